@@ -1,0 +1,53 @@
+"""`complexity`: a function that is too tangled or too long to hold in one's head."""
+
+from deburr.detectors.detector import Detector, FileData
+from deburr.schema.finding import Fix, RawFinding
+from deburr.schema.settings import Settings, Thresholds
+from deburr.syntax.facts import Function
+
+# Severity is measured against these, so that no config can make a function owe less.
+_USUAL = Thresholds()
+
+
+def _measures(function: Function, limits: Thresholds) -> list[tuple[str, int, int]]:
+    return [
+        ("cognitive complexity", function.cognitive, limits.cognitive),
+        ("cyclomatic complexity", function.cyclomatic, limits.cyclomatic),
+        ("nesting", function.nesting, limits.nesting),
+        ("lines", function.lines, limits.lines),
+    ]
+
+
+def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
+    findings: list[RawFinding] = []
+    for function in data.facts.functions:
+        excess = [
+            f"{name} {value} (limit {limit})"
+            for name, value, limit in _measures(function, config.thresholds)
+            if value > limit
+        ]
+        if not excess:
+            continue
+        worst = max(value / limit for _, value, limit in _measures(function, _USUAL))
+        findings.append(
+            {
+                "span": function.place.name,
+                "content": function.place.whole,
+                "symbol": function.symbol,
+                "message": f"`{function.symbol}` is hard to follow: {', '.join(excess)}",
+                "confidence": 1.0,
+                "severity": worst / (worst + 2),
+                "fix": Fix.MODEL,
+            }
+        )
+    return findings
+
+
+COMPLEXITY = Detector(
+    name="complexity",
+    tier=3,
+    category="structure",
+    why="Each branch is a path to understand and to test, so changes here go wrong most often.",
+    how="Return early, move steps into well-named helpers, or turn a chain of tests into a table.",
+    detect=detect_complexity,
+)

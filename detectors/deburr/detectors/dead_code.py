@@ -1,0 +1,128 @@
+"""`dead-code`: a function, class, method or constant that no entry point reaches."""
+
+from collections.abc import Sequence
+
+from deburr.detectors.detector import (
+    Code,
+    Detector,
+    FileData,
+    Removals,
+    fix_for,
+    severity_of_size,
+    with_reason,
+)
+from deburr.graph.nodes import name_node, split
+from deburr.graph.standing import Standing, Verdict
+from deburr.languages.hooks import Part, Removal
+from deburr.schema.finding import Finding, Fix, RawFinding
+from deburr.schema.settings import Settings
+from deburr.syntax.facts import FileFacts, Kind, Place
+
+_TYPICAL_LINES = 40
+
+
+def _places(facts: FileFacts) -> dict[str, list[Place]]:
+    places: dict[str, list[Place]] = {}
+    for definition, place in zip(facts.outline.definitions, facts.definition_places, strict=True):
+        places.setdefault(definition.symbol, []).append(place)
+    return places
+
+
+def detect_dead_code(data: FileData, config: Settings) -> list[RawFinding]:
+    findings = _unused_inner_functions(data.facts)
+    if data.verdicts.definitions:
+        places = _places(data.facts)
+        kinds = {
+            definition.symbol: definition.kind for definition in data.facts.outline.definitions
+        }
+        findings += [
+            _finding(data, f"{kinds[symbol]} `{symbol}`", symbol, places[symbol], verdict)
+            for symbol, verdict in data.verdicts.definitions.items()
+        ]
+    return findings
+
+
+def _finding(
+    data: FileData, subject: str, symbol: str, places: list[Place], verdict: Verdict
+) -> RawFinding:
+    caution, users = verdict.caution, [split(user) for user in verdict.users]
+    if users:
+        more = f" and {len(users) - 1} more" if len(users) > 1 else ""
+        message = f"{subject} is used only by dead code: `{users[0][1]}`{more}"
+    else:
+        message = with_reason(f"no live code uses {subject}", caution.reason)
+    return {
+        "span": places[0].name,
+        "content": places[0].whole,
+        "symbol": symbol,
+        "message": message,
+        "confidence": caution.standing.confidence,
+        "severity": severity_of_size(sum(place.lines for place in places), _TYPICAL_LINES),
+        "count": len(places),
+        "fix": fix_for(caution),
+        "related": [
+            (path, _places(data.others[path])[name][0].name, f"used by `{name}`")
+            for path, name in users[:10]
+        ],
+        "cluster_file": verdict.group or data.path,
+        "silenced": caution.standing is Standing.MENTIONED,
+    }
+
+
+def _unused_inner_functions(facts: FileFacts) -> list[RawFinding]:
+    return [
+        {
+            "span": local.places[0].name,
+            "content": local.places[0].whole,
+            "symbol": f"{local.function}.{local.name}",
+            "message": f"function `{local.name}` is defined in `{local.function}` and never used",
+            "confidence": (Standing.HELD if local.doubt else Standing.DEAD).confidence,
+            "severity": severity_of_size(sum(p.lines for p in local.places), _TYPICAL_LINES),
+            "count": len(local.places),
+            "fix": Fix.MECHANICAL,
+        }
+        for local in facts.unread_locals
+        if local.kind is Kind.FUNCTION
+    ]
+
+
+def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
+    """A definition takes its dead users along, and the imports that name it."""
+    removals: Removals = [
+        (finding.file, Removal(Part.DEFINITION, place.whole))
+        for finding in findings
+        for start in [code.start_of(finding)]
+        for local in code.facts[finding.file].unread_locals
+        if local.places[0].name.start == start
+        for place in local.places
+    ]
+    doomed: dict[str, set[str]] = {}
+    for node in code.graph.dead_code.goes_with(name_node(f.file, f.symbol) for f in findings):
+        path, name = split(node)
+        doomed.setdefault(path, set()).add(name)
+    for path, names in doomed.items():
+        facts = code.facts[path]
+        places = _places(facts)
+        removals += [
+            (path, Removal(Part.DEFINITION, place.whole))
+            for name in names
+            for place in places.get(name, ())
+        ]
+        removals += [
+            (path, Removal(Part.IMPORT, span))
+            for found, span in zip(facts.outline.imports, facts.import_spans, strict=True)
+            if found.key in names and not found.local
+        ]
+    return removals
+
+
+DEAD_CODE = Detector(
+    name="dead-code",
+    tier=2,
+    category="unused",
+    why="It is read, searched and kept up for nothing, and an agent may build on it.",
+    how="Delete it, with the dead code that calls it.",
+    detect=detect_dead_code,
+    unnecessary=True,
+    plan_fix=_plan_fix,
+)

@@ -1,0 +1,67 @@
+"""What a detector is, and what it is given."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from deburr.graph.graph import Graph
+from deburr.graph.standing import Caution, FileVerdicts
+from deburr.languages.hooks import Removal
+from deburr.schema.finding import Finding, Fix, RawFinding
+from deburr.schema.settings import Settings
+from deburr.schema.zone import Zone
+from deburr.syntax.facts import FileFacts
+from deburr.syntax.source import Source
+
+
+class FileData(NamedTuple):
+    path: str
+    facts: FileFacts
+    verdicts: FileVerdicts
+    # For the places of related findings in other files.
+    others: Mapping[str, FileFacts]
+
+
+class Code(NamedTuple):
+    """What a mechanical fix is planned from."""
+
+    sources: Mapping[str, Source]
+    facts: Mapping[str, FileFacts]
+    graph: Graph
+
+    def start_of(self, finding: Finding) -> int:
+        return self.sources[finding.file].offset(finding.line, finding.column)
+
+
+# What to take out of which file.
+Removals = list[tuple[str, Removal]]
+
+
+@dataclass(frozen=True)
+class Detector:
+    name: str
+    tier: int
+    category: str
+    why: str
+    how: str
+    detect: Callable[[FileData, Settings], list[RawFinding]]
+    zones: frozenset[Zone] = frozenset({Zone.PRODUCTION})
+    # It reports code that could go: editors fade it, and a deletion may uncover more of it.
+    unnecessary: bool = False
+    plan_fix: Callable[[Sequence[Finding], Code], Removals] | None = None
+
+
+EVERY_LOUD_ZONE = frozenset({Zone.PRODUCTION, Zone.TEST, Zone.EXAMPLE})
+
+
+def with_reason(message: str, reason: str) -> str:
+    return f"{message}, but {reason}" if reason else message
+
+
+def fix_for(caution: Caution) -> Fix:
+    return Fix.MANUAL if caution.by_hand else Fix.MECHANICAL
+
+
+def severity_of_size(size: float, typical: float) -> float:
+    """Rises with every step in size, from 0.1 towards 1, and is 0.55 at the typical size."""
+    return 0.1 + 0.9 * size / (size + typical)

@@ -1,0 +1,43 @@
+"""`import-cycle`: modules that import each other as they load."""
+
+from deburr.detectors.detector import Detector, FileData, severity_of_size
+from deburr.schema.finding import Fix, RawFinding
+from deburr.schema.settings import Settings
+
+_TYPICAL_MODULES = 5
+_LONGEST_LISTING = 6
+
+
+def detect_import_cycle(data: FileData, config: Settings) -> list[RawFinding]:
+    if data.verdicts.cycle is None:
+        return []
+    ring, size = data.verdicts.cycle
+    paths = [path for path, _ in ring]
+    listed = paths if len(paths) <= _LONGEST_LISTING else [*paths[:_LONGEST_LISTING], "…"]
+    knot = f" ({size} modules are tied together)" if size > len(listed) else ""
+    name = data.path.rpartition("/")[2]
+    return [
+        {
+            "span": data.facts.import_spans[ring[0][1]],
+            "symbol": name,
+            "message": f"`{name}` is in an import cycle: {' → '.join([*listed, data.path])}{knot}",
+            "confidence": 0.95,
+            "severity": severity_of_size(size, _TYPICAL_MODULES),
+            "count": size,
+            "fix": Fix.MANUAL,
+            "related": [
+                (path, data.others[path].import_spans[index], f"imports {following}")
+                for (path, index), following in zip(ring[1:], [*paths[2:], data.path], strict=True)
+            ],
+        }
+    ]
+
+
+IMPORT_CYCLE = Detector(
+    name="import-cycle",
+    tier=4,
+    category="structure",
+    why="Whether it loads depends on which module is imported first, and none stands alone.",
+    how="Move what the modules share into a module of its own, or pass it in as an argument.",
+    detect=detect_import_cycle,
+)

@@ -1,0 +1,60 @@
+"""`unused-import`: a name that is imported, and that no file reads."""
+
+from collections.abc import Sequence
+
+from deburr.detectors.detector import (
+    EVERY_LOUD_ZONE,
+    Code,
+    Detector,
+    FileData,
+    Removals,
+    fix_for,
+    with_reason,
+)
+from deburr.graph.standing import Standing
+from deburr.languages.hooks import Part, Removal
+from deburr.schema.finding import Finding, RawFinding
+from deburr.schema.settings import Settings
+
+
+def detect_unused_import(data: FileData, config: Settings) -> list[RawFinding]:
+    findings: list[RawFinding] = []
+    for index, caution in data.verdicts.imports.items():
+        found = data.facts.outline.imports[index]
+        findings.append(
+            {
+                "span": data.facts.import_spans[index],
+                "symbol": found.name,
+                "message": with_reason(
+                    f"`{found.name}` is imported and never used", caution.reason
+                ),
+                "confidence": caution.standing.confidence,
+                "severity": 0.1,
+                "fix": fix_for(caution),
+                "silenced": caution.standing is Standing.MENTIONED,
+            }
+        )
+    return findings
+
+
+def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
+    return [
+        (finding.file, Removal(Part.IMPORT, span))
+        for finding in findings
+        for start in [code.start_of(finding)]
+        for span in code.facts[finding.file].import_spans
+        if span.start == start
+    ]
+
+
+UNUSED_IMPORT = Detector(
+    name="unused-import",
+    tier=1,
+    category="unused",
+    why="It slows the start, and suggests a dependency that is not there.",
+    how="Remove the name from the import.",
+    detect=detect_unused_import,
+    zones=EVERY_LOUD_ZONE,
+    unnecessary=True,
+    plan_fix=_plan_fix,
+)

@@ -1,0 +1,1 @@
+"""Imports and references across files, and what the entry points reach."""

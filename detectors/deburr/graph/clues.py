@@ -1,0 +1,147 @@
+"""Signs that code may be in use although no reference reaches it.
+
+A clue counts wherever it stands, in dead code too. That errs towards silence, and the next turn of
+a goal sees what a deletion has cleared.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from enum import Enum, auto
+
+from deburr.graph.names import Resolver
+from deburr.graph.nodes import name_node, split
+from deburr.graph.units import Unit
+from deburr.languages.hooks import Layout
+from deburr.syntax.facts import EVERYTHING, Hint, Outline, Trait
+
+
+class Clue(Enum):
+    # Names.
+    STRING = auto()
+    PREFIX = auto()
+    SUFFIX = auto()
+    WORD = auto()
+    COMMENTED = auto()
+    OWN_MEMBER = auto()
+    # "module.name" for each name that is imported from a module that was not found.
+    UNRESOLVED = auto()
+    # Files and top-level names that a string names.
+    NAMED = auto()
+    # Files that are used as a value, so that their public names may be read.
+    ESCAPED = auto()
+    # Files and classes in which any name may be looked up.
+    INSPECTED = auto()
+    # Classes whose public methods outside code may call.
+    HANDED = auto()
+    # Classes that see each subclass, or that an outside base sees.
+    WATCHED = auto()
+    # Project folders.
+    STARTED = auto()
+    TESTED = auto()
+    DEPLOYED = auto()
+    # A `Trait` of any file; of a production file.
+    TRAIT = auto()
+    PRODUCTION_TRAIT = auto()
+    USES_THIRD_PARTY = auto()
+    UNREADABLE = auto()
+
+
+Clues = Mapping[Clue, set[str]]
+Found = Iterator[tuple[Clue, str]]
+
+_PASSED_ON = {
+    Hint.PREFIX: Clue.PREFIX,
+    Hint.SUFFIX: Clue.SUFFIX,
+    Hint.WORD: Clue.WORD,
+    Hint.COMMENTED: Clue.COMMENTED,
+}
+_SEPARATORS = re.compile(r"[./:-]+")
+
+
+def merged(many: Iterable[Clues]) -> Clues:
+    clues: dict[Clue, set[str]] = {clue: set() for clue in Clue}
+    for some in many:
+        for clue, values in some.items():
+            clues[clue] |= values
+    return clues
+
+
+def collected(found: Iterable[tuple[Clue, str]]) -> Clues:
+    clues: dict[Clue, set[str]] = defaultdict(set)
+    for clue, value in found:
+        clues[clue].add(value)
+    return dict(clues)
+
+
+def text_clues(path: str, outline: Outline, layouts: Iterable[Layout], resolver: Resolver) -> Found:
+    """What the strings and words of any file say, source code or not."""
+    for hint, clue in _PASSED_ON.items():
+        yield from ((clue, value) for value in outline.hinted(hint))
+    if outline.has(Trait.UNREADABLE):
+        yield Clue.UNREADABLE, path
+    for text in outline.hinted(Hint.STRING):
+        words = [text] if text.isidentifier() else _SEPARATORS.split(text)
+        yield from ((Clue.STRING, word) for word in words)
+        for layout in layouts:
+            for file, names in layout.named_by(text):
+                if names or file != path:
+                    yield from _named(file, names, resolver, dotted=len(words) > 1)
+
+
+def _named(file: str, names: tuple[str, ...], resolver: Resolver, *, dotted: bool) -> Found:
+    nodes = resolver.providers(file, names[0]) if names else []
+    if nodes or not names:
+        yield Clue.NAMED, file
+    if dotted and not names:
+        yield Clue.ESCAPED, file
+    for node in nodes:
+        yield Clue.NAMED, node
+        yield Clue.HANDED, node
+
+
+def reflection_clues(unit: Unit, units: Mapping[str, Unit], resolver: Resolver) -> Found:
+    """What the file's run-time lookups and loaders could reach."""
+    outline, layout = unit.outline, unit.layout
+    for path in outline.hinted(Hint.INSPECTED):
+        if path == EVERYTHING:
+            yield Clue.INSPECTED, unit.path
+            continue
+        meaning = resolver.path(unit, path)
+        classes = [node for node in meaning.values if _is_class(units, node)]
+        found = [*resolver.loads(unit, meaning.modules), *classes]
+        yield from ((Clue.INSPECTED, node) for node in found)
+        if not found:
+            yield Clue.TRAIT, Trait.READS_ANY_MEMBER
+    for pair in outline.hinted(Hint.HANDED):
+        callee, path = pair.split(" ")
+        if callee == "?" or not resolver.path(unit, callee).values:
+            yield from ((Clue.HANDED, node) for node in resolver.path(unit, path).values)
+    for name in outline.hinted(Hint.LOADED):
+        yield from ((Clue.ESCAPED, file) for file, _ in layout.named_by(name))
+    for name in outline.hinted(Hint.LOADED_BELOW):
+        modules = layout.resolve(unit.path, name).modules
+        yield from ((Clue.ESCAPED, file) for m in modules for file in layout.files_below(m))
+
+
+def class_clues(unit: Unit, units: Mapping[str, Unit], resolver: Resolver) -> Found:
+    for definition in unit.outline.definitions:
+        node = name_node(unit.path, definition.symbol)
+        if definition.watches_subclasses:
+            yield Clue.WATCHED, node
+        if definition.exposed:
+            yield Clue.INSPECTED, node
+        for base in definition.bases:
+            meaning = resolver.path(unit, base)
+            computed = base == "?" or not all(_is_class(units, found) for found in meaning.values)
+            computed = computed or not (meaning.values or meaning.outside)
+            outside = [unit.language.outside_base(path) for path in meaning.outside]
+            if computed or any(found.registers for found in outside):
+                yield Clue.WATCHED, node
+            if computed or any(found.calls_methods for found in outside):
+                yield Clue.INSPECTED, node
+
+
+def _is_class(units: Mapping[str, Unit], node: str) -> bool:
+    path, name = split(node)
+    return units[path].is_class(name)

@@ -1,0 +1,172 @@
+"""Why a file, definition or import that no reference reaches may be in use all the same.
+
+Each rule gives a reason, or "".
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from deburr.graph.clues import Clue, Clues
+from deburr.graph.links import Target
+from deburr.graph.nodes import member_key, name_node, split
+from deburr.graph.units import Unit
+from deburr.languages.hooks import ImportRisk, Origin
+from deburr.schema.zone import Zone
+from deburr.syntax.facts import Definition, Hint, Import, Timing, Trait
+
+_NO_ENTRY = "no entry point was recognised in its project"
+_MENTIONED = "code that is not analysed mentions it"
+_IN_STRING = "a string names it"
+
+
+class Doubts:
+    def __init__(
+        self,
+        clues: Clues,
+        units: Mapping[str, Unit],
+        family: Mapping[str, str],
+        referenced: set[str],
+        alive: set[str],
+    ) -> None:
+        self._clues, self._units, self._family = clues, units, family
+        self._referenced, self._alive = referenced, alive
+        self._prefixes, self._suffixes = tuple(clues[Clue.PREFIX]), tuple(clues[Clue.SUFFIX])
+
+    @cached_property
+    def _families(self) -> dict[Clue, set[str]]:
+        return {
+            clue: {self._family.get(node, node) for node in self._clues[clue]}
+            for clue in (Clue.INSPECTED, Clue.HANDED, Clue.WATCHED)
+        }
+
+    def _in_family(self, clue: Clue, node: str) -> bool:
+        return self._family.get(node, node) in self._families[clue]
+
+    def _has_no_entry(self, unit: Unit) -> bool:
+        project = unit.role.project
+        return project not in self._clues[Clue.STARTED] and project not in self._clues[Clue.TESTED]
+
+    def _unresolved(self, unit: Unit, name: str) -> bool:
+        return f"{unit.module_name}.{name}" in self._clues[Clue.UNRESOLVED]
+
+    def _may_be_built(self, name: str) -> bool:
+        return name.startswith(self._prefixes) or name.endswith(self._suffixes)
+
+    def _loaded_unseen(self, unit: Unit) -> str:
+        clues = self._clues
+        if any(unit.path in clues[clue] for clue in (Clue.NAMED, Clue.ESCAPED, Clue.INSPECTED)):
+            return _IN_STRING
+        if unit.module_name in clues[Clue.WORD]:
+            return _MENTIONED
+        if Trait.LOADS_ANY_MODULE in clues[Clue.PRODUCTION_TRAIT]:
+            return "the code loads modules by names that it computes"
+        return ""
+
+    def of_file(self, unit: Unit) -> str:
+        if unit.outline.has(Trait.RUNS):
+            return "it may be run as a script"
+        if self._has_no_entry(unit) and not unit.role.private:
+            return _NO_ENTRY
+        if any(self._unresolved(unit, symbol) for symbol in unit.definitions):
+            return "an import that was not resolved could mean it"
+        return self._loaded_unseen(unit)
+
+    def of_definition(self, unit: Unit, definition: Definition) -> str:
+        if definition.doubt:
+            return definition.doubt
+        if definition.name in self._clues[Clue.WORD]:
+            return _MENTIONED
+        if not definition.private and self._has_no_entry(unit):
+            return _NO_ENTRY
+        if definition.owner:
+            return self._of_method(unit, definition)
+        return self._of_class(unit, definition) or self._of_name(unit, definition)
+
+    def _of_method(self, unit: Unit, method: Definition) -> str:
+        owner, clues = name_node(unit.path, method.owner), self._clues
+        if self._in_family(Clue.INSPECTED, owner):
+            return "a base class or a run-time lookup may call it"
+        if method.name in clues[Clue.STRING] or self._may_be_built(method.name):
+            return _IN_STRING
+        if method.private:
+            return ""
+        if self._in_family(Clue.HANDED, owner):
+            return "its class is handed to code outside the workspace"
+        if Trait.CALLS_ANY_MEMBER in clues[Clue.TRAIT]:
+            return "the code calls methods by names that it computes"
+        return ""
+
+    def _of_class(self, unit: Unit, definition: Definition) -> str:
+        if not definition.bases:
+            return ""
+        node = name_node(unit.path, definition.symbol)
+        listed = Trait.LISTS_SUBCLASSES in self._clues[Clue.TRAIT] and node in self._family
+        return (
+            "a base class may register it" if listed or self._in_family(Clue.WATCHED, node) else ""
+        )
+
+    def _of_name(self, unit: Unit, definition: Definition) -> str:
+        name, clues = definition.name, self._clues
+        if name_node(unit.path, name) in clues[Clue.NAMED]:
+            return _IN_STRING
+        if self._unresolved(unit, name):
+            return "an import that was not resolved could mean it"
+        if self._looked_up(unit, name, private=definition.private):
+            return "its module's names are looked up at run time"
+        if unit.path not in self._alive and not definition.private:
+            return self._loaded_unseen(unit)
+        return ""
+
+    def _looked_up(self, unit: Unit, name: str, *, private: bool) -> bool:
+        clues = self._clues
+        escaped = unit.path in clues[Clue.ESCAPED]
+        if unit.path in clues[Clue.INSPECTED] or (escaped and not private):
+            return True
+        reachable = escaped or Trait.LOADS_ANY_MODULE in clues[Clue.TRAIT]
+        spelled = member_key(name) in self._referenced or name in clues[Clue.STRING]
+        return reachable and (spelled or self._may_be_built(name))
+
+    def of_import(self, unit: Unit, found: Import, target: Target) -> str:
+        role, name = unit.role, found.name
+        if unit.language.import_risk(found, target.origin) is ImportRisk.KNOWN_EFFECT:
+            return "importing it has an effect"
+        if name_node(unit.path, found.key) in self._clues[Clue.NAMED]:
+            return _IN_STRING
+        if name in unit.outline.hinted(Hint.WORD):
+            return "a doctest mentions it"
+        if unit.path in self._clues[Clue.INSPECTED] and not found.local:
+            return "its module's names are looked up at run time"
+        if name in unit.outline.hinted(Hint.STRING) and (
+            found.timing is Timing.NEVER or (found.member and target.origin is not Origin.STANDARD)
+        ):
+            return _IN_STRING
+        if found.local:
+            return "the test may check that the import works" if unit.zone is Zone.TEST else ""
+        passes_on = role.facade and (role.public or role.keeps_names)
+        if target.origin is Origin.STANDARD:
+            bare = not unit.definitions and found.member
+            return "it may be re-exported" if role.public and (bare or role.compat) else ""
+        return "it may be re-exported" if passes_on else self._of_own_import(unit, found, target)
+
+    def _of_own_import(self, unit: Unit, found: Import, target: Target) -> str:
+        name, clues = found.name, self._clues
+        if {name, unit.module_name} <= clues[Clue.WORD] or self._unresolved(unit, name):
+            return _MENTIONED
+        if unit.role.public and not unit.definitions:
+            return "it may be re-exported"
+        if not target.loads:
+            return ""
+        escaped = unit.path in clues[Clue.ESCAPED]
+        if (unit.role.keeps_names or escaped) and not name.startswith("_"):
+            return "its module's names are looked up at run time"
+        if escaped and self._looked_up(unit, name, private=True):
+            return "its module's names are looked up at run time"
+        if unit.zone is Zone.TEST and any(map(self._is_collected, target.values)):
+            return "the test runner may collect it here"
+        return ""
+
+    def _is_collected(self, node: str) -> bool:
+        path, name = split(node)
+        unit = self._units[path]
+        fixture = any(definition.implicit for definition in unit.definitions.get(name, ()))
+        return fixture or (unit.zone is Zone.TEST and unit.is_class(name))

@@ -1,0 +1,75 @@
+"""Why something that looks dead is shown, yet not deleted unattended."""
+
+from deburr.graph.clues import Clue, Clues
+from deburr.graph.links import Target
+from deburr.graph.loading import Loading
+from deburr.graph.nodes import name_node
+from deburr.graph.standing import Caution, Standing
+from deburr.graph.units import Unit
+from deburr.languages.hooks import ImportRisk, Origin
+from deburr.syntax.facts import Definition, Hint, Import, Timing, Trait
+
+_SWITCHED_OFF = Caution(Standing.HELD, "commented-out code names it")
+_EXPORTED = Caution(Standing.HELD, "it is listed as an export")
+
+
+def _if_confirmed(reason: str) -> Caution:
+    return Caution(Standing.HELD, reason, by_hand=False)
+
+
+class Holds:
+    def __init__(self, clues: Clues, loading: Loading, deployed_public: set[str]) -> None:
+        self._clues, self._loading, self._deployed_public = clues, loading, deployed_public
+
+    def _unreadable(self) -> Caution | None:
+        path = min(self._clues[Clue.UNREADABLE], default="")
+        return _if_confirmed(f"{path} can't be read, and might use it") if path else None
+
+    def of_definition(self, unit: Unit, definition: Definition) -> Caution | None:
+        name, clues = definition.name, self._clues
+        if name in clues[Clue.COMMENTED]:
+            return _SWITCHED_OFF
+        if definition.symbol in (unit.outline.exports or ()):
+            return _EXPORTED
+        if definition.owner and name in clues[Clue.OWN_MEMBER]:
+            return _if_confirmed("an unrelated class calls its own method of this name")
+        if name_node(unit.path, definition.symbol) in self._deployed_public:
+            return _if_confirmed("its project is published, so others may use it")
+        return self._unreadable() or (
+            None if definition.private else self._public(unit, definition)
+        )
+
+    def _public(self, unit: Unit, definition: Definition) -> Caution | None:
+        clues, project = self._clues, unit.role.project
+        if project not in clues[Clue.STARTED]:
+            return _if_confirmed("only tests start its project, which may be a library")
+        if not definition.owner:
+            loads = Trait.LOADS_ANY_MODULE in clues[Clue.PRODUCTION_TRAIT]
+            return (
+                _if_confirmed("the code loads modules by names that it computes") if loads else None
+            )
+        if unit.role.shipped:
+            return _if_confirmed("its project is published, so others may use it")
+        if Trait.READS_ANY_MEMBER in clues[Clue.TRAIT]:
+            return _if_confirmed("the code reads attributes by names that it computes")
+        if project in clues[Clue.USES_THIRD_PARTY]:
+            return _if_confirmed("a library that is given the object could call it")
+        return None
+
+    def of_import(self, unit: Unit, found: Import, target: Target) -> Caution | None:
+        if effect := self._loading.effect_lost_without(unit.path, found, target):
+            reason = f"loading {effect} has effects"
+            meant = target.is_module or found.local or unit.role.facade
+            return Caution(Standing.DOUBTED, reason) if meant else _if_confirmed(reason)
+        if found.name in unit.outline.hinted(Hint.COMMENTED):
+            return _SWITCHED_OFF
+        if not found.local and found.name in (unit.outline.exports or ()):
+            return _EXPORTED
+        if target.origin is Origin.STANDARD:
+            return None
+        if unit.role.facade and not found.local:
+            return _if_confirmed("it may be meant as a re-export")
+        risk = unit.language.import_risk(found, target.origin)
+        if not target.loads and risk is ImportRisk.UNKNOWN and found.timing is not Timing.NEVER:
+            return _if_confirmed("loading the package may have effects")
+        return None if found.local else self._unreadable()

@@ -1,0 +1,138 @@
+"""What runs when a file is imported: cycles, and imports that are needed for their effects."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from deburr.graph.links import Links, Target
+from deburr.graph.nodes import name_node
+from deburr.graph.units import Unit
+from deburr.languages.hooks import ImportRisk
+from deburr.schema.zone import Zone
+from deburr.syntax.facts import EVERYTHING, Import, Timing, Trait
+
+_ON_IMPORT = (Timing.ALWAYS, Timing.CONDITIONAL)
+
+# Each step is a file and the index of its import of the next.
+Ring = tuple[tuple[str, int], ...]
+
+
+def imports_of(unit: Unit, links: Links) -> Iterator[tuple[Import, Target]]:
+    return zip(unit.outline.imports, links.targets, strict=True)
+
+
+class Loading:
+    def __init__(
+        self, units: Mapping[str, Unit], links: Mapping[str, Links], used: set[str]
+    ) -> None:
+        self._units, self._links, self._used = units, links, used
+        self._loaded_anyway: dict[str, set[str]] = {}
+
+    def effect_lost_without(self, path: str, found: Import, target: Target) -> str:
+        """A file with effects that only this import is sure to load, or ""."""
+        if found.timing is Timing.NEVER or not target.loads:
+            return ""
+        if path not in self._loaded_anyway:
+            self._loaded_anyway[path] = self._closure([path], set(), self._stays)
+        lost = self._closure(target.loads, self._loaded_anyway[path], self._may_run)
+        return min(filter(self._has_effects, lost), default="")
+
+    def _stays(self, path: str, found: Import, target: Target) -> bool:
+        wanted = found.member == EVERYTHING or name_node(path, found.key) in self._used
+        return wanted and found.timing is Timing.ALWAYS and bool(target.file)
+
+    @staticmethod
+    def _may_run(path: str, found: Import, target: Target) -> bool:
+        return found.timing in _ON_IMPORT
+
+    def _closure(
+        self, starts: Iterable[str], known: set[str], counts: Callable[[str, Import, Target], bool]
+    ) -> set[str]:
+        seen = set(starts) - known
+        stack = list(seen)
+        while stack:
+            unit = self._units[stack.pop()]
+            fresh = set(unit.layout.loaded_before(unit.path))
+            for found, target in imports_of(unit, self._links[unit.path]):
+                if target.loads and counts(unit.path, found, target):
+                    fresh.update(target.loads)
+            fresh = fresh - seen - known
+            seen |= fresh
+            stack += fresh
+        return seen
+
+    def _has_effects(self, path: str) -> bool:
+        unit = self._units[path]
+        return (
+            unit.outline.has(Trait.HAS_EFFECTS)
+            or unit.outline.words is not None
+            or any(
+                unit.language.import_risk(found, target.origin) is ImportRisk.KNOWN_EFFECT
+                for found, target in imports_of(unit, self._links[path])
+                if not target.loads and found.timing in _ON_IMPORT
+            )
+        )
+
+
+def import_edges(unit: Unit, links: Links) -> dict[str, int]:
+    """The files that this one surely imports as it loads, each with its first import's index."""
+    edges: dict[str, int] = {}
+    if unit.zone is Zone.PRODUCTION:
+        for index, (found, target) in enumerate(imports_of(unit, links)):
+            if target.file not in ("", unit.path) and found.timing in _ON_IMPORT:
+                edges.setdefault(target.file, index)
+    return edges
+
+
+def find_cycles(edges: Mapping[str, dict[str, int]]) -> dict[str, tuple[Ring, int]]:
+    """For each knot of files, under its first path: the shortest ring there, and the knot's size."""
+    return {
+        min(knot): (_shortest_ring(edges, knot), len(knot))
+        for knot in _components(edges)
+        if len(knot) > 1
+    }
+
+
+def _components(edges: Mapping[str, dict[str, int]]) -> Iterator[set[str]]:
+    """Kosaraju's algorithm."""
+    importers: dict[str, list[str]] = {}
+    for path, targets in edges.items():
+        for target in targets:
+            importers.setdefault(target, []).append(path)
+    placed: set[str] = set()
+    for start in reversed(_finishing_order(edges)):
+        knot = [] if start in placed else [start]
+        placed.add(start)
+        for path in knot:
+            fresh = set(importers.get(path, ())) - placed
+            placed |= fresh
+            knot += fresh
+        yield set(knot)
+
+
+def _finishing_order(edges: Mapping[str, dict[str, int]]) -> list[str]:
+    order: list[str] = []
+    seen: set[str] = set()
+    stack = [("", iter(edges))]
+    while stack:
+        following = next((path for path in stack[-1][1] if path not in seen), None)
+        if following is None:
+            order.append(stack.pop()[0])
+        else:
+            seen.add(following)
+            stack.append((following, iter(edges.get(following, ()))))
+    return order[:-1]
+
+
+def _shortest_ring(edges: Mapping[str, dict[str, int]], knot: set[str]) -> Ring:
+    first = min(knot)
+    came_from: dict[str, str] = {}
+    queue = [first]
+    for path in queue:
+        fresh = [target for target in edges[path] if target in knot and target not in came_from]
+        came_from.update(dict.fromkeys(fresh, path))
+        queue += fresh
+    ring: list[tuple[str, int]] = []
+    target = first
+    while not ring or target != first:
+        ring.append((came_from[target], edges[came_from[target]][target]))
+        target = came_from[target]
+    return tuple(reversed(ring))

@@ -1,0 +1,125 @@
+"""What a name or a dotted path stands for, followed through imports and re-exports."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from deburr.graph.nodes import member_key, name_node, split
+from deburr.graph.units import Unit
+from deburr.languages.hooks import Origin
+from deburr.syntax.facts import EVERYTHING, Import
+
+
+@dataclass(slots=True)
+class Meaning:
+    """Everything that an expression could stand for."""
+
+    modules: set[str] = field(default_factory=set)
+    # The nodes of definitions and other bindings.
+    values: set[str] = field(default_factory=set)
+    # Full paths of things from outside the workspace, and whether one is a standard module.
+    outside: set[str] = field(default_factory=set)
+    standard_module: bool = False
+    # The nodes that evaluating it reaches at first hand.
+    reached: list[str] = field(default_factory=list)
+
+
+class Resolver:
+    """Resolves for one file, and remembers which names of other files it looked at."""
+
+    def __init__(self, units: Mapping[str, Unit]) -> None:
+        self._units = units
+        self._names: dict[str, Meaning] = {}
+        self.consulted: set[str] = set()
+
+    def path(self, unit: Unit, path: str) -> Meaning:
+        root, *rest = path.split(".")
+        meaning = self._name(unit, root)
+        if not rest:
+            return meaning
+        reached = list(meaning.reached)
+        for name in rest:
+            if meaning.values or not (meaning.modules or meaning.standard_module):
+                reached.append(member_key(name))
+            outside = {f"{known}.{name}" for known in meaning.outside}
+            meaning = self._members(unit, meaning.modules, name)
+            meaning.outside |= outside
+            reached += meaning.reached
+        meaning.reached = reached
+        return meaning
+
+    def imported(self, unit: Unit, found: Import) -> Meaning:
+        meaning, nodes = self._import_step(unit, found)
+        self._follow(meaning, nodes)
+        return meaning
+
+    def loads(self, unit: Unit, modules: Iterable[str]) -> list[str]:
+        return [path for module in modules for path in unit.layout.files(module)]
+
+    def providers(self, path: str, name: str) -> list[str]:
+        """The nodes that bind the name in this file, itself or through its star imports."""
+        nodes, seen, stack = [], {path}, [path]
+        while stack:
+            unit = self._units[stack.pop()]
+            node = name_node(unit.path, name)
+            self.consulted.update((node, name_node(unit.path, EVERYTHING)))
+            if unit.binds(name):
+                nodes.append(node)
+            for star in unit.stars:
+                files = self.loads(unit, unit.layout.resolve(unit.path, star.module).modules)
+                stack += [file for file in files if file not in seen]
+                seen.update(files)
+        return nodes
+
+    def _name(self, unit: Unit, name: str) -> Meaning:
+        node = name_node(unit.path, name)
+        if node not in self._names:
+            nodes = self.providers(unit.path, name)
+            meaning = Meaning(reached=list(nodes), outside=set() if nodes else {name})
+            self._follow(meaning, nodes)
+            self._names[node] = meaning
+        return self._names[node]
+
+    def _members(self, unit: Unit, modules: Iterable[str], name: str) -> Meaning:
+        meaning = Meaning()
+        self._follow(meaning, self._member_step(unit, meaning, modules, name))
+        return meaning
+
+    def _member_step(
+        self, unit: Unit, meaning: Meaning, modules: Iterable[str], name: str
+    ) -> list[str]:
+        nodes: list[str] = []
+        for module in sorted(modules):
+            if child := unit.layout.child(module, name):
+                meaning.modules.add(child)
+                meaning.reached += unit.layout.files(child)
+            for path in unit.layout.files(module):
+                nodes += self.providers(path, name)
+        meaning.reached += nodes
+        return nodes
+
+    def _import_step(self, unit: Unit, found: Import) -> tuple[Meaning, list[str]]:
+        meaning = Meaning()
+        modules, origin = unit.layout.resolve(unit.path, found.bound_module or found.module)
+        if origin is not Origin.WORKSPACE:
+            meaning.outside.add(found.bound_module or f"{found.module}.{found.member}")
+            meaning.standard_module = origin is Origin.STANDARD and not found.member
+        if found.member:
+            return meaning, self._member_step(unit, meaning, modules, found.member)
+        meaning.modules.update(modules)
+        return meaning, []
+
+    def _follow(self, meaning: Meaning, nodes: list[str]) -> None:
+        seen, stack = set(nodes), list(nodes)
+        while stack:
+            node = stack.pop()
+            path, name = split(node)
+            unit = self._units[path]
+            if name in unit.definitions or name in unit.outline.other_names:
+                meaning.values.add(node)
+            for found in unit.imports.get(name, ()):
+                step, further = self._import_step(unit, found)
+                meaning.modules |= step.modules
+                meaning.outside |= step.outside
+                meaning.standard_module |= step.standard_module
+                stack += [node for node in further if node not in seen]
+                seen.update(further)

@@ -1,0 +1,21 @@
+"""The graph's nodes are strings, which keep their hash.
+
+A file is its path. A top-level name is one node however often it is bound, and so is a method.
+A member key stands for "some code reads an attribute of this name".
+"""
+
+_SEPARATOR = "\0"
+
+
+def name_node(path: str, name: str) -> str:
+    return f"{path}{_SEPARATOR}{name}"
+
+
+def member_key(name: str) -> str:
+    return _SEPARATOR + name
+
+
+def split(node: str) -> tuple[str, str]:
+    """The path and the name. A file has no name, and a member key no path."""
+    path, _, name = node.partition(_SEPARATOR)
+    return path, name

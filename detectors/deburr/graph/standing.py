@@ -1,0 +1,50 @@
+"""How sure the graph is that something is unused."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from deburr.graph.loading import Ring
+
+
+class Standing(IntEnum):
+    # Nothing could use it: it may be deleted unattended.
+    DEAD = 0
+    # It looks dead and is shown, but a person decides.
+    HELD = 1
+    # Only a file that gets no findings speaks for it. Hidden, and unconfirmed in the ledger.
+    MENTIONED = 2
+    # It may well be in use. Hidden.
+    DOUBTED = 3
+
+    @property
+    def confidence(self) -> float:
+        return (0.95, 0.8, 0.5, 0.4)[self]
+
+
+class Caution(NamedTuple):
+    standing: Standing
+    reason: str = ""
+    # No fix is offered, even to a user who is present.
+    by_hand: bool = True
+
+
+CERTAIN = Caution(Standing.DEAD, by_hand=False)
+
+
+class Verdict(NamedTuple):
+    caution: Caution
+    # The dead definitions that use it, and the first file of the dead code that it is tied to.
+    users: tuple[str, ...] = ()
+    group: str = ""
+
+
+@dataclass
+class FileVerdicts:
+    """What the graph holds against one file. It names no position."""
+
+    definitions: dict[str, Verdict] = field(default_factory=dict)
+    # By index in the file's imports.
+    imports: dict[int, Caution] = field(default_factory=dict)
+    orphan: Caution | None = None
+    cycle: tuple[Ring, int] | None = None

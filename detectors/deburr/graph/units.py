@@ -1,0 +1,74 @@
+"""One file as the graph sees it: no text and no positions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from deburr.graph.nodes import name_node
+from deburr.languages.hooks import Language, Layout, Role
+from deburr.schema.zone import Zone
+from deburr.syntax.facts import EVERYTHING, Definition, Import, Kind, Outline
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    path: str
+    outline: Outline
+    zone: Zone
+    language: Language
+    layout: Layout
+
+    @cached_property
+    def role(self) -> Role:
+        return self.layout.role(self.path)
+
+    @cached_property
+    def module_name(self) -> str:
+        return self.layout.module_name(self.path)
+
+    @cached_property
+    def definitions(self) -> dict[str, list[Definition]]:
+        grouped: dict[str, list[Definition]] = {}
+        for definition in self.outline.definitions:
+            grouped.setdefault(definition.symbol, []).append(definition)
+        return grouped
+
+    @cached_property
+    def imports(self) -> dict[str, list[Import]]:
+        grouped: dict[str, list[Import]] = {}
+        for found in self.outline.imports:
+            grouped.setdefault(found.key, []).append(found)
+        return grouped
+
+    @cached_property
+    def interface(self) -> frozenset[tuple[str, object]]:
+        """Each name with all that another file's links can learn of it."""
+        outline = self.outline
+        return frozenset(
+            [
+                *((d.symbol, (d.kind, d.implicit)) for d in outline.definitions if not d.owner),
+                *((i.key, (i.module, i.member, i.bound_module)) for i in outline.imports),
+                *((name, "bound") for name in outline.other_names),
+                *((name, "exported") for name in outline.exports or ()),
+            ]
+        )
+
+    @cached_property
+    def manner(self) -> tuple[object, ...]:
+        """All of the outline that bears on a verdict and is not in the file's links."""
+        outline = self.outline
+        traits = [(d.symbol, d.doubt, d.bases) for d in outline.definitions]
+        return self.zone, traits, outline.imports, outline.exports, outline.hints, outline.words
+
+    @cached_property
+    def import_nodes(self) -> list[str]:
+        return [name_node(self.path, found.key) for found in self.outline.imports]
+
+    def binds(self, name: str) -> bool:
+        return name in self.definitions or name in self.imports or name in self.outline.other_names
+
+    def is_class(self, name: str) -> bool:
+        return any(definition.kind is Kind.CLASS for definition in self.definitions.get(name, ()))
+
+    @property
+    def stars(self) -> list[Import]:
+        return self.imports.get(EVERYTHING, [])

@@ -1,0 +1,1 @@
+"""What differs by language, behind the hooks of one registry."""

@@ -1,0 +1,1 @@
+"""Python: its facts, its imports, its conventions and its edits."""

@@ -1,0 +1,191 @@
+"""Deletes whole statements, and leaves the file laid out as its author would have."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from tree_sitter import Node
+
+from deburr.languages.python import nodes
+from deburr.languages.python.comments import looks_like_code
+from deburr.schema.span import Edit
+from deburr.syntax.source import Source
+
+# These speak of their own line, and on a line of their own could silence a whole file.
+_LINE_PRAGMA = re.compile(rb"#\s*(?:type:|noqa|pyright:|pylint:|pragma:|isort:\s*skip|nosec)")
+# Above a definition, these belong to the file or to a section of it.
+_NOT_ITS_OWN = re.compile(
+    rb"#!|#.*(?:[-=#*~]{3}|\xe2[\x94\x95]|coding[:=]|(?i:copyright|license|spdx))"
+    rb"|#\s*(?:fmt:|isort:|ruff:|flake8:|mypy:|pylint:|(?:end)?region\b|%%)"
+)
+
+
+@dataclass
+class _Cut:
+    """Whole lines to delete, counted from 0, and the lines to leave in their place."""
+
+    first: int
+    last: int
+    left: list[bytes]
+    opens_block: bool
+    closes_block: bool
+
+
+def delete_statements(source: Source, doomed: list[Node], definitions: set[int]) -> list[Edit]:
+    """`definitions` holds the offsets of the statements whose own comments go with them."""
+    edits: list[Edit] = []
+    cuts: list[_Cut] = []
+    gone = set(doomed)
+    for block in {node.parent for node in doomed if node.parent is not None}:
+        statements = nodes.parts(block)
+        gone.update(_attribute_docstrings(statements, gone, definitions))
+        emptied = block.type != "module" and gone.issuperset(statements)
+        lines = _logical_lines(source, statements)
+        for line in lines:
+            if not gone.issuperset(line):
+                edits += _cut_from_line(line, gone)
+            elif not _starts_line(source, line[0]):
+                edits.append(Edit(line[0].start_byte, line[-1].end_byte, b"pass"))
+            else:
+                cut = _cut_lines(source, line, is_definition=line[0].start_byte in definitions)
+                cut.opens_block, cut.closes_block = line is lines[0], line is lines[-1]
+                if emptied and cut.closes_block:
+                    cut.left.append(_indent(source, line[0]) + b"pass")
+                cuts.append(cut)
+    return edits + [_as_edit(source, cut) for cut in _joined(source, cuts)]
+
+
+def _attribute_docstrings(body: list[Node], gone: set[Node], definitions: set[int]) -> list[Node]:
+    return [
+        following
+        for node, following in zip(body, body[1:], strict=False)
+        if node in gone
+        and node.start_byte in definitions
+        and node.type == "expression_statement"
+        and nodes.is_string_statement(following)
+        and following.start_point[0] == node.end_point[0] + 1
+    ]
+
+
+def _logical_lines(source: Source, statements: list[Node]) -> list[list[Node]]:
+    lines: list[list[Node]] = []
+    for node in statements:
+        gap = source.parsable[lines[-1][-1].end_byte : node.start_byte] if lines else b"\n"
+        if re.fullmatch(rb"(?:[ \t;]|\\\r?\n)*", gap) and b";" in gap:
+            lines[-1].append(node)
+        else:
+            lines.append([node])
+    return lines
+
+
+def _cut_from_line(line: list[Node], gone: set[Node]) -> Iterator[Edit]:
+    index = 0
+    for doomed, group in groupby(line, gone.__contains__):
+        run = list(group)
+        following = index + len(run)
+        if doomed and following < len(line):
+            yield Edit(run[0].start_byte, line[following].start_byte)
+        elif doomed:
+            yield Edit(line[index - 1].end_byte, run[-1].end_byte)
+        index = following
+
+
+def _indent(source: Source, node: Node) -> bytes:
+    return source.data[source.line_start(source.line_of(node.start_byte)) : node.start_byte]
+
+
+def _starts_line(source: Source, node: Node) -> bool:
+    before = source.line_of(node.start_byte) - 1
+    continued = before >= 0 and re.fullmatch(rb"[^#]*\\", source.line(before))
+    return not _indent(source, node).strip() and not continued
+
+
+def _cut_lines(source: Source, line: list[Node], *, is_definition: bool) -> _Cut:
+    indent = _indent(source, line[0])
+    first, end = source.line_of(line[0].start_byte), _code_end(line[-1])
+    last = source.line_of(end - 1)
+    if is_definition:
+        return _Cut(
+            _first_own_comment(source, first, indent),
+            _last_own_comment(source, last, indent),
+            [],
+            opens_block=False,
+            closes_block=False,
+        )
+    inside = [n for node in line for n in nodes.descendants(node) if n.type == "comment"]
+    comments = [node.text or b"" for node in sorted(inside, key=nodes.span) if node.end_byte < end]
+    comments += re.findall(rb"#.*", source.parsable[end : source.line_start(last + 1)])
+    left = [indent + text.rstrip(b"\r") for text in comments if not _LINE_PRAGMA.match(text)]
+    return _Cut(first, last, left, opens_block=False, closes_block=False)
+
+
+def _code_end(node: Node) -> int:
+    """A block's node takes in the comments after it, which may belong to what follows."""
+    while node.type != "string" and (code := [c for c in node.children if c.type != "comment"]):
+        node = code[-1]
+    return node.end_byte
+
+
+def _first_own_comment(source: Source, first: int, indent: bytes) -> int:
+    top = first
+    while top > 0 and source.line(top - 1).startswith(indent + b"#"):
+        top -= 1
+    comments = [source.line(line).strip() for line in range(top, first)]
+    foreign = any(_NOT_ITS_OWN.match(text) or looks_like_code(text.decode()) for text in comments)
+    # A string can end in a line that looks like a comment.
+    in_string = any(b'"""' in text or b"'''" in text for text in comments)
+    return first if foreign or in_string or top == 0 else top
+
+
+def _last_own_comment(source: Source, last: int, indent: bytes) -> int:
+    for line in range(last + 1, len(source.line_starts)):
+        text = source.line(line)
+        if re.match(re.escape(indent) + rb"[ \t]+#", text):
+            last = line
+        elif text.strip():
+            break
+    return last
+
+
+def _blank_lines(source: Source, line: int, step: int) -> int:
+    """How many blank lines there are from this one on, in the given direction."""
+    count = 0
+    while line >= 0 and source.line_start(line) < len(source.data):
+        if source.line(line).strip(b" \t"):
+            break
+        count, line = count + 1, line + step
+    return count
+
+
+def _joined(source: Source, cuts: list[_Cut]) -> list[_Cut]:
+    """Cuts with only blank lines between them become one."""
+    joined: list[_Cut] = []
+    for cut in sorted(cuts, key=lambda cut: cut.first):
+        previous = joined[-1] if joined else None
+        gap = _blank_lines(source, previous.last + 1, 1) if previous else 0
+        if previous and not previous.left and previous.last + 1 + gap >= cut.first:
+            previous.last, previous.left = cut.last, cut.left
+            previous.closes_block = cut.closes_block
+        else:
+            joined.append(cut)
+    return joined
+
+
+def _as_edit(source: Source, cut: _Cut) -> Edit:
+    first, last = cut.first, cut.last
+    if not cut.left:
+        before, after = _blank_lines(source, first - 1, -1), _blank_lines(source, last + 1, 1)
+        at_end = source.line_start(last + 1 + after) >= len(source.data)
+        previous_line = source.line(first - before - 1).strip() if first > before else b""
+        if first == before or (cut.opens_block and not previous_line.startswith(b"#")):
+            last += after
+        elif at_end or cut.closes_block:
+            first -= before
+        else:
+            last += min(before, after)
+    start, end = source.line_start(first), source.line_start(last + 1)
+    ending = source.data[source.line_start(last) + len(source.line(last)) : end]
+    return Edit(
+        start, end, (ending or source.newline).join(cut.left) + (ending if cut.left else b"")
+    )

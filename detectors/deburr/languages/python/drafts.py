@@ -1,0 +1,112 @@
+"""Definitions as the walk finds them, and what they come to once the file's imports are known."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from deburr.languages.python import conventions
+from deburr.languages.python.piece import Piece
+from deburr.syntax.facts import Definition, Kind, Place, Uses
+
+
+@dataclass(slots=True)
+class Draft:
+    symbol: str
+    kind: Kind
+    place: Place
+    pieces: list[Piece]
+    decorators: list[str] = field(default_factory=list)
+    bases: list[str] = field(default_factory=list)
+    methods: list["Draft"] = field(default_factory=list)
+    has_metaclass: bool = False
+    in_try: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.symbol.rpartition(".")[2]
+
+
+def merge_uses(pieces: list[Piece], paths: Iterable[str] = (), own: Iterable[str] = ()) -> Uses:
+    if len(pieces) == 1 and not paths and not own:
+        return pieces[0].uses
+    all_uses = [piece.uses for piece in pieces]
+    return Uses(
+        tuple(sorted(set(paths).union(*(uses.paths for uses in all_uses)))),
+        tuple(sorted(set().union(*(uses.members for uses in all_uses)))),
+        tuple(sorted(set(own).union(*(uses.own_members for uses in all_uses)))),
+        tuple(sorted(set().union(*(uses.imports for uses in all_uses)))),
+    )
+
+
+class Names:
+    """Spells out a file's paths through its imports: `t.cast` is `typing.cast`."""
+
+    def __init__(self, imported: Mapping[str, str], defined: set[str]) -> None:
+        self.imported = imported
+        self._defined = defined
+
+    def qualify(self, path: str) -> str:
+        root, dot, rest = path.partition(".")
+        if root in self._defined:
+            # The file's own `list` or `cache` is not the well-known one.
+            return f"?{path}"
+        return self.imported.get(root, root) + dot + rest
+
+    def impure_calls(self, pieces: Iterable[Piece]) -> list[str]:
+        calls = {self.qualify(call) for piece in pieces for call in piece.eager_calls}
+        return sorted(call for call in calls if not conventions.PURE_CALL.fullmatch(call))
+
+    def unknown_decorators(self, draft: Draft) -> list[str]:
+        return [
+            decorator
+            for decorator in draft.decorators
+            if not conventions.PLAIN_DECORATOR.fullmatch(self.qualify(decorator))
+            and not decorator.endswith((".setter", ".getter", ".deleter"))
+        ]
+
+    def acts_on_load(self, draft: Draft) -> bool:
+        """Whether making the definition may do more than bind its name."""
+        acts = [self.qualify(decorator) for decorator in self.unknown_decorators(draft)]
+        acts += [
+            call
+            for call in self.impure_calls(draft.pieces)
+            if not conventions.PLAIN_DECORATOR.fullmatch(call)
+        ]
+        if any(not conventions.METHOD_DECORATOR.fullmatch(act) for act in acts):
+            return True
+        return draft.has_metaclass or any(map(self.acts_on_load, draft.methods))
+
+
+def finish(draft: Draft, names: Names, siblings: frozenset[str] = frozenset()) -> Definition:
+    """`siblings` are the methods of its class, which a class body reads as plain names."""
+    name, method = draft.name, draft.kind is Kind.METHOD
+    unknown = names.unknown_decorators(draft)
+    registered = any(
+        decorator.rpartition(".")[2] in conventions.REGISTERING_DECORATORS for decorator in unknown
+    )
+    own = {read for piece in draft.pieces for read in piece.outer_reads & siblings}
+    owner = draft.symbol.partition(".")[0].lstrip("_")
+    return Definition(
+        draft.symbol,
+        draft.kind,
+        merge_uses(draft.pieces, own=own),
+        private=name.startswith("_"),
+        implicit=registered or conventions.is_special(name),
+        doubt=_doubt(draft, names, unknown),
+        bases=tuple(draft.bases),
+        watches_subclasses=draft.has_metaclass
+        or any(member.name == "__init_subclass__" for member in draft.methods),
+        exposed=draft.kind is Kind.CLASS and (draft.has_metaclass or bool(unknown)),
+        alias=f"_{owner}{name}" if method and name.startswith("__") else "",
+    )
+
+
+def _doubt(draft: Draft, names: Names, unknown_decorators: list[str]) -> str:
+    if unknown_decorators:
+        return f"the decorator `{unknown_decorators[0]}` may register it"
+    if conventions.is_conventional(draft.name, method=draft.kind is Kind.METHOD):
+        return "frameworks look this name up"
+    if names.acts_on_load(draft):
+        return "defining it runs other code"
+    if draft.in_try and draft.kind is Kind.VARIABLE:
+        return "it may test whether its value exists"
+    return ""

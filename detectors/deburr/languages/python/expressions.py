@@ -1,0 +1,204 @@
+"""The walk over expressions: which names each scope reads and binds."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from tree_sitter import Node
+
+from deburr.languages.python.calls import read_call
+from deburr.languages.python.nodes import dotted, field, parts, text
+from deburr.languages.python.notes import Notes
+from deburr.languages.python.scopes import Scope, ScopeKind
+from deburr.languages.python.strings import PATH, affix_hints, affixes, string_hints
+
+_PATTERNS = frozenset(
+    {
+        "pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list",
+        "list_splat_pattern", "dictionary_splat_pattern", "list_splat", "as_pattern_target",
+        "parenthesized_expression",
+    }
+)  # fmt: skip
+# `Optional["Node"]` and `list["Node"]` quote a type; `CONFIG["key"]` and `row["key"]` do not.
+_GENERIC = re.compile(r"(?:\w+\.)*(?:[A-Z][a-z]\w*|list|dict|set|frozenset|tuple|type)")
+_QUOTED = re.compile(r"""["'].*["']""", re.DOTALL)
+
+
+def read(notes: Notes, scope: Scope, nodes: Iterable[Node | None]) -> None:
+    """Notes every use in these expressions. The stack is explicit: operator chains nest deeply."""
+    stack = [node for node in nodes if node is not None]
+    reads = scope.reads
+    while stack:
+        node = stack.pop()
+        kind = node.type
+        if kind == "identifier":
+            reads.add(text(node))
+        elif handler := _HANDLERS.get(kind):
+            stack += handler(notes, scope, node)
+        else:
+            stack += node.named_children
+
+
+def bind(notes: Notes, scope: Scope, target: Node | None) -> None:
+    stack = [target] if target else []
+    while stack:
+        node = stack.pop()
+        if node.type == "identifier":
+            scope.bound.add(text(node))
+        elif node.type in _PATTERNS:
+            stack += node.named_children
+        else:
+            read(notes, scope, [node])
+
+
+def bind_parameters(notes: Notes, outer: Scope, inner: Scope, parameters: Node | None) -> list[str]:
+    """Binds the names in the function, and reads defaults and annotations outside it."""
+    names = []
+    for parameter in parts(parameters):
+        name = parameter
+        while name.type != "identifier" and name.named_child_count:
+            name = name.named_children[0]
+        if name.type == "identifier":
+            names.append(text(name))
+        if name is not parameter:
+            read(notes, outer, [field(parameter, "type"), field(parameter, "value")])
+    inner.bound.update(names)
+    return names
+
+
+def _attribute(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    if path := dotted(node):
+        scope.reads.add(path)
+        return []
+    notes.members.add(text(field(node, "attribute")))
+    return node.named_children[:1]
+
+
+def _keyword_argument(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    return node.named_children[1:]
+
+
+def _string(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    content = node.named_children[1:-1]
+    for part in content:
+        if part.type == "string_content":
+            notes.hints.update(string_hints(text(part)))
+    if len(content) > 1:
+        notes.hints.update(affix_hints(*affixes(node)))
+    return [part for part in content if part.type != "string_content"]
+
+
+def _binary_operator(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    children = node.named_children
+    if children and children[0].type == "string":
+        notes.hints.update(affix_hints(*affixes(node)))
+    elif scope.eager and text(field(node, "operator")) in (">>", "<<"):
+        # Pipelines are wired with shifts: `extract >> load`.
+        notes.note_call(scope, "int" if children[-1].type == "integer" else "?")
+    return children
+
+
+def _annotation(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    read_quoted_types(scope, node)
+    # Nested `type` nodes have just been searched, so the walk goes around them.
+    found, stack = [], node.named_children
+    while stack:
+        child = stack.pop()
+        if child.type in ("type", "generic_type", "type_parameter", "union_type"):
+            stack += child.named_children
+        else:
+            found.append(child)
+    return found
+
+
+def read_quoted_types(scope: Scope, node: Node) -> None:
+    for quoted in _QUOTED.findall(text(node)):
+        scope.reads.update(PATH.findall(quoted))
+
+
+def _member_type(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    scope.reads.update(PATH.findall(text(node))[:1])
+    return node.named_children[:1]
+
+
+def _subscript(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    children = node.named_children
+    value = dotted(children[0]) if children else ""
+    if _GENERIC.fullmatch(value) and not value.endswith("Literal"):
+        read_quoted_types(scope, node)
+    elif value == "sys.modules":
+        notes.look_up_module(children[-1])
+    return children
+
+
+def _call(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    unread, quoted = read_call(notes, scope, node)
+    for argument in quoted:
+        read_quoted_types(scope, argument)
+    return unread
+
+
+def _lambda(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    inner = notes.open(ScopeKind.FUNCTION, scope, scope.symbol, scope.tally)
+    bind_parameters(notes, scope, inner, field(node, "parameters"))
+    read(notes, inner, [field(node, "body")])
+    return []
+
+
+def _comprehension(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    inner = notes.open(ScopeKind.COMPREHENSION, scope, scope.symbol, scope.tally)
+    scope.tally.cognitive += 1
+    # Only the first iterable is evaluated outside.
+    iterable_scope = scope
+    for child in node.named_children:
+        scope.tally.cyclomatic += child.type in ("for_in_clause", "if_clause")
+        if child.type == "for_in_clause":
+            bind(notes, inner, field(child, "left"))
+            read(notes, iterable_scope, child.children_by_field_name("right"))
+            iterable_scope = inner
+        else:
+            read(notes, inner, [child])
+    return []
+
+
+def _named_expression(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    scope.outside_comprehensions().bound.add(text(field(node, "name")))
+    notes.note_call(scope, "?")
+    return node.named_children[1:]
+
+
+def _conditional(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    scope.tally.cyclomatic += 1
+    scope.tally.cognitive += 1 + notes.nesting
+    return node.named_children
+
+
+def _boolean_operator(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    children = node.named_children
+    scope.tally.cyclomatic += 1
+    # A run of one operator reads as one thought.
+    scope.tally.cognitive += _operator(node) not in map(_operator, children)
+    return children
+
+
+def _operator(node: Node) -> str:
+    return text(field(node, "operator")) if node.type == "boolean_operator" else ""
+
+
+_HANDLERS: dict[str, Callable[[Notes, Scope, Node], list[Node]]] = {
+    "attribute": _attribute,
+    "keyword_argument": _keyword_argument,
+    "string": _string,
+    "binary_operator": _binary_operator,
+    "type": _annotation,
+    "member_type": _member_type,
+    "subscript": _subscript,
+    "call": _call,
+    "lambda": _lambda,
+    "list_comprehension": _comprehension,
+    "set_comprehension": _comprehension,
+    "dictionary_comprehension": _comprehension,
+    "generator_expression": _comprehension,
+    "named_expression": _named_expression,
+    "conditional_expression": _conditional,
+    "boolean_operator": _boolean_operator,
+}

@@ -1,0 +1,91 @@
+"""Which statements control can never get past."""
+
+from tree_sitter import Node
+
+from deburr.languages.python.nodes import descendants, field, parts, text
+
+_JUMPS = {
+    "return_statement": "`return`",
+    "raise_statement": "`raise`",
+    "break_statement": "`break`",
+    "continue_statement": "`continue`",
+}
+MAY_END_FLOW = frozenset(
+    {*_JUMPS, "if_statement", "try_statement", "while_statement", "match_statement"}
+)
+_OWN_FLOW = frozenset({"function_definition", "class_definition", "lambda"})
+_LOOPS = frozenset({"for_statement", "while_statement"})
+# These change the meaning of the function around them, whether or not they run.
+_DECLARATIVE = frozenset({"yield", "global_statement", "nonlocal_statement"})
+
+
+def dead_end(node: Node) -> str:
+    """Describes the statement if control never passes it, else "".
+
+    A `with` is never one: its context manager may swallow an error.
+    """
+    kind = node.type
+    if kind == "if_statement":
+        branches = node.children_by_field_name("alternative")
+        complete = bool(branches) and branches[-1].type == "else_clause"
+        ends = complete and all(map(_body_ends, [node, *branches]))
+        return "an `if` that exits on every branch" if ends else ""
+    if kind == "try_statement":
+        return "a `try` that exits on every path" if _try_ends(node) else ""
+    if kind == "while_statement":
+        endless = text(field(node, "condition")) in ("True", "1") and not _breaks(node)
+        return "a loop that never breaks" if endless else ""
+    if kind == "match_statement":
+        cases = parts(field(node, "body"))
+        ends = bool(cases) and _catches_all(cases[-1]) and all(map(_body_ends, cases))
+        return "a `match` that exits in every case" if ends else ""
+    return _JUMPS.get(kind, "")
+
+
+def is_deliberate(statements: list[Node]) -> bool:
+    """Whether unreachable statements are a guard, or shape the function that holds them."""
+    first = statements[0]
+    if len(statements) == 1 and (
+        first.type in ("raise_statement", "assert_statement") or "assert_never(" in text(first)
+    ):
+        return True
+    return any(
+        node.type in _DECLARATIVE
+        for statement in statements
+        for node in descendants(statement, _OWN_FLOW)
+    )
+
+
+def _body_ends(clause: Node) -> bool:
+    body = next((child for child in clause.named_children if child.type == "block"), None)
+    statements = parts(body)
+    return bool(statements) and bool(dead_end(statements[-1]))
+
+
+def _try_ends(node: Node) -> bool:
+    clauses = parts(node)[1:]
+    if any(_body_ends(clause) for clause in clauses if clause.type == "finally_clause"):
+        return True
+    success = [node, *(clause for clause in clauses if clause.type == "else_clause")]
+    handlers = [clause for clause in clauses if clause.type.startswith("except")]
+    return any(map(_body_ends, success)) and all(map(_body_ends, handlers))
+
+
+def _catches_all(case: Node) -> bool:
+    pattern, *rest = parts(case) or [case]
+    name = text(pattern)
+    return len(rest) == 1 and name.isidentifier() and name not in ("None", "True", "False")
+
+
+def _breaks(loop: Node) -> bool:
+    stack = parts(field(loop, "body"))
+    while stack:
+        node = stack.pop()
+        if node.type == "break_statement":
+            return True
+        if node.type in _LOOPS:
+            # A `break` in an inner loop's `else` belongs to the outer one.
+            stack += node.children_by_field_name("alternative")
+        elif node.type not in _OWN_FLOW and node.type != "expression_statement":
+            stack += node.named_children
+    return False

@@ -1,0 +1,51 @@
+"""Python's entry in the language registry."""
+
+import builtins
+import io
+import tokenize
+import warnings
+
+from deburr.languages.hooks import Language
+from deburr.languages.python import conventions
+from deburr.languages.python.extract import PythonExtractor
+from deburr.languages.python.layout import PythonLayout
+from deburr.languages.python.manifests import is_manifest
+from deburr.languages.python.removal import remove
+from deburr.languages.python.rewrite import brief, rewrite
+from deburr.syntax.source import Source
+
+
+def _decode(raw: bytes) -> Source:
+    try:
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(raw).readline)
+        return Source(raw.decode(encoding).encode(), encoding)
+    except (SyntaxError, LookupError) as error:
+        raise ValueError(str(error)) from error
+
+
+def _syntax_error(source: Source) -> str:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # Compiling runs nothing, and sees what the grammar lets pass, such as bad indentation.
+            compile(source.data.decode(), "<fix>", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return str(error).replace("<fix>, ", "")
+    return ""
+
+
+PYTHON = Language(
+    name="python",
+    suffixes=(".py",),
+    is_manifest=is_manifest,
+    builtins=frozenset(dir(builtins)) | {"__file__", "__path__", "__class__"},
+    decode=_decode,
+    extractor=PythonExtractor,
+    layout=PythonLayout,
+    zone=conventions.zone_of,
+    import_risk=conventions.import_risk,
+    outside_base=conventions.outside_base,
+    syntax_error=_syntax_error,
+    remove=remove,
+    brief=brief,
+    rewrite=rewrite,
+)

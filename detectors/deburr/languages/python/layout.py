@@ -1,0 +1,188 @@
+"""How Python files form modules, packages and projects.
+
+A module's id is its path with no suffix, under the workspace folder's own name: that folder may
+itself be the package that the code imports.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from deburr.languages.hooks import Origin, Resolution, Role, Survey
+from deburr.languages.python import conventions
+from deburr.languages.python.manifests import Project, read_projects
+
+_SCRIPT_PATH = re.compile(r"(.+)\.py(?::+([\w.]*))?")
+_DOTTED_PATH = re.compile(r"\.*(?:[\w-]+/(?=.*\.))*[A-Za-z_][\w.]*(?::[A-Za-z_][\w.]*)?")
+
+
+def _parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def _folders(path: str) -> Iterator[str]:
+    """Every folder above, innermost first, down to ""."""
+    while path:
+        path = _parent(path)
+        yield path
+
+
+class PythonLayout:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._top = survey.folder_name or "_"
+        self._projects = read_projects(survey.manifests)
+        self._files: dict[str, tuple[str, ...]] = {}
+        self._packages: set[str] = set()
+        for path in sorted(survey.files):
+            module = self._module(path)
+            self._files[module] = (*self._files.get(module, ()), path)
+            if path.endswith("__init__.py"):
+                self._packages.add(module)
+            for folder in filter(None, _folders(module)):
+                self._files.setdefault(folder, ())
+        self._by_name: dict[str, list[str]] = {}
+        for module in self._files:
+            self._by_name.setdefault(module.rpartition("/")[2], []).append(module)
+        self._resolved: dict[tuple[str, str], Resolution] = {}
+        self._django = any(
+            path.rpartition("/")[2] in ("manage.py", "apps.py") for path in survey.files
+        )
+
+    def _module(self, path: str) -> str:
+        return f"{self._top}/{path}".removesuffix(".py").removesuffix("/__init__")
+
+    def _ending_with(self, tail: str) -> list[str]:
+        candidates = self._by_name.get(tail.rpartition("/")[2], ())
+        return [module for module in candidates if f"/{module}".endswith(f"/{tail}")]
+
+    def resolve(self, importer: str, module: str) -> Resolution:
+        key = (_parent(importer), module)
+        if key not in self._resolved:
+            folder = _parent(f"{self._top}/{importer}")
+            resolve = self._relative if module.startswith(".") else self._absolute
+            self._resolved[key] = resolve(folder, module)
+        return self._resolved[key]
+
+    def _relative(self, folder: str, module: str) -> Resolution:
+        tail = module.lstrip(".").replace(".", "/")
+        for _ in range(len(module) - len(module.lstrip(".")) - 1):
+            folder = _parent(folder)
+        target = f"{folder}/{tail}".rstrip("/")
+        if target in self._files:
+            return Resolution((target,), Origin.WORKSPACE)
+        return Resolution(tuple(self._ending_with(tail)), Origin.UNCERTAIN)
+
+    def _absolute(self, folder: str, module: str) -> Resolution:
+        tail = module.replace(".", "/")
+        roots = {found[: -len(tail)].rstrip("/"): found for found in self._ending_with(tail)}
+        standard = module.partition(".")[0] in conventions.STANDARD_MODULES
+        if standard:
+            # Only a real module on the import path can shadow the standard library.
+            roots = {r: m for r, m in roots.items() if self._files[m] and r not in self._packages}
+        if not roots:
+            return Resolution((), Origin.STANDARD if standard else Origin.THIRD_PARTY)
+        usual = [roots[root] for root in self._import_roots(folder) if root in roots]
+        # A script's own folder is on the path, even where it is a package.
+        possible = {*usual, roots.get(folder, ""), *(() if usual else roots.values())} - {""}
+        if self._survey.edits_import_path:
+            possible.update(found for root, found in roots.items() if root not in self._packages)
+        certain = bool(usual) and not standard
+        ordered = dict.fromkeys([*usual, *sorted(possible)])
+        return Resolution(tuple(ordered), Origin.WORKSPACE if certain else Origin.UNCERTAIN)
+
+    def _import_roots(self, folder: str) -> Iterator[str]:
+        for root in (folder, *_folders(folder)):
+            if root not in self._packages or root.partition("/")[2] in self._projects:
+                yield root
+                yield f"{root}/src"
+
+    def child(self, module: str, name: str) -> str | None:
+        return f"{module}/{name}" if f"{module}/{name}" in self._files else None
+
+    def files(self, module: str) -> tuple[str, ...]:
+        return self._files[module]
+
+    def files_below(self, module: str) -> Iterable[str]:
+        below = [files for name, files in self._files.items() if name.startswith(f"{module}/")]
+        return [path for files in below for path in files]
+
+    def loaded_before(self, path: str) -> tuple[str, ...]:
+        packages = [folder for folder in _folders(self._module(path)) if folder in self._packages]
+        return tuple(file for package in packages for file in self._files[package])
+
+    def module_name(self, path: str) -> str:
+        return self._module(path).rpartition("/")[2]
+
+    def named_by(self, text: str) -> Iterable[tuple[str, tuple[str, ...]]]:
+        if script := _SCRIPT_PATH.fullmatch(text):
+            # The start of a path may be a folder of the machine that it runs on.
+            steps = script[1].removesuffix("/__init__").split("/")
+            names = tuple(filter(None, (script[2] or "").split(".")))
+            splits = [(steps[start:], names) for start in range(len(steps))]
+        elif _DOTTED_PATH.fullmatch(text):
+            steps = re.split(r"[./:]", text.strip("."))
+            splits = [(steps[:end], tuple(steps[end:])) for end in range(len(steps), 0, -1)]
+        else:
+            return ()
+        for steps, names in splits:
+            if modules := self._ending_with("/".join(steps)):
+                return [(path, names) for module in modules for path in self._files[module]]
+        return ()
+
+    def declared_entries(self) -> Iterable[str]:
+        return [entry for project in self._projects.values() for entry in project.entries]
+
+    def role(self, path: str) -> Role:
+        folder = next(folder for folder in _folders(path) if folder in self._projects)
+        inside = path[len(folder) :].lstrip("/")
+        steps = inside.removesuffix(".py").split("/")
+        private = any(step.startswith("_") and step != "__init__" for step in steps)
+        shipped = self._ships(self._publisher(path), path)
+        keeps_names = bool(conventions.NAMES_READ_BY_TOOLS.fullmatch(inside))
+        by_django = self._django and bool(conventions.LOADED_BY_DJANGO.fullmatch(inside))
+        return Role(
+            project=folder,
+            loaded=keeps_names or by_django or steps[-1] == "__main__",
+            keeps_names=keeps_names,
+            main=steps[-1] == "__main__" or bool(conventions.MAIN_FILES.fullmatch(inside)),
+            shipped=shipped,
+            public=shipped and not private,
+            private=private,
+            facade=steps[-1] in ("__init__", "conftest") or "compat" in steps[-1],
+            compat="compat" in steps[-1],
+        )
+
+    def _publisher(self, path: str) -> Project:
+        """The nearest project, past a stray requirements file inside a package."""
+        for folder in _folders(path):
+            project = self._projects.get(folder)
+            if project and (project.described or self._module(folder) not in self._packages):
+                return project
+        return self._projects[""]
+
+    def _ships(self, project: Project, path: str) -> bool:
+        if self._survey.settings.kind is not None:
+            return self._survey.settings.kind == "library"
+        if project.private:
+            return False
+        if not project.described and not project.built:
+            # A package with no manifest around it is there to be imported.
+            return self._top in self._packages and not self._django
+        first, _, rest = path[len(project.folder) :].lstrip("/").partition("/")
+        name = first.removesuffix(".py")
+        if name == "src" or name.lower() == re.sub(r"[-.]", "_", project.name.lower()):
+            return True
+        if not rest:
+            return project.built and (
+                name in re.findall(r"\w+", project.text) or self._flat(project)
+            )
+        return project.built and name not in conventions.UNSHIPPED_FOLDERS
+
+    def _flat(self, project: Project) -> bool:
+        """Whether the project has no package, so that its loose modules are what it ships."""
+        root = self._module(project.folder).rstrip("/")
+        return not any(
+            _parent(package) in (root, f"{root}/src")
+            and not conventions.zone_of(package.rpartition("/")[2] + "/")
+            for package in self._packages
+        )

@@ -1,0 +1,76 @@
+"""What a Python project's manifests say: whether it is published, and what starts it."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+_MANIFEST = re.compile(r"pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements[\w.-]*\.txt")
+_ENTRY = re.compile(r"""=\s*["']?([A-Za-z_][\w.]*:[A-Za-z_][\w.]*)""")
+_NAME = re.compile(r"""\bname\s*=\s*["']?([\w.-]+)""")
+
+
+@dataclass
+class Project:
+    folder: str
+    name: str = ""
+    # It has metadata, and a way to build: either makes it publishable, unless it is private.
+    described: bool = False
+    built: bool = False
+    private: bool = False
+    entries: list[str] = field(default_factory=list)
+    text: str = ""
+
+
+def is_manifest(path: str) -> bool:
+    return bool(_MANIFEST.fullmatch(path.rpartition("/")[2]))
+
+
+def read_projects(manifests: Mapping[str, str]) -> dict[str, Project]:
+    projects = {"": Project("")}
+    for path, text in sorted(manifests.items()):
+        folder, _, name = path.rpartition("/")
+        project = projects.setdefault(folder, Project(folder))
+        project.text += text
+        project.private |= "Private ::" in text
+        if name == "pyproject.toml":
+            _read_pyproject(project, text)
+        elif name.startswith("setup.") and re.search(r"setup\(|^\[metadata\]", text, re.MULTILINE):
+            project.built = project.described = True
+            project.name = project.name or "".join(_NAME.findall(text)[:1])
+            project.entries += _ENTRY.findall(text)
+    return projects
+
+
+def _read_pyproject(project: Project, text: str) -> None:
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        # Half typed, perhaps. Taking it for a library keeps the most alive.
+        project.built = project.described = True
+        project.entries += _ENTRY.findall(text)
+        return
+    metadata, poetry = _table(document, "project"), _table(document, "tool", "poetry")
+    project.name = str(metadata.get("name") or poetry.get("name") or "")
+    project.described = bool(metadata or poetry)
+    project.built = "build-system" in document
+    project.private |= poetry.get("package-mode") is False
+    project.private |= _table(document, "tool", "uv").get("package") is False
+    for table in ("scripts", "gui-scripts", "entry-points", "plugins"):
+        project.entries += _strings([metadata.get(table), poetry.get(table)])
+
+
+def _table(document: dict[str, Any], *keys: str) -> dict[str, Any]:
+    for key in keys:
+        value = document.get(key)
+        document = value if isinstance(value, dict) else {}
+    return document
+
+
+def _strings(values: list[object]) -> Iterator[str]:
+    for value in values:
+        if isinstance(value, str):
+            yield value.partition("[")[0].replace(" ", "")
+        elif isinstance(value, dict):
+            yield from _strings(list(value.values()))

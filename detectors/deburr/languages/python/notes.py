@@ -1,0 +1,48 @@
+"""What the walk over one statement writes down."""
+
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from deburr.languages.python.nodes import literal, text
+from deburr.languages.python.scopes import Scope, ScopeKind, Tally
+from deburr.syntax.facts import EVERYTHING, Function, Hint, Trait, Unreachable
+
+
+@dataclass(slots=True)
+class Notes:
+    # Spans count from here, so that the result holds wherever the statement moves.
+    origin: int
+    scopes: list[Scope] = field(default_factory=list)
+    members: set[str] = field(default_factory=set)
+    hints: set[tuple[Hint, str]] = field(default_factory=set)
+    # Paths that wait for the scopes to be complete: (scope, callee, class) for a class that is
+    # handed to a call, and (scope, path, trait if it stays unknown) for a run-time lookup.
+    handed: list[tuple[Scope, str, str]] = field(default_factory=list)
+    inspected: list[tuple[Scope, str, Trait | None]] = field(default_factory=list)
+    # The calls that are made as the file loads; "?" is one with no path.
+    eager_calls: set[str] = field(default_factory=set)
+    functions: list[Function] = field(default_factory=list)
+    unreachable: list[Unreachable] = field(default_factory=list)
+    nesting: int = 0
+
+    def open(self, kind: ScopeKind, parent: Scope | None, symbol: str, tally: Tally) -> Scope:
+        eager = parent is None or (parent.eager and kind is not ScopeKind.FUNCTION)
+        scope = Scope(kind, parent, symbol, tally, eager)
+        self.scopes.append(scope)
+        return scope
+
+    def note_call(self, scope: Scope, callee: str) -> None:
+        if scope.eager:
+            self.eager_calls.add(callee)
+
+    def note_trait(self, trait: Trait) -> None:
+        self.hints.add((Hint.TRAIT, trait))
+
+    def look_up_module(self, name: Node) -> None:
+        if text(name) == "__name__":
+            self.hints.add((Hint.INSPECTED, EVERYTHING))
+        elif module := literal(name):
+            self.hints.add((Hint.LOADED, module))
+        else:
+            self.note_trait(Trait.LOADS_ANY_MODULE)

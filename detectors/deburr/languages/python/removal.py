@@ -1,0 +1,135 @@
+"""Edits that take imports, names and statements out of Python source, and nothing else."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tree_sitter import Node
+
+from deburr.languages.hooks import Part, Removal
+from deburr.languages.python import nodes
+from deburr.languages.python.deletion import delete_statements
+from deburr.languages.python.imports import is_type_checking
+from deburr.schema.span import Edit, Span
+from deburr.syntax.parsing import parse
+from deburr.syntax.source import Source
+
+_INERT = frozenset(
+    {
+        "identifier", "integer", "float", "true", "false", "none", "ellipsis", "string",
+        "string_start", "string_content", "string_end", "escape_sequence", "concatenated_string",
+        "list", "tuple", "set", "dictionary", "pair", "expression_list", "comment",
+        "parenthesized_expression", "line_continuation",
+    }
+)  # fmt: skip
+# These can raise, which matters only where something is waiting for the error.
+_ARITHMETIC = frozenset(
+    {
+        "binary_operator", "unary_operator", "not_operator", "boolean_operator", "interpolation",
+        "comparison_operator", "conditional_expression", "format_specifier", "type_conversion",
+    }
+)  # fmt: skip
+_PURE_CALL = re.compile(r"(?:dict|list|set|tuple|object)\(\)|len\(\w+\)")
+
+
+def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
+    root = parse(nodes.grammar(), source).tree.root_node
+    doomed: list[Node] = []
+    edits: list[Edit] = []
+    import_names: dict[Node, list[Node]] = {}
+    for part, span in removals:
+        node = nodes.node_at(root, span)
+        if part is Part.IMPORT:
+            name = _up_to(node, nodes.IMPORTS)
+            import_names.setdefault(name.parent or name, []).append(name)
+        elif part is Part.BINDING:
+            _unbind(node, doomed, edits)
+        else:
+            doomed += _statements_in(node, span)
+    for statement, names in import_names.items():
+        if set(names) == set(statement.children_by_field_name("name")):
+            doomed.append(statement)
+        else:
+            edits += _drop_names(source.parsable, statement, names)
+    doomed += _emptied_type_checking(doomed)
+    outermost = [node for node in set(doomed) if set(doomed).isdisjoint(nodes.ancestors(node))]
+    gone = [nodes.span(node) for node in outermost]
+    edits = [edit for edit in edits if not any(s.contains(Span(*edit[:2])) for s in gone)]
+    definitions = {span.start for part, span in removals if part is Part.DEFINITION}
+    return edits + delete_statements(source, outermost, definitions)
+
+
+def _up_to(node: Node, parents: frozenset[str]) -> Node:
+    while node.parent is not None and node.parent.type not in parents:
+        node = node.parent
+    return node
+
+
+def _statements_in(node: Node, span: Span) -> list[Node]:
+    if node.type not in ("block", "module"):
+        node = _up_to(node, frozenset({"block", "module"})).parent or node
+    return [statement for statement in nodes.parts(node) if span.contains(nodes.span(statement))]
+
+
+def _emptied_type_checking(doomed: list[Node]) -> Iterator[Node]:
+    for block in {node.parent for node in doomed if node.parent is not None}:
+        guard = block.parent
+        lone = guard and is_type_checking(guard) and not nodes.field(guard, "alternative")
+        if guard and lone and set(nodes.parts(block)) <= set(doomed):
+            yield guard
+
+
+def _unbind(name: Node, doomed: list[Node], edits: list[Edit]) -> None:
+    """Drops the name and keeps whatever computing its value may do."""
+    binding = _up_to(name, frozenset({"assignment", "as_pattern"})).parent or name
+    if binding.type == "as_pattern":
+        edits.append(Edit(binding.children[0].end_byte, binding.end_byte))
+        return
+    value, statement = nodes.field(binding, "right"), binding.parent
+    if value is None or statement is None:
+        return
+    if statement.type == "expression_statement" and _discardable(value):
+        doomed.append(statement)
+    else:
+        edits.append(Edit(binding.start_byte, value.start_byte))
+
+
+def _discardable(value: Node) -> bool:
+    guarded = any(
+        node.type in ("try_statement", "with_statement") for node in nodes.ancestors(value)
+    )
+    for node in nodes.descendants(value, frozenset({"lambda", "call"})):
+        if node.type in _INERT or node.type == "lambda":
+            continue
+        wires = nodes.text(nodes.field(node, "operator")) in (">>", "<<", "|", "@")
+        computes = node.type in _ARITHMETIC or _PURE_CALL.fullmatch(nodes.text(node))
+        if guarded or wires or not computes:
+            return False
+    return True
+
+
+def _drop_names(data: bytes, statement: Node, dropped: list[Node]) -> Iterator[Edit]:
+    names = statement.children_by_field_name("name")
+    if any(child.type == "comment" for child in statement.children):
+        yield from _drop_names_around_comments(data, dropped)
+        return
+    last_kept = max(index for index, name in enumerate(names) if name not in dropped)
+    for name, following in zip(names[:last_kept], names[1:], strict=False):
+        if name in dropped:
+            yield Edit(name.start_byte, following.start_byte)
+    if last_kept < len(names) - 1:
+        yield Edit(names[last_kept].end_byte, names[-1].end_byte)
+
+
+def _drop_names_around_comments(data: bytes, dropped: list[Node]) -> Iterator[Edit]:
+    """Comments stand only inside parentheses, where a trailing comma does no harm."""
+    done = 0
+    for name in sorted(dropped, key=nodes.span):
+        match = re.compile(rb"(?:\s*,)?[ \t]*").match(data, name.end_byte)
+        start, end = name.start_byte, match.end() if match else name.end_byte
+        line_start = data.rfind(b"\n", 0, start) + 1
+        if data[end : end + 1] in b"\r\n":
+            alone = not data[line_start:start].strip()
+            start = line_start if alone else len(data[:start].rstrip(b" \t"))
+            end = data.index(b"\n", end) + 1 if alone else end
+        yield Edit(max(start, done), end)
+        done = end

@@ -1,0 +1,166 @@
+"""Shows one function to a model, and puts the model's code back in its place."""
+
+import re
+
+from tree_sitter import Node
+
+from deburr.languages.hooks import Brief
+from deburr.languages.python import nodes
+from deburr.schema.errors import RefusedError
+from deburr.schema.span import Edit, Span
+from deburr.syntax.parsing import parse
+from deburr.syntax.source import Source
+
+
+def brief(source: Source, name: Span) -> Brief:
+    root = parse(nodes.grammar(), source).tree.root_node
+    function = _outermost_function(root, name)
+    context = [nodes.text(node) for node in nodes.parts(root) if node.type in nodes.IMPORTS]
+    context.append(f"# Other top-level names: {', '.join(_by_name(root)) or 'none'}")
+    if (owner := _owner(function)) is not None:
+        methods = ", ".join(_by_name(nodes.field(owner, "body")))
+        context.append(f"# The function is a method of {_name(owner)}, which has: {methods}")
+    code = _reindented(source, function, b"", b"\n")
+    return Brief(code.decode(), "\n".join(context).replace("\r\n", "\n"))
+
+
+def rewrite(source: Source, name: Span, code: str) -> list[Edit]:
+    root = parse(nodes.grammar(), source).tree.root_node
+    function = _outermost_function(root, name)
+    owner = _owner(function)
+    reply = Source(code.encode())
+    reply_root = parse(nodes.grammar(), reply).tree.root_node
+    if reply_root.has_error:
+        raise RefusedError("syntax: the reply's code does not parse")
+    imports, beside, above = _sort_reply(reply_root, owner)
+    if _name(function) not in map(_name, beside):
+        raise RefusedError(f"the reply does not define `{_name(function)}`")
+    beside = _new_only(beside, function.parent, function)
+    above = _new_only(above, root, None)
+
+    newline = source.newline
+    indent = source.data[function.start_byte - function.start_point[1] : function.start_byte]
+    gap = newline * (2 if indent else 3) + indent
+    text = gap.join(_reindented(reply, node, indent, newline) for node in beside)
+    edits = [Edit(function.start_byte, function.end_byte, text)]
+    top = next(node for node in (function, *nodes.ancestors(function)) if node.parent == root)
+    helpers = b"".join(_reindented(reply, node, b"", newline) + newline * 3 for node in above)
+    start = _above_comments(top)
+    edits.append(Edit(start, start, helpers))
+    edits.append(_import_edit(source, root, top, imports))
+    return _merged_insertions(edits)
+
+
+def _name(node: Node) -> str:
+    if node.type in nodes.DEFINITIONS:
+        return nodes.text(nodes.field(nodes.undecorated(node), "name"))
+    assigned = nodes.field(node.children[0], "left") if node.child_count else None
+    return nodes.text(assigned) if assigned and assigned.type == "identifier" else ""
+
+
+def _by_name(block: Node | None) -> dict[str, Node]:
+    return {_name(node): node for node in nodes.parts(block) if _name(node)}
+
+
+def _outermost_function(root: Node, name: Span) -> Node:
+    """A nested function is rewritten with the one around it, whose variables it shares."""
+    around = nodes.ancestors(nodes.node_at(root, name))
+    function = [node for node in around if node.type == "function_definition"][-1]
+    parent = function.parent
+    return parent if parent and parent.type == "decorated_definition" else function
+
+
+def _owner(function: Node) -> Node | None:
+    return next((n for n in nodes.ancestors(function) if n.type == "class_definition"), None)
+
+
+def _sort_reply(root: Node, owner: Node | None) -> tuple[list[Node], list[Node], list[Node]]:
+    """The reply's imports, what goes in the function's place, and what goes above its class.
+
+    A reply may repeat the whole file, so statements that define nothing are passed over.
+    """
+    imports: list[Node] = []
+    beside: list[Node] = []
+    above: list[Node] = []
+    for node in nodes.parts(root):
+        if node.type in nodes.IMPORTS or node.type == "future_import_statement":
+            imports.append(node)
+        elif owner and _name(node) == _name(owner):
+            beside += filter(_name, nodes.parts(nodes.field(nodes.undecorated(node), "body")))
+        elif _name(node):
+            (beside if owner is None or _is_method(node) else above).append(node)
+    return imports, beside, above
+
+
+def _is_method(node: Node) -> bool:
+    parameters = nodes.text(nodes.field(nodes.undecorated(node), "parameters"))
+    marked = {"staticmethod", "classmethod"}.intersection(nodes.decorators(node))
+    return bool(marked or re.match(r"\(\s*(self|cls)\b", parameters))
+
+
+def _new_only(offered: list[Node], block: Node | None, target: Node | None) -> list[Node]:
+    """Drops what the file already has, and refuses a change to any of it."""
+    existing = _by_name(block)
+    kept = []
+    for node in offered:
+        present = existing.get(_name(node))
+        if present is None or (target and _name(node) == _name(target)):
+            kept.append(node)
+        elif nodes.text(present).split() != nodes.text(node).split():
+            raise RefusedError(f"scope: `{_name(node)}` already exists and must stay as it is")
+    return kept
+
+
+def _reindented(source: Source, node: Node, indent: bytes, newline: bytes) -> bytes:
+    """The node's text at another depth. Lines inside a string keep their bytes."""
+    strings = [
+        nodes.span(string)
+        for string in nodes.descendants(node, frozenset({"string"}))
+        if string.type == "string" and not (string.parent and _is_docstring(string.parent))
+    ]
+    old_indent = node.start_point[1]
+    first, last = source.line_of(node.start_byte), source.line_of(node.end_byte - 1)
+    lines = [source.line(first)[old_indent:]]
+    for number in range(first + 1, last + 1):
+        line, start = source.line(number), source.line_start(number)
+        if line.strip() and not any(string.start < start < string.end for string in strings):
+            line = indent + line[min(old_indent, len(line) - len(line.lstrip())) :]
+        lines.append(line)
+    return newline.join(lines)
+
+
+def _is_docstring(statement: Node) -> bool:
+    return nodes.is_string_statement(statement) and statement.prev_named_sibling is None
+
+
+def _above_comments(node: Node) -> int:
+    while (above := node.prev_named_sibling) and above.type == "comment" and above.start_byte:
+        if above.end_point[0] + 1 != node.start_point[0] or above.start_point[1]:
+            break
+        node = above
+    return node.start_byte
+
+
+def _import_edit(source: Source, root: Node, top: Node, imports: list[Node]) -> Edit:
+    earlier = [node for node in nodes.parts(root) if node.start_byte < top.start_byte]
+    present = [node for node in earlier if "import" in node.type]
+    known = {"".join(nodes.text(node).split()) for node in present}
+    lines = [
+        nodes.text(node).encode() + source.newline
+        for node in imports
+        if "".join(nodes.text(node).split()) not in known
+    ]
+    if present:
+        start = source.line_start(source.line_of(present[-1].end_byte - 1) + 1)
+        return Edit(start, start, b"".join(lines))
+    start = _above_comments(top)
+    return Edit(start, start, b"".join(lines) + source.newline * 2 * bool(lines))
+
+
+def _merged_insertions(edits: list[Edit]) -> list[Edit]:
+    """Edits that start at one place become one, the last of the list first."""
+    merged: dict[int, Edit] = {}
+    for edit in edits:
+        later = merged.get(edit.start, Edit(edit.start, edit.end))
+        merged[edit.start] = Edit(edit.start, later.end, edit.text + later.text)
+    return [edit for edit in merged.values() if edit.text]

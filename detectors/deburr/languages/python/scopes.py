@@ -1,0 +1,76 @@
+"""Python's scopes, as the walk over one statement fills them."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from tree_sitter import Node
+
+from deburr.syntax.facts import Import, Kind
+
+
+class ScopeKind(Enum):
+    # The module or top-level class that the statement stands in.
+    OUTER = auto()
+    FUNCTION = auto()
+    CLASS = auto()
+    COMPREHENSION = auto()
+
+
+@dataclass(slots=True)
+class Tally:
+    cyclomatic: int = 1
+    cognitive: int = 0
+    nesting: int = 0
+
+
+@dataclass(slots=True)
+class Candidate:
+    """A binding that would be a finding if nothing read its name."""
+
+    kind: Kind
+    name: Node
+    whole: Node
+
+
+@dataclass(slots=True, eq=False)
+class Scope:
+    kind: ScopeKind
+    parent: "Scope | None"
+    symbol: str
+    tally: Tally
+    # Its code runs as the file loads.
+    eager: bool
+    node: Node | None = None
+    # The parameter that holds the object, in a method of a top-level class.
+    receiver: str = ""
+    bound: set[str] = field(default_factory=set)
+    reads: set[str] = field(default_factory=set)
+    globals: set[str] = field(default_factory=set)
+    candidates: dict[str, list[Candidate]] = field(default_factory=dict)
+    imports: list[tuple[Import, Node]] = field(default_factory=list)
+    # Local names that were assigned a call, with the callee's path.
+    instances: dict[str, str] = field(default_factory=dict)
+    # Filled once the walk is over: the bound names that something reads.
+    used: set[str] = field(default_factory=set)
+    # It calls `locals()` or the like, which reads every name.
+    reads_all: bool = False
+
+    def holder(self, name: str) -> "Scope | None":
+        """The function or comprehension whose variable this name is; None for the file's.
+
+        A class body may read a name before it binds it, so a class never hides an outer name.
+        """
+        scope: Scope | None = self
+        while scope is not None and scope.kind is not ScopeKind.OUTER:
+            if name in scope.globals and (scope is self or scope.kind is not ScopeKind.CLASS):
+                return None
+            if name in scope.bound and scope.kind is not ScopeKind.CLASS:
+                return scope
+            scope = scope.parent
+        return None
+
+    def outside_comprehensions(self) -> "Scope":
+        scope = self
+        while scope.kind is ScopeKind.COMPREHENSION and scope.parent is not None:
+            scope = scope.parent
+        return scope

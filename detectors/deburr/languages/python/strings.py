@@ -1,0 +1,73 @@
+"""What a string may say about the names in the code."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from deburr.languages.python.nodes import field, literal, text
+from deburr.syntax.facts import Hint
+from deburr.syntax.source import words_in
+
+# "f{i}" would otherwise cast doubt on every name that starts with an f.
+_SHORTEST_AFFIX = 3
+_TOKEN = re.compile(r"[\w./:-]{1,200}")
+_COMMAND = re.compile(r"\.py\b|-m |\w:[A-Za-z_]")
+_TEMPLATE_MEMBER = re.compile(r"[\w)\]{]\.([A-Za-z_]\w*)")
+_PATTERN = re.compile(r"([\w.]*)(?:(?:%s|%\(\w+\)s|%d|\{\w*\})[\w.]*?)+(?<=[sd}])(\w*)")
+_DOCTEST = re.compile(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
+PATH = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
+
+
+def string_hints(content: str) -> Iterator[tuple[Hint, str]]:
+    if _TOKEN.fullmatch(content):
+        yield Hint.STRING, content
+        if content[-1] == "_" or content[0] == "_":
+            yield from affix_hints(content if content[-1] == "_" else "", content)
+        return
+    if "{" in content or "%" in content:
+        yield from ((Hint.STRING, name) for name in _TEMPLATE_MEMBER.findall(content))
+        if len(content) < 80 and (pattern := _PATTERN.fullmatch(content)):
+            yield from affix_hints(*pattern.groups())
+    if _COMMAND.search(content):
+        yield from ((Hint.STRING, token) for token in _TOKEN.findall(content))
+    if "import " in content or ">>> " in content:
+        # Code in a string: given to `exec`, `timeit` or a child interpreter.
+        yield from _code_hints(content)
+
+
+def doctest_hints(docstring: str) -> Iterator[tuple[Hint, str]]:
+    if ">>> " in docstring:
+        for line in _DOCTEST.findall(docstring):
+            yield from ((Hint.WORD, word) for word in words_in(line))
+
+
+def _code_hints(content: str) -> Iterator[tuple[Hint, str]]:
+    if re.search(r"(?:^|;|\\n)\s*(?:from [\w.]+ )?import \w", content, re.MULTILINE):
+        yield from ((Hint.WORD, word) for word in words_in(content.replace("\\n", " ")))
+    else:
+        yield from doctest_hints(content)
+
+
+def affix_hints(prefix: str, suffix: str) -> Iterator[tuple[Hint, str]]:
+    if len(prefix) >= _SHORTEST_AFFIX and prefix.isidentifier():
+        yield Hint.PREFIX, prefix
+    if len(suffix) >= _SHORTEST_AFFIX and f"_{suffix}".isidentifier():
+        yield Hint.SUFFIX, suffix
+
+
+def affixes(node: Node) -> tuple[str, str]:
+    """The fixed start and end of a string that an expression builds."""
+    if node.type == "string":
+        content = node.named_children[1:-1]
+        ends = [text(end) if end.type == "string_content" else "" for end in content]
+        return (ends[0], ends[-1]) if ends else ("", "")
+    if node.type == "binary_operator" and text(field(node, "operator")) == "+":
+        first = node
+        while first.type == "binary_operator" and (left := field(first, "left")):
+            first = left
+        return literal(first) or "", literal(field(node, "right")) or ""
+    function = field(node, "function")
+    template = literal(field(function, "object") if function else field(node, "left")) or ""
+    pattern = _PATTERN.fullmatch(template[:80])
+    return (pattern[1], pattern[2]) if pattern else ("", "")

@@ -1,0 +1,166 @@
+"""The walk over a module and its top-level classes, which sorts their statements."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from deburr.languages.python import nodes
+from deburr.languages.python.drafts import Draft
+from deburr.languages.python.imports import is_main_guard, read_imports
+from deburr.languages.python.piece import Piece, analyse
+from deburr.languages.python.statements import unreachable_in
+from deburr.schema.span import Span
+from deburr.syntax.facts import Import, Kind, Timing, Unreachable
+
+PieceCache = dict[tuple[str, bytes], Piece]
+
+_COMPOUND = frozenset(
+    {
+        "if_statement", "for_statement", "while_statement", "try_statement", "with_statement",
+        "match_statement", "ERROR",
+    }
+)  # fmt: skip
+_SCRIPT_STATEMENTS = frozenset({"while_statement", "with_statement"})
+
+
+@dataclass(frozen=True, slots=True)
+class _Context:
+    owner: Draft | None = None
+    in_try: bool = False
+    in_main_guard: bool = False
+
+
+@dataclass
+class TopLevel:
+    known_pieces: PieceCache
+    pieces: PieceCache = field(default_factory=dict)
+    # Every piece, with the offset that its spans count from.
+    placed: list[tuple[Piece, int]] = field(default_factory=list)
+    drafts: list[Draft] = field(default_factory=list)
+    imports: list[tuple[Import, Span, Span]] = field(default_factory=list)
+    unreachable: list[Unreachable] = field(default_factory=list)
+    exports: set[str] | None = None
+    # Statements that define nothing: those that run on any import, and the rest.
+    on_import: list[Piece] = field(default_factory=list)
+    as_program: list[Piece] = field(default_factory=list)
+    # Of those that run on any import: the calls that stand alone, and the roots written through.
+    bare_calls: set[str] = field(default_factory=set)
+    written: set[str] = field(default_factory=set)
+    has_main_guard: bool = False
+
+    def read(self, root: Node) -> None:
+        self._block(root, _Context())
+
+    def _block(self, block: Node, context: _Context) -> None:
+        statements = nodes.parts(block)
+        for node in statements:
+            self._statement(node, context)
+        if found := unreachable_in(statements, context.owner.symbol if context.owner else "", 0):
+            self.unreachable.append(found)
+
+    def _statement(self, node: Node, context: _Context) -> None:
+        owner, definition = context.owner, nodes.undecorated(node)
+        name = nodes.field(definition, "name") if node.type in nodes.DEFINITIONS else None
+        if name and definition.type == "function_definition":
+            self._function(node, name, context)
+        elif node.type in _COMPOUND:
+            self._compound(node, context)
+        elif owner:
+            owner.pieces.append(self._piece(node, owner.symbol))
+        elif name:
+            self._class(node, name)
+        elif node.type in nodes.IMPORTS:
+            for found, binding in read_imports(node, local=False):
+                self.imports.append((found, nodes.span(binding), nodes.span(node)))
+        elif node.type != "future_import_statement":
+            self._simple(node, context)
+
+    def _piece(self, node: Node, owner: str, blocks: Callable[[Node], None] | None = None) -> Piece:
+        key = (owner, node.text or b"")
+        reusable = blocks is None and not node.has_error
+        piece = self.known_pieces.get(key) if reusable else None
+        piece = piece or analyse(node, owner, blocks or (lambda block: None))
+        # When any other import runs depends on the code around the statement.
+        if reusable and all(found.timing is Timing.LATER for found, *_ in piece.imports):
+            self.pieces[key] = piece
+        self.placed.append((piece, node.start_byte))
+        return piece
+
+    def _function(self, node: Node, name: Node, context: _Context) -> None:
+        owner = context.owner
+        symbol = f"{owner.symbol}.{nodes.text(name)}" if owner else nodes.text(name)
+        draft = Draft(
+            symbol,
+            Kind.METHOD if owner else Kind.FUNCTION,
+            nodes.place(node, name),
+            [self._piece(node, owner.symbol if owner else "")],
+            nodes.decorators(node),
+        )
+        (owner.methods if owner else self.drafts).append(draft)
+
+    def _class(self, node: Node, name: Node) -> None:
+        definition = nodes.undecorated(node)
+        place = nodes.place(node, name)
+        draft = Draft(nodes.text(name), Kind.CLASS, place, [], nodes.decorators(node))
+        arguments = nodes.field(definition, "superclasses")
+        header = [part for part in nodes.parts(node) if part.type == "decorator"]
+        header += filter(None, [arguments, nodes.field(definition, "type_parameters")])
+        draft.pieces += [self._piece(part, "", lambda block: None) for part in header]
+        for base in nodes.parts(arguments):
+            if base.type == "keyword_argument":
+                draft.has_metaclass |= not nodes.text(base).endswith("ABCMeta")
+            else:
+                generic = nodes.field(base, "value") if base.type == "subscript" else base
+                draft.bases.append(nodes.dotted(generic) or "?")
+        self.drafts.append(draft)
+        if body := nodes.field(definition, "body"):
+            self._block(body, _Context(draft))
+
+    def _compound(self, node: Node, context: _Context) -> None:
+        owner, guard = context.owner, is_main_guard(node)
+        self.has_main_guard |= guard
+        inner = _Context(
+            owner, context.in_try or node.type == "try_statement", context.in_main_guard or guard
+        )
+        symbol = owner.symbol if owner else ""
+        piece = self._piece(node, symbol, lambda block: self._block(block, inner))
+        if owner:
+            owner.pieces.append(piece)
+            return
+        (self.as_program if inner.in_main_guard else self.on_import).append(piece)
+        if node.type in _SCRIPT_STATEMENTS and not inner.in_main_guard:
+            self.bare_calls.update(piece.eager_calls)
+
+    def _simple(self, node: Node, context: _Context) -> None:
+        piece = self._piece(node, "")
+        expression = node.children[0] if node.type == "expression_statement" else node
+        if (node.text or b"").startswith(b"__all__"):
+            strings = map(nodes.literal, nodes.descendants(node))
+            self.exports = (self.exports or set()).union(filter(None, strings))
+            # These strings are exports, and no sign of a lookup.
+            self.placed.pop()
+            self.placed.append((piece.without_strings(), node.start_byte))
+        elif name := _assigned_name(expression):
+            place = nodes.place(node, name)
+            variable = Draft(nodes.text(name), Kind.VARIABLE, place, [piece], in_try=context.in_try)
+            if not context.in_main_guard or not piece.eager_calls:
+                self.drafts.append(variable)
+                return
+        (self.as_program if context.in_main_guard else self.on_import).append(piece)
+        if context.in_main_guard:
+            return
+        if expression.type in ("call", "await"):
+            self.bare_calls.add(nodes.dotted(nodes.field(expression, "function")) or "?")
+        elif not piece.binds or expression.type == "augmented_assignment":
+            self.written.update(piece.outer_reads)
+
+
+def _assigned_name(node: Node) -> Node | None:
+    """The name, if the statement gives one name a value and does nothing else."""
+    name, value = nodes.field(node, "left"), nodes.field(node, "right")
+    if name is None or value is None or value.type == "assignment":
+        return None
+    if node.type == "type_alias_statement":
+        return name if nodes.text(name).isidentifier() else None
+    return name if node.type == "assignment" and name.type == "identifier" else None

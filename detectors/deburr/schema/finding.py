@@ -1,0 +1,101 @@
+"""What a detector returns, and the frozen record that it becomes."""
+
+from enum import StrEnum
+from typing import Annotated, NotRequired, TypedDict
+
+from msgspec import Meta, Struct
+
+from deburr.schema.span import Span
+
+SHOWN_CONFIDENCE = 0.7
+UNATTENDED_CONFIDENCE = 0.9
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    RESOLVED = "resolved"
+    STALE = "stale"
+    WONTFIX = "wontfix"
+
+
+class Fix(StrEnum):
+    MECHANICAL = "mechanical"
+    MODEL = "model"
+    MANUAL = "manual"
+
+
+class RawFinding(TypedDict):
+    span: Span
+    symbol: str
+    message: Annotated[str, Meta(min_length=1)]
+    confidence: Share
+    severity: Share
+    fix: Fix
+    # The words in this span make the fingerprint. By default it is `span`.
+    content: NotRequired[Span]
+    count: NotRequired[Annotated[int, Meta(ge=1)]]
+    # (file, span, message)
+    related: NotRequired[list[tuple[str, Span, str]]]
+    # The file whose folder names the cluster, where findings in several folders belong together.
+    cluster_file: NotRequired[str]
+    # Hidden only by a mention in a file that gets no findings: unconfirmed, not resolved.
+    silenced: NotRequired[bool]
+
+
+class Related(Struct, frozen=True):
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    message: str
+
+
+class Narrative(Struct, frozen=True):
+    why: str
+    how: str
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """Lines and columns count from 1, columns in characters; the end is exclusive."""
+
+    id: str
+    detector: str
+    tier: int
+    category: str
+    language: str
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    symbol: str
+    message: str
+    confidence: float
+    impact: float
+    count: int
+    status: Status
+    cluster: str
+    fix: Fix
+    fingerprint: str
+    related: tuple[Related, ...] = ()
+    narrative: Narrative | None = None
+
+    @property
+    def shown(self) -> bool:
+        return self.confidence >= SHOWN_CONFIDENCE
+
+    @property
+    def actionable(self) -> bool:
+        return self.status is Status.OPEN and self.shown
+
+    @property
+    def debt(self) -> float:
+        # A tier's weight is its number.
+        return self.tier * self.impact
+
+    @property
+    def subject(self) -> tuple[str, str, str]:
+        return self.detector, self.file, self.symbol

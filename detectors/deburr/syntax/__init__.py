@@ -1,0 +1,1 @@
+"""Source text, parsing, and the per-file facts record."""

@@ -1,0 +1,68 @@
+"""A file's text as UTF-8, with what it takes to write the same bytes back."""
+
+import hashlib
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+# Editors and Python both end lines here and nowhere else; `str.splitlines` knows more places.
+_LINE_END = re.compile(rb"\r\n?|\n")
+_LONE_CR = re.compile(rb"\r(?!\n)")
+_WORD = re.compile(r"[^\W\d]\w*")
+
+
+def content_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def words_in(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text))
+
+
+@dataclass(frozen=True)
+class Source:
+    data: bytes
+    encoding: str = "utf-8"
+
+    @cached_property
+    def digest(self) -> str:
+        return content_hash(self.data)
+
+    @cached_property
+    def parsable(self) -> bytes:
+        """The text with the same offsets, where every line ends in a line feed."""
+        return _LONE_CR.sub(b"\n", self.data) if b"\r" in self.data else self.data
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in _LINE_END.finditer(self.data))]
+
+    @property
+    def newline(self) -> bytes:
+        match = _LINE_END.search(self.data)
+        return match.group() if match else b"\n"
+
+    def encoded(self) -> bytes:
+        return self.data.decode().encode(self.encoding)
+
+    def line_of(self, offset: int) -> int:
+        """The number, from 0, of the line that holds this offset."""
+        return bisect_right(self.line_starts, offset) - 1
+
+    def line_start(self, line: int) -> int:
+        return self.line_starts[line] if line < len(self.line_starts) else len(self.data)
+
+    def line(self, line: int) -> bytes:
+        """One line, counted from 0, without its line end."""
+        return self.data[self.line_start(line) : self.line_start(line + 1)].rstrip(b"\r\n")
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        """Line and column, both from 1, as a finding gives them."""
+        line = self.line_of(offset)
+        return line + 1, len(self.data[self.line_starts[line] : offset].decode()) + 1
+
+    def offset(self, line: int, column: int) -> int:
+        """The inverse of `locate`."""
+        before = self.line(line - 1).decode()[: column - 1]
+        return self.line_start(line - 1) + len(before.encode())
