@@ -123,6 +123,7 @@ DEAD_CODE = Detector(
     why="It is read, searched and kept up for nothing, and an agent may build on it.",
     how="Delete it, with the dead code that calls it.",
     detect=detect_dead_code,
+    needs_graph=True,
     unnecessary=True,
     plan_fix=_plan_fix,
 )

@@ -46,7 +46,9 @@ class Detector:
     how: str
     detect: Callable[[FileData, Settings], list[RawFinding]]
     zones: frozenset[Zone] = frozenset({Zone.PRODUCTION})
-    # It reports code that could go: editors fade it, and a deletion may uncover more of it.
+    # It can say nothing of a file until the whole workspace is known.
+    needs_graph: bool = False
+    # It reports code that could go, which editors fade.
     unnecessary: bool = False
     plan_fix: Callable[[Sequence[Finding], Code], Removals] | None = None
 

@@ -40,4 +40,5 @@ IMPORT_CYCLE = Detector(
     why="Whether it loads depends on which module is imported first, and none stands alone.",
     how="Move what the modules share into a module of its own, or pass it in as an argument.",
     detect=detect_import_cycle,
+    needs_graph=True,
 )

@@ -36,5 +36,6 @@ ORPHAN_FILE = Detector(
     why="It is either a leftover or a feature that was never wired in.",
     how="Delete it or import it. If something outside starts it, add it to `entry-points`.",
     detect=detect_orphan_file,
+    needs_graph=True,
     unnecessary=True,
 )

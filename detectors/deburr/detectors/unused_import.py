@@ -54,6 +54,7 @@ UNUSED_IMPORT = Detector(
     why="It slows the start, and suggests a dependency that is not there.",
     how="Remove the name from the import.",
     detect=detect_unused_import,
+    needs_graph=True,
     zones=EVERY_LOUD_ZONE,
     unnecessary=True,
     plan_fix=_plan_fix,

@@ -128,7 +128,7 @@ class Liveness:
         return next(filter(None, cautions), None)
 
     def dead_users(self) -> dict[str, set[str]]:
-        """For each dead node, the dead nodes that refer to it. A dead class speaks for its methods."""
+        """For each dead node, the dead nodes that refer to it. A class speaks for its methods."""
         users: dict[str, set[str]] = defaultdict(set)
         whole = {m.node: node for node in self.dead for m in self.methods.get(node, ())}
         by_key: dict[str, list[str]] = defaultdict(list)

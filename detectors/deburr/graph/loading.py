@@ -83,7 +83,7 @@ def import_edges(unit: Unit, links: Links) -> dict[str, int]:
 
 
 def find_cycles(edges: Mapping[str, dict[str, int]]) -> dict[str, tuple[Ring, int]]:
-    """For each knot of files, under its first path: the shortest ring there, and the knot's size."""
+    """For each knot of files, under its first path: the shortest ring there, and its size."""
     return {
         min(knot): (_shortest_ring(edges, knot), len(knot))
         for knot in _components(edges)

@@ -126,6 +126,8 @@ class Language:
     builtins: frozenset[str]
     decode: Callable[[bytes], Source]
     extractor: Callable[[], Extractor]
+    # Lines that are neither blank nor only a comment.
+    count_lines: Callable[[bytes], int]
     layout: Callable[[Survey], Layout]
     zone: Callable[[str], Zone | None]
     # Whether loading a module from outside the workspace may be the point of an import.

@@ -92,6 +92,11 @@ class Finding(Struct, frozen=True, kw_only=True):
         return self.status is Status.OPEN and self.shown
 
     @property
+    def unattended_fix(self) -> Fix:
+        """Who can fix it when nobody is watching."""
+        return self.fix if self.confidence >= UNATTENDED_CONFIDENCE else Fix.MANUAL
+
+    @property
     def debt(self) -> float:
         # A tier's weight is its number.
         return self.tier * self.impact
@@ -99,3 +104,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     @property
     def subject(self) -> tuple[str, str, str]:
         return self.detector, self.file, self.symbol
+
+    @property
+    def key(self) -> tuple[str, str, str, str]:
+        """The same wherever the finding moves in its file, until its own code changes."""
+        return *self.subject, self.fingerprint

@@ -30,6 +30,15 @@ class Source:
         return content_hash(self.data)
 
     @cached_property
+    def editor_digest(self) -> str:
+        """The same for a file and for an editor's copy, which may end its lines differently."""
+        return content_hash(b"\n".join(self.data.splitlines()).rstrip(b"\n"))
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return words_in(self.data.decode())
+
+    @cached_property
     def parsable(self) -> bytes:
         """The text with the same offsets, where every line ends in a line feed."""
         return _LONE_CR.sub(b"\n", self.data) if b"\r" in self.data else self.data

@@ -1,0 +1,1 @@
+"""The use cases that the editor and the command line share."""

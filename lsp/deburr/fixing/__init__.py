@@ -1,0 +1,1 @@
+"""Proposals, gates, checks and the journal."""

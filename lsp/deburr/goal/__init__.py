@@ -1,0 +1,1 @@
+"""Conditions, bounds and the loop."""

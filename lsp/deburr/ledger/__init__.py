@@ -1,0 +1,1 @@
+"""Finding identity, merge, score, ranking, clusters, the plan and their storage."""

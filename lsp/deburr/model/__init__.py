@@ -1,0 +1,1 @@
+"""The Anthropic client, its faults, and the prompts."""

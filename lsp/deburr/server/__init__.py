@@ -1,0 +1,1 @@
+"""The language server: it converts, schedules and publishes."""

@@ -1,0 +1,1 @@
+"""Config, trust, file discovery, unsaved buffers, the cache and the scan phases."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tree_sitter import Node
 
@@ -59,7 +59,7 @@ def delete_statements(source: Source, doomed: list[Node], definitions: set[int])
 def _attribute_docstrings(body: list[Node], gone: set[Node], definitions: set[int]) -> list[Node]:
     return [
         following
-        for node, following in zip(body, body[1:], strict=False)
+        for node, following in pairwise(body)
         if node in gone
         and node.start_byte in definitions
         and node.type == "expression_statement"

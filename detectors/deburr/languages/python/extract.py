@@ -25,7 +25,7 @@ from deburr.syntax.facts import (
     opaque_facts,
 )
 from deburr.syntax.parsing import Parsed, parse
-from deburr.syntax.source import Source, words_in
+from deburr.syntax.source import Source
 
 
 class PythonExtractor:
@@ -40,12 +40,12 @@ class PythonExtractor:
         try:
             top.read(root)
         except RecursionError:
-            return opaque_facts(words_in(source.data.decode()), "nested too deeply")
+            return opaque_facts(source.words, "nested too deeply")
         self._pieces = top.pieces
         facts = _assemble(top, read_comments(source.parsable, root), source)
         if not root.has_error:
             return facts
-        outline = replace(facts.outline, words=words_in(source.data.decode()))
+        outline = replace(facts.outline, words=source.words)
         line = source.line_of(_first_error(root).start_byte) + 1
         return replace(facts, outline=outline, problem=f"syntax error at line {line}")
 
@@ -98,8 +98,12 @@ def _assemble(top: TopLevel, comments: Comments, source: Source) -> FileFacts:
             ),
         ),
         tuple(comments.suppressions),
-        sum(line.lstrip()[:1] not in (b"", b"#") for line in source.data.splitlines()),
+        count_lines(source.data),
     )
+
+
+def count_lines(data: bytes) -> int:
+    return sum(line.lstrip()[:1] not in (b"", b"#") for line in data.splitlines())
 
 
 def _definitions(drafts: list[Draft], names: Names) -> Iterator[tuple[Definition, Place]]:

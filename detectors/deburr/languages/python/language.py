@@ -7,7 +7,7 @@ import warnings
 
 from deburr.languages.hooks import Language
 from deburr.languages.python import conventions
-from deburr.languages.python.extract import PythonExtractor
+from deburr.languages.python.extract import PythonExtractor, count_lines
 from deburr.languages.python.layout import PythonLayout
 from deburr.languages.python.manifests import is_manifest
 from deburr.languages.python.removal import remove
@@ -40,6 +40,7 @@ PYTHON = Language(
     builtins=frozenset(dir(builtins)) | {"__file__", "__path__", "__class__"},
     decode=_decode,
     extractor=PythonExtractor,
+    count_lines=count_lines,
     layout=PythonLayout,
     zone=conventions.zone_of,
     import_risk=conventions.import_risk,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -113,7 +114,7 @@ def _drop_names(data: bytes, statement: Node, dropped: list[Node]) -> Iterator[E
         yield from _drop_names_around_comments(data, dropped)
         return
     last_kept = max(index for index, name in enumerate(names) if name not in dropped)
-    for name, following in zip(names[:last_kept], names[1:], strict=False):
+    for name, following in pairwise(names[: last_kept + 1]):
         if name in dropped:
             yield Edit(name.start_byte, following.start_byte)
     if last_kept < len(names) - 1:

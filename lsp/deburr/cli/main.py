@@ -1,0 +1,34 @@
+"""The `deburr` command."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from deburr.cli.arguments import parse
+from deburr.schema.errors import DeburrError
+
+USAGE_ERROR = 2
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    logging.basicConfig(format="deburr: %(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        arguments = parse(argv)
+        # Imported late, so that `--help` is instant and a scan's workers start sooner.
+        from deburr.cli.commands import COMMANDS
+
+        return COMMANDS[arguments.command](arguments)
+    except BrokenPipeError:
+        # Whoever read the output has left, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (DeburrError, OSError) as error:
+        print(f"deburr: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return USAGE_ERROR
+    except KeyboardInterrupt:
+        return INTERRUPTED

@@ -1,0 +1,142 @@
+"""Every write of a run, recorded before it is made, so that it can be taken back.
+
+A run's folder holds file contents by hash, and one record for each step: `pending.json` until the
+checks have passed, then `0001.json` and so on, and `0001.undone` once it is undone.
+"""
+
+import logging
+import secrets
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from deburr.fixing.hunks import take_back
+from deburr.ledger.storage import Stored, data_folder, load, replace_file, save
+from deburr.schema.errors import DeburrError, RefusedError
+from deburr.syntax.source import content_hash
+from deburr.workspace.user_state import user_folder
+
+_PENDING = "pending.json"
+_log = logging.getLogger(__name__)
+
+
+class Write(Struct, frozen=True):
+    path: str
+    old: str
+    new: str
+
+
+class Step(Stored):
+    writes: tuple[Write, ...]
+    # A model's edit that no check has run on.
+    untested: bool = False
+
+
+class Journal:
+    """Its user holds the run lock."""
+
+    def __init__(self, root: Path, run: str = "") -> None:
+        self.run = run or f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(6)}"
+        self._root = root
+        self._folder = root / ".deburr/runs" / self.run
+
+    @property
+    def standing_steps(self) -> list[Path]:
+        return sorted(self._folder.glob("[0-9]*.json"), key=lambda file: int(file.stem))
+
+    def write(self, changes: Mapping[str, tuple[bytes, bytes]], *, untested: bool) -> None:
+        """Takes each file from its old bytes to its new ones. Then `keep` or `roll_back`."""
+        data_folder(self._root, "runs", self.run)
+        (user_folder("runs") / self.run).touch()
+        writes = tuple(Write(path, *map(self._store, pair)) for path, pair in changes.items())
+        save(self._folder / _PENDING, Step(writes=writes, untested=untested))
+        for path, (old, new) in changes.items():
+            file = self._file(path)
+            if not file.stat().st_mode & 0o222:
+                raise RefusedError(f"{path} is read-only")
+            if file.read_bytes() != old:
+                raise RefusedError(f"{path} changed while its fix was being made")
+            replace_file(file, new)
+
+    def keep(self) -> None:
+        (self._folder / _PENDING).rename(self._folder / f"{len(self.standing_steps) + 1:04}.json")
+
+    def roll_back(self) -> list[str]:
+        """Takes back the pending step. Returns the files where a later edit is in the way."""
+        pending = self._folder / _PENDING
+        if not pending.exists():
+            return []
+        restored = self._restorations(pending)
+        self._restore(restored)
+        stuck = [path for path, data in restored.items() if data is None]
+        if stuck:
+            pending.rename(self._folder / f"unverified-{secrets.token_hex(4)}.json")
+        else:
+            pending.unlink()
+        return stuck
+
+    def undo(self, unsaved: Mapping[str, object]) -> tuple[list[str], list[str]]:
+        """Returns the files that it restored, and those that stopped it.
+
+        A step is undone whole or not at all: an import must not come back without its function.
+        """
+        files: set[str] = set()
+        for step in reversed(self.standing_steps):
+            restored = self._restorations(step)
+            if stuck := [p for p, data in restored.items() if data is None or p in unsaved]:
+                return sorted(files), stuck
+            self._restore(restored)
+            step.rename(step.with_suffix(".undone"))
+            files.update(restored)
+        return sorted(files), []
+
+    def _store(self, data: bytes) -> str:
+        name = content_hash(data)
+        if not (self._folder / name).exists():
+            replace_file(self._folder / name, data)
+        return name
+
+    def _file(self, path: str) -> Path:
+        file = self._root / path
+        if file.resolve() != file or not file.is_relative_to(self._root):
+            raise RefusedError(f"scope: {path} leads through a symbolic link")
+        return file
+
+    def _restorations(self, record: Path) -> dict[str, bytes | None]:
+        try:
+            step = load(record, Step)
+        except msgspec.DecodeError as error:
+            raise DeburrError(f"the journal {record} is damaged: {error}") from error
+        return {write.path: self._restoration(write) for write in (step.writes if step else ())}
+
+    def _restoration(self, write: Write) -> bytes | None:
+        try:
+            old, new = ((self._folder / name).read_bytes() for name in (write.old, write.new))
+            current = self._file(write.path).read_bytes()
+        except (OSError, RefusedError):
+            return None
+        intact = (content_hash(old), content_hash(new)) == (write.old, write.new)
+        return take_back(old, new, current) if intact else None
+
+    def _restore(self, restored: Mapping[str, bytes | None]) -> None:
+        for path, data in restored.items():
+            if data is not None and data != self._file(path).read_bytes():
+                replace_file(self._file(path), data)
+
+
+def journals(root: Path) -> list[Journal]:
+    """Oldest first. A journal that came with the repository has no mark in the user's folder."""
+    runs = sorted(folder.name for folder in (root / ".deburr/runs").glob("*"))
+    return [Journal(root, run) for run in runs if (user_folder("runs") / run).exists()]
+
+
+def recover(root: Path) -> None:
+    """Takes back what a run that died had written and not verified. Needs the run lock."""
+    for journal in journals(root):
+        if (root / ".deburr/runs" / journal.run / _PENDING).exists():
+            stuck = journal.roll_back()
+            left = f"; edited since, and left unverified: {', '.join(stuck)}" if stuck else ""
+            _log.warning("rolled back an unverified edit of the run %s%s", journal.run, left)

@@ -1,0 +1,87 @@
+"""Validates what a detector returns, and makes it a `Finding`."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import msgspec
+
+from deburr.detectors.detector import Detector
+from deburr.languages.registry import source_language
+from deburr.schema.finding import Finding, Narrative, RawFinding, Related, Status
+from deburr.schema.span import Span
+from deburr.schema.zone import Zone
+from deburr.syntax.facts import FileFacts
+from deburr.syntax.source import Source, content_hash
+
+_ZONE_WEIGHTS = {Zone.PRODUCTION: 1.0, Zone.TEST: 0.5, Zone.EXAMPLE: 0.5}
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+
+
+class Site(NamedTuple):
+    path: str
+    zone: Zone
+    facts: FileFacts
+    sources: Mapping[str, Source]
+
+
+def short_hash(*parts: object) -> str:
+    return content_hash("\0".join(map(str, parts)).encode(errors="replace"))[:12]
+
+
+def normalize(detector: Detector, raws: list[RawFinding], site: Site) -> list[Finding]:
+    seen: Counter[str] = Counter()
+    findings = []
+    for raw in sorted(msgspec.convert(raws, list[RawFinding]), key=lambda raw: raw["span"]):
+        findings.append(_finding(detector, raw, site, seen[raw["symbol"]]))
+        seen[raw["symbol"]] += 1
+    return findings
+
+
+def _finding(detector: Detector, raw: RawFinding, site: Site, ordinal: int) -> Finding:
+    source, span = site.sources[site.path], raw["span"]
+    if span.start == span.end:
+        span = Span(span.start, span.start + len(source.line(source.line_of(span.start))))
+    (line, column), (end_line, end_column) = map(source.locate, span)
+    content = source.data[slice(*raw.get("content", span))]
+    folder = raw.get("cluster_file", site.path).rpartition("/")[0]
+    return Finding(
+        id=short_hash(detector.name, site.path, raw["symbol"], ordinal),
+        detector=detector.name,
+        tier=detector.tier,
+        category=detector.category,
+        language=source_language(site.path).name,
+        file=site.path,
+        line=line,
+        column=column,
+        end_line=end_line,
+        end_column=end_column,
+        symbol=raw["symbol"],
+        message=raw["message"],
+        confidence=raw["confidence"],
+        impact=round(raw["severity"] * _ZONE_WEIGHTS[site.zone], 3),
+        count=raw.get("count", 1),
+        status=_status(detector, raw, site.facts),
+        cluster=f"{detector.name}:{folder or '.'}",
+        fix=raw["fix"],
+        # Words alone, so that no formatter changes it.
+        fingerprint=short_hash(b" ".join(_WORD.findall(content))),
+        related=tuple(
+            Related(path, *locate(span.start), *locate(span.end), message)
+            for path, span, message in raw.get("related", ())
+            for locate in [site.sources[path].locate]
+        ),
+        narrative=Narrative(detector.why, detector.how),
+    )
+
+
+def _status(detector: Detector, raw: RawFinding, facts: FileFacts) -> Status:
+    if raw.get("silenced"):
+        return Status.STALE
+    ignored = any(
+        comment.span.start <= raw["span"].start <= comment.span.end
+        and detector.name in (comment.detectors or [detector.name])
+        for comment in facts.suppressions
+    )
+    return Status.WONTFIX if ignored else Status.OPEN

@@ -1,0 +1,31 @@
+"""Debt, and the score that falls with it."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from deburr.schema.finding import Finding, Status
+
+# The debt per thousand lines at which the score is 50.
+_HALFWAY_DENSITY = 25
+# A smaller project counts as this size, so that one finding can't decide its score.
+_SMALLEST_SIZE = 1000
+
+
+class Pair(NamedTuple):
+    lenient: float
+    strict: float
+
+
+def debt_of(findings: Iterable[Finding]) -> Pair:
+    owed = [f for f in findings if f.shown and f.status is not Status.RESOLVED]
+    lenient = math.fsum(finding.debt for finding in owed if finding.status is Status.OPEN)
+    return Pair(round(lenient, 3), round(math.fsum(finding.debt for finding in owed), 3))
+
+
+def score_of(debt: Pair, live_lines: int) -> Pair:
+    thousands = max(live_lines, _SMALLEST_SIZE) / 1000
+    # Rounded down, so that 100 means no debt at all.
+    return Pair(
+        *(math.floor(1000 / (1 + owed / thousands / _HALFWAY_DENSITY)) / 10 for owed in debt)
+    )

@@ -1,0 +1,158 @@
+"""The workspace at one moment, with its findings. A change makes a new one that shares the rest.
+
+Unsaved buffers and proposed fixes are both just changes, so the editor, the gates and the command
+line run the same scan.
+"""
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from pathspec import GitIgnoreSpec
+
+from deburr.detectors.detector import Code, FileData
+from deburr.detectors.registry import DETECTORS
+from deburr.graph.graph import Entry, Graph, Setting, build_graph, update_graph
+from deburr.graph.standing import FileVerdicts, Standing
+from deburr.languages.registry import LANGUAGES
+from deburr.ledger.normalize import Site, normalize
+from deburr.schema.finding import Finding
+from deburr.schema.settings import Settings
+from deburr.schema.zone import Zone
+from deburr.syntax.facts import FileFacts, Trait
+from deburr.syntax.source import Source
+from deburr.workspace.config import globs
+from deburr.workspace.discovery import is_manifest
+from deburr.workspace.extraction import Content
+
+_NO_VERDICTS = FileVerdicts()
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Detection:
+    findings: tuple[Finding, ...] = ()
+    crashed: frozenset[str] = frozenset()
+    # The other files whose positions its findings give.
+    related: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    settings: Settings
+    excluded: GitIgnoreSpec
+    graph: Graph
+    contents: Mapping[str, Content] = field(default_factory=dict)
+    sources: Mapping[str, Source] = field(default_factory=dict)
+    facts: Mapping[str, FileFacts] = field(default_factory=dict)
+    detections: Mapping[str, Detection] = field(default_factory=dict)
+
+    @staticmethod
+    def empty(folder_name: str, settings: Settings) -> "Snapshot":
+        graph = build_graph({}, Setting(folder_name, {}, settings))
+        return Snapshot(settings, globs(settings.exclude), graph)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return [f for path in sorted(self.detections) for f in self.detections[path].findings]
+
+    @property
+    def code(self) -> Code:
+        return Code(self.sources, self.facts, self.graph)
+
+    def zone(self, path: str) -> Zone:
+        return self.graph.entries[path].zone
+
+    def findings_in(self, path: str) -> tuple[Finding, ...]:
+        return self.detections[path].findings if path in self.detections else ()
+
+    def live_lines(self) -> int:
+        """Lines of production code, less those that are reported as dead."""
+        return sum(self._live_lines(path) for path in self.detections)
+
+    def _live_lines(self, path: str) -> int:
+        facts, verdicts = self.facts[path], self.graph.verdicts.get(path, _NO_VERDICTS)
+        orphan = verdicts.orphan and verdicts.orphan.standing is Standing.HELD
+        if orphan or self.zone(path) is not Zone.PRODUCTION:
+            return 0
+        dead = {s for s, v in verdicts.definitions.items() if v.caution.standing <= Standing.HELD}
+        places = zip(facts.outline.definitions, facts.definition_places, strict=True)
+        gone = b"\n".join(
+            self.sources[path].data[slice(*place.whole)]
+            for definition, place in places
+            if definition.symbol in dead
+        )
+        return facts.code_lines - self.graph.units[path].language.count_lines(gone)
+
+    def changed(self, changes: Mapping[str, Content | None]) -> "Snapshot":
+        """None removes a file."""
+        changes = {path: new for path, new in changes.items() if new != self.contents.get(path)}
+        if not changes:
+            return self
+        contents, sources, facts = dict(self.contents), dict(self.sources), dict(self.facts)
+        for path, content in changes.items():
+            if content is None:
+                del contents[path], sources[path], facts[path]
+            else:
+                contents[path], sources[path], facts[path] = content, content.source, content.facts
+        graph = self._graph_after(changes, contents)
+        snapshot = replace(self, graph=graph, contents=contents, sources=sources, facts=facts)
+        detections = {path: old for path, old in self.detections.items() if path in contents}
+        for path in self._affected(changes, graph):
+            if path in graph.units:
+                detections[path] = snapshot.detect(path, self.settings)
+        return replace(snapshot, detections=detections)
+
+    def _graph_after(
+        self, changes: Mapping[str, Content | None], contents: Mapping[str, Content]
+    ) -> Graph:
+        entries = {
+            path: Entry(content.facts.outline, self._zone_of(path, content))
+            for path, content in changes.items()
+            if content is not None
+        }
+        same_files = len(entries) == len(changes) and len(contents) == len(self.contents)
+        if same_files and not any(map(is_manifest, changes)):
+            return update_graph(self.graph, entries)
+        manifests = {p: c.source.data.decode() for p, c in contents.items() if is_manifest(p)}
+        entries = {path: entries.get(path) or self.graph.entries[path] for path in sorted(contents)}
+        return build_graph(entries, self.graph.setting._replace(manifests=manifests))
+
+    def _zone_of(self, path: str, content: Content) -> Zone:
+        if content.linked or self.excluded.match_file(path):
+            return Zone.EXCLUDED
+        if content.facts.outline.has(Trait.GENERATED):
+            return Zone.GENERATED
+        zones = (language.zone(path) for language in LANGUAGES)
+        return next(filter(None, zones), Zone.PRODUCTION)
+
+    def _affected(self, changes: Iterable[str], graph: Graph) -> set[str]:
+        changed, old, new = set(changes), self.graph.verdicts, graph.verdicts
+        judged = old.keys() | new.keys()
+        return changed.union(
+            (path for path in judged if old is not new and old.get(path) != new.get(path)),
+            (
+                path
+                for path in judged & self.detections.keys()
+                if not changed.isdisjoint(self.detections[path].related)
+            ),
+        )
+
+    def detect(self, path: str, settings: Settings) -> Detection:
+        """The detect and normalize phases for one file."""
+        facts, zone = self.facts[path], self.zone(path)
+        data = FileData(path, facts, self.graph.verdicts.get(path, _NO_VERDICTS), self.facts)
+        findings: list[Finding] = []
+        crashed = set()
+        for detector in DETECTORS.values():
+            if facts.problem or zone not in detector.zones or detector.name in settings.disable:
+                continue
+            try:
+                if raws := detector.detect(data, settings):
+                    findings += normalize(detector, raws, Site(path, zone, facts, self.sources))
+            except Exception:
+                _log.exception("the detector %s crashed on %s", detector.name, path)
+                crashed.add(detector.name)
+        related = frozenset(place.file for finding in findings for place in finding.related)
+        return Detection(tuple(findings), frozenset(crashed), related)

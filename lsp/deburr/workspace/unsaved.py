@@ -1,0 +1,65 @@
+"""Each server lists its unsaved files and the words in them, where every writer can read them."""
+
+import secrets
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from deburr.ledger.storage import Stored, load, save
+from deburr.workspace.user_state import user_folder
+
+
+class _Listing(Stored):
+    # By absolute path, since an editor and a command line may differ on the workspace's root.
+    files: dict[str, frozenset[str]]
+
+
+class UnsavedListing:
+    """Valid while its lock is held, so a server that dies leaves nothing behind that counts."""
+
+    def __init__(self) -> None:
+        self._file = user_folder("unsaved") / f"{secrets.token_hex(8)}.json"
+        self._lock = FileLock(self._file.with_suffix(".lock"), thread_local=False)
+        self._lock.acquire()
+        self._listed: dict[str, frozenset[str]] = {}
+
+    def publish(self, files: Mapping[Path, frozenset[str]]) -> None:
+        listed = {str(path): words for path, words in files.items()}
+        if listed != self._listed:
+            save(self._file, _Listing(files=listed))
+            self._listed = listed
+
+    def close(self) -> None:
+        self._lock.release()
+        _discard(self._file)
+
+
+def unsaved_files(root: Path) -> dict[str, frozenset[str]]:
+    """The words of each unsaved file under this root, in any editor."""
+    found: dict[str, frozenset[str]] = {}
+    for file in user_folder("unsaved").glob("*.json"):
+        for name, words in _live_listing(file).items():
+            if Path(name).is_relative_to(root):
+                path = Path(name).relative_to(root).as_posix()
+                found[path] = words.union(found.get(path, ()))
+    return found
+
+
+def _live_listing(file: Path) -> dict[str, frozenset[str]]:
+    try:
+        with FileLock(file.with_suffix(".lock"), timeout=0):
+            _discard(file)
+    except Timeout:
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            listing = load(file, _Listing)
+            return listing.files if listing else {}
+    return {}
+
+
+def _discard(file: Path) -> None:
+    file.unlink(missing_ok=True)
+    with suppress(OSError):
+        file.with_suffix(".lock").unlink()
