@@ -49,6 +49,8 @@ def _finding(
     if users:
         more = f" and {len(users) - 1} more" if len(users) > 1 else ""
         message = f"{subject} is used only by dead code: `{users[0][1]}`{more}"
+    elif caution.inherited:
+        message = f"{subject} is used only by code that may itself be unused"
     else:
         message = with_reason(f"no live code uses {subject}", caution.reason)
     return {

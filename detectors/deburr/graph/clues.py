@@ -23,7 +23,8 @@ class Clue(Enum):
     SUFFIX = auto()
     WORD = auto()
     COMMENTED = auto()
-    OWN_MEMBER = auto()
+    # Methods that their own class calls. Borrowed by another class, the call would go there.
+    OWN_METHOD = auto()
     # "module.name" for each name that is imported from a module that was not found.
     UNRESOLVED = auto()
     # Files and top-level names that a string names.

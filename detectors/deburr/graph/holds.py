@@ -18,8 +18,11 @@ def _if_confirmed(reason: str) -> Caution:
 
 
 class Holds:
-    def __init__(self, clues: Clues, loading: Loading, deployed_public: set[str]) -> None:
+    def __init__(
+        self, clues: Clues, loading: Loading, used: set[str], deployed_public: set[str]
+    ) -> None:
         self._clues, self._loading, self._deployed_public = clues, loading, deployed_public
+        self._own_methods = {node.rpartition(".")[2] for node in clues[Clue.OWN_METHOD] & used}
 
     def _unreadable(self) -> Caution | None:
         path = min(self._clues[Clue.UNREADABLE], default="")
@@ -31,7 +34,7 @@ class Holds:
             return _SWITCHED_OFF
         if definition.symbol in (unit.outline.exports or ()):
             return _EXPORTED
-        if definition.owner and name in clues[Clue.OWN_MEMBER]:
+        if definition.owner and name in self._own_methods:
             return _if_confirmed("an unrelated class calls its own method of this name")
         if name_node(unit.path, definition.symbol) in self._deployed_public:
             return _if_confirmed("its project is published, so others may use it")

@@ -119,7 +119,7 @@ class _Linker:
         for name in uses.own_members:
             if f"{owner}.{name}" in self._unit.definitions:
                 nodes.add(self._node(f"{owner}.{name}"))
-                self._clues.append((Clue.OWN_MEMBER, name))
+                self._clues.append((Clue.OWN_METHOD, self._node(f"{owner}.{name}")))
             else:
                 nodes.add(member_key(name))
         self._links.referenced |= nodes
@@ -165,7 +165,10 @@ class _Linker:
         if found.member != EVERYTHING:
             self._edges(node).update(meaning.reached)
             self._links.referenced.update(set(meaning.reached) - {node})
-            self._note_unresolved(found, origin, missing=not (meaning.reached or children))
+            leads_on = meaning.values or meaning.modules or meaning.outside
+            self._note_unresolved(
+                found, origin, missing=not ((meaning.reached and leads_on) or children)
+            )
         if origin in (Origin.THIRD_PARTY, Origin.UNCERTAIN) and unit.zone is not Zone.TEST:
             self._clues.append((Clue.USES_THIRD_PARTY, unit.role.project))
         wanted = resolver.loads(unit, children or modules)

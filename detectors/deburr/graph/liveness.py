@@ -67,9 +67,9 @@ class Liveness:
         }
         for standing in self._doubts:
             self._spread(standing, partial(self._doubt, standing))
-        loading = Loading(units, links, set(self._reach.reached))
+        used = set(self._reach.reached)
         public: set[str] = set().union(*(links[unit.path].public for unit in shipped))
-        self._holds = Holds(all_clues, loading, public)
+        self._holds = Holds(all_clues, Loading(units, links, used), used, public)
         self._spread(Standing.HELD, self._hold)
         self.dead = self.edges.keys() - self._reach.reached
 
@@ -87,7 +87,7 @@ class Liveness:
             path, name = split(node)
             if name != EVERYTHING and (caution := rule(self._units[path], name)):
                 pending[node] = caution
-        inherited = Caution(standing, "only code that may itself be unused refers to it")
+        inherited = Caution(standing, inherited=True)
         while seeds := [node for node in pending if self._owner_is_reached(node)]:
             cautions = {node: pending.pop(node)._replace(standing=standing) for node in seeds}
             for node in reach.spread(seeds, whole=standing is Standing.HELD):

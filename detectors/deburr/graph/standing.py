@@ -27,6 +27,8 @@ class Caution(NamedTuple):
     reason: str = ""
     # No fix is offered, even to a user who is present.
     by_hand: bool = True
+    # It stands as the code that uses it does.
+    inherited: bool = False
 
 
 CERTAIN = Caution(Standing.DEAD, by_hand=False)

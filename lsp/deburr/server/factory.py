@@ -148,17 +148,17 @@ def _add_commands(server: DeburrServer) -> None:
         return await answer(lambda: fixes.fix(server.session, lambda v: v.finding(finding_id)))
 
     @server.command("deburr.runGoal")
-    async def run_goal(*arguments: object) -> object:
+    async def run_goal(ls: DeburrServer, *arguments: object) -> object:
         try:
             goal = msgspec.convert(next(filter(None, arguments), {}), Goal)
         except msgspec.ValidationError as error:
             raise JsonRpcInvalidParams(str(error)) from error
-        return await answer(lambda: server.goals.run(goal))
+        return await answer(lambda: ls.goals.run(goal))
 
     @server.command("deburr.cancelGoal")
-    def cancel_goal(*arguments: object) -> bool:
-        return server.goals.cancel()
+    def cancel_goal(ls: DeburrServer, *arguments: object) -> bool:
+        return ls.goals.cancel()
 
     @server.command("deburr.undoGoal")
-    async def undo_goal(*arguments: object) -> object:
-        return await answer(server.goals.undo)
+    async def undo_goal(ls: DeburrServer, *arguments: object) -> object:
+        return await answer(ls.goals.undo)

@@ -147,10 +147,10 @@ def _lambda(notes: Notes, scope: Scope, node: Node) -> list[Node]:
 def _comprehension(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     inner = notes.open(ScopeKind.COMPREHENSION, scope, scope.symbol, scope.tally)
     scope.tally.cognitive += 1
+    scope.tally.cyclomatic += 1
     # Only the first iterable is evaluated outside.
     iterable_scope = scope
     for child in node.named_children:
-        scope.tally.cyclomatic += child.type in ("for_in_clause", "if_clause")
         if child.type == "for_in_clause":
             bind(notes, inner, field(child, "left"))
             read(notes, iterable_scope, child.children_by_field_name("right"))

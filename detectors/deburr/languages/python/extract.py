@@ -42,6 +42,8 @@ class PythonExtractor:
         except RecursionError:
             return opaque_facts(source.words, "nested too deeply")
         self._pieces = top.pieces
+        # An error can swallow the guard, and the project would lose its entry point in mid-word.
+        top.has_main_guard |= root.has_error and "__main__" in source.words
         facts = _assemble(top, read_comments(source.parsable, root), source)
         if not root.has_error:
             return facts

@@ -1,0 +1,201 @@
+import pytest
+
+from support.annotated import check
+
+CASES = {
+    "every kind of definition": """
+        LIMIT = 3  # <- dead-code LIMIT
+        async def fetch(): ...  # <- dead-code fetch
+        class Gone:  # <- dead-code Gone
+            def method(self): ...
+        class Kept:
+            def __repr__(self): return self._used()
+            def _used(self): ...
+            def _spare(self): ...  # <- dead-code Kept._spare
+            @property
+            def size(self): ...  # <- dead-code Kept.size
+            @size.setter
+            def size(self, value): ...
+        def outer():
+            def inner(): ...  # <- dead-code outer.inner
+        Kept(), outer()
+    """,
+    "a look-alike keeps nothing alive": """
+        import json
+        from a import load
+        import b
+        def run(parse, thing):
+            # clean is no longer called
+            return load(), parse(), thing.fetch(), "clean", b.VERSION, json.dumps(1)
+        run(1, b.Codec())
+        #- a.py
+        def load(): ...
+        #- b.py
+        VERSION = 1
+        def load(): ...  # <- dead-code load
+        def parse(): ...  # <- dead-code parse
+        def fetch(): ...  # <- dead-code fetch
+        def clean(): ...  # <- dead-code clean
+        class Codec:
+            def dumps(self): ...  # <- dead-code Codec.dumps
+            def load(self): ...  # <- dead-code Codec.load
+    """,
+    "what only dead code calls is dead, across files and through methods": """
+        from lib import Shape, step, used
+        def start(): return step(Shape().area())  # <- dead-code start
+        class Unused:  # <- dead-code Unused
+            def draw(self): return helper()
+        def helper(): ...  # <- dead-code helper
+        used().draw()
+        #- lib.py
+        def used(): ...
+        def step(x): return last(x)  # <- dead-code step
+        def last(x): ...  # <- dead-code last
+        class Shape:  # <- dead-code Shape
+            def area(self): ...
+    """,
+    "a method that only a dead method calls": """
+        class K:
+            def _a(self): return self._b()  # <- dead-code K._a
+            def _b(self): return self._b()  # <- dead-code K._b
+        K()
+    """,
+    "overrides live together, and strangers do not": """
+        class Base:
+            def go(self): return self._step(), self._hook()
+            def _step(self): ...
+        class Mixin:
+            def _step(self): ...
+            def _hook(self): ...
+        class Child(Mixin, Base): ...
+        class Stranger:
+            def _step(self): ...  # <- dead-code Stranger._step ?
+        Child().go(), Stranger()
+    """,
+    "read in the class body, mangled, or named in a format string": """
+        class K:
+            def _get(self): ...
+            value = property(_get)
+            def __secret(self): ...
+            @property
+            def label(self): ...
+        K()._K__secret(), "{0.label}".format(K())
+    """,
+    "a base that registers or lists its subclasses": """
+        class Plugin:
+            def __init_subclass__(cls): print(cls)
+        class Csv(Plugin): ...
+        class Meta(type): ...
+        class Node(metaclass=Meta): ...
+        class Leaf(Node): ...
+        class Plain: ...
+        class Spare(Plain): ...  # <- dead-code Spare
+        Plain()
+    """,
+    "__subclasses__": """
+        class Command: ...
+        class Quit(Command): ...
+        print(Command.__subclasses__())
+    """,
+    "an outside base may call a mixin": """
+        from django.views import View
+        class Guard:
+            def dispatch(self): ...
+        class Page(Guard, View): ...
+    """,
+    "an object that outside code is given": """
+        import sys, fire
+        from xml.parsers import expat
+        class Cli:
+            def build(self): ...
+        class Tee:
+            def write(self, text): ...
+        class Own:
+            def spare(self): ...  # <- dead-code Own.spare ?
+        fire.Fire(Cli)
+        sys.stdout = Tee()
+        print(Own(), expat)
+    """,
+    "names that are looked up": """
+        import sys
+        import commands, handlers
+        class Shell:
+            def run(self, name): return getattr(self, name)()
+            def _quit(self): ...
+        class Walker:
+            def walk(self, node):
+                name = "visit_%s" % node
+                return getattr(node, name)
+            def visit_leaf(self): ...
+        getattr(commands, sys.argv[1])(), Shell().run(1), Walker().walk(1), handlers.go()
+        #- commands.py
+        def _hidden(): ...
+        #- handlers.py
+        def go(): return globals()[input()]
+        def _any(): ...
+    """,
+    "a module that is passed around": """
+        import options
+        print(options)
+        #- options.py
+        DEBUG = True
+        def _spare(): ...  # <- dead-code _spare
+    """,
+    "defining it has an effect": """
+        def connect(): ...
+        def make(): ...
+        client = connect()
+        def query(session=make()): ...
+    """,
+    "named by commented-out code or by __all__": """
+        __all__ = ["listed"]
+        def listed(): ...  # <- dead-code listed ?
+        def nightly(): return tidy()  # <- dead-code nightly ?
+        def tidy(): ...  # <- dead-code tidy ?
+        # schedule(nightly)
+    """,
+    "templates, notebooks, stubs and config": """
+        import lib
+        lib.User()
+        #- lib.py
+        class User:
+            def initials(self): ...
+        def explore(): ...
+        def job(): ...
+        def prose(): ...  # <- dead-code prose
+        #- page.html
+        <p>prose {{ user.initials() }}</p>
+        #- study.ipynb
+        {"cells": [{"source": ["from lib import x\\nexplore()"]}]}
+        #- jobs.yaml
+        nightly: lib.job
+        #- README.md
+        Call `prose()`.
+    """,
+    "a broken file keeps alive what it mentions, and gets no findings": """
+        import os, lib
+        lib.used(lib.
+        #- lib.py
+        def used(): ...
+        def spare(): ...  # <- dead-code spare
+    """,
+    "quiet zones keep code alive and get no findings": """
+        import lib
+        lib.A
+        #- lib.py
+        A = B = 1
+        def for_vendor(): ...
+        def for_generated(): ...
+        #- vendor/x.py
+        import os, lib
+        def f(): lib.for_vendor()
+        #- api.py
+        # Code generated by a tool. DO NOT EDIT.
+        from lib import for_generated
+    """,
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_dead_code(name):
+    check(CASES[name])

@@ -1,0 +1,133 @@
+import pytest
+
+from support.annotated import check
+
+CASES = {
+    "plain, aliased and dotted": """
+        import os  # <- unused-import os
+        import json as j  # <- unused-import j
+        import xml.dom  # <- unused-import xml
+        from sys import argv, exit  # <- unused-import exit
+        print(argv)
+    """,
+    "a local, parameter, attribute or keyword of the same name is no use": """
+        import os, re  # <- unused-import os, unused-import re
+        import sys, json  # <- unused-import sys, unused-import json
+        def f(os, thing):
+            re = thing.sys
+            return dict(json=re), os, [sys for sys in os], lambda json: json
+        f(1, 2)
+    """,
+    "every kind of read": """
+        import a, b, c, d, e, g, h, i, k, m
+        @a.wrap
+        def f(x: b.T = c.V, *, y=[z for z in d.L]) -> "e.R":
+            match x:
+                case g.Point(x=0) | h.ORIGIN:
+                    return f"{x:{i.WIDTH}}"
+            type(x).seen = k.NOW
+            return y  # type: m.Result
+        f()
+    """,
+    "a class body reads the outer name before it binds its own": """
+        from datetime import date
+        class Row:
+            date = date
+        Row()
+    """,
+    "in a function": """
+        def f():
+            import os  # <- unused-import os
+            import re
+            return lambda: re
+        f()
+    """,
+    "meant to be there": """
+        from __future__ import annotations
+        import os  # noqa: F401
+        import re  # noqa: E402  # <- unused-import re
+        from json import (  # noqa
+            dumps,
+        )
+        import sys as sys
+        import readline
+        from mpl_toolkits.mplot3d import Axes3D
+        from string import *
+    """,
+    "probes": """
+        import contextlib
+        try:
+            import ujson as json
+        except ImportError:
+            import json
+        with contextlib.suppress(ImportError):
+            import tkinter
+    """,
+    "an unknown package may be loaded for its effect": """
+        import pillow_avif  # <- unused-import pillow_avif ?
+        import numpy as np  # <- unused-import np
+        from somewhere import Thing  # <- unused-import Thing
+    """,
+    "the only import of a module with effects": """
+        import plugin
+        from models import User  # <- unused-import User ?
+        from pure import double  # <- unused-import double
+        #- plugin.py
+        import models
+        #- models.py
+        from orm import Base
+        class User(Base): ...
+        #- pure.py
+        import logging
+        log = logging.getLogger(__name__)  # <- dead-code log
+        def double(x): log.info(x)  # <- dead-code double
+    """,
+    "another import loads the module anyway": """
+        from noisy import a, b  # <- unused-import b
+        print(a)
+        #- noisy.py
+        print("loaded")
+        a = 1
+        b = 2  # <- dead-code b
+    """,
+    "two unused imports do not excuse each other": """
+        from noisy import a  # <- unused-import a ?
+        from noisy import b  # <- unused-import b ?
+        #- noisy.py
+        print("loaded")
+        a, b = 1, 2
+    """,
+    "patched by name in a test": """
+        import time
+        #- test_main.py
+        from unittest import mock
+        def test_it():
+            with mock.patch("main.time.sleep"): ...
+    """,
+    "used only by a doctest or by commented-out code": '''
+        import math
+        import shutil  # <- unused-import shutil ?
+        def f():
+            """
+            >>> math.pi
+            """
+            # shutil.rmtree("/tmp/x")
+        f()
+    ''',
+    "tests collect what they import": """
+        #- tests/test_a.py
+        from tests.shared import Common, helper  # <- unused-import helper
+        def test_imports():
+            import colorsys
+        #- tests/shared.py
+        class Common: ...
+        def helper(): ...
+        #- tests/conftest.py
+        from other_fixtures import database
+    """,
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_unused_import(name):
+    check(CASES[name])

@@ -1,0 +1,79 @@
+import pytest
+
+from support.annotated import check
+
+CASES = {
+    "assignments and aliases": """
+        def f(path):
+            a = 1  # <- unused-variable a
+            b: int = 2  # <- unused-variable b
+            c = d = 3  # <- unused-variable c
+            try:
+                with path as handle:  # <- unused-variable handle
+                    return d
+            except OSError as error:  # <- unused-variable error
+                raise
+        f(1)
+    """,
+    "unpacking, loops and underscores are left alone": """
+        def f(pairs, spare):
+            a, b = pairs
+            for item in pairs:
+                _ = _rest = __tracebackhide__ = True
+            if (n := 3): ...
+            declared: int
+        f(1, 2)
+    """,
+    "read by a closure, a class, a comprehension, del or +=": """
+        def f():
+            a = b = c = d = e = 0
+            def inner():
+                nonlocal e
+                e = a
+            class K:
+                value = b
+            del c
+            total = 0
+            total += 1
+            return inner, K, [d for _ in ()]
+        f()
+    """,
+    "an inner name of the same spelling is another variable": """
+        def f():
+            x = 1  # <- unused-variable x
+            return lambda x: x, [x for x in ()]
+        f()
+    """,
+    "global and reflected": """
+        def f():
+            global seen
+            seen = 1
+        def g():
+            name = "a"
+            return "{name}".format(**locals())
+        def h(frame):
+            limit = 3
+            return frame.query("size > @limit")
+        def k():
+            value = 1  # noqa: F841
+        f(), g(), h(1), k()
+    """,
+    "the name may keep its object alive": """
+        import asyncio, tempfile
+        def f(job):
+            folder = tempfile.TemporaryDirectory()  # <- unused-variable folder ?
+            task = asyncio.create_task(job)  # <- unused-variable task ?
+        f(1)
+    """,
+    "names that normalize alike are one name": """
+        def f():
+            ﬁle = 1
+            return file
+        f()
+    """,
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_unused_variable(name):
+    check(CASES[name])

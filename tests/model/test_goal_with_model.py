@@ -1,0 +1,80 @@
+"""The real SDK, over HTTP, against a loopback server."""
+
+import threading
+
+import pytest
+
+from support.model_server import Reply, code
+from support.projects import TANGLE, UNTANGLED
+
+CHECK = ("--check", "python main.py")
+WRONG = UNTANGLED.replace("a > b", "a < b")
+
+
+def test_a_refusal_is_the_hint_for_the_next_attempt(project, model):
+    model.replies = [code(WRONG), code(UNTANGLED)]
+    result = project.write(TANGLE).goal(*CHECK)
+    assert (result["outcome"], result["turns"], result["tokens"]) == ("met", 2, 300)
+    assert project.read("main.py").startswith(UNTANGLED)
+    assert "if c > 1:" in model.prompt(0) and "refused" not in model.prompt(0)
+    assert "AssertionError" in model.prompt(1)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        code(WRONG),
+        code(UNTANGLED, stop_reason="max_tokens"),
+        code(UNTANGLED, stop_reason=None),
+        Reply("I would rather not."),
+        Reply("prompt is too long", status=400),
+    ],
+)
+def test_a_fixer_that_is_never_right_gets_three_attempts(project, model, reply):
+    before = project.write(TANGLE).files()
+    model.replies = [reply]
+    assert project.goal(*CHECK, status=1)["outcome"] == "no-progress"
+    assert (len(model.requests), project.files()) == (3, before)
+
+
+@pytest.mark.parametrize(
+    ("reply", "advice"),
+    [
+        (Reply(status=401), "ANTHROPIC_API_KEY"),
+        (Reply(status=404), "DEBURR_MODEL"),
+        (Reply("Your credit balance is too low", status=400), "credit"),
+    ],
+)
+def test_what_only_a_person_can_mend_ends_the_run(project, model, reply, advice):
+    model.replies = [reply]
+    result = project.write(TANGLE).goal(*CHECK, status=3)
+    assert result["outcome"] == "blocked" and advice in result["reason"]
+    assert len(model.requests) == 1
+
+
+def test_with_no_check_the_model_works_only_if_allowed(project, model):
+    model.replies = [code(UNTANGLED)]
+    assert "--allow-untested" in project.write(TANGLE).goal(status=1)["reason"]
+    project.goal("--no-model", *CHECK, status=1)
+    assert model.requests == []
+    assert "untested" in project.goal("--allow-untested")["reason"]
+
+
+def test_with_no_key_it_says_how_to_set_one_up(project, model, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    assert "ANTHROPIC_API_KEY" in project.write(TANGLE).goal(*CHECK, status=1)["reason"]
+    assert model.requests == []
+
+
+def test_the_token_bound_holds(project, model):
+    model.replies = [code(WRONG)]
+    result = project.write(TANGLE).goal(*CHECK, "--max-tokens", "800", status=1)
+    assert result["outcome"] == "bound" and 0 < result["tokens"] <= 800
+    assert all(request["max_tokens"] < 800 for request in model.requests)
+
+
+def test_the_time_bound_interrupts_a_call(project, model):
+    model.replies = [code(UNTANGLED, held=threading.Event())]
+    before = project.write(TANGLE).files()
+    result = project.goal(*CHECK, "--max-minutes", "0.1", status=1)
+    assert (result["outcome"], project.files()) == ("bound", before)

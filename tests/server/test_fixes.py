@@ -1,0 +1,72 @@
+import threading
+
+from lsprotocol import types
+
+from support.editor import eventually, open_editor
+from support.model_server import code
+from support.projects import CHAIN, CHAIN_REMOVED, TANGLE, UNTANGLED
+
+
+async def test_fix_cluster_edits_the_buffers_and_not_the_disk(project):
+    before = project.write(CHAIN).files()
+    async with open_editor(project) as editor:
+        editor.open("main.py")
+        editor.type("main.py", '"you"', '"me"')
+        [diagnostic] = await editor.shows("main.py", "unused")
+        await editor.choose("main.py", diagnostic, "Fix cluster: 3 dead-code findings")
+        [diagnostic] = await editor.shows("tools.py", "string")
+        await editor.choose("tools.py", diagnostic, "Fix cluster")
+        await editor.shows("tools.py")
+    assert editor.texts["tools.py"].encode() == CHAIN_REMOVED["tools.py"]
+    assert editor.texts["main.py"].encode() == CHAIN_REMOVED["main.py"].replace(b"you", b"me")
+    assert len(editor.edits) == 2 and project.files() == before
+
+
+async def test_a_quick_fix_mends_one_finding_even_one_that_needs_a_person(project):
+    async with open_editor(project.write("import os\nimport unheard_of\nimport re\n")) as editor:
+        editor.open("main.py")
+        _, unsure, _ = await editor.shows("main.py", "os", "unheard_of", "re")
+        assert len(await editor.actions("main.py", unsure)) == 1
+        await editor.choose("main.py", unsure, "Fix unused-import")
+    assert editor.texts["main.py"] == "import os\nimport re\n"
+
+
+async def test_fix_cluster_through_the_model(project, model):
+    model.replies = [code("def grade(a): ...\n"), code(UNTANGLED)]
+    async with open_editor(project.write(TANGLE)) as editor:
+        editor.open("main.py")
+        [diagnostic] = await editor.shows("main.py", "grade")
+        await editor.actions("main.py", diagnostic)
+        assert model.requests == []
+        await editor.choose("main.py", diagnostic, "Fix cluster")
+        await editor.shows("main.py")
+    assert editor.texts["main.py"].startswith(UNTANGLED)
+    assert "signature" in model.prompt(1)
+
+
+async def start_slow_fix(editor, model):
+    model.replies = [code(UNTANGLED, held=threading.Event())]
+    editor.open("main.py")
+    [diagnostic] = await editor.shows("main.py", "grade")
+    fixing = editor.command("deburr.fixCluster", diagnostic.data["cluster"])
+    await eventually(lambda: model.requests)
+    return fixing
+
+
+async def test_text_typed_while_the_model_works_wins(project, model):
+    async with open_editor(project.write(TANGLE)) as editor:
+        fixing = await start_slow_fix(editor, model)
+        editor.type("main.py", "def ", "import os\ndef ")
+        await editor.shows("main.py", "os", "grade")
+        model.replies[0].held.set()
+        await fixing
+    assert editor.edits == [] and "main.py changed" in editor.messages[-1]
+
+
+async def test_a_model_fix_can_be_cancelled(project, model):
+    async with open_editor(project.write(TANGLE)) as editor:
+        fixing = await start_slow_fix(editor, model)
+        [token] = editor.client.progress_reports
+        editor.client.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))
+        assert (await fixing)["fixed"] == 0
+    assert editor.edits == []

@@ -1,0 +1,90 @@
+"""One harness for every detector and fixer. A test is a string that holds one or more files:
+
+    #- main.py
+    import os  # <- unused-import os
+    def f(): ...  # <- dead-code f ?
+
+`#- path` starts a file, and text before the first is `main.py`. `# <- detector symbol` expects a
+finding on its line; `?` means that it is shown, but not fixed unattended.
+"""
+
+import re
+import textwrap
+
+from deburr.fixing.gates import pass_gates, protected_globs
+from deburr.fixing.proposals import propose_mechanically
+from deburr.schema.finding import UNATTENDED_CONFIDENCE, Fix
+from deburr.schema.settings import Settings
+from deburr.workspace.extraction import Content, decode, facts_of
+from deburr.workspace.snapshot import Snapshot
+
+GUARD = '\nif __name__ == "__main__":\n    pass\n'
+_EXPECTATION = re.compile(r" *# <- (.*)")
+
+
+def split_files(text):
+    first, *rest = re.split(r"(?m)^#- (.+)\n", textwrap.dedent(text).lstrip("\n"))
+    return ({"main.py": first} if first else {}) | dict(zip(rest[::2], rest[1::2], strict=True))
+
+
+def content(path, text):
+    source, _ = decode(path, text if isinstance(text, bytes) else text.encode())
+    return Content(source, facts_of(path, source))
+
+
+def snapshot_of(files, **settings):
+    contents = {path: content(path, text) for path, text in files.items()}
+    return Snapshot.empty("workspace", Settings(**settings)).changed(contents)
+
+
+def check(text, *, started=True, **settings):
+    files = split_files(text)
+    expected = {
+        (path, number, wanted.strip())
+        for path, source in files.items()
+        for number, line in enumerate(source.split("\n"), 1)
+        for annotation in _EXPECTATION.findall(line)
+        for wanted in annotation.split(",")
+    }
+    clean = {path: _EXPECTATION.sub("", source) for path, source in files.items()}
+    if started and "main.py" in clean:
+        clean["main.py"] += GUARD
+    snapshot = snapshot_of(clean, **settings)
+    assert not any(detection.crashed for detection in snapshot.detections.values())
+    assert not any("analysed" in facts.problem for facts in snapshot.facts.values())
+    found = {
+        (f.file, f.line, f"{f.detector} {f.symbol}{' ?' * (f.confidence < UNATTENDED_CONFIDENCE)}")
+        for f in snapshot.findings
+        if f.actionable
+    }
+    missed, spurious = sorted(expected - found), sorted(found - expected)
+    assert not missed and not spurious, f"missed: {missed}\nspurious: {spurious}"
+    assert all(f.symbol.rpartition(".")[2] in f.message for f in snapshot.findings)
+    settle(snapshot)
+
+
+def settle(snapshot):
+    """Applies every unattended fix. It fails if one is refused, or if they never end."""
+    for _ in range(10):
+        fixable = [f for f in snapshot.findings if f.actionable]
+        fixable = [f for f in fixable if f.unattended_fix is Fix.MECHANICAL]
+        if not fixable:
+            return snapshot
+        proposal = propose_mechanically(snapshot, fixable)
+        pass_gates(proposal, protected_globs(snapshot))
+        snapshot = proposal.after
+    raise AssertionError("the fixes do not settle")
+
+
+def fixed(source):
+    """What the mechanical fixes make of a program's one file."""
+    snapshot = settle(snapshot_of({"main.py": source, "start.py": "import main\nmain.x" + GUARD}))
+    return snapshot.sources["main.py"].encoded()
+
+
+def check_fix(before, after):
+    before, after = (textwrap.dedent(text).lstrip("\n").encode() for text in (before, after))
+    assert fixed(before).decode() == after.decode()
+    for newline in (b"\r\n", b"\r"):
+        assert fixed(before.replace(b"\n", newline)) == after.replace(b"\n", newline)
+    assert fixed(b"\xef\xbb\xbf" + before) == b"\xef\xbb\xbf" + after

@@ -1,0 +1,168 @@
+"""An editor that drives the real server process through pytest-lsp."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager
+
+from lsprotocol import types
+from pytest_lsp import client_capabilities, make_test_lsp_client
+
+_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+
+
+async def eventually(condition):
+    async with asyncio.timeout(60):
+        while not (value := condition()):
+            await asyncio.sleep(0.01)
+    return value
+
+
+class Editor:
+    def __init__(self, project, encoding):
+        self.project, self.encoding = project, encoding
+        self.texts, self.versions, self.published, self.edits, self.questions = {}, {}, [], [], []
+        self.answer = None
+        self.client = client = make_test_lsp_client()
+        # lsprotocol takes any action that has a command for a bare `Command`.
+        client.protocol._converter.register_structure_hook(
+            types.Command | types.CodeAction,
+            lambda action, _: client.protocol._converter.structure(action, types.CodeAction),
+        )
+        del client.protocol.fm.features[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS]
+
+        @client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
+        def publish(params):
+            self.published.append(params)
+
+        @client.feature(types.WORKSPACE_APPLY_EDIT)
+        def apply_edit(params):
+            self._apply(params.edit)
+            return types.ApplyWorkspaceEditResult(applied=True)
+
+        @client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
+        def ask(params):
+            self.questions.append(params.message)
+            return next((item for item in params.actions if item.title == self.answer), None)
+
+        @client.feature(types.CLIENT_REGISTER_CAPABILITY)
+        def register(params):
+            return None
+
+    def uri(self, path):
+        return (self.project.root / path).as_uri()
+
+    def open(self, path, text=None):
+        saved = self.project.root / path
+        self.texts[path] = saved.read_bytes().decode("utf-8-sig") if text is None else text
+        self.versions[path] = 1
+        item = types.TextDocumentItem(self.uri(path), "python", 1, self.texts[path])
+        self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+
+    def close(self, path):
+        del self.texts[path], self.versions[path]
+        document = types.TextDocumentIdentifier(self.uri(path))
+        self.client.text_document_did_close(types.DidCloseTextDocumentParams(document))
+
+    def save(self, path):
+        (self.project.root / path).write_bytes(self.texts[path].encode())
+        document = types.TextDocumentIdentifier(self.uri(path))
+        self.client.text_document_did_save(types.DidSaveTextDocumentParams(document))
+
+    def type(self, path, old, new):
+        start = self.texts[path].index(old)
+        self._replace(path, start, start + len(old), new)
+
+    def _replace(self, path, start, end, new):
+        text = self.texts[path]
+        where = types.Range(self._position(text, start), self._position(text, end))
+        self.texts[path] = text[:start] + new + text[end:]
+        self.versions[path] += 1
+        document = types.VersionedTextDocumentIdentifier(self.versions[path], self.uri(path))
+        change = types.TextDocumentContentChangePartial(range=where, text=new)
+        self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+
+    def _position(self, text, index):
+        codec, width = _CODECS[self.encoding]
+        *above, line = re.split(r"\r\n|\r|\n", text[:index])
+        return types.Position(len(above), len(line.encode(codec)) // width)
+
+    def _index(self, text, position):
+        codec, width = _CODECS[self.encoding]
+        start = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text))][position.line]
+        return start + len(text[start:].encode(codec)[: position.character * width].decode(codec))
+
+    def text_at(self, path, where):
+        text = self.texts[path]
+        return text[self._index(text, where.start) : self._index(text, where.end)]
+
+    def _apply(self, edit):
+        self.edits.append(edit)
+        paths = {self.uri(path): path for path in (*self.project.files(), *self.texts)}
+        for change in edit.document_changes:
+            path = paths[change.text_document.uri]
+            assert change.text_document.version == self.versions.get(path)
+            if path not in self.texts:
+                self.open(path)
+            for part in reversed(change.edits):
+                ends = (
+                    self._index(self.texts[path], p) for p in (part.range.start, part.range.end)
+                )
+                self._replace(path, *ends, part.new_text)
+
+    def latest(self, path):
+        """The diagnostics for the text as it is now, or None while they are on their way."""
+        last = next((p for p in reversed(self.published) if p.uri == self.uri(path)), None)
+        if last is None and path not in self.texts:
+            return []
+        return list(last.diagnostics) if last and last.version == self.versions.get(path) else None
+
+    async def shows(self, path, *symbols):
+        """Waits until the file's diagnostics are about just these symbols."""
+
+        def named():
+            found = self.latest(path)
+            return found is not None and sorted(d.message.split("`")[1] for d in found)
+
+        try:
+            await eventually(lambda: named() == sorted(symbols))
+        except TimeoutError:
+            raise AssertionError(f"{path} shows {named()}, not {symbols}") from None
+        return self.latest(path)
+
+    async def actions(self, path, diagnostic):
+        return await self.client.text_document_code_action_async(
+            types.CodeActionParams(
+                types.TextDocumentIdentifier(self.uri(path)),
+                diagnostic.range,
+                types.CodeActionContext([diagnostic]),
+            )
+        )
+
+    async def choose(self, path, diagnostic, title):
+        [action] = [a for a in await self.actions(path, diagnostic) if a.title.startswith(title)]
+        return await self.command(action.command.command, *action.command.arguments)
+
+    def command(self, name, *arguments):
+        params = types.ExecuteCommandParams(name, list(arguments) or None)
+        return asyncio.create_task(self.client.workspace_execute_command_async(params))
+
+    @property
+    def messages(self):
+        return [message.message for message in self.client.messages]
+
+
+@asynccontextmanager
+async def open_editor(project, encoding="utf-16"):
+    editor = Editor(project, encoding)
+    await editor.client.start_io("deburr", "server", "--stdio", cwd=project.root)
+    capabilities = client_capabilities("visual-studio-code")
+    capabilities.general.position_encodings = [encoding]
+    await editor.client.initialize_session(
+        types.InitializeParams(capabilities=capabilities, root_uri=project.root.as_uri())
+    )
+    try:
+        yield editor
+    finally:
+        if not editor.client.stopped:
+            await editor.client.shutdown_session()
+        await editor.client.stop()

@@ -1,0 +1,112 @@
+import os
+import subprocess
+
+import pytest
+
+from deburr.app.scanning import open_disk, scan
+from deburr.workspace.config import find_root
+from deburr.workspace.discovery import discover, is_ignored
+from support.projects import CHAIN
+
+IGNORED = """
+    #- .gitignore
+    build/
+    local_*.py
+    !local_kept.py
+    #- pkg/.gitignore
+    /scratch.py
+    #- pkg/scratch.py
+    #- pkg/deep/scratch.py
+    #- local_a.py
+    #- local_kept.py
+    #- build/forced.py
+    #- build/output.py
+    #- env/pyvenv.cfg
+    #- env/lib/x.py
+    #- node_modules/x.py
+"""
+
+
+def test_ignored_files_and_environments_are_not_in_the_workspace(project):
+    root = project.write(IGNORED).root
+    os.mkfifo(root / "pipe.py")
+    (root / "loop").symlink_to(root)
+    assert list(discover(root)) == ["local_kept.py", "pkg/deep/scratch.py"]
+    kept = root.glob("[!l]*/**/*.py")
+    assert [path for path in kept if not is_ignored(root, path)] == [root / "pkg/deep/scratch.py"]
+
+
+@pytest.mark.parametrize("version", ["2", "3", "4"])
+def test_an_ignore_rule_does_not_hide_a_tracked_file(project, version):
+    root = project.write(IGNORED).root
+    for command in (
+        "init -q",
+        "add -f build/forced.py local_a.py",
+        "add -N pkg/deep/scratch.py" if version != "2" else "status",
+        f"update-index --index-version {version}",
+    ):
+        subprocess.run(["git", *command.split()], cwd=root, check=True, capture_output=True)
+    assert list(discover(root))[:2] == ["build/forced.py", "local_a.py"]
+    assert "build/output.py" not in discover(root)
+
+
+def test_the_root_is_the_project_around_the_folder(project):
+    root = project.write("#- deburr.toml\n#- .gitignore\ntmp/\n#- a/b/c.py\n#- tmp/d.py\n").root
+    assert find_root(root / "a/b") == root
+    assert find_root(root / "tmp") == root / "tmp"
+
+
+def test_a_file_that_can_not_be_decoded_is_named_and_keeps_its_words_alive(project):
+    project.write(CHAIN)
+    (project.root / "legacy.py").write_bytes(b"# \xff\nfrom tools import shout\n")
+    result = project.scan()
+    assert [finding["symbol"] for finding in result["findings"]] == ["unused"]
+    assert [(s["file"], s["reason"][:16]) for s in result["skipped"]] == [
+        ("legacy.py", "can't be decoded")
+    ]
+
+
+def test_while_a_file_can_not_be_read_nothing_that_it_might_use_is_deleted(project):
+    before = project.write(CHAIN).files()
+    with (project.root / "huge.py").open("wb") as huge:
+        huge.truncate(21_000_000)
+    findings = project.scan()["findings"]
+    assert len(findings) == 3 and all("huge.py" in finding["message"] for finding in findings)
+    project.goal(status=1)
+    assert before.items() <= project.files().items()
+
+
+def test_no_fix_goes_through_a_link(project, tmp_path):
+    outside = tmp_path / "outside.py"
+    outside.write_text("import os\n")
+    (project.write("import linked\nlinked.x\nprint()\n").root / "linked.py").symlink_to(outside)
+    project.goal()
+    assert outside.read_text() == "import os\n" and (project.root / "linked.py").is_symlink()
+
+
+def test_warm_cold_and_damaged_caches_give_the_same_bytes(project):
+    def output(*flags):
+        return project.run("scan", "--format", "json", "--all", *flags).stdout
+
+    project.write(CHAIN)
+    cold = output("--no-cache")
+    cache = project.root / ".deburr/cache/facts"
+    assert not cache.exists()
+    assert output() == output() == cold
+    cache.write_bytes(cache.read_bytes().replace(b"capitals", b"CAPITALS"))
+    assert output() == cold
+
+
+def test_a_rewrite_of_the_same_size_is_seen(project):
+    disk = open_disk(project.write("import os\nprint()\n").root)
+    scan(disk)
+    project.write("import re\nprint()\n")
+    assert [finding.symbol for finding in scan(disk).actionable] == ["re"]
+
+
+def test_a_parallel_scan_imports_nothing_from_the_workspace(project):
+    filler = "print(1, 2, 3)  # " + "x" * 200 + "\n"
+    for name in ("signal", "multiprocessing", "msgspec", "pickle", "threading"):
+        project.write(f"#- {name}.py\nimport os\nopen('../ran', 'w')\n" + filler * 1000)
+    assert project.symbols() == ["os"] * 5
+    assert not (project.root.parent / "ran").exists()
