@@ -12,8 +12,9 @@ from support.projects import Project
 def own_environment(tmp_path_factory, monkeypatch):
     """No test can find a real key, endpoint or state folder."""
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "XDG_", "DEBURR_")) or name.lower().endswith("_proxy"):
+        if name.startswith(("ANTHROPIC_", "XDG_", "DEBURR_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("no_proxy", f"127.0.0.1,{os.environ.get('no_proxy', '')}")
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy")

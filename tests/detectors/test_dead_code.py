@@ -174,7 +174,7 @@ CASES = {
     """,
     "a broken file keeps alive what it mentions, and gets no findings": """
         import os, lib
-        lib.used(lib.
+        lib.used(1,
         #- lib.py
         def used(): ...
         def spare(): ...  # <- dead-code spare

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -36,6 +37,7 @@ def test_ignored_files_and_environments_are_not_in_the_workspace(project):
     assert [path for path in kept if not is_ignored(root, path)] == [root / "pkg/deep/scratch.py"]
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.parametrize("version", ["2", "3", "4"])
 def test_an_ignore_rule_does_not_hide_a_tracked_file(project, version):
     root = project.write(IGNORED).root

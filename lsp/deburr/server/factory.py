@@ -1,11 +1,12 @@
 """Makes the server, and ties the protocol's methods to a session."""
 
-from collections.abc import Awaitable, Callable, Generator
+from collections.abc import Awaitable, Callable, Generator, Sequence
 from importlib.metadata import version
 from typing import Any
 
 import msgspec
 from lsprotocol import types
+from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcInvalidParams, JsonRpcServerNotInitialized
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
@@ -124,8 +125,12 @@ def _add_document_features(server: DeburrServer) -> None:
     options = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)
-    def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
-        return fixes.code_actions(server.session, params)
+    def code_action(params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
+        actions = fixes.code_actions(server.session, params)
+        literals = "text_document.code_action.code_action_literal_support"
+        if get_capability(server.client_capabilities, literals):
+            return actions
+        return [action.command for action in actions if action.command]
 
 
 def _add_commands(server: DeburrServer) -> None:

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+INSTALLED := .venv/.installed
+NEOVIM := .tools/neovim
+
+.PHONY: demo test test-editors test-releases lint vsix bench
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	"$(BIN)/python" -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@
+
+$(NEOVIM)/bin/nvim:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(NEOVIM)" --channel conda-forge 'nvim>=0.11'
+
+demo: $(INSTALLED)
+	@PATH="$(BIN):$$PATH" sh docs/demo.sh
+
+test: $(INSTALLED)
+	"$(BIN)/pytest" -q -n auto
+
+test-editors: $(INSTALLED) $(NEOVIM)/bin/nvim
+	PATH="$(CURDIR)/$(NEOVIM)/bin:$$PATH" "$(BIN)/pytest" -q -m editors
+
+test-releases: $(INSTALLED)
+	"$(BIN)/pytest" -q -n auto -m releases
+
+lint: $(INSTALLED) node_modules/.installed
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports"
+	npm run lint
+
+vsix: node_modules/.installed
+	npm run package
+
+bench: $(INSTALLED)
+	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.speed
