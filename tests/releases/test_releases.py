@@ -23,7 +23,7 @@ def _planted_second(value):
 
 
 def _planted_third(value):
-    return colorsys.rgb_to_hsv(value, 0, 0)[2]
+    return struct.calcsize(value)
 """
 RELEASES = {
     # The file for the chain's head, the file for the rest, and the dead code that was there.
@@ -34,7 +34,7 @@ RELEASES = {
     ),
     "more-itertools==10.7.0": ("more_itertools/more.py", "more_itertools/recipes.py", {}),
 }
-# click's pager tests need `less`, and its completion tests a shell, which a machine may lack.
+# click's pager tests need `less`, which a machine may lack.
 TESTS = "python -m pytest -q -p no:cacheprovider -p no:lsp -W default tests -k 'not pager'"
 
 
@@ -66,7 +66,7 @@ def test_a_planted_chain_goes_and_nothing_live_does(release, tmp_path, monkeypat
         expected[path] = kept.replace("\n\n\nEOF =", "\n\nEOF =").encode()
     module = rest.rpartition("/")[2].removesuffix(".py")
     plant(project, head, f"from .{module} import _planted_second\n", FIRST)
-    plant(project, rest, "import colorsys\n", SECOND)
+    plant(project, rest, "import struct\n", SECOND)
     planted = project.files()
 
     assert project.goal("--no-model", "--check", TESTS, status=1)["outcome"] == "no-progress"

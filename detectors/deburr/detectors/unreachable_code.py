@@ -17,8 +17,7 @@ def detect_unreachable_code(data: FileData, config: Settings) -> list[RawFinding
             "span": block.span,
             "symbol": block.function or _MODULE,
             "message": f"code in `{block.function or _MODULE}` can't run: it follows {block.after}",
-            # An exit at the top level is how people switch a whole file off.
-            "confidence": 0.99 if block.function else 0.8,
+            "confidence": 0.8 if block.doubtful else 0.99,
             "severity": 0.4,
             "fix": Fix.MECHANICAL,
         }

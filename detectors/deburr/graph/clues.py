@@ -12,13 +12,15 @@ from enum import Enum, auto
 from deburr.graph.names import Resolver
 from deburr.graph.nodes import name_node, split
 from deburr.graph.units import Unit
-from deburr.languages.hooks import Layout
-from deburr.syntax.facts import EVERYTHING, Hint, Outline, Trait
+from deburr.languages.hooks import Layout, OutsideBase
+from deburr.languages.registry import language_of
+from deburr.syntax.facts import EVERYTHING, Hint, Kind, Outline, Trait
 
 
 class Clue(Enum):
     # Names.
     STRING = auto()
+    MEMBER = auto()
     PREFIX = auto()
     SUFFIX = auto()
     WORD = auto()
@@ -29,11 +31,15 @@ class Clue(Enum):
     UNRESOLVED = auto()
     # Files and top-level names that a string names.
     NAMED = auto()
+    # Files that a string names by their path: they are run, or loaded and asked for a name.
+    NAMED_BY_PATH = auto()
+    # Files and outside modules that code reads off their package without importing them.
+    ASSUMED_LOADED = auto()
     # Files that are used as a value, so that their public names may be read.
     ESCAPED = auto()
     # Files and classes in which any name may be looked up.
     INSPECTED = auto()
-    # Classes whose public methods outside code may call.
+    # Classes whose public methods outside code may call, and the factories of such classes.
     HANDED = auto()
     # Classes that see each subclass, or that an outside base sees.
     WATCHED = auto()
@@ -52,6 +58,7 @@ Clues = Mapping[Clue, set[str]]
 Found = Iterator[tuple[Clue, str]]
 
 _PASSED_ON = {
+    Hint.MEMBER: Clue.MEMBER,
     Hint.PREFIX: Clue.PREFIX,
     Hint.SUFFIX: Clue.SUFFIX,
     Hint.WORD: Clue.WORD,
@@ -87,37 +94,40 @@ def text_clues(path: str, outline: Outline, layouts: Iterable[Layout], resolver:
         for layout in layouts:
             for file, names in layout.named_by(text):
                 if names or file != path:
-                    yield from _named(file, names, resolver, dotted=len(words) > 1)
+                    yield from _named(text, file, names, resolver)
 
 
-def _named(file: str, names: tuple[str, ...], resolver: Resolver, *, dotted: bool) -> Found:
+def _named(text: str, file: str, names: tuple[str, ...], resolver: Resolver) -> Found:
     nodes = resolver.providers(file, names[0]) if names else []
     if nodes or not names:
         yield Clue.NAMED, file
-    if dotted and not names:
-        yield Clue.ESCAPED, file
+    if not names and not text.isidentifier():
+        yield Clue.NAMED_BY_PATH if language_of(text) else Clue.ESCAPED, file
     for node in nodes:
         yield Clue.NAMED, node
         yield Clue.HANDED, node
+        yield from ((Clue.MEMBER, name) for name in names[1:])
 
 
-def reflection_clues(unit: Unit, units: Mapping[str, Unit], resolver: Resolver) -> Found:
-    """What the file's run-time lookups and loaders could reach."""
-    outline, layout = unit.outline, unit.layout
-    for path in outline.hinted(Hint.INSPECTED):
-        if path == EVERYTHING:
-            yield Clue.INSPECTED, unit.path
-            continue
+def lookup_clues(unit: Unit, units: Mapping[str, Unit], resolver: Resolver) -> Found:
+    """What the file's run-time lookups could reach, and what it gives to outside code."""
+    for path in unit.outline.hinted(Hint.INSPECTED):
         meaning = resolver.path(unit, path)
         classes = [node for node in meaning.values if _is_class(units, node)]
-        found = [*resolver.loads(unit, meaning.modules), *classes]
+        own = [unit.path] if path == EVERYTHING else []
+        found = own or [*resolver.loads(unit, meaning.modules), *classes]
         yield from ((Clue.INSPECTED, node) for node in found)
-        if not found:
+        if not found and (meaning.values or not meaning.reached):
             yield Clue.TRAIT, Trait.READS_ANY_MEMBER
-    for pair in outline.hinted(Hint.HANDED):
+    for pair in unit.outline.hinted(Hint.HANDED):
         callee, path = pair.split(" ")
-        if callee == "?" or not resolver.path(unit, callee).values:
-            yield from ((Clue.HANDED, node) for node in resolver.path(unit, path).values)
+        values = resolver.path(unit, path).values
+        if values and (callee == "?" or not resolver.path(unit, callee).values):
+            yield from ((Clue.HANDED, node) for node in values)
+
+
+def loader_clues(unit: Unit) -> Found:
+    outline, layout = unit.outline, unit.layout
     for name in outline.hinted(Hint.LOADED):
         yield from ((Clue.ESCAPED, file) for file, _ in layout.named_by(name))
     for name in outline.hinted(Hint.LOADED_BELOW):
@@ -127,20 +137,24 @@ def reflection_clues(unit: Unit, units: Mapping[str, Unit], resolver: Resolver) 
 
 def class_clues(unit: Unit, units: Mapping[str, Unit], resolver: Resolver) -> Found:
     for definition in unit.outline.definitions:
-        node = name_node(unit.path, definition.symbol)
-        if definition.watches_subclasses:
-            yield Clue.WATCHED, node
-        if definition.exposed:
-            yield Clue.INSPECTED, node
-        for base in definition.bases:
-            meaning = resolver.path(unit, base)
-            computed = base == "?" or not all(_is_class(units, found) for found in meaning.values)
-            computed = computed or not (meaning.values or meaning.outside)
-            outside = [unit.language.outside_base(path) for path in meaning.outside]
-            if computed or any(found.registers for found in outside):
+        if definition.kind is Kind.CLASS:
+            node = name_node(unit.path, definition.symbol)
+            bases = [b for base in definition.bases for b in _unknowns(unit, base, units, resolver)]
+            if definition.watches_subclasses or any(base.registers for base in bases):
                 yield Clue.WATCHED, node
-            if computed or any(found.calls_methods for found in outside):
+            if definition.exposed or any(base.calls_methods for base in bases):
                 yield Clue.INSPECTED, node
+
+
+def _unknowns(
+    unit: Unit, base: str, units: Mapping[str, Unit], resolver: Resolver
+) -> list[OutsideBase]:
+    """What the base may do, as far as it is not a class of the workspace."""
+    meaning = resolver.path(unit, base)
+    known = (meaning.values or meaning.outside) and all(_is_class(units, v) for v in meaning.values)
+    if base == "?" or not known:
+        return [OutsideBase(registers=True, calls_methods=True)]
+    return [unit.language.outside_base(path) for path in meaning.outside]
 
 
 def _is_class(units: Mapping[str, Unit], node: str) -> bool:

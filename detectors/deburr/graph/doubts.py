@@ -12,7 +12,7 @@ from deburr.graph.nodes import member_key, name_node, split
 from deburr.graph.units import Unit
 from deburr.languages.hooks import ImportRisk, Origin
 from deburr.schema.zone import Zone
-from deburr.syntax.facts import Definition, Hint, Import, Timing, Trait
+from deburr.syntax.facts import Definition, Hint, Import, Kind, Timing, Trait
 
 _NO_ENTRY = "no entry point was recognised in its project"
 _MENTIONED = "code that is not analysed mentions it"
@@ -86,7 +86,11 @@ class Doubts:
         owner, clues = name_node(unit.path, method.owner), self._clues
         if self._in_family(Clue.INSPECTED, owner):
             return "a base class or a run-time lookup may call it"
-        if method.name in clues[Clue.STRING] or self._may_be_built(method.name):
+        if method.name in clues[Clue.MEMBER]:
+            return "a template, a config file or a protocol names it"
+        # It takes a lookup, here or in a library, to turn a string into a call.
+        looks_up = Trait.LOOKS_UP_MEMBERS in clues[Clue.TRAIT] or clues[Clue.USES_THIRD_PARTY]
+        if looks_up and (method.name in clues[Clue.STRING] or self._may_be_built(method.name)):
             return _IN_STRING
         if method.private:
             return ""
@@ -113,6 +117,8 @@ class Doubts:
             return "an import that was not resolved could mean it"
         if self._looked_up(unit, name, private=definition.private):
             return "its module's names are looked up at run time"
+        if definition.kind is Kind.VARIABLE and unit.path in clues[Clue.NAMED_BY_PATH]:
+            return "its file may be loaded as config"
         if unit.path not in self._alive and not definition.private:
             return self._loaded_unseen(unit)
         return ""
@@ -122,31 +128,50 @@ class Doubts:
         escaped = unit.path in clues[Clue.ESCAPED]
         if unit.path in clues[Clue.INSPECTED] or (escaped and not private):
             return True
-        reachable = escaped or Trait.LOADS_ANY_MODULE in clues[Clue.TRAIT]
-        spelled = member_key(name) in self._referenced or name in clues[Clue.STRING]
-        return reachable and (spelled or self._may_be_built(name))
+        loadable = (
+            unit.path in clues[Clue.NAMED_BY_PATH] or Trait.LOADS_ANY_MODULE in clues[Clue.TRAIT]
+        )
+        return (escaped or loadable) and self._is_spelled(name)
+
+    def _is_spelled(self, name: str) -> bool:
+        quoted = name in self._clues[Clue.STRING] or name in self._clues[Clue.MEMBER]
+        return quoted or member_key(name) in self._referenced or self._may_be_built(name)
 
     def of_import(self, unit: Unit, found: Import, target: Target) -> str:
-        role, name = unit.role, found.name
-        if unit.language.import_risk(found, target.origin) is ImportRisk.KNOWN_EFFECT:
-            return "importing it has an effect"
-        if name_node(unit.path, found.key) in self._clues[Clue.NAMED]:
-            return _IN_STRING
-        if name in unit.outline.hinted(Hint.WORD):
-            return "a doctest mentions it"
-        if unit.path in self._clues[Clue.INSPECTED] and not found.local:
-            return "its module's names are looked up at run time"
-        if name in unit.outline.hinted(Hint.STRING) and (
-            found.timing is Timing.NEVER or (found.member and target.origin is not Origin.STANDARD)
+        if reason := self._loads_for_others(unit, found, target) or self._is_named(
+            unit, found, target
         ):
-            return _IN_STRING
+            return reason
         if found.local:
             return "the test may check that the import works" if unit.zone is Zone.TEST else ""
-        passes_on = role.facade and (role.public or role.keeps_names)
+        role = unit.role
         if target.origin is Origin.STANDARD:
             bare = not unit.definitions and found.member
             return "it may be re-exported" if role.public and (bare or role.compat) else ""
-        return "it may be re-exported" if passes_on else self._of_own_import(unit, found, target)
+        if role.facade and (role.public or role.keeps_names):
+            return "it may be re-exported"
+        return self._of_own_import(unit, found, target)
+
+    def _loads_for_others(self, unit: Unit, found: Import, target: Target) -> str:
+        if unit.language.import_risk(found, target.origin) is ImportRisk.KNOWN_EFFECT:
+            return "importing it has an effect"
+        bound = [] if target.loads else unit.language.submodules_bound(found, target.origin)
+        needed = self._clues[Clue.ASSUMED_LOADED].intersection(bound)
+        return f"other code reads `{min(needed)}` without importing it" if needed else ""
+
+    def _is_named(self, unit: Unit, found: Import, target: Target) -> str:
+        name, clues = found.name, self._clues
+        patched = unit.path in clues[Clue.ESCAPED] and name in clues[Clue.STRING]
+        if patched or name_node(unit.path, found.key) in clues[Clue.NAMED]:
+            return _IN_STRING
+        if name in unit.outline.hinted(Hint.WORD):
+            return "a doctest mentions it"
+        if unit.path in clues[Clue.INSPECTED] and not found.local:
+            return "its module's names are looked up at run time"
+        # A quoted type, or a fixture that a test asks for by name.
+        quotable = found.member and (name[0].isupper() or target.origin is not Origin.STANDARD)
+        quotable = quotable or found.timing is Timing.NEVER
+        return _IN_STRING if quotable and name in unit.outline.hinted(Hint.STRING) else ""
 
     def _of_own_import(self, unit: Unit, found: Import, target: Target) -> str:
         name, clues = found.name, self._clues

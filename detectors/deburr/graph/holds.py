@@ -68,8 +68,9 @@ class Holds:
             return _SWITCHED_OFF
         if not found.local and found.name in (unit.outline.exports or ()):
             return _EXPORTED
-        if target.origin is Origin.STANDARD:
-            return None
+        return None if target.origin is Origin.STANDARD else self._not_standard(unit, found, target)
+
+    def _not_standard(self, unit: Unit, found: Import, target: Target) -> Caution | None:
         if unit.role.facade and not found.local:
             return _if_confirmed("it may be meant as a re-export")
         risk = unit.language.import_risk(found, target.origin)

@@ -57,19 +57,25 @@ def link_companion(
     resolver = Resolver(units)
     links = Links(consulted=resolver.consulted)
     found = list(clues.text_clues(path, outline, layouts, resolver))
-    for hint in (Hint.LAUNCHED, Hint.DECLARED):
-        for text in outline.hinted(hint):
-            for file, names in chain.from_iterable(layout.named_by(text) for layout in layouts):
-                nodes = resolver.providers(file, names[0]) if names else []
-                links.referenced.update(nodes)
-                links.roots.update((file, *nodes))
-                if hint is Hint.LAUNCHED or not names:
-                    links.roots.add(name_node(file, EVERYTHING))
-                found += [(Clue.HANDED, node) for node in nodes]
-                if units[file].zone is Zone.PRODUCTION and not units[file].role.keeps_names:
-                    found.append((Clue.STARTED, units[file].role.project))
-                if outline.has(Trait.DEPLOYS):
-                    found.append((Clue.DEPLOYED, units[file].role.project))
+    started = [
+        (hint, file, names)
+        for hint in (Hint.LAUNCHED, Hint.DECLARED)
+        for text in outline.hinted(hint)
+        for layout in layouts
+        for file, names in layout.named_by(text)
+    ]
+    for hint, file, names in started:
+        unit, nodes = units[file], resolver.providers(file, names[0]) if names else []
+        links.referenced.update(nodes)
+        links.roots.update((file, *nodes))
+        if hint is Hint.LAUNCHED or not names:
+            links.roots.add(name_node(file, EVERYTHING))
+        found += [(Clue.HANDED, node) for node in nodes]
+        found += [(Clue.MEMBER, name) for name in names[1:]]
+        if unit.zone is Zone.PRODUCTION and not unit.role.keeps_names:
+            found.append((Clue.STARTED, unit.role.project))
+        if outline.has(Trait.DEPLOYS):
+            found.append((Clue.DEPLOYED, unit.role.project))
     links.clues = clues.collected(found)
     return links
 
@@ -94,13 +100,18 @@ class _Linker:
         for definition in unit.outline.definitions:
             self._definition(definition)
         links.targets = tuple(map(self._import, unit.outline.imports))
+        for name in unit.outline.exports or ():
+            if child := unit.layout.child_of_file(unit.path, name):
+                self._edges(unit.path).update(unit.layout.files(child))
         self._entries()
         links.clues = clues.collected(
             chain(
                 self._clues,
                 self._traits(),
                 clues.text_clues(unit.path, unit.outline, [unit.layout], resolver),
-                clues.reflection_clues(unit, self._units, resolver),
+                clues.lookup_clues(unit, self._units, resolver),
+                clues.loader_clues(unit),
+                self._assumed_loaded(),
                 clues.class_clues(unit, self._units, resolver),
             )
         )
@@ -130,7 +141,9 @@ class _Linker:
             unit, root = self._unit, path.partition(".")[0]
             meaning = self._resolver.path(unit, path)
             self._paths[path] = meaning.reached
-            for module in meaning.modules:
+            # A module's name is as good as the module: `patch(f"{lib.__name__}.time")`.
+            value = self._resolver.path(unit, path[:-9]) if path.endswith(".__name__") else meaning
+            for module in value.modules:
                 files = (*unit.layout.files(module), *unit.layout.files_below(module))
                 self._clues += [(Clue.ESCAPED, file) for file in files]
             if not self._resolver.path(unit, root).reached and root not in unit.language.builtins:
@@ -177,6 +190,24 @@ class _Linker:
         values = frozenset(meaning.values)
         return Target(origin, tuple(loads), wanted[0] if sure else "", is_module, values)
 
+    def _assumed_loaded(self) -> clues.Found:
+        """`import a` does not load `a.b`: code that reads it relies on some other import."""
+        unit = self._unit
+        loaded: dict[str, set[str]] = {}
+        for found, target in zip(unit.outline.imports, self._links.targets, strict=True):
+            above = [file for path in target.loads for file in unit.layout.loaded_before(path)]
+            outside = unit.language.submodules_bound(found, target.origin)
+            loaded.setdefault(found.key, set()).update(target.loads, above, outside)
+        for path, reached in self._paths.items():
+            root, *rest = path.split(".")
+            needed = {node for node in reached if node in self._units}
+            for found in unit.imports.get(root, ()) if rest else ():
+                if found.bound_module:
+                    needed.update(".".join([found.bound_module, *rest[:end]]) for end in (1, 2))
+            yield from (
+                (Clue.ASSUMED_LOADED, name) for name in needed.difference(loaded.get(root, ()))
+            )
+
     def _note_unresolved(self, found: Import, origin: Origin, *, missing: bool) -> None:
         if not found.member or not missing or origin is Origin.STANDARD:
             return
@@ -206,20 +237,13 @@ class _Linker:
     def _surface(self, path: str) -> set[str]:
         """The public definitions of the file, and all that its star imports bring in."""
         nodes: set[str] = set()
-        seen, stack = {path}, [self._units[path]]
-        while stack:
-            unit = stack.pop()
+        for unit in self._resolver.star_closure(path):
             self._resolver.consulted.add(unit.path)
             names = {d.symbol for d in unit.outline.definitions if not d.private and not d.owner}
             if unit.path != path:
                 names.update(i.key for i in unit.outline.imports if i.member and not i.local)
             for name in (names | (unit.outline.exports or set())) - {EVERYTHING}:
                 nodes.update(self._resolver.providers(unit.path, name))
-            for star in unit.stars:
-                modules = unit.layout.resolve(unit.path, star.module).modules
-                files = set(self._resolver.loads(unit, modules)) - seen
-                stack += [self._units[file] for file in files]
-                seen |= files
         return nodes
 
     def _reexports(self) -> Iterable[str]:

@@ -69,7 +69,7 @@ class Liveness:
             self._spread(standing, partial(self._doubt, standing))
         used = set(self._reach.reached)
         public: set[str] = set().union(*(links[unit.path].public for unit in shipped))
-        self._holds = Holds(all_clues, Loading(units, links, used), used, public)
+        self._holds = Holds(all_clues, Loading(units, links, used, all_clues[Clue.ASSUMED_LOADED]), used, public)
         self._spread(Standing.HELD, self._hold)
         self.dead = self.edges.keys() - self._reach.reached
 

@@ -21,9 +21,15 @@ def imports_of(unit: Unit, links: Links) -> Iterator[tuple[Import, Target]]:
 
 class Loading:
     def __init__(
-        self, units: Mapping[str, Unit], links: Mapping[str, Links], used: set[str]
+        self,
+        units: Mapping[str, Unit],
+        links: Mapping[str, Links],
+        used: set[str],
+        assumed: set[str],
     ) -> None:
         self._units, self._links, self._used = units, links, used
+        # Files that some code needs to be loaded, and does not import.
+        self._assumed = assumed
         self._loaded_anyway: dict[str, set[str]] = {}
 
     def effect_lost_without(self, path: str, found: Import, target: Target) -> str:
@@ -63,6 +69,7 @@ class Loading:
         unit = self._units[path]
         return (
             unit.outline.has(Trait.HAS_EFFECTS)
+            or path in self._assumed
             or unit.outline.words is not None
             or any(
                 unit.language.import_risk(found, target.origin) is ImportRisk.KNOWN_EFFECT

@@ -29,6 +29,7 @@ class Resolver:
     def __init__(self, units: Mapping[str, Unit]) -> None:
         self._units = units
         self._names: dict[str, Meaning] = {}
+        self._closures: dict[str, list[Unit]] = {}
         self.consulted: set[str] = set()
 
     def path(self, unit: Unit, path: str) -> Meaning:
@@ -57,25 +58,38 @@ class Resolver:
 
     def providers(self, path: str, name: str) -> list[str]:
         """The nodes that bind the name in this file, itself or through its star imports."""
-        nodes, seen, stack = [], {path}, [path]
-        while stack:
-            unit = self._units[stack.pop()]
+        nodes = []
+        for unit in self.star_closure(path):
             node = name_node(unit.path, name)
-            self.consulted.update((node, name_node(unit.path, EVERYTHING)))
+            self.consulted.add(node)
             if unit.binds(name):
                 nodes.append(node)
-            for star in unit.stars:
-                files = self.loads(unit, unit.layout.resolve(unit.path, star.module).modules)
-                stack += [file for file in files if file not in seen]
-                seen.update(files)
         return nodes
+
+    def star_closure(self, path: str) -> list[Unit]:
+        """The file, and all whose names its star imports bring in."""
+        if path not in self._closures:
+            closure = self._closures[path] = [self._units[path]]
+            for unit in closure:
+                self.consulted.add(name_node(unit.path, EVERYTHING))
+                for star in unit.stars:
+                    files = self.loads(unit, unit.layout.resolve(unit.path, star.module).modules)
+                    closure += [self._units[f] for f in files if self._units[f] not in closure]
+        return self._closures[path]
 
     def _name(self, unit: Unit, name: str) -> Meaning:
         node = name_node(unit.path, name)
         if node not in self._names:
             nodes = self.providers(unit.path, name)
-            meaning = Meaning(reached=list(nodes), outside=set() if nodes else {name})
+            meaning = Meaning(reached=list(nodes))
             self._follow(meaning, nodes)
+            # Importing a submodule makes it a name of its package, which a star import passes on.
+            for giver in () if nodes else self.star_closure(unit.path):
+                if child := unit.layout.child_of_file(giver.path, name):
+                    meaning.modules.add(child)
+                    meaning.reached += unit.layout.files(child)
+            if not meaning.reached:
+                meaning.outside.add(name)
             self._names[node] = meaning
         return self._names[node]
 

@@ -18,14 +18,18 @@ _STARTED = re.compile(
 )
 _PROGRAM = re.compile(r".*\.py(:.*)?|[\w.]+:[A-Za-z_][\w.]*|[\w./]+\.\w*handler")
 _INLINE_CODE = re.compile(r"(?:^|[\s\"';])(?:from [\w.]+ )?import [A-Za-z_]", re.MULTILINE)
-_TEMPLATE_CODE = re.compile(r"\{\{[^{}]{0,2000}|\{%[^%]{0,2000}|\$\{[^{}]{0,2000}|<%[^%]{0,2000}")
+_TEMPLATE_CODE = re.compile(
+    r"\{\{[^{}]{0,2000}|\{%[^%]{0,2000}|\$\{[^{}]{0,2000}|<%[^%]{0,2000}|\{\w*\.[\w.]+[!:}]"
+)
 _DOCTEST = re.compile(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
 _DOCUMENTED = re.compile(r"^\s*(?:\.\. auto\w+::|:::) +([\w.]+)", re.MULTILINE)
 _COMMENT_LINE = re.compile(r"^\s*#.*", re.MULTILINE)
 
 
 def _config(text: str) -> Hints:
-    yield from ((Hint.STRING, token.rstrip(".:")) for token in _TOKEN.findall(text))
+    for token in set(_TOKEN.findall(text)):
+        yield Hint.STRING, token.rstrip(".:")
+        yield Hint.MEMBER, token.rstrip(".:").rpartition(".")[2]
 
 
 def _launcher(text: str) -> Hints:
@@ -53,13 +57,13 @@ def _notebook(text: str) -> Hints:
 
 
 def _template(text: str) -> Hints:
-    yield from ((Hint.STRING, word) for word in words_in(" ".join(_TEMPLATE_CODE.findall(text))))
+    yield from ((Hint.MEMBER, word) for word in words_in(" ".join(_TEMPLATE_CODE.findall(text))))
 
 
 def _document(text: str) -> Hints:
     yield from _template(text)
     yield from _code(" ".join(_DOCTEST.findall(text)))
-    yield from ((Hint.STRING, path) for path in _DOCUMENTED.findall(text))
+    yield from _config(" ".join(_DOCUMENTED.findall(text)))
 
 
 def _script(text: str) -> Hints:

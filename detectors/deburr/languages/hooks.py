@@ -62,6 +62,9 @@ class Layout(Protocol):
 
     def child(self, module: str, name: str) -> str | None: ...
 
+    def child_of_file(self, path: str, name: str) -> str | None:
+        """The submodule that this name may be, inside a package's own file."""
+
     def files(self, module: str) -> tuple[str, ...]: ...
 
     def files_below(self, module: str) -> Iterable[str]: ...
@@ -132,6 +135,7 @@ class Language:
     zone: Callable[[str], Zone | None]
     # Whether loading a module from outside the workspace may be the point of an import.
     import_risk: Callable[[Import, Origin], ImportRisk]
+    submodules_bound: Callable[[Import, Origin], list[str]]
     outside_base: Callable[[str], OutsideBase]
     # The compiler's verdict, where it is stricter than the grammar: the error, or "".
     syntax_error: Callable[[Source], str]

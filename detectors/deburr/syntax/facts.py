@@ -35,6 +35,8 @@ class Hint(StrEnum):
 
     # A string that could be a name, a dotted path or a file.
     STRING = "string"
+    # The name of an attribute that a template, a format string or a protocol may use.
+    MEMBER = "member"
     # The fixed start or end of a name that is built at run time.
     PREFIX = "prefix"
     SUFFIX = "suffix"
@@ -42,7 +44,7 @@ class Hint(StrEnum):
     WORD = "word"
     # A word in commented-out code.
     COMMENTED = "commented"
-    # The path of a class that is given, or whose instance is given, to a call: "callee path".
+    # "callee path", for a class or factory that is given to a call, or whose product is.
     HANDED = "handed"
     # The path of a module or class whose names are looked up or listed at run time.
     # EVERYTHING is the file itself.
@@ -59,6 +61,8 @@ class Hint(StrEnum):
 
 class Trait(StrEnum):
     LOADS_ANY_MODULE = "loads-any-module"
+    # It finds attributes by names that it computes; and does so on values of unknown type.
+    LOOKS_UP_MEMBERS = "looks-up-members"
     READS_ANY_MEMBER = "reads-any-member"
     CALLS_ANY_MEMBER = "calls-any-member"
     LISTS_SUBCLASSES = "lists-subclasses"
@@ -183,6 +187,8 @@ class UnreadLocal(Struct, frozen=True, array_like=True, gc=False):
     function: str
     kind: Kind
     places: tuple[Place, ...]
+    # The paths of the calls whose results it is given.
+    callees: tuple[str, ...] = ()
     # Why the name may matter although nothing reads it.
     doubt: str = ""
 
@@ -191,6 +197,8 @@ class Unreachable(Struct, frozen=True, array_like=True, gc=False):
     function: str
     span: Span
     after: str
+    # The exit is of a kind that people use to switch code off, or that a test may stub out.
+    doubtful: bool = False
 
 
 class Suppression(Struct, frozen=True, array_like=True, gc=False):

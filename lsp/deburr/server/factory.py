@@ -6,7 +6,6 @@ from typing import Any
 
 import msgspec
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcInvalidParams, JsonRpcServerNotInitialized
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
@@ -127,8 +126,8 @@ def _add_document_features(server: DeburrServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)
     def code_action(params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
         actions = fixes.code_actions(server.session, params)
-        literals = "text_document.code_action.code_action_literal_support"
-        if get_capability(server.client_capabilities, literals):
+        document = server.client_capabilities.text_document
+        if document and document.code_action and document.code_action.code_action_literal_support:
             return actions
         return [action.command for action in actions if action.command]
 

@@ -1,27 +1,17 @@
 """Calls that use names without spelling them out: reflection, loaders, outside code."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from tree_sitter import Node
 
-from deburr.languages.python.nodes import dotted, field, literal, parts, text
+from deburr.languages.python.nodes import dotted, field, literal, text
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope
-from deburr.languages.python.strings import affix_hints, affixes
+from deburr.languages.python.strings import PATH, affix_hints, affixes
 from deburr.syntax.facts import EVERYTHING, Hint, Trait
-from deburr.syntax.source import words_in
 
-_LOOKUPS = frozenset({"getattr", "hasattr", "setattr", "delattr", "object", "spy"})
-_LISTINGS = frozenset({"dir", "vars", "getmembers", "getmembers_static", "getmodule"})
-_NAMESPACES = frozenset({"globals", "locals", "vars", "dir", "eval", "exec"})
-_NAME_LOADERS = frozenset(
-    {"import_module", "__import__", "import_string", "run_module", "resolve_name", "importorskip"}
-)
-_FILE_LOADERS = frozenset(
-    {
-        "spec_from_file_location", "SourceFileLoader", "load_source", "run_path", "iter_modules",
-        "walk_packages", "find_modules", "load_extension",
-    }
-)  # fmt: skip
-_TAKE_TYPES = frozenset(
+TAKE_TYPES = frozenset(
     {
         "cast", "TypeVar", "NewType", "ForwardRef", "NamedTuple", "TypedDict", "TypeAliasType",
         "assert_type", "ParamSpec",
@@ -31,118 +21,163 @@ _TAKE_TYPES = frozenset(
 _INCURIOUS = frozenset(
     {
         "isinstance", "issubclass", "super", "print", "repr", "str", "len", "cast", "append", "add",
-        "extend", "raises", "assertIsInstance", "assertRaises", "getattr", "hasattr",
+        "extend", "raises", "assertIsInstance", "assertRaises", "assertEqual", "id", "hash", "int",
+        "list", "tuple", "set", "sorted", "join", "enumerate", "zip", "range", "min", "max",
     }
 )  # fmt: skip
+_CONTAINERS = frozenset({"list", "tuple", "set", "dictionary", "pair"})
 
 
-def read_call(notes: Notes, scope: Scope, node: Node) -> tuple[list[Node], list[Node]]:
-    """Notes what the call implies. Returns the nodes left to read, and those that quote types."""
-    function = field(node, "function")
-    argument_list = field(node, "arguments")
-    if function is None or argument_list is None:
-        return node.named_children, []
-    callee = dotted(function)
-    name = callee.rpartition(".")[2] or text(field(function, "attribute"))
-    notes.note_call(scope, callee or f"?.{name}")
-    generator = argument_list.type == "generator_expression"
-    arguments = [argument_list] if generator else parts(argument_list)
-
-    if name in _LOOKUPS and len(arguments) > 1:
-        arguments = _look_up(notes, scope, node, name, arguments)
-    elif name in _NAME_LOADERS and arguments:
-        _load(notes, arguments[0])
-    elif name in _FILE_LOADERS:
-        _load_file(notes, node)
-    elif name in _NAMESPACES or name in _LISTINGS:
-        _list_names(notes, scope, node, callee, arguments)
-    elif name in ("startswith", "endswith") and arguments:
-        affix = literal(arguments[0]) or ""
-        notes.hints.update(affix_hints(*((affix, "") if name == "startswith" else ("", affix))))
-    elif name not in _INCURIOUS:
-        _hand_over(notes, scope, callee or "?", arguments)
-
-    if callee:
-        scope.reads.add(callee)
-    unread = arguments if callee else [function, *arguments]
-    return unread, arguments if name in _TAKE_TYPES else []
+class Call(NamedTuple):
+    node: Node
+    # The callee's path, or "" if it has none; and its last name.
+    callee: str
+    name: str
+    arguments: list[Node]
 
 
-def _look_up(notes: Notes, scope: Scope, call: Node, name: str, given: list[Node]) -> list[Node]:
-    subject, member = dotted(given[0]), literal(given[1])
-    if member is not None and member.isidentifier() and subject:
-        scope.reads.add(f"{subject}.{member}")
-        return given[2:]
-    if member is None and name == "getattr":
-        prefix, suffix = affixes(given[1])
-        if (prefix + suffix).strip("_"):
-            notes.hints.add((Hint.PREFIX, prefix) if prefix.strip("_") else (Hint.SUFFIX, suffix))
+def read_call(notes: Notes, scope: Scope, call: Call) -> None:
+    """Notes what the call implies. It takes out of `call.arguments` those that it has read."""
+    if special := _SPECIAL.get(call.name):
+        special(notes, scope, call)
+    elif call.callee == "sys.modules.get" and call.arguments:
+        notes.look_up_module(call.arguments[0])
+    elif call.name not in _INCURIOUS:
+        _hand_over_all(notes, scope, call)
+
+
+def _by_name(notes: Notes, scope: Scope, call: Call) -> None:
+    """`getattr(subject, name)`, and all that take the same two arguments."""
+    if len(call.arguments) < 2:
+        return
+    subject, name = call.arguments[:2]
+    path, member = dotted(subject), literal(name)
+    if member is not None and member.isidentifier():
+        if path:
+            scope.reads.add(f"{path}.{member}")
+            del call.arguments[:2]
         else:
-            called = call.parent is not None and call.parent.type == "call"
-            _inspect(notes, scope, given[0], called=called or bool(prefix))
-            if prefix and not subject.startswith(("self", "cls")):
-                notes.hints.add((Hint.PREFIX, prefix))
-    return given
+            notes.members.add(member)
+    elif member is None and call.name == "getattr":
+        _computed_lookup(notes, scope, call.node, subject, name)
+    else:
+        notes.note_trait(Trait.LOOKS_UP_MEMBERS)
 
 
-def _inspect(notes: Notes, scope: Scope, subject: Node, *, called: bool) -> None:
-    trait = Trait.CALLS_ANY_MEMBER if called else Trait.READS_ANY_MEMBER
+def _computed_lookup(notes: Notes, scope: Scope, call: Node, subject: Node, name: Node) -> None:
+    notes.note_trait(Trait.LOOKS_UP_MEMBERS)
+    prefix, suffix = affixes(name)
+    if prefix.strip("_"):
+        notes.hints.add((Hint.PREFIX, prefix))
+    elif suffix.strip("_"):
+        notes.hints.add((Hint.SUFFIX, suffix))
+    else:
+        called = call.parent is not None and call.parent.type == "call"
+        _inspect(
+            notes, scope, subject, Trait.CALLS_ANY_MEMBER if called else Trait.READS_ANY_MEMBER
+        )
+
+
+def _inspect(notes: Notes, scope: Scope, subject: Node, otherwise: Trait | None) -> None:
     if text(subject) in ("type(self)", "self.__class__"):
-        notes.inspected.append((scope, "self", trait))
+        notes.inspected.append((scope, "self", otherwise))
     else:
         path = dotted(subject) or dotted(field(subject, "function"))
-        notes.inspected.append((scope, scope.instances.get(path, path), trait))
+        notes.inspected.append((scope, scope.instances.get(path, path), otherwise))
 
 
-def _list_names(notes: Notes, scope: Scope, call: Node, callee: str, given: list[Node]) -> None:
-    if callee in ("eval", "exec"):
-        code = literal(given[0]) if given else None
-        if code is not None:
-            scope.reads.update(words_in(code))
-            return
+def _getter(notes: Notes, scope: Scope, call: Call) -> None:
+    """`attrgetter(name)` and its kin, which can be applied to anything."""
+    for argument in call.arguments if call.name == "attrgetter" else call.arguments[:1]:
+        if (member := literal(argument)) is not None:
+            notes.members.update(member.split("."))
+        elif not text(argument).startswith(("self", "cls")):
+            notes.note_trait(Trait.LOOKS_UP_MEMBERS)
+            notes.note_trait(Trait.READS_ANY_MEMBER)
+
+
+def _evaluate(notes: Notes, scope: Scope, call: Call) -> None:
+    code = literal(call.arguments[0]) if call.arguments else None
+    if call.callee not in ("eval", "exec"):
+        # `cProfile.run("main()")` and `timeit("main()")` take code too.
+        scope.reads.update(PATH.findall(code) if code and "(" in code else ())
+        _hand_over_all(notes, scope, call)
+    elif code is not None:
+        scope.reads.update(PATH.findall(code))
+    else:
         notes.note_trait(Trait.READS_ANY_MEMBER)
-        if len(given) == 1:
+        if len(call.arguments) == 1 or text(call.arguments[1]) == "None":
             scope.outside_comprehensions().reads_all = True
             notes.hints.add((Hint.INSPECTED, EVERYTHING))
-    elif given and callee.rpartition(".")[2] in _LISTINGS:
-        _inspect(notes, scope, given[0], called=False)
-    elif callee == "globals" or (callee in _NAMESPACES and scope.eager):
+
+
+def _list_names(notes: Notes, scope: Scope, call: Call) -> None:
+    if call.arguments:
+        notes.note_trait(Trait.LOOKS_UP_MEMBERS)
+        # What `vars` gives of an instance holds no method.
+        otherwise = None if call.name == "vars" else Trait.READS_ANY_MEMBER
+        _inspect(notes, scope, call.arguments[0], otherwise)
+    elif call.callee == "globals" or (call.callee == call.name and scope.eager):
         notes.hints.add((Hint.INSPECTED, EVERYTHING))
-    elif callee in _NAMESPACES:
+    elif call.callee == call.name:
         scope.outside_comprehensions().reads_all = True
 
 
-def _load(notes: Notes, name: Node) -> None:
-    package = affixes(name)[0].rpartition(".")[0]
-    if literal(name) is None and package and not package.startswith("."):
-        notes.hints.add((Hint.LOADED_BELOW, package))
-    else:
-        notes.look_up_module(name)
+def _test_affix(notes: Notes, scope: Scope, call: Call) -> None:
+    affix = (literal(call.arguments[0]) if call.arguments else None) or ""
+    notes.hints.update(affix_hints(*((affix, "") if call.name == "startswith" else ("", affix))))
 
 
-def _load_file(notes: Notes, call: Node) -> None:
+def _load(notes: Notes, scope: Scope, call: Call) -> None:
+    for name in call.arguments[:1]:
+        package = affixes(name)[0].rpartition(".")[0]
+        if literal(name) is None and package and not package.startswith("."):
+            notes.hints.add((Hint.LOADED_BELOW, package))
+        else:
+            notes.look_up_module(name)
+
+
+def _load_file(notes: Notes, scope: Scope, call: Call) -> None:
     # A path that is spelled out is a string hint like any other.
-    spelled = [literal(part) or "" for argument in parts(call)[1:] for part in parts(argument)]
-    if not any(path.endswith(".py") for path in spelled):
+    if not any((literal(argument) or "").endswith(".py") for argument in call.arguments):
         notes.note_trait(Trait.LOADS_ANY_MODULE)
 
 
-def _hand_over(notes: Notes, scope: Scope, callee: str, arguments: list[Node]) -> None:
-    stack = list(arguments)
+def _hand_over_all(notes: Notes, scope: Scope, call: Call) -> None:
+    stack = list(call.arguments)
     while stack:
         value = stack.pop()
         kind = value.type
         if kind == "keyword_argument":
             stack += value.named_children[1:]
-        elif kind in ("list", "tuple", "set", "dictionary", "pair"):
+        elif kind in _CONTAINERS:
             stack += value.named_children
         elif kind in ("identifier", "attribute", "call"):
-            hand_over(notes, scope, callee, value)
+            hand_over(notes, scope, call.callee or "?", value)
 
 
 def hand_over(notes: Notes, scope: Scope, callee: str, value: Node) -> None:
-    path = dotted(field(value, "function") or value)
+    """Notes a value that may be a class, an instance of one, or a factory's product."""
+    factory = field(value, "function")
+    path = dotted(factory or value)
+    made = factory is not None or path in scope.instances or path == scope.receiver
     path = scope.instances.get(path, path)
     name = path.rpartition(".")[2].lstrip("_")
-    if name[:1].isupper() and not name.isupper():
+    if path and (made or (name[:1].isupper() and not name.isupper())):
         notes.handed.append((scope, callee, path))
+
+
+_SPECIAL: dict[str, Callable[[Notes, Scope, Call], None]] = {
+    name: reader
+    for reader, names in {
+        _by_name: "getattr hasattr setattr delattr object spy",
+        _getter: "attrgetter methodcaller __getattribute__",
+        _evaluate: "eval exec run runctx timeit repeat Timer",
+        _list_names: "dir vars globals locals getmembers getmembers_static",
+        _test_affix: "startswith endswith",
+        _load: "import_module __import__ import_string run_module resolve_name importorskip",
+        _load_file: "spec_from_file_location SourceFileLoader load_source run_path iter_modules "
+        "walk_packages find_modules load_extension",
+    }.items()
+    for name in names.split()
+}

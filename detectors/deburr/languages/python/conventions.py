@@ -46,12 +46,14 @@ PURE_CALL = _pattern(r"""
     int | float | str | bytes | bool | dict | list | tuple | set | frozenset | object | range | len
   | min | max | sum | sorted | round | abs | isinstance | hasattr | getattr | chr | ord | property
   | staticmethod | classmethod | zip | enumerate | slice | repr
-  | (typing|typing_extensions|collections|dataclasses|enum|math|decimal|fractions|operator|string
-    |textwrap|itertools|functools|contextlib|datetime|struct|weakref|contextvars|os\.path|abc)\.[\w.]+
-  | re\.(compile|escape) | logging\.getLogger | os\.(getenv|getcwd|environ\.get) | pathlib\.\w*Path
+  | (typing|typing_extensions|collections|dataclasses|enum|math|fractions|string|textwrap
+    |itertools|datetime|struct|weakref|os\.path|abc)\.[\w.]+
+  | functools\.(partial|lru_cache|wraps) | operator\.(item|attr)getter | decimal\.Decimal
+  | re\.(compile|escape) | logging\.getLogger | os\.(getenv|getcwd|environ\.get)
+  | pathlib\.\w*Path(\.home|\.cwd)? | contextvars\.ContextVar | types\.MappingProxyType
   | threading\.(Lock|RLock|local|Event) | platform\.\w+ | sys\.platform\.\w+ | pydantic\.Field
-  | types\.MappingProxyType | attrs?\.(field|ib)
-  | .+\.(join|split|strip|lower|upper|format|encode|resolve|absolute|keys|values|items|replace)
+  | attrs?\.(field|ib)
+  | \?\.(resolve|absolute|split|strip|lower|upper) | .+\.(keys|values|items)
 """)
 # Calls that configure a module, and don't make it a script.
 SET_UP_CALL = _pattern(r"""
@@ -82,6 +84,17 @@ _CONVENTIONAL_NAME = _pattern(r"""
 _RESOURCE = _pattern(r"""
     (.*\.)?_?([A-Z]\w* | \w*open\w* | \w*connect\w* | \w*lock\w* | \w*watch\w* | subscribe\w*
   | create_\w+ | ensure_future | gather | socket | mmap | memoryview | acquire | __enter__)
+""")
+
+_RESOURCE_NAME = _pattern(r"""(\w+_)?(
+    guard | lock | handle | tmp\w* | temp_?(dir|file) | listener | watcher | observer | session
+  | subscription | timer | keep\w* | anim\w* | ref | server
+)""")
+# In a file that has one of these, what its own functions return may be a resource.
+MAKES_RESOURCES = re.compile(rb"Temporary|flock|lockf|weakref|Weak[A-Z]|__del__|socket\(|yield")
+_LAZY_PACKAGES = _names("""
+    collections concurrent ctypes curses dbm email html http importlib logging multiprocessing
+    tkinter unittest urllib wsgiref xml xmlrpc
 """)
 
 _INERT_BASE = _pattern(r"""
@@ -143,9 +156,18 @@ def is_conventional(name: str, *, method: bool) -> bool:
     return bool(_CONVENTIONAL_NAME.fullmatch(name))
 
 
-def holds_resource(callee: str) -> bool:
-    """Whether the result may do its work only as long as something refers to it."""
-    return bool(_RESOURCE.fullmatch(callee))
+def holds_resource(name: str, callee: str) -> bool:
+    """Whether a call's result may do its work only as long as the name refers to it."""
+    return bool(_RESOURCE.fullmatch(callee) or _RESOURCE_NAME.fullmatch(name))
+
+
+def submodules_bound(found: Import, origin: Origin) -> list[str]:
+    """The outside modules that this import may make an attribute of their package."""
+    steps = found.module.split(".")
+    if found.member and (origin is not Origin.STANDARD or steps[0] in _LAZY_PACKAGES):
+        steps.append(found.member)
+    paths = [".".join(steps[:end]) for end in range(2, len(steps) + 1)]
+    return [path for path in paths if path != "os.path" and path.islower()]
 
 
 def outside_base(path: str) -> OutsideBase:

@@ -18,6 +18,8 @@ _LINE_PRAGMA = re.compile(rb"#\s*(?:type:|noqa|pyright:|pylint:|pragma:|isort:\s
 _NOT_ITS_OWN = re.compile(
     rb"#!|#.*(?:[-=#*~]{3}|\xe2[\x94\x95]|coding[:=]|(?i:copyright|license|spdx))"
     rb"|#\s*(?:fmt:|isort:|ruff:|flake8:|mypy:|pylint:|(?:end)?region\b|%%)"
+    # A heading: "Helpers", "Cache decorators", "CONFIG".
+    rb"|#+ *(?:(?:[\w/&-]+ ){0,3}\w+s:?|[A-Z &/]+:?)$"
 )
 
 
@@ -28,8 +30,8 @@ class _Cut:
     first: int
     last: int
     left: list[bytes]
-    opens_block: bool
-    closes_block: bool
+    opens_block: bool = False
+    closes_block: bool = False
 
 
 def delete_statements(source: Source, doomed: list[Node], definitions: set[int]) -> list[Edit]:
@@ -48,7 +50,8 @@ def delete_statements(source: Source, doomed: list[Node], definitions: set[int])
             elif not _starts_line(source, line[0]):
                 edits.append(Edit(line[0].start_byte, line[-1].end_byte, b"pass"))
             else:
-                cut = _cut_lines(source, line, is_definition=line[0].start_byte in definitions)
+                is_definition = line[0].start_byte in definitions
+                cut = (_cut_definition if is_definition else _cut_statement)(source, line)
                 cut.opens_block, cut.closes_block = line is lines[0], line is lines[-1]
                 if emptied and cut.closes_block:
                     cut.left.append(_indent(source, line[0]) + b"pass")
@@ -101,23 +104,25 @@ def _starts_line(source: Source, node: Node) -> bool:
     return not _indent(source, node).strip() and not continued
 
 
-def _cut_lines(source: Source, line: list[Node], *, is_definition: bool) -> _Cut:
-    indent = _indent(source, line[0])
-    first, end = source.line_of(line[0].start_byte), _code_end(line[-1])
+def _cut_definition(source: Source, line: list[Node]) -> _Cut:
+    indent, first = _indent(source, line[0]), source.line_of(line[0].start_byte)
+    last = _last_own_comment(source, source.line_of(_code_end(line[-1]) - 1), indent)
+    # A comment above a run of statements is about all of them.
+    below = source.line(last + 1)
+    heads_a_run = (
+        re.match(re.escape(indent) + rb"\w", below) and line[0].type not in nodes.DEFINITIONS
+    )
+    return _Cut(first if heads_a_run else _first_own_comment(source, first, indent), last, [])
+
+
+def _cut_statement(source: Source, line: list[Node]) -> _Cut:
+    indent, end = _indent(source, line[0]), _code_end(line[-1])
     last = source.line_of(end - 1)
-    if is_definition:
-        return _Cut(
-            _first_own_comment(source, first, indent),
-            _last_own_comment(source, last, indent),
-            [],
-            opens_block=False,
-            closes_block=False,
-        )
     inside = [n for node in line for n in nodes.descendants(node) if n.type == "comment"]
     comments = [node.text or b"" for node in sorted(inside, key=nodes.span) if node.end_byte < end]
     comments += re.findall(rb"#.*", source.parsable[end : source.line_start(last + 1)])
     left = [indent + text.rstrip(b"\r") for text in comments if not _LINE_PRAGMA.match(text)]
-    return _Cut(first, last, left, opens_block=False, closes_block=False)
+    return _Cut(source.line_of(line[0].start_byte), last, left)
 
 
 def _code_end(node: Node) -> int:

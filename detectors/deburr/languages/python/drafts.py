@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from deburr.languages.python import conventions
+from deburr.languages.python.notes import LOOKUP
 from deburr.languages.python.piece import Piece
 from deburr.syntax.facts import Definition, Kind, Place, Uses
 
@@ -40,20 +41,31 @@ def merge_uses(pieces: list[Piece], paths: Iterable[str] = (), own: Iterable[str
 class Names:
     """Spells out a file's paths through its imports: `t.cast` is `typing.cast`."""
 
-    def __init__(self, imported: Mapping[str, str], defined: set[str]) -> None:
-        self.imported = imported
-        self._defined = defined
+    def __init__(self, imported: Mapping[str, str], drafts: list[Draft]) -> None:
+        self._imported = imported
+        self._defined = {draft.symbol for draft in drafts} - imported.keys()
+        self._variables = {draft.symbol for draft in drafts if draft.kind is Kind.VARIABLE}
 
     def qualify(self, path: str) -> str:
         root, dot, rest = path.partition(".")
         if root in self._defined:
             # The file's own `list` or `cache` is not the well-known one.
             return f"?{path}"
-        return self.imported.get(root, root) + dot + rest
+        return self._imported.get(root, root) + dot + rest
 
     def impure_calls(self, pieces: Iterable[Piece]) -> list[str]:
         calls = {self.qualify(call) for piece in pieces for call in piece.eager_calls}
-        return sorted(call for call in calls if not conventions.PURE_CALL.fullmatch(call))
+        return sorted(
+            call for call in calls - {LOOKUP} if not conventions.PURE_CALL.fullmatch(call)
+        )
+
+    def may_run_code(self, variable: Draft) -> bool:
+        """A subscript or a property can raise, or compute on first use."""
+        [piece] = variable.pieces
+        on_object = any(
+            "." in p and p.partition(".")[0] in self._variables for p in piece.uses.paths
+        )
+        return on_object or LOOKUP in piece.eager_calls
 
     def unknown_decorators(self, draft: Draft) -> list[str]:
         return [
@@ -105,7 +117,7 @@ def _doubt(draft: Draft, names: Names, unknown_decorators: list[str]) -> str:
         return f"the decorator `{unknown_decorators[0]}` may register it"
     if conventions.is_conventional(draft.name, method=draft.kind is Kind.METHOD):
         return "frameworks look this name up"
-    if names.acts_on_load(draft):
+    if names.acts_on_load(draft) or (draft.kind is Kind.VARIABLE and names.may_run_code(draft)):
         return "defining it runs other code"
     if draft.in_try and draft.kind is Kind.VARIABLE:
         return "it may test whether its value exists"

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
-from deburr.languages.python.calls import read_call
+from deburr.languages.python.calls import TAKE_TYPES, Call, read_call
 from deburr.languages.python.nodes import dotted, field, parts, text
-from deburr.languages.python.notes import Notes
+from deburr.languages.python.notes import LOOKUP, Notes
 from deburr.languages.python.scopes import Scope, ScopeKind
-from deburr.languages.python.strings import PATH, affix_hints, affixes, string_hints
+from deburr.languages.python.strings import PATH, affixes, string_hints
 
 _PATTERNS = frozenset(
     {
@@ -48,6 +48,8 @@ def bind(notes: Notes, scope: Scope, target: Node | None) -> None:
             stack += node.named_children
         else:
             read(notes, scope, [node])
+            if scope.eager:
+                notes.eager_writes.update(PATH.findall(text(node))[:1])
 
 
 def bind_parameters(notes: Notes, outer: Scope, inner: Scope, parameters: Node | None) -> list[str]:
@@ -70,6 +72,8 @@ def _attribute(notes: Notes, scope: Scope, node: Node) -> list[Node]:
         scope.reads.add(path)
         return []
     notes.members.add(text(field(node, "attribute")))
+    if (node.text or b"") == b"type(self).__dict__":
+        notes.inspected.append((scope, "self", None))
     return node.named_children[:1]
 
 
@@ -83,14 +87,14 @@ def _string(notes: Notes, scope: Scope, node: Node) -> list[Node]:
         if part.type == "string_content":
             notes.hints.update(string_hints(text(part)))
     if len(content) > 1:
-        notes.hints.update(affix_hints(*affixes(node)))
+        notes.note_built_name(*affixes(node))
     return [part for part in content if part.type != "string_content"]
 
 
 def _binary_operator(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     children = node.named_children
     if children and children[0].type == "string":
-        notes.hints.update(affix_hints(*affixes(node)))
+        notes.note_built_name(*affixes(node))
     elif scope.eager and text(field(node, "operator")) in (">>", "<<"):
         # Pipelines are wired with shifts: `extract >> load`.
         notes.note_call(scope, "int" if children[-1].type == "integer" else "?")
@@ -127,14 +131,28 @@ def _subscript(notes: Notes, scope: Scope, node: Node) -> list[Node]:
         read_quoted_types(scope, node)
     elif value == "sys.modules":
         notes.look_up_module(children[-1])
+    elif not _GENERIC.fullmatch(value):
+        notes.note_call(scope, LOOKUP)
     return children
 
 
 def _call(notes: Notes, scope: Scope, node: Node) -> list[Node]:
-    unread, quoted = read_call(notes, scope, node)
-    for argument in quoted:
+    function, given = field(node, "function"), field(node, "arguments")
+    if function is None or given is None:
+        return node.named_children
+    callee = dotted(function)
+    name = callee.rpartition(".")[2] or text(field(function, "attribute"))
+    if scope.eager:
+        on_string = text(function)[:1] in "\"'"
+        notes.eager_calls.add(callee or ("str" if on_string else f"?.{name}"))
+    arguments = [given] if given.type == "generator_expression" else parts(given)
+    read_call(notes, scope, Call(node, callee, name, arguments))
+    for argument in arguments if name in TAKE_TYPES else ():
         read_quoted_types(scope, argument)
-    return unread
+    if not callee:
+        return [function, *arguments]
+    scope.reads.add(callee)
+    return arguments
 
 
 def _lambda(notes: Notes, scope: Scope, node: Node) -> list[Node]:

@@ -1,5 +1,6 @@
 """Python source in, facts out."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -10,16 +11,17 @@ from deburr.languages.python.comments import Comments, read_comments
 from deburr.languages.python.drafts import Draft, Names, finish, merge_uses
 from deburr.languages.python.nodes import grammar
 from deburr.languages.python.toplevel import PieceCache, TopLevel
+from deburr.languages.python.traits import file_hints
+from deburr.languages.python.unread import KEEPS_ALIVE
 from deburr.schema.span import Span
 from deburr.syntax.facts import (
     Definition,
     FileFacts,
-    Hint,
+    Function,
     Import,
-    Kind,
     Outline,
     Place,
-    Trait,
+    Unreachable,
     UnreadLocal,
     group_hints,
     opaque_facts,
@@ -63,42 +65,26 @@ def _assemble(top: TopLevel, comments: Comments, source: Source) -> FileFacts:
         found.name: f"{found.module}.{found.member}" if found.member else found.bound_module
         for found, _, _ in top.imports
     }
-    names = Names(imported, {draft.symbol for draft in top.drafts} - imported.keys())
+    names = Names(imported, top.drafts)
     definitions = list(_definitions(top.drafts, names))
     imports = list(_imports(top, comments))
     statements = top.on_import + top.as_program
-    hints = comments.hints.union(
-        *(piece.hints for piece, _ in top.placed),
-        ((Hint.TRAIT, trait) for trait in _traits(top, names)),
-    )
+    bound = [piece.binds for piece in statements] + [piece.globals for piece, _ in top.placed]
     outline = Outline(
         tuple(definition for definition, _ in definitions),
         tuple(found for found, _ in imports),
         merge_uses(statements, paths=comments.type_paths),
-        frozenset().union(
-            *(piece.binds for piece in statements), *(piece.globals for piece, _ in top.placed)
-        ),
+        frozenset().union(*bound),
         None if top.exports is None else frozenset(top.exports),
-        group_hints(hints),
+        group_hints(comments.hints.union(file_hints(top, names))),
     )
     return FileFacts(
         outline,
         tuple(place for _, place in definitions),
         tuple(span for _, span in imports),
-        tuple(
-            replace(function, place=function.place.shifted(origin))
-            for piece, origin in top.placed
-            for function in piece.functions
-        ),
-        tuple(_unread_locals(top, comments)),
-        (
-            *top.unreachable,
-            *(
-                replace(found, span=found.span.shifted(origin))
-                for piece, origin in top.placed
-                for found in piece.unreachable
-            ),
-        ),
+        tuple(_functions(top)),
+        tuple(_unread_locals(top, comments, source)),
+        tuple(_unreachable(top)),
         tuple(comments.suppressions),
         count_lines(source.data),
     )
@@ -128,35 +114,32 @@ def _imports(top: TopLevel, comments: Comments) -> Iterator[tuple[Import, Span]]
         yield found, span
 
 
-def _unread_locals(top: TopLevel, comments: Comments) -> Iterator[UnreadLocal]:
+def _functions(top: TopLevel) -> Iterator[Function]:
+    for piece, origin in top.placed:
+        yield from (replace(found, place=found.place.shifted(origin)) for found in piece.functions)
+
+
+def _unreachable(top: TopLevel) -> Iterator[Unreachable]:
+    yield from top.unreachable
+    for piece, origin in top.placed:
+        yield from (replace(found, span=found.span.shifted(origin)) for found in piece.unreachable)
+
+
+def _unread_locals(top: TopLevel, comments: Comments, source: Source) -> Iterator[UnreadLocal]:
     for piece, origin in top.placed:
         for local in piece.unread_locals:
             places = tuple(place.shifted(origin) for place in local.places)
             if not any(kept.contains(places[0].name) for kept in comments.kept_variables):
-                yield replace(local, places=places)
+                lasting = _from_own_factory(local, top, source)
+                yield replace(local, places=places, doubt=local.doubt or KEEPS_ALIVE * lasting)
 
 
-def _traits(top: TopLevel, names: Names) -> Iterator[Trait]:
-    variables = [draft.pieces[0] for draft in top.drafts if draft.kind is Kind.VARIABLE]
-    made = names.impure_calls(variables + top.on_import)
-    if top.has_main_guard or any(map(conventions.APPLICATIONS.fullmatch, made)):
-        yield Trait.STARTS
-    calls = [names.qualify(call) for call in top.bare_calls]
-    if not all(map(conventions.SET_UP_CALL.fullmatch, calls)):
-        yield Trait.RUNS
-    if any(draft.symbol == "lambda_handler" for draft in top.drafts):
-        yield Trait.STARTS
-    if (
-        made
-        or not top.written.isdisjoint(names.imported)
-        or any(names.acts_on_load(draft) or _joins_family(draft, names) for draft in top.drafts)
-    ):
-        yield Trait.HAS_EFFECTS
-
-
-def _joins_family(draft: Draft, names: Names) -> bool:
-    """Whether a base from another file may learn of this class."""
-    bases = [names.qualify(base) for base in draft.bases]
+def _from_own_factory(local: UnreadLocal, top: TopLevel, source: Source) -> bool:
+    called = {callee.rpartition(".")[2] for callee in local.callees}
+    own = (member for draft in top.drafts for member in (draft, *draft.methods))
     return any(
-        conventions.outside_base(base).registers for base in bases if base[0] != "?" or base == "?"
+        conventions.MAKES_RESOURCES.search(source.data, *draft.place.whole)
+        or re.search(rb"weakref|__del__", source.data)
+        for draft in own
+        if draft.name in called
     )

@@ -1,8 +1,12 @@
 """Which statements control can never get past."""
 
+import re
+
 from tree_sitter import Node
 
 from deburr.languages.python.nodes import descendants, field, parts, text
+from deburr.schema.span import Span
+from deburr.syntax.facts import Unreachable
 
 _JUMPS = {
     "return_statement": "`return`",
@@ -10,13 +14,27 @@ _JUMPS = {
     "break_statement": "`break`",
     "continue_statement": "`continue`",
 }
-MAY_END_FLOW = frozenset(
+_MAY_END_FLOW = frozenset(
     {*_JUMPS, "if_statement", "try_statement", "while_statement", "match_statement"}
 )
+_EXIT = re.compile(rb"(?:sys\.exit|os\._exit)\([^()]*\)")
 _OWN_FLOW = frozenset({"function_definition", "class_definition", "lambda"})
 _LOOPS = frozenset({"for_statement", "while_statement"})
 # These change the meaning of the function around them, whether or not they run.
 _DECLARATIVE = frozenset({"yield", "global_statement", "nonlocal_statement"})
+
+
+def unreachable_in(statements: list[Node], function: str, origin: int) -> Unreachable | None:
+    for index, node in enumerate(statements[:-1], 1):
+        certain = dead_end(node) if node.type in _MAY_END_FLOW else ""
+        if certain or _is_process_exit(node):
+            rest = statements[index:]
+            if _is_deliberate(rest) or (not certain and rest[0].type == "return_statement"):
+                return None
+            span = Span(rest[0].start_byte, rest[-1].end_byte).shifted(-origin)
+            after = certain or "a call that ends the process"
+            return Unreachable(function, span, after, doubtful=not certain or not function)
+    return None
 
 
 def dead_end(node: Node) -> str:
@@ -42,7 +60,11 @@ def dead_end(node: Node) -> str:
     return _JUMPS.get(kind, "")
 
 
-def is_deliberate(statements: list[Node]) -> bool:
+def _is_process_exit(node: Node) -> bool:
+    return node.type == "expression_statement" and bool(_EXIT.fullmatch(node.text or b""))
+
+
+def _is_deliberate(statements: list[Node]) -> bool:
     """Whether unreachable statements are a guard, or shape the function that holds them."""
     first = statements[0]
     if len(statements) == 1 and (

@@ -5,10 +5,12 @@ import re
 from tree_sitter import Node
 
 from deburr.languages.python.conventions import is_conventional
-from deburr.languages.python.nodes import field, parts, text
+from deburr.languages.python.nodes import IMPORTS, field, is_string_statement, parts, text
 from deburr.syntax.facts import EVERYTHING, Import, Timing
 
 _MAIN_GUARD = re.compile(r"""__name__\s*(==|in)\W*__main__|__main__['"]\s*==\s*__name__""")
+# Any handler but one for a few errors that a failed import is unlikely to raise.
+_CATCHES_FAILED_IMPORT = re.compile(r"^(?!(?:Value|Key|Index|Type)Error(?: as \w+)?$)")
 _CATCHES = re.compile(r"suppress|[rR]aises|[wW]arns")
 
 
@@ -54,7 +56,8 @@ def _context(statement: Node) -> tuple[Timing, bool]:
     child, parent = statement, statement.parent
     while parent is not None and parent.type != "module":
         if parent.type == "function_definition":
-            return (Timing.NEVER if timing is Timing.NEVER else Timing.LATER), probe
+            timing = Timing.NEVER if timing is Timing.NEVER else Timing.LATER
+            return timing, probe or _only_imports(parent)
         if child.type == "block" and is_type_checking(parent):
             timing = Timing.NEVER
         elif child.type == "block" and is_main_guard(parent) and timing is not Timing.NEVER:
@@ -75,4 +78,10 @@ def _expects_failure(parent: Node, child: Node) -> bool:
     if child.type != "block":
         # A fallback in the handler stands or falls with the import that it backs up.
         return child.type.startswith("except") and "import " in text(field(parent, "body"))
-    return bool(handlers)
+    return any(_CATCHES_FAILED_IMPORT.search(text(field(clause, "value"))) for clause in handlers)
+
+
+def _only_imports(function: Node) -> bool:
+    """Then its caller must be the one that expects the failure."""
+    body = [node for node in parts(field(function, "body")) if not is_string_statement(node)]
+    return all(node.type in IMPORTS or text(node) in ("return", "return True") for node in body)

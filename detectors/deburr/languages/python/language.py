@@ -44,6 +44,7 @@ PYTHON = Language(
     layout=PythonLayout,
     zone=conventions.zone_of,
     import_risk=conventions.import_risk,
+    submodules_bound=conventions.submodules_bound,
     outside_base=conventions.outside_base,
     syntax_error=_syntax_error,
     remove=remove,

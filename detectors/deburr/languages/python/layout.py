@@ -73,12 +73,8 @@ class PythonLayout:
         return Resolution(tuple(self._ending_with(tail)), Origin.UNCERTAIN)
 
     def _absolute(self, folder: str, module: str) -> Resolution:
-        tail = module.replace(".", "/")
-        roots = {found[: -len(tail)].rstrip("/"): found for found in self._ending_with(tail)}
         standard = module.partition(".")[0] in conventions.STANDARD_MODULES
-        if standard:
-            # Only a real module on the import path can shadow the standard library.
-            roots = {r: m for r, m in roots.items() if self._files[m] and r not in self._packages}
+        roots = self._by_import_root(module.replace(".", "/"), standard=standard)
         if not roots:
             return Resolution((), Origin.STANDARD if standard else Origin.THIRD_PARTY)
         usual = [roots[root] for root in self._import_roots(folder) if root in roots]
@@ -86,9 +82,15 @@ class PythonLayout:
         possible = {*usual, roots.get(folder, ""), *(() if usual else roots.values())} - {""}
         if self._survey.edits_import_path:
             possible.update(found for root, found in roots.items() if root not in self._packages)
-        certain = bool(usual) and not standard
-        ordered = dict.fromkeys([*usual, *sorted(possible)])
-        return Resolution(tuple(ordered), Origin.WORKSPACE if certain else Origin.UNCERTAIN)
+        ordered = tuple(dict.fromkeys([*usual, *sorted(possible)]))
+        return Resolution(ordered, Origin.WORKSPACE if usual and not standard else Origin.UNCERTAIN)
+
+    def _by_import_root(self, tail: str, *, standard: bool) -> dict[str, str]:
+        roots = {found[: -len(tail)].rstrip("/"): found for found in self._ending_with(tail)}
+        if not standard:
+            return roots
+        # Only a real module on the import path can shadow the standard library.
+        return {r: m for r, m in roots.items() if self._files[m] and r not in self._packages}
 
     def _import_roots(self, folder: str) -> Iterator[str]:
         for root in (folder, *_folders(folder)):
@@ -98,6 +100,9 @@ class PythonLayout:
 
     def child(self, module: str, name: str) -> str | None:
         return f"{module}/{name}" if f"{module}/{name}" in self._files else None
+
+    def child_of_file(self, path: str, name: str) -> str | None:
+        return self.child(self._module(path), name) if path.endswith("__init__.py") else None
 
     def files(self, module: str) -> tuple[str, ...]:
         return self._files[module]

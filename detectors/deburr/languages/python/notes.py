@@ -6,7 +6,11 @@ from tree_sitter import Node
 
 from deburr.languages.python.nodes import literal, text
 from deburr.languages.python.scopes import Scope, ScopeKind, Tally
+from deburr.languages.python.strings import affix_hints
 from deburr.syntax.facts import EVERYTHING, Function, Hint, Trait, Unreachable
+
+# Stands among the calls for a subscript, which may raise or fill in a missing key.
+LOOKUP = "[]"
 
 
 @dataclass(slots=True)
@@ -22,6 +26,9 @@ class Notes:
     inspected: list[tuple[Scope, str, Trait | None]] = field(default_factory=list)
     # The calls that are made as the file loads; "?" is one with no path.
     eager_calls: set[str] = field(default_factory=set)
+    # The paths whose attributes or items are set as the file loads.
+    eager_writes: set[str] = field(default_factory=set)
+    builds_private_name: bool = False
     functions: list[Function] = field(default_factory=list)
     unreachable: list[Unreachable] = field(default_factory=list)
     nesting: int = 0
@@ -35,6 +42,10 @@ class Notes:
     def note_call(self, scope: Scope, callee: str) -> None:
         if scope.eager:
             self.eager_calls.add(callee)
+
+    def note_built_name(self, prefix: str, suffix: str) -> None:
+        self.hints.update(affix_hints(prefix, suffix))
+        self.builds_private_name |= prefix == "_"
 
     def note_trait(self, trait: Trait) -> None:
         self.hints.add((Hint.TRAIT, trait))

@@ -3,36 +3,27 @@
 A keystroke changes one piece. The others are found again by their text.
 """
 
-import re
 from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.python.conventions import holds_resource
-from deburr.languages.python.nodes import dotted, field, place, span, text
+from deburr.languages.python.nodes import span
 from deburr.languages.python.notes import Notes
-from deburr.languages.python.scopes import Candidate, Scope, ScopeKind, Tally
+from deburr.languages.python.scopes import Scope, ScopeKind, Tally
 from deburr.languages.python.statements import StatementWalk
+from deburr.languages.python.unread import unread_locals
 from deburr.schema.span import Span
 from deburr.syntax.facts import (
     Function,
     Hint,
     Import,
-    Kind,
     Trait,
     Unreachable,
     UnreadLocal,
     Uses,
 )
-
-_MEANT_UNUSED = re.compile(r"_.*|unused.*|dummy|ignored?")
-_READS_FRAME = re.compile(
-    r"f_locals|_getframe|currentframe|\b(?:breakpoint|set_trace|embed|interact|show_locals)\b"
-)
-_NAMES_IN_STRINGS = re.compile(r"\.(?:query|eval|evaluate|sql|execute|from_formula|ols|glm)\(")
-_WATCHES_LIFETIME = re.compile(r"\bgc\b|weakref|Weak[A-Z]|getrefcount|tracemalloc")
 
 
 class Piece(Struct, frozen=True, gc=False):
@@ -45,6 +36,7 @@ class Piece(Struct, frozen=True, gc=False):
     # The names that its functions bind in the module.
     globals: frozenset[str]
     eager_calls: frozenset[str]
+    eager_writes: frozenset[str]
     hints: frozenset[tuple[Hint, str]]
     # Each with the span of its name and of its statement.
     imports: tuple[tuple[Import, Span, Span], ...]
@@ -62,7 +54,8 @@ def analyse(node: Node, owner: str, outer_block: Callable[[Node], None]) -> Piec
     outer = notes.open(ScopeKind.OUTER, None, owner, Tally())
     StatementWalk(notes, in_class=bool(owner), outer_block=outer_block).statement(outer, node)
     uses = _resolve(notes)
-    _resolve_hints(notes, owner, uses)
+    _note_special_paths(notes)
+    _resolve_hints(notes, owner)
     imports = tuple(_imports(notes))
     return Piece(
         uses,
@@ -70,10 +63,11 @@ def analyse(node: Node, owner: str, outer_block: Callable[[Node], None]) -> Piec
         frozenset(path.partition(".")[0] for path in outer.reads),
         frozenset(name for scope in notes.scopes for name in scope.globals & scope.bound),
         frozenset(notes.eager_calls),
+        frozenset(path.partition(".")[0] for path in notes.eager_writes),
         frozenset(notes.hints),
         imports,
         tuple(notes.functions),
-        tuple(found for scope in notes.scopes for found in _unread_locals(scope, notes.origin)),
+        tuple(found for scope in notes.scopes for found in unread_locals(scope, notes.origin)),
         tuple(notes.unreachable),
     )
 
@@ -111,23 +105,42 @@ def _file_paths(scope: Scope, path: str) -> list[str]:
     return [path] if path and holder is None else _through_imports(holder or scope, path)
 
 
-def _resolve_hints(notes: Notes, owner: str, uses: Uses) -> None:
+def _class_paths(scope: Scope, path: str, owner: str) -> list[str]:
+    holder = scope.holder(path)
+    return [owner] if holder and holder.receiver == path else _file_paths(scope, path)
+
+
+def _resolve_hints(notes: Notes, owner: str) -> None:
     for scope, callee, handed in notes.handed:
-        receiver = next(iter(_file_paths(scope, callee)), "?")
-        notes.hints.update((Hint.HANDED, f"{receiver} {to}") for to in _file_paths(scope, handed))
+        for path in _class_paths(scope, handed, owner):
+            receiver = next(iter(_file_paths(scope, callee)), "?")
+            notes.hints.add((Hint.HANDED, f"{receiver} {path}"))
     for scope, path, trait in notes.inspected:
-        holder = scope.holder(path)
-        paths = [owner] if holder and holder.receiver == path else _file_paths(scope, path)
+        paths = _class_paths(scope, path, owner)
         notes.hints.update((Hint.INSPECTED, found) for found in paths)
         if trait and not paths:
             notes.note_trait(trait)
-    for path in uses.paths:
-        if ".__dict__" in path:
-            notes.hints.add((Hint.INSPECTED, path.partition(".__dict__")[0]))
-        elif path.startswith(("sys.path.", "site.addsitedir")) or path == "sys.path":
-            notes.note_trait(Trait.EDITS_IMPORT_PATH)
-    names = (*uses.members, *uses.own_members, *uses.paths)
-    if any(name.endswith("__subclasses__") for name in names):
+        if trait and notes.builds_private_name and paths != [owner]:
+            notes.hints.add((Hint.PREFIX, "_"))
+
+
+def _note_special_paths(notes: Notes) -> None:
+    for scope in notes.scopes:
+        for path in scope.reads:
+            if "__" in path:
+                _note_special_path(notes, scope, path)
+            elif path.startswith(("sys.path.", "site.addsitedir")) or path == "sys.path":
+                notes.note_trait(Trait.EDITS_IMPORT_PATH)
+    if "__subclasses__" in notes.members:
+        notes.note_trait(Trait.LISTS_SUBCLASSES)
+
+
+def _note_special_path(notes: Notes, scope: Scope, path: str) -> None:
+    subject, is_dict, _ = path.partition(".__dict__")
+    if is_dict and subject != "self":
+        notes.note_trait(Trait.LOOKS_UP_MEMBERS)
+        notes.inspected.append((scope, subject.removesuffix(".__class__"), Trait.READS_ANY_MEMBER))
+    elif path.endswith(".__subclasses__"):
         notes.note_trait(Trait.LISTS_SUBCLASSES)
 
 
@@ -141,36 +154,3 @@ def _imports(notes: Notes) -> Iterator[tuple[Import, Span, Span]]:
             yield replace(found, read=read), name, statement
             if found.name in scope.globals or scope.kind is not ScopeKind.FUNCTION:
                 notes.hints.add((Hint.INSPECTED, found.key))
-
-
-def _unread_locals(scope: Scope, origin: int) -> Iterator[UnreadLocal]:
-    if scope.node is None or scope.reads_all:
-        return
-    for name, candidates in scope.candidates.items():
-        kind = candidates[0].kind
-        if name in scope.used or name in scope.globals:
-            continue
-        if any(candidate.kind is not kind for candidate in candidates):
-            continue
-        if kind is Kind.VARIABLE and _MEANT_UNUSED.fullmatch(name):
-            continue
-        code = text(scope.node)
-        if _READS_FRAME.search(code) or _named_in_query(name, code, len(candidates)):
-            continue
-        places = tuple(place(found.whole, found.name, origin) for found in candidates)
-        doubt = "it may keep its object alive" if _keeps_alive(candidates, code) else ""
-        yield UnreadLocal(name, scope.symbol, kind, places, doubt)
-
-
-def _named_in_query(name: str, code: str, bindings: int) -> bool:
-    """pandas, DuckDB and numexpr read the caller's variables by their names in a string."""
-    mentions = len(re.findall(rf"\b{re.escape(name)}\b", code))
-    return mentions > bindings and bool(_NAMES_IN_STRINGS.search(code))
-
-
-def _keeps_alive(candidates: list[Candidate], code: str) -> bool:
-    return bool(_WATCHES_LIFETIME.search(code)) or any(
-        holds_resource(dotted(function) or text(field(function, "attribute")))
-        for candidate in candidates
-        if (function := field(candidate.whole, "function"))
-    )

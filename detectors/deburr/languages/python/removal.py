@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from tree_sitter import Node
 
 from deburr.languages.hooks import Part, Removal
 from deburr.languages.python import nodes
 from deburr.languages.python.deletion import delete_statements
-from deburr.languages.python.imports import is_type_checking
 from deburr.schema.span import Edit, Span
 from deburr.syntax.parsing import parse
 from deburr.syntax.source import Source
@@ -29,12 +28,19 @@ _ARITHMETIC = frozenset(
         "comparison_operator", "conditional_expression", "format_specifier", "type_conversion",
     }
 )  # fmt: skip
+_EXPECTS_ERROR = re.compile(r"[rR]aises|suppress\(")
+_BY_ZERO = re.compile(r"[/%] *0(\.0*)?$")
+_LOOKS = re.compile(
+    r"""(?> (?:\w+\.)?TYPE_CHECKING | (?:sys|os)\.[\w.]+(?![\w.]*\() | \(\d[\d, ]*\)
+    | '\w*' | "\w*" | [\d\s<>=!*] | not | and | or )+""",
+    re.VERBOSE,
+)
 _PURE_CALL = re.compile(r"(?:dict|list|set|tuple|object)\(\)|len\(\w+\)")
 
 
 def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
     root = parse(nodes.grammar(), source).tree.root_node
-    doomed: list[Node] = []
+    doomed: set[Node] = set()
     edits: list[Edit] = []
     import_names: dict[Node, list[Node]] = {}
     for part, span in removals:
@@ -43,19 +49,19 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
             name = _up_to(node, nodes.IMPORTS)
             import_names.setdefault(name.parent or name, []).append(name)
         elif part is Part.BINDING:
-            _unbind(node, doomed, edits)
+            _unbind(source, node, doomed, edits)
         else:
-            doomed += _statements_in(node, span)
+            doomed.update(_statements_in(node, span))
     for statement, names in import_names.items():
         if set(names) == set(statement.children_by_field_name("name")):
-            doomed.append(statement)
+            doomed.add(statement)
         else:
             edits += _drop_names(source.parsable, statement, names)
-    doomed += _emptied_type_checking(doomed)
-    outermost = [node for node in set(doomed) if set(doomed).isdisjoint(nodes.ancestors(node))]
+    definitions = {span.start for part, span in removals if part is Part.DEFINITION}
+    doomed |= set(_emptied_conditionals(doomed))
+    outermost = [node for node in doomed if doomed.isdisjoint(nodes.ancestors(node))]
     gone = [nodes.span(node) for node in outermost]
     edits = [edit for edit in edits if not any(s.contains(Span(*edit[:2])) for s in gone)]
-    definitions = {span.start for part, span in removals if part is Part.DEFINITION}
     return edits + delete_statements(source, outermost, definitions)
 
 
@@ -71,15 +77,19 @@ def _statements_in(node: Node, span: Span) -> list[Node]:
     return [statement for statement in nodes.parts(node) if span.contains(nodes.span(statement))]
 
 
-def _emptied_type_checking(doomed: list[Node]) -> Iterator[Node]:
-    for block in {node.parent for node in doomed if node.parent is not None}:
-        guard = block.parent
-        lone = guard and is_type_checking(guard) and not nodes.field(guard, "alternative")
-        if guard and lone and set(nodes.parts(block)) <= set(doomed):
-            yield guard
+def _emptied_conditionals(doomed: set[Node]) -> Iterator[Node]:
+    """An `if` goes too when all of its branches do, and its tests only look at values."""
+    for node in {up for node in doomed for up in islice(nodes.ancestors(node), 3)}:
+        if node.type != "if_statement":
+            continue
+        clauses = [node, *node.children_by_field_name("alternative")]
+        bodies = [part for clause in clauses for part in clause.children if part.type == "block"]
+        tests = " ".join(nodes.text(nodes.field(clause, "condition")) for clause in clauses)
+        if all(doomed.issuperset(nodes.parts(body)) for body in bodies) and _LOOKS.fullmatch(tests):
+            yield node
 
 
-def _unbind(name: Node, doomed: list[Node], edits: list[Edit]) -> None:
+def _unbind(source: Source, name: Node, doomed: set[Node], edits: list[Edit]) -> None:
     """Drops the name and keeps whatever computing its value may do."""
     binding = _up_to(name, frozenset({"assignment", "as_pattern"})).parent or name
     if binding.type == "as_pattern":
@@ -89,13 +99,28 @@ def _unbind(name: Node, doomed: list[Node], edits: list[Edit]) -> None:
     if value is None or statement is None:
         return
     if statement.type == "expression_statement" and _discardable(value):
-        doomed.append(statement)
+        doomed.add(statement)
     else:
         edits.append(Edit(binding.start_byte, value.start_byte))
+        edits += _realigned(source, binding, value) if value.type != "assignment" else ()
+
+
+def _realigned(source: Source, binding: Node, value: Node) -> Iterator[Edit]:
+    """Continuation lines that were lined up with a bracket move left with it."""
+    first, last = source.line_of(binding.start_byte), source.line_of(value.end_byte - 1)
+    opens_hanging = source.line(first).partition(b"#")[0].rstrip().endswith((b"(", b"[", b"{"))
+    strings = [node for node in nodes.descendants(value) if node.type == "string"]
+    if opens_hanging or any(node.start_point[0] != node.end_point[0] for node in strings):
+        return
+    width = value.start_byte - binding.start_byte
+    for line in range(first + 1, last + 1):
+        if source.line(line).startswith(b" " * (value.start_byte - source.line_start(first))):
+            yield Edit(source.line_start(line), source.line_start(line) + width)
 
 
 def _discardable(value: Node) -> bool:
-    guarded = any(
+    functions = [node for node in nodes.ancestors(value) if node.type == "function_definition"]
+    guarded = bool(functions and _EXPECTS_ERROR.search(nodes.text(functions[-1]))) or any(
         node.type in ("try_statement", "with_statement") for node in nodes.ancestors(value)
     )
     for node in nodes.descendants(value, frozenset({"lambda", "call"})):
@@ -103,7 +128,7 @@ def _discardable(value: Node) -> bool:
             continue
         wires = nodes.text(nodes.field(node, "operator")) in (">>", "<<", "|", "@")
         computes = node.type in _ARITHMETIC or _PURE_CALL.fullmatch(nodes.text(node))
-        if guarded or wires or not computes:
+        if guarded or wires or not computes or _BY_ZERO.search(nodes.text(node)):
             return False
     return True
 

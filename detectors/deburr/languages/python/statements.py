@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from deburr.languages.python.calls import hand_over
 from deburr.languages.python.expressions import bind, bind_parameters, read, read_quoted_types
-from deburr.languages.python.flow import MAY_END_FLOW, dead_end, is_deliberate
+from deburr.languages.python.flow import unreachable_in
 from deburr.languages.python.imports import read_imports
 from deburr.languages.python.nodes import (
     decorators,
@@ -22,8 +22,7 @@ from deburr.languages.python.nodes import (
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Candidate, Scope, ScopeKind, Tally
 from deburr.languages.python.strings import doctest_hints
-from deburr.schema.span import Span
-from deburr.syntax.facts import Function, Hint, Kind, Unreachable
+from deburr.syntax.facts import Function, Hint, Kind
 
 _CLAUSES = frozenset(
     {"elif_clause", "else_clause", "except_clause", "finally_clause", "with_clause", "with_item"}
@@ -32,15 +31,6 @@ _BRANCHES = frozenset(
     {"if_statement", "for_statement", "while_statement", "except_clause", "match_statement"}
 )
 _LAYOUT = re.compile(r"#[^\n]*|\s+|,(?=\s*\))")
-
-
-def unreachable_in(statements: list[Node], function: str, origin: int) -> Unreachable | None:
-    for index, node in enumerate(statements[:-1]):
-        if node.type in MAY_END_FLOW and (after := dead_end(node)):
-            rest = statements[index + 1 :]
-            span = Span(rest[0].start_byte, rest[-1].end_byte).shifted(-origin)
-            return None if is_deliberate(rest) else Unreachable(function, span, after)
-    return None
 
 
 class StatementWalk:
@@ -230,6 +220,11 @@ class StatementWalk:
             scope.parent.reads.update(names)
             scope.reads.update(names)
 
+    def _delete(self, scope: Scope, node: Node) -> None:
+        for target in parts(node):
+            bind(self._notes, scope, target)
+            read(self._notes, scope, [target])
+
     def _type_alias(self, scope: Scope, node: Node) -> None:
         # The grammar also takes `type(x).name = value` for one.
         name = text(field(node, "left")).partition("[")[0]
@@ -275,5 +270,6 @@ _HANDLERS: dict[str, Callable[[StatementWalk, Scope, Node], None]] = {
     "global_statement": StatementWalk._declaration,
     "nonlocal_statement": StatementWalk._declaration,
     "type_alias_statement": StatementWalk._type_alias,
+    "delete_statement": StatementWalk._delete,
     "ERROR": StatementWalk._damaged,
 }

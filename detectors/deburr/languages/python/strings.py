@@ -26,7 +26,7 @@ def string_hints(content: str) -> Iterator[tuple[Hint, str]]:
             yield from affix_hints(content if content[-1] == "_" else "", content)
         return
     if "{" in content or "%" in content:
-        yield from ((Hint.STRING, name) for name in _TEMPLATE_MEMBER.findall(content))
+        yield from ((Hint.MEMBER, name) for name in _TEMPLATE_MEMBER.findall(content))
         if len(content) < 80 and (pattern := _PATTERN.fullmatch(content)):
             yield from affix_hints(*pattern.groups())
     if _COMMAND.search(content):

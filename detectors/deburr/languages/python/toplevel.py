@@ -7,9 +7,9 @@ from tree_sitter import Node
 
 from deburr.languages.python import nodes
 from deburr.languages.python.drafts import Draft
+from deburr.languages.python.flow import unreachable_in
 from deburr.languages.python.imports import is_main_guard, read_imports
 from deburr.languages.python.piece import Piece, analyse
-from deburr.languages.python.statements import unreachable_in
 from deburr.schema.span import Span
 from deburr.syntax.facts import Import, Kind, Timing, Unreachable
 
@@ -44,9 +44,9 @@ class TopLevel:
     # Statements that define nothing: those that run on any import, and the rest.
     on_import: list[Piece] = field(default_factory=list)
     as_program: list[Piece] = field(default_factory=list)
-    # Of those that run on any import: the calls that stand alone, and the roots written through.
+    # The calls that stand alone, among those that run on any import.
     bare_calls: set[str] = field(default_factory=set)
-    written: set[str] = field(default_factory=set)
+    computes_exports: bool = False
     has_main_guard: bool = False
 
     def read(self, root: Node) -> None:
@@ -138,6 +138,7 @@ class TopLevel:
         if (node.text or b"").startswith(b"__all__"):
             strings = map(nodes.literal, nodes.descendants(node))
             self.exports = (self.exports or set()).union(filter(None, strings))
+            self.computes_exports |= any("__all__" not in path for path in piece.uses.paths)
             # These strings are exports, and no sign of a lookup.
             self.placed.pop()
             self.placed.append((piece.without_strings(), node.start_byte))
@@ -148,12 +149,8 @@ class TopLevel:
                 self.drafts.append(variable)
                 return
         (self.as_program if context.in_main_guard else self.on_import).append(piece)
-        if context.in_main_guard:
-            return
-        if expression.type in ("call", "await"):
+        if expression.type in ("call", "await") and not context.in_main_guard:
             self.bare_calls.add(nodes.dotted(nodes.field(expression, "function")) or "?")
-        elif not piece.binds or expression.type == "augmented_assignment":
-            self.written.update(piece.outer_reads)
 
 
 def _assigned_name(node: Node) -> Node | None:
