@@ -147,6 +147,78 @@ CASES = {
         client = connect()
         def query(session=make()): ...
     """,
+    "a value that may do work": """
+        import functools, os, threading
+        from pathlib import Path
+        worker = threading.Thread()
+        moved = os.replace("a", "b")
+        done = worker.join()
+        total = functools.reduce(print, [])
+        KEY = os.environ["KEY"]
+        warm = worker.name
+        HERE = Path(__file__).resolve().parent  # <- dead-code HERE
+        WORDS = " ".join(["a"])  # <- dead-code WORDS
+    """,
+    "a package's submodules are among its names": """
+        from pkg import *
+        listed.a()
+        #- pkg/__init__.py
+        from .inner import b
+        __all__ = ["listed", "b"]
+        inner.c(b)
+        #- pkg/listed.py
+        def a(): ...
+        #- pkg/inner.py
+        def b(): ...
+        def c(x): ...
+    """,
+    "a computed __all__, and a protocol": """
+        from typing import Protocol
+        from lib import *
+        class Quacks(Protocol):
+            def quack(self): ...
+        class Duck:
+            def quack(self): ...
+        isinstance(Duck(), Quacks)
+        #- lib.py
+        NAMES = ("a",)
+        __all__ = list(NAMES)
+        def a(): ...
+    """,
+    "handed over as self, or by a factory": """
+        from xmlrpc.server import SimpleXMLRPCServer as Server
+        class Api:
+            def ping(self): ...
+        class Own:
+            def serve(self): Server().register_instance(self)
+            def pong(self): ...
+        def make(): return Api()
+        Server().register_instance(make()), Own().serve()
+    """,
+    "code in a string, and __main__": """
+        import cProfile, helper
+        def work(): ...
+        FLAG = 1
+        cProfile.run("work()"), helper.FLAG
+        #- helper.py
+        from __main__ import FLAG
+    """,
+    "with no lookup anywhere, a string calls no method": """
+        class Job:
+            def status(self): ...  # <- dead-code Job.status
+        print({"status": Job()}, vars(object()))
+    """,
+    "a file that is only run by its path": """
+        def spare(): ...  # <- dead-code spare
+        #- test_main.py
+        import subprocess
+        subprocess.run(["python", "main.py"])
+    """,
+    "stored objects": """
+        import pickle
+        class Model: ...  # <- dead-code Model ?
+        pickle.loads(input())
+    """,
     "named by commented-out code or by __all__": """
         __all__ = ["listed"]
         def listed(): ...  # <- dead-code listed ?

@@ -53,3 +53,8 @@ def test_deliberate(rest):
 
 def test_in_a_loop():
     check(in_function("for y in x:\n  continue\n  print(y)  # <- unreachable-code f"))
+
+
+def test_exits_that_may_be_stubbed_or_may_switch_a_file_off_are_for_a_person():
+    check("import sys\n" + in_function("sys.exit(1)\nprint(x)  # <- unreachable-code f ?"))
+    check("raise SystemExit\nprint()  # <- unreachable-code <module> ?\n")

@@ -97,6 +97,24 @@ CASES = {
         print("loaded")
         a, b = 1, 2
     """,
+    "it binds a submodule that other code reads off the package": """
+        import urllib, pkg
+        from urllib.request import urlopen
+        from pkg.a import y  # <- unused-import y ?
+        from datetime import datetime  # <- unused-import datetime
+        print(urllib.request.Request, pkg.a.x)
+        #- pkg/__init__.py
+        #- pkg/a.py
+        import datetime
+        x = datetime.datetime.now()
+        y = 1  # <- dead-code y ?
+    """,
+    "repeated": """
+        import os, json
+        import os  # <- unused-import os
+        json = json.loads(os.sep)
+        import json
+    """,
     "patched by name in a test": """
         import time
         #- test_main.py
@@ -131,3 +149,21 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_unused_import(name):
     check(CASES[name])
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        "import logging\nlog = logging.getLogger()\nlog.propagate = False",
+        "from registry import *\nTABLE['a'] = 1",
+        "import registry\ntable = registry.TABLE\ntable['a'] = 1",
+        "from registry import TABLE\nalias = TABLE['a'] = 1",
+        "from registry import TABLE\ndel TABLE['a']",
+        "from registry import TABLE\nTABLE += [1]",
+        "from registry import thing\ntype(thing).size = 3",
+        "import decimal\ndecimal.setcontext(decimal.Context())",
+        "import readline",
+    ],
+)
+def test_a_module_that_is_imported_for_its_effect(effect):
+    check(f"import set_up\n#- set_up.py\n{effect}\n")

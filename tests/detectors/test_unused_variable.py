@@ -63,7 +63,11 @@ CASES = {
         def f(job):
             folder = tempfile.TemporaryDirectory()  # <- unused-variable folder ?
             task = asyncio.create_task(job)  # <- unused-variable task ?
-        f(1)
+        def scratch(): return tempfile.TemporaryDirectory()
+        def g(bus):
+            place = scratch()  # <- unused-variable place ?
+            listener = bus.attach()  # <- unused-variable listener ?
+        f(1), g(1)
     """,
     "names that normalize alike are one name": """
         def f():

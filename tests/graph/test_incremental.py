@@ -8,7 +8,7 @@ import pytest
 from deburr.languages.registry import source_language
 from deburr.syntax.source import Source
 from deburr.workspace.extraction import Content, facts_of
-from support.annotated import snapshot_of
+from support.annotated import content, snapshot_of
 
 CASES = sorted(path for path in (Path(__file__).parents[1] / "cases").iterdir())
 
@@ -47,6 +47,63 @@ def test_random_edits(case):
         assert not any("analysed" in facts.problem for facts in cold.facts.values())
         assert snapshot.facts == cold.facts
         assert snapshot.findings == cold.findings
+
+
+PROGRAM = """
+import os, re
+import lib
+from lib import K, helper, spare
+class Base:
+    def go(self, x):
+        pass
+    def _step(self, x):
+        pass
+    def other(self, x):
+        pass
+def make(x):
+    pass
+def a(x):
+    pass
+def b(x):
+    pass
+def _c(x):
+    pass
+if __name__ == "__main__":
+    pass
+"""
+LIB = """
+import json
+class K:
+    def run(self): ...
+    def _x(self): ...
+def helper(): ...
+def spare(): ...
+"""
+USES = [
+    *("os", "re.x", "K()", "helper", "lib.spare", "lib", "lib.json", "a", "b", "_c", "Base", "x.y"),
+    *("x.go", "x.run", "x._x", "x.other", "self._step", "self.other", "self.z", "x.spare", "'run'"),
+    *("'b'", "'lib'", "'lib.K'", "x.take(make())", "getattr(x, x)", "# spare()", "1", "x.json"),
+]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_typing_inside_functions(seed):
+    """These edits leave the definitions alone, so many of them reuse the last verdicts."""
+    rng, pieces = random.Random(seed), PROGRAM.split("pass")
+    bodies = [["a", "Base().go"] for _ in pieces[1:]]
+    snapshot, reused = snapshot_of({"main.py": PROGRAM, "lib.py": LIB}), 0
+    for _ in range(250):
+        body = rng.choice(bodies)
+        if len(body) > rng.randrange(6):
+            body.remove(rng.choice(body))
+        else:
+            body.append(rng.choice(USES))
+        lines = ["; ".join(["pass", *sorted(uses, key=lambda use: "#" in use)]) for uses in bodies]
+        text = pieces[0] + "".join(map(str.__add__, lines, pieces[1:]))
+        before, snapshot = snapshot, snapshot.changed({"main.py": content("main.py", text)})
+        reused += snapshot.graph.judgment is before.graph.judgment
+        assert snapshot.findings == snapshot_of({"main.py": text, "lib.py": LIB}).findings
+    assert 25 < reused < 225
 
 
 def test_an_edit_that_changes_no_reference_causes_no_graph_work():

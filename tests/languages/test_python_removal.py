@@ -27,6 +27,10 @@ IMPORTS = [
         "from typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    import os\n\nprint(1)\n",
         "print(1)\n",
     ),
+    (
+        "import sys\nif sys.version_info >= (3, 9):\n    import os\nelse:\n    import re\nprint()\n",
+        "print()\n",
+    ),
     ("print('é')\nimport os", "print('é')\n"),
 ]
 
@@ -43,6 +47,8 @@ def test_imports(before, after):
         ("v: int = s.pop()", "s.pop()"),
         ("v = s.lazy", "s.lazy"),
         ("v = s[0]", "s[0]"),
+        ("v = 1 / 0", "1 / 0"),
+        ("v = s(1,\n          2)", "s(1,\n      2)"),
         ("v = [*s]", "[*s]"),
         ("v = yield s", "yield s"),
         ("v = (  # why\n        s()\n    )", "(  # why\n        s()\n    )"),
@@ -133,6 +139,13 @@ def test_a_definition_takes_its_own_comments_and_no_others():
 
         print(x)
         """,
+    )
+
+
+def test_a_heading_and_the_comment_of_a_group_stay():
+    check_fix(
+        "print()\n# In seconds.\nA = 1\nx = 2\n\n\n# Cache helpers\ndef f(): ...\n",
+        "print()\n# In seconds.\nx = 2\n\n\n# Cache helpers\n",
     )
 
 

@@ -99,7 +99,9 @@ def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
         for place in local.places
     ]
     doomed: dict[str, set[str]] = {}
-    for node in code.graph.dead_code.goes_with(name_node(f.file, f.symbol) for f in findings):
+    for node in code.graph.judgment.dead_code.goes_with(
+        name_node(f.file, f.symbol) for f in findings
+    ):
         path, name = split(node)
         doomed.setdefault(path, set()).add(name)
     for path, names in doomed.items():

@@ -11,7 +11,7 @@ from deburr.detectors.detector import (
     fix_for,
     with_reason,
 )
-from deburr.graph.standing import Standing
+from deburr.graph.standing import REPEATED, Standing
 from deburr.languages.hooks import Part, Removal
 from deburr.schema.finding import Finding, RawFinding
 from deburr.schema.settings import Settings
@@ -21,13 +21,12 @@ def detect_unused_import(data: FileData, config: Settings) -> list[RawFinding]:
     findings: list[RawFinding] = []
     for index, caution in data.verdicts.imports.items():
         found = data.facts.outline.imports[index]
+        message = with_reason(f"`{found.name}` is imported and never used", caution.reason)
         findings.append(
             {
                 "span": data.facts.import_spans[index],
                 "symbol": found.name,
-                "message": with_reason(
-                    f"`{found.name}` is imported and never used", caution.reason
-                ),
+                "message": f"`{found.name}` is imported again" if caution == REPEATED else message,
                 "confidence": caution.standing.confidence,
                 "severity": 0.1,
                 "fix": fix_for(caution),

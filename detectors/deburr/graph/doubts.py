@@ -3,13 +3,13 @@
 Each rule gives a reason, or "".
 """
 
-from collections.abc import Mapping
 from functools import cached_property
 
 from deburr.graph.clues import Clue, Clues
 from deburr.graph.links import Target
 from deburr.graph.nodes import member_key, name_node, split
 from deburr.graph.units import Unit
+from deburr.graph.whole import Whole, union
 from deburr.languages.hooks import ImportRisk, Origin
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import Definition, Hint, Import, Kind, Timing, Trait
@@ -20,24 +20,20 @@ _IN_STRING = "a string names it"
 
 
 class Doubts:
-    def __init__(
-        self,
-        clues: Clues,
-        units: Mapping[str, Unit],
-        family: Mapping[str, str],
-        referenced: set[str],
-        alive: set[str],
-    ) -> None:
-        self._clues, self._units, self._family = clues, units, family
-        self._referenced, self._alive = referenced, alive
+    def __init__(self, whole: Whole, clues: Clues, alive: set[str]) -> None:
+        self._whole, self._clues, self._alive = whole, clues, alive
+        self._units, self._family = whole.units, whole.family
         self._prefixes, self._suffixes = tuple(clues[Clue.PREFIX]), tuple(clues[Clue.SUFFIX])
 
     @cached_property
     def _families(self) -> dict[Clue, set[str]]:
-        return {
-            clue: {self._family.get(node, node) for node in self._clues[clue]}
-            for clue in (Clue.INSPECTED, Clue.HANDED, Clue.WATCHED)
-        }
+        nodes = {clue: self._clues[clue] for clue in (Clue.INSPECTED, Clue.HANDED, Clue.WATCHED)}
+        # What a factory returns is among the classes that it names.
+        factories = nodes[Clue.HANDED] - self._whole.methods.keys()
+        nodes[Clue.HANDED] = union(
+            [nodes[Clue.HANDED], *(self._whole.edges.get(f, set()) for f in factories)]
+        )
+        return {clue: {self._family.get(n, n) for n in found} for clue, found in nodes.items()}
 
     def _in_family(self, clue: Clue, node: str) -> bool:
         return self._family.get(node, node) in self._families[clue]
@@ -135,7 +131,7 @@ class Doubts:
 
     def _is_spelled(self, name: str) -> bool:
         quoted = name in self._clues[Clue.STRING] or name in self._clues[Clue.MEMBER]
-        return quoted or member_key(name) in self._referenced or self._may_be_built(name)
+        return quoted or member_key(name) in self._whole.referenced or self._may_be_built(name)
 
     def of_import(self, unit: Unit, found: Import, target: Target) -> str:
         if reason := self._loads_for_others(unit, found, target) or self._is_named(
@@ -161,7 +157,7 @@ class Doubts:
 
     def _is_named(self, unit: Unit, found: Import, target: Target) -> str:
         name, clues = found.name, self._clues
-        patched = unit.path in clues[Clue.ESCAPED] and name in clues[Clue.STRING]
+        patched = unit.path in clues[Clue.ESCAPED] and self._is_spelled(name)
         if patched or name_node(unit.path, found.key) in clues[Clue.NAMED]:
             return _IN_STRING
         if name in unit.outline.hinted(Hint.WORD):
@@ -183,8 +179,6 @@ class Doubts:
             return ""
         escaped = unit.path in clues[Clue.ESCAPED]
         if (unit.role.keeps_names or escaped) and not name.startswith("_"):
-            return "its module's names are looked up at run time"
-        if escaped and self._looked_up(unit, name, private=True):
             return "its module's names are looked up at run time"
         if unit.zone is Zone.TEST and any(map(self._is_collected, target.values)):
             return "the test runner may collect it here"

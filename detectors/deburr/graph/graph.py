@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 from deburr.graph.links import Links, link_companion, link_source
 from deburr.graph.liveness import Liveness
-from deburr.graph.loading import Ring, find_cycles, import_edges
+from deburr.graph.loading import find_cycles, import_edges
 from deburr.graph.nodes import name_node
+from deburr.graph.stability import Stability
 from deburr.graph.standing import FileVerdicts
 from deburr.graph.units import Unit
 from deburr.graph.verdicts import DeadCode, judge
+from deburr.graph.whole import Whole
 from deburr.languages.hooks import Layout, Survey
 from deburr.languages.registry import LANGUAGES, language_of
 from deburr.schema.settings import Settings
-from deburr.schema.zone import Zone
+from deburr.schema.zone import QUIET_ZONES, Zone
 from deburr.syntax.facts import Hint, Outline, Trait
 
 # The manifests' and the config's entry points are linked as a file with this path.
@@ -34,6 +36,12 @@ class Setting(NamedTuple):
     settings: Settings
 
 
+class Judgment(NamedTuple):
+    verdicts: Mapping[str, FileVerdicts]
+    dead_code: DeadCode
+    stability: Stability
+
+
 @dataclass(frozen=True)
 class Graph:
     setting: Setting
@@ -41,10 +49,11 @@ class Graph:
     layouts: Mapping[str, Layout]
     units: Mapping[str, Unit]
     links: Mapping[str, Links]
-    imports: Mapping[str, dict[str, int]]
-    cycles: Mapping[str, tuple[Ring, int]]
-    dead_code: DeadCode
-    verdicts: Mapping[str, FileVerdicts]
+    judgment: Judgment
+
+    @property
+    def verdicts(self) -> Mapping[str, FileVerdicts]:
+        return self.judgment.verdicts
 
 
 def build_graph(entries: Mapping[str, Entry], setting: Setting) -> Graph:
@@ -60,8 +69,7 @@ def build_graph(entries: Mapping[str, Entry], setting: Setting) -> Graph:
     entries = {**entries, _DECLARATIONS: Entry(Outline(hints=hints), Zone.PRODUCTION)}
     units = _units(entries, layouts)
     links = {path: _link(path, entry, layouts, units) for path, entry in entries.items()}
-    imports = {path: import_edges(unit, links[path]) for path, unit in units.items()}
-    return _judged(setting, entries, layouts, units, links, imports, find_cycles(imports))
+    return Graph(setting, entries, layouts, units, links, _judge(setting, entries, units, links))
 
 
 def update_graph(graph: Graph, changes: Mapping[str, Entry]) -> Graph:
@@ -76,29 +84,31 @@ def update_graph(graph: Graph, changes: Mapping[str, Entry]) -> Graph:
 
     fresh = _units(changes, graph.layouts)
     units = {**graph.units, **fresh}
+    stale = {*changes, *_dependents(graph, fresh)}
+    relinked = {path: _link(path, entries[path], graph.layouts, units) for path in stale}
+    links = {**graph.links, **relinked}
+    stable = all(
+        path in units
+        and graph.judgment.stability.holds_after(
+            (graph.units[path], graph.links[path]), (units[path], links[path])
+        )
+        for path in stale
+    )
+    judgment = graph.judgment if stable else _judge(graph.setting, entries, units, links)
+    return replace(graph, entries=entries, units=units, links=links, judgment=judgment)
+
+
+def _dependents(graph: Graph, fresh: Mapping[str, Unit]) -> list[str]:
+    """The files that looked at a name which these have gained, lost or changed."""
     renamed = {
         node
         for path, unit in fresh.items()
         for name, _ in unit.interface ^ graph.units[path].interface
         for node in (path, name_node(path, name))
     }
-    stale = [path for path, old in graph.links.items() if not renamed.isdisjoint(old.consulted)]
-    relinked = {
-        path: _link(path, entries[path], graph.layouts, units) for path in {*stale, *changes}
-    }
-    links = {**graph.links, **relinked}
-    if all(relinked[path] == graph.links[path] for path in relinked) and all(
-        unit.manner == graph.units[path].manner for path, unit in fresh.items()
-    ):
-        return replace(graph, entries=entries, units=units, links=links)
-
-    edges = {path: import_edges(units[path], links[path]) for path in relinked if path in units}
-    same_imports = all(
-        list(found.items()) == list(graph.imports[path].items()) for path, found in edges.items()
-    )
-    imports = {**graph.imports, **edges}
-    cycles = graph.cycles if same_imports else find_cycles(imports)
-    return _judged(graph.setting, entries, graph.layouts, units, links, imports, cycles)
+    if not renamed:
+        return []
+    return [path for path, links in graph.links.items() if not renamed.isdisjoint(links.consulted)]
 
 
 def _changes_layout(old: Entry, new: Entry) -> bool:
@@ -121,19 +131,22 @@ def _link(
     return link_companion(path, entry.outline, list(layouts.values()), units)
 
 
-def _judged(
+def _judge(
     setting: Setting,
     entries: Mapping[str, Entry],
-    layouts: Mapping[str, Layout],
     units: Mapping[str, Unit],
     links: Mapping[str, Links],
-    imports: Mapping[str, dict[str, int]],
-    cycles: Mapping[str, tuple[Ring, int]],
-) -> Graph:
-    zones = {path: entry.zone for path, entry in entries.items()}
-    liveness = Liveness(units, links, zones, always_published=setting.settings.kind == "library")
-    dead_code = DeadCode(units, liveness)
-    verdicts = judge(units, liveness, dead_code)
-    for path, cycle in cycles.items():
+) -> Judgment:
+    quiet = {
+        path
+        for path, entry in entries.items()
+        if entry.zone in QUIET_ZONES or entry.outline.words is not None
+    }
+    always_published = setting.settings.kind == "library"
+    liveness = Liveness(Whole(units, links, quiet), always_published=always_published)
+    dead_code = DeadCode(liveness)
+    verdicts = judge(liveness, dead_code)
+    imports = {path: import_edges(unit, links[path]) for path, unit in units.items()}
+    for path, cycle in find_cycles(imports).items():
         verdicts.setdefault(path, FileVerdicts()).cycle = cycle
-    return Graph(setting, entries, layouts, units, links, imports, cycles, dead_code, verdicts)
+    return Judgment(verdicts, dead_code, Stability(liveness))

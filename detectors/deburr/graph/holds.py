@@ -1,13 +1,14 @@
 """Why something that looks dead is shown, yet not deleted unattended."""
 
-from deburr.graph.clues import Clue, Clues
+from deburr.graph.clues import Clue
 from deburr.graph.links import Target
 from deburr.graph.loading import Loading
 from deburr.graph.nodes import name_node
 from deburr.graph.standing import Caution, Standing
 from deburr.graph.units import Unit
+from deburr.graph.whole import Whole
 from deburr.languages.hooks import ImportRisk, Origin
-from deburr.syntax.facts import Definition, Hint, Import, Timing, Trait
+from deburr.syntax.facts import Definition, Hint, Import, Kind, Timing, Trait
 
 _SWITCHED_OFF = Caution(Standing.HELD, "commented-out code names it")
 _EXPORTED = Caution(Standing.HELD, "it is listed as an export")
@@ -18,10 +19,10 @@ def _if_confirmed(reason: str) -> Caution:
 
 
 class Holds:
-    def __init__(
-        self, clues: Clues, loading: Loading, used: set[str], deployed_public: set[str]
-    ) -> None:
-        self._clues, self._loading, self._deployed_public = clues, loading, deployed_public
+    def __init__(self, whole: Whole, used: set[str], deployed_public: set[str]) -> None:
+        self._clues = clues = whole.all_clues
+        self._loading = Loading(whole.units, whole.links, used, clues[Clue.ASSUMED_LOADED])
+        self._deployed_public = deployed_public
         self._own_methods = {node.rpartition(".")[2] for node in clues[Clue.OWN_METHOD] & used}
 
     def _unreadable(self) -> Caution | None:
@@ -36,6 +37,8 @@ class Holds:
             return _EXPORTED
         if definition.owner and name in self._own_methods:
             return _if_confirmed("an unrelated class calls its own method of this name")
+        if definition.kind is Kind.CLASS and Trait.UNPICKLES in clues[Clue.PRODUCTION_TRAIT]:
+            return _if_confirmed("stored objects that the code loads may be of this class")
         if name_node(unit.path, definition.symbol) in self._deployed_public:
             return _if_confirmed("its project is published, so others may use it")
         return self._unreadable() or (

@@ -34,7 +34,7 @@ class Target(NamedTuple):
     values: frozenset[str]
 
 
-@dataclass
+@dataclass(eq=False)
 class Links:
     edges: dict[str, set[str]] = field(default_factory=dict)
     methods: dict[str, list[Method]] = field(default_factory=dict)
@@ -46,9 +46,14 @@ class Links:
     referenced: set[str] = field(default_factory=set)
     targets: tuple[Target, ...] = ()
     clues: Clues = field(default_factory=dict)
-    # Names and imports that lead nowhere. They make no difference to what is alive.
-    dangling: set[str] = field(default_factory=set, compare=False)
-    consulted: set[str] = field(default_factory=set, compare=False)
+    # Names and imports that lead nowhere.
+    dangling: set[str] = field(default_factory=set)
+    consulted: set[str] = field(default_factory=set)
+
+    @property
+    def shape(self) -> tuple[object, ...]:
+        """All that typing inside a function leaves alone."""
+        return self.edges.keys(), self.methods, self.bases, self.roots, self.public, self.targets
 
 
 def link_companion(

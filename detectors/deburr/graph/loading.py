@@ -15,7 +15,14 @@ _ON_IMPORT = (Timing.ALWAYS, Timing.CONDITIONAL)
 Ring = tuple[tuple[str, int], ...]
 
 
-def imports_of(unit: Unit, links: Links) -> Iterator[tuple[Import, Target]]:
+def imports_of(unit: Unit, links: Links, key: str) -> list[tuple[Import, Target]]:
+    """The imports that bind this key, each with its target."""
+    imports = unit.outline.imports
+    indexes = unit.import_indexes.get(key, ())
+    return [(imports[index], links.targets[index]) for index in indexes]
+
+
+def _all_imports(unit: Unit, links: Links) -> Iterator[tuple[Import, Target]]:
     return zip(unit.outline.imports, links.targets, strict=True)
 
 
@@ -57,7 +64,7 @@ class Loading:
         while stack:
             unit = self._units[stack.pop()]
             fresh = set(unit.layout.loaded_before(unit.path))
-            for found, target in imports_of(unit, self._links[unit.path]):
+            for found, target in _all_imports(unit, self._links[unit.path]):
                 if target.loads and counts(unit.path, found, target):
                     fresh.update(target.loads)
             fresh = fresh - seen - known
@@ -73,7 +80,7 @@ class Loading:
             or unit.outline.words is not None
             or any(
                 unit.language.import_risk(found, target.origin) is ImportRisk.KNOWN_EFFECT
-                for found, target in imports_of(unit, self._links[path])
+                for found, target in _all_imports(unit, self._links[path])
                 if not target.loads and found.timing in _ON_IMPORT
             )
         )
@@ -83,7 +90,7 @@ def import_edges(unit: Unit, links: Links) -> dict[str, int]:
     """The files that this one surely imports as it loads, each with its first import's index."""
     edges: dict[str, int] = {}
     if unit.zone is Zone.PRODUCTION:
-        for index, (found, target) in enumerate(imports_of(unit, links)):
+        for index, (found, target) in enumerate(_all_imports(unit, links)):
             if target.file not in ("", unit.path) and found.timing in _ON_IMPORT:
                 edges.setdefault(target.file, index)
     return edges

@@ -39,6 +39,8 @@ class Reach:
         self._edges, self._methods = edges, methods
         self._family, self._published = family, published
         self.reached: set[str] = set()
+        # For each node, those that life first got to through it.
+        self.first_reached: dict[str, set[str]] = {}
         self._waiting: dict[str, list[str]] = {}
         self._override_key: dict[str, str] = {}
 
@@ -61,6 +63,7 @@ class Reach:
                 fresh -= reached
                 reached |= fresh
                 found += fresh
+                self.first_reached[node] = fresh
         return found
 
     def _open_class(self, node: str, *, whole: bool) -> list[str]:

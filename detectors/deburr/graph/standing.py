@@ -32,6 +32,7 @@ class Caution(NamedTuple):
 
 
 CERTAIN = Caution(Standing.DEAD, by_hand=False)
+REPEATED = CERTAIN._replace(reason="an earlier import binds the same")
 
 
 class Verdict(NamedTuple):

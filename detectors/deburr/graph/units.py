@@ -6,7 +6,7 @@ from functools import cached_property
 from deburr.graph.nodes import name_node
 from deburr.languages.hooks import Language, Layout, Role
 from deburr.schema.zone import Zone
-from deburr.syntax.facts import EVERYTHING, Definition, Import, Kind, Outline
+from deburr.syntax.facts import EVERYTHING, Definition, Hint, Import, Kind, Outline, Timing
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +34,14 @@ class Unit:
 
     @cached_property
     def imports(self) -> dict[str, list[Import]]:
-        grouped: dict[str, list[Import]] = {}
-        for found in self.outline.imports:
-            grouped.setdefault(found.key, []).append(found)
+        imports = self.outline.imports
+        return {key: [imports[i] for i in found] for key, found in self.import_indexes.items()}
+
+    @cached_property
+    def import_indexes(self) -> dict[str, list[int]]:
+        grouped: dict[str, list[int]] = {}
+        for index, found in enumerate(self.outline.imports):
+            grouped.setdefault(found.key, []).append(index)
         return grouped
 
     @cached_property
@@ -54,14 +59,33 @@ class Unit:
 
     @cached_property
     def manner(self) -> tuple[object, ...]:
-        """All of the outline that bears on a verdict and is not in the file's links."""
+        """All of the outline that bears on a verdict, besides its links and its words."""
         outline = self.outline
-        traits = [(d.symbol, d.doubt, d.bases) for d in outline.definitions]
-        return self.zone, traits, outline.imports, outline.exports, outline.hints, outline.words
+        return (
+            self.zone,
+            [(d.symbol, d.kind, d.implicit, d.doubt, d.bases) for d in outline.definitions],
+            outline.imports,
+            outline.other_names,
+            outline.exports,
+            outline.hinted(Hint.TRAIT),
+            outline.words is None,
+        )
 
     @cached_property
     def import_nodes(self) -> list[str]:
         return [name_node(self.path, found.key) for found in self.outline.imports]
+
+    @cached_property
+    def repeated_imports(self) -> set[int]:
+        """Top-level imports that repeat an earlier one, of a name that nothing else binds."""
+        outline, repeated = self.outline, set()
+        for key, (first, *rest) in self.import_indexes.items():
+            original = outline.imports[first]
+            rebound = key in self.definitions or key in outline.other_names or self.stars
+            alike = all(outline.imports[index] == original for index in rest)
+            if alike and original.timing is Timing.ALWAYS and not (rebound or original.local):
+                repeated.update(rest)
+        return repeated
 
     def binds(self, name: str) -> bool:
         return name in self.definitions or name in self.imports or name in self.outline.other_names

@@ -1,22 +1,46 @@
 """Turns the standing of the graph's nodes into what the detectors are told about each file."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from deburr.graph.liveness import Liveness, is_opaque
-from deburr.graph.nodes import name_node, split
+from deburr.graph.nodes import member_key, name_node, split
 from deburr.graph.reach import families
-from deburr.graph.standing import CERTAIN, Caution, FileVerdicts, Standing, Verdict
+from deburr.graph.standing import CERTAIN, REPEATED, Caution, FileVerdicts, Standing, Verdict
 from deburr.graph.units import Unit
 from deburr.syntax.facts import EVERYTHING, Trait
+
+
+def _dead_users(liveness: Liveness) -> dict[str, set[str]]:
+    """For each dead node, the dead nodes that refer to it. A class speaks for its methods."""
+    whole, dead = liveness.whole, liveness.dead
+    speaker = {method.node: node for node in dead for method in whole.methods.get(node, ())}
+    by_key = _dead_methods_by_key(liveness)
+    users: dict[str, set[str]] = {}
+    for node in dead:
+        for target in whole.edges[node] if split(node)[1] != EVERYTHING else ():
+            for used in [target] if target in dead else by_key.get(target, ()):
+                users.setdefault(speaker.get(used, used), set()).add(speaker.get(node, node))
+    return users
+
+
+def _dead_methods_by_key(liveness: Liveness) -> dict[str, list[str]]:
+    by_key: dict[str, list[str]] = {}
+    for node in liveness.dead:
+        path, name = split(node)
+        for method in liveness.whole.units[path].definitions.get(name, ()):
+            if method.owner and name_node(path, method.owner) not in liveness.dead:
+                for spelling in filter(None, (method.name, method.alias)):
+                    by_key.setdefault(member_key(spelling), []).append(node)
+    return by_key
 
 
 class DeadCode:
     """How the dead definitions hang together."""
 
-    def __init__(self, units: Mapping[str, Unit], liveness: Liveness) -> None:
-        self._units = units
-        self._users = liveness.dead_users()
+    def __init__(self, liveness: Liveness) -> None:
+        self._units = liveness.whole.units
+        self._users = _dead_users(liveness)
         self._group = families(self._users)
         self._first_file: dict[str, str] = {}
         for node, group in sorted(self._group.items()):
@@ -45,32 +69,34 @@ class DeadCode:
         return seen
 
 
-def judge(
-    units: Mapping[str, Unit], liveness: Liveness, dead_code: DeadCode
-) -> dict[str, FileVerdicts]:
+def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
+    units = {path: unit for path, unit in liveness.whole.units.items() if not is_opaque(unit)}
     verdicts: dict[str, FileVerdicts] = defaultdict(FileVerdicts)
     for node in (*liveness.dead, *liveness.cautions):
         path, name = split(node)
-        unit = units.get(path)
-        if unit is None or is_opaque(unit):
+        if path not in units:
             continue
-        caution = liveness.cautions.get(node)
-        if not name and (unit.definitions or unit.outline.has(Trait.HAS_EFFECTS) or _imports(unit)):
-            verdicts[path].orphan = caution
-        elif name in unit.definitions and not _covered(liveness, path, name):
-            verdict = dead_code.verdict(node) if caution is None else Verdict(caution)
-            if caution and node in liveness.referenced:
-                verdict = Verdict(caution._replace(by_hand=True))
-            verdicts[path].definitions[name] = verdict
-    for unit in units.values():
-        if not is_opaque(unit) and (unused := dict(_unused_imports(unit, liveness))):
-            verdicts[unit.path].imports = unused
+        if not name and _has_content(units[path]):
+            verdicts[path].orphan = liveness.cautions[node]
+        elif name in units[path].definitions and not _covered(liveness, path, name):
+            verdicts[path].definitions[name] = _verdict(node, liveness, dead_code)
+    for path, unit in units.items():
+        if unused := dict(_unused_imports(unit, liveness)):
+            verdicts[path].imports = unused
     return dict(verdicts)
 
 
-def _imports(unit: Unit) -> bool:
-    """Whether it holds imports that a package's `__init__` does not excuse."""
-    return bool(unit.imports) and not unit.role.facade
+def _verdict(node: str, liveness: Liveness, dead_code: DeadCode) -> Verdict:
+    caution = liveness.cautions.get(node)
+    if caution is None:
+        return dead_code.verdict(node)
+    return Verdict(caution._replace(by_hand=caution.by_hand or node in liveness.whole.referenced))
+
+
+def _has_content(unit: Unit) -> bool:
+    """A package's file that only gathers names is not worth a finding of its own."""
+    imports = unit.imports and not unit.role.facade
+    return bool(unit.definitions or imports or unit.outline.has(Trait.HAS_EFFECTS))
 
 
 def _covered(liveness: Liveness, path: str, symbol: str) -> bool:
@@ -85,10 +111,12 @@ def _covered(liveness: Liveness, path: str, symbol: str) -> bool:
 
 
 def _unused_imports(unit: Unit, liveness: Liveness) -> Iterator[tuple[int, Caution]]:
-    exports = unit.outline.exports or ()
-    for index, (found, node) in enumerate(
-        zip(unit.outline.imports, unit.import_nodes, strict=True)
-    ):
-        used = found.read if found.local else node in liveness.referenced or found.name in exports
-        if not used and not found.purpose and found.member != EVERYTHING:
+    exports, referenced = unit.outline.exports or (), liveness.whole.referenced
+    for index, node in enumerate(unit.import_nodes):
+        found = unit.outline.imports[index]
+        if found.purpose or found.member == EVERYTHING:
+            continue
+        if not (found.read if found.local else node in referenced or found.name in exports):
             yield index, liveness.import_caution(unit, index) or CERTAIN
+        elif index in unit.repeated_imports:
+            yield index, REPEATED

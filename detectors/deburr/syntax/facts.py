@@ -66,6 +66,7 @@ class Trait(StrEnum):
     READS_ANY_MEMBER = "reads-any-member"
     CALLS_ANY_MEMBER = "calls-any-member"
     LISTS_SUBCLASSES = "lists-subclasses"
+    UNPICKLES = "unpickles"
     EDITS_IMPORT_PATH = "edits-import-path"
     # Importing the file does more than define its names.
     HAS_EFFECTS = "has-effects"

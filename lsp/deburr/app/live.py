@@ -70,21 +70,24 @@ class LiveWorkspace:
         report = scan(self._disk)
         self.view = View(report.snapshot.changed(self._buffers), report.ledger)
 
-    def edit(self, buffers: Mapping[str, Source | None]) -> None:
+    def read(self, path: str, source: Source) -> Content:
+        """Reparses a buffer, and re-extracts the statements that have changed."""
+        if path not in self._extractors:
+            self._extractors[path] = source_language(path).extractor()
+        saved = self.saved(path)
+        text = replace(source, encoding=saved.encoding) if saved else source
+        return Content(text, facts_of(path, text, self._extractors[path]))
+
+    def edit(self, buffers: Mapping[str, Content | None]) -> None:
         """None closes a buffer."""
-        changes: dict[str, Content | None] = {}
-        for path, source in buffers.items():
-            saved = self._disk.snapshot.contents.get(path)
-            if source is None:
+        for path, content in buffers.items():
+            if content is None:
                 self._buffers.pop(path, None)
                 self._extractors.pop(path, None)
-                changes[path] = saved
-                continue
-            if path not in self._extractors:
-                self._extractors[path] = source_language(path).extractor()
-            text = replace(source, encoding=saved.source.encoding) if saved else source
-            facts = facts_of(path, text, self._extractors[path])
-            changes[path] = self._buffers[path] = Content(text, facts)
+            else:
+                self._buffers[path] = content
+        saved = self._disk.snapshot.contents
+        changes = {path: content or saved.get(path) for path, content in buffers.items()}
         self.view = replace(self.view, snapshot=self.view.snapshot.changed(changes))
 
 

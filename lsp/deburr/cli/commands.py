@@ -1,6 +1,5 @@
 """One function for each command. Each returns its exit status."""
 
-import gc
 import signal
 import sys
 from argparse import Namespace
@@ -22,8 +21,6 @@ _EXIT_STATUS = {Outcome.MET: 0, Outcome.BLOCKED: 3, Outcome.CANCELLED: 130}
 
 
 def _scan(arguments: Namespace) -> int:
-    # The process is short, and its facts hold no cycles to collect.
-    gc.disable()
     disk = scanning.open_disk(find_root(arguments.folder), use_cache=not arguments.no_cache)
     report = scanning.scan(disk)
     findings = report.findings if arguments.all else report.actionable

@@ -1,5 +1,6 @@
 """The `deburr` command."""
 
+import gc
 import io
 import logging
 import os
@@ -14,6 +15,8 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Facts are many small objects with no cycles, which the collector would visit in vain.
+    gc.set_threshold(100_000, 50, 100)
     logging.basicConfig(format="deburr: %(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)

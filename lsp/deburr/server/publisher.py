@@ -27,14 +27,18 @@ class Publisher:
         path, snapshot = document.path or "", view.snapshot
         if path not in snapshot.sources or snapshot.sources[path].data != document.source.data:
             return
+        if snapshot.facts[path].problem:
+            self.half_typed(document)
+            return
         findings = view.shown(path)
-        if not snapshot.facts[path].problem:
-            document.last_parsed = document.source, findings
-        elif document.last_parsed:
-            old, before = document.last_parsed
-            findings = carried_over(before, old, document.source)
-        diagnostics = self.diagnostics(findings, document.source, view)
-        self._send(document.uri, document.version, diagnostics)
+        document.last_parsed = document.source, findings
+        self._send(
+            document.uri, document.version, self.diagnostics(findings, document.source, view)
+        )
+
+    def half_typed(self, document: Document) -> None:
+        old, findings = document.last_parsed or (document.source, [])
+        self.alone(document, carried_over(findings, old, document.source))
 
     def alone(self, document: Document, findings: Sequence[Finding]) -> None:
         self._send(document.uri, document.version, self.diagnostics(findings, document.source))

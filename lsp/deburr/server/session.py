@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,10 +22,12 @@ from deburr.server.positions import Positions, utf8
 from deburr.server.publisher import Publisher
 from deburr.syntax.source import Source
 from deburr.workspace.discovery import is_ignored
+from deburr.workspace.extraction import Content
 from deburr.workspace.unsaved import UnsavedListing
 
 # How long an open file waits for the first scan before it gets what can be said of it alone.
 _FIRST_SCAN_PATIENCE_SECONDS = 1.0
+_HALF_TYPED_PAUSE_SECONDS = 0.4
 _log = logging.getLogger(__name__)
 
 Value = TypeVar("Value")
@@ -40,6 +43,9 @@ class Session:
         self.fault = "" if folder else "deburr needs an open folder"
         self._live: LiveWorkspace | None = None
         self._changed: dict[Document, None] = {}
+        self._changing = asyncio.Event()
+        # Buffers that have been read, and are not in the view yet.
+        self._buffers: dict[str, Content | None] = {}
         self._rescan_wanted = False
         self._task: asyncio.Task[None] | None = None
         self._worker = ThreadPoolExecutor(1, "deburr-analysis")
@@ -109,6 +115,7 @@ class Session:
 
     def _note(self, document: Document) -> None:
         self._changed[document] = None
+        self._changing.set()
         self._wake()
 
     def _wake(self) -> None:
@@ -167,16 +174,36 @@ class Session:
         await self._publish_alone([doc for doc in changed if live is None or doc.path is None])
         if live is None:
             return
-        paths = [document.path for document in changed if document.path]
-        buffers = {path: doc.source if (doc := self.document_at(path)) else None for path in paths}
-        await self._in_worker(lambda: live.edit(buffers))
         for document in changed:
-            if (
-                document.uri not in self.documents
-                and self.uri_of(document.path or "") != document.uri
-            ):
+            if document.path:
+                await self._read(live, document.path)
+            respelled = self.uri_of(document.path or "") != document.uri
+            if respelled and document.uri not in self.documents:
                 self.publisher.clear(document.uri)
-        await self._publish(live.view, paths)
+        half_typed = any(new and new.facts.problem for new in self._buffers.values())
+        # The graph skips the states in which a line is half typed, unless the typist stops there.
+        if half_typed and await self._changes_within(_HALF_TYPED_PAUSE_SECONDS):
+            return
+        buffers, self._buffers = self._buffers, {}
+        await self._in_worker(partial(live.edit, buffers))
+        await self._publish(live.view, list(buffers))
+
+    async def _read(self, live: LiveWorkspace, path: str) -> None:
+        document = self.document_at(path)
+        if document is None:
+            self._buffers[path] = None
+            return
+        source = document.source
+        content = self._buffers[path] = await self._in_worker(partial(live.read, path, source))
+        if content.facts.problem and document.source is source:
+            self.publisher.half_typed(document)
+
+    async def _changes_within(self, seconds: float) -> bool:
+        self._list_unsaved()
+        self._changing.clear()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._changing.wait(), 0 if self._changed else seconds)
+        return bool(self._changed)
 
     async def _publish_alone(self, documents: list[Document]) -> None:
         for document in documents:

@@ -1,6 +1,7 @@
 """The workspace as it is saved."""
 
 import time
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from deburr.languages.companions import is_data
@@ -36,34 +37,22 @@ class Disk:
         cached = read_cache(self.root) if first and self._use_cache else {}
         keys = {path: key for path, key in self._keys.items() if path in stamps}
         changes: dict[str, Content | None] = dict.fromkeys(self.snapshot.contents.keys() - stamps)
-        unknown: list[tuple[str, Source]] = []
-        for path, stamp in stamps.items():
-            if stamp == self._stamps.get(path):
-                continue
-            raw = self._read(path, stamp)
-            key = (
-                content_hash(f"{path}\0{stamp.linked}\0".encode() + raw)
-                if isinstance(raw, bytes)
-                else ""
-            )
-            if key and key == keys.get(path):
-                continue
-            keys[path] = key
+        texts: dict[str, bytes] = {}
+        for path in [path for path, stamp in stamps.items() if stamp != self._stamps.get(path)]:
+            raw = self._read(path, stamps[path])
             if isinstance(raw, str):
-                changes[path] = unreadable(raw)
-                continue
-            source, problem = decode(path, raw)
-            if facts := opaque(source, problem) if problem else cached.get(key):
-                changes[path] = _content(path, source, facts, stamp)
-            else:
-                unknown.append((path, source))
-        for (path, source), facts in zip(unknown, facts_of_many(unknown), strict=True):
-            changes[path] = _content(path, source, facts, stamps[path])
+                changes[path], keys[path] = unreadable(raw), ""
+            elif (key := _key(path, stamps[path], raw)) != keys.get(path):
+                texts[path], keys[path] = raw, key
+        known = {path: cached[keys[path]] for path in texts if keys[path] in cached}
+        for path, source, facts in _extracted(texts, known):
+            needed = language_of(path) or is_manifest(path)
+            changes[path] = Content(source if needed else Source(b""), facts, stamps[path].linked)
 
         self.snapshot = self.snapshot.changed(changes)
         self._keys = keys
         self._stamps = {p: s for p, s in stamps.items() if s.changed_ns < settled and keys[p]}
-        if first and unknown:
+        if first and len(known) < len(texts):
             self.save_cache()
         return self.snapshot
 
@@ -87,6 +76,19 @@ class Disk:
             return f"can't be read: {error.strerror}"
 
 
-def _content(path: str, source: Source, facts: FileFacts, stamp: Stamp) -> Content:
-    needed = language_of(path) or is_manifest(path)
-    return Content(source if needed else Source(b""), facts, stamp.linked)
+def _key(path: str, stamp: Stamp, raw: bytes) -> str:
+    return content_hash(f"{path}\0{stamp.linked}\0".encode() + raw)
+
+
+def _extracted(
+    texts: Mapping[str, bytes], known: Mapping[str, FileFacts]
+) -> Iterator[tuple[str, Source, FileFacts]]:
+    unknown = []
+    for path, raw in texts.items():
+        source, problem = decode(path, raw)
+        if facts := opaque(source, problem) if problem else known.get(path):
+            yield path, source, facts
+        else:
+            unknown.append((path, source))
+    for (path, source), facts in zip(unknown, facts_of_many(unknown), strict=True):
+        yield path, source, facts

@@ -1,5 +1,6 @@
 """The extract phase: a file's bytes become its text and its facts."""
 
+import gc
 import logging
 import os
 import signal
@@ -13,6 +14,7 @@ import msgspec
 from deburr.languages.companions import companion_facts
 from deburr.languages.hooks import Extractor
 from deburr.languages.registry import language_of, source_language
+from deburr.schema.errors import DeburrError
 from deburr.syntax.facts import FileFacts, Hint, Outline, Trait, opaque_facts
 from deburr.syntax.source import Source
 
@@ -66,16 +68,21 @@ def facts_of_many(files: Sequence[tuple[str, Source]]) -> list[FileFacts]:
     workers = min(os.cpu_count() or 1, size // _BYTES_PER_WORKER, 8)
     if workers < 2:
         return [facts_of(path, source) for path, source in files]
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
     # A forked copy of a threaded server can hang.
-    context = get_context("spawn")
-    with _safe_import_path(), ProcessPoolExecutor(workers, context, _start_worker) as pool:
-        packed = pool.map(
-            _packed_facts, [(path, source.data) for path, source in files], chunksize=16
-        )
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+    try:
+        with _safe_import_path():
+            packed = pool.map(
+                _packed_facts, [(p, source.data) for p, source in files], chunksize=16
+            )
         return [msgspec.msgpack.decode(facts, type=FileFacts) for facts in packed]
+    except BrokenExecutor as error:
+        raise DeburrError("a process that was parsing files died") from error
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _start_worker() -> None:
@@ -86,6 +93,7 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(100_000)
     # Ctrl+C reaches the whole group, and is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

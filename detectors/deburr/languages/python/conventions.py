@@ -41,6 +41,15 @@ APPLICATIONS = _pattern(r"""
   | airflow(\.\w+)*\.DAG | azure\.functions\.FunctionApp | django\.core\.\w+\.get_\wsgi_application
 """)
 
+UNPICKLERS = (
+    "pickle.load",
+    "pickle.loads",
+    "joblib.load",
+    "dill.load",
+    "torch.load",
+    "shelve.open",
+)
+
 # Calls that only compute a value.
 PURE_CALL = _pattern(r"""
     int | float | str | bytes | bool | dict | list | tuple | set | frozenset | object | range | len

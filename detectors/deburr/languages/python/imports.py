@@ -9,8 +9,6 @@ from deburr.languages.python.nodes import IMPORTS, field, is_string_statement, p
 from deburr.syntax.facts import EVERYTHING, Import, Timing
 
 _MAIN_GUARD = re.compile(r"""__name__\s*(==|in)\W*__main__|__main__['"]\s*==\s*__name__""")
-# Any handler but one for a few errors that a failed import is unlikely to raise.
-_CATCHES_FAILED_IMPORT = re.compile(r"^(?!(?:Value|Key|Index|Type)Error(?: as \w+)?$)")
 _CATCHES = re.compile(r"suppress|[rR]aises|[wW]arns")
 
 
@@ -78,7 +76,7 @@ def _expects_failure(parent: Node, child: Node) -> bool:
     if child.type != "block":
         # A fallback in the handler stands or falls with the import that it backs up.
         return child.type.startswith("except") and "import " in text(field(parent, "body"))
-    return any(_CATCHES_FAILED_IMPORT.search(text(field(clause, "value"))) for clause in handlers)
+    return bool(handlers)
 
 
 def _only_imports(function: Node) -> bool:

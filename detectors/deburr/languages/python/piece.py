@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from deburr.languages.python.conventions import UNPICKLERS
 from deburr.languages.python.nodes import span
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope, ScopeKind, Tally
@@ -131,6 +132,10 @@ def _note_special_paths(notes: Notes) -> None:
                 _note_special_path(notes, scope, path)
             elif path.startswith(("sys.path.", "site.addsitedir")) or path == "sys.path":
                 notes.note_trait(Trait.EDITS_IMPORT_PATH)
+            elif path.endswith(UNPICKLERS):
+                notes.note_trait(Trait.UNPICKLES)
+    if "__match_args__" in notes.scopes[0].bound:
+        notes.note_trait(Trait.LOOKS_UP_MEMBERS)
     if "__subclasses__" in notes.members:
         notes.note_trait(Trait.LISTS_SUBCLASSES)
 

@@ -79,7 +79,7 @@ def _statements_in(node: Node, span: Span) -> list[Node]:
 
 def _emptied_conditionals(doomed: set[Node]) -> Iterator[Node]:
     """An `if` goes too when all of its branches do, and its tests only look at values."""
-    for node in {up for node in doomed for up in islice(nodes.ancestors(node), 3)}:
+    for node in {up for gone in doomed for up in islice(nodes.ancestors(gone), 3)}:
         if node.type != "if_statement":
             continue
         clauses = [node, *node.children_by_field_name("alternative")]

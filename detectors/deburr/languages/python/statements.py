@@ -67,6 +67,8 @@ class StatementWalk:
             elif child.type == "augmented_assignment":
                 bind(self._notes, scope, field(child, "left"))
                 read(self._notes, scope, child.named_children)
+                if scope.eager and text(field(child, "left")) != "__all__":
+                    self._notes.eager_writes.add(text(field(child, "left")))
             elif child.type == "string" and is_string_statement(node):
                 self._notes.hints.update(doctest_hints(text(child)))
             else:
@@ -230,6 +232,8 @@ class StatementWalk:
         name = text(field(node, "left")).partition("[")[0]
         if name.isidentifier():
             scope.bound.add(name)
+        else:
+            self._notes.note_call(scope, "?")
         read(self._notes, scope, node.named_children)
 
     def _damaged(self, scope: Scope, node: Node) -> None:

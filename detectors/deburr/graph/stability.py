@@ -1,0 +1,100 @@
+"""Proves, for most keystrokes, that the last verdicts still hold, at a cost that is the file's own.
+
+An edge to a live node changes nothing, unless life first reached the node along it. A clue changes
+nothing, unless it is about something that is not plainly alive.
+"""
+
+from functools import cached_property
+
+from deburr.graph.clues import Clue
+from deburr.graph.links import Links
+from deburr.graph.liveness import Liveness
+from deburr.graph.loading import imports_of
+from deburr.graph.nodes import split
+from deburr.graph.units import Unit
+from deburr.syntax.facts import EVERYTHING, Hint
+
+_NAME_CLUES = frozenset({Clue.STRING, Clue.MEMBER, Clue.WORD, Clue.COMMENTED})
+_FILE_CLUES = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED})
+
+
+class Stability:
+    def __init__(self, liveness: Liveness) -> None:
+        self._liveness, self._whole = liveness, liveness.whole
+
+    @cached_property
+    def _unsettled(self) -> list[tuple[str, str]]:
+        """The path and name of each node that a verdict could be about."""
+        whole, liveness = self._whole, self._liveness
+        imports = {node for unit in whole.units.values() for node in unit.import_nodes}
+        nodes = (whole.edges.keys() - liveness.alive) | (imports - whole.referenced)
+        return [pair for pair in map(split, nodes) if pair[1] != EVERYTHING]
+
+    @cached_property
+    def _files(self) -> set[str]:
+        return {path for path, _ in self._unsettled}
+
+    @cached_property
+    def _names(self) -> set[str]:
+        """Every word that a rule about an unsettled node may ask for."""
+        whole, names = self._whole, set()
+        for path, name in self._unsettled:
+            unit = whole.units[path]
+            names.add(unit.module_name)
+            for definition in unit.definitions.get(name, ()):
+                names.update((definition.name, definition.alias))
+            for found, target in imports_of(unit, whole.links[path], name):
+                names.update((found.name, *unit.language.submodules_bound(found, target.origin)))
+        return names
+
+    @cached_property
+    def _method_keys(self) -> set[str]:
+        every = self._whole.methods.values()
+        return {key for methods in every for method in methods for key in method.keys}
+
+    def holds_after(self, old: tuple[Unit, Links], new: tuple[Unit, Links]) -> bool:
+        (old_unit, before), (new_unit, after) = old, new
+        return (
+            old_unit.manner == new_unit.manner
+            and before.shape == after.shape
+            and self._names.isdisjoint(_changed_words(old_unit, new_unit))
+            and all(
+                self._clue_is_idle(clue, value) for clue, value in _changed_clues(before, after)
+            )
+            and all(
+                self._edge_is_idle(node, target)
+                for node, targets in after.edges.items()
+                for target in targets ^ before.edges[node]
+            )
+        )
+
+    def _edge_is_idle(self, node: str, target: str) -> bool:
+        liveness, (path, name) = self._liveness, split(target)
+        carried_life = target in liveness.first_reached.get(node, ())
+        if not path and name not in self._names:
+            return not carried_life or target not in self._method_keys
+        is_factory = path and node in self._whole.all_clues[Clue.HANDED]
+        is_import = target in liveness.roots and name in self._whole.units[path].imports
+        return target in liveness.alive and not (carried_life or is_factory or is_import)
+
+    def _clue_is_idle(self, clue: Clue, value: str) -> bool:
+        if clue in _NAME_CLUES or clue is Clue.OWN_METHOD:
+            return value.rpartition(".")[2] not in self._names
+        if clue is Clue.ASSUMED_LOADED:
+            return value not in self._names and value not in self._whole.units
+        return clue in _FILE_CLUES and split(value)[0] not in self._files
+
+
+def _changed_words(old: Unit, new: Unit) -> set[str]:
+    words = set((old.outline.words or frozenset()) ^ (new.outline.words or frozenset()))
+    for hint in (Hint.STRING, Hint.WORD, Hint.COMMENTED):
+        words |= old.outline.hinted(hint) ^ new.outline.hinted(hint)
+    return words
+
+
+def _changed_clues(before: Links, after: Links) -> list[tuple[Clue, str]]:
+    return [
+        (clue, value)
+        for clue in before.clues.keys() | after.clues.keys()
+        for value in before.clues.get(clue, set()) ^ after.clues.get(clue, set())
+    ]

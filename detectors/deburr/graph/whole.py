@@ -1,0 +1,36 @@
+"""Every file's links, put together."""
+
+from collections.abc import Iterable, Mapping
+
+from deburr.graph import clues
+from deburr.graph.clues import Clue, Clues
+from deburr.graph.links import Links, Method
+from deburr.graph.reach import families
+from deburr.graph.units import Unit
+
+
+def union(sets: Iterable[set[str]]) -> set[str]:
+    return set().union(*sets)
+
+
+class Whole:
+    def __init__(
+        self, units: Mapping[str, Unit], links: Mapping[str, Links], quiet: set[str]
+    ) -> None:
+        """`quiet` holds the files that get no findings."""
+        self.units, self.links = units, links
+        self.edges: dict[str, set[str]] = {}
+        self.methods: dict[str, list[Method]] = {}
+        bases: dict[str, set[str]] = {}
+        for file in links.values():
+            self.edges.update(file.edges)
+            self.methods.update(file.methods)
+            bases.update(file.bases)
+        self.family = families(bases)
+        self.referenced = union(file.referenced for file in links.values())
+
+        own = clues.merged(file.clues for path, file in links.items() if path not in quiet)
+        words = [{Clue.WORD: set(units[p].outline.words or ())} for p in quiet if p in units]
+        self.all_clues = clues.merged([own, *words, *(links[path].clues for path in quiet)])
+        # A project keeps its entry point while that file is half typed.
+        self.own_clues: Clues = {**own, Clue.STARTED: self.all_clues[Clue.STARTED]}
