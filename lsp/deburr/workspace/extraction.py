@@ -71,13 +71,12 @@ def facts_of_many(files: Sequence[tuple[str, Source]]) -> list[FileFacts]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    # A forked copy of a threaded server can hang.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+    # Making the pool already starts a process, its resource tracker.
+    with _safe_import_path():
+        # A forked copy of a threaded server can hang.
+        pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+        packed = pool.map(_packed_facts, [(p, source.data) for p, source in files], chunksize=16)
     try:
-        with _safe_import_path():
-            packed = pool.map(
-                _packed_facts, [(p, source.data) for p, source in files], chunksize=16
-            )
         return [msgspec.msgpack.decode(facts, type=FileFacts) for facts in packed]
     except BrokenExecutor as error:
         raise DeburrError("a process that was parsing files died") from error
