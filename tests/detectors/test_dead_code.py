@@ -206,7 +206,8 @@ CASES = {
     "with no lookup anywhere, a string calls no method": """
         class Job:
             def status(self): ...  # <- dead-code Job.status
-        print({"status": Job()}, vars(object()))
+        def show(args): print({"status": Job()}, vars(args))
+        show(1)
     """,
     "a file that is only run by its path": """
         def spare(): ...  # <- dead-code spare

@@ -28,7 +28,7 @@ IMPORTS = [
         "print(1)\n",
     ),
     (
-        "import sys\nif sys.version_info >= (3, 9):\n    import os\nelse:\n    import re\nprint()\n",
+        "import sys\nif sys.platform == 'win32':\n    import os\nelse:\n    import re\nprint()\n",
         "print()\n",
     ),
     ("print('é')\nimport os", "print('é')\n"),

@@ -1,4 +1,5 @@
 import { accessSync, constants } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import * as vscode from "vscode";
 
@@ -17,6 +18,8 @@ function isExecutable(file: string): boolean {
 export function findServer(): string | undefined {
   const configured = vscode.workspace.getConfiguration().get<string>(SERVER_PATH);
   const name = process.platform === "win32" ? "deburr.exe" : "deburr";
-  const onPath = (process.env["PATH"] ?? "").split(delimiter).map((folder) => join(folder, name));
+  // pipx and uv install there, and an editor that is started from a dock often lacks it on PATH.
+  const folders = [...(process.env["PATH"] ?? "").split(delimiter), join(homedir(), ".local/bin")];
+  const onPath = folders.map((folder) => join(folder, name));
   return (configured ? [configured] : onPath).filter(isAbsolute).find(isExecutable);
 }

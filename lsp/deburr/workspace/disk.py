@@ -46,8 +46,7 @@ class Disk:
                 texts[path], keys[path] = raw, key
         known = {path: cached[keys[path]] for path in texts if keys[path] in cached}
         for path, source, facts in _extracted(texts, known):
-            needed = language_of(path) or is_manifest(path)
-            changes[path] = Content(source if needed else Source(b""), facts, stamps[path].linked)
+            changes[path] = Content(_text_to_keep(path, source), facts, stamps[path].linked)
 
         self.snapshot = self.snapshot.changed(changes)
         self._keys = keys
@@ -74,6 +73,10 @@ class Disk:
             return (self.root / path).read_bytes()
         except OSError as error:
             return f"can't be read: {error.strerror}"
+
+
+def _text_to_keep(path: str, source: Source) -> Source:
+    return source if language_of(path) or is_manifest(path) else Source(b"")
 
 
 def _key(path: str, stamp: Stamp, raw: bytes) -> str:

@@ -112,11 +112,12 @@ def _evaluate(notes: Notes, scope: Scope, call: Call) -> None:
 
 
 def _list_names(notes: Notes, scope: Scope, call: Call) -> None:
-    if call.arguments:
+    if call.arguments and call.name == "vars":
+        # What it gives of an instance holds no method.
+        _inspect(notes, scope, call.arguments[0], None)
+    elif call.arguments:
         notes.note_trait(Trait.LOOKS_UP_MEMBERS)
-        # What `vars` gives of an instance holds no method.
-        otherwise = None if call.name == "vars" else Trait.READS_ANY_MEMBER
-        _inspect(notes, scope, call.arguments[0], otherwise)
+        _inspect(notes, scope, call.arguments[0], Trait.READS_ANY_MEMBER)
     elif call.callee == "globals" or (call.callee == call.name and scope.eager):
         notes.hints.add((Hint.INSPECTED, EVERYTHING))
     elif call.callee == call.name:
