@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 CASES = sorted(path.parent for path in (Path(__file__).parent / "cases").glob("*/expect.json"))
-REMOVABLE = {"unused-import", "unused-variable", "unreachable-code", "dead-code"}
+REMOVABLE = {"unused-import", "unused-variable", "unreachable-code", "dead-code", "unused-export"}
 
 
 def reported(wanted, findings):

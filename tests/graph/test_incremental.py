@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from deburr.languages.registry import source_language
+from deburr.languages.registry import language_of, source_language
 from deburr.syntax.source import Source
 from deburr.workspace.extraction import Content, facts_of
 from support.annotated import content, snapshot_of
@@ -27,10 +27,12 @@ def edited(rng, text, all_lines):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_random_edits(case):
     rng = random.Random(case.name)
-    found = (path for path in sorted(case.rglob("*")) if path.suffix in (".py", ".toml"))
+    found = (
+        path for path in sorted(case.rglob("*")) if path.is_file() and path.name != "expect.json"
+    )
     original = {path.relative_to(case).as_posix(): path.read_text() for path in found}
     files = dict(original)
-    paths = [path for path in files if path.endswith(".py")]
+    paths = [path for path in files if language_of(path)]
     all_lines = [line for path in paths for line in files[path].splitlines(keepends=True)]
     extractors = {path: source_language(path).extractor() for path in paths}
     snapshot = snapshot_of(files)
@@ -101,7 +103,7 @@ def test_random_typing_inside_functions(seed):
         lines = ["; ".join(["pass", *sorted(uses, key=lambda use: "#" in use)]) for uses in bodies]
         text = pieces[0] + "".join(map(str.__add__, lines, pieces[1:]))
         before, snapshot = snapshot, snapshot.changed({"main.py": content("main.py", text)})
-        reused += snapshot.graph.judgment is before.graph.judgment
+        reused += snapshot.graph.verdicts is before.graph.verdicts
         assert snapshot.findings == snapshot_of({"main.py": text, "lib.py": LIB}).findings
     assert 25 < reused < 225
 

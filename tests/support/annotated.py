@@ -4,8 +4,9 @@
     import os  # <- unused-import os
     def f(): ...  # <- dead-code f ?
 
-`#- path` starts a file, and text before the first is `main.py`. `# <- detector symbol` expects a
-finding on its line; `?` means that it is shown, but not fixed unattended.
+`#- path` starts a file, and text before the first is `main.py`. `# <- detector symbol`, or the
+same after `//`, expects a finding on its line; `?` means that it is shown, but not fixed
+unattended.
 """
 
 import re
@@ -13,13 +14,14 @@ import textwrap
 
 from deburr.fixing.gates import pass_gates, protected_globs
 from deburr.fixing.proposals import propose_mechanically
+from deburr.languages.registry import language_of
 from deburr.schema.finding import UNATTENDED_CONFIDENCE, Fix
 from deburr.schema.settings import Settings
 from deburr.workspace.extraction import Content, decode, facts_of
 from deburr.workspace.snapshot import Snapshot
 
 GUARD = '\nif __name__ == "__main__":\n    pass\n'
-_EXPECTATION = re.compile(r" *# <- (.*)")
+_EXPECTATION = re.compile(r" *(?:#|//) <- (.*)")
 
 
 def split_files(text):
@@ -88,3 +90,17 @@ def check_fix(before, after):
     for newline in (b"\r\n", b"\r"):
         assert fixed(before.replace(b"\n", newline)) == after.replace(b"\n", newline)
     assert fixed(b"\xef\xbb\xbf" + before) == b"\xef\xbb\xbf" + after
+
+
+def check_fixes(before, after):
+    """For several files, in any language. `after` lists only those that change."""
+    files, changed = split_files(before), split_files(after)
+    for bom, newline in [("", "\n"), ("", "\r\n"), ("\ufeff", "\n")]:
+
+        def saved(texts, bom=bom, newline=newline):
+            return {path: bom + text.replace("\n", newline) for path, text in texts.items()}
+
+        sources = settle(snapshot_of(saved(files))).sources
+        found = {path: sources[path].encoded().decode() for path in files if language_of(path)}
+        expected = saved(files | changed)
+        assert found == {path: expected[path] for path in found}

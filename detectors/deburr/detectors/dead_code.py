@@ -16,7 +16,7 @@ from deburr.graph.standing import Standing, Verdict
 from deburr.languages.hooks import Part, Removal
 from deburr.schema.finding import Finding, Fix, RawFinding
 from deburr.schema.settings import Settings
-from deburr.syntax.facts import FileFacts, Kind, Place
+from deburr.syntax.facts import FileFacts, Kind, Place, label
 
 _TYPICAL_LINES = 40
 
@@ -36,7 +36,7 @@ def detect_dead_code(data: FileData, config: Settings) -> list[RawFinding]:
             definition.symbol: definition.kind for definition in data.facts.outline.definitions
         }
         findings += [
-            _finding(data, f"{kinds[symbol]} `{symbol}`", symbol, places[symbol], verdict)
+            _finding(data, f"{kinds[symbol]} `{label(symbol)}`", symbol, places[symbol], verdict)
             for symbol, verdict in data.verdicts.definitions.items()
         ]
     return findings
@@ -48,7 +48,7 @@ def _finding(
     caution, users = verdict.caution, [split(user) for user in verdict.users]
     if users:
         more = f" and {len(users) - 1} more" if len(users) > 1 else ""
-        message = f"{subject} is used only by dead code: `{users[0][1]}`{more}"
+        message = f"{subject} is used only by dead code: `{label(users[0][1])}`{more}"
     elif caution.inherited:
         message = f"{subject} is used only by code that may itself be unused"
     else:
@@ -56,14 +56,14 @@ def _finding(
     return {
         "span": places[0].name,
         "content": places[0].whole,
-        "symbol": symbol,
+        "symbol": label(symbol),
         "message": message,
         "confidence": caution.standing.confidence,
         "severity": severity_of_size(sum(place.lines for place in places), _TYPICAL_LINES),
         "count": len(places),
         "fix": fix_for(caution),
         "related": [
-            (path, _places(data.others[path])[name][0].name, f"used by `{name}`")
+            (path, _places(data.others[path])[name][0].name, f"used by `{label(name)}`")
             for path, name in users[:10]
         ],
         "cluster_file": verdict.group or data.path,
@@ -98,19 +98,14 @@ def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
         if local.places[0].name.start == start
         for place in local.places
     ]
-    doomed: dict[str, set[str]] = {}
-    for node in code.graph.judgment.dead_code.goes_with(
-        name_node(f.file, f.symbol) for f in findings
-    ):
-        path, name = split(node)
-        doomed.setdefault(path, set()).add(name)
-    for path, names in doomed.items():
+    for path, names in _doomed(findings, code).items():
         facts = code.facts[path]
         places = _places(facts)
+        spans = [place.whole for name in names for place in places.get(name, ())]
         removals += [
-            (path, Removal(Part.DEFINITION, place.whole))
-            for name in names
-            for place in places.get(name, ())
+            (path, Removal(Part.DEFINITION, span))
+            for span in spans
+            if not any(other != span and other.contains(span) for other in spans)
         ]
         removals += [
             (path, Removal(Part.IMPORT, span))
@@ -118,6 +113,18 @@ def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
             if found.key in names and not found.local
         ]
     return removals
+
+
+def _doomed(findings: Sequence[Finding], code: Code) -> dict[str, set[str]]:
+    doomed: dict[str, set[str]] = {}
+    for finding in findings:
+        facts, start = code.facts[finding.file], code.start_of(finding)
+        places = zip(facts.outline.definitions, facts.definition_places, strict=True)
+        nodes = [name_node(finding.file, d.symbol) for d, at in places if at.name.start == start]
+        for node in code.graph.realm_of(finding.file).judgment.dead_code.goes_with(nodes):
+            path, name = split(node)
+            doomed.setdefault(path, set()).add(name)
+    return doomed
 
 
 DEAD_CODE = Detector(

@@ -27,7 +27,8 @@ class Clue(Enum):
     COMMENTED = auto()
     # Methods that their own class calls. Borrowed by another class, the call would go there.
     OWN_METHOD = auto()
-    # "module.name" for each name that is imported from a module that was not found.
+    # "module.name" for each name that is imported from a module that was not found. The module
+    # is EVERYTHING where it could be any.
     UNRESOLVED = auto()
     # Files and top-level names that a string names.
     NAMED = auto()
@@ -82,7 +83,7 @@ def collected(found: Iterable[tuple[Clue, str]]) -> Clues:
     return dict(clues)
 
 
-def text_clues(path: str, outline: Outline, layouts: Iterable[Layout], resolver: Resolver) -> Found:
+def text_clues(path: str, outline: Outline, layout: Layout, resolver: Resolver) -> Found:
     """What the strings and words of any file say, source code or not."""
     for hint, clue in _PASSED_ON.items():
         yield from ((clue, value) for value in outline.hinted(hint))
@@ -91,10 +92,9 @@ def text_clues(path: str, outline: Outline, layouts: Iterable[Layout], resolver:
     for text in outline.hinted(Hint.STRING):
         words = [text] if text.isidentifier() else _SEPARATORS.split(text)
         yield from ((Clue.STRING, word) for word in words)
-        for layout in layouts:
-            for file, names in layout.named_by(text):
-                if names or file != path:
-                    yield from _named(text, file, names, resolver)
+        for file, names in layout.named_by(text, path):
+            if names or file != path:
+                yield from _named(text, file, names, resolver)
 
 
 def _named(text: str, file: str, names: tuple[str, ...], resolver: Resolver) -> Found:
@@ -129,7 +129,7 @@ def lookup_clues(unit: Unit, units: Mapping[str, Unit], resolver: Resolver) -> F
 def loader_clues(unit: Unit) -> Found:
     outline, layout = unit.outline, unit.layout
     for name in outline.hinted(Hint.LOADED):
-        yield from ((Clue.ESCAPED, file) for file, _ in layout.named_by(name))
+        yield from ((Clue.ESCAPED, file) for file, _ in layout.named_by(name, unit.path))
     for name in outline.hinted(Hint.LOADED_BELOW):
         modules = layout.resolve(unit.path, name).modules
         yield from ((Clue.ESCAPED, file) for m in modules for file in layout.files_below(m))

@@ -12,7 +12,7 @@ from deburr.graph.units import Unit
 from deburr.graph.whole import Whole, union
 from deburr.languages.hooks import ImportRisk, Origin
 from deburr.schema.zone import Zone
-from deburr.syntax.facts import Definition, Hint, Import, Kind, Timing, Trait
+from deburr.syntax.facts import EVERYTHING, Definition, Hint, Import, Kind, Timing, Trait, label
 
 _NO_ENTRY = "no entry point was recognised in its project"
 _MENTIONED = "code that is not analysed mentions it"
@@ -43,7 +43,8 @@ class Doubts:
         return project not in self._clues[Clue.STARTED] and project not in self._clues[Clue.TESTED]
 
     def _unresolved(self, unit: Unit, name: str) -> bool:
-        return f"{unit.module_name}.{name}" in self._clues[Clue.UNRESOLVED]
+        ways = (f"{unit.module_name}.{name}", f"{EVERYTHING}.{name}")
+        return not self._clues[Clue.UNRESOLVED].isdisjoint(ways)
 
     def _may_be_built(self, name: str) -> bool:
         return name.startswith(self._prefixes) or name.endswith(self._suffixes)
@@ -63,7 +64,8 @@ class Doubts:
             return "it may be run as a script"
         if self._has_no_entry(unit) and not unit.role.private:
             return _NO_ENTRY
-        if any(self._unresolved(unit, symbol) for symbol in unit.definitions):
+        exports = (found.key for found in unit.outline.imports if found.public)
+        if any(self._unresolved(unit, label(key)) for key in (*unit.definitions, *exports)):
             return "an import that was not resolved could mean it"
         return self._loaded_unseen(unit)
 
@@ -79,7 +81,9 @@ class Doubts:
         return self._of_class(unit, definition) or self._of_name(unit, definition)
 
     def _of_method(self, unit: Unit, method: Definition) -> str:
-        owner, clues = name_node(unit.path, method.owner), self._clues
+        owner, clues = self._whole.owners(name_node(unit.path, method.symbol))[0], self._clues
+        if not unit.language.duck_typed:
+            return ""
         if self._in_family(Clue.INSPECTED, owner):
             return "a base class or a run-time lookup may call it"
         if method.name in clues[Clue.MEMBER]:
@@ -107,17 +111,25 @@ class Doubts:
 
     def _of_name(self, unit: Unit, definition: Definition) -> str:
         name, clues = definition.name, self._clues
-        if name_node(unit.path, name) in clues[Clue.NAMED]:
+        if definition.private and unit.language.explicit_exports:
+            shared = unit.outline.has(Trait.SHARES_NAMES) and self._is_spelled(name)
+            return "another script may use it" if shared else self._evaluated(unit)
+        if name_node(unit.path, definition.symbol) in clues[Clue.NAMED]:
             return _IN_STRING
         if self._unresolved(unit, name):
             return "an import that was not resolved could mean it"
         if self._looked_up(unit, name, private=definition.private):
             return "its module's names are looked up at run time"
-        if definition.kind is Kind.VARIABLE and unit.path in clues[Clue.NAMED_BY_PATH]:
+        is_value = definition.kind is Kind.VARIABLE or unit.language.explicit_exports
+        if is_value and unit.path in clues[Clue.NAMED_BY_PATH]:
             return "its file may be loaded as config"
         if unit.path not in self._alive and not definition.private:
             return self._loaded_unseen(unit)
         return ""
+
+    def _evaluated(self, unit: Unit) -> str:
+        inspected = unit.path in self._clues[Clue.INSPECTED]
+        return "its module's names are looked up at run time" if inspected else ""
 
     def _looked_up(self, unit: Unit, name: str, *, private: bool) -> bool:
         clues = self._clues
@@ -134,6 +146,8 @@ class Doubts:
         return quoted or member_key(name) in self._whole.referenced or self._may_be_built(name)
 
     def of_import(self, unit: Unit, found: Import, target: Target) -> str:
+        if unit.language.explicit_exports:
+            return self._of_explicit_import(unit, found, target)
         if reason := self._loads_for_others(unit, found, target) or self._is_named(
             unit, found, target
         ):
@@ -147,6 +161,16 @@ class Doubts:
         if role.facade and (role.public or role.keeps_names):
             return "it may be re-exported"
         return self._of_own_import(unit, found, target)
+
+    def _of_explicit_import(self, unit: Unit, found: Import, target: Target) -> str:
+        kinds = [self._units[path].kinds(name) for path, name in map(split, target.values)]
+        kind_doubt = unit.language.import_doubt(found, frozenset().union(*kinds), target.outside)
+        if reason := kind_doubt or self._loads_for_others(unit, found, target):
+            return reason
+        # A macro's body names things wherever the macro is used.
+        if found.name in self._clues[Clue.WORD] and not unit.language.duck_typed:
+            return _MENTIONED
+        return self._evaluated(unit)
 
     def _loads_for_others(self, unit: Unit, found: Import, target: Target) -> str:
         if unit.language.import_risk(found, target.origin) is ImportRisk.KNOWN_EFFECT:

@@ -30,11 +30,16 @@ class Holds:
         return _if_confirmed(f"{path} can't be read, and might use it") if path else None
 
     def of_definition(self, unit: Unit, definition: Definition) -> Caution | None:
+        if definition.symbol in (unit.outline.exports or ()):
+            return _EXPORTED
+        if definition.hold:
+            return _if_confirmed(definition.hold)
+        return self.of_export(unit, definition)
+
+    def of_export(self, unit: Unit, definition: Definition) -> Caution | None:
         name, clues = definition.name, self._clues
         if name in clues[Clue.COMMENTED]:
             return _SWITCHED_OFF
-        if definition.symbol in (unit.outline.exports or ()):
-            return _EXPORTED
         if definition.owner and name in self._own_methods:
             return _if_confirmed("an unrelated class calls its own method of this name")
         if definition.kind is Kind.CLASS and Trait.UNPICKLES in clues[Clue.PRODUCTION_TRAIT]:
@@ -56,6 +61,8 @@ class Holds:
             )
         if unit.role.shipped:
             return _if_confirmed("its project is published, so others may use it")
+        if not unit.language.duck_typed:
+            return None
         if Trait.READS_ANY_MEMBER in clues[Clue.TRAIT]:
             return _if_confirmed("the code reads attributes by names that it computes")
         if project in clues[Clue.USES_THIRD_PARTY]:
@@ -65,7 +72,8 @@ class Holds:
     def of_import(self, unit: Unit, found: Import, target: Target) -> Caution | None:
         if effect := self._loading.effect_lost_without(unit.path, found, target):
             reason = f"loading {effect} has effects"
-            meant = target.is_module or found.local or unit.role.facade
+            bare = target.is_module and not unit.language.explicit_exports
+            meant = bare or found.local or unit.role.facade
             return Caution(Standing.DOUBTED, reason) if meant else _if_confirmed(reason)
         if found.name in unit.outline.hinted(Hint.COMMENTED):
             return _SWITCHED_OFF

@@ -11,13 +11,13 @@ from deburr.graph.clues import Clue
 from deburr.graph.doubts import Doubts
 from deburr.graph.holds import Holds
 from deburr.graph.loading import imports_of
-from deburr.graph.nodes import name_node, split
+from deburr.graph.nodes import BUNDLES, SURFACE, split
 from deburr.graph.reach import Reach
 from deburr.graph.standing import Caution, Standing
-from deburr.graph.units import Unit
+from deburr.graph.units import Unit, as_definition
 from deburr.graph.whole import Whole, union
 from deburr.schema.zone import QUIET_ZONES
-from deburr.syntax.facts import EVERYTHING
+from deburr.syntax.facts import Definition
 
 Rule = Callable[[Unit, str], Caution | None]
 
@@ -25,6 +25,16 @@ Rule = Callable[[Unit, str], Caution | None]
 def is_opaque(unit: Unit) -> bool:
     """Whether all of the file counts as in use, since none of it will be edited."""
     return unit.zone in QUIET_ZONES or unit.outline.words is not None
+
+
+def _behind_surfaces(whole: Whole, nodes: set[str]) -> set[str]:
+    found = [node for node in nodes if split(node)[1] == SURFACE]
+    seen = set(found)
+    for node in found:
+        fresh = whole.edges.get(node, set()) - seen
+        seen |= fresh
+        found += [target for target in fresh if split(target)[1] == SURFACE]
+    return seen
 
 
 class Liveness:
@@ -52,6 +62,7 @@ class Liveness:
         for standing in self._doubts:
             self._spread(standing, partial(self._doubt, standing))
         public = union(links[unit.path].public for unit in shipped)
+        public |= _behind_surfaces(whole, public)
         self._holds = Holds(whole, set(self._reach.reached), public)
         self._spread(Standing.HELD, self._hold)
         self.dead = self._unreached - self._reach.reached
@@ -63,12 +74,18 @@ class Liveness:
                 return Caution(standing, reason)
         return self._holds.of_import(unit, found, target)
 
+    def export_caution(self, unit: Unit, export: Definition) -> Caution | None:
+        for standing, doubts in self._doubts.items():
+            if reason := doubts.of_definition(unit, export):
+                return Caution(standing, reason)
+        return self._holds.of_export(unit, export)
+
     def _spread(self, standing: Standing, rule: Rule) -> None:
         """A seed counts once its file or class is reached, at the standing of that moment."""
         reach, pending = self._reach, self._pending
         for node in self._unreached - reach.reached - pending.keys():
             path, name = split(node)
-            if name != EVERYTHING and (caution := rule(self._units[path], name)):
+            if name not in BUNDLES and (caution := rule(self._units[path], name)):
                 pending[node] = caution
         inherited = Caution(standing, inherited=True)
         while seeds := [node for node in pending if self._owner_is_reached(node)]:
@@ -77,9 +94,7 @@ class Liveness:
                 self.cautions[node] = cautions.get(node, inherited)
 
     def _owner_is_reached(self, node: str) -> bool:
-        path, name = split(node)
-        owner = name.rpartition(".")[0]
-        return not name or (name_node(path, owner) if owner else path) in self._reach.reached
+        return not split(node)[1] or not self._reach.reached.isdisjoint(self.whole.owners(node))
 
     def _doubt(self, standing: Standing, unit: Unit, name: str) -> Caution | None:
         if is_opaque(unit):
@@ -94,15 +109,19 @@ class Liveness:
             yield doubts.of_definition(unit, definition)
         # A function's own import goes with the function.
         for found, target in imports_of(unit, self._links[unit.path], name):
-            yield "" if found.local else found.purpose or doubts.of_import(unit, found, target)
+            if found.public:
+                yield doubts.of_definition(unit, as_definition(found))
+                yield doubts.of_import(unit, found, target)
+            elif not found.local:
+                yield found.purpose or doubts.of_import(unit, found, target)
 
     def _hold(self, unit: Unit, name: str) -> Caution | None:
         if not name:
             return Caution(Standing.HELD)
         cautions = [self._holds.of_definition(unit, d) for d in unit.definitions.get(name, ())]
-        cautions += [
-            self._holds.of_import(unit, found, target)
-            for found, target in imports_of(unit, self._links[unit.path], name)
-            if not found.local
-        ]
+        for found, target in imports_of(unit, self._links[unit.path], name):
+            if found.public:
+                cautions.append(self._holds.of_export(unit, as_definition(found)))
+            if not found.local:
+                cautions.append(self._holds.of_import(unit, found, target))
         return next(filter(None, cautions), None)

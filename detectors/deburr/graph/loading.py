@@ -49,8 +49,9 @@ class Loading:
         return min(filter(self._has_effects, lost), default="")
 
     def _stays(self, path: str, found: Import, target: Target) -> bool:
-        wanted = found.member == EVERYTHING or name_node(path, found.key) in self._used
-        return wanted and found.timing is Timing.ALWAYS and bool(target.file)
+        used = name_node(path, found.key) in self._used
+        wanted = found.member == EVERYTHING or used or bool(found.purpose)
+        return wanted and found.timing is Timing.ALWAYS and bool(target.meant)
 
     @staticmethod
     def _may_run(path: str, found: Import, target: Target) -> bool:
@@ -91,8 +92,9 @@ def import_edges(unit: Unit, links: Links) -> dict[str, int]:
     edges: dict[str, int] = {}
     if unit.zone is Zone.PRODUCTION:
         for index, (found, target) in enumerate(_all_imports(unit, links)):
-            if target.file not in ("", unit.path) and found.timing in _ON_IMPORT:
-                edges.setdefault(target.file, index)
+            for path in target.meant if found.timing in _ON_IMPORT else ():
+                if path != unit.path:
+                    edges.setdefault(path, index)
     return edges
 
 

@@ -1,11 +1,11 @@
 """What a name or a dotted path stands for, followed through imports and re-exports."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from deburr.graph.nodes import member_key, name_node, split
 from deburr.graph.units import Unit
-from deburr.languages.hooks import Origin
+from deburr.languages.hooks import Origin, Resolution
 from deburr.syntax.facts import EVERYTHING, Import
 
 
@@ -30,6 +30,8 @@ class Resolver:
         self._units = units
         self._names: dict[str, Meaning] = {}
         self._closures: dict[str, list[Unit]] = {}
+        # Imports of a path that are being followed. One may lead back to itself.
+        self._following: set[tuple[str, Import]] = set()
         self.consulted: set[str] = set()
 
     def path(self, unit: Unit, path: str) -> Meaning:
@@ -59,28 +61,65 @@ class Resolver:
     def providers(self, path: str, name: str) -> list[str]:
         """The nodes that bind the name in this file, itself or through its star imports."""
         nodes = []
-        for unit in self.star_closure(path):
+        own = self._units[path]
+        for unit in self.star_closure(path) if own.layout.star_takes(name) else [own]:
             node = name_node(unit.path, name)
             self.consulted.add(node)
             if unit.binds(name):
                 nodes.append(node)
         return nodes
 
+    def modules(self, unit: Unit, found: Import) -> Resolution:
+        """The modules that an import loads, or takes every member of."""
+        if not found.path:
+            return unit.layout.resolve(unit.path, found.module)
+        meaning = self._own_path(unit, found)
+        inside = meaning.modules or meaning.values
+        return Resolution(
+            tuple(sorted(meaning.modules)), Origin.WORKSPACE if inside else Origin.THIRD_PARTY
+        )
+
     def star_closure(self, path: str) -> list[Unit]:
         """The file, and all whose names its star imports bring in."""
-        if path not in self._closures:
-            closure = self._closures[path] = [self._units[path]]
-            for unit in closure:
-                self.consulted.add(name_node(unit.path, EVERYTHING))
-                for star in unit.stars:
-                    files = self.loads(unit, unit.layout.resolve(unit.path, star.module).modules)
-                    closure += [self._units[f] for f in files if self._units[f] not in closure]
-        return self._closures[path]
+        if path in self._closures:
+            return self._closures[path]
+        closure = self._closures[path] = [self._units[path]]
+        for unit in closure:
+            self.consulted.add(name_node(unit.path, EVERYTHING))
+            for star in unit.stars:
+                files = dict.fromkeys(self.loads(unit, self.modules(unit, star).modules))
+                closure += [self._units[f] for f in files if self._units[f] not in closure]
+        if self._following and closure[0].stars:
+            # It may lack what the imports that are being followed would bring in.
+            del self._closures[path]
+        return closure
+
+    def _own_path(self, unit: Unit, found: Import) -> Meaning:
+        if (unit.path, found) in self._following:
+            return Meaning()
+        self._following.add((unit.path, found))
+        meaning = self.path(unit, found.path)
+        self._following.remove((unit.path, found))
+        return meaning
+
+    def _bindings(self, unit: Unit, name: str) -> list[str]:
+        nodes = self.providers(unit.path, name)
+        if siblings := unit.layout.siblings(unit.path):
+            # A member key stands for this name in any file.
+            self.consulted.add(member_key(name))
+            nodes += [
+                name_node(path, name)
+                for path in siblings
+                if path != unit.path and name in self._units[path].definitions
+            ]
+        return nodes
 
     def _name(self, unit: Unit, name: str) -> Meaning:
         node = name_node(unit.path, name)
         if node not in self._names:
-            nodes = self.providers(unit.path, name)
+            if child := unit.layout.keyword_module(unit.path, name):
+                return Meaning(modules={child}, reached=list(unit.layout.files(child)))
+            nodes = self._bindings(unit, name)
             meaning = Meaning(reached=list(nodes))
             self._follow(meaning, nodes)
             # Importing a submodule makes it a name of its package, which a star import passes on.
@@ -90,6 +129,8 @@ class Resolver:
                     meaning.reached += unit.layout.files(child)
             if not meaning.reached:
                 meaning.outside.add(name)
+            if self._following:
+                return meaning
             self._names[node] = meaning
         return self._names[node]
 
@@ -107,11 +148,16 @@ class Resolver:
                 meaning.modules.add(child)
                 meaning.reached += unit.layout.files(child)
             for path in unit.layout.files(module):
-                nodes += self.providers(path, name)
+                nodes += self.providers(path, unit.layout.member_key(name))
         meaning.reached += nodes
         return nodes
 
     def _import_step(self, unit: Unit, found: Import) -> tuple[Meaning, list[str]]:
+        if found.path:
+            own = self._own_path(unit, found)
+            return replace(
+                own, modules={*own.modules}, values={*own.values}, outside={*own.outside}
+            ), []
         meaning = Meaning()
         modules, origin = unit.layout.resolve(unit.path, found.bound_module or found.module)
         if origin is not Origin.WORKSPACE:
@@ -133,6 +179,7 @@ class Resolver:
             for found in unit.imports.get(name, ()):
                 step, further = self._import_step(unit, found)
                 meaning.modules |= step.modules
+                meaning.values |= step.values
                 meaning.outside |= step.outside
                 meaning.standard_module |= step.standard_module
                 stack += [node for node in further if node not in seen]

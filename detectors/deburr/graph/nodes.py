@@ -4,7 +4,12 @@ A file is its path. A top-level name is one node however often it is bound, and 
 A member key stands for "some code reads an attribute of this name".
 """
 
+from deburr.syntax.facts import EVERYTHING
+
 _SEPARATOR = "\0"
+# Beside EVERYTHING, which leads to all of a file's names, this leads to those that it exports.
+SURFACE = "*surface"
+BUNDLES = frozenset({EVERYTHING, SURFACE})
 
 
 def name_node(path: str, name: str) -> str:

@@ -76,7 +76,8 @@ class Reach:
                 keys = (*keys, key)
                 if method.node in self.reached:
                     called.append(key)
-            if whole or (published and not method.private) or not self.reached.isdisjoint(keys):
+            public = published and not method.private
+            if whole or public or method.implicit or not self.reached.isdisjoint(keys):
                 called.append(method.node)
             else:
                 for key in keys:

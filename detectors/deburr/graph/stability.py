@@ -10,9 +10,9 @@ from deburr.graph.clues import Clue
 from deburr.graph.links import Links
 from deburr.graph.liveness import Liveness
 from deburr.graph.loading import imports_of
-from deburr.graph.nodes import split
+from deburr.graph.nodes import BUNDLES, name_node, split
 from deburr.graph.units import Unit
-from deburr.syntax.facts import EVERYTHING, Hint
+from deburr.syntax.facts import Hint
 
 _NAME_CLUES = frozenset({Clue.STRING, Clue.MEMBER, Clue.WORD, Clue.COMMENTED})
 _FILE_CLUES = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED})
@@ -27,8 +27,10 @@ class Stability:
         """The path and name of each node that a verdict could be about."""
         whole, liveness = self._whole, self._liveness
         imports = {node for unit in whole.units.values() for node in unit.import_nodes}
+        exported = {name_node(u.path, name) for u in whole.units.values() for name in u.exported}
         nodes = (whole.edges.keys() - liveness.alive) | (imports - whole.referenced)
-        return [pair for pair in map(split, nodes) if pair[1] != EVERYTHING]
+        nodes |= exported - whole.borrower.keys()
+        return [pair for pair in map(split, nodes) if pair[1] not in BUNDLES]
 
     @cached_property
     def _files(self) -> set[str]:
@@ -57,6 +59,10 @@ class Stability:
         return (
             old_unit.manner == new_unit.manner
             and before.shape == after.shape
+            and all(
+                self._whole.borrower.get(node, new_unit.path) != new_unit.path
+                for node in before.borrowed ^ after.borrowed
+            )
             and self._names.isdisjoint(_changed_words(old_unit, new_unit))
             and all(
                 self._clue_is_idle(clue, value) for clue, value in _changed_clues(before, after)

@@ -49,5 +49,7 @@ class FileVerdicts:
     definitions: dict[str, Verdict] = field(default_factory=dict)
     # By index in the file's imports.
     imports: dict[int, Caution] = field(default_factory=dict)
+    # By the key of an export, or the symbol of an exported definition.
+    exports: dict[str, Caution] = field(default_factory=dict)
     orphan: Caution | None = None
     cycle: tuple[Ring, int] | None = None

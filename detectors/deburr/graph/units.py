@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from deburr.graph.nodes import name_node
+from deburr.languages.frameworks import Conventions
 from deburr.languages.hooks import Language, Layout, Role
 from deburr.schema.zone import Zone
-from deburr.syntax.facts import EVERYTHING, Definition, Hint, Import, Kind, Outline, Timing
+from deburr.syntax.facts import EVERYTHING, Definition, Hint, Import, Kind, Outline, Timing, Uses
+
+_NO_USES = Uses()
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,10 +21,12 @@ class Unit:
     zone: Zone
     language: Language
     layout: Layout
+    # Those of the config.
+    conventions: Conventions
 
     @cached_property
     def role(self) -> Role:
-        return self.layout.role(self.path)
+        return self.conventions.applied(self.layout.role(self.path), self.path)
 
     @cached_property
     def module_name(self) -> str:
@@ -50,8 +57,12 @@ class Unit:
         outline = self.outline
         return frozenset(
             [
-                *((d.symbol, (d.kind, d.implicit)) for d in outline.definitions if not d.owner),
-                *((i.key, (i.module, i.member, i.bound_module)) for i in outline.imports),
+                *(
+                    (d.symbol, (d.kind, d.implicit, d.private, d.exported))
+                    for d in outline.definitions
+                    if not d.owner
+                ),
+                *((i.key, (i.module, i.member, i.bound_module, i.path)) for i in outline.imports),
                 *((name, "bound") for name in outline.other_names),
                 *((name, "exported") for name in outline.exports or ()),
             ]
@@ -63,7 +74,7 @@ class Unit:
         outline = self.outline
         return (
             self.zone,
-            [(d.symbol, d.kind, d.implicit, d.doubt, d.bases) for d in outline.definitions],
+            [replace(definition, uses=_NO_USES) for definition in outline.definitions],
             outline.imports,
             outline.other_names,
             outline.exports,
@@ -87,12 +98,24 @@ class Unit:
                 repeated.update(rest)
         return repeated
 
+    @cached_property
+    def exported(self) -> dict[str, Definition]:
+        return {found.symbol: found for found in self.outline.definitions if found.exported}
+
     def binds(self, name: str) -> bool:
         return name in self.definitions or name in self.imports or name in self.outline.other_names
 
+    def kinds(self, name: str) -> set[Kind]:
+        return {definition.kind for definition in self.definitions.get(name, ())}
+
     def is_class(self, name: str) -> bool:
-        return any(definition.kind is Kind.CLASS for definition in self.definitions.get(name, ()))
+        return Kind.CLASS in self.kinds(name)
 
     @property
     def stars(self) -> list[Import]:
         return self.imports.get(EVERYTHING, [])
+
+
+def as_definition(export: Import) -> Definition:
+    """Whatever could use a public definition unseen could use an export too."""
+    return Definition(export.key, Kind.ALIAS, _NO_USES, private=False)

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from deburr.graph.exports import unused_exports
 from deburr.graph.liveness import Liveness, is_opaque
-from deburr.graph.nodes import member_key, name_node, split
+from deburr.graph.nodes import BUNDLES, member_key, name_node, split
 from deburr.graph.reach import families
 from deburr.graph.standing import CERTAIN, REPEATED, Caution, FileVerdicts, Standing, Verdict
 from deburr.graph.units import Unit
@@ -18,7 +19,7 @@ def _dead_users(liveness: Liveness) -> dict[str, set[str]]:
     by_key = _dead_methods_by_key(liveness)
     users: dict[str, set[str]] = {}
     for node in dead:
-        for target in whole.edges[node] if split(node)[1] != EVERYTHING else ():
+        for target in whole.edges[node] if split(node)[1] not in BUNDLES else ():
             for used in [target] if target in dead else by_key.get(target, ()):
                 users.setdefault(speaker.get(used, used), set()).add(speaker.get(node, node))
     return users
@@ -29,7 +30,7 @@ def _dead_methods_by_key(liveness: Liveness) -> dict[str, list[str]]:
     for node in liveness.dead:
         path, name = split(node)
         for method in liveness.whole.units[path].definitions.get(name, ()):
-            if method.owner and name_node(path, method.owner) not in liveness.dead:
+            if method.owner and liveness.dead.isdisjoint(liveness.whole.owners(node)):
                 for spelling in filter(None, (method.name, method.alias)):
                     by_key.setdefault(member_key(spelling), []).append(node)
     return by_key
@@ -40,6 +41,7 @@ class DeadCode:
 
     def __init__(self, liveness: Liveness) -> None:
         self._units = liveness.whole.units
+        self._methods = liveness.whole.methods
         self._users = _dead_users(liveness)
         self._group = families(self._users)
         self._first_file: dict[str, str] = {}
@@ -57,7 +59,8 @@ class DeadCode:
 
     def goes_with(self, nodes: Iterable[str]) -> set[str]:
         """These nodes and all that would dangle without them: dead users, and imports."""
-        return self._users_of(nodes, through_definitions=True)
+        doomed = self._users_of(nodes, through_definitions=True)
+        return doomed | {method.node for node in doomed for method in self._methods.get(node, ())}
 
     def _users_of(self, nodes: Iterable[str], *, through_definitions: bool) -> set[str]:
         stack = list(nodes)
@@ -83,6 +86,8 @@ def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
     for path, unit in units.items():
         if unused := dict(_unused_imports(unit, liveness)):
             verdicts[path].imports = unused
+        if needless := dict(unused_exports(unit, liveness)):
+            verdicts[path].exports = needless
     return dict(verdicts)
 
 
@@ -101,8 +106,7 @@ def _has_content(unit: Unit) -> bool:
 
 def _covered(liveness: Liveness, path: str, symbol: str) -> bool:
     """Whether the finding on its file or class already stands for it."""
-    owner = symbol.rpartition(".")[0]
-    owners = [path, name_node(path, owner)] if owner else [path]
+    owners = [path, *liveness.whole.owners(name_node(path, symbol))]
     return any(
         node in liveness.dead
         or (node in liveness.cautions and liveness.cautions[node].standing is Standing.HELD)
@@ -114,7 +118,7 @@ def _unused_imports(unit: Unit, liveness: Liveness) -> Iterator[tuple[int, Cauti
     exports, referenced = unit.outline.exports or (), liveness.whole.referenced
     for index, node in enumerate(unit.import_nodes):
         found = unit.outline.imports[index]
-        if found.purpose or found.member == EVERYTHING:
+        if found.purpose or found.public or found.member == EVERYTHING:
             continue
         if not (found.read if found.local else node in referenced or found.name in exports):
             yield index, liveness.import_caution(unit, index) or CERTAIN

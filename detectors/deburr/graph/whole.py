@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from deburr.graph import clues
 from deburr.graph.clues import Clue, Clues
 from deburr.graph.links import Links, Method
+from deburr.graph.nodes import split
 from deburr.graph.reach import families
 from deburr.graph.units import Unit
 
@@ -21,16 +22,25 @@ class Whole:
         self.units, self.links = units, links
         self.edges: dict[str, set[str]] = {}
         self.methods: dict[str, list[Method]] = {}
+        self._owners: dict[str, tuple[str, ...]] = {}
         bases: dict[str, set[str]] = {}
         for file in links.values():
             self.edges.update(file.edges)
-            self.methods.update(file.methods)
+            self._owners.update(file.owners)
+            for owner, methods in file.methods.items():
+                self.methods.setdefault(owner, []).extend(methods)
             bases.update(file.bases)
         self.family = families(bases)
         self.referenced = union(file.referenced for file in links.values())
+        # For each exported definition that another module uses, one such module.
+        self.borrower = {node: path for path, file in links.items() for node in file.borrowed}
 
         own = clues.merged(file.clues for path, file in links.items() if path not in quiet)
         words = [{Clue.WORD: set(units[p].outline.words or ())} for p in quiet if p in units]
         self.all_clues = clues.merged([own, *words, *(links[path].clues for path in quiet)])
         # A project keeps its entry point while that file is half typed.
         self.own_clues: Clues = {**own, Clue.STARTED: self.all_clues[Clue.STARTED]}
+
+    def owners(self, node: str) -> tuple[str, ...]:
+        """A method's classes, or another name's file."""
+        return self._owners.get(node) or (split(node)[0],)

@@ -16,13 +16,23 @@ _STARTED = re.compile(
     r"""(?:\s-[mA]|"-[mA]",|--app|--module|_APP|_MODULE|\bmodule\s*=|\b[ghu]\w*corn)"""
     r"""[\s="':]+([\w.:]+)"""
 )
-_PROGRAM = re.compile(r".*\.py(:.*)?|[\w.]+:[A-Za-z_][\w.]*|[\w./]+\.\w*handler")
+_PROGRAM = re.compile(r".*\.(py(:.*)?|[cm]?[jt]sx?)|[\w.]+:[A-Za-z_][\w.]*|[\w./]+\.\w*handler")
 _INLINE_CODE = re.compile(r"(?:^|[\s\"';])(?:from [\w.]+ )?import [A-Za-z_]", re.MULTILINE)
 _TEMPLATE_CODE = re.compile(
     r"\{\{[^{}]{0,2000}|\{%[^%]{0,2000}|\$\{[^{}]{0,2000}|<%[^%]{0,2000}|\{\w*\.[\w.]+[!:}]"
 )
 _DOCTEST = re.compile(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
 _DOCUMENTED = re.compile(r"^\s*(?:\.\. auto\w+::|:::) +([\w.]+)", re.MULTILINE)
+_NODE_STARTED = re.compile(
+    r"""\b(?:node|nodemon|tsx|ts-node|bun|pm2 start)[\s",]+(?:-[\w=-]+[\s",]+)*([\w./-]+)"""
+)
+_SCRIPT_FILE = re.compile(r"[\w@./~$-]{1,200}\.(?:[cm]?[jt]sx?|vue|svelte)\b")
+_SPECIFIER = re.compile(r"""\b(?:from|import|require)[\s(]*["']([^"'\n]{1,200})["']""")
+_PAGE_CODE = re.compile(
+    r"""<script\b[^>]*>(?:[^<]|<(?!/script))*+|\s(?:on\w+|[@:][\w.-]+|[vx]-[\w:.-]+|hx-on\S*)=(?:"[^"]*"|'[^']*')"""
+    r"""|javascript:[^"]*""",
+    re.IGNORECASE,
+)
 _COMMENT_LINE = re.compile(r"^\s*#.*", re.MULTILINE)
 
 
@@ -37,6 +47,7 @@ def _launcher(text: str) -> Hints:
     text = _COMMENT_LINE.sub("", text)
     programs = filter(_PROGRAM.fullmatch, _TOKEN.findall(text))
     yield from ((Hint.LAUNCHED, token) for token in (*programs, *_STARTED.findall(text)))
+    yield from ((Hint.LAUNCHED, f"./{token}") for token in _NODE_STARTED.findall(text))
     if _INLINE_CODE.search(text):
         yield from _code(text)
 
@@ -58,6 +69,23 @@ def _notebook(text: str) -> Hints:
 
 def _template(text: str) -> Hints:
     yield from ((Hint.MEMBER, word) for word in words_in(" ".join(_TEMPLATE_CODE.findall(text))))
+
+
+def _page(text: str) -> Hints:
+    yield from _template(text)
+    yield from _scripts_loaded(text)
+    yield from _code(" ".join(_PAGE_CODE.findall(text)))
+
+
+def _scripts_loaded(text: str) -> Hints:
+    loaded = {*_SCRIPT_FILE.findall(text), *_SPECIFIER.findall(text)}
+    yield from ((Hint.LAUNCHED, name) for name in loaded)
+
+
+def _component(text: str) -> Hints:
+    """Markup with imports of its own."""
+    yield from _scripts_loaded(text)
+    yield from ((Hint.MEMBER, name) for name in re.findall(r"\.(\w+)\(", text))
 
 
 def _document(text: str) -> Hints:
@@ -84,16 +112,25 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
         ),
         (
             r"[^/]*\.(sh|bash|zsh|bat|cmd|ps1|mk|spec)|(gnu)?makefile|justfile|jenkinsfile|crontab"
-            r"|package\.json|tox\.ini|\.github/.*\.ya?ml|\.(gitlab-ci|pre-commit-\w+)\.ya?ml",
+            r"|package\.json|deno\.jsonc?|tox\.ini|\.github/.*\.ya?ml|\.(gitlab-ci|pre-commit-\w+)\.ya?ml",
             _launcher,
         ),
-        (r"[^/]*\.(json5?|ya?ml|toml|ini|cfg|conf|tf|xml|zcml|ui|kv|qml|tcss)|\.\w+rc", _config),
-        (r"[^/]*\.(html?|jinja2?|j2|tpl|tmpl|mako|njk|sql|tex)", _template),
-        (r"[^/]*\.(pyi|pyx|pxd|pyw|robot|py[-_.](tpl|in))", _code),
+        (r"[^/]*\.(json[5c]?|ya?ml|toml|ini|cfg|conf|tf|xml|zcml|ui|kv|qml|tcss)|\.\w+rc", _config),
+        (r"[^/]*\.(x?html?|gohtml|jinja2?|j2|tpl|tmpl|mako|njk|ejs|hbs|pug|erb|php|twig)", _page),
+        (r"[^/]*\.(astro|mdx|marko|gjs|gts|coffee)", _component),
+        (r"[^/]*\.(sql|tex)", _template),
+        (r"[^/]*\.(pyi|pyx|pxd|pyw|robot|py[-_.](tpl|in)|s|templ|y|lalrpop|rs\.in)", _code),
         (r"[^/]*\.ipynb", _notebook),
         (r"[^/]*\.(md|rst|txt)", _document),
         (r"[^/.]+", _script),
     ]
+]
+
+
+_AUDIENCES = [
+    ("python", re.compile(r"\.(py[^/]*|pxd|robot|ipynb)$")),
+    ("go", re.compile(r"\.(s|templ|y)$", re.IGNORECASE)),
+    ("rust", re.compile(r"\.(lalrpop|rs\.in)$")),
 ]
 
 
@@ -103,6 +140,12 @@ def _reader(path: str) -> Callable[[str], Hints] | None:
 
 def is_companion(path: str) -> bool:
     return _reader(path) is not None
+
+
+def words_are_for(path: str, family: str) -> bool:
+    """Whether the code in a companion can use this family's names."""
+    meant = next((name for name, pattern in _AUDIENCES if pattern.search(path)), None)
+    return family == (meant or ("javascript" if _reader(path) is _page else family))
 
 
 def is_data(path: str) -> bool:

@@ -1,5 +1,6 @@
 """What a language tells the rest of deburr."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,7 +9,7 @@ from typing import NamedTuple, Protocol
 from deburr.schema.settings import Settings
 from deburr.schema.span import Edit, Span
 from deburr.schema.zone import Zone
-from deburr.syntax.facts import FileFacts, Import
+from deburr.syntax.facts import FileFacts, Import, Kind, Outline
 from deburr.syntax.source import Source
 
 
@@ -43,6 +44,10 @@ class Role(NamedTuple):
     # Its job is to pass on the names that it imports; the standard library's too.
     facade: bool = False
     compat: bool = False
+    # Globs of the names in it that a framework reads.
+    read_names: tuple[str, ...] = ()
+    # Its compiler refuses an unused import or local.
+    rejects_unused: bool = False
 
 
 class Survey(NamedTuple):
@@ -53,34 +58,66 @@ class Survey(NamedTuple):
     manifests: Mapping[str, str]
     edits_import_path: bool
     settings: Settings
+    # The `Hint.SHAPES_LAYOUT` of each file that has any.
+    shapes: Mapping[str, frozenset[str]]
 
 
-class Layout(Protocol):
+class Layout(ABC):
     """How one language's files form modules and projects. It holds no fact about their code."""
 
+    @abstractmethod
     def resolve(self, importer: str, module: str) -> Resolution: ...
 
-    def child(self, module: str, name: str) -> str | None: ...
-
-    def child_of_file(self, path: str, name: str) -> str | None:
-        """The submodule that this name may be, inside a package's own file."""
-
+    @abstractmethod
     def files(self, module: str) -> tuple[str, ...]: ...
 
-    def files_below(self, module: str) -> Iterable[str]: ...
+    @abstractmethod
+    def module_name(self, path: str) -> str:
+        """The word by which other code would know this file."""
+
+    @abstractmethod
+    def named_by(self, text: str, origin: str) -> Iterable[tuple[str, tuple[str, ...]]]:
+        """The files that a string in `origin` could name, each with the names that follow it."""
+
+    @abstractmethod
+    def role(self, path: str) -> Role: ...
+
+    def child(self, module: str, name: str) -> str | None:
+        return None
+
+    def child_of_file(self, path: str, name: str) -> str | None:
+        """The module that this name stands for in a file that does not bind it."""
+        return None
+
+    def keyword_module(self, path: str, name: str) -> str | None:
+        """The module that this name stands for in a file, whatever the file binds."""
+        return None
+
+    def files_below(self, module: str) -> Iterable[str]:
+        return ()
 
     def loaded_before(self, path: str) -> tuple[str, ...]:
         """The files that the language loads on the way to this one."""
+        return ()
 
-    def module_name(self, path: str) -> str: ...
+    def siblings(self, path: str) -> tuple[str, ...]:
+        """The files, itself among them, whose definitions this one sees without an import."""
+        return ()
 
-    def named_by(self, text: str) -> Iterable[tuple[str, tuple[str, ...]]]:
-        """The files that a string could name, each with the names that follow it."""
+    def member_key(self, name: str) -> str:
+        """What a module's file binds, to offer a member of this name."""
+        return name
 
-    def role(self, path: str) -> Role: ...
+    def star_takes(self, key: str) -> bool:
+        return True
+
+    def refined(self, path: str, outline: Outline) -> Outline:
+        """The outline with what only the layout can tell. It adds and drops no entry."""
+        return outline
 
     def declared_entries(self) -> Iterable[str]:
         """What the manifests name as entry points, in the form that `named_by` reads."""
+        return ()
 
 
 class Extractor(Protocol):
@@ -90,7 +127,10 @@ class Extractor(Protocol):
 
 
 class Part(Enum):
+    # An import or an export, by its span in the facts.
     IMPORT = auto()
+    # The mark that exports a definition, by the span of its name.
+    EXPORT = auto()
     BINDING = auto()
     STATEMENTS = auto()
     DEFINITION = auto()
@@ -121,9 +161,11 @@ class OutsideBase(NamedTuple):
     calls_methods: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Language:
     name: str
+    # Languages of one family import each other, and share a layout.
+    family: str
     suffixes: tuple[str, ...]
     is_manifest: Callable[[str], bool]
     builtins: frozenset[str]
@@ -133,13 +175,22 @@ class Language:
     count_lines: Callable[[bytes], int]
     layout: Callable[[Survey], Layout]
     zone: Callable[[str], Zone | None]
-    # Whether loading a module from outside the workspace may be the point of an import.
-    import_risk: Callable[[Import, Origin], ImportRisk]
-    submodules_bound: Callable[[Import, Origin], list[str]]
-    outside_base: Callable[[str], OutsideBase]
-    # The compiler's verdict, where it is stricter than the grammar: the error, or "".
-    syntax_error: Callable[[Source], str]
     remove: Callable[[Source, Sequence[Removal]], list[Edit]]
     brief: Callable[[Source, Span], Brief]
     # Puts a model's code in the place of the function at this span.
     rewrite: Callable[[Source, Span, str], list[Edit]]
+    # Other files can use only what a file marks as public.
+    explicit_exports: bool = True
+    # The mark is the name's own spelling, so that taking it off is a rename.
+    exports_by_spelling: bool = False
+    # Code that knows nothing of a type can call its methods.
+    duck_typed: bool = True
+    # Whether loading a module from outside the workspace may be the point of an import.
+    import_risk: Callable[[Import, Origin], ImportRisk] = lambda found, origin: ImportRisk.NONE
+    # Why an import may be needed although nothing names it. It is given the kinds of the
+    # definitions that the import leads to, and the outside paths that it does.
+    import_doubt: Callable[[Import, frozenset[Kind], frozenset[str]], str] = lambda *_: ""
+    submodules_bound: Callable[[Import, Origin], list[str]] = lambda found, origin: []
+    outside_base: Callable[[str], OutsideBase] = lambda path: OutsideBase(False, True)
+    # The compiler's verdict, where it is stricter than the grammar: the error, or "".
+    syntax_error: Callable[[Source], str] = lambda source: ""

@@ -5,9 +5,15 @@ from deburr.languages.python.language import PYTHON
 
 LANGUAGES = (PYTHON,)
 
+_BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
+
 
 def language_of(path: str) -> Language | None:
-    return next((language for language in LANGUAGES if path.endswith(language.suffixes)), None)
+    return _BY_SUFFIX.get(path[path.rfind(".") :])
+
+
+def family_suffixes(family: str) -> tuple[str, ...]:
+    return tuple(suffix for suffix, language in _BY_SUFFIX.items() if language.family == family)
 
 
 def source_language(path: str) -> Language:

@@ -16,11 +16,22 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"
     lines: Positive = 150
 
 
+class Convention(Struct, frozen=True, forbid_unknown_fields=True):
+    """Code that a tool reaches with no reference: files that it loads, names that it reads.
+
+    Both are globs. With no names it reads every public one; with no files, in any file.
+    """
+
+    files: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+
+
 class Settings(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     exclude: tuple[str, ...] = ()
     protect: tuple[str, ...] = ()
     disable: tuple[str, ...] = ()
     entry_points: tuple[str, ...] = ()
+    conventions: tuple[Convention, ...] = ()
     kind: Literal["library", "application"] | None = None
     checks: tuple[Annotated[str, Meta(pattern=r"\S")], ...] = ()
     check_minutes: Annotated[float, Meta(gt=0)] = 10

@@ -12,6 +12,21 @@ from msgspec import Struct
 from deburr.schema.span import Span
 
 EVERYTHING = "*"
+# Where a file exports under names of their own, these keep apart from its top-level names.
+_EXPORT_MARK = "="
+
+
+def export_key(name: str) -> str:
+    return _EXPORT_MARK + name
+
+
+def is_export_key(key: str) -> bool:
+    return key.startswith(_EXPORT_MARK)
+
+
+def label(key: str) -> str:
+    """A symbol or a key as the code spells it."""
+    return key.removeprefix(_EXPORT_MARK)
 
 
 class Kind(StrEnum):
@@ -19,6 +34,16 @@ class Kind(StrEnum):
     METHOD = "method"
     CLASS = "class"
     VARIABLE = "variable"
+    # A struct, an enum or another type that is distinct from all others.
+    TYPE = "type"
+    ALIAS = "type alias"
+    INTERFACE = "interface"
+    TRAIT = "trait"
+    MACRO = "macro"
+
+
+# Methods live and die with these. A method of anything else lives with its file.
+OWNING_KINDS = frozenset({Kind.CLASS, Kind.TYPE})
 
 
 class Timing(StrEnum):
@@ -55,6 +80,8 @@ class Hint(StrEnum):
     # What a launcher starts, and what a manifest or the config declares an entry point.
     LAUNCHED = "launched"
     DECLARED = "declared"
+    # What the file says that bears on the layout: its package's name, its child modules.
+    SHAPES_LAYOUT = "shapes-layout"
     # One of `Trait`.
     TRAIT = "trait"
 
@@ -74,6 +101,8 @@ class Trait(StrEnum):
     STARTS = "starts"
     # It makes calls at its top level, as a script with no main guard does.
     RUNS = "runs"
+    # Other files can use its top-level names without importing them.
+    SHARES_NAMES = "shares-names"
     GENERATED = "generated"
     # A launcher that runs the project as a service, not as a step of its build.
     DEPLOYS = "deploys"
@@ -94,7 +123,7 @@ class Uses(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Definition(Struct, frozen=True, array_like=True, gc=False):
-    """A top-level name, or a method of a top-level class. Several may share a symbol."""
+    """A top-level name, or a method as "Owner.name". Several may share a symbol."""
 
     symbol: str
     kind: Kind
@@ -112,10 +141,14 @@ class Definition(Struct, frozen=True, array_like=True, gc=False):
     exposed: bool = False
     # For a method: the name by which code outside its class calls it, if that differs.
     alias: str = ""
+    # Why a person must agree before it goes.
+    hold: str = ""
+    # It is marked for use by other modules, and would do without the mark if none used it.
+    exported: bool = False
 
     @property
     def name(self) -> str:
-        return self.symbol.rpartition(".")[2]
+        return label(self.symbol.rpartition(".")[2])
 
     @property
     def owner(self) -> str:
@@ -136,10 +169,14 @@ class Import(Struct, frozen=True, array_like=True, gc=False):
     purpose: str = ""
     # For a function's own import: whether the function reads it.
     read: bool = False
+    # It is an export: other modules are meant to use it.
+    public: bool = False
+    # In place of `module`: a path in this file, whose meaning or whose every member it takes.
+    path: str = ""
 
     @property
     def local(self) -> bool:
-        return self.key != self.name
+        return self.key != self.name and not self.public
 
 
 class Outline(Struct, frozen=True, array_like=True):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathspec import GitIgnoreSpec
 
 from deburr.fixing.proposals import Proposal
-from deburr.graph.nodes import member_key
+from deburr.graph.nodes import member_key, name_node
 from deburr.languages.hooks import Origin
 from deburr.languages.registry import language_of, source_language
 from deburr.schema.errors import RefusedError
@@ -80,8 +80,31 @@ def _references(proposal: Proposal) -> Iterator[str]:
                 yield f"`{name}` would not be defined in {path}"
     for path in proposal.texts:
         yield from _changed_signatures(proposal, path)
+        if after.units[path].role.rejects_unused:
+            for name in sorted(_unused(proposal.after, path) - _unused(proposal.before, path)):
+                yield f"`{name}` would be left unused in {path}, which its compiler refuses"
         if not proposal.only_deletes:
             yield from _invented(proposal, path)
+
+
+def _unused(snapshot: Snapshot, path: str) -> set[str]:
+    unit, referenced = snapshot.graph.units[path], snapshot.graph.links[path].referenced
+    names = {
+        found.name
+        for found, node in zip(unit.outline.imports, unit.import_nodes, strict=True)
+        if not (found.purpose or found.public or found.local or node in referenced)
+    }
+    # A private name that the other files of a package can see is never refused.
+    if not unit.layout.siblings(path):
+        private = (d.symbol for d in unit.outline.definitions if d.private)
+        names.update(
+            symbol
+            for symbol in private
+            if referenced.isdisjoint(
+                (name_node(path, symbol), member_key(symbol.rpartition(".")[2]))
+            )
+        )
+    return names | {local.name for local in snapshot.facts[path].unread_locals}
 
 
 def _changed_signatures(proposal: Proposal, path: str) -> Iterator[str]:
@@ -104,7 +127,7 @@ def _invented(proposal: Proposal, path: str) -> Iterator[str]:
         for found in other.outline.imports
     }
     for found, target in zip(unit.outline.imports, after.links[path].targets, strict=True):
-        unknown = target.origin is Origin.THIRD_PARTY
+        unknown = target.origin is Origin.THIRD_PARTY and not found.path
         if unknown and found.module.partition(".")[0] not in imported:
             yield f"`{found.module}` is not a module that this project uses"
     methods = {d.name for u in after.units.values() for d in u.outline.definitions if d.owner}

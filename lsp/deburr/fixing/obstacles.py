@@ -1,7 +1,7 @@
 """Why a finding's fix can't be tried now. It is cheaper to know that before making the edits."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 
 from pathspec import GitIgnoreSpec
@@ -11,6 +11,7 @@ from deburr.fixing.proposals import planned_removals
 from deburr.languages.hooks import Origin, Part, Removal
 from deburr.schema.finding import Finding, Fix
 from deburr.schema.span import Span
+from deburr.syntax.source import words_in
 from deburr.workspace.snapshot import Snapshot
 
 
@@ -56,13 +57,16 @@ class Obstacles:
                     return f"the unsaved changes in {other} may use it"
         return ""
 
-    def _words_that_use(self, path: str, removal: Removal) -> Iterable[set[str]]:
+    def _words_that_use(self, path: str, removal: Removal) -> Iterable[Set[str]]:
         facts, graph = self.snapshot.facts[path], self.snapshot.graph
-        if removal.part is Part.DEFINITION:
+        if removal.part in (Part.DEFINITION, Part.EXPORT):
             places = zip(facts.outline.definitions, facts.definition_places, strict=True)
-            yield from ({d.name} for d, place in places if place.whole == removal.span)
+            yield from ({d.name} for d, at in places if removal.span in (at.whole, at.name))
         elif removal.part is Part.IMPORT:
             index = facts.import_spans.index(removal.span)
             found, target = facts.outline.imports[index], graph.links[path].targets[index]
-            if not found.local and target.origin is not Origin.STANDARD:
+            if found.public:
+                # An importer may give it any name, and so is known by the module's.
+                yield from ({found.name}, words_in(graph.units[path].module_name))
+            elif not found.local and target.origin is not Origin.STANDARD:
                 yield {found.name, graph.units[path].module_name}

@@ -11,7 +11,7 @@ from deburr.languages.registry import source_language
 from deburr.model.client import Model
 from deburr.model.fixer import SYSTEM, code_in, prompt_for
 from deburr.schema.errors import RefusedError
-from deburr.schema.finding import Finding
+from deburr.schema.finding import Finding, Fix
 from deburr.schema.span import Edit, Span, apply_edits
 from deburr.schema.stop import Stop
 from deburr.syntax.source import Source
@@ -46,13 +46,38 @@ def _detector(finding: Finding) -> str:
 
 
 def propose_mechanically(snapshot: Snapshot, findings: Sequence[Finding]) -> Proposal:
+    texts = _without(snapshot, planned_removals(snapshot, findings))
+    proposal = Proposal(snapshot, texts, tuple(findings), only_deletes=True)
+    while leftovers := _leftovers(proposal):
+        swept = proposal.texts | _without(proposal.after, leftovers)
+        if swept == proposal.texts:
+            break
+        proposal = replace(proposal, texts=swept)
+    return proposal
+
+
+def _without(snapshot: Snapshot, removals: Removals) -> dict[str, Source]:
     texts = {}
-    planned = sorted(set(planned_removals(snapshot, findings)), key=lambda r: (r[0], r[1].span))
+    planned = sorted(set(removals), key=lambda r: (r[0], r[1].span, r[1].part.value))
     for path, group in groupby(planned, lambda removal: removal[0]):
         source = snapshot.sources[path]
         edits = source_language(path).remove(source, [removal for _, removal in group])
         texts[path] = _edited(source, edits)
-    return Proposal(snapshot, texts, tuple(findings), only_deletes=True)
+    return texts
+
+
+def _leftovers(proposal: Proposal) -> Removals:
+    """What a deletion leaves unused can't wait for the next turn where the compiler refuses it."""
+    strict = [p for p in proposal.texts if proposal.before.graph.units[p].role.rejects_unused]
+    removals: Removals = []
+    for path in strict:
+        known = {finding.subject for finding in proposal.before.findings_in(path)}
+        for finding in proposal.after.findings_in(path):
+            fixable = finding.actionable and finding.unattended_fix is Fix.MECHANICAL
+            if fixable and finding.subject not in known:
+                planned = planned_removals(proposal.after, [finding])
+                removals += planned if all(file == path for file, _ in planned) else ()
+    return removals
 
 
 def propose_by_model(

@@ -16,7 +16,11 @@ from deburr.syntax.facts import FileFacts
 from deburr.workspace.user_state import user_folder
 
 _SIGNATURE_BYTES = 32
-_FACT_MAKERS = ("deburr.syntax", "deburr.languages", "tree_sitter_python")
+_FACT_MAKERS = (
+    "deburr.syntax",
+    "deburr.languages",
+    *(f"tree_sitter_{name}" for name in ("go", "javascript", "python", "rust", "typescript")),
+)
 _log = logging.getLogger(__name__)
 
 

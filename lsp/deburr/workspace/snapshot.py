@@ -13,9 +13,11 @@ from pathspec import GitIgnoreSpec
 
 from deburr.detectors.detector import Code, FileData
 from deburr.detectors.registry import DETECTORS
-from deburr.graph.graph import Entry, Graph, Setting, build_graph, update_graph
+from deburr.graph.graph import Graph, build_graph, update_graph
+from deburr.graph.realm import Entry, Setting
 from deburr.graph.standing import FileVerdicts, Standing
-from deburr.languages.registry import LANGUAGES
+from deburr.languages.registry import language_of
+from deburr.languages.zones import zone_by_path
 from deburr.ledger.normalize import Site, normalize
 from deburr.schema.finding import Finding
 from deburr.schema.settings import Settings
@@ -108,7 +110,7 @@ class Snapshot:
         self, changes: Mapping[str, Content | None], contents: Mapping[str, Content]
     ) -> Graph:
         entries = {
-            path: Entry(content.facts.outline, self._zone_of(path, content))
+            path: Entry(content.facts.outline, self._zone_of(path, content), language_of(path))
             for path, content in changes.items()
             if content is not None
         }
@@ -124,8 +126,7 @@ class Snapshot:
             return Zone.EXCLUDED
         if content.facts.outline.has(Trait.GENERATED):
             return Zone.GENERATED
-        zones = (language.zone(path) for language in LANGUAGES)
-        return next(filter(None, zones), Zone.PRODUCTION)
+        return zone_by_path(path)
 
     def _affected(self, changes: Iterable[str], graph: Graph) -> set[str]:
         changed, old, new = set(changes), self.graph.verdicts, graph.verdicts

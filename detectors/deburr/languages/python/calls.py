@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from deburr.languages.python.nodes import dotted, field, literal, text
+from deburr.languages.python.nodes import dotted, literal, text
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope
 from deburr.languages.python.strings import PATH, affix_hints, affixes
 from deburr.syntax.facts import EVERYTHING, Hint, Trait
+from deburr.syntax.nodes import field
 
 TAKE_TYPES = frozenset(
     {

@@ -133,13 +133,8 @@ MAIN_FILES = _pattern(r"(.*/)?(main|app|run|server|manage|cli|bot|streamlit_app|
 UNSHIPPED_FOLDERS = _names("scripts tools bin benchmarks ci")
 _ZONES = [
     (
-        Zone.VENDORED,
-        _pattern(r"""(.*/)?(_?vendor(ed)? | third_?party | site-packages | staticfiles
-        | \.(claude|cursor|codex|gemini|agents?))/.*"""),
-    ),
-    (
         Zone.GENERATED,
-        _pattern(r"""(.*/)?(build/lib[^/]*/.* | _*generated_*/.* | \w+_pb2(_grpc)?\.py
+        _pattern(r"""(.*/)?(build/lib[^/]*/.* | \w+_pb2(_grpc)?\.py
         | migrations/\d\w*\.py | (alembic|migrations)/versions/.*)"""),
     ),
     (

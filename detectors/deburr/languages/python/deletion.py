@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from tree_sitter import Node
 
+from deburr.languages.lines import Cut, cut_lines
 from deburr.languages.python import nodes
 from deburr.languages.python.comments import looks_like_code
 from deburr.schema.span import Edit
+from deburr.syntax import nodes as syntax
 from deburr.syntax.source import Source
 
 # These speak of their own line, and on a line of their own could silence a whole file.
@@ -23,21 +24,10 @@ _NOT_ITS_OWN = re.compile(
 )
 
 
-@dataclass
-class _Cut:
-    """Whole lines to delete, counted from 0, and the lines to leave in their place."""
-
-    first: int
-    last: int
-    left: list[bytes]
-    opens_block: bool = False
-    closes_block: bool = False
-
-
 def delete_statements(source: Source, doomed: list[Node], definitions: set[int]) -> list[Edit]:
     """`definitions` holds the offsets of the statements whose own comments go with them."""
     edits: list[Edit] = []
-    cuts: list[_Cut] = []
+    cuts: list[Cut] = []
     gone = set(doomed)
     for block in {node.parent for node in doomed if node.parent is not None}:
         statements = nodes.parts(block)
@@ -56,7 +46,7 @@ def delete_statements(source: Source, doomed: list[Node], definitions: set[int])
                 if emptied and cut.closes_block:
                     cut.left.append(_indent(source, line[0]) + b"pass")
                 cuts.append(cut)
-    return edits + [_as_edit(source, cut) for cut in _joined(source, cuts)]
+    return edits + cut_lines(source, cuts, b"#")
 
 
 def _attribute_docstrings(body: list[Node], gone: set[Node], definitions: set[int]) -> list[Node]:
@@ -104,7 +94,7 @@ def _starts_line(source: Source, node: Node) -> bool:
     return not _indent(source, node).strip() and not continued
 
 
-def _cut_definition(source: Source, line: list[Node]) -> _Cut:
+def _cut_definition(source: Source, line: list[Node]) -> Cut:
     indent, first = _indent(source, line[0]), source.line_of(line[0].start_byte)
     last = _last_own_comment(source, source.line_of(_code_end(line[-1]) - 1), indent)
     # A comment above a run of statements is about all of them.
@@ -112,17 +102,17 @@ def _cut_definition(source: Source, line: list[Node]) -> _Cut:
     heads_a_run = (
         re.match(re.escape(indent) + rb"\w", below) and line[0].type not in nodes.DEFINITIONS
     )
-    return _Cut(first if heads_a_run else _first_own_comment(source, first, indent), last, [])
+    return Cut(first if heads_a_run else _first_own_comment(source, first, indent), last, [])
 
 
-def _cut_statement(source: Source, line: list[Node]) -> _Cut:
+def _cut_statement(source: Source, line: list[Node]) -> Cut:
     indent, end = _indent(source, line[0]), _code_end(line[-1])
     last = source.line_of(end - 1)
-    inside = [n for node in line for n in nodes.descendants(node) if n.type == "comment"]
-    comments = [node.text or b"" for node in sorted(inside, key=nodes.span) if node.end_byte < end]
+    inside = [n for node in line for n in syntax.descendants(node) if n.type == "comment"]
+    comments = [node.text or b"" for node in sorted(inside, key=syntax.span) if node.end_byte < end]
     comments += re.findall(rb"#.*", source.parsable[end : source.line_start(last + 1)])
     left = [indent + text.rstrip(b"\r") for text in comments if not _LINE_PRAGMA.match(text)]
-    return _Cut(source.line_of(line[0].start_byte), last, left)
+    return Cut(source.line_of(line[0].start_byte), last, left)
 
 
 def _code_end(node: Node) -> int:
@@ -151,46 +141,3 @@ def _last_own_comment(source: Source, last: int, indent: bytes) -> int:
         elif text.strip():
             break
     return last
-
-
-def _blank_lines(source: Source, line: int, step: int) -> int:
-    """How many blank lines there are from this one on, in the given direction."""
-    count = 0
-    while line >= 0 and source.line_start(line) < len(source.data):
-        if source.line(line).strip(b" \t"):
-            break
-        count, line = count + 1, line + step
-    return count
-
-
-def _joined(source: Source, cuts: list[_Cut]) -> list[_Cut]:
-    """Cuts with only blank lines between them become one."""
-    joined: list[_Cut] = []
-    for cut in sorted(cuts, key=lambda cut: cut.first):
-        previous = joined[-1] if joined else None
-        gap = _blank_lines(source, previous.last + 1, 1) if previous else 0
-        if previous and not previous.left and previous.last + 1 + gap >= cut.first:
-            previous.last, previous.left = cut.last, cut.left
-            previous.closes_block = cut.closes_block
-        else:
-            joined.append(cut)
-    return joined
-
-
-def _as_edit(source: Source, cut: _Cut) -> Edit:
-    first, last = cut.first, cut.last
-    if not cut.left:
-        before, after = _blank_lines(source, first - 1, -1), _blank_lines(source, last + 1, 1)
-        at_end = source.line_start(last + 1 + after) >= len(source.data)
-        previous_line = source.line(first - before - 1).strip() if first > before else b""
-        if first == before or (cut.opens_block and not previous_line.startswith(b"#")):
-            last += after
-        elif at_end or cut.closes_block:
-            first -= before
-        else:
-            last += min(before, after)
-    start, end = source.line_start(first), source.line_start(last + 1)
-    ending = source.data[source.line_start(last) + len(source.line(last)) : end]
-    return Edit(
-        start, end, (ending or source.newline).join(cut.left) + (ending if cut.left else b"")
-    )

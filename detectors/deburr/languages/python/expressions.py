@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable
 from tree_sitter import Node
 
 from deburr.languages.python.calls import TAKE_TYPES, Call, read_call
-from deburr.languages.python.nodes import dotted, field, parts, text
+from deburr.languages.python.nodes import dotted, parts, text
 from deburr.languages.python.notes import LOOKUP, Notes
 from deburr.languages.python.scopes import Scope, ScopeKind
 from deburr.languages.python.strings import PATH, affixes, string_hints
+from deburr.syntax.nodes import field
 
 _PATTERNS = frozenset(
     {

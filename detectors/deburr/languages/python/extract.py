@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
-from tree_sitter import Node
 
 from deburr.languages.python import conventions
 from deburr.languages.python.comments import Comments, read_comments
@@ -26,6 +25,7 @@ from deburr.syntax.facts import (
     group_hints,
     opaque_facts,
 )
+from deburr.syntax.nodes import first_error
 from deburr.syntax.parsing import Parsed, parse
 from deburr.syntax.source import Source
 
@@ -50,14 +50,8 @@ class PythonExtractor:
         if not root.has_error:
             return facts
         outline = replace(facts.outline, words=source.words)
-        line = source.line_of(_first_error(root).start_byte) + 1
+        line = source.line_of(first_error(root).start_byte) + 1
         return replace(facts, outline=outline, problem=f"syntax error at line {line}")
-
-
-def _first_error(node: Node) -> Node:
-    while child := next((child for child in node.children if child.has_error), None):
-        node = child
-    return node
 
 
 def _assemble(top: TopLevel, comments: Comments, source: Source) -> FileFacts:

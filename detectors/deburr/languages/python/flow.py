@@ -4,9 +4,10 @@ import re
 
 from tree_sitter import Node
 
-from deburr.languages.python.nodes import descendants, field, parts, text
+from deburr.languages.python.nodes import parts, text
 from deburr.schema.span import Span
 from deburr.syntax.facts import Unreachable
+from deburr.syntax.nodes import descendants, field
 
 _JUMPS = {
     "return_statement": "`return`",

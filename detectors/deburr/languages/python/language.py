@@ -35,6 +35,7 @@ def _syntax_error(source: Source) -> str:
 
 PYTHON = Language(
     name="python",
+    family="python",
     suffixes=(".py",),
     is_manifest=is_manifest,
     builtins=frozenset(dir(builtins)) | {"__file__", "__path__", "__class__"},
@@ -50,4 +51,5 @@ PYTHON = Language(
     remove=remove,
     brief=brief,
     rewrite=rewrite,
+    explicit_exports=False,
 )

@@ -7,7 +7,7 @@ itself be the package that the code imports.
 import re
 from collections.abc import Iterable, Iterator
 
-from deburr.languages.hooks import Origin, Resolution, Role, Survey
+from deburr.languages.hooks import Layout, Origin, Resolution, Role, Survey
 from deburr.languages.python import conventions
 from deburr.languages.python.manifests import Project, read_projects
 
@@ -26,7 +26,7 @@ def _folders(path: str) -> Iterator[str]:
         yield path
 
 
-class PythonLayout:
+class PythonLayout(Layout):
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
         self._top = survey.folder_name or "_"
@@ -118,7 +118,7 @@ class PythonLayout:
     def module_name(self, path: str) -> str:
         return self._module(path).rpartition("/")[2]
 
-    def named_by(self, text: str) -> Iterable[tuple[str, tuple[str, ...]]]:
+    def named_by(self, text: str, origin: str) -> Iterable[tuple[str, tuple[str, ...]]]:
         if script := _SCRIPT_PATH.fullmatch(text):
             # The start of a path may be a folder of the machine that it runs on.
             steps = script[1].removesuffix("/__init__").split("/")

@@ -2,14 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import cache
 
 import tree_sitter_python
 from tree_sitter import Language, Node
 
-from deburr.schema.span import Span
-from deburr.syntax.facts import Place
+from deburr.syntax.nodes import field
 
 DEFINITIONS = frozenset({"function_definition", "class_definition", "decorated_definition"})
 IMPORTS = frozenset({"import_statement", "import_from_statement"})
@@ -28,19 +26,6 @@ def text(node: Node | None) -> str:
     decoded = (node.text or b"").decode(errors="replace")
     # Python treats names that normalize alike as one name.
     return decoded if decoded.isascii() else unicodedata.normalize("NFKC", decoded)
-
-
-def field(node: Node, name: str) -> Node | None:
-    return node.child_by_field_name(name)
-
-
-def span(node: Node) -> Span:
-    return Span(node.start_byte, node.end_byte)
-
-
-def place(whole: Node, name: Node, origin: int = 0) -> Place:
-    lines = whole.end_point[0] - whole.start_point[0] + 1
-    return Place(span(whole).shifted(-origin), span(name).shifted(-origin), lines)
 
 
 def dotted(node: Node | None) -> str:
@@ -84,23 +69,3 @@ def is_string_statement(node: Node) -> bool:
     value = node.children[0]
     strings = parts(value) if value.type == "concatenated_string" else [value]
     return all(literal(string) is not None for string in strings)
-
-
-def ancestors(node: Node) -> Iterator[Node]:
-    while node.parent is not None:
-        node = node.parent
-        yield node
-
-
-def descendants(node: Node, stop_at: frozenset[str] = frozenset()) -> Iterator[Node]:
-    stack = [node]
-    while stack:
-        current = stack.pop()
-        yield current
-        if current.type not in stop_at:
-            stack.extend(current.named_children)
-
-
-def node_at(root: Node, where: Span) -> Node:
-    """The smallest named node that covers the span."""
-    return root.named_descendant_for_byte_range(*where) or root

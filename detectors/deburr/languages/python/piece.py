@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from deburr.languages.python.conventions import UNPICKLERS
-from deburr.languages.python.nodes import span
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope, ScopeKind, Tally
 from deburr.languages.python.statements import StatementWalk
@@ -25,6 +24,7 @@ from deburr.syntax.facts import (
     UnreadLocal,
     Uses,
 )
+from deburr.syntax.nodes import span
 
 
 class Piece(Struct, frozen=True, gc=False):

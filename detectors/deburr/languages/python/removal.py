@@ -10,6 +10,7 @@ from deburr.languages.hooks import Part, Removal
 from deburr.languages.python import nodes
 from deburr.languages.python.deletion import delete_statements
 from deburr.schema.span import Edit, Span
+from deburr.syntax import nodes as syntax
 from deburr.syntax.parsing import parse
 from deburr.syntax.source import Source
 
@@ -44,7 +45,7 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
     edits: list[Edit] = []
     import_names: dict[Node, list[Node]] = {}
     for part, span in removals:
-        node = nodes.node_at(root, span)
+        node = syntax.node_at(root, span)
         if part is Part.IMPORT:
             name = _up_to(node, nodes.IMPORTS)
             import_names.setdefault(name.parent or name, []).append(name)
@@ -59,8 +60,8 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
             edits += _drop_names(source.parsable, statement, names)
     definitions = {span.start for part, span in removals if part is Part.DEFINITION}
     doomed |= set(_emptied_conditionals(doomed))
-    outermost = [node for node in doomed if doomed.isdisjoint(nodes.ancestors(node))]
-    gone = [nodes.span(node) for node in outermost]
+    outermost = [node for node in doomed if doomed.isdisjoint(syntax.ancestors(node))]
+    gone = [syntax.span(node) for node in outermost]
     edits = [edit for edit in edits if not any(s.contains(Span(*edit[:2])) for s in gone)]
     return edits + delete_statements(source, outermost, definitions)
 
@@ -74,17 +75,17 @@ def _up_to(node: Node, parents: frozenset[str]) -> Node:
 def _statements_in(node: Node, span: Span) -> list[Node]:
     if node.type not in ("block", "module"):
         node = _up_to(node, frozenset({"block", "module"})).parent or node
-    return [statement for statement in nodes.parts(node) if span.contains(nodes.span(statement))]
+    return [statement for statement in nodes.parts(node) if span.contains(syntax.span(statement))]
 
 
 def _emptied_conditionals(doomed: set[Node]) -> Iterator[Node]:
     """An `if` goes too when all of its branches do, and its tests only look at values."""
-    for node in {up for gone in doomed for up in islice(nodes.ancestors(gone), 3)}:
+    for node in {up for gone in doomed for up in islice(syntax.ancestors(gone), 3)}:
         if node.type != "if_statement":
             continue
         clauses = [node, *node.children_by_field_name("alternative")]
         bodies = [part for clause in clauses for part in clause.children if part.type == "block"]
-        tests = " ".join(nodes.text(nodes.field(clause, "condition")) for clause in clauses)
+        tests = " ".join(nodes.text(syntax.field(clause, "condition")) for clause in clauses)
         if all(doomed.issuperset(nodes.parts(body)) for body in bodies) and _LOOKS.fullmatch(tests):
             yield node
 
@@ -95,7 +96,7 @@ def _unbind(source: Source, name: Node, doomed: set[Node], edits: list[Edit]) ->
     if binding.type == "as_pattern":
         edits.append(Edit(binding.children[0].end_byte, binding.end_byte))
         return
-    value, statement = nodes.field(binding, "right"), binding.parent
+    value, statement = syntax.field(binding, "right"), binding.parent
     if value is None or statement is None:
         return
     if statement.type == "expression_statement" and _discardable(value):
@@ -109,7 +110,7 @@ def _realigned(source: Source, binding: Node, value: Node) -> Iterator[Edit]:
     """Continuation lines that were lined up with a bracket move left with it."""
     first, last = source.line_of(binding.start_byte), source.line_of(value.end_byte - 1)
     opens_hanging = source.line(first).partition(b"#")[0].rstrip().endswith((b"(", b"[", b"{"))
-    strings = [node for node in nodes.descendants(value) if node.type == "string"]
+    strings = [node for node in syntax.descendants(value) if node.type == "string"]
     if opens_hanging or any(node.start_point[0] != node.end_point[0] for node in strings):
         return
     width = value.start_byte - binding.start_byte
@@ -119,14 +120,14 @@ def _realigned(source: Source, binding: Node, value: Node) -> Iterator[Edit]:
 
 
 def _discardable(value: Node) -> bool:
-    functions = [node for node in nodes.ancestors(value) if node.type == "function_definition"]
+    functions = [node for node in syntax.ancestors(value) if node.type == "function_definition"]
     guarded = bool(functions and _EXPECTS_ERROR.search(nodes.text(functions[-1]))) or any(
-        node.type in ("try_statement", "with_statement") for node in nodes.ancestors(value)
+        node.type in ("try_statement", "with_statement") for node in syntax.ancestors(value)
     )
-    for node in nodes.descendants(value, frozenset({"lambda", "call"})):
+    for node in syntax.descendants(value, frozenset({"lambda", "call"})):
         if node.type in _INERT or node.type == "lambda":
             continue
-        wires = nodes.text(nodes.field(node, "operator")) in (">>", "<<", "|", "@")
+        wires = nodes.text(syntax.field(node, "operator")) in (">>", "<<", "|", "@")
         computes = node.type in _ARITHMETIC or _PURE_CALL.fullmatch(nodes.text(node))
         if guarded or wires or not computes or _BY_ZERO.search(nodes.text(node)):
             return False
@@ -149,7 +150,7 @@ def _drop_names(data: bytes, statement: Node, dropped: list[Node]) -> Iterator[E
 def _drop_names_around_comments(data: bytes, dropped: list[Node]) -> Iterator[Edit]:
     """Comments stand only inside parentheses, where a trailing comma does no harm."""
     done = 0
-    for name in sorted(dropped, key=nodes.span):
+    for name in sorted(dropped, key=syntax.span):
         match = re.compile(rb"(?:\s*,)?[ \t]*").match(data, name.end_byte)
         start, end = name.start_byte, match.end() if match else name.end_byte
         line_start = data.rfind(b"\n", 0, start) + 1

@@ -8,6 +8,7 @@ from deburr.languages.hooks import Brief
 from deburr.languages.python import nodes
 from deburr.schema.errors import RefusedError
 from deburr.schema.span import Edit, Span
+from deburr.syntax import nodes as syntax
 from deburr.syntax.parsing import parse
 from deburr.syntax.source import Source
 
@@ -18,7 +19,7 @@ def brief(source: Source, name: Span) -> Brief:
     context = [nodes.text(node) for node in nodes.parts(root) if node.type in nodes.IMPORTS]
     context.append(f"# Other top-level names: {', '.join(_by_name(root)) or 'none'}")
     if (owner := _owner(function)) is not None:
-        methods = ", ".join(_by_name(nodes.field(owner, "body")))
+        methods = ", ".join(_by_name(syntax.field(owner, "body")))
         context.append(f"# The function is a method of {_name(owner)}, which has: {methods}")
     code = _reindented(source, function, b"", b"\n")
     return Brief(code.decode(), "\n".join(context).replace("\r\n", "\n"))
@@ -43,7 +44,7 @@ def rewrite(source: Source, name: Span, code: str) -> list[Edit]:
     gap = newline * (2 if indent else 3) + indent
     text = gap.join(_reindented(reply, node, indent, newline) for node in beside)
     edits = [Edit(function.start_byte, function.end_byte, text)]
-    top = next(node for node in (function, *nodes.ancestors(function)) if node.parent == root)
+    top = next(node for node in (function, *syntax.ancestors(function)) if node.parent == root)
     helpers = b"".join(_reindented(reply, node, b"", newline) + newline * 3 for node in above)
     start = _above_comments(top)
     edits.append(Edit(start, start, helpers))
@@ -53,8 +54,8 @@ def rewrite(source: Source, name: Span, code: str) -> list[Edit]:
 
 def _name(node: Node) -> str:
     if node.type in nodes.DEFINITIONS:
-        return nodes.text(nodes.field(nodes.undecorated(node), "name"))
-    assigned = nodes.field(node.children[0], "left") if node.child_count else None
+        return nodes.text(syntax.field(nodes.undecorated(node), "name"))
+    assigned = syntax.field(node.children[0], "left") if node.child_count else None
     return nodes.text(assigned) if assigned and assigned.type == "identifier" else ""
 
 
@@ -64,14 +65,14 @@ def _by_name(block: Node | None) -> dict[str, Node]:
 
 def _outermost_function(root: Node, name: Span) -> Node:
     """A nested function is rewritten with the one around it, whose variables it shares."""
-    around = nodes.ancestors(nodes.node_at(root, name))
+    around = syntax.ancestors(syntax.node_at(root, name))
     function = [node for node in around if node.type == "function_definition"][-1]
     parent = function.parent
     return parent if parent and parent.type == "decorated_definition" else function
 
 
 def _owner(function: Node) -> Node | None:
-    return next((n for n in nodes.ancestors(function) if n.type == "class_definition"), None)
+    return next((n for n in syntax.ancestors(function) if n.type == "class_definition"), None)
 
 
 def _sort_reply(root: Node, owner: Node | None) -> tuple[list[Node], list[Node], list[Node]]:
@@ -86,14 +87,14 @@ def _sort_reply(root: Node, owner: Node | None) -> tuple[list[Node], list[Node],
         if node.type in nodes.IMPORTS or node.type == "future_import_statement":
             imports.append(node)
         elif owner and _name(node) == _name(owner):
-            beside += filter(_name, nodes.parts(nodes.field(nodes.undecorated(node), "body")))
+            beside += filter(_name, nodes.parts(syntax.field(nodes.undecorated(node), "body")))
         elif _name(node):
             (beside if owner is None or _is_method(node) else above).append(node)
     return imports, beside, above
 
 
 def _is_method(node: Node) -> bool:
-    parameters = nodes.text(nodes.field(nodes.undecorated(node), "parameters"))
+    parameters = nodes.text(syntax.field(nodes.undecorated(node), "parameters"))
     marked = {"staticmethod", "classmethod"}.intersection(nodes.decorators(node))
     return bool(marked or re.match(r"\(\s*(self|cls)\b", parameters))
 
@@ -114,8 +115,8 @@ def _new_only(offered: list[Node], block: Node | None, target: Node | None) -> l
 def _reindented(source: Source, node: Node, indent: bytes, newline: bytes) -> bytes:
     """The node's text at another depth. Lines inside a string keep their bytes."""
     strings = [
-        nodes.span(string)
-        for string in nodes.descendants(node, frozenset({"string"}))
+        syntax.span(string)
+        for string in syntax.descendants(node, frozenset({"string"}))
         if string.type == "string" and not (string.parent and _is_docstring(string.parent))
     ]
     old_indent = node.start_point[1]

@@ -12,10 +12,8 @@ from deburr.languages.python.imports import read_imports
 from deburr.languages.python.nodes import (
     decorators,
     dotted,
-    field,
     is_string_statement,
     parts,
-    place,
     text,
     undecorated,
 )
@@ -23,6 +21,7 @@ from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Candidate, Scope, ScopeKind, Tally
 from deburr.languages.python.strings import doctest_hints
 from deburr.syntax.facts import Function, Hint, Kind
+from deburr.syntax.nodes import field, place
 
 _CLAUSES = frozenset(
     {"elif_clause", "else_clause", "except_clause", "finally_clause", "with_clause", "with_item"}

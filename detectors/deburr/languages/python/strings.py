@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from deburr.languages.python.nodes import field, literal, text
+from deburr.languages.python.nodes import literal, text
 from deburr.syntax.facts import Hint
+from deburr.syntax.nodes import field
 from deburr.syntax.source import words_in
 
 # "f{i}" would otherwise cast doubt on every name that starts with an f.

@@ -11,6 +11,7 @@ from deburr.languages.python.flow import unreachable_in
 from deburr.languages.python.imports import is_main_guard, read_imports
 from deburr.languages.python.piece import Piece, analyse
 from deburr.schema.span import Span
+from deburr.syntax import nodes as syntax
 from deburr.syntax.facts import Import, Kind, Timing, Unreachable
 
 PieceCache = dict[tuple[str, bytes], Piece]
@@ -61,7 +62,7 @@ class TopLevel:
 
     def _statement(self, node: Node, context: _Context) -> None:
         owner, definition = context.owner, nodes.undecorated(node)
-        name = nodes.field(definition, "name") if node.type in nodes.DEFINITIONS else None
+        name = syntax.field(definition, "name") if node.type in nodes.DEFINITIONS else None
         if name and definition.type == "function_definition":
             self._function(node, name, context)
         elif node.type in _COMPOUND:
@@ -72,7 +73,7 @@ class TopLevel:
             self._class(node, name)
         elif node.type in nodes.IMPORTS:
             for found, binding in read_imports(node, local=False):
-                self.imports.append((found, nodes.span(binding), nodes.span(node)))
+                self.imports.append((found, syntax.span(binding), syntax.span(node)))
         elif node.type != "future_import_statement":
             self._simple(node, context)
 
@@ -93,7 +94,7 @@ class TopLevel:
         draft = Draft(
             symbol,
             Kind.METHOD if owner else Kind.FUNCTION,
-            nodes.place(node, name),
+            syntax.place(node, name),
             [self._piece(node, owner.symbol if owner else "")],
             nodes.decorators(node),
         )
@@ -101,20 +102,20 @@ class TopLevel:
 
     def _class(self, node: Node, name: Node) -> None:
         definition = nodes.undecorated(node)
-        place = nodes.place(node, name)
+        place = syntax.place(node, name)
         draft = Draft(nodes.text(name), Kind.CLASS, place, [], nodes.decorators(node))
-        arguments = nodes.field(definition, "superclasses")
+        arguments = syntax.field(definition, "superclasses")
         header = [part for part in nodes.parts(node) if part.type == "decorator"]
-        header += filter(None, [arguments, nodes.field(definition, "type_parameters")])
+        header += filter(None, [arguments, syntax.field(definition, "type_parameters")])
         draft.pieces += [self._piece(part, "", lambda block: None) for part in header]
         for base in nodes.parts(arguments):
             if base.type == "keyword_argument":
                 draft.has_metaclass |= not nodes.text(base).endswith("ABCMeta")
             else:
-                generic = nodes.field(base, "value") if base.type == "subscript" else base
+                generic = syntax.field(base, "value") if base.type == "subscript" else base
                 draft.bases.append(nodes.dotted(generic) or "?")
         self.drafts.append(draft)
-        if body := nodes.field(definition, "body"):
+        if body := syntax.field(definition, "body"):
             self._block(body, _Context(draft))
 
     def _compound(self, node: Node, context: _Context) -> None:
@@ -136,26 +137,26 @@ class TopLevel:
         piece = self._piece(node, "")
         expression = node.children[0] if node.type == "expression_statement" else node
         if (node.text or b"").startswith(b"__all__"):
-            strings = map(nodes.literal, nodes.descendants(node))
+            strings = map(nodes.literal, syntax.descendants(node))
             self.exports = (self.exports or set()).union(filter(None, strings))
             self.computes_exports |= any("__all__" not in path for path in piece.uses.paths)
             # These strings are exports, and no sign of a lookup.
             self.placed.pop()
             self.placed.append((piece.without_strings(), node.start_byte))
         elif name := _assigned_name(expression):
-            place = nodes.place(node, name)
+            place = syntax.place(node, name)
             variable = Draft(nodes.text(name), Kind.VARIABLE, place, [piece], in_try=context.in_try)
             if not context.in_main_guard or not piece.eager_calls:
                 self.drafts.append(variable)
                 return
         (self.as_program if context.in_main_guard else self.on_import).append(piece)
         if expression.type in ("call", "await") and not context.in_main_guard:
-            self.bare_calls.add(nodes.dotted(nodes.field(expression, "function")) or "?")
+            self.bare_calls.add(nodes.dotted(syntax.field(expression, "function")) or "?")
 
 
 def _assigned_name(node: Node) -> Node | None:
     """The name, if the statement gives one name a value and does nothing else."""
-    name, value = nodes.field(node, "left"), nodes.field(node, "right")
+    name, value = syntax.field(node, "left"), syntax.field(node, "right")
     if name is None or value is None or value.type == "assignment":
         return None
     if node.type == "type_alias_statement":

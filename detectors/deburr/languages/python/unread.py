@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from deburr.languages.python.conventions import holds_resource
-from deburr.languages.python.nodes import dotted, field, parts, place, text
+from deburr.languages.python.nodes import dotted, parts, text
 from deburr.languages.python.scopes import Candidate, Scope
 from deburr.syntax.facts import Kind, UnreadLocal
+from deburr.syntax.nodes import field, place
 
 KEEPS_ALIVE = "it may keep its object alive"
 

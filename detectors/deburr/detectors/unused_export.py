@@ -1,0 +1,62 @@
+"""`unused-export`: live code that is offered to other modules, none of which uses it."""
+
+from collections.abc import Iterator, Sequence
+
+from deburr.detectors.detector import Code, Detector, FileData, Removals, fix_for, with_reason
+from deburr.graph.standing import Standing
+from deburr.languages.hooks import Part, Removal
+from deburr.languages.registry import source_language
+from deburr.schema.finding import Finding, Fix, RawFinding
+from deburr.schema.settings import Settings
+from deburr.syntax.facts import FileFacts, label
+
+
+def _exports(facts: FileFacts) -> Iterator[tuple[str, Removal]]:
+    for found, span in zip(facts.outline.imports, facts.import_spans, strict=True):
+        if found.public:
+            yield found.key, Removal(Part.IMPORT, span)
+    for definition, place in zip(facts.outline.definitions, facts.definition_places, strict=True):
+        if definition.exported:
+            yield definition.symbol, Removal(Part.EXPORT, place.name)
+
+
+def detect_unused_export(data: FileData, config: Settings) -> list[RawFinding]:
+    if not data.verdicts.exports:
+        return []
+    first = dict(reversed(list(_exports(data.facts))))
+    by_hand = source_language(data.path).exports_by_spelling
+    return [
+        {
+            "span": first[key].span,
+            "symbol": label(key),
+            "message": with_reason(
+                f"`{label(key)}` is exported, and no other module uses it", caution.reason
+            ),
+            "confidence": caution.standing.confidence,
+            "severity": 0.1,
+            "fix": Fix.MANUAL if by_hand else fix_for(caution),
+            "silenced": caution.standing is Standing.MENTIONED,
+        }
+        for key, caution in data.verdicts.exports.items()
+    ]
+
+
+def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
+    return [
+        (finding.file, removal)
+        for finding in findings
+        for key, removal in _exports(code.facts[finding.file])
+        if label(key) == finding.symbol
+    ]
+
+
+UNUSED_EXPORT = Detector(
+    name="unused-export",
+    tier=2,
+    category="unused",
+    why="It makes the module look more used than it is, and nobody dares to change it.",
+    how="Stop exporting it. The code itself is in use, and stays.",
+    detect=detect_unused_export,
+    needs_graph=True,
+    plan_fix=_plan_fix,
+)

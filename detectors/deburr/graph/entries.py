@@ -1,0 +1,112 @@
+"""Where life starts: launchers, manifests, tests, main files, conventions and published names."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from fnmatch import fnmatchcase
+
+from deburr.graph import clues
+from deburr.graph.clues import Clue
+from deburr.graph.links import Links
+from deburr.graph.names import Resolver
+from deburr.graph.nodes import SURFACE, name_node, split
+from deburr.graph.units import Unit
+from deburr.languages.hooks import Layout
+from deburr.schema.zone import Zone
+from deburr.syntax.facts import EVERYTHING, Hint, Outline, Trait
+
+
+def link_companion(path: str, outline: Outline, layout: Layout, units: Mapping[str, Unit]) -> Links:
+    resolver = Resolver(units)
+    links = Links(consulted=resolver.consulted)
+    found = list(clues.text_clues(path, outline, layout, resolver))
+    started = [
+        (hint, file, names)
+        for hint in (Hint.LAUNCHED, Hint.DECLARED)
+        for text in outline.hinted(hint)
+        for file, names in layout.named_by(text, path)
+    ]
+    for hint, file, names in started:
+        unit = units[file]
+        nodes = resolver.providers(file, layout.member_key(names[0])) if names else []
+        links.referenced.update(nodes)
+        links.roots.update((file, *nodes))
+        if hint is Hint.LAUNCHED or not names:
+            links.roots.add(name_node(file, _all_reachable(unit)))
+        found += [(Clue.HANDED, node) for node in nodes]
+        found += [(Clue.MEMBER, name) for name in names[1:]]
+        if unit.zone is Zone.PRODUCTION and not unit.role.keeps_names:
+            found.append((Clue.STARTED, unit.role.project))
+        if outline.has(Trait.DEPLOYS):
+            found.append((Clue.DEPLOYED, unit.role.project))
+    links.clues = clues.collected(found)
+    return links
+
+
+def _all_reachable(unit: Unit) -> str:
+    return SURFACE if unit.language.explicit_exports else EVERYTHING
+
+
+def link_entries(
+    unit: Unit, links: Links, units: Mapping[str, Unit], resolver: Resolver
+) -> list[tuple[Clue, str]]:
+    """Adds the file's roots and public names to its links, and returns what they tell."""
+    role = unit.role
+    if unit.zone in (Zone.TEST, Zone.EXAMPLE):
+        links.roots.update((unit.path, name_node(unit.path, _all_reachable(unit))))
+        links.roots.update(name_node(unit.path, symbol) for symbol in unit.definitions)
+    if unit.zone is not Zone.PRODUCTION:
+        return [(Clue.TESTED, role.project)] if unit.zone is Zone.TEST else []
+    runs = unit.outline.has(Trait.RUNS) or role.loaded
+    starts = unit.outline.has(Trait.STARTS) or (role.main and runs)
+    if starts or role.loaded:
+        links.roots.add(unit.path)
+    links.roots.update(_read_by_convention(unit, resolver))
+    if role.keeps_names:
+        links.roots.update(_surface(unit, resolver))
+    found: list[tuple[Clue, str]] = []
+    if role.public:
+        links.public.update((unit.path, *_surface(unit, resolver)))
+        found += _publish_imports(unit, links, units) if not unit.language.explicit_exports else ()
+    if role.shipped or (starts and (role.main or not role.keeps_names)):
+        found.append((Clue.STARTED, role.project))
+    return found
+
+
+def _read_by_convention(unit: Unit, resolver: Resolver) -> Iterator[str]:
+    patterns = unit.role.read_names
+    if not patterns:
+        return
+    names = [(definition.name, definition.symbol) for definition in unit.outline.definitions]
+    names += [(found.name, found.key) for found in unit.outline.imports if found.public]
+    for name, key in names:
+        if any(fnmatchcase(name, pattern) for pattern in patterns):
+            yield name_node(unit.path, key)
+    for name in patterns if unit.role.loaded else ():
+        yield from resolver.providers(unit.path, unit.layout.member_key(name))
+
+
+def _surface(own: Unit, resolver: Resolver) -> Iterable[str]:
+    """The public definitions of the file, and all that its star imports bring in."""
+    if own.language.explicit_exports:
+        return [name_node(own.path, SURFACE)]
+    nodes: set[str] = set()
+    for unit in resolver.star_closure(own.path):
+        resolver.consulted.add(unit.path)
+        names = {d.symbol for d in unit.outline.definitions if not d.private and not d.owner}
+        if unit is not own:
+            names.update(i.key for i in unit.outline.imports if i.member and not i.local)
+        for name in (names | (unit.outline.exports or set())) - {EVERYTHING}:
+            nodes.update(resolver.providers(unit.path, name))
+    return nodes
+
+
+def _publish_imports(unit: Unit, links: Links, units: Mapping[str, Unit]) -> clues.Found:
+    """The imports through which a public module publishes what would otherwise be private."""
+    for found, target in zip(unit.outline.imports, links.targets, strict=True):
+        if found.local or found.name.startswith("_") or not target.loads:
+            continue
+        hidden = any(units[split(value)[0]].role.private for value in target.values)
+        if unit.role.facade or (hidden and unit.outline.exports is None):
+            links.referenced.add(name_node(unit.path, found.key))
+            links.public.add(name_node(unit.path, found.key))
+            if target.is_module:
+                yield Clue.ESCAPED, target.loads[-1]

@@ -1,0 +1,209 @@
+"""Resolves what one source file refers to, and makes its links."""
+
+from collections.abc import Iterable, Mapping
+from itertools import chain
+
+from deburr.graph import clues
+from deburr.graph.clues import Clue
+from deburr.graph.entries import link_entries
+from deburr.graph.links import Links, Method, Target
+from deburr.graph.names import Meaning, Resolver
+from deburr.graph.nodes import SURFACE, member_key, name_node, split
+from deburr.graph.units import Unit
+from deburr.languages.hooks import Origin, Resolution
+from deburr.schema.zone import Zone
+from deburr.syntax.facts import EVERYTHING, OWNING_KINDS, Definition, Hint, Import, Uses
+
+
+def link_source(unit: Unit, units: Mapping[str, Unit]) -> Links:
+    return _Linker(unit, units).link()
+
+
+class _Linker:
+    def __init__(self, unit: Unit, units: Mapping[str, Unit]) -> None:
+        self._unit, self._units = unit, units
+        self._resolver = Resolver(units)
+        self._links = Links(consulted=self._resolver.consulted)
+        self._paths: dict[str, list[str]] = {}
+        self._clues: list[tuple[Clue, str]] = []
+
+    def link(self) -> Links:
+        unit, links, resolver = self._unit, self._links, self._resolver
+        self._edges(unit.path).update(
+            unit.layout.loaded_before(unit.path), self._used(unit.outline.uses, "")
+        )
+        for definition in unit.outline.definitions:
+            self._definition(definition)
+        links.targets = tuple(map(self._import, unit.outline.imports))
+        for name in unit.outline.exports or ():
+            if child := unit.layout.child_of_file(unit.path, name):
+                self._edges(unit.path).update(unit.layout.files(child))
+        self._clues += link_entries(unit, links, self._units, resolver)
+        scope = {unit.path, *unit.layout.siblings(unit.path)}
+        links.borrowed = {node for node in links.referenced if self._is_borrowed(node, scope)}
+        links.clues = clues.collected(
+            chain(
+                self._clues,
+                self._traits(),
+                clues.text_clues(unit.path, unit.outline, unit.layout, resolver),
+                clues.lookup_clues(unit, self._units, resolver),
+                clues.loader_clues(unit),
+                self._assumed_loaded(),
+                clues.class_clues(unit, self._units, resolver),
+            )
+        )
+        return links
+
+    def _is_borrowed(self, node: str, scope: set[str]) -> bool:
+        path, name = split(node)
+        return bool(path and name) and path not in scope and name in self._units[path].exported
+
+    def _node(self, name: str) -> str:
+        return name_node(self._unit.path, name)
+
+    def _edges(self, node: str) -> set[str]:
+        return self._links.edges.setdefault(node, set())
+
+    def _used(self, uses: Uses, owner: str) -> set[str]:
+        nodes = set(map(member_key, uses.members))
+        for path in uses.paths:
+            nodes.update(self._path(path))
+        for name in uses.own_members:
+            if f"{owner}.{name}" in self._unit.definitions:
+                nodes.add(self._node(f"{owner}.{name}"))
+                self._clues.append((Clue.OWN_METHOD, self._node(f"{owner}.{name}")))
+            else:
+                nodes.add(member_key(name))
+        self._links.referenced |= nodes
+        return nodes.union(map(self._node, uses.imports))
+
+    def _path(self, path: str) -> list[str]:
+        if path not in self._paths:
+            unit, root = self._unit, path.partition(".")[0]
+            meaning = self._resolver.path(unit, path)
+            self._paths[path] = meaning.reached
+            if unit.language.explicit_exports:
+                self._paths[path] = meaning.reached + self._surfaces(meaning.modules)
+            else:
+                self._note_escape(path, meaning)
+            if not self._resolver.path(unit, root).reached and root not in unit.language.builtins:
+                self._links.dangling.add(root)
+        return self._paths[path]
+
+    def _surfaces(self, modules: Iterable[str]) -> list[str]:
+        return [name_node(file, SURFACE) for file in self._resolver.loads(self._unit, modules)]
+
+    def _note_escape(self, path: str, meaning: Meaning) -> None:
+        unit = self._unit
+        # A module's name is as good as the module: `patch(f"{lib.__name__}.time")`.
+        value = self._resolver.path(unit, path[:-9]) if path.endswith(".__name__") else meaning
+        for module in value.modules:
+            files = (*unit.layout.files(module), *unit.layout.files_below(module))
+            self._clues += [(Clue.ESCAPED, file) for file in files]
+
+    def _owners(self, owner: str) -> tuple[str, ...]:
+        if self._unit.is_class(owner):
+            return (self._node(owner),)
+        values = sorted(self._resolver.path(self._unit, owner).values)
+        owning = [n for n in values if self._units[split(n)[0]].kinds(split(n)[1]) <= OWNING_KINDS]
+        return tuple(values) if values and owning == values else (self._unit.path,)
+
+    def _definition(self, definition: Definition) -> None:
+        node, owner = self._node(definition.symbol), definition.owner
+        self._edges(node).update(self._used(definition.uses, owner or definition.symbol))
+        if owner:
+            keys = tuple(member_key(name) for name in (definition.name, definition.alias) if name)
+            method = Method(node, definition.name, keys, definition.private, definition.implicit)
+            self._links.owners[node] = owners = self._owners(owner)
+            self._edges(node).update(owners)
+            for owner_node in owners:
+                self._links.methods.setdefault(owner_node, []).append(method)
+        else:
+            self._edges(node).add(self._unit.path)
+            self._edges(self._node(EVERYTHING)).add(node)
+            if definition.implicit:
+                self._edges(self._unit.path).add(node)
+            if self._unit.language.explicit_exports and not definition.private:
+                self._edges(self._node(SURFACE)).add(node)
+        for base in definition.bases:
+            values = self._resolver.path(self._unit, base).values
+            self._links.bases.setdefault(node, set()).update(values)
+
+    def _import(self, found: Import) -> Target:
+        unit, resolver = self._unit, self._resolver
+        modules, origin = resolver.modules(unit, found)
+        meaning = resolver.imported(unit, found)
+        children = [child for m in modules if (child := unit.layout.child(m, found.member))]
+        loads = [] if found.path else resolver.loads(unit, (*modules, *children))
+        node = self._node(found.key)
+        self._edges(node if found.local else unit.path).update(loads)
+        if found.member != EVERYTHING or found.path:
+            self._edges(unit.path if found.member == EVERYTHING else node).update(meaning.reached)
+            self._links.referenced.update(set(meaning.reached) - {node})
+        if found.member != EVERYTHING:
+            leads_on = meaning.values or meaning.modules or meaning.outside
+            missing = not ((meaning.reached and leads_on) or children)
+            self._note_unresolved(found, Resolution(modules, origin), missing=missing)
+        if found.public:
+            self._export(found, modules if found.member == EVERYTHING else meaning.modules)
+        outside = origin in (Origin.THIRD_PARTY, Origin.UNCERTAIN) and not found.path
+        if outside and unit.zone is not Zone.TEST:
+            self._clues.append((Clue.USES_THIRD_PARTY, unit.role.project))
+        wanted = children or modules
+        sure = origin is Origin.WORKSPACE and len(wanted) == 1 and not found.path
+        return Target(
+            origin,
+            tuple(loads),
+            tuple(resolver.loads(unit, wanted)) if sure else (),
+            bool(children) or not found.member,
+            frozenset(meaning.values),
+            frozenset(meaning.outside),
+        )
+
+    def _export(self, found: Import, modules: Iterable[str]) -> None:
+        self._edges(self._node(SURFACE)).update(self._surfaces(modules))
+        if found.member != EVERYTHING:
+            self._edges(self._node(SURFACE)).add(self._node(found.key))
+            self._edges(self._node(EVERYTHING)).add(self._node(found.key))
+
+    def _assumed_loaded(self) -> clues.Found:
+        """`import a` does not load `a.b`: code that reads it relies on some other import."""
+        unit = self._unit
+        loaded: dict[str, set[str]] = {}
+        for found, target in zip(unit.outline.imports, self._links.targets, strict=True):
+            above = [file for path in target.loads for file in unit.layout.loaded_before(path)]
+            outside = unit.language.submodules_bound(found, target.origin)
+            loaded.setdefault(found.key, set()).update(target.loads, above, outside)
+        for path, reached in self._paths.items():
+            root, *rest = path.split(".")
+            needed = {node for node in reached if node in self._units}
+            for found in unit.imports.get(root, ()) if rest else ():
+                if found.bound_module:
+                    needed.update(".".join([found.bound_module, *rest[:end]]) for end in (1, 2))
+            yield from (
+                (Clue.ASSUMED_LOADED, name) for name in needed.difference(loaded.get(root, ()))
+            )
+
+    def _note_unresolved(self, found: Import, resolution: Resolution, *, missing: bool) -> None:
+        modules, origin = resolution
+        if found.path and missing:
+            self._links.dangling.add(found.path)
+        if found.path or not missing or origin is Origin.STANDARD:
+            return
+        if self._unit.language.explicit_exports:
+            lost = origin is Origin.UNCERTAIN and not modules
+            self._clues += [(Clue.UNRESOLVED, f"{EVERYTHING}.{found.member}")] * lost
+        elif found.member:
+            module = found.module.rpartition(".")[2]
+            self._clues.append((Clue.UNRESOLVED, f"{module}.{found.member}"))
+        if found.member and origin is not Origin.THIRD_PARTY:
+            self._links.dangling.add(f"{found.module}:{found.member}")
+
+    def _traits(self) -> clues.Found:
+        unit = self._unit
+        # Another project's loaders are for its own modules.
+        if unit.zone not in (Zone.VENDORED, Zone.GENERATED):
+            for trait in unit.outline.hinted(Hint.TRAIT):
+                yield Clue.TRAIT, trait
+                if unit.zone is not Zone.TEST:
+                    yield Clue.PRODUCTION_TRAIT, trait

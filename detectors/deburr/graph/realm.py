@@ -1,0 +1,160 @@
+"""The graph of one family of languages. A change makes a new one that shares the rest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from deburr.graph.entries import link_companion
+from deburr.graph.linker import link_source
+from deburr.graph.links import Links
+from deburr.graph.liveness import Liveness
+from deburr.graph.loading import find_cycles, import_edges
+from deburr.graph.nodes import member_key, name_node
+from deburr.graph.stability import Stability
+from deburr.graph.standing import FileVerdicts
+from deburr.graph.units import Unit
+from deburr.graph.verdicts import DeadCode, judge
+from deburr.graph.whole import Whole
+from deburr.languages.frameworks import Conventions
+from deburr.languages.hooks import Language, Layout, Survey
+from deburr.schema.settings import Settings
+from deburr.schema.zone import QUIET_ZONES, Zone
+from deburr.syntax.facts import Hint, Outline, Trait
+
+# The manifests' and the config's entry points are linked as a file with this path.
+DECLARATIONS = ""
+
+
+class Entry(NamedTuple):
+    outline: Outline
+    zone: Zone
+    # None for a file that is not source code, or in a realm, not of its family.
+    language: Language | None = None
+
+
+class Setting(NamedTuple):
+    """All that the graph depends on besides its files."""
+
+    folder_name: str
+    manifests: Mapping[str, str]
+    settings: Settings
+
+
+class Judgment(NamedTuple):
+    verdicts: Mapping[str, FileVerdicts]
+    liveness: Liveness
+    dead_code: DeadCode
+    stability: Stability
+
+
+@dataclass(frozen=True)
+class Realm:
+    setting: Setting
+    entries: Mapping[str, Entry]
+    layout: Layout
+    units: Mapping[str, Unit]
+    links: Mapping[str, Links]
+    judgment: Judgment
+
+
+def build_realm(entries: Mapping[str, Entry], setting: Setting) -> Realm:
+    layout = _layout(entries, setting)
+    declared = frozenset({*layout.declared_entries(), *setting.settings.entry_points})
+    declarations = Entry(Outline(hints={Hint.DECLARED: declared}), Zone.PRODUCTION)
+    entries = {**entries, DECLARATIONS: declarations}
+    units = _units(entries, layout, setting)
+    links = {path: _link(path, entry, layout, units) for path, entry in entries.items()}
+    return Realm(setting, entries, layout, units, links, _judge(setting, entries, units, links))
+
+
+def update_realm(realm: Realm, changes: Mapping[str, Entry]) -> Realm:
+    """For files that the realm already has. The result equals that of `build_realm`."""
+    changes = {path: entry for path, entry in changes.items() if entry != realm.entries[path]}
+    if not changes:
+        return realm
+    entries = {**realm.entries, **changes}
+    if any(_shape(realm.entries[path]) != _shape(entry) for path, entry in changes.items()):
+        del entries[DECLARATIONS]
+        return build_realm(entries, realm.setting)
+
+    fresh = _units(changes, realm.layout, realm.setting)
+    units = {**realm.units, **fresh}
+    stale = {*changes, *_dependents(realm, fresh)}
+    relinked = {path: _link(path, entries[path], realm.layout, units) for path in stale}
+    links = {**realm.links, **relinked}
+    stable = all(
+        path in units
+        and realm.judgment.stability.holds_after(
+            (realm.units[path], realm.links[path]), (units[path], links[path])
+        )
+        for path in stale
+    )
+    judgment = realm.judgment if stable else _judge(realm.setting, entries, units, links)
+    return replace(realm, entries=entries, units=units, links=links, judgment=judgment)
+
+
+def _dependents(realm: Realm, fresh: Mapping[str, Unit]) -> list[str]:
+    """The files that looked at a name which these have gained, lost or changed."""
+    renamed = {
+        node
+        for path, unit in fresh.items()
+        for name, _ in unit.interface ^ realm.units[path].interface
+        for node in (path, name_node(path, name), member_key(name))
+    }
+    if not renamed:
+        return []
+    return [path for path, links in realm.links.items() if not renamed.isdisjoint(links.consulted)]
+
+
+def _shape(entry: Entry) -> tuple[bool, frozenset[str]]:
+    """All that a layout knows of a file's code."""
+    return entry.outline.has(Trait.EDITS_IMPORT_PATH), entry.outline.hinted(Hint.SHAPES_LAYOUT)
+
+
+def _layout(entries: Mapping[str, Entry], setting: Setting) -> Layout:
+    shapes = {path: _shape(entry) for path, entry in entries.items() if entry.language}
+    survey = Survey(
+        setting.folder_name,
+        frozenset(shapes),
+        setting.manifests,
+        any(edits_path for edits_path, _ in shapes.values()),
+        setting.settings,
+        {path: declared for path, (_, declared) in shapes.items() if declared},
+    )
+    return next(entry.language for entry in entries.values() if entry.language).layout(survey)
+
+
+def _units(entries: Mapping[str, Entry], layout: Layout, setting: Setting) -> dict[str, Unit]:
+    conventions = Conventions(setting.settings.conventions)
+    return {
+        path: Unit(path, layout.refined(path, outline), zone, language, layout, conventions)
+        for path, (outline, zone, language) in entries.items()
+        if language
+    }
+
+
+def _link(path: str, entry: Entry, layout: Layout, units: Mapping[str, Unit]) -> Links:
+    if path in units:
+        return link_source(units[path], units)
+    return link_companion(path, entry.outline, layout, units)
+
+
+def _judge(
+    setting: Setting,
+    entries: Mapping[str, Entry],
+    units: Mapping[str, Unit],
+    links: Mapping[str, Links],
+) -> Judgment:
+    quiet = {
+        path
+        for path, entry in entries.items()
+        if entry.zone in QUIET_ZONES or entry.outline.words is not None
+    }
+    always_published = setting.settings.kind == "library"
+    liveness = Liveness(Whole(units, links, quiet), always_published=always_published)
+    dead_code = DeadCode(liveness)
+    verdicts = judge(liveness, dead_code)
+    imports = {path: import_edges(unit, links[path]) for path, unit in units.items()}
+    for path, cycle in find_cycles(imports).items():
+        verdicts.setdefault(path, FileVerdicts()).cycle = cycle
+    return Judgment(verdicts, liveness, dead_code, Stability(liveness))

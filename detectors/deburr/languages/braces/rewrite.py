@@ -1,0 +1,117 @@
+"""Shows one function to a model, and puts the model's code back in its place."""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from deburr.languages.braces.dialect import Dialect
+from deburr.languages.braces.extract import BraceExtractor
+from deburr.languages.braces.nodes import COMMENTS, parts, text
+from deburr.languages.hooks import Brief
+from deburr.schema.errors import RefusedError
+from deburr.schema.span import Edit, Span, apply_edits
+from deburr.syntax.facts import Outline, label
+from deburr.syntax.nodes import ancestors, node_at
+from deburr.syntax.parsing import parse
+from deburr.syntax.source import Source
+
+_IMPORT = re.compile(
+    r"""^(?:import \([^)]*\)|import\b[^;"']*["'][^"'\n]*["'];?|use [^;]*;)[ \t]*\n""", re.MULTILINE
+)
+# Lines that may lie inside a string must keep their indentation.
+_LONG_STRING = re.compile(r"""^[^`\n]*`[^`\n]*$|^[^"\n]*"[^"\n]*$""", re.MULTILINE)
+
+
+class Rewriter:
+    def __init__(self, extractor: Callable[[], BraceExtractor]) -> None:
+        self._extractor = extractor
+
+    def brief(self, source: Source, name: Span) -> Brief:
+        extractor = self._extractor()
+        root, item = _locate(extractor.dialect, source, name)
+        context = [text(node) for node in parts(root) if node.type in extractor.dialect.imports]
+        names = dict.fromkeys(label(d.symbol) for d in extractor(source).outline.definitions)
+        context.append(f"// Its definitions: {', '.join(names) or 'none'}")
+        code = _indent(source, item) + text(item).replace("\r\n", "\n")
+        if not _LONG_STRING.search(code):
+            code = textwrap.dedent(code)
+        return Brief(code, "\n".join(context).replace("\r\n", "\n"))
+
+    def rewrite(self, source: Source, name: Span, code: str) -> list[Edit]:
+        dialect = self._extractor().dialect
+        root, item = _locate(dialect, source, name)
+        body = _without_repeated_head(_IMPORT.sub("", code).strip(), item)
+        if not _LONG_STRING.search(body):
+            body = textwrap.indent(body, _indent(source, item)).lstrip()
+        edits = [Edit(item.start_byte, item.end_byte, _encoded(body, source))]
+        edits += _import_edits(dialect, source, root, _IMPORT.findall(code))
+        rewritten = Source(apply_edits(source.data, edits))
+        _check_scope(*(self._extractor()(one).outline for one in (source, rewritten)))
+        return edits
+
+
+def _locate(dialect: Dialect, source: Source, name: Span) -> tuple[Node, Node]:
+    """The root, and the outermost method or else the top-level statement around the name."""
+    root = parse(dialect.grammar(), dialect.code_of(source)).tree.root_node
+    node = node_at(root, name)
+    around = [node, *ancestors(node)][-2::-1]
+    for inner in around:
+        if inner.type in dialect.functions:
+            is_method = inner.parent and inner.parent.type in dialect.method_lists
+            return root, inner if is_method else around[0]
+    return root, around[0]
+
+
+def _indent(source: Source, node: Node) -> str:
+    before = source.data[source.line_start(source.line_of(node.start_byte)) : node.start_byte]
+    return "" if before.strip() else before.decode()
+
+
+def _encoded(code: str, source: Source) -> bytes:
+    return code.encode().replace(b"\n", source.newline)
+
+
+def _without_repeated_head(body: str, item: Node) -> str:
+    """A reply may repeat the file's package clause, or the comment above the function."""
+    body = re.sub(r"\Apackage \w+\s*", "", body)
+    above = item.prev_named_sibling
+    repeated = text(above).strip() if above and above.type in COMMENTS else ""
+    return body.removeprefix(repeated).lstrip()
+
+
+def _import_edits(dialect: Dialect, source: Source, root: Node, imports: list[str]) -> list[Edit]:
+    present = [node for node in parts(root) if node.type in dialect.imports]
+    known = "".join(text(node) for node in present)
+    lines = []
+    for statement in imports:
+        if statement.startswith("import ("):
+            specs = re.findall(r'[\w.]* ?"[^"]*"', statement)
+            lines += [f"import {spec.strip()}" for spec in specs]
+        else:
+            lines.append(statement.strip())
+    new = [line for line in lines if line.removeprefix("import ").rstrip(";") not in known]
+    if not new:
+        return []
+    heads = present or [node for node in parts(root)[:1] if node.type == "package_clause"]
+    if heads:
+        end = heads[-1].end_byte
+        return [Edit(end, end, _encoded("\n".join(["", *new]), source))]
+    start = root.named_children[0].start_byte
+    return [Edit(start, start, _encoded("\n".join([*new, "", ""]), source))]
+
+
+def _check_scope(before: Outline, after: Outline) -> None:
+    if after.words is not None:
+        raise RefusedError("syntax: the reply's code does not parse")
+    old, new = (Counter(d.symbol for d in outline.definitions) for outline in (before, after))
+    for symbol, count in old.items():
+        if new[symbol] < count:
+            raise RefusedError(f"the reply does not define `{label(symbol)}`")
+        if new[symbol] > count:
+            raise RefusedError(f"scope: `{label(symbol)}` already exists and must stay as it is")
+    exports = [{i.key for i in outline.imports if i.public} for outline in (before, after)]
+    if exports[0] != exports[1]:
+        raise RefusedError("references: the file's exports must stay as they are")

@@ -1,0 +1,45 @@
+"""Applies conventions, a framework's or the config's, to a file."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from pathspec import GitIgnoreSpec
+
+from deburr.languages.hooks import Role
+from deburr.schema.settings import Convention
+
+_ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
+
+
+def expanded(glob: str) -> Iterator[str]:
+    """`*.{a,b}` stands for `*.a` and `*.b`."""
+    if match := _ALTERNATIVES.search(glob):
+        for choice in match[1].split(","):
+            yield from expanded(glob[: match.start()] + choice + glob[match.end() :])
+    else:
+        yield glob
+
+
+@lru_cache(maxsize=1024)
+def file_globs(globs: tuple[str, ...]) -> GitIgnoreSpec:
+    """As in `.gitignore`, with braces for alternatives."""
+    lines = (line.removeprefix("./") for glob in globs for line in expanded(glob))
+    return GitIgnoreSpec.from_lines(lines)
+
+
+class Conventions:
+    def __init__(self, conventions: Iterable[Convention]) -> None:
+        self._conventions = tuple(conventions)
+
+    def applied(self, role: Role, path: str) -> Role:
+        """`path` counts from the folder that the conventions are about."""
+        for convention in self._conventions:
+            if convention.files and not file_globs(convention.files).match_file(path):
+                continue
+            role = role._replace(
+                loaded=role.loaded or bool(convention.files),
+                keeps_names=role.keeps_names or bool(convention.files and not convention.names),
+                read_names=role.read_names + convention.names,
+            )
+        return role

@@ -1,0 +1,28 @@
+"""What a file's path says about its zone, in every language."""
+
+import re
+
+from deburr.languages.registry import language_of
+from deburr.schema.zone import Zone
+
+_ANY_LANGUAGE = [
+    (zone, re.compile(rf"(?:^|/)(?:{folders})/", re.VERBOSE))
+    for zone, folders in [
+        (
+            Zone.VENDORED,
+            r"""_?vendor(ed|s)? | third[_-]?party | site-packages | staticfiles | bower_components
+            | \.(claude|cursor|codex|gemini|agents?|windsurf|kiro|roo|opencode|specify|yarn)""",
+        ),
+        (
+            Zone.GENERATED,
+            r"""_*generated_* | htmlcov | lcov-report | playwright-report | storybook-static
+            | \.(next|nuxt|svelte-kit|output|vercel|turbo|astro|expo|docusaurus|wrangler|vite)""",
+        ),
+    ]
+]
+
+
+def zone_by_path(path: str) -> Zone:
+    language = language_of(path)
+    shared = next((zone for zone, pattern in _ANY_LANGUAGE if pattern.search(path)), None)
+    return shared or (language.zone(path) if language else None) or Zone.PRODUCTION

@@ -1,0 +1,47 @@
+"""Small questions about the nodes of any grammar."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from deburr.schema.span import Span
+from deburr.syntax.facts import Place
+
+
+def field(node: Node, name: str) -> Node | None:
+    return node.child_by_field_name(name)
+
+
+def span(node: Node) -> Span:
+    return Span(node.start_byte, node.end_byte)
+
+
+def place(whole: Node, name: Node, origin: int = 0) -> Place:
+    lines = whole.end_point[0] - whole.start_point[0] + 1
+    return Place(span(whole).shifted(-origin), span(name).shifted(-origin), lines)
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    while node.parent is not None:
+        node = node.parent
+        yield node
+
+
+def descendants(node: Node, stop_at: frozenset[str] = frozenset()) -> Iterator[Node]:
+    stack = [node]
+    while stack:
+        current = stack.pop()
+        yield current
+        if current.type not in stop_at:
+            stack.extend(current.named_children)
+
+
+def node_at(root: Node, where: Span) -> Node:
+    """The smallest named node that covers the span."""
+    return root.named_descendant_for_byte_range(*where) or root
+
+
+def first_error(node: Node) -> Node:
+    while child := next((child for child in node.children if child.has_error), None):
+        node = child
+    return node
