@@ -5,6 +5,7 @@ import pytest
 from deburr.app.scanning import decline, open_disk, scan
 from deburr.ledger.score import Pair, score_of
 from deburr.schema.errors import DeburrError
+from support.annotated import split_files
 from support.projects import CHAIN, TANGLE
 
 
@@ -119,3 +120,50 @@ def test_damaged_state_is_set_aside_and_newer_state_is_refused(project):
     with pytest.raises(DeburrError, match="newer deburr"):
         report(project)
     assert state.read_text() == '{"format": 2}'
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        "languages.python.thresholds = { cognitive = 99, nesting = 99 }",
+        'overrides = [{ paths = ["*.py"], disable = ["complexity", "dead-code"] }]',
+        "tiers = { complexity = 1, unused-import = 1 }",
+        'zones.test = ["main.py"]',
+        'zones.example = ["tools.py"]',
+        'zones.vendored = ["main.py"]',
+        'entry-points = ["*.py"]',
+        'conventions = [{ names = ["unused"] }]',
+        'kind = "library"',
+    ],
+)
+def test_no_config_lowers_strict_debt_and_a_fix_under_it_does(project, config):
+    project.write(CHAIN).append("main.py", "import os\n" + split_files(TANGLE)["main.py"])
+    before = report(project)
+    project.write(f"#- deburr.toml\n{config}\n")
+    for after in (report(project), report(project)):
+        assert after.debt.lenient < after.debt.strict == before.debt.strict
+        assert after.score.strict <= before.score.strict
+    for path in ("main.py", "tools.py"):
+        (project.root / path).unlink()
+    assert report(project).debt == (0, 0)
+
+
+def test_a_lowered_tier_owes_its_usual_weight_with_no_history(project):
+    found = report(project.write(TANGLE).write("#- deburr.toml\ntiers.complexity = 1\n"))
+    [finding] = found.actionable
+    assert found.debt == pytest.approx((finding.impact, 3 * finding.impact))
+
+
+def test_a_finding_that_config_hid_is_resolved_once_its_code_is_gone(project):
+    report(project.write("def hook(): ...\nprint(1)\n"))
+    assert statuses(project.write('#- deburr.toml\nentry-points = ["main:hook"]\n')) == {
+        "hook": "stale"
+    }
+    assert statuses(project.write("print(1)\n")) == {"hook": "resolved"}
+    assert json.loads(project.read(".deburr/state.json"))["configs"] == {}
+
+
+def test_config_adds_no_lines_to_dilute_the_debt(project):
+    project.write(TANGLE).write("#- vendor/big.py\n" + "print(1)\n" * 3000)
+    before = report(project).score
+    assert report(project.write('#- deburr.toml\nzones.production = ["vendor/"]\n')).score == before

@@ -59,7 +59,9 @@ def link_entries(
     starts = unit.outline.has(Trait.STARTS) or (role.main and runs)
     if starts or role.loaded:
         links.roots.add(unit.path)
-    links.roots.update(_read_by_convention(unit, resolver))
+    read = set(_read_by_convention(unit, resolver))
+    links.roots |= read
+    links.referenced |= read
     if role.keeps_names:
         links.roots.update(_surface(unit, resolver))
     found: list[tuple[Clue, str]] = []
@@ -76,9 +78,13 @@ def _read_by_convention(unit: Unit, resolver: Resolver) -> Iterator[str]:
     if not patterns:
         return
     names = [(definition.name, definition.symbol) for definition in unit.outline.definitions]
-    names += [(found.name, found.key) for found in unit.outline.imports if found.public]
+    names += [
+        (found.name, found.key)
+        for found in unit.outline.imports
+        if found.public or not (found.local or unit.language.explicit_exports)
+    ]
     for name, key in names:
-        if any(fnmatchcase(name, pattern) for pattern in patterns):
+        if any(fnmatchcase(key if "." in pattern else name, pattern) for pattern in patterns):
             yield name_node(unit.path, key)
     for name in patterns if unit.role.loaded else ():
         yield from resolver.providers(unit.path, unit.layout.member_key(name))

@@ -16,6 +16,7 @@ from deburr.graph.reach import Reach
 from deburr.graph.standing import Caution, Standing
 from deburr.graph.units import Unit, as_definition
 from deburr.graph.whole import Whole, union
+from deburr.schema.settings import Settings
 from deburr.schema.zone import QUIET_ZONES
 from deburr.syntax.facts import Definition
 
@@ -38,10 +39,10 @@ def _behind_surfaces(whole: Whole, nodes: set[str]) -> set[str]:
 
 
 class Liveness:
-    def __init__(self, whole: Whole, *, always_published: bool) -> None:
+    def __init__(self, whole: Whole, settings: Settings) -> None:
         self.whole = whole
         self._units, self._links = units, links = whole.units, whole.links
-        deployed = set() if always_published else whole.all_clues[Clue.DEPLOYED]
+        deployed = {p for p in whole.all_clues[Clue.DEPLOYED] if settings.kind_of(p) != "library"}
         shipped = [unit for unit in units.values() if unit.role.shipped]
         published = {unit.path for unit in shipped if unit.role.project not in deployed}
         self.roots = union(file.roots for file in links.values())

@@ -150,8 +150,7 @@ def _judge(
         for path, entry in entries.items()
         if entry.zone in QUIET_ZONES or entry.outline.words is not None
     }
-    always_published = setting.settings.kind == "library"
-    liveness = Liveness(Whole(units, links, quiet), always_published=always_published)
+    liveness = Liveness(Whole(units, links, quiet), setting.settings)
     dead_code = DeadCode(liveness)
     verdicts = judge(liveness, dead_code)
     imports = {path: import_edges(unit, links[path]) for path, unit in units.items()}

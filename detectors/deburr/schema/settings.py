@@ -1,10 +1,15 @@
 """A project's configuration, as `deburr.toml` or `[tool.deburr]` gives it."""
 
+from fnmatch import fnmatchcase
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from deburr.schema.zone import Zone
+
 Positive = Annotated[int, Meta(gt=0)]
+Tier = Annotated[int, Meta(ge=1, le=4)]
+ProjectKind = Literal["library", "application"]
 
 
 class Thresholds(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
@@ -14,6 +19,15 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"
     cognitive: Positive = 20
     nesting: Positive = 5
     lines: Positive = 150
+
+
+class SomeThresholds(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
+    """Those that are not set are inherited."""
+
+    cyclomatic: Positive | None = None
+    cognitive: Positive | None = None
+    nesting: Positive | None = None
+    lines: Positive | None = None
 
 
 class Convention(Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,13 +40,48 @@ class Convention(Struct, frozen=True, forbid_unknown_fields=True):
     names: tuple[str, ...] = ()
 
 
-class Settings(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
+class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab", kw_only=True):
+    """What can be set for the whole workspace, for one language and for some paths."""
+
+    disable: tuple[str, ...] = ()
+    tiers: dict[str, Tier] = {}
+    entry_points: tuple[str, ...] = ()
+    zones: dict[Zone, tuple[str, ...]] = {}
+
+
+class Scope(Rules, frozen=True, kw_only=True):
+    """Rules for some of the files, laid over the wider ones."""
+
+    enable: tuple[str, ...] = ()
+    thresholds: SomeThresholds = SomeThresholds()
+
+
+class Override(Scope, frozen=True, kw_only=True):
+    paths: Annotated[tuple[str, ...], Meta(min_length=1)]
+
+
+class Settings(Rules, frozen=True, kw_only=True):
     exclude: tuple[str, ...] = ()
     protect: tuple[str, ...] = ()
-    disable: tuple[str, ...] = ()
-    entry_points: tuple[str, ...] = ()
     conventions: tuple[Convention, ...] = ()
-    kind: Literal["library", "application"] | None = None
+    kind: ProjectKind | None = None
+    # By folder, in which `*` stands for one name.
+    projects: dict[str, ProjectKind] = {}
     checks: tuple[Annotated[str, Meta(pattern=r"\S")], ...] = ()
     check_minutes: Annotated[float, Meta(gt=0)] = 10
     thresholds: Thresholds = Thresholds()
+    languages: dict[str, Scope] = {}
+    overrides: tuple[Override, ...] = ()
+
+    def kind_of(self, folder: str) -> ProjectKind | None:
+        """The kind set for the nearest folder at or above this one; of equals, the last."""
+        kind, depth = self.kind, 0
+        for pattern, candidate in self.projects.items():
+            wanted, steps = _steps(pattern), _steps(folder)
+            if depth <= len(wanted) <= len(steps) and all(map(fnmatchcase, steps, wanted)):
+                kind, depth = candidate, len(wanted)
+        return kind
+
+
+def _steps(folder: str) -> list[str]:
+    return [step for step in folder.split("/") if step not in ("", ".")]

@@ -93,10 +93,8 @@ class LiveWorkspace:
 
 def findings_alone(name: str, source: Source, settings: Settings) -> list[Finding]:
     """What can be said of a file without the rest of its workspace."""
-    others = tuple(detector.name for detector in DETECTORS.values() if detector.needs_graph)
-    snapshot = Snapshot.empty("", structs.replace(settings, disable=settings.disable + others))
-    snapshot = snapshot.changed({name: Content(source, facts_of(name, source))})
-    return [finding for finding in snapshot.findings if finding.actionable]
+    snapshot = Snapshot.empty("", settings).changed({name: Content(source, facts_of(name, source))})
+    return [f for f in snapshot.findings if f.actionable and not DETECTORS[f.detector].needs_graph]
 
 
 def carried_over(findings: Iterable[Finding], old: Source, new: Source) -> list[Finding]:

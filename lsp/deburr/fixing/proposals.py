@@ -89,7 +89,8 @@ def propose_by_model(
         source.offset(finding.end_line, finding.end_column),
     )
     brief = language.brief(source, name)
-    prompt = prompt_for(finding, brief, snapshot.settings.thresholds, last_refusal)
+    limits = snapshot.rulebook.for_file(finding.file).thresholds
+    prompt = prompt_for(finding, brief, limits, last_refusal)
     code = code_in(model.ask(SYSTEM, prompt, stop), language.name)
     text = _edited(source, language.rewrite(source, name, code))
     return Proposal(snapshot, {finding.file: text}, (finding,), only_deletes=False)

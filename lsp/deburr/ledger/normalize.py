@@ -15,7 +15,7 @@ from deburr.schema.zone import Zone
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source, content_hash
 
-_ZONE_WEIGHTS = {Zone.PRODUCTION: 1.0, Zone.TEST: 0.5, Zone.EXAMPLE: 0.5}
+ZONE_WEIGHTS = {Zone.PRODUCTION: 1.0, Zone.TEST: 0.5, Zone.EXAMPLE: 0.5}
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 
 
@@ -24,6 +24,8 @@ class Site(NamedTuple):
     zone: Zone
     facts: FileFacts
     sources: Mapping[str, Source]
+    # By detector, where the config sets one.
+    tiers: Mapping[str, int]
 
 
 def short_hash(*parts: object) -> str:
@@ -49,7 +51,7 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, ordinal: int) -> F
     return Finding(
         id=short_hash(detector.name, site.path, raw["symbol"], ordinal),
         detector=detector.name,
-        tier=detector.tier,
+        tier=site.tiers.get(detector.name, detector.tier),
         category=detector.category,
         language=source_language(site.path).name,
         file=site.path,
@@ -60,7 +62,7 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, ordinal: int) -> F
         symbol=raw["symbol"],
         message=raw["message"],
         confidence=raw["confidence"],
-        impact=round(raw["severity"] * _ZONE_WEIGHTS[site.zone], 3),
+        impact=round(raw["severity"] * ZONE_WEIGHTS[site.zone], 3),
         count=raw.get("count", 1),
         status=_status(detector, raw, site.facts),
         cluster=f"{detector.name}:{folder or '.'}",

@@ -3,23 +3,36 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field, json
 from msgspec.structs import replace
 
-from deburr.ledger.normalize import short_hash
+from deburr.detectors.registry import DETECTORS
+from deburr.ledger.normalize import ZONE_WEIGHTS, short_hash
 from deburr.ledger.storage import Stored
 from deburr.schema.finding import Finding, Status
-from deburr.schema.settings import Thresholds
+from deburr.schema.settings import Settings
+from deburr.schema.zone import Zone
 
 
 class Entry(Struct, frozen=True):
     finding: Finding
-    # Those in force when a scan last saw it.
-    thresholds: Thresholds
+    # The key, in `State.configs`, of the config in force when a scan last saw it.
+    config: str = ""
+    # Its tier times its zone's weight: as it is now, and the most that it has been.
+    weight: float = 1
+    full_weight: float = 1
+
+    @property
+    def at_full_weight(self) -> Finding:
+        """What it owes strictly: neither a lower tier nor a quieter zone takes anything off."""
+        if self.full_weight <= self.weight:
+            return self.finding
+        return replace(self.finding, impact=self.finding.impact * self.full_weight / self.weight)
 
 
 class State(Stored):
     entries: tuple[Entry, ...] = ()
+    configs: dict[str, Settings] = field(default_factory=dict)
 
 
 def identify(
@@ -56,12 +69,15 @@ def identify(
 def merge(
     state: State,
     findings: Sequence[Finding],
-    thresholds: Thresholds,
+    settings: Settings,
+    zone_of: Callable[[str], Zone],
     unconfirmed: Callable[[Entry], bool],
 ) -> State:
     """`findings` are identified, and include the hidden ones, which the ledger does not keep."""
+    config = short_hash(json.encode(settings))
+    owing = {e.finding.id: e for e in state.entries if e.finding.status is not Status.RESOLVED}
     entries = {
-        finding.id: Entry(replace(finding, narrative=None), thresholds)
+        finding.id: _seen(finding, config, zone_of(finding.file), owing.get(finding.id))
         for finding in findings
         if finding.shown
     }
@@ -69,8 +85,20 @@ def merge(
     for entry in state.entries:
         old = entry.finding
         if old.id not in entries:
-            owed = old.status is not Status.RESOLVED
-            stale = owed and (old.id in silenced or unconfirmed(entry))
+            stale = old.id in owing and (old.id in silenced or unconfirmed(entry))
             status = Status.STALE if stale else Status.RESOLVED
             entries[old.id] = replace(entry, finding=replace(old, status=status))
-    return State(entries=tuple(entries[key] for key in sorted(entries)))
+    needed = {e.config for e in entries.values() if e.finding.status is not Status.RESOLVED}
+    configs = {**state.configs, config: settings}
+    return State(
+        entries=tuple(entries[key] for key in sorted(entries)),
+        configs={key: configs[key] for key in sorted(needed & configs.keys())},
+    )
+
+
+def _seen(finding: Finding, config: str, zone: Zone, earlier: Entry | None) -> Entry:
+    weight, usual = (
+        tier * ZONE_WEIGHTS[zone] for tier in (finding.tier, DETECTORS[finding.detector].tier)
+    )
+    full_weight = max(weight, usual, earlier.full_weight if earlier else 0)
+    return Entry(replace(finding, narrative=None), config, weight, full_weight)

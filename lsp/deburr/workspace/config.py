@@ -2,16 +2,16 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
-from difflib import get_close_matches
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 from pathspec import GitIgnoreSpec
 
-from deburr.detectors.registry import DETECTORS
+from deburr.languages.frameworks import expanded
 from deburr.schema.errors import DeburrError
-from deburr.schema.settings import Settings, Thresholds
+from deburr.schema.settings import Override, Rules, Settings
+from deburr.workspace.config_keys import check_keys, check_names
 from deburr.workspace.discovery import is_ignored
 
 _ROOT_MARKERS = ("deburr.toml", "pyproject.toml", "setup.py", ".git")
@@ -38,20 +38,31 @@ def globs(patterns: Iterable[str]) -> GitIgnoreSpec:
 
 
 def check_detector_names(names: Iterable[str]) -> None:
-    for name in names:
-        if name not in DETECTORS:
-            raise DeburrError(f"unknown detector `{name}`{_suggestion(name, DETECTORS)}")
+    check_names("detector", names)
 
 
 def read_settings(root: Path) -> Settings:
     name = "deburr.toml" if (root / "deburr.toml").is_file() else "pyproject.toml"
     try:
-        settings = msgspec.convert(_table(root / name), Settings)
-        check_detector_names(settings.disable)
+        table = _table(root / name)
+        check_keys(table)
+        settings = msgspec.convert(table, Settings)
         globs(settings.exclude + settings.protect)
+        globs(glob for written in _file_globs(settings) for glob in expanded(written))
     except (OSError, ValueError, DeburrError) as error:
-        raise DeburrError(f"{name}: {_explained(str(error))}") from error
+        # A quoted key may hold a line break.
+        message = " ".join(str(error).replace("`$.", "`").splitlines())
+        raise DeburrError(f"{name}: {message}") from error
     return settings
+
+
+def _file_globs(settings: Settings) -> Iterator[str]:
+    tables: list[Rules] = [settings, *settings.languages.values(), *settings.overrides]
+    for table in tables:
+        yield from (entry.partition(":")[0] for entry in table.entry_points)
+        yield from (glob for some in table.zones.values() for glob in some)
+        yield from table.paths if isinstance(table, Override) else ()
+    yield from (glob for convention in settings.conventions for glob in convention.files)
 
 
 def _table(path: Path) -> object:
@@ -61,17 +72,3 @@ def _table(path: Path) -> object:
     # A manifest that does not mention deburr is not its config, and may be as broken as it likes.
     tools = tomllib.loads(text).get("tool", {}) if "deburr" in text else {}
     return tools.get("deburr", {}) if isinstance(tools, dict) else {}
-
-
-def _explained(message: str) -> str:
-    if unknown := re.search(r"unknown field `(.*?)`", message):
-        table = Thresholds if "thresholds" in message[unknown.end() :] else Settings
-        return (
-            f"unknown key `{unknown[1]}`{_suggestion(unknown[1], table.__struct_encode_fields__)}"
-        )
-    return message.replace("`$.", "`")
-
-
-def _suggestion(word: str, known: Iterable[str]) -> str:
-    near = get_close_matches(word, list(known), n=1)
-    return f"; did you mean `{near[0]}`?" if near else f"; choose from {', '.join(known)}"

@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 
 from msgspec.structs import replace
 
-from deburr.detectors.registry import DETECTORS
 from deburr.ledger.ledger import Ledger
 from deburr.ledger.score import Pair, debt_of, score_of
-from deburr.ledger.state import Entry, merge
+from deburr.ledger.state import merge
 from deburr.schema.finding import Finding, Status
 from deburr.schema.zone import QUIET_ZONES
+from deburr.workspace.recheck import Recheck
 from deburr.workspace.snapshot import Snapshot
 
 
@@ -30,7 +29,8 @@ class Report:
 
     @property
     def debt(self) -> Pair:
-        return debt_of(self.findings)
+        strict = debt_of(entry.at_full_weight for entry in self.ledger.state.entries).strict
+        return Pair(debt_of(self.findings).lenient, strict)
 
     @property
     def score(self) -> Pair:
@@ -54,9 +54,8 @@ def make_report(
 ) -> Report:
     """Writes nothing: the caller stores the report's ledger if it holds the run lock."""
     seen = ledger.label(snapshot.findings, lambda path: (root / path).exists())
-    state = merge(
-        ledger.state, seen, snapshot.settings.thresholds, partial(_unconfirmed, root, snapshot)
-    )
+    recheck = Recheck(root, snapshot, ledger.state.configs)
+    state = merge(ledger.state, seen, snapshot.settings, snapshot.zone, recheck.unconfirmed)
     remembered = {entry.finding.id: entry.finding for entry in state.entries}
     plan = ledger.plan.updated(list(remembered.values()), blocked)
     for finding in seen:
@@ -67,22 +66,3 @@ def make_report(
     return Report(
         snapshot, Ledger(state, plan, ledger.decisions), plan.ordered(remembered.values())
     )
-
-
-def _unconfirmed(root: Path, snapshot: Snapshot, entry: Entry) -> bool:
-    """Whether the scan could have missed the finding although it is still there."""
-    finding, settings = entry.finding, snapshot.settings
-    path, detector = finding.file, DETECTORS.get(finding.detector)
-    if path not in snapshot.detections:
-        return (root / path).exists()
-    if (
-        detector is None
-        or detector.name in (*settings.disable, *snapshot.detections[path].crashed)
-        or snapshot.zone(path) not in detector.zones
-        or snapshot.facts[path].problem
-    ):
-        return True
-    if entry.thresholds == settings.thresholds:
-        return False
-    as_before = snapshot.detect(path, replace(settings, thresholds=entry.thresholds))
-    return any(found.subject == finding.subject and found.shown for found in as_before.findings)

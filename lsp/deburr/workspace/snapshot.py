@@ -9,8 +9,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from pathspec import GitIgnoreSpec
-
 from deburr.detectors.detector import Code, FileData
 from deburr.detectors.registry import DETECTORS
 from deburr.graph.graph import Graph, build_graph, update_graph
@@ -24,9 +22,9 @@ from deburr.schema.settings import Settings
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import FileFacts, Trait
 from deburr.syntax.source import Source
-from deburr.workspace.config import globs
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.extraction import Content
+from deburr.workspace.rulebook import Rulebook
 
 _NO_VERDICTS = FileVerdicts()
 _log = logging.getLogger(__name__)
@@ -42,8 +40,7 @@ class Detection:
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    settings: Settings
-    excluded: GitIgnoreSpec
+    rulebook: Rulebook
     graph: Graph
     contents: Mapping[str, Content] = field(default_factory=dict)
     sources: Mapping[str, Source] = field(default_factory=dict)
@@ -53,7 +50,11 @@ class Snapshot:
     @staticmethod
     def empty(folder_name: str, settings: Settings) -> "Snapshot":
         graph = build_graph({}, Setting(folder_name, {}, settings))
-        return Snapshot(settings, globs(settings.exclude), graph)
+        return Snapshot(Rulebook(settings), graph)
+
+    @property
+    def settings(self) -> Settings:
+        return self.rulebook.settings
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -70,8 +71,14 @@ class Snapshot:
         return self.detections[path].findings if path in self.detections else ()
 
     def live_lines(self) -> int:
-        """Lines of production code, less those that are reported as dead."""
-        return sum(self._live_lines(path) for path in self.detections)
+        """Lines of production code, less those that are reported as dead.
+
+        A file that only the config calls production adds none: it would dilute the debt.
+        """
+        paths = set(self.detections)
+        if self.rulebook.sets_zones:
+            paths = {p for p in paths if _usual_zone(p, self.facts[p]) is Zone.PRODUCTION}
+        return sum(map(self._live_lines, paths))
 
     def _live_lines(self, path: str) -> int:
         facts, verdicts = self.facts[path], self.graph.verdicts.get(path, _NO_VERDICTS)
@@ -103,14 +110,23 @@ class Snapshot:
         detections = {path: old for path, old in self.detections.items() if path in contents}
         for path in self._affected(changes, graph):
             if path in graph.units:
-                detections[path] = snapshot.detect(path, self.settings)
+                detections[path] = snapshot.detect(path)
         return replace(snapshot, detections=detections)
+
+    def under(self, settings: Settings) -> "Snapshot":
+        """The same files under another config, with nothing detected yet."""
+        other = replace(self, rulebook=Rulebook(settings), detections={})
+        entries = {path: other._entry(path, self.contents[path]) for path in sorted(self.contents)}
+        setting = self.graph.setting._replace(settings=other.rulebook.for_graph(entries))
+        if setting == self.graph.setting:
+            return replace(other, graph=update_graph(self.graph, entries))
+        return replace(other, graph=build_graph(entries, setting))
 
     def _graph_after(
         self, changes: Mapping[str, Content | None], contents: Mapping[str, Content]
     ) -> Graph:
         entries = {
-            path: Entry(content.facts.outline, self._zone_of(path, content), language_of(path))
+            path: self._entry(path, content)
             for path, content in changes.items()
             if content is not None
         }
@@ -119,14 +135,13 @@ class Snapshot:
             return update_graph(self.graph, entries)
         manifests = {p: c.source.data.decode() for p, c in contents.items() if is_manifest(p)}
         entries = {path: entries.get(path) or self.graph.entries[path] for path in sorted(contents)}
-        return build_graph(entries, self.graph.setting._replace(manifests=manifests))
+        settings = self.rulebook.for_graph(entries)
+        return build_graph(entries, Setting(self.graph.setting.folder_name, manifests, settings))
 
-    def _zone_of(self, path: str, content: Content) -> Zone:
-        if content.linked or self.excluded.match_file(path):
-            return Zone.EXCLUDED
-        if content.facts.outline.has(Trait.GENERATED):
-            return Zone.GENERATED
-        return zone_by_path(path)
+    def _entry(self, path: str, content: Content) -> Entry:
+        chosen = Zone.EXCLUDED if content.linked else self.rulebook.zone(path)
+        zone = chosen or _usual_zone(path, content.facts)
+        return Entry(content.facts.outline, zone, language_of(path))
 
     def _affected(self, changes: Iterable[str], graph: Graph) -> set[str]:
         changed, old, new = set(changes), self.graph.verdicts, graph.verdicts
@@ -140,9 +155,10 @@ class Snapshot:
             ),
         )
 
-    def detect(self, path: str, settings: Settings) -> Detection:
+    def detect(self, path: str) -> Detection:
         """The detect and normalize phases for one file."""
-        facts, zone = self.facts[path], self.zone(path)
+        facts, zone, settings = self.facts[path], self.zone(path), self.rulebook.for_file(path)
+        site = Site(path, zone, facts, self.sources, settings.tiers)
         data = FileData(path, facts, self.graph.verdicts.get(path, _NO_VERDICTS), self.facts)
         findings: list[Finding] = []
         crashed = set()
@@ -151,9 +167,13 @@ class Snapshot:
                 continue
             try:
                 if raws := detector.detect(data, settings):
-                    findings += normalize(detector, raws, Site(path, zone, facts, self.sources))
+                    findings += normalize(detector, raws, site)
             except Exception:
                 _log.exception("the detector %s crashed on %s", detector.name, path)
                 crashed.add(detector.name)
         related = frozenset(place.file for finding in findings for place in finding.related)
         return Detection(tuple(findings), frozenset(crashed), related)
+
+
+def _usual_zone(path: str, facts: FileFacts) -> Zone:
+    return Zone.GENERATED if facts.outline.has(Trait.GENERATED) else zone_by_path(path)

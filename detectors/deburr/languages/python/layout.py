@@ -166,8 +166,8 @@ class PythonLayout(Layout):
         return self._projects[""]
 
     def _ships(self, project: Project, path: str) -> bool:
-        if self._survey.settings.kind is not None:
-            return self._survey.settings.kind == "library"
+        if kind := self._survey.settings.kind_of(_parent(path)):
+            return kind == "library"
         if project.private:
             return False
         if not project.described and not project.built:
