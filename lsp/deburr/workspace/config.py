@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
+from itertools import chain, takewhile
 from pathlib import Path
 
 import msgspec
@@ -15,6 +16,14 @@ from deburr.workspace.config_keys import check_keys, check_names
 from deburr.workspace.discovery import is_ignored
 
 _ROOT_MARKERS = ("deburr.toml", "pyproject.toml", "setup.py", ".git")
+# These count only where none of those is found, since one repository often has several.
+_PROJECT_MARKERS = ("package.json", "go.mod", "Cargo.toml")
+_WORKSPACE_MARKERS = {
+    "pnpm-workspace.yaml": b"",
+    "go.work": b"",
+    "package.json": b'"workspaces"',
+    "Cargo.toml": b"[workspace",
+}
 
 
 def find_root(folder: Path) -> Path:
@@ -22,12 +31,19 @@ def find_root(folder: Path) -> Path:
     if not folder.is_dir():
         raise DeburrError(f"{folder} is not a folder")
     folder = folder.resolve()
-    for root in (folder, *folder.parents):
-        if root == Path.home().resolve() and root != folder:
-            break
-        if any((root / marker).exists() for marker in _ROOT_MARKERS):
-            return folder if is_ignored(root, folder) else root
-    return folder
+    around = [folder, *takewhile(Path.home().resolve().__ne__, folder.parents)]
+    roots = chain(
+        (root for root in around if any((root / name).exists() for name in _ROOT_MARKERS)),
+        filter(_gathers_projects, around),
+        (root for root in around if any((root / name).exists() for name in _PROJECT_MARKERS)),
+    )
+    root = next(roots, folder)
+    return folder if is_ignored(root, folder) else root
+
+
+def _gathers_projects(folder: Path) -> bool:
+    files = ((folder / name, sign) for name, sign in _WORKSPACE_MARKERS.items())
+    return any(file.is_file() and sign in file.read_bytes() for file, sign in files)
 
 
 def globs(patterns: Iterable[str]) -> GitIgnoreSpec:

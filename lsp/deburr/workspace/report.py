@@ -61,7 +61,7 @@ def make_report(
     for finding in seen:
         known = remembered.get(finding.id)
         if finding.shown or known is None or known.status is Status.RESOLVED:
-            silenced = finding.status is Status.STALE
+            silenced = finding.status is Status.STALE and not finding.shown
             remembered[finding.id] = replace(finding, status=Status.OPEN) if silenced else finding
     return Report(
         snapshot, Ledger(state, plan, ledger.decisions), plan.ordered(remembered.values())
