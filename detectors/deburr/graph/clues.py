@@ -25,6 +25,7 @@ class Clue(Enum):
     SUFFIX = auto()
     WORD = auto()
     COMMENTED = auto()
+    DOCUMENTED = auto()
     # Methods that their own class calls. Borrowed by another class, the call would go there.
     OWN_METHOD = auto()
     # "module.name" for each name that is imported from a module that was not found. The module
@@ -64,6 +65,7 @@ _PASSED_ON = {
     Hint.SUFFIX: Clue.SUFFIX,
     Hint.WORD: Clue.WORD,
     Hint.COMMENTED: Clue.COMMENTED,
+    Hint.DOCUMENTED: Clue.DOCUMENTED,
 }
 _SEPARATORS = re.compile(r"[./:-]+")
 

@@ -1,9 +1,11 @@
 """One file's part of the graph. It changes only with the file, or with a name that it looked at."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from deburr.graph.clues import Clues
+from deburr.graph.nodes import split
 from deburr.languages.hooks import Origin
 
 
@@ -47,6 +49,11 @@ class Links:
     # Names and imports that lead nowhere.
     dangling: set[str] = field(default_factory=set)
     consulted: set[str] = field(default_factory=set)
+
+    @cached_property
+    def files(self) -> frozenset[str]:
+        """The files that any of its code, dead code included, loads or names something in."""
+        return frozenset(split(node)[0] for node in set().union(*self.edges.values())) - {""}
 
     @property
     def shape(self) -> tuple[object, ...]:

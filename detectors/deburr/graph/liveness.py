@@ -44,10 +44,10 @@ class Liveness:
         self._units, self._links = units, links = whole.units, whole.links
         deployed = {p for p in whole.all_clues[Clue.DEPLOYED] if settings.kind_of(p) != "library"}
         shipped = [unit for unit in units.values() if unit.role.shipped]
-        published = {unit.path for unit in shipped if unit.role.project not in deployed}
+        self.published = {unit.path for unit in shipped if unit.role.project not in deployed}
         self.roots = union(file.roots for file in links.values())
-        self.roots |= union(links[path].public for path in published)
-        self._reach = Reach(whole.edges, whole.methods, whole.family, published)
+        self.roots |= union(links[path].public for path in self.published)
+        self._reach = Reach(whole.edges, whole.methods, whole.family, self.published)
         self._reach.spread(self.roots)
         self.alive = set(self._reach.reached)
         self.first_reached = self._reach.first_reached

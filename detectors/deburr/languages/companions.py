@@ -23,6 +23,10 @@ _TEMPLATE_CODE = re.compile(
 )
 _DOCTEST = re.compile(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
 _DOCUMENTED = re.compile(r"^\s*(?:\.\. auto\w+::|:::) +([\w.]+)", re.MULTILINE)
+_PROGRAM_IN_PROSE = re.compile(
+    r"(?<![\w-])[\w-]+(?=\.(?:py|[cm]?[jt]sx?|go|rs)\b)|(?<=`)[\w./-]+(?=`)"
+    r"|(?:\s-m|--bin|\b(?:node|tsx|bun|run)) +[\w./-]+"
+)
 _NODE_STARTED = re.compile(
     r"""\b(?:node|nodemon|tsx|ts-node|bun|pm2 start)[\s",]+(?:-[\w=-]+[\s",]+)*([\w./-]+)"""
 )
@@ -92,6 +96,8 @@ def _document(text: str) -> Hints:
     yield from _template(text)
     yield from _code(" ".join(_DOCTEST.findall(text)))
     yield from _config(" ".join(_DOCUMENTED.findall(text)))
+    programs = " ".join(_PROGRAM_IN_PROSE.findall(text))
+    yield from ((Hint.DOCUMENTED, word) for word in set(re.findall(r"[\w-]+", programs)))
 
 
 def _script(text: str) -> Hints:

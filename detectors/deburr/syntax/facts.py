@@ -67,6 +67,8 @@ class Hint(StrEnum):
     SUFFIX = "suffix"
     # A word in code that was not analysed: a doctest, a notebook.
     WORD = "word"
+    # A word by which a document may name a program. It keeps nothing alive.
+    DOCUMENTED = "documented"
     # A word in commented-out code.
     COMMENTED = "commented"
     # "callee path", for a class or factory that is given to a call, or whose product is.
@@ -99,6 +101,8 @@ class Trait(StrEnum):
     HAS_EFFECTS = "has-effects"
     # It has a main guard or a shebang, or makes a framework's application object.
     STARTS = "starts"
+    # Of those, it is a main guard that starts it, and no framework.
+    SCRIPT = "script"
     # It makes calls at its top level, as a script with no main guard does.
     RUNS = "runs"
     # Other files can use its top-level names without importing them.
