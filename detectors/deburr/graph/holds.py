@@ -2,7 +2,7 @@
 
 from deburr.graph.clues import Clue
 from deburr.graph.links import Target
-from deburr.graph.loading import Loading
+from deburr.graph.loading import Loading, imports_of
 from deburr.graph.nodes import name_node
 from deburr.graph.standing import Caution, Standing
 from deburr.graph.units import Unit
@@ -22,7 +22,7 @@ class Holds:
     def __init__(self, whole: Whole, used: set[str], deployed_public: set[str]) -> None:
         self._clues = clues = whole.all_clues
         self._loading = Loading(whole.units, whole.links, used, clues[Clue.ASSUMED_LOADED])
-        self._deployed_public = deployed_public
+        self._deployed_public, self._links = deployed_public, whole.links
         self._own_methods = {node.rpartition(".")[2] for node in clues[Clue.OWN_METHOD] & used}
 
     def _unreadable(self) -> Caution | None:
@@ -34,7 +34,18 @@ class Holds:
             return _EXPORTED
         if definition.hold:
             return _if_confirmed(definition.hold)
+        if unit.role.elides_imports and (effect := self._effect_lost_with(unit, definition)):
+            return _if_confirmed(f"without it {effect} is not loaded, and that has effects")
         return self.of_export(unit, definition)
+
+    def _effect_lost_with(self, unit: Unit, definition: Definition) -> str:
+        effects = (
+            self._loading.effect_lost_without(unit.path, found, target)
+            for path in definition.uses.paths
+            for found, target in imports_of(unit, self._links[unit.path], path.partition(".")[0])
+            if not found.local
+        )
+        return next(filter(None, effects), "")
 
     def of_export(self, unit: Unit, definition: Definition) -> Caution | None:
         name, clues = definition.name, self._clues

@@ -11,7 +11,7 @@ from deburr.graph.clues import Clue
 from deburr.graph.doubts import Doubts
 from deburr.graph.holds import Holds
 from deburr.graph.loading import imports_of
-from deburr.graph.nodes import BUNDLES, SURFACE, split
+from deburr.graph.nodes import BUNDLES, SURFACE, name_node, split
 from deburr.graph.reach import Reach
 from deburr.graph.standing import Caution, Standing
 from deburr.graph.units import Unit, as_definition
@@ -91,8 +91,19 @@ class Liveness:
         inherited = Caution(standing, inherited=True)
         while seeds := [node for node in pending if self._owner_is_reached(node)]:
             cautions = {node: pending.pop(node)._replace(standing=standing) for node in seeds}
+            cautions |= self._behind_exports(cautions)
             for node in reach.spread(seeds, whole=standing is Standing.HELD):
                 self.cautions[node] = cautions.get(node, inherited)
+
+    def _behind_exports(self, cautions: dict[str, Caution]) -> dict[str, Caution]:
+        """What is said of an export is said of the name that it exports."""
+        return {
+            name_node(path, found.path): caution
+            for node, caution in sorted(cautions.items())
+            for path, key in [split(node)]
+            for found in self._units[path].imports.get(key, ())
+            if found.public and found.path
+        }
 
     def _owner_is_reached(self, node: str) -> bool:
         return not split(node)[1] or not self._reach.reached.isdisjoint(self.whole.owners(node))

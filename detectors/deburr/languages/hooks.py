@@ -48,6 +48,8 @@ class Role(NamedTuple):
     read_names: tuple[str, ...] = ()
     # Its compiler refuses an unused import or local.
     rejects_unused: bool = False
+    # Its compiler drops an import that no code uses, with the effects of loading it.
+    elides_imports: bool = False
 
 
 class Survey(NamedTuple):

@@ -1,9 +1,10 @@
 """The languages that deburr knows."""
 
 from deburr.languages.hooks import Language
+from deburr.languages.javascript.language import SCRIPT_LANGUAGES
 from deburr.languages.python.language import PYTHON
 
-LANGUAGES = (PYTHON,)
+LANGUAGES = (PYTHON, *SCRIPT_LANGUAGES)
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 

@@ -22,6 +22,7 @@ _GENERATED = re.compile(
     rb"|(?:file|code) (?:was |is )?generated|auto-?generated|automatically generated)"
 )
 _HEADER_BYTES = 1500
+_SWITCHED_OFF = "commented-out code names it"
 _QUOTED = re.compile(rb"""["'`]([\w@./~$-]{1,200})["'`]""")
 
 
@@ -129,7 +130,11 @@ def _assemble(sheet: Sheet, comments: Comments, source: Source) -> FileFacts:
         tuple(place for _, place in sheet.definitions),
         tuple(span for _, span in sheet.imports),
         tuple(sheet.functions),
-        tuple(local for local in sheet.unread_locals if not is_kept(local.places[0].name.start)),
+        tuple(
+            replace(local, doubt=_SWITCHED_OFF) if local.name in comments.switched_off else local
+            for local in sheet.unread_locals
+            if not is_kept(local.places[0].name.start)
+        ),
         tuple(sheet.unreachable),
         tuple(comments.suppressions),
         count_lines(source.data),

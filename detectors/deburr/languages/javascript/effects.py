@@ -1,0 +1,117 @@
+"""Whether evaluating an expression could do more than give a value."""
+
+import re
+
+from tree_sitter import Node
+
+from deburr.languages.braces.nodes import text
+from deburr.languages.javascript.nodes import (
+    FUNCTION_VALUES,
+    FUNCTIONS,
+    arguments,
+    callee,
+    chain,
+    dotted,
+)
+from deburr.syntax.nodes import field
+
+_ACTING = frozenset(
+    {
+        *("await_expression", "yield_expression", "update_expression", "decorator"),
+        *("assignment_expression", "augmented_assignment_expression", "class_static_block"),
+        "throw_statement",
+    }
+)
+# These only build a value, and do not call the functions that they are given.
+_BUILDS = re.compile(
+    r"""(?:React\.)?(?:forwardRef|memo|lazy|createContext|createRef|use(?:Ref|Callback|Context|Id))
+    | use(?:Navigate|Location|Params|Router|Pathname|SearchParams)
+    | ref | shallowRef | reactive | computed | defineComponent | \$state | \$derived
+    | cva | css | keyframes | gql | styled(?:\.\w+)* | StyleSheet\.create | z(?:\.\w+)+""",
+    re.VERBOSE,
+)
+# These may call them at once.
+_COMPUTES = re.compile(
+    r"""(?:React\.)?use(?:State|Memo)
+    | Math\.\w+ | Number(?:\.\w+)? | String(?:\.raw)? | Boolean | Symbol(?:\.for)? | Date(?:\.now)?
+    | parse(?:Int|Float) | isNaN | encodeURIComponent | Array\.isArray | performance\.now
+    | Object\.(?:keys|values|entries) | process\.cwd | fileURLToPath
+    | (?:path\.)?(?:dirname|basename|extname) | path\.(?:join|resolve)
+    | document\.(?:getElement\w+|querySelector(?:All)?)
+    | (?:Weak)?(?:Map|Set) | Array | RegExp | \w*Error | Text(?:En|De)coder | Intl\.\w+""",
+    re.VERBOSE,
+)
+_READING_METHODS = re.compile(
+    r"trim\w*|to(?:Lower|Upper)Case|toFixed|to(?:ISO|Locale\w*|Date)?String|split|slice|substring"
+    r"|(?:starts|ends)With|includes|indexOf|pad(?:Start|End)|get(?:Time|FullYear|Month|Date|Day|Hours)"
+)
+_WITH_CALLBACK = frozenset({"map", "filter", "find", "findIndex", "some", "every", "reduce"})
+# Reading one makes the browser lay the page out, which is how an animation is restarted.
+_FORCES_LAYOUT = re.compile(r"(?:offset|client|scroll)(?:Height|Width|Top|Left)")
+
+
+def has_effects(expression: Node | None) -> bool:
+    stack = [expression] if expression else []
+    while stack:
+        node = stack.pop()
+        if node.type in ("call_expression", "new_expression"):
+            evaluated = _evaluated_by(node)
+            if evaluated is None:
+                return True
+            stack += evaluated
+        elif _acts(node):
+            return True
+        elif not _runs_later(node):
+            stack += node.named_children
+    return False
+
+
+def _runs_later(node: Node) -> bool:
+    if node.type in ("field_definition", "public_field_definition"):
+        return not any(child.type in ("static", "decorator") for child in node.children)
+    return node.type in FUNCTIONS
+
+
+def _acts(node: Node) -> bool:
+    if node.type == "spread_element":
+        # It may drain an iterator.
+        inner, parent = node.named_children[0], node.parent
+        constant = inner.type == "array" or text(inner).isupper()
+        return not constant and parent is not None and parent.type in ("array", "arguments")
+    if node.type == "property_identifier":
+        return bool(_FORCES_LAYOUT.fullmatch(text(node)))
+    return node.type in _ACTING or (
+        node.type == "unary_expression" and node.children[0].type == "delete"
+    )
+
+
+def _evaluated_by(call: Node) -> list[Node] | None:
+    """What a harmless call evaluates; None for any other call."""
+    target, given = callee(call), arguments(call)
+    name, (receiver, methods) = dotted(target), chain(target)
+    if _BUILDS.fullmatch(name) or _continues_builder(receiver):
+        return [target, *given] if "parse" not in "".join(methods).lower() else None
+    if name == "Object.freeze":
+        return given if given and given[0].type in ("object", "array") else None
+    bodies = [body for one in given if one.type in FUNCTION_VALUES if (body := field(one, "body"))]
+    method = methods[-1] if methods else ""
+    harmless = _COMPUTES.fullmatch(name) or _READING_METHODS.fullmatch(method)
+    if harmless or (method in _WITH_CALLBACK and bodies):
+        return [target, *given, *bodies]
+    return None
+
+
+def _continues_builder(receiver: Node) -> bool:
+    """As in `z.string().min(1)` and `styled(Link)` with its template."""
+    while receiver.type == "call_expression" and callee(receiver) != receiver:
+        if dotted(callee(receiver)).partition(".")[0] in ("z", "styled"):
+            return True
+        receiver, _ = chain(callee(receiver))
+    return False
+
+
+def makes_new_value(value: Node) -> bool:
+    """Whether nothing else holds the value, so that changing it is seen only through its name."""
+    if value.type == "call_expression":
+        return bool(_BUILDS.fullmatch(dotted(callee(value))))
+    return value.type in FUNCTION_VALUES or value.type in ("object", "array", "class")

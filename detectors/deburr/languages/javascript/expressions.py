@@ -1,0 +1,194 @@
+"""Handlers for what uses names: identifiers, members, calls, JSX, types and strings."""
+
+import re
+
+from tree_sitter import Node
+
+from deburr.languages.braces.nodes import text
+from deburr.languages.braces.scopes import Scope
+from deburr.languages.braces.sheet import Sheet
+from deburr.languages.braces.walk import Handler, Walk
+from deburr.languages.javascript import marks
+from deburr.languages.javascript.loading import (
+    ANY,
+    OWN_MODULE,
+    inline_import,
+    loaded_by,
+    mocked,
+    required,
+)
+from deburr.languages.javascript.nodes import arguments, callee, chain, dotted, unwrapped
+from deburr.languages.javascript.scoping import SCOPING, THIS
+from deburr.syntax.facts import EVERYTHING, Hint, Timing, Trait
+from deburr.syntax.nodes import field, span
+from deburr.syntax.source import words_in
+
+_NAME_OR_PATH = re.compile(r"[\w@./~$*{},:#-]{2,200}")
+_SCRIPT_FILE = re.compile(r"(?<![\w@./~-])[\w@./~-]{1,200}\.[cm]?[jt]sx?\b")
+_PAGE_CODE = re.compile(r"""(?:\bon\w+=|javascript:|<script\b)[^\n]*|^[\w.]+\(.*""")
+_POSITION = re.compile(r"[ijkn]|idx|\w*[iI]ndex|\d+|\w+(?:\.length)? ?[-+] ?\d+|[ijk](?:\+\+|--)")
+_MAIN_GUARDS = frozenset({"require.main", "import.meta.main", "module.parent"})
+
+
+def note_text(sheet: Sheet, content: str) -> None:
+    """What a string could name: a member, a file, or the functions in a page's handlers."""
+    if _NAME_OR_PATH.fullmatch(content):
+        sheet.hints.add((Hint.STRING, content))
+    elif len(content) > 3:
+        sheet.hint(Hint.STRING, _SCRIPT_FILE.findall(content) if "." in content else ())
+        code = _PAGE_CODE.findall(content) if "(" in content or "=" in content else ()
+        sheet.hint(Hint.MEMBER, words_in(" ".join(code)))
+
+
+def _string(walk: Walk, node: Node, scope: Scope) -> None:
+    note_text(walk.sheet, text(node))
+
+
+def _use_value(walk: Walk, path: list[str], node: Node, scope: Scope) -> None:
+    walk.use(".".join(path), node, scope)
+    walk.sheet.marks.add(path[0])
+    if path[0] == "exports" or path[:2] == ["module", "exports"]:
+        own = inline_import(walk.sheet, OWN_MODULE, span(node))
+        walk.use(".".join([own, *path[path.index("exports") + 1 :]]), node, scope)
+        walk.sheet.marks.add(marks.COMMON_JS)
+
+
+def _identifier(walk: Walk, node: Node, scope: Scope) -> None:
+    _use_value(walk, [text(node)], node, scope)
+
+
+def _assigned_property(walk: Walk, node: Node, scope: Scope) -> None:
+    """As in `({ name } = value)`."""
+    walk.members.add(text(node))
+    _identifier(walk, node, scope)
+
+
+def _property(walk: Walk, node: Node, scope: Scope) -> None:
+    walk.members.add(text(field(node, "key")))
+    walk.visit(node.named_children, scope)
+
+
+def _member(walk: Walk, node: Node, scope: Scope) -> None:
+    root, names = chain(node)
+    if root.type == "this":
+        walk.sheet.marks.add(marks.read_off_this(names[0]))
+        if not scope.lookup(THIS, 0):
+            walk.own_members.add(names.pop(0))
+    elif root.type in ("identifier", "meta_property"):
+        path = [text(root), *names]
+        _use_value(walk, path, root, scope)
+        if names == ["prototype"]:
+            walk.sheet.hint(Hint.INSPECTED, path[:1])
+        if ".".join(path) in _MAIN_GUARDS:
+            walk.sheet.note(Trait.STARTS)
+    elif module := required(root):
+        walk.use(".".join([_load(walk, module, root, scope), *names]), root, scope)
+    else:
+        walk.visit([root], scope)
+    walk.members.update(names)
+
+
+def _own_class(walk: Walk, node: Node, scope: Scope) -> str:
+    is_own = unwrapped(node).type == "this" and not scope.lookup(THIS, 0)
+    return walk.symbol.partition(".")[0] if is_own else ""
+
+
+def _is_computed(subscript: Node) -> bool:
+    index = field(subscript, "index")
+    return index is not None and index.type != "string" and not _POSITION.fullmatch(text(index))
+
+
+def _subscript(walk: Walk, node: Node, scope: Scope) -> None:
+    walk.visit(node.named_children, scope)
+    target = field(node, "object")
+    if target is None or not _is_computed(node):
+        walk.members.add(text(field(node, "index")).strip("\"'"))
+        return
+    walk.sheet.note(Trait.READS_ANY_MEMBER)
+    owner = _own_class(walk, target, scope) or dotted(unwrapped(target))
+    walk.sheet.hint(Hint.INSPECTED, [owner] if owner[:1].isupper() else [])
+
+
+def _load(walk: Walk, module: str, call: Node, scope: Scope) -> str:
+    at_once = scope.function is None and required(call) is not None
+    if text(callee(call)) == "require":
+        walk.sheet.marks.add(marks.COMMON_JS)
+    timing = Timing.CONDITIONAL if at_once else Timing.LATER
+    return inline_import(walk.sheet, module, span(call), timing)
+
+
+def _call(walk: Walk, node: Node, scope: Scope) -> None:
+    target, given = callee(node), arguments(node)
+    name = "import" if target.type == "import" else dotted(target)
+    if module := mocked(node, name):
+        walk.import_keys.add(inline_import(walk.sheet, module, span(node)))
+        walk.visit([target, *given[1:]], scope)
+        return
+    modules = loaded_by(node, name)
+    for module in modules:
+        if not module.startswith(ANY):
+            walk.use(_load(walk, module, node, scope), node, scope)
+        elif not module.endswith(".json"):
+            walk.sheet.note(Trait.LOADS_ANY_MODULE)
+    if modules and given[0].type == "string":
+        walk.visit([target, *given[1:]], scope)
+        return
+    walk.visit(node.named_children, scope)
+    if name == "eval":
+        scope.expose()
+        walk.sheet.hint(Hint.INSPECTED, [EVERYTHING])
+    if unwrapped(target).type == "subscript_expression":
+        _note_computed_call(walk, unwrapped(target), scope)
+    for argument in given:
+        handed = dotted(callee(argument) if argument.type == "new_expression" else argument)
+        handed = _own_class(walk, argument, scope) or handed
+        if handed[:1].isupper() and not name.endswith((".bind", ".call", ".apply")):
+            walk.sheet.hint(Hint.HANDED, [f"{name or '?'} {handed}"])
+
+
+def _note_computed_call(walk: Walk, subscript: Node, scope: Scope) -> None:
+    target = field(subscript, "object")
+    if target and _is_computed(subscript) and not _own_class(walk, target, scope):
+        walk.sheet.note(Trait.CALLS_ANY_MEMBER)
+
+
+def _type_name(walk: Walk, node: Node, scope: Scope) -> None:
+    """Types have names of their own, which a variable does not hide."""
+    walk.use("".join(text(node).split()), node, walk.top)
+
+
+def _decorator(walk: Walk, node: Node, scope: Scope) -> None:
+    """One on a parameter does not see the parameters."""
+    walk.visit(node.named_children, scope)
+    walk.visit(node.named_children if scope is not walk.top else (), walk.top)
+
+
+def _element(walk: Walk, node: Node, scope: Scope) -> None:
+    walk.sheet.marks.add(marks.JSX)
+    name = field(node, "name")
+    built_in = name is not None and name.type == "identifier" and text(name)[0].islower()
+    walk.visit([part for part in node.named_children if not (built_in and part == name)], scope)
+
+
+def _skip(walk: Walk, node: Node, scope: Scope) -> None:
+    pass
+
+
+HANDLERS: dict[str, Handler] = {
+    **SCOPING,
+    "identifier": _identifier,
+    "shorthand_property_identifier": _identifier,
+    "shorthand_property_identifier_pattern": _assigned_property,
+    "pair_pattern": _property,
+    "member_expression": _member,
+    "subscript_expression": _subscript,
+    "call_expression": _call,
+    "new_expression": _call,
+    "string_fragment": _string,
+    "type_identifier": _type_name,
+    "nested_type_identifier": _type_name,
+    "decorator": _decorator,
+    "jsx_opening_element": _element,
+    "jsx_self_closing_element": _element,
+    "jsx_closing_element": _skip,
+}

@@ -1,0 +1,169 @@
+"""What `package.json` and `tsconfig.json` say."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+_MANIFEST = re.compile(r"(?:.*/)?(?:package|vercel|deno|[jt]sconfig[^/]*|[^/]*tsconfig)\.jsonc?")
+_NOT_JSON = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n\r]*|/\*.*?\*/', re.DOTALL)
+_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\\n])*")|,(?=\s*[}\]])')
+_MAIN_FIELDS = ("main", "module", "browser", "types", "typings", "source", "svelte", "react-native")
+_LIBRARY_FIELDS = ("exports", "files", "types", "typings", "publishConfig", "peerDependencies")
+
+Json = dict[str, Any]
+
+
+def is_manifest(path: str) -> bool:
+    return path.endswith((".json", ".jsonc")) and bool(_MANIFEST.fullmatch(path))
+
+
+def joined(*steps: str) -> str:
+    """The workspace's root is ""."""
+    path = posixpath.normpath("/".join(step for step in steps if step))
+    return "" if path == "." else path
+
+
+def folders_above(path: str) -> Iterator[str]:
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+def parsed(content: str) -> Json | None:
+    """These files may have comments and trailing commas."""
+    try:
+        value = json.loads(_TRAILING_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", content)))
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def table(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def strings_in(value: object) -> Iterator[str]:
+    stack = [value]
+    while stack:
+        item = stack.pop()
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, dict | list):
+            stack += item.values() if isinstance(item, dict) else item
+
+
+def mapped(patterns: Json, specifier: str) -> Iterator[str]:
+    """The targets of every key that matches. A `*` in a key carries over."""
+    for pattern, targets in patterns.items():
+        head, star, tail = (f"{pattern}*" if pattern.endswith("/") else pattern).partition("*")
+        if specifier == pattern or (
+            star and specifier.startswith(head) and specifier.endswith(tail)
+        ):
+            middle = specifier[len(head) : len(specifier) - len(tail)]
+            for target in strings_in(targets):
+                yield target + middle if target.endswith("/") else target.replace("*", middle)
+
+
+@dataclass(eq=False)
+class Package:
+    folder: str
+    data: Json = field(default_factory=dict)
+    # Its manifest can't be read, so anything in it may be published.
+    broken: bool = False
+    # Its own, and those of the packages around it.
+    dependencies: set[str] = field(default_factory=set)
+
+    @property
+    def name(self) -> str:
+        return str(self.data.get("name", ""))
+
+    @cached_property
+    def exports(self) -> Json:
+        """By subpath."""
+        exports = self.data.get("exports")
+        by_subpath = any(key.startswith(".") for key in table(exports))
+        return table(exports) if by_subpath else {".": exports} if exports else {}
+
+    @cached_property
+    def mains(self) -> list[str]:
+        return list(strings_in([self.data.get(key) for key in _MAIN_FIELDS]))
+
+    @cached_property
+    def published(self) -> bool:
+        """`npm init` gives an application a name and a `main` too, but then it is started."""
+        if self.data.get("private") or not self.name:
+            return self.broken
+        started = not table(self.data.get("scripts")).keys().isdisjoint(("start", "dev"))
+        return any(key in self.data for key in _LIBRARY_FIELDS) or not started
+
+
+def read_packages(manifests: Mapping[str, str]) -> dict[str, Package]:
+    packages = {"": Package("")}
+    for path, content in manifests.items():
+        folder, _, name = path.rpartition("/")
+        if name == "package.json":
+            data = parsed(content)
+            packages[folder] = Package(folder, data or {}, broken=data is None)
+    for folder, package in sorted(packages.items()):
+        for key, value in package.data.items():
+            if key.lower().endswith("dependencies"):
+                package.dependencies.update(table(value))
+        if joined(folder, "vercel.json") in manifests:
+            package.dependencies.add("vercel")
+        if outer := next((packages[f] for f in folders_above(folder) if f in packages), None):
+            package.dependencies |= outer.dependencies
+    return packages
+
+
+@dataclass
+class CompilerOptions:
+    """Those of all the configs in one folder, each with the configs that it extends."""
+
+    # Each table of `paths`, with the folder that its targets count from.
+    aliases: list[tuple[str, Json]] = field(default_factory=list)
+    base_folders: list[str] = field(default_factory=list)
+    options: Json = field(default_factory=dict)
+    # A config that it extends is outside the workspace, and may set anything.
+    partial: bool = False
+
+
+def read_compiler_options(manifests: Mapping[str, str]) -> dict[str, CompilerOptions]:
+    configs = {
+        path: parsed(content) or {} for path, content in manifests.items() if _is_config(path)
+    }
+    by_folder: dict[str, CompilerOptions] = {}
+    for path in configs:
+        found = by_folder.setdefault(posixpath.dirname(path), CompilerOptions())
+        line = _lineage(path, configs)
+        found.partial |= any(step not in configs for step in line)
+        levels = [
+            (posixpath.dirname(step), table(configs[step].get("compilerOptions")))
+            for step in line
+            if step in configs
+        ]
+        bases = [
+            joined(at, str(options["baseUrl"])) for at, options in levels if "baseUrl" in options
+        ]
+        found.base_folders += bases[:1]
+        for at, options in levels:
+            found.aliases.append((bases[0] if bases else at, table(options.get("paths"))))
+            found.options |= {key: value for key, value in options.items() if value}
+        found.aliases.append((levels[0][0], table(configs[path].get("imports"))))
+    return by_folder
+
+
+def _is_config(path: str) -> bool:
+    return is_manifest(path) and not path.endswith(("package.json", "vercel.json"))
+
+
+def _lineage(path: str, configs: Mapping[str, Json]) -> list[str]:
+    line = [path]
+    for step in line:
+        for name in strings_in(configs.get(step, {}).get("extends")):
+            parent = joined(posixpath.dirname(step), name.removesuffix(".json") + ".json")
+            line += [parent] * (parent not in line)
+    return line

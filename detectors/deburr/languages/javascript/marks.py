@@ -1,0 +1,14 @@
+"""What a statement tells the last pass over its file. Any other mark is a name used as a value."""
+
+ES_MODULE = ":es-module"
+COMMON_JS = ":commonjs"
+JSX = ":jsx"
+
+
+def read_off_this(name: str) -> str:
+    return f":this.{name}"
+
+
+def fresh(name: str) -> str:
+    """The top-level name holds a value that was made for it."""
+    return f":fresh {name}"

@@ -1,0 +1,44 @@
+"""Vue and Svelte components: their scripts are code, and the rest uses that code's names."""
+
+import re
+
+from deburr.syntax.source import Source
+
+_SCRIPT = re.compile(
+    rb"""<!--.*?-->|<script\b((?:"[^"]*"|'[^']*'|[^>"'])*+)(?<!/)>(.*?)</script\s*>""", re.DOTALL
+)
+_DATA_TYPE = re.compile(rb"""\stype=["']?[\w/+-]*(?:json|template|html)""")
+_BLANKED = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
+_WORD = re.compile(r"(?:[^\W\d]|\$)[\w$-]*")
+
+
+def _scripts(data: bytes) -> list[tuple[int, int]]:
+    return [
+        match.span(2)
+        for match in _SCRIPT.finditer(data)
+        if match[2] is not None and not _DATA_TYPE.search(match[1])
+    ]
+
+
+def scripts_only(source: Source) -> Source:
+    masked = bytearray(source.data.translate(_BLANKED))
+    for start, end in _scripts(source.data):
+        masked[start:end] = source.data[start:end]
+    return Source(bytes(masked))
+
+
+def markup_of(source: Source) -> str:
+    data = source.data
+    for start, end in reversed(_scripts(data)):
+        data = data[:start] + data[end:]
+    return data.decode()
+
+
+def names_in_markup(markup: str) -> set[str]:
+    """Every name that it could mean: `<lap-badge>` is `LapBadge`, and `$count` is `count`."""
+    names: set[str] = set()
+    for word in set(_WORD.findall(markup)):
+        pieces = word.split("-")
+        pascal = "".join(piece[:1].upper() + piece[1:] for piece in pieces)
+        names.update(pieces, (pascal, pascal[:1].lower() + pascal[1:]))
+    return names | {name.removeprefix("$") for name in names}

@@ -1,0 +1,174 @@
+"""Handlers for what binds names: functions, blocks, declarations and patterns."""
+
+from tree_sitter import Node
+
+from deburr.languages.braces.nodes import has_token, parts, text
+from deburr.languages.braces.scopes import Binding, Scope
+from deburr.languages.braces.walk import Handler, Walk
+from deburr.languages.javascript.effects import has_effects
+from deburr.languages.javascript.nodes import (
+    DECLARATIONS,
+    FUNCTION_VALUES,
+    FUNCTIONS,
+    declarators,
+    key_name,
+    pattern_parts,
+)
+from deburr.syntax.facts import Kind
+from deburr.syntax.nodes import ancestors, field, place
+
+# Bound wherever `this` is not an object of the top-level class that is being read.
+THIS = "this"
+_STATEMENT_LISTS = ("statement_block", "switch_case", "switch_default")
+_READS = ("member_expression", "subscript_expression")
+
+
+def _bind_pattern(walk: Walk, pattern: Node | None, scope: Scope, home: Scope) -> list[Node]:
+    """Binds the names in `home`, and returns them."""
+    names = []
+    for node, binds in pattern_parts(pattern):
+        if node.type in ("shorthand_property_identifier_pattern", "property_identifier"):
+            walk.members.add(text(node))
+        if binds:
+            names.append(node)
+        else:
+            walk.visit([node], scope)
+    for name in names:
+        if home is walk.top:
+            # A `var` of the module, which other statements share.
+            walk.sheet.other_names.add(text(name))
+            walk.use(text(name), name, scope)
+        else:
+            walk.bind(Binding(text(name)), home)
+    return names
+
+
+def _function(walk: Walk, node: Node, scope: Scope) -> None:
+    outer, name = scope.parent or scope, field(node, "name")
+    parameters = field(node, "parameters") or field(node, "parameter")
+    _bind_pattern(walk, parameters, scope, scope)
+    walk.visit([part for part in parts(node) if part not in (name, parameters)], scope)
+    is_own_method = node.type == "method_definition" and outer is walk.top and "." in walk.symbol
+    if node.type != "arrow_function" and not is_own_method:
+        walk.bind(Binding(THIS), scope)
+    if node.type == "method_definition":
+        walk.visit([name], outer)
+    elif name and node.type in FUNCTION_VALUES:
+        walk.bind(Binding(text(name)), scope)
+    elif name and outer is not walk.top:
+        walk.bind(_inner_function(node, name), outer)
+
+
+def _inner_function(node: Node, name: Node) -> Binding:
+    block, above = node.parent, node.prev_named_sibling
+    # In a block, old code can call it from outside that block.
+    plain = block and block.parent and block.parent.type in FUNCTIONS
+    overloaded = above and above.type == "function_signature"
+    where = place(node, name) if plain and not overloaded else None
+    return Binding(text(name), place=where, kind=Kind.FUNCTION)
+
+
+def _signature(walk: Walk, node: Node, scope: Scope) -> None:
+    """A class that must match the type needs a method of this name."""
+    inner, name, parameters = scope.inner(), field(node, "name"), field(node, "parameters")
+    walk.members.add(key_name(name))
+    _bind_pattern(walk, parameters, inner, inner)
+    declared = name if key_name(name) else None
+    walk.visit([part for part in parts(node) if part not in (declared, parameters)], inner)
+
+
+def _declaration(walk: Walk, node: Node, scope: Scope) -> None:
+    home = scope.outermost_of_function() if node.type == "variable_declaration" else scope
+    for declarator in declarators(node):
+        pattern = field(declarator, "name")
+        walk.visit([part for part in parts(declarator) if part != pattern], scope)
+        names = _bind_pattern(walk, pattern, scope, home)
+        if scope.function and node.parent and node.parent.type in _STATEMENT_LISTS:
+            for name in filter(_is_removable, names):
+                _watch(home.bindings[text(name)][-1], name, declarator, node)
+
+
+def _is_removable(name: Node) -> bool:
+    """Whether its pattern would mean the same without it."""
+    if text(name).startswith("_"):
+        return False
+    for around in ancestors(name):
+        if around.type == "variable_declarator":
+            return text(field(around, "type")).lstrip(": ") != "never"
+        has_rest = any(part.type == "rest_pattern" for part in around.named_children)
+        if has_rest or (around.type == "object_pattern" and has_effects(around)):
+            return False
+        if around.type == "array_pattern" and has_effects(around):
+            return False
+    return False
+
+
+def _watch(binding: Binding, name: Node, declarator: Node, statement: Node) -> None:
+    value, alone = field(declarator, "value"), len(declarators(statement)) == 1
+    binding.place = place(statement if alone else declarator, name)
+    if value is None:
+        return
+    if value.type in FUNCTION_VALUES and name == field(declarator, "name"):
+        binding.kind = Kind.FUNCTION
+    elif field(declarator, "type") or value.type == "satisfies_expression":
+        binding.doubt = "it may be there to check a type"
+    elif (value.type in _READS or name.parent != declarator) and _may_probe(statement):
+        binding.doubt = "reading the value may be the point"
+
+
+def _may_probe(statement: Node) -> bool:
+    block = statement.parent
+    tried = block and block.parent and block.parent.type == "try_statement"
+    siblings = parts(block)
+    return siblings[-1] == statement or bool(tried and len(siblings) <= 2)
+
+
+def _block(walk: Walk, node: Node, scope: Scope) -> None:
+    walk.visit(node.named_children, scope.inner())
+
+
+def _for_in(walk: Walk, node: Node, scope: Scope) -> None:
+    inner, left = scope.inner(), field(node, "left")
+    declares = field(node, "kind") is not None and not has_token(node, "var")
+    if declares:
+        _bind_pattern(walk, left, inner, inner)
+    walk.visit([None if declares else left, field(node, "body")], inner)
+    walk.visit([field(node, "right"), field(node, "value")], scope)
+
+
+def _catch(walk: Walk, node: Node, scope: Scope) -> None:
+    inner, parameter = scope.inner(), field(node, "parameter")
+    _bind_pattern(walk, parameter, inner, inner)
+    walk.visit([part for part in parts(node) if part != parameter], inner)
+
+
+def _class(walk: Walk, node: Node, scope: Scope) -> None:
+    inner, name = scope.inner(), field(node, "name")
+    walk.bind(Binding(THIS), inner)
+    if name and (node.type == "class" or scope is not walk.top):
+        walk.bind(Binding(text(name)), inner if node.type == "class" else scope)
+    walk.visit([part for part in parts(node) if part != name], inner)
+
+
+def _with(walk: Walk, node: Node, scope: Scope) -> None:
+    scope.expose()
+    walk.visit(node.named_children, scope)
+
+
+SCOPING: dict[str, Handler] = {
+    **dict.fromkeys(FUNCTIONS, _function),
+    **dict.fromkeys(DECLARATIONS, _declaration),
+    **dict.fromkeys(("statement_block", "switch_body", "for_statement"), _block),
+    **dict.fromkeys(("class", "class_declaration", "abstract_class_declaration"), _class),
+    **dict.fromkeys(
+        (
+            *("function_type", "constructor_type", "call_signature", "construct_signature"),
+            *("function_signature", "method_signature", "abstract_method_signature"),
+            "property_signature",
+        ),
+        _signature,
+    ),
+    "for_in_statement": _for_in,
+    "catch_clause": _catch,
+    "with_statement": _with,
+}

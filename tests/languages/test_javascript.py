@@ -1,0 +1,456 @@
+"""What is alive in JavaScript and TypeScript."""
+
+import pytest
+
+from support.annotated import check as check_files
+from support.annotated import content
+
+APP = """
+    #- package.json
+    {"private": true, "type": "module", "scripts": {"start": "tsx main"}}
+"""
+
+
+def check(text, **settings):
+    check_files(APP + text.lstrip("\n"), **settings)
+
+
+def test_dead_code_follows_imports_aliases_and_barrels():
+    check("""
+    #- main.ts
+    import { a, unused } from "./lib";  // <- unused-import unused
+    import * as all from "./lib/more";
+    import other, { default as again } from "./lib/other";  // <- unused-import again
+    a(all.picked, other);
+    #- lib/index.ts
+    export { first as a, second as unused } from "./impl";
+    export * from "./more";
+    #- lib/impl.ts
+    export function first() { return inner(); }
+    export function second() { return helper(); }  // <- dead-code second
+    export function inner() {}  // <- unused-export inner
+    function helper() { return helper(); }  // <- dead-code helper
+    #- lib/more.ts
+    export const picked = 1, left = 2;  // <- dead-code left
+    export default class {}  // <- dead-code default
+    #- lib/other.ts
+    const a = () => 1;  // <- dead-code a
+    export default function other() {}
+    #- lib/lost.ts
+    export const x = 1;  // <- orphan-file lost.ts ?
+    """)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "run({ thing })",
+        "run(`${thing}`)",
+        "run(<thing.Part />)",
+        "run(<a b={thing} />)",
+        "run((a = thing) => a)",
+        "run(({ [thing]: a }) => a)",
+        "run((thing: thing) => thing)",
+        "run(1 as typeof thing)",
+        "run(1 as thing.Inner)",
+        "{ const thing = 1; run(thing); } run(thing)",
+        "for (const thing of [1]) run(thing); run(thing)",
+        "try { run() } catch (thing) { run(thing) } run(thing)",
+        "run(class extends thing {})",
+        "run(class { m(@Inject(thing) thing) {} })",
+        "run(class { [thing](thing) {} })",
+        "run(() => { ({ a: thing.a } = run()); })",
+        "run(thing?.a!.b)",
+        "run(thing`a`)",
+        "/** @type {thing} */ run()",
+        "/** See {@link thing}. */ run()",
+        "run(() => eval('thing'))",
+        "declare global { interface Window { a: thing } }",
+        "namespace Space { export const a = thing; }",
+        "export = thing",
+    ],
+)
+def test_an_import_is_used(use):
+    check(f"""
+    #- main.tsx
+    import thing from "node:thing";
+    {use};
+    """)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "run((thing) => thing)",
+        "run(function thing() { thing(); })",
+        "run(({ a: [thing] }) => thing)",
+        "run(() => { run(thing); if (a) { var thing = 1; } })",
+        "run({ thing: 1 }.thing, 'thing', <thing thing='1' />)",
+        "run(1 as (thing: number) => void)",
+        "for (const thing of []) run(thing)",
+    ],
+)
+def test_a_name_that_only_looks_the_same_is_no_use(code):
+    check(f"""
+    #- main.tsx
+    import thing from "node:thing";  // <- unused-import thing
+    {code};
+    """)
+
+
+def test_commonjs():
+    check("""
+    #- main.cjs
+    const { a, b: renamed } = require("./object");  // <- unused-import renamed
+    const parts = require("./parts"), Whole = require("./whole");
+    const path = require("path").posix;  // <- unused-import path
+    a(parts.one(), new Whole().run(), require("./index").users.find);
+    import("./loaded.cjs");
+    #- object.js
+    function a() {}
+    function b() {}  // <- dead-code b
+    function c() {}
+    module.exports = {
+      a, b,
+      c,  // <- unused-export c
+      d() { return 1; },  // <- dead-code d
+    };
+    c();
+    #- parts.js
+    exports.one = function () { return exports.two() + this.three(); };
+    exports.two = () => 2;
+    module.exports.three = () => 3;
+    exports.four = () => 4;  // <- dead-code four
+    #- whole.js
+    class Whole {
+      run() {}
+      walk() {}  // <- dead-code Whole.walk
+    }
+    module.exports = Whole;
+    #- index.js
+    const users = require("./users");
+    module.exports = { users };
+    #- users.js
+    exports.find = () => 1;
+    exports.drop = () => 1;  // <- dead-code drop
+    #- loaded.cjs
+    exports.any = () => 1;
+    """)
+
+
+def test_a_default_import_of_commonjs_is_its_exports():
+    check("""
+    #- main.js
+    import old from "./old.cjs";
+    old.used();
+    #- old.cjs
+    exports.used = () => 1;
+    exports.unused = () => 1;  // <- dead-code unused
+    """)
+
+
+def test_methods():
+    check("""
+    #- main.ts
+    interface Shape { area(): number }
+    class Square implements Shape {
+      constructor() { this.#prepare(); }
+      area() { return 1; }
+      toJSON() {}
+      #prepare() {}
+      #idle() {}  // <- dead-code Square.#idle
+      private tidy() {}  // <- dead-code Square.tidy
+      static make() {}  // <- dead-code Square.make
+      destructured() {}
+      quoted() {}
+    }
+    class Page extends HTMLElement { connectedCallback() {} }
+    class Router { go(name) { this[name](); } home() {} }
+    @Injectable()
+    class Service { ngOnInit() {} }
+    const { destructured } = new Square();
+    const square = new Square();
+    square["quoted"](), destructured(), new Page(), new Router().go("x");
+    export {};
+    """)
+
+
+def test_top_level_effects_stay_and_properties_go_with_their_owner():
+    check("""
+    #- main.tsx
+    import { forwardRef } from "react";
+    import { limit } from "./limit";
+    const Card = forwardRef(() => <a />);  // <- dead-code Card
+    Card.displayName = "Card";
+    const server = listen(limit);  // <- dead-code server ?
+    const shared = window.settings;
+    shared.debug = true;
+    class Registered { static { register(this); } }
+    const drained = [...items];  // <- dead-code drained ?
+    #- limit.ts
+    export const limit = 1;
+    """)
+
+
+def test_an_import_that_loads_effects_is_held_where_it_runs():
+    files = """
+    #- main.{0}
+    import {{ a }} from "./setup";  // <- unused-import a{1}
+    run();
+    #- setup.{0}
+    export const a = 1;{2}
+    register();
+    """
+    check(files.format("js", " ?", "  // <- dead-code a ?"))
+    check(files.format("ts", "", "  // <- dead-code a"))
+
+
+def test_dead_code_is_held_if_the_compiler_would_drop_effects_with_it():
+    check("""
+    #- main.ts
+    import { a } from "./setup";
+    function unused() { return a; }  // <- dead-code unused ?
+    #- setup.ts
+    export const a = 1;  // <- dead-code a ?
+    register();
+    """)
+
+
+def test_locals():
+    check("""
+    #- main.ts
+    export {};
+    run((props, kind) => {
+      const plain = 1;  // <- unused-variable plain
+      const { a, b = 2, c: { d } } = props;  // <- unused-variable b, unused-variable d
+      const { secret, ...rest } = props;
+      const { e = register() } = props;
+      const [value, setValue] = useState(0);  // <- unused-variable setValue
+      const _ignored = 1, exhaustive: never = kind;
+      const checked: Shape = props;  // <- unused-variable checked ?
+      // eslint-disable-next-line no-unused-vars
+      const kept = 1;
+      const parked = 1;  // <- unused-variable parked ?
+      // run(parked);
+      const onClick = () => 1;  // <- dead-code <anonymous>.onClick
+      try { const probe = props.x; } catch {}  // <- unused-variable probe ?
+      return [a, rest, value];
+    });
+    """)
+
+
+def test_unreachable_code_spares_what_is_hoisted():
+    check("""
+    #- main.js
+    function a(x) {
+      if (x) return 1; else throw x;
+      run();  // <- unreachable-code a
+    }
+    function b() {
+      return helper() + late;
+      function helper() {}
+      var late;
+    }
+    function c(x) {
+      switch (x) { case 1: return 1; break; }
+      return;
+      run();  // <- unreachable-code c ?
+    }
+    a(b(c()));
+    """)
+
+
+def test_scripts_share_their_globals_with_pages_and_each_other():
+    check_files("""
+    #- templates/page.html
+    <button onclick="save()"></button>
+    <script src="{% static 'js/a.js' %}"></script><script src="/js/b.js?v=2"></script>
+    #- web/js/a.js
+    function save() {}
+    function shared() {}
+    function rendered() {}
+    function forgotten() {}  // <- dead-code forgotten ?
+    #- web/js/b.js
+    document.body.innerHTML = `<a onclick="rendered(${shared()})">`;
+    """)
+
+
+def test_components_use_names_in_their_markup():
+    check("""
+    #- main.js
+    import App from "./App.vue";
+    import Count from "./Count.svelte";
+    run(App, Count);
+    #- App.vue
+    <script setup lang="ts" generic="T extends Array<string>">
+    import { vFocus, colour, gone } from "./tools";  // <- unused-import gone
+    const title = "a", lost = 1;  // <- dead-code lost
+    </script>
+    <template><p v-focus :title="title" /></template>
+    <style>p { color: v-bind(colour) }</style>
+    #- Count.svelte
+    <script>
+      import { count, total } from "./tools";
+      export let property;
+      $: log($total);
+    </script>
+    {$count}
+    #- tools.js
+    export const vFocus = {}, colour = "red", count = 1, total = 2;
+    export const gone = 1;  // <- dead-code gone
+    """)
+
+
+def test_computed_imports_reach_what_they_could_mean():
+    check("""
+    #- main.js
+    run(import.meta.glob("./pages/**/*.js"), require("./lang/" + code));
+    run(require(path.join(__dirname, "jobs", name)), { entities: [__dirname + "/db/*.model.js"] });
+    #- pages/deep/a.js
+    export const a = 1;
+    #- lang/fi.js
+    export const a = 1;
+    #- jobs/b.js
+    export const a = 1;
+    #- db/user.model.js
+    export class User {}
+    #- other.js
+    export const a = 1;  // <- orphan-file other.js ?
+    #- tailwind.config.js
+    export default { content: ["./**/*.js"] };
+    """)
+
+
+def test_a_wholly_computed_import_doubts_every_file():
+    check("""
+    #- main.js
+    import(process.argv[2]);
+    #- plugin.js
+    export const a = 1;
+    """)
+
+
+def test_aliases_and_workspaces():
+    check("""
+    #- web/package.json
+    {"private": true, "imports": {"#own/*": "./src/own/*.ts"}, "dependencies": {"lodash": "4"}}
+    #- web/index.html
+    <script type="module" src="/src/start.ts"></script>
+    #- web/tsconfig.app.json
+    {"compilerOptions": {"baseUrl": "src", "paths": {"$lib/*": ["library/*"]}}}
+    #- web/src/start.ts
+    import { a } from "$lib/a"; import { b } from "#own/b"; import { c } from "base/c";
+    import { d } from "@unknown/deep/d"; import { e } from "kit/e"; import map from "lodash/map";
+    run(a, b, c, d, e, map);
+    #- web/src/library/a.ts
+    export const a = 1;
+    #- web/src/own/b.ts
+    export const b = 1;
+    #- web/src/base/c.ts
+    export const c = 1;
+    #- web/src/map.ts
+    export default 1;  // <- orphan-file map.ts ?
+    #- shared/deep/d.ts
+    export const d = 1;
+    #- kit/package.json
+    {"name": "kit", "private": true, "exports": {"./e": "./dist/esm/inner/e.mjs"}}
+    #- kit/src/inner/e.ts
+    export const e = 1;
+    const f = 1;  // <- dead-code f
+    """)
+
+
+@pytest.mark.parametrize(
+    ("manifest", "mark"),
+    [
+        ('"exports": "./dist/index.js"', "  // <- dead-code inner"),
+        ('"main": "./dist/index.js"', "  // <- dead-code inner ?"),
+        ('"main": "./src/index.ts", "files": ["src"]', ""),
+        ('"main": "./dist/unknown-bundle.js"', ""),
+        ('"main": ', ""),
+    ],
+)
+def test_what_a_library_offers(manifest, mark):
+    check_files(f"""
+    #- package.json
+    {{"name": "kit", {manifest}}}
+    #- src/index.ts
+    export {{ Offered }} from "./parts";
+    #- src/parts.ts
+    export class Offered {{ method() {{}} }}
+    export function inner() {{}}{mark}
+    """)
+
+
+@pytest.mark.parametrize(
+    ("dependency", "path"),
+    [
+        ("next", "src/app/(shop)/[id]/page.tsx"),
+        ("next", "pages/api/users.ts"),
+        ("next", "middleware.ts"),
+        ("vite", "vite.config.mts"),
+        ("vitest", "src/sum.test.ts"),
+        ("jest", "src/__mocks__/fs.js"),
+        ("storybook", "src/Button.stories.tsx"),
+        ("storybook", ".storybook/preview.ts"),
+        ("nuxt", "composables/useUser.ts"),
+        ("@sveltejs/kit", "src/routes/a/+page.server.ts"),
+        ("@vercel/node", "api/hook.ts"),
+        ("left-pad", "supabase/functions/pay/index.ts"),
+        ("left-pad", "coverage/lcov-report/sorter.js"),
+        ("left-pad", "types/global.d.ts"),
+    ],
+)
+def test_conventions(dependency, path):
+    check_files(f"""
+    #- web/package.json
+    {{"scripts": {{"start": "node main.js"}}, "devDependencies": {{"{dependency}": "1"}}}}
+    #- web/main.js
+    run();
+    #- web/{path}
+    export const meta = 1;
+    export default function page() {{}}
+    #- web/src/lib/page.ts
+    export const meta = 1;  // <- orphan-file page.ts ?
+    """)
+
+
+def test_a_type_only_cycle_is_none_unless_the_compiler_keeps_imports():
+    files = """
+    #- main.ts
+    import {{ Part }} from "./part";{0}
+    export class Whole {{ part = new Part(); }}
+    #- part.ts
+    import {{ Whole }} from "./main";
+    export class Part {{ whole?: Whole }}
+    #- tsconfig.json
+    {{"compilerOptions": {{"verbatimModuleSyntax": {1}}}}}
+    """
+    check(files.format("", "false"))
+    check(files.format("  // <- import-cycle main.ts", "true"))
+
+
+def test_a_file_with_a_syntax_error_keeps_what_it_mentions():
+    check("""
+    #- main.ts
+    import { a } from "./lib"
+    function (((
+    #- lib.ts
+    export const a = 1;
+    """)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "x = " + "(" * 5000 + "1" + ")" * 5000,
+        "x = " + "a + " * 5000 + "a",
+        "x" + ".a()" * 3000,
+        "require(" + "'a' + " * 3000 + "b)",
+        "export type * from './a'",
+        "export * as default from './a'; export { default, a as 'b c' } from './a'",
+        "import a = require('a'); import b = a.b; import {} from 'c'; export {}",
+    ],
+)
+def test_odd_code_is_analysed(code):
+    assert content("main.ts", code).facts.problem == ""
