@@ -366,7 +366,7 @@ def test_aliases_and_workspaces():
         ('"exports": "./dist/index.js"', "  // <- dead-code inner"),
         ('"main": "./dist/index.js"', "  // <- dead-code inner ?"),
         ('"main": "./src/index.ts", "files": ["src"]', ""),
-        ('"main": "./dist/unknown-bundle.js"', ""),
+        ('"main": "./unknown-bundle.js"', ""),
         ('"main": ', ""),
     ],
 )

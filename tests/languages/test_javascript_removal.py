@@ -45,7 +45,7 @@ def test_imports(before, after):
         ("let a = 1, z = 2, b;", "let z = 2;"),
         ("let a = load(), /* c */ z = 2, b = 3;", "load();\n  /* c */\n  let z = 2;"),
         ("let z = 2, { a } = load();", "let z = 2;\n  load();"),
-        ("// Says hello.\n  const hello = () => {\n    say();\n  };", ""),
+        ("/** Says hello. */\n  const hello = () => {\n    say();\n  };", ""),
     ],
 )
 def test_locals_keep_their_effects(before, after):
@@ -125,7 +125,7 @@ function one() {}
 function two() {}
 module.exports = { one, two, three: () => 3 };
 #- b.js
-// Counts.
+/** Counts. */
 exports.count = () => 1;
 
 module.exports = { four() {} };

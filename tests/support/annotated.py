@@ -103,4 +103,5 @@ def check_fixes(before, after):
         sources = settle(snapshot_of(saved(files))).sources
         found = {path: sources[path].encoded().decode() for path in files if language_of(path)}
         expected = saved(files | changed)
-        assert found == {path: expected[path] for path in found}
+        for path, text in found.items():
+            assert text == expected[path], f"{path} became {text!r}"

@@ -67,6 +67,7 @@ _PASSED_ON = {
     Hint.COMMENTED: Clue.COMMENTED,
     Hint.DOCUMENTED: Clue.DOCUMENTED,
 }
+_BASE_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE})
 _SEPARATORS = re.compile(r"[./:-]+")
 
 
@@ -153,7 +154,8 @@ def _unknowns(
 ) -> list[OutsideBase]:
     """What the base may do, as far as it is not a class of the workspace."""
     meaning = resolver.path(unit, base)
-    known = (meaning.values or meaning.outside) and all(_is_class(units, v) for v in meaning.values)
+    kinds = (units[path].kinds(name) for path, name in map(split, meaning.values))
+    known = (meaning.values or meaning.outside) and all(found & _BASE_KINDS for found in kinds)
     if base == "?" or not known:
         return [OutsideBase(registers=True, calls_methods=True)]
     return [unit.language.outside_base(path) for path in meaning.outside]

@@ -104,9 +104,12 @@ def _subscript(walk: Walk, node: Node, scope: Scope) -> None:
     if target is None or not _is_computed(node):
         walk.members.add(text(field(node, "index")).strip("\"'"))
         return
+    if own := _own_class(walk, target, scope):
+        walk.sheet.hint(Hint.INSPECTED, [own])
+        return
     walk.sheet.note(Trait.READS_ANY_MEMBER)
-    owner = _own_class(walk, target, scope) or dotted(unwrapped(target))
-    walk.sheet.hint(Hint.INSPECTED, [owner] if owner[:1].isupper() else [])
+    if (owner := dotted(unwrapped(target)))[:1].isupper():
+        walk.sheet.hint(Hint.INSPECTED, [owner])
 
 
 def _load(walk: Walk, module: str, call: Node, scope: Scope) -> str:
