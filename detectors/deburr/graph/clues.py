@@ -31,6 +31,8 @@ class Clue(Enum):
     # "module.name" for each name that is imported from a module that was not found. The module
     # is EVERYTHING where it could be any.
     UNRESOLVED = auto()
+    # Files that read members of a name which nothing binds, and assume an import's name.
+    MISNAMED_IMPORT = auto()
     # Files and top-level names that a string names.
     NAMED = auto()
     # Files that a string names by their path: they are run, or loaded and asked for a name.

@@ -167,6 +167,8 @@ class Doubts:
         kind_doubt = unit.language.import_doubt(found, frozenset().union(*kinds), target.outside)
         if reason := kind_doubt or self._loads_for_others(unit, found, target):
             return reason
+        if found.name_assumed and unit.path in self._clues[Clue.MISNAMED_IMPORT]:
+            return "the package may go by another name"
         # A macro's body names things wherever the macro is used.
         if found.name in self._clues[Clue.WORD] and not unit.language.duck_typed:
             return _MENTIONED

@@ -68,6 +68,8 @@ def link_entries(
     if role.public:
         links.public.update((unit.path, *_surface(unit, resolver)))
         found += _publish_imports(unit, links, units) if not unit.language.explicit_exports else ()
+    if role.deploys:
+        found.append((Clue.DEPLOYED, role.project))
     if role.shipped or (starts and (role.main or not role.keeps_names)):
         found.append((Clue.STARTED, role.project))
     return found

@@ -86,7 +86,7 @@ class Holds:
             bare = target.is_module and not unit.language.explicit_exports
             meant = bare or found.local or unit.role.facade
             return Caution(Standing.DOUBTED, reason) if meant else _if_confirmed(reason)
-        if found.name in unit.outline.hinted(Hint.COMMENTED):
+        if found.name in unit.outline.hinted(Hint.COMMENTED) and not unit.role.rejects_unused:
             return _SWITCHED_OFF
         if not found.local and found.name in (unit.outline.exports or ()):
             return _EXPORTED

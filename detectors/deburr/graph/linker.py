@@ -88,6 +88,8 @@ class _Linker:
                 self._note_escape(path, meaning)
             if not self._resolver.path(unit, root).reached and root not in unit.language.builtins:
                 self._links.dangling.add(root)
+                if root != path and any(found.name_assumed for found in unit.outline.imports):
+                    self._clues.append((Clue.MISNAMED_IMPORT, unit.path))
         return self._paths[path]
 
     def _surfaces(self, modules: Iterable[str]) -> list[str]:

@@ -136,4 +136,16 @@ class Liveness:
                 cautions.append(self._holds.of_export(unit, as_definition(found)))
             if not found.local:
                 cautions.append(self._holds.of_import(unit, found, target))
-        return next(filter(None, cautions), None)
+        return next(filter(None, cautions), None) or self._strands_import(unit, name)
+
+    def _strands_import(self, unit: Unit, name: str) -> Caution | None:
+        """Where the compiler refuses an unused import, one that must stay holds its last users."""
+        node = name_node(unit.path, name)
+        for user in (node, *(method.node for method in self.whole.methods.get(node, ()))):
+            home = self._units[split(user)[0]]
+            for index, imported in enumerate(home.import_nodes if home.role.rejects_unused else ()):
+                last = imported in self.whole.edges[user] and imported not in self.alive
+                if last and (caution := self.import_caution(home, index)):
+                    lost = home.outline.imports[index].name
+                    return Caution(Standing.HELD, f"`{lost}` would go with it: {caution.reason}")
+        return None

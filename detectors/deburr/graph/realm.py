@@ -113,15 +113,16 @@ def _shape(entry: Entry) -> tuple[bool, frozenset[str]]:
 
 def _layout(entries: Mapping[str, Entry], setting: Setting) -> Layout:
     shapes = {path: _shape(entry) for path, entry in entries.items() if entry.language}
+    language = next(entry.language for entry in entries.values() if entry.language)
     survey = Survey(
         setting.folder_name,
         frozenset(shapes),
-        setting.manifests,
+        {path: text for path, text in setting.manifests.items() if language.is_manifest(path)},
         any(edits_path for edits_path, _ in shapes.values()),
         setting.settings,
         {path: declared for path, (_, declared) in shapes.items() if declared},
     )
-    return next(entry.language for entry in entries.values() if entry.language).layout(survey)
+    return language.layout(survey)
 
 
 def _units(entries: Mapping[str, Entry], layout: Layout, setting: Setting) -> dict[str, Unit]:

@@ -11,6 +11,10 @@ from deburr.syntax.source import words_in
 
 Hints = Iterator[tuple[Hint, str]]
 
+# What a launcher starts that runs the `go` command: any program of the module around it.
+ANY_GO_PROGRAM = "*.go"
+
+_GO_COMMAND = re.compile(r"\bgo (?:build|install|run)\b")
 _TOKEN = re.compile(r"[A-Za-z_./][\w./:-]{0,200}")
 _STARTED = re.compile(
     r"""(?:\s-[mA]|"-[mA]",|--app|--module|_APP|_MODULE|\bmodule\s*=|\b[ghu]\w*corn)"""
@@ -52,6 +56,8 @@ def _launcher(text: str) -> Hints:
     programs = filter(_PROGRAM.fullmatch, _TOKEN.findall(text))
     yield from ((Hint.LAUNCHED, token) for token in (*programs, *_STARTED.findall(text)))
     yield from ((Hint.LAUNCHED, f"./{token}") for token in _NODE_STARTED.findall(text))
+    if _GO_COMMAND.search(text):
+        yield Hint.LAUNCHED, ANY_GO_PROGRAM
     if _INLINE_CODE.search(text):
         yield from _code(text)
 
@@ -63,6 +69,11 @@ def _deployment(text: str) -> Hints:
 
 def _code(text: str) -> Hints:
     yield from ((Hint.WORD, word) for word in words_in(text))
+
+
+def _assembly(text: str) -> Hints:
+    """Go offers its constants to assembly as `const_name`, and its fields as `type_field`."""
+    yield from _code(f"{text} {text.replace('const_', ' ')} {text.replace('_', ' ')}")
 
 
 def _notebook(text: str) -> Hints:
@@ -124,8 +135,9 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
         (r"[^/]*\.(json[5c]?|ya?ml|toml|ini|cfg|conf|tf|xml|zcml|ui|kv|qml|tcss)|\.\w+rc", _config),
         (r"[^/]*\.(x?html?|gohtml|jinja2?|j2|tpl|tmpl|mako|njk|ejs|hbs|pug|erb|php|twig)", _page),
         (r"[^/]*\.(astro|mdx|marko|gjs|gts|coffee)", _component),
-        (r"[^/]*\.(sql|tex)", _template),
-        (r"[^/]*\.(pyi|pyx|pxd|pyw|robot|py[-_.](tpl|in)|s|templ|y|lalrpop|rs\.in)", _code),
+        (r"[^/]*\.(sql|tex|gotm?pl)", _template),
+        (r"[^/]*\.s", _assembly),
+        (r"[^/]*\.(pyi|pyx|pxd|pyw|robot|py[-_.](tpl|in)|templ|y|lalrpop|rs\.in)", _code),
         (r"[^/]*\.ipynb", _notebook),
         (r"[^/]*\.(md|rst|txt)", _document),
         (r"[^/.]+", _script),
@@ -156,7 +168,7 @@ def words_are_for(path: str, family: str) -> bool:
 
 def is_data(path: str) -> bool:
     """Whether a large file of this kind is a data set or a page, which names no code."""
-    return _reader(path) is not _notebook and _reader(path) is not _code
+    return _reader(path) not in (_notebook, _code, _assembly)
 
 
 def companion_facts(path: str, text: str) -> FileFacts:

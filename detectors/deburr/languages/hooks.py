@@ -46,6 +46,8 @@ class Role(NamedTuple):
     compat: bool = False
     # Globs of the names in it that a framework reads.
     read_names: tuple[str, ...] = ()
+    # Its project is a program first, whatever else it ships.
+    deploys: bool = False
     # Its compiler refuses an unused import or local.
     rejects_unused: bool = False
     # Its compiler drops an import that no code uses, with the effects of loading it.

@@ -177,6 +177,8 @@ class Import(Struct, frozen=True, array_like=True, gc=False):
     public: bool = False
     # In place of `module`: a path in this file, whose meaning or whose every member it takes.
     path: str = ""
+    # The module chooses the name, and its source is not at hand: `name` is the likeliest.
+    name_assumed: bool = False
 
     @property
     def local(self) -> bool:
