@@ -448,6 +448,8 @@ def test_a_file_with_a_syntax_error_keeps_what_it_mentions():
         "x" + ".a()" * 3000,
         "require(" + "'a' + " * 3000 + "b)",
         "export type * from './a'",
+        "await original<typeof import('./a')>()",
+        "interface A {\n  <T>(a: T): B<T>\n  // Next.\n  <T>(): T\n}\nconst f =\n  <T>(a: T) => a",
         "export * as default from './a'; export { default, a as 'b c' } from './a'",
         "import a = require('a'); import b = a.b; import {} from 'c'; export {}",
     ],

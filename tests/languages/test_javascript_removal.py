@@ -146,3 +146,11 @@ def test_a_component_keeps_its_markup():
         + '#- A.vue\n<p>é</p>\n<script setup>\nimport { ref } from "vue";\nrun();\n</script>\n',
         "#- A.vue\n<p>é</p>\n<script setup>\nrun();\n</script>\n",
     )
+
+
+@pytest.mark.parametrize("path", ["main.tsx", "main.jsx"])
+def test_an_ampersand_in_jsx_is_parsed_and_kept(path):
+    page = 'run(<a href="?a=1&b=2">Terms & more &amp; {b && 1 & 2}</a>);'
+    check(
+        f'import {{ a /* x & y */ }} from "fs";\n{page}', f"/* x & y */\n{page}\nexport {{}};", path
+    )

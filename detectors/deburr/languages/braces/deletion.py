@@ -42,7 +42,7 @@ def delete(source: Source, root: Node, doomed: Iterable[Doomed]) -> list[Edit]:
     for span, is_definition in _outermost(source, doomed):
         indent = source.data[source.line_start(source.line_of(span.start)) : span.start]
         trailing = _TRAILING.match(source.parsable, span.end)
-        inner = [] if is_definition else _comments_inside(root, span)
+        inner = [] if is_definition else _comments_inside(source, root, span)
         if indent.strip() or not trailing:
             edits.append(_cut_from_line(source, span, inner, alone=not indent.strip()))
             continue
@@ -66,7 +66,7 @@ def delete_items(
         return delete(source, root, doomed)
     comma = _comma_after(last_kept)
     tail = Span(last_kept.end_byte, items[-1].end_byte)
-    if comma and b"/" in source.data[slice(*tail)] and _comments_inside(root, tail):
+    if comma and b"/" in source.data[slice(*tail)] and _comments_inside(source, root, tail):
         return delete(source, root, doomed)
     return [*delete(source, root, [d for d in doomed if d.span.start < tail.start]), Edit(*tail)]
 
@@ -100,11 +100,11 @@ def _outermost(source: Source, doomed: Iterable[Doomed]) -> list[Doomed]:
     return merged
 
 
-def _comments_inside(root: Node, span: Span) -> list[bytes]:
+def _comments_inside(source: Source, root: Node, span: Span) -> list[bytes]:
     around = node_at(root, span)
     inside = (n for n in around.named_children if span.contains(Span(*n.byte_range)))
     found = [n for node in inside for n in descendants(node, COMMENTS) if n.type in COMMENTS]
-    return [(node.text or b"").rstrip() for node in sorted(found, key=lambda n: n.start_byte)]
+    return [source.data[start:end].rstrip() for start, end in sorted(n.byte_range for n in found)]
 
 
 def _cut_from_line(source: Source, span: Span, comments: list[bytes], *, alone: bool) -> Edit:

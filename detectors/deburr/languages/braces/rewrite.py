@@ -32,10 +32,12 @@ class Rewriter:
     def brief(self, source: Source, name: Span) -> Brief:
         extractor = self._extractor()
         root, item = _locate(extractor.dialect, source, name)
-        context = [text(node) for node in parts(root) if node.type in extractor.dialect.imports]
+        context = [
+            _written(source, node) for node in parts(root) if node.type in extractor.dialect.imports
+        ]
         names = dict.fromkeys(label(d.symbol) for d in extractor(source).outline.definitions)
         context.append(f"// Its definitions: {', '.join(names) or 'none'}")
-        code = _indent(source, item) + text(item).replace("\r\n", "\n")
+        code = _indent(source, item) + _written(source, item).replace("\r\n", "\n")
         if not _LONG_STRING.search(code):
             code = textwrap.dedent(code)
         return Brief(code, "\n".join(context).replace("\r\n", "\n"))
@@ -43,7 +45,7 @@ class Rewriter:
     def rewrite(self, source: Source, name: Span, code: str) -> list[Edit]:
         dialect = self._extractor().dialect
         root, item = _locate(dialect, source, name)
-        body = _without_repeated_head(_IMPORT.sub("", code).strip(), item)
+        body = _without_repeated_head(_IMPORT.sub("", code).strip(), source, item)
         if not _LONG_STRING.search(body):
             body = textwrap.indent(body, _indent(source, item)).lstrip()
         edits = [Edit(item.start_byte, item.end_byte, _encoded(body, source))]
@@ -65,6 +67,11 @@ def _locate(dialect: Dialect, source: Source, name: Span) -> tuple[Node, Node]:
     return root, around[0]
 
 
+def _written(source: Source, node: Node) -> str:
+    """A dialect may have parsed other text in its place."""
+    return source.data[node.start_byte : node.end_byte].decode()
+
+
 def _indent(source: Source, node: Node) -> str:
     before = source.data[source.line_start(source.line_of(node.start_byte)) : node.start_byte]
     return "" if before.strip() else before.decode()
@@ -74,11 +81,11 @@ def _encoded(code: str, source: Source) -> bytes:
     return code.encode().replace(b"\n", source.newline)
 
 
-def _without_repeated_head(body: str, item: Node) -> str:
+def _without_repeated_head(body: str, source: Source, item: Node) -> str:
     """A reply may repeat the file's package clause, or the comment above the function."""
     body = re.sub(r"\Apackage \w+\s*", "", body)
     above = item.prev_named_sibling
-    repeated = text(above).strip() if above and above.type in COMMENTS else ""
+    repeated = _written(source, above).strip() if above and above.type in COMMENTS else ""
     return body.removeprefix(repeated).lstrip()
 
 

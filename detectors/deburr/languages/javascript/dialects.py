@@ -8,6 +8,7 @@ from tree_sitter import Language, Node
 
 from deburr.languages.braces.dialect import Dialect, Exit
 from deburr.languages.braces.nodes import parts, text
+from deburr.languages.javascript import masking
 from deburr.languages.javascript.markup import scripts_only
 from deburr.languages.javascript.nodes import (
     FUNCTION_DECLARATIONS,
@@ -16,7 +17,7 @@ from deburr.languages.javascript.nodes import (
     declarators,
 )
 from deburr.syntax.nodes import descendants, field
-from deburr.syntax.source import Source, words_in
+from deburr.syntax.source import words_in
 
 _JUMPS = {f"{word}_statement": word for word in ("return", "throw", "break", "continue")}
 # These are in force wherever they stand in their block.
@@ -30,7 +31,6 @@ _NAMED_BY = {
     "public_field_definition": "name",
     "field_definition": "property",
 }
-_TYPE_STAR = re.compile(rb"(?m)^(export )type(?= \*)")
 
 
 @cache
@@ -103,11 +103,6 @@ def _declares_for_others(run: list[Node]) -> bool:
     return any(not names.isdisjoint(words_in(text(node))) for node in others)
 
 
-def _parsable(source: Source) -> Source:
-    """The grammar does not know `export type *`."""
-    return Source(_TYPE_STAR.sub(rb"\1    ", source.data))
-
-
 JAVASCRIPT = Dialect(
     grammar=_javascript,
     functions=FUNCTIONS,
@@ -125,11 +120,12 @@ JAVASCRIPT = Dialect(
     function_name=_function_name,
     exit_of=_exit_of,
     removable_after=_removable_after,
+    code_of=masking.with_jsx,
     keeps_unused=re.compile(
         r"no-unused-(?:vars|imports)|noUnused|@ts-(?:ignore|expect-error)"
         r"|lint-disable(?:-next)?-line\s*(?:$|\*/|--)"
     ),
 )
-TYPESCRIPT = replace(JAVASCRIPT, grammar=_typescript, code_of=_parsable)
-TSX = replace(TYPESCRIPT, grammar=_tsx)
+TYPESCRIPT = replace(JAVASCRIPT, grammar=_typescript, code_of=masking.typescript)
+TSX = replace(TYPESCRIPT, grammar=_tsx, code_of=masking.tsx)
 COMPONENT = replace(TYPESCRIPT, code_of=scripts_only)

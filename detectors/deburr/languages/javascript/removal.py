@@ -177,7 +177,7 @@ def _split_declaration(source: Source, declaration: Node, gone: set[Node]) -> li
         if kept is None:
             continue
         between = [n for n in declaration.children if start <= n.start_byte < kept.start_byte]
-        notes = b"".join((n.text or b"") + gap for n in between if n.type in COMMENTS)
+        notes = b"".join(source.data[slice(*span(n))] + gap for n in between if n.type in COMMENTS)
         plain = kept == one or _STARTS_A_STATEMENT.match(text(kept))
         head = keyword if kept == one else b"" if plain else b"void ("
         edits.append(Edit(start, kept.start_byte, pending + notes + head))
