@@ -1,5 +1,6 @@
 """Calls that use names without spelling them out: reflection, loaders, outside code."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from tree_sitter import Node
 from deburr.languages.python.nodes import dotted, literal, text
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope
-from deburr.languages.python.strings import PATH, affix_hints, affixes
+from deburr.languages.python.strings import PATH, affix_hints, affixes, spells_script
 from deburr.syntax.facts import EVERYTHING, Hint, Trait
 from deburr.syntax.nodes import field
 
@@ -24,8 +25,10 @@ _INCURIOUS = frozenset(
         "isinstance", "issubclass", "super", "print", "repr", "str", "len", "cast", "append", "add",
         "extend", "raises", "assertIsInstance", "assertRaises", "assertEqual", "id", "hash", "int",
         "list", "tuple", "set", "sorted", "join", "enumerate", "zip", "range", "min", "max",
+        "Mock", "MagicMock", "AsyncMock", "create_autospec",
     }
 )  # fmt: skip
+_PATH_VARIABLE = re.compile(r"(?:str\()?(\w+)\)?")
 _CONTAINERS = frozenset({"list", "tuple", "set", "dictionary", "pair"})
 
 
@@ -141,8 +144,24 @@ def _load(notes: Notes, scope: Scope, call: Call) -> None:
 
 def _load_file(notes: Notes, scope: Scope, call: Call) -> None:
     # A path that is spelled out is a string hint like any other.
-    if not any((literal(argument) or "").endswith(".py") for argument in call.arguments):
+    if any(map(spells_script, call.arguments)):
+        return
+    place = call.arguments[call.name != "run_path" :][:1]
+    variable = _PATH_VARIABLE.fullmatch(text(place[0])) if place else None
+    if variable:
+        notes.loaded_paths.append((scope, variable[1]))
+    else:
         notes.note_trait(Trait.LOADS_ANY_MODULE)
+
+
+def _load_unknown(notes: Notes, scope: Scope, call: Call) -> None:
+    notes.note_trait(Trait.LOADS_ANY_MODULE)
+
+
+def _discover(notes: Notes, scope: Scope, call: Call) -> None:
+    """`autodiscover_modules("hooks")` loads the module of that name from every package."""
+    names = (literal(field(argument, "value") or argument) for argument in call.arguments)
+    notes.hints.update((Hint.LOADED, f".{name}") for name in names if name)
 
 
 def _hand_over_all(notes: Notes, scope: Scope, call: Call) -> None:
@@ -178,8 +197,9 @@ _SPECIAL: dict[str, Callable[[Notes, Scope, Call], None]] = {
         _list_names: "dir vars globals locals getmembers getmembers_static",
         _test_affix: "startswith endswith",
         _load: "import_module __import__ import_string run_module resolve_name importorskip",
-        _load_file: "spec_from_file_location SourceFileLoader load_source run_path iter_modules "
-        "walk_packages find_modules load_extension",
+        _load_file: "spec_from_file_location SourceFileLoader load_source run_path",
+        _load_unknown: "iter_modules walk_packages find_modules load_extension",
+        _discover: "autodiscover_modules autodiscover_tasks autodiscover",
     }.items()
     for name in names.split()
 }

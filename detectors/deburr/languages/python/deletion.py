@@ -33,9 +33,14 @@ def delete_statements(source: Source, doomed: list[Node], definitions: set[int])
         statements = nodes.parts(block)
         gone.update(_attribute_docstrings(statements, gone, definitions))
         emptied = block.type != "module" and gone.issuperset(statements)
+        # A string that became the first statement would be a docstring, which code can read.
+        stopper = _before_new_docstring(block, statements, gone)
         lines = _logical_lines(source, statements)
         for line in lines:
-            if not gone.issuperset(line):
+            if stopper and stopper in line and not gone.issuperset(line):
+                edits.append(Edit(line[0].start_byte, stopper.end_byte, b"pass"))
+                edits += _cut_from_line(line[line.index(stopper) + 1 :], gone)
+            elif not gone.issuperset(line):
                 edits += _cut_from_line(line, gone)
             elif not _starts_line(source, line[0]):
                 edits.append(Edit(line[0].start_byte, line[-1].end_byte, b"pass"))
@@ -43,7 +48,7 @@ def delete_statements(source: Source, doomed: list[Node], definitions: set[int])
                 is_definition = line[0].start_byte in definitions
                 cut = (_cut_definition if is_definition else _cut_statement)(source, line)
                 cut.opens_block, cut.closes_block = line is lines[0], line is lines[-1]
-                if emptied and cut.closes_block:
+                if (emptied and cut.closes_block) or stopper in line:
                     cut.left.append(_indent(source, line[0]) + b"pass")
                 cuts.append(cut)
     return edits + cut_lines(source, cuts, b"#")
@@ -59,6 +64,14 @@ def _attribute_docstrings(body: list[Node], gone: set[Node], definitions: set[in
         and nodes.is_string_statement(following)
         and following.start_point[0] == node.end_point[0] + 1
     ]
+
+
+def _before_new_docstring(block: Node, body: list[Node], gone: set[Node]) -> Node | None:
+    """The last of the statements that go from above a string, if no other stands above it."""
+    documented = block.parent is None or block.parent.type in nodes.DEFINITIONS
+    first = next((index for index, node in enumerate(body) if node not in gone), 0)
+    promoted = documented and first > 0 and nodes.is_string_statement(body[first])
+    return body[first - 1] if promoted else None
 
 
 def _logical_lines(source: Source, statements: list[Node]) -> list[list[Node]]:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from deburr.languages.python import conventions
-from deburr.languages.python.notes import LOOKUP
+from deburr.languages.python.notes import ITERATION, LOOKUP
 from deburr.languages.python.piece import Piece
+from deburr.languages.python.values import why_computed
 from deburr.syntax.facts import Definition, Kind, Place, Uses
 
 
@@ -38,6 +39,12 @@ def merge_uses(pieces: list[Piece], paths: Iterable[str] = (), own: Iterable[str
     )
 
 
+def _is_settled(draft: Draft) -> bool:
+    if draft.kind is Kind.VARIABLE:
+        return not (draft.pieces[0].uses.paths or draft.pieces[0].eager_calls)
+    return draft.kind is Kind.CLASS
+
+
 class Names:
     """Spells out a file's paths through its imports: `t.cast` is `typing.cast`."""
 
@@ -45,9 +52,16 @@ class Names:
         self._imported = imported
         self._defined = {draft.symbol for draft in drafts} - imported.keys()
         self._variables = {draft.symbol for draft in drafts if draft.kind is Kind.VARIABLE}
+        self._settled = self._defined - {draft.symbol for draft in drafts if not _is_settled(draft)}
 
     def qualify(self, path: str) -> str:
         root, dot, rest = path.partition(".")
+        if "@" in root:
+            # A function's own import, whose key says what it binds.
+            name, _, source = root.partition("@")
+            module, _, member = source.replace("/", ".").partition(":")
+            bound = name if module.startswith(f"{name}.") else module
+            return (f"{module}.{member}" if member else bound) + dot + rest
         if root in self._defined:
             # The file's own `list` or `cache` is not the well-known one.
             return f"?{path}"
@@ -56,7 +70,9 @@ class Names:
     def impure_calls(self, pieces: Iterable[Piece]) -> list[str]:
         calls = {self.qualify(call) for piece in pieces for call in piece.eager_calls}
         return sorted(
-            call for call in calls - {LOOKUP} if not conventions.PURE_CALL.fullmatch(call)
+            call
+            for call in calls - {LOOKUP, ITERATION}
+            if not conventions.PURE_CALL.fullmatch(call)
         )
 
     def may_run_code(self, variable: Draft) -> bool:
@@ -66,6 +82,10 @@ class Names:
             "." in p and p.partition(".")[0] in self._variables for p in piece.uses.paths
         )
         return on_object or LOOKUP in piece.eager_calls
+
+    def why_computed(self, draft: Draft) -> str:
+        is_variable = draft.kind is Kind.VARIABLE
+        return why_computed(draft.pieces[0], self.qualify, self._settled) if is_variable else ""
 
     def unknown_decorators(self, draft: Draft) -> list[str]:
         return [
@@ -93,7 +113,8 @@ def finish(draft: Draft, names: Names, siblings: frozenset[str] = frozenset()) -
     name, method = draft.name, draft.kind is Kind.METHOD
     unknown = names.unknown_decorators(draft)
     registered = any(
-        decorator.rpartition(".")[2] in conventions.REGISTERING_DECORATORS for decorator in unknown
+        conventions.REGISTERING_DECORATOR.fullmatch(decorator.rpartition(".")[2])
+        for decorator in unknown
     )
     own = {read for piece in draft.pieces for read in piece.outer_reads & siblings}
     owner = draft.symbol.partition(".")[0].lstrip("_")
@@ -108,8 +129,13 @@ def finish(draft: Draft, names: Names, siblings: frozenset[str] = frozenset()) -
         watches_subclasses=draft.has_metaclass
         or any(member.name == "__init_subclass__" for member in draft.methods),
         exposed=draft.kind is Kind.CLASS and (draft.has_metaclass or bool(unknown)),
+        hold=names.why_computed(draft),
         alias=f"_{owner}{name}" if method and name.startswith("__") else "",
     )
+
+
+def _warns_of_deprecation(piece: Piece) -> bool:
+    return any(path.endswith("DeprecationWarning") for path in piece.uses.paths)
 
 
 def _doubt(draft: Draft, names: Names, unknown_decorators: list[str]) -> str:
@@ -119,6 +145,8 @@ def _doubt(draft: Draft, names: Names, unknown_decorators: list[str]) -> str:
         return "frameworks look this name up"
     if names.acts_on_load(draft) or (draft.kind is Kind.VARIABLE and names.may_run_code(draft)):
         return "defining it runs other code"
+    if draft.kind is not Kind.VARIABLE and any(map(_warns_of_deprecation, draft.pieces)):
+        return "it warns of its deprecation, so it is kept for callers elsewhere"
     if draft.in_try and draft.kind is Kind.VARIABLE:
         return "it may test whether its value exists"
     return ""

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from deburr.languages.python.calls import TAKE_TYPES, Call, read_call
 from deburr.languages.python.nodes import dotted, parts, text
-from deburr.languages.python.notes import LOOKUP, Notes
+from deburr.languages.python.notes import ITERATION, LOOKUP, Notes
 from deburr.languages.python.scopes import Scope, ScopeKind
 from deburr.languages.python.strings import PATH, affixes, string_hints
 from deburr.syntax.nodes import field
@@ -145,7 +145,8 @@ def _call(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     name = callee.rpartition(".")[2] or text(field(function, "attribute"))
     if scope.eager:
         on_string = text(function)[:1] in "\"'"
-        notes.eager_calls.add(callee or ("str" if on_string else f"?.{name}"))
+        of_string = ITERATION if name == "join" else "str"
+        notes.eager_calls.add(callee or (of_string if on_string else f"?.{name}"))
     arguments = [given] if given.type == "generator_expression" else parts(given)
     read_call(notes, scope, Call(node, callee, name, arguments))
     for argument in arguments if name in TAKE_TYPES else ():
@@ -167,6 +168,7 @@ def _comprehension(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     inner = notes.open(ScopeKind.COMPREHENSION, scope, scope.symbol, scope.tally)
     scope.tally.cognitive += 1
     scope.tally.cyclomatic += 1
+    notes.note_call(scope, ITERATION)
     # Only the first iterable is evaluated outside.
     iterable_scope = scope
     for child in node.named_children:
@@ -177,6 +179,11 @@ def _comprehension(notes: Notes, scope: Scope, node: Node) -> list[Node]:
         else:
             read(notes, inner, [child])
     return []
+
+
+def _splat(notes: Notes, scope: Scope, node: Node) -> list[Node]:
+    notes.note_call(scope, ITERATION)
+    return node.named_children
 
 
 def _named_expression(notes: Notes, scope: Scope, node: Node) -> list[Node]:
@@ -217,6 +224,7 @@ _HANDLERS: dict[str, Callable[[Notes, Scope, Node], list[Node]]] = {
     "set_comprehension": _comprehension,
     "dictionary_comprehension": _comprehension,
     "generator_expression": _comprehension,
+    "list_splat": _splat,
     "named_expression": _named_expression,
     "conditional_expression": _conditional,
     "boolean_operator": _boolean_operator,

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from deburr.languages.python import conventions
 from deburr.languages.python.comments import Comments, read_comments
 from deburr.languages.python.drafts import Draft, Names, finish, merge_uses
+from deburr.languages.python.exports import marked
 from deburr.languages.python.nodes import grammar
 from deburr.languages.python.toplevel import PieceCache, TopLevel
 from deburr.languages.python.traits import file_hints
@@ -72,6 +73,8 @@ def _assemble(top: TopLevel, comments: Comments, source: Source) -> FileFacts:
         None if top.exports is None else frozenset(top.exports),
         group_hints(comments.hints.union(file_hints(top, names))),
     )
+    if outline.exports and top.lists_exports and not _reads_exports(top):
+        outline = marked(outline, outline.exports.__contains__)
     return FileFacts(
         outline,
         tuple(place for _, place in definitions),
@@ -82,6 +85,11 @@ def _assemble(top: TopLevel, comments: Comments, source: Source) -> FileFacts:
         tuple(comments.suppressions),
         count_lines(source.data),
     )
+
+
+def _reads_exports(top: TopLevel) -> bool:
+    pieces = (piece for piece, _ in top.placed if "__all__" not in piece.binds)
+    return any(path.startswith("__all__") for piece in pieces for path in piece.uses.paths)
 
 
 def count_lines(data: bytes) -> int:

@@ -7,9 +7,12 @@ itself be the package that the code imports.
 import re
 from collections.abc import Iterable, Iterator
 
+from deburr.languages.frameworks import Conventions, file_globs
 from deburr.languages.hooks import Layout, Origin, Resolution, Role, Survey
 from deburr.languages.python import conventions
+from deburr.languages.python.exports import marked
 from deburr.languages.python.manifests import Project, read_projects
+from deburr.syntax.facts import Outline
 
 _SCRIPT_PATH = re.compile(r"(.+)\.py(?::+([\w.]*))?")
 _DOTTED_PATH = re.compile(r"\.*(?:[\w-]+/(?=.*\.))*[A-Za-z_][\w.]*(?::[A-Za-z_][\w.]*)?")
@@ -44,7 +47,12 @@ class PythonLayout(Layout):
         for module in self._files:
             self._by_name.setdefault(module.rpartition("/")[2], []).append(module)
         self._resolved: dict[tuple[str, str], Resolution] = {}
-        self._django = any(
+        frameworks = conventions.frameworks_in_use(
+            frozenset().union(*survey.shapes.values()), [*survey.files, *survey.manifests]
+        )
+        self._conventions = Conventions(c for table in frameworks for c in table.conventions)
+        self._main_files = file_globs(tuple(" ".join(t.main_files for t in frameworks).split()))
+        self._is_site = any(
             path.rpartition("/")[2] in ("manage.py", "apps.py") for path in survey.files
         )
 
@@ -131,8 +139,29 @@ class PythonLayout(Layout):
             return ()
         for steps, names in splits:
             if modules := self._ending_with("/".join(steps)):
+                if text.isidentifier() and origin.endswith(".py"):
+                    modules = [
+                        module for module in modules if self._answers_to_word(module, origin)
+                    ]
                 return [(path, names) for module in modules for path in self._files[module]]
         return ()
+
+    def _answers_to_word(self, module: str, origin: str) -> bool:
+        """A word such as "user" does not name a module deep in some other package."""
+        near = module.startswith(_parent(f"{self._top}/{origin}") + "/")
+        package = _parent(module)
+        on_path = package not in self._packages or package.partition("/")[2] in self._projects
+        return near or on_path or module in self._packages
+
+    def refined(self, path: str, outline: Outline) -> Outline:
+        """What a published module lists in `__all__` is for outsiders, and so is a submodule."""
+        if not outline.exports:
+            return outline
+        listed = {d.symbol for d in outline.definitions if d.exported}
+        listed |= {found.name for found in outline.imports if found.public}
+        if self.role(path).shipped:
+            listed.clear()
+        return marked(outline, lambda name: name in listed and not self.child_of_file(path, name))
 
     def declared_entries(self) -> Iterable[str]:
         return [entry for project in self._projects.values() for entry in project.entries]
@@ -143,19 +172,16 @@ class PythonLayout(Layout):
         steps = inside.removesuffix(".py").split("/")
         private = any(step.startswith("_") and step != "__init__" for step in steps)
         shipped = self._ships(self._publisher(path), path)
-        keeps_names = bool(conventions.NAMES_READ_BY_TOOLS.fullmatch(inside))
-        by_django = self._django and bool(conventions.LOADED_BY_DJANGO.fullmatch(inside))
-        return Role(
+        role = Role(
             project=folder,
-            loaded=keeps_names or by_django or steps[-1] == "__main__",
-            keeps_names=keeps_names,
-            main=steps[-1] == "__main__" or bool(conventions.MAIN_FILES.fullmatch(inside)),
+            main=self._main_files.match_file(inside),
             shipped=shipped,
             public=shipped and not private,
             private=private,
             facade=steps[-1] in ("__init__", "conftest") or "compat" in steps[-1],
             compat="compat" in steps[-1],
         )
+        return self._conventions.applied(role, inside)
 
     def _publisher(self, path: str) -> Project:
         """The nearest project, past a stray requirements file inside a package."""
@@ -172,7 +198,7 @@ class PythonLayout(Layout):
             return False
         if not project.described and not project.built:
             # A package with no manifest around it is there to be imported.
-            return self._top in self._packages and not self._django
+            return self._top in self._packages and not self._is_site
         first, _, rest = path[len(project.folder) :].lstrip("/").partition("/")
         name = first.removesuffix(".py")
         if name == "src" or name.lower() == re.sub(r"[-.]", "_", project.name.lower()):

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-_MANIFEST = re.compile(r"pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements[\w.-]*\.txt")
+_MANIFEST = re.compile(
+    r"pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements[\w.-]*\.txt|vercel\.json"
+)
 _ENTRY = re.compile(r"""=\s*["']?([A-Za-z_][\w.]*:[A-Za-z_][\w.]*)""")
 _NAME = re.compile(r"""\bname\s*=\s*["']?([\w.-]+)""")
 
@@ -30,6 +32,8 @@ def is_manifest(path: str) -> bool:
 def read_projects(manifests: Mapping[str, str]) -> dict[str, Project]:
     projects = {"": Project("")}
     for path, text in sorted(manifests.items()):
+        if not is_manifest(path):
+            continue
         folder, _, name = path.rpartition("/")
         project = projects.setdefault(folder, Project(folder))
         project.text += text

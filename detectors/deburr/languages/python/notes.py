@@ -11,6 +11,8 @@ from deburr.syntax.facts import EVERYTHING, Function, Hint, Trait, Unreachable
 
 # Stands among the calls for a subscript, which may raise or fill in a missing key.
 LOOKUP = "[]"
+# And for a comprehension, a splat or a join, which run through what they are given.
+ITERATION = "*"
 
 
 @dataclass(slots=True)
@@ -28,6 +30,8 @@ class Notes:
     eager_calls: set[str] = field(default_factory=set)
     # The paths whose attributes or items are set as the file loads.
     eager_writes: set[str] = field(default_factory=set)
+    # The variables that hold the path of a file that is loaded as a module.
+    loaded_paths: list[tuple[Scope, str]] = field(default_factory=list)
     builds_private_name: bool = False
     functions: list[Function] = field(default_factory=list)
     unreachable: list[Unreachable] = field(default_factory=list)
@@ -54,6 +58,7 @@ class Notes:
         if text(name) == "__name__":
             self.hints.add((Hint.INSPECTED, EVERYTHING))
         elif module := literal(name):
-            self.hints.add((Hint.LOADED, module))
+            # The dot says that it may be in any package: the import path is not known.
+            self.hints.add((Hint.LOADED, f".{module}"))
         else:
             self.note_trait(Trait.LOADS_ANY_MODULE)

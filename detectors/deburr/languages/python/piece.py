@@ -13,6 +13,7 @@ from deburr.languages.python.conventions import UNPICKLERS
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope, ScopeKind, Tally
 from deburr.languages.python.statements import StatementWalk
+from deburr.languages.python.strings import spells_script
 from deburr.languages.python.unread import unread_locals
 from deburr.schema.span import Span
 from deburr.syntax.facts import (
@@ -38,6 +39,8 @@ class Piece(Struct, frozen=True, gc=False):
     globals: frozenset[str]
     eager_calls: frozenset[str]
     eager_writes: frozenset[str]
+    # The module's variables that hold the path of a file that it loads.
+    loaded_paths: frozenset[str]
     hints: frozenset[tuple[Hint, str]]
     # Each with the span of its name and of its statement.
     imports: tuple[tuple[Import, Span, Span], ...]
@@ -58,6 +61,7 @@ def analyse(node: Node, owner: str, outer_block: Callable[[Node], None]) -> Piec
     _note_special_paths(notes)
     _resolve_hints(notes, owner)
     imports = tuple(_imports(notes))
+    loaded_paths = frozenset(_loaded_paths(notes))
     return Piece(
         uses,
         frozenset(outer.bound),
@@ -65,6 +69,7 @@ def analyse(node: Node, owner: str, outer_block: Callable[[Node], None]) -> Piec
         frozenset(name for scope in notes.scopes for name in scope.globals & scope.bound),
         frozenset(notes.eager_calls),
         frozenset(path.partition(".")[0] for path in notes.eager_writes),
+        loaded_paths,
         frozenset(notes.hints),
         imports,
         tuple(notes.functions),
@@ -125,6 +130,16 @@ def _resolve_hints(notes: Notes, owner: str) -> None:
             notes.hints.add((Hint.PREFIX, "_"))
 
 
+def _loaded_paths(notes: Notes) -> Iterator[str]:
+    for scope, name in notes.loaded_paths:
+        holder = scope.holder(name)
+        values = [found.whole for found in holder.candidates.get(name, ())] if holder else []
+        if holder is None:
+            yield name
+        elif not values or not all(map(spells_script, values)):
+            notes.note_trait(Trait.LOADS_ANY_MODULE)
+
+
 def _note_special_paths(notes: Notes) -> None:
     for scope in notes.scopes:
         for path in scope.reads:
@@ -145,6 +160,8 @@ def _note_special_path(notes: Notes, scope: Scope, path: str) -> None:
     if is_dict and subject != "self":
         notes.note_trait(Trait.LOOKS_UP_MEMBERS)
         notes.inspected.append((scope, subject.removesuffix(".__class__"), Trait.READS_ANY_MEMBER))
+    elif path.endswith(".__all__") and "__all__" not in notes.scopes[0].bound:
+        notes.inspected.append((scope, path.removesuffix(".__all__"), None))
     elif path.endswith(".__subclasses__"):
         notes.note_trait(Trait.LISTS_SUBCLASSES)
 

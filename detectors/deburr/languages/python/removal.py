@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice
 
 from tree_sitter import Node
 
 from deburr.languages.hooks import Part, Removal
 from deburr.languages.python import nodes
+from deburr.languages.python.commas import drop_items, keep_a_tuple
 from deburr.languages.python.deletion import delete_statements
+from deburr.languages.python.exports import listings
 from deburr.schema.span import Edit, Span
 from deburr.syntax import nodes as syntax
 from deburr.syntax.parsing import parse
@@ -44,26 +46,45 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
     doomed: set[Node] = set()
     edits: list[Edit] = []
     import_names: dict[Node, list[Node]] = {}
+    unlisted: set[str] = set()
     for part, span in removals:
         node = syntax.node_at(root, span)
         if part is Part.IMPORT:
             name = _up_to(node, nodes.IMPORTS)
             import_names.setdefault(name.parent or name, []).append(name)
+        elif part is Part.EXPORT:
+            unlisted.add(nodes.text(node))
         elif part is Part.BINDING:
             _unbind(source, node, doomed, edits)
         else:
             doomed.update(_statements_in(node, span))
     for statement, names in import_names.items():
-        if set(names) == set(statement.children_by_field_name("name")):
+        every = statement.children_by_field_name("name")
+        if set(names) == set(every):
             doomed.add(statement)
         else:
-            edits += _drop_names(source.parsable, statement, names)
+            edits += drop_items(source.parsable, statement, every, names)
+    unlisted |= _unbound(root, {name for names in import_names.values() for name in names})
+    for listing, strings in listings(root, unlisted) if unlisted else ():
+        edits += drop_items(source.parsable, listing, nodes.parts(listing), strings)
+        edits += keep_a_tuple(listing, nodes.parts(listing), strings)
     definitions = {span.start for part, span in removals if part is Part.DEFINITION}
     doomed |= set(_emptied_conditionals(doomed))
     outermost = [node for node in doomed if doomed.isdisjoint(syntax.ancestors(node))]
     gone = [syntax.span(node) for node in outermost]
     edits = [edit for edit in edits if not any(s.contains(Span(*edit[:2])) for s in gone)]
     return edits + delete_statements(source, outermost, definitions)
+
+
+def _unbound(root: Node, dropped: set[Node]) -> set[str]:
+    """The module's names that go with these parts of import statements, and no other binds."""
+    gone: set[str] = set()
+    staying: set[str] = set()
+    for node in syntax.descendants(root, nodes.DEFINITIONS | {"expression_statement"}):
+        for name in node.children_by_field_name("name") if node.type in nodes.IMPORTS else ():
+            bound = nodes.text(syntax.field(name, "alias") or name)
+            (gone if name in dropped else staying).add(bound)
+    return gone - staying
 
 
 def _up_to(node: Node, parents: frozenset[str]) -> Node:
@@ -132,31 +153,3 @@ def _discardable(value: Node) -> bool:
         if guarded or wires or not computes or _BY_ZERO.search(nodes.text(node)):
             return False
     return True
-
-
-def _drop_names(data: bytes, statement: Node, dropped: list[Node]) -> Iterator[Edit]:
-    names = statement.children_by_field_name("name")
-    if any(child.type == "comment" for child in statement.children):
-        yield from _drop_names_around_comments(data, dropped)
-        return
-    last_kept = max(index for index, name in enumerate(names) if name not in dropped)
-    for name, following in pairwise(names[: last_kept + 1]):
-        if name in dropped:
-            yield Edit(name.start_byte, following.start_byte)
-    if last_kept < len(names) - 1:
-        yield Edit(names[last_kept].end_byte, names[-1].end_byte)
-
-
-def _drop_names_around_comments(data: bytes, dropped: list[Node]) -> Iterator[Edit]:
-    """Comments stand only inside parentheses, where a trailing comma does no harm."""
-    done = 0
-    for name in sorted(dropped, key=syntax.span):
-        match = re.compile(rb"(?:\s*,)?[ \t]*").match(data, name.end_byte)
-        start, end = name.start_byte, match.end() if match else name.end_byte
-        line_start = data.rfind(b"\n", 0, start) + 1
-        if data[end : end + 1] in b"\r\n":
-            alone = not data[line_start:start].strip()
-            start = line_start if alone else len(data[:start].rstrip(b" \t"))
-            end = data.index(b"\n", end) + 1 if alone else end
-        yield Edit(max(start, done), end)
-        done = end

@@ -29,6 +29,8 @@ _CLAUSES = frozenset(
 _BRANCHES = frozenset(
     {"if_statement", "for_statement", "while_statement", "except_clause", "match_statement"}
 )
+# What is stored here is read back by the project's own code.
+_ONLY_KEEPS = re.compile(r"^self\.|\.state\.\w+$|\.return_value$")
 _LAYOUT = re.compile(r"#[^\n]*|\s+|,(?=\s*\))")
 
 
@@ -91,7 +93,7 @@ class StatementWalk:
                 self._propose(scope, Kind.VARIABLE, target, value)
                 if value.type == "call":
                     scope.instances[text(target)] = dotted(field(value, "function"))
-            elif value.type == "call" and not text(target).startswith("self."):
+            elif value.type == "call" and not _ONLY_KEEPS.search(text(target)):
                 hand_over(self._notes, scope, dotted(target) or "?", value)
 
     @staticmethod

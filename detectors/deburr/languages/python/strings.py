@@ -17,6 +17,7 @@ _COMMAND = re.compile(r"\.py\b|-m |\w:[A-Za-z_]")
 _TEMPLATE_MEMBER = re.compile(r"[\w)\]{]\.([A-Za-z_]\w*)")
 _PATTERN = re.compile(r"([\w.]*)(?:(?:%s|%\(\w+\)s|%d|\{\w*\})[\w.]*?)+(?<=[sd}])(\w*)")
 _DOCTEST = re.compile(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
+_ENDS_IN_SCRIPT = re.compile(r"""[^+\s]\s*["'/][\w-]+\.py["'][\s)]*$|^["'][\w-]+\.py["']$""")
 PATH = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
 
 
@@ -35,6 +36,11 @@ def string_hints(content: str) -> Iterator[tuple[Hint, str]]:
     if "import " in content or ">>> " in content:
         # Code in a string: given to `exec`, `timeit` or a child interpreter.
         yield from _code_hints(content)
+
+
+def spells_script(value: Node) -> bool:
+    """Whether the expression ends in the whole name of a source file: `HERE / "job.py"`."""
+    return bool(_ENDS_IN_SCRIPT.search(text(value)[-200:]))
 
 
 def doctest_hints(docstring: str) -> Iterator[tuple[Hint, str]]:

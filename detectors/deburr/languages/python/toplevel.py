@@ -7,9 +7,11 @@ from tree_sitter import Node
 
 from deburr.languages.python import nodes
 from deburr.languages.python.drafts import Draft
+from deburr.languages.python.exports import listed_strings
 from deburr.languages.python.flow import unreachable_in
 from deburr.languages.python.imports import is_main_guard, read_imports
 from deburr.languages.python.piece import Piece, analyse
+from deburr.languages.python.strings import spells_script
 from deburr.schema.span import Span
 from deburr.syntax import nodes as syntax
 from deburr.syntax.facts import Import, Kind, Timing, Unreachable
@@ -48,6 +50,10 @@ class TopLevel:
     # The calls that stand alone, among those that run on any import.
     bare_calls: set[str] = field(default_factory=set)
     computes_exports: bool = False
+    # Each statement about `__all__` is a flat list of strings, from which a name can be taken.
+    lists_exports: bool = True
+    # For each variable, whether it is only ever given the path of one source file.
+    script_paths: dict[str, bool] = field(default_factory=dict)
     has_main_guard: bool = False
 
     def read(self, root: Node) -> None:
@@ -140,18 +146,25 @@ class TopLevel:
             strings = map(nodes.literal, syntax.descendants(node))
             self.exports = (self.exports or set()).union(filter(None, strings))
             self.computes_exports |= any("__all__" not in path for path in piece.uses.paths)
+            self.lists_exports &= listed_strings(node) is not None
             # These strings are exports, and no sign of a lookup.
             self.placed.pop()
             self.placed.append((piece.without_strings(), node.start_byte))
         elif name := _assigned_name(expression):
             place = syntax.place(node, name)
+            spelled = self.script_paths.get(nodes.text(name), True) and spells_script(node)
+            self.script_paths[nodes.text(name)] = spelled
             variable = Draft(nodes.text(name), Kind.VARIABLE, place, [piece], in_try=context.in_try)
             if not context.in_main_guard or not piece.eager_calls:
                 self.drafts.append(variable)
                 return
         (self.as_program if context.in_main_guard else self.on_import).append(piece)
-        if expression.type in ("call", "await") and not context.in_main_guard:
+        if context.in_main_guard:
+            return
+        if expression.type in ("call", "await"):
             self.bare_calls.add(nodes.dotted(syntax.field(expression, "function")) or "?")
+        elif node.type == "raise_statement" and "SystemExit" in piece.uses.paths:
+            self.bare_calls.add("sys.exit")
 
 
 def _assigned_name(node: Node) -> Node | None:

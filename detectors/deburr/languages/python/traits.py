@@ -7,35 +7,79 @@ from deburr.languages.python.drafts import Draft, Names
 from deburr.languages.python.toplevel import TopLevel
 from deburr.syntax.facts import EVERYTHING, Hint, Kind, Trait
 
+_TEST_PACKAGES = frozenset({"pytest", "unittest"})
+_PROGRAM = frozenset({"main", "run"})
+# A Django settings module may have any name, and may be split over several.
+_SETTINGS = frozenset({"INSTALLED_APPS", "ROOT_URLCONF", "DATABASES", "ALLOWED_HOSTS"})
+
 
 def file_hints(top: TopLevel, names: Names) -> Iterator[tuple[Hint, str]]:
-    for piece, _ in top.placed:
-        yield from piece.hints
-    yield from ((Hint.TRAIT, trait) for trait in _traits(top, names))
-    if top.computes_exports:
+    hints = {hint for piece, _ in top.placed for hint in piece.hints}
+    yield from (hint for hint in hints if not _is_idle_handover(*hint, names))
+    imports = top.imports + [found for piece, _ in top.placed for found in piece.imports]
+    packages = {found.module.partition(".")[0] for found, _, _ in imports}
+    yield from ((Hint.SHAPES_LAYOUT, name) for name in packages & conventions.TELLING_PACKAGES)
+    yield from ((Hint.TRAIT, trait) for trait in _traits(top, names, packages))
+    yield from ((Hint.LAUNCHED, path) for path in _scripts_run(top, names, hints))
+    if top.computes_exports or any(draft.symbol in _SETTINGS for draft in top.drafts):
         yield Hint.INSPECTED, EVERYTHING
     for draft in top.drafts:
-        # A class meets a protocol by having its methods, whether or not anything calls them.
-        if any(base.endswith("Protocol") for base in draft.bases):
-            yield from ((Hint.MEMBER, method.name) for method in draft.methods)
-    local = [found for piece, _ in top.placed for found in piece.imports]
-    for found, _, _ in top.imports + local:
+        yield from ((Hint.MEMBER, name) for name in _promised_members(draft))
+    for found, _, _ in imports:
         if found.module == "__main__":
             yield (
                 (Hint.WORD, found.member) if found.member else (Hint.TRAIT, Trait.LOADS_ANY_MODULE)
             )
 
 
-def _traits(top: TopLevel, names: Names) -> Iterator[Trait]:
+def _is_idle_handover(hint: Hint, value: str, names: Names) -> bool:
+    callee = value.partition(" ")[0]
+    return hint is Hint.HANDED and bool(conventions.INCURIOUS_CALL.fullmatch(names.qualify(callee)))
+
+
+def _promised_members(draft: Draft) -> Iterator[str]:
+    # A class meets a protocol by having its methods, whether or not anything calls them.
+    if any(base.endswith("Protocol") for base in draft.bases):
+        yield from (method.name for method in draft.methods)
+    # A schema or a serializer reads its fields, by name, off the object that it is given.
+    for piece in draft.pieces if draft.bases else ():
+        yield from piece.binds
+
+
+def _scripts_run(top: TopLevel, names: Names, hints: set[tuple[Hint, str]]) -> list[str]:
+    """A path is seldom in the call itself, so a file that runs any runs all that it names."""
+    scripts = [text for hint, text in hints if hint is Hint.STRING and text.endswith(".py")]
+    paths = (path for piece, _ in top.placed for path in piece.uses.paths) if scripts else ()
+    return scripts if any(conventions.RUNNER.fullmatch(names.qualify(p)) for p in paths) else []
+
+
+def _traits(top: TopLevel, names: Names, packages: set[str]) -> Iterator[Trait]:
     variables = [draft.pieces[0] for draft in top.drafts if draft.kind is Kind.VARIABLE]
     calls = names.impure_calls(variables + top.on_import)
-    handles = any(draft.symbol == "lambda_handler" for draft in top.drafts)
-    if top.has_main_guard or handles or any(map(conventions.APPLICATIONS.fullmatch, calls)):
+    defined = {draft.symbol for draft in top.drafts}
+    handles = "lambda_handler" in defined or conventions.has_factory(packages, defined)
+    if handles or any(map(conventions.APPLICATION.fullmatch, calls)):
         yield Trait.STARTS
-    if not all(conventions.SET_UP_CALL.fullmatch(names.qualify(call)) for call in top.bare_calls):
+    elif top.has_main_guard:
+        yield from (Trait.STARTS, Trait.SCRIPT)
+    if _is_script(top, names, calls) or (packages & _TEST_PACKAGES and _has_tests(top)):
         yield Trait.RUNS
     if calls or _writes_outward(top) or any(_is_seen_outside(d, names) for d in top.drafts):
         yield Trait.HAS_EFFECTS
+    if not all(top.script_paths.get(name) for p, _ in top.placed for name in p.loaded_paths):
+        yield Trait.LOADS_ANY_MODULE
+
+
+def _is_script(top: TopLevel, names: Names, calls: list[str]) -> bool:
+    bare = map(names.qualify, top.bare_calls)
+    starts = any(call == "asyncio.run" or call.removeprefix("?") in _PROGRAM for call in calls)
+    return starts or not all(map(conventions.SET_UP_CALL.fullmatch, bare))
+
+
+def _has_tests(top: TopLevel) -> bool:
+    """A runner can be told to collect a file of any name."""
+    members = (member for draft in top.drafts for member in (draft, *draft.methods))
+    return any(member.name.startswith("test_") for member in members)
 
 
 def _writes_outward(top: TopLevel) -> bool:

@@ -1,0 +1,57 @@
+"""The form of a framework's table. Each text is a list of shell patterns, set apart by spaces."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import translate
+
+from deburr.schema.settings import Convention
+
+
+@dataclass(frozen=True, kw_only=True)
+class Framework:
+    name: str
+    # It is in use where code imports one of these packages, or the workspace has one of these
+    # files. With neither, it always is.
+    packages: str = ""
+    markers: str = ""
+    # Where it is in use: the files that it loads and the names that it reads in them, as the
+    # config would give them, counted from a project's folder.
+    conventions: tuple[Convention, ...] = ()
+    # And the files that are the main file of a program, if they are loaded or run anything.
+    main_files: str = ""
+    # The rest hold everywhere. These go by full path, as imports spell it out.
+    # Calls that make an application, whose file is an entry point.
+    applications: str = ""
+    # Calls that only compute a value.
+    pure_calls: str = ""
+    # Calls that keep an object or look at it, and call none of its own methods.
+    incurious_calls: str = ""
+    # Decorators that wrap or describe, and register the definition nowhere.
+    plain_decorators: str = ""
+    # Decorators that tie a method to its class's callers, and do nothing outside the class.
+    method_decorators: str = ""
+    # Bases that neither register a subclass nor call any of its methods but those of `methods`.
+    inert_bases: str = ""
+    # These go by the last name alone. Decorators that hand a definition to the framework.
+    registering_decorators: str = ""
+    # Functions that make an application. A file that imports the framework and has one starts it.
+    factories: str = ""
+    # Top-level names that it may look up in any module, and methods on any object.
+    names: str = ""
+    methods: str = ""
+
+
+def loads(files: str, names: str = "") -> Convention:
+    """With no names, every public one is read."""
+    return Convention(tuple(files.split()), tuple(names.split()))
+
+
+def runs(files: str) -> Convention:
+    """They are loaded for what that does, and none of their own names is read."""
+    return loads(files, "__name__")
+
+
+def any_of(texts: Iterable[str]) -> re.Pattern[str]:
+    patterns = dict.fromkeys(pattern for text in texts for pattern in text.split())
+    return re.compile("|".join(map(translate, patterns)))
