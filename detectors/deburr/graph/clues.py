@@ -70,6 +70,7 @@ _PASSED_ON = {
     Hint.DOCUMENTED: Clue.DOCUMENTED,
 }
 _BASE_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE})
+_READ_UNSEEN = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED, Clue.INSPECTED})
 _SEPARATORS = re.compile(r"[./:-]+")
 
 
@@ -86,6 +87,17 @@ def collected(found: Iterable[tuple[Clue, str]]) -> Clues:
     for clue, value in found:
         clues[clue].add(value)
     return dict(clues)
+
+
+def through_stars(
+    found: Iterable[tuple[Clue, str]], units: Mapping[str, Unit], resolver: Resolver
+) -> Found:
+    """What may read a file's names unseen may also read those that its star imports bring in."""
+    for clue, value in found:
+        if clue in _READ_UNSEEN and value in units and not units[value].language.explicit_exports:
+            yield from ((clue, unit.path) for unit in resolver.star_closure(value))
+        else:
+            yield clue, value
 
 
 def text_clues(path: str, outline: Outline, layout: Layout, resolver: Resolver) -> Found:

@@ -37,7 +37,7 @@ def link_companion(path: str, outline: Outline, layout: Layout, units: Mapping[s
             found.append((Clue.STARTED, unit.role.project))
         if outline.has(Trait.DEPLOYS):
             found.append((Clue.DEPLOYED, unit.role.project))
-    links.clues = clues.collected(found)
+    links.clues = clues.collected(clues.through_stars(found, units, resolver))
     return links
 
 
@@ -55,11 +55,15 @@ def link_entries(
         links.roots.update(name_node(unit.path, symbol) for symbol in unit.definitions)
     if unit.zone is not Zone.PRODUCTION:
         return [(Clue.TESTED, role.project)] if unit.zone is Zone.TEST else []
+    for text in unit.outline.hinted(Hint.LAUNCHED):
+        for file, _ in unit.layout.named_by(text, unit.path):
+            started = (file, name_node(file, _all_reachable(unit))) if file != unit.path else ()
+            links.edges[unit.path].update(started)
     runs = unit.outline.has(Trait.RUNS) or role.loaded
     starts = unit.outline.has(Trait.STARTS) or (role.main and runs)
-    if starts or role.loaded:
-        links.roots.add(unit.path)
     read = set(_read_by_convention(unit, resolver))
+    if starts or role.loaded or read:
+        links.roots.add(unit.path)
     links.roots |= read
     links.referenced |= read
     if role.keeps_names:

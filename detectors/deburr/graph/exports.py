@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from deburr.graph.clues import Clue
 from deburr.graph.liveness import Liveness
 from deburr.graph.nodes import SURFACE, name_node
 from deburr.graph.standing import CERTAIN, Caution
@@ -15,6 +16,10 @@ def unused_exports(unit: Unit, liveness: Liveness) -> Iterator[tuple[str, Cautio
     if unit.zone is not Zone.PRODUCTION or unit.path not in alive:
         return
     if _is_offered_whole(unit, liveness):
+        return
+    # A list of exports that the language does not ask for is a sign of a library.
+    started = unit.role.project in whole.all_clues[Clue.STARTED]
+    if not (unit.language.explicit_exports or started):
         return
     for symbol, definition in unit.exported.items():
         node = name_node(unit.path, symbol)

@@ -88,7 +88,7 @@ class Holds:
             return Caution(Standing.DOUBTED, reason) if meant else _if_confirmed(reason)
         if found.name in unit.outline.hinted(Hint.COMMENTED) and not unit.role.rejects_unused:
             return _SWITCHED_OFF
-        if not found.local and found.name in (unit.outline.exports or ()):
+        if not (found.local or found.public) and found.name in (unit.outline.exports or ()):
             return _EXPORTED
         return None if target.origin is Origin.STANDARD else self._not_standard(unit, found, target)
 

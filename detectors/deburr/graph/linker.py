@@ -41,17 +41,16 @@ class _Linker:
         self._clues += link_entries(unit, links, self._units, resolver)
         scope = {unit.path, *unit.layout.siblings(unit.path)}
         links.borrowed = {node for node in links.referenced if self._is_borrowed(node, scope)}
-        links.clues = clues.collected(
-            chain(
-                self._clues,
-                self._traits(),
-                clues.text_clues(unit.path, unit.outline, unit.layout, resolver),
-                clues.lookup_clues(unit, self._units, resolver),
-                clues.loader_clues(unit),
-                self._assumed_loaded(),
-                clues.class_clues(unit, self._units, resolver),
-            )
+        found = chain(
+            self._clues,
+            self._traits(),
+            clues.text_clues(unit.path, unit.outline, unit.layout, resolver),
+            clues.lookup_clues(unit, self._units, resolver),
+            clues.loader_clues(unit),
+            self._assumed_loaded(),
+            clues.class_clues(unit, self._units, resolver),
         )
+        links.clues = clues.collected(clues.through_stars(found, self._units, resolver))
         return links
 
     def _is_borrowed(self, node: str, scope: set[str]) -> bool:
