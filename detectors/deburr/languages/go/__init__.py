@@ -1,0 +1,1 @@
+"""Go: its facts, its packages and modules, and its mechanical fixers."""

@@ -1,0 +1,55 @@
+"""Comments that the compiler or a tool reads."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from deburr.languages.braces.nodes import text
+from deburr.languages.braces.sheet import Sheet
+from deburr.languages.go.shapes import FOR_A_TOOL
+from deburr.syntax.facts import Hint, Trait
+from deburr.syntax.source import Source, words_in
+
+_GENERATED = re.compile(r"// Code generated .* DO NOT EDIT\.?\s*")
+_CONSTRAINT = re.compile(r"//(?:go:build| ?\+build) (.*)")
+# The `go` command builds no package with one of these. A tool reads or runs the file.
+_TOOL_TAG = re.compile(
+    r"(?<![!\w.])(?:ignored?|none|never|exclude|tools?|generate|mage|gofuzz|ruleguard|wireinject)\b"
+)
+_LINKED = re.compile(r"//go:(?:linkname\w*|cgo_\w+) (.*)")
+# A generator's arguments, the prototypes of system calls, and annotations of an API.
+_NAMES_CODE = re.compile(r"//(?:go:generate|sys(?:nb)?)\s(.*)|//\s*@\w+\s(.*[.{].*)")
+_CALLED_FROM_OUTSIDE = re.compile(r"//(?:export|go:(?:wasmexport|export|linkname\w*|interrupt))\b")
+_TOOL_MARKER = re.compile(
+    r"//(?!go:|nolint|lint:|revive:|deburr:|gocyclo:|gocognit:|nosec|exhaustive:|todo:)[a-z]+:[a-z]"
+    r"|//\s*(?:swagger:|\+[a-z][\w-]*[:=]|@Router\b|@title\b)"
+)
+
+
+def read_directives(sheet: Sheet, source: Source, comments: list[Node]) -> None:
+    by_line = {source.line_of(node.start_byte): text(node) for node in comments}
+    linked: set[str] = set()
+    for comment in by_line.values():
+        if _GENERATED.fullmatch(comment):
+            sheet.note(Trait.GENERATED)
+        elif (constraint := _CONSTRAINT.match(comment)) and _TOOL_TAG.search(constraint[1]):
+            sheet.hint(Hint.SHAPES_LAYOUT, [FOR_A_TOOL])
+        elif link := _LINKED.match(comment):
+            local, _, remote = link[1].strip().partition(" ")
+            linked.add(local)
+            sheet.hint(Hint.WORD, words_in(remote.rpartition("/")[2].partition(".")[2]))
+        elif named := _NAMES_CODE.match(comment):
+            sheet.hint(Hint.WORD, words_in(named[1] or named[2]))
+    for index, (found, place) in enumerate(sheet.definitions):
+        above = list(_comments_above(by_line, source.line_of(place.whole.start)))
+        if found.symbol in linked or any(map(_CALLED_FROM_OUTSIDE.match, above)):
+            sheet.definitions[index] = replace(found, implicit=True, exported=False), place
+        elif any(map(_TOOL_MARKER.match, above)):
+            sheet.definitions[index] = replace(found, doubt="a comment marks it for a tool"), place
+
+
+def _comments_above(by_line: dict[int, str], line: int) -> Iterator[str]:
+    while (line := line - 1) in by_line:
+        yield by_line[line]

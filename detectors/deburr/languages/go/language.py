@@ -1,0 +1,45 @@
+"""Go's entry in the language registry."""
+
+from deburr.languages.braces.extract import count_lines, decode
+from deburr.languages.braces.rewrite import Rewriter
+from deburr.languages.go.extract import GoExtractor
+from deburr.languages.go.layout import GoLayout
+from deburr.languages.go.modules import is_manifest
+from deburr.languages.go.packages import zone_of
+from deburr.languages.go.protocols import REGISTERING
+from deburr.languages.go.removal import remove
+from deburr.languages.hooks import ImportRisk, Language, Origin
+from deburr.syntax.facts import Import
+
+_PREDECLARED = """
+    any bool byte comparable complex64 complex128 error float32 float64 rune string
+    int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr true false iota nil
+    append cap clear close complex copy delete imag len make max min new panic print println
+    real recover
+"""
+
+
+def _import_risk(found: Import, origin: Origin) -> ImportRisk:
+    registers = origin is not Origin.WORKSPACE and REGISTERING.fullmatch(found.module)
+    return ImportRisk.KNOWN_EFFECT if registers else ImportRisk.NONE
+
+
+_REWRITER = Rewriter(GoExtractor)
+
+GO = Language(
+    name="go",
+    family="go",
+    suffixes=(".go",),
+    is_manifest=is_manifest,
+    builtins=frozenset(_PREDECLARED.split()),
+    decode=decode,
+    extractor=GoExtractor,
+    count_lines=count_lines,
+    layout=GoLayout,
+    zone=zone_of,
+    remove=remove,
+    brief=_REWRITER.brief,
+    rewrite=_REWRITER.rewrite,
+    exports_by_spelling=True,
+    import_risk=_import_risk,
+)

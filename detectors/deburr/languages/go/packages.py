@@ -1,0 +1,68 @@
+"""Which files form a package, and what it is for."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from deburr.languages.go.shapes import FOR_A_TOOL, HAS_MAIN, PROGRAM, package_in
+from deburr.schema.zone import Zone
+
+_ZONES = [
+    # The `go` command passes over these.
+    (Zone.EXCLUDED, re.compile(r"(?:^|/)(?:testdata/|[_.][^/]*$)")),
+    (Zone.TEST, re.compile(r"_test\.go$")),
+    (Zone.EXAMPLE, re.compile(r"(?:^|/)_?examples?/")),
+]
+
+
+def zone_of(path: str) -> Zone | None:
+    return next((zone for zone, pattern in _ZONES if pattern.search(path)), None)
+
+
+@dataclass(eq=False)
+class Package:
+    """It has the files of every platform at once, so that what any of them uses is alive."""
+
+    folder: str
+    name: str
+    files: tuple[str, ...] = ()
+    with_tests: tuple[str, ...] = ()
+    mains: list[str] = field(default_factory=list)
+    # How many of its files an ordinary build takes.
+    built: int = 0
+
+    @property
+    def is_program(self) -> bool:
+        return self.name == PROGRAM
+
+    @property
+    def is_product(self) -> bool:
+        """It is no test, example or generator."""
+        return self.built > 0 and zone_of(f"{self.folder}/package.go") is None
+
+    @property
+    def is_importable(self) -> bool:
+        return not self.is_program and "internal" not in self.folder.split("/")
+
+
+def read_packages(
+    files: Collection[str], shapes: Mapping[str, frozenset[str]]
+) -> dict[str, Package]:
+    """The package of each file. One that does not tell is in the commonest of its folder."""
+    names = {path: package_in(shapes.get(path, frozenset())) for path in sorted(files)}
+    counts = Counter((posixpath.dirname(path), name) for path, name in names.items() if name)
+    commonest = dict(sorted(counts, key=counts.__getitem__))
+    packages: dict[tuple[str, str], Package] = {}
+    found: dict[str, Package] = {}
+    for path, name in names.items():
+        folder, shape = posixpath.dirname(path), shapes.get(path, frozenset())
+        key = folder, name or commonest.get(folder, "").removesuffix("_test")
+        package = found[path] = packages.setdefault(key, Package(*key))
+        package.with_tests += (path,)
+        if not path.endswith("_test.go"):
+            package.files += (path,)
+            package.built += FOR_A_TOOL not in shape
+            package.mains += [path] * (HAS_MAIN in shape)
+    return found

@@ -1,0 +1,170 @@
+"""Reads one declaration by Go's rules of scope.
+
+Statements are visited in order, so that a name's binding is known when the name is met.
+"""
+
+from collections.abc import Iterable
+from functools import partial
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from deburr.languages.braces.nodes import has_token, parts, text
+from deburr.languages.braces.scopes import Binding, Scope
+from deburr.languages.braces.sheet import Sheet
+from deburr.languages.braces.walk import Handler, Walk
+from deburr.languages.go.dialect import DIALECT
+from deburr.languages.go.nodes import BLANK, names_of, receiver_type, selection
+from deburr.languages.go.signs import Signs
+from deburr.syntax.facts import Place, Uses
+from deburr.syntax.nodes import descendants, field, place
+
+_NAMES = ("identifier", "type_identifier", "true", "false", "nil", "iota")
+_SCOPED = (
+    *("block", "if_statement", "for_statement", "expression_switch_statement"),
+    *("expression_case", "type_case", "default_case", "communication_case"),
+)
+_ASSIGNING = ("short_var_declaration", "assignment_statement", "range_clause", "receive_statement")
+
+
+class Reader:
+    def __init__(self, sheet: Sheet, symbol: str = "") -> None:
+        self._sheet, self._signs = sheet, Signs(sheet)
+        # The offsets of the names that declare a variable; and for each, where it is assigned.
+        self.declared: dict[int, list[Place]] = {}
+        handlers: dict[str, Handler] = {
+            **dict.fromkeys(_NAMES, _name),
+            **dict.fromkeys(("selector_expression", "qualified_type"), _selector),
+            **dict.fromkeys(("statement_list", "for_clause", "var_spec_list"), _in_order),
+            **dict.fromkeys(("var_declaration", "const_declaration"), _in_order),
+            **dict.fromkeys(_SCOPED, _scoped),
+            **dict.fromkeys(DIALECT.functions, _function),
+            **dict.fromkeys(_ASSIGNING, self._assignment),
+            **dict.fromkeys(("var_spec", "const_spec"), self._value_spec),
+            **dict.fromkeys(("type_spec", "type_alias"), _type_spec),
+            **dict.fromkeys(("parameter_declaration", "variadic_parameter_declaration"), _typed),
+            "type_parameter_declaration": _typed,
+            "type_switch_statement": self._type_switch,
+            "method_elem": _required_method,
+            **self._signs.handlers(),
+        }
+        self._walk = Walk(DIALECT, handlers, sheet, symbol)
+
+    def read(self, node: Node) -> Uses:
+        unread = self._sheet.unread_locals
+        known = len(unread)
+        uses = self._walk.run([node])
+        unread[known:] = [
+            replace(local, places=(*local.places, *self.declared[local.places[0].name.start]))
+            for local in unread[known:]
+        ]
+        return uses
+
+    def _declare(self, name: Node, statement: Node, visible_from: int, scope: Scope) -> None:
+        if text(name) != BLANK:
+            self.declared[name.start_byte] = []
+            self._walk.bind(Binding(text(name), visible_from, place(statement, name)), scope)
+
+    def _assign(self, target: Node, statement: Node, scope: Scope) -> None:
+        """To assign to a local is no use of it."""
+        if target.type != "identifier" or not (
+            found := scope.lookup(text(target), target.end_byte)
+        ):
+            self._walk.visit([target], scope)
+        elif declared := found[0].place:
+            self.declared[declared.name.start].append(place(statement, target))
+
+    def _assignment(self, walk: Walk, node: Node, scope: Scope) -> None:
+        targets, values = parts(field(node, "left")), field(node, "right")
+        walk.visit([values], scope)
+        declares = has_token(node, ":=")
+        if not declares and not has_token(node, "="):
+            walk.visit(targets, scope)
+            return
+        for target in targets:
+            if declares and text(target) not in scope.bindings:
+                self._declare(target, node, node.end_byte, scope)
+            else:
+                self._assign(target, node, scope)
+        self._signs.assigned(targets, parts(values))
+
+    def _value_spec(self, walk: Walk, node: Node, scope: Scope) -> None:
+        walk.visit([field(node, "type"), field(node, "value")], scope)
+        self._signs.assigned(names_of(node), parts(field(node, "value")), field(node, "type"))
+        for name in names_of(node) if scope.function else ():
+            if node.type == "var_spec":
+                self._declare(name, node, node.end_byte, scope)
+            else:
+                walk.bind(Binding(text(name), node.end_byte), scope)
+
+    def _type_switch(self, walk: Walk, node: Node, scope: Scope) -> None:
+        header, alias, value = scope.inner(), field(node, "alias"), field(node, "value")
+        cases = header.inner()
+        for name in parts(alias):
+            self._declare(name, name, (value or name).end_byte, cases)
+        walk.visit(reversed([part for part in parts(node) if part.type.endswith("_case")]), cases)
+        walk.visit([value, field(node, "initializer")], header)
+
+
+def _name(walk: Walk, node: Node, scope: Scope) -> None:
+    if (name := text(node)) != BLANK:
+        walk.use(name, node, scope)
+
+
+def _selector(walk: Walk, node: Node, scope: Scope) -> None:
+    base, names = selection(node)
+    if base.type.endswith("identifier"):
+        walk.use(".".join([text(base), *names]), node, scope)
+    else:
+        walk.members.update(names)
+        walk.visit([base] if names else parts(node), scope)
+
+
+def _in_order(walk: Walk, node: Node, scope: Scope) -> None:
+    walk.visit(reversed(node.named_children), scope)
+
+
+def _scoped(walk: Walk, node: Node, scope: Scope) -> None:
+    _in_order(walk, node, scope.inner())
+
+
+def _typed(walk: Walk, node: Node, scope: Scope) -> None:
+    walk.visit([field(node, "type")], scope)
+
+
+def _required_method(walk: Walk, node: Node, scope: Scope) -> None:
+    """A type needs the methods of its interfaces, whether or not they are called."""
+    walk.members.add(text(field(node, "name")))
+    walk.visit([field(node, "parameters"), field(node, "result")], scope)
+
+
+def _bind(walk: Walk, names: Iterable[Node], visible_from: int, scope: Scope) -> None:
+    for name in names:
+        walk.bind(Binding(text(name), visible_from), scope)
+
+
+def _listed(parameters: Node | None) -> list[Node]:
+    declared = (part for part in parts(parameters) if part.type.endswith("parameter_declaration"))
+    return [name for part in declared for name in names_of(part)]
+
+
+def _type_spec(walk: Walk, node: Node, scope: Scope) -> None:
+    if scope.function:
+        _bind(walk, names_of(node), node.start_byte, scope)
+    inner, parameters = scope.inner(), field(node, "type_parameters")
+    _bind(walk, _listed(parameters), 0, inner)
+    walk.visit([parameters, field(node, "type")], inner)
+
+
+def _function(walk: Walk, node: Node, scope: Scope) -> None:
+    """The parameters and the body share a scope, which the parameters' types are not yet in."""
+    part, types = partial(field, node), scope.inner()
+    body, inside = part("body"), types.inner()
+    _bind(walk, _listed(part("type_parameters")), 0, types)
+    if receiver := receiver_type(node):
+        arguments = (found for found in descendants(receiver) if found.type == "type_elem")
+        _bind(walk, arguments, 0, types)
+    signature = [part("receiver"), part("parameters"), part("result")]
+    _bind(walk, [name for listed in signature for name in _listed(listed)], 0, inside)
+    walk.visit([*signature, part("type_parameters")], types)
+    walk.visit(parts(body), inside)

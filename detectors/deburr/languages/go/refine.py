@@ -1,0 +1,97 @@
+"""Completes a file's outline with what the layout knows of its imports and its package."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from deburr.languages.go.nodes import is_exported
+from deburr.languages.go.protocols import REFLECTIVE, TEMPLATES
+from deburr.languages.go.signs import UNKNOWN_CALLEE
+from deburr.languages.hooks import Origin
+from deburr.syntax.facts import EVERYTHING, Definition, Hint, Import, Outline, Trait, Uses
+
+_OUTSIDE_INTERFACE = "it may serve an interface of a package outside the workspace"
+
+
+class Found(NamedTuple):
+    """Where an import leads, and what that package calls itself, if its source is at hand."""
+
+    origin: Origin
+    name: str
+
+
+class Setting(NamedTuple):
+    imports: Sequence[Found]
+    # A generator reads the file, so that anything in it may matter.
+    read_by_tool: bool
+    # Only the workspace can import its package.
+    exports_matter: bool
+
+
+def refine(outline: Outline, setting: Setting) -> Outline:
+    imports = tuple(map(_named, outline.imports, setting.imports))
+    outside = {
+        found.name
+        for found, (origin, _) in zip(imports, setting.imports, strict=True)
+        if origin is Origin.THIRD_PARTY or REFLECTIVE.fullmatch(found.module)
+    }
+    names = {found.name for found in imports}
+    adapters = {found.symbol for found in outline.definitions if _touches(found.bases, outside)}
+    own = {found.symbol for found in outline.definitions}
+
+    def refined(found: Definition) -> Definition:
+        adapts = found.owner and not found.private and {found.symbol, found.owner} & adapters
+        needs_dot_import = EVERYTHING in names and any(_foreign_names(found.uses, own))
+        return replace(
+            found,
+            uses=_without_keys(found.uses, names),
+            bases=(),
+            implicit=found.implicit or setting.read_by_tool,
+            exported=found.exported and setting.exports_matter and not setting.read_by_tool,
+            doubt=found.doubt or (_OUTSIDE_INTERFACE if adapts else ""),
+            hold="a dot import may have no other use" if needs_dot_import else found.hold,
+        )
+
+    return replace(
+        outline,
+        imports=imports,
+        definitions=tuple(map(refined, outline.definitions)),
+        uses=_without_keys(outline.uses, names),
+        hints=_hints(outline, outside),
+    )
+
+
+def _named(found: Import, target: Found) -> Import:
+    if found.name_assumed and target.name:
+        return replace(found, name=target.name, key=target.name, name_assumed=False)
+    return replace(found, name_assumed=False) if target.origin is Origin.STANDARD else found
+
+
+def _touches(paths: Sequence[str], packages: set[str]) -> bool:
+    return any(path.partition(".")[0] in packages for path in paths)
+
+
+def _foreign_names(uses: Uses, own: set[str]) -> Iterator[str]:
+    roots = (path.partition(".")[0] for path in uses.paths)
+    return (root for root in roots if is_exported(root) and root not in own)
+
+
+def _without_keys(uses: Uses, packages: set[str]) -> Uses:
+    """A package is always followed by a dot. Alone, its name is a field's: `T{time: now}`."""
+    if packages.isdisjoint(uses.paths):
+        return uses
+    return replace(uses, paths=tuple(path for path in uses.paths if path not in packages))
+
+
+def _hints(outline: Outline, outside: set[str]) -> dict[Hint, frozenset[str]]:
+    takers = {*outside, UNKNOWN_CALLEE} if outside else outside
+    handed = (pair.split(" ") for pair in outline.hinted(Hint.HANDED))
+    hints = outline.hints | {
+        Hint.HANDED: frozenset(
+            f"{UNKNOWN_CALLEE} {maker}" for taker, maker in handed if _touches([taker], takers)
+        )
+    }
+    if any(TEMPLATES.fullmatch(found.module) for found in outline.imports):
+        hints[Hint.TRAIT] = outline.hinted(Hint.TRAIT) | {Trait.READS_ANY_MEMBER}
+    return hints
