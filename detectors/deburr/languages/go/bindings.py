@@ -22,10 +22,10 @@ def drop_bindings(names: list[Node]) -> tuple[list[Edit], list[Node]]:
     for statement, gone in by_statement.items():
         targets = _targets(statement)
         kept = [target for target in targets if target not in gone and text(target) != BLANK]
-        if not kept and _can_go(statement):
-            whole.append(statement)
-        elif not kept and (opening := _optional_opening(statement)):
+        if not kept and (opening := _optional_opening(statement)):
             edits.append(Edit(targets[0].start_byte, opening.start_byte))
+        elif not kept and _can_go(statement):
+            whole.append(statement)
         else:
             edits += _blanked(statement, gone, kept) + _operator_edits(statement, kept)
     return edits, whole

@@ -104,11 +104,12 @@ def _read_inseparable(
             found,
             implicit=acts,
             hold="it is one of a set of values" if is_choice else "",
-            exported=not found.private and _stands_alone(declaration, spec) and not acts,
+            exported=not (found.private or acts) and _stands_alone(declaration, spec),
         )
         sheet.definitions.append((found, place(_whole(declaration, spec), name)))
 
 
 def _stands_alone(declaration: Node, spec: Node) -> bool:
-    """The members of a group are named alike, so that one is not renamed without the others."""
-    return _whole(declaration, spec) is declaration and len(names_of(spec)) == 1
+    """Its capital is no part of a style: that of a group, or of names in all capitals."""
+    first, *others = names_of(spec)
+    return _whole(declaration, spec) is declaration and not others and not text(first).isupper()

@@ -15,6 +15,11 @@ from deburr.syntax.source import Source
 
 _JUMPS = {f"{word}_statement": f"`{word}`" for word in ("return", "break", "continue", "goto")}
 _REDEFINES_PANIC = re.compile(rb"\b(?:func|var) panic\b|\bpanic(?: func\(|, | :=)")
+_REDEFINES_NEW = re.compile(rb"\b(?:func|var) new\b|\bnew :=")
+NEW_OF_A_VALUE = re.compile(
+    rb"""new\((?<![\w.]new\()(?=["'`\d&!+-]"""
+    rb"""|(?!func|struct|interface)[\w.]+(?:[({]| ?[-+*/%>=&|]))"""
+)
 
 
 @cache
@@ -42,9 +47,12 @@ def _removable_after(statements: list[Node]) -> list[Node]:
     return [node for node in run if node.type != "empty_statement"]
 
 
-def _with_last_line_ended(source: Source) -> Source:
-    """The grammar wants a line end after a type, where the language does not."""
-    return source if source.data.endswith(b"\n") else Source(source.data + b"\n", source.encoding)
+def _for_the_grammar(source: Source) -> Source:
+    """It wants a line end after a last type, and a type after `new`. The language does not."""
+    data = source.data if source.data.endswith(b"\n") else source.data + b"\n"
+    if NEW_OF_A_VALUE.search(data) and not _REDEFINES_NEW.search(data):
+        data = NEW_OF_A_VALUE.sub(b"len(", data)
+    return source if data is source.data else Source(data, source.encoding)
 
 
 DIALECT = Dialect(
@@ -64,5 +72,5 @@ DIALECT = Dialect(
         r"^//\s*(?:nolint(?!\s*:)|nolint\s*:[\w, -]*\b(?:unused|deadcode|varcheck|all)\b"
         r"|lint:(?:file-)?ignore [\w,]*U1000)"
     ),
-    code_of=_with_last_line_ended,
+    code_of=_for_the_grammar,
 )

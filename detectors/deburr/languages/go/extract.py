@@ -9,12 +9,13 @@ from deburr.languages.braces.extract import BraceExtractor
 from deburr.languages.braces.nodes import parts, text
 from deburr.languages.braces.sheet import Sheet
 from deburr.languages.go import declarations
-from deburr.languages.go.dialect import DIALECT
+from deburr.languages.go.dialect import DIALECT, NEW_OF_A_VALUE
 from deburr.languages.go.directives import read_directives
 from deburr.languages.go.imports import read_imports, settle_names
 from deburr.languages.go.reader import Reader
 from deburr.languages.go.shapes import HAS_MAIN, PROGRAM, package_shape
-from deburr.syntax.facts import Hint, Trait
+from deburr.languages.go.signs import note_templates
+from deburr.syntax.facts import Hint, Trait, Uses
 from deburr.syntax.source import Source
 
 
@@ -46,7 +47,11 @@ class GoExtractor(BraceExtractor):
             _READERS.get(node.type, _read_stray)(sheet, node)
 
     def read_file(self, sheet: Sheet, source: Source, comments: Comments) -> None:
+        if NEW_OF_A_VALUE.search(source.data):
+            # The parser was shown another word, and the package may have a `new` of its own.
+            sheet.uses.append(Uses(("new",)))
         settle_names(sheet)
+        note_templates(sheet)
         read_directives(sheet, source, comments.nodes)
         in_program = (Hint.SHAPES_LAYOUT, package_shape(PROGRAM)) in sheet.hints
         if in_program and any(found.symbol == "main" for found, _ in sheet.definitions):

@@ -44,9 +44,10 @@ def read_imports(sheet: Sheet, declaration: Node) -> None:
 
 
 def settle_names(sheet: Sheet) -> None:
-    """Of an import's likely names, the one that the file uses is taken."""
+    """Of an import's likely names, the one that stands before a dot is taken. No field does."""
     every = [*sheet.uses, *(found.uses for found, _ in sheet.definitions)]
     used = {path.partition(".")[0] for uses in every for path in uses.paths if "." in path}
+    sheet.other_names -= used
     taken = {found.name for found, _ in sheet.imports if not found.name_assumed}
     free = used - taken - {found.name for found, _ in sheet.imports}
     for index, (found, where) in enumerate(sheet.imports):

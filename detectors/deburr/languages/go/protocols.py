@@ -45,7 +45,6 @@ KNOWN_METHODS = frozenset((_STANDARD + _POPULAR).split())
 
 # Standard packages that call any exported method of what they are given.
 REFLECTIVE = re.compile(r"net/rpc(/jsonrpc)?")
-# A template may come from the program's user, and call any exported method.
 TEMPLATES = re.compile(r"(text|html)/template")
 # Loading one registers a codec, a hash, a handler or a database driver.
 REGISTERING = re.compile(

@@ -45,6 +45,7 @@ class Reader:
             **dict.fromkeys(("parameter_declaration", "variadic_parameter_declaration"), _typed),
             "type_parameter_declaration": _typed,
             "type_switch_statement": self._type_switch,
+            "keyed_element": _keyed,
             "method_elem": _required_method,
             **self._signs.handlers(),
         }
@@ -126,6 +127,13 @@ def _in_order(walk: Walk, node: Node, scope: Scope) -> None:
 
 def _scoped(walk: Walk, node: Node, scope: Scope) -> None:
     _in_order(walk, node, scope.inner())
+
+
+def _keyed(walk: Walk, node: Node, scope: Scope) -> None:
+    """Only its type tells a map's key from a field's name. It is read as both."""
+    _in_order(walk, node, scope)
+    keys = parts(field(node, "key"))
+    walk.sheet.other_names.update(text(key) for key in keys if key.type == "identifier")
 
 
 def _typed(walk: Walk, node: Node, scope: Scope) -> None:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from deburr.languages.go.nodes import is_exported
-from deburr.languages.go.protocols import REFLECTIVE, TEMPLATES
+from deburr.languages.go.protocols import REFLECTIVE
 from deburr.languages.go.signs import UNKNOWN_CALLEE
 from deburr.languages.hooks import Origin
-from deburr.syntax.facts import EVERYTHING, Definition, Hint, Import, Outline, Trait, Uses
+from deburr.syntax.facts import EVERYTHING, Definition, Hint, Import, Outline, Uses
 
 _OUTSIDE_INTERFACE = "it may serve an interface of a package outside the workspace"
 
@@ -58,7 +58,7 @@ def refine(outline: Outline, setting: Setting) -> Outline:
         imports=imports,
         definitions=tuple(map(refined, outline.definitions)),
         uses=_without_keys(outline.uses, names),
-        hints=_hints(outline, outside),
+        hints=outline.hints | {Hint.HANDED: _handed_outside(outline, outside)},
     )
 
 
@@ -84,14 +84,8 @@ def _without_keys(uses: Uses, packages: set[str]) -> Uses:
     return replace(uses, paths=tuple(path for path in uses.paths if path not in packages))
 
 
-def _hints(outline: Outline, outside: set[str]) -> dict[Hint, frozenset[str]]:
+def _handed_outside(outline: Outline, outside: set[str]) -> frozenset[str]:
     takers = {*outside, UNKNOWN_CALLEE} if outside else outside
-    handed = (pair.split(" ") for pair in outline.hinted(Hint.HANDED))
-    hints = outline.hints | {
-        Hint.HANDED: frozenset(
-            f"{UNKNOWN_CALLEE} {maker}" for taker, maker in handed if _touches([taker], takers)
-        )
-    }
-    if any(TEMPLATES.fullmatch(found.module) for found in outline.imports):
-        hints[Hint.TRAIT] = outline.hinted(Hint.TRAIT) | {Trait.READS_ANY_MEMBER}
-    return hints
+    pairs = (pair.split(" ") for pair in outline.hinted(Hint.HANDED))
+    makers = (maker for taker, maker in pairs if _touches([taker], takers))
+    return frozenset(f"{UNKNOWN_CALLEE} {maker}" for maker in makers)

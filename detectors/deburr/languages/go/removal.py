@@ -13,6 +13,7 @@ from deburr.languages.go.dialect import DIALECT
 from deburr.languages.go.nodes import (
     BLANK,
     DECLARATIONS,
+    FUNCTIONS,
     SPECS,
     declaration_of,
     names_of,
@@ -21,7 +22,7 @@ from deburr.languages.go.nodes import (
 )
 from deburr.languages.hooks import Part, Removal
 from deburr.schema.span import Edit, Span
-from deburr.syntax.nodes import field, node_at, span
+from deburr.syntax.nodes import ancestors, field, node_at, span
 from deburr.syntax.parsing import parse
 from deburr.syntax.source import Source
 
@@ -37,7 +38,7 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
     def nodes(part: Part) -> list[Node]:
         return [node_at(root, where) for kind, where in removals if kind is part]
 
-    imports = nodes(Part.IMPORT)
+    imports = list(map(_item_around, nodes(Part.IMPORT)))
     needed = [spec for spec in imports if _is_needed(source, spec)]
 
     edits, statements = drop_bindings(nodes(Part.BINDING))
@@ -45,11 +46,21 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
     doomed = [Doomed(where) for kind, where in removals if kind is Part.STATEMENTS]
     unused = [*statements, *(spec for spec in imports if spec not in needed)]
     for node in _whole_declarations(unused):
-        doomed.append(Doomed(span(node)))
-    for node in _whole_declarations(nodes(Part.DEFINITION)):
+        doomed.append(Doomed(Span(node.start_byte, _end(node))))
+    for node in _whole_declarations(list(map(_item_around, nodes(Part.DEFINITION)))):
         doomed.append(Doomed(_with_its_comments(source, node), is_definition=True))
     edits = outside(edits, [one.span for one in doomed]) + delete(source, root, doomed)
     return realigned(source, root, edits)
+
+
+def _item_around(node: Node) -> Node:
+    """A spec may be no longer than its path or its name."""
+    return next(n for n in (node, *ancestors(node)) if n.type in SPECS | DECLARATIONS | FUNCTIONS)
+
+
+def _end(node: Node) -> int:
+    following = node.next_sibling
+    return (following if following and following.type == ";" else node).end_byte
 
 
 def _is_needed(source: Source, spec: Node) -> bool:
@@ -87,7 +98,7 @@ def _with_its_comments(source: Source, node: Node) -> Span:
         if documented or _DIRECTIVE.match(text(comment)):
             start = comment.start_byte
         above = comment
-    return Span(start, node.end_byte)
+    return Span(start, _end(node))
 
 
 def _stands_above(source: Source, comment: Node, below: Node) -> bool:

@@ -10,6 +10,7 @@ from deburr.languages.braces.scopes import Scope
 from deburr.languages.braces.sheet import Sheet
 from deburr.languages.braces.walk import Handler, Walk
 from deburr.languages.go.nodes import dotted, string_value, unwrapped
+from deburr.languages.go.protocols import TEMPLATES
 from deburr.syntax.facts import Hint, Trait
 from deburr.syntax.nodes import field
 
@@ -68,6 +69,8 @@ class Signs:
             self._sheet.hint(Hint.MEMBER, [string_value(arguments[0])])
         elif method == "MethodByName" or (method == "NumMethod" and _lists_methods(node)):
             self._sheet.note(Trait.CALLS_ANY_MEMBER)
+        elif method == "Parse" and len(arguments) == 1 and _is_computed(arguments[0], scope):
+            self._sheet.marks.add(callee)
         is_local = scope.lookup(callee.partition(".")[0], node.start_byte)
         self._hand(callee if callee and not is_local else UNKNOWN_CALLEE, arguments)
 
@@ -77,6 +80,19 @@ class Signs:
         taker = dotted(kind and (field(kind, "element") or field(kind, "value") or kind))
         if "." in taker:
             self._hand(taker, [field(item, "value") or item for item in parts(field(node, "body"))])
+
+
+def note_templates(sheet: Sheet) -> None:
+    """A template that is parsed from a computed text may be the user's, and call any method."""
+    if any(TEMPLATES.fullmatch(found.module) for found, _ in sheet.imports):
+        others = {f"{found.name}.Parse" for found, _ in sheet.imports}
+        sheet.note(Trait.CALLS_ANY_MEMBER if sheet.marks - others else Trait.READS_ANY_MEMBER)
+
+
+def _is_computed(value: Node, scope: Scope) -> bool:
+    if value.type == "identifier":
+        return bool(scope.lookup(text(value), value.start_byte))
+    return value.type not in _STRINGS
 
 
 def _lists_methods(count: Node) -> bool:
