@@ -321,10 +321,34 @@ def test_computed_imports_reach_what_they_could_mean():
     """)
 
 
-def test_a_wholly_computed_import_doubts_every_file():
+def test_a_folder_that_is_given_to_a_library_is_loaded():
+    check("""
+    #- main.js
+    run("./db/models", path.join(__dirname, "steps"), async () => {
+      const name = "node:fs";
+      await import(name);
+    });
+    #- db/models/user.js
+    export class User {}
+    #- steps/first.js
+    export const up = 1;
+    #- functions/pay.js
+    export const handler = 1;
+    #- db/old.js
+    export const a = 1;  // <- orphan-file old.js ?
+    """)
+
+
+def test_a_wholly_computed_import_doubts_every_file_of_its_package():
     check("""
     #- main.js
     import(process.argv[2]);
+    #- other/package.json
+    {"private": true, "main": "index.js"}
+    #- other/index.js
+    run();
+    #- other/lost.js
+    export const a = 1;  // <- orphan-file lost.js ?
     #- plugin.js
     export const a = 1;
     """)

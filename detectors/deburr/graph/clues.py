@@ -55,6 +55,8 @@ class Clue(Enum):
     TRAIT = auto()
     PRODUCTION_TRAIT = auto()
     USES_THIRD_PARTY = auto()
+    # The `loader_scope` of production files that load modules by names that they compute.
+    LOADS_ANY = auto()
     UNREADABLE = auto()
 
 
@@ -72,6 +74,11 @@ _PASSED_ON = {
 _BASE_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE})
 _READ_UNSEEN = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED, Clue.INSPECTED})
 _SEPARATORS = re.compile(r"[./:-]+")
+
+
+def loader_scope(unit: Unit) -> str:
+    """Where modules are marked as exported, a loader reaches other projects by their entries."""
+    return unit.role.project if unit.language.explicit_exports else EVERYTHING
 
 
 def merged(many: Iterable[Clues]) -> Clues:

@@ -5,7 +5,7 @@ Each rule gives a reason, or "".
 
 from functools import cached_property
 
-from deburr.graph.clues import Clue, Clues
+from deburr.graph.clues import Clue, Clues, loader_scope
 from deburr.graph.links import Target
 from deburr.graph.nodes import member_key, name_node, split
 from deburr.graph.units import Unit
@@ -55,7 +55,7 @@ class Doubts:
             return _IN_STRING
         if unit.module_name in clues[Clue.WORD]:
             return _MENTIONED
-        if Trait.LOADS_ANY_MODULE in clues[Clue.PRODUCTION_TRAIT]:
+        if loader_scope(unit) in clues[Clue.LOADS_ANY]:
             return "the code loads modules by names that it computes"
         return ""
 

@@ -1,6 +1,6 @@
 """Why something that looks dead is shown, yet not deleted unattended."""
 
-from deburr.graph.clues import Clue
+from deburr.graph.clues import Clue, loader_scope
 from deburr.graph.links import Target
 from deburr.graph.loading import Loading, imports_of
 from deburr.graph.nodes import name_node
@@ -66,7 +66,7 @@ class Holds:
         if project not in clues[Clue.STARTED]:
             return _if_confirmed("only tests start its project, which may be a library")
         if not definition.owner:
-            loads = Trait.LOADS_ANY_MODULE in clues[Clue.PRODUCTION_TRAIT]
+            loads = loader_scope(unit) in clues[Clue.LOADS_ANY]
             return (
                 _if_confirmed("the code loads modules by names that it computes") if loads else None
             )

@@ -208,3 +208,5 @@ class _Linker:
                 yield Clue.TRAIT, trait
                 if unit.zone is not Zone.TEST:
                     yield Clue.PRODUCTION_TRAIT, trait
+            if unit.outline.has(Trait.LOADS_ANY_MODULE) and unit.zone is not Zone.TEST:
+                yield Clue.LOADS_ANY, clues.loader_scope(unit)

@@ -78,7 +78,7 @@ TOOLS = {
         "*.d.{ts,mts,cts}",
         ".*rc.*",
         "{gulpfile,Gulpfile,Gruntfile,knexfile,dangerfile,plopfile,.pnpmfile}*.*",
-        "**/{migrations,seeds,seeders,public,static,.github,.vitepress,.vuepress,.husky}/**",
+        "**/{*migrations,seeds,seeders,public,static,.github,.vitepress,.vuepress,.husky}/**",
         "**/prisma/seed.*",
         "{sw,service-worker,firebase-messaging-sw}.*",
     ),
@@ -93,6 +93,12 @@ TOOLS = {
     "unplugin-vue-router": _at_top("pages/**"),
     "vite-plugin-pages": _at_top("{pages,layouts}/**"),
 }
+
+# Hosts and file routers read these, whether or not a table above knows the framework.
+HOSTED_NAMES = (
+    *("GET", "POST", "PUT", "PATCH", "DELETE", "handler", "loader", "onRequest*"),
+    *("getServerSideProps", "getStaticProps", "getStaticPaths"),
+)
 
 _ZONES = [
     (zone, re.compile(pattern, re.VERBOSE))

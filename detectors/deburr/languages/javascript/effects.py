@@ -27,15 +27,17 @@ _BUILDS = re.compile(
     r"""(?:React\.)?(?:forwardRef|memo|lazy|createContext|createRef|use(?:Ref|Callback|Context|Id))
     | use(?:Navigate|Location|Params|Router|Pathname|SearchParams)
     | ref | shallowRef | reactive | computed | defineComponent | \$state | \$derived
-    | cva | css | keyframes | gql | styled(?:\.\w+)* | StyleSheet\.create | z(?:\.\w+)+""",
+    | cva | css | keyframes | gql | styled(?:\.\w+)* | StyleSheet\.create | z(?:\.\w+)+
+    | \w+Schema\.(?:extend|partial|omit|pick|merge)""",
     re.VERBOSE,
 )
+_CHAINED = re.compile(r"z\.|styled|\w+Schema\.")
 # These may call them at once.
 _COMPUTES = re.compile(
     r"""(?:React\.)?use(?:State|Memo)
     | Math\.\w+ | Number(?:\.\w+)? | String(?:\.raw)? | Boolean | Symbol(?:\.for)? | Date(?:\.now)?
     | parse(?:Int|Float) | isNaN | encodeURIComponent | Array\.isArray | performance\.now
-    | Object\.(?:keys|values|entries) | process\.cwd | fileURLToPath
+    | Object\.(?:keys|values|entries) | process\.cwd | fileURLToPath | createRequire
     | (?:path\.)?(?:dirname|basename|extname) | path\.(?:join|resolve)
     | document\.(?:getElement\w+|querySelector(?:All)?)
     | (?:Weak)?(?:Map|Set) | Array | RegExp | \w*Error | Text(?:En|De)coder | Intl\.\w+""",
@@ -104,7 +106,7 @@ def _evaluated_by(call: Node) -> list[Node] | None:
 def _continues_builder(receiver: Node) -> bool:
     """As in `z.string().min(1)` and `styled(Link)` with its template."""
     while receiver.type == "call_expression" and callee(receiver) != receiver:
-        if dotted(callee(receiver)).partition(".")[0] in ("z", "styled"):
+        if _BUILDS.fullmatch(name := dotted(callee(receiver))) and _CHAINED.match(name):
             return True
         receiver, _ = chain(callee(receiver))
     return False

@@ -15,6 +15,7 @@ from deburr.languages.javascript.loading import (
     inline_import,
     loaded_by,
     mocked,
+    path_built_by,
     required,
 )
 from deburr.languages.javascript.nodes import arguments, callee, chain, dotted, unwrapped
@@ -137,6 +138,8 @@ def _call(walk: Walk, node: Node, scope: Scope) -> None:
         walk.visit([target, *given[1:]], scope)
         return
     walk.visit(node.named_children, scope)
+    if built := path_built_by(node, name):
+        note_text(walk.sheet, built)
     if name == "eval":
         scope.expose()
         walk.sheet.hint(Hint.INSPECTED, [EVERYTHING])

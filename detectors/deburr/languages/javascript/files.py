@@ -26,7 +26,9 @@ class Files:
         # Case is ignored, as it is on the machines where much of this code is written.
         self._by_stem: dict[str, list[str]] = {}
         self._by_name: dict[str, list[str]] = {}
+        self._by_folder: dict[str, list[str]] = {}
         for path in self._paths:
+            self._by_folder.setdefault(path.rpartition("/")[0], []).append(path)
             name = stem(path).lower()
             for key in dict.fromkeys((name, _PLATFORM.sub("", name))):
                 self._by_stem.setdefault(key, []).append(path)
@@ -51,6 +53,9 @@ class Files:
         choices = (stem(choice.replace("**/", "*")) for choice in expanded(glob))
         pattern = re.compile("|".join(translate(c.replace("[", "[[]")) for c in choices))
         return [path for path in self._paths if pattern.match(path) or pattern.match(stem(path))]
+
+    def directly_in(self, folder: str) -> list[str]:
+        return self._by_folder.get(folder, [])
 
     def ending_in(self, tail: str) -> list[str]:
         if "*" in tail:

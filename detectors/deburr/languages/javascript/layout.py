@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from deburr.languages.frameworks import Conventions, file_globs
 from deburr.languages.hooks import Layout, Resolution, Role, Survey
-from deburr.languages.javascript.conventions import ANY_PACKAGE, APPLICATIONS, TOOLS
+from deburr.languages.javascript.conventions import ANY_PACKAGE, APPLICATIONS, HOSTED_NAMES, TOOLS
 from deburr.languages.javascript.extract import GLOBAL
 from deburr.languages.javascript.files import SUFFIX, stem
 from deburr.languages.javascript.manifests import Package, joined, strings_in
@@ -18,6 +18,7 @@ from deburr.languages.javascript.resolution import Modules
 from deburr.syntax.facts import Definition, Import, Outline, Timing, export_key, is_export_key
 
 _MAIN = re.compile(r"(?:(?:src|server|backend|bin)/)?(?:index|main|server|app|cli|www)")
+_HOSTED_FOLDER = re.compile(r"(?:^|/)(?:routes|pages|api|functions|lambdas?|handlers)/")
 _SERVED = re.compile(r"(?:^|/)(?:public|static|assets|www|js)/")
 # The globs of these tools cover the whole project, and keep none of it in use.
 _CHECKERS = re.compile(
@@ -56,7 +57,19 @@ class ScriptLayout(Layout):
             return ()
         path, _, name = text.partition(":")
         names = (name,) if name.isidentifier() else ()
-        return [(file, names) for file in dict.fromkeys(self._named(path, origin))]
+        found = [*self._named(path, origin), *self._in_named_folder(path, origin)]
+        return [(file, names) for file in dict.fromkeys(found)]
+
+    def _in_named_folder(self, text: str, origin: str) -> list[str]:
+        """A library that is given a folder, of models or migrations, loads what is in it."""
+        if "/" not in text or text.rstrip("/").endswith(("src", ".")) or _CHECKERS.search(origin):
+            return []
+        own = posixpath.dirname(origin)
+        starts = [own] if text[0] == "/" else [own, self._modules.package_of(origin).folder]
+        folders = {joined(start, text.lstrip("/")) for start in starts} - {own, ""}
+        return [
+            file for folder in sorted(folders) for file in self._modules.files.directly_in(folder)
+        ]
 
     def _named(self, text: str, origin: str) -> list[str]:
         modules, package = self._modules, self._modules.package_of(origin)
@@ -107,7 +120,9 @@ class ScriptLayout(Layout):
         options, library = self._modules.options_of(path), self._is_library(package, path)
         role = applications.applied(Role(package.folder), inner)
         typed = path.endswith(("ts", "tsx"))
+        hosted = _HOSTED_FOLDER.search(inner)
         return tools.applied(role, inner)._replace(
+            read_names=HOSTED_NAMES if hosted else (),
             main=role.loaded or bool(_MAIN.fullmatch(stem(inner))),
             shipped=library and bool(self._entries(package) or self._is_public(package, path)),
             public=library and self._is_public(package, path),

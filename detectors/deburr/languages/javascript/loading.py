@@ -4,12 +4,20 @@ import re
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import parts, text
+from deburr.languages.braces.nodes import has_token, parts, text
 from deburr.languages.braces.sheet import Sheet
-from deburr.languages.javascript.nodes import arguments, callee, dotted, string_value, unwrapped
+from deburr.languages.javascript.nodes import (
+    FUNCTIONS,
+    arguments,
+    callee,
+    declarators,
+    dotted,
+    string_value,
+    unwrapped,
+)
 from deburr.schema.span import Span
 from deburr.syntax.facts import Import, Timing
-from deburr.syntax.nodes import field
+from deburr.syntax.nodes import ancestors, field
 
 # The module that a file is itself.
 OWN_MODULE = "<self>"
@@ -22,6 +30,7 @@ _LOADERS = re.compile(
 )
 _GLOBS = re.compile(r"import\.meta\.glob(?:Eager)?")
 _MOCKS = re.compile(r"(?:jest|vi)\.(?:mock|doMock|unmock)")
+_OWN_FOLDER = ("__dirname", "import.meta.dirname")
 _LONGEST_SPECIFIER = 400
 
 
@@ -57,17 +66,41 @@ def loaded_by(call: Node, name: str) -> list[str]:
     return [glob for glob in map(_specifier, globs) if not glob.startswith("!")]
 
 
-def _specifier(node: Node) -> str:
+def path_built_by(call: Node, name: str) -> str:
+    """For `path.join(__dirname, "jobs")`, "./jobs". For any other call, ""."""
+    steps = arguments(call) if name.removeprefix("path.") in ("join", "resolve") else []
+    return _specifier(call) if steps[1:] and text(steps[0]) in _OWN_FOLDER else ""
+
+
+def _specifier(node: Node, *, follow: bool = True) -> str:
     node = unwrapped(node)
     if node.end_byte - node.start_byte > _LONGEST_SPECIFIER:
         return ANY
-    if node.type in ("string", "template_string"):
-        pieces = node.named_children
-        return "".join(ANY if p.type == "template_substitution" else text(p) for p in pieces)
-    if node.type == "binary_expression" and text(field(node, "operator")) == "+":
-        return "".join(map(_specifier, parts(node)))
-    if node.type == "call_expression" and dotted(callee(node)) in ("path.join", "path.resolve"):
-        steps = arguments(node)
-        if steps and text(steps[0]) == "__dirname":
-            return "/".join(map(_specifier, steps))
-    return "." if text(node) == "__dirname" else ANY
+    if text(node) in _OWN_FOLDER:
+        return "."
+    if node.type == "identifier":
+        value = _constant(node) if follow else None
+        return _specifier(value, follow=False) if value else ANY
+    if node.type in ("string_fragment", "escape_sequence"):
+        return text(node)
+    is_sum = node.type == "binary_expression" and text(field(node, "operator")) == "+"
+    if is_sum or node.type in ("string", "template_string", "template_substitution"):
+        return "".join(_specifier(piece, follow=follow) for piece in parts(node))
+    steps = arguments(node) if node.type == "call_expression" else []
+    joins = dotted(callee(node)).removeprefix("path.") in ("join", "resolve")
+    if joins and steps and text(steps[0]) in _OWN_FOLDER:
+        return "/".join(_specifier(step, follow=follow) for step in steps)
+    return ANY
+
+
+def _constant(name: Node) -> Node | None:
+    """The value of a `const` of this name in the same function."""
+    for around in ancestors(name):
+        if around.type in FUNCTIONS or around.type == "program":
+            break
+        for one in (one for part in parts(around) for one in declarators(part)):
+            if text(field(one, "name")) == text(name):
+                return (
+                    field(one, "value") if one.parent and has_token(one.parent, "const") else None
+                )
+    return None
