@@ -12,7 +12,7 @@ from deburr.graph.nodes import SURFACE, member_key, name_node, split
 from deburr.graph.units import Unit
 from deburr.languages.hooks import Origin, Resolution
 from deburr.schema.zone import Zone
-from deburr.syntax.facts import EVERYTHING, OWNING_KINDS, Definition, Hint, Import, Uses
+from deburr.syntax.facts import EVERYTHING, OWNING_KINDS, Definition, Hint, Import, Trait, Uses
 
 
 def link_source(unit: Unit, units: Mapping[str, Unit]) -> Links:
