@@ -1,0 +1,165 @@
+"""Reads the code of one item: what it names once its locals are resolved, and what it leaves."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from deburr.languages.braces.nodes import parts, text
+from deburr.languages.braces.scopes import Binding, Scope
+from deburr.languages.braces.sheet import Sheet
+from deburr.languages.braces.walk import Handler, Walk
+from deburr.languages.rust.attributes import UNREACHABLE_CODE, UNUSED_VARIABLES, Marks, marks_of
+from deburr.languages.rust.dialect import RUST_DIALECT
+from deburr.languages.rust.imports import Site, read_extern_crate, read_use
+from deburr.languages.rust.macros import Mentions
+from deburr.languages.rust.nodes import SCOPED, STRINGS, attributes_of, flattened, name_of, steps_of
+from deburr.syntax.facts import Hint, Uses
+from deburr.syntax.nodes import field, place
+from deburr.syntax.source import words_in
+
+_NAMED = (
+    "struct_item", "enum_item", "union_item", "type_item", "trait_item", "const_item",
+    "static_item", "enum_variant", "associated_type", "function_signature_item", "type_binding",
+)  # fmt: skip
+_SILENT = ("label", "lifetime", "visibility_modifier", "line_comment", "block_comment")
+_BINDERS = ("identifier", "shorthand_field_identifier")
+
+
+def read_code(site: Site, nodes: Iterable[Node | None], symbol: str, marks: Marks) -> Uses:
+    """`marks` are those of the item, and of all that is around it."""
+    return _Reader(Site(site.sheet, site.folders, marks), symbol).read(nodes)
+
+
+class _Reader:
+    def __init__(self, site: Site, symbol: str) -> None:
+        self._site = site
+        self._allowed = set(site.marks.allowed)
+        visitors: dict[str, Callable[[Node, Scope], object]] = {
+            **dict.fromkeys(_SILENT, lambda node, scope: None),
+            **dict.fromkeys(_NAMED, lambda node, scope: self._named(node, scope.inner())),
+            **dict.fromkeys((*SCOPED, "type_identifier"), self._path),
+            **dict.fromkeys(STRINGS, lambda node, scope: self._mentions.string(node)),
+            **dict.fromkeys(("if_expression", "while_expression"), self._conditional),
+            **dict.fromkeys(("let_declaration", "let_condition", "parameter"), self._let),
+            "identifier": lambda node, scope: self._mentions.path([name_of(node)], node, scope),
+            "block": lambda node, scope: self._walk.visit(node.named_children, scope.inner()),
+            "function_item": self._function,
+            "closure_expression": self._closure,
+            "for_expression": self._for,
+            "match_arm": self._arm,
+            "call_expression": self._call,
+            "attribute": self._attribute,
+            "macro_invocation": lambda node, scope: self._mentions.macro_call(node, scope),
+            "macro_definition": lambda node, scope: self._mentions.macro_definition(node, scope),
+            "use_declaration": lambda node, _: read_use(site, node, marks_of(attributes_of(node))),
+            "extern_crate_declaration": lambda node, scope: read_extern_crate(site, node),
+            "mod_item": lambda node, scope: site.sheet.hint(Hint.WORD, words_in(text(node))),
+        }
+        handlers = {kind: _handler(visitor) for kind, visitor in visitors.items()}
+        self._walk: Walk = Walk(RUST_DIALECT, handlers, Sheet(), symbol)
+        self._mentions: Mentions = Mentions(site, self._walk)
+
+    def read(self, nodes: Iterable[Node | None]) -> Uses:
+        uses, found, site = self._walk.run(nodes), self._walk.sheet, self._site
+        site.sheet.functions += () if site.marks.test else found.functions
+        site.sheet.unreachable += () if UNREACHABLE_CODE in self._allowed else found.unreachable
+        unseen = self._mentions.calls_unknown_macro
+        site.sheet.unread_locals += [
+            replace(local, doubt="a macro may read it" if unseen else "")
+            for local in found.unread_locals
+            if UNUSED_VARIABLES not in self._allowed and local.name not in self._mentions.quoted
+        ]
+        paths = {flattened(path, len(site.folders)) for path in uses.paths}
+        return replace(uses, paths=tuple(sorted(paths)))
+
+    def _named(self, node: Node, scope: Scope) -> None:
+        name = field(node, "name")
+        self._walk.visit((child for child in node.named_children if child != name), scope)
+
+    def _path(self, node: Node, scope: Scope) -> None:
+        steps, types = steps_of(node)
+        self._mentions.path(steps, node)
+        self._walk.visit(types, scope)
+
+    def _call(self, node: Node, scope: Scope) -> None:
+        callee = field(node, "function")
+        if callee is not None and callee.type == "generic_function":
+            callee = field(callee, "function")
+        if callee is not None and callee.type == "field_expression":
+            self._walk.members.add(name_of(field(callee, "field")))
+        self._walk.visit(node.named_children, scope)
+
+    def _attribute(self, node: Node, scope: Scope) -> None:
+        self._mentions.attribute(node)
+        if scope.function and node.parent:
+            self._allowed |= marks_of([node.parent]).allowed
+            self._mentions.quoted |= words_in(text(node))
+
+    def _function(self, node: Node, scope: Scope) -> None:
+        """One that stands inside another sees none of its locals."""
+        self._named(node, Scope(None, scope.function))
+
+    def _closure(self, node: Node, scope: Scope) -> None:
+        inner = scope.inner()
+        for parameter in parts(field(node, "parameters")):
+            if parameter.type == "parameter":
+                self._let(parameter, inner)
+            else:
+                self._pattern(parameter, inner, parameter.end_byte)
+        self._walk.visit((field(node, "return_type"), field(node, "body")), inner)
+
+    def _conditional(self, node: Node, scope: Scope) -> None:
+        inner = scope.inner()
+        self._walk.visit((field(node, name) for name in ("condition", "consequence", "body")), inner)
+        self._walk.visit([field(node, "alternative")], scope)
+
+    def _for(self, node: Node, scope: Scope) -> None:
+        body = field(node, "body") or node.children[-1]
+        self._pattern(field(node, "pattern"), scope, body.start_byte)
+        self._walk.visit((field(node, "value"), body), scope)
+
+    def _arm(self, node: Node, scope: Scope) -> None:
+        inner, head = scope.inner(), field(node, "pattern") or node
+        guard = field(head, "condition")
+        for pattern in parts(head):
+            if pattern != guard:
+                self._pattern(pattern, inner, pattern.end_byte)
+        self._walk.visit([guard, *(part for part in parts(node) if part != head)], inner)
+
+    def _let(self, node: Node, scope: Scope) -> None:
+        pattern = field(node, "pattern")
+        is_statement = node.type == "let_declaration"
+        # Under `#[cfg]` it may be absent, and then hides nothing.
+        conditional = node.type != "let_condition" and bool(attributes_of(node))
+        for name, binding in self._pattern(pattern, scope, node.end_byte):
+            if conditional:
+                self._mentions.path([binding.name], name, scope)
+            elif is_statement and name.type == "identifier" and not binding.name.startswith("_"):
+                binding.place = place(node, name)
+        self._walk.visit((child for child in node.named_children if child != pattern), scope)
+
+    def _pattern(self, pattern: Node | None, scope: Scope, start: int) -> list[tuple[Node, Binding]]:
+        """Binds its names from `start` on. Returns those that it binds in one place only."""
+        bound, stack = [], [pattern] if pattern else []
+        while stack:
+            node = stack.pop()
+            # A name with a capital is a constant or a variant.
+            if node.type in _BINDERS and name_of(node) == name_of(node).lower():
+                bound.append((node, Binding(name_of(node), start)))
+                self._walk.bind(bound[-1][1], scope)
+            elif node.type.endswith("_pattern") and node.type != "range_pattern":
+                constructor = field(node, "type")
+                stack += [child for child in node.named_children if child != constructor]
+                self._walk.visit([constructor], Scope())
+            else:
+                self._walk.visit([node], scope)
+        names = [binding.name for _, binding in bound]
+        return [(node, binding) for node, binding in bound if names.count(binding.name) == 1]
+
+
+def _handler(visitor: Callable[[Node, Scope], object]) -> Handler:
+    def handle(walk: Walk, node: Node, scope: Scope) -> None:
+        visitor(node, scope)
+
+    return handle

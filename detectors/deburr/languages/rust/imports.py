@@ -1,0 +1,115 @@
+"""`use` trees, `mod` declarations and `extern crate`, all of which become imports of their file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from deburr.languages.braces.nodes import parts
+from deburr.languages.braces.sheet import Sheet
+from deburr.languages.rust.attributes import UNUSED_IMPORTS, Marks
+from deburr.languages.rust.nodes import EXTERN, flattened, is_public, name_of, steps_of
+from deburr.languages.rust.shapes import Says, Shape
+from deburr.languages.rust.vocabulary import OUTSIDE_TYPES
+from deburr.schema.span import Span
+from deburr.syntax.facts import EVERYTHING, Hint, Import, Kind, Timing
+from deburr.syntax.nodes import field, span
+
+MEANT = "an attribute says that it is meant"
+_DECLARES = "it declares a module or a crate"
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where in its file an item stands. Inline modules share the names of their file."""
+
+    sheet: Sheet
+    # One folder for each inline module around it.
+    folders: tuple[str, ...] = ()
+    marks: Marks = Marks()
+
+    def inside(self, name: str, marks: Marks) -> "Site":
+        folder = marks.paths[0] if marks.paths else name
+        return Site(self.sheet, (*self.folders, folder), marks.within(self.marks))
+
+    def tell(self, says: Says, name: str = "", detail: str = "") -> str:
+        shape = Shape(says, name, detail, "/".join(self.folders)).encoded()
+        self.sheet.hint(Hint.SHAPES_LAYOUT, [shape])
+        return shape
+
+    def bind(
+        self,
+        name: str,
+        where: Span,
+        *,
+        public: bool,
+        path: str = "",
+        module: str = "",
+        purpose: str = _DECLARES,
+    ) -> None:
+        member = EVERYTHING if name == EVERYTHING else ""
+        found = Import(name, name, module, member, "", Timing.NEVER, purpose, False, public, path)
+        self.sheet.imports.append((found, where))
+
+
+def use_leaves(tree: Node, prefix: list[str]) -> Iterator[tuple[str, list[str], Node]]:
+    """Each name that a `use` tree binds, with its path and its node."""
+    if tree.type == "use_list":
+        for child in parts(tree):
+            yield from use_leaves(child, prefix)
+    elif tree.type == "scoped_use_list":
+        steps = steps_of(field(tree, "path"))[0] or [EXTERN]
+        yield from use_leaves(field(tree, "list") or tree.children[-1], prefix + steps)
+    elif tree.type == "use_wildcard":
+        yield EVERYTHING, prefix + steps_of(next(iter(parts(tree)), None))[0], tree
+    else:
+        steps = prefix + steps_of(field(tree, "path") if tree.type == "use_as_clause" else tree)[0]
+        steps = steps[:-1] if steps[1:] and steps[-1] == "self" else steps
+        yield name_of(field(tree, "alias")) or steps[-1], steps, tree
+
+
+def read_use(site: Site, item: Node, marks: Marks, in_macro: Span | None = None) -> None:
+    marks, tree = marks.within(site.marks), field(item, "argument")
+    meant = MEANT if UNUSED_IMPORTS in marks.allowed else marks.doubt
+    for name, steps, leaf in use_leaves(tree, []) if tree else ():
+        path = flattened(".".join(steps), len(site.folders))
+        if not (name and all(steps) and path) or (name, path) == (EVERYTHING, "self"):
+            continue
+        purpose = "a macro is given it" if in_macro else meant
+        if name.startswith("_") or (steps == [name] and name.islower()):
+            purpose = "it is there for its traits, or to be linked"
+        site.bind(name, in_macro or span(leaf), public=is_public(item), path=path, purpose=purpose)
+
+
+def declare_module(site: Site, name: str, where: Span, marks: Marks, *, public: bool) -> None:
+    for lint in marks.within(site.marks).allowed:
+        site.tell(Says.ALLOWS, lint, name)
+    # A `#[path]` under `cfg_attr` leaves the usual file to the other builds.
+    for path in ("", *marks.paths):
+        site.bind(name, where, public=public, module=site.tell(Says.MODULE, name, path))
+
+
+def read_extern_crate(site: Site, item: Node) -> None:
+    crate = name_of(field(item, "name"))
+    name = name_of(field(item, "alias")) or crate
+    if name != crate:
+        site.tell(Says.CRATE_ALIAS, name, crate)
+    path = "crate" if crate == "self" else f"{EXTERN}.{crate}"
+    site.bind(name, span(item), public=is_public(item), path=path)
+
+
+def import_doubt(found: Import, kinds: frozenset[Kind], outside: frozenset[str]) -> str:
+    """A trait's methods are called without its name, and only the compiler knows whose they are."""
+    if Kind.TRAIT in kinds:
+        return "the code may call methods of this trait"
+    if Kind.VARIABLE in kinds and found.name.islower():
+        return "a pattern may name it"
+    paths = outside or ([] if kinds else [found.path])
+    return "it may be a trait whose methods the code calls" if any(map(_may_be_trait, paths)) else ""
+
+
+def _may_be_trait(path: str) -> bool:
+    steps = path.removeprefix(f"{EXTERN}.").split(".")
+    name = steps[-1]
+    constant = name.isupper() and "_" in name
+    return not (name.islower() or constant or name in OUTSIDE_TYPES.get(steps[0], ()))

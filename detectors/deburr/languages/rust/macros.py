@@ -1,0 +1,139 @@
+"""What macro calls, macro definitions, attributes and strings refer to."""
+
+import re
+
+from tree_sitter import Node
+
+from deburr.languages.braces.nodes import parts, text
+from deburr.languages.braces.scopes import Scope
+from deburr.languages.braces.walk import Walk
+from deburr.languages.rust import vocabulary as known
+from deburr.languages.rust.imports import Site
+from deburr.languages.rust.nodes import BANG, STRINGS, content, steps_of
+from deburr.languages.rust.shapes import Says
+from deburr.languages.rust.tokens import Token, captures, mentions, read_declarations, tokens_in
+from deburr.syntax.facts import EVERYTHING, Hint, Trait
+from deburr.syntax.nodes import field, span
+from deburr.syntax.source import words_in
+
+_PATH = re.compile(r"[^\W\d]\w*(?:::[^\W\d]\w*)*")
+_FILE = re.compile(r"[\w@./~$-]{1,200}\.[a-z]{1,6}")
+_GENERATED_CODE = re.compile(r"\b(?:crate|super)::")
+_PASTED = re.compile(r"\[\s*<([^\[\]<>]*)>\s*\]")
+# What serde and its like call in the module that `with` names.
+_CALLED_WITH = ("serialize", "deserialize", "encode", "decode")
+_SHORTEST_AFFIX = 3
+
+
+class Mentions:
+    """Notes on a walk what its paths and tokens name."""
+
+    def __init__(self, site: Site, walk: Walk) -> None:
+        self._site, self._walk, self._sheet = site, walk, site.sheet
+        # Words by which a macro might read a local, and whether one might without any.
+        self.quoted: set[str] = set()
+        self.calls_unknown_macro = False
+
+    def path(self, steps: list[str], node: Node, scope: Scope | None = None) -> None:
+        """Only a name that stands alone, and is given its scope, can be a local."""
+        if steps[0] in ("", "Self"):
+            self._walk.members.update(steps[1:])
+        elif steps[1:] or steps[0] not in ("self", "super", "crate"):
+            local = scope if scope and not steps[1:] else Scope()
+            self._walk.use(".".join(steps), node, local)
+
+    def macro_call(self, node: Node, scope: Scope) -> None:
+        steps, _ = steps_of(field(node, "macro"))
+        self._macro(steps, node)
+        tokens = tokens_in(node.children[-1])
+        called = self._tokens(tokens, scope) | {steps[-1]}
+        if "include" in called or steps[-1].startswith(("include_proto", "include_scaffolding")):
+            self._include(tokens, node)
+        if called <= known.PLAIN_MACROS:
+            return
+        self.calls_unknown_macro = True
+        self._unknown(tokens, node, called)
+        read_declarations(self._site, tokens, span(node))
+
+    def macro_definition(self, node: Node, scope: Scope) -> None:
+        for rule in parts(node):
+            if body := field(rule, "right"):
+                tokens = tokens_in(body)
+                self._unknown(tokens, body, self._tokens(tokens, scope))
+
+    def attribute(self, node: Node) -> None:
+        head, *arguments = parts(node) or [node]
+        steps, _ = steps_of(head)
+        if steps[-1] in known.WORDLESS_ATTRIBUTES:
+            return
+        self.path(steps, node)
+        if steps[-1] == "template":
+            self._sheet.hint(Hint.INSPECTED, [EVERYTHING])
+            self._sheet.note(Trait.LOOKS_UP_MEMBERS)
+        tokens = [token for argument in arguments for token in tokens_in(argument)]
+        self._tokens(tokens, None)
+        keys = [steps[-1], steps[-1], *(token.text for token in tokens)]
+        for key, token in zip(keys, tokens, strict=False):
+            if token.node.type in STRINGS and key not in known.TEXT_KEYS:
+                self._code_in_string(content(token.node), key, node)
+
+    def string(self, node: Node) -> None:
+        string = content(node)
+        if _FILE.fullmatch(string):
+            self._sheet.hint(Hint.STRING, [string])
+        elif _GENERATED_CODE.search(string):
+            self._sheet.hint(Hint.WORD, words_in(string))
+
+    def _code_in_string(self, code: str, key: str, node: Node) -> None:
+        for path in _PATH.findall(code):
+            steps = path.split("::")
+            self.path(steps, node)
+            self._walk.members.update(steps)
+            for name in _CALLED_WITH if key == "with" else ():
+                self.path([*steps, name], node)
+
+    def _macro(self, steps: list[str], node: Node) -> None:
+        """`macro_rules!` needs no import: its name is known to all the code that follows."""
+        self.path(steps, node)
+        self.path([steps[-1] + BANG, steps[-1]], node)
+
+    def _tokens(self, tokens: list[Token], scope: Scope | None) -> set[str]:
+        """Returns the macros that they call."""
+        called = set()
+        for steps, is_macro, node in mentions(tokens):
+            self.path(steps, node, scope)
+            if is_macro:
+                self._macro(steps, node)
+                called.add(steps[-1])
+        for token in tokens:
+            if token.node.type in STRINGS:
+                self.string(token.node)
+                for name in captures(token.text):
+                    self.path([name], token.node, scope)
+        return called
+
+    def _unknown(self, tokens: list[Token], node: Node, called: set[str]) -> None:
+        """It may put any of its words anywhere."""
+        words = {token.text for token in tokens if token.text.isidentifier()} - known.KEYWORDS
+        self._sheet.hint(Hint.WORD, words)
+        self.quoted |= words_in(text(node))
+        if not called.isdisjoint(known.PASTING_MACROS):
+            formats = [content(token.node) for token in tokens if token.node.type in STRINGS]
+            for pattern in (*_PASTED.findall(text(node)), *formats):
+                self._affixes(pattern)
+
+    def _affixes(self, pattern: str) -> None:
+        pieces = re.sub(r"[$#]\w+(?::\w+)*|\{[^{}]*\}", " * ", pattern).replace('"', "").split()
+        for hint, piece in zip((Hint.PREFIX, Hint.SUFFIX), pieces[:1] + pieces[-1:], strict=False):
+            if len(piece) >= _SHORTEST_AFFIX and piece.isidentifier():
+                self._sheet.hint(hint, [piece])
+                self._sheet.note(Trait.LOOKS_UP_MEMBERS)
+
+    def _include(self, tokens: list[Token], node: Node) -> None:
+        strings = [content(token.node) for token in tokens if token.node.type in STRINGS]
+        for name in filter(_FILE.fullmatch, strings):
+            module = self._site.tell(Says.INCLUDE, detail=name)
+            self._site.bind(EVERYTHING, span(node), public=True, module=module)
+        if len(strings) != 1 or text(field(node, "macro")) != "include":
+            # The code is made during the build, and may use any name of this file.
+            self._sheet.hint(Hint.INSPECTED, [EVERYTHING])

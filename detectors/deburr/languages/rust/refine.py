@@ -1,0 +1,75 @@
+"""Adds to a file's outline what depends on its place in a crate."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from deburr.languages.rust.attributes import DEAD_CODE, UNUSED_IMPORTS
+from deburr.languages.rust.imports import MEANT
+from deburr.languages.rust.items import ALLOWED_AROUND
+from deburr.languages.rust.nodes import EXTERN
+from deburr.languages.rust.vocabulary import STANDARD_CRATES
+from deburr.syntax.facts import Definition, Hint, Import, Outline, Uses
+
+_FROM_ROOT = f"{EXTERN}."
+_ANCHORS = STANDARD_CRATES | {"self", "super", "crate"}
+
+
+class Placement(NamedTuple):
+    # No `mod` that can be seen leads to it.
+    undeclared: bool
+    included: bool
+    allowed: frozenset[str]
+    uses_from_root: bool
+    externs: Collection[str]
+
+
+def refine(outline: Outline, placement: Placement) -> Outline:
+    hints = outline.hints
+    if placement.included:
+        # Its names are those of the file that includes it.
+        every = (outline.uses, *(definition.uses for definition in outline.definitions))
+        paths = [*(p for uses in every for p in uses.paths), *(i.path for i in outline.imports)]
+        words = {step for path in paths for step in path.split(".")}
+        hints = {**hints, Hint.WORD: outline.hinted(Hint.WORD) | words}
+    return replace(
+        outline,
+        definitions=tuple(_definition(found, placement) for found in outline.definitions),
+        imports=tuple(_import(found, placement) for found in outline.imports),
+        uses=_uses(outline.uses, placement),
+        hints=hints,
+    )
+
+
+def _absolute(path: str, placement: Placement) -> str:
+    """`path` starts at a crate's name, or in the first edition at a name of the crate's root."""
+    first = path.partition(".")[0]
+    is_anchored = first in _ANCHORS or first in placement.externs
+    return f"crate.{path}" if placement.uses_from_root and not is_anchored else path
+
+
+def _path(path: str, placement: Placement) -> str:
+    return _absolute(path.removeprefix(_FROM_ROOT), placement) if path[:1] == ":" else path
+
+
+def _uses(uses: Uses, placement: Placement) -> Uses:
+    return replace(uses, paths=tuple(_path(path, placement) for path in uses.paths))
+
+
+def _definition(found: Definition, placement: Placement) -> Definition:
+    unseen = "no `mod` declares its file, so a macro may" if placement.undeclared else ""
+    return replace(
+        found,
+        uses=_uses(found.uses, placement),
+        doubt=found.doubt or unseen,
+        hold=ALLOWED_AROUND if DEAD_CODE in placement.allowed else found.hold,
+        exported=found.exported and not placement.included,
+    )
+
+
+def _import(found: Import, placement: Placement) -> Import:
+    path = found.path and _absolute(found.path.removeprefix(_FROM_ROOT), placement)
+    meant = MEANT if UNUSED_IMPORTS in placement.allowed else ""
+    shared = "the file that includes this one may use it" if placement.included else ""
+    return replace(found, path=path, purpose=found.purpose or meant or shared)

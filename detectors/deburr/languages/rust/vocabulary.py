@@ -1,0 +1,97 @@
+"""Names from outside the workspace whose meaning is known. Any other may do anything."""
+
+from string import ascii_uppercase
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+STANDARD_CRATES = _names("std core alloc proc_macro test")
+
+# Their arguments are ordinary code, and they name nothing that the call does not spell out.
+PLAIN_MACROS = _names(
+    """assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne cfg column concat
+    compile_error dbg env option_env eprint eprintln print println file format format_args line
+    include_bytes include_str matches module_path panic stringify thread_local todo try
+    unimplemented unreachable vec write writeln addr_of addr_of_mut pin ready
+    trace debug info warn error log event span trace_span debug_span info_span warn_span error_span
+    anyhow bail ensure eyre format_err json lazy_static bitflags select join try_join smallvec
+    params query query_as query_scalar"""
+)
+# They join pieces of names into new ones.
+PASTING_MACROS = _names("paste concat_idents format_ident")
+
+# The compiler, a linker or a test harness uses what these mark.
+ENTRY_ATTRIBUTES = _names(
+    """no_mangle export_name used link_section panic_handler global_allocator alloc_error_handler
+    lang start proc_macro proc_macro_derive proc_macro_attribute macro_export"""
+)
+TEST_ATTRIBUTES = _names("test bench rstest test_case quickcheck proptest wasm_bindgen_test")
+# Their arguments name no code.
+WORDLESS_ATTRIBUTES = _names(
+    """cfg allow expect warn deny forbid deprecated must_use inline cold repr non_exhaustive path
+    track_caller target_feature should_panic ignore feature link link_name macro_use
+    automatically_derived recursion_limit no_std no_main"""
+)
+# They neither register an item nor make others from it.
+INERT_ATTRIBUTES = WORDLESS_ATTRIBUTES | _names(
+    """doc derive serde error command clap arg group value structopt schemars sqlx serde_as
+    async_trait instrument async_recursion"""
+)
+TOOLS = ("rustfmt::", "clippy::", "diagnostic::", "rust_analyzer::")
+INERT_DERIVES = _names(
+    """Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd Serialize Deserialize Error Display
+    Parser Args Subcommand ValueEnum StructOpt JsonSchema FromRow"""
+)
+# The string after one of these keys is for people or for a file format.
+TEXT_KEYS = _names(
+    """doc rename rename_all alias tag content name long short help about long_about long_help
+    value_name default_value env feature since note reason"""
+)
+
+# Importing one of these brings no trait into scope.
+STANDARD_TYPES = _names(
+    """Arc Rc Weak Box Cow Cell RefCell OnceCell LazyCell UnsafeCell Ref RefMut Pin PhantomData
+    PhantomPinned Mutex MutexGuard RwLock RwLockReadGuard RwLockWriteGuard Condvar Barrier Once
+    OnceLock LazyLock Sender SyncSender Receiver AtomicBool AtomicPtr AtomicUsize AtomicIsize
+    AtomicU8 AtomicU16 AtomicU32 AtomicU64 AtomicI8 AtomicI16 AtomicI32 AtomicI64 Ordering Reverse
+    Vec VecDeque LinkedList BinaryHeap HashMap HashSet BTreeMap BTreeSet Entry DefaultHasher
+    RandomState String Option Result Duration Instant SystemTime UNIX_EPOCH Path PathBuf Component
+    OsStr OsString CStr CString File OpenOptions DirEntry Metadata Permissions BufReader BufWriter
+    Cursor ErrorKind SeekFrom Stdin Stdout Stderr Command Child Stdio ExitCode ExitStatus Output
+    TcpListener TcpStream UdpSocket UnixListener UnixStream SocketAddr IpAddr Ipv4Addr Ipv6Addr
+    Range RangeInclusive Bound ControlFlow Formatter Arguments Infallible TypeId Layout NonNull
+    MaybeUninit ManuallyDrop NonZeroUsize NonZeroU32 NonZeroU64 Wrapping ParseIntError
+    ParseFloatError Utf8Error FromUtf8Error Chars Peekable JoinHandle Context Poll Waker"""
+)
+OUTSIDE_TYPES = {
+    **dict.fromkeys(("std", "core", "alloc", "tokio", "parking_lot"), STANDARD_TYPES),
+    "anyhow": _names("Error Result"),
+    "axum": _names("Router Json Extension Form Path Query State StatusCode HeaderMap Response"),
+    "chrono": _names("DateTime Duration Local NaiveDate NaiveDateTime NaiveTime Utc"),
+    "once_cell": _names("Lazy OnceCell"),
+    "regex": _names("Regex RegexBuilder Captures"),
+    "reqwest": _names("Client Response StatusCode Url"),
+    "serde_json": _names("Value Map Number"),
+    "url": _names("Url"),
+    "uuid": _names("Uuid"),
+}
+
+KEYWORDS = _names(
+    """as async await break const continue dyn else enum extern false fn for if impl in let loop
+    match mod move mut pub ref return static struct trait true type unsafe use where while _"""
+)
+PRELUDE = (
+    STANDARD_CRATES
+    | PLAIN_MACROS
+    | INERT_DERIVES
+    # Type parameters.
+    | frozenset(ascii_uppercase)
+    | _names(
+        """Self Some None Ok Err Option Result Box String Vec drop size_of Send Sync Sized Unpin
+        Drop Fn FnMut FnOnce AsRef AsMut From Into TryFrom TryInto Iterator IntoIterator Extend
+        FromIterator DoubleEndedIterator ExactSizeIterator ToOwned ToString bool char str f32 f64
+        i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"""
+    )
+)
