@@ -39,6 +39,9 @@ class Marks:
         )
 
 
+UNMARKED = Marks()
+
+
 def lints_in(names: Iterable[str]) -> frozenset[str]:
     """Those of the lints about unused code that the names stand for."""
     given = {DEAD_CODE if name == "unused_macros" else name for name in names}

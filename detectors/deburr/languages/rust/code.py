@@ -111,7 +111,9 @@ class _Reader:
 
     def _conditional(self, node: Node, scope: Scope) -> None:
         inner = scope.inner()
-        self._walk.visit((field(node, name) for name in ("condition", "consequence", "body")), inner)
+        self._walk.visit(
+            (field(node, name) for name in ("condition", "consequence", "body")), inner
+        )
         self._walk.visit([field(node, "alternative")], scope)
 
     def _for(self, node: Node, scope: Scope) -> None:
@@ -139,7 +141,9 @@ class _Reader:
                 binding.place = place(node, name)
         self._walk.visit((child for child in node.named_children if child != pattern), scope)
 
-    def _pattern(self, pattern: Node | None, scope: Scope, start: int) -> list[tuple[Node, Binding]]:
+    def _pattern(
+        self, pattern: Node | None, scope: Scope, start: int
+    ) -> list[tuple[Node, Binding]]:
         """Binds its names from `start` on. Returns those that it binds in one place only."""
         bound, stack = [], [pattern] if pattern else []
         while stack:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from deburr.languages.braces.nodes import parts
 from deburr.languages.braces.sheet import Sheet
-from deburr.languages.rust.attributes import UNUSED_IMPORTS, Marks
+from deburr.languages.rust.attributes import UNMARKED, UNUSED_IMPORTS, Marks
 from deburr.languages.rust.nodes import EXTERN, flattened, is_public, name_of, steps_of
 from deburr.languages.rust.shapes import Says, Shape
 from deburr.languages.rust.vocabulary import OUTSIDE_TYPES
@@ -26,7 +26,7 @@ class Site:
     sheet: Sheet
     # One folder for each inline module around it.
     folders: tuple[str, ...] = ()
-    marks: Marks = Marks()
+    marks: Marks = UNMARKED
 
     def inside(self, name: str, marks: Marks) -> "Site":
         folder = marks.paths[0] if marks.paths else name
@@ -105,7 +105,9 @@ def import_doubt(found: Import, kinds: frozenset[Kind], outside: frozenset[str])
     if Kind.VARIABLE in kinds and found.name.islower():
         return "a pattern may name it"
     paths = outside or ([] if kinds else [found.path])
-    return "it may be a trait whose methods the code calls" if any(map(_may_be_trait, paths)) else ""
+    return (
+        "it may be a trait whose methods the code calls" if any(map(_may_be_trait, paths)) else ""
+    )
 
 
 def _may_be_trait(path: str) -> bool:

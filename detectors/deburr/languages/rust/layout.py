@@ -75,7 +75,9 @@ class RustLayout(Layout):
         if not file.endswith(".rs"):
             return ()
         paths = (joined(folder, file.lstrip("/")) for folder in [*folders_above(origin), ""])
-        found = next((path for path in paths if path in self._survey.files), None)
+        # Only the config, which has no path, speaks of a file that is already part of a crate.
+        known = self._tree.undeclared if origin else self._survey.files
+        found = next((path for path in paths if path in known), None)
         return [(found, tuple(filter(None, names.split("."))))] if found else ()
 
     def role(self, path: str) -> Role:
