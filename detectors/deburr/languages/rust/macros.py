@@ -72,10 +72,7 @@ class Mentions:
             self._sheet.note(Trait.LOOKS_UP_MEMBERS)
         tokens = [token for argument in arguments for token in tokens_in(argument)]
         self._tokens(tokens, None)
-        keys = [steps[-1], steps[-1], *(token.text for token in tokens)]
-        for key, token in zip(keys, tokens, strict=False):
-            if token.node.type in STRINGS and key not in known.TEXT_KEYS:
-                self._code_in_string(content(token.node), key, node)
+        self._attribute_strings(steps[-1], tokens)
 
     def string(self, node: Node) -> None:
         string = content(node)
@@ -83,6 +80,12 @@ class Mentions:
             self._sheet.hint(Hint.STRING, [string])
         elif _GENERATED_CODE.search(string):
             self._sheet.hint(Hint.WORD, words_in(string))
+
+    def _attribute_strings(self, name: str, tokens: list[Token]) -> None:
+        keys = [name, name, *(token.text for token in tokens)]
+        for key, token in zip(keys, tokens, strict=False):
+            if token.node.type in STRINGS and key not in known.TEXT_KEYS:
+                self._code_in_string(content(token.node), key, token.node)
 
     def _code_in_string(self, code: str, key: str, node: Node) -> None:
         for path in _PATH.findall(code):
@@ -106,7 +109,9 @@ class Mentions:
                 self._macro(steps, node)
                 called.add(steps[-1])
         for token in tokens:
-            if token.node.type in STRINGS:
+            if token.text == "#" and (brackets := token.node.next_sibling):
+                self._attribute_strings("", tokens_in(brackets))
+            elif token.node.type in STRINGS:
                 self.string(token.node)
                 for name in captures(token.text):
                     self.path([name], token.node, scope)
