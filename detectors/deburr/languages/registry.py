@@ -1,10 +1,11 @@
 """The languages that deburr knows."""
 
+from deburr.languages.go.language import GO
 from deburr.languages.hooks import Language
 from deburr.languages.javascript.language import SCRIPT_LANGUAGES
 from deburr.languages.python.language import PYTHON
 
-LANGUAGES = (PYTHON, *SCRIPT_LANGUAGES)
+LANGUAGES = (PYTHON, GO, *SCRIPT_LANGUAGES)
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 

@@ -84,9 +84,12 @@ def _encoded(code: str, source: Source) -> bytes:
 def _without_repeated_head(body: str, source: Source, item: Node) -> str:
     """A reply may repeat the file's package clause, or the comment above the function."""
     body = re.sub(r"\Apackage \w+\s*", "", body)
-    above = item.prev_named_sibling
-    repeated = _written(source, above).strip() if above and above.type in COMMENTS else ""
-    return body.removeprefix(repeated).lstrip()
+    above = [item]
+    while (comment := above[0].prev_named_sibling) and comment.type in COMMENTS:
+        above.insert(0, comment)
+    for comment in above[:-1]:
+        body = body.removeprefix(_written(source, comment).replace("\r\n", "\n").strip()).lstrip()
+    return body
 
 
 def _import_edits(dialect: Dialect, source: Source, root: Node, imports: list[str]) -> list[Edit]:
