@@ -50,6 +50,8 @@ class Detector:
     needs_graph: bool = False
     # It reports code that could go, which editors fade.
     unnecessary: bool = False
+    # It reports a file as such, which a person can have removed.
+    whole_file: bool = False
     plan_fix: Callable[[Sequence[Finding], Code], Removals] | None = None
 
 

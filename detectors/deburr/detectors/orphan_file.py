@@ -1,41 +1,43 @@
 """`orphan-file`: a module that no entry point loads."""
 
-from deburr.detectors.detector import Detector, FileData, severity_of_size, with_reason
-from deburr.graph.standing import Standing
-from deburr.schema.finding import Fix, RawFinding
+from deburr.detectors.dead_files import ORPHAN, file_finding, in_feature, lines_in
+from deburr.detectors.detector import Detector, FileData, with_reason
+from deburr.graph.standing import Caution, Kit, Standing
+from deburr.schema.finding import RawFinding
 from deburr.schema.settings import Settings
-from deburr.schema.span import Span
-
-_TYPICAL_LINES = 80
 
 
 def detect_orphan_file(data: FileData, config: Settings) -> list[RawFinding]:
-    caution = data.verdicts.orphan
-    if caution is None:
+    caution, membership = data.verdicts.orphan, data.verdicts.membership
+    if caution is None or (membership and membership.only_tested):
         return []
-    name, lines = data.path.rpartition("/")[2], data.facts.code_lines
-    message = f"no entry point loads `{name}` ({lines} line{'s' * (lines != 1)} of code)"
-    reason = "" if caution.standing is Standing.HELD else caution.reason
-    return [
-        {
-            "span": Span(0, 0),
-            "symbol": name,
-            "message": with_reason(message, reason),
-            "confidence": caution.standing.confidence,
-            "severity": severity_of_size(lines, _TYPICAL_LINES),
-            "fix": Fix.MANUAL,
-            "silenced": caution.standing is Standing.MENTIONED,
-        }
-    ]
+    kit = membership.kit if membership else None
+    if kit and kit.files[0] == data.path:
+        return [in_feature(_kit_finding(data, kit, caution), data)]
+    name = data.path.rpartition("/")[2]
+    remark = with_reason("", "" if caution.standing is Standing.HELD else caution.reason)
+    claim = f"no entry point loads `{name}`"
+    finding = file_finding(name, claim, data.facts.code_lines, caution, remark)
+    finding["silenced"] |= kit is not None
+    return [in_feature(finding, data)]
+
+
+def _kit_finding(data: FileData, kit: Kit, caution: Caution) -> RawFinding:
+    folder = f"{kit.folder or '.'}/"
+    claim = f"no entry point loads {len(kit.files)} of the files in `{folder}`"
+    finding = file_finding(folder, claim, lines_in(data, kit.files), caution)
+    finding["count"] = len(kit.files)
+    return finding
 
 
 ORPHAN_FILE = Detector(
-    name="orphan-file",
+    name=ORPHAN,
     tier=2,
     category="unused",
     why="It is either a leftover or a feature that was never wired in.",
-    how="Delete it or import it. If something outside starts it, add it to `entry-points`.",
+    how="Remove it or import it. If something outside starts it, add it to `entry-points`.",
     detect=detect_orphan_file,
     needs_graph=True,
     unnecessary=True,
+    whole_file=True,
 )

@@ -7,6 +7,7 @@ nothing, unless it is about something that is not plainly alive.
 from functools import cached_property
 
 from deburr.graph.clues import Clue
+from deburr.graph.features import DeadFiles
 from deburr.graph.links import Links
 from deburr.graph.liveness import Liveness
 from deburr.graph.loading import imports_of
@@ -23,6 +24,10 @@ class Stability:
         self._liveness, self._whole = liveness, liveness.whole
 
     @cached_property
+    def _dead_files(self) -> DeadFiles:
+        return DeadFiles(self._liveness)
+
+    @cached_property
     def _unsettled(self) -> list[tuple[str, str]]:
         """The path and name of each node that a verdict could be about."""
         whole, liveness = self._whole, self._liveness
@@ -30,6 +35,7 @@ class Stability:
         exported = {name_node(u.path, name) for u in whole.units.values() for name in u.exported}
         nodes = (whole.edges.keys() - liveness.alive) | (imports - whole.referenced)
         nodes |= exported - whole.borrower.keys()
+        nodes |= self._dead_files.in_question
         return [pair for pair in map(split, nodes) if pair[1] not in BUNDLES]
 
     @cached_property
@@ -59,6 +65,7 @@ class Stability:
         return (
             old_unit.manner == new_unit.manner
             and before.shape == after.shape
+            and self._dead_files.holds_after(new_unit.path, before, after)
             and all(
                 self._whole.borrower.get(node, new_unit.path) != new_unit.path
                 for node in before.borrowed ^ after.borrowed

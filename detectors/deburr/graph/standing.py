@@ -42,6 +42,36 @@ class Verdict(NamedTuple):
     group: str = ""
 
 
+class Feature(NamedTuple):
+    """Unreachable files that refer to each other."""
+
+    # The file whose finding speaks for all.
+    head: str
+    files: tuple[str, ...]
+    # Of those, the ones that are worth a finding.
+    reported: tuple[str, ...]
+    # The tests that exercise nothing else.
+    tests: tuple[str, ...]
+
+
+class Kit(NamedTuple):
+    """So many orphans in one folder that the first one's finding stands for all."""
+
+    folder: str
+    files: tuple[str, ...]
+
+
+class Membership(NamedTuple):
+    feature: Feature
+    kit: Kit | None
+    only_tested: bool
+
+    @property
+    def shown(self) -> bool:
+        """One module with its test is how new work starts, and is not yet a feature."""
+        return not self.only_tested or len(self.feature.reported) > 1
+
+
 @dataclass
 class FileVerdicts:
     """What the graph holds against one file. It names no position."""
@@ -51,5 +81,9 @@ class FileVerdicts:
     imports: dict[int, Caution] = field(default_factory=dict)
     # By the key of an export, or the symbol of an exported definition.
     exports: dict[str, Caution] = field(default_factory=dict)
+    # No entry point loads it, its own tests aside.
     orphan: Caution | None = None
+    membership: Membership | None = None
+    # Only its own main guard keeps it alive, and nothing names it.
+    script: bool = False
     cycle: tuple[Ring, int] | None = None

@@ -4,12 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from deburr.graph.exports import unused_exports
+from deburr.graph.features import DeadFiles, has_content
 from deburr.graph.liveness import Liveness, is_opaque
 from deburr.graph.nodes import BUNDLES, member_key, name_node, split
 from deburr.graph.reach import families
 from deburr.graph.standing import CERTAIN, REPEATED, Caution, FileVerdicts, Standing, Verdict
 from deburr.graph.units import Unit
-from deburr.syntax.facts import EVERYTHING, Trait
+from deburr.syntax.facts import EVERYTHING
+
+_ONLY_TESTED = Caution(Standing.HELD)
+_UNFINISHED = Caution(Standing.DOUBTED, "it may be new work that is not wired in yet")
 
 
 def _dead_users(liveness: Liveness) -> dict[str, set[str]]:
@@ -37,9 +41,10 @@ def _dead_methods_by_key(liveness: Liveness) -> dict[str, list[str]]:
 
 
 class DeadCode:
-    """How the dead definitions hang together."""
+    """How the dead definitions hang together, and the dead files."""
 
     def __init__(self, liveness: Liveness) -> None:
+        self.files = DeadFiles(liveness)
         self._units = liveness.whole.units
         self._methods = liveness.whole.methods
         self._users = _dead_users(liveness)
@@ -79,7 +84,7 @@ def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
         path, name = split(node)
         if path not in units:
             continue
-        if not name and _has_content(units[path]):
+        if not name and has_content(units[path]):
             verdicts[path].orphan = liveness.cautions[node]
         elif name in units[path].definitions and not _covered(liveness, path, name):
             verdicts[path].definitions[name] = _verdict(node, liveness, dead_code)
@@ -88,6 +93,13 @@ def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
             verdicts[path].imports = unused
         if needless := dict(unused_exports(unit, liveness)):
             verdicts[path].exports = needless
+    dead_files = dead_code.files
+    for path, membership in dead_files.memberships.items():
+        verdicts[path].membership = membership
+        if membership.only_tested:
+            verdicts[path].orphan = _ONLY_TESTED if membership.shown else _UNFINISHED
+    for path in dead_files.scripts:
+        verdicts[path].script = True
     return dict(verdicts)
 
 
@@ -96,12 +108,6 @@ def _verdict(node: str, liveness: Liveness, dead_code: DeadCode) -> Verdict:
     if caution is None:
         return dead_code.verdict(node)
     return Verdict(caution._replace(by_hand=caution.by_hand or node in liveness.whole.referenced))
-
-
-def _has_content(unit: Unit) -> bool:
-    """A package's file that only gathers names is not worth a finding of its own."""
-    imports = unit.imports and not unit.role.facade
-    return bool(unit.definitions or imports or unit.outline.has(Trait.HAS_EFFECTS))
 
 
 def _covered(liveness: Liveness, path: str, symbol: str) -> bool:

@@ -9,6 +9,8 @@ from deburr.schema.span import Span
 
 SHOWN_CONFIDENCE = 0.7
 UNATTENDED_CONFIDENCE = 0.9
+# A dead feature's cluster is this, a colon and a file. Any other is a detector and a folder.
+FEATURE_CLUSTER = "dead-feature"
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -40,7 +42,10 @@ class RawFinding(TypedDict):
     related: NotRequired[list[tuple[str, Span, str]]]
     # The file whose folder names the cluster, where findings in several folders belong together.
     cluster_file: NotRequired[str]
-    # Hidden only by a mention in a file that gets no findings: unconfirmed, not resolved.
+    # The cluster's whole name, where it is not one detector's.
+    cluster: NotRequired[str]
+    # Hidden and yet not resolved: a file that gets no findings mentions it, or the finding on a
+    # dead file stands for it.
     silenced: NotRequired[bool]
 
 

@@ -25,6 +25,13 @@ def untrusted_checks(root: Path) -> tuple[str, ...]:
     return () if is_trusted(root, checks) else checks
 
 
+def untrusted_reason(root: Path, checks: tuple[str, ...]) -> str:
+    if is_trusted(root, checks):
+        return ""
+    listed = ", ".join(f"`{command}`" for command in checks)
+    return f"the configured checks are not trusted ({listed}); run `deburr trust`"
+
+
 def run_goal(root: Path, goal: Goal, stop: Stop, emit: Callable[[AnyEvent], None]) -> Result:
     """The config in force at the start stays in force."""
     check_detector_names(goal.detectors)
@@ -44,9 +51,8 @@ def run_goal(root: Path, goal: Goal, stop: Stop, emit: Callable[[AnyEvent], None
 
     if goal.dry_run:
         return run(DryTree(disk))
-    if not goal.checks and not is_trusted(root, settings.checks):
-        listed = ", ".join(f"`{command}`" for command in settings.checks)
-        return blocked(f"the configured checks are not trusted ({listed}); run `deburr trust`")
+    if not goal.checks and (reason := untrusted_reason(root, settings.checks)):
+        return blocked(reason)
     with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
         if not locked:
             return blocked(BUSY)

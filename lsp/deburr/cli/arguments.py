@@ -62,7 +62,12 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     scan.add_argument("--all", action="store_true", help="add doubtful, declined and past findings")
     scan.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     _add_goal_options(command("goal", "fix, verify and rescan until the code is clean"))
-    undo = command("undo", "take back a goal's edits")
+    remove = command("remove", "remove a dead feature, file or script, after asking")
+    remove.add_argument("target", metavar="ID|CLUSTER|FILE")
+    remove.add_argument("--yes", action="store_true", help="do not ask")
+    remove.add_argument("--dry-run", action="store_true", help="list the files; remove none")
+    _add_check_option(remove)
+    undo = command("undo", "take back the edits of a goal or a removal")
     undo.add_argument("run", nargs="?", metavar="RUN", help="by default the latest that stands")
     wontfix = command("wontfix", "decline a finding")
     wontfix.add_argument("id", metavar="ID")
@@ -78,14 +83,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     return arguments
 
 
-def _add_goal_options(goal: argparse.ArgumentParser) -> None:
-    """An option that is not given is None, and `Goal` has its default."""
-    add = goal.add_argument
-    add("--path", dest="paths", action="append", metavar="P", help="only this file or folder")
-    add("--detector", dest="detectors", action="append", metavar="D", help="only this detector")
-    add("--max-tier", type=_number(int, 1, 4), metavar="N", help="only tiers up to N")
-    add("--min-score", type=_number(float, 0, 100), metavar="N", help="stop at this strict score")
-    add(
+def _add_check_option(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
         "--check",
         dest="checks",
         action="append",
@@ -93,6 +92,16 @@ def _add_goal_options(goal: argparse.ArgumentParser) -> None:
         metavar="CMD",
         help="keep a fix only if CMD passes; replaces the configured checks",
     )
+
+
+def _add_goal_options(goal: argparse.ArgumentParser) -> None:
+    """An option that is not given is None, and `Goal` has its default."""
+    add = goal.add_argument
+    add("--path", dest="paths", action="append", metavar="P", help="only this file or folder")
+    add("--detector", dest="detectors", action="append", metavar="D", help="only this detector")
+    add("--max-tier", type=_number(int, 1, 4), metavar="N", help="only tiers up to N")
+    add("--min-score", type=_number(float, 0, 100), metavar="N", help="stop at this strict score")
+    _add_check_option(goal)
     add("--protect", action="append", metavar="GLOB", help="never edit these files")
     add("--max-turns", type=_number(int, 0), metavar="N", help="default: 50")
     add("--max-minutes", type=_number(float, 0), metavar="X", help="default: 30")

@@ -1,6 +1,5 @@
 """One function for each command. Each returns its exit status."""
 
-import signal
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -11,13 +10,13 @@ from msgspec.structs import fields
 
 from deburr.app import goals, scanning
 from deburr.cli import render
+from deburr.cli.remove import remove
+from deburr.cli.runs import exit_status, stop_on_signals
 from deburr.fixing.stopping import Stopper
-from deburr.goal.goal import Goal, Outcome
+from deburr.goal.goal import Goal
 from deburr.schema.errors import DeburrError
 from deburr.workspace import trust
 from deburr.workspace.config import find_root, read_settings
-
-_EXIT_STATUS = {Outcome.MET: 0, Outcome.BLOCKED: 3, Outcome.CANCELLED: 130}
 
 
 def _scan(arguments: Namespace) -> int:
@@ -34,14 +33,11 @@ def _goal(arguments: Namespace) -> int:
     arguments.paths = _scope(root, arguments.folder, arguments.paths or ["."])
     given = {field.encode_name: getattr(arguments, field.name) for field in fields(Goal)}
     goal = convert({name: value for name, value in given.items() if value is not None}, Goal)
-    stop = Stopper(goal.max_minutes * 60)
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda *_: stop.cancel())
+    stop = stop_on_signals(Stopper(goal.max_minutes * 60))
     show = render.event_printer(arguments.format, show_diffs=goal.dry_run)
     result = goals.run_goal(root, goal, stop, show)
     show(result)
-    return _EXIT_STATUS.get(result.outcome, 1)
+    return exit_status(result)
 
 
 def _scope(root: Path, folder: Path, given: list[str]) -> list[str]:
@@ -88,6 +84,7 @@ def _server(arguments: Namespace) -> int:
 COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "scan": _scan,
     "goal": _goal,
+    "remove": remove,
     "undo": _undo,
     "wontfix": _wontfix,
     "trust": _trust,

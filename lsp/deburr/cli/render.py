@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 
 import msgspec
 
+from deburr.detectors.registry import DETECTORS
 from deburr.goal.goal import AnyEvent, Checking, Kept, Refused, Result, TurnStarted
-from deburr.schema.finding import UNATTENDED_CONFIDENCE, Finding, Fix, Status
+from deburr.schema.finding import FEATURE_CLUSTER, UNATTENDED_CONFIDENCE, Finding, Fix, Status
+from deburr.schema.wording import counted
 from deburr.workspace.report import Report
 
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -22,10 +24,6 @@ def plain(text: str) -> str:
 
 def _plain_lines(text: str) -> str:
     return "\n".join(map(plain, text.rstrip("\n").split("\n")))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def scan_json(report: Report, findings: Sequence[Finding]) -> str:
@@ -44,12 +42,16 @@ def scan_text(report: Report, findings: Sequence[Finding]) -> str:
         clusters.setdefault(finding.cluster, []).append(finding)
     lines = []
     for name, members in clusters.items():
-        detector, _, folder = name.partition(":")
-        lines.append(f"T{members[0].tier} {detector} in {folder}/ ({len(members)})")
+        lines.append(f"T{members[0].tier} {_cluster_title(name)} ({len(members)})")
         members.sort(key=lambda finding: (finding.file, finding.line, finding.column))
         lines += [*map(_finding_line, members), ""]
     lines += [f"skipped {path}: {reason}" for path, reason in report.skipped.items()]
     return "\n".join(map(plain, [*lines, *_totals(report)]))
+
+
+def _cluster_title(name: str) -> str:
+    detector, _, folder = name.partition(":")
+    return name if detector == FEATURE_CLUSTER else f"{detector} in {folder}/"
 
 
 def _finding_line(finding: Finding) -> str:
@@ -67,8 +69,10 @@ def _totals(report: Report) -> list[str]:
     findings, score, debt = report.actionable, report.score, report.debt
     fixers = Counter(finding.unattended_fix for finding in findings)
     by_fixer = ", ".join(f"{fixers[fix]:,} {text}" for fix, text in _FIXERS.items() if fixers[fix])
+    removable = any(DETECTORS[finding.detector].whole_file for finding in findings)
     return [
-        f"{_count(len(findings), 'finding')}: {by_fixer}" if findings else "No findings.",
+        *["`deburr remove ID` removes a dead file, with its feature, after asking."] * removable,
+        f"{counted(len(findings), 'finding')}: {by_fixer}" if findings else "No findings.",
         f"Score {score.lenient:g} (strict {score.strict:g}), "
         f"debt {debt.lenient:.1f} (strict {debt.strict:.1f})",
     ]
@@ -88,14 +92,14 @@ def event_printer(output_format: str, *, show_diffs: bool) -> Callable[[AnyEvent
 def _event_text(event: AnyEvent, *, show_diffs: bool) -> str:
     match event:
         case TurnStarted():
-            return f"turn {event.turn}: {_count(event.remaining, 'finding')} left"
+            return f"turn {event.turn}: {counted(event.remaining, 'finding')} left"
         case Checking():
             return f"  checking: {' && '.join(event.commands)}"
         case Kept() if show_diffs:
             return event.diff
         case Kept():
             fixed = (
-                f"{_count(len(event.findings), 'finding')} in {_count(len(event.files), 'file')}"
+                f"{counted(len(event.findings), 'finding')} in {counted(len(event.files), 'file')}"
             )
             return f"  fixed {fixed}{' (untested)' * event.untested}"
         case Refused():

@@ -52,7 +52,8 @@ def pass_gates(proposal: Proposal, protected: GitIgnoreSpec) -> None:
 
 
 def _scope(proposal: Proposal, protected: GitIgnoreSpec) -> Iterator[str]:
-    yield from filter(None, (out_of_scope(proposal.before, p, protected) for p in proposal.texts))
+    touched = (*proposal.texts, *proposal.deleted)
+    yield from filter(None, (out_of_scope(proposal.before, path, protected) for path in touched))
     for path in proposal.texts:
         if proposal.after.zone(path) is not proposal.before.zone(path):
             yield f"{path} would become {proposal.after.zone(path)}"
@@ -75,6 +76,9 @@ def _syntax(proposal: Proposal) -> Iterator[str]:
 def _references(proposal: Proposal) -> Iterator[str]:
     before, after = proposal.before.graph, proposal.after.graph
     for path, links in after.links.items():
+        # Once its file is gone, an import would pass for one of an outside package.
+        for gone in sorted(before.links[path].files.intersection(proposal.deleted)):
+            yield f"{path} still refers to {gone}"
         if links is not before.links[path]:
             for name in sorted(links.dangling - before.links[path].dangling):
                 yield f"`{name}` would not be defined in {path}"

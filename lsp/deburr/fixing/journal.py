@@ -7,6 +7,7 @@ checks have passed, then `0001.json` and so on, and `0001.undone` once it is und
 import logging
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from deburr.fixing.hunks import take_back
+from deburr.fixing.restoring import delete, modes_of, recreate
 from deburr.ledger.storage import Stored, data_folder, load, replace_file, save
 from deburr.schema.errors import DeburrError, RefusedError
 from deburr.syntax.source import content_hash
@@ -26,7 +28,9 @@ _log = logging.getLogger(__name__)
 class Write(Struct, frozen=True):
     path: str
     old: str
-    new: str
+    # None deletes the file, which can be made anew with these modes.
+    new: str | None
+    modes: tuple[int, ...] = ()
 
 
 class Step(Stored):
@@ -47,11 +51,11 @@ class Journal:
     def standing_steps(self) -> list[Path]:
         return sorted(self._folder.glob("[0-9]*.json"), key=lambda file: int(file.stem))
 
-    def write(self, changes: Mapping[str, tuple[bytes, bytes]], *, untested: bool) -> None:
-        """Takes each file from its old bytes to its new ones. Then `keep` or `roll_back`."""
+    def write(self, changes: Mapping[str, tuple[bytes, bytes | None]], *, untested: bool) -> None:
+        """Gives each file its new bytes, or with None deletes it. Then `keep` or `roll_back`."""
         data_folder(self._root, "runs", self.run)
         (user_folder("runs") / self.run).touch()
-        writes = tuple(Write(path, *map(self._store, pair)) for path, pair in changes.items())
+        writes = tuple(self._record(path, *pair) for path, pair in changes.items())
         save(self._folder / _PENDING, Step(writes=writes, untested=untested))
         for path, (old, new) in changes.items():
             file = self._file(path)
@@ -59,7 +63,10 @@ class Journal:
                 raise RefusedError(f"{path} is read-only")
             if file.read_bytes() != old:
                 raise RefusedError(f"{path} changed while its fix was being made")
-            replace_file(file, new)
+            if new is None:
+                delete(self._root, file)
+            else:
+                replace_file(file, new)
 
     def keep(self) -> None:
         (self._folder / _PENDING).rename(self._folder / f"{len(self.standing_steps) + 1:04}.json")
@@ -71,7 +78,7 @@ class Journal:
             return []
         restored = self._restorations(pending)
         self._restore(restored)
-        stuck = [path for path, data in restored.items() if data is None]
+        stuck = [write.path for write, data in restored.items() if data is None]
         if stuck:
             pending.rename(self._folder / f"unverified-{secrets.token_hex(4)}.json")
         else:
@@ -86,12 +93,18 @@ class Journal:
         files: set[str] = set()
         for step in reversed(self.standing_steps):
             restored = self._restorations(step)
-            if stuck := [p for p, data in restored.items() if data is None or p in unsaved]:
+            stuck = [w.path for w, data in restored.items() if data is None or w.path in unsaved]
+            if stuck:
                 return sorted(files), stuck
             self._restore(restored)
             step.rename(step.with_suffix(".undone"))
-            files.update(restored)
+            files.update(write.path for write in restored)
         return sorted(files), []
+
+    def _record(self, path: str, old: bytes, new: bytes | None) -> Write:
+        if new is None:
+            return Write(path, self._store(old), None, modes_of(self._root, self._file(path)))
+        return Write(path, self._store(old), self._store(new))
 
     def _store(self, data: bytes) -> str:
         name = content_hash(data)
@@ -105,26 +118,39 @@ class Journal:
             raise RefusedError(f"scope: {path} leads through a symbolic link")
         return file
 
-    def _restorations(self, record: Path) -> dict[str, bytes | None]:
+    def _restorations(self, record: Path) -> dict[Write, bytes | None]:
         try:
             step = load(record, Step)
         except msgspec.DecodeError as error:
             raise DeburrError(f"the journal {record} is damaged: {error}") from error
-        return {write.path: self._restoration(write) for write in (step.writes if step else ())}
+        return {write: self._restoration(write) for write in (step.writes if step else ())}
 
     def _restoration(self, write: Write) -> bytes | None:
         try:
-            old, new = ((self._folder / name).read_bytes() for name in (write.old, write.new))
-            current = self._file(write.path).read_bytes()
+            old, file = self._stored(write.old), self._file(write.path)
+            if write.new is not None:
+                return take_back(old, self._stored(write.new), file.read_bytes())
+            with suppress(FileNotFoundError):
+                return old if file.read_bytes() == old else None
         except (OSError, RefusedError):
             return None
-        intact = (content_hash(old), content_hash(new)) == (write.old, write.new)
-        return take_back(old, new, current) if intact else None
+        return old
 
-    def _restore(self, restored: Mapping[str, bytes | None]) -> None:
-        for path, data in restored.items():
-            if data is not None and data != self._file(path).read_bytes():
-                replace_file(self._file(path), data)
+    def _stored(self, name: str) -> bytes:
+        data = (self._folder / name).read_bytes()
+        if content_hash(data) != name:
+            raise RefusedError(f"the journal's copy {name} is damaged")
+        return data
+
+    def _restore(self, restored: Mapping[Write, bytes | None]) -> None:
+        for write, data in restored.items():
+            if data is None:
+                continue
+            file = self._file(write.path)
+            if write.new is None and not file.exists():
+                recreate(self._root, file, data, write.modes)
+            elif data != file.read_bytes():
+                replace_file(file, data)
 
 
 def journals(root: Path) -> list[Journal]:

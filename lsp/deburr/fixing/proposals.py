@@ -25,12 +25,13 @@ class Proposal:
     texts: dict[str, Source]
     targets: tuple[Finding, ...]
     only_deletes: bool
+    # Whole files. Only a removal that a person has confirmed has any.
+    deleted: tuple[str, ...] = ()
 
     @cached_property
     def after(self) -> Snapshot:
-        return self.before.changed(
-            {path: Content(text, facts_of(path, text)) for path, text in self.texts.items()}
-        )
+        edited = {path: Content(text, facts_of(path, text)) for path, text in self.texts.items()}
+        return self.before.changed({**edited, **dict.fromkeys(self.deleted)})
 
 
 def planned_removals(snapshot: Snapshot, findings: Iterable[Finding]) -> Removals:

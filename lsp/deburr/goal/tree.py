@@ -72,11 +72,15 @@ class SavedTree:
 
     def apply(self, proposal: Proposal, stop: Stop) -> None:
         """Writes, checks, and keeps. On any error, and on a cancel, the old bytes go back."""
-        pairs = {path: (proposal.before.sources[path], new) for path, new in proposal.texts.items()}
+        sources = proposal.before.sources
+        pairs = {path: (sources[path], new) for path, new in proposal.texts.items()}
         self._emit(Writing({p: (a.editor_digest, b.editor_digest) for p, (a, b) in pairs.items()}))
         try:
             self._journal.write(
-                {path: (old.encoded(), new.encoded()) for path, (old, new) in pairs.items()},
+                {
+                    **{path: (old.encoded(), new.encoded()) for path, (old, new) in pairs.items()},
+                    **{path: (sources[path].encoded(), None) for path in proposal.deleted},
+                },
                 untested=not proposal.only_deletes and not self._checks.commands,
             )
             if failure := self._failure(proposal.after, stop):

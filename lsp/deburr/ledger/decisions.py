@@ -35,7 +35,7 @@ class Decisions(Stored):
         counts = Counter(finding.subject for finding in findings if finding.subject in subjects)
         return [
             replace(finding, status=Status.WONTFIX)
-            if finding.status is Status.OPEN
+            if (finding.status is Status.OPEN or finding.shown)
             and (counts[finding.subject] == 1 or (finding.subject, finding.fingerprint) in exact)
             else finding
             for finding in findings

@@ -9,7 +9,7 @@ import msgspec
 
 from deburr.detectors.detector import Detector
 from deburr.languages.registry import source_language
-from deburr.schema.finding import Finding, Narrative, RawFinding, Related, Status
+from deburr.schema.finding import SHOWN_CONFIDENCE, Finding, Narrative, RawFinding, Related, Status
 from deburr.schema.span import Span
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import FileFacts
@@ -65,7 +65,7 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, ordinal: int) -> F
         impact=round(raw["severity"] * ZONE_WEIGHTS[site.zone], 3),
         count=raw.get("count", 1),
         status=_status(detector, raw, site.facts),
-        cluster=f"{detector.name}:{folder or '.'}",
+        cluster=raw.get("cluster", f"{detector.name}:{folder or '.'}"),
         fix=raw["fix"],
         # Words alone, so that no formatter changes it.
         fingerprint=short_hash(b" ".join(_WORD.findall(content))),
@@ -79,11 +79,12 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, ordinal: int) -> F
 
 
 def _status(detector: Detector, raw: RawFinding, facts: FileFacts) -> Status:
-    if raw.get("silenced"):
+    silenced = raw.get("silenced")
+    if silenced and raw["confidence"] < SHOWN_CONFIDENCE:
         return Status.STALE
     ignored = any(
         comment.span.start <= raw["span"].start <= comment.span.end
         and detector.name in (comment.detectors or [detector.name])
         for comment in facts.suppressions
     )
-    return Status.WONTFIX if ignored else Status.OPEN
+    return Status.WONTFIX if ignored else Status.STALE if silenced else Status.OPEN

@@ -39,8 +39,8 @@ def data_folder(root: Path, *parts: str) -> Path:
     return folder
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """After a crash the file is wholly old or wholly new. It keeps its mode and owner."""
+def replace_file(path: Path, data: bytes, mode: int | None = None) -> None:
+    """After a crash the file is wholly old or wholly new. One that exists keeps mode and owner."""
     temporary = path.with_name(f".deburr-{secrets.token_hex(4)}.tmp")
     try:
         with temporary.open("xb") as file:
@@ -51,6 +51,8 @@ def replace_file(path: Path, data: bytes) -> None:
             shutil.copymode(path, temporary)
             with suppress(PermissionError, AttributeError):
                 os.chown(temporary, path.stat().st_uid, path.stat().st_gid)
+        elif mode is not None:
+            temporary.chmod(mode)
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)

@@ -13,7 +13,7 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 from deburr.app.mending import cluster_members
 from deburr.goal.goal import Goal
 from deburr.schema.errors import DeburrError
-from deburr.server import fixes
+from deburr.server import fixes, removals
 from deburr.server.documents import Folder, file_of
 from deburr.server.goal_runs import GoalRuns
 from deburr.server.messages import CLIENT_TOKEN, tell
@@ -150,6 +150,10 @@ def _add_commands(server: DeburrServer) -> None:
     @server.command(fixes.FIX_FINDING)
     async def fix_finding(finding_id: str) -> object:
         return await answer(lambda: fixes.fix(server.session, lambda v: v.finding(finding_id)))
+
+    @server.command(removals.REMOVE_FILES)
+    async def remove_files(target: str) -> object:
+        return await answer(lambda: removals.remove(server.session, server.goals, target))
 
     @server.command("deburr.runGoal")
     async def run_goal(ls: DeburrServer, *arguments: object) -> object:

@@ -11,12 +11,14 @@ from lsprotocol import types
 
 from deburr.app.live import View
 from deburr.app.mending import Mended, cluster_members, mend
+from deburr.fixing.file_removal import is_removable
 from deburr.fixing.hunks import line_edits
 from deburr.fixing.stopping import CancelledError, Stopper
 from deburr.schema.errors import DeburrError
 from deburr.schema.finding import Finding, Fix
 from deburr.schema.span import Span
 from deburr.server.messages import progress, tell
+from deburr.server.removals import REMOVE_FILES, removal_title
 from deburr.server.session import Session
 
 FIX_CLUSTER = "deburr.fixCluster"
@@ -45,6 +47,11 @@ def code_actions(session: Session, params: types.CodeActionParams) -> list[types
         members = cluster_members(view, cluster)
         if fixed := [finding for finding in here if finding in members]:
             actions.append(action(_cluster_title(members), FIX_CLUSTER, cluster, fixed))
+    actions += [
+        action(removal_title(view, finding), REMOVE_FILES, finding.id, [finding])
+        for finding in here
+        if is_removable(view.snapshot, finding)
+    ]
     return actions
 
 

@@ -1,4 +1,4 @@
-"""The editor's goal: starts the worker, relays its events, and cancels it."""
+"""The editor's goal or removal: starts the worker, relays its events, and cancels it."""
 
 import asyncio
 import subprocess
@@ -10,6 +10,7 @@ from lsprotocol import types
 
 from deburr.app.goal_worker import command_for
 from deburr.app.goals import undo, untrusted_checks
+from deburr.app.removing import Order
 from deburr.goal.goal import (
     AnyEvent,
     Checking,
@@ -43,24 +44,25 @@ class GoalRuns:
             self._cancelled.set()
         return self._cancelled is not None
 
-    async def _root(self) -> Path:
+    async def root(self) -> Path:
         """Waits until every unsaved file is listed where a writer looks."""
         await self._session.settled(rescan=True)
         if self._session.folder is None:
             raise DeburrError(self._session.fault)
         return self._session.folder.root
 
-    async def run(self, goal: Goal) -> Result:
+    async def run(self, job: Goal | Order) -> Result:
         if self._cancelled is not None:
             raise DeburrError("a goal is already running")
         self._cancelled = cancelled = asyncio.Event()
         server = self._session.server
         try:
-            root = await self._root()
-            if not goal.checks and not goal.dry_run:
+            root = await self.root()
+            if not job.checks and not (isinstance(job, Goal) and job.dry_run):
                 await self._offer_trust(root)
-            async with progress(server, "deburr: goal", cancelled.set) as report:
-                result = await self._work(command_for(root, goal), cancelled, report)
+            title = "deburr: goal" if isinstance(job, Goal) else "deburr: removing files"
+            async with progress(server, title, cancelled.set) as report:
+                result = await self._work(root, job, cancelled, report)
         finally:
             self._cancelled = None
         await self._files_changed()
@@ -70,7 +72,7 @@ class GoalRuns:
         return result
 
     async def undo(self) -> dict[str, object]:
-        undone = await asyncio.to_thread(undo, await self._root())
+        undone = await asyncio.to_thread(undo, await self.root())
         await self._files_changed()
         tell(self._session.server, undone.describe())
         return undone._asdict()
@@ -83,13 +85,18 @@ class GoalRuns:
                 trust(root, checks)
 
     async def _work(
-        self, command: list[str], cancelled: asyncio.Event, report: Callable[[str], None]
+        self, root: Path, job: Goal | Order, cancelled: asyncio.Event, report: Callable[[str], None]
     ) -> Result:
         result = Result(Outcome.BLOCKED, "the goal's process died; see the server's log")
         worker = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            command_for(root, job),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
         )
         assert worker.stdin is not None and worker.stdout is not None
+        worker.stdin.write(msgspec.json.encode(job) + b"\n")
+        worker.stdin.flush()
         watcher, end_input = asyncio.create_task(cancelled.wait()), worker.stdin.close
         watcher.add_done_callback(lambda _: end_input())
         try:

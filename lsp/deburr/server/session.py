@@ -54,6 +54,9 @@ class Session:
     def document_at(self, path: str) -> Document | None:
         return next((doc for doc in self.documents.values() if doc.path == path), None)
 
+    def saved(self, path: str | None) -> Source | None:
+        return self._live.saved(path) if self._live and path else None
+
     def uri_of(self, path: str) -> str:
         document = self.document_at(path)
         return document.uri if document else self.folder.uri(path) if self.folder else path
@@ -69,7 +72,7 @@ class Session:
         self.publisher.forget(item.uri)
         if self.folder and document.path and self.folder.uri(document.path) != item.uri:
             self.publisher.clear(self.folder.uri(document.path))
-        known = self._live.saved(document.path or "") if self._live else None
+        known = self.saved(document.path)
         # Not every editor reports changes on disk. A text that is news may be one.
         self._rescan_wanted |= known is None or known.editor_digest != source.editor_digest
         self._note(document)
@@ -234,7 +237,7 @@ class Session:
     def _list_unsaved(self) -> None:
         unsaved = {}
         for document in self.documents.values():
-            saved = self._live.saved(document.path or "") if self._live else None
+            saved = self.saved(document.path)
             if saved and saved.editor_digest == document.source.editor_digest:
                 document.saved_as.add(saved.editor_digest)
             if document.path and document.unsaved:

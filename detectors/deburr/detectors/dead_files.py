@@ -1,0 +1,71 @@
+"""What the detectors of whole files share: a feature's size and cluster, and what it covers."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from deburr.detectors.detector import Detector, FileData, severity_of_size
+from deburr.graph.standing import Caution, Standing
+from deburr.schema.finding import FEATURE_CLUSTER, Fix, RawFinding
+from deburr.schema.settings import Settings
+from deburr.schema.span import Span
+from deburr.schema.wording import counted
+
+ORPHAN = "orphan-file"
+ONLY_TESTED = "test-only-file"
+
+_TYPICAL_LINES = 80
+_TOP = Span(0, 0)
+
+
+def lines_in(data: FileData, paths: Iterable[str]) -> int:
+    return sum(data.others[path].code_lines for path in paths)
+
+
+def file_finding(
+    symbol: str, claim: str, lines: int, caution: Caution, remark: str = ""
+) -> RawFinding:
+    return {
+        "span": _TOP,
+        "symbol": symbol,
+        "message": f"{claim} ({counted(lines, 'line')} of code){remark}",
+        "confidence": caution.standing.confidence,
+        "severity": severity_of_size(lines, _TYPICAL_LINES),
+        "fix": Fix.MANUAL,
+        "silenced": caution.standing is Standing.MENTIONED,
+    }
+
+
+def in_feature(finding: RawFinding, data: FileData) -> RawFinding:
+    """Only the head gives the feature's size, so that a keystroke in a member redoes two files."""
+    if data.verdicts.membership is None:
+        return finding
+    feature, kit, _ = data.verdicts.membership
+    if len(feature.reported) > 1:
+        finding["cluster"] = f"{FEATURE_CLUSTER}:{feature.head}"
+    leads = data.path == feature.head
+    listed = feature.files if leads else kit.files if kit and kit.files[0] == data.path else ()
+    finding["related"] = [(path, _TOP, "unreachable too") for path in listed if path != data.path]
+    if not leads:
+        finding["message"] += f", part of the dead feature around {feature.head}"
+        return finding
+    finding["related"] += [(path, _TOP, "tests only this") for path in feature.tests]
+    if len(feature.reported) > (len(kit.files) if kit else 1):
+        size = f"{len(feature.files)} files and {counted(lines_in(data, feature.files), 'line')}"
+        finding["message"] += f", the head of a dead feature of {size}"
+    return finding
+
+
+def covered_by_dead_files(detector: Detector) -> Detector:
+    """In a dead file the detector's findings are hidden. Until the file goes, they are owed."""
+
+    def detect(data: FileData, config: Settings) -> list[RawFinding]:
+        findings, membership = detector.detect(data, config), data.verdicts.membership
+        if membership is None or not membership.shown:
+            return findings
+        cover = ONLY_TESTED if membership.only_tested else ORPHAN
+        if cover not in config.disable:
+            for finding in findings:
+                finding["silenced"] = True
+        return findings
+
+    return detector if detector.whole_file else replace(detector, detect=detect)

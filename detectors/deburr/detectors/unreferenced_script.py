@@ -1,0 +1,27 @@
+"""`unreferenced-script`: a module that only its own main guard keeps alive, and nothing names."""
+
+from deburr.detectors.dead_files import file_finding
+from deburr.detectors.detector import Detector, FileData
+from deburr.graph.standing import Caution, Standing
+from deburr.schema.finding import RawFinding
+from deburr.schema.settings import Settings
+
+
+def detect_unreferenced_script(data: FileData, config: Settings) -> list[RawFinding]:
+    if not data.verdicts.script:
+        return []
+    name = data.path.rpartition("/")[2]
+    claim = f"no code, manifest, launcher or document names the script `{name}`"
+    return [file_finding(name, claim, data.facts.code_lines, Caution(Standing.HELD))]
+
+
+UNREFERENCED_SCRIPT = Detector(
+    name="unreferenced-script",
+    tier=3,
+    category="unused",
+    why="It may have been written for one occasion, and it keeps alive all that it uses.",
+    how="Remove it, or say in a document or a manifest what it is for.",
+    detect=detect_unreferenced_script,
+    needs_graph=True,
+    whole_file=True,
+)

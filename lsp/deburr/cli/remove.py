@@ -1,0 +1,59 @@
+"""`deburr remove`: lists dead files, asks, and removes them."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from deburr.app import removing, scanning
+from deburr.app.live import View
+from deburr.cli import render
+from deburr.cli.places import workspace_path
+from deburr.cli.runs import exit_status, stop_on_signals
+from deburr.fixing.file_removal import FileRemoval
+from deburr.fixing.stopping import Stopper
+from deburr.schema.errors import RefusedError
+from deburr.schema.wording import counted
+from deburr.workspace.config import find_root
+
+
+def remove(arguments: Namespace) -> int:
+    root = find_root(arguments.folder)
+    report = scanning.scan(scanning.open_disk(root))
+    target = workspace_path(root, arguments.folder, arguments.target) or arguments.target
+    try:
+        removal = removing.plan(root, View(report.snapshot, report.ledger), target)
+    except RefusedError as refusal:
+        print(render.plain(f"deburr: nothing can be removed: {refusal}"), file=sys.stderr)
+        return 1
+    print("\n".join(map(render.plain, _listing(removal))))
+    if arguments.dry_run:
+        print(f"would remove {removing.summary(removal)}")
+        return 0
+    if not arguments.yes and not _confirmed(f"Remove {removing.summary(removal)}?"):
+        print("nothing was removed; answer y, or pass --yes")
+        return 1
+    return _run(root, removing.Order(target, removal.digests, tuple(arguments.checks or ())))
+
+
+def _listing(removal: FileRemoval) -> list[str]:
+    tests = set(removal.tests)
+    listed = [
+        f"  {path} ({counted(lines, 'line')}{', test' * (path in tests)})"
+        for path, lines in removal.lines.items()
+    ]
+    return listed + [f"  stays: {reason}" for reason in removal.staying.values()]
+
+
+def _confirmed(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", flush=True)
+    answer = sys.stdin.buffer.readline() if sys.stdin else b""
+    if not (answer and sys.stdin.isatty()):
+        print()
+    return answer.strip().lower() in (b"y", b"yes")
+
+
+def _run(root: Path, order: removing.Order) -> int:
+    show = render.event_printer("text", show_diffs=False)
+    result = removing.run_removal(root, order, stop_on_signals(Stopper()), show)
+    show(result)
+    return exit_status(result)

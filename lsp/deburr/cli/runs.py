@@ -1,0 +1,19 @@
+"""What the commands that write have in common."""
+
+import signal
+
+from deburr.fixing.stopping import Stopper
+from deburr.goal.goal import Outcome, Result
+
+_EXIT_STATUS = {Outcome.MET: 0, Outcome.BLOCKED: 3, Outcome.CANCELLED: 130}
+
+
+def stop_on_signals(stop: Stopper) -> Stopper:
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *_: stop.cancel())
+    return stop
+
+
+def exit_status(result: Result) -> int:
+    return _EXIT_STATUS.get(result.outcome, 1)
