@@ -28,16 +28,21 @@ def test_findings_inside_are_hidden_unless_the_cover_is_switched_off():
     assert shown(FEATURE, disable=("orphan-file",))["refunds/rules.py"].symbol == "os"
 
 
-def test_unhooking_a_file_takes_nothing_off_the_strict_debt(project):
+def test_a_new_file_that_nothing_imports_yet_keeps_its_findings():
+    check("print()\n#- new.py\nimport os  # <- orphan-file new.py ?, unused-import os\n")
+
+
+def test_unhooking_a_feature_takes_nothing_off_the_strict_debt(project):
     tangle = "".join(f"{'    ' * depth}if a > {depth}:\n" for depth in range(1, 20))
-    project.write(f"import lib\nlib.f(1){GUARD}#- lib.py\ndef f(a):\n{tangle}{'    ' * 20}a()\n")
+    project.write(f"#- lib.py\nimport end\ndef f(a):\n{tangle}{'    ' * 20}end.now()\n")
+    project.write(f"import lib\nlib.f(1){GUARD}#- end.py\ndef now(): ...\n")
     before = project.scan()
     project.write(f"print(1){GUARD}")
     (project.root / ".deburr/state.json").unlink()
     after = project.scan()
     assert [[f["detector"] for f in scan["findings"]] for scan in (before, after)] == [
         ["complexity"],
-        ["orphan-file"],
+        ["orphan-file", "orphan-file"],
     ]
     assert after["debt"]["strict"] > before["debt"]["strict"]
 

@@ -40,7 +40,7 @@ def in_feature(finding: RawFinding, data: FileData) -> RawFinding:
     if data.verdicts.membership is None:
         return finding
     feature, kit, _ = data.verdicts.membership
-    if len(feature.reported) > 1:
+    if not feature.lone:
         finding["cluster"] = f"{FEATURE_CLUSTER}:{feature.head}"
     leads = data.path == feature.head
     listed = feature.files if leads else kit.files if kit and kit.files[0] == data.path else ()
@@ -56,11 +56,11 @@ def in_feature(finding: RawFinding, data: FileData) -> RawFinding:
 
 
 def covered_by_dead_files(detector: Detector) -> Detector:
-    """In a dead file the detector's findings are hidden. Until the file goes, they are owed."""
+    """In a dead feature the detector's findings are hidden. Until it goes, they are owed."""
 
     def detect(data: FileData, config: Settings) -> list[RawFinding]:
         findings, membership = detector.detect(data, config), data.verdicts.membership
-        if membership is None or not membership.shown:
+        if membership is None or membership.feature.lone:
             return findings
         cover = ONLY_TESTED if membership.only_tested else ORPHAN
         if cover not in config.disable:

@@ -53,6 +53,11 @@ class Feature(NamedTuple):
     # The tests that exercise nothing else.
     tests: tuple[str, ...]
 
+    @property
+    def lone(self) -> bool:
+        """One module that nothing imports yet is how new work starts."""
+        return len(self.reported) == 1
+
 
 class Kit(NamedTuple):
     """So many orphans in one folder that the first one's finding stands for all."""
@@ -65,11 +70,6 @@ class Membership(NamedTuple):
     feature: Feature
     kit: Kit | None
     only_tested: bool
-
-    @property
-    def shown(self) -> bool:
-        """One module with its test is how new work starts, and is not yet a feature."""
-        return not self.only_tested or len(self.feature.reported) > 1
 
 
 @dataclass

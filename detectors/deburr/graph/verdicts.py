@@ -97,7 +97,7 @@ def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
     for path, membership in dead_files.memberships.items():
         verdicts[path].membership = membership
         if membership.only_tested:
-            verdicts[path].orphan = _ONLY_TESTED if membership.shown else _UNFINISHED
+            verdicts[path].orphan = _UNFINISHED if membership.feature.lone else _ONLY_TESTED
     for path in dead_files.scripts:
         verdicts[path].script = True
     return dict(verdicts)

@@ -18,7 +18,7 @@ REMOVE_FILES = "deburr.removeFiles"
 
 def removal_title(view: View, finding: Finding) -> str:
     membership = view.snapshot.graph.verdicts[finding.file].membership
-    if membership is None or len(membership.feature.reported) == 1:
+    if membership is None or membership.feature.lone:
         return f"Remove `{finding.symbol}`…"
     feature = membership.feature
     tests = f" and {counted(len(feature.tests), 'test file')}" * bool(feature.tests)
