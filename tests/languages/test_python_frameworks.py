@@ -168,6 +168,7 @@ CASES = {
             @field_validator("initials")
             def upper(cls, value): ...
             def model_post_init(self, context): ...
+            def _spare(self): ...  # <- dead-code Person._spare
         class Spare(BaseModel):  # <- dead-code Spare
             age: int = Field(gt=0)
             @field_validator("age")
@@ -243,6 +244,19 @@ CASES = {
         def spare(): ...  # <- dead-code spare
         FORMATS = click.Choice(["a"])  # <- dead-code FORMATS
         cli()
+    """,
+    "files that a host finds by what they define": """
+        #- main.py
+        #- magic.py
+        def load_ipython_extension(shell): ...
+        def spare(): ...  # <- dead-code spare
+        #- resize.py
+        def main(event: dict, context): ...
+        #- tools.py
+        from fastmcp import FastMCP
+        server = FastMCP()
+        @server.tool()
+        def search(): ...
     """,
     "an unknown decorator or base is a doubt": """
         import mystery

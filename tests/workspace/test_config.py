@@ -178,6 +178,7 @@ def test_each_project_has_its_kind():
         ("[overrides]\npaths = ['a']", "Expected `array`"),
         ("[[conventions]]\nname = []", "did you mean `names`?"),
         ("[[conventions]]\nfiles = ['!']", "bad glob"),
+        ("[[conventions]]", "needs `files`, `names` or both"),
         ("kind = 'lib'", "did you mean `library`?"),
         ("[projects]\nweb = 'app'", "choose from library, application"),
         ('"a\\nb" = 1', "unknown key `a b`"),

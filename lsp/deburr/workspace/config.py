@@ -11,7 +11,7 @@ from pathspec import GitIgnoreSpec
 
 from deburr.languages.frameworks import expanded
 from deburr.schema.errors import DeburrError
-from deburr.schema.settings import Override, Rules, Settings
+from deburr.schema.settings import Convention, Override, Rules, Settings
 from deburr.workspace.config_keys import check_keys, check_names
 from deburr.workspace.discovery import is_ignored
 
@@ -63,6 +63,8 @@ def read_settings(root: Path) -> Settings:
         table = _table(root / name)
         check_keys(table)
         settings = msgspec.convert(table, Settings)
+        if Convention() in settings.conventions:
+            raise DeburrError("a table of `[[conventions]]` needs `files`, `names` or both")
         globs(settings.exclude + settings.protect)
         globs(glob for written in _file_globs(settings) for glob in expanded(written))
     except (OSError, ValueError, DeburrError) as error:

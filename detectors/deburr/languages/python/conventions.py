@@ -33,7 +33,10 @@ INCURIOUS_CALL = any_of(table.incurious_calls for table in FRAMEWORKS)
 PLAIN_DECORATOR = any_of(table.plain_decorators for table in FRAMEWORKS)
 METHOD_DECORATOR = any_of(table.method_decorators for table in FRAMEWORKS)
 REGISTERING_DECORATOR = any_of(table.registering_decorators for table in FRAMEWORKS)
-_CONVENTIONAL_NAME = any_of(f"{table.names} {table.factories}" for table in FRAMEWORKS)
+HOOK = any_of(table.hooks for table in FRAMEWORKS)
+_CONVENTIONAL_NAME = any_of(
+    f"{table.names} {table.factories} {table.hooks}" for table in FRAMEWORKS
+)
 _CONVENTIONAL_METHOD = any_of(table.methods for table in FRAMEWORKS)
 _INERT_BASE = any_of(table.inert_bases for table in FRAMEWORKS)
 _BUILT_IN_BASE = _pattern(r"str | int | float | \w*(Exception|Error|Warning)")
@@ -157,7 +160,7 @@ def outside_base(path: str) -> OutsideBase:
         return OutsideBase(registers=False, calls_methods=False)
     package = path.partition(".")[0]
     standard = package in STANDARD_MODULES and package != "unittest"
-    known = standard or path in ("dict", "list", "set", "tuple", "type", "pydantic.BaseModel")
+    known = standard or path in ("dict", "list", "set", "tuple", "type")
     return OutsideBase(registers=not known, calls_methods=True)
 
 

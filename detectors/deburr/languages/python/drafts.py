@@ -1,5 +1,6 @@
 """Definitions as the walk finds them, and what they come to once the file's imports are known."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -8,6 +9,9 @@ from deburr.languages.python.notes import ITERATION, LOOKUP
 from deburr.languages.python.piece import Piece
 from deburr.languages.python.values import why_computed
 from deburr.syntax.facts import Definition, Kind, Place, Uses
+
+_TAKES_EVENT = re.compile(r"\(_?event\b[^=]*,_?(context|ctx)\b[^,]*\)")
+_HANDLER_NAMES = frozenset({"handler", "handle", "main", "run"})
 
 
 @dataclass(slots=True)
@@ -25,6 +29,13 @@ class Draft:
     @property
     def name(self) -> str:
         return self.symbol.rpartition(".")[2]
+
+    @property
+    def handles_events(self) -> bool:
+        """A cloud function, which the host's own settings may be all that names."""
+        own = self.pieces[0].functions[-1:] if self.kind is Kind.FUNCTION else ()
+        takes_event = any(_TAKES_EVENT.search(function.signature) for function in own)
+        return self.name == "lambda_handler" or (takes_event and self.name in _HANDLER_NAMES)
 
 
 def merge_uses(pieces: list[Piece], paths: Iterable[str] = (), own: Iterable[str] = ()) -> Uses:
@@ -134,18 +145,23 @@ def finish(draft: Draft, names: Names, siblings: frozenset[str] = frozenset()) -
     )
 
 
-def _warns_of_deprecation(piece: Piece) -> bool:
-    return any(path.endswith("DeprecationWarning") for path in piece.uses.paths)
+def _warns_of_deprecation(draft: Draft) -> bool:
+    called = [draft, *(method for method in draft.methods if method.name == "__init__")]
+    paths = (path for part in called for piece in part.pieces for path in piece.uses.paths)
+    return draft.kind is not Kind.VARIABLE and any(p.endswith("DeprecationWarning") for p in paths)
 
 
 def _doubt(draft: Draft, names: Names, unknown_decorators: list[str]) -> str:
     if unknown_decorators:
         return f"the decorator `{unknown_decorators[0]}` may register it"
-    if conventions.is_conventional(draft.name, method=draft.kind is Kind.METHOD):
+    if (
+        conventions.is_conventional(draft.name, method=draft.kind is Kind.METHOD)
+        or draft.handles_events
+    ):
         return "frameworks look this name up"
     if names.acts_on_load(draft) or (draft.kind is Kind.VARIABLE and names.may_run_code(draft)):
         return "defining it runs other code"
-    if draft.kind is not Kind.VARIABLE and any(map(_warns_of_deprecation, draft.pieces)):
+    if _warns_of_deprecation(draft):
         return "it warns of its deprecation, so it is kept for callers elsewhere"
     if draft.in_try and draft.kind is Kind.VARIABLE:
         return "it may test whether its value exists"

@@ -37,6 +37,8 @@ class Framework:
     registering_decorators: str = ""
     # Functions that make an application. A file that imports the framework and has one starts it.
     factories: str = ""
+    # Top-level names that make any file that defines one an extension of it.
+    hooks: str = ""
     # Top-level names that it may look up in any module, and methods on any object.
     names: str = ""
     methods: str = ""

@@ -180,6 +180,7 @@ class PythonLayout(Layout):
             private=private,
             facade=steps[-1] in ("__init__", "conftest") or "compat" in steps[-1],
             compat="compat" in steps[-1],
+            read_names=tuple(filter(conventions.HOOK.fullmatch, self._survey.shapes.get(path, ()))),
         )
         return self._conventions.applied(role, inside)
 

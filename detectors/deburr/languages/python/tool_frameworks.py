@@ -57,9 +57,16 @@ PYDANTIC = Framework(
     pure_calls="pydantic.Field pydantic.ConfigDict pydantic.PrivateAttr pydantic.con*",
     incurious_calls="pydantic.Field pydantic.PrivateAttr",
     method_decorators="pydantic.*",
+    inert_bases="pydantic.BaseModel pydantic.BaseSettings pydantic_settings.BaseSettings",
     registering_decorators="""
         validator root_validator field_validator model_validator field_serializer model_serializer
         computed_field
+    """,
+    methods="""
+        model_* dict json copy schema schema_json parse_obj parse_raw parse_file validate construct
+        from_orm update_forward_refs settings_customise_sources _settings_* _build_values _iter
+        _calculate_keys _copy_and_set_values _get_value _init_private_attributes _decompose_class
+        _enforce_dict_if_root _check_frozen _setattr_handler
     """,
 )
 
@@ -113,10 +120,13 @@ OTHER_TOOLS = Framework(
         loads("*settings.py *settings_*.py **/settings/**/*.py"),
         loads("jupyter_*_config.py hook-*.py"),
     ),
-    applications="airflow.DAG airflow.*.DAG",
+    applications="""
+        airflow.DAG airflow.*.DAG dagster.Definitions modal.App aws_cdk.App marimo.App
+        fastmcp.FastMCP mcp.server.*FastMCP
+    """,
     pure_calls="attr.ib attr*.field structlog.get_logger",
     plain_decorators="attr.s attr*.define attr*.frozen",
-    names="*load_ipython_extension _jupyter_* *load_jupyter_* bl_info root_agent",
+    hooks="*load_ipython_extension _jupyter_* *load_jupyter_* bl_info root_agent",
     methods="""
         fit transform fit_transform inverse_transform predict predict_proba score get_params
         set_params forward state_dict load_state_dict keyframes on_?*

@@ -19,6 +19,8 @@ def file_hints(top: TopLevel, names: Names) -> Iterator[tuple[Hint, str]]:
     imports = top.imports + [found for piece, _ in top.placed for found in piece.imports]
     packages = {found.module.partition(".")[0] for found, _, _ in imports}
     yield from ((Hint.SHAPES_LAYOUT, name) for name in packages & conventions.TELLING_PACKAGES)
+    hooks = filter(conventions.HOOK.fullmatch, (draft.symbol for draft in top.drafts))
+    yield from ((Hint.SHAPES_LAYOUT, name) for name in hooks)
     yield from ((Hint.TRAIT, trait) for trait in _traits(top, names, packages))
     yield from ((Hint.LAUNCHED, path) for path in _scripts_run(top, names, hints))
     if top.computes_exports or any(draft.symbol in _SETTINGS for draft in top.drafts):
@@ -57,7 +59,8 @@ def _traits(top: TopLevel, names: Names, packages: set[str]) -> Iterator[Trait]:
     variables = [draft.pieces[0] for draft in top.drafts if draft.kind is Kind.VARIABLE]
     calls = names.impure_calls(variables + top.on_import)
     defined = {draft.symbol for draft in top.drafts}
-    handles = "lambda_handler" in defined or conventions.has_factory(packages, defined)
+    handles = any(draft.handles_events for draft in top.drafts)
+    handles = handles or conventions.has_factory(packages, defined)
     if handles or any(map(conventions.APPLICATION.fullmatch, calls)):
         yield Trait.STARTS
     elif top.has_main_guard:

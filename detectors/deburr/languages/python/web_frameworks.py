@@ -77,7 +77,10 @@ OTHER_SERVERS = Framework(
     name="WSGI and ASGI servers",
     main_files="*[aw]sgi.py",
     conventions=(loads("*[aw]sgi.py gunicorn*.py"),),
-    applications="sanic.Sanic litestar.Litestar chalice.Chalice azure.functions.FunctionApp",
+    applications="""
+        sanic.Sanic litestar.Litestar chalice.Chalice azure.functions.FunctionApp bottle.Bottle
+        falcon.App falcon.asgi.App aiohttp.web.Application dash.Dash reflex.App mangum.Mangum
+    """,
     names="app application handler lambda_handler includeme",
 )
 
