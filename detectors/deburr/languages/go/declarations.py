@@ -1,5 +1,7 @@
 """Turns a top-level declaration into definitions."""
 
+import re
+
 from msgspec.structs import replace
 from tree_sitter import Node
 
@@ -13,6 +15,8 @@ from deburr.syntax.facts import Definition, Kind, Trait, Uses
 from deburr.syntax.nodes import descendants, field, place
 
 _RUN_BY_THE_LANGUAGE = ("init", "main", BLANK)
+# Constructors, errors and names in capitals are spelled so wherever they are used.
+_CAPITAL_BY_CUSTOM = re.compile(r"New([A-Z]\w*)?|Err[A-Z]\w*|[A-Z\d_]+")
 
 
 def _plain(symbol: str, kind: Kind, uses: Uses) -> Definition:
@@ -28,7 +32,7 @@ def read_function(sheet: Sheet, node: Node) -> None:
     found = replace(
         found,
         implicit=found.name in _RUN_BY_THE_LANGUAGE,
-        exported=not found.private,
+        exported=_could_be_private(found.name),
         doubt="" if field(node, "body") else "its body is in assembly or in another package",
     )
     sheet.definitions.append((found, place(node, name)))
@@ -98,18 +102,17 @@ def _read_inseparable(
         if acts and not field(specs[0], "type"):
             sheet.note(Trait.HAS_EFFECTS)
     for index, (spec, name) in enumerate(named):
+        stands_alone = len(named) == 1 and _whole(declaration, spec) is declaration
         following = Uses((text(named[index - 1][1]),) if len(named) > 1 else ())
         found = _plain(text(name), Kind.VARIABLE, merged_uses([following, *[uses] * (not index)]))
         found = replace(
             found,
             implicit=acts,
             hold="it is one of a set of values" if is_choice else "",
-            exported=not (found.private or acts) and _stands_alone(declaration, spec),
+            exported=_could_be_private(found.name) and stands_alone and not acts,
         )
         sheet.definitions.append((found, place(_whole(declaration, spec), name)))
 
 
-def _stands_alone(declaration: Node, spec: Node) -> bool:
-    """Its capital is no part of a style: that of a group, or of names in all capitals."""
-    first, *others = names_of(spec)
-    return _whole(declaration, spec) is declaration and not others and not text(first).isupper()
+def _could_be_private(name: str) -> bool:
+    return is_exported(name) and not _CAPITAL_BY_CUSTOM.fullmatch(name)

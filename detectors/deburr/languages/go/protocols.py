@@ -25,7 +25,7 @@ _STANDARD = """
     ColumnTypeScanType Compose Decompose
     Sum Sum32 Sum64 BlockSize Clone Encrypt Decrypt CryptBlocks XORKeyStream Seal NonceSize Overhead
     Sign SignMessage Public HashFunc Equal Int63 Uint64 Seed Generate
-    Params IsOnCurve Double ScalarMult ScalarBaseMult
+    Params IsOnCurve Add Double ScalarMult ScalarBaseMult
     At Bounds ColorModel ColorIndexAt RGBA RGBA64At SetRGBA64 Opaque Convert Draw Quantize
     Visit Pos End Import ImportFrom
 """

@@ -38,6 +38,15 @@ def refine(outline: Outline, setting: Setting) -> Outline:
     }
     names = {found.name for found in imports}
     adapters = {found.symbol for found in outline.definitions if _touches(found.bases, outside)}
+    # A type that embeds a standard one may override some of its methods.
+    standard = {
+        found.name
+        for found, (origin, _) in zip(imports, setting.imports, strict=True)
+        if origin is Origin.STANDARD and found.module != "sync"
+    }
+    adapters |= {
+        d.symbol for d in outline.definitions if not d.owner and _touches(d.bases, standard)
+    }
     own = {found.symbol for found in outline.definitions}
 
     def refined(found: Definition) -> Definition:

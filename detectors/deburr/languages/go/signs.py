@@ -45,6 +45,8 @@ class Signs:
         if value.type == "identifier":
             return self._makers.get(text(value), set())
         maker = field(value, "function") or field(value, "type")
+        if maker and maker.type in ("slice_type", "map_type"):
+            return {found for item in _items(value) for found in self._made_by(item)}
         if text(maker) == "new":
             maker = next(iter(parts(field(value, "arguments"))), None)
         return {dotted(maker)} - {""}
@@ -79,7 +81,7 @@ class Signs:
         kind = field(node, "type")
         taker = dotted(kind and (field(kind, "element") or field(kind, "value") or kind))
         if "." in taker:
-            self._hand(taker, [field(item, "value") or item for item in parts(field(node, "body"))])
+            self._hand(taker, _items(node))
 
 
 def note_templates(sheet: Sheet) -> None:
@@ -87,6 +89,10 @@ def note_templates(sheet: Sheet) -> None:
     if any(TEMPLATES.fullmatch(found.module) for found, _ in sheet.imports):
         others = {f"{found.name}.Parse" for found, _ in sheet.imports}
         sheet.note(Trait.CALLS_ANY_MEMBER if sheet.marks - others else Trait.READS_ANY_MEMBER)
+
+
+def _items(literal: Node) -> list[Node]:
+    return [field(item, "value") or item for item in parts(field(literal, "body"))]
 
 
 def _is_computed(value: Node, scope: Scope) -> bool:

@@ -1,0 +1,239 @@
+"""Go's packages and modules: what imports mean, and what is public."""
+
+import pytest
+
+from support.annotated import check
+
+PROGRAM = "package main\nfunc main() {}\n"
+
+
+def test_a_library_keeps_its_public_api():
+    check("""
+        #- go.mod
+        module example.com/lib // the path
+        #- lib.go
+        package lib
+        import "example.com/lib/internal/core"
+        type Client = core.Client
+        func New() *client { core.Used(); return nil }
+        type client struct{}
+        func (client) Send() {}
+        func (client) spare() {} // <- dead-code client.spare
+        #- internal/core/core.go
+        package core
+        type Client struct{}
+        func (Client) Leaked() {}
+        func Used() { Local(); NewClient() }
+        func NewClient() {}
+        func Local() {} // <- unused-export Local
+        func Spare() {} // <- dead-code Spare
+        #- internal/lost/lost.go
+        package lost // <- orphan-file lost.go ?
+        func Lost() {}
+    """)
+
+
+@pytest.mark.parametrize(
+    ("module", "main", "more", "verdict"),
+    [
+        ("app", "cmd/app/main.go", "", "// <- dead-code Spare"),
+        ("example.com/app", "cmd/app/main.go", "", ""),
+        ("example.com/app", "main.go", "", "// <- dead-code Spare ?"),
+        ("example.com/app", "cmd/app/main.go", "RUN go build ./cmd/app", "// <- dead-code Spare ?"),
+        ("app", "examples/main.go", "", ""),
+    ],
+)
+def test_who_could_import_a_package(module, main, more, verdict):
+    check(f"""
+        #- go.mod
+        module {module}
+        #- Dockerfile
+        {more}
+        #- {main}
+        package main
+        import "{module}/util"
+        func main() {{ util.Used() }}
+        #- util/util.go
+        package util
+        func Used() {{}}
+        func Spare() {{}} {verdict}
+    """)
+
+
+def test_the_config_says_what_a_module_is():
+    files = "#- go.mod\nmodule example.com/app\n#- cmd/main.go\n" + PROGRAM
+    files += 'import _ "example.com/app/util"\n#- util/util.go\npackage util\nfunc Kept() {}\n'
+    files += "func Spare() {} // <- dead-code Spare\n"
+    check(files, kind="application", entry_points=("util/util.go:Kept",))
+
+
+def test_nested_modules_and_replacements():
+    check("""
+        #- api/go.mod
+        module api
+        replace (
+            example.com/old v1.0.0 => ../shared
+        )
+        #- api/main.go
+        package main
+        import ("example.com/old/internal/text"; "api/tools/internal/gen")
+        func main() { text.Trim(); gen.Run() }
+        #- api/tools/go.mod
+        module api/tools
+        #- api/tools/internal/gen/gen.go
+        package gen
+        func Run() {}
+        #- shared/go.mod
+        module example.com/shared
+        #- shared/shared.go
+        package shared
+        #- shared/internal/text/text.go
+        package text
+        func Trim() {}
+        func Run() {} // <- dead-code Run
+    """)
+
+
+def test_without_a_manifest_the_end_of_a_path_decides():
+    check("""
+        #- main.go
+        package main
+        import "example.com/app/internal/text"
+        func main() { text.Trim() }
+        #- internal/text/text.go
+        package text
+        func Trim() {}
+        func Spare() {} // <- dead-code Spare
+    """)
+
+
+def test_tests_tools_and_plugins_use_code():
+    check("""
+        #- go.mod
+        module app
+        #- main.go
+        package main
+        import "app/internal/core"
+        func main() { core.Used() }
+        #- internal/core/core.go
+        package core
+        func Used() {}
+        func ByExternalTest() {}
+        func byTest() {}
+        func byGenerator() {} // <- dead-code byGenerator
+        #- internal/core/core_test.go
+        package core
+        var ByTest = byTest
+        #- internal/core/api_test.go
+        package core_test
+        import "app/internal/core"
+        func ExampleUsed() { core.ByExternalTest(); core.ByTest() }
+        #- internal/core/gen.go
+        //go:build ignore
+
+        package main
+        func main() { byGenerator() }
+        func byGenerator() {}
+        #- internal/core/testdata/input.go
+        package input
+        func spare() {}
+        #- magefile.go
+        //go:build mage
+
+        package main
+        func Build() {}
+        #- internal/tools/tools.go
+        //go:build tools
+
+        package tools
+        import _ "example.com/linter"
+        #- plugin/plugin.go
+        package main
+        func Greet() {}
+        func spare() {} // <- dead-code spare
+    """)
+
+
+def test_twins_for_platforms_live_and_die_together():
+    check("""
+        #- go.mod
+        module app
+        #- main.go
+        package main
+        func main() { handle{}.close() }
+        func (handle) close() { release() }
+        #- os_linux.go
+        package main
+        type handle struct{}
+        func release() {}
+        func spare() {} // <- dead-code spare
+        #- os_windows.go
+        package main
+        type handle struct{}
+        func release() {}
+        func spare() {} // <- dead-code spare
+    """)
+
+
+def test_names_of_imports():
+    check("""
+        #- go.mod
+        module app
+        #- main.go
+        package main
+        import (
+            "os" // <- unused-import os
+            "time" // <- unused-import time
+            "github.com/acme/spare" // <- unused-import spare
+            "github.com/acme/go-isatty"
+            "github.com/acme/nats.go"
+            "gopkg.in/yaml.v3"
+            "k8s.io/api/core/v1"
+            "github.com/acme/vendored"
+            "app/internal/folder"
+            . "app/internal/dotted"
+        )
+        type event struct{ time int }
+        func main() {
+            os := event{time: 1}
+            println(os.time, isatty.A, nats.A, yaml.A, v1.A, other.A, named.A, Dotted, state.time)
+        }
+        #- state.go
+        package main
+        import "github.com/acme/json-iterator"
+        var state = event{jsoniter.A}
+        #- internal/folder/a.go
+        package named
+        const A = 1
+        #- internal/dotted/a.go
+        package dotted
+        const Dotted = 1
+        #- vendor/github.com/acme/vendored/a.go
+        package other
+    """)
+
+
+def test_the_last_user_of_an_import_with_effects_is_held():
+    check("""
+        #- go.mod
+        module app
+        #- main.go
+        package main
+        import (
+            "app/internal/codec"
+            "fmt"
+            "image/png"
+            . "math"
+        )
+        func main() {
+            // fmt.Println("off")
+        }
+        func save() { png.Encode(nil, nil) } // <- dead-code save ?
+        func name() string { return codec.Name } // <- dead-code name ?
+        func area() float64 { return Pi } // <- dead-code area ?
+        func show() { fmt.Print() } // <- dead-code show
+        #- internal/codec/codec.go
+        package codec
+        var Name string
+        func init() { Name = "a" }
+    """)
