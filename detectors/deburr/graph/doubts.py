@@ -76,9 +76,16 @@ class Doubts:
             return _MENTIONED
         if not definition.private and self._has_no_entry(unit):
             return _NO_ENTRY
+        if not unit.language.duck_typed and self._in_generated_code(definition.name):
+            return "a template or a macro may spell its name"
         if definition.owner:
             return self._of_method(unit, definition)
         return self._of_class(unit, definition) or self._of_name(unit, definition)
+
+    def _in_generated_code(self, name: str) -> bool:
+        if Trait.LOOKS_UP_MEMBERS not in self._clues[Clue.TRAIT]:
+            return False
+        return name in self._clues[Clue.MEMBER] or self._may_be_built(name)
 
     def _of_method(self, unit: Unit, method: Definition) -> str:
         owner, clues = self._whole.owners(name_node(unit.path, method.symbol))[0], self._clues

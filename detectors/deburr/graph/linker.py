@@ -105,7 +105,9 @@ class _Linker:
     def _owners(self, owner: str) -> tuple[str, ...]:
         if self._unit.is_class(owner):
             return (self._node(owner),)
-        values = sorted(self._resolver.path(self._unit, owner).values)
+        meaning = self._resolver.path(self._unit, owner)
+        # If the name could stand for a type from outside, nothing here can tell that it is dead.
+        values = [] if meaning.outside else sorted(meaning.values)
         owning = [n for n in values if self._units[split(n)[0]].kinds(split(n)[1]) <= OWNING_KINDS]
         return tuple(values) if values and owning == values else (self._unit.path,)
 

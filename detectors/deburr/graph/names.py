@@ -8,6 +8,9 @@ from deburr.graph.units import Unit
 from deburr.languages.hooks import Origin, Resolution
 from deburr.syntax.facts import EVERYTHING, Import
 
+# An import whose path starts with its own name would grow for ever.
+_MOST_ROUNDS = 40
+
 
 @dataclass(slots=True)
 class Meaning:
@@ -30,8 +33,11 @@ class Resolver:
         self._units = units
         self._names: dict[str, Meaning] = {}
         self._closures: dict[str, list[Unit]] = {}
-        # Imports of a path that are being followed. One may lead back to itself.
-        self._following: set[tuple[str, Import]] = set()
+        # What each import of a path stands for; and the guesses so far, while some are worked out.
+        self._own_paths: dict[tuple[str, Import], Meaning] = {}
+        self._guesses: dict[tuple[str, Import], Meaning] = {}
+        self._guessed_closures: dict[str, list[Unit]] = {}
+        self._used_guess = False
         self.consulted: set[str] = set()
 
     def path(self, unit: Unit, path: str) -> Meaning:
@@ -83,24 +89,44 @@ class Resolver:
         """The file, and all whose names its star imports bring in."""
         if path in self._closures:
             return self._closures[path]
-        closure = self._closures[path] = [self._units[path]]
+        if path in self._guessed_closures:
+            self._used_guess = True
+            return self._guessed_closures[path]
+        closure, seen, final = [self._units[path]], {path}, True
         for unit in closure:
             self.consulted.add(name_node(unit.path, EVERYTHING))
             for star in unit.stars:
                 files = dict.fromkeys(self.loads(unit, self.modules(unit, star).modules))
-                closure += [self._units[f] for f in files if self._units[f] not in closure]
-        if self._following and closure[0].stars:
-            # It may lack what the imports that are being followed would bring in.
-            del self._closures[path]
+                closure += [self._units[file] for file in files if file not in seen]
+                seen.update(files)
+                final &= not star.path or (unit.path, star) in self._own_paths
+        (self._closures if final else self._guessed_closures)[path] = closure
         return closure
 
     def _own_path(self, unit: Unit, found: Import) -> Meaning:
-        if (unit.path, found) in self._following:
-            return Meaning()
-        self._following.add((unit.path, found))
-        meaning = self.path(unit, found.path)
-        self._following.remove((unit.path, found))
-        return meaning
+        key = (unit.path, found)
+        if key not in self._own_paths:
+            if self._guesses:
+                self._used_guess = True
+                return self._guesses.setdefault(key, Meaning())
+            self._settle(key)
+        return self._own_paths[key]
+
+    def _settle(self, first: tuple[str, Import]) -> None:
+        """Imports may lead to each other, so all that this one needs are resolved in rounds."""
+        guesses = self._guesses = {first: Meaning()}
+        for _ in range(_MOST_ROUNDS):
+            before = dict(guesses)
+            for key in reversed(before):
+                self._used_guess = False
+                guesses[key] = self.path(self._units[key[0]], key[1].path)
+                if not self._used_guess:
+                    self._own_paths[key] = guesses[key]
+            self._guessed_closures = {}
+            if first in self._own_paths or guesses == before:
+                break
+        self._guesses = {}
+        self._own_paths.update(guesses)
 
     def _bindings(self, unit: Unit, name: str) -> list[str]:
         nodes = self.providers(unit.path, name)
@@ -127,9 +153,12 @@ class Resolver:
                 if child := unit.layout.child_of_file(giver.path, name):
                     meaning.modules.add(child)
                     meaning.reached += unit.layout.files(child)
+            if outer := unit.layout.outer_module(unit.path, name):
+                meaning.modules.add(outer)
+                meaning.reached += unit.layout.files(outer)
             if not meaning.reached:
                 meaning.outside.add(name)
-            if self._following:
+            if self._guesses:
                 return meaning
             self._names[node] = meaning
         return self._names[node]

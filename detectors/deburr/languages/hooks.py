@@ -97,6 +97,10 @@ class Layout(ABC):
         """The module that this name stands for in a file, whatever the file binds."""
         return None
 
+    def outer_module(self, path: str, name: str) -> str | None:
+        """The module that this name stands for in a file, beside whatever the file binds."""
+        return None
+
     def files_below(self, module: str) -> Iterable[str]:
         return ()
 

@@ -4,8 +4,9 @@ from deburr.languages.go.language import GO
 from deburr.languages.hooks import Language
 from deburr.languages.javascript.language import SCRIPT_LANGUAGES
 from deburr.languages.python.language import PYTHON
+from deburr.languages.rust.language import RUST
 
-LANGUAGES = (PYTHON, GO, *SCRIPT_LANGUAGES)
+LANGUAGES = (PYTHON, GO, RUST, *SCRIPT_LANGUAGES)
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 
