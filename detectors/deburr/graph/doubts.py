@@ -53,6 +53,8 @@ class Doubts:
         clues = self._clues
         if any(unit.path in clues[clue] for clue in (Clue.NAMED, Clue.ESCAPED, Clue.INSPECTED)):
             return _IN_STRING
+        if unit.role.main:
+            return "a host may load it as the main file of a program"
         if unit.module_name in clues[Clue.WORD]:
             return _MENTIONED
         if loader_scope(unit) in clues[Clue.LOADS_ANY]:
