@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/.installed
 NEOVIM := .tools/neovim
 
-.PHONY: demo test test-editors test-releases lint vsix bench
+.PHONY: demo test test-editors test-releases lint vsix bench precision
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -41,3 +41,6 @@ vsix: node_modules/.installed
 
 bench: $(INSTALLED)
 	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.speed
+
+precision: $(INSTALLED)
+	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.precision $(SUBJECTS)

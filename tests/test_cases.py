@@ -30,7 +30,7 @@ def test_case(case, project):
     assert [wanted for wanted in expect["must"] if not reported(wanted, findings)] == []
     assert [wanted for wanted in expect["must_not"] if reported(wanted, findings)] == []
 
-    programs = [expect["run"]] if "run" in expect else []
+    programs = [expect["run"]] if "run" in expect and shutil.which(expect["run"][0]) else []
     before = [subprocess.check_output(program, cwd=project.root) for program in programs]
     assert project.goal("--no-model", status=None)["outcome"] in ("met", "no-progress")
     assert [subprocess.check_output(program, cwd=project.root) for program in programs] == before

@@ -98,6 +98,24 @@ def test_a_name_that_only_looks_the_same_is_no_use(code):
     """)
 
 
+def test_an_export_that_settles_a_clash_between_stars_stays():
+    check("""
+    #- main.ts
+    import { a } from "./index";
+    import { Same } from "./one";
+    import { Same as Other } from "./two";
+    a(Same, Other);
+    #- index.ts
+    export * from "./one";
+    export * from "./two";
+    export { Same } from "./one";
+    #- one.ts
+    export const a = 1, Same = 1;
+    #- two.ts
+    export const Same = 2;
+    """)
+
+
 def test_commonjs():
     check("""
     #- main.cjs

@@ -168,6 +168,11 @@ class _Linker:
         if found.member != EVERYTHING:
             self._edges(self._node(SURFACE)).add(self._node(found.key))
             self._edges(self._node(EVERYTHING)).add(self._node(found.key))
+        # It settles which one is meant, of several that star exports bring in.
+        named = found.member != EVERYTHING and self._unit.stars
+        if named and len(self._resolver.providers(self._unit.path, found.key)) > 2:
+            self._edges(self._unit.path).add(self._node(found.key))
+            self._links.referenced.add(self._node(found.key))
 
     def _assumed_loaded(self) -> clues.Found:
         """`import a` does not load `a.b`: code that reads it relies on some other import."""

@@ -82,6 +82,7 @@ def _member(walk: Walk, node: Node, scope: Scope) -> None:
             walk.sheet.hint(Hint.INSPECTED, path[:1])
         if ".".join(path) in _MAIN_GUARDS:
             walk.sheet.note(Trait.STARTS)
+            walk.sheet.note(Trait.SCRIPT)
     elif module := required(root):
         walk.use(".".join([_load(walk, module, root, scope), *names]), root, scope)
     else:
