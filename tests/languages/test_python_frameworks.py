@@ -198,8 +198,12 @@ CASES = {
         #- schema/env.py
         from alembic import context
         from tables import metadata
+        from orders import Order
         target_metadata = metadata
         context.configure(target_metadata)
+        #- orders.py
+        import sqlmodel
+        class Order(sqlmodel.SQLModel, table=True): ...
         #- schema/versions/a1_first.py
         from tables import seed
         revision = "a1"

@@ -143,6 +143,24 @@ CASES = {
         #- store/user.py
         def b(): ...  # <- orphan-file user.py ?
     """,
+    "strings that name the file's own definitions": """
+        import uvicorn
+        def build(): ...
+        def serve(): ...
+        def formatter(): ...
+        def job(): ...
+        uvicorn.run("__main__:build"), uvicorn.run(f"{__name__}:serve")
+        uvicorn.run(f"{__name__}.formatter", __name__ + ".job")
+    """,
+    "what a script keeps for the pickle that it loads": """
+        import joblib
+        import os  # <- unused-import os
+        from steps import Scaler
+        def tokenize(): ...  # <- dead-code tokenize ?
+        joblib.load("model.pkl")
+        #- steps.py
+        class Scaler: ...
+    """,
     "scripts with no main guard": """
         #- main.py
         #- tools/exits.py

@@ -68,3 +68,15 @@ def test_an_entry_point_may_be_a_class_or_a_method(entry):
         def spare(): ...  # <- dead-code spare
     """
     check(code, entry_points=(entry,))
+
+
+def test_an_entry_point_that_names_nothing_is_reported(project):
+    project.write("""
+        #- deburr.toml
+        entry-points = ["jobs/*.py:run", "jobs.a:run", "jobs.a:rn", "jobs/c.py", "job/*.py"]
+        #- jobs/a.py
+        def run(): ...
+        #- jobs/b.py
+    """)
+    skipped = {entry["file"] for entry in project.scan()["skipped"]}
+    assert skipped == {"jobs.a:rn", "jobs/c.py", "job/*.py"}

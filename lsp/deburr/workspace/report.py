@@ -12,8 +12,11 @@ from deburr.ledger.score import Pair, debt_of, score_of
 from deburr.ledger.state import merge
 from deburr.schema.finding import Finding, Status
 from deburr.schema.zone import QUIET_ZONES
+from deburr.workspace.entry_points import idle_entry_points
 from deburr.workspace.recheck import Recheck
 from deburr.workspace.snapshot import Snapshot
+
+_IDLE = "the config lists it in `entry-points`, and it names nothing in the workspace"
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,12 @@ class Report:
     @property
     def skipped(self) -> dict[str, str]:
         snapshot = self.snapshot
-        return {
+        files = {
             path: facts.problem
             for path, facts in sorted(snapshot.facts.items())
             if facts.problem and (snapshot.zone(path) not in QUIET_ZONES or not facts.outline.words)
         }
+        return files | dict.fromkeys(idle_entry_points(snapshot), _IDLE)
 
 
 def make_report(

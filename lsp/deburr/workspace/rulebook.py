@@ -48,12 +48,7 @@ class Rulebook:
     def for_graph(self, paths: Collection[str]) -> Settings:
         """All that bears on what is alive, with the entry points of every table spelled out."""
         settings = self.settings
-        entry_points = {
-            found
-            for table in self._tables
-            for entry in table.entry_points
-            for found in self._spelled_out(entry, table, paths)
-        }
+        entry_points = set().union(*self.entry_points(paths).values())
         # What reads every public name of a file may call the methods of its classes too.
         whole = (found.files for found in settings.conventions if found.files and not found.names)
         methods = (Convention(files, _PUBLIC_METHODS) for files in whole)
@@ -63,6 +58,14 @@ class Rulebook:
             kind=settings.kind,
             projects=settings.projects,
         )
+
+    def entry_points(self, paths: Collection[str]) -> dict[str, set[str]]:
+        """Each as it is written, with what it comes to among these files."""
+        found: dict[str, set[str]] = {}
+        for table in self._tables:
+            for entry in table.entry_points:
+                found.setdefault(entry, set()).update(self._spelled_out(entry, table, paths))
+        return found
 
     def _spelled_out(self, entry: str, table: Rules, paths: Collection[str]) -> list[str]:
         pattern, colon, name = entry.partition(":")

@@ -83,6 +83,7 @@ _LAZY_PACKAGES = _names("""
 
 _IMPORTED_FOR_EFFECT = _pattern(r"""
     (readline | rlcompleter | site | this | antigravity | sitecustomize | encodings\.\w+ | _strptime
+  | pillow_(avif|jxl) | torch_(npu|xla|mlu) | tensorflow_(text|io) | ale_py | hdf5plugin | rioxarray
   | mpl_toolkits\.mplot3d | sklearn\.experimental | gevent\.monkey | django\.test\.signals
   | .*\.(auto|autoinit|pandas|xarray|signals|patch|plugins?|accessors?|register\w*))(\..*)?
 """)
@@ -165,7 +166,7 @@ def outside_base(path: str) -> OutsideBase:
 
 
 def import_risk(found: Import, origin: Origin) -> ImportRisk:
-    if _IMPORTED_FOR_EFFECT.fullmatch(found.module):
+    if _IMPORTED_FOR_EFFECT.fullmatch(found.module) or found.member.endswith("ImagePlugin"):
         return ImportRisk.KNOWN_EFFECT
     if origin is Origin.STANDARD or found.member:
         return ImportRisk.NONE

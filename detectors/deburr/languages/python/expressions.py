@@ -21,6 +21,8 @@ _PATTERNS = frozenset(
 )  # fmt: skip
 # `Optional["Node"]` and `list["Node"]` quote a type; `CONFIG["key"]` and `row["key"]` do not.
 _GENERIC = re.compile(r"(?:\w+\.)*(?:[A-Z][a-z]\w*|list|dict|set|frozenset|tuple|type)")
+# f"{__name__}.helper" and __name__ + ".helper" name something of this module.
+_OWN_NAME = re.compile(r"""\b__name__(?:\}|\s*\+\s*["'])\.([A-Za-z_]\w*)""")
 _QUOTED = re.compile(r"""["'].*["']""", re.DOTALL)
 
 
@@ -89,6 +91,7 @@ def _string(notes: Notes, scope: Scope, node: Node) -> list[Node]:
             notes.hints.update(string_hints(text(part)))
     if len(content) > 1:
         notes.note_built_name(*affixes(node))
+        scope.reads.update(_OWN_NAME.findall(text(node)))
     return [part for part in content if part.type != "string_content"]
 
 
@@ -96,6 +99,8 @@ def _binary_operator(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     children = node.named_children
     if children and children[0].type == "string":
         notes.note_built_name(*affixes(node))
+    elif children and children[0].type == "identifier" and text(children[0]) == "__name__":
+        scope.reads.update(_OWN_NAME.findall(text(node)))
     elif scope.eager and text(field(node, "operator")) in (">>", "<<"):
         # Pipelines are wired with shifts: `extract >> load`.
         notes.note_call(scope, "int" if children[-1].type == "integer" else "?")

@@ -19,8 +19,10 @@ from deburr.syntax.facts import (
     FileFacts,
     Function,
     Import,
+    Kind,
     Outline,
     Place,
+    Trait,
     Unreachable,
     UnreadLocal,
     group_hints,
@@ -73,6 +75,8 @@ def _assemble(top: TopLevel, comments: Comments, source: Source) -> FileFacts:
         None if top.exports is None else frozenset(top.exports),
         group_hints(comments.hints.union(file_hints(top, names))),
     )
+    if outline.has(Trait.UNPICKLES) and (top.has_main_guard or outline.has(Trait.RUNS)):
+        outline = _kept_for_pickles(outline)
     if outline.exports and top.lists_exports and not _reads_exports(top):
         outline = marked(outline, outline.exports.__contains__)
     return FileFacts(
@@ -85,6 +89,23 @@ def _assemble(top: TopLevel, comments: Comments, source: Source) -> FileFacts:
         tuple(comments.suppressions),
         count_lines(source.data),
     )
+
+
+def _kept_for_pickles(outline: Outline) -> Outline:
+    """A pickle that a script wrote names things in `__main__`, and the reader must have them."""
+    reason = "stored objects that the script loads may refer to it"
+
+    def definition(found: Definition) -> Definition:
+        named = found.kind is Kind.FUNCTION and not found.private
+        return replace(found, hold=reason) if named else found
+
+    def imported(found: Import) -> Import:
+        standard = found.module.partition(".")[0] in conventions.STANDARD_MODULES
+        named = found.member and not (standard or found.local)
+        return replace(found, purpose=found.purpose or reason) if named else found
+
+    definitions, imports = map(definition, outline.definitions), map(imported, outline.imports)
+    return replace(outline, definitions=tuple(definitions), imports=tuple(imports))
 
 
 def _reads_exports(top: TopLevel) -> bool:

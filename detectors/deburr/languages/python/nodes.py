@@ -4,7 +4,6 @@ import re
 import unicodedata
 from functools import cache
 
-import tree_sitter_python
 from tree_sitter import Language, Node
 
 from deburr.syntax.nodes import field
@@ -17,6 +16,8 @@ _DOTTED = re.compile(rb"[A-Za-z_\x80-\xff][\w.\x80-\xff]*")
 
 @cache
 def grammar() -> Language:
+    import tree_sitter_python
+
     return Language(tree_sitter_python.language())
 
 

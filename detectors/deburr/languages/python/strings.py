@@ -13,6 +13,8 @@ from deburr.syntax.source import words_in
 # "f{i}" would otherwise cast doubt on every name that starts with an f.
 _SHORTEST_AFFIX = 3
 _TOKEN = re.compile(r"[\w./:-]{1,200}")
+# "__main__:app", or the end of f"{module}:app".
+_IN_THIS_PROGRAM = re.compile(r"(?:__main__[.:]|:)([A-Za-z_]\w*)")
 _COMMAND = re.compile(r"\.py\b|-m |\w:[A-Za-z_]")
 _TEMPLATE_MEMBER = re.compile(r"[\w)\]{]\.([A-Za-z_]\w*)")
 _PATTERN = re.compile(r"([\w.]*)(?:(?:%s|%\(\w+\)s|%d|\{\w*\})[\w.]*?)+(?<=[sd}])(\w*)")
@@ -24,6 +26,8 @@ PATH = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
 def string_hints(content: str) -> Iterator[tuple[Hint, str]]:
     if _TOKEN.fullmatch(content):
         yield Hint.STRING, content
+        if own := _IN_THIS_PROGRAM.match(content):
+            yield Hint.WORD, own[1]
         if content[-1] == "_" or content[0] == "_":
             yield from affix_hints(content if content[-1] == "_" else "", content)
         return

@@ -81,7 +81,7 @@ ALEMBIC = Framework(
     name="Alembic",
     packages="alembic flask_migrate",
     conventions=(
-        runs("env.py"),
+        loads("env.py"),
         loads("**/versions/**/*.py", "*revision branch_labels depends_on upgrade* downgrade*"),
     ),
 )
