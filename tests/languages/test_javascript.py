@@ -383,7 +383,10 @@ def test_aliases_and_workspaces():
     #- web/src/start.ts
     import { a } from "$lib/a"; import { b } from "#own/b"; import { c } from "base/c";
     import { d } from "@unknown/deep/d"; import { e } from "kit/e"; import map from "lodash/map";
-    run(a, b, c, d, e, map);
+    import { state } from "$app/state.svelte";
+    run(a, b, c, d, e, map, state, require(path.resolve(root, "package.json")));
+    #- web/src/state.svelte.ts
+    export const state = 1;
     #- web/src/library/a.ts
     export const a = 1;
     #- web/src/own/b.ts
@@ -490,6 +493,8 @@ def test_a_file_with_a_syntax_error_keeps_what_it_mentions():
         "x" + ".a()" * 3000,
         "require(" + "'a' + " * 3000 + "b)",
         "export type * from './a'",
+        "type A = import('./a').B[]",
+        "interface A {\n  a: string\n  in_reply?: string\n}",
         "await original<typeof import('./a')>()",
         "interface A {\n  <T>(a: T): B<T>\n  // Next.\n  <T>(): T\n}\nconst f =\n  <T>(a: T) => a",
         "export * as default from './a'; export { default, a as 'b c' } from './a'",

@@ -60,9 +60,13 @@ class Files:
     def ending_in(self, tail: str) -> list[str]:
         if "*" in tail:
             return self.matching(f"*{tail}")
-        tail = f"/{stem(tail).lower()}"
-        names = self._by_name.get(tail.rpartition("/")[2], ())
-        return [path for name in names if f"/{name}".endswith(tail) for path in self.at(name)]
+        return [
+            path
+            for end in dict.fromkeys((tail.lower(), stem(tail).lower()))
+            for name in self._by_name.get(end.rpartition("/")[2], ())
+            if f"/{name}".endswith(f"/{end}")
+            for path in self.at(name)
+        ]
 
     def built_into(self, package: str, output: str, *, guess: bool) -> list[str]:
         """The sources of a file, by its path from the package's folder, that a build writes."""

@@ -88,7 +88,7 @@ def _specifier(node: Node, *, follow: bool = True) -> str:
         return "".join(_specifier(piece, follow=follow) for piece in parts(node))
     steps = arguments(node) if node.type == "call_expression" else []
     joins = dotted(callee(node)).removeprefix("path.") in ("join", "resolve")
-    if joins and steps and text(steps[0]) in _OWN_FOLDER:
+    if joins and steps:
         return "/".join(_specifier(step, follow=follow) for step in steps)
     return ANY
 

@@ -10,7 +10,8 @@ from deburr.syntax.source import Source
 _LONE_AMPERSAND = re.compile(rb"&(?<!&&)(?!&)")
 _TYPE_STAR = re.compile(rb"(?m)^export type(?= \*)")
 _MODULE_AS_TYPE_ARGUMENT = re.compile(rb"""<\s*typeof import\(["'][^"'\n]*["']\)\s*>(?=\()""")
-_GENERIC_AT_LINE_START = re.compile(rb"(?m)^[ \t]*([ \t])<(?=[A-Z\s]|const )")
+_ARRAY_OF_IMPORTED = re.compile(rb"""\bimport\(["'][^"'\n]*["']\)[\w.]+(?=\[\])..""")
+_TAKEN_AS_CONTINUATION = re.compile(rb"(?m)^[ \t]*([ \t])(?:<(?=[A-Z\s]|const )|in[_\d])")
 _ENDS_A_TYPE = re.compile(rb"""(?:[\w\])}'"]|(?<!=)>)\Z""")
 _COMMENT_STARTS = (b"//", b"/*", b"*")
 _LINES_ABOVE_BYTES = 2000
@@ -23,6 +24,7 @@ def with_jsx(source: Source) -> Source:
 
 def with_types(source: Source) -> Source:
     data = _TYPE_STAR.sub(b"export     ", source.data)
+    data = _ARRAY_OF_IMPORTED.sub(lambda match: match[0][:-2] + b"  ", data)
     return Source(_MODULE_AS_TYPE_ARGUMENT.sub(lambda m: re.sub(rb"[^\r\n]", b" ", m[0]), data))
 
 
@@ -31,9 +33,9 @@ def tsx(source: Source) -> Source:
 
 
 def typescript(source: Source) -> Source:
-    """A generic call signature is refused after a member that ends with no semicolon."""
+    """After a member with no semicolon, one that starts with `<T>` or `in_` is refused."""
     data = bytearray(with_types(source).data)
-    for match in _GENERIC_AT_LINE_START.finditer(source.parsable):
+    for match in _TAKEN_AS_CONTINUATION.finditer(source.parsable):
         above = source.data[max(0, match.start() - _LINES_ABOVE_BYTES) : match.start()]
         lines = filter(None, (line.strip() for line in reversed(above.splitlines())))
         code = next((line for line in lines if not line.startswith(_COMMENT_STARTS)), b"")
