@@ -15,6 +15,8 @@ class Cut:
     left: list[bytes]
     opens_block: bool = False
     closes_block: bool = False
+    # Blank lines inside it that part two groups of lines.
+    gap: int = 0
 
 
 def cut_lines(source: Source, cuts: list[Cut], comment: bytes) -> list[Edit]:
@@ -40,7 +42,7 @@ def _joined(source: Source, cuts: list[Cut]) -> list[Cut]:
         gap = _blank_lines(source, previous.last + 1, 1) if previous else 0
         if previous and not previous.left and previous.last + 1 + gap >= cut.first:
             previous.last, previous.left = cut.last, cut.left
-            previous.closes_block = cut.closes_block
+            previous.closes_block, previous.gap = cut.closes_block, max(gap, previous.gap)
         else:
             joined.append(cut)
     return joined
@@ -56,6 +58,8 @@ def _as_edit(source: Source, cut: Cut, comment: bytes) -> Edit:
             last += after
         elif at_end or cut.closes_block:
             first -= before
+        elif cut.gap and not (before or after):
+            return Edit(source.line_start(first), source.line_start(last + 1), source.newline)
         else:
             last += min(before, after)
     start, end = source.line_start(first), source.line_start(last + 1)
