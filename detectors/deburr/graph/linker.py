@@ -82,7 +82,11 @@ class _Linker:
             meaning = self._resolver.path(unit, path)
             self._paths[path] = meaning.reached
             if unit.language.explicit_exports:
-                self._paths[path] = meaning.reached + self._surfaces(meaning.modules)
+                # A compiled language has no module as a value: `run()` is not `mod run`.
+                whole = unit.language.duck_typed or not meaning.values
+                self._paths[path] = meaning.reached + self._surfaces(
+                    meaning.modules if whole else ()
+                )
             else:
                 self._note_escape(path, meaning)
             if not self._resolver.path(unit, root).reached and root not in unit.language.builtins:

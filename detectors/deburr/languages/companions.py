@@ -137,7 +137,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
         (r"[^/]*\.(astro|mdx|marko|gjs|gts|coffee)", _component),
         (r"[^/]*\.(sql|tex|gotm?pl)", _template),
         (r"[^/]*\.s", _assembly),
-        (r"[^/]*\.(pyi|pyx|pxd|pyw|robot|py[-_.](tpl|in)|templ|y|lalrpop|rs\.in)", _code),
+        (r"[^/]*\.(pyi|pyx|pxd|pyw|robot|py[-_.](tpl|in)|templ|y|lalrpop|udl|rs\.in)", _code),
         (r"[^/]*\.ipynb", _notebook),
         (r"[^/]*\.(md|rst|txt)", _document),
         (r"[^/.]+", _script),
@@ -148,7 +148,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
 _AUDIENCES = [
     ("python", re.compile(r"\.(py[^/]*|pxd|robot|ipynb)$")),
     ("go", re.compile(r"\.(s|templ|y)$", re.IGNORECASE)),
-    ("rust", re.compile(r"\.(lalrpop|rs\.in)$")),
+    ("rust", re.compile(r"\.(lalrpop|udl|rs\.in)$")),
 ]
 
 

@@ -50,6 +50,8 @@ class Role(NamedTuple):
     deploys: bool = False
     # Its compiler refuses an unused import or local.
     rejects_unused: bool = False
+    # No target of its project's build takes it in.
+    unbuilt: bool = False
     # Its compiler drops an import that no code uses, with the effects of loading it.
     elides_imports: bool = False
 
