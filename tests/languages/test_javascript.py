@@ -293,6 +293,27 @@ def test_scripts_share_their_globals_with_pages_and_each_other():
     """)
 
 
+def test_a_script_that_also_serves_node_keeps_its_globals():
+    check_files("""
+    #- index.html
+    <script src="both.js"></script><script src="desktop.js"></script><script src="use.js"></script>
+    #- both.js
+    function shared() {}
+    function lone() {}  // <- dead-code lone ?
+    if (typeof module !== "undefined") module.exports = {};
+    #- desktop.js
+    const fs = require("fs");
+    function onPage() { return fs; }
+    function viaWindow() {}
+    function rewired() {}
+    function alike() {}  // <- dead-code alike
+    #- use.js
+    shared(onPage(), window.viaWindow, other.alike);
+    #- desktop.test.js
+    rewire("./desktop").__get__("rewired");
+    """)
+
+
 def test_components_use_names_in_their_markup():
     check("""
     #- main.js

@@ -24,6 +24,7 @@ class Clue(Enum):
     PREFIX = auto()
     SUFFIX = auto()
     WORD = auto()
+    GLOBAL = auto()
     COMMENTED = auto()
     DOCUMENTED = auto()
     # Methods that their own class calls. Borrowed by another class, the call would go there.
@@ -68,6 +69,7 @@ _PASSED_ON = {
     Hint.PREFIX: Clue.PREFIX,
     Hint.SUFFIX: Clue.SUFFIX,
     Hint.WORD: Clue.WORD,
+    Hint.GLOBAL: Clue.GLOBAL,
     Hint.COMMENTED: Clue.COMMENTED,
     Hint.DOCUMENTED: Clue.DOCUMENTED,
 }

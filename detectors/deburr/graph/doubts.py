@@ -53,7 +53,7 @@ class Doubts:
         clues = self._clues
         if any(unit.path in clues[clue] for clue in (Clue.NAMED, Clue.ESCAPED, Clue.INSPECTED)):
             return _IN_STRING
-        if unit.role.main:
+        if unit.role.main and not unit.language.explicit_exports:
             return "a host may load it as the main file of a program"
         if unit.module_name in clues[Clue.WORD]:
             return _MENTIONED
@@ -121,8 +121,7 @@ class Doubts:
     def _of_name(self, unit: Unit, definition: Definition) -> str:
         name, clues = definition.name, self._clues
         if definition.private and unit.language.explicit_exports:
-            shared = unit.outline.has(Trait.SHARES_NAMES) and self._is_spelled(name)
-            return "another script may use it" if shared else self._evaluated(unit)
+            return self._of_unexported(unit, definition) or self._evaluated(unit)
         if name_node(unit.path, definition.symbol) in clues[Clue.NAMED]:
             return _IN_STRING
         if self._unresolved(unit, name):
@@ -135,6 +134,15 @@ class Doubts:
         if unit.path not in self._alive and not definition.private:
             return self._loaded_unseen(unit)
         return ""
+
+    def _of_unexported(self, unit: Unit, definition: Definition) -> str:
+        name, clues = definition.name, self._clues
+        shares = unit.outline.has(Trait.SHARES_NAMES)
+        if shares and (name in clues[Clue.GLOBAL] or (definition.hold and self._is_spelled(name))):
+            return "another script may use it"
+        # Tests load a file's text, or rewire it, to get at what it does not export.
+        opened = unit.language.duck_typed and unit.path in clues[Clue.NAMED]
+        return _IN_STRING if opened and name in clues[Clue.STRING] else ""
 
     def _evaluated(self, unit: Unit) -> str:
         inspected = unit.path in self._clues[Clue.INSPECTED]

@@ -69,6 +69,8 @@ class Hint(StrEnum):
     WORD = "word"
     # A word by which a document may name a program. It keeps nothing alive.
     DOCUMENTED = "documented"
+    # A name that code reads off the global scope, where another script may have put it.
+    GLOBAL = "global"
     # A word in commented-out code.
     COMMENTED = "commented"
     # "callee path", for a class or factory that is given to a call, or whose product is.

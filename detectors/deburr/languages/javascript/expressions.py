@@ -28,6 +28,7 @@ _NAME_OR_PATH = re.compile(r"[\w@./~$*{},:#-]{2,200}")
 _SCRIPT_FILE = re.compile(r"(?<![\w@./~-])[\w@./~-]{1,200}\.[cm]?[jt]sx?\b")
 _PAGE_CODE = re.compile(r"""(?:\bon\w+=|javascript:|<script\b)[^\n]*|^[\w.]+\(.*""")
 _POSITION = re.compile(r"[ijkn]|idx|\w*[iI]ndex|\d+|\w+(?:\.length)? ?[-+] ?\d+|[ijk](?:\+\+|--)")
+_GLOBAL_OBJECTS = frozenset({"window", "globalThis", "self", "top", "parent", "opener"})
 _MAIN_GUARDS = frozenset({"require.main", "import.meta.main", "module.parent"})
 
 
@@ -38,7 +39,8 @@ def note_text(sheet: Sheet, content: str) -> None:
     elif len(content) > 3:
         sheet.hint(Hint.STRING, _SCRIPT_FILE.findall(content) if "." in content else ())
         code = _PAGE_CODE.findall(content) if "(" in content or "=" in content else ()
-        sheet.hint(Hint.MEMBER, words_in(" ".join(code)))
+        for hint in (Hint.MEMBER, Hint.GLOBAL) if code else ():
+            sheet.hint(hint, words_in(" ".join(code)))
 
 
 def _string(walk: Walk, node: Node, scope: Scope) -> None:
@@ -78,6 +80,8 @@ def _member(walk: Walk, node: Node, scope: Scope) -> None:
     elif root.type in ("identifier", "meta_property"):
         path = [text(root), *names]
         _use_value(walk, path, root, scope)
+        if path[0] in _GLOBAL_OBJECTS:
+            walk.sheet.hint(Hint.GLOBAL, names)
         if names == ["prototype"]:
             walk.sheet.hint(Hint.INSPECTED, path[:1])
         if ".".join(path) in _MAIN_GUARDS:
@@ -116,8 +120,8 @@ def _subscript(walk: Walk, node: Node, scope: Scope) -> None:
 
 def _load(walk: Walk, module: str, call: Node, scope: Scope) -> str:
     at_once = scope.function is None and required(call) is not None
-    if text(callee(call)) == "require":
-        walk.sheet.marks.add(marks.COMMON_JS)
+    if at_once and scope is walk.top:
+        walk.sheet.marks.add(marks.LOADS_AS_COMMON_JS)
     timing = Timing.CONDITIONAL if at_once else Timing.LATER
     return inline_import(walk.sheet, module, span(call), timing)
 

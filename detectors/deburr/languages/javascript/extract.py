@@ -42,16 +42,16 @@ class ScriptExtractor(BraceExtractor):
         _read_documentation(sheet, comments)
         if marks.JSX in sheet.marks:
             _use_names(sheet, _JSX_FACTORIES)
-        if self.dialect is dialects.COMPONENT:
+        if is_component := self.dialect is dialects.COMPONENT:
             _read_component(sheet, source)
         elif marks.ES_MODULE in sheet.marks:
             _mark_types(sheet, typed=self.dialect is not dialects.JAVASCRIPT)
-        elif marks.COMMON_JS in sheet.marks:
+        elif not sheet.marks.isdisjoint((marks.COMMON_JS, marks.LOADS_AS_COMMON_JS)):
             _read_commonjs(sheet)
-        else:
+        if sheet.marks.isdisjoint((marks.ES_MODULE, marks.LOADS_AS_COMMON_JS)) and not is_component:
             _read_plain_script(sheet)
         used = merged_uses([*sheet.uses, *(found.uses for found, _ in sheet.definitions)])
-        sheet.hint(Hint.MEMBER, {path.partition(".")[0] for path in used.paths} - _bound(sheet))
+        sheet.hint(Hint.GLOBAL, {path.partition(".")[0] for path in used.paths} - _bound(sheet))
         sheet.note(Trait.LOOKS_UP_MEMBERS)
         if len(source.data) > _MINIFIED_LINE * (source.parsable.count(b"\n") + 4):
             sheet.note(Trait.GENERATED)
@@ -137,10 +137,12 @@ def _mark_types(sheet: Sheet, *, typed: bool) -> None:
 
 def _gives_no_value(sheet: Sheet, found: Import) -> bool:
     plain = found.timing is Timing.ALWAYS and not (found.public or found.purpose)
-    return plain and found.key not in sheet.marks and marks.COMMON_JS not in sheet.marks
+    return plain and found.key not in sheet.marks
 
 
 def _read_commonjs(sheet: Sheet) -> None:
+    # Electron runs such a file from a page too.
+    sheet.note(Trait.SHARES_NAMES)
     keys = {key for key in _bound(sheet) if marks.read_off_this(label(key)) in sheet.marks}
     _use_names(sheet, {key for key in keys if key != label(key)})
     purpose = "an ES module imports its exports as one object"

@@ -2,6 +2,8 @@
 
 ES_MODULE = ":es-module"
 COMMON_JS = ":commonjs"
+# Its top level needs CommonJS, where others only use it if it is there.
+LOADS_AS_COMMON_JS = ":loads-as-commonjs"
 JSX = ":jsx"
 
 

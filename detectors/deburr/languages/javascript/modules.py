@@ -107,7 +107,7 @@ def read_require(sheet: Sheet, declarator: Node) -> bool:
         _bind(sheet, name, module, member, where, Timing.ALWAYS)
     # The module may be an object or a class, whose members these are.
     sheet.uses.append(Uses(members=tuple(member for _, member, _ in bindings if member)))
-    sheet.marks.add(marks.COMMON_JS)
+    sheet.marks.add(marks.LOADS_AS_COMMON_JS)
     return bool(bindings)
 
 

@@ -111,7 +111,7 @@ def _expression(reader: Reader, statement: Node) -> None:
     inner = parts(statement)[0]
     left, right = field(inner, "left"), field(inner, "right")
     if module := required(inner):
-        reader.sheet.marks.add(marks.COMMON_JS)
+        reader.sheet.marks.add(marks.LOADS_AS_COMMON_JS)
         load_for_effect(reader.sheet, module, statement)
     elif inner.type == "assignment_expression" and left and right:
         _assignment(reader, statement, left, right)
@@ -122,10 +122,10 @@ def _expression(reader: Reader, statement: Node) -> None:
 def _assignment(reader: Reader, statement: Node, left: Node, right: Node) -> None:
     owner, _, name = dotted(left).rpartition(".")
     if dotted(left) == "module.exports":
-        reader.sheet.marks.add(marks.COMMON_JS)
+        reader.sheet.marks.add(marks.LOADS_AS_COMMON_JS)
         _module_exports(reader, right)
     elif owner in ("exports", "module.exports"):
-        reader.sheet.marks.add(marks.COMMON_JS)
+        reader.sheet.marks.add(marks.LOADS_AS_COMMON_JS)
         _offer(reader, name, right, statement, field(left, "property") or left)
     elif owner and not has_effects(right):
         root = owner.partition(".")[0]
