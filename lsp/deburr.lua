@@ -28,7 +28,8 @@ end
 local function reload_saved_buffers(_, _, context)
   local client = vim.lsp.get_client_by_id(context.client_id)
   for bufnr in pairs(client and client.attached_buffers or {}) do
-    if not vim.bo[bufnr].modified then
+    local exists = vim.uv.fs_stat(vim.api.nvim_buf_get_name(bufnr)) ~= nil
+    if exists and not vim.bo[bufnr].modified then
       vim.cmd.checktime(tostring(bufnr))
     end
   end
@@ -37,6 +38,10 @@ end
 local function find_root(bufnr, on_dir)
   local root = vim.fs.root(bufnr, { 'deburr.toml', '.git' })
     or vim.fs.root(bufnr, { 'pyproject.toml', 'setup.py' })
+    or vim.fs.root(bufnr, { 'go.work', 'pnpm-workspace.yaml' })
+    or vim.fs.root(bufnr, function(name)
+      return name == 'package.json' or name == 'go.mod' or name == 'Cargo.toml'
+    end)
   local cwd = vim.fn.getcwd()
   local in_cwd = vim.fs.relpath(cwd, vim.api.nvim_buf_get_name(bufnr)) ~= nil
   root = root or (in_cwd and cwd or nil)
@@ -46,7 +51,17 @@ end
 
 return {
   cmd = { 'deburr', 'server' },
-  filetypes = { 'python' },
+  filetypes = {
+    'python',
+    'javascript',
+    'javascriptreact',
+    'typescript',
+    'typescriptreact',
+    'vue',
+    'svelte',
+    'go',
+    'rust',
+  },
   root_dir = find_root,
   init_options = { announceWrites = true },
   handlers = { ['deburr/filesChanged'] = reload_saved_buffers },

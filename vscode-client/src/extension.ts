@@ -2,6 +2,23 @@ import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 import { findServer, SERVER_PATH } from "./executable";
 
+const LANGUAGES = [
+  "python",
+  "javascript",
+  "javascriptreact",
+  "typescript",
+  "typescriptreact",
+  "vue",
+  "svelte",
+  "go",
+  "rust",
+];
+const DOCUMENTS = [
+  ...LANGUAGES.map((language) => ({ scheme: "file", language })),
+  // These have no language of their own until another extension gives them one.
+  { scheme: "file", pattern: "**/*.{vue,svelte}" },
+];
+
 let client: LanguageClient | undefined;
 
 async function explainMissingServer(): Promise<void> {
@@ -26,7 +43,7 @@ async function restart(): Promise<void> {
     "deburr",
     "deburr",
     { command, args: ["server"] },
-    { documentSelector: [{ scheme: "file", language: "python" }] },
+    { documentSelector: DOCUMENTS },
   );
   await client.start();
 }

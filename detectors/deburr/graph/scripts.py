@@ -19,6 +19,7 @@ def guarded_files(whole: Whole) -> set[str]:
         if unit.outline.has(Trait.SCRIPT)
         and unit.zone is Zone.PRODUCTION
         and not is_opaque(unit)
+        and whole.links[path].roots == {path}
         and not (unit.role.main or unit.role.loaded or unit.role.public)
     }
 

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deburr.app.scanning import open_disk, scan
-from deburr.fixing.checks import Checks, suggested_check
+from deburr.fixing.checks import Checks
 from deburr.fixing.journal import journals, recover
+from deburr.fixing.suggestions import suggested_check
 from deburr.goal.goal import AnyEvent, Goal, Outcome, Result
 from deburr.goal.loop import Loop, Means
 from deburr.goal.tree import DryTree, SavedTree

@@ -10,8 +10,10 @@ from msgspec.structs import fields
 
 from deburr.app import goals, scanning
 from deburr.cli import render
+from deburr.cli.overview import show_map
 from deburr.cli.remove import remove
 from deburr.cli.runs import exit_status, stop_on_signals
+from deburr.cli.why import why
 from deburr.fixing.stopping import Stopper
 from deburr.goal.goal import Goal
 from deburr.schema.errors import DeburrError
@@ -84,6 +86,8 @@ def _server(arguments: Namespace) -> int:
 COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "scan": _scan,
     "goal": _goal,
+    "why": why,
+    "map": show_map,
     "remove": remove,
     "undo": _undo,
     "wontfix": _wontfix,

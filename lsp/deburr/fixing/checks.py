@@ -15,13 +15,6 @@ from deburr.schema.stop import Stop
 
 _KEPT_OUTPUT = 2000
 _POLL_SECONDS = 0.05
-_TEST_COMMANDS = {
-    "pytest.ini": "pytest -q",
-    "conftest.py": "pytest -q",
-    "manage.py": "python manage.py test",
-    "tests": "pytest -q",
-    "test": "pytest -q",
-}
 
 
 @dataclass(frozen=True)
@@ -56,10 +49,6 @@ class Checks:
             tail = output.read().decode(errors="replace").strip()
         how = f"ran past {self.minutes:g} minutes" if status is None else f"exited with {status}"
         return f"`{command}` {how}\n{tail}".strip()
-
-
-def suggested_check(root: Path) -> str:
-    return next((cmd for name, cmd in _TEST_COMMANDS.items() if (root / name).exists()), "")
 
 
 def _environment() -> dict[str, str]:

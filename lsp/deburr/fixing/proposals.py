@@ -9,7 +9,7 @@ from deburr.detectors.detector import Removals
 from deburr.detectors.registry import DETECTORS
 from deburr.languages.registry import source_language
 from deburr.model.client import Model
-from deburr.model.fixer import SYSTEM, code_in, prompt_for
+from deburr.model.fixer import code_in, prompt_for, system_for
 from deburr.schema.errors import RefusedError
 from deburr.schema.finding import Finding, Fix
 from deburr.schema.span import Edit, Span, apply_edits
@@ -92,7 +92,7 @@ def propose_by_model(
     brief = language.brief(source, name)
     limits = snapshot.rulebook.for_file(finding.file).thresholds
     prompt = prompt_for(finding, brief, limits, last_refusal)
-    code = code_in(model.ask(SYSTEM, prompt, stop), language.name)
+    code = code_in(model.ask(system_for(language), prompt, stop), language)
     text = _edited(source, language.rewrite(source, name, code))
     return Proposal(snapshot, {finding.file: text}, (finding,), only_deletes=False)
 

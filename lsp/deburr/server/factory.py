@@ -12,6 +12,7 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from deburr.app.mending import cluster_members
 from deburr.goal.goal import Goal
+from deburr.languages.registry import LANGUAGES
 from deburr.schema.errors import DeburrError
 from deburr.server import fixes, removals
 from deburr.server.documents import Folder, file_of
@@ -20,6 +21,11 @@ from deburr.server.messages import CLIENT_TOKEN, tell
 from deburr.server.positions import Positions
 from deburr.server.session import Session
 from deburr.workspace.config import find_root
+
+_WATCHED = """
+    *.toml *.cfg *.yml *.yaml *.html *.md *.sh Dockerfile .gitignore decisions.json
+    package.json tsconfig*.json jsconfig*.json vercel.json go.mod go.work
+"""
 
 Steps = Generator[Any, Any, Any]
 
@@ -86,7 +92,7 @@ def create_server() -> DeburrServer:
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def files_changed(params: types.DidChangeWatchedFilesParams) -> None:
         # A scan writes to `.deburr/`, which must not cause the next scan.
-        uris = [change.uri for change in params.changes]
+        uris = [change.uri for change in params.changes if "/node_modules/" not in change.uri]
         if any("/.deburr" not in uri or uri.endswith("/decisions.json") for uri in uris):
             server.session.rescan()
 
@@ -97,7 +103,8 @@ def _watch_files(server: DeburrServer) -> None:
     workspace = server.client_capabilities.workspace
     watching = workspace.did_change_watched_files if workspace else None
     if watching and watching.dynamic_registration:
-        pattern = "**/{*.py,*.toml,*.cfg,*.yml,*.yaml,Dockerfile,.gitignore,decisions.json}"
+        sources = (f"*{suffix}" for language in LANGUAGES for suffix in language.suffixes)
+        pattern = f"**/{{{','.join([*sources, *_WATCHED.split()])}}}"
         options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(pattern)])
         method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
         registration = types.Registration("deburr-files", method, options)

@@ -1,0 +1,87 @@
+"""`deburr why`: the reasoning about one piece of code."""
+
+import json
+import re
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from deburr.app import scanning
+from deburr.app.subjects import Subject, subjects_at, subjects_named
+from deburr.app.why import Answer, Searched, Step, explain
+from deburr.cli.places import workspace_path
+from deburr.cli.render import abridged, plain
+from deburr.languages.registry import language_of
+from deburr.schema.errors import DeburrError
+from deburr.schema.wording import counted
+from deburr.workspace.config import find_root
+from deburr.workspace.snapshot import Snapshot
+
+# A column is let pass, since `deburr scan` prints one.
+_IN_FILE = re.compile(r"(.+?):(?:([0-9]{1,9})(?::[0-9]+)?|([^:/]+))", re.DOTALL)
+# The verdict, and what it makes of the chain's first step.
+_WORDING = {
+    "alive": ("is alive", "an entry point"),
+    "doubted": ("may be in use, although no entry point reaches it", "in doubt"),
+    "held": ("looks dead, and is left to a person", "held"),
+}
+
+
+def why(arguments: Namespace) -> int:
+    root = find_root(arguments.folder)
+    report = scanning.scan(scanning.open_disk(root))
+    answers = explain(report, _subjects(report.snapshot, root, arguments.folder, arguments.target))
+    if arguments.format == "json":
+        print(json.dumps({"answers": msgspec.to_builtins(answers)}))
+    else:
+        print("\n\n".join("\n".join(map(plain, _lines(answer))) for answer in answers))
+    return 0
+
+
+def _subjects(snapshot: Snapshot, root: Path, folder: Path, target: str) -> list[Subject]:
+    if path := workspace_path(root, folder, target):
+        return subjects_at(snapshot, path, None)
+    match = _IN_FILE.fullmatch(target)
+    if match and (path := workspace_path(root, folder, match[1])):
+        if match[2]:
+            return subjects_at(snapshot, path, int(match[2]))
+        return subjects_named(snapshot, match[3], path)
+    file = match[1] if match else target
+    if "/" in file or (match and language_of(file)):
+        raise DeburrError(f"there is no file {file} in the workspace")
+    return subjects_named(snapshot, target.replace("::", "."))
+
+
+def _spelled(step: Step) -> str:
+    return f"{step.file}:{step.line} {step.kind} `{step.symbol}`" if step.symbol else step.file
+
+
+def _lines(answer: Answer) -> Iterator[str]:
+    verdict, first = _WORDING.get(answer.state, (f"is dead: {answer.reason}", ""))
+    yield f"{_spelled(answer.subject)} {verdict}"
+    for step in answer.chain[:1]:
+        yield f"  {_spelled(step)} is {first}: {answer.reason}"
+    for step in answer.chain[1:]:
+        yield f"  → {_spelled(step)}{' (matched by its name)' * step.by_name}"
+    if answer.signs:
+        signs = [f"{file} {sign}" for file, sign in answer.signs.items()]
+        yield f"  signs: {abridged(signs, '; ')}"
+    if answer.users:
+        yield f"  referred to only by: {abridged(list(map(_spelled, answer.users)))}"
+    if answer.searched:
+        yield from _searched(answer.searched)
+    for finding in answer.findings:
+        if finding.actionable:
+            yield f"  {finding.detector} [{finding.id}]: {finding.message}"
+
+
+def _searched(searched: Searched) -> Iterator[str]:
+    yield (
+        f"  searched: what {counted(searched.entry_points, 'entry point')} and the tests reach; "
+        f"names, strings, lookups and comments in {counted(searched.source_files, 'source file')}; "
+        f"mentions in {counted(searched.other_files, 'other file')}"
+    )
+    if searched.unparsed:
+        yield f"  searched by word at most: {abridged(searched.unparsed)}"

@@ -1,0 +1,58 @@
+"""The test or build command that a workspace seems to have. It is only ever suggested."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from deburr.workspace.discovery import is_ignored
+
+_COMMANDS = {"go.mod": "go test ./...", "Cargo.toml": "cargo test"}
+_PYTHON_COMMANDS = {
+    "pytest.ini": "pytest -q",
+    "conftest.py": "pytest -q",
+    "manage.py": "python manage.py test",
+    "tests/**/*.py": "pytest -q",
+    "test/**/*.py": "pytest -q",
+}
+_RUNNERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+_SCRIPTS = ("test", "typecheck", "type-check", "build")
+# What `npm init` writes as the test script.
+_PLACEHOLDER = "no test specified"
+
+
+def suggested_check(root: Path) -> str:
+    """The root's own commands or, where it has none, those of the projects just below it."""
+    if own := " && ".join(_commands(root)):
+        return own
+    folders = (path for path in sorted(root.glob("[!.]*/")) if not is_ignored(root, path))
+    return " && ".join(
+        f"(cd {shlex.quote(f'./{folder.name}')} && {commands})"
+        for folder in folders
+        if (commands := " && ".join(_commands(folder)))
+    )
+
+
+def _commands(folder: Path) -> Iterator[str]:
+    python = (command for sign, command in _PYTHON_COMMANDS.items() if any(folder.glob(sign)))
+    yield from filter(None, [next(python, ""), _script_command(folder)])
+    yield from (command for name, command in _COMMANDS.items() if (folder / name).is_file())
+
+
+def _script_command(folder: Path) -> str:
+    runner = next((name for lock, name in _RUNNERS.items() if (folder / lock).exists()), "npm")
+    scripts = _scripts(folder / "package.json")
+    for name in _SCRIPTS:
+        if _PLACEHOLDER not in str(scripts.get(name, _PLACEHOLDER)):
+            # Without CI, some test runners wait for changes and never end.
+            return f"{'CI=1 ' * (name == 'test')}{runner} run {name}"
+    return "npx tsc --noEmit" if (folder / "tsconfig.json").is_file() else ""
+
+
+def _scripts(manifest: Path) -> dict[str, object]:
+    with suppress(OSError, ValueError, RecursionError):
+        match json.loads(manifest.read_bytes()) if manifest.is_file() else None:
+            case {"scripts": dict(scripts)}:
+                return scripts
+    return {}

@@ -1,0 +1,40 @@
+"""Both clients and the prompt keep up with the language registry."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from deburr.languages.registry import LANGUAGES
+from deburr.model.fixer import code_in
+from support.projects import REPOSITORY
+
+EDITOR_NAMES = {language.name for language in LANGUAGES} | {"javascriptreact", "typescriptreact"}
+
+
+def test_both_clients_serve_every_language():
+    client = REPOSITORY / "vscode-client"
+    events = json.loads((client / "package.json").read_text())["activationEvents"]
+    assert {f"onLanguage:{name}" for name in EDITOR_NAMES} <= set(events)
+    for file, pattern in [
+        (client / "src/extension.ts", r"LANGUAGES = \[(.*?)\]"),
+        (REPOSITORY / "lsp/deburr.lua", r"filetypes = \{(.*?)\}"),
+    ]:
+        listed = re.search(pattern, file.read_text(), re.DOTALL)[1]
+        assert set(re.findall(r"\w+", listed)) == EDITOR_NAMES
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("typescript", "tsx"), ("vue", "ts"), ("go", "golang"), ("rust", "rs"), ("python", "")],
+)
+def test_a_reply_may_label_its_code_in_any_usual_way(name, label):
+    language = next(language for language in LANGUAGES if language.name == name)
+    assert code_in(f"```sh\nmake\n```\n```{label}\ncode\n```", language) == "code\n"
+
+
+def test_no_grammar_is_loaded_before_it_is_needed():
+    code = "import sys, deburr.cli.commands; print([m for m in sys.modules if 'sitter_' in m])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
