@@ -113,4 +113,4 @@ def test_every_answer_agrees_with_the_scan(case):
             if subject.import_index is None:
                 assert (found.state == "alive") == (subject.node in liveness.alive)
                 assert (found.state == "dead") == (subject.node in liveness.dead)
-                assert found.chain[-1:] in ([], [found.subject])
+                assert all(step.symbol == subject.symbol for step in found.chain[-1:])

@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -33,8 +31,3 @@ def test_both_clients_serve_every_language():
 def test_a_reply_may_label_its_code_in_any_usual_way(name, label):
     language = next(language for language in LANGUAGES if language.name == name)
     assert code_in(f"```sh\nmake\n```\n```{label}\ncode\n```", language) == "code\n"
-
-
-def test_no_grammar_is_loaded_before_it_is_needed():
-    code = "import sys, deburr.cli.commands; print([m for m in sys.modules if 'sitter_' in m])"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

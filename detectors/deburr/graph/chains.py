@@ -53,7 +53,7 @@ class Chains:
                 fresh = sorted(within.intersection(self._next(node, whole)).difference(came_from))
                 came_from.update(dict.fromkeys(fresh, node))
                 queue += fresh
-            steps = dict(self._opened_methods(within.difference(came_from)))
+            steps = dict(self._opened_methods(within))
 
     def _next(self, node: str, whole: bool) -> Iterator[str]:
         yield from self._whole.edges.get(node, ())
@@ -64,8 +64,17 @@ class Chains:
     def _reached_owner(self, method: str) -> str:
         return next((node for node in self._whole.owners(method) if node in self._came_from), "")
 
-    def _opened_methods(self, left: set[str]) -> Iterator[tuple[str, str]]:
-        """Those that were called before their class was reached, or that live with their class."""
-        for method in sorted(left & self._keys.keys()):
+    def _opened_methods(self, within: set[str]) -> Iterator[tuple[str, str]]:
+        """Those that were called before their class was reached, or live with it or an override."""
+        traced = within.intersection(self._came_from)
+        overrides = {self._override(node): node for node in sorted(traced & self._keys.keys())}
+        for method in sorted((within - traced) & self._keys.keys()):
             if owner := self._reached_owner(method):
-                yield method, next((k for k in self._keys[method] if k in self._came_from), owner)
+                causes = (*self._keys[method], overrides.get(self._override(method), ""), owner)
+                if cause := next((node for node in causes if node in traced), ""):
+                    yield method, cause
+
+    def _override(self, method: str) -> tuple[str, str]:
+        """The same for all that override each other."""
+        owner = self._whole.owners(method)[0]
+        return self._whole.family.get(owner, owner), method.rpartition(".")[2]

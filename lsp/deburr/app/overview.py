@@ -134,7 +134,7 @@ def _unresolved(snapshot: Snapshot, unit: Unit) -> Iterator[UnresolvedImport]:
         own = top.isidentifier() and unit.layout.resolve(unit.path, top).origin is Origin.WORKSPACE
         name = f"{found.module}:{found.member}"
         if not unit.layout.resolve(unit.path, found.module).modules:
-            if own or target.origin is Origin.UNCERTAIN:
+            if own or target.origin is not Origin.THIRD_PARTY:
                 yield UnresolvedImport(unit.path, line, found.module)
         elif target.meant and name in links.dangling:
             yield UnresolvedImport(unit.path, line, name)
