@@ -86,4 +86,6 @@ class FileVerdicts:
     membership: Membership | None = None
     # Only its own main guard keeps it alive, and nothing names it.
     script: bool = False
+    # It lies among tests, and is not compiled with them: they read it, flaws and all.
+    is_data: bool = False
     cycle: tuple[Ring, int] | None = None

@@ -10,6 +10,7 @@ from deburr.graph.nodes import BUNDLES, member_key, name_node, split
 from deburr.graph.reach import families
 from deburr.graph.standing import CERTAIN, REPEATED, Caution, FileVerdicts, Standing, Verdict
 from deburr.graph.units import Unit
+from deburr.schema.zone import Zone
 from deburr.syntax.facts import EVERYTHING
 
 _ONLY_TESTED = Caution(Standing.HELD)
@@ -89,6 +90,8 @@ def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
         elif name in units[path].definitions and not _covered(liveness, path, name):
             verdicts[path].definitions[name] = _verdict(node, liveness, dead_code)
     for path, unit in units.items():
+        if unit.role.unbuilt and unit.zone is Zone.TEST:
+            verdicts[path].is_data = True
         if unused := dict(_unused_imports(unit, liveness)):
             verdicts[path].imports = unused
         if needless := dict(unused_exports(unit, liveness)):
