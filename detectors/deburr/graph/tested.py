@@ -28,6 +28,10 @@ def _folder(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
+
+
 class OnlyTested:
     def __init__(self, liveness: Liveness, needs: Needs, orphans: set[str]) -> None:
         self._liveness, self._needs = liveness, needs
@@ -102,12 +106,13 @@ class OnlyTested:
             if path and path not in files and self._units[path].zone is Zone.PRODUCTION
         }
         names = [self._units[path].module_name for path in subjects]
+        names += map(_stem, subjects)
         names += [f.rpartition("/")[2] for f in set(map(_folder, subjects)) - live_folders]
         return outside <= on_the_way and any(_is_named_after(test, name) for name in names)
 
 
 def _is_named_after(test: str, name: str) -> bool:
-    words, wanted = _words(test.rpartition("/")[2].rpartition(".")[0]), _words(name)
+    words, wanted = _words(_stem(test)), _words(name)
     subject = words - _TEST_WORDS
     alike = subject and wanted and (subject <= wanted or wanted <= subject)
     return bool(alike) and (subject != words or "__tests__/" in test)
