@@ -105,6 +105,14 @@ def test_a_script_is_removed_by_its_path(project):
     assert set(project.files()) == {"main.py", "deburr.toml"}
 
 
+def test_the_current_folder_is_left_standing(project):
+    project.write(FEATURE + "    #- deburr.toml\n")
+    subprocess.run(
+        ["deburr", "remove", "api.py", "--yes"], cwd=project.root / "refunds", check=True
+    )
+    assert list((project.root / "refunds").iterdir()) == []
+
+
 @pytest.mark.parametrize("target", ["nothing", "main.py", "dead-code:.", "../x", "x" * 5000])
 def test_anything_else_is_a_usage_error(project, target):
     project.write(FEATURE).append("main.py", "def old(): ...\n")

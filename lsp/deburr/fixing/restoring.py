@@ -20,6 +20,9 @@ def delete(root: Path, file: Path) -> None:
     file.unlink()
     with suppress(OSError):
         for folder in _upwards(root, file)[1:]:
+            # A shell or an editor would be left standing nowhere.
+            if folder == Path.cwd():
+                break
             folder.rmdir()
 
 
