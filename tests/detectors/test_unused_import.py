@@ -64,7 +64,7 @@ CASES = {
             import tkinter
     """,
     "an unknown package may be loaded for its effect": """
-        import pillow_avif  # <- unused-import pillow_avif ?
+        import some_codec  # <- unused-import some_codec ?
         import numpy as np  # <- unused-import np
         from somewhere import Thing  # <- unused-import Thing
     """,

@@ -160,6 +160,8 @@ class Snapshot:
         facts, zone, settings = self.facts[path], self.zone(path), self.rulebook.for_file(path)
         site = Site(path, zone, facts, self.sources, settings.tiers)
         data = FileData(path, facts, self.graph.verdicts.get(path, _NO_VERDICTS), self.facts)
+        if data.verdicts.is_data:
+            return Detection()
         findings: list[Finding] = []
         crashed = set()
         for detector in DETECTORS.values():
