@@ -67,6 +67,31 @@ def test_a_definition_takes_its_comments_and_the_imports_that_it_orphans():
     )
 
 
+def test_groups_of_imports_stay_apart():
+    check_fix(
+        """
+        import (
+            "strings"
+            "time"
+
+            "example.com/a"
+            "example.com/b"
+        )
+
+        func main() { println(strings.Title, b.B) }
+        """,
+        """
+        import (
+            "strings"
+
+            "example.com/b"
+        )
+
+        func main() { println(strings.Title, b.B) }
+        """,
+    )
+
+
 def test_embedding_keeps_its_import():
     check_fix(
         """

@@ -2,9 +2,9 @@
 
 import pytest
 
-from support.annotated import check
-
-PROGRAM = "package main\nfunc main() {}\n"
+from deburr.languages.go.language import GO
+from deburr.workspace.extraction import Content
+from support.annotated import check, content, snapshot_of, split_files
 
 
 def test_a_library_keeps_its_public_api():
@@ -61,9 +61,18 @@ def test_who_could_import_a_package(module, main, more, verdict):
 
 
 def test_the_config_says_what_a_module_is():
-    files = "#- go.mod\nmodule example.com/app\n#- cmd/main.go\n" + PROGRAM
-    files += 'import _ "example.com/app/util"\n#- util/util.go\npackage util\nfunc Kept() {}\n'
-    files += "func Spare() {} // <- dead-code Spare\n"
+    files = """
+        #- go.mod
+        module example.com/app
+        #- cmd/main.go
+        package main
+        import _ "example.com/app/util"
+        func main() {}
+        #- util/util.go
+        package util
+        func Kept() {}
+        func Spare() {} // <- dead-code Spare
+    """
     check(files, kind="application", entry_points=("util/util.go:Kept",))
 
 
@@ -154,6 +163,24 @@ def test_tests_tools_and_plugins_use_code():
     """)
 
 
+def test_the_compiler_calls_the_standard_library_s_runtime():
+    check("""
+        #- src/go.mod
+        module std
+        #- src/runtime/string.go
+        package runtime
+        func concatstrings() {}
+        #- src/strings/strings.go
+        package strings
+        import "internal/bytealg"
+        var Index = bytealg.Index
+        func spare() {} // <- dead-code spare
+        #- src/internal/bytealg/index.go
+        package bytealg
+        func Index() {}
+    """)
+
+
 def test_twins_for_platforms_live_and_die_together():
     check("""
         #- go.mod
@@ -237,3 +264,39 @@ def test_the_last_user_of_an_import_with_effects_is_held():
         var Name string
         func init() { Name = "a" }
     """)
+
+
+def test_typing_gives_what_a_cold_scan_does():
+    files = split_files("""
+        #- go.mod
+        module app
+        #- main.go
+        package main
+        import ("app/internal/a"; "example.com/b")
+        func main() { a.A(); state.run(); b.B() }
+        #- state.go
+        package main
+        type t struct{}
+        func (t) run() {}
+        var state t
+        #- internal/a/a.go
+        package a
+        func A() {}
+    """)
+    snapshot, seen = snapshot_of(files), set()
+    extractors = {path: GO.extractor() for path in files}
+    for path, old, new in [
+        ("main.go", "b.B()", "other.B()"),
+        ("state.go", "var state t", "var state, other t"),
+        ("main.go", "state.run()", "_ = t{state: 1}"),
+        ("internal/a/a.go", "package a", "package renamed"),
+        ("state.go", "type t struct{}", "type t struct{"),
+        ("state.go", "type t struct{", "\n\ntype t struct{}"),
+        ("main.go", "a.A()", "renamed.A()"),
+    ]:
+        files[path] = files[path].replace(old, new)
+        source = content(path, files[path]).source
+        snapshot = snapshot.changed({path: Content(source, extractors[path](source))})
+        assert snapshot.findings == snapshot_of(files).findings
+        seen.add(frozenset(finding.message for finding in snapshot.findings))
+    assert len(seen) > 3

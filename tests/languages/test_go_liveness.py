@@ -270,7 +270,7 @@ def test_a_last_line_needs_no_end():
 
 def test_new_takes_values_as_well_as_types():
     check_program("""
-        func main() { println(new(1), new(size() + 1), new(struct{}), new([]int)) }
+        func main() { println(new(1), new(size() + 1), new(struct{}), new(chan *int)) }
         func size() int { return 0 }
         func spare() {} // <- dead-code spare
     """)

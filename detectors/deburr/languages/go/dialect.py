@@ -18,7 +18,7 @@ _REDEFINES_PANIC = re.compile(rb"\b(?:func|var) panic\b|\bpanic(?: func\(|, | :=
 _REDEFINES_NEW = re.compile(rb"\b(?:func|var) new\b|\bnew :=")
 NEW_OF_A_VALUE = re.compile(
     rb"""new\((?<![\w.]new\()(?=["'`\d&!+-]"""
-    rb"""|(?!func|struct|interface)[\w.]+(?:[({]| ?[-+*/%>=&|]))"""
+    rb"""|(?!(?:func|struct|interface|chan)\b)[\w.]+(?:[({]| ?[-+*/%>=&|]))"""
 )
 
 

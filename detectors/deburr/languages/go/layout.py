@@ -100,7 +100,7 @@ class GoLayout(Layout):
         top = self._in_folder.get(project)
         return Role(
             project,
-            loaded=is_plugin or FOR_A_TOOL in shape,
+            loaded=is_plugin or self._is_read_by_tool(path),
             keeps_names=is_plugin,
             main=HAS_MAIN in shape,
             shipped=shipped,
@@ -109,11 +109,16 @@ class GoLayout(Layout):
             rejects_unused=True,
         )
 
+    def _is_read_by_tool(self, path: str) -> bool:
+        shape = self._survey.shapes.get(path, frozenset())
+        is_input = FOR_A_TOOL in shape and HAS_MAIN not in shape
+        return is_input or self._modules.is_named_by_compiler(posixpath.dirname(path))
+
     def refined(self, path: str, outline: Outline) -> Outline:
-        package, shape = self._package_of[path], self._survey.shapes.get(path, frozenset())
+        package = self._package_of[path]
         setting = Setting(
             [self._found(path, found.module) for found in outline.imports],
-            read_by_tool=FOR_A_TOOL in shape and HAS_MAIN not in shape,
+            read_by_tool=self._is_read_by_tool(path),
             exports_matter=not package.is_program and not self.role(path).public,
         )
         return refine(outline, setting)

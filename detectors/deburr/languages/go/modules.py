@@ -9,6 +9,7 @@ _MODULE = re.compile(r"""^\s*module[\s(]+["`]?([^\s"`)]+)""", re.MULTILINE)
 _REPLACED = re.compile(r"""([^\s"(]+)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?(\.[^\s"]*)""")
 # The standard library's own module, whose packages have no common prefix.
 _STANDARD = "std"
+_TOOLCHAIN = re.compile(r"runtime|internal/(?:runtime|abi|coverage)|testing/internal")
 
 
 def is_manifest(path: str) -> bool:
@@ -52,6 +53,12 @@ class Modules:
     def around(self, folder: str) -> str:
         """The folder of the nearest module, or "" if there is none."""
         return next((above for above in upwards(folder) if above in self.paths), "")
+
+    def is_named_by_compiler(self, folder: str) -> bool:
+        """The toolchain emits calls into these packages of the standard library."""
+        top = self.around(folder)
+        inside = folder[len(top) :].lstrip("/")
+        return self.paths.get(top) == _STANDARD and bool(_TOOLCHAIN.match(inside))
 
     def folders_of(self, import_path: str) -> list[str]:
         """Where the package would be, in each module whose path it starts with."""

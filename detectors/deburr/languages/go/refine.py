@@ -23,7 +23,7 @@ class Found(NamedTuple):
 
 class Setting(NamedTuple):
     imports: Sequence[Found]
-    # A generator reads the file, so that anything in it may matter.
+    # A generator or the compiler reads the file, so that anything in it may matter.
     read_by_tool: bool
     # Only the workspace can import its package.
     exports_matter: bool
