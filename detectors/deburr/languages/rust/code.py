@@ -8,13 +8,13 @@ from tree_sitter import Node
 from deburr.languages.braces.nodes import parts, text
 from deburr.languages.braces.scopes import Binding, Scope
 from deburr.languages.braces.sheet import Sheet
-from deburr.languages.braces.walk import Handler, Walk
+from deburr.languages.braces.walk import Walk
 from deburr.languages.rust.attributes import UNREACHABLE_CODE, UNUSED_VARIABLES, Marks, marks_of
 from deburr.languages.rust.dialect import RUST_DIALECT
 from deburr.languages.rust.imports import Site, read_extern_crate, read_use
 from deburr.languages.rust.macros import Mentions
 from deburr.languages.rust.nodes import SCOPED, STRINGS, attributes_of, flattened, name_of, steps_of
-from deburr.syntax.facts import Hint, Uses
+from deburr.syntax.facts import Uses
 from deburr.syntax.nodes import field, place
 from deburr.syntax.source import words_in
 
@@ -35,28 +35,7 @@ class _Reader:
     def __init__(self, site: Site, symbol: str) -> None:
         self._site = site
         self._allowed = set(site.marks.allowed)
-        visitors: dict[str, Callable[[Node, Scope], object]] = {
-            **dict.fromkeys(_SILENT, lambda node, scope: None),
-            **dict.fromkeys(_NAMED, lambda node, scope: self._named(node, scope.inner())),
-            **dict.fromkeys((*SCOPED, "type_identifier"), self._path),
-            **dict.fromkeys(STRINGS, lambda node, scope: self._mentions.string(node)),
-            **dict.fromkeys(("if_expression", "while_expression"), self._conditional),
-            **dict.fromkeys(("let_declaration", "let_condition", "parameter"), self._let),
-            "identifier": lambda node, scope: self._mentions.path([name_of(node)], node, scope),
-            "block": lambda node, scope: self._walk.visit(node.named_children, scope.inner()),
-            "function_item": self._function,
-            "closure_expression": self._closure,
-            "for_expression": self._for,
-            "match_arm": self._arm,
-            "call_expression": self._call,
-            "attribute": self._attribute,
-            "macro_invocation": lambda node, scope: self._mentions.macro_call(node, scope),
-            "macro_definition": lambda node, scope: self._mentions.macro_definition(node, scope),
-            "use_declaration": lambda node, _: read_use(site, node, marks_of(attributes_of(node))),
-            "extern_crate_declaration": lambda node, scope: read_extern_crate(site, node),
-            "mod_item": lambda node, scope: site.sheet.hint(Hint.WORD, words_in(text(node))),
-        }
-        handlers = {kind: _handler(visitor) for kind, visitor in visitors.items()}
+        handlers = dict.fromkeys(_VISITORS, self._visit)
         self._walk: Walk = Walk(RUST_DIALECT, handlers, Sheet(), symbol)
         self._mentions: Mentions = Mentions(site, self._walk)
 
@@ -73,9 +52,24 @@ class _Reader:
         paths = {flattened(path, len(site.folders)) for path in uses.paths}
         return replace(uses, paths=tuple(sorted(paths)))
 
+    def _visit(self, walk: Walk, node: Node, scope: Scope) -> None:
+        _VISITORS[node.type](self, node, scope)
+
+    def _hoist(self, node: Node, scope: Scope) -> None:
+        """What a block imports counts for its whole file."""
+        if node.type == "use_declaration":
+            read_use(self._site, node, marks_of(attributes_of(node)))
+        elif node.type == "extern_crate_declaration":
+            read_extern_crate(self._site, node)
+        else:
+            self._mentions.unread(node)
+
+    def _block(self, node: Node, scope: Scope) -> None:
+        self._walk.visit(node.named_children, scope.inner())
+
     def _named(self, node: Node, scope: Scope) -> None:
         name = field(node, "name")
-        self._walk.visit((child for child in node.named_children if child != name), scope)
+        self._walk.visit((child for child in node.named_children if child != name), scope.inner())
 
     def _path(self, node: Node, scope: Scope) -> None:
         steps, types = steps_of(node)
@@ -162,8 +156,22 @@ class _Reader:
         return [(node, binding) for node, binding in bound if names.count(binding.name) == 1]
 
 
-def _handler(visitor: Callable[[Node, Scope], object]) -> Handler:
-    def handle(walk: Walk, node: Node, scope: Scope) -> None:
-        visitor(node, scope)
-
-    return handle
+_VISITORS: dict[str, Callable[[_Reader, Node, Scope], None]] = {
+    **dict.fromkeys(_SILENT, lambda *_: None),
+    **dict.fromkeys(_NAMED, _Reader._named),
+    **dict.fromkeys((*SCOPED, "type_identifier"), _Reader._path),
+    **dict.fromkeys(STRINGS, lambda self, node, _: self._mentions.string(node)),
+    **dict.fromkeys(("if_expression", "while_expression"), _Reader._conditional),
+    **dict.fromkeys(("let_declaration", "let_condition", "parameter"), _Reader._let),
+    **dict.fromkeys(("use_declaration", "extern_crate_declaration", "mod_item"), _Reader._hoist),
+    "identifier": lambda self, node, scope: self._mentions.path([name_of(node)], node, scope),
+    "block": _Reader._block,
+    "function_item": _Reader._function,
+    "closure_expression": _Reader._closure,
+    "for_expression": _Reader._for,
+    "match_arm": _Reader._arm,
+    "call_expression": _Reader._call,
+    "attribute": _Reader._attribute,
+    "macro_invocation": lambda self, node, scope: self._mentions.macro_call(node, scope),
+    "macro_definition": lambda self, node, scope: self._mentions.macro_definition(node, scope),
+}

@@ -61,6 +61,12 @@ class Mentions:
                 tokens = tokens_in(body)
                 self._unknown(tokens, body, self._tokens(tokens, scope))
 
+    def unread(self, node: Node) -> None:
+        """For code that is read no more closely than the arguments of an unknown macro."""
+        tokens = tokens_in(node)
+        self._unknown(tokens, node, self._tokens(tokens, None))
+        read_declarations(self._site, tokens, span(node))
+
     def attribute(self, node: Node) -> None:
         head, *arguments = parts(node) or [node]
         steps, _ = steps_of(head)

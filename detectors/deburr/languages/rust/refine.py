@@ -72,4 +72,5 @@ def _import(found: Import, placement: Placement) -> Import:
     path = found.path and _absolute(found.path.removeprefix(_FROM_ROOT), placement)
     meant = MEANT if UNUSED_IMPORTS in placement.allowed else ""
     shared = "the file that includes this one may use it" if placement.included else ""
-    return replace(found, path=path, purpose=found.purpose or meant or shared)
+    unbuilt = "its file may be data for a test or a tool" if placement.undeclared else ""
+    return replace(found, path=path, purpose=found.purpose or meant or shared or unbuilt)
