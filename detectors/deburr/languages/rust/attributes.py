@@ -8,10 +8,12 @@ from tree_sitter import Node
 
 from deburr.languages.braces.nodes import parts, text
 from deburr.languages.rust import vocabulary as known
+from deburr.syntax.facts import Kind
 from deburr.syntax.source import words_in
 
 DEAD_CODE, UNUSED_IMPORTS = "dead_code", "unused_imports"
 UNUSED_VARIABLES, UNREACHABLE_CODE = "unused_variables", "unreachable_code"
+LINT_OF_LOCAL = {Kind.VARIABLE: UNUSED_VARIABLES, Kind.FUNCTION: DEAD_CODE}
 _LINTS = frozenset({DEAD_CODE, UNUSED_IMPORTS, UNUSED_VARIABLES, UNREACHABLE_CODE})
 _PIECES = re.compile(r'"(?:[^"\\]|\\.)*"|//[^\n]*|[^"()\[\]{},/]+|.', re.DOTALL)
 _META = re.compile(r"\s*([\w:]*)\s*(.*?)\s*", re.DOTALL)
@@ -74,7 +76,7 @@ def _with(marks: Marks, path: str, arguments: str) -> Marks:
     name = path.rpartition("::")[2]
     if name in known.TEST_ATTRIBUTES:
         return replace(marks, entry=True, test=True)
-    if name in known.ENTRY_ATTRIBUTES:
+    if path in known.ENTRY_ATTRIBUTES or (path == "cfg" and "doctest" in arguments):
         return replace(marks, entry=True)
     match path:
         case "cfg":
@@ -89,7 +91,7 @@ def _with(marks: Marks, path: str, arguments: str) -> Marks:
             derived = {one.rpartition("::")[2].strip() for one in _arguments(arguments)}
             if unknown := derived - known.INERT_DERIVES:
                 return replace(marks, doubt=f"`derive({min(unknown)})` may make use of it")
-    if name in known.INERT_ATTRIBUTES or path.startswith(known.TOOLS):
+    if path in known.INERT_ATTRIBUTES or path.startswith(known.TOOLS):
         return marks
     return replace(marks, doubt=f"the attribute `{path}` may make use of it")
 

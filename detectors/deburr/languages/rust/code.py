@@ -9,18 +9,19 @@ from deburr.languages.braces.nodes import parts, text
 from deburr.languages.braces.scopes import Binding, Scope
 from deburr.languages.braces.sheet import Sheet
 from deburr.languages.braces.walk import Walk
-from deburr.languages.rust.attributes import UNREACHABLE_CODE, UNUSED_VARIABLES, Marks, marks_of
+from deburr.languages.rust.attributes import LINT_OF_LOCAL, UNREACHABLE_CODE, Marks, marks_of
 from deburr.languages.rust.dialect import RUST_DIALECT
 from deburr.languages.rust.imports import Site, read_extern_crate, read_use
 from deburr.languages.rust.macros import Mentions
 from deburr.languages.rust.nodes import SCOPED, STRINGS, attributes_of, flattened, name_of, steps_of
-from deburr.syntax.facts import Uses
+from deburr.syntax.facts import Kind, Uses
 from deburr.syntax.nodes import field, place
 from deburr.syntax.source import words_in
 
 _NAMED = (
     "struct_item", "enum_item", "union_item", "type_item", "trait_item", "const_item",
     "static_item", "enum_variant", "associated_type", "function_signature_item", "type_binding",
+    "function_type",
 )  # fmt: skip
 _SILENT = ("label", "lifetime", "visibility_modifier", "line_comment", "block_comment")
 _BINDERS = ("identifier", "shorthand_field_identifier")
@@ -47,7 +48,8 @@ class _Reader:
         site.sheet.unread_locals += [
             replace(local, doubt="a macro may read it" if unseen else "")
             for local in found.unread_locals
-            if UNUSED_VARIABLES not in self._allowed and local.name not in self._mentions.quoted
+            if LINT_OF_LOCAL[local.kind] not in self._allowed
+            and local.name not in self._mentions.quoted
         ]
         paths = {flattened(path, len(site.folders)) for path in uses.paths}
         return replace(uses, paths=tuple(sorted(paths)))
@@ -93,6 +95,12 @@ class _Reader:
     def _function(self, node: Node, scope: Scope) -> None:
         """One that stands inside another sees none of its locals."""
         self._named(node, Scope(None, scope.function))
+        name, block = field(node, "name"), node.parent
+        if scope.parent and name and block and block.type == "block" and not attributes_of(node):
+            others = " ".join(text(other) for other in parts(block) if other != node)
+            if name_of(name) not in words_in(others) and not name_of(name).startswith("_"):
+                unused = Binding(name_of(name), place=place(node, name), kind=Kind.FUNCTION)
+                self._walk.bind(unused, Scope(None, scope.parent.function))
 
     def _closure(self, node: Node, scope: Scope) -> None:
         inner = scope.inner()

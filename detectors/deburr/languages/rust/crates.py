@@ -7,6 +7,8 @@ from deburr.languages.hooks import Role, Survey
 from deburr.languages.rust.manifests import Dependency, Package, folders_above, read_packages
 from deburr.languages.rust.shapes import Says, Shape
 from deburr.languages.rust.tree import ModuleTree
+from deburr.languages.rust.zones import zone_of
+from deburr.schema.zone import Zone
 
 Externs = Mapping[str, list[str]]
 
@@ -109,6 +111,7 @@ class Crates:
         is_root = path in self.tree.roots
         denied = package and (package.lints.get("deny") or package.lints.get("forbid"))
         said = (shape.says for file in (path, *roots) for shape in self._shapes.get(file, ()))
+        is_fixture = package is not None and zone_of(package.folder) is Zone.TEST
         return Role(
             project=package.folder if package else "",
             loaded=is_root,
@@ -117,5 +120,6 @@ class Crates:
             shipped=bool(published),
             public=path in published,
             read_names=("main",) if is_root else (),
+            unbuilt=path in self.tree.undeclared or is_fixture,
             rejects_unused=bool(denied) or Says.DENIES_UNUSED in said,
         )

@@ -10,10 +10,12 @@ from deburr.languages.braces.nodes import parts, text
 from deburr.languages.rust.nodes import attributes_of, grammar
 from deburr.languages.rust.vocabulary import PLAIN_MACROS
 from deburr.syntax.nodes import field
+from deburr.syntax.source import Source
 
 _JUMPS = {f"{word}_expression": Exit(f"`{word}`") for word in ("return", "break", "continue")}
 _PANICS = ("panic", "unreachable", "todo", "unimplemented")
 _PROCESS_EXIT = re.compile(r"(?:std::)?process::(?:exit|abort)")
+_TILDE = re.compile(rb"(?<![~\"])~(?!~)")
 # These hold for the whole block, wherever in it they stand.
 _HOISTED = ("_item", "_definition", "use_declaration", "extern_crate_declaration")
 
@@ -53,6 +55,11 @@ def _removable_after(statements: list[Node]) -> list[Node]:
     return run if rest_is_items and not attributed else []
 
 
+def _code_of(source: Source) -> Source:
+    """The grammar takes no `~` among a macro's tokens, and any other operator does as well."""
+    return Source(_TILDE.sub(b"^", source.data)) if b"~" in source.data else source
+
+
 RUST_DIALECT = Dialect(
     grammar=grammar,
     functions=frozenset({"function_item"}),
@@ -66,6 +73,7 @@ RUST_DIALECT = Dialect(
     exit_of=_exit_of,
     removable_after=_removable_after,
     attaches=lambda node: node.type == "attribute_item",
+    code_of=_code_of,
     # Rust says so in attributes, which `attributes` reads. This pattern matches nothing.
     keeps_unused=re.compile(r"(?!)"),
 )

@@ -8,11 +8,12 @@ from tree_sitter import Node
 from deburr.languages.braces.comments import Comments
 from deburr.languages.braces.extract import BraceExtractor
 from deburr.languages.braces.sheet import Sheet
-from deburr.languages.rust.attributes import UNREACHABLE_CODE, UNUSED_VARIABLES, marks_of
+from deburr.languages.rust.attributes import LINT_OF_LOCAL, UNREACHABLE_CODE, marks_of
 from deburr.languages.rust.dialect import RUST_DIALECT
 from deburr.languages.rust.docs import read_docs
 from deburr.languages.rust.imports import Site
 from deburr.languages.rust.items import read_item
+from deburr.languages.rust.purposes import give_purposes
 from deburr.languages.rust.shapes import Says, Shape
 from deburr.languages.rust.tokens import read_declarations, tokens_in
 from deburr.syntax.facts import EVERYTHING, Hint
@@ -42,31 +43,25 @@ class RustExtractor(BraceExtractor):
 
     def read_file(self, sheet: Sheet, source: Source, comments: Comments) -> None:
         read_docs(sheet, comments.nodes)
-        if _allows(sheet, UNUSED_VARIABLES):
-            sheet.unread_locals = []
+        sheet.unread_locals = [
+            local for local in sheet.unread_locals if not _allows(sheet, LINT_OF_LOCAL[local.kind])
+        ]
         if _allows(sheet, UNREACHABLE_CODE):
             sheet.unreachable = []
         if b"OUT_DIR" in source.data and (Hint.INSPECTED, EVERYTHING) not in sheet.hints:
             # A build script's strings may become code.
             strings = " ".join(_STRING.findall(source.data.decode()))
             sheet.hint(Hint.WORD, words_in(_ESCAPE.sub(" ", strings)))
-        _keep_what_imports_need(sheet)
+        give_purposes(sheet)
+        _keep_exports_for_imports(sheet)
 
 
 def _allows(sheet: Sheet, lint: str) -> bool:
     return (Hint.SHAPES_LAYOUT, Shape(Says.ALLOWS, lint).encoded()) in sheet.hints
 
 
-def _keep_what_imports_need(sheet: Sheet) -> None:
-    """A file's inline modules share its names, so the graph sees no import of one from another."""
-    staying = {found.key for found, _ in sheet.imports if found.purpose or found.public}
-    passed_on = "another import in its file may pass it on"
-    sheet.imports = [
-        (replace(found, purpose=found.purpose or passed_on), where)
-        if found.key in staying and not found.public
-        else (found, where)
-        for found, where in sheet.imports
-    ]
+def _keep_exports_for_imports(sheet: Sheet) -> None:
+    """A `use` can pass on only what is as visible as itself."""
     imported = {found.path.rpartition(".")[2] for found, _ in sheet.imports}
     sheet.definitions = [
         (replace(found, exported=False) if found.symbol in imported else found, place)

@@ -8,14 +8,16 @@ from tree_sitter import Node
 from deburr.languages.braces.nodes import parts
 from deburr.languages.braces.sheet import Sheet
 from deburr.languages.rust.attributes import UNMARKED, UNUSED_IMPORTS, Marks
-from deburr.languages.rust.nodes import EXTERN, flattened, is_public, name_of, steps_of
+from deburr.languages.rust.nodes import EXTERN, flattened, is_public, name_of, steps_of, visibility
 from deburr.languages.rust.shapes import Says, Shape
-from deburr.languages.rust.vocabulary import OUTSIDE_TYPES
+from deburr.languages.rust.vocabulary import TRAIT_MEMBERS
 from deburr.schema.span import Span
-from deburr.syntax.facts import EVERYTHING, Hint, Import, Kind, Timing
+from deburr.syntax.facts import EVERYTHING, Hint, Import, Timing
 from deburr.syntax.nodes import field, span
 
 MEANT = "an attribute says that it is meant"
+# A sheet's mark: a macro or an attribute whose expansion is not known is at work in its file.
+EXPANDS_UNSEEN = "expands-unseen"
 _DECLARES = "it declares a module or a crate"
 
 
@@ -78,6 +80,8 @@ def read_use(site: Site, item: Node, marks: Marks, in_macro: Span | None = None)
         purpose = "a macro is given it" if in_macro else meant
         if name.startswith("_") or (steps == [name] and name.islower()):
             purpose = "it is there for its traits, or to be linked"
+        elif path in TRAIT_MEMBERS and visibility(item):
+            purpose = "other modules may call its methods"
         site.bind(name, in_macro or span(leaf), public=is_public(item), path=path, purpose=purpose)
 
 
@@ -96,22 +100,3 @@ def read_extern_crate(site: Site, item: Node) -> None:
         site.tell(Says.CRATE_ALIAS, name, crate)
     path = "crate" if crate == "self" else f"{EXTERN}.{crate}"
     site.bind(name, span(item), public=is_public(item), path=path)
-
-
-def import_doubt(found: Import, kinds: frozenset[Kind], outside: frozenset[str]) -> str:
-    """A trait's methods are called without its name, and only the compiler knows whose they are."""
-    if Kind.TRAIT in kinds:
-        return "the code may call methods of this trait"
-    if Kind.VARIABLE in kinds and found.name.islower():
-        return "a pattern may name it"
-    paths = outside or ([] if kinds else [found.path])
-    return (
-        "it may be a trait whose methods the code calls" if any(map(_may_be_trait, paths)) else ""
-    )
-
-
-def _may_be_trait(path: str) -> bool:
-    steps = path.removeprefix(f"{EXTERN}.").split(".")
-    name = steps[-1]
-    constant = name.isupper() and "_" in name
-    return not (name.islower() or constant or name in OUTSIDE_TYPES.get(steps[0], ()))

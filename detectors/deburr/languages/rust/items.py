@@ -91,10 +91,7 @@ def _define(
     name = field(item, "name") or item
     doubt = marks.doubt or site.marks.doubt or _meant(item, kind, marks)
     if marks.doubt or marks.test:
-        # Test frameworks find a fixture by the name of a parameter.
-        patterns = (field(node, "pattern") for node in parts(field(item, "parameters")))
-        names = tuple(name_of(node) for node in patterns if node and node.type == "identifier")
-        uses = merged_uses([uses, Uses(names)])
+        uses = merged_uses([uses, _named_by_parts(item)])
     # A constant with no value is an assertion, which the compiler checks.
     implicit = marks.entry or (kind is Kind.VARIABLE and text(field(item, "type")) == "()")
     movable = kind in _KEPT_TO_ONE_MODULE and not (site.folders or implicit or "." in symbol)
@@ -105,10 +102,25 @@ def _define(
         private=not is_public(item),
         implicit=implicit,
         doubt=doubt,
-        hold=ALLOWED_AROUND if DEAD_CODE in site.marks.allowed else "",
+        hold=_hold(site, item),
         exported=movable and not doubt and visibility(item) is not None,
     )
     site.sheet.definitions.append((definition, _place(group, name)))
+
+
+def _named_by_parts(item: Node) -> Uses:
+    """A macro may find a fixture by the name of a parameter, and a type by that of a variant."""
+    names = [field(node, "pattern") for node in parts(field(item, "parameters"))]
+    names += [field(node, "name") for node in parts(field(item, "body"))]
+    return Uses(tuple(name_of(node) for node in names if node and node.type == "identifier"))
+
+
+def _hold(site: Site, item: Node) -> str:
+    if DEAD_CODE in site.marks.allowed:
+        return ALLOWED_AROUND
+    takes_nothing = item.type == "function_item" and not parts(field(item, "parameters"))
+    is_like_test = site.marks.test and takes_nothing and "assert" in text(item)
+    return "it looks like a test that has lost its `#[test]`" if is_like_test else ""
 
 
 def _meant(item: Node, kind: Kind, marks: Marks) -> str:

@@ -64,8 +64,11 @@ class RustLayout(Layout):
         if name == "super":
             above = [parent for path in files for parent in tree.above(path)]
             return _module([*above, *filter(tree.nests_files, files)])
-        guessed = self._guessed(files, name)
-        return _module(guessed) if guessed else None
+        found = self._guessed(files, name)
+        # `extern crate` makes a crate a member of the root.
+        for root in tree.roots.intersection(files):
+            found += self._crates.externs(root).get(name, ())
+        return _module(found) if found else None
 
     def _guessed(self, parents: Iterable[str], name: str) -> list[str]:
         return [path for parent in parents for path in self._tree.guessed.get((parent, name), ())]
@@ -90,6 +93,6 @@ class RustLayout(Layout):
             included=bool(tree.includers.get(path)),
             allowed=self._crates.allowed(path),
             uses_from_root=bool(package and package.uses_from_root),
-            externs=self._crates.externs(path).keys(),
+            macros=self._macros.keys(),
         )
         return refine(outline, placement)

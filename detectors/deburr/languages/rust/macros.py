@@ -8,7 +8,8 @@ from deburr.languages.braces.nodes import parts, text
 from deburr.languages.braces.scopes import Scope
 from deburr.languages.braces.walk import Walk
 from deburr.languages.rust import vocabulary as known
-from deburr.languages.rust.imports import Site
+from deburr.languages.rust.attributes import marks_in
+from deburr.languages.rust.imports import EXPANDS_UNSEEN, Site
 from deburr.languages.rust.nodes import BANG, STRINGS, content, steps_of
 from deburr.languages.rust.shapes import Says
 from deburr.languages.rust.tokens import Token, captures, mentions, read_declarations, tokens_in
@@ -52,6 +53,7 @@ class Mentions:
         if called <= known.PLAIN_MACROS:
             return
         self.calls_unknown_macro = True
+        self._sheet.marks.add(EXPANDS_UNSEEN)
         self._unknown(tokens, node, called)
         read_declarations(self._site, tokens, span(node))
 
@@ -70,8 +72,10 @@ class Mentions:
     def attribute(self, node: Node) -> None:
         head, *arguments = parts(node) or [node]
         steps, _ = steps_of(head)
-        if steps[-1] in known.WORDLESS_ATTRIBUTES:
+        if text(head) in known.WORDLESS_ATTRIBUTES:
             return
+        if marks_in([text(node)]).doubt:
+            self._sheet.marks.add(EXPANDS_UNSEEN)
         self.path(steps, node)
         if steps[-1] == "template":
             self._sheet.hint(Hint.INSPECTED, [EVERYTHING])
@@ -145,6 +149,5 @@ class Mentions:
         for name in filter(_FILE.fullmatch, strings):
             module = self._site.tell(Says.INCLUDE, detail=name)
             self._site.bind(EVERYTHING, span(node), public=True, module=module)
-        if len(strings) != 1 or text(field(node, "macro")) != "include":
-            # The code is made during the build, and may use any name of this file.
-            self._sheet.hint(Hint.INSPECTED, [EVERYTHING])
+        # The code may be made during the build, and use any name of this file.
+        self._sheet.hint(Hint.INSPECTED, [EVERYTHING])

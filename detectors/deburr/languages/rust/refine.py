@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from deburr.languages.rust.attributes import DEAD_CODE, UNUSED_IMPORTS
 from deburr.languages.rust.imports import MEANT
 from deburr.languages.rust.items import ALLOWED_AROUND
-from deburr.languages.rust.nodes import EXTERN
-from deburr.languages.rust.vocabulary import STANDARD_CRATES
+from deburr.languages.rust.nodes import BANG, EXTERN
+from deburr.languages.rust.vocabulary import PLAIN_MACROS
 from deburr.syntax.facts import Definition, Hint, Import, Outline, Uses
 
 _FROM_ROOT = f"{EXTERN}."
-_ANCHORS = STANDARD_CRATES | {"self", "super", "crate"}
+_ANCHORS = {"std", "self", "super", "crate"}
 
 
 class Placement(NamedTuple):
@@ -22,7 +22,8 @@ class Placement(NamedTuple):
     included: bool
     allowed: frozenset[str]
     uses_from_root: bool
-    externs: Collection[str]
+    # Those that the workspace defines.
+    macros: Collection[str]
 
 
 def refine(outline: Outline, placement: Placement) -> Outline:
@@ -33,10 +34,11 @@ def refine(outline: Outline, placement: Placement) -> Outline:
         paths = [*(p for uses in every for p in uses.paths), *(i.path for i in outline.imports)]
         words = {step for path in paths for step in path.split(".")}
         hints = {**hints, Hint.WORD: outline.hinted(Hint.WORD) | words}
+    purpose = _purpose_of_all(outline, placement)
     return replace(
         outline,
         definitions=tuple(_definition(found, placement) for found in outline.definitions),
-        imports=tuple(_import(found, placement) for found in outline.imports),
+        imports=tuple(_import(found, placement, purpose) for found in outline.imports),
         uses=_uses(outline.uses, placement),
         hints=hints,
     )
@@ -44,8 +46,7 @@ def refine(outline: Outline, placement: Placement) -> Outline:
 
 def _absolute(path: str, placement: Placement) -> str:
     """`path` starts at a crate's name, or in the first edition at a name of the crate's root."""
-    first = path.partition(".")[0]
-    is_anchored = first in _ANCHORS or first in placement.externs
+    is_anchored = path.partition(".")[0] in _ANCHORS
     return f"crate.{path}" if placement.uses_from_root and not is_anchored else path
 
 
@@ -68,9 +69,17 @@ def _definition(found: Definition, placement: Placement) -> Definition:
     )
 
 
-def _import(found: Import, placement: Placement) -> Import:
+def _import(found: Import, placement: Placement, purpose: str) -> Import:
     path = found.path and _absolute(found.path.removeprefix(_FROM_ROOT), placement)
-    meant = MEANT if UNUSED_IMPORTS in placement.allowed else ""
-    shared = "the file that includes this one may use it" if placement.included else ""
-    unbuilt = "its file may be data for a test or a tool" if placement.undeclared else ""
-    return replace(found, path=path, purpose=found.purpose or meant or shared or unbuilt)
+    return replace(found, path=path, purpose=found.purpose or purpose)
+
+
+def _purpose_of_all(outline: Outline, placement: Placement) -> str:
+    """Why no import of the file can be called unused, or ""."""
+    if UNUSED_IMPORTS in placement.allowed:
+        return MEANT
+    if placement.included or placement.undeclared:
+        return "its file is no module of its own"
+    called = {path.rpartition(".")[2] for path in outline.uses.paths if BANG in path}
+    unknown = sorted(name for name in called - PLAIN_MACROS if name not in placement.macros)
+    return f"the items that `{unknown[0]}!` makes may need it" if unknown else ""

@@ -29,7 +29,7 @@ _EMPTY_VALUES = ("Vec::new()", "String::new()", "vec![]", "None")
 
 
 def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
-    root = parse(grammar(), source).tree.root_node
+    root = parse(grammar(), RUST_DIALECT.code_of(source)).tree.root_node
     doomed: list[Doomed] = []
     edits: list[Edit] = []
     items: set[Node] = set()

@@ -37,7 +37,7 @@ WORDLESS_ATTRIBUTES = _names(
 # They neither register an item nor make others from it.
 INERT_ATTRIBUTES = WORDLESS_ATTRIBUTES | _names(
     """doc derive serde error command clap arg group value structopt schemars sqlx serde_as
-    async_trait instrument async_recursion"""
+    async_trait async_trait::async_trait instrument tracing::instrument async_recursion"""
 )
 TOOLS = ("rustfmt::", "clippy::", "diagnostic::", "rust_analyzer::")
 INERT_DERIVES = _names(
@@ -76,6 +76,27 @@ OUTSIDE_TYPES = {
     "serde_json": _names("Value Map Number"),
     "url": _names("Url"),
     "uuid": _names("Uuid"),
+}
+
+_READ = "read read_vectored read_to_end read_to_string read_exact read_buf by_ref bytes chain take"
+# Everything that importing one of these traits lets the code call.
+TRAIT_MEMBERS = {
+    path: _names(members)
+    for path, members in {
+        "std.io.Read": _READ,
+        "std.io.Write": "write writeln write_vectored write_all write_fmt flush by_ref",
+        "std.io.BufRead": "fill_buf consume read_until skip_until read_line split lines",
+        "std.io.Seek": "seek seek_relative rewind stream_len stream_position",
+        "std.fmt.Write": "write writeln write_str write_char write_fmt",
+        "std.fmt.Debug": "fmt",
+        "std.fmt.Display": "fmt",
+        "std.hash.Hash": "hash hash_slice",
+        "std.str.FromStr": "from_str",
+        "std.error.Error": "source cause description provide",
+        "anyhow.Context": "context with_context",
+        "serde.Serialize": "serialize",
+        "serde.Deserialize": "deserialize deserialize_in_place",
+    }.items()
 }
 
 KEYWORDS = _names(

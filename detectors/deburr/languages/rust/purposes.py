@@ -1,0 +1,64 @@
+"""Why an import may be needed although no code names it."""
+
+from msgspec.structs import replace
+
+from deburr.languages.braces.sheet import Sheet, merged_uses
+from deburr.languages.rust import vocabulary as known
+from deburr.languages.rust.imports import EXPANDS_UNSEEN
+from deburr.syntax.facts import Hint, Import, Kind
+
+_HYGIENIC_ROOTS = known.STANDARD_CRATES | {"crate", "self", "super"}
+
+
+def give_purposes(sheet: Sheet) -> None:
+    """Adds the reasons that only the whole file can tell."""
+    members, unseen = _members_named(sheet), EXPANDS_UNSEEN in sheet.marks
+    # A child module takes private imports too, with `use super::*`.
+    has_children = any(found.module for found, _ in sheet.imports)
+
+    def purpose(found: Import) -> str:
+        root, name = found.path.partition(".")[0], found.path.rpartition(".")[2]
+        methods = known.TRAIT_MEMBERS.get(found.path)
+        if methods and (unseen or has_children or not methods.isdisjoint(members)):
+            return "the code may call methods of this trait"
+        foreign = root not in _HYGIENIC_ROOTS and name not in known.PLAIN_MACROS
+        if unseen and found.name.islower() and (foreign or name != found.name):
+            return "a macro may need it in scope"
+        return ""
+
+    purposes = [
+        found.purpose or ("" if found.public else purpose(found)) for found, _ in sheet.imports
+    ]
+    pairs = list(zip(sheet.imports, purposes, strict=True))
+    # Inline modules share their file's names, so the graph sees no import of one from another.
+    staying = {found.key for (found, _), reason in pairs if reason or found.public}
+    sheet.imports = [
+        (replace(found, purpose=reason or "another import in its file may pass it on"), where)
+        if found.key in staying and not found.public
+        else (found, where)
+        for (found, where), reason in pairs
+    ]
+
+
+def _members_named(sheet: Sheet) -> set[str]:
+    uses = merged_uses([*sheet.uses, *(found.uses for found, _ in sheet.definitions)])
+    words = {word for hint, word in sheet.hints if hint is Hint.WORD}
+    return {*uses.members, *words, *(step for path in uses.paths for step in path.split(".")[1:])}
+
+
+def import_doubt(found: Import, kinds: frozenset[Kind], outside: frozenset[str]) -> str:
+    """A trait's methods are called without its name, and only the compiler knows whose they are."""
+    if Kind.TRAIT in kinds:
+        return "the code may call methods of this trait"
+    if Kind.VARIABLE in kinds and found.name.islower():
+        return "a pattern may name it"
+    if found.path in known.TRAIT_MEMBERS and not found.public:
+        return ""
+    paths = outside or ([] if kinds else [found.path])
+    return "it may be a trait whose methods the code calls" * any(map(_may_be_trait, paths))
+
+
+def _may_be_trait(path: str) -> bool:
+    crate, name = path.partition(".")[0], path.rpartition(".")[2]
+    constant = name.isupper() and "_" in name
+    return not (name.islower() or constant or name in known.OUTSIDE_TYPES.get(crate, ()))
