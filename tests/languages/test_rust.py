@@ -200,6 +200,11 @@ fn main() { ns!(html); }
 use std::fmt;
 error_chain! {}
 """,
+    "an unknown macro may read types from its strings": """
+use chrono::{DateTime, Local, Utc}; // <- unused-import Local
+mod kinds { pub(crate) enum Priority {} }
+fn main() { sqlx::query!(r#"SELECT at AS "at!: DateTime<Utc>", p AS "p: kinds::Priority""#); }
+""",
     "unread locals": """
 fn main() {
     let guard = lock(); // <- unused-variable guard

@@ -48,7 +48,7 @@ class Mentions:
         self._macro(steps, node)
         tokens = tokens_in(node.children[-1])
         called = self._tokens(tokens, scope) | {steps[-1]}
-        if "include" in called or steps[-1].startswith(("include_proto", "include_scaffolding")):
+        if not called.isdisjoint(known.INCLUDING_MACROS):
             self._include(tokens, node)
         if called <= known.PLAIN_MACROS:
             return
@@ -132,9 +132,13 @@ class Mentions:
         words = {token.text for token in tokens if token.text.isidentifier()} - known.KEYWORDS
         self._sheet.hint(Hint.WORD, words)
         self.quoted |= words_in(text(node))
+        strings = [content(token.node) for token in tokens if token.node.type in STRINGS]
+        # It may read code from a string, as sqlx does the types of columns.
+        for path in set(_PATH.findall(" ".join(strings))):
+            if "::" in path or not path.islower():
+                self.path(path.split("::"), node)
         if not called.isdisjoint(known.PASTING_MACROS):
-            formats = [content(token.node) for token in tokens if token.node.type in STRINGS]
-            for pattern in (*_PASTED.findall(text(node)), *formats):
+            for pattern in (*_PASTED.findall(text(node)), *strings):
                 self._affixes(pattern)
 
     def _affixes(self, pattern: str) -> None:

@@ -17,7 +17,11 @@ PLAIN_MACROS = _names(
     unimplemented unreachable vec write writeln addr_of addr_of_mut pin ready
     trace debug info warn error log event span trace_span debug_span info_span warn_span error_span
     anyhow bail ensure eyre format_err json lazy_static bitflags select join try_join smallvec
-    params query query_as query_scalar"""
+    params"""
+)
+# They bring in code from a file that is not Rust source of the workspace, or may not be.
+INCLUDING_MACROS = _names(
+    "include include_proto include_scaffolding query_file query_file_as query_file_scalar"
 )
 # They join pieces of names into new ones.
 PASTING_MACROS = _names("paste concat_idents format_ident")
