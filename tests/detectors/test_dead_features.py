@@ -60,6 +60,19 @@ def test_many_orphans_in_one_folder_are_one_finding(folder, count, findings):
     assert (len(found), sum(finding.count for finding in found)) == (findings, count)
 
 
+@pytest.mark.parametrize(
+    ("config", "reported"),
+    [
+        ('{"tailwind": {}, "aliases": {"ui": "./components/ui"}}', ["components/ui/part0.tsx"]),
+        ('{"load": "./components/ui"}', []),
+    ],
+)
+def test_the_generators_own_config_keeps_no_kit_alive(config, reported):
+    parts = "".join(f"#- components/ui/part{n}.tsx\nexport const a = 1;\n" for n in range(4))
+    manifest = '#- package.json\n{"private": true, "main": "app.ts"}\n#- app.ts\nalert(1);\n'
+    assert list(shown(f"{manifest}{parts}#- components.json\n{config}")) == reported
+
+
 def test_a_kit_does_not_join_the_features_that_use_it():
     users = "".join(f"#- page{n}.py\nfrom components.ui import part{n}\n" for n in (1, 2))
     found = shown(f"print(){GUARD}{components('components/ui', 5)}{users}")

@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -31,3 +33,10 @@ def test_both_clients_serve_every_language():
 def test_a_reply_may_label_its_code_in_any_usual_way(name, label):
     language = next(language for language in LANGUAGES if language.name == name)
     assert code_in(f"```sh\nmake\n```\n```{label}\ncode\n```", language) == "code\n"
+
+
+def test_no_grammar_loads_before_its_first_use():
+    code = "import sys, deburr.languages.registry; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "tree_sitter" in loaded
+    assert [name for name in loaded if name.startswith("tree_sitter_")] == []

@@ -84,7 +84,9 @@ class Holds:
         if effect := self._loading.effect_lost_without(unit.path, found, target):
             reason = f"loading {effect} has effects"
             bare = target.is_module and not unit.language.explicit_exports
-            meant = bare or found.local or unit.role.facade
+            has_code = unit.definitions or unit.outline.uses.paths
+            gathers = not (has_code or unit.language.explicit_exports)
+            meant = bare or gathers or found.local or unit.role.facade
             return Caution(Standing.DOUBTED, reason) if meant else _if_confirmed(reason)
         if found.name in unit.outline.hinted(Hint.COMMENTED) and not unit.role.rejects_unused:
             return _SWITCHED_OFF

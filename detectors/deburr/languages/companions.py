@@ -26,6 +26,8 @@ _TEMPLATE_CODE = re.compile(
     r"\{\{[^{}]{0,2000}|\{%[^%]{0,2000}|\$\{[^{}]{0,2000}|<%[^%]{0,2000}|\{\w*\.[\w.]+[!:}]"
 )
 _DOCTEST = re.compile(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
+# A README's command may be all that starts an application.
+_SERVED = re.compile(r"\b(?:[ghu]\w*corn|daphne|flask) [^\n:]{0,80}?([A-Za-z_][\w.]*:[A-Za-z_]\w*)")
 _DOCUMENTED = re.compile(r"^\s*(?:\.\. auto\w+::|:::) +([\w.]+)", re.MULTILINE)
 _PROGRAM_IN_PROSE = re.compile(
     r"(?<![\w-])[\w-]+(?=\.(?:py|[cm]?[jt]sx?|go|rs)\b)|(?<=`)[\w./-]+(?=`)"
@@ -49,6 +51,12 @@ def _config(text: str) -> Hints:
     for token in set(_TOKEN.findall(text)):
         yield Hint.STRING, token.rstrip(".:")
         yield Hint.MEMBER, token.rstrip(".:").rpartition(".")[2]
+
+
+def _kit_config(text: str) -> Hints:
+    """shadcn's file says where it writes components, and loads none of them."""
+    if not ('"aliases"' in text and '"tailwind"' in text):
+        yield from _config(text)
 
 
 def _launcher(text: str) -> Hints:
@@ -107,7 +115,7 @@ def _component(text: str) -> Hints:
 def _document(text: str) -> Hints:
     yield from _template(text)
     yield from _code(" ".join(_DOCTEST.findall(text)))
-    yield from _config(" ".join(_DOCUMENTED.findall(text)))
+    yield from _config(" ".join(_DOCUMENTED.findall(text) + _SERVED.findall(text)))
     programs = " ".join(_PROGRAM_IN_PROSE.findall(text))
     yield from ((Hint.DOCUMENTED, word) for word in set(re.findall(r"[\w-]+", programs)))
 
@@ -125,7 +133,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
             r"[^/]*(docker|container)file[^/]*|procfile[^/]*|(docker-)?compose[^/]*\.ya?ml"
             r"|[^/]*\.service|(vercel|railway|zappa_settings|function)\.json"
             r"|(app|render|serverless|template)\.ya?ml|(fly|railway|nixpacks|netlify)\.toml"
-            r"|(supervisor|uwsgi)[^/]*\.(conf|ini)|\.replit",
+            r"|(supervisor|uwsgi)[^/]*\.(conf|ini)|\.replit|\.flaskenv",
             _deployment,
         ),
         (
@@ -133,6 +141,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
             r"|package\.json|deno\.jsonc?|tox\.ini|\.github/.*\.ya?ml|\.(gitlab-ci|pre-commit-\w+)\.ya?ml",
             _launcher,
         ),
+        (r"components\.json", _kit_config),
         (r"[^/]*\.(json[5c]?|ya?ml|toml|ini|cfg|conf|tf|xml|zcml|ui|kv|qml|tcss)|\.\w+rc", _config),
         (r"[^/]*\.(x?html?|gohtml|jinja2?|j2|tpl|tmpl|mako|njk|ejs|hbs|pug|erb|php|twig)", _page),
         (r"[^/]*\.(astro|mdx|marko|gjs|gts|coffee)", _component),

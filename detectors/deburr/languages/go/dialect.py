@@ -4,7 +4,6 @@ import re
 from functools import cache
 from itertools import takewhile
 
-import tree_sitter_go
 from tree_sitter import Language, Node
 
 from deburr.languages.braces.dialect import Dialect, Exit
@@ -24,6 +23,8 @@ NEW_OF_A_VALUE = re.compile(
 
 @cache
 def _grammar() -> Language:
+    import tree_sitter_go
+
     return Language(tree_sitter_go.language())
 
 

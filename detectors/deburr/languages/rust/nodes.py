@@ -2,7 +2,6 @@
 
 from functools import cache
 
-import tree_sitter_rust
 from tree_sitter import Language, Node
 
 from deburr.languages.braces.nodes import COMMENTS, text
@@ -20,6 +19,8 @@ _STEPS = frozenset({"identifier", "type_identifier", "primitive_type", "self", "
 
 @cache
 def grammar() -> Language:
+    import tree_sitter_rust
+
     return Language(tree_sitter_rust.language())
 
 
