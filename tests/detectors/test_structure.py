@@ -75,6 +75,20 @@ def test_imports_that_do_not_run_on_load_make_no_cycle():
     """)
 
 
+@pytest.mark.parametrize(
+    ("requirements", "is_cycle"),
+    [("hl7>=0.4\n", False), ("six\r\nHL7\r\n", False), ("hl7apy\n", True), ("# hl7\n", True)],
+)
+def test_a_dependency_may_be_meant_in_place_of_its_namesake(requirements, is_cycle):
+    files = {
+        "backend/requirements.txt": requirements,
+        "backend/__init__.py": "",
+        "backend/hl7/__init__.py": "from .parser import parse\n",
+        "backend/hl7/parser.py": "import hl7\ndef parse(text): return hl7.parse(text)\n",
+    }
+    assert any(f.detector == "import-cycle" for f in snapshot_of(files).findings) == is_cycle
+
+
 def test_a_cycle_of_a_thousand_modules():
     files = {f"m{n:04}.py": f"import m{(n + 1) % 1000:04}\n" for n in range(1000)}
     assert [f.count for f in snapshot_of(files).findings if f.tier == 4] == [1000]

@@ -3,7 +3,7 @@
 import pytest
 
 from support.annotated import check as check_files
-from support.annotated import content
+from support.annotated import content, snapshot_of
 
 APP = """
     #- package.json
@@ -494,6 +494,25 @@ def test_a_type_only_cycle_is_none_unless_the_compiler_keeps_imports():
     """
     check(files.format("", "false"))
     check(files.format("  // <- import-cycle main.ts", "true"))
+
+
+@pytest.mark.parametrize(
+    ("code", "is_cycle"),
+    [
+        ("import { Whole } from './main';\n/** See {@link Whole}. */", False),
+        ("import { Whole } from './main';\nexport type Maker = typeof Whole;", False),
+        ("import { Whole } from './main';\nlet a: typeof Whole; a = Whole;", True),
+        ("import { Whole } from './main';\nalert(Whole); let a: typeof Whole;", True),
+        ("import { Whole } from './main';\nlet a: Made<typeof Whole> = new Whole();", True),
+        ("/** @jsx Whole */\nimport { Whole } from './main';", True),
+        ("export { Shape } from './main';", False),
+        ("export { Whole } from './main';", True),
+    ],
+)
+def test_only_a_value_makes_an_import_run(code, is_cycle):
+    main = "import './part';\nexport class Whole {}\nexport interface Shape {}\n"
+    findings = snapshot_of({"main.ts": main, "part.ts": code}).findings
+    assert any(finding.detector == "import-cycle" for finding in findings) == is_cycle
 
 
 def test_a_file_with_a_syntax_error_keeps_what_it_mentions():

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from deburr.graph.links import Links, Target
-from deburr.graph.nodes import name_node
+from deburr.graph.nodes import name_node, split
 from deburr.graph.units import Unit
 from deburr.languages.hooks import ImportRisk
 from deburr.schema.zone import Zone
-from deburr.syntax.facts import EVERYTHING, Import, Timing, Trait
+from deburr.syntax.facts import EVERYTHING, Import, Kind, Timing, Trait
 
 _ON_IMPORT = (Timing.ALWAYS, Timing.CONDITIONAL)
+_ERASED_KINDS = frozenset({Kind.INTERFACE, Kind.ALIAS})
 
 # Each step is a file and the index of its import of the next.
 Ring = tuple[tuple[str, int], ...]
@@ -87,15 +88,21 @@ class Loading:
         )
 
 
-def import_edges(unit: Unit, links: Links) -> dict[str, int]:
+def import_edges(unit: Unit, links: Links, units: Mapping[str, Unit]) -> dict[str, int]:
     """The files that this one surely imports as it loads, each with its first import's index."""
     edges: dict[str, int] = {}
     if unit.zone is Zone.PRODUCTION:
         for index, (found, target) in enumerate(_all_imports(unit, links)):
-            for path in target.meant if found.timing in _ON_IMPORT else ():
+            dropped = unit.role.elides_imports and _is_only_a_type(target, units)
+            for path in target.meant if found.timing in _ON_IMPORT and not dropped else ():
                 if path != unit.path:
                     edges.setdefault(path, index)
     return edges
+
+
+def _is_only_a_type(target: Target, units: Mapping[str, Unit]) -> bool:
+    kinds = [units[path].kinds(name) for path, name in map(split, target.values)]
+    return bool(kinds) and all(found and found <= _ERASED_KINDS for found in kinds)
 
 
 def find_cycles(edges: Mapping[str, dict[str, int]]) -> dict[str, tuple[Ring, int]]:

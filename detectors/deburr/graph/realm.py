@@ -154,7 +154,7 @@ def _judge(
     liveness = Liveness(Whole(units, links, quiet), setting.settings)
     dead_code = DeadCode(liveness)
     verdicts = judge(liveness, dead_code)
-    imports = {path: import_edges(unit, links[path]) for path, unit in units.items()}
+    imports = {path: import_edges(unit, links[path], units) for path, unit in units.items()}
     for path, cycle in find_cycles(imports).items():
         verdicts.setdefault(path, FileVerdicts()).cycle = cycle
     return Judgment(verdicts, liveness, dead_code, Stability(liveness))

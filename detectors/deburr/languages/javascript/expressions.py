@@ -168,6 +168,16 @@ def _type_name(walk: Walk, node: Node, scope: Scope) -> None:
     walk.use("".join(text(node).split()), node, walk.top)
 
 
+def _type_query(walk: Walk, node: Node, scope: Scope) -> None:
+    """`typeof name` in a type needs the name, and not its value."""
+    root, names = chain(node.named_children[-1])
+    if root.type == "identifier":
+        walk.use(".".join([text(root), *names]), root, scope)
+        walk.members.update(names)
+    else:
+        walk.visit(node.named_children, scope)
+
+
 def _decorator(walk: Walk, node: Node, scope: Scope) -> None:
     """One on a parameter does not see the parameters."""
     walk.visit(node.named_children, scope)
@@ -198,6 +208,7 @@ HANDLERS: dict[str, Handler] = {
     "string_fragment": _string,
     "type_identifier": _type_name,
     "nested_type_identifier": _type_name,
+    "type_query": _type_query,
     "decorator": _decorator,
     "jsx_opening_element": _element,
     "jsx_self_closing_element": _element,

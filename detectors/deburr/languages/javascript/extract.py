@@ -25,6 +25,7 @@ GLOBAL = "in a plain script it is a global, which any page can use"
 _NOWHERE = Span(0, 0)
 _JSX_FACTORIES = frozenset({"React", "h", "jsx", "createElement", "Fragment", "preact", "m"})
 _DOC_TYPES = re.compile(r"@\w+\s*\{.*|\{@\w+ [^}]*|@(?:see|extends|augments|jsx\w*) .*|exported .*")
+_PRAGMA = re.compile(r"@jsx\w*\s+([\w$]+)")
 _DOC_IMPORT = re.compile(r"""(?:\bimport\(|@import\b[^"']{0,500})["']([^"'\n]+)["']""")
 _REFERENCE = re.compile(r"""<reference path=["']([^"']+)""")
 _NAME = re.compile(r"(?:[^\W\d]|\$)[\w$]*")
@@ -86,7 +87,9 @@ def _attach_properties(sheet: Sheet) -> None:
 def _read_documentation(sheet: Sheet, comments: Comments) -> None:
     notes = "\n".join(note for note in map(text, comments.nodes) if note[:2] != "//" or "@" in note)
     typed = " ".join(re.findall(r"@\w+\s*\{\{[^@]*", notes) + _DOC_TYPES.findall(notes))
-    _use_names(sheet, set(_NAME.findall(typed)))
+    # Only a JSX pragma makes the compiler read a name's value.
+    _use_names(sheet, set(_PRAGMA.findall(notes)))
+    sheet.uses.append(Uses(tuple(_bound(sheet).intersection(_NAME.findall(typed)))))
     modules = set(_DOC_IMPORT.findall(notes))
     keys = [inline_import(sheet, module, _NOWHERE, Timing.NEVER) for module in sorted(modules)]
     sheet.uses.append(Uses(tuple(keys)))

@@ -91,7 +91,16 @@ class PythonLayout(Layout):
         if self._survey.edits_import_path:
             possible.update(found for root, found in roots.items() if root not in self._packages)
         ordered = tuple(dict.fromkeys([*usual, *sorted(possible)]))
-        return Resolution(ordered, Origin.WORKSPACE if usual and not standard else Origin.UNCERTAIN)
+        sure = usual and not standard and not self._is_required(folder, module.partition(".")[0])
+        return Resolution(ordered, Origin.WORKSPACE if sure else Origin.UNCERTAIN)
+
+    def _is_required(self, folder: str, name: str) -> bool:
+        """Under a project that is itself a package, a dependency may be meant, not its namesake."""
+        return any(
+            root in self._packages and project.requires(name)
+            for root in (folder, *_folders(folder))
+            if (project := self._projects.get(root.partition("/")[2]))
+        )
 
     def _by_import_root(self, tail: str, *, standard: bool) -> dict[str, str]:
         roots = {found[: -len(tail)].rstrip("/"): found for found in self._ending_with(tail)}

@@ -24,6 +24,13 @@ class Project:
     entries: list[str] = field(default_factory=list)
     text: str = ""
 
+    def requires(self, name: str) -> bool:
+        """Whether a distribution of this name is among its dependencies."""
+        spelled = re.escape(name).replace("_", "[-_.]")
+        listed = rf"""^{spelled}\s*(?:$|[<>=~!\[;#])|["']{spelled}\s*[<>=~!\[;]"""
+        own = re.fullmatch(spelled, self.name, re.IGNORECASE)
+        return not own and bool(re.search(listed, self.text, re.IGNORECASE | re.MULTILINE))
+
 
 def is_manifest(path: str) -> bool:
     return bool(_MANIFEST.fullmatch(path.rpartition("/")[2]))
@@ -36,7 +43,7 @@ def read_projects(manifests: Mapping[str, str]) -> dict[str, Project]:
             continue
         folder, _, name = path.rpartition("/")
         project = projects.setdefault(folder, Project(folder))
-        project.text += text
+        project.text += f"{text}\n"
         project.private |= "Private ::" in text
         if name == "pyproject.toml":
             _read_pyproject(project, text)
