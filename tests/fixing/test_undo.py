@@ -2,7 +2,11 @@ import json
 import shutil
 import signal
 
+import pytest
+
 from deburr.fixing.hunks import take_back
+from deburr.fixing.journal import Journal
+from deburr.schema.errors import RefusedError
 from support.projects import CHAIN, CHAIN_REMOVED, wait_for
 
 # Passes on the original code, and waits once a fix has been written.
@@ -108,3 +112,45 @@ def test_a_journal_that_came_with_the_repository_is_not_believed(project, tmp_pa
     project.run("scan")
     project.run("undo")
     assert project.files() == CHAIN_REMOVED
+
+
+def test_a_refused_fix_that_can_not_be_taken_back_ends_the_run_and_can_be_undone(project):
+    before = project.write(CHAIN).files()
+    check = "echo >> ../ran; sed -i.bak 's/greet$/greet  # mine/' main.py; rm main.py.bak"
+    result = project.goal("--check", f"{check}; grep -q unused main.py", status=3)
+    assert (result["outcome"], result["resolved"]) == ("blocked", 0)
+    assert (project.root.parent / "ran").read_text() == "\n\n"
+    copy = result["reason"].partition("main.py (its earlier text is ")[2].partition(")")[0]
+    assert project.read(copy).encode() == before["main.py"]
+    assert "main.py" in project.run("undo", status=1).stderr
+    (project.root / "main.py").write_text(project.read("main.py").replace("  # mine", ""))
+    project.run("undo")
+    assert project.files() == before
+
+
+def test_a_file_saved_before_its_fix_is_written_is_not_called_unverified(project):
+    before = project.write("#- a.py\none\n#- b.py\nmine\n").files()
+    journal = Journal(project.root)
+    with pytest.raises(RefusedError, match="changed while"):
+        journal.write(
+            {"a.py": (before["a.py"], b"two\n"), "b.py": (b"old\n", b"new\n")}, untested=False
+        )
+    assert (journal.roll_back(), project.files()) == ([], before)
+
+
+def test_undo_passes_over_what_was_put_back_by_hand(project):
+    before = project.write(CHAIN).files()
+    project.goal("--max-turns", "1", status=1)
+    (project.root / "main.py").write_bytes(before["main.py"] + b"# mine\n")
+    project.run("undo")
+    assert project.files() == {**before, "main.py": before["main.py"] + b"# mine\n"}
+
+
+def test_stray_and_damaged_records_stop_neither_a_scan_nor_an_undo(project):
+    before = project.write(CHAIN).files()
+    folder = project.root / ".deburr/runs" / project.goal()["run"]
+    shutil.copy(folder / "0001.json", folder / "0001 copy.json")
+    (folder / "pending.json").write_bytes(b"")
+    assert "set aside" in project.run("scan").stderr
+    project.run("undo")
+    assert project.files() == before

@@ -22,7 +22,9 @@ def take_back(old: bytes, written: bytes, current: bytes) -> bytes | None:
     """`current` without the change from `old` to `written`; None if a later edit touches it."""
     if current in (written, old):
         return old
-    ours, theirs = line_edits(written, old), line_edits(written, current)
+    theirs = line_edits(written, current)
+    # Someone may have taken a part of the change back already.
+    ours = [edit for edit in line_edits(written, old) if edit not in theirs]
     if any(a.start <= b.end and b.start <= a.end for a in ours for b in theirs):
         return None
     return apply_edits(written, ours + theirs)

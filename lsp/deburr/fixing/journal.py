@@ -1,7 +1,8 @@
 """Every write of a run, recorded before it is made, so that it can be taken back.
 
 A run's folder holds file contents by hash, and one record for each step: `pending.json` until the
-checks have passed, then `0001.json` and so on, and `0001.undone` once it is undone.
+checks have passed, then `0001.json` and so on, and `0001.undone` once it is undone. What a later
+edit keeps from being rolled back stands as an untested step, for an undo to try again.
 """
 
 import logging
@@ -25,6 +26,10 @@ _PENDING = "pending.json"
 _log = logging.getLogger(__name__)
 
 
+class _DamagedError(DeburrError):
+    """A step's record can't be read."""
+
+
 class Write(Struct, frozen=True):
     path: str
     old: str
@@ -35,7 +40,7 @@ class Write(Struct, frozen=True):
 
 class Step(Stored):
     writes: tuple[Write, ...]
-    # A model's edit that no check has run on.
+    # A model's edit that no check has run on, or any edit that could not be rolled back.
     untested: bool = False
 
 
@@ -49,7 +54,8 @@ class Journal:
 
     @property
     def standing_steps(self) -> list[Path]:
-        return sorted(self._folder.glob("[0-9]*.json"), key=lambda file: int(file.stem))
+        steps = (file for file in self._folder.glob("*.json") if file.stem.isdecimal())
+        return sorted(steps, key=lambda file: int(file.stem))
 
     def write(self, changes: Mapping[str, tuple[bytes, bytes | None]], *, untested: bool) -> None:
         """Gives each file its new bytes, or with None deletes it. Then `keep` or `roll_back`."""
@@ -57,33 +63,42 @@ class Journal:
         (user_folder("runs") / self.run).touch()
         writes = tuple(self._record(path, *pair) for path, pair in changes.items())
         save(self._folder / _PENDING, Step(writes=writes, untested=untested))
-        for path, (old, new) in changes.items():
-            file = self._file(path)
-            if not file.stat().st_mode & 0o222:
-                raise RefusedError(f"{path} is read-only")
-            if file.read_bytes() != old:
-                raise RefusedError(f"{path} changed while its fix was being made")
-            if new is None:
-                delete(self._root, file)
-            else:
-                replace_file(file, new)
+        for done, (path, (old, new)) in enumerate(changes.items()):
+            try:
+                self._write(path, old, new)
+            except (OSError, RefusedError):
+                # What the other files hold now is none of this run's doing.
+                save(self._folder / _PENDING, Step(writes=writes[:done], untested=untested))
+                raise
+
+    def _write(self, path: str, old: bytes, new: bytes | None) -> None:
+        file = self._file(path)
+        if not file.stat().st_mode & 0o222:
+            raise RefusedError(f"{path} is read-only")
+        if file.read_bytes() != old:
+            raise RefusedError(f"{path} changed while its fix was being made")
+        if new is None:
+            delete(self._root, file)
+        else:
+            replace_file(file, new)
 
     def keep(self) -> None:
         (self._folder / _PENDING).rename(self._folder / f"{len(self.standing_steps) + 1:04}.json")
 
     def roll_back(self) -> list[str]:
-        """Takes back the pending step. Returns the files where a later edit is in the way."""
+        """Takes back the pending step. Names each file where a later edit is in the way."""
         pending = self._folder / _PENDING
         if not pending.exists():
             return []
         restored = self._restorations(pending)
         self._restore(restored)
-        stuck = [write.path for write, data in restored.items() if data is None]
+        stuck = tuple(write for write, data in restored.items() if data is None)
         if stuck:
-            pending.rename(self._folder / f"unverified-{secrets.token_hex(4)}.json")
+            save(pending, Step(writes=stuck, untested=True))
+            self.keep()
         else:
             pending.unlink()
-        return stuck
+        return [f"{w.path} (its earlier text is .deburr/runs/{self.run}/{w.old})" for w in stuck]
 
     def undo(self, unsaved: Mapping[str, object]) -> tuple[list[str], list[str]]:
         """Returns the files that it restored, and those that stopped it.
@@ -122,7 +137,7 @@ class Journal:
         try:
             step = load(record, Step)
         except msgspec.DecodeError as error:
-            raise DeburrError(f"the journal {record} is damaged: {error}") from error
+            raise _DamagedError(f"the journal {record} is damaged: {error}") from error
         return {write: self._restoration(write) for write in (step.writes if step else ())}
 
     def _restoration(self, write: Write) -> bytes | None:
@@ -162,7 +177,14 @@ def journals(root: Path) -> list[Journal]:
 def recover(root: Path) -> None:
     """Takes back what a run that died had written and not verified. Needs the run lock."""
     for journal in journals(root):
-        if (root / ".deburr/runs" / journal.run / _PENDING).exists():
+        pending = root / ".deburr/runs" / journal.run / _PENDING
+        if not pending.exists():
+            continue
+        try:
             stuck = journal.roll_back()
+        except _DamagedError as error:
+            pending.rename(pending.with_suffix(".damaged"))
+            _log.warning("%s; it was set aside, and an unverified edit may be left", error)
+        else:
             left = f"; edited since, and left unverified: {', '.join(stuck)}" if stuck else ""
             _log.warning("rolled back an unverified edit of the run %s%s", journal.run, left)

@@ -43,6 +43,8 @@ class _Tally:
     # The ids of the findings in scope that the run has seen open, and the states of the code.
     seen: set[str] = field(default_factory=set)
     states: set[int] = field(default_factory=set)
+    # The ids of the findings whose fix was not kept, and could not be taken back either.
+    unverified: set[str] = field(default_factory=set)
 
 
 class Loop:
@@ -87,6 +89,8 @@ class Loop:
     def _ending(self, backlog: Backlog) -> Ending | None:
         goal, tally = self._goal, self._tally
         self._means.stop.check()
+        if self._means.tree.unverified:
+            return Ending(Outcome.BLOCKED, "a refused fix could not be taken back")
         if self._holds(backlog):
             if failure := self._means.tree.failure(self._means.stop):
                 return Ending(Outcome.NO_PROGRESS, f"a check fails after another edit: {failure}")
@@ -140,7 +144,7 @@ class Loop:
         keys = {finding.key for finding in findings}
         backlog = self._backlog()
         batch = [finding for finding in backlog.ready if finding.key in keys]
-        if not batch or self._holds(backlog):
+        if not batch or self._holds(backlog) or self._means.tree.unverified:
             return
         try:
             self._land(self._propose(batch))
@@ -168,7 +172,11 @@ class Loop:
         # The user may have started typing while the fix was made.
         if reason := next(filter(None, map(self._obstacles().of, proposal.targets)), ""):
             raise RefusedError(reason)
-        means.tree.apply(proposal, means.stop)
+        try:
+            means.tree.apply(proposal, means.stop)
+        finally:
+            if means.tree.unverified:
+                self._tally.unverified.update(finding.id for finding in proposal.targets)
         untested = not proposal.only_deletes and not means.tested
         self._tally.kept += 1
         self._tally.untested += untested
@@ -184,7 +192,7 @@ class Loop:
         self._rescan()
         tree, tally, backlog = self._means.tree, self._tally, self._backlog()
         gone = {f.id for f in self._report.findings if f.status is Status.RESOLVED}
-        resolved = len(tally.seen & gone)
+        resolved = len(tally.seen & gone - tally.unverified)
         parts = [f"{'would fix' if self._goal.dry_run else 'fixed'} {resolved}"]
         if tally.untested:
             parts[0] += f" ({tally.untested} by the model, untested)"
