@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/.installed
 NEOVIM := .tools/neovim
 
-.PHONY: demo test test-editors test-releases lint vsix bench precision
+.PHONY: compiled demo test test-editors test-releases lint vsix bench precision
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -17,16 +17,20 @@ node_modules/.installed: package-lock.json
 $(NEOVIM)/bin/nvim:
 	micromamba create --yes --quiet --prefix "$(CURDIR)/$(NEOVIM)" --channel conda-forge 'nvim>=0.11'
 
+# An editable install has no bytecode, and each of the many processes would compile the source.
+compiled: $(INSTALLED)
+	@"$(BIN)/python" -m compileall -q detectors lsp
+
 demo: $(INSTALLED)
 	@PATH="$(BIN):$$PATH" sh docs/demo.sh
 
-test: $(INSTALLED)
+test: compiled
 	"$(BIN)/pytest" -q -n auto
 
 test-editors: $(INSTALLED) $(NEOVIM)/bin/nvim
 	PATH="$(CURDIR)/$(NEOVIM)/bin:$$PATH" "$(BIN)/pytest" -q -m editors
 
-test-releases: $(INSTALLED)
+test-releases: compiled
 	"$(BIN)/pytest" -q -n auto -m releases
 
 lint: $(INSTALLED) node_modules/.installed
@@ -39,8 +43,8 @@ lint: $(INSTALLED) node_modules/.installed
 vsix: node_modules/.installed
 	npm run package
 
-bench: $(INSTALLED)
+bench: compiled
 	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.speed
 
-precision: $(INSTALLED)
+precision: compiled
 	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.precision $(SUBJECTS)

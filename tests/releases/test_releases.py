@@ -36,6 +36,8 @@ RELEASES = {
 }
 # click's pager tests need `less`, which a machine may lack.
 TESTS = "python -m pytest -q -p no:cacheprovider -p no:lsp -W default tests -k 'not pager'"
+# The goal runs its check every turn, and these two take nine tenths of more-itertools' time.
+CHECK = TESTS.replace("not pager", "not (pager or test_primes or test_roundtrip)")
 
 
 def download(release, folder):
@@ -69,7 +71,7 @@ def test_a_planted_chain_goes_and_nothing_live_does(release, tmp_path, monkeypat
     plant(project, rest, "import struct\n", SECOND)
     planted = project.files()
 
-    assert project.goal("--no-model", "--check", TESTS, status=1)["outcome"] == "no-progress"
+    assert project.goal("--no-model", "--check", CHECK, status=1)["outcome"] == "no-progress"
     assert project.files() == expected
     project.run("undo")
     assert project.files() == planted
