@@ -98,7 +98,22 @@ class Journal:
             self.keep()
         else:
             pending.unlink()
-        return [f"{w.path} (its earlier text is .deburr/runs/{self.run}/{w.old})" for w in stuck]
+        folder = self._folder.relative_to(self._root).as_posix()
+        return [f"{write.path} (its earlier text is {folder}/{write.old})" for write in stuck]
+
+    def recover(self) -> None:
+        """Rolls back the step that was pending when the run died, if any, and says so."""
+        pending = self._folder / _PENDING
+        if not pending.exists():
+            return
+        try:
+            stuck = self.roll_back()
+        except _DamagedError as error:
+            pending.rename(pending.with_suffix(".damaged"))
+            _log.warning("%s; it was set aside, and an unverified edit may be left", error)
+        else:
+            left = f"; edited since, and left unverified: {', '.join(stuck)}" if stuck else ""
+            _log.warning("rolled back an unverified edit of the run %s%s", self.run, left)
 
     def undo(self, unsaved: Mapping[str, object]) -> tuple[list[str], list[str]]:
         """Returns the files that it restored, and those that stopped it.
@@ -177,14 +192,4 @@ def journals(root: Path) -> list[Journal]:
 def recover(root: Path) -> None:
     """Takes back what a run that died had written and not verified. Needs the run lock."""
     for journal in journals(root):
-        pending = root / ".deburr/runs" / journal.run / _PENDING
-        if not pending.exists():
-            continue
-        try:
-            stuck = journal.roll_back()
-        except _DamagedError as error:
-            pending.rename(pending.with_suffix(".damaged"))
-            _log.warning("%s; it was set aside, and an unverified edit may be left", error)
-        else:
-            left = f"; edited since, and left unverified: {', '.join(stuck)}" if stuck else ""
-            _log.warning("rolled back an unverified edit of the run %s%s", journal.run, left)
+        journal.recover()
