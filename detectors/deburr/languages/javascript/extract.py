@@ -63,10 +63,15 @@ def _bound(sheet: Sheet) -> set[str]:
     return names | {found.key for found, _ in sheet.imports}
 
 
-def _use_names(sheet: Sheet, names: frozenset[str] | set[str]) -> None:
+def _mention_names(sheet: Sheet, names: frozenset[str] | set[str]) -> set[str]:
+    """Keeps alive those that the file binds, without reading their values, and returns them."""
     known = _bound(sheet) & names
     sheet.uses.append(Uses(tuple(known)))
-    sheet.marks |= known
+    return known
+
+
+def _use_names(sheet: Sheet, names: frozenset[str] | set[str]) -> None:
+    sheet.marks |= _mention_names(sheet, names)
 
 
 def _attach_properties(sheet: Sheet) -> None:
@@ -89,7 +94,7 @@ def _read_documentation(sheet: Sheet, comments: Comments) -> None:
     typed = " ".join(re.findall(r"@\w+\s*\{\{[^@]*", notes) + _DOC_TYPES.findall(notes))
     # Only a JSX pragma makes the compiler read a name's value.
     _use_names(sheet, set(_PRAGMA.findall(notes)))
-    sheet.uses.append(Uses(tuple(_bound(sheet).intersection(_NAME.findall(typed)))))
+    _mention_names(sheet, set(_NAME.findall(typed)))
     modules = set(_DOC_IMPORT.findall(notes))
     keys = [inline_import(sheet, module, _NOWHERE, Timing.NEVER) for module in sorted(modules)]
     sheet.uses.append(Uses(tuple(keys)))
