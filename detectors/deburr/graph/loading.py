@@ -93,8 +93,11 @@ def import_edges(unit: Unit, links: Links, units: Mapping[str, Unit]) -> dict[st
     edges: dict[str, int] = {}
     if unit.zone is Zone.PRODUCTION:
         for index, (found, target) in enumerate(_all_imports(unit, links)):
-            dropped = unit.role.elides_imports and _is_only_a_type(target, units)
-            for path in target.meant if found.timing in _ON_IMPORT and not dropped else ():
+            if found.timing not in _ON_IMPORT:
+                continue
+            if unit.role.elides_imports and _is_only_a_type(target, units):
+                continue
+            for path in target.meant:
                 if path != unit.path:
                     edges.setdefault(path, index)
     return edges
