@@ -6,12 +6,14 @@
 
 `#- path` starts a file, and text before the first is `main.py`. `# <- detector symbol`, or the
 same after `//`, expects a finding on its line; `?` means that it is shown, but not fixed
-unattended.
+unattended. The detectors of liveness always run; any other only if an expectation or `also`
+names it, since a few lines that show one fault are full of the rest.
 """
 
 import re
 import textwrap
 
+from deburr.detectors.registry import DETECTORS
 from deburr.fixing.gates import pass_gates, protected_globs
 from deburr.fixing.proposals import propose_mechanically
 from deburr.languages.registry import language_of
@@ -21,7 +23,11 @@ from deburr.workspace.extraction import Content, decode, facts_of
 from deburr.workspace.snapshot import Snapshot
 
 GUARD = '\nif __name__ == "__main__":\n    pass\n'
-_EXPECTATION = re.compile(r" *(?:#|//) <- (.*)")
+ALWAYS_ON = {
+    *("unused-import", "unused-variable", "unreachable-code", "dead-code", "unused-export"),
+    *("orphan-file", "test-only-file", "unreferenced-script", "complexity", "import-cycle"),
+}
+_EXPECTATION = re.compile(r" *(?:#|//|--) <- (.*)")
 
 
 def split_files(text):
@@ -34,12 +40,14 @@ def content(path, text):
     return Content(source, facts_of(path, source))
 
 
-def snapshot_of(files, **settings):
+def snapshot_of(files, also=(), **settings):
+    off = sorted(DETECTORS.keys() - ALWAYS_ON - set(also))
+    settings["disable"] = (*settings.get("disable", ()), *off)
     contents = {path: content(path, text) for path, text in files.items()}
     return Snapshot.empty("workspace", Settings(**settings)).changed(contents)
 
 
-def check(text, *, started=True, **settings):
+def check(text, *, started=True, also=(), **settings):
     files = split_files(text)
     expected = {
         (path, number, wanted.strip())
@@ -51,7 +59,8 @@ def check(text, *, started=True, **settings):
     clean = {path: _EXPECTATION.sub("", source) for path, source in files.items()}
     if started and "main.py" in clean:
         clean["main.py"] += GUARD
-    snapshot = snapshot_of(clean, **settings)
+    named = {wanted.split()[0] for _, _, wanted in expected}
+    snapshot = snapshot_of(clean, {*also, *named}, **settings)
     assert not any(detection.crashed for detection in snapshot.detections.values())
     assert not any("analysed" in facts.problem for facts in snapshot.facts.values())
     found = {
@@ -92,7 +101,7 @@ def check_fix(before, after):
     assert fixed(b"\xef\xbb\xbf" + before) == b"\xef\xbb\xbf" + after
 
 
-def check_fixes(before, after):
+def check_fixes(before, after, also=()):
     """For several files, in any language. `after` lists only those that change."""
     files, changed = split_files(before), split_files(after)
     for bom, newline in [("", "\n"), ("", "\r\n"), ("\ufeff", "\n")]:
@@ -100,7 +109,7 @@ def check_fixes(before, after):
         def saved(texts, bom=bom, newline=newline):
             return {path: bom + text.replace("\n", newline) for path, text in texts.items()}
 
-        sources = settle(snapshot_of(saved(files))).sources
+        sources = settle(snapshot_of(saved(files), also)).sources
         found = {path: sources[path].encoded().decode() for path in files if language_of(path)}
         expected = saved(files | changed)
         for path, text in found.items():

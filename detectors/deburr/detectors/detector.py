@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from deburr.graph.graph import Graph
@@ -37,6 +38,27 @@ class Code(NamedTuple):
 Removals = list[tuple[str, Removal]]
 
 
+class Example(NamedTuple):
+    """A workspace that has the fault, as the tests write one, and the same once it is mended.
+
+    A line `#- path` starts a file. With no such line, the text is `main.py`.
+    """
+
+    before: str
+    after: str
+
+
+class Loss(StrEnum):
+    """What live code may lose to one detector's fix, and to no other."""
+
+    STRINGS = "strings"
+    CALLS = "outside calls"
+    ERRORS = "raised errors"
+    PARAMETER_USES = "uses of a parameter"
+    # A private definition goes, or gets another name.
+    NAMES = "names"
+
+
 @dataclass(frozen=True)
 class Detector:
     name: str
@@ -52,6 +74,14 @@ class Detector:
     unnecessary: bool = False
     # It reports a file as such, which a person can have removed.
     whole_file: bool = False
+    # For `deburr explain` and the docs: one line, what it leaves alone, and who fixes it.
+    finds: str = ""
+    spares: str = ""
+    fixed_by: str = ""
+    example: Example | None = None
+    may_lose: frozenset[Loss] = frozenset()
+    # The code at its findings is never shown, stored or sent to a model.
+    secret: bool = False
     plan_fix: Callable[[Sequence[Finding], Code], Removals] | None = None
 
 

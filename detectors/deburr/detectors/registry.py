@@ -1,9 +1,11 @@
 """Every detector, by name."""
 
+from deburr.detectors.across.registry import ACROSS
 from deburr.detectors.complexity import COMPLEXITY
 from deburr.detectors.dead_code import DEAD_CODE
 from deburr.detectors.dead_files import covered_by_dead_files
 from deburr.detectors.import_cycle import IMPORT_CYCLE
+from deburr.detectors.local.registry import LOCAL
 from deburr.detectors.only_tested import TEST_ONLY_FILE
 from deburr.detectors.orphan_file import ORPHAN_FILE
 from deburr.detectors.unreachable_code import UNREACHABLE_CODE
@@ -25,5 +27,7 @@ DETECTORS = {
         UNREFERENCED_SCRIPT,
         COMPLEXITY,
         IMPORT_CYCLE,
+        *LOCAL,
+        *ACROSS,
     )
 }

@@ -5,6 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from deburr.schema.checks import ProjectChecks
+from deburr.schema.hooks import Hook
+from deburr.schema.linters import Linter
 from deburr.schema.zone import Zone
 
 Positive = Annotated[int, Meta(gt=0)]
@@ -47,6 +50,8 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab", kw_
     tiers: dict[str, Tier] = {}
     entry_points: tuple[str, ...] = ()
     zones: dict[Zone, tuple[str, ...]] = {}
+    # By kind of name: the styles that it may have.
+    naming: dict[str, tuple[str, ...]] = {}
 
 
 class Scope(Rules, frozen=True, kw_only=True):
@@ -68,6 +73,10 @@ class Settings(Rules, frozen=True, kw_only=True):
     # By folder, in which `*` stands for one name.
     projects: dict[str, ProjectKind] = {}
     checks: tuple[Annotated[str, Meta(pattern=r"\S")], ...] = ()
+    formatter: str = ""
+    project_checks: tuple[ProjectChecks, ...] = ()
+    linters: dict[str, Linter] = {}
+    hooks: tuple[Hook, ...] = ()
     check_minutes: Annotated[float, Meta(gt=0)] = 10
     thresholds: Thresholds = Thresholds()
     languages: dict[str, Scope] = {}

@@ -10,6 +10,8 @@ from enum import StrEnum
 from msgspec import Struct
 
 from deburr.schema.span import Span
+from deburr.syntax.prints import Prints
+from deburr.syntax.sightings import Sightings
 
 EVERYTHING = "*"
 # Where a file exports under names of their own, these keep apart from its top-level names.
@@ -226,6 +228,8 @@ class Function(Struct, frozen=True, array_like=True, gc=False):
     cognitive: int
     nesting: int
     lines: int
+    # Those that a caller must give.
+    parameters: int = 0
 
 
 class UnreadLocal(Struct, frozen=True, array_like=True, gc=False):
@@ -266,6 +270,8 @@ class FileFacts(Struct, frozen=True, array_like=True):
     code_lines: int = 0
     # Why the file gets no findings and no edits: a syntax error, its size, its encoding.
     problem: str = ""
+    sightings: Sightings = Sightings()
+    prints: Prints = Prints()
 
 
 def group_hints(hints: Iterable[tuple[Hint, str]]) -> dict[Hint, frozenset[str]]:

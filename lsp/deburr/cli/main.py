@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
 from deburr.cli.arguments import parse
 from deburr.schema.errors import DeburrError
@@ -22,10 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         arguments = parse(argv)
-        # Imported late, so that `--help` is instant and a scan's workers start sooner.
-        from deburr.cli.commands import COMMANDS
-
-        return COMMANDS[arguments.command](arguments)
+        status: int = resolve_name(arguments.function)(arguments)
+        return status
     except BrokenPipeError:
         # Whoever read the output has left, as `head` does.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -10,7 +10,7 @@ import msgspec
 from deburr.app import scanning
 from deburr.app.overview import Overview, Project, overview
 from deburr.app.starter_config import write_starter_config
-from deburr.cli.render import abridged, plain
+from deburr.cli.text import abridged, plain
 from deburr.schema.wording import counted
 from deburr.workspace.config import find_root
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from deburr.app import removing, scanning
 from deburr.app.live import View
-from deburr.cli import render
+from deburr.cli.events import event_printer
 from deburr.cli.places import workspace_path
 from deburr.cli.runs import exit_status, stop_on_signals
+from deburr.cli.text import plain
 from deburr.fixing.file_removal import FileRemoval
 from deburr.fixing.stopping import Stopper
 from deburr.schema.errors import RefusedError
@@ -23,9 +24,9 @@ def remove(arguments: Namespace) -> int:
     try:
         removal = removing.plan(root, View(report.snapshot, report.ledger), target)
     except RefusedError as refusal:
-        print(render.plain(f"deburr: nothing can be removed: {refusal}"), file=sys.stderr)
+        print(plain(f"deburr: nothing can be removed: {refusal}"), file=sys.stderr)
         return 1
-    print("\n".join(map(render.plain, _listing(removal))))
+    print("\n".join(map(plain, _listing(removal))))
     if arguments.dry_run:
         print(f"would remove {removing.summary(removal)}")
         return 0
@@ -53,7 +54,7 @@ def _confirmed(question: str) -> bool:
 
 
 def _run(root: Path, order: removing.Order) -> int:
-    show = render.event_printer("text", show_diffs=False)
+    show = event_printer("text", show_diffs=False)
     result = removing.run_removal(root, order, stop_on_signals(Stopper()), show)
     show(result)
     return exit_status(result)

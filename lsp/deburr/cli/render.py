@@ -1,35 +1,18 @@
-"""What the command line prints."""
+"""Prints a scan."""
 
 import json
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import msgspec
 
+from deburr.cli.text import plain
 from deburr.detectors.registry import DETECTORS
-from deburr.goal.goal import AnyEvent, Checking, Kept, Refused, Result, TurnStarted
 from deburr.schema.finding import FEATURE_CLUSTER, UNATTENDED_CONFIDENCE, Finding, Fix, Status
 from deburr.schema.wording import counted
 from deburr.workspace.report import Report
 
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_LONGEST_LISTING = 8
 _FIXERS = {Fix.MECHANICAL: "mechanical", Fix.MODEL: "for a model", Fix.MANUAL: "for a person"}
-
-
-def plain(text: str) -> str:
-    """One line in which no file name or code can send the terminal a command."""
-    return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
-
-
-def abridged(items: Sequence[str], separator: str = ", ") -> str:
-    more = len(items) - _LONGEST_LISTING
-    return separator.join(items[:_LONGEST_LISTING]) + f" and {more:,} more" * (more > 0)
-
-
-def _plain_lines(text: str) -> str:
-    return "\n".join(map(plain, text.rstrip("\n").split("\n")))
 
 
 def scan_json(report: Report, findings: Sequence[Finding]) -> str:
@@ -82,35 +65,3 @@ def _totals(report: Report) -> list[str]:
         f"Score {score.lenient:g} (strict {score.strict:g}), "
         f"debt {debt.lenient:.1f} (strict {debt.strict:.1f})",
     ]
-
-
-def event_printer(output_format: str, *, show_diffs: bool) -> Callable[[AnyEvent], None]:
-    def show(event: AnyEvent) -> None:
-        if output_format == "text":
-            if text := _event_text(event, show_diffs=show_diffs):
-                print(_plain_lines(text))
-        elif output_format == "stream-json" or isinstance(event, Result):
-            print(json.dumps(msgspec.to_builtins(event)))
-
-    return show
-
-
-def _event_text(event: AnyEvent, *, show_diffs: bool) -> str:
-    match event:
-        case TurnStarted():
-            return f"turn {event.turn}: {counted(event.remaining, 'finding')} left"
-        case Checking():
-            return f"  checking: {' && '.join(event.commands)}"
-        case Kept() if show_diffs:
-            return event.diff
-        case Kept():
-            fixed = (
-                f"{counted(len(event.findings), 'finding')} in {counted(len(event.files), 'file')}"
-            )
-            return f"  fixed {fixed}{' (untested)' * event.untested}"
-        case Refused():
-            return f"  refused {len(event.findings)}: {event.reason.splitlines()[0]}"
-        case Result():
-            undo = "\n`deburr undo` takes the edits back." if event.run else ""
-            return f"{event.outcome} · {event.reason}{undo}"
-    return ""

@@ -12,7 +12,7 @@ from deburr.app import scanning
 from deburr.app.subjects import Subject, subjects_at, subjects_named
 from deburr.app.why import Answer, Searched, Step, explain
 from deburr.cli.places import workspace_path
-from deburr.cli.render import abridged, plain
+from deburr.cli.text import abridged, plain
 from deburr.languages.registry import language_of
 from deburr.schema.errors import DeburrError
 from deburr.schema.wording import counted

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from deburr.detectors.detector import Detector
-from deburr.languages.registry import source_language
+from deburr.languages.registry import language_of
 from deburr.schema.finding import SHOWN_CONFIDENCE, Finding, Narrative, RawFinding, Related, Status
 from deburr.schema.span import Span
 from deburr.schema.zone import Zone
@@ -53,7 +53,7 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, ordinal: int) -> F
         detector=detector.name,
         tier=site.tiers.get(detector.name, detector.tier),
         category=detector.category,
-        language=source_language(site.path).name,
+        language=language.name if (language := language_of(site.path)) else "text",
         file=site.path,
         line=line,
         column=column,

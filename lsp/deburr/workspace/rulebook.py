@@ -32,6 +32,7 @@ class Rulebook:
                 settings,
                 thresholds=replace(settings.thresholds, **limits),
                 tiers=settings.tiers | scope.tiers,
+                naming=settings.naming | scope.naming,
                 disable=(*still_off, *scope.disable),
             )
         return settings

@@ -1,0 +1,1 @@
+"""The detectors that compare files, or read the repository as a whole."""

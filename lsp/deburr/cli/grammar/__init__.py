@@ -1,0 +1,1 @@
+"""The commands and their options. Each names its function, which is imported only to run."""

@@ -1,0 +1,16 @@
+"""The commands that say how deburr sees the code."""
+
+from deburr.cli.grammar.options import AddCommand
+
+
+def add_commands(command: AddCommand) -> None:
+    why = command("why", "say why a piece of code is alive, in doubt or dead", "deburr.cli.why:why")
+    why.add_argument("target", metavar="FILE:LINE|FILE|SYMBOL|FILE:SYMBOL")
+    why.add_argument("--format", choices=["text", "json"], default="text")
+    overview = command(
+        "map",
+        "list the projects, entry points, zones and blind spots",
+        "deburr.cli.overview:show_map",
+    )
+    overview.add_argument("--format", choices=["text", "json"], default="text")
+    overview.add_argument("--write-config", action="store_true", help="write a first deburr.toml")
