@@ -88,6 +88,10 @@ class Hint(StrEnum):
     DECLARED = "declared"
     # What the file says that bears on the layout: its package's name, its child modules.
     SHAPES_LAYOUT = "shapes-layout"
+    # A name that no import or definition binds, and that the file may read all the same.
+    EXCUSED = "excused"
+    # A name that the file puts into the global scope of all others.
+    INJECTED = "injected"
     # One of `Trait`.
     TRAIT = "trait"
 
@@ -249,6 +253,15 @@ class Unreachable(Struct, frozen=True, array_like=True, gc=False):
     after: str
     # The exit is of a kind that people use to switch code off, or that a test may stub out.
     doubtful: bool = False
+
+
+class Rivals(Struct, frozen=True, array_like=True, gc=False):
+    """Two definitions of one name or route, of which only one can ever run."""
+
+    name: str
+    winner: Place
+    loser: Place
+    is_route: bool = False
 
 
 class Suppression(Struct, frozen=True, array_like=True, gc=False):

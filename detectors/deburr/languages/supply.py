@@ -1,0 +1,95 @@
+"""What a project gets from outside its own source: globals, packages, files that a build makes.
+
+The base class knows nothing, and so finds nothing missing. That suits a language whose compiler
+already refuses an undefined name.
+"""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from deburr.syntax.facts import Import
+
+IGNORE_FILE = ".gitignore"
+
+
+class Requirement(NamedTuple):
+    manifest: str
+    name: str
+    # The names by which code would import it, or a config name it.
+    packages: frozenset[str]
+    # Only the files under this folder can use it.
+    folder: str = ""
+    # Its import names are guessed from its own.
+    guessed: bool = False
+
+
+class Lack(NamedTuple):
+    """An import that nothing provides."""
+
+    # Set where it is of an outside package that no manifest declares.
+    package: str = ""
+    certain: bool = True
+
+
+class Supply:
+    def __init__(self, manifests: Mapping[str, str], files: Collection[str]) -> None:
+        """Of the whole workspace, in any language."""
+        self.manifests, self.files = manifests, files
+
+    def is_global(self, path: str, name: str) -> bool:
+        return True
+
+    def lack(self, path: str, found: Import, *, parent: bool) -> Lack | None:
+        """For an import of no known module. `parent` says that its top package is our own."""
+        return None
+
+    def may_be_made(self, path: str, found: Import) -> bool:
+        """Whether a build or a developer's own set-up may add the member that is missing."""
+        return True
+
+    def package_of(self, module: str) -> str:
+        return module
+
+    def requirements(self) -> Iterable[Requirement]:
+        """Those that are of no use unless code imports them or a config names them."""
+        return ()
+
+    def has_file(self, path: str) -> bool:
+        """Whether a file of this path, with any suffix, is here or may be on other machines."""
+        return path in self._stems or self.is_ignored(path)
+
+    def is_ignored(self, path: str) -> bool:
+        return any(
+            path.startswith(folder) and spec.match_file(path[len(folder) :])
+            for folder, spec in self._ignores
+        )
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {*self.files, *(posixpath.splitext(path)[0] for path in self.files)}
+
+    @cached_property
+    def _ignores(self) -> list[tuple[str, GitIgnoreSpec]]:
+        return [
+            (path.removesuffix(IGNORE_FILE), ignore_spec(text))
+            for path, text in self.manifests.items()
+            if posixpath.basename(path) == IGNORE_FILE
+        ]
+
+
+def ignore_spec(text: str) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, text.splitlines()))
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a malformed line."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (ValueError, re.error):
+        return False
+    return True
