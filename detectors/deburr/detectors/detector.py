@@ -21,6 +21,7 @@ class FileData(NamedTuple):
     verdicts: FileVerdicts
     # For the places of related findings in other files.
     others: Mapping[str, FileFacts]
+    source: Source = Source(b"")
 
 
 class Code(NamedTuple):
