@@ -1,19 +1,128 @@
-"""Which commands from a repository's config the user has agreed to run."""
+"""What in a repository may run a command or call the model: only what the user has agreed to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Literal, NamedTuple
 
+import msgspec
+
+from deburr.schema.errors import DeburrError
+from deburr.schema.hooks import Hook
+from deburr.schema.settings import Settings
 from deburr.syntax.source import content_hash
 from deburr.workspace.user_state import user_folder
 
+LOOP_FILE = ".deburr/loop.md"
+_LONGEST_LOOP_FILE = 25_000
 
-def _marker(root: Path, commands: Sequence[str]) -> Path:
-    return user_folder("trust") / content_hash(ascii([str(root), *commands]).encode())
+Kind = Literal["check", "formatter", "linter", "hook", "loop"]
+
+
+class Runnable(NamedTuple):
+    """It is trusted by all of its fields, so any change needs trust anew."""
+
+    kind: Kind
+    # The command or the words.
+    text: str
+    # Where or when it runs.
+    place: str = ""
+    detail: bytes = b""
+
+    def describe(self) -> str:
+        name = LOOP_FILE if self.kind == "loop" else self.kind
+        return f"{name}{f' ({self.place})' * bool(self.place)} `{self.text}`"
+
+
+def of_hook(hook: Hook) -> Runnable:
+    place = f"{hook.event}, {hook.type}"
+    return Runnable("hook", hook.command or hook.prompt, place, msgspec.json.encode(hook))
+
+
+def of_loop_file(text: str) -> Runnable:
+    return Runnable("loop", text)
+
+
+def configured(settings: Settings, *kinds: Kind) -> list[Runnable]:
+    """What the config can run, of these kinds or of all."""
+    return [found for found in _configured(settings) if found.kind in (kinds or [found.kind])]
+
+
+def _configured(settings: Settings) -> Iterator[Runnable]:
+    projects = [(f"in {p.folder}", p.checks, p.formatter) for p in settings.project_checks]
+    for place, checks, formatter in [("", settings.checks, settings.formatter), *projects]:
+        yield from (Runnable("check", command, place) for command in checks)
+        if formatter:
+            yield Runnable("formatter", formatter, place)
+    for name, linter in settings.linters.items():
+        yield Runnable("linter", linter.command, name, msgspec.json.encode(linter))
+    yield from map(of_hook, settings.hooks)
+
+
+def read_loop_file(root: Path) -> str:
+    """Its words, or "" if it has none."""
+    file = root / LOOP_FILE
+    if not file.is_file():
+        return ""
+    if file.resolve() != file:
+        raise DeburrError(f"{LOOP_FILE} leads through a symbolic link")
+    if file.stat().st_size > _LONGEST_LOOP_FILE:
+        raise DeburrError(f"{LOOP_FILE} is longer than {_LONGEST_LOOP_FILE:,} bytes")
+    try:
+        return file.read_text(encoding="utf-8-sig").strip()
+    except UnicodeDecodeError as error:
+        raise DeburrError(f"{LOOP_FILE} is not UTF-8; save it as that") from error
+
+
+def everything(root: Path, settings: Settings) -> list[Runnable]:
+    words = read_loop_file(root)
+    return configured(settings) + [of_loop_file(words)] * bool(words)
+
+
+def untrusted(root: Path, runnables: Iterable[Runnable]) -> list[Runnable]:
+    wanted = list(runnables)
+    # Earlier versions kept one marker for all of the root's checks.
+    checks = [found.text for found in wanted if found == Runnable("check", found.text)]
+    if checks and _marker([str(root), *checks]).exists():
+        wanted = [found for found in wanted if found != Runnable("check", found.text)]
+    return [found for found in wanted if not _marker([*_home(root), *found]).exists()]
+
+
+def why_untrusted(root: Path, runnables: Iterable[Runnable]) -> str:
+    """What to tell the user, or "" if all of them may run."""
+    listed = ", ".join(found.describe() for found in untrusted(root, runnables))
+    return listed and f"not trusted: {listed}; run `deburr trust`"
+
+
+def grant(root: Path, runnables: Iterable[Runnable]) -> None:
+    for found in runnables:
+        _marker([*_home(root), *found]).touch()
 
 
 def is_trusted(root: Path, commands: Sequence[str]) -> bool:
-    return not commands or _marker(root, commands).exists()
+    return not untrusted(root, (Runnable("check", command) for command in commands))
 
 
 def trust(root: Path, commands: Sequence[str]) -> None:
-    _marker(root, commands).touch()
+    grant(root, (Runnable("check", command) for command in commands))
+
+
+def _marker(parts: list[object]) -> Path:
+    return user_folder("trust") / content_hash(ascii(parts).encode())
+
+
+def _home(root: Path) -> tuple[str, str]:
+    """The repository, which is the same for all of its worktrees, and the root's place in it."""
+    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    return str(_repository(top / ".git")), root.relative_to(top).as_posix()
+
+
+def _repository(git: Path) -> Path:
+    """Any folder can claim to be a worktree, so the repository must name it in return."""
+    with suppress(OSError, ValueError):
+        if git.is_file():
+            own = (git.parent / git.read_text().removeprefix("gitdir:").strip()).resolve()
+            named = (own / (own / "gitdir").read_text().strip()).resolve()
+            if own.parent.name == "worktrees" and named == git:
+                return own.parent.parent
+    return git

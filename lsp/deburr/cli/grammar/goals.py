@@ -11,7 +11,10 @@ def add_commands(command: AddCommand) -> None:
     )
     undo = command("undo", "take back the edits of a goal or a removal", "deburr.cli.goal:undo")
     undo.add_argument("run", nargs="?", metavar="RUN", help="by default the latest that stands")
-    command("trust", "allow this workspace's own commands to run", "deburr.cli.trust:trust_config")
+    trust = command(
+        "trust", "allow this workspace's own commands to run", "deburr.cli.trust:trust_config"
+    )
+    trust.add_argument("--list", action="store_true", help="only show what would be trusted")
 
 
 def add_goal_options(goal: argparse.ArgumentParser) -> None:
