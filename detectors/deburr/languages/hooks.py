@@ -1,15 +1,18 @@
 """What a language tells the rest of deburr."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
+from tree_sitter import Node
+
+from deburr.languages.supply import Supply
 from deburr.schema.settings import Settings
 from deburr.schema.span import Edit, Span
 from deburr.schema.zone import Zone
-from deburr.syntax.facts import FileFacts, Import, Kind, Outline
+from deburr.syntax.facts import FileFacts, Import, Kind, Outline, Rivals
 from deburr.syntax.source import Source
 
 
@@ -186,9 +189,14 @@ class Language:
     layout: Callable[[Survey], Layout]
     zone: Callable[[str], Zone | None]
     remove: Callable[[Source, Sequence[Removal]], list[Edit]]
-    brief: Callable[[Source, Span], Brief]
+    brief: Callable[[Source, Span], Brief] = lambda source, name: Brief("", "")
     # Puts a model's code in the place of the function at this span.
-    rewrite: Callable[[Source, Span, str], list[Edit]]
+    rewrite: Callable[[Source, Span, str], list[Edit]] = lambda source, name, code: []
+    # The file's root node, parsed on demand.
+    tree: Callable[[Source], Node] | None = None
+    line_comment: str = "//"
+    # Without one, its files are in no realm: nothing in them is judged alive or dead.
+    has_graph: bool = True
     # Other files can use only what a file marks as public.
     explicit_exports: bool = True
     # The mark is the name's own spelling, so that taking it off is a rename.
@@ -204,3 +212,7 @@ class Language:
     outside_base: Callable[[str], OutsideBase] = lambda path: OutsideBase(False, True)
     # The compiler's verdict, where it is stricter than the grammar: the error, or "".
     syntax_error: Callable[[Source], str] = lambda source: ""
+    supply: Callable[[Mapping[str, str], Collection[str]], Supply] = Supply
+    rivals: Callable[[Source, FileFacts], Iterable[Rivals]] = lambda source, facts: ()
+    # Where code, and no string or comment, first has this name within the span.
+    first_use: Callable[[Source, Span, str], Span | None] = lambda source, span, name: None
