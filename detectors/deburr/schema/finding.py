@@ -35,6 +35,8 @@ class RawFinding(TypedDict):
     confidence: Share
     severity: Share
     fix: Fix
+    # What the severity was computed from, unless it is a constant: "61 lines, where 40 is typical".
+    basis: NotRequired[str]
     # The words in this span make the fingerprint. By default it is `span`.
     content: NotRequired[Span]
     count: NotRequired[Annotated[int, Meta(ge=1)]]
@@ -63,6 +65,16 @@ class Narrative(Struct, frozen=True):
     how: str
 
 
+class Marks(Struct, frozen=True, array_like=True, gc=False):
+    """What tells a finding from its twins, and finds it again under another name."""
+
+    # The function around it, and a hash of the words next to it.
+    scope: str = ""
+    context: str = ""
+    # A sample of the hashes of its own words, less its name.
+    sketch: str = ""
+
+
 class Finding(Struct, frozen=True, kw_only=True):
     """Lines and columns count from 1, columns in characters; the end is exclusive."""
 
@@ -87,6 +99,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     fingerprint: str
     related: tuple[Related, ...] = ()
     narrative: Narrative | None = None
+    basis: str = ""
+    marks: Marks = Marks()
 
     @property
     def shown(self) -> bool:

@@ -15,9 +15,15 @@ from deburr.workspace.report import Report
 _FIXERS = {Fix.MECHANICAL: "mechanical", Fix.MODEL: "for a model", Fix.MANUAL: "for a person"}
 
 
+def finding_json(finding: Finding) -> dict[str, object]:
+    fields: dict[str, object] = msgspec.to_builtins(finding)
+    del fields["marks"], fields["basis"]
+    return fields
+
+
 def scan_json(report: Report, findings: Sequence[Finding]) -> str:
     document = {
-        "findings": msgspec.to_builtins(findings),
+        "findings": list(map(finding_json, findings)),
         "score": report.score._asdict(),
         "debt": report.debt._asdict(),
         "skipped": [{"file": path, "reason": reason} for path, reason in report.skipped.items()],
