@@ -53,7 +53,7 @@ def test_undo_names_what_it_can_not_take_back(project):
     project.write("#- main.py\nprint('rewritten')\n")
     assert "main.py" in project.run("undo", status=1).stderr
     assert project.read("main.py") == "print('rewritten')\n"
-    assert "shout" not in project.read("tools.py")
+    assert "def shout" in project.read("tools.py")
 
 
 def test_take_back_never_overwrites_an_edit_that_touches_ours():

@@ -1,47 +1,31 @@
 """Every write of a run, recorded before it is made, so that it can be taken back.
 
-A run's folder holds file contents by hash, and one record for each step: `pending.json` until the
-checks have passed, then `0001.json` and so on, and `0001.undone` once it is undone. What a later
-edit keeps from being rolled back stands as an untested step, for an undo to try again.
+A step's record is `pending.json` until the checks have passed, then `0001.json` and so on, and
+`0001.undone` once it is undone. What a later edit keeps from being rolled back stands as an
+untested step, for an undo to try again.
 """
 
 import logging
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-import msgspec
-from msgspec import Struct
+from msgspec.structs import replace
 
-from deburr.fixing.hunks import take_back
-from deburr.fixing.restoring import delete, modes_of, recreate
-from deburr.ledger.storage import Stored, data_folder, load, replace_file, save
-from deburr.schema.errors import DeburrError, RefusedError
-from deburr.syntax.source import content_hash
-from deburr.workspace.user_state import user_folder
+from deburr.fixing.hunks import differs_in_layout_only
+from deburr.fixing.restoring import change, file_at, missing_folders, modes_of
+from deburr.fixing.reversal import Reversal, reversal_of
+from deburr.fixing.steps import DamagedError, RunFolder, Step, Texts, Write
+from deburr.fixing.swapping import sweep
+from deburr.fixing.undoing import Undo
+from deburr.ledger.storage import read_if_there
+from deburr.schema.errors import RefusedError
+from deburr.workspace.tracked import checked_out, tracked_paths
+from deburr.workspace.unsaved import unsaved_files
 
-_PENDING = "pending.json"
 _log = logging.getLogger(__name__)
-
-
-class _DamagedError(DeburrError):
-    """A step's record can't be read."""
-
-
-class Write(Struct, frozen=True):
-    path: str
-    old: str
-    # None deletes the file, which can be made anew with these modes.
-    new: str | None
-    modes: tuple[int, ...] = ()
-
-
-class Step(Stored):
-    writes: tuple[Write, ...]
-    # A model's edit that no check has run on, or any edit that could not be rolled back.
-    untested: bool = False
 
 
 class Journal:
@@ -50,143 +34,151 @@ class Journal:
     def __init__(self, root: Path, run: str = "") -> None:
         self.run = run or f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(6)}"
         self._root = root
-        self._folder = root / ".deburr/runs" / self.run
+        self.folder = RunFolder(root, self.run)
+        self._pending = self.folder.path / "pending.json"
+        self._undoing = self.folder.path / "undoing"
 
     @property
     def standing_steps(self) -> list[Path]:
-        steps = (file for file in self._folder.glob("*.json") if file.stem.isdecimal())
-        return sorted(steps, key=lambda file: int(file.stem))
+        return self.folder.numbered(".json")
 
-    def write(self, changes: Mapping[str, tuple[bytes, bytes | None]], *, untested: bool) -> None:
-        """Gives each file its new bytes, or with None deletes it. Then `keep` or `roll_back`."""
-        data_folder(self._root, "runs", self.run)
-        (user_folder("runs") / self.run).touch()
-        writes = tuple(self._record(path, *pair) for path, pair in changes.items())
-        save(self._folder / _PENDING, Step(writes=writes, untested=untested))
-        for done, (path, (old, new)) in enumerate(changes.items()):
+    def changes(self) -> Iterator[dict[str, Texts]]:
+        """What each step that stands did to its files, oldest first."""
+        for record in self.standing_steps:
+            yield {write.path: self.folder.texts(write) for write in self._writes(record)}
+
+    def _writes(self, record: Path) -> tuple[Write, ...]:
+        return self.folder.load(record).writes
+
+    def write(self, changes: Mapping[str, Texts], *, untested: bool) -> None:
+        """Makes, changes and deletes files. Then `keep` or `roll_back`."""
+        if self._pending.exists():
+            raise RefusedError("an earlier fix has still to be taken back")
+        self.folder.make()
+        writes = tuple(self._record(path, *texts) for path, texts in changes.items())
+        step = Step(writes=writes, untested=untested, head=checked_out(self._root))
+        self.folder.save(self._pending, step)
+        for done, (path, texts) in enumerate(changes.items()):
             try:
-                self._write(path, old, new)
-            except (OSError, RefusedError):
+                change(self._root, path, texts)
+            except RefusedError:
                 # What the other files hold now is none of this run's doing.
-                save(self._folder / _PENDING, Step(writes=writes[:done], untested=untested))
+                self.folder.save(self._pending, replace(step, writes=writes[:done]))
                 raise
 
-    def _write(self, path: str, old: bytes, new: bytes | None) -> None:
-        file = self._file(path)
-        if not file.stat().st_mode & 0o222:
-            raise RefusedError(f"{path} is read-only")
-        if file.read_bytes() != old:
-            raise RefusedError(f"{path} changed while its fix was being made")
-        if new is None:
-            delete(self._root, file)
-        else:
-            replace_file(file, new)
+    def _record(self, path: str, old: bytes | None, new: bytes | None) -> Write:
+        file = file_at(self._root, path)
+        modes = modes_of(self._root, file) if new is None else ()
+        folders = missing_folders(self._root, file)
+        return Write(path, self.folder.store(old), self.folder.store(new), modes, folders)
+
+    def amend(self) -> None:
+        """Takes what a formatter has made of the pending step's files as part of the step."""
+        step = self.folder.load(self._pending)
+        self.folder.save(
+            self._pending, replace(step, writes=tuple(map(self._amended, step.writes)))
+        )
+
+    def _amended(self, write: Write) -> Write:
+        new, now = self.folder.texts(write)[1], read_if_there(file_at(self._root, write.path))
+        # More than a new layout may be the user's save, which no rollback must take.
+        if new is None or now is None or not differs_in_layout_only(new, now):
+            return write
+        return replace(write, new=self.folder.store(now))
 
     def keep(self) -> None:
-        (self._folder / _PENDING).rename(self._folder / f"{len(self.standing_steps) + 1:04}.json")
+        """Refuses if a save has put a file back: the checks saw the step whole, and it is not."""
+        for write in self._writes(self._pending):
+            now = reversal_of(self._root, self.folder, write)
+            if write.old != write.new and now.wanted == now.current and not now.stuck:
+                raise RefusedError(f"{write.path} was saved over while its fix was being checked")
+        self._let_stand()
+
+    def _let_stand(self) -> None:
+        last = max((int(record.stem) for record in self.folder.numbered()), default=0)
+        self._pending.rename(self.folder.path / f"{last + 1:04}.json")
 
     def roll_back(self) -> list[str]:
-        """Takes back the pending step. Names each file where a later edit is in the way."""
-        pending = self._folder / _PENDING
-        if not pending.exists():
+        """Takes back the pending step. Names each file in which some of it is left."""
+        if not self._pending.exists():
             return []
-        restored = self._restorations(pending)
-        self._restore(restored)
-        stuck = tuple(write for write, data in restored.items() if data is None)
-        if stuck:
-            save(pending, Step(writes=stuck, untested=True))
-            self.keep()
-        else:
-            pending.unlink()
-        folder = self._folder.relative_to(self._root).as_posix()
-        return [f"{write.path} (its earlier text is {folder}/{write.old})" for write in stuck]
+        step = self.folder.load(self._pending)
+        stuck, failed = [], []
+        for write in reversed(step.writes):
+            try:
+                stuck += [write] * (not self._took_back(write, step.head))
+            except OSError as error:
+                failed.append(self._named(write, f"{error.strerror}; "))
+        # After a failure the step stays pending, and the next command tries again.
+        with suppress(OSError):
+            if stuck and not failed:
+                self.folder.save(self._pending, Step(writes=tuple(stuck), untested=True))
+                self._let_stand()
+            elif not failed:
+                self._pending.unlink()
+        return sorted([*failed, *map(self._named, stuck)])
+
+    def _named(self, write: Write, cause: str = "") -> str:
+        copy = f"its earlier text is .deburr/runs/{self.run}/{write.old}"
+        return f"{write.path} ({cause}{copy if write.old else 'it is new'})"
+
+    def _took_back(self, write: Write, head: str) -> bool:
+        """A second try follows a save that falls into the first."""
+        for _ in range(2):
+            reversal = reversal_of(self._root, self.folder, write)
+            if head and head != checked_out(self._root) and self._is_of_other_branch(reversal):
+                return reversal.wanted == reversal.current and not reversal.stuck
+            with suppress(RefusedError):
+                reversal.carry_out(self._root)
+                return not reversal.stuck
+        return False
+
+    def _is_of_other_branch(self, reversal: Reversal) -> bool:
+        """Git carries an edit over whole or not at all. Anything else is that branch's own text."""
+        if reversal.write.new is None:
+            return reversal.write.path not in tracked_paths(self._root)
+        return reversal.stuck or reversal.current != self.folder.texts(reversal.write)[1]
 
     def recover(self) -> None:
-        """Rolls back the step that was pending when the run died, if any, and says so."""
-        pending = self._folder / _PENDING
-        if not pending.exists():
-            return
+        """Rolls back the step, or finishes the undo, that a process died in, and says so."""
         try:
-            stuck = self.roll_back()
-        except _DamagedError as error:
-            pending.rename(pending.with_suffix(".damaged"))
+            if self._pending.exists():
+                self._sweep(self._pending)
+                self._say("rolled back an unverified edit", "unverified", self.roll_back())
+            if self._undoing.exists():
+                self._sweep(*self.standing_steps)
+                stuck = self.undo(unsaved_files(self._root))[1]
+                self._say("finished an interrupted undo", "standing", stuck)
+        except DamagedError as error:
+            for record in filter(Path.exists, (self._pending, self._undoing)):
+                record.rename(record.with_suffix(f".damaged-{secrets.token_hex(4)}"))
             _log.warning("%s; it was set aside, and an unverified edit may be left", error)
-        else:
-            left = f"; edited since, and left unverified: {', '.join(stuck)}" if stuck else ""
-            _log.warning("rolled back an unverified edit of the run %s%s", self.run, left)
+        if self._pending.exists():
+            raise OSError(f"an unverified edit of the run {self.run} could not be rolled back")
+
+    def _sweep(self, *records: Path) -> None:
+        for path in {write.path for record in records for write in self._writes(record)}:
+            with suppress(RefusedError):
+                sweep(file_at(self._root, path))
+
+    def _say(self, done: str, how: str, stuck: list[str]) -> None:
+        left = f"; left {how}: {', '.join(stuck)}" if stuck else ""
+        _log.warning("%s of the run %s%s", done, self.run, left)
 
     def undo(self, unsaved: Mapping[str, object]) -> tuple[list[str], list[str]]:
-        """Returns the files that it restored, and those that stopped it.
-
-        A step is undone whole or not at all: an import must not come back without its function.
-        """
-        files: set[str] = set()
-        for step in reversed(self.standing_steps):
-            restored = self._restorations(step)
-            stuck = [w.path for w, data in restored.items() if data is None or w.path in unsaved]
-            if stuck:
-                return sorted(files), stuck
-            self._restore(restored)
-            step.rename(step.with_suffix(".undone"))
-            files.update(write.path for write in restored)
-        return sorted(files), []
-
-    def _record(self, path: str, old: bytes, new: bytes | None) -> Write:
-        if new is None:
-            return Write(path, self._store(old), None, modes_of(self._root, self._file(path)))
-        return Write(path, self._store(old), self._store(new))
-
-    def _store(self, data: bytes) -> str:
-        name = content_hash(data)
-        if not (self._folder / name).exists():
-            replace_file(self._folder / name, data)
-        return name
-
-    def _file(self, path: str) -> Path:
-        file = self._root / path
-        if file.resolve() != file or not file.is_relative_to(self._root):
-            raise RefusedError(f"scope: {path} leads through a symbolic link")
-        return file
-
-    def _restorations(self, record: Path) -> dict[Write, bytes | None]:
-        try:
-            step = load(record, Step)
-        except msgspec.DecodeError as error:
-            raise _DamagedError(f"the journal {record} is damaged: {error}") from error
-        return {write: self._restoration(write) for write in (step.writes if step else ())}
-
-    def _restoration(self, write: Write) -> bytes | None:
-        try:
-            old, file = self._stored(write.old), self._file(write.path)
-            if write.new is not None:
-                return take_back(old, self._stored(write.new), file.read_bytes())
-            with suppress(FileNotFoundError):
-                return old if file.read_bytes() == old else None
-        except (OSError, RefusedError):
-            return None
-        return old
-
-    def _stored(self, name: str) -> bytes:
-        data = (self._folder / name).read_bytes()
-        if content_hash(data) != name:
-            raise RefusedError(f"the journal's copy {name} is damaged")
-        return data
-
-    def _restore(self, restored: Mapping[Write, bytes | None]) -> None:
-        for write, data in restored.items():
-            if data is None:
-                continue
-            file = self._file(write.path)
-            if write.new is None and not file.exists():
-                recreate(self._root, file, data, write.modes)
-            elif data != file.read_bytes():
-                replace_file(file, data)
+        """Returns the files that it restored, and those that it had to leave."""
+        later = [other.folder for other in journals(self._root) if other.run > self.run]
+        undo = Undo(self._root, self.folder, later, unsaved)
+        self._undoing.touch()
+        undo.run()
+        self._undoing.unlink()
+        return sorted(undo.restored), sorted(undo.left)
 
 
 def journals(root: Path) -> list[Journal]:
-    """Oldest first. A journal that came with the repository has no mark in the user's folder."""
+    """Oldest first, and only those that this user's deburr wrote."""
     runs = sorted(folder.name for folder in (root / ".deburr/runs").glob("*"))
-    return [Journal(root, run) for run in runs if (user_folder("runs") / run).exists()]
+    return [journal for run in runs if (journal := Journal(root, run)).folder.is_believed]
 
 
 def recover(root: Path) -> None:

@@ -4,7 +4,9 @@ import logging
 import os
 import secrets
 import shutil
+from codecs import BOM_UTF8
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +16,7 @@ from msgspec import Struct
 from deburr.schema.errors import DeburrError
 
 FORMAT = 1
+TEMPORARY = ".deburr-*.tmp"
 
 _GITIGNORE = b"*\n!.gitignore\n!decisions.json\n!loop.md\n"
 _log = logging.getLogger(__name__)
@@ -39,47 +42,79 @@ def data_folder(root: Path, *parts: str) -> Path:
     return folder
 
 
-def replace_file(path: Path, data: bytes, mode: int | None = None) -> None:
-    """After a crash the file is wholly old or wholly new. One that exists keeps mode and owner."""
-    temporary = path.with_name(f".deburr-{secrets.token_hex(4)}.tmp")
+def read_if_there(path: Path) -> bytes | None:
+    """None for anything but a regular file: a pipe would never end."""
     try:
-        with temporary.open("xb") as file:
+        return path.read_bytes() if path.is_file() else None
+    except FileNotFoundError:
+        return None
+
+
+def replace_file(
+    path: Path, data: bytes, mode: int | None = None, *, like: Path | None = None
+) -> None:
+    """After a crash the file is wholly old or wholly new.
+
+    It keeps its mode, owner and attributes, or takes those of `like`. Only a new one gets `mode`.
+    """
+    model = like or path
+    status = model.stat() if model.is_file() and not model.is_symlink() else None
+    temporary = path.with_name(TEMPORARY.replace("*", secrets.token_hex(4)))
+    try:
+        # Nobody who could not read the file may read its copy meanwhile.
+        opener = partial(os.open, mode=0o666 if status is None and mode is None else 0o600)
+        with open(temporary, "xb", opener=opener) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, temporary)
+        if status:
             with suppress(PermissionError, AttributeError):
-                os.chown(temporary, path.stat().st_uid, path.stat().st_gid)
+                os.chown(temporary, status.st_uid, status.st_gid)
+            shutil.copystat(model, temporary)
+            os.utime(temporary)
         elif mode is not None:
             temporary.chmod(mode)
         temporary.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(model)) from error
     finally:
         temporary.unlink(missing_ok=True)
 
 
 def save(path: Path, record: Stored) -> None:
     data = msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
-    if not path.is_file() or path.read_bytes() != data:
+    if path.is_symlink() or read_if_there(path) != data:
         replace_file(path, data)
 
 
 def load(path: Path, kind: type[Record]) -> Record | None:
     """Raises `msgspec.DecodeError` if the file is damaged."""
-    if not path.is_file():
+    if path.is_symlink():
+        raise msgspec.DecodeError("it is a symbolic link")
+    if (data := read_if_there(path)) is None:
         return None
-    data = path.read_bytes()
-    if msgspec.json.decode(data, type=Stored).format > FORMAT:
-        raise DeburrError(f"{path} was written by a newer deburr; upgrade to use it")
-    return msgspec.json.decode(data, type=kind)
+    # An editor on Windows may have saved it.
+    data = data.removeprefix(BOM_UTF8)
+    try:
+        if msgspec.json.decode(data, type=Stored).format > FORMAT:
+            raise DeburrError(f"{path} was written by a newer deburr; upgrade to use it")
+        return msgspec.json.decode(data, type=kind)
+    except (UnicodeDecodeError, RecursionError) as error:
+        raise msgspec.DecodeError(str(error)) from error
 
 
 def load_or_set_aside(path: Path, kind: type[Record]) -> Record:
     """For a record that a scan can make anew."""
     try:
         return load(path, kind) or kind()
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        aside = path.with_name(f"{path.name}.damaged-{secrets.token_hex(4)}")
+    except msgspec.DecodeError as error:
+        set_aside(path, error)
+        return kind()
+
+
+def set_aside(path: Path, error: Exception) -> None:
+    aside = path.with_name(f"{path.name}.damaged-{secrets.token_hex(4)}")
+    # Another process may have been quicker.
+    with suppress(FileNotFoundError):
         path.rename(aside)
         _log.warning("%s is damaged (%s); it was set aside as %s", path.name, error, aside.name)
-        return kind()

@@ -5,7 +5,7 @@ The index is read directly, because a repository's settings can make `git` run i
 
 import struct
 from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 _STAT_BYTES = 40
 _EXTENDED_FLAG = 0x4000
@@ -13,18 +13,29 @@ _EXTENDED_FLAG = 0x4000
 
 def tracked_paths(root: Path) -> frozenset[str]:
     """Relative to the root: each file, and each folder above one with a slash after it."""
-    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
-    if top is None:
-        return frozenset()
     try:
-        git = top / ".git"
-        if git.is_file():
-            git = top / git.read_text().removeprefix("gitdir:").strip()
+        top, git = _repository(root)
         index = git / "index"
         prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
         return _read(index, prefix, index.stat().st_mtime_ns) if index.is_file() else frozenset()
     except (OSError, ValueError, struct.error):
         return frozenset()
+
+
+def checked_out(root: Path) -> str:
+    """The branch, or without one the commit, as git's `HEAD` has it. Empty outside git."""
+    try:
+        head = _repository(root)[1] / "HEAD"
+        return head.read_text().strip() if head.is_file() else ""
+    except (OSError, ValueError):
+        return ""
+
+
+def _repository(root: Path) -> tuple[Path, Path]:
+    """The top of the working tree, and git's folder for it."""
+    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    git = top / ".git"
+    return top, top / git.read_text().removeprefix("gitdir:").strip() if git.is_file() else git
 
 
 @lru_cache(maxsize=1)
@@ -33,10 +44,11 @@ def _read(index: Path, prefix: str, changed_ns: int) -> frozenset[str]:
     hash_bytes = 32 if config.is_file() and b"sha256" in config.read_bytes() else 20
     names = _names(index.read_bytes(), hash_bytes)
     files = [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
-    folders = {PurePosixPath(file.rpartition("/")[0]) for file in files}
-    return frozenset(
-        [*files, *(f"{up}/" for folder in folders for up in (folder, *folder.parents))]
-    )
+    folders: set[str] = set()
+    for folder in files:
+        while (folder := folder.rpartition("/")[0]) and folder not in folders:
+            folders.add(folder)
+    return frozenset([*files, *(f"{folder}/" for folder in folders)])
 
 
 def _names(data: bytes, hash_bytes: int) -> list[str]:
