@@ -28,11 +28,15 @@ IGNORED = """
 """
 
 
+def sources(root):
+    return [path for path in discover(root) if path.endswith(".py")]
+
+
 def test_ignored_files_and_environments_are_not_in_the_workspace(project):
     root = project.write(IGNORED).root
     os.mkfifo(root / "pipe.py")
     (root / "loop").symlink_to(root)
-    assert list(discover(root)) == ["local_kept.py", "pkg/deep/scratch.py"]
+    assert sources(root) == ["local_kept.py", "pkg/deep/scratch.py"]
     kept = root.glob("[!l]*/**/*.py")
     assert [path for path in kept if not is_ignored(root, path)] == [root / "pkg/deep/scratch.py"]
 
@@ -48,7 +52,7 @@ def test_an_ignore_rule_does_not_hide_a_tracked_file(project, version):
         f"update-index --index-version {version}",
     ):
         subprocess.run(["git", *command.split()], cwd=root, check=True, capture_output=True)
-    assert list(discover(root))[:2] == ["build/forced.py", "local_a.py"]
+    assert sources(root)[:2] == ["build/forced.py", "local_a.py"]
     assert "build/output.py" not in discover(root)
 
 

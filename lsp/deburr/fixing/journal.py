@@ -147,7 +147,9 @@ class Journal:
                 self._say("rolled back an unverified edit", "unverified", self.roll_back())
             if self._undoing.exists():
                 self._sweep(*self.standing_steps)
-                stuck = self.undo(unsaved_files(self._root))[1]
+                stuck = self.undo(
+                    unsaved_files(self._root), self.folder.load(self._undoing).spared
+                )[1]
                 self._say("finished an interrupted undo", "standing", stuck)
         except DamagedError as error:
             for record in filter(Path.exists, (self._pending, self._undoing)):
@@ -165,12 +167,13 @@ class Journal:
         left = f"; left {how}: {', '.join(stuck)}" if stuck else ""
         _log.warning("%s of the run %s%s", done, self.run, left)
 
-    def undo(self, unsaved: Mapping[str, object]) -> tuple[list[str], list[str]]:
-        """Returns the files that it restored, and those that it had to leave."""
+    def undo(self, unsaved: Mapping[str, object], down_to: int = 0) -> tuple[list[str], list[str]]:
+        """Spares the first `down_to` steps. Returns the files that it restored, and those left."""
         later = [other.folder for other in journals(self._root) if other.run > self.run]
         undo = Undo(self._root, self.folder, later, unsaved)
-        self._undoing.touch()
-        undo.run()
+        steps = {record: self.folder.load(record) for record in self.standing_steps[down_to:]}
+        self.folder.save(self._undoing, Step(writes=(), spared=down_to))
+        undo.run(steps)
         self._undoing.unlink()
         return sorted(undo.restored), sorted(undo.left)
 

@@ -44,6 +44,8 @@ class Step(Stored):
     untested: bool = False
     # What git had checked out.
     head: str = ""
+    # In the record of an undo that is under way: how many steps it is to leave.
+    spared: int = 0
     seal: str = ""
 
 
@@ -86,10 +88,10 @@ class RunFolder:
         return step
 
     def _seal(self, step: Step) -> str:
-        # The first release kept an empty mark, and sealed nothing.
+        # A run of an earlier version has an empty mark, and no seals.
         if not (secret := self._mark.read_bytes()):
             return ""
-        return hmac.digest(secret, msgspec.json.encode(step.writes), "sha256").hex()
+        return hmac.digest(secret, msgspec.json.encode([step.writes, step.spared]), "sha256").hex()
 
     def store(self, data: bytes | None) -> str | None:
         if data is None:

@@ -23,7 +23,6 @@ class Undo:
         self, root: Path, folder: RunFolder, later: Iterable[RunFolder], unsaved: Container[str]
     ) -> None:
         self._root, self._folder, self._unsaved = root, folder, unsaved
-        self._steps = {record: folder.load(record) for record in folder.numbered(".json")[::-1]}
         self.restored: set[str] = set()
         self.left: set[str] = set()
         # Code that has all the words of one of these sets may need something that stays removed.
@@ -35,8 +34,8 @@ class Undo:
                 for write in other.load(record).writes:
                     self._note(other, write)
 
-    def run(self) -> None:
-        for record, step in self._steps.items():
+    def run(self, steps: dict[Path, Step]) -> None:
+        for record, step in reversed(steps.items()):
             self._undo(step)
             if left := tuple(write for write in step.writes if write.path in self.left):
                 self._folder.save(record, replace(step, writes=left))

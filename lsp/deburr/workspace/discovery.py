@@ -61,7 +61,8 @@ UNLISTED = Stamp(0, -1, 0, linked=False)
 
 
 def is_manifest(path: str) -> bool:
-    return any(language.is_manifest(path) for language in LANGUAGES)
+    is_ignore_file = path.rpartition("/")[2] == ".gitignore"
+    return is_ignore_file or any(language.is_manifest(path) for language in LANGUAGES)
 
 
 def discover(root: Path) -> dict[str, Stamp]:

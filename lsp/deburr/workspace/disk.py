@@ -7,7 +7,7 @@ from pathlib import Path
 from deburr.languages.companions import is_data
 from deburr.languages.registry import language_of
 from deburr.schema.settings import Settings
-from deburr.syntax.facts import FileFacts
+from deburr.syntax.facts import FileFacts, Hint
 from deburr.syntax.source import Source, content_hash
 from deburr.workspace.cache import read_cache, write_cache
 from deburr.workspace.discovery import UNLISTED, Stamp, discover, is_manifest
@@ -46,7 +46,7 @@ class Disk:
                 texts[path], keys[path] = raw, key
         known = {path: cached[keys[path]] for path in texts if keys[path] in cached}
         for path, source, facts in _extracted(texts, known):
-            changes[path] = Content(_text_to_keep(path, source), facts, stamps[path].linked)
+            changes[path] = Content(_text_to_keep(path, source, facts), facts, stamps[path].linked)
 
         self.snapshot = self.snapshot.changed(changes)
         self._keys = keys
@@ -75,8 +75,9 @@ class Disk:
             return f"can't be read: {error.strerror}"
 
 
-def _text_to_keep(path: str, source: Source) -> Source:
-    return source if language_of(path) or is_manifest(path) else Source(b"")
+def _text_to_keep(path: str, source: Source, facts: FileFacts) -> Source:
+    gets_findings = language_of(path) or Hint.LAUNCHED in facts.outline.hints
+    return source if gets_findings or is_manifest(path) else Source(b"")
 
 
 def _key(path: str, stamp: Stamp, raw: bytes) -> str:
