@@ -1,16 +1,32 @@
-"""`decisions.json`: the findings that a person declined. It is meant to be committed."""
+"""`decisions.json`: what people declined, and what they took out of scope. It is committed."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from deburr.ledger.storage import Stored
-from deburr.schema.finding import Finding, Status
+from deburr.schema.finding import Finding
 
 
-class Decision(Struct, frozen=True, order=True):
+class Cause(StrEnum):
+    """Why a finding is stale."""
+
+    UNREADABLE = "its file can't be parsed"
+    OUTSIDE = "its file has left the workspace"
+    ZONE = "its file is excluded, or in a zone that its detector spares"
+    DISABLED = "its detector is off"
+    CRASHED = "its detector or linter did not finish"
+    CONFIG = "the config was loosened"
+    MOVED = "code that was moved to a quieter zone uses it"
+    MENTIONED = "only a file that gets no findings mentions it"
+    DOUBTED = "it is still seen, but something casts doubt on it"
+    PRAGMA = "a comment for another tool silences it"
+    EDITED = "the reviewed code has changed"
+    COVERED = "the finding on its dead file stands for it"
+
+
+class Decision(Struct, frozen=True, order=True, omit_defaults=True):
     """A fresh clone has no ids, so a decision describes its finding."""
 
     path: str
@@ -18,25 +34,61 @@ class Decision(Struct, frozen=True, order=True):
     symbol: str
     fingerprint: str
     reason: str
+    # The finding's marks, and its place among those that share its symbol and function.
+    scope: str = ""
+    context: str = ""
+    sketch: str = ""
+    nth: int = 1
+    of: int = 1
+
+    @property
+    def subject(self) -> tuple[str, str, str]:
+        return self.detector, self.path, self.symbol
+
+    @staticmethod
+    def about(finding: Finding, findings: Iterable[Finding], reason: str) -> "Decision":
+        marks = finding.marks
+        peers = [
+            f for f in findings if (f.subject, f.marks.scope) == (finding.subject, marks.scope)
+        ]
+        before = sum((f.line, f.column) < (finding.line, finding.column) for f in peers)
+        return Decision(
+            *(finding.file, finding.detector, finding.symbol, finding.fingerprint, reason),
+            *(marks.scope, marks.context, marks.sketch, before + 1, max(len(peers), 1)),
+        )
+
+
+class Dropped(Struct, frozen=True, order=True):
+    path: str
+    detector: str
+    symbol: str
+    fingerprint: str
+    # The name of a `Cause`. If it goes stale for another, it is owed again.
+    cause: str
+
+
+class ScopeChange(Struct, frozen=True):
+    who: str
+    when: str
+    reason: str
+    # The strict debt that it took off, and the hash of the config that it accepts.
+    debt: float
+    config: str
+    dropped: tuple[Dropped, ...] = ()
 
 
 class Decisions(Stored):
     wontfix: tuple[Decision, ...] = ()
+    scope: tuple[ScopeChange, ...] = ()
 
-    def declining(self, finding: Finding, reason: str) -> "Decisions":
-        new = Decision(finding.file, finding.detector, finding.symbol, finding.fingerprint, reason)
-        others = [old for old in self.wontfix if replace(old, reason=reason) != new]
-        return Decisions(wontfix=tuple(sorted([*others, new])))
+    def revised(self, changes: Mapping[Decision, Decision | None], *new: Decision) -> "Decisions":
+        """None withdraws a decision."""
+        kept = filter(None, (changes.get(old, old) for old in self.wontfix))
+        return Decisions(wontfix=tuple(sorted({*kept, *new})), scope=self.scope)
 
-    def applied_to(self, findings: Sequence[Finding]) -> list[Finding]:
-        """A decision outlasts edits to its code, unless another finding could be meant."""
-        exact = {((d.detector, d.path, d.symbol), d.fingerprint) for d in self.wontfix}
-        subjects = {subject for subject, _ in exact}
-        counts = Counter(finding.subject for finding in findings if finding.subject in subjects)
-        return [
-            replace(finding, status=Status.WONTFIX)
-            if (finding.status is Status.OPEN or finding.shown)
-            and (counts[finding.subject] == 1 or (finding.subject, finding.fingerprint) in exact)
-            else finding
-            for finding in findings
-        ]
+    def dropped(self) -> set[tuple[str, str, str, str]]:
+        return {
+            (found.detector, found.path, found.symbol, found.cause)
+            for change in self.scope
+            for found in change.dropped
+        }

@@ -1,19 +1,29 @@
 """The stored ledger as one value."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock
+from msgspec.structs import replace
 
-from deburr.ledger.decisions import Decisions
+from deburr.ledger import history
+from deburr.ledger.decisions import Decision, Decisions
+from deburr.ledger.declined import find_declined
+from deburr.ledger.identity import identify
+from deburr.ledger.moves import moved_to
 from deburr.ledger.plan import Plan
-from deburr.ledger.state import State, identify
+from deburr.ledger.reviews import Note, Reviews, narrative_key, standing_place
+from deburr.ledger.rules import REVIEW
+from deburr.ledger.state import Entry, State
 from deburr.ledger.storage import data_folder, load, load_or_set_aside, save
 from deburr.schema.errors import DeburrError
-from deburr.schema.finding import Finding
+from deburr.schema.finding import Finding, Status
+from deburr.syntax.facts import FileFacts
+from deburr.syntax.source import Source
 
 
 @dataclass(frozen=True)
@@ -21,26 +31,84 @@ class Ledger:
     state: State = field(default_factory=State)
     plan: Plan = field(default_factory=Plan)
     decisions: Decisions = field(default_factory=Decisions)
+    reviews: Reviews = field(default_factory=Reviews)
+    # What a merge leaves to be written: the score, and decisions that must follow their code.
+    totals: history.Totals | None = None
+    outdated: Mapping[Decision, Decision] = field(default_factory=dict)
 
     @cached_property
     def findings(self) -> list[Finding]:
         return [entry.finding for entry in self.state.entries]
 
     @cached_property
+    def entries(self) -> dict[str, Entry]:
+        return {entry.finding.id: entry for entry in self.state.entries}
+
+    @cached_property
     def _by_file(self) -> dict[str, list[Finding]]:
         grouped = defaultdict(list)
         for finding in self.findings:
-            grouped[finding.file].append(finding)
+            if finding.detector != REVIEW:
+                grouped[finding.file].append(finding)
         return dict(grouped)
 
-    def label(self, findings: Sequence[Finding], exists: Callable[[str], bool]) -> list[Finding]:
-        """A whole scan's findings, with their lasting ids and the decisions about them."""
-        return self.decisions.applied_to(identify(findings, self.findings, exists))
+    @cached_property
+    def notes_by_file(self) -> dict[str, list[Note]]:
+        """A note's entry follows its file."""
+        grouped = defaultdict(list)
+        for note in self.reviews.notes:
+            entry = self.entries.get(note.finding.id)
+            grouped[(entry or note).finding.file].append(note)
+        return dict(grouped)
+
+    @cached_property
+    def bound(self) -> dict[str, Decision]:
+        """By id, the standing decisions that the last scan tied to a finding."""
+        standing = set(self.decisions.wontfix)
+        return {
+            entry.finding.id: entry.decision
+            for entry in self.state.entries
+            if entry.decision and entry.decision in standing
+        }
+
+    @cached_property
+    def _unbound_by_file(self) -> dict[str, list[Decision]]:
+        grouped = defaultdict(list)
+        for decision in sorted(set(self.decisions.wontfix) - set(self.bound.values())):
+            grouped[decision.path].append(decision)
+        return dict(grouped)
 
     def label_file(self, path: str, findings: Sequence[Finding]) -> list[Finding]:
-        """The same for one file, at a cost that does not grow with the workspace."""
-        known = self._by_file.get(path, [])
-        return self.decisions.applied_to(identify(findings, known, lambda _: True))
+        """One file's findings with their lasting ids, decisions and narratives.
+
+        Its cost does not grow with the workspace.
+        """
+        found = identify(findings, self._by_file.get(path, []), lambda *_: True)
+        others = find_declined(self._unbound_by_file.get(path, ()), found, lambda *_: True)
+        return self.dressed(found, lambda key: key in self.bound or key in others)
+
+    def dressed(self, found: Iterable[Finding], declined: Callable[[str], bool]) -> list[Finding]:
+        findings = [
+            replace(f, status=Status.WONTFIX)
+            if declined(f.id) and (f.status is Status.OPEN or f.shown)
+            else f
+            for f in found
+        ]
+        if not (narratives := self.reviews.narratives):
+            return findings
+        return [
+            replace(f, narrative=narratives.get(narrative_key(f), f.narrative)) for f in findings
+        ]
+
+    def reviewed(self, path: str, source: Source, facts: FileFacts) -> list[Finding]:
+        """The review's findings whose code stands unchanged in this text."""
+        findings = []
+        for note in () if facts.problem else self.notes_by_file.get(path, ()):
+            if span := standing_place(note, source, facts):
+                (line, column), (end_line, end_column) = map(source.locate, span)
+                found = replace(moved_to(note.finding, path), line=line, column=column)
+                findings.append(replace(found, end_line=end_line, end_column=end_column))
+        return self.dressed(findings, self.bound.__contains__)
 
 
 def read_ledger(root: Path) -> Ledger:
@@ -49,6 +117,7 @@ def read_ledger(root: Path) -> Ledger:
         load_or_set_aside(folder / "state.json", State),
         load_or_set_aside(folder / "plan.json", Plan),
         read_decisions(root),
+        load_or_set_aside(folder / "reviews.json", Reviews),
     )
 
 
@@ -60,8 +129,27 @@ def read_decisions(root: Path) -> Decisions:
         raise DeburrError(f".deburr/decisions.json is damaged: {error}") from error
 
 
-def write_ledger(root: Path, ledger: Ledger) -> None:
-    """The caller holds the run lock."""
+def change_decisions(root: Path, change: Callable[[Decisions], Decisions]) -> None:
+    """It has a lock of its own, so that a person can decide while a goal runs."""
     folder = data_folder(root)
-    save(folder / "state.json", ledger.state)
-    save(folder / "plan.json", ledger.plan)
+    with FileLock(folder / "decisions.lock"):
+        save(folder / "decisions.json", change(read_decisions(root)))
+
+
+def change_reviews(root: Path, change: Callable[[Reviews], Reviews]) -> None:
+    folder = data_folder(root)
+    with FileLock(folder / "reviews.lock"):
+        save(folder / "reviews.json", change(load_or_set_aside(folder / "reviews.json", Reviews)))
+
+
+def write_ledger(root: Path, ledger: Ledger, stored: Ledger | None = None) -> None:
+    """The caller holds the run lock, and may give what it has read under that lock."""
+    folder = data_folder(root)
+    if ledger.outdated:
+        change_decisions(root, lambda decisions: decisions.revised(ledger.outdated))
+    if stored is None or stored.state != ledger.state or not (folder / "state.json").exists():
+        save(folder / "state.json", ledger.state)
+    if stored is None or stored.plan != ledger.plan or not (folder / "plan.json").exists():
+        save(folder / "plan.json", ledger.plan)
+    if ledger.totals:
+        history.record(folder, ledger.totals)

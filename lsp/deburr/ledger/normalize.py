@@ -1,6 +1,5 @@
 """Validates what a detector returns, and makes it a `Finding`."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,14 +8,23 @@ import msgspec
 
 from deburr.detectors.detector import Detector
 from deburr.languages.registry import language_of
-from deburr.schema.finding import SHOWN_CONFIDENCE, Finding, Narrative, RawFinding, Related, Status
+from deburr.ledger.marks import WORD, function_around, neighbours, short_hash, sketch_of, words_of
+from deburr.schema.finding import (
+    SHOWN_CONFIDENCE,
+    Finding,
+    Marks,
+    Narrative,
+    RawFinding,
+    Related,
+    Status,
+)
 from deburr.schema.span import Span
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import FileFacts
-from deburr.syntax.source import Source, content_hash
+from deburr.syntax.source import Source
 
 ZONE_WEIGHTS = {Zone.PRODUCTION: 1.0, Zone.TEST: 0.5, Zone.EXAMPLE: 0.5}
-_WORD = re.compile(rb"[\w\x80-\xff]+")
+_SKETCH_SIZE = 12
 
 
 class Site(NamedTuple):
@@ -26,10 +34,6 @@ class Site(NamedTuple):
     sources: Mapping[str, Source]
     # By detector, where the config sets one.
     tiers: Mapping[str, int]
-
-
-def short_hash(*parts: object) -> str:
-    return content_hash("\0".join(map(str, parts)).encode(errors="replace"))[:12]
 
 
 def normalize(detector: Detector, raws: list[RawFinding], site: Site) -> list[Finding]:
@@ -46,7 +50,8 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, ordinal: int) -> F
     if span.start == span.end:
         span = Span(span.start, span.start + len(source.line(source.line_of(span.start))))
     (line, column), (end_line, end_column) = map(source.locate, span)
-    content = source.data[slice(*raw.get("content", span))]
+    content = raw.get("content", span)
+    words = WORD.findall(source.data, *content)
     folder = raw.get("cluster_file", site.path).rpartition("/")[0]
     return Finding(
         id=short_hash(detector.name, site.path, raw["symbol"], ordinal),
@@ -68,14 +73,26 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, ordinal: int) -> F
         cluster=raw.get("cluster", f"{detector.name}:{folder or '.'}"),
         fix=raw["fix"],
         # Words alone, so that no formatter changes it.
-        fingerprint=short_hash(b" ".join(_WORD.findall(content))),
+        fingerprint=short_hash(b" ".join(words)),
         related=tuple(
             Related(path, *locate(span.start), *locate(span.end), message)
             for path, span, message in raw.get("related", ())
             for locate in [site.sources[path].locate]
         ),
         narrative=Narrative(detector.why, detector.how),
+        basis=raw.get("basis", ""),
+        marks=_marks(raw, site, content, [] if detector.secret else words),
     )
+
+
+def _marks(raw: RawFinding, site: Site, content: Span, words: list[bytes]) -> Marks:
+    start, end = raw["span"]
+    # An empty span stands for the whole file.
+    function = function_around(site.facts, start) if start < end else None
+    scope = function[0] if function else ""
+    names = words_of(f"{raw['symbol']} {scope}")
+    context = short_hash(neighbours(site.sources[site.path].data, content, names))
+    return Marks(scope, context, sketch_of(set(words) - names, _SKETCH_SIZE))
 
 
 def _status(detector: Detector, raw: RawFinding, facts: FileFacts) -> Status:

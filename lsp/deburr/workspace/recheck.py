@@ -1,43 +1,124 @@
 """Tells a finding that was fixed from one that the scan can no longer see."""
 
-from collections.abc import Mapping
-from pathlib import Path
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace as replace_fields
+
+from msgspec.structs import replace
 
 from deburr.detectors.registry import DETECTORS
-from deburr.ledger.state import Entry
-from deburr.schema.settings import Settings
+from deburr.ledger.decisions import Cause
+from deburr.ledger.identity import identify
+from deburr.ledger.reviews import Reviews
+from deburr.ledger.rules import REVIEW, rule_of
+from deburr.ledger.state import Entry, config_key
+from deburr.schema.finding import Finding
+from deburr.schema.settings import Override, Settings
+from deburr.schema.zone import Zone
+from deburr.workspace.extraction import facts_of
 from deburr.workspace.snapshot import Snapshot
+from deburr.workspace.whereabouts import Whereabouts
+
+# Other tools' ways to say "leave this", which detectors respect.
+_PRAGMA = re.compile(
+    rb"(?i:noqa)|pylint: ?disable[-\w]*=[-\w, ]+|pyright: ?ignore\S*|nopycln|nosec|eslint-disable"
+    rb"|biome-ignore|nolint|lint:ignore|(?<=\[)(?:allow|expect)(?=\()"
+)
+_GLOB_CHARACTER = re.compile(r"[*?\[\]{}\\]")
 
 
 class Recheck:
-    def __init__(self, root: Path, snapshot: Snapshot, configs: Mapping[str, Settings]) -> None:
-        self._root, self._snapshot = root, snapshot
-        self._other_configs = {key: old for key, old in configs.items() if old != snapshot.settings}
-        self._snapshots: dict[str, Snapshot] = {}
-        self._subjects: dict[tuple[str, str], set[tuple[str, str, str]]] = {}
+    def __init__(self, snapshot: Snapshot, whereabouts: Whereabouts, reviews: Reviews) -> None:
+        self._snapshot, self._whereabouts = snapshot, whereabouts
+        self._cleared = {note.finding.id for note in reviews.notes if note.cleared}
+        # Grows by the configs that stand for the zones that files had before they moved.
+        self.configs = dict(whereabouts.state.configs)
 
-    def unconfirmed(self, entry: Entry) -> bool:
-        """Whether the scan could have missed the finding although it is still there."""
-        snapshot, finding = self._snapshot, entry.finding
-        path, detector = finding.file, DETECTORS.get(finding.detector)
+    def zone(self, path: str) -> Zone:
+        return self._snapshot.zone(path)
+
+    def unconfirmed(self, entries: Sequence[Entry]) -> dict[str, Entry]:
+        stale: dict[str, Entry] = {}
+        for look in (self._out_of_sight, self._under_old_config, self._without_pragmas):
+            rest = [entry for entry in entries if entry.finding.id not in stale]
+            stale |= {entry.finding.id: entry for entry in look(rest)}
+        return stale
+
+    def _out_of_sight(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        for entry in entries:
+            for finding in (entry.finding, *self._whereabouts.elsewhere(entry.finding)):
+                if cause := self._blindness(finding):
+                    yield replace(entry, finding=finding, cause=cause.name)
+                    break
+
+    def _blindness(self, finding: Finding) -> Cause | None:
+        snapshot, path, detector = self._snapshot, finding.file, rule_of(finding.detector)
+        if not self._whereabouts.exists(path) or finding.id in self._cleared:
+            return None
         if path not in snapshot.detections:
-            return (self._root / path).exists()
-        if (
-            detector is None
-            or detector.name in snapshot.rulebook.for_file(path).disable
-            or detector.name in snapshot.detections[path].crashed
-            or snapshot.zone(path) not in detector.zones
-            or snapshot.facts[path].problem
-        ):
-            return True
-        changed = entry.config in self._other_configs
-        return changed and finding.subject in self._seen_under(entry.config, path)
+            return Cause.OUTSIDE
+        if detector.name in snapshot.rulebook.for_file(path).disable:
+            return Cause.DISABLED
+        if snapshot.zone(path) not in detector.zones:
+            return Cause.ZONE
+        if snapshot.facts[path].problem:
+            return Cause.UNREADABLE
+        if detector.name == REVIEW:
+            return Cause.EDITED
+        if detector.name not in DETECTORS or detector.name in snapshot.detections[path].crashed:
+            return Cause.CRASHED
+        return None
 
-    def _seen_under(self, config: str, path: str) -> set[tuple[str, str, str]]:
-        """What a scan of today's code would show of this file, had the config stayed as it was."""
-        if config not in self._snapshots:
-            self._snapshots[config] = self._snapshot.under(self._other_configs[config])
-        if (config, path) not in self._subjects:
-            findings = self._snapshots[config].detect(path).findings
-            self._subjects[config, path] = {found.subject for found in findings if found.shown}
-        return self._subjects[config, path]
+    def _under_old_config(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Those that today's code would still have, had the config and the zones stayed."""
+        groups: dict[str, list[Entry]] = {}
+        for entry in entries:
+            if entry.config in self.configs and entry.finding.file in self._snapshot.detections:
+                groups.setdefault(entry.config, []).append(entry)
+        for key, group in groups.items():
+            settings = self._with_former_zones(self.configs[key])
+            if settings != self._snapshot.settings:
+                self.configs[new_key := config_key(settings)] = settings
+                moved = self.configs[key] == self._snapshot.settings
+                for entry in _still_there(group, self._snapshot.under(settings)):
+                    cause = entry.cause == Cause.MOVED.name or moved
+                    name = (Cause.MOVED if cause else Cause.CONFIG).name
+                    yield replace(entry, config=new_key, cause=name)
+
+    def _with_former_zones(self, settings: Settings) -> Settings:
+        globs = tuple(
+            "/" + _GLOB_CHARACTER.sub("?", path)
+            for path, zone in sorted(self._whereabouts.former_zones.items())
+            if zone is Zone.PRODUCTION
+        )
+        if not globs:
+            return settings
+        override = Override(paths=globs, zones={Zone.PRODUCTION: globs})
+        return replace(settings, overrides=(*settings.overrides, override))
+
+    def _without_pragmas(self, entries: Sequence[Entry]) -> Iterator[Entry]:
+        snapshot, changes = self._snapshot, {}
+        for path in {e.finding.file for e in entries if self._may_be_silenced(e.finding)}:
+            old = snapshot.contents[path]
+            # `warn` is an attribute that Rust knows, and a word like any other in a comment.
+            source = replace_fields(old.source, data=_PRAGMA.sub(b"warn", old.source.data))
+            changes[path] = old._replace(source=source, facts=facts_of(path, source))
+        group = [entry for entry in entries if entry.finding.file in changes]
+        for entry in _still_there(group, snapshot.changed(changes)) if changes else ():
+            yield replace(entry, cause=Cause.PRAGMA.name)
+
+    def _may_be_silenced(self, finding: Finding) -> bool:
+        source = self._snapshot.sources.get(finding.file)
+        if source is None or finding.detector not in DETECTORS:
+            return False
+        name = finding.symbol.rpartition(".")[2].encode(errors="replace")
+        return name in source.data and bool(_PRAGMA.search(source.data))
+
+
+def _still_there(entries: Sequence[Entry], other: Snapshot) -> list[Entry]:
+    """Those that the other view of the code shows."""
+    known = [entry.finding for entry in entries]
+    paths = sorted({finding.file for finding in known})
+    found = [f for path in paths for f in other.detect(path).findings if f.shown]
+    ids = {finding.id for finding in identify(found, known, lambda *_: True)}
+    return [entry for entry in entries if entry.finding.id in ids]

@@ -1,20 +1,31 @@
 """The merge phase: a snapshot of saved files and the ledger, folded into one account."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 
 from msgspec.structs import replace
 
+from deburr.ledger.changes import strict_debt
+from deburr.ledger.decisions import Decision
+from deburr.ledger.declined import find_declined
+from deburr.ledger.history import Both, Totals
+from deburr.ledger.identity import Holds, identify
 from deburr.ledger.ledger import Ledger
+from deburr.ledger.merge import Scan, merge, without_oldest
+from deburr.ledger.ranking import Cluster, by_concern, clusters
+from deburr.ledger.rules import REVIEW, rule_of
 from deburr.ledger.score import Pair, debt_of, score_of
-from deburr.ledger.state import merge
+from deburr.ledger.state import State, config_key
 from deburr.schema.finding import Finding, Status
 from deburr.schema.zone import QUIET_ZONES
 from deburr.workspace.entry_points import idle_entry_points
+from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.recheck import Recheck
 from deburr.workspace.snapshot import Snapshot
+from deburr.workspace.whereabouts import Whereabouts
 
 _IDLE = "the config lists it in `entry-points`, and it names nothing in the workspace"
 
@@ -31,13 +42,28 @@ class Report:
         return [finding for finding in self.findings if finding.actionable]
 
     @property
+    def queue(self) -> list[Cluster]:
+        return clusters(self.actionable)
+
+    @property
+    def by_concern(self) -> list[Cluster]:
+        return by_concern(self.queue, self.removable_lines)
+
+    def removable_lines(self, cluster: Cluster) -> int:
+        """The lines of code in the files that a cluster reports as a whole."""
+        whole = [f for f in cluster.findings if rule_of(f.detector).whole_file]
+        paths = {f.file for f in whole} | {place.file for f in whole for place in f.related}
+        facts = self.snapshot.facts
+        return sum(facts[path].code_lines for path in paths if path in facts)
+
+    @cached_property
     def debt(self) -> Pair:
-        strict = debt_of(entry.at_full_weight for entry in self.ledger.state.entries).strict
-        return Pair(debt_of(self.findings).lenient, strict)
+        return Pair(debt_of(self.findings).lenient, strict_debt(self.ledger.state))
 
     @property
     def score(self) -> Pair:
-        return score_of(self.debt, self.snapshot.live_lines())
+        totals = self.ledger.totals
+        return score_of(self.debt, totals.live_lines if totals else self.snapshot.live_lines())
 
     @property
     def skipped(self) -> dict[str, str]:
@@ -57,16 +83,67 @@ def make_report(
     blocked: Mapping[str, str] = MappingProxyType({}),
 ) -> Report:
     """Writes nothing: the caller stores the report's ledger if it holds the run lock."""
-    seen = ledger.label(snapshot.findings, lambda path: (root / path).exists())
-    recheck = Recheck(root, snapshot, ledger.state.configs)
-    state = merge(ledger.state, seen, snapshot.settings, snapshot.zone, recheck.unconfirmed)
+    whereabouts = Whereabouts(root, snapshot, ledger.state)
+    ledger = Ledger(whereabouts.state, ledger.plan, ledger.decisions, ledger.reviews)
+    known = [finding for finding in ledger.findings if finding.detector != REVIEW]
+    found = Excerpts(snapshot).discreet(snapshot.findings)
+    seen = [*identify(found, known, whereabouts.holds), *_reviewed(snapshot, ledger)]
+    declined, outdated = _declined(ledger, seen, whereabouts.holds)
+    seen = ledger.dressed(seen, declined.__contains__)
+
+    state = _merged(
+        snapshot, ledger, whereabouts, Scan(seen, declined, config_key(snapshot.settings))
+    )
     remembered = {entry.finding.id: entry.finding for entry in state.entries}
     plan = ledger.plan.updated(list(remembered.values()), blocked)
+    debt = Pair(debt_of(remembered.values()).lenient, strict_debt(state))
+    lines, actionable = snapshot.live_lines(), sum(finding.actionable for finding in seen)
+    totals = Totals(Both(*score_of(debt, lines)), Both(*debt), actionable, lines)
     for finding in seen:
-        known = remembered.get(finding.id)
-        if finding.shown or known is None or known.status is Status.RESOLVED:
+        kept = remembered.get(finding.id)
+        if finding.shown or kept is None or kept.status is Status.RESOLVED:
             silenced = finding.status is Status.STALE and not finding.shown
             remembered[finding.id] = replace(finding, status=Status.OPEN) if silenced else finding
-    return Report(
-        snapshot, Ledger(state, plan, ledger.decisions), plan.ordered(remembered.values())
+    decisions = ledger.decisions.revised(outdated) if outdated else ledger.decisions
+    merged = Ledger(state, plan, decisions, ledger.reviews, totals, outdated)
+    return Report(snapshot, merged, plan.ordered(remembered.values()))
+
+
+def _reviewed(snapshot: Snapshot, ledger: Ledger) -> list[Finding]:
+    return [
+        finding
+        for path in sorted(ledger.notes_by_file)
+        if path in snapshot.detections and snapshot.zone(path) not in QUIET_ZONES
+        for finding in ledger.reviewed(path, snapshot.sources[path], snapshot.facts[path])
+    ]
+
+
+def _declined(
+    ledger: Ledger, seen: Sequence[Finding], holds: Holds
+) -> tuple[dict[str, Decision], dict[Decision, Decision]]:
+    """The decisions by id, and those that a fresh clone could no longer tie to their findings."""
+    as_a_clone = find_declined(ledger.decisions.wontfix, seen, holds)
+    followed = [(f, ledger.bound[f.id]) for f in seen if f.id in ledger.bound]
+    outdated = {
+        decision: Decision.about(finding, seen, decision.reason)
+        for finding, decision in followed
+        if as_a_clone.get(finding.id) != decision
+    }
+    others = {key: decision for key, decision in as_a_clone.items() if decision not in outdated}
+    return others | {f.id: outdated.get(old, old) for f, old in followed}, outdated
+
+
+def _merged(snapshot: Snapshot, ledger: Ledger, whereabouts: Whereabouts, scan: Scan) -> State:
+    recheck = Recheck(snapshot, whereabouts, ledger.reviews)
+    entries = merge(ledger.state.entries, scan, recheck)
+    if dropped := ledger.decisions.dropped():
+        entries = [e for e in entries if (*e.finding.subject, e.cause) not in dropped]
+    entries = without_oldest(entries, set(ledger.plan.places))
+    configs = recheck.configs | {scan.config: snapshot.settings}
+    needed = {entry.config for entry in entries if entry.owed}
+    return State(
+        entries=tuple(entries),
+        configs={key: configs[key] for key in sorted(needed & configs.keys())},
+        sizes=whereabouts.sizes,
+        traces=whereabouts.traces(entries),
     )

@@ -1,0 +1,106 @@
+"""Changes to the plan. A target is a finding's id or a cluster's name."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from deburr.app.scanning import finding_with_id, scan
+from deburr.fixing.journal import recover
+from deburr.ledger.ledger import read_ledger, write_ledger
+from deburr.ledger.plan import Plan, Progress
+from deburr.ledger.ranking import clusters
+from deburr.schema.errors import DeburrError, RefusedError
+from deburr.schema.finding import Finding, Status
+from deburr.schema.wording import counted
+from deburr.workspace.disk import Disk
+from deburr.workspace.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
+from deburr.workspace.report import Report, make_report
+
+
+class UnfinishedError(DeburrError, RefusedError):
+    """A finding that was called done is still owed."""
+
+
+def targeted(report: Report, target: str) -> list[Finding]:
+    """In queue order, and whatever their status."""
+    if ":" not in target:
+        return [finding_with_id(report, target)]
+    name = target.rstrip("/")
+    if members := [f for f in report.findings if f.cluster == name and f.shown]:
+        return members
+    raise DeburrError(f"no cluster is named {target}; `deburr plan` lists them")
+
+
+def _open(report: Report, target: str) -> list[Finding]:
+    findings = targeted(report, target)
+    if queued := [finding for finding in findings if finding.actionable]:
+        return queued
+    status = findings[0].status if findings[0].shown else "too doubtful to be shown"
+    raise DeburrError(f"{target} is not in the queue: it is {status}")
+
+
+def _replan(disk: Disk, change: Callable[[Report], Plan]) -> Report:
+    root = disk.root
+    disk.refresh()
+    with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
+        if not locked:
+            raise DeburrError(BUSY)
+        recover(root)
+        report = make_report(root, disk.refresh(), read_ledger(root))
+        plan = change(report).updated(report.ledger.findings, {})
+        ledger = replace(report.ledger, plan=plan)
+        write_ledger(root, ledger)
+    return Report(report.snapshot, ledger, plan.ordered(report.findings))
+
+
+def reorder(disk: Disk, target: str, position: int | None = 1) -> Report:
+    """`position` counts the clusters of the queue from 1. None leaves it to the ranking again."""
+
+    def change(report: Report) -> Plan:
+        plan = report.ledger.plan
+        if position is None:
+            return plan.unplaced({finding.id for finding in targeted(report, target)})
+        ids = dict.fromkeys(finding.id for finding in _open(report, target))
+        own = {finding.cluster for finding in report.actionable if finding.id in ids}
+        others = [c for c in clusters(report.actionable) if c.name not in own]
+        ahead = [f.id for cluster in others[: max(position - 1, 0)] for f in cluster.findings]
+        # Its cluster stands where its first member does, so no other member may stay ahead.
+        rest = {f.id for f in report.actionable if f.cluster in own and position > 1}
+        return plan.unplaced(rest).led_by([*ahead, *ids])
+
+    return _replan(disk, change)
+
+
+def _mark(disk: Disk, target: str, status: Progress, reason: str = "") -> Report:
+    return _replan(disk, lambda r: r.ledger.plan.marked(_open(r, target), status, reason))
+
+
+def start(disk: Disk, target: str) -> Report:
+    return _mark(disk, target, Progress.IN_PROGRESS)
+
+
+def block(disk: Disk, target: str, reason: str) -> Report:
+    """Until its code changes."""
+    if not reason.strip():
+        raise DeburrError("a blocked item needs a reason")
+    return _mark(disk, target, Progress.BLOCKED, reason.encode(errors="replace").decode())
+
+
+def unblock(disk: Disk, target: str) -> Report:
+    return _mark(disk, target, Progress.TODO)
+
+
+def finish(disk: Disk, target: str) -> Report:
+    """Only a scan finishes an item. Raises `UnfinishedError` if it does not."""
+    report = scan(disk)
+    findings = targeted(report, target)
+    # What was declined in a cluster is not part of its work.
+    owed = (Status.OPEN, Status.STALE) if ":" in target else (*Status,)
+    left = [f for f in findings if f.status in owed and f.status is not Status.RESOLVED]
+    if not left:
+        return report
+    first, entry = left[0], report.ledger.entries.get(left[0].id)
+    state = "is still there"
+    if entry and first.status is Status.STALE:
+        state = f"can't be confirmed as fixed, since {entry.why_stale}"
+    more = f" (and {counted(len(left) - 1, 'other')})" * (len(left) > 1)
+    raise UnfinishedError(f"not done: {first.file}:{first.line} {first.message} {state}{more}")

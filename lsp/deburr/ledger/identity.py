@@ -1,0 +1,105 @@
+"""Gives each finding the id under which the ledger knows it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from deburr.ledger.marks import likeness, short_hash, unpacked
+from deburr.schema.finding import Finding, Status
+
+# Whether a file still has a name in it.
+Holds = Callable[[str, str], bool]
+
+_RENAMED = 0.75
+# Code with fewer distinct words than this could be anywhere by chance.
+_TELLING_WORDS = 6
+# Comparing every pair is for the few findings of one detector that one edit leaves unmatched.
+_MOST_PAIRS = 10_000
+
+# Within one file, surest first: untouched, shifted, edited, and then under another name.
+_KEYS: tuple[Callable[[Finding], Hashable], ...] = (
+    lambda f: (f.key, f.marks.scope, f.marks.context),
+    lambda f: (f.key, f.marks.scope),
+    lambda f: (f.subject, f.marks.scope),
+    lambda f: (f.key, f.marks.context),
+    lambda f: f.key,
+)
+
+
+def is_telling(sketch: str) -> bool:
+    return len(unpacked(sketch)) >= _TELLING_WORDS
+
+
+def resemble(left: str, right: str) -> bool:
+    return likeness(unpacked(left), unpacked(right)) >= _RENAMED
+
+
+class _Matching:
+    def __init__(self, findings: Sequence[Finding], known: Iterable[Finding]) -> None:
+        self.ids: dict[int, str] = {}
+        self.new = dict(enumerate(findings))
+        in_order = sorted(known, key=lambda f: (f.status is Status.RESOLVED, f.line, f.column))
+        self.free = {old.id: old for old in in_order}
+
+    def owed(self) -> list[Finding]:
+        return [old for old in self.free.values() if old.status is not Status.RESOLVED]
+
+    def pair(self, index: int, old_id: str) -> None:
+        self.ids[index] = old_id
+        del self.new[index], self.free[old_id]
+
+    def by_key(self, candidates: Iterable[Finding], key: Callable[[Finding], Hashable]) -> None:
+        waiting: dict[Hashable, list[str]] = defaultdict(list)
+        for old in reversed(list(candidates)) if self.new else ():
+            waiting[key(old)].append(old.id)
+        for index, finding in list(self.new.items()) if waiting else ():
+            if same := waiting.get(key(finding)):
+                self.pair(index, same.pop())
+
+    def by_likeness(self) -> None:
+        """For code that was renamed, and perhaps edited a little."""
+        groups = defaultdict(list)
+        for old in self.owed():
+            groups[old.detector, old.file].append((old.id, unpacked(old.marks.sketch)))
+        pairs = [
+            (-alike, index, old_id)
+            for index, finding in self.new.items()
+            if 0 < len(group := groups[finding.detector, finding.file]) ** 2 <= _MOST_PAIRS
+            for own in [unpacked(finding.marks.sketch)]
+            for old_id, sketch in group
+            if (alike := likeness(own, sketch)) >= _RENAMED
+        ]
+        for _, index, old_id in sorted(pairs):
+            if index in self.new and old_id in self.free:
+                self.pair(index, old_id)
+
+
+def identify(findings: Sequence[Finding], known: Sequence[Finding], holds: Holds) -> list[Finding]:
+    """`known` have already followed their files."""
+    matching = _Matching(findings, known)
+    for key in _KEYS:
+        matching.by_key(matching.free.values(), key)
+    # A ledger from before there were marks.
+    unmarked = [old for old in matching.free.values() if not old.marks.context]
+    matching.by_key(unmarked, lambda f: f.subject)
+    matching.by_key(matching.owed(), lambda f: (f.detector, f.file, f.fingerprint))
+    matching.by_likeness()
+
+    # Code that went to another file.
+    left = [old for old in matching.owed() if not holds(old.file, old.marks.scope or old.symbol)]
+    telling = [old for old in left if is_telling(old.marks.sketch) or not old.marks.context]
+    matching.by_key(telling, lambda f: (f.detector, f.symbol, f.fingerprint))
+    in_function = [old for old in left if old.id in matching.free and old.marks.scope]
+    matching.by_key(in_function, lambda f: (f.detector, f.symbol, f.marks.scope))
+    # It is back under the path and name that its id was made from, as on another branch.
+    past = [old for old in matching.free.values() if old.status is Status.RESOLVED]
+    matching.by_key(past, lambda f: f.id)
+
+    ids, taken = matching.ids, {old.id for old in known}
+    for index, finding in matching.new.items():
+        ids[index] = finding.id
+        while ids[index] in taken:
+            ids[index] = short_hash(ids[index])
+        taken.add(ids[index])
+    return [f if f.id == ids[at] else replace(f, id=ids[at]) for at, f in enumerate(findings)]

@@ -1,0 +1,57 @@
+"""Hashes of code that no formatter changes, by which a finding or a file is known again."""
+
+import re
+from collections.abc import Iterable
+from zlib import crc32
+
+from deburr.schema.span import Span
+from deburr.syntax.facts import FileFacts
+from deburr.syntax.source import content_hash
+
+WORD = re.compile(rb"[\w\x80-\xff]+")
+
+_DIGITS = 4
+_NEIGHBOURS = 4
+_REACH = 200
+
+
+def short_hash(*parts: object) -> str:
+    return content_hash("\0".join(map(str, parts)).encode(errors="replace"))[:12]
+
+
+def words_of(name: str) -> set[bytes]:
+    return set(WORD.findall(name.encode(errors="replace")))
+
+
+def hashes_of(words: Iterable[bytes]) -> set[int]:
+    return {crc32(word.lower()) & 0xFFFF for word in set(words)}
+
+
+def sketch_of(words: Iterable[bytes], size: int) -> str:
+    """The smallest hashes of the words. Texts with much the same words share most of them."""
+    return "".join(f"{value:04x}" for value in sorted(hashes_of(words))[:size])
+
+
+def unpacked(sketch: str) -> frozenset[int]:
+    return frozenset(int(sketch[at : at + _DIGITS], 16) for at in range(0, len(sketch), _DIGITS))
+
+
+def likeness(left: frozenset[int], right: frozenset[int]) -> float:
+    return len(left & right) / max(len(left), len(right), 1)
+
+
+def neighbours(data: bytes, span: Span, names: set[bytes]) -> list[bytes]:
+    """The words on either side, less the names that a rename would change."""
+    before = WORD.findall(data, max(span.start - _REACH, 0), span.start)
+    after = WORD.findall(data, span.end, span.end + _REACH)
+    return [
+        *[word for word in before if word not in names][-_NEIGHBOURS:],
+        *[word for word in after if word not in names][:_NEIGHBOURS],
+    ]
+
+
+def function_around(facts: FileFacts, offset: int) -> tuple[str, Span] | None:
+    """The innermost one's symbol and span."""
+    around = [f for f in facts.functions if f.place.whole.start <= offset < f.place.whole.end]
+    inner = max(around, key=lambda function: function.place.whole.start, default=None)
+    return (inner.symbol, inner.place.whole) if inner else None

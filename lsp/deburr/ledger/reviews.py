@@ -1,0 +1,67 @@
+"""`reviews.json`: what the model said of the code, and which code it said it of."""
+
+import re
+
+from msgspec import Struct, field
+
+from deburr.ledger.marks import function_around, short_hash
+from deburr.ledger.rules import REVIEW
+from deburr.ledger.storage import Stored
+from deburr.schema.finding import Finding, Narrative
+from deburr.schema.span import Span
+from deburr.syntax.facts import FileFacts
+from deburr.syntax.source import Source
+
+# What formatters add, drop and exchange. Operators count, since a fix may change only one.
+_LAYOUT = rb"""[\s'",;()\\]"""
+_IS_LAYOUT = re.compile(_LAYOUT)
+
+
+class Note(Struct, frozen=True):
+    """A finding of the review. It is never deleted: another branch may still have its code."""
+
+    finding: Finding
+    # The code that it quotes, less its layout.
+    quote: str
+    # The hash of each version of the code around the quote that a review found at fault.
+    versions: tuple[str, ...]
+    # A review of changed code found it mended.
+    cleared: bool = False
+
+
+class Reviews(Stored):
+    notes: tuple[Note, ...] = ()
+    # By `narrative_key`.
+    narratives: dict[str, Narrative] = field(default_factory=dict)
+    # The hashes of the pieces of code that have been reviewed, oldest first.
+    reviewed: tuple[str, ...] = ()
+
+
+def narrative_key(finding: Finding) -> str:
+    return short_hash(finding.id, finding.fingerprint)
+
+
+def squeezed(code: bytes) -> str:
+    return _IS_LAYOUT.sub(b"", code).decode(errors="replace")
+
+
+def occurrences(quote: str, source: Source) -> list[Span]:
+    letters = (re.escape(letter.encode()) for letter in quote)
+    pattern = (_LAYOUT + b"*+").join(letters)
+    return [Span(*match.span()) for match in re.finditer(pattern, source.data)] if quote else []
+
+
+def version_at(span: Span, source: Source, facts: FileFacts) -> str:
+    """A hash of the function around a quote or, outside any, of its lines."""
+    lines = Span(
+        source.line_start(source.line_of(span.start)),
+        source.line_start(source.line_of(span.end - 1) + 1),
+    )
+    _, region = function_around(facts, span.start) or ("", lines)
+    return short_hash(REVIEW, squeezed(source.data[region.start : max(region.end, span.end)]))
+
+
+def standing_place(note: Note, source: Source, facts: FileFacts) -> Span | None:
+    """Where the note's quote is, if the code around it is as a review saw it."""
+    places = occurrences(note.quote, source)
+    return next((at for at in places if version_at(at, source, facts) in note.versions), None)

@@ -1,0 +1,129 @@
+"""Code as it may be shown or sent: with every secret in it masked."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from deburr.detectors.detector import FileData
+from deburr.detectors.registry import DETECTORS
+from deburr.graph.standing import FileVerdicts
+from deburr.schema.finding import Finding, Status
+from deburr.schema.settings import Settings
+from deburr.syntax.facts import FileFacts
+from deburr.syntax.source import Source
+from deburr.workspace.snapshot import Snapshot
+
+MASK = "•"
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_LONGEST_LINE = 240
+# A shorter piece of a secret says nothing, and would be masked in ordinary code.
+_SHORTEST_SECRET = 4
+_QUOTED = re.compile(r"""["'`]([^"'`\r\n]+)""")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    # The characters that the finding points at, from 0.
+    start: int = 0
+    end: int = 0
+
+
+def secrets_in(path: str, source: Source, facts: FileFacts) -> list[str]:
+    """Longest first. No config, zone or comment makes a secret fit to show."""
+    data = FileData(path, facts, FileVerdicts(), {path: facts})
+    texts = [
+        source.data[slice(*raw["span"])].decode(errors="replace")
+        for detector in DETECTORS.values()
+        if detector.secret
+        for raw in detector.detect(data, Settings())
+    ]
+    pieces = {
+        piece.strip()
+        for text in texts
+        for piece in (*_LINE_END.split(text), *_QUOTED.findall(text))
+    }
+    return sorted((p for p in pieces if len(p) >= _SHORTEST_SECRET), key=lambda p: (-len(p), p))
+
+
+def masked(text: str, secrets: Sequence[str]) -> str:
+    """Every character keeps its line and column."""
+    for secret in secrets:
+        text = text.replace(secret, MASK * len(secret))
+    return text
+
+
+class Excerpts:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._secrets: dict[str, list[str]] = {}
+        self._lines: dict[str, list[str]] = {}
+
+    def mask(self, path: str, text: str) -> str:
+        """Any text, such as a prompt or a diff, less the secrets of this file."""
+        snapshot = self._snapshot
+        if path not in self._secrets:
+            known = path in snapshot.sources
+            found = secrets_in(path, snapshot.sources[path], snapshot.facts[path]) if known else []
+            self._secrets[path] = found
+        return masked(text, self._secrets[path])
+
+    def text(self, path: str) -> str:
+        """Empty for a file that was not parsed, since its secrets are not known."""
+        snapshot = self._snapshot
+        if path not in snapshot.detections or snapshot.facts[path].problem:
+            return ""
+        return self.mask(path, snapshot.sources[path].data.decode())
+
+    def lines(self, path: str) -> list[str]:
+        if path not in self._lines:
+            text = self.text(path).rstrip("\r\n")
+            self._lines[path] = _LINE_END.split(text) if text else []
+        return self._lines[path]
+
+    def discreet(self, findings: Sequence[Finding]) -> list[Finding]:
+        """A message may quote the code, as a linter's often does."""
+        secret = {name for name, detector in DETECTORS.items() if detector.secret}
+        paths = {finding.file for finding in findings if finding.detector in secret}
+        return [
+            replace(f, message=self.mask(f.file, f.message), symbol=self.mask(f.file, f.symbol))
+            if f.file in paths
+            else f
+            for f in findings
+        ]
+
+    def of(self, finding: Finding, around: int = 2, most: int = 12) -> list[Line]:
+        """The finding's lines and those around; for one on a function's name, the function."""
+        lines = self.lines(finding.file)
+        if finding.status is Status.RESOLVED or finding.line > len(lines):
+            return []
+        first = max(finding.line - around, 1)
+        last = min(max(finding.end_line + around, self._end_of_subject(finding)), first + most - 1)
+        shown = [
+            _line(number, text, finding)
+            for number, text in enumerate(lines[first - 1 : last], first)
+        ]
+        filled = [at for at, line in enumerate(shown) if line.text.strip()]
+        return shown[filled[0] : filled[-1] + 1] if filled else []
+
+    def _end_of_subject(self, finding: Finding) -> int:
+        source, facts = self._snapshot.sources[finding.file], self._snapshot.facts[finding.file]
+        start = source.offset(finding.line, finding.column)
+        places = (*facts.definition_places, *(function.place for function in facts.functions))
+        ends = (place.whole.end for place in places if place.name.start == start)
+        return source.line_of(max(ends, default=start)) + 1
+
+
+def _line(number: int, text: str, finding: Finding) -> Line:
+    start, end = 0, 0
+    if finding.line <= number <= finding.end_line:
+        start = finding.column - 1 if number == finding.line else len(text) - len(text.lstrip())
+        end = finding.end_column - 1 if number == finding.end_line else len(text)
+    if len(text) > _LONGEST_LINE:
+        cut = max(start - _LONGEST_LINE // 2, 0)
+        text = "…" * bool(cut) + text[cut + bool(cut) : cut + _LONGEST_LINE] + "…"
+        start, end = start - cut, end - cut
+    return Line(number, text, start, min(end, len(text)))

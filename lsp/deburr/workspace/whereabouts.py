@@ -1,0 +1,106 @@
+"""Follows the ledger's files, and the functions in them, to where they are now."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from deburr.languages.registry import language_of
+from deburr.ledger.marks import WORD, hashes_of, unpacked, words_of
+from deburr.ledger.moves import file_sketch, find_moves, moved_to
+from deburr.ledger.state import Entry, State, Trace
+from deburr.schema.finding import Finding
+from deburr.schema.span import Span
+from deburr.schema.zone import Zone
+from deburr.workspace.snapshot import Snapshot
+
+_SAME_CODE = 0.75
+
+
+class Whereabouts:
+    def __init__(self, root: Path, snapshot: Snapshot, state: State) -> None:
+        self._root, self._snapshot, self._earlier = root, snapshot, state
+        sources = snapshot.sources
+        known = state.sizes
+        self.sizes = {
+            p: len(sources[p].data) for p in sorted(sources) if p in known or language_of(p)
+        }
+        self.state = state.after_moves(self._moves())
+
+    def exists(self, path: str) -> bool:
+        return path in self._snapshot.sources or (self._root / path).exists()
+
+    def holds(self, path: str, symbol: str) -> bool:
+        """Whether the file may still have this name in it."""
+        source = self._snapshot.sources.get(path)
+        if source is None:
+            return self.exists(path)
+        return words_of(symbol) <= set(WORD.findall(source.data))
+
+    def _moves(self) -> dict[str, str]:
+        state, sources = self._earlier, self._snapshot.sources
+        # A file that the ledger has entries for is coming back, not moving.
+        new = self.sizes.keys() - state.sizes.keys() - state.traces.keys()
+        gone = {p: t.sketch for p, t in state.traces.items() if new and p not in sources}
+        gone = {path: sketch for path, sketch in gone.items() if not self.exists(path)}
+        return find_moves(gone, {p: file_sketch(sources[p].data) for p in new}) if gone else {}
+
+    @cached_property
+    def former_zones(self) -> dict[str, Zone]:
+        """Of the files that have just moved to another zone."""
+        snapshot = self._snapshot
+        return {
+            path: trace.zone
+            for path, trace in self.state.traces.items()
+            if path not in self._earlier.traces and trace.zone is not snapshot.zone(path)
+        }
+
+    def traces(self, entries: Iterable[Entry]) -> dict[str, Trace]:
+        known, snapshot = self.state.traces, self._snapshot
+        traces = {}
+        for path in sorted({entry.finding.file for entry in entries}):
+            trace = known.get(path)
+            if path in self.sizes:
+                same = trace and self.sizes[path] == self._earlier.sizes.get(path)
+                sketch = (
+                    trace.sketch if trace and same else file_sketch(snapshot.sources[path].data)
+                )
+                trace = Trace(snapshot.zone(path), sketch)
+            if trace:
+                traces[path] = trace
+        return traces
+
+    @cached_property
+    def _arrivals(self) -> dict[str, list[tuple[str, Span]]]:
+        """By name, what is defined in the files that have changed since the last scan."""
+        places: dict[str, list[tuple[str, Span]]] = {}
+        for path, size in self.sizes.items() if self._earlier.sizes else ():
+            if size != self._earlier.sizes.get(path):
+                for symbol, span in self._definitions(path):
+                    places.setdefault(symbol, []).append((path, span))
+        return places
+
+    def _definitions(self, path: str) -> set[tuple[str, Span]]:
+        facts = self._snapshot.facts[path]
+        named = zip(facts.outline.definitions, facts.definition_places, strict=True)
+        return {(definition.symbol, place.whole) for definition, place in named} | {
+            (function.symbol, function.place.whole) for function in facts.functions
+        }
+
+    def elsewhere(self, finding: Finding) -> list[Finding]:
+        """The finding in each file that its function or class may just have been moved to."""
+        name, sketch = finding.marks.scope or finding.symbol, unpacked(finding.marks.sketch)
+        places = sorted(self._arrivals.get(name, ()))
+        here = self._definitions(finding.file) if places and finding.file in self.sizes else set()
+        if not sketch or any(symbol == name for symbol, _ in here):
+            return []
+        found = []
+        for path, span in places:
+            source = self._snapshot.sources[path]
+            shared = sketch & hashes_of(WORD.findall(source.data, *span))
+            if len(shared) >= _SAME_CODE * len(sketch):
+                line, column = source.locate(span.start)
+                moved = replace(moved_to(finding, path), line=line, column=column, related=())
+                found.append(replace(moved, end_line=line, end_column=column))
+        return found
