@@ -1,12 +1,12 @@
 import pytest
 from lsprotocol import types
 
-from support.editor import eventually, open_editor
+from support.editor import embedded_editor, eventually
 from support.projects import CHAIN
 
 
 async def test_findings_are_published_for_open_and_unopened_files(project):
-    async with open_editor(project.write(CHAIN)) as editor:
+    async with embedded_editor(project.write(CHAIN)) as editor:
         await editor.shows("tools.py", "shout", "capitals")
         editor.open("main.py")
         [diagnostic] = await editor.shows("main.py", "unused")
@@ -20,7 +20,7 @@ async def test_findings_are_published_for_open_and_unopened_files(project):
 
 
 async def test_removing_the_last_call_unsaved_fades_the_function_in_its_own_file(project):
-    async with open_editor(project.write(CHAIN)) as editor:
+    async with embedded_editor(project.write(CHAIN)) as editor:
         editor.open("main.py")
         await editor.shows("main.py", "unused")
         await editor.shows("tools.py", "shout", "capitals")
@@ -40,7 +40,7 @@ async def test_removing_the_last_call_unsaved_fades_the_function_in_its_own_file
 
 
 async def test_a_save_updates_the_ledger(project):
-    async with open_editor(project.write("import os\nprint()\n")) as editor:
+    async with embedded_editor(project.write("import os\nprint()\n")) as editor:
         editor.open("main.py")
         await editor.shows("main.py", "os")
         editor.type("main.py", "print()", "print(os)")
@@ -50,7 +50,7 @@ async def test_a_save_updates_the_ledger(project):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
 async def test_positions_after_emoji_and_odd_line_breaks(project, encoding):
-    async with open_editor(project, encoding) as editor:
+    async with embedded_editor(project, encoding) as editor:
         editor.open("näme #1%.py", "# a\x0cb\u2028c\r\nprint('😀漢'); import os\r\n")
         await editor.shows("näme #1%.py", "os")
         editor.type("näme #1%.py", "os", "json")
@@ -59,7 +59,7 @@ async def test_positions_after_emoji_and_odd_line_breaks(project, encoding):
 
 
 async def test_a_half_typed_line_moves_the_diagnostics_and_a_burst_ends_right(project):
-    async with open_editor(project.write(CHAIN)) as editor:
+    async with embedded_editor(project.write(CHAIN)) as editor:
         editor.open("main.py")
         await editor.shows("main.py", "unused")
         editor.type("main.py", "\n\n\n", "\nprint(\n\n\n")
@@ -75,7 +75,7 @@ async def test_a_half_typed_line_moves_the_diagnostics_and_a_burst_ends_right(pr
 
 
 async def test_bad_config_is_a_message_and_mending_it_needs_no_restart(project):
-    async with open_editor(
+    async with embedded_editor(
         project.write(CHAIN + "    #- deburr.toml\n    exclud = []\n")
     ) as editor:
         editor.open("main.py")

@@ -2,14 +2,14 @@ import threading
 
 from lsprotocol import types
 
-from support.editor import eventually, open_editor
+from support.editor import embedded_editor, eventually
 from support.model_server import code
 from support.projects import CHAIN, CHAIN_REMOVED, TANGLE, UNTANGLED
 
 
 async def test_fix_cluster_edits_the_buffers_and_not_the_disk(project):
     before = project.write(CHAIN).files()
-    async with open_editor(project) as editor:
+    async with embedded_editor(project) as editor:
         editor.open("main.py")
         editor.type("main.py", '"you"', '"me"')
         [diagnostic] = await editor.shows("main.py", "unused")
@@ -23,17 +23,20 @@ async def test_fix_cluster_edits_the_buffers_and_not_the_disk(project):
 
 
 async def test_a_quick_fix_mends_one_finding_even_one_that_needs_a_person(project):
-    async with open_editor(project.write("import os\nimport unheard_of\nimport re\n")) as editor:
+    async with embedded_editor(
+        project.write("import os\nimport unheard_of\nimport re\n")
+    ) as editor:
         editor.open("main.py")
         _, unsure, _ = await editor.shows("main.py", "os", "unheard_of", "re")
-        assert len(await editor.actions("main.py", unsure)) == 1
+        titles = [action.title for action in await editor.actions("main.py", unsure)]
+        assert "can't be sure" in titles[0] and not any("cluster" in title for title in titles)
         await editor.choose("main.py", unsure, "Fix unused-import")
     assert editor.texts["main.py"] == "import os\nimport re\n"
 
 
 async def test_fix_cluster_through_the_model(project, model):
     model.replies = [code("def grade(a): ...\n"), code(UNTANGLED)]
-    async with open_editor(project.write(TANGLE)) as editor:
+    async with embedded_editor(project.write(TANGLE)) as editor:
         editor.open("main.py")
         [diagnostic] = await editor.shows("main.py", "grade")
         await editor.actions("main.py", diagnostic)
@@ -54,7 +57,7 @@ async def start_slow_fix(editor, model):
 
 
 async def test_text_typed_while_the_model_works_wins(project, model):
-    async with open_editor(project.write(TANGLE)) as editor:
+    async with embedded_editor(project.write(TANGLE)) as editor:
         fixing = await start_slow_fix(editor, model)
         editor.type("main.py", "def ", "import os\ndef ")
         await editor.shows("main.py", "os", "grade")
@@ -64,7 +67,7 @@ async def test_text_typed_while_the_model_works_wins(project, model):
 
 
 async def test_a_model_fix_can_be_cancelled(project, model):
-    async with open_editor(project.write(TANGLE)) as editor:
+    async with embedded_editor(project.write(TANGLE)) as editor:
         fixing = await start_slow_fix(editor, model)
         [token] = editor.client.progress_reports
         editor.client.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from lsprotocol import types
 
-from support.editor import eventually, open_editor
+from support.editor import embedded_editor, eventually, open_editor
 from support.projects import CHAIN, CHAIN_REMOVED
 
 SLOW_CHECK = """\
@@ -14,7 +14,7 @@ SLOW_CHECK = """\
 
 async def test_a_goal_runs_to_its_end_with_progress_and_is_undone(project):
     before = project.write(CHAIN).files()
-    async with open_editor(project) as editor:
+    async with embedded_editor(project) as editor:
         editor.open("main.py")
         await editor.shows("tools.py", "shout", "capitals")
         result = await editor.command("deburr.runGoal")
@@ -38,7 +38,7 @@ async def start_slow_goal(editor):
 @pytest.mark.parametrize("by_command", [True, False])
 async def test_diagnostics_flow_during_a_goal_and_a_cancel_rolls_back(project, by_command):
     before = project.write(CHAIN + SLOW_CHECK).files()
-    async with open_editor(project) as editor:
+    async with embedded_editor(project) as editor:
         running = await start_slow_goal(editor)
         editor.open("new.py", "import os\nprint()\n")
         await editor.shows("new.py", "os")
@@ -64,7 +64,7 @@ async def test_closing_the_editor_ends_the_goal_and_rolls_back(project):
 
 async def test_a_check_that_the_user_does_not_trust_is_not_run(project):
     before = project.write(CHAIN + SLOW_CHECK).files()
-    async with open_editor(project) as editor:
+    async with embedded_editor(project) as editor:
         assert (await editor.command("deburr.runGoal"))["outcome"] == "blocked"
     assert "touch ../waiting" in editor.questions[0] and project.files() == before
 
@@ -72,7 +72,7 @@ async def test_a_check_that_the_user_does_not_trust_is_not_run(project):
 async def test_every_writer_leaves_unsaved_files_and_what_they_use_alone(project):
     project.write(CHAIN).append("main.py", "    import extra\n    extra.run()\n")
     project.write("#- extra.py\nimport os\ndef run(): ...\n")
-    async with open_editor(project) as editor:
+    async with embedded_editor(project) as editor:
         editor.open("extra.py")
         editor.type("extra.py", "...", "\n    import tools\n    tools.capitals('a')")
         await editor.shows("tools.py", "shout")

@@ -1,6 +1,6 @@
 import pytest
 
-from support.editor import open_editor
+from support.editor import embedded_editor
 from support.features import TESTED_FEATURE
 
 HEAD = "refunds/api.py"
@@ -17,7 +17,7 @@ async def test_the_action_lists_the_files_asks_removes_and_is_undone(project):
     text = file.read_text()
     file.write_bytes(text.replace("\n", "\r\n").encode())
     before = project.files()
-    async with open_editor(project) as editor:
+    async with embedded_editor(project) as editor:
         editor.open(HEAD, text)
         assert (await remove(editor))["outcome"] == "cancelled" and project.files() == before
         editor.answer = "Remove"
@@ -35,7 +35,7 @@ async def test_the_action_lists_the_files_asks_removes_and_is_undone(project):
 )
 async def test_unsaved_changes_in_a_member_or_about_one_stop_it(project, path, old, new):
     before = project.write(TESTED_FEATURE).files()
-    async with open_editor(project) as editor:
+    async with embedded_editor(project) as editor:
         editor.answer = "Remove"
         editor.open(HEAD)
         editor.open(path)

@@ -1,13 +1,23 @@
-"""An editor that drives the real server process through pytest-lsp."""
+"""An editor that drives the server through pytest-lsp, as a process or within the test's own."""
 
 import asyncio
+import json
 import re
+from collections import defaultdict
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 from lsprotocol import types
 from pytest_lsp import client_capabilities, make_test_lsp_client
 
+from deburr.server.factory import DeburrServer
+
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+_ONLY_NOTED = [
+    types.CLIENT_REGISTER_CAPABILITY,
+    types.WORKSPACE_CODE_LENS_REFRESH,
+    *(f"deburr/{name}" for name in ("status", "filesChanged", "input", "showChanges")),
+]
 
 
 async def eventually(condition):
@@ -21,7 +31,12 @@ class Editor:
     def __init__(self, project, encoding):
         self.project, self.encoding = project, encoding
         self.texts, self.versions, self.published, self.edits, self.questions = {}, {}, [], [], []
-        self.answer = None
+        # The button that the user presses, where a question has it.
+        self.answer, self.offers = None, []
+        # Every message but the diagnostics that the server has sent of itself, by method.
+        self.heard = defaultdict(list)
+        # What the user does with deburr's own dialogs: a function of the parameters, by method.
+        self.dialogs = {}
         self.client = client = make_test_lsp_client()
         # lsprotocol takes any action that has a command for a bare `Command`.
         client.protocol._converter.register_structure_hook(
@@ -36,26 +51,33 @@ class Editor:
 
         @client.feature(types.WORKSPACE_APPLY_EDIT)
         def apply_edit(params):
-            self._apply(params.edit)
+            self.apply(params.edit)
             return types.ApplyWorkspaceEditResult(applied=True)
 
         @client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
         def ask(params):
-            self.questions.append(params.message)
+            asked = params.type == types.MessageType.Warning
+            (self.questions if asked else self.offers).append(params.message)
             return next((item for item in params.actions if item.title == self.answer), None)
 
-        @client.feature(types.CLIENT_REGISTER_CAPABILITY)
-        def register(params):
-            return None
+        for method in _ONLY_NOTED:
+            client.feature(method)(self._listener(method))
+
+    def _listener(self, method):
+        def listen(params):
+            self.heard[method].append(params)
+            return self.dialogs[method](params) if method in self.dialogs else None
+
+        return listen
 
     def uri(self, path):
-        return (self.project.root / path).as_uri()
+        return path if ":" in path else (self.project.root / path).as_uri()
 
-    def open(self, path, text=None):
+    def open(self, path, text=None, language="python"):
         saved = self.project.root / path
         self.texts[path] = saved.read_bytes().decode("utf-8-sig") if text is None else text
         self.versions[path] = 1
-        item = types.TextDocumentItem(self.uri(path), "python", 1, self.texts[path])
+        item = types.TextDocumentItem(self.uri(path), language, 1, self.texts[path])
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
 
     def close(self, path):
@@ -70,9 +92,9 @@ class Editor:
 
     def type(self, path, old, new):
         start = self.texts[path].index(old)
-        self._replace(path, start, start + len(old), new)
+        self.replace(path, start, start + len(old), new)
 
-    def _replace(self, path, start, end, new):
+    def replace(self, path, start, end, new):
         text = self.texts[path]
         where = types.Range(self._position(text, start), self._position(text, end))
         self.texts[path] = text[:start] + new + text[end:]
@@ -95,7 +117,7 @@ class Editor:
         text = self.texts[path]
         return text[self._index(text, where.start) : self._index(text, where.end)]
 
-    def _apply(self, edit):
+    def apply(self, edit):
         self.edits.append(edit)
         paths = {self.uri(path): path for path in (*self.project.files(), *self.texts)}
         for change in edit.document_changes:
@@ -107,7 +129,7 @@ class Editor:
                 ends = (
                     self._index(self.texts[path], p) for p in (part.range.start, part.range.end)
                 )
-                self._replace(path, *ends, part.new_text)
+                self.replace(path, *ends, part.new_text)
 
     def latest(self, path):
         """The diagnostics for the text as it is now, or None while they are on their way."""
@@ -129,12 +151,16 @@ class Editor:
             raise AssertionError(f"{path} shows {named()}, not {symbols}") from None
         return self.latest(path)
 
-    async def actions(self, path, diagnostic):
+    def report_changed(self, *paths):
+        changes = [types.FileEvent(self.uri(path), types.FileChangeType.Changed) for path in paths]
+        self.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams(changes))
+
+    async def actions(self, path, diagnostic, only=None):
         return await self.client.text_document_code_action_async(
             types.CodeActionParams(
                 types.TextDocumentIdentifier(self.uri(path)),
                 diagnostic.range,
-                types.CodeActionContext([diagnostic]),
+                types.CodeActionContext([diagnostic], only),
             )
         )
 
@@ -150,19 +176,51 @@ class Editor:
     def messages(self):
         return [message.message for message in self.client.messages]
 
+    async def initialize(self, folders, watches, options):
+        capabilities = client_capabilities("visual-studio-code")
+        capabilities.general.position_encodings = [self.encoding]
+        capabilities.workspace.did_change_watched_files.dynamic_registration = watches
+        params = types.InitializeParams(
+            capabilities=capabilities,
+            workspace_folders=[types.WorkspaceFolder(self.uri(name), name) for name in folders],
+            initialization_options=options,
+        )
+        await self.client.initialize_session(params)
+
 
 @asynccontextmanager
-async def open_editor(project, encoding="utf-16"):
+async def open_editor(project, encoding="utf-16", *, watches=True, **options):
     editor = Editor(project, encoding)
     await editor.client.start_io("deburr", "server", "--stdio", cwd=project.root)
-    capabilities = client_capabilities("visual-studio-code")
-    capabilities.general.position_encodings = [encoding]
-    await editor.client.initialize_session(
-        types.InitializeParams(capabilities=capabilities, root_uri=project.root.as_uri())
-    )
+    await editor.initialize(["."], watches, options)
     try:
         yield editor
     finally:
         if not editor.client.stopped:
             await editor.client.shutdown_session()
         await editor.client.stop()
+
+
+def connect(protocol, receive):
+    """Hands what a protocol sends to `receive`, later, as a pipe would."""
+    loop = asyncio.get_running_loop()
+    pipe = SimpleNamespace(write=lambda body: loop.call_soon(receive, body))
+    protocol.set_writer(pipe, include_headers=False)
+
+
+@asynccontextmanager
+async def embedded_editor(project, encoding="utf-16", *, folders=(".",), watches=True, **options):
+    """The same server and messages, without the second that a process takes to start."""
+    editor, server = Editor(project, encoding), DeburrServer()
+    near = editor.client.protocol
+
+    def receive(body):
+        near.handle_message(json.loads(body, object_hook=near.structure_message))
+
+    connect(near, server.protocol.receive)
+    connect(server.protocol, receive)
+    await editor.initialize(folders, watches, options)
+    try:
+        yield editor
+    finally:
+        server.end()

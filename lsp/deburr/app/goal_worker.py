@@ -18,16 +18,17 @@ from deburr.fixing.stopping import Stopper
 from deburr.goal.goal import AnyEvent, Goal, Outcome, Result
 from deburr.schema.errors import DeburrError
 
-_JOBS: dict[str, type[Goal] | type[Order]] = {"Goal": Goal, "Order": Order}
+Job = Goal | Order
+_JOBS: dict[str, type[Job]] = {"Goal": Goal, "Order": Order}
 
 
-def command_for(root: Path, job: Goal | Order) -> list[str]:
+def command_for(root: Path, job: Job) -> list[str]:
     """The job follows as the first line of its input: a list of files may be too long for here."""
     # -P keeps the current folder, and so the project's modules, off the import path.
     return [sys.executable, "-P", "-m", __name__, str(root), type(job).__name__]
 
 
-def _work(root: Path, job: Goal | Order) -> None:
+def _work(root: Path, job: Job) -> None:
     stop = Stopper(job.max_minutes * 60) if isinstance(job, Goal) else Stopper()
 
     def cancel_at_end_of_input() -> None:

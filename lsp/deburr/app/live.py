@@ -1,23 +1,27 @@
-"""The workspace as an editor has it: unsaved buffers over the saved files."""
+"""The findings as an editor has them: those of unsaved buffers over the saved files."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from msgspec import structs
-
-from deburr.app.scanning import open_disk, scan
 from deburr.detectors.registry import DETECTORS
-from deburr.languages.hooks import Extractor
-from deburr.languages.registry import source_language
 from deburr.ledger.ledger import Ledger
 from deburr.schema.finding import Finding
 from deburr.schema.settings import Settings
-from deburr.schema.span import smallest_edit
 from deburr.syntax.source import Source
-from deburr.workspace.config import read_settings
 from deburr.workspace.extraction import Content, facts_of
-from deburr.workspace.snapshot import Snapshot
+from deburr.workspace.snapshot import Detection, Snapshot
+
+# Every new definition is unused and empty for a moment.
+_AWAIT_THE_SAVE = frozenset({"dead-code", "placeholder"})
+# The file's own code shows these. Other files only tell whether they are safe to fix.
+_TRUE_OF_ONE_FILE = frozenset({"unused-import"})
+
+
+class _Labels(NamedTuple):
+    detection: Detection | None
+    ledger: Ledger
+    findings: list[Finding]
 
 
 @dataclass(frozen=True)
@@ -26,87 +30,69 @@ class View:
 
     snapshot: Snapshot
     ledger: Ledger
+    # It holds only open files, not their workspace.
+    partial: bool = False
+    # By file, the definitions that were created since its last save.
+    fresh: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    # Shared with the views that are made from this one, so that a keystroke labels few files.
+    _labels: dict[str, _Labels] = field(default_factory=dict, compare=False, repr=False)
+
+    @staticmethod
+    def of_nothing(settings: Settings, ledger: Ledger) -> "View":
+        return View(Snapshot.empty("", settings), ledger, partial=True)
+
+    @property
+    def paths(self) -> list[str]:
+        """The files that have findings."""
+        return sorted(path for path, found in self.snapshot.detections.items() if found.findings)
 
     def labelled(self, path: str) -> list[Finding]:
-        return self.ledger.label_file(path, self.snapshot.findings_in(path))
+        detection, known = self.snapshot.detections.get(path), self._labels.get(path)
+        if known is None or known.detection is not detection or known.ledger is not self.ledger:
+            findings = self.ledger.label_file(path, self.snapshot.findings_in(path))
+            known = self._labels[path] = _Labels(detection, self.ledger, findings)
+        return known.findings
 
     def shown(self, path: str) -> list[Finding]:
-        return [finding for finding in self.labelled(path) if finding.actionable]
+        fresh = self.fresh.get(path, ())
+        return [
+            finding
+            for finding in self.labelled(path)
+            if finding.actionable
+            and not (finding.detector in _AWAIT_THE_SAVE and finding.symbol in fresh)
+            and not (self.partial and _needs_the_workspace(finding))
+        ]
 
     def everything(self) -> list[Finding]:
-        paths = sorted(path for path, found in self.snapshot.detections.items() if found.findings)
-        return [finding for path in paths for finding in self.labelled(path)]
+        return [finding for path in self.paths for finding in self.labelled(path)]
+
+    def queue(self) -> list[Finding]:
+        return self.ledger.plan.ordered(f for path in self.paths for f in self.shown(path))
 
     def finding(self, finding_id: str) -> list[Finding]:
         """The open finding with this id, if there still is one."""
-        return [found for found in self.everything() if found.id == finding_id and found.actionable]
-
-    def cluster(self, name: str) -> list[Finding]:
-        paths = sorted(
-            {finding.file for finding in self.snapshot.findings if finding.cluster == name}
-        )
         return [
-            finding for path in paths for finding in self.shown(path) if finding.cluster == name
+            found for path in self.paths for found in self.shown(path) if found.id == finding_id
         ]
 
+    def cluster(self, name: str) -> list[Finding]:
+        paths = {finding.file for finding in self.snapshot.findings if finding.cluster == name}
+        return [f for path in sorted(paths) for f in self.shown(path) if f.cluster == name]
 
-class LiveWorkspace:
-    """For use from one thread."""
+    def redetected_since(self, old: "View") -> list[str]:
+        """The files whose findings may differ, if both views have one ledger."""
+        before, now = old.snapshot.detections, self.snapshot.detections
+        changed = [path for path, found in now.items() if found is not before.get(path)]
+        return [*changed, *(before.keys() - now.keys())]
 
-    def __init__(self, root: Path) -> None:
-        self._disk = open_disk(root)
-        self._buffers: dict[str, Content] = {}
-        self._extractors: dict[str, Extractor] = {}
-        self.view = View(self._disk.snapshot, Ledger())
 
-    def saved(self, path: str) -> Source | None:
-        return self._disk.snapshot.sources.get(path)
-
-    def rescan(self) -> None:
-        """Picks up saved files and config, and updates the ledger."""
-        root = self._disk.root
-        if read_settings(root) != self._disk.snapshot.settings:
-            self._disk = open_disk(root)
-        report = scan(self._disk)
-        self.view = View(report.snapshot.changed(self._buffers), report.ledger)
-
-    def read(self, path: str, source: Source) -> Content:
-        """Reparses a buffer, and re-extracts the statements that have changed."""
-        if path not in self._extractors:
-            self._extractors[path] = source_language(path).extractor()
-        saved = self.saved(path)
-        text = replace(source, encoding=saved.encoding) if saved else source
-        return Content(text, facts_of(path, text, self._extractors[path]))
-
-    def edit(self, buffers: Mapping[str, Content | None]) -> None:
-        """None closes a buffer."""
-        for path, content in buffers.items():
-            if content is None:
-                self._buffers.pop(path, None)
-                self._extractors.pop(path, None)
-            else:
-                self._buffers[path] = content
-        saved = self._disk.snapshot.contents
-        changes = {path: content or saved.get(path) for path, content in buffers.items()}
-        self.view = replace(self.view, snapshot=self.view.snapshot.changed(changes))
+def _needs_the_workspace(finding: Finding) -> bool:
+    detector = DETECTORS.get(finding.detector)
+    return bool(detector and detector.needs_graph) and finding.detector not in _TRUE_OF_ONE_FILE
 
 
 def findings_alone(name: str, source: Source, settings: Settings) -> list[Finding]:
     """What can be said of a file without the rest of its workspace."""
-    snapshot = Snapshot.empty("", settings).changed({name: Content(source, facts_of(name, source))})
-    return [f for f in snapshot.findings if f.actionable and not DETECTORS[f.detector].needs_graph]
-
-
-def carried_over(findings: Iterable[Finding], old: Source, new: Source) -> list[Finding]:
-    """For a half-typed file: its last findings, moved with their lines, less those being edited."""
-    edit = smallest_edit(old.data, new.data)
-    first, last = old.line_of(edit.start) + 1, old.line_of(edit.end) + 1
-    # An edit that ends at the start of a line leaves that line whole.
-    last -= edit.end == old.line_start(last - 1) and edit.text.endswith(b"\n")
-    shift = len(new.line_starts) - len(old.line_starts)
-    return [
-        structs.replace(f, line=f.line + by, end_line=f.end_line + by, related=())
-        for f in findings
-        if f.end_line < first or f.line > last
-        for by in [shift if f.line > last else 0]
-    ]
+    view = View.of_nothing(settings, Ledger())
+    snapshot = view.snapshot.changed({name: Content(source, facts_of(name, source))})
+    return replace(view, snapshot=snapshot).shown(name)

@@ -1,58 +1,101 @@
 """The editor's open documents. pygls's own copies go wrong after a form feed or U+2028."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from lsprotocol import types
-from pygls.uris import from_fs_path, to_fs_path
 
+from deburr.languages.registry import LANGUAGES, language_of
 from deburr.schema.finding import Finding
+from deburr.schema.span import Edit, Span, smallest_edit
 from deburr.server.positions import Positions, utf8
+from deburr.server.uris import file_of, name_in
 from deburr.syntax.source import Source
+from deburr.workspace.extraction import decode
+
+_SUFFIXES = {language.name: language.suffixes[0] for language in LANGUAGES} | {
+    "javascriptreact": ".jsx",
+    "typescriptreact": ".tsx",
+    "shellscript": ".sh",
+    "sh": ".sh",
+    "cs": ".cs",
+}
+
+
+class Mark(NamedTuple):
+    """A finding, and its place in the document as that is now."""
+
+    finding: Finding
+    span: Span
+
+    def after(self, edit: Edit) -> "Mark | None":
+        """None if the edit cuts into one of its ends."""
+        (start, end), growth = self.span, len(edit.text) - (edit.end - edit.start)
+        if edit.end <= start:
+            return self._replace(span=self.span.shifted(growth))
+        if end <= edit.start:
+            return self
+        inside = start < edit.start and edit.end <= end
+        return self._replace(span=Span(start, end + growth)) if inside else None
 
 
 @dataclass(eq=False)
 class Document:
     uri: str
-    file: Path
-    # Relative to the workspace's root. None for a file that is not part of the workspace.
-    path: str | None
+    # None for a buffer that has no file on this machine.
+    file: Path | None
+    # Relative to its workspace's root, or else only a name that tells its language.
+    path: str
     source: Source
     version: int
-    # The editor hashes of texts that the file has had on disk while it was open.
-    saved_as: set[str] = field(default_factory=set)
-    last_parsed: tuple[Source, list[Finding]] | None = None
+    # The editor hash of the text that the buffer last shared with its file.
+    saved_as: str = ""
+    # The hashes of what a running goal writes, which the editor may reload at any moment.
+    expected: set[str] = field(default_factory=set)
+    marks: list[Mark] = field(default_factory=list)
+
+    @staticmethod
+    def opened(item: types.TextDocumentItem) -> "Document | None":
+        """None if deburr does not know its language."""
+        file = file_of(item.uri)
+        file = file.resolve() if file else None
+        name = file.name if file else name_in(item.uri)
+        if file is None and language_of(name) is None:
+            name = f"untitled{_SUFFIXES.get(item.language_id, '')}"
+        if language_of(name) is None:
+            return None
+        source = Source(utf8(item.text.removeprefix("\ufeff")))
+        document = Document(item.uri, file, name, source, item.version)
+        document.compare_with_file()
+        return document
+
+    def compare_with_file(self) -> None:
+        with suppress(OSError):
+            if self.file and self.file.is_file():
+                digest = decode(self.path, self.file.read_bytes())[0].editor_digest
+                if digest == self.source.editor_digest:
+                    self.saved_as = digest
 
     @property
     def unsaved(self) -> bool:
         """A buffer that only lags behind the disk holds nothing of the user's."""
-        return self.source.editor_digest not in self.saved_as
+        digest = self.source.editor_digest
+        return digest != self.saved_as and digest not in self.expected
 
     def change(
         self, changes: Sequence[types.TextDocumentContentChangeEvent], positions: Positions
     ) -> None:
         for change in changes:
-            old, text = self.source, utf8(change.text)
+            old, text = self.source.data, utf8(change.text)
             if isinstance(change, types.TextDocumentContentChangePartial):
-                start = positions.offset(old, change.range.start)
-                end = max(start, positions.offset(old, change.range.end))
-                text = old.data[:start] + text + old.data[end:]
-            self.source = Source(text)
-
-
-def file_of(uri: str) -> Path | None:
-    path = to_fs_path(uri) if uri.startswith("file:") else None
-    return Path(path) if path else None
-
-
-@dataclass(frozen=True)
-class Folder:
-    root: Path
-    # As the editor spells it, which may be through a symbolic link.
-    opened: Path
-
-    def uri(self, path: str) -> str:
-        file, real = self.root / path, self.opened.resolve()
-        spelled = self.opened / file.relative_to(real) if file.is_relative_to(real) else file
-        return from_fs_path(str(spelled)) or spelled.as_uri()
+                start = positions.offset(self.source, change.range.start)
+                end = max(start, positions.offset(self.source, change.range.end))
+            else:
+                start, end, text = 0, len(old), text.removeprefix("\ufeff".encode())
+            self.source = Source(old[:start] + text + old[end:])
+            least = smallest_edit(old[start:end], text)
+            edit = Edit(start + least.start, start + least.end, least.text)
+            self.marks = [moved for mark in self.marks if (moved := mark.after(edit))]

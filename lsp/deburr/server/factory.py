@@ -1,179 +1,159 @@
-"""Makes the server, and ties the protocol's methods to a session."""
+"""Makes the server, and ties the protocol's methods to its sessions."""
 
-from collections.abc import Awaitable, Callable, Generator, Sequence
+import asyncio
+import logging
+from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Any
 
-import msgspec
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams, JsonRpcServerNotInitialized
+from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol, lsp_method
 
-from deburr.app.mending import cluster_members
-from deburr.goal.goal import Goal
-from deburr.languages.registry import LANGUAGES
 from deburr.schema.errors import DeburrError
-from deburr.server import fixes, removals
-from deburr.server.documents import Folder, file_of
-from deburr.server.goal_runs import GoalRuns
-from deburr.server.messages import CLIENT_TOKEN, tell
-from deburr.server.positions import Positions
-from deburr.server.session import Session
-from deburr.workspace.config import find_root
+from deburr.server import commands, fixes, hover, watcher
+from deburr.server.actions import code_actions
+from deburr.server.client import Client
+from deburr.server.options import Options, Preferences, updated
+from deburr.server.overview import status_of
+from deburr.server.protocol import Protocol
+from deburr.server.sessions import Sessions
 
-_WATCHED = """
-    *.toml *.cfg *.yml *.yaml *.html *.md *.sh Dockerfile .gitignore decisions.json
-    package.json tsconfig*.json jsconfig*.json vercel.json go.mod go.work
-"""
-
-Steps = Generator[Any, Any, Any]
-
-
-class _Protocol(LanguageServerProtocol):
-    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
-    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> Steps:
-        """The session keeps the text, so pygls need not."""
-        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
-
-    @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
-    def lsp_workspace__execute_command(self, params: types.ExecuteCommandParams) -> Steps:
-        CLIENT_TOKEN.set(params.work_done_token)
-        return (yield from super().lsp_workspace__execute_command(params))
+_QUICK_FIX = types.CodeActionKind.QuickFix.value
+_log = logging.getLogger(__name__)
 
 
 class DeburrServer(LanguageServer):
+    protocol: Protocol
+    # The protocol lets no other message through before `initialize` has set it.
+    sessions: Sessions
+
     def __init__(self) -> None:
-        super().__init__("deburr", version("deburr"), protocol_cls=_Protocol)
-        self._started: tuple[Session, GoalRuns] | None = None
+        super().__init__("deburr", version("deburr"), protocol_cls=Protocol)
+        self.exited = asyncio.Event()
+        self._announced: object = None
+        _add_lifecycle(self)
+        _add_synchronization(self)
+        _add_requests(self)
 
-    def _parts(self) -> tuple[Session, GoalRuns]:
-        if self._started is None:
-            raise JsonRpcServerNotInitialized
-        return self._started
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """The log is the place for it: the user can do nothing about it."""
+        _log.error("%s", error)
 
-    @property
-    def session(self) -> Session:
-        return self._parts()[0]
+    def start(self, options: Options) -> None:
+        self.sessions = Sessions(Client(self, options), self._announce)
+        self.protocol.initialized = True
 
-    @property
-    def goals(self) -> GoalRuns:
-        return self._parts()[1]
+    def follow_folders(self) -> None:
+        self.sessions.set_folders(self.workspace.folders)
 
-    def start_session(self, params: types.InitializeParams) -> None:
-        uris = [folder.uri for folder in params.workspace_folders or ()]
-        opened = file_of(next(iter(uris), self.workspace.root_uri) or "")
-        folder = Folder(find_root(opened), opened) if opened and opened.is_dir() else None
-        encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
-        session = Session(self, folder, Positions(types.PositionEncodingKind(encoding).value))
-        options = params.initialization_options
-        announce = isinstance(options, dict) and options.get("announceWrites") is True
-        self._started = session, GoalRuns(session, announce_writes=announce)
+    def end(self) -> None:
+        if self.protocol.initialized:
+            self.sessions.end()
 
-    def end_session(self) -> None:
-        if self._started is not None:
-            self.session.end()
+    def _announce(self) -> None:
+        client = self.sessions.client
+        if client.options.announce_status:
+            folders = [status_of(session) for session in self.sessions.folders.values()]
+            if folders != self._announced:
+                self._announced = folders
+                client.notify("deburr/status", {"folders": folders})
 
 
-def create_server() -> DeburrServer:
-    server = DeburrServer()
-    _add_document_features(server)
-    _add_commands(server)
-
+def _add_lifecycle(server: DeburrServer) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
-        server.start_session(params)
+        root = server.workspace.root_uri
+        if root and not server.workspace.folders:
+            server.workspace.add_folder(types.WorkspaceFolder(root, ""))
+        try:
+            server.start(updated(Options(), params.initialization_options, Options))
+        except DeburrError as error:
+            raise JsonRpcInvalidParams(str(error)) from error
 
     @server.feature(types.INITIALIZED)
     def initialized(params: types.InitializedParams) -> None:
-        server.session.rescan()
-        _watch_files(server)
+        server.follow_folders()
+        if watcher.watches_files(server.sessions.client):
+            server.sessions.tasks.start(watcher.ask_to_watch(server.sessions.client))
 
-    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-    def files_changed(params: types.DidChangeWatchedFilesParams) -> None:
-        # A scan writes to `.deburr/`, which must not cause the next scan.
-        uris = [change.uri for change in params.changes if "/node_modules/" not in change.uri]
-        if any("/.deburr" not in uri or uri.endswith("/decisions.json") for uri in uris):
-            server.session.rescan()
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def folders_changed(params: types.DidChangeWorkspaceFoldersParams) -> None:
+        server.follow_folders()
 
-    return server
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    def configuration_changed(params: types.DidChangeConfigurationParams) -> None:
+        client = server.sessions.client
+        given = params.settings.get("deburr") if isinstance(params.settings, dict) else None
+        try:
+            old, client.options = client.options, updated(client.options, given, Preferences)
+        except DeburrError as error:
+            client.warn(str(error))
+            return
+        if client.options != old:
+            server.sessions.refresh()
+
+    @server.feature(types.SHUTDOWN)
+    def shutdown(params: None) -> None:
+        server.end()
+
+    @server.feature(types.EXIT)
+    def leave(params: None) -> None:
+        server.exited.set()
 
 
-def _watch_files(server: DeburrServer) -> None:
-    workspace = server.client_capabilities.workspace
-    watching = workspace.did_change_watched_files if workspace else None
-    if watching and watching.dynamic_registration:
-        sources = (f"*{suffix}" for language in LANGUAGES for suffix in language.suffixes)
-        pattern = f"**/{{{','.join([*sources, *_WATCHED.split()])}}}"
-        options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(pattern)])
-        method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
-        registration = types.Registration("deburr-files", method, options)
-        server.client_register_capability(types.RegistrationParams([registration]))
-
-
-def _add_document_features(server: DeburrServer) -> None:
+def _add_synchronization(server: DeburrServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
-        server.session.open(params.text_document)
+        server.sessions.open(params.text_document)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
-        server.session.change(params)
+        server.sessions.change(params)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
-        server.session.save(params.text_document.uri)
+        server.sessions.save(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
-        server.session.close(params.text_document.uri)
+        server.sessions.close(params.text_document.uri)
 
-    options = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def files_changed(params: types.DidChangeWatchedFilesParams) -> None:
+        server.sessions.files_changed([change.uri for change in params.changes])
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)
-    def code_action(params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
-        actions = fixes.code_actions(server.session, params)
-        document = server.client_capabilities.text_document
-        if document and document.code_action and document.code_action.code_action_literal_support:
+
+def _add_requests(server: DeburrServer) -> None:
+    kinds = types.CodeActionOptions(code_action_kinds=[_QUICK_FIX, fixes.FIX_ALL])
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)
+    async def code_action(
+        params: types.CodeActionParams,
+    ) -> Sequence[types.CodeAction | types.Command]:
+        found, client = server.sessions.at(params.text_document.uri), server.sessions.client
+        if found is None or client.options.restricted:
+            return []
+        wanted = tuple(f"{getattr(k, 'value', k)}." for k in params.context.only or [_QUICK_FIX])
+        actions = code_actions(*found, params.range) if f"{_QUICK_FIX}." in wanted else []
+        if f"{fixes.FIX_ALL}.".startswith(wanted):
+            actions += await fixes.fix_all(*found)
+        if client.can("text_document.code_action.code_action_literal_support"):
             return actions
         return [action.command for action in actions if action.command]
 
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    def on_hover(params: types.HoverParams) -> types.Hover | None:
+        found = server.sessions.at(params.text_document.uri)
+        return hover.hover(found[0].client, found[1], params.position) if found else None
 
-def _add_commands(server: DeburrServer) -> None:
-    async def answer(work: Callable[[], Awaitable[object]]) -> object:
-        """What the user can mend is a message, not a protocol error."""
-        try:
-            return msgspec.to_builtins(await work())
-        except (DeburrError, OSError) as error:
-            tell(server, str(error), types.MessageType.Warning)
-            return {"error": str(error)}
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
+        found = server.sessions.at(params.text_document.uri)
+        return hover.code_lenses(found[0].client, found[1]) if found else []
 
-    @server.command(fixes.FIX_CLUSTER)
-    async def fix_cluster(cluster: str) -> object:
-        return await answer(
-            lambda: fixes.fix(server.session, lambda v: cluster_members(v, cluster))
-        )
+    @server.feature(types.WORKSPACE_EXECUTE_COMMAND)
+    async def execute(params: types.ExecuteCommandParams) -> object:
+        return await commands.execute(server.sessions, params)
 
-    @server.command(fixes.FIX_FINDING)
-    async def fix_finding(finding_id: str) -> object:
-        return await answer(lambda: fixes.fix(server.session, lambda v: v.finding(finding_id)))
-
-    @server.command(removals.REMOVE_FILES)
-    async def remove_files(target: str) -> object:
-        return await answer(lambda: removals.remove(server.session, server.goals, target))
-
-    @server.command("deburr.runGoal")
-    async def run_goal(ls: DeburrServer, *arguments: object) -> object:
-        try:
-            goal = msgspec.convert(next(filter(None, arguments), {}), Goal)
-        except msgspec.ValidationError as error:
-            raise JsonRpcInvalidParams(str(error)) from error
-        return await answer(lambda: ls.goals.run(goal))
-
-    @server.command("deburr.cancelGoal")
-    def cancel_goal(ls: DeburrServer, *arguments: object) -> bool:
-        return ls.goals.cancel()
-
-    @server.command("deburr.undoGoal")
-    async def undo_goal(ls: DeburrServer, *arguments: object) -> object:
-        return await answer(ls.goals.undo)
+    # pygls lists these among the server's capabilities.
+    server.protocol.fm.commands.update(commands.COMMANDS)

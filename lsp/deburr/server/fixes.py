@@ -1,138 +1,114 @@
-"""Code actions, and the commands behind them.
-
-An action carries a command, not an edit: VS Code applies a resolved edit however stale it is, so
-the server checks the text itself just before it sends one.
-"""
+"""Quick fixes, "Fix cluster" and the fix on save. They edit buffers, and write nothing."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import suppress
 
 from lsprotocol import types
 
 from deburr.app.live import View
 from deburr.app.mending import Mended, cluster_members, mend
-from deburr.fixing.file_removal import is_removable
-from deburr.fixing.hunks import line_edits
+from deburr.app.tidying import tidied
 from deburr.fixing.stopping import CancelledError, Stopper
 from deburr.schema.errors import DeburrError
 from deburr.schema.finding import Finding, Fix
-from deburr.schema.span import Span
-from deburr.server.messages import progress, tell
-from deburr.server.removals import REMOVE_FILES, removal_title
+from deburr.schema.wording import counted
+from deburr.server import edits
+from deburr.server.documents import Document
+from deburr.server.edits import Change
+from deburr.server.folder_session import FolderSession
 from deburr.server.session import Session
+from deburr.server.sessions import Sessions
 
-FIX_CLUSTER = "deburr.fixCluster"
-FIX_FINDING = "deburr.fixFinding"
+FIX_ALL = "source.fixAll.deburr"
 
-
-def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
-    document, view = session.documents.get(params.text_document.uri), session.view
-    kinds = params.context.only or [types.CodeActionKind.QuickFix]
-    if not document or not document.path or not view or types.CodeActionKind.QuickFix not in kinds:
-        return []
-    first, last = params.range.start.line + 1, params.range.end.line + 1
-    here = [f for f in view.shown(document.path) if f.line <= last and first <= f.end_line]
-
-    def action(title: str, command: str, argument: str, fixed: list[Finding]) -> types.CodeAction:
-        source = view.snapshot.sources[fixed[0].file]
-        return types.CodeAction(
-            title=title,
-            kind=types.CodeActionKind.QuickFix,
-            diagnostics=session.publisher.diagnostics(fixed, source, view),
-            command=types.Command(title=title, command=command, arguments=[argument]),
-        )
-
-    actions = [action(_title(f), FIX_FINDING, f.id, [f]) for f in here if f.fix is not Fix.MANUAL]
-    for cluster in dict.fromkeys(finding.cluster for finding in here):
-        members = cluster_members(view, cluster)
-        if fixed := [finding for finding in here if finding in members]:
-            actions.append(action(_cluster_title(members), FIX_CLUSTER, cluster, fixed))
-    actions += [
-        action(removal_title(view, finding), REMOVE_FILES, finding.id, [finding])
-        for finding in here
-        if is_removable(view.snapshot, finding)
-    ]
-    return actions
+Selector = Callable[[View], list[Finding]]
 
 
-def _title(finding: Finding) -> str:
-    if finding.fix is Fix.MODEL:
-        return f"Refactor `{finding.symbol}` with Claude"
-    unsure = " (deburr can't be sure that it is unused)" * (finding.unattended_fix is Fix.MANUAL)
-    return f"Fix {finding.detector}: `{finding.symbol}`{unsure}"
+async def fix_cluster(sessions: Sessions, cluster: str, uri: str = "") -> object:
+    return await _fix(sessions, lambda view: cluster_members(view, cluster), uri)
 
 
-def _cluster_title(members: Sequence[Finding]) -> str:
-    detector, _, folder = members[0].cluster.partition(":")
-    model = ", with Claude" if members[0].fix is Fix.MODEL else ""
-    findings = f"{len(members)} {detector} finding{'s' * (len(members) != 1)}"
-    return f"Fix cluster: {findings} in {folder}/{model}"
+async def fix_finding(sessions: Sessions, finding_id: str, uri: str = "") -> object:
+    return await _fix(sessions, lambda view: view.finding(finding_id), uri)
 
 
-async def fix(session: Session, select: Callable[[View], list[Finding]]) -> dict[str, object]:
-    view = await session.settled(rescan=True)
-    findings = select(view)
-    if not findings:
-        raise DeburrError("there is nothing left to fix there")
-    stop = Stopper()
+async def locate(
+    sessions: Sessions, select: Selector, uri: str
+) -> tuple[Session, View, list[Finding]]:
+    """The first workspace that has such findings, as it is now."""
+    for session in sessions.candidates(uri):
+        view = await session.settled(rescan=True)
+        if findings := select(view):
+            return session, view, findings
+        for finding in select(session.view):
+            if finding.file in session.layers.half_typed:
+                raise DeburrError(f"{finding.file} has a syntax error; mend that first")
+    raise DeburrError("there is nothing left to fix there")
+
+
+async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
+    session, view, findings = await locate(sessions, select, uri)
+    client, by_model = session.client, any(finding.fix is Fix.MODEL for finding in findings)
     try:
-        if any(finding.fix is Fix.MODEL for finding in findings):
-            mended = await _mend_with_progress(session, view, findings, stop)
-            now = await session.settled(rescan=True)
-        else:
-            mended = await asyncio.to_thread(mend, view, findings, stop, lambda message: None)
-            now = await session.settled()
+        mended = await _mend(session, view, findings, by_model=by_model)
     except CancelledError:
         return {"fixed": 0, "refused": []}
-    finally:
-        stop.cancel()
     if mended.refusals:
         more = f" (and {len(mended.refusals) - 1} more)" * (len(mended.refusals) > 1)
-        tell(session.server, f"not fixed: {mended.refusals[0]}{more}", types.MessageType.Warning)
-    if mended.texts:
-        await _apply(session, mended, now, any(f.fix is Fix.MECHANICAL for f in findings))
+        client.warn(f"not fixed: {mended.refusals[0]}{more}")
+    before = mended.before.sources
+    changes = {path: Change(before.get(path), new) for path, new in mended.texts.items()}
+    if changes:
+        title = f"{'Claude' if by_model else 'deburr'}'s fix of {counted(mended.fixed, 'finding')}"
+        deletes = any(finding.fix is Fix.MECHANICAL for finding in findings)
+        await _check_current(sessions, session, mended, rescan=by_model, everywhere=deletes)
+        if by_model and client.options.dialogs:
+            if not await edits.show_changes(session, title, changes, ask=True):
+                return {"fixed": 0, "refused": mended.refusals}
+            await _check_current(sessions, session, mended, rescan=True, everywhere=deletes)
+        await edits.apply(session, changes, title, confirm=by_model and not client.options.dialogs)
     return {"fixed": mended.fixed, "refused": mended.refusals}
 
 
-async def _mend_with_progress(
-    session: Session, view: View, findings: list[Finding], stop: Stopper
-) -> Mended:
-    loop = asyncio.get_running_loop()
-    async with progress(session.server, "deburr: asking Claude", stop.cancel) as report:
+async def _mend(session: Session, view: View, findings: list[Finding], *, by_model: bool) -> Mended:
+    loop, stop = asyncio.get_running_loop(), Stopper()
+    try:
+        if not by_model:
+            return await asyncio.to_thread(mend, view, findings, stop, lambda message: None)
+        async with session.client.progress("asking Claude", stop.cancel) as report:
 
-        def report_from_thread(message: str) -> None:
-            loop.call_soon_threadsafe(report, message)
+            def report_from_thread(message: str) -> None:
+                loop.call_soon_threadsafe(report, message)
 
-        return await asyncio.to_thread(mend, view, findings, stop, report_from_thread)
-
-
-async def _apply(session: Session, mended: Mended, now: View, deletes: bool) -> None:
-    before = mended.before.sources
-    # Text typed in any file may use what a deletion takes away.
-    for path in {*before, *now.snapshot.sources} if deletes else mended.texts:
-        if now.snapshot.sources.get(path) != before.get(path):
-            raise DeburrError(f"{path} changed while the fix was being made; nothing was applied")
-    edits = {
-        path: [
-            types.TextEdit(session.positions.range(before[path], Span(start, end)), text.decode())
-            for start, end, text in line_edits(before[path].data, new.data)
-        ]
-        for path, new in mended.texts.items()
-    }
-    request = types.ApplyWorkspaceEditParams(_workspace_edit(session, edits), label="deburr fix")
-    answer = await session.server.workspace_apply_edit_async(request)
-    if not answer.applied:
-        raise DeburrError(f"the editor did not apply the fix. {answer.failure_reason or ''}")
+            return await asyncio.to_thread(mend, view, findings, stop, report_from_thread)
+    finally:
+        stop.cancel()
 
 
-def _workspace_edit(
-    session: Session, edits: dict[str, list[types.TextEdit]]
-) -> types.WorkspaceEdit:
-    changes = []
-    for path, text_edits in edits.items():
-        document = session.document_at(path)
-        identifier = types.OptionalVersionedTextDocumentIdentifier(
-            uri=session.uri_of(path), version=document.version if document else None
-        )
-        changes.append(types.TextDocumentEdit(identifier, text_edits))
-    return types.WorkspaceEdit(document_changes=changes)
+async def _check_current(
+    sessions: Sessions, session: Session, mended: Mended, *, rescan: bool, everywhere: bool
+) -> None:
+    """`everywhere` is for a deletion: text typed in any file may use what it takes away."""
+    before, now = mended.before.sources, (await session.settled(rescan=rescan)).snapshot.sources
+    for path in {*before, *now} if everywhere else mended.texts:
+        if now.get(path) != before.get(path):
+            raise edits.overtaken(path)
+    if isinstance(session, FolderSession):
+        # A workspace inside this one may have the file open.
+        unsaved = {document.file for document in sessions.documents.values() if document.unsaved}
+        for path in mended.texts.keys() - session.documents.keys():
+            if session.root / path in unsaved:
+                raise DeburrError(f"{path} has unsaved changes; nothing was applied")
+
+
+async def fix_all(session: Session, document: Document) -> list[types.CodeAction]:
+    """The editor asks for it on save, and applies it at once. A save never waits for a scan."""
+    source = document.source
+    with suppress(DeburrError):
+        if not session.view.partial:
+            new = await asyncio.to_thread(tidied, await session.settled(), document.path)
+            if new and document.source is source:
+                edit = edits.workspace_edit(session, {document.path: Change(source, new)})
+                return [types.CodeAction("Fix all that is safe (T1)", kind=FIX_ALL, edit=edit)]
+    return []

@@ -17,6 +17,11 @@ def utf8(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
+def span_of(source: Source, place: Finding | Related) -> Span:
+    start = source.offset(place.line, place.column)
+    return Span(start, source.offset(place.end_line, place.end_column))
+
+
 @dataclass(frozen=True)
 class Positions:
     encoding: str = "utf-16"
@@ -31,12 +36,15 @@ class Positions:
     def position(self, source: Source, offset: int) -> types.Position:
         codec, width = _CODECS[self.encoding]
         line = source.line_of(offset)
-        before = source.data[source.line_start(line) : offset].decode()
+        before = source.data[source.line_start(line) : offset].decode(errors="ignore")
         return types.Position(line=line, character=len(before.encode(codec)) // width)
 
     def range(self, source: Source, span: Span) -> types.Range:
         return types.Range(self.position(source, span.start), self.position(source, span.end))
 
-    def range_of(self, source: Source, place: Finding | Related) -> types.Range:
-        start = source.offset(place.line, place.column)
-        return self.range(source, Span(start, source.offset(place.end_line, place.end_column)))
+    def range_of(self, source: Source | None, place: Finding | Related) -> types.Range:
+        """The text of a file that is not source code is not kept, so its columns stand as given."""
+        if source and source.data:
+            return self.range(source, span_of(source, place))
+        start = types.Position(place.line - 1, place.column - 1)
+        return types.Range(start, types.Position(place.end_line - 1, place.end_column - 1))

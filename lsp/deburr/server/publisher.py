@@ -1,106 +1,103 @@
-"""Turns findings into diagnostics, and sends those that the editor does not have yet."""
+"""Sends the diagnostics that the editor does not have yet, and not more than it can use."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from lsprotocol import types
-from pygls.lsp.server import LanguageServer
 
-from deburr.app.live import View, carried_over
-from deburr.detectors.registry import DETECTORS
 from deburr.schema.finding import Finding
-from deburr.server.documents import Document
-from deburr.server.positions import Positions
+from deburr.server.client import Client
+from deburr.server.diagnostics import Places
+from deburr.server.documents import Document, Mark
 from deburr.syntax.source import Source
 
-_SEVERITIES = {1: types.DiagnosticSeverity.Hint, 2: types.DiagnosticSeverity.Information}
+# What typing uncovers in another file is shown even when the panel is full, up to this much more.
+_RESERVE = 500
+
+
+class _Unopened(NamedTuple):
+    uri: str
+    source: Source | None
+    findings: list[Finding]
 
 
 class Publisher:
-    def __init__(
-        self, server: LanguageServer, positions: Positions, uri_of: Callable[[str], str]
+    def __init__(self, client: Client, is_elsewhere: Callable[[str], bool]) -> None:
+        self._client = client
+        # Whether a file gets its diagnostics as an open document, or from another workspace.
+        self._is_elsewhere = is_elsewhere
+        self._documents: dict[str, tuple[int, list[Mark]]] = {}
+        self._unopened: dict[str, _Unopened] = {}
+        self._count = 0
+        # How many findings of unopened files were left out when the panel was last filled.
+        self.withheld = 0
+
+    def document(self, document: Document, places: Places) -> None:
+        if (old := self._take(document.path)) and old.uri != document.uri:
+            self._send(old.uri, [])
+        if self._documents.get(document.uri) != (document.version, document.marks):
+            self._documents[document.uri] = document.version, document.marks
+            diagnostics = [
+                places.diagnostic(finding, places.positions.range(document.source, span))
+                for finding, span in document.marks
+            ]
+            self._send(document.uri, diagnostics, document.version)
+
+    def closed(self, uri: str) -> None:
+        if self._documents.pop(uri, (0, []))[1]:
+            self._send(uri, [])
+
+    def changed(self, paths: Iterable[str], places: Places) -> None:
+        most = self._client.options.max_unopened
+        for path in paths:
+            mine = len(self._unopened[path].findings) if path in self._unopened else 0
+            self._file(path, places, most + min(most, _RESERVE) - self._count + mine)
+
+    async def worst_files(self, places: Places) -> None:
+        """Fills the panel anew, with the files that owe most."""
+        view, room = places.view, self._client.options.max_unopened
+        debts = {path: sum(f.debt for f in view.shown(path)) for path in view.paths}
+        ranked = sorted(debts, key=debts.__getitem__, reverse=True)
+        unopened = sum(len(view.shown(path)) for path in ranked if not self._is_elsewhere(path))
+        self.withheld = max(unopened - room, 0)
+        for path in [*(self._unopened.keys() - debts.keys()), *ranked]:
+            if room > 0 or path in self._unopened:
+                room -= self._file(path, places, room)
+                await asyncio.sleep(0)
+
+    def withdraw(self) -> None:
+        for path in [*self._unopened]:
+            if old := self._take(path):
+                self._send(old.uri, [])
+        for uri in [*self._documents]:
+            self.closed(uri)
+
+    def _file(self, path: str, places: Places, room: int) -> int:
+        """Gives the number of findings that the editor now has for it."""
+        if self._is_elsewhere(path):
+            return 0
+        old, findings = self._take(path), places.view.shown(path)[: max(room, 0)]
+        if not findings:
+            if old:
+                self._send(old.uri, [])
+            return 0
+        source = places.view.snapshot.sources.get(path)
+        new = self._unopened[path] = _Unopened(places.uri_of(path), source, findings)
+        self._count += len(findings)
+        if new != old:
+            where = places.positions.range_of
+            self._send(new.uri, [places.diagnostic(f, where(source, f)) for f in findings])
+        return len(findings)
+
+    def _take(self, path: str) -> _Unopened | None:
+        old = self._unopened.pop(path, None)
+        self._count -= len(old.findings) if old else 0
+        return old
+
+    def _send(
+        self, uri: str, diagnostics: Sequence[types.Diagnostic], version: int | None = None
     ) -> None:
-        self._server, self._positions, self._uri_of = server, positions, uri_of
-        self._sent: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
-
-    def document(self, document: Document, view: View) -> None:
-        """Does nothing if the view is of an older text: a newer view is on its way."""
-        path, snapshot = document.path or "", view.snapshot
-        if path not in snapshot.sources or snapshot.sources[path].data != document.source.data:
-            return
-        if snapshot.facts[path].problem:
-            self.half_typed(document)
-            return
-        findings = view.shown(path)
-        document.last_parsed = document.source, findings
-        self._send(
-            document.uri, document.version, self.diagnostics(findings, document.source, view)
+        self._client.server.text_document_publish_diagnostics(
+            types.PublishDiagnosticsParams(uri=uri, version=version, diagnostics=diagnostics)
         )
-
-    def half_typed(self, document: Document) -> None:
-        old, findings = document.last_parsed or (document.source, [])
-        self.alone(document, carried_over(findings, old, document.source))
-
-    def alone(self, document: Document, findings: Sequence[Finding]) -> None:
-        self._send(document.uri, document.version, self.diagnostics(findings, document.source))
-
-    def unopened(self, path: str, view: View) -> None:
-        findings, uri = view.shown(path), self._uri_of(path)
-        if findings:
-            self._send(uri, None, self.diagnostics(findings, view.snapshot.sources[path], view))
-        else:
-            self.clear(uri)
-
-    def clear(self, uri: str) -> None:
-        if self._sent.pop(uri, (None, []))[1]:
-            self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
-
-    def forget(self, uri: str) -> None:
-        """An editor that opens a document is told of it afresh, whatever it was told before."""
-        if uri in self._sent:
-            self._sent[uri] = -1, self._sent[uri][1]
-
-    def _send(self, uri: str, version: int | None, diagnostics: list[types.Diagnostic]) -> None:
-        if self._sent.get(uri) != (version, diagnostics):
-            self._sent[uri] = version, diagnostics
-            self._server.text_document_publish_diagnostics(
-                types.PublishDiagnosticsParams(uri=uri, version=version, diagnostics=diagnostics)
-            )
-
-    def diagnostics(
-        self, findings: Sequence[Finding], source: Source, view: View | None = None
-    ) -> list[types.Diagnostic]:
-        return [
-            types.Diagnostic(
-                range=self._positions.range_of(source, finding),
-                message=f"T{finding.tier} · impact {finding.impact:.2f} · {finding.message}",
-                severity=_SEVERITIES.get(finding.tier, types.DiagnosticSeverity.Warning),
-                code=finding.detector,
-                source="deburr",
-                tags=[types.DiagnosticTag.Unnecessary]
-                if DETECTORS[finding.detector].unnecessary
-                else None,
-                related_information=self._related(finding, view) if view else None,
-                data={
-                    "id": finding.id,
-                    "tier": finding.tier,
-                    "impact": finding.impact,
-                    "confidence": finding.confidence,
-                    "cluster": finding.cluster,
-                },
-            )
-            for finding in findings
-        ]
-
-    def _related(
-        self, finding: Finding, view: View
-    ) -> list[types.DiagnosticRelatedInformation] | None:
-        return [
-            types.DiagnosticRelatedInformation(
-                types.Location(
-                    self._uri_of(place.file),
-                    self._positions.range_of(view.snapshot.sources[place.file], place),
-                ),
-                place.message,
-            )
-            for place in finding.related
-        ] or None

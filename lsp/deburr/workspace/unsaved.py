@@ -9,6 +9,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from deburr.ledger.storage import Stored, load, save
+from deburr.syntax.source import Source
 from deburr.workspace.user_state import user_folder
 
 
@@ -26,8 +27,8 @@ class UnsavedListing:
         self._lock.acquire()
         self._listed: dict[str, frozenset[str]] = {}
 
-    def publish(self, files: Mapping[Path, frozenset[str]]) -> None:
-        listed = {str(path): words for path, words in files.items()}
+    def publish(self, files: Mapping[Path, Source]) -> None:
+        listed = {str(path): source.words for path, source in files.items()}
         if listed != self._listed:
             save(self._file, _Listing(files=listed))
             self._listed = listed

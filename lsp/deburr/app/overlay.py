@@ -1,0 +1,92 @@
+"""Lays an editor's buffers over the saved files, at a cost that follows the edit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from deburr.app.live import View
+from deburr.languages.hooks import Extractor
+from deburr.languages.registry import source_language
+from deburr.syntax.facts import FileFacts
+from deburr.syntax.source import Source
+from deburr.workspace.extraction import Content, facts_of
+
+
+class Buffer(NamedTuple):
+    source: Source
+    unsaved: bool
+
+
+class Layers(NamedTuple):
+    # Each half-typed file is in it as it last parsed, so that nothing flickers anywhere.
+    view: View
+    half_typed: Mapping[str, Content]
+
+    def exact(self) -> View:
+        """What a fix must start from: a half-typed file keeps alive every word in it."""
+        return replace(self.view, snapshot=self.view.snapshot.changed(self.half_typed))
+
+
+@dataclass
+class _OpenFile:
+    extractor: Extractor
+    # The last text that parsed, or was saved.
+    content: Content | None = None
+    saved_symbols: frozenset[str] = frozenset()
+
+
+class Overlay:
+    """For use from one thread at a time."""
+
+    def __init__(self, base: View) -> None:
+        self.layers = Layers(base, {})
+        self._base = base
+        self._open: dict[str, _OpenFile] = {}
+
+    def update(self, buffers: Mapping[str, Buffer | None], base: View | None = None) -> Layers:
+        """None closes a buffer. `base` is a new scan of the saved files."""
+        self._base = base or self._base
+        half_typed = {p: c for p, c in self.layers.half_typed.items() if p not in buffers}
+        for path, buffer in buffers.items():
+            if buffer is None:
+                self._open.pop(path, None)
+            elif (content := self._read(path, buffer)).facts.problem:
+                half_typed[path] = content
+        below = base or self.layers.view
+        paths = [*self._open] if base else [*buffers]
+        fresh = {path: names for path, names in below.fresh.items() if path not in paths}
+        fresh |= {path: names for path in paths if (names := self._fresh(path))}
+        snapshot = below.snapshot.changed({path: self._content(path) for path in paths})
+        self.layers = Layers(replace(below, snapshot=snapshot, fresh=fresh), half_typed)
+        return self.layers
+
+    def _read(self, path: str, buffer: Buffer) -> Content:
+        """Reparses a buffer, and re-extracts the statements that have changed."""
+        if path not in self._open:
+            self._open[path] = _OpenFile(source_language(path).extractor())
+        file, saved = self._open[path], self._base.snapshot.contents.get(path)
+        source = buffer.source
+        if saved and saved.source.encoding != source.encoding:
+            source = replace(source, encoding=saved.source.encoding)
+        content = Content(source, facts_of(path, source, file.extractor))
+        if not (content.facts.problem and buffer.unsaved):
+            file.content = content
+        if not (content.facts.problem or buffer.unsaved):
+            file.saved_symbols = _symbols(content.facts)
+        return content
+
+    def _content(self, path: str) -> Content | None:
+        file = self._open.get(path)
+        return (file and file.content) or self._base.snapshot.contents.get(path)
+
+    def _fresh(self, path: str) -> frozenset[str]:
+        file, saved = self._open.get(path), self._base.snapshot.facts.get(path)
+        if file is None or file.content is None:
+            return frozenset()
+        new = _symbols(file.content.facts) - file.saved_symbols
+        return new - _symbols(saved) if new and saved else new
+
+
+def _symbols(facts: FileFacts) -> frozenset[str]:
+    functions = frozenset(function.symbol for function in facts.functions)
+    return functions.union(definition.symbol for definition in facts.outline.definitions)

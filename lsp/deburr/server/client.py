@@ -1,0 +1,116 @@
+"""The editor at the other end: its messages, questions and progress."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+import msgspec
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from deburr.server.options import Options
+from deburr.server.positions import Positions
+
+# The token that the client sent with the command that is running.
+CLIENT_TOKEN: ContextVar[types.ProgressToken | None] = ContextVar("client_token", default=None)
+
+_CREATE_PATIENCE_SECONDS = 5
+
+
+def _inert(text: str) -> str:
+    """VS Code turns `[label](command:...)` in a notification into a link that runs the command."""
+    return text.replace("](", "] (")
+
+
+class Client:
+    def __init__(self, server: LanguageServer, options: Options) -> None:
+        self.server, self.options = server, options
+        encoding = server.workspace.position_encoding or types.PositionEncodingKind.Utf16
+        self.positions = Positions(types.PositionEncodingKind(encoding).value)
+
+    def can(self, capability: str) -> bool:
+        """Takes a path into the client's capabilities, such as `window.work_done_progress`."""
+        found: object = self.server.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return bool(found)
+
+    def notify(self, method: str, params: object) -> None:
+        self.server.protocol.notify(method, msgspec.to_builtins(params))
+
+    async def request(self, method: str, params: object) -> object:
+        """None if the editor can't answer."""
+        try:
+            return await self.server.protocol.send_request_async(method, params)
+        except JsonRpcException:
+            return None
+
+    def tell(self, text: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.server.window_show_message(types.ShowMessageParams(kind, _inert(f"deburr: {text}")))
+
+    def warn(self, text: str) -> None:
+        self.tell(text, types.MessageType.Warning)
+
+    async def choose(
+        self, question: str, *choices: str, kind: types.MessageType = types.MessageType.Warning
+    ) -> str | None:
+        actions = [types.MessageActionItem(choice) for choice in choices]
+        params = types.ShowMessageRequestParams(kind, _inert(f"deburr: {question}"), actions)
+        answer = await self.request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
+        chosen = isinstance(answer, types.MessageActionItem) and answer.title
+        return chosen if chosen and chosen in choices else None
+
+    async def enter(self, question: str, *usual_answers: str) -> str:
+        """The protocol has no text input, so a plain editor offers only the usual answers."""
+        if not self.options.dialogs:
+            return await self.choose(question, *usual_answers, kind=types.MessageType.Info) or ""
+        answer = await self.request("deburr/input", {"prompt": _inert(question)})
+        return " ".join(answer.split()) if isinstance(answer, str) else ""
+
+    async def show_file(self, file: Path, *, external: bool = False) -> None:
+        shown = self.can("window.show_document.support") and await self.request(
+            types.WINDOW_SHOW_DOCUMENT,
+            types.ShowDocumentParams(file.as_uri(), external=external, take_focus=True),
+        )
+        if not (isinstance(shown, types.ShowDocumentResult) and shown.success):
+            self.tell(f"see {file}")
+
+    @asynccontextmanager
+    async def progress(
+        self, title: str, on_cancel: Callable[[], None]
+    ) -> AsyncIterator[Callable[[str], None]]:
+        """Yields a function that reports, which does nothing where the editor shows no progress."""
+        token, tracker = CLIENT_TOKEN.get(), self.server.work_done_progress
+        if token is None:
+            token = await self._new_token()
+        if token is None:
+            yield lambda message: None
+            return
+
+        def report(message: str) -> None:
+            if token in tracker.tokens:
+                step = types.WorkDoneProgressReport(message=_inert(message), cancellable=True)
+                tracker.report(token, step)
+
+        begin = types.WorkDoneProgressBegin(title=f"deburr: {title}", cancellable=True)
+        tracker.begin(token, begin)
+        tracker.tokens[token].add_done_callback(lambda _: on_cancel())
+        try:
+            yield report
+        finally:
+            tracker.end(token, types.WorkDoneProgressEnd())
+
+    async def _new_token(self) -> str | None:
+        if not self.can("window.work_done_progress"):
+            return None
+        token = f"deburr-{secrets.token_hex(4)}"
+        try:
+            async with asyncio.timeout(_CREATE_PATIENCE_SECONDS):
+                await self.server.work_done_progress.create_async(token)
+        except (JsonRpcException, TimeoutError):
+            return None
+        return token

@@ -1,0 +1,53 @@
+"""What a user does about a finding other than fixing it."""
+
+import asyncio
+from functools import partial
+
+from deburr.app.scanning import decline
+from deburr.app.tidying import ignoring
+from deburr.detectors.registry import DETECTORS
+from deburr.schema.errors import DeburrError
+from deburr.server import edits
+from deburr.server.fixes import locate
+from deburr.server.folder_session import FolderSession
+from deburr.server.pages import detector_page
+from deburr.server.sessions import Sessions
+
+_USUAL_REASONS = ("It is intended", "The finding is wrong", "Not worth the change")
+
+
+async def explain(sessions: Sessions, detector: str) -> object:
+    if detector not in DETECTORS:
+        raise DeburrError(f"there is no page about {detector}")
+    page = detector_page(detector)
+    await sessions.client.show_file(page)
+    return {"markdown": page.read_text(encoding="utf-8")}
+
+
+async def wontfix(
+    sessions: Sessions, finding_id: str, reason: str | None = None, uri: str = ""
+) -> object:
+    session, _, [finding, *_] = await locate(sessions, lambda view: view.finding(finding_id), uri)
+    if not isinstance(session, FolderSession) or session.scanned is None:
+        raise DeburrError("a decision is kept in a workspace; open the file's folder")
+    if not session.scanned.view.finding(finding_id):
+        raise DeburrError(f"save {finding.file} first: a decision is about saved code")
+    question = f"Why will this {finding.detector} finding not be fixed?"
+    if reason := reason or await session.client.enter(question, *_USUAL_REASONS):
+        record = partial(decline, finding_id=finding_id, reason=reason)
+        await asyncio.to_thread(session.files.using, record)
+        await session.settled(rescan=True)
+    return {"declined": bool(reason)}
+
+
+async def ignore_here(sessions: Sessions, finding_id: str, uri: str = "") -> object:
+    reason = ""
+    if sessions.client.options.dialogs:
+        reason = await sessions.client.enter("Why is it ignored? The comment will say so.")
+        if not reason:
+            return {"ignored": False}
+    session, view, [finding, *_] = await locate(sessions, lambda v: v.finding(finding_id), uri)
+    new = await asyncio.to_thread(ignoring, view, finding, reason)
+    change = edits.Change(view.snapshot.sources[finding.file], new)
+    await edits.apply(session, {finding.file: change}, f"Ignore {finding.detector}")
+    return {"ignored": True}

@@ -1,0 +1,52 @@
+"""A finding as the protocol's diagnostic."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from deburr.app.live import View
+from deburr.detectors.registry import DETECTORS
+from deburr.schema.finding import Finding, Related
+from deburr.server.pages import detector_link
+from deburr.server.positions import Positions
+
+_SEVERITIES = {1: types.DiagnosticSeverity.Hint, 2: types.DiagnosticSeverity.Information}
+# A function with 2,000 copies would otherwise cost four million locations.
+_MOST_RELATED = 20
+
+
+class Places(NamedTuple):
+    """Says where the things of one view are."""
+
+    view: View
+    positions: Positions
+    uri_of: Callable[[str], str]
+
+    def location(self, place: Finding | Related) -> types.Location:
+        source = self.view.snapshot.sources.get(place.file)
+        return types.Location(self.uri_of(place.file), self.positions.range_of(source, place))
+
+    def diagnostic(self, finding: Finding, where: types.Range) -> types.Diagnostic:
+        detector, link = DETECTORS.get(finding.detector), detector_link(finding.detector)
+        related = [
+            types.DiagnosticRelatedInformation(self.location(place), place.message)
+            for place in finding.related[:_MOST_RELATED]
+        ]
+        return types.Diagnostic(
+            range=where,
+            message=f"T{finding.tier} · impact {finding.impact:.2f} · {finding.message}",
+            severity=_SEVERITIES.get(finding.tier, types.DiagnosticSeverity.Warning),
+            code=finding.detector,
+            code_description=types.CodeDescription(link) if link else None,
+            source="deburr",
+            tags=[types.DiagnosticTag.Unnecessary] if detector and detector.unnecessary else None,
+            related_information=related or None,
+            data={
+                "id": finding.id,
+                "tier": finding.tier,
+                "impact": finding.impact,
+                "confidence": finding.confidence,
+                "cluster": finding.cluster,
+            },
+        )

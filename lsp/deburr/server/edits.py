@@ -1,0 +1,99 @@
+"""Hands changes to the editor: as a preview, and as one versioned edit that one undo takes back."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from deburr.fixing.hunks import diff, line_edits
+from deburr.schema.errors import DeburrError
+from deburr.schema.span import Span
+from deburr.server.client import Client
+from deburr.server.pages import write_page
+from deburr.server.session import Session
+from deburr.syntax.source import Source
+
+_TO_CONFIRM = "deburr-model"
+
+
+class Change(NamedTuple):
+    # None where there is no file.
+    before: Source | None
+    after: Source | None
+
+    @property
+    def texts(self) -> tuple[bytes, bytes]:
+        return self.before.data if self.before else b"", self.after.data if self.after else b""
+
+
+Changes = Mapping[str, Change]
+
+
+async def show_changes(session: Session, title: str, changes: Changes, *, ask: bool) -> bool:
+    """With `ask`, says whether the user wants them. A plain editor is not asked."""
+    client = session.client
+    unified = "".join(diff(path, *change.texts) for path, change in changes.items())
+    if not client.options.dialogs:
+        await client.show_file(write_page("changes.diff", unified))
+        return False
+    files = [
+        {"path": path, "uri": session.uri_of(path), "before": old.decode(), "after": new.decode()}
+        for path, change in changes.items()
+        for old, new in [change.texts]
+    ]
+    params = {"title": title, "files": files, "diff": unified, "ask": ask}
+    return await client.request("deburr/showChanges", params) is True
+
+
+def workspace_edit(
+    session: Session, changes: Changes, *, to_confirm: str = ""
+) -> types.WorkspaceEdit:
+    """`to_confirm` asks for the editor's own preview, under this label."""
+    client = session.client
+    annotated = to_confirm and client.can("workspace.workspace_edit.change_annotation_support")
+    note = _TO_CONFIRM if annotated else None
+    steps: list[types.TextDocumentEdit | types.CreateFile | types.DeleteFile] = []
+    for path, change in changes.items():
+        uri, document = session.uri_of(path), session.documents.get(path)
+        if change.after is None:
+            steps.append(types.DeleteFile(uri, annotation_id=note))
+            continue
+        if change.before is None:
+            steps.append(types.CreateFile(uri, annotation_id=note))
+        version = document.version if document else None
+        identifier = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
+        steps.append(types.TextDocumentEdit(identifier, _text_edits(client, change, note)))
+    notes = {note: types.ChangeAnnotation(to_confirm, needs_confirmation=True)} if note else None
+    return types.WorkspaceEdit(document_changes=steps, change_annotations=notes)
+
+
+def _text_edits(
+    client: Client, change: Change, note: str | None
+) -> Sequence[types.TextEdit | types.AnnotatedTextEdit]:
+    before = change.before or Source(b"")
+    return [
+        types.AnnotatedTextEdit(note, where, text.decode())
+        if note
+        else types.TextEdit(where, text.decode())
+        for start, end, text in line_edits(*change.texts)
+        for where in [client.positions.range(before, Span(start, end))]
+    ]
+
+
+async def apply(session: Session, changes: Changes, label: str, *, confirm: bool = False) -> None:
+    """Refuses if the text of an open file is no longer the one that was changed."""
+    for path, change in changes.items():
+        document = session.documents.get(path)
+        if document and document.source.data != change.texts[0]:
+            raise overtaken(path)
+    edit = workspace_edit(session, changes, to_confirm=label * confirm)
+    params = types.ApplyWorkspaceEditParams(edit, label=label)
+    answer = await session.client.request(types.WORKSPACE_APPLY_EDIT, params)
+    if not isinstance(answer, types.ApplyWorkspaceEditResult):
+        raise DeburrError("the editor can't apply edits")
+    if not answer.applied:
+        raise DeburrError(f"the editor did not apply the fix. {answer.failure_reason or ''}")
+
+
+def overtaken(path: str) -> DeburrError:
+    return DeburrError(f"{path} changed while the fix was being made; nothing was applied")

@@ -1,0 +1,122 @@
+"""A session with a workspace behind it, whose saved files are scanned beside the typing."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from lsprotocol import types
+
+from deburr.app.live import View
+from deburr.app.overlay import Buffer
+from deburr.app.saved_files import SavedFiles, Scanned
+from deburr.schema.errors import DeburrError
+from deburr.server.client import Client
+from deburr.server.documents import Document
+from deburr.server.lanes import Lane
+from deburr.server.session import Session
+from deburr.server.uris import Folder
+from deburr.server.watcher import Watcher, watches_files
+from deburr.syntax.source import Source
+
+# How long open files wait for the first scan, before they get what can be said of them alone.
+_FIRST_SCAN_PATIENCE_SECONDS = 0.5
+
+
+class FolderSession(Session):
+    def __init__(self, client: Client, folder: Folder, on_change: Callable[[], None]) -> None:
+        self.folder, self.root = folder, folder.root
+        self.files = SavedFiles(folder.root)
+        super().__init__(client, self.files.unscanned(), on_change)
+        self.scanned: Scanned | None = None
+        # Why the workspace can't be scanned, such as bad config.
+        self.fault = ""
+        # The folders inside it that are workspaces of their own, each with a final slash.
+        self.nested: tuple[str, ...] = ()
+        # What a run is doing in it, for the status bar.
+        self.activity = ""
+        # Set while a run is under way, to end it.
+        self.cancelled: asyncio.Event | None = None
+        # Rises whenever the queue or the runs may have changed.
+        self.revision = 0
+        self._touched: set[Path] = set()
+        self._scanning = Lane(self._scan, self.tasks)
+        self._judging = Lane(self._judge_changes, self.tasks)
+        self._watcher = None if watches_files(client) else Watcher(self.root, self, self.tasks)
+        self._patience = self.tasks.start(
+            asyncio.wait([self._scanning.wake()], timeout=_FIRST_SCAN_PATIENCE_SECONDS)
+        )
+
+    def uri_of(self, path: str) -> str:
+        return self.documents[path].uri if path in self.documents else self.folder.uri(path)
+
+    def on_disk(self, path: str) -> Source | None:
+        return self.scanned.view.snapshot.sources.get(path) if self.scanned else None
+
+    def saved(self, document: Document) -> None:
+        super().saved(document)
+        self.rescan()
+
+    def rescan(self) -> None:
+        self._scanning.wake()
+
+    def files_changed(self, files: Iterable[Path]) -> None:
+        self._touched.update(files)
+        self._judging.wake()
+
+    async def settled(self, *, rescan: bool = False) -> View:
+        if rescan or self.scanned is None:
+            await self._scanning.run()
+        if self.fault or self.scanned is None:
+            raise DeburrError(self.fault or "the scan failed; see the server's log")
+        return await super().settled()
+
+    def _is_elsewhere(self, path: str) -> bool:
+        return path in self.documents or path.startswith(self.nested)
+
+    def _buffer(self, path: str) -> Buffer | None:
+        """A saved buffer whose file is gone, as after a change of branch, counts no longer."""
+        document, on_disk = self.documents.get(path), self.on_disk(path)
+        if document is None:
+            return None
+        if on_disk and on_disk.editor_digest == document.source.editor_digest != document.saved_as:
+            document.compare_with_file()
+        gone = not (document.unsaved or on_disk or (self.root / path).exists())
+        return None if gone else super()._buffer(path)
+
+    async def _is_worth_showing(self) -> bool:
+        if not self._patience.done():
+            await asyncio.wait([self._patience])
+        return not (self.view.partial and self._new_base)
+
+    async def _judge_changes(self) -> None:
+        touched, self._touched = self._touched, set()
+        if await asyncio.to_thread(self.files.affected_by, touched):
+            await self._scanning.run()
+
+    async def _scan(self) -> None:
+        try:
+            scanned = await asyncio.to_thread(self.files.rescan)
+        except (DeburrError, OSError) as error:
+            if self.fault != str(error):
+                self.client.tell(str(error), types.MessageType.Error)
+            self.fault = str(error)
+            self.on_change()
+        else:
+            self._adopt(scanned)
+        if self._watcher:
+            self._watcher.follow(self.scanned.view.snapshot.contents if self.scanned else ())
+
+    def _adopt(self, scanned: Scanned) -> None:
+        before = {path: self.on_disk(path) for path in self.documents}
+        self.scanned, self.fault, self._new_base = scanned, "", scanned.view
+        self.revision += 1
+        written = [path for path, source in before.items() if self.on_disk(path) != source]
+        for path in written:
+            self.note(path)
+        self._typing.wake()
+        if self.client.options.announce_writes and any(map(self._lags, written)):
+            self.client.notify("deburr/filesChanged", {})
+
+    def _lags(self, path: str) -> bool:
+        on_disk = self.on_disk(path)
+        return not on_disk or on_disk.editor_digest != self.documents[path].source.editor_digest

@@ -1,0 +1,70 @@
+"""What the editor shows about the findings under the pointer, and above tangled functions."""
+
+import re
+
+from lsprotocol import types
+
+from deburr.detectors.registry import DETECTORS
+from deburr.schema.finding import Finding, Fix, Narrative
+from deburr.server.actions import EXPLAIN, FIX_FINDING
+from deburr.server.client import Client
+from deburr.server.documents import Document
+
+_TIERS = {1: "mechanical and safe", 2: "a local fix", 3: "needs judgment", 4: "structural"}
+_FIXERS = {
+    Fix.MECHANICAL: "deburr can fix it, with no model.",
+    Fix.MODEL: "deburr can fix it with Claude.",
+    Fix.MANUAL: "It needs your judgment.",
+}
+_CODE_OR_MARKUP = re.compile(r"(?<!`)(`[^`]+`)(?!`)|([\\`*_\[\]<>&~|#$])")
+_MOST_FINDINGS = 3
+
+
+def _text(words: str) -> str:
+    """Names stay code. Nothing else that comes from a file or a model can be markup."""
+    return _CODE_OR_MARKUP.sub(lambda found: found[1] or f"\\{found[2]}", " ".join(words.split()))
+
+
+def _section(finding: Finding) -> str:
+    detector = DETECTORS.get(finding.detector)
+    story = finding.narrative or (detector and Narrative(detector.why, detector.how))
+    doubt = f" · confidence {finding.confidence:.2f}" * (finding.confidence < 1)
+    lines = [
+        f"**{_text(finding.detector)}** · T{finding.tier}, {_TIERS[finding.tier]} · "
+        f"impact {finding.impact:.2f}{doubt}"
+    ]
+    if story:
+        lines.append(f"**Why it matters.** {_text(story.why)}")
+        lines.append(f"**How to fix it.** {_text(story.how)} {_FIXERS[finding.unattended_fix]}")
+    return "\n\n".join(lines)
+
+
+def hover(client: Client, document: Document, position: types.Position) -> types.Hover | None:
+    offset = client.positions.offset(document.source, position)
+    marks = [mark for mark in document.marks if mark.span.start <= offset <= mark.span.end]
+    if not marks:
+        return None
+    marks.sort(key=lambda mark: mark.span.end - mark.span.start)
+    text = "\n\n---\n\n".join(_section(mark.finding) for mark in marks[:_MOST_FINDINGS])
+    content = types.MarkupContent(types.MarkupKind.Markdown, text)
+    return types.Hover(content, client.positions.range(document.source, marks[0].span))
+
+
+def code_lenses(client: Client, document: Document) -> list[types.CodeLens]:
+    if not client.options.code_lens or client.options.restricted:
+        return []
+    return [
+        types.CodeLens(client.positions.range(document.source, span), command)
+        for finding, span in document.marks
+        if finding.detector == "complexity"
+        for command in _lens_commands(finding, document.uri)
+    ]
+
+
+def _lens_commands(finding: Finding, uri: str) -> list[types.Command]:
+    measures = finding.message.rpartition(": ")[2]
+    commands = [types.Command(title=measures, command=EXPLAIN, arguments=[finding.detector])]
+    if finding.fix is Fix.MODEL:
+        title, arguments = "Untangle with Claude", [finding.id, uri]
+        commands.append(types.Command(title=title, command=FIX_FINDING, arguments=arguments))
+    return commands

@@ -1,0 +1,42 @@
+"""What an editor can say of itself, and of its user's wishes."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from deburr.schema.errors import DeburrError
+
+
+class Preferences(Struct, frozen=True, rename="camel"):
+    """These can change while the server runs."""
+
+    code_lens: bool = False
+    # The most findings that are published for files which are not open.
+    max_unopened: Annotated[int, Meta(ge=0)] = 2000
+
+
+class Options(Preferences, frozen=True):
+    """The initialization options."""
+
+    # The user does not trust the workspace: diagnostics only.
+    restricted: bool = False
+    # The editor does not reload a changed file by itself.
+    announce_writes: bool = False
+    announce_status: bool = False
+    # The editor answers `deburr/input` and `deburr/showChanges`.
+    dialogs: bool = False
+    # A run's summary ends with this in place of buttons, where a question would take the keyboard.
+    summary_hint: str = ""
+
+
+def updated(options: Options, given: object, kind: type[Preferences]) -> Options:
+    """Takes over the keys of `kind` that are given."""
+    if not isinstance(given, dict):
+        return options
+    keys = {field.encode_name for field in msgspec.structs.fields(kind)}
+    merged = msgspec.to_builtins(options) | {key: given[key] for key in keys & given.keys()}
+    try:
+        return msgspec.convert(merged, Options)
+    except msgspec.ValidationError as error:
+        raise DeburrError(f"bad setting: {error}".replace("`$.", "`")) from error

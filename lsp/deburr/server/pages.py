@@ -1,0 +1,28 @@
+"""Pages for the editor to open. They are files of the user's own, outside every repository."""
+
+from functools import cache
+from pathlib import Path
+
+from deburr.detectors.registry import DETECTORS
+from deburr.ledger.storage import replace_file
+from deburr.workspace.user_state import user_folder
+
+
+def write_page(name: str, text: str) -> Path:
+    file, data = user_folder("pages") / name, text.encode(errors="replace")
+    if not file.is_file() or file.read_bytes() != data:
+        replace_file(file, data)
+    return file
+
+
+def detector_page(name: str) -> Path:
+    return write_page(f"{name}.md", f"# {name}\n\n{DETECTORS[name].why}\n\n{DETECTORS[name].how}\n")
+
+
+@cache
+def detector_link(name: str) -> str | None:
+    """A linter's finding, or a review's, has no page."""
+    try:
+        return detector_page(name).as_uri() if name in DETECTORS else None
+    except OSError:
+        return None

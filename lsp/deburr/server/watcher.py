@@ -1,0 +1,89 @@
+"""Learns of changes on disk: from the editor where it reports them, or else from the system."""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from typing import Protocol
+
+from lsprotocol import types
+
+from deburr.server.client import Client
+from deburr.server.lanes import Tasks
+from deburr.workspace.discovery import is_ignored
+
+# A change of branch is many changes, which are taken together for at most this long.
+_LONGEST_BURST_MILLISECONDS = 500
+_log = logging.getLogger(__name__)
+
+
+class Listener(Protocol):
+    def rescan(self) -> None: ...
+
+    def files_changed(self, files: Iterable[Path]) -> None: ...
+
+
+def watches_files(client: Client) -> bool:
+    return client.can("workspace.did_change_watched_files.dynamic_registration")
+
+
+async def ask_to_watch(client: Client) -> None:
+    """It watches everything: a folder that is moved or deleted is reported by its own name."""
+    options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
+    method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
+    params = types.RegistrationParams([types.Registration("deburr-files", method, options)])
+    await client.request(types.CLIENT_REGISTER_CAPABILITY, params)
+
+
+class Watcher:
+    """Watches folder by folder: a whole tree, with its `node_modules`, may pass a system limit."""
+
+    def __init__(self, root: Path, listener: Listener, tasks: Tasks) -> None:
+        self._root, self._listener, self._tasks = root, listener, tasks
+        self._folders: set[str] = set()
+        self._task: asyncio.Task[object] | None = None
+
+    def follow(self, paths: Iterable[str]) -> None:
+        """Watches the folders of these files too."""
+        own = {path.rpartition("/")[0] for path in paths} - self._folders
+        above = {str(parent) for folder in own for parent in PurePosixPath(folder).parents}
+        if new := {"", ".deburr", *own, *above} - {"."} - self._folders:
+            self._restart(new)
+
+    def _restart(self, new: set[str]) -> None:
+        self._folders |= new
+        if self._task:
+            self._task.cancel()
+        self._task = self._tasks.start(self._watch())
+
+    async def _watch(self) -> None:
+        from watchfiles import Change, awatch
+
+        # It starts once the watches stand, and finds what has changed before that.
+        self._listener.rescan()
+        try:
+            async for changes in awatch(
+                *filter(Path.is_dir, map(self._root.joinpath, self._folders)),
+                watch_filter=None,
+                debounce=_LONGEST_BURST_MILLISECONDS,
+                recursive=False,
+                ignore_permission_denied=True,
+            ):
+                self._listener.files_changed(Path(name) for _, name in changes)
+                added = (Path(name) for change, name in changes if change is Change.added)
+                if new := {name for folder in added for name in self._folders_from(folder)}:
+                    self._restart(new)
+        except FileNotFoundError:
+            # A folder went while the watches were being set.
+            if self._root.is_dir():
+                self._restart(set())
+        except (OSError, RuntimeError) as error:
+            _log.warning("changes on disk are seen only at a save: %s", error)
+
+    def _folders_from(self, top: Path) -> Iterable[str]:
+        """A new folder may be empty still, so no scan would name it."""
+        waiting = [top]
+        for folder in waiting:
+            if folder.is_dir() and not folder.is_symlink() and not is_ignored(self._root, folder):
+                yield folder.relative_to(self._root).as_posix()
+                waiting += folder.iterdir()
