@@ -24,7 +24,7 @@ def refactor(model):
         snapshot = snapshot_of({"main.py": program}, **settings)
         [finding] = [found for found in snapshot.findings if found.detector == "complexity"]
         model.replies = [code(reply)]
-        proposal = propose_by_model(snapshot, finding, Model("m", 10**6), "", Stopper())
+        proposal = propose_by_model(snapshot, finding, Model.configured(10**6), "", Stopper())
         pass_gates(proposal, protected_globs(snapshot))
         return proposal.texts["main.py"].data.decode()
 

@@ -1,102 +1,181 @@
-"""One request to the model, through the Anthropic SDK, which is imported on first use."""
+"""The two models of a run, with one budget. It is safe to use from several threads."""
 
-import asyncio
-import os
-import re
+import json
+import random
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+import msgspec
+
+from deburr.model.budget import CHARACTERS_PER_TOKEN, Budget
+from deburr.model.faults import (
+    ModelBlockedError,
+    OutOfTokensError,
+    UnavailableError,
+    of_stop_reason,
+)
+from deburr.model.settings import ModelSettings
+from deburr.model.structured import decoded, schema_of
+from deburr.model.transport import Exchange
 from deburr.schema.errors import RefusedError
 from deburr.schema.stop import Stop
 
 if TYPE_CHECKING:
-    from anthropic import APIStatusError
-    from anthropic.types import Message
+    from anthropic.types import Message, ToolUseBlock
+
+__all__ = ["HOW_TO_SET_UP", "Model", "ModelBlockedError", "OutOfTokensError", "Tool"]
 
 HOW_TO_SET_UP = "set ANTHROPIC_API_KEY in your environment to let Claude fix them"
-DEFAULT_MODEL = "claude-sonnet-5-6"
+FIRST_PAUSE_SECONDS = 0.5
 
-_CREDENTIALS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
-_LONGEST_REPLY = 32_000
-_SHORTEST_USEFUL_REPLY = 256
-_CHARACTERS_PER_TOKEN = 3
+_LONGEST_REPLY, _LONGEST_SMALL_REPLY = 32_000, 4_000
+_LONGEST_TOOL_RESULT = 12_000
 _POLL_SECONDS = 0.05
-_REMEDIES = {
-    401: "the API refused the key; check ANTHROPIC_API_KEY",
-    402: "the API asks for payment; check the account's billing",
-    403: "the key may not use this model; check its permissions",
-    404: "the API does not know the model; set DEBURR_MODEL to one that it does",
-}
-_SPENT = re.compile(r"credit balance|spend.?limit|usage limit", re.IGNORECASE)
+# After this many requests in a row have failed on every try, the fault is not a passing one.
+_MOST_OUTAGES = 3
+
+Answer = TypeVar("Answer")
+Arguments = TypeVar("Arguments")
 
 
-class ModelBlockedError(Exception):
-    """Only a person can mend it. The message says how."""
-
-
-class OutOfTokensError(Exception):
-    """What is left of the budget would not pay for a request."""
-
-
-@dataclass
-class Model:
-    """The endpoint and the key come from the user's environment, where the SDK finds them."""
-
+@dataclass(frozen=True)
+class Tool(Generic[Arguments]):
     name: str
-    budget: int
-    tokens: int = 0
+    description: str
+    # A msgspec struct.
+    arguments: type[Arguments]
+    # The model is told of a `RefusedError`, and goes on.
+    run: Callable[[Arguments], str]
+
+
+class Model:
+    """A request raises `RefusedError` for a failed attempt, `ModelBlockedError`,
+    `OutOfTokensError`, or whatever its `stop` raises."""
+
+    def __init__(self, settings: ModelSettings, budget: int) -> None:
+        self.settings, self.budget = settings, Budget(budget)
+        self._prices = settings.price_list()
+        self._outages = 0
 
     @staticmethod
-    def configured(budget: int) -> "Model | None":
-        if not any(map(os.environ.get, _CREDENTIALS)):
-            return None
-        return Model(os.environ.get("DEBURR_MODEL") or DEFAULT_MODEL, budget)
+    def configured(budget: int, settings: ModelSettings | None = None) -> "Model | None":
+        """None if neither these settings nor the user's environment hold a key."""
+        settings = (settings or ModelSettings()).over_environment()
+        return Model(settings, budget) if settings.key else None
 
-    def ask(self, system: str, prompt: str, stop: Stop) -> str:
-        asked = len(system + prompt) // _CHARACTERS_PER_TOKEN
-        room = min(self.budget - self.tokens - asked, _LONGEST_REPLY)
-        if room < _SHORTEST_USEFUL_REPLY:
-            raise OutOfTokensError
-        message = asyncio.run(self._until_stopped(system, prompt, room, stop))
-        usage = message.usage
-        cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
-        self.tokens += usage.input_tokens + usage.output_tokens + cached
-        if message.stop_reason != "end_turn":
-            raise RefusedError(f"the reply was not complete (stop reason: {message.stop_reason})")
-        return "".join(block.text for block in message.content if block.type == "text")
+    @property
+    def tokens(self) -> int:
+        return self.budget.tokens
 
-    async def _until_stopped(self, system: str, prompt: str, room: int, stop: Stop) -> "Message":
-        request = asyncio.create_task(self._request(system, prompt, room))
-        while not request.done():
-            # Leaving `asyncio.run` cancels the request, and closes its connection.
-            stop.check()
-            await asyncio.wait([request], timeout=_POLL_SECONDS)
-        return request.result()
+    @property
+    def cost(self) -> float | None:
+        """An estimate in dollars, if the price of each model that was used is known."""
+        return self.budget.dollars
 
-    async def _request(self, system: str, prompt: str, room: int) -> "Message":
-        import anthropic
+    def ask(self, system: str, prompt: str, stop: Stop, *, small: bool = False) -> str:
+        """`system` is cached, so it should hold all that many requests have in common."""
+        messages = [{"role": "user", "content": prompt}]
+        return _text(self._send(system, {"messages": messages}, stop, small=small))
 
-        try:
-            async with (
-                anthropic.AsyncAnthropic() as client,
-                client.messages.stream(
-                    model=self.name,
-                    max_tokens=room,
-                    system=system,
-                    messages=[{"role": "user", "content": prompt}],
-                ) as stream,
-            ):
-                return await stream.get_final_message()
-        except anthropic.APIStatusError as error:
-            raise _classified(error) from error
-        except Exception as error:
-            # A cut stream or a proxy's page comes up as any of several errors, not all the SDK's.
-            raise RefusedError(f"the request to the model failed: {error!r}") from error
+    def ask_for(
+        self,
+        answer: type[Answer],
+        system: str,
+        prompt: str,
+        stop: Stop,
+        *,
+        small: bool = False,
+        tools: Sequence[Tool[Any]] = (),
+        steps: int = 8,
+    ) -> Answer:
+        """An instance of a msgspec struct, after at most `steps` rounds of calls to the tools."""
+        schema = schema_of(answer)
+        # Some endpoints ignore the format that a request asks for.
+        system += f"\n\nAnswer with one JSON object of this schema: {json.dumps(schema)}"
+        messages: list[dict[str, object]] = [{"role": "user", "content": prompt}]
+        request: dict[str, object] = {
+            "messages": messages,
+            "output_config": {"format": {"type": "json_schema", "schema": schema}},
+        }
+        if tools:
+            request["tools"] = [_declared(tool) for tool in tools]
+        for _ in range(steps if tools else 0):
+            reply = self._send(system, request, stop, small=small)
+            calls = [block for block in reply.content if block.type == "tool_use"]
+            if reply.stop_reason != "tool_use" or not calls:
+                return decoded(_text(reply), answer)
+            messages.append({"role": "assistant", "content": _blocks(reply)})
+            messages.append({"role": "user", "content": [_result(call, tools) for call in calls]})
+        if tools:
+            request["tool_choice"] = {"type": "none"}
+        return decoded(_text(self._send(system, request, stop, small=small)), answer)
+
+    def _send(
+        self, system: str, request: dict[str, Any], stop: Stop, *, small: bool
+    ) -> "Message":
+        name = self.settings.name(small=small)
+        cached = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
+        request = {**request, "model": name, "system": cached}
+        for tries in count():
+            try:
+                reply = self._try(request, stop, small=small)
+                break
+            except UnavailableError as fault:
+                if tries >= fault.retries:
+                    raise self._outage(fault) from None
+                pause = FIRST_PAUSE_SECONDS * 2**tries * random.uniform(0.75, 1.25)
+                _pause(max(fault.wait, pause), stop)
+        self._outages = 0
+        return reply
+
+    def _try(self, request: dict[str, Any], stop: Stop, *, small: bool) -> "Message":
+        asked = len(msgspec.json.encode(request)) // CHARACTERS_PER_TOKEN
+        spend = partial(self.budget.spend, price=self._prices.get(request["model"]))
+        longest = _LONGEST_SMALL_REPLY if small else _LONGEST_REPLY
+        with self.budget.room(asked, longest, stop) as room:
+            return Exchange(self.settings, {**request, "max_tokens": room}, spend).reply(stop)
+
+    def _outage(self, fault: UnavailableError) -> Exception:
+        self._outages += 1
+        if self._outages <= _MOST_OUTAGES:
+            return fault
+        return ModelBlockedError(f"{fault}, time after time; try `deburr doctor`")
 
 
-def _classified(error: "APIStatusError") -> Exception:
-    if _SPENT.search(error.message):
-        return ModelBlockedError("the account's credit or spend limit is used up")
-    if remedy := _REMEDIES.get(error.status_code):
-        return ModelBlockedError(remedy)
-    return RefusedError(f"the model's API answered with status {error.status_code}")
+def _pause(seconds: float, stop: Stop) -> None:
+    end = time.monotonic() + seconds
+    while (left := end - time.monotonic()) > 0:
+        stop.check()
+        time.sleep(min(left, _POLL_SECONDS))
+
+
+def _text(reply: "Message") -> str:
+    if reply.stop_reason != "end_turn":
+        raise of_stop_reason(reply.stop_reason)
+    return "".join(block.text for block in reply.content if block.type == "text")
+
+
+def _blocks(reply: "Message") -> list[dict[str, object]]:
+    return [block.to_dict(exclude_none=True) for block in reply.content]
+
+
+def _declared(tool: Tool[Any]) -> dict[str, object]:
+    schema = schema_of(tool.arguments)
+    return {"name": tool.name, "description": tool.description, "input_schema": schema}
+
+
+def _result(call: "ToolUseBlock", tools: Sequence[Tool[Any]]) -> dict[str, object]:
+    result = {"type": "tool_result", "tool_use_id": call.id}
+    tool = next((tool for tool in tools if tool.name == call.name), None)
+    if tool is None:
+        return {**result, "content": "there is no such tool", "is_error": True}
+    try:
+        text = tool.run(msgspec.convert(call.input, tool.arguments))
+    except (RefusedError, msgspec.ValidationError) as error:
+        return {**result, "content": str(error), "is_error": True}
+    more = "\n[cut off]" * (len(text) > _LONGEST_TOOL_RESULT)
+    return {**result, "content": text[:_LONGEST_TOOL_RESULT] + more or "[nothing]"}

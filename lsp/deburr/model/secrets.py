@@ -1,0 +1,79 @@
+"""Keeps secrets out of every request, whatever the config says of the detector that finds them."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from deburr.detectors.detector import FileData
+from deburr.detectors.registry import DETECTORS
+from deburr.graph.standing import FileVerdicts
+from deburr.schema.errors import RefusedError
+from deburr.schema.settings import Settings
+from deburr.workspace.snapshot import Snapshot
+
+_MARK = re.compile(r"<withheld-\d+>")
+_SHORTEST = 8
+_SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
+# For text that no detector reads: conventions, comments, and the output of commands.
+_SHAPES = re.compile(
+    r"""\b(?:sk-(?:ant|proj|or)-|sk-(?=[A-Za-z0-9]{32})|[sr]k_live_|gh[pousr]_|github_pat_|glpat-
+        |xox[abprs]-|AIza|A[KS]IA(?=[A-Z0-9]{16}))[\w-]{16,}
+    | \beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}
+    | (?<=://)[^\s/:@'"{}$<]+:[^\s/@'"{}$<]{6,}(?=@)
+    | -----BEGIN[ A-Z]*PRIVATE[ ]KEY-----[\s\w+/=\\]{40,}-----END[ A-Z]*PRIVATE[ ]KEY-----""",
+    re.VERBOSE,
+)
+
+
+class Secrets:
+    """Puts a mark in the place of each secret, and the secret back in the place of its mark."""
+
+    def __init__(self, *snapshots: Snapshot) -> None:
+        self._snapshots = snapshots
+        self._marks: dict[str, str] = {}
+
+    def hidden(self, text: str) -> str:
+        for secret in self._known:
+            if secret in text:
+                text = text.replace(secret, self._mark(secret))
+        return _SHAPES.sub(lambda match: self._mark(match[0]), text)
+
+    def restored(self, text: str) -> str:
+        secrets = {mark: secret for secret, mark in self._marks.items()}
+        try:
+            return _MARK.sub(lambda match: secrets[match[0]], text)
+        except KeyError as error:
+            raise RefusedError(f"the reply has {error.args[0]}, which stands for nothing") from None
+
+    def _mark(self, secret: str) -> str:
+        return self._marks.setdefault(secret, f"<withheld-{len(self._marks) + 1}>")
+
+    @cached_property
+    def _known(self) -> list[str]:
+        """The longest first, so that a line goes before the value in it."""
+        found = {value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name)}
+        # A flag or a path is no secret, and would be marked wherever it stands.
+        found = {value for value in found if not value.isalpha() and not value.startswith("/")}
+        found = {value for value in found if len(value) >= _SHORTEST}
+        seen: set[int] = set()
+        for snapshot in self._snapshots:
+            for path, facts in snapshot.facts.items():
+                if id(facts) not in seen:
+                    seen.add(id(facts))
+                    found.update(_secrets_in(snapshot, path))
+        return sorted(found, key=lambda secret: (-len(secret), secret))
+
+
+def _secrets_in(snapshot: Snapshot, path: str) -> Iterator[str]:
+    """Each line that holds one, and the value alone, which other text may quote."""
+    source = snapshot.sources[path]
+    data = FileData(path, snapshot.facts[path], FileVerdicts(), snapshot.facts)
+    for detector in DETECTORS.values():
+        for raw in detector.detect(data, Settings()) if detector.secret and source.data else ():
+            start, end = raw["span"]
+            for number in range(source.line_of(start), source.line_of(max(start, end - 1)) + 1):
+                if len(line := source.line(number).decode().strip()) >= _SHORTEST:
+                    yield line
+            if len(value := source.data[start:end].decode().strip("\"'`")) >= _SHORTEST:
+                yield value

@@ -1,0 +1,102 @@
+"""One streamed request through the Anthropic SDK, which is imported on first use."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from deburr.model.budget import CHARACTERS_PER_TOKEN, Usage
+from deburr.model.faults import ModelBlockedError, UnavailableError, of_status
+from deburr.model.settings import DEFAULT_ENDPOINT, ModelSettings
+from deburr.schema.errors import RefusedError
+from deburr.schema.stop import Stop
+
+if TYPE_CHECKING:
+    from anthropic import AsyncAnthropic
+    from anthropic.types import Message
+
+_POLL_SECONDS = 0.05
+# A stream that is silent for this long has died.
+_SILENCE_SECONDS = 300
+
+
+class Exchange:
+    """`spend` is told what each try used, whether or not it came to an end."""
+
+    def __init__(
+        self, settings: ModelSettings, request: Mapping[str, Any], spend: Callable[[Usage], None]
+    ) -> None:
+        self._settings, self._request, self._spend = settings, request, spend
+
+    def reply(self, stop: Stop) -> "Message":
+        return asyncio.run(self._until_stopped(stop))
+
+    async def _until_stopped(self, stop: Stop) -> "Message":
+        request = asyncio.create_task(self._once())
+        while not request.done():
+            # Leaving `asyncio.run` cancels the request, and closes its connection.
+            stop.check()
+            await asyncio.wait([request], timeout=_POLL_SECONDS)
+        return request.result()
+
+    async def _once(self) -> "Message":
+        import anthropic
+
+        settings, name = self._settings, self._request["model"]
+        try:
+            async with self._client() as client:
+                return await self._streamed(client)
+        except anthropic.APIStatusError as error:
+            variable = "DEBURR_MODEL" if name == settings.name(small=False) else "DEBURR_SMALL_MODEL"
+            fault = of_status(error, name, variable, settings.key)
+        except anthropic.APIConnectionError as error:
+            cause = type(error.__cause__ or error).__name__
+            fault = UnavailableError(f"the connection to the model failed ({cause})", retries=2)
+        except ModelBlockedError as error:
+            fault = error
+        except Exception as error:
+            # A proxy's page or a garbled stream comes up as any of several errors, few the SDK's.
+            fault = RefusedError(
+                f"the endpoint's answer was no message ({type(error).__name__}); "
+                "check ANTHROPIC_BASE_URL, and any proxy"
+            )
+        # Raised out here, it holds no earlier error, which could hold the key.
+        raise fault
+
+    def _client(self) -> "AsyncAnthropic":
+        import anthropic
+
+        settings = self._settings
+        if not (settings.key.isascii() and settings.key.isprintable()):
+            raise ModelBlockedError("the key has a character that no key has; copy it again")
+        endpoint = settings.base_url or DEFAULT_ENDPOINT
+        if not endpoint.lower().startswith(("http://", "https://")):
+            raise ModelBlockedError("ANTHROPIC_BASE_URL must start with https:// or http://")
+        return anthropic.AsyncAnthropic(
+            api_key=settings.api_key or None,
+            auth_token=None if settings.api_key else settings.auth_token,
+            base_url=endpoint,
+            max_retries=0,
+            timeout=anthropic.Timeout(_SILENCE_SECONDS, connect=10),
+        )
+
+    async def _streamed(self, client: "AsyncAnthropic") -> "Message":
+        async with client.messages.stream(**self._request) as stream:
+            partial = None
+            try:
+                async for _ in stream:
+                    partial = stream.current_message_snapshot
+                return await stream.get_final_message()
+            finally:
+                if partial is not None:
+                    self._spend(_usage(partial))
+
+
+def _usage(message: "Message") -> Usage:
+    usage = message.usage
+    written = usage.output_tokens or 0
+    if message.stop_reason is None:
+        # The count comes with the stream's end, and what came before it is paid for all the same.
+        text = sum(len(block.text) for block in message.content if block.type == "text")
+        written = max(written, text // CHARACTERS_PER_TOKEN)
+    cached = (usage.cache_creation_input_tokens or 0, usage.cache_read_input_tokens or 0)
+    return Usage(usage.input_tokens or 0, written, *cached)
