@@ -115,7 +115,8 @@ def _body(reply):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        self.server.keys.append(self.headers["x-api-key"] or self.headers["authorization"])
+        key = self.headers["x-api-key"] or self.headers["authorization"]
+        self.server.keys.append(key.removeprefix("Bearer "))
         reply = self.server.reply_to(request)
         if reply.held:
             reply.held.wait(120)
@@ -123,7 +124,11 @@ class _Handler(BaseHTTPRequestHandler):
         body = text.encode()
         with suppress(ConnectionError):
             self.send_response(reply.status)
-            for header in {"content-type": kind, "content-length": len(body), **reply.headers}.items():
+            for header in {
+                "content-type": kind,
+                "content-length": len(body),
+                **reply.headers,
+            }.items():
                 self.send_header(*header)
             self.end_headers()
             self.wfile.write(body[: len(body) // 2] if reply.cut else body)
@@ -133,7 +138,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class ModelServer(ThreadingHTTPServer):
-    """What it was asked is in `requests`, `judged` and `small_requests`, and with what in `keys`."""
+    """It keeps what it was asked: `requests`, `judged`, `small_requests`, and their `keys`."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

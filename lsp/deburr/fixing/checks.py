@@ -1,20 +1,57 @@
-"""Runs the project's own commands, in place."""
+"""The project's own checks and formatters, run in place, and held against how they did before."""
 
-import os
-import signal
-import subprocess
-import sys
-import tempfile
-import time
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+import posixpath
+import shlex
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
+from deburr.fixing.commands import Shell
+from deburr.fixing.junit import Results, family_of, run_tests
+from deburr.schema.checks import ProjectChecks
+from deburr.schema.errors import DeburrError, RefusedError
+from deburr.schema.settings import Settings
 from deburr.schema.stop import Stop
+from deburr.schema.wording import counted
+from deburr.workspace import trust
 
 _KEPT_OUTPUT = 2000
-_POLL_SECONDS = 0.05
+_MOST_NAMED = 5
+_FILES_AT_ONCE = 200
+
+
+class Check(NamedTuple):
+    # From the root, which is "".
+    folder: str
+    command: str
+
+    def covers(self, path: str) -> bool:
+        return not self.folder or path.startswith(f"{self.folder}/")
+
+    def __str__(self) -> str:
+        return f"`{self.command}`{f' in {self.folder}' * bool(self.folder)}"
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """How the checks do on the code as it stands. One that is not listed must simply pass."""
+
+    results: Mapping[Check, Results] = field(default_factory=dict)
+    # Why no fix can be verified: a check fails, and gives no results to compare.
+    problem: str = ""
+
+    @property
+    def red(self) -> list[str]:
+        return sorted(name for results in self.results.values() for name in results.failed)
+
+
+class Verdict(NamedTuple):
+    failure: str
+    # The checks that failed, and passed when they were run again.
+    flaky: tuple[str, ...]
+    # For the next change, if this one is kept: a test that it has mended must stay so.
+    baseline: Baseline
 
 
 @dataclass(frozen=True)
@@ -22,53 +59,135 @@ class Checks:
     root: Path
     commands: Sequence[str]
     minutes: float
+    formatter: str = ""
+    projects: Sequence[ProjectChecks] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+    @staticmethod
+    def configured(root: Path, settings: Settings, given: Sequence[str] = ()) -> "Checks":
+        """Given commands replace every configured check. An untrusted formatter is left out."""
+        projects = [
+            ProjectChecks(_folder(root, one.folder), () if given else one.checks, one.formatter)
+            for one in settings.project_checks
+        ]
+        checks = Checks(root, given or settings.checks, settings.check_minutes)
+        if trust.untrusted(root, trust.configured(settings, "formatter")):
+            return replace(checks, projects=[ProjectChecks(p.folder, p.checks) for p in projects])
+        return replace(checks, formatter=settings.formatter, projects=projects)
+
+    def selected(self, touched: Collection[str] | None = None) -> list[Check]:
+        """The root's checks, and those of each project that holds one of these files."""
+        nested = [Check(one.folder, command) for one in self.projects for command in one.checks]
+        return [
+            *(check for check in nested if touched is None or any(map(check.covers, touched))),
+            *(Check("", command) for command in self.commands),
+        ]
+
+    def covers(self, touched: Collection[str]) -> bool:
+        """Whether some check would run for each of these files."""
+        return all(self.selected([path]) for path in touched)
+
+    def baseline(self, stop: Stop) -> Baseline:
+        found: dict[Check, Results] = {}
+        for check in self.selected():
+            results = self._run(check, stop)
+            if results.status and not _comparable(results):
+                results = self._run(check, stop)
+            if results.status != 0 and not _comparable(results):
+                return Baseline(found, self._ending(check, results))
+            found[check] = results
+        return Baseline(found)
+
+    def compare(
+        self,
+        baseline: Baseline,
+        touched: Collection[str] | None,
+        stop: Stop,
+        *,
+        tests_may_go: bool = False,
+    ) -> Verdict:
+        """Runs the checks of these files, or with None all. What fails is run once more."""
+        found, flaky = dict(baseline.results), []
+        for check in self.selected(touched):
+            before = found.get(check, Results(0, ""))
+            results = self._run(check, stop)
+            faults = _faults(before, results, tests_may_go)
+            if faults and results.status is not None:
+                results = self._run(check, stop)
+                again = _faults(before, results, tests_may_go)
+                # Two runs in which different tests fail have seen each of them pass.
+                steady = "" in faults or "" in again or not faults.keys().isdisjoint(again)
+                faults = again if steady else {}
+                flaky += [str(check)] * (not faults)
+            else:
+                found[check] = results
+            if faults:
+                return Verdict(self._failure(check, results, faults), tuple(flaky), baseline)
+        return Verdict("", tuple(flaky), Baseline(found))
 
     def failure(self, stop: Stop) -> str:
         """How the first failing command failed, or "" if all pass."""
-        return next(filter(None, (self._run(command, stop) for command in self.commands)), "")
+        runs = ((check, self._run(check, stop)) for check in self.selected())
+        return next((self._ending(*run) for run in runs if run[1].status != 0), "")
 
-    def _run(self, command: str, stop: Stop) -> str:
-        with tempfile.TemporaryFile() as output:
-            process = subprocess.Popen(
-                command,
-                shell=True,
-                cwd=self.root,
-                env=_environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
-            try:
-                status = _wait(process, time.monotonic() + self.minutes * 60, stop)
-            finally:
-                _end_group(process)
-            if status == 0:
-                return ""
-            output.seek(max(output.seek(0, os.SEEK_END) - _KEPT_OUTPUT, 0))
-            tail = output.read().decode(errors="replace").strip()
+    def format(self, touched: Collection[str], stop: Stop) -> None:
+        """Each file goes to the formatter of the innermost project that has one."""
+        formatters = [Check(one.folder, one.formatter) for one in self.projects if one.formatter]
+        formatters.sort(key=lambda formatter: -len(formatter.folder))
+        left = sorted(touched)
+        for formatter in [*formatters, *[Check("", self.formatter)] * bool(self.formatter)]:
+            names = [_argument(path, formatter.folder) for path in left if formatter.covers(path)]
+            left = [path for path in left if not formatter.covers(path)]
+            for start in range(0, len(names), _FILES_AT_ONCE):
+                command = f"{formatter.command} {shlex.join(names[start:][:_FILES_AT_ONCE])}"
+                ran = self._shell(formatter).run(command, stop)
+                if ran.status != 0:
+                    ending = self._ending(formatter, Results(ran.status, ran.output))
+                    raise RefusedError(f"formatter: {ending}")
+
+    def _shell(self, check: Check) -> Shell:
+        return Shell(self.root / check.folder, self.minutes * 60, self.environment)
+
+    def _run(self, check: Check, stop: Stop) -> Results:
+        return run_tests(self._shell(check), check.command, stop)
+
+    def _ending(self, check: Check, results: Results) -> str:
+        status = results.status
         how = f"ran past {self.minutes:g} minutes" if status is None else f"exited with {status}"
-        return f"`{command}` {how}\n{tail}".strip()
+        return f"{check} {how}\n{results.output[-_KEPT_OUTPUT:]}".strip()
+
+    def _failure(self, check: Check, results: Results, faults: Mapping[str, str]) -> str:
+        if "" in faults:
+            return self._ending(check, results)
+        names = list(faults)[:_MOST_NAMED]
+        said = "\n".join(f"{name}: {faults[name]}" for name in names)[: _KEPT_OUTPUT * 2]
+        broken = f"{counted(len(faults), 'test')} that passed"
+        return f"{check} no longer passes {broken}: {', '.join(names)}\n{said}"
 
 
-def _environment() -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("ANTHROPIC_")}
-    # Bytecode is matched to its source by size and second, and two attempts can share both.
-    return {**kept, "PYTHONDONTWRITEBYTECODE": "1"}
+def _folder(root: Path, written: str) -> str:
+    folder = posixpath.normpath(written)
+    if not (root / folder).is_dir() or not (root / folder).resolve().is_relative_to(root):
+        raise DeburrError(f"`project-checks` names {written}, which is no folder of the workspace")
+    return "" if folder == "." else folder
 
 
-def _wait(process: subprocess.Popen[bytes], deadline: float, stop: Stop) -> int | None:
-    while time.monotonic() < deadline:
-        stop.check()
-        with suppress(subprocess.TimeoutExpired):
-            return process.wait(_POLL_SECONDS)
-    return None
+def _argument(path: str, folder: str) -> str:
+    name = posixpath.relpath(f"/{path}", f"/{folder}")
+    return f"./{name}" if name.startswith("-") else name
 
 
-def _end_group(process: subprocess.Popen[bytes]) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+def _comparable(results: Results) -> bool:
+    """Failing tests account for its status, and some tests are left that a fix could break."""
+    return results.status is not None and bool(results.failed and results.passed)
+
+
+def _faults(before: Results, now: Results, tests_may_go: bool) -> dict[str, str]:
+    """What is worse than it was, by test. Under "" stands the command as a whole."""
+    faults = {name: said for name, said in now.failed.items() if name not in before.failed}
+    if not tests_may_go:
+        broken = set(map(family_of, faults))
+        lost = [name for name in before.passed - now.passed if name not in broken]
+        faults |= dict.fromkeys(lost, "it was skipped, or did not run")
+    explained = now.status == 0 or (now.failed and (faults or now.status == before.status))
+    return faults if explained and now.status is not None else {"": ""}

@@ -114,9 +114,7 @@ class Model:
             request["tool_choice"] = {"type": "none"}
         return decoded(_text(self._send(system, request, stop, small=small)), answer)
 
-    def _send(
-        self, system: str, request: dict[str, Any], stop: Stop, *, small: bool
-    ) -> "Message":
+    def _send(self, system: str, request: dict[str, Any], stop: Stop, *, small: bool) -> "Message":
         name = self.settings.name(small=small)
         cached = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
         request = {**request, "model": name, "system": cached}

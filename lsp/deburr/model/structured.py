@@ -24,8 +24,6 @@ def _inlined(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, A
     schema = dict(schema)
     if reference := schema.pop("$ref", None):
         schema = definitions[reference.rpartition("/")[2]] | schema
-    if choices := schema.get("enum"):
-        schema["type"] = "string" if isinstance(choices[0], str) else "integer"
     if isinstance(items := schema.get("items"), dict):
         schema["items"] = _inlined(items, definitions)
     if options := schema.get("anyOf"):

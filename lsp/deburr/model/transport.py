@@ -46,7 +46,9 @@ class Exchange:
             async with self._client() as client:
                 return await self._streamed(client)
         except anthropic.APIStatusError as error:
-            variable = "DEBURR_MODEL" if name == settings.name(small=False) else "DEBURR_SMALL_MODEL"
+            variable = (
+                "DEBURR_MODEL" if name == settings.name(small=False) else "DEBURR_SMALL_MODEL"
+            )
             fault = of_status(error, name, variable, settings.key)
         except anthropic.APIConnectionError as error:
             cause = type(error.__cause__ or error).__name__

@@ -29,6 +29,10 @@ class Rewriter:
     def __init__(self, extractor: Callable[[], BraceExtractor]) -> None:
         self._extractor = extractor
 
+    def tree(self, source: Source) -> Node:
+        dialect = self._extractor().dialect
+        return parse(dialect.grammar(), dialect.code_of(source)).tree.root_node
+
     def brief(self, source: Source, name: Span) -> Brief:
         extractor = self._extractor()
         root, item = _locate(extractor.dialect, source, name)
@@ -45,8 +49,9 @@ class Rewriter:
     def rewrite(self, source: Source, name: Span, code: str) -> list[Edit]:
         dialect = self._extractor().dialect
         root, item = _locate(dialect, source, name)
-        body = _without_repeated_head(_IMPORT.sub("", code).strip(), source, item)
-        if not _LONG_STRING.search(body):
+        written = _IMPORT.sub("", code).lstrip("\n")
+        body = _without_repeated_head(written.strip(), source, item)
+        if not written[:1].isspace() and not _LONG_STRING.search(body):
             body = textwrap.indent(body, _indent(source, item)).lstrip()
         edits = [Edit(item.start_byte, item.end_byte, _encoded(body, source))]
         edits += _import_edits(dialect, source, root, _IMPORT.findall(code))
