@@ -15,6 +15,7 @@ def _measures(function: Function, limits: Thresholds) -> list[tuple[str, int, in
         ("cyclomatic complexity", function.cyclomatic, limits.cyclomatic),
         ("nesting", function.nesting, limits.nesting),
         ("lines", function.lines, limits.lines),
+        ("parameters", function.parameters, limits.parameters),
     ]
 
 
@@ -28,7 +29,9 @@ def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
         ]
         if not excess:
             continue
-        worst = max(value / limit for _, value, limit in _measures(function, _USUAL))
+        worst, measure = max(
+            (value / limit, f"{name} {value}") for name, value, limit in _measures(function, _USUAL)
+        )
         findings.append(
             {
                 "span": function.place.name,
@@ -37,6 +40,7 @@ def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
                 "message": f"`{function.symbol}` is hard to follow: {', '.join(excess)}",
                 "confidence": 1.0,
                 "severity": worst / (worst + 2),
+                "basis": f"{measure}, {worst:.1f} times the usual limit",
                 "fix": Fix.MODEL,
             }
         )

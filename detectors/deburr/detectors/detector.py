@@ -56,6 +56,8 @@ class Loss(StrEnum):
     CALLS = "outside calls"
     ERRORS = "raised errors"
     PARAMETER_USES = "uses of a parameter"
+    # The test that it targets may have its assertions reworded, and never dropped.
+    ASSERTIONS = "assertions"
     # A private definition goes, or gets another name.
     NAMES = "names"
 

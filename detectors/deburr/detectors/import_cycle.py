@@ -23,8 +23,9 @@ def detect_import_cycle(data: FileData, config: Settings) -> list[RawFinding]:
             "message": f"`{name}` is in an import cycle: {' → '.join([*listed, data.path])}{knot}",
             "confidence": 0.95,
             "severity": severity_of_size(size, _TYPICAL_MODULES),
+            "basis": f"{size} modules, where {_TYPICAL_MODULES} is typical",
             "count": size,
-            "fix": Fix.MANUAL,
+            "fix": Fix.MODEL,
             "related": [
                 (path, data.others[path].import_spans[index], f"imports {following}")
                 for (path, index), following in zip(ring[1:], [*paths[2:], data.path], strict=True)

@@ -17,7 +17,7 @@ from deburr.graph.standing import Caution, Standing
 from deburr.graph.units import Unit, as_definition
 from deburr.graph.whole import Whole, union
 from deburr.schema.settings import Settings
-from deburr.schema.zone import QUIET_ZONES
+from deburr.schema.zone import QUIET_ZONES, Zone
 from deburr.syntax.facts import Definition
 
 Rule = Callable[[Unit, str], Caution | None]
@@ -48,7 +48,9 @@ class Liveness:
         self.roots = union(file.roots for file in links.values())
         self.roots |= union(links[path].public for path in self.published)
         self._reach = Reach(whole.edges, whole.methods, whole.family, self.published)
-        self._reach.spread(self.roots)
+        tests = {path for path, unit in units.items() if unit.zone is Zone.TEST}
+        self._reach.spread(node for node in self.roots if split(node)[0] not in tests)
+        self.through_tests = set(self._reach.spread(self.roots))
         self.alive = set(self._reach.reached)
         self.first_reached = self._reach.first_reached
 
@@ -74,6 +76,9 @@ class Liveness:
             if reason := doubts.of_import(unit, found, target):
                 return Caution(standing, reason)
         return self._holds.of_import(unit, found, target)
+
+    def doubt_about(self, unit: Unit, definition: Definition) -> str:
+        return self._doubts[Standing.MENTIONED].of_definition(unit, definition)
 
     def export_caution(self, unit: Unit, export: Definition) -> Caution | None:
         for standing, doubts in self._doubts.items():

@@ -5,18 +5,21 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from deburr.graph.entries import link_companion
+from deburr.graph.faults import Faults
 from deburr.graph.linker import link_source
 from deburr.graph.links import Links
-from deburr.graph.liveness import Liveness
+from deburr.graph.liveness import Liveness, is_opaque
 from deburr.graph.loading import find_cycles, import_edges
 from deburr.graph.nodes import member_key, name_node
 from deburr.graph.stability import Stability
 from deburr.graph.standing import FileVerdicts
+from deburr.graph.undefined import UndefinedNames
 from deburr.graph.units import Unit
 from deburr.graph.verdicts import DeadCode, judge
 from deburr.graph.whole import Whole
 from deburr.languages.frameworks import Conventions
 from deburr.languages.hooks import Language, Layout, Survey
+from deburr.languages.supply import Supply
 from deburr.schema.settings import Settings
 from deburr.schema.zone import QUIET_ZONES, Zone
 from deburr.syntax.facts import Hint, Outline, Trait
@@ -45,6 +48,7 @@ class Judgment(NamedTuple):
     liveness: Liveness
     dead_code: DeadCode
     stability: Stability
+    undefined: UndefinedNames
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Realm:
     setting: Setting
     entries: Mapping[str, Entry]
     layout: Layout
+    supply: Supply
     units: Mapping[str, Unit]
     links: Mapping[str, Links]
     judgment: Judgment
@@ -64,7 +69,9 @@ def build_realm(entries: Mapping[str, Entry], setting: Setting) -> Realm:
     entries = {**entries, DECLARATIONS: declarations}
     units = _units(entries, layout, setting)
     links = {path: _link(path, entry, layout, units) for path, entry in entries.items()}
-    return Realm(setting, entries, layout, units, links, _judge(setting, entries, units, links))
+    supply = next(iter(units.values())).language.supply(setting.manifests, entries.keys())
+    judgment = _judge(setting, supply, entries, units, links)
+    return Realm(setting, entries, layout, supply, units, links, judgment)
 
 
 def update_realm(realm: Realm, changes: Mapping[str, Entry]) -> Realm:
@@ -89,8 +96,29 @@ def update_realm(realm: Realm, changes: Mapping[str, Entry]) -> Realm:
         )
         for path in stale
     )
-    judgment = realm.judgment if stable else _judge(realm.setting, entries, units, links)
+    if stable:
+        judgment = _with_undefined(realm.judgment, relinked, units)
+    else:
+        judgment = _judge(realm.setting, realm.supply, entries, units, links)
     return replace(realm, entries=entries, units=units, links=links, judgment=judgment)
+
+
+def _with_undefined(
+    judgment: Judgment, relinked: Mapping[str, Links], units: Mapping[str, Unit]
+) -> Judgment:
+    """These change with each letter of a new name, and bear on no other verdict."""
+    changed = {}
+    for path, links in relinked.items():
+        old = judgment.verdicts.get(path, FileVerdicts())
+        names = () if is_opaque(units[path]) else judgment.undefined.of(units[path], links, units)
+        if names != old.undefined:
+            changed[path] = replace(old, undefined=names)
+    if not changed:
+        return judgment
+    verdicts = {**judgment.verdicts, **changed}
+    for path in [path for path, found in changed.items() if found == FileVerdicts()]:
+        del verdicts[path]
+    return judgment._replace(verdicts=verdicts)
 
 
 def _dependents(realm: Realm, fresh: Mapping[str, Unit]) -> list[str]:
@@ -142,6 +170,7 @@ def _link(path: str, entry: Entry, layout: Layout, units: Mapping[str, Unit]) ->
 
 def _judge(
     setting: Setting,
+    supply: Supply,
     entries: Mapping[str, Entry],
     units: Mapping[str, Unit],
     links: Mapping[str, Links],
@@ -156,5 +185,9 @@ def _judge(
     verdicts = judge(liveness, dead_code)
     imports = {path: import_edges(unit, links[path], units) for path, unit in units.items()}
     for path, cycle in find_cycles(imports).items():
-        verdicts.setdefault(path, FileVerdicts()).cycle = cycle
-    return Judgment(verdicts, liveness, dead_code, Stability(liveness))
+        verdicts[path].cycle = cycle
+    outlines = {path: entry.outline for path, entry in entries.items()}
+    faults = Faults(liveness, supply, outlines, setting.settings)
+    faults.add_to(verdicts)
+    stability = Stability(liveness, faults.watched)
+    return Judgment(dict(verdicts), liveness, dead_code, stability, faults.undefined)

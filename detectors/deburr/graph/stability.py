@@ -4,15 +4,18 @@ An edge to a live node changes nothing, unless life first reached the node along
 nothing, unless it is about something that is not plainly alive.
 """
 
+from collections.abc import Collection
 from functools import cached_property
 
 from deburr.graph.clues import Clue
+from deburr.graph.dependencies import naming
 from deburr.graph.features import DeadFiles
 from deburr.graph.links import Links
 from deburr.graph.liveness import Liveness
 from deburr.graph.loading import imports_of
 from deburr.graph.nodes import BUNDLES, name_node, split
 from deburr.graph.units import Unit
+from deburr.schema.zone import Zone
 from deburr.syntax.facts import Hint
 
 _NAME_CLUES = frozenset({Clue.STRING, Clue.MEMBER, Clue.WORD, Clue.COMMENTED})
@@ -20,8 +23,15 @@ _FILE_CLUES = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED})
 
 
 class Stability:
-    def __init__(self, liveness: Liveness) -> None:
-        self._liveness, self._whole = liveness, liveness.whole
+    def __init__(self, liveness: Liveness, watched: Collection[str]) -> None:
+        """`watched` are the packages whose mention would change a verdict."""
+        self._liveness, self._whole, self._watched = liveness, liveness.whole, watched
+
+    @cached_property
+    def _only_tested(self) -> set[str]:
+        """What lives only through tests, and is no part of them."""
+        units, nodes = self._whole.units, self._liveness.through_tests
+        return {n for n in nodes for p in [split(n)[0]] if not p or units[p].zone is not Zone.TEST}
 
     @cached_property
     def _dead_files(self) -> DeadFiles:
@@ -36,6 +46,7 @@ class Stability:
         nodes = (whole.edges.keys() - liveness.alive) | (imports - whole.referenced)
         nodes |= exported - whole.borrower.keys()
         nodes |= self._dead_files.in_question
+        nodes |= self._only_tested & whole.edges.keys()
         return [pair for pair in map(split, nodes) if pair[1] not in BUNDLES]
 
     @cached_property
@@ -70,7 +81,8 @@ class Stability:
                 self._whole.borrower.get(node, new_unit.path) != new_unit.path
                 for node in before.borrowed ^ after.borrowed
             )
-            and self._names.isdisjoint(_changed_words(old_unit, new_unit))
+            and self._words_are_idle(_changed_words(old_unit, new_unit))
+            and not self._names_watched(before.dangling ^ after.dangling)
             and all(
                 self._clue_is_idle(clue, value) for clue, value in _changed_clues(before, after)
             )
@@ -81,8 +93,16 @@ class Stability:
             )
         )
 
+    def _words_are_idle(self, words: set[str]) -> bool:
+        return self._names.isdisjoint(words) and not self._names_watched(words)
+
+    def _names_watched(self, words: set[str]) -> bool:
+        return bool(words and self._watched and naming(self._watched).search("\n".join(words)))
+
     def _edge_is_idle(self, node: str, target: str) -> bool:
         liveness, (path, name) = self._liveness, split(target)
+        if target in self._only_tested and (path or name in self._names):
+            return False
         carried_life = target in liveness.first_reached.get(node, ())
         if not path and name not in self._names:
             return not carried_life or target not in self._method_keys
@@ -100,7 +120,7 @@ class Stability:
 
 def _changed_words(old: Unit, new: Unit) -> set[str]:
     words = set((old.outline.words or frozenset()) ^ (new.outline.words or frozenset()))
-    for hint in (Hint.STRING, Hint.WORD, Hint.COMMENTED):
+    for hint in (Hint.STRING, Hint.WORD, Hint.COMMENTED, Hint.LOADED):
         words |= old.outline.hinted(hint) ^ new.outline.hinted(hint)
     return words
 

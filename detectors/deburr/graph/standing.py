@@ -72,6 +72,24 @@ class Membership(NamedTuple):
     only_tested: bool
 
 
+class Broken(NamedTuple):
+    """An import that nothing provides."""
+
+    # The module is there, and lacks the name.
+    member: bool
+    # Set for an outside package that no manifest declares.
+    package: str = ""
+    certain: bool = True
+
+
+class Crossing(NamedTuple):
+    """An import of a file in a higher layer."""
+
+    target: str
+    own_layer: str
+    target_layer: str
+
+
 @dataclass
 class FileVerdicts:
     """What the graph holds against one file. It names no position."""
@@ -89,3 +107,13 @@ class FileVerdicts:
     # It lies among tests, and is not compiled with them: they read it, flaws and all.
     is_data: bool = False
     cycle: tuple[Ring, int] | None = None
+    undefined: tuple[str, ...] = ()
+    # Both by index in the file's imports.
+    broken: dict[int, Broken] = field(default_factory=dict)
+    crossings: dict[int, Crossing] = field(default_factory=dict)
+    # The symbols that only tests use.
+    only_tested: set[str] = field(default_factory=set)
+    # For a manifest: each unused dependency, with whether that is sure.
+    dependencies: dict[str, bool] = field(default_factory=dict)
+    # For a launcher: what it seems to start, and is not there.
+    programs: tuple[str, ...] = ()

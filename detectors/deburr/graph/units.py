@@ -79,6 +79,7 @@ class Unit:
             outline.other_names,
             outline.exports,
             outline.hinted(Hint.TRAIT),
+            outline.hinted(Hint.INJECTED),
             outline.words is None,
         )
 

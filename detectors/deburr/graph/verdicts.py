@@ -9,6 +9,7 @@ from deburr.graph.liveness import Liveness, is_opaque
 from deburr.graph.nodes import BUNDLES, member_key, name_node, split
 from deburr.graph.reach import families
 from deburr.graph.standing import CERTAIN, REPEATED, Caution, FileVerdicts, Standing, Verdict
+from deburr.graph.tested_code import only_tested_definitions
 from deburr.graph.units import Unit
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import EVERYTHING
@@ -79,6 +80,7 @@ class DeadCode:
 
 
 def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
+    """The result makes an entry on first use."""
     units = {path: unit for path, unit in liveness.whole.units.items() if not is_opaque(unit)}
     verdicts: dict[str, FileVerdicts] = defaultdict(FileVerdicts)
     for node in (*liveness.dead, *liveness.cautions):
@@ -103,7 +105,9 @@ def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
             verdicts[path].orphan = _UNFINISHED if membership.feature.lone else _ONLY_TESTED
     for path in dead_files.scripts:
         verdicts[path].script = True
-    return dict(verdicts)
+    for path, symbol in map(split, only_tested_definitions(liveness)):
+        verdicts[path].only_tested.add(symbol)
+    return verdicts
 
 
 def _verdict(node: str, liveness: Liveness, dead_code: DeadCode) -> Verdict:

@@ -37,12 +37,25 @@ class Lack(NamedTuple):
 
 
 class Supply:
+    # The code in a page can make globals.
+    pages_share_names = False
+
     def __init__(self, manifests: Mapping[str, str], files: Collection[str]) -> None:
         """Of the whole workspace, in any language."""
         self.manifests, self.files = manifests, files
 
     def is_global(self, path: str, name: str) -> bool:
         return True
+
+    def may_be_global(self, name: str) -> bool:
+        """Whether it is spelled like the globals that are too many to list."""
+        return False
+
+    def may_have_program(self, launcher: str, program: str) -> bool:
+        """Whether a build or a developer's own set-up may add the file that is to be started."""
+        path = program.partition(":")[0].replace(".", "/") + ".py" if ":" in program else program
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(launcher), path))
+        return any(map(self.is_ignored, (path.removeprefix("./"), beside)))
 
     def lack(self, path: str, found: Import, *, parent: bool) -> Lack | None:
         """For an import of no known module. `parent` says that its top package is our own."""
@@ -52,8 +65,9 @@ class Supply:
         """Whether a build or a developer's own set-up may add the member that is missing."""
         return True
 
-    def package_of(self, module: str) -> str:
-        return module
+    def packages_of(self, module: str) -> Iterable[str]:
+        """The names in `Requirement.packages` that an import of this module would use."""
+        return ()
 
     def requirements(self) -> Iterable[Requirement]:
         """Those that are of no use unless code imports them or a config names them."""

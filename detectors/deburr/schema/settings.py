@@ -22,6 +22,7 @@ class Thresholds(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"
     cognitive: Positive = 20
     nesting: Positive = 5
     lines: Positive = 150
+    parameters: Positive = 9
 
 
 class SomeThresholds(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
@@ -31,6 +32,7 @@ class SomeThresholds(Struct, frozen=True, forbid_unknown_fields=True, rename="ke
     cognitive: Positive | None = None
     nesting: Positive | None = None
     lines: Positive | None = None
+    parameters: Positive | None = None
 
 
 class Convention(Struct, frozen=True, forbid_unknown_fields=True):
@@ -69,6 +71,8 @@ class Settings(Rules, frozen=True, kw_only=True):
     exclude: tuple[str, ...] = ()
     protect: tuple[str, ...] = ()
     conventions: tuple[Convention, ...] = ()
+    # Highest first. Each is a glob, or several.
+    layers: tuple[str | Annotated[tuple[str, ...], Meta(min_length=1)], ...] = ()
     kind: ProjectKind | None = None
     # By folder, in which `*` stands for one name.
     projects: dict[str, ProjectKind] = {}

@@ -92,6 +92,8 @@ class Hint(StrEnum):
     EXCUSED = "excused"
     # A name that the file puts into the global scope of all others.
     INJECTED = "injected"
+    # A name that markup uses as a component.
+    TAG = "tag"
     # One of `Trait`.
     TRAIT = "trait"
 
@@ -115,6 +117,8 @@ class Trait(StrEnum):
     RUNS = "runs"
     # Other files can use its top-level names without importing them.
     SHARES_NAMES = "shares-names"
+    # It is no module at all: its names are globals, and it may read those of any other script.
+    PLAIN_SCRIPT = "plain-script"
     GENERATED = "generated"
     # A launcher that runs the project as a service, not as a step of its build.
     DEPLOYS = "deploys"
@@ -187,6 +191,8 @@ class Import(Struct, frozen=True, array_like=True, gc=False):
     path: str = ""
     # The module chooses the name, and its source is not at hand: `name` is the likeliest.
     name_assumed: bool = False
+    # The code around it expects that it may fail.
+    optional: bool = False
 
     @property
     def local(self) -> bool:
@@ -285,6 +291,8 @@ class FileFacts(Struct, frozen=True, array_like=True):
     problem: str = ""
     sightings: Sightings = Sightings()
     prints: Prints = Prints()
+    # What a grammar could not read in a file that is otherwise sound, such as a C macro's use.
+    unparsed: tuple[Span, ...] = ()
 
 
 def group_hints(hints: Iterable[tuple[Hint, str]]) -> dict[Hint, frozenset[str]]:

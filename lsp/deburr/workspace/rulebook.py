@@ -56,6 +56,7 @@ class Rulebook:
         return Settings(
             entry_points=tuple(sorted(entry_points)),
             conventions=(*settings.conventions, *methods),
+            layers=settings.layers,
             kind=settings.kind,
             projects=settings.projects,
         )

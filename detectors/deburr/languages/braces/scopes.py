@@ -11,6 +11,7 @@ class Tally:
     place: Place
     signature: str
     lines: int
+    parameters: int = 0
     cyclomatic: int = 1
     cognitive: int = 0
     nesting: int = 0

@@ -20,6 +20,7 @@ Handler = Callable[["Walk", Node, Scope], None]
 
 _LOGICAL = ("&&", "||")
 _SIGNATURE_FIELDS = ("receiver", "type_parameters", "parameters", "return_type", "result")
+_REQUIRED = frozenset({"identifier", "required_parameter", "parameter", "parameter_declaration"})
 _ANONYMOUS = "<anonymous>"
 
 
@@ -91,7 +92,7 @@ class Walk:
         symbol = self._symbol(text(name), outer)
         signature = "".join(text(field(node, part)) for part in _SIGNATURE_FIELDS)
         where = place(node, name or node.children[0])
-        tally = Tally(symbol, where, "".join(signature.split()), where.lines)
+        tally = Tally(symbol, where, "".join(signature.split()), where.lines, _required(node))
         if outer:
             outer.lines -= where.lines - 1
         self._tallies.append(tally)
@@ -124,8 +125,9 @@ class Walk:
                 paths.add(path)
         self._note_unread()
         self.sheet.functions += [
-            Function(t.symbol, t.place, t.signature, t.cyclomatic, t.cognitive, t.nesting, t.lines)
+            Function(t.symbol, t.place, t.signature, *measures)
             for t in self._tallies
+            for measures in [(t.cyclomatic, t.cognitive, t.nesting, t.lines, t.parameters)]
         ]
         sets = (paths, self.members, self.own_members, self.import_keys)
         return Uses(*(tuple(sorted(found)) for found in sets))
@@ -142,6 +144,17 @@ class Walk:
                         doubt=binding.doubt,
                     )
                 )
+
+
+def _required(function: Node) -> int:
+    """A constructor's are often filled in by a framework, and Go may name several in one."""
+    if text(field(function, "name")) == "constructor":
+        return 0
+    return sum(
+        len(part.children_by_field_name("name")) or 1
+        for part in parts(field(function, "parameters"))
+        if part.type in _REQUIRED and field(part, "value") is None
+    )
 
 
 def _operator(node: Node | None) -> str:

@@ -8,6 +8,7 @@ from deburr.languages.go.modules import is_manifest
 from deburr.languages.go.packages import zone_of
 from deburr.languages.go.protocols import REGISTERING
 from deburr.languages.go.removal import remove
+from deburr.languages.go.supply import GoSupply
 from deburr.languages.hooks import ImportRisk, Language, Origin
 from deburr.syntax.facts import Import
 
@@ -36,6 +37,7 @@ GO = Language(
     extractor=GoExtractor,
     count_lines=count_lines,
     layout=GoLayout,
+    supply=GoSupply,
     zone=zone_of,
     remove=remove,
     brief=_REWRITER.brief,

@@ -36,14 +36,14 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
     root = parse(DIALECT.grammar(), DIALECT.code_of(source)).tree.root_node
 
     def nodes(part: Part) -> list[Node]:
-        return [node_at(root, where) for kind, where in removals if kind is part]
+        return [node_at(root, where) for kind, where, *_ in removals if kind is part]
 
     imports = list(map(_item_around, nodes(Part.IMPORT)))
     needed = [spec for spec in imports if _is_needed(source, spec)]
 
     edits, statements = drop_bindings(nodes(Part.BINDING))
     edits += [Edit(*span(spec), b"_ " + text(field(spec, "path")).encode()) for spec in needed]
-    doomed = [Doomed(where) for kind, where in removals if kind is Part.STATEMENTS]
+    doomed = [Doomed(where) for kind, where, *_ in removals if kind is Part.STATEMENTS]
     unused = [*statements, *(spec for spec in imports if spec not in needed)]
     for node in _whole_declarations(unused):
         doomed.append(Doomed(Span(node.start_byte, _end(node))))

@@ -21,7 +21,7 @@ from deburr.languages.javascript.loading import (
 from deburr.languages.javascript.nodes import arguments, callee, chain, dotted, unwrapped
 from deburr.languages.javascript.scoping import SCOPING, THIS
 from deburr.syntax.facts import EVERYTHING, Hint, Timing, Trait
-from deburr.syntax.nodes import field, span
+from deburr.syntax.nodes import ancestors, field, span
 from deburr.syntax.source import words_in
 
 _NAME_OR_PATH = re.compile(r"[\w@./~$*{},:#-]{2,200}")
@@ -29,6 +29,7 @@ _SCRIPT_FILE = re.compile(r"(?<![\w@./~-])[\w@./~-]{1,200}\.[cm]?[jt]sx?\b")
 _PAGE_CODE = re.compile(r"""(?:\bon\w+=|javascript:|<script\b)[^\n]*|^[\w.]+\(.*""")
 _POSITION = re.compile(r"[ijkn]|idx|\w*[iI]ndex|\d+|\w+(?:\.length)? ?[-+] ?\d+|[ijk](?:\+\+|--)")
 _GLOBAL_OBJECTS = frozenset({"window", "globalThis", "self", "top", "parent", "opener"})
+_GUARDS = frozenset({"try_statement", "if_statement", "ternary_expression", "member_expression"})
 _MAIN_GUARDS = frozenset({"require.main", "import.meta.main", "module.parent"})
 
 
@@ -123,7 +124,8 @@ def _load(walk: Walk, module: str, call: Node, scope: Scope) -> str:
     if at_once and scope is walk.top:
         walk.sheet.marks.add(marks.LOADS_AS_COMMON_JS)
     timing = Timing.CONDITIONAL if at_once else Timing.LATER
-    return inline_import(walk.sheet, module, span(call), timing)
+    guarded = any(node.type in _GUARDS for node in ancestors(call))
+    return inline_import(walk.sheet, module, span(call), timing, optional=guarded)
 
 
 def _call(walk: Walk, node: Node, scope: Scope) -> None:
@@ -188,6 +190,8 @@ def _element(walk: Walk, node: Node, scope: Scope) -> None:
     walk.sheet.marks.add(marks.JSX)
     name = field(node, "name")
     built_in = name is not None and name.type == "identifier" and text(name)[0].islower()
+    if name is not None and not built_in:
+        walk.sheet.hints.add((Hint.TAG, text(name).partition(".")[0]))
     walk.visit([part for part in node.named_children if not (built_in and part == name)], scope)
 
 

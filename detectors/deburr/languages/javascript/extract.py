@@ -13,6 +13,7 @@ from deburr.languages.braces.sheet import Sheet, merged_uses
 from deburr.languages.javascript import dialects, marks
 from deburr.languages.javascript.definitions import Reader
 from deburr.languages.javascript.expressions import note_text
+from deburr.languages.javascript.free_names import note_free_names
 from deburr.languages.javascript.loading import OWN_MODULE, inline_import
 from deburr.languages.javascript.markup import markup_of, names_in_markup
 from deburr.languages.javascript.modules import DEFAULT
@@ -52,7 +53,9 @@ class ScriptExtractor(BraceExtractor):
         if sheet.marks.isdisjoint((marks.ES_MODULE, marks.LOADS_AS_COMMON_JS)) and not is_component:
             _read_plain_script(sheet)
         used = merged_uses([*sheet.uses, *(found.uses for found, _ in sheet.definitions)])
-        sheet.hint(Hint.GLOBAL, {path.partition(".")[0] for path in used.paths} - _bound(sheet))
+        free = {path.partition(".")[0] for path in used.paths} - _bound(sheet)
+        sheet.hint(Hint.GLOBAL, free)
+        note_free_names(sheet, source, free)
         sheet.note(Trait.LOOKS_UP_MEMBERS)
         if len(source.data) > _MINIFIED_LINE * (source.parsable.count(b"\n") + 4):
             sheet.note(Trait.GENERATED)
@@ -162,6 +165,7 @@ def _read_commonjs(sheet: Sheet) -> None:
 
 
 def _read_plain_script(sheet: Sheet) -> None:
+    sheet.note(Trait.PLAIN_SCRIPT)
     sheet.note(Trait.SHARES_NAMES)
     sheet.definitions = [
         (replace(found, hold=found.hold or GLOBAL, implicit=found.implicit or merges), place)

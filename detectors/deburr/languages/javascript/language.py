@@ -8,20 +8,17 @@ from deburr.languages.braces.rewrite import Rewriter
 from deburr.languages.hooks import Language
 from deburr.languages.javascript import conventions, dialects
 from deburr.languages.javascript.extract import ScriptExtractor
+from deburr.languages.javascript.globals import LANGUAGE
 from deburr.languages.javascript.layout import ScriptLayout
 from deburr.languages.javascript.manifests import is_manifest
 from deburr.languages.javascript.removal import remove
+from deburr.languages.javascript.rivals import rivals
+from deburr.languages.javascript.supply import ScriptSupply
+from deburr.languages.uses import UseFinder
 
-_GLOBALS = """
-    Array ArrayBuffer Awaited BigInt Blob Boolean Buffer Date Error Event Exclude Extract File
-    FormData Function Headers Infinity Intl Iterable JSON Map Math NaN NonNullable Number Object
-    Omit Parameters Partial Pick Promise Proxy RangeError Readonly ReadonlyArray Record Reflect
-    RegExp Request Required Response ReturnType Set String Symbol TypeError URL URLSearchParams
-    Uint8Array WeakMap WeakSet __dirname __filename arguments clearInterval clearTimeout console
-    decodeURIComponent document encodeURIComponent exports fetch globalThis import isFinite isNaN
-    localStorage module navigator parseFloat parseInt process require setInterval setTimeout
-    structuredClone window
-"""
+_FIRST_USE = UseFinder(
+    rb"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`""", rb"`"
+)
 
 
 def _language(name: str, dialect: Dialect, *suffixes: str) -> Language:
@@ -32,7 +29,7 @@ def _language(name: str, dialect: Dialect, *suffixes: str) -> Language:
         family="javascript",
         suffixes=suffixes,
         is_manifest=is_manifest,
-        builtins=frozenset(_GLOBALS.split()),
+        builtins=frozenset(LANGUAGE.split()),
         decode=decode,
         extractor=extractor,
         count_lines=count_lines,
@@ -41,6 +38,9 @@ def _language(name: str, dialect: Dialect, *suffixes: str) -> Language:
         remove=partial(remove, dialect),
         brief=rewriter.brief,
         rewrite=rewriter.rewrite,
+        supply=ScriptSupply,
+        rivals=rivals,
+        first_use=_FIRST_USE,
         import_risk=conventions.import_risk,
     )
 

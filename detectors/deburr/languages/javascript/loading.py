@@ -34,10 +34,13 @@ _OWN_FOLDER = ("__dirname", "import.meta.dirname")
 _LONGEST_SPECIFIER = 400
 
 
-def inline_import(sheet: Sheet, module: str, where: Span, timing: Timing = Timing.LATER) -> str:
+def inline_import(
+    sheet: Sheet, module: str, where: Span, timing: Timing = Timing.LATER, *, optional: bool = True
+) -> str:
     """Notes an import that binds no name, and returns the key that stands for its module."""
     key = f"({module.replace('.', '·')})"
-    sheet.imports.append((Import(module, key, module, "", module, timing, read=True), where))
+    found = Import(module, key, module, "", module, timing, read=True, optional=optional)
+    sheet.imports.append((found, where))
     return key
 
 

@@ -63,7 +63,7 @@ class Modules:
         return self._known[key]
 
     def _resolve(self, importer: str, specifier: str) -> Resolution:
-        package, name = self.package_of(importer), _package_name(specifier)
+        package, name = self.package_of(importer), package_name(specifier)
         if specifier.startswith("."):
             found = self.at(joined(posixpath.dirname(importer), specifier))
         else:
@@ -106,7 +106,7 @@ class Modules:
         found = self.inside(package, mapped(table(package.data.get("imports")), specifier))
         for options in self._options_above(importer):
             paths = [joined(at, t) for at, keys in options.aliases for t in mapped(keys, specifier)]
-            if _package_name(specifier) not in package.dependencies or specifier.count("/"):
+            if package_name(specifier) not in package.dependencies or specifier.count("/"):
                 paths += [joined(base, specifier) for base in options.base_folders]
             found = found or [file for path in paths for file in self._aliased_at(path)]
         return found
@@ -115,7 +115,7 @@ class Modules:
         return self.at(path) if path in self.packages else self.files.at(path)
 
     def _in_workspace(self, specifier: str) -> list[str]:
-        name = _package_name(specifier)
+        name = package_name(specifier)
         packages = self._named.get(name, ()) if name else ()
         return [
             file for one in packages for file in self.entries(one, f".{specifier[len(name) :]}")
@@ -132,6 +132,6 @@ class Modules:
         return []
 
 
-def _package_name(specifier: str) -> str:
+def package_name(specifier: str) -> str:
     match = _PACKAGE_NAME.match(specifier)
     return match[0] if match else ""

@@ -38,10 +38,12 @@ def read_imports(statement: Node, *, local: bool) -> list[tuple[Import, Node]]:
             purpose = "it is re-exported"
         elif member and not local and is_conventional(name, method=False):
             purpose = "frameworks look this name up"
-        found.append((Import(name, key, module, member, bound_module, timing, purpose), node))
+        imported = Import(name, key, module, member, bound_module, timing, purpose, optional=probe)
+        found.append((imported, node))
     for node in parts(statement):
         if node.type == "wildcard_import":
-            found.append((Import(EVERYTHING, EVERYTHING, source, EVERYTHING, "", timing), node))
+            star = Import(EVERYTHING, EVERYTHING, source, EVERYTHING, "", timing, optional=probe)
+            found.append((star, node))
     return found
 
 

@@ -10,9 +10,19 @@ from deburr.languages.python import conventions
 from deburr.languages.python.extract import PythonExtractor, count_lines
 from deburr.languages.python.layout import PythonLayout
 from deburr.languages.python.manifests import is_manifest
+from deburr.languages.python.nodes import grammar
 from deburr.languages.python.removal import remove
 from deburr.languages.python.rewrite import brief, rewrite
+from deburr.languages.python.rivals import rivals
+from deburr.languages.python.supply import PythonSupply
+from deburr.languages.uses import UseFinder
+from deburr.syntax.parsing import parse
 from deburr.syntax.source import Source
+
+_PROSE = (
+    rb"#.*|(?:\b[a-zA-Z]{1,2})?(?:'{3}(?s:\\.|.)*?'{3}|\"{3}(?s:\\.|.)*?\"{3}"
+    rb"|'(?:\\(?s:.)|[^'\\\n])*'|\"(?:\\(?s:.)|[^\"\\\n])*\")"
+)
 
 
 def _decode(raw: bytes) -> Source:
@@ -52,4 +62,9 @@ PYTHON = Language(
     brief=brief,
     rewrite=rewrite,
     explicit_exports=False,
+    line_comment="#",
+    supply=PythonSupply,
+    rivals=rivals,
+    first_use=UseFinder(_PROSE, rb"(?i)r?[ft]"),
+    tree=lambda source: parse(grammar(), source).tree.root_node,
 )

@@ -9,6 +9,10 @@ from typing import Any
 _MANIFEST = re.compile(
     r"pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements[\w.-]*\.txt|vercel\.json"
 )
+# These list dependencies, and do not make their folder a project.
+_LIST = re.compile(
+    r"(?:^|/)(?:requirements/[^/]+\.(?:txt|in)|[\w.-]*requirements[\w.-]*\.(?:txt|in)|environment\.ya?ml)$"
+)
 _ENTRY = re.compile(r"""=\s*["']?([A-Za-z_][\w.]*:[A-Za-z_][\w.]*)""")
 _NAME = re.compile(r"""\bname\s*=\s*["']?([\w.-]+)""")
 
@@ -33,13 +37,17 @@ class Project:
 
 
 def is_manifest(path: str) -> bool:
+    return _makes_project(path) or (path.endswith(("txt", "in", "ml")) and bool(_LIST.search(path)))
+
+
+def _makes_project(path: str) -> bool:
     return bool(_MANIFEST.fullmatch(path.rpartition("/")[2]))
 
 
 def read_projects(manifests: Mapping[str, str]) -> dict[str, Project]:
     projects = {"": Project("")}
     for path, text in sorted(manifests.items()):
-        if not is_manifest(path):
+        if not _makes_project(path):
             continue
         folder, _, name = path.rpartition("/")
         project = projects.setdefault(folder, Project(folder))
@@ -62,17 +70,17 @@ def _read_pyproject(project: Project, text: str) -> None:
         project.built = project.described = True
         project.entries += _ENTRY.findall(text)
         return
-    metadata, poetry = _table(document, "project"), _table(document, "tool", "poetry")
+    metadata, poetry = table(document, "project"), table(document, "tool", "poetry")
     project.name = str(metadata.get("name") or poetry.get("name") or "")
     project.described = bool(metadata or poetry)
     project.built = "build-system" in document
     project.private |= poetry.get("package-mode") is False
-    project.private |= _table(document, "tool", "uv").get("package") is False
-    for table in ("scripts", "gui-scripts", "entry-points", "plugins"):
-        project.entries += _strings([metadata.get(table), poetry.get(table)])
+    project.private |= table(document, "tool", "uv").get("package") is False
+    for key in ("scripts", "gui-scripts", "entry-points", "plugins"):
+        project.entries += _strings([metadata.get(key), poetry.get(key)])
 
 
-def _table(document: dict[str, Any], *keys: str) -> dict[str, Any]:
+def table(document: dict[str, Any], *keys: str) -> dict[str, Any]:
     for key in keys:
         value = document.get(key)
         document = value if isinstance(value, dict) else {}

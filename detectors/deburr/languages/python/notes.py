@@ -8,6 +8,7 @@ from deburr.languages.python.nodes import literal, text
 from deburr.languages.python.scopes import Scope, ScopeKind, Tally
 from deburr.languages.python.strings import affix_hints
 from deburr.syntax.facts import EVERYTHING, Function, Hint, Trait, Unreachable
+from deburr.syntax.source import words_in
 
 # Stands among the calls for a subscript, which may raise or fill in a missing key.
 LOOKUP = "[]"
@@ -50,6 +51,11 @@ class Notes:
     def note_built_name(self, prefix: str, suffix: str) -> None:
         self.hints.update(affix_hints(prefix, suffix))
         self.builds_private_name |= prefix == "_"
+
+    def excuse(self, node: Node | None) -> None:
+        """No name in it is undefined: it binds them, or expects them to be missing."""
+        if node is not None:
+            self.hints.update((Hint.EXCUSED, word) for word in words_in(text(node)))
 
     def note_trait(self, trait: Trait) -> None:
         self.hints.add((Hint.TRAIT, trait))

@@ -49,6 +49,8 @@ class StatementWalk:
         if handler := _HANDLERS.get(node.type):
             handler(self, scope, node)
         else:
+            if node.type == "type_parameter":
+                self._notes.excuse(node)
             read(self._notes, scope, node.named_children)
 
     def _block(self, scope: Scope, block: Node | None) -> None:
@@ -106,6 +108,8 @@ class StatementWalk:
         tally.cyclomatic += kind == "elif_clause" or (branches and kind != "match_statement")
         tally.cognitive += 1 + notes.nesting if branches else kind in ("elif_clause", "else_clause")
         target = field(node, "left") if kind == "for_statement" else None
+        if kind == "except_clause" and "NameError" in text(field(node, "value")):
+            notes.excuse(node.parent)
         bind(notes, scope, target)
         notes.nesting += branches
         tally.nesting = max(tally.nesting, notes.nesting)
@@ -165,6 +169,7 @@ class StatementWalk:
             return
         if node is not whole:
             read(self._notes, scope, [part for part in parts(whole) if part.type == "decorator"])
+        self._notes.excuse(field(node, "type_parameters"))
         read(self._notes, scope, [field(node, "type_parameters"), field(node, "return_type")])
         scope.bound.add(text(name))
         symbol = f"{scope.symbol}.{text(name)}" if scope.symbol else text(name)
@@ -183,6 +188,7 @@ class StatementWalk:
             self._notes.inspected += [(scope, dotted(base), None) for base in bases]
         inner = self._notes.open(ScopeKind.CLASS, scope, symbol, Tally())
         self._block(inner, field(node, "body"))
+        self._notes.hints.update((Hint.EXCUSED, name) for name in inner.bound)
 
     def _function(self, scope: Scope, whole: Node, name: Node, symbol: str) -> None:
         notes, node, marks = self._notes, undecorated(whole), decorators(whole)
@@ -206,6 +212,7 @@ class StatementWalk:
                 inner.tally.cognitive,
                 inner.tally.nesting,
                 _body_lines(node),
+                _required(field(node, "parameters")),
             )
         )
 
@@ -233,6 +240,7 @@ class StatementWalk:
         name = text(field(node, "left")).partition("[")[0]
         if name.isidentifier():
             scope.bound.add(name)
+            self._notes.excuse(field(node, "left"))
         else:
             self._notes.note_call(scope, "?")
         read(self._notes, scope, node.named_children)
@@ -251,6 +259,11 @@ def _signature(whole: Node) -> str:
     length = (body.start_byte if body else whole.end_byte) - whole.start_byte
     header = (whole.text or b"")[:length].decode(errors="replace")
     return _LAYOUT.sub("", header).replace("'", '"')
+
+
+def _required(parameters: Node | None) -> int:
+    names = [text(p) for p in parts(parameters) if p.type in ("identifier", "typed_parameter")]
+    return sum(name[0] != "*" and name not in ("self", "cls") for name in names)
 
 
 def _body_lines(function: Node) -> int:

@@ -27,6 +27,8 @@ def file_hints(top: TopLevel, names: Names) -> Iterator[tuple[Hint, str]]:
         yield Hint.INSPECTED, EVERYTHING
     for draft in top.drafts:
         yield from ((Hint.MEMBER, name) for name in _promised_members(draft))
+        yield from ((Hint.EXCUSED, name) for name in _read_in_class(draft))
+    yield from _injected(top)
     for found, _, _ in imports:
         if found.module == "__main__":
             yield (
@@ -37,6 +39,21 @@ def file_hints(top: TopLevel, names: Names) -> Iterator[tuple[Hint, str]]:
 def _is_idle_handover(hint: Hint, value: str, names: Names) -> bool:
     callee = value.partition(" ")[0]
     return hint is Hint.HANDED and bool(conventions.INCURIOUS_CALL.fullmatch(names.qualify(callee)))
+
+
+def _read_in_class(draft: Draft) -> set[str]:
+    """A class's body can read what it binds."""
+    if draft.kind is not Kind.CLASS:
+        return set()
+    pieces = [piece for member in (draft, *draft.methods) for piece in member.pieces]
+    bound = set().union(*(piece.binds for piece in pieces))
+    return {name for piece in pieces for name in piece.outer_reads & bound}
+
+
+def _injected(top: TopLevel) -> Iterator[tuple[Hint, str]]:
+    if any(found.module == "builtins" for found, _, _ in top.imports):
+        paths = (path for piece, _ in top.placed for path in piece.uses.paths)
+        yield from ((Hint.INJECTED, path[9:]) for path in paths if path.startswith("builtins."))
 
 
 def _promised_members(draft: Draft) -> Iterator[str]:

@@ -8,6 +8,7 @@ from deburr.languages.rust.layout import RustLayout
 from deburr.languages.rust.manifests import is_manifest
 from deburr.languages.rust.purposes import import_doubt
 from deburr.languages.rust.removal import remove
+from deburr.languages.rust.supply import RustSupply
 from deburr.languages.rust.vocabulary import PRELUDE
 from deburr.languages.rust.zones import zone_of
 
@@ -23,6 +24,7 @@ RUST = Language(
     extractor=RustExtractor,
     count_lines=count_lines,
     layout=RustLayout,
+    supply=RustSupply,
     zone=zone_of,
     remove=remove,
     brief=_REWRITER.brief,

@@ -56,19 +56,19 @@ def folders_above(path: str) -> Iterator[str]:
 
 
 def read_packages(manifests: Mapping[str, str], files: frozenset[str]) -> dict[str, Package]:
-    tables = {posixpath.dirname(p): _parsed(t) for p, t in manifests.items() if is_manifest(p)}
+    tables = {posixpath.dirname(p): parsed(t) for p, t in manifests.items() if is_manifest(p)}
     inside: dict[str, list[str]] = {folder: [] for folder in tables}
     for path in files:
         for folder in folders_above(path):
             inside.get(folder, []).append(path[len(folder) :].lstrip("/"))
     return {
         folder: _Manifest(folder, tables).package(inside[folder])
-        for folder, table in sorted(tables.items())
-        if "package" in table or "workspace" not in table
+        for folder, document in sorted(tables.items())
+        if "package" in document or "workspace" not in document
     }
 
 
-def _parsed(text: str) -> Table:
+def parsed(text: str) -> Table:
     """A half-typed manifest reads as a publishable package with the usual targets."""
     try:
         return tomllib.loads(text)
@@ -76,10 +76,10 @@ def _parsed(text: str) -> Table:
         return {}
 
 
-def _table(table: object, *keys: str) -> Table:
+def table(value: object, *keys: str) -> Table:
     for key in keys:
-        table = table.get(key) if isinstance(table, dict) else None
-    return table if isinstance(table, dict) else {}
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
 
 
 def _string(value: object, default: str = "") -> str:
@@ -89,13 +89,13 @@ def _string(value: object, default: str = "") -> str:
 class _Manifest:
     def __init__(self, folder: str, tables: Mapping[str, Table]) -> None:
         self._folder, self._own = folder, tables[folder]
-        named = joined(folder, _string(_table(self._own, "package").get("workspace")))
+        named = joined(folder, _string(table(self._own, "package").get("workspace")))
         roots = (f for f in (named, *folders_above(folder)) if "workspace" in tables.get(f, ()))
         self._root = next(roots, folder)
-        self._workspace = _table(tables[self._root], "workspace")
+        self._workspace = table(tables[self._root], "workspace")
 
     def package(self, files: list[str]) -> Package:
-        folder, library = self._folder, _table(self._own, "lib")
+        folder, library = self._folder, table(self._own, "lib")
         name = _string(self._setting("name"), posixpath.basename(folder))
         programs = [*filter(_PROGRAM.fullmatch, files), *self._paths("bin")]
         tools = [*filter(_TOOL.fullmatch, files), *self._paths("test", "example", "bench")]
@@ -114,8 +114,8 @@ class _Manifest:
         )
 
     def _setting(self, key: str) -> object:
-        value = _table(self._own, "package").get(key)
-        return _table(self._workspace, "package").get(key, value) if _table(value) else value
+        value = table(self._own, "package").get(key)
+        return table(self._workspace, "package").get(key, value) if table(value) else value
 
     def _is_first_edition(self) -> bool:
         return "package" in self._own and self._setting("edition") in (None, "2015")
@@ -123,24 +123,24 @@ class _Manifest:
     def _paths(self, *kinds: str) -> Iterator[str]:
         for kind in kinds:
             targets = self._own.get(kind)
-            for target in map(_table, targets if isinstance(targets, list) else ()):
+            for target in map(table, targets if isinstance(targets, list) else ()):
                 yield _string(target.get("path"), f"src/{_string(target.get('name'))}.rs")
 
     def _dependencies(self) -> Iterator[tuple[str, Dependency]]:
-        for section in (self._own, *_table(self._own, "target").values()):
-            for kind in filter(_DEPENDENCIES.fullmatch, _table(section)):
-                for key, value in _table(section, kind).items():
-                    spec, base = _table(value), self._folder
+        for section in (self._own, *table(self._own, "target").values()):
+            for kind in filter(_DEPENDENCIES.fullmatch, table(section)):
+                for key, value in table(section, kind).items():
+                    spec, base = table(value), self._folder
                     if spec.get("workspace"):
-                        spec, base = _table(self._workspace, "dependencies", key), self._root
+                        spec, base = table(self._workspace, "dependencies", key), self._root
                     folder = joined(base, _string(spec["path"])) if "path" in spec else None
                     yield key, Dependency(_string(spec.get("package"), key), folder)
 
     def _lints(self) -> dict[str, frozenset[str]]:
         """The lints about unused code, by their level."""
-        source = self._workspace if _table(self._own, "lints").get("workspace") else self._own
+        source = self._workspace if table(self._own, "lints").get("workspace") else self._own
         levels: dict[str, frozenset[str]] = {}
-        for lint, value in _table(source, "lints", "rust").items():
-            level = _string(_table(value).get("level", value))
+        for lint, value in table(source, "lints", "rust").items():
+            level = _string(table(value).get("level", value))
             levels[level] = levels.get(level, frozenset()) | lints_in([lint.replace("-", "_")])
         return levels

@@ -34,7 +34,7 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
     edits: list[Edit] = []
     items: set[Node] = set()
     leaves: dict[Node, set[Span]] = {}
-    for part, span in removals:
+    for part, span, *_ in removals:
         node = node_at(root, span)
         if part is Part.DEFINITION:
             items.add(_item_ending(root, span))

@@ -1,0 +1,35 @@
+"""What a file says about the names that it reads without binding, and the globals that it makes."""
+
+import re
+
+from deburr.languages.braces.sheet import Sheet
+from deburr.languages.javascript.globals import is_global
+from deburr.syntax.facts import Hint
+from deburr.syntax.source import Source, words_in
+
+_ASSIGNED = re.compile(
+    r"\b(?:window|global(?:This)?|self)(?: as \w+\))?\.(\w+)\s*(?:\|\||\?\?)?=(?!=)"
+)
+_DECLARED = re.compile(r"\b(?:var|let|const|function|class|namespace|enum)\s+(\w+)")
+_LISTED = re.compile(r"/\*\s*globals?\s([^*]*)")
+_ALL_MEANT = re.compile(r"eslint-disable\s*\*/|no-undef|@ts-nocheck|eslint-env|@flow")
+# A test for the name, a label, or a declaration that only TypeScript has.
+_EXCUSED = re.compile(
+    r"(?:typeof|break|continue|enum|namespace|declare \w+|var|function\*?) +\w+(?!\w|\.)"
+    r"|@ts-(?:ignore|expect-error).*\n.*|enum \w+\s*\{[^}]*"
+)
+_LABELLED = re.compile(r"[\[,] ?(?:\.\.\.)?(\w+)\??: ?[\w\[]")
+
+
+def note_free_names(sheet: Sheet, source: Source, free: set[str]) -> None:
+    code = source.parsable.decode()
+    if any(word in code for word in ("window", "global", "self.")):
+        sheet.hint(Hint.INJECTED, _ASSIGNED.findall(code))
+        sheet.hint(Hint.INJECTED, _DECLARED.findall(code.partition("declare global")[2]))
+    # A name that is never read as a value is a type, and types have scopes of their own.
+    suspects = {name for name in free & sheet.marks if not is_global(name)}
+    sheet.hint(Hint.EXCUSED, free - sheet.marks)
+    if suspects:
+        listed = suspects if _ALL_MEANT.search(code) else words_in(" ".join(_LISTED.findall(code)))
+        excused = words_in(" ".join(_EXCUSED.findall(code) + _LABELLED.findall(code)))
+        sheet.hint(Hint.EXCUSED, suspects & (listed | excused))
