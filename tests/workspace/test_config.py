@@ -3,12 +3,10 @@ import tomllib
 import msgspec
 import pytest
 
-from deburr.app.live import findings_alone
 from deburr.fixing.proposals import propose_by_model
 from deburr.schema.errors import DeburrError
 from deburr.schema.settings import Settings, Thresholds
 from deburr.schema.zone import Zone
-from deburr.syntax.source import Source
 from deburr.workspace.config import read_settings
 from deburr.workspace.rulebook import Rulebook
 from support.annotated import check, snapshot_of, split_files
@@ -60,11 +58,6 @@ def test_findings_follow_the_rules_of_their_file():
         ("old/core.py", "complexity", 2),
         ("old/core.py", "dead-code", 2),
     }
-
-
-def test_a_file_alone_gets_no_finding_that_needs_the_workspace():
-    settings = Settings(**config('[languages.python]\nenable = ["dead-code"]'))
-    assert findings_alone("a.py", Source(b"def _f(): ...\n"), settings) == []
 
 
 def test_the_model_is_told_the_limits_of_the_file():

@@ -1,6 +1,6 @@
 """`complexity`: a function that is too tangled or too long to hold in one's head."""
 
-from deburr.detectors.detector import Detector, FileData
+from deburr.detectors.detector import Detector, Example, FileData
 from deburr.schema.finding import Fix, RawFinding
 from deburr.schema.settings import Settings, Thresholds
 from deburr.syntax.facts import Function
@@ -51,7 +51,20 @@ COMPLEXITY = Detector(
     name="complexity",
     tier=3,
     category="structure",
+    finds="a function over a threshold of cyclomatic or cognitive complexity, nesting, length "
+    "or required parameters",
     why="Each branch is a path to understand and to test, so changes here go wrong most often.",
     how="Return early, move steps into well-named helpers, or turn a chain of tests into a table.",
+    spares="Tests, and the cases of a `switch`, which read as a table.",
+    fixed_by="model",
+    example=Example(
+        "def cells(book):\n    for sheet in book:\n        if sheet.visible:\n"
+        "            for row in sheet:\n                if row.filled:\n"
+        "                    for cell in row:\n                        if cell.value:\n"
+        "                            yield cell\n",
+        "def cells(book):\n    sheets = (sheet for sheet in book if sheet.visible)\n"
+        "    rows = (row for sheet in sheets for row in sheet if row.filled)\n"
+        "    yield from (cell for row in rows for cell in row if cell.value)\n",
+    ),
     detect=detect_complexity,
 )

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from deburr.detectors.detector import (
     Code,
     Detector,
+    Example,
     FileData,
     Removals,
     fix_for,
     severity_of_size,
     with_reason,
 )
+from deburr.detectors.sizes import size_basis
 from deburr.graph.nodes import name_node, split
 from deburr.graph.standing import Standing, Verdict
 from deburr.languages.hooks import Part, Removal
@@ -60,6 +62,7 @@ def _finding(
         "message": message,
         "confidence": caution.standing.confidence,
         "severity": severity_of_size(sum(place.lines for place in places), _TYPICAL_LINES),
+        "basis": size_basis(sum(place.lines for place in places), _TYPICAL_LINES),
         "count": len(places),
         "fix": fix_for(caution),
         "related": [
@@ -80,6 +83,7 @@ def _unused_inner_functions(facts: FileFacts) -> list[RawFinding]:
             "message": f"function `{local.name}` is defined in `{local.function}` and never used",
             "confidence": (Standing.HELD if local.doubt else Standing.DEAD).confidence,
             "severity": severity_of_size(sum(p.lines for p in local.places), _TYPICAL_LINES),
+            "basis": size_basis(sum(p.lines for p in local.places), _TYPICAL_LINES),
             "count": len(local.places),
             "fix": Fix.MECHANICAL,
         }
@@ -131,8 +135,17 @@ DEAD_CODE = Detector(
     name="dead-code",
     tier=2,
     category="unused",
+    finds="a function, class, method, type or constant that nothing alive uses",
     why="It is read, searched and kept up for nothing, and an agent may build on it.",
     how="Delete it, with the dead code that calls it.",
+    spares="Whatever an entry point, a framework, a string, a template or a run-time lookup "
+    "could reach.",
+    fixed_by="mechanical",
+    example=Example(
+        'def old_greeting():\n    return "hi"\n\n\nif __name__ == "__main__":\n'
+        '    print("hello")\n',
+        'if __name__ == "__main__":\n    print("hello")\n',
+    ),
     detect=detect_dead_code,
     needs_graph=True,
     unnecessary=True,

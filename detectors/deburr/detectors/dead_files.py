@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from deburr.detectors.detector import Detector, FileData, severity_of_size
+from deburr.detectors.sizes import size_basis
 from deburr.graph.standing import Caution, Standing
 from deburr.schema.finding import FEATURE_CLUSTER, Fix, RawFinding
 from deburr.schema.settings import Settings
@@ -30,6 +31,7 @@ def file_finding(
         "message": f"{claim} ({counted(lines, 'line')} of code){remark}",
         "confidence": caution.standing.confidence,
         "severity": severity_of_size(lines, _TYPICAL_LINES),
+        "basis": size_basis(lines, _TYPICAL_LINES),
         "fix": Fix.MANUAL,
         "silenced": caution.standing is Standing.MENTIONED,
     }

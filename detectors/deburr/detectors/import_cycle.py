@@ -1,6 +1,6 @@
 """`import-cycle`: modules that import each other as they load."""
 
-from deburr.detectors.detector import Detector, FileData, severity_of_size
+from deburr.detectors.detector import Detector, Example, FileData, severity_of_size
 from deburr.schema.finding import Fix, RawFinding
 from deburr.schema.settings import Settings
 
@@ -38,8 +38,17 @@ IMPORT_CYCLE = Detector(
     name="import-cycle",
     tier=4,
     category="structure",
+    finds="files that import each other as they load",
     why="Whether it loads depends on which module is imported first, and none stands alone.",
     how="Move what the modules share into a module of its own, or pass it in as an argument.",
+    spares="Imports inside functions, and those that only a type checker sees.",
+    fixed_by="model",
+    example=Example(
+        "#- orders.py\nimport users\n\nLIMIT = 5\nprint(users.QUOTA)\n#- users.py\n"
+        "import orders\n\nQUOTA = orders.LIMIT\n",
+        "#- limits.py\nLIMIT = 5\n#- orders.py\nimport users\n\nprint(users.QUOTA)\n"
+        "#- users.py\nimport limits\n\nQUOTA = limits.LIMIT\n",
+    ),
     detect=detect_import_cycle,
     needs_graph=True,
 )

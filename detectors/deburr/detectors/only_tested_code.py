@@ -1,6 +1,7 @@
 """`test-only-code`: a definition in production code that only tests use."""
 
 from deburr.detectors.detector import Detector, Example, FileData, severity_of_size
+from deburr.detectors.sizes import size_basis
 from deburr.schema.finding import Fix, RawFinding
 from deburr.schema.settings import Settings
 from deburr.syntax.facts import label
@@ -23,7 +24,7 @@ def detect_test_only_code(data: FileData, config: Settings) -> list[RawFinding]:
             "message": f"only tests use {found.kind} `{label(found.symbol)}`",
             "confidence": 0.8,
             "severity": severity_of_size(place.lines, _TYPICAL_LINES),
-            "basis": f"{place.lines} lines, where {_TYPICAL_LINES} is typical",
+            "basis": size_basis(place.lines, _TYPICAL_LINES),
             "fix": Fix.MANUAL,
         }
         for found, place in map(last.__getitem__, data.verdicts.only_tested)

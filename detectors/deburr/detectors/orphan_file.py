@@ -1,7 +1,7 @@
 """`orphan-file`: a module that no entry point loads."""
 
 from deburr.detectors.dead_files import ORPHAN, file_finding, in_feature, lines_in
-from deburr.detectors.detector import Detector, FileData, with_reason
+from deburr.detectors.detector import Detector, Example, FileData, with_reason
 from deburr.graph.standing import Caution, Kit, Standing
 from deburr.schema.finding import RawFinding
 from deburr.schema.settings import Settings
@@ -34,8 +34,16 @@ ORPHAN_FILE = Detector(
     name=ORPHAN,
     tier=2,
     category="unused",
+    finds="a file, or a group of them, that nothing alive loads",
     why="It is either a leftover or a feature that was never wired in.",
     how="Remove it or import it. If something outside starts it, add it to `entry-points`.",
+    spares="Files that a launcher, a config, a string or a convention names.",
+    fixed_by="`deburr remove`, after a confirmation",
+    example=Example(
+        '#- main.py\nif __name__ == "__main__":\n    print("hello")\n#- exporter.py\n'
+        "def export(rows):\n    return list(rows)\n",
+        '#- main.py\nif __name__ == "__main__":\n    print("hello")\n',
+    ),
     detect=detect_orphan_file,
     needs_graph=True,
     unnecessary=True,

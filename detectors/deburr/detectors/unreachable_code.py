@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deburr.detectors.detector import EVERY_LOUD_ZONE, Code, Detector, FileData, Removals
+from deburr.detectors.detector import EVERY_LOUD_ZONE, Code, Detector, Example, FileData, Removals
 from deburr.languages.hooks import Part, Removal
 from deburr.schema.finding import Finding, Fix, RawFinding
 from deburr.schema.settings import Settings
@@ -40,8 +40,15 @@ UNREACHABLE_CODE = Detector(
     name="unreachable-code",
     tier=1,
     category="unused",
+    finds="statements that control never reaches",
     why="It reads as if it ran, and may be a step that someone meant to happen.",
     how="Delete it, or move it above the exit if it should run.",
+    spares="A guard such as `assert_never`, and a `yield` that only makes a generator.",
+    fixed_by="mechanical",
+    example=Example(
+        "def close(file):\n    return file.name\n    file.close()\n",
+        "def close(file):\n    return file.name\n",
+    ),
     detect=detect_unreachable_code,
     zones=EVERY_LOUD_ZONE,
     unnecessary=True,

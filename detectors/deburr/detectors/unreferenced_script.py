@@ -1,7 +1,7 @@
 """`unreferenced-script`: a module that only its own main guard keeps alive, and nothing names."""
 
 from deburr.detectors.dead_files import file_finding
-from deburr.detectors.detector import Detector, FileData
+from deburr.detectors.detector import Detector, Example, FileData
 from deburr.graph.standing import Caution, Standing
 from deburr.schema.finding import RawFinding
 from deburr.schema.settings import Settings
@@ -19,8 +19,16 @@ UNREFERENCED_SCRIPT = Detector(
     name="unreferenced-script",
     tier=3,
     category="unused",
+    finds="a script that no code, manifest, launcher or document names",
     why="It may have been written for one occasion, and it keeps alive all that it uses.",
     how="Remove it, or say in a document or a manifest what it is for.",
+    spares="A project's only script.",
+    fixed_by="`deburr remove`, after a confirmation",
+    example=Example(
+        '#- main.py\nif __name__ == "__main__":\n    print("hello")\n#- fix_dates.py\n'
+        'if __name__ == "__main__":\n    print("fixed")\n',
+        '#- main.py\nif __name__ == "__main__":\n    print("hello")\n',
+    ),
     detect=detect_unreferenced_script,
     needs_graph=True,
     whole_file=True,

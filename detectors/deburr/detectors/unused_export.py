@@ -2,7 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from deburr.detectors.detector import Code, Detector, FileData, Removals, fix_for, with_reason
+from deburr.detectors.detector import (
+    Code,
+    Detector,
+    Example,
+    FileData,
+    Removals,
+    fix_for,
+    with_reason,
+)
 from deburr.graph.standing import Standing
 from deburr.languages.hooks import Part, Removal
 from deburr.languages.registry import source_language
@@ -54,8 +62,17 @@ UNUSED_EXPORT = Detector(
     name="unused-export",
     tier=2,
     category="unused",
+    finds="live code that is exported, and that no other module uses",
     why="It makes the module look more used than it is, and nobody dares to change it.",
     how="Stop exporting it. The code itself is in use, and stays.",
+    spares="What a library publishes, and what a framework reads.",
+    fixed_by="mechanical; a person in Go",
+    example=Example(
+        '#- main.js\nimport { area } from "./shapes.js";\n\nconsole.log(area(2));\n'
+        "#- shapes.js\nexport const PI = 3.14;\nexport const area = (r) => PI * r * r;\n",
+        '#- main.js\nimport { area } from "./shapes.js";\n\nconsole.log(area(2));\n'
+        "#- shapes.js\nconst PI = 3.14;\nexport const area = (r) => PI * r * r;\n",
+    ),
     detect=detect_unused_export,
     needs_graph=True,
     plan_fix=_plan_fix,

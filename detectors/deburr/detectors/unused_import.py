@@ -6,6 +6,7 @@ from deburr.detectors.detector import (
     EVERY_LOUD_ZONE,
     Code,
     Detector,
+    Example,
     FileData,
     Removals,
     fix_for,
@@ -50,8 +51,15 @@ UNUSED_IMPORT = Detector(
     name="unused-import",
     tier=1,
     category="unused",
+    finds="an imported name that no file reads",
     why="It slows the start, and suggests a dependency that is not there.",
     how="Remove the name from the import.",
+    spares="Re-exports, imports that test whether a package is there or that load it for its "
+    "effect, and those marked `noqa`.",
+    fixed_by="mechanical",
+    example=Example(
+        "import os\nimport sys\n\nprint(sys.argv)\n", "import sys\n\nprint(sys.argv)\n"
+    ),
     detect=detect_unused_import,
     needs_graph=True,
     zones=EVERY_LOUD_ZONE,
