@@ -147,11 +147,15 @@ class Part(Enum):
     BINDING = auto()
     STATEMENTS = auto()
     DEFINITION = auto()
+    # Any text, in any language. `Language.remove` is never given one.
+    TEXT = auto()
 
 
 class Removal(NamedTuple):
     part: Part
     span: Span
+    # What takes the place of `Part.TEXT`. With none, the lines that it had to itself go too.
+    text: bytes = b""
 
 
 class Brief(NamedTuple):

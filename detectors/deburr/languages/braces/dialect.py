@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node
 
+from deburr.languages.surface.table import Surface
 from deburr.syntax.source import Source
 
 
@@ -21,6 +22,7 @@ class Exit(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Dialect:
     grammar: Callable[[], Language]
+    surface: Surface
     # Node kinds. Each function has measures of its own.
     functions: frozenset[str]
     # `if`, with its `else` in the field "alternative".

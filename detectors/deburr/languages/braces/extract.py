@@ -12,6 +12,7 @@ from deburr.languages.braces.comments import Comments, read_comments
 from deburr.languages.braces.dialect import Dialect
 from deburr.languages.braces.nodes import COMMENTS
 from deburr.languages.braces.sheet import Sheet, merged_uses
+from deburr.languages.surface.reader import Sighter
 from deburr.syntax.facts import FileFacts, Hint, Outline, Trait, group_hints, opaque_facts
 from deburr.syntax.nodes import first_error
 from deburr.syntax.parsing import Parsed, parse
@@ -53,6 +54,7 @@ class BraceExtractor(ABC):
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
         self._parsed: Parsed | None = None
+        self._sighter = Sighter(dialect.surface)
         # By text: a statement's facts, and the offset at which they were read.
         self._pieces: dict[bytes, tuple[Sheet, int]] = {}
 
@@ -78,7 +80,8 @@ class BraceExtractor(ABC):
         if _is_generated(source.parsable, root):
             sheet.note(Trait.GENERATED)
         if not root.has_error:
-            return _assemble(sheet, comments, source)
+            facts = _assemble(sheet, comments, source)
+            return replace(facts, sightings=self._sighter(source, root))
         # The error may have swallowed an import.
         sheet.hint(Hint.STRING, (found.decode() for found in _QUOTED.findall(source.data)))
         facts = _assemble(sheet, comments, source)

@@ -9,6 +9,7 @@ from tree_sitter import Language, Node
 from deburr.languages.braces.dialect import Dialect, Exit
 from deburr.languages.braces.nodes import parts, text
 from deburr.languages.go.nodes import DECLARATIONS, FUNCTIONS
+from deburr.languages.surface.go import go_surface
 from deburr.syntax.nodes import ancestors, descendants, field
 from deburr.syntax.source import Source
 
@@ -58,6 +59,7 @@ def _for_the_grammar(source: Source) -> Source:
 
 DIALECT = Dialect(
     grammar=_grammar,
+    surface=go_surface(_grammar),
     functions=FUNCTIONS | {"func_literal"},
     conditional="if_statement",
     branches=frozenset({"for_statement"}),

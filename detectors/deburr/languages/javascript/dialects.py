@@ -16,6 +16,7 @@ from deburr.languages.javascript.nodes import (
     bound_names,
     declarators,
 )
+from deburr.languages.surface.javascript import script_surface
 from deburr.syntax.nodes import descendants, field
 from deburr.syntax.source import words_in
 
@@ -105,6 +106,7 @@ def _declares_for_others(run: list[Node]) -> bool:
 
 JAVASCRIPT = Dialect(
     grammar=_javascript,
+    surface=script_surface(_javascript),
     functions=FUNCTIONS,
     conditional="if_statement",
     branches=frozenset(
@@ -126,6 +128,8 @@ JAVASCRIPT = Dialect(
         r"|lint-disable(?:-next)?-line\s*(?:$|\*/|--)"
     ),
 )
-TYPESCRIPT = replace(JAVASCRIPT, grammar=_typescript, code_of=masking.typescript)
-TSX = replace(TYPESCRIPT, grammar=_tsx, code_of=masking.tsx)
+TYPESCRIPT = replace(
+    JAVASCRIPT, grammar=_typescript, surface=script_surface(_typescript), code_of=masking.typescript
+)
+TSX = replace(TYPESCRIPT, grammar=_tsx, surface=script_surface(_tsx), code_of=masking.tsx)
 COMPONENT = replace(TYPESCRIPT, code_of=scripts_only)

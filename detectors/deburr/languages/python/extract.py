@@ -13,6 +13,8 @@ from deburr.languages.python.nodes import grammar
 from deburr.languages.python.toplevel import PieceCache, TopLevel
 from deburr.languages.python.traits import file_hints
 from deburr.languages.python.unread import KEEPS_ALIVE
+from deburr.languages.surface.python import PYTHON_SURFACE
+from deburr.languages.surface.reader import Sighter
 from deburr.schema.span import Span
 from deburr.syntax.facts import (
     Definition,
@@ -37,6 +39,7 @@ class PythonExtractor:
     def __init__(self) -> None:
         self._parsed: Parsed | None = None
         self._pieces: PieceCache = {}
+        self._sighter = Sighter(PYTHON_SURFACE)
 
     def __call__(self, source: Source) -> FileFacts:
         self._parsed = parse(grammar(), source, self._parsed)
@@ -51,7 +54,7 @@ class PythonExtractor:
         top.has_main_guard |= root.has_error and "__main__" in source.words
         facts = _assemble(top, read_comments(source.parsable, root), source)
         if not root.has_error:
-            return facts
+            return replace(facts, sightings=self._sighter(source, root))
         outline = replace(facts.outline, words=source.words)
         line = source.line_of(first_error(root).start_byte) + 1
         return replace(facts, outline=outline, problem=f"syntax error at line {line}")

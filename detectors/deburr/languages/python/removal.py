@@ -47,7 +47,7 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
     edits: list[Edit] = []
     import_names: dict[Node, list[Node]] = {}
     unlisted: set[str] = set()
-    for part, span in removals:
+    for part, span, _ in removals:
         node = syntax.node_at(root, span)
         if part is Part.IMPORT:
             name = _up_to(node, nodes.IMPORTS)
@@ -68,7 +68,7 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
     for listing, strings in listings(root, unlisted) if unlisted else ():
         edits += drop_items(source.parsable, listing, nodes.parts(listing), strings)
         edits += keep_a_tuple(listing, nodes.parts(listing), strings)
-    definitions = {span.start for part, span in removals if part is Part.DEFINITION}
+    definitions = {span.start for part, span, _ in removals if part is Part.DEFINITION}
     doomed |= set(_emptied_conditionals(doomed))
     outermost = [node for node in doomed if doomed.isdisjoint(syntax.ancestors(node))]
     gone = [syntax.span(node) for node in outermost]

@@ -9,6 +9,7 @@ from deburr.languages.braces.dialect import Dialect, Exit
 from deburr.languages.braces.nodes import parts, text
 from deburr.languages.rust.nodes import attributes_of, grammar
 from deburr.languages.rust.vocabulary import PLAIN_MACROS
+from deburr.languages.surface.rust import RUST_SURFACE
 from deburr.syntax.nodes import field
 from deburr.syntax.source import Source
 
@@ -62,6 +63,7 @@ def _code_of(source: Source) -> Source:
 
 RUST_DIALECT = Dialect(
     grammar=grammar,
+    surface=RUST_SURFACE,
     functions=frozenset({"function_item"}),
     conditional="if_expression",
     branches=frozenset({"for_expression", "while_expression", "loop_expression"}),

@@ -1,0 +1,147 @@
+"""Sights choices that choose nothing, or only spell out their own condition."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from deburr.languages.surface.mends import hoisted, is_plain, mend
+from deburr.languages.surface.page import Page
+from deburr.languages.surface.table import Branches, code_in
+from deburr.schema.span import Span
+from deburr.syntax.nodes import span
+from deburr.syntax.sightings import Mend, Sighting, Sign
+
+_COMPARES = r"[\w$.\"' +*/%-]+(?:[=!]==?| [<>]=? | in | is | instanceof )[\w$.\"' +*/%-]+"
+_ASKS = (
+    r"(?:not |!)[\w$. !]+|(?:isinstance|issubclass|hasattr|callable|any|all|bool|Array\.isArray)"
+)
+_LONGEST_OUTCOME = 80
+
+
+def redundant_logic(page: Page, within: Span) -> Iterator[Sighting]:
+    table = page.table
+    choices = dict.fromkeys(page.nodes(table.choice_words, table.conditionals, within))
+    choices |= dict.fromkeys(_before_a_verdict(page, within))
+    for choice in choices:
+        branches = table.branches_of(choice)
+        if branches and (found := _judge(page, choice, branches)):
+            yield found
+
+
+def _before_a_verdict(page: Page, within: Span) -> Iterator[Node]:
+    """The choices with no `else` that could be `if x: return true`, then `return false`."""
+    either = "(?:{}|{})".format(*page.table.truth)
+    for match in page.matches([rf"return {either}[\s;}}]+(?:end\s+)?(?:return )?{either}"], within):
+        node: Node | None = page.token(match.start())
+        while node and node.type not in page.table.conditionals:
+            node = node.parent
+        if node and node.start_byte >= within.start:
+            yield node
+
+
+def _judge(page: Page, choice: Node, branches: Branches) -> Sighting | None:
+    then, otherwise = page.statements(branches.then), page.statements(branches.otherwise)
+    if branches.otherwise is None:
+        otherwise = _what_follows(page, choice)
+    if not then or len(then) != len(otherwise):
+        return None
+    where = page.first_line(choice)
+    if len(then) == 1 and (opposed := _opposed(page, then[0], otherwise[0])):
+        sign, fix = Sign.BOOLEAN_BRANCHES, _as_condition(page, choice, branches, *opposed)
+    elif branches.otherwise and all(map(_same, then, otherwise, [page] * len(then))):
+        sign, fix = Sign.SAME_BRANCHES, _one_branch(page, choice, branches)
+    else:
+        return None
+    if _ends_a_chain(page, choice) or page.comments(choice.start_byte, otherwise[-1].start_byte):
+        return None
+    return Sighting(sign, where, page.symbol(choice), mend=fix)
+
+
+def _same(one: Node, other: Node, page: Page) -> bool:
+    if one.end_byte - one.start_byte > 2 * (other.end_byte - other.start_byte):
+        return False
+    return page.text(one) == page.text(other)
+
+
+def _as_statement(choice: Node) -> Node:
+    parent = choice.parent
+    return parent if parent and parent.type == "expression_statement" else choice
+
+
+def _what_follows(page: Page, choice: Node) -> list[Node]:
+    """The next statement, unless the choice is the last of a row of checks that read alike."""
+    statement = _as_statement(choice)
+    below = statement.next_named_sibling
+    if below is None or page.function_around(choice) is None:
+        return []
+    earlier = page.between((statement.parent or statement).start_byte, statement.start_byte)
+    in_a_row = re.search(r"\breturn (?:{}|{})\b".format(*page.table.truth), earlier)
+    return [] if in_a_row else [below]
+
+
+def _ends_a_chain(page: Page, choice: Node) -> bool:
+    """The last two of several cases are spelled out to match the others."""
+    outer = choice.parent
+    if outer and outer.type in page.table.conditionals:
+        return True
+    return page.before(choice.start_byte).rstrip().endswith(b"else")
+
+
+def _opposed(page: Page, then: Node, otherwise: Node) -> tuple[Node, Span, bool] | None:
+    """The second outcome, the place of its truth value, and whether the first is the true one."""
+    if then.end_byte - then.start_byte > _LONGEST_OUTCOME:
+        return None
+    outcome = r"(return |[\w$.]+ ?= ?|)({}|{});?".format(*page.table.truth)
+    first = re.fullmatch(outcome, page.text(then))
+    second = first and re.fullmatch(outcome, page.text(otherwise))
+    if not first or not second or first[2] == second[2]:
+        return None
+    # A block's last expression is returned too.
+    if first[1] != second[1] and (first[1], second[1]) != ("return ", ""):
+        return None
+    start = otherwise.start_byte + len(second[1].encode())
+    return otherwise, Span(start, start + len(second[2])), first[2] == page.table.truth[0]
+
+
+def _as_condition(
+    page: Page, choice: Node, branches: Branches, outcome: Node, value: Span, straight: bool
+) -> Mend | None:
+    condition = branches.condition
+    while "parenthesized" in condition.type and len(code_in(condition)) == 1:
+        condition = code_in(condition)[0]
+    if not page.table.negation or "\n" in page.text(condition):
+        return None
+    before, after = _around(page, page.text(condition), straight=straight)
+    if value == span(outcome) and branches.otherwise and _is_operand(page, choice):
+        before, after = f"({before}", f"{after})"
+    old = Span(choice.start_byte, max(choice.end_byte, outcome.end_byte))
+    start, end = Span(outcome.start_byte, value.start), Span(value.end, outcome.end_byte)
+    return mend(old.start, old, start, before, span(condition), after, end)
+
+
+def _is_operand(page: Page, choice: Node) -> bool:
+    return bool(choice.parent and re.search("binary|unary|cast|field_expr", choice.parent.type))
+
+
+def _around(page: Page, condition: str, *, straight: bool) -> tuple[str, str]:
+    """What goes before and after a condition, so that it gives what the branches gave."""
+    outline = condition
+    while outline != (flatter := re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", outline)):
+        outline = flatter
+    if not straight:
+        tight = re.fullmatch(r"[\w$.?]+", outline)
+        return (page.table.negation, "") if tight else (f"{page.table.negation}(", ")")
+    terms = re.split(r" (?:and|or|&&|\|\|) ", outline)
+    if " if " not in outline and all(re.fullmatch(f"{_COMPARES}|{_ASKS}", t) for t in terms):
+        return "", ""
+    before, _, after = page.table.as_boolean.partition("%s")
+    return before, after
+
+
+def _one_branch(page: Page, choice: Node, branches: Branches) -> Mend | None:
+    if not is_plain(page.text(branches.condition)):
+        return None
+    if branches.then.type in page.table.blocks:
+        return hoisted(page, choice.start_byte, choice, branches.then)
+    return mend(choice.start_byte, span(choice), span(branches.then))

@@ -1,0 +1,53 @@
+"""Plans the fixes that several readers share."""
+
+import re
+
+from tree_sitter import Node
+
+from deburr.languages.surface.page import Page, is_string
+from deburr.schema.span import Span
+from deburr.syntax.nodes import descendants, span
+from deburr.syntax.sightings import Mend
+
+
+def mend(origin: int, old: Span, *parts: str | Span, dedent: int = 0) -> Mend:
+    """`origin` is where the sighting starts."""
+    moved = (part if isinstance(part, str) else part.shifted(-origin) for part in parts)
+    return Mend(old.shifted(-origin), tuple(moved), dedent)
+
+
+def is_plain(condition: str) -> bool:
+    """It only looks at values: it calls nothing and assigns nothing."""
+    return not re.search(
+        r"(?<!\blen)(?<=[\w\])!])\(|\+\+|--|<-|(?<![=!<>])=(?!=)|[`$]|\b(?:await|yield|new|delete)\b",
+        condition,
+    )
+
+
+def hoisted(page: Page, origin: int, whole: Node, block: Node) -> Mend | None:
+    """Puts a block's statements in the place of the whole, unless that could change or lose any."""
+    statements = page.statements(block)
+    if not statements or page.before(whole.start_byte).strip():
+        return None
+    kept = Span(statements[0].start_byte, statements[-1].end_byte)
+    if page.comments(whole.start_byte, kept.start) or page.comments(kept.end, whole.end_byte):
+        return None
+    if any(re.match(page.table.scoped, page.text(statement)) for statement in statements):
+        return None
+    if any(is_string(node) and "\n" in page.text(node) for node in descendants(block)):
+        return None
+    if not stands_in_block(page, whole):
+        return None
+    indent = page.before(kept.start)
+    dedent = len(indent) - len(indent.lstrip()) - len(page.before(whole.start_byte))
+    return mend(origin, span(whole), kept, dedent=dedent)
+
+
+def stands_in_block(page: Page, statement: Node) -> bool:
+    """It is not the one statement that an `if` or a loop has with no braces."""
+    parent = statement.parent
+    if parent and parent.type == "expression_statement":
+        parent = parent.parent
+    if parent is None or "else" in parent.type:
+        return False
+    return parent.type in page.table.blocks or parent == page.root or "switch_" in parent.type

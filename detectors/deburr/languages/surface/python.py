@@ -1,0 +1,74 @@
+"""Python's table."""
+
+from tree_sitter import Node
+
+from deburr.languages.python.nodes import grammar
+from deburr.languages.surface.table import Branches, Surface, branches_by_field, code_in, kinds
+from deburr.syntax.nodes import ancestors, field
+from deburr.syntax.sightings import NameKind, Style
+
+
+def _branches(node: Node) -> Branches | None:
+    if node.type == "if_statement":
+        return branches_by_field(node)
+    then, condition, otherwise = code_in(node)[:3]
+    return Branches(condition, then, otherwise)
+
+
+def _is_local(name: Node) -> bool:
+    """The names in a class or a module are often fields of a format, or read by a framework."""
+    statement = name.parent
+    if statement is None or statement.type != "assignment":
+        return False
+    # `createUser = client.createUser` takes the name that it is given.
+    if (name.text or b"") in ((field(statement, "right") or name).text or b""):
+        return False
+    scopes = (up.type for up in ancestors(statement) if up.type.endswith("_definition"))
+    return next(scopes, "") == "function_definition"
+
+
+PYTHON_SURFACE = Surface(
+    grammar=grammar,
+    functions=kinds("function_definition"),
+    types=kinds("class_definition"),
+    wrappers=kinds("decorated_definition"),
+    blocks=kinds("block else_clause"),
+    filler="pass",
+    debugger_words=("breakpoint", "set_trace"),
+    debugger=r"(?:(?:builtins|debugpy)\.)?breakpoint\(\)"
+    r"""|(?:(?:\w*pdb\w*|pudb|rdb|pytest|__import__\(["']\w+["']\))\.)?set_trace\([^()]*\)""",
+    line_comment="#",
+    block_comments=False,
+    doc_comment=r"#[:!]|# ?(?:%%|In\[|///)",
+    code_line=r"(?:from [\w.]+ )?import [\w.(*][\w., ()]*|@[\w.]+(?:\(.*)?"
+    r"|(?:async )?(?:def|class|if|elif|for|while|with|except) .*:|try:|assert .*[=(<>].*",
+    code_frames=("%s", "%s\n    pass", "%s\ndef f(): pass", "f(\n%s\n)", "{\n%s\n}", "if x: y\n%s"),
+    conditionals=kinds("if_statement conditional_expression"),
+    choice_words=("else",),
+    branches_of=_branches,
+    truth=("True", "False"),
+    negation="not ",
+    as_boolean="bool(%s)",
+    scoped="(?!)",
+    handlers=kinds("except_clause"),
+    handler_words=("except",),
+    catches_all=r"except(?:\W*|.*[ (](?:Base)?Exception\b.*)",
+    rethrow=r"raise(?: (\w+))?",
+    private=r"\A(?:async )?def _(?!_\w+__\()",
+    parameter=r"\*{0,2}(\w+)(?::[^=]*)?",
+    test=r"def test(?:_|[A-Z\d]|\()",
+    assertion=r"\b(?:raises|warns|deprecated_call|benchmark|fnmatch_lines)\b",
+    unwritten=r"raise NotImplementedError\(.*(?i:todo|\byet\b|later|coming soon).*",
+    styles={
+        NameKind.FUNCTION: (Style.SNAKE,),
+        NameKind.METHOD: (Style.SNAKE,),
+        NameKind.TYPE: (Style.PASCAL,),
+        NameKind.VARIABLE: (Style.SNAKE, Style.UPPER, Style.PASCAL),
+    },
+    imposed=r"@(?!staticmethod|classmethod|property|abstractmethod|dataclass|(?:app|router)\.)",
+    inherits=r"class \w+(?:\[.*\])?\((?!\s*(?:object|ABC|Exception|BaseModel)?\s*\))",
+    imposed_names=r"(?:async)?(?:[sS]etUp|[tT]earDown)\w*|(?:test|assert)\w+|(?:visit|depart|do|t|p)_\w+"
+    r"|\w+Event|(?:start|end)(?:Element|Document)\w*|__\w+__",
+    declarations=((NameKind.VARIABLE, r"\n +([a-z]+[A-Z_]\w*)(?: = |: [^=\n]+= )"),),
+    chosen=_is_local,
+)
