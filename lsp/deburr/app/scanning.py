@@ -9,9 +9,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from deburr.fixing.journal import recover
+from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Cause, Decision, Dropped, ScopeChange
 from deburr.ledger.ledger import change_decisions, read_ledger, write_ledger
-from deburr.ledger.state import config_key
 from deburr.schema.errors import DeburrError
 from deburr.schema.finding import Finding, Status
 from deburr.workspace.config import read_settings

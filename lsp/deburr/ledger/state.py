@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-from msgspec import Struct, field, json
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from deburr.ledger.decisions import Cause, Decision
-from deburr.ledger.marks import short_hash
 from deburr.ledger.moves import moved_to
 from deburr.ledger.storage import Stored
 from deburr.schema.finding import Finding, Status
@@ -72,7 +71,3 @@ class State(Stored):
         )
         traces = {moves.get(path, path): trace for path, trace in self.traces.items()}
         return replace(self, entries=tuple(entries), traces=traces)
-
-
-def config_key(settings: Settings) -> str:
-    return short_hash(json.encode(settings))

@@ -7,11 +7,12 @@ from dataclasses import replace as replace_fields
 from msgspec.structs import replace
 
 from deburr.detectors.registry import DETECTORS
+from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Cause
 from deburr.ledger.identity import identify
 from deburr.ledger.reviews import Reviews
 from deburr.ledger.rules import REVIEW, rule_of
-from deburr.ledger.state import Entry, config_key
+from deburr.ledger.state import Entry
 from deburr.schema.finding import Finding
 from deburr.schema.settings import Override, Settings
 from deburr.schema.zone import Zone

@@ -9,6 +9,7 @@ from types import MappingProxyType
 from msgspec.structs import replace
 
 from deburr.ledger.changes import strict_debt
+from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Decision
 from deburr.ledger.declined import find_declined
 from deburr.ledger.history import Both, Totals
@@ -18,7 +19,7 @@ from deburr.ledger.merge import Scan, merge, without_oldest
 from deburr.ledger.ranking import Cluster, by_concern, clusters
 from deburr.ledger.rules import REVIEW, rule_of
 from deburr.ledger.score import Pair, debt_of, score_of
-from deburr.ledger.state import State, config_key
+from deburr.ledger.state import State
 from deburr.schema.finding import Finding, Status
 from deburr.schema.zone import QUIET_ZONES
 from deburr.workspace.entry_points import idle_entry_points

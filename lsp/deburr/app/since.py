@@ -1,0 +1,131 @@
+"""Compares the saved files with a git ref. It needs no stored state, and the ledger has no say."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from deburr.ledger.changes import Rise, rises, strict_debt
+from deburr.ledger.configs import config_key, loosened
+from deburr.ledger.decisions import Cause, Decisions, ScopeChange
+from deburr.ledger.ledger import Ledger
+from deburr.ledger.state import Entry, State
+from deburr.schema.finding import Finding, Status
+from deburr.workspace.baseline import Baseline, read_baseline
+from deburr.workspace.report import Report, make_report
+from deburr.workspace.snapshot import Snapshot
+from deburr.workspace.tracked import tracked_paths
+
+
+@dataclass(frozen=True)
+class Verdict:
+    commit: str
+    # Strict debt at the ref and now, both under the ref's config.
+    before: float
+    after: float
+    rises: list[Rise]
+    accepted: list[Rise]
+    # What has been declined since, by comment or by decision, and what has gone out of sight.
+    suppressions: list[Entry]
+    stale: list[Entry]
+    loosened: list[str]
+    scope: list[ScopeChange]
+    # The changed files that could not be analysed, with the reasons.
+    unread: dict[str, str]
+
+    @property
+    def rise(self) -> float:
+        excused = math.fsum(rise.amount for rise in self.accepted)
+        return round(self.after - self.before - excused, 3)
+
+    @property
+    def passed(self) -> bool:
+        # Each finding's debt is rounded, so a rise needs a finding to show for it.
+        return self.rise <= 0 or not self.rises
+
+
+def _states(root: Path, now: Snapshot, base: Baseline, decided: Decisions) -> tuple[State, State]:
+    """An accepted change of scope is left out: it must not pay for new debt."""
+    then = Ledger(decisions=Decisions(wontfix=base.decisions.wontfix))
+    earlier = make_report(root, now.changed(base.changes), then).ledger.state
+    later = make_report(root, now, Ledger(earlier, decisions=Decisions(wontfix=decided.wontfix)))
+    return earlier, later.ledger.state
+
+
+class _Today:
+    """Today's scan, whose ids are those that `deburr wontfix` takes."""
+
+    def __init__(self, report: Report) -> None:
+        present = (f for f in report.findings if f.status is not Status.RESOLVED and f.shown)
+        self._by_place = {(f.subject, f.line, f.column): f for f in present}
+        self._hidden = {e.finding.id for e in report.ledger.state.entries if _out_of_sight(e)}
+
+    def same_as(self, finding: Finding) -> Finding | None:
+        return self._by_place.get((finding.subject, finding.line, finding.column))
+
+    def shows(self, finding: Finding) -> bool:
+        same = self.same_as(finding)
+        return same is not None and same.id not in self._hidden
+
+    def named(self, finding: Finding) -> Finding:
+        return replace(finding, id=(self.same_as(finding) or finding).id)
+
+
+def _out_of_sight(entry: Entry) -> bool:
+    return entry.cause not in ("", Cause.COVERED.name)
+
+
+def new_or_worse(root: Path, report: Report, ref: str) -> list[Finding]:
+    """Those of a scan's findings, in its order. Today's config holds for the ref too."""
+    snapshot, today = report.snapshot, _Today(report)
+    states = _states(root, snapshot, read_baseline(root, ref, snapshot), report.ledger.decisions)
+    ids = {today.named(rise.finding).id for rise in rises(*states)}
+    return [finding for finding in report.findings if finding.id in ids]
+
+
+def gate(root: Path, report: Report, ref: str, *, tracked_only: bool = False) -> Verdict:
+    """The ref's config holds for both sides, so that a change can't loosen its own test."""
+    now, decisions, today = report.snapshot, report.ledger.decisions, _Today(report)
+    if tracked_only:
+        now = now.changed(dict.fromkeys(now.contents.keys() - tracked_paths(root)))
+    base = read_baseline(root, ref, now)
+    if config_key(base.settings) != config_key(now.settings):
+        now = Snapshot.empty(root.name, base.settings).changed(now.contents)
+    earlier, later = _states(root, now, base, decisions)
+
+    scope = [change for change in decisions.scope if change not in base.decisions.scope]
+    config = config_key(report.snapshot.settings)
+    excuse = next((change.reason for change in scope if change.config == config), "")
+    risen = [
+        rise._replace(
+            finding=today.named(rise.finding),
+            reason=rise.reason or ("" if today.shows(rise.finding) else excuse),
+        )
+        for rise in rises(earlier, later)
+    ]
+    declined = {e.finding.id for e in earlier.entries if e.finding.status is Status.WONTFIX}
+    suppressions = (
+        entry
+        for entry in later.entries
+        if entry.finding.status is Status.WONTFIX and entry.finding.id not in declined
+    )
+    changed = set(base.differing)
+    return Verdict(
+        commit=base.commit,
+        before=strict_debt(earlier),
+        after=strict_debt(later),
+        rises=[rise for rise in risen if not rise.reason],
+        accepted=[rise for rise in risen if rise.reason],
+        suppressions=_in_file_order(suppressions, today),
+        stale=_in_file_order(filter(_out_of_sight, later.entries), today),
+        loosened=loosened(base.settings, report.snapshot.settings),
+        scope=scope,
+        unread={path: reason for path, reason in report.skipped.items() if path in changed},
+    )
+
+
+def _in_file_order(entries: Iterable[Entry], today: _Today) -> list[Entry]:
+    named = (replace(entry, finding=today.named(entry.finding)) for entry in entries)
+    return sorted(named, key=lambda entry: (entry.finding.file, entry.finding.line))

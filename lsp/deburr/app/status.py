@@ -1,0 +1,131 @@
+"""Where a workspace stands: its scores, what lies between them, their trend and their parts."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from msgspec import Struct
+
+from deburr.ledger.decisions import ScopeChange
+from deburr.ledger.history import Both, Point, read_history
+from deburr.ledger.ranking import Concern
+from deburr.ledger.state import Entry
+from deburr.schema.finding import Status
+from deburr.workspace.report import Report
+
+_MOST_LEADS = 5
+# A folder that holds more of the debt than this is split into its own folders.
+_LARGEST_SHARE = 0.5
+
+
+class Share(Struct, frozen=True):
+    name: str
+    findings: int
+    lenient: float
+    strict: float
+
+
+class Lead(Struct, frozen=True):
+    """A cluster that a reader should see first."""
+
+    concern: str
+    cluster: str
+    findings: int
+    debt: float
+    # The first finding's id, place and message.
+    id: str
+    place: str
+    message: str
+    removable_lines: int
+
+
+class Standing(Struct, frozen=True):
+    score: Both
+    debt: Both
+    open: int
+    live_lines: int
+    # What strict debt has and lenient debt has not, by cause.
+    gap: list[Share]
+    leads: list[Lead]
+    languages: list[Share]
+    tiers: list[Share]
+    folders: list[Share]
+    detectors: list[Share]
+    trend: list[Point]
+    accepted: list[ScopeChange]
+
+
+def lenient_debt(entry: Entry) -> float:
+    return entry.finding.debt if entry.finding.status is Status.OPEN else 0
+
+
+def _shares(entries: Iterable[Entry], name_of: Callable[[Entry], str]) -> list[Share]:
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[name_of(entry)].append(entry)
+    shares = (
+        Share(
+            name,
+            len(group),
+            round(math.fsum(map(lenient_debt, group)), 3),
+            round(math.fsum(entry.strict_debt for entry in group), 3),
+        )
+        for name, group in groups.items()
+    )
+    return sorted(shares, key=lambda share: (-share.strict, share.name))
+
+
+def why_only_strict(entry: Entry) -> str:
+    if entry.finding.status is Status.STALE:
+        return f"stale: {entry.why_stale}"
+    if entry.finding.status is Status.WONTFIX:
+        return f"wontfix: {'declined with a reason' if entry.decision else 'an ignore comment'}"
+    return "open, but moved to a lower tier or a quieter zone"
+
+
+def _folders(entries: list[Entry]) -> list[Share]:
+    """Top folders, or those inside one that holds most of the debt, such as `src/`."""
+    opened, total = {""}, math.fsum(entry.strict_debt for entry in entries)
+
+    def folder_of(entry: Entry) -> str:
+        folder = ""
+        for step in entry.finding.file.split("/")[:-1]:
+            folder += f"{step}/" * (folder in opened)
+        return folder or "./"
+
+    while (shares := _shares(entries, folder_of)) and shares[0].name not in {*opened, "./"}:
+        if shares[0].strict <= total * _LARGEST_SHARE:
+            break
+        opened.add(shares[0].name)
+    return shares
+
+
+def _leads(report: Report) -> list[Lead]:
+    ranked, leads = report.by_concern, []
+    for concern in Concern:
+        for cluster in [c for c in ranked if c.concern is concern][:_MOST_LEADS]:
+            first = max(cluster.findings, key=lambda f: (len(f.related) * bool(concern), f.debt))
+            place, size = f"{first.file}:{first.line}", report.removable_lines(cluster)
+            about = (cluster.name, len(cluster.findings), round(cluster.debt, 3))
+            leads.append(Lead(concern.heading, *about, first.id, place, first.message, size))
+    return leads
+
+
+def standing(root: Path, report: Report) -> Standing:
+    owed = [entry for entry in report.ledger.state.entries if entry.owed]
+    totals = report.ledger.totals
+    return Standing(
+        score=Both(*report.score),
+        debt=Both(*report.debt),
+        open=len(report.actionable),
+        live_lines=totals.live_lines if totals else report.snapshot.live_lines(),
+        gap=_shares((e for e in owed if e.strict_debt > lenient_debt(e)), why_only_strict),
+        leads=_leads(report),
+        languages=_shares(owed, lambda entry: entry.finding.language),
+        tiers=sorted(_shares(owed, lambda e: f"T{e.finding.tier}"), key=lambda share: share.name),
+        folders=_folders(owed),
+        detectors=_shares(owed, lambda entry: entry.finding.detector),
+        trend=read_history(root),
+        accepted=list(report.ledger.decisions.scope),
+    )
