@@ -51,17 +51,19 @@ def loosened(old: Settings, new: Settings) -> list[str]:
 
 def _looser(key: _Key, before: dict[_Key, Any], after: dict[_Key, Any]) -> str:
     table = key[-2] if len(key) > 1 else ""
+    old: Any
+    new: Any
     old, new = (flat.get(key) or flat.get(key[-2:]) for flat in (before, after))
     if table == "thresholds":
-        return f"{old} → {new}" * (new > old)
+        return f"{old} → {new}" if new > old else ""
     if table == "tiers":
         old, new = (tier or rule_of(key[-1]).tier for tier in (old, new))
-        return f"{old} → {new}" * (new < old)
+        return f"{old} → {new}" if new < old else ""
     old, new = before.get(key), after.get(key)
     if key[0] == "linters":
         return "" if not old else "changed" if new else "removed"
     if not isinstance(old or new, list | tuple):
-        return f"{old or 'unset'} → {new or 'unset'}" * (new != "application")
+        return "" if new == "application" else f"{old or 'unset'} → {new or 'unset'}"
     gained = [json.dumps(item) for item in new or () if item not in (old or ())]
     lost = [json.dumps(item) for item in old or () if item not in (new or ())]
     if key[-1] in ("enable", "production"):
