@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from deburr.graph.copies.ties import Ties
 from deburr.graph.graph import Graph
 from deburr.graph.standing import Caution, FileVerdicts
 from deburr.languages.hooks import Removal
@@ -22,6 +23,8 @@ class FileData(NamedTuple):
     # For the places of related findings in other files.
     others: Mapping[str, FileFacts]
     source: Source = Source(b"")
+    ties: Ties = Ties()
+    zone: Zone = Zone.PRODUCTION
 
 
 class Code(NamedTuple):

@@ -1,7 +1,29 @@
-"""The fingerprints by which copies of a file's code are found."""
+"""The fingerprints by which copies of a file's code are found. All are the same in any process."""
 
 from msgspec import Struct
 
 
+class Body(Struct, frozen=True, array_like=True, gc=False):
+    """One function's code, less its signature and the inner functions that have a body too."""
+
+    # The same for bodies that differ only in their variables. Those of like size sort together.
+    form: int
+    # One byte for each token. All variables have the same, and so have all literals.
+    shape: bytes
+    # Hashes of some runs of the shape, as 4-byte numbers. Bodies that share one are compared.
+    keys: bytes
+    # Hashes of its literals, as 2-byte numbers.
+    values: bytes
+    # With its inner functions: its tokens, and hashes of its shape, its literals and its text.
+    size: int
+    outline: int
+    literals: int
+    text: int
+
+
 class Prints(Struct, frozen=True, array_like=True):
-    pass
+    bodies: tuple[Body, ...] = ()
+    # For each body, the index of its function in the file's facts.
+    functions: tuple[int, ...] = ()
+    # The symbols whose names have the mark of a version.
+    marked: tuple[str, ...] = ()

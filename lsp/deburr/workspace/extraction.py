@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from deburr.languages.bodies import prints_of
 from deburr.languages.companions import companion_facts
 from deburr.languages.hooks import Extractor
 from deburr.languages.registry import language_of, source_language
@@ -53,7 +54,10 @@ def facts_of(path: str, source: Source, extractor: Extractor | None = None) -> F
     if len(source.data) > LARGEST_SOURCE:
         return opaque(source, f"larger than {LARGEST_SOURCE // 1_000_000} MB")
     try:
-        return (extractor or source_language(path).extractor())(source)
+        language = source_language(path)
+        facts = (extractor or language.extractor())(source)
+        # Half-typed code keeps its prints, so that its copies in other files keep their findings.
+        return msgspec.structs.replace(facts, prints=prints_of(source, facts, language))
     except Exception as error:
         _log.exception("%s could not be analysed", path)
         return opaque(source, f"could not be analysed: {error!r}")

@@ -11,6 +11,7 @@ from functools import cached_property
 
 from deburr.detectors.detector import Code, FileData
 from deburr.detectors.registry import DETECTORS
+from deburr.graph.copies.across import Across
 from deburr.graph.graph import Graph, build_graph, update_graph
 from deburr.graph.realm import Entry, Setting
 from deburr.graph.standing import FileVerdicts, Standing
@@ -24,9 +25,12 @@ from deburr.syntax.facts import FileFacts, Trait
 from deburr.syntax.source import Source
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.extraction import Content
+from deburr.workspace.lint.findings import lint_findings
+from deburr.workspace.lint.records import Lint
 from deburr.workspace.rulebook import Rulebook
 
 _NO_VERDICTS = FileVerdicts()
+_NO_FACTS = FileFacts()
 _log = logging.getLogger(__name__)
 
 
@@ -46,6 +50,10 @@ class Snapshot:
     sources: Mapping[str, Source] = field(default_factory=dict)
     facts: Mapping[str, FileFacts] = field(default_factory=dict)
     detections: Mapping[str, Detection] = field(default_factory=dict)
+    across: Across = field(default_factory=Across)
+    # What git tracks, and what the user's linters last said.
+    committed: frozenset[str] = frozenset()
+    lint: Lint = field(default_factory=Lint)
 
     @staticmethod
     def empty(folder_name: str, settings: Settings) -> "Snapshot":
@@ -65,7 +73,8 @@ class Snapshot:
         return Code(self.sources, self.facts, self.graph)
 
     def zone(self, path: str) -> Zone:
-        return self.graph.entries[path].zone
+        entry = self.graph.entries.get(path)
+        return entry.zone if entry else self.rulebook.zone(path) or zone_by_path(path)
 
     def findings_in(self, path: str) -> tuple[Finding, ...]:
         return self.detections[path].findings if path in self.detections else ()
@@ -75,7 +84,7 @@ class Snapshot:
 
         A file that only the config calls production adds none: it would dilute the debt.
         """
-        paths = set(self.detections)
+        paths = self.detections.keys() & self.graph.units.keys()
         if self.rulebook.sets_zones:
             paths = {p for p in paths if _usual_zone(p, self.facts[p]) is Zone.PRODUCTION}
         return sum(map(self._live_lines, paths))
@@ -106,21 +115,53 @@ class Snapshot:
             else:
                 contents[path], sources[path], facts[path] = content, content.source, content.facts
         graph = self._graph_after(changes, contents)
-        snapshot = replace(self, graph=graph, contents=contents, sources=sources, facts=facts)
-        detections = {path: old for path, old in self.detections.items() if path in contents}
-        for path in self._affected(changes, graph):
-            if path in graph.units:
-                detections[path] = snapshot.detect(path)
-        return replace(snapshot, detections=detections)
+        across, tied = self.across.changed({p: self.facts.get(p) for p in changes}, facts, graph)
+        snapshot = replace(
+            self, graph=graph, contents=contents, sources=sources, facts=facts, across=across
+        )
+        if any((path in contents) != (path in self.contents) for path in changes):
+            snapshot, piled = snapshot._swept()
+            tied |= piled
+        return snapshot._detected(self._affected(changes, graph) | tied)
+
+    def with_committed(self, paths: frozenset[str]) -> "Snapshot":
+        if paths is self.committed or paths == self.committed:
+            return self
+        snapshot, piled = replace(self, committed=paths)._swept()
+        return snapshot._detected(piled)
+
+    def with_lint(self, lint: Lint) -> "Snapshot":
+        if lint == self.lint:
+            return self
+        paths = lint.paths() | self.lint.paths()
+        differing = (path for path in paths if lint.said_of(path) != self.lint.said_of(path))
+        return replace(self, lint=lint)._detected(differing)
+
+    def _swept(self) -> tuple["Snapshot", set[str]]:
+        across, piled = self.across.swept(self.contents, self.committed, self.zone)
+        return replace(self, across=across), piled
+
+    def _detected(self, paths: Iterable[str]) -> "Snapshot":
+        """With these files detected anew. One that is no source code needs a cause."""
+        detections, graph = dict(self.detections), self.graph
+        for path in paths:
+            detections.pop(path, None)
+            judged = path in graph.units or path in graph.verdicts or self.across.ties(path).piles
+            # A linter may speak of a file of a kind that the snapshot does not list.
+            linted = self.lint.said_of(path) and (path in self.contents or not language_of(path))
+            if judged or linted:
+                detections[path] = self.detect(path)
+        return replace(self, detections=detections)
 
     def under(self, settings: Settings) -> "Snapshot":
         """The same files under another config, with nothing detected yet."""
         other = replace(self, rulebook=Rulebook(settings), detections={})
         entries = {path: other._entry(path, self.contents[path]) for path in sorted(self.contents)}
         setting = self.graph.setting._replace(settings=other.rulebook.for_graph(entries))
-        if setting == self.graph.setting:
-            return replace(other, graph=update_graph(self.graph, entries))
-        return replace(other, graph=build_graph(entries, setting))
+        same = setting == self.graph.setting
+        graph = update_graph(self.graph, entries) if same else build_graph(entries, setting)
+        across, _ = Across().changed(dict.fromkeys(self.facts), self.facts, graph)
+        return replace(other, graph=graph, across=across)._swept()[0]
 
     def _graph_after(
         self, changes: Mapping[str, Content | None], contents: Mapping[str, Content]
@@ -150,16 +191,22 @@ class Snapshot:
             (path for path in judged if old is not new and old.get(path) != new.get(path)),
             (
                 path
-                for path in judged & self.detections.keys()
-                if not changed.isdisjoint(self.detections[path].related)
+                for path, found in self.detections.items()
+                if not changed.isdisjoint(found.related)
             ),
         )
 
     def detect(self, path: str) -> Detection:
         """The detect and normalize phases for one file."""
-        facts, zone, settings = self.facts[path], self.zone(path), self.rulebook.for_file(path)
-        site = Site(path, zone, facts, self.sources, settings.tiers)
-        data = FileData(path, facts, self.graph.verdicts.get(path, _NO_VERDICTS), self.facts)
+        facts, zone = self.facts.get(path, _NO_FACTS), self.zone(path)
+        settings, verdicts = (
+            self.rulebook.for_file(path),
+            self.graph.verdicts.get(path, _NO_VERDICTS),
+        )
+        sources = self.sources if path in self.sources else {path: Source(b"")}
+        site = Site(path, zone, facts, sources, settings.tiers)
+        ties = self.across.ties(path)
+        data = FileData(path, facts, verdicts, self.facts, sources[path], ties=ties, zone=zone)
         if data.verdicts.is_data:
             return Detection()
         findings: list[Finding] = []
@@ -173,6 +220,7 @@ class Snapshot:
             except Exception:
                 _log.exception("the detector %s crashed on %s", detector.name, path)
                 crashed.add(detector.name)
+        findings += lint_findings(self.lint, site, settings, tuple(findings))
         related = frozenset(place.file for finding in findings for place in finding.related)
         return Detection(tuple(findings), frozenset(crashed), related)
 

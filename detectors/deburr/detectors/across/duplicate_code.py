@@ -1,0 +1,117 @@
+"""`duplicate-code`: a function, or a long part of one, that is written more than once."""
+
+from deburr.detectors.across.leftover_version import LEFTOVER_VERSION
+from deburr.detectors.detector import Detector, Example, FileData, Loss, severity_of_size
+from deburr.graph.copies.index import Holder
+from deburr.graph.copies.ties import Copy, Twins
+from deburr.schema.finding import Fix, RawFinding
+from deburr.schema.settings import Settings
+from deburr.schema.wording import counted
+from deburr.syntax.facts import Place
+
+_NAME = "duplicate-code"
+_TYPICAL_TOKENS = 150
+
+
+def detect_duplicate_code(data: FileData, config: Settings) -> list[RawFinding]:
+    twins = () if LEFTOVER_VERSION.name in config.disable else data.ties.twins
+    copies = [copy for copy in data.ties.copies if not _absorbed(copy, twins)]
+    return [_finding(copy, data) for copy in copies if not _inside_a_copy(copy, copies, data)]
+
+
+def _absorbed(copy: Copy, twins: tuple[Twins, ...]) -> bool:
+    """A version of something is like it as a matter of course, and has a finding of its own."""
+    own = copy.holder.path, copy.holder.symbol
+    others = [(other.path, other.symbol) for other in copy.others]
+    versions = [found.marked for found in twins if found.other.holds(*own)]
+    return any(
+        found.marked.holds(*own) and any(found.other.holds(*other) for other in others)
+        for found in twins
+    ) or all(any(side.holds(*other) for side in versions) for other in others)
+
+
+def _place(holder: Holder, data: FileData) -> Place:
+    return data.others[holder.path].functions[holder.function].place
+
+
+def _inside_a_copy(copy: Copy, copies: list[Copy], data: FileData) -> bool:
+    """Whether the finding on a function around it already stands for all of its copies."""
+
+    def within(inner: Holder, outer: Holder) -> bool:
+        around = _place(outer, data).whole
+        return inner.path == outer.path and around.contains(_place(inner, data).whole)
+
+    return "." in copy.holder.symbol and any(
+        outer.holder.body.size > len(outer.holder.body.shape)
+        and outer is not copy
+        and within(copy.holder, outer.holder)
+        and all(any(within(ours, theirs) for theirs in outer.others) for ours in copy.others)
+        for outer in copies
+    )
+
+
+def _relation(copy: Copy) -> str:
+    ours, theirs = copy.holder.body, copy.others[0].body
+    if ours.text == theirs.text:
+        return "is an exact copy of"
+    if ours.outline == theirs.outline:
+        differing = "names" if ours.literals == theirs.literals else "names and values"
+        return f"is a copy, but for its {differing}, of"
+    return "is a near copy of" if copy.likeness.whole else "has a long part in common with"
+
+
+def _finding(copy: Copy, data: FileData) -> RawFinding:
+    holder, nearest, place = copy.holder, copy.others[0], _place(copy.holder, data)
+    where = "this file" if nearest.path == data.path else nearest.path
+    more = f"; {copy.size} functions are alike" if copy.size > 2 else ""
+    repeated = (
+        holder.body.size if holder.body.outline == nearest.body.outline else copy.likeness.runs
+    )
+    return {
+        "span": place.name,
+        "content": place.whole,
+        "symbol": holder.symbol,
+        "message": f"`{holder.symbol}` {_relation(copy)} `{nearest.symbol}` in {where}{more}",
+        "confidence": 0.95 if copy.likeness.whole else 0.9,
+        # One of a group must stay, so that the group owes for the others only.
+        "severity": severity_of_size(repeated, _TYPICAL_TOKENS) * (1 - 1 / copy.size),
+        "basis": f"about {counted(repeated, 'token')} repeated, where {_TYPICAL_TOKENS} is typical,"
+        f" in a group of {copy.size}",
+        "count": copy.size,
+        "fix": Fix.MODEL,
+        "related": [(o.path, _place(o, data).name, f"the copy `{o.symbol}`") for o in copy.others],
+        "cluster": f"{_NAME}:{copy.head.path}:{copy.head.symbol}",
+    }
+
+
+_TOTAL = """\
+def {0}(order):
+    total = 0
+    for item in order.items:
+        if item.quantity > 0 and not item.cancelled:
+            total += item.price * item.quantity - item.discount
+    if order.coupon and order.coupon.is_valid():
+        total -= order.coupon.amount(total)
+    return round(max(total, 0) * order.tax_rate, 2)
+
+
+"""
+
+DUPLICATE_CODE = Detector(
+    name=_NAME,
+    tier=3,
+    category="duplication",
+    why="A fix to one copy misses the others, and they drift apart.",
+    how="Keep one, and have the others call it. Pass in whatever differs between them.",
+    detect=detect_duplicate_code,
+    needs_graph=True,
+    finds="functions that are exact, renamed or near copies, or that share a long part",
+    spares="short functions; tests and examples; functions that are built alike but call other "
+    "things; a coroutine beside its plain twin; code outside any function",
+    fixed_by="a model",
+    example=Example(
+        _TOTAL.format("cart_total") + _TOTAL.format("invoice_total").rstrip() + "\n",
+        _TOTAL.format("cart_total") + "def invoice_total(order):\n    return cart_total(order)\n",
+    ),
+    may_lose=frozenset({Loss.NAMES}),
+)

@@ -1,0 +1,1 @@
+"""What is repeated across the workspace: copies of code, versions of a name, stray files."""

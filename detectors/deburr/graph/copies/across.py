@@ -1,0 +1,71 @@
+"""All that is repeated across the workspace. A change makes a new one that shares the rest."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+from deburr.graph.copies.clutter import find_piles
+from deburr.graph.copies.groups import Copies
+from deburr.graph.copies.ties import Litter, Pile, Ties
+from deburr.graph.copies.twins import Versions
+from deburr.graph.graph import Graph
+from deburr.schema.zone import QUIET_ZONES, Zone
+from deburr.syntax.facts import FileFacts
+
+_IGNORE_FILE = ".gitignore"
+
+
+@dataclass(frozen=True)
+class Across:
+    _copies: Copies = field(default_factory=Copies)
+    _versions: Versions = field(default_factory=Versions)
+    _piles: Mapping[str, tuple[Pile, ...]] = field(default_factory=dict)
+    # The files whose code is compared: those of production.
+    _compared: frozenset[str] = frozenset()
+
+    def ties(self, path: str) -> Ties:
+        return Ties(
+            self._copies.by_file.get(path, ()),
+            self._versions.by_file.get(path, ()),
+            self._piles.get(path, ()),
+        )
+
+    def changed(
+        self, before: Mapping[str, FileFacts | None], facts: Mapping[str, FileFacts], graph: Graph
+    ) -> tuple["Across", set[str]]:
+        """`before` has the old facts of each changed file. Also gives the files with new ties."""
+        units, compared, versions = graph.units, self._compared, self._versions
+        counting = {p for p in before if p in units and units[p].zone is Zone.PRODUCTION}
+        moved = compared.intersection(before) ^ counting
+        if moved:
+            compared ^= moved
+            versions = versions.with_files(compared)
+        copies, affected = self._copies.changed(
+            {path: facts[path] if path in counting else None for path in counting | moved}
+        )
+        renamed = moved | {p for p in counting - moved if _renamed(before[p], facts[p])}
+        versions = versions.changed(before, renamed, facts, graph)
+        affected |= _differing(self._versions.by_file, versions.by_file)
+        return Across(copies, versions, self._piles, compared), affected
+
+    def swept(
+        self, paths: Collection[str], committed: Collection[str], zone_of: Callable[[str], Zone]
+    ) -> tuple["Across", set[str]]:
+        """For another list of files. Also gives the files with new ties."""
+        piles: dict[str, tuple[Pile, ...]] = {}
+        for pile in find_piles(paths, committed, lambda path: zone_of(path) is not Zone.EXCLUDED):
+            # Build output gets no findings itself, and the ignore file is where it is mended.
+            places = [_IGNORE_FILE, *sorted(paths, key=lambda path: (path.count("/"), path))]
+            for path in places if pile.kind is Litter.BUILT else pile.paths:
+                if path in paths and zone_of(path) not in QUIET_ZONES:
+                    piles[path] = (*piles.get(path, ()), pile)
+                    break
+        return replace(self, _piles=piles), _differing(self._piles, piles)
+
+
+def _renamed(old: FileFacts | None, new: FileFacts) -> bool:
+    before, after = old.outline.definitions if old else (), new.outline.definitions
+    return [(d.symbol, d.kind) for d in before] != [(d.symbol, d.kind) for d in after]
+
+
+def _differing(old: Mapping[str, object], new: Mapping[str, object]) -> set[str]:
+    return {path for path in old.keys() | new.keys() if old.get(path) != new.get(path)}

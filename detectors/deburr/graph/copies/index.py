@@ -1,0 +1,118 @@
+"""Finds the bodies that are alike, through the keys that they share. Never pair by pair."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from deburr.graph.copies.likeness import Likeness, likeness
+from deburr.graph.copies.table import Table
+from deburr.syntax.prints import Body
+
+# Among the forms that share a key, each is compared with this many on either side of it.
+_REACH = 4
+
+
+class Holder(NamedTuple):
+    """A function that has a body."""
+
+    path: str
+    function: int
+    symbol: str
+    body: Body
+
+
+@dataclass(frozen=True)
+class Index:
+    """All is by `Body.form`, so that any number of plain copies cost as much as one."""
+
+    holders: Table[Holder] = field(default_factory=Table)
+    partners: Table[tuple[int, Likeness]] = field(default_factory=Table)
+    # By key, the forms that have it.
+    _buckets: Table[int] = field(default_factory=Table)
+
+    def changed(
+        self, gone: Collection[Holder], come: Collection[Holder]
+    ) -> tuple["Index", set[int]]:
+        """Also gives the forms whose holders or partners may have changed."""
+        rows = self._holders_after(gone, come)
+        lost = {form: self.holders[form][0].body for form, row in rows.items() if not row}
+        new = {form: row[0].body for form, row in rows.items() if not self.holders[form]}
+        buckets = self._buckets_after(lost, new)
+        after = Index(self.holders.with_rows(rows), self.partners, self._buckets.with_rows(buckets))
+        comparisons = _Comparisons(after)
+        shared = [row for row in buckets.values() if len(row) > 1]
+        partners = {form: comparisons.partners(form) for form in new.keys() & set().union(*shared)}
+        stale = {
+            form
+            for row in (*partners.values(), *map(self.partners.__getitem__, lost))
+            for form, _ in row
+        }
+        if self._buckets:
+            stale |= self._displaced(lost) | after._displaced(new)
+        stale -= lost.keys() | new.keys()
+        partners |= {form: comparisons.partners(form) for form in stale} | dict.fromkeys(lost, ())
+        index = Index(after.holders, self.partners.with_rows(partners), after._buckets)
+        return index, {*rows, *stale}
+
+    def neighbours(self, form: int, body: Body, least: int = 2) -> set[int]:
+        """The forms that are in reach of this one, in buckets of at least this size."""
+        found: set[int] = set()
+        for row in map(self._buckets.__getitem__, _keys(body)):
+            if len(row) >= least:
+                at = bisect_left(row, form)
+                found.update(row[max(at - _REACH, 0) : at + _REACH + 1])
+        return found - {form}
+
+    def _displaced(self, bodies: Mapping[int, Body]) -> set[int]:
+        """In a full bucket, a form that comes or goes changes who is in reach of whom."""
+        return set().union(*(self.neighbours(f, body, _REACH + 2) for f, body in bodies.items()))
+
+    def _holders_after(
+        self, gone: Collection[Holder], come: Iterable[Holder]
+    ) -> dict[int, tuple[Holder, ...]]:
+        added: dict[int, list[Holder]] = {holder.body.form: [] for holder in gone}
+        for holder in come:
+            added.setdefault(holder.body.form, []).append(holder)
+        return {
+            form: tuple(sorted([*(old for old in self.holders[form] if old not in gone), *more]))
+            for form, more in added.items()
+        }
+
+    def _buckets_after(
+        self, lost: Mapping[int, Body], new: Mapping[int, Body]
+    ) -> dict[int, tuple[int, ...]]:
+        added: dict[int, list[int]] = defaultdict(list)
+        for form in sorted(new):
+            for key in _keys(new[form]):
+                added[key].append(form)
+        if not self._buckets:
+            return dict(zip(added, map(tuple, added.values()), strict=True))
+        return {
+            key: tuple(sorted({*self._buckets[key], *added[key]}.difference(lost)))
+            for key in set(added).union(*map(_keys, lost.values()))
+        }
+
+
+class _Comparisons:
+    """Each pair is compared once."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._known: dict[tuple[int, int], Likeness | None] = {}
+
+    def partners(self, form: int) -> tuple[tuple[int, Likeness], ...]:
+        holders, found = self._index.holders, []
+        body = holders[form][0].body
+        for other in sorted(self._index.neighbours(form, body)):
+            pair = (form, other) if form < other else (other, form)
+            if pair not in self._known:
+                self._known[pair] = likeness(body, holders[other][0].body)
+            if alike := self._known[pair]:
+                found.append((other, alike))
+        return tuple(found)
+
+
+def _keys(body: Body) -> memoryview:
+    return memoryview(body.keys).cast("I")

@@ -1,0 +1,66 @@
+"""How much two namesakes have in common, from 0 to 1."""
+
+from collections.abc import Collection, Iterator, Mapping, Set
+
+from deburr.graph.copies.likeness import runs_of
+from deburr.graph.copies.ties import Side
+from deburr.syntax.facts import Definition, FileFacts, Kind
+from deburr.syntax.versions import plain, version_in
+
+# Any file or class may have these.
+_COMMON = frozenset(
+    {"init", "main", "index", "mod", "logger", "log", "app", "router", "constructor"}
+)
+
+
+def _share(ours: Set[object], theirs: Set[object], least: int = 1) -> float:
+    shared = len(ours & theirs)
+    return 2 * shared / (len(ours) + len(theirs)) if shared >= least else 0
+
+
+def of_folders(marked: Side, other: Side, paths: Collection[str]) -> float:
+    """The share of the marked one's files that the other has too."""
+    names = [path.removeprefix(marked.path) for path in paths if path.startswith(marked.path)]
+    telling = [name for name in names if plain(name.rpartition(".")[0]) not in _COMMON] or names
+    return sum(other.path + name in paths for name in telling) / len(telling)
+
+
+def of_code(marked: Side, other: Side, facts: Mapping[str, FileFacts]) -> float:
+    """By their code, by what they use, or by the names that they define."""
+    sides = [(side, facts[side.path]) for side in (marked, other)]
+    runs, used, defined = (
+        [set(part(side, file)) for side, file in sides] for part in (_runs, _used, _defined)
+    )
+    return max(
+        _share(runs[0], runs[1]), _share(used[0], used[1], 3), _share(defined[0], defined[1])
+    )
+
+
+def builds_on(user: Side, used: Side, facts: Mapping[str, FileFacts]) -> bool:
+    """Whether one definition calls or extends the other."""
+    name = used.symbol.rpartition(".")[2]
+    return name in set(_used(user, facts[user.path]))
+
+
+def _definitions(side: Side, file: FileFacts) -> Iterator[Definition]:
+    return (found for found in file.outline.definitions if side.holds(side.path, found.symbol))
+
+
+def _runs(side: Side, file: FileFacts) -> Iterator[object]:
+    for at, body in zip(file.prints.functions, file.prints.bodies, strict=True):
+        if side.holds(side.path, file.functions[at].symbol):
+            yield from runs_of(body.shape)
+
+
+def _used(side: Side, file: FileFacts) -> Iterator[object]:
+    for found in _definitions(side, file):
+        paths = (part for path in found.uses.paths for part in path.split("."))
+        yield from {*paths, *found.uses.members, *found.uses.own_members} - {found.name}
+
+
+def _defined(side: Side, file: FileFacts) -> Iterator[object]:
+    for found in _definitions(side, file):
+        version = version_in(found.name)
+        name = version.base if version else plain(found.name)
+        if found.symbol != side.symbol and name not in _COMMON and found.kind is not Kind.ALIAS:
+            yield name

@@ -1,0 +1,33 @@
+"""A map from numbers to sorted tuples. A change makes a new one, at a cost that is its own size."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+
+_MOST_RECENT = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Table(Generic[Item]):
+    _settled: Mapping[int, tuple[Item, ...]] = field(default_factory=dict)
+    # Laid over the settled rows. An empty one hides the row below it.
+    _recent: Mapping[int, tuple[Item, ...]] = field(default_factory=dict)
+
+    def __getitem__(self, key: int) -> tuple[Item, ...]:
+        return self._recent[key] if key in self._recent else self._settled.get(key, ())
+
+    def __bool__(self) -> bool:
+        return bool(self._settled or self._recent)
+
+    def with_rows(self, rows: Mapping[int, tuple[Item, ...]]) -> "Table[Item]":
+        if not self:
+            return Table(rows)
+        recent = {**self._recent, **rows}
+        if len(recent) <= _MOST_RECENT:
+            return Table(self._settled, recent)
+        settled = {**self._settled, **recent}
+        for key in [key for key, row in recent.items() if not row]:
+            del settled[key]
+        return Table(settled)

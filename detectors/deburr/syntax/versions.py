@@ -1,0 +1,72 @@
+"""Names that say they are another version of something: `parse_v2`, `OldCart`, `app copy`."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+_PART = re.compile(r"\(\d+\)|[vV]\d+(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f]+")
+
+
+class Mark(IntEnum):
+    """How surely a word marks a version, and is not part of what the name means."""
+
+    # `sha2`, `to_copy`, `simple_tag`
+    FAINT = 0
+    LIKELY = 1
+    SURE = 2
+
+
+def _marks(*groups: str) -> dict[str, Mark]:
+    return {word: mark for mark, words in zip(Mark, groups, strict=True) for word in words.split()}
+
+
+_LAST = _marks(
+    "2 3 copy backup temp tmp alt clean prev previous original archive archived deprecated",
+    "new fixed final simple simplified enhanced improved optimized optimised updated refactored"
+    " revised rewrite rewritten working broken better unused",
+    "old legacy bak orig",
+)
+_FIRST = _marks(
+    "new simple fixed final backup original deprecated updated",
+    "old legacy enhanced improved optimized optimised refactored simplified better",
+    "",
+)
+_NUMBERED = re.compile(r"v\d+|\(\d+\)")
+# What a file manager calls a copy.
+_COPIED = re.compile(r"(?i) (?:- )?copy(?: \(?\d+\)?)?$|^copy of ")
+# After these, "old" is what is worked on.
+_TAKES_AN_OBJECT = re.compile(r"(is|has|too|remove|delete|purge|clean|cleanup|prune|drop|from|to)$")
+
+
+class Version(NamedTuple):
+    # The name without its marks, as `plain` spells it.
+    base: str
+    mark: Mark
+    # It has a version's number.
+    numbered: bool
+
+
+def plain(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "").replace(" ", "").replace(".", "")
+
+
+@lru_cache(maxsize=1 << 14)
+def version_in(name: str) -> Version | None:
+    bare, copied = _COPIED.subn("", name)
+    words = [word.lower() for word in _PART.findall(bare)]
+    marks, numbered = [Mark.SURE] * copied, False
+    # A date or a count may follow the mark: `backup_2024_01`, `old2`.
+    dated = len(words) - next((n for n, word in enumerate(words[::-1]) if not word.isdigit()), 0)
+    if dated and words[dated - 1] in _LAST:
+        del words[dated:]
+    while words and (words[-1] in _LAST or _NUMBERED.fullmatch(words[-1])):
+        last = words.pop()
+        numbered |= last not in _LAST and last.startswith("v")
+        marks.append(_LAST.get(last, Mark.SURE))
+    if len(words) > 1 and words[0] in _FIRST:
+        marks.append(_FIRST[words.pop(0)])
+    if not marks:
+        return None
+    is_object = words and _TAKES_AN_OBJECT.match(words[-1]) and not numbered
+    return Version("".join(words), Mark.FAINT if is_object else max(marks), numbered)

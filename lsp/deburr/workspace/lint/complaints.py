@@ -1,0 +1,75 @@
+"""Ties a linter's results to the text that it checked."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterable
+from zlib import crc32
+
+from deburr.syntax.source import Source
+from deburr.workspace.lint.doubles import names_a_secret
+from deburr.workspace.lint.records import HUSH, Anchor, Complaint, fingerprint_of, lines_by_text
+from deburr.workspace.lint.sarif import Result
+
+_LONGEST_MESSAGE = 300
+
+
+def complaints_of(results: Iterable[Result], source: Source) -> tuple[Complaint, ...]:
+    numbers, last = lines_by_text(source), len(source.data.splitlines()) or 1
+    found = set()
+    for result in results:
+        region = result.region
+        line = min(max(region.start_line, 1), last)
+        end_line = min(max(region.end_line or line, line), last)
+        text = source.line(line - 1)
+        column = _column(text, region.start_column, result.utf16)
+        end_column = _column(source.line(end_line - 1), region.end_column, result.utf16)
+        if (end_line, end_column) <= (line, column):
+            end_column = _column(text, None, result.utf16)
+        equals = numbers[crc32(text)]
+        found.add(
+            Complaint(
+                result.rule,
+                _message(result),
+                result.level,
+                *(line, column, end_line, end_column),
+                Anchor(crc32(text), bisect_left(equals, line), len(equals)),
+                fingerprint_of(text),
+                result.suppressed,
+            )
+        )
+    return tuple(sorted(found, key=lambda c: (c.line, c.column, c.rule, c.message, c.end_column)))
+
+
+def _message(result: Result) -> str:
+    # The linter's own words may quote the secret.
+    if names_a_secret(result.rule):
+        return "a secret may be written here"
+    return " ".join(result.message.split())[:_LONGEST_MESSAGE] or result.rule
+
+
+def _column(line: bytes, column: int | None, utf16: bool) -> int:
+    """In characters, and inside the line. None is its end."""
+    text = line.decode()
+    if column is None:
+        return len(text) + 1
+    before = max(column - 1, 0)
+    if utf16:
+        return len(text.encode("utf-16-le")[: 2 * before].decode("utf-16-le", "ignore")) + 1
+    return min(before, len(text)) + 1
+
+
+def hushed_in(
+    source: Source, gone: Collection[tuple[str, str]], *, loosened: bool
+) -> frozenset[tuple[str, str]]:
+    """Of the complaints that a linter no longer makes, those whose line was not put right.
+
+    Each is a rule and a fingerprint. `loosened` is true if only the config can have silenced them.
+    """
+    quiet, standing = set(), False
+    for line in source.data.splitlines() or [b""]:
+        comment = HUSH.search(line)
+        if comment and not line[: comment.start()].strip():
+            # Alone on its line, a comment speaks for the next, or for the rest of the file.
+            standing = True
+        elif loosened or standing or comment:
+            quiet.add(fingerprint_of(line))
+    return frozenset(found for found in gone if found[1] in quiet)

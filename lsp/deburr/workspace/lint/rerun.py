@@ -1,0 +1,97 @@
+"""Brings one linter's last run up to date with the saved files."""
+
+import re
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from deburr.ledger.marks import short_hash
+from deburr.schema.linters import FILES, Linter
+from deburr.schema.stop import Stop
+from deburr.syntax.source import Source
+from deburr.workspace.config import globs
+from deburr.workspace.discovery import is_ignored
+from deburr.workspace.lint.command import lint_files
+from deburr.workspace.lint.complaints import complaints_of, hushed_in
+from deburr.workspace.lint.records import Complaint, Run, digest_of
+from deburr.workspace.lint.sarif import Log, Result
+from deburr.workspace.snapshot import Snapshot
+
+_CONFIG = re.compile(r"\..*|.*(?:\.config\.\w+|config\.json|\.(?:toml|cfg|ini))|package\.json")
+
+
+class Rerun:
+    def __init__(self, root: Path, snapshot: Snapshot, linter: Linter, last: Run) -> None:
+        self._root, self._snapshot, self._linter, self._last = root, snapshot, linter, last
+        self._wanted = globs(linter.files or ["*"])
+        paths = sorted(self._wanted.match_files(snapshot.sources))
+        self._digests = {path: snapshot.sources[path].digest for path in paths}
+        self._changed = [path for path in paths if self._digests[path] != last.digests.get(path)]
+        self._setup = _setup(root, snapshot, linter)
+
+    def run(self, stop: Stop | None, *, changed_only: bool) -> Run:
+        last, paths = self._last, list(self._digests)
+        if changed_only and not last.problem and last.setup == self._setup:
+            if not self._changed and all((self._root / p).exists() for p in last.complaints):
+                return last
+            paths = self._changed if FILES in self._linter.command else paths
+        try:
+            return self._after(lint_files(self._root, self._linter, paths, stop), set(paths))
+        except ValueError as error:
+            # What it said before stays, to tell later what was fixed and what was silenced.
+            return replace(last, problem=str(error))
+
+    def _after(self, log: Log, checked: set[str]) -> Run:
+        last, sources = self._last, self._snapshot.sources
+        results: dict[str, list[Result]] = defaultdict(list)
+        for result in log.results:
+            results[result.path].append(result)
+        kept = (self._digests.keys() - checked) & last.complaints.keys()
+        complaints = {path: last.complaints[path] for path in kept}
+        for path in filter(self._counts, results.keys() - log.unread):
+            complaints[path] = complaints_of(results[path], self._text(path))
+        others = (complaints.keys() | last.digests.keys()) - sources.keys()
+        digests = {path: digest_of(sources, path) for path in others if self._counts(path)}
+        hushed = {
+            path: found
+            for path in self._digests.keys() & (last.complaints.keys() | last.hushed.keys())
+            if (found := self._hushed(path, complaints.get(path, ())))
+        }
+        rules = {result.rule: (result.about, result.link) for result in log.results}
+        digests |= self._digests | dict.fromkeys(log.unread, "")
+        return Run(self._setup, "", digests, complaints, hushed, last.rules | rules)
+
+    def _counts(self, path: str) -> bool:
+        if path in self._snapshot.sources:
+            return path in self._digests
+        file = self._root / path
+        return self._wanted.match_file(path) and file.is_file() and not is_ignored(self._root, file)
+
+    def _text(self, path: str) -> Source:
+        """The snapshot keeps no text of most files that are not source code."""
+        source = self._snapshot.sources.get(path)
+        if source and source.data:
+            return source
+        with suppress(OSError):
+            return Source((self._root / path).read_bytes().decode("utf-8-sig", "replace").encode())
+        return Source(b"")
+
+    def _hushed(self, path: str, now: tuple[Complaint, ...]) -> frozenset[tuple[str, str]]:
+        last, source = self._last, self._snapshot.sources[path]
+        standing = {(found.rule, found.fingerprint) for found in now}
+        gone = {(f.rule, f.fingerprint) for f in last.complaints.get(path, ())} - standing
+        earlier = last.hushed.get(path, frozenset()) - standing
+        loosened = last.setup != self._setup or not self._changed
+        fresh = hushed_in(source, gone, loosened=loosened) if gone else frozenset()
+        return fresh | (hushed_in(source, earlier, loosened=True) if earlier else earlier)
+
+
+def _setup(root: Path, snapshot: Snapshot, linter: Linter) -> str:
+    stamps: list[object] = [linter.command, linter.files]
+    names = {*snapshot.sources, *(entry.name for entry in root.iterdir())}
+    for path in sorted(name for name in names if _CONFIG.fullmatch(name.rpartition("/")[2])):
+        with suppress(OSError):
+            stamps.append((path, (root / path).read_bytes()))
+    return short_hash(*stamps)
