@@ -36,7 +36,7 @@ def test_ignored_files_and_environments_are_not_in_the_workspace(project):
     root = project.write(IGNORED).root
     os.mkfifo(root / "pipe.py")
     (root / "loop").symlink_to(root)
-    assert sources(root) == ["local_kept.py", "pkg/deep/scratch.py"]
+    assert sources(root) == ["local_kept.py", "pipe.py", "pkg/deep/scratch.py"]
     kept = root.glob("[!l]*/**/*.py")
     assert [path for path in kept if not is_ignored(root, path)] == [root / "pkg/deep/scratch.py"]
 

@@ -2,23 +2,29 @@
 
 import os
 import re
+from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from stat import S_ISDIR, S_ISREG
 from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
 from deburr.languages.companions import is_companion
 from deburr.languages.registry import LANGUAGES, language_of
+from deburr.languages.supply import IGNORE_FILE, ignore_spec
 from deburr.workspace.tracked import tracked_paths
 
+MOST_FILES = 200_000
+
+_NOT_TEXT = re.compile("[\ud800-\udfff]")
 _NEVER_ENTERED = re.compile(
     r"\.(git|hg|svn|deburr|tox|nox|eggs|\w+_cache)|node_modules|__pycache__|__pypackages__"
     r"|.*\.egg-info"
 )
 _ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
+_spec = lru_cache(maxsize=256)(ignore_spec)
 
 
 class _Rules(NamedTuple):
@@ -31,20 +37,24 @@ class _Rules(NamedTuple):
     ignored: bool = False
 
     def with_file(self, folder: str, file: Path) -> "_Rules":
-        if not file.is_file():
+        # Git follows no link to one either.
+        if not file.is_file() or file.is_symlink():
             return self
         spec = _spec(file.read_text(encoding="utf-8-sig", errors="replace"))
-        return self._replace(specs=(*self.specs, (folder, spec)))
+        matters = any(pattern.include is not None for pattern in spec.patterns)
+        return self._replace(specs=(*self.specs, (folder, spec))) if matters else self
 
     def inside(self, folder: str) -> "_Rules":
-        return self._replace(ignored=self._matches(folder))
+        return self._replace(ignored=True) if self._matches(folder) else self
 
     def ignores(self, path: str) -> bool:
         return path not in self.tracked and self._matches(path)
 
     def _matches(self, path: str) -> bool:
+        if self.ignored or not self.specs:
+            return self.ignored
         verdicts = (spec.check_file(path[len(top) :]).include for top, spec in self.specs[::-1])
-        return self.ignored or next((found for found in verdicts if found is not None), False)
+        return next((found for found in verdicts if found is not None), False)
 
 
 class Stamp(NamedTuple):
@@ -56,44 +66,57 @@ class Stamp(NamedTuple):
     linked: bool
 
 
-# Stands for a folder that can't be listed, which might hold any code.
+# These stand for a folder, which might hold any code.
 UNLISTED = Stamp(0, -1, 0, linked=False)
+PAST_THE_LIMIT = Stamp(0, -2, 0, linked=False)
+# A pipe, a device, or a link that leads nowhere.
+IRREGULAR = Stamp(0, -3, 0, linked=False)
 
 
+@lru_cache(maxsize=MOST_FILES)
 def is_manifest(path: str) -> bool:
-    is_ignore_file = path.rpartition("/")[2] == ".gitignore"
+    is_ignore_file = path.rpartition("/")[2] == IGNORE_FILE
     return is_ignore_file or any(language.is_manifest(path) for language in LANGUAGES)
 
 
 def discover(root: Path) -> dict[str, Stamp]:
     stamps: dict[str, Stamp] = {}
-    folders = [("", _root_rules(root))]
-    while folders:
-        folder, rules = folders.pop()
+    # The nearest first, so that the limit cuts off the same files each time.
+    folders = deque([("", _root_rules(root))])
+    while folders and len(stamps) < MOST_FILES:
+        folder, rules = folders.popleft()
         try:
-            entries = list(os.scandir(root / folder))
+            entries = {entry.name: entry for entry in os.scandir(f"{root}/{folder}")}
+        except (FileNotFoundError, NotADirectoryError):
+            continue
         except OSError:
             stamps[folder] = UNLISTED
             continue
-        names = {entry.name for entry in entries}
-        if folder and not _ENVIRONMENT_MARKERS.isdisjoint(names):
+        if folder and not _ENVIRONMENT_MARKERS.isdisjoint(entries):
             continue
-        if ".gitignore" in names:
-            rules = rules.with_file(folder, root / folder / ".gitignore")
-        for entry in entries:
-            path = folder + entry.name
+        if IGNORE_FILE in entries:
+            rules = rules.with_file(folder, root / folder / IGNORE_FILE)
+        for name, entry in sorted(entries.items()):
+            path = folder + name
+            if len(stamps) >= MOST_FILES:
+                folders.appendleft((folder, rules))
+                break
             if not entry.is_dir(follow_symlinks=False):
-                stamps.update(_stamp(entry, path, rules))
-            elif not _NEVER_ENTERED.fullmatch(entry.name) and not rules.ignores(f"{path}/"):
+                if _is_wanted(name) and not rules.ignores(path):
+                    stamps.update(_stamp(entry, path))
+            elif not _NEVER_ENTERED.fullmatch(name) and not rules.ignores(f"{path}/"):
                 folders.append((f"{path}/", rules.inside(f"{path}/")))
-    return dict(sorted(stamps.items()))
+    if folders:
+        stamps[folders[0][0] or "./"] = PAST_THE_LIMIT
+    # A name that is not text can't be imported, nor written to JSON.
+    return {path: stamps[path] for path in sorted(stamps) if not _NOT_TEXT.search(path)}
 
 
 def is_ignored(root: Path, path: Path) -> bool:
     """Whether discovery would pass over this file or folder, which need not exist."""
     rules, folder = _root_rules(root), ""
     for name in path.relative_to(root).parts:
-        rules = rules.with_file(folder, root / folder / ".gitignore")
+        rules = rules.with_file(folder, root / folder / IGNORE_FILE)
         inner = root / folder / name
         folder += name if inner == path and not path.is_dir() else f"{name}/"
         environment = any((inner / marker).exists() for marker in _ENVIRONMENT_MARKERS)
@@ -103,29 +126,27 @@ def is_ignored(root: Path, path: Path) -> bool:
     return False
 
 
-def _stamp(entry: os.DirEntry[str], path: str, rules: _Rules) -> Iterator[tuple[str, Stamp]]:
-    wanted = language_of(path) or is_companion(path) or is_manifest(path)
-    # A name that is not text can't be imported, nor written to JSON.
-    with suppress(OSError, UnicodeEncodeError):
-        if wanted and path.encode() and entry.is_file() and not rules.ignores(path):
-            status = entry.stat()
-            changed = max(status.st_mtime_ns, status.st_ctime_ns)
-            yield path, Stamp(changed, status.st_size, status.st_ino, entry.is_symlink())
+@lru_cache(maxsize=MOST_FILES)
+def _is_wanted(name: str) -> bool:
+    return bool(language_of(name)) or is_companion(name) or is_manifest(name)
+
+
+def _stamp(entry: os.DirEntry[str], path: str) -> Iterator[tuple[str, Stamp]]:
+    try:
+        status = entry.stat()
+    except OSError as error:
+        if isinstance(error, PermissionError):
+            yield path, UNLISTED
+        # A dangling link with a dot before its name is an editor's lock.
+        elif entry.is_symlink() and language_of(path) and not entry.name.startswith("."):
+            yield path, IRREGULAR
+        return
+    if S_ISREG(status.st_mode):
+        changed = max(status.st_mtime_ns, status.st_ctime_ns)
+        yield path, Stamp(changed, status.st_size, status.st_ino, entry.is_symlink())
+    elif language_of(path) and not S_ISDIR(status.st_mode):
+        yield path, IRREGULAR
 
 
 def _root_rules(root: Path) -> _Rules:
     return _Rules(tracked_paths(root)).with_file("", root / ".git/info/exclude")
-
-
-@lru_cache(maxsize=256)
-def _spec(text: str) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(filter(_is_pattern, text.splitlines()))
-
-
-def _is_pattern(line: str) -> bool:
-    """Git passes over a malformed line."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except (ValueError, re.error):
-        return False
-    return True

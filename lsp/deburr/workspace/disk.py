@@ -4,18 +4,17 @@ import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from deburr.languages.companions import is_data
 from deburr.languages.registry import language_of
 from deburr.schema.settings import Settings
 from deburr.syntax.facts import FileFacts, Hint
 from deburr.syntax.source import Source, content_hash
 from deburr.workspace.cache import read_cache, write_cache
-from deburr.workspace.discovery import UNLISTED, Stamp, discover, is_manifest
-from deburr.workspace.extraction import Content, decode, facts_of_many, opaque, unreadable
+from deburr.workspace.discovery import Stamp, discover, is_manifest
+from deburr.workspace.extraction import Content, decode, facts_of_many, opaque
+from deburr.workspace.reading import past_the_total, read
 from deburr.workspace.snapshot import Snapshot
 
-LARGEST_READ = 20_000_000
-_LARGEST_DATA = 300_000
+_NO_TEXT = Source(b"")
 # A file that changed this recently may change again without its stamp showing it.
 _UNSETTLED_NS = 2_000_000_000
 
@@ -38,15 +37,21 @@ class Disk:
         keys = {path: key for path, key in self._keys.items() if path in stamps}
         changes: dict[str, Content | None] = dict.fromkeys(self.snapshot.contents.keys() - stamps)
         texts: dict[str, bytes] = {}
+        too_much = past_the_total(stamps)
         for path in [path for path, stamp in stamps.items() if stamp != self._stamps.get(path)]:
-            raw = self._read(path, stamps[path])
-            if isinstance(raw, str):
-                changes[path], keys[path] = unreadable(raw), ""
+            raw = too_much.get(path) or read(self.root, path, stamps[path])
+            if isinstance(raw, Content):
+                changes[path], keys[path] = raw, ""
+            elif raw is None:
+                keys.pop(path, None)
+                del stamps[path]
+                changes[path] = None
             elif (key := _key(path, stamps[path], raw)) != keys.get(path):
                 texts[path], keys[path] = raw, key
         known = {path: cached[keys[path]] for path in texts if keys[path] in cached}
         for path, source, facts in _extracted(texts, known):
-            changes[path] = Content(_text_to_keep(path, source, facts), facts, stamps[path].linked)
+            kept = source if _keeps_text(path, facts) else _NO_TEXT
+            changes[path] = Content(kept, facts, stamps[path].linked)
 
         self.snapshot = self.snapshot.changed(changes)
         self._keys = keys
@@ -60,24 +65,10 @@ class Disk:
             facts = self.snapshot.facts
             write_cache(self.root, {key: facts[path] for path, key in self._keys.items() if key})
 
-    def _read(self, path: str, stamp: Stamp) -> bytes | str:
-        """The bytes, or why there are none."""
-        if stamp == UNLISTED:
-            return "the folder can't be listed"
-        is_code = language_of(path) or not is_data(path)
-        if not is_code and not is_manifest(path) and stamp.size > _LARGEST_DATA:
-            return b""
-        if stamp.size > LARGEST_READ:
-            return f"larger than {LARGEST_READ // 1_000_000} MB"
-        try:
-            return (self.root / path).read_bytes()
-        except OSError as error:
-            return f"can't be read: {error.strerror}"
 
-
-def _text_to_keep(path: str, source: Source, facts: FileFacts) -> Source:
+def _keeps_text(path: str, facts: FileFacts) -> bool:
     gets_findings = language_of(path) or Hint.LAUNCHED in facts.outline.hints
-    return source if gets_findings or is_manifest(path) else Source(b"")
+    return bool(gets_findings) or is_manifest(path)
 
 
 def _key(path: str, stamp: Stamp, raw: bytes) -> str:
@@ -89,9 +80,12 @@ def _extracted(
 ) -> Iterator[tuple[str, Source, FileFacts]]:
     unknown = []
     for path, raw in texts.items():
+        if facts := known.get(path):
+            yield path, decode(path, raw)[0] if _keeps_text(path, facts) else _NO_TEXT, facts
+            continue
         source, problem = decode(path, raw)
-        if facts := opaque(source, problem) if problem else known.get(path):
-            yield path, source, facts
+        if problem:
+            yield path, source, opaque(source, problem)
         else:
             unknown.append((path, source))
     for (path, source), facts in zip(unknown, facts_of_many(unknown), strict=True):

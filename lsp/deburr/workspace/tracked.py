@@ -14,7 +14,7 @@ _EXTENDED_FLAG = 0x4000
 def tracked_paths(root: Path) -> frozenset[str]:
     """Relative to the root: each file, and each folder above one with a slash after it."""
     try:
-        top, git = _repository(root)
+        top, git = repository(root)
         index = git / "index"
         prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
         return _read(index, prefix, index.stat().st_mtime_ns) if index.is_file() else frozenset()
@@ -25,13 +25,13 @@ def tracked_paths(root: Path) -> frozenset[str]:
 def checked_out(root: Path) -> str:
     """The branch, or without one the commit, as git's `HEAD` has it. Empty outside git."""
     try:
-        head = _repository(root)[1] / "HEAD"
+        head = repository(root)[1] / "HEAD"
         return head.read_text().strip() if head.is_file() else ""
     except (OSError, ValueError):
         return ""
 
 
-def _repository(root: Path) -> tuple[Path, Path]:
+def repository(root: Path) -> tuple[Path, Path]:
     """The top of the working tree, and git's folder for it."""
     top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
     git = top / ".git"

@@ -10,3 +10,10 @@ def add_commands(command: AddCommand) -> None:
         "deburr.cli.serve:serve_stdio",
     )
     server.add_argument("--stdio", action="store_true", help="accepted, for clients that pass it")
+    hook = command("hook", "tell Claude Code of the findings that it adds", "deburr.cli.hook:hook")
+    hook.add_argument(
+        "action",
+        nargs="?",
+        choices=["install", "uninstall"],
+        help="change .claude/settings.json; without this, answer one call on standard input",
+    )

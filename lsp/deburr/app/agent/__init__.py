@@ -1,0 +1,1 @@
+"""Watches the work of a coding agent, through its hooks."""

@@ -1,0 +1,86 @@
+"""Compares the findings before and after an agent's edits."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from deburr.detectors.registry import DETECTORS
+from deburr.ledger.identity import identify
+from deburr.ledger.ledger import read_decisions
+from deburr.ledger.storage import read_if_there
+from deburr.schema.finding import Finding, Status
+from deburr.syntax.source import words_in
+from deburr.workspace.config import read_settings
+from deburr.workspace.extraction import Content, decode, facts_of
+from deburr.workspace.snapshot import Snapshot
+
+
+class Edited(NamedTuple):
+    path: str
+    # Whether the agent's tool has told what the file held, and that text. None is no file.
+    is_told: bool = False
+    earlier: bytes | None = None
+
+
+def new_in_file(root: Path, edit: Edited, edited: set[str]) -> list[Finding]:
+    """What the edited file shows by itself. The rest waits for the agent to stop."""
+    empty = Snapshot.empty(root.name, read_settings(root))
+    before, after = (
+        empty.changed({edit.path: content_of(edit.path, text)})
+        for text in (edit.earlier, read_if_there(root / edit.path))
+    )
+    if edit.path in before.facts and before.facts[edit.path].problem:
+        return []
+    module = PurePosixPath(edit.path).stem
+    others = [_words(read_if_there(root / path)) for path in edited - {edit.path}]
+
+    def is_sure(finding: Finding) -> bool:
+        if finding.detector != "unused-import":
+            return not DETECTORS[finding.detector].needs_graph
+        # Only the agent's own edits can have come to rely on a name that is new to this file.
+        needed = words_in(finding.symbol)
+        is_new = not needed <= _words(edit.earlier)
+        return is_new and not any({module, *needed} <= words for words in others)
+
+    return undeclined(root, filter(is_sure, new_among(shown(after), shown(before))))
+
+
+def new_among(findings: Sequence[Finding], known: Sequence[Finding]) -> list[Finding]:
+    """A finding that has only moved, even to another file, is not new."""
+    named = identify(findings, known, lambda *_: False)
+    ids, left = {finding.id for finding in known}, {finding.id for finding in named}
+    vanished = Counter(_code(old) for old in known if old.id not in left)
+    news = []
+    for finding in (finding for finding in named if finding.id not in ids):
+        vanished[_code(finding)] -= 1
+        news += [finding] * (vanished[_code(finding)] < 0)
+    return news
+
+
+def _code(finding: Finding) -> tuple[str, str, str]:
+    return finding.detector, finding.symbol, finding.fingerprint
+
+
+def undeclined(root: Path, findings: Iterable[Finding]) -> list[Finding]:
+    """A person's decision excuses the agent. An ignore comment of its own does not."""
+    declined = {(d.detector, d.path, d.symbol) for d in read_decisions(root).wontfix}
+    return [finding for finding in findings if finding.subject not in declined]
+
+
+def shown(snapshot: Snapshot) -> list[Finding]:
+    found = (f for f in snapshot.findings if f.shown and f.status is not Status.STALE)
+    return [replace(finding, narrative=None, related=()) for finding in found]
+
+
+def content_of(path: str, text: bytes | None) -> Content | None:
+    if text is None:
+        return None
+    source = decode(path, text)[0]
+    return Content(source, facts_of(path, source))
+
+
+def _words(text: bytes | None) -> frozenset[str]:
+    return words_in((text or b"").decode(errors="replace"))

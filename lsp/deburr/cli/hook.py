@@ -1,0 +1,105 @@
+"""`deburr hook`: Claude Code's hook protocol, and the entries that make it call."""
+
+import json
+import shutil
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from deburr.app.agent import installing, work
+from deburr.app.agent.comparing import Edited
+from deburr.app.agent.protocol import Call, read_call
+from deburr.app.agent.session import Session, opened
+from deburr.cli.text import plain
+from deburr.schema.errors import DeburrError
+from deburr.schema.finding import Finding
+from deburr.schema.wording import counted
+from deburr.workspace.config import find_root
+
+# Claude Code takes 10,000 characters.
+_MOST_LISTED, _LONGEST_LINE = 25, 300
+
+
+def hook(arguments: Namespace) -> int:
+    if arguments.action:
+        return _set_up(find_root(arguments.folder), wanted=arguments.action == "install")
+    if sys.stdin.isatty():
+        raise DeburrError("Claude Code calls this; `deburr hook install` tells it to")
+    try:
+        call = read_call(sys.stdin.buffer.read())
+        root = find_root(arguments.folder / call.cwd)
+        with opened(root, call.session_id) as session:
+            answer = _answer(root, session, call)
+    except (DeburrError, OSError, ValueError, RecursionError) as error:
+        # The usual status 2 would block the agent, for a fault that is not its own.
+        print(f"deburr hook: {plain(str(error))}", file=sys.stderr)
+        return 1
+    if answer:
+        print(json.dumps(answer))
+    return 0
+
+
+def _answer(root: Path, session: Session, call: Call) -> dict[str, object]:
+    match call.hook_event_name:
+        case "UserPromptSubmit":
+            work.begin_turn(root, session)
+        case "SessionStart" | "PreToolUse" if session.inherited is None and not session.edited:
+            work.begin_turn(root, session)
+        case "PostToolUse" if call.tool_input.file_path and call.tool_name != "Read":
+            return _after_edit(root, session, call)
+        case "PostToolUse" if call.tool_name == "Bash":
+            session.used_shell = True
+        case "Stop" | "SubagentStop":
+            return _at_stop(root, session)
+    return {}
+
+
+def _after_edit(root: Path, session: Session, call: Call) -> dict[str, object]:
+    file = Path(call.cwd, call.tool_input.file_path).resolve()
+    if root not in file.parents:
+        return {}
+    edit = Edited(file.relative_to(root).as_posix(), *call.earlier_text(file))
+    if not (findings := work.after_edit(root, session, edit)):
+        return {}
+    context = (
+        f"deburr: your edits have introduced {_listing(findings)}\nMend these before you stop."
+    )
+    return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": context}}
+
+
+def _at_stop(root: Path, session: Session) -> dict[str, object]:
+    findings, blocks = work.at_stop(root, session)
+    if blocks:
+        reason = (
+            f"deburr: your work has introduced {_listing(findings)}\nMend these; an ignore comment "
+            "does not count. If one is wrong or meant, leave it and tell the user why."
+        )
+        return {"decision": "block", "reason": reason}
+    return {"systemMessage": f"deburr: the agent has left {_listing(findings)}"} if findings else {}
+
+
+def _listing(findings: Sequence[Finding]) -> str:
+    lines = [
+        plain(f"- {finding.file}:{finding.line} {finding.detector}: {finding.message}")
+        for finding in sorted(findings, key=lambda f: (-f.tier, f.file, f.line))[:_MOST_LISTED]
+    ]
+    if more := len(findings) - len(lines):
+        lines.append(f"- and {more:,} more, which `deburr scan` lists")
+    shortened = (line[:_LONGEST_LINE] for line in lines)
+    return "\n".join([f"{counted(len(findings), 'finding')}:", *shortened])
+
+
+def _set_up(root: Path, *, wanted: bool) -> int:
+    name = installing.SETTINGS
+    if not wanted:
+        changed = installing.uninstall(root)
+        print(
+            f"took deburr's hooks out of {name}" if changed else f"{name} has no hook of deburr's"
+        )
+        return 0
+    changed = installing.install(root)
+    print(f"added deburr's hooks to {name}" if changed else f"{name} has deburr's hooks already")
+    if not shutil.which("deburr"):
+        print("deburr is not on the PATH, where Claude Code will look for it", file=sys.stderr)
+    return 0

@@ -1,0 +1,73 @@
+"""Reads one file within the limits, or gives what stands in for it."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from deburr.languages.companions import is_data
+from deburr.languages.registry import language_of
+from deburr.syntax.facts import opaque_facts
+from deburr.syntax.source import Source, words_in
+from deburr.workspace import discovery
+from deburr.workspace.discovery import IRREGULAR, PAST_THE_LIMIT, UNLISTED, Stamp, is_manifest
+from deburr.workspace.extraction import Content, unreadable
+
+LARGEST_READ = 20_000_000
+LARGEST_TOTAL = 1_000_000_000
+_LARGEST_DATA = 300_000
+
+
+def read(root: Path, path: str, stamp: Stamp) -> bytes | Content | None:
+    """None if the file has gone since it was listed."""
+    if stamp == UNLISTED:
+        return unreadable("the folder can't be listed" if path.endswith("/") else "can't be read")
+    if stamp == PAST_THE_LIMIT:
+        return unreadable(
+            f"past the limit of {discovery.MOST_FILES:,} files, with all that follows"
+        )
+    if stamp == IRREGULAR:
+        return Content(Source(b""), opaque_facts(frozenset(), "not a regular file"))
+    if _is_data_set(path, stamp):
+        return b""
+    if stamp.size > LARGEST_READ:
+        return unreadable(f"larger than {LARGEST_READ // 1_000_000} MB")
+    try:
+        with open(f"{root}/{path}", "rb", buffering=0) as file:
+            # The system's own files claim to be empty, and may never end, or hold the API key.
+            data = (file.read(stamp.size) if stamp.linked else file.readall()) or b""
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        return unreadable(f"can't be read: {error.strerror}")
+    return _words_alone(data) if stamp.linked and _is_foreign_code(root, path) else data
+
+
+def past_the_total(stamps: Mapping[str, Stamp]) -> dict[str, Content]:
+    """The largest files, as many as keep the rest from fitting into memory."""
+    if sum(stamp.size for stamp in stamps.values()) <= LARGEST_TOTAL:
+        return {}
+    stand_in = unreadable(f"past the limit of {LARGEST_TOTAL // 1_000_000:,} MB for all files")
+    total, past = 0, {}
+    for size, path in sorted((stamp.size, path) for path, stamp in stamps.items()):
+        if size <= LARGEST_READ and not _is_data_set(path, stamps[path]):
+            total += size
+            if total > LARGEST_TOTAL:
+                past[path] = stand_in
+    return past
+
+
+def _is_data_set(path: str, stamp: Stamp) -> bool:
+    is_large = stamp.size > _LARGEST_DATA
+    return is_large and not language_of(path) and is_data(path) and not is_manifest(path)
+
+
+def _is_foreign_code(root: Path, path: str) -> bool:
+    outside = not Path(os.path.realpath(root / path)).is_relative_to(root)
+    return outside and language_of(path) is not None
+
+
+def _words_alone(data: bytes) -> Content:
+    """A repository can link to any file of the user's, whose text must reach no page or model."""
+    words = words_in(data.decode(errors="replace"))
+    facts = opaque_facts(words, "a link that leads out of the workspace")
+    return Content(Source(b""), facts, linked=True)
