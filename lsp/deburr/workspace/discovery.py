@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
+from deburr.graph.copies.clutter import is_stray
 from deburr.languages.companions import is_companion
 from deburr.languages.registry import LANGUAGES, language_of
 from deburr.languages.supply import IGNORE_FILE, ignore_spec
@@ -102,7 +103,7 @@ def discover(root: Path) -> dict[str, Stamp]:
                 folders.appendleft((folder, rules))
                 break
             if not entry.is_dir(follow_symlinks=False):
-                if _is_wanted(name) and not rules.ignores(path):
+                if (is_read(name) or is_stray(path)) and not rules.ignores(path):
                     stamps.update(_stamp(entry, path))
             elif not _NEVER_ENTERED.fullmatch(name) and not rules.ignores(f"{path}/"):
                 folders.append((f"{path}/", rules.inside(f"{path}/")))
@@ -127,7 +128,8 @@ def is_ignored(root: Path, path: Path) -> bool:
 
 
 @lru_cache(maxsize=MOST_FILES)
-def _is_wanted(name: str) -> bool:
+def is_read(name: str) -> bool:
+    """Whether the text of a file with this name bears on a scan."""
     return bool(language_of(name)) or is_companion(name) or is_manifest(name)
 
 

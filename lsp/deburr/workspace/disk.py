@@ -11,8 +11,10 @@ from deburr.syntax.source import Source, content_hash
 from deburr.workspace.cache import read_cache, write_cache
 from deburr.workspace.discovery import Stamp, discover, is_manifest
 from deburr.workspace.extraction import Content, decode, facts_of_many, opaque
+from deburr.workspace.reading import LARGEST_READ as LARGEST_READ
 from deburr.workspace.reading import past_the_total, read
 from deburr.workspace.snapshot import Snapshot
+from deburr.workspace.tracked import tracked_paths
 
 _NO_TEXT = Source(b"")
 # A file that changed this recently may change again without its stamp showing it.
@@ -53,7 +55,7 @@ class Disk:
             kept = source if _keeps_text(path, facts) else _NO_TEXT
             changes[path] = Content(kept, facts, stamps[path].linked)
 
-        self.snapshot = self.snapshot.changed(changes)
+        self.snapshot = self.snapshot.changed(changes).with_committed(tracked_paths(self.root))
         self._keys = keys
         self._stamps = {p: s for p, s in stamps.items() if s.changed_ns < settled and keys[p]}
         if first and len(known) < len(texts):

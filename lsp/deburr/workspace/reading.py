@@ -9,7 +9,14 @@ from deburr.languages.registry import language_of
 from deburr.syntax.facts import opaque_facts
 from deburr.syntax.source import Source, words_in
 from deburr.workspace import discovery
-from deburr.workspace.discovery import IRREGULAR, PAST_THE_LIMIT, UNLISTED, Stamp, is_manifest
+from deburr.workspace.discovery import (
+    IRREGULAR,
+    PAST_THE_LIMIT,
+    UNLISTED,
+    Stamp,
+    is_manifest,
+    is_read,
+)
 from deburr.workspace.extraction import Content, unreadable
 
 LARGEST_READ = 20_000_000
@@ -27,7 +34,7 @@ def read(root: Path, path: str, stamp: Stamp) -> bytes | Content | None:
         )
     if stamp == IRREGULAR:
         return Content(Source(b""), opaque_facts(frozenset(), "not a regular file"))
-    if _is_data_set(path, stamp):
+    if _is_name_enough(path, stamp):
         return b""
     if stamp.size > LARGEST_READ:
         return unreadable(f"larger than {LARGEST_READ // 1_000_000} MB")
@@ -49,14 +56,17 @@ def past_the_total(stamps: Mapping[str, Stamp]) -> dict[str, Content]:
     stand_in = unreadable(f"past the limit of {LARGEST_TOTAL // 1_000_000:,} MB for all files")
     total, past = 0, {}
     for size, path in sorted((stamp.size, path) for path, stamp in stamps.items()):
-        if size <= LARGEST_READ and not _is_data_set(path, stamps[path]):
+        if size <= LARGEST_READ and not _is_name_enough(path, stamps[path]):
             total += size
             if total > LARGEST_TOTAL:
                 past[path] = stand_in
     return past
 
 
-def _is_data_set(path: str, stamp: Stamp) -> bool:
+def _is_name_enough(path: str, stamp: Stamp) -> bool:
+    """So it is for a leftover, and for a large data set."""
+    if not is_read(path.rpartition("/")[2]):
+        return True
     is_large = stamp.size > _LARGEST_DATA
     return is_large and not language_of(path) and is_data(path) and not is_manifest(path)
 
