@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from deburr.app import scanning
 from deburr.app.scanning import finding_with_id, scan
 from deburr.fixing.journal import recover
 from deburr.ledger.ledger import read_ledger, write_ledger
 from deburr.ledger.plan import Plan, Progress
-from deburr.ledger.ranking import clusters
-from deburr.schema.errors import DeburrError, RefusedError
+from deburr.ledger.ranking import Cluster, clusters
+from deburr.schema.errors import DeburrError
 from deburr.schema.finding import Finding, Status
 from deburr.schema.wording import counted
 from deburr.workspace.disk import Disk
@@ -16,7 +17,7 @@ from deburr.workspace.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
 from deburr.workspace.report import Report, make_report
 
 
-class UnfinishedError(DeburrError, RefusedError):
+class UnfinishedError(DeburrError):
     """A finding that was called done is still owed."""
 
 
@@ -34,8 +35,11 @@ def _open(report: Report, target: str) -> list[Finding]:
     findings = targeted(report, target)
     if queued := [finding for finding in findings if finding.actionable]:
         return queued
-    status = findings[0].status if findings[0].shown else "too doubtful to be shown"
-    raise DeburrError(f"{target} is not in the queue: it is {status}")
+    raise DeburrError(f"{target} is not in the queue: it is {_standing(findings[0])}")
+
+
+def _standing(finding: Finding) -> str:
+    return finding.status if finding.shown else "too doubtful to be shown"
 
 
 def _replan(disk: Disk, change: Callable[[Report], Plan]) -> Report:
@@ -87,6 +91,22 @@ def block(disk: Disk, target: str, reason: str) -> Report:
 
 def unblock(disk: Disk, target: str) -> Report:
     return _mark(disk, target, Progress.TODO)
+
+
+def reopen(disk: Disk, finding_id: str) -> Finding:
+    """Puts a declined, blocked or started finding back among those to do."""
+    finding = scanning.reopen(disk, finding_id)
+    if finding.status is not Status.OPEN:
+        raise DeburrError(f"{finding_id} can't be reopened: it is {_standing(finding)}")
+    if read_ledger(disk.root).plan.item(finding.id).status is not Progress.TODO:
+        unblock(disk, finding.id)
+    return finding
+
+
+def upcoming(report: Report, wanted: Callable[[Finding], bool]) -> list[Cluster]:
+    """The queue, less what is blocked."""
+    blocked = report.ledger.plan.blocked
+    return clusters(f for f in report.actionable if f.id not in blocked and wanted(f))
 
 
 def finish(disk: Disk, target: str) -> Report:

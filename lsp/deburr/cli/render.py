@@ -1,18 +1,25 @@
-"""Prints a scan."""
+"""Findings, clusters and code as rows for the terminal, and a scan as JSON."""
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from unicodedata import combining, east_asian_width
 
 import msgspec
 
+from deburr.cli.terminal import BAD, BOLD, DIM, PLACE, TIER_STYLES, Piece, Row
 from deburr.cli.text import plain
-from deburr.detectors.registry import DETECTORS
-from deburr.schema.finding import FEATURE_CLUSTER, UNATTENDED_CONFIDENCE, Finding, Fix, Status
+from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters
+from deburr.ledger.rules import rule_of
+from deburr.schema.finding import UNATTENDED_CONFIDENCE, Finding, Fix, Status
 from deburr.schema.wording import counted
+from deburr.workspace.excerpts import Excerpts, Line
 from deburr.workspace.report import Report
 
-_FIXERS = {Fix.MECHANICAL: "mechanical", Fix.MODEL: "for a model", Fix.MANUAL: "for a person"}
+FIXERS = {Fix.MECHANICAL: "mechanical", Fix.MODEL: "for a model", Fix.MANUAL: "for a person"}
+
+_MEMBERS_IN_BRIEF = 4
+_TAB = "    "
 
 
 def finding_json(finding: Finding) -> dict[str, object]:
@@ -31,43 +38,84 @@ def scan_json(report: Report, findings: Sequence[Finding]) -> str:
     return json.dumps(document)
 
 
-def scan_text(report: Report, findings: Sequence[Finding]) -> str:
-    clusters: dict[str, list[Finding]] = {}
-    for finding in findings:
-        clusters.setdefault(finding.cluster, []).append(finding)
-    lines = []
-    for name, members in clusters.items():
-        lines.append(f"T{members[0].tier} {_cluster_title(name)} ({len(members)})")
-        members.sort(key=lambda finding: (finding.file, finding.line, finding.column))
-        lines += [*map(_finding_line, members), ""]
-    lines += [f"skipped {path}: {reason}" for path, reason in report.skipped.items()]
-    return "\n".join(map(plain, [*lines, *_totals(report)]))
+def scan_rows(
+    report: Report, findings: Sequence[Finding], limit: int, *, frames: bool
+) -> Iterator[Row]:
+    """With a `limit`, only so many clusters of each concern, and a few findings of each."""
+    excerpts = Excerpts(report.snapshot)
+    ranked = by_concern(clusters(findings), report.removable_lines)
+    sections = {concern: [c for c in ranked if c.concern is concern] for concern in Concern}
+    for concern, section in sections.items():
+        if section and len(section) < len(ranked):
+            style = BAD if concern is Concern.BUGS else BOLD
+            yield from ([(concern.heading, f"{style} underline")], "")
+        for cluster in section[: limit or None]:
+            yield cluster_row(report, cluster)
+            yield from _members(cluster, excerpts if frames else None, brief=bool(limit))
+            yield ""
+        if limit and (rest := section[limit:]):
+            more = counted(sum(len(cluster.findings) for cluster in rest), "finding")
+            note = f"and {more} in {counted(len(rest), 'more cluster')}; `--limit 0` lists them"
+            yield from ([(note, DIM)], "")
+    yield from (f"skipped {path}: {reason}" for path, reason in report.skipped.items())
 
 
-def _cluster_title(name: str) -> str:
-    detector, _, folder = name.partition(":")
-    return name if detector == FEATURE_CLUSTER else f"{detector} in {folder}/"
+def _members(cluster: Cluster, excerpts: Excerpts | None, *, brief: bool) -> Iterator[Row]:
+    heaviest = sorted(cluster.findings, key=lambda finding: -finding.debt)
+    listed = Cluster(cluster.name, heaviest[: _MEMBERS_IN_BRIEF if brief else None])
+    for finding in listed.in_reading_order():
+        yield finding_row(finding)
+        if excerpts and finding is heaviest[0] and not rule_of(finding.detector).whole_file:
+            yield from frame(excerpts.of(finding, around=1, most=3))
+    if more := len(heaviest) - len(listed.findings):
+        yield [(f"  and {more:,} more: deburr show {cluster.name}", DIM)]
 
 
-def _finding_line(finding: Finding) -> str:
-    notes = [f"impact {finding.impact:.2f}", finding.id]
+def cluster_row(report: Report, cluster: Cluster) -> list[Piece]:
+    lines = report.removable_lines(cluster)
+    size = str(len(cluster.findings)) + f", {counted(lines, 'line')}" * bool(lines)
+    tier = (f"T{cluster.tier}", TIER_STYLES[cluster.tier])
+    return [tier, " ", (cluster.title, BOLD), f" ({size})"]
+
+
+def finding_row(finding: Finding, *more: str) -> Row:
+    notes = [*more, f"impact {finding.impact:.2f}", finding.id]
     if finding.confidence < UNATTENDED_CONFIDENCE:
-        notes.insert(1, f"confidence {finding.confidence:g}")
+        notes.insert(-1, f"confidence {finding.confidence:g}")
     if finding.status is not Status.OPEN:
         notes.insert(0, finding.status)
-    return (
-        f"  {finding.file}:{finding.line}:{finding.column} {finding.message} [{', '.join(notes)}]"
-    )
+    place = f"{finding.file}:{finding.line}:{finding.column}"
+    return ["  ", (place, PLACE), f" {finding.message} ", (f"[{', '.join(notes)}]", DIM)]
 
 
-def _totals(report: Report) -> list[str]:
-    findings, score, debt = report.actionable, report.score, report.debt
+def frame(lines: Sequence[Line]) -> Iterator[Row]:
+    """Numbered code, with carets under a finding that fits on one line."""
+    width = len(str(lines[-1].number)) + 4 if lines else 0
+    marked = [line for line in lines if line.end > line.start]
+    for line in lines:
+        parts = (line.text[: line.start], line.text[line.start : line.end], line.text[line.end :])
+        before, inside, after = (plain(part.replace("\t", _TAB)) for part in parts)
+        yield [(f"{line.number:>{width}} │ ", DIM), before, (inside, BAD), after]
+        if marked == [line]:
+            carets = "^" * max(_cells(inside), 1)
+            yield [(f"{'':>{width}} │ ", DIM), " " * _cells(before), (carets, BAD)]
+
+
+def _cells(text: str) -> int:
+    return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
+
+
+def total_rows(report: Report) -> Iterator[Row]:
+    findings = report.actionable
     fixers = Counter(finding.unattended_fix for finding in findings)
-    by_fixer = ", ".join(f"{fixers[fix]:,} {text}" for fix, text in _FIXERS.items() if fixers[fix])
-    removable = any(DETECTORS[finding.detector].whole_file for finding in findings)
-    return [
-        *["`deburr remove ID` removes a dead file, with its feature, after asking."] * removable,
-        f"{counted(len(findings), 'finding')}: {by_fixer}" if findings else "No findings.",
-        f"Score {score.lenient:g} (strict {score.strict:g}), "
-        f"debt {debt.lenient:.1f} (strict {debt.strict:.1f})",
-    ]
+    by_fixer = ", ".join(f"{fixers[fix]:,} {text}" for fix, text in FIXERS.items() if fixers[fix])
+    if any(rule_of(name).whole_file for name in {finding.detector for finding in findings}):
+        yield "`deburr remove ID` removes a dead file, with its feature, after asking."
+    yield f"{counted(len(findings), 'finding')}: {by_fixer}" if findings else "No findings."
+    yield score_row(report)
+
+
+def score_row(report: Report) -> Row:
+    score, debt = report.score, report.debt
+    rest = f" (strict {score.strict:g}), debt {debt.lenient:.1f} (strict {debt.strict:.1f})"
+    return [(f"Score {score.lenient:g}", BOLD), rest]

@@ -1,0 +1,132 @@
+"""Findings for other programs: SARIF 2.1.0, and GitHub's workflow annotations."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote
+
+from deburr.ledger.marks import short_hash
+from deburr.ledger.ranking import Concern, concern_of
+from deburr.ledger.rules import rule_of
+from deburr.schema.finding import Finding, Related, Status
+from deburr.workspace.report import Report
+
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+_LAST_QUIET_TIER = 2
+
+_Object = dict[str, object]
+
+
+def _prefix(root: Path) -> str:
+    """Both formats are read against the whole repository, of which a workspace may be a part."""
+    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    return "".join(f"{step}/" for step in root.relative_to(top).parts)
+
+
+def _level(finding: Finding) -> str:
+    if concern_of(finding) is Concern.BUGS:
+        return "error"
+    return "note" if finding.tier <= _LAST_QUIET_TIER else "warning"
+
+
+def _location(prefix: str, place: Finding | Related) -> _Object:
+    region = {
+        "startLine": place.line,
+        "startColumn": place.column,
+        "endLine": place.end_line,
+        "endColumn": place.end_column,
+    }
+    artifact = {"uri": quote(prefix + place.file), "uriBaseId": "%SRCROOT%"}
+    return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
+
+
+def _rule(name: str) -> _Object:
+    rule = rule_of(name)
+    return {
+        "id": name,
+        "shortDescription": {"text": rule.finds or rule.why},
+        "fullDescription": {"text": rule.why},
+        "help": {"text": f"{rule.why} {rule.how}"},
+        "properties": {"tags": [rule.category]},
+    }
+
+
+def _fingerprints(report: Report) -> dict[str, str]:
+    """By id. They need no ledger, so every clone gives the same."""
+    seen: Counter[object] = Counter()
+    prints = {}
+    present = (f for f in report.findings if f.status is not Status.RESOLVED)
+    for finding in sorted(present, key=lambda f: (not f.shown, f.line, f.column)):
+        key = (*finding.subject, finding.marks.scope)
+        prints[finding.id] = short_hash(*key, seen[key])
+        seen[key] += 1
+    return prints
+
+
+def _result(report: Report, prefix: str, finding: Finding) -> _Object:
+    result: _Object = {
+        "ruleId": finding.detector,
+        "level": _level(finding),
+        "message": {"text": finding.message},
+        "locations": [_location(prefix, finding)],
+        "relatedLocations": [
+            {"id": number, "message": {"text": place.message}, **_location(prefix, place)}
+            for number, place in enumerate(finding.related)
+        ],
+        "fingerprints": {"deburrId/v1": finding.id},
+        "properties": {
+            name: getattr(finding, name)
+            for name in ("tier", "impact", "confidence", "cluster", "status", "fix")
+        },
+    }
+    if decision := report.ledger.bound.get(finding.id):
+        result["suppressions"] = [{"kind": "external", "justification": decision.reason}]
+    elif finding.status is Status.WONTFIX:
+        result["suppressions"] = [{"kind": "inSource"}]
+    return result
+
+
+def sarif(root: Path, report: Report, findings: Sequence[Finding]) -> str:
+    """It holds no code, so it can give no secret away."""
+    present = [finding for finding in findings if finding.status is not Status.RESOLVED]
+    rules = {name: at for at, name in enumerate(sorted({f.detector for f in present}))}
+    prefix, prints = _prefix(root), _fingerprints(report)
+    results = [
+        _result(report, prefix, finding)
+        | {"ruleIndex": rules[finding.detector]}
+        | {"partialFingerprints": {"deburr/v1": prints.get(finding.id, finding.id)}}
+        for finding in present
+    ]
+    notifications = [
+        {"level": "warning", "message": {"text": f"skipped {path}: {reason}"}}
+        for path, reason in report.skipped.items()
+    ]
+    driver = {"name": "deburr", "version": version("deburr"), "rules": list(map(_rule, rules))}
+    run = {
+        "tool": {"driver": driver},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _escaped(text: str, also: str = "") -> str:
+    for character in "%\r\n" + also:
+        text = text.replace(character, f"%{ord(character):02X}")
+    return text
+
+
+def annotations(root: Path, findings: Sequence[Finding], level: str = "") -> list[str]:
+    prefix, lines = _prefix(root), []
+    for finding in findings:
+        fields = {"file": prefix + finding.file, "line": finding.line, "endLine": finding.end_line}
+        if finding.line == finding.end_line:
+            fields |= {"col": finding.column, "endColumn": finding.end_column}
+        fields["title"] = f"deburr {finding.detector} ({finding.id})"
+        listed = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in fields.items())
+        kind = level or _level(finding).replace("note", "notice")
+        lines.append(f"::{kind} {listed}::{_escaped(finding.message)}")
+    return lines

@@ -1,0 +1,108 @@
+"""`deburr plan`: lists the queue, and changes it."""
+
+import json
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+
+from deburr.app import planning, scanning
+from deburr.cli.render import cluster_row, finding_row
+from deburr.cli.scan import opened
+from deburr.cli.terminal import DIM, Row, is_terminal, show
+from deburr.cli.text import plain
+from deburr.ledger.plan import Progress
+from deburr.schema.errors import DeburrError
+from deburr.schema.wording import counted
+from deburr.workspace.disk import Disk
+from deburr.workspace.report import Report
+
+REFUSED = 1
+
+_CLUSTERS_ON_A_SCREEN = 30
+_MEMBERS = 3
+
+
+def plan(arguments: Namespace) -> int:
+    if (arguments.target is None) != (arguments.action == "list"):
+        needs = "takes no" if arguments.target else "needs an"
+        raise DeburrError(f"`plan {arguments.action}` {needs} id or cluster")
+    if arguments.position is not None and arguments.action != "move":
+        raise DeburrError("only `plan move` takes a position")
+    try:
+        with opened(arguments) as disk:
+            report = _act(disk, arguments)
+    except planning.UnfinishedError as refusal:
+        print(plain(f"deburr: {refusal}"), file=sys.stderr)
+        return REFUSED
+    if arguments.format == "json":
+        print(_json(report))
+    elif arguments.action == "list":
+        usual = _CLUSTERS_ON_A_SCREEN if is_terminal() else 0
+        show(_rows(report, usual if arguments.limit is None else arguments.limit))
+    else:
+        show([_outcome(report, arguments.target)])
+    return 0
+
+
+def _act(disk: Disk, arguments: Namespace) -> Report:
+    target = arguments.target
+    match arguments.action:
+        case "move":
+            return planning.reorder(disk, target, arguments.position or 1)
+        case "reset":
+            return planning.reorder(disk, target, None)
+        case "start":
+            return planning.start(disk, target)
+        case "block":
+            return planning.block(disk, target, arguments.reason or "")
+        case "todo":
+            return planning.unblock(disk, target)
+        case "done":
+            return planning.finish(disk, target)
+    return scanning.scan(disk)
+
+
+def _outcome(report: Report, target: str) -> str:
+    findings = [finding for finding in planning.targeted(report, target) if finding.actionable]
+    if not findings:
+        return f"{target} is done; {counted(len(report.actionable), 'finding')} left"
+    place = next(n for n, c in enumerate(report.queue, 1) if c.name == findings[0].cluster)
+    return f"{target} is {report.ledger.plan.item(findings[0].id).status}, at place {place}"
+
+
+def _json(report: Report) -> str:
+    items = [
+        {
+            "id": finding.id,
+            "cluster": cluster.name,
+            "position": position,
+            "status": item.status,
+            "plan_pos": item.plan_pos,
+            "reason": item.reason,
+            **{key: getattr(finding, key) for key in ("tier", "impact", "file", "line", "message")},
+        }
+        for position, cluster in enumerate(report.queue, 1)
+        for finding in cluster.findings
+        for item in [report.ledger.plan.item(finding.id)]
+    ]
+    return json.dumps({"items": items})
+
+
+def _rows(report: Report, limit: int) -> Iterator[Row]:
+    plan, queue = report.ledger.plan, report.queue
+    for position, cluster in enumerate(queue[: limit or None], 1):
+        placed = " placed by hand" * (cluster.findings[0].id in plan.places)
+        yield [f"{position}. ", *cluster_row(report, cluster), (f" {cluster.name}{placed}", DIM)]
+        for number, finding in enumerate(cluster.findings):
+            item = plan.item(finding.id)
+            if item.status is not Progress.TODO:
+                why = f": {item.reason.splitlines()[0]}" if item.reason.strip() else ""
+                yield finding_row(finding, item.status + why)
+            elif not limit or number < _MEMBERS:
+                yield finding_row(finding)
+    if limit and len(queue) > limit:
+        yield [(f"and {counted(len(queue) - limit, 'more cluster')}; `--limit 0` lists them", DIM)]
+    queued = {finding.id for finding in report.actionable}
+    counts = Counter(i.status for i in plan.items if i.id in queued or i.status is Progress.DONE)
+    yield ", ".join(f"{counts[status]:,} {status}" for status in Progress)
