@@ -1,6 +1,7 @@
 """The workspace's graph: one realm for each family of languages that it has. It is immutable.
 
-Realms share no names. One sees another's files only as strings that name its own.
+Realms share no names. One sees another's files only as strings that name its own. A file
+of a language with no graph is a unit with no links, and each realm sees it as a companion.
 """
 
 from collections.abc import Mapping
@@ -12,9 +13,14 @@ from deburr.graph.links import Links
 from deburr.graph.realm import Entry, Realm, Setting, build_realm, update_realm
 from deburr.graph.standing import FileVerdicts
 from deburr.graph.units import Unit
-from deburr.languages.companions import words_are_for
+from deburr.languages.companions import is_companion, words_are_for
+from deburr.languages.frameworks import Conventions
 from deburr.languages.registry import family_suffixes
-from deburr.syntax.facts import Hint, Outline
+from deburr.languages.structural.language import FlatLayout
+from deburr.schema.zone import Zone
+from deburr.syntax.facts import Hint, Outline, Trait
+
+_NO_LINKS = Links()
 
 
 @dataclass(frozen=True)
@@ -22,19 +28,22 @@ class Graph:
     setting: Setting
     entries: Mapping[str, Entry]
     realms: Mapping[str, Realm]
-    # Of the source files of every realm.
+    # Of every source file.
     units: Mapping[str, Unit]
     links: Mapping[str, Links]
     verdicts: Mapping[str, FileVerdicts]
+    # Those that are in no realm.
+    lone: Mapping[str, Unit]
 
     def realm_of(self, path: str) -> Realm:
         return self.realms[self.units[path].language.family]
 
 
 def build_graph(entries: Mapping[str, Entry], setting: Setting) -> Graph:
-    families = sorted({entry.language.family for entry in entries.values() if entry.language})
+    languages = filter(None, (entry.language for entry in entries.values()))
+    families = sorted({language.family for language in languages if language.has_graph})
     realms = {family: build_realm(_seen_by(family, entries), setting) for family in families}
-    return _joined(setting, entries, realms, _verdicts(realms))
+    return _joined(setting, entries, realms, _verdicts(realms), _lone(entries))
 
 
 def update_graph(graph: Graph, changes: Mapping[str, Entry]) -> Graph:
@@ -46,7 +55,17 @@ def update_graph(graph: Graph, changes: Mapping[str, Entry]) -> Graph:
     realms = {family: update_realm(old[family], _seen_by(family, changes)) for family in old}
     same = all(realms[family].judgment is old[family].judgment for family in old)
     verdicts = graph.verdicts if same else _verdicts(realms)
-    return _joined(graph.setting, {**graph.entries, **changes}, realms, verdicts)
+    lone = {**graph.lone, **_lone(changes)}
+    return _joined(graph.setting, {**graph.entries, **changes}, realms, verdicts, lone)
+
+
+def _lone(entries: Mapping[str, Entry]) -> dict[str, Unit]:
+    layout, conventions = FlatLayout(), Conventions(())
+    return {
+        path: Unit(path, outline, zone, language, layout, conventions)
+        for path, (outline, zone, language) in entries.items()
+        if language and not language.has_graph
+    }
 
 
 def _verdicts(realms: Mapping[str, Realm]) -> dict[str, FileVerdicts]:
@@ -59,20 +78,39 @@ def _joined(
     entries: Mapping[str, Entry],
     realms: Mapping[str, Realm],
     verdicts: Mapping[str, FileVerdicts],
+    lone: Mapping[str, Unit],
 ) -> Graph:
     units = {path: unit for realm in realms.values() for path, unit in realm.units.items()}
     links = {path: realm.links[path] for realm in realms.values() for path in realm.units}
-    return Graph(setting, entries, realms, units, links, verdicts)
+    units.update(lone)
+    links.update(dict.fromkeys(lone, _NO_LINKS))
+    return Graph(setting, entries, realms, units, links, verdicts, lone)
 
 
 def _seen_by(family: str, entries: Mapping[str, Entry]) -> dict[str, Entry]:
     suffixes = family_suffixes(family)
     seen = dict(entries)
     for path, (outline, zone, language) in entries.items():
-        if language and language.family != family:
+        if language and not language.has_graph:
+            seen[path] = _as_companion(path, outline, zone, family)
+        elif language and language.family != family:
             files = frozenset(s for s in outline.hinted(Hint.STRING) if s.endswith(suffixes))
             seen[path] = Entry(Outline(hints={Hint.STRING: files}), zone)
         elif not language and Hint.WORD in outline.hints and not words_are_for(path, family):
             hints = {**outline.hints, Hint.WORD: frozenset()}
             seen[path] = Entry(replace(outline, hints=hints), zone)
     return seen
+
+
+def _as_companion(path: str, outline: Outline, zone: Zone, family: str) -> Entry:
+    """A script or a page uses names as it would if deburr knew no more of its language."""
+    if not is_companion(path):
+        suffixes = family_suffixes(family)
+        files = frozenset(s for s in outline.hinted(Hint.STRING) if s.endswith(suffixes))
+        return Entry(Outline(hints={Hint.STRING: files}), zone)
+    hints = dict(outline.hints)
+    if not words_are_for(path, family):
+        hints.pop(Hint.WORD, None)
+    # A launcher that a tool wrote starts what it names all the same.
+    zone = Zone.PRODUCTION if zone is Zone.GENERATED and outline.has(Trait.GENERATED) else zone
+    return Entry(Outline(hints=hints, words=None if hints else outline.words), zone)

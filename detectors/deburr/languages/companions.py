@@ -36,7 +36,7 @@ _PROGRAM_IN_PROSE = re.compile(
 _NODE_STARTED = re.compile(
     r"""\b(?:node|nodemon|tsx|ts-node|bun|pm2 start)[\s",]+(?:-[\w=-]+[\s",]+)*([\w./-]+)"""
 )
-_SCRIPT_FILE = re.compile(r"[\w@./~$-]{1,200}\.(?:[cm]?[jt]sx?|vue|svelte)\b")
+_SCRIPT_FILE = re.compile(r"(?<![\w@./~$-])[\w@./~$-]{1,200}\.(?:[cm]?[jt]sx?|vue|svelte)\b")
 _SPECIFIER = re.compile(r"""\b(?:from|import|require)[\s(]*["']([^"'\n]{1,200})["']""")
 _PAGE_CODE = re.compile(
     r"""<script\b[^>]*>(?:[^<]|<(?!/script))*+"""

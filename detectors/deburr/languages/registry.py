@@ -5,8 +5,9 @@ from deburr.languages.hooks import Language
 from deburr.languages.javascript.language import SCRIPT_LANGUAGES
 from deburr.languages.python.language import PYTHON
 from deburr.languages.rust.language import RUST
+from deburr.languages.structural.language import STRUCTURAL_LANGUAGES
 
-LANGUAGES = (PYTHON, GO, RUST, *SCRIPT_LANGUAGES)
+LANGUAGES = (PYTHON, GO, RUST, *SCRIPT_LANGUAGES, *STRUCTURAL_LANGUAGES)
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 

@@ -1,0 +1,101 @@
+"""What the shared code must be told about one structural language."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from tree_sitter import Language, Node
+
+from deburr.schema.zone import Zone
+
+# Text for the grammar in place of the file's own, with every offset and line kept.
+Reading = Callable[[bytes], bytes]
+
+
+def kinds(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+def usual_name(node: Node) -> Node | None:
+    """One with no name of its own goes by its keyword: `init`, `get`, `operator`."""
+    keywords = (child for child in node.children if not child.is_named)
+    return node.child_by_field_name("name") or next(keywords, None)
+
+
+def usual_body(node: Node) -> Node | None:
+    return node.child_by_field_name("body")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flow:
+    # Those whose children are statements that run in order.
+    blocks: frozenset[str]
+    # The kinds that may be an exit, and how the text of one starts. A jump is certain. A stop is a
+    # call, which a test may stub out.
+    exits: frozenset[str]
+    jumps: str
+    stops: str = r"(?!)"
+    # Control can arrive at these, or they take effect wherever they stand.
+    landings: frozenset[str] = frozenset()
+    # Unreachable code that matches still shapes its function, or is there for a compiler.
+    deliberate: str = r"(?!)"
+    # A block's last statement is its value.
+    last_is_value: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Locals:
+    # The kinds that declare one, and a pattern of a plain one with the groups `name` and `value`.
+    kinds: frozenset[str]
+    pattern: str
+    # The values that can stand as statements, and what must stand before one.
+    calls: frozenset[str]
+    discard: str = ""
+    # A function that matches may read any of its locals without naming it.
+    exposed: str = r"(?!)"
+    # Holding a value may be the point: it is released when the name goes.
+    holds: bool = False
+    # Why any local may be needed although nothing names it.
+    doubt: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    grammar: Callable[[], Language]
+    # The grammar knows the whole language, so that each error is the file's.
+    exact: bool = False
+    # They are tried in turn, until one parses.
+    readings: tuple[Reading, ...] = (bytes,)
+    # The table that suits this text better, where two languages share a suffix.
+    sibling: Callable[[bytes], "Table | None"] = lambda data: None
+    # Patterns of paths, tried before the usual ones.
+    zones: Mapping[Zone, str] = field(default_factory=dict)
+
+    # Node kinds. A closure is part of the function around it.
+    classes: frozenset[str] = frozenset()
+    functions: frozenset[str]
+    closures: frozenset[str] = frozenset()
+    # A parent that belongs to its function, as a template's head does.
+    wrappers: frozenset[str] = frozenset()
+    name_of: Callable[[Node], Node | None] = usual_name
+    # None for what only declares a function.
+    body_of: Callable[[Node], Node | None] = usual_body
+    # Those that a caller must give.
+    parameters: Callable[[Node], int] = lambda function: 0
+    # Patterns of the text before a function's body.
+    private: str = r"\bprivate\b"
+    overrides: str = r"\boverride\b"
+    # A later function of the same name replaces an earlier one.
+    redefines: bool = False
+
+    conditionals: frozenset[str]
+    # An `else if` that has a kind of its own.
+    continuations: frozenset[str] = frozenset()
+    # Loops, switches, catch clauses and conditional expressions.
+    branches: frozenset[str]
+    # Whether a closure is the body of a loop.
+    iterates: Callable[[Node], bool] = lambda closure: False
+    # Those that may be an "and" or an "or".
+    binaries: frozenset[str] = frozenset({"binary_expression"})
+
+    flow: Flow
+    locals: Locals | None = None

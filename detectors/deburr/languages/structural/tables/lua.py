@@ -1,0 +1,57 @@
+"""Lua."""
+
+from functools import cache
+
+from tree_sitter import Language, Node
+
+from deburr.languages.structural.nodes import child_of_kind, parts, required_in_field
+from deburr.languages.structural.table import Flow, Locals, Table, kinds
+from deburr.schema.zone import Zone
+from deburr.syntax.nodes import field
+
+
+@cache
+def _grammar() -> Language:
+    import tree_sitter_lua
+
+    return Language(tree_sitter_lua.language())
+
+
+def _name(function: Node) -> Node | None:
+    """A function that is a value goes by what it is assigned to."""
+    around = function.parent
+    if function.type == "function_declaration" or around is None:
+        return field(function, "name")
+    if around.type == "expression_list" and around.parent and len(parts(around)) == 1:
+        return next(iter(parts(child_of_kind(around.parent, "variable_list"))), None)
+    key = field(around, "name") if around.type == "field" else None
+    return key if key and key.type == "identifier" else None
+
+
+TABLE = Table(
+    grammar=_grammar,
+    exact=True,
+    zones={Zone.VENDORED: r"(?:^|/)(?:lua_modules|\.luarocks|[Ll]ibs)/"},
+    functions=kinds("function_declaration function_definition"),
+    name_of=_name,
+    parameters=required_in_field("identifier"),
+    private=r"^local\b",
+    redefines=True,
+    conditionals=kinds("if_statement"),
+    continuations=kinds("elseif_statement"),
+    branches=kinds("for_statement while_statement repeat_statement"),
+    flow=Flow(
+        blocks=kinds("block"),
+        # The grammar itself lets nothing follow a `return`.
+        exits=kinds("break_statement goto_statement return_statement function_call"),
+        jumps=r"(?:break|goto|return)\b",
+        stops=r"error\s*[(\"']",
+        landings=kinds("label_statement"),
+    ),
+    locals=Locals(
+        kinds=kinds("variable_declaration"),
+        pattern=r"local (?P<name>\w+)(?:\s*=\s*(?P<value>\w.*|[-\"'{].*))?",
+        calls=kinds("function_call"),
+        exposed=r"getlocal|collectgarbage|\buntil\b",
+    ),
+)

@@ -1,0 +1,79 @@
+"""Swift."""
+
+import re
+from functools import cache
+
+from tree_sitter import Language, Node
+
+from deburr.languages.structural.nodes import parts, required
+from deburr.languages.structural.preprocessor import one_configuration
+from deburr.languages.structural.table import Flow, Locals, Table, kinds, usual_name
+from deburr.languages.structural.text import blanked
+from deburr.schema.zone import Zone
+from deburr.syntax.nodes import field
+
+
+@cache
+def _grammar() -> Language:
+    import tree_sitter_swift
+
+    return Language(tree_sitter_swift.language())
+
+
+_EMPTY_TUPLE = re.compile(rb"(?:(?<=\()|(?<=: )|(?<=return ))\(\)(?=[),]|[ \t\r]*\n)")
+_DIAGNOSTIC = re.compile(rb"^[ \t]*#(?:error|warning)\(.*", re.MULTILINE)
+
+
+def _simplified(data: bytes) -> bytes:
+    """The grammar takes no empty tuple for a value, and no `#if` among a type's members."""
+    data = _DIAGNOSTIC.sub(lambda found: blanked(found[0]), data)
+    return _EMPTY_TUPLE.sub(b"V0", data)
+
+
+def _name(node: Node) -> Node | None:
+    """The body of a property or a subscript has no name of its own."""
+    around = node.parent if node.type == "computed_property" else None
+    if around and around.type == "subscript_declaration":
+        return next(child for child in around.children if not child.is_named)
+    return usual_name(around or node)
+
+
+TABLE = Table(
+    grammar=_grammar,
+    readings=(bytes, _simplified, lambda data: one_configuration(_simplified(data))),
+    zones={
+        Zone.GENERATED: r"\.(?:generated|pb|grpc)\.swift$|(?:^|/)(?:DerivedData|Generated)/",
+        Zone.VENDORED: r"(?:^|/)(?:Pods|Carthage|\.build)/",
+        Zone.TEST: r"Tests/|Tests?\.swift$",
+    },
+    classes=kinds("class_declaration"),
+    functions=kinds("function_declaration init_declaration deinit_declaration computed_property"),
+    closures=kinds("lambda_literal"),
+    wrappers=kinds("property_declaration subscript_declaration"),
+    name_of=_name,
+    body_of=lambda node: node if node.type == "computed_property" else field(node, "body"),
+    parameters=lambda function: required(parts(function), "parameter"),
+    private=r"\b(?:file)?private\b(?!\()",
+    # An initialiser takes one for each property, and labels them all.
+    overrides=r"\b(?:override|init)\b",
+    conditionals=kinds("if_statement"),
+    branches=kinds(
+        """guard_statement for_statement while_statement repeat_while_statement switch_statement
+        catch_block ternary_expression"""
+    ),
+    binaries=kinds("conjunction_expression disjunction_expression"),
+    flow=Flow(
+        blocks=kinds("statements"),
+        exits=kinds("control_transfer_statement"),
+        # A bare `return` takes the expression on the next line for its value.
+        jumps=r"return\s+\S|(?:throw|break|continue)\b",
+        landings=kinds("function_declaration class_declaration typealias_declaration directive"),
+    ),
+    locals=Locals(
+        kinds=kinds("property_declaration"),
+        pattern=r"(?:let|var) (?P<name>\w+) = (?P<value>.*)",
+        calls=kinds("call_expression try_expression await_expression"),
+        discard="_ = ",
+        holds=True,
+    ),
+)
