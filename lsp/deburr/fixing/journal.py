@@ -15,10 +15,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from deburr.fixing.hunks import differs_in_layout_only
-from deburr.fixing.restoring import change, file_at, missing_folders, modes_of
+from deburr.fixing.restoring import change, file_at, missing_folders, modes_of, sweep
 from deburr.fixing.reversal import Reversal, reversal_of
 from deburr.fixing.steps import DamagedError, RunFolder, Step, Texts, Write
-from deburr.fixing.swapping import sweep
 from deburr.fixing.undoing import Undo
 from deburr.ledger.storage import read_if_there
 from deburr.schema.errors import RefusedError
@@ -124,6 +123,7 @@ class Journal:
 
     def _took_back(self, write: Write, head: str) -> bool:
         """A second try follows a save that falls into the first."""
+        sweep(self._root, write.path)
         for _ in range(2):
             reversal = reversal_of(self._root, self.folder, write)
             if head and head != checked_out(self._root) and self._is_of_other_branch(reversal):
@@ -143,10 +143,11 @@ class Journal:
         """Rolls back the step, or finishes the undo, that a process died in, and says so."""
         try:
             if self._pending.exists():
-                self._sweep(self._pending)
                 self._say("rolled back an unverified edit", "unverified", self.roll_back())
             if self._undoing.exists():
-                self._sweep(*self.standing_steps)
+                for record in self.standing_steps:
+                    for write in self._writes(record):
+                        sweep(self._root, write.path)
                 stuck = self.undo(
                     unsaved_files(self._root), self.folder.load(self._undoing).spared
                 )[1]
@@ -157,11 +158,6 @@ class Journal:
             _log.warning("%s; it was set aside, and an unverified edit may be left", error)
         if self._pending.exists():
             raise OSError(f"an unverified edit of the run {self.run} could not be rolled back")
-
-    def _sweep(self, *records: Path) -> None:
-        for path in {write.path for record in records for write in self._writes(record)}:
-            with suppress(RefusedError):
-                sweep(file_at(self._root, path))
 
     def _say(self, done: str, how: str, stuck: list[str]) -> None:
         left = f"; left {how}: {', '.join(stuck)}" if stuck else ""

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 from stat import S_IMODE
 
-from deburr.fixing.swapping import swap
+from deburr.fixing.swapping import clear_spares, swap
 from deburr.schema.errors import RefusedError
 
 _NEVER_WRITTEN = frozenset({".git", ".deburr"})
@@ -54,6 +54,12 @@ def change(
         raise RefusedError(f"{path} changed while its fix was being made")
     if new is None:
         _remove_empty(above[:folders])
+
+
+def sweep(root: Path, path: str) -> None:
+    """Clears up after a change that was cut short."""
+    with suppress(RefusedError):
+        clear_spares(file_at(root, path))
 
 
 def _make_folders(folders: list[Path], modes: tuple[int, ...]) -> None:

@@ -44,7 +44,7 @@ def swap(file: Path, expected: bytes | None, new: bytes | None, mode: int | None
         _settle(file, spare)
 
 
-def sweep(file: Path) -> None:
+def clear_spares(file: Path) -> None:
     """Clears up after a process that died while it swapped this file."""
     for spare in file.parent.glob(f"{_prefix(file)}-*.swap"):
         _settle(file, spare)

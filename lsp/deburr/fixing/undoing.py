@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from msgspec.structs import replace
 
 from deburr.fixing.hunks import changed_lines
+from deburr.fixing.restoring import sweep
 from deburr.fixing.reversal import Reversal, facts_in, reversal_of
 from deburr.fixing.steps import RunFolder, Step, Write
 from deburr.schema.errors import RefusedError
@@ -53,6 +54,7 @@ class Undo:
             try:
                 reversal.carry_out(self._root)
             except (RefusedError, PermissionError):
+                sweep(self._root, reversal.write.path)
                 self._leave(reversal.write)
                 waiting = self._free(waiting)
             else:

@@ -1,7 +1,7 @@
 """The workspace as it is saved."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from deburr.languages.registry import language_of
@@ -61,6 +61,14 @@ class Disk:
         if first and len(known) < len(texts):
             self.save_cache()
         return self.snapshot
+
+    def adopt(self, snapshot: Snapshot, written: Iterable[str]) -> None:
+        """Takes a snapshot that foresaw these writes. The next refresh reads them again."""
+        known, foreseen = self.snapshot.contents, snapshot.contents
+        for path in {*written, *(path for path in known if known[path] is not foreseen.get(path))}:
+            self._stamps.pop(path, None)
+            self._keys.pop(path, None)
+        self.snapshot = snapshot
 
     def save_cache(self) -> None:
         if self._use_cache:

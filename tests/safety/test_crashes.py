@@ -1,0 +1,103 @@
+"""A kill, a full disk and a permission error at every write. The short form tries a sample."""
+
+import itertools
+import os
+import shutil
+from ast import literal_eval
+from pkgutil import resolve_name
+
+import pytest
+
+from support.faults import FAULTS, Fault, forked
+from support.projects import CHAIN
+
+DEAD_FEATURE = "#- old/__init__.py\n#- old/report.py\ndef report():\n    return 1\n"
+COMMANDS = {
+    "goal": ["goal", "--no-model", "--check", "true"],
+    "refused goal": ["goal", "--no-model", "--check", "grep -q unused main.py"],
+    "remove": ["remove", "old/report.py", "--yes"],
+    "undo": ["undo"],
+    "scan": ["scan"],
+    "wontfix": ["wontfix", "--reason", "meant"],
+}
+# A command, and how many writes lie between one fault and the next.
+SWEEPS = [
+    ("goal", 83),
+    ("undo", 47),
+    *(pytest.param(name, 1, marks=pytest.mark.long) for name in COMMANDS),
+]
+
+
+class Scene:
+    """A workspace and a state folder that can be put back as they were."""
+
+    def __init__(self, project, name):
+        self.project, self.command = project, COMMANDS[name]
+        self.original = project.write(CHAIN).write(DEAD_FEATURE).files()
+        if name == "undo":
+            forked(project, COMMANDS["goal"])
+        if name == "wontfix":
+            self.command = [*self.command, project.scan()["findings"][0]["id"]]
+        self._copies = {
+            folder: shutil.copytree(folder, project.root.parent / f"copy{number}")
+            for number, folder in enumerate([project.root, os.environ["HOME"]])
+        }
+
+    def reset(self):
+        for folder, copy in self._copies.items():
+            shutil.rmtree(folder)
+            shutil.copytree(copy, folder)
+
+    def sources(self):
+        return {path: text for path, text in self.project.files().items() if path.endswith(".py")}
+
+    def unbroken_run(self):
+        """Every text that a file has in it, and every tree that it has verified."""
+
+        def note(access):
+            with log.open("a") as file:
+                print(repr((access.kind, self.sources())), file=file)
+
+        log = self.project.root.parent / "log"
+        first = self.sources()
+        forked(self.project, self.command, note)
+        seen = [literal_eval(line) for line in log.read_text().splitlines()]
+        texts = {pair for _, tree in seen for pair in tree.items()} | self.sources().items()
+        checked = [tree for kind, tree in seen if kind == "check"]
+        passing = checked if self.command == COMMANDS["goal"] else []
+        return texts, [first, *passing, self.sources()]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def commands_imported_once():
+    for name in ("goal", "remove", "scan"):
+        resolve_name(f"deburr.cli.{name}")
+
+
+@pytest.mark.timeout(3000)
+@pytest.mark.parametrize(("name", "stride"), SWEEPS)
+def test_a_fault_at_any_write_leaves_whole_files_and_a_verified_tree(project, name, stride):
+    scene = Scene(project, name)
+    texts, trees = scene.unbroken_run()
+    for offset, fault in enumerate(FAULTS):
+        for at in itertools.count((15 + offset * 22) % stride, stride):
+            scene.reset()
+            ended = forked(project, scene.command, Fault(fault, at))
+            if "(the fault struck)" not in ended.said:
+                break
+            where = f"{fault} at write {at}: {ended.said}"
+            left = scene.sources()
+            assert left.items() <= texts, where
+            scan = forked(project, ["scan"])
+            assert scan.status == 0 and "damaged" not in scan.said, where + scan.said
+            assert project.files() == left or "of the run" in scan.said or fault != "kill", where
+            assert project.files() in trees or is_named(scene, trees, ended.said), where + scan.said
+            forked(project, ["undo"])
+            assert project.files() == scene.original, where
+        assert at > 0
+
+
+def is_named(scene, trees, said):
+    """An undo that may not write one file restores what it can, and says what stands."""
+    left = {path for path, text in scene.project.files().items() if text != trees[-1].get(path)}
+    return scene.command == ["undo"] and "stands" in said and all(path in said for path in left)
