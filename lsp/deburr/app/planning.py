@@ -11,6 +11,7 @@ from deburr.ledger.plan import Plan, Progress
 from deburr.ledger.ranking import Cluster, clusters
 from deburr.schema.errors import DeburrError
 from deburr.schema.finding import Finding, Status
+from deburr.schema.linters import is_linted
 from deburr.schema.wording import counted
 from deburr.workspace.disk import Disk
 from deburr.workspace.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
@@ -44,7 +45,7 @@ def _standing(finding: Finding) -> str:
 
 def _replan(disk: Disk, change: Callable[[Report], Plan]) -> Report:
     root = disk.root
-    disk.refresh()
+    scan(disk)
     with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
         if not locked:
             raise DeburrError(BUSY)
@@ -113,6 +114,8 @@ def finish(disk: Disk, target: str) -> Report:
     """Only a scan finishes an item. Raises `UnfinishedError` if it does not."""
     report = scan(disk)
     findings = targeted(report, target)
+    if any(map(is_linted, findings)):
+        findings = targeted(report := scan(disk, lint=True), target)
     # What was declined in a cluster is not part of its work.
     owed = (Status.OPEN, Status.STALE) if ":" in target else (*Status,)
     left = [f for f in findings if f.status in owed and f.status is not Status.RESOLVED]

@@ -3,6 +3,7 @@
 import getpass
 import logging
 import math
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from deburr.schema.errors import DeburrError
 from deburr.schema.finding import Finding, Status
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk
+from deburr.workspace.lint.running import recalled, run_linters
 from deburr.workspace.locks import run_lock
 from deburr.workspace.report import Report, make_report
 
@@ -27,22 +29,43 @@ def open_disk(root: Path, *, use_cache: bool = True) -> Disk:
     return Disk(root, read_settings(root), use_cache=use_cache)
 
 
-def scan(disk: Disk) -> Report:
-    """Updates the ledger too, unless a run is writing: what it sees then may be rolled back."""
-    root = disk.root
+def scan(disk: Disk, *, lint: bool = False) -> Report:
+    """Updates the ledger too, unless a run is writing: what it sees then may be rolled back.
+
+    With `lint` the trusted linters run. Otherwise it takes what they last said.
+    """
+    root, runs = disk.root, _settled_runs(disk.root)
     # The slow part comes before the lock, which would keep a goal from starting.
-    snapshot = disk.refresh()
+    disk.refresh()
+    disk.snapshot = disk.snapshot.with_lint(
+        (run_linters if lint else recalled)(root, disk.snapshot)
+    )
     try:
         with run_lock(root) as locked:
             if locked:
-                recover(root)
+                if runs is None or runs != _runs(root):
+                    recover(root)
+                    disk.refresh()
                 stored = read_ledger(root)
-                report = make_report(root, disk.refresh(), stored)
+                report = make_report(root, disk.snapshot, stored)
                 write_ledger(root, report.ledger, stored)
                 return report
     except OSError as error:
         _log.warning("the ledger was not updated: %s", error)
-    return make_report(root, snapshot, read_ledger(root))
+    return make_report(root, disk.snapshot, read_ledger(root))
+
+
+def _runs(root: Path) -> set[Path]:
+    return set((root / ".deburr/runs").glob("*"))
+
+
+def _settled_runs(root: Path) -> set[Path] | None:
+    """None if one is writing. While no other joins them, the files need not be read twice."""
+    with suppress(OSError), run_lock(root) as locked:
+        if locked:
+            recover(root)
+            return _runs(root)
+    return None
 
 
 def finding_with_id(report: Report, given: str) -> Finding:

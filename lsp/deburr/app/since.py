@@ -14,9 +14,9 @@ from deburr.ledger.ledger import Ledger
 from deburr.ledger.state import Entry, State
 from deburr.schema.finding import Finding, Status
 from deburr.workspace.baseline import Baseline, read_baseline
+from deburr.workspace.lint.records import Lint
 from deburr.workspace.report import Report, make_report
 from deburr.workspace.snapshot import Snapshot
-from deburr.workspace.tracked import tracked_paths
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Verdict:
 def _states(root: Path, now: Snapshot, base: Baseline, decided: Decisions) -> tuple[State, State]:
     """An accepted change of scope is left out: it must not pay for new debt."""
     then = Ledger(decisions=Decisions(wontfix=base.decisions.wontfix))
-    earlier = make_report(root, now.changed(base.changes), then).ledger.state
+    earlier = make_report(root, base.applied_to(now), then).ledger.state
     later = make_report(root, now, Ledger(earlier, decisions=Decisions(wontfix=decided.wontfix)))
     return earlier, later.ledger.state
 
@@ -87,12 +87,15 @@ def new_or_worse(root: Path, report: Report, ref: str) -> list[Finding]:
 
 def gate(root: Path, report: Report, ref: str, *, tracked_only: bool = False) -> Verdict:
     """The ref's config holds for both sides, so that a change can't loosen its own test."""
-    now, decisions, today = report.snapshot, report.ledger.decisions, _Today(report)
+    decisions, today = report.ledger.decisions, _Today(report)
+    # No linter can be run on the ref, so what it would have said there is not known.
+    now = report.snapshot.with_lint(Lint())
     if tracked_only:
-        now = now.changed(dict.fromkeys(now.contents.keys() - tracked_paths(root)))
+        now = now.changed(dict.fromkeys(now.contents.keys() - now.committed))
     base = read_baseline(root, ref, now)
     if config_key(base.settings) != config_key(now.settings):
-        now = Snapshot.empty(root.name, base.settings).changed(now.contents)
+        fresh = Snapshot.empty(root.name, base.settings).with_committed(now.committed)
+        now = fresh.changed(now.contents)
     earlier, later = _states(root, now, base, decisions)
 
     scope = [change for change in decisions.scope if change not in base.decisions.scope]

@@ -12,9 +12,9 @@ import msgspec
 from deburr.app import planning
 from deburr.app.explaining import command_for, narrative_of, workings
 from deburr.cli.places import workspace_prefix
-from deburr.cli.render import cluster_row, finding_json, finding_row, frame
+from deburr.cli.render import cluster_row, finding_json, finding_row, frame, labelled
 from deburr.cli.scan import scanned
-from deburr.cli.terminal import BOLD, DIM, PLACE, Row, show
+from deburr.cli.terminal import DIM, PLACE, Row, show
 from deburr.ledger.ranking import Cluster, Concern, concern_of
 from deburr.ledger.rules import rule_of
 from deburr.schema.finding import Finding, Narrative, Status
@@ -113,21 +113,15 @@ def _rows(report: Report, cluster: Cluster, *, in_full: bool) -> Iterator[Row]:
         for place in finding.related[:_RELATED]:
             yield ["    ", (f"{place.file}:{place.line}", PLACE), f" {place.message}"]
         if own := _own(finding, cluster):
-            yield from _labelled({"why": own.why, "how": own.how}, "    ")
+            yield from labelled({"why": own.why, "how": own.how}, "    ")
         if in_full:
-            yield from _labelled(workings(report, finding), "    ")
+            yield from labelled(workings(report, finding), "    ")
         yield ""
     yield from [""] * (len(cluster.findings) > _FRAMES)
-    yield from _labelled({"why it matters": told.why, "how to fix it": told.how})
+    yield from labelled({"why it matters": told.why, "how to fix it": told.how})
     if any(finding.actionable for finding in cluster.findings):
         done = f"deburr plan done {_target(cluster)}"
-        yield from _labelled({"or run": command_for(cluster), "then": done})
-
-
-def _labelled(texts: dict[str, str], indent: str = "") -> Iterator[Row]:
-    for label, text in texts.items():
-        if text:
-            yield [(f"{indent}{label.capitalize()}: ", BOLD), " ".join(text.split())]
+        yield from labelled({"or run": command_for(cluster), "then": done})
 
 
 def _json(report: Report, cluster: Cluster) -> str:

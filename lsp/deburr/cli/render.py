@@ -88,6 +88,12 @@ def finding_row(finding: Finding, *more: str) -> Row:
     return ["  ", (place, PLACE), f" {finding.message} ", (f"[{', '.join(notes)}]", DIM)]
 
 
+def labelled(texts: dict[str, str], indent: str = "") -> Iterator[Row]:
+    for label, text in texts.items():
+        if text:
+            yield [(f"{indent}{label.capitalize()}: ", BOLD), " ".join(text.split())]
+
+
 def frame(lines: Sequence[Line]) -> Iterator[Row]:
     """Numbered code, with carets under a finding that fits on one line."""
     width = len(str(lines[-1].number)) + 4 if lines else 0

@@ -25,13 +25,13 @@ def opened(arguments: Namespace) -> Iterator[Disk]:
         yield scanning.open_disk(find_root(arguments.folder), use_cache=use_cache)
 
 
-def scanned(arguments: Namespace) -> tuple[Path, Report]:
+def scanned(arguments: Namespace, *, lint: bool = False) -> tuple[Path, Report]:
     with opened(arguments) as disk:
-        return disk.root, scanning.scan(disk)
+        return disk.root, scanning.scan(disk, lint=lint)
 
 
 def scan(arguments: Namespace) -> int:
-    root, report = scanned(arguments)
+    root, report = scanned(arguments, lint=True)
     findings = report.findings
     if arguments.since is not None:
         from deburr.app.since import new_or_worse

@@ -15,6 +15,7 @@ from deburr.ledger.decisions import Decision, Decisions
 from deburr.ledger.declined import find_declined
 from deburr.ledger.identity import identify
 from deburr.ledger.moves import moved_to
+from deburr.ledger.normalize import is_ignored
 from deburr.ledger.plan import Plan
 from deburr.ledger.reviews import Note, Reviews, narrative_key, standing_place
 from deburr.ledger.rules import REVIEW
@@ -107,7 +108,10 @@ class Ledger:
             if span := standing_place(note, source, facts):
                 (line, column), (end_line, end_column) = map(source.locate, span)
                 found = replace(moved_to(note.finding, path), line=line, column=column)
-                findings.append(replace(found, end_line=end_line, end_column=end_column))
+                status = Status.WONTFIX if is_ignored(REVIEW, span, facts) else Status.OPEN
+                findings.append(
+                    replace(found, end_line=end_line, end_column=end_column, status=status)
+                )
         return self.dressed(findings, self.bound.__contains__)
 
 

@@ -81,7 +81,7 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, ordinal: int) -> F
         ),
         narrative=Narrative(detector.why, detector.how),
         basis=raw.get("basis", ""),
-        marks=_marks(raw, site, content, [] if detector.secret else words),
+        marks=_marks(raw, site, *((span, []) if detector.secret else (content, words))),
     )
 
 
@@ -99,9 +99,14 @@ def _status(detector: Detector, raw: RawFinding, facts: FileFacts) -> Status:
     silenced = raw.get("silenced")
     if silenced and raw["confidence"] < SHOWN_CONFIDENCE:
         return Status.STALE
-    ignored = any(
-        comment.span.start <= raw["span"].start <= comment.span.end
-        and detector.name in (comment.detectors or [detector.name])
+    if is_ignored(detector.name, raw["span"], facts):
+        return Status.WONTFIX
+    return Status.STALE if silenced else Status.OPEN
+
+
+def is_ignored(detector: str, span: Span, facts: FileFacts) -> bool:
+    return any(
+        comment.span.start <= span.start <= comment.span.end
+        and detector in (comment.detectors or [detector])
         for comment in facts.suppressions
     )
-    return Status.WONTFIX if ignored else Status.STALE if silenced else Status.OPEN

@@ -25,8 +25,12 @@ class Note(Struct, frozen=True):
     quote: str
     # The hash of each version of the code around the quote that a review found at fault.
     versions: tuple[str, ...]
-    # A review of changed code found it mended.
-    cleared: bool = False
+    # Set once a review has found it put right: the versions of the quote that were left then.
+    mended: tuple[str, ...] | None = None
+
+    def is_mended_in(self, source: Source, facts: FileFacts) -> bool:
+        versions = (version_at(at, source, facts) for at in occurrences(self.quote, source))
+        return self.mended is not None and set(self.mended).issuperset(versions)
 
 
 class Reviews(Stored):

@@ -3,19 +3,18 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from deburr.languages.companions import is_companion
-from deburr.languages.registry import language_of
 from deburr.ledger.decisions import Decisions
 from deburr.ledger.ledger import read_decisions
 from deburr.schema.errors import DeburrError
 from deburr.schema.settings import Settings
 from deburr.workspace.config import read_settings
-from deburr.workspace.discovery import is_manifest
-from deburr.workspace.disk import LARGEST_READ, Disk
+from deburr.workspace.discovery import is_read
+from deburr.workspace.disk import Disk
 from deburr.workspace.extraction import Content
+from deburr.workspace.reading import LARGEST_READ
 from deburr.workspace.revisions import Blob, Revision, read_blobs, read_revision
 from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.tracked import tracked_paths
@@ -34,6 +33,11 @@ class Baseline:
     changes: Mapping[str, Content | None]
     # Files of any kind that were changed or deleted since, and those added to git or the workspace.
     differing: tuple[str, ...]
+    # As `tracked_paths` gives them.
+    committed: frozenset[str]
+
+    def applied_to(self, today: Snapshot) -> Snapshot:
+        return today.changed(self.changes).with_committed(self.committed)
 
 
 def read_baseline(root: Path, ref: str, today: Snapshot) -> Baseline:
@@ -43,23 +47,23 @@ def read_baseline(root: Path, ref: str, today: Snapshot) -> Baseline:
     wanted = {
         path: blob
         for path, blob in revision.files.items()
-        if path not in same or (path not in today.contents and _bears_on_a_scan(path))
+        if path not in same or (path not in today.contents and is_read(path.rpartition("/")[2]))
     }
     contents = _contents(root, wanted)
     changes = dict.fromkeys(_added(today, revision, same)) | contents
     tracked = {path for path in tracked_paths(root) if not path.endswith("/")}
     added = (tracked | today.contents.keys()) - revision.files.keys() - {*revision.elsewhere}
     differing = tuple(sorted(revision.files.keys() - same | added))
-    return Baseline(revision.commit, *_guides(root, ref, revision, today), changes, differing)
+    paths = [*revision.files, *revision.elsewhere]
+    lowest = {PurePosixPath(path.rpartition("/")[0]) for path in paths}
+    folders = (f"{up}/" for folder in lowest for up in (folder, *folder.parents))
+    guides = _guides(root, ref, revision, today)
+    return Baseline(revision.commit, *guides, changes, differing, frozenset([*paths, *folders]))
 
 
 def snapshot_at(root: Path, ref: str, today: Snapshot) -> Snapshot:
     """Under today's config."""
-    return today.changed(read_baseline(root, ref, today).changes)
-
-
-def _bears_on_a_scan(path: str) -> bool:
-    return bool(language_of(path) or is_companion(path) or is_manifest(path))
+    return read_baseline(root, ref, today).applied_to(today)
 
 
 def _is_saved(file: Path, blob: Blob) -> bool:

@@ -10,10 +10,12 @@ from deburr.detectors.registry import DETECTORS
 from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Cause
 from deburr.ledger.identity import identify
+from deburr.ledger.marks import WORD
 from deburr.ledger.reviews import Reviews
 from deburr.ledger.rules import REVIEW, rule_of
 from deburr.ledger.state import Entry
 from deburr.schema.finding import Finding
+from deburr.schema.linters import is_linted
 from deburr.schema.settings import Override, Settings
 from deburr.schema.zone import Zone
 from deburr.workspace.extraction import facts_of
@@ -22,16 +24,22 @@ from deburr.workspace.whereabouts import Whereabouts
 
 # Other tools' ways to say "leave this", which detectors respect.
 _PRAGMA = re.compile(
-    rb"(?i:noqa)|pylint: ?disable[-\w]*=[-\w, ]+|pyright: ?ignore\S*|nopycln|nosec|eslint-disable"
-    rb"|biome-ignore|nolint|lint:ignore|(?<=\[)(?:allow|expect)(?=\()"
+    rb"""\b(?i:noqa|nosec|nolint\w*|nosonar|nopycln|noinspection)\b
+    | \b(?:pylint|pyright):\ ?(?:disable|ignore).*
+    | (?:lint|biome)-(?:disable|ignore) | \ballowlist\ secret | \bgitleaks:allow
+    | \b(?:lint|rubocop|swiftlint|phpcs|luacheck|scalastyle):\ ?(?:disable|todo|off|[-\w]*ignore)
+    | \b(?:shellcheck|pragma\ warning)\ disable
+    | (?<=[\[@:])(?:allow|expect|Suppress\w*)(?=\()""",
+    re.VERBOSE,
 )
+_CLUTTER = "clutter"
 _GLOB_CHARACTER = re.compile(r"[*?\[\]{}\\]")
 
 
 class Recheck:
     def __init__(self, snapshot: Snapshot, whereabouts: Whereabouts, reviews: Reviews) -> None:
         self._snapshot, self._whereabouts = snapshot, whereabouts
-        self._cleared = {note.finding.id for note in reviews.notes if note.cleared}
+        self._notes = {note.finding.id: note for note in reviews.notes}
         # Grows by the configs that stand for the zones that files had before they moved.
         self.configs = dict(whereabouts.state.configs)
 
@@ -54,27 +62,38 @@ class Recheck:
 
     def _blindness(self, finding: Finding) -> Cause | None:
         snapshot, path, detector = self._snapshot, finding.file, rule_of(finding.detector)
-        if not self._whereabouts.exists(path) or finding.id in self._cleared:
+        if not self._whereabouts.exists(path):
             return None
-        if path not in snapshot.detections:
-            return Cause.OUTSIDE
         if detector.name in snapshot.rulebook.for_file(path).disable:
             return Cause.DISABLED
+        # To have git ignore clutter is one way to fix it.
+        if finding.category == _CLUTTER:
+            return Cause.ZONE if snapshot.zone(path) is Zone.EXCLUDED else None
         if snapshot.zone(path) not in detector.zones:
             return Cause.ZONE
-        if snapshot.facts[path].problem:
+        if is_linted(finding):
+            return None if snapshot.lint.confirms(finding, snapshot.sources) else Cause.LINTER
+        return self._unseen_in_file(finding) if path in snapshot.sources else Cause.OUTSIDE
+
+    def _unseen_in_file(self, finding: Finding) -> Cause | None:
+        snapshot, path = self._snapshot, finding.file
+        source, facts = snapshot.sources[path], snapshot.facts[path]
+        name = finding.symbol.rpartition(".")[2].encode(errors="replace")
+        if facts.problem or any(name in WORD.findall(source.data, *at) for at in facts.unparsed):
             return Cause.UNREADABLE
-        if detector.name == REVIEW:
-            return Cause.EDITED
-        if detector.name not in DETECTORS or detector.name in snapshot.detections[path].crashed:
-            return Cause.CRASHED
-        return None
+        if finding.detector == REVIEW:
+            note = self._notes.get(finding.id)
+            return None if note and note.is_mended_in(source, facts) else Cause.EDITED
+        if finding.detector not in DETECTORS:
+            return Cause.DISABLED
+        crashed = path in snapshot.detections and snapshot.detections[path].crashed
+        return Cause.CRASHED if crashed and finding.detector in crashed else None
 
     def _under_old_config(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """Those that today's code would still have, had the config and the zones stayed."""
         groups: dict[str, list[Entry]] = {}
         for entry in entries:
-            if entry.config in self.configs and entry.finding.file in self._snapshot.detections:
+            if entry.config in self.configs and entry.finding.file in self._snapshot.sources:
                 groups.setdefault(entry.config, []).append(entry)
         for key, group in groups.items():
             settings = self._with_former_zones(self.configs[key])
@@ -112,8 +131,7 @@ class Recheck:
         source = self._snapshot.sources.get(finding.file)
         if source is None or finding.detector not in DETECTORS:
             return False
-        name = finding.symbol.rpartition(".")[2].encode(errors="replace")
-        return name in source.data and bool(_PRAGMA.search(source.data))
+        return bool(_PRAGMA.search(source.data))
 
 
 def _still_there(entries: Sequence[Entry], other: Snapshot) -> list[Entry]:

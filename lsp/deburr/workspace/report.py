@@ -74,7 +74,8 @@ class Report:
             for path, facts in sorted(snapshot.facts.items())
             if facts.problem and (snapshot.zone(path) not in QUIET_ZONES or not facts.outline.words)
         }
-        return files | dict.fromkeys(idle_entry_points(snapshot), _IDLE)
+        linters = {name: f"the linter {why}" for name, why in snapshot.lint.problems.items()}
+        return files | dict.fromkeys(idle_entry_points(snapshot), _IDLE) | linters
 
 
 def make_report(

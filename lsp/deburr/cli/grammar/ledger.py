@@ -38,6 +38,11 @@ def _add_readers(command: AddCommand) -> None:
     add("--since", required=True, metavar="REF", help=_REF)
     add("--tracked", action="store_true", help="leave out the files that git does not track")
 
+    review = command("review", "have the model review the code", "deburr.cli.review:review")
+    add = _formats(review).add_argument
+    add("paths", nargs="*", metavar="PATH", help="by default all, the most indebted first")
+    add("--max-tokens", type=number(int, 0), metavar="N", help="default: 200,000")
+
 
 def _add_plan(command: AddCommand) -> None:
     upcoming = command("next", "show the cluster to fix next", "deburr.cli.next:next_cluster")

@@ -1,0 +1,112 @@
+"""Cuts files into the pieces that are reviewed, and tells which of them need a request."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from deburr.ledger.decisions import Cause
+from deburr.ledger.marks import short_hash
+from deburr.ledger.ranking import Concern, concern_of
+from deburr.ledger.reviews import Note, narrative_key, occurrences, squeezed
+from deburr.ledger.rules import REVIEW, rule_of
+from deburr.schema.finding import Finding, Status
+from deburr.schema.zone import QUIET_ZONES, Zone
+from deburr.workspace.excerpts import Excerpts
+from deburr.workspace.report import Report
+
+_LONGEST_PIECE = 24_000
+_LONGEST_LINE = 400
+
+
+@dataclass(frozen=True)
+class Piece:
+    path: str
+    # With their numbers, and with secrets masked.
+    lines: list[tuple[int, str]]
+    # The findings in it that have no narrative yet, and the others.
+    untold: list[Finding]
+    standing: list[Finding]
+    # The review's own, whose code has changed.
+    earlier: list[Note]
+
+    @property
+    def key(self) -> str:
+        """Neither a move nor a formatter changes it."""
+        return short_hash(squeezed("".join(text for _, text in self.lines).encode()))
+
+
+def pieces_of(report: Report, prefixes: Sequence[str]) -> list[Piece]:
+    """Probable bugs first, then by debt. A test is taken if it is named, or has findings."""
+    snapshot, excerpts = report.snapshot, Excerpts(report.snapshot)
+    by_file = defaultdict(list)
+    for finding in report.findings:
+        if finding.shown and finding.status is not Status.RESOLVED:
+            by_file[finding.file].append(finding)
+
+    def is_wanted(path: str) -> bool:
+        if snapshot.zone(path) in QUIET_ZONES or not f"{path}/".startswith((*prefixes,) or ""):
+            return False
+        return any(prefixes) or snapshot.zone(path) is Zone.PRODUCTION or path in by_file
+
+    def rank(path: str) -> tuple[bool, bool, float, str]:
+        findings = [finding for finding in by_file.get(path, ()) if finding.actionable]
+        is_dead = any(rule_of(finding.detector).whole_file for finding in findings)
+        has_bug = any(concern_of(finding) is Concern.BUGS for finding in findings)
+        return is_dead, not has_bug, -sum(finding.debt for finding in findings), path
+
+    asked = set(report.ledger.reviews.reviewed)
+    return [
+        piece
+        for path in sorted(filter(is_wanted, snapshot.graph.units), key=rank)
+        for piece in _cut(report, path, excerpts.lines(path), by_file[path], asked)
+    ]
+
+
+def is_new(piece: Piece, asked: set[str]) -> bool:
+    return bool(piece.untold or piece.earlier) or piece.key not in asked
+
+
+def _cut(
+    report: Report, path: str, texts: Sequence[str], findings: Sequence[Finding], asked: set[str]
+) -> Iterator[Piece]:
+    lines = [(number, text[:_LONGEST_LINE]) for number, text in enumerate(texts, 1)]
+    pending: dict[int, list[Note]] = {}
+    for note in report.ledger.notes_by_file.get(path, ()):
+        entry = report.ledger.entries.get(note.finding.id)
+        if entry and entry.cause == Cause.EDITED.name:
+            pending.setdefault(min(_line_of(report, path, note), len(lines)), []).append(note)
+    for first, last in _ranges(report, path, [len(text) + 1 for _, text in lines]):
+        inside = [f for f in findings if first <= f.line <= last and f.status is not Status.STALE]
+        untold = [
+            f
+            for f in inside
+            if f.actionable and f.detector != REVIEW and narrative_key(f) not in asked
+        ]
+        standing = [finding for finding in inside if finding not in untold]
+        earlier = [
+            note for line, notes in pending.items() if first <= line <= last for note in notes
+        ]
+        yield Piece(path, lines[first - 1 : last], untold, standing, earlier)
+
+
+def _line_of(report: Report, path: str, note: Note) -> int:
+    """Where the function that it is about now starts; or its quote; or where it was."""
+    source, functions = report.snapshot.sources[path], report.snapshot.facts[path].functions
+    starts = [f.place.whole.start for f in functions if f.symbol == note.finding.marks.scope]
+    starts += [span.start for span in occurrences(note.quote, source)]
+    return source.line_of(starts[0]) + 1 if starts else note.finding.line
+
+
+def _ranges(report: Report, path: str, sizes: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """First and last lines. A piece ends before a definition, if one starts within its reach."""
+    source, places = report.snapshot.sources[path], report.snapshot.facts[path].definition_places
+    breaks = sorted({source.line_of(place.whole.start) for place in places})
+    totals, done = [0, *accumulate(sizes)], 0
+    while done < len(sizes):
+        reach = bisect_right(totals, totals[done] + _LONGEST_PIECE) - 1
+        before = breaks[: bisect_right(breaks, reach)]
+        end = before[-1] if reach < len(sizes) and before and before[-1] > done else reach
+        yield done + 1, end
+        done = end
