@@ -4,8 +4,9 @@ import textwrap
 
 import pytest
 
+from deburr.fixing.fixer import Fixer
 from deburr.fixing.gates import pass_gates, protected_globs
-from deburr.fixing.proposals import Proposal, propose_by_model
+from deburr.fixing.proposals import Proposal
 from deburr.fixing.stopping import Stopper
 from deburr.model.client import Model
 from deburr.schema.errors import RefusedError
@@ -19,12 +20,14 @@ TANGLED = PROGRAM.partition("\n\n\n")[0] + "\n"
 
 
 @pytest.fixture
-def refactor(model):
+def refactor(model, project):
     def refactor(reply, program=PROGRAM, **settings):
         snapshot = snapshot_of({"main.py": program}, **settings)
         [finding] = [found for found in snapshot.findings if found.detector == "complexity"]
         model.replies = [code(reply)]
-        proposal = propose_by_model(snapshot, finding, Model.configured(10**6), "", Stopper())
+        proposal = Fixer(Model.configured(10**6), project.root).propose(
+            snapshot, [finding], "", Stopper()
+        )
         pass_gates(proposal, protected_globs(snapshot))
         return proposal.texts["main.py"].data.decode()
 
@@ -66,7 +69,7 @@ def test_a_method_gets_its_helpers_and_imports(refactor):
         (UNTANGLED.replace("(a, b, c)", "(a, b, c=0)"), "references: the signature"),
         ("import ranks\ndef grade(a, b, c):\n    return ranks.of(a)\n", "references: `ranks`"),
         ("from main import of\ndef grade(a, b, c):\n    return of(a)\n", "references: `main:of`"),
-        (TANGLED, "progress: the finding is still there"),
+        (TANGLED, "progress: the fix changes nothing"),
         (TANGLED.replace("c):", "c):  # deburr: ignore[complexity] fine", 1), "progress"),
         (
             "def grade(a, b, c):\n    return _grade(a, b, c)\n" + TANGLED.replace("gr", "_gr"),

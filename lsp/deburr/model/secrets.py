@@ -68,7 +68,7 @@ class Secrets:
 def _secrets_in(snapshot: Snapshot, path: str) -> Iterator[str]:
     """Each line that holds one, and the value alone, which other text may quote."""
     source = snapshot.sources[path]
-    data = FileData(path, snapshot.facts[path], FileVerdicts(), snapshot.facts)
+    data = FileData(path, snapshot.facts[path], FileVerdicts(), snapshot.facts, source)
     for detector in DETECTORS.values():
         for raw in detector.detect(data, Settings()) if detector.secret and source.data else ():
             start, end = raw["span"]

@@ -1,0 +1,69 @@
+"""The progress gate: the findings are gone or clearly smaller, and no others take their place."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from deburr.detectors.registry import DETECTORS
+from deburr.fixing.proposals import Proposal
+from deburr.schema.finding import Finding
+
+# A rewrite must take at least this share off the debt of what it targets.
+_CLEAR_GAIN = 0.1
+# Debt levels off with size, so a step on a huge function is measured in the lines that it takes.
+_LONG_FUNCTION, _CLEAR_STEP = 100, 15
+
+Debts = Counter[tuple[str, str, str]]
+
+
+def _debts(findings: Iterable[Finding]) -> Debts:
+    """Strict debt, in thousandths, so that an ignore comment earns nothing.
+
+    What a linter or a review has found is rechecked by it, after the write.
+    """
+    debts: Debts = Counter()
+    for finding in findings:
+        if finding.detector in DETECTORS:
+            debts[finding.subject] += round(finding.debt * 1000) * finding.shown
+    return debts
+
+
+def progress(proposal: Proposal) -> Iterator[str]:
+    if not proposal.only_deletes and not proposal.touched:
+        yield "the fix changes nothing"
+        return
+    if proposal.task:
+        return
+    before, after = _debts(proposal.before.findings), _debts(proposal.after.findings)
+    stepped = {found.subject for found in proposal.targets if _is_step(proposal, found)}
+    owed = 0.0
+    for subject, debt in _debts(proposal.targets).items():
+        wanted = 0 if subject in stepped else max(debt * _CLEAR_GAIN, 1)
+        owed += wanted
+        if before[subject] - after[subject] < wanted:
+            left = [f.message for f in proposal.after.findings if f.subject == subject]
+            yield f"the finding is still there: {left[0] if left else subject[2]}"
+            return
+    # What a deletion uncovers was there before, and is the next turn's work.
+    if not proposal.only_deletes and before.total() - after.total() < owed:
+        new = [f.message for f in proposal.after.findings if after[f.subject] > before[f.subject]]
+        how = "adds as much debt as it removes" if owed else "adds debt"
+        yield f"the fix {how}: {'; '.join(new[:3])}"
+
+
+def _is_step(proposal: Proposal, finding: Finding) -> bool:
+    """Whether the finding is on a long function, of which a part has moved into a new one."""
+    path, before, after = finding.file, proposal.before, proposal.after
+    if proposal.only_deletes or path not in proposal.texts or path not in before.facts:
+        return False
+    start, facts = before.code.start_of(finding), before.facts[path]
+    old = next((one for one in facts.functions if one.place.name.start == start), None)
+    if old is None or old.lines < _LONG_FUNCTION:
+        return False
+    added = sum(len(after.facts[file].functions) for file in proposal.texts) - sum(
+        len(before.facts[file].functions) for file in proposal.texts if file in before.facts
+    )
+    return added > 0 and any(
+        new.lines <= old.lines - _CLEAR_STEP and new.cognitive <= old.cognitive
+        for new in after.facts[path].functions
+        if (new.symbol, new.signature) == (old.symbol, old.signature)
+    )

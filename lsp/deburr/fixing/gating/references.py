@@ -1,0 +1,111 @@
+"""The references gate: what resolved still does, nothing is invented, and the surface holds."""
+
+import re
+from collections.abc import Iterator
+
+from deburr.fixing.gating.surface import surface
+from deburr.fixing.proposals import Proposal
+from deburr.graph.nodes import member_key, name_node
+from deburr.languages.hooks import Origin
+from deburr.workspace.snapshot import Snapshot
+
+
+def references(proposal: Proposal) -> Iterator[str]:
+    yield from _dangling(proposal)
+    yield from surface(proposal)
+    units = proposal.after.graph.units
+    for path in (path for path in proposal.texts if path in units):
+        if units[path].role.rejects_unused:
+            for name in sorted(_unused(proposal.after, path) - _unused(proposal.before, path)):
+                yield f"`{name}` would be left unused in {path}, which its compiler refuses"
+        if not proposal.only_deletes and units[path].language.has_graph:
+            yield from _invented_modules(proposal, path)
+            yield from _invented_members(proposal, path)
+
+
+def _dangling(proposal: Proposal) -> Iterator[str]:
+    before, after = proposal.before.graph, proposal.after.graph
+    added = proposal.texts.keys() - before.links.keys()
+    for path, links in after.links.items():
+        old = before.links.get(path)
+        if links is old:
+            continue
+        for name in sorted(links.dangling - (old.dangling if old else set())):
+            yield f"`{name}` would not be defined in {path}"
+        if old and path not in proposal.texts:
+            for new in sorted(links.files & added - old.files if _loads(proposal, path) else ()):
+                yield f"{new} would take the place of a module that {path} imports"
+    # Once its file is gone, an import would pass for one of an outside package.
+    for path in after.links.keys() & before.links.keys() if proposal.deleted else ():
+        for gone in sorted(before.links[path].files.intersection(proposal.deleted)):
+            if path not in proposal.texts:
+                yield f"{path} still refers to {gone}"
+
+
+def _loads(proposal: Proposal, path: str) -> bool:
+    """Whether an import that led out of the workspace now leads into it."""
+    old, new = (one.graph.links[path].targets for one in (proposal.before, proposal.after))
+    mended = any(found.file == path for found in proposal.targets) or proposal.task
+    pairs = zip(old, new, strict=False)
+    return not mended and any(not was.loads and now.loads for was, now in pairs)
+
+
+def _unused(snapshot: Snapshot, path: str) -> set[str]:
+    if path not in snapshot.graph.units:
+        return set()
+    unit, referenced = snapshot.graph.units[path], snapshot.graph.links[path].referenced
+    names = {
+        found.name
+        for found, node in zip(unit.outline.imports, unit.import_nodes, strict=True)
+        if not (found.purpose or found.public or found.local or node in referenced)
+    }
+    # A private name that the other files of a package can see is never refused.
+    if not unit.layout.siblings(path):
+        private = (d.symbol for d in unit.outline.definitions if d.private)
+        names.update(
+            symbol
+            for symbol in private
+            if referenced.isdisjoint(
+                (name_node(path, symbol), member_key(symbol.rpartition(".")[2]))
+            )
+        )
+    return names | {local.name for local in snapshot.facts[path].unread_locals}
+
+
+def _invented_modules(proposal: Proposal, path: str) -> Iterator[str]:
+    before, after = proposal.before.graph, proposal.after.graph
+    imports = zip(after.units[path].outline.imports, after.links[path].targets, strict=True)
+    known = {
+        _package(found.module)
+        for other, unit in before.units.items()
+        for found, target in zip(unit.outline.imports, before.links[other].targets, strict=True)
+        if not target.loads
+    }
+    manifests = " ".join(after.setting.manifests.values())
+    for found, target in imports:
+        package = _package(found.module)
+        outside = target.origin is not Origin.STANDARD and not target.loads and not found.path
+        if outside and package not in known and not _is_declared(package, manifests):
+            yield f"`{found.module}` is not a module that this project has or uses"
+
+
+def _package(module: str) -> str:
+    return module if module.startswith(".") or "/" in module else module.partition(".")[0]
+
+
+def _is_declared(package: str, manifests: str) -> bool:
+    return bool(
+        re.search(rf"""(?:^|["'\s]){re.escape(package)}(?:["'\[<>=~]|\s+[v=]|$)""", manifests, re.M)
+    )
+
+
+def _invented_members(proposal: Proposal, path: str) -> Iterator[str]:
+    before, after = proposal.before.graph, proposal.after.graph
+    methods = {d.name for u in after.units.values() for d in u.outline.definitions if d.owner}
+    gone = {d.name for u in before.units.values() for d in u.outline.definitions if d.owner}
+    for definition in after.units[path].outline.definitions:
+        for name in sorted(set(definition.uses.own_members) - methods):
+            known = any(member_key(name) in links.referenced for links in before.links.values())
+            assigned = re.search(rb"\b%s\s*[:=][^=]" % name.encode(), proposal.texts[path].data)
+            if name in gone or not (known or assigned):
+                yield f"`{definition.symbol}` uses `{name}`, which its class does not have"

@@ -1,0 +1,40 @@
+"""What a project has written down for the agents that work on it."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from deburr.schema.zone import Zone
+from deburr.workspace.discovery import is_ignored
+from deburr.workspace.rulebook import Rulebook
+
+_NAMES = ("AGENTS.md", "CLAUDE.md")
+
+
+def conventions(root: Path, rulebook: Rulebook, paths: Iterable[str], room: int) -> dict[str, str]:
+    """By file, from the root down to the folders of these paths."""
+    folders = {PurePosixPath(), *(above for path in paths for above in PurePosixPath(path).parents)}
+    texts: dict[str, str] = {}
+    for folder in sorted(folders):
+        for path in (str(folder / name) for name in _NAMES):
+            text = _read(root, path, room) if rulebook.zone(path) is not Zone.EXCLUDED else ""
+            if text and text not in texts.values():
+                texts[path] = text
+    return {path: _cut(text, room // len(texts)) for path, text in texts.items()}
+
+
+def _read(root: Path, path: str, room: int) -> str:
+    file = root / path
+    # A link could lead to any file of the user's.
+    if not os.path.isfile(file) or file.resolve() != file or is_ignored(root, file):
+        return ""
+    try:
+        with file.open(encoding="utf-8-sig", errors="replace") as opened:
+            return opened.read(room + 1).strip()
+    except OSError:
+        return ""
+
+
+def _cut(text: str, room: int) -> str:
+    """At a line's end: half a secret would not be known for one."""
+    return text if len(text) <= room else text[:room].rpartition("\n")[0]

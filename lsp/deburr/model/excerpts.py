@@ -1,0 +1,97 @@
+"""Runs of a file's lines, and where to find the ones around a place or a name."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from deburr.schema.span import Span
+from deburr.syntax.facts import FileFacts, Function, Place
+from deburr.syntax.source import Source
+
+_LONGEST_HEAD = 80
+_AROUND_MENTION = 3
+_ATTACHED = re.compile(rb"\s*(#|//|/\*|\*|--|@|\[[A-Z])")
+
+
+class Lines(NamedTuple):
+    """Counted from 0; the end is exclusive."""
+
+    start: int
+    end: int
+
+    def span(self, source: Source) -> Span:
+        return Span(source.line_start(self.start), source.line_start(self.end))
+
+    def size(self, source: Source) -> int:
+        start, end = self.span(source)
+        return end - start
+
+    def text(self, source: Source) -> str:
+        return b"\n".join(map(source.line, range(*self))).decode()
+
+
+def whole(source: Source) -> Lines:
+    return lines_of(source, Span(0, len(source.data)))
+
+
+def lines_of(source: Source, span: Span) -> Lines:
+    return Lines(source.line_of(span.start), source.line_of(max(span.start, span.end - 1)) + 1)
+
+
+def with_preamble(source: Source, span: Span) -> Lines:
+    """With the comments and attributes just above."""
+    start, end = lines_of(source, span)
+    while start and _ATTACHED.match(source.line(start - 1)):
+        start -= 1
+    return Lines(start, end)
+
+
+def merged(runs: Iterable[Lines], source: Source) -> list[Lines]:
+    """Runs that touch, or have only blank lines between them, become one."""
+    result: list[Lines] = []
+    for run in sorted(runs):
+        if result and not Lines(result[-1].end, run.start).text(source).strip():
+            result[-1] = Lines(result[-1].start, max(result[-1].end, run.end))
+        else:
+            result.append(run)
+    return result
+
+
+def function_at(facts: FileFacts, offset: int) -> Function | None:
+    """The outermost, since one inside it shares its variables."""
+    around = (f for f in facts.functions if f.place.whole.start <= offset < f.place.whole.end)
+    return max(around, key=lambda f: f.place.whole.end - f.place.whole.start, default=None)
+
+
+def definitions(facts: FileFacts) -> Iterator[tuple[str, Place]]:
+    """Each with its bare name."""
+    for definition, place in zip(facts.outline.definitions, facts.definition_places, strict=True):
+        yield definition.name, place
+
+
+def head(source: Source, facts: FileFacts) -> list[Lines]:
+    """What stands before the first definition, and the imports further down."""
+    starts = (place.whole.start for place in facts.definition_places)
+    first = min(source.line_of(min(starts, default=len(source.data))), _LONGEST_HEAD)
+    imports = (span for span in facts.import_spans if not function_at(facts, span.start))
+    runs = [Lines(0, first)] * bool(first)
+    return merged([*runs, *(lines_of(source, span) for span in imports)], source)
+
+
+def offsets_of(source: Source, name: str) -> list[int]:
+    pattern = rb"(?<!\w)%s(?!\w)" % re.escape(name.encode())
+    return [match.start() for match in re.finditer(pattern, source.data)]
+
+
+def mentions(source: Source, name: str) -> Iterator[Lines]:
+    last = whole(source).end
+    for line in map(source.line_of, offsets_of(source, name)):
+        yield Lines(max(line - _AROUND_MENTION, 0), min(line + _AROUND_MENTION + 1, last))
+
+
+def window(source: Source, within: Lines, line: int, size: int) -> Lines:
+    """As many of these lines as fit, around one of them and mostly after it."""
+    offset = source.line_start(line)
+    start = max(within.start, source.line_of(max(offset - size // 4, 0)))
+    end = source.line_of(min(source.line_start(start) + size, len(source.data)))
+    return Lines(start, min(max(end, line + 1), within.end))

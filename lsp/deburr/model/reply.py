@@ -1,0 +1,64 @@
+"""Reads the changes out of the fixer's reply."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+from deburr.schema.errors import RefusedError
+
+_PART = re.compile(
+    r"^(?P<fence>`{3,})[ \t]*(?P<label>[\w+#-]*)[^\n`]*\n(?P<code>.*?)^(?P=fence)[ \t]*$"
+    r"|^[#* \t]*(?P<verb>REWRITE|EDIT|CREATE|READ):?[* \t]+(?P<subject>[^\n]+)$",
+    re.MULTILINE | re.DOTALL,
+)
+# A reply may show, beside its code, how to run it or what it prints.
+_NO_CODE = frozenset({"text", "txt", "console", "output", "json", "diff", "markdown", "md"})
+_SHELLS = frozenset({"bash", "sh", "shell"})
+
+
+class Verb(StrEnum):
+    REWRITE = "REWRITE"
+    EDIT = "EDIT"
+    CREATE = "CREATE"
+    READ = "READ"
+
+
+class Change(NamedTuple):
+    verb: Verb
+    # The path, and after it for a rewrite the function's name. With neither, the finding's.
+    subject: str
+    blocks: list[str]
+
+
+_BLOCKS = {Verb.REWRITE: 1, Verb.EDIT: 2, Verb.CREATE: 1, Verb.READ: 0}
+
+
+def changes_in(reply: str) -> list[Change]:
+    """Code with no heading at all is a rewrite of the finding's function."""
+    changes: list[Change] = []
+    bare: list[tuple[str, str]] = []
+    for part in _PART.finditer(reply.replace("\r\n", "\n")):
+        if part["verb"]:
+            subject = part["subject"].replace("`", "").strip(" \t*:").removeprefix("./")
+            changes.append(Change(Verb(part["verb"]), subject, []))
+        elif changes:
+            changes[-1].blocks.append(part["code"])
+        elif part["label"].lower() not in _NO_CODE:
+            bare.append((part["label"].lower(), part["code"]))
+    if changes:
+        return [single for change in changes for single in _singly(change)]
+    if not bare:
+        raise RefusedError("the reply has no fenced code block")
+    blocks = [code for label, code in bare if label not in _SHELLS] or [code for _, code in bare]
+    return [Change(Verb.REWRITE, "", ["\n".join(blocks)])]
+
+
+def _singly(change: Change) -> list[Change]:
+    """One heading may stand over several edits."""
+    wanted, blocks = _BLOCKS[change.verb], change.blocks
+    if change.verb is Verb.EDIT and blocks and not len(blocks) % wanted:
+        return [change._replace(blocks=blocks[at : at + 2]) for at in range(0, len(blocks), 2)]
+    if len(blocks) != wanted:
+        heading = f"{change.verb} {change.subject}"
+        raise RefusedError(f"`{heading}` has {len(blocks)} fenced blocks, and needs {wanted}")
+    return [change]
