@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from tree_sitter import Node
-
 from deburr.languages.registry import source_language
 from deburr.languages.substance.items import Item, Sort, items_of
 from deburr.languages.substance.parameters import parameters_of
@@ -23,11 +21,8 @@ class Version:
         self.path = path
         self.source = snapshot.sources.get(path, Source(b""))
         self.facts = snapshot.facts.get(path, FileFacts())
-
-    @cached_property
-    def _root(self) -> Node | None:
-        tree = source_language(self.path).tree
-        return tree(self.source) if tree and self.source.data else None
+        tree = source_language(path).tree
+        self._root = tree(self.source) if tree and self.source.data else None
 
     @cached_property
     def items(self) -> list[Item]:
