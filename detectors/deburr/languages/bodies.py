@@ -5,21 +5,21 @@ from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import compress, repeat
+from itertools import repeat
 from typing import NamedTuple
 from zlib import crc32
 
 from deburr.languages.hooks import Language
-from deburr.languages.tokens import FIRST_NAME, LITERAL, code_of, lexer, shell_code_of
+from deburr.languages.tokens import coder, lexer
 from deburr.schema.span import Span
 from deburr.syntax.facts import FileFacts, Function
-from deburr.syntax.prints import Body, Prints
+from deburr.syntax.prints import FIRST_KEYWORD, FIRST_NAME, LITERAL, Body, Prints
 from deburr.syntax.source import Source
 from deburr.syntax.versions import version_in
 
-FEWEST_TOKENS = 30
-_FEWEST_LINES = 5
-_SHORT_BODY = 90
+_FEWEST_LINES, _FEWEST_TOKENS, _FEWEST_BYTES = 5, 27, 120
+_FEWEST_WITH_KEYS, _SHORT_BODY, _FEWEST_KEYS = 33, 70, 8
+_AWAITING = frozenset({b"await", b"await(", b".await", b"async"})
 _BRACKETS = r"\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)"
 _PARAMETERS = re.compile(
     rf"(?:async|function|[ \t*])*+(?:<[^(\n]*>|\[[^(\n]*\])?{_BRACKETS}".encode()
@@ -29,9 +29,10 @@ _KEY_AT_ANY, _KEY_AT_SOME = (
     re.compile(rb"[\x%02x-\x%02x](?<=(?=(.{9})).)" % (FIRST_NAME, last), re.DOTALL)
     for last in (255, FIRST_NAME + 69)
 )
-_KEY_AT_KEYWORD = re.compile(rb"[\x12-\x%02x](?<=(?=(.{16})).)" % (FIRST_NAME - 1), re.DOTALL)
-_IS_LITERAL = bytes(code == LITERAL for code in range(256))
-_QUOTES = bytes.maketrans(b"'`", b'""')
+_KEY_AT_KEYWORD = re.compile(
+    rb"[\x%02x-\x%02x](?<=(?=(.{12})).)" % (FIRST_KEYWORD, FIRST_NAME - 1), re.DOTALL
+)
+_ONLY_LITERALS = bytes(255 * (kind == LITERAL) for kind in range(256))
 
 
 class Extent(NamedTuple):
@@ -78,38 +79,65 @@ def extents(source: Source, functions: Sequence[Function], language: Language) -
             yield waiting[-1]
 
 
-def codes_of(tokens: list[bytes], language: str) -> bytes:
-    return bytes(map(shell_code_of if language == "bash" else code_of, tokens))
+def span_of_tokens(
+    source: Source, facts: FileFacts, language: Language, function: int, tokens: tuple[int, int]
+) -> Span:
+    """Where a run of the tokens of one function's body lies."""
+    whole = facts.functions[function].place.whole
+    inside = [found for found in facts.functions if whole.contains(found.place.whole)]
+    *_, outermost = extents(source, inside, language)
+    spans = [
+        found.shifted(part.start)
+        for part in outermost.parts
+        for found in _token_spans(language.name, source.parsable[slice(*part)])
+    ]
+    first, end = tokens
+    return Span(spans[min(first, len(spans) - 1)].start, spans[min(end, len(spans)) - 1].end)
+
+
+@lru_cache(maxsize=64)
+def _token_spans(language: str, text: bytes) -> list[Span]:
+    code = coder(language)
+    return [
+        Span(*found.span(1)) for found in lexer(language).finditer(text) if code(found[1] or b"")
+    ]
 
 
 @lru_cache(maxsize=4096)
 def _body(language: str, family: str, text: bytes, inner: tuple[Body, ...]) -> Body | None:
-    if len(text) < 3 * FEWEST_TOKENS:
+    if len(text) < _FEWEST_BYTES:
         return None
     tokens = lexer(language).findall(text)
-    codes = codes_of(tokens, language)
-    shape = codes.replace(b"\0", b"")
-    if len(shape) < FEWEST_TOKENS:
+    codes = b"".join(map(coder(language), tokens))
+    shape = codes[::2]
+    if len(shape) < _FEWEST_TOKENS:
         return None
-    # Neither the kind of quotes nor the ends of lines make a difference.
-    literals = b"\0".join(compress(tokens, codes.translate(_IS_LITERAL))).translate(_QUOTES, b"\r")
-    words = b" ".join(compress(tokens, codes)).translate(_QUOTES, b"\r")
-    runs = (_KEY_AT_ANY if len(shape) < _SHORT_BODY else _KEY_AT_SOME).findall(shape)
-    if len(runs) < len(shape) // 16:
-        runs += _KEY_AT_KEYWORD.findall(shape)
-    values = {value & 0xFFFF for value in map(crc32, literals.split(b"\0"))} if literals else ()
+    mask = int.from_bytes(shape.translate(_ONLY_LITERALS))
+    values = (int.from_bytes(codes[1::2]) & mask).to_bytes(len(shape))
     size = len(shape) + sum(body.size for body in inner)
-    awaits = b"await" in tokens or b".await" in tokens
     # Code can't be shared between families, nor between a coroutine and its plain twin.
-    kind = f"{family} {awaits}".encode()
-    form = blake2b(b"\0".join([kind, shape, literals]), digest_size=5).digest()
+    kind = f"{family} {_AWAITING.isdisjoint(tokens)}".encode()
+    form = blake2b(kind + shape + values, digest_size=5).digest()
+    words = b"".join(tokens).translate(None, b"\"'`\r(")
     return Body(
         size << 40 | int.from_bytes(form),
         shape,
-        array("I", sorted(set(map(crc32, runs or [shape], repeat(crc32(kind)))))).tobytes(),
-        array("H", sorted(values)).tobytes(),
+        values,
+        _keys(shape, crc32(kind)),
         size,
         crc32(shape, sum(body.outline for body in inner) & 0xFFFFFFFF),
-        crc32(literals, sum(body.literals for body in inner) & 0xFFFFFFFF),
+        crc32(values, sum(body.literals for body in inner) & 0xFFFFFFFF),
         crc32(words, sum(body.text for body in inner) & 0xFFFFFFFF),
     )
+
+
+def _keys(shape: bytes, seed: int) -> bytes:
+    """Too short a body is a copy only of its own form."""
+    if len(shape) < _FEWEST_WITH_KEYS:
+        return b""
+    runs = (_KEY_AT_ANY if len(shape) < _SHORT_BODY else _KEY_AT_SOME).findall(shape)
+    if len(runs) < _FEWEST_KEYS:
+        runs = _KEY_AT_ANY.findall(shape)
+    if len(runs) < _FEWEST_KEYS:
+        runs += _KEY_AT_KEYWORD.findall(shape)
+    return array("I", sorted(set(map(crc32, runs, repeat(seed))))).tobytes()

@@ -1,78 +1,110 @@
 """Cuts code of any language into tokens, with regular expressions: no tree is walked."""
 
 import re
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
 from zlib import crc32
 
-# A token's code. Those from `FIRST_NAME` on are names that a copy keeps: members, calls, types.
-NOTHING, VARIABLE, LITERAL, FIRST_NAME = 0, 1, 2, 48
+from deburr.syntax.prints import FIRST_KEYWORD, FIRST_NAME, LITERAL, VARIABLE
 
+_MOST_CODES = 50_000
 _OPERATORS = "+-*/%=<>!&|^~?["
 # Words of one group mean the same, in some language.
 _KEYWORDS = """if/elif/elsif/elseif/unless else for/foreach while/until/loop return yield break
-continue/next try/begin catch/except/rescue finally/ensure raise/throw with/using/defer
-switch/match/select case/when in/of and or not is/instanceof/typeof new del/delete await assert
-lambda/function/func/fn/def/fun"""
-_UNSAID = "const let var val local mut final then do done end fi esac"
-_CODES = {
-    **dict.fromkeys(_UNSAID.encode().split(), NOTHING),
+continue try/begin catch/except/rescue finally/ensure raise/throw with/using/defer switch
+case/when in/of and or not is/instanceof/typeof new del/delete await assert lambda/function/func"""
+_KINDS = {
     **dict.fromkeys(b"true false True False None null nil undefined".split(), LITERAL),
+    **{sign.encode(): kind for kind, sign in enumerate(_OPERATORS, LITERAL + 1)},
     **{
-        word.encode(): code
-        for code, group in enumerate([*_OPERATORS, *_KEYWORDS.split()], LITERAL + 1)
-        for word in (*group.split("/"), group)
-        if word
+        word.encode(): kind
+        for kind, group in enumerate(_KEYWORDS.split(), FIRST_KEYWORD)
+        for word in group.split("/")
     },
 }
+# `</` and `/>`, as they stand in a shape.
+TAG_ENDS = (bytes([_KINDS[b"<"], _KINDS[b"/"]]), bytes([_KINDS[b"/"], _KINDS[b">"]]))
+_UNSAID = frozenset([b"", *b"const let var val local mut final then do done end fi esac".split()])
 
-_WORD = r"[\w\x80-\xff]"
+_WORD = r"[A-Za-z0-9_\x80-\xff]"
 _QUOTED = r'"(?:[^"\\\n]++|\\.)*+"' + r"|'(?:[^'\\\n]++|\\.)*+'"
 _LONG = r'"""(?:[^"\\]++|\\.|"(?!""))*+"""' + r"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
 _TICKED = r"`(?:[^`\\]++|\\.)*+`"
 _SLASHES = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _HASH = r"#[^\n]*+"
-# By language: what says nothing, and a string.
-_USUAL = (_SLASHES, f"{_LONG}|{_QUOTED}|{_TICKED}")
+_NAMED = rf"{_WORD}++[(]?|[.]{_WORD}++"
+_POINTED = rf"{_NAMED}|->{_WORD}++"
+_STRING_START = re.compile(rb"""[rbfu]{0,2}["'`]""")
+
+
+class _Lexicon(NamedTuple):
+    silent: str = _SLASHES
+    string: str = f"{_LONG}|{_QUOTED}|{_TICKED}"
+    word: str = _NAMED
+
+
 _LEXICONS = {
-    "python": (rf"{_HASH}|:[ \t\r]*+\n\s*+r?(?:{_LONG})", f"[rbf]{{0,2}}(?:{_LONG}|{_QUOTED})"),
+    # A string that opens a block is a docstring.
+    "python": _Lexicon(
+        rf"{_HASH}|:[ \t\r]*+\n\s*+r?(?:{_LONG})",
+        f"[rbfu]{{0,2}}(?:{_LONG}|{_QUOTED})",
+        rf"{_WORD}++(?![\"'])[(]?|[.]{_WORD}++",
+    ),
     # A quote may start a lifetime, and a string may run over lines.
-    "rust": (_SLASHES, r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]|\\.)'"""),
-    "ruby": (_HASH, _QUOTED),
-    "bash": (rf"(?<!\S){_HASH}", _QUOTED),
-    "php": (f"{_SLASHES}|{_HASH}", _QUOTED),
-    "lua": (r"--\[\[.*?(?:\]\]|\Z)|--[^\n]*+", _QUOTED),
-}
-_NAMED = rf"[.]{_WORD}++|{_WORD}++[(]?"
-_WORDS = {
+    "rust": _Lexicon(string=r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]|\\.)'"""),
+    "c": _Lexicon(word=_POINTED),
+    "cpp": _Lexicon(word=_POINTED),
+    "php": _Lexicon(f"{_SLASHES}|{_HASH}", word=_POINTED),
+    "ruby": _Lexicon(_HASH, _QUOTED),
+    "lua": _Lexicon(r"--\[\[.*?(?:\]\]|\Z)|--[^\n]*+", _QUOTED),
     # A command is a bare word, and a variable has a mark.
-    "bash": r"[$][{]?\w++|\w++=|[\w.-]++",
-    **dict.fromkeys(("c", "cpp", "php"), rf"->{_WORD}++|{_NAMED}"),
+    "bash": _Lexicon(rf"(?<!\S){_HASH}", _QUOTED, r"[$][{]?\w++|\w++=|[\w.-]++"),
 }
-_PREFIXED = re.compile(rb"""[rbf]{0,2}["'`]""")
 
 
 @cache
 def lexer(language: str) -> re.Pattern[bytes]:
-    """Its one group is the token, or is empty for a comment."""
-    silent, string = _LEXICONS.get(language, _USUAL)
-    word, operator = _WORDS.get(language, _NAMED), f"[{re.escape(_OPERATORS)}]"
-    pattern = rf"[\s,;(){{}}\]]*+(?:{silent}|({string}|{word}|{operator})|.|$)"
-    return re.compile(pattern.encode(), re.DOTALL)
+    """Its one group is the token, or is empty for what says nothing."""
+    silent, string, word = _LEXICONS.get(language, _Lexicon())
+    token = f"{word}|[{re.escape(_OPERATORS)}]|{string}"
+    return re.compile(rf"[ \t\r\n,;(){{}}\]]*+(?:{silent}|({token})|.|$)".encode(), re.DOTALL)
 
 
-@lru_cache(maxsize=1 << 16)
-def code_of(token: bytes) -> int:
-    if (known := _CODES.get(token.removesuffix(b"("))) is not None:
-        return known
-    if not token:
-        return NOTHING
-    if token[:1].isdigit() or _PREFIXED.match(token):
-        return LITERAL
-    named = token.startswith((b".", b"->")) or token.endswith(b"(") or token[:1].isupper()
-    return FIRST_NAME + crc32(token) % (256 - FIRST_NAME) if named else VARIABLE
+def coder(language: str) -> Callable[[bytes], bytes]:
+    """Gives a token two bytes, its kind and a hash of its spelling; or none if it says nothing."""
+    return _shell_code if language == "bash" else _CODES.__getitem__
 
 
-def shell_code_of(token: bytes) -> int:
-    code = code_of(token.lower())
-    is_command = code == VARIABLE and not token.startswith(b"$") and not token.endswith(b"=")
-    return code_of(b"." + token) if is_command else code
+class _Codes(dict[bytes, bytes]):
+    """It is asked for every token, and answers in half the time of an `lru_cache`."""
+
+    def __missing__(self, token: bytes) -> bytes:
+        if len(self) > _MOST_CODES:
+            self.clear()
+        self[token] = code = _code(token)
+        return code
+
+
+_CODES = _Codes()
+
+
+def _code(token: bytes) -> bytes:
+    if token in _UNSAID:
+        return b""
+    kind = _KINDS.get(token.removesuffix(b"("))
+    if kind is None and (token[:1].isdigit() or _STRING_START.match(token)):
+        # The kind of quotes and of line ends makes no difference.
+        kind, token = LITERAL, token.translate(None, b"\"'`\r")
+    spelling = crc32(token)
+    if kind is None:
+        named = token.startswith((b".", b"->")) or token.endswith(b"(") or token[:1].isupper()
+        kind = FIRST_NAME + (spelling >> 8) % (256 - FIRST_NAME) if named else VARIABLE
+    return bytes((kind, spelling & 0xFF))
+
+
+def _shell_code(token: bytes) -> bytes:
+    if token.startswith(b"$") or (token.endswith(b"=") and token != b"="):
+        return bytes((VARIABLE, crc32(token.strip(b"${=")) & 0xFF))
+    code = _code(token)
+    return _code(b"." + token) if code and code[0] == VARIABLE else code

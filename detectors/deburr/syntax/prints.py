@@ -2,19 +2,22 @@
 
 from msgspec import Struct
 
+# The kinds of tokens. Each operator and keyword has its own. From `FIRST_NAME` on they are hashes
+# of the names that a copy keeps: members, calls and types.
+VARIABLE, LITERAL, FIRST_KEYWORD, FIRST_NAME = 0, 1, 20, 48
+
 
 class Body(Struct, frozen=True, array_like=True, gc=False):
     """One function's code, less its signature and the inner functions that have a body too."""
 
     # The same for bodies that differ only in their variables. Those of like size sort together.
     form: int
-    # One byte for each token. All variables have the same, and so have all literals.
+    # For each token, its kind; and for a literal a hash of its value, or else 0.
     shape: bytes
+    values: bytes
     # Hashes of some runs of the shape, as 4-byte numbers. Bodies that share one are compared.
     keys: bytes
-    # Hashes of its literals, as 2-byte numbers.
-    values: bytes
-    # With its inner functions: its tokens, and hashes of its shape, its literals and its text.
+    # With its inner functions: its tokens, and hashes of its shape, its values and its text.
     size: int
     outline: int
     literals: int

@@ -32,6 +32,7 @@ _FIRST = _marks(
     "old legacy enhanced improved optimized optimised refactored simplified better",
     "",
 )
+_ENDS, _STARTS = (*_LAST, *"0123456789)"), (*_FIRST, "copy of ")
 _NUMBERED = re.compile(r"v\d+|\(\d+\)")
 # What a file manager calls a copy.
 _COPIED = re.compile(r"(?i) (?:- )?copy(?: \(?\d+\)?)?$|^copy of ")
@@ -51,8 +52,13 @@ def plain(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "").replace(" ", "").replace(".", "")
 
 
-@lru_cache(maxsize=1 << 14)
 def version_in(name: str) -> Version | None:
+    lower = name.lower().strip("_- ")
+    return _version_in(name) if lower.endswith(_ENDS) or lower.startswith(_STARTS) else None
+
+
+@lru_cache(maxsize=1 << 12)
+def _version_in(name: str) -> Version | None:
     bare, copied = _COPIED.subn("", name)
     words = [word.lower() for word in _PART.findall(bare)]
     marks, numbered = [Mark.SURE] * copied, False

@@ -4,13 +4,14 @@ from deburr.detectors.across.leftover_version import LEFTOVER_VERSION
 from deburr.detectors.detector import Detector, Example, FileData, Loss, severity_of_size
 from deburr.graph.copies.index import Holder
 from deburr.graph.copies.ties import Copy, Twins
+from deburr.languages.bodies import span_of_tokens
+from deburr.languages.registry import source_language
 from deburr.schema.finding import Fix, RawFinding
 from deburr.schema.settings import Settings
-from deburr.schema.wording import counted
 from deburr.syntax.facts import Place
 
 _NAME = "duplicate-code"
-_TYPICAL_TOKENS = 150
+_TYPICAL_TOKENS = 80
 
 
 def detect_duplicate_code(data: FileData, config: Settings) -> list[RawFinding]:
@@ -57,26 +58,32 @@ def _relation(copy: Copy) -> str:
     if ours.outline == theirs.outline:
         differing = "names" if ours.literals == theirs.literals else "names and values"
         return f"is a copy, but for its {differing}, of"
-    return "is a near copy of" if copy.likeness.whole else "has a long part in common with"
+    return "is a near copy of"
+
+
+def _shared_lines(copy: Copy, data: FileData) -> str:
+    language, tokens = source_language(data.path), copy.likeness.parts[0]
+    span = span_of_tokens(data.source, data.facts, language, copy.holder.function, tokens)
+    first, last = (data.source.line_of(offset) + 1 for offset in span)
+    return f"shares code in lines {first} to {last} with"
 
 
 def _finding(copy: Copy, data: FileData) -> RawFinding:
     holder, nearest, place = copy.holder, copy.others[0], _place(copy.holder, data)
+    relation = _shared_lines(copy, data) if copy.likeness.parts else _relation(copy)
     where = "this file" if nearest.path == data.path else nearest.path
     more = f"; {copy.size} functions are alike" if copy.size > 2 else ""
-    repeated = (
-        holder.body.size if holder.body.outline == nearest.body.outline else copy.likeness.runs
-    )
+    tokens = copy.likeness.tokens
     return {
         "span": place.name,
         "content": place.whole,
         "symbol": holder.symbol,
-        "message": f"`{holder.symbol}` {_relation(copy)} `{nearest.symbol}` in {where}{more}",
-        "confidence": 0.95 if copy.likeness.whole else 0.9,
+        "message": f"`{holder.symbol}` {relation} `{nearest.symbol}` in {where}{more}",
+        "confidence": 0.9 if copy.likeness.parts else 0.95,
         # One of a group must stay, so that the group owes for the others only.
-        "severity": severity_of_size(repeated, _TYPICAL_TOKENS) * (1 - 1 / copy.size),
-        "basis": f"about {counted(repeated, 'token')} repeated, where {_TYPICAL_TOKENS} is typical,"
-        f" in a group of {copy.size}",
+        "severity": severity_of_size(tokens, _TYPICAL_TOKENS) * (1 - 1 / copy.size),
+        "basis": f"{tokens:,} tokens in common, where {_TYPICAL_TOKENS} is typical, "
+        f"in a group of {copy.size:,}",
         "count": copy.size,
         "fix": Fix.MODEL,
         "related": [(o.path, _place(o, data).name, f"the copy `{o.symbol}`") for o in copy.others],

@@ -1,9 +1,10 @@
 """Finds the bodies that are alike, through the keys that they share. Never pair by pair."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import eq
 from typing import NamedTuple
 
 from deburr.graph.copies.likeness import Likeness, likeness
@@ -56,14 +57,14 @@ class Index:
         index = Index(after.holders, self.partners.with_rows(partners), after._buckets)
         return index, {*rows, *stale}
 
-    def neighbours(self, form: int, body: Body, least: int = 2) -> set[int]:
-        """The forms that are in reach of this one, in buckets of at least this size."""
-        found: set[int] = set()
-        for row in map(self._buckets.__getitem__, _keys(body)):
+    def neighbours(self, form: int, body: Body, least: int = 2) -> list[int]:
+        """The forms in reach of this one, in buckets of at least this size: once for each."""
+        found: list[int] = []
+        for row in self._buckets.rows(_keys(body)):
             if len(row) >= least:
                 at = bisect_left(row, form)
-                found.update(row[max(at - _REACH, 0) : at + _REACH + 1])
-        return found - {form}
+                found += row[max(at - _REACH, 0) : at] + row[at + 1 : at + _REACH + 1]
+        return found
 
     def _displaced(self, bodies: Mapping[int, Body]) -> set[int]:
         """In a full bucket, a form that comes or goes changes who is in reach of whom."""
@@ -83,16 +84,18 @@ class Index:
     def _buckets_after(
         self, lost: Mapping[int, Body], new: Mapping[int, Body]
     ) -> dict[int, tuple[int, ...]]:
-        added: dict[int, list[int]] = defaultdict(list)
+        """Most keys are of one form only, and are entered with no step of Python's."""
+        rows: dict[int, tuple[int, ...]] = {}
+        shared: dict[int, list[int]] = {}
         for form in sorted(new):
-            for key in _keys(new[form]):
-                added[key].append(form)
-        if not self._buckets:
-            return dict(zip(added, map(tuple, added.values()), strict=True))
-        return {
-            key: tuple(sorted({*self._buckets[key], *added[key]}.difference(lost)))
-            for key in set(added).union(*map(_keys, lost.values()))
-        }
+            keys = _keys(new[form])
+            for key in rows.keys() & keys:
+                shared.setdefault(key, [*rows[key]]).append(form)
+            rows.update(dict.fromkeys(keys, (form,)))
+        rows.update(zip(shared, map(tuple, shared.values()), strict=True))
+        for key in set(rows).union(*map(_keys, lost.values())) if self._buckets else ():
+            rows[key] = tuple(sorted({*self._buckets[key], *rows.get(key, ())}.difference(lost)))
+        return rows
 
 
 class _Comparisons:
@@ -105,14 +108,16 @@ class _Comparisons:
     def partners(self, form: int) -> tuple[tuple[int, Likeness], ...]:
         holders, found = self._index.holders, []
         body = holders[form][0].body
-        for other in sorted(self._index.neighbours(form, body)):
+        met = sorted(self._index.neighbours(form, body))
+        # One key in common is chance.
+        for other in dict.fromkeys(compress(met, map(eq, met, met[1:]))):
             pair = (form, other) if form < other else (other, form)
             if pair not in self._known:
-                self._known[pair] = likeness(body, holders[other][0].body)
+                self._known[pair] = likeness(*(holders[one][0].body for one in pair))
             if alike := self._known[pair]:
-                found.append((other, alike))
+                found.append((other, alike if form < other else alike.turned()))
         return tuple(found)
 
 
-def _keys(body: Body) -> memoryview:
-    return memoryview(body.keys).cast("I")
+def _keys(body: Body) -> list[int]:
+    return memoryview(body.keys).cast("I").tolist()

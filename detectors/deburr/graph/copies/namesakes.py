@@ -1,17 +1,23 @@
 """Pairs each marked name, of a definition, a file or a folder, with the one that it is beside."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from deburr.graph.copies.ties import Side
 from deburr.languages.registry import source_language
-from deburr.syntax.facts import FileFacts, Kind
-from deburr.syntax.versions import Version, plain, version_in
+from deburr.syntax.facts import Definition, FileFacts, Kind
+from deburr.syntax.versions import Mark, Version, plain, version_in
 
 _CALLED = frozenset({Kind.FUNCTION, Kind.METHOD})
 # A variable's name says too little: `old_value` is not a version of `value`.
 _VERSIONED = _CALLED | {Kind.CLASS, Kind.TYPE}
+# A folder that holds versions of what lies around it.
+_SHELF = re.compile(
+    r"(?i)[._]*(old|legacy|bak|orig|original|backups?|archived?|deprecated)[\d._-]*"
+)
+_TELLING_END = 8
 
 
 class Namesakes(NamedTuple):
@@ -52,44 +58,40 @@ def _spelling(side: Side) -> str:
     return plain(side.symbol or _name_of(side.path))
 
 
-def among_paths(paths: Collection[str]) -> list[Namesakes]:
+def among_paths(files: Mapping[str, Collection[str]]) -> list[Namesakes]:
+    """`files` are by folder."""
     folders = set[str]()
-    for path in paths:
-        while (path := folder_of(path)) and path not in folders:
-            folders.add(path)
-    files = (
-        (
-            (folder_of(path), source_language(path).family),
-            _name_of(path).rpartition(".")[0],
-            Side(path),
-        )
-        for path in paths
-    )
-    found = [*_paired(files), *_paired((folder_of(f), _name_of(f), Side(f)) for f in folders)]
-    # A folder that is called only `old` or `backup` holds versions of what lies around it.
-    for folder in folders:
-        if (version := version_in(_name_of(folder))) and not (version.base or version.numbered):
-            found.append(Namesakes(Side(folder), Side(folder_of(folder)), version, False))
-    return found
+    for folder in files:
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = folder_of(folder)
+    found = list(_paired((folder_of(f), _name_of(f), Side(f)) for f in sorted(folders)))
+    for folder, paths in files.items():
+        stems = [path[len(folder) : path.rfind(".")] for path in paths]
+        if any(map(version_in, stems)):
+            families = (source_language(path).family for path in paths)
+            found += _paired(zip(families, stems, map(Side, paths), strict=True))
+    shelves = (folder for folder in folders if _SHELF.fullmatch(_name_of(folder)))
+    shelved = Version("", Mark.SURE, numbered=False)
+    return found + [Namesakes(Side(f), Side(folder_of(f)), shelved, False) for f in shelves]
 
 
-def among_definitions(paths: Iterable[str], facts: Mapping[str, FileFacts]) -> list[Namesakes]:
-    """For the files of one folder. A method's twin is in its class."""
-    symbols = (symbol for path in paths for symbol in facts[path].prints.marked)
-    versions = filter(None, (version_in(symbol.rpartition(".")[2]) for symbol in symbols))
-    bases = tuple({version.base[-3:] for version in versions})
-    return list(
-        _paired(
-            (
-                (family, owner and (path, owner), found.kind in _CALLED),
-                name,
-                Side(path, found.symbol),
-            )
-            for path in (paths if bases else ())
-            for family, marked in [(source_language(path).family, facts[path].prints.marked)]
-            for found in facts[path].outline.definitions
-            if found.kind in _VERSIONED
-            and (plain(found.symbol).endswith(bases) or found.symbol in marked)
-            for owner, _, name in [found.symbol.rpartition(".")]
-        )
+def among_definitions(paths: Collection[str], facts: Mapping[str, FileFacts]) -> list[Namesakes]:
+    """For the files of one folder."""
+    marked = {symbol for path in paths for symbol in facts[path].prints.marked}
+    versions = filter(None, (version_in(symbol.rpartition(".")[2]) for symbol in marked))
+    # A quick test for a name that may be the base of one of them.
+    ends = tuple({version.base[-_TELLING_END:] for version in versions if version.base})
+    named = (
+        (_sort(path, found), found.symbol.rpartition(".")[2], Side(path, found.symbol))
+        for path in (paths if ends else ())
+        for found in facts[path].outline.definitions
+        if found.symbol in marked or found.symbol.lower().replace("_", "").endswith(ends)
+        if found.kind in _VERSIONED
     )
+    return list(_paired(named))
+
+
+def _sort(path: str, found: Definition) -> object:
+    """A method's twin is in its class, and a function's is a function."""
+    return source_language(path).family, found.owner and (path, found.owner), found.kind in _CALLED

@@ -1,16 +1,36 @@
 """How much two namesakes have in common, from 0 to 1."""
 
 from collections.abc import Collection, Iterator, Mapping, Set
+from typing import NamedTuple
 
-from deburr.graph.copies.likeness import runs_of
+from deburr.graph.copies.alignment import runs_of
 from deburr.graph.copies.ties import Side
 from deburr.syntax.facts import Definition, FileFacts, Kind
 from deburr.syntax.versions import plain, version_in
 
 # Any file or class may have these.
 _COMMON = frozenset(
-    {"init", "main", "index", "mod", "logger", "log", "app", "router", "constructor"}
+    {
+        "init",
+        "main",
+        "index",
+        "mod",
+        "logger",
+        "log",
+        "app",
+        "router",
+        "constructor",
+        "page",
+        "route",
+        "layout",
+    }
 )
+
+
+class Resemblance(NamedTuple):
+    code: float
+    # By their code, by what they use, or by the names that they define.
+    best: float
 
 
 def _share(ours: Set[object], theirs: Set[object], least: int = 1) -> float:
@@ -18,22 +38,21 @@ def _share(ours: Set[object], theirs: Set[object], least: int = 1) -> float:
     return 2 * shared / (len(ours) + len(theirs)) if shared >= least else 0
 
 
-def of_folders(marked: Side, other: Side, paths: Collection[str]) -> float:
+def of_folders(marked: Side, other: Side, paths: Collection[str]) -> Resemblance:
     """The share of the marked one's files that the other has too."""
     names = [path.removeprefix(marked.path) for path in paths if path.startswith(marked.path)]
-    telling = [name for name in names if plain(name.rpartition(".")[0]) not in _COMMON] or names
-    return sum(other.path + name in paths for name in telling) / len(telling)
+    telling = [name for name in names if plain(name.rpartition(".")[0]) not in _COMMON]
+    telling = telling or names
+    return Resemblance(0, sum(other.path + name in paths for name in telling) / len(telling))
 
 
-def of_code(marked: Side, other: Side, facts: Mapping[str, FileFacts]) -> float:
-    """By their code, by what they use, or by the names that they define."""
+def of_code(marked: Side, other: Side, facts: Mapping[str, FileFacts]) -> Resemblance:
     sides = [(side, facts[side.path]) for side in (marked, other)]
     runs, used, defined = (
         [set(part(side, file)) for side, file in sides] for part in (_runs, _used, _defined)
     )
-    return max(
-        _share(runs[0], runs[1]), _share(used[0], used[1], 3), _share(defined[0], defined[1])
-    )
+    code, names = _share(runs[0], runs[1]), _share(defined[0], defined[1], 1 + bool(marked.symbol))
+    return Resemblance(code, max(code, names, _share(used[0], used[1], 3)))
 
 
 def builds_on(user: Side, used: Side, facts: Mapping[str, FileFacts]) -> bool:

@@ -1,6 +1,6 @@
 """A map from numbers to sorted tuples. A change makes a new one, at a cost that is its own size."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -17,6 +17,10 @@ class Table(Generic[Item]):
 
     def __getitem__(self, key: int) -> tuple[Item, ...]:
         return self._recent[key] if key in self._recent else self._settled.get(key, ())
+
+    def rows(self, keys: Iterable[int]) -> Iterator[tuple[Item, ...]]:
+        """Of keys that it has."""
+        return map(self.__getitem__ if self._recent else self._settled.__getitem__, keys)
 
     def __bool__(self) -> bool:
         return bool(self._settled or self._recent)

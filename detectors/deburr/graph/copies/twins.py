@@ -24,7 +24,7 @@ _LEAST_IF_BUILT_ON = 0.85
 
 class _Suspects(NamedTuple):
     pair: Namesakes
-    alike: float
+    alike: resemblance.Resemblance
     # The files of the marked one, and of the other.
     files: tuple[frozenset[str], frozenset[str]]
 
@@ -47,7 +47,7 @@ class Versions:
             pair: found for pair, found in self._suspects.items() if not pair.marked.is_folder
         }
         return replace(
-            self, _folders=dict(folders), _among_paths=among_paths(paths), _suspects=suspects
+            self, _folders=dict(folders), _among_paths=among_paths(folders), _suspects=suspects
         )
 
     def changed(
@@ -102,7 +102,7 @@ class Versions:
             ours, theirs = frozenset([marked.path]), frozenset([other.path])
             alike = resemblance.of_code(marked, other, facts)
             least = max(least, _LEAST_APART * bool(marked.symbol and ours != theirs))
-        return _Suspects(pair, alike, (ours, theirs)) if alike >= least else None
+        return _Suspects(pair, alike, (ours, theirs)) if alike.best >= least else None
 
     def _below(self, side: Side) -> frozenset[str]:
         folders = (paths for name, paths in self._folders.items() if name.startswith(side.path))
@@ -134,9 +134,10 @@ def _judged(
             theirs.isdisjoint(usage.users(marked, ours))
             and ours.isdisjoint(usage.users(other, theirs))
         )
-    least = max(_LEAST[version.mark][not both], _LEAST_IF_BUILT_ON * built_on)
+    if built_on and alike.code < _LEAST_IF_BUILT_ON:
+        return
     # Numbered versions that are all in use are stages of a format or an API.
-    if alike >= least and not (both and both_numbered):
+    if alike.best >= _LEAST[version.mark][not both] and not (both and both_numbered):
         anchors = min(ours), min(theirs)
         yield Twins(marked, other, anchors, len(ours), uses if has_graph else None)
 
