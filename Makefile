@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/.installed
 NEOVIM := .tools/neovim
 
-.PHONY: compiled demo test test-editors test-releases lint vsix bench precision
+.PHONY: compiled demo docs test test-editors test-long test-releases lint vsix bench precision
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -33,12 +33,18 @@ test-editors: $(INSTALLED) $(NEOVIM)/bin/nvim
 test-releases: compiled
 	"$(BIN)/pytest" -q -n auto -m releases
 
+test-long: compiled
+	"$(BIN)/pytest" -q -n auto -m long $(TESTS)
+
 lint: $(INSTALLED) node_modules/.installed
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
 	npm run lint
+
+docs: $(INSTALLED)
+	"$(BIN)/deburr" explain --all > docs/detectors.md
 
 vsix: node_modules/.installed
 	npm run package

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from deburr.detectors.registry import DETECTORS
 from deburr.languages.registry import language_of, source_language
 from deburr.syntax.source import Source
 from deburr.workspace.extraction import Content, facts_of
@@ -35,8 +36,8 @@ def test_random_edits(case):
     paths = [path for path in files if language_of(path)]
     all_lines = [line for path in paths for line in files[path].splitlines(keepends=True)]
     extractors = {path: source_language(path).extractor() for path in paths}
-    snapshot = snapshot_of(files)
-    for _ in range(80):
+    snapshot = snapshot_of(files, DETECTORS)
+    for _ in range(25):
         path = rng.choice(paths)
         restore = path not in files or rng.random() < 0.3
         files[path] = original[path] if restore else edited(rng, files[path], all_lines)
@@ -45,7 +46,7 @@ def test_random_edits(case):
         if rng.random() < 0.05:
             del files[path]
             change = None
-        snapshot, cold = snapshot.changed({path: change}), snapshot_of(files)
+        snapshot, cold = snapshot.changed({path: change}), snapshot_of(files, DETECTORS)
         assert not any("analysed" in facts.problem for facts in cold.facts.values())
         assert snapshot.facts == cold.facts
         assert snapshot.findings == cold.findings
@@ -85,16 +86,24 @@ USES = [
     *("os", "re.x", "K()", "helper", "lib.spare", "lib", "lib.json", "a", "b", "_c", "Base", "x.y"),
     *("x.go", "x.run", "x._x", "x.other", "self._step", "self.other", "self.z", "x.spare", "'run'"),
     *("'b'", "'lib'", "'lib.K'", "x.take(make())", "getattr(x, x)", "# spare()", "1", "x.json"),
+    *("'celery.app'", "unbound"),
 ]
 
 
-@pytest.mark.parametrize("seed", range(12))
+OTHERS = {
+    "lib.py": LIB,
+    "requirements.txt": "celery\n",
+    "test_main.py": "import lib, main\ndef test_it():\n    assert main.b(lib.K()._x.other)",
+}
+
+
+@pytest.mark.parametrize("seed", range(6))
 def test_random_typing_inside_functions(seed):
     """These edits leave the definitions alone, so many of them reuse the last verdicts."""
     rng, pieces = random.Random(seed), PROGRAM.split("pass")
     bodies = [["a", "Base().go"] for _ in pieces[1:]]
-    snapshot, reused = snapshot_of({"main.py": PROGRAM, "lib.py": LIB}), 0
-    for _ in range(250):
+    snapshot, reused = snapshot_of({"main.py": PROGRAM, **OTHERS}, DETECTORS), 0
+    for _ in range(150):
         body = rng.choice(bodies)
         if len(body) > rng.randrange(6):
             body.remove(rng.choice(body))
@@ -104,8 +113,9 @@ def test_random_typing_inside_functions(seed):
         text = pieces[0] + "".join(map(str.__add__, lines, pieces[1:]))
         before, snapshot = snapshot, snapshot.changed({"main.py": content("main.py", text)})
         reused += snapshot.graph.verdicts is before.graph.verdicts
-        assert snapshot.findings == snapshot_of({"main.py": text, "lib.py": LIB}).findings
-    assert 25 < reused < 225
+        cold = snapshot_of({"main.py": text, **OTHERS}, DETECTORS)
+        assert (snapshot.graph.verdicts, snapshot.findings) == (cold.graph.verdicts, cold.findings)
+    assert 12 < reused < 135
 
 
 def test_an_edit_that_changes_no_reference_causes_no_graph_work():

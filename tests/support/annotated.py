@@ -13,6 +13,7 @@ names it, since a few lines that show one fault are full of the rest.
 import re
 import textwrap
 
+from deburr.detectors.explain import example_files as split_files
 from deburr.detectors.registry import DETECTORS
 from deburr.fixing.gates import pass_gates, protected_globs
 from deburr.fixing.proposals import propose_mechanically
@@ -28,11 +29,6 @@ ALWAYS_ON = {
     *("orphan-file", "test-only-file", "unreferenced-script", "complexity", "import-cycle"),
 }
 _EXPECTATION = re.compile(r" *(?:#|//|--) <- (.*)")
-
-
-def split_files(text):
-    first, *rest = re.split(r"(?m)^#- (.+)\n", textwrap.dedent(text).lstrip("\n"))
-    return ({"main.py": first} if first else {}) | dict(zip(rest[::2], rest[1::2], strict=True))
 
 
 def content(path, text):
@@ -72,6 +68,10 @@ def check(text, *, started=True, also=(), **settings):
     assert not missed and not spurious, f"missed: {missed}\nspurious: {spurious}"
     assert all(f.symbol.rpartition(".")[2] in f.message for f in snapshot.findings)
     settle(snapshot)
+
+
+def check_only(detector, text, **settings):
+    check(text, also=[detector], disable=tuple(ALWAYS_ON - {detector}), **settings)
 
 
 def settle(snapshot):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from deburr.detectors.detector import Detector, Example, FileData, Loss
-from deburr.graph.standing import Broken
 from deburr.schema.finding import Fix, RawFinding
 from deburr.schema.settings import Settings
 from deburr.schema.span import Span
@@ -23,15 +22,19 @@ _BRINGS_FILES = rb"git clone|\.next/standalone|(?:>|tee|-[of]|(?:cp|mv|COPY|ADD)
 
 
 def detect_unresolved_import(data: FileData, config: Settings) -> list[RawFinding]:
-    imports = [_import(data, index, broken) for index, broken in data.verdicts.broken.items()]
-    return [*imports, *_programs(data)]
+    by_module: dict[str, list[int]] = {}
+    for index in data.verdicts.broken:
+        by_module.setdefault(data.facts.outline.imports[index].module, []).append(index)
+    return [*(_import(data, indexes) for indexes in by_module.values()), *_programs(data)]
 
 
-def _import(data: FileData, index: int, broken: Broken) -> RawFinding:
-    found = data.facts.outline.imports[index]
+def _import(data: FileData, indexes: list[int]) -> RawFinding:
+    index, imports = indexes[0], data.facts.outline.imports
+    found, broken = imports[index], data.verdicts.broken[index]
     symbol, message = found.module, f"the module `{found.module}` does not exist"
     if broken.member:
-        symbol, message = found.member, f"`{found.module}` has no `{found.member}` to import"
+        names = ", ".join(f"`{imports[other].member}`" for other in indexes)
+        symbol, message = found.member, f"`{found.module}` has no {names} to import"
     elif broken.package:
         symbol, message = broken.package, f"no manifest declares the package `{broken.package}`"
     return {
@@ -41,6 +44,7 @@ def _import(data: FileData, index: int, broken: Broken) -> RawFinding:
         "confidence": (0.85 if broken.package else 0.95) if broken.certain else 0.6,
         "severity": 0.5 if broken.package else 0.9,
         "basis": "it fails in a fresh install" if broken.package else "it fails whenever it loads",
+        "count": len(indexes),
         # No fix may touch a manifest.
         "fix": Fix.MANUAL if broken.package else Fix.MODEL,
     }

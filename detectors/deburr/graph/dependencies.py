@@ -10,7 +10,7 @@ from deburr.languages.supply import Requirement, Supply
 from deburr.syntax.facts import Hint, Outline
 
 _SETS_UP = re.compile(r"(?i)config\.|dockerfile|\.(?:sh|ya?ml|d\.ts)$|makefile")
-_MENTIONS = (Hint.STRING, Hint.WORD, Hint.LOADED, Hint.LAUNCHED)
+_MENTIONS = (Hint.STRING, Hint.WORD, Hint.LOADED, Hint.LAUNCHED, Hint.ROOT)
 
 
 def naming(names: Iterable[str]) -> re.Pattern[str]:
@@ -82,8 +82,6 @@ class Dependencies:
         for path, outline in self._outlines.items():
             if _is_under(path, folder) and not self._lists(path):
                 words.update(*map(outline.hinted, _MENTIONS), outline.words or ())
-                if path in self._whole.units:
-                    words |= self._whole.links[path].dangling
         return words
 
 

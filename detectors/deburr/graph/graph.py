@@ -69,8 +69,13 @@ def _lone(entries: Mapping[str, Entry]) -> dict[str, Unit]:
 
 
 def _verdicts(realms: Mapping[str, Realm]) -> dict[str, FileVerdicts]:
-    judgments = (realm.judgment for realm in realms.values())
-    return {path: found for judgment in judgments for path, found in judgment.verdicts.items()}
+    joined: dict[str, FileVerdicts] = {}
+    for realm in realms.values():
+        verdicts = realm.judgment.verdicts
+        # Only a launcher can be judged in several realms.
+        shared = {path: joined[path].joined(verdicts[path]) for path in joined.keys() & verdicts}
+        joined |= {**verdicts, **shared}
+    return joined
 
 
 def _joined(

@@ -82,7 +82,6 @@ class Stability:
                 for node in before.borrowed ^ after.borrowed
             )
             and self._words_are_idle(_changed_words(old_unit, new_unit))
-            and not self._names_watched(before.dangling ^ after.dangling)
             and all(
                 self._clue_is_idle(clue, value) for clue, value in _changed_clues(before, after)
             )
@@ -120,7 +119,7 @@ class Stability:
 
 def _changed_words(old: Unit, new: Unit) -> set[str]:
     words = set((old.outline.words or frozenset()) ^ (new.outline.words or frozenset()))
-    for hint in (Hint.STRING, Hint.WORD, Hint.COMMENTED, Hint.LOADED):
+    for hint in (Hint.STRING, Hint.WORD, Hint.COMMENTED, Hint.LOADED, Hint.ROOT):
         words |= old.outline.hinted(hint) ^ new.outline.hinted(hint)
     return words
 

@@ -117,3 +117,7 @@ class FileVerdicts:
     dependencies: dict[str, bool] = field(default_factory=dict)
     # For a launcher: what it seems to start, and is not there.
     programs: tuple[str, ...] = ()
+
+    def joined(self, other: "FileVerdicts") -> "FileVerdicts":
+        dependencies = self.dependencies | other.dependencies
+        return FileVerdicts(dependencies=dependencies, programs=self.programs + other.programs)

@@ -25,16 +25,19 @@ def only_tested_definitions(liveness: Liveness) -> Iterator[str]:
     for node in liveness.through_tests:
         keys.setdefault(member_key(node.rpartition(".")[2]), []).append(node)
     # Whatever else is not plainly dead, and not a test, may be in use.
-    users = [
+    users = [n for n in liveness.through_tests - suspects if _could_be_production(n, liveness)]
+    users += [
         node
-        for node in (*liveness.cautions, *liveness.through_tests - suspects)
-        if _could_be_production(node, liveness)
+        for node in liveness.cautions
+        if (unit := whole.units.get(split(node)[0])) and unit.zone is not Zone.TEST
     ]
+    unreached = liveness.through_tests.difference(users)
     for node in users:
         targets = whole.edges.get(node, set())
-        used = suspects & targets.union(*(keys[key] for key in targets if key in keys))
-        suspects -= used
+        used = unreached & targets.union(*(keys[key] for key in targets if key in keys))
+        unreached -= used
         users += used
+    suspects &= unreached
     inner = union(whole.edges[node] - {node} for node in suspects if not _is_method(node))
     for node in suspects - inner:
         if suspects.isdisjoint(whole.owners(node)):

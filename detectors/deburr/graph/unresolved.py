@@ -44,7 +44,8 @@ class Unresolved:
         if not any(map(self._is_open, above)):
             lack = self._supply.lack(unit.path, found, parent=bool(above))
             # A library may import what only some of its users install.
-            optional = unit.role.shipped or found.timing is Timing.NEVER
+            only_typed = found.timing is Timing.NEVER and not unit.language.explicit_exports
+            optional = unit.role.shipped or only_typed
             if lack:
                 yield Broken(False, lack.package, lack.certain and not (lack.package and optional))
 
@@ -90,6 +91,11 @@ class Unresolved:
     def programs(self, path: str, outline: Outline, layout: Layout) -> tuple[str, ...]:
         """What a launcher seems to start, of this realm's language, that no file answers to."""
         unit = next(iter(self._units.values()))
+        # A release of a library leaves out the tools that its manifest still names.
+        if any(other.role.shipped for other in self._units.values()) and not outline.has(
+            Trait.DEPLOYS
+        ):
+            return ()
         return tuple(
             text
             for text in sorted(outline.hinted(Hint.LAUNCHED))

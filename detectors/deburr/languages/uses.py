@@ -1,9 +1,12 @@
 """Finds where code uses a name. The facts hold no such places, since few are ever asked for."""
 
 import re
+from collections.abc import Iterator
 
 from deburr.schema.span import Span
 from deburr.syntax.source import Source
+
+_DECLARES = (b"const ", b"let ", b"for ", b"const { ", b"const [")
 
 
 class UseFinder:
@@ -12,13 +15,16 @@ class UseFinder:
         self._prose, self._interpolated = prose, re.compile(interpolated)
 
     def __call__(self, source: Source, span: Span, name: str) -> Span | None:
+        """The first; or the last, if the code declares the name in some narrower scope."""
+        uses = list(self._uses(source.parsable, span, name))
+        declared = any(source.data.endswith(_DECLARES, 0, use.start) for use in uses)
+        return uses[-declared] if uses else None
+
+    def _uses(self, data: bytes, span: Span, name: str) -> Iterator[Span]:
         word = rb"(?<![\w$\x80-\xff])(?<![^.]\.)%b(?![\w$\x80-\xff])" % re.escape(name.encode())
-        data = source.parsable
         for match in re.compile(b"(?P<use>%b)|%b" % (word, self._prose)).finditer(data, *span):
             if match["use"]:
-                return Span(*match.span())
-            if self._interpolated.match(match[0]):
-                inside = re.compile(rb"\{[^{}]*?(%b)" % word).search(data, *match.span())
-                if inside:
-                    return Span(*inside.span(1))
-        return None
+                yield Span(*match.span())
+            elif self._interpolated.match(match[0]):
+                inside = re.compile(rb"\{[^{}]*?(%b)" % word).finditer(data, *match.span())
+                yield from (Span(*found.span(1)) for found in inside)

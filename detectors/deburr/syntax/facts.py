@@ -92,6 +92,8 @@ class Hint(StrEnum):
     EXCUSED = "excused"
     # A name that the file puts into the global scope of all others.
     INJECTED = "injected"
+    # The first step of a path, which may be a dependency's name.
+    ROOT = "root"
     # A name that markup uses as a component.
     TAG = "tag"
     # One of `Trait`.

@@ -39,7 +39,7 @@ _HOSTED = re.compile(
 _USED_UNSEEN = re.compile(r"""
     .*(css|sass|less\b|style|tailwind|font|theme|animate|daisyui|bootstrap|icons|polyfill).*
   | .*(plugin|preset|loader|config|lint|prettier|babel|webpack|cli$|adapter|driver).*
-  | .*(native|expo|jest|runtime).* | @tiptap/.*
+  | .*(native|expo|jest|runtime|swc).* | @tiptap/.*
   | @(types|emotion|angular|capacitor\w*|nestjs|testing-library|swc|popperjs|opentelemetry)/.*
   | react(-dom|-is|-scripts|-refresh)? | vue | svelte | next | typescript | tslib | core-js | rxjs
   | zone\.js | reflect-metadata | class-(transformer|validator) | pg(-hstore)? | mysql2?
@@ -104,12 +104,8 @@ class ScriptSupply(Supply):
         if own or {name, typed} & package.dependencies or _HOSTED.fullmatch(name):
             return None
         # A part of a declared package, or of its family, is installed with it.
-        family = name.partition("/")[0].lstrip("@")
-        related = any(
-            other.lstrip("@").startswith((f"{family}/", f"{family}-")) or other == family
-            for other in package.dependencies
-        )
-        return Lack(name, certain=not related or name.startswith("@radix-ui/"))
+        related = _family(name) in map(_family, package.dependencies) and _family(name) != "react"
+        return Lack(name, certain=not related or _family(name) == "radix")
 
     def _places(self, importer: str, module: str) -> list[str]:
         """Where the module would be, if it is one of the project's own."""
@@ -147,3 +143,7 @@ def _is_peer(name: str, package: Package) -> bool:
     """`react-quill` needs `quill`, and `socket.io-client` needs nothing of `socket.io`."""
     pattern = _PEER_OF.get(name, rf"[-/]{re.escape(name)}\b|^@{re.escape(name)}/")
     return any(re.search(pattern, other) for other in package.dependencies if other != name)
+
+
+def _family(name: str) -> str:
+    return re.split("[/-]", name.lstrip("@"))[0]

@@ -10,6 +10,7 @@ from deburr.languages.python.nodes import dotted, parts, text
 from deburr.languages.python.notes import ITERATION, LOOKUP, Notes
 from deburr.languages.python.scopes import Scope, ScopeKind
 from deburr.languages.python.strings import PATH, affixes, string_hints
+from deburr.syntax.facts import Hint
 from deburr.syntax.nodes import field
 
 _PATTERNS = frozenset(
@@ -91,8 +92,14 @@ def _string(notes: Notes, scope: Scope, node: Node) -> list[Node]:
             notes.hints.update(string_hints(text(part)))
     if len(content) > 1:
         notes.note_built_name(*affixes(node))
-        scope.reads.update(_OWN_NAME.findall(text(node)))
+        _read_own_names(notes, scope, node)
     return [part for part in content if part.type != "string_content"]
+
+
+def _read_own_names(notes: Notes, scope: Scope, node: Node) -> None:
+    for name in _OWN_NAME.findall(text(node)):
+        scope.reads.add(name)
+        notes.hints.add((Hint.EXCUSED, name))
 
 
 def _binary_operator(notes: Notes, scope: Scope, node: Node) -> list[Node]:
@@ -100,7 +107,7 @@ def _binary_operator(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     if children and children[0].type == "string":
         notes.note_built_name(*affixes(node))
     elif children and children[0].type == "identifier" and text(children[0]) == "__name__":
-        scope.reads.update(_OWN_NAME.findall(text(node)))
+        _read_own_names(notes, scope, node)
     elif scope.eager and text(field(node, "operator")) in (">>", "<<"):
         # Pipelines are wired with shifts: `extract >> load`.
         notes.note_call(scope, "int" if children[-1].type == "integer" else "?")

@@ -23,6 +23,8 @@ from deburr.syntax.source import Source, words_in
 _STRING = re.compile(r'#"(?:[^"]|"(?!#))*"#|"(?:[^"\\]|\\.)*"', re.DOTALL)
 _ESCAPE = re.compile(r"\\[nt]")
 
+_ROOT = re.compile(rb"\b[a-z]\w*(?=::)|(?<=extern crate )\w+")
+
 
 class RustExtractor(BraceExtractor):
     def __init__(self) -> None:
@@ -42,6 +44,7 @@ class RustExtractor(BraceExtractor):
             read_declarations(site, tokens_in(item), span(item))
 
     def read_file(self, sheet: Sheet, source: Source, comments: Comments) -> None:
+        sheet.hint(Hint.ROOT, map(bytes.decode, set(_ROOT.findall(source.data))))
         read_docs(sheet, comments.nodes)
         sheet.unread_locals = [
             local for local in sheet.unread_locals if not _allows(sheet, LINT_OF_LOCAL[local.kind])

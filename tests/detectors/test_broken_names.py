@@ -1,0 +1,228 @@
+"""`undefined-name`, `unresolved-import` and `shadowed-definition`."""
+
+import pytest
+
+from support.annotated import check_only
+
+UNDEFINED = {
+    "in a function, an f-string, a class and the module": """
+        def report(error):
+            # logger is named in this comment first
+            "and logger in this string"
+            logger.error(error)  # <- undefined-name logger
+            return f"{prefix}: {error}"  # <- undefined-name prefix
+        class Job(Base):  # <- undefined-name Base
+            def step(self): ...
+            def run(self):
+                return step()  # <- undefined-name step
+        print(VERSION)  # <- undefined-name VERSION
+    """,
+    "all that binds a name": """
+        import os.path
+        for index in (): pass
+        with open("f") as file: pass
+        try: pass
+        except OSError as error: print(error)
+        match index:
+            case [first, *rest] | {"a": first, **rest}: print(first, rest)
+        def setup():
+            global ready
+            ready = (size := 1) + size
+        class Box[T]:
+            size = 1
+            double = size * 2
+            @property
+            def value(self) -> T: ...
+            @value.setter
+            def value(self, new): ...
+        def first_of[U](items: list[U]):
+            class Inner:
+                a = 1
+                b = a
+        type Pair[V] = tuple[V, V]
+        print(os, file, ready, __file__, __spec__, WindowsError)
+    """,
+    "a name that is tested for, or only quoted": """
+        try:
+            text = legacy_text
+        except NameError:
+            text = str
+        def f(a: "Later"): ...
+    """,
+    "a star import from outside": "from tkinter import *\nTk()",
+    "a star import from inside": """
+        #- main.py
+        from names import *
+        print(known, unknown)  # <- undefined-name unknown
+        #- names.py
+        known = 1
+    """,
+    "names that are made at run time": """
+        #- main.py
+        globals().update(a=1)
+        print(a)
+        #- start.py
+        import builtins
+        builtins.shared = 1
+        #- other.py
+        print(shared)
+    """,
+    "scripts": """
+        #- a.tsx
+        import { useState } from "react";
+        export function A<Item>(props: { item: Item; el: HTMLElement }) {
+          try { const result = load(); }  // <- undefined-name load
+          catch { return result; }  // <- undefined-name result
+          outer: for (const x of []) { continue outer; }
+          if (typeof legacy !== "undefined") legacy();
+          requestAnimationFrame(() => new IntersectionObserver(shared));
+          return <Spin label={`${count}`} />;  // <- undefined-name Spin, undefined-name count
+        }
+        #- b.ts
+        export const B = () => useState(A);  // <- undefined-name useState, undefined-name A
+        window.shared = () => {};
+        #- page.js
+        fromAnotherScript();
+    """,
+}
+
+UNRESOLVED = {
+    "python": """
+        #- requirements.txt
+        Flask>=3
+        PyYAML
+        #- .gitignore
+        machine.py
+        #- app/__init__.py
+        #- app/tools.py
+        def parse(): ...
+        #- app/lazy.py
+        def __getattr__(name): ...
+        #- app/fast.pyx
+        #- app/views.py
+        import yaml, werkzeug, json
+        import requests  # <- unresolved-import requests ?
+        import requests.auth
+        from app.tools import parse, render  # <- unresolved-import render
+        from app.gone import a, b  # <- unresolved-import app.gone
+        from .missing import c  # <- unresolved-import .missing
+        from app import tools, nothing  # <- unresolved-import nothing
+        from app.lazy import anything
+        from . import machine, fast, _version
+        try:
+            import ujson
+        except ImportError:
+            pass
+    """,
+    "no list of dependencies": "import requests",
+    "typescript": """
+        #- package.json
+        {"private": true, "dependencies": {"react": "1"}}
+        #- tsconfig.json
+        {"compilerOptions": {"paths": {"@/*": ["src/*"]}}}
+        #- src/data.json
+        #- src/tools.ts
+        export const parse = 1;
+        #- src/old.js
+        Object.assign(module.exports, { any: 1 });
+        #- src/main.ts
+        import "react/jsx-runtime";
+        import "./style.css";
+        import data from "./data";
+        import { any } from "./old";
+        import { db } from "./generated/client";
+        import axios from "axios";  // <- unresolved-import axios ?
+        import { parse, render } from "./tools";  // <- unresolved-import render
+        import whole from "@/tools";  // <- unresolved-import default
+        import { x } from "@/gone";  // <- unresolved-import @/gone
+        const later = () => import("./Later");  // <- unresolved-import ./Later
+        try { require("./optional"); } catch {}
+    """,
+    "launchers": """
+        #- app/web.py
+        #- tool.js
+        #- start.sh
+        python app/web.py
+        python3 -u scripts/seed.py  # <- unresolved-import scripts/seed.py ?
+        uvicorn app.main:app  # <- unresolved-import app.main:app ?
+        node server.js  # <- unresolved-import server.js ?
+        node dist/index.js
+        echo "then run python old.py"
+        cat > made.py
+        python made.py
+    """,
+}
+
+SHADOWED = {
+    "python": """
+        def total(): return 1  # <- shadowed-definition total
+        def user(): return total()
+        def total(): return 2
+        class Shop:
+            def open(self): ...  # <- shadowed-definition Shop.open
+            @property
+            def size(self): ...
+            @size.setter
+            def size(self, value): ...
+            def open(self, now): ...
+            if WINDOWS:
+                def path(self): ...
+            else:
+                def path(self): ...
+        @overload
+        def read(a: int): ...
+        def read(a): ...
+        def step(): ...
+        first_step = step
+        def step(): ...
+    """,
+    "routes": """
+        @app.get("/items/{id}")
+        def one(id): ...
+        @app.get("/items/search")
+        def search(): ...  # <- shadowed-definition GET /items/search
+        @app.post("/items/search")
+        def find(): ...
+        @other.get("/items/{id}")
+        def another(id): ...
+        @site.route("/a/<name>", methods=["GET", "POST"])
+        def a(name): ...
+        @site.route("/a/new")
+        def new(): ...
+        @site.route('/a/<name>')
+        def b(name): ...  # <- shadowed-definition GET /a/<name>
+    """,
+    "scripts": """
+        #- a.ts
+        import express from "express";
+        function read(a: string): void;
+        function read(a) {}
+        class A {
+          get size() { return 1; }
+          set size(value) {}
+          static make() {}
+          make() {}
+          run() {}  // <- shadowed-definition A.run
+          run() { this.make(); }
+        }
+        app.get("/all", (req, res, next) => { res.status(200); next(); });
+        app.get("/all", (req, res) => res.json([]));
+        app.get("/:id", (req, res) => res.json({}));
+        app.get("/new", (req, res) => res.json({}));  // <- shadowed-definition GET /new
+    """,
+}
+
+
+@pytest.mark.parametrize("name", UNDEFINED)
+def test_undefined_name(name):
+    check_only("undefined-name", UNDEFINED[name])
+
+
+@pytest.mark.parametrize("name", UNRESOLVED)
+def test_unresolved_import(name):
+    check_only("unresolved-import", UNRESOLVED[name])
+
+
+@pytest.mark.parametrize("name", SHADOWED)
+def test_shadowed_definition(name):
+    check_only("shadowed-definition", SHADOWED[name])

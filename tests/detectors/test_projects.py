@@ -1,0 +1,153 @@
+"""`unused-dependency`, `test-only-code` and `layer-violation`."""
+
+import pytest
+
+from support.annotated import check_only, snapshot_of, split_files
+
+DEPENDENCIES = {
+    "python": """
+        #- requirements.txt
+        fastapi
+        uvicorn[standard]
+        PyYAML==6
+        pandas>=2  # <- unused-dependency pandas ?
+        django-cors-headers
+        left-behind  # <- unused-dependency left-behind ?
+        celery
+        #- requirements-dev.txt
+        faker
+        #- Procfile
+        worker: celery -A main worker
+        #- main.py
+        import fastapi, yaml
+        APPS = ["corsheaders.middleware"]
+    """,
+    "pyproject": """
+        #- pyproject.toml
+        [project]
+        description = "like requests"
+        dependencies = [
+          "requests",  # <- unused-dependency requests ?
+          "attrs",
+        ]
+        #- main.py
+        import attr
+    """,
+    "javascript": """
+        #- package.json
+        {"scripts": {"start": "serve"}, "devDependencies": {"vitest": "1"}, "dependencies": {
+          "serve": "1", "react": "1", "react-dom": "1", "react-chartjs-2": "1", "chart.js": "1",
+          "@scope/used": "1",
+          "lodash": "1"  // <- unused-dependency lodash ?
+        }}
+        #- main.js
+        import "react-chartjs-2";
+        require("@scope/used/part");
+    """,
+    "go": """
+        #- go.mod
+        module example.com/m
+        require (
+            example.com/used v1.0.0
+            example.com/idle v1.0.0  // <- unused-dependency example.com/idle ?
+            example.com/far v1.0.0 // indirect
+        )
+        #- main.go
+        package main
+        import _ "example.com/used/part"
+    """,
+    "rust": """
+        #- Cargo.toml
+        [package]
+        name = "m"
+        edition = "2021"
+        [dependencies]
+        serde-json = "1"
+        log = "1"
+        tokio = "1"
+        thiserror = "1"
+        itertools = "1"  # <- unused-dependency itertools ?
+        #- src/main.rs
+        use serde_json::Value;
+        #[derive(thiserror::Error)]
+        struct E;
+        #[tokio::main]
+        async fn main() { log::info!("x"); }
+    """,
+}
+
+TESTED = """
+    #- main.py
+    from prices import Cart, net
+    net(Cart().size())
+    @unknown
+    def hook():
+        from prices import hooked
+        hooked()
+    #- prices.py
+    def net(a):
+        BODY
+    def discounted(a):  # <- test-only-code discounted ?
+        BODY
+        rounded(a)
+    def rounded(a):
+        BODY
+    def hooked(a):
+        BODY
+    def reset_prices():
+        BODY
+    def short(): ...
+    class Cart:
+        def size(self):
+            BODY
+        def weigh(self):  # <- test-only-code Cart.weigh ?
+            BODY
+    class Coupon:  # <- test-only-code Coupon ?
+        def __init__(self):
+            BODY
+        def apply(self):
+            BODY
+    #- test_prices.py
+    from prices import Cart, Coupon, discounted, hooked, net, reset_prices, short
+    def test_all():
+        assert net(discounted(hooked(Cart().weigh(), Coupon().apply(), reset_prices(), short())))
+""".replace("BODY", "(\n\n\n        )")
+
+
+@pytest.mark.parametrize("name", DEPENDENCIES)
+def test_unused_dependency(name):
+    check_only("unused-dependency", DEPENDENCIES[name])
+
+
+def test_code_that_only_tests_use():
+    check_only("test-only-code", TESTED)
+
+
+def test_what_a_library_publishes_is_for_others():
+    files = split_files(TESTED) | {"pyproject.toml": '[build-system]\n[project]\nname = "prices"'}
+    findings = snapshot_of(files, ["test-only-code"]).findings
+    assert not [finding for finding in findings if finding.detector == "test-only-code"]
+
+
+def test_an_import_may_only_point_down():
+    check_only(
+        "layer-violation",
+        """
+        #- web/views.py
+        from core.rules import LIMIT
+        #- cli/main.py
+        import web.views
+        #- core/rules.py
+        import loose
+        def late():
+            from web.views import a, b  # <- layer-violation web/views.py
+        #- loose.py
+        import web.views
+        #- core/test_rules.py
+        import web.views
+        #- core/a.ts
+        import "../web/b";  // <- layer-violation web/b.ts
+        #- web/b.ts
+        """,
+        layers=(("web/", "cli/"), "core/"),
+    )
