@@ -1,41 +1,11 @@
 -- Neovim 0.11 or later finds this file when the repository is on the runtimepath.
 -- Turn it on with `vim.lsp.enable('deburr')`.
 
-local commands = {
-  goal = 'deburr.runGoal',
-  cancel = 'deburr.cancelGoal',
-  undo = 'deburr.undoGoal',
-}
+local buffers = require('deburr.buffers')
+local dialogs = require('deburr.dialogs')
+local executable = require('deburr.executable')
 
-local function add_user_command(client, bufnr)
-  vim.api.nvim_buf_create_user_command(bufnr, 'Deburr', function(call)
-    local command = commands[call.args]
-    if not command then
-      vim.notify('deburr: choose goal, cancel or undo', vim.log.levels.ERROR)
-      return
-    end
-    client:exec_cmd({ title = call.args, command = command }, { bufnr = bufnr })
-  end, {
-    nargs = 1,
-    desc = 'Run, cancel or undo a deburr goal',
-    complete = function()
-      return vim.tbl_keys(commands)
-    end,
-  })
-end
-
--- Neovim does not notice by itself that a goal has written a file.
-local function reload_saved_buffers(_, _, context)
-  local client = vim.lsp.get_client_by_id(context.client_id)
-  for bufnr in pairs(client and client.attached_buffers or {}) do
-    local exists = vim.uv.fs_stat(vim.api.nvim_buf_get_name(bufnr)) ~= nil
-    if exists and not vim.bo[bufnr].modified then
-      vim.cmd.checktime(tostring(bufnr))
-    end
-  end
-end
-
-local function find_root(bufnr, on_dir)
+local function project_of(bufnr)
   local root = vim.fs.root(bufnr, { 'deburr.toml', '.git' })
     or vim.fs.root(bufnr, { 'pyproject.toml', 'setup.py' })
     or vim.fs.root(bufnr, { 'go.work', 'pnpm-workspace.yaml' })
@@ -46,11 +16,23 @@ local function find_root(bufnr, on_dir)
   local in_cwd = vim.fs.relpath(cwd, vim.api.nvim_buf_get_name(bufnr)) ~= nil
   root = root or (in_cwd and cwd or nil)
   -- A home folder is not a project, even where it is a repository of dotfiles.
-  on_dir(root ~= vim.uv.os_homedir() and root ~= '/' and root or nil)
+  return root ~= vim.uv.os_homedir() and root ~= '/' and root or nil
 end
 
+local function find_root(bufnr, on_dir)
+  if executable.is_missing() then
+    vim.notify_once('deburr: its server is missing; run :Deburr install', vim.log.levels.WARN)
+  elseif vim.api.nvim_buf_get_name(bufnr) ~= '' then
+    -- All buffers without a name share one URI, so no server can tell them apart.
+    on_dir(project_of(bufnr))
+  end
+end
+
+-- `plugin/` is not read if the runtimepath is set after start-up.
+require('deburr.command').create()
+
 return {
-  cmd = { 'deburr', 'server' },
+  cmd = executable.command(),
   filetypes = {
     'python',
     'javascript',
@@ -61,9 +43,32 @@ return {
     'svelte',
     'go',
     'rust',
+    'java',
+    'kotlin',
+    'cs',
+    'c',
+    'cpp',
+    'ruby',
+    'php',
+    'swift',
+    'scala',
+    'lua',
+    'sh',
+    'bash',
   },
   root_dir = find_root,
-  init_options = { announceWrites = true },
-  handlers = { ['deburr/filesChanged'] = reload_saved_buffers },
-  on_attach = add_user_command,
+  init_options = {
+    announceWrites = true,
+    announceStatus = true,
+    dialogs = true,
+    summaryHint = ':Deburr diff shows the changes, and :Deburr undo takes them back.',
+  },
+  handlers = {
+    ['workspace/applyEdit'] = buffers.apply_edit,
+    ['window/showMessage'] = dialogs.show_message,
+    ['deburr/filesChanged'] = buffers.reload_saved,
+    ['deburr/input'] = dialogs.input,
+    ['deburr/showChanges'] = dialogs.show_changes,
+    ['deburr/status'] = require('deburr.status').remember,
+  },
 }

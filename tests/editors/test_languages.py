@@ -11,19 +11,15 @@ from deburr.languages.registry import LANGUAGES
 from deburr.model.fixer import code_in
 from support.projects import REPOSITORY
 
-EDITOR_NAMES = {language.name for language in LANGUAGES} | {"javascriptreact", "typescriptreact"}
+NAMES = {language.name for language in LANGUAGES} | {"javascriptreact", "typescriptreact"}
 
 
 def test_both_clients_serve_every_language():
-    client = REPOSITORY / "vscode-client"
-    events = json.loads((client / "package.json").read_text())["activationEvents"]
-    assert {f"onLanguage:{name}" for name in EDITOR_NAMES} <= set(events)
-    for file, pattern in [
-        (client / "src/extension.ts", r"LANGUAGES = \[(.*?)\]"),
-        (REPOSITORY / "lsp/deburr.lua", r"filetypes = \{(.*?)\}"),
-    ]:
-        listed = re.search(pattern, file.read_text(), re.DOTALL)[1]
-        assert set(re.findall(r"\w+", listed)) == EDITOR_NAMES
+    events = json.loads((REPOSITORY / "vscode-client/package.json").read_text())["activationEvents"]
+    assert {f"onLanguage:{name.replace('bash', 'shellscript')}" for name in NAMES} <= set(events)
+    config = (REPOSITORY / "lsp/deburr.lua").read_text()
+    filetypes = re.findall(r"\w+", re.search(r"filetypes = \{(.*?)\}", config, re.DOTALL)[1])
+    assert {name.replace("csharp", "cs") for name in NAMES} <= set(filetypes)
 
 
 @pytest.mark.parametrize(

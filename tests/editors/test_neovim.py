@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from support.projects import CHAIN, CHAIN_REMOVED, REPOSITORY
+from support.processes import processes
+from support.projects import REPOSITORY, wait_for
+from support.scenario import prepare
 
 TYPESCRIPT = """
     #- package.json
@@ -30,9 +32,11 @@ def run_neovim(name, folder):
 
 
 @pytest.mark.editors
-def test_neovim_shows_a_diagnostic_fixes_a_cluster_and_runs_a_goal(project):
-    run_neovim("neovim.lua", project.write(CHAIN).root)
-    assert project.files()["main.py"] == CHAIN_REMOVED["main.py"]
+def test_the_scenario(project, model):
+    notes = prepare(project, model).read("notes.py")
+    run_neovim("neovim_scenario.lua", project.root)
+    assert project.read("notes.py") == notes and "shout" not in project.read("tools.py")
+    wait_for(lambda: not processes())
 
 
 @pytest.mark.editors

@@ -23,7 +23,7 @@ _ONLY_NOTED = [
 async def eventually(condition):
     async with asyncio.timeout(60):
         while not (value := condition()):
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(0.005)
     return value
 
 
@@ -137,6 +137,21 @@ class Editor:
         if last is None and path not in self.texts:
             return []
         return list(last.diagnostics) if last and last.version == self.versions.get(path) else None
+
+    def everything(self):
+        latest = {sent.uri: sent.diagnostics for sent in self.published}
+        return [diagnostic for diagnostics in latest.values() for diagnostic in diagnostics]
+
+    async def finds(self, path, detector):
+        """Waits for a diagnostic of this detector."""
+        return await eventually(
+            lambda: next((d for d in self.latest(path) or () if d.code == detector), None)
+        )
+
+    async def hover(self, path, position):
+        params = types.HoverParams(types.TextDocumentIdentifier(self.uri(path)), position)
+        found = await self.client.text_document_hover_async(params)
+        return found and found.contents.value
 
     async def shows(self, path, *symbols):
         """Waits until the file's diagnostics are about just these symbols."""

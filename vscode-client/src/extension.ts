@@ -1,69 +1,80 @@
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
-import { findServer, SERVER_PATH } from "./executable";
+import { answerQuestions } from "./dialogs";
+import { chooseLoop, describeGoal, scheduleLoop } from "./goals";
+import { SERVER_PATH } from "./locate";
+import { askForKey, MODEL_SETTINGS } from "./model";
+import { Previews } from "./previews";
+import { queueView } from "./queue";
+import { showReport } from "./report";
+import { runsView } from "./runs";
+import { Server } from "./server";
+import { statusItem } from "./status";
 
-const LANGUAGES = [
-  "python",
-  "javascript",
-  "javascriptreact",
-  "typescript",
-  "typescriptreact",
-  "vue",
-  "svelte",
-  "go",
-  "rust",
-];
-const DOCUMENTS = [
-  ...LANGUAGES.map((language) => ({ scheme: "file", language })),
-  // These have no language of their own until another extension gives them one.
-  { scheme: "file", pattern: "**/*.{vue,svelte}" },
-];
+// The server's commands that its actions and lenses name, with all their arguments.
+const PASSED_ON = "fixCluster fixFinding removeFiles explain wontfix ignoreHere".split(" ");
 
-let client: LanguageClient | undefined;
+let running: Server | undefined;
 
-async function explainMissingServer(): Promise<void> {
-  const choice = await vscode.window.showErrorMessage(
-    `The deburr executable was not found. Install it on PATH, or set ${SERVER_PATH} to its full path.`,
-    "Open settings",
-  );
-  if (choice) {
-    await vscode.commands.executeCommand("workbench.action.openSettings", SERVER_PATH);
-  }
+/** A view's title bar passes its focused row, which is no argument for the server. */
+function isGoal(given: unknown): given is object {
+  return typeof given === "object" && given !== null && !("target" in given);
 }
 
-async function restart(): Promise<void> {
-  await deactivate();
-  const command = findServer();
-  if (!command) {
-    void explainMissingServer();
-    return;
+function commands(context: vscode.ExtensionContext, server: Server, log: vscode.OutputChannel) {
+  const here = () => server.current?.uri;
+  const forRun = (command: string) => (run?: unknown, folder?: unknown) =>
+    server.run(command, ...(typeof run === "string" ? [run, folder ?? here()] : [null, here()]));
+  const table: Record<string, (...given: unknown[]) => unknown> = {
+    runGoal: (goal) => server.run("deburr.runGoal", { folder: here(), ...(isGoal(goal) && goal) }),
+    describeGoal: (within) => describeGoal(server, within),
+    cleanThis: (within) => describeGoal(server, within),
+    cancelGoal: () => server.run("deburr.cancelGoal"),
+    undoGoal: forRun("deburr.undoGoal"),
+    showRun: forRun("deburr.showRun"),
+    scheduleLoop: () => scheduleLoop(server),
+    chooseLoop: () => chooseLoop(server),
+    reviewFile: () =>
+      server.run("deburr.reviewFile", vscode.window.activeTextEditor?.document.uri.toString() ?? ""),
+    trust: () => server.run("deburr.trust", here()),
+    forgetAnswers: () => server.run("deburr.forgetAnswers", here()),
+    showReport: () => showReport(server),
+    setKey: () => askForKey(context.secrets),
+    installServer: () => server.install(),
+    restartServer: () => server.restart(),
+    showLog: () => log.show(),
+  };
+  for (const name of PASSED_ON) {
+    table[name] = (...given) => server.run(`deburr.${name}`, ...given);
   }
-  // The client registers the server's commands, the palette's among them.
-  client = new LanguageClient(
-    "deburr",
-    "deburr",
-    { command, args: ["server"] },
-    { documentSelector: DOCUMENTS },
+  return Object.entries(table).map(([name, act]) =>
+    vscode.commands.registerCommand(`deburr.${name}`, act),
   );
-  await client.start();
 }
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const log = vscode.window.createOutputChannel("deburr", { log: true });
+  const previews = new Previews();
+  const server = (running = new Server(context, log, (client) => answerQuestions(client, previews)));
   context.subscriptions.push(
-    vscode.commands.registerCommand("deburr.restartServer", restart),
+    log,
+    ...previews.register(),
+    ...commands(context, server, log),
+    ...statusItem(server),
+    ...queueView(server),
+    ...runsView(server),
+    context.secrets.onDidChange(() => server.restart()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration(SERVER_PATH)) {
-        await restart();
+      if ([SERVER_PATH, MODEL_SETTINGS].some((name) => change.affectsConfiguration(name))) {
+        await server.restart();
+      } else if (change.affectsConfiguration("deburr")) {
+        await server.sendPreferences();
       }
     }),
   );
-  await restart();
+  await server.restart();
 }
 
 export async function deactivate(): Promise<void> {
-  const stopping = client;
-  client = undefined;
-  if (stopping?.isRunning()) {
-    await stopping.dispose();
-  }
+  await running?.stop();
 }

@@ -1,15 +1,13 @@
 """The findings as an editor has them: those of unsaved buffers over the saved files."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from deburr.detectors.registry import DETECTORS
 from deburr.ledger.ledger import Ledger
+from deburr.ledger.rules import rule_of
 from deburr.schema.finding import Finding
 from deburr.schema.settings import Settings
-from deburr.syntax.source import Source
-from deburr.workspace.extraction import Content, facts_of
 from deburr.workspace.snapshot import Detection, Snapshot
 
 # Every new definition is unused and empty for a moment.
@@ -44,12 +42,17 @@ class View:
     @property
     def paths(self) -> list[str]:
         """The files that have findings."""
-        return sorted(path for path, found in self.snapshot.detections.items() if found.findings)
+        detections, reviewed = self.snapshot.detections, self.ledger.notes_by_file
+        return sorted(
+            path for path, found in detections.items() if found.findings or path in reviewed
+        )
 
     def labelled(self, path: str) -> list[Finding]:
         detection, known = self.snapshot.detections.get(path), self._labels.get(path)
         if known is None or known.detection is not detection or known.ledger is not self.ledger:
             findings = self.ledger.label_file(path, self.snapshot.findings_in(path))
+            if content := self.snapshot.contents.get(path):
+                findings += self.ledger.reviewed(path, content.source, content.facts)
             known = self._labels[path] = _Labels(detection, self.ledger, findings)
         return known.findings
 
@@ -76,7 +79,7 @@ class View:
         ]
 
     def cluster(self, name: str) -> list[Finding]:
-        paths = {finding.file for finding in self.snapshot.findings if finding.cluster == name}
+        paths = {finding.file for finding in self.everything() if finding.cluster == name}
         return [f for path in sorted(paths) for f in self.shown(path) if f.cluster == name]
 
     def redetected_since(self, old: "View") -> list[str]:
@@ -87,12 +90,4 @@ class View:
 
 
 def _needs_the_workspace(finding: Finding) -> bool:
-    detector = DETECTORS.get(finding.detector)
-    return bool(detector and detector.needs_graph) and finding.detector not in _TRUE_OF_ONE_FILE
-
-
-def findings_alone(name: str, source: Source, settings: Settings) -> list[Finding]:
-    """What can be said of a file without the rest of its workspace."""
-    view = View.of_nothing(settings, Ledger())
-    snapshot = view.snapshot.changed({name: Content(source, facts_of(name, source))})
-    return replace(view, snapshot=snapshot).shown(name)
+    return rule_of(finding.detector).needs_graph and finding.detector not in _TRUE_OF_ONE_FILE

@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from deburr.app.live import View
 from deburr.app.scanning import open_disk, scan
+from deburr.fixing.stopping import CancelledError, Stopper
 from deburr.languages.companions import is_companion
 from deburr.languages.registry import language_of
 from deburr.ledger.ledger import Ledger, read_decisions
@@ -16,12 +18,15 @@ from deburr.schema.settings import Settings
 from deburr.workspace.config import read_settings
 from deburr.workspace.discovery import is_ignored, is_manifest
 from deburr.workspace.disk import Disk
+from deburr.workspace.lint.running import recalled, run_linters
+from deburr.workspace.snapshot import Snapshot
 
 _CONFIG = frozenset({"deburr.toml", "pyproject.toml", ".gitignore"})
 # A scan writes the other files there, which must not cause the next scan.
 _DECISIONS = ".deburr/decisions.json"
 # Past this many changes, a scan is quicker than asking of each whether it is ignored.
 _MOST_JUDGED = 50
+_LINTER_EXIT_SECONDS = 2
 
 Value = TypeVar("Value")
 
@@ -37,6 +42,7 @@ class SavedFiles:
         self.root = root
         self._disk: Disk | None = None
         self._lock = threading.Lock()
+        self._linting, self._stop = threading.Lock(), Stopper()
 
     def unscanned(self) -> View:
         """What open files are judged by until the first scan ends."""
@@ -52,6 +58,8 @@ class SavedFiles:
         with self._lock:
             if self._disk is None or read_settings(self.root) != self._disk.snapshot.settings:
                 self._disk = open_disk(self.root)
+            snapshot = self._disk.snapshot
+            self._disk.snapshot = snapshot.with_lint(recalled(self.root, snapshot))
             return work(self._disk)
 
     def rescan(self) -> Scanned:
@@ -60,6 +68,19 @@ class SavedFiles:
         # Labelled here, where no keystroke waits for it.
         shown = sum(len(view.shown(path)) for path in view.paths)
         return Scanned(view, report.score, shown)
+
+    def lint(self, snapshot: Snapshot) -> bool:
+        """Runs the trusted linters. Says whether the next scan will have news from them."""
+        with self._linting, suppress(CancelledError):
+            self._stop.check()
+            return run_linters(self.root, snapshot, self._stop, changed_only=True) != snapshot.lint
+        return False
+
+    def close(self) -> None:
+        """Waits until no linter is left running."""
+        self._stop.cancel()
+        if self._linting.acquire(timeout=_LINTER_EXIT_SECONDS):
+            self._linting.release()
 
     def affected_by(self, files: Collection[Path]) -> bool:
         """Whether a scan could find anything new, now that these files or folders have changed."""

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -13,6 +14,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from deburr.server.options import Options
+from deburr.server.pages import detector_link
 from deburr.server.positions import Positions
 
 # The token that the client sent with the command that is running.
@@ -31,6 +33,8 @@ class Client:
         self.server, self.options = server, options
         encoding = server.workspace.position_encoding or types.PositionEncodingKind.Utf16
         self.positions = Positions(types.PositionEncodingKind(encoding).value)
+        # Each page is written once.
+        self.link_of = cache(detector_link)
 
     def can(self, capability: str) -> bool:
         """Takes a path into the client's capabilities, such as `window.work_done_progress`."""

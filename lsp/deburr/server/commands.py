@@ -28,6 +28,7 @@ COMMANDS: dict[str, Command] = {
     actions.REMOVE_FILES: removals.remove,
     actions.WONTFIX: decisions.wontfix,
     actions.IGNORE_HERE: decisions.ignore_here,
+    "deburr.reorder": overview.reorder,
     "deburr.runGoal": goal_runs.run_goal,
     "deburr.cancelGoal": goal_runs.cancel_goal,
     "deburr.undoGoal": goal_runs.undo_goal,

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from deburr.app.live import View
-from deburr.detectors.registry import DETECTORS
+from deburr.ledger.rules import rule_of
 from deburr.schema.finding import Finding, Related
-from deburr.server.pages import detector_link
 from deburr.server.positions import Positions
 
 _SEVERITIES = {1: types.DiagnosticSeverity.Hint, 2: types.DiagnosticSeverity.Information}
@@ -22,13 +21,14 @@ class Places(NamedTuple):
     view: View
     positions: Positions
     uri_of: Callable[[str], str]
+    link_of: Callable[[str], str | None]
 
     def location(self, place: Finding | Related) -> types.Location:
         source = self.view.snapshot.sources.get(place.file)
         return types.Location(self.uri_of(place.file), self.positions.range_of(source, place))
 
     def diagnostic(self, finding: Finding, where: types.Range) -> types.Diagnostic:
-        detector, link = DETECTORS.get(finding.detector), detector_link(finding.detector)
+        faded, link = rule_of(finding.detector).unnecessary, self.link_of(finding.detector)
         related = [
             types.DiagnosticRelatedInformation(self.location(place), place.message)
             for place in finding.related[:_MOST_RELATED]
@@ -40,7 +40,7 @@ class Places(NamedTuple):
             code=finding.detector,
             code_description=types.CodeDescription(link) if link else None,
             source="deburr",
-            tags=[types.DiagnosticTag.Unnecessary] if detector and detector.unnecessary else None,
+            tags=[types.DiagnosticTag.Unnecessary] if faded else None,
             related_information=related or None,
             data={
                 "id": finding.id,

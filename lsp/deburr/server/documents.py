@@ -23,6 +23,7 @@ _SUFFIXES = {language.name: language.suffixes[0] for language in LANGUAGES} | {
     "sh": ".sh",
     "cs": ".cs",
 }
+_TRUE_OF_HALF_A_NAME = frozenset({"undefined-name", "unresolved-import"})
 
 
 class Mark(NamedTuple):
@@ -56,6 +57,8 @@ class Document:
     # The hashes of what a running goal writes, which the editor may reload at any moment.
     expected: set[str] = field(default_factory=set)
     marks: list[Mark] = field(default_factory=list)
+    # Where a single character was just typed or deleted, until the typist pauses.
+    caret: int | None = None
 
     @staticmethod
     def opened(item: types.TextDocumentItem) -> "Document | None":
@@ -85,6 +88,11 @@ class Document:
         digest = self.source.editor_digest
         return digest != self.saved_as and digest not in self.expected
 
+    def is_being_typed(self, mark: Mark) -> bool:
+        """Each start of a name is an unknown name."""
+        at_caret = self.caret is not None and mark.span.start <= self.caret <= mark.span.end
+        return at_caret and mark.finding.detector in _TRUE_OF_HALF_A_NAME
+
     def change(
         self, changes: Sequence[types.TextDocumentContentChangeEvent], positions: Positions
     ) -> None:
@@ -98,4 +106,6 @@ class Document:
             self.source = Source(old[:start] + text + old[end:])
             least = smallest_edit(old[start:end], text)
             edit = Edit(start + least.start, start + least.end, least.text)
+            by_key = edit.end - edit.start + len(edit.text.decode(errors="replace")) == 1
+            self.caret = edit.start + len(edit.text) if by_key else None
             self.marks = [moved for mark in self.marks if (moved := mark.after(edit))]

@@ -42,7 +42,7 @@ async def show_changes(session: Session, title: str, changes: Changes, *, ask: b
         for old, new in [change.texts]
     ]
     params = {"title": title, "files": files, "diff": unified, "ask": ask}
-    return await client.request("deburr/showChanges", params) is True
+    return await client.request("deburr/showChanges", params) == "apply"
 
 
 def workspace_edit(

@@ -41,6 +41,7 @@ class FolderSession(Session):
         self._touched: set[Path] = set()
         self._scanning = Lane(self._scan, self.tasks)
         self._judging = Lane(self._judge_changes, self.tasks)
+        self.linting = Lane(self._lint, self.tasks)
         self._watcher = None if watches_files(client) else Watcher(self.root, self, self.tasks)
         self._patience = self.tasks.start(
             asyncio.wait([self._scanning.wake()], timeout=_FIRST_SCAN_PATIENCE_SECONDS)
@@ -69,6 +70,10 @@ class FolderSession(Session):
         if self.fault or self.scanned is None:
             raise DeburrError(self.fault or "the scan failed; see the server's log")
         return await super().settled()
+
+    def end(self) -> None:
+        super().end()
+        self.files.close()
 
     def _is_elsewhere(self, path: str) -> bool:
         return path in self.documents or path.startswith(self.nested)
@@ -106,7 +111,19 @@ class FolderSession(Session):
         if self._watcher:
             self._watcher.follow(self.scanned.view.snapshot.contents if self.scanned else ())
 
+    async def _lint(self) -> None:
+        """A run lints for itself, and what it has written may yet be rolled back."""
+        if self.scanned and not (self.client.options.restricted or self.cancelled):
+            snapshot = self.scanned.view.snapshot
+            if snapshot.settings.linters and await asyncio.to_thread(self.files.lint, snapshot):
+                self.rescan()
+
     def _adopt(self, scanned: Scanned) -> None:
+        if (
+            not self.scanned
+            or self.scanned.view.snapshot.contents is not scanned.view.snapshot.contents
+        ):
+            self.linting.wake()
         before = {path: self.on_disk(path) for path in self.documents}
         self.scanned, self.fault, self._new_base = scanned, "", scanned.view
         self.revision += 1

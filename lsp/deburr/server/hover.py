@@ -4,7 +4,7 @@ import re
 
 from lsprotocol import types
 
-from deburr.detectors.registry import DETECTORS
+from deburr.ledger.rules import rule_of
 from deburr.schema.finding import Finding, Fix, Narrative
 from deburr.server.actions import EXPLAIN, FIX_FINDING
 from deburr.server.client import Client
@@ -26,17 +26,15 @@ def _text(words: str) -> str:
 
 
 def _section(finding: Finding) -> str:
-    detector = DETECTORS.get(finding.detector)
-    story = finding.narrative or (detector and Narrative(detector.why, detector.how))
+    rule = rule_of(finding.detector)
+    story = finding.narrative or Narrative(rule.why, rule.how)
     doubt = f" · confidence {finding.confidence:.2f}" * (finding.confidence < 1)
-    lines = [
+    return (
         f"**{_text(finding.detector)}** · T{finding.tier}, {_TIERS[finding.tier]} · "
-        f"impact {finding.impact:.2f}{doubt}"
-    ]
-    if story:
-        lines.append(f"**Why it matters.** {_text(story.why)}")
-        lines.append(f"**How to fix it.** {_text(story.how)} {_FIXERS[finding.unattended_fix]}")
-    return "\n\n".join(lines)
+        f"impact {finding.impact:.2f}{doubt}\n\n"
+        f"**Why it matters.** {_text(story.why)}\n\n"
+        f"**How to fix it.** {_text(story.how)} {_FIXERS[finding.unattended_fix]}"
+    )
 
 
 def hover(client: Client, document: Document, position: types.Position) -> types.Hover | None:

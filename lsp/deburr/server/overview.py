@@ -1,8 +1,11 @@
 """The scores and the queue, for a status bar and a side view."""
 
 import asyncio
-from collections import defaultdict
+from functools import partial
 
+from deburr.app import planning
+from deburr.ledger.plan import Progress
+from deburr.ledger.ranking import clusters
 from deburr.schema.finding import Finding, Fix
 from deburr.server.diagnostics import Places
 from deburr.server.folder_session import FolderSession
@@ -34,41 +37,46 @@ async def queue(sessions: Sessions, uri: str = "") -> object:
     """The clusters in the order in which a goal takes them."""
     session = sessions.folder(uri)
     await session.settled()
-    return await asyncio.to_thread(_clusters, session.places())
+    return await asyncio.to_thread(_listed, session.places())
 
 
-def _clusters(places: Places) -> list[dict[str, object]]:
-    clusters: dict[str, list[Finding]] = defaultdict(list)
-    for finding in places.view.queue():
-        clusters[finding.cluster].append(finding)
+async def reorder(sessions: Sessions, target: str, position: int = 1, uri: str = "") -> object:
+    session = sessions.folder(uri)
+    move = partial(planning.reorder, target=target, position=position)
+    await asyncio.to_thread(session.files.using, move)
+    await session.settled(rescan=True)
+    return await queue(sessions, uri)
+
+
+def _listed(places: Places) -> list[dict[str, object]]:
     listed: list[dict[str, object]] = []
     room = _MOST_LISTED
-    for name, findings in clusters.items():
+    for cluster in clusters(places.view.queue()):
         if room <= 0:
             break
-        fixers = {finding.unattended_fix for finding in findings}
+        fixers = {finding.unattended_fix for finding in cluster.findings}
         listed.append(
             {
-                "name": name,
-                "detector": findings[0].detector,
-                "place": name.partition(":")[2],
-                "tier": min(finding.tier for finding in findings),
+                "name": cluster.name,
+                "title": cluster.title,
+                "tier": cluster.tier,
                 "fix": next(
                     fix for fix in (Fix.MODEL, Fix.MECHANICAL, Fix.MANUAL) if fix in fixers
                 ),
-                "size": len(findings),
-                "findings": [_entry(finding, places) for finding in findings[:room]],
+                "size": len(cluster.findings),
+                "findings": [_entry(finding, places) for finding in cluster.findings[:room]],
             }
         )
-        room -= len(findings)
+        room -= len(cluster.findings)
     return listed
 
 
 def _entry(finding: Finding, places: Places) -> dict[str, object]:
-    location = places.location(finding)
+    location, item = places.location(finding), places.view.ledger.plan.item(finding.id)
     start = location.range.start
     keys = ("id", "detector", "tier", "impact", "file", "symbol", "message", "fix")
     return {key: getattr(finding, key) for key in keys} | {
+        "blocked": item.reason if item.status is Progress.BLOCKED else "",
         "uri": location.uri,
         "position": {"line": start.line, "character": start.character},
     }

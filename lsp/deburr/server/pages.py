@@ -1,8 +1,8 @@
 """Pages for the editor to open. They are files of the user's own, outside every repository."""
 
-from functools import cache
 from pathlib import Path
 
+from deburr.detectors.explain import explanation
 from deburr.detectors.registry import DETECTORS
 from deburr.ledger.storage import replace_file
 from deburr.workspace.user_state import user_folder
@@ -16,10 +16,9 @@ def write_page(name: str, text: str) -> Path:
 
 
 def detector_page(name: str) -> Path:
-    return write_page(f"{name}.md", f"# {name}\n\n{DETECTORS[name].why}\n\n{DETECTORS[name].how}\n")
+    return write_page(f"{name}.md", explanation(name))
 
 
-@cache
 def detector_link(name: str) -> str | None:
     """A linter's finding, or a review's, has no page."""
     try:

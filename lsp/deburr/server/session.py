@@ -11,6 +11,9 @@ from deburr.server.documents import Document, Mark
 from deburr.server.lanes import Lane, Tasks
 from deburr.server.positions import span_of
 from deburr.server.publisher import Publisher
+from deburr.syntax.source import Source
+
+_PAUSE_SECONDS = 0.8
 
 
 class Session:
@@ -33,8 +36,8 @@ class Session:
     def view(self) -> View:
         return self.layers.view
 
-    def places(self, view: View | None = None) -> Places:
-        return Places(view or self.view, self.client.positions, self.uri_of)
+    def places(self) -> Places:
+        return Places(self.view, self.client.positions, self.uri_of, self.client.link_of)
 
     def uri_of(self, path: str) -> str:
         return self.documents[path].uri if path in self.documents else path
@@ -104,5 +107,14 @@ class Session:
         """While it is half typed, it keeps the marks that its edits have moved along."""
         if document.path not in self.layers.half_typed:
             findings = self.view.shown(document.path)
-            document.marks = [Mark(f, span_of(document.source, f)) for f in findings]
+            marks = [Mark(finding, span_of(document.source, finding)) for finding in findings]
+            document.marks = [mark for mark in marks if not document.is_being_typed(mark)]
+            if len(document.marks) < len(marks):
+                self.tasks.start(self._show_after_pause(document, document.source))
         self.publisher.document(document, places)
+
+    async def _show_after_pause(self, document: Document, text: Source) -> None:
+        await asyncio.sleep(_PAUSE_SECONDS)
+        if document.source is text:
+            document.caret = None
+            self.note(document.path)

@@ -47,7 +47,8 @@ class Sessions:
     def set_folders(self, uris: Iterable[str]) -> None:
         wanted: dict[Path, Folder] = {}
         for opened in filter(None, map(file_of, uris)):
-            if opened.is_dir():
+            # A home folder is no project, and a scan of it would never end.
+            if opened.is_dir() and not Path.home().resolve().is_relative_to(opened.resolve()):
                 root = find_root(opened)
                 wanted.setdefault(root, Folder(root, opened, opened.resolve()))
         for root in self.folders.keys() - wanted.keys():

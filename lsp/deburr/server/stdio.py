@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import signal
 import sys
 import threading
 from collections.abc import Iterator
@@ -42,6 +43,7 @@ async def _serve(requests: BinaryIO, responses: BinaryIO) -> NoReturn:
                 loop.call_soon_threadsafe(server.protocol.receive, body)
         loop.call_soon_threadsafe(server.exited.set)
 
+    signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(server.exited.set))
     threading.Thread(target=read, daemon=True).start()
     try:
         await server.exited.wait()

@@ -1,0 +1,109 @@
+-- `:Deburr`
+local server = require('deburr.server')
+
+local M = {}
+
+--- A file or folder is a scope. Any other words are a condition.
+local function goal_from(words)
+  local path = words:match('^%%[:%w]*$') and vim.fn.expand(words) or vim.fs.normalize(words)
+  if words == '' then
+    return vim.empty_dict()
+  elseif vim.uv.fs_stat(path) then
+    return { within = vim.uri_from_fname(vim.fn.fnamemodify(path, ':p')) }
+  end
+  return { condition = words }
+end
+
+local function plain(command)
+  return function()
+    server.run(command)
+  end
+end
+
+local function show_status()
+  server.run('status', {}, function(folders)
+    local lines = vim.tbl_map(require('deburr.status').describe, folders)
+    vim.notify(#lines > 0 and table.concat(lines, '\n') or 'deburr: this file is in no project')
+  end)
+end
+
+local function start_loop(words)
+  local when, rest = words:match('^"(.-)"%s*(.*)')
+  if not when then
+    when, rest = words:match('^(%S*)%s*(.*)')
+  end
+  server.run('startLoop', { when, goal_from(rest) })
+end
+
+local function choose_loop()
+  server.run('loops', {}, function(loops)
+    if #loops == 0 then
+      vim.notify('deburr: no loop is scheduled')
+      return
+    end
+    local function format_item(loop)
+      return ('%s · %s · %d rounds'):format(loop.when, loop.condition, loop.rounds)
+    end
+    vim.ui.select(loops, { prompt = 'Cancel a loop?', format_item = format_item }, function(loop)
+      if loop then
+        server.run('cancelLoop', { loop.id })
+      end
+    end)
+  end)
+end
+
+local SUBCOMMANDS = {
+  goal = function(words)
+    server.run('runGoal', { goal_from(words) })
+  end,
+  cancel = plain('cancelGoal'),
+  undo = plain('undoGoal'),
+  diff = plain('showRun'),
+  status = show_status,
+  queue = require('deburr.queue').open,
+  next = require('deburr.queue').go_to_first,
+  loop = start_loop,
+  loops = choose_loop,
+  review = function()
+    server.run('reviewFile', { vim.uri_from_bufnr(0) })
+  end,
+  report = function()
+    server.run('report', {}, function(page)
+      local _, failure = vim.ui.open(page.file)
+      vim.notify('deburr: the report is in ' .. page.file .. (failure and '\n' .. failure or ''))
+    end)
+  end,
+  trust = plain('trust'),
+  forget = plain('forgetAnswers'),
+  install = function()
+    require('deburr.executable').install()
+  end,
+}
+local NAMES = vim.fn.sort(vim.tbl_keys(SUBCOMMANDS))
+
+local function run(call)
+  local name, words = vim.trim(call.args):match('^(%S*)%s*(.*)')
+  local subcommand = SUBCOMMANDS[name == '' and 'status' or name]
+  if subcommand then
+    subcommand(words)
+  else
+    vim.notify('deburr: choose one of ' .. table.concat(NAMES, ', '), vim.log.levels.ERROR)
+  end
+end
+
+local function complete(begun, line, cursor)
+  local before = line:sub(1, cursor - #begun)
+  if before:match('goal%s+$') then
+    return vim.fn.getcompletion(begun, 'file')
+  end
+  return vim.tbl_filter(function(name)
+    return before:match('Deb%a*%s+$') ~= nil and vim.startswith(name, begun)
+  end, NAMES)
+end
+
+function M.create()
+  local options = { nargs = '*', complete = complete, desc = "deburr's goals, queue and status" }
+  vim.api.nvim_create_user_command('Deburr', run, options)
+end
+
+return M

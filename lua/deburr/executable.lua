@@ -1,0 +1,61 @@
+-- Finds the server, or installs it from this repository. It never looks in the edited project.
+local M = {}
+
+local REPOSITORY = vim.fn.fnamemodify(debug.getinfo(1, 'S').source:sub(2), ':p:h:h:h')
+local ENVIRONMENT = vim.fs.joinpath(vim.fn.stdpath('data'), 'deburr')
+local PROGRAMS = vim.fn.has('win32') == 1 and 'Scripts' or 'bin'
+local PYTHONS = { 'python3', 'python', 'python3.14', 'python3.13', 'python3.12', 'python3.11' }
+
+local function is_program(name)
+  return vim.fn.executable(name) == 1
+end
+
+function M.command()
+  local found = vim.iter({
+    'deburr',
+    vim.fs.joinpath(ENVIRONMENT, PROGRAMS, 'deburr'),
+    vim.fs.joinpath(REPOSITORY, '.venv', PROGRAMS, 'deburr'),
+  }):find(is_program)
+  return { found or 'deburr', 'server' }
+end
+
+--- The user's own config may have given another command.
+function M.is_missing()
+  local command = vim.lsp.config.deburr.cmd
+  return type(command) == 'table' and not is_program(command[1])
+end
+
+local function is_new_enough(python)
+  local test = 'import sys; sys.exit(sys.version_info < (3, 11))'
+  return is_program(python) and vim.system({ python, '-I', '-c', test }):wait().code == 0
+end
+
+local function run(command, on_success)
+  local function ended(result)
+    if result.code == 0 then
+      on_success()
+    else
+      vim.notify('deburr was not installed:\n' .. result.stdout .. result.stderr, vim.log.levels.ERROR)
+    end
+  end
+  vim.system(command, { text = true }, vim.schedule_wrap(ended))
+end
+
+function M.install()
+  local python = vim.iter(PYTHONS):find(is_new_enough)
+  if not python then
+    vim.notify('deburr needs Python 3.11 or later, and none is on PATH', vim.log.levels.ERROR)
+    return
+  end
+  vim.notify('deburr: installing into ' .. ENVIRONMENT)
+  run({ python, '-I', '-m', 'venv', '--clear', ENVIRONMENT }, function()
+    local own = vim.fs.joinpath(ENVIRONMENT, PROGRAMS, 'python')
+    run({ own, '-I', '-m', 'pip', 'install', '--quiet', '--no-input', REPOSITORY }, function()
+      vim.lsp.config('deburr', { cmd = M.command() })
+      vim.lsp.enable('deburr')
+      vim.notify('deburr: installed')
+    end)
+  end)
+end
+
+return M

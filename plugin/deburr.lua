@@ -1,0 +1,1 @@
+require('deburr.command').create()

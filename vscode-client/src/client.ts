@@ -1,0 +1,76 @@
+// The language client, with what it tells the server of VS Code.
+import { homedir } from "node:os";
+import { delimiter } from "node:path";
+import * as vscode from "vscode";
+import {
+  ExecuteCommandRequest,
+  LanguageClient,
+  type LanguageClientOptions,
+  RevealOutputChannelOn,
+} from "vscode-languageclient/node";
+import { projectPrograms } from "./locate";
+import { modelVariables } from "./model";
+
+// These have no language of their own until another extension gives them one.
+const BY_NAME = "**/*.{vue,svelte,kt,kts,scala,sc}";
+
+class Client extends LanguageClient {
+  /** The extension registers the commands itself, so that they outlive the server. */
+  override registerFeature(feature: Parameters<LanguageClient["registerFeature"]>[0]): void {
+    const method = "registrationType" in feature && feature.registrationType.method;
+    if (method !== ExecuteCommandRequest.method) {
+      super.registerFeature(feature);
+    }
+  }
+}
+
+export function preferences(): { codeLens: unknown; maxUnopened: unknown } {
+  const settings = vscode.workspace.getConfiguration("deburr");
+  return { codeLens: settings.get("codeLens"), maxUnopened: settings.get("maxUnopened") };
+}
+
+function documents(extension: vscode.Extension<unknown>): LanguageClientOptions["documentSelector"] {
+  const events: string[] = extension.packageJSON.activationEvents;
+  const languages = events.flatMap((event) => /^onLanguage:(.+)/.exec(event)?.[1] ?? []);
+  return [
+    ...languages.flatMap((language) => ["file", "untitled"].map((scheme) => ({ scheme, language }))),
+    { scheme: "file", pattern: BY_NAME },
+  ];
+}
+
+export async function createClient(
+  context: vscode.ExtensionContext,
+  command: string,
+  log: vscode.LogOutputChannel,
+): Promise<LanguageClient> {
+  const env = { ...process.env, ...(await modelVariables(context.secrets)) };
+  if (vscode.workspace.workspaceFolders?.length === 1) {
+    // A check such as `pytest` is then the project's own, as in its terminal.
+    const name = Object.keys(env).find((key) => key.toUpperCase() === "PATH") ?? "PATH";
+    env[name] = [...projectPrograms(), env[name]].join(delimiter);
+  }
+  const executable = { command, args: ["server"], options: { env, cwd: homedir() } };
+  return new Client("deburr", "deburr", executable, {
+    documentSelector: documents(context.extension),
+    outputChannel: log,
+    revealOutputChannelOn: RevealOutputChannelOn.Never,
+    initializationOptions: () => ({
+      ...preferences(),
+      restricted: !vscode.workspace.isTrusted,
+      announceStatus: true,
+      dialogs: true,
+    }),
+    middleware: {
+      window: {
+        async showDocument(params, token, next) {
+          if (!params.uri.endsWith(".md")) {
+            return (await next(params, token)) as { success: boolean };
+          }
+          const page = vscode.Uri.parse(params.uri);
+          await vscode.commands.executeCommand("markdown.showPreviewToSide", page);
+          return { success: true };
+        },
+      },
+    },
+  });
+}

@@ -1,0 +1,62 @@
+// Finds programs. Until a workspace is trusted, none of its files is one.
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join, resolve, sep } from "node:path";
+import * as vscode from "vscode";
+
+export const SERVER_PATH = "deburr.serverPath";
+
+const WINDOWS = process.platform === "win32";
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function roots(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
+}
+
+export function programsOf(environment: string): string {
+  return join(environment, WINDOWS ? "Scripts" : "bin");
+}
+
+export function findIn(folders: string[], name: string): string | undefined {
+  return folders.map((folder) => join(folder, WINDOWS ? `${name}.exe` : name)).find(isExecutable);
+}
+
+/** The program folders of the workspace's virtual environments. */
+export function projectPrograms(): string[] {
+  return (vscode.workspace.isTrusted ? roots() : [])
+    .flatMap((root) => [".venv", "venv", "env"].map((name) => join(root, name)))
+    .filter((environment) => existsSync(join(environment, "pyvenv.cfg")))
+    .map(programsOf);
+}
+
+/** Only absolute folders count: a relative one would find a program in the opened repository. */
+export function searchPath(): string[] {
+  const barred = vscode.workspace.isTrusted ? [] : roots();
+  // pipx and uv install there, and an editor that is started from a dock often lacks it on PATH.
+  return [...(process.env["PATH"] ?? "").split(delimiter), join(homedir(), ".local/bin")]
+    .filter(isAbsolute)
+    .filter((folder) => !barred.some((root) => `${folder}${sep}`.startsWith(`${root}${sep}`)));
+}
+
+/** In Restricted Mode, VS Code leaves out the workspace's value of the setting. */
+export function configuredServer(): string {
+  return vscode.workspace.getConfiguration().get<string>(SERVER_PATH, "").trim();
+}
+
+export function findServer(): string | undefined {
+  const configured = configuredServer().replace(/^~(?=[/\\])/, homedir);
+  if (!configured) {
+    return findIn([...projectPrograms(), ...searchPath()], "deburr");
+  }
+  const bases = vscode.workspace.isTrusted ? roots() : [];
+  const files = isAbsolute(configured) ? [configured] : bases.map((to) => resolve(to, configured));
+  return files.find(isExecutable) ?? findIn(searchPath(), configured);
+}
