@@ -18,7 +18,7 @@ from deburr.schema.settings import Settings
 from deburr.workspace.config import read_settings
 from deburr.workspace.discovery import is_ignored, is_manifest
 from deburr.workspace.disk import Disk
-from deburr.workspace.lint.running import recalled, run_linters
+from deburr.workspace.lint.running import run_linters
 from deburr.workspace.snapshot import Snapshot
 
 _CONFIG = frozenset({"deburr.toml", "pyproject.toml", ".gitignore"})
@@ -58,8 +58,6 @@ class SavedFiles:
         with self._lock:
             if self._disk is None or read_settings(self.root) != self._disk.snapshot.settings:
                 self._disk = open_disk(self.root)
-            snapshot = self._disk.snapshot
-            self._disk.snapshot = snapshot.with_lint(recalled(self.root, snapshot))
             return work(self._disk)
 
     def rescan(self) -> Scanned:

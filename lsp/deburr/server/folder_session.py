@@ -114,8 +114,8 @@ class FolderSession(Session):
     async def _lint(self) -> None:
         """A run lints for itself, and what it has written may yet be rolled back."""
         if self.scanned and not (self.client.options.restricted or self.cancelled):
-            snapshot = self.scanned.view.snapshot
-            if snapshot.settings.linters and await asyncio.to_thread(self.files.lint, snapshot):
+            news = await asyncio.to_thread(self.files.lint, self.scanned.view.snapshot)
+            if news:
                 self.rescan()
 
     def _adopt(self, scanned: Scanned) -> None:
