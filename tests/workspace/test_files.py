@@ -75,7 +75,7 @@ def test_a_file_that_can_not_be_decoded_is_named_and_keeps_its_words_alive(proje
 def test_while_a_file_can_not_be_read_nothing_that_it_might_use_is_deleted(project):
     before = project.write(CHAIN).files()
     with (project.root / "huge.py").open("wb") as huge:
-        huge.truncate(21_000_000)
+        huge.truncate(201_000_000)
     findings = project.scan()["findings"]
     assert len(findings) == 3 and all("huge.py" in finding["message"] for finding in findings)
     project.goal(status=1)

@@ -57,7 +57,9 @@ class Disk:
 
         self.snapshot = self.snapshot.changed(changes).with_committed(tracked_paths(self.root))
         self._keys = keys
-        self._stamps = {p: s for p, s in stamps.items() if s.changed_ns < settled and keys[p]}
+        # A file that could not be read is tried again, unless that takes long.
+        known_well = (path for path in stamps if keys[path] or stamps[path].size > LARGEST_READ)
+        self._stamps = {p: stamps[p] for p in known_well if stamps[p].changed_ns < settled}
         if first and len(known) < len(texts):
             self.save_cache()
         return self.snapshot

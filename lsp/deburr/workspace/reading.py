@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Mapping
+from itertools import filterfalse
 from pathlib import Path
+from typing import BinaryIO
 
 from deburr.languages.companions import is_data
 from deburr.languages.registry import language_of
@@ -20,8 +22,12 @@ from deburr.workspace.discovery import (
 from deburr.workspace.extraction import Content, unreadable
 
 LARGEST_READ = 20_000_000
+LARGEST_SKIMMED = 200_000_000
 LARGEST_TOTAL = 1_000_000_000
 _LARGEST_DATA = 300_000
+_MOST_WORDS = 500_000
+_PIECE_BYTES = 1_000_000
+_SPACED = bytes(c if c > 127 or chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
 
 
 def read(root: Path, path: str, stamp: Stamp) -> bytes | Content | None:
@@ -36,10 +42,12 @@ def read(root: Path, path: str, stamp: Stamp) -> bytes | Content | None:
         return Content(Source(b""), opaque_facts(frozenset(), "not a regular file"))
     if _is_name_enough(path, stamp):
         return b""
-    if stamp.size > LARGEST_READ:
-        return unreadable(f"larger than {LARGEST_READ // 1_000_000} MB")
+    if stamp.size > LARGEST_SKIMMED:
+        return unreadable(f"larger than {LARGEST_SKIMMED // 1_000_000} MB")
     try:
         with open(f"{root}/{path}", "rb", buffering=0) as file:
+            if stamp.size > LARGEST_READ:
+                return _skimmed(file, linked=stamp.linked)
             # The system's own files claim to be empty, and may never end, or hold the API key.
             data = (file.read(stamp.size) if stamp.linked else file.readall()) or b""
     except FileNotFoundError:
@@ -69,6 +77,22 @@ def _is_name_enough(path: str, stamp: Stamp) -> bool:
         return True
     is_large = stamp.size > _LARGEST_DATA
     return is_large and not language_of(path) and is_data(path) and not is_manifest(path)
+
+
+def _skimmed(file: BinaryIO, *, linked: bool) -> Content:
+    """Its words, which it keeps alive, without ever holding its text."""
+    problem = f"larger than {LARGEST_READ // 1_000_000} MB"
+    words: set[bytes] = set()
+    rest = b""
+    while piece := file.read(_PIECE_BYTES):
+        whole, _, rest = (rest + piece).translate(_SPACED).rpartition(b" ")
+        # No name is longer.
+        rest = rest[-_PIECE_BYTES:]
+        words.update(filterfalse(bytes.isdigit, whole.split()))
+        if len(words) > _MOST_WORDS:
+            return unreadable(problem)
+    found = words_in(b" ".join([*words, rest]).decode(errors="replace"))
+    return Content(Source(b""), opaque_facts(found, problem), linked)
 
 
 def _is_foreign_code(root: Path, path: str) -> bool:
