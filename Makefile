@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/.installed
-NEOVIM := .tools/neovim
+TOOLS := $(CURDIR)/.tools
+CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
 
-.PHONY: compiled demo docs test test-editors test-long test-releases lint vsix bench precision
+.PHONY: chromium compiled demo docs test test-editors test-long test-releases lint vsix bench precision
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -14,8 +15,17 @@ node_modules/.installed: package-lock.json
 	npm ci --no-audit --no-fund
 	touch $@
 
-$(NEOVIM)/bin/nvim:
-	micromamba create --yes --quiet --prefix "$(CURDIR)/$(NEOVIM)" --channel conda-forge 'nvim>=0.11'
+.tools/neovim/bin/nvim:
+	$(CONDA) "$(TOOLS)/neovim" 'nvim>=0.11'
+
+.tools/code-server/bin/code-server:
+	$(CONDA) "$(TOOLS)/code-server" code-server
+
+.tools/linters/bin/actionlint:
+	$(CONDA) "$(TOOLS)/linters" actionlint shellcheck
+
+chromium:
+	command -v chromium >/dev/null || { apt-get update -qq && apt-get install -y -qq chromium; }
 
 # An editable install has no bytecode, and each of the many processes would compile the source.
 compiled: $(INSTALLED)
@@ -27,8 +37,9 @@ demo: $(INSTALLED)
 test: compiled
 	"$(BIN)/pytest" -q -n auto
 
-test-editors: $(INSTALLED) $(NEOVIM)/bin/nvim
-	PATH="$(CURDIR)/$(NEOVIM)/bin:$$PATH" "$(BIN)/pytest" -q -m editors
+# code-server comes last on the path, since it has a node of its own.
+test-editors: compiled vsix chromium .tools/neovim/bin/nvim .tools/code-server/bin/code-server
+	PATH="$(TOOLS)/neovim/bin:$$PATH:$(TOOLS)/code-server/bin" "$(BIN)/pytest" -q -m 'editors or browser'
 
 test-releases: compiled
 	"$(BIN)/pytest" -q -n auto -m releases
@@ -46,7 +57,9 @@ lint: $(INSTALLED) node_modules/.installed
 docs: $(INSTALLED)
 	"$(BIN)/deburr" explain --all > docs/detectors.md
 
-vsix: node_modules/.installed
+vsix: $(INSTALLED) node_modules/.installed
+	rm -f vscode-client/dist/*.whl
+	"$(BIN)/python" -m pip wheel --quiet --no-deps --wheel-dir vscode-client/dist .
 	npm run package
 
 bench: compiled

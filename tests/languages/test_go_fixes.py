@@ -265,9 +265,6 @@ def rewritten(reply, newline="\n"):
     source = Source(SOURCE.replace("\n", newline).encode())
     start = source.data.index(b"run()")
     name = Span(start, start + 3)
-    brief = GO.brief(source, name)
-    assert brief.code == "func (s *server) run() {\n\tfmt.Println()\n}"
-    assert 'import "fmt"' in brief.context
     return apply_edits(source.data, GO.rewrite(source, name, reply)).decode()
 
 

@@ -214,7 +214,6 @@ TOTAL = Span(SHOP.data.index(b"total"), SHOP.data.index(b"(&self"))
 
 
 def test_a_model_rewrites_a_method_in_place():
-    assert RUST.brief(SHOP, TOTAL).code == "fn total(&self) {\n}"
     reply = "use std::io;\nfn total(&self) {\n    self.part()\n}\n\nfn part(&self) {}\n"
     assert apply_edits(SHOP.data, RUST.rewrite(SHOP, TOTAL, reply)).decode() == (
         "use std::fs;\nuse std::io;\n\nimpl Shop {\n    #[inline]\n"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from deburr.detectors.detector import Detector, Example, FileData, Loss
 from deburr.schema.finding import Fix, RawFinding
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Settings
 from deburr.schema.span import Span
 from deburr.schema.zone import Zone
@@ -14,9 +15,7 @@ _RUNS = (
     rb"(?:python[\d.]*|node|nodemon|tsx|ts-node|bun|streamlit run|[ghu]\w*corn)"
     rb"""["\s,]+(?:-(?![cme]\b)[\w=-]+["\s,]+)*(%b)(?![\w.])"""
 )
-_BUILT = re.compile(
-    r"\b(?:dist|build|out|lib|bin|node_modules|tmp|target|standalone)/|/\.\w|^\.\w|^/"
-)
+_BUILT = regex(r"\b(?:dist|build|out|lib|bin|node_modules|tmp|target|standalone)/|/\.\w|^\.\w|^/")
 # A launcher that does any of this may make the file first, or look before it starts it.
 _BRINGS_FILES = rb"git clone|\.next/standalone|(?:>|tee|-[of]|(?:cp|mv|COPY|ADD) +\S+) +\S*%b"
 

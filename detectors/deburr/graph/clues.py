@@ -4,7 +4,6 @@ A clue counts wherever it stands, in dead code too. That errs towards silence, a
 a goal sees what a deletion has cleared.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
@@ -14,6 +13,7 @@ from deburr.graph.nodes import name_node, split
 from deburr.graph.units import Unit
 from deburr.languages.hooks import Layout, OutsideBase
 from deburr.languages.registry import language_of
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import EVERYTHING, Hint, Kind, Outline, Trait
 
 
@@ -75,7 +75,7 @@ _PASSED_ON = {
 }
 _BASE_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE})
 _READ_UNSEEN = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED, Clue.INSPECTED})
-_SEPARATORS = re.compile(r"[./:-]+")
+_SEPARATORS = regex(r"[./:-]+")
 
 
 def loader_scope(unit: Unit) -> str:

@@ -7,9 +7,10 @@ from functools import cached_property
 from deburr.graph.whole import Whole
 from deburr.languages.hooks import Origin
 from deburr.languages.supply import Requirement, Supply
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint, Outline
 
-_SETS_UP = re.compile(r"(?i)config\.|dockerfile|\.(?:sh|ya?ml|d\.ts)$|makefile")
+_SETS_UP = regex(r"(?i)config\.|dockerfile|\.(?:sh|ya?ml|d\.ts)$|makefile")
 _MENTIONS = (Hint.STRING, Hint.WORD, Hint.LOADED, Hint.LAUNCHED, Hint.ROOT)
 
 

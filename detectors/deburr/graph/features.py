@@ -1,6 +1,5 @@
 """Gathers the files that no entry point loads into features, which are shown and removed whole."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -12,10 +11,11 @@ from deburr.graph.scripts import guarded_files, unreferenced_scripts
 from deburr.graph.standing import Feature, Kit, Membership, Standing
 from deburr.graph.tested import OnlyTested
 from deburr.graph.units import Unit
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Trait
 
 # Where component generators put their output, and how many unused files make a kit there.
-_KIT_FOLDER = re.compile(r"(?:.*/)?components/(?:ui|icons)(?=/)")
+_KIT_FOLDER = regex(r"(?:.*/)?components/(?:ui|icons)(?=/)")
 _SMALLEST_KIT = 4
 # In any other folder: how many files that nothing at all refers to.
 _SMALLEST_HEAP = 12

@@ -4,7 +4,6 @@ A test is a file's own if it is named after the file and refers to no other prod
 fixture or a mock in a production folder has no such test, and so stays alive.
 """
 
-import re
 from collections.abc import Iterator
 
 from deburr.graph.clues import Clue
@@ -13,10 +12,11 @@ from deburr.graph.liveness import Liveness, is_opaque
 from deburr.graph.needs import Needs, files_of
 from deburr.graph.nodes import split
 from deburr.graph.whole import union
+from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone
 
 _NAMING_CLUES = (Clue.NAMED, Clue.ESCAPED, Clue.INSPECTED)
-_NAME_PART = re.compile(r"[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])")
+_NAME_PART = regex(r"[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])")
 _TEST_WORDS = frozenset({"test", "tests", "spec"})
 
 

@@ -1,6 +1,5 @@
 """Definitions in production files that only tests keep alive."""
 
-import re
 from collections.abc import Iterator
 
 from deburr.graph.clues import Clue
@@ -8,11 +7,12 @@ from deburr.graph.liveness import Liveness, is_opaque
 from deburr.graph.nodes import member_key, name_node, split
 from deburr.graph.units import Unit
 from deburr.graph.whole import union
+from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import Definition, Kind
 
 # These are there for the tests, as are the small accessors that let them look inside.
-_FOR_TESTS = re.compile(r"(?i)test|mock|fake|stub|dummy|fixture|reset|clear|seed|debug|memory")
+_FOR_TESTS = regex(r"(?i)test|mock|fake|stub|dummy|fixture|reset|clear|seed|debug|memory")
 
 
 def only_tested_definitions(liveness: Liveness) -> Iterator[str]:

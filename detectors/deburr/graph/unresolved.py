@@ -1,6 +1,5 @@
 """Imports that nothing provides, and launchers that start what is not there."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from deburr.graph.links import Target
@@ -12,12 +11,13 @@ from deburr.graph.whole import Whole
 from deburr.languages.hooks import Layout, Origin
 from deburr.languages.registry import language_of
 from deburr.languages.supply import Supply
+from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import EVERYTHING, Hint, Import, Outline, Timing, Trait
 
 # With one of these, a module offers whatever it is asked for, or has modules in other places.
 _OPEN_NAMES = ("__getattr__", "__path__")
-_APPLICATION = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_]\w*")
+_APPLICATION = regex(r"[A-Za-z_][\w.]*:[A-Za-z_]\w*")
 
 
 class Unresolved:

@@ -1,15 +1,15 @@
 """Applies conventions, a framework's or the config's, to a file."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
 
 from deburr.languages.hooks import Role
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Convention
 
-_ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
+_ALTERNATIVES = regex(r"\{([^{}]*)\}")
 
 
 def expanded(glob: str) -> Iterator[str]:

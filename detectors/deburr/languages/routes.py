@@ -1,13 +1,13 @@
 """Routes of one file that an earlier route takes every request from."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import FileFacts, Place, Rivals
 
 # FastAPI and Express try routes in order. Flask, with its `<name>`, tries fixed paths first.
-_PARAMETER = re.compile(r"\{\w+\}|:\w+")
+_PARAMETER = regex(r"\{\w+\}|:\w+")
 _ANY = "{}"
 
 

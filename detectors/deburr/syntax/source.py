@@ -1,15 +1,16 @@
 """A file's text as UTF-8, with what it takes to write the same bytes back."""
 
 import hashlib
-import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
+from deburr.schema.patterns import regex
+
 # Editors and Python both end lines here and nowhere else; `str.splitlines` knows more places.
-_LINE_END = re.compile(rb"\r\n?|\n")
-_LONE_CR = re.compile(rb"\r(?!\n)")
-_WORD = re.compile(r"[^\W\d]\w*")
+_LINE_END = regex(rb"\r\n?|\n")
+_LONE_CR = regex(rb"\r(?!\n)")
+_WORD = regex(r"[^\W\d]\w*")
 
 
 def content_hash(data: bytes) -> str:

@@ -15,12 +15,13 @@ from deburr.cli.places import workspace_path
 from deburr.cli.text import abridged, plain
 from deburr.languages.registry import language_of
 from deburr.schema.errors import DeburrError
+from deburr.schema.patterns import regex
 from deburr.schema.wording import counted
 from deburr.workspace.config import find_root
 from deburr.workspace.snapshot import Snapshot
 
 # A column is let pass, since `deburr scan` prints one.
-_IN_FILE = re.compile(r"(.+?):(?:([0-9]{1,9})(?::[0-9]+)?|([^:/]+))", re.DOTALL)
+_IN_FILE = regex(r"(.+?):(?:([0-9]{1,9})(?::[0-9]+)?|([^:/]+))", re.DOTALL)
 # The verdict, and what it makes of the chain's first step.
 _WORDING = {
     "alive": ("is alive", "an entry point"),

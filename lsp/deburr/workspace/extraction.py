@@ -18,6 +18,7 @@ from deburr.languages.registry import language_of, source_language
 from deburr.schema.errors import DeburrError
 from deburr.syntax.facts import FileFacts, Hint, Outline, Trait, opaque_facts
 from deburr.syntax.source import Source
+from deburr.workspace.progress import watched
 
 LARGEST_SOURCE = 2_000_000
 # Starting a worker costs about as much as extracting this many bytes.
@@ -71,7 +72,7 @@ def facts_of_many(files: Sequence[tuple[str, Source]]) -> list[FileFacts]:
     size = sum(len(source.data) for path, source in files if language_of(path))
     workers = min(os.cpu_count() or 1, size // _BYTES_PER_WORKER, 8)
     if workers < 2:
-        return [facts_of(path, source) for path, source in files]
+        return [facts_of(path, source) for path, source in watched("Parsing", files, len(files))]
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
@@ -81,7 +82,10 @@ def facts_of_many(files: Sequence[tuple[str, Source]]) -> list[FileFacts]:
         pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
         packed = pool.map(_packed_facts, [(p, source.data) for p, source in files], chunksize=16)
     try:
-        return [msgspec.msgpack.decode(facts, type=FileFacts) for facts in packed]
+        return [
+            msgspec.msgpack.decode(facts, type=FileFacts)
+            for facts in watched("Parsing", packed, len(files))
+        ]
     except BrokenExecutor as error:
         raise DeburrError("a process that was parsing files died") from error
     finally:

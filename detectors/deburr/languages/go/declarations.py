@@ -1,7 +1,5 @@
 """Turns a top-level declaration into definitions."""
 
-import re
-
 from msgspec.structs import replace
 from tree_sitter import Node
 
@@ -11,12 +9,13 @@ from deburr.languages.go.nodes import BLANK, dotted, is_exported, names_of, rece
 from deburr.languages.go.protocols import KNOWN_METHODS
 from deburr.languages.go.purity import has_effects
 from deburr.languages.go.reader import Reader
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Definition, Kind, Trait, Uses
 from deburr.syntax.nodes import descendants, field, place
 
 _RUN_BY_THE_LANGUAGE = ("init", "main", BLANK)
 # Constructors, errors and names in capitals are spelled so wherever they are used.
-_CAPITAL_BY_CUSTOM = re.compile(r"New([A-Z]\w*)?|Err[A-Z]\w*|[A-Z\d_]+")
+_CAPITAL_BY_CUSTOM = regex(r"New([A-Z]\w*)?|Err[A-Z]\w*|[A-Z\d_]+")
 
 
 def _plain(symbol: str, kind: Kind, uses: Uses) -> Definition:

@@ -1,6 +1,5 @@
 """Comments that the compiler or a tool reads."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -9,20 +8,21 @@ from tree_sitter import Node
 from deburr.languages.braces.nodes import text
 from deburr.languages.braces.sheet import Sheet
 from deburr.languages.go.shapes import FOR_A_TOOL
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint, Trait
 from deburr.syntax.source import Source, words_in
 
-_GENERATED = re.compile(r"// Code generated .* DO NOT EDIT\.?\s*")
-_CONSTRAINT = re.compile(r"//(?:go:build| ?\+build) (.*)")
+_GENERATED = regex(r"// Code generated .* DO NOT EDIT\.?\s*")
+_CONSTRAINT = regex(r"//(?:go:build| ?\+build) (.*)")
 # The `go` command builds no package with one of these. A tool reads or runs the file.
-_TOOL_TAG = re.compile(
+_TOOL_TAG = regex(
     r"(?<![!\w.])(?:ignored?|none|never|exclude|tools?|generate|mage|gofuzz|ruleguard|wireinject)\b"
 )
-_LINKED = re.compile(r"//go:(?:linkname\w*|cgo_\w+) (.*)")
+_LINKED = regex(r"//go:(?:linkname\w*|cgo_\w+) (.*)")
 # A generator's arguments, the prototypes of system calls, and annotations of an API.
-_NAMES_CODE = re.compile(r"//(?:go:generate|sys(?:nb)?)\s(.*)|//\s*@\w+\s(.*[.{].*)")
-_CALLED_FROM_OUTSIDE = re.compile(r"//(?:export|go:(?:wasmexport|export|linkname\w*|interrupt))\b")
-_TOOL_MARKER = re.compile(
+_NAMES_CODE = regex(r"//(?:go:generate|sys(?:nb)?)\s(.*)|//\s*@\w+\s(.*[.{].*)")
+_CALLED_FROM_OUTSIDE = regex(r"//(?:export|go:(?:wasmexport|export|linkname\w*|interrupt))\b")
+_TOOL_MARKER = regex(
     r"//(?!go:|nolint|lint:|revive:|deburr:|gocyclo:|gocognit:|nosec|exhaustive:|todo:)[a-z]+:[a-z]"
     r"|//\s*(?:swagger:|\+[a-z][\w-]*[:=]|@Router\b|@title\b)"
 )

@@ -8,10 +8,11 @@ from tree_sitter import Node
 from deburr.languages.braces.nodes import text
 from deburr.languages.braces.sheet import Sheet
 from deburr.languages.go.nodes import BLANK, specs_of, string_value
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import EVERYTHING, Import, Timing, Trait
 from deburr.syntax.nodes import field, span
 
-_VERSION = re.compile(r"[/.]v\d+\w*$")
+_VERSION = regex(r"[/.]v\d+\w*$")
 # These are imported for the compiler's sake, and run nothing.
 _INERT = ("embed", "unsafe")
 

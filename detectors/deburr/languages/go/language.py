@@ -1,15 +1,12 @@
 """Go's entry in the language registry."""
 
-from deburr.languages.braces.extract import count_lines, decode
-from deburr.languages.braces.rewrite import Rewriter
-from deburr.languages.go.extract import GoExtractor
-from deburr.languages.go.layout import GoLayout
+from deburr.languages.braces.text import count_lines, decode
+from deburr.languages.deferred import TreeHooks, deferred
 from deburr.languages.go.modules import is_manifest
 from deburr.languages.go.packages import zone_of
 from deburr.languages.go.protocols import REGISTERING
-from deburr.languages.go.removal import remove
 from deburr.languages.go.supply import GoSupply
-from deburr.languages.hooks import ImportRisk, Language, Origin
+from deburr.languages.hooks import ImportRisk, Language, Layout, Origin, Survey
 from deburr.syntax.facts import Import
 
 _PREDECLARED = """
@@ -25,7 +22,25 @@ def _import_risk(found: Import, origin: Origin) -> ImportRisk:
     return ImportRisk.KNOWN_EFFECT if registers else ImportRisk.NONE
 
 
-_REWRITER = Rewriter(GoExtractor)
+def _layout(survey: Survey) -> Layout:
+    from deburr.languages.go.layout import GoLayout
+
+    return GoLayout(survey)
+
+
+def _tree_hooks() -> TreeHooks:
+    from deburr.languages.braces.rewrite import Rewriter
+    from deburr.languages.go.extract import GoExtractor
+    from deburr.languages.go.removal import remove
+
+    rewriter = Rewriter(GoExtractor)
+    return {
+        "extractor": GoExtractor,
+        "tree": rewriter.tree,
+        "remove": remove,
+        "rewrite": rewriter.rewrite,
+    }
+
 
 GO = Language(
     name="go",
@@ -34,14 +49,11 @@ GO = Language(
     is_manifest=is_manifest,
     builtins=frozenset(_PREDECLARED.split()),
     decode=decode,
-    extractor=GoExtractor,
     count_lines=count_lines,
-    layout=GoLayout,
+    layout=_layout,
     supply=GoSupply,
     zone=zone_of,
-    remove=remove,
-    brief=_REWRITER.brief,
-    rewrite=_REWRITER.rewrite,
     exports_by_spelling=True,
     import_risk=_import_risk,
+    **deferred(_tree_hooks),
 )

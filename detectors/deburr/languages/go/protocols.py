@@ -2,6 +2,8 @@
 
 import re
 
+from deburr.schema.patterns import regex
+
 _STANDARD = """
     Error Unwrap Is As Temporary Timeout String GoString Format Scan
     Len Less Swap Push Pop Lock Unlock Deadline Done Err Value AfterFunc
@@ -44,10 +46,10 @@ _POPULAR = """
 KNOWN_METHODS = frozenset((_STANDARD + _POPULAR).split())
 
 # Standard packages that call any exported method of what they are given.
-REFLECTIVE = re.compile(r"net/rpc(/jsonrpc)?")
-TEMPLATES = re.compile(r"(text|html)/template")
+REFLECTIVE = regex(r"net/rpc(/jsonrpc)?")
+TEMPLATES = regex(r"(text|html)/template")
 # Loading one registers a codec, a hash, a handler or a database driver.
-REGISTERING = re.compile(
+REGISTERING = regex(
     r"""image/(gif|jpeg|png) | golang\.org/x/image/(bmp|tiff|webp) | expvar | net/http/pprof
     | .*/(pq|mysql|stdlib|godror|[\w-]*(sqlite3?|mssqldb|duckdb|oci8)|clickhouse-go)(/v\d+)?
     | .*/(drivers?|dialects?|plugins?|autoload)/[\w./-]+ | google\.golang\.org/grpc/encoding/\w+""",

@@ -21,6 +21,7 @@ from deburr.languages.go.nodes import (
     string_value,
 )
 from deburr.languages.hooks import Part, Removal
+from deburr.schema.patterns import regex
 from deburr.schema.span import Edit, Span
 from deburr.syntax.nodes import ancestors, field, node_at, span
 from deburr.syntax.parsing import parse
@@ -28,8 +29,8 @@ from deburr.syntax.source import Source
 
 # The compiler wants these imported wherever their directive stands.
 _NEEDED_BY = {"embed": b"//go:embed", "unsafe": b"//go:linkname"}
-_FILE_DIRECTIVE = re.compile(r"//(?:go:(?:generate|build|debug)| ?\+build)")
-_DIRECTIVE = re.compile(r"//(?:go:|nolint|lint:)")
+_FILE_DIRECTIVE = regex(r"//(?:go:(?:generate|build|debug)| ?\+build)")
+_DIRECTIVE = regex(r"//(?:go:|nolint|lint:)")
 
 
 def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:

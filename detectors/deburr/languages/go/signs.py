@@ -1,6 +1,5 @@
 """Signs that methods are called with no call in sight: templates, reflection, outside code."""
 
-import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
@@ -11,12 +10,13 @@ from deburr.languages.braces.sheet import Sheet
 from deburr.languages.braces.walk import Handler, Walk
 from deburr.languages.go.nodes import dotted, string_value, unwrapped
 from deburr.languages.go.protocols import TEMPLATES
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint, Trait
 from deburr.syntax.nodes import field
 
 # Stands for a method of a value whose type is unknown.
 UNKNOWN_CALLEE = "?"
-_FIELD_IN_TEMPLATE = re.compile(r"\.([A-Z]\w*)")
+_FIELD_IN_TEMPLATE = regex(r"\.([A-Z]\w*)")
 _STRINGS = ("interpreted_string_literal", "raw_string_literal")
 
 

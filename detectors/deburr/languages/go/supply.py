@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from deburr.languages.go.modules import upwards
 from deburr.languages.supply import Requirement, Supply
+from deburr.schema.patterns import regex
 
-_REQUIRED = re.compile(r"^(?:require)?[ \t]+([\w-]+\.[\w./~-]+) v\S+[ \t\r]*$", re.MULTILINE)
-_OTHER_BLOCK = re.compile(r"^(?:exclude|replace|retract) *\([^)]*\)", re.MULTILINE)
+_REQUIRED = regex(r"^(?:require)?[ \t]+([\w-]+\.[\w./~-]+) v\S+[ \t\r]*$", re.MULTILINE)
+_OTHER_BLOCK = regex(r"^(?:exclude|replace|retract) *\([^)]*\)", re.MULTILINE)
 
 
 class GoSupply(Supply):

@@ -7,6 +7,7 @@ depends on its key, or lies inside one that does.
 import re
 
 from deburr.languages.hooks import ImportRisk, Origin
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Convention
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import Import
@@ -101,7 +102,7 @@ HOSTED_NAMES = (
 )
 
 _ZONES = [
-    (zone, re.compile(pattern, re.VERBOSE))
+    (zone, regex(pattern, re.VERBOSE))
     for zone, pattern in [
         (
             Zone.GENERATED,
@@ -119,12 +120,12 @@ _ZONES = [
         ),
     ]
 ]
-_LOADED_FOR_EFFECT = re.compile(
+_LOADED_FOR_EFFECT = regex(
     r".*\.(?:s?css|sass|less|styl)|.*(?:polyfill|shim|register|/auto$|/config$|reflect-metadata).*"
     r"|colors|should|zone\.js|core-js.*|bootstrap|jquery.*|express-async-errors|server-only"
 )
 # Loading these does nothing but define their exports.
-_INERT = re.compile(
+_INERT = regex(
     r"""(?:react|next|vue|svelte|lodash|date-fns|@radix-ui|@mui|@heroicons|@tanstack|@angular
     |@nestjs|@testing-library|@types|lucide|framer-motion|recharts|zod|axios|express|uuid|clsx|vitest
     |drizzle|chalk|wouter|sonner|jsonwebtoken|bcrypt|cors|rxjs|typescript)(?:[-/.\w]*)""",

@@ -1,6 +1,5 @@
 """Reads top-level declarations: functions, classes with their methods, types and variables."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -23,6 +22,7 @@ from deburr.languages.javascript.nodes import (
     pattern_parts,
     unwrapped,
 )
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Definition, Hint, Kind, Trait, Uses, is_export_key, label
 from deburr.syntax.nodes import field, place
 
@@ -34,7 +34,7 @@ KINDS = {
     "enum_declaration": Kind.TYPE,
 }
 # The language, the browser or Node calls these on any object that has them.
-_PROTOCOLS = re.compile(
+_PROTOCOLS = regex(
     r"constructor|to(?:JSON|String|LocaleString)|valueOf|then|next|return|throw|inspect|handleEvent"
     r"|acceptNode|start|pull|cancel|transform|flush|write|close|abort|end|emit|on|once"
     r"|get|set|has|apply|construct|ownKeys|(?:delete|define)Property|getOwnPropertyDescriptor"

@@ -13,6 +13,7 @@ from deburr.languages.javascript.nodes import (
     chain,
     dotted,
 )
+from deburr.schema.patterns import regex
 from deburr.syntax.nodes import field
 
 _ACTING = frozenset(
@@ -23,7 +24,7 @@ _ACTING = frozenset(
     }
 )
 # These only build a value, and do not call the functions that they are given.
-_BUILDS = re.compile(
+_BUILDS = regex(
     r"""(?:React\.)?(?:forwardRef|memo|lazy|createContext|createRef|use(?:Ref|Callback|Context|Id))
     | use(?:Navigate|Location|Params|Router|Pathname|SearchParams)
     | ref | shallowRef | reactive | computed | defineComponent | \$state | \$derived
@@ -31,9 +32,9 @@ _BUILDS = re.compile(
     | \w+Schema\.(?:extend|partial|omit|pick|merge) | (?:jest|vi)\.fn""",
     re.VERBOSE,
 )
-_CHAINED = re.compile(r"z\.|styled|\w+Schema\.")
+_CHAINED = regex(r"z\.|styled|\w+Schema\.")
 # These may call them at once.
-_COMPUTES = re.compile(
+_COMPUTES = regex(
     r"""(?:React\.)?use(?:State|Memo)
     | Math\.\w+ | Number(?:\.\w+)? | String(?:\.raw)? | Boolean | Symbol(?:\.for)? | Date(?:\.now)?
     | parse(?:Int|Float) | isNaN | encodeURIComponent | Array\.isArray | performance\.now
@@ -43,13 +44,13 @@ _COMPUTES = re.compile(
     | (?:Weak)?(?:Map|Set) | Array | RegExp | \w*Error | Text(?:En|De)coder | Intl\.\w+""",
     re.VERBOSE,
 )
-_READING_METHODS = re.compile(
+_READING_METHODS = regex(
     r"trim\w*|to(?:Lower|Upper)Case|toFixed|to(?:ISO|Locale\w*|Date)?String|split|slice|substring"
     r"|(?:starts|ends)With|includes|indexOf|pad(?:Start|End)|get(?:Time|FullYear|Month|Date|Day|Hours)"
 )
 _WITH_CALLBACK = frozenset({"map", "filter", "find", "findIndex", "some", "every", "reduce"})
 # Reading one makes the browser lay the page out, which is how an animation is restarted.
-_FORCES_LAYOUT = re.compile(r"(?:offset|client|scroll)(?:Height|Width|Top|Left)")
+_FORCES_LAYOUT = regex(r"(?:offset|client|scroll)(?:Height|Width|Top|Left)")
 
 
 def has_effects(expression: Node | None) -> bool:

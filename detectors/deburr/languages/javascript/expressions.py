@@ -1,7 +1,5 @@
 """Handlers for what uses names: identifiers, members, calls, JSX, types and strings."""
 
-import re
-
 from tree_sitter import Node
 
 from deburr.languages.braces.nodes import text
@@ -11,23 +9,24 @@ from deburr.languages.braces.walk import Handler, Walk
 from deburr.languages.javascript import marks
 from deburr.languages.javascript.loading import (
     ANY,
-    OWN_MODULE,
     inline_import,
     loaded_by,
     mocked,
     path_built_by,
     required,
 )
+from deburr.languages.javascript.marks import OWN_MODULE
 from deburr.languages.javascript.nodes import arguments, callee, chain, dotted, unwrapped
 from deburr.languages.javascript.scoping import SCOPING, THIS
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import EVERYTHING, Hint, Timing, Trait
 from deburr.syntax.nodes import ancestors, field, span
 from deburr.syntax.source import words_in
 
-_NAME_OR_PATH = re.compile(r"[\w@./~$*{},:#-]{2,200}")
-_SCRIPT_FILE = re.compile(r"(?<![\w@./~-])[\w@./~-]{1,200}\.[cm]?[jt]sx?\b")
-_PAGE_CODE = re.compile(r"""(?:\bon\w+=|javascript:|<script\b)[^\n]*|^[\w.]+\(.*""")
-_POSITION = re.compile(r"[ijkn]|idx|\w*[iI]ndex|\d+|\w+(?:\.length)? ?[-+] ?\d+|[ijk](?:\+\+|--)")
+_NAME_OR_PATH = regex(r"[\w@./~$*{},:#-]{2,200}")
+_SCRIPT_FILE = regex(r"(?<![\w@./~-])[\w@./~-]{1,200}\.[cm]?[jt]sx?\b")
+_PAGE_CODE = regex(r"""(?:\bon\w+=|javascript:|<script\b)[^\n]*|^[\w.]+\(.*""")
+_POSITION = regex(r"[ijkn]|idx|\w*[iI]ndex|\d+|\w+(?:\.length)? ?[-+] ?\d+|[ijk](?:\+\+|--)")
 _GLOBAL_OBJECTS = frozenset({"window", "globalThis", "self", "top", "parent", "opener"})
 _GUARDS = frozenset({"try_statement", "if_statement", "ternary_expression", "member_expression"})
 _MAIN_GUARDS = frozenset({"require.main", "import.meta.main", "module.parent"})

@@ -14,23 +14,23 @@ from deburr.languages.javascript import dialects, marks
 from deburr.languages.javascript.definitions import Reader
 from deburr.languages.javascript.expressions import note_text
 from deburr.languages.javascript.free_names import note_free_names
-from deburr.languages.javascript.loading import OWN_MODULE, inline_import
+from deburr.languages.javascript.loading import inline_import
+from deburr.languages.javascript.marks import DEFAULT, GLOBAL, OWN_MODULE
 from deburr.languages.javascript.markup import markup_of, names_in_markup
-from deburr.languages.javascript.modules import DEFAULT
 from deburr.languages.javascript.statements import ATTACHED, read_statement
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import Hint, Import, Kind, Timing, Trait, Uses, export_key, label
 from deburr.syntax.source import Source
 
-GLOBAL = "in a plain script it is a global, which any page can use"
 _NOWHERE = Span(0, 0)
 _JSX_FACTORIES = frozenset({"React", "h", "jsx", "createElement", "Fragment", "preact", "m"})
-_DOC_TYPES = re.compile(r"@\w+\s*\{.*|\{@\w+ [^}]*|@(?:see|extends|augments|jsx\w*) .*|exported .*")
-_PRAGMA = re.compile(r"@jsx\w*\s+([\w$]+)")
-_DOC_IMPORT = re.compile(r"""(?:\bimport\(|@import\b[^"']{0,500})["']([^"'\n]+)["']""")
-_REFERENCE = re.compile(r"""<reference path=["']([^"']+)""")
-_NAME = re.compile(r"(?:[^\W\d]|\$)[\w$]*")
-_QUOTED = re.compile(r"""["']([^"'\s]+\.\w+)["']""")
+_DOC_TYPES = regex(r"@\w+\s*\{.*|\{@\w+ [^}]*|@(?:see|extends|augments|jsx\w*) .*|exported .*")
+_PRAGMA = regex(r"@jsx\w*\s+([\w$]+)")
+_DOC_IMPORT = regex(r"""(?:\bimport\(|@import\b[^"']{0,500})["']([^"'\n]+)["']""")
+_REFERENCE = regex(r"""<reference path=["']([^"']+)""")
+_NAME = regex(r"(?:[^\W\d]|\$)[\w$]*")
+_QUOTED = regex(r"""["']([^"'\s]+\.\w+)["']""")
 _TYPES = (Kind.INTERFACE, Kind.ALIAS, Kind.TYPE, Kind.CLASS)
 _MINIFIED_LINE = 500
 

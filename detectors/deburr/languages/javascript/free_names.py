@@ -1,24 +1,21 @@
 """What a file says about the names that it reads without binding, and the globals that it makes."""
 
-import re
-
 from deburr.languages.braces.sheet import Sheet
 from deburr.languages.javascript.globals import is_global
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint
 from deburr.syntax.source import Source, words_in
 
-_ASSIGNED = re.compile(
-    r"\b(?:window|global(?:This)?|self)(?: as \w+\))?\.(\w+)\s*(?:\|\||\?\?)?=(?!=)"
-)
-_DECLARED = re.compile(r"\b(?:var|let|const|function|class|namespace|enum)\s+(\w+)")
-_LISTED = re.compile(r"/\*\s*globals?\s([^*]*)")
-_ALL_MEANT = re.compile(r"eslint-disable\s*\*/|no-undef|@ts-nocheck|eslint-env|@flow")
+_ASSIGNED = regex(r"\b(?:window|global(?:This)?|self)(?: as \w+\))?\.(\w+)\s*(?:\|\||\?\?)?=(?!=)")
+_DECLARED = regex(r"\b(?:var|let|const|function|class|namespace|enum)\s+(\w+)")
+_LISTED = regex(r"/\*\s*globals?\s([^*]*)")
+_ALL_MEANT = regex(r"eslint-disable\s*\*/|no-undef|@ts-nocheck|eslint-env|@flow")
 # A test for the name, a label, or a declaration that only TypeScript has.
-_EXCUSED = re.compile(
+_EXCUSED = regex(
     r"(?:typeof|break|continue|enum|namespace|declare \w+|var|function\*?) +\w+(?!\w|\.)"
     r"|@ts-(?:ignore|expect-error).*\n.*|enum \w+\s*\{[^}]*"
 )
-_LABELLED = re.compile(r"[\[,] ?(?:\.\.\.)?(\w+)\??: ?[\w\[]")
+_LABELLED = regex(r"[\[,] ?(?:\.\.\.)?(\w+)\??: ?[\w\[]")
 
 
 def note_free_names(sheet: Sheet, source: Source, free: set[str]) -> None:

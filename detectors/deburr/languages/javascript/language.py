@@ -2,16 +2,13 @@
 
 from functools import partial
 
-from deburr.languages.braces.dialect import Dialect
-from deburr.languages.braces.extract import count_lines, decode
-from deburr.languages.braces.rewrite import Rewriter
+from deburr.languages.braces.text import count_lines, decode
+from deburr.languages.deferred import TreeHooks, deferred
 from deburr.languages.hooks import Language
-from deburr.languages.javascript import conventions, dialects
-from deburr.languages.javascript.extract import ScriptExtractor
+from deburr.languages.javascript import conventions
 from deburr.languages.javascript.globals import LANGUAGE
 from deburr.languages.javascript.layout import ScriptLayout
 from deburr.languages.javascript.manifests import is_manifest
-from deburr.languages.javascript.removal import remove
 from deburr.languages.javascript.rivals import rivals
 from deburr.languages.javascript.supply import ScriptSupply
 from deburr.languages.uses import UseFinder
@@ -21,9 +18,29 @@ _FIRST_USE = UseFinder(
 )
 
 
-def _language(name: str, dialect: Dialect, *suffixes: str) -> Language:
+def _tree_hooks(grammar: str) -> TreeHooks:
+    from deburr.languages.braces.rewrite import Rewriter
+    from deburr.languages.javascript import dialects
+    from deburr.languages.javascript.extract import ScriptExtractor
+    from deburr.languages.javascript.removal import remove
+
+    dialect = {
+        "javascript": dialects.JAVASCRIPT,
+        "typescript": dialects.TYPESCRIPT,
+        "tsx": dialects.TSX,
+        "component": dialects.COMPONENT,
+    }[grammar]
     extractor = partial(ScriptExtractor, dialect)
     rewriter = Rewriter(extractor)
+    return {
+        "extractor": extractor,
+        "tree": rewriter.tree,
+        "remove": partial(remove, dialect),
+        "rewrite": rewriter.rewrite,
+    }
+
+
+def _language(name: str, grammar: str, *suffixes: str) -> Language:
     return Language(
         name=name,
         family="javascript",
@@ -31,24 +48,21 @@ def _language(name: str, dialect: Dialect, *suffixes: str) -> Language:
         is_manifest=is_manifest,
         builtins=frozenset(LANGUAGE.split()),
         decode=decode,
-        extractor=extractor,
         count_lines=count_lines,
         layout=ScriptLayout,
         zone=conventions.zone_of,
-        remove=partial(remove, dialect),
-        brief=rewriter.brief,
-        rewrite=rewriter.rewrite,
         supply=ScriptSupply,
         rivals=rivals,
         first_use=_FIRST_USE,
         import_risk=conventions.import_risk,
+        **deferred(partial(_tree_hooks, grammar)),
     )
 
 
 SCRIPT_LANGUAGES = (
-    _language("javascript", dialects.JAVASCRIPT, ".js", ".jsx", ".mjs", ".cjs"),
-    _language("typescript", dialects.TYPESCRIPT, ".ts", ".mts", ".cts"),
-    _language("typescript", dialects.TSX, ".tsx"),
-    _language("vue", dialects.COMPONENT, ".vue"),
-    _language("svelte", dialects.COMPONENT, ".svelte"),
+    _language("javascript", "javascript", ".js", ".jsx", ".mjs", ".cjs"),
+    _language("typescript", "typescript", ".ts", ".mts", ".cts"),
+    _language("typescript", "tsx", ".tsx"),
+    _language("vue", "component", ".vue"),
+    _language("svelte", "component", ".svelte"),
 )

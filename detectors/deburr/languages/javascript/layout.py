@@ -10,23 +10,23 @@ from msgspec.structs import replace
 from deburr.languages.frameworks import Conventions, file_globs
 from deburr.languages.hooks import Layout, Resolution, Role, Survey
 from deburr.languages.javascript.conventions import ANY_PACKAGE, APPLICATIONS, HOSTED_NAMES, TOOLS
-from deburr.languages.javascript.extract import GLOBAL
 from deburr.languages.javascript.files import SUFFIX, stem
 from deburr.languages.javascript.manifests import Package, joined, strings_in
-from deburr.languages.javascript.modules import DEFAULT
+from deburr.languages.javascript.marks import DEFAULT, GLOBAL
 from deburr.languages.javascript.resolution import Modules
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Definition, Import, Outline, Timing, export_key, is_export_key
 
-_MAIN = re.compile(r"(?:(?:src|server|backend|bin)/)?(?:index|main|server|app|cli|www)")
-_HOSTED_FOLDER = re.compile(r"(?:^|/)(?:routes|pages|api|functions|lambdas?|handlers)/")
-_SERVED = re.compile(r"(?:^|/)(?:public|static|assets|www|js)/")
+_MAIN = regex(r"(?:(?:src|server|backend|bin)/)?(?:index|main|server|app|cli|www)")
+_HOSTED_FOLDER = regex(r"(?:^|/)(?:routes|pages|api|functions|lambdas?|handlers)/")
+_SERVED = regex(r"(?:^|/)(?:public|static|assets|www|js)/")
 # The globs of these tools cover the whole project, and keep none of it in use.
-_CHECKERS = re.compile(
+_CHECKERS = regex(
     r"[jt]sconfig|lint|prettier|tailwind|jest|vite|biome|knip|package\.json|turbo|nodemon|nyc|c8rc"
     r"|sonar|\.github/|\.vscode/|cov|uno|deno\.|nx\.|project\.json|angular\.json|typedoc|spell"
 )
 _KEEPS_IMPORTS = ("verbatimModuleSyntax", "preserveValueImports", "importsNotUsedAsValues")
-_KIT = re.compile(r"(?:^|/)components/ui/[a-z][^/]*$")
+_KIT = regex(r"(?:^|/)components/ui/[a-z][^/]*$")
 _KIT_DEPENDENCIES = frozenset({"class-variance-authority", "@radix-ui/react-slot", "radix-ui"})
 _DEEP_IMPORT = "its package has no `exports`, so others may import any of its files"
 

@@ -1,7 +1,5 @@
 """Modules that an expression loads: `require`, `import()` and the bundlers' globs."""
 
-import re
-
 from tree_sitter import Node
 
 from deburr.languages.braces.nodes import has_token, parts, text
@@ -15,21 +13,20 @@ from deburr.languages.javascript.nodes import (
     string_value,
     unwrapped,
 )
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import Import, Timing
 from deburr.syntax.nodes import ancestors, field
 
-# The module that a file is itself.
-OWN_MODULE = "<self>"
 # Stands in a specifier for what is computed.
 ANY = "*"
 
-_LOADERS = re.compile(
+_LOADERS = regex(
     r"import|require|require\.resolve|import\.meta\.resolve"
     r"|(?:jest|vi)\.(?:require|import)(?:Actual|Mock)"
 )
-_GLOBS = re.compile(r"import\.meta\.glob(?:Eager)?")
-_MOCKS = re.compile(r"(?:jest|vi)\.(?:mock|doMock|unmock)")
+_GLOBS = regex(r"import\.meta\.glob(?:Eager)?")
+_MOCKS = regex(r"(?:jest|vi)\.(?:mock|doMock|unmock)")
 _OWN_FOLDER = ("__dirname", "import.meta.dirname")
 _LONGEST_SPECIFIER = 400
 

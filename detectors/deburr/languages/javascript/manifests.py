@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-_MANIFEST = re.compile(r"(?:.*/)?(?:package|vercel|deno|[jt]sconfig[^/]*|[^/]*tsconfig)\.jsonc?")
-_NOT_JSON = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n\r]*|/\*.*?\*/', re.DOTALL)
-_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\\n])*")|,(?=\s*[}\]])')
+from deburr.schema.patterns import regex
+
+_MANIFEST = regex(r"(?:.*/)?(?:package|vercel|deno|[jt]sconfig[^/]*|[^/]*tsconfig)\.jsonc?")
+_NOT_JSON = regex(r'("(?:\\.|[^"\\\n])*")|//[^\n\r]*|/\*.*?\*/', re.DOTALL)
+_TRAILING_COMMA = regex(r'("(?:\\.|[^"\\\n])*")|,(?=\s*[}\]])')
 _MAIN_FIELDS = ("main", "module", "browser", "types", "typings", "source", "svelte", "react-native")
 _LIBRARY_FIELDS = ("exports", "files", "types", "typings", "publishConfig", "peerDependencies")
 

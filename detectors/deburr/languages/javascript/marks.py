@@ -14,3 +14,9 @@ def read_off_this(name: str) -> str:
 def fresh(name: str) -> str:
     """The top-level name holds a value that was made for it."""
     return f":fresh {name}"
+
+
+DEFAULT = "default"
+# The module that a file is itself.
+OWN_MODULE = "<self>"
+GLOBAL = "in a plain script it is a global, which any page can use"

@@ -1,6 +1,5 @@
 """Deletes imports, exports, declarations and statements, and keeps every effect."""
 
-import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
@@ -13,6 +12,7 @@ from deburr.languages.javascript import dialects
 from deburr.languages.javascript.effects import has_effects
 from deburr.languages.javascript.loading import required
 from deburr.languages.javascript.nodes import DECLARATIONS, chain, declarators
+from deburr.schema.patterns import regex
 from deburr.schema.span import Edit, Span
 from deburr.syntax.nodes import ancestors, field, node_at, span
 from deburr.syntax.parsing import parse
@@ -24,7 +24,7 @@ _LISTS = DECLARATIONS | {
 }
 _STATEMENT_LISTS = ("program", "statement_block", "switch_case", "switch_default", "class_body")
 _MODULE_SYNTAX = ("import_statement", "export_statement")
-_STARTS_A_STATEMENT = re.compile(r"(?!(?:async\s+)?function\b|class\b)[\w$]")
+_STARTS_A_STATEMENT = regex(r"(?!(?:async\s+)?function\b|class\b)[\w$]")
 
 
 def remove(dialect: Dialect, source: Source, removals: Sequence[Removal]) -> list[Edit]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from deburr.languages.hooks import Origin, Resolution, Survey
 from deburr.languages.javascript.files import Files
-from deburr.languages.javascript.loading import OWN_MODULE
 from deburr.languages.javascript.manifests import (
     CompilerOptions,
     Package,
@@ -17,18 +16,20 @@ from deburr.languages.javascript.manifests import (
     read_packages,
     table,
 )
+from deburr.languages.javascript.marks import OWN_MODULE
+from deburr.schema.patterns import regex
 
-_STANDARD = re.compile(
+_STANDARD = regex(
     r"""(?:node|bun):.* | (?:assert|async_hooks|buffer|child_process|cluster|console|constants
     |crypto|dgram|dns|domain|events|fs|http2?|https|inspector|module|net|os|path|perf_hooks|process
     |punycode|querystring|readline|repl|stream|string_decoder|timers|tls|tty|url|util|v8|vm
     |worker_threads|zlib)(?:/\w+)?""",
     re.VERBOSE,
 )
-_ASSET = re.compile(
+_ASSET = regex(
     r".*\.(?:s?css|sass|less|styl|json|svg|png|jpe?g|gif|webp|avif|ico|mp[34]|wav|woff2?|ttf|wasm)"
 )
-_PACKAGE_NAME = re.compile(r"(?:@[^/]*/)?[^/]*")
+_PACKAGE_NAME = regex(r"(?:@[^/]*/)?[^/]*")
 _NO_OPTIONS = CompilerOptions()
 
 

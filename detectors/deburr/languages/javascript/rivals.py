@@ -1,22 +1,22 @@
 """Functions, methods and routes that a JavaScript or TypeScript file defines twice."""
 
-import re
 from collections.abc import Iterator
 
 from deburr.languages.routes import Route, rival_routes
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import FileFacts, Kind, Place, Rivals
 from deburr.syntax.source import Source
 
-_ROUTE = re.compile(
+_ROUTE = regex(
     rb"""\n(\w*(?:[aA]pp|[rR]outer))\.(get|post|put|delete|patch)\(\s*["'`](/[^"'`$\n]*)["'`]\s*,"""
 )
-_STATEMENT_END = re.compile(rb"\n(?=[^\s})\]])|\Z")
+_STATEMENT_END = regex(rb"\n(?=[^\s})\]])|\Z")
 # A handler of its own that takes no `next`, or uses it only for errors.
-_ANSWERS = re.compile(rb"\bres(?:ponse)?\s*\.\s*(?:json|send\w*|status|end|render|redirect)\(")
-_PASSES_ON = re.compile(rb"""\bnext\(\s*(?:\)|["'])""")
-_HANDED_OVER = re.compile(rb"[^\n]*,\s*[\w.]+\s*\);?\s*(?://.*)?")
-_MODIFIER = re.compile(rb"\b(?:static|get|set)\s")
+_ANSWERS = regex(rb"\bres(?:ponse)?\s*\.\s*(?:json|send\w*|status|end|render|redirect)\(")
+_PASSES_ON = regex(rb"""\bnext\(\s*(?:\)|["'])""")
+_HANDED_OVER = regex(rb"[^\n]*,\s*[\w.]+\s*\);?\s*(?://.*)?")
+_MODIFIER = regex(rb"\b(?:static|get|set)\s")
 
 
 def rivals(source: Source, facts: FileFacts) -> Iterator[Rivals]:

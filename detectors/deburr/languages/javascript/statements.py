@@ -7,8 +7,8 @@ from deburr.languages.javascript import marks
 from deburr.languages.javascript.definitions import KINDS, Reader
 from deburr.languages.javascript.effects import has_effects
 from deburr.languages.javascript.loading import required
+from deburr.languages.javascript.marks import DEFAULT
 from deburr.languages.javascript.modules import (
-    DEFAULT,
     export_path,
     load_for_effect,
     read_export_list,

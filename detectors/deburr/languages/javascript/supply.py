@@ -19,24 +19,25 @@ from deburr.languages.javascript.manifests import (
 )
 from deburr.languages.javascript.resolution import package_name
 from deburr.languages.supply import Lack, Requirement, Supply
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Import
 
-_AUTO_IMPORTS = re.compile(r"nuxt.*|nitro.*|.*auto-import.*|wxt|webdriverio|@wdio/.*|.*cucumber.*")
-_MADE = re.compile(
+_AUTO_IMPORTS = regex(r"nuxt.*|nitro.*|.*auto-import.*|wxt|webdriverio|@wdio/.*|.*cucumber.*")
+_MADE = regex(
     r"(?i)generated|\bgen\b|\b(?:dist|build|out|pkg|target|node_modules|vendor)/|[$+]types|/\.\w"
     r"|local|secret|aws-exports|amplify|\*|[?!]"
 )
-_OTHER_SUFFIX = re.compile(
+_OTHER_SUFFIX = regex(
     r"\.(?:mdx?|astro|html?|g(?:raph)?ql|ya?ml|txt|node|glsl|pdf|csv|sql|\w?otf|webm|ogg|toml|xml|hbs|ejs|glb|coffee)$"
 )
-_NPM_NAME = re.compile(r"(?:@[a-z\d][\w.-]*/)?[a-z\d][a-z\d._-]*")
+_NPM_NAME = regex(r"(?:@[a-z\d][\w.-]*/)?[a-z\d][a-z\d._-]*")
 # A host or a framework provides these.
-_HOSTED = re.compile(
+_HOSTED = regex(
     r"vscode|electron|k6|meteor|atom|bun|aws-sdk|@aws-sdk/.*|aws-lambda|server-only|client-only"
     r"|@(?:theme|site|generated|docusaurus|env|jest|expo|vue|ember|glimmer)(?:/.*)?|styled-jsx|h3|estree"
 )
 # Peers of other packages, plug-ins, drivers, tools, and what style sheets import.
-_USED_UNSEEN = re.compile(r"""
+_USED_UNSEEN = regex(r"""
     .*(css|sass|less\b|style|tailwind|font|theme|animate|daisyui|bootstrap|icons|polyfill).*
   | .*(plugin|preset|loader|config|lint|prettier|babel|webpack|cli$|adapter|driver).*
   | .*(native|expo|jest|runtime|swc).* | @tiptap/.*

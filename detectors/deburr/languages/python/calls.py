@@ -1,6 +1,5 @@
 """Calls that use names without spelling them out: reflection, loaders, outside code."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from deburr.languages.python.nodes import dotted, literal, text
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope
 from deburr.languages.python.strings import PATH, affix_hints, affixes, spells_script
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import EVERYTHING, Hint, Trait
 from deburr.syntax.nodes import field
 
@@ -28,7 +28,7 @@ _INCURIOUS = frozenset(
         "Mock", "MagicMock", "AsyncMock", "create_autospec",
     }
 )  # fmt: skip
-_PATH_VARIABLE = re.compile(r"(?:str\()?(\w+)\)?")
+_PATH_VARIABLE = regex(r"(?:str\()?(\w+)\)?")
 _CONTAINERS = frozenset({"list", "tuple", "set", "dictionary", "pair"})
 
 

@@ -10,6 +10,7 @@ from deburr.languages.python.nodes import dotted, parts, text
 from deburr.languages.python.notes import ITERATION, LOOKUP, Notes
 from deburr.languages.python.scopes import Scope, ScopeKind
 from deburr.languages.python.strings import PATH, affixes, string_hints
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint
 from deburr.syntax.nodes import field
 
@@ -21,10 +22,10 @@ _PATTERNS = frozenset(
     }
 )  # fmt: skip
 # `Optional["Node"]` and `list["Node"]` quote a type; `CONFIG["key"]` and `row["key"]` do not.
-_GENERIC = re.compile(r"(?:\w+\.)*(?:[A-Z][a-z]\w*|list|dict|set|frozenset|tuple|type)")
+_GENERIC = regex(r"(?:\w+\.)*(?:[A-Z][a-z]\w*|list|dict|set|frozenset|tuple|type)")
 # f"{__name__}.helper" and __name__ + ".helper" name something of this module.
-_OWN_NAME = re.compile(r"""\b__name__(?:\}|\s*\+\s*["'])\.([A-Za-z_]\w*)""")
-_QUOTED = re.compile(r"""["'].*["']""", re.DOTALL)
+_OWN_NAME = regex(r"""\b__name__(?:\}|\s*\+\s*["'])\.([A-Za-z_]\w*)""")
+_QUOTED = regex(r"""["'].*["']""", re.DOTALL)
 
 
 def read(notes: Notes, scope: Scope, nodes: Iterable[Node | None]) -> None:

@@ -1,10 +1,9 @@
 """Which statements control can never get past."""
 
-import re
-
 from tree_sitter import Node
 
 from deburr.languages.python.nodes import parts, text
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import Unreachable
 from deburr.syntax.nodes import descendants, field
@@ -18,7 +17,7 @@ _JUMPS = {
 _MAY_END_FLOW = frozenset(
     {*_JUMPS, "if_statement", "try_statement", "while_statement", "match_statement"}
 )
-_EXIT = re.compile(rb"(?:sys\.exit|os\._exit)\([^()]*\)")
+_EXIT = regex(rb"(?:sys\.exit|os\._exit)\([^()]*\)")
 _OWN_FLOW = frozenset({"function_definition", "class_definition", "lambda"})
 _LOOPS = frozenset({"for_statement", "while_statement"})
 # These change the meaning of the function around them, whether or not they run.

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import translate
 
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Convention
 
 
@@ -56,4 +57,4 @@ def runs(files: str) -> Convention:
 
 def any_of(texts: Iterable[str]) -> re.Pattern[str]:
     patterns = dict.fromkeys(pattern for text in texts for pattern in text.split())
-    return re.compile("|".join(map(translate, patterns)))
+    return regex("|".join(map(translate, patterns)))

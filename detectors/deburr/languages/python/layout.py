@@ -12,10 +12,11 @@ from deburr.languages.hooks import Layout, Origin, Resolution, Role, Survey
 from deburr.languages.python import conventions
 from deburr.languages.python.exports import marked
 from deburr.languages.python.manifests import Project, read_projects
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Outline
 
-_SCRIPT_PATH = re.compile(r"(.+)\.py(?::+([\w.]*))?")
-_DOTTED_PATH = re.compile(r"\.*(?:[\w-]+/(?=.*\.))*[A-Za-z_][\w.]*(?::[A-Za-z_][\w.]*)?")
+_SCRIPT_PATH = regex(r"(.+)\.py(?::+([\w.]*))?")
+_DOTTED_PATH = regex(r"\.*(?:[\w-]+/(?=.*\.))*[A-Za-z_][\w.]*(?::[A-Za-z_][\w.]*)?")
 
 
 def _parent(path: str) -> str:

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-_MANIFEST = re.compile(
-    r"pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements[\w.-]*\.txt|vercel\.json"
-)
+from deburr.schema.patterns import regex
+
+_MANIFEST = regex(r"pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements[\w.-]*\.txt|vercel\.json")
 # These list dependencies, and do not make their folder a project.
-_LIST = re.compile(
+_LIST = regex(
     r"(?:^|/)(?:requirements/[^/]+\.(?:txt|in)|[\w.-]*requirements[\w.-]*\.(?:txt|in)|environment\.ya?ml)$"
 )
-_ENTRY = re.compile(r"""=\s*["']?([A-Za-z_][\w.]*:[A-Za-z_][\w.]*)""")
-_NAME = re.compile(r"""\bname\s*=\s*["']?([\w.-]+)""")
+_ENTRY = regex(r"""=\s*["']?([A-Za-z_][\w.]*:[A-Za-z_][\w.]*)""")
+_NAME = regex(r"""\bname\s*=\s*["']?([\w.-]+)""")
 
 
 @dataclass

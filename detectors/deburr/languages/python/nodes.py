@@ -1,17 +1,17 @@
 """Small questions about nodes of the Python grammar."""
 
-import re
 import unicodedata
 from functools import cache
 
 from tree_sitter import Language, Node
 
+from deburr.schema.patterns import regex
 from deburr.syntax.nodes import field
 
 DEFINITIONS = frozenset({"function_definition", "class_definition", "decorated_definition"})
 IMPORTS = frozenset({"import_statement", "import_from_statement"})
 _EXTRAS = frozenset({"comment", "line_continuation"})
-_DOTTED = re.compile(rb"[A-Za-z_\x80-\xff][\w.\x80-\xff]*")
+_DOTTED = regex(rb"[A-Za-z_\x80-\xff][\w.\x80-\xff]*")
 
 
 @cache

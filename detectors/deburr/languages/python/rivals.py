@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator
 
 from deburr.languages.routes import Route, rival_routes
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import FileFacts, Kind, Place, Rivals
 from deburr.syntax.source import Source
 
-_DECORATOR = re.compile(rb"^[ \t]*@[ \t]*([\w.]+)", re.MULTILINE)
+_DECORATOR = regex(rb"^[ \t]*@[ \t]*([\w.]+)", re.MULTILINE)
 # Any other decorator may keep the function somewhere, whatever becomes of its name.
-_ONLY_WRAPS = re.compile(
+_ONLY_WRAPS = regex(
     rb"staticmethod|classmethod|(\w+\.)?(\w*property|\w*cache|dataclass|\w*contextmanager|fixture)"
     rb"|(pytest\.)?mark\.\w+|([\w.]+\.)?patch(\.\w+)?(?<!app\.patch)(?<!router\.patch)"
 )
-_EXCUSED = re.compile(rb"noqa(?!:)|F811|function-redefined|no-redef|E0102")
-_ROUTE = re.compile(r'@([\w.]+)\.(get|post|put|delete|patch|route|websocket)\("(/[^"]*|)"([^@]*)')
-_METHODS = re.compile(r"methods=[\[(]([^\])]*)")
-_ROUTE_OPTIONS = re.compile(r"(?:host|subdomain|version|defaults)=")
+_EXCUSED = regex(rb"noqa(?!:)|F811|function-redefined|no-redef|E0102")
+_ROUTE = regex(r'@([\w.]+)\.(get|post|put|delete|patch|route|websocket)\("(/[^"]*|)"([^@]*)')
+_METHODS = regex(r"methods=[\[(]([^\])]*)")
+_ROUTE_OPTIONS = regex(r"(?:host|subdomain|version|defaults)=")
 
 
 def rivals(source: Source, facts: FileFacts) -> Iterator[Rivals]:

@@ -1,6 +1,5 @@
 """The walk over statements: bindings, nested scopes, measures and dead ends."""
 
-import re
 from collections.abc import Callable
 
 from tree_sitter import Node
@@ -20,6 +19,7 @@ from deburr.languages.python.nodes import (
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Candidate, Scope, ScopeKind, Tally
 from deburr.languages.python.strings import doctest_hints
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Function, Hint, Kind
 from deburr.syntax.nodes import field, place
 
@@ -30,8 +30,8 @@ _BRANCHES = frozenset(
     {"if_statement", "for_statement", "while_statement", "except_clause", "match_statement"}
 )
 # What is stored here is read back by the project's own code.
-_ONLY_KEEPS = re.compile(r"^self\.|\.state\.\w+$|\.return_value$")
-_LAYOUT = re.compile(r"#[^\n]*|\s+|,(?=\s*\))")
+_ONLY_KEEPS = regex(r"^self\.|\.state\.\w+$|\.return_value$")
+_LAYOUT = regex(r"#[^\n]*|\s+|,(?=\s*\))")
 
 
 class StatementWalk:

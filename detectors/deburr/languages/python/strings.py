@@ -6,21 +6,22 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from deburr.languages.python.nodes import literal, text
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint
 from deburr.syntax.nodes import field
 from deburr.syntax.source import words_in
 
 # "f{i}" would otherwise cast doubt on every name that starts with an f.
 _SHORTEST_AFFIX = 3
-_TOKEN = re.compile(r"[\w./:-]{1,200}")
+_TOKEN = regex(r"[\w./:-]{1,200}")
 # "__main__:app", or the end of f"{module}:app".
-_IN_THIS_PROGRAM = re.compile(r"(?:__main__[.:]|:)([A-Za-z_]\w*)")
-_COMMAND = re.compile(r"\.py\b|-m |\w:[A-Za-z_]")
-_TEMPLATE_MEMBER = re.compile(r"[\w)\]{]\.([A-Za-z_]\w*)")
-_PATTERN = re.compile(r"([\w.]*)(?:(?:%s|%\(\w+\)s|%d|\{\w*\})[\w.]*?)+(?<=[sd}])(\w*)")
-_DOCTEST = re.compile(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
-_ENDS_IN_SCRIPT = re.compile(r"""[^+\s]\s*["'/][\w-]+\.py["'][\s)]*$|^["'][\w-]+\.py["']$""")
-PATH = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
+_IN_THIS_PROGRAM = regex(r"(?:__main__[.:]|:)([A-Za-z_]\w*)")
+_COMMAND = regex(r"\.py\b|-m |\w:[A-Za-z_]")
+_TEMPLATE_MEMBER = regex(r"[\w)\]{]\.([A-Za-z_]\w*)")
+_PATTERN = regex(r"([\w.]*)(?:(?:%s|%\(\w+\)s|%d|\{\w*\})[\w.]*?)+(?<=[sd}])(\w*)")
+_DOCTEST = regex(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
+_ENDS_IN_SCRIPT = regex(r"""[^+\s]\s*["'/][\w-]+\.py["'][\s)]*$|^["'][\w-]+\.py["']$""")
+PATH = regex(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
 
 
 def string_hints(content: str) -> Iterator[tuple[Hint, str]]:

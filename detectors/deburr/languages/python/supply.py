@@ -10,23 +10,22 @@ from deburr.languages.python.distributions import KNOWN_PACKAGES, normal
 from deburr.languages.python.manifests import is_manifest
 from deburr.languages.python.requirements import Listed, listed_in
 from deburr.languages.supply import Lack, Requirement, Supply
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Import
 
 # Bound by a host, a platform, a type checker, or a version of Python other than the running one.
-_GLOBALS = re.compile(r"""
+_GLOBALS = regex(r"""
     __\w+__ | _ | WindowsError | \w*ExceptionGroup | PythonFinalizationError | reveal_(type|locals)
   | exit | quit | help | copyright | credits | license | get_ipython | display | dbutils | spark
   | snakemake | unicode | basestring | long | xrange | unichr | raw_input | execfile | frozendict
   | sentinel
 """, re.VERBOSE)  # fmt: skip
 # A host runs these with names of its own.
-_HOSTED = re.compile(r"(?:.*/)?(?:conf|config|\w+_config|\w*settings\w*/(?!base|__init__)\w+)\.py")
-_MADE = re.compile(
-    r"_?version|\w+_pb2\w*|\w*(?:local|secret|generated|private)\w*|_c[a-z]*|_\w*ext"
-)
-_COMPILES = re.compile(r"maturin|[Ee]xtension|ext_modules|[Cc]ython|pybind|scikit.build|meson|cffi")
+_HOSTED = regex(r"(?:.*/)?(?:conf|config|\w+_config|\w*settings\w*/(?!base|__init__)\w+)\.py")
+_MADE = regex(r"_?version|\w+_pb2\w*|\w*(?:local|secret|generated|private)\w*|_c[a-z]*|_\w*ext")
+_COMPILES = regex(r"maturin|[Ee]xtension|ext_modules|[Cc]ython|pybind|scikit.build|meson|cffi")
 # The standard library of other versions, and what is in every environment.
-_ALWAYS_THERE = re.compile(r"""
+_ALWAYS_THERE = regex(r"""
     __main__ | _\w+ | setuptools | pkg_resources | pip | distutils | imp | cgi\w* | asyn(core|chat)
   | test | annotationlib | compression | telnetlib | imghdr | audioop | crypt | pipes | lib2to3
   | smtpd | pytest

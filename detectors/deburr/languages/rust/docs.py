@@ -1,6 +1,5 @@
 """What documentation comments use: the code of their examples, and the targets of their links."""
 
-import re
 from collections.abc import Iterable
 
 from tree_sitter import Node
@@ -8,12 +7,13 @@ from tree_sitter import Node
 from deburr.languages.braces.nodes import text
 from deburr.languages.braces.sheet import Sheet
 from deburr.languages.rust.vocabulary import KEYWORDS, PRELUDE, STANDARD_TYPES
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint, Uses
 from deburr.syntax.nodes import field
 from deburr.syntax.source import words_in
 
-_FENCE = re.compile(r"[\s*]*(?:```|~~~)")
-_LINK = re.compile(r"(?:\[`?|\]\(`?|\]:\s*)(?:\w+@)?([^\W\d]\w*(?:::\w+)*)(?:[\]`)(<!]|\s*$)")
+_FENCE = regex(r"[\s*]*(?:```|~~~)")
+_LINK = regex(r"(?:\[`?|\]\(`?|\]:\s*)(?:\w+@)?([^\W\d]\w*(?:::\w+)*)(?:[\]`)(<!]|\s*$)")
 # An example is a crate of its own, so it needs no import of these that the workspace has.
 _NOT_OURS = KEYWORDS | PRELUDE | STANDARD_TYPES
 

@@ -16,14 +16,15 @@ from deburr.languages.rust.items import read_item
 from deburr.languages.rust.purposes import give_purposes
 from deburr.languages.rust.shapes import Says, Shape
 from deburr.languages.rust.tokens import read_declarations, tokens_in
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import EVERYTHING, Hint
 from deburr.syntax.nodes import span
 from deburr.syntax.source import Source, words_in
 
-_STRING = re.compile(r'#"(?:[^"]|"(?!#))*"#|"(?:[^"\\]|\\.)*"', re.DOTALL)
-_ESCAPE = re.compile(r"\\[nt]")
+_STRING = regex(r'#"(?:[^"]|"(?!#))*"#|"(?:[^"\\]|\\.)*"', re.DOTALL)
+_ESCAPE = regex(r"\\[nt]")
 
-_ROOT = re.compile(rb"\b[a-z]\w*(?=::)|(?<=extern crate )\w+")
+_ROOT = regex(rb"\b[a-z]\w*(?=::)|(?<=extern crate )\w+")
 
 
 class RustExtractor(BraceExtractor):

@@ -13,14 +13,15 @@ from deburr.languages.rust.imports import EXPANDS_UNSEEN, Site
 from deburr.languages.rust.nodes import BANG, STRINGS, content, steps_of
 from deburr.languages.rust.shapes import Says
 from deburr.languages.rust.tokens import Token, captures, mentions, read_declarations, tokens_in
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import EVERYTHING, Hint, Trait
 from deburr.syntax.nodes import field, span
 from deburr.syntax.source import words_in
 
-_PATH = re.compile(r"[^\W\d]\w*(?:::[^\W\d]\w*)*")
-_FILE = re.compile(r"[\w@./~$-]{1,200}\.[a-z]{1,6}")
-_GENERATED_CODE = re.compile(r"\b(?:crate|super)::")
-_PASTED = re.compile(r"\[\s*<([^\[\]<>]*)>\s*\]")
+_PATH = regex(r"[^\W\d]\w*(?:::[^\W\d]\w*)*")
+_FILE = regex(r"[\w@./~$-]{1,200}\.[a-z]{1,6}")
+_GENERATED_CODE = regex(r"\b(?:crate|super)::")
+_PASTED = regex(r"\[\s*<([^\[\]<>]*)>\s*\]")
 # What serde and its like call in the module that `with` names.
 _CALLED_WITH = ("serialize", "deserialize", "encode", "decode")
 _SHORTEST_AFFIX = 3

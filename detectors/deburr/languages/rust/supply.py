@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from deburr.languages.rust.manifests import is_manifest, parsed, table
 from deburr.languages.supply import Requirement, Supply
+from deburr.schema.patterns import regex
 
 # These are listed to be linked, or to choose the features that another crate is built with.
-_USED_UNSEEN = re.compile(r".*[-_](?:sys|src|hack)|getrandom|openssl|rustls|rustc-std-.*")
+_USED_UNSEEN = regex(r".*[-_](?:sys|src|hack)|getrandom|openssl|rustls|rustc-std-.*")
 
 
 class RustSupply(Supply):

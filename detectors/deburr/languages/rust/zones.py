@@ -1,11 +1,10 @@
 """What Cargo's conventions say about a path."""
 
-import re
-
+from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone
 
 _ZONES = [
-    (zone, re.compile(rf"(?:^|/)(?:{pattern})"))
+    (zone, regex(rf"(?:^|/)(?:{pattern})"))
     for zone, pattern in [
         (Zone.GENERATED, r"target/(?:[^/]+/)?(?:debug|release|package)/"),
         (Zone.TEST, r"(?:tests?|testsuite|test[-_]?data|fixtures|benches|fuzz_targets)/"),

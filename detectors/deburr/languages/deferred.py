@@ -1,0 +1,30 @@
+"""Hooks whose modules load on first use: a scan from the cache parses nothing and edits nothing."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TypedDict
+
+from tree_sitter import Node
+
+from deburr.languages.hooks import Extractor, Removal
+from deburr.schema.span import Edit, Span
+from deburr.syntax.source import Source
+
+
+class TreeHooks(TypedDict):
+    """The fields of `Language` that need its grammar."""
+
+    extractor: Callable[[], Extractor]
+    tree: Callable[[Source], Node]
+    remove: Callable[[Source, Sequence[Removal]], list[Edit]]
+    rewrite: Callable[[Source, Span, str], list[Edit]]
+
+
+def deferred(load: Callable[[], TreeHooks]) -> TreeHooks:
+    hooks = cache(load)
+    return {
+        "extractor": lambda: hooks()["extractor"](),
+        "tree": lambda source: hooks()["tree"](source),
+        "remove": lambda source, removals: hooks()["remove"](source, removals),
+        "rewrite": lambda source, name, code: hooks()["rewrite"](source, name, code),
+    }
