@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from deburr.app.live import View
+from deburr.fixing.fixer import Fixer, requests_for
 from deburr.fixing.gates import pass_gates, protected_globs
 from deburr.fixing.obstacles import Obstacles
-from deburr.fixing.proposals import Proposal, propose_by_model, propose_mechanically
+from deburr.fixing.proposals import Proposal, propose_mechanically
+from deburr.fixing.stopping import OutOfTimeError, Stopper
 from deburr.goal.backlog import ATTEMPTS
 from deburr.goal.goal import Goal
 from deburr.model.client import HOW_TO_SET_UP, Model, ModelBlockedError, OutOfTokensError
+from deburr.model.faults import TooLongError, UnavailableError
 from deburr.schema.errors import RefusedError
 from deburr.schema.finding import Finding, Fix, Status
 from deburr.schema.stop import Stop
@@ -34,7 +38,11 @@ def cluster_members(view: View, cluster: str) -> list[Finding]:
 
 
 def mend(
-    view: View, findings: Sequence[Finding], stop: Stop, report: Callable[[str], None]
+    view: View,
+    findings: Sequence[Finding],
+    stop: Stop,
+    report: Callable[[str], None],
+    root: Path | None = None,
 ) -> Mended:
     mending = _Mending(view, stop)
     declined = [finding for finding in view.everything() if finding.status is Status.WONTFIX]
@@ -46,7 +54,8 @@ def mend(
         else:
             ready.append(finding)
     mending.mechanically([finding for finding in ready if finding.fix is Fix.MECHANICAL])
-    mending.by_model([finding for finding in ready if finding.fix is Fix.MODEL], report)
+    if for_model := [finding for finding in ready if finding.fix is Fix.MODEL]:
+        mending.by_model(for_model, root or Path.cwd(), report)
     return mending.result
 
 
@@ -67,7 +76,6 @@ class _Mending:
         return [finding for finding in self.result.after.findings if finding.key in keys]
 
     def _keep(self, proposal: Proposal) -> None:
-        pass_gates(proposal, self.protected)
         self.result.after = proposal.after
         self.result.texts.update(proposal.texts)
         self.result.fixed += len(proposal.targets)
@@ -77,35 +85,52 @@ class _Mending:
         if not (batch := self._as_now(findings)):
             return
         try:
-            self._keep(propose_mechanically(self.result.after, batch))
+            proposal = propose_mechanically(self.result.after, batch)
+            pass_gates(proposal, self.protected)
         except RefusedError as refusal:
             if len(batch) == 1:
                 self.refuse(batch[0], str(refusal))
             else:
                 self.mechanically(batch[: len(batch) // 2])
                 self.mechanically(batch[len(batch) // 2 :])
+        else:
+            self._keep(proposal)
 
-    def by_model(self, findings: Sequence[Finding], report: Callable[[str], None]) -> None:
+    def by_model(
+        self, findings: Sequence[Finding], root: Path, report: Callable[[str], None]
+    ) -> None:
         model = Model.configured(Goal().max_tokens)
+        requests = requests_for(self.result.after, self._as_now(findings))
         try:
-            for number, finding in enumerate(findings, 1):
+            for number, request in enumerate(requests, 1):
                 if model is None:
                     raise ModelBlockedError(f"no model is set up; {HOW_TO_SET_UP}")
-                report(f"`{finding.symbol}`, {number} of {len(findings)}")
-                for current in self._as_now([finding])[:1]:
-                    self._attempts(current, model)
+                heading = f"`{request[0].symbol}`, {number} of {len(requests)}"
+                if current := self._as_now(request):
+                    self._attempts(Fixer(model, root), current, heading, report)
         except ModelBlockedError as error:
             self.result.refusals.append(str(error))
         except OutOfTokensError:
             self.result.refusals.append("the token budget ran out")
+        except OutOfTimeError:
+            self.result.refusals.append("the model took too long")
 
-    def _attempts(self, finding: Finding, model: Model) -> None:
-        reason = ""
-        for _ in range(ATTEMPTS):
+    def _attempts(
+        self, fixer: Fixer, findings: list[Finding], heading: str, report: Callable[[str], None]
+    ) -> None:
+        reason, stop = "", Stopper(Goal().max_minutes * 60, within=self._stop)
+        for attempt in range(1, ATTEMPTS + 1):
+            report(heading + f", attempt {attempt}" * (attempt > 1))
             try:
-                self._keep(propose_by_model(self.result.after, finding, model, reason, self._stop))
+                proposal = fixer.propose(self.result.after, findings, reason, stop)
+                pass_gates(proposal, self.protected)
+                report(f"{heading}: a second model judges the fix")
+                fixer.judge(proposal, stop)
             except RefusedError as refusal:
                 reason = str(refusal)
+                if isinstance(refusal, TooLongError | UnavailableError):
+                    break
             else:
+                self._keep(proposal)
                 return
-        self.refuse(finding, reason)
+        self.refuse(findings[0], reason)

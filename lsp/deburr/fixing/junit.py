@@ -11,8 +11,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from xml.etree import ElementTree
 
-from deburr.fixing.commands import Shell, without_keys
+from deburr.fixing.commands import Shell
 from deburr.schema.stop import Stop
+from deburr.workspace.shell import without_keys
 
 # Where Maven, Gradle, sbt, nextest and jest-junit write theirs.
 _USUAL_REPORTS = (

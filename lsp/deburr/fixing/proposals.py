@@ -39,9 +39,13 @@ class Proposal:
     deleted: tuple[str, ...] = ()
     # With one, behaviour may change and no debt need fall.
     task: Task | None = None
+    # For a change that has been made already: the scan of it.
+    saved: Snapshot | None = None
 
     @cached_property
     def after(self) -> Snapshot:
+        if self.saved:
+            return self.saved
         edited = {path: Content(text, facts_of(path, text)) for path, text in self.texts.items()}
         return self.before.changed({**edited, **dict.fromkeys(self.deleted)})
 

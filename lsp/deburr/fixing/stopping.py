@@ -4,6 +4,8 @@ import math
 import threading
 import time
 
+from deburr.schema.stop import Stop
+
 
 class CancelledError(Exception):
     """The user stopped the work."""
@@ -14,7 +16,8 @@ class OutOfTimeError(Exception):
 
 
 class Stopper:
-    def __init__(self, seconds: float = math.inf) -> None:
+    def __init__(self, seconds: float = math.inf, within: Stop | None = None) -> None:
+        self._within = within
         self._deadline = time.monotonic() + seconds
         self._cancelled = threading.Event()
 
@@ -23,6 +26,8 @@ class Stopper:
         self._cancelled.set()
 
     def check(self) -> None:
+        if self._within:
+            self._within.check()
         if self._cancelled.is_set():
             raise CancelledError
         if time.monotonic() >= self._deadline:

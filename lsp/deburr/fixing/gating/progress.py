@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from deburr.detectors.registry import DETECTORS
 from deburr.fixing.proposals import Proposal
 from deburr.schema.finding import Finding
+from deburr.workspace.snapshot import Snapshot
 
 # A rewrite must take at least this share off the debt of what it targets.
 _CLEAR_GAIN = 0.1
@@ -48,6 +49,13 @@ def progress(proposal: Proposal) -> Iterator[str]:
         new = [f.message for f in proposal.after.findings if after[f.subject] > before[f.subject]]
         how = "adds as much debt as it removes" if owed else "adds debt"
         yield f"the fix {how}: {'; '.join(new[:3])}"
+
+
+def mended_findings(before: Snapshot, after: Snapshot) -> tuple[Finding, ...]:
+    """Those that are gone, or clearly smaller."""
+    was, now = _debts(before.findings), _debts(after.findings)
+    shown = (finding for finding in before.findings if finding.shown)
+    return tuple(f for f in shown if now[f.subject] < was[f.subject] * (1 - _CLEAR_GAIN))
 
 
 def _is_step(proposal: Proposal, finding: Finding) -> bool:
