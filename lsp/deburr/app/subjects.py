@@ -46,10 +46,18 @@ def subject_of(snapshot: Snapshot, node: str) -> Subject:
     return next(parts, Subject(path, "file", 1))
 
 
-def subjects_at(snapshot: Snapshot, path: str, line: int | None) -> list[Subject]:
-    """The definitions that start on the line, or its imports, or the innermost around it."""
+def _check_has_graph(snapshot: Snapshot, path: str) -> None:
     if path not in snapshot.graph.units:
         raise DeburrError(f"{path} is not a source file of the workspace")
+    if unit := snapshot.graph.lone.get(path):
+        raise DeburrError(
+            f"deburr keeps no graph for {unit.language.name}, and calls none of it dead"
+        )
+
+
+def subjects_at(snapshot: Snapshot, path: str, line: int | None) -> list[Subject]:
+    """The definitions that start on the line, or its imports, or the innermost around it."""
+    _check_has_graph(snapshot, path)
     source, whole_file = snapshot.sources[path], Subject(path, "file", 1)
     if line is None:
         return [whole_file]
@@ -70,9 +78,10 @@ def subjects_at(snapshot: Snapshot, path: str, line: int | None) -> list[Subject
 def subjects_named(snapshot: Snapshot, symbol: str, path: str | None = None) -> list[Subject]:
     """`name` and `Class.name` both find a method."""
     units = snapshot.graph.units
-    if path is not None and path not in units:
-        raise DeburrError(f"{path} is not a source file of the workspace")
-    known = [(p, key) for p in ([path] if path else sorted(units)) for key in units[p].definitions]
+    if path is not None:
+        _check_has_graph(snapshot, path)
+    paths = [path] if path else sorted(units.keys() - snapshot.graph.lone.keys())
+    known = [(p, key) for p in paths for key in units[p].definitions]
     found = [(p, key) for p, key in known if f".{label(key)}".endswith(f".{symbol}")]
     if not found:
         near = get_close_matches(symbol, sorted({label(key) for _, key in known}), n=1)

@@ -80,6 +80,8 @@ def _file_globs(settings: Settings) -> Iterator[str]:
         yield from (entry.partition(":")[0] for entry in table.entry_points)
         yield from (glob for some in table.zones.values() for glob in some)
         yield from table.paths if isinstance(table, Override) else ()
+    yield from (glob for linter in settings.linters.values() for glob in linter.files)
+    yield from (glob for hook in settings.hooks for glob in hook.paths)
     for layer in settings.layers:
         yield from [layer] if isinstance(layer, str) else layer
     yield from (glob for convention in settings.conventions for glob in convention.files)

@@ -6,14 +6,20 @@ from typing import get_args
 
 from deburr.detectors.registry import DETECTORS
 from deburr.languages.registry import LANGUAGES
+from deburr.schema.checks import ProjectChecks
 from deburr.schema.errors import DeburrError
+from deburr.schema.hooks import Hook
+from deburr.schema.linters import Linter
 from deburr.schema.settings import Convention, Override, ProjectKind, Scope, Settings, Thresholds
 from deburr.schema.zone import Zone
+from deburr.syntax.sightings import NameKind, Style
 
 _NAMES: Mapping[str, Collection[str]] = {
     "detector": DETECTORS,
     "language": [language.name for language in LANGUAGES],
     "zone": [zone.value for zone in Zone],
+    "kind of name": [kind.value for kind in NameKind],
+    "style": [style.value for style in Style],
     "kind": get_args(ProjectKind),
 }
 _TOP = "at the top level"
@@ -23,6 +29,9 @@ _KEYS: Mapping[str, Collection[str]] = {
     "in `[thresholds]`": Thresholds.__struct_encode_fields__,
     "in `[[overrides]]`": Override.__struct_encode_fields__,
     "in `[[conventions]]`": Convention.__struct_encode_fields__,
+    "in `[[hooks]]`": Hook.__struct_encode_fields__,
+    "in `[[project-checks]]`": ProjectChecks.__struct_encode_fields__,
+    "in `[linters.NAME]`": Linter.__struct_encode_fields__,
     "in `[tiers]`": _NAMES["detector"],
     "in `[zones]`": _NAMES["zone"],
     "in `[languages]`": _NAMES["language"],
@@ -39,8 +48,13 @@ def check_keys(table: object) -> None:
         _check_rules(scope, Scope.__struct_encode_fields__, f"languages.{name}")
     for index, override in enumerate(_list(_table(table).get("overrides"))):
         _check_rules(override, Override.__struct_encode_fields__, f"overrides[{index}]")
-    for index, convention in enumerate(_list(_table(table).get("conventions"))):
-        _check("key", _table(convention), Convention.__struct_fields__, f"conventions[{index}]")
+    for key in ("conventions", "hooks", "project-checks"):
+        for index, item in enumerate(_list(_table(table).get(key))):
+            _check("key", _table(item), _KEYS[f"in `[[{key}]]`"], f"{key}[{index}]")
+    for name, linter in _table(_table(table).get("linters")).items():
+        _check("key", _table(linter), Linter.__struct_encode_fields__, f"linters.{name}")
+    for index, hook in enumerate(_list(_table(table).get("hooks"))):
+        check_names("detector", _list(_table(hook).get("detectors")), f"hooks[{index}].detectors")
     check_names("kind", [_table(table).get("kind")])
     check_names("kind", _table(_table(table).get("projects")).values(), "projects")
 
@@ -57,6 +71,9 @@ def _check_rules(value: object, keys: Collection[str], place: str) -> None:
     )
     check_names("zone", _table(table.get("zones")), f"{inside}zones")
     check_names("detector", _table(table.get("tiers")), f"{inside}tiers")
+    check_names("kind of name", _table(table.get("naming")), f"{inside}naming")
+    for kind, styles in _table(table.get("naming")).items():
+        check_names("style", _list(styles), f"{inside}naming.{kind}")
     for key in ("disable", "enable"):
         check_names("detector", _list(table.get(key)), inside + key)
 
