@@ -4,6 +4,7 @@ from deburr.detectors.detector import EVERY_LOUD_ZONE, Detector, Example, FileDa
 from deburr.detectors.local.reporting import finding, mended_or, plan_mends, sighted
 from deburr.schema.finding import Fix, RawFinding
 from deburr.schema.settings import Settings
+from deburr.schema.zone import Zone
 from deburr.syntax.sightings import Sign
 
 _RULES = r"T100|[dD]ebugger|dbg_macro|forgotten-debug|W1515|forbidigo"
@@ -14,6 +15,8 @@ def detect_debug_leftover(data: FileData, config: Settings) -> list[RawFinding]:
         finding(one, f"`{one.detail}` is left in `{one.symbol}`", mended_or(one, Fix.MODEL), 0.6)
         for one in sighted(data, {Sign.DEBUGGER}, _RULES)
         if not any(function.symbol == one.detail for function in data.facts.functions)
+        # An example shows its values with the likes of `dbg!`.
+        if not (data.zone is Zone.EXAMPLE and one.detail.endswith("!"))
     ]
 
 

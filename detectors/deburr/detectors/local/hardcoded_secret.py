@@ -5,17 +5,19 @@ from deburr.detectors.local.reporting import finding, sighted
 from deburr.schema.finding import Fix, RawFinding
 from deburr.schema.settings import Settings
 from deburr.schema.span import Span
+from deburr.schema.zone import Zone
 from deburr.syntax.sightings import Sighting, Sign
 
 _RULES = r"[SB]10[567]|G101|gosec|nosec|allowlist|gitleaks|(?i:secret|hardcoded)\w*\s*(?:$|[,*\])])"
 
 
 def detect_hardcoded_secret(data: FileData, config: Settings) -> list[RawFinding]:
-    found = sighted(data, {Sign.ISSUED_SECRET, Sign.SECRET}, _RULES)
-    return [_finding(data, one) for one in found]
+    # Tests and examples are full of passwords that open nothing.
+    signs = {Sign.ISSUED_SECRET, *([Sign.SECRET] if data.zone is Zone.PRODUCTION else [])}
+    return [_finding(one) for one in sighted(data, signs, _RULES)]
 
 
-def _finding(data: FileData, one: Sighting) -> RawFinding:
+def _finding(one: Sighting) -> RawFinding:
     issued = one.sign is Sign.ISSUED_SECRET
     message = f"`{one.symbol}` holds {one.detail}"
     raw = finding(one, message, Fix.MANUAL, 0.9 if issued else 0.7, 0.95 if issued else 0.85)

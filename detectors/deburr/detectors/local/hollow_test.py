@@ -3,7 +3,7 @@
 import re
 
 from deburr.detectors.detector import Detector, Example, FileData, Loss
-from deburr.detectors.local.reporting import finding, sighted
+from deburr.detectors.local.reporting import finding, mentions, sighted
 from deburr.schema.finding import Fix, RawFinding
 from deburr.schema.settings import Settings
 from deburr.schema.zone import Zone
@@ -16,7 +16,15 @@ _FAULTS = {
     Sign.ACCEPTS_ERROR: ("accepts both success and an error", 0.7),
     Sign.CAUGHT_ASSERTION: ("catches the failure of its own assertions", 0.8),
 }
-_CAN_FAIL = rb"(?i)assert|expect|should|raise|throw|panic|fail|fatal|unwrap"
+_ATTRIBUTE_BYTES = 120
+_MOST_HELPERS = 60
+_DEFINES = (
+    rb"([ \t]*)(?!(?:await|return|new|with|for|if|elif|else|while|assert|yield|raise|throw"
+    rb"|go|defer)\b)(?:(?:[\w<>\[\]]+|\(.*\)) )+"
+)
+_SUPPORT = r"(?i)test|helper|support|util|common|harness|fixture"
+_RUNNERS = r"pytest|unittest|vitest|testing|@|node:|bun:|(?:fastapi|starlette|django)\b"
+_CAN_FAIL = r"(?i)assert|expect|should|raise|throw|panic|fail|fatal|unwrap"
 
 
 def detect_hollow_test(data: FileData, config: Settings) -> list[RawFinding]:
@@ -24,25 +32,48 @@ def detect_hollow_test(data: FileData, config: Settings) -> list[RawFinding]:
         finding(one, f"the test `{one.symbol}` {fault}", Fix.MODEL, severity, 0.9)
         for one in sighted(data, _FAULTS, _RULES)
         for fault, severity in [_FAULTS[one.sign]]
-        if _is_run(data) and not _has_help(data, one)
+        if _is_run(data, one) and not _has_help(data, one)
     ]
 
 
-def _is_run(data: FileData) -> bool:
-    """Elsewhere, `test_connection` is a function like any other. Rust marks its tests."""
-    return bool(re.search(r"(?i:test|spec)", data.path)) or b"#[" in data.source.data
+def _is_run(data: FileData, one: Sighting) -> bool:
+    """Elsewhere, `test_connection` is a function like any other, unless an attribute marks it."""
+    above = data.source.data[max(one.span.start - _ATTRIBUTE_BYTES, 0) : one.span.start]
+    return data.zone is Zone.TEST or bool(re.search(rb"[@\[:][tT]est\b", above))
 
 
 def _has_help(data: FileData, one: Sighting) -> bool:
-    """It calls a function that may assert for it: one of this file, or one that it inherits."""
-    own = {f.symbol.rpartition(".")[2]: f.place.whole for f in data.facts.functions}
-    for path in one.names:
-        receiver, _, name = path.rpartition(".")
-        if name in own and re.search(_CAN_FAIL, data.source.data[slice(*own[name])]):
+    """It calls a function that may assert for it: this file's, a base class's or a helper's."""
+    helpers = {
+        found.name
+        for found in data.facts.outline.imports
+        if re.search(_SUPPORT, found.module) and not re.match(_RUNNERS, found.module)
+    }
+    waiting, seen = list(one.names), {one.symbol.rpartition(".")[2]}
+    while waiting and len(seen) < _MOST_HELPERS:
+        receiver, _, name = waiting.pop().rpartition(".")
+        if name in seen:
+            continue
+        seen.add(name)
+        body = _definition(data, name)
+        if not body and (receiver in ("self", "this") or (receiver or name) in helpers):
             return True
-        if receiver in ("self", "this") and name not in own:
+        if re.search(_CAN_FAIL, body):
             return True
+        waiting += re.findall(r"(\w+)\(", body)
     return False
+
+
+def _definition(data: FileData, name: str) -> str:
+    """The lines that seem to define it, by their indentation."""
+    source = data.source
+    for match in mentions(data, name):
+        start = source.line_start(source.line_of(match.start()))
+        head = re.fullmatch(_DEFINES, source.data[start : match.start()])
+        if head and source.data[match.end() :][:2].lstrip()[:1] in (b"(", b"<", b"=", b"{"):
+            rest = rb"[^\r\n]*(?:[\r\n]+%s(?:[ \t){]|where)[^\r\n]*)*" % head[1]
+            return (re.compile(rest).match(source.data, start) or match)[0].decode()
+    return ""
 
 
 HOLLOW_TEST = Detector(
@@ -62,5 +93,5 @@ HOLLOW_TEST = Detector(
         before="#- test_sum.py\ndef test_sum():\n    print(sum([1, 2]))\n",
         after="#- test_sum.py\ndef test_sum():\n    assert sum([1, 2]) == 3\n",
     ),
-    may_lose=frozenset({Loss.STRINGS, Loss.CALLS}),
+    may_lose=frozenset({Loss.ASSERTIONS, Loss.STRINGS, Loss.CALLS}),
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from deburr.detectors.detector import Detector, Example, FileData, Loss
@@ -25,7 +25,16 @@ _STYLES = {
     Style.ANY: r".*",
 }
 # With this many names in one other style, and few in the usual one, a file has its own convention.
-_HOUSE_STYLE = 6
+_HOUSE_STYLE = 8
+_SEVERAL_WORDS = r"[a-z\d][A-Z]|[^\W_]_[^\W_]"
+# The text around a name, which the zero byte stands for.
+_AS_KEY = rb"(?<!\.)\.\0|[{,(]\0(?:=(?!=)|:(?!:))"
+_SHORTHAND = rb"(?<!\$)[{,]\0[,}]"
+_VERBS = (
+    r"_*(?:Get|Set|Add|Is|Has|Do|Run|Load|Save|Read|Write|Send|Fetch|Find|Check|Build|Parse|Print|Show"
+    r"|Process|Handle|Compute|Convert|Format|Render|Remove|Delete|Apply|Merge|Count|Start|Stop|Init"
+    r"|Make|Sort|Filter|Reset|Clean|Sum|\w+(?:ate|ize|ify))(?:[A-Z_]|$)"
+)
 
 
 def detect_naming(data: FileData, config: Settings) -> list[RawFinding]:
@@ -36,11 +45,12 @@ def detect_naming(data: FileData, config: Settings) -> list[RawFinding]:
         for name in reversed(sightings.names)
         if not _fits(name.text, allowed[name.kind])
     }
-    counts = Counter(name.kind for name in odd.values())
+    habits = _habits(data, odd.values()) if odd else set()
     return [
         _finding(name, allowed[name.kind])
         for name in odd.values()
-        if name.kind in config.naming or not _is_usual_here(data, name, counts[name.kind])
+        if name.kind in config.naming
+        or not (_style_of(name.text) in habits or _is_customary(data, name))
         if not _is_imposed(data, name) and not is_waived(data.source, name.start, _RULES)
     ]
 
@@ -52,15 +62,41 @@ def _fits(name: str, styles: tuple[str, ...]) -> bool:
     return not (styles and core) or any(re.fullmatch(_STYLES[Style(s)], core) for s in styles)
 
 
-def _is_usual_here(data: FileData, name: Name, odd: int) -> bool:
-    if odd >= _HOUSE_STYLE:
-        names = {other.text for other in data.facts.sightings.names if other.kind is name.kind}
-        return 3 * odd >= sum(bool(re.search(r"[a-z\d][A-Z]|\w_\w", text)) for text in names)
-    # `to_JSON` and `parse_IPv4` keep the spelling of an acronym.
+def _style_of(name: str) -> Style:
+    return next(style for style in _STYLES if _fits(name, (style,)))
+
+
+def _habits(data: FileData, odd: Iterable[Name]) -> set[Style]:
+    """The other styles that the file keeps to, as one that is written for a foreign API does."""
+    functions = {function.symbol.rpartition(".")[2] for function in data.facts.functions}
+    names = {name.text for name in data.facts.sightings.names if name.kind is not NameKind.TYPE}
+    usual = Counter(
+        _style_of(text) for text in functions | names if re.search(_SEVERAL_WORDS, text)
+    )
+    return {
+        style
+        for style in {_style_of(name.text) for name in odd}
+        if usual[style] >= _HOUSE_STYLE and 3 * usual[style] >= usual.total()
+        if not _fits_functions(data, style)
+    }
+
+
+def _fits_functions(data: FileData, style: Style) -> bool:
+    return style in data.facts.sightings.styles.get(NameKind.FUNCTION, ())
+
+
+def _is_customary(data: FileData, name: Name) -> bool:
     if name.kind is NameKind.TYPE:
         return name.text.islower() and _poses_as_function(data, name)
-    return name.kind is not NameKind.CONSTANT and not re.search(
-        r"[a-z\d][A-Z][a-z]|[a-z\d]_[a-z]|^_*[A-Z][a-z]{2}|^_*[a-z]{2,}[A-Z]+$", name.text
+    if name.kind is NameKind.CONSTANT:
+        return False
+    if _style_of(name.text) is Style.PASCAL:
+        # A function that is named for a thing makes one, and poses as its class.
+        return not re.match(_VERBS, name.text)
+    # `to_JSON` and `parse_IPv4` keep the spelling of an acronym.
+    is_snake = _fits_functions(data, Style.SNAKE)
+    return not re.search(
+        r"[a-z\d][A-Z]|^_*[A-Z][a-z]{2}" if is_snake else r"[a-z\d]_[a-z]", name.text
     )
 
 
@@ -77,16 +113,15 @@ def _is_imposed(data: FileData, name: Name) -> bool:
     """The file also has it as a key, a keyword argument or a string: it belongs to a format."""
     text = data.source.data
     for match in mentions(data, name.text):
-        before, after = text[: match.start()][-80:].rstrip(), text[match.end() : match.end() + 80]
+        before = text[max(match.start() - 80, 0) : match.start()].rstrip()[-10:]
+        around = before + b"\0" + text[match.end() : match.end() + 80].lstrip()[:2]
         if match.start() == name.start:
             continue
-        quoted = before.endswith((b'"', b"'")) and after.startswith((b'"', b"'"))
-        member = before.endswith(b".") and not before.endswith(b"...")
-        key = before.endswith((b"{", b",", b"(")) and re.match(rb"=(?!=)|:(?!:)", after)
-        shorthand = re.search(rb"(?<!\$)(?<![=>])\{[\w\s,]*\Z", before) and re.match(
-            rb"\s*,|\s+\}", after
-        )
-        if quoted or (name.kind is NameKind.VARIABLE and (member or key or shorthand)):
+        if re.search(rb"""["']\0["']|(?:linkname|//export)\0""", around):
+            return True
+        if name.kind is NameKind.VARIABLE and re.search(_AS_KEY, around):
+            return True
+        if name.kind is NameKind.VARIABLE and "_" in name.text and re.search(_SHORTHAND, around):
             return True
     return False
 

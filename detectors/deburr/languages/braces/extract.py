@@ -13,6 +13,7 @@ from deburr.languages.braces.dialect import Dialect
 from deburr.languages.braces.nodes import COMMENTS
 from deburr.languages.braces.sheet import Sheet, merged_uses
 from deburr.languages.surface.reader import Sighter
+from deburr.languages.surface.scrubbing import with_sightings
 from deburr.syntax.facts import FileFacts, Hint, Outline, Trait, group_hints, opaque_facts
 from deburr.syntax.nodes import first_error
 from deburr.syntax.parsing import Parsed, parse
@@ -81,7 +82,7 @@ class BraceExtractor(ABC):
             sheet.note(Trait.GENERATED)
         if not root.has_error:
             facts = _assemble(sheet, comments, source)
-            return replace(facts, sightings=self._sighter(source, root))
+            return with_sightings(facts, self._sighter(source, root), source)
         # The error may have swallowed an import.
         sheet.hint(Hint.STRING, (found.decode() for found in _QUOTED.findall(source.data)))
         facts = _assemble(sheet, comments, source)

@@ -71,6 +71,8 @@ def _read(comments: Comments, data: bytes, place: Span, comment: str) -> None:
         covered = _next_line(data, place.end) if alone else line
         detectors = tuple(re.findall(r"[\w-]+", ignore[1] or ""))
         comments.suppressions.append(Suppression(covered, detectors))
+        # pylint has rules of the same names, and its waiver would hide the finding altogether.
+        comment = comment.replace(ignore[0], "")
     reach = Span(0, len(data)) if alone and _WHOLE_FILE.match(comment) else line
     if _KEEPS_IMPORT.search(comment):
         comments.kept_imports.append(reach)

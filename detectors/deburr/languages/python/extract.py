@@ -15,6 +15,7 @@ from deburr.languages.python.traits import file_hints
 from deburr.languages.python.unread import KEEPS_ALIVE
 from deburr.languages.surface.python import PYTHON_SURFACE
 from deburr.languages.surface.reader import Sighter
+from deburr.languages.surface.scrubbing import with_sightings
 from deburr.schema.span import Span
 from deburr.syntax.facts import (
     Definition,
@@ -54,7 +55,7 @@ class PythonExtractor:
         top.has_main_guard |= root.has_error and "__main__" in source.words
         facts = _assemble(top, read_comments(source.parsable, root), source)
         if not root.has_error:
-            return replace(facts, sightings=self._sighter(source, root))
+            return with_sightings(facts, self._sighter(source, root), source)
         outline = replace(facts.outline, words=source.words)
         line = source.line_of(first_error(root).start_byte) + 1
         return replace(facts, outline=outline, problem=f"syntax error at line {line}")

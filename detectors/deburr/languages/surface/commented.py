@@ -1,11 +1,9 @@
-"""Sights code in comments: lines that look like code, parse as code and illustrate nothing."""
+"""Sights code in comments, unless it is there to explain."""
 
 import re
-import textwrap
 from collections.abc import Iterable, Iterator
 
-from tree_sitter import Parser
-
+from deburr.languages.surface.codelike import aside_of, bare_line, code_among, is_prose
 from deburr.languages.surface.mends import mend
 from deburr.languages.surface.page import Page
 from deburr.languages.surface.remarks import Remark
@@ -14,50 +12,91 @@ from deburr.schema.span import Span
 from deburr.schema.wording import counted
 from deburr.syntax.sightings import Sighting, Sign
 
-_MAY_BE_CODE = r"[=;{@]|\w\(|import |return |<\w|#\["
-_TARGET = r"[\w$@.:>*-]+(?:\[[^\]]*\][\w.]*)*"
-_STATEMENT = (
-    rf"(?:(?:return|await|yield|raise|throw|new|del) )*[\w$@.:>?-]*\w!?\(.*[,(){{\[;]"
-    rf"|(?:\w+ )?{_TARGET}(?:, \w+)*(?:: [\w\[\], .|]+)? (?:[-+*/|:]?=) \S.*"
-    r"|[\w$(*].*[)\]\w\"'];|[\w}].*[)\w=>] ?\{|return [\w.]*[\[({._\"'].*"
+# A quick test, for the start of any line.
+_MAY_BE_CODE = (
+    r"(?m)^\W*+(?:[\w.:<>*&$\[\]\"'-]++,? ){0,4}?(?:[\w.:$?>-]++!?\(|[-+*/|:]?= |(?:%s)\r?$)"
+    r"|^\W*+(?:return |.*[;{](?: ?\*/)?\r?$)|<\w|@\w|#\[|\"\r?$"
 )
-_PROSE = r"(?:(?<![\w.$])[A-Za-z']+,? ){3}[A-Za-z]{2}|\A[A-Z]\w*:? [a-z]+\b(?! ?[=(])|\A[A-Z]{3,}:"
-_KEYWORDS = (
-    r"\b(?:if|else|for|in|not|and|or|is|as|from|import|async|await|export|default|const|let|mut"
-    r"|function|public|private|static|final|void|return|new|pub|fn|class|extends|of|with)\b"
-)
-_QUOTED = r""""(?:\\.|[^"\\])*"|(?<![a-z]{2})'(?:\\.|[^'\\])*'|`[^`]*`"""
 _ILLUSTRATES = (
     r"(?i)\b(?:examples?|e\.g|i\.e|usage|like|such as|equivalent|same as|instead of|rather than"
     r"|un-?comment|would|could|you|your|optional(?:ly)?|alternative(?:ly)?|to (?:use|enable)|sample"
     r"|if needed|pseudo\w*|becomes?|generates?|produces?|output|consider|suppose|means|formula)\b"
     r"|```|>>>"
 )
-_ELIDES = r"\.\.\.(?![\w(\[{])|…|\b(?:foo|bar|baz)\b| -> .*[^:{]$|\bO\("
+_ON_OFFER = (
+    r"(?i)un-?comment|\bexample:|\bif (?:we|you) want|\ba template|\b(?:leave|keep) (?:for|this)"
+)
 _TAKEN_OUT = (
     r"(?i)\b(?:old|legacy|previous(?:ly)?|disabled?|removed?|commented|deprecated|unused|no longer"
-    r"|not (?:used|needed)|temporar\w+|re-?enable|original|debug\w*)\b"
+    r"|not (?:used|needed)|temporar\w+|re-?enable|original|debug\w*|hidden)\b"
 )
 _SWITCHES = (
     r"(?m)^\s*(?:(?:from \S+ )?import\b|export .*from|(?:pub )?(?:use|mod) |using |@|#\[|<[A-Z])"
     r"|require\(|\.(?:use|mount|route|connect|on|start|schedule|listen|Use|Handle\w*)\("
     r"|(?i:register|include|middleware|router?\b|add_?(?:job|task|command|\w*handler|\w*listener))"
-    r"|\b(?:app|api)\.(?:get|post|put|patch|delete)\(|(?i:\b(?:auth|permission|verify|check_))"
+    r"|\b(?:app|api)\.(?:get|post|put|patch|delete)\("
+    r"|(?i:auth(?!or\b)|permission|verif|\bcheck_|csrf|limiter|\b40[13]\b)"
     r"|^\s*(?:(?:async )?def test|(?:it|test|describe)\(|assert|expect\(|self\.assert)"
 )
-_LONGEST_LINE = 400
+# No formula has these.
+_ONLY_CODE = (
+    r"(?m)^(?:import|from|use|const|let|var|await|async|def|fn|func|export|print|println!)\b"
+    r"|\b(?:self|this|console|logger)\.|^<|^#\[|^(?:\w+ )?\"\"$|\n.*\n"
+)
+# A formula seldom calls a method or a function of several words, or has a string.
+_CONCRETE = (
+    r'\w\w(?:\.|::|->)\w\w+!?[(\[]|[a-z](?:_[a-z]|[A-Z])\w*!?\((?!\w\b)|[(=,] ?f?""'
+    r"|\w{3}\(\w{3}.*;|\b[a-z]+(?:_[a-z]|[A-Z])\w* :?= (?:\d|\w{3,}\(|[tT]rue|[fF]alse|[\[{])"
+    r"|^\w{3,} :?= \w{3,}\((?:\w{3}|\))|^return \w{3,}[.(\[]|^if \w{3}.*\n"
+)
+_EQUATION = r"[\w.]+\(.*\) +==? "
+_LOOK_AHEAD = 400
 
 
 def commented_code(page: Page, remarks: Iterable[Remark]) -> Iterator[Sighting]:
+    for row in _rows(page, remarks):
+        whole = Span(row[0].span.start, row[-1].span.end)
+        joined = len(row) > 1 and _judge(page, Remark(whole, page.between(*whole), alone=True))
+        if joined and joined.span == whole:
+            yield joined
+            continue
+        found = [one for remark in row if (one := _judge(page, remark))]
+        # To delete some paragraphs of a block would leave the rest in ruins.
+        yield from found if len(found) == len(row) else map(_for_a_person, found)
+
+
+def _rows(page: Page, remarks: Iterable[Remark]) -> list[list[Remark]]:
+    """Those that may hold code. An editor leaves a block's blank lines unmarked, which parts it."""
+    rows: list[list[Remark]] = []
+    may_be_code = re.compile(_MAY_BE_CODE % page.table.code_line).search
     for remark in remarks:
-        if not remark.alone or not re.search(_MAY_BE_CODE, remark.text):
+        if not remark.alone or not may_be_code(remark.text):
             continue
         if re.match(page.table.doc_comment, remark.text) or "deburr:" in remark.text:
             continue
-        lines = _lines(page.table, remark)
-        part = _code_among(page.table, lines)
-        if part and remark.is_real(page) and (found := _sighting(page, remark, lines, part)):
-            yield found
+        if rows and _continues(page, rows[-1][-1], remark):
+            rows[-1].append(remark)
+        else:
+            rows.append([remark])
+    return rows
+
+
+def _continues(page: Page, above: Remark, below: Remark) -> bool:
+    if above.is_block or below.is_block or page.data[above.span.end : below.span.start].strip():
+        return False
+    first_lines = (bare_line(page.table, _lines(page.table, one)[0]) for one in (above, below))
+    aligned = page.before(above.span.start) == page.before(below.span.start)
+    return aligned and not any(map(is_prose, first_lines))
+
+
+def _judge(page: Page, remark: Remark) -> Sighting | None:
+    lines = _lines(page.table, remark)
+    part = code_among(page.table, lines)
+    return _sighting(page, remark, lines, part) if part and remark.is_real(page) else None
+
+
+def _for_a_person(one: Sighting) -> Sighting:
+    return Sighting(Sign.SWITCHED_OFF, one.span, one.symbol, one.detail)
 
 
 def _lines(table: Surface, remark: Remark) -> list[str]:
@@ -66,60 +105,21 @@ def _lines(table: Surface, remark: Remark) -> list[str]:
     return [line.strip()[len(table.line_comment) :] for line in remark.text.split("\n")]
 
 
-def _bare(table: Surface, line: str) -> str:
-    """With empty strings, and no comment."""
-    return re.sub(_QUOTED, '""', line[:_LONGEST_LINE]).partition(table.line_comment)[0].strip()
-
-
-def _is_statement(table: Surface, line: str) -> bool:
-    shaped = re.fullmatch(_STATEMENT, line) or re.fullmatch(table.code_line, line)
-    return bool(shaped) and not _is_prose(line)
-
-
-def _is_prose(line: str) -> bool:
-    return not line.startswith("<") and bool(re.search(_PROSE, re.sub(_KEYWORDS, ";", line)))
-
-
-def _code_among(table: Surface, lines: list[str]) -> range | None:
-    """The lines that are code, where any prose stands before or after them."""
-    bare = [_bare(table, line) for line in lines]
-    statements = [index for index, line in enumerate(bare) if _is_statement(table, line)]
-    if not statements:
-        return None
-    used = [index for index, line in enumerate(lines) if line.strip()]
-    ends = [index for index in used if not bare[index] or not _is_prose(bare[index])]
-    first = next(i for i in used if i == statements[0] or bare[i] in ("", "{", "(", "["))
-    for start in dict.fromkeys((first, statements[0])):
-        for end in dict.fromkeys((used[-1], ends[-1], statements[-1])):
-            code = textwrap.dedent("\n".join(lines[start : end + 1]))
-            if not any(re.search(_ELIDES, line) for line in bare[start : end + 1]) and _parses(
-                table, code
-            ):
-                return range(start, end + 1)
-    return None
-
-
-def _parses(table: Surface, code: str) -> bool:
-    parser = Parser(table.grammar())
-    # The head of a block is often switched off by itself.
-    code += "}" * code.endswith("{")
-    framed = (frame.replace("%s", code).encode() for frame in table.code_frames)
-    return any(not parser.parse(text).root_node.has_error for text in framed)
-
-
 def _sighting(page: Page, remark: Remark, lines: list[str], part: range) -> Sighting | None:
-    code = textwrap.dedent("\n".join(lines[part.start : part.stop]))
+    code = lines[part.start : part.stop]
+    bare = "\n".join(filter(None, (bare_line(page.table, line) for line in code)))
     notes = [line for index, line in enumerate(lines) if index not in part and line.strip()]
     where = _place(page, remark, part)
-    if _illustrates(page, remark, notes, lines[part.start]) or _restates(page, code, where):
-        return None
-    bare = "\n".join(_bare(page.table, line) for line in code.split("\n"))
-    names = tuple(sorted(set(re.findall(r"[A-Za-z_]\w*", bare))))
     symbol = page.symbol(page.token(where.start))
-    detail = counted(code.count("\n") + 1, "line")
-    if notes or re.search(_SWITCHES, bare) or not _is_among_statements(page, where):
-        return Sighting(Sign.SWITCHED_OFF, where, symbol, detail)
-    return Sighting(Sign.COMMENTED_CODE, where, symbol, detail, mend(where.start, where), names)
+    asides = " ".join(aside_of(page.table, line) for line in code)
+    if _illustrates(remark, notes, code, asides) or _labels(page, bare, where, symbol):
+        return None
+    detail = counted(len("\n".join(code).strip().split("\n")), "line")
+    names = tuple(sorted(set(re.findall(r"[A-Za-z_]\w*", bare))))
+    found = Sighting(Sign.COMMENTED_CODE, where, symbol, detail, mend(where.start, where), names)
+    noted = notes or re.search(_TAKEN_OUT, asides) or (len(code) < 3 and asides.strip())
+    is_whole = bare.count("{") == bare.count("}") and _is_among_statements(page, where)
+    return found if is_whole and not (noted or re.search(_SWITCHES, bare)) else _for_a_person(found)
 
 
 def _place(page: Page, remark: Remark, part: range) -> Span:
@@ -131,26 +131,48 @@ def _place(page: Page, remark: Remark, part: range) -> Span:
     return Span(start, remark.span.start + len(upto.rstrip()))
 
 
-def _illustrates(page: Page, remark: Remark, notes: list[str], first: str) -> bool:
-    """Prose beside code explains by it, unless it says that the code was taken out."""
+def _illustrates(remark: Remark, notes: list[str], code: list[str], asides: str) -> bool:
+    """Prose beside code explains by it, unless it is a heading or says that the code is out."""
     prose = " ".join(notes)
-    if re.search(_ILLUSTRATES, prose) or re.search(r"(?i)un-?comment|\bexample:", remark.text):
+    if re.search(_ILLUSTRATES, prose) or re.search(_ON_OFFER, prose + asides):
         return True
+    first = next(line for line in code if line.strip())
     if not notes:
-        return not remark.is_block and first.startswith(("\t", "   ")) and "\n" not in remark.text
-    set_off = len(first) - len(first.lstrip()) > len(notes[0]) - len(notes[0].lstrip())
-    return (set_off and not remark.is_block) or len(notes) > 2 or not re.search(_TAKEN_OUT, prose)
+        return (
+            not remark.is_block
+            and first.startswith(("\t", "   "))
+            and (len(code) == 1 or first != code[0])
+        )
+    if len(notes) > 2 or (_depth(first) > _depth(notes[0]) and not remark.is_block):
+        return True
+    is_heading = len(notes) == 1 and len(code) > 2 and not prose.endswith(":")
+    return not (is_heading or re.search(_TAKEN_OUT, prose))
 
 
-def _restates(page: Page, code: str, where: Span) -> bool:
-    """A formula, or the meaning of a value, as in `# area = w * h` or `// 0 = off`."""
-    if "\n" in code or code.endswith(";"):
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _labels(page: Page, code: str, where: Span, symbol: str) -> bool:
+    """A line or two often give a formula, or the form of the case that the code below handles."""
+    below = page.between(where.end, where.end + _LOOK_AHEAD).lstrip()
+    if code.startswith("@") and "\n" not in code:
+        return not re.match(r"@|(?:async |export )?(?:def|class)\b|\w+\(.*\{", below)
+    if re.search(_ONLY_CODE, code):
         return False
-    target, equals, value = _bare(page.table, code).partition(" = ")
-    if not equals or "(" in target:
-        return bool(re.fullmatch(r"\w{1,2}\(.*|[A-Z]+\(.*", code))
-    plain = re.fullmatch(r"[A-Za-z]+|\d.*", target) and not re.search(r"\w\.\w+\(|\w\w\(|\"", value)
-    return bool(plain) or "^" in value
+    if not re.search(_CONCRETE, code) or re.match(_EQUATION, code):
+        return True
+    if re.fullmatch(r"[\w.]+\(\w+(?:, \w+)*\)", code) and _heads_a_case(page, where, below):
+        return True
+    callee = re.match(r"(?:[\w.]+\.)?(\w+)\(", code)
+    defined = callee and re.match(rf"(?s)(?:/\*.*?\*/\s*)?[\w ]+ {callee[1]}[(<]", below)
+    return bool(callee and (defined or callee[1] == symbol.rpartition(".")[2]))
+
+
+def _heads_a_case(page: Page, where: Span, below: str) -> bool:
+    above = page.before(len(page.data[: where.start].rstrip())).strip()
+    is_branch = re.match(rb"(?:\} )?(?:if|elif|else|case|when)\b.*[:{]$", above)
+    return bool(is_branch or below.startswith(("<", "(", "new ")))
 
 
 def _is_among_statements(page: Page, where: Span) -> bool:

@@ -42,7 +42,8 @@ def go_surface(grammar: Callable[[], Language]) -> Surface:
         private=r"\Afunc [a-z]",
         parameter=r"(\w+(?:, \w+)*) .*",
         test=r"\Afunc Test(?!Main\b)\w*\(\w+ \*testing\.T\)",
-        assertion=r"\bt\b(?!\.(?:Log|Parallel|Helper|Run|Name|TempDir|Setenv)| \*testing)",
+        assertion=r"\bt\b(?!\.(?:Log|Parallel|Helper|Run|Name|TempDir|Setenv)| \*testing)"
+        r"|\bt\.Run\(.*, [\w.]+(?:\(.*\))?\)\n",
         unwritten=r"panic\(\W(?i:todo|(?:not (?:yet )?|un)implemented|implement me).*",
         styles={
             NameKind.FUNCTION: _MIXED_CAPS,

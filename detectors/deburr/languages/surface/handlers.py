@@ -9,7 +9,7 @@ from deburr.languages.surface.mends import hoisted, mend
 from deburr.languages.surface.page import Page, words_of
 from deburr.languages.surface.table import Handler, code_in
 from deburr.schema.span import Span
-from deburr.syntax.nodes import ancestors, span
+from deburr.syntax.nodes import ancestors
 from deburr.syntax.sightings import Mend, Sighting, Sign
 
 _NO_VALUE = r"(?:None|null|nil|undefined|void 0|\(\))"
@@ -30,20 +30,27 @@ _BEST_EFFORT = (
     r"|(?:local|session)Storage|\b(?:console|logger|logging)\."
 )
 _PROBE = (
-    r"(?i)(?:parse\w*|loads|decode\w*|\bint|\bfloat|strptime|fromisoformat|literal_eval|\bURL"
-    r"|stat(?:Sync)?|access(?:Sync)?|getattr|\brepr|\bstr|\.json|\.text|version|resolve)\("
+    r"(?i)(?:parse\w*|loads|decode\w*|\bint|atoi|\bfloat|strptime|fromisoformat|literal_eval|\bURL"
+    r"|stat(?:Sync)?|access(?:Sync)?|getattr|\brepr|\bstr|\.json|\.text|version|resolve)(?:::<.*>)?\("
 )
 _TIDYING = frozenset(
     {"del", "exit", "aexit", "close", "cleanup", "dispose", "destroy", "shutdown", "teardown"}
     | {"drop", "safe", "safely", "try", "maybe", "quiet", "quietly", "silent", "silently", "ignore"}
     | {"optional", "suppress", "noop", "or", "stop"}
 )
-_ASKING = frozenset({"is", "has", "can", "should", "needs", "was", "are", "supports", "exists"})
+# For these, no result is an answer.
+_ASKING = frozenset(
+    {"is", "has", "can", "should", "needs", "was", "are", "supports", "exists", "parse", "decode"}
+    | {"verify", "validate", "detect", "guess", "probe", "resolve"}
+)
 # A comment made of these gives no reason.
 _SHRUGS = frozenset(
     {"ignore", "ignored", "ignoring", "error", "errors", "silently", "silent", "fail", "noop", "no"}
     | {"op", "do", "nothing", "swallow", "todo", "fixme", "handle", "the", "any", "all", "this"}
     | {"exception", "exceptions", "pass", "empty", "it", "just", "for", "now", "later", "skip"}
+)
+_EXPECTS = (
+    r"(?i)ignore|suppress|best.effort|optional|may fail|fails?\b|never|non-?(?:fatal|critical)"
 )
 _LONGEST_HANDLER = 400
 
@@ -107,15 +114,29 @@ def _swallow(page: Page, node: Node, handler: Handler, action: str) -> Sighting 
     if sign is None or not catches_all(page, node, handler):
         return None
     head, symbol = head_of(page, node, handler), page.symbol(node)
-    words = words_of(symbol.rpartition(".")[2])
-    if _gives_reason(page, Span(head.start, page.line_end(node.end_byte - 1))):
+    if head.start != node.start_byte and _is_used(node):
         return None
-    if _TIDYING.intersection(words) or (sign is not Sign.SILENT_HANDLER and _ASKING & set(words)):
+    words = words_of(symbol.rpartition(".")[2])
+    if _gives_reason(page, Span(page.comments_start(head.start), page.line_end(node.end_byte - 1))):
+        return None
+    if _TIDYING.intersection(words) or (
+        sign is not Sign.SILENT_HANDLER and not _passes(sign, words) and _ASKING & set(words)
+    ):
         return None
     tried = page.statements(handler.tried)
     if _is_harmless(page, node, tried, sign):
         return None
     return Sighting(sign, head, symbol)
+
+
+def _is_used(promise: Node) -> bool:
+    """Whoever takes the value of `.catch(() => null)` sees that it failed."""
+    user = next((up for up in ancestors(promise) if up.type != "await_expression"), promise)
+    return user.type not in ("expression_statement", "unary_expression", "member_expression")
+
+
+def _passes(sign: Sign, words: list[str]) -> bool:
+    return sign is Sign.FAKED_SUCCESS and not {"verify", "validate"}.isdisjoint(words)
 
 
 def _outcome(page: Page, node: Node, action: str) -> Sign | None:
@@ -144,6 +165,8 @@ def _is_harmless(page: Page, node: Node, tried: list[Node], sign: Sign) -> bool:
         for up in ancestors(node)
     ):
         return True
+    if sign is not Sign.FAKED_SUCCESS and _is_foreseen(page, node, texts):
+        return True
     if len(texts) <= 3 and any(re.search(_BEST_EFFORT, text) for text in texts[-1:] + texts[:1]):
         return sign is not Sign.FAKED_SUCCESS
     if len(texts) <= 2 and re.search(_PROBE, texts[0]) and "await" not in texts[0]:
@@ -151,8 +174,18 @@ def _is_harmless(page: Page, node: Node, tried: list[Node], sign: Sign) -> bool:
     return sign is Sign.SILENT_HANDLER and _has_fallback(page, node, texts)
 
 
+def _is_foreseen(page: Page, node: Node, tried: list[str]) -> bool:
+    """It only reads a value, or has a branch for success, or a comment expects the failure."""
+    following, whole = node.next_named_sibling, node.parent or node
+    if (len(tried) == 1 and "(" not in tried[0]) or (following and "else" in following.type):
+        return True
+    notes = page.comments(page.comments_start(whole.start_byte), page.line_end(whole.start_byte))
+    return any(re.search(_EXPECTS, page.text(note)) for note in notes)
+
+
 def _has_fallback(page: Page, node: Node, tried: list[str]) -> bool:
     """What is tried leaves on success, so the code after it is what an error leads to."""
     leaves = re.search(r"\b(?:return|break)\b[^\n]*[\s}]*\Z", tried[-1])
-    whole = node.parent or node
-    return bool(leaves) and span(whole) != span(code_in(whole.parent or whole)[-1])
+    function = page.function_around(node)
+    rest = page.between(node.end_byte, function.end_byte) if function else ""
+    return bool(leaves and not re.fullmatch(rf"[\s}}]*(?:{_EMPTY})?[\s;}}]*", rest))

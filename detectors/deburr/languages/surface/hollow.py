@@ -16,14 +16,14 @@ from deburr.syntax.sightings import Sighting, Sign
 
 _FAILS = (
     r"(?i:assert|expect(?!ed)|should|verif|\bmust|\bfail|snapshot)|\b(?:raise|throw|panic|exit)\b"
-    r"|\b_?(?:check|ensure|compare|require\.|run_?[tT]est|test|validate)\w*[(!<.]"
+    r"|\b_?(?:check|ensure|compare|require\.|run\w*[tT]est|test|validate)\w*[(!<.]"
 )
 # It says that coming through without an error is the point, or that it is not meant to run.
 _MEANT = (
-    r"(?i)(?:not|n'?t|no|never|without)[\W_]*(?:\w+[\W_]+){0,3}?"
-    r"(?:rais|throw|crash|panic|error|exception|fail|hang|block|deadlock|leak|warn|blow|break)"
-    r"|smoke|compile|import|skip|xfail|fixture|disabled|ignore|typing|\btypes?\b|@ts-|regression"
-    r"|\bissue|\bbug|\brace|bench|abstract|no_?op\b|allow|accept|\bvalid|_valid|_ok\b|succe|\bcan\b|_can_"
+    r"(?i)(?:not|n'?t|no|never|without|used to)[\W_]*(?:\w+[\W_]+){0,3}?(?:rais|throw|crash|panic"
+    r"|error|exception|fail|hang|block|leak|warn|blow|break|cause|overlap)|smoke|compil|import|skip"
+    r"|xfail|disabled|ignore|typing|\btypes?\b|@ts-|regression|\bissue|\bbug|\brace|bench|abstract"
+    r"|deadlock|crash|concurren|recursion|no_?op\b|\b(?:allow|accept)|\b(?:valid|ok|can|runs)\b"
 )
 _TRUE = r"(?:[tT]rue|1|not False|!false)"
 _TAUTOLOGY = (
@@ -59,7 +59,9 @@ def hollow_tests(page: Page, within: Span, routines: Iterable[Routine]) -> Itera
 
 def _declared(page: Page, routines: Iterable[Routine]) -> Iterator[_Test]:
     for routine in routines:
-        if re.search(page.table.test, routine.head):
+        # A class within a class of tests is their material.
+        is_nested = routine.owner.context.count("class ") > 1
+        if re.search(page.table.test, routine.head) and not is_nested:
             symbol = ".".join(filter(None, (routine.owner.name, page.text(routine.name))))
             yield _Test(span(routine.name), symbol, routine.head, routine.body)
 
@@ -109,7 +111,9 @@ def _fault(page: Page, test: _Test) -> Sign | None:
     if weak:
         return weak[0][0]
     statements = steps(page, test.body)
-    notes = [*page.comments(test.where.start, page.line_end(test.body.end_byte - 1))]
+    notes = page.comments(
+        page.comments_start(test.where.start), page.line_end(test.body.end_byte - 1)
+    )
     notes += set(page.statements(test.body)) - set(statements)
     said = " ".join((" ".join(words_of(test.head)), test.head, *map(page.text, notes)))
     skipped = re.search(r"(?i)\.skip|\bskip\w*\(|pending\(", page.text(test.body))

@@ -18,7 +18,7 @@ def _name(definition: Node) -> Node | None:
     parent = definition.parent if definition.type.endswith(("_expression", "_function")) else None
     if parent and parent.type in ("variable_declarator", "public_field_definition"):
         return field(parent, "name")
-    return field(definition, "name")
+    return field(parent, "key") if parent and parent.type == "pair" else field(definition, "name")
 
 
 def _handler(node: Node) -> Handler | None:

@@ -8,6 +8,7 @@ from deburr.languages.surface.page import Page, is_string
 from deburr.schema.span import Span
 from deburr.syntax.nodes import descendants, span
 from deburr.syntax.sightings import Mend
+from deburr.syntax.source import words_in
 
 
 def mend(origin: int, old: Span, *parts: str | Span, dedent: int = 0) -> Mend:
@@ -32,7 +33,7 @@ def hoisted(page: Page, origin: int, whole: Node, block: Node) -> Mend | None:
     kept = Span(statements[0].start_byte, statements[-1].end_byte)
     if page.comments(whole.start_byte, kept.start) or page.comments(kept.end, whole.end_byte):
         return None
-    if any(re.match(page.table.scoped, page.text(statement)) for statement in statements):
+    if any(_would_clash(page, statement, whole) for statement in statements):
         return None
     if any(is_string(node) and "\n" in page.text(node) for node in descendants(block)):
         return None
@@ -41,6 +42,22 @@ def hoisted(page: Page, origin: int, whole: Node, block: Node) -> Mend | None:
     indent = page.before(kept.start)
     dedent = len(indent) - len(indent.lstrip()) - len(page.before(whole.start_byte))
     return mend(origin, span(whole), kept, dedent=dedent)
+
+
+def _would_clash(page: Page, statement: Node, whole: Node) -> bool:
+    """It binds a name for its block alone, which the function around it has for something else."""
+    text = page.text(statement)
+    keyword = re.match(page.table.scoped, text)
+    if keyword is None:
+        return False
+    function = page.function_around(whole)
+    # How long a value lives can matter too, unless the table names the statements that bind.
+    if function is None or not keyword[0] or "using" in keyword[0]:
+        return True
+    before, after = (function.start_byte, whole.start_byte), (whole.end_byte, function.end_byte)
+    around = words_in(f"{page.between(*before)} {page.between(*after)}")
+    bound = words_in(re.split(r" :?= |\(", text)[0]) - {"const", "let", "var"}
+    return not bound.isdisjoint(around)
 
 
 def stands_in_block(page: Page, statement: Node) -> bool:

@@ -23,7 +23,7 @@ def is_comment(node: Node) -> bool:
 
 
 def is_string(node: Node) -> bool:
-    return "string" in node.type or "heredoc" in node.type
+    return "string" in node.type or "heredoc" in node.type or "_str_" in node.type
 
 
 def words_of(name: str) -> list[str]:
@@ -101,6 +101,13 @@ class Page:
         tokens = (self.comment_at(m.start()) for m in self.matches([opener], Span(start, end)))
         return list(dict.fromkeys(filter(None, tokens)))
 
+    def comments_start(self, offset: int) -> int:
+        """The start of its line, or of the comments that stand right above that."""
+        start, mark = self.line_start(offset), self.table.line_comment.encode()
+        while start and self.before(start - 1).lstrip().startswith(mark):
+            start = self.line_start(start - 1)
+        return start
+
     def comment_at(self, offset: int) -> Node | None:
         node = self.root.named_descendant_for_byte_range(offset, offset + 1)
         return node if node and is_comment(node) and node.start_byte == offset else None
@@ -130,4 +137,4 @@ class Page:
         names = [self.text(self.table.name_of(up)) for up in around]
         # A computed or quoted name could hold anything, a secret too.
         plain = [name for name in reversed(names) if re.fullmatch(r"[\w$#.:?!~]+", name)]
-        return ".".join(plain) or MODULE
+        return re.sub(":+", ".", ".".join(plain)) or MODULE

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from deburr.languages.python.nodes import grammar
 from deburr.languages.surface.table import Branches, Surface, branches_by_field, code_in, kinds
-from deburr.syntax.nodes import ancestors, field
+from deburr.syntax.nodes import field
 from deburr.syntax.sightings import NameKind, Style
 
 
@@ -15,16 +15,11 @@ def _branches(node: Node) -> Branches | None:
     return Branches(condition, then, otherwise)
 
 
-def _is_local(name: Node) -> bool:
-    """The names in a class or a module are often fields of a format, or read by a framework."""
+def _is_chosen(name: Node) -> bool:
+    """`createUser = client.createUser` takes the name that it is given."""
     statement = name.parent
-    if statement is None or statement.type != "assignment":
-        return False
-    # `createUser = client.createUser` takes the name that it is given.
-    if (name.text or b"") in ((field(statement, "right") or name).text or b""):
-        return False
-    scopes = (up.type for up in ancestors(statement) if up.type.endswith("_definition"))
-    return next(scopes, "") == "function_definition"
+    value = field(statement, "right") if statement else None
+    return value is not None and (name.text or b"") not in (value.text or b"")
 
 
 PYTHON_SURFACE = Surface(
@@ -56,19 +51,21 @@ PYTHON_SURFACE = Surface(
     rethrow=r"raise(?: (\w+))?",
     private=r"\A(?:async )?def _(?!_\w+__\()",
     parameter=r"\*{0,2}(\w+)(?::[^=]*)?",
-    test=r"def test(?:_|[A-Z\d]|\()",
+    test=r"(?s)\A(?!.*(?:property|fixture)).*def test(?:_|[A-Z\d]|\()",
     assertion=r"\b(?:raises|warns|deprecated_call|benchmark|fnmatch_lines)\b",
     unwritten=r"raise NotImplementedError\(.*(?i:todo|\byet\b|later|coming soon).*",
     styles={
         NameKind.FUNCTION: (Style.SNAKE,),
         NameKind.METHOD: (Style.SNAKE,),
-        NameKind.TYPE: (Style.PASCAL,),
+        NameKind.TYPE: (Style.PASCAL, Style.UPPER),
         NameKind.VARIABLE: (Style.SNAKE, Style.UPPER, Style.PASCAL),
     },
-    imposed=r"@(?!staticmethod|classmethod|property|abstractmethod|dataclass|(?:app|router)\.)",
+    imposed=r"@(?!staticmethod|classmethod|property|abstractmethod|dataclass|(?:app|router)\.)"
+    r"|\((?:ctypes\.)?(?:Structure|Union)\)",
     inherits=r"class \w+(?:\[.*\])?\((?!\s*(?:object|ABC|Exception|BaseModel)?\s*\))",
     imposed_names=r"(?:async)?(?:[sS]etUp|[tT]earDown)\w*|(?:test|assert)\w+|(?:visit|depart|do|t|p)_\w+"
     r"|\w+Event|(?:start|end)(?:Element|Document)\w*|__\w+__",
-    declarations=((NameKind.VARIABLE, r"\n +([a-z]+[A-Z_]\w*)(?: = |: [^=\n]+= )"),),
-    chosen=_is_local,
+    declarations=((NameKind.VARIABLE, r"\n ++([a-z]++[A-Z_]\w*+)(?: = |: [^=\n]+= )"),),
+    chosen=_is_chosen,
+    locals_only=True,
 )

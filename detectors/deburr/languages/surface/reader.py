@@ -25,6 +25,9 @@ from deburr.schema.span import Span
 from deburr.syntax.sightings import Name, Sighting, Sightings
 from deburr.syntax.source import Source
 
+# Bytes to a line, on average, that no person writes.
+_MINIFIED = 150
+
 
 class _Read(NamedTuple):
     """What one piece showed, and where it started then."""
@@ -43,6 +46,8 @@ class Sighter:
 
     def __call__(self, source: Source, root: Node) -> Sightings:
         page = Page(self._table, source.parsable, root)
+        if len(page.data) > _MINIFIED * (page.data.count(b"\n") + 5):
+            return Sightings(tuple(secrets(page, Span(0, len(page.data)))))
         pieces = pieces_of(page)
         ends = [*(piece.start for piece in pieces[1:]), len(page.data)]
         keys = [(p.context, page.data[p.start : end]) for p, end in zip(pieces, ends, strict=True)]
@@ -60,9 +65,12 @@ class Sighter:
         found: list[Sighting] = []
         names: list[Name] = []
         for piece, read in zip(pieces, reads, strict=True):
-            by = piece.start - read.origin
-            found += [replace(one, span=one.span.shifted(by)) for one in read.found]
-            names += [replace(name, start=name.start + by) for name in read.names]
+            if by := piece.start - read.origin:
+                found += [replace(one, span=one.span.shifted(by)) for one in read.found]
+                names += [Name(n.kind, n.text, n.start + by, n.owner) for n in read.names]
+            else:
+                found += read.found
+                names += read.names
         return Sightings(tuple(found), tuple(names), dict(self._table.styles))
 
 

@@ -42,7 +42,9 @@ def is_docstring(page: Page, statement: Node) -> bool:
 def parameter_names(page: Page, function: Node) -> list[str] | None:
     """Less the receiver. None if one has a default or is more than a name."""
     names: list[str] = []
-    for parameter in code_in(page.table.parameters_of(function)):
+    listed = page.table.parameters_of(function)
+    # In some grammars the parameters are the function's own children.
+    for parameter in (p for p in code_in(listed) if listed != function or p.type == "parameter"):
         text = page.statement(parameter)
         if text in ("*", "/", "void"):
             continue

@@ -46,7 +46,9 @@ RUST_SURFACE = Surface(
     choice_words=("else",),
     branches_of=_branches,
     handlers=kinds("match_arm if_expression"),
-    handler_words=(r"Err\(_\w*\) =",),
+    handler_words=(
+        r"Err\(_(?:e|err|error)?\) =(?: |> (?:\{\s*)?(?:\}|\(\)|(?:return )?Ok\(\(\)\)))",
+    ),
     handler_of=_handler,
     catches_all=r"(?:if let )?Err\(_\w*\) =.*",
     private=r"\A(?:async )?fn ",

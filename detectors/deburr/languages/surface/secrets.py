@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
+
+from tree_sitter import Node
 
 from deburr.languages.surface.page import Page, byte_pattern, is_string, words_of
 from deburr.schema.span import Span
+from deburr.syntax.nodes import ancestors
 from deburr.syntax.sightings import Sighting, Sign
 
 _ISSUED = {
@@ -28,7 +31,7 @@ _NEAR_HOST = (
 )
 # A name, then an assignment, a comparison or the default of a setting, then a literal.
 _NAMED = (
-    r"""%s\w{0,12}["'\]]{0,2}(?:: ?&?(?:'static )?\w+| string)?"""
+    r"""%s\w{0,12}+["'\]]{0,2}+(?:: ?&?(?:'static )?\w+| string)?"""
     r"""(?: ?(?::?=|:|===?|=>) ?|\)? (?:\|\||\?\?|or) |(?<=["']), (?:default=)?)"""
     r"""[bru]?(?P<quote>["'`])(?:bearer |basic )?(?P<value>[^\s"'`]{6,})(?P=quote)"""
 )
@@ -57,23 +60,24 @@ def secrets(page: Page, within: Span) -> Iterator[Sighting]:
         *_named(page, within),
     ):
         token = page.token(where.start)
-        if is_string(token) and not any(s.start < where.end and where.start < s.end for s in taken):
+        if not is_string(token) or (sign is Sign.SECRET and _is_in_docs(page, token, detail)):
+            continue
+        if not any(other.start < where.end and where.start < other.end for other in taken):
             taken.append(where)
             yield Sighting(sign, where, _holder(page, where) or page.symbol(token), detail)
 
 
+def _is_in_docs(page: Page, token: Node, kind: str) -> bool:
+    """A string of many lines is a docstring or a template, unless it is a private key."""
+    return "private" not in kind and page.data.count(b"\n", *token.byte_range) > 1
+
+
 def _holder(page: Page, where: Span) -> str:
-    """The variable or the key that is given it."""
+    """The nearest variable or key before it, outside any longer string."""
     before = page.before(where.start).decode(errors="replace")[-200:]
-    name = re.match(
-        r"""[^"'`]*?["']?([A-Za-z_][\w-]{0,40})["'\]]*(?:: ?&?\w+| string)? ?(?::?=|:(?!:))""",
-        before,
-    )
-    return (
-        name[1]
-        if name and not _is_random(name[1]) and "://" not in before[: name.end() + 2]
-        else ""
-    )
+    bare = re.sub(r"""(["'`])([A-Za-z_-]+)\1|(["'`]).*?(?:\3|\Z)""", r"\2", before)
+    names = re.findall(r"([A-Za-z_][\w-]*)\]?(?:: ?&?\w+| string)? ?(?::?=+|:(?!:))", bare)
+    return next((name for name in reversed(names) if name != "default"), "")
 
 
 def _is_random(value: str) -> bool:
@@ -127,8 +131,15 @@ def _named(page: Page, within: Span) -> Iterator[tuple[Sign, Span, str]]:
                 r"(?i)env|config|setting|header", before
             ):
                 continue
-            if kind := _kind(words_of(name), page.between(*match.span("value"))):
+            kind = _kind(words_of(name), page.between(*match.span("value")))
+            if kind and not _is_in_example(page, match.start("value")):
                 yield Sign.SECRET, Span(*match.span("value")), kind
+
+
+def _is_in_example(page: Page, offset: int) -> bool:
+    """It is in a sample request of an API's description."""
+    around = takewhile(lambda up: up.type not in page.table.blocks, ancestors(page.token(offset)))
+    return any(re.match(rb"\W?examples?\b", page.data[up.start_byte :][:10]) for up in around)
 
 
 def _is_password(value: str) -> bool:

@@ -23,17 +23,22 @@ _MADE_UP = (
     r"|\b(?:hard-?coded|mock(?:ed)?|placeholder|stub(?:bed)?)\b.{0,20}\b(?:for now|until)\b"
     r"|\bfor now\b.{0,30}\b(?:mock|fake|dummy|simulat|hard-?cod|placeholder|random)"
 )
+_DENIED = r"(?:\bnot?|n't|never|instead of|without|remove\w*) (?:\w+ ){0,2}(?:mock|fake|dummy)"
 _UNFINISHED = (
     rf"{_MADE_UP}|\b(?:todo|fixme)\b|\bnot (?:yet )?implemented|\bto be implemented|\bimplement me"
-    r"|\W (?:this is (?:just )?a )?(?:placeholder|stub)\b(?! (?:text|string|char|file))|\bfor now\b"
+    r"|(?:\A\W*|[-.(] ?|this is (?:just )?a )(?:placeholder|stub)\b(?! (?:text|string|char|file))"
+    r"|\bfor now\b"
 )
 # A search for these few is quick.
-_HINTS = r"mock|fake|dummy|simulat|placeholder|real|production|actual|now|todo|fixme|implement|stub"
+_HINTS = (
+    *("mock", "fake", "dummy", "simulat", "placeholder", "real", "production", "actual", "now"),
+    *("todo", "fixme", "implement", "stub", "???"),
+)
 _FOR_OTHERS = r"(?i)subclass|overrid|abstract|overload|Protocol|\btrait\b|\binterface\b"
 _HONEST = frozenset(
     {"mock", "mocks", "mocked", "fake", "dummy", "stub", "demo", "sample", "samples", "example"}
     | {"seed", "simulate", "simulated", "simulation", "simulator", "random", "placeholder", "noop"}
-    | {"test", "tests", "synthetic", "fixture", "preview", "skeleton"}
+    | {"test", "tests", "synthetic", "fixture", "preview", "skeleton", "null"}
 )
 _QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`"""
 _CHATTER = (
@@ -57,7 +62,8 @@ _BY_CHANCE = (
     r"|name|port|agent|index|position|next|number|int\b|code|choice|pick"
 )
 _GUARDS = (
-    r"_?(?i:verify|validate|authenticate|authorize|check|is_?(?:valid|auth)|has_?(?:perm|acc))"
+    r"_?(?i:verify|validate|authenticate|authorize|is_?(?:valid|auth|admin)|has_?(?:perm|acc)"
+    r"|check_?(?:pass|perm|acc|auth|token|sig|cred))"
 )
 _SHORT_BODY = 600
 
@@ -78,8 +84,14 @@ def stubs(
     return (one for one in found.values() if _HONEST.isdisjoint(words_of(one.symbol)))
 
 
+def _has_hint(text: str) -> bool:
+    return any(map(text.__contains__, _HINTS))
+
+
 def _is_constant(code: str) -> bool:
     """It calls nothing and reads nothing, but for the keys and types of a literal."""
+    if re.search(r"""\bf["'].*\{|\$\{""", code):
+        return False
     code = re.sub(r"(?m)(?:#|//) .*$", "", re.sub(_QUOTED, "0", code))
     code = re.sub(r"\b(?:Promise\.resolve|Ok|Some|Vec::new|String::new|vec!|\w+ ?:(?!:))", "", code)
     code = re.sub(r"\.(?:to_string|into|to_owned)\(\)|(?:\[\]|map\[\w+\]|&)?[\w.]+\{", "", code)
@@ -92,7 +104,7 @@ def _stub(page: Page, routine: Routine) -> Sighting | None:
     end = page.line_end(routine.node.end_byte - 1)
     text = page.between(routine.name.start_byte, end).lower()
     name = page.text(routine.name)
-    if not (re.search(_HINTS, text) or ("true" in text and re.match(_GUARDS, name))):
+    if not (_has_hint(text) or ("true" in text and re.match(_GUARDS, name))):
         return None
     doing = [n for n in steps(page, routine.body) if not re.fullmatch(_CHATTER, page.statement(n))]
     if len(doing) > 1 or re.search(_FOR_OTHERS, routine.owner.head + routine.head + text):
@@ -135,12 +147,14 @@ def _admitted(page: Page, remarks: Iterable[Remark]) -> Iterator[tuple[Node, str
     """A statement that a comment calls make-believe, and that is."""
     for remark in remarks:
         text = remark.text.lower()
-        if not (re.search(_HINTS, text) and re.search(_MADE_UP, text) and remark.is_real(page)):
+        if not (_has_hint(text) and re.search(_MADE_UP, text) and remark.is_real(page)):
+            continue
+        if re.search(_DENIED, text):
             continue
         start = remark.span.end if remark.alone else page.line_start(remark.span.start)
-        code = re.compile(rb"\S").search(page.data, start)
-        statement = _statement_at(page, code.start()) if code else None
-        if statement and _pretends(page, statement):
+        code = re.compile(rb"\r?\n?[ \t]*(?=\S)").match(page.data, start)
+        statement = _statement_at(page, code.end()) if code else None
+        if statement and page.function_around(statement) and _pretends(page, statement, text):
             yield statement, "stands in for the real thing, as its comment says"
 
 
@@ -154,7 +168,7 @@ def _statement_at(page: Page, offset: int) -> Node | None:
     return node if node.is_named and not is_comment(node) else None
 
 
-def _pretends(page: Page, statement: Node) -> bool:
+def _pretends(page: Page, statement: Node, comment: str) -> bool:
     text = page.text(statement)
     if re.match(r"(?:if|for|while|try|def|class|function|async|func|fn)\b", text):
         return False
@@ -162,6 +176,13 @@ def _pretends(page: Page, statement: Node) -> bool:
         return True
     value = re.sub(r"\A(?:return\b|[^=(\n]*=|res\.json|set[A-Z]\w*)", "", text)
     if value == text:
+        return False
+    if text.startswith("return") and re.search(
+        r"\breturn (?:a )?(?:mock|fake|dummy|placeh)", comment
+    ):
+        return True
+    is_scalar = not text.startswith("return") and not re.search(r"[\[{]\s*[^\s\]}]", value)
+    if is_scalar and (text.startswith("let") or not re.search(r"mock|fake|dummy|placeh", comment)):
         return False
     fields = re.findall(r"""["\w'] ?: ?(?:["'\d\[]|[tT]rue|[fF]alse)""", value)
     return _is_constant(value) or (len(fields) > 1 and 2 * len(fields) > value.count(": "))

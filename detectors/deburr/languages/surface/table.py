@@ -2,7 +2,7 @@
 
 Patterns are strings, so that a language which is not in use costs nothing at start-up. One that is
 left out matches nothing, and its detector is quiet. A kind with "comment" in its name is a comment,
-and one with "string" or "heredoc" is a string.
+and one with "string", "heredoc" or "_str_" is a string.
 """
 
 from collections.abc import Callable, Mapping
@@ -146,3 +146,5 @@ class Surface:
     # starts with fixed text. `chosen` can spare one by its node.
     declarations: tuple[tuple[NameKind, str], ...] = ()
     chosen: Callable[[Node], bool] = lambda name: True
+    # Outside functions, such names are often the fields of a format or read by a framework.
+    locals_only: bool = False

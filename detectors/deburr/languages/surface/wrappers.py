@@ -13,7 +13,7 @@ _RECEIVERS = ("self", "this", "cls", "$this", "Self")
 # `NAMES.has(word)` behind a function gives the question a name, and `self.items.get` a receiver.
 _NAMES_A_THING = (
     r"_*[A-Z][A-Z_\d]*\..*|.*\.(?:has|includes|test|match|search|contains|get|set|add|push|append"
-    r"|Match\w*|Load|Store|format)|(?:.*::)?(?:new|from)|_*[A-Z]\w*|.*\.[A-Z][a-z]+Error"
+    r"|Match\w*|Load|Store|format)|(?:.*::)?(?:new|from)|.*::[A-Z]\w*|[a-z]+[A-Z_]\w*\..*"
 )
 _LONGEST_BODY = 240
 
@@ -42,7 +42,12 @@ def _callee(page: Page, routine: Routine) -> str:
     if re.search(r"\): (?:asserts |\w+ is )", routine.head) or page.comments(*span(routine.node)):
         return ""
     overrides = is_bound(page, routine) and not re.match(r"private |#", routine.head)
-    return "" if overrides or re.fullmatch(_NAMES_A_THING, call[1]) else call[1]
+    builds = (
+        call[1].lstrip("_")[:1].isupper()
+        and len(path) == 1
+        and not page.text(routine.name)[:1].isupper()
+    )
+    return "" if overrides or builds or re.fullmatch(_NAMES_A_THING, call[1]) else call[1]
 
 
 def _arguments(text: str) -> list[str]:

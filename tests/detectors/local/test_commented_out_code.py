@@ -1,0 +1,154 @@
+from support.annotated import check, check_fixes
+
+ON = ("commented-out-code",)
+
+
+def test_prose_formulas_and_examples_are_spared():
+    check(
+        '''
+        def f(items, register):
+            # Sort the items (by price) before they are shown.
+            # area = width * height
+            # x, y = rhs
+            items.sort()
+            # For example:
+            #     total = sum(items)
+            #     print(total)
+            print(items)
+            # Uncomment to trace:
+            # print(items)
+            if register:
+                # register.tag(name, items)
+                print(register)
+            # print(items)  # noqa: ERA001
+            return """
+            # print(items)
+            """
+        f([], 1)
+        ''',
+        also=ON,
+    )
+
+
+def test_code_that_switches_something_off_is_for_a_person():
+    check("""
+        # from routes import refunds  # <- commented-out-code <module> ?
+        def f(app):
+            # app.include_router(refunds.router)  # <- commented-out-code f ?
+            print(app)
+            # Disabled until the bank answers
+            # app.charge(1)  # <- commented-out-code f ?
+            return [
+                1,
+                # app.load("two"),  # <- commented-out-code f ?
+            ]
+        f(1)
+    """)
+
+
+def test_the_last_use_of_a_definition_is_for_a_person():
+    check("""
+        def send_mail(to):  # <- dead-code send_mail ?
+            print(to)
+        # send_mail("ann")  # <- commented-out-code <module> ?
+    """)
+
+
+def test_python_blocks_go_whole():
+    check_fixes(
+        """
+        def f(items):
+            # for item in items:
+            #     # The cheap ones go first.
+            #     print(item)
+
+            #     item.save()
+            items.sort()
+            # print(items)
+            return items
+
+
+        # def old_total(items):
+        #     return sum(items)
+
+
+        f([])
+        """,
+        """
+        def f(items):
+            items.sort()
+            return items
+
+
+        f([])
+        """,
+        ON,
+    )
+
+
+def test_brace_languages():
+    check_fixes(
+        """
+        #- main.js
+        /**
+         * const total = f([1]);
+         */
+        export function f(items) {
+          // const sorted = items.sort();
+          items.pop();
+          /*
+          if (items.length) {
+            console.log(items);
+          }
+          */
+          // if (items.length > 1) {
+          return items;
+          // }
+        }
+        #- src/lib.rs
+        /// let total = f(1);
+        pub fn f(n: u8) -> u8 {
+            // let doubled = n * 2;
+            n
+        }
+        #- go.mod
+        module m
+        #- main.go
+        package main
+
+        // The program is started like this:
+        //
+        //\tcmd := exec.Command("m")
+        func main() {
+        \t// fmt.Println("here")
+        \tprintln()
+        }
+        """,
+        """
+        #- main.js
+        /**
+         * const total = f([1]);
+         */
+        export function f(items) {
+          items.pop();
+          // if (items.length > 1) {
+          return items;
+          // }
+        }
+        #- src/lib.rs
+        /// let total = f(1);
+        pub fn f(n: u8) -> u8 {
+            n
+        }
+        #- main.go
+        package main
+
+        // The program is started like this:
+        //
+        //\tcmd := exec.Command("m")
+        func main() {
+        \tprintln()
+        }
+        """,
+        ON,
+    )

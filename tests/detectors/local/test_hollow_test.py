@@ -1,0 +1,86 @@
+from support.annotated import check
+
+
+def test_python():
+    check("""
+        #- shop.py
+        def test_connection():
+            print("up")
+        #- test_shop.py
+        import pytest
+        from shop import test_connection as total
+        def test_prints():  # <- hollow-test test_prints
+            print(total(), "should be 3")
+            # assert total() == 3
+        def test_always():  # <- hollow-test test_always
+            total()
+            assert True
+        def test_either():  # <- hollow-test test_either
+            reply = total()
+            assert reply.status_code in (200, 500)
+            if reply.status_code == 200:
+                assert reply.text
+        def test_caught():  # <- hollow-test test_caught
+            try:
+                assert total() == 3
+            except Exception as error:
+                print(error)
+        def test_real():
+            assert True
+            assert total() == 3
+        def test_raises():
+            with pytest.raises(ValueError):
+                total()
+        def test_does_not_raise():
+            total()
+        def test_by_helper():
+            roundtrip(3)
+        def roundtrip(n):
+            same(total(), n)
+        def same(a, b):
+            assert a == b
+        @pytest.mark.skip
+        def test_later():
+            pass
+    """)
+
+
+def test_other_languages():
+    check("""
+        #- shop.test.ts
+        describe("shop", () => {
+          it("adds up", async () => {  // <- hollow-test adds up
+            console.log(await total());
+          });
+          it("is true", () => {  // <- hollow-test is true
+            expect(true).toBe(true);
+          });
+          it("answers", async () => {  // <- hollow-test answers
+            expect([200, 500]).toContain((await get()).status);
+          });
+          it("shows the sum", () => {
+            screen.getByText("3");
+          });
+          it.todo("rounds");
+        });
+        #- go.mod
+        module m
+        #- shop_test.go
+        package m
+        import "testing"
+        func TestLogs(t *testing.T) {  // <- hollow-test TestLogs
+        \tt.Log(1)
+        }
+        func TestByHelper(t *testing.T) {
+        \tsame(t, 1, 1)
+        }
+        #- src/lib.rs
+        #[test]
+        fn prints() {  // <- hollow-test prints
+            println!("{}", 1);
+        }
+        #[test]
+        fn unwraps() {
+            "1".parse::<u8>().unwrap();
+        }
+    """)

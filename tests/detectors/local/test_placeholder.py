@@ -1,0 +1,76 @@
+from support.annotated import check
+
+
+def test_python():
+    check('''
+        import random
+        def is_paid(order):  # <- placeholder is_paid ?
+            # TODO: ask the bank
+            return True
+        def verify_token(token):  # <- placeholder verify_token ?
+            return True
+        def refund(order):  # <- placeholder refund ?
+            """Not implemented yet."""
+            print(order)
+        def forecast(city):
+            name = city.title()
+            # For now, return mock data
+            return {"city": name, "degrees": 21, "sky": "clear"}  # <- placeholder forecast ?
+        def diagnose(scan):
+            return {
+                "scan": scan,
+                "confidence": random.uniform(0.8, 0.99),  # <- placeholder diagnose ?
+            }
+        def total(items):
+            # TODO: round to cents
+            return sum(items)
+        def get_delay():
+            return random.random()
+        def mock_forecast():
+            # TODO: more cities
+            return []
+        class Shape:
+            def area(self):
+                raise NotImplementedError
+            def on_draw(self):
+                """Does nothing for now. Subclasses may override it."""
+        print(is_paid, verify_token, refund, forecast, diagnose, total, get_delay, mock_forecast)
+        print(Shape().area, Shape().on_draw)
+    ''')
+
+
+def test_other_languages_and_tests():
+    check("""
+        #- main.js
+        export async function submit(form) {
+          // Simulate API call
+          await new Promise((done) => setTimeout(done, 900));  // <- placeholder submit ?
+          form.reset();
+        }
+        export function users() {
+          const mockUsers = [{ name: "Ann" }];  // <- placeholder users ?
+          return mockUsers;
+        }
+        export function pay() {  // <- placeholder pay ?
+          throw new Error("Not implemented");
+        }
+        #- main.test.js
+        import { submit, users, pay } from "./main.js";
+        const mockUsers = [{ name: "Ann" }];
+        console.log(mockUsers, submit, users, pay);
+        #- package.json
+        {"name": "shop", "version": "1.0.0", "main": "main.js"}
+        #- go.mod
+        module m
+        #- main.go
+        package main
+        func pay() error {  // <- placeholder pay ?
+        \t// TODO: call the bank
+        \treturn nil
+        }
+        func main() { pay() }
+        #- src/lib.rs
+        pub fn pay() -> u8 {  // <- placeholder pay ?
+            todo!()
+        }
+    """)
