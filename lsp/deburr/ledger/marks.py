@@ -1,14 +1,14 @@
 """Hashes of code that no formatter changes, by which a finding or a file is known again."""
 
-import re
 from collections.abc import Iterable
 from zlib import crc32
 
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import content_hash
 
-WORD = re.compile(rb"[\w\x80-\xff]+")
+WORD = regex(rb"[\w\x80-\xff]+")
 
 _DIGITS = 4
 _NEIGHBOURS = 4

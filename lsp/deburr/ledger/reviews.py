@@ -8,13 +8,14 @@ from deburr.ledger.marks import function_around, short_hash
 from deburr.ledger.rules import REVIEW
 from deburr.ledger.storage import Stored
 from deburr.schema.finding import Finding, Narrative
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
 
 # What formatters add, drop and exchange. Operators count, since a fix may change only one.
 _LAYOUT = rb"""[\s'",;()\\]"""
-_IS_LAYOUT = re.compile(_LAYOUT)
+_IS_LAYOUT = regex(_LAYOUT)
 
 
 class Note(Struct, frozen=True):

@@ -1,6 +1,5 @@
 """Code as it may be shown or sent: with every secret in it masked."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from deburr.detectors.detector import FileData
 from deburr.detectors.registry import DETECTORS
 from deburr.graph.standing import FileVerdicts
 from deburr.schema.finding import Finding, Status
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Settings
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
@@ -17,11 +17,11 @@ from deburr.workspace.snapshot import Snapshot
 
 MASK = "•"
 
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END = regex(r"\r\n?|\n")
 _LONGEST_LINE = 240
 # A shorter piece of a secret says nothing, and would be masked in ordinary code.
 _SHORTEST_SECRET = 4
-_QUOTED = re.compile(r"""["'`]([^"'`\r\n]+)""")
+_QUOTED = regex(r"""["'`]([^"'`\r\n]+)""")
 
 
 class Line(NamedTuple):

@@ -16,6 +16,7 @@ from deburr.ledger.rules import REVIEW, rule_of
 from deburr.ledger.state import Entry
 from deburr.schema.finding import Finding
 from deburr.schema.linters import is_linted
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Override, Settings
 from deburr.schema.zone import Zone
 from deburr.workspace.extraction import facts_of
@@ -23,7 +24,7 @@ from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.whereabouts import Whereabouts
 
 # Other tools' ways to say "leave this", which detectors respect.
-_PRAGMA = re.compile(
+_PRAGMA = regex(
     rb"""\b(?i:noqa|nosec|nolint\w*|nosonar|nopycln|noinspection)\b
     | \b(?:pylint|pyright):\ ?(?:disable|ignore).*
     | (?:lint|biome)-(?:disable|ignore) | \ballowlist\ secret | \bgitleaks:allow
@@ -33,7 +34,7 @@ _PRAGMA = re.compile(
     re.VERBOSE,
 )
 _CLUTTER = "clutter"
-_GLOB_CHARACTER = re.compile(r"[*?\[\]{}\\]")
+_GLOB_CHARACTER = regex(r"[*?\[\]{}\\]")
 
 
 class Recheck:

@@ -43,6 +43,9 @@ def _add_readers(command: AddCommand) -> None:
     add("paths", nargs="*", metavar="PATH", help="by default all, the most indebted first")
     add("--max-tokens", type=number(int, 0), metavar="N", help="default: 200,000")
 
+    report = command("report", "write the report as one HTML page", "deburr.cli.report:report")
+    report.add_argument("-o", "--output", metavar="FILE", help="default: .deburr/report.html")
+
 
 def _add_plan(command: AddCommand) -> None:
     upcoming = command("next", "show the cluster to fix next", "deburr.cli.next:next_cluster")
