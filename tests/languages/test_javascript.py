@@ -528,8 +528,8 @@ def test_a_file_with_a_syntax_error_keeps_what_it_mentions():
 @pytest.mark.parametrize(
     "code",
     [
-        "x = " + "(" * 5000 + "1" + ")" * 5000,
-        "x = " + "a + " * 5000 + "a",
+        "x = " + "(" * 900 + "1" + ")" * 900,
+        "x = " + "a + " * 900 + "a",
         "x" + ".a()" * 3000,
         "require(" + "'a' + " * 3000 + "b)",
         "export type * from './a'",

@@ -6,7 +6,7 @@ a goal sees what a deletion has cleared.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from enum import Enum, auto
+from enum import StrEnum, auto
 
 from deburr.graph.names import Resolver
 from deburr.graph.nodes import name_node, split
@@ -17,7 +17,7 @@ from deburr.schema.patterns import regex
 from deburr.syntax.facts import EVERYTHING, Hint, Kind, Outline, Trait
 
 
-class Clue(Enum):
+class Clue(StrEnum):
     # Names.
     STRING = auto()
     MEMBER = auto()
@@ -91,8 +91,14 @@ def merged(many: Iterable[Clues]) -> Clues:
     return clues
 
 
-def collected(found: Iterable[tuple[Clue, str]]) -> Clues:
+def collected(found: Iterable[tuple[Clue, str]], outline: Outline) -> Clues:
+    """These, and the words of the outline."""
     clues: dict[Clue, set[str]] = defaultdict(set)
+    for hint, values in outline.hints.items():
+        if hint in _PASSED_ON:
+            clues[_PASSED_ON[hint]].update(values)
+    if strings := outline.hinted(Hint.STRING):
+        clues[Clue.STRING].update(_SEPARATORS.split(".".join(strings)), [""])
     for clue, value in found:
         clues[clue].add(value)
     return dict(clues)
@@ -110,14 +116,10 @@ def through_stars(
 
 
 def text_clues(path: str, outline: Outline, layout: Layout, resolver: Resolver) -> Found:
-    """What the strings and words of any file say, source code or not."""
-    for hint, clue in _PASSED_ON.items():
-        yield from ((clue, value) for value in outline.hinted(hint))
+    """What the strings of any file name, source code or not."""
     if outline.has(Trait.UNREADABLE):
         yield Clue.UNREADABLE, path
     for text in outline.hinted(Hint.STRING):
-        words = [text] if text.isidentifier() else _SEPARATORS.split(text)
-        yield from ((Clue.STRING, word) for word in words)
         for file, names in layout.named_by(text, path):
             if names or file != path:
                 yield from _named(text, file, names, resolver)

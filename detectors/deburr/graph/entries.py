@@ -37,7 +37,7 @@ def link_companion(path: str, outline: Outline, layout: Layout, units: Mapping[s
             found.append((Clue.STARTED, unit.role.project))
         if outline.has(Trait.DEPLOYS):
             found.append((Clue.DEPLOYED, unit.role.project))
-    links.clues = clues.collected(clues.through_stars(found, units, resolver))
+    links.clues = clues.collected(clues.through_stars(found, units, resolver), outline)
     return links
 
 

@@ -7,8 +7,9 @@ from deburr.graph import clues
 from deburr.graph.clues import Clue
 from deburr.graph.entries import link_entries
 from deburr.graph.links import Links, Method, Target
+from deburr.graph.loading import imports_of
 from deburr.graph.names import Meaning, Resolver
-from deburr.graph.nodes import SURFACE, member_key, name_node, split
+from deburr.graph.nodes import SURFACE, files_of, member_key, member_keys, name_node, split
 from deburr.graph.units import Unit
 from deburr.languages.hooks import Origin, Resolution
 from deburr.schema.zone import Zone
@@ -29,18 +30,21 @@ class _Linker:
 
     def link(self) -> Links:
         unit, links, resolver = self._unit, self._links, self._resolver
+        # Once these are resolved, so is most of every name.
+        links.targets = tuple(map(self._import, unit.outline.imports))
         self._edges(unit.path).update(
             unit.layout.loaded_before(unit.path), self._used(unit.outline.uses, "")
         )
         for definition in unit.outline.definitions:
             self._definition(definition)
-        links.targets = tuple(map(self._import, unit.outline.imports))
         for name in unit.outline.exports or ():
             if child := unit.layout.child_of_file(unit.path, name):
                 self._edges(unit.path).update(unit.layout.files(child))
         self._clues += link_entries(unit, links, self._units, resolver)
-        scope = {unit.path, *unit.layout.siblings(unit.path)}
-        links.borrowed = {node for node in links.referenced if self._is_borrowed(node, scope)}
+        others = files_of(links.referenced) - {unit.path, *unit.layout.siblings(unit.path)}
+        exporting = {path for path in others if self._units[path].exported}
+        if exporting:
+            links.borrowed = {n for n in links.referenced if self._is_borrowed(n, exporting)}
         found = chain(
             self._clues,
             self._traits(),
@@ -50,12 +54,14 @@ class _Linker:
             self._assumed_loaded(),
             clues.class_clues(unit, self._units, resolver),
         )
-        links.clues = clues.collected(clues.through_stars(found, self._units, resolver))
+        links.clues = clues.collected(
+            clues.through_stars(found, self._units, resolver), unit.outline
+        )
         return links
 
-    def _is_borrowed(self, node: str, scope: set[str]) -> bool:
+    def _is_borrowed(self, node: str, exporting: set[str]) -> bool:
         path, name = split(node)
-        return bool(path and name) and path not in scope and name in self._units[path].exported
+        return path in exporting and name in self._units[path].exported
 
     def _node(self, name: str) -> str:
         return name_node(self._unit.path, name)
@@ -64,9 +70,9 @@ class _Linker:
         return self._links.edges.setdefault(node, set())
 
     def _used(self, uses: Uses, owner: str) -> set[str]:
-        nodes = set(map(member_key, uses.members))
+        nodes = member_keys(uses.members)
         for path in uses.paths:
-            nodes.update(self._path(path))
+            nodes.update(self._paths[path] if path in self._paths else self._path(path))
         for name in uses.own_members:
             if f"{owner}.{name}" in self._unit.definitions:
                 nodes.add(self._node(f"{owner}.{name}"))
@@ -74,25 +80,23 @@ class _Linker:
             else:
                 nodes.add(member_key(name))
         self._links.referenced |= nodes
-        return nodes.union(map(self._node, uses.imports))
+        return nodes.union(map(self._node, uses.imports)) if uses.imports else nodes
 
     def _path(self, path: str) -> list[str]:
-        if path not in self._paths:
-            unit, root = self._unit, path.partition(".")[0]
-            meaning = self._resolver.path(unit, path)
-            self._paths[path] = meaning.reached
-            if unit.language.explicit_exports:
-                # A compiled language has no module as a value: `run()` is not `mod run`.
-                whole = unit.language.duck_typed or not meaning.values
-                self._paths[path] = meaning.reached + self._surfaces(
-                    meaning.modules if whole else ()
-                )
-            else:
-                self._note_escape(path, meaning)
-            if not self._resolver.path(unit, root).reached and root not in unit.language.builtins:
-                self._links.dangling.add(root)
-                if root != path and any(found.name_assumed for found in unit.outline.imports):
-                    self._clues.append((Clue.MISNAMED_IMPORT, unit.path))
+        unit, root = self._unit, path.partition(".")[0]
+        meaning = self._resolver.path(unit, path)
+        self._paths[path] = meaning.reached
+        if unit.language.explicit_exports:
+            # A compiled language has no module as a value: `run()` is not `mod run`.
+            whole = unit.language.duck_typed or not meaning.values
+            self._paths[path] = meaning.reached + self._surfaces(meaning.modules if whole else ())
+        elif meaning.modules or path.endswith(".__name__"):
+            self._note_escape(path, meaning)
+        bound = meaning.reached if root == path else self._resolver.path(unit, root).reached
+        if not bound and root not in unit.language.builtins:
+            self._links.dangling.add(root)
+            if root != path and any(found.name_assumed for found in unit.outline.imports):
+                self._clues.append((Clue.MISNAMED_IMPORT, unit.path))
         return self._paths[path]
 
     def _surfaces(self, modules: Iterable[str]) -> list[str]:
@@ -117,16 +121,18 @@ class _Linker:
 
     def _definition(self, definition: Definition) -> None:
         node, owner = self._node(definition.symbol), definition.owner
-        self._edges(node).update(self._used(definition.uses, owner or definition.symbol))
+        edges = self._edges(node)
+        edges |= self._used(definition.uses, owner or definition.symbol)
         if owner:
-            keys = tuple(member_key(name) for name in (definition.name, definition.alias) if name)
-            method = Method(node, definition.name, keys, definition.private, definition.implicit)
+            name, alias = definition.name, definition.alias
+            keys = (member_key(name), member_key(alias)) if alias else (member_key(name),)
+            method = Method(node, name, keys, definition.private, definition.implicit)
             self._links.owners[node] = owners = self._owners(owner)
-            self._edges(node).update(owners)
+            edges.update(owners)
             for owner_node in owners:
                 self._links.methods.setdefault(owner_node, []).append(method)
         else:
-            self._edges(node).add(self._unit.path)
+            edges.add(self._unit.path)
             self._edges(self._node(EVERYTHING)).add(node)
             if definition.implicit:
                 self._edges(self._unit.path).add(node)
@@ -181,20 +187,23 @@ class _Linker:
     def _assumed_loaded(self) -> clues.Found:
         """`import a` does not load `a.b`: code that reads it relies on some other import."""
         unit = self._unit
-        loaded: dict[str, set[str]] = {}
-        for found, target in zip(unit.outline.imports, self._links.targets, strict=True):
-            above = [file for path in target.loads for file in unit.layout.loaded_before(path)]
-            outside = unit.language.submodules_bound(found, target.origin)
-            loaded.setdefault(found.key, set()).update(target.loads, above, outside)
+        needed: dict[str, set[str]] = {}
         for path, reached in self._paths.items():
             root, *rest = path.split(".")
-            needed = {node for node in reached if node in self._units}
+            if files := self._units.keys() & reached:
+                needed.setdefault(root, set()).update(files)
             for found in unit.imports.get(root, ()) if rest else ():
                 if found.bound_module:
-                    needed.update(".".join([found.bound_module, *rest[:end]]) for end in (1, 2))
-            yield from (
-                (Clue.ASSUMED_LOADED, name) for name in needed.difference(loaded.get(root, ()))
-            )
+                    modules = (".".join([found.bound_module, *rest[:end]]) for end in (1, 2))
+                    needed.setdefault(root, set()).update(modules)
+        for root, names in needed.items():
+            for found, target in imports_of(unit, self._links, root):
+                names.difference_update(
+                    target.loads,
+                    *map(unit.layout.loaded_before, target.loads),
+                    unit.language.submodules_bound(found, target.origin),
+                )
+            yield from ((Clue.ASSUMED_LOADED, name) for name in names)
 
     def _note_unresolved(self, found: Import, resolution: Resolution, *, missing: bool) -> None:
         modules, origin = resolution

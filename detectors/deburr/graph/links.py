@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from deburr.graph.clues import Clues
-from deburr.graph.nodes import split
+from deburr.graph.nodes import files_of
 from deburr.languages.hooks import Origin
 
 
@@ -53,7 +53,7 @@ class Links:
     @cached_property
     def files(self) -> frozenset[str]:
         """The files that any of its code, dead code included, loads or names something in."""
-        return frozenset(split(node)[0] for node in set().union(*self.edges.values())) - {""}
+        return frozenset(files_of(set().union(*self.edges.values())))
 
     @property
     def shape(self) -> tuple[object, ...]:

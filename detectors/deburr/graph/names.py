@@ -32,6 +32,7 @@ class Resolver:
     def __init__(self, units: Mapping[str, Unit]) -> None:
         self._units = units
         self._names: dict[str, Meaning] = {}
+        self._imports: dict[tuple[str, Import], Meaning] = {}
         self._closures: dict[str, list[Unit]] = {}
         # What each import of a path stands for; and the guesses so far, while some are worked out.
         self._own_paths: dict[tuple[str, Import], Meaning] = {}
@@ -50,15 +51,19 @@ class Resolver:
             if meaning.values or not (meaning.modules or meaning.standard_module):
                 reached.append(member_key(name))
             outside = {f"{known}.{name}" for known in meaning.outside}
-            meaning = self._members(unit, meaning.modules, name)
+            meaning = self._members(unit, meaning.modules, name) if meaning.modules else Meaning()
             meaning.outside |= outside
             reached += meaning.reached
         meaning.reached = reached
         return meaning
 
     def imported(self, unit: Unit, found: Import) -> Meaning:
+        if known := self._imports.get((unit.path, found)):
+            return known
         meaning, nodes = self._import_step(unit, found)
         self._follow(meaning, nodes)
+        if not self._guesses:
+            self._imports[unit.path, found] = meaning
         return meaning
 
     def loads(self, unit: Unit, modules: Iterable[str]) -> list[str]:
@@ -68,6 +73,10 @@ class Resolver:
         """The nodes that bind the name in this file, itself or through its star imports."""
         nodes = []
         own = self._units[path]
+        if EVERYTHING not in own.imports:
+            node = name_node(path, name)
+            self.consulted.update((node, name_node(path, EVERYTHING)))
+            return [node] if own.binds(name) else []
         for unit in self.star_closure(path) if own.layout.star_takes(name) else [own]:
             node = name_node(unit.path, name)
             self.consulted.add(node)
@@ -206,7 +215,8 @@ class Resolver:
             if name in unit.definitions or name in unit.outline.other_names:
                 meaning.values.add(node)
             for found in unit.imports.get(name, ()):
-                step, further = self._import_step(unit, found)
+                known = self._imports.get((path, found))
+                step, further = (known, []) if known else self._import_step(unit, found)
                 meaning.modules |= step.modules
                 meaning.values |= step.values
                 meaning.outside |= step.outside

@@ -4,11 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from deburr.graph.links import Links
-from deburr.graph.nodes import split
-
-
-def files_of(nodes: Iterable[str]) -> set[str]:
-    return {split(node)[0] for node in nodes} - {""}
+from deburr.graph.nodes import files_of
 
 
 class Needs:

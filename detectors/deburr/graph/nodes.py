@@ -4,6 +4,8 @@ A file is its path. A top-level name is one node however often it is bound, and 
 A member key stands for "some code reads an attribute of this name".
 """
 
+from collections.abc import Iterable
+
 from deburr.syntax.facts import EVERYTHING
 
 _SEPARATOR = "\0"
@@ -24,3 +26,11 @@ def split(node: str) -> tuple[str, str]:
     """The path and the name. A file has no name, and a member key no path."""
     path, _, name = node.partition(_SEPARATOR)
     return path, name
+
+
+def files_of(nodes: Iterable[str]) -> set[str]:
+    return {node.partition(_SEPARATOR)[0] for node in nodes} - {""}
+
+
+def member_keys(names: Iterable[str]) -> set[str]:
+    return {_SEPARATOR + name for name in names}

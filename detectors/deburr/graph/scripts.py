@@ -4,7 +4,8 @@ from collections import Counter
 
 from deburr.graph.clues import Clue
 from deburr.graph.liveness import Liveness, is_opaque
-from deburr.graph.needs import Needs, files_of
+from deburr.graph.needs import Needs
+from deburr.graph.nodes import files_of
 from deburr.graph.units import Unit
 from deburr.graph.whole import Whole
 from deburr.schema.zone import Zone

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from deburr.graph.clues import Clue
 from deburr.graph.doubts import Doubts
 from deburr.graph.liveness import Liveness, is_opaque
-from deburr.graph.needs import Needs, files_of
-from deburr.graph.nodes import split
+from deburr.graph.needs import Needs
+from deburr.graph.nodes import files_of, split
 from deburr.graph.whole import union
 from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone

@@ -110,7 +110,11 @@ class Unit:
         return {definition.kind for definition in self.definitions.get(name, ())}
 
     def is_class(self, name: str) -> bool:
-        return Kind.CLASS in self.kinds(name)
+        return name in self._classes
+
+    @cached_property
+    def _classes(self) -> set[str]:
+        return {found.symbol for found in self.outline.definitions if found.kind is Kind.CLASS}
 
     @property
     def stars(self) -> list[Import]:

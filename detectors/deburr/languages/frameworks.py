@@ -9,6 +9,7 @@ from deburr.languages.hooks import Role
 from deburr.schema.patterns import regex
 from deburr.schema.settings import Convention
 
+_WILD = regex(r"\[.*\]|\\.|^[!.]|[*?/\s]")
 _ALTERNATIVES = regex(r"\{([^{}]*)\}")
 
 
@@ -31,10 +32,15 @@ def file_globs(globs: tuple[str, ...]) -> GitIgnoreSpec:
 class Conventions:
     def __init__(self, conventions: Iterable[Convention]) -> None:
         self._conventions = tuple(conventions)
+        self._everywhere = [found for found in self._conventions if not found.files]
+        globs = [g for found in self._conventions for glob in found.files for g in expanded(glob)]
+        # Whatever a glob matches has its longest plain part, and most paths have none of these.
+        self._signs = tuple({max(_WILD.split(glob), key=len) for glob in globs})
 
     def applied(self, role: Role, path: str) -> Role:
         """`path` counts from the folder that the conventions are about."""
-        for convention in self._conventions:
+        may_match = any(map(path.__contains__, self._signs))
+        for convention in self._conventions if may_match else self._everywhere:
             if convention.files and not file_globs(convention.files).match_file(path):
                 continue
             role = role._replace(

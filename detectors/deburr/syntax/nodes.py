@@ -7,9 +7,8 @@ from tree_sitter import Node
 from deburr.schema.span import Span
 from deburr.syntax.facts import Place
 
-
-def field(node: Node, name: str) -> Node | None:
-    return node.child_by_field_name(name)
+# The method itself, since a wrapper would be a tenth of all the calls of a scan.
+field = Node.child_by_field_name
 
 
 def span(node: Node) -> Span:
@@ -18,7 +17,11 @@ def span(node: Node) -> Span:
 
 def place(whole: Node, name: Node, origin: int = 0) -> Place:
     lines = whole.end_point[0] - whole.start_point[0] + 1
-    return Place(span(whole).shifted(-origin), span(name).shifted(-origin), lines)
+    return Place(
+        Span(whole.start_byte - origin, whole.end_byte - origin),
+        Span(name.start_byte - origin, name.end_byte - origin),
+        lines,
+    )
 
 
 def ancestors(node: Node) -> Iterator[Node]:

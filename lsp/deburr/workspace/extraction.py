@@ -18,6 +18,7 @@ from deburr.languages.registry import language_of, source_language
 from deburr.schema.errors import DeburrError
 from deburr.syntax.facts import FileFacts, Hint, Outline, Trait, opaque_facts
 from deburr.syntax.source import Source
+from deburr.workspace.limits import past_a_limit
 from deburr.workspace.progress import watched
 
 LARGEST_SOURCE = 2_000_000
@@ -54,6 +55,8 @@ def facts_of(path: str, source: Source, extractor: Extractor | None = None) -> F
         return companion_facts(path, source.data.decode())
     if len(source.data) > LARGEST_SOURCE:
         return opaque(source, f"larger than {LARGEST_SOURCE // 1_000_000} MB")
+    if problem := past_a_limit(source.data):
+        return opaque(source, problem)
     try:
         language = source_language(path)
         facts = (extractor or language.extractor())(source)

@@ -28,18 +28,18 @@ FRAMEWORKS = (
     tools.PYDANTIC, tools.SQLALCHEMY, tools.ALEMBIC, tools.CELERY, tools.CLICK, tools.SCRAPY,
     tools.HOME_ASSISTANT, web.STREAMLIT, web.VERCEL, web.OTHER_SERVERS, tools.OTHER_TOOLS,
 )  # fmt: skip
-APPLICATION = any_of(table.applications for table in FRAMEWORKS)
-PURE_CALL = any_of(table.pure_calls for table in FRAMEWORKS)
-INCURIOUS_CALL = any_of(table.incurious_calls for table in FRAMEWORKS)
-PLAIN_DECORATOR = any_of(table.plain_decorators for table in FRAMEWORKS)
-METHOD_DECORATOR = any_of(table.method_decorators for table in FRAMEWORKS)
-REGISTERING_DECORATOR = any_of(table.registering_decorators for table in FRAMEWORKS)
-HOOK = any_of(table.hooks for table in FRAMEWORKS)
-_CONVENTIONAL_NAME = any_of(
+makes_application = any_of(table.applications for table in FRAMEWORKS)
+is_pure_call = any_of(table.pure_calls for table in FRAMEWORKS)
+is_incurious_call = any_of(table.incurious_calls for table in FRAMEWORKS)
+is_plain_decorator = any_of(table.plain_decorators for table in FRAMEWORKS)
+is_method_decorator = any_of(table.method_decorators for table in FRAMEWORKS)
+is_registering_decorator = any_of(table.registering_decorators for table in FRAMEWORKS)
+is_hook = any_of(table.hooks for table in FRAMEWORKS)
+_is_conventional_name = any_of(
     f"{table.names} {table.factories} {table.hooks}" for table in FRAMEWORKS
 )
-_CONVENTIONAL_METHOD = any_of(table.methods for table in FRAMEWORKS)
-_INERT_BASE = any_of(table.inert_bases for table in FRAMEWORKS)
+_is_conventional_method = any_of(table.methods for table in FRAMEWORKS)
+_is_inert_base = any_of(table.inert_bases for table in FRAMEWORKS)
 _BUILT_IN_BASE = _pattern(r"str | int | float | \w*(Exception|Error|Warning)")
 _TEST_CLASS = _pattern(r"Test(?!Client|Case)[A-Z]\w*")
 # The packages whose use bears on which files are loaded.
@@ -139,8 +139,8 @@ def is_special(name: str) -> bool:
 
 def is_conventional(name: str, *, method: bool) -> bool:
     if method:
-        return bool(_CONVENTIONAL_METHOD.fullmatch(name))
-    return bool(_CONVENTIONAL_NAME.fullmatch(name) or _TEST_CLASS.fullmatch(name))
+        return _is_conventional_method(name)
+    return bool(_is_conventional_name(name) or _TEST_CLASS.fullmatch(name))
 
 
 def holds_resource(name: str, callee: str) -> bool:
@@ -158,7 +158,7 @@ def submodules_bound(found: Import, origin: Origin) -> list[str]:
 
 
 def outside_base(path: str) -> OutsideBase:
-    if _INERT_BASE.fullmatch(path) or _BUILT_IN_BASE.fullmatch(path):
+    if _is_inert_base(path) or _BUILT_IN_BASE.fullmatch(path):
         return OutsideBase(registers=False, calls_methods=False)
     package = path.partition(".")[0]
     standard = package in STANDARD_MODULES and package != "unittest"

@@ -81,9 +81,7 @@ class Names:
     def impure_calls(self, pieces: Iterable[Piece]) -> list[str]:
         calls = {self.qualify(call) for piece in pieces for call in piece.eager_calls}
         return sorted(
-            call
-            for call in calls - {LOOKUP, ITERATION}
-            if not conventions.PURE_CALL.fullmatch(call)
+            call for call in calls - {LOOKUP, ITERATION} if not conventions.is_pure_call(call)
         )
 
     def may_run_code(self, variable: Draft) -> bool:
@@ -102,19 +100,21 @@ class Names:
         return [
             decorator
             for decorator in draft.decorators
-            if not conventions.PLAIN_DECORATOR.fullmatch(self.qualify(decorator))
+            if not conventions.is_plain_decorator(self.qualify(decorator))
             and not decorator.endswith((".setter", ".getter", ".deleter"))
         ]
 
     def acts_on_load(self, draft: Draft) -> bool:
         """Whether making the definition may do more than bind its name."""
+        if draft.kind is Kind.METHOD and not (draft.decorators or draft.pieces[0].eager_calls):
+            return False
         acts = [self.qualify(decorator) for decorator in self.unknown_decorators(draft)]
         acts += [
             call
             for call in self.impure_calls(draft.pieces)
-            if not conventions.PLAIN_DECORATOR.fullmatch(call)
+            if not conventions.is_plain_decorator(call)
         ]
-        if any(not conventions.METHOD_DECORATOR.fullmatch(act) for act in acts):
+        if any(not conventions.is_method_decorator(act) for act in acts):
             return True
         return draft.has_metaclass or any(map(self.acts_on_load, draft.methods))
 
@@ -124,8 +124,7 @@ def finish(draft: Draft, names: Names, siblings: frozenset[str] = frozenset()) -
     name, method = draft.name, draft.kind is Kind.METHOD
     unknown = names.unknown_decorators(draft)
     registered = any(
-        conventions.REGISTERING_DECORATOR.fullmatch(decorator.rpartition(".")[2])
-        for decorator in unknown
+        conventions.is_registering_decorator(decorator.rpartition(".")[2]) for decorator in unknown
     )
     own = {read for piece in draft.pieces for read in piece.outer_reads & siblings}
     owner = draft.symbol.partition(".")[0].lstrip("_")
@@ -147,8 +146,8 @@ def finish(draft: Draft, names: Names, siblings: frozenset[str] = frozenset()) -
 
 def _warns_of_deprecation(draft: Draft) -> bool:
     called = [draft, *(method for method in draft.methods if method.name == "__init__")]
-    paths = (path for part in called for piece in part.pieces for path in piece.uses.paths)
-    return draft.kind is not Kind.VARIABLE and any(p.endswith("DeprecationWarning") for p in paths)
+    paths = " ".join([" ".join(piece.uses.paths) for part in called for piece in part.pieces])
+    return draft.kind is not Kind.VARIABLE and "DeprecationWarning " in f"{paths} "
 
 
 def _doubt(draft: Draft, names: Names, unknown_decorators: list[str]) -> str:

@@ -26,8 +26,9 @@ _DECLARATIVE = frozenset({"yield", "global_statement", "nonlocal_statement"})
 
 def unreachable_in(statements: list[Node], function: str, origin: int) -> Unreachable | None:
     for index, node in enumerate(statements[:-1], 1):
-        certain = dead_end(node) if node.type in _MAY_END_FLOW else ""
-        if certain or _is_process_exit(node):
+        kind = node.type
+        certain = dead_end(node) if kind in _MAY_END_FLOW else ""
+        if certain or (kind == "expression_statement" and _EXIT.fullmatch(node.text or b"")):
             rest = statements[index:]
             if _is_deliberate(rest) or (not certain and rest[0].type == "return_statement"):
                 return None
@@ -58,10 +59,6 @@ def dead_end(node: Node) -> str:
         ends = bool(cases) and _catches_all(cases[-1]) and all(map(_body_ends, cases))
         return "a `match` that exits in every case" if ends else ""
     return _JUMPS.get(kind, "")
-
-
-def _is_process_exit(node: Node) -> bool:
-    return node.type == "expression_statement" and bool(_EXIT.fullmatch(node.text or b""))
 
 
 def _is_deliberate(statements: list[Node]) -> bool:

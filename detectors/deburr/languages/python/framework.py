@@ -1,11 +1,11 @@
 """The form of a framework's table. Each text is a list of shell patterns, set apart by spaces."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fnmatch import translate
+from functools import cache, lru_cache
 
-from deburr.schema.patterns import regex
 from deburr.schema.settings import Convention
 
 
@@ -55,6 +55,18 @@ def runs(files: str) -> Convention:
     return loads(files, "__name__")
 
 
-def any_of(texts: Iterable[str]) -> re.Pattern[str]:
-    patterns = dict.fromkeys(pattern for text in texts for pattern in text.split())
-    return regex("|".join(map(translate, patterns)))
+def any_of(texts: Iterable[str]) -> Callable[[str], bool]:
+    """Whether a name matches. Most patterns are plain, and most names come again."""
+    patterns = {pattern for text in texts for pattern in text.split()}
+    wild = sorted(pattern for pattern in patterns if not set(pattern).isdisjoint("*?["))
+
+    @cache
+    def compiled() -> re.Pattern[str]:
+        return re.compile("|".join(map(translate, wild)) or "(?!)")
+
+    @lru_cache(maxsize=4096)
+    def matches(name: str) -> bool:
+        return name in plain or bool(compiled().fullmatch(name))
+
+    plain = patterns.difference(wild)
+    return matches

@@ -48,6 +48,7 @@ class PythonLayout(Layout):
         for module in self._files:
             self._by_name.setdefault(module.rpartition("/")[2], []).append(module)
         self._resolved: dict[tuple[str, str], Resolution] = {}
+        self._before: dict[str, tuple[str, ...]] = {}
         frameworks = conventions.frameworks_in_use(
             frozenset().union(*survey.shapes.values()), [*survey.files, *survey.manifests]
         )
@@ -65,7 +66,7 @@ class PythonLayout(Layout):
         return [module for module in candidates if f"/{module}".endswith(f"/{tail}")]
 
     def resolve(self, importer: str, module: str) -> Resolution:
-        key = (_parent(importer), module)
+        key = (importer.rpartition("/")[0], module)
         if key not in self._resolved:
             folder = _parent(f"{self._top}/{importer}")
             resolve = self._relative if module.startswith(".") else self._absolute
@@ -130,13 +131,17 @@ class PythonLayout(Layout):
         return [path for files in below for path in files]
 
     def loaded_before(self, path: str) -> tuple[str, ...]:
-        packages = [folder for folder in _folders(self._module(path)) if folder in self._packages]
-        return tuple(file for package in packages for file in self._files[package])
+        if path not in self._before:
+            packages = filter(self._packages.__contains__, _folders(self._module(path)))
+            self._before[path] = tuple(file for at in packages for file in self._files[at])
+        return self._before[path]
 
     def module_name(self, path: str) -> str:
         return self._module(path).rpartition("/")[2]
 
     def named_by(self, text: str, origin: str) -> Iterable[tuple[str, tuple[str, ...]]]:
+        if text.isidentifier() and text not in self._by_name:
+            return ()
         if script := _SCRIPT_PATH.fullmatch(text):
             # The start of a path may be a folder of the machine that it runs on.
             steps = script[1].removesuffix("/__init__").split("/")
@@ -190,7 +195,7 @@ class PythonLayout(Layout):
             private=private,
             facade=steps[-1] in ("__init__", "conftest") or "compat" in steps[-1],
             compat="compat" in steps[-1],
-            read_names=tuple(filter(conventions.HOOK.fullmatch, self._survey.shapes.get(path, ()))),
+            read_names=tuple(filter(conventions.is_hook, self._survey.shapes.get(path, ()))),
         )
         return self._conventions.applied(role, inside)
 

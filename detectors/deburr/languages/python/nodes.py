@@ -11,7 +11,7 @@ from deburr.syntax.nodes import field
 DEFINITIONS = frozenset({"function_definition", "class_definition", "decorated_definition"})
 IMPORTS = frozenset({"import_statement", "import_from_statement"})
 _EXTRAS = frozenset({"comment", "line_continuation"})
-_DOTTED = regex(rb"[A-Za-z_\x80-\xff][\w.\x80-\xff]*")
+_DOTTED = regex(r"(?![\d.])[^\x00-\x2d/:-@\[-^`{-\x7f]+")
 
 
 @cache
@@ -24,16 +24,18 @@ def grammar() -> Language:
 def text(node: Node | None) -> str:
     if node is None:
         return ""
-    decoded = (node.text or b"").decode(errors="replace")
+    decoded = (node.text or b"").decode("utf-8", "replace")
     # Python treats names that normalize alike as one name.
     return decoded if decoded.isascii() else unicodedata.normalize("NFKC", decoded)
 
 
 def dotted(node: Node | None) -> str:
     """The text of a name or a chain of attributes, or "" for any other expression."""
-    if node is None or node.type not in ("identifier", "attribute"):
-        return ""
-    return text(node) if _DOTTED.fullmatch(node.text or b"") else ""
+    kind = node and node.type
+    if kind == "identifier":
+        return text(node)
+    written = text(node) if kind == "attribute" else ""
+    return written if _DOTTED.fullmatch(written) else ""
 
 
 def parts(node: Node | None) -> list[Node]:

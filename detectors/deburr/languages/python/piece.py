@@ -15,6 +15,7 @@ from deburr.languages.python.scopes import Scope, ScopeKind, Tally
 from deburr.languages.python.statements import StatementWalk
 from deburr.languages.python.strings import spells_script
 from deburr.languages.python.unread import unread_locals
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import (
     Function,
@@ -26,6 +27,8 @@ from deburr.syntax.facts import (
     Uses,
 )
 from deburr.syntax.nodes import span
+
+_MAY_BE_SPECIAL = regex(r"__|sys\.path|addsitedir|\.load|\.open")
 
 
 class Piece(Struct, frozen=True, gc=False):
@@ -84,7 +87,8 @@ def _resolve(notes: Notes) -> Uses:
     for scope in notes.scopes:
         for path in scope.reads:
             root, _, rest = path.partition(".")
-            holder = scope.holder(root)
+            own = root in scope.bound and scope.kind is ScopeKind.FUNCTION and not scope.globals
+            holder = scope if own else scope.holder(root)
             if holder is None:
                 paths.add(path)
                 continue
@@ -97,7 +101,7 @@ def _resolve(notes: Notes) -> Uses:
                     own_members.add(members.pop(0))
                 notes.members.update(members)
     imports = {found.key for scope in notes.scopes for found, _ in scope.imports}
-    return Uses(*(tuple(sorted(part)) for part in (paths, notes.members, own_members, imports)))
+    return Uses(*map(tuple, map(sorted, (paths, notes.members, own_members, imports))))
 
 
 def _through_imports(holder: Scope, path: str) -> list[str]:
@@ -142,7 +146,7 @@ def _loaded_paths(notes: Notes) -> Iterator[str]:
 
 def _note_special_paths(notes: Notes) -> None:
     for scope in notes.scopes:
-        for path in scope.reads:
+        for path in scope.reads if _MAY_BE_SPECIAL.search(" ".join(scope.reads)) else ():
             if "__" in path:
                 _note_special_path(notes, scope, path)
             elif path.startswith(("sys.path.", "site.addsitedir")) or path == "sys.path":

@@ -22,7 +22,9 @@ _ROUTE_OPTIONS = regex(r"(?:host|subdomain|version|defaults)=")
 
 
 def rivals(source: Source, facts: FileFacts) -> Iterator[Rivals]:
-    yield from _redefined(source, facts)
+    definitions = facts.outline.definitions
+    if len({found.symbol for found in definitions}) < len(definitions):
+        yield from _redefined(source, facts)
     routes = [
         Route(receiver, verb, path, function.place)
         for function in facts.functions

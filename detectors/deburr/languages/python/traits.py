@@ -14,12 +14,14 @@ _SETTINGS = frozenset({"INSTALLED_APPS", "ROOT_URLCONF", "DATABASES", "ALLOWED_H
 
 
 def file_hints(top: TopLevel, names: Names) -> Iterator[tuple[Hint, str]]:
-    hints = {hint for piece, _ in top.placed for hint in piece.hints}
-    yield from (hint for hint in hints if not _is_idle_handover(*hint, names))
+    hints = set().union(*(piece.hints for piece, _ in top.placed))
+    yield from hints.difference(
+        [pair for pair in hints if pair[0] is Hint.HANDED and _is_idle(pair[1], names)]
+    )
     imports = top.imports + [found for piece, _ in top.placed for found in piece.imports]
     packages = {found.module.partition(".")[0] for found, _, _ in imports}
     yield from ((Hint.SHAPES_LAYOUT, name) for name in packages & conventions.TELLING_PACKAGES)
-    hooks = filter(conventions.HOOK.fullmatch, (draft.symbol for draft in top.drafts))
+    hooks = filter(conventions.is_hook, (draft.symbol for draft in top.drafts))
     yield from ((Hint.SHAPES_LAYOUT, name) for name in hooks)
     yield from ((Hint.TRAIT, trait) for trait in _traits(top, names, packages))
     yield from ((Hint.LAUNCHED, path) for path in _scripts_run(top, names, hints))
@@ -36,9 +38,9 @@ def file_hints(top: TopLevel, names: Names) -> Iterator[tuple[Hint, str]]:
             )
 
 
-def _is_idle_handover(hint: Hint, value: str, names: Names) -> bool:
-    callee = value.partition(" ")[0]
-    return hint is Hint.HANDED and bool(conventions.INCURIOUS_CALL.fullmatch(names.qualify(callee)))
+def _is_idle(handover: str, names: Names) -> bool:
+    callee = handover.partition(" ")[0]
+    return conventions.is_incurious_call(names.qualify(callee))
 
 
 def _read_in_class(draft: Draft) -> set[str]:
@@ -78,7 +80,7 @@ def _traits(top: TopLevel, names: Names, packages: set[str]) -> Iterator[Trait]:
     defined = {draft.symbol for draft in top.drafts}
     handles = any(draft.handles_events for draft in top.drafts)
     handles = handles or conventions.has_factory(packages, defined)
-    if handles or any(map(conventions.APPLICATION.fullmatch, calls)):
+    if handles or any(map(conventions.makes_application, calls)):
         yield Trait.STARTS
     elif top.has_main_guard:
         yield from (Trait.STARTS, Trait.SCRIPT)
