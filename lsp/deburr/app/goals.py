@@ -1,7 +1,6 @@
-"""Runs a goal, and takes one back."""
+"""Runs a goal, says beforehand what it would need, and takes one back."""
 
-from collections.abc import Callable
-from functools import partial
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,71 +8,117 @@ from deburr.app.scanning import open_disk, scan
 from deburr.fixing.checks import Checks
 from deburr.fixing.journal import journals, recover
 from deburr.fixing.suggestions import suggested_check
-from deburr.goal.goal import AnyEvent, Goal, Outcome, Result
-from deburr.goal.loop import Loop, Means
-from deburr.goal.tree import DryTree, SavedTree
-from deburr.model.client import HOW_TO_SET_UP, Model
+from deburr.goal.git.repository import Repository
+from deburr.goal.goal import Emit, Goal, Outcome, Result
+from deburr.goal.records import Record, RunFolder
+from deburr.goal.resuming import find_run, resumed
+from deburr.goal.running import hooks_for, model_for, run_dry, run_recorded
+from deburr.goal.words.terms import EXAMPLE, understood_literally
+from deburr.model.client import HOW_TO_SET_UP
 from deburr.schema.errors import DeburrError
 from deburr.schema.stop import Stop
-from deburr.workspace.config import check_detector_names, read_settings
+from deburr.workspace import trust
+from deburr.workspace.config import check_detector_names, globs, read_settings
 from deburr.workspace.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
-from deburr.workspace.trust import is_trusted
 from deburr.workspace.unsaved import unsaved_files
 
 
-def untrusted_checks(root: Path) -> tuple[str, ...]:
-    checks = read_settings(root).checks
-    return () if is_trusted(root, checks) else checks
-
-
 def untrusted_reason(root: Path, checks: tuple[str, ...]) -> str:
-    if is_trusted(root, checks):
-        return ""
-    listed = ", ".join(f"`{command}`" for command in checks)
-    return f"the configured checks are not trusted ({listed}); run `deburr trust`"
+    return trust.why_untrusted(root, [trust.Runnable("check", command) for command in checks])
 
 
-def run_goal(root: Path, goal: Goal, stop: Stop, emit: Callable[[AnyEvent], None]) -> Result:
-    """The config in force at the start stays in force."""
-    check_detector_names(goal.detectors)
-    disk = open_disk(root)
-    settings = disk.snapshot.settings
-    checks = Checks(root, goal.checks or settings.checks, settings.check_minutes)
-    model, why_no_model = _model_for(root, goal, checks)
+class Needs(NamedTuple):
+    """What a goal would do beyond mechanical fixes."""
 
-    def run(tree: SavedTree | DryTree) -> Result:
-        tested = bool(checks.commands) and not goal.dry_run
-        unsaved = partial(unsaved_files, root)
-        return Loop(goal, Means(tree, model, why_no_model, tested, unsaved, stop, emit)).run()
+    model: bool
+    commands: list[str]
+    untrusted: list[trust.Runnable]
+    # The model would make no edit, for want of a check.
+    untested: bool
+    suggested_check: str
+
+
+def needs(root: Path, goal: Goal) -> Needs:
+    """It runs nothing, and calls nothing. Words that need a model may hold further commands."""
+    record = _record_for(root, goal)[0]
+    goal, settings = record.goal, record.settings
+    runnables, has_model = _runnables(record), model_for(goal) is not None
+    tested = bool(goal.until or Checks.configured(root, settings, goal.checks).selected())
+    untested = has_model and not tested and not goal.allow_untested
+    by_model = {hook.prompt for hook in settings.hooks}
+    commands = [*goal.checks, *goal.until, *(r.text for r in runnables if r.text not in by_model)]
+    return Needs(
+        model=has_model and (not untested or bool(_needs_model(record))),
+        commands=[] if goal.dry_run else commands,
+        untrusted=trust.untrusted(root, runnables),
+        untested=untested,
+        suggested_check=suggested_check(root) if untested else "",
+    )
+
+
+def run_goal(root: Path, goal: Goal, stop: Stop, emit: Emit) -> Result:
+    """It keeps to the goal's bounds, time included. The config at the start stays in force."""
+    record, folder = _record_for(root, goal)
+    goal = record.goal
 
     def blocked(reason: str) -> Result:
-        remaining = sum(map(goal.covers, scan(disk).findings))
-        return Result(Outcome.BLOCKED, reason, remaining=remaining)
+        left = () if goal.worktree else scan(open_disk(root)).findings
+        return Result(Outcome.BLOCKED, reason, remaining=sum(map(goal.covers, left)))
 
-    if goal.dry_run:
-        return run(DryTree(disk))
-    if not goal.checks and (reason := untrusted_reason(root, settings.checks)):
+    if reason := trust.why_untrusted(root, _runnables(record)):
         return blocked(reason)
+    if (reason := _needs_model(record)) and model_for(goal) is None:
+        return blocked(f"{reason} ({'it was turned off' if goal.no_model else HOW_TO_SET_UP})")
+    if goal.dry_run:
+        return run_dry(root, record, stop, emit)
+    if goal.worktree:
+        record.base = record.base or Repository(root).text("rev-parse", "HEAD")
+        folder = folder or RunFolder.create(root, worktree=True)
+        return run_recorded(root, record, folder, stop, emit)
+    if goal.commit:
+        Repository(root).check_settled()
     with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
         if not locked:
             return blocked(BUSY)
         recover(root)
-        result = run(SavedTree(disk, checks, emit))
-    disk.save_cache()
-    return result
+        folder = folder or RunFolder.create(root, worktree=False)
+        return run_recorded(root, record, folder, stop, emit)
 
 
-def _model_for(root: Path, goal: Goal, checks: Checks) -> tuple[Model | None, str]:
-    """The model, or why there is none."""
-    model = Model.configured(goal.max_tokens)
-    if goal.no_model:
-        return None, "it was turned off"
-    if model is None:
-        return None, HOW_TO_SET_UP
-    if checks.commands or goal.allow_untested:
-        return model, ""
-    example = f' such as --check "{command}"' if (command := suggested_check(root)) else ""
-    return None, f"its edits need a check{example}, or --allow-untested"
+def _record_for(root: Path, goal: Goal) -> tuple[Record, RunFolder | None]:
+    if goal.resume:
+        folder = find_run(root, goal.resume)
+        return resumed(folder, goal), folder
+    if goal.dry_run and (goal.commit or goal.worktree):
+        raise DeburrError("a dry run writes nothing, so it takes neither --commit nor --worktree")
+    settings = read_settings(root)
+    names = [*goal.detectors, *(name for hook in settings.hooks for name in hook.detectors)]
+    check_detector_names(name for name in names if name.partition(":")[0] not in settings.linters)
+    globs([*goal.protect, *(glob for hook in settings.hooks for glob in hook.paths)])
+    goal = understood_literally(root, goal, settings.linters)
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    return Record(goal=goal, settings=settings, started=started), None
+
+
+def _runnables(record: Record) -> list[trust.Runnable]:
+    """What the goal would run of the config."""
+    goal, settings = record.goal, record.settings
+    if goal.dry_run:
+        return []
+    checks = [] if goal.checks else trust.configured(settings, "check")
+    hooks = map(trust.of_hook, hooks_for(goal, settings))
+    return [*checks, *trust.configured(settings, "formatter", "linter"), *hooks]
+
+
+def _needs_model(record: Record) -> str:
+    """Why the goal can't do without one, or ""."""
+    goal = record.goal
+    if goal.condition and (goal.terms is None or goal.terms.judged):
+        return f'use options or plainer words, such as "{EXAMPLE}": these need a model'
+    for hook in hooks_for(goal, record.settings):
+        if hook.asks_model:
+            return f"the {hook.label} needs a model, or --no-model to skip it"
+    return ""
 
 
 class Undone(NamedTuple):

@@ -4,11 +4,12 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from msgspec import convert
+import msgspec
 from msgspec.structs import fields
 
 from deburr.app import goals
 from deburr.cli.events import event_printer
+from deburr.cli.history import cancel, status
 from deburr.cli.runs import exit_status, stop_on_signals
 from deburr.cli.text import plain
 from deburr.fixing.stopping import Stopper
@@ -19,14 +20,32 @@ from deburr.workspace.config import find_root
 
 def goal(arguments: Namespace) -> int:
     root = find_root(arguments.folder)
-    arguments.paths = _scope(root, arguments.folder, arguments.paths or ["."])
-    given = {field.encode_name: getattr(arguments, field.name) for field in fields(Goal)}
-    goal = convert({name: value for name, value in given.items() if value is not None}, Goal)
-    stop = stop_on_signals(Stopper(goal.max_minutes * 60))
+    if arguments.words and not "".join(arguments.words).strip():
+        raise DeburrError("the condition is empty")
+    arguments.condition = " ".join(arguments.words)
+    goal = goal_from(arguments, root)
+    if arguments.status or arguments.cancel:
+        if goal.explicit:
+            raise DeburrError("--status and --cancel take no condition, and no option but --format")
+        return (status if arguments.status else cancel)(root, arguments.format)
     show = event_printer(arguments.format, show_diffs=goal.dry_run)
-    result = goals.run_goal(root, goal, stop, show)
+    result = goals.run_goal(root, goal, stop_on_signals(Stopper()), show)
     show(result)
     return exit_status(result)
+
+
+def goal_from(arguments: Namespace, root: Path) -> Goal:
+    values = ((field, getattr(arguments, field.name, None)) for field in fields(Goal))
+    typed = [(field, value) for field, value in values if value or type(value) in (int, float)]
+    given = {field.encode_name: value for field, value in typed}
+    given["paths"] = _scope(root, arguments.folder, arguments.paths or ["."])
+    given["explicit"] = [field.name for field, _ in typed]
+    goal = msgspec.convert(given, Goal)
+    try:
+        msgspec.json.encode(goal)
+    except UnicodeEncodeError as error:
+        raise DeburrError("an argument is not valid UTF-8") from error
+    return goal
 
 
 def _scope(root: Path, folder: Path, given: list[str]) -> list[str]:

@@ -1,65 +1,123 @@
 """Sorts a goal's findings by who can fix them, and remembers what was tried."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
+from deburr.model.faults import TooLongError, UnavailableError
+from deburr.schema.errors import RefusedError
 from deburr.schema.finding import Finding, Fix
 
 ATTEMPTS = 3
 
 
-@dataclass
-class Attempts:
+class PassingError(RefusedError):
+    """A refusal that is due to the moment, such as a read-only file, and not to the code."""
+
+
+class _Tried(Struct):
+    count: int
+    reason: str
+    # Whether later runs should leave the finding alone as well.
+    lasting: bool
+
+
+class Attempts(Struct):
     """They count against the code as it is: a function that has changed starts afresh."""
 
-    counts: Counter[tuple[str, ...]] = field(default_factory=Counter)
-    refusals: dict[tuple[str, ...], str] = field(default_factory=dict)
+    tried: dict[str, _Tried] = {}
 
-    def refuse(self, finding: Finding, reason: str) -> None:
-        # A mechanical fix would come out the same every time.
-        self.counts[finding.key] += 1 if finding.fix is Fix.MODEL else ATTEMPTS
-        self.refusals[finding.key] = reason
+    def refuse(self, finding: Finding, refusal: RefusedError, *, lasting: bool) -> None:
+        # Neither a mechanical fix nor a request that is too long would come out any different.
+        final = finding.fix is Fix.MECHANICAL or isinstance(refusal, TooLongError)
+        count = ATTEMPTS if final else self.count(finding) + 1
+        lasting &= not isinstance(refusal, PassingError | UnavailableError)
+        self.tried[_key(finding)] = _Tried(count, str(refusal), lasting)
+
+    def _of(self, finding: Finding) -> _Tried:
+        return self.tried.get(_key(finding)) or _Tried(0, "", lasting=False)
+
+    def count(self, finding: Finding) -> int:
+        return self._of(finding).count
 
     def last_refusal(self, finding: Finding) -> str:
-        return self.refusals.get(finding.key, "")
+        return self._of(finding).reason
 
     def spent(self, finding: Finding) -> bool:
-        return self.counts[finding.key] >= ATTEMPTS
+        return self.count(finding) >= ATTEMPTS
+
+    def blocked(self, findings: Iterable[Finding]) -> dict[str, str]:
+        """By id, for the plan."""
+        spent = filter(self.spent, findings) if self.tried else ()
+        return {f.id: self.last_refusal(f) for f in spent if self._of(f).lasting}
+
+    def forgive(self) -> None:
+        """For a run that goes on after its end. The plan knows what is blocked for good."""
+        self.tried = {key: one for key, one in self.tried.items() if one.count < ATTEMPTS}
+
+
+def _key(finding: Finding) -> str:
+    return "\0".join(finding.key)
 
 
 @dataclass
 class Backlog:
     """Each list is in queue order."""
 
-    ready: list[Finding] = field(default_factory=list)
+    # Why a finding can't be tried now, or "". That takes time, so it is asked only when needed.
+    obstacle: Callable[[Finding], str]
+    candidates: list[Finding] = field(default_factory=list)
     for_model: list[Finding] = field(default_factory=list)
     for_person: list[Finding] = field(default_factory=list)
-    # With the reason.
-    stuck: list[tuple[Finding, str]] = field(default_factory=list)
 
     def __len__(self) -> int:
-        return len(self.ready) + len(self.for_model) + len(self.for_person) + len(self.stuck)
+        return len(self.candidates) + len(self.for_model) + len(self.for_person)
 
-    def next_batch(self) -> list[Finding]:
-        """One cluster for the model; or every mechanical cluster of a tier, to check them once."""
-        top = self.ready[0]
-        if top.fix is Fix.MODEL:
-            return [finding for finding in self.ready if finding.cluster == top.cluster]
-        return [f for f in self.ready if f.fix is Fix.MECHANICAL and f.tier == top.tier]
+    def _ready(self, wanted: Callable[[Finding], bool]) -> Iterator[Finding]:
+        return (f for f in self.candidates if wanted(f) and not self.obstacle(f))
+
+    def top(self) -> Finding | None:
+        return next(self._ready(lambda _: True), None)
+
+    def mechanical_batch(self) -> list[Finding]:
+        """Every mechanical cluster of the first tier that has one, to check them all at once."""
+        top = next(self._ready(lambda f: f.fix is Fix.MECHANICAL), None)
+        if top is None:
+            return []
+        batch = self._ready(lambda f: f.fix is Fix.MECHANICAL and f.tier == top.tier)
+        return sorted(batch, key=lambda finding: finding.cluster)
+
+    def model_clusters(self, most: int, attempts: Attempts) -> list[list[Finding]]:
+        """Clusters with no file in common. One that was refused waits for those not yet tried."""
+        clusters: dict[str, list[Finding]] = {}
+        for finding in sorted(self.candidates, key=attempts.count):
+            if finding.fix is Fix.MODEL:
+                clusters.setdefault(finding.cluster, []).append(finding)
+        chosen: list[list[Finding]] = []
+        taken: set[str] = set()
+        for members in clusters.values():
+            ready = [finding for finding in members if not self.obstacle(finding)]
+            files = {f.file for f in ready} | {place.file for f in ready for place in f.related}
+            if ready and taken.isdisjoint(files):
+                chosen.append(ready)
+                taken |= files
+            if len(chosen) == most:
+                break
+        return chosen
 
     def summary(self, why_no_model: str) -> list[str]:
+        stuck = [(f, reason) for f in self.candidates if (reason := self.obstacle(f))]
         parts = []
-        if self.ready:
-            parts.append(f"{len(self.ready)} not reached")
+        if ready := len(self.candidates) - len(stuck):
+            parts.append(f"{ready} not reached")
         if self.for_model:
             parts.append(f"{_need(len(self.for_model))} a model ({why_no_model})")
         if self.for_person:
             parts.append(f"{_need(len(self.for_person))} a person")
-        if self.stuck:
-            finding, reason = self.stuck[0]
-            example = f"`{finding.symbol}`: {reason.splitlines()[0]}"
-            parts.append(f"{len(self.stuck)} blocked ({example})")
+        if stuck:
+            finding, reason = stuck[0]
+            parts.append(f"{len(stuck)} blocked (`{finding.symbol}`: {reason.splitlines()[0]})")
         return parts
 
 
@@ -69,21 +127,17 @@ def _need(count: int) -> str:
 
 def sort_backlog(
     findings: Iterable[Finding],
-    attempts: Attempts,
     obstacle: Callable[[Finding], str],
+    model_may_edit: Callable[[str], bool],
     *,
-    has_model: bool,
+    named: bool,
 ) -> Backlog:
-    backlog = Backlog()
+    backlog = Backlog(obstacle)
     for finding in findings:
-        if finding.unattended_fix is Fix.MANUAL:
+        if (finding.fix if named else finding.unattended_fix) is Fix.MANUAL:
             backlog.for_person.append(finding)
-        elif finding.fix is Fix.MODEL and not has_model:
+        elif finding.fix is Fix.MODEL and not model_may_edit(finding.file):
             backlog.for_model.append(finding)
-        elif attempts.spent(finding):
-            backlog.stuck.append((finding, attempts.last_refusal(finding)))
-        elif reason := obstacle(finding):
-            backlog.stuck.append((finding, reason))
         else:
-            backlog.ready.append(finding)
+            backlog.candidates.append(finding)
     return backlog

@@ -1,21 +1,58 @@
 """What a goal asks for, what it reports on the way, and how it ends."""
 
+from collections.abc import Callable
 from enum import StrEnum
-from typing import NamedTuple
+from functools import cached_property
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from deburr.schema.finding import Finding
+from deburr.schema.finding import Finding, Status
+
+LATEST_RUN = "latest"
 
 
-class Goal(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="camel"):
-    # Files and folders, relative to the workspace's root. None means all of it.
+class Aim(Struct, frozen=True, forbid_unknown_fields=True, rename="camel"):
+    """Findings that must go. An empty list stands for all."""
+
+    # Files and folders, relative to the workspace's root.
     paths: tuple[str, ...] = ()
     detectors: tuple[str, ...] = ()
     max_tier: int = 4
+
+    def reaches(self, path: str) -> bool:
+        return not self.paths or any(f"{path}/".startswith(f"{scope}/") for scope in self.paths)
+
+    def covers(self, finding: Finding) -> bool:
+        # A linter's name stands for all of its rules.
+        names = {finding.detector, finding.detector.partition(":")[0]}
+        return (
+            finding.tier <= self.max_tier
+            and not (self.detectors and names.isdisjoint(self.detectors))
+            and self.reaches(finding.file)
+        )
+
+
+class Terms(Struct, frozen=True, kw_only=True, rename="camel"):
+    """What a condition in words adds to the options."""
+
+    aims: tuple[Aim, ...] = ()
+    # What neither a scan nor a command can decide, and the files that show whether it holds.
+    judged: str = ""
+    evidence: tuple[str, ...] = ()
+    # For the fixer to heed.
+    constraints: tuple[str, ...] = ()
+
+
+class Goal(Aim, frozen=True, kw_only=True, dict=True):
+    condition: str = ""
+    # The ids that a person has named. They are tried even if blocked, or unsure, and no others.
+    findings: tuple[str, ...] = ()
     min_score: float | None = None
     # Given by the user. They take the place of the configured ones, and need no trust.
     checks: tuple[str, ...] = ()
+    # Commands that may fail at the start, and must pass at the end.
+    until: tuple[str, ...] = ()
     protect: tuple[str, ...] = ()
     max_turns: int = 50
     max_minutes: float = 30
@@ -23,17 +60,46 @@ class Goal(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename
     no_model: bool = False
     allow_untested: bool = False
     dry_run: bool = False
+    commit: bool = False
+    worktree: bool = False
+    jobs: Annotated[int, Meta(ge=1, le=16)] = 1
+    # A run's id, or `LATEST_RUN`.
+    resume: str = ""
+    # The fields that the user set, if only to their defaults.
+    explicit: tuple[str, ...] = ()
+    # None until the condition has been read.
+    terms: Terms | None = None
+
+    def states(self, name: str) -> bool:
+        return name in self.explicit or getattr(self, name) != getattr(_DEFAULTS, name)
+
+    @cached_property
+    def aims(self) -> tuple[Aim, ...]:
+        """A goal that is about something else fixes no findings, unless its options name some."""
+        if self.terms and self.terms.aims:
+            return self.terms.aims
+        about_findings = self.detectors or self.states("max_tier") or self.min_score is not None
+        return (Aim(),) if about_findings or not (self.until or self.terms) else ()
+
+    @property
+    def wants_clean(self) -> bool:
+        """A score is enough, unless the words name findings as well."""
+        return self.min_score is None or bool(self.terms and self.terms.aims)
 
     def covers_file(self, path: str) -> bool:
-        return not self.paths or any(f"{path}/".startswith(f"{scope}/") for scope in self.paths)
+        return self.reaches(path) and any(aim.reaches(path) for aim in self.aims)
 
     def covers(self, finding: Finding) -> bool:
+        if self.findings:
+            return finding.status is Status.OPEN and finding.id in self.findings
         return (
             finding.actionable
-            and finding.tier <= self.max_tier
-            and finding.detector in (self.detectors or [finding.detector])
-            and self.covers_file(finding.file)
+            and Aim.covers(self, finding)
+            and any(aim.covers(finding) for aim in self.aims)
         )
+
+
+_DEFAULTS = Goal()
 
 
 class Outcome(StrEnum):
@@ -45,13 +111,22 @@ class Outcome(StrEnum):
     CANCELLED = "cancelled"
 
 
-class Ending(NamedTuple):
-    outcome: Outcome
-    cause: str
+class EndedError(Exception):
+    """Ends a run from any depth."""
+
+    def __init__(self, outcome: Outcome, cause: str) -> None:
+        super().__init__(cause)
+        self.outcome, self.cause = outcome, cause
 
 
 class Event(Struct, tag_field="event"):
     """Something that happened in a run. Each is a line of `--format stream-json`."""
+
+
+class Understood(Event, tag="understood"):
+    """How a condition in words was read."""
+
+    lines: tuple[str, ...]
 
 
 class TurnStarted(Event, tag="turn"):
@@ -81,6 +156,31 @@ class Refused(Event, tag="refused"):
     reason: str
 
 
+class RolledBack(Event, tag="rolled-back"):
+    """All that the turn had kept."""
+
+    files: tuple[str, ...]
+    reason: str
+
+
+class HookStarted(Event, tag="hook"):
+    status: str
+
+
+class Judged(Event, tag="judged"):
+    verdict: str
+    reason: str
+
+
+class Committed(Event, tag="committed"):
+    commit: str
+    subject: str
+
+
+class Notice(Event, tag="notice"):
+    text: str
+
+
 class Result(Event, tag="result"):
     outcome: Outcome
     reason: str
@@ -90,6 +190,24 @@ class Result(Event, tag="result"):
     tokens: int = 0
     # What `deburr undo` takes, if anything was written.
     run: str | None = None
+    # Where a run in a worktree left its commits.
+    branch: str | None = None
+    # An estimate in dollars, if a model was used and its price is known.
+    cost: float | None = None
 
 
-AnyEvent = TurnStarted | Checking | Writing | Kept | Refused | Result
+AnyEvent = (
+    Understood
+    | TurnStarted
+    | Checking
+    | Writing
+    | Kept
+    | Refused
+    | RolledBack
+    | HookStarted
+    | Judged
+    | Committed
+    | Notice
+    | Result
+)
+Emit = Callable[[AnyEvent], None]

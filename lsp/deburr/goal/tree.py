@@ -1,92 +1,182 @@
 """What a goal works on: the saved files, or for a dry run a copy of them in memory."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
-from deburr.fixing.checks import Checks
+from deburr.fixing.checks import Baseline, Checks
 from deburr.fixing.journal import Journal
 from deburr.fixing.proposals import Proposal
-from deburr.goal.goal import AnyEvent, Checking, Writing
-from deburr.ledger.ledger import read_ledger, write_ledger
+from deburr.goal.backlog import PassingError
+from deburr.goal.edits import Changes, changes_of, state_of
+from deburr.goal.goal import Checking, Emit, Notice, Writing
+from deburr.ledger.ledger import read_decisions, read_ledger, write_ledger
 from deburr.schema.errors import RefusedError
 from deburr.schema.stop import Stop
 from deburr.workspace.disk import Disk
+from deburr.workspace.lint.running import recalled
 from deburr.workspace.report import Report, make_report
 from deburr.workspace.snapshot import Snapshot
+
+
+class CheckError(RefusedError):
+    """One of the project's checks refused the edit."""
+
+
+class Inspection(NamedTuple):
+    """More that can refuse an edit on disk, before and after the checks."""
+
+    first: Callable[[Snapshot], None] = lambda written: None
+    last: Callable[[Snapshot], None] = lambda written: None
+
+
+_CHECKS_ALONE = Inspection()
+
+
+def _refreshed(disk: Disk) -> Snapshot:
+    snapshot = disk.refresh()
+    if snapshot.settings.linters:
+        disk.snapshot = snapshot.with_lint(recalled(disk.root, snapshot))
+    return disk.snapshot
 
 
 class DryTree:
     """It writes nothing and runs nothing."""
 
     run: str | None = None
+    steps = 0
+    baseline: Baseline | None = None
 
     def __init__(self, disk: Disk) -> None:
-        self._root, self._snapshot = disk.root, disk.refresh()
+        self._root, self._snapshot = disk.root, _refreshed(disk)
         self._ledger = read_ledger(disk.root)
         self.unverified: list[str] = []
 
-    def scan(self, blocked: Mapping[str, str]) -> Report:
+    def scan(self, blocked: Mapping[str, str], *, store: bool = True) -> Report:
         report = make_report(self._root, self._snapshot, self._ledger)
         self._ledger = report.ledger
         return report
 
-    def failure(self, stop: Stop) -> str:
+    def failure(self, stop: Stop, *, afresh: bool = False) -> str:
         return ""
 
-    def apply(self, proposal: Proposal, stop: Stop) -> None:
+    def apply(self, proposal: Proposal, stop: Stop, more: Inspection = _CHECKS_ALONE) -> Changes:
         self._snapshot = proposal.after
+        return changes_of(proposal)
 
 
 class SavedTree:
     """Its user holds the run lock."""
 
-    def __init__(self, disk: Disk, checks: Checks, emit: Callable[[AnyEvent], None]) -> None:
+    def __init__(self, disk: Disk, checks: Checks, emit: Emit, run: str = "") -> None:
         self._disk, self._checks, self._emit = disk, checks, emit
-        self._journal = Journal(disk.root)
-        self._passed: dict[str, str] | None = None
+        self.journal = Journal(disk.root, run)
+        self._ledger = self._stored = read_ledger(disk.root)
+        self.baseline: Baseline | None = None
+        # The state of the code on which all the checks last did as well as at the start.
+        self._passed = ""
         # Files in which someone's later edit kept a refused fix from being taken back.
         self.unverified: list[str] = []
 
     @property
-    def run(self) -> str | None:
-        return self._journal.run if self._journal.standing_steps else None
+    def steps(self) -> int:
+        return len(self.journal.standing_steps)
 
-    def scan(self, blocked: Mapping[str, str]) -> Report:
+    @property
+    def run(self) -> str | None:
+        return self.journal.run if self.steps else None
+
+    def scan(self, blocked: Mapping[str, str], *, store: bool = True) -> Report:
+        """Only a person's decisions can change under the run lock, so only they are read anew."""
         root = self._disk.root
-        report = make_report(root, self._disk.refresh(), read_ledger(root), blocked)
-        write_ledger(root, report.ledger)
+        ledger = replace(self._ledger, decisions=read_decisions(root))
+        report = make_report(root, _refreshed(self._disk), ledger, blocked)
+        self._ledger = report.ledger
+        if store:
+            write_ledger(root, report.ledger, self._stored)
+            self._stored = report.ledger
         return report
 
-    def failure(self, stop: Stop) -> str:
-        """Runs the checks, unless they have passed on just this code."""
-        return self._failure(self._disk.snapshot, stop)
-
-    def _failure(self, snapshot: Snapshot, stop: Stop) -> str:
-        code = {path: source.digest for path, source in snapshot.sources.items()}
-        if not self._checks.commands or code == self._passed:
+    def failure(self, stop: Stop, *, afresh: bool = False) -> str:
+        """Runs the checks, unless they have passed on just this code. The first run is the norm."""
+        state = state_of(self._disk.snapshot)
+        if not self._checks.selected() or (state == self._passed and not afresh):
             return ""
-        self._emit(Checking(tuple(self._checks.commands)))
-        failure = self._checks.failure(stop)
-        if not failure:
-            self._passed = code
+        if self.baseline is None:
+            self._emit(Checking(tuple(check.command for check in self._checks.selected())))
+            self.baseline = self._checks.baseline(stop)
+            failure = self.baseline.problem
+        else:
+            failure, self.baseline = self._compare(None, stop, tests_may_go=False)
+        self._passed = state * (not failure)
         return failure
 
-    def apply(self, proposal: Proposal, stop: Stop) -> None:
+    def _compare(
+        self, touched: Changes | None, stop: Stop, *, tests_may_go: bool
+    ) -> tuple[str, Baseline]:
+        if selected := self._checks.selected(touched):
+            self._emit(Checking(tuple(check.command for check in selected)))
+        before = self.baseline or Baseline()
+        verdict = self._checks.compare(before, touched, stop, tests_may_go=tests_may_go)
+        for check in verdict.flaky:
+            self._emit(Notice(f"{check} is flaky: it failed, and passed when it was run again"))
+        return verdict.failure, verdict.baseline
+
+    def apply(self, proposal: Proposal, stop: Stop, more: Inspection = _CHECKS_ALONE) -> Changes:
         """Writes, checks, and keeps. On any error, and on a cancel, the old bytes go back."""
-        sources = proposal.before.sources
-        pairs = {path: (sources[path], new) for path, new in proposal.texts.items()}
-        self._emit(Writing({p: (a.editor_digest, b.editor_digest) for p, (a, b) in pairs.items()}))
+        changes = changes_of(proposal)
         try:
-            self._journal.write(
-                {
-                    **{path: (old.encoded(), new.encoded()) for path, (old, new) in pairs.items()},
-                    **{path: (sources[path].encoded(), None) for path in proposal.deleted},
-                },
-                untested=not proposal.only_deletes and not self._checks.commands,
-            )
-            if failure := self._failure(proposal.after, stop):
-                raise RefusedError(f"check: {failure}")
-            self._journal.keep()
+            written = self._write(proposal, changes, stop)
+            more.first(written)
+            failure, baseline = self._compare(changes, stop, tests_may_go=bool(proposal.deleted))
+            if failure:
+                raise CheckError(f"check: {failure}")
+            more.last(written)
+            self.journal.keep()
         except OSError as error:
-            raise RefusedError(f"the fix could not be written: {error}") from error
+            raise PassingError(f"the fix could not be written: {error}") from error
         finally:
-            self.unverified += self._journal.roll_back()
+            self.unverified += self.journal.roll_back()
+        self.baseline = baseline
+        if self._checks.selected(changes) == self._checks.selected():
+            self._passed = state_of(written)
+        if written is proposal.after:
+            self._adopt(proposal)
+            return changes
+        step = self.journal.folder.load(self.journal.standing_steps[-1])
+        return {write.path: self.journal.folder.texts(write) for write in step.writes}
+
+    def _write(self, proposal: Proposal, changes: Changes, stop: Stop) -> Snapshot:
+        self._announce(proposal, proposal.after)
+        untested = not proposal.only_deletes and not self._checks.covers(changes)
+        try:
+            self.journal.write(changes, untested=untested)
+        except RefusedError as refusal:
+            raise PassingError(str(refusal)) from refusal
+        if not (self._checks.formatter or any(one.formatter for one in self._checks.projects)):
+            return proposal.after
+        try:
+            self._checks.format(proposal.texts, stop)
+        finally:
+            self.journal.amend()
+        self._announce(proposal, formatted := self._disk.refresh())
+        return formatted
+
+    def _adopt(self, proposal: Proposal) -> None:
+        """The gates have scanned it, so the next scan has no graph to update."""
+        if proposal.before is self._disk.snapshot:
+            self._disk.adopt(proposal.after, proposal.touched)
+
+    def _announce(self, proposal: Proposal, after: Snapshot) -> None:
+        def digest(snapshot: Snapshot, path: str) -> str:
+            return snapshot.sources[path].editor_digest if path in snapshot.sources else ""
+
+        pairs = {p: (digest(proposal.before, p), digest(after, p)) for p in proposal.texts}
+        self._emit(Writing(pairs))
+
+    def take_back(self, steps: int, unsaved: Mapping[str, object]) -> None:
+        """Leaves the first `steps` standing."""
+        if self.steps > steps:
+            self.unverified += self.journal.undo(unsaved, down_to=steps)[1]
+            # A test that those steps had mended fails again.
+            self.baseline, self._passed = None, ""

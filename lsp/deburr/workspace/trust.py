@@ -1,6 +1,6 @@
 """What in a repository may run a command or call the model: only what the user has agreed to."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -97,14 +97,6 @@ def why_untrusted(root: Path, runnables: Iterable[Runnable]) -> str:
 def grant(root: Path, runnables: Iterable[Runnable]) -> None:
     for found in runnables:
         _marker([*_home(root), *found]).touch()
-
-
-def is_trusted(root: Path, commands: Sequence[str]) -> bool:
-    return not untrusted(root, (Runnable("check", command) for command in commands))
-
-
-def trust(root: Path, commands: Sequence[str]) -> None:
-    grant(root, (Runnable("check", command) for command in commands))
 
 
 def _marker(parts: list[object]) -> Path:

@@ -1,0 +1,116 @@
+"""The runs of a workspace, past and present, for whoever lists, watches or cancels them."""
+
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from deburr.fixing.journal import Journal, journals
+from deburr.goal.edits import Changes, diff_of, joined
+from deburr.goal.goal import Goal
+from deburr.goal.records import Record, RunFolder, run_folders
+from deburr.goal.words.terms import end_states
+from deburr.schema.errors import DeburrError, RefusedError
+
+RUNNING, CRASHED = "running", "crashed"
+_POLL_SECONDS = 0.05
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    id: str
+    started: str
+    condition: str
+    # `RUNNING`, `CRASHED` or the outcome; "done" for a change that was no goal.
+    state: str
+    # While it runs, the last refusal or verdict.
+    reason: str = ""
+    turns: int = 0
+    seconds: float = 0
+    tokens: int = 0
+    resolved: int = 0
+    remaining: int = 0
+    files: tuple[str, ...] = ()
+    branch: str | None = None
+    undoable: bool = False
+
+
+def past_runs(root: Path) -> list[Run]:
+    """Newest first."""
+    runs = {
+        folder.id: _recorded(root, folder, record)
+        for folder in run_folders(root)
+        if (record := folder.record())
+    }
+    for journal in journals(root):
+        if journal.run not in runs and journal.standing_steps:
+            runs[journal.run] = _journalled(journal)
+    return [runs[run] for run in sorted(runs, reverse=True)]
+
+
+def _recorded(root: Path, folder: RunFolder, record: Record) -> Run:
+    meter, result = folder.meter(), record.result
+    counts = result or meter
+    return Run(
+        id=folder.id,
+        started=record.started,
+        condition=_condition(record.goal),
+        state=result.outcome.value if result else RUNNING if folder.is_live else CRASHED,
+        reason=counts.reason,
+        turns=result.turns if result else meter.turn,
+        seconds=meter.seconds,
+        tokens=counts.tokens,
+        resolved=counts.resolved,
+        remaining=counts.remaining,
+        files=tuple(sorted(record.tally.files)),
+        branch=result.branch if result else folder.branch if record.goal.worktree else None,
+        undoable=bool(Journal(root, folder.id).standing_steps),
+    )
+
+
+def _condition(goal: Goal) -> str:
+    return goal.condition or " and ".join(end for end, _ in end_states(goal))
+
+
+def _journalled(journal: Journal) -> Run:
+    """A single fix, a removal, or a goal of an earlier version."""
+    started = datetime.strptime(journal.run[:15], "%Y%m%d-%H%M%S").replace(tzinfo=UTC)
+    return Run(
+        id=journal.run,
+        started=started.isoformat(),
+        condition="one change",
+        state="done",
+        files=tuple(sorted(_changes(journal))),
+        undoable=True,
+    )
+
+
+def _changes(journal: Journal) -> Changes:
+    with suppress(DeburrError, RefusedError):
+        return joined(journal.changes())
+    return {}
+
+
+def run_changes(root: Path, run: str) -> Changes:
+    """Each file's bytes before and after, as far as the run stands in this tree."""
+    return next((_changes(journal) for journal in journals(root) if journal.run == run), {})
+
+
+def run_diff(root: Path, run: str) -> str:
+    """What stands of it; or, once it is undone or on a branch, each step that it had kept."""
+    if changes := run_changes(root, run):
+        return diff_of(changes)
+    folders = (folder for folder in run_folders(root) if folder.id == run)
+    return "".join(kept.diff for folder in folders for kept in folder.diffs())
+
+
+def cancel_runs(root: Path, patience: float = 0) -> list[str]:
+    """Asks each live run to stop, whoever started it, and waits so many seconds for that."""
+    live = [folder for folder in run_folders(root) if folder.is_live]
+    for folder in live:
+        folder.cancel()
+    deadline = time.monotonic() + patience
+    while time.monotonic() < deadline and any(folder.is_live for folder in live):
+        time.sleep(_POLL_SECONDS)
+    return [folder.id for folder in live]

@@ -1,0 +1,54 @@
+"""The hooks that run when a file is saved. They can object, and they never take a save back."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from deburr.goal.hooks import Hooks, Occasion, matching_files
+from deburr.model.client import Model, ModelBlockedError, OutOfTokensError
+from deburr.schema.errors import RefusedError
+from deburr.schema.hooks import Hook
+from deburr.schema.settings import Settings
+from deburr.schema.stop import Stop
+from deburr.workspace import trust
+from deburr.workspace.config import read_settings
+from deburr.workspace.discovery import is_ignored
+from deburr.workspace.disk import Disk
+
+_TOKENS_A_SAVE = 100_000
+
+
+def save_hooks(settings: Settings, path: str) -> list[Hook]:
+    return [h for h in settings.hooks if h.event == "save" and matching_files(h, [path])]
+
+
+def run_save_hooks(
+    root: Path,
+    path: str,
+    stop: Stop,
+    before: bytes | None = None,
+    status: Callable[[str], None] = lambda text: None,
+    allow_model: bool = True,
+) -> list[str]:
+    """The objections of the trusted hooks. With no `before`, the whole file counts as new."""
+    settings = read_settings(root)
+    chosen = [
+        hook
+        for hook in save_hooks(settings, path)
+        if not trust.untrusted(root, [trust.of_hook(hook)]) and (allow_model or not hook.asks_model)
+    ]
+    if not chosen or is_ignored(root, root / path):
+        return []
+    snapshot = cache(Disk(root, settings).refresh)
+    findings = snapshot().findings_in(path) if any(hook.detectors for hook in chosen) else ()
+    detectors = {finding.detector for finding in findings if finding.actionable}
+    occasion = Occasion({path: (before, (root / path).read_bytes())}, detectors, snapshot)
+    hooks, objections = Hooks(root, chosen, Model.configured(_TOKENS_A_SAVE), stop, status), []
+    for hook in chosen:
+        try:
+            hooks.hold([hook], occasion)
+        except (RefusedError, ModelBlockedError) as refusal:
+            objections.append(str(refusal))
+        except OutOfTokensError:
+            objections.append(f"the {hook.label} would take over {_TOKENS_A_SAVE:,} tokens")
+    return objections

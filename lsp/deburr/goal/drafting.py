@@ -1,0 +1,107 @@
+"""Has the model make fixes, several clusters at once, up to the point of writing them."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from msgspec.structs import replace
+
+from deburr.detectors.registry import DETECTORS
+from deburr.fixing.fixer import Fixer, requests_for
+from deburr.fixing.gates import pass_gates, protected_globs
+from deburr.fixing.proposals import Proposal
+from deburr.goal.goal import Refused
+from deburr.goal.guarded import guarded_globs
+from deburr.goal.means import Means
+from deburr.goal.survey import Survey
+from deburr.model.client import ModelBlockedError, OutOfTokensError
+from deburr.model.faults import UnavailableError
+from deburr.model.work import Task
+from deburr.schema.errors import RefusedError
+from deburr.schema.finding import Finding
+from deburr.workspace.snapshot import Snapshot
+
+# A cancel or the time bound loses what is drafted and not yet written.
+_REQUESTS_A_TURN = 8
+
+
+class Drafter:
+    def __init__(self, means: Means, survey: Survey) -> None:
+        self._means, self._survey = means, survey
+        self._fault: Exception | None = None
+
+    @property
+    def _fixer(self) -> Fixer:
+        means, terms = self._means, self._means.goal.terms
+        assert means.model is not None
+        rules = [*(terms.constraints if terms else ())]
+        rules += (f"Do not change {glob}." for glob in means.goal.protect)
+        return Fixer(means.model, means.root, "\n".join(rules))
+
+    def for_task(self, task: Task) -> Proposal:
+        means, snapshot = self._means, self._survey.snapshot
+        hooks = (hook.command for hook in means.hooks.hooks)
+        commands = [
+            *means.goal.until,
+            *(check.command for check in means.checks.selected()),
+            *hooks,
+        ]
+        guarded = [*means.goal.protect, *guarded_globs(means.root, snapshot, commands)]
+        proposal = self._fixer.propose(snapshot, task, means.tally.hint, means.watch)
+        pass_gates(proposal, protected_globs(snapshot, guarded))
+        self._fixer.judge(proposal, means.watch)
+        return proposal
+
+    def for_clusters(
+        self, clusters: Sequence[Sequence[Finding]]
+    ) -> tuple[list[Proposal], Exception | None]:
+        """The fixes that the gates and the judge let through, and what must end the run."""
+        self._fault = None
+        with ThreadPoolExecutor(len(clusters)) as pool:
+            drafts = [draft for some in pool.map(self._for_cluster, clusters) for draft in some]
+        return drafts, self._fault
+
+    def _for_cluster(self, cluster: Sequence[Finding]) -> list[Proposal]:
+        snapshot, drafts = self._survey.snapshot, list[Proposal]()
+        try:
+            for request in requests_for(snapshot, cluster)[:_REQUESTS_A_TURN]:
+                if draft := self._attempts(snapshot, request):
+                    drafts.append(draft)
+                    snapshot = draft.after
+        except (ModelBlockedError, OutOfTokensError) as fault:
+            self._fault = fault
+        except UnavailableError:
+            return drafts
+        return drafts
+
+    def _attempts(self, snapshot: Snapshot, request: Sequence[Finding]) -> Proposal | None:
+        """A refusal that needs no write is answered at once, while attempts are left."""
+        attempts, watch = self._means.tally.attempts, self._means.watch
+        findings = _as_in(snapshot, request)
+        while findings and not any(map(attempts.spent, findings)) and self._fault is None:
+            try:
+                hint = attempts.last_refusal(max(findings, key=attempts.count))
+                proposal = self._fixer.propose(snapshot, findings, hint, watch)
+                pass_gates(proposal, self._survey.protected)
+                self._fixer.judge(proposal, watch)
+            except RefusedError as refusal:
+                watch.emit(Refused(tuple(finding.id for finding in findings), str(refusal)))
+                for finding in findings:
+                    attempts.refuse(finding, refusal, lasting=True)
+                if isinstance(refusal, UnavailableError):
+                    raise
+            else:
+                return proposal
+        return None
+
+
+def _as_in(snapshot: Snapshot, findings: Sequence[Finding]) -> list[Finding]:
+    """Where an earlier draft has moved them to, under the ids that the ledger knows."""
+    moved = []
+    for finding in findings:
+        same = [found for found in snapshot.findings_in(finding.file) if found.key == finding.key]
+        if same:
+            nearest = min(same, key=lambda found: abs(found.line - finding.line))
+            moved.append(replace(nearest, id=finding.id, narrative=finding.narrative))
+        elif finding.detector not in DETECTORS:
+            moved.append(finding)
+    return moved

@@ -1,0 +1,42 @@
+"""An edit as the bytes of its files, which is what the journal, a hook and a commit deal in."""
+
+from collections.abc import Iterable, Mapping
+
+from deburr.fixing.hunks import diff
+from deburr.fixing.proposals import Proposal
+from deburr.fixing.steps import Texts
+from deburr.syntax.source import content_hash
+from deburr.workspace.extraction import decode
+from deburr.workspace.snapshot import Snapshot
+
+Changes = dict[str, Texts]
+
+
+def changes_of(proposal: Proposal) -> Changes:
+    sources = proposal.before.sources
+    new = {path: text.encoded() for path, text in proposal.texts.items()}
+    return {
+        path: (sources[path].encoded() if path in sources else None, new.get(path))
+        for path in (*proposal.texts, *proposal.deleted)
+    }
+
+
+def joined(steps: Iterable[Mapping[str, Texts]]) -> Changes:
+    """Each file from before its first step to after its last."""
+    whole: Changes = {}
+    for step in steps:
+        for path, (old, new) in step.items():
+            whole[path] = whole.get(path, (old, new))[0], new
+    return {path: (old, new) for path, (old, new) in whole.items() if old != new}
+
+
+def diff_of(changes: Mapping[str, Texts]) -> str:
+    return "".join(
+        diff(path, *(decode(path, data or b"")[0].data for data in texts))
+        for path, texts in changes.items()
+    )
+
+
+def state_of(snapshot: Snapshot) -> str:
+    digests = sorted(f"{path}\0{source.digest}" for path, source in snapshot.sources.items())
+    return content_hash("\0".join(digests).encode())

@@ -1,0 +1,148 @@
+"""Commits a run's own edits. What the user has changed or staged stays as it is."""
+
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from deburr.goal.git.carrying import ConflictError, carry
+from deburr.goal.git.repository import GitError, Repository
+from deburr.schema.finding import Finding
+from deburr.schema.wording import counted
+from deburr.syntax.source import words_in
+from deburr.workspace.extraction import decode, facts_of
+
+_LONGEST_SUBJECT = 72
+_MOST_LISTED = 40
+_NOBODY = {
+    f"GIT_{role}_{field}": text
+    for role in ("AUTHOR", "COMMITTER")
+    for field, text in (("NAME", "deburr"), ("EMAIL", "deburr@localhost"))
+}
+
+
+class Commit(Struct, frozen=True):
+    message: str
+    # Each file's bytes before and after. A new file had none.
+    changes: dict[str, tuple[bytes | None, bytes]]
+
+
+class _Entry(NamedTuple):
+    mode: str
+    blob: str
+
+
+def message_for(task: str, findings: Sequence[Finding], *, untested: bool) -> str:
+    subject = f"Work towards: {task}"
+    if findings:
+        folder = os.path.commonpath([finding.file for finding in findings]) or "the project"
+        subject = f"Fix {counted(len(findings), f'{findings[0].detector} finding')} in {folder}"
+    body = [f"- {finding.file}: {finding.message}" for finding in findings[:_MOST_LISTED]]
+    if len(findings) > _MOST_LISTED:
+        body.append(f"- and {len(findings) - _MOST_LISTED} more")
+    if len(subject) > _LONGEST_SUBJECT:
+        subject, body = f"{subject[: _LONGEST_SUBJECT - 3]}...", body or [subject]
+    if untested:
+        body += ["", "A model made this edit, and no check has run on it."]
+    return "\n".join(map(_one_line, [subject, "", *body])).strip() + "\n"
+
+
+def _one_line(text: str) -> str:
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def make_commit(repository: Repository, commit: Commit) -> str:
+    """Its hash, or "" if HEAD has all of it. Doing it twice changes nothing."""
+    head = repository.text("rev-parse", "HEAD")
+    paths = {repository.prefix + path: change for path, change in commit.changes.items()}
+    in_head = _entries(repository.text("ls-tree", "-z", head, "--", *paths), 2)
+    in_index = _entries(repository.text("ls-files", "-sz", "--", *paths), 1)
+    for_head, for_index = (_edited(repository, paths, found) for found in (in_head, in_index))
+    if not for_head:
+        raise GitError(f"git does not track {', '.join(commit.changes)}")
+    made = _commit_on(repository, head, for_head, commit.message)
+    # Should the second step fail, the edit is merely staged.
+    _stage(repository, for_index)
+    if made:
+        repository.run("update-ref", "-m", "deburr goal", "HEAD", made, head)
+    return made
+
+
+def _entries(listing: str, blob_column: int) -> dict[str, _Entry]:
+    rows = (row.partition("\t") for row in listing.split("\0") if row)
+    return {path: _Entry(row.split()[0], row.split()[blob_column]) for row, _, path in rows}
+
+
+def _edited(
+    repository: Repository,
+    changes: Mapping[str, tuple[bytes | None, bytes]],
+    entries: Mapping[str, _Entry],
+) -> dict[str, _Entry]:
+    """A file that git does not track stays so, unless the run made it."""
+    edited = {}
+    for path, (old, new) in changes.items():
+        if path in entries:
+            blob = _carried(repository, path, old or b"", new, entries[path].blob)
+            edited[path] = _Entry(entries[path].mode, blob)
+        elif old is None:
+            edited[path] = _Entry("100644", _store(repository, new, f"--path={path}"))
+    return edited
+
+
+def _carried(repository: Repository, path: str, old: bytes, new: bytes, onto: str) -> str:
+    stored = repository.run("cat-file", "blob", onto)
+    # Git converts line ends on the way in, except in a file that it holds with CRLF.
+    filters = "--no-filters" if b"\r\n" in stored else f"--path={path}"
+    old_blob, new_blob = (_store(repository, data, filters) for data in (old, new))
+    if onto in (old_blob, new_blob):
+        return new_blob
+    old, new = (repository.run("cat-file", "blob", blob) for blob in (old_blob, new_blob))
+    try:
+        merged = carry(old, new, stored)
+        _check_stands_alone(path, old, new, merged)
+    except ConflictError as error:
+        raise GitError(f"it depends on your uncommitted changes in {path}") from error
+    return _store(repository, merged, "--no-filters")
+
+
+def _check_stands_alone(path: str, old: bytes, new: bytes, merged: bytes) -> None:
+    """An import may be unused only because of an edit that is not committed yet."""
+    before, after, left = (words_in(text.decode(errors="replace")) for text in (old, new, merged))
+    source, problem = decode(path, merged)
+    if (before - after) & left or problem or facts_of(path, source).problem:
+        raise ConflictError
+
+
+def _store(repository: Repository, data: bytes, filters: str) -> str:
+    return repository.text("hash-object", "-w", "--stdin", filters, given=data)
+
+
+def _stage(repository: Repository, entries: Mapping[str, _Entry], **env: str) -> None:
+    rows = "".join(f"{mode} {blob}\t{path}\0" for path, (mode, blob) in entries.items())
+    repository.run("update-index", "-z", "--index-info", given=os.fsencode(rows), env=env)
+
+
+def _commit_on(
+    repository: Repository, head: str, entries: Mapping[str, _Entry], message: str
+) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        own_index = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
+        repository.run("read-tree", head, env=own_index)
+        _stage(repository, entries, **own_index)
+        tree = repository.text("write-tree", env=own_index)
+    if tree == repository.text("rev-parse", f"{head}^{{tree}}"):
+        return ""
+    author = _identity(repository)
+    return repository.text("commit-tree", "-p", head, tree, given=message.encode(), env=author)
+
+
+def _identity(repository: Repository) -> dict[str, str]:
+    """A CI machine has none configured."""
+    try:
+        repository.run("var", "GIT_COMMITTER_IDENT")
+    except GitError:
+        return _NOBODY
+    return {}

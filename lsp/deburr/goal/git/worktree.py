@@ -1,0 +1,98 @@
+"""A worktree for one run. It is gone afterwards, and only its branch stays."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from deburr.goal.git.repository import GitError, Repository
+from deburr.ledger.storage import data_folder, replace_file
+
+_PYTHON_PROJECTS = ("pyproject.toml", "setup.py", "setup.cfg")
+_PRINT_IMPORT_PATH = "import sys; print(*sys.path, sep='\\n')"
+
+
+@contextmanager
+def worktree(origin: Repository, folder: Path, branch: str, base: str) -> Iterator[Path]:
+    """Yields the workspace's root in it. A branch that exists is taken up where it is."""
+    _remove(origin, folder)
+    fresh = not origin.text("branch", "--list", branch)
+    start = ["-b", branch, str(folder), base] if fresh else [str(folder), branch]
+    origin.run("worktree", "add", "--quiet", *start)
+    try:
+        root = folder / origin.prefix
+        if not root.is_dir():
+            raise GitError(f"{origin.prefix} is in no commit yet, so a worktree would not have it")
+        _lend_dependencies(origin, folder)
+        _copy_ledger(origin.top / origin.prefix, root)
+        yield root
+    finally:
+        _remove(origin, folder)
+        if origin.text("rev-parse", branch) == base:
+            origin.run("branch", "-D", branch)
+
+
+def _remove(origin: Repository, folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    with suppress(GitError):
+        origin.run("worktree", "remove", "--force", "--force", str(folder))
+
+
+def _lend_dependencies(origin: Repository, folder: Path) -> None:
+    """Installed packages are in no commit, and the checks need them."""
+    ignored = ("--ignored", "--exclude-standard")
+    for options in ((), ignored):
+        for name in origin.text("ls-files", "-zo", "--directory", *options).split("\0"):
+            source, link = origin.top / name, folder / name
+            if not link.parent.is_dir() or os.path.lexists(link):
+                continue
+            if source.name == "node_modules":
+                _link_packages(source, origin.top, folder)
+            elif (source / "pyvenv.cfg").is_file():
+                link.symlink_to(source, target_is_directory=True)
+
+
+def _link_packages(source: Path, top: Path, folder: Path) -> None:
+    """A link to one of the repository's own packages must lead to the worktree's."""
+    (folder / source.relative_to(top)).mkdir()
+    for entry in source.iterdir():
+        target = entry.resolve()
+        if entry.name.startswith("@") and not entry.is_symlink():
+            _link_packages(entry, top, folder)
+            continue
+        if target.is_relative_to(top) and "node_modules" not in target.relative_to(top).parts:
+            target = folder / target.relative_to(top)
+        (folder / entry.relative_to(top)).symlink_to(target)
+
+
+def _copy_ledger(original: Path, root: Path) -> None:
+    """What is declined or blocked stays so, and the ids stay the same."""
+    for name in ("state.json", "plan.json", "decisions.json"):
+        if (file := original / ".deburr" / name).is_file():
+            replace_file(data_folder(root) / name, file.read_bytes())
+
+
+def environment_for(origin: Repository, folder: Path) -> dict[str, str]:
+    """Puts the worktree ahead of an editable install, which names the user's own tree."""
+    tracked = map(Path, origin.text("ls-files", "-z").split("\0"))
+    projects = sorted({folder / path.parent for path in tracked if path.name in _PYTHON_PROJECTS})
+    moved = [
+        folder / path.relative_to(origin.top)
+        for path in _import_path(folder)
+        if path.is_relative_to(origin.top) and "site-packages" not in path.parts
+    ]
+    usual = [path / "src" if (path / "src").is_dir() else path for path in projects]
+    first = [str(path) for path in dict.fromkeys([*moved, *usual]) if path.is_dir()]
+    inherited = filter(None, [os.environ.get("PYTHONPATH")])
+    return {"PYTHONPATH": os.pathsep.join([*first, *inherited])} if first else {}
+
+
+def _import_path(folder: Path) -> list[Path]:
+    python = shutil.which("python") or shutil.which("python3")
+    if python is None:
+        return []
+    command = [python, "-c", _PRINT_IMPORT_PATH]
+    done = subprocess.run(command, cwd=folder.parent, capture_output=True, text=True)
+    return [Path(line).resolve() for line in done.stdout.splitlines() if os.path.isabs(line)]

@@ -1,0 +1,121 @@
+"""Runs the config's hooks. One that gives no verdict in its time refuses."""
+
+import shlex
+import time
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from deburr.fixing.commands import Shell
+from deburr.goal.edits import Changes, diff_of
+from deburr.goal.until import NOT_RUNNABLE
+from deburr.model.client import Model
+from deburr.model.faults import UnavailableError
+from deburr.model.goal.critic import objection
+from deburr.model.secrets import Secrets
+from deburr.model.tools import may_be_sent
+from deburr.schema.errors import RefusedError
+from deburr.schema.hooks import Hook, HookEvent
+from deburr.schema.stop import Stop
+from deburr.workspace.config import globs
+from deburr.workspace.extraction import Content, decode, facts_of
+from deburr.workspace.snapshot import Snapshot
+
+_KEPT_OUTPUT = 4000
+_PAGE_CHARACTERS = 100_000
+
+
+class Occasion(NamedTuple):
+    """What a hook is asked about."""
+
+    changes: Changes
+    # Those whose findings were fixed; for a save, those that report the file.
+    detectors: Collection[str]
+    # The workspace with the changes in it. Only a model needs it.
+    snapshot: Callable[[], Snapshot]
+
+
+class _Deadline(NamedTuple):
+    stop: Stop
+    at: float
+
+    def check(self) -> None:
+        self.stop.check()
+        if time.monotonic() >= self.at:
+            raise UnavailableError("it ran out of time")
+
+
+def matching_files(hook: Hook, paths: Iterable[str]) -> list[str]:
+    return list(globs(hook.paths).match_files(paths) if hook.paths else paths)
+
+
+@dataclass(frozen=True)
+class Hooks:
+    root: Path
+    hooks: Sequence[Hook]
+    model: Model | None
+    stop: Stop
+    announce: Callable[[str], None]
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+    def of(self, event: HookEvent) -> list[Hook]:
+        return [hook for hook in self.hooks if hook.event == event]
+
+    def hold(self, hooks: Iterable[Hook], occasion: Occasion) -> None:
+        """Raises the first refusal: an `UnavailableError` if it is no verdict on the edit."""
+        for hook in hooks:
+            files = matching_files(hook, occasion.changes)
+            named = {part for name in occasion.detectors for part in (name, name.split(":")[0])}
+            if (hook.paths and not files) or (hook.detectors and named.isdisjoint(hook.detectors)):
+                continue
+            self.announce(hook.status or f"running the {hook.label}")
+            own = occasion._replace(changes={path: occasion.changes[path] for path in files})
+            try:
+                reason = self._ask(hook, own) if hook.asks_model else self._run(hook, own)
+            except RefusedError as fault:
+                raise UnavailableError(f"the {hook.label} gave no verdict: {fault}") from fault
+            if reason:
+                raise RefusedError(f"the {hook.label} refused: {reason}")
+
+    def _run(self, hook: Hook, occasion: Occasion) -> str:
+        files, command = list(occasion.changes), hook.command
+        facts = {
+            "event": hook.event,
+            "files": files,
+            "detectors": sorted(occasion.detectors),
+            "diff": diff_of(occasion.changes),
+        }
+        if "$@" in command:
+            names = (f"./{path}" if path.startswith("-") else path for path in files)
+            command = f"set -- {shlex.join(names)}; {command}"
+        shell = Shell(self.root, hook.timeout, self.environment)
+        try:
+            ran = shell.run(command, self.stop, msgspec.json.encode(facts))
+        except OSError as error:
+            raise RefusedError(f"it could not be started: {error.strerror}") from error
+        if ran.status is None:
+            raise RefusedError("it ran out of time")
+        if ran.status in NOT_RUNNABLE:
+            raise RefusedError(ran.output[-_KEPT_OUTPUT:] or "it can't be run")
+        return (ran.output[-_KEPT_OUTPUT:] or f"it exited with {ran.status}") * bool(ran.status)
+
+    def _ask(self, hook: Hook, occasion: Occasion) -> str:
+        if self.model is None:
+            raise RefusedError("no model is set up")
+        now = occasion.snapshot()
+        sent = {path: texts for path, texts in occasion.changes.items() if may_be_sent(now, path)}
+        # A secret that the edit removed is in the diff too.
+        earlier = now.changed({path: _content(path, old) for path, (old, _) in sent.items() if old})
+        diff = Secrets(earlier, now).hidden(diff_of(sent))
+        deadline = _Deadline(self.stop, time.monotonic() + hook.timeout)
+        pages = [diff[at:][:_PAGE_CHARACTERS] for at in range(0, len(diff) or 1, _PAGE_CHARACTERS)]
+        reasons = (objection(self.model, hook, page, now, deadline) for page in pages)
+        return next(filter(None, reasons), "")
+
+
+def _content(path: str, data: bytes) -> Content:
+    source = decode(path, data)[0]
+    return Content(source, facts_of(path, source))

@@ -1,0 +1,36 @@
+"""Finds the run to go on with, and lays the user's new bounds over its goal."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from deburr.goal.goal import LATEST_RUN, Goal
+from deburr.goal.records import Record, RunFolder, run_folders
+from deburr.schema.errors import DeburrError
+
+_CHANGEABLE = ("max_turns", "max_minutes", "max_tokens", "jobs", "no_model", "allow_untested")
+# The command line sets `paths` to the folder that it starts in.
+_IGNORED = ("resume", "explicit", "paths")
+
+
+def find_run(root: Path, run: str) -> RunFolder:
+    found = [folder for folder in run_folders(root) if run in (LATEST_RUN, folder.id)]
+    if not found:
+        which = "to resume" if run == LATEST_RUN else f"{run}; `deburr runs` lists them"
+        raise DeburrError(f"this workspace has no run {which}")
+    return found[-1]
+
+
+def resumed(folder: RunFolder, given: Goal) -> Record:
+    stated = [name for name in Goal.__struct_fields__ if given.states(name)]
+    if set(stated) - {*_CHANGEABLE, *_IGNORED} or "paths" in given.explicit:
+        options = ", ".join(f"--{name.replace('_', '-')}" for name in _CHANGEABLE)
+        raise DeburrError(f"a resumed run keeps its goal, and takes only {options}")
+    if (record := folder.record()) is None:
+        raise DeburrError(f"the record of the run {folder.id} is damaged; start a new goal")
+    changed = {name: getattr(given, name) for name in stated if name in _CHANGEABLE}
+    record.goal = replace(record.goal, explicit=(*record.goal.explicit, *changed), **changed)
+    if record.result is not None:
+        record.tally.idle_turns, record.tally.demands = 0, []
+        record.tally.attempts.forgive()
+    return record

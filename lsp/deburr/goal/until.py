@@ -1,0 +1,99 @@
+"""Commands that must pass in the end, and whether an edit has brought them nearer to that."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from deburr.fixing.commands import Shell
+from deburr.fixing.junit import Results, run_tests
+from deburr.goal.goal import Checking, Emit
+from deburr.schema.errors import RefusedError
+from deburr.schema.patterns import regex
+from deburr.schema.stop import Stop
+
+_COLOUR = regex(r"\x1b\[[\d;]*m")
+_FAILED_TEST = regex(
+    r"(?:FAIL(?:ED)?|ERROR|--- FAIL|not ok(?: \d+)?|[✕✖✗\xd7●]):?\s+(?:- )?(?!\()(.+?)(?: - .*)?"
+    r"|test (\S+) \.\.\. FAILED"
+)
+_DIAGNOSTIC = regex(r"\S\.\w+(?::\d+|\(\d+,\d+\))|^\d+:\d+\s+error|^error(\[\w+\])?:")
+_ASIDE = regex(r": (note|warning):|\d+ (previous )?(error|problem|warning)|^at |failing tests")
+# These differ from run to run, or move with every edit.
+_NOISE = regex(r"(?<=\w):\d+|\(\d+,\d+\)|^\d+:\d+|line \d+|0x[\da-f]+|\(?\d[\d.]* ?m?s\b\)?")
+_UNEXPLAINED = "the command fails"
+NOT_RUNNABLE = (126, 127)
+_KEPT_OUTPUT = 12_000
+_MOST_NAMED = 5
+
+
+def failures_of(results: Results) -> Counter[str]:
+    """Its failing tests, or else its diagnostics, or else the command as a whole."""
+    if results.status == 0:
+        return Counter()
+    if results.status is None:
+        return Counter(["the command runs out of time"])
+    lines = [line.strip()[:500] for line in _COLOUR.sub("", results.output).splitlines()]
+    lines = [line for line in lines if not _ASIDE.search(line)]
+    tests = [found[1] or found[2] for line in lines if (found := _FAILED_TEST.fullmatch(line))]
+    printed = tests or [line for line in lines if _DIAGNOSTIC.search(line)]
+    steady = [" ".join(_NOISE.sub("", line).split()) for line in printed]
+    return Counter(list(results.failed) or steady or [_UNEXPLAINED])
+
+
+def _worse(before: Results, now: Results) -> str:
+    if lost := before.passed - now.passed:
+        return f"these passed, and no longer do: {_named(lost)}"
+    old, new = failures_of(before), failures_of(now)
+    gained = now.passed.total() - before.passed.total()
+    # A module that did not load, or a stop at the first failure, had kept these tests from running.
+    if now.failed and gained and old - new:
+        return ""
+    if now.status == 0 and now.passed.total() < len(before.failed):
+        return "the failing tests were skipped or did not run, which is not passing"
+    return f"new failures: {_named(new - old)}" if new - old else ""
+
+
+def _named(failures: Counter[str]) -> str:
+    return "; ".join(list(failures)[:_MOST_NAMED])
+
+
+class Targets:
+    def __init__(self, shell: Shell, commands: Sequence[str], stop: Stop, emit: Emit) -> None:
+        self.shell, self.commands, self._stop, self._emit = shell, commands, stop, emit
+        # For the code as it stands, and for the last edit that was tried.
+        self._known: dict[str, dict[str, Results]] = {}
+
+    def results(self, state: str) -> dict[str, Results]:
+        """`state` names the code that is on disk."""
+        found = self._known.pop(state, None) or self._run()
+        self._known = {**dict(list(self._known.items())[-1:]), state: found}
+        return found
+
+    def _run(self) -> dict[str, Results]:
+        if self.commands:
+            self._emit(Checking(tuple(self.commands)))
+        return {command: run_tests(self.shell, command, self._stop) for command in self.commands}
+
+    def failing(self, state: str) -> dict[str, Results]:
+        return {command: ran for command, ran in self.results(state).items() if ran.status != 0}
+
+    def unrunnable(self, state: str) -> str:
+        found = self.failing(state).items()
+        return next((said(*one) for one in found if one[1].status in NOT_RUNNABLE), "")
+
+    def hold(self, before: dict[str, Results], state: str, *, must_shrink: bool) -> None:
+        """Refuses the edit on disk if it adds a failure, or if it had to take one away."""
+        now = self.results(state)
+        for command, results in now.items():
+            if reason := _worse(before[command], results):
+                raise RefusedError(f"until: {reason}\n{said(command, results)}")
+        failing = {command: failures_of(ran) for command, ran in before.items() if ran.status != 0}
+        if must_shrink and failing and all(failing[c] <= failures_of(now[c]) for c in failing):
+            raise RefusedError("until: the failures did not shrink")
+
+
+def said(command: str, results: Results) -> str:
+    how = "ran out of time" if results.status is None else f"exited with {results.status}"
+    output = _COLOUR.sub("", results.output)
+    if len(output) > _KEPT_OUTPUT:
+        output = f"{output[: _KEPT_OUTPUT // 2]}\n[...]\n{output[-_KEPT_OUTPUT // 2 :]}"
+    return f"`{command}` {how}\n{output}".strip()

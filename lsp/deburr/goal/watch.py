@@ -1,0 +1,57 @@
+"""Holds a run to its time, hears a cancel from another process, and keeps the run's meter."""
+
+import threading
+import time
+
+from deburr.fixing.stopping import CancelledError, OutOfTimeError
+from deburr.goal.goal import AnyEvent, Emit, Judged, Refused, RolledBack, TurnStarted
+from deburr.goal.records import Meter, RunFolder
+from deburr.goal.telling import first_line
+from deburr.model.client import Model
+from deburr.schema.stop import Stop
+
+_SAVE_SECONDS = 1
+
+
+class Watch:
+    """The `Stop` and the `Emit` of a run, for any of its threads. A dry run has no folder."""
+
+    def __init__(self, stop: Stop, emit: Emit, folder: RunFolder | None, minutes: float) -> None:
+        self._stop, self._emit, self._folder = stop, emit, folder
+        self.meter = folder.meter() if folder else Meter()
+        self.minutes = minutes
+        self.model: Model | None = None
+        self._began = time.monotonic() - self.meter.seconds
+        self._lock = threading.RLock()
+
+    def tokens(self) -> int:
+        return self.model.tokens if self.model else self.meter.tokens
+
+    def check(self) -> None:
+        self._stop.check()
+        if self._folder and self._folder.is_cancelled:
+            raise CancelledError
+        seconds = time.monotonic() - self._began
+        if seconds >= self.minutes * 60:
+            raise OutOfTimeError
+        if seconds >= self.meter.seconds + _SAVE_SECONDS or self.tokens() != self.meter.tokens:
+            self.save()
+
+    def emit(self, event: AnyEvent) -> None:
+        with self._lock:
+            match event:
+                case TurnStarted():
+                    self.meter.turn, self.meter.remaining = event.turn, event.remaining
+                    self.save()
+                case Refused() | RolledBack() | Judged():
+                    self.meter.reason = first_line(event.reason)
+                    self.save()
+            self._emit(event)
+
+    def save(self) -> None:
+        with self._lock:
+            self.meter.seconds = round(time.monotonic() - self._began, 3)
+            if self.model:
+                self.meter.tokens, self.meter.dollars = self.model.tokens, self.model.cost
+            if self._folder:
+                self._folder.save(self.meter)

@@ -1,0 +1,174 @@
+"""Checks a reading of a condition against the user's words, and folds it into the goal."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from deburr.detectors.registry import DETECTORS
+from deburr.goal.backlog import ATTEMPTS
+from deburr.goal.goal import Aim, Goal, Terms
+from deburr.goal.words.literal import amounts_in, read_literally
+from deburr.model.client import Model, ModelBlockedError
+from deburr.model.faults import UnavailableError
+from deburr.model.goal.reader import Reading, Unwanted, read_by_model
+from deburr.schema.errors import DeburrError, RefusedError
+from deburr.schema.stop import Stop
+from deburr.workspace.config import globs
+from deburr.workspace.snapshot import Snapshot
+
+LONGEST_CONDITION = 25_000
+EXAMPLE = "no dead code under src/ and `pytest -q` exits 0"
+
+_BOUNDS = ("max_turns", "max_minutes", "max_tokens")
+_MOST_FOLDERS = 200
+
+
+def understood_literally(root: Path, goal: Goal, linters: Iterable[str]) -> Goal:
+    """The goal with its terms, if no model is needed to read them."""
+    if len(goal.condition) > LONGEST_CONDITION:
+        raise DeburrError(f"the condition is longer than {LONGEST_CONDITION:,} characters")
+    if not goal.condition or goal.terms or not (reading := _literally(root, goal, linters)):
+        return goal
+    try:
+        return _folded(root, goal, reading, linters)
+    except RefusedError as refusal:
+        raise DeburrError(f"the condition: {refusal}") from refusal
+
+
+def _literally(root: Path, goal: Goal, linters: Iterable[str]) -> Reading | None:
+    return read_literally(goal.condition, list(linters), lambda name: os.path.exists(root / name))
+
+
+def understood_by_model(
+    root: Path, goal: Goal, snapshot: Snapshot, model: Model, stop: Stop
+) -> Goal:
+    linters = snapshot.settings.linters
+    detectors = {d.name: f"tier {d.tier}, {d.category}. {d.why}" for d in DETECTORS.values()}
+    detectors |= dict.fromkeys(linters, "tier 3, one of the project's linters.")
+    folders = {"/".join(path.split("/")[:-1][:2]) + "/" for path in snapshot.detections}
+    shown = sorted(folders - {"/"}, key=lambda folder: (folder.count("/"), folder))[:_MOST_FOLDERS]
+    reason = ""
+    for _ in range(ATTEMPTS):
+        try:
+            reading = read_by_model(model, goal.condition, detectors, shown, reason, stop)
+            return _folded(root, goal, reading, linters)
+        except UnavailableError as fault:
+            raise ModelBlockedError(f"the condition could not be read: {fault}") from fault
+        except RefusedError as refusal:
+            reason = str(refusal)
+    raise DeburrError(f'the condition was not understood: {reason}; word it like "{EXAMPLE}"')
+
+
+def _folded(root: Path, goal: Goal, reading: Reading, linters: Iterable[str]) -> Goal:
+    """Raises `RefusedError` if the reading is at fault, and `DeburrError` if the words are."""
+    judged = reading.judged.strip()
+    ends = reading.findings or reading.commands or judged or reading.min_score is not None
+    if not reading.provable or not (ends or goal.until or goal.detectors or goal.min_score):
+        better = reading.better_wording.strip() or EXAMPLE
+        raise DeburrError(f'nothing could prove that this condition holds; try "{better}"')
+    if not 0 <= (reading.min_score or 0) <= 100:
+        raise RefusedError("a score is from 0 to 100")
+    known = {*DETECTORS, *linters}
+    terms = Terms(
+        aims=tuple(_aim(root, unwanted, known) for unwanted in reading.findings),
+        judged=judged,
+        evidence=_paths(root, reading.evidence),
+        constraints=reading.constraints,
+    )
+    commands = (_own_command(command.strip(), goal.condition) for command in reading.commands)
+    return replace(
+        goal,
+        terms=terms,
+        min_score=reading.min_score if goal.min_score is None else goal.min_score,
+        until=tuple(dict.fromkeys([*goal.until, *commands])),
+        protect=(*goal.protect, *map(_glob, reading.protect)),
+        **{name: _bound(goal, name, getattr(reading, name)) for name in _BOUNDS},
+    )
+
+
+def _aim(root: Path, unwanted: Unwanted, known: set[str]) -> Aim:
+    if unknown := sorted(set(unwanted.detectors) - known):
+        raise RefusedError(f"there is no detector `{unknown[0]}`")
+    if not 1 <= unwanted.max_tier <= 4:
+        raise RefusedError("a tier is from 1 to 4")
+    return Aim(_paths(root, unwanted.paths), unwanted.detectors, unwanted.max_tier)
+
+
+def _paths(root: Path, names: Iterable[str]) -> tuple[str, ...]:
+    """A path that names nothing would make any condition hold."""
+    paths = []
+    for name in names:
+        if not os.path.exists(root / name) or not (root / name).resolve().is_relative_to(root):
+            raise RefusedError(f"the workspace has no file or folder {name}")
+        paths.append((root / name).resolve().relative_to(root).as_posix())
+    return () if "." in paths else tuple(paths)
+
+
+def _own_command(command: str, words: str) -> str:
+    whole = rf"(?<![^\s`\"'(;:,]){re.escape(command)}(?=[`\"');,]|[.:!?]?(\s|$))"
+    if not command or not re.search(whole, words):
+        raise RefusedError(f"the command `{command}` does not stand in the user's own words")
+    return command
+
+
+def _glob(glob: str) -> str:
+    if glob.startswith("!"):
+        raise RefusedError(f"{glob} would lift a protection")
+    try:
+        globs([glob])
+    except DeburrError as error:
+        raise RefusedError(str(error)) from error
+    return glob
+
+
+def _bound(goal: Goal, name: str, read: float | None) -> float:
+    """Of an option and the words, the lower holds. Only the user's own figure raises a default."""
+    given: float = getattr(goal, name)
+    if read is None:
+        return given
+    if read < 0:
+        raise RefusedError("a bound can't be negative")
+    stated = amounts_in(goal.condition)
+    in_words = read in stated or (name == "max_minutes" and read / 60 in stated)
+    return read if in_words and not goal.states(name) else min(given, read)
+
+
+def end_states(goal: Goal) -> list[tuple[str, str]]:
+    """Each with its proof."""
+    ends = [(_unwanted(goal, aim), "a scan") for aim in goal.aims if goal.wants_clean]
+    if goal.findings:
+        ends = [(f"{', '.join(goal.findings)} fixed", "a scan")]
+    if goal.min_score is not None:
+        ends.append((f"a strict score of at least {goal.min_score:g}", "a scan"))
+    ends += [(f"`{command}` exits 0", "running it") for command in goal.until]
+    if goal.terms and goal.terms.judged:
+        read = ", ".join(goal.terms.evidence or goal.paths) or "the source"
+        ends.append((goal.terms.judged, f"a model's reading of {read}"))
+    return ends
+
+
+def described(goal: Goal, checks: Iterable[str]) -> tuple[str, ...]:
+    """The end state, its proof, the constraints and the bounds."""
+    terms = goal.terms or Terms()
+    ends = [f"{end} (proof: {proof})" for end, proof in end_states(goal)]
+    rules = [
+        *(f"only {', '.join(goal.paths)} may change" for _ in goal.paths[:1]),
+        *(f"{glob} does not change" for glob in goal.protect),
+        *(f"`{command}` keeps passing" for command in checks),
+        *(f"{rule} (the fixer is told)" for rule in terms.constraints),
+    ]
+    bounds = f"{goal.max_turns} turns, {goal.max_minutes:g} minutes, {goal.max_tokens:,} tokens"
+    lines = [*(f"goal: {end}" for end in ends), *(f"constraint: {rule}" for rule in rules)]
+    return *lines, f"bounds: {bounds}"
+
+
+def _unwanted(goal: Goal, aim: Aim) -> str:
+    tier = min(aim.max_tier, goal.max_tier)
+    aim = Aim(aim.paths or goal.paths, aim.detectors or goal.detectors, tier)
+    tiers = f" up to T{aim.max_tier}" * (aim.max_tier < 4)
+    kinds = f" of {', '.join(aim.detectors)}" * bool(aim.detectors)
+    places = f" in {', '.join(aim.paths)}" * bool(aim.paths)
+    return f"no findings{kinds}{tiers}{places}"

@@ -1,0 +1,122 @@
+"""Which fix a refusal is held against, and for how long."""
+
+import sys
+import threading
+from dataclasses import replace
+
+from deburr.app.planning import unblock
+from deburr.app.scanning import open_disk
+from deburr.goal.goal import Checking, Committed, Kept, Notice, Refused, Writing
+from deburr.ledger.ledger import read_ledger
+from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangled, untangler
+from support.model_server import Reply, code, veto
+
+CHECK = (f"{PYTHON} main.py",)
+KEEP_RE = ("grep -q 'import re' main.py || ! echo it is needed",)
+FOUR = {"alpha": "a.m", "beta": "b.m", "gamma": "c.m", "delta": "d.m"}
+
+
+def test_a_guilty_finding_is_blocked_in_later_runs_until_it_is_reopened(project):
+    run(project.write(TWO_IMPORTS), checks=KEEP_RE)
+    [(guilty, why)] = read_ledger(project.root).plan.blocked.items()
+    again = run(project)
+    assert "it is needed" in why and f"deburr reopen {guilty}" in again.reason
+    assert (again.result.turns, project.read("main.py")) == (0, "import re\n\nprint(1)\n")
+    unblock(open_disk(project.root), guilty)
+    assert run(project).outcome == "met"
+
+
+def test_a_blocked_function_is_tried_again_once_it_has_changed(project, model):
+    model.replies = [untangler(["grade"], wrong=["grade"])]
+    run(tangles(project, {"grade": "m"}), checks=CHECK)
+    model.replies = [untangler(["grade"])]
+    assert (run(project, checks=CHECK).outcome, len(model.requests)) == ("no-progress", 3)
+    project.write("#- m.py\n" + project.read("m.py").replace("if a:", "if a and c:"))
+    assert run(project, checks=CHECK).outcome == "met"
+
+
+def test_a_check_that_breaks_by_itself_blocks_nothing(project):
+    def break_it(event):
+        if isinstance(event, Writing):
+            (project.root.parent / "down").touch()
+
+    ran = run(project.write(TWO_IMPORTS), break_it, checks=("test ! -e ../down",))
+    assert "fails by itself" in ran.reason and not read_ledger(project.root).plan.blocked
+
+
+def test_a_flaky_check_costs_no_fix(project):
+    check = "echo >> ../runs; test $(wc -l < ../runs) != 2"
+    ran = run(project.write(TWO_IMPORTS), checks=(check,))
+    assert ran.outcome == "met" and "flaky" in ran.of(Notice)[0].text
+
+
+def test_tests_that_were_red_before_stop_nothing(project, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    tests = "import main\ndef test_a():\n    assert main.x == 2\ndef test_b():\n    assert main.x\n"
+    project.write(f"#- main.py\nimport os\nx = 1\n#- test_main.py\n{tests}")
+    ran = run(project, checks=(f"{sys.executable} -m pytest -q -p no:cacheprovider",))
+    assert ran.outcome == "met" and "1 test failed before the run" in ran.reason
+
+
+def test_the_formatters_work_is_part_of_the_step(project):
+    project.write(
+        f'#- main.py\n{TWO_IMPORTS}#- deburr.toml\nformatter = "sed -i s/1/\\\\\\\\x201/"\n'
+    )
+    ran = run(committed(project), commit=True)
+    assert "+print( 1)" in ran.of(Kept)[0].diff
+    assert git(project, "show", "HEAD:main.py") == project.read("main.py") == "print( 1)\n"
+
+
+def test_a_veto_comes_before_the_write_and_is_the_next_hint(project, model):
+    model.replies, model.verdicts = [code(untangled("grade"))], [veto("it drops a branch")]
+    ran = run(tangles(project, {"grade": "m"}), checks=CHECK)
+    assert (len(model.requests), len(ran.of(Checking))) == (3, 1)
+    assert "it drops a branch" in model.prompt(1)
+
+
+def test_one_clusters_fixes_are_checked_together_and_the_wrong_one_is_found(project, model):
+    names = dict.fromkeys(FOUR, "m")
+    model.replies = [untangler(names, wrong=["beta"])]
+    ran = run(committed(tangles(project, names)), checks=CHECK, commit=True)
+    assert len(ran.of(Refused)[0].findings) == 4 and len(model.requests) == 3 + 3
+    assert (project.symbols(), len(ran.of(Committed))) == (["beta"], 1)
+
+
+def test_a_hopeless_cluster_does_not_starve_the_others(project, model):
+    model.replies = [untangler(FOUR, wrong=["alpha"])]
+    assert run(tangles(project, FOUR), checks=CHECK).result.resolved == 3
+
+
+def test_jobs_ask_at_once_and_the_whole_is_checked_once(project, model):
+    together, mend = threading.Barrier(4, timeout=60), untangler(FOUR)
+    model.replies = [lambda prompt: mend(prompt) if together.wait() >= 0 else None]
+    ran = run(committed(tangles(project, FOUR)), checks=CHECK, jobs=4, commit=True)
+    assert (ran.outcome, ran.result.turns) == ("met", 1)
+    assert (len(ran.of(Checking)), len(ran.of(Committed))) == (2, 4)
+
+
+def test_fixes_that_pass_alone_and_fail_together_are_not_both_kept(project, model):
+    model.replies = [untangler(FOUR)]
+    either = "grep -q 'if a:' a/m.py || grep -q 'if a:' b/m.py"
+    assert run(tangles(project, FOUR), checks=(either,), jobs=4).result.resolved == 3
+
+
+def test_jobs_share_the_token_bound_and_what_was_paid_for_lands(project, model):
+    mend = untangler(FOUR)
+    model.replies = [lambda prompt: replace(mend(prompt), tokens=(1000, 3000))]
+    result = run(tangles(project, FOUR), checks=CHECK, jobs=4, max_tokens=14_000).result
+    assert result.outcome in ("bound", "met") and result.tokens <= 16_100 and result.resolved
+
+
+def test_a_fault_of_the_api_blocks_no_finding_for_good(project, model, monkeypatch):
+    monkeypatch.setattr("deburr.model.client.FIRST_PAUSE_SECONDS", 0)
+    model.replies = [Reply(status=529)]
+    assert "529" in run(tangles(project, {"grade": "m"}), checks=CHECK).reason
+    assert not read_ledger(project.root).plan.blocked
+
+
+def test_a_refused_key_ends_the_run_and_the_fixes_before_it_land(project, model):
+    names = dict.fromkeys(FOUR, "m")
+    model.replies = [untangler(names), Reply(status=401)]
+    ran = run(tangles(project, names), checks=CHECK)
+    assert (ran.outcome, ran.result.resolved, len(model.requests)) == ("blocked", 1, 2)

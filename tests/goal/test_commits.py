@@ -1,0 +1,147 @@
+import re
+
+import pytest
+
+from deburr.app.goals import undo
+from deburr.goal.git.carrying import ConflictError, carry
+from deburr.goal.goal import Checking, Committed, Notice
+from deburr.schema.errors import DeburrError
+from support.goals import committed, git, run
+
+BODY = "".join(f"print({number})\n" for number in range(6))
+FOLDERS = """
+    #- main.py
+    import os
+
+    from a.one import one
+    from b.two import two
+
+    print(one, two)
+    #- a/one.py
+    import re
+
+    one = 1
+    #- b/two.py
+    import json
+    import sys
+
+    two = 2
+"""
+
+
+def changed_lines(diff):
+    return re.findall(r"^[-+](?!--|\+\+)[^\r\n]*", diff, re.MULTILINE)
+
+
+def test_each_cluster_is_one_commit_and_the_batch_is_checked_once(project):
+    ran = run(committed(project.write(FOLDERS)), commit=True, checks=("true",))
+    assert git(project, "log", "--reverse", "--format=%s", "--name-only", "-3").split() == [
+        *["Fix", "1", "unused-import", "finding", "in", "main.py", "main.py"],
+        *["Fix", "1", "unused-import", "finding", "in", "a/one.py", "a/one.py"],
+        *["Fix", "2", "unused-import", "findings", "in", "b/two.py", "b/two.py"],
+    ]
+    assert (len(ran.of(Committed)), len(ran.of(Checking))) == (3, 2)
+    assert git(project, "status", "--porcelain", "-uno") == ""
+
+
+def test_a_halved_cluster_is_still_one_commit(project):
+    committed(project.write("import json\nimport os\nimport re\nimport sys\nprint(1)\n"))
+    ran = run(project, commit=True, checks=("grep 'import os' main.py",))
+    assert len(ran.of(Committed)) == 1
+    assert git(project, "show", "HEAD:main.py") == "import os\nprint(1)\n"
+
+
+def test_what_the_user_has_changed_or_staged_stays_theirs(project):
+    committed(project.write(f"#- main.py\nimport os\n{BODY}#- notes.txt\nold\n"))
+    project.write(f"#- main.py\nimport os\nprint('staged')\n{BODY}#- notes.txt\nnew\n")
+    git(project, "add", "-A")
+    project.append("main.py", "print('typed')\n")
+    run(project, commit=True)
+    assert changed_lines(git(project, "show", "--format=")) == ["-import os"]
+    staged = changed_lines(git(project, "diff", "--cached"))
+    assert staged == ["+print('staged')", "-old", "+new"]
+    assert changed_lines(git(project, "diff")) == ["+print('typed')"]
+
+
+def test_a_fix_that_rests_on_uncommitted_work_is_kept_and_not_committed(project):
+    committed(project.write(f"import os\n{BODY}print(os.sep)\n")).write(f"import os\n{BODY}")
+    ran = run(project, commit=True)
+    assert project.read("main.py") == BODY
+    assert "uncommitted changes in main.py" in ran.of(Notice)[0].text
+    assert "1 cluster left uncommitted" in ran.reason
+    assert git(project, "log", "--format=%s") == "Start\n"
+
+
+def test_an_untracked_file_stays_untracked(project):
+    committed(project.write("import new\nprint(new.x)\n")).write("#- new.py\nimport os\nx = 1\n")
+    assert "does not track" in run(project, commit=True).of(Notice)[0].text
+    assert git(project, "ls-files") == "main.py\n"
+
+
+@pytest.mark.parametrize("autocrlf", ["true", "false"])
+def test_line_ends_modes_and_a_bom_are_as_git_would_store_them(project, autocrlf):
+    git(project, "init", "-q")
+    git(project, "config", "core.autocrlf", autocrlf)
+    file = project.root / "main.py"
+    file.write_bytes(b"\xef\xbb\xbfprint(0)\r\nimport os\r\nprint(1)\r\nprint(2)\r\n")
+    file.chmod(0o755)
+    committed(project)
+    file.write_bytes(file.read_bytes() + b"print(3)\r\n")
+    run(project, commit=True)
+    assert changed_lines(git(project, "show", "--format=")) == ["-import os"]
+    assert changed_lines(git(project, "diff")) == ["+print(3)"]
+    assert "mode change" not in git(project, "show", "--summary")
+
+
+def test_names_stay_text_and_the_repositorys_hooks_do_not_run(project):
+    name = "$(touch x) *é\nSigned-off-by: b.py"
+    (project.root / name).write_text("import os\nprint(1)\n")
+    committed(project)
+    for hook in ("pre-commit", "post-commit", "reference-transaction", "post-index-change"):
+        (project.root / ".git/hooks" / hook).write_text("#!/bin/sh\ntouch x\n")
+        (project.root / ".git/hooks" / hook).chmod(0o755)
+    run(project, commit=True)
+    assert list(project.files()) == [name]
+    assert "$(touch x) *é\\nSigned-off-by" in git(project, "log", "-1", "--format=%s")
+
+
+def test_a_workspace_below_the_top_of_its_repository(project):
+    committed(project.write("#- app/deburr.toml\n#- app/main.py\nimport os\nprint(1)\n"))
+    inner = type(project)(project.root / "app")
+    run(inner, commit=True)
+    assert git(project, "show", "HEAD:app/main.py") == "print(1)\n"
+    undo(inner.root)
+    assert changed_lines(git(project, "diff")) == ["+import os"]
+
+
+def test_it_needs_a_repository_that_is_not_in_mid_merge(project):
+    before = project.write(FOLDERS).files()
+    with pytest.raises(DeburrError, match="needs a git repository"):
+        run(project, commit=True)
+    (committed(project).root / ".git/MERGE_HEAD").touch()
+    with pytest.raises(DeburrError, match="middle of a merge"):
+        run(project, commit=True)
+    assert project.files() == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "onto", "carried"),
+    [
+        ("abc", "ac", "xabcy", "xacy"),
+        ("abXc", "aXc", "abc", "ac"),
+        ("abXcd", "ad", "abcd", "ad"),
+        ("abXde", "ae", "abcde", "ae"),
+        ("abcd", "aBcd", "abcYd", "aBcYd"),
+        ("ab", "aNb", "xab", "xaNb"),
+        ("abXcd", "aBXCd", "abcd", "aBCd"),
+        ("aXc", "aZc", "abc", None),
+        ("aXYc", "aYc", "abc", None),
+    ],
+)
+def test_carrying_an_edit_to_other_lines(old, new, onto, carried):
+    texts = [b"".join(f"{line}\n".encode() for line in text) for text in (old, new, onto)]
+    try:
+        result = carry(*texts).decode().replace("\n", "")
+    except ConflictError:
+        result = None
+    assert result == carried
