@@ -5,6 +5,7 @@ import re
 from deburr.detectors.detector import Detector, Example, FileData, Loss
 from deburr.detectors.local.reporting import finding, mentions, sighted
 from deburr.schema.finding import Fix, RawFinding
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Settings
 from deburr.schema.zone import Zone
 from deburr.syntax.sightings import Sighting, Sign
@@ -18,13 +19,13 @@ _FAULTS = {
 }
 _ATTRIBUTE_BYTES = 120
 _MOST_HELPERS = 60
-_DEFINES = (
+_DEFINES = regex(
     rb"([ \t]*)(?!(?:await|return|new|with|for|if|elif|else|while|assert|yield|raise|throw"
     rb"|go|defer)\b)(?:(?:[\w<>\[\]]+|\(.*\)) )+"
 )
-_SUPPORT = r"(?i)test|helper|support|util|common|harness|fixture"
-_RUNNERS = r"pytest|unittest|vitest|testing|@|node:|bun:|(?:fastapi|starlette|django)\b"
-_CAN_FAIL = r"(?i)assert|expect|should|raise|throw|panic|fail|fatal|unwrap"
+_SUPPORT = regex(r"(?i)test|helper|support|util|common|harness|fixture")
+_RUNNERS = regex(r"pytest|unittest|vitest|testing|@|node:|bun:|(?:fastapi|starlette|django)\b")
+_CAN_FAIL = regex(r"(?i)assert|expect|should|raise|throw|panic|fail|fatal|unwrap")
 
 
 def detect_hollow_test(data: FileData, config: Settings) -> list[RawFinding]:
@@ -47,7 +48,7 @@ def _has_help(data: FileData, one: Sighting) -> bool:
     helpers = {
         found.name
         for found in data.facts.outline.imports
-        if re.search(_SUPPORT, found.module) and not re.match(_RUNNERS, found.module)
+        if _SUPPORT.search(found.module) and not _RUNNERS.match(found.module)
     }
     waiting, seen = list(one.names), {one.symbol.rpartition(".")[2]}
     while waiting and len(seen) < _MOST_HELPERS:
@@ -58,7 +59,7 @@ def _has_help(data: FileData, one: Sighting) -> bool:
         body = _definition(data, name)
         if not body and (receiver in ("self", "this") or (receiver or name) in helpers):
             return True
-        if re.search(_CAN_FAIL, body):
+        if _CAN_FAIL.search(body):
             return True
         waiting += re.findall(r"(\w+)\(", body)
     return False
@@ -69,7 +70,7 @@ def _definition(data: FileData, name: str) -> str:
     source = data.source
     for match in mentions(data, name):
         start = source.line_start(source.line_of(match.start()))
-        head = re.fullmatch(_DEFINES, source.data[start : match.start()])
+        head = _DEFINES.fullmatch(source.data[start : match.start()])
         if head and source.data[match.end() :][:2].lstrip()[:1] in (b"(", b"<", b"=", b"{"):
             rest = rb"[^\r\n]*(?:[\r\n]+%s(?:[ \t){]|where)[^\r\n]*)*" % head[1]
             return (re.compile(rest).match(source.data, start) or match)[0].decode()

@@ -9,6 +9,7 @@ from deburr.detectors.detector import Detector, Example, FileData, Loss
 from deburr.detectors.local.reporting import mentions
 from deburr.detectors.local.waivers import is_waived
 from deburr.schema.finding import Fix, RawFinding
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Settings
 from deburr.schema.span import Span
 from deburr.syntax.sightings import Name, NameKind, Style
@@ -26,11 +27,11 @@ _STYLES = {
 }
 # With this many names in one other style, and few in the usual one, a file has its own convention.
 _HOUSE_STYLE = 8
-_SEVERAL_WORDS = r"[a-z\d][A-Z]|[^\W_]_[^\W_]"
+_SEVERAL_WORDS = regex(r"[a-z\d][A-Z]|[^\W_]_[^\W_]")
 # The text around a name, which the zero byte stands for.
-_AS_KEY = rb"(?<!\.)\.\0|[{,(]\0(?:=(?!=)|:(?!:))"
-_SHORTHAND = rb"(?<!\$)[{,]\0[,}]"
-_VERBS = (
+_AS_KEY = regex(rb"(?<!\.)\.\0|[{,(]\0(?:=(?!=)|:(?!:))")
+_SHORTHAND = regex(rb"(?<!\$)[{,]\0[,}]")
+_VERBS = regex(
     r"_*(?:Get|Set|Add|Is|Has|Do|Run|Load|Save|Read|Write|Send|Fetch|Find|Check|Build|Parse|Print|Show"
     r"|Process|Handle|Compute|Convert|Format|Render|Remove|Delete|Apply|Merge|Count|Start|Stop|Init"
     r"|Make|Sort|Filter|Reset|Clean|Sum|\w+(?:ate|ize|ify))(?:[A-Z_]|$)"
@@ -70,9 +71,7 @@ def _habits(data: FileData, odd: Iterable[Name]) -> set[Style]:
     """The other styles that the file keeps to, as one that is written for a foreign API does."""
     functions = {function.symbol.rpartition(".")[2] for function in data.facts.functions}
     names = {name.text for name in data.facts.sightings.names if name.kind is not NameKind.TYPE}
-    usual = Counter(
-        _style_of(text) for text in functions | names if re.search(_SEVERAL_WORDS, text)
-    )
+    usual = Counter(_style_of(text) for text in functions | names if _SEVERAL_WORDS.search(text))
     return {
         style
         for style in {_style_of(name.text) for name in odd}
@@ -92,7 +91,7 @@ def _is_customary(data: FileData, name: Name) -> bool:
         return False
     if _style_of(name.text) is Style.PASCAL:
         # A function that is named for a thing makes one, and poses as its class.
-        return not re.match(_VERBS, name.text)
+        return not _VERBS.match(name.text)
     # `to_JSON` and `parse_IPv4` keep the spelling of an acronym.
     is_snake = _fits_functions(data, Style.SNAKE)
     return not re.search(
@@ -119,9 +118,9 @@ def _is_imposed(data: FileData, name: Name) -> bool:
             continue
         if re.search(rb"""["']\0["']|(?:linkname|//export)\0""", around):
             return True
-        if name.kind is NameKind.VARIABLE and re.search(_AS_KEY, around):
+        if name.kind is NameKind.VARIABLE and _AS_KEY.search(around):
             return True
-        if name.kind is NameKind.VARIABLE and "_" in name.text and re.search(_SHORTHAND, around):
+        if name.kind is NameKind.VARIABLE and "_" in name.text and _SHORTHAND.search(around):
             return True
     return False
 

@@ -1,30 +1,31 @@
 """`placeholder`: a stub or made-up data that poses as an implementation."""
 
-import re
-
 from deburr.detectors.detector import Detector, Example, FileData
 from deburr.detectors.local.reporting import finding, sighted
 from deburr.schema.finding import Fix, RawFinding
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Settings
 from deburr.syntax.sightings import Sign
 
 _RULES = r"FIX00|TD00|fixme|no-warning-comments|clippy::todo|godox"
 # A file with such a path is make-believe by design.
-_HONEST_PATH = r"(?i)mock|fake|dummy|stub|demo|sample|seed|fixture|simul|synthetic|stories|template"
-_PLATFORM = r"[_.](?:windows|linux|darwin|plan9|js|wasm|amd64|arm64|s390x|web|native)\.\w+$"
+_HONEST_PATH = regex(
+    r"(?i)mock|fake|dummy|stub|demo|sample|seed|fixture|simul|synthetic|stories|template"
+)
+_PLATFORM = regex(r"[_.](?:windows|linux|darwin|plan9|js|wasm|amd64|arm64|s390x|web|native)\.\w+$")
 
 
 def detect_placeholder(data: FileData, config: Settings) -> list[RawFinding]:
     return [
         finding(one, f"`{one.symbol}` {one.detail}", Fix.MANUAL, 0.6, 0.85)
         for one in sighted(data, {Sign.STUB, Sign.MADE_UP_DATA}, _RULES)
-        if not (re.search(_HONEST_PATH, data.path) or _is_for_one_platform(data))
+        if not (_HONEST_PATH.search(data.path) or _is_for_one_platform(data))
     ]
 
 
 def _is_for_one_platform(data: FileData) -> bool:
     """There, a function that refuses says that the platform lacks the thing."""
-    return bool(re.search(_PLATFORM, data.path)) or b"\n//go:build " in b"\n" + data.source.data
+    return bool(_PLATFORM.search(data.path)) or b"\n//go:build " in b"\n" + data.source.data
 
 
 PLACEHOLDER = Detector(

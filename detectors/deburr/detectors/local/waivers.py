@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from deburr.schema.patterns import regex
 from deburr.syntax.source import Source
 
-_PRAGMA = (
+_PRAGMA = regex(
     r"noqa|pylint: ?disable|lint-disable|nolint|lint:(?:file-)?ignore|biome-ignore|lint-ignore"
     r"|\b(?:allow|expect)\(|Suppress|rubocop:(?:disable|todo)|swiftlint:disable|NOLINT|noinspection"
     r"|pragma warning disable|phpcs:(?:ignore|disable)|shellcheck disable|luacheck: ?ignore"
     r"|nosec|scalastyle:o|pragma: ?allowlist|gitleaks:|NOSONAR"
 )
 # With no rule named, these switch all of a linter's rules off for a line.
-_BLANKET = (
+_BLANKET = regex(
     r"(?:noqa|nolint(?::all)?|NOLINT(?:NEXTLINE)?|NOSONAR|lint-disable(?:-next)?-line)"
     r"(?!\s*[:(\w@-])|lint-disable(?:-next)?-line\s+--"
 )
-_WHOLE_FILE = (
+_WHOLE_FILE = regex(
     r"(?m)^\s*(?:#\s*(?:flake8|ruff): ?noqa:|#\s*(?:pylint: ?|rubocop:)disable(?!-)|#!\[|@file:"
     r"|/[*/]\s*(?:\w+lint-disable(?!-)|lint:file-ignore|biome-ignore-all|swiftlint:disable ))(.*)"
 )
@@ -27,15 +28,15 @@ def is_waived(source: Source, offset: int, rules: str) -> bool:
     """`rules` is a pattern for the names that other linters have for the fault."""
     line = source.line_of(offset)
     own = [text.decode() for text in _with_notes(source, line)]
-    if re.search(_BLANKET, own[0]) or any(
-        re.search(_BLANKET, text) and "noqa" not in text for text in own[1:2]
+    if _BLANKET.search(own[0]) or any(
+        _BLANKET.search(text) and "noqa" not in text for text in own[1:2]
     ):
         return True
     around = (text.decode() for up in _heads(source, line) for text in _with_notes(source, up))
-    if any(re.search(_PRAGMA, text) and re.search(rules, text) for text in (*own, *around)):
+    if any(_PRAGMA.search(text) and re.search(rules, text) for text in (*own, *around)):
         return True
     above = source.data[: source.line_start(line)].decode()
-    return any(re.search(rules, listed) for listed in re.findall(_WHOLE_FILE, above))
+    return any(re.search(rules, listed) for listed in _WHOLE_FILE.findall(above))
 
 
 def _with_notes(source: Source, line: int) -> Iterator[bytes]:

@@ -8,16 +8,17 @@ from tree_sitter import Node
 
 from deburr.languages.braces.dialect import Dialect
 from deburr.languages.braces.nodes import COMMENTS, text
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import Suppression
 from deburr.syntax.source import words_in
 
-_OPENER = re.compile(rb"/[/*]")
-_IGNORE = re.compile(r"deburr:\s*ignore\b(?:\[([^\]]*)\])?")
-_WHOLE_FILE = re.compile(r"disable(?!-)|ignore-file|file-ignore|ignore-all")
-_NEXT_LINE = re.compile(rb"(?:\s*(?://|@|\#\[)[^\n]*)*\s*[^\n]*")
-_MARKERS = re.compile(r"^\s*(?://+|/\*+|\*(?!/))?\s*|\s*\*/\s*$")
-_CODE = re.compile(
+_OPENER = regex(rb"/[/*]")
+_IGNORE = regex(r"deburr:\s*ignore\b(?:\[([^\]]*)\])?")
+_WHOLE_FILE = regex(r"disable(?!-)|ignore-file|file-ignore|ignore-all")
+_NEXT_LINE = regex(rb"(?:\s*(?://|@|\#\[)[^\n]*)*\s*[^\n]*")
+_MARKERS = regex(r"^\s*(?://+|/\*+|\*(?!/))?\s*|\s*\*/\s*$")
+_CODE = regex(
     r"""(?:
         (?:import|export|(?:pub\s+)?(?:use|mod))\s.*(?:;|["']|\{)
       | (?:const|let|var)\s+[\w$\[\]{}, :]+=.*

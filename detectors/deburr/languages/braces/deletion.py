@@ -9,24 +9,25 @@ from tree_sitter import Node
 from deburr.languages.braces.comments import looks_like_code
 from deburr.languages.braces.nodes import COMMENTS
 from deburr.languages.lines import Cut, cut_lines
+from deburr.schema.patterns import regex
 from deburr.schema.span import Edit, Span
 from deburr.syntax.nodes import descendants, node_at
 from deburr.syntax.source import Source
 
 # These speak of one line, and would pass to another if it went.
-_LINE_PRAGMA = re.compile(
+_LINE_PRAGMA = regex(
     rb"/[/*]\s*(?:@ts-(?:ignore|expect-error)|\w+lint-disable-(?:next-)?line|nolint"
     rb"|(?:prettier|biome)-ignore |(?:istanbul|c8|v8) ignore next|deburr:)"
 )
 # Above a definition, these belong to the file or to a section of it.
-_NOT_ITS_OWN = re.compile(
+_NOT_ITS_OWN = regex(
     rb"[-=#~]{3}|\*{4}|/{4}|\xe2[\x94\x95]|(?i:copyright|license|spdx|\#?(?:end)?region\b)"
     rb"|^//!|^/\*!|^/// ?<|@(?:file|module|typedef|callback|import|jsx|flow|ts-(?:no)?check|vitest)"
     rb"|lint-(?:disable|enable|env)(?!-)|^/\* ?global|go:(?:build|generate)|^// ?\+build"
     # A heading: "Helpers", "Cache decorators", "CONFIG".
     rb"|^// *(?:(?:[\w/&-]+ ){0,2}\w+s:?|[A-Z &/]+:?)$"
 )
-_TRAILING = re.compile(rb"[ \t]*(//[^\n]*|/\*(?:(?!\*/)[^\n])*\*/)?[ \t\r]*(?:\n|\Z)")
+_TRAILING = regex(rb"[ \t]*(//[^\n]*|/\*(?:(?!\*/)[^\n])*\*/)?[ \t\r]*(?:\n|\Z)")
 
 
 class Doomed(NamedTuple):

@@ -1,7 +1,5 @@
 """Source in, facts out. A top-level statement whose text is unchanged is not read again."""
 
-import codecs
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
@@ -12,30 +10,22 @@ from deburr.languages.braces.comments import Comments, read_comments
 from deburr.languages.braces.dialect import Dialect
 from deburr.languages.braces.nodes import COMMENTS
 from deburr.languages.braces.sheet import Sheet, merged_uses
+from deburr.languages.braces.text import count_lines
 from deburr.languages.surface.reader import Sighter
 from deburr.languages.surface.scrubbing import with_sightings
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import FileFacts, Hint, Outline, Trait, group_hints, opaque_facts
 from deburr.syntax.nodes import first_error
 from deburr.syntax.parsing import Parsed, parse
 from deburr.syntax.source import Source
 
-_GENERATED = re.compile(
+_GENERATED = regex(
     rb"(?im)^\s*(?://|/?\*|<!--).*(?:@generated|do not (?:edit|modify)"
     rb"|(?:file|code) (?:was |is )?generated|auto-?generated|automatically generated)"
 )
 _HEADER_BYTES = 1500
 _SWITCHED_OFF = "commented-out code names it"
-_QUOTED = re.compile(rb"""["'`]([\w@./~$-]{1,200})["'`]""")
-
-
-def decode(raw: bytes) -> Source:
-    encoding = "utf-8-sig" if raw.startswith(codecs.BOM_UTF8) else "utf-8"
-    return Source(raw.decode(encoding).encode(), encoding)
-
-
-def count_lines(data: bytes) -> int:
-    starts = (line.lstrip()[:2].rstrip() for line in data.splitlines())
-    return sum(start not in (b"", b"//", b"/*", b"*", b"*/") for start in starts)
+_QUOTED = regex(rb"""["'`]([\w@./~$-]{1,200})["'`]""")
 
 
 def statements_in(parent: Node, dialect: Dialect) -> Iterator[list[Node]]:

@@ -1,6 +1,5 @@
 """The three grammars, as the shared code sees them."""
 
-import re
 from dataclasses import replace
 from functools import cache
 
@@ -17,6 +16,7 @@ from deburr.languages.javascript.nodes import (
     declarators,
 )
 from deburr.languages.surface.javascript import script_surface
+from deburr.schema.patterns import regex
 from deburr.syntax.nodes import descendants, field
 from deburr.syntax.source import words_in
 
@@ -123,7 +123,7 @@ JAVASCRIPT = Dialect(
     exit_of=_exit_of,
     removable_after=_removable_after,
     code_of=masking.with_jsx,
-    keeps_unused=re.compile(
+    keeps_unused=regex(
         r"no-unused-(?:vars|imports)|noUnused|@ts-(?:ignore|expect-error)"
         r"|lint-disable(?:-next)?-line\s*(?:$|\*/|--)"
     ),

@@ -6,19 +6,20 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from deburr.languages.python.strings import PATH
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import Hint, Suppression, Trait
 from deburr.syntax.source import words_in
 
-_COMMENT = re.compile(rb"#[^\r\n]*")
-_IGNORE = re.compile(r"deburr:\s*ignore\b(?:\[([^\]]*)\])?")
-_KEEPS_IMPORT = re.compile(
+_COMMENT = regex(rb"#[^\r\n]*")
+_IGNORE = regex(r"deburr:\s*ignore\b(?:\[([^\]]*)\])?")
+_KEEPS_IMPORT = regex(
     r"noqa(?!:)|noqa:[^#]*F401|unused-import|W0611|reportUnusedImport|nopycln", re.IGNORECASE
 )
-_KEEPS_VARIABLE = re.compile(r"noqa(?!:)|noqa:[^#]*F841|unused-variable|W0612", re.IGNORECASE)
-_WHOLE_FILE = re.compile(r"#\s*(?:flake8:|ruff:|pylint:\s*disable=|pyright:)")
-_TYPE = re.compile(r"#\s*type:(?!\s*ignore)(.*)")
-_CODE = re.compile(
+_KEEPS_VARIABLE = regex(r"noqa(?!:)|noqa:[^#]*F841|unused-variable|W0612", re.IGNORECASE)
+_WHOLE_FILE = regex(r"#\s*(?:flake8:|ruff:|pylint:\s*disable=|pyright:)")
+_TYPE = regex(r"#\s*type:(?!\s*ignore)(.*)")
+_CODE = regex(
     r"""\#+\s*(?:
         (?:from\s+[\w.]+\s+)?import\s+[\w.(*][\w., ()]*
       | @[\w.]+.*
@@ -27,7 +28,7 @@ _CODE = re.compile(
     )\s*(?:\#.*)?""",
     re.VERBOSE,
 )
-_GENERATED = re.compile(
+_GENERATED = regex(
     rb"(?i)@generated|do not (?:edit|modify)|(?:auto-?|automatically )generated (?:file|by|code)"
 )
 _LONGEST_CODE_LINE = 300

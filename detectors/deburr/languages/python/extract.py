@@ -10,6 +10,7 @@ from deburr.languages.python.comments import Comments, read_comments
 from deburr.languages.python.drafts import Draft, Names, finish, merge_uses
 from deburr.languages.python.exports import marked
 from deburr.languages.python.nodes import grammar
+from deburr.languages.python.text import count_lines
 from deburr.languages.python.toplevel import PieceCache, TopLevel
 from deburr.languages.python.traits import file_hints
 from deburr.languages.python.unread import KEEPS_ALIVE
@@ -115,10 +116,6 @@ def _kept_for_pickles(outline: Outline) -> Outline:
 def _reads_exports(top: TopLevel) -> bool:
     pieces = (piece for piece, _ in top.placed if "__all__" not in piece.binds)
     return any(path.startswith("__all__") for piece in pieces for path in piece.uses.paths)
-
-
-def count_lines(data: bytes) -> int:
-    return sum(line.lstrip()[:1] not in (b"", b"#") for line in data.splitlines())
 
 
 def _definitions(drafts: list[Draft], names: Names) -> Iterator[tuple[Definition, Place]]:

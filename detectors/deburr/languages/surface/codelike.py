@@ -6,35 +6,38 @@ import textwrap
 from tree_sitter import Parser
 
 from deburr.languages.surface.table import Surface
+from deburr.schema.patterns import regex
 
 _TARGET = r"[\w$@.:>*-]+(?:\[[^\]]*\][\w.]*)*"
-_STATEMENT = (
+_STATEMENT = regex(
     rf"(?:(?:return|await|yield|raise|throw|new|del) )*[\w$@.:>?-]*\w!?\(.*[,(){{\[;]"
     rf"|(?:\w+ )?{_TARGET}(?:, \w+)*(?:: [\w\[\], .|]+)? (?:[-+*/|:]?=) \S.*"
     r"|[\w$(*].*[)\]\w\"'];|[\w}].*[)\w=>] ?\{|return [\w.]*[\[({._\"'].*"
 )
-_PROSE = r"(?:(?<![\w.$])[A-Za-z']+,? ){3}[A-Za-z]{2}|\A[A-Z]\w*:? [a-z]+\b(?! ?[=(])|\A[A-Z]{3,}:"
-_KEYWORDS = (
+_PROSE = regex(
+    r"(?:(?<![\w.$])[A-Za-z']+,? ){3}[A-Za-z]{2}|\A[A-Z]\w*:? [a-z]+\b(?! ?[=(])|\A[A-Z]{3,}:"
+)
+_KEYWORDS = regex(
     r"\b(?:if|else|for|in|not|and|or|is|as|from|import|async|await|export|default|const|let|mut"
     r"|function|public|private|static|final|void|return|new|pub|fn|class|extends|of|with)\b"
 )
-_QUOTED = r""""(?:\\.|[^"\\])*"|(?<![a-z]{2})'(?:\\.|[^'\\])*'|`[^`]*`"""
-_ELIDES = r"\.\.\.(?![\w(\[{])|…|\b(?:foo|bar|baz)\b| -> .*[^:{]$|\bO\("
+_QUOTED = regex(r""""(?:\\.|[^"\\])*"|(?<![a-z]{2})'(?:\\.|[^'\\])*'|`[^`]*`""")
+_ELIDES = regex(r"\.\.\.(?![\w(\[{])|…|\b(?:foo|bar|baz)\b| -> .*[^:{]$|\bO\(")
 _LONGEST_LINE = 400
 
 
 def bare_line(table: Surface, line: str) -> str:
     """With empty strings, and no comment."""
-    return re.sub(_QUOTED, '""', line[:_LONGEST_LINE]).partition(table.line_comment)[0].strip()
+    return _QUOTED.sub('""', line[:_LONGEST_LINE]).partition(table.line_comment)[0].strip()
 
 
 def _is_statement(table: Surface, line: str) -> bool:
-    shaped = re.fullmatch(_STATEMENT, line) or re.fullmatch(table.code_line, line)
+    shaped = _STATEMENT.fullmatch(line) or re.fullmatch(table.code_line, line)
     return bool(shaped) and not is_prose(line)
 
 
 def is_prose(line: str) -> bool:
-    return not line.startswith("<") and bool(re.search(_PROSE, re.sub(_KEYWORDS, ";", line)))
+    return not line.startswith("<") and bool(_PROSE.search(_KEYWORDS.sub(";", line)))
 
 
 def code_among(table: Surface, lines: list[str]) -> range | None:
@@ -49,7 +52,7 @@ def code_among(table: Surface, lines: list[str]) -> range | None:
     for start in dict.fromkeys((first, statements[0])):
         for end in dict.fromkeys((used[-1], ends[-1], statements[-1])):
             code = textwrap.dedent("\n".join(lines[start : end + 1]))
-            if not any(re.search(_ELIDES, line) for line in bare[start : end + 1]) and _parses(
+            if not any(_ELIDES.search(line) for line in bare[start : end + 1]) and _parses(
                 table, code
             ):
                 return range(start, end + 1)
@@ -66,4 +69,4 @@ def _parses(table: Surface, code: str) -> bool:
 
 def aside_of(table: Surface, line: str) -> str:
     """The comment within a commented line."""
-    return re.sub(_QUOTED, "", line[:_LONGEST_LINE]).partition(table.line_comment)[2]
+    return _QUOTED.sub("", line[:_LONGEST_LINE]).partition(table.line_comment)[2]

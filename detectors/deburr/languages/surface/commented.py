@@ -8,29 +8,30 @@ from deburr.languages.surface.mends import mend
 from deburr.languages.surface.page import Page
 from deburr.languages.surface.remarks import Remark
 from deburr.languages.surface.table import Surface, code_in
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.schema.wording import counted
 from deburr.syntax.sightings import Sighting, Sign
 
 # A quick test, for the start of any line.
 _MAY_BE_CODE = (
-    r"(?m)^\W*+(?:[\w.:<>*&$\[\]\"'-]++,? ){0,4}?(?:[\w.:$?>-]++!?\(|[-+*/|:]?= |(?:%s)\r?$)"
-    r"|^\W*+(?:return |.*[;{](?: ?\*/)?\r?$)|<\w|@\w|#\[|\"\r?$"
+    r"\n[^\w\n]*+(?:(?:[\w.:<>*&$\[\]\"'-]++,? ){0,4}?(?:[\w.:$?>-]++!?\(|[-+*/|:]?= )|return "
+    r"|(?<=[<@\[\"])|(?:%s|.*[;{](?: ?\*/)?)\r?(?:\n|\Z))"
 )
-_ILLUSTRATES = (
+_ILLUSTRATES = regex(
     r"(?i)\b(?:examples?|e\.g|i\.e|usage|like|such as|equivalent|same as|instead of|rather than"
     r"|un-?comment|would|could|you|your|optional(?:ly)?|alternative(?:ly)?|to (?:use|enable)|sample"
     r"|if needed|pseudo\w*|becomes?|generates?|produces?|output|consider|suppose|means|formula)\b"
     r"|```|>>>"
 )
-_ON_OFFER = (
+_ON_OFFER = regex(
     r"(?i)un-?comment|\bexample:|\bif (?:we|you) want|\ba template|\b(?:leave|keep) (?:for|this)"
 )
-_TAKEN_OUT = (
+_TAKEN_OUT = regex(
     r"(?i)\b(?:old|legacy|previous(?:ly)?|disabled?|removed?|commented|deprecated|unused|no longer"
     r"|not (?:used|needed)|temporar\w+|re-?enable|original|debug\w*|hidden)\b"
 )
-_SWITCHES = (
+_SWITCHES = regex(
     r"(?m)^\s*(?:(?:from \S+ )?import\b|export .*from|(?:pub )?(?:use|mod) |using |@|#\[|<[A-Z])"
     r"|require\(|\.(?:use|mount|route|connect|on|start|schedule|listen|Use|Handle\w*)\("
     r"|(?i:register|include|middleware|router?\b|add_?(?:job|task|command|\w*handler|\w*listener))"
@@ -39,17 +40,20 @@ _SWITCHES = (
     r"|^\s*(?:(?:async )?def test|(?:it|test|describe)\(|assert|expect\(|self\.assert)"
 )
 # No formula has these.
-_ONLY_CODE = (
+_ONLY_CODE = regex(
     r"(?m)^(?:import|from|use|const|let|var|await|async|def|fn|func|export|print|println!)\b"
     r"|\b(?:self|this|console|logger)\.|^<|^#\[|^(?:\w+ )?\"\"$|\n.*\n"
 )
 # A formula seldom calls a method or a function of several words, or has a string.
-_CONCRETE = (
+_CONCRETE = regex(
     r'\w\w(?:\.|::|->)\w\w+!?[(\[]|[a-z](?:_[a-z]|[A-Z])\w*!?\((?!\w\b)|[(=,] ?f?""'
     r"|\w{3}\(\w{3}.*;|\b[a-z]+(?:_[a-z]|[A-Z])\w* :?= (?:\d|\w{3,}\(|[tT]rue|[fF]alse|[\[{])"
     r"|^\w{3,} :?= \w{3,}\((?:\w{3}|\))|^return \w{3,}[.(\[]|^if \w{3}.*\n"
 )
-_EQUATION = r"[\w.]+\(.*\) +==? "
+_EQUATION = regex(r"[\w.]+\(.*\) +==? ")
+_LISTS = regex(
+    r"argument|array|list$|dictionary|object|tuple|set$|jsx|literal|table_con|initializer"
+)
 _LOOK_AHEAD = 400
 
 
@@ -70,7 +74,7 @@ def _rows(page: Page, remarks: Iterable[Remark]) -> list[list[Remark]]:
     rows: list[list[Remark]] = []
     may_be_code = re.compile(_MAY_BE_CODE % page.table.code_line).search
     for remark in remarks:
-        if not remark.alone or not may_be_code(remark.text):
+        if not remark.alone or not may_be_code(f"\n{remark.text}"):
             continue
         if re.match(page.table.doc_comment, remark.text) or "deburr:" in remark.text:
             continue
@@ -117,9 +121,9 @@ def _sighting(page: Page, remark: Remark, lines: list[str], part: range) -> Sigh
     detail = counted(len("\n".join(code).strip().split("\n")), "line")
     names = tuple(sorted(set(re.findall(r"[A-Za-z_]\w*", bare))))
     found = Sighting(Sign.COMMENTED_CODE, where, symbol, detail, mend(where.start, where), names)
-    noted = notes or re.search(_TAKEN_OUT, asides) or (len(code) < 3 and asides.strip())
+    noted = notes or _TAKEN_OUT.search(asides) or (len(code) < 3 and asides.strip())
     is_whole = bare.count("{") == bare.count("}") and _is_among_statements(page, where)
-    return found if is_whole and not (noted or re.search(_SWITCHES, bare)) else _for_a_person(found)
+    return found if is_whole and not (noted or _SWITCHES.search(bare)) else _for_a_person(found)
 
 
 def _place(page: Page, remark: Remark, part: range) -> Span:
@@ -134,7 +138,7 @@ def _place(page: Page, remark: Remark, part: range) -> Span:
 def _illustrates(remark: Remark, notes: list[str], code: list[str], asides: str) -> bool:
     """Prose beside code explains by it, unless it is a heading or says that the code is out."""
     prose = " ".join(notes)
-    if re.search(_ILLUSTRATES, prose) or re.search(_ON_OFFER, prose + asides):
+    if _ILLUSTRATES.search(prose) or _ON_OFFER.search(prose + asides):
         return True
     first = next(line for line in code if line.strip())
     if not notes:
@@ -146,7 +150,7 @@ def _illustrates(remark: Remark, notes: list[str], code: list[str], asides: str)
     if len(notes) > 2 or (_depth(first) > _depth(notes[0]) and not remark.is_block):
         return True
     is_heading = len(notes) == 1 and len(code) > 2 and not prose.endswith(":")
-    return not (is_heading or re.search(_TAKEN_OUT, prose))
+    return not (is_heading or _TAKEN_OUT.search(prose))
 
 
 def _depth(line: str) -> int:
@@ -158,9 +162,9 @@ def _labels(page: Page, code: str, where: Span, symbol: str) -> bool:
     below = page.between(where.end, where.end + _LOOK_AHEAD).lstrip()
     if code.startswith("@") and "\n" not in code:
         return not re.match(r"@|(?:async |export )?(?:def|class)\b|\w+\(.*\{", below)
-    if re.search(_ONLY_CODE, code):
+    if _ONLY_CODE.search(code):
         return False
-    if not re.search(_CONCRETE, code) or re.match(_EQUATION, code):
+    if not _CONCRETE.search(code) or _EQUATION.match(code):
         return True
     if re.fullmatch(r"[\w.]+\(\w+(?:, \w+)*\)", code) and _heads_a_case(page, where, below):
         return True
@@ -182,6 +186,6 @@ def _is_among_statements(page: Page, where: Span) -> bool:
         parent = parent.parent
     if parent is None or parent == page.root:
         return True
-    if re.search(r"argument|array|list$|dictionary|object|tuple|set$|jsx|literal", parent.type):
+    if _LISTS.search(parent.type):
         return parent.type in ("statement_list", "declaration_list")
     return bool(code_in(parent))

@@ -8,12 +8,16 @@ from tree_sitter import Node
 from deburr.languages.surface.mends import is_plain, mend, stands_in_block
 from deburr.languages.surface.page import Page, is_comment, is_string
 from deburr.languages.surface.table import code_in
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.nodes import ancestors, span
 from deburr.syntax.sightings import Mend, Sighting, Sign
 
 # In a function or under a condition with such a name, stopping is a feature.
-_ON_PURPOSE = r"(?i)debug|pdb|dbg|break_?(?:point|on)|(?:set|start)_?trace|post_?mortem"
+_ON_PURPOSE = regex(
+    r"(?i)debug|pdb|dbg|break_?(?:point|on)|(?:set|start)_?trace|post_?mortem"
+    r"|fatal|abort|panic|assert|crash"
+)
 
 
 def debuggers(page: Page, within: Span) -> Iterator[Sighting]:
@@ -29,7 +33,7 @@ def debuggers(page: Page, within: Span) -> Iterator[Sighting]:
 def _is_on_purpose(page: Page, token: Node) -> bool:
     choices = (up for up in ancestors(token) if up.type in page.table.conditionals)
     conditions = (page.text(b.condition) for b in map(page.table.branches_of, choices) if b)
-    return any(re.search(_ON_PURPOSE, text) for text in (page.symbol(token), *conditions))
+    return any(_ON_PURPOSE.search(text) for text in (page.symbol(token), *conditions))
 
 
 def _stop(page: Page, token: Node) -> Sighting | None:

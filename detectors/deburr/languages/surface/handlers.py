@@ -8,28 +8,29 @@ from tree_sitter import Node
 from deburr.languages.surface.mends import hoisted, mend
 from deburr.languages.surface.page import Page, words_of
 from deburr.languages.surface.table import Handler, code_in
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.nodes import ancestors
 from deburr.syntax.sightings import Mend, Sighting, Sign
 
 _NO_VALUE = r"(?:None|null|nil|undefined|void 0|\(\))"
-_SILENT = rf"pass|\.\.\.|continue|next|:|{_NO_VALUE}|"
+_SILENT = regex(rf"pass|\.\.\.|continue|next|:|{_NO_VALUE}|")
 _EMPTY = r"""return(?: (?:\[\]|\{\}|""|''|0|0\.0|(?:list|dict|set)\(\)|""" + _NO_VALUE + "))?"
-_SUCCESS = (
+_SUCCESS = regex(
     r"return [tT]rue|(?:return )?Ok\(\(\)\)"
     r"""|(?:return\b|res\.).*(?:\b(?:success|ok)["']? ?[:=] ?[tT]rue"""
     r"""|\bstatus["']? ?[:=] ?["'](?:ok|success|healthy)["']).*"""
 )
-_ADMITS = r"(?i)error|fail|fallback|warning|degraded|\bstr\(|\.message|\b[45]\d\d\b"
+_ADMITS = regex(r"(?i)error|fail|fallback|warning|degraded|\bstr\(|\.message|\b[45]\d\d\b")
 # Work that may fail with no harm done: tidying up, reporting, and trying whether a thing is there.
-_BEST_EFFORT = (
+_BEST_EFFORT = regex(
     r"(?i)(?:close|unlink|remove|rm|rmdir|rmtree|kill|terminate|disconnect|dispose|destroy|cleanup"
     r"|cancel|abort|stop|shutdown|release|rollback|unsubscribe|quit|flush|chmod|focus|play|vibrate"
     r"|print|\blog|debug|warn|warning|track|reconfigure|setlocale|\brequire|\bimport|_module)"
     r"(?:_?(?:sync|all|file|dir|item|child)|_\w+)?\(|^\s*(?:from \S+ )?import |^\s*del "
     r"|(?:local|session)Storage|\b(?:console|logger|logging)\."
 )
-_PROBE = (
+_PROBE = regex(
     r"(?i)(?:parse\w*|loads|decode\w*|\bint|atoi|\bfloat|strptime|fromisoformat|literal_eval|\bURL"
     r"|stat(?:Sync)?|access(?:Sync)?|getattr|\brepr|\bstr|\.json|\.text|version|resolve)(?:::<.*>)?\("
 )
@@ -49,7 +50,7 @@ _SHRUGS = frozenset(
     | {"op", "do", "nothing", "swallow", "todo", "fixme", "handle", "the", "any", "all", "this"}
     | {"exception", "exceptions", "pass", "empty", "it", "just", "for", "now", "later", "skip"}
 )
-_EXPECTS = (
+_EXPECTS = regex(
     r"(?i)ignore|suppress|best.effort|optional|may fail|fails?\b|never|non-?(?:fatal|critical)"
 )
 _LONGEST_HANDLER = 400
@@ -140,9 +141,9 @@ def _passes(sign: Sign, words: list[str]) -> bool:
 
 
 def _outcome(page: Page, node: Node, action: str) -> Sign | None:
-    if re.fullmatch(_SILENT, action):
+    if _SILENT.fullmatch(action):
         return Sign.SILENT_HANDLER
-    if re.fullmatch(_SUCCESS, action) and not re.search(_ADMITS, action):
+    if _SUCCESS.fullmatch(action) and not _ADMITS.search(action):
         return Sign.FAKED_SUCCESS
     if page.table.returns_error and re.fullmatch(r"return (?:.*, )?nil", action):
         function = page.function_around(node)
@@ -167,9 +168,9 @@ def _is_harmless(page: Page, node: Node, tried: list[Node], sign: Sign) -> bool:
         return True
     if sign is not Sign.FAKED_SUCCESS and _is_foreseen(page, node, texts):
         return True
-    if len(texts) <= 3 and any(re.search(_BEST_EFFORT, text) for text in texts[-1:] + texts[:1]):
+    if len(texts) <= 3 and any(_BEST_EFFORT.search(text) for text in texts[-1:] + texts[:1]):
         return sign is not Sign.FAKED_SUCCESS
-    if len(texts) <= 2 and re.search(_PROBE, texts[0]) and "await" not in texts[0]:
+    if len(texts) <= 2 and _PROBE.search(texts[0]) and "await" not in texts[0]:
         return True
     return sign is Sign.SILENT_HANDLER and _has_fallback(page, node, texts)
 
@@ -180,7 +181,7 @@ def _is_foreseen(page: Page, node: Node, tried: list[str]) -> bool:
     if (len(tried) == 1 and "(" not in tried[0]) or (following and "else" in following.type):
         return True
     notes = page.comments(page.comments_start(whole.start_byte), page.line_end(whole.start_byte))
-    return any(re.search(_EXPECTS, page.text(note)) for note in notes)
+    return any(_EXPECTS.search(page.text(note)) for note in notes)
 
 
 def _has_fallback(page: Page, node: Node, tried: list[str]) -> bool:

@@ -10,6 +10,7 @@ from deburr.languages.surface.handlers import catches_all, head_of
 from deburr.languages.surface.page import Page, byte_pattern, is_comment, is_string, words_of
 from deburr.languages.surface.routines import Routine, steps
 from deburr.languages.surface.table import code_in
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.nodes import ancestors, span
 from deburr.syntax.sightings import Sighting, Sign
@@ -19,14 +20,14 @@ _FAILS = (
     r"|\b_?(?:check|ensure|compare|require\.|run\w*[tT]est|test|validate)\w*[(!<.]"
 )
 # It says that coming through without an error is the point, or that it is not meant to run.
-_MEANT = (
+_MEANT = regex(
     r"(?i)(?:not|n'?t|no|never|without|used to)[\W_]*(?:\w+[\W_]+){0,3}?(?:rais|throw|crash|panic"
     r"|error|exception|fail|hang|block|leak|warn|blow|break|cause|overlap)|smoke|compil|import|skip"
     r"|xfail|disabled|ignore|typing|\btypes?\b|@ts-|regression|\bissue|\bbug|\brace|bench|abstract"
     r"|deadlock|crash|concurren|recursion|no_?op\b|\b(?:allow|accept)|\b(?:valid|ok|can|runs)\b"
 )
 _TRUE = r"(?:[tT]rue|1|not False|!false)"
-_TAUTOLOGY = (
+_TAUTOLOGY = regex(
     rf"(?:self\.)?assert(?:True|!|\.ok|\.True|_true)?[ (](?:t, )?{_TRUE}(?:[,)].*)?"
     rf"|assert .* or True(?:,.*)?|assert len\([^()]*\) >= 0(?:,.*)?|assert ([\w.]+) (?:==|is) \1"
     r"|(?:self\.)?assert(?:Equals?|_eq!|_equal|\.\w*[eE]qual)\((?:t, )?([\w.]+), \2\)"
@@ -37,7 +38,7 @@ _TAUTOLOGY = (
     r"|assert (\S+) is None or \4 is not None|assert (\S+) is not None or \5 is None"
     r"|assert \S+ in [\[(](?:True, False|False, True)[\])]"
 )
-_EITHER = (
+_EITHER = regex(
     r"(?i)\A(?=.*(?:status|code))(?=.*\b20\d\b)(?=.*\b[45]\d\d\b)(?!.*\bnot\b)"
     r".*(?:\bin\b|contain|includes|\bor\b|\|\||oneof|assertIn)"
 )
@@ -117,7 +118,7 @@ def _fault(page: Page, test: _Test) -> Sign | None:
     notes += set(page.statements(test.body)) - set(statements)
     said = " ".join((" ".join(words_of(test.head)), test.head, *map(page.text, notes)))
     skipped = re.search(r"(?i)\.skip|\bskip\w*\(|pending\(", page.text(test.body))
-    return None if skipped or re.search(_MEANT, said) else Sign.NO_ASSERTION
+    return None if skipped or _MEANT.search(said) else Sign.NO_ASSERTION
 
 
 def _depends_on(page: Page, statement: Node, sign: Sign, lax: Node) -> bool:
@@ -128,9 +129,9 @@ def _depends_on(page: Page, statement: Node, sign: Sign, lax: Node) -> bool:
 
 def _weakness(page: Page, statement: Node, body: Node) -> Sign | None:
     text = page.statement(statement)
-    if re.fullmatch(_TAUTOLOGY, text):
+    if _TAUTOLOGY.fullmatch(text):
         return Sign.TAUTOLOGY
-    if "20" in text and re.match(r"(?:self\.)?assert|expect", text) and re.search(_EITHER, text):
+    if "20" in text and re.match(r"(?:self\.)?assert|expect", text) and _EITHER.search(text):
         return Sign.ACCEPTS_ERROR
     return Sign.CAUGHT_ASSERTION if _is_caught(page, statement, body) else None
 
@@ -153,4 +154,4 @@ def _is_caught(page: Page, statement: Node, body: Node) -> bool:
 
 
 def _is_firm(page: Page, statement: Node) -> bool:
-    return not re.fullmatch(_TAUTOLOGY, page.statement(statement))
+    return not _TAUTOLOGY.fullmatch(page.statement(statement))

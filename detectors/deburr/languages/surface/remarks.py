@@ -34,7 +34,7 @@ def _line_remarks(page: Page, within: Span) -> Iterator[Remark]:
         start, position = match.span()
         indent = page.before(start)
         if alone := not indent.strip():
-            more = byte_pattern(rf"(?:\r?\n[ \t]{{{len(indent)}}}{mark}[^\r\n]*)*")
+            more = byte_pattern(rf"(?:\r?\n[ \t]{{{len(indent)}}}{mark}[^\r\n]*+)*+")
             position = (more.match(page.data, position, within.end) or match).end()
         yield Remark(Span(start, position), page.between(start, position), alone)
 

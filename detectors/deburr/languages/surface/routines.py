@@ -1,6 +1,7 @@
 """A function that is a member of a file or a type, as several readers want it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -58,6 +59,12 @@ def is_bound(page: Page, routine: Routine) -> bool:
     """Its name and its signature may be those of a base class or a framework."""
     owner = routine.owner
     return bool(
-        re.search(page.table.imposed, routine.head)
-        or (owner.is_type and re.search(page.table.inherits, owner.head))
+        (owner.is_type and _inherits(page.table.inherits, owner.head))
+        or re.search(page.table.imposed, routine.head)
     )
+
+
+@lru_cache(maxsize=1)
+def _inherits(pattern: str, head: str) -> bool:
+    """It is asked for each of a type's methods in turn."""
+    return bool(re.search(pattern, head))

@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from tree_sitter import Node
 
 from deburr.languages.surface.page import Page, byte_pattern, is_string, words_of
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.nodes import ancestors
 from deburr.syntax.sightings import Sighting, Sign
@@ -26,17 +27,19 @@ _ISSUED = {
 _ISSUED_START = r"""["'`](?:Bearer |token )?(?=A[KSI]|g[hils]|xo|xa|[sr]k[_-]|hf_|npm_|r8_|sbp_|p[py]|SG\.|GOC|whs|https://hooks)([\w./:-]{20,})"""
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\s\"'+]|\\[rn])+[A-Za-z\d+/]{40}[^-]*"
 _IN_URL = r"://[\w.%+-]*:([^\s/\"'`]{3,})@([\w.-]+)"
-_NEAR_HOST = (
+_NEAR_HOST = regex(
     r"localhost|127\.0\.0\.1|[\w-]+|.*\b(?:example|test|invalid|local|host|your|domain)\b.*"
 )
 # A name, then an assignment, a comparison or the default of a setting, then a literal.
 _NAMED = (
     r"""%s\w{0,12}+["'\]]{0,2}+(?:: ?&?(?:'static )?\w+| string)?"""
-    r"""(?: ?(?::?=|:|===?|=>) ?|\)? (?:\|\||\?\?|or) |(?<=["']), (?:default=)?)"""
+    r"""(?: ?(?::?=|:|===?|=>) ?(?:"""
+    r"""[\w.\[\]"'()]++ (?:\|\||\?\?|or) |[\w.]*(?:env|environ\.get)\(["']\w+["'], """
+    r""")?|\)? (?:\|\||\?\?|or) |(?<=["']), (?:default=)?)"""
     r"""[bru]?(?P<quote>["'`])(?:bearer |basic )?(?P<value>[^\s"'`]{6,})(?P=quote)"""
 )
 _WORDS = ("key", "secret", "pass", "pwd", "token", "auth")
-_SECRET_NAME = (
+_SECRET_NAME = regex(
     r"(?:.* )?(?:(?:api|secret|private|access|signing|encryption|master|auth|license|role|app"
     r"|admin) ?key|secret|passw(?:or)?d|passphrase|pwd|(?:db|smtp|mail|email|admin) pass|token"
     r"|authorization|secret key base)"
@@ -45,7 +48,7 @@ _NO_SECRET = frozenset(
     {"public", "publishable", "anon", "example", "sample", "dummy", "fake", "mock", "test", "demo"}
     | {"csrf", "pad", "eos", "bos", "unk", "next", "page", "hashed", "invalid", "wrong", "reset"}
 )
-_STAND_IN = (
+_STAND_IN = regex(
     r"(?i)your|example|sample|dummy|fake|mock|test|demo|placeholder|x{4}|\*{3}|\.\.\.|redacted"
     r"|[_-]here\b|insert|replace|todo|^[<$%{\[]|[{<].*[}>]|%[s(]|(.)\1{5}|^[./\\^]|://"
 )
@@ -98,7 +101,7 @@ def _issued(page: Page, within: Span) -> Iterator[tuple[Sign, Span, str]]:
     for match in page.matches([_ISSUED_START], within):
         value = match[1].decode()
         kind = next((kind for kind, form in _ISSUED.items() if re.fullmatch(form, value)), "")
-        if kind and not re.search(_STAND_IN, value[-16:]) and _is_random(value[4:]):
+        if kind and not _STAND_IN.search(value[-16:]) and _is_random(value[4:]):
             # Firebase and Maps put such a key in every page, and restrict it by other means.
             public = "Google" in kind and re.search(
                 rb"authDomain|maps", page.data[match.start() :][:200].partition(b"}")[0]
@@ -115,8 +118,8 @@ def _in_urls(page: Page, within: Span) -> Iterator[tuple[Sign, Span, str]]:
             r"(?i)(?:my|db)?_?(?:pass(?:word|wd)?|pwd|secret|token|bar)|[A-Z_]+(?-i:(?<=[A-Z]))",
             password,
         )
-        local = re.fullmatch(_NEAR_HOST, host) and not _is_password(password)
-        if not (usual or local or re.search(_STAND_IN, password)):
+        local = _NEAR_HOST.fullmatch(host) and not _is_password(password)
+        if not (usual or local or _STAND_IN.search(password)):
             yield Sign.SECRET, Span(*match.span(1)), "a password in a URL"
 
 
@@ -127,7 +130,7 @@ def _named(page: Page, within: Span) -> Iterator[tuple[Sign, Span, str]]:
             before = page.between(max(start, match.start() - 60), match.start())
             rest = page.between(match.start(), match.start("quote"))
             name = re.split(r"[^\w-]", before)[-1] + re.split(r"\W", rest)[0]
-            if re.search(r"""["'], """, rest) and not re.search(
+            if re.match(r"""\w+["'], """, rest) and not re.search(
                 r"(?i)env|config|setting|header", before
             ):
                 continue
@@ -148,9 +151,9 @@ def _is_password(value: str) -> bool:
 
 
 def _kind(name: list[str], value: str) -> str:
-    if not re.fullmatch(_SECRET_NAME, " ".join(name)) or _NO_SECRET.intersection(name):
+    if not _SECRET_NAME.fullmatch(" ".join(name)) or _NO_SECRET.intersection(name):
         return ""
-    if re.search(_STAND_IN, value) or not value.isascii() or re.match(r"pk_|phc_|0x\w{40}$", value):
+    if _STAND_IN.search(value) or not value.isascii() or re.match(r"pk_|phc_|0x\w{40}$", value):
         return ""
     if name[-1].startswith(("pass", "pwd")):
         return "a password" if _is_password(value) or _is_random(value) else ""

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from deburr.languages.surface.page import Page
 from deburr.languages.surface.routines import Routine, is_bound, parameter_names
+from deburr.schema.patterns import regex
 from deburr.syntax.nodes import span
 from deburr.syntax.sightings import Sighting, Sign
 
-_CALL = r"(?:return )?(?:await )?((?:[\w$#]+(?:\.|::|->))*[\w$#]+)\(([^()]*)\)(?:\.await)?"
+_CALL = regex(r"(?:return )?(?:await )?((?:[\w$#]+(?:\.|::|->))*[\w$#]+)\(([^()]*)\)(?:\.await)?")
 _RECEIVERS = ("self", "this", "cls", "$this", "Self")
 # `NAMES.has(word)` behind a function gives the question a name, and `self.items.get` a receiver.
-_NAMES_A_THING = (
+_NAMES_A_THING = regex(
     r"_*[A-Z][A-Z_\d]*\..*|.*\.(?:has|includes|test|match|search|contains|get|set|add|push|append"
     r"|Match\w*|Load|Store|format)|(?:.*::)?(?:new|from)|.*::[A-Z]\w*|[a-z]+[A-Z_]\w*\..*"
 )
@@ -31,7 +32,7 @@ def wrappers(page: Page, routines: Iterable[Routine]) -> Iterator[Sighting]:
 
 def _callee(page: Page, routine: Routine) -> str:
     statements = page.statements(routine.body)
-    call = re.fullmatch(_CALL, page.statement(statements[0])) if len(statements) == 1 else None
+    call = _CALL.fullmatch(page.statement(statements[0])) if len(statements) == 1 else None
     names = parameter_names(page, routine.node) if call else None
     if not call or not names or _arguments(call[2]) != names:
         return ""
@@ -47,7 +48,7 @@ def _callee(page: Page, routine: Routine) -> str:
         and len(path) == 1
         and not page.text(routine.name)[:1].isupper()
     )
-    return "" if overrides or builds or re.fullmatch(_NAMES_A_THING, call[1]) else call[1]
+    return "" if overrides or builds or _NAMES_A_THING.fullmatch(call[1]) else call[1]
 
 
 def _arguments(text: str) -> list[str]:
