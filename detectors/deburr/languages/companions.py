@@ -6,6 +6,7 @@ Prose is not among them. A name in a changelog keeps nothing alive.
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import FileFacts, Hint, Outline, Trait, group_hints
 from deburr.syntax.source import words_in
 
@@ -14,37 +15,44 @@ Hints = Iterator[tuple[Hint, str]]
 # What a launcher starts that runs the `go` command: any program of the module around it.
 ANY_GO_PROGRAM = "*.go"
 
-_GO_COMMAND = re.compile(r"\bgo (?:build|install|run)\b")
-_TOKEN = re.compile(r"[A-Za-z_./][\w./:-]{0,200}")
-_STARTED = re.compile(
+_GO_COMMAND = regex(r"\bgo (?:build|install|run)\b")
+_TOKEN = regex(r"[A-Za-z_./][\w./:-]{0,200}")
+_STARTED = regex(
     r"""(?:\s-[mA]|"-[mA]",|--app|--module|_APP|_MODULE|\bmodule\s*=|\b[ghu]\w*corn)"""
     r"""[\s="':]+([\w.:]+)"""
 )
-_PROGRAM = re.compile(r".*\.(py(:.*)?|[cm]?[jt]sx?)|[\w.]+:[A-Za-z_][\w.]*|[\w./]+\.\w*handler")
-_INLINE_CODE = re.compile(r"(?:^|[\s\"';])(?:from [\w.]+ )?import [A-Za-z_]", re.MULTILINE)
-_TEMPLATE_CODE = re.compile(
+_PROGRAM = regex(r".*\.(py(:.*)?|[cm]?[jt]sx?)|[\w.]+:[A-Za-z_][\w.]*|[\w./]+\.\w*handler")
+_INLINE_CODE = regex(r"(?:^|[\s\"';])(?:from [\w.]+ )?import [A-Za-z_]", re.MULTILINE)
+_TEMPLATE_CODE = regex(
     r"\{\{[^{}]{0,2000}|\{%[^%]{0,2000}|\$\{[^{}]{0,2000}|<%[^%]{0,2000}|\{\w*\.[\w.]+[!:}]"
 )
-_DOCTEST = re.compile(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
+_DOCTEST = regex(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
 # A README's command may be all that starts an application.
-_SERVED = re.compile(r"\b(?:[ghu]\w*corn|daphne|flask) [^\n:]{0,80}?([A-Za-z_][\w.]*:[A-Za-z_]\w*)")
-_DOCUMENTED = re.compile(r"^\s*(?:\.\. auto\w+::|:::) +([\w.]+)", re.MULTILINE)
-_PROGRAM_IN_PROSE = re.compile(
+_SERVED = regex(r"\b(?:[ghu]\w*corn|daphne|flask) [^\n:]{0,80}?([A-Za-z_][\w.]*:[A-Za-z_]\w*)")
+_DOCUMENTED = regex(r"^\s*(?:\.\. auto\w+::|:::) +([\w.]+)", re.MULTILINE)
+_PROGRAM_IN_PROSE = regex(
     r"(?<![\w-])[\w-]+(?=\.(?:py|[cm]?[jt]sx?|go|rs)\b)|(?<=`)[\w./-]+(?=`)"
     r"|(?:\s-m|--bin|\b(?:node|tsx|bun|run)) +[\w./-]+"
 )
-_NODE_STARTED = re.compile(
+_NODE_STARTED = regex(
     r"""\b(?:node|nodemon|tsx|ts-node|bun|pm2 start)[\s",]+(?:-[\w=-]+[\s",]+)*([\w./-]+)"""
 )
-_SCRIPT_FILE = re.compile(r"(?<![\w@./~$-])[\w@./~$-]{1,200}\.(?:[cm]?[jt]sx?|vue|svelte)\b")
-_SPECIFIER = re.compile(r"""\b(?:from|import|require)[\s(]*["']([^"'\n]{1,200})["']""")
-_PAGE_CODE = re.compile(
+_SCRIPT_FILE = regex(r"(?<![\w@./~$-])[\w@./~$-]{1,200}\.(?:[cm]?[jt]sx?|vue|svelte)\b")
+_SPECIFIER = regex(r"""\b(?:from|import|require)[\s(]*["']([^"'\n]{1,200})["']""")
+_PAGE_CODE = regex(
     r"""<script\b[^>]*>(?:[^<]|<(?!/script))*+"""
     r"""|\s(?:on\w+|[@:][\w.-]+|[vx]-[\w:.-]+|hx-on\S*|data-\S*callback)=(?:"[^"]*"|'[^']*')"""
     r"""|javascript:[^"]*""",
     re.IGNORECASE,
 )
-_COMMENT_LINE = re.compile(r"^\s*#.*", re.MULTILINE)
+_COMMENT_LINE = regex(r"^\s*#.*", re.MULTILINE)
+# deburr's own output names the very code that it calls dead.
+_OWN_OUTPUT = regex(
+    r'\{"(?:findings|passed|cluster|items|review|answers|outcome)": |\{"score":\{"lenient"'
+    r'|\{"\$schema": "[^"]*sarif|<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+    r'<meta name="generator" content="deburr">'
+)
+_OWN_FIELD = regex(r'"(?:fingerprint|plan_pos|lenient|deburr|verdict|turns)"')
 
 
 def _config(text: str) -> Hints:
@@ -126,7 +134,7 @@ def _script(text: str) -> Hints:
 
 
 _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
-    (re.compile(rf"(?:.*/)?(?:{pattern})", re.IGNORECASE), reader)
+    (regex(rf"(?:.*/)?(?:{pattern})", re.IGNORECASE), reader)
     for pattern, reader in [
         (r"[^/]*[.-]lock\.(json|ya?ml)|deburr\.toml", None),
         (
@@ -156,9 +164,9 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
 
 
 _AUDIENCES = [
-    ("python", re.compile(r"\.(py[^/]*|pxd|robot|ipynb)$")),
-    ("go", re.compile(r"\.(s|templ|y)$", re.IGNORECASE)),
-    ("rust", re.compile(r"\.(lalrpop|udl|rs\.in)$")),
+    ("python", regex(r"\.(py[^/]*|pxd|robot|ipynb)$")),
+    ("go", regex(r"\.(s|templ|y)$", re.IGNORECASE)),
+    ("rust", regex(r"\.(lalrpop|udl|rs\.in)$")),
 ]
 
 
@@ -182,6 +190,8 @@ def is_data(path: str) -> bool:
 
 
 def companion_facts(path: str, text: str) -> FileFacts:
+    if _OWN_OUTPUT.match(text) and _OWN_FIELD.search(text):
+        return FileFacts()
     reader = _reader(path)
     hints: Iterable[tuple[Hint, str]] = reader(text) if reader else ()
     return FileFacts(Outline(hints=group_hints(hints)))

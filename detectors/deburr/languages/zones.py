@@ -3,10 +3,11 @@
 import re
 
 from deburr.languages.registry import language_of
+from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone
 
 _ANY_LANGUAGE = [
-    (zone, re.compile(rf"(?:^|/)(?:{folders})/", re.VERBOSE))
+    (zone, regex(rf"(?:^|/)(?:{folders})/", re.VERBOSE))
     for zone, folders in [
         (
             Zone.VENDORED,

@@ -122,7 +122,7 @@ def test_a_kept_extractor_gives_what_a_fresh_one_does():
     for cut in range(0, len(text), 17):
         for edited in (text[:cut] + text[cut + 9 :], "// A\n" * (cut % 3) + text):
             source = Source(edited.encode())
-            assert extractor(source) == facts_of("a.c", source)
+            assert facts_of("a.c", source, extractor) == facts_of("a.c", source)
 
 
 def test_deep_nesting_overflows_nothing():

@@ -1,8 +1,10 @@
 """Source in, facts out. A function whose text is unchanged is not read again."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from deburr.languages.braces.nodes import text
@@ -12,14 +14,28 @@ from deburr.languages.structural.comments import is_generated, suppressions
 from deburr.languages.structural.flow import unreachable_in
 from deburr.languages.structural.measures import head_of, measure, symbol_of, whole_of
 from deburr.languages.structural.reading import Read, problem_of, read
+from deburr.languages.structural.sights import trusted
 from deburr.languages.structural.table import Table
 from deburr.languages.structural.text import count_lines
-from deburr.syntax.facts import Definition, FileFacts, Hint, Kind, Outline, Trait, Uses, group_hints
+from deburr.languages.surface.reader import Sighter
+from deburr.schema.patterns import regex
+from deburr.syntax.facts import (
+    Definition,
+    FileFacts,
+    Function,
+    Hint,
+    Kind,
+    Outline,
+    Trait,
+    Uses,
+    group_hints,
+)
 from deburr.syntax.nodes import place, span
 from deburr.syntax.source import Source
 
 # Code that starts a program in another language spells out its file.
-_FILE_NAME = re.compile(r"""(?<=["' ])[\w@./~$-]{1,200}\.(?:py|[cm]?[jt]sx?|go|rs)(?=["' ])""")
+_FILE_NAME = regex(r"""(?<=["' ])[\w@./~$-]{1,200}\.(?:py|[cm]?[jt]sx?|go|rs)(?=["' ])""")
+_MOST_OVERLOADS = 5
 _Pieces = dict[tuple[str, bytes, bytes | None], tuple[Sheet, int]]
 
 
@@ -29,11 +45,17 @@ class StructuralExtractor:
         self._read: Read | None = None
         # By owner and text: a function's facts, and the offset at which they were read.
         self._pieces: _Pieces = {}
+        self._sighter = Sighter(table.surface)
 
     def __call__(self, source: Source) -> FileFacts:
         found = read(self._table, source, self._read)
-        if self._read and self._read.table is not found.table:
-            self._pieces = {}
+        if not (
+            self._read
+            and self._read.table is found.table
+            and self._read.is_first
+            and found.is_first
+        ):
+            self._pieces, self._sighter = {}, Sighter(found.table.surface)
         self._read, hints = found, set(self._hints(source))
         if is_generated(source.parsable, found.root):
             hints.add((Hint.TRAIT, Trait.GENERATED))
@@ -46,11 +68,12 @@ class StructuralExtractor:
         return FileFacts(
             Outline(tuple(defined for defined, _ in sheet.definitions), hints=group_hints(hints)),
             definition_places=tuple(where for _, where in sheet.definitions),
-            functions=tuple(sheet.functions),
+            functions=_less_arities(sheet.functions),
             unread_locals=tuple(sheet.unread_locals),
             unreachable=tuple(sheet.unreachable),
             suppressions=tuple(suppressions(source.parsable, found.root, places)),
             code_lines=lines,
+            sightings=trusted(self._sighter(source, found.root), found, source, sheet.functions),
             unparsed=found.unparsed,
         )
 
@@ -70,16 +93,16 @@ class StructuralExtractor:
         while stack:
             node, owner = stack.pop()
             kind = node.type
-            if kind in table.functions or kind in table.closures:
-                is_unit = kind in table.closures or table.body_of(node)
+            if kind in table.surface.functions or kind in table.closures:
+                is_unit = kind in table.closures or table.surface.body_of(node)
                 if is_unit and found.is_sound(span(whole_of(node, table))):
                     self._take(sheet, pieces, node, owner, found, source)
                     continue
-                if node.has_error and kind in table.functions:
+                if node.has_error and kind in table.surface.functions:
                     continue
             elif node.is_error and not found.is_sound(span(node)):
                 continue
-            elif kind in table.classes and (name := table.name_of(node)):
+            elif kind in table.surface.types and (name := table.surface.name_of(node)):
                 owner = symbol_of(name, "").rpartition(".")[2]
                 if found.is_sound(span(name)):
                     defined = Definition(owner, Kind.CLASS, Uses(), private=False)
@@ -94,7 +117,7 @@ class StructuralExtractor:
         self, sheet: Sheet, pieces: _Pieces, node: Node, owner: str, found: Read, source: Source
     ) -> None:
         table, whole = found.table, whole_of(node, found.table)
-        name = None if node.type in table.closures else table.name_of(node)
+        name = None if node.type in table.closures else table.surface.name_of(node)
         start = min(whole.start_byte, name.start_byte) if name else whole.start_byte
         key = (owner, source.data[start : whole.end_byte], whole.text)
         known = self._pieces.get(key)
@@ -102,12 +125,21 @@ class StructuralExtractor:
         sheet.take(piece, start - origin)
 
 
+def _less_arities(functions: list[Function]) -> tuple[Function, ...]:
+    """Overloads for each number of arguments stand in for one function that takes any."""
+    counts = Counter(function.symbol for function in functions)
+    return tuple(
+        replace(f, parameters=0) if f.parameters and counts[f.symbol] > _MOST_OVERLOADS else f
+        for f in functions
+    )
+
+
 def _piece(node: Node, name: Node | None, owner: str, table: Table, source: Source) -> Sheet:
     sheet = measure(node, owner, table, source)
-    if name and text(name) and (body := table.body_of(node)):
+    if name and text(name) and (body := table.surface.body_of(node)):
         function = sheet.functions[0]
         kind = Kind.METHOD if "." in function.symbol else Kind.FUNCTION
-        private = bool(re.search(table.private, head_of(node, body, table)))
+        private = bool(re.search(table.surface.private, head_of(node, body, table)))
         sheet.definitions.append(
             (Definition(function.symbol, kind, Uses(), private), function.place)
         )

@@ -8,16 +8,15 @@ from tree_sitter import Node
 from deburr.languages.braces.nodes import text
 from deburr.languages.structural.nodes import is_parted, parts
 from deburr.languages.structural.table import Flow, Table
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import Unreachable
 from deburr.syntax.nodes import descendants
 from deburr.syntax.source import Source
 
 # A build may leave out the exit, and a heredoc's text is not where its node is.
-_NOT_AS_IT_SEEMS = re.compile(
-    rb"""^[ \t]*#[ \t]*(?:if|el|endif)|<<[-~<]?['"\\]?[A-Z]""", re.MULTILINE
-)
-_SWITCH = re.compile(r"case|switch|default")
+_NOT_AS_IT_SEEMS = regex(rb"""^[ \t]*#[ \t]*(?:if|el|endif)|<<[-~<]?['"\\]?[A-Z]""", re.MULTILINE)
+_SWITCH = regex(r"case|switch|default")
 _EMPTY = ("empty_statement", "heredoc_body")
 
 

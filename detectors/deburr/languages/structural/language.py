@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 from importlib import import_module
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node
 
 from deburr.languages.hooks import Extractor, Language, Layout, Origin, Removal, Resolution, Role
 from deburr.languages.structural import text
-from deburr.languages.structural.table import Table
 from deburr.schema.span import Edit
 from deburr.schema.zone import Zone
+from deburr.syntax.facts import FileFacts, Rivals
 from deburr.syntax.source import Source
+
+if TYPE_CHECKING:
+    from deburr.languages.structural.table import Table
 
 
 class FlatLayout(Layout):
@@ -41,7 +44,7 @@ class _Entry(NamedTuple):
     family: str = ""
 
     @property
-    def table(self) -> Table:
+    def table(self) -> "Table":
         table: Table = import_module(f"deburr.languages.structural.tables.{self.name}").TABLE
         return table
 
@@ -59,6 +62,11 @@ class _Entry(NamedTuple):
         from deburr.languages.structural.reading import read
 
         return read(self.table, source).root
+
+    def rivals(self, source: Source, facts: FileFacts) -> Iterable[Rivals]:
+        from deburr.languages.structural.rivals import rivals
+
+        return rivals(self.table, source, facts)
 
     def remove(self, source: Source, removals: Sequence[Removal]) -> list[Edit]:
         from deburr.languages.structural.removal import remove
@@ -80,6 +88,7 @@ STRUCTURAL_LANGUAGES = tuple(
         zone=entry.zone,
         remove=entry.remove,
         tree=entry.tree,
+        rivals=entry.rivals,
         line_comment=entry.marker,
         has_graph=False,
     )

@@ -8,8 +8,10 @@ from tree_sitter import Node
 from deburr.languages.braces.nodes import text
 from deburr.languages.braces.sheet import Sheet
 from deburr.languages.structural.flow import unreachable_in
+from deburr.languages.structural.nodes import is_comment
 from deburr.languages.structural.table import Table
 from deburr.languages.structural.unread import unread_locals
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Function, Place
 from deburr.syntax.nodes import place
 from deburr.syntax.source import Source
@@ -17,8 +19,8 @@ from deburr.syntax.source import Source
 _ANONYMOUS = "<anonymous>"
 _LOGICAL = frozenset({b"&&", b"||", b"and", b"or"})
 _ELSES = ("els", "elif")
-_QUALIFIER = re.compile(r"::|:|\.")
-_TYPE_ARGUMENTS = re.compile(r"(?<!operator)<.*>", re.DOTALL)
+_QUALIFIER = regex(r"::|:|\.")
+_TYPE_ARGUMENTS = regex(r"(?<!operator)<.*>", re.DOTALL)
 
 
 @dataclass(slots=True, eq=False)
@@ -45,14 +47,17 @@ def symbol_of(name: Node | None, owner: str) -> str:
 
 
 def whole_of(function: Node, table: Table) -> Node:
-    while function.parent and function.parent.type in table.wrappers:
+    while function.parent and function.parent.type in table.surface.wrappers:
         function = function.parent
     return function
 
 
 def head_of(function: Node, body: Node, table: Table) -> str:
+    """Less any comments that stand before the body."""
     whole = whole_of(function, table)
-    return (whole.text or b"")[: body.start_byte - whole.start_byte].decode(errors="replace")
+    before = (n for n in function.children if n.end_byte <= body.start_byte and not is_comment(n))
+    end = max((node.end_byte for node in before), default=body.start_byte)
+    return (whole.text or b"")[: end - whole.start_byte].decode(errors="replace")
 
 
 def measure(top: Node, owner: str, table: Table, source: Source) -> Sheet:
@@ -68,7 +73,7 @@ class _Pass:
         table, blocks = self._table, self._table.flow.blocks
         declarations = table.locals.kinds if table.locals else frozenset()
         measured = table.conditionals | table.continuations | table.branches | table.closures
-        measured |= table.binaries | table.functions
+        measured |= table.binaries | table.surface.functions
         declared: list[tuple[Node, str]] = []
         first = self._open(top, owner, None)
         stack = [(child, first, 0) for child in top.named_children]
@@ -88,7 +93,9 @@ class _Pass:
 
     def _open(self, node: Node, owner: str, outer: _Tally | None) -> _Tally:
         table, loose = self._table, node.type in self._table.closures
-        name, body = (None, None) if loose else (table.name_of(node), table.body_of(node))
+        name, body = (
+            (None, None) if loose else (table.surface.name_of(node), table.surface.body_of(node))
+        )
         head = head_of(node, body, table) if body else ""
         # An override's parameters are not its own choice.
         parameters = 0 if loose or re.search(table.overrides, head) else table.parameters(node)
@@ -109,8 +116,8 @@ class _Pass:
                 around = node.parent
                 tally.cognitive += around is None or _logical_operator(around) != operator
             return tally, depth
-        if kind in table.functions or (kind in table.closures and not table.iterates(node)):
-            own = tally.loose if kind in table.closures else table.body_of(node)
+        if kind in table.surface.functions or (kind in table.closures and not table.iterates(node)):
+            own = tally.loose if kind in table.closures else table.surface.body_of(node)
             owner = tally.symbol.rpartition(".")[0] if tally.loose else tally.symbol
             return (self._open(node, owner, tally), 0) if own else (tally, depth)
         # The cases of a switch read as a table, however many they are.

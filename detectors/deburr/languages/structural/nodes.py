@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
+from deburr.languages.surface.table import Branches
 from deburr.syntax.source import Source
+
+# A statement that starts with a type and a name.
+TYPED_DECLARATION = (
+    r"(?!(?:return|throw|new|await|delete|goto|yield|assert)\b)\w[\w.:<>\[\]?, ]*[ *&]+\w"
+)
+# The rest of a statement whose message says that code is still to be written.
+SAYS_UNWRITTEN = r".*\W(?i:todo|not (?:yet )?implemented|implement me)\b.*"
+LOOSE_OPERATOR = r"\b(?:and|x?or|not)\b"
 
 
 def is_comment(node: Node) -> bool:
@@ -22,6 +31,21 @@ def is_parted(first: Node, second: Node, source: Source) -> bool:
         return b";" in source.data[first.end_byte - 1 : second.start_byte]
     ended = source.data[first.end_byte - 1 : first.end_byte] == b";"
     return ended or second.start_point[1] <= first.start_point[1]
+
+
+def usual_name(node: Node) -> Node | None:
+    """A function with no name of its own goes by its keyword: `init`, `get`, `operator`."""
+    keywords = (child for child in node.children if not child.is_named)
+    return node.child_by_field_name("name") or next(keywords, None)
+
+
+def branches_in_order(choice: Node) -> Branches | None:
+    """For a grammar that gives the parts of a choice no names."""
+    found = [node for node in parts(choice) if node.type != "else"]
+    has_else = any(child.type in ("else", ":") for child in choice.children)
+    if len(found) != 2 + has_else or (found[0].text or b"").startswith(b"#"):
+        return None
+    return Branches(found[0], found[1], found[2] if has_else else None)
 
 
 def child_of_kind(node: Node | None, *wanted: str) -> Node | None:

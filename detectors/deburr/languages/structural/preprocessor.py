@@ -3,6 +3,7 @@
 import re
 
 from deburr.languages.structural.text import blanked
+from deburr.schema.patterns import regex
 
 _ARGUMENTS = rb"\((?:[^()\n]|\([^()\n]*\))*\)"
 _ANNOTATION = rb"""
@@ -15,7 +16,7 @@ _ANNOTATION = rb"""
   | \w*(?:BEGIN|END)_(?:DECLS|NAMESPACE\w*|EXTERN_C|ALLOW_THREADS)(?=[ \t\r]*\n)
   | (?:(?<=\bclass\ )|(?<=\bstruct\ ))[A-Z\d_]+(?=\ [A-Z]\w*\s*(?:\{|:(?!:)|final))
 """ % {b"arguments": _ARGUMENTS}
-_NOISE = re.compile(
+_NOISE = regex(
     rb"""(?=[/"'\#A-Z_])(?:
         //[^\n]* | /\*.*?\*/ | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*'
       | (?P<noise>
@@ -28,9 +29,9 @@ _NOISE = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 # A type as a macro's argument, and Qt's `public slots:`.
-_STRAY_KEYWORD = re.compile(rb"s(?:truct(?<=[ (]struct)(?= \w+,)|lots(?<=[cde] slots)(?=:))")
-_LOOP = re.compile(rb"(\n[ \t]+)(\w*(?i:for_?each)\w*)(?=\s*%s\s*\{)" % _ARGUMENTS)
-_DIRECTIVE = re.compile(
+_STRAY_KEYWORD = regex(rb"s(?:truct(?<=[ (]struct)(?= \w+,)|lots(?<=[cde] slots)(?=:))")
+_LOOP = regex(rb"(\n[ \t]+)(\w*(?i:for_?each)\w*)(?=\s*%s\s*\{)" % _ARGUMENTS)
+_DIRECTIVE = regex(
     rb"^[ \t]*\#[ \t]*(if|el|endif)(?:(?<=if)[ \t]+(0|false)\b)?(?:[^\n\\]|\\\r?\n|\\)*",
     re.MULTILINE,
 )

@@ -17,6 +17,8 @@ _BRACES = {"{": 1, "${": 1, "#{": 1, "}": -1}
 class Read(NamedTuple):
     table: Table
     parsed: Parsed
+    # It is the table's first reading, in which no text depends on text far away.
+    is_first: bool
     # Whole lines, in order. No fact comes from them.
     unparsed: tuple[Span, ...] = ()
 
@@ -37,10 +39,11 @@ def read(table: Table, source: Source, previous: Read | None = None) -> Read:
         if (text := reading(source.parsable)) in tried:
             continue
         # Several grammars want a line end after the last statement.
-        parsed = parse(table.grammar(), Source(text + b"\n"), old)
+        parsed = parse(table.surface.grammar(), Source(text + b"\n"), old)
         if not parsed.tree.root_node.has_error:
-            return Read(table, parsed)
-        tried[text] = Read(table, parsed, _lines_of(source, _damage(parsed.tree.root_node, table)))
+            return Read(table, parsed, not tried)
+        unparsed = _lines_of(source, _damage(parsed.tree.root_node, table))
+        tried[text] = Read(table, parsed, not tried, unparsed)
     return min(tried.values(), key=_lost_bytes)
 
 
@@ -64,7 +67,7 @@ def _damage(root: Node, table: Table) -> Iterator[Span]:
     stack = [root]
     while stack:
         node = stack.pop()
-        if node.is_missing or node.type in table.functions:
+        if node.is_missing or node.type in table.surface.functions:
             yield span(node)
         elif not node.is_error:
             stack += [child for child in node.children if child.has_error]
@@ -75,7 +78,7 @@ def _damage(root: Node, table: Table) -> Iterator[Span]:
 def _only_wraps_function(error: Node, table: Table) -> bool:
     """Kotlin's grammar does so to the last member of a class that closes on the same line."""
     only = error.children[0] if error.child_count == 1 else None
-    return only is not None and only.type in table.functions and not only.has_error
+    return only is not None and only.type in table.surface.functions and not only.has_error
 
 
 def _lines_of(source: Source, damage: Iterator[Span]) -> tuple[Span, ...]:

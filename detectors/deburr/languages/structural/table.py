@@ -3,26 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from tree_sitter import Language, Node
+from tree_sitter import Node
 
+from deburr.languages.surface.table import Surface
 from deburr.schema.zone import Zone
+from deburr.syntax.sightings import NameKind
 
 # Text for the grammar in place of the file's own, with every offset and line kept.
 Reading = Callable[[bytes], bytes]
-
-
-def kinds(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
-def usual_name(node: Node) -> Node | None:
-    """One with no name of its own goes by its keyword: `init`, `get`, `operator`."""
-    keywords = (child for child in node.children if not child.is_named)
-    return node.child_by_field_name("name") or next(keywords, None)
-
-
-def usual_body(node: Node) -> Node | None:
-    return node.child_by_field_name("body")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +48,8 @@ class Locals:
 
 @dataclass(frozen=True, kw_only=True)
 class Table:
-    grammar: Callable[[], Language]
+    # The grammar, its definitions, and the rules of the detectors that every language has.
+    surface: Surface
     # The grammar knows the whole language, so that each error is the file's.
     exact: bool = False
     # They are tried in turn, until one parses.
@@ -71,21 +60,15 @@ class Table:
     zones: Mapping[Zone, str] = field(default_factory=dict)
 
     # Node kinds. A closure is part of the function around it.
-    classes: frozenset[str] = frozenset()
-    functions: frozenset[str]
     closures: frozenset[str] = frozenset()
-    # A parent that belongs to its function, as a template's head does.
-    wrappers: frozenset[str] = frozenset()
-    name_of: Callable[[Node], Node | None] = usual_name
-    # None for what only declares a function.
-    body_of: Callable[[Node], Node | None] = usual_body
     # Those that a caller must give.
     parameters: Callable[[Node], int] = lambda function: 0
-    # Patterns of the text before a function's body.
-    private: str = r"\bprivate\b"
+    # The head of a function whose parameters are not its own choice.
     overrides: str = r"\boverride\b"
     # A later function of the same name replaces an earlier one.
     redefines: bool = False
+    # The kind of name for which projects differ, so that each file sets its own style.
+    file_sets_style: NameKind | None = None
 
     conditionals: frozenset[str]
     # An `else if` that has a kind of its own.

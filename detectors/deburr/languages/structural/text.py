@@ -1,8 +1,8 @@
 """A file's bytes, before any grammar sees them."""
 
 import codecs
-import re
 
+from deburr.schema.patterns import regex
 from deburr.syntax.source import Source
 
 _BY_MARK = (
@@ -11,7 +11,7 @@ _BY_MARK = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _BLOCK_COMMENT = (b"/*", b"* ", b"*/", b"*\t")
-_NOT_A_LINE_END = re.compile(rb"[^\n]")
+_NOT_A_LINE_END = regex(rb"[^\n]")
 
 
 def decode(raw: bytes) -> Source:

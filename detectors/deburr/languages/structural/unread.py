@@ -9,19 +9,20 @@ from tree_sitter import Node
 
 from deburr.languages.structural.nodes import is_parted, parts
 from deburr.languages.structural.table import Locals, Table
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import Kind, Place, UnreadLocal
 from deburr.syntax.nodes import node_at, span
 from deburr.syntax.source import Source
 
-_WORD = re.compile(rb"[\w\x80-\xff]+")
-_MEANT = re.compile(rb"_|(?i:unused|ignore|dummy)")
+_WORD = regex(rb"[\w\x80-\xff]+")
+_MEANT = regex(rb"_|(?i:unused|ignore|dummy)")
 # Any linter's way to say that an unused name is meant.
-_TOLD = re.compile(rb"(?i)unused|useless|noinspection|nolint|luacheck|pragma warning")
-_TEST = re.compile(rb"[Tt]est|TEST|\[(?:Fact|Theory)")
+_TOLD = regex(rb"(?i)unused|useless|noinspection|nolint|luacheck|pragma warning")
+_TEST = regex(rb"[Tt]est|TEST|\[(?:Fact|Theory)")
 _ATOM = rb"""(?:[-!]?[$@]?\w+(?:\.\d\w*)?|"[^"\\$\#{]*"|'[^'\\]*'|\[\]|\{\})"""
-_PLAIN = re.compile(rb"%s(?:\s*(?:[-+*]|\.\.)\s*%s)*" % (_ATOM, _ATOM))
-_NAMES = re.compile(rb"""(?<![\w$@"'])(?!(?:true|false|null|nil)\b)[A-Za-z]""")
+_PLAIN = regex(rb"%s(?:\s*(?:[-+*]|\.\.)\s*%s)*" % (_ATOM, _ATOM))
+_NAMES = regex(rb"""(?<![\w$@"'])(?!(?:true|false|null|nil)\b)[A-Za-z]""")
 _HELD = "it may be there to keep its value alive"
 _COMPUTED = "reading its value may run code"
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone
 
 _USUAL = {
@@ -11,9 +12,7 @@ _USUAL = {
     Zone.EXAMPLE: r"(?i)(?:^|/)(?:[^/]*[ _.-])?(?:examples?|samples?|demos?|docs?|snippets)/",
 }
 # Below a source root, folders are the names of packages: `com/example/demo`.
-_PACKAGES = re.compile(
-    r"(?:(?<=/)|^)((?:src/\w+/)?(?:java|kotlin|scala[\d.+-]*)/|src/(?=com/|org/)).*/"
-)
+_PACKAGES = regex(r"(?:(?<=/)|^)((?:src/\w+/)?(?:java|kotlin|scala[\d.+-]*)/|src/(?=com/|org/)).*/")
 
 JVM = {
     Zone.GENERATED: r"(?:^|/)(?:build/(?:tmp|intermediates)"

@@ -4,7 +4,9 @@ from functools import cache
 
 from tree_sitter import Language
 
-from deburr.languages.structural.table import Flow, Table, kinds
+from deburr.languages.structural.table import Flow, Table
+from deburr.languages.surface.table import Surface, kinds
+from deburr.syntax.sightings import NameKind
 
 
 @cache
@@ -14,10 +16,21 @@ def _grammar() -> Language:
     return Language(tree_sitter_bash.language())
 
 
-TABLE = Table(
+_SURFACE = Surface(
     grammar=_grammar,
     functions=kinds("function_definition"),
-    private=r"^(?:function\s+)?_",
+    blocks=kinds("compound_statement do_group else_clause"),
+    filler=":",
+    line_comment="#",
+    block_comments=False,
+    doc_comment=r"#[!#]|# ?shellcheck",
+    code_line=r"local \w+=.*|if \[.*; then|for \w+ in .*; do|\w+=\$\(.*\)",
+    code_frames=("%s\n",),
+)
+
+TABLE = Table(
+    surface=_SURFACE,
+    file_sets_style=NameKind.FUNCTION,
     redefines=True,
     conditionals=kinds("if_statement"),
     continuations=kinds("elif_clause"),

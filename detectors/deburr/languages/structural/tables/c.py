@@ -7,6 +7,7 @@ from tree_sitter import Language
 
 from deburr.languages.structural.table import Table
 from deburr.languages.structural.tables.c_family import c_family
+from deburr.schema.patterns import regex
 
 
 @cache
@@ -16,7 +17,7 @@ def _grammar() -> Language:
     return Language(tree_sitter_c.language())
 
 
-_CPP = re.compile(
+_CPP = regex(
     rb"^[ \t]*(?:namespace\b[\w: ]*\s*\{|template ?<|class \w[^\n;]*\s*\{|(?:public|private):"
     rb"|using \w|\#include <\w+>)|^[^/*\n]*\bstd::",
     re.MULTILINE,

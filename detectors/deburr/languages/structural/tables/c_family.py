@@ -4,11 +4,16 @@ from collections.abc import Callable
 
 from tree_sitter import Language, Node
 
-from deburr.languages.structural.nodes import parts
+from deburr.languages.structural.nodes import SAYS_UNWRITTEN, TYPED_DECLARATION, parts
 from deburr.languages.structural.preprocessor import one_configuration, without_macros
-from deburr.languages.structural.table import Flow, Locals, Table, kinds
+from deburr.languages.structural.table import Flow, Locals, Table
+from deburr.languages.surface.table import Branches, Surface, branches_by_field, kinds
 from deburr.schema.zone import Zone
 from deburr.syntax.nodes import field
+from deburr.syntax.sightings import NameKind
+
+# Their children are their members.
+_OPEN = kinds("preproc_if preproc_ifdef preproc_else preproc_elif")
 
 
 def _declarator(function: Node) -> Node | None:
@@ -31,14 +36,66 @@ def _name(node: Node) -> Node | None:
 
 
 def _parameters(function: Node) -> int:
-    declarator = _declarator(function)
-    given = parts(field(declarator, "parameters")) if declarator else []
+    given = parts(_parameter_list(function))
     return sum(node.type == "parameter_declaration" and node.text != b"void" for node in given)
+
+
+def _body(node: Node) -> Node | None:
+    if node.type == "function_definition" and _declarator(node) is None:
+        return None
+    return node if node.type in _OPEN else field(node, "body")
+
+
+def _parameter_list(function: Node) -> Node | None:
+    declarator = _declarator(function)
+    return field(declarator, "parameters") if declarator else None
+
+
+def _branches(choice: Node) -> Branches | None:
+    """A condition of C++ may declare a name, or be for the compiler."""
+    found = branches_by_field(choice)
+    if found is None or found.condition.type != "condition_clause":
+        return found
+    value, *more = parts(found.condition)
+    is_plain = not more and value.type != "declaration" and choice.children[1].type != "constexpr"
+    return found._replace(condition=value) if is_plain else None
+
+
+def _surface(grammar: Callable[[], Language]) -> Surface:
+    return Surface(
+        grammar=grammar,
+        types=kinds("class_specifier struct_specifier"),
+        functions=kinds("function_definition"),
+        wrappers=kinds("template_declaration"),
+        name_of=_name,
+        namespaces=_OPEN | {"namespace_definition", "linkage_specification"},
+        blocks=kinds("compound_statement else_clause"),
+        body_of=_body,
+        debugger_words=("[dD]ebug(?:[bB]reak|trap)", "SIGTRAP"),
+        debugger=r"(?:__debugbreak|DebugBreak|__builtin_debugtrap)\(\)|raise\(SIGTRAP\)",
+        code_line=r"""#include [<"].*""",
+        code_frames=("void f() {\n%s\n}", "%s\n"),
+        conditionals=kinds("if_statement conditional_expression"),
+        branches_of=_branches,
+        as_boolean="!!(%s)",
+        scoped=rf"(?:using|struct|static|auto) |{TYPED_DECLARATION}",
+        handlers=kinds("catch_clause"),
+        catches_all=r"catch ?\((?:\.\.\.|(?:const )?std::exception(?: const)? ?&? ?\w*)\)",
+        private=r"\Astatic\b",
+        parameters_of=_parameter_list,
+        parameter=r"[^=()]*\W(\w+)",
+        test=r"\ATEST(?:_[FP])?\((?!.*DISABLED_)",
+        assertion=r"\b[A-Z_]*(?:CHECK|REQUIRE|TEST)[A-Z_]*\(",
+        unwritten=r"throw std::\w+\(" + SAYS_UNWRITTEN,
+        # Any other name is part of an interface, and has its library's prefix.
+        imposed=r"\A(?!static\b|class\b|struct\b)",
+    )
 
 
 def c_family(grammar: Callable[[], Language], sibling: Callable[[bytes], Table | None]) -> Table:
     return Table(
-        grammar=grammar,
+        surface=_surface(grammar),
+        file_sets_style=NameKind.FUNCTION,
         readings=(without_macros, lambda data: one_configuration(without_macros(data))),
         sibling=sibling,
         zones={
@@ -49,14 +106,8 @@ def c_family(grammar: Callable[[], Language], sibling: Callable[[bytes], Table |
             r"|(?:^|/)(?:sqlite3|stb_\w+|miniz|miniaudio|cJSON|lodepng|doctest|httplib)\.[ch]$"
             r"|(?:^|/)(?:json|catch)\.hpp$",
         },
-        classes=kinds("class_specifier struct_specifier"),
-        functions=kinds("function_definition"),
         closures=kinds("lambda_expression"),
-        wrappers=kinds("template_declaration"),
-        name_of=_name,
-        body_of=lambda function: _declarator(function) and field(function, "body"),
         parameters=_parameters,
-        private=r"\bstatic\b",
         conditionals=kinds("if_statement"),
         branches=kinds(
             """for_statement for_range_loop while_statement do_statement switch_statement

@@ -1,14 +1,23 @@
 """Kotlin."""
 
-import re
 from functools import cache
 
 from tree_sitter import Language, Node
 
-from deburr.languages.structural.nodes import child_of_kind, parts, required
-from deburr.languages.structural.table import Flow, Locals, Table, kinds
+from deburr.languages.structural.nodes import (
+    branches_in_order,
+    child_of_kind,
+    parts,
+    required,
+    usual_name,
+)
+from deburr.languages.structural.styles import CAMEL_WORLD
+from deburr.languages.structural.table import Flow, Locals, Table
 from deburr.languages.structural.text import blanked
 from deburr.languages.structural.zones import JVM
+from deburr.languages.surface.table import Handler, Surface, kinds
+from deburr.schema.patterns import regex
+from deburr.syntax.sightings import NameKind, Style
 
 
 @cache
@@ -18,7 +27,7 @@ def _grammar() -> Language:
     return Language(tree_sitter_kotlin.language())
 
 
-_CONSTRUCTOR_BELOW = re.compile(
+_CONSTRUCTOR_BELOW = regex(
     rb"(\bclass \w+(?:<[^\n]*>)?)(\r?\n)"
     rb"(\s*(?:@\w+\s+)*(?:(?:private|internal|protected|public) )?constructor)\("
 )
@@ -39,16 +48,54 @@ def _iterates(closure: Node) -> bool:
     return (callee or b"").endswith((b"forEach", b"forEachIndexed"))
 
 
-TABLE = Table(
+_SURFACE = Surface(
     grammar=_grammar,
-    readings=(_constructor_raised,),
-    zones=JVM,
-    classes=kinds("class_declaration object_declaration"),
+    types=kinds("class_declaration object_declaration"),
     functions=kinds(
         "function_declaration secondary_constructor anonymous_initializer getter setter"
     ),
+    namespaces=kinds("companion_object"),
+    blocks=kinds("block function_body"),
+    name_of=usual_name,
+    body_of=lambda node: child_of_kind(
+        node, "function_body", "block", "class_body", "enum_class_body"
+    ),
+    debugger_words=("waitForDebugger",),
+    debugger=r"(?:android\.os\.)?Debug\.waitForDebugger\(\)",
+    code_line=r"import [\w.*]+|va[lr] \w+.* = .*|@[A-Z]\w*(?:\(.*)?",
+    code_frames=("fun f() {\n%s\n}\n", "%s\n", "class A {\n%s\n}\n"),
+    conditionals=kinds("if_expression"),
+    choice_words=("else",),
+    branches_of=branches_in_order,
+    scoped=r"(?:va[lr]|fun|class)\b",
+    handlers=kinds("catch_block"),
+    handler_of=lambda node: Handler(
+        child_of_kind(node, "block"), child_of_kind(node.parent, "block")
+    ),
+    catches_all=r"catch ?\((?!ignor|expected)\w+ ?: ?(?:Exception|Throwable)\)",
+    # One with a receiver, or with a lambda for a body, is more than a second name.
+    private=r"\Aprivate (?:suspend )?fun \w+\(",
+    parameters_of=lambda node: child_of_kind(node, "function_value_parameters"),
+    parameter=r"(\w+) ?:.*",
+    test=r"@(?:Parameterized|Repeated)?Test\b(?!\s*\([^)]*(?:expected|timeout))",
+    assertion=r"\b(?:is[A-Z]\w*|require\w*|error|\w*[vV]erify\w*) ?[({]",
+    unwritten=r"TODO\(.*|throw NotImplementedError\(.*",
+    styles={
+        **CAMEL_WORLD,
+        # A factory or a composable is named as a type is.
+        NameKind.FUNCTION: (Style.CAMEL, Style.PASCAL),
+        NameKind.METHOD: (Style.CAMEL, Style.PASCAL),
+    },
+    imposed=r"\b(?:override|external|actual|expect)\b|@(?!Composable|Suppress|Jvm|Deprecated)",
+    declarations=((NameKind.VARIABLE, r"va[lr] ([a-z]\w*_\w+) = "),),
+    locals_only=True,
+)
+
+TABLE = Table(
+    surface=_SURFACE,
+    readings=(_constructor_raised,),
+    zones=JVM,
     closures=kinds("lambda_literal anonymous_function"),
-    body_of=lambda function: child_of_kind(function, "function_body", "block"),
     parameters=_parameters,
     # A composable's parameters are its properties.
     overrides=r"\b(?:override|actual)\b|@Composable",

@@ -4,10 +4,17 @@ from functools import cache
 
 from tree_sitter import Language, Node
 
-from deburr.languages.structural.nodes import child_of_kind, parts, required_in_field
-from deburr.languages.structural.table import Flow, Locals, Table, kinds
+from deburr.languages.structural.nodes import (
+    SAYS_UNWRITTEN,
+    child_of_kind,
+    parts,
+    required_in_field,
+)
+from deburr.languages.structural.table import Flow, Locals, Table
+from deburr.languages.surface.table import Surface, kinds
 from deburr.schema.zone import Zone
 from deburr.syntax.nodes import field
+from deburr.syntax.sightings import NameKind
 
 
 @cache
@@ -28,14 +35,37 @@ def _name(function: Node) -> Node | None:
     return key if key and key.type == "identifier" else None
 
 
-TABLE = Table(
+_SURFACE = Surface(
     grammar=_grammar,
-    exact=True,
-    zones={Zone.VENDORED: r"(?:^|/)(?:lua_modules|\.luarocks|[Ll]ibs)/"},
     functions=kinds("function_declaration function_definition"),
     name_of=_name,
+    blocks=kinds("block else_statement"),
+    debugger_words=(r"debug\.debug", "mobdebug"),
+    debugger=r"""debug\.debug\(\)|require\W+mobdebug\W+start\(\)""",
+    line_comment="--",
+    block_comments=False,
+    doc_comment=r"---|--\[",
+    code_line=r"local (?:function )?\w+.*[=(].*|(?:if|for) .*[=(.].* (?:then|do)",
+    code_frames=("%s", "%s\nend", "t = {\n%s\n}"),
+    conditionals=kinds("if_statement"),
+    choice_words=("else",),
+    negation="not ",
+    as_boolean="not not (%s)",
+    scoped=r"(?:local|return|break|goto)\b",
+    private=r"\Alocal function\b",
+    test_call=r"it\(",
+    assertion=r"\b(?:eq|neq|ok|same|equals|error|matches)\(",
+    unwritten=r"error" + SAYS_UNWRITTEN,
+    # A global function may be a hook that the host calls.
+    imposed=r"\A(?!local\b)",
+)
+
+TABLE = Table(
+    surface=_SURFACE,
+    file_sets_style=NameKind.FUNCTION,
+    exact=True,
+    zones={Zone.VENDORED: r"(?:^|/)(?:lua_modules|\.luarocks|[Ll]ibs)/"},
     parameters=required_in_field("identifier"),
-    private=r"^local\b",
     redefines=True,
     conditionals=kinds("if_statement"),
     continuations=kinds("elseif_statement"),

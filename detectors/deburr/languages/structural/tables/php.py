@@ -1,12 +1,21 @@
 """PHP."""
 
+import re
 from functools import cache
 
-from tree_sitter import Language
+from tree_sitter import Language, Node
 
-from deburr.languages.structural.nodes import required_in_field
-from deburr.languages.structural.table import Flow, Locals, Table, kinds
+from deburr.languages.braces.nodes import text
+from deburr.languages.structural.nodes import (
+    LOOSE_OPERATOR,
+    SAYS_UNWRITTEN,
+    required_in_field,
+)
+from deburr.languages.structural.table import Flow, Locals, Table
+from deburr.languages.surface.table import Branches, Surface, kinds
 from deburr.schema.zone import Zone
+from deburr.syntax.nodes import field
+from deburr.syntax.sightings import NameKind, Style
 
 
 @cache
@@ -16,16 +25,51 @@ def _grammar() -> Language:
     return Language(tree_sitter_php.language_php())
 
 
-TABLE = Table(
+def _branches(choice: Node) -> Branches | None:
+    condition, then = field(choice, "condition"), field(choice, "body")
+    if condition is None or then is None or re.search(LOOSE_OPERATOR, text(condition)):
+        return None
+    return Branches(condition, then, field(choice, "alternative"))
+
+
+_SURFACE = Surface(
     grammar=_grammar,
+    types=kinds("class_declaration trait_declaration interface_declaration enum_declaration"),
+    functions=kinds("function_definition method_declaration"),
+    namespaces=kinds("namespace_definition"),
+    blocks=kinds("compound_statement colon_block else_clause"),
+    debugger_words=(r"dd\(", "xdebug_break", r"Psy\\sh"),
+    debugger=r"\\?(?:dd\(.*\)|xdebug_break\(\))|eval\(\\?Psy\\sh\(\)\)",
+    code_frames=("<?php %s", "<?php class A {\n%s\n}"),
+    conditionals=kinds("if_statement conditional_expression"),
+    branches_of=_branches,
+    as_boolean="(bool) (%s)",
+    scoped="(?!)",
+    handlers=kinds("catch_clause"),
+    catches_all=r"catch ?\( ?\\?(?:Exception|Throwable)(?: \$(?!ignor)\w+)? ?\)",
+    private=r"\Aprivate\b",
+    parameter=r"[^=&]*(\$\w+)",
+    test=r"function test[A-Z_]|#\[Test\]",
+    assertion=r"markTest|willReturn",
+    unwritten=r"throw new \\?\w+\(" + SAYS_UNWRITTEN,
+    styles={
+        NameKind.FUNCTION: (Style.SNAKE, Style.CAMEL),
+        NameKind.METHOD: (Style.CAMEL,),
+        NameKind.TYPE: (Style.PASCAL,),
+    },
+    inherits=r"\b(?:extends|implements|trait)\b",
+    # Before namespaces, a class had its package in its name.
+    imposed_names=r"__\w+|[A-Z]\w*_[A-Z]\w*|(?:stream|dir|url)_\w+",
+)
+
+TABLE = Table(
+    surface=_SURFACE,
     exact=True,
     zones={
         Zone.GENERATED: r"(?:^|/)(?:var/cache|bootstrap/cache|storage/framework)/|_ide_helper",
         Zone.VENDORED: r"(?:^|/)wp-(?:admin|includes)/",
         Zone.TEST: r"(?:Test|Cest)\.php$",
     },
-    classes=kinds("class_declaration trait_declaration interface_declaration enum_declaration"),
-    functions=kinds("function_definition method_declaration"),
     closures=kinds("anonymous_function arrow_function"),
     parameters=required_in_field("simple_parameter"),
     overrides=r"#\[\\?Override\b",

@@ -5,10 +5,18 @@ from functools import cache
 
 from tree_sitter import Language, Node
 
-from deburr.languages.structural.nodes import parts
-from deburr.languages.structural.table import Flow, Locals, Table, kinds
+from deburr.languages.braces.nodes import text
+from deburr.languages.structural.nodes import (
+    LOOSE_OPERATOR,
+    SAYS_UNWRITTEN,
+    parts,
+)
+from deburr.languages.structural.table import Flow, Locals, Table
+from deburr.languages.surface.table import Branches, Handler, Surface, branches_by_field, kinds
+from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone
 from deburr.syntax.nodes import field
+from deburr.syntax.sightings import NameKind, Style
 
 
 @cache
@@ -18,7 +26,7 @@ def _grammar() -> Language:
     return Language(tree_sitter_ruby.language())
 
 
-_LOOPS = re.compile(
+_LOOPS = regex(
     rb"each\w*|\w+_each|(?:flat_|filter_)?map!?|times|loop|upto|downto|step|inject|reduce|select|reject"
 )
 
@@ -35,15 +43,63 @@ def _parameters(method: Node) -> int:
     return sum(node.type == "identifier" for node in parts(field(method, "parameters")))
 
 
-TABLE = Table(
+def _branches(choice: Node) -> Branches | None:
+    """Out of its place, a loose operator would bind another way."""
+    found = branches_by_field(choice)
+    return None if found is None or re.search(LOOSE_OPERATOR, text(found.condition)) else found
+
+
+def _handler(clause: Node) -> Handler:
+    tried = [node for node in parts(clause.parent) if node.type not in ("rescue", "else", "ensure")]
+    return Handler(field(clause, "body"), tried[0] if len(tried) == 1 else clause.parent)
+
+
+_SURFACE = Surface(
     grammar=_grammar,
+    types=kinds("class module"),
+    functions=kinds("method singleton_method"),
+    extensions=kinds("singleton_class"),
+    blocks=kinds("body_statement block_body do_block block then else do"),
+    debugger_words=(r"binding\.", "byebug", "debugger"),
+    debugger=r"binding\.(?:pry|irb|break|b|remote_pry)|byebug|debugger",
+    line_comment="#",
+    block_comments=False,
+    doc_comment=r"#(?:!|:|#| ?(?:@|=>|\w+:|-\*-))",
+    code_line=r"""require(?:_relative)? ["'].*|def \w.*"""
+    r"""|(?:if|unless) .*[=.?].*|[a-z_]+ :\w+(?:, .*)?""",
+    conditionals=kinds("if conditional"),
+    branches_of=_branches,
+    as_boolean="!!(%s)",
+    scoped="(?!)",
+    handlers=kinds("rescue"),
+    handler_words=("rescue",),
+    handler_of=_handler,
+    catches_all=r"rescue(?: (?:::)?(?:StandardError|Exception))?(?: => \w+)?",
+    rethrow=r"raise(?: (\w+))?",
+    private=r"\Aprivate def\b",
+    parameter=r"[*&]*(\w+):?",
+    test=r"\Adef test_",
+    test_call=r"""(?:it|test|specify|scenario)[ (]["'].* do\b""",
+    assertion=r"\b(?:refute|flunk|wont_|is_expected|pending)|_(?:must|wont)\b",
+    unwritten=r"raise\b" + SAYS_UNWRITTEN,
+    styles={
+        NameKind.FUNCTION: (Style.SNAKE,),
+        NameKind.METHOD: (Style.SNAKE,),
+        NameKind.TYPE: (Style.PASCAL,),
+        NameKind.VARIABLE: (Style.SNAKE,),
+    },
+    inherits=r"<\s*(?!Application[A-Z])[A-Z:]",
+    imposed_names=r"(?:visit|on)_\w+",
+    declarations=((NameKind.VARIABLE, r"\n +([a-z]+[A-Z]\w*) = "),),
+)
+
+TABLE = Table(
+    surface=_SURFACE,
     exact=True,
     zones={
         Zone.GENERATED: r"(?:^|/)db/\w*schema\.rb$",
         Zone.TEST: r"(?:^|/)features/(?:step_definitions|support)/",
     },
-    classes=kinds("class module"),
-    functions=kinds("method singleton_method"),
     closures=kinds("block do_block"),
     parameters=_parameters,
     redefines=True,

@@ -5,12 +5,23 @@ from functools import cache
 
 from tree_sitter import Language, Node
 
-from deburr.languages.structural.nodes import parts, required
+from deburr.languages.structural.nodes import (
+    SAYS_UNWRITTEN,
+    branches_in_order,
+    child_of_kind,
+    parts,
+    required,
+    usual_name,
+)
 from deburr.languages.structural.preprocessor import one_configuration
-from deburr.languages.structural.table import Flow, Locals, Table, kinds, usual_name
+from deburr.languages.structural.styles import CAMEL_WORLD
+from deburr.languages.structural.table import Flow, Locals, Table
 from deburr.languages.structural.text import blanked
+from deburr.languages.surface.table import Handler, Surface, kinds
+from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone
 from deburr.syntax.nodes import field
+from deburr.syntax.sightings import NameKind
 
 
 @cache
@@ -20,8 +31,8 @@ def _grammar() -> Language:
     return Language(tree_sitter_swift.language())
 
 
-_EMPTY_TUPLE = re.compile(rb"(?:(?<=\()|(?<=: )|(?<=return ))\(\)(?=[),]|[ \t\r]*\n)")
-_DIAGNOSTIC = re.compile(rb"^[ \t]*#(?:error|warning)\(.*", re.MULTILINE)
+_EMPTY_TUPLE = regex(rb"(?:(?<=\()|(?<=: )|(?<=return ))\(\)(?=[),]|[ \t\r]*\n)")
+_DIAGNOSTIC = regex(rb"^[ \t]*#(?:error|warning)\(.*", re.MULTILINE)
 
 
 def _simplified(data: bytes) -> bytes:
@@ -38,22 +49,49 @@ def _name(node: Node) -> Node | None:
     return usual_name(around or node)
 
 
-TABLE = Table(
+_SURFACE = Surface(
     grammar=_grammar,
+    types=kinds("class_declaration"),
+    functions=kinds("function_declaration init_declaration deinit_declaration computed_property"),
+    wrappers=kinds("property_declaration subscript_declaration"),
+    name_of=_name,
+    body_of=lambda node: node if node.type == "computed_property" else field(node, "body"),
+    blocks=kinds("statements function_body"),
+    debugger_words=("SIGTRAP",),
+    debugger=r"raise\(SIGTRAP\)",
+    code_line=r"import \w+|(?:let|var) \w+.* = .*",
+    code_frames=("func f() {\n%s\n}\n", "%s\n"),
+    conditionals=kinds("if_statement ternary_expression"),
+    branches_of=branches_in_order,
+    scoped=r"(?:let|var|func|defer|guard)\b",
+    handlers=kinds("catch_block"),
+    handler_of=lambda node: Handler(
+        child_of_kind(node, "statements"), child_of_kind(node.parent, "statements")
+    ),
+    catches_all=r"catch(?: let \w+| _)?[ {}]*",
+    rethrow="throw error",
+    private=r"\A(?:file)?private (?:static )?func\b",
+    parameters_of=lambda function: function,
+    parameter=r"(?:\w+ )?(\w+) ?:.*",
+    test=r"func test\w*\(\)|@Test\b",
+    assertion=r"XCT|#require|\b(?:wait\w*|fulfillment|measure|try|confirmation)\b",
+    unwritten=r"(?:fatalError|preconditionFailure)\(" + SAYS_UNWRITTEN,
+    styles=CAMEL_WORLD,
+    imposed=r"\b(?:override|extension)\b|@(?:objc|_|IB)",
+    declarations=((NameKind.VARIABLE, r"(?:let|var) ([a-z]\w*_\w+) = "),),
+    locals_only=True,
+)
+
+TABLE = Table(
+    surface=_SURFACE,
     readings=(bytes, _simplified, lambda data: one_configuration(_simplified(data))),
     zones={
         Zone.GENERATED: r"\.(?:generated|pb|grpc)\.swift$|(?:^|/)(?:DerivedData|Generated)/",
         Zone.VENDORED: r"(?:^|/)(?:Pods|Carthage|\.build)/",
         Zone.TEST: r"Tests/|Tests?\.swift$",
     },
-    classes=kinds("class_declaration"),
-    functions=kinds("function_declaration init_declaration deinit_declaration computed_property"),
     closures=kinds("lambda_literal"),
-    wrappers=kinds("property_declaration subscript_declaration"),
-    name_of=_name,
-    body_of=lambda node: node if node.type == "computed_property" else field(node, "body"),
     parameters=lambda function: required(parts(function), "parameter"),
-    private=r"\b(?:file)?private\b(?!\()",
     # An initialiser takes one for each property, and labels them all.
     overrides=r"\b(?:override|init)\b",
     conditionals=kinds("if_statement"),

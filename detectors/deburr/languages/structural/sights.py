@@ -1,0 +1,59 @@
+"""What the shared readers see in a file, less all that rests on text which the grammar missed."""
+
+from collections.abc import Sequence
+
+from deburr.languages.structural.nodes import parts
+from deburr.languages.structural.reading import Read
+from deburr.languages.structural.styles import style_of_file
+from deburr.schema.patterns import regex
+from deburr.schema.span import Span
+from deburr.syntax.facts import Function
+from deburr.syntax.nodes import ancestors, node_at
+from deburr.syntax.sightings import Sighting, Sightings, Sign
+from deburr.syntax.source import Source
+
+_DIRECTIVE = regex(rb"\n[ \t]*#[ \t]*(?:if|el|endif)")
+_IN_COMMENTS = frozenset({Sign.COMMENTED_CODE, Sign.SWITCHED_OFF})
+# What these say holds whatever code is around them.
+_OF_ONE_TOKEN = _IN_COMMENTS | {Sign.SECRET, Sign.ISSUED_SECRET}
+# A statement that calls a function of the test's own class, which may be its base's.
+_OWN_CALL = regex(
+    rb"(?m)(?:^|[{;])[ \t]*(?:await |try |this\.|self(?:\.|::)|static::|\$this->)*"
+    rb"(?!(?:if|for|foreach|while|switch|catch|using|print\w*|puts|sleep|get|post|visit)\b)"
+    rb"\w+(?:<[^\n(]*>)?(?:\(| [\"':{]|\r?$(?<!end)(?<!end\r))"
+)
+
+
+def trusted(
+    seen: Sightings, found: Read, source: Source, functions: Sequence[Function]
+) -> Sightings:
+    # A constructor has the name of its class.
+    chosen = (name for name in seen.names if name.text != name.owner)
+    names = tuple(name for name in chosen if found.is_sound(Span(name.start, name.start)))
+    own = style_of_file(names, found.table.file_sets_style)
+    kept = (one for one in seen.found if _holds(one, found, source, functions))
+    return Sightings(tuple(kept), names, seen.styles | own)
+
+
+def _holds(one: Sighting, found: Read, source: Source, functions: Sequence[Function]) -> bool:
+    if not found.is_sound(one.span):
+        return False
+    if one.sign in _IN_COMMENTS:
+        # A script's header shows how to use it.
+        return any(node.start_byte < one.span.start for node in parts(found.root)[:1])
+    if one.sign is Sign.NO_ASSERTION and _calls_a_helper(one, found):
+        return False
+    if one.sign in _OF_ONE_TOKEN or found.table.surface.line_comment != "//":
+        return True
+    # A function with an `#if` in it is several functions, and the tree may show only one.
+    around = (f.place.whole for f in functions if f.place.whole.contains(one.span))
+    return not any(_DIRECTIVE.search(source.parsable, *whole) for whole in around)
+
+
+def _calls_a_helper(one: Sighting, found: Read) -> bool:
+    """With no imports to follow, any helper may assert. The span is a name, or a first line."""
+    start, surface = node_at(found.root, one.span), found.table.surface
+    test = start
+    if start.end_byte == one.span.end:
+        test = next((up for up in ancestors(start) if up.type in surface.functions), start)
+    return bool(_OWN_CALL.search(found.parsed.source.data, one.span.end + 1, test.end_byte))
