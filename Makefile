@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 TOOLS := $(CURDIR)/.tools
 CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
 
-.PHONY: chromium compiled demo docs test test-editors test-long test-releases lint vsix bench precision
+.PHONY: chromium compiled demo docs test test-editors test-long test-releases lint vsix bench recall precision
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -64,6 +64,9 @@ vsix: $(INSTALLED) node_modules/.installed
 
 bench: compiled
 	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.speed
+
+recall: compiled
+	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.recall $(SUBJECTS)
 
 precision: compiled
 	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.precision $(SUBJECTS)

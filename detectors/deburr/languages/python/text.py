@@ -4,7 +4,10 @@ import io
 import tokenize
 import warnings
 
+from deburr.schema.patterns import regex
 from deburr.syntax.source import Source
+
+_CODE_LINE = regex(rb"\n[ \t\f\v]*+[^#\n]")
 
 
 def decode(raw: bytes) -> Source:
@@ -16,7 +19,7 @@ def decode(raw: bytes) -> Source:
 
 
 def count_lines(data: bytes) -> int:
-    return sum(line.lstrip()[:1] not in (b"", b"#") for line in data.splitlines())
+    return len(_CODE_LINE.findall(b"\n" + data.replace(b"\r", b"\n")))
 
 
 def syntax_error(source: Source) -> str:
