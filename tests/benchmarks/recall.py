@@ -101,7 +101,11 @@ def plant_all(plants, subject, root):
         data = path.read_bytes()
         path.write_bytes(data[:offset] + code.encode() + data[offset:])
     for plant, word in later:
-        planted.append(Planted(plant, [(path, "") for path in plant.code(root, rng, word)]))
+        planted.append(
+            Planted(
+                plant, [(p, "") if isinstance(p, str) else p for p in plant.code(root, rng, word)]
+            )
+        )
     return planted
 
 

@@ -57,6 +57,8 @@ class Mend(Struct, frozen=True, array_like=True, gc=False):
     parts: tuple[str | Span, ...] = ()
     # The bytes of indentation that each line after the first loses.
     dedent: int = 0
+    # The span holds statements, which the language deletes in its own way.
+    by_language: bool = False
 
 
 class Sighting(Struct, frozen=True, array_like=True, gc=False):

@@ -62,6 +62,11 @@ def test_python_fixes_leave_valid_code():
     )
 
 
+def test_a_block_that_several_fixes_empty_keeps_a_statement():
+    before = "def f():\n    breakpoint()\n    import os\n    breakpoint()\nf()\n"
+    check_fixes(before, "def f():\n    pass\nf()\n", ON)
+
+
 def test_javascript_fixes_leave_valid_code():
     check_fixes(
         """

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from deburr.detectors.detector import Detector, Example, FileData, Loss
@@ -46,12 +46,11 @@ def detect_naming(data: FileData, config: Settings) -> list[RawFinding]:
         for name in reversed(sightings.names)
         if not _fits(name.text, allowed[name.kind])
     }
-    habits = _habits(data, odd.values()) if odd else set()
+    habits = _habits(data) if odd else set()
     return [
         _finding(name, allowed[name.kind])
         for name in odd.values()
-        if name.kind in config.naming
-        or not (_style_of(name.text) in habits or _is_customary(data, name))
+        if name.kind in config.naming or not _is_customary(data, name, habits)
         if not _is_imposed(data, name) and not is_waived(data.source, name.start, _RULES)
     ]
 
@@ -67,36 +66,32 @@ def _style_of(name: str) -> Style:
     return next(style for style in _STYLES if _fits(name, (style,)))
 
 
-def _habits(data: FileData, odd: Iterable[Name]) -> set[Style]:
-    """The other styles that the file keeps to, as one that is written for a foreign API does."""
-    functions = {function.symbol.rpartition(".")[2] for function in data.facts.functions}
-    names = {name.text for name in data.facts.sightings.names if name.kind is not NameKind.TYPE}
-    usual = Counter(_style_of(text) for text in functions | names if _SEVERAL_WORDS.search(text))
+def _habits(data: FileData) -> set[Style]:
+    """The styles that the file keeps to, as one that is written for a foreign API does."""
+    names = {function.symbol.rpartition(".")[2] for function in data.facts.functions}
+    names |= {name.text for name in data.facts.sightings.names if name.kind is not NameKind.TYPE}
+    counts = Counter(_style_of(text) for text in names if _SEVERAL_WORDS.search(text))
     return {
-        style
-        for style in {_style_of(name.text) for name in odd}
-        if usual[style] >= _HOUSE_STYLE and 3 * usual[style] >= usual.total()
-        if not _fits_functions(data, style)
+        style for style, count in counts.items() if count >= max(_HOUSE_STYLE, counts.total() / 3)
     }
 
 
-def _fits_functions(data: FileData, style: Style) -> bool:
-    return style in data.facts.sightings.styles.get(NameKind.FUNCTION, ())
-
-
-def _is_customary(data: FileData, name: Name) -> bool:
+def _is_customary(data: FileData, name: Name, habits: set[Style]) -> bool:
+    wanted = data.facts.sightings.styles[name.kind]
     if name.kind is NameKind.TYPE:
         return name.text.islower() and _poses_as_function(data, name)
     if name.kind is NameKind.CONSTANT:
+        return False
+    if _style_of(name.text) in habits:
+        return True
+    if wanted[0] is Style.PASCAL:
         return False
     if _style_of(name.text) is Style.PASCAL:
         # A function that is named for a thing makes one, and poses as its class.
         return not _VERBS.match(name.text)
     # `to_JSON` and `parse_IPv4` keep the spelling of an acronym.
-    is_snake = _fits_functions(data, Style.SNAKE)
-    return not re.search(
-        r"[a-z\d][A-Z]|^_*[A-Z][a-z]{2}" if is_snake else r"[a-z\d]_[a-z]", name.text
-    )
+    breach = r"[a-z\d][A-Z]|^_*[A-Z][a-z]{2}" if Style.SNAKE in wanted else r"[a-z\d]_[a-z]"
+    return not re.search(breach, name.text)
 
 
 def _poses_as_function(data: FileData, name: Name) -> bool:

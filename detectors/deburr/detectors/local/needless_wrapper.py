@@ -15,7 +15,7 @@ def detect_needless_wrapper(data: FileData, config: Settings) -> list[RawFinding
     return [
         finding(one, f"`{one.symbol}` only passes its arguments to `{one.detail}`", Fix.MODEL, 0.2)
         for one in sighted(data, {Sign.WRAPPER}, _RULES)
-        if _is_only_called(data, one)
+        if _is_only_called(data, one) and not _builds(data, one)
     ]
 
 
@@ -25,8 +25,17 @@ def _is_only_called(data: FileData, one: Sighting) -> bool:
     uses = [match for match in mentions(data, name) if match.start() != one.span.start]
     calls = [match for match in uses if data.source.data.startswith(b"(", match.end())]
     namesakes = [f for f in data.facts.functions if f.symbol.rpartition(".")[2] == name]
-    converts = f"type {one.detail} ".encode() in data.source.data
-    return not converts and 0 < len(calls) == len(uses) <= _MOST_CALLS and len(namesakes) <= 1
+    return 0 < len(calls) == len(uses) <= _MOST_CALLS and len(namesakes) <= 1
+
+
+def _builds(data: FileData, one: Sighting) -> bool:
+    """What it calls is a type, so that it is a factory or a conversion."""
+    if any(function.symbol == one.detail for function in data.facts.functions):
+        return False
+    looks_like_type = one.detail.isidentifier() and one.detail.lstrip("_")[:1].isupper()
+    return (looks_like_type and not one.names[0][0].isupper()) or (
+        f"type {one.detail} ".encode() in data.source.data
+    )
 
 
 NEEDLESS_WRAPPER = Detector(
@@ -37,7 +46,7 @@ NEEDLESS_WRAPPER = Detector(
     how="Call the wrapped function directly, and delete the wrapper.",
     detect=detect_needless_wrapper,
     finds="A private function whose whole body passes its own parameters, in order, to another.",
-    spares="One with a docstring, a comment, a decorator or a default; an override; a type guard; "
+    spares="One with a reason, a decorator or a default; an override, a type guard, a factory; "
     f"one that is passed as a value, or called more than {_MOST_CALLS} times.",
     fixed_by="The model.",
     example=Example(

@@ -58,4 +58,6 @@ def _removal(data: bytes, origin: int, mend: Mend) -> Removal:
         for part in mend.parts
     )
     text = re.sub(rb"(?<=[\r\n])[ \t]{%d}" % mend.dedent, b"", text)
-    return Removal(Part.TEXT, mend.span.shifted(origin), text)
+    return Removal(
+        Part.STATEMENTS if mend.by_language else Part.TEXT, mend.span.shifted(origin), text
+    )

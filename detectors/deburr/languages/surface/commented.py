@@ -38,10 +38,12 @@ _SWITCHES = regex(
     r"|\b(?:app|api)\.(?:get|post|put|patch|delete)\("
     r"|(?i:auth(?!or\b)|permission|verif|\bcheck_|csrf|limiter|\b40[13]\b)"
     r"|^\s*(?:(?:async )?def test|(?:it|test|describe)\(|assert|expect\(|self\.assert)"
+    r"|(?:func|void|function) test|TEST(?:_F)?\(|\[(?:Fact|Test)|XCTAssert|Assert\.|#include"
 )
 # No formula has these.
 _ONLY_CODE = regex(
-    r"(?m)^(?:import|from|use|const|let|var|await|async|def|fn|func|export|print|println!)\b"
+    r"(?m)^(?:import|from|use|const|let|var|await|async|def|fn|func|export|print|println!|val"
+    r"|local|private|public)\b|^\$\w"
     r"|\b(?:self|this|console|logger)\.|^<|^#\[|^(?:\w+ )?\"\"$|\n.*\n"
 )
 # A formula seldom calls a method or a function of several words, or has a string.
@@ -49,6 +51,7 @@ _CONCRETE = regex(
     r'\w\w(?:\.|::|->)\w\w+!?[(\[]|[a-z](?:_[a-z]|[A-Z])\w*!?\((?!\w\b)|[(=,] ?f?""'
     r"|\w{3}\(\w{3}.*;|\b[a-z]+(?:_[a-z]|[A-Z])\w* :?= (?:\d|\w{3,}\(|[tT]rue|[fF]alse|[\[{])"
     r"|^\w{3,} :?= \w{3,}\((?:\w{3}|\))|^return \w{3,}[.(\[]|^if \w{3}.*\n"
+    r"|^\w{3}[\w.]* [-+*/|]?= \w{3}.*;"
 )
 _EQUATION = regex(r"[\w.]+\(.*\) +==? ")
 _LISTS = regex(

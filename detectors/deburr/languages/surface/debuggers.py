@@ -57,11 +57,12 @@ def _deletion(page: Page, origin: int, statement: Node) -> Mend | None:
         return _deletion(page, origin, choice)
     gone = _with_its_import(page, statement)
     block = statement.parent or statement
-    if block == page.root or not all(gone.contains(span(node)) for node in code_in(block)):
-        return mend(origin, gone)
-    if choice := _idle_choice(page, statement):
+    emptied = block != page.root and all(gone.contains(span(node)) for node in code_in(block))
+    if emptied and (choice := _idle_choice(page, statement)):
         return _deletion(page, origin, choice)
-    return mend(origin, gone, *filter(None, [page.table.filler]))
+    if page.table.removes_statements:
+        return Mend(gone.shifted(-origin), by_language=True)
+    return mend(origin, gone, *filter(None, [page.table.filler * emptied]))
 
 
 def _with_its_import(page: Page, statement: Node) -> Span:

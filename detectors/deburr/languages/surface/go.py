@@ -12,6 +12,8 @@ _MIXED_CAPS = (Style.CAMEL, Style.PASCAL)
 
 
 def _handler(node: Node) -> Handler | None:
+    if node.type == "defer_statement":
+        return Handler(None, node.next_named_sibling)
     if field(node, "alternative"):
         return None
     return Handler(
@@ -34,10 +36,13 @@ def go_surface(grammar: Callable[[], Language]) -> Surface:
         conditionals=kinds("if_statement"),
         choice_words=("else",),
         scoped=r"(?:var|const|type)\b|[\w, ]+:=",
-        handlers=kinds("if_statement"),
-        handler_words=(r"!= nil \{\s*(?:\}|return (?:[^\n]*, )?nil\s*\})",),
+        handlers=kinds("if_statement defer_statement"),
+        handler_words=(
+            r"!= nil \{\s*(?:\}|return (?:[^\n]*, )?nil\s*\})",
+            r"defer func\(\) \{\s*(?:_ = )?recover\(\)\s*\}",
+        ),
         handler_of=_handler,
-        catches_all=r"if (?:.*; )?(?:err|\w+Err) != nil",
+        catches_all=r"if (?:.*; )?(?:err|\w+Err) != nil|if .*recover\(\).*|defer .*",
         returns_error=r"\berror\)?\s*\Z",
         private=r"\Afunc [a-z]",
         parameter=r"(\w+(?:, \w+)*) .*",

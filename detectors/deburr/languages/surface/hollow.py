@@ -16,7 +16,7 @@ from deburr.syntax.nodes import ancestors, span
 from deburr.syntax.sightings import Sighting, Sign
 
 _FAILS = (
-    r"(?i:assert|expect(?!ed)|should|verif|\bmust|\bfail|snapshot)|\b(?:raise|throw|panic|exit)\b"
+    r"(?i:assert(?!ionerror)|expect(?!ed)|should|verif|\bmust|\bfail|snapshot)|\b(?:raise|throw|panic|exit)\b"
     r"|\b_?(?:check|ensure|compare|require\.|run\w*[tT]est|test|validate)\w*[(!<.]"
 )
 # It says that coming through without an error is the point, or that it is not meant to run.

@@ -139,5 +139,6 @@ def _is_drawn(page: Page, statement: Node, line: str) -> bool:
         )
     name = page.symbol(statement).rpartition(".")[2]
     function = page.function_around(statement)
-    alone = function and steps(page, page.table.body_of(function) or function) == [statement]
+    body = steps(page, page.table.body_of(function) or function) if function else []
+    alone = [step for step in body if "import" not in step.type] == [statement]
     return bool(alone and _GETS.intersection(words_of(name)) and not _BY_CHANCE.search(name))

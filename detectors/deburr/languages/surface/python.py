@@ -28,7 +28,7 @@ PYTHON_SURFACE = Surface(
     types=kinds("class_definition"),
     wrappers=kinds("decorated_definition"),
     blocks=kinds("block else_clause"),
-    filler="pass",
+    removes_statements=True,
     debugger_words=("breakpoint", "set_trace"),
     debugger=r"(?:(?:builtins|debugpy)\.)?breakpoint\(\)"
     r"""|(?:(?:\w*pdb\w*|pudb|rdb|pytest|__import__\(["']\w+["']\))\.)?set_trace\([^()]*\)""",

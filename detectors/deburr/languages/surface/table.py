@@ -81,6 +81,8 @@ class Surface:
     body_of: Callable[[Node], Node | None] = _BODY
     # What a block must hold if nothing else.
     filler: str = ""
+    # Or else its `Language.remove` sees to that, when it is given `Part.STATEMENTS`.
+    removes_statements: bool = False
 
     # debug-leftover: words to search for, and a whole statement that has one, less its `;`.
     debugger_words: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from deburr.languages.surface.page import Page
-from deburr.languages.surface.routines import Routine, is_bound, parameter_names
+from deburr.languages.surface.routines import Routine, is_bound, parameter_names, steps
 from deburr.schema.patterns import regex
 from deburr.syntax.nodes import span
 from deburr.syntax.sightings import Sighting, Sign
@@ -15,6 +15,9 @@ _RECEIVERS = ("self", "this", "cls", "$this", "Self")
 _NAMES_A_THING = regex(
     r"_*[A-Z][A-Z_\d]*\..*|.*\.(?:has|includes|test|match|search|contains|get|set|add|push|append"
     r"|Match\w*|Load|Store|format)|(?:.*::)?(?:new|from)|.*::[A-Z]\w*|[a-z]+[A-Z_]\w*\..*"
+)
+_REASON = regex(
+    r"(?i)test|patch|mock|hook|overrid|subclass|compat|pickl|inlin|\bso that|because|\n\s*\n"
 )
 _LONGEST_BODY = 240
 
@@ -31,24 +34,28 @@ def wrappers(page: Page, routines: Iterable[Routine]) -> Iterator[Sighting]:
 
 
 def _callee(page: Page, routine: Routine) -> str:
-    statements = page.statements(routine.body)
+    statements = steps(page, routine.body)
     call = _CALL.fullmatch(page.statement(statements[0])) if len(statements) == 1 else None
     names = parameter_names(page, routine.node) if call else None
-    if not call or not names or _arguments(call[2]) != names:
+    if not call or not names or _arguments(call[2]) != names or _has_a_point(page, routine):
         return ""
-    path = re.split(r"\.|::|->", call[1])
-    if path[0] in names or len(path) > 2 + (path[0] not in _RECEIVERS):
-        return ""
-    # A type guard or a cast is the point of some, and a comment gives the point of others.
-    if re.search(r"\): (?:asserts |\w+ is )", routine.head) or page.comments(*span(routine.node)):
-        return ""
+    first, *rest = re.split(r"\.|::|->", call[1])
+    if first in _RECEIVERS:
+        return call[1] if len(rest) == 1 else ""
+    return "" if first in names or len(rest) > 2 or _NAMES_A_THING.fullmatch(call[1]) else call[1]
+
+
+def _has_a_point(page: Page, routine: Routine) -> bool:
+    """It is an override or a type guard, or its author says more than what it does."""
     overrides = is_bound(page, routine) and not re.match(r"private |#", routine.head)
-    builds = (
-        call[1].lstrip("_")[:1].isupper()
-        and len(path) == 1
-        and not page.text(routine.name)[:1].isupper()
+    if overrides or re.search(r"\): (?:asserts |\w+ is )", routine.head):
+        return True
+    start = page.comments_start(routine.node.start_byte)
+    last = page.statements(routine.body)[-1]
+    said = page.between(start, routine.node.start_byte) + page.between(
+        routine.body.start_byte, last.start_byte
     )
-    return "" if overrides or builds or _NAMES_A_THING.fullmatch(call[1]) else call[1]
+    return bool(_REASON.search(said) or page.comments(*span(routine.node)))
 
 
 def _arguments(text: str) -> list[str]:
