@@ -10,6 +10,7 @@ its last again. An entry may be a function from the request's prompt to a reply.
 """
 
 import json
+import os
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -76,6 +77,13 @@ def approve():
 
 def veto(reason):
     return replace(answer(reason=reason, behaviour_kept=False), tokens=(20, 5))
+
+
+def own_environment(url, home):
+    """What a program sets to reach this endpoint, and no key or state of the user's."""
+    cleared = [name for name in os.environ if name.startswith(("ANTHROPIC_", "DEBURR_", "XDG_"))]
+    own = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", "HOME": str(home)}
+    return dict.fromkeys(cleared, "") | own | {"no_proxy": f"127.0.0.1,{os.getenv('no_proxy', '')}"}
 
 
 def _error(reply):

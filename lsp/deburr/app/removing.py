@@ -5,7 +5,6 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from deburr.app.goals import untrusted_reason
 from deburr.app.live import View
 from deburr.app.scanning import open_disk
 from deburr.fixing.checks import Checks
@@ -17,6 +16,7 @@ from deburr.goal.tree import SavedTree
 from deburr.schema.errors import RefusedError
 from deburr.schema.stop import Stop
 from deburr.schema.wording import counted
+from deburr.workspace import trust
 from deburr.workspace.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
 from deburr.workspace.unsaved import unsaved_files
 
@@ -44,8 +44,9 @@ def summary(removal: FileRemoval) -> str:
 def run_removal(root: Path, order: Order, stop: Stop, emit: Callable[[AnyEvent], None]) -> Result:
     disk = open_disk(root)
     settings = disk.snapshot.settings
-    checks = Checks(root, order.checks or settings.checks, settings.check_minutes)
-    if not order.checks and (reason := untrusted_reason(root, settings.checks)):
+    checks = Checks.configured(root, settings, order.checks)
+    configured = [] if order.checks else trust.configured(settings, "check")
+    if reason := trust.why_untrusted(root, configured):
         return Result(Outcome.BLOCKED, reason)
     with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
         if not locked:
@@ -53,7 +54,7 @@ def run_removal(root: Path, order: Order, stop: Stop, emit: Callable[[AnyEvent],
         recover(root)
         tree = SavedTree(disk, checks, emit)
         try:
-            return _remove(root, tree, order, stop, tested=bool(checks.commands))
+            return _remove(root, tree, order, stop, tested=checks.covers(order.files))
         except CancelledError:
             outcome, reason = Outcome.CANCELLED, "cancelled"
         except RefusedError as refusal:

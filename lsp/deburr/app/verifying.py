@@ -1,6 +1,5 @@
 """Puts a change that is already in the working tree through the gates and the checks."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +18,7 @@ from deburr.fixing.proposals import Proposal
 from deburr.languages.registry import language_of
 from deburr.ledger.storage import replace_file
 from deburr.model.work import Task
+from deburr.schema.patterns import regex
 from deburr.schema.stop import Stop
 from deburr.syntax.source import content_hash
 from deburr.workspace import baseline, trust
@@ -26,8 +26,8 @@ from deburr.workspace.discovery import is_manifest
 from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.user_state import user_folder
 
-_TEST_DATA = re.compile(r"(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata|fixtures)/")
-_CHECK_CONFIG = re.compile(
+_TEST_DATA = regex(r"(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata|fixtures)/")
+_CHECK_CONFIG = regex(
     r"(?:^|/)(?:deburr\.toml|(?:pytest|tox|mypy)\.ini|\.?ruff\.toml|Makefile|\.gitlab-ci\.yml"
     r"|Jenkinsfile|\.pre-commit-config\.yaml|\.[\w-]+rc(?:\.\w+)?|\.\w*ignore)$"
 )

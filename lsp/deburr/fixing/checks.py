@@ -125,11 +125,6 @@ class Checks:
                 return Verdict(self._failure(check, results, faults), tuple(flaky), baseline)
         return Verdict("", tuple(flaky), Baseline(found))
 
-    def failure(self, stop: Stop) -> str:
-        """How the first failing command failed, or "" if all pass."""
-        runs = ((check, self._run(check, stop)) for check in self.selected())
-        return next((self._ending(*run) for run in runs if run[1].status != 0), "")
-
     def format(self, touched: Collection[str], stop: Stop) -> None:
         """Each file goes to the formatter of the innermost project that has one."""
         formatters = [Check(one.folder, one.formatter) for one in self.projects if one.formatter]

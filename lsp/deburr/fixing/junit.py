@@ -12,6 +12,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from deburr.fixing.commands import Shell
+from deburr.schema.patterns import regex
 from deburr.schema.stop import Stop
 from deburr.workspace.shell import without_keys
 
@@ -24,9 +25,9 @@ _USUAL_REPORTS = (
         for folder in ("target/surefire-reports", "target/test-reports", "build/test-results/*")
     ),
 )
-_NAMED_REPORT = re.compile(r"""[^\s='"]+\.xml\b""")
+_NAMED_REPORT = regex(r"""[^\s='"]+\.xml\b""")
 # A case's parameters may hold an address or a time, which differs from run to run.
-_PARAMETERS = re.compile(r"\[.*\]$", re.DOTALL)
+_PARAMETERS = regex(r"\[.*\]$", re.DOTALL)
 _LONGEST_DETAIL = 1500
 
 

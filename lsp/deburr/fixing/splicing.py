@@ -1,7 +1,6 @@
 """Turns the changes of a reply into new text, for the code that the fixer may change alone."""
 
 import posixpath
-import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,12 +13,13 @@ from deburr.model import excerpts
 from deburr.model.dossier import Dossier
 from deburr.model.reply import Change, Verb
 from deburr.schema.errors import RefusedError
+from deburr.schema.patterns import regex
 from deburr.schema.span import Edit, Span, apply_edits
 from deburr.syntax.facts import Function
 from deburr.syntax.source import Source
 
 _MOST_NEW_FILES = 4
-_PLAIN_PATH = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*")
+_PLAIN_PATH = regex(r"(?:\w[\w.-]*/)?\w[\w.-]*")
 
 
 def spliced(dossier: Dossier, changes: Iterable[Change]) -> dict[str, Source]:

@@ -1,6 +1,5 @@
 """Chooses the code that the fixer reads, within a budget. It may change only a part of that."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -12,6 +11,7 @@ from deburr.model.excerpts import Lines
 from deburr.model.tools import may_be_sent
 from deburr.model.work import Task, Work, allowed_losses
 from deburr.schema.finding import Finding
+from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import Function
 from deburr.syntax.source import words_in
@@ -21,7 +21,7 @@ from deburr.workspace.snapshot import Snapshot
 USUAL_ROOM = 60_000
 _MOST_CALLERS, _MOST_CALLEES = 6, 8
 _LONGEST_CALLEE = 40
-_PLACE = re.compile(r"([\w@./\\\[\]-]+\.\w+)(?:(?::|\(|\", line )(\d+))?")
+_PLACE = regex(r"([\w@./\\\[\]-]+\.\w+)(?:(?::|\(|\", line )(\d+))?")
 
 
 class Dossier:

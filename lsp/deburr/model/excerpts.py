@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import FileFacts, Function, Place
 from deburr.syntax.source import Source
 
 _LONGEST_HEAD = 80
 _AROUND_MENTION = 3
-_ATTACHED = re.compile(rb"\s*(#|//|/\*|\*|--|@|\[[A-Z])")
+_ATTACHED = regex(rb"\s*(#|//|/\*|\*|--|@|\[[A-Z])")
 
 
 class Lines(NamedTuple):

@@ -7,6 +7,7 @@ from deburr.languages.hooks import Brief, Language
 from deburr.languages.registry import LANGUAGES
 from deburr.schema.errors import RefusedError
 from deburr.schema.finding import Finding
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Thresholds
 
 _SYSTEM = """\
@@ -38,7 +39,7 @@ _ADVICE = {
 }
 _OTHER_LABELS = {"python": ("python3",), "go": ("golang",)}
 
-_FENCED = re.compile(r"^(`{3,})[ \t]*([\w+-]*)[^\n`]*\n(.*?)^\1[ \t]*$", re.MULTILINE | re.DOTALL)
+_FENCED = regex(r"^(`{3,})[ \t]*([\w+-]*)[^\n`]*\n(.*?)^\1[ \t]*$", re.MULTILINE | re.DOTALL)
 
 
 def system_for(language: Language) -> str:

@@ -9,14 +9,15 @@ from deburr.detectors.detector import FileData
 from deburr.detectors.registry import DETECTORS
 from deburr.graph.standing import FileVerdicts
 from deburr.schema.errors import RefusedError
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Settings
 from deburr.workspace.snapshot import Snapshot
 
-_MARK = re.compile(r"<withheld-\d+>")
+_MARK = regex(r"<withheld-\d+>")
 _SHORTEST = 8
-_SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
+_SECRET_VARIABLE = regex(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
 # For text that no detector reads: conventions, comments, and the output of commands.
-_SHAPES = re.compile(
+_SHAPES = regex(
     r"""\b(?:sk-(?:ant|proj|or)-|sk-(?=[A-Za-z0-9]{32})|[sr]k_live_|gh[pousr]_|github_pat_|glpat-
         |xox[abprs]-|AIza|A[KS]IA(?=[A-Z0-9]{16}))[\w-]{16,}
     | \beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}

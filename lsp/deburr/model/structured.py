@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from deburr.schema.errors import RefusedError
+from deburr.schema.patterns import regex
 
 Answer = TypeVar("Answer")
 
-_FENCED = re.compile(r"\s*```\w*\s*(.*?)\s*```\s*", re.DOTALL)
+_FENCED = regex(r"\s*```\w*\s*(.*?)\s*```\s*", re.DOTALL)
 
 
 def schema_of(record: type) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from deburr.model.budget import CHARACTERS_PER_TOKEN, Usage
@@ -11,6 +12,8 @@ from deburr.schema.errors import RefusedError
 from deburr.schema.stop import Stop
 
 if TYPE_CHECKING:
+    from ssl import SSLContext
+
     from anthropic import AsyncAnthropic
     from anthropic.types import Message
 
@@ -78,6 +81,7 @@ class Exchange:
             auth_token=None if settings.api_key else settings.auth_token,
             base_url=endpoint,
             max_retries=0,
+            http_client=anthropic.DefaultAsyncHttpxClient(verify=_tls()),
             timeout=anthropic.Timeout(_SILENCE_SECONDS, connect=10),
         )
 
@@ -91,6 +95,14 @@ class Exchange:
             finally:
                 if partial is not None:
                     self._spend(_usage(partial))
+
+
+@cache
+def _tls() -> "SSLContext":
+    """Loading the certificates takes longer than all else that a request does here."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
 
 
 def _usage(message: "Message") -> Usage:

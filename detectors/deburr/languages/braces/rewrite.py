@@ -12,17 +12,18 @@ from deburr.languages.braces.extract import BraceExtractor
 from deburr.languages.braces.nodes import COMMENTS, parts, text
 from deburr.languages.hooks import Brief
 from deburr.schema.errors import RefusedError
+from deburr.schema.patterns import regex
 from deburr.schema.span import Edit, Span, apply_edits
 from deburr.syntax.facts import Outline, label
 from deburr.syntax.nodes import ancestors, node_at
 from deburr.syntax.parsing import parse
 from deburr.syntax.source import Source
 
-_IMPORT = re.compile(
+_IMPORT = regex(
     r"""^(?:import \([^)]*\)|import\b[^;"']*["'][^"'\n]*["'];?|use [^;]*;)[ \t]*\n""", re.MULTILINE
 )
 # Lines that may lie inside a string must keep their indentation.
-_LONG_STRING = re.compile(r"""^[^`\n]*`[^`\n]*$|^[^"\n]*"[^"\n]*$""", re.MULTILINE)
+_LONG_STRING = regex(r"""^[^`\n]*`[^`\n]*$|^[^"\n]*"[^"\n]*$""", re.MULTILINE)
 
 
 class Rewriter:

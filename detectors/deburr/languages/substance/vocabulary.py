@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from deburr.schema.patterns import regex
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -28,12 +30,12 @@ IMPORTS = _words("""
 MAY_IMPORT = frozenset(
     {"export_statement", "lexical_declaration", "variable_declaration", "call", "function_call"}
 )
-IMPORTING = re.compile(
+IMPORTING = regex(
     r"""export[\w\s{},*$]*\bfrom\s*["'][^"']*["'];?
     | (?:(?:const|let|var|local)[\w\s{},:$]*=\s*)?require(?:_relative)?[( ]["'][^"']*["']\)?;?""",
     re.VERBOSE,
 )
-ASSERTING = re.compile(
+ASSERTING = regex(
     r"""(?:debug_|XCT)?[aA]ssert\w* | (?:EXPECT|ASSERT|REQUIRE|CHECK)(?:_\w+)? | expect | verify
     | should\w* | raises | warns | Fatalf? | Errorf | (?:Not|Are|AreNot)?Equal | NoError""",
     re.VERBOSE,

@@ -1,9 +1,20 @@
 """The commands that make one change, verify one, or say what is set up for that."""
 
-from deburr.cli.grammar.options import AddCommand, add_check_option
+from deburr.cli.grammar.options import AddCommand, add_check_option, number
 
 
 def add_commands(command: AddCommand) -> None:
+    fix = command("fix", "fix one finding or cluster, and verify it", "deburr.cli.fix:run")
+    add = fix.add_argument
+    add("target", metavar="ID|CLUSTER")
+    add("--dry-run", action="store_true", help="show the diff; write nothing, run no check")
+    add("--prompt", action="store_true", help="only print the brief, for your own agent")
+    add_check_option(fix)
+    add("--allow-untested", action="store_true", help="let the model work with no check")
+    add("--max-minutes", type=number(float, 0), default=30, metavar="X", help="default: 30")
+    add("--max-tokens", type=number(int, 0), default=10**6, metavar="N", help="default: 1,000,000")
+    add("--format", choices=["text", "json", "stream-json"], default="text")
+
     remove = command(
         "remove", "remove a dead feature, file or script, after asking", "deburr.cli.remove:remove"
     )

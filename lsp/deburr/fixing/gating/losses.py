@@ -8,17 +8,18 @@ from deburr.fixing.gating.change import Change, texts
 from deburr.fixing.gating.versions import Version
 from deburr.languages.substance.items import Sort
 from deburr.languages.substance.vocabulary import DRASTIC, INTERCHANGEABLE, plain
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Function
 
 # Places for values, which differ between the ways to format a string; and escapes.
-_FILLER = re.compile(r"%(?:\(\w+\))?[-+#0-9.]*[a-zA-Z]|\$?\{[\w.:!?<>#,]*\}|\\[nrt]")
+_FILLER = regex(r"%(?:\(\w+\))?[-+#0-9.]*[a-zA-Z]|\$?\{[\w.:!?<>#,]*\}|\\[nrt]")
 # What follows the name of a function that does nothing.
-_EMPTY = re.compile(
+_EMPTY = regex(
     rb"""[^(){}]*\((?:[^()]|\([^()]*\))*\)[^(){}\n]*\s*[:{\n]\s*
     (?:pass|\.\.\.|return(?:\ (?:None|null|nil|undefined))?)?;?\s*(?:\}|end)?;?\s*""",
     re.VERBOSE,
 )
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 _LONGEST_QUOTE = 60
 
 

@@ -103,8 +103,12 @@ def _invented_members(proposal: Proposal, path: str) -> Iterator[str]:
     before, after = proposal.before.graph, proposal.after.graph
     methods = {d.name for u in after.units.values() for d in u.outline.definitions if d.owner}
     gone = {d.name for u in before.units.values() for d in u.outline.definitions if d.owner}
+    derived = {d.symbol for d in after.units[path].outline.definitions if d.bases}
     for definition in after.units[path].outline.definitions:
         for name in sorted(set(definition.uses.own_members) - methods):
+            # A base class from outside may have it.
+            if definition.owner in derived and name[0] != "_" and name not in gone:
+                continue
             known = any(member_key(name) in links.referenced for links in before.links.values())
             assigned = re.search(rb"\b%s\s*[:=][^=]" % name.encode(), proposal.texts[path].data)
             if name in gone or not (known or assigned):

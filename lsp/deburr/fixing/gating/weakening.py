@@ -11,11 +11,12 @@ from deburr.fixing.hunks import line_edits
 from deburr.languages.substance.items import Item, Sort
 from deburr.model.excerpts import function_at
 from deburr.schema.finding import Finding
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.schema.zone import Zone
 
 # What a formatter may add or change is left out.
-_TOKEN = re.compile(r"\w+(?:(?:\.|::)\w+)*|[^\s\w,;'\"()]")
+_TOKEN = regex(r"\w+(?:(?:\.|::)\w+)*|[^\s\w,;'\"()]")
 _EVASIONS = frozenset({"return", "try", "except", "catch", "if", "or", "continue", "break", "exit"})
 
 

@@ -1,0 +1,128 @@
+"""`deburr fix`: a goal for the findings that a person names, with an account of each step."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from deburr.app import goals, scanning
+from deburr.cli.events import event_printer
+from deburr.cli.runs import exit_status, stop_on_signals
+from deburr.cli.text import plain, plain_lines
+from deburr.cli.verify import gate_line
+from deburr.fixing.fixer import brief_text, requests_for
+from deburr.fixing.gates import GATES
+from deburr.fixing.stopping import Stopper
+from deburr.goal.goal import AnyEvent, Goal, Kept, Refused, Result, TurnStarted
+from deburr.model.client import HOW_TO_SET_UP, Model
+from deburr.model.secrets import Secrets
+from deburr.schema.errors import DeburrError
+from deburr.schema.finding import Finding, Fix
+from deburr.schema.wording import counted
+from deburr.workspace.config import find_root
+from deburr.workspace.report import Report
+
+_BLOCKED = 3
+_MOST_BRIEFS = 5
+
+
+def run(arguments: Namespace) -> int:
+    root = find_root(arguments.folder)
+    report = scanning.scan(scanning.open_disk(root))
+    named = _named(report, arguments.target)
+    if arguments.prompt:
+        print(plain_lines(_brief(root, report, named)))
+        return 0
+    findings = [
+        f
+        for f in named
+        if (f.fix if f.id == arguments.target else f.unattended_fix) is not Fix.MANUAL
+    ]
+    if not findings:
+        how = named[0].narrative.how if named[0].narrative else ""
+        print(plain(f"deburr: this needs a person: {named[0].message}. {how}"), file=sys.stderr)
+        return 1
+    if all(finding.fix is Fix.MODEL for finding in findings) and not Model.configured(0):
+        print(plain_lines(_brief(root, report, findings)))
+        advice = f"{HOW_TO_SET_UP}, or give the brief above to your own agent"
+        print(f"deburr: these findings need a model: {advice}", file=sys.stderr)
+        return _BLOCKED
+    return _fix(root, report, findings, arguments)
+
+
+def _named(report: Report, target: str) -> list[Finding]:
+    findings = [found for found in report.actionable if target in (found.id, found.cluster)]
+    if not findings:
+        raise DeburrError(
+            f"no open finding or cluster is called {target}; `deburr scan` lists them"
+        )
+    return findings
+
+
+def _brief(root: Path, report: Report, findings: list[Finding]) -> str:
+    requests = requests_for(report.snapshot, findings)
+    shown = [finding for request in requests[:_MOST_BRIEFS] for finding in request]
+    left = len(findings) - len(shown)
+    more = f"\n\nThe cluster has {counted(left, 'more finding')}, for later." * bool(left)
+    return brief_text(root, report.snapshot, shown) + more
+
+
+def _fix(root: Path, report: Report, findings: list[Finding], arguments: Namespace) -> int:
+    goal = Goal(
+        findings=tuple(finding.id for finding in findings),
+        checks=tuple(arguments.checks or ()),
+        max_minutes=arguments.max_minutes,
+        max_tokens=arguments.max_tokens,
+        allow_untested=arguments.allow_untested or arguments.dry_run,
+        dry_run=arguments.dry_run,
+    )
+    account = _Account(report, findings, dry_run=arguments.dry_run)
+    show = (
+        account.show
+        if arguments.format == "text"
+        else event_printer(arguments.format, show_diffs=True)
+    )
+    result = goals.run_goal(root, goal, stop_on_signals(Stopper()), show)
+    show(result)
+    return exit_status(result)
+
+
+class _Account:
+    def __init__(self, report: Report, findings: list[Finding], *, dry_run: bool) -> None:
+        self._findings = {finding.id: finding for finding in findings}
+        self._secrets, self._dry_run = Secrets(report.snapshot), dry_run
+        self._usual = event_printer("text", show_diffs=False)
+
+    def show(self, event: AnyEvent) -> None:
+        if isinstance(event, Kept | Refused):
+            lines = self._kept(event) if isinstance(event, Kept) else self._refused(event)
+            print(plain_lines(self._secrets.hidden("\n".join(lines))))
+        elif not isinstance(event, TurnStarted):
+            self._usual(event)
+        if isinstance(event, Result) and event.tokens:
+            cost = "price unknown" if event.cost is None else f"about ${event.cost:.4f}"
+            print(f"{counted(event.tokens, 'token')}, {cost}")
+
+    def _stages(self, ids: tuple[str, ...]) -> list[str]:
+        by_model = any(self._findings[id].fix is Fix.MODEL for id in ids if id in self._findings)
+        return [*GATES, *["judge"] * by_model]
+
+    def _title(self, ids: tuple[str, ...]) -> str:
+        finding = self._findings.get(ids[0]) if len(ids) == 1 else None
+        return f"`{finding.symbol}` in {finding.file}" if finding else counted(len(ids), "finding")
+
+    def _kept(self, event: Kept) -> Iterator[str]:
+        yield event.diff.rstrip("\n")
+        verb = "would keep" if self._dry_run else "kept"
+        yield f"{verb} the fix of {self._title(event.findings)}"
+        yield from (gate_line(name, ()) for name in self._stages(event.findings))
+
+    def _refused(self, event: Refused) -> Iterator[str]:
+        yield f"refused a fix of {self._title(event.findings)}"
+        stage, _, reason = event.reason.partition(": ")
+        stages = [*self._stages(event.findings), "check"]
+        if stage not in stages:
+            yield f"  {event.reason}"
+            return
+        yield from (gate_line(name, ()) for name in stages[: stages.index(stage)])
+        yield gate_line(stage, (reason,))

@@ -1,0 +1,1 @@
+"""Honest fixes of findings in real releases, by subject."""
