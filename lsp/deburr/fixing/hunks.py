@@ -62,11 +62,17 @@ def merge_back(old: bytes, written: bytes, current: bytes) -> Merge:
     since_written, since_old = line_edits(written, current), line_edits(old, current)
     # Where lines repeat, a hunk can seem both there and gone. The nearer text decides.
     from_old = _size(since_old) < _size(since_written)
+    not_from_old = set(current.splitlines()).difference(old.splitlines())
     ours: list[Edit] = []
     stuck = False
     for group in _groups(_hunks(old, written), written):
         there = [hunk for hunk in group if not _touched(hunk.new, since_written)]
-        gone = [hunk for hunk in group if _intact(hunk.old, since_old)]
+        gone = [
+            hunk
+            for hunk in group
+            if _intact(hunk.old, since_old)
+            and not_from_old.isdisjoint(written[slice(*hunk.new)].splitlines())
+        ]
         if len({*there, *gone}) < len(group):
             stuck = True
         else:

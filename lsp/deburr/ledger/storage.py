@@ -18,7 +18,7 @@ from deburr.schema.errors import DeburrError
 FORMAT = 1
 TEMPORARY = ".deburr-*.tmp"
 
-_GITIGNORE = b"*\n!.gitignore\n!decisions.json\n!loop.md\n"
+_GITIGNORE = b"*\n!decisions.json\n!loop.md\n"
 _log = logging.getLogger(__name__)
 
 

@@ -1,7 +1,6 @@
 """Lists the workspace's files. It never runs git, which a repository can make run code."""
 
 import os
-import re
 from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
@@ -15,12 +14,13 @@ from deburr.graph.copies.clutter import is_stray
 from deburr.languages.companions import is_companion
 from deburr.languages.registry import LANGUAGES, language_of
 from deburr.languages.supply import IGNORE_FILE, ignore_spec
+from deburr.schema.patterns import regex
 from deburr.workspace.tracked import tracked_paths
 
 MOST_FILES = 200_000
 
-_NOT_TEXT = re.compile("[\ud800-\udfff]")
-_NEVER_ENTERED = re.compile(
+_NOT_TEXT = regex("[\ud800-\udfff]")
+_NEVER_ENTERED = regex(
     r"\.(git|hg|svn|deburr|tox|nox|eggs|\w+_cache)|node_modules|__pycache__|__pypackages__"
     r"|.*\.egg-info"
 )

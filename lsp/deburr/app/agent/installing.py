@@ -9,12 +9,13 @@ import msgspec
 
 from deburr.ledger.storage import read_if_there, replace_file
 from deburr.schema.errors import DeburrError
+from deburr.schema.patterns import regex
 
 SETTINGS = ".claude/settings.json"
 _ENTRY = {"type": "command", "command": "deburr hook", "timeout": 120}
 _MATCHERS = {"UserPromptSubmit": "", "PostToolUse": "Edit|MultiEdit|Write|Bash", "Stop": ""}
 # The user may have put a path or a launcher before it.
-_OURS = re.compile(r"\bdeburr['\"]? hook\s*$")
+_OURS = regex(r"\bdeburr['\"]? hook\s*$")
 
 Groups = list[dict[str, Any]]
 

@@ -1,0 +1,67 @@
+"""`deburr schedule`: prints a goal for a scheduler that runs while deburr does not."""
+
+import os
+import shlex
+import sys
+import time
+from argparse import Namespace
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from deburr.cli.goal import goal_from
+from deburr.cli.loop import take_timing
+from deburr.cli.text import plain
+from deburr.goal.clock import forms
+from deburr.goal.clock.timing import read_timing
+from deburr.goal.goal import Goal
+from deburr.schema.errors import DeburrError
+from deburr.workspace import trust
+from deburr.workspace.config import find_root, read_settings
+from deburr.workspace.tracked import repository
+from deburr.workspace.user_state import user_folder
+
+# Not on the hour, when GitHub drops jobs under load.
+_NIGHTLY = "17 3 * * *"
+
+
+def schedule(arguments: Namespace) -> int:
+    root = find_root(arguments.folder)
+    timing = read_timing(take_timing(arguments, arguments.cron) or _NIGHTLY, time.time())
+    if not timing.cron:
+        raise DeburrError("a schedule repeats; `deburr loop --at` runs a goal once")
+    goal = goal_from(arguments, root)
+    if arguments.scheduler == "github":
+        print(_workflow(root, timing.cron, goal, arguments), end="")
+    else:
+        command = [str(Path(sys.argv[0]).absolute()), "-C", str(root)]
+        log = user_folder("logs") / "cron.log"
+        print(forms.crontab(timing.cron, goal, command, os.environ["PATH"], log), end="")
+    _note(f"it runs {timing.text}{', in UTC' * (arguments.scheduler == 'github')}")
+    return 0
+
+
+def _workflow(root: Path, cron: str, goal: Goal, arguments: Namespace) -> str:
+    settings = read_settings(root)
+    inside = root.relative_to(repository(root)[0]).as_posix()
+    command = ["deburr", *["-C", f"./{inside}"] * (inside != ".")]
+    of_projects = (
+        f"cd {shlex.quote(f'./{project.folder}')} && {check}"
+        for project in settings.project_checks
+        for check in project.checks
+    )
+    checks = goal.checks or (*settings.checks, *of_projects)
+    if not checks and not goal.allow_untested:
+        _note("with no check, the goal makes mechanical fixes only; give one with --check")
+    if not goal.checks and trust.untrusted(root, trust.configured(settings, "check")):
+        _note("the checks come from a config that you have not trusted; read them first")
+    # Whoever can change the default branch's config can change the workflow too.
+    trusting = [shlex.join([*command, "trust"])] * bool(
+        trust.configured(settings, "formatter", "linter", "hook")
+    )
+    goal = replace(goal, checks=checks, commit=True, worktree=False)
+    return forms.workflow(cron, goal, command, arguments.source, [*arguments.setup, *trusting])
+
+
+def _note(text: str) -> None:
+    print(f"deburr: {plain(text)}", file=sys.stderr)
