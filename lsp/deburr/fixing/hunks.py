@@ -1,5 +1,6 @@
 """Line-by-line differences between two texts, and how to take one back from a third."""
 
+import json
 from collections import Counter
 from difflib import SequenceMatcher, unified_diff
 from itertools import accumulate
@@ -116,5 +117,9 @@ def diff(path: str, old: bytes, new: bytes) -> str:
     old_lines, new_lines = (
         [line.decode(errors="replace") for line in text.splitlines()] for text in (old, new)
     )
-    lines = unified_diff(old_lines, new_lines, f"a/{path}", f"b/{path}", lineterm="")
+    # As git does, since a line break in a name would start a line of its own.
+    names = (
+        name if name.isprintable() else json.dumps(name) for name in (f"a/{path}", f"b/{path}")
+    )
+    lines = unified_diff(old_lines, new_lines, next(names), next(names), lineterm="")
     return "".join(f"{line}\n" for line in lines)

@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deburr.ledger.storage import Stored, data_folder, load, replace_file, save
+from deburr.ledger.storage import Stored, data_folder, load, read_if_there, replace_file, save
 from deburr.schema.errors import DeburrError, RefusedError
 from deburr.syntax.source import content_hash
 from deburr.workspace.user_state import user_folder
@@ -47,6 +47,12 @@ class Step(Stored):
     # In the record of an undo that is under way: how many steps it is to leave.
     spared: int = 0
     seal: str = ""
+
+
+def seal(run: str, content: object) -> str:
+    """Only this user can make it. A run of an earlier version has an empty mark, and no seals."""
+    secret = read_if_there(user_folder("runs") / run)
+    return hmac.digest(secret, msgspec.json.encode(content), "sha256").hex() if secret else ""
 
 
 class RunFolder:
@@ -88,10 +94,7 @@ class RunFolder:
         return step
 
     def _seal(self, step: Step) -> str:
-        # A run of an earlier version has an empty mark, and no seals.
-        if not (secret := self._mark.read_bytes()):
-            return ""
-        return hmac.digest(secret, msgspec.json.encode([step.writes, step.spared]), "sha256").hex()
+        return seal(self._run, [step.writes, step.spared])
 
     def store(self, data: bytes | None) -> str | None:
         if data is None:
