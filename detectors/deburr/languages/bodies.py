@@ -11,6 +11,7 @@ from zlib import crc32
 
 from deburr.languages.hooks import Language
 from deburr.languages.tokens import coder, lexer
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import FileFacts, Function
 from deburr.syntax.prints import FIRST_KEYWORD, FIRST_NAME, LITERAL, Body, Prints
@@ -19,17 +20,16 @@ from deburr.syntax.versions import version_in
 
 _FEWEST_LINES, _FEWEST_TOKENS, _FEWEST_BYTES = 5, 27, 120
 _FEWEST_WITH_KEYS, _SHORT_BODY, _FEWEST_KEYS = 33, 70, 8
+_MOST_WITH_INNER = 1000
 _AWAITING = frozenset({b"await", b"await(", b".await", b"async"})
 _BRACKETS = r"\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)"
-_PARAMETERS = re.compile(
-    rf"(?:async|function|[ \t*])*+(?:<[^(\n]*>|\[[^(\n]*\])?{_BRACKETS}".encode()
-)
+_PARAMETERS = regex(rf"(?:async|function|[ \t*])*+(?:<[^(\n]*>|\[[^(\n]*\])?{_BRACKETS}".encode())
 # A key is a run of tokens that starts at a name: at any in a short body, else at a third of them.
 _KEY_AT_ANY, _KEY_AT_SOME = (
-    re.compile(rb"[\x%02x-\x%02x](?<=(?=(.{9})).)" % (FIRST_NAME, last), re.DOTALL)
+    regex(rb"[\x%02x-\x%02x](?<=(?=(.{9})).)" % (FIRST_NAME, last), re.DOTALL)
     for last in (255, FIRST_NAME + 69)
 )
-_KEY_AT_KEYWORD = re.compile(
+_KEY_AT_KEYWORD = regex(
     rb"[\x%02x-\x%02x](?<=(?=(.{12})).)" % (FIRST_KEYWORD, FIRST_NAME - 1), re.DOTALL
 )
 _ONLY_LITERALS = bytes(255 * (kind == LITERAL) for kind in range(256))
@@ -117,24 +117,26 @@ def _body(language: str, family: str, text: bytes, inner: tuple[Body, ...]) -> B
     size = len(shape) + sum(body.size for body in inner)
     # Code can't be shared between families, nor between a coroutine and its plain twin.
     kind = f"{family} {_AWAITING.isdisjoint(tokens)}".encode()
-    form = blake2b(kind + shape + values, digest_size=5).digest()
+    outline = crc32(shape, sum(body.outline for body in inner) & 0xFFFFFFFF)
+    literals = crc32(values, sum(body.literals for body in inner) & 0xFFFFFFFF)
     words = b"".join(tokens).translate(None, b"\"'`\r(")
+    form = blake2b(b"%b %d %d" % (kind, outline, literals), digest_size=5).digest()
+    taken = inner if size <= _MOST_WITH_INNER else ()
     return Body(
         size << 40 | int.from_bytes(form),
-        shape,
-        values,
-        _keys(shape, crc32(kind)),
+        b"".join([shape, *(body.shape for body in taken)]),
+        b"".join([values, *(body.values for body in taken)]),
+        len(shape),
+        # Too short a body is a copy only of its own form.
+        _keys(shape, crc32(kind)) if size >= _FEWEST_WITH_KEYS else b"",
         size,
-        crc32(shape, sum(body.outline for body in inner) & 0xFFFFFFFF),
-        crc32(values, sum(body.literals for body in inner) & 0xFFFFFFFF),
+        outline,
+        literals,
         crc32(words, sum(body.text for body in inner) & 0xFFFFFFFF),
     )
 
 
 def _keys(shape: bytes, seed: int) -> bytes:
-    """Too short a body is a copy only of its own form."""
-    if len(shape) < _FEWEST_WITH_KEYS:
-        return b""
     runs = (_KEY_AT_ANY if len(shape) < _SHORT_BODY else _KEY_AT_SOME).findall(shape)
     if len(runs) < _FEWEST_KEYS:
         runs = _KEY_AT_ANY.findall(shape)

@@ -8,14 +8,16 @@ VARIABLE, LITERAL, FIRST_KEYWORD, FIRST_NAME = 0, 1, 20, 48
 
 
 class Body(Struct, frozen=True, array_like=True, gc=False):
-    """One function's code, less its signature and the inner functions that have a body too."""
+    """One function's code, less its signature. An inner function may have a body of its own."""
 
     # The same for bodies that differ only in their variables. Those of like size sort together.
     form: int
     # For each token, its kind; and for a literal a hash of its value, or else 0.
     shape: bytes
     values: bytes
-    # Hashes of some runs of the shape, as 4-byte numbers. Bodies that share one are compared.
+    # Its own tokens come first. Those of its inner bodies follow, unless they are many.
+    own: int
+    # Hashes of some runs of its own tokens, as 4-byte numbers. Bodies that share one are compared.
     keys: bytes
     # With its inner functions: its tokens, and hashes of its shape, its values and its text.
     size: int

@@ -1,11 +1,12 @@
 """Names that say they are another version of something: `parse_v2`, `OldCart`, `app copy`."""
 
-import re
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-_PART = re.compile(r"\(\d+\)|[vV]\d+(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f]+")
+from deburr.schema.patterns import regex
+
+_PART = regex(r"\(\d+\)|[vV]\d+(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f]+")
 
 
 class Mark(IntEnum):
@@ -22,22 +23,25 @@ def _marks(*groups: str) -> dict[str, Mark]:
 
 
 _LAST = _marks(
-    "2 3 copy backup temp tmp alt clean prev previous original archive archived deprecated",
+    # `v4` and `v6` are more often of an address or a UUID.
+    "2 3 v4 v6 copy backup temp tmp alt clean prev previous original archive archived deprecated",
     "new fixed final simple simplified enhanced improved optimized optimised updated refactored"
     " revised rewrite rewritten working broken better unused",
     "old legacy bak orig",
 )
 _FIRST = _marks(
-    "new simple fixed final backup original deprecated updated",
+    "new simple final backup original deprecated updated",
     "old legacy enhanced improved optimized optimised refactored simplified better",
     "",
 )
 _ENDS, _STARTS = (*_LAST, *"0123456789)"), (*_FIRST, "copy of ")
-_NUMBERED = re.compile(r"v\d+|\(\d+\)")
+# `Fixed32` is no version.
+_WIDTHS = frozenset({"8", "16", "32", "64", "128", "256"})
+_NUMBERED = regex(r"v\d+|\(\d+\)")
 # What a file manager calls a copy.
-_COPIED = re.compile(r"(?i) (?:- )?copy(?: \(?\d+\)?)?$|^copy of ")
+_COPIED = regex(r"(?i) (?:- )?copy(?: \(?\d+\)?)?$|^copy of ")
 # After these, "old" is what is worked on.
-_TAKES_AN_OBJECT = re.compile(r"(is|has|too|remove|delete|purge|clean|cleanup|prune|drop|from|to)$")
+_TAKES_AN_OBJECT = regex(r"(is|has|too|remove|delete|purge|clean|cleanup|prune|drop|from|to)$")
 
 
 class Version(NamedTuple):
@@ -64,11 +68,11 @@ def _version_in(name: str) -> Version | None:
     marks, numbered = [Mark.SURE] * copied, False
     # A date or a count may follow the mark: `backup_2024_01`, `old2`.
     dated = len(words) - next((n for n, word in enumerate(words[::-1]) if not word.isdigit()), 0)
-    if dated and words[dated - 1] in _LAST:
+    if dated and words[dated - 1] in _LAST and "".join(words[dated:]) not in _WIDTHS:
         del words[dated:]
     while words and (words[-1] in _LAST or _NUMBERED.fullmatch(words[-1])):
         last = words.pop()
-        numbered |= last not in _LAST and last.startswith("v")
+        numbered |= last.startswith("v")
         marks.append(_LAST.get(last, Mark.SURE))
     if len(words) > 1 and words[0] in _FIRST:
         marks.append(_FIRST[words.pop(0)])

@@ -16,7 +16,7 @@ _TYPICAL_TOKENS = 80
 
 def detect_duplicate_code(data: FileData, config: Settings) -> list[RawFinding]:
     twins = () if LEFTOVER_VERSION.name in config.disable else data.ties.twins
-    copies = [copy for copy in data.ties.copies if not _absorbed(copy, twins)]
+    copies = [c for c in data.ties.copies if not (_absorbed(c, twins) or _shadowed(c, data))]
     return [_finding(copy, data) for copy in copies if not _inside_a_copy(copy, copies, data)]
 
 
@@ -31,6 +31,18 @@ def _absorbed(copy: Copy, twins: tuple[Twins, ...]) -> bool:
     ) or all(any(side.holds(*other) for side in versions) for other in others)
 
 
+def _shadowed(copy: Copy, data: FileData) -> bool:
+    """A function that is defined twice is the finding of `shadowed-definition`."""
+    holder, language = copy.holder, source_language(data.path)
+    if any((other.path, other.symbol) != (holder.path, holder.symbol) for other in copy.others):
+        return False
+    name = _place(holder, data).name
+    return any(
+        name in (found.winner.name, found.loser.name)
+        for found in language.rivals(data.source, data.facts)
+    )
+
+
 def _place(holder: Holder, data: FileData) -> Place:
     return data.others[holder.path].functions[holder.function].place
 
@@ -43,7 +55,7 @@ def _inside_a_copy(copy: Copy, copies: list[Copy], data: FileData) -> bool:
         return inner.path == outer.path and around.contains(_place(inner, data).whole)
 
     return "." in copy.holder.symbol and any(
-        outer.holder.body.size > len(outer.holder.body.shape)
+        outer.holder.body.size > outer.holder.body.own
         and outer is not copy
         and within(copy.holder, outer.holder)
         and all(any(within(ours, theirs) for theirs in outer.others) for ours in copy.others)
@@ -71,14 +83,16 @@ def _shared_lines(copy: Copy, data: FileData) -> str:
 def _finding(copy: Copy, data: FileData) -> RawFinding:
     holder, nearest, place = copy.holder, copy.others[0], _place(copy.holder, data)
     relation = _shared_lines(copy, data) if copy.likeness.parts else _relation(copy)
-    where = "this file" if nearest.path == data.path else nearest.path
+    where = f"in {nearest.path}"
+    if nearest.path == data.path:
+        where = f"at line {data.source.line_of(_place(nearest, data).name.start) + 1}"
     more = f"; {copy.size} functions are alike" if copy.size > 2 else ""
     tokens = copy.likeness.tokens
     return {
         "span": place.name,
         "content": place.whole,
         "symbol": holder.symbol,
-        "message": f"`{holder.symbol}` {relation} `{nearest.symbol}` in {where}{more}",
+        "message": f"`{holder.symbol}` {relation} `{nearest.symbol}` {where}{more}",
         "confidence": 0.9 if copy.likeness.parts else 0.95,
         # One of a group must stay, so that the group owes for the others only.
         "severity": severity_of_size(tokens, _TYPICAL_TOKENS) * (1 - 1 / copy.size),

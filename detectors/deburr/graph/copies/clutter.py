@@ -1,22 +1,22 @@
 """Files that belong in no repository, told by their names alone."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from deburr.graph.copies.namesakes import folder_of
 from deburr.graph.copies.ties import Litter, Pile
+from deburr.schema.patterns import regex
 
-_BACKUP = re.compile(
-    r"(?i)(?:[._-](?:bak|backup)|\.(?:orig|old|rej|save|swp))[\d._-]*$|\.(?:bak|backup|old)[-_.]\d[\w-]*$|[^/]~$"
+_BACKUP = regex(
+    r"(?i)(?:\.(?:\w+[_-])?(?:bak|backup)|\.(?:orig|old|rej|save|swp))[\d._-]*$|\.(?:bak|backup|old)[-_.]\d[\w-]*$|[^/]~$"
 )
-_LOG = re.compile(
+_LOG = regex(
     r"(?i)\.log(?:\.\d+)?$|(?:^|/)nohup\.out$"
     r"|(?:^|/)(?:[\w-]*[_-](?:output|log|errors)|debug[_-][\w-]+?)(?:[_-][\w-]*|\d*)\.txt$"
 )
-_STRAY_ENDS = re.compile(r"(?i)\.(?:bak|backup|orig|old|rej|save|swp|log|out)|[_-]ba(?:k|ckup)|~$")
+_STRAY_ENDS = regex(r"(?i)\.(?:bak|backup|orig|old|rej|save|swp|log|out)|[_-]ba(?:k|ckup)|~$")
 # Tests and documents keep such files on purpose.
-_KEPT = re.compile(
+_KEPT = regex(
     r"(?i)(?:^|/)(?:\w*fixtures?_*|test[-_]?(?:data|cases|files)|tests?|spec|_*snapshots_*|golden"
     r"|samples?|examples?|resources|expected|\.\w+)/|(?:^|/)(?:Cargo\.toml\.orig|change_?log[^/]*)$"
 )
@@ -25,32 +25,30 @@ _REPORT_WORDS = (
     "|final|resolved|verification|handoff|implemented|findings|accomplishments"
 )
 # Shouted, any of the words makes a report. In lower case, only a whole phrase does.
-_REPORT = re.compile(
+_REPORT = regex(
     rf"(?:[A-Z\d.]+[_-])*(?:{_REPORT_WORDS.upper()})(?:[_-][A-Z\d.]+)*\.(?:md|txt)"
     r"|(?i:(?:[a-z\d.]+[_-])*(?:(?:fix(?:es)?|implementation|final|session|phase[_-]?\d+|task[_-]?\d+"
     r"|status|progress|completion|refactor(?:ing)?|cleanup|migration)[_-](?:summary|report|complete)"
     r"|fixes[_-]applied)(?:[_-][a-z\d.]+)*\.(?:md|txt))"
 )
-_NO_REPORT = re.compile(
-    r"(?i)(?:^|/)\.\w+/|templates?[/._]|fixtures/|(?:^|/)SUMMARY\.md$|BUG_REPORT"
-)
+_NO_REPORT = regex(r"(?i)(?:^|/)\.\w+/|templates?[/._]|fixtures/|(?:^|/)SUMMARY\.md$|BUG_REPORT")
 _LEAST_IN_A_FOLDER, _LEAST_IN_ALL, _LEAST_LOGS = 3, 5, 3
 
-_BUILT_FOLDER = re.compile(
+_BUILT_FOLDER = regex(
     r"node_modules|__pycache__|\.\w+_cache|\.(tox|next|nuxt|svelte-kit|turbo|parcel-cache|vite)"
     r"|htmlcov|lcov-report|playwright-report|storybook-static|CMakeFiles"
 )
 _BUILT_FILES = (".pyc", ".tsbuildinfo", ".DS_Store", ".coverage", ".eslintcache")
 # A folder that is build output only if one of these shows it.
-_PROVEN = re.compile(
+_PROVEN = regex(
     r"(.*/)(?:pyvenv\.cfg|CACHEDIR\.TAG|\.rustc_info\.json|CMakeCache\.txt|project\.assets\.json)$"
     r"|(.*\.egg-info/)PKG-INFO$"
     r"|((?:.*/)?(?:dist|build|out)/)(?:index\.html|.*\.(?:[cm]?js\.map|whl|class|o)|lib/.*\.py"
     r"|.*[.-](?=\w*\d)\w{8,}\.(?:js|css))$"
     r"|((?:.*/)?dist/).*\.[cm]?js$|((?:.*/)?target/)classes/.*"
 )
-_PROOF_SIGNS = re.compile(r"(?:dist|build|out|target|egg-info)/|\.(?:cfg|TAG|json|txt)$")
-_NOT_BUILT = re.compile(
+_PROOF_SIGNS = regex(r"(?:dist|build|out|target|egg-info)/|\.(?:cfg|TAG|json|txt)$")
+_NOT_BUILT = regex(
     r"(?i)(?:^|/)(?:\w*fixtures?_*|test[-_]?data|vendor|third[_-]party|static|public)/"
 )
 

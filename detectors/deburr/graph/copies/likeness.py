@@ -1,6 +1,5 @@
 """How alike two bodies are, and whether that is worth a finding."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from operator import ne
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from deburr.graph.copies.alignment import Block, blocks_of, runs_of
 from deburr.languages.tokens import TAG_ENDS
+from deburr.schema.patterns import regex
 from deburr.syntax.prints import FIRST_KEYWORD, FIRST_NAME, Body
 
 # In different runs of tokens, so that a list of like lines counts once.
@@ -21,7 +21,8 @@ _LEAST_WITH_SWAPS, _COST_OF_A_SWAP = 45, 4
 _COST_OF_A_VALUE = 3
 _COST_OF_A_TAG = 6
 _WIDEST_GAP = 10
-_KEYWORD = re.compile(rb"[\x%02x-\x%02x]" % (FIRST_KEYWORD, FIRST_NAME - 1))
+_REPEATS_OF_A_TABLE = 4
+_KEYWORD = regex(rb"[\x%02x-\x%02x]" % (FIRST_KEYWORD, FIRST_NAME - 1))
 
 
 class Likeness(NamedTuple):
@@ -37,8 +38,19 @@ class Likeness(NamedTuple):
 
 def likeness_to_itself(body: Body) -> Likeness | None:
     least = _LEAST_SAME if _KEYWORD.search(body.shape) else _LEAST_WITHOUT_LOGIC
-    substance = min(len(runs_of(body.shape)), len(body.shape) - _markup(body.shape))
+    runs = _valued_runs(body) if _is_table(body) else runs_of(body.shape)
+    substance = min(len(runs), len(body.shape) - _markup(body.shape))
     return Likeness(1, body.size) if substance >= least else None
+
+
+def _is_table(body: Body) -> bool:
+    """Its lines are all alike, and so it is told by its values."""
+    return len(runs_of(body.shape)) * _REPEATS_OF_A_TABLE < len(body.shape)
+
+
+def _valued_runs(body: Body) -> frozenset[int]:
+    valued = int.from_bytes(body.shape) ^ int.from_bytes(body.values)
+    return runs_of(valued.to_bytes(len(body.shape)))
 
 
 def _markup(shape: bytes) -> int:
@@ -48,12 +60,14 @@ def _markup(shape: bytes) -> int:
 
 def likeness(one: Body, other: Body) -> Likeness | None:
     ours, theirs = runs_of(one.shape), runs_of(other.shape)
+    if _is_table(one):
+        ours, theirs = _valued_runs(one), _valued_runs(other)
     shared = len(ours & theirs)
     if shared < _LEAST_NEAR or (shared < _LEAST_PART and 4 * shared < len(ours) + len(theirs)):
         return None
     blocks = list(blocks_of(one.shape, other.shape))
     tokens = min(_worth(blocks, one, other), len(other.shape))
-    # Inner functions are compared by themselves, and count here only if they are all alike.
+    # Inner functions that a shape leaves out count as different, unless they are all alike.
     sizes = (
         len(one.shape) + len(other.shape) if one.outline == other.outline else one.size + other.size
     )
@@ -63,7 +77,12 @@ def likeness(one: Body, other: Body) -> Likeness | None:
         substance = tokens - swaps * _COST_OF_A_SWAP - _markup(one.shape)
         if substance >= (_LEAST_NEAR if plain else _LEAST_WITH_SWAPS):
             return Likeness(2 * tokens / sizes, tokens)
-    return max(_parts(blocks, one, other), default=None)
+    own = [
+        Block(ours, theirs, min(length, one.own - ours, other.own - theirs))
+        for ours, theirs, length in blocks
+        if ours < one.own and theirs < other.own
+    ]
+    return max(_parts(own, one, other), default=None)
 
 
 def _worth(blocks: list[Block], one: Body, other: Body) -> int:

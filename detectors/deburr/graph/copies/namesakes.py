@@ -1,12 +1,12 @@
 """Pairs each marked name, of a definition, a file or a folder, with the one that it is beside."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from deburr.graph.copies.ties import Side
 from deburr.languages.registry import source_language
+from deburr.schema.patterns import regex
 from deburr.syntax.facts import Definition, FileFacts, Kind
 from deburr.syntax.versions import Mark, Version, plain, version_in
 
@@ -14,9 +14,7 @@ _CALLED = frozenset({Kind.FUNCTION, Kind.METHOD})
 # A variable's name says too little: `old_value` is not a version of `value`.
 _VERSIONED = _CALLED | {Kind.CLASS, Kind.TYPE}
 # A folder that holds versions of what lies around it.
-_SHELF = re.compile(
-    r"(?i)[._]*(old|legacy|bak|orig|original|backups?|archived?|deprecated)[\d._-]*"
-)
+_SHELF = regex(r"(?i)[._]*(old|legacy|bak|orig|original|backups?|archived?|deprecated)[\d._-]*")
 _TELLING_END = 8
 
 
@@ -50,7 +48,9 @@ def _paired(named: Iterable[tuple[object, str, Side]]) -> Iterator[Namesakes]:
         first = {side.path: (side, version) for side, version in reversed(members)}
         for side, version in members[1:]:
             other, others = first[side.path] if first[side.path][0] != side else members[0]
-            if version and other != side and _spelling(other) != _spelling(side):
+            # `vec2` and `vec3` are two things.
+            faint = version and others and max(version.mark, others.mark) is Mark.FAINT
+            if version and not faint and _spelling(other) != _spelling(side):
                 yield Namesakes(side, other, version, bool(others and others.numbered))
 
 
@@ -65,7 +65,13 @@ def among_paths(files: Mapping[str, Collection[str]]) -> list[Namesakes]:
         while folder and folder not in folders:
             folders.add(folder)
             folder = folder_of(folder)
-    found = list(_paired((folder_of(f), _name_of(f), Side(f)) for f in sorted(folders)))
+    named = ((folder_of(folder), _name_of(folder), Side(folder)) for folder in sorted(folders))
+    # `http2/` has the same files as `http/`.
+    found = [
+        pair
+        for pair in _paired(named)
+        if pair.version.mark > Mark.FAINT or not pair.marked.path[-2].isdigit()
+    ]
     for folder, paths in files.items():
         stems = [path[len(folder) : path.rfind(".")] for path in paths]
         if any(map(version_in, stems)):

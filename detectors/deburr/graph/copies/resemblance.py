@@ -43,7 +43,8 @@ def of_folders(marked: Side, other: Side, paths: Collection[str]) -> Resemblance
     names = [path.removeprefix(marked.path) for path in paths if path.startswith(marked.path)]
     telling = [name for name in names if plain(name.rpartition(".")[0]) not in _COMMON]
     telling = telling or names
-    return Resemblance(0, sum(other.path + name in paths for name in telling) / len(telling))
+    share = sum(other.path + name in paths for name in telling) / len(telling)
+    return Resemblance(share, share)
 
 
 def of_code(marked: Side, other: Side, facts: Mapping[str, FileFacts]) -> Resemblance:

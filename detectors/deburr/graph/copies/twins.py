@@ -134,10 +134,13 @@ def _judged(
             theirs.isdisjoint(usage.users(marked, ours))
             and ours.isdisjoint(usage.users(other, theirs))
         )
-    if built_on and alike.code < _LEAST_IF_BUILT_ON:
+    # The copy of a folder still imports from the first.
+    if built_on and not marked.is_folder and alike.code < _LEAST_IF_BUILT_ON:
         return
     # Numbered versions that are all in use are stages of a format or an API.
-    if alike.best >= _LEAST[version.mark][not both] and not (both and both_numbered):
+    if (alike.code if both else alike.best) >= _LEAST[version.mark][not both] and not (
+        both and both_numbered
+    ):
         anchors = min(ours), min(theirs)
         yield Twins(marked, other, anchors, len(ours), uses if has_graph else None)
 

@@ -64,12 +64,12 @@ def hushed_in(
 
     Each is a rule and a fingerprint. `loosened` is true if only the config can have silenced them.
     """
-    quiet, standing = set(), False
+    quiet, to_the_end, after_comment = set(), loosened, False
     for line in source.data.splitlines() or [b""]:
         comment = HUSH.search(line)
-        if comment and not line[: comment.start()].strip():
-            # Alone on its line, a comment speaks for the next, or for the rest of the file.
-            standing = True
-        elif loosened or standing or comment:
+        if comment or to_the_end or after_comment:
             quiet.add(fingerprint_of(line))
+        # Alone on its line, a comment speaks for the next, or for the rest of the file.
+        after_comment = bool(comment and not line[: comment.start()].strip())
+        to_the_end |= after_comment and b"next" not in line
     return frozenset(found for found in gone if found[1] in quiet)

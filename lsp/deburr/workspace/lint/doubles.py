@@ -3,10 +3,12 @@
 import re
 from functools import lru_cache
 
+from deburr.schema.patterns import regex
+
 _UNUSED = "unused-import unused-variable dead-code unused-export"
 # Each row: the detectors, then the rules, without the prefix of a plugin.
 _SAME_FAULT = [
-    (frozenset(detectors.split()), re.compile(rules, re.VERBOSE | re.IGNORECASE))
+    (frozenset(detectors.split()), regex(rules, re.VERBOSE | re.IGNORECASE))
     for detectors, rules in [
         (
             _UNUSED,

@@ -1,6 +1,5 @@
 """What the linters said when they last ran, as plain data."""
 
-import re
 from collections.abc import Mapping
 from zlib import crc32
 
@@ -8,14 +7,16 @@ from msgspec import Struct
 
 from deburr.ledger.marks import short_hash
 from deburr.schema.finding import Finding
+from deburr.schema.patterns import regex
 from deburr.syntax.source import Source
 
 # A comment by which a linter is told to keep quiet.
-HUSH = re.compile(
-    rb"(?i)(?:#|//|/\*|--)\s*(?:[\w-]+: ?)?"
-    rb"(?:noqa|nosec|nolint|nosemgrep|\w+[ -](?:disable|ignore)|disable|ignore)\b.*"
+HUSH = regex(
+    rb"(?i)(?:#|//|/\*|--) *(?:noqa|nosec|nolint|nosemgrep"
+    rb"|[\w-]+: ?(?:noqa|disable|ignore)|\w+-(?:disable|ignore)|\w+ disable=)\b.*"
 )
-_WORD = re.compile(rb"[\w\x80-\xff]+")
+# What a formatter may change.
+_LAYOUT = b" \t\"',;"
 
 
 class Anchor(Struct, frozen=True, array_like=True):
@@ -47,8 +48,9 @@ class Run(Struct, frozen=True):
     setup: str = ""
     # Why it said nothing that can be relied on.
     problem: str = ""
-    # The content hash of each file that it checked, or "" if it could not.
+    # The content hash of each file that it was given, and those that it could not check.
     digests: dict[str, str] = {}
+    unread: frozenset[str] = frozenset()
     complaints: dict[str, tuple[Complaint, ...]] = {}
     # By file: the rule and fingerprint of each complaint that was silenced, and not fixed.
     hushed: dict[str, frozenset[tuple[str, str]]] = {}
@@ -88,7 +90,7 @@ class Lint(Struct, frozen=True):
         run, path = self.runs.get(name), finding.file
         if run is None or run.problem or run.digests.get(path) != digest_of(sources, path):
             return True
-        return (rule, finding.fingerprint) in run.hushed.get(path, ())
+        return path in run.unread or (rule, finding.fingerprint) in run.hushed.get(path, ())
 
 
 def digest_of(sources: Mapping[str, Source], path: str) -> str:
@@ -104,4 +106,4 @@ def lines_by_text(source: Source) -> dict[int, list[int]]:
 
 
 def fingerprint_of(line: bytes) -> str:
-    return short_hash(b" ".join(_WORD.findall(HUSH.sub(b"", line))))
+    return short_hash(HUSH.sub(b"", line).translate(None, _LAYOUT))

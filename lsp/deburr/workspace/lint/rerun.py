@@ -1,6 +1,5 @@
 """Brings one linter's last run up to date with the saved files."""
 
-import re
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 
 from deburr.ledger.marks import short_hash
 from deburr.schema.linters import FILES, Linter
+from deburr.schema.patterns import regex
 from deburr.schema.stop import Stop
 from deburr.syntax.source import Source
 from deburr.workspace.config import globs
@@ -19,7 +19,7 @@ from deburr.workspace.lint.records import Complaint, Run, digest_of
 from deburr.workspace.lint.sarif import Log, Result
 from deburr.workspace.snapshot import Snapshot
 
-_CONFIG = re.compile(r"\..*|.*(?:\.config\.\w+|config\.json|\.(?:toml|cfg|ini))|package\.json")
+_CONFIG = regex(r"\..*|.*(?:\.config\.\w+|config\.json|\.(?:toml|cfg|ini))|package\.json")
 
 
 class Rerun:
@@ -60,8 +60,10 @@ class Rerun:
             if (found := self._hushed(path, complaints.get(path, ())))
         }
         rules = {result.rule: (result.about, result.link) for result in log.results}
-        digests |= self._digests | dict.fromkeys(log.unread, "")
-        return Run(self._setup, "", digests, complaints, hushed, last.rules | rules)
+        broken = (path for path in checked if self._snapshot.facts[path].problem)
+        unread = (last.unread - checked).union(log.unread, broken)
+        digests |= self._digests
+        return Run(self._setup, "", digests, unread, complaints, hushed, last.rules | rules)
 
     def _counts(self, path: str) -> bool:
         if path in self._snapshot.sources:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -15,6 +15,7 @@ from deburr.schema.stop import Stop
 from deburr.syntax.source import content_hash
 from deburr.workspace import trust
 from deburr.workspace.lint.records import Lint, Run
+from deburr.workspace.progress import watched
 from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.user_state import user_folder
 
@@ -81,14 +82,15 @@ def _tally(findings: Iterable[Finding]) -> Counter[tuple[str, str]]:
 
 
 def _lint(
-    root: Path, snapshot: Snapshot, names: Iterable[str], stop: Stop | None, *, changed_only: bool
+    root: Path, snapshot: Snapshot, names: Collection[str], stop: Stop | None, *, changed_only: bool
 ) -> Lint:
     runs = dict(recalled(root, snapshot).runs)
-    for name in names:
-        # It imports what only a workspace with linters needs.
+    due = [name for name in trusted_linters(root, snapshot.settings) if name in names]
+    if due:
+        # Only a workspace with linters pays for this import.
         from deburr.workspace.lint.rerun import Rerun
 
-        if name in trusted_linters(root, snapshot.settings):
+        for name in watched("Linting", due, len(due)):
             rerun = Rerun(root, snapshot, snapshot.settings.linters[name], runs.get(name, Run()))
             runs[name] = rerun.run(stop, changed_only=changed_only)
     return Lint(runs)
