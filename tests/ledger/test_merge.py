@@ -2,23 +2,12 @@ import json
 
 import pytest
 
-from deburr.app.scanning import decline, open_disk, scan
+from deburr.app.scanning import decline, open_disk
 from deburr.ledger.score import Pair, score_of
 from deburr.schema.errors import DeburrError
 from support.annotated import split_files
+from support.ledgers import ids, report, statuses
 from support.projects import CHAIN, TANGLE
-
-
-def report(project):
-    return scan(open_disk(project.root))
-
-
-def ids(project):
-    return {finding.symbol: finding.id for finding in report(project).actionable}
-
-
-def statuses(project):
-    return {finding.symbol: finding.status for finding in report(project).findings}
 
 
 def test_ids_survive_line_shifts_reformatting_and_moves(project):

@@ -4,8 +4,9 @@ import re
 import pytest
 
 from deburr.app.reviewing import review
-from deburr.app.scanning import decline, open_disk, scan
+from deburr.app.scanning import decline, open_disk
 from deburr.fixing.stopping import Stopper
+from support.ledgers import edit, report
 from support.model_server import Reply, answer
 
 SHOP = """
@@ -36,17 +37,8 @@ def reviewed(project, model, *remarks, paths=(), tokens=100_000, **fields):
     return review(open_disk(project.root), paths, Stopper(), tokens)
 
 
-def report(project):
-    return scan(open_disk(project.root))
-
-
 def notes(project):
     return [finding for finding in report(project).findings if finding.detector == "review"]
-
-
-def edit(project, old, new):
-    assert old in project.read("main.py")
-    (project.root / "main.py").write_text(project.read("main.py").replace(old, new))
 
 
 def test_a_review_tells_the_story_of_a_finding_and_adds_its_own(project, model):

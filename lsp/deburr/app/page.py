@@ -10,6 +10,7 @@ from pathlib import Path
 from deburr.app.page_parts import charts
 from deburr.app.page_parts.markup import Markup, prose, tag
 from deburr.app.page_parts.queue import queue
+from deburr.app.page_parts.runs import runs
 from deburr.app.page_parts.treemap import treemap
 from deburr.app.status import Lead, Standing, standing
 from deburr.detectors.import_cycle import IMPORT_CYCLE
@@ -30,6 +31,7 @@ def report_page(root: Path, report: Report) -> str:
         "trend": (["Trend", _legend(series)], _trend(found)),
         "cycles": (["Import cycles"], [_cycles(report)]),
         "queue": (["Queue"], queue(report)),
+        "runs": (["Goal runs"], list(runs(root, report.snapshot))),
     }
     header = tag(
         "header",

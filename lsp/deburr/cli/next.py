@@ -15,6 +15,7 @@ from deburr.cli.places import workspace_prefix
 from deburr.cli.render import cluster_row, finding_json, finding_row, frame, labelled
 from deburr.cli.scan import scanned
 from deburr.cli.terminal import DIM, PLACE, Row, show
+from deburr.cli.text import plain_lines
 from deburr.ledger.ranking import Cluster, Concern, concern_of
 from deburr.ledger.rules import rule_of
 from deburr.schema.finding import Finding, Narrative, Status
@@ -35,7 +36,11 @@ _RULES = (
 def next_cluster(arguments: Namespace) -> int:
     root, report = scanned(arguments)
     queue = planning.upcoming(report, _wanted(root, report, arguments))
-    if queue:
+    if queue and arguments.format == "brief":
+        from deburr.fixing.fixer import brief_text
+
+        print(plain_lines(brief_text(root, report.snapshot, queue[0].findings)))
+    elif queue:
         _print(report, queue[0], arguments.format, _elsewhere(report, queue))
     elif arguments.format == "json":
         print(json.dumps({"cluster": None, "findings": []}))

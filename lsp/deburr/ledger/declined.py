@@ -59,11 +59,12 @@ class _Search:
     def moved(self, decision: Decision) -> list[Finding]:
         if not self._has_left(decision):
             return []
+        is_gone = not self._holds(decision.path, "")
         return [
             f
             for f in self._by_code[decision.detector, decision.fingerprint]
             if f.symbol == decision.symbol
-            and (is_telling(decision.sketch) or f.marks.context == decision.context)
+            and (is_telling(decision.sketch) or (is_gone and f.marks.context == decision.context))
         ]
 
 

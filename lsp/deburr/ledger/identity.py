@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from deburr.ledger.marks import likeness, short_hash, unpacked
 from deburr.schema.finding import Finding, Status
 
-# Whether a file still has a name in it.
+# Whether a file still defines a name or, given none, is still there.
 Holds = Callable[[str, str], bool]
 
 _RENAMED = 0.75
@@ -23,7 +23,6 @@ _KEYS: tuple[Callable[[Finding], Hashable], ...] = (
     lambda f: (f.key, f.marks.scope),
     lambda f: (f.subject, f.marks.scope),
     lambda f: (f.key, f.marks.context),
-    lambda f: f.key,
 )
 
 
@@ -80,6 +79,10 @@ def identify(findings: Sequence[Finding], known: Sequence[Finding], holds: Holds
     matching = _Matching(findings, known)
     for key in _KEYS:
         matching.by_key(matching.free.values(), key)
+    # Of identical twins, the one whose function is gone is the one that was renamed.
+    adrift = [old for old in matching.owed() if not holds(old.file, old.marks.scope)]
+    matching.by_key(adrift, lambda f: f.key)
+    matching.by_key(matching.free.values(), lambda f: f.key)
     # A ledger from before there were marks.
     unmarked = [old for old in matching.free.values() if not old.marks.context]
     matching.by_key(unmarked, lambda f: f.subject)

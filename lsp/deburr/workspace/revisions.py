@@ -57,7 +57,8 @@ def _output(root: Path, *arguments: str, given: bytes = b"") -> bytes:
     done = _git(root, *arguments, given=given)
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip().splitlines()
-        raise DeburrError(f"git {arguments[0]}: {said[-1] if said else 'it failed'}")
+        cause = said[-1] if said else "it failed"
+        raise DeburrError(f"git {arguments[0]}: {cause}" + f"; {_FETCH_IT}" * ("promisor" in cause))
     return done.stdout
 
 

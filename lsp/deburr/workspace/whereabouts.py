@@ -7,12 +7,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from deburr.languages.registry import language_of
-from deburr.ledger.marks import WORD, hashes_of, unpacked, words_of
+from deburr.ledger.marks import WORD, hashes_of, unpacked
 from deburr.ledger.moves import file_sketch, find_moves, moved_to
 from deburr.ledger.state import Entry, State, Trace
 from deburr.schema.finding import Finding
 from deburr.schema.span import Span
 from deburr.schema.zone import Zone
+from deburr.syntax.facts import label
 from deburr.workspace.snapshot import Snapshot
 
 _SAME_CODE = 0.75
@@ -26,17 +27,20 @@ class Whereabouts:
         self.sizes = {
             p: len(sources[p].data) for p in sorted(sources) if p in known or language_of(p)
         }
+        self._defined: dict[str, set[str]] = {}
         self.state = state.after_moves(self._moves())
 
     def exists(self, path: str) -> bool:
         return path in self._snapshot.sources or (self._root / path).exists()
 
     def holds(self, path: str, symbol: str) -> bool:
-        """Whether the file may still have this name in it."""
-        source = self._snapshot.sources.get(path)
-        if source is None:
+        """Whether the file may still define this name or, given none, is still there."""
+        facts = self._snapshot.facts.get(path)
+        if facts is None or facts.problem or not symbol:
             return self.exists(path)
-        return words_of(symbol) <= set(WORD.findall(source.data))
+        if path not in self._defined:
+            self._defined[path] = {label(name) for name, _ in self._definitions(path)}
+        return symbol in self._defined[path]
 
     def _moves(self) -> dict[str, str]:
         state, sources = self._earlier, self._snapshot.sources
@@ -78,7 +82,7 @@ class Whereabouts:
         for path, size in self.sizes.items() if self._earlier.sizes else ():
             if size != self._earlier.sizes.get(path):
                 for symbol, span in self._definitions(path):
-                    places.setdefault(symbol, []).append((path, span))
+                    places.setdefault(label(symbol), []).append((path, span))
         return places
 
     def _definitions(self, path: str) -> set[tuple[str, Span]]:
@@ -92,8 +96,7 @@ class Whereabouts:
         """The finding in each file that its function or class may just have been moved to."""
         name, sketch = finding.marks.scope or finding.symbol, unpacked(finding.marks.sketch)
         places = sorted(self._arrivals.get(name, ()))
-        here = self._definitions(finding.file) if places and finding.file in self.sizes else set()
-        if not sketch or any(symbol == name for symbol, _ in here):
+        if not sketch or not places or self.holds(finding.file, name):
             return []
         found = []
         for path, span in places:

@@ -49,7 +49,7 @@ def _add_readers(command: AddCommand) -> None:
 
 def _add_plan(command: AddCommand) -> None:
     upcoming = command("next", "show the cluster to fix next", "deburr.cli.next:next_cluster")
-    add = _formats(upcoming, "prompt").add_argument
+    add = _formats(upcoming, "prompt", "brief").add_argument
     add("--bugs", action="store_true", help="only probable bugs")
     add("--path", dest="paths", action="append", metavar="P", help="only this file or folder")
     add("--detector", dest="detectors", action="append", metavar="D", help="only this detector")
