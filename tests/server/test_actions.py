@@ -107,6 +107,15 @@ async def test_ignore_here_adds_a_comment_that_works(project, path, text, line):
     assert line in editor.texts[path] and editor.texts[path].replace(line, "") == text
 
 
+async def test_the_report_is_a_page_outside_the_project(project):
+    before = project.write(CHAIN).files()
+    async with embedded_editor(project) as editor:
+        report = await editor.command("deburr.report")
+    [shown] = editor.client.shown_documents
+    assert shown.external and Path(report["file"]).read_text() == report["html"]
+    assert "capitals" in report["html"] and project.files() == before
+
+
 async def test_the_queue_is_by_cluster_and_can_be_reordered(project):
     project.write(CHAIN).append("tools.py", "import os\n")
     async with embedded_editor(project) as editor:

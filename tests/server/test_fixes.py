@@ -1,5 +1,6 @@
 import threading
 
+import pytest
 from lsprotocol import types
 
 from support.editor import embedded_editor, eventually
@@ -45,6 +46,27 @@ async def test_fix_cluster_through_the_model(project, model):
         await editor.shows("main.py")
     assert editor.texts["main.py"].startswith(UNTANGLED)
     assert "signature" in model.prompt(1)
+    [annotation] = editor.edits[0].change_annotations.values()
+    assert annotation.needs_confirmation
+
+
+@pytest.mark.parametrize("deed", ["apply", "discard", "type"])
+async def test_the_diff_comes_first_and_only_a_yes_on_unchanged_text_applies_it(
+    project, model, deed
+):
+    def look(params):
+        assert params.ask and "+    if a and b" in params.diff and editor.edits == []
+        if deed == "type":
+            editor.type("main.py", "def ", "# mine\ndef ")
+        return None if deed == "discard" else "apply"
+
+    model.replies = [code(UNTANGLED)]
+    async with embedded_editor(project.write(TANGLE), dialogs=True) as editor:
+        editor.dialogs["deburr/showChanges"] = look
+        editor.open("main.py")
+        [diagnostic] = await editor.shows("main.py", "grade")
+        answer = await editor.choose("main.py", diagnostic, "Fix cluster: 1 complexity finding")
+    assert len(editor.edits) == (deed == "apply") and ("error" in answer) == (deed == "type")
 
 
 async def start_slow_fix(editor, model):

@@ -1,9 +1,13 @@
 import asyncio
+import os
+import signal
 
 import pytest
 from lsprotocol import types
 
+from deburr.workspace.unsaved import unsaved_files
 from support.editor import embedded_editor, eventually, open_editor
+from support.processes import processes, serving
 from support.projects import CHAIN, CHAIN_REMOVED
 
 SLOW_CHECK = """\
@@ -12,17 +16,25 @@ SLOW_CHECK = """\
 """
 
 
-async def test_a_goal_runs_to_its_end_with_progress_and_is_undone(project):
+async def test_a_goal_asks_nothing_shows_progress_and_offers_review_and_undo(project):
     before = project.write(CHAIN).files()
-    async with embedded_editor(project) as editor:
+    async with embedded_editor(project, dialogs=True, announceStatus=True) as editor:
         editor.open("main.py")
         await editor.shows("tools.py", "shout", "capitals")
+        editor.answer = "Review changes"
         result = await editor.command("deburr.runGoal")
         assert (result["outcome"], project.files()) == ("met", CHAIN_REMOVED)
         [reports] = editor.client.progress_reports.values()
-        assert [report.kind for report in reports] == ["begin", "report", "report", "end"]
-        assert reports[1].message.startswith("turn 1, 3 left")
-        assert "fixed 4" in editor.messages[-1] and editor.questions == []
+        assert (reports[0].kind, reports[-1].kind) == ("begin", "end")
+        assert "turn 1, 3 left, 0 tokens" in [report.message for report in reports[1:-1]]
+        activities = [sent.folders[0].activity for sent in editor.heard["deburr/status"]]
+        assert "turn 1, 3 left, 0 tokens" in activities and activities[-1] == ""
+
+        [review] = await eventually(lambda: editor.heard["deburr/showChanges"])
+        assert {file.path: file.after.encode() for file in review.files} == CHAIN_REMOVED
+        assert "fixed 4" in editor.offers[0] and editor.questions == []
+        [run] = await editor.command("deburr.runs")
+        assert (run["id"], run["undoable"]) == (result["run"], True)
         # The open buffer has not been reloaded, which is not the same as being unsaved.
         await editor.command("deburr.undoGoal")
     assert project.files() == before
@@ -35,51 +47,61 @@ async def start_slow_goal(editor):
     return running
 
 
-@pytest.mark.parametrize("by_command", [True, False])
-async def test_diagnostics_flow_during_a_goal_and_a_cancel_rolls_back(project, by_command):
+async def test_diagnostics_flow_during_a_goal_and_a_cancel_rolls_back(project):
     before = project.write(CHAIN + SLOW_CHECK).files()
     async with embedded_editor(project) as editor:
         running = await start_slow_goal(editor)
         editor.open("new.py", "import os\nprint()\n")
         await editor.shows("new.py", "os")
         assert "already running" in (await editor.command("deburr.runGoal"))["error"]
-        if by_command:
-            await editor.command("deburr.cancelGoal")
-        else:
-            [token] = editor.client.progress_reports
-            cancel = types.WorkDoneProgressCancelParams(token)
-            editor.client.window_work_done_progress_cancel(cancel)
+        [token] = editor.client.progress_reports
+        editor.client.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))
         assert (await running)["outcome"] == "cancelled"
         assert project.files() == before
         await editor.shows("tools.py", "shout", "capitals")
 
 
-async def test_closing_the_editor_ends_the_goal_and_rolls_back(project):
+@pytest.mark.parametrize("killed", [False, True])
+async def test_an_editor_that_closes_or_dies_leaves_no_process_and_no_edit(project, killed):
     before = project.write(CHAIN + SLOW_CHECK).files()
     async with open_editor(project) as editor:
+        editor.open("new.py", "print()\n")
         running = await start_slow_goal(editor)
+        assert "new.py" in unsaved_files(project.root)
+        if killed:
+            os.kill(*serving(), signal.SIGKILL)
+            await eventually(lambda: editor.client.stopped)
     await asyncio.gather(running, return_exceptions=True)
-    await eventually(lambda: project.files() == before)
+    await eventually(lambda: not processes())
+    assert project.files() == before and unsaved_files(project.root) == {}
 
 
-async def test_a_check_that_the_user_does_not_trust_is_not_run(project):
-    before = project.write(CHAIN + SLOW_CHECK).files()
-    async with embedded_editor(project) as editor:
-        assert (await editor.command("deburr.runGoal"))["outcome"] == "blocked"
-    assert "touch ../waiting" in editor.questions[0] and project.files() == before
-
-
-async def test_every_writer_leaves_unsaved_files_and_what_they_use_alone(project):
+async def test_a_goal_keeps_to_its_scope_and_leaves_what_is_unsaved_alone(project):
     project.write(CHAIN).append("main.py", "    import extra\n    extra.run()\n")
-    project.write("#- extra.py\nimport os\ndef run(): ...\n")
+    project.write("#- extra.py\nimport os\ndef run(): ...\n#- tests/test_a.py\nimport os\n")
     async with embedded_editor(project) as editor:
         editor.open("extra.py")
         editor.type("extra.py", "...", "\n    import tools\n    tools.capitals('a')")
         await editor.shows("tools.py", "shout")
-        assert "unsaved" in (await editor.command("deburr.runGoal"))["reason"]
+        await editor.command("deburr.runGoal", {"within": editor.uri("tests")})
+        assert "os" not in project.read("tests/test_a.py") and "shout" in project.read("tools.py")
         assert "unsaved" in (await asyncio.to_thread(project.goal, status=1))["reason"]
-        assert "import os" in project.read("extra.py")
-        assert "def capitals" in project.read("tools.py") and "shout" not in project.read(
-            "tools.py"
-        )
-    assert project.goal()["outcome"] == "met"
+        outside = await editor.command("deburr.runGoal", {"within": project.root.parent.as_uri()})
+        assert "is not part of" in outside["error"]
+    assert "import os" in project.read("extra.py")
+    assert "def capitals" in project.read("tools.py") and "shout" not in project.read("tools.py")
+
+
+async def test_a_trusted_save_hook_objects_and_an_untrusted_one_does_not_run(project):
+    command = "echo no >&2; echo >> ../ran; exit 2"
+    hook = f'[[hooks]]\nevent = "save"\ntype = "command"\ncommand = "{command}"\n'
+    project.write(f"#- main.py\nprint()\n#- deburr.toml\n{hook}")
+    async with embedded_editor(project) as editor:
+        editor.open("main.py")
+        await editor.command("deburr.queue")
+        editor.save("main.py")
+        editor.answer = "Trust and run"
+        assert await editor.command("deburr.trust") == {"trusted": True}
+        editor.save("main.py")
+        await eventually(lambda: "main.py" in editor.messages[-1])
+    assert "echo no" in editor.questions[0] and (project.root.parent / "ran").read_text() == "\n"

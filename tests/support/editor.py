@@ -33,6 +33,9 @@ class Editor:
         self.texts, self.versions, self.published, self.edits, self.questions = {}, {}, [], [], []
         # The button that the user presses, where a question has it.
         self.answer, self.offers = None, []
+        # While it is cleared, the user answers nothing.
+        self.attention = asyncio.Event()
+        self.attention.set()
         # Every message but the diagnostics that the server has sent of itself, by method.
         self.heard = defaultdict(list)
         # What the user does with deburr's own dialogs: a function of the parameters, by method.
@@ -55,9 +58,10 @@ class Editor:
             return types.ApplyWorkspaceEditResult(applied=True)
 
         @client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
-        def ask(params):
+        async def ask(params):
             asked = params.type == types.MessageType.Warning
             (self.questions if asked else self.offers).append(params.message)
+            await self.attention.wait()
             return next((item for item in params.actions if item.title == self.answer), None)
 
         for method in _ONLY_NOTED:

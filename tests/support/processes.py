@@ -16,4 +16,4 @@ def processes():
 
 
 def serving():
-    return [number for number, words in processes().items() if words[-1:] == ["server"]]
+    return [number for number, words in processes().items() if "server" in words]

@@ -65,7 +65,9 @@ class Workbench:
 
     def act(self, title):
         """Chooses from the light bulb."""
-        self.editor.locator(".lightBulbWidget, [class*=codicon-gutter-lightbulb]").first.wait_for()
+        # It is drawn when the cursor moves.
+        self.page.keyboard.press("ArrowRight")
+        self.editor.locator(".lightBulbWidget:visible, [class*=gutter-lightbulb]").first.wait_for()
         self.page.keyboard.press("Control+.")
         row = self.find(".action-widget .monaco-list-row.action", title)
         row.wait_for()
@@ -95,7 +97,8 @@ def _code_server(folder, *arguments):
 
 @contextmanager
 def _serving(folder, flags, variables):
-    environment = {**os.environ, "EXTENSIONS_GALLERY": "{}", **variables}
+    # VSCODE_CLI keeps it from taking its environment from a login shell.
+    environment = {**os.environ, "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1", **variables}
     install = ["--install-extension", REPOSITORY / "vscode-client/deburr.vsix"]
     subprocess.run(_code_server(folder, *install), env=environment, check=True, capture_output=True)
     quiet = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"]

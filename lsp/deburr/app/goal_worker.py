@@ -1,4 +1,4 @@
-"""A goal or a removal in a process of its own, where it takes no time from the diagnostics.
+"""A goal or another job in a process of its own, where it takes no time from the diagnostics.
 
 It prints one event a line. When its standard input closes it cancels, so an editor that dies
 leaves nothing running and nothing unverified.
@@ -8,18 +8,31 @@ import logging
 import os
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
+from typing import get_args
 
 import msgspec
+from msgspec import Struct
 
 from deburr.app.goals import run_goal
 from deburr.app.removing import Order, run_removal
-from deburr.fixing.stopping import Stopper
+from deburr.app.saving import run_save_hooks
+from deburr.fixing.stopping import CancelledError, Stopper
 from deburr.goal.goal import AnyEvent, Goal, Outcome, Result
 from deburr.schema.errors import DeburrError
 
-Job = Goal | Order
-_JOBS: dict[str, type[Job]] = {"Goal": Goal, "Order": Order}
+
+class Saved(Struct, frozen=True):
+    """A save, whose hooks are to run."""
+
+    path: str
+    before: bytes | None
+
+
+Job = Goal | Order | Saved
+WorkerEvent = AnyEvent
+_JOBS: dict[str, type[Job]] = {kind.__name__: kind for kind in get_args(Job)}
 
 
 def command_for(root: Path, job: Job) -> list[str]:
@@ -28,14 +41,25 @@ def command_for(root: Path, job: Job) -> list[str]:
     return [sys.executable, "-P", "-m", __name__, str(root), type(job).__name__]
 
 
+def _run(root: Path, job: Job, stop: Stopper, emit: Callable[[WorkerEvent], None]) -> Result:
+    match job:
+        case Goal():
+            return run_goal(root, job, stop, emit)
+        case Order():
+            return run_removal(root, job, stop, emit)
+        case Saved():
+            objections = run_save_hooks(root, job.path, stop, job.before)
+            return Result(Outcome.BLOCKED if objections else Outcome.MET, "; ".join(objections))
+
+
 def _work(root: Path, job: Job) -> None:
-    stop = Stopper(job.max_minutes * 60) if isinstance(job, Goal) else Stopper()
+    stop = Stopper()
 
     def cancel_at_end_of_input() -> None:
         os.read(sys.stdin.fileno(), 1)
         stop.cancel()
 
-    def emit(event: AnyEvent) -> None:
+    def emit(event: WorkerEvent) -> None:
         try:
             sys.stdout.buffer.write(msgspec.json.encode(event) + b"\n")
             sys.stdout.buffer.flush()
@@ -44,10 +68,9 @@ def _work(root: Path, job: Job) -> None:
 
     threading.Thread(target=cancel_at_end_of_input, daemon=True).start()
     try:
-        if isinstance(job, Goal):
-            emit(run_goal(root, job, stop, emit))
-        else:
-            emit(run_removal(root, job, stop, emit))
+        emit(_run(root, job, stop, emit))
+    except CancelledError:
+        emit(Result(Outcome.CANCELLED, "cancelled"))
     except (DeburrError, OSError) as error:
         emit(Result(Outcome.BLOCKED, str(error)))
 

@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from deburr.schema.errors import DeburrError
-from deburr.server import actions, decisions, fixes, goal_runs, overview, removals
+from deburr.server import actions, consent, decisions, fixes, goal_runs, history, overview, removals
 from deburr.server.client import CLIENT_TOKEN
 from deburr.server.sessions import Sessions
 
@@ -20,6 +20,7 @@ _READING: dict[str, Command] = {
     actions.EXPLAIN: decisions.explain,
     "deburr.status": overview.status,
     "deburr.queue": overview.queue,
+    "deburr.runs": history.runs,
 }
 COMMANDS: dict[str, Command] = {
     **_READING,
@@ -28,10 +29,15 @@ COMMANDS: dict[str, Command] = {
     actions.REMOVE_FILES: removals.remove,
     actions.WONTFIX: decisions.wontfix,
     actions.IGNORE_HERE: decisions.ignore_here,
+    "deburr.report": overview.report,
     "deburr.reorder": overview.reorder,
     "deburr.runGoal": goal_runs.run_goal,
     "deburr.cancelGoal": goal_runs.cancel_goal,
-    "deburr.undoGoal": goal_runs.undo_goal,
+    "deburr.undoGoal": history.undo_goal,
+    "deburr.showRun": history.show_run,
+    "deburr.trust": consent.trust_project,
+    "deburr.forgetAnswers": consent.forget_answers,
+    "deburr.reviewFile": decisions.review_file,
 }
 
 

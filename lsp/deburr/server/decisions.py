@@ -3,13 +3,16 @@
 import asyncio
 from functools import partial
 
-from deburr.app.scanning import decline
+from deburr.app.reviewing import review
+from deburr.app.scanning import decline, open_disk
 from deburr.app.tidying import ignoring
 from deburr.detectors.registry import DETECTORS
+from deburr.fixing.stopping import CancelledError
 from deburr.schema.errors import DeburrError
 from deburr.server import edits
 from deburr.server.fixes import locate
 from deburr.server.folder_session import FolderSession
+from deburr.server.model_work import with_progress
 from deburr.server.pages import detector_page
 from deburr.server.sessions import Sessions
 
@@ -22,6 +25,26 @@ async def explain(sessions: Sessions, detector: str) -> object:
     page = detector_page(detector)
     await sessions.client.show_file(page)
     return {"markdown": page.read_text(encoding="utf-8")}
+
+
+async def review_file(sessions: Sessions, uri: str) -> object:
+    session, document = sessions.at(uri) or (None, None)
+    if not isinstance(session, FolderSession) or document is None:
+        raise DeburrError("a review takes a source file of an open folder")
+    if document.unsaved:
+        raise DeburrError(f"save {document.path} first: a review reads saved code")
+    root, paths = session.root, [document.path]
+    try:
+        reviewed = await with_progress(
+            session.client,
+            "Claude is reviewing",
+            lambda stop, _: review(open_disk(root), paths, stop),
+        )
+    except CancelledError:
+        return None
+    await session.settled(rescan=True)
+    session.client.tell(reviewed.describe())
+    return reviewed
 
 
 async def wontfix(

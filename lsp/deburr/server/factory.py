@@ -16,6 +16,7 @@ from deburr.server.client import Client
 from deburr.server.options import Options, Preferences, updated
 from deburr.server.overview import status_of
 from deburr.server.protocol import Protocol
+from deburr.server.save_hooks import SaveHooks
 from deburr.server.sessions import Sessions
 
 _QUICK_FIX = types.CodeActionKind.QuickFix.value
@@ -24,8 +25,9 @@ _log = logging.getLogger(__name__)
 
 class DeburrServer(LanguageServer):
     protocol: Protocol
-    # The protocol lets no other message through before `initialize` has set it.
+    # The protocol lets no other message through before `initialize` has set these.
     sessions: Sessions
+    save_hooks: SaveHooks
 
     def __init__(self) -> None:
         super().__init__("deburr", version("deburr"), protocol_cls=Protocol)
@@ -41,6 +43,7 @@ class DeburrServer(LanguageServer):
 
     def start(self, options: Options) -> None:
         self.sessions = Sessions(Client(self, options), self._announce)
+        self.save_hooks = SaveHooks(self.sessions)
         self.protocol.initialized = True
 
     def follow_folders(self) -> None:
@@ -112,6 +115,7 @@ def _add_synchronization(server: DeburrServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        server.save_hooks.saved(params.text_document.uri)
         server.sessions.save(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from lsprotocol import types
 
@@ -17,6 +18,7 @@ from deburr.server import edits
 from deburr.server.documents import Document
 from deburr.server.edits import Change
 from deburr.server.folder_session import FolderSession
+from deburr.server.model_work import with_progress
 from deburr.server.session import Session
 from deburr.server.sessions import Sessions
 
@@ -72,18 +74,12 @@ async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
 
 
 async def _mend(session: Session, view: View, findings: list[Finding], *, by_model: bool) -> Mended:
-    loop, stop = asyncio.get_running_loop(), Stopper()
-    try:
-        if not by_model:
-            return await asyncio.to_thread(mend, view, findings, stop, lambda message: None)
-        async with session.client.progress("asking Claude", stop.cancel) as report:
-
-            def report_from_thread(message: str) -> None:
-                loop.call_soon_threadsafe(report, message)
-
-            return await asyncio.to_thread(mend, view, findings, stop, report_from_thread)
-    finally:
-        stop.cancel()
+    job = partial(
+        mend, view, findings, root=session.root if isinstance(session, FolderSession) else None
+    )
+    if by_model:
+        return await with_progress(session.client, "asking Claude", job)
+    return await asyncio.to_thread(job, Stopper(), lambda message: None)
 
 
 async def _check_current(

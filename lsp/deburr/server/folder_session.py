@@ -71,6 +71,21 @@ class FolderSession(Session):
             raise DeburrError(self.fault or "the scan failed; see the server's log")
         return await super().settled()
 
+    def show_activity(self, activity: str) -> None:
+        self.revision += bool(activity) != bool(self.activity)
+        self.activity = activity
+        self.on_change()
+
+    async def after_writes(self) -> None:
+        """Catches up with a run that has ended. An editor may still be about to reload."""
+        for document in self.documents.values():
+            if not document.unsaved:
+                document.saved_as = document.source.editor_digest
+            document.expected.clear()
+        await self._scanning.run()
+        await super().settled()
+        self.linting.wake()
+
     def end(self) -> None:
         super().end()
         self.files.close()

@@ -1,111 +1,94 @@
-"""The editor's goal or removal: starts the worker, relays its events, and cancels it."""
+"""The editor's goal or removal: runs it in a worker, shows how it goes, and cancels it."""
 
 import asyncio
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import msgspec
-from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from deburr.app.goals import undo
-from deburr.app.removing import Order
-from deburr.goal.goal import (
-    AnyEvent,
-    Checking,
-    Goal,
-    Kept,
-    Outcome,
-    Refused,
-    Result,
-    TurnStarted,
-    Writing,
-)
+from deburr.app.goal_worker import Job
+from deburr.app.runs import cancel_runs
+from deburr.goal.goal import Goal, Outcome, Result
 from deburr.schema.errors import DeburrError
+from deburr.server.consent import agreed
 from deburr.server.folder_session import FolderSession
+from deburr.server.history import summarize
+from deburr.server.relay import Relay
 from deburr.server.sessions import Sessions
+from deburr.server.uris import file_of
 from deburr.server.worker import work
-from deburr.workspace import trust
-from deburr.workspace.config import read_settings
+
+Options = dict[str, Any] | None
 
 
-async def run_goal(sessions: Sessions, options: dict[str, Any] | None = None) -> Result:
+def goal_from(sessions: Sessions, options: Options) -> tuple[FolderSession, Goal]:
+    """Beside a goal's own keys: `folder` is its workspace's URI, and `within` that of its scope."""
     given = dict(options or {})
-    session = sessions.folder(str(given.pop("folder", "")))
+    folder, within = (str(given.pop(key, None) or "") for key in ("folder", "within"))
+    session = sessions.folder(within or folder)
+    if within:
+        scope = (file := file_of(within)) and file.resolve()
+        if not (scope and scope.is_relative_to(session.root)):
+            raise DeburrError(f"{scope or within} is not part of {session.root}")
+        given["paths"] = [scope.relative_to(session.root).as_posix()] * (scope != session.root)
     try:
-        goal = msgspec.convert(given, Goal)
+        return session, msgspec.convert(given, Goal)
     except msgspec.ValidationError as error:
         raise JsonRpcInvalidParams(str(error)) from error
-    return await run(sessions, session, goal)
+
+
+async def run_goal(sessions: Sessions, options: Options = None) -> Result:
+    session, goal = goal_from(sessions, options)
+    return await run(sessions, session, "goal", lambda: agreed(session, goal))
 
 
 async def cancel_goal(sessions: Sessions) -> bool:
-    running = [session.cancelled for session in sessions.folders.values() if session.cancelled]
-    for cancelled in running:
+    """With none of its own, it cancels the run of any other process in these workspaces."""
+    own = [session.cancelled for session in sessions.folders.values() if session.cancelled]
+    for cancelled in own:
         cancelled.set()
-    return bool(running)
+    if not (found := bool(own or [run for root in sessions.folders for run in cancel_runs(root)])):
+        sessions.client.tell("no goal is running")
+    return found
 
 
-async def undo_goal(sessions: Sessions, run: str | None = None, uri: str = "") -> object:
-    session = sessions.folder(uri)
-    await sessions.listing.run()
-    undone = await asyncio.to_thread(undo, session.root, run)
-    await session.settled(rescan=True)
-    session.client.tell(undone.describe())
-    return undone._asdict()
-
-
-async def run(sessions: Sessions, session: FolderSession, job: Goal | Order) -> Result:
+async def run(
+    sessions: Sessions, session: FolderSession, title: str, ask: Callable[[], Awaitable[Job | None]]
+) -> Result:
+    """`ask` gives the job, or None if the user does not want it after all."""
     if session.cancelled is not None:
         raise DeburrError("a goal is already running")
     session.cancelled = cancelled = asyncio.Event()
+
+    async def ask_and_work() -> Result:
+        try:
+            await session.settled(rescan=True)
+            if (job := await _unless(cancelled, ask())) is None:
+                return Result(Outcome.CANCELLED, "nothing was started")
+            await sessions.listing.run()
+            async with session.client.progress(title, cancelled.set) as report:
+                with Relay(session, report) as relay:
+                    result = await work(session.root, job, cancelled, relay.tell)
+        finally:
+            session.cancelled = None
+        await session.after_writes()
+        sessions.tasks.start(summarize(sessions, session, result))
+        return result
+
     try:
         # If the request is cancelled, the run still rolls back and says so.
-        return await asyncio.shield(session.tasks.start(_run(sessions, session, job, cancelled)))
+        return await asyncio.shield(session.tasks.start(ask_and_work()))
     finally:
         cancelled.set()
 
 
-async def _run(
-    sessions: Sessions, session: FolderSession, job: Goal | Order, cancelled: asyncio.Event
-) -> Result:
-    client = session.client
+async def _unless(cancelled: asyncio.Event, asking: Awaitable[Job | None]) -> Job | None:
+    """A question that is never answered must not keep every later goal from starting."""
+    answer, cancel = asyncio.ensure_future(asking), asyncio.create_task(cancelled.wait())
     try:
-        await session.settled(rescan=True)
-        await sessions.listing.run()
-        if not job.checks and not (isinstance(job, Goal) and job.dry_run):
-            await _offer_trust(session)
-        title = "goal" if isinstance(job, Goal) else "removing files"
-        async with client.progress(title, cancelled.set) as report:
-            result = await work(session.root, job, cancelled, partial(_relay, session, report))
+        await asyncio.wait([answer, cancel], return_when=asyncio.FIRST_COMPLETED)
+        return None if cancelled.is_set() else answer.result()
     finally:
-        session.cancelled = None
-    await session.settled(rescan=True)
-    calm = result.outcome not in (Outcome.BLOCKED, Outcome.IMPOSSIBLE)
-    kind = types.MessageType.Info if calm else types.MessageType.Warning
-    client.tell(f"{result.outcome} · {result.reason}", kind)
-    return result
-
-
-async def _offer_trust(session: FolderSession) -> None:
-    root = session.root
-    if untrusted := trust.untrusted(root, trust.configured(read_settings(root))):
-        listed = ", ".join(found.describe() for found in untrusted)
-        question = f"this project's config runs {listed}. Do you trust it?"
-        if await session.client.choose(question, "Trust and run", "Cancel") == "Trust and run":
-            trust.grant(root, untrusted)
-
-
-def _relay(session: FolderSession, report: Callable[[str], None], event: AnyEvent) -> None:
-    match event:
-        case TurnStarted():
-            report(f"turn {event.turn}, {event.remaining} left, {event.tokens:,} tokens")
-        case Checking():
-            report("running the checks")
-        case Writing():
-            for path, digests in event.files.items():
-                if document := session.documents.get(path):
-                    document.expected.update(digests)
-        case Kept() | Refused():
-            session.rescan()
+        answer.cancel()
+        cancel.cancel()

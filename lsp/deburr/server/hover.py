@@ -1,11 +1,10 @@
 """What the editor shows about the findings under the pointer, and above tangled functions."""
 
-import re
-
 from lsprotocol import types
 
-from deburr.ledger.rules import rule_of
-from deburr.schema.finding import Finding, Fix, Narrative
+from deburr.app.explaining import narrative_of
+from deburr.schema.finding import Finding, Fix
+from deburr.schema.patterns import regex
 from deburr.server.actions import EXPLAIN, FIX_FINDING
 from deburr.server.client import Client
 from deburr.server.documents import Document
@@ -16,7 +15,7 @@ _FIXERS = {
     Fix.MODEL: "deburr can fix it with Claude.",
     Fix.MANUAL: "It needs your judgment.",
 }
-_CODE_OR_MARKUP = re.compile(r"(?<!`)(`[^`]+`)(?!`)|([\\`*_\[\]<>&~|#$])")
+_CODE_OR_MARKUP = regex(r"(?<!`)(`[^`]+`)(?!`)|([\\`*_\[\]<>&~|#$])")
 _MOST_FINDINGS = 3
 
 
@@ -26,8 +25,7 @@ def _text(words: str) -> str:
 
 
 def _section(finding: Finding) -> str:
-    rule = rule_of(finding.detector)
-    story = finding.narrative or Narrative(rule.why, rule.how)
+    story = narrative_of(finding)
     doubt = f" · confidence {finding.confidence:.2f}" * (finding.confidence < 1)
     return (
         f"**{_text(finding.detector)}** · T{finding.tier}, {_TIERS[finding.tier]} · "

@@ -1,15 +1,19 @@
-"""The scores and the queue, for a status bar and a side view."""
+"""The scores, the queue and the report, for a status bar, a side view and a tab."""
 
 import asyncio
 from functools import partial
 
 from deburr.app import planning
+from deburr.app.page import report_page
+from deburr.app.scanning import scan
 from deburr.ledger.plan import Progress
 from deburr.ledger.ranking import clusters
 from deburr.schema.finding import Finding, Fix
 from deburr.server.diagnostics import Places
 from deburr.server.folder_session import FolderSession
+from deburr.server.pages import write_page
 from deburr.server.sessions import Sessions
+from deburr.syntax.source import content_hash
 
 _MOST_LISTED = 2000
 
@@ -46,6 +50,18 @@ async def reorder(sessions: Sessions, target: str, position: int = 1, uri: str =
     await asyncio.to_thread(session.files.using, move)
     await session.settled(rescan=True)
     return await queue(sessions, uri)
+
+
+async def report(sessions: Sessions, uri: str = "") -> object:
+    """An editor with dialogs of its own shows the page itself."""
+    session = sessions.folder(uri)
+    page = await asyncio.to_thread(
+        session.files.using, lambda disk: report_page(disk.root, scan(disk))
+    )
+    file = write_page(f"report-{content_hash(bytes(session.root))}.html", page)
+    if not session.client.options.dialogs:
+        await session.client.show_file(file, external=True)
+    return {"html": page, "file": str(file)}
 
 
 def _listed(places: Places) -> list[dict[str, object]]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from lsprotocol import types
 from deburr.app.live import View
 from deburr.ledger.ledger import Ledger
 from deburr.schema.errors import DeburrError
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Settings
 from deburr.server.client import Client
 from deburr.server.documents import Document
@@ -23,11 +23,11 @@ from deburr.workspace.discovery import is_ignored
 from deburr.workspace.unsaved import UnsavedListing
 
 # Where "go to definition" leads: nobody wants findings there.
-_LIBRARIES = re.compile(
+_LIBRARIES = regex(
     r"/(site-packages|dist-packages|node_modules|typeshed[\w-]*|lib/python[\d.]+|pkg/mod|\.cargo"
     r"|\.rustup|usr/include)/"
 )
-_NEVER_NEWS = re.compile(r"/(\.git|node_modules|__pycache__)/|/\.deburr(?!/decisions\.json)")
+_NEVER_NEWS = regex(r"/(\.git|node_modules|__pycache__)/|/\.deburr(?!/decisions\.json)")
 _log = logging.getLogger(__name__)
 
 

@@ -1,6 +1,7 @@
 """Serves on standard input and output."""
 
 import asyncio
+import logging
 import os
 import re
 import signal
@@ -13,10 +14,11 @@ from typing import BinaryIO, NoReturn
 
 from pygls.io_ import StdoutWriter
 
+from deburr.schema.patterns import regex
 from deburr.server.factory import DeburrServer
 
 # Not anchored: after a body that was longer than its header said, the next header is still found.
-_LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,9})\s*$", re.IGNORECASE)
+_LENGTH = regex(rb"content-length:[ \t]*(\d{1,9})\s*$", re.IGNORECASE)
 # How long a request may wait each time that a scan's thread has the interpreter.
 _SWITCH_SECONDS = 0.001
 _THREADS = 32
@@ -59,5 +61,7 @@ def serve() -> NoReturn:
     requests, responses = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    # It warns of every cancel that crosses its answer.
+    logging.getLogger("pygls").setLevel(logging.ERROR)
     sys.setswitchinterval(_SWITCH_SECONDS)
     asyncio.run(_serve(requests, responses))

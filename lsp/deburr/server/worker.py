@@ -6,16 +6,16 @@ from pathlib import Path
 
 import msgspec
 
-from deburr.app.goal_worker import Job, command_for
-from deburr.goal.goal import AnyEvent, Outcome, Result
+from deburr.app.goal_worker import Job, WorkerEvent, command_for
+from deburr.goal.goal import Outcome, Result
 
-_EVENTS: msgspec.json.Decoder[AnyEvent] = msgspec.json.Decoder(AnyEvent)
+_EVENTS: msgspec.json.Decoder[WorkerEvent] = msgspec.json.Decoder(WorkerEvent)
 # An event may hold the diff of a whole workspace.
 _LONGEST_EVENT = 2**30
 
 
 async def work(
-    root: Path, job: Job, cancelled: asyncio.Event, on_event: Callable[[AnyEvent], None]
+    root: Path, job: Job, cancelled: asyncio.Event, on_event: Callable[[WorkerEvent], None]
 ) -> Result:
     """Closing the worker's input cancels it, and it rolls back before it answers."""
     result = Result(Outcome.BLOCKED, "the run's process died; see the server's log")

@@ -1,0 +1,76 @@
+"""Runs that have ended: their summary, their changes, and taking them back."""
+
+import asyncio
+
+from lsprotocol import types
+
+from deburr.app.goals import undo
+from deburr.app.runs import past_runs, run_changes, run_diff
+from deburr.goal.goal import Outcome, Result
+from deburr.schema.errors import DeburrError
+from deburr.server.edits import Change, show_changes
+from deburr.server.folder_session import FolderSession
+from deburr.server.pages import write_page
+from deburr.server.sessions import Sessions
+from deburr.syntax.source import Source
+from deburr.workspace.extraction import decode
+
+_REVIEW, _UNDO = "Review changes", "Undo"
+_MOST_LISTED = 50
+
+
+async def summarize(sessions: Sessions, session: FolderSession, result: Result) -> None:
+    client, text = session.client, f"{result.outcome} · {result.reason}"
+    if result.run is None:
+        grave = result.outcome in (Outcome.BLOCKED, Outcome.IMPOSSIBLE)
+        client.tell(text, types.MessageType.Warning if grave else types.MessageType.Info)
+        return
+    if hint := client.options.summary_hint:
+        client.tell(f"{text}. {hint}")
+        return
+    uri, info = session.folder.uri(), types.MessageType.Info
+    try:
+        choice = await client.choose(text, _REVIEW, _UNDO, kind=info)
+        if choice == _REVIEW:
+            await show_run(sessions, result.run, uri)
+            choice = await client.choose("keep these changes?", "Keep", _UNDO, kind=info)
+        if choice == _UNDO:
+            await undo_goal(sessions, result.run, uri)
+    except (DeburrError, OSError) as error:
+        client.warn(str(error))
+
+
+async def runs(sessions: Sessions, uri: str = "") -> object:
+    return (await asyncio.to_thread(past_runs, sessions.folder(uri).root))[:_MOST_LISTED]
+
+
+async def show_run(sessions: Sessions, run: str | None = None, uri: str = "") -> None:
+    """By default the latest run that can be undone."""
+    session = sessions.folder(uri)
+    known = await asyncio.to_thread(past_runs, session.root)
+    chosen = next(
+        (found.id for found in known if found.id == run or (found.undoable and not run)), ""
+    )
+    if written := await asyncio.to_thread(run_changes, session.root, chosen):
+        changes = {
+            path: Change(_text(path, old), _text(path, new)) for path, (old, new) in written.items()
+        }
+        await show_changes(session, "Changes by deburr", changes, ask=False)
+    elif undone := await asyncio.to_thread(run_diff, session.root, chosen):
+        await session.client.show_file(write_page("changes.diff", undone))
+    else:
+        session.client.tell("there are no changes to show")
+
+
+def _text(path: str, raw: bytes | None) -> Source | None:
+    return None if raw is None else decode(path, raw)[0]
+
+
+async def undo_goal(sessions: Sessions, run: str | None = None, uri: str = "") -> object:
+    session = sessions.folder(uri)
+    await session.settled(rescan=True)
+    await sessions.listing.run()
+    undone = await asyncio.to_thread(undo, session.root, run)
+    await session.after_writes()
+    session.client.tell(undone.describe())
+    return undone._asdict()
