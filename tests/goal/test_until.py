@@ -1,11 +1,12 @@
 import sys
+from collections import Counter
 
 import pytest
 
-from deburr.fixing.junit import Results
+from deburr.fixing.junit import Results, family_of
 from deburr.goal.goal import Refused
 from deburr.goal.guarded import scripts_of
-from deburr.goal.until import failures_of
+from deburr.goal.until import failures_of, why_worse
 from support.goals import PYTHON, run
 from support.model_server import create, edit
 
@@ -160,3 +161,24 @@ def test_a_commands_own_scripts(project, command, scripts):
         "#- ci.sh\npython app.py\n#- Makefile\ncheck: all\nall:\n\t@./ci.sh\n"
     )
     assert sorted(scripts_of(project.root, [command])) == scripts
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "said"),
+    [
+        ("+a -b -c", "+a +b -c", ""),
+        ("+a -module", "+a +b -c", ""),
+        ("+a -module", "+a -b -c", "new failures: b; c"),
+        ("+a -b", "+a", "skipped"),
+        ("+a -b", "+b", "no longer do: a"),
+        ("+a[1] -a[2] -b", "-a[1] +a[2] +b", "new failures: a[1]"),
+    ],
+)
+def test_which_results_are_worse(before, after, said):
+    def results(marks):
+        passed = Counter(family_of(mark[1:]) for mark in marks.split() if mark[0] == "+")
+        failed = {mark[1:]: "" for mark in marks.split() if mark[0] == "-"}
+        return Results(int(bool(failed)), "", passed, failed)
+
+    reason = why_worse(results(before), results(after))
+    assert said in reason and bool(said) == bool(reason)

@@ -1,6 +1,7 @@
 """Prints what happens in a run."""
 
 import json
+import sys
 
 import msgspec
 
@@ -16,6 +17,8 @@ def event_printer(output_format: str, *, show_diffs: bool) -> Emit:
                 print(plain_lines(text))
         elif output_format == "stream-json" or isinstance(event, Result):
             print(json.dumps(msgspec.to_builtins(event)))
+        elif isinstance(event, Understood | Notice):
+            print(plain_lines(tell(event)), file=sys.stderr)
 
     return show
 

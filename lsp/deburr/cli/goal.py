@@ -13,7 +13,7 @@ from deburr.cli.history import cancel, status
 from deburr.cli.runs import exit_status, stop_on_signals
 from deburr.cli.text import plain
 from deburr.fixing.stopping import Stopper
-from deburr.goal.goal import Goal
+from deburr.goal.goal import Goal, Outcome
 from deburr.schema.errors import DeburrError
 from deburr.workspace.config import find_root
 
@@ -31,6 +31,8 @@ def goal(arguments: Namespace) -> int:
     show = event_printer(arguments.format, show_diffs=goal.dry_run)
     result = goals.run_goal(root, goal, stop_on_signals(Stopper()), show)
     show(result)
+    if result.outcome is Outcome.BOUND and arguments.format == "text" and not goal.dry_run:
+        print("`deburr goal --resume` with a higher bound goes on from here.")
     return exit_status(result)
 
 

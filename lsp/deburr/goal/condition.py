@@ -32,7 +32,8 @@ class Condition:
         """Ends a run whose fixes nothing could verify."""
         means, state = self._means, self._survey.state
         if failure := means.tree.failure(means.watch):
-            raise EndedError(Outcome.IMPOSSIBLE, f"a check fails before any edit: {failure}")
+            where = " in the worktree, which has only committed files" * self._goal.worktree
+            raise EndedError(Outcome.IMPOSSIBLE, f"a check fails before any edit{where}: {failure}")
         if failure := means.targets.unrunnable(state):
             raise EndedError(Outcome.IMPOSSIBLE, f"the command can't be run: {failure}")
         if self._goal.worktree:

@@ -6,6 +6,7 @@ after the last record, and makes the commits that were still waiting.
 
 from collections.abc import Iterable
 
+from deburr.fixing.checks import Baseline
 from deburr.fixing.proposals import Proposal
 from deburr.goal.edits import Changes, diff_of, joined
 from deburr.goal.git.commits import make_commit
@@ -26,6 +27,11 @@ class Keeper:
         self._means, self._survey = means, survey
         self._pieces: list[Piece] = []
         self._diffs = 0
+        self._baseline: Baseline | None = None
+
+    def open_turn(self) -> None:
+        self._means.tally.turns += 1
+        self._baseline = self._means.tree.baseline
 
     def kept(
         self, proposal: Proposal, changes: Changes, stages: Iterable[Stage], task: str
@@ -63,7 +69,7 @@ class Keeper:
     def _take_back(self, changes: Changes, reason: str) -> None:
         means = self._means
         assert isinstance(means.tree, SavedTree) and means.folder is not None
-        means.tree.take_back(means.tally.steps, means.unsaved())
+        means.tree.take_back(means.tally.steps, self._baseline, means.unsaved())
         means.folder.forget_after(means.tally)
         self._pieces, self._diffs = [], 0
         means.watch.emit(RolledBack(tuple(changes), reason))

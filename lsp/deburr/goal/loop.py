@@ -90,7 +90,7 @@ class Loop:
     def _turn(self, work: Callable[[], None]) -> bool:
         """Returns whether it has led back to an earlier state."""
         watch, tally, survey = self._means.watch, self._tally, self._survey
-        tally.turns += 1
+        self._keeper.open_turn()
         watch.emit(TurnStarted(tally.turns, len(survey.wanted), watch.tokens()))
         try:
             try:

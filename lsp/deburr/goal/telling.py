@@ -8,7 +8,6 @@ from deburr.goal.goal import (
     Judged,
     Kept,
     Notice,
-    Outcome,
     Refused,
     Result,
     RolledBack,
@@ -59,6 +58,4 @@ def next_steps(result: Result) -> list[str]:
         steps.append(f"The commits are on the branch {result.branch}.")
     if result.run:
         steps.append("`deburr undo` takes the edits back.")
-    if result.outcome is Outcome.BOUND:
-        steps.append("`deburr goal --resume` with a higher bound goes on from here.")
     return steps

@@ -174,9 +174,7 @@ class SavedTree:
         pairs = {p: (digest(proposal.before, p), digest(after, p)) for p in proposal.texts}
         self._emit(Writing(pairs))
 
-    def take_back(self, steps: int, unsaved: Mapping[str, object]) -> None:
-        """Leaves the first `steps` standing."""
-        if self.steps > steps:
-            self.unverified += self.journal.undo(unsaved, down_to=steps)[1]
-            # A test that those steps had mended fails again.
-            self.baseline, self._passed = None, ""
+    def take_back(self, steps: int, then: Baseline | None, unsaved: Mapping[str, object]) -> None:
+        """Leaves the first `steps` standing. `then` is how the checks did at that time."""
+        self.unverified += self.journal.undo(unsaved, down_to=steps)[1]
+        self.baseline = then

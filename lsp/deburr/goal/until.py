@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from deburr.fixing.commands import Shell
-from deburr.fixing.junit import Results, run_tests
+from deburr.fixing.junit import Results, family_of, run_tests
 from deburr.goal.goal import Checking, Emit
 from deburr.schema.errors import RefusedError
 from deburr.schema.patterns import regex
@@ -39,17 +39,19 @@ def failures_of(results: Results) -> Counter[str]:
     return Counter(list(results.failed) or steady or [_UNEXPLAINED])
 
 
-def _worse(before: Results, now: Results) -> str:
+def why_worse(before: Results, now: Results) -> str:
     if lost := before.passed - now.passed:
         return f"these passed, and no longer do: {_named(lost)}"
-    old, new = failures_of(before), failures_of(now)
+    new, gone = failures_of(now) - failures_of(before), before.failed.keys() - now.failed.keys()
     gained = now.passed.total() - before.passed.total()
-    # A module that did not load, or a stop at the first failure, had kept these tests from running.
-    if now.failed and gained and old - new:
-        return ""
-    if now.status == 0 and now.passed.total() < len(before.failed):
-        return "the failing tests were skipped or did not run, which is not passing"
-    return f"new failures: {_named(new - old)}" if new - old else ""
+    # A module that did not load, or a stop at the first failure, had kept some tests from running.
+    if gone and gained:
+        new -= Counter(name for name in now.failed if family_of(name) not in before.passed)
+    if new:
+        return f"new failures: {_named(new)}"
+    if gained < len(gone):
+        return "failing tests were skipped or did not run, which is not passing"
+    return ""
 
 
 def _named(failures: Counter[str]) -> str:
@@ -84,7 +86,7 @@ class Targets:
         """Refuses the edit on disk if it adds a failure, or if it had to take one away."""
         now = self.results(state)
         for command, results in now.items():
-            if reason := _worse(before[command], results):
+            if reason := why_worse(before[command], results):
                 raise RefusedError(f"until: {reason}\n{said(command, results)}")
         failing = {command: failures_of(ran) for command, ran in before.items() if ran.status != 0}
         if must_shrink and failing and all(failing[c] <= failures_of(now[c]) for c in failing):

@@ -86,7 +86,9 @@ def environment_for(origin: Repository, folder: Path) -> dict[str, str]:
     usual = [path / "src" if (path / "src").is_dir() else path for path in projects]
     first = [str(path) for path in dict.fromkeys([*moved, *usual]) if path.is_dir()]
     inherited = filter(None, [os.environ.get("PYTHONPATH")])
-    return {"PYTHONPATH": os.pathsep.join([*first, *inherited])} if first else {}
+    # uv would point the lent environment at the worktree, which is about to go.
+    steady = {"UV_NO_SYNC": "1"} if any((p / ".venv").is_symlink() for p in projects) else {}
+    return steady | ({"PYTHONPATH": os.pathsep.join([*first, *inherited])} if first else {})
 
 
 def _import_path(folder: Path) -> list[Path]:

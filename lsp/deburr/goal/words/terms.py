@@ -39,7 +39,10 @@ def understood_literally(root: Path, goal: Goal, linters: Iterable[str]) -> Goal
 
 
 def _literally(root: Path, goal: Goal, linters: Iterable[str]) -> Reading | None:
-    return read_literally(goal.condition, list(linters), lambda name: os.path.exists(root / name))
+    def exists(name: str) -> bool:
+        return os.path.exists(root / _from_root(root, goal, name))
+
+    return read_literally(goal.condition, list(linters), exists)
 
 
 def understood_by_model(
@@ -73,9 +76,9 @@ def _folded(root: Path, goal: Goal, reading: Reading, linters: Iterable[str]) ->
         raise RefusedError("a score is from 0 to 100")
     known = {*DETECTORS, *linters}
     terms = Terms(
-        aims=tuple(_aim(root, unwanted, known) for unwanted in reading.findings),
+        aims=tuple(_aim(root, goal, unwanted, known) for unwanted in reading.findings),
         judged=judged,
-        evidence=_paths(root, reading.evidence),
+        evidence=_paths(root, goal, reading.evidence),
         constraints=reading.constraints,
     )
     commands = (_own_command(command.strip(), goal.condition) for command in reading.commands)
@@ -84,23 +87,37 @@ def _folded(root: Path, goal: Goal, reading: Reading, linters: Iterable[str]) ->
         terms=terms,
         min_score=reading.min_score if goal.min_score is None else goal.min_score,
         until=tuple(dict.fromkeys([*goal.until, *commands])),
-        protect=(*goal.protect, *map(_glob, reading.protect)),
+        protect=(*goal.protect, *(_glob(root, goal, glob) for glob in reading.protect)),
         **{name: _bound(goal, name, getattr(reading, name)) for name in _BOUNDS},
     )
 
 
-def _aim(root: Path, unwanted: Unwanted, known: set[str]) -> Aim:
+def _aim(root: Path, goal: Goal, unwanted: Unwanted, known: set[str]) -> Aim:
     if unknown := sorted(set(unwanted.detectors) - known):
         raise RefusedError(f"there is no detector `{unknown[0]}`")
     if not 1 <= unwanted.max_tier <= 4:
         raise RefusedError("a tier is from 1 to 4")
-    return Aim(_paths(root, unwanted.paths), unwanted.detectors, unwanted.max_tier)
+    aim = Aim(_paths(root, goal, unwanted.paths), unwanted.detectors, unwanted.max_tier)
+    # The options narrow the words. With nothing left, the goal would hold for no reason.
+    for path in aim.paths:
+        if not goal.reaches(path) and not any(map(Aim((path,)).reaches, goal.paths)):
+            raise DeburrError(f"the condition names {path}, outside {', '.join(goal.paths)}")
+    asked = {name.partition(":")[0] for name in goal.detectors}
+    if asked and aim.detectors and asked.isdisjoint(aim.detectors):
+        raise DeburrError("the condition and --detector name different detectors")
+    return aim
 
 
-def _paths(root: Path, names: Iterable[str]) -> tuple[str, ...]:
+def _from_root(root: Path, goal: Goal, name: str) -> str:
+    """Someone in a folder below the root names paths from there."""
+    below = (f"{folder}/{name.removeprefix('./')}" for folder in goal.paths)
+    return next((path for path in below if os.path.exists(root / path)), name)
+
+
+def _paths(root: Path, goal: Goal, names: Iterable[str]) -> tuple[str, ...]:
     """A path that names nothing would make any condition hold."""
     paths = []
-    for name in names:
+    for name in (_from_root(root, goal, name) for name in names):
         if not os.path.exists(root / name) or not (root / name).resolve().is_relative_to(root):
             raise RefusedError(f"the workspace has no file or folder {name}")
         paths.append((root / name).resolve().relative_to(root).as_posix())
@@ -114,14 +131,15 @@ def _own_command(command: str, words: str) -> str:
     return command
 
 
-def _glob(glob: str) -> str:
+def _glob(root: Path, goal: Goal, glob: str) -> str:
     if glob.startswith("!"):
         raise RefusedError(f"{glob} would lift a protection")
     try:
         globs([glob])
     except DeburrError as error:
         raise RefusedError(str(error)) from error
-    return glob
+    # Only a glob with a slash inside is tied to a folder.
+    return _from_root(root, goal, glob) if "/" in glob.rstrip("/") else glob
 
 
 def _bound(goal: Goal, name: str, read: float | None) -> float:
