@@ -63,7 +63,7 @@ vsix: $(INSTALLED) node_modules/.installed
 	npm run package
 
 bench: compiled
-	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.speed
+	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.speed $(PARTS)
 
 recall: compiled
 	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.recall $(SUBJECTS)

@@ -1,94 +1,148 @@
-"""`make bench`: deburr beside vulture, and behind a typist, on Django's package."""
+"""`make bench`: deburr beside its peers, behind a typist, and at ten times the size.
+
+Arguments choose among the parts: scans, editor, turns, shapes, scale, knip.
+"""
 
 import asyncio
+import itertools
+import json
 import os
-import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from support.editor import open_editor
+from benchmarks import editing
+from benchmarks.subject import run
+from benchmarks.timing import cold_scan, django, install, measured, show
+from benchmarks.typescript_subjects import fetch_release
 from support.projects import Project
 
-DJANGO, VULTURE = "django==5.2.7", "vulture==2.16"
+VULTURE, KNIP = "vulture==2.16", "knip@5"
 ROUNDS = 5
-EDITED = "django/db/models/query.py"
-ANCHOR = "        clone = self._chain()\n"
-TYPED = "total = self.query.count_rows(transaction.atomic, limit=3) or exceptions.FieldError"
-MANIFEST = '[build-system]\nrequires = ["setuptools"]\n[project]\nname = "Django"\n'
+LARGE = (
+    *("django==5.2.7", "sympy==1.13.3", "sqlalchemy==2.0.36", "twisted==24.11.0"),
+    *("ansible-core==2.17.7", "networkx==3.4.2"),
+)
 
 
-def install(release, folder):
-    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-compile"]
-    subprocess.run([*pip, "--target", folder, release], check=True, capture_output=True)
-    return folder
-
-
-def seconds(command, folder):
-    start = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, capture_output=True)
-    # vulture exits with 3 when it finds something.
-    assert done.returncode in (0, 3), done.stderr
-    return time.perf_counter() - start
-
-
-def time_scans(project, peer):
-    times = {"vulture": [], "cold scan": [], "warm scan": []}
-    for _ in range(ROUNDS):
-        shutil.rmtree(project.root / ".deburr", ignore_errors=True)
-        vulture = [sys.executable, "-m", "vulture", project.root / "django"]
-        times["vulture"].append(seconds(vulture, peer))
-        times["cold scan"].append(seconds(["deburr", "scan"], project.root))
-        times["warm scan"].append(seconds(["deburr", "scan"], project.root))
-    medians = {name: statistics.median(taken) for name, taken in times.items()}
+def scans(scratch):
+    project, peer = django(scratch), install(scratch / "peer", VULTURE)
+    vulture = [sys.executable, "-m", "vulture", project.root / "django"]
+    runs = {"vulture": [], "cold scan": [], "warm scan": [], "one file changed": [], "hook": []}
+    for number in range(ROUNDS):
+        runs["vulture"].append(measured(vulture, peer))
+        runs["cold scan"].append(cold_scan(project))
+        runs["warm scan"].append(measured(["deburr", "scan"], project.root))
+        project.append(editing.EDITED, f"\n\ndef _added{number}():\n    pass\n")
+        runs["one file changed"].append(measured(["deburr", "scan"], project.root))
+        runs["hook"].append(_hook(project, number))
+    medians = {name: statistics.median(r.seconds for r in some) for name, some in runs.items()}
     for name, median in medians.items():
-        print(f"{name:22} {median:6.2f} s   {median / medians['vulture']:.2f} x vulture")
+        memory = max(one.megabytes for one in runs[name])
+        show(name, f"{median:.2f} s, {median / medians['vulture']:.2f} x vulture, {memory} MB")
 
 
-async def milliseconds_until(condition):
-    start = time.perf_counter()
-    while not condition():
-        await asyncio.sleep(0.001)
-    return (time.perf_counter() - start) * 1000
+def _hook(project, number):
+    def call(event, **more):
+        sent = {"session_id": "bench", "cwd": str(project.root), "hook_event_name": event, **more}
+        return measured(["deburr", "hook"], project.root, json.dumps(sent))
+
+    call("UserPromptSubmit")
+    project.append(editing.EDITED, f"\n\ndef _hooked{number}():\n    pass\n")
+    return call("PostToolUse", tool_name="Edit", tool_input={"file_path": editing.EDITED})
 
 
-async def time_typing(project):
-    async with open_editor(project) as editor:
-        editor.open(EDITED)
-        await milliseconds_until(lambda: len({sent.uri for sent in editor.published}) > 1)
-        await asyncio.sleep(2)
-        taken, line = [], f"{ANCHOR}        "
-        editor.type(EDITED, ANCHOR, f"{line}\n")
-        for character in TYPED:
-            await asyncio.sleep(0.1)
-            editor.type(EDITED, f"{line}\n", f"{(line := line + character)}\n")
-            taken.append(await milliseconds_until(lambda: editor.latest(EDITED) is not None))
-        median, p95 = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
-        print(f"{'keystroke':22} {median:6.0f} ms median, {p95:.0f} ms p95")
+def editor(scratch):
+    asyncio.run(editing.time_session(django(scratch)))
 
+
+def turns(scratch):
+    """A chain of dead functions whose every link is uncovered by the turn before."""
+    project = django(scratch)
+    for number in range(12):
+        code = f"import os\n\n\ndef _unused{number}():\n    return os.sep\n"
+        project.write(f"#- django/utils/added{number}.py\n{code}")
+    with project.start("goal", "--no-model", "--format", "stream-json") as goal:
+        events = ((time.perf_counter(), json.loads(line)["event"]) for line in goal.stdout)
+        times = [when for when, event in events if event in ("turn", "result")]
+    taken = [f"{(end - start) * 1000:.0f}" for start, end in itertools.pairwise(times)]
+    show("mechanical turns", f"{', '.join(taken)} ms")
+
+
+def _function(name, index):
+    steps = "".join(f"    total += item[{step}] * rate({step})\n" for step in range(7))
+    return f"def {name}{index}(item, rate):\n    total = 0\n{steps}    return total\n\n\n"
+
+
+SHAPES = {
+    "one file of {:,} lines": (
+        20_000,
+        lambda n: {
+            "a.py": "".join(f"def f{i}(a):\n    return f{i // 2}(a)\n" for i in range(n // 2))
+        },
+    ),
+    "{:,} copies": (2_000, lambda n: {f"m{i}.py": _function("sum", i) for i in range(n)}),
+    "a cycle of {:,}": (
+        1_000,
+        lambda n: {f"m{i}.py": f"import m{(i + 1) % n}\n" for i in range(n)},
+    ),
+}
+
+
+def shapes(scratch):
+    """Each at its size and at four times that. A quadratic step would take 16 times as long."""
+    for index, (name, (size, make)) in enumerate(SHAPES.items()):
         taken = []
-        for number in range(10):
-            await asyncio.sleep(0.1)
-            editor.type(EDITED, ANCHOR, f"{ANCHOR}\n    def _new{number}(self):\n        pass\n")
-            taken.append(await milliseconds_until(lambda: editor.latest(EDITED) is not None))
-        print(f"{'a new definition':22} {statistics.median(taken):6.0f} ms median")
+        for count in (size, 4 * size):
+            project = Project(scratch / f"shape-{index}-{count}")
+            for path, text in make(count).items():
+                (project.root / path).write_text(text)
+            taken.append(cold_scan(project).seconds)
+        show(
+            name.format(size), f"{taken[0]:.1f} s; four times the size {taken[1] / taken[0]:.1f} x"
+        )
+
+
+def scale(scratch):
+    small, large = django(scratch), Project(scratch / "large")
+    for release in LARGE:
+        folder = install(large.root / release.partition("=")[0], release)
+        (folder / "pyproject.toml").write_text(small.read("pyproject.toml"))
+    for project, edited in ((small, editing.EDITED), (large, f"django/{editing.EDITED}")):
+        lines = sum(path.read_bytes().count(b"\n") for path in project.root.rglob("*.py"))
+        (project.root / "deburr.toml").touch()
+        cold = cold_scan(project)
+        show(f"{lines:,} lines", f"{cold.seconds:.1f} s, {cold.megabytes} MB")
+        asyncio.run(editing.time_keystrokes(project, edited))
+
+
+def knip(scratch):
+    tools = [KNIP, "typescript@5", "@types/node@20"]
+    project = Project(fetch_release("rxjs@7.8.2", tools, scratch / "rxjs"))
+    project.write(
+        '#- knip.json\n{"entry": ["src/index.ts", "src/*/index.ts"], "project": "src/**"}'
+    )
+    command = [project.root.parent / "node_modules/.bin/knip", "--no-progress"]
+    pairs = [(measured(command, project.root), cold_scan(project)) for _ in range(ROUNDS)]
+    peer, own = (
+        statistics.median(one.seconds for one in some) for some in zip(*pairs, strict=True)
+    )
+    show(
+        "rxjs, cold", f"{own:.2f} s, {own / peer:.2f} x knip {run(command[0], '--version').strip()}"
+    )
 
 
 def main():
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name).resolve()
-        project = Project(scratch / "project")
-        shutil.move(install(DJANGO, scratch / "input") / "django", project.root)
-        project.write(f"#- pyproject.toml\n{MANIFEST}")
-        peer = install(VULTURE, scratch / "peer")
-        for variable in [key for key in os.environ if key.startswith(("ANTHROPIC_", "XDG_"))]:
-            del os.environ[variable]
-        os.environ.update(HOME=name, PATH=f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}")
-        time_scans(project, peer)
-        asyncio.run(time_typing(project))
+    parts = {part.__name__: part for part in (scans, editor, turns, shapes, scale, knip)}
+    for variable in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DEBURR_"))]:
+        del os.environ[variable]
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for name in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ["XDG_STATE_HOME"] = f"{scratch}/state"
+            parts[name](Path(scratch).resolve())
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from support.annotated import split_files
+from support.forks import run_deburr
 
 REPOSITORY = Path(__file__).parents[2]
 
@@ -102,8 +103,9 @@ class Project:
             ["deburr", *arguments], cwd=self.root, stdout=subprocess.PIPE, text=True
         )
 
-    def run(self, *arguments, status=0):
-        done = subprocess.run(["deburr", *arguments], cwd=self.root, capture_output=True, text=True)
+    def run(self, *arguments, status=0, fresh=False):
+        """A test of what an interpreter does as it starts needs a `fresh` one."""
+        done = run_deburr(arguments, self.root, fresh=fresh)
         assert "Traceback" not in done.stderr, done.stderr
         assert status in (None, done.returncode), done.stdout + done.stderr
         return done

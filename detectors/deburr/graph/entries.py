@@ -9,7 +9,7 @@ from deburr.graph.links import Links
 from deburr.graph.names import Resolver
 from deburr.graph.nodes import SURFACE, name_node, split
 from deburr.graph.units import Unit
-from deburr.languages.hooks import Layout
+from deburr.languages.hooks import Layout, Role
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import EVERYTHING, Hint, Outline, Trait
 
@@ -55,10 +55,7 @@ def link_entries(
         links.roots.update(name_node(unit.path, symbol) for symbol in unit.definitions)
     if unit.zone is not Zone.PRODUCTION:
         return [(Clue.TESTED, role.project)] if unit.zone is Zone.TEST else []
-    for text in unit.outline.hinted(Hint.LAUNCHED):
-        for file, _ in unit.layout.named_by(text, unit.path):
-            started = (file, name_node(file, _all_reachable(unit))) if file != unit.path else ()
-            links.edges[unit.path].update(started)
+    links.edges[unit.path].update(_launched(unit))
     runs = unit.outline.has(Trait.RUNS) or role.loaded
     starts = unit.outline.has(Trait.STARTS) or (role.main and runs)
     read = set(_read_by_convention(unit, resolver))
@@ -68,15 +65,25 @@ def link_entries(
     links.referenced |= read
     if role.keeps_names:
         links.roots.update(_surface(unit, resolver))
-    found: list[tuple[Clue, str]] = []
+    found = list(_project_clues(role, starts=starts))
     if role.public:
         links.public.update((unit.path, *_surface(unit, resolver)))
         found += _publish_imports(unit, links, units) if not unit.language.explicit_exports else ()
-    if role.deploys:
-        found.append((Clue.DEPLOYED, role.project))
-    if role.shipped or (starts and (role.main or not role.keeps_names)):
-        found.append((Clue.STARTED, role.project))
     return found
+
+
+def _launched(unit: Unit) -> Iterator[str]:
+    for text in unit.outline.hinted(Hint.LAUNCHED):
+        for file, _ in unit.layout.named_by(text, unit.path):
+            if file != unit.path:
+                yield from (file, name_node(file, _all_reachable(unit)))
+
+
+def _project_clues(role: Role, *, starts: bool) -> clues.Found:
+    if role.deploys:
+        yield Clue.DEPLOYED, role.project
+    if role.shipped or (starts and (role.main or not role.keeps_names)):
+        yield Clue.STARTED, role.project
 
 
 def _read_by_convention(unit: Unit, resolver: Resolver) -> Iterator[str]:

@@ -25,6 +25,11 @@ def unused_exports(unit: Unit, liveness: Liveness) -> Iterator[tuple[str, Cautio
         node = name_node(unit.path, symbol)
         if node in alive and node not in whole.borrower and node not in liveness.roots:
             yield symbol, liveness.export_caution(unit, definition) or CERTAIN
+    yield from _unused_reexports(unit, liveness)
+
+
+def _unused_reexports(unit: Unit, liveness: Liveness) -> Iterator[tuple[str, Caution]]:
+    whole, alive = liveness.whole, liveness.alive
     for index, node in enumerate(unit.import_nodes):
         found, target = unit.outline.imports[index], whole.links[unit.path].targets[index]
         if not found.public or found.purpose or found.member == EVERYTHING:

@@ -18,6 +18,13 @@ def _if_confirmed(reason: str) -> Caution:
     return Caution(Standing.HELD, reason, by_hand=False)
 
 
+def _is_for_its_effect(unit: Unit, found: Import, target: Target) -> bool:
+    bare = target.is_module and not unit.language.explicit_exports
+    has_code = unit.definitions or unit.outline.uses.paths
+    gathers = not (has_code or unit.language.explicit_exports)
+    return bare or gathers or found.local or unit.role.facade
+
+
 class Holds:
     def __init__(self, whole: Whole, used: set[str], deployed_public: set[str]) -> None:
         self._clues = clues = whole.all_clues
@@ -83,10 +90,7 @@ class Holds:
     def of_import(self, unit: Unit, found: Import, target: Target) -> Caution | None:
         if effect := self._loading.effect_lost_without(unit.path, found, target):
             reason = f"loading {effect} has effects"
-            bare = target.is_module and not unit.language.explicit_exports
-            has_code = unit.definitions or unit.outline.uses.paths
-            gathers = not (has_code or unit.language.explicit_exports)
-            meant = bare or gathers or found.local or unit.role.facade
+            meant = _is_for_its_effect(unit, found, target)
             return Caution(Standing.DOUBTED, reason) if meant else _if_confirmed(reason)
         if found.name in unit.outline.hinted(Hint.COMMENTED) and not unit.role.rejects_unused:
             return _SWITCHED_OFF

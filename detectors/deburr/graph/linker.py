@@ -148,20 +148,15 @@ class _Linker:
         meaning = resolver.imported(unit, found)
         children = [child for m in modules if (child := unit.layout.child(m, found.member))]
         loads = [] if found.path else resolver.loads(unit, (*modules, *children))
-        node = self._node(found.key)
-        self._edges(node if found.local else unit.path).update(loads)
-        if found.member != EVERYTHING or found.path:
-            self._edges(unit.path if found.member == EVERYTHING else node).update(meaning.reached)
-            self._links.referenced.update(set(meaning.reached) - {node})
+        self._connect(found, loads, meaning)
         if found.member != EVERYTHING:
             leads_on = meaning.values or meaning.modules or meaning.outside
             missing = not ((meaning.reached and leads_on) or children)
             self._note_unresolved(found, Resolution(modules, origin), missing=missing)
         if found.public:
             self._export(found, modules if found.member == EVERYTHING else meaning.modules)
-        outside = origin in (Origin.THIRD_PARTY, Origin.UNCERTAIN) and not found.path
-        if outside and unit.zone is not Zone.TEST:
-            self._clues.append((Clue.USES_THIRD_PARTY, unit.role.project))
+        if origin in (Origin.THIRD_PARTY, Origin.UNCERTAIN):
+            self._note_third_party(found)
         wanted = children or modules
         sure = origin is Origin.WORKSPACE and len(wanted) == 1 and not found.path
         return Target(
@@ -172,6 +167,17 @@ class _Linker:
             frozenset(meaning.values),
             frozenset(meaning.outside),
         )
+
+    def _connect(self, found: Import, loads: list[str], meaning: Meaning) -> None:
+        node, path = self._node(found.key), self._unit.path
+        self._edges(node if found.local else path).update(loads)
+        if found.member != EVERYTHING or found.path:
+            self._edges(path if found.member == EVERYTHING else node).update(meaning.reached)
+            self._links.referenced.update(set(meaning.reached) - {node})
+
+    def _note_third_party(self, found: Import) -> None:
+        if not found.path and self._unit.zone is not Zone.TEST:
+            self._clues.append((Clue.USES_THIRD_PARTY, self._unit.role.project))
 
     def _export(self, found: Import, modules: Iterable[str]) -> None:
         self._edges(self._node(SURFACE)).update(self._surfaces(modules))

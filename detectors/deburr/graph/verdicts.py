@@ -98,16 +98,19 @@ def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
             verdicts[path].imports = unused
         if needless := dict(unused_exports(unit, liveness)):
             verdicts[path].exports = needless
-    dead_files = dead_code.files
+    _judge_files(dead_code.files, verdicts)
+    for path, symbol in map(split, only_tested_definitions(liveness)):
+        verdicts[path].only_tested.add(symbol)
+    return verdicts
+
+
+def _judge_files(dead_files: DeadFiles, verdicts: dict[str, FileVerdicts]) -> None:
     for path, membership in dead_files.memberships.items():
         verdicts[path].membership = membership
         if membership.only_tested:
             verdicts[path].orphan = _UNFINISHED if membership.feature.lone else _ONLY_TESTED
     for path in dead_files.scripts:
         verdicts[path].script = True
-    for path, symbol in map(split, only_tested_definitions(liveness)):
-        verdicts[path].only_tested.add(symbol)
-    return verdicts
 
 
 def _verdict(node: str, liveness: Liveness, dead_code: DeadCode) -> Verdict:

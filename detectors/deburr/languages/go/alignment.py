@@ -108,16 +108,21 @@ def _comment_after(source: Source, node: Node) -> Span | None:
     return Span(end - len(rest), end) if rest.startswith((b"//", b"/*")) else None
 
 
-def _padding(source: Source, rows: Sequence[_Row]) -> Iterator[Edit]:
+def _padded(widths: list[list[int]]) -> list[list[int]]:
     """A column is as wide as its widest cell, among neighbours that have a cell after it."""
-    widths = [[_width(source, cell) for cell in row.cells[:-1]] for row in rows]
-    padded: list[list[int]] = [[] for _ in rows]
+    padded: list[list[int]] = [[] for _ in widths]
     for column in range(max(map(len, widths))):
-        for has_cell, group in groupby(range(len(rows)), lambda i: column < len(widths[i])):  # noqa: B023
-            block = list(group) if has_cell else []
+        has_cell = [column < len(row) for row in widths]
+        for filled, group in groupby(range(len(widths)), has_cell.__getitem__):
+            block = list(group) if filled else []
             widest = max((widths[index][column] for index in block), default=0)
             for index in block:
                 padded[index].append(widest + 1 if widest else 0)
+    return padded
+
+
+def _padding(source: Source, rows: Sequence[_Row]) -> Iterator[Edit]:
+    padded = _padded([[_width(source, cell) for cell in row.cells[:-1]] for row in rows])
     for row, full in zip(rows, padded, strict=True):
         filled = [(column, cell) for column, cell in enumerate(row.cells) if cell]
         for (start, left), (end, right) in pairwise(filled):

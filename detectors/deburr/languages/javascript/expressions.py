@@ -151,6 +151,10 @@ def _call(walk: Walk, node: Node, scope: Scope) -> None:
         walk.sheet.hint(Hint.INSPECTED, [EVERYTHING])
     if unwrapped(target).type == "subscript_expression":
         _note_computed_call(walk, unwrapped(target), scope)
+    _hand_over(walk, name, given, scope)
+
+
+def _hand_over(walk: Walk, name: str, given: list[Node], scope: Scope) -> None:
     for argument in given:
         handed = dotted(callee(argument) if argument.type == "new_expression" else argument)
         handed = _own_class(walk, argument, scope) or handed

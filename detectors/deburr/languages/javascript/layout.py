@@ -71,13 +71,17 @@ class ScriptLayout(Layout):
             file for folder in sorted(folders) for file in self._modules.files.directly_in(folder)
         ]
 
+    def _globbed(self, text: str, origin: str) -> list[str]:
+        narrow = re.sub(r"\b(?:src|lib|app|[cm]?[jt]sx?|vue)\b|\W", "", text)
+        wanted = narrow and SUFFIX.search(text.rstrip("}").replace(",", "."))
+        tail = re.sub(r"^[./]*(?:dist/|build/)?", "", text)
+        files = self._modules.files
+        return files.ending_in(tail) if wanted and not _CHECKERS.search(origin) else []
+
     def _named(self, text: str, origin: str) -> list[str]:
         modules, package = self._modules, self._modules.package_of(origin)
         if "*" in text:
-            narrow = re.sub(r"\b(?:src|lib|app|[cm]?[jt]sx?|vue)\b|\W", "", text)
-            wanted = narrow and SUFFIX.search(text.rstrip("}").replace(",", "."))
-            tail = re.sub(r"^[./]*(?:dist/|build/)?", "", text)
-            return modules.files.ending_in(tail) if wanted and not _CHECKERS.search(origin) else []
+            return self._globbed(text, origin)
         has_suffix = SUFFIX.search(text)
         if not has_suffix and (text.startswith("/") or not text.strip("./")):
             return []

@@ -46,13 +46,16 @@ def delete_statements(source: Source, doomed: list[Node], definitions: set[int])
             elif not _starts_line(source, line[0]):
                 edits.append(Edit(line[0].start_byte, line[-1].end_byte, b"pass"))
             else:
-                is_definition = line[0].start_byte in definitions
-                cut = (_cut_definition if is_definition else _cut_statement)(source, line)
+                cut = _cut(source, line, definitions)
                 cut.opens_block, cut.closes_block = line is lines[0], line is lines[-1]
                 if (emptied and cut.closes_block) or stopper in line:
                     cut.left.append(_indent(source, line[0]) + b"pass")
                 cuts.append(cut)
     return edits + cut_lines(source, cuts, b"#")
+
+
+def _cut(source: Source, line: list[Node], definitions: set[int]) -> Cut:
+    return (_cut_definition if line[0].start_byte in definitions else _cut_statement)(source, line)
 
 
 def _attribute_docstrings(body: list[Node], gone: set[Node], definitions: set[int]) -> list[Node]:

@@ -80,12 +80,8 @@ def _assemble(top: TopLevel, comments: Comments, source: Source) -> FileFacts:
         None if top.exports is None else frozenset(top.exports),
         group_hints(comments.hints.union(file_hints(top, names))),
     )
-    if outline.has(Trait.UNPICKLES) and (top.has_main_guard or outline.has(Trait.RUNS)):
-        outline = _kept_for_pickles(outline)
-    if outline.exports and top.lists_exports and not _reads_exports(top):
-        outline = marked(outline, outline.exports.__contains__)
     return FileFacts(
-        outline,
+        _refined(outline, top),
         tuple(place for _, place in definitions),
         tuple(span for _, span in imports),
         tuple(_functions(top)),
@@ -94,6 +90,14 @@ def _assemble(top: TopLevel, comments: Comments, source: Source) -> FileFacts:
         tuple(comments.suppressions),
         count_lines(source.data),
     )
+
+
+def _refined(outline: Outline, top: TopLevel) -> Outline:
+    if outline.has(Trait.UNPICKLES) and (top.has_main_guard or outline.has(Trait.RUNS)):
+        outline = _kept_for_pickles(outline)
+    if outline.exports and top.lists_exports and not _reads_exports(top):
+        outline = marked(outline, outline.exports.__contains__)
+    return outline
 
 
 def _kept_for_pickles(outline: Outline) -> Outline:

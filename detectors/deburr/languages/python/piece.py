@@ -85,10 +85,10 @@ def _resolve(notes: Notes) -> Uses:
     paths: set[str] = set()
     own_members: set[str] = set()
     for scope in notes.scopes:
+        own = scope.own_names()
         for path in scope.reads:
             root, _, rest = path.partition(".")
-            own = root in scope.bound and scope.kind is ScopeKind.FUNCTION and not scope.globals
-            holder = scope if own else scope.holder(root)
+            holder = scope if root in own else scope.holder(root)
             if holder is None:
                 paths.add(path)
                 continue

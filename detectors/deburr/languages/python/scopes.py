@@ -69,6 +69,10 @@ class Scope:
             scope = scope.parent
         return None
 
+    def own_names(self) -> set[str]:
+        """Those of which it is plainly the holder."""
+        return self.bound - self.globals if self.kind is ScopeKind.FUNCTION else set()
+
     def outside_comprehensions(self) -> "Scope":
         scope = self
         while scope.kind is ScopeKind.COMPREHENSION and scope.parent is not None:

@@ -139,17 +139,19 @@ class TopLevel:
         if node.type in _SCRIPT_STATEMENTS and not inner.in_main_guard:
             self.bare_calls.update(piece.eager_calls)
 
+    def _exports(self, node: Node, piece: Piece) -> None:
+        strings = map(nodes.literal, syntax.descendants(node))
+        self.exports = (self.exports or set()).union(filter(None, strings))
+        self.computes_exports |= any("__all__" not in path for path in piece.uses.paths)
+        self.lists_exports &= listed_strings(node) is not None
+        # These strings are exports, and no sign of a lookup.
+        self.placed[-1] = piece.without_strings(), node.start_byte
+
     def _simple(self, node: Node, context: _Context) -> None:
         piece = self._piece(node, "")
         expression = node.children[0] if node.type == "expression_statement" else node
         if (node.text or b"").startswith(b"__all__"):
-            strings = map(nodes.literal, syntax.descendants(node))
-            self.exports = (self.exports or set()).union(filter(None, strings))
-            self.computes_exports |= any("__all__" not in path for path in piece.uses.paths)
-            self.lists_exports &= listed_strings(node) is not None
-            # These strings are exports, and no sign of a lookup.
-            self.placed.pop()
-            self.placed.append((piece.without_strings(), node.start_byte))
+            self._exports(node, piece)
         elif name := _assigned_name(expression):
             place = syntax.place(node, name)
             spelled = self.script_paths.get(nodes.text(name), True) and spells_script(node)

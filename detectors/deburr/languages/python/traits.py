@@ -25,17 +25,18 @@ def file_hints(top: TopLevel, names: Names) -> Iterator[tuple[Hint, str]]:
     yield from ((Hint.SHAPES_LAYOUT, name) for name in hooks)
     yield from ((Hint.TRAIT, trait) for trait in _traits(top, names, packages))
     yield from ((Hint.LAUNCHED, path) for path in _scripts_run(top, names, hints))
+    yield from _of_definitions(top)
+    yield from _injected(top)
+    for member in {found.member for found, _, _ in imports if found.module == "__main__"}:
+        yield (Hint.WORD, member) if member else (Hint.TRAIT, Trait.LOADS_ANY_MODULE)
+
+
+def _of_definitions(top: TopLevel) -> Iterator[tuple[Hint, str]]:
     if top.computes_exports or any(draft.symbol in _SETTINGS for draft in top.drafts):
         yield Hint.INSPECTED, EVERYTHING
     for draft in top.drafts:
         yield from ((Hint.MEMBER, name) for name in _promised_members(draft))
         yield from ((Hint.EXCUSED, name) for name in _read_in_class(draft))
-    yield from _injected(top)
-    for found, _, _ in imports:
-        if found.module == "__main__":
-            yield (
-                (Hint.WORD, found.member) if found.member else (Hint.TRAIT, Trait.LOADS_ANY_MODULE)
-            )
 
 
 def _is_idle(handover: str, names: Names) -> bool:
@@ -77,10 +78,7 @@ def _scripts_run(top: TopLevel, names: Names, hints: set[tuple[Hint, str]]) -> l
 def _traits(top: TopLevel, names: Names, packages: set[str]) -> Iterator[Trait]:
     variables = [draft.pieces[0] for draft in top.drafts if draft.kind is Kind.VARIABLE]
     calls = names.impure_calls(variables + top.on_import)
-    defined = {draft.symbol for draft in top.drafts}
-    handles = any(draft.handles_events for draft in top.drafts)
-    handles = handles or conventions.has_factory(packages, defined)
-    if handles or any(map(conventions.makes_application, calls)):
+    if _is_called_by_host(top, packages) or any(map(conventions.makes_application, calls)):
         yield Trait.STARTS
     elif top.has_main_guard:
         yield from (Trait.STARTS, Trait.SCRIPT)
@@ -90,6 +88,11 @@ def _traits(top: TopLevel, names: Names, packages: set[str]) -> Iterator[Trait]:
         yield Trait.HAS_EFFECTS
     if not all(top.script_paths.get(name) for p, _ in top.placed for name in p.loaded_paths):
         yield Trait.LOADS_ANY_MODULE
+
+
+def _is_called_by_host(top: TopLevel, packages: set[str]) -> bool:
+    handles = any(draft.handles_events for draft in top.drafts)
+    return handles or conventions.has_factory(packages, {draft.symbol for draft in top.drafts})
 
 
 def _is_script(top: TopLevel, names: Names, calls: list[str]) -> bool:

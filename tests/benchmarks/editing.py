@@ -1,0 +1,125 @@
+"""The speed benchmark's typist, who drives the real server."""
+
+import asyncio
+import re
+import shutil
+import statistics
+import time
+from pathlib import Path
+
+from benchmarks.timing import show
+from deburr.languages.python.language import PYTHON
+from deburr.syntax.source import Source
+from support.editor import open_editor
+
+EDITED = "django/db/models/query.py"
+ANCHOR = "        clone = self._chain()\n"
+TYPED = "total = self.query.count_rows(transaction.atomic, limit=3) or exceptions.FieldError"
+HELPER = "django/utils/_spare.py"
+PAUSE_SECONDS = 0.1
+EDITS = 10_000
+
+
+async def until(condition):
+    """In milliseconds."""
+    start = time.perf_counter()
+    while not condition():
+        await asyncio.sleep(0.001)
+    return (time.perf_counter() - start) * 1000
+
+
+def spread(taken):
+    p95 = statistics.quantiles(taken, n=20, method="inclusive")[-1]
+    return f"{statistics.median(taken):.0f} ms median, {p95:.0f} ms p95"
+
+
+async def typed(editor, path, old, new):
+    editor.type(path, old, new)
+    return await until(lambda: editor.latest(path) is not None)
+
+
+async def scanned(editor):
+    await until(lambda: len({sent.uri for sent in editor.published}) > 1)
+    await asyncio.sleep(3)
+
+
+async def keystrokes(editor, path):
+    taken, line = [], f"{ANCHOR}        "
+    editor.type(path, ANCHOR, f"{line}\n")
+    for character in TYPED:
+        await asyncio.sleep(PAUSE_SECONDS)
+        taken.append(await typed(editor, path, f"{line}\n", f"{(line := line + character)}\n"))
+    source, parses = Source(editor.texts[path].encode()), []
+    for _ in range(9):
+        start = time.perf_counter()
+        PYTHON.tree(source)
+        parses.append((time.perf_counter() - start) * 1000)
+    show("keystroke", f"{spread(taken)}; a fresh parse takes {statistics.median(parses):.0f} ms")
+
+
+async def time_keystrokes(project, path):
+    async with open_editor(project) as editor:
+        editor.open(path)
+        await scanned(editor)
+        await keystrokes(editor, path)
+
+
+async def requests(editor, done):
+    """Hover and code actions by turns."""
+    taken = []
+    while not done():
+        diagnostic = await editor.finds(EDITED, "complexity")
+        for ask in (
+            editor.hover(EDITED, diagnostic.range.start),
+            editor.actions(EDITED, diagnostic),
+        ):
+            start = time.perf_counter()
+            await ask
+            taken.append((time.perf_counter() - start) * 1000)
+        await asyncio.sleep(PAUSE_SECONDS / 2)
+    return spread(taken)
+
+
+async def other_files(editor):
+    """The only call to a function of another file comes and goes."""
+    taken, call = [], f"{ANCHOR}        _spare.spare()\n"
+    await typed(
+        editor, EDITED, "import warnings\n", "import warnings\nfrom django.utils import _spare\n"
+    )
+    for old, new in [(ANCHOR, call), (call, ANCHOR)] * 10:
+        await asyncio.sleep(5 * PAUSE_SECONDS)
+        editor.type(EDITED, old, new)
+        taken.append(await until(lambda new=new: bool(editor.latest(HELPER)) == (new == ANCHOR)))
+    show("to other files", spread(taken))
+
+
+async def memory(editor):
+    status = Path(f"/proc/{editor.client._server.pid}/status")
+    sizes = []
+    for number in range(EDITS + 1):
+        if number % (EDITS // 4) == 0:
+            sizes.append(int(re.search(r"VmRSS:\s*(\d+)", status.read_text())[1]) // 1024)
+        start = editor.texts[EDITED].index("count_rows") + len("count_rows")
+        end = editor.texts[EDITED].index("(", start)
+        editor.replace(EDITED, start, end, str(number))
+        if number % 5 == 0:
+            await until(lambda: editor.latest(EDITED) is not None)
+            del editor.published[:-50]
+    show(f"memory over {EDITS:,} edits", f"{', '.join(map(str, sizes))} MB")
+
+
+async def time_session(project):
+    project.write(f"#- {HELPER}\ndef spare():\n    return 1\n")
+    shutil.rmtree(project.root / ".deburr", ignore_errors=True)
+    start = time.perf_counter()
+    async with open_editor(project) as editor:
+        editor.open(EDITED)
+        await until(lambda: editor.latest(EDITED))
+        show("first diagnostics, no cache", f"{time.perf_counter() - start:.2f} s")
+        wide = asyncio.create_task(scanned(editor))
+        show("requests during the scan", await requests(editor, wide.done))
+        goal = editor.command("deburr.runGoal", {"noModel": True, "dryRun": True})
+        show("requests during a goal", await requests(editor, goal.done))
+        await keystrokes(editor, EDITED)
+        await other_files(editor)
+        await memory(editor)

@@ -1,0 +1,62 @@
+"""Runs the command in a process of its own, forked from one that has already imported it.
+
+Importing takes longer than most commands do, and the tests run thousands.
+"""
+
+import multiprocessing
+import os
+import pkgutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import deburr.cli
+from deburr.cli.main import main
+
+_AT_START = ("PYTHON", "LANG", "LC_")
+_HEAVY = [
+    *("pytest", "anthropic", "support.forks"),
+    *(f"deburr.languages.{name}.extract" for name in ("python", "javascript", "go", "rust")),
+    *(
+        f"deburr.cli.{m.name}"
+        for m in pkgutil.iter_modules(deburr.cli.__path__)
+        if m.name != "serve"
+    ),
+]
+_context = multiprocessing.get_context("forkserver")
+_context.set_forkserver_preload(_HEAVY)
+
+
+def _start_settings():
+    names = (n for n in os.environ if n.startswith(_AT_START) and n != "PYTHONDONTWRITEBYTECODE")
+    return {name: os.environ[name] for name in names}
+
+
+_USUAL_SETTINGS = _start_settings()
+
+
+def _child(arguments, folder, environment, outputs):
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    for number, path in enumerate(outputs, 1):
+        os.dup2(os.open(path, os.O_WRONLY), number)
+    sys.argv = ["deburr", *arguments]
+    sys.exit(main())
+
+
+def run_deburr(arguments, folder, *, fresh=False):
+    command = ["deburr", *map(str, arguments)]
+    if fresh or _start_settings() != _USUAL_SETTINGS:
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    with tempfile.NamedTemporaryFile() as out, tempfile.NamedTemporaryFile() as errors:
+        outputs = [out.name, errors.name]
+        child = _context.Process(target=_child, args=(command[1:], folder, {**os.environ}, outputs))
+        child.start()
+        try:
+            child.join()
+        finally:
+            child.kill()
+        texts = (Path(name).read_text() for name in outputs)
+        return subprocess.CompletedProcess(command, child.exitcode, *texts)
