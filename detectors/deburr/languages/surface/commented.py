@@ -164,7 +164,8 @@ def _labels(page: Page, code: str, where: Span, symbol: str) -> bool:
     """A line or two often give a formula, or the form of the case that the code below handles."""
     below = page.between(where.end, where.end + _LOOK_AHEAD).lstrip()
     if code.startswith("@") and "\n" not in code:
-        return not re.match(r"@|(?:async |export )?(?:def|class)\b|\w+\(.*\{", below)
+        decorates = re.match(r"@|(?:async |export )?(?:def|class)\b|\w+\(.*\{", below)
+        return not decorates or _heads_a_case(page, where, below)
     if _ONLY_CODE.search(code):
         return False
     if not _CONCRETE.search(code) or _EQUATION.match(code):

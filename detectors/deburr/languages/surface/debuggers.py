@@ -7,10 +7,9 @@ from tree_sitter import Node
 
 from deburr.languages.surface.mends import is_plain, mend, stands_in_block
 from deburr.languages.surface.page import Page, is_comment, is_string
-from deburr.languages.surface.table import code_in
 from deburr.schema.patterns import regex
 from deburr.schema.span import Span
-from deburr.syntax.nodes import ancestors, span
+from deburr.syntax.nodes import span
 from deburr.syntax.sightings import Mend, Sighting, Sign
 
 # In a function or under a condition with such a name, stopping is a feature.
@@ -31,14 +30,14 @@ def debuggers(page: Page, within: Span) -> Iterator[Sighting]:
 
 
 def _is_on_purpose(page: Page, token: Node) -> bool:
-    choices = (up for up in ancestors(token) if up.type in page.table.conditionals)
+    choices = (up for up in page.ancestors(token) if up.type in page.table.conditionals)
     conditions = (page.text(b.condition) for b in map(page.table.branches_of, choices) if b)
     return any(_ON_PURPOSE.search(text) for text in (page.symbol(token), *conditions))
 
 
 def _stop(page: Page, token: Node) -> Sighting | None:
     call = None
-    for node in (token, *ancestors(token)):
+    for node in (token, *page.ancestors(token)):
         if node.type in page.table.blocks or node == page.root:
             break
         if re.fullmatch(page.table.debugger, page.statement(node)):
@@ -57,7 +56,9 @@ def _deletion(page: Page, origin: int, statement: Node) -> Mend | None:
         return _deletion(page, origin, choice)
     gone = _with_its_import(page, statement)
     block = statement.parent or statement
-    emptied = block != page.root and all(gone.contains(span(node)) for node in code_in(block))
+    emptied = block != page.root and all(
+        gone.contains(span(node)) for node in block.named_children if not is_comment(node)
+    )
     if emptied and (choice := _idle_choice(page, statement)):
         return _deletion(page, origin, choice)
     if page.table.removes_statements:
@@ -82,7 +83,9 @@ def _with_its_import(page: Page, statement: Node) -> Span:
 
 def _idle_choice(page: Page, statement: Node) -> Node | None:
     """The `if` that is there for this statement alone."""
-    choice = next((up for up in ancestors(statement) if up.type not in page.table.blocks), None)
+    choice = next(
+        (up for up in page.ancestors(statement) if up.type not in page.table.blocks), None
+    )
     if choice is None or choice.type not in page.table.conditionals:
         return None
     branches = page.table.branches_of(choice)

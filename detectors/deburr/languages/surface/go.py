@@ -35,6 +35,7 @@ def go_surface(grammar: Callable[[], Language]) -> Surface:
         code_frames=("func _() {\n%s\n}\n", "%s\n", "var _ = T{\n%s\n}\n"),
         conditionals=kinds("if_statement"),
         choice_words=("else",),
+        opposites=(("==", "!="),),
         scoped=r"(?:var|const|type)\b|[\w, ]+:=",
         handlers=kinds("if_statement defer_statement"),
         handler_words=(

@@ -10,7 +10,6 @@ from deburr.languages.surface.page import Page, words_of
 from deburr.languages.surface.table import Handler, code_in
 from deburr.schema.patterns import regex
 from deburr.schema.span import Span
-from deburr.syntax.nodes import ancestors
 from deburr.syntax.sightings import Mend, Sighting, Sign
 
 _NO_VALUE = r"(?:None|null|nil|undefined|void 0|\(\))"
@@ -49,6 +48,7 @@ _SHRUGS = frozenset(
     {"ignore", "ignored", "ignoring", "error", "errors", "silently", "silent", "fail", "noop", "no"}
     | {"op", "do", "nothing", "swallow", "todo", "fixme", "handle", "the", "any", "all", "this"}
     | {"exception", "exceptions", "pass", "empty", "it", "just", "for", "now", "later", "skip"}
+    | {"failure", "failures", "continue", "suppress", "here", "to", "on", "and", "move", "oops"}
 )
 _EXPECTS = regex(
     r"(?i)ignore|suppress|best.effort|optional|may fail|fails?\b|never|non-?(?:fatal|critical)"
@@ -115,7 +115,7 @@ def _swallow(page: Page, node: Node, handler: Handler, action: str) -> Sighting 
     if sign is None or not catches_all(page, node, handler):
         return None
     head, symbol = head_of(page, node, handler), page.symbol(node)
-    if head.start != node.start_byte and _is_used(node):
+    if head.start != node.start_byte and _is_used(page, node):
         return None
     words = words_of(symbol.rpartition(".")[2])
     if _gives_reason(page, Span(page.comments_start(head.start), page.line_end(node.end_byte - 1))):
@@ -130,9 +130,9 @@ def _swallow(page: Page, node: Node, handler: Handler, action: str) -> Sighting 
     return Sighting(sign, head, symbol)
 
 
-def _is_used(promise: Node) -> bool:
+def _is_used(page: Page, promise: Node) -> bool:
     """Whoever takes the value of `.catch(() => null)` sees that it failed."""
-    user = next((up for up in ancestors(promise) if up.type != "await_expression"), promise)
+    user = next((up for up in page.ancestors(promise) if up.type != "await_expression"), promise)
     return user.type not in ("expression_statement", "unary_expression", "member_expression")
 
 
@@ -163,7 +163,7 @@ def _is_harmless(page: Page, node: Node, tried: list[Node], sign: Sign) -> bool:
         "finally" in up.type
         or (up.type in page.table.handlers and "catch" in up.type)
         or "except" in up.type
-        for up in ancestors(node)
+        for up in page.ancestors(node)
     ):
         return True
     if sign is not Sign.FAKED_SUCCESS and _is_foreseen(page, node, texts):

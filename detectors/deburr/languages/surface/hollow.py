@@ -12,7 +12,7 @@ from deburr.languages.surface.routines import Routine, steps
 from deburr.languages.surface.table import code_in
 from deburr.schema.patterns import regex
 from deburr.schema.span import Span
-from deburr.syntax.nodes import ancestors, span
+from deburr.syntax.nodes import span
 from deburr.syntax.sightings import Sighting, Sign
 
 _FAILS = (
@@ -70,7 +70,9 @@ def _declared(page: Page, routines: Iterable[Routine]) -> Iterator[_Test]:
 def _called(page: Page, within: Span) -> Iterator[_Test]:
     opening = page.table.test_call
     for match in page.matches([rf"(?m)^[ \t]*({opening})"] if opening else [], within):
-        around = (up for up in ancestors(page.token(match.start(1))) if up.end_byte > match.end())
+        around = (
+            up for up in page.ancestors(page.token(match.start(1))) if up.end_byte > match.end()
+        )
         call = next(around, None)
         if call is None or call.start_byte != match.start(1) or not code_in(call):
             continue
@@ -139,7 +141,7 @@ def _weakness(page: Page, statement: Node, body: Node) -> Sign | None:
 def _is_caught(page: Page, statement: Node, body: Node) -> bool:
     if not re.match(r"(?:self\.|await )?(?:assert|expect)", page.text(statement)):
         return False
-    for up in ancestors(statement):
+    for up in page.ancestors(statement):
         if up.start_byte < body.start_byte:
             break
         for node in code_in(up) if "try" in up.type else ():

@@ -66,6 +66,7 @@ def script_surface(grammar: Callable[[], Language]) -> Surface:
         r"|</?[A-Za-z][\w.]*(?:[ /].*|>.*)?",
         code_frames=("%s", "class A {\n%s\n}", "x = {\n%s\n}", "x = [\n%s\n]", "x = <>\n%s\n</>"),
         conditionals=kinds("if_statement ternary_expression"),
+        opposites=(("==", "!="), ("===", "!==")),
         as_boolean="Boolean(%s)",
         scoped=r"(?:const|let|class|function|async function|using|await using)\b",
         handlers=kinds("catch_clause call_expression"),

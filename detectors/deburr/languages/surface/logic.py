@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from deburr.languages.surface.conditions import as_value
 from deburr.languages.surface.mends import hoisted, is_plain, mend
 from deburr.languages.surface.page import Page
-from deburr.languages.surface.table import Branches, code_in
+from deburr.languages.surface.table import Branches
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.nodes import span
 from deburr.syntax.sightings import Mend, Sighting, Sign
 
-_COMPARES = r"[\w$.\"' +*/%-]+(?:[=!]==?| [<>]=? | in | is | instanceof )[\w$.\"' +*/%-]+"
-_ASKS = (
-    r"(?:not |!)[\w$. !]+|(?:isinstance|issubclass|hasattr|callable|any|all|bool|Array\.isArray)"
-)
+# A type checker may need equal branches, to check each with the type that it has narrowed.
+_NARROWS = regex(r"\b(?:typeof|instanceof|isArray|isinstance|constexpr)\b")
 _LONGEST_OUTCOME = 80
 
 
@@ -50,6 +50,8 @@ def _judge(page: Page, choice: Node, branches: Branches) -> Sighting | None:
     if len(then) == 1 and (opposed := _opposed(page, then[0], otherwise[0])):
         sign, fix = Sign.BOOLEAN_BRANCHES, _as_condition(page, choice, branches, *opposed)
     elif branches.otherwise and all(map(_same, then, otherwise, [page] * len(then))):
+        if _NARROWS.search(page.text(branches.condition)):
+            return None
         sign, fix = Sign.SAME_BRANCHES, _one_branch(page, choice, branches)
     else:
         return None
@@ -107,36 +109,18 @@ def _opposed(page: Page, then: Node, otherwise: Node) -> tuple[Node, Span, bool]
 def _as_condition(
     page: Page, choice: Node, branches: Branches, outcome: Node, value: Span, straight: bool
 ) -> Mend | None:
-    condition = branches.condition
-    while "parenthesized" in condition.type and len(code_in(condition)) == 1:
-        condition = code_in(condition)[0]
-    if not page.table.negation or "\n" in page.text(condition):
+    parts = as_value(page, branches.condition, straight=straight)
+    if not parts:
         return None
-    before, after = _around(page, page.text(condition), straight=straight)
-    if value == span(outcome) and branches.otherwise and _is_operand(page, choice):
-        before, after = f"({before}", f"{after})"
+    if value == span(outcome) and branches.otherwise and _is_operand(choice):
+        parts = ["(", *parts, ")"]
     old = Span(choice.start_byte, max(choice.end_byte, outcome.end_byte))
     start, end = Span(outcome.start_byte, value.start), Span(value.end, outcome.end_byte)
-    return mend(old.start, old, start, before, span(condition), after, end)
+    return mend(old.start, old, start, *parts, end)
 
 
-def _is_operand(page: Page, choice: Node) -> bool:
+def _is_operand(choice: Node) -> bool:
     return bool(choice.parent and re.search("binary|unary|cast|field_expr", choice.parent.type))
-
-
-def _around(page: Page, condition: str, *, straight: bool) -> tuple[str, str]:
-    """What goes before and after a condition, so that it gives what the branches gave."""
-    outline = condition
-    while outline != (flatter := re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", outline)):
-        outline = flatter
-    if not straight:
-        tight = re.fullmatch(r"[\w$.?]+", outline)
-        return (page.table.negation, "") if tight else (f"{page.table.negation}(", ")")
-    terms = re.split(r" (?:and|or|&&|\|\|) ", outline)
-    if " if " not in outline and all(re.fullmatch(f"{_COMPARES}|{_ASKS}", t) for t in terms):
-        return "", ""
-    before, _, after = page.table.as_boolean.partition("%s")
-    return before, after
 
 
 def _one_branch(page: Page, choice: Node, branches: Branches) -> Mend | None:

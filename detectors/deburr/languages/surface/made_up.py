@@ -10,7 +10,6 @@ from deburr.languages.surface.remarks import Remark
 from deburr.languages.surface.routines import steps
 from deburr.schema.patterns import regex
 from deburr.schema.span import Span
-from deburr.syntax.nodes import ancestors
 
 _THINGS = (
     r"(?:\w+ ){0,2}(?:data|responses?|results?|values?|implementation|logic|scores?|predictions?)\b"
@@ -18,6 +17,7 @@ _THINGS = (
 MADE_UP = (
     rf"\b(?:mock(?:ed)?|fake|dummy|simulated|placeholder) {_THINGS}"
     r"|\bin (?:a )?(?:real|production)\b.{0,40}\b(?:would|'d)\b"
+    r"|\bwould\b.{0,50}\bin (?:a )?real\b|\A\W*(?:placeholder|mock|stub)\W*\Z"
     r"|\breplace (?:this )?with (?:a |an |the )?(?:real|actual)\b"
     r"|\bsimulate (?:an? )?(?:api|network|backend|server|database|payment|sending|success)"
     r"|\b(?:hard-?coded|mock(?:ed)?|placeholder|stub(?:bed)?)\b.{0,20}\b(?:for now|until)\b"
@@ -135,7 +135,7 @@ def _invented(page: Page, within: Span) -> Iterator[tuple[Node, str]]:
 def _is_drawn(page: Page, statement: Node, line: str) -> bool:
     if _MEASURE.match(line):
         return not any(
-            "for" in up.type and "range" in page.text(up)[:40] for up in ancestors(statement)
+            "for" in up.type and "range" in page.text(up)[:40] for up in page.ancestors(statement)
         )
     name = page.symbol(statement).rpartition(".")[2]
     function = page.function_around(statement)

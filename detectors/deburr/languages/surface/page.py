@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from deburr.languages.surface.table import Kinds, Surface, code_in
 from deburr.schema.span import Span
-from deburr.syntax.nodes import ancestors
 
 MODULE = "<module>"
 
@@ -70,6 +69,15 @@ class Page:
     def token(self, offset: int) -> Node:
         return self.root.descendant_for_byte_range(offset, offset + 1) or self.root
 
+    def ancestors(self, node: Node) -> list[Node]:
+        """The nearest first. One descent finds them all, where each `parent` would make its own."""
+        found: list[Node] = []
+        step: Node | None = self.root
+        while step is not None and step != node:
+            found.append(step)
+            step = step.child_with_descendant(node)
+        return found[::-1]
+
     def matches(self, patterns: Iterable[str], within: Span) -> Iterator[re.Match[bytes]]:
         """A search of the text is much quicker than a walk over the tree."""
         for pattern in patterns:
@@ -127,13 +135,13 @@ class Page:
         return self.between(start, body.start_byte if body else definition.end_byte)
 
     def function_around(self, node: Node, *, named: bool = False) -> Node | None:
-        functions = (up for up in ancestors(node) if up.type in self.table.functions)
+        functions = (up for up in self.ancestors(node) if up.type in self.table.functions)
         return next((up for up in functions if not named or self.table.name_of(up)), None)
 
     def symbol(self, node: Node) -> str:
         """The dotted names of the definitions that it is or is in."""
         named = self.table.functions | self.table.types | self.table.extensions
-        around = (up for up in (node, *ancestors(node)) if up.type in named)
+        around = (up for up in (node, *self.ancestors(node)) if up.type in named)
         names = [self.text(self.table.name_of(up)) for up in around]
         # A computed or quoted name could hold anything, a secret too.
         plain = [name for name in reversed(names) if re.fullmatch(r"[\w$#.:?!~]+", name)]

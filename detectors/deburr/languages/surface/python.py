@@ -43,6 +43,7 @@ PYTHON_SURFACE = Surface(
     branches_of=_branches,
     truth=("True", "False"),
     negation="not ",
+    opposites=(("==", "!="), ("is", "is not"), ("in", "not in")),
     as_boolean="bool(%s)",
     scoped="(?!)",
     handlers=kinds("except_clause"),

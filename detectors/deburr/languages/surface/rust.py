@@ -44,6 +44,7 @@ RUST_SURFACE = Surface(
     code_frames=("fn f() {\n%s\n}", "fn f() { match x {\n%s\n} }", "const X: T = T {\n%s\n};"),
     conditionals=kinds("if_expression"),
     choice_words=("else",),
+    opposites=(("==", "!="),),
     branches_of=_branches,
     handlers=kinds("match_arm if_expression"),
     handler_words=(

@@ -9,7 +9,6 @@ from tree_sitter import Node
 from deburr.languages.surface.credentials import issued_kind, named_kind, opens_host
 from deburr.languages.surface.page import Page, byte_pattern, is_string
 from deburr.schema.span import Span
-from deburr.syntax.nodes import ancestors
 from deburr.syntax.sightings import Sighting, Sign
 
 # A long word after a quote, which starts as one of the known formats does.
@@ -50,7 +49,7 @@ def _is_in_docs(page: Page, token: Node, kind: str) -> bool:
     """It is in a docstring or a template, or in a sample request of an API's description."""
     if "private" not in kind and page.data.count(b"\n", *token.byte_range) > 1:
         return True
-    around = takewhile(lambda up: up.type not in page.table.blocks, ancestors(token))
+    around = takewhile(lambda up: up.type not in page.table.blocks, page.ancestors(token))
     starts = (up.start_byte for up in around if up != page.root)
     return any(byte_pattern(r"\W?examples?\b").match(page.data, start) for start in starts)
 

@@ -109,6 +109,8 @@ class Surface:
     # With no `negation` there is no mechanical fix.
     negation: str = "!"
     as_boolean: str = "%s"
+    # Pairs of operators, each of which negates the other.
+    opposites: tuple[tuple[str, str], ...] = ()
     # A statement that binds a name in its block alone, and so can't be moved out of it.
     scoped: str = r"\A"
 
