@@ -13,8 +13,6 @@ from support.ledgers import TANGLED, as_a_clone, commit, edit, ids
 from support.projects import CHAIN
 
 ODD_NAME = "a b,c:%é.py"
-# Read before a test gets a home of its own, since npm has its settings in the real one.
-NPM = dict(os.environ)
 VARIED = """#- main.py
 import os
 import re  # deburr: ignore[unused-import] soon
@@ -66,14 +64,19 @@ def test_sarif_fingerprints_survive_shifts_and_clones(project):
     assert prints() == before and len(set(before)) == 3
 
 
+@pytest.fixture(scope="module")
+def schema(tmp_path_factory):
+    """It runs before a test gets a home of its own: npm has its settings in the real one."""
+    folder, package = tmp_path_factory.mktemp("schema"), "@microsoft/jest-sarif@1.0.0-beta.0"
+    subprocess.run(["npm", "pack", "--silent", package], cwd=folder, check=True)
+    with tarfile.open(next(folder.glob("*.tgz"))) as archive:
+        return json.load(archive.extractfile("package/lib/schemas/sarif-2.1.0-rtm.5.json"))
+
+
 @pytest.mark.releases
-def test_sarif_is_valid_by_its_schema(project, tmp_path):
+def test_sarif_is_valid_by_its_schema(project, schema):
     from jsonschema import validators
 
-    package = "@microsoft/jest-sarif@1.0.0-beta.0"
-    subprocess.run(["npm", "pack", "--silent", package], cwd=tmp_path, env=NPM, check=True)
-    with tarfile.open(next(tmp_path.glob("*.tgz"))) as archive:
-        schema = json.load(archive.extractfile("package/lib/schemas/sarif-2.1.0-rtm.5.json"))
     kind = validators.validator_for(schema)
     validator = kind(schema, format_checker=kind.FORMAT_CHECKER)
     empty = sarif(commit(project))

@@ -136,3 +136,26 @@ def test_an_accepted_scope_is_recorded_and_holds_for_a_teammate(project, tmp_pat
     # It excuses that one cause, and no other.
     assert report(configured("")(project)).debt.strict == before
     assert report(edit(project, "import os", "def (:", "orders.py")).debt.strict == before
+
+
+HANDLER = (
+    "    try:\n        send({0})\n    except Exception:{1}\n        pass\n    print('sent', {0})\n"
+)
+
+
+@pytest.mark.parametrize("other", ["", "  # noqa", "  # noqa: BLE001", "  # it is best effort"])
+def test_a_fix_counts_beside_a_twin_that_stays_or_was_never_shown(project, other):
+    first = HANDLER.format("first", "")
+    body = first + HANDLER.format("second", other)
+    project.write(f"def run(send, first, second):\n{body}print(run)  # noqa: T201\n")
+    before = report(project).debt.strict
+    after = report(edit(project, first, "    send(first)\n")).debt
+    assert after.lenient == after.strict < before
+
+
+def test_another_tools_comment_on_a_handler_is_no_fix(project):
+    project.write(f"def run(send):\n{HANDLER.format(1, '')}print(run)\n")
+    before = report(project).debt.strict
+    edit(project, "Exception:", "Exception:  # noqa: BLE001")
+    assert report(project).debt == (0, before) != (0, 0)
+    assert report(edit(project, "'sent'", "'gone'")).debt == (0, before)

@@ -125,6 +125,13 @@ def reopen(disk: Disk, finding_id: str) -> Finding:
     return finding
 
 
+def _user() -> str:
+    # A container's user may have no name.
+    with suppress(KeyError, OSError):
+        return getpass.getuser()
+    return "unknown"
+
+
 def accept_scope(disk: Disk, reason: str) -> ScopeChange | None:
     """Drops the stale findings, and accepts today's config. None if both were done before."""
     reason, report = _stated(reason), scan(disk)
@@ -139,7 +146,7 @@ def accept_scope(disk: Disk, reason: str) -> ScopeChange | None:
     )
     debt = round(math.fsum(entry.strict_debt for entry in stale), 3)
     now = datetime.now(UTC).isoformat(timespec="seconds")
-    change = ScopeChange(getpass.getuser(), now, reason, debt, config, tuple(sorted(dropped)))
+    change = ScopeChange(_user(), now, reason, debt, config, tuple(sorted(dropped)))
     change_decisions(disk.root, lambda old: replace(old, scope=(*old.scope, change)))
     scan(disk)
     return change

@@ -1,7 +1,7 @@
 """Gives each finding the id under which the ledger knows it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -35,9 +35,10 @@ def resemble(left: str, right: str) -> bool:
 
 
 class _Matching:
-    def __init__(self, findings: Sequence[Finding], known: Iterable[Finding]) -> None:
+    def __init__(self, known: Iterable[Finding]) -> None:
         self.ids: dict[int, str] = {}
-        self.new = dict(enumerate(findings))
+        # By its place in the scan, each finding that is still to be matched.
+        self.new: dict[int, Finding] = {}
         in_order = sorted(known, key=lambda f: (f.status is Status.RESOLVED, f.line, f.column))
         self.free = {old.id: old for old in in_order}
 
@@ -59,7 +60,7 @@ class _Matching:
     def by_likeness(self) -> None:
         """For code that was renamed, and perhaps edited a little."""
         groups = defaultdict(list)
-        for old in self.owed():
+        for old in self.owed() if self.new else ():
             groups[old.detector, old.file].append((old.id, unpacked(old.marks.sketch)))
         pairs = [
             (-alike, index, old_id)
@@ -74,33 +75,66 @@ class _Matching:
                 self.pair(index, old_id)
 
 
-def identify(findings: Sequence[Finding], known: Sequence[Finding], holds: Holds) -> list[Finding]:
-    """`known` have already followed their files."""
-    matching = _Matching(findings, known)
+def _match(matching: _Matching, holds: Holds) -> None:
     for key in _KEYS:
         matching.by_key(matching.free.values(), key)
     # Of identical twins, the one whose function is gone is the one that was renamed.
-    adrift = [old for old in matching.owed() if not holds(old.file, old.marks.scope)]
+    adrift = (old for old in matching.owed() if not holds(old.file, old.marks.scope))
     matching.by_key(adrift, lambda f: f.key)
     matching.by_key(matching.free.values(), lambda f: f.key)
-    # A ledger from before there were marks.
-    unmarked = [old for old in matching.free.values() if not old.marks.context]
+    # A linter's, or from a ledger that was written before there were marks.
+    unmarked = (old for old in matching.free.values() if not old.marks.context)
     matching.by_key(unmarked, lambda f: f.subject)
     matching.by_key(matching.owed(), lambda f: (f.detector, f.file, f.fingerprint))
     matching.by_likeness()
 
     # Code that went to another file.
-    left = [old for old in matching.owed() if not holds(old.file, old.marks.scope or old.symbol)]
-    telling = [old for old in left if is_telling(old.marks.sketch) or not old.marks.context]
+    def left() -> Iterator[Finding]:
+        return (f for f in matching.owed() if not holds(f.file, f.marks.scope or f.symbol))
+
+    telling = (old for old in left() if is_telling(old.marks.sketch))
     matching.by_key(telling, lambda f: (f.detector, f.symbol, f.fingerprint))
-    in_function = [old for old in left if old.id in matching.free and old.marks.scope]
+    in_function = (old for old in left() if old.marks.scope)
     matching.by_key(in_function, lambda f: (f.detector, f.symbol, f.marks.scope))
     # It is back under the path and name that its id was made from, as on another branch.
-    past = [old for old in matching.free.values() if old.status is Status.RESOLVED]
+    past = (old for old in matching.free.values() if old.status is Status.RESOLVED)
     matching.by_key(past, lambda f: f.id)
 
+
+def _match_hidden(matching: _Matching) -> None:
+    """A hidden finding may have stood all along beside the one that was just fixed."""
+    matching.by_key(matching.free.values(), _KEYS[0])
+    distinct = (
+        old
+        for old in matching.free.values()
+        if old.status in (Status.STALE, Status.RESOLVED)
+        or not old.marks.scope
+        or is_telling(old.marks.sketch)
+    )
+    matching.by_key(distinct, _KEYS[1])
+    stale = (old for old in matching.free.values() if old.status is Status.STALE)
+    matching.by_key(stale, _KEYS[2])
+
+
+def hiding_in(hidden: Sequence[Finding], known: Iterable[Finding]) -> set[str]:
+    """The ids of those known findings that are among the hidden ones."""
+    matching = _Matching(known)
+    matching.new = dict(enumerate(hidden))
+    _match_hidden(matching)
+    return set(matching.ids.values())
+
+
+def identify(findings: Sequence[Finding], known: Sequence[Finding], holds: Holds) -> list[Finding]:
+    """`known` have already followed their files."""
+    matching = _Matching(known)
+    doubted = {at: f for at, f in enumerate(findings) if not f.shown and f.status != Status.STALE}
+    matching.new = {at: finding for at, finding in enumerate(findings) if at not in doubted}
+    _match(matching, holds)
+    unknown, matching.new = matching.new, doubted
+    _match_hidden(matching)
+
     ids, taken = matching.ids, {old.id for old in known}
-    for index, finding in matching.new.items():
+    for index, finding in (unknown | matching.new).items():
         ids[index] = finding.id
         while ids[index] in taken:
             ids[index] = short_hash(ids[index])

@@ -8,11 +8,14 @@ from msgspec.structs import replace
 from deburr.detectors.detector import FileData
 from deburr.detectors.registry import DETECTORS
 from deburr.graph.standing import FileVerdicts
+from deburr.languages.registry import language_of
 from deburr.schema.finding import Finding, Status
+from deburr.schema.linters import is_linted
 from deburr.schema.patterns import regex
 from deburr.schema.settings import Settings
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
+from deburr.workspace.lint.doubles import names_a_secret
 from deburr.workspace.snapshot import Snapshot
 
 MASK = "•"
@@ -65,16 +68,25 @@ class Excerpts:
     def mask(self, path: str, text: str) -> str:
         """Any text, such as a prompt or a diff, less the secrets of this file."""
         snapshot = self._snapshot
-        if path not in self._secrets:
-            known = path in snapshot.sources
-            found = secrets_in(path, snapshot.sources[path], snapshot.facts[path]) if known else []
-            self._secrets[path] = found
-        return masked(text, self._secrets[path])
+        if path not in self._secrets and path in snapshot.sources:
+            found = secrets_in(path, snapshot.sources[path], snapshot.facts[path])
+            self._secrets[path] = [*found, *self._named_by_linters(path)]
+        return masked(text, self._secrets.get(path, ()))
+
+    def _named_by_linters(self, path: str) -> list[str]:
+        return [
+            text
+            for finding in self._snapshot.findings_in(path)
+            if is_linted(finding) and names_a_secret(finding.detector.partition(":")[2])
+            for line in [self._snapshot.sources[path].line(finding.line - 1).decode()]
+            for text in _QUOTED.findall(line)
+            if len(text) >= _SHORTEST_SECRET
+        ]
 
     def text(self, path: str) -> str:
         """Empty for a file that was not parsed, since its secrets are not known."""
         snapshot = self._snapshot
-        if path not in snapshot.detections or snapshot.facts[path].problem:
+        if path not in snapshot.facts or snapshot.facts[path].problem:
             return ""
         return self.mask(path, snapshot.sources[path].data.decode())
 
@@ -100,6 +112,8 @@ class Excerpts:
         lines = self.lines(finding.file)
         if finding.status is Status.RESOLVED or finding.line > len(lines):
             return []
+        # No detector looks for secrets in a manifest or a launcher.
+        around *= language_of(finding.file) is not None
         first = max(finding.line - around, 1)
         last = min(max(finding.end_line + around, self._end_of_subject(finding)), first + most - 1)
         shown = [

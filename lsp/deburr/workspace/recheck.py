@@ -1,6 +1,5 @@
 """Tells a finding that was fixed from one that the scan can no longer see."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace as replace_fields
 
@@ -9,7 +8,7 @@ from msgspec.structs import replace
 from deburr.detectors.registry import DETECTORS
 from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Cause
-from deburr.ledger.identity import identify
+from deburr.ledger.identity import hiding_in, identify
 from deburr.ledger.marks import WORD
 from deburr.ledger.reviews import Reviews
 from deburr.ledger.rules import REVIEW, rule_of
@@ -20,19 +19,10 @@ from deburr.schema.patterns import regex
 from deburr.schema.settings import Override, Settings
 from deburr.schema.zone import Zone
 from deburr.workspace.extraction import facts_of
+from deburr.workspace.pragmas import without_pragmas
 from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.whereabouts import Whereabouts
 
-# Other tools' ways to say "leave this", which detectors respect.
-_PRAGMA = regex(
-    rb"""\b(?i:noqa|nosec|nolint\w*|nosonar|nopycln|noinspection)\b
-    | \b(?:pylint|pyright):\ ?(?:disable|ignore).*
-    | (?:lint|biome)-(?:disable|ignore) | \ballowlist\ secret | \bgitleaks:allow
-    | \b(?:lint|rubocop|swiftlint|phpcs|luacheck|scalastyle):\ ?(?:disable|todo|off|[-\w]*ignore)
-    | \b(?:shellcheck|pragma\ warning)\ disable
-    | (?<=[\[@:])(?:allow|expect|Suppress\w*)(?=\()""",
-    re.VERBOSE,
-)
 _CLUTTER = "clutter"
 _GLOB_CHARACTER = regex(r"[*?\[\]{}\\]")
 
@@ -98,13 +88,17 @@ class Recheck:
                 groups.setdefault(entry.config, []).append(entry)
         for key, group in groups.items():
             settings = self._with_former_zones(self.configs[key])
-            if settings != self._snapshot.settings:
-                self.configs[new_key := config_key(settings)] = settings
-                moved = self.configs[key] == self._snapshot.settings
-                for entry in _still_there(group, self._snapshot.under(settings)):
-                    cause = entry.cause == Cause.MOVED.name or moved
-                    name = (Cause.MOVED if cause else Cause.CONFIG).name
-                    yield replace(entry, config=new_key, cause=name)
+            if settings == self._snapshot.settings:
+                continue
+            self.configs[new_key := config_key(settings)] = settings
+            just_moved = self.configs[key] == self._snapshot.settings
+            known = [entry.finding for entry in group]
+            found = self._only_in(self._snapshot.under(settings), known)
+            ids = {finding.id for finding in identify(found, known, lambda *_: True)}
+            for entry in (entry for entry in group if entry.finding.id in ids):
+                moved = just_moved or entry.cause == Cause.MOVED.name
+                cause = Cause.MOVED if moved else Cause.CONFIG
+                yield replace(entry, config=new_key, cause=cause.name)
 
     def _with_former_zones(self, settings: Settings) -> Settings:
         globs = tuple(
@@ -119,26 +113,20 @@ class Recheck:
 
     def _without_pragmas(self, entries: Sequence[Entry]) -> Iterator[Entry]:
         snapshot, changes = self._snapshot, {}
-        for path in {e.finding.file for e in entries if self._may_be_silenced(e.finding)}:
-            old = snapshot.contents[path]
-            # `warn` is an attribute that Rust knows, and a word like any other in a comment.
-            source = replace_fields(old.source, data=_PRAGMA.sub(b"warn", old.source.data))
-            changes[path] = old._replace(source=source, facts=facts_of(path, source))
-        group = [entry for entry in entries if entry.finding.file in changes]
-        for entry in _still_there(group, snapshot.changed(changes)) if changes else ():
-            yield replace(entry, cause=Cause.PRAGMA.name)
+        for path in {e.finding.file for e in entries if e.finding.detector in DETECTORS}:
+            old = snapshot.contents.get(path)
+            if old and (data := without_pragmas(old.source.data)) != old.source.data:
+                source = replace_fields(old.source, data=data)
+                changes[path] = old._replace(source=source, facts=facts_of(path, source))
+        known = [entry.finding for entry in entries if entry.finding.file in changes]
+        ids = hiding_in(self._only_in(snapshot.changed(changes), known), known)
+        yield from (replace(e, cause=Cause.PRAGMA.name) for e in entries if e.finding.id in ids)
 
-    def _may_be_silenced(self, finding: Finding) -> bool:
-        source = self._snapshot.sources.get(finding.file)
-        if source is None or finding.detector not in DETECTORS:
-            return False
-        return bool(_PRAGMA.search(source.data))
-
-
-def _still_there(entries: Sequence[Entry], other: Snapshot) -> list[Entry]:
-    """Those that the other view of the code shows."""
-    known = [entry.finding for entry in entries]
-    paths = sorted({finding.file for finding in known})
-    found = [f for path in paths for f in other.detect(path).findings if f.shown]
-    ids = {finding.id for finding in identify(found, known, lambda *_: True)}
-    return [entry for entry in entries if entry.finding.id in ids]
+    def _only_in(self, other: Snapshot, known: Sequence[Finding]) -> list[Finding]:
+        """What another view of these findings' files shows, and today's does not."""
+        paths = sorted({finding.file for finding in known})
+        today = {
+            (f.subject, f.line) for p in paths for f in self._snapshot.findings_in(p) if f.shown
+        }
+        found = (finding for path in paths for finding in other.detect(path).findings)
+        return [f for f in found if f.shown and (f.subject, f.line) not in today]

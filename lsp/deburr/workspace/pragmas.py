@@ -1,0 +1,23 @@
+"""Other tools' ways to say "leave this", which the detectors respect."""
+
+import re
+
+from deburr.schema.patterns import regex
+
+_WORDS = rb"""(?:
+    \b(?i:noqa|nosec|nolint\w*|nosonar|nopycln|noinspection)\b | (?:lint|biome)-(?:disable|ignore)
+    | \b(?:\w*lint|pyright|rubocop|phpcs|luacheck|scalastyle):\ ?(?:disable|todo|off|[-\w]*ignore)
+    | \b(?:shellcheck|pragma\ warning)\ disable | \ballowlist\ secret | \bgitleaks:allow
+)"""
+_PRAGMA = regex(
+    rb"""(?:\#|//|--) [^\r\n\#"'`]{0,200}? WORDS [^\r\n]*
+    | /\* [^*\r\n]{0,200}? WORDS [^*\r\n]* \*/
+    | \#!?\[(?:allow|expect)\([^\]\r\n]*\] | @(?:file:)?Suppress\w*\([^)\r\n]*\)
+    """.replace(b"WORDS", _WORDS),
+    re.VERBOSE,
+)
+
+
+def without_pragmas(data: bytes) -> bytes:
+    """All else keeps its place."""
+    return _PRAGMA.sub(lambda match: b" " * len(match[0]), data)
