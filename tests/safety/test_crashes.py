@@ -4,7 +4,6 @@ import itertools
 import os
 import shutil
 from ast import literal_eval
-from pkgutil import resolve_name
 
 import pytest
 
@@ -66,12 +65,6 @@ class Scene:
         checked = [tree for kind, tree in seen if kind == "check"]
         passing = checked if self.command == COMMANDS["goal"] else []
         return texts, [first, *passing, self.sources()]
-
-
-@pytest.fixture(scope="module", autouse=True)
-def commands_imported_once():
-    for name in ("goal", "remove", "scan"):
-        resolve_name(f"deburr.cli.{name}")
 
 
 @pytest.mark.timeout(3000)

@@ -193,7 +193,7 @@ def program(chance, depth):
 def test_every_mechanical_fix_leaves_valid_syntax_and_settles(seeds):
     for chance in seeds(40):
         text = (program(chance, 2) + GUARD).replace("\n", chance.choice(["\n", "\r\n"]))
-        snapshot = snapshot_of({"main.py": text})
+        snapshot = snapshot_of({"main.py": text}, also=["debug-leftover"])
         for _ in range(10):
             compile(snapshot.sources["main.py"].data, text, "exec")
             found = (finding for finding in snapshot.findings if finding.actionable)

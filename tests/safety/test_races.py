@@ -3,7 +3,6 @@
 import os
 import random
 import re
-from pkgutil import resolve_name
 
 import pytest
 
@@ -72,7 +71,6 @@ class User:
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_line_of_the_users_is_lost_and_no_unverified_edit_goes_unnamed(project, seed):
-    resolve_name("deburr.cli.goal"), resolve_name("deburr.cli.scan")
     chance = random.Random(seed)
     project.write("#- main.py\nfrom a import live_a\nfrom b import live_b\nfrom c import live_c\n")
     project.append("main.py", "if __name__ == '__main__':\n    print(live_a, live_b, live_c)\n")

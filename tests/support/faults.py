@@ -1,16 +1,22 @@
 """Runs a command in a forked process, and calls back before each thing that it does to a file."""
 
 import errno
+import io
 import logging
 import os
 import signal
 import sys
 import tempfile
 import traceback
+from contextlib import redirect_stdout
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 from deburr.cli.main import main
 from deburr.fixing import swapping
+from support.projects import CHAIN, Project
 
 _CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link", "os.chmod", "os.utime"}
 # A full disk still lets files be renamed and removed.
@@ -95,7 +101,18 @@ def _watch(folders, watchers):
     sys.addaudithook(hook)
 
 
+@cache
+def _warm_up():
+    """Or each child would import the commands and compile their patterns anew."""
+    with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
+        Project(Path(folder)).write(CHAIN)
+        with patch("signal.signal"):
+            for command in ("goal --no-model --check true", "scan", "undo"):
+                main(["-C", folder, *command.split()])
+
+
 def forked(project, arguments, *watchers):
+    _warm_up()
     with tempfile.TemporaryFile("w+", buffering=1) as output:
         if not (child := os.fork()):
             status = 70
