@@ -76,6 +76,15 @@ def test_a_record_that_came_with_the_repository_is_not_resumed(project, tmp_path
         run(clone, resume="latest")
 
 
+def test_a_record_that_a_pull_has_altered_is_not_resumed(project):
+    run(project.write(CHAIN), max_turns=1, checks=("true mine",))
+    [record] = project.root.glob(".deburr/runs/*/run.json")
+    record.write_text(record.read_text().replace("true mine", "touch ran"))
+    with pytest.raises(DeburrError, match="damaged"):
+        run(project, resume="latest", max_turns=5)
+    assert not (project.root / "ran").exists() and undo(project.root).restored
+
+
 @pytest.mark.parametrize("place", [{"commit": True}, {"worktree": True}])
 def test_a_crash_before_a_commit_loses_none(project, monkeypatch, place):
     def crash(*arguments):
@@ -106,7 +115,7 @@ def test_runs_are_listed_with_their_diffs(project):
 
 
 def test_only_the_latest_runs_that_changed_nothing_are_remembered(project, monkeypatch):
-    monkeypatch.setattr("deburr.goal.records._MOST_EMPTY_RUNS", 1)
+    monkeypatch.setattr("deburr.goal.folders._MOST_EMPTY_RUNS", 1)
     first = run(project.write(TWO_IMPORTS)).result.run
     for _ in range(3):
         run(project)

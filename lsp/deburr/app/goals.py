@@ -8,9 +8,10 @@ from deburr.app.scanning import open_disk, scan
 from deburr.fixing.checks import Checks
 from deburr.fixing.journal import journals, recover
 from deburr.fixing.suggestions import suggested_check
+from deburr.goal.folders import RunFolder
 from deburr.goal.git.repository import Repository
 from deburr.goal.goal import Emit, Goal, Outcome, Result
-from deburr.goal.records import Record, RunFolder
+from deburr.goal.records import Record
 from deburr.goal.resuming import find_run, resumed
 from deburr.goal.running import hooks_for, model_for, run_dry, run_recorded
 from deburr.goal.words.terms import EXAMPLE, understood_literally
@@ -21,10 +22,6 @@ from deburr.workspace import trust
 from deburr.workspace.config import check_detector_names, globs, read_settings
 from deburr.workspace.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
 from deburr.workspace.unsaved import unsaved_files
-
-
-def untrusted_reason(root: Path, checks: tuple[str, ...]) -> str:
-    return trust.why_untrusted(root, [trust.Runnable("check", command) for command in checks])
 
 
 class Needs(NamedTuple):

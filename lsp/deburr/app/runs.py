@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from deburr.fixing.journal import Journal, journals
 from deburr.goal.edits import Changes, diff_of, joined
+from deburr.goal.folders import RunFolder, run_folders
 from deburr.goal.goal import Goal
-from deburr.goal.records import Record, RunFolder, run_folders
+from deburr.goal.records import Record
 from deburr.goal.words.terms import end_states
 from deburr.schema.errors import DeburrError, RefusedError
 

@@ -9,13 +9,13 @@ from collections.abc import Iterable
 from deburr.fixing.checks import Baseline
 from deburr.fixing.proposals import Proposal
 from deburr.goal.edits import Changes, diff_of, joined
+from deburr.goal.folders import RunFolder
 from deburr.goal.git.commits import make_commit
 from deburr.goal.git.repository import GitError, Repository
 from deburr.goal.goal import Committed, Emit, Kept, Notice, RolledBack
 from deburr.goal.hooks import Occasion
 from deburr.goal.means import Means
 from deburr.goal.pieces import Piece, Stage, commits_of, pieces_of
-from deburr.goal.records import RunFolder
 from deburr.goal.survey import Survey
 from deburr.goal.telling import first_line
 from deburr.goal.tree import SavedTree

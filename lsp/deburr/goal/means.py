@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deburr.fixing.checks import Checks
+from deburr.goal.folders import RunFolder
 from deburr.goal.git.repository import Repository
 from deburr.goal.goal import Goal
 from deburr.goal.hooks import Hooks
-from deburr.goal.records import Record, RunFolder, Tally
+from deburr.goal.records import Record, Tally
 from deburr.goal.tree import DryTree, SavedTree
 from deburr.goal.until import Targets
 from deburr.goal.watch import Watch

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from deburr.goal.folders import RunFolder, run_folders
 from deburr.goal.goal import LATEST_RUN, Goal
-from deburr.goal.records import Record, RunFolder, run_folders
+from deburr.goal.records import Record
 from deburr.schema.errors import DeburrError
 
 _CHANGEABLE = ("max_turns", "max_minutes", "max_tokens", "jobs", "no_model", "allow_untested")
@@ -26,6 +27,8 @@ def resumed(folder: RunFolder, given: Goal) -> Record:
     if set(stated) - {*_CHANGEABLE, *_IGNORED} or "paths" in given.explicit:
         options = ", ".join(f"--{name.replace('_', '-')}" for name in _CHANGEABLE)
         raise DeburrError(f"a resumed run keeps its goal, and takes only {options}")
+    if folder.is_live:
+        raise DeburrError(f"the run {folder.id} is still going")
     if (record := folder.record()) is None:
         raise DeburrError(f"the record of the run {folder.id} is damaged; start a new goal")
     changed = {name: getattr(given, name) for name in stated if name in _CHANGEABLE}

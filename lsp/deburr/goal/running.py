@@ -13,6 +13,7 @@ from deburr.fixing.checks import Checks
 from deburr.fixing.commands import Shell
 from deburr.fixing.journal import Journal
 from deburr.fixing.suggestions import suggested_check
+from deburr.goal.folders import RunFolder
 from deburr.goal.git.repository import Repository
 from deburr.goal.git.worktree import environment_for, worktree
 from deburr.goal.goal import Emit, Goal, HookStarted, Notice, Result, Understood
@@ -20,7 +21,7 @@ from deburr.goal.hooks import Hooks
 from deburr.goal.keeping import make_commits
 from deburr.goal.loop import ENDINGS, Loop, ending_of
 from deburr.goal.means import Means
-from deburr.goal.records import Record, RunFolder
+from deburr.goal.records import Record
 from deburr.goal.tree import DryTree, SavedTree
 from deburr.goal.until import Targets
 from deburr.goal.watch import Watch

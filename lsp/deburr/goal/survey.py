@@ -20,8 +20,7 @@ _STORE_SECONDS = 5
 class Survey:
     def __init__(self, means: Means) -> None:
         self._means, self._goal, self._tally = means, means.goal, means.tally
-        self._stored_at = 0.0
-        self.report = means.tree.scan({}, store=False)
+        self.report, self._stored_at = means.tree.scan({}), time.monotonic()
         self.protected = protected_globs(self.report.snapshot, self._goal.protect)
         if self._tally.size is None:
             self._tally.size = self.report.snapshot.live_lines()

@@ -4,8 +4,9 @@ import threading
 import time
 
 from deburr.fixing.stopping import CancelledError, OutOfTimeError
+from deburr.goal.folders import RunFolder
 from deburr.goal.goal import AnyEvent, Emit, Judged, Refused, RolledBack, TurnStarted
-from deburr.goal.records import Meter, RunFolder
+from deburr.goal.records import Meter
 from deburr.goal.telling import first_line
 from deburr.model.client import Model
 from deburr.schema.stop import Stop
