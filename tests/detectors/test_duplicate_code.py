@@ -7,8 +7,9 @@ import textwrap
 import pytest
 
 from deburr.graph.copies import index
-from support.annotated import content, snapshot_of
+from support.annotated import GUARD, content, snapshot_of
 from support.copies import ACROSS, REPORT, TOTAL, found_in
+from support.model_server import rewrite
 
 
 def copies(files, **settings):
@@ -219,3 +220,15 @@ def test_prints_are_the_same_in_every_process():
     environment = {**os.environ, "PYTHONHASHSEED": "7", "PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
     assert printed.strip() == str(content("a.py", TOTAL).facts.prints)
+
+
+def test_a_goal_merges_a_group(project, model):
+    main = "from a import total\nfrom b import bill\nprint(total, bill)" + GUARD
+    project.write(
+        f"#- main.py\n{main}#- a.py\n{TOTAL}#- b.py\n{TOTAL.replace('f total', 'f bill')}"
+    )
+    merged = "from a import total\n\n\ndef bill(order, rates):\n    return total(order, rates)\n"
+    model.replies = [rewrite("b.py", merged)]
+    result = project.goal("--detector", "duplicate-code", "--check", "python main.py")
+    assert (result["outcome"], result["resolved"], project.read("b.py")) == ("met", 2, merged)
+    assert len(model.requests) == 1 and model.prompt(0).count("negative total") >= 2

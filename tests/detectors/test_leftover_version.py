@@ -120,3 +120,8 @@ def test_a_language_with_no_graph_says_nothing_of_use():
 )
 def test_what_is_no_leftover(text):
     assert not versions(text)
+
+
+def test_a_long_series_is_a_scheme_of_numbering():
+    files = {"a.py": TOTAL + "".join(named(TOTAL, f"total_v{n}") for n in range(12))}
+    assert not versions(files) and len(found_in(files, "duplicate-code")) == 13

@@ -18,7 +18,7 @@ from deburr.syntax.prints import FIRST_KEYWORD, FIRST_NAME, LITERAL, Body, Print
 from deburr.syntax.source import Source
 from deburr.syntax.versions import version_in
 
-_FEWEST_LINES, _FEWEST_TOKENS, _FEWEST_BYTES = 5, 27, 120
+_FEWEST_LINES, _FEWEST_TOKENS, _FEWEST_BYTES = 4, 27, 120
 _FEWEST_WITH_KEYS, _SHORT_BODY, _FEWEST_KEYS = 33, 70, 8
 _MOST_WITH_INNER = 1000
 _AWAITING = frozenset({b"await", b"await(", b".await", b"async"})
@@ -42,36 +42,44 @@ class Extent(NamedTuple):
     whole: Span
     body: Body
     # The parts of the file that its body was made from.
-    parts: list[Span]
+    parts: list[tuple[int, int]]
 
 
 def prints_of(source: Source, facts: FileFacts, language: Language) -> Prints:
     found = sorted(extents(source, facts.functions, language), key=lambda extent: extent.whole)
-    symbols = [definition.symbol for definition in facts.outline.definitions]
     return Prints(
         tuple(extent.body for extent in found),
         tuple(extent.function for extent in found),
-        tuple(symbol for symbol in symbols if version_in(symbol.rpartition(".")[2])),
+        tuple(filter(_is_marked, [found.symbol for found in facts.outline.definitions])),
     )
+
+
+@lru_cache(maxsize=4096)
+def _is_marked(symbol: str) -> bool:
+    return version_in(symbol.rpartition(".")[2]) is not None
 
 
 def extents(source: Source, functions: Sequence[Function], language: Language) -> Iterator[Extent]:
     data = source.parsable
-    long = [(f.place, i) for i, f in enumerate(functions) if f.place.lines >= _FEWEST_LINES]
     # From the end of the file, so that an inner function comes before the one around it.
-    long.sort(key=lambda found: (-found[0].whole.start, found[0].whole.end))
+    long = sorted(
+        (-found.place.whole.start, found.place.whole.end, index)
+        for index, found in enumerate(functions)
+        if found.lines >= _FEWEST_LINES and found.place.lines > _FEWEST_LINES
+    )
     waiting: list[Extent] = []
-    for place, index in long:
-        whole = place.whole
-        start = place.name.end if whole.contains(place.name) else whole.start
-        if signature := _PARAMETERS.match(data, start, whole.end):
+    for _, end, index in long:
+        whole, name = functions[index].place.whole, functions[index].place.name
+        start = name.end if whole.start <= name.start < end else whole.start
+        if signature := _PARAMETERS.match(data, start, end):
             start = signature.end()
-        parts, inner = list[Span](), list[Body]()
-        while len(inner) < len(waiting) and (held := waiting[~len(inner)]).whole.end <= whole.end:
-            parts.append(Span(start, held.whole.start))
+        parts: list[tuple[int, int]] = []
+        inner: list[Body] = []
+        while len(inner) < len(waiting) and (held := waiting[~len(inner)]).whole.end <= end:
+            parts.append((start, held.whole.start))
             inner.append(held.body)
             start = max(start, held.whole.end)
-        parts.append(Span(start, whole.end))
+        parts.append((start, end))
         text = b" ".join([data[first:last] for first, last in parts])
         if body := _body(language.name, language.family, text, tuple(inner)):
             del waiting[len(waiting) - len(inner) :]
@@ -87,9 +95,9 @@ def span_of_tokens(
     inside = [found for found in facts.functions if whole.contains(found.place.whole)]
     *_, outermost = extents(source, inside, language)
     spans = [
-        found.shifted(part.start)
-        for part in outermost.parts
-        for found in _token_spans(language.name, source.parsable[slice(*part)])
+        found.shifted(start)
+        for start, end in outermost.parts
+        for found in _token_spans(language.name, source.parsable[start:end])
     ]
     first, end = tokens
     return Span(spans[min(first, len(spans) - 1)].start, spans[min(end, len(spans)) - 1].end)

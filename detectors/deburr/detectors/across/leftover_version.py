@@ -34,7 +34,7 @@ def _who_uses(twins: Twins, uses: tuple[Use, Use]) -> str:
         named = [f"`{name}`" for name, is_used in zip(names, used, strict=True) if is_used]
         return ("neither", *named, "both")[len(named) + all(used)]
 
-    production = which([use.is_root or bool(use.production) for use in uses])
+    production = which([use.in_production for use in uses])
     return f"production uses {production}, and the tests use {which([bool(u.tests) for u in uses])}"
 
 

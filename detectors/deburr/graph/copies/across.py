@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from deburr.graph.copies.clutter import find_piles
 from deburr.graph.copies.groups import Copies
 from deburr.graph.copies.ties import Litter, Pile, Ties
-from deburr.graph.copies.twins import Versions
+from deburr.graph.copies.versions import Versions
 from deburr.graph.graph import Graph
 from deburr.schema.zone import QUIET_ZONES, Zone
 from deburr.syntax.facts import FileFacts
@@ -68,4 +68,5 @@ def _renamed(old: FileFacts | None, new: FileFacts) -> bool:
 
 
 def _differing(old: Mapping[str, object], new: Mapping[str, object]) -> set[str]:
-    return {path for path in old.keys() | new.keys() if old.get(path) != new.get(path)}
+    paths = () if old is new else old.keys() | new.keys()
+    return {path for path in paths if old.get(path) != new.get(path)}

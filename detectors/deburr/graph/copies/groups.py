@@ -29,6 +29,14 @@ class Copies:
         if not gone and not come:
             return self, set()
         index, forms = self._index.changed(gone, come)
+        rows = self._regrouped(index, forms, gone)
+        by_file = {**self.by_file, **rows} if rows else self.by_file
+        return Copies(by_file, index, {**self._holders, **now}), set(rows)
+
+    def _regrouped(
+        self, index: Index, forms: set[int], gone: Iterable[Holder]
+    ) -> dict[str, tuple[Copy, ...]]:
+        """The files whose copies differ, once the groups of these forms are made anew."""
         groups = list(_groups(index, forms))
         redone = forms.union(*groups)
         found: dict[str, list[Copy]] = {holder.path: [] for holder in gone}
@@ -40,9 +48,7 @@ class Copies:
             for copy in _copies_in(index, group):
                 found.setdefault(copy.holder.path, []).append(copy)
         rows = {path: tuple(sorted(copies)) for path, copies in found.items()}
-        rows = {path: row for path, row in rows.items() if row != self.by_file.get(path, ())}
-        by_file = {**self.by_file, **rows} if rows else self.by_file
-        return Copies(by_file, index, {**self._holders, **now}), set(rows)
+        return {path: row for path, row in rows.items() if row != self.by_file.get(path, ())}
 
 
 def _holders_in(path: str, facts: FileFacts | None) -> frozenset[Holder]:

@@ -16,6 +16,8 @@ _VERSIONED = _CALLED | {Kind.CLASS, Kind.TYPE}
 # A folder that holds versions of what lies around it.
 _SHELF = regex(r"(?i)[._]*(old|legacy|bak|orig|original|backups?|archived?|deprecated)[\d._-]*")
 _TELLING_END = 8
+# More than this is a scheme of numbering, or the work of a generator.
+_MOST_VERSIONS, _MOST_IN_A_FOLDER = 10, 100
 
 
 class Namesakes(NamedTuple):
@@ -41,7 +43,7 @@ def _paired(named: Iterable[tuple[object, str, Side]]) -> Iterator[Namesakes]:
         version = version_in(name)
         kin[sort, version.base if version else plain(name)].append((side, version))
     for (_, base), members in kin.items():
-        if len(members) < 2 or not base:
+        if not (base and 1 < len(members) <= _MOST_VERSIONS):
             continue
         members.sort(key=lambda member: (member[1] is not None, member[0]))
         # A definition's twin is first looked for in its own file.
@@ -95,7 +97,7 @@ def among_definitions(paths: Collection[str], facts: Mapping[str, FileFacts]) ->
         if found.symbol in marked or found.symbol.lower().replace("_", "").endswith(ends)
         if found.kind in _VERSIONED
     )
-    return list(_paired(named))
+    return sorted(_paired(named))[:_MOST_IN_A_FOLDER]
 
 
 def _sort(path: str, found: Definition) -> object:

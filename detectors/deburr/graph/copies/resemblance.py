@@ -56,10 +56,12 @@ def of_code(marked: Side, other: Side, facts: Mapping[str, FileFacts]) -> Resemb
     return Resemblance(code, max(code, names, _share(used[0], used[1], 3)))
 
 
-def builds_on(user: Side, used: Side, facts: Mapping[str, FileFacts]) -> bool:
-    """Whether one definition calls or extends the other."""
-    name = used.symbol.rpartition(".")[2]
-    return name in set(_used(user, facts[user.path]))
+def is_built_on(one: Side, other: Side, facts: Mapping[str, FileFacts]) -> bool:
+    """Whether one of two definitions calls or extends the other."""
+    return any(
+        used.symbol.rpartition(".")[2] in _used(user, facts[user.path])
+        for user, used in [(one, other), (other, one)]
+    )
 
 
 def _definitions(side: Side, file: FileFacts) -> Iterator[Definition]:

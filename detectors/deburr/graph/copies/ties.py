@@ -40,6 +40,10 @@ class Use(NamedTuple):
     # It is an entry point, or outsiders may call it.
     is_root: bool = False
 
+    @property
+    def in_production(self) -> bool:
+        return self.is_root or bool(self.production)
+
 
 class Twins(NamedTuple):
     marked: Side

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import is_not
 
 from deburr.graph.copies.ties import Side, Use
 from deburr.graph.graph import Graph
@@ -26,11 +28,11 @@ class Usage:
         wanted = frozenset(node for side, files in sides.items() for node in _nodes(side, files))
         old = self if wanted == self._wanted else Usage()
         referred = {path: found for path, found in old._referred.items() if path in graph.links}
-        for path, links in graph.links.items() if wanted else ():
-            if links is not old._links.get(path):
-                referred.pop(path, None)
-                if found := (wanted & links.referenced) | (wanted & links.files):
-                    referred[path] = found
+        is_new = map(is_not, graph.links.values(), map(old._links.get, graph.links))
+        for path, links in compress(graph.links.items(), is_new) if wanted else ():
+            referred.pop(path, None)
+            if found := (wanted & links.referenced) | (wanted & links.files):
+                referred[path] = found
         return Usage(wanted, graph.links, referred)
 
     def users(self, side: Side, files: Collection[str]) -> list[str]:

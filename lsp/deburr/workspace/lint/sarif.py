@@ -177,8 +177,12 @@ def _results(run: _Run, root: Path) -> Iterator[Result]:
             _message(result.message, rule),
             rule.short_description.text,
             rule.help_uri,
-            any(found.status == "accepted" for found in result.suppressions or ()),
+            _is_suppressed(result),
         )
+
+
+def _is_suppressed(result: _Result) -> bool:
+    return any(found.status == "accepted" for found in result.suppressions or ())
 
 
 def _message(message: _Text, rule: _Rule) -> str:
