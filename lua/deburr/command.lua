@@ -42,7 +42,7 @@ local function choose_loop()
       return
     end
     local function format_item(loop)
-      return ('%s · %s · %d rounds'):format(loop.when, loop.condition, loop.rounds)
+      return ('%s · %s · %s'):format(loop.when, loop.condition, loop.running and loop.due or 'paused')
     end
     vim.ui.select(loops, { prompt = 'Cancel a loop?', format_item = format_item }, function(loop)
       if loop then
@@ -64,6 +64,7 @@ local SUBCOMMANDS = {
   next = require('deburr.queue').go_to_first,
   loop = start_loop,
   loops = choose_loop,
+  resume = plain('resumeLoops'),
   review = function()
     server.run('reviewFile', { vim.uri_from_bufnr(0) })
   end,

@@ -88,7 +88,7 @@ def run_a_goal_and_undo_it(code, project):
     before = project.files()
     code.palette("deburr: Run goal until clean")
     summary = code.toast("Review changes")
-    expect(summary).to_contain_text("unsaved")
+    expect(summary).to_contain_text("fixed 3")
     code.snap("summary")
     assert "import" not in project.read("tools.py") and "a and b" in project.read("grades.py")
     code.press(summary, "Review changes")

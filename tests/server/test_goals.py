@@ -105,3 +105,16 @@ async def test_a_trusted_save_hook_objects_and_an_untrusted_one_does_not_run(pro
         editor.save("main.py")
         await eventually(lambda: "main.py" in editor.messages[-1])
     assert "echo no" in editor.questions[0] and (project.root.parent / "ran").read_text() == "\n"
+
+
+async def test_a_loop_is_scheduled_listed_run_and_cancelled(project):
+    async with embedded_editor(project.write(CHAIN)) as editor:
+        started = await editor.command("deburr.startLoop", "15m")
+        await eventually(lambda: editor.offers)
+        assert project.files() == CHAIN_REMOVED and editor.questions == []
+        [loop] = await editor.command("deburr.loops")
+        assert (loop["id"], loop["running"]) == (started["task"], True)
+        await editor.command("deburr.cancelLoop", loop["id"])
+        await eventually(lambda: "has ended" in editor.messages[-1])
+        assert not await editor.command("deburr.loops")
+        assert "whenever" in (await editor.command("deburr.startLoop", "whenever"))["error"]

@@ -12,6 +12,7 @@ export async function modelVariables(secrets: vscode.SecretStorage): Promise<Nod
     ANTHROPIC_API_KEY: vscode.workspace.isTrusted ? await secrets.get(KEY) : undefined,
     ANTHROPIC_BASE_URL: settings.get<string>("baseUrl"),
     DEBURR_MODEL: settings.get<string>("name"),
+    DEBURR_SMALL_MODEL: settings.get<string>("smallName"),
   };
   return Object.fromEntries(Object.entries(variables).filter(([, value]) => value));
 }

@@ -1,18 +1,24 @@
 // Shows changes side by side: a model's fix before it is applied, or what a run has done.
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Changes } from "./protocol";
 
 const SCHEME = "deburr-changes";
+const PAUSE_MILLISECONDS = 2000;
 
 export class Previews implements vscode.TextDocumentContentProvider {
   private readonly texts = new Map<string, string>();
   private count = 0;
+  private lastTyped = 0;
   /** Settles the question that is open. */
   private answer: ((apply: boolean) => void) | undefined;
 
   register(): vscode.Disposable[] {
     return [
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        this.lastTyped = document.isDirty ? Date.now() : this.lastTyped;
+      }),
       vscode.commands.registerCommand("deburr.applyFix", () => this.answer?.(true)),
       vscode.commands.registerCommand("deburr.discardFix", () => this.answer?.(false)),
     ];
@@ -22,19 +28,28 @@ export class Previews implements vscode.TextDocumentContentProvider {
     return this.texts.get(uri.query) ?? "";
   }
 
+  /** A diff takes the keyboard, and would swallow the keys of someone who is typing. */
+  private async pause(): Promise<void> {
+    while (Date.now() < this.lastTyped + PAUSE_MILLISECONDS) {
+      await setTimeout(PAUSE_MILLISECONDS / 10);
+    }
+  }
+
   async show({ title, files, ask }: Changes): Promise<boolean> {
+    await this.pause();
     const sides = files.map(({ path, uri, before, after }) => [
       vscode.Uri.parse(uri),
       this.store(path, before),
       this.store(path, after),
     ]);
     const [only, ...others] = sides;
+    const label = `${title} (${files[0]?.path})`;
     await (only && others.length === 0
-      ? vscode.commands.executeCommand("vscode.diff", only[1], only[2], title, { preview: false })
+      ? vscode.commands.executeCommand("vscode.diff", only[1], only[2], label, { preview: false })
       : vscode.commands.executeCommand("vscode.changes", title, sides));
     const tab = vscode.window.tabGroups.all
       .flatMap((group) => group.tabs)
-      .findLast(({ label }) => label.startsWith(title));
+      .findLast((open) => open.label.startsWith(title));
     const closed = this.closing(tab).then(() => {
       sides.flat().forEach((side) => this.texts.delete(side.query));
       return false;

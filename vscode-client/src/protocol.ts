@@ -51,7 +51,7 @@ export interface Loop {
   when: string;
   condition: string;
   running: boolean;
-  rounds: number;
+  due: string;
 }
 
 export interface Changes {

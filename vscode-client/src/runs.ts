@@ -15,9 +15,9 @@ const ICONS: Record<string, string> = {
 function loopRow(folder: string, loop: Loop): Row {
   return {
     label: loop.condition || "until clean",
-    description: `${loop.when} · ${loop.running ? `${loop.rounds} rounds` : "paused"}`,
+    description: `${loop.when} · ${loop.running ? `next ${loop.due}` : "paused"}`,
     iconPath: new vscode.ThemeIcon("watch"),
-    contextValue: "loop",
+    contextValue: loop.running ? "loop" : "loop paused",
     folder,
     target: loop.id,
   };
@@ -52,5 +52,8 @@ export function runsView(server: Server): vscode.Disposable[] {
     ...sideView("deburr.runs", server, list),
     forRow("deburr.row.undo", "deburr.undoGoal"),
     forRow("deburr.row.cancelLoop", "deburr.cancelLoop"),
+    vscode.commands.registerCommand("deburr.row.resumeLoops", (row: Row) =>
+      server.run("deburr.resumeLoops", row.folder),
+    ),
   ];
 }

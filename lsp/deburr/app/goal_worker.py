@@ -16,10 +16,12 @@ import msgspec
 from msgspec import Struct
 
 from deburr.app.goals import run_goal
+from deburr.app.looping import LoopOrder, run_loop
 from deburr.app.removing import Order, run_removal
 from deburr.app.saving import run_save_hooks
 from deburr.fixing.stopping import CancelledError, Stopper
-from deburr.goal.goal import AnyEvent, Goal, Outcome, Result
+from deburr.goal.clock.scheduler import LoopEvent
+from deburr.goal.goal import Goal, Outcome, Result
 from deburr.schema.errors import DeburrError
 
 
@@ -30,8 +32,8 @@ class Saved(Struct, frozen=True):
     before: bytes | None
 
 
-Job = Goal | Order | Saved
-WorkerEvent = AnyEvent
+Job = Goal | Order | LoopOrder | Saved
+WorkerEvent = LoopEvent
 _JOBS: dict[str, type[Job]] = {kind.__name__: kind for kind in get_args(Job)}
 
 
@@ -47,6 +49,8 @@ def _run(root: Path, job: Job, stop: Stopper, emit: Callable[[WorkerEvent], None
             return run_goal(root, job, stop, emit)
         case Order():
             return run_removal(root, job, stop, emit)
+        case LoopOrder():
+            return run_loop(root, job, stop, emit)
         case Saved():
             objections = run_save_hooks(root, job.path, stop, job.before)
             return Result(Outcome.BLOCKED if objections else Outcome.MET, "; ".join(objections))

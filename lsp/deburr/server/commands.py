@@ -9,7 +9,17 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from deburr.schema.errors import DeburrError
-from deburr.server import actions, consent, decisions, fixes, goal_runs, history, overview, removals
+from deburr.server import (
+    actions,
+    consent,
+    decisions,
+    fixes,
+    goal_runs,
+    history,
+    overview,
+    removals,
+    schedules,
+)
 from deburr.server.client import CLIENT_TOKEN
 from deburr.server.sessions import Sessions
 
@@ -21,6 +31,7 @@ _READING: dict[str, Command] = {
     "deburr.status": overview.status,
     "deburr.queue": overview.queue,
     "deburr.runs": history.runs,
+    "deburr.loops": schedules.listed,
 }
 COMMANDS: dict[str, Command] = {
     **_READING,
@@ -35,6 +46,9 @@ COMMANDS: dict[str, Command] = {
     "deburr.cancelGoal": goal_runs.cancel_goal,
     "deburr.undoGoal": history.undo_goal,
     "deburr.showRun": history.show_run,
+    "deburr.startLoop": schedules.start,
+    "deburr.resumeLoops": schedules.resume,
+    "deburr.cancelLoop": schedules.cancel,
     "deburr.trust": consent.trust_project,
     "deburr.forgetAnswers": consent.forget_answers,
     "deburr.reviewFile": decisions.review_file,

@@ -20,7 +20,8 @@ _MOST_LISTED = 50
 
 
 async def summarize(sessions: Sessions, session: FolderSession, result: Result) -> None:
-    client, text = session.client, f"{result.outcome} · {result.reason}"
+    client, named = session.client, result.reason.startswith(result.outcome)
+    text = result.reason if named else f"{result.outcome} · {result.reason}"
     if result.run is None:
         grave = result.outcome in (Outcome.BLOCKED, Outcome.IMPOSSIBLE)
         client.tell(text, types.MessageType.Warning if grave else types.MessageType.Info)

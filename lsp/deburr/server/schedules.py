@@ -1,0 +1,86 @@
+"""Scheduled loops. Each has a worker, and pauses when the editor closes."""
+
+import asyncio
+
+from deburr.app.goal_worker import WorkerEvent
+from deburr.app.looping import LoopOrder, cancel_loop, list_loops
+from deburr.goal.clock.scheduler import RoundEnded, Scheduled
+from deburr.goal.goal import Goal, Outcome
+from deburr.schema.errors import DeburrError
+from deburr.server.consent import agreed, offer_trust
+from deburr.server.folder_session import FolderSession
+from deburr.server.goal_runs import Options, goal_from
+from deburr.server.history import summarize
+from deburr.server.relay import Relay
+from deburr.server.sessions import Sessions
+from deburr.server.worker import work
+from deburr.workspace import trust
+
+
+async def start(sessions: Sessions, when: str = "", options: Options = None) -> object:
+    session, goal = goal_from(sessions, options)
+    await session.settled(rescan=True)
+    words = trust.read_loop_file(session.root) if goal == Goal() else ""
+    if words and not await offer_trust(session, [trust.of_loop_file(words)]):
+        return None
+    # With no goal and no such file, its rounds are mechanical.
+    allowed = await agreed(session, goal, scheduled=bool(words) or goal != Goal())
+    return allowed and await _Loop(sessions, session).start(LoopOrder(when=when, goal=allowed))
+
+
+async def resume(sessions: Sessions, uri: str = "") -> object:
+    return await _Loop(sessions, sessions.folder(uri)).start(LoopOrder(resume=True))
+
+
+async def listed(sessions: Sessions, uri: str = "") -> object:
+    return await asyncio.to_thread(list_loops, sessions.folder(uri).root)
+
+
+async def cancel(sessions: Sessions, loop_id: str, uri: str = "") -> None:
+    session = sessions.folder(uri)
+    await asyncio.to_thread(cancel_loop, session.root, loop_id)
+    session.rescan()
+
+
+class _Loop:
+    def __init__(self, sessions: Sessions, session: FolderSession) -> None:
+        self._sessions, self._session = sessions, session
+        self._relay = Relay(session, lambda message: None)
+        self._first: asyncio.Future[Scheduled] = asyncio.get_running_loop().create_future()
+
+    async def start(self, order: LoopOrder) -> Scheduled:
+        """Answers once it is scheduled, and goes on in the background."""
+        await self._sessions.listing.run()
+        self._session.tasks.start(self._run(order))
+        first = await self._first
+        self._session.client.tell(f"the loop is scheduled ({first.reason}); next round {first.due}")
+        return first
+
+    async def _run(self, order: LoopOrder) -> None:
+        session = self._session
+        result = await work(session.root, order, asyncio.Event(), self._on_event)
+        if not self._first.done():
+            self._first.set_exception(DeburrError(result.reason))
+            return
+        self._round_ended()
+        if result.outcome is Outcome.BLOCKED:
+            session.client.warn(f"the loop has stopped: {result.reason}")
+        else:
+            session.client.tell(f"the loop has ended: {result.reason}")
+
+    def _on_event(self, event: WorkerEvent) -> None:
+        if isinstance(event, Scheduled) and not self._first.done():
+            self._first.set_result(event)
+            self._session.rescan()
+        elif isinstance(event, RoundEnded):
+            self._round_ended()
+            # A round that changed nothing is not worth an interruption.
+            if event.result.run:
+                self._session.tasks.start(summarize(self._sessions, self._session, event.result))
+        else:
+            self._relay.tell(event)
+
+    def _round_ended(self) -> None:
+        if self._session.cancelled is None:
+            self._relay.rest()
+            self._session.tasks.start(self._session.after_writes())
