@@ -1,6 +1,7 @@
 """`deburr loop`."""
 
 import json
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -62,8 +63,9 @@ def _printer(output_format: str, *, show_diffs: bool) -> Callable[[LoopEvent], N
             show_goal(event)
         elif output_format == "stream-json":
             print(json.dumps(msgspec.to_builtins(event)))
-        elif output_format == "text":
-            print(plain(f"task {event.task}: {_text(event)}"))
+        else:
+            stream = sys.stdout if output_format == "text" else sys.stderr
+            print(plain(f"task {event.task}: {_text(event)}"), file=stream)
 
     return show
 

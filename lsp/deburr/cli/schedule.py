@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from deburr.app.goals import needs
 from deburr.cli.goal import goal_from
 from deburr.cli.loop import take_timing
 from deburr.cli.text import plain
@@ -31,9 +32,13 @@ def schedule(arguments: Namespace) -> int:
     if not timing.cron:
         raise DeburrError("a schedule repeats; `deburr loop --at` runs a goal once")
     goal = goal_from(arguments, root)
+    # A bad option is better refused now than tonight.
+    untrusted = needs(root, goal).untrusted
     if arguments.scheduler == "github":
         print(_workflow(root, timing.cron, goal, arguments), end="")
     else:
+        if reason := trust.why_untrusted(root, untrusted):
+            _note(f"it will be blocked, for what is {reason}")
         command = [str(Path(sys.argv[0]).absolute()), "-C", str(root)]
         log = user_folder("logs") / "cron.log"
         print(forms.crontab(timing.cron, goal, command, os.environ["PATH"], log), end="")
@@ -59,7 +64,7 @@ def _workflow(root: Path, cron: str, goal: Goal, arguments: Namespace) -> str:
     trusting = [shlex.join([*command, "trust"])] * bool(
         trust.configured(settings, "formatter", "linter", "hook")
     )
-    goal = replace(goal, checks=checks, commit=True, worktree=False)
+    goal = replace(goal, checks=checks, commit=True, worktree=False, dry_run=False)
     return forms.workflow(cron, goal, command, arguments.source, [*arguments.setup, *trusting])
 
 

@@ -1,5 +1,6 @@
 """Changes one file of the workspace, with the folders that it needs or leaves empty."""
 
+import os
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
@@ -46,7 +47,8 @@ def change(
     """
     file, (expected, new) = file_at(root, path), texts
     above = _folders_above(root, file)
-    if file.exists() and not file.stat().st_mode & 0o222:
+    # To replace a file takes only the right to write its folder, and root has every right.
+    if file.exists() and not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK)):
         raise RefusedError(f"{path} is read-only")
     if expected is None and new is not None:
         _make_folders(above, modes[1:])

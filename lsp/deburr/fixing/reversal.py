@@ -29,7 +29,7 @@ class Reversal(NamedTuple):
 def reversal_of(root: Path, folder: RunFolder, write: Write) -> Reversal:
     try:
         (old, new), current = folder.texts(write), read_if_there(file_at(root, write.path))
-    except RefusedError:
+    except (RefusedError, PermissionError):
         return Reversal(write, b"", b"", stuck=True)
     if current in (old, new):
         return Reversal(write, current, old, stuck=False)

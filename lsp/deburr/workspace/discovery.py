@@ -1,14 +1,13 @@
 """Lists the workspace's files. It never runs git, which a repository can make run code."""
 
 import os
+import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 from typing import NamedTuple
-
-from pathspec import GitIgnoreSpec
 
 from deburr.graph.copies.clutter import is_stray
 from deburr.languages.companions import is_companion
@@ -19,13 +18,30 @@ from deburr.workspace.tracked import tracked_paths
 
 MOST_FILES = 200_000
 
+_is_stray = lru_cache(maxsize=MOST_FILES)(is_stray)
 _NOT_TEXT = regex("[\ud800-\udfff]")
 _NEVER_ENTERED = regex(
     r"\.(git|hg|svn|deburr|tox|nox|eggs|\w+_cache)|node_modules|__pycache__|__pypackages__"
     r"|.*\.egg-info"
 )
 _ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
-_spec = lru_cache(maxsize=256)(ignore_spec)
+
+# For a path: True if an ignore file ignores it, False if it spares it, None if it says nothing.
+_Verdict = Callable[[str], bool | None]
+
+
+@lru_cache(maxsize=256)
+def _verdicts(text: str) -> _Verdict:
+    spec = ignore_spec(text)
+    # Most paths match no pattern, which one search tells far sooner than a search for each.
+    patterns = (found.regex.pattern for found in spec.patterns if found.regex)
+    any_pattern = re.compile("|".join(re.sub(r"\(\?P<\w+>", "(?:", each) for each in patterns))
+
+    @lru_cache(maxsize=MOST_FILES)
+    def verdict(path: str) -> bool | None:
+        return spec.check_file(path).include if any_pattern.search(path) else None
+
+    return verdict
 
 
 class _Rules(NamedTuple):
@@ -33,7 +49,7 @@ class _Rules(NamedTuple):
 
     tracked: frozenset[str]
     # Each ignore file's patterns, with the folder that they count from.
-    specs: tuple[tuple[str, GitIgnoreSpec], ...] = ()
+    specs: tuple[tuple[str, _Verdict], ...] = ()
     # The folder itself is ignored, and is entered only for its tracked files.
     ignored: bool = False
 
@@ -41,9 +57,8 @@ class _Rules(NamedTuple):
         # Git follows no link to one either.
         if not file.is_file() or file.is_symlink():
             return self
-        spec = _spec(file.read_text(encoding="utf-8-sig", errors="replace"))
-        matters = any(pattern.include is not None for pattern in spec.patterns)
-        return self._replace(specs=(*self.specs, (folder, spec))) if matters else self
+        verdict = _verdicts(file.read_text(encoding="utf-8-sig", errors="replace"))
+        return self._replace(specs=(*self.specs, (folder, verdict)))
 
     def inside(self, folder: str) -> "_Rules":
         return self._replace(ignored=True) if self._matches(folder) else self
@@ -54,7 +69,7 @@ class _Rules(NamedTuple):
     def _matches(self, path: str) -> bool:
         if self.ignored or not self.specs:
             return self.ignored
-        verdicts = (spec.check_file(path[len(top) :]).include for top, spec in self.specs[::-1])
+        verdicts = (verdict(path[len(top) :]) for top, verdict in self.specs[::-1])
         return next((found for found in verdicts if found is not None), False)
 
 
@@ -103,7 +118,7 @@ def discover(root: Path) -> dict[str, Stamp]:
                 folders.appendleft((folder, rules))
                 break
             if not entry.is_dir(follow_symlinks=False):
-                if (is_read(name) or is_stray(path)) and not rules.ignores(path):
+                if (is_read(name) or _is_stray(path)) and not rules.ignores(path):
                     stamps.update(_stamp(entry, path))
             elif not _NEVER_ENTERED.fullmatch(name) and not rules.ignores(f"{path}/"):
                 folders.append((f"{path}/", rules.inside(f"{path}/")))

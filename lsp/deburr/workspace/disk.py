@@ -11,8 +11,7 @@ from deburr.syntax.source import Source, content_hash
 from deburr.workspace.cache import read_cache, write_cache
 from deburr.workspace.discovery import Stamp, discover, is_manifest
 from deburr.workspace.extraction import Content, decode, facts_of_many, opaque
-from deburr.workspace.reading import LARGEST_READ as LARGEST_READ
-from deburr.workspace.reading import past_the_total, read
+from deburr.workspace.reading import LARGEST_READ, past_the_total, read
 from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.tracked import tracked_paths
 
@@ -29,13 +28,15 @@ class Disk:
         self._stamps: dict[str, Stamp] = {}
         # Each file's cache key, which is a hash of its path and bytes.
         self._keys: dict[str, str] = {}
+        # Facts that an adopted snapshot has for files that are still to be read.
+        self._foreseen: dict[str, FileFacts] = {}
 
     def refresh(self) -> Snapshot:
         """Reads what has changed since the last call."""
         settled = time.time_ns() - _UNSETTLED_NS
         stamps = discover(self.root)
         first = not self.snapshot.contents
-        cached = read_cache(self.root) if first and self._use_cache else {}
+        cached = read_cache(self.root) if first and self._use_cache else self._foreseen
         keys = {path: key for path, key in self._keys.items() if path in stamps}
         changes: dict[str, Content | None] = dict.fromkeys(self.snapshot.contents.keys() - stamps)
         texts: dict[str, bytes] = {}
@@ -48,7 +49,7 @@ class Disk:
                 keys.pop(path, None)
                 del stamps[path]
                 changes[path] = None
-            elif (key := _key(path, stamps[path], raw)) != keys.get(path):
+            elif (key := _key(path, raw, linked=stamps[path].linked)) != keys.get(path):
                 texts[path], keys[path] = raw, key
         known = {path: cached[keys[path]] for path in texts if keys[path] in cached}
         for path, source, facts in _extracted(texts, known):
@@ -56,7 +57,7 @@ class Disk:
             changes[path] = Content(kept, facts, stamps[path].linked)
 
         self.snapshot = self.snapshot.changed(changes).with_committed(tracked_paths(self.root))
-        self._keys = keys
+        self._keys, self._foreseen = keys, {}
         # A file that could not be read is tried again, unless that takes long.
         known_well = (path for path in stamps if keys[path] or stamps[path].size > LARGEST_READ)
         self._stamps = {p: stamps[p] for p in known_well if stamps[p].changed_ns < settled}
@@ -70,6 +71,9 @@ class Disk:
         for path in {*written, *(path for path in known if known[path] is not foreseen.get(path))}:
             self._stamps.pop(path, None)
             self._keys.pop(path, None)
+            if (content := foreseen.get(path)) and language_of(path) and not content.facts.problem:
+                key = _key(path, content.source.encoded(), linked=content.linked)
+                self._foreseen[key] = content.facts
         self.snapshot = snapshot
 
     def save_cache(self) -> None:
@@ -83,8 +87,8 @@ def _keeps_text(path: str, facts: FileFacts) -> bool:
     return bool(gets_findings) or is_manifest(path)
 
 
-def _key(path: str, stamp: Stamp, raw: bytes) -> str:
-    return content_hash(f"{path}\0{stamp.linked}\0".encode() + raw)
+def _key(path: str, raw: bytes, *, linked: bool) -> str:
+    return content_hash(f"{path}\0{linked}\0".encode() + raw)
 
 
 def _extracted(

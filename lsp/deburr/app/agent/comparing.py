@@ -8,6 +8,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from deburr.detectors.registry import DETECTORS
+from deburr.languages.hooks import Extractor
+from deburr.languages.registry import language_of
 from deburr.ledger.identity import identify
 from deburr.ledger.ledger import read_decisions
 from deburr.ledger.storage import read_if_there
@@ -28,8 +30,11 @@ class Edited(NamedTuple):
 def new_in_file(root: Path, edit: Edited, edited: set[str]) -> list[Finding]:
     """What the edited file shows by itself. The rest waits for the agent to stop."""
     empty = Snapshot.empty(root.name, read_settings(root))
+    language = language_of(edit.path)
+    # It analyses again only the statements that differ.
+    extractor = language.extractor() if language else None
     before, after = (
-        empty.changed({edit.path: content_of(edit.path, text)})
+        empty.changed({edit.path: content_of(edit.path, text, extractor)})
         for text in (edit.earlier, read_if_there(root / edit.path))
     )
     if edit.path in before.facts and before.facts[edit.path].problem:
@@ -75,11 +80,11 @@ def shown(snapshot: Snapshot) -> list[Finding]:
     return [replace(finding, narrative=None, related=()) for finding in found]
 
 
-def content_of(path: str, text: bytes | None) -> Content | None:
+def content_of(path: str, text: bytes | None, extractor: Extractor | None = None) -> Content | None:
     if text is None:
         return None
     source = decode(path, text)[0]
-    return Content(source, facts_of(path, source))
+    return Content(source, facts_of(path, source, extractor))
 
 
 def _words(text: bytes | None) -> frozenset[str]:

@@ -109,7 +109,8 @@ class Scheduler:
         self.emit(RoundEnded(task.id, task.rounds, result))
         self.stop.check()
         if result.outcome is Outcome.BLOCKED:
-            return End(result.outcome, f"{result.reason}; then `deburr loop --resume`")
+            resumable = task.expires > self.clock.now()
+            return End(result.outcome, result.reason + "; then `deburr loop --resume`" * resumable)
         return after_round(task, result, started, self.clock.now())
 
     def _add_up(self, result: Result) -> None:
