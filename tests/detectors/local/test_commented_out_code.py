@@ -54,6 +54,33 @@ def test_the_last_use_of_a_definition_is_for_a_person():
     """)
 
 
+def test_the_last_call_into_another_file_is_for_a_person():
+    check("""
+        import mail
+        mail.flush()
+        # mail.send_welcome("ann")  # <- commented-out-code <module> ?
+        print(1)
+        # mail.flush("slowly")  # <- commented-out-code <module>
+        print(2)
+        # import pdb; pdb.set_trace()  # <- commented-out-code <module>
+        #- mail.py
+        def flush(): ...
+        def send_welcome(to): ...  # <- dead-code send_welcome ?
+    """)
+
+
+def test_a_block_is_not_deleted_in_part():
+    check("""
+        # delay = load_delay("search")  # <- commented-out-code <module> ?
+
+        # Wait for the typing to end
+        # if delay:  # <- commented-out-code <module> ?
+        #     print("waiting")
+        #     sleep(delay)
+        print(1)
+    """)
+
+
 def test_python_blocks_go_whole():
     check_fixes(
         """

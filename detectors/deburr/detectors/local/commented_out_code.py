@@ -1,5 +1,7 @@
 """`commented-out-code`: code that was put in a comment, and left there."""
 
+import re
+
 from deburr.detectors.detector import (
     EVERY_LOUD_ZONE,
     Detector,
@@ -7,7 +9,7 @@ from deburr.detectors.detector import (
     FileData,
     severity_of_size,
 )
-from deburr.detectors.local.reporting import finding, plan_mends, sighted
+from deburr.detectors.local.reporting import finding, mentions, plan_mends, sighted
 from deburr.schema.finding import Fix, RawFinding
 from deburr.schema.settings import Settings
 from deburr.schema.zone import Zone
@@ -34,8 +36,19 @@ def _finding(data: FileData, one: Sighting) -> RawFinding:
 
 
 def _holds_code(data: FileData, one: Sighting) -> bool:
-    """It names a definition that nothing else uses, which would go after it."""
-    return any(symbol.rpartition(".")[2] in one.names for symbol in data.verdicts.definitions)
+    """It may be the last use of a definition, which would go after it."""
+    if any(symbol.rpartition(".")[2] in one.names for symbol in data.verdicts.definitions):
+        return True
+    # What it calls through an import is beyond this file's sight.
+    code = data.source.data[slice(*one.span)].decode()
+    imported = {found.name for found in data.facts.outline.imports}
+    return any(
+        path[0] in imported
+        and (len(path) == 1 or re.search(r"[a-z](?:_[a-z]|[A-Z])", path[-1]))
+        and len(mentions(data, path[-1])) <= code.count(path[-1]) + (len(path) == 1)
+        for call in re.findall(r"\w+(?:(?:\.|::)\w+)*(?=\()", code)
+        for path in [re.split(r"\.|::", call)]
+    )
 
 
 COMMENTED_OUT_CODE = Detector(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from deburr.languages.surface.codelike import aside_of, bare_line, code_among, is_prose
+from deburr.languages.surface.codelike import aside_of, bare_line, code_among
 from deburr.languages.surface.mends import mend
 from deburr.languages.surface.page import Page
 from deburr.languages.surface.remarks import Remark
@@ -36,7 +36,7 @@ _SWITCHES = regex(
     r"|require\(|\.(?:use|mount|route|connect|on|start|schedule|listen|Use|Handle\w*)\("
     r"|(?i:register|include|middleware|router?\b|add_?(?:job|task|command|\w*handler|\w*listener))"
     r"|\b(?:app|api)\.(?:get|post|put|patch|delete)\("
-    r"|(?i:auth(?!or\b)|permission|verif|\bcheck_|csrf|limiter|\b40[13]\b)"
+    r"|(?i:auth(?!or\b)|permission|verif|validat|\bcheck_|csrf|limiter|\b40[13]\b)"
     r"|^\s*(?:(?:async )?def test|(?:it|test|describe)\(|assert|expect\(|self\.assert)"
     r"|(?:func|void|function) test|TEST(?:_F)?\(|\[(?:Fact|Test)|XCTAssert|Assert\.|#include"
 )
@@ -69,7 +69,8 @@ def commented_code(page: Page, remarks: Iterable[Remark]) -> Iterator[Sighting]:
             continue
         found = [one for remark in row if (one := _judge(page, remark))]
         # To delete some paragraphs of a block would leave the rest in ruins.
-        yield from found if len(found) == len(row) else map(_for_a_person, found)
+        all_can_go = sum(one.mend is not None for one in found) == len(row)
+        yield from found if all_can_go else map(_for_a_person, found)
 
 
 def _rows(page: Page, remarks: Iterable[Remark]) -> list[list[Remark]]:
@@ -91,9 +92,7 @@ def _rows(page: Page, remarks: Iterable[Remark]) -> list[list[Remark]]:
 def _continues(page: Page, above: Remark, below: Remark) -> bool:
     if above.is_block or below.is_block or page.data[above.span.end : below.span.start].strip():
         return False
-    first_lines = (bare_line(page.table, _lines(page.table, one)[0]) for one in (above, below))
-    aligned = page.before(above.span.start) == page.before(below.span.start)
-    return aligned and not any(map(is_prose, first_lines))
+    return page.before(above.span.start) == page.before(below.span.start)
 
 
 def _judge(page: Page, remark: Remark) -> Sighting | None:
@@ -126,7 +125,12 @@ def _sighting(page: Page, remark: Remark, lines: list[str], part: range) -> Sigh
     found = Sighting(Sign.COMMENTED_CODE, where, symbol, detail, mend(where.start, where), names)
     noted = notes or _TAKEN_OUT.search(asides) or (len(code) < 3 and asides.strip())
     is_whole = bare.count("{") == bare.count("}") and _is_among_statements(page, where)
-    return found if is_whole and not (noted or _SWITCHES.search(bare)) else _for_a_person(found)
+    return (
+        found
+        if is_whole
+        and not (noted or _SWITCHES.search(re.sub(page.table.standard_import, "", bare)))
+        else _for_a_person(found)
+    )
 
 
 def _place(page: Page, remark: Remark, part: range) -> Span:

@@ -59,7 +59,7 @@ def go_surface(grammar: Callable[[], Language]) -> Surface:
         },
         imposed_names=r"(?:Test|Benchmark|Example|Fuzz|XXX|_C)\w*",
         declarations=(
-            (NameKind.VARIABLE, r"\t(\w+[A-Z_]\w*)(?:, \w+)? :="),
+            (NameKind.VARIABLE, r"\n[ \t]++(\w+[A-Z_]\w*)(?:, \w+)? :="),
             (NameKind.VARIABLE, r"var (\w+[A-Z_]\w*) "),
         ),
     )

@@ -1,5 +1,7 @@
 """Python's table."""
 
+import sys
+
 from tree_sitter import Node
 
 from deburr.languages.python.nodes import grammar
@@ -35,8 +37,9 @@ PYTHON_SURFACE = Surface(
     line_comment="#",
     block_comments=False,
     doc_comment=r"#[:!]|# ?(?:%%|In\[|///)",
-    code_line=r"(?:from [\w.]+ )?import [\w.(*][\w., ()]*|@[\w.]+(?:\(.*)?"
+    code_line=r"(?:from [\w.]+ )?import [\w.(*][\w., ()]*(?:; .*)?|@[\w.]+(?:\(.*)?"
     r"|(?:async )?(?:def|class|if|elif|for|while|with|except) .*:|try:|assert .*[=(<>].*",
+    standard_import=rf"(?m)^(?:from|import) (?:ipdb|{'|'.join(sorted(sys.stdlib_module_names))})\b",
     code_frames=("%s", "%s\n    pass", "%s\ndef f(): pass", "f(\n%s\n)", "{\n%s\n}", "if x: y\n%s"),
     conditionals=kinds("if_statement conditional_expression"),
     choice_words=("else",),
@@ -66,7 +69,9 @@ PYTHON_SURFACE = Surface(
     inherits=r"class \w+(?:\[.*\])?\((?!\s*(?:object|ABC|Exception|BaseModel)?\s*\))",
     imposed_names=r"(?:async)?(?:[sS]etUp|[tT]earDown)\w*|(?:test|assert)\w+|(?:visit|depart|do|t|p)_\w+"
     r"|\w+Event|(?:start|end)(?:Element|Document)\w*|__\w+__",
-    declarations=((NameKind.VARIABLE, r"\n ++([a-z]++[A-Z_]\w*+)(?: = |: [^=\n]+= )"),),
+    declarations=(
+        (NameKind.VARIABLE, r"\n[ \t]++([a-z]++[A-Z_]\w*+)(?: = |=(?!.*,\r?\n)|: [^=\n]+= )"),
+    ),
     chosen=_is_chosen,
     locals_only=True,
 )

@@ -41,6 +41,7 @@ RUST_SURFACE = Surface(
     debugger_words=("dbg!",),
     debug_echo=r"dbg!(?=\()",
     code_line=r"#\[.*\]",
+    standard_import=r"(?m)^use (?:std|core|alloc)::",
     code_frames=("fn f() {\n%s\n}", "fn f() { match x {\n%s\n} }", "const X: T = T {\n%s\n};"),
     conditionals=kinds("if_expression"),
     choice_words=("else",),

@@ -97,6 +97,8 @@ class Surface:
     doc_comment: str = r"///|//!|/\*[*!]"
     # A line that is a statement. Calls, assignments and lines that end in `;` or `{` are known.
     code_line: str = NOTHING
+    # An import that can't be what switches a feature on, since it is of the standard library.
+    standard_import: str = NOTHING
     # Commented text is code if it parses in the place of `%s` in one of these.
     code_frames: tuple[str, ...] = ("%s",)
 
