@@ -93,7 +93,8 @@ def _move_to_free_name(source: Path, target: Path) -> bool:
 
 
 def _traded(spare: Path, file: Path) -> bool:
-    library, one, other = _c_library(), os.fsencode(spare), os.fsencode(file)
+    # In this order a watcher sees the file go and come back. In the other it takes it for deleted.
+    library, one, other = _c_library(), os.fsencode(file), os.fsencode(spare)
     if hasattr(library, "renameat2"):
         return not library.renameat2(_AT_FDCWD, one, _AT_FDCWD, other, _RENAME_EXCHANGE)
     return hasattr(library, "renamex_np") and not library.renamex_np(one, other, _RENAME_EXCHANGE)
