@@ -3,14 +3,15 @@ import tomllib
 import msgspec
 import pytest
 
-from deburr.fixing.proposals import propose_by_model
+from deburr.model.briefing import prompt
+from deburr.model.dossier import Dossier
 from deburr.schema.errors import DeburrError
 from deburr.schema.settings import Settings, Thresholds
 from deburr.schema.zone import Zone
 from deburr.workspace.config import read_settings
 from deburr.workspace.rulebook import Rulebook
 from support.annotated import check, snapshot_of, split_files
-from support.projects import REPOSITORY, TANGLE, UNTANGLED
+from support.projects import REPOSITORY, TANGLE
 
 LAYERS = """
 disable = ["import-cycle"]
@@ -61,14 +62,9 @@ def test_findings_follow_the_rules_of_their_file():
 
 
 def test_the_model_is_told_the_limits_of_the_file():
-    class Model:
-        def ask(self, system, prompt, stop):
-            self.prompt = prompt
-            return f"```python\n{UNTANGLED}```"
-
-    snapshot, model = snapshot_of(split_files(TANGLE), **config(LAYERS)), Model()
-    propose_by_model(snapshot, snapshot.findings[0], model, "", None)
-    assert "cognitive complexity 7, cyclomatic complexity 15, nesting 2, 20 lines" in model.prompt
+    snapshot = snapshot_of(split_files(TANGLE), **config(LAYERS))
+    told = prompt(Dossier(snapshot, snapshot.findings[:1]))
+    assert "cognitive complexity 7, cyclomatic complexity 15, nesting 2, 20 lines" in told
 
 
 def test_zones():

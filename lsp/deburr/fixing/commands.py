@@ -10,8 +10,6 @@ from typing import IO
 from deburr.schema.stop import Stop
 from deburr.workspace.shell import run_shell, without_keys
 
-_KEPT_OUTPUT = 200_000
-
 
 @dataclass(frozen=True)
 class Ran:
@@ -27,6 +25,8 @@ class Shell:
     folder: Path
     seconds: float
     environment: Mapping[str, str] = field(default_factory=dict)
+    # How many bytes are kept of the output's end.
+    kept: int = 200_000
 
     def run(self, command: str, stop: Stop, stdin: bytes = b"", *, apart: bool = False) -> Ran:
         """`apart` keeps standard error out of the output."""
@@ -43,9 +43,9 @@ class Shell:
                 given=given,
                 variables=self.environment,
             )
-            return Ran(status, _end_of(output), _end_of(errors))
+            return Ran(status, _end_of(output, self.kept), _end_of(errors, self.kept))
 
 
-def _end_of(file: IO[bytes]) -> str:
-    file.seek(max(file.seek(0, os.SEEK_END) - _KEPT_OUTPUT, 0))
+def _end_of(file: IO[bytes], kept: int) -> str:
+    file.seek(max(file.seek(0, os.SEEK_END) - kept, 0))
     return without_keys(file.read().decode(errors="replace").strip())

@@ -11,13 +11,10 @@ from deburr.languages.hooks import Part
 from deburr.languages.registry import source_language
 from deburr.languages.surface.editing import edits_for
 from deburr.ledger.rules import rule_of
-from deburr.model.client import Model
-from deburr.model.fixer import code_in, prompt_for, system_for
 from deburr.model.work import Task
 from deburr.schema.errors import RefusedError
 from deburr.schema.finding import Finding, Fix
-from deburr.schema.span import Edit, Span, apply_edits
-from deburr.schema.stop import Stop
+from deburr.schema.span import Edit, apply_edits
 from deburr.syntax.source import Source
 from deburr.workspace.extraction import Content, facts_of
 from deburr.workspace.snapshot import Snapshot
@@ -162,22 +159,6 @@ def _leftovers(proposal: Proposal) -> Removals:
                 planned = planned_removals(proposal.after, [finding])
                 removals += planned if all(file == path for file, _ in planned) else ()
     return removals
-
-
-def propose_by_model(
-    snapshot: Snapshot, finding: Finding, model: Model, last_refusal: str, stop: Stop
-) -> Proposal:
-    source, language = snapshot.sources[finding.file], source_language(finding.file)
-    name = Span(
-        source.offset(finding.line, finding.column),
-        source.offset(finding.end_line, finding.end_column),
-    )
-    brief = language.brief(source, name)
-    limits = snapshot.rulebook.for_file(finding.file).thresholds
-    prompt = prompt_for(finding, brief, limits, last_refusal)
-    code = code_in(model.ask(system_for(language), prompt, stop), language)
-    text = _edited(source, language.rewrite(source, name, code))
-    return Proposal(snapshot, {finding.file: text}, (finding,), only_deletes=False)
 
 
 def _edited(source: Source, edits: list[Edit]) -> Source:

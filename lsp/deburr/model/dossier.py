@@ -21,7 +21,7 @@ from deburr.workspace.snapshot import Snapshot
 USUAL_ROOM = 60_000
 _MOST_CALLERS, _MOST_CALLEES = 6, 8
 _LONGEST_CALLEE = 40
-_PLACE = regex(r"([\w@./\\\[\]-]+\.\w+)(?:(?::|\(|\", line )(\d+))?")
+_PLACE = regex(r"(?<![\w@./\\-])([\w@./\\\[\]-]{1,300}\.\w+)(?:(?::|\(|\", line )(\d+))?")
 
 
 class Dossier:

@@ -1,4 +1,4 @@
-"""Shows one function to a model, and puts the model's code back in its place."""
+"""Puts a model's code in the place of one function."""
 
 import re
 import textwrap
@@ -10,7 +10,6 @@ from tree_sitter import Node
 from deburr.languages.braces.dialect import Dialect
 from deburr.languages.braces.extract import BraceExtractor
 from deburr.languages.braces.nodes import COMMENTS, parts, text
-from deburr.languages.hooks import Brief
 from deburr.schema.errors import RefusedError
 from deburr.schema.patterns import regex
 from deburr.schema.span import Edit, Span, apply_edits
@@ -33,19 +32,6 @@ class Rewriter:
     def tree(self, source: Source) -> Node:
         dialect = self._extractor().dialect
         return parse(dialect.grammar(), dialect.code_of(source)).tree.root_node
-
-    def brief(self, source: Source, name: Span) -> Brief:
-        extractor = self._extractor()
-        root, item = _locate(extractor.dialect, source, name)
-        context = [
-            _written(source, node) for node in parts(root) if node.type in extractor.dialect.imports
-        ]
-        names = dict.fromkeys(label(d.symbol) for d in extractor(source).outline.definitions)
-        context.append(f"// Its definitions: {', '.join(names) or 'none'}")
-        code = _indent(source, item) + _written(source, item).replace("\r\n", "\n")
-        if not _LONG_STRING.search(code):
-            code = textwrap.dedent(code)
-        return Brief(code, "\n".join(context).replace("\r\n", "\n"))
 
     def rewrite(self, source: Source, name: Span, code: str) -> list[Edit]:
         dialect = self._extractor().dialect

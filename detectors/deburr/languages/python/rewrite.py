@@ -1,28 +1,15 @@
-"""Shows one function to a model, and puts the model's code back in its place."""
+"""Puts a model's code in the place of one function."""
 
 import re
 
 from tree_sitter import Node
 
-from deburr.languages.hooks import Brief
 from deburr.languages.python import nodes
 from deburr.schema.errors import RefusedError
 from deburr.schema.span import Edit, Span
 from deburr.syntax import nodes as syntax
 from deburr.syntax.parsing import parse
 from deburr.syntax.source import Source
-
-
-def brief(source: Source, name: Span) -> Brief:
-    root = parse(nodes.grammar(), source).tree.root_node
-    function = _outermost_function(root, name)
-    context = [nodes.text(node) for node in nodes.parts(root) if node.type in nodes.IMPORTS]
-    context.append(f"# Other top-level names: {', '.join(_by_name(root)) or 'none'}")
-    if (owner := _owner(function)) is not None:
-        methods = ", ".join(_by_name(syntax.field(owner, "body")))
-        context.append(f"# The function is a method of {_name(owner)}, which has: {methods}")
-    code = _reindented(source, function, b"", b"\n")
-    return Brief(code.decode(), "\n".join(context).replace("\r\n", "\n"))
 
 
 def rewrite(source: Source, name: Span, code: str) -> list[Edit]:

@@ -1,6 +1,5 @@
 """The part of the honesty gate that compares what the changed code says and does, as sets."""
 
-import re
 from collections.abc import Iterator
 
 from deburr.detectors.detector import Loss
@@ -13,12 +12,12 @@ from deburr.syntax.facts import Function
 
 # Places for values, which differ between the ways to format a string; and escapes.
 _FILLER = regex(r"%(?:\(\w+\))?[-+#0-9.]*[a-zA-Z]|\$?\{[\w.:!?<>#,]*\}|\\[nrt]")
-# What follows the name of a function that does nothing.
+# What follows the name of a function that does nothing, with no blanks in it.
 _EMPTY = regex(
-    rb"""[^(){}]*\((?:[^()]|\([^()]*\))*\)[^(){}\n]*\s*[:{\n]\s*
-    (?:pass|\.\.\.|return(?:\ (?:None|null|nil|undefined))?)?;?\s*(?:\}|end)?;?\s*""",
-    re.VERBOSE,
+    rb"[^(){}]*+\((?:[^()]|\([^()]*+\))*+\)(?:[^(){}]*?[:{])?"
+    rb"(?:pass|\.\.\.|return(?:None|null|nil|undefined)?)?;?(?:\}|end)?;?"
 )
+_LONGEST_EMPTY = 1000
 _WORD = regex(r"\w+")
 _LONGEST_QUOTE = 60
 
@@ -73,7 +72,8 @@ def _of_function(
 
 
 def _is_empty(version: Version, function: Function) -> bool:
-    return bool(_EMPTY.fullmatch(version.bare[function.place.name.end : function.place.whole.end]))
+    text = b"".join(version.bare[function.place.name.end : function.place.whole.end].split())
+    return len(text) <= _LONGEST_EMPTY and bool(_EMPTY.fullmatch(text))
 
 
 def _errors(change: Change) -> Iterator[str]:
