@@ -9,7 +9,7 @@ from deburr.app.scanning import open_disk
 from deburr.goal.goal import Checking, Committed, Kept, Notice, Refused, Writing
 from deburr.ledger.ledger import read_ledger
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangled, untangler
-from support.model_server import Reply, code, veto
+from support.model_server import Reply, code, edit, veto
 
 CHECK = (f"{PYTHON} main.py",)
 KEEP_RE = ("grep -q 'import re' main.py || ! echo it is needed",)
@@ -120,3 +120,50 @@ def test_a_refused_key_ends_the_run_and_the_fixes_before_it_land(project, model)
     model.replies = [untangler(names), Reply(status=401)]
     ran = run(tangles(project, names), checks=CHECK)
     assert (ran.outcome, ran.result.resolved, len(model.requests)) == ("blocked", 1, 2)
+
+
+def test_a_run_that_stalls_leaves_the_next_one_other_work(project, model):
+    model.replies = [untangler(FOUR, wrong=FOUR)]
+    assert "1 not reached" in run(tangles(project, FOUR), checks=CHECK).reason
+    model.replies = [untangler(FOUR)]
+    assert run(project, checks=CHECK).result.resolved == 1
+
+
+def test_a_giant_function_shrinks_over_more_turns_than_it_has_attempts(project, model):
+    def block(number):
+        return "".join(
+            f"    if a == {number * 10 + n}:\n        print(a ** {n})\n" for n in range(8)
+        )
+
+    def extract(prompt):
+        step = len(model.requests) - 1
+        calls = "".join(f"    _part_{number}(a)\n" for number in range(step + 1))
+        rest = "".join(map(block, range(step + 1, 6)))
+        return code(f"def giant(a):\n{calls}{rest}\n\ndef _part_{step}(a):\n{block(step)}")
+
+    project.write(f"def giant(a):\n{''.join(map(block, range(6)))}\n\ngiant(1)\n")
+    project.write('#- deburr.toml\ndisable = ["duplicate-code"]\n')
+    model.replies = [extract]
+    ran = run(project, checks=CHECK, detectors=("complexity",))
+    assert (ran.outcome, ran.result.turns, ran.of(Refused)) == ("met", 5, [])
+
+
+def test_the_model_works_only_where_some_projects_check_reaches(project, model):
+    config = '#- deburr.toml\n[[project-checks]]\nfolder = "a"\nchecks = ["test -f m.py"]\n'
+    model.replies = [untangler(FOUR)]
+    ran = run(tangles(project, FOUR).write(config), detectors=("complexity",))
+    assert [kept.files for kept in ran.of(Kept)] == [("a/m.py",)] and "3 need a model" in ran.reason
+
+
+def test_a_linters_finding_counts_and_only_the_linter_clears_it(project, model):
+    config = (
+        '[linters.ruff]\ncommand = "ruff check --isolated -n --select E711 --output-format sarif"\n'
+    )
+    project.write(f"#- main.py\nimport sys\n\nprint(sys.stdin == None)\n#- deburr.toml\n{config}")
+    tried = ("print(None == sys.stdin)", "print(sys.stdin is None)")
+    model.replies = [edit("main.py", "print(sys.stdin == None)", line) for line in tried]
+    ran = run(project, checks=CHECK, detectors=("ruff",))
+    assert (ran.outcome, ran.result.resolved) == ("met", 1)
+    assert "lint: ruff:E711" in ran.of(Refused)[0].reason
+    project.write(f"#- deburr.toml\n{config.replace('--isolated', '--no-such-option')}")
+    assert run(project, checks=CHECK).outcome == "blocked"

@@ -63,10 +63,11 @@ def test_what_the_user_has_changed_or_staged_stays_theirs(project):
     assert changed_lines(git(project, "diff")) == ["+print('typed')"]
 
 
-def test_a_fix_that_rests_on_uncommitted_work_is_kept_and_not_committed(project):
-    committed(project.write(f"import os\n{BODY}print(os.sep)\n")).write(f"import os\n{BODY}")
+@pytest.mark.parametrize("body", [BODY, f"{BODY}# We import no os here.\n"])
+def test_a_fix_that_rests_on_uncommitted_work_is_kept_and_not_committed(project, body):
+    committed(project.write(f"import os\n{body}print(os.sep)\n")).write(f"import os\n{body}")
     ran = run(project, commit=True)
-    assert project.read("main.py") == BODY
+    assert project.read("main.py") == body
     assert "uncommitted changes in main.py" in ran.of(Notice)[0].text
     assert "1 cluster left uncommitted" in ran.reason
     assert git(project, "log", "--format=%s") == "Start\n"

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from deburr.app.runs import past_runs
 from deburr.app.saving import run_save_hooks
 from deburr.fixing.stopping import Stopper
 from deburr.goal.goal import HookStarted, Notice, Refused, RolledBack
@@ -169,3 +170,9 @@ def test_save_hooks_object_once_trusted_and_change_nothing(project, model):
 def test_a_hook_that_is_written_wrongly(project, hook, said):
     with pytest.raises(DeburrError, match=said):
         run(hooked(project.write(CHAIN), hook))
+
+
+def test_a_stop_hook_that_adds_a_finding_does_not_leave_the_goal_met(project):
+    hooked(project.write("print(1)\n"), {"event": "stop", "command": "echo import os >> main.py"})
+    assert run(project, max_minutes=float("inf")).outcome == "no-progress"
+    assert past_runs(project.root)[0].remaining == 1

@@ -52,6 +52,11 @@ class Attempts(Struct):
         spent = filter(self.spent, findings) if self.tried else ()
         return {f.id: self.last_refusal(f) for f in spent if self._of(f).lasting}
 
+    def give_up(self) -> None:
+        """For a run that gets nowhere. The next one would stall at the same findings."""
+        for one in self.tried.values():
+            one.count = ATTEMPTS if one.lasting else one.count
+
     def forgive(self) -> None:
         """For a run that goes on after its end. The plan knows what is blocked for good."""
         self.tried = {key: one for key, one in self.tried.items() if one.count < ATTEMPTS}

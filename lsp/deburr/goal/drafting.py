@@ -1,6 +1,6 @@
 """Has the model make fixes, several clusters at once, up to the point of writing them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from deburr.fixing.fixer import Fixer, requests_for
 from deburr.fixing.gates import pass_gates, protected_globs
 from deburr.fixing.proposals import Proposal
 from deburr.goal.goal import Refused
-from deburr.goal.guarded import guarded_globs
+from deburr.goal.guarded import guarded_globs, scripts_of
 from deburr.goal.means import Means
 from deburr.goal.survey import Survey
 from deburr.model.client import ModelBlockedError, OutOfTokensError
@@ -29,12 +29,11 @@ class Drafter:
         self._means, self._survey = means, survey
         self._fault: Exception | None = None
 
-    @property
-    def _fixer(self) -> Fixer:
+    def _fixer(self, scripts: Iterable[str] = ()) -> Fixer:
         means, terms = self._means, self._means.goal.terms
         assert means.model is not None
         rules = [*(terms.constraints if terms else ())]
-        rules += (f"Do not change {glob}." for glob in means.goal.protect)
+        rules += (f"Do not change {glob}." for glob in (*means.goal.protect, *sorted(scripts)))
         return Fixer(means.model, means.root, "\n".join(rules))
 
     def for_task(self, task: Task) -> Proposal:
@@ -46,9 +45,10 @@ class Drafter:
             *hooks,
         ]
         guarded = [*means.goal.protect, *guarded_globs(means.root, snapshot, commands)]
-        proposal = self._fixer.propose(snapshot, task, means.tally.hint, means.watch)
+        fixer = self._fixer(scripts_of(means.root, commands))
+        proposal = fixer.propose(snapshot, task, means.tally.hint, means.watch)
         pass_gates(proposal, protected_globs(snapshot, guarded))
-        self._fixer.judge(proposal, means.watch)
+        fixer.judge(proposal, means.watch)
         return proposal
 
     def for_clusters(
@@ -63,7 +63,7 @@ class Drafter:
     def _for_cluster(self, cluster: Sequence[Finding]) -> list[Proposal]:
         snapshot, drafts = self._survey.snapshot, list[Proposal]()
         try:
-            for request in requests_for(snapshot, cluster)[:_REQUESTS_A_TURN]:
+            for request in self._requests(cluster)[:_REQUESTS_A_TURN]:
                 if draft := self._attempts(snapshot, request):
                     drafts.append(draft)
                     snapshot = draft.after
@@ -73,16 +73,23 @@ class Drafter:
             return drafts
         return drafts
 
+    def _requests(self, cluster: Sequence[Finding]) -> list[list[Finding]]:
+        """Findings that were refused together go alone, unless they name each other."""
+        attempts = self._means.tally.attempts
+        alone = [finding for finding in cluster if attempts.count(finding) and not finding.related]
+        others = (finding for finding in cluster if finding not in alone)
+        return [*requests_for(self._survey.snapshot, others), *([finding] for finding in alone)]
+
     def _attempts(self, snapshot: Snapshot, request: Sequence[Finding]) -> Proposal | None:
         """A refusal that needs no write is answered at once, while attempts are left."""
         attempts, watch = self._means.tally.attempts, self._means.watch
-        findings = _as_in(snapshot, request)
+        findings, fixer = _as_in(snapshot, request), self._fixer()
         while findings and not any(map(attempts.spent, findings)) and self._fault is None:
             try:
                 hint = attempts.last_refusal(max(findings, key=attempts.count))
-                proposal = self._fixer.propose(snapshot, findings, hint, watch)
+                proposal = fixer.propose(snapshot, findings, hint, watch)
                 pass_gates(proposal, self._survey.protected)
-                self._fixer.judge(proposal, watch)
+                fixer.judge(proposal, watch)
             except RefusedError as refusal:
                 watch.emit(Refused(tuple(finding.id for finding in findings), str(refusal)))
                 for finding in findings:

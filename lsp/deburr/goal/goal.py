@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 from deburr.schema.finding import Finding, Status
 
@@ -69,6 +70,10 @@ class Goal(Aim, frozen=True, kw_only=True, dict=True):
     explicit: tuple[str, ...] = ()
     # None until the condition has been read.
     terms: Terms | None = None
+
+    def __post_init__(self) -> None:
+        # JSON has no infinity.
+        force_setattr(self, "max_minutes", min(self.max_minutes, 1e9))
 
     def states(self, name: str) -> bool:
         return name in self.explicit or getattr(self, name) != getattr(_DEFAULTS, name)

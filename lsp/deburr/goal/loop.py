@@ -3,35 +3,21 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from deburr.fixing.stopping import CancelledError, OutOfTimeError
 from deburr.goal.condition import Condition
 from deburr.goal.drafting import Drafter
-from deburr.goal.goal import EndedError, Goal, Outcome, Refused, Result, TurnStarted
+from deburr.goal.ending import ENDINGS, account, ending_of
+from deburr.goal.goal import EndedError, Outcome, Refused, Result, TurnStarted
 from deburr.goal.keeping import Keeper
 from deburr.goal.landing import Landing
 from deburr.goal.means import Means
 from deburr.goal.survey import Survey
-from deburr.model.client import ModelBlockedError, OutOfTokensError
+from deburr.model.faults import UnavailableError
 from deburr.model.work import Task
 from deburr.schema.errors import RefusedError
 from deburr.schema.finding import Finding, Fix
 from deburr.schema.wording import counted
 
-ENDINGS = (EndedError, CancelledError, OutOfTimeError, OutOfTokensError, ModelBlockedError)
 _IDLE_TURNS = 3
-
-
-def ending_of(error: Exception, goal: Goal) -> EndedError:
-    match error:
-        case EndedError():
-            return error
-        case CancelledError():
-            return EndedError(Outcome.CANCELLED, "cancelled")
-        case OutOfTimeError():
-            return EndedError(Outcome.BOUND, f"{goal.max_minutes:g} minutes ran out")
-        case OutOfTokensError():
-            return EndedError(Outcome.BOUND, f"{goal.max_tokens:,} tokens ran out")
-    return EndedError(Outcome.BLOCKED, str(error))
 
 
 class Loop:
@@ -79,6 +65,7 @@ class Loop:
 
     def _check_bounds(self, *, repeated: bool) -> None:
         if self._tally.idle_turns >= _IDLE_TURNS:
+            self._tally.attempts.give_up()
             cause = f"no fix was kept in {_IDLE_TURNS} turns\n{self._tally.hint}"
             raise EndedError(Outcome.NO_PROGRESS, cause.strip())
         if repeated:
@@ -115,33 +102,21 @@ class Loop:
         try:
             self._landing.task(task, self._drafter.for_task(task))
         except RefusedError as refusal:
-            self._tally.hint = str(refusal)
+            if not isinstance(refusal, UnavailableError) or not self._tally.hint:
+                self._tally.hint = str(refusal)
             self._means.watch.emit(Refused((), str(refusal)))
         else:
             self._tally.hint = ""
             self._condition.note_kept()
 
     def _result(self, ending: EndedError) -> Result:
-        means, tally, survey = self._means, self._tally, self._survey
+        means, survey = self._means, self._survey
         survey.rescan(store=True)
+        if ending.outcome is Outcome.MET and not survey.holds:
+            ending = EndedError(Outcome.NO_PROGRESS, "the code changed while it was being verified")
         resolved = len(survey.resolved - self._landing.unverified)
-        would = "would " * self._goal.dry_run
-        parts = [f"{'would fix' if would else 'fixed'} {resolved}"]
-        if not self._goal.aims:
-            parts = [
-                f"{'would change' if would else 'changed'} {counted(len(tally.files), 'file')}"
-            ]
-        if tally.untested:
-            parts[0] += f" ({tally.untested} by the model, untested)"
-        parts += survey.backlog().summary(means.why_no_model)
-        if red := means.tree.baseline and len(means.tree.baseline.red):
-            parts.append(f"{counted(red, 'test')} failed before the run, and still do")
-        if tally.uncommitted:
-            parts.append(f"{counted(tally.uncommitted, 'cluster')} left uncommitted")
-        if left := means.tree.unverified:
-            parts.append(f"edited meanwhile, and left unverified: {', '.join(left)}")
         cause, newline, output = ending.cause.partition("\n")
-        reason = f"{cause}: {'; '.join(parts)}{newline}{output}"
-        counts = tally.turns, resolved, len(survey.wanted), means.watch.tokens()
+        reason = f"{cause}: {'; '.join(account(means, survey, resolved))}{newline}{output}"
+        counts = self._tally.turns, resolved, len(survey.wanted), means.watch.tokens()
         cost = means.model.cost if means.model and means.model.tokens else None
         return Result(ending.outcome, reason, *counts, means.tree.run, cost=cost)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from deburr.fixing.proposals import Proposal, planned_removals, propose_mechanically
 from deburr.goal.edits import Changes, joined
 from deburr.goal.git.commits import Commit, message_for
+from deburr.ledger.rules import rule_of
 from deburr.schema.finding import Finding
 
 # Some findings, and the bytes of the files that their fix touched, once it is made.
@@ -58,4 +59,5 @@ def commits_of(pieces: Iterable[Piece]) -> Iterator[Commit]:
         message = message_for(cluster, findings, untested=any(part.untested for part in parts))
         changes = joined(part.changes for part in parts)
         if written := {path: (old, new) for path, (old, new) in changes.items() if new is not None}:
-            yield Commit(message, written)
+            unused = (f.symbol for f in findings if rule_of(f.detector).unnecessary and f.symbol)
+            yield Commit(message, written, tuple({name.rpartition(".")[2] for name in unused}))

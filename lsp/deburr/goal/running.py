@@ -13,13 +13,14 @@ from deburr.fixing.checks import Checks
 from deburr.fixing.commands import Shell
 from deburr.fixing.journal import Journal
 from deburr.fixing.suggestions import suggested_check
+from deburr.goal.ending import ENDINGS, ending_of
 from deburr.goal.folders import RunFolder
 from deburr.goal.git.repository import Repository
 from deburr.goal.git.worktree import environment_for, worktree
 from deburr.goal.goal import Emit, Goal, HookStarted, Notice, Result, Understood
 from deburr.goal.hooks import Hooks
 from deburr.goal.keeping import make_commits
-from deburr.goal.loop import ENDINGS, Loop, ending_of
+from deburr.goal.loop import Loop
 from deburr.goal.means import Means
 from deburr.goal.records import Record
 from deburr.goal.tree import DryTree, SavedTree
@@ -46,7 +47,9 @@ def model_for(goal: Goal) -> Model | None:
 
 
 def hooks_for(goal: Goal, settings: Settings) -> list[Hook]:
-    hooks = [] if goal.dry_run else [hook for hook in settings.hooks if hook.event != "save"]
+    """A stop hook's objection would widen a goal that is about some named findings."""
+    events = ("post-edit", "turn-end") if goal.findings else ("post-edit", "turn-end", "stop")
+    hooks = [hook for hook in settings.hooks if hook.event in events and not goal.dry_run]
     return [hook for hook in hooks if not (hook.asks_model and goal.no_model)]
 
 

@@ -1,6 +1,7 @@
 """Commits a run's own edits. What the user has changed or staged stays as it is."""
 
 import os
+import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -28,6 +29,8 @@ class Commit(Struct, frozen=True):
     message: str
     # Each file's bytes before and after. A new file had none.
     changes: dict[str, tuple[bytes | None, bytes]]
+    # The names of the code that was deleted as unused.
+    removed: tuple[str, ...] = ()
 
 
 class _Entry(NamedTuple):
@@ -57,10 +60,10 @@ def _one_line(text: str) -> str:
 def make_commit(repository: Repository, commit: Commit) -> str:
     """Its hash, or "" if HEAD has all of it. Doing it twice changes nothing."""
     head = repository.text("rev-parse", "HEAD")
-    paths = {repository.prefix + path: change for path, change in commit.changes.items()}
+    paths = [repository.prefix + path for path in commit.changes]
     in_head = _entries(repository.text("ls-tree", "-z", head, "--", *paths), 2)
     in_index = _entries(repository.text("ls-files", "-sz", "--", *paths), 1)
-    for_head, for_index = (_edited(repository, paths, found) for found in (in_head, in_index))
+    for_head, for_index = (_edited(repository, commit, found) for found in (in_head, in_index))
     if not for_head:
         raise GitError(f"git does not track {', '.join(commit.changes)}")
     made = _commit_on(repository, head, for_head, commit.message)
@@ -77,32 +80,35 @@ def _entries(listing: str, blob_column: int) -> dict[str, _Entry]:
 
 
 def _edited(
-    repository: Repository,
-    changes: Mapping[str, tuple[bytes | None, bytes]],
-    entries: Mapping[str, _Entry],
+    repository: Repository, commit: Commit, entries: Mapping[str, _Entry]
 ) -> dict[str, _Entry]:
     """A file that git does not track stays so, unless the run made it."""
     edited = {}
-    for path, (old, new) in changes.items():
+    for name, (old, new) in commit.changes.items():
+        path = repository.prefix + name
         if path in entries:
-            blob = _carried(repository, path, old or b"", new, entries[path].blob)
+            blob = _carried(repository, path, (old or b"", new), entries[path].blob, commit.removed)
             edited[path] = _Entry(entries[path].mode, blob)
         elif old is None:
             edited[path] = _Entry("100644", _store(repository, new, f"--path={path}"))
     return edited
 
 
-def _carried(repository: Repository, path: str, old: bytes, new: bytes, onto: str) -> str:
+def _carried(
+    repository: Repository, path: str, texts: tuple[bytes, bytes], onto: str, removed: Sequence[str]
+) -> str:
     stored = repository.run("cat-file", "blob", onto)
     # Git converts line ends on the way in, except in a file that it holds with CRLF.
     filters = "--no-filters" if b"\r\n" in stored else f"--path={path}"
-    old_blob, new_blob = (_store(repository, data, filters) for data in (old, new))
+    old_blob, new_blob = (_store(repository, data, filters) for data in texts)
     if onto in (old_blob, new_blob):
         return new_blob
     old, new = (repository.run("cat-file", "blob", blob) for blob in (old_blob, new_blob))
     try:
         merged = carry(old, new, stored)
         _check_stands_alone(path, old, new, merged)
+        if any(_mentions(name, merged) > _mentions(name, new) for name in removed):
+            raise ConflictError
     except ConflictError as error:
         raise GitError(f"it depends on your uncommitted changes in {path}") from error
     return _store(repository, merged, "--no-filters")
@@ -114,6 +120,10 @@ def _check_stands_alone(path: str, old: bytes, new: bytes, merged: bytes) -> Non
     source, problem = decode(path, merged)
     if (before - after) & left or problem or facts_of(path, source).problem:
         raise ConflictError
+
+
+def _mentions(name: str, text: bytes) -> int:
+    return len(re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", text.decode(errors="replace")))
 
 
 def _store(repository: Repository, data: bytes, filters: str) -> str:

@@ -20,7 +20,7 @@ _TOOL = r"""(?:\./\S+|pytest|mypy|pyright|ruff|flake8|pylint|tox|nox|python3?|uv
 _COMMAND = (
     rf"(?:`(?P<quoted>[^`]+)`|(?P<bare>{_TOOL}(?! (?:the|it|all|code|tests)\b(?!/))(?: .+?)?))"
 )
-_AMOUNT = r"(?P<number>\d+(?:,\d{3})*(?:\.\d+)?) ?(?P<scale>k\b|m\b|million)?"
+_AMOUNT = r"(?P<number>\d{1,15}(?:,\d{3}){,4}(?:\.\d+)?) ?(?P<scale>k\b|m\b|million)?"
 _SCALES = {"k": 1e3, "m": 1e6, "million": 1e6}
 _UNITS = {
     "turn": ("max_turns", 1),
@@ -37,7 +37,7 @@ _OTHER_NAMES = {
 }
 _CLAUSES = {
     "findings": rf"(?:no(?: more)?|(?:remove|fix)(?: all)?) (?P<what>[\w -]+?)(?: left)?{_PLACE}",
-    "clean": rf"(?:(?:the code|everything) is |(?P<subject>\S+) is )?clean{_PLACE}",
+    "clean": rf"(?:(?:the code|everything|it) is |(?P<subject>\S+) is )?clean{_PLACE}",
     "score": r"(?:the |a )?score (?:is |of )?(?:at least|reaches|>=) (?P<number>\d+(?:\.\d+)?)",
     "protect": r"leave (?P<left>\S+) alone|(?:don't|do not|never) (?:touch|edit) (?P<path>\S+)",
     "bound": rf"(?:stop after|at most|within) {_AMOUNT} ?(?P<unit>{'|'.join(_UNITS)})s?",
@@ -93,10 +93,12 @@ class _Clauses:
 
     def _findings(self, what: str, place: str | None) -> Fields | None:
         paths = (place.strip("`"),) if place else ()
+        # Higher tiers are not read: "no T3" may or may not mean T1 and T2 as well.
+        what, tier = ("findings", 1) if what.lower() in ("t1", "t1 findings") else (what, 4)
         detectors = self._detectors("-".join(what.lower().split()))
         if detectors is None or not all(map(self._is_path, paths)):
             return None
-        return {"findings": (Unwanted(paths, detectors),)}
+        return {"findings": (Unwanted(paths, detectors, tier),)}
 
     def _detectors(self, name: str) -> tuple[str, ...] | None:
         if name == "findings":
