@@ -9,16 +9,26 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from deburr.cli.arguments import parse
+from deburr.cli.text import plain, plain_lines
 from deburr.schema.errors import DeburrError
 
 USAGE_ERROR = 2
 INTERRUPTED = 130
 
 
+class _PlainLog(logging.Formatter):
+    """A message may hold a file's name."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return plain_lines(super().format(record))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     # Facts are many small objects with no cycles, which the collector would visit in vain.
     gc.set_threshold(100_000, 50, 100)
-    logging.basicConfig(format="deburr: %(message)s")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_PlainLog("deburr: %(message)s"))
+    logging.basicConfig(handlers=[handler])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
@@ -30,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (DeburrError, OSError) as error:
-        print(f"deburr: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        print(f"deburr: {plain(' '.join(str(error).splitlines()))}", file=sys.stderr)
         return USAGE_ERROR
     except KeyboardInterrupt:
         return INTERRUPTED
