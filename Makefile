@@ -3,8 +3,10 @@ BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/.installed
 TOOLS := $(CURDIR)/.tools
 CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
+BENCHMARK := PYTHONPATH=tests PATH="$(BIN):$$PATH" "$(BIN)/python" -m benchmarks
 
-.PHONY: chromium compiled demo docs test test-editors test-long test-releases lint vsix bench recall precision
+.PHONY: chromium compiled demo docs lint vsix test test-editors test-long test-releases
+.PHONY: bench corpora eval llama precision recall
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -63,10 +65,20 @@ vsix: $(INSTALLED) node_modules/.installed
 	npm run package
 
 bench: compiled
-	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.speed $(PARTS)
+	$(BENCHMARK).speed $(PARTS)
 
 recall: compiled
-	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.recall $(SUBJECTS)
+	$(BENCHMARK).recall $(SUBJECTS)
 
 precision: compiled
-	PYTHONPATH=tests "$(BIN)/python" -m benchmarks.precision $(SUBJECTS)
+	$(BENCHMARK).precision $(SUBJECTS)
+
+eval: compiled
+	$(BENCHMARK).evaluation $(SUBJECTS)
+
+corpora: compiled
+	$(BENCHMARK).bad_fixes
+	$(BENCHMARK).evaluation --honest $(SUBJECTS)
+
+llama: compiled
+	$(BENCHMARK).llama $(GGUF)
