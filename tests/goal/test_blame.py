@@ -132,7 +132,8 @@ def test_a_run_that_stalls_leaves_the_next_one_other_work(project, model):
 def test_a_giant_function_shrinks_over_more_turns_than_it_has_attempts(project, model):
     def block(number):
         return "".join(
-            f"    if a == {number * 10 + n}:\n        print(a ** {n})\n" for n in range(8)
+            f"    if a == {number * 10 + n}:\n        print(a ** {n})\n        print()\n"
+            for n in range(8)
         )
 
     def extract(prompt):

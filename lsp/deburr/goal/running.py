@@ -35,6 +35,9 @@ from deburr.schema.stop import Stop
 from deburr.workspace.disk import Disk
 from deburr.workspace.unsaved import unsaved_files
 
+# Failures that a cut had hidden would seem new once others are mended.
+_COMPARED_OUTPUT = 20_000_000
+
 
 class _Place(NamedTuple):
     root: Path
@@ -151,7 +154,7 @@ def _means(
     root, goal, settings = place.root, record.goal, record.settings
     environment = place.environment or {}
     checks = _checks(root, goal, settings, environment)
-    shell = Shell(root, settings.check_minutes * 60, environment)
+    shell = Shell(root, settings.check_minutes * 60, environment, kept=_COMPARED_OUTPUT)
 
     def announce(status: str) -> None:
         watch.emit(HookStarted(status))
