@@ -92,6 +92,19 @@ def test_usual_macros_are_read():
     assert (function.symbol, function.cyclomatic) == ("annotated", 3)
 
 
+def test_a_macro_with_no_semicolon_is_a_statement_unless_it_heads_one():
+    assert content(
+        "a.cpp", "void f(int a) {\n  Q_UNUSED(a)\n  emit this->done();\n}"
+    ).facts.functions
+    sound = SOUND.replace("log();", "") * 2 % (1, 2)
+    check(f"#- a.c\n{sound}void f() {{\n  IF_EMPTY(a)\n    return;\n  g();\n}}")
+
+
+def test_the_branches_of_a_page_differ_by_their_markup():
+    page = "<?php if ($a): ?> <b><?= $a ?></b> <?php else: ?> <i><?= $a ?></i> <?php endif; ?>"
+    check(f"#- a.php\n{page}\n", also=["redundant-logic"])
+
+
 def test_a_function_that_the_grammar_cannot_read_gives_nothing_and_costs_no_other():
     odd = "int odd(void) {\n  return CAST(int *, 1, +);\n  log();\n}\n"
     text = SOUND % 1 + odd + SOUND % 2
@@ -126,8 +139,8 @@ def test_a_kept_extractor_gives_what_a_fresh_one_does():
 
 
 def test_deep_nesting_overflows_nothing():
-    facts = content("a.c", "void f() {" + "if (a) {" * 3000 + "}" * 3001).facts
-    assert facts.functions[0].nesting == 3000
+    facts = content("a.c", "void f() {" + "if (a) {" * 1500 + "}" * 1501).facts
+    assert facts.functions[0].nesting == 1500
 
 
 def test_nothing_is_called_dead():

@@ -18,6 +18,7 @@ from deburr.languages.structural.sights import trusted
 from deburr.languages.structural.table import Table
 from deburr.languages.structural.text import count_lines
 from deburr.languages.surface.reader import Sighter
+from deburr.languages.surface.scrubbing import with_sightings
 from deburr.schema.patterns import regex
 from deburr.syntax.facts import (
     Definition,
@@ -65,7 +66,7 @@ class StructuralExtractor:
             return FileFacts(outline, code_lines=lines, problem=problem)
         sheet = self._sheet(found, source)
         places = [*(where for _, where in sheet.definitions), *(f.place for f in sheet.functions)]
-        return FileFacts(
+        facts = FileFacts(
             Outline(tuple(defined for defined, _ in sheet.definitions), hints=group_hints(hints)),
             definition_places=tuple(where for _, where in sheet.definitions),
             functions=_less_arities(sheet.functions),
@@ -73,9 +74,10 @@ class StructuralExtractor:
             unreachable=tuple(sheet.unreachable),
             suppressions=tuple(suppressions(source.parsable, found.root, places)),
             code_lines=lines,
-            sightings=trusted(self._sighter(source, found.root), found, source, sheet.functions),
             unparsed=found.unparsed,
         )
+        seen = self._sighter(source, found.root)
+        return with_sightings(facts, trusted(seen, found, source, sheet.functions), source)
 
     def _hints(self, source: Source) -> Iterator[tuple[Hint, str]]:
         """All that other languages see of the file. It rests on no parse."""

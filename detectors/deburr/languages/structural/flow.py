@@ -14,8 +14,10 @@ from deburr.syntax.facts import Unreachable
 from deburr.syntax.nodes import descendants
 from deburr.syntax.source import Source
 
-# A build may leave out the exit, and a heredoc's text is not where its node is.
-_NOT_AS_IT_SEEMS = regex(rb"""^[ \t]*#[ \t]*(?:if|el|endif)|<<[-~<]?['"\\]?[A-Z]""", re.MULTILINE)
+# A build may leave out the exit, and the text of a page or a heredoc is not where its node is.
+_NOT_AS_IT_SEEMS = regex(
+    rb"""^[ \t]*#[ \t]*(?:if|el|endif)|\?>|<<[-~<]?['"\\]?[A-Z]""", re.MULTILINE
+)
 _SWITCH = regex(r"case|switch|default")
 _EMPTY = ("empty_statement", "heredoc_body")
 

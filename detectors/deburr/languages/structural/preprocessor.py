@@ -1,6 +1,7 @@
 """Shows a grammar code as a preprocessor would leave it, as far as one file can tell."""
 
 import re
+from functools import partial
 
 from deburr.languages.structural.text import blanked
 from deburr.schema.patterns import regex
@@ -12,7 +13,9 @@ _ANNOTATION = rb"""
   | [A-Z\d_]*(?:API | EXPORT | EXTERN | INLINE | CONSTEXPR\d* | NODISCARD | NORETURN | DEPRECATED
       | CALLBACK | APIENTRY | JNICALL | IRAM_ATTR)(?=\s+[\w~])
   | (?:(?<=\)\ )|(?<=const\ ))[A-Z\d_]*_(?:OVERRIDE|FINAL)(?=\s*[;{]) | PROGMEM
-  | Q_(?:OBJECT|GADGET|INVOKABLE|EMIT|SLOTS) | Q_(?:PROPERTY|ENUM|DECLARE_\w+)%(arguments)s
+  | (?<="\ )(?:PRI\w+|[A-Z\d_]+(?=\ ")) | [A-Z\d_]*(?:UNUSED|THREAD_LOCAL)(?=\ \w)
+  | Q_(?:OBJECT|GADGET|INVOKABLE|EMIT|SLOTS)
+  | Q_(?:PROPERTY|CLASSINFO|ENUM|DECLARE_\w+)%(arguments)s
   | \w*(?:BEGIN|END)_(?:DECLS|NAMESPACE\w*|EXTERN_C|ALLOW_THREADS)(?=[ \t\r]*\n)
   | (?:(?<=\bclass\ )|(?<=\bstruct\ ))[A-Z\d_]+(?=\ [A-Z]\w*\s*(?:\{|:(?!:)|final))
 """ % {b"arguments": _ARGUMENTS}
@@ -28,8 +31,21 @@ _NOISE = regex(
     % _ANNOTATION,
     re.DOTALL | re.VERBOSE,
 )
-# A type as a macro's argument, and Qt's `public slots:`.
-_STRAY_KEYWORD = regex(rb"s(?:truct(?<=[ (]struct)(?= \w+,)|lots(?<=[cde] slots)(?=:))")
+# What the grammars refuse, and what can stand in for it: Qt's keywords, a type as a macro's
+# argument, an empty default, a new array of pointers.
+_STAND_INS = [
+    (regex(rb"\nsignals:"), b"\npublic: "),
+    (regex(rb"slots(?<=[cde] slots)(?=:)"), b"     "),
+    (regex(rb"emit(?<=[ \t]emit)(?= \w)"), b"    "),
+    (regex(rb"struct(?<=[ (]struct)(?= \w+,)"), b"      "),
+    (regex(rb"= \{\}(?=[,)])"), b"= 0 "),
+    (regex(rb"\*\[(?<=\w\*\[)"), b" ["),
+]
+# A macro that is a whole statement, and so has no `;`. What follows is not indented under it.
+_BARE_MACRO = regex(
+    rb"(\n([ \t]*)[A-Z][A-Z\d_]+)[A-Z\d_]( ?%s)"
+    rb"(?=[ \t\r]*\n\s*?(?<=\n)(?!\2[ \t])[ \t]*[\w}#/])" % _ARGUMENTS
+)
 _LOOP = regex(rb"(\n[ \t]+)(\w*(?i:for_?each)\w*)(?=\s*%s\s*\{)" % _ARGUMENTS)
 _DIRECTIVE = regex(
     rb"^[ \t]*\#[ \t]*(if|el|endif)(?:(?<=if)[ \t]+(0|false)\b)?(?:[^\n\\]|\\\r?\n|\\)*",
@@ -40,8 +56,17 @@ _DIRECTIVE = regex(
 def without_macros(data: bytes) -> bytes:
     """Blanks long definitions and macros that only annotate, and makes a loop of one that loops."""
     data = _NOISE.sub(lambda found: blanked(found[0]) if found["noise"] else found[0], data)
-    data = _STRAY_KEYWORD.sub(lambda found: blanked(found[0]), data)
+    data = _BARE_MACRO.sub(partial(_as_statement, data), data)
+    for pattern, stand_in in _STAND_INS:
+        data = pattern.sub(stand_in, data)
     return _LOOP.sub(lambda found: found[1] + b"while".ljust(len(found[2])), data)
+
+
+def _as_statement(data: bytes, macro: re.Match[bytes]) -> bytes:
+    """It gives the last letter of its name for a `;`, unless it is part of an expression."""
+    above = data[data.rfind(b"\n", 0, macro.start()) + 1 : macro.start()].strip()
+    is_part = above.endswith((b",", b"(", b"=", b"\\", b"|", b"&", b"return", b"<<", b'"'))
+    return macro[0] if is_part else macro[1] + macro[3] + b";"
 
 
 def one_configuration(data: bytes) -> bytes:

@@ -12,7 +12,7 @@ from deburr.languages.structural.nodes import (
     required_in_field,
 )
 from deburr.languages.structural.table import Flow, Locals, Table
-from deburr.languages.surface.table import Branches, Surface, kinds
+from deburr.languages.surface.table import Branches, Surface, handler_by_field, kinds
 from deburr.schema.zone import Zone
 from deburr.syntax.nodes import field
 from deburr.syntax.sightings import NameKind, Style
@@ -25,9 +25,16 @@ def _grammar() -> Language:
     return Language(tree_sitter_php.language_php())
 
 
+def _has_markup(statement: Node | None) -> bool:
+    """The grammar puts a page's text among no block's statements."""
+    return "?>" in text(statement)
+
+
 def _branches(choice: Node) -> Branches | None:
     condition, then = field(choice, "condition"), field(choice, "body")
     if condition is None or then is None or re.search(LOOSE_OPERATOR, text(condition)):
+        return None
+    if _has_markup(choice):
         return None
     return Branches(condition, then, field(choice, "alternative"))
 
@@ -46,6 +53,7 @@ _SURFACE = Surface(
     as_boolean="(bool) (%s)",
     scoped="(?!)",
     handlers=kinds("catch_clause"),
+    handler_of=lambda node: None if _has_markup(node.parent) else handler_by_field(node),
     catches_all=r"catch ?\( ?\\?(?:Exception|Throwable)(?: \$(?!ignor)\w+)? ?\)",
     private=r"\Aprivate\b",
     parameter=r"[^=&]*(\$\w+)",

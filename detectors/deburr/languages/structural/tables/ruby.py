@@ -65,7 +65,7 @@ _SURFACE = Surface(
     line_comment="#",
     block_comments=False,
     doc_comment=r"#(?:!|:|#| ?(?:@|=>|\w+:|-\*-))",
-    code_line=r"""require(?:_relative)? ["'].*|def \w.*"""
+    code_line=r"""require(?:_relative)? ["'](?!\w+/(?:\w+/)?(?:engine|railtie)).*|def \w.*"""
     r"""|(?:if|unless) .*[=.?].*|[a-z_]+ :\w+(?:, .*)?""",
     conditionals=kinds("if conditional"),
     branches_of=_branches,

@@ -1,0 +1,97 @@
+"""The members of a file's classes, and of the file itself, with what each uses."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from deburr.graph.cohesion import Member
+from deburr.schema.patterns import regex
+from deburr.syntax.facts import Definition, FileFacts, Kind, Place
+from deburr.syntax.source import Source
+
+_WORD = regex(rb"[A-Za-z_]\w*")
+_OWN = regex(rb"\b(?:self|this)(?:\.|->)(\w+)")
+_INSTANCE_VARIABLE = regex(rb"(?<!\w)@([a-z_]\w*) (?:\|\|)?= ")
+_RECEIVER = regex(rb"(?m)^func \((\w+) ")
+_DECLARED = regex(rb"(?<![\w.])([A-Za-z_]\w*)(?:\[\w*\])? ?(?:[=;]|: ?[A-Z\[]|\{ get\b)")
+_NO_CODE = regex(
+    rb"""//[^\n]*|/\*(?s:.*?)\*/|(?:\#|--) [^\n]*|"(?:[^"\\]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+)
+_IMPORT = regex(rb"(?m)^\s*(?:import|using|use|package|require)\b.*")
+
+
+class Part(NamedTuple):
+    """A member, with all its overloads."""
+
+    member: Member
+    place: Place
+    lines: int
+
+
+def units_of(facts: FileFacts, source: Source, fewest: int) -> Iterator[tuple[str, list[Part]]]:
+    """Each owner with so many members. That of the top-level functions is ""."""
+    units: dict[str, dict[str, list[tuple[Definition, Place]]]] = defaultdict(dict)
+    for found, place in zip(facts.outline.definitions, facts.definition_places, strict=True):
+        is_constructor = found.name in (found.owner, "initialize", "init", "__construct", "new")
+        if found.kind in (Kind.FUNCTION, Kind.METHOD) and not (found.implicit or is_constructor):
+            units[found.owner].setdefault(found.name, []).append((found, place))
+    reader = None
+    for owner, members in units.items():
+        if len(members) >= fewest:
+            reader = reader or _Reader(facts, source)
+            yield owner, [reader.part(owner, same) for same in members.values()]
+
+
+class _Reader:
+    def __init__(self, facts: FileFacts, source: Source) -> None:
+        self._data, outline = source.data, facts.outline
+        self._imported = {found.key for found in outline.imports}
+        self._defined = {found.symbol for found in outline.definitions if not found.owner}
+        # A language with no graph lists no uses. Its words stand in for them.
+        self._by_words = not any(
+            d.uses.paths or d.uses.members or d.uses.own_members for d in outline.definitions
+        )
+        if self._by_words:
+            self._defined = {found.name for found in outline.definitions} | _fields(facts, source)
+
+    def part(self, owner: str, overloads: list[tuple[Definition, Place]]) -> Part:
+        inner: set[str] = set()
+        outer: set[str] = set()
+        for found, place in overloads:
+            text = self._data[slice(*place.whole)]
+            inner.update(found.uses.own_members, _own_names(text) if owner else ())
+            if self._by_words:
+                inner |= _words(text) & self._defined
+                outer.update(word for word in _words(text) - self._defined if word[0].isupper())
+            else:
+                roots = {path.partition(".")[0] for path in found.uses.paths}
+                inner |= roots & self._defined
+                outer |= roots & self._imported
+        member = Member(overloads[0][0].name, frozenset(inner - {owner}), frozenset(outer))
+        return Part(member, overloads[0][1], sum(place.lines for _, place in overloads))
+
+
+@lru_cache(maxsize=4096)
+def _own_names(text: bytes) -> frozenset[str]:
+    """Some languages list no field among a method's uses."""
+    if receiver := _RECEIVER.search(text):
+        text = re.sub(rb"\b%s\." % receiver[1], b"self.", text)
+    return frozenset(name.decode() for name in _OWN.findall(text))
+
+
+@lru_cache(maxsize=4096)
+def _words(text: bytes) -> frozenset[str]:
+    return frozenset(word.decode() for word in set(_WORD.findall(_NO_CODE.sub(b" ", text))))
+
+
+def _fields(facts: FileFacts, source: Source) -> set[str]:
+    """What the text between the functions declares, and what Ruby's methods assign."""
+    between, done = [], 0
+    for start, end in sorted(function.place.whole for function in facts.functions):
+        between.append(source.data[done:start])
+        done = max(done, end)
+    text = _IMPORT.sub(b"", _NO_CODE.sub(b" ", b"\n".join([*between, source.data[done:]])))
+    names = _DECLARED.findall(text) + _INSTANCE_VARIABLE.findall(source.data)
+    return {name.decode() for name in names}
