@@ -66,6 +66,6 @@ def _looser(key: _Key, before: dict[_Key, Any], after: dict[_Key, Any]) -> str:
         return "" if new == "application" else f"{old or 'unset'} → {new or 'unset'}"
     gained = [json.dumps(item) for item in new or () if item not in (old or ())]
     lost = [json.dumps(item) for item in old or () if item not in (new or ())]
-    if key[-1] in ("enable", "production"):
+    if key[-1] in ("enable", "production", "layers"):
         return f"without {', '.join(lost)}" * bool(lost)
     return f"with {', '.join(gained)}" * bool(gained)

@@ -1,11 +1,11 @@
 """Hashes of code that no formatter changes, by which a finding or a file is known again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 from deburr.schema.patterns import regex
 from deburr.schema.span import Span
-from deburr.syntax.facts import FileFacts
+from deburr.syntax.facts import FileFacts, Function
 from deburr.syntax.source import content_hash
 
 WORD = regex(rb"[\w\x80-\xff]+")
@@ -50,8 +50,19 @@ def neighbours(data: bytes, span: Span, names: set[bytes]) -> list[bytes]:
     ]
 
 
+def functions_around(facts: FileFacts, offsets: Iterable[int]) -> Iterator[Function | None]:
+    """The innermost one for each of these rising offsets."""
+    ahead = sorted(facts.functions, key=lambda function: -function.place.whole.start)
+    entered: list[Function] = []
+    for offset in offsets:
+        while ahead and ahead[-1].place.whole.start <= offset:
+            entered.append(ahead.pop())
+        while entered and entered[-1].place.whole.end <= offset:
+            entered.pop()
+        yield entered[-1] if entered else None
+
+
 def function_around(facts: FileFacts, offset: int) -> tuple[str, Span] | None:
-    """The innermost one's symbol and span."""
-    around = [f for f in facts.functions if f.place.whole.start <= offset < f.place.whole.end]
-    inner = max(around, key=lambda function: function.place.whole.start, default=None)
+    """Its symbol and span."""
+    [inner] = functions_around(facts, [offset])
     return (inner.symbol, inner.place.whole) if inner else None

@@ -8,7 +8,7 @@ import msgspec
 
 from deburr.detectors.detector import Detector
 from deburr.languages.registry import language_of
-from deburr.ledger.marks import WORD, function_around, neighbours, short_hash, sketch_of, words_of
+from deburr.ledger.marks import WORD, functions_around, neighbours, short_hash, sketch_of, words_of
 from deburr.schema.finding import (
     SHOWN_CONFIDENCE,
     Finding,
@@ -39,13 +39,17 @@ class Site(NamedTuple):
 def normalize(detector: Detector, raws: list[RawFinding], site: Site) -> list[Finding]:
     seen: Counter[str] = Counter()
     findings = []
-    for raw in sorted(msgspec.convert(raws, list[RawFinding]), key=lambda raw: raw["span"]):
-        findings.append(_finding(detector, raw, site, seen[raw["symbol"]]))
+    raws = sorted(msgspec.convert(raws, list[RawFinding]), key=lambda raw: raw["span"])
+    functions = functions_around(site.facts, (raw["span"].start for raw in raws))
+    for raw, function in zip(raws, functions, strict=True):
+        # An empty span stands for the whole file.
+        scope = function.symbol if function and raw["span"].start < raw["span"].end else ""
+        findings.append(_finding(detector, raw, site, scope, seen[raw["symbol"]]))
         seen[raw["symbol"]] += 1
     return findings
 
 
-def _finding(detector: Detector, raw: RawFinding, site: Site, ordinal: int) -> Finding:
+def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordinal: int) -> Finding:
     source, span = site.sources[site.path], raw["span"]
     if span.start == span.end:
         span = Span(span.start, span.start + len(source.line(source.line_of(span.start))))
@@ -81,15 +85,11 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, ordinal: int) -> F
         ),
         narrative=Narrative(detector.why, detector.how),
         basis=raw.get("basis", ""),
-        marks=_marks(raw, site, *((span, []) if detector.secret else (content, words))),
+        marks=_marks(raw, site, scope, *((span, []) if detector.secret else (content, words))),
     )
 
 
-def _marks(raw: RawFinding, site: Site, content: Span, words: list[bytes]) -> Marks:
-    start, end = raw["span"]
-    # An empty span stands for the whole file.
-    function = function_around(site.facts, start) if start < end else None
-    scope = function[0] if function else ""
+def _marks(raw: RawFinding, site: Site, scope: str, content: Span, words: list[bytes]) -> Marks:
     names = words_of(f"{raw['symbol']} {scope}")
     context = short_hash(neighbours(site.sources[site.path].data, content, names))
     return Marks(scope, context, sketch_of(set(words) - names, _SKETCH_SIZE))

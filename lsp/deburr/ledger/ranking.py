@@ -16,7 +16,7 @@ class Concern(IntEnum):
 
     @property
     def heading(self) -> str:
-        return ("Probable bugs", "Removable features and files", "The rest, by debt")[self]
+        return ("Probable bugs", "Removable features and files", "Largest debts")[self]
 
 
 def concern_of(finding: Finding) -> Concern:

@@ -56,8 +56,8 @@ class Trace(Struct, frozen=True, array_like=True, gc=False):
 class State(Stored):
     entries: tuple[Entry, ...] = ()
     configs: dict[str, Settings] = field(default_factory=dict)
-    # Each source file's size in bytes, which shows where code may have arrived.
-    sizes: dict[str, int] = field(default_factory=dict)
+    # Of each file's text. They show where code may have arrived.
+    checksums: dict[str, int] = field(default_factory=dict)
     traces: dict[str, Trace] = field(default_factory=dict)
 
     def after_moves(self, moves: Mapping[str, str]) -> "State":

@@ -64,6 +64,8 @@ class Excerpts:
         self._snapshot = snapshot
         self._secrets: dict[str, list[str]] = {}
         self._lines: dict[str, list[str]] = {}
+        # By file and by where its name starts, where each definition ends.
+        self._ends: dict[str, dict[int, int]] = {}
 
     def mask(self, path: str, text: str) -> str:
         """Any text, such as a prompt or a diff, less the secrets of this file."""
@@ -126,9 +128,10 @@ class Excerpts:
     def _end_of_subject(self, finding: Finding) -> int:
         source, facts = self._snapshot.sources[finding.file], self._snapshot.facts[finding.file]
         start = source.offset(finding.line, finding.column)
-        places = (*facts.definition_places, *(function.place for function in facts.functions))
-        ends = (place.whole.end for place in places if place.name.start == start)
-        return source.line_of(max(ends, default=start)) + 1
+        if finding.file not in self._ends:
+            places = (*facts.definition_places, *(function.place for function in facts.functions))
+            self._ends[finding.file] = {place.name.start: place.whole.end for place in places}
+        return source.line_of(self._ends[finding.file].get(start, start)) + 1
 
 
 def _line(number: int, text: str, finding: Finding) -> Line:

@@ -23,6 +23,7 @@ from deburr.workspace.pragmas import without_pragmas
 from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.whereabouts import Whereabouts
 
+_FROM_ANOTHER_VIEW = {Cause.CONFIG.name, Cause.MOVED.name, Cause.PRAGMA.name}
 _CLUTTER = "clutter"
 _GLOB_CHARACTER = regex(r"[*?\[\]{}\\]")
 
@@ -39,7 +40,12 @@ class Recheck:
 
     def unconfirmed(self, entries: Sequence[Entry]) -> dict[str, Entry]:
         stale: dict[str, Entry] = {}
-        for look in (self._out_of_sight, self._under_old_config, self._without_pragmas):
+        for look in (
+            self._out_of_sight,
+            self._as_before,
+            self._under_old_config,
+            self._without_pragmas,
+        ):
             rest = [entry for entry in entries if entry.finding.id not in stale]
             stale |= {entry.finding.id: entry for entry in look(rest)}
         return stale
@@ -79,6 +85,11 @@ class Recheck:
             return Cause.DISABLED
         crashed = path in snapshot.detections and snapshot.detections[path].crashed
         return Cause.CRASHED if crashed and finding.detector in crashed else None
+
+    def _as_before(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """A second view of the code is costly, and the same code gives the same one."""
+        if self._whereabouts.nothing_changed:
+            yield from (entry for entry in entries if entry.cause in _FROM_ANOTHER_VIEW)
 
     def _under_old_config(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """Those that today's code would still have, had the config and the zones stayed."""

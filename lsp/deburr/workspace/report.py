@@ -42,7 +42,7 @@ class Report:
     def actionable(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.actionable]
 
-    @property
+    @cached_property
     def queue(self) -> list[Cluster]:
         return clusters(self.actionable)
 
@@ -146,6 +146,6 @@ def _merged(snapshot: Snapshot, ledger: Ledger, whereabouts: Whereabouts, scan: 
     return State(
         entries=tuple(entries),
         configs={key: configs[key] for key in sorted(needed & configs.keys())},
-        sizes=whereabouts.sizes,
+        checksums=whereabouts.checksums,
         traces=whereabouts.traces(entries),
     )

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from zlib import crc32
 
 from msgspec.structs import replace
 
-from deburr.languages.registry import language_of
 from deburr.ledger.marks import WORD, hashes_of, unpacked
 from deburr.ledger.moves import file_sketch, find_moves, moved_to
 from deburr.ledger.state import Entry, State, Trace
@@ -22,13 +22,14 @@ _SAME_CODE = 0.75
 class Whereabouts:
     def __init__(self, root: Path, snapshot: Snapshot, state: State) -> None:
         self._root, self._snapshot, self._earlier = root, snapshot, state
-        sources = snapshot.sources
-        known = state.sizes
-        self.sizes = {
-            p: len(sources[p].data) for p in sorted(sources) if p in known or language_of(p)
-        }
+        texts = ((path, source.data) for path, source in sorted(snapshot.sources.items()))
+        self.checksums = {path: crc32(data) for path, data in texts if data}
         self._defined: dict[str, set[str]] = {}
         self.state = state.after_moves(self._moves())
+
+    @property
+    def nothing_changed(self) -> bool:
+        return self.checksums == self._earlier.checksums
 
     def exists(self, path: str) -> bool:
         return path in self._snapshot.sources or (self._root / path).exists()
@@ -45,7 +46,7 @@ class Whereabouts:
     def _moves(self) -> dict[str, str]:
         state, sources = self._earlier, self._snapshot.sources
         # A file that the ledger has entries for is coming back, not moving.
-        new = self.sizes.keys() - state.sizes.keys() - state.traces.keys()
+        new = self.checksums.keys() - state.checksums.keys() - state.traces.keys()
         gone = {p: t.sketch for p, t in state.traces.items() if new and p not in sources}
         gone = {path: sketch for path, sketch in gone.items() if not self.exists(path)}
         return find_moves(gone, {p: file_sketch(sources[p].data) for p in new}) if gone else {}
@@ -65,8 +66,8 @@ class Whereabouts:
         traces = {}
         for path in sorted({entry.finding.file for entry in entries}):
             trace = known.get(path)
-            if path in self.sizes:
-                same = trace and self.sizes[path] == self._earlier.sizes.get(path)
+            if path in self.checksums:
+                same = trace and self.checksums[path] == self._earlier.checksums.get(path)
                 sketch = (
                     trace.sketch if trace and same else file_sketch(snapshot.sources[path].data)
                 )
@@ -79,8 +80,8 @@ class Whereabouts:
     def _arrivals(self) -> dict[str, list[tuple[str, Span]]]:
         """By name, what is defined in the files that have changed since the last scan."""
         places: dict[str, list[tuple[str, Span]]] = {}
-        for path, size in self.sizes.items() if self._earlier.sizes else ():
-            if size != self._earlier.sizes.get(path):
+        for path, checksum in self.checksums.items() if self._earlier.checksums else ():
+            if checksum != self._earlier.checksums.get(path):
                 for symbol, span in self._definitions(path):
                     places.setdefault(label(symbol), []).append((path, span))
         return places
