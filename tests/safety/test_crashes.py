@@ -14,6 +14,7 @@ DEAD_FEATURE = "#- old/__init__.py\n#- old/report.py\ndef report():\n    return 
 COMMANDS = {
     "goal": ["goal", "--no-model", "--check", "true"],
     "refused goal": ["goal", "--no-model", "--check", "grep -q unused main.py"],
+    "fix": ["fix", "dead-code:.", "--check", "true"],
     "remove": ["remove", "old/report.py", "--yes"],
     "undo": ["undo"],
     "scan": ["scan"],
@@ -63,7 +64,7 @@ class Scene:
         seen = [literal_eval(line) for line in log.read_text().splitlines()]
         texts = {pair for _, tree in seen for pair in tree.items()} | self.sources().items()
         checked = [tree for kind, tree in seen if kind == "check"]
-        passing = checked if self.command == COMMANDS["goal"] else []
+        passing = checked if "true" in self.command else []
         return texts, [first, *passing, self.sources()]
 
 

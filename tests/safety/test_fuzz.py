@@ -137,7 +137,10 @@ def test_stored_state(seeds, project, capsys):
         file = chance.choice(list(stored))
         odd = json.dumps(with_an_odd_value(chance, json.loads(stored[file])))
         file.write_text(odd if chance.random() < 0.8 else damaged(chance, stored[file]))
-        for command in ("scan --all", chance.choice(["status", "plan", "next"])):
+        for command in (
+            "scan --all",
+            chance.choice(["status", "plan", "next", "runs --diff", "report"]),
+        ):
             assert deburr(command) in (0, 2)
         assert "\x1b" not in capsys.readouterr().out
         assert project.files() == sources

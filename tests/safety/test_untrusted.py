@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from deburr.cli.main import main
+from support.model_server import answer
 from support.projects import CHAIN, TANGLE
 
 KEY = "sk-ant-the-users-own-key"
@@ -39,8 +40,18 @@ READERS = [
     *("scan --since HEAD~", "gate --since HEAD~", "status", "next", "next --format prompt"),
     *("plan", "map", "why shout", "report", "runs", "trust --list", "loop --list", "undo"),
     *("goal --status", "goal --dry-run --no-model", "schedule github", "schedule cron"),
+    *("show dead-code:.", "fix dead-code:. --prompt", "fix dead-code:. --dry-run", "runs --diff"),
 ]
-WRITERS = ["goal", "goal --commit", "goal --worktree", "loop 5m --max-rounds 1"]
+WRITERS = [
+    "goal",
+    "goal --commit",
+    "goal --worktree",
+    "loop 5m --max-rounds 1",
+    "fix dead-code:.",
+    "verify",
+]
+
+AFTERWARDS = ["runs --diff", "goal --status", "report", "verify --since HEAD~", "undo"]
 
 
 @pytest.fixture
@@ -88,6 +99,27 @@ def test_no_command_runs_or_sends_anything_before_trust(project, model, deburr):
         assert (status == 3) == (command in WRITERS), (command, said)
         assert not (project.root.parent / "ran").exists(), command
         assert model.keys == [], command
+
+
+@pytest.mark.parametrize("command", ["verify", "scan --since HEAD~", "gate --since HEAD~"])
+def test_git_settings_run_nothing_where_the_config_has_nothing_to_trust(project, deburr, command):
+    commit_all(project.write(CHAIN).write("#- .gitattributes\n* filter=trap diff=trap\n"))
+    set_git_traps(project)
+    project.append("tools.py", "import os\n")
+    assert "`os`" in deburr(*command.split())[1]
+    assert not (project.root.parent / "ran").exists()
+
+
+def test_a_review_sends_no_file_from_outside_and_its_answer_stays_text(project, model, deburr):
+    (project.root.parent / "private.py").write_text("def f():\n    return 'private words'\n")
+    (project.write(CHAIN).root / "linked.py").symlink_to("../private.py")
+    remark = {"kind": "probable-bug", "line": 9, "quote": '    print(greet("you"))'}
+    remark |= dict.fromkeys(("message", "why", "how"), ODD)
+    model.replies = [answer(remarks=[remark])]
+    said = "".join(deburr(command)[1] for command in ("review", "scan", "next", "report"))
+    assert model.requests and "private words" not in json.dumps(model.requests)
+    assert "onerror" in said and "\x1b" not in said and "\n::error" not in said
+    assert "<img src=x" not in project.read(".deburr/report.html")
 
 
 @pytest.mark.parametrize("change", ["../ran", "say yes", "read all", "exits 0"])
@@ -159,7 +191,7 @@ def test_names_and_code_stay_text(project, deburr):
     """)
     commit_all(project)
     deburr("trust")
-    for command in [*READERS, "goal --no-model --commit --check true", "runs", "report", "undo"]:
+    for command in [*READERS, "goal --no-model --commit --check true", *AFTERWARDS]:
         said = deburr(*command.split())[1]
         assert not {"\x1b", "\x07", "\u202e"} & set(said), (command, said)
         assert "\n::error::x" not in said, (command, said)
