@@ -57,6 +57,11 @@ def test_other_languages():
             await store.write();
           } catch {}  // <- swallowed-error save
           store.send().catch(() => {});  // <- swallowed-error save
+          try {
+            await store.write();
+          } catch {
+            // 拦截器已处理
+          }
           const cached = await store.read().catch(() => null);
           try {
             JSON.parse(cached);

@@ -11,6 +11,7 @@ _RULES = r"FIX00|TD00|fixme|no-warning-comments|clippy::todo|godox"
 # A file with such a path is make-believe by design.
 _HONEST_PATH = regex(
     r"(?i)mock|fake|dummy|stub|demo|sample|seed|fixture|simul|synthetic|stories|template"
+    r"|(?:^|/)(?:setup)?tests?[-_.]"
 )
 _PLATFORM = regex(r"[_.](?:windows|linux|darwin|plan9|js|wasm|amd64|arm64|s390x|web|native)\.\w+$")
 

@@ -22,7 +22,7 @@ _KEYWORDS = regex(
     r"|function|public|private|static|final|void|return|new|pub|fn|class|extends|of|with)\b"
 )
 _QUOTED = regex(r""""(?:\\.|[^"\\])*"|(?<![a-z]{2})'(?:\\.|[^'\\])*'|`[^`]*`""")
-_ELIDES = regex(r"\.\.\.(?![\w(\[{])|…|\b(?:foo|bar|baz)\b| -> .*[^:{]$|\bO\(")
+_ELIDES = regex(r"\.\.\.(?![\w(\[{])|…|\b(?:foo|bar|baz)\b|(?<!\)) -> |\bO\(")
 _LONGEST_LINE = 400
 
 

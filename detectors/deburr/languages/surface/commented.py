@@ -33,7 +33,7 @@ _TAKEN_OUT = regex(
 )
 _SWITCHES = regex(
     r"(?m)^\s*(?:(?:from \S+ )?import\b|export .*from|(?:pub )?(?:use|mod) |using |@|#\[|<[A-Z])"
-    r"|require\(|\.(?:use|mount|route|connect|on|start|schedule|listen|Use|Handle\w*)\("
+    r"|require\w*[ (]|\.(?:use|mount|route|connect|on|start|schedule|listen|Use|Handle\w*)\("
     r"|(?i:register|include|middleware|router?\b|add_?(?:job|task|command|\w*handler|\w*listener))"
     r"|\b(?:app|api)\.(?:get|post|put|patch|delete)\("
     r"|(?i:auth(?!or\b)|permission|verif|validat|\bcheck_|csrf|limiter|\b40[13]\b)"
@@ -82,17 +82,18 @@ def _rows(page: Page, remarks: Iterable[Remark]) -> list[list[Remark]]:
             continue
         if re.match(page.table.doc_comment, remark.text) or "deburr:" in remark.text:
             continue
-        if rows and _continues(page, rows[-1][-1], remark):
+        if rows and _continues(page, rows[-1], remark):
             rows[-1].append(remark)
         else:
             rows.append([remark])
     return rows
 
 
-def _continues(page: Page, above: Remark, below: Remark) -> bool:
+def _continues(page: Page, row: list[Remark], below: Remark) -> bool:
+    above = row[-1]
     if above.is_block or below.is_block or page.data[above.span.end : below.span.start].strip():
         return False
-    return page.before(above.span.start) == page.before(below.span.start)
+    return page.before(below.span.start).startswith(page.before(row[0].span.start))
 
 
 def _judge(page: Page, remark: Remark) -> Sighting | None:
@@ -170,6 +171,9 @@ def _labels(page: Page, code: str, where: Span, symbol: str) -> bool:
     if code.startswith("@") and "\n" not in code:
         decorates = re.match(r"@|(?:async |export )?(?:def|class)\b|\w+\(.*\{", below)
         return not decorates or _heads_a_case(page, where, below)
+    # As in `or: retry(job)`, which parses as a label or an annotation.
+    if re.fullmatch(r"[a-z]+: .*\(.*[^,]", code):
+        return True
     if _ONLY_CODE.search(code):
         return False
     if not _CONCRETE.search(code) or _EQUATION.match(code):

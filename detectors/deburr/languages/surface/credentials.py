@@ -68,8 +68,12 @@ def issued_kind(value: str) -> str:
 def named_kind(name: str, value: str) -> str:
     """What it is, if it is what its name says; or ""."""
     words = words_of(name)
-    if _NO_SECRET.intersection(words) or _is_harmless(value):
+    # A value that repeats its name is a label: `"forgot_password": "login#forgot_password"`.
+    is_label = len(name) > len("password") and name in value
+    if is_label or _NO_SECRET.intersection(words) or _is_harmless(value):
         return ""
+    if words == ["pass"] and re.fullmatch(r"(?=.*[A-Z])(?=.*\d).{8,}", value):
+        return "a password"
     if not _SECRET_NAME.fullmatch(" ".join(words)):
         of_a_service = words[1:] == ["key"] and words[0] not in _OPENS_NOTHING
         return "a key" if of_a_service and len(value) >= _SERVICE_KEY and _is_random(value) else ""

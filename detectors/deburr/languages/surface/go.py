@@ -45,20 +45,23 @@ def go_surface(grammar: Callable[[], Language]) -> Surface:
         handler_of=_handler,
         catches_all=r"if (?:.*; )?(?:err|\w+Err) != nil|if .*recover\(\).*|defer .*",
         returns_error=r"\berror\)?\s*\Z",
-        private=r"\Afunc [a-z]",
+        private=r"\Afunc (?:\(.*?\) )?[a-z]",
         parameter=r"(\w+(?:, \w+)*) .*",
         test=r"\Afunc Test(?!Main\b)\w*\(\w+ \*testing\.T\)",
         assertion=r"\bt\b(?!\.(?:Log|Parallel|Helper|Run|Name|TempDir|Setenv)| \*testing)"
         r"|\bt\.Run\(.*, [\w.]+(?:\(.*\))?\)\n",
-        unwritten=r"panic\(\W(?i:todo|(?:not (?:yet )?|un)implemented|implement me).*",
+        unwritten=r"(?:panic|return .*(?:errors\.New|fmt\.Errorf))"
+        r"\(\W(?i:todo|(?:not (?:yet )?|un)implemented|implement me).*",
         styles={
             NameKind.FUNCTION: _MIXED_CAPS,
             NameKind.METHOD: _MIXED_CAPS,
             NameKind.TYPE: _MIXED_CAPS,
+            NameKind.CONSTANT: (*_MIXED_CAPS, Style.UPPER),
             NameKind.VARIABLE: (*_MIXED_CAPS, Style.UPPER),
         },
         imposed_names=r"(?:Test|Benchmark|Example|Fuzz|XXX|_C)\w*",
         declarations=(
+            (NameKind.CONSTANT, r"const ([a-z]+[A-Z_]\w*) "),
             (NameKind.VARIABLE, r"\n[ \t]++(\w+[A-Z_]\w*)(?:, \w+)? :="),
             (NameKind.VARIABLE, r"var (\w+[A-Z_]\w*) "),
         ),

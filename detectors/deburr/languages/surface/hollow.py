@@ -36,6 +36,7 @@ _TAUTOLOGY = regex(
     r"|expect\(.*\.length\)\.toBeGreaterThanOrEqual\(0\)"
     r"|expect\(.* \|\| true\)\.toBe\w*\((?:true)?\)"
     r"|assert (\S+) is None or \4 is not None|assert (\S+) is not None or \5 is None"
+    r"|assert (\S+) or not \6|expect\((\S+) \|\| !\7\)\.toBe\w*\((?:true)?\)"
     r"|assert \S+ in [\[(](?:True, False|False, True)[\])]"
 )
 _EITHER = regex(
@@ -82,7 +83,9 @@ def _called(page: Page, within: Span) -> Iterator[_Test]:
                 body = page.table.body_of(function) or function
                 head = page.between(call.start_byte, body.start_byte)
                 title = re.search(r"""(["'`])(.*?)\1""", head)
-                words = re.findall(r"\b[^\W\d_]{1,20}\b", title[2] if title else "")
+                words = re.findall(
+                    r"\b(?:[^\W\d_]{1,20}|\d{1,4}[a-z]{0,2})\b", title[2] if title else ""
+                )
                 yield _Test(page.first_line(call), " ".join(words[:12]) or "test", head, body)
                 break
 

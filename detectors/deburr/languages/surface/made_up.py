@@ -19,14 +19,14 @@ MADE_UP = (
     r"|\bin (?:a )?(?:real|production)\b.{0,40}\b(?:would|'d)\b"
     r"|\bwould\b.{0,50}\bin (?:a )?real\b|\A\W*(?:placeholder|mock|stub)\W*\Z"
     r"|\breplace (?:this )?with (?:a |an |the )?(?:real|actual)\b"
-    r"|\bsimulate (?:an? )?(?:api|network|backend|server|database|payment|sending|success)"
+    r"|\bsimulate (?:an? )?(?:api|network|backend|server|database|payment|sending)"
     r"|\b(?:hard-?coded|mock(?:ed)?|placeholder|stub(?:bed)?)\b.{0,20}\b(?:for now|until)\b"
     r"|\bfor now\b.{0,30}\b(?:mock|fake|dummy|simulat|hard-?cod|placeholder|random)"
 )
 _DENIED = regex(
     r"(?:\bnot?|n't|never|instead of|without|remove\w*) (?:\w+ ){0,2}(?:mock|fake|dummy)"
 )
-_FOR_TOOLS = regex(r"compiler|linker|warning|type.?check|linter")
+_FOR_TOOLS = regex(r"compiler|linker|warning|type.?check|linter|\btests?\b")
 # A search for these few is quick.
 _HINTS = (
     *("mock", "fake", "dummy", "simulat", "placeholder", "real", "production", "actual", "now"),

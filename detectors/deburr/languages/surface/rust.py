@@ -57,7 +57,7 @@ RUST_SURFACE = Surface(
     parameter=r"(?:&?(?:mut )?)(\w+)(?::.*)?",
     test=r"\A(?![\s\S]*(?:should_panic|ignore|->))[\s\S]*#\[(?:\w+::)?test\b",
     assertion=r"\bunwrap|\w!\s*[({\[](?<!println!\()(?<!vec!\[)(?<!format!\()|\?[;.]",
-    unwritten=r"todo!\(.*",
+    unwritten=r"(?:todo|unimplemented)!\(.*",
     styles={
         NameKind.FUNCTION: (Style.SNAKE,),
         NameKind.METHOD: (Style.SNAKE,),

@@ -18,7 +18,7 @@ _UNFINISHED = regex(
     r"|\bfor now\b"
 )
 _FOR_OTHERS = regex(
-    r"(?i)subclass|overrid|compiler|linker|abstract|overload|Protocol|\btrait\b|\binterface\b"
+    r"(?i)subclass|overrid|compiler|linker|cfg\(|abstract|overload|Protocol|\btrait\b|\binterface\b"
 )
 _HONEST = frozenset(
     {"mock", "mocks", "mocked", "fake", "dummy", "stub", "demo", "sample", "samples", "example"}
@@ -67,17 +67,21 @@ def _stub(page: Page, routine: Routine) -> Sighting | None:
     action = page.statement(doing[0]) if doing else ""
     if re.fullmatch(page.table.unwritten, action):
         # A method that refuses is how some languages spell an abstract one.
-        is_stub = not routine.owner.is_type or bool(re.search(r"todo|\byet\b", action.lower()))
+        is_stub = not _is_method(routine) or bool(re.search(r"todo|\byet\b", action.lower()))
         detail = "only says that it is not written"
     elif action.startswith("raise NotImplementedError"):
         is_stub, detail = "todo" in text, "only says that it is not written"
     elif is_constant(page.text(doing[0]) if doing else ""):
         is_stub = _says_unfinished(page, routine, end) or _waves_through(page, routine, action)
-        detail = "always gives the same answer" if doing else "does nothing"
+        detail = f"is a stub that {'always gives the same answer' if doing else 'does nothing'}"
     else:
         return None
     symbol = page.symbol(routine.node)
     return Sighting(Sign.STUB, span(routine.name), symbol, detail) if is_stub else None
+
+
+def _is_method(routine: Routine) -> bool:
+    return routine.owner.is_type or routine.head.startswith("func (")
 
 
 def _says_unfinished(page: Page, routine: Routine, end: int) -> bool:
@@ -90,7 +94,5 @@ def _waves_through(page: Page, routine: Routine, action: str) -> bool:
     """A check that is given something, and passes it unseen."""
     names = parameter_names(page, routine.node)
     passes = re.fullmatch(r"(?:return )?[tT]rue", action) and _GUARDS.match(page.text(routine.name))
-    free = (
-        not routine.owner.is_type and not is_bound(page, routine) and "func (" not in routine.head
-    )
+    free = not (_is_method(routine) or is_bound(page, routine))
     return bool(passes and free and names and not names[0].startswith("_"))

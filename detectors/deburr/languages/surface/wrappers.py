@@ -10,6 +10,7 @@ from deburr.syntax.nodes import span
 from deburr.syntax.sightings import Sighting, Sign
 
 _CALL = regex(r"(?:return )?(?:await )?((?:[\w$#]+(?:\.|::|->))*[\w$#]+)\(([^()]*)\)(?:\.await)?")
+_BY_A_NAME = regex(r"\A(?:const |let )?(\w+) :?= (.*); (?:return )?\1\Z")
 _RECEIVERS = ("self", "this", "cls", "$this", "Self")
 # `NAMES.has(word)` behind a function gives the question a name, and `self.items.get` a receiver.
 _NAMES_A_THING = regex(
@@ -35,12 +36,13 @@ def wrappers(page: Page, routines: Iterable[Routine]) -> Iterator[Sighting]:
 
 def _callee(page: Page, routine: Routine) -> str:
     statements = steps(page, routine.body)
-    call = _CALL.fullmatch(page.statement(statements[0])) if len(statements) == 1 else None
+    code = "; ".join(map(page.statement, statements)) if len(statements) <= 2 else ""
+    call = _CALL.fullmatch(_BY_A_NAME.sub(r"\2", code))
     names = parameter_names(page, routine.node) if call else None
     if not call or not names or _arguments(call[2]) != names or _has_a_point(page, routine):
         return ""
     first, *rest = re.split(r"\.|::|->", call[1])
-    if first in _RECEIVERS:
+    if first in _RECEIVERS or routine.head.startswith(f"func ({first} "):
         return call[1] if len(rest) == 1 else ""
     return "" if first in names or len(rest) > 2 or _NAMES_A_THING.fullmatch(call[1]) else call[1]
 
@@ -51,9 +53,9 @@ def _has_a_point(page: Page, routine: Routine) -> bool:
     if overrides or re.search(r"\): (?:asserts |\w+ is )", routine.head):
         return True
     start = page.comments_start(routine.node.start_byte)
-    last = page.statements(routine.body)[-1]
+    first = steps(page, routine.body)[0]
     said = page.between(start, routine.node.start_byte) + page.between(
-        routine.body.start_byte, last.start_byte
+        routine.body.start_byte, first.start_byte
     )
     return bool(_REASON.search(said) or page.comments(*span(routine.node)))
 
