@@ -8,7 +8,9 @@ from support.projects import CHAIN
 async def test_findings_are_published_for_open_and_unopened_files(project):
     async with embedded_editor(project.write(CHAIN)) as editor:
         await editor.shows("tools.py", "shout", "capitals")
+        [unopened] = await editor.shows("main.py", "unused")
         editor.open("main.py")
+        assert await editor.actions("main.py", unopened)
         [diagnostic] = await editor.shows("main.py", "unused")
     [finding] = [found for found in project.scan()["findings"] if found["file"] == "main.py"]
     assert (diagnostic.source, diagnostic.code) == ("deburr", "dead-code")

@@ -78,12 +78,6 @@ class Workbench:
     def toast(self, text):
         return self.find(".notification-toast", text)
 
-    def notice(self, text):
-        """A toast fades, but the list of notifications keeps it."""
-        if not self.find(".notifications-center.visible").is_visible():
-            self.page.locator('[id="status.notifications"]').click()
-        return self.find(".notifications-center .notification-list-item", text)
-
     def press(self, within, button):
         within.locator(".monaco-button", has_text=button).first.click()
 

@@ -35,8 +35,8 @@ function clusterRow(folder: string, cluster: Cluster, place: number): Row {
   const { icon, words } = FIXERS[cluster.fix];
   return {
     id: `${folder} ${cluster.name}`,
-    label: cluster.title,
-    description: `${cluster.size} · T${cluster.tier} · ${words}`,
+    label: cluster.title.replace(/ in \.\/$/, ""),
+    description: `T${cluster.tier} · ${cluster.size} to fix · ${words}`,
     iconPath: new vscode.ThemeIcon(icon),
     contextValue: `cluster ${cluster.fix}`,
     collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,

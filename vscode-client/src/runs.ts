@@ -29,7 +29,7 @@ function runRow(folder: string, run: Run): Row {
     timeStyle: "short",
   });
   return {
-    label: run.condition || "until clean",
+    label: run.state === "done" ? run.condition : `until ${run.condition || "clean"}`,
     description: `${run.state} · fixed ${run.resolved} · ${started}`,
     tooltip: run.reason,
     iconPath: new vscode.ThemeIcon(ICONS[run.state] ?? "circle-large-outline"),

@@ -73,5 +73,6 @@ async def undo_goal(sessions: Sessions, run: str | None = None, uri: str = "") -
     await sessions.listing.run()
     undone = await asyncio.to_thread(undo, session.root, run)
     await session.after_writes()
-    session.client.tell(undone.describe())
+    # A notification shows one line, which the run's id would fill.
+    session.client.tell(undone.describe().replace(f" {undone.run}", ""))
     return undone._asdict()

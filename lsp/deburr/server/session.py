@@ -44,6 +44,10 @@ class Session:
 
     def open(self, document: Document) -> None:
         self.documents[document.path] = document
+        known = self.view.snapshot.sources.get(document.path)
+        # The editor shows these already, and may ask about them before the text has been read.
+        if known and known.editor_digest == document.source.editor_digest:
+            document.marks = self._marks(document)
         self.note(document.path)
 
     def close(self, document: Document) -> None:
@@ -106,12 +110,14 @@ class Session:
     def _publish_document(self, document: Document, places: Places) -> None:
         """While it is half typed, it keeps the marks that its edits have moved along."""
         if document.path not in self.layers.half_typed:
-            findings = self.view.shown(document.path)
-            marks = [Mark(finding, span_of(document.source, finding)) for finding in findings]
+            marks = self._marks(document)
             document.marks = [mark for mark in marks if not document.is_being_typed(mark)]
             if len(document.marks) < len(marks):
                 self.tasks.start(self._show_after_pause(document, document.source))
         self.publisher.document(document, places)
+
+    def _marks(self, document: Document) -> list[Mark]:
+        return [Mark(f, span_of(document.source, f)) for f in self.view.shown(document.path)]
 
     async def _show_after_pause(self, document: Document, text: Source) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
