@@ -4,6 +4,7 @@ from deburr.detectors.across.registry import ACROSS
 from deburr.detectors.complexity import COMPLEXITY
 from deburr.detectors.dead_code import DEAD_CODE
 from deburr.detectors.dead_files import covered_by_dead_files
+from deburr.detectors.god_unit import GOD_UNIT
 from deburr.detectors.import_cycle import IMPORT_CYCLE
 from deburr.detectors.layer_violation import LAYER_VIOLATION
 from deburr.detectors.local.registry import LOCAL
@@ -39,6 +40,7 @@ DETECTORS = {
         TEST_ONLY_CODE,
         UNUSED_DEPENDENCY,
         LAYER_VIOLATION,
+        GOD_UNIT,
         *LOCAL,
         *ACROSS,
     )
