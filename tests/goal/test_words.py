@@ -84,6 +84,7 @@ def test_the_model_reads_other_words(project, model):
     ("reading", "said"),
     [
         (answer(provable=True, commands=["touch ran"]), "user's own words"),
+        (answer(provable=True, commands=["touch x"]), "user's own words"),
         (answer(provable=True, commands=["test"]), "user's own words"),
         (answer(provable=True, findings=[{"paths": ["../"]}]), "no file or folder"),
         (answer(provable=True, findings=[{"detectors": ["ugly"]}]), "no detector"),
@@ -97,7 +98,7 @@ def test_a_reading_that_is_not_the_users_is_refused(project, model, reading, sai
     before = project.write(CHAIN).files()
     model.small_replies = [reading]
     with pytest.raises(DeburrError, match=said):
-        run(project, condition="until the tests feel clean")
+        run(project, condition="until the tests feel clean, and never run `touch x`")
     assert project.files() == before and not list(project.root.glob(".deburr/runs/*"))
 
 

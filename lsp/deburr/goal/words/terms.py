@@ -15,6 +15,7 @@ from deburr.model.client import Model, ModelBlockedError
 from deburr.model.faults import UnavailableError
 from deburr.model.goal.reader import Reading, Unwanted, read_by_model
 from deburr.schema.errors import DeburrError, RefusedError
+from deburr.schema.patterns import regex
 from deburr.schema.stop import Stop
 from deburr.workspace.config import globs
 from deburr.workspace.snapshot import Snapshot
@@ -24,6 +25,10 @@ EXAMPLE = "no dead code under src/ and `pytest -q` exits 0"
 
 _BOUNDS = ("max_turns", "max_minutes", "max_tokens")
 _MOST_FOLDERS = 200
+_FORBIDDING = regex(
+    r"\b(?:never|not|don.t|without) (?:run|running|use|using|call|calling) (?:`[^`]*`|[^,;\n]*)",
+    re.IGNORECASE,
+)
 
 
 def understood_literally(root: Path, goal: Goal, linters: Iterable[str]) -> Goal:
@@ -67,17 +72,13 @@ def understood_by_model(
 
 def _folded(root: Path, goal: Goal, reading: Reading, linters: Iterable[str]) -> Goal:
     """Raises `RefusedError` if the reading is at fault, and `DeburrError` if the words are."""
-    judged = reading.judged.strip()
-    ends = reading.findings or reading.commands or judged or reading.min_score is not None
-    if not reading.provable or not (ends or goal.until or goal.detectors or goal.min_score):
-        better = reading.better_wording.strip() or EXAMPLE
-        raise DeburrError(f'nothing could prove that this condition holds; try "{better}"')
+    _check_provable(goal, reading)
     if not 0 <= (reading.min_score or 0) <= 100:
         raise RefusedError("a score is from 0 to 100")
     known = {*DETECTORS, *linters}
     terms = Terms(
         aims=tuple(_aim(root, goal, unwanted, known) for unwanted in reading.findings),
-        judged=judged,
+        judged=reading.judged.strip(),
         evidence=_paths(root, goal, reading.evidence),
         constraints=reading.constraints,
     )
@@ -90,6 +91,14 @@ def _folded(root: Path, goal: Goal, reading: Reading, linters: Iterable[str]) ->
         protect=(*goal.protect, *(_glob(root, goal, glob) for glob in reading.protect)),
         **{name: _bound(goal, name, getattr(reading, name)) for name in _BOUNDS},
     )
+
+
+def _check_provable(goal: Goal, reading: Reading) -> None:
+    ends = reading.findings or reading.commands or reading.judged.strip()
+    scored = reading.min_score is not None or goal.min_score is not None
+    if not reading.provable or not (ends or scored or goal.until or goal.detectors):
+        better = reading.better_wording.strip() or EXAMPLE
+        raise DeburrError(f'nothing could prove that this condition holds; try "{better}"')
 
 
 def _aim(root: Path, goal: Goal, unwanted: Unwanted, known: set[str]) -> Aim:
@@ -126,7 +135,7 @@ def _paths(root: Path, goal: Goal, names: Iterable[str]) -> tuple[str, ...]:
 
 def _own_command(command: str, words: str) -> str:
     whole = rf"(?<![^\s`\"'(;:,]){re.escape(command)}(?=[`\"');,]|[.:!?]?(\s|$))"
-    if not command or not re.search(whole, words):
+    if not command or not re.search(whole, _FORBIDDING.sub(" ", words)):
         raise RefusedError(f"the command `{command}` does not stand in the user's own words")
     return command
 
