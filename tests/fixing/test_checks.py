@@ -1,6 +1,6 @@
 """Checks against a baseline. The runner here writes JUnit XML, as any real one can."""
 
-import os
+import subprocess
 from dataclasses import replace
 
 import pytest
@@ -11,6 +11,7 @@ from deburr.fixing.stopping import Stopper
 from deburr.schema.checks import ProjectChecks
 from deburr.schema.errors import DeburrError, RefusedError
 from deburr.schema.settings import Settings
+from deburr.workspace import shell
 from support.projects import wait_for
 
 STOP = Stopper()
@@ -19,6 +20,10 @@ RUNNER = (
     'next=$(ls run-* | head -1); mv $next "$DEBURR_JUNIT"; ! grep -q "<failure" "$DEBURR_JUNIT"'
 )
 MARKS = {"+": "", "-": "<failure>boom</failure>", "~": "<skipped/>"}
+
+
+def has_ended(pid):
+    return subprocess.getoutput(f"ps -o stat= -p {pid}").strip()[:1] in ("", "Z")
 
 
 def prepare(root, *runs):
@@ -121,7 +126,7 @@ def test_a_timeout_ends_the_whole_process_group(tmp_path):
     checks = Checks(tmp_path, ["sleep 300 & echo $! >> pids; wait"], 0.01)
     assert "ran past" in checks.compare(Baseline(), None, STOP).failure
     [pid] = (tmp_path / "pids").read_text().split()
-    wait_for(lambda: os.popen(f"ps -o stat= -p {pid}").read().strip() in ("", "Z", "ZN"))
+    wait_for(lambda: has_ended(pid))
 
 
 def test_the_key_is_in_no_environment_and_no_output(tmp_path, monkeypatch):
@@ -129,3 +134,16 @@ def test_the_key_is_in_no_environment_and_no_output(tmp_path, monkeypatch):
         monkeypatch.setenv(name, "a-key-4711")
     ran = Shell(tmp_path, 60).run("env | grep -c a-key; cat >&2", STOP, b"a-key-4711", apart=True)
     assert (ran.output, ran.errors) == ("0", "[key]")
+
+
+def test_a_command_that_prints_without_end_is_ended(tmp_path, monkeypatch):
+    monkeypatch.setattr(shell, "LONGEST_OUTPUT", 1000)
+    ran = Shell(tmp_path, 60).run("seq 1000; sleep 300", STOP)
+    assert ran.status == 1 and ran.output.endswith("more than 1,000 bytes")
+
+
+def test_a_check_dies_with_deburr(project):
+    with project.write("import os\n").start("goal", "--check", "echo $$ > pid; sleep 300") as goal:
+        pid = wait_for(lambda: (project.root / "pid").exists() and project.read("pid").strip())
+        goal.kill()
+    wait_for(lambda: has_ended(pid))

@@ -119,6 +119,7 @@ def test_tools_read_source_files_alone_for_a_bounded_number_of_steps(model, clau
         (Reply(stop_reason="refusal"), RefusedError, "declined"),
         (Reply(stop_reason="pause_turn"), RefusedError, "not complete"),
         (Reply("half", stop_reason=None), RefusedError, "not complete"),
+        (Reply("on " * 1_400_000), RefusedError, "ran on"),
         (Reply(page="<html>Sign in</html>"), RefusedError, "proxy"),
     ],
 )

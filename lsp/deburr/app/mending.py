@@ -55,7 +55,7 @@ def mend(
             ready.append(finding)
     mending.mechanically([finding for finding in ready if finding.fix is Fix.MECHANICAL])
     if for_model := [finding for finding in ready if finding.fix is Fix.MODEL]:
-        mending.by_model(for_model, root or Path.cwd(), report)
+        mending.by_model(for_model, root, report)
     return mending.result
 
 
@@ -97,7 +97,7 @@ class _Mending:
             self._keep(proposal)
 
     def by_model(
-        self, findings: Sequence[Finding], root: Path, report: Callable[[str], None]
+        self, findings: Sequence[Finding], root: Path | None, report: Callable[[str], None]
     ) -> None:
         model = Model.configured(Goal().max_tokens)
         requests = requests_for(self.result.after, self._as_now(findings))

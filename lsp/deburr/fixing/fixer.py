@@ -36,7 +36,8 @@ class Fixer:
     """It keeps no state, so threads can share it. It raises what `Model` does."""
 
     model: Model
-    root: Path
+    # None for a file that lies in no workspace.
+    root: Path | None
     # The user's own constraints.
     instructions: str = ""
 
@@ -97,6 +98,8 @@ class Fixer:
         return swept(Proposal(snapshot, texts, tuple(work), only_deletes=False))
 
     def _admit(self, dossier: Dossier, path: str) -> None:
+        if self.root is None:
+            raise RefusedError("scope: no file can be added beside this one")
         file = self.root / path
         if file.resolve() != file:
             raise RefusedError(f"scope: {path} leads through a symbolic link")
@@ -107,7 +110,9 @@ class Fixer:
             raise RefusedError(f"scope: {path} would be no production code")
 
 
-def _conventions(root: Path, dossier: Dossier, room: int) -> dict[str, str]:
+def _conventions(root: Path | None, dossier: Dossier, room: int) -> dict[str, str]:
+    if root is None:
+        return {}
     paths = list(dossier.editable)[:1]
     return conventions(root, dossier.snapshot.rulebook, paths, room // _CONVENTIONS_SHARE)
 

@@ -11,6 +11,7 @@ from deburr.fixing.matching import replacement
 from deburr.languages.registry import language_of, source_language
 from deburr.model import excerpts
 from deburr.model.dossier import Dossier
+from deburr.model.excerpts import Lines
 from deburr.model.reply import Change, Verb
 from deburr.schema.errors import RefusedError
 from deburr.schema.patterns import regex
@@ -58,7 +59,9 @@ def _function_named(dossier: Dossier, subject: str) -> tuple[str, Function]:
             outer = excerpts.function_at(facts, function.place.name.start) or function
             if named and _is_editable(dossier, file, outer.place.whole, source):
                 return file, outer
-    raise RefusedError(f"`REWRITE {subject}` names no function that is shown whole; use EDIT")
+    raise RefusedError(
+        f"no function{f' `{name}`' * bool(name)} is shown whole to rewrite; use EDIT"
+    )
 
 
 def _is_editable(dossier: Dossier, path: str, span: Span, source: Source) -> bool:
@@ -78,11 +81,17 @@ def _blank(data: bytes) -> int:
 def _rewrite(source: Source, path: str, function: Function, code: str) -> list[Edit]:
     if edits := source_language(path).rewrite(source, function.place.name, code):
         return edits
-    start, end = function.place.whole
-    line = source.line(source.line_of(start))
+    # The model has seen whole lines, and may or may not repeat the comments above them.
+    first, end = excerpts.lines_of(source, excerpts.extent(function))
+    top = excerpts.with_preamble(source, excerpts.extent(function)).start
+    if " ".join(Lines(top, first).text(source).split()) in " ".join(code.split()):
+        first = top
+    line = source.line(first)
     if not code.lstrip("\n")[:1].isspace():
         code = textwrap.indent(code, line[: _blank(line)].decode())
-    return [Edit(start, end, code.strip().encode().replace(b"\n", source.newline))]
+    text = code.strip("\n").encode().replace(b"\n", source.newline)
+    start, last = source.line_start(first), source.line_start(end - 1) + len(source.line(end - 1))
+    return [Edit(start, last, text)]
 
 
 def _edits(dossier: Dossier, path: str, blocks: list[str]) -> list[Edit]:

@@ -53,7 +53,7 @@ _ADVICE = {
     "rust": "Keep attributes and visibility. Give a method without its `impl`; since that may be a "
     "trait's, put helpers inside the method's body. Add no `unsafe`, `unwrap` or `clone`.",
 }
-_OTHER_ADVICE = "Put helpers before the function, and add imports with an EDIT."
+_OTHER_ADVICE = "Put helpers after the function, unless it needs them first. Add imports by EDIT."
 
 
 def fenced(text: str, label: str = "") -> str:

@@ -86,7 +86,7 @@ class Dossier:
         if function is None:
             self._add_some(path, excerpts.whole(source), line - 1, share, editable=True)
             return
-        lines = excerpts.with_preamble(source, function.place.whole)
+        lines = excerpts.with_preamble(source, excerpts.extent(function))
         part = self._add_some(path, lines, line - 1, share, editable=True)
         self._add(
             path, Lines(lines.start, source.line_of(function.place.name.end) + 1), editable=True

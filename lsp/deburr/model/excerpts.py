@@ -58,9 +58,15 @@ def merged(runs: Iterable[Lines], source: Source) -> list[Lines]:
     return result
 
 
+def extent(function: Function) -> Span:
+    """With its name, which stands before a function that is assigned to it."""
+    whole, name = function.place.whole, function.place.name
+    return Span(min(whole.start, name.start), whole.end)
+
+
 def function_at(facts: FileFacts, offset: int) -> Function | None:
     """The outermost, since one inside it shares its variables."""
-    around = (f for f in facts.functions if f.place.whole.start <= offset < f.place.whole.end)
+    around = (f for f in facts.functions if extent(f).start <= offset < f.place.whole.end)
     return max(around, key=lambda f: f.place.whole.end - f.place.whole.start, default=None)
 
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _POLL_SECONDS = 0.05
 # A stream that is silent for this long has died.
 _SILENCE_SECONDS = 300
+# In characters. No endpoint that heeds `max_tokens` comes near it.
+_LONGEST_STREAM = 4_000_000
 
 
 class Exchange:
@@ -56,7 +58,7 @@ class Exchange:
         except anthropic.APIConnectionError as error:
             cause = type(error.__cause__ or error).__name__
             fault = UnavailableError(f"the connection to the model failed ({cause})", retries=2)
-        except ModelBlockedError as error:
+        except (ModelBlockedError, RefusedError) as error:
             fault = error
         except Exception as error:
             # A proxy's page or a garbled stream comes up as any of several errors, few the SDK's.
@@ -87,10 +89,15 @@ class Exchange:
 
     async def _streamed(self, client: "AsyncAnthropic") -> "Message":
         async with client.messages.stream(**self._request) as stream:
-            partial = None
+            partial, received = None, 0
             try:
-                async for _ in stream:
+                async for event in stream:
                     partial = stream.current_message_snapshot
+                    received += len(str(event.delta)) if event.type == "content_block_delta" else 0
+                    if received > _LONGEST_STREAM:
+                        raise RefusedError(
+                            "the reply ran on far past the length that was asked for"
+                        )
                 return await stream.get_final_message()
             finally:
                 if partial is not None:

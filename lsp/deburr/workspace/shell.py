@@ -5,13 +5,14 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from deburr.schema.stop import Stop
 
+LONGEST_OUTPUT = 1_000_000_000
 _POLL_SECONDS = 0.05
 _SHORTEST_KEY = 8
 
@@ -61,17 +62,41 @@ def run_shell(
         start_new_session=True,
     )
     deadline = time.monotonic() + minutes * 60
-    try:
+    with _ending(process):
         while time.monotonic() < deadline:
             if stop:
                 stop.check()
             with suppress(subprocess.TimeoutExpired):
                 return process.wait(_POLL_SECONDS)
-        return None
-    finally:
-        with suppress(ProcessLookupError, PermissionError):
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+            if any(os.fstat(file.fileno()).st_size > LONGEST_OUTPUT for file in outputs):
+                break
+        else:
+            return None
+    outputs[1].seek(0, os.SEEK_END)
+    outputs[1].write(f"\nit was ended, for printing more than {LONGEST_OUTPUT:,} bytes".encode())
+    return 1
+
+
+@contextmanager
+def _ending(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """A watchdog ends the group when its pipe closes, so also if deburr itself is killed."""
+    with process, ExitStack() as ends:
+        if sys.platform == "win32":
+            ends.callback(process.kill)
+        else:
+            ends.callback(_end_group, process.pid)
+            watchdog = subprocess.Popen(
+                f"read line; kill -KILL -{process.pid}",
+                shell=True,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+            ends.callback(ends.enter_context(watchdog).kill)
+        yield
+
+
+def _end_group(leader: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL)

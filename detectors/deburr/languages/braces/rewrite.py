@@ -14,7 +14,7 @@ from deburr.schema.errors import RefusedError
 from deburr.schema.patterns import regex
 from deburr.schema.span import Edit, Span, apply_edits
 from deburr.syntax.facts import Outline, label
-from deburr.syntax.nodes import ancestors, node_at
+from deburr.syntax.nodes import ancestors, descendants, node_at
 from deburr.syntax.parsing import parse
 from deburr.syntax.source import Source
 
@@ -36,27 +36,42 @@ class Rewriter:
     def rewrite(self, source: Source, name: Span, code: str) -> list[Edit]:
         dialect = self._extractor().dialect
         root, item = _locate(dialect, source, name)
+        if item is None:
+            return []
         written = _IMPORT.sub("", code).lstrip("\n")
-        body = _without_repeated_head(written.strip(), source, item)
+        body = re.sub(r"\Apackage \w+\s*", "", written.strip())
         if not written[:1].isspace() and not _LONG_STRING.search(body):
             body = textwrap.indent(body, _indent(source, item)).lstrip()
-        edits = [Edit(item.start_byte, item.end_byte, _encoded(body, source))]
+        edits = [Edit(_start(dialect, source, item, body), item.end_byte, _encoded(body, source))]
         edits += _import_edits(dialect, source, root, _IMPORT.findall(code))
         rewritten = Source(apply_edits(source.data, edits))
         _check_scope(*(self._extractor()(one).outline for one in (source, rewritten)))
         return edits
 
 
-def _locate(dialect: Dialect, source: Source, name: Span) -> tuple[Node, Node]:
-    """The root, and the outermost method or else the top-level statement around the name."""
+def _locate(dialect: Dialect, source: Source, name: Span) -> tuple[Node, Node | None]:
+    """The root, and the method or top-level statement that is the function with this name.
+
+    There is none for a function that is one part of a longer statement.
+    """
     root = parse(dialect.grammar(), dialect.code_of(source)).tree.root_node
     node = node_at(root, name)
     around = [node, *ancestors(node)][-2::-1]
     for inner in around:
-        if inner.type in dialect.functions:
-            is_method = inner.parent and inner.parent.type in dialect.method_lists
-            return root, inner if is_method else around[0]
-    return root, around[0]
+        if (
+            inner.type in dialect.functions
+            and inner.parent
+            and inner.parent.type in dialect.method_lists
+        ):
+            return root, inner
+    top = around[0]
+    ends = (
+        found.end_point[0]
+        for found in descendants(top, dialect.functions)
+        if found.type in dialect.functions
+    )
+    alone = top.start_point[0] == node.start_point[0] and top.end_point[0] in ends
+    return root, top if alone else None
 
 
 def _written(source: Source, node: Node) -> str:
@@ -73,15 +88,16 @@ def _encoded(code: str, source: Source) -> bytes:
     return code.encode().replace(b"\n", source.newline)
 
 
-def _without_repeated_head(body: str, source: Source, item: Node) -> str:
-    """A reply may repeat the file's package clause, or the comment above the function."""
-    body = re.sub(r"\Apackage \w+\s*", "", body)
-    above = [item]
-    while (comment := above[0].prev_named_sibling) and comment.type in COMMENTS:
-        above.insert(0, comment)
-    for comment in above[:-1]:
-        body = body.removeprefix(_written(source, comment).replace("\r\n", "\n").strip()).lstrip()
-    return body
+def _start(dialect: Dialect, source: Source, item: Node, body: str) -> int:
+    """Of the function, or of the comments and attributes above it that the reply repeats."""
+    repeated = " ".join(body.split())
+    while (above := item.prev_named_sibling) and (
+        above.type in COMMENTS or dialect.attaches(above)
+    ):
+        if " ".join(_written(source, above).split()) not in repeated:
+            break
+        item = above
+    return item.start_byte
 
 
 def _import_edits(dialect: Dialect, source: Source, root: Node, imports: list[str]) -> list[Edit]:

@@ -10,8 +10,9 @@ from deburr.workspace.snapshot import Snapshot
 
 # A rewrite must take at least this share off the debt of what it targets.
 _CLEAR_GAIN = 0.1
-# Debt levels off with size, so a step on a huge function is measured in the lines that it takes.
-_LONG_FUNCTION, _CLEAR_STEP = 100, 15
+# Debt levels off with size, so a step on a large function is measured in what it takes out: this
+# many lines, or this share of its cognitive complexity.
+_STEP_LINES, _STEP_SHARE = 15, 0.15
 
 Debts = Counter[tuple[str, str, str]]
 
@@ -35,7 +36,11 @@ def progress(proposal: Proposal) -> Iterator[str]:
     if proposal.task:
         return
     before, after = _debts(proposal.before.findings), _debts(proposal.after.findings)
-    stepped = {found.subject for found in proposal.targets if _is_step(proposal, found)}
+    stepped = {
+        found.subject
+        for found in proposal.targets
+        if after[found.subject] and _is_step(proposal, found)
+    }
     owed = 0.0
     for subject, debt in _debts(proposal.targets).items():
         wanted = 0 if subject in stepped else max(debt * _CLEAR_GAIN, 1)
@@ -59,19 +64,20 @@ def mended_findings(before: Snapshot, after: Snapshot) -> tuple[Finding, ...]:
 
 
 def _is_step(proposal: Proposal, finding: Finding) -> bool:
-    """Whether the finding is on a long function, of which a part has moved into a new one."""
+    """Whether the finding is on a function, of which a part has moved into a new one."""
     path, before, after = finding.file, proposal.before, proposal.after
     if proposal.only_deletes or path not in proposal.texts or path not in before.facts:
         return False
     start, facts = before.code.start_of(finding), before.facts[path]
     old = next((one for one in facts.functions if one.place.name.start == start), None)
-    if old is None or old.lines < _LONG_FUNCTION:
+    if old is None:
         return False
     added = sum(len(after.facts[file].functions) for file in proposal.texts) - sum(
         len(before.facts[file].functions) for file in proposal.texts if file in before.facts
     )
     return added > 0 and any(
-        new.lines <= old.lines - _CLEAR_STEP and new.cognitive <= old.cognitive
+        new.cognitive < old.cognitive * (1 - _STEP_SHARE)
+        or (new.lines <= old.lines - _STEP_LINES and new.cognitive <= old.cognitive)
         for new in after.facts[path].functions
         if (new.symbol, new.signature) == (old.symbol, old.signature)
     )
