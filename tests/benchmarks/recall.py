@@ -68,6 +68,8 @@ def places_in(subject, root):
     """By `Where`: each file, offset and indentation at which code can go."""
     paths = sorted({path for glob in subject.sources for path in root.glob(glob)})
     paths = [p for p in paths if zone_by_path(p.relative_to(root).as_posix()) is Zone.PRODUCTION]
+    # A file that waives a linter's rule throughout would rightly hide a plant.
+    paths = [path for path in paths if not re.search(rb"(?m)^# ruff: noqa", path.read_bytes())]
     tests = [
         path for path in sorted(root.rglob(_TEST_FILES[subject.language])) if "{{" not in str(path)
     ]

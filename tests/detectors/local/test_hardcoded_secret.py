@@ -22,6 +22,7 @@ WORD = "plum" + "Tree41"
         ('x = "postgres://ann:%s@db.shop.io/orders"', "x", WORD),
         ('x = {"Authorization": "Bearer %s"}', "Authorization", NOISE),
         ('x = Client("%s")', "x", f"ghp_{NOISE}"),
+        ('x = 1\n# API_KEY = "%s"', "API_KEY", NOISE),
         ('def x(password="%s"): ...', "password", WORD),
         ('x = 1\n# x = login(password="%s")\nx = Client(token="%s")', "token", NOISE),
     ],

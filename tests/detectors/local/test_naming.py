@@ -29,6 +29,29 @@ def test_python():
     """)
 
 
+def test_names_that_are_no_members():
+    check(
+        """
+        maxRetries = 3  # <- naming maxRetries
+        def run():
+            def onDone(): ...  # <- naming onDone
+            class Local(dict):
+                def onLoad(self): ...
+            return onDone, Local
+        class Reply:
+            userName = ""
+        print(maxRetries, run, Reply)
+        #- main.js
+        export function Page() {
+          const handle_click = () => 1;  // <- naming handle_click
+          function on_done() {}  // <- naming on_done
+          return handle_click() + on_done();
+        }
+    """,
+        disable=("orphan-file", "dead-code"),
+    )
+
+
 def test_a_file_may_keep_to_another_style():
     names = [
         f"{verb}Item" for verb in ("add", "get", "put", "drop", "find", "move", "sort", "copy")

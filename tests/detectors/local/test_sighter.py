@@ -25,6 +25,7 @@ SAMPLES = {
                 except Exception:
                     pass
         # print("done")
+        maxRetries = 3
         def is_paid(order):
             # TODO: ask the bank
             return True

@@ -167,7 +167,9 @@ def _depth(line: str) -> int:
 
 def _labels(page: Page, code: str, where: Span, symbol: str) -> bool:
     """A line or two often give a formula, or the form of the case that the code below handles."""
-    below = page.between(where.end, where.end + _LOOK_AHEAD).lstrip()
+    below = page.between(
+        where.end, min(where.end + _LOOK_AHEAD, page.piece_at(where.start).end)
+    ).lstrip()
     if code.startswith("@") and "\n" not in code:
         decorates = re.match(r"@|(?:async |export )?(?:def|class)\b|\w+\(.*\{", below)
         return not decorates or _heads_a_case(page, where, below)
@@ -186,8 +188,8 @@ def _labels(page: Page, code: str, where: Span, symbol: str) -> bool:
 
 
 def _heads_a_case(page: Page, where: Span, below: str) -> bool:
-    above = page.before(len(page.data[: where.start].rstrip())).strip()
-    is_branch = re.match(rb"(?:\} )?(?:if|elif|else|case|when)\b.*[:{]$", above)
+    above = page.data[page.piece_at(where.start).start : where.start].rstrip().rpartition(b"\n")[2]
+    is_branch = re.match(rb"\s*(?:\} )?(?:if|elif|else|case|when)\b.*[:{]$", above)
     return bool(is_branch or below.startswith(("<", "(", "new ")))
 
 

@@ -69,11 +69,12 @@ def _deletion(page: Page, origin: int, statement: Node) -> Mend | None:
 def _with_its_import(page: Page, statement: Node) -> Span:
     """As in `import pdb; pdb.set_trace()`."""
     above, start = statement.prev_named_sibling, statement.start_byte
-    if above and above.start_byte >= page.line_start(start):
+    function = page.function_around(statement)
+    if function and above and above.start_byte >= page.line_start(start):
         loaded = re.fullmatch(
             r"(?:from \w+ )?(?:import|require) \W?(\w+)\W?", page.statement(above)
         )
-        around = page.text(page.function_around(statement) or above.parent)
+        around = page.text(function)
         if loaded and len(re.findall(rf"\b{loaded[1]}\b", around)) == 2 * around.count(
             page.between(above.start_byte, statement.end_byte)
         ):

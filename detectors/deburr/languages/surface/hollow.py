@@ -23,7 +23,7 @@ _FAILS = (
 _MEANT = regex(
     r"(?i)(?:not|n'?t|no|never|without|used to)[\W_]*(?:\w+[\W_]+){0,3}?(?:rais|throw|crash|panic"
     r"|error|exception|fail|hang|block|leak|warn|blow|break|cause|overlap)|smoke|compil|import|skip"
-    r"|xfail|disabled|ignore|typing|\btypes?\b|@ts-|regression|\bissue|\bbug|\brace|bench|abstract"
+    r"|xfail|disabled|ignore|typing|\btypes?\b|@ts-|regression|\b(?:issue|bug|race)s?\b|bench|abstract"
     r"|deadlock|crash|concurren|recursion|no_?op\b|\b(?:allow|accept)|\b(?:valid|ok|can|runs)\b"
 )
 _TRUE = r"(?:[tT]rue|1|not False|!false)"
@@ -123,7 +123,13 @@ def _fault(page: Page, test: _Test) -> Sign | None:
     notes += set(page.statements(test.body)) - set(statements)
     said = " ".join((" ".join(words_of(test.head)), test.head, *map(page.text, notes)))
     skipped = re.search(r"(?i)\.skip|\bskip\w*\(|pending\(", page.text(test.body))
-    return None if skipped or _MEANT.search(said) else Sign.NO_ASSERTION
+    is_empty = all(page.statement(node) in ("pass", "...") for node in statements)
+    meant = (
+        re.search(r"(?i)skip|xfail|ignore|disabled|abstract", test.head)
+        if is_empty
+        else _MEANT.search(said)
+    )
+    return None if skipped or meant else Sign.NO_ASSERTION
 
 
 def _depends_on(page: Page, statement: Node, sign: Sign, lax: Node) -> bool:

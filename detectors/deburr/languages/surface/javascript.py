@@ -37,7 +37,7 @@ def _is_chosen(name: Node) -> bool:
     """A variable may be named for the key that it is read from, or will be written to."""
     definition = name.parent
     if definition is None or definition.type != "variable_declarator":
-        return True
+        return definition is not None and definition.type == "function_declaration"
     word = name.text or b""
     block = definition.parent.parent if definition.parent else None
     if block is None or block.type == "ambient_declaration":
@@ -87,9 +87,12 @@ def script_surface(grammar: Callable[[], Language]) -> Surface:
         imposed=r"\b(?:override|declare)\b|\A@",
         inherits=r"\b(?:extends|implements)\b",
         imposed_names=r"(?:unstable|experimental|UNSAFE|deprecated|internal)_\w+|__\w+|.*\$.*",
-        declarations=tuple(
-            (NameKind.VARIABLE, rf"{word} (\w+[A-Z_]\w*) ?[=:](?! ?(?:async )?(?:\(.*=>|function))")
-            for word in ("const", "let", "var")
+        declarations=(
+            *(
+                (NameKind.VARIABLE, rf"{word} (\w+[A-Z_]\w*) ?[=:]")
+                for word in ("const", "let", "var")
+            ),
+            (NameKind.FUNCTION, r"function (\w+[A-Z_]\w*)\("),
         ),
         chosen=_is_chosen,
     )

@@ -40,20 +40,30 @@ def _types(page: Page, members: Iterable[Member]) -> Iterator[Name]:
 
 
 def _declared(page: Page, within: Span, routines: Sequence[Routine]) -> Iterator[Name]:
-    ends = [routine.body.end_byte for routine in routines]
+    members = {routine.name.start_byte for routine in routines}
     seen: set[tuple[int, bytes]] = set()
+    for kind, match, routine in _declarations(page, within, routines):
+        start, name = match.start(1), match[1]
+        if start in members or (routine, name) in seen:
+            continue
+        token = page.token(start)
+        if token.byte_range == match.span(1) and not is_string(token) and page.table.chosen(token):
+            seen.update([] if routine is None else [(routine, name)])
+            yield Name(kind, name.decode(errors="replace"), start)
+
+
+def _declarations(
+    page: Page, within: Span, routines: Sequence[Routine]
+) -> Iterator[tuple[NameKind, re.Match[bytes], int | None]]:
+    """Each with the index of the routine that it is in."""
+    ends = [routine.body.end_byte for routine in routines]
+    # A pattern may start with the line end before a piece.
+    searched = Span(max(within.start - 1, 0), within.end)
     for kind, pattern in page.table.declarations:
-        for match in page.matches([pattern], within):
-            start, name = match.start(1), match[1]
+        for match in page.matches([pattern], searched):
+            start = match.start(1)
             index = bisect_right(ends, start)
-            is_local = index < len(ends) and routines[index].body.start_byte <= start
-            if (index, name) in seen if is_local else page.table.locals_only:
-                continue
-            token = page.token(start)
-            if (
-                token.byte_range == match.span(1)
-                and not is_string(token)
-                and page.table.chosen(token)
-            ):
-                seen.update([(index, name)] * is_local)
-                yield Name(kind, name.decode(errors="replace"), start)
+            if index < len(ends) and routines[index].body.start_byte <= start:
+                yield kind, match, index
+            elif start >= within.start and not (page.table.locals_only and page.before(start)):
+                yield kind, match, None

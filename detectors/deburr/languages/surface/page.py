@@ -1,6 +1,7 @@
 """One parsed file, and the questions that every reader asks of it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
@@ -36,10 +37,17 @@ class Page:
     def __init__(self, table: Surface, data: bytes, root: Node) -> None:
         self.table, self.data, self.root = table, data, root
         self.containers = table.types | table.extensions | table.namespaces
+        # Where the pieces start, and where the last ends.
+        self.bounds = [0, len(data)]
 
     @cached_property
     def lowered(self) -> bytes:
         return self.data.lower()
+
+    def piece_at(self, offset: int) -> Span:
+        """What a reader finds there must depend on no text outside this."""
+        index = bisect_right(self.bounds, offset, hi=len(self.bounds) - 1)
+        return Span(self.bounds[index - 1], self.bounds[index])
 
     def between(self, start: int, end: int) -> str:
         return self.data[start:end].decode(errors="replace")
@@ -112,7 +120,9 @@ class Page:
     def comments_start(self, offset: int) -> int:
         """The start of its line, or of the comments that stand right above that."""
         start, mark = self.line_start(offset), self.table.line_comment.encode()
-        while start and self.before(start - 1).lstrip().startswith(mark):
+        while start > self.piece_at(offset).start and self.before(start - 1).lstrip().startswith(
+            mark
+        ):
             start = self.line_start(start - 1)
         return start
 

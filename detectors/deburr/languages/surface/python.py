@@ -9,6 +9,8 @@ from deburr.languages.surface.table import Branches, Surface, branches_by_field,
 from deburr.syntax.nodes import field
 from deburr.syntax.sightings import NameKind, Style
 
+_ASSIGNED = r"([a-z]++[A-Z_]\w*+)(?: = |=(?!.*,\r?\n)|: [^=\n]+= )"
+
 
 def _branches(node: Node) -> Branches | None:
     if node.type == "if_statement":
@@ -18,8 +20,11 @@ def _branches(node: Node) -> Branches | None:
 
 
 def _is_chosen(name: Node) -> bool:
-    """`createUser = client.createUser` takes the name that it is given."""
+    """A local class's method may override, and `getUser = api.getUser` takes a given name."""
     statement = name.parent
+    if statement and statement.type == "function_definition":
+        outer = statement.parent.parent if statement.parent else None
+        return outer is not None and outer.type == "function_definition"
     value = field(statement, "right") if statement else None
     return value is not None and (name.text or b"") not in (value.text or b"")
 
@@ -70,7 +75,9 @@ PYTHON_SURFACE = Surface(
     imposed_names=r"(?:async)?(?:[sS]etUp|[tT]earDown)\w*|(?:test|assert)\w+|(?:visit|depart|do|t|p)_\w+"
     r"|\w+Event|(?:start|end)(?:Element|Document)\w*|__\w+__",
     declarations=(
-        (NameKind.VARIABLE, r"\n[ \t]++([a-z]++[A-Z_]\w*+)(?: = |=(?!.*,\r?\n)|: [^=\n]+= )"),
+        (NameKind.VARIABLE, rf"\n[ \t]*+{_ASSIGNED}"),
+        (NameKind.VARIABLE, rf"\A{_ASSIGNED}"),
+        (NameKind.FUNCTION, r"def (_?[a-z]++[A-Z_]\w*)\("),
     ),
     chosen=_is_chosen,
     locals_only=True,

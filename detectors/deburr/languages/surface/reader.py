@@ -49,7 +49,8 @@ class Sighter:
         if len(page.data) > _MINIFIED * (page.data.count(b"\n") + 5):
             return Sightings(tuple(secrets(page, Span(0, len(page.data)))))
         pieces = pieces_of(page)
-        ends = [*(piece.start for piece in pieces[1:]), len(page.data)]
+        page.bounds = [*(piece.start for piece in pieces), len(page.data)]
+        ends = page.bounds[1:]
         keys = [(p.context, page.data[p.start : end]) for p, end in zip(pieces, ends, strict=True)]
         # Around an error, the same text may parse in another way.
         known = {} if root.has_error else self._known

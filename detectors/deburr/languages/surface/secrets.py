@@ -1,4 +1,4 @@
-"""Sights credentials in string literals. Their text is kept in no sighting."""
+"""Sights credentials in quotes. Their text is kept in no sighting."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from itertools import takewhile
 from tree_sitter import Node
 
 from deburr.languages.surface.credentials import issued_kind, named_kind, opens_host
-from deburr.languages.surface.page import Page, byte_pattern, is_string
+from deburr.languages.surface.page import Page, byte_pattern, is_comment, is_string
 from deburr.schema.span import Span
 from deburr.syntax.sightings import Sighting, Sign
 
@@ -38,7 +38,9 @@ def secrets(page: Page, within: Span) -> Iterator[Sighting]:
     found = (*_issued(page, within), *_in_urls(page, within), *_named(page, within))
     for sign, where, kind in found:
         token = page.token(where.start)
-        if not is_string(token) or (sign is Sign.SECRET and _is_in_docs(page, token, kind)):
+        # A key is as public in a comment as in code. A password there is mostly an example.
+        is_text = is_string(token) or (is_comment(token) and "password" not in kind)
+        if not is_text or (sign is Sign.SECRET and _is_in_docs(page, token, kind)):
             continue
         if not any(other.start < where.end and where.start < other.end for other in taken):
             taken.append(where)
@@ -66,7 +68,7 @@ def _issued(page: Page, within: Span) -> _Found:
     for match in page.matches([_ISSUED_START], within):
         kind = issued_kind(match[1].decode())
         # Firebase puts such a key in every page, and restricts it by other means.
-        beside = page.data[match.end() : match.end() + _NEARBY].partition(b"}")[0]
+        beside = page.data[match.end() : page.piece_at(match.start()).end].partition(b"}")[0]
         if kind and b"authDomain" not in beside:
             yield Sign.ISSUED_SECRET, Span(*match.span(1)), kind
     for match in page.matches([_PRIVATE_KEY], within):

@@ -152,5 +152,5 @@ class Surface:
     # starts with fixed text. `chosen` can spare one by its node.
     declarations: tuple[tuple[NameKind, str], ...] = ()
     chosen: Callable[[Node], bool] = lambda name: True
-    # Outside functions, such names are often the fields of a format or read by a framework.
+    # Those that are neither in a function nor at the margin are spared: they may be fields.
     locals_only: bool = False
