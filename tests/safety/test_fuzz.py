@@ -96,9 +96,9 @@ def test_hook_calls(seeds, project):
             "tool_response": {"originalFile": ""},
         }
         with suppress(ValueError):
-            read_call(json.dumps(with_an_odd_value(chance, call)).encode()).earlier_text(
-                project.root
-            )
+            read = read_call(json.dumps(with_an_odd_value(chance, call)).encode())
+            is_told, text = read.earlier_text(project.root)
+            assert is_told or text is None
 
 
 @pytest.mark.parametrize(

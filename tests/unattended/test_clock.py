@@ -223,6 +223,13 @@ def test_a_round_that_can_not_start_is_put_off_and_a_blocked_task_can_resume(ben
     assert len(bench.tasks.resume(START)) == 1
 
 
+def test_a_task_that_has_worked_outlasts_a_short_outage(bench):
+    down = Result(Outcome.BLOCKED, "the connection failed")
+    results = [QUIET, down, down, QUIET, down, down, down, QUIET]
+    assert bench.run([bench.add("1h")], lambda task: results.pop(0)).outcome is Outcome.BLOCKED
+    assert results == [QUIET]
+
+
 def test_upkeep_is_mechanical_and_mends_what_comes_between_rounds(project, model):
     clock, events = FakeClock(), []
     clock.meanwhile = [lambda: None, lambda: project.append("tools.py", "import os\n")]

@@ -41,7 +41,8 @@ def schedule(arguments: Namespace) -> int:
             _note(f"it will be blocked, for what is {reason}")
         command = [str(Path(sys.argv[0]).absolute()), "-C", str(root)]
         log = user_folder("logs") / "cron.log"
-        print(forms.crontab(timing.cron, goal, command, os.environ["PATH"], log), end="")
+        search_path = os.pathsep.join(dict.fromkeys(os.get_exec_path()))
+        print(forms.crontab(timing.cron, goal, command, search_path, log), end="")
     _note(f"it runs {timing.text}{', in UTC' * (arguments.scheduler == 'github')}")
     return 0
 

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 from typing import NamedTuple
@@ -96,36 +97,49 @@ def is_manifest(path: str) -> bool:
 
 
 def discover(root: Path) -> dict[str, Stamp]:
-    stamps: dict[str, Stamp] = {}
-    # The nearest first, so that the limit cuts off the same files each time.
-    folders = deque([("", _root_rules(root))])
-    while folders and len(stamps) < MOST_FILES:
-        folder, rules = folders.popleft()
-        try:
-            entries = {entry.name: entry for entry in os.scandir(f"{root}/{folder}")}
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        except OSError:
-            stamps[folder] = UNLISTED
-            continue
-        if folder and not _ENVIRONMENT_MARKERS.isdisjoint(entries):
-            continue
-        if IGNORE_FILE in entries:
-            rules = rules.with_file(folder, root / folder / IGNORE_FILE)
-        for name, entry in sorted(entries.items()):
-            path = folder + name
-            if len(stamps) >= MOST_FILES:
-                folders.appendleft((folder, rules))
-                break
-            if not entry.is_dir(follow_symlinks=False):
-                if (is_read(name) or _is_stray(path)) and not rules.ignores(path):
-                    stamps.update(_stamp(entry, path))
-            elif not _NEVER_ENTERED.fullmatch(name) and not rules.ignores(f"{path}/"):
-                folders.append((f"{path}/", rules.inside(f"{path}/")))
-    if folders:
-        stamps[folders[0][0] or "./"] = PAST_THE_LIMIT
+    found = list(islice(_walk(root), MOST_FILES + 1))
+    if len(found) > MOST_FILES:
+        folder = found.pop()[0].rpartition("/")[0]
+        found.append((f"{folder or '.'}/", PAST_THE_LIMIT))
     # A name that is not text can't be imported, nor written to JSON.
-    return {path: stamps[path] for path in sorted(stamps) if not _NOT_TEXT.search(path)}
+    return {path: stamp for path, stamp in sorted(found) if not _NOT_TEXT.search(path)}
+
+
+def _walk(root: Path) -> Iterator[tuple[str, Stamp]]:
+    """The nearest first and in order, so that the limit cuts off the same files each time."""
+    folders = deque([("", _root_rules(root))])
+    while folders:
+        folder, rules = folders.popleft()
+        if (entries := _entries(f"{root}/{folder}")) is None:
+            yield folder, UNLISTED
+        elif not folder or _ENVIRONMENT_MARKERS.isdisjoint(entries):
+            if IGNORE_FILE in entries:
+                rules = rules.with_file(folder, root / folder / IGNORE_FILE)
+            yield from _visit(folder, rules, entries, folders)
+
+
+def _entries(folder: str) -> dict[str, os.DirEntry[str]] | None:
+    try:
+        return {entry.name: entry for entry in os.scandir(folder)}
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError:
+        return None
+
+
+def _visit(
+    folder: str,
+    rules: _Rules,
+    entries: dict[str, os.DirEntry[str]],
+    waiting: deque[tuple[str, _Rules]],
+) -> Iterator[tuple[str, Stamp]]:
+    for name, entry in sorted(entries.items()):
+        path = folder + name
+        if not entry.is_dir(follow_symlinks=False):
+            if (is_read(name) or _is_stray(path)) and not rules.ignores(path):
+                yield from _stamp(entry, path)
+        elif not _NEVER_ENTERED.fullmatch(name) and not rules.ignores(f"{path}/"):
+            waiting.append((f"{path}/", rules.inside(f"{path}/")))
 
 
 def is_ignored(root: Path, path: Path) -> bool:

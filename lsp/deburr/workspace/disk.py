@@ -37,6 +37,25 @@ class Disk:
         stamps = discover(self.root)
         first = not self.snapshot.contents
         cached = read_cache(self.root) if first and self._use_cache else self._foreseen
+        keys, changes, texts = self._read_changed(stamps)
+        known = {path: cached[keys[path]] for path in texts if keys[path] in cached}
+        for path, source, facts in _extracted(texts, known):
+            kept = source if _keeps_text(path, facts) else _NO_TEXT
+            changes[path] = Content(kept, facts, stamps[path].linked)
+
+        self.snapshot = self.snapshot.changed(changes).with_committed(tracked_paths(self.root))
+        self._keys, self._foreseen = keys, {}
+        # A file that could not be read is tried again, unless that takes long.
+        known_well = (path for path, key in keys.items() if key or stamps[path].size > LARGEST_READ)
+        self._stamps = {p: stamps[p] for p in known_well if stamps[p].changed_ns < settled}
+        if first and len(known) < len(texts):
+            self.save_cache()
+        return self.snapshot
+
+    def _read_changed(
+        self, stamps: Mapping[str, Stamp]
+    ) -> tuple[dict[str, str], dict[str, Content | None], dict[str, bytes]]:
+        """Every file's key; the changes that need no analysis; and the bytes that do."""
         keys = {path: key for path, key in self._keys.items() if path in stamps}
         changes: dict[str, Content | None] = dict.fromkeys(self.snapshot.contents.keys() - stamps)
         texts: dict[str, bytes] = {}
@@ -47,23 +66,10 @@ class Disk:
                 changes[path], keys[path] = raw, ""
             elif raw is None:
                 keys.pop(path, None)
-                del stamps[path]
                 changes[path] = None
             elif (key := _key(path, raw, linked=stamps[path].linked)) != keys.get(path):
                 texts[path], keys[path] = raw, key
-        known = {path: cached[keys[path]] for path in texts if keys[path] in cached}
-        for path, source, facts in _extracted(texts, known):
-            kept = source if _keeps_text(path, facts) else _NO_TEXT
-            changes[path] = Content(kept, facts, stamps[path].linked)
-
-        self.snapshot = self.snapshot.changed(changes).with_committed(tracked_paths(self.root))
-        self._keys, self._foreseen = keys, {}
-        # A file that could not be read is tried again, unless that takes long.
-        known_well = (path for path in stamps if keys[path] or stamps[path].size > LARGEST_READ)
-        self._stamps = {p: stamps[p] for p in known_well if stamps[p].changed_ns < settled}
-        if first and len(known) < len(texts):
-            self.save_cache()
-        return self.snapshot
+        return keys, changes, texts
 
     def adopt(self, snapshot: Snapshot, written: Iterable[str]) -> None:
         """Takes a snapshot that foresaw these writes. The next refresh reads them again."""

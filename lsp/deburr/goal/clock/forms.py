@@ -30,19 +30,22 @@ class _Workflow(Template):
 
 def goal_words(goal: Goal) -> Iterator[str]:
     """The arguments of `deburr goal` that ask for this goal, with its bounds spelled out."""
+    # A default given as an option would cap a bound in the condition's own words.
+    bounds = () if any(map(str.isdigit, goal.condition)) else _BOUNDS
     for name in (field.name for field in fields(Goal) if field.name not in _NO_OPTIONS):
-        value, option = getattr(goal, name), _OPTIONS.get(name, f"--{name.replace('_', '-')}")
-        # A bound that the condition's words give would lose to an option.
-        if not goal.states(name) and (goal.condition or name not in _BOUNDS):
-            continue
-        for each in value if isinstance(value, tuple) else [value]:
-            text = f"{each:g}" if isinstance(each, float) else str(each)
-            if isinstance(each, bool):
-                yield from [option] * each
-            else:
-                yield from [f"{option}={text}"] if text.startswith("-") else [option, text]
+        if goal.states(name) or name in bounds:
+            value, option = getattr(goal, name), _OPTIONS.get(name, f"--{name.replace('_', '-')}")
+            for each in value if isinstance(value, tuple) else [value]:
+                yield from _option_words(option, each)
     if goal.condition:
         yield from ["--"] * goal.condition.startswith("-") + [" ".join(goal.condition.split())]
+
+
+def _option_words(option: str, value: object) -> list[str]:
+    if isinstance(value, bool):
+        return [option] * value
+    text = f"{value:g}" if isinstance(value, float) else str(value)
+    return [f"{option}={text}"] if text.startswith("-") else [option, text]
 
 
 def workflow(

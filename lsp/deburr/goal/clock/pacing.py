@@ -8,6 +8,7 @@ from deburr.goal.goal import Outcome, Result
 from deburr.schema.wording import counted
 
 _SHORTEST_PAUSE, _USUAL_PAUSE, _LONGEST_PAUSE = 1, 5, 60
+_MOST_BLOCKED = 3
 
 
 class Next(NamedTuple):
@@ -28,6 +29,18 @@ def states_a_condition(task: Task) -> bool:
 
 def after_round(task: Task, result: Result, started: float, now: float) -> Next | End:
     """`task` counts the round already."""
+    if result.outcome is Outcome.BLOCKED and _waits_for_a_person(task, result):
+        resumable = task.expires > now
+        return End(result.outcome, result.reason + "; then `deburr loop --resume`" * resumable)
+    return _end(task, result, started) or _next(task, result, now)
+
+
+def _waits_for_a_person(task: Task, result: Result) -> bool:
+    """A task that has worked may be blocked by an outage, which passes."""
+    return not task.rounds or task.blocked >= _MOST_BLOCKED or "unverified" in result.reason
+
+
+def _end(task: Task, result: Result, started: float) -> End | None:
     budget, timing = task.goal.max_tokens, task.timing
     out_of_tokens = result.outcome is Outcome.BOUND and "tokens" in result.reason.partition(":")[0]
     if result.outcome is Outcome.CANCELLED:
@@ -42,6 +55,11 @@ def after_round(task: Task, result: Result, started: float, now: float) -> Next 
         return End(result.outcome, f"it was to run {counted(task.rounds, 'round')}")
     if started >= task.expires:
         return End(result.outcome, "it is 7 days old, and has run for the last time")
+    return None
+
+
+def _next(task: Task, result: Result, now: float) -> Next:
+    timing = task.timing
     # Counted from the round's end, so the times that passed during it are dropped.
     if timing.cron:
         following = Next(timing.after(now), timing.text)
@@ -66,4 +84,6 @@ def _pause(task: Task, result: Result) -> tuple[int, str]:
     minutes = min(max(2 * task.pause_minutes, _USUAL_PAUSE), _LONGEST_PAUSE)
     if result.outcome is Outcome.MET:
         return minutes, "there was nothing to do"
+    if result.outcome is Outcome.BLOCKED:
+        return minutes, "what blocked the round may pass"
     return minutes, "nothing more can be fixed until the code changes"

@@ -102,15 +102,15 @@ class Scheduler:
             self.emit(event)
 
         result = self.run_round(task, _TaskStop(self.stop, lambda: self.tasks.has(task.id)), emit)
-        task.rounds += result.outcome is not Outcome.BLOCKED
-        task.tokens = spent + result.tokens
+        number, task.tokens = task.rounds + 1, spent + result.tokens
+        if result.outcome is Outcome.BLOCKED:
+            task.blocked += 1
+        else:
+            task.rounds, task.blocked = number, 0
         self.tasks.update(task)
         self._add_up(result)
-        self.emit(RoundEnded(task.id, task.rounds, result))
+        self.emit(RoundEnded(task.id, number, result))
         self.stop.check()
-        if result.outcome is Outcome.BLOCKED:
-            resumable = task.expires > self.clock.now()
-            return End(result.outcome, result.reason + "; then `deburr loop --resume`" * resumable)
         return after_round(task, result, started, self.clock.now())
 
     def _add_up(self, result: Result) -> None:
@@ -133,5 +133,8 @@ class Scheduler:
         # A person can mend what blocks it.
         end = self.tasks.pause if following.outcome is Outcome.BLOCKED else self.tasks.remove
         end(task.id)
-        self._total = replace(self._total, outcome=following.outcome, reason=following.reason)
+        last = self._total.reason.partition("\n")[0]
+        after = f" (last round: {last})" if last and last not in following.reason else ""
+        reason = last if self._waiting else following.reason + after
+        self._total = replace(self._total, outcome=following.outcome, reason=reason)
         self.emit(TaskEnded(task.id, following.reason))

@@ -31,6 +31,8 @@ class Task(Stored):
     max_rounds: int | None = None
     rounds: int = 0
     tokens: int = 0
+    # How many rounds in a row were blocked.
+    blocked: int = 0
     # The last pause that it chose for itself.
     pause_minutes: int = 0
 
