@@ -7,10 +7,11 @@ import sys
 
 import pytest
 
-from benchmarks.speed import DJANGO, MANIFEST, install
+from benchmarks import timing
 from support.commands import command_json
 from support.ledgers import move, report
 from support.pages import column, open_report
+from support.projects import Project
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(1200)]
 
@@ -19,13 +20,12 @@ STYLE = ["line-length=60", "format.quote-style='single'", "format.indent-style='
 
 @pytest.fixture(scope="module")
 def release(tmp_path_factory):
-    return install(DJANGO, tmp_path_factory.mktemp("release")) / "django"
+    return timing.django(tmp_path_factory.mktemp("release")).root
 
 
 @pytest.fixture
-def django(project, release):
-    shutil.copytree(release, project.root / "django")
-    return project.write(f"#- pyproject.toml\n{MANIFEST}")
+def django(tmp_path, release):
+    return Project(shutil.copytree(release, tmp_path / "django"))
 
 
 def test_reformatting_every_file_and_moving_a_package_keeps_the_ids(django):

@@ -65,6 +65,18 @@ def test_a_move_a_rename_and_other_line_ends_are_nothing_new(repo):
     assert since(repo) == [] and gate(repo)["debt"]["rise"] == 0
 
 
+def test_more_or_fewer_lines_of_the_same_dead_code_change_no_debt(repo):
+    call = "def {}():\n    return max(1, 2, 3)\n"
+    repo.append(ORDERS, call.format("idle"))
+    commit(repo.write(f"#- orphan.py\n{call.format('alone')}"))
+    for path in (ORDERS, "orphan.py"):
+        edit(repo, "(1, 2, 3)", "(\n1,\n2,\n3,\n)", path)
+    assert gate(repo)["debt"]["rise"] == 0 and since(repo) == []
+    for path in (ORDERS, "orphan.py"):
+        edit(repo, "3,", "3,\n4,", path)
+    assert sorted(symbols(gate(repo, status=1)["findings"])) == ["idle", "orphan.py"]
+
+
 def test_a_fix_pays_for_a_smaller_fault_and_hiding_one_does_not(repo):
     edit(repo, "import os", "import os, sys", ORDERS)
     move(repo, ORDERS, "shop/test_orders.py")

@@ -11,6 +11,8 @@ from deburr.ledger.changes import Rise, rises, strict_debt
 from deburr.ledger.configs import config_key, loosened
 from deburr.ledger.decisions import Cause, Decisions, ScopeChange
 from deburr.ledger.ledger import Ledger
+from deburr.ledger.marks import WORD
+from deburr.ledger.rules import rule_of
 from deburr.ledger.state import Entry, State
 from deburr.schema.finding import Finding, Status
 from deburr.workspace.baseline import Baseline, read_baseline
@@ -49,9 +51,32 @@ class Verdict:
 def _states(root: Path, now: Snapshot, base: Baseline, decided: Decisions) -> tuple[State, State]:
     """An accepted change of scope is left out: it must not pay for new debt."""
     then = Ledger(decisions=Decisions(wontfix=base.decisions.wontfix))
-    earlier = make_report(root, base.applied_to(now), then).ledger.state
-    later = make_report(root, now, Ledger(earlier, decisions=Decisions(wontfix=decided.wontfix)))
-    return earlier, later.ledger.state
+    old = make_report(root, base.applied_to(now), then)
+    earlier = old.ledger.state
+    new = make_report(root, now, Ledger(earlier, decisions=Decisions(wontfix=decided.wontfix)))
+    entries = tuple(_remeasured(entry, old, new) for entry in earlier.entries)
+    return replace(earlier, entries=entries), new.ledger.state
+
+
+def _remeasured(entry: Entry, old: Report, new: Report) -> Entry:
+    """A formatter changes the number of lines, and that makes nothing better or worse."""
+    later = new.ledger.entries.get(entry.finding.id, entry)
+    then, now = entry.finding, later.finding
+    if then.impact == now.impact or (entry.weight, then.count) != (later.weight, now.count):
+        return entry
+    if rule_of(then.detector).whole_file:
+        same = _words(old.snapshot, then) == _words(new.snapshot, now)
+    else:
+        # With no sketch, the fingerprint is of a name alone.
+        same = bool(then.marks.sketch) and then.fingerprint == now.fingerprint
+        same &= len(then.related) == len(now.related)
+    return replace(entry, finding=replace(then, impact=now.impact)) if same else entry
+
+
+def _words(snapshot: Snapshot, finding: Finding) -> int:
+    """How many there are in the files that it is about."""
+    paths = {finding.file, *(place.file for place in finding.related)} & snapshot.sources.keys()
+    return sum(len(WORD.findall(snapshot.sources[path].data)) for path in paths)
 
 
 class _Today:
