@@ -158,13 +158,6 @@ class Removal(NamedTuple):
     text: bytes = b""
 
 
-class Brief(NamedTuple):
-    """A function as a model is shown it, with what it needs of the rest of the file."""
-
-    code: str
-    context: str
-
-
 class ImportRisk(Enum):
     NONE = auto()
     UNKNOWN = auto()
@@ -193,7 +186,6 @@ class Language:
     layout: Callable[[Survey], Layout]
     zone: Callable[[str], Zone | None]
     remove: Callable[[Source, Sequence[Removal]], list[Edit]]
-    brief: Callable[[Source, Span], Brief] = lambda source, name: Brief("", "")
     # Puts a model's code in the place of the function at this span.
     rewrite: Callable[[Source, Span, str], list[Edit]] = lambda source, name, code: []
     # The file's root node, parsed on demand.

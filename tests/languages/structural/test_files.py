@@ -105,6 +105,12 @@ def test_the_branches_of_a_page_differ_by_their_markup():
     check(f"#- a.php\n{page}\n", also=["redundant-logic"])
 
 
+def test_a_header_in_objective_c_is_not_called_broken():
+    assert not content(
+        "A.h", "// A.\n#import <B.h>\n@interface A : B\n- (void)f;\n@end\n"
+    ).facts.problem
+
+
 def test_a_function_that_the_grammar_cannot_read_gives_nothing_and_costs_no_other():
     odd = "int odd(void) {\n  return CAST(int *, 1, +);\n  log();\n}\n"
     text = SOUND % 1 + odd + SOUND % 2

@@ -32,6 +32,7 @@ fun f(imported: List<Int>): Int {
 class A {
     int F() {
         var result = Compute(); // <- unused-variable result
+        var warmed = Lazy; // <- unused-variable warmed ?
         using var scope = Open();
         return Local();
         int Local() => 1;
@@ -119,7 +120,7 @@ func g() {
 }
 func h() throws {
     throw Failure.bad
-    log() // <- unreachable-code h
+    log() // <- unreachable-code h ?
 }
 #- A.scala
 object A {

@@ -59,9 +59,9 @@ class _Entry(NamedTuple):
         return zone_of(self.table.zones, path)
 
     def tree(self, source: Source) -> Node:
-        from deburr.languages.structural.reading import read
+        from deburr.languages.structural.reading import whole_tree
 
-        return read(self.table, source).root
+        return whole_tree(self.table, source)
 
     def rivals(self, source: Source, facts: FileFacts) -> Iterable[Rivals]:
         from deburr.languages.structural.rivals import rivals

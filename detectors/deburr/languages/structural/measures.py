@@ -100,8 +100,6 @@ class _Pass:
         # An override's parameters are not its own choice.
         parameters = 0 if loose or re.search(table.overrides, head) else table.parameters(node)
         where = place(whole_of(node, table), name or node.children[0])
-        if name and name.end_byte <= node.start_byte:
-            where = Place(where.whole._replace(start=name.start_byte), where.name, where.lines)
         tally = _Tally(symbol_of(name, owner), where, head, parameters, where.lines, loose)
         if outer:
             outer.lines -= where.lines - 1

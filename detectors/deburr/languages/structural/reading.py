@@ -17,8 +17,8 @@ _BRACES = {"{": 1, "${": 1, "#{": 1, "}": -1}
 class Read(NamedTuple):
     table: Table
     parsed: Parsed
-    # It is the table's first reading, in which no text depends on text far away.
-    is_first: bool
+    # The index of the table's reading that was parsed.
+    reading: int
     # Whole lines, in order. No fact comes from them.
     unparsed: tuple[Span, ...] = ()
 
@@ -33,26 +33,38 @@ class Read(NamedTuple):
 def read(table: Table, source: Source, previous: Read | None = None) -> Read:
     """The first reading that parses, or else the one that loses least."""
     table = table.sibling(source.parsable) or table
-    old = previous.parsed if previous and previous.table is table else None
     tried: dict[bytes, Read] = {}
-    for reading in table.readings:
+    for index, reading in enumerate(table.readings):
         if (text := reading(source.parsable)) in tried:
             continue
-        # Several grammars want a line end after the last statement.
-        parsed = parse(table.surface.grammar(), Source(text + b"\n"), old)
+        is_like = previous and previous.table is table and previous.reading == index
+        parsed = _parsed(table, text, previous.parsed if previous and is_like else None)
         if not parsed.tree.root_node.has_error:
-            return Read(table, parsed, not tried)
+            return Read(table, parsed, index)
         unparsed = _lines_of(source, _damage(parsed.tree.root_node, table))
-        tried[text] = Read(table, parsed, not tried, unparsed)
+        tried[text] = Read(table, parsed, index, unparsed)
     return min(tried.values(), key=_lost_bytes)
+
+
+def whole_tree(table: Table, source: Source) -> Node:
+    """With every branch of an `#if`, at the price of errors: a gate must see what a fix drops."""
+    table = table.sibling(source.parsable) or table
+    return _parsed(table, table.readings[0](source.parsable), None).tree.root_node
+
+
+def _parsed(table: Table, text: bytes, old: Parsed | None) -> Parsed:
+    """Several grammars want a line end after the last statement."""
+    return parse(table.surface.grammar(), Source(text + b"\n"), old)
 
 
 def problem_of(found: Read, source: Source) -> str:
     if not found.unparsed:
         return ""
     line = source.line_of(first_error(found.root).start_byte) + 1
-    if found.table.exact or _is_unbalanced(found.root):
+    if found.table.exact:
         return f"syntax error at line {line}"
+    if _is_unbalanced(found.root):
+        return f"syntax error, or a form that the grammar does not know, at line {line}"
     if _lost_bytes(found) * 2 > len(source.data):
         return f"the grammar can't read most of it, from line {line}"
     return ""

@@ -56,6 +56,8 @@ class Table:
     readings: tuple[Reading, ...] = (bytes,)
     # The table that suits this text better, where two languages share a suffix.
     sibling: Callable[[bytes], "Table | None"] = lambda data: None
+    # What shows that a file is in a language which deburr does not know, under the same suffix.
+    foreign: str = r"\A(?!)"
     # Patterns of paths, tried before the usual ones.
     zones: Mapping[Zone, str] = field(default_factory=dict)
 

@@ -22,7 +22,8 @@ _TOLD = regex(rb"(?i)unused|useless|noinspection|nolint|luacheck|pragma warning"
 _TEST = regex(rb"[Tt]est|TEST|\[(?:Fact|Theory)")
 _ATOM = rb"""(?:[-!]?[$@]?\w+(?:\.\d\w*)?|"[^"\\$\#{]*"|'[^'\\]*'|\[\]|\{\})"""
 _PLAIN = regex(rb"%s(?:\s*(?:[-+*]|\.\.)\s*%s)*" % (_ATOM, _ATOM))
-_NAMES = regex(rb"""(?<![\w$@"'])(?!(?:true|false|null|nil)\b)[A-Za-z]""")
+_STRING = regex(rb""""[^"]*"|'[^']*'""")
+_NAME = regex(rb"(?<![\w$@.])(?!(?:true|false|null|nil)\b)[A-Za-z_]")
 _HELD = "it may be there to keep its value alive"
 _COMPUTED = "reading its value may run code"
 
@@ -43,8 +44,8 @@ def declared_by(statement: Node, table: Table, source: Source) -> Declared | Non
         return None
     name, value = (Span(*found.span(group)).shifted(start) for group in ("name", "value"))
     if not found["value"] or _PLAIN.fullmatch(found["value"]):
-        # A bare name may be a property or a method, where a block's value can be one.
-        runs = table.flow.last_is_value and _NAMES.match(found["value"] or b"")
+        # A bare name may be a property or a method.
+        runs = _NAME.search(_STRING.sub(b"", found["value"] or b""))
         return Declared(name, None, rules.doubt or (_COMPUTED if runs else ""))
     return _with_call(name, value, node_at(statement, value), rules)
 

@@ -6,6 +6,7 @@ from tree_sitter import Language
 
 from deburr.languages.structural.table import Flow, Table
 from deburr.languages.surface.table import Surface, kinds
+from deburr.schema.patterns import regex
 from deburr.syntax.sightings import NameKind
 
 
@@ -14,6 +15,14 @@ def _grammar() -> Language:
     import tree_sitter_bash
 
     return Language(tree_sitter_bash.language())
+
+
+_EXPANSION = regex(rb"\$\{\w+[:#%/^,](?:[^{}\n]|\$\{[^{}\n]*\})*\}")
+
+
+def _plain_expansions(data: bytes) -> bytes:
+    """The grammar knows only some of their operators."""
+    return _EXPANSION.sub(lambda found: b"${%s}" % (b"v" * (len(found[0]) - 3)), data)
 
 
 _SURFACE = Surface(
@@ -31,6 +40,7 @@ _SURFACE = Surface(
 TABLE = Table(
     surface=_SURFACE,
     file_sets_style=NameKind.FUNCTION,
+    readings=(bytes, _plain_expansions),
     redefines=True,
     conditionals=kinds("if_statement"),
     continuations=kinds("elif_clause"),

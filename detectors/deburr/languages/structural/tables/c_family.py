@@ -98,6 +98,7 @@ def c_family(grammar: Callable[[], Language], sibling: Callable[[bytes], Table |
         file_sets_style=NameKind.FUNCTION,
         readings=(without_macros, lambda data: one_configuration(without_macros(data))),
         sibling=sibling,
+        foreign=r"\n(?:@interface|@protocol|#import) ",
         zones={
             Zone.GENERATED: r"\.pb(?:-c)?\.\w+$|\.(?:tab|yy)\.\w+$|(?:^|/)(?:moc|qrc|ui)_[^/]*$"
             r"|(?:^|/)(?:CMakeFiles|cmake-build-[^/]*)/|(?:^|/)generated_plugin_registrant\.",

@@ -106,6 +106,6 @@ TABLE = Table(
         r"(?:=\s*(?!new\s*\()(?P<value>.*))?;",
         calls=kinds("invocation_expression object_creation_expression await_expression"),
         discard="_ = ",
-        exposed=r"\bGC\.|WeakReference",
+        exposed=r"\bGC\.|WeakReference|\b_\b(?! = )",
     ),
 )

@@ -38,6 +38,7 @@ def _name(function: Node) -> Node | None:
 _SURFACE = Surface(
     grammar=_grammar,
     functions=kinds("function_declaration function_definition"),
+    wrappers=kinds("variable_declaration assignment_statement expression_list field"),
     name_of=_name,
     blocks=kinds("block else_statement"),
     debugger_words=(r"debug\.debug", "mobdebug"),

@@ -106,6 +106,8 @@ TABLE = Table(
         # A bare `return` takes the expression on the next line for its value.
         jumps=r"return\s+\S|(?:throw|break|continue)\b",
         landings=kinds("function_declaration class_declaration typealias_declaration directive"),
+        # Nor may a `case` be left empty.
+        last_is_value=True,
     ),
     locals=Locals(
         kinds=kinds("property_declaration"),
