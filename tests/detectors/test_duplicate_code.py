@@ -82,6 +82,13 @@ def test_a_method_and_a_function_of_one_file():
     assert first.message == "`Cart.total` is an exact copy of `total` at line 16"
 
 
+def test_short_neighbours_may_be_meant_to_differ():
+    short = edited(TOTAL, r"    if order.coupon.*\n.*\n", "")
+    other = edited(short, "def total", "def bill", "    rate =", "    amount += 1\n    rate =")
+    assert len(copies({"a.py": short, "b.py": other})) == 2
+    assert not copies({"a.py": short + other})
+
+
 STORES = "def __init__(self):\n" + "".join(f"    self.field_{n} = value_{n}\n" for n in range(10))
 TABLE = "def table(t):\n" + "".join(f"    t.add('row {n}', {n})\n" for n in range(40))
 
@@ -175,6 +182,13 @@ def test_every_language(suffix, frame, end):
     )
     assert [f.file for f in found] == [f"a.{suffix}", f"b.{suffix}"]
     assert "is a copy, but for its names, of" in found[0].message
+
+
+def test_overloads_are_no_copies():
+    body = "".join(f"  {step};\n" for step in STEPS)
+    text = f"class A {{\nint sum(T items) {{\n{body}}}\nint sum(U items) {{\n{body}}}\n}}\n"
+    assert not copies({"A.java": text})
+    assert len(copies({"A.java": text.replace("sum(U", "add(U")})) == 2
 
 
 BACKUP = """\

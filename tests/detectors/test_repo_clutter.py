@@ -35,6 +35,7 @@ def test_one_finding_for_each_kind():
     "paths",
     [
         "README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md CODE_OF_CONDUCT.md QUICK_START.md",
+        "STATUS_CODES.md COMPLETE_SETUP.md REPORT_FORMAT.md",
         "STATUS.md FIX_SUMMARY.md",
         "docs/status.md docs/report.md docs/summary.md docs/progress-bars.md docs/SUMMARY.md",
         ".github/BUG_REPORT.md templates/STATUS.md templates/FINAL_REPORT.md templates/DONE.md",

@@ -83,6 +83,18 @@ def test_only_a_fix_resolves_a_finding(project, path, old, new, status):
     assert statuses(project)["ruff:B006"] == "resolved"
 
 
+@pytest.mark.parametrize(("start", "newline"), [("\ufeff", "\r\n"), ("", "\r")])
+def test_a_file_as_people_save_it(project, start, newline):
+    def places():
+        return [(f.id, f.symbol, f.line, f.column, f.status) for f in report_of(project).findings]
+
+    project.write(PROGRAM)
+    clean = places()
+    text = start + project.read("main.py").replace("\n", newline)
+    (project.root / "main.py").write_bytes(text.encode())
+    assert places() == clean and len(clean) == 3
+
+
 def test_two_linters_tell_a_fault_once(project):
     project.write(PROGRAM).append("deburr.toml", f'[linters.again]\ncommand = "{RUFF} ."\n')
     assert set(statuses(project)) == {"ruff:B006", "ruff:E711"}

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
@@ -91,8 +92,12 @@ def span_of_tokens(
     source: Source, facts: FileFacts, language: Language, function: int, tokens: tuple[int, int]
 ) -> Span:
     """Where a run of the tokens of one function's body lies."""
-    whole = facts.functions[function].place.whole
-    inside = [found for found in facts.functions if whole.contains(found.place.whole)]
+    printed, functions = facts.prints.functions, facts.functions
+    low, high = (
+        bisect_left(printed, offset, key=lambda at: functions[at].place.whole.start)
+        for offset in functions[function].place.whole
+    )
+    inside = [functions[at] for at in printed[low:high]]
     *_, outermost = extents(source, inside, language)
     spans = [
         found.shifted(start)

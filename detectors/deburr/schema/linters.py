@@ -11,6 +11,8 @@ LINT_CATEGORY = "lint"
 # In a command, it stands for the files to check.
 FILES = "{files}"
 
+# A colon parts it from the rule, in the name of a finding's detector.
+LinterName = Annotated[str, Meta(pattern=r"^[\w.-]+$")]
 _Tier = Annotated[int, Meta(ge=1, le=4)]
 
 

@@ -1,23 +1,26 @@
 """`duplicate-code`: a function, or a long part of one, that is written more than once."""
 
+from collections.abc import Iterator
+
 from deburr.detectors.across.leftover_version import LEFTOVER_VERSION
 from deburr.detectors.detector import Detector, Example, FileData, Loss, severity_of_size
 from deburr.graph.copies.index import Holder
 from deburr.graph.copies.ties import Copy, Twins
 from deburr.languages.bodies import span_of_tokens
 from deburr.languages.registry import source_language
-from deburr.schema.finding import Fix, RawFinding
+from deburr.schema.finding import SHOWN_CONFIDENCE, Fix, RawFinding
 from deburr.schema.settings import Settings
 from deburr.syntax.facts import Place
 
 _NAME = "duplicate-code"
-_TYPICAL_TOKENS = 80
+_TYPICAL_TOKENS, _LEAST_OF_NEIGHBOURS, _LEAST_OF_OVERLOADS = 80, 50, 150
 
 
 def detect_duplicate_code(data: FileData, config: Settings) -> list[RawFinding]:
     twins = () if LEFTOVER_VERSION.name in config.disable else data.ties.twins
-    copies = [c for c in data.ties.copies if not (_absorbed(c, twins) or _shadowed(c, data))]
-    return [_finding(copy, data) for copy in copies if not _inside_a_copy(copy, copies, data)]
+    shadowed = _shadowed(data)
+    copies = [c for c in data.ties.copies if c.holder not in shadowed and not _absorbed(c, twins)]
+    return [_finding(copy, data) for copy in _outermost(copies, data)]
 
 
 def _absorbed(copy: Copy, twins: tuple[Twins, ...]) -> bool:
@@ -31,36 +34,39 @@ def _absorbed(copy: Copy, twins: tuple[Twins, ...]) -> bool:
     ) or all(any(side.holds(*other) for side in versions) for other in others)
 
 
-def _shadowed(copy: Copy, data: FileData) -> bool:
+def _shadowed(data: FileData) -> set[Holder]:
     """A function that is defined twice is the finding of `shadowed-definition`."""
-    holder, language = copy.holder, source_language(data.path)
-    if any((other.path, other.symbol) != (holder.path, holder.symbol) for other in copy.others):
-        return False
-    name = _place(holder, data).name
-    return any(
-        name in (found.winner.name, found.loser.name)
-        for found in language.rivals(data.source, data.facts)
-    )
+    twice = [
+        copy.holder
+        for copy in data.ties.copies
+        if {(other.path, other.symbol) for other in copy.others}
+        == {(data.path, copy.holder.symbol)}
+    ]
+    rivals = source_language(data.path).rivals(data.source, data.facts) if twice else ()
+    names = {place.name for found in rivals for place in (found.winner, found.loser)}
+    return {holder for holder in twice if _place(holder, data).name in names}
 
 
 def _place(holder: Holder, data: FileData) -> Place:
     return data.others[holder.path].functions[holder.function].place
 
 
-def _inside_a_copy(copy: Copy, copies: list[Copy], data: FileData) -> bool:
-    """Whether the finding on a function around it already stands for all of its copies."""
+def _outermost(copies: list[Copy], data: FileData) -> Iterator[Copy]:
+    """Less each for which the finding on a function around it already stands."""
 
     def within(inner: Holder, outer: Holder) -> bool:
         around = _place(outer, data).whole
         return inner.path == outer.path and around.contains(_place(inner, data).whole)
 
-    return "." in copy.holder.symbol and any(
-        outer.holder.body.size > outer.holder.body.own
-        and outer is not copy
-        and within(copy.holder, outer.holder)
-        and all(any(within(ours, theirs) for theirs in outer.others) for ours in copy.others)
-        for outer in copies
-    )
+    enclosing: list[Copy] = []
+    for copy in sorted(copies, key=lambda copy: _place(copy.holder, data).whole.start):
+        enclosing = [outer for outer in enclosing if within(copy.holder, outer.holder)]
+        if not any(
+            all(any(within(ours, theirs) for theirs in outer.others) for ours in copy.others)
+            for outer in enclosing
+        ):
+            yield copy
+            enclosing += [copy] * (_confidence(copy) >= SHOWN_CONFIDENCE)
 
 
 def _relation(copy: Copy) -> str:
@@ -80,6 +86,17 @@ def _shared_lines(copy: Copy, data: FileData) -> str:
     return f"shares code in lines {first} to {last} with"
 
 
+def _confidence(copy: Copy) -> float:
+    holder, nearest, tokens = copy.holder, copy.others[0], copy.likeness.tokens
+    # Short neighbours that differ in their logic are mostly meant to be read side by side.
+    varies = holder.body.outline != nearest.body.outline and tokens < _LEAST_OF_NEIGHBOURS
+    # Overloads repeat each other because their types differ.
+    overloads = holder.symbol == nearest.symbol and not holder.symbol.endswith("<anonymous>")
+    if holder.path == nearest.path and (varies or (overloads and tokens < _LEAST_OF_OVERLOADS)):
+        return 0.6
+    return 0.9 if copy.likeness.parts else 0.95
+
+
 def _finding(copy: Copy, data: FileData) -> RawFinding:
     holder, nearest, place = copy.holder, copy.others[0], _place(copy.holder, data)
     relation = _shared_lines(copy, data) if copy.likeness.parts else _relation(copy)
@@ -93,7 +110,7 @@ def _finding(copy: Copy, data: FileData) -> RawFinding:
         "content": place.whole,
         "symbol": holder.symbol,
         "message": f"`{holder.symbol}` {relation} `{nearest.symbol}` {where}{more}",
-        "confidence": 0.9 if copy.likeness.parts else 0.95,
+        "confidence": _confidence(copy),
         # One of a group must stay, so that the group owes for the others only.
         "severity": severity_of_size(tokens, _TYPICAL_TOKENS) * (1 - 1 / copy.size),
         "basis": f"{tokens:,} tokens in common, where {_TYPICAL_TOKENS} is typical, "
@@ -127,8 +144,8 @@ DUPLICATE_CODE = Detector(
     detect=detect_duplicate_code,
     needs_graph=True,
     finds="functions that are exact, renamed or near copies, or that share a long part",
-    spares="short functions; tests and examples; functions that are built alike but call other "
-    "things; a coroutine beside its plain twin; code outside any function",
+    spares="short functions and overloads; tests and examples; functions that are built alike but "
+    "call other things; a coroutine beside its plain twin; code outside any function",
     fixed_by="a model",
     example=Example(
         _TOTAL.format("cart_total") + _TOTAL.format("invoice_total").rstrip() + "\n",

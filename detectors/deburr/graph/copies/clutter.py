@@ -12,13 +12,14 @@ _BACKUP = regex(
 )
 _LOG = regex(
     r"(?i)\.log(?:\.\d+)?$|(?:^|/)nohup\.out$"
-    r"|(?:^|/)(?:[\w-]*[_-](?:output|log|errors)|debug[_-][\w-]+?)(?:[_-][\w-]*|\d*)\.txt$"
+    r"|(?:^|/)(?:[\w-]*[_-](?:output|log|errors?|debug)|debug[_-][\w-]+?)(?:[_-][\w-]*|\d*)\.txt$"
 )
 _STRAY_ENDS = regex(r"(?i)\.(?:bak|backup|orig|old|rej|save|swp|log|out)|[_-]ba(?:k|ckup)|~$")
 # Tests and documents keep such files on purpose.
 _KEPT = regex(
     r"(?i)(?:^|/)(?:\w*fixtures?_*|test[-_]?(?:data|cases|files)|tests?|spec|_*snapshots_*|golden"
-    r"|samples?|examples?|resources|expected|\.\w+)/|(?:^|/)(?:Cargo\.toml\.orig|change_?log[^/]*)$"
+    r"|docs?|samples?|examples?|resources|expected|\.\w+)/"
+    r"|(?:^|/)(?:Cargo\.toml\.orig|change_?log[^/]*)$"
 )
 _REPORT_WORDS = (
     "summary|completed?|completion|fix|fixes|fixed|status|report|success|progress|done|results"
@@ -31,7 +32,10 @@ _REPORT = regex(
     r"|status|progress|completion|refactor(?:ing)?|cleanup|migration)[_-](?:summary|report|complete)"
     r"|fixes[_-]applied)(?:[_-][a-z\d.]+)*\.(?:md|txt))"
 )
-_NO_REPORT = regex(r"(?i)(?:^|/)\.\w+/|templates?[/._]|fixtures/|(?:^|/)SUMMARY\.md$|BUG_REPORT")
+_NO_REPORT = regex(
+    r"(?i)(?:^|/)\.\w+/|templates?[/._]|fixtures/|(?:^|/)SUMMARY\.md$|BUG_REPORT"
+    r"|_(?:GUIDE|SETUP|INSTRUCTIONS|CODES|POLICY|API|FORMAT|SPEC)\.\w+$"
+)
 _LEAST_IN_A_FOLDER, _LEAST_IN_ALL, _LEAST_LOGS = 3, 5, 3
 
 _BUILT_FOLDER = regex(

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from zlib import crc32
 
+from deburr.ledger.marks import function_around
+from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
 from deburr.workspace.lint.doubles import names_a_secret
 from deburr.workspace.lint.records import HUSH, Anchor, Complaint, fingerprint_of, lines_by_text
@@ -12,7 +14,9 @@ from deburr.workspace.lint.sarif import Result
 _LONGEST_MESSAGE = 300
 
 
-def complaints_of(results: Iterable[Result], source: Source) -> tuple[Complaint, ...]:
+def complaints_of(
+    results: Iterable[Result], source: Source, facts: FileFacts
+) -> tuple[Complaint, ...]:
     numbers, last = lines_by_text(source), len(source.data.splitlines()) or 1
     found = set()
     for result in results:
@@ -25,11 +29,13 @@ def complaints_of(results: Iterable[Result], source: Source) -> tuple[Complaint,
         if (end_line, end_column) <= (line, column):
             end_column = _column(text, None, result.utf16)
         equals = numbers[crc32(text)]
+        function = function_around(facts, source.offset(line, column))
         found.add(
             Complaint(
                 result.rule,
                 _message(result),
                 result.level,
+                function[0] if function else "",
                 *(line, column, end_line, end_column),
                 Anchor(crc32(text), bisect_left(equals, line), len(equals)),
                 fingerprint_of(text),

@@ -59,8 +59,6 @@ def _where_they_are(run: Run, site: Site) -> Iterator[Complaint]:
 def _finding(name: str, linter: Linter, run: Run, found: Complaint, site: Site) -> Finding:
     detector, facts, language = f"{name}:{found.rule}", site.facts, language_of(site.path)
     start = site.sources[site.path].offset(found.line, found.column)
-    around = [f for f in facts.functions if f.place.whole.start <= start < f.place.whole.end]
-    inner = max(around, key=lambda function: function.place.whole.start, default=None)
     ignored = found.suppressed or any(
         comment.span.start <= start <= comment.span.end
         and (not comment.detectors or not {name, detector}.isdisjoint(comment.detectors))
@@ -80,7 +78,7 @@ def _finding(name: str, linter: Linter, run: Run, found: Complaint, site: Site) 
         column=found.column,
         end_line=found.end_line,
         end_column=found.end_column,
-        symbol=inner.symbol if inner else site.path.rpartition("/")[2],
+        symbol=found.symbol or site.path.rpartition("/")[2],
         message=found.message,
         confidence=0.9,
         impact=round(_SEVERITY.get(found.level, _LEAST_SEVERITY) * ZONE_WEIGHTS[site.zone], 3),

@@ -33,6 +33,8 @@ class Complaint(Struct, frozen=True, array_like=True):
     rule: str
     message: str
     level: str
+    # The function that it is in, if any.
+    symbol: str
     line: int
     column: int
     end_line: int

@@ -10,6 +10,7 @@ from deburr.ledger.marks import short_hash
 from deburr.schema.linters import FILES, Linter
 from deburr.schema.patterns import regex
 from deburr.schema.stop import Stop
+from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
 from deburr.workspace.config import globs
 from deburr.workspace.discovery import is_ignored
@@ -19,7 +20,11 @@ from deburr.workspace.lint.records import Complaint, Run, digest_of
 from deburr.workspace.lint.sarif import Log, Result
 from deburr.workspace.snapshot import Snapshot
 
-_CONFIG = regex(r"\..*|.*(?:\.config\.\w+|config\.json|\.(?:toml|cfg|ini))|package\.json")
+_CONFIG = regex(
+    r"\.[\w-]*(?:rc|ignore|config|flake8|tidy)(?:\.\w+)?|\..*\.(?:ya?ml|json)"
+    r"|.*(?:\.config\.\w+|config\.json|\.(?:toml|cfg|ini))|package\.json"
+)
+_NO_FILES = f"has no files: `files` matches none that deburr reads, and `{FILES}` lists no others"
 
 
 class Rerun:
@@ -33,6 +38,8 @@ class Rerun:
 
     def run(self, stop: Stop | None, *, changed_only: bool) -> Run:
         last, paths = self._last, list(self._digests)
+        if FILES in self._linter.command and not paths:
+            return replace(last, problem=_NO_FILES)
         if changed_only and not last.problem and last.setup == self._setup:
             if not self._changed and all((self._root / p).exists() for p in last.complaints):
                 return last
@@ -51,7 +58,8 @@ class Rerun:
         kept = (self._digests.keys() - checked) & last.complaints.keys()
         complaints = {path: last.complaints[path] for path in kept}
         for path in filter(self._counts, results.keys() - log.unread):
-            complaints[path] = complaints_of(results[path], self._text(path))
+            facts = self._snapshot.facts.get(path, FileFacts())
+            complaints[path] = complaints_of(results[path], self._text(path), facts)
         others = (complaints.keys() | last.digests.keys()) - sources.keys()
         digests = {path: digest_of(sources, path) for path in others if self._counts(path)}
         hushed = {
