@@ -15,6 +15,8 @@ def test_python():
         def LoadConfig(): ...  # <- naming LoadConfig
         def Field(): ...
         def to_JSON(): ...
+        def GetHandle():
+            return unittest.kernel.GetHandle()
         def oldName(): ...  # noqa: N802
         class order_line:  # <- naming order_line
             def addItem(self): ...  # <- naming order_line.addItem
@@ -25,7 +27,7 @@ def test_python():
         class Case(unittest.TestCase):
             def setUp(self): ...
         print(totalCost, LoadConfig, Field, to_JSON, oldName, order_line().addItem)
-        print(cached, Links, Case)
+        print(GetHandle, cached, Links, Case)
     """)
 
 

@@ -49,8 +49,9 @@ def test_other_languages():
         func join(parts []string, gap string) string {  // <- needless-wrapper join
         \treturn strings.Join(parts, gap)
         }
+        func (l label) Trim(cut string) string { return strings.Trim(cut) }
         func toLabel(s string) label { return label(s) }
-        func main() { println(toLabel(join(nil, ""))) }
+        func main() { println(toLabel(join(nil, "")).Trim("")) }
         #- src/main.rs
         fn larger(a: u8, b: u8) -> u8 {  // <- needless-wrapper larger
             std::cmp::max(a, b)

@@ -48,6 +48,10 @@ def test_other_languages_and_tests():
           form.reset();
         }
         export function users() {
+          if (process.env.DEMO_MODE) {
+            const mockGuests = [{ name: "Bo" }];
+            return mockGuests;
+          }
           const mockUsers = [{ name: "Ann" }];  // <- placeholder users ?
           return mockUsers;
         }

@@ -29,7 +29,10 @@ _STYLES = {
 _HOUSE_STYLE = 8
 _SEVERAL_WORDS = regex(r"[a-z\d][A-Z]|[^\W_]_[^\W_]")
 # The text around a name, which the zero byte stands for.
-_AS_KEY = regex(rb"(?<!\.)\.\0|[{,(]\0(?:=(?!=)|:(?!:))")
+_NAMED_IN_TEXT = regex(rb"""["']\0["']|(?:linkname|//export)\0""")
+_MEMBER = regex(rb"(?<!exports)(?<!\.)\.\0")
+_KEY = regex(rb"[{,(]\0(?:=(?!=)|:(?!:))")
+_FOREIGN = {NameKind.FUNCTION: (_MEMBER,), NameKind.VARIABLE: (_MEMBER, _KEY)}
 _SHORTHAND = regex(rb"(?<!\$)[{,]\0[,}]")
 _VERBS = regex(
     r"_*(?:Get|Set|Add|Is|Has|Do|Run|Load|Save|Read|Write|Send|Fetch|Find|Check|Build|Parse|Print|Show"
@@ -104,20 +107,18 @@ def _poses_as_function(data: FileData, name: Name) -> bool:
 
 
 def _is_imposed(data: FileData, name: Name) -> bool:
-    """The file also has it as a key, a keyword argument or a string: it belongs to a format."""
-    text = data.source.data
-    for match in mentions(data, name.text):
-        before = text[max(match.start() - 80, 0) : match.start()].rstrip()[-10:]
-        around = before + b"\0" + text[match.end() : match.end() + 80].lstrip()[:2]
-        if match.start() == name.start:
-            continue
-        if re.search(rb"""["']\0["']|(?:linkname|//export)\0""", around):
-            return True
-        if name.kind is NameKind.VARIABLE and _AS_KEY.search(around):
-            return True
-        if name.kind is NameKind.VARIABLE and "_" in name.text and _SHORTHAND.search(around):
-            return True
-    return False
+    """The file also has it as an import, a key, a member or a string: it belongs to another."""
+    if any(found.name == name.text for found in data.facts.outline.imports):
+        return True
+    text, signs = data.source.data, [_NAMED_IN_TEXT, *_FOREIGN.get(name.kind, ())]
+    if name.kind is NameKind.VARIABLE and "_" in name.text:
+        signs.append(_SHORTHAND)
+    surroundings = (
+        text[max(start - 80, 0) : start].rstrip()[-10:] + b"\0" + text[end : end + 80].lstrip()[:2]
+        for start, end in (match.span() for match in mentions(data, name.text))
+        if start != name.start
+    )
+    return any(sign.search(around) for around in surroundings for sign in signs)
 
 
 def _finding(name: Name, styles: Sequence[str]) -> RawFinding:

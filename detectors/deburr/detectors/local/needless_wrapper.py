@@ -25,7 +25,9 @@ def _is_only_called(data: FileData, one: Sighting) -> bool:
     uses = [match for match in mentions(data, name) if match.start() != one.span.start]
     calls = [match for match in uses if data.source.data.startswith(b"(", match.end())]
     namesakes = [f for f in data.facts.functions if f.symbol.rpartition(".")[2] == name]
-    return 0 < len(calls) == len(uses) <= _MOST_CALLS and len(namesakes) <= 1
+    # `def _loads(text): return json._loads(text)` is not its own caller.
+    own = one.detail.endswith((f".{name}", f":{name}"))
+    return own < len(calls) == len(uses) <= _MOST_CALLS and len(namesakes) <= 1
 
 
 def _builds(data: FileData, one: Sighting) -> bool:

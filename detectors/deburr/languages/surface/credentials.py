@@ -103,7 +103,9 @@ def _is_harmless(value: str) -> bool:
 
 def _is_chosen(name: list[str], value: str) -> bool:
     """Whoever knows a signing secret can forge a session, however plain it is. A label is none."""
-    if set(words_of(value)) <= {*name, "id", "x"} or re.fullmatch(r"[A-Z_]+|\w+(?:\.\w+)+", value):
+    if set(words_of(value)) <= {*name, "id", "x", "dev", "local"} or re.fullmatch(
+        r"[A-Z_]+|\w+(?:\.\w+)+", value
+    ):
         return False
     return len(value) > 8 and (len(name) > 1 or _is_password(value))
 

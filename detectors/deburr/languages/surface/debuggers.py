@@ -30,9 +30,7 @@ def debuggers(page: Page, within: Span) -> Iterator[Sighting]:
 
 
 def _is_on_purpose(page: Page, token: Node) -> bool:
-    choices = (up for up in page.ancestors(token) if up.type in page.table.conditionals)
-    conditions = (page.text(b.condition) for b in map(page.table.branches_of, choices) if b)
-    return any(_ON_PURPOSE.search(text) for text in (page.symbol(token), *conditions))
+    return bool(_ON_PURPOSE.search(page.symbol(token))) or page.is_under(token, _ON_PURPOSE)
 
 
 def _stop(page: Page, token: Node) -> Sighting | None:

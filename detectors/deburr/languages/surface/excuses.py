@@ -15,7 +15,7 @@ _BEST_EFFORT = regex(
     r"|cancel|abort|stop|shutdown|release|rollback|unsubscribe|quit|flush|chmod|focus|play|vibrate"
     r"|print|\blog|debug|warn|warning|track|reconfigure|setlocale|\brequire|\bimport|_module)"
     r"(?:_?(?:sync|all|file|dir|item|child)|_\w+)?\(|^\s*(?:from \S+ )?import |^\s*del "
-    r"|(?:local|session)Storage|\b(?:console|logger|logging)\."
+    r"|(?:local|session)Storage|\b(?:console|logger|logging)\.|\b(?:debug_?log|log_?file)\b"
 )
 _PROBE = regex(
     r"(?i)(?:parse\w*|loads|decode\w*|\bint|atoi|\bfloat|strptime|fromisoformat|literal_eval|\bURL"
@@ -29,7 +29,7 @@ _TIDYING = frozenset(
 # For these, no result is an answer.
 _ASKING = frozenset(
     {"is", "has", "can", "should", "needs", "was", "are", "supports", "exists", "parse", "decode"}
-    | {"verify", "validate", "detect", "guess", "probe", "resolve"}
+    | {"verify", "validate", "detect", "guess", "probe", "resolve", "cache", "cached"}
 )
 # A comment made of these gives no reason.
 _SHRUGS = frozenset(

@@ -45,7 +45,7 @@ def go_surface(grammar: Callable[[], Language]) -> Surface:
         handler_of=_handler,
         catches_all=r"if (?:.*; )?(?:err|\w+Err) != nil|if .*recover\(\).*|defer .*",
         returns_error=r"\berror\)?\s*\Z",
-        private=r"\Afunc (?:\(.*?\) )?[a-z]",
+        private=r"\Afunc (?:\([^)]*\) )?[a-z]",
         parameter=r"(\w+(?:, \w+)*) .*",
         test=r"\Afunc Test(?!Main\b)\w*\(\w+ \*testing\.T\)",
         assertion=r"\bt\b(?!\.(?:Log|Parallel|Helper|Run|Name|TempDir|Setenv)| \*testing)"

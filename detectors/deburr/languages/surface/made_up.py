@@ -45,6 +45,7 @@ _GETS = frozenset(
     {"fetch", "predict", "calculate", "compute", "analyze", "analyse", "detect", "measure"}
     | {"estimate", "classify", "evaluate", "score", "get", "check"}
 )
+_ON_REQUEST = regex(r"(?i)mock|fake|demo|preview|simulat|dry.?run|\btest|\bdev(?:elopment)?\b")
 _BY_CHANCE = regex(
     r"(?i)jitter|delay|backoff|retry|wait|sleep|timeout|interval|colou?r|id\b|key|token|nonce"
     r"|name|port|agent|index|position|next|number|int\b|code|choice|pick"
@@ -53,7 +54,8 @@ _BY_CHANCE = regex(
 
 def made_up(page: Page, within: Span, remarks: Iterable[Remark]) -> list[tuple[Node, str]]:
     """Each statement, with what a message says of it."""
-    return [*_admitted(page, remarks), *_invented(page, within)]
+    found = (*_admitted(page, remarks), *_invented(page, within))
+    return [one for one in found if not page.is_under(one[0], _ON_REQUEST)]
 
 
 def has_hint(text: str) -> bool:

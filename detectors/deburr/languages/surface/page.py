@@ -148,6 +148,12 @@ class Page:
         functions = (up for up in self.ancestors(node) if up.type in self.table.functions)
         return next((up for up in functions if not named or self.table.name_of(up)), None)
 
+    def is_under(self, node: Node, words: re.Pattern[str]) -> bool:
+        """Whether a condition around it has these words."""
+        choices = (up for up in self.ancestors(node) if up.type in self.table.conditionals)
+        around = filter(None, map(self.table.branches_of, choices))
+        return any(words.search(self.text(branches.condition)) for branches in around)
+
     def symbol(self, node: Node) -> str:
         """The dotted names of the definitions that it is or is in."""
         named = self.table.functions | self.table.types | self.table.extensions
