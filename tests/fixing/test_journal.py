@@ -116,6 +116,8 @@ def test_a_rollback_puts_nothing_into_another_branch(project, file):
     git("commit -q -m work")
     journal = written(project, {"a.py": without(1), "gone.py": None})
     git("checkout -q -f other")
+    with pytest.raises(RefusedError, match="switched"):
+        journal.keep()
     journal.roll_back()
     assert project.files() == other
 

@@ -1,6 +1,7 @@
 """Runs a command in a forked process, and calls back before each thing that it does to a file."""
 
 import errno
+import gc
 import io
 import logging
 import os
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
+from deburr.cli.arguments import parse
 from deburr.cli.main import main
 from deburr.fixing import swapping
 from support.projects import CHAIN, Project
@@ -111,16 +113,24 @@ def _warm_up():
                 main(["-C", folder, *command.split()])
 
 
+# Building the grammar is a third of a small command's time.
+_parsed = cache(parse)
+
+
 def forked(project, arguments, *watchers):
     _warm_up()
+    parsed = _parsed(tuple(arguments))
     with tempfile.TemporaryFile("w+", buffering=1) as output:
         if not (child := os.fork()):
             status = 70
             try:
+                gc.freeze()
                 sys.stdout = sys.stderr = output
                 logging.root.handlers.clear()
                 _watch((str(project.root), os.environ["HOME"]), watchers)
-                status = main(["-C", str(project.root), *arguments])
+                os.chdir(project.root)
+                with patch("deburr.cli.main.parse", lambda _: parsed):
+                    status = main()
             except BaseException:
                 traceback.print_exc()
             finally:

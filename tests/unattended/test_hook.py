@@ -110,6 +110,29 @@ def test_a_new_file_is_wholly_the_agents(agent):
     assert "new.py:1 complexity" in answer["hookSpecificOutput"]["additionalContext"]
 
 
+@pytest.mark.parametrize("past", ["a prompt", "git"])
+def test_a_call_that_names_only_the_file_will_do(project, monkeypatch, capsys, past):
+    def told(line):
+        project.append("tools.py", line)
+        tool_input = {"file_path": str(project.root / "tools.py")}
+        return str(agent.call("PostToolUse", tool_name="Edit", tool_input=tool_input))
+
+    monkeypatch.setattr(work, "LARGE_BYTES", 0)
+    agent = Agent(project.write(CHAIN), monkeypatch, capsys)
+    project.append("tools.py", "import csv\n")
+    if past == "git":
+        commit = "git -c user.name=a -c user.email=a@example.org commit -qm a"
+        subprocess.run(
+            f"git init -q; git add .; {commit}", shell=True, cwd=project.root, check=True
+        )
+    else:
+        agent.call("UserPromptSubmit")
+    for name in ("os", "re"):
+        answer = told(f"import {name}\n")
+        assert "1 finding" in answer and f"`{name}`" in answer
+    assert "2 findings" in agent.blocked()
+
+
 def test_with_no_report_from_the_tool_the_ledger_tells_the_past(project, monkeypatch, capsys):
     project.write(CHAIN).scan()
     project.append("tools.py", "".join(f"import {'m' * 400}{n}\n" for n in range(200)))

@@ -59,7 +59,8 @@ def _after_edit(root: Path, session: Session, call: Call) -> dict[str, object]:
     file = Path(call.cwd, call.tool_input.file_path).resolve()
     if root not in file.parents:
         return {}
-    edit = Edited(file.relative_to(root).as_posix(), *call.earlier_text(file))
+    path = file.relative_to(root).as_posix()
+    edit = Edited(path, *call.earlier_text(file), is_whole=call.tool_name == "Write")
     if not (findings := work.after_edit(root, session, edit)):
         return {}
     context = (

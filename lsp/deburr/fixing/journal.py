@@ -87,8 +87,12 @@ class Journal:
 
     def keep(self) -> None:
         """Refuses if a save has put a file back: the checks saw the step whole, and it is not."""
-        for write in self._writes(self._pending):
+        step = self.folder.load(self._pending)
+        switched = step.head != checked_out(self._root)
+        for write in step.writes:
             now = reversal_of(self._root, self.folder, write)
+            if switched and self._is_of_other_branch(now):
+                raise RefusedError("the branch was switched while the fix was being checked")
             if write.old != write.new and now.wanted == now.current and not now.stuck:
                 raise RefusedError(f"{write.path} was saved over while its fix was being checked")
         self._let_stand()

@@ -7,6 +7,8 @@ import struct
 from functools import lru_cache
 from pathlib import Path
 
+from deburr.syntax.source import content_hash
+
 _STAT_BYTES = 40
 _EXTENDED_FLAG = 0x4000
 
@@ -23,10 +25,10 @@ def tracked_paths(root: Path) -> frozenset[str]:
 
 
 def checked_out(root: Path) -> str:
-    """The branch, or without one the commit, as git's `HEAD` has it. Empty outside git."""
+    """It changes with the branch, or without one with the commit. Empty outside git."""
     try:
         head = repository(root)[1] / "HEAD"
-        return head.read_text().strip() if head.is_file() else ""
+        return content_hash(head.read_bytes()) if head.is_file() else ""
     except (OSError, ValueError):
         return ""
 

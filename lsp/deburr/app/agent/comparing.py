@@ -8,8 +8,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from deburr.detectors.registry import DETECTORS
-from deburr.languages.hooks import Extractor
-from deburr.languages.registry import language_of
 from deburr.ledger.identity import identify
 from deburr.ledger.ledger import read_decisions
 from deburr.ledger.storage import read_if_there
@@ -25,32 +23,40 @@ class Edited(NamedTuple):
     # Whether the agent's tool has told what the file held, and that text. None is no file.
     is_told: bool = False
     earlier: bytes | None = None
+    # The tool wrote all of it.
+    is_whole: bool = False
 
 
-def new_in_file(root: Path, edit: Edited, edited: set[str]) -> list[Finding]:
+class Past(NamedTuple):
+    """One file, before the agent's work."""
+
+    findings: list[Finding]
+    imported: list[str]
+
+
+def alone(root: Path, path: str, text: bytes | None) -> Snapshot:
+    return Snapshot.empty(root.name, read_settings(root)).changed({path: content_of(path, text)})
+
+
+def imported_names(snapshot: Snapshot) -> dict[str, list[str]]:
+    outlines = ((path, facts.outline) for path, facts in snapshot.facts.items())
+    return {path: [found.name for found in outline.imports] for path, outline in outlines}
+
+
+def new_in_file(root: Path, path: str, past: Past, edited: set[str]) -> list[Finding]:
     """What the edited file shows by itself. The rest waits for the agent to stop."""
-    empty = Snapshot.empty(root.name, read_settings(root))
-    language = language_of(edit.path)
-    # It analyses again only the statements that differ.
-    extractor = language.extractor() if language else None
-    before, after = (
-        empty.changed({edit.path: content_of(edit.path, text, extractor)})
-        for text in (edit.earlier, read_if_there(root / edit.path))
-    )
-    if edit.path in before.facts and before.facts[edit.path].problem:
-        return []
-    module = PurePosixPath(edit.path).stem
-    others = [_words(read_if_there(root / path)) for path in edited - {edit.path}]
+    module = PurePosixPath(path).stem
+    others = [_words(read_if_there(root / other)) for other in edited - {path}]
 
     def is_sure(finding: Finding) -> bool:
         if finding.detector != "unused-import":
             return not DETECTORS[finding.detector].needs_graph
         # Only the agent's own edits can have come to rely on a name that is new to this file.
-        needed = words_in(finding.symbol)
-        is_new = not needed <= _words(edit.earlier)
-        return is_new and not any({module, *needed} <= words for words in others)
+        needed = {module, *words_in(finding.symbol)}
+        return finding.symbol not in past.imported and not any(needed <= some for some in others)
 
-    return undeclined(root, filter(is_sure, new_among(shown(after), shown(before))))
+    found = shown(alone(root, path, read_if_there(root / path)))
+    return undeclined(root, new_among(list(filter(is_sure, found)), past.findings))
 
 
 def new_among(findings: Sequence[Finding], known: Sequence[Finding]) -> list[Finding]:
@@ -80,11 +86,11 @@ def shown(snapshot: Snapshot) -> list[Finding]:
     return [replace(finding, narrative=None, related=()) for finding in found]
 
 
-def content_of(path: str, text: bytes | None, extractor: Extractor | None = None) -> Content | None:
+def content_of(path: str, text: bytes | None) -> Content | None:
     if text is None:
         return None
     source = decode(path, text)[0]
-    return Content(source, facts_of(path, source, extractor))
+    return Content(source, facts_of(path, source))
 
 
 def _words(text: bytes | None) -> frozenset[str]:

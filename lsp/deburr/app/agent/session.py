@@ -21,6 +21,8 @@ class Session(Stored):
     inherited: list[Finding] | None = None
     # Files that could not be analysed then, and so may have had any finding.
     unparsed: list[str] = field(default_factory=list)
+    # In a large workspace, the names that each file imported then.
+    imported: dict[str, list[str]] = field(default_factory=dict)
     # Until then, the text of each file before the agent's first edit. None is no file.
     originals: dict[str, bytes | None] = field(default_factory=dict)
     # The agent's own, and a digest of the workspace, both as of the last whole scan.

@@ -1,18 +1,31 @@
 """Which findings an agent's work has introduced."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
-from deburr.app.agent.comparing import Edited, content_of, new_among, new_in_file, shown, undeclined
+from deburr.app.agent.comparing import (
+    Edited,
+    Past,
+    alone,
+    content_of,
+    imported_names,
+    new_among,
+    new_in_file,
+    shown,
+    undeclined,
+)
 from deburr.app.agent.session import Session
 from deburr.languages.registry import language_of
 from deburr.ledger.state import State
 from deburr.ledger.storage import load_or_set_aside
+from deburr.schema.errors import DeburrError
 from deburr.schema.finding import Finding, Status
 from deburr.syntax.source import content_hash
 from deburr.workspace.config import read_settings
 from deburr.workspace.discovery import Stamp, discover, is_ignored
 from deburr.workspace.disk import Disk
+from deburr.workspace.extraction import Content
 from deburr.workspace.snapshot import Snapshot
 
 MOST_BLOCKS = 3
@@ -45,11 +58,25 @@ def after_edit(root: Path, session: Session, edit: Edited) -> list[Finding]:
     session.edited.add(edit.path)
     if session.is_large is None:
         session.is_large = _is_large(discover(root))
-    quick = session.is_large and edit.is_told
-    found = new_in_file(root, edit, session.edited) if quick else _scan(root, session)
+    if not session.is_large or (session.inherited is None and not edit.is_told):
+        found = _scan(root, session, [edit.path] * edit.is_whole)
+    else:
+        past = _past_of(root, session, edit.path)
+        found = new_in_file(root, edit.path, past, session.edited) if past else []
     news = [finding for finding in found if finding.id not in session.told]
     session.told.update(finding.id for finding in news)
     return news
+
+
+def _past_of(root: Path, session: Session, path: str) -> Past | None:
+    """None if the file could not be analysed then."""
+    if session.inherited is not None:
+        findings = [finding for finding in session.inherited if finding.file == path]
+        return None if path in session.unparsed else Past(findings, session.imported.get(path, []))
+    before = alone(root, path, session.originals[path])
+    if any(facts.problem for facts in before.facts.values()):
+        return None
+    return Past(shown(before), imported_names(before).get(path, []))
 
 
 def at_stop(root: Path, session: Session) -> tuple[list[Finding], bool]:
@@ -64,13 +91,13 @@ def at_stop(root: Path, session: Session) -> tuple[list[Finding], bool]:
     return owed, False
 
 
-def _scan(root: Path, session: Session) -> list[Finding]:
+def _scan(root: Path, session: Session, written: Sequence[str] = ()) -> list[Finding]:
     stamps = discover(root)
     if _digest(stamps) == session.scanned:
         return undeclined(root, session.owed)
     snapshot = Disk(root, read_settings(root)).refresh()
     if session.inherited is None:
-        _inherit_late(root, session, snapshot)
+        _inherit_late(root, session, snapshot, written)
     news = new_among(shown(snapshot), session.inherited or [])
     news = [finding for finding in news if finding.file not in session.unparsed]
     if session.edited and not session.used_shell:
@@ -90,17 +117,34 @@ def _scan(root: Path, session: Session) -> list[Finding]:
 def _inherit(session: Session, snapshot: Snapshot) -> None:
     session.inherited, session.originals = shown(snapshot), {}
     session.unparsed = [path for path, facts in snapshot.facts.items() if facts.problem]
+    session.imported = imported_names(snapshot)
 
 
-def _inherit_late(root: Path, session: Session, snapshot: Snapshot) -> None:
-    """No hook ran before the agent began. Its tools' reports tell the past, or else the ledger."""
-    originals = {path: content_of(path, text) for path, text in session.originals.items()}
-    _inherit(session, snapshot.changed(originals))
-    session.began_ns = time.time_ns()
+def _inherit_late(root: Path, session: Session, snapshot: Snapshot, written: Sequence[str]) -> None:
+    """No hook ran before the agent began. Its tools tell the past, or else the ledger or git."""
+    changes = {path: content_of(path, text) for path, text in session.originals.items()}
     state = root / ".deburr/state.json"
-    if not originals and state.is_file():
+    by_ledger = not changes and state.is_file()
+    if not changes and not by_ledger:
+        changes = _since_last_commit(root, snapshot, session.edited, written)
+    _inherit(session, snapshot.changed(changes))
+    session.began_ns = time.time_ns()
+    if by_ledger:
         known = (entry.finding for entry in load_or_set_aside(state, State).entries)
         session.inherited = [finding for finding in known if finding.status is not Status.RESOLVED]
+
+
+def _since_last_commit(
+    root: Path, snapshot: Snapshot, edited: set[str], written: Sequence[str]
+) -> dict[str, Content | None]:
+    """Outside git, only a file that was written whole is known to be the agent's."""
+    from deburr.workspace.baseline import read_baseline
+
+    try:
+        changes = read_baseline(root, "HEAD", snapshot).changes
+    except DeburrError:
+        return dict.fromkeys(written)
+    return {path: old for path, old in changes.items() if path in (edited or changes)}
 
 
 def _digest(stamps: dict[str, Stamp]) -> str:
