@@ -72,16 +72,21 @@ def named_kind(name: str, value: str) -> str:
     is_label = len(name) > len("password") and name in value
     if is_label or _NO_SECRET.intersection(words) or _is_harmless(value):
         return ""
-    if words == ["pass"] and re.fullmatch(r"(?=.*[A-Z])(?=.*\d).{8,}", value):
-        return "a password"
     if not _SECRET_NAME.fullmatch(" ".join(words)):
-        of_a_service = words[1:] == ["key"] and words[0] not in _OPENS_NOTHING
-        return "a key" if of_a_service and len(value) >= _SERVICE_KEY and _is_random(value) else ""
+        return _vaguely_named(words, value)
     if any(word.startswith(("pass", "pwd")) for word in words):
         return "a password" if _is_password(value) or _is_random(value) else ""
     if _is_random(value):
         return "a key or token"
     return "a secret" if "secret" in words and _is_chosen(words, value) else ""
+
+
+def _vaguely_named(words: list[str], value: str) -> str:
+    """The value must say more, where the name is only `pass` or `stripe_key`."""
+    if words == ["pass"]:
+        return "a password" if re.fullmatch(r"(?=.*[A-Z])(?=.*\d).{8,}", value) else ""
+    of_a_service = words[1:] == ["key"] and words[0] not in _OPENS_NOTHING
+    return "a key" if of_a_service and len(value) >= _SERVICE_KEY and _is_random(value) else ""
 
 
 def opens_host(password: str, host: str) -> bool:

@@ -38,6 +38,7 @@ _SHRUGS = frozenset(
     | {"exception", "exceptions", "pass", "empty", "it", "just", "for", "now", "later", "skip"}
     | {"failure", "failures", "continue", "suppress", "here", "to", "on", "and", "move", "oops"}
 )
+_HANDLING = regex(r"finally|catch|except|rescue$|ensure")
 _EXPECTS = regex(
     r"(?i)ignore|suppress|best.effort|optional|may fail|fails?\b|never|non-?(?:fatal|critical)"
 )
@@ -72,20 +73,17 @@ def _gives_reason(page: Page, where: Span) -> bool:
 
 def _is_harmless(page: Page, node: Node, tried: list[Node], sign: Sign) -> bool:
     texts = [page.text(statement) for statement in tried]
-    if not texts or any(
-        "finally" in up.type
-        or (up.type in page.table.handlers and "catch" in up.type)
-        or "except" in up.type
-        for up in page.ancestors(node)
-    ):
+    # While one error is being handled, a second must not take its place.
+    if not texts or any(_HANDLING.search(up.type) for up in page.ancestors(node)):
         return True
-    if sign is not Sign.FAKED_SUCCESS and _is_foreseen(page, node, texts):
-        return True
-    if len(texts) <= 3 and any(_BEST_EFFORT.search(text) for text in texts[-1:] + texts[:1]):
-        return sign is not Sign.FAKED_SUCCESS
     if len(texts) <= 2 and _PROBE.search(texts[0]) and "await" not in texts[0]:
         return True
-    return sign is Sign.SILENT_HANDLER and _has_fallback(page, node, texts)
+    if sign is Sign.FAKED_SUCCESS:
+        return False
+    if len(texts) <= 3 and any(map(_BEST_EFFORT.search, (texts[0], texts[-1]))):
+        return True
+    falls_back = sign is Sign.SILENT_HANDLER and _has_fallback(page, node, texts)
+    return falls_back or _is_foreseen(page, node, texts)
 
 
 def _is_foreseen(page: Page, node: Node, tried: list[str]) -> bool:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from deburr.languages.surface.handlers import catches_all, head_of
 from deburr.languages.surface.page import Page, byte_pattern, is_comment, is_string, words_of
 from deburr.languages.surface.routines import Routine, steps
-from deburr.languages.surface.table import code_in
+from deburr.languages.surface.table import Handler, code_in
 from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.nodes import span
@@ -150,19 +150,18 @@ def _weakness(page: Page, statement: Node, body: Node) -> Sign | None:
 def _is_caught(page: Page, statement: Node, body: Node) -> bool:
     if not re.match(r"(?:self\.|await )?(?:assert|expect)", page.text(statement)):
         return False
-    for up in page.ancestors(statement):
-        if up.start_byte < body.start_byte:
-            break
-        for node in code_in(up) if "try" in up.type else ():
-            handler = page.table.handler_of(node) if node.type in page.table.handlers else None
-            if handler and handler.tried and span(handler.tried).contains(span(statement)):
-                named = "Assertion" in page.between(*head_of(page, node, handler))
-                if named or catches_all(page, node, handler):
-                    return not any(
-                        _is_firm(page, n) for n in _assertions(page, handler.body or node)
-                    )
+    for node, handler in _handlers_over(page, statement, body):
+        named = "Assertion" in page.between(*head_of(page, node, handler))
+        if named or catches_all(page, node, handler):
+            fails = _assertions(page, handler.body or node)
+            return all(_TAUTOLOGY.fullmatch(page.statement(other)) for other in fails)
     return False
 
 
-def _is_firm(page: Page, statement: Node) -> bool:
-    return not _TAUTOLOGY.fullmatch(page.statement(statement))
+def _handlers_over(page: Page, statement: Node, body: Node) -> Iterator[tuple[Node, Handler]]:
+    """Those in the test that could get its errors, in the order in which they are tried."""
+    inside = (up for up in page.ancestors(statement) if up.start_byte >= body.start_byte)
+    for node in (part for up in inside if "try" in up.type for part in code_in(up)):
+        handler = page.table.handler_of(node) if node.type in page.table.handlers else None
+        if handler and handler.tried and span(handler.tried).contains(span(statement)):
+            yield node, handler

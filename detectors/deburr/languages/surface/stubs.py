@@ -65,19 +65,22 @@ def _stub(page: Page, routine: Routine) -> Sighting | None:
     if len(doing) > 1 or _FOR_OTHERS.search(routine.owner.head + routine.head + text):
         return None
     action = page.statement(doing[0]) if doing else ""
-    if re.fullmatch(page.table.unwritten, action):
-        # A method that refuses is how some languages spell an abstract one.
-        is_stub = not _is_method(routine) or bool(re.search(r"todo|\byet\b", action.lower()))
+    if _is_unwritten(page, routine, action, text):
         detail = "only says that it is not written"
-    elif action.startswith("raise NotImplementedError"):
-        is_stub, detail = "todo" in text, "only says that it is not written"
-    elif is_constant(page.text(doing[0]) if doing else ""):
-        is_stub = _says_unfinished(page, routine, end) or _waves_through(page, routine, action)
+    elif all(is_constant(page.text(step)) for step in doing) and (
+        _says_unfinished(page, routine, end) or _waves_through(page, routine, action)
+    ):
         detail = f"is a stub that {'always gives the same answer' if doing else 'does nothing'}"
     else:
         return None
-    symbol = page.symbol(routine.node)
-    return Sighting(Sign.STUB, span(routine.name), symbol, detail) if is_stub else None
+    return Sighting(Sign.STUB, span(routine.name), page.symbol(routine.node), detail)
+
+
+def _is_unwritten(page: Page, routine: Routine, action: str, text: str) -> bool:
+    if re.fullmatch(page.table.unwritten, action):
+        # A method that refuses is how some languages spell an abstract one.
+        return not _is_method(routine) or bool(re.search(r"todo|\byet\b", action.lower()))
+    return action.startswith("raise NotImplementedError") and "todo" in text
 
 
 def _is_method(routine: Routine) -> bool:
