@@ -20,7 +20,7 @@ from support.model_server import own_environment
 from support.projects import Project, wait_for
 
 MINUTES, TURNS, TOKENS = 4, 4, 20_000
-# For the command's start, and for taking back a fix that was cut short.
+# For taking back a fix that was cut short, and the last scan.
 GRACE_SECONDS = 30
 
 
@@ -52,14 +52,14 @@ def main(model):
         project = Project(Path(folder).resolve() / "shop").write(shop.SHOP)
         bounds = f"--max-minutes {MINUTES} --max-turns {TURNS} --max-tokens {TOKENS}".split()
         start = time.monotonic()
-        done = project.run(
-            "goal", "--format=stream-json", "--check", shop.CHECK, *bounds, status=None
-        )
-        seconds = time.monotonic() - start
-        *events, result = map(json.loads, done.stdout.splitlines())
+        with project.start("goal", "--format=stream-json", "--check", shop.CHECK, *bounds) as goal:
+            events = [{**json.loads(line), "at": time.monotonic() - start} for line in goal.stdout]
+        result = events.pop()
+        # The run's clock does not count the interpreter's start.
+        seconds = time.monotonic() - start - events[0]["at"]
         for event in events:
-            if event["event"] in ("kept", "refused"):
-                print(f"{event['event']}: {event.get('reason') or event['diff']}")
+            said = event.get("reason") or event.get("diff", "")
+            print(f"{event['at']:4.0f} s  {event['event']} {said}")
         print(f"{result['outcome']} after {seconds:.0f} s, {result['turns']} turns and", end=" ")
         print(f"{result['tokens']:,} tokens: {result['reason']}")
         assert result["outcome"] in ("met", "no-progress", "bound")

@@ -11,7 +11,7 @@ from deburr.fixing.stopping import Stopper
 from deburr.model.client import Model
 from deburr.schema.errors import RefusedError
 from deburr.syntax.source import Source
-from support.annotated import snapshot_of, split_files
+from support.annotated import settle, snapshot_of, split_files
 from support.model_server import code
 from support.projects import CHAIN, TANGLE, UNTANGLED
 
@@ -99,3 +99,10 @@ def test_a_deletion_that_leaves_another_file_dangling_is_refused():
     texts = {"tools.py": Source(b"def greet(name): ...\n")}
     with pytest.raises(RefusedError, match=r"references: `tools:shout` .* in main\.py"):
         pass_gates(Proposal(snapshot, texts, targets, True), protected_globs(snapshot))
+
+
+def test_a_deletion_may_uncover_a_namesake_of_its_finding():
+    first = "def f():\n    breakpoint()\n    spare = 1\n    print(2)\n"
+    second = "def g():\n    spare = 3\n    print(4)\nf(g)\n"
+    settled = settle(snapshot_of({"main.py": first + second}, also=["debug-leftover"]))
+    assert b"spare" not in settled.sources["main.py"].data

@@ -11,7 +11,7 @@ from deburr.syntax.source import Source
 from support.annotated import content, snapshot_of, split_files
 from support.fixes import gated
 from support.goals import run
-from support.model_server import Reply, code, create, edit
+from support.model_server import Reply, code, create, edit, rewrite
 from support.projects import TANGLE, UNTANGLED
 
 CYCLE = """
@@ -82,6 +82,13 @@ def test_a_cycle_is_broken_with_a_new_file_which_undo_takes_away(project, model)
     assert project.read("app/rates.py") == "RATE = 1.2\n"
     project.run("undo")
     assert project.files() == before
+
+
+def test_a_new_file_may_not_hide_a_module_that_is_in_use(fix):
+    program = f"{TANGLE}    #- other.py\n    import json\n"
+    reply = rewrite("main.py", UNTANGLED) + create("json.py", "")
+    with pytest.raises(RefusedError, match=r"json\.py would take the place"):
+        fix(program, "complexity", reply)
 
 
 def renaming(*, test='    assert Cart().add_item("fig") == ["fig"]'):

@@ -111,9 +111,10 @@ class Change:
             at.whole for d, at in places if d.symbol in removed and is_dead(before, path, d.symbol)
         )
         yield from (found.span for found in old.facts.unreachable)
+        yield from (at.whole for local in old.facts.unread_locals for at in local.places)
         fixable = [f for f in before.findings_in(path) if f.shown and f.fix is Fix.MECHANICAL]
         for file, removal in planned_removals(before, fixable):
-            if file == path and removal.part is Part.STATEMENTS:
+            if file == path and removal.part in (Part.STATEMENTS, Part.TEXT):
                 yield removal.span
 
     def _parked(self, old: Version, new: Version) -> Iterator[Span]:

@@ -29,13 +29,21 @@ def _debts(findings: Iterable[Finding]) -> Debts:
     return debts
 
 
+def _counted(proposal: Proposal) -> list[Finding]:
+    """What a deletion uncovers was there before, and is the next turn's work."""
+    if not proposal.only_deletes:
+        return proposal.after.findings
+    known = {finding.key for finding in proposal.before.findings}
+    return [finding for finding in proposal.after.findings if finding.key in known]
+
+
 def progress(proposal: Proposal) -> Iterator[str]:
     if not proposal.only_deletes and not proposal.touched:
         yield "the fix changes nothing"
         return
     if proposal.task:
         return
-    before, after = _debts(proposal.before.findings), _debts(proposal.after.findings)
+    before, after = _debts(proposal.before.findings), _debts(_counted(proposal))
     stepped = {
         found.subject
         for found in proposal.targets
@@ -49,7 +57,6 @@ def progress(proposal: Proposal) -> Iterator[str]:
             left = [f.message for f in proposal.after.findings if f.subject == subject]
             yield f"the finding is still there: {left[0] if left else subject[2]}"
             return
-    # What a deletion uncovers was there before, and is the next turn's work.
     if not proposal.only_deletes and before.total() - after.total() < owed:
         new = [f.message for f in proposal.after.findings if after[f.subject] > before[f.subject]]
         how = "adds as much debt as it removes" if owed else "adds debt"

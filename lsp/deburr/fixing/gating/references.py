@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from deburr.fixing.gating.surface import surface
 from deburr.fixing.proposals import Proposal
+from deburr.graph.links import Links
 from deburr.graph.nodes import member_key, name_node
 from deburr.languages.hooks import Origin
 from deburr.workspace.snapshot import Snapshot
@@ -24,30 +25,25 @@ def references(proposal: Proposal) -> Iterator[str]:
 
 
 def _dangling(proposal: Proposal) -> Iterator[str]:
-    before, after = proposal.before.graph, proposal.after.graph
-    added = proposal.texts.keys() - before.links.keys()
-    for path, links in after.links.items():
+    before = proposal.before.graph
+    for path, links in proposal.after.graph.links.items():
         old = before.links.get(path)
-        if links is old:
-            continue
-        for name in sorted(links.dangling - (old.dangling if old else set())):
+        for name in sorted(links.dangling - old.dangling if old else links.dangling):
             yield f"`{name}` would not be defined in {path}"
         if old and path not in proposal.texts:
-            for new in sorted(links.files & added - old.files if _loads(proposal, path) else ()):
-                yield f"{new} would take the place of a module that {path} imports"
+            yield from _redirected(proposal, path, old, links)
+
+
+def _redirected(proposal: Proposal, path: str, old: Links, new: Links) -> Iterator[str]:
+    """Imports that lead elsewhere now, although their file is as it was."""
     # Once its file is gone, an import would pass for one of an outside package.
-    for path in after.links.keys() & before.links.keys() if proposal.deleted else ():
-        for gone in sorted(before.links[path].files.intersection(proposal.deleted)):
-            if path not in proposal.texts:
-                yield f"{path} still refers to {gone}"
-
-
-def _loads(proposal: Proposal, path: str) -> bool:
-    """Whether an import that led out of the workspace now leads into it."""
-    old, new = (one.graph.links[path].targets for one in (proposal.before, proposal.after))
-    mended = any(found.file == path for found in proposal.targets) or proposal.task
-    pairs = zip(old, new, strict=False)
-    return not mended and any(not was.loads and now.loads for was, now in pairs)
+    for gone in sorted(old.files.intersection(proposal.deleted)) if proposal.deleted else ():
+        yield f"{path} still refers to {gone}"
+    if new is old or proposal.task or any(found.file == path for found in proposal.targets):
+        return
+    for was, now in zip(old.targets, new.targets, strict=False):
+        if not was.loads and (added := proposal.texts.keys() & now.loads):
+            yield f"{min(added)} would take the place of a module that {path} imports"
 
 
 def _unused(snapshot: Snapshot, path: str) -> set[str]:

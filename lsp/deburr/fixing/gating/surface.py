@@ -28,8 +28,12 @@ def surface(proposal: Proposal) -> Iterator[str]:
 
 
 def is_dead_file(proposal: Proposal, path: str) -> bool:
-    verdicts = proposal.before.graph.verdicts.get(path)
-    return path in proposal.deleted and bool(verdicts and (verdicts.orphan or verdicts.script))
+    """Whether it is deleted, and was unused or a test of nothing but such files."""
+    known = proposal.before.graph.verdicts
+    deleted = {file: known[file] for file in proposal.deleted if file in known}
+    dead = {file for file, verdicts in deleted.items() if verdicts.orphan or verdicts.script}
+    features = (found.membership.feature for found in deleted.values() if found.membership)
+    return path in dead or (path in proposal.deleted and any(path in f.tests for f in features))
 
 
 def is_dead(snapshot: Snapshot, path: str, symbol: str) -> bool:
@@ -74,13 +78,18 @@ def _why_needed(proposal: Proposal, path: str, definition: Definition) -> str:
         return f"`{name}` may be used where no code names it, and must stay"
     if not (proposal.task or definition.private or Loss.NAMES in allowed_losses(proposal.targets)):
         return f"`{name}` must stay in {path}, under that name"
-    # The graph follows other names; a method is known by its spelling alone.
-    if definition.owner or not source_language(path).has_graph:
-        users = _files_naming(after, path, name)
-        defined = any(d.name == name for u in users for d in after.facts[u].outline.definitions)
-        if users and not defined:
-            return f"`{name}` is gone, and {users[0]} still names it"
-    return ""
+    return _still_named(after, path, definition)
+
+
+def _still_named(after: Snapshot, path: str, definition: Definition) -> str:
+    """The graph follows other names; a method is known by its spelling alone."""
+    if source_language(path).has_graph and not definition.owner:
+        return ""
+    name = definition.name
+    users = _files_naming(after, path, name)
+    if any(d.name == name for user in users for d in after.facts[user].outline.definitions):
+        return ""
+    return f"`{name}` is gone, and {users[0]} still names it" if users else ""
 
 
 def _is_published(snapshot: Snapshot, path: str, symbol: str) -> bool:

@@ -99,11 +99,7 @@ def _lost_assertions(change: Change) -> Iterator[str]:
     kept = [_tokens(item.text) for item in now]
     lost = [item for item in was if not any(map(partial(_matches, change, item), kept))]
     # A finding on a test may call for other words, and moved code has other names for its values.
-    in_tests = any(
-        change.proposal.before.zone(old.path) is Zone.TEST
-        for old, _ in change.files
-        if old.source.data
-    )
+    in_tests = any(_holds_tests(change, old) for old, _ in change.files if old.source.data)
     reworded = Loss.ASSERTIONS in change.may_lose or not in_tests
     if lost and not (
         reworded and len(texts(now, Sort.ASSERTION)) >= len(texts(was, Sort.ASSERTION))
@@ -114,3 +110,8 @@ def _lost_assertions(change: Change) -> Iterator[str]:
 def _matches(change: Change, old: Item, new: list[str]) -> bool:
     tokens = _tokens(old.text)
     return len(tokens) == len(new) and all(map(partial(_is_same, change), tokens, new))
+
+
+def _holds_tests(change: Change, old: Version) -> bool:
+    """Rust keeps them in the file that they test."""
+    return change.proposal.before.zone(old.path) is Zone.TEST or b"#[test]" in old.source.data
