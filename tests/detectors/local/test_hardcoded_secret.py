@@ -47,6 +47,7 @@ def test_stand_ins_and_labels_are_spared():
             public_key="{NOISE}",
             password_label="Enter-pass-2",
             url="postgres://user:password@localhost/db",
+            routes={{"/hooks/:secret": "hooks#handle_request"}},
             example={{"password": "{WORD}"}},
         )
         y = dict(password="{WORD}")  # noqa: S106

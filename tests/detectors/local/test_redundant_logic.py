@@ -68,6 +68,7 @@ def test_script_fixes(before, after):
         script("try {\n  const a = 1;\n  b(a);\n} catch (e) {\n  throw e;\n}"),
         python("import numpy\nreturn True if numpy.sum(a) > b else False"),
         script("return typeof a === 'string' ? b(a) : b(a);"),
+        script("try {\n  a();\n} catch ({ cause }) {\n  throw cause;\n}"),
         script("return a().catch((e) => {\n  throw e;\n});"),
     ],
 )
@@ -104,11 +105,16 @@ def test_deliberate_forms_are_spared():
                 raise
             except Exception as error:
                 raise ValueError from error
+        def replaced(a):
+            try:
+                a()
+            except ValueError:
+                raise ValueError
         def waived(a):
             if a:  # noqa: SIM103
                 return True
             return False
-        print(row, chain, explained, shielded, waived)
+        print(row, chain, explained, shielded, replaced, waived)
         """,
         also=ON,
     )

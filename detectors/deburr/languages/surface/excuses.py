@@ -38,7 +38,6 @@ _SHRUGS = frozenset(
     | {"exception", "exceptions", "pass", "empty", "it", "just", "for", "now", "later", "skip"}
     | {"failure", "failures", "continue", "suppress", "here", "to", "on", "and", "move", "oops"}
 )
-_HANDLING = regex(r"finally|catch|except|rescue$|ensure")
 _EXPECTS = regex(
     r"(?i)ignore|suppress|best.effort|optional|may fail|fails?\b|never|non-?(?:fatal|critical)"
 )
@@ -74,7 +73,7 @@ def _gives_reason(page: Page, where: Span) -> bool:
 def _is_harmless(page: Page, node: Node, tried: list[Node], sign: Sign) -> bool:
     texts = [page.text(statement) for statement in tried]
     # While one error is being handled, a second must not take its place.
-    if not texts or any(_HANDLING.search(up.type) for up in page.ancestors(node)):
+    if not texts or any(_is_handling(page, up) for up in page.ancestors(node)):
         return True
     if len(texts) <= 2 and _PROBE.search(texts[0]) and "await" not in texts[0]:
         return True
@@ -84,6 +83,11 @@ def _is_harmless(page: Page, node: Node, tried: list[Node], sign: Sign) -> bool:
         return True
     falls_back = sign is Sign.SILENT_HANDLER and _has_fallback(page, node, texts)
     return falls_back or _is_foreseen(page, node, texts)
+
+
+def _is_handling(page: Page, node: Node) -> bool:
+    is_clause = node.type in page.table.handlers and re.search(r"catch|except", node.type)
+    return bool(is_clause) or "finally" in node.type
 
 
 def _is_foreseen(page: Page, node: Node, tried: list[str]) -> bool:

@@ -69,7 +69,7 @@ def _rethrow(page: Page, node: Node, handler: Handler, action: str) -> Sighting 
         return None
     head, whole = head_of(page, node, handler), node.parent or node
     name = thrown[1] if thrown.lastindex else ""
-    if name and not re.search(rf"(?<![\w.$]){re.escape(name)}\b", page.between(*head)):
+    if name and not re.search(page.table.binds_error % re.escape(name), page.between(*head)):
         return None
     later = [other for other in code_in(whole) if other.start_byte > node.start_byte]
     if any(other.type == node.type for other in later) or page.comments(*node.byte_range):

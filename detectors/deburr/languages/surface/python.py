@@ -58,6 +58,7 @@ PYTHON_SURFACE = Surface(
     handler_words=("except",),
     catches_all=r"except(?:\W*|.*[ (](?:Base)?Exception\b.*)",
     rethrow=r"raise(?: (\w+))?",
+    binds_error=r" as %s\b",
     private=r"\A(?:async )?def _(?!_\w+__\()",
     parameter=r"\*{0,2}(\w+)(?::[^=]*)?",
     test=r"(?s)\A(?!.*(?:property|fixture)).*def test(?:_|[A-Z\d]|\()",
@@ -73,7 +74,8 @@ PYTHON_SURFACE = Surface(
     r"|\((?:ctypes\.)?(?:Structure|Union)\)",
     inherits=r"class \w+(?:\[.*\])?\((?!\s*(?:object|ABC|Exception|BaseModel)?\s*\))",
     imposed_names=r"(?:async)?(?:[sS]etUp|[tT]earDown)\w*|(?:test|assert)\w+|(?:visit|depart|do|t|p)_\w+"
-    r"|\w+Event|(?:start|end)(?:Element|Document)\w*|__\w+__",
+    r"|(?:mouse|key|paint|close|resize|drag|drop)\w*Event"
+    r"|(?:start|end)(?:Element|Document)\w*|__\w+__",
     declarations=(
         (NameKind.VARIABLE, rf"\n[ \t]*+{_ASSIGNED}"),
         (NameKind.VARIABLE, rf"\A{_ASSIGNED}"),

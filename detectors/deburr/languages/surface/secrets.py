@@ -98,4 +98,7 @@ def _name(page: Page, match: re.Match[bytes]) -> str:
     # Two strings side by side are a name and its value only in some calls.
     if re.match(r"""\w+["'], """, rest) and not re.search(r"(?i)env|config|setting|header", before):
         return ""
+    # The last part of a route, as in `"/hooks/:secret"`.
+    if re.search(r"(?<!/)/[\w:-]*\Z", before):
+        return ""
     return re.split(r"[^\w-]", before)[-1] + re.split(r"\W", rest)[0]

@@ -122,8 +122,10 @@ class Surface:
     handler_of: Callable[[Node], Handler | None] = handler_by_field
     # The whole head of a handler that gets every error.
     catches_all: str = NOTHING
-    # A whole statement that throws the same error again. Group 1, if set, must be in the head.
+    # A whole statement that throws the same error again. Group 1, if set, is its name.
     rethrow: str = r"throw(?: (\$?\w+))?"
+    # How a head gives the error the name `%s`: neither a type's name nor a part of the error.
+    binds_error: str = r"\A[^{]*(?<![\w.$])(?![A-Z])%s\b"
     # Errors are values, and a function that returns none of them has succeeded: its signature.
     returns_error: str = ""
 
