@@ -123,7 +123,7 @@ def test_status_accounts_for_all_the_debt(project):
 def test_old_snapshots_are_thinned_and_the_first_stays(project):
     folder, start = project.root / ".deburr", datetime(2025, 1, 1, tzinfo=UTC)
     folder.mkdir()
-    (folder / "score-snapshot-20240101T000000000000Z.json").write_text("{damaged")
+    (folder / "score-snapshot-20240101T000000.000000Z.json").write_text("{damaged")
     for number in range(0, 400, 2):
         totals = history.Totals(history.Both(50, 50), history.Both(number, number), 1, 1)
         history.record(folder, totals, start + timedelta(days=number))

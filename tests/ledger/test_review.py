@@ -97,6 +97,16 @@ def test_an_edit_elsewhere_lets_no_review_take_a_finding_back(project, model):
     assert report(project).debt == debt and len(notes(project)) == 1
 
 
+def test_nor_does_a_move_of_the_function_to_another_file(project, model):
+    reviewed(project.write(SHOP), model, remark())
+    debt, [found] = report(project).debt, notes(project)
+    function = "def get_total(cart):\n    cart.clear()\n    return 0\n"
+    edit(project, function, "from carts import get_total\n").write(f"#- carts.py\n{function}")
+    reviewed(project, model, mended=[found.id])
+    assert [(f.id, f.file, f.status) for f in notes(project)] == [(found.id, "carts.py", "open")]
+    assert report(project).debt == debt
+
+
 def test_losing_the_reviews_resolves_nothing(project, model):
     reviewed(project.write(SHOP), model, remark())
     strict = report(project).debt.strict

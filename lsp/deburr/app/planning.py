@@ -117,8 +117,8 @@ def finish(disk: Disk, target: str) -> Report:
     if any(map(is_linted, findings)):
         findings = targeted(report := scan(disk, lint=True), target)
     # What was declined in a cluster is not part of its work.
-    owed = (Status.OPEN, Status.STALE) if ":" in target else (*Status,)
-    left = [f for f in findings if f.status in owed and f.status is not Status.RESOLVED]
+    settled = (Status.RESOLVED, Status.WONTFIX) if ":" in target else (Status.RESOLVED,)
+    left = [finding for finding in findings if finding.status not in settled]
     if not left:
         return report
     first, entry = left[0], report.ledger.entries.get(left[0].id)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from deburr.app.review_pieces import Piece
 from deburr.languages.registry import source_language
-from deburr.ledger.marks import function_around, short_hash
+from deburr.ledger.marks import WORD, function_around, short_hash, sketch_of
 from deburr.ledger.moves import base_name
 from deburr.ledger.normalize import ZONE_WEIGHTS
 from deburr.ledger.reviews import Note, Reviews, narrative_key, occurrences, squeezed, version_at
@@ -110,7 +110,8 @@ class Verified:
         if remark.earlier in earlier:
             found = replace(found, id=remark.earlier)
         elif found.id not in earlier:
-            said = [*self.piece.standing, *(note.finding for note in self.notes.values())]
+            said = [*self.piece.untold, *self.piece.standing]
+            said += (note.finding for note in self.notes.values())
             if any(_is_repeat(found, other) for other in said):
                 return
             self.added += 1
@@ -131,7 +132,8 @@ class Verified:
     def _finding(self, remark: Remark, span: Span, quote: str) -> Finding:
         path, snapshot = self.piece.path, self.snapshot
         (line, column), (end_line, end_column) = map(snapshot.sources[path].locate, span)
-        scope, _ = function_around(snapshot.facts[path], span.start) or ("", span)
+        scope, region = function_around(snapshot.facts[path], span.start) or ("", span)
+        sketch = sketch_of(WORD.findall(snapshot.sources[path].data, *region))
         return Finding(
             id=short_hash(REVIEW, path, scope, remark.kind, quote),
             detector=REVIEW,
@@ -154,7 +156,7 @@ class Verified:
             fingerprint=short_hash(quote),
             narrative=_narrative(remark.why, remark.how),
             basis=f"the model rates it {remark.severity}",
-            marks=Marks(scope, short_hash(remark.kind, quote)),
+            marks=Marks(scope, short_hash(remark.kind, quote), sketch),
         )
 
 

@@ -108,7 +108,9 @@ def _decisions_about(report: Report, finding: Finding) -> list[Decision]:
     return [
         decision
         for decision in report.ledger.decisions.wontfix
-        if decision.subject == finding.subject and decision not in others
+        if decision.subject == finding.subject
+        and decision.scope in ("", finding.marks.scope)
+        and decision not in others
     ]
 
 

@@ -1,6 +1,7 @@
 """Findings, clusters and code as rows for the terminal, and a scan as JSON."""
 
 import json
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from unicodedata import combining, east_asian_width
@@ -68,7 +69,7 @@ def _members(cluster: Cluster, excerpts: Excerpts | None, *, brief: bool) -> Ite
         if excerpts and finding is heaviest[0] and not rule_of(finding.detector).whole_file:
             yield from frame(excerpts.of(finding, around=1, most=3))
     if more := len(heaviest) - len(listed.findings):
-        yield [(f"  and {more:,} more: deburr show {cluster.name}", DIM)]
+        yield [(f"  and {more:,} more: deburr show {shlex.quote(cluster.name)}", DIM)]
 
 
 def cluster_row(report: Report, cluster: Cluster) -> list[Piece]:

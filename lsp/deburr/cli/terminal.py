@@ -4,9 +4,13 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
 
 from deburr.cli.text import plain
 from deburr.workspace.progress import WATCHER
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 # Text, or text with a style of rich's. It is never read as markup.
 Piece = str | tuple[str, str]
@@ -46,26 +50,23 @@ def show(rows: Iterable[Row]) -> None:
 class _Bar:
     def __init__(self, stack: ExitStack) -> None:
         self._stack, self._due = stack, time.monotonic() + _PATIENCE_SECONDS
-        self._update: _Update | None = None
+        self._bar: Progress | None = None
 
     def __call__(self, name: str, done: int, total: int) -> None:
-        if self._update is None and done < total and time.monotonic() >= self._due:
-            self._update = _Update(self._stack)
-        if self._update:
-            self._update(name, done, total)
+        if self._bar is not None:
+            self._bar.update(self._bar.task_ids[0], description=name, completed=done, total=total)
+        elif done < total and time.monotonic() >= self._due:
+            self._bar = self._stack.enter_context(_new_bar(name, done, total))
 
 
-class _Update:
-    def __init__(self, stack: ExitStack) -> None:
-        from rich.console import Console
-        from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn
+def _new_bar(name: str, done: int, total: int) -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn
 
-        columns = (SpinnerColumn(), "{task.description}", BarColumn(), MofNCompleteColumn())
-        self._bar = Progress(*columns, console=Console(stderr=True), transient=True)
-        self._task = stack.enter_context(self._bar).add_task("")
-
-    def __call__(self, name: str, done: int, total: int) -> None:
-        self._bar.update(self._task, description=name, completed=done, total=total)
+    columns = (SpinnerColumn(), "{task.description}", BarColumn(), MofNCompleteColumn())
+    bar = Progress(*columns, console=Console(stderr=True), transient=True)
+    bar.add_task(name, completed=done, total=total)
+    return bar
 
 
 @contextmanager

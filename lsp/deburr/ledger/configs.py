@@ -1,7 +1,7 @@
 """Names a config, and says how one is looser than another."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -14,6 +14,8 @@ _Key = tuple[str, ...]
 
 # They bear on fixes, and on no finding.
 _BESIDE_THE_POINT = ("protect", "checks", "formatter", "project-checks", "hooks", "check-minutes")
+# The lists that ask for more as they grow. The others excuse more.
+_DEMANDS = ("enable", "production", "layers")
 
 
 def _leaves(value: object, key: _Key = ()) -> Iterator[tuple[_Key, Any]]:
@@ -50,22 +52,23 @@ def loosened(old: Settings, new: Settings) -> list[str]:
 
 
 def _looser(key: _Key, before: dict[_Key, Any], after: dict[_Key, Any]) -> str:
-    table = key[-2] if len(key) > 1 else ""
-    old: Any
-    new: Any
-    old, new = (flat.get(key) or flat.get(key[-2:]) for flat in (before, after))
-    if table == "thresholds":
-        return f"{old} → {new}" if new > old else ""
-    if table == "tiers":
-        old, new = (tier or rule_of(key[-1]).tier for tier in (old, new))
-        return f"{old} → {new}" if new < old else ""
-    old, new = before.get(key), after.get(key)
     if key[0] == "linters":
-        return "" if not old else "changed" if new else "removed"
-    if not isinstance(old or new, list | tuple):
-        return "" if new == "application" else f"{old or 'unset'} → {new or 'unset'}"
-    gained = [json.dumps(item) for item in new or () if item not in (old or ())]
-    lost = [json.dumps(item) for item in old or () if item not in (new or ())]
-    if key[-1] in ("enable", "production", "layers"):
-        return f"without {', '.join(lost)}" * bool(lost)
-    return f"with {', '.join(gained)}" * bool(gained)
+        return "" if key not in before else "changed" if key in after else "removed"
+    if key[-2:-1] in (("thresholds",), ("tiers",)):
+        old, new = (_figure(key, flat) for flat in (before, after))
+        return f"{old} → {new}" * (new < old if key[-2] == "tiers" else new > old)
+    if isinstance(before.get(key) or after.get(key), list | tuple):
+        return _looser_list(key, before.get(key, ()), after.get(key, ()))
+    was, now = before.get(key, "unset"), after.get(key, "unset")
+    return "" if now == "application" else f"{was} → {now}"
+
+
+def _figure(key: _Key, flat: dict[_Key, Any]) -> int:
+    """A table inherits from the top level, which has every threshold but need have no tier."""
+    return int(flat.get(key) or flat.get(key[-2:]) or rule_of(key[-1]).tier)
+
+
+def _looser_list(key: _Key, old: Sequence[object], new: Sequence[object]) -> str:
+    word, some, others = ("without", old, new) if key[-1] in _DEMANDS else ("with", new, old)
+    items = [json.dumps(item) for item in some if item not in others]
+    return f"{word} {', '.join(items)}" * bool(items)

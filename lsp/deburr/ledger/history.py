@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from deburr.ledger.storage import Stored, load, save
 
-_NAME = "score-snapshot-%Y%m%dT%H%M%S%fZ.json"
+_NAME = "score-snapshot-%Y%m%dT%H%M%S.%fZ.json"
 _RECENT = 20
 # Up to this age, the last snapshot of each such period stays.
 _PERIODS = (

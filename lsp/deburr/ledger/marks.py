@@ -27,7 +27,7 @@ def hashes_of(words: Iterable[bytes]) -> set[int]:
     return {crc32(word.lower()) & 0xFFFF for word in set(words)}
 
 
-def sketch_of(words: Iterable[bytes], size: int) -> str:
+def sketch_of(words: Iterable[bytes], size: int = 12) -> str:
     """The smallest hashes of the words. Texts with much the same words share most of them."""
     return "".join(f"{value:04x}" for value in sorted(hashes_of(words))[:size])
 

@@ -24,7 +24,6 @@ from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
 
 ZONE_WEIGHTS = {Zone.PRODUCTION: 1.0, Zone.TEST: 0.5, Zone.EXAMPLE: 0.5}
-_SKETCH_SIZE = 12
 
 
 class Site(NamedTuple):
@@ -92,7 +91,7 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordina
 def _marks(raw: RawFinding, site: Site, scope: str, content: Span, words: list[bytes]) -> Marks:
     names = words_of(f"{raw['symbol']} {scope}")
     context = short_hash(neighbours(site.sources[site.path].data, content, names))
-    return Marks(scope, context, sketch_of(set(words) - names, _SKETCH_SIZE))
+    return Marks(scope, context, sketch_of(set(words) - names))
 
 
 def _status(detector: Detector, raw: RawFinding, facts: FileFacts) -> Status:

@@ -52,7 +52,7 @@ class Recheck:
 
     def _out_of_sight(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         for entry in entries:
-            for finding in (entry.finding, *self._whereabouts.elsewhere(entry.finding)):
+            for finding in (*self._whereabouts.elsewhere(entry.finding), entry.finding):
                 if cause := self._blindness(finding):
                     yield replace(entry, finding=finding, cause=cause.name)
                     break

@@ -125,14 +125,15 @@ def _declined(
 ) -> tuple[dict[str, Decision], dict[Decision, Decision]]:
     """The decisions by id, and those that a fresh clone could no longer tie to their findings."""
     as_a_clone = find_declined(ledger.decisions.wontfix, seen, holds)
-    followed = [(f, ledger.bound[f.id]) for f in seen if f.id in ledger.bound]
-    outdated = {
-        decision: Decision.about(finding, seen, decision.reason)
-        for finding, decision in followed
-        if as_a_clone.get(finding.id) != decision
+    agreed = {decision for key, decision in as_a_clone.items() if ledger.bound.get(key) == decision}
+    astray = {
+        decision: finding
+        for finding in seen
+        if (decision := ledger.bound.get(finding.id)) and decision not in agreed
     }
+    outdated = {old: Decision.about(finding, seen, old.reason) for old, finding in astray.items()}
     others = {key: decision for key, decision in as_a_clone.items() if decision not in outdated}
-    return others | {f.id: outdated.get(old, old) for f, old in followed}, outdated
+    return others | {astray[old].id: new for old, new in outdated.items()}, outdated
 
 
 def _merged(snapshot: Snapshot, ledger: Ledger, whereabouts: Whereabouts, scan: Scan) -> State:

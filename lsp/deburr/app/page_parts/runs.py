@@ -42,7 +42,8 @@ def _heading(run: Run) -> Markup:
     if run.files:
         facts.append(run.branch or (f"deburr undo {run.id}" if run.undoable else "undone"))
     state = tag(f"span.badge.{'t1' if run.state in ('met', 'done') else 't3'}", run.state)
-    return tag("h3", state, " ", prose(run.condition), tag("small", f" {' · '.join(facts)}"))
+    goal = prose(f" Goal: {run.condition}")
+    return tag("h3", state, goal, tag("small", f" {' · '.join(facts)}"))
 
 
 def _file(path: str, lines: list[str], room: int) -> Markup:
