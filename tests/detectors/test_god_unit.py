@@ -61,6 +61,11 @@ def test_it_names_each_job_and_its_members(path):
     assert "one job: resize, crop, watermark, thumbnail" in [r.message for r in finding.related]
 
 
+def test_a_record_is_spared():
+    forms = (*FORMS["A.java"][:3], "    {0} = key;\n", "")
+    assert not snapshot_of({"A.java": written(UNRELATED, forms)}, ["god-unit"]).findings
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_shapes(shape):
     assert found("main.py", SHAPES[shape])

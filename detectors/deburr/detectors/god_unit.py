@@ -16,6 +16,9 @@ _LISTED = 5
 def detect_god_unit(data: FileData, config: Settings) -> list[RawFinding]:
     findings = []
     for owner, parts in units_of(data.facts, data.source, _FEWEST_MEMBERS):
+        # A record has a few accessors for each field, and no job at all.
+        if 2 * sum(part.is_accessor for part in parts) > len(parts):
+            continue
         jobs = jobs_of(tuple(part.member for part in parts))
         if unrelated := _unrelated(jobs, parts):
             findings.append(_finding(data, owner, parts, unrelated))
@@ -93,7 +96,7 @@ GOD_UNIT = Detector(
     "depends on all.",
     how="Move each job to a class or a module of its own. Start with the least used.",
     spares="Size alone: a large unit whose members share their state or are named for one thing. "
-    "Any with fewer than 12 members, and a module that is made of classes.",
+    "Any with fewer than 12 members, a record, and a module that is made of classes.",
     fixed_by="model",
     example=Example(
         _sketch("Store", "user", "invoice", "photo"),

@@ -20,6 +20,9 @@ _NO_CODE = regex(
     rb"""//[^\n]*|/\*(?s:.*?)\*/|(?:\#|--) [^\n]*|"(?:[^"\\]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 )
 _IMPORT = regex(rb"(?m)^\s*(?:import|using|use|package|require)\b.*")
+# A call, an element or a message.
+_WORKS = regex(rb"\w[(\[]|<[<-]|\bin\b")
+_ACCESSOR_LINES = 5
 
 
 class Part(NamedTuple):
@@ -28,6 +31,8 @@ class Part(NamedTuple):
     member: Member
     place: Place
     lines: int
+    # It does no more than read or set fields.
+    is_accessor: bool
 
 
 def units_of(facts: FileFacts, source: Source, fewest: int) -> Iterator[tuple[str, list[Part]]]:
@@ -70,7 +75,10 @@ class _Reader:
                 inner |= roots & self._defined
                 outer |= roots & self._imported
         member = Member(overloads[0][0].name, frozenset(inner - {owner}), frozenset(outer))
-        return Part(member, overloads[0][1], sum(place.lines for _, place in overloads))
+        first, lines = overloads[0][1], sum(place.lines for _, place in overloads)
+        after_name = self._data[first.name.end : first.whole.end]
+        is_accessor = lines <= _ACCESSOR_LINES and not _WORKS.search(after_name)
+        return Part(member, first, lines, is_accessor)
 
 
 @lru_cache(maxsize=4096)

@@ -43,6 +43,8 @@ CASES["java"] = """
     class OrdersTest {
         @Test void totals() { orders.total(); } // <- hollow-test OrdersTest.totals
         @Test void counts() { assertEquals(1, orders.count()); }
+        @Test void stores() { roundTrip(orders); }
+        @Test void lists() { SharedTests.listing(orders); }
         @Test(expected = Refusal.class) void refuses() { orders.add(null); }
     }
 """
@@ -170,10 +172,16 @@ CASES["ruby"] = """
       alias old_total total
       def total = old_total + 1
     end
+    #- config/application.rb
+    require "rails"
+    # require "action_cable/engine"
     #- spec/orders_spec.rb
     describe Orders do
       it "totals" do # <- hollow-test totals
         orders.total
+      end
+      it "lists" do
+        results_in "a list"
       end
       it "counts" do
         expect(orders.count).to eq 1

@@ -142,6 +142,12 @@ local function f()
   error("bad")
   return nil
 end
+#- own.lua
+local error = health.error
+function check()
+  error("bad")
+  log()
+end
 #- a.sh
 f() {
   local seen_by_callees=1

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from deburr.languages.companions import companion_facts, is_companion
 from deburr.languages.structural.comments import is_generated, suppressions
+from deburr.languages.structural.flow import is_sure_exit
 from deburr.languages.structural.gathering import Gatherer
 from deburr.languages.structural.reading import Read, problem_of, read
 from deburr.languages.structural.sights import trusted
@@ -59,7 +60,7 @@ class StructuralExtractor:
             definition_places=tuple(where for _, where in sheet.definitions),
             functions=_less_arities(sheet.functions),
             unread_locals=tuple(sheet.unread_locals),
-            unreachable=tuple(sheet.unreachable),
+            unreachable=tuple(one for one in sheet.unreachable if is_sure_exit(one, source)),
             suppressions=tuple(suppressions(source.parsable, found.root, places)),
             code_lines=lines,
             unparsed=found.unparsed,

@@ -34,6 +34,13 @@ def unreachable_in(block: Node, function: str, table: Table, source: Source) -> 
     return []
 
 
+def is_sure_exit(found: Unreachable, source: Source) -> bool:
+    """A file may define a function of its own under the name of one that stops."""
+    word = re.escape(found.after.strip("`")).encode()
+    defined = rb"\b(?:def|function|local) %s\b|\b%s ?\(\) ?\{" % (word, word)
+    return not (found.doubtful and re.search(defined, source.data))
+
+
 def _cut_off(end: Node, rest: list[Node], block: Node, flow: Flow, source: Source) -> Span | None:
     """Of the statements after an exit, the run that could be deleted."""
     run = list(takewhile(lambda later: not _is_landing(later, flow), rest))

@@ -61,9 +61,7 @@ def problem_of(found: Read, source: Source) -> str:
     if not found.unparsed:
         return ""
     line = source.line_of(first_error(found.root).start_byte) + 1
-    if found.table.exact:
-        return f"syntax error at line {line}"
-    if _is_unbalanced(found.root):
+    if found.table.exact or _is_unbalanced(found.root):
         return f"syntax error, or a form that the grammar does not know, at line {line}"
     if _lost_bytes(found) * 2 > len(source.data):
         return f"the grammar can't read most of it, from line {line}"

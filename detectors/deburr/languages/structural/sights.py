@@ -1,5 +1,6 @@
 """What the shared readers see in a file, less all that rests on text which the grammar missed."""
 
+import re
 from collections.abc import Sequence
 
 from deburr.languages.structural.nodes import parts
@@ -16,11 +17,12 @@ _DIRECTIVE = regex(rb"\n[ \t]*#[ \t]*(?:if|el|endif)")
 _IN_COMMENTS = frozenset({Sign.COMMENTED_CODE, Sign.SWITCHED_OFF})
 # What these say holds whatever code is around them.
 _OF_ONE_TOKEN = _IN_COMMENTS | {Sign.SECRET, Sign.ISSUED_SECRET}
-# A statement that calls a function of the test's own class, which may be its base's.
+# A call of another class's test, or a statement that calls what may be a base class's helper.
 _OWN_CALL = regex(
-    rb"(?m)(?:^|[{;])[ \t]*(?:await |try |this\.|self(?:\.|::)|static::|\$this->)*"
+    rb"\bRR\.mock|\w[tT]ests?\w*\.\w+\(|\.\w*[tT]est\w*\("
+    rb"|(?:\n|[{;])[ \t]*(?:await |try |this\.|self(?:\.|::)|static::|\$this->)*"
     rb"(?!(?:if|for|foreach|while|switch|catch|using|print\w*|puts|sleep|get|post|visit)\b)"
-    rb"\w+(?:<[^\n(]*>)?(?:\(| [\"':{]|\r?$(?<!end)(?<!end\r))"
+    rb"\w+(?:<[^\n(]*>)?(?:\(| [\"':{]|(?<!end)\r?\n)"
 )
 
 
@@ -39,6 +41,8 @@ def _holds(one: Sighting, found: Read, source: Source, functions: Sequence[Funct
     if not found.is_sound(one.span):
         return False
     if one.sign in _IN_COMMENTS:
+        if re.match(found.table.on_offer.encode(), source.data[slice(*one.span)]):
+            return False
         # A script's header shows how to use it.
         return any(node.start_byte < one.span.start for node in parts(found.root)[:1])
     if one.sign is Sign.NO_ASSERTION and _calls_a_helper(one, found):
@@ -56,4 +60,4 @@ def _calls_a_helper(one: Sighting, found: Read) -> bool:
     test = start
     if start.end_byte == one.span.end:
         test = next((up for up in ancestors(start) if up.type in surface.functions), start)
-    return bool(_OWN_CALL.search(found.parsed.source.data, one.span.end + 1, test.end_byte))
+    return bool(_OWN_CALL.search(found.parsed.source.data, one.span.end, test.end_byte))

@@ -19,6 +19,7 @@ _SHOWS = {
     Style.PASCAL: regex(r"_*[A-Z][a-z\d]+[A-Z][A-Za-z\d]*"),
     Style.UPPER: regex(r"_*[A-Z][A-Z\d_]+"),
 }
+_SEVERAL_WORDS = regex(r"[a-z\d][A-Z]|[^\W_]_+[^\W_]")
 _ENOUGH = 4
 
 
@@ -28,7 +29,8 @@ def style_of_file(
     """The style that has four times as many names of this kind as all the others, if any has."""
     texts = {name.text for name in names if name.kind is kind}
     counts = Counter(style for text in texts for style in _SHOWS if _SHOWS[style].fullmatch(text))
+    several = sum(bool(_SEVERAL_WORDS.search(text)) for text in texts)
     for style, count in counts.most_common(1):
-        if kind and count >= _ENOUGH * max(counts.total() - count, 1):
+        if kind and count >= _ENOUGH * max(several - count, 1):
             return {kind: (style,)}
     return {}

@@ -50,7 +50,7 @@ class Locals:
 class Table:
     # The grammar, its definitions, and the rules of the detectors that every language has.
     surface: Surface
-    # The grammar knows the whole language, so that each error is the file's.
+    # The grammar knows nearly all of the language, so that an error is taken for the file's.
     exact: bool = False
     # They are tried in turn, until one parses.
     readings: tuple[Reading, ...] = (bytes,)
@@ -58,6 +58,8 @@ class Table:
     sibling: Callable[[bytes], "Table | None"] = lambda data: None
     # What shows that a file is in a language which deburr does not know, under the same suffix.
     foreign: str = r"\A(?!)"
+    # How commented code starts that a framework's template offers.
+    on_offer: str = r"(?!)"
     # Patterns of paths, tried before the usual ones.
     zones: Mapping[Zone, str] = field(default_factory=dict)
 

@@ -44,7 +44,7 @@ _SURFACE = Surface(
     catches_all=r"catch ?\((?:final )?(?:Exception|Throwable|RuntimeException) "
     r"(?!ignor|expected|unused)\w+\)",
     private=r"\Aprivate (?!\w+\()",
-    test=r"@(?:Parameterized|Repeated)?Test\b(?!\s*\([^)]*(?:expected|timeout))",
+    test=r"\A(?!@Override)(?s:.*)@(?:Parameterized|Repeated)?Test\b(?!\s*\([^)]*(?:expected|timeout))",
     assertion=r"\b(?:then|await|andExpect)\(|\bis[A-Z]\w*\(",
     unwritten=r"throw new \w+Exception\(" + SAYS_UNWRITTEN,
     styles=CAMEL_WORLD,

@@ -65,7 +65,7 @@ _SURFACE = Surface(
     line_comment="#",
     block_comments=False,
     doc_comment=r"#(?:!|:|#| ?(?:@|=>|\w+:|-\*-))",
-    code_line=r"""require(?:_relative)? ["'](?!\w+/(?:\w+/)?(?:engine|railtie)).*|def \w.*"""
+    code_line=r"""require(?:_relative)? ["'].*|def \w.*"""
     r"""|(?:if|unless) .*[=.?].*|[a-z_]+ :\w+(?:, .*)?""",
     conditionals=kinds("if conditional"),
     branches_of=_branches,
@@ -96,6 +96,7 @@ _SURFACE = Surface(
 TABLE = Table(
     surface=_SURFACE,
     exact=True,
+    on_offer=r"#\s*(?:config\.|Rails\.application|ActiveSupport|require .*(?:engine|railtie))",
     zones={
         Zone.GENERATED: r"(?:^|/)db/\w*schema\.rb$",
         Zone.TEST: r"(?:^|/)features/(?:step_definitions|support)/",

@@ -31,7 +31,7 @@ def _grammar() -> Language:
     return Language(tree_sitter_swift.language())
 
 
-_EMPTY_TUPLE = regex(rb"(?:(?<=\()|(?<=: )|(?<=return ))\(\)(?=[),]|[ \t\r]*\n)")
+_EMPTY_TUPLE = regex(rb"(?:(?<=\()|(?<=: )|(?<=return )|(?<=  ))\(\)(?=[),]|[ \t\r]*\n)")
 _DIAGNOSTIC = regex(rb"^[ \t]*#(?:error|warning)\(.*", re.MULTILINE)
 
 
