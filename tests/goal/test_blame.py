@@ -1,6 +1,5 @@
 """Which fix a refusal is held against, and for how long."""
 
-import sys
 import threading
 from dataclasses import replace
 
@@ -50,12 +49,24 @@ def test_a_flaky_check_costs_no_fix(project):
     assert ran.outcome == "met" and "flaky" in ran.of(Notice)[0].text
 
 
-def test_tests_that_were_red_before_stop_nothing(project, monkeypatch):
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    tests = "import main\ndef test_a():\n    assert main.x == 2\ndef test_b():\n    assert main.x\n"
-    project.write(f"#- main.py\nimport os\nx = 1\n#- test_main.py\n{tests}")
-    ran = run(project, checks=(f"{sys.executable} -m pytest -q -p no:cacheprovider",))
-    assert ran.outcome == "met" and "1 test failed before the run" in ran.reason
+def test_tests_that_were_red_before_stop_nothing_even_after_a_turn_is_taken_back(project):
+    cases = '<testcase name="a"/><testcase name="b"><failure/></testcase>'
+    check = f"echo '<testsuite>{cases}</testsuite>' > $DEBURR_JUNIT; false"
+    hook = '[[hooks]]\nevent = "turn-end"\ncommand = "grep -q import main.py"\n'
+    project.write(f"#- main.py\nimport os\ndef _old(): ...\nprint(1)\n#- deburr.toml\n{hook}")
+    ran = run(project, checks=(check,))
+    assert project.read("main.py") == "import os\nprint(1)\n"
+    assert "1 test failed before the run" in ran.reason
+
+
+def test_the_plan_shows_what_the_model_is_at(project, model):
+    def statuses():
+        return [item.status for item in read_ledger(project.root).plan.items]
+
+    seen = []
+    model.replies = [lambda prompt: seen.extend(statuses()) or Reply(status=401)]
+    run(tangles(project, {"grade": "m"}), checks=CHECK)
+    assert (seen, statuses()) == (["in_progress"], ["todo"])
 
 
 def test_the_formatters_work_is_part_of_the_step(project):
@@ -104,8 +115,8 @@ def test_fixes_that_pass_alone_and_fail_together_are_not_both_kept(project, mode
 def test_jobs_share_the_token_bound_and_what_was_paid_for_lands(project, model):
     mend = untangler(FOUR)
     model.replies = [lambda prompt: replace(mend(prompt), tokens=(1000, 3000))]
-    result = run(tangles(project, FOUR), checks=CHECK, jobs=4, max_tokens=14_000).result
-    assert result.outcome in ("bound", "met") and result.tokens <= 16_100 and result.resolved
+    result = run(tangles(project, FOUR), checks=CHECK, jobs=4, max_tokens=9_000).result
+    assert result.outcome == "bound" and result.tokens <= 9_000 and result.resolved
 
 
 def test_a_fault_of_the_api_blocks_no_finding_for_good(project, model, monkeypatch):

@@ -1,7 +1,9 @@
 """Has the model make fixes, several clusters at once, up to the point of writing them."""
 
+import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 
 from msgspec.structs import replace
 
@@ -22,12 +24,14 @@ from deburr.workspace.snapshot import Snapshot
 
 # A cancel or the time bound loses what is drafted and not yet written.
 _REQUESTS_A_TURN = 8
+_TOKENS_A_JOB = 20_000
 
 
 class Drafter:
     def __init__(self, means: Means, survey: Survey) -> None:
         self._means, self._survey = means, survey
         self._fault: Exception | None = None
+        self._one_at_a_time = threading.Lock()
 
     def _fixer(self, scripts: Iterable[str] = ()) -> Fixer:
         means, terms = self._means, self._means.goal.terms
@@ -80,6 +84,12 @@ class Drafter:
         others = (finding for finding in cluster if finding not in alone)
         return [*requests_for(self._survey.snapshot, others), *([finding] for finding in alone)]
 
+    def _turnstile(self) -> AbstractContextManager[object]:
+        """Near the bound, jobs take turns. Else their fixes would leave nothing for the judge."""
+        goal = self._means.goal
+        scarce = goal.max_tokens - self._means.watch.tokens() < goal.jobs * _TOKENS_A_JOB
+        return self._one_at_a_time if scarce else nullcontext()
+
     def _attempts(self, snapshot: Snapshot, request: Sequence[Finding]) -> Proposal | None:
         """A refusal that needs no write is answered at once, while attempts are left."""
         attempts, watch = self._means.tally.attempts, self._means.watch
@@ -87,9 +97,10 @@ class Drafter:
         while findings and not any(map(attempts.spent, findings)) and self._fault is None:
             try:
                 hint = attempts.last_refusal(max(findings, key=attempts.count))
-                proposal = fixer.propose(snapshot, findings, hint, watch)
-                pass_gates(proposal, self._survey.protected)
-                fixer.judge(proposal, watch)
+                with self._turnstile():
+                    proposal = fixer.propose(snapshot, findings, hint, watch)
+                    pass_gates(proposal, self._survey.protected)
+                    fixer.judge(proposal, watch)
             except RefusedError as refusal:
                 watch.emit(Refused(tuple(finding.id for finding in findings), str(refusal)))
                 for finding in findings:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 
 from deburr.goal.condition import Condition
 from deburr.goal.drafting import Drafter
@@ -92,7 +93,8 @@ class Loop:
 
     def _fix_clusters(self, clusters: Sequence[Sequence[Finding]]) -> None:
         """What was paid for before the tokens or the credit ran out still lands."""
-        drafts, fault = self._drafter.for_clusters(clusters)
+        with self._means.tree.working_on(chain(*clusters)):
+            drafts, fault = self._drafter.for_clusters(clusters)
         self._survey.rescan()
         self._landing.drafts(drafts)
         if fault and not self._survey.holds:

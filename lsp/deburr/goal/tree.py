@@ -1,6 +1,7 @@
 """What a goal works on: the saved files, or for a dry run a copy of them in memory."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ from deburr.goal.backlog import PassingError
 from deburr.goal.edits import Changes, changes_of, state_of
 from deburr.goal.goal import Checking, Emit, Notice, Writing
 from deburr.ledger.ledger import read_decisions, read_ledger, write_ledger
+from deburr.ledger.plan import Progress
 from deburr.schema.errors import RefusedError
+from deburr.schema.finding import Finding
 from deburr.schema.stop import Stop
 from deburr.workspace.disk import Disk
 from deburr.workspace.lint.running import recalled
@@ -64,6 +67,9 @@ class DryTree:
         self._snapshot = proposal.after
         return changes_of(proposal)
 
+    def working_on(self, findings: Iterable[Finding]) -> AbstractContextManager[None]:
+        return nullcontext()
+
 
 class SavedTree:
     """Its user holds the run lock."""
@@ -93,9 +99,23 @@ class SavedTree:
         report = make_report(root, _refreshed(self._disk), ledger, blocked)
         self._ledger = report.ledger
         if store:
-            write_ledger(root, report.ledger, self._stored)
-            self._stored = report.ledger
+            self._store()
         return report
+
+    def _store(self) -> None:
+        write_ledger(self._disk.root, self._ledger, self._stored)
+        self._stored = self._ledger
+
+    @contextmanager
+    def working_on(self, findings: Iterable[Finding]) -> Iterator[None]:
+        """Shows them as in progress to whoever reads the plan meanwhile."""
+        before = self._ledger
+        self._ledger = replace(before, plan=before.plan.marked(findings, Progress.IN_PROGRESS))
+        self._store()
+        try:
+            yield
+        finally:
+            self._ledger = before
 
     def failure(self, stop: Stop, *, afresh: bool = False) -> str:
         """Runs the checks, unless they have passed on just this code. The first run is the norm."""
