@@ -121,3 +121,9 @@ def test_verify_counts_only_new_failures_once_it_has_seen_the_old(project):
     project.run("verify", *red)
     untangle(project)
     project.run("verify", *red)
+
+
+def test_verify_passes_what_a_mechanical_goal_did(project):
+    project.write(f"{CHAIN}\n\n    TEXT = '''a\n\n    b'''\n    print(TEXT)\n")
+    committed(project).goal("--no-model", status=None)
+    assert "mends 3 findings" in project.run("verify").stdout

@@ -104,6 +104,9 @@ def _strings(change: Change) -> Iterator[str]:
     strings = texts(change.after, Sort.STRING)
     # A key may become a field or a keyword argument.
     kept = texts(change.after, Sort.NAME) - texts(change.before, Sort.NAME) | change.gone_names
+    # A list of exports loses a name with its definition or import.
+    for old, new in change.files:
+        kept |= (old.facts.outline.exports or set()) - (new.facts.outline.exports or set())
     kept.update(*(_words(text) | set(_WORD.findall(text)) for text in strings))
     for text in dict.fromkeys(item.text for item in change.before if item.sort is Sort.STRING):
         words, signs = _words(text), _FILLER.sub("", text).strip()

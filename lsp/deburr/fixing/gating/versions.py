@@ -60,11 +60,15 @@ class Version:
         known = {other.text(function.place.whole) for function in other.facts.functions}
         changed = {f for f in self.facts.functions if self.text(f.place.whole) not in known}
         loose = set(Counter(self._loose_lines.values()) - Counter(other._loose_lines.values()))
+        strings = {item.text for item, around in other._owned() if around is None}
         for item, function in self._owned():
-            lines = range(*lines_of(self.source, item.span))
-            if function in changed or (
-                function is None and any(self._loose_lines.get(line) in loose for line in lines)
-            ):
+            if function is not None:
+                differs = function in changed
+            elif item.sort is Sort.STRING and "\n" in item.text:
+                differs = item.text not in strings
+            else:
+                differs = self._loose_lines.get(self.source.line_of(item.span.start)) in loose
+            if differs:
                 yield item
 
     @cached_property
