@@ -44,6 +44,7 @@ def test_names_that_are_no_members():
             userName = ""
         print(maxRetries, run, Reply)
         #- main.js
+        export function load_page() {}  // <- naming load_page
         export function Page() {
           const handle_click = () => 1;  // <- naming handle_click
           function on_done() {}  // <- naming on_done

@@ -108,7 +108,7 @@ def _poses_as_function(data: FileData, name: Name) -> bool:
 
 def _is_imposed(data: FileData, name: Name) -> bool:
     """The file also has it as an import, a key, a member or a string: it belongs to another."""
-    if any(found.name == name.text for found in data.facts.outline.imports):
+    if any(one.name == name.text and not one.public for one in data.facts.outline.imports):
         return True
     text, signs = data.source.data, [_NAMED_IN_TEXT, *_FOREIGN.get(name.kind, ())]
     if name.kind is NameKind.VARIABLE and "_" in name.text:
