@@ -1,7 +1,7 @@
 """The command line's grammar."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -22,7 +22,8 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+def grammar() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
+    """The parser, and that of each command."""
     folder = _Parser(add_help=False)
     folder.add_argument(
         "-C", dest="folder", type=Path, default=argparse.SUPPRESS, metavar="DIR", help="work in DIR"
@@ -45,9 +46,13 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
 
     for group in (ledger, reasons, fixes, goals, hosts):
         group.add_commands(command)
+    return parser, commands.choices
 
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser, commands = grammar()
     arguments = parser.parse_args(argv)
     if arguments.command is None:
-        parser.error(f"name a command: {', '.join(commands.choices)}")
+        parser.error(f"name a command: {', '.join(commands)}")
     arguments.folder = getattr(arguments, "folder", Path())
     return arguments
