@@ -43,6 +43,11 @@ WHOLE = {
     ).replace("crop canvas", "crop canvas digest()"),
     "sides of one thing": ", ".join(f"order_{e.strip()}" for e in UNRELATED.split(",")[:-1])
     + ", order_trim canvas",
+    "properties": ", ".join(
+        f"{form % name} {name}"
+        for name in ("title", "message", "button", "icon", "color")
+        for form in ("get_%s", "set_%s", "set_%s_by_id")
+    ),
     "too small": UNRELATED.replace("connect pool,", ""),
 }
 

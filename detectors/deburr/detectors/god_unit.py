@@ -4,6 +4,7 @@ from deburr.detectors.detector import Detector, Example, FileData, severity_of_s
 from deburr.graph.cohesion import Job, jobs_of
 from deburr.graph.members import Part, units_of
 from deburr.schema.finding import Fix, RawFinding
+from deburr.schema.patterns import regex
 from deburr.schema.settings import Settings
 from deburr.schema.span import Span
 from deburr.syntax.facts import OWNING_KINDS
@@ -11,6 +12,7 @@ from deburr.syntax.facts import OWNING_KINDS
 _FEWEST_MEMBERS = 12
 _TYPICAL_LINES = 400
 _LISTED = 5
+_GETS_OR_SETS = regex(r"(?i:[gs]et)[A-Z_]")
 
 
 def detect_god_unit(data: FileData, config: Settings) -> list[RawFinding]:
@@ -27,12 +29,17 @@ def detect_god_unit(data: FileData, config: Settings) -> list[RawFinding]:
 
 def _unrelated(jobs: list[Job], parts: list[Part]) -> list[Job]:
     """A few jobs must be wholly apart. Among many, a member here and there may join two."""
+    jobs = [job for job in jobs if not _is_property(job, parts)]
     apart = [job for job in jobs if not job.crossing and _is_real(job, parts)]
     things = [job for job in jobs if job.is_of_a_thing and 3 * job.crossing <= len(job.members)]
     for some, fewest, share in ((things, 5, 0.4), (apart, 3, 0.75)):
         if len(some) >= fewest and sum(len(job.members) for job in some) >= share * len(parts):
             return some
     return []
+
+
+def _is_property(job: Job, parts: list[Part]) -> bool:
+    return all(_GETS_OR_SETS.match(parts[index].member.name) for index in job.members)
 
 
 def _is_real(job: Job, parts: list[Part]) -> bool:

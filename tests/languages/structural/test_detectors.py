@@ -102,6 +102,8 @@ CASES["c"] = """
     static const char *password = "hunter2!x"; // <- hardcoded-secret password
     static void keep_order(order_t *order) { store(order); } // <- needless-wrapper keep_order
     static void add_item(void) { keep_order(0); }
+    static void Shop_reset(void) { count = 1; }
+    static void drop_all(void) { count = 2; }
     static void drop_item(void) { count--; }
     static void clear_items(void) { count = 0; }
     static bool isEmpty(int count) { // <- naming isEmpty
@@ -280,6 +282,8 @@ CASES["lua"] = """
         return false
       end
     end
+    -- orders.tax_rate("standard")
+    function M.tax_rate(kind) return rates[kind] end
     function M.tax() return rate end -- <- shadowed-definition M.tax
     function M.tax() error("not implemented") end -- <- placeholder M.tax
     #- spec/orders_spec.lua

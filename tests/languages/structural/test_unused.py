@@ -33,6 +33,7 @@ class A {
     int F() {
         var result = Compute(); // <- unused-variable result
         var warmed = Lazy; // <- unused-variable warmed ?
+        var version = reader.ReadByte();
         using var scope = Open();
         return Local();
         int Local() => 1;

@@ -14,6 +14,7 @@ from deburr.syntax.sightings import Sighting, Sightings, Sign
 from deburr.syntax.source import Source
 
 _DIRECTIVE = regex(rb"\n[ \t]*#[ \t]*(?:if|el|endif)")
+_CALL = regex(rb"[-/# ]+[\w.:]+\(")
 _IN_COMMENTS = frozenset({Sign.COMMENTED_CODE, Sign.SWITCHED_OFF})
 # What these say holds whatever code is around them.
 _OF_ONE_TOKEN = _IN_COMMENTS | {Sign.SECRET, Sign.ISSUED_SECRET}
@@ -41,7 +42,7 @@ def _holds(one: Sighting, found: Read, source: Source, functions: Sequence[Funct
     if not found.is_sound(one.span):
         return False
     if one.sign in _IN_COMMENTS:
-        if re.match(found.table.on_offer.encode(), source.data[slice(*one.span)]):
+        if _is_offered(one, found, source, functions):
             return False
         # A script's header shows how to use it.
         return any(node.start_byte < one.span.start for node in parts(found.root)[:1])
@@ -52,6 +53,15 @@ def _holds(one: Sighting, found: Read, source: Source, functions: Sequence[Funct
     # A function with an `#if` in it is several functions, and the tree may show only one.
     around = (f.place.whole for f in functions if f.place.whole.contains(one.span))
     return not any(_DIRECTIVE.search(source.parsable, *whole) for whole in around)
+
+
+def _is_offered(one: Sighting, found: Read, source: Source, functions: Sequence[Function]) -> bool:
+    """A template's setting, or a call that shows how to use the function right below."""
+    written, below = source.data[slice(*one.span)], source.line_of(one.span.end) + 1
+    if re.match(found.table.on_offer.encode(), written):
+        return True
+    starts = (source.line_of(function.place.whole.start) for function in functions)
+    return bool(_CALL.match(written)) and below in starts
 
 
 def _calls_a_helper(one: Sighting, found: Read) -> bool:

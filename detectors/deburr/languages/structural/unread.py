@@ -20,6 +20,8 @@ _MEANT = regex(rb"_|(?i:unused|ignore|dummy)")
 # Any linter's way to say that an unused name is meant.
 _TOLD = regex(rb"(?i)unused|useless|noinspection|nolint|luacheck|pragma warning")
 _TEST = regex(rb"[Tt]est|TEST|\[(?:Fact|Theory)")
+# The name says which field of a format is passed over.
+_CONSUMES = regex(rb"(?i)[.>:](?:read|next|pop|take)\w*\(")
 _ATOM = rb"""(?:[-!]?[$@]?\w+(?:\.\d\w*)?|"[^"\\$\#{]*"|'[^'\\]*'|\[\]|\{\})"""
 _PLAIN = regex(rb"%s(?:\s*(?:[-+*]|\.\.)\s*%s)*" % (_ATOM, _ATOM))
 _STRING = regex(rb""""[^"]*"|'[^']*'""")
@@ -51,7 +53,7 @@ def declared_by(statement: Node, table: Table, source: Source) -> Declared | Non
 
 
 def _with_call(name: Span, value: Span, node: Node, rules: Locals) -> Declared | None:
-    if node.type not in rules.calls or span(node) != value:
+    if node.type not in rules.calls or span(node) != value or _CONSUMES.search(node.text or b""):
         return None
     return Declared(name, value, rules.doubt or (_HELD if rules.holds else ""))
 

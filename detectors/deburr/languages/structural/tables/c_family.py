@@ -89,6 +89,7 @@ def _surface(grammar: Callable[[], Language]) -> Surface:
         unwritten=r"throw std::\w+\(" + SAYS_UNWRITTEN,
         # Any other name is part of an interface, and has its library's prefix.
         imposed=r"\A(?!static\b|class\b|struct\b)",
+        imposed_names=r"[A-Z]\w*_\w+",
     )
 
 
@@ -132,7 +133,7 @@ def c_family(grammar: Callable[[], Language], sibling: Callable[[bytes], Table |
             pattern=r"(?:(?:const|unsigned|signed|long|short|int|char|float|double|bool|\w+_t)"
             r"\b[ *]*)+(?P<name>\w+)\s*(?:=\s*(?P<value>.*))?;",
             calls=kinds("call_expression"),
-            exposed=r"\b[A-Z][A-Z\d_]{2,}\s*\(|(?m:^\s*(?:#\s*include|[A-Z][A-Z\d_]{2,};?\s*$))",
+            exposed=r"!re2c|\b[A-Z][A-Z\d_]{2,}\s*\(|(?m:^\s*(?:#\s*include|[A-Z][A-Z\d_]{2,};?\s*$))",
             doubt="a macro may read it",
         ),
     )
