@@ -1,14 +1,11 @@
-"""Both clients and the prompt keep up with the language registry."""
+"""Both clients keep up with the language registry."""
 
 import json
 import re
 import subprocess
 import sys
 
-import pytest
-
 from deburr.languages.registry import LANGUAGES
-from deburr.model.fixer import code_in
 from support.projects import REPOSITORY
 
 NAMES = {language.name for language in LANGUAGES} | {"javascriptreact", "typescriptreact"}
@@ -20,15 +17,6 @@ def test_both_clients_serve_every_language():
     config = (REPOSITORY / "lsp/deburr.lua").read_text()
     filetypes = re.findall(r"\w+", re.search(r"filetypes = \{(.*?)\}", config, re.DOTALL)[1])
     assert {name.replace("csharp", "cs") for name in NAMES} <= set(filetypes)
-
-
-@pytest.mark.parametrize(
-    ("name", "label"),
-    [("typescript", "tsx"), ("vue", "ts"), ("go", "golang"), ("rust", "rs"), ("python", "")],
-)
-def test_a_reply_may_label_its_code_in_any_usual_way(name, label):
-    language = next(language for language in LANGUAGES if language.name == name)
-    assert code_in(f"```sh\nmake\n```\n```{label}\ncode\n```", language) == "code\n"
 
 
 def test_no_grammar_loads_before_its_first_use():

@@ -14,8 +14,6 @@ from support.projects import CHAIN, wait_for
 from support.scenario import UNSAVED, prepare
 from support.vscode import open_vscode
 
-pytestmark = pytest.mark.editors
-
 CALL = 'print(shout("hey"))'
 
 
@@ -125,6 +123,8 @@ def survive_a_crash(code):
     expect(code.editor.locator(".squiggly-inline-unnecessary")).to_have_count(1)
 
 
+@pytest.mark.editors
+@pytest.mark.timeout(900)
 def test_the_scenario(project, model, tmp_path):
     notes = prepare(project, model).read("notes.py")
     with open_vscode(project.root, tmp_path / "vscode") as code:
@@ -140,6 +140,8 @@ def test_the_scenario(project, model, tmp_path):
     assert project.read("notes.py") == notes
 
 
+@pytest.mark.long
+@pytest.mark.timeout(900)
 def test_restricted_mode_runs_nothing_of_the_workspace_and_a_missing_server_is_installed(
     project, tmp_path
 ):

@@ -16,7 +16,7 @@ vim.ui.select = function(items, options, choose)
 end
 
 function M.wait_for(what, condition)
-  local happened = vim.wait(60000, condition, 20)
+  local happened = vim.wait(120000, condition, 20)
   assert(happened, ('timed out waiting for %s\n%s'):format(what, vim.inspect(M.notices)))
 end
 

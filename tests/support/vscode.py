@@ -7,7 +7,6 @@ import shutil
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -88,7 +87,7 @@ class Workbench:
 
 
 def _code_server(folder, *arguments):
-    home = Path(shutil.which("code-server")).parents[1]
+    home = REPOSITORY / ".tools/code-server"
     # Its own Node, whatever is first on PATH.
     start = [home / "bin/node", home / "share/code-server/out/node/entry.js"]
     places = ["--user-data-dir", folder / "data", "--extensions-dir", folder / "extensions"]

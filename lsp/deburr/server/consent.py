@@ -20,9 +20,7 @@ async def agreed(session: FolderSession, goal: Goal, *, scheduled: bool = False)
     """The goal as the user allows it, or None if they cancel."""
     root, client = session.root, session.client
     need, answer = await asyncio.to_thread(needs, root, goal), recall(root)
-    lacks_check = need.untested and answer.model and not (answer.check or answer.untested)
-    would_send = (need.model or need.untested) and (scheduled or _has_work(session.view, goal))
-    asks_model = would_send and (answer.model is None or bool(lacks_check))
+    asks_model = _is_unanswered(need, answer) and (scheduled or _has_work(session.view, goal))
     if asks_model or need.untrusted:
         choices = _choices(need) if asks_model else {TRUST: answer}
         chosen = await client.choose(_question(need, asks_model=asks_model), *choices, CANCEL)
@@ -33,6 +31,13 @@ async def agreed(session: FolderSession, goal: Goal, *, scheduled: bool = False)
             # An editor that can't ask gives no answer, and gets what needs none.
             return None
     return answer.applied_to(goal, unchecked=need.untested) if need.model or need.untested else goal
+
+
+def _is_unanswered(need: Needs, answer: Answer) -> bool:
+    """A yes that relied on the config's checks lapses with them."""
+    if answer.model is None:
+        return need.model or need.untested
+    return answer.model and need.untested and not (answer.check or answer.untested)
 
 
 def _has_work(view: View, goal: Goal) -> bool:
