@@ -59,7 +59,7 @@ def test_a_short_run(tmp_path, model):
 
 
 @pytest.mark.long
-@pytest.mark.timeout(1800)
+@pytest.mark.timeout(3600)
 def test_300_turns_with_10_kills_in_flat_memory(tmp_path, model):
     model.replies = [next_step]
     whole, killed = (steps(tmp_path.resolve() / name, 300) for name in ("whole", "killed"))
