@@ -109,10 +109,7 @@ class _Pass:
     def _measure(self, node: Node, tally: _Tally, depth: int) -> tuple[_Tally, int]:
         table, kind = self._table, node.type
         if kind in table.binaries:
-            if operator := _logical_operator(node):
-                tally.cyclomatic += 1
-                around = node.parent
-                tally.cognitive += around is None or _logical_operator(around) != operator
+            _count_logic(node, tally)
             return tally, depth
         if kind in table.surface.functions or (kind in table.closures and not table.iterates(node)):
             own = tally.loose if kind in table.closures else table.surface.body_of(node)
@@ -128,6 +125,13 @@ class _Pass:
         tally.cognitive += 1 + depth
         tally.nesting = max(tally.nesting, depth + 1)
         return tally, depth + 1
+
+
+def _count_logic(node: Node, tally: _Tally) -> None:
+    """A row of one operator reads as one step."""
+    if operator := _logical_operator(node):
+        tally.cyclomatic += 1
+        tally.cognitive += node.parent is None or _logical_operator(node.parent) != operator
 
 
 def _logical_operator(node: Node) -> bytes:
