@@ -108,6 +108,7 @@ UNRESOLVED = {
         from .missing import c  # <- unresolved-import .missing
         from app import tools, nothing  # <- unresolved-import nothing
         from app.lazy import anything
+        from app.tools import __doc__
         from . import machine, fast, _version
         try:
             import ujson

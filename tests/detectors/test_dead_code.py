@@ -272,3 +272,21 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_dead_code(name):
     check(CASES[name])
+
+
+def test_a_comment_that_holds_another_files_method_is_left_to_a_person():
+    check(
+        """
+        #- main.py
+        from shop import Shop
+        def run(shop):
+            shop.open()
+            # shop.refund(1)
+            return shop
+        run(Shop())
+        #- shop.py
+        class Shop:
+            def open(self): ...
+            def refund(self, sum): ...  # <- dead-code Shop.refund ?
+    """.replace("refund(1)", "refund(1)  # <- commented-out-code run ?")
+    )

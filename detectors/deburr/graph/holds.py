@@ -4,13 +4,12 @@ from deburr.graph.clues import Clue, loader_scope
 from deburr.graph.links import Target
 from deburr.graph.loading import Loading, imports_of
 from deburr.graph.nodes import name_node
-from deburr.graph.standing import Caution, Standing
+from deburr.graph.standing import SWITCHED_OFF, Caution, Standing
 from deburr.graph.units import Unit
 from deburr.graph.whole import Whole
 from deburr.languages.hooks import ImportRisk, Origin
 from deburr.syntax.facts import Definition, Hint, Import, Kind, Timing, Trait
 
-_SWITCHED_OFF = Caution(Standing.HELD, "commented-out code names it")
 _EXPORTED = Caution(Standing.HELD, "it is listed as an export")
 
 
@@ -57,7 +56,7 @@ class Holds:
     def of_export(self, unit: Unit, definition: Definition) -> Caution | None:
         name, clues = definition.name, self._clues
         if name in clues[Clue.COMMENTED]:
-            return _SWITCHED_OFF
+            return SWITCHED_OFF
         if definition.owner and name in self._own_methods:
             return _if_confirmed("an unrelated class calls its own method of this name")
         if definition.kind is Kind.CLASS and Trait.UNPICKLES in clues[Clue.PRODUCTION_TRAIT]:
@@ -93,7 +92,7 @@ class Holds:
             meant = _is_for_its_effect(unit, found, target)
             return Caution(Standing.DOUBTED, reason) if meant else _if_confirmed(reason)
         if found.name in unit.outline.hinted(Hint.COMMENTED) and not unit.role.rejects_unused:
-            return _SWITCHED_OFF
+            return SWITCHED_OFF
         if not (found.local or found.public) and found.name in (unit.outline.exports or ()):
             return _EXPORTED
         return None if target.origin is Origin.STANDARD else self._not_standard(unit, found, target)

@@ -32,6 +32,7 @@ class Caution(NamedTuple):
 
 
 CERTAIN = Caution(Standing.DEAD, by_hand=False)
+SWITCHED_OFF = Caution(Standing.HELD, "commented-out code names it")
 REPEATED = CERTAIN._replace(reason="an earlier import binds the same")
 
 
@@ -111,6 +112,8 @@ class FileVerdicts:
     # Both by index in the file's imports.
     broken: dict[int, Broken] = field(default_factory=dict)
     crossings: dict[int, Crossing] = field(default_factory=dict)
+    # The names in its commented-out code that are all that holds a definition, in any file.
+    holding: frozenset[str] = frozenset()
     # The symbols that only tests use.
     only_tested: set[str] = field(default_factory=set)
     # For a manifest: each unused dependency, with whether that is sure.

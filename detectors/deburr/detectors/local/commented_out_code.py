@@ -14,6 +14,7 @@ from deburr.schema.finding import Fix, RawFinding
 from deburr.schema.settings import Settings
 from deburr.schema.zone import Zone
 from deburr.syntax.sightings import Sighting, Sign
+from deburr.syntax.source import words_in
 
 _RULES = r"ERA001|E800|commented-?[oO]ut|no-commented-code"
 _TYPICAL_LINES = 20
@@ -39,8 +40,10 @@ def _holds_code(data: FileData, one: Sighting) -> bool:
     """It may be the last use of a definition, which would go after it."""
     if any(symbol.rpartition(".")[2] in one.names for symbol in data.verdicts.definitions):
         return True
-    # What it calls through an import is beyond this file's sight.
     code = data.source.data[slice(*one.span)].decode()
+    if not data.verdicts.holding.isdisjoint(words_in(code)):
+        return True
+    # What it calls through an import may be held by a doubt as well, which hides the last use.
     imported = {found.name for found in data.facts.outline.imports}
     return any(
         path[0] in imported

@@ -74,6 +74,8 @@ class PythonSupply(Supply):
         return Lack(found.module.partition(".")[0], certain=package in KNOWN_PACKAGES)
 
     def may_be_made(self, path: str, found: Import) -> bool:
+        if found.member.startswith("__") and found.member not in ("__version__", "__all__"):
+            return True
         return self._is_elsewhere(path, f"{found.module.removesuffix('.')}.{found.member}")
 
     def _is_elsewhere(self, importer: str, module: str) -> bool:
