@@ -119,7 +119,8 @@ def test_a_refused_fix_that_can_not_be_taken_back_ends_the_run_and_can_be_undone
     check = "echo >> ../ran; sed -i.bak 's/greet$/greet  # mine/' main.py; rm main.py.bak"
     result = project.goal("--check", f"{check}; grep -q unused main.py", status=3)
     assert (result["outcome"], result["resolved"]) == ("blocked", 0)
-    assert (project.root.parent / "ran").read_text() == "\n\n"
+    # Before the edit, after it, and once more in case it is flaky.
+    assert (project.root.parent / "ran").read_text() == "\n" * 3
     copy = result["reason"].partition("main.py (its earlier text is ")[2].partition(")")[0]
     assert project.read(copy).encode() == before["main.py"]
     assert "main.py" in project.run("undo", status=1).stderr

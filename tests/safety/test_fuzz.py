@@ -121,10 +121,11 @@ def test_config(seeds, project):
             assert not any(detection.crashed for detection in snapshot.detections.values())
 
 
-def test_stored_state(seeds, project, capsys):
+def test_stored_state(seeds, project, capsys, monkeypatch):
     def deburr(command):
         return main(["-C", str(project.root), *command.split()])
 
+    monkeypatch.setattr("signal.signal", lambda *_: None)
     project.write(CHAIN)
     deburr("scan --format json")
     deburr(f"wontfix {json.loads(capsys.readouterr().out)['findings'][-1]['id']} --reason meant")
