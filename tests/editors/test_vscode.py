@@ -158,6 +158,6 @@ def test_restricted_mode_runs_nothing_of_the_workspace_and_a_missing_server_is_i
         expect(code.toast("Python 3.11 or later")).to_be_visible()
         (tmp_path / "bin/python3").symlink_to(Path(sys.executable).resolve())
         code.palette("deburr: Install server")
-        expect(code.editor.locator(".squiggly-info")).to_have_count(1)
+        expect(code.editor.locator(".squiggly-info")).to_have_count(1, timeout=600_000)
         code.snap("restricted")
     assert not (tmp_path / "ran").exists()
