@@ -5,8 +5,8 @@ TOOLS := $(CURDIR)/.tools
 CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
 BENCHMARK := PYTHONPATH=tests PATH="$(BIN):$$PATH" "$(BIN)/python" -m benchmarks
 
-.PHONY: chromium compiled demo docs lint vsix test test-editors test-long test-releases
-.PHONY: bench corpora eval llama precision recall
+.PHONY: chromium compiled demo docs lint tools vsix test test-editors test-long test-releases
+.PHONY: bench corpora eval jobs llama precision recall
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -24,7 +24,9 @@ node_modules/.installed: package-lock.json
 	$(CONDA) "$(TOOLS)/code-server" code-server
 
 .tools/linters/bin/actionlint:
-	$(CONDA) "$(TOOLS)/linters" actionlint shellcheck
+	$(CONDA) "$(TOOLS)/linters" actionlint shellcheck jq
+
+tools: chromium .tools/neovim/bin/nvim .tools/code-server/bin/code-server .tools/linters/bin/actionlint
 
 chromium:
 	command -v chromium >/dev/null || { apt-get update -qq && apt-get install -y -qq chromium; }
@@ -40,8 +42,8 @@ test: compiled
 	"$(BIN)/pytest" -q -n auto
 
 # code-server comes last on the path, since it has a node of its own.
-test-editors: compiled vsix chromium .tools/neovim/bin/nvim .tools/code-server/bin/code-server
-	PATH="$(TOOLS)/neovim/bin:$$PATH:$(TOOLS)/code-server/bin" "$(BIN)/pytest" -q -m 'editors or browser'
+test-editors: compiled vsix tools
+	PATH="$(TOOLS)/neovim/bin:$$PATH:$(TOOLS)/code-server/bin" "$(BIN)/pytest" -q -n 2 -m 'editors or browser'
 
 test-releases: compiled
 	"$(BIN)/pytest" -q -n auto -m releases
@@ -79,6 +81,9 @@ eval: compiled
 corpora: compiled
 	$(BENCHMARK).bad_fixes
 	$(BENCHMARK).evaluation --honest $(SUBJECTS)
+
+jobs: compiled
+	$(BENCHMARK).jobs
 
 llama: compiled
 	$(BENCHMARK).llama $(GGUF)

@@ -150,8 +150,7 @@ class _Linker:
         loads = [] if found.path else resolver.loads(unit, (*modules, *children))
         self._connect(found, loads, meaning)
         if found.member != EVERYTHING:
-            leads_on = meaning.values or meaning.modules or meaning.outside
-            missing = not ((meaning.reached and leads_on) or children)
+            missing = not (meaning.leads_somewhere or children)
             self._note_unresolved(found, Resolution(modules, origin), missing=missing)
         if found.public:
             self._export(found, modules if found.member == EVERYTHING else meaning.modules)

@@ -1,6 +1,7 @@
 """What runs when a file is imported: cycles, and imports that are needed for their effects."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 
 from deburr.graph.links import Links, Target
 from deburr.graph.nodes import name_node, split
@@ -10,6 +11,7 @@ from deburr.schema.zone import Zone
 from deburr.syntax.facts import EVERYTHING, Import, Kind, Timing, Trait
 
 _ON_IMPORT = (Timing.ALWAYS, Timing.CONDITIONAL)
+_WORTH_REMEMBERING = 20
 _ERASED_KINDS = frozenset({Kind.INTERFACE, Kind.ALIAS})
 
 # Each step is a file and the index of its import of the next.
@@ -39,15 +41,24 @@ class Loading:
         # Files that some code needs to be loaded, and does not import.
         self._assumed = assumed
         self._loaded_anyway: dict[str, set[str]] = {}
+        # Files that load nothing with effects. A long chain of them is walked only once.
+        self._inert: set[str] = set()
+        self._has_effects = cache(self._acts)
 
     def effect_lost_without(self, path: str, found: Import, target: Target) -> str:
         """A file with effects that only this import is sure to load, or ""."""
         if found.timing is Timing.NEVER or not target.loads:
             return ""
+        if self._inert.issuperset(target.loads):
+            return ""
         if path not in self._loaded_anyway:
             self._loaded_anyway[path] = self._closure([path], set(), self._stays)
         lost = self._closure(target.loads, self._loaded_anyway[path], self._may_run)
-        return min(filter(self._has_effects, lost), default="")
+        effect = min(filter(self._has_effects, lost), default="")
+        if not effect and len(lost) > _WORTH_REMEMBERING:
+            every = self._closure(target.loads, self._inert, self._may_run)
+            self._inert |= set() if any(map(self._has_effects, every)) else every
+        return effect
 
     def _stays(self, path: str, found: Import, target: Target) -> bool:
         used = name_node(path, found.key) in self._used
@@ -74,7 +85,7 @@ class Loading:
             stack += fresh
         return seen
 
-    def _has_effects(self, path: str) -> bool:
+    def _acts(self, path: str) -> bool:
         unit = self._units[path]
         return (
             unit.outline.has(Trait.HAS_EFFECTS)

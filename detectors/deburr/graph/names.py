@@ -25,6 +25,10 @@ class Meaning:
     # The nodes that evaluating it reaches at first hand.
     reached: list[str] = field(default_factory=list)
 
+    @property
+    def leads_somewhere(self) -> bool:
+        return bool(self.reached and (self.values or self.modules or self.outside))
+
 
 class Resolver:
     """Resolves for one file, and remembers which names of other files it looked at."""

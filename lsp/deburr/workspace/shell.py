@@ -1,6 +1,7 @@
 """Runs one of the project's own commands, and leaves none of its processes behind."""
 
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -51,18 +52,23 @@ def run_shell(
     variables: Mapping[str, str] | None = None,
 ) -> int | None:
     """Its exit status, or None if time ran out. `outputs` are files for stdout and stderr."""
-    process = subprocess.Popen(
-        command,
-        shell=True,
-        cwd=folder,
-        env={**_environment(), **(variables or {})},
-        stdin=given or subprocess.DEVNULL,
-        stdout=outputs[0],
-        stderr=outputs[1],
-        start_new_session=True,
-    )
     deadline = time.monotonic() + minutes * 60
-    with _ending(process):
+    with (
+        _watched(command) as (script, lifeline),
+        subprocess.Popen(
+            script,
+            shell=True,
+            cwd=folder,
+            env={**_environment(), **(variables or {})},
+            stdin=given or subprocess.DEVNULL,
+            stdout=outputs[0],
+            stderr=outputs[1],
+            start_new_session=True,
+            pass_fds=lifeline,
+        ) as process,
+        ExitStack() as ends,
+    ):
+        ends.callback(_end_group, process)
         while time.monotonic() < deadline:
             if stop:
                 stop.check()
@@ -78,25 +84,26 @@ def run_shell(
 
 
 @contextmanager
-def _ending(process: subprocess.Popen[bytes]) -> Iterator[None]:
-    """A watchdog ends the group when its pipe closes, so also if deburr itself is killed."""
-    with process, ExitStack() as ends:
-        if sys.platform == "win32":
-            ends.callback(process.kill)
-        else:
-            ends.callback(_end_group, process.pid)
-            watchdog = subprocess.Popen(
-                f"read line; kill -KILL -{process.pid}",
-                shell=True,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
-            ends.callback(ends.enter_context(watchdog).kill)
-        yield
+def _watched(command: str) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """The command behind a watchdog, and the pipe whose closing makes that end the whole group.
+
+    The watchdog starts first, so no moment is left at which killing deburr would orphan a check.
+    """
+    if sys.platform == "win32":
+        yield command, ()
+        return
+    reading, writing = os.pipe()
+    watchdog = f"( (read line </dev/fd/{reading}; kill -KILL 0) >/dev/null 2>&1 & )"
+    try:
+        yield f"{watchdog}; exec /bin/sh -c {shlex.quote(command)}", (reading,)
+    finally:
+        os.close(reading)
+        os.close(writing)
 
 
-def _end_group(leader: int) -> None:
+def _end_group(process: subprocess.Popen[bytes]) -> None:
     with suppress(ProcessLookupError, PermissionError):
-        os.killpg(leader, signal.SIGKILL)
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)

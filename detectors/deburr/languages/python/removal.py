@@ -66,15 +66,21 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
         else:
             edits += drop_items(source.parsable, statement, every, names)
     unlisted |= _unbound(root, {name for names in import_names.values() for name in names})
-    for listing, strings in listings(root, unlisted) if unlisted else ():
-        edits += drop_items(source.parsable, listing, nodes.parts(listing), strings)
-        edits += keep_a_tuple(listing, nodes.parts(listing), strings)
+    edits += _unlist(source, root, unlisted)
     definitions = {span.start for part, span, _ in removals if part is Part.DEFINITION}
     doomed |= set(_emptied_conditionals(doomed))
     outermost = [node for node in doomed if doomed.isdisjoint(syntax.ancestors(node))]
     gone = [syntax.span(node) for node in outermost]
     edits = [edit for edit in edits if not any(s.contains(Span(*edit[:2])) for s in gone)]
     return edits + delete_statements(source, outermost, definitions)
+
+
+def _unlist(source: Source, root: Node, names: set[str]) -> list[Edit]:
+    edits: list[Edit] = []
+    for listing, strings in listings(root, names) if names else ():
+        edits += drop_items(source.parsable, listing, nodes.parts(listing), strings)
+        edits += keep_a_tuple(listing, nodes.parts(listing), strings)
+    return edits
 
 
 def _unbound(root: Node, dropped: set[Node]) -> set[str]:
