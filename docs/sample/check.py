@@ -1,7 +1,11 @@
 """The sample's test. The goal keeps a fix only if this still passes."""
 
-import subprocess
-import sys
+import io
+from contextlib import redirect_stdout
+
+from main import main
 
 if __name__ == "__main__":
-    assert subprocess.check_output([sys.executable, "main.py"], text=True) == "3 x scone: $16.47\n"
+    with redirect_stdout(io.StringIO()) as printed:
+        main()
+    assert printed.getvalue() == "3 x scone: $16.47\n"
