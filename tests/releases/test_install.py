@@ -20,7 +20,7 @@ def test_an_installed_copy_scans_and_runs_a_goal(origin, project, tmp_path, monk
     if origin == "wheel":
         subprocess.run([*pip, "wheel", "--no-deps", "-w", tmp_path, REPOSITORY], check=True)
         [requirement] = tmp_path.glob("*.whl")
-    subprocess.run([*pip, "install", requirement], check=True)
+    subprocess.run([*pip, "install", "--no-compile", requirement], check=True)
     [packages] = environment.glob("lib/*/site-packages")
     assert (packages / "deburr/graph").is_dir() and (packages / "deburr/cli").is_dir()
     assert not (packages / "lsp").exists() and not (packages / "detectors").exists()

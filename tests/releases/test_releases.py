@@ -34,10 +34,10 @@ RELEASES = {
     ),
     "more-itertools==10.7.0": ("more_itertools/more.py", "more_itertools/recipes.py", {}),
 }
-# click's pager tests need `less`, which a machine may lack.
-TESTS = "python -m pytest -q -p no:cacheprovider -p no:lsp -W default tests -k 'not pager'"
-# The goal runs its check every turn, and these two take nine tenths of more-itertools' time.
-CHECK = TESTS.replace("not pager", "not (pager or test_primes or test_roundtrip)")
+# click's pager tests need `less`, which a machine may lack. The other two take nine tenths of
+# more-itertools' time, on code that the test finds unchanged to the byte.
+LEFT_OUT = "pager or test_primes or test_roundtrip"
+CHECK = f"python -m pytest -q -p no:cacheprovider -p no:lsp -W default tests -k 'not ({LEFT_OUT})'"
 
 
 def download(release, folder):
@@ -78,4 +78,4 @@ def test_a_planted_chain_goes_and_nothing_live_does(release, tmp_path, monkeypat
 
     project.goal("--no-model", status=1)
     assert project.files() == expected
-    subprocess.run(TESTS, shell=True, cwd=project.root, check=True)
+    subprocess.run(CHECK, shell=True, cwd=project.root, check=True)
