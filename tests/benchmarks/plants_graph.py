@@ -23,6 +23,12 @@ def _append(path, text):
     path.write_text((path.read_text() if path.exists() else "") + text)
 
 
+def _load(user, path):
+    """In a dead feature, findings are hidden."""
+    python = path.suffix == ".py"
+    _append(user, f"\nfrom . import {path.stem}\n" if python else f"\nimport './{path.stem}';\n")
+
+
 def _relative(root, *paths):
     return [path.relative_to(root).as_posix() for path in paths]
 
@@ -42,6 +48,7 @@ def _cycle(language, length, root, rng, word):
         python = f"from .{other} import {other}\n{path.stem} = {other}\n"
         script = f"import {{ {other} }} from './{other}';\nexport const {path.stem} = {other};\n"
         _append(path, python if language == "python" else script)
+    _load(beside, files[0])
     return _relative(root, *files)
 
 
@@ -51,6 +58,7 @@ def _crossing(language, form, root, rng, word):
     _append(high, "limit = 1\n" if language == "python" else "export const limit = 1;\n")
     _append(low, form.format(high=high.stem))
     (root / "deburr.toml").write_text('layers = ["high_*", "low_*"]\n')
+    _load(beside, low)
     return _relative(root, low)
 
 

@@ -72,7 +72,8 @@ def _is_suspect(node: str, liveness: Liveness) -> bool:
 def _is_plain(unit: Unit, definition: Definition, liveness: Liveness) -> bool:
     if definition.implicit or definition.kind not in (Kind.FUNCTION, Kind.METHOD, Kind.CLASS):
         return False
-    if _FOR_TESTS.search(definition.symbol) or (unit.role.shipped and not definition.private):
+    offered = unit.role.shipped and not (definition.private or unit.role.private)
+    if offered or _FOR_TESTS.search(definition.symbol):
         return False
     # A method that overrides another may be called through it.
     owner = name_node(unit.path, definition.owner)
