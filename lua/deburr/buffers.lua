@@ -22,14 +22,26 @@ local function is_stale(document)
   return vim.bo[bufnr].modified
 end
 
+--- An empty file loads as one empty line, which would be left below the new text.
+local function fit_to_empty_file(change)
+  local file = vim.uv.fs_stat(vim.uri_to_fname(change.textDocument.uri))
+  local unopened = type(change.textDocument.version) ~= 'number'
+  if unopened and (not file or file.size == 0) and #change.edits == 1 then
+    change.edits[1].newText = change.edits[1].newText:gsub('\r?\n$', '')
+  end
+end
+
 --- Neovim checks only the first file's version, and tells the server of typing only after a pause.
 function M.apply_edit(_, params, context)
   local uris = {}
   for _, change in ipairs(params.edit.documentChanges) do
-    if change.textDocument and is_stale(change.textDocument) then
-      return { applied = false, failureReason = 'You have typed since it was made.' }
+    if change.textDocument then
+      if is_stale(change.textDocument) then
+        return { applied = false, failureReason = 'You have typed since it was made.' }
+      end
+      fit_to_empty_file(change)
+      uris[#uris + 1] = change.textDocument.uri
     end
-    uris[#uris + 1] = change.textDocument and change.textDocument.uri
   end
   local client = assert(vim.lsp.get_client_by_id(context.client_id))
   vim.lsp.util.apply_workspace_edit(params.edit, client.offset_encoding)

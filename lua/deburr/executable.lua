@@ -10,18 +10,30 @@ local function is_program(name)
   return vim.fn.executable(name) == 1
 end
 
-function M.command()
-  local found = vim.iter({
+local function find()
+  return vim.iter({
     'deburr',
     vim.fs.joinpath(ENVIRONMENT, PROGRAMS, 'deburr'),
     vim.fs.joinpath(REPOSITORY, '.venv', PROGRAMS, 'deburr'),
   }):find(is_program)
-  return { found or 'deburr', 'server' }
+end
+
+local function start_once_found(dispatchers)
+  return vim.lsp.rpc.start({ find(), 'server' }, dispatchers)
+end
+
+--- Neovim silently skips a config whose program is missing, but not one that has a function.
+function M.command()
+  local found = find()
+  return found and { found, 'server' } or start_once_found
 end
 
 --- The user's own config may have given another command.
 function M.is_missing()
   local command = vim.lsp.config.deburr.cmd
+  if command == start_once_found then
+    return find() == nil
+  end
   return type(command) == 'table' and not is_program(command[1])
 end
 

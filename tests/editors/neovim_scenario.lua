@@ -58,8 +58,10 @@ vim.cmd('Deburr goal')
 user.wait_for('the check', function()
   return vim.uv.fs_stat('../hung') ~= nil
 end)
-local line = require('deburr').statusline()
-assert(line:find('^deburr [%d.]+ · strict [%d.]+ · turn 1, %d+ left, 0 tokens'), line)
+user.wait_for('the turn in the statusline', function()
+  local line = require('deburr').statusline()
+  return line:find('^deburr [%d.]+ · strict [%d.]+ · turn 1, %d+ left, 0 tokens') ~= nil
+end)
 vim.cmd('Deburr cancel')
 user.wait_for_notice('cancelled')
 assert(on_disk('tools.py', 'import json'))

@@ -86,6 +86,8 @@ def run_a_goal_and_undo_it(code, project):
     before = project.files()
     code.palette("deburr: Run goal until clean")
     summary = code.toast("Review changes")
+    # Under the pointer it does not fade.
+    summary.hover()
     expect(summary).to_contain_text("fixed 3")
     code.snap("summary")
     assert "import" not in project.read("tools.py") and "a and b" in project.read("grades.py")

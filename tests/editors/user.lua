@@ -15,15 +15,15 @@ vim.ui.select = function(items, options, choose)
   end))
 end
 
-function M.wait_for(what, condition)
-  local happened = vim.wait(120000, condition, 20)
+function M.wait_for(what, condition, seconds)
+  local happened = vim.wait((seconds or 120) * 1000, condition, 20)
   assert(happened, ('timed out waiting for %s\n%s'):format(what, vim.inspect(M.notices)))
 end
 
-function M.wait_for_notice(words)
+function M.wait_for_notice(words, seconds)
   M.wait_for(words, function()
     return table.concat(M.notices, '\n'):find(words, 1, true) ~= nil
-  end)
+  end, seconds)
   M.notices = {}
 end
 

@@ -5,6 +5,7 @@ from lsprotocol import types
 
 from support.editor import embedded_editor, eventually
 from support.model_server import code
+from support.new_file import RULES, prepare_a_new_file
 from support.projects import CHAIN, CHAIN_REMOVED, TANGLE, UNTANGLED
 
 
@@ -67,6 +68,29 @@ async def test_the_diff_comes_first_and_only_a_yes_on_unchanged_text_applies_it(
         [diagnostic] = await editor.shows("main.py", "grade")
         answer = await editor.choose("main.py", diagnostic, "Fix cluster: 1 complexity finding")
     assert len(editor.edits) == (deed == "apply") and ("error" in answer) == (deed == "type")
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "saved", "unsaved"])
+async def test_a_fix_creates_a_file_unless_the_user_has_done_so(project, model, meanwhile):
+    def look(params):
+        assert "+def is_top" in params.diff
+        if meanwhile == "saved":
+            project.write("#- grading/rules.py\nMINE = 1\n")
+        elif meanwhile == "unsaved":
+            editor.open("grading/rules.py", "MINE = 1\n")
+        return "apply"
+
+    async with embedded_editor(prepare_a_new_file(project, model), dialogs=True) as editor:
+        editor.dialogs["deburr/showChanges"] = look
+        editor.open("main.py")
+        [diagnostic] = await editor.shows("main.py", "grade")
+        answer = await editor.choose("main.py", diagnostic, "Fix cluster")
+        if meanwhile == "nothing":
+            assert (answer["fixed"], editor.texts["grading/rules.py"]) == (1, RULES)
+            await editor.shows("main.py")
+            await editor.shows("grading/rules.py")
+        else:
+            assert "grading/rules.py changed" in answer["error"] and editor.edits == []
 
 
 async def start_slow_fix(editor, model):

@@ -118,3 +118,17 @@ async def test_a_loop_is_scheduled_listed_run_and_cancelled(project):
         await eventually(lambda: "has ended" in editor.messages[-1])
         assert not await editor.command("deburr.loops")
         assert "whenever" in (await editor.command("deburr.startLoop", "whenever"))["error"]
+
+
+async def test_a_loop_that_a_closed_editor_paused_is_resumed(project):
+    async with open_editor(project.write(CHAIN)) as editor:
+        assert "no paused" in (await editor.command("deburr.resumeLoops"))["error"]
+        started = await editor.command("deburr.startLoop", "15m")
+        await eventually(lambda: editor.offers)
+    await eventually(lambda: not processes())
+    async with embedded_editor(project) as editor:
+        assert [loop["running"] for loop in await editor.command("deburr.loops")] == [False]
+        assert (await editor.command("deburr.resumeLoops"))["task"] == started["task"]
+        assert [loop["running"] for loop in await editor.command("deburr.loops")] == [True]
+        await editor.command("deburr.cancelLoop", started["task"])
+        await eventually(lambda: "has ended" in editor.messages[-1])

@@ -125,6 +125,10 @@ class Editor:
         self.edits.append(edit)
         paths = {self.uri(path): path for path in (*self.project.files(), *self.texts)}
         for change in edit.document_changes:
+            if isinstance(change, types.CreateFile):
+                paths[change.uri] = change.uri.removeprefix(f"{self.project.root.as_uri()}/")
+                self.project.write(f"#- {paths[change.uri]}\n")
+                continue
             path = paths[change.text_document.uri]
             assert change.text_document.version == self.versions.get(path)
             if path not in self.texts:
