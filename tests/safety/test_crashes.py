@@ -51,21 +51,27 @@ class Scene:
     def sources(self):
         return {path: text for path, text in self.project.files().items() if path.endswith(".py")}
 
-    def unbroken_run(self):
-        """Every text that a file has in it, and every tree that it has verified."""
+    def run(self, *faults):
+        """How it ended, the trees that it was seen to have, and those that passed its check."""
 
         def note(access):
-            with log.open("a") as file:
-                print(repr((access.kind, self.sources())), file=file)
+            if access.kind == "check" or not faults:
+                with log.open("a") as file:
+                    print(repr((access.kind, self.sources())), file=file)
 
         log = self.project.root.parent / "log"
-        first = self.sources()
-        forked(self.project, self.command, note)
+        log.write_text("")
+        ended = forked(self.project, self.command, note, *faults)
         seen = [literal_eval(line) for line in log.read_text().splitlines()]
-        texts = {pair for _, tree in seen for pair in tree.items()} | self.sources().items()
         checked = [tree for kind, tree in seen if kind == "check"]
-        passing = checked if "true" in self.command else []
-        return texts, [first, *passing, self.sources()]
+        passing = [t for t in checked if "true" in self.command or b"unused" in t["main.py"]]
+        return ended, {pair for _, tree in seen for pair in tree.items()}, passing
+
+    def unbroken_run(self):
+        """Every text that a file has in it, and every tree that it has verified."""
+        first = self.sources()
+        _, texts, passing = self.run()
+        return texts | self.sources().items(), [first, *passing, self.sources()]
 
 
 @pytest.mark.timeout(3000)
@@ -76,16 +82,18 @@ def test_a_fault_at_any_write_leaves_whole_files_and_a_verified_tree(project, na
     for offset, fault in enumerate(FAULTS):
         for at in itertools.count((15 + offset * 22) % stride, stride):
             scene.reset()
-            ended = forked(project, scene.command, Fault(fault, at))
+            # A batch that can't be written is halved, and so steps are made that are new.
+            ended, new_texts, new_trees = scene.run(Fault(fault, at))
             if "(the fault struck)" not in ended.said:
                 break
             where = f"{fault} at write {at}: {ended.said}"
             left = scene.sources()
-            assert left.items() <= texts, where
+            assert left.items() <= texts | new_texts, where
             scan = forked(project, ["scan"])
             assert scan.status == 0 and "damaged" not in scan.said, where + scan.said
             assert project.files() == left or "of the run" in scan.said or fault != "kill", where
-            assert project.files() in trees or is_named(scene, trees, ended.said), where + scan.said
+            verified = project.files() in (*trees, *new_trees)
+            assert verified or is_named(scene, trees, ended.said), where + scan.said
             forked(project, ["undo"])
             assert project.files() == scene.original, where
         assert at > 0

@@ -8,6 +8,7 @@ import signal
 import subprocess
 from contextlib import contextmanager, suppress
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect, sync_playwright
 
 from support.projects import REPOSITORY, wait_for
@@ -51,8 +52,18 @@ class Workbench:
         self.find(".quick-input-list .monaco-list-row", text).click()
 
     def palette(self, title):
-        self.page.keyboard.press("F1")
-        self.find(".quick-input-widget input").fill(f">{title}")
+        """An open palette does not gain the commands that a starting window enables later."""
+
+        def is_listed():
+            self.page.keyboard.press("F1")
+            self.find(".quick-input-widget input").fill(f">{title}")
+            with suppress(PlaywrightTimeoutError):
+                self.find(".quick-input-list .monaco-list-row", title).wait_for(timeout=5000)
+                return True
+            self.page.keyboard.press("Escape")
+            return False
+
+        wait_for(is_listed, PATIENCE_SECONDS)
         self.pick(title)
 
     def open(self, name, line=1, column=1):
