@@ -11,7 +11,9 @@ from support.faults import FAULTS, Fault, forked
 MODULES = ("a", "b", "c")
 LATER = (["scan"], ["undo"])
 REMOVABLE = re.compile(rb"(?:def |import )\w+")
-SEEDS = [*range(6), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(6, 1000))]
+# In 474 the disk fills after a rollback is stuck. In 794 a file is saved twice during one write.
+SHORT = {*range(6), 474, 794}
+SEEDS = [pytest.param(n, marks=() if n in SHORT else pytest.mark.long) for n in range(1000)]
 
 
 def module(name, standard):

@@ -101,7 +101,7 @@ class Journal:
         last = max((int(record.stem) for record in self.folder.numbered()), default=0)
         self._pending.rename(self.folder.path / f"{last + 1:04}.json")
 
-    def roll_back(self) -> list[str]:
+    def roll_back(self, *, warn: bool = True) -> list[str]:
         """Takes back the pending step. Names each file in which some of it is left."""
         if not self._pending.exists():
             return []
@@ -112,6 +112,10 @@ class Journal:
                 stuck += [write] * (not self._took_back(write, step.head))
             except OSError as error:
                 failed.append(self._named(write, f"{error.strerror}; "))
+        left = sorted([*failed, *map(self._named, stuck)])
+        if left and warn:
+            # At once: the run may not live to give its result, and no later one would know.
+            _log.warning("left unverified: %s", ", ".join(left))
         # After a failure the step stays pending, and the next command tries again.
         with suppress(OSError):
             if stuck and not failed:
@@ -119,7 +123,7 @@ class Journal:
                 self._let_stand()
             elif not failed:
                 self._pending.unlink()
-        return sorted([*failed, *map(self._named, stuck)])
+        return left
 
     def _named(self, write: Write, cause: str = "") -> str:
         copy = f"its earlier text is .deburr/runs/{self.run}/{write.old}"
@@ -147,7 +151,8 @@ class Journal:
         """Rolls back the step, or finishes the undo, that a process died in, and says so."""
         try:
             if self._pending.exists():
-                self._say("rolled back an unverified edit", "unverified", self.roll_back())
+                left = self.roll_back(warn=False)
+                self._say("rolled back an unverified edit", "unverified", left)
             if self._undoing.exists():
                 for record in self.standing_steps:
                     for write in self._writes(record):

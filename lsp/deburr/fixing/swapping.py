@@ -75,7 +75,9 @@ def _settle(file: Path, spare: Path) -> None:
         spare.unlink()
         return
     copy = spare.rename(file.with_name(f"{file.name}.saved-{secrets.token_hex(4)}"))
-    _log.warning("%s was saved twice while it was being replaced; one save is %s", file, copy.name)
+    # The second save may have been made from our text, in the moment that it stood there.
+    said = "saved twice while it was being replaced, and left unverified: %s; one save is %s"
+    _log.warning(said, file, copy.name)
 
 
 def _move_to_free_name(source: Path, target: Path) -> bool:
