@@ -20,7 +20,7 @@ from benchmarks.typescript_subjects import fetch_release
 from support.projects import Project
 
 VULTURE, KNIP = "vulture==2.16", "knip@5"
-ROUNDS = 5
+ROUNDS = 3
 LARGE = (
     *("django==5.2.7", "sympy==1.13.3", "sqlalchemy==2.0.36", "twisted==24.11.0"),
     *("ansible-core==2.17.7", "networkx==3.4.2"),
