@@ -7,6 +7,7 @@ from functools import cached_property
 from deburr.graph.whole import Whole
 from deburr.languages.hooks import Origin
 from deburr.languages.supply import Requirement, Supply
+from deburr.schema.paths import is_under
 from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint, Outline
 
@@ -31,7 +32,7 @@ class Dependencies:
             for requirement in requirements
             if self._has_code(requirement.folder)
             and not any(
-                _is_under(path, requirement.folder)
+                is_under(path, requirement.folder)
                 for package in requirement.packages
                 for path in importers.get(package, ())
             )
@@ -40,7 +41,7 @@ class Dependencies:
         self.watched = {name for r in self._unimported for name in (r.name, *r.packages)}
 
     def _has_code(self, folder: str) -> bool:
-        return any(_is_under(path, folder) for path in self._whole.units)
+        return any(is_under(path, folder) for path in self._whole.units)
 
     def _importers(self) -> dict[str, set[str]]:
         importers: dict[str, set[str]] = {}
@@ -81,10 +82,6 @@ class Dependencies:
     def _words(self, folder: str) -> set[str]:
         words: set[str] = set()
         for path, outline in self._outlines.items():
-            if _is_under(path, folder) and not self._lists(path):
+            if is_under(path, folder) and not self._lists(path):
                 words.update(*map(outline.hinted, _MENTIONS), outline.words or ())
         return words
-
-
-def _is_under(path: str, folder: str) -> bool:
-    return not folder or path.startswith(f"{folder}/")

@@ -11,6 +11,7 @@ from deburr.fixing.commands import Shell
 from deburr.fixing.junit import Results, family_of, run_tests
 from deburr.schema.checks import ProjectChecks
 from deburr.schema.errors import DeburrError, RefusedError
+from deburr.schema.paths import is_under
 from deburr.schema.settings import Settings
 from deburr.schema.stop import Stop
 from deburr.schema.wording import counted
@@ -27,7 +28,7 @@ class Check(NamedTuple):
     command: str
 
     def covers(self, path: str) -> bool:
-        return not self.folder or path.startswith(f"{self.folder}/")
+        return is_under(path, self.folder)
 
     def __str__(self) -> str:
         return f"`{self.command}`{f' in {self.folder}' * bool(self.folder)}"

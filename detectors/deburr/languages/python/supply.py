@@ -10,6 +10,7 @@ from deburr.languages.python.distributions import KNOWN_PACKAGES, normal
 from deburr.languages.python.manifests import is_manifest
 from deburr.languages.python.requirements import Listed, listed_in
 from deburr.languages.supply import Lack, Requirement, Supply
+from deburr.schema.paths import is_under
 from deburr.schema.patterns import regex
 from deburr.syntax.facts import Import
 
@@ -108,4 +109,4 @@ class PythonSupply(Supply):
 
 def _is_above(manifest: str, path: str) -> bool:
     folder = posixpath.dirname(manifest).removesuffix("requirements").rstrip("/")
-    return not folder or path.startswith(f"{folder}/")
+    return is_under(path, folder)
