@@ -5,12 +5,9 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from deburr.detectors.detector import FileData
-from deburr.detectors.registry import DETECTORS
-from deburr.graph.standing import FileVerdicts
 from deburr.schema.errors import RefusedError
 from deburr.schema.patterns import regex
-from deburr.schema.settings import Settings
+from deburr.workspace.excerpts import secret_spans
 from deburr.workspace.snapshot import Snapshot
 
 _MARK = regex(r"<withheld-\d+>")
@@ -69,12 +66,9 @@ class Secrets:
 def _secrets_in(snapshot: Snapshot, path: str) -> Iterator[str]:
     """Each line that holds one, and the value alone, which other text may quote."""
     source = snapshot.sources[path]
-    data = FileData(path, snapshot.facts[path], FileVerdicts(), snapshot.facts, source)
-    for detector in DETECTORS.values():
-        for raw in detector.detect(data, Settings()) if detector.secret and source.data else ():
-            start, end = raw["span"]
-            for number in range(source.line_of(start), source.line_of(max(start, end - 1)) + 1):
-                if len(line := source.line(number).decode().strip()) >= _SHORTEST:
-                    yield line
-            if len(value := source.data[start:end].decode().strip("\"'`")) >= _SHORTEST:
-                yield value
+    for start, end in secret_spans(path, snapshot.facts[path]) if source.data else ():
+        for number in range(source.line_of(start), source.line_of(max(start, end - 1)) + 1):
+            if len(line := source.line(number).decode().strip()) >= _SHORTEST:
+                yield line
+        if len(value := source.data[start:end].decode().strip("\"'`")) >= _SHORTEST:
+            yield value

@@ -13,6 +13,7 @@ from deburr.schema.finding import Finding, Status
 from deburr.schema.linters import is_linted
 from deburr.schema.patterns import regex
 from deburr.schema.settings import Settings
+from deburr.schema.span import Span
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
 from deburr.workspace.lint.doubles import names_a_secret
@@ -35,15 +36,21 @@ class Line(NamedTuple):
     end: int = 0
 
 
-def secrets_in(path: str, source: Source, facts: FileFacts) -> list[str]:
-    """Longest first. No config, zone or comment makes a secret fit to show."""
+def secret_spans(path: str, facts: FileFacts) -> list[Span]:
+    """No config, zone or comment makes a secret fit to show, so the detectors are told of none."""
     data = FileData(path, facts, FileVerdicts(), {path: facts})
-    texts = [
-        source.data[slice(*raw["span"])].decode(errors="replace")
+    return [
+        raw["span"]
         for detector in DETECTORS.values()
         if detector.secret
         for raw in detector.detect(data, Settings())
     ]
+
+
+def secrets_in(path: str, source: Source, facts: FileFacts) -> list[str]:
+    """Longest first."""
+    spans = secret_spans(path, facts)
+    texts = [source.data[slice(*span)].decode(errors="replace") for span in spans]
     pieces = {
         piece.strip()
         for text in texts
