@@ -227,7 +227,7 @@ class Place(Struct, frozen=True, array_like=True, gc=False):
     lines: int
 
     def shifted(self, by: int) -> "Place":
-        return Place(self.whole.shifted(by), self.name.shifted(by), self.lines)
+        return Place(self.whole.shifted(by), self.name.shifted(by), self.lines) if by else self
 
 
 class Function(Struct, frozen=True, array_like=True, gc=False):

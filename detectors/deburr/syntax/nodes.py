@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from deburr.schema.span import Span
+from deburr.schema.span import Span, span_of
 from deburr.syntax.facts import Place
 
 # The method itself, since a wrapper would be a tenth of all the calls of a scan.
@@ -12,14 +12,14 @@ field = Node.child_by_field_name
 
 
 def span(node: Node) -> Span:
-    return Span(node.start_byte, node.end_byte)
+    return span_of((node.start_byte, node.end_byte))
 
 
 def place(whole: Node, name: Node, origin: int = 0) -> Place:
     lines = whole.end_point[0] - whole.start_point[0] + 1
     return Place(
-        Span(whole.start_byte - origin, whole.end_byte - origin),
-        Span(name.start_byte - origin, name.end_byte - origin),
+        span_of((whole.start_byte - origin, whole.end_byte - origin)),
+        span_of((name.start_byte - origin, name.end_byte - origin)),
         lines,
     )
 

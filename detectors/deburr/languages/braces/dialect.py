@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from tree_sitter import Language, Node
@@ -45,3 +46,9 @@ class Dialect:
     keeps_unused: re.Pattern[str]
     # The part of a file that is code, at the same offsets.
     code_of: Callable[[Source], Source] = lambda source: source
+
+    @cached_property
+    def telling(self) -> frozenset[str]:
+        """The kinds that bear on a function's measures or its dead ends."""
+        measured = self.branches | self.switches | {self.conditional, "binary_expression"}
+        return measured | self.functions | self.blocks

@@ -6,7 +6,7 @@ COMMENTS = frozenset({"comment", "line_comment", "block_comment", "html_comment"
 
 
 def text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
 def parts(node: Node | None) -> list[Node]:

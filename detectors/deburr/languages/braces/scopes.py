@@ -1,12 +1,13 @@
 """Lexical scopes, and the measures of the function that they are in."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+
+from msgspec import Struct
 
 from deburr.syntax.facts import Kind, Place
 
 
-@dataclass(slots=True, eq=False)
-class Tally:
+class Tally(Struct, eq=False):
     symbol: str
     place: Place
     signature: str
@@ -17,8 +18,7 @@ class Tally:
     nesting: int = 0
 
 
-@dataclass(slots=True, eq=False)
-class Binding:
+class Binding(Struct, eq=False):
     name: str
     # The offset from which the name means this binding.
     visible_from: int = 0
@@ -27,15 +27,16 @@ class Binding:
     kind: Kind = Kind.VARIABLE
     doubt: str = ""
     read: bool = False
+    # It may set `place`, `kind` and `doubt`, where those are costly and seldom needed.
+    if_unread: "Callable[[Binding], None] | None" = None
 
 
-@dataclass(slots=True, eq=False)
-class Scope:
+class Scope(Struct, eq=False):
     parent: "Scope | None" = None
     function: Tally | None = None
     # How many branches and loops of its function are around it.
     depth: int = 0
-    bindings: dict[str, list[Binding]] = field(default_factory=dict)
+    bindings: dict[str, list[Binding]] = {}
     # Code in it can read any name without spelling it.
     open: bool = False
 
@@ -58,7 +59,10 @@ class Scope:
         scope: Scope | None = self
         while scope:
             if name in scope.bindings:
-                visible = [b for b in scope.bindings[name] if b.visible_from <= offset]
+                bindings = scope.bindings[name]
+                if len(bindings) == 1 and bindings[0].visible_from <= offset:
+                    return bindings
+                visible = [binding for binding in bindings if binding.visible_from <= offset]
                 if visible:
                     latest = max(binding.visible_from for binding in visible)
                     return [binding for binding in visible if binding.visible_from == latest]

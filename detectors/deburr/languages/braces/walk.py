@@ -34,13 +34,14 @@ class Walk:
         self.own_members: set[str] = set()
         self.import_keys: set[str] = set()
         self._dialect, self._handlers = dialect, handlers
-        self._stack: list[tuple[Node, Scope]] = []
+        # The nodes still to be visited, the last first, in runs that share a scope.
+        self._stack: list[tuple[list[Node], Scope]] = []
         self._uses: list[tuple[Scope, str, int]] = []
         self._bindings: list[tuple[Scope, Binding]] = []
         self._tallies: list[Tally] = []
 
     def visit(self, nodes: Iterable[Node | None], scope: Scope) -> None:
-        self._stack += [(node, scope) for node in nodes if node is not None]
+        self._stack.append(([*filter(None, nodes)], scope))
 
     def use(self, path: str, node: Node, scope: Scope) -> None:
         """A dotted path. If its first name is a local, the others are members."""
@@ -53,22 +54,30 @@ class Walk:
     def run(self, nodes: Iterable[Node | None]) -> Uses:
         """Visits the nodes. All but what they use goes on the sheet."""
         self.visit(nodes, self.top)
-        dialect, handlers, stack = self._dialect, self._handlers, self._stack
-        measured = dialect.branches | dialect.switches | {dialect.conditional, "binary_expression"}
+        telling, handlers, stack = self._dialect.telling, self._handlers, self._stack
         while stack:
-            node, scope = stack.pop()
+            waiting, scope = stack[-1]
+            if not waiting:
+                stack.pop()
+                continue
+            node = waiting.pop()
             kind = node.type
-            if kind in measured:
-                scope = self._measure(node, scope)
-            elif kind in dialect.functions:
-                scope = self._open_function(node, scope)
-            elif kind in dialect.blocks:
-                self._note_unreachable(parts(node), scope)
+            inner = self._enter(node, kind, scope) if kind in telling else scope
             if kind in handlers:
-                handlers[kind](self, node, scope)
+                handlers[kind](self, node, inner)
+            elif inner is scope:
+                waiting += node.named_children
             else:
-                stack += [(child, scope) for child in node.named_children]
+                stack.append((node.named_children, inner))
         return self._finish()
+
+    def _enter(self, node: Node, kind: str, scope: Scope) -> Scope:
+        if kind in self._dialect.functions:
+            return self._open_function(node, scope)
+        if kind in self._dialect.blocks:
+            self._note_unreachable(parts(node), scope)
+            return scope
+        return self._measure(node, scope)
 
     def _measure(self, node: Node, scope: Scope) -> Scope:
         tally, dialect = scope.function or Tally("", place(node, node), "", 0), self._dialect
@@ -116,9 +125,10 @@ class Walk:
     def _finish(self) -> Uses:
         paths = set()
         for scope, path, offset in self._uses:
-            root, *rest = path.split(".")
+            root, dot, rest = path.partition(".")
             if bindings := scope.lookup(root, offset):
-                self.members.update(rest)
+                if dot:
+                    self.members.update(rest.split("."))
                 for binding in bindings:
                     binding.read = True
             else:
@@ -134,7 +144,11 @@ class Walk:
 
     def _note_unread(self) -> None:
         for scope, binding in self._bindings:
-            if binding.place and scope.function and not (binding.read or scope.open):
+            if binding.read or scope.open or not scope.function:
+                continue
+            if binding.if_unread:
+                binding.if_unread(binding)
+            if binding.place:
                 self.sheet.unread_locals.append(
                     UnreadLocal(
                         binding.name,

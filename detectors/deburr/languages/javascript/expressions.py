@@ -57,7 +57,12 @@ def _use_value(walk: Walk, path: list[str], node: Node, scope: Scope) -> None:
 
 
 def _identifier(walk: Walk, node: Node, scope: Scope) -> None:
-    _use_value(walk, [text(node)], node, scope)
+    name = text(node)
+    if name == "exports":
+        _use_value(walk, [name], node, scope)
+    else:
+        walk.use(name, node, scope)
+        walk.sheet.marks.add(name)
 
 
 def _assigned_property(walk: Walk, node: Node, scope: Scope) -> None:
@@ -149,7 +154,7 @@ def _call(walk: Walk, node: Node, scope: Scope) -> None:
     if name == "eval":
         scope.expose()
         walk.sheet.hint(Hint.INSPECTED, [EVERYTHING])
-    if unwrapped(target).type == "subscript_expression":
+    if not name and unwrapped(target).type == "subscript_expression":
         _note_computed_call(walk, unwrapped(target), scope)
     _hand_over(walk, name, given, scope)
 
@@ -157,7 +162,7 @@ def _call(walk: Walk, node: Node, scope: Scope) -> None:
 def _hand_over(walk: Walk, name: str, given: list[Node], scope: Scope) -> None:
     for argument in given:
         handed = dotted(callee(argument) if argument.type == "new_expression" else argument)
-        handed = _own_class(walk, argument, scope) or handed
+        handed = handed or _own_class(walk, argument, scope)
         if handed[:1].isupper() and not name.endswith((".bind", ".call", ".apply")):
             walk.sheet.hint(Hint.HANDED, [f"{name or '?'} {handed}"])
 

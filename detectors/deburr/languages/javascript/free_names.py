@@ -6,7 +6,11 @@ from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint
 from deburr.syntax.source import Source, words_in
 
-_ASSIGNED = regex(r"\b(?:window|global(?:This)?|self)(?: as \w+\))?\.(\w+)\s*(?:\|\||\?\?)?=(?!=)")
+# One for each word, since `re` is quick only to find a fixed start.
+_ASSIGNED = [
+    regex(rf"{word}(?<!\w{word})(?: as \w+\))?\.(\w+)\s*(?:\|\||\?\?)?=(?!=)")
+    for word in ("window", "global", "globalThis", "self")
+]
 _DECLARED = regex(r"\b(?:var|let|const|function|class|namespace|enum)\s+(\w+)")
 _LISTED = regex(r"/\*\s*globals?\s([^*]*)")
 _ALL_MEANT = regex(r"eslint-disable\s*\*/|no-undef|@ts-nocheck|eslint-env|@flow")
@@ -20,9 +24,9 @@ _LABELLED = regex(r"[\[,] ?(?:\.\.\.)?(\w+)\??: ?[\w\[]")
 
 def note_free_names(sheet: Sheet, source: Source, free: set[str]) -> None:
     code = source.parsable.decode()
-    if any(word in code for word in ("window", "global", "self.")):
-        sheet.hint(Hint.INJECTED, _ASSIGNED.findall(code))
-        sheet.hint(Hint.INJECTED, _DECLARED.findall(code.partition("declare global")[2]))
+    for assigned in _ASSIGNED:
+        sheet.hint(Hint.INJECTED, assigned.findall(code))
+    sheet.hint(Hint.INJECTED, _DECLARED.findall(code.partition("declare global")[2]))
     # A name that is never read as a value is a type, and types have scopes of their own.
     suspects = {name for name in free & sheet.marks if not is_global(name)}
     sheet.hint(Hint.EXCUSED, free - sheet.marks)

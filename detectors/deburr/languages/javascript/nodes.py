@@ -27,9 +27,10 @@ def unwrapped(node: Node) -> Node:
 def chain(node: Node) -> tuple[Node, list[str]]:
     """For `a.b.c`: the node `a`, and the names after it."""
     names = []
-    while node.type == "member_expression" and (inner := field(node, "object")):
-        names.append(text(field(node, "property")))
-        node = inner
+    while node.type == "member_expression":
+        children = node.named_children
+        names.append(text(children[-1]))
+        node = children[0]
     return node, names[::-1]
 
 
@@ -37,6 +38,8 @@ def dotted(node: Node | None) -> str:
     """The expression as a dotted path, or ""."""
     if node is None:
         return ""
+    if node.type == "identifier":
+        return text(node)
     root, names = chain(node)
     named = root.type in (
         "identifier",

@@ -1,5 +1,7 @@
 """Handlers for what binds names: functions, blocks, declarations and patterns."""
 
+from functools import partial
+
 from tree_sitter import Node
 
 from deburr.languages.braces.nodes import has_token, parts, text
@@ -56,16 +58,18 @@ def _function(walk: Walk, node: Node, scope: Scope) -> None:
     elif name and node.type in FUNCTION_VALUES:
         walk.bind(Binding(text(name)), scope)
     elif name and outer is not walk.top:
-        walk.bind(_inner_function(node, name), outer)
+        walk.bind(
+            Binding(text(name), if_unread=partial(_watch_function, node=node, name=name)), outer
+        )
 
 
-def _inner_function(node: Node, name: Node) -> Binding:
+def _watch_function(binding: Binding, node: Node, name: Node) -> None:
     block, above = node.parent, node.prev_named_sibling
     # In a block, old code can call it from outside that block.
     plain = block and block.parent and block.parent.type in FUNCTIONS
     overloaded = above and above.type == "function_signature"
-    where = place(node, name) if plain and not overloaded else None
-    return Binding(text(name), place=where, kind=Kind.FUNCTION)
+    if plain and not overloaded:
+        binding.place, binding.kind = place(node, name), Kind.FUNCTION
 
 
 def _signature(walk: Walk, node: Node, scope: Scope) -> None:
@@ -83,9 +87,9 @@ def _declaration(walk: Walk, node: Node, scope: Scope) -> None:
         pattern = field(declarator, "name")
         walk.visit([part for part in parts(declarator) if part != pattern], scope)
         names = _bind_pattern(walk, pattern, scope, home)
-        if scope.function and node.parent and node.parent.type in _STATEMENT_LISTS:
-            for name in filter(_is_removable, names):
-                _watch(home.bindings[text(name)][-1], name, declarator, node)
+        for name in names if scope.function else ():
+            watch = partial(_watch, name=name, declarator=declarator, statement=node)
+            home.bindings[text(name)][-1].if_unread = watch
 
 
 def _is_removable(name: Node) -> bool:
@@ -104,6 +108,8 @@ def _is_removable(name: Node) -> bool:
 
 
 def _watch(binding: Binding, name: Node, declarator: Node, statement: Node) -> None:
+    if not (statement.parent and statement.parent.type in _STATEMENT_LISTS and _is_removable(name)):
+        return
     value, alone = field(declarator, "value"), len(declarators(statement)) == 1
     binding.place = place(statement if alone else declarator, name)
     if value is None:

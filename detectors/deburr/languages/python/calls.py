@@ -1,11 +1,11 @@
 """Calls that use names without spelling them out: reflection, loaders, outside code."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
-from deburr.languages.python.nodes import dotted, literal, text
+from deburr.languages.python.nodes import dotted, literal, text, without_extras
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope
 from deburr.languages.python.strings import PATH, affix_hints, affixes, spells_script
@@ -32,7 +32,7 @@ _PATH_VARIABLE = regex(r"(?:str\()?(\w+)\)?")
 _CONTAINERS = frozenset({"list", "tuple", "set", "dictionary", "pair"})
 
 
-class Call(NamedTuple):
+class Call(Struct):
     node: Node
     # The callee's path, or "" if it has none; and its last name.
     callee: str
@@ -40,14 +40,17 @@ class Call(NamedTuple):
     arguments: list[Node]
 
 
-def read_call(notes: Notes, scope: Scope, call: Call) -> None:
-    """Notes what the call implies. It takes out of `call.arguments` those that it has read."""
-    if special := _SPECIAL.get(call.name):
-        special(notes, scope, call)
-    elif call.callee == "sys.modules.get" and call.arguments:
-        notes.look_up_module(call.arguments[0])
-    elif call.name not in _INCURIOUS:
+def read_call(notes: Notes, scope: Scope, call: Call) -> list[Node]:
+    """Notes what the call implies, and gives the arguments that are still to be read."""
+    if call.name in _SPECIAL:
+        call.arguments = without_extras(call.arguments)
+        _SPECIAL[call.name](notes, scope, call)
+    elif call.callee == "sys.modules.get":
+        for name in without_extras(call.arguments)[:1]:
+            notes.look_up_module(name)
+    elif call.arguments and call.name not in _INCURIOUS:
         _hand_over_all(notes, scope, call)
+    return call.arguments
 
 
 def _by_name(notes: Notes, scope: Scope, call: Call) -> None:
@@ -165,27 +168,33 @@ def _discover(notes: Notes, scope: Scope, call: Call) -> None:
 
 
 def _hand_over_all(notes: Notes, scope: Scope, call: Call) -> None:
-    stack = list(call.arguments)
-    while stack:
-        value = stack.pop()
+    values = call.arguments[:]
+    for value in values:
         kind = value.type
-        if kind == "keyword_argument":
-            stack += value.named_children[1:]
-        elif kind in _CONTAINERS:
-            stack += value.named_children
-        elif kind in ("identifier", "attribute", "call"):
+        if kind == "identifier" or kind == "attribute":
+            path = notes.code[value.start_byte : value.end_byte]
+            if path == scope.receiver or path in scope.instances or not path.islower():
+                hand_over(notes, scope, call.callee or "?", value)
+        elif kind == "call":
             hand_over(notes, scope, call.callee or "?", value)
+        elif kind == "keyword_argument":
+            values += value.named_children[1:]
+        elif kind in _CONTAINERS:
+            values += value.named_children
 
 
 def hand_over(notes: Notes, scope: Scope, callee: str, value: Node) -> None:
     """Notes a value that may be a class, an instance of one, or a factory's product."""
-    factory = field(value, "function")
-    path = dotted(factory or value)
-    made = factory is not None or path in scope.instances or path == scope.receiver
+    is_product = value.type == "call"
+    path = notes.path(value.named_children[0] if is_product else value)
+    made = is_product or path in scope.instances or path == scope.receiver
     path = scope.instances.get(path, path)
-    name = path.rpartition(".")[2].lstrip("_")
-    if path and (made or (name[:1].isupper() and not name.isupper())):
+    if path and (made or _is_class_name(path.rpartition(".")[2].lstrip("_"))):
         notes.handed.append((scope, callee, path))
+
+
+def _is_class_name(name: str) -> bool:
+    return name[:1].isupper() and not name.isupper()
 
 
 _SPECIAL: dict[str, Callable[[Notes, Scope, Call], None]] = {

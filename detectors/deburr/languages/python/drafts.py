@@ -1,7 +1,8 @@
 """Definitions as the walk finds them, and what they come to once the file's imports are known."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from deburr.languages.python import conventions
 from deburr.languages.python.notes import ITERATION, LOOKUP
@@ -14,28 +15,24 @@ _TAKES_EVENT = regex(r"\(_?event\b[^=]*,_?(context|ctx)\b[^,]*\)")
 _HANDLER_NAMES = frozenset({"handler", "handle", "main", "run"})
 
 
-@dataclass(slots=True)
-class Draft:
+class Draft(Struct):
     symbol: str
+    name: str
     kind: Kind
     place: Place
     pieces: list[Piece]
-    decorators: list[str] = field(default_factory=list)
-    bases: list[str] = field(default_factory=list)
-    methods: list["Draft"] = field(default_factory=list)
+    decorators: list[str] = []
+    bases: list[str] = []
+    methods: list["Draft"] = []
     has_metaclass: bool = False
     in_try: bool = False
 
     @property
-    def name(self) -> str:
-        return self.symbol.rpartition(".")[2]
-
-    @property
     def handles_events(self) -> bool:
         """A cloud function, which the host's own settings may be all that names."""
-        own = self.pieces[0].functions[-1:] if self.kind is Kind.FUNCTION else ()
-        takes_event = any(_TAKES_EVENT.search(function.signature) for function in own)
-        return self.name == "lambda_handler" or (takes_event and self.name in _HANDLER_NAMES)
+        if self.name not in _HANDLER_NAMES or self.kind is not Kind.FUNCTION:
+            return self.name == "lambda_handler"
+        return any(_TAKES_EVENT.search(own.signature) for own in self.pieces[0].functions[-1:])
 
 
 def merge_uses(pieces: list[Piece], paths: Iterable[str] = (), own: Iterable[str] = ()) -> Uses:
@@ -80,6 +77,8 @@ class Names:
 
     def impure_calls(self, pieces: Iterable[Piece]) -> list[str]:
         calls = {self.qualify(call) for piece in pieces for call in piece.eager_calls}
+        if not calls:
+            return []
         return sorted(
             call for call in calls - {LOOKUP, ITERATION} if not conventions.is_pure_call(call)
         )
@@ -106,7 +105,7 @@ class Names:
 
     def acts_on_load(self, draft: Draft) -> bool:
         """Whether making the definition may do more than bind its name."""
-        if draft.kind is Kind.METHOD and not (draft.decorators or draft.pieces[0].eager_calls):
+        if draft.kind is not Kind.CLASS and not (draft.decorators or draft.pieces[0].eager_calls):
             return False
         acts = [self.qualify(decorator) for decorator in self.unknown_decorators(draft)]
         acts += [
@@ -122,12 +121,11 @@ class Names:
 def finish(draft: Draft, names: Names, siblings: frozenset[str] = frozenset()) -> Definition:
     """`siblings` are the methods of its class, which a class body reads as plain names."""
     name, method = draft.name, draft.kind is Kind.METHOD
-    unknown = names.unknown_decorators(draft)
-    registered = any(
-        conventions.is_registering_decorator(decorator.rpartition(".")[2]) for decorator in unknown
-    )
-    own = {read for piece in draft.pieces for read in piece.outer_reads & siblings}
-    owner = draft.symbol.partition(".")[0].lstrip("_")
+    unknown = names.unknown_decorators(draft) if draft.decorators else []
+    registered = bool(unknown) and any(map(_registers, unknown))
+    own: set[str] = set()
+    for piece in draft.pieces:
+        own |= piece.outer_reads & siblings
     return Definition(
         draft.symbol,
         draft.kind,
@@ -137,17 +135,27 @@ def finish(draft: Draft, names: Names, siblings: frozenset[str] = frozenset()) -
         doubt=_doubt(draft, names, unknown),
         bases=tuple(draft.bases),
         watches_subclasses=draft.has_metaclass
-        or any(member.name == "__init_subclass__" for member in draft.methods),
+        or (draft.kind is Kind.CLASS and "__init_subclass__" in siblings),
         exposed=draft.kind is Kind.CLASS and (draft.has_metaclass or bool(unknown)),
         hold=names.why_computed(draft),
-        alias=f"_{owner}{name}" if method and name.startswith("__") else "",
+        alias=_mangled(draft.symbol) if method and name.startswith("__") else "",
     )
 
 
+def _registers(decorator: str) -> bool:
+    return conventions.is_registering_decorator(decorator.rpartition(".")[2])
+
+
+def _mangled(symbol: str) -> str:
+    return f"_{symbol.lstrip('_').replace('.', '', 1)}"
+
+
 def _warns_of_deprecation(draft: Draft) -> bool:
-    called = [draft, *(method for method in draft.methods if method.name == "__init__")]
-    paths = " ".join([" ".join(piece.uses.paths) for part in called for piece in part.pieces])
-    return draft.kind is not Kind.VARIABLE and "DeprecationWarning " in f"{paths} "
+    for piece in draft.pieces if draft.kind is not Kind.VARIABLE else ():
+        if "DeprecationWarning " in " ".join([*piece.uses.paths, ""]):
+            return True
+    constructors = [method for method in draft.methods if method.name == "__init__"]
+    return any(map(_warns_of_deprecation, constructors))
 
 
 def _doubt(draft: Draft, names: Names, unknown_decorators: list[str]) -> str:

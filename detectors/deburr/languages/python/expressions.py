@@ -1,12 +1,12 @@
 """The walk over expressions: which names each scope reads and binds."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from tree_sitter import Node
 
 from deburr.languages.python.calls import TAKE_TYPES, Call, read_call
-from deburr.languages.python.nodes import dotted, parts, text
+from deburr.languages.python.nodes import DOTTED, text, without_extras
 from deburr.languages.python.notes import ITERATION, LOOKUP, Notes
 from deburr.languages.python.scopes import Scope, ScopeKind
 from deburr.languages.python.strings import PATH, affixes, string_hints
@@ -14,6 +14,8 @@ from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint
 from deburr.syntax.nodes import field
 
+_CONSTANTS = frozenset({"none", "true", "false", "integer", "comment"})
+_WITHOUT_DEFAULT = ("identifier", "typed_parameter")
 _PATTERNS = frozenset(
     {
         "pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list",
@@ -28,58 +30,65 @@ _OWN_NAME = regex(r"""\b__name__(?:\}|\s*\+\s*["'])\.([A-Za-z_]\w*)""")
 _QUOTED = regex(r"""["'].*["']""", re.DOTALL)
 
 
-def read(notes: Notes, scope: Scope, nodes: Iterable[Node | None]) -> None:
-    """Notes every use in these expressions. The stack is explicit: operator chains nest deeply."""
-    stack = [node for node in nodes if node is not None]
-    reads = scope.reads
-    while stack:
-        node = stack.pop()
+def read(notes: Notes, scope: Scope, nodes: list[Node]) -> None:
+    """Notes every use in these expressions. The list grows as it goes: chains nest deeply."""
+    code, reads = notes.code, scope.reads
+    for node in nodes:
         kind = node.type
         if kind == "identifier":
-            reads.add(text(node))
-        elif handler := _HANDLERS.get(kind):
-            stack += handler(notes, scope, node)
-        else:
-            stack += node.named_children
+            reads.add(code[node.start_byte : node.end_byte])
+        elif kind in _HANDLERS:
+            nodes += _HANDLERS[kind](notes, scope, node)
+        elif kind not in _CONSTANTS:
+            nodes += node.named_children
 
 
 def bind(notes: Notes, scope: Scope, target: Node | None) -> None:
-    stack = [target] if target else []
-    while stack:
-        node = stack.pop()
-        if node.type == "identifier":
-            scope.bound.add(text(node))
-        elif node.type in _PATTERNS:
-            stack += node.named_children
+    targets = [target] if target else []
+    for node in targets:
+        kind = node.type
+        if kind == "identifier":
+            scope.bound.add(notes.text(node))
+        elif kind in _PATTERNS:
+            targets += node.named_children
         else:
             read(notes, scope, [node])
             if scope.eager:
-                notes.eager_writes.update(PATH.findall(text(node))[:1])
+                notes.eager_writes.update(PATH.findall(notes.text(node))[:1])
 
 
-def bind_parameters(notes: Notes, outer: Scope, inner: Scope, parameters: Node | None) -> list[str]:
-    """Binds the names in the function, and reads defaults and annotations outside it."""
-    names = []
-    for parameter in parts(parameters):
-        name = parameter
-        while name.type != "identifier" and name.named_child_count:
-            name = name.named_children[0]
+def bind_parameters(
+    notes: Notes, outer: Scope, inner: Scope, parameters: Node | None
+) -> tuple[list[str], int]:
+    """Binds the names in the function, and reads defaults and annotations outside it.
+
+    Also counts those that a caller must give.
+    """
+    names, required, outside = [], 0, []
+    for parameter in parameters.named_children if parameters else ():
+        name, kind = parameter, parameter.type
+        while name.type != "identifier" and (children := name.named_children):
+            name = children[0]
+            outside += children[1:]
         if name.type == "identifier":
-            names.append(text(name))
-        if name is not parameter:
-            read(notes, outer, [field(parameter, "type"), field(parameter, "value")])
+            names.append(notes.text(name))
+            plain = kind in _WITHOUT_DEFAULT and name.start_byte == parameter.start_byte
+            required += plain and names != ["self"] and names != ["cls"]
+    read(notes, outer, outside)
     inner.bound.update(names)
-    return names
+    return names, required
 
 
 def _attribute(notes: Notes, scope: Scope, node: Node) -> list[Node]:
-    if path := dotted(node):
-        scope.reads.add(path)
+    written = notes.code[node.start_byte : node.end_byte]
+    if DOTTED.fullmatch(written):
+        scope.reads.add(written)
         return []
-    notes.members.add(text(field(node, "attribute")))
-    if (node.text or b"") == b"type(self).__dict__":
+    children = node.named_children
+    notes.members.add(notes.text(children[-1]))
+    if written == "type(self).__dict__":
         notes.inspected.append((scope, "self", None))
-    return node.named_children[:1]
+    return children[:1]
 
 
 def _keyword_argument(notes: Notes, scope: Scope, node: Node) -> list[Node]:
@@ -87,18 +96,25 @@ def _keyword_argument(notes: Notes, scope: Scope, node: Node) -> list[Node]:
 
 
 def _string(notes: Notes, scope: Scope, node: Node) -> list[Node]:
-    content = node.named_children[1:-1]
+    written = notes.code[node.start_byte : node.end_byte]
+    # Most have no prefix and single quotes, and their parts need not be looked at.
+    if written[0] in "\"'" and written[0] != written[1:2]:
+        notes.hints.update(string_hints(written[1:-1]))
+        return []
+    content, inside = node.named_children[1:-1], []
     for part in content:
         if part.type == "string_content":
-            notes.hints.update(string_hints(text(part)))
+            notes.hints.update(string_hints(notes.text(part)))
+        else:
+            inside.append(part)
     if len(content) > 1:
         notes.note_built_name(*affixes(node))
         _read_own_names(notes, scope, node)
-    return [part for part in content if part.type != "string_content"]
+    return inside
 
 
 def _read_own_names(notes: Notes, scope: Scope, node: Node) -> None:
-    for name in _OWN_NAME.findall(text(node)):
+    for name in _OWN_NAME.findall(notes.text(node)):
         scope.reads.add(name)
         notes.hints.add((Hint.EXCUSED, name))
 
@@ -107,7 +123,7 @@ def _binary_operator(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     children = node.named_children
     if children and children[0].type == "string":
         notes.note_built_name(*affixes(node))
-    elif children and children[0].type == "identifier" and text(children[0]) == "__name__":
+    elif children and children[0].type == "identifier" and notes.text(children[0]) == "__name__":
         _read_own_names(notes, scope, node)
     elif scope.eager and text(field(node, "operator")) in (">>", "<<"):
         # Pipelines are wired with shifts: `extract >> load`.
@@ -140,40 +156,40 @@ def _member_type(notes: Notes, scope: Scope, node: Node) -> list[Node]:
 
 def _subscript(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     children = node.named_children
-    value = dotted(children[0]) if children else ""
-    if _GENERIC.fullmatch(value) and not value.endswith("Literal"):
-        read_quoted_types(scope, node)
-    elif value == "sys.modules":
+    value = notes.path(children[0]) if children else ""
+    if value == "sys.modules":
         notes.look_up_module(children[-1])
     elif not _GENERIC.fullmatch(value):
         notes.note_call(scope, LOOKUP)
+    elif not value.endswith("Literal"):
+        read_quoted_types(scope, node)
     return children
 
 
 def _call(notes: Notes, scope: Scope, node: Node) -> list[Node]:
-    function, given = field(node, "function"), field(node, "arguments")
-    if function is None or given is None:
-        return node.named_children
-    callee = dotted(function)
+    children = node.named_children
+    function, given = children[0], children[-1]
+    callee = notes.path(function)
     name = callee.rpartition(".")[2] or text(field(function, "attribute"))
     if scope.eager:
-        on_string = text(function)[:1] in "\"'"
+        on_string = notes.text(function)[:1] in "\"'"
         of_string = ITERATION if name == "join" else "str"
         notes.eager_calls.add(callee or (of_string if on_string else f"?.{name}"))
-    arguments = [given] if given.type == "generator_expression" else parts(given)
-    read_call(notes, scope, Call(node, callee, name, arguments))
-    for argument in arguments if name in TAKE_TYPES else ():
+    arguments = [given] if given.type == "generator_expression" else given.named_children
+    arguments = read_call(notes, scope, Call(node, callee, name, arguments))
+    for argument in without_extras(arguments) if name in TAKE_TYPES else ():
         read_quoted_types(scope, argument)
-    if not callee:
-        return [function, *arguments]
-    scope.reads.add(callee)
+    if callee:
+        scope.reads.add(callee)
+    else:
+        arguments.append(function)
     return arguments
 
 
 def _lambda(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     inner = notes.open(ScopeKind.FUNCTION, scope, scope.symbol, scope.tally)
     bind_parameters(notes, scope, inner, field(node, "parameters"))
-    read(notes, inner, [field(node, "body")])
+    read(notes, inner, node.children_by_field_name("body"))
     return []
 
 
@@ -215,12 +231,13 @@ def _boolean_operator(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     children = node.named_children
     scope.tally.cyclomatic += 1
     # A run of one operator reads as one thought.
-    scope.tally.cognitive += _operator(node) not in map(_operator, children)
+    runs = [child for child in children if child.type == "boolean_operator"]
+    scope.tally.cognitive += not runs or _operator(node) not in map(_operator, runs)
     return children
 
 
 def _operator(node: Node) -> str:
-    return text(field(node, "operator")) if node.type == "boolean_operator" else ""
+    return text(field(node, "operator"))
 
 
 _HANDLERS: dict[str, Callable[[Notes, Scope, Node], list[Node]]] = {

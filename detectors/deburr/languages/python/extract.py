@@ -46,7 +46,7 @@ class PythonExtractor:
     def __call__(self, source: Source) -> FileFacts:
         self._parsed = parse(grammar(), source, self._parsed)
         root = self._parsed.tree.root_node
-        top = TopLevel(self._pieces)
+        top = TopLevel(source.parsable, self._pieces)
         try:
             top.read(root)
         except RecursionError:

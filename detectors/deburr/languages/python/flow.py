@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from deburr.languages.python.nodes import parts, text
+from deburr.languages.python.nodes import Code, parts, text
 from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import Unreachable
@@ -17,18 +17,20 @@ _JUMPS = {
 _MAY_END_FLOW = frozenset(
     {*_JUMPS, "if_statement", "try_statement", "while_statement", "match_statement"}
 )
-_EXIT = regex(rb"(?:sys\.exit|os\._exit)\([^()]*\)")
+_EXIT = regex(r"(?:sys\.exit|os\._exit)\([^()]*\)")
 _OWN_FLOW = frozenset({"function_definition", "class_definition", "lambda"})
 _LOOPS = frozenset({"for_statement", "while_statement"})
 # These change the meaning of the function around them, whether or not they run.
 _DECLARATIVE = frozenset({"yield", "global_statement", "nonlocal_statement"})
 
 
-def unreachable_in(statements: list[Node], function: str, origin: int) -> Unreachable | None:
+def unreachable_in(
+    statements: list[Node], code: Code, function: str, origin: int
+) -> Unreachable | None:
     for index, node in enumerate(statements[:-1], 1):
         kind = node.type
         certain = dead_end(node) if kind in _MAY_END_FLOW else ""
-        if certain or (kind == "expression_statement" and _EXIT.fullmatch(node.text or b"")):
+        if certain or (kind == "expression_statement" and _is_exit(node, code)):
             rest = statements[index:]
             if _is_deliberate(rest) or (not certain and rest[0].type == "return_statement"):
                 return None
@@ -38,6 +40,11 @@ def unreachable_in(statements: list[Node], function: str, origin: int) -> Unreac
     return None
 
 
+def _is_exit(statement: Node, code: Code) -> bool:
+    written = code[statement.start_byte : statement.end_byte]
+    return "exit(" in written and bool(_EXIT.fullmatch(written))
+
+
 def dead_end(node: Node) -> str:
     """Describes the statement if control never passes it, else "".
 
@@ -45,9 +52,10 @@ def dead_end(node: Node) -> str:
     """
     kind = node.type
     if kind == "if_statement":
-        branches = node.children_by_field_name("alternative")
-        complete = bool(branches) and branches[-1].type == "else_clause"
-        ends = complete and all(map(_body_ends, [node, *branches]))
+        complete = node.named_child_count > 2 and parts(node)[-1].type == "else_clause"
+        ends = complete and all(
+            map(_body_ends, [node, *node.children_by_field_name("alternative")])
+        )
         return "an `if` that exits on every branch" if ends else ""
     if kind == "try_statement":
         return "a `try` that exits on every path" if _try_ends(node) else ""

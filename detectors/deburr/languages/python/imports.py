@@ -1,7 +1,5 @@
 """Import statements: what each name binds, when it runs, and why it may be there unread."""
 
-import re
-
 from tree_sitter import Node
 
 from deburr.languages.python.conventions import is_conventional
@@ -49,7 +47,7 @@ def read_imports(statement: Node, *, local: bool) -> list[tuple[Import, Node]]:
 
 
 def _path(node: Node | None) -> str:
-    return re.sub(r"[\s\\]", "", text(node))
+    return "".join(text(node).replace("\\", "").split())
 
 
 def _context(statement: Node) -> tuple[Timing, bool]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache
+from typing import Protocol
 
 from tree_sitter import Language, Node
 
@@ -10,8 +11,8 @@ from deburr.syntax.nodes import field
 
 DEFINITIONS = frozenset({"function_definition", "class_definition", "decorated_definition"})
 IMPORTS = frozenset({"import_statement", "import_from_statement"})
-_EXTRAS = frozenset({"comment", "line_continuation"})
-_DOTTED = regex(r"(?![\d.])[^\x00-\x2d/:-@\[-^`{-\x7f]+")
+EXTRAS = frozenset({"comment", "line_continuation"})
+DOTTED = regex(r"(?![\d.])[^\x00-\x2d/:-@\[-^`{-\x7f]+")
 
 
 @cache
@@ -21,10 +22,30 @@ def grammar() -> Language:
     return Language(tree_sitter_python.language())
 
 
+class Code(Protocol):
+    """A file's text, sliced by byte offsets. That is several times as quick as `text`."""
+
+    def __getitem__(self, span: slice, /) -> str: ...
+
+
+class _BeyondAscii:
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    def __getitem__(self, span: slice) -> str:
+        return _decoded(self._data[span])
+
+
+def code_of(data: bytes) -> Code:
+    return data.decode() if data.isascii() else _BeyondAscii(data)
+
+
 def text(node: Node | None) -> str:
-    if node is None:
-        return ""
-    decoded = (node.text or b"").decode("utf-8", "replace")
+    return "" if node is None else _decoded(node.text or b"")
+
+
+def _decoded(data: bytes) -> str:
+    decoded = data.decode("utf-8", "replace")
     # Python treats names that normalize alike as one name.
     return decoded if decoded.isascii() else unicodedata.normalize("NFKC", decoded)
 
@@ -35,40 +56,39 @@ def dotted(node: Node | None) -> str:
     if kind == "identifier":
         return text(node)
     written = text(node) if kind == "attribute" else ""
-    return written if _DOTTED.fullmatch(written) else ""
+    return written if DOTTED.fullmatch(written) else ""
 
 
 def parts(node: Node | None) -> list[Node]:
     """The named children, less comments: a block's statements, a call's arguments."""
-    return [child for child in node.named_children if child.type not in _EXTRAS] if node else []
+    return without_extras(node.named_children) if node else []
+
+
+def without_extras(nodes: list[Node]) -> list[Node]:
+    return [node for node in nodes if node.type not in EXTRAS]
 
 
 def undecorated(node: Node) -> Node:
     return field(node, "definition") or node
 
 
-def decorators(node: Node) -> list[str]:
-    """The path of each decorator, with no arguments, or "?" where it has none."""
-    found = []
-    for child in node.named_children if node.type == "decorated_definition" else ():
-        for value in parts(child) if child.type == "decorator" else ():
-            found.append(dotted(field(value, "function") or value) or "?")
-    return found
-
-
 def literal(node: Node | None) -> str | None:
     """The content of a plain string."""
-    if node is None or node.type != "string":
+    if node is None or not _is_plain_string(node):
         return None
-    content = node.named_children[1:-1]
-    if any(part.type != "string_content" for part in content):
-        return None
-    return "".join(text(part) for part in content)
+    return "".join(map(text, node.named_children[1:-1]))
 
 
 def is_string_statement(node: Node) -> bool:
     if node.type != "expression_statement" or node.child_count != 1:
         return False
     value = node.children[0]
-    strings = parts(value) if value.type == "concatenated_string" else [value]
-    return all(literal(string) is not None for string in strings)
+    if value.type == "concatenated_string":
+        return all(map(_is_plain_string, parts(value)))
+    return _is_plain_string(value)
+
+
+def _is_plain_string(node: Node) -> bool:
+    if node.type != "string":
+        return False
+    return {part.type for part in node.named_children[1:-1]} <= {"string_content"}

@@ -1,10 +1,9 @@
 """What the walk over one statement writes down."""
 
-from dataclasses import dataclass, field
-
+from msgspec import Struct
 from tree_sitter import Node
 
-from deburr.languages.python.nodes import literal, text
+from deburr.languages.python.nodes import DOTTED, Code, literal, text
 from deburr.languages.python.scopes import Scope, ScopeKind, Tally
 from deburr.languages.python.strings import affix_hints
 from deburr.syntax.facts import EVERYTHING, Function, Hint, Trait, Unreachable
@@ -16,27 +15,38 @@ LOOKUP = "[]"
 ITERATION = "*"
 
 
-@dataclass(slots=True)
-class Notes:
+class Notes(Struct):
+    code: Code
     # Spans count from here, so that the result holds wherever the statement moves.
     origin: int
-    scopes: list[Scope] = field(default_factory=list)
-    members: set[str] = field(default_factory=set)
-    hints: set[tuple[Hint, str]] = field(default_factory=set)
+    scopes: list[Scope] = []
+    members: set[str] = set()
+    hints: set[tuple[Hint, str]] = set()
     # Paths that wait for the scopes to be complete: (scope, callee, class) for a class that is
     # handed to a call, and (scope, path, trait if it stays unknown) for a run-time lookup.
-    handed: list[tuple[Scope, str, str]] = field(default_factory=list)
-    inspected: list[tuple[Scope, str, Trait | None]] = field(default_factory=list)
+    handed: list[tuple[Scope, str, str]] = []
+    inspected: list[tuple[Scope, str, Trait | None]] = []
     # The calls that are made as the file loads; "?" is one with no path.
-    eager_calls: set[str] = field(default_factory=set)
+    eager_calls: set[str] = set()
     # The paths whose attributes or items are set as the file loads.
-    eager_writes: set[str] = field(default_factory=set)
+    eager_writes: set[str] = set()
     # The variables that hold the path of a file that is loaded as a module.
-    loaded_paths: list[tuple[Scope, str]] = field(default_factory=list)
+    loaded_paths: list[tuple[Scope, str]] = []
     builds_private_name: bool = False
-    functions: list[Function] = field(default_factory=list)
-    unreachable: list[Unreachable] = field(default_factory=list)
+    functions: list[Function] = []
+    unreachable: list[Unreachable] = []
     nesting: int = 0
+
+    def text(self, node: Node) -> str:
+        return self.code[node.start_byte : node.end_byte]
+
+    def path(self, node: Node) -> str:
+        """As `dotted` gives it."""
+        kind = node.type
+        if kind != "identifier" and kind != "attribute":
+            return ""
+        written = self.code[node.start_byte : node.end_byte]
+        return written if kind == "identifier" or DOTTED.fullmatch(written) else ""
 
     def open(self, kind: ScopeKind, parent: Scope | None, symbol: str, tally: Tally) -> Scope:
         eager = parent is None or (parent.eager and kind is not ScopeKind.FUNCTION)

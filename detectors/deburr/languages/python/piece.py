@@ -3,13 +3,15 @@
 A keystroke changes one piece. The others are found again by their text.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence, Set
 
 from msgspec import Struct
 from msgspec.structs import replace
 from tree_sitter import Node
 
 from deburr.languages.python.conventions import UNPICKLERS
+from deburr.languages.python.heads import Head
+from deburr.languages.python.nodes import Code
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope, ScopeKind, Tally
 from deburr.languages.python.statements import StatementWalk
@@ -28,7 +30,8 @@ from deburr.syntax.facts import (
 )
 from deburr.syntax.nodes import span
 
-_MAY_BE_SPECIAL = regex(r"__|sys\.path|addsitedir|\.load|\.open")
+_MAY_BE_SPECIAL = regex(r"\.(?:__|path|addsitedir|load|open)")
+_NO_NAMES: frozenset[str] = frozenset()
 
 
 class Piece(Struct, frozen=True, gc=False):
@@ -36,72 +39,98 @@ class Piece(Struct, frozen=True, gc=False):
 
     uses: Uses
     # The names that it binds and reads directly in the module or class.
-    binds: frozenset[str]
-    outer_reads: frozenset[str]
+    binds: Set[str]
+    outer_reads: Set[str]
     # The names that its functions bind in the module.
-    globals: frozenset[str]
-    eager_calls: frozenset[str]
-    eager_writes: frozenset[str]
+    globals: Set[str]
+    eager_calls: Set[str]
+    eager_writes: Set[str]
     # The module's variables that hold the path of a file that it loads.
-    loaded_paths: frozenset[str]
-    hints: frozenset[tuple[Hint, str]]
+    loaded_paths: Set[str]
+    hints: Set[tuple[Hint, str]]
     # Each with the span of its name and of its statement.
     imports: tuple[tuple[Import, Span, Span], ...]
-    functions: tuple[Function, ...]
-    unread_locals: tuple[UnreadLocal, ...]
-    unreachable: tuple[Unreachable, ...]
+    functions: Sequence[Function]
+    unread_locals: Sequence[UnreadLocal]
+    unreachable: Sequence[Unreachable]
 
     def without_strings(self) -> "Piece":
         return replace(self, hints=frozenset(h for h in self.hints if h[0] is not Hint.STRING))
 
 
-def analyse(node: Node, owner: str, outer_block: Callable[[Node], None]) -> Piece:
+def analyse(
+    statement: Node | Head, code: Code, owner: str, outer_block: Callable[[Node], None]
+) -> Piece:
     """`owner` is the top-level class that the statement stands in, if any."""
-    notes = Notes(node.start_byte)
+    notes = Notes(code, (statement.whole if isinstance(statement, Head) else statement).start_byte)
     outer = notes.open(ScopeKind.OUTER, None, owner, Tally())
-    StatementWalk(notes, in_class=bool(owner), outer_block=outer_block).statement(outer, node)
+    walk = StatementWalk(notes, in_class=bool(owner), outer_block=outer_block)
+    if isinstance(statement, Head):
+        walk.definition(outer, statement)
+    else:
+        walk.statement(outer, statement)
     uses = _resolve(notes)
     _note_special_paths(notes)
-    _resolve_hints(notes, owner)
-    imports = tuple(_imports(notes))
-    loaded_paths = frozenset(_loaded_paths(notes))
+    if notes.handed or notes.inspected:
+        _resolve_hints(notes, owner)
+    declared: set[str] = set()
+    unread: list[UnreadLocal] = []
+    for scope in notes.scopes:
+        declared |= scope.globals & scope.bound
+        if scope.node and not scope.used.issuperset(scope.candidates):
+            unread += unread_locals(scope, notes.origin)
     return Piece(
         uses,
-        frozenset(outer.bound),
-        frozenset(path.partition(".")[0] for path in outer.reads),
-        frozenset(name for scope in notes.scopes for name in scope.globals & scope.bound),
-        frozenset(notes.eager_calls),
-        frozenset(path.partition(".")[0] for path in notes.eager_writes),
-        loaded_paths,
-        frozenset(notes.hints),
-        imports,
-        tuple(notes.functions),
-        tuple(found for scope in notes.scopes for found in unread_locals(scope, notes.origin)),
-        tuple(notes.unreachable),
+        outer.bound,
+        _roots(outer.reads),
+        declared,
+        notes.eager_calls,
+        _roots(notes.eager_writes),
+        set(_loaded_paths(notes)) if notes.loaded_paths else _NO_NAMES,
+        notes.hints,
+        tuple(_imports(notes)) if uses.imports else (),
+        notes.functions,
+        unread,
+        notes.unreachable,
     )
+
+
+def _roots(paths: Set[str]) -> Set[str]:
+    return {path.partition(".")[0] for path in paths} if paths else _NO_NAMES
 
 
 def _resolve(notes: Notes) -> Uses:
     paths: set[str] = set()
     own_members: set[str] = set()
+    imports: set[str] = set()
     for scope in notes.scopes:
-        own = scope.own_names()
-        for path in scope.reads:
-            root, _, rest = path.partition(".")
-            holder = scope if root in own else scope.holder(root)
-            if holder is None:
-                paths.add(path)
-                continue
-            holder.used.add(root)
-            if holder.imports:
-                paths.update(_through_imports(holder, path))
-            if rest:
-                members = rest.split(".")
-                if root == holder.receiver:
-                    own_members.add(members.pop(0))
-                notes.members.update(members)
-    imports = {found.key for scope in notes.scopes for found, _ in scope.imports}
+        if scope.kind is ScopeKind.OUTER:
+            paths |= scope.reads
+        else:
+            _resolve_reads(scope, paths, notes.members, own_members)
+        for found, _ in scope.imports:
+            imports.add(found.key)
     return Uses(*map(tuple, map(sorted, (paths, notes.members, own_members, imports))))
+
+
+def _resolve_reads(scope: Scope, paths: set[str], members: set[str], own_members: set[str]) -> None:
+    own, outermost = scope.own_names(), scope.is_outermost_function()
+    plain = _NO_NAMES if scope.imports else scope.reads & own
+    scope.used |= plain
+    for path in scope.reads - plain:
+        root, _, rest = path.partition(".")
+        holder = scope if root in own else None if outermost else scope.holder(root)
+        if holder is None:
+            paths.add(path)
+            continue
+        holder.used.add(root)
+        if holder.imports:
+            paths.update(_through_imports(holder, path))
+        if rest and root == holder.receiver:
+            first, _, rest = rest.partition(".")
+            own_members.add(first)
+        if rest:
+            members.update(rest.split("."))
 
 
 def _through_imports(holder: Scope, path: str) -> list[str]:

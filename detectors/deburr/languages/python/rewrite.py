@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from deburr.languages.python import nodes
+from deburr.languages.python.heads import head_of
 from deburr.schema.errors import RefusedError
 from deburr.schema.span import Edit, Span
 from deburr.syntax import nodes as syntax
@@ -82,7 +83,8 @@ def _sort_reply(root: Node, owner: Node | None) -> tuple[list[Node], list[Node],
 
 def _is_method(node: Node) -> bool:
     parameters = nodes.text(syntax.field(nodes.undecorated(node), "parameters"))
-    marked = {"staticmethod", "classmethod"}.intersection(nodes.decorators(node))
+    head = head_of(node)
+    marked = {"staticmethod", "classmethod"}.intersection(head.marks if head else ())
     return bool(marked or re.match(r"\(\s*(self|cls)\b", parameters))
 
 

@@ -1,8 +1,8 @@
 """Python's scopes, as the walk over one statement fills them."""
 
-from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from deburr.syntax.facts import Import, Kind
@@ -16,15 +16,13 @@ class ScopeKind(Enum):
     COMPREHENSION = auto()
 
 
-@dataclass(slots=True)
-class Tally:
+class Tally(Struct):
     cyclomatic: int = 1
     cognitive: int = 0
     nesting: int = 0
 
 
-@dataclass(slots=True)
-class Candidate:
+class Candidate(Struct):
     """A binding that would be a finding if nothing read its name."""
 
     kind: Kind
@@ -32,8 +30,7 @@ class Candidate:
     whole: Node
 
 
-@dataclass(slots=True, eq=False)
-class Scope:
+class Scope(Struct, eq=False):
     kind: ScopeKind
     parent: "Scope | None"
     symbol: str
@@ -43,15 +40,15 @@ class Scope:
     node: Node | None = None
     # The parameter that holds the object, in a method of a top-level class.
     receiver: str = ""
-    bound: set[str] = field(default_factory=set)
-    reads: set[str] = field(default_factory=set)
-    globals: set[str] = field(default_factory=set)
-    candidates: dict[str, list[Candidate]] = field(default_factory=dict)
-    imports: list[tuple[Import, Node]] = field(default_factory=list)
+    bound: set[str] = set()
+    reads: set[str] = set()
+    globals: set[str] = set()
+    candidates: dict[str, list[Candidate]] = {}
+    imports: list[tuple[Import, Node]] = []
     # Local names that were assigned a call, with the callee's path.
-    instances: dict[str, str] = field(default_factory=dict)
+    instances: dict[str, str] = {}
     # Filled once the walk is over: the bound names that something reads.
-    used: set[str] = field(default_factory=set)
+    used: set[str] = set()
     # It calls `locals()` or the like, which reads every name.
     reads_all: bool = False
 
@@ -68,6 +65,11 @@ class Scope:
                 return scope
             scope = scope.parent
         return None
+
+    def is_outermost_function(self) -> bool:
+        """Then every name that is not its own is the file's."""
+        inside = self.parent is None or self.parent.kind is not ScopeKind.OUTER
+        return self.kind is ScopeKind.FUNCTION and not inside
 
     def own_names(self) -> set[str]:
         """Those of which it is plainly the holder."""

@@ -7,15 +7,9 @@ from tree_sitter import Node
 from deburr.languages.python.calls import hand_over
 from deburr.languages.python.expressions import bind, bind_parameters, read, read_quoted_types
 from deburr.languages.python.flow import unreachable_in
+from deburr.languages.python.heads import Head, head_of
 from deburr.languages.python.imports import read_imports
-from deburr.languages.python.nodes import (
-    decorators,
-    dotted,
-    is_string_statement,
-    parts,
-    text,
-    undecorated,
-)
+from deburr.languages.python.nodes import EXTRAS, dotted, is_string_statement, parts, text
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Candidate, Scope, ScopeKind, Tally
 from deburr.languages.python.strings import doctest_hints
@@ -31,7 +25,6 @@ _BRANCHES = frozenset(
 )
 # What is stored here is read back by the project's own code.
 _ONLY_KEEPS = regex(r"^self\.|\.state\.\w+$|\.return_value$")
-_LAYOUT = regex(r"#[^\n]*|\s+|,(?=\s*\))")
 
 
 class StatementWalk:
@@ -46,89 +39,106 @@ class StatementWalk:
         self._outer_block = outer_block
 
     def statement(self, scope: Scope, node: Node) -> None:
-        if handler := _HANDLERS.get(node.type):
-            handler(self, scope, node)
-        else:
-            if node.type == "type_parameter":
-                self._notes.excuse(node)
-            read(self._notes, scope, node.named_children)
+        if node.type == "type_parameter":
+            self._notes.excuse(node)
+        _HANDLERS.get(node.type, StatementWalk._plain)(self, scope, node)
 
-    def _block(self, scope: Scope, block: Node | None) -> None:
-        if block is not None and scope.kind is ScopeKind.OUTER:
+    def _plain(self, scope: Scope, node: Node) -> None:
+        read(self._notes, scope, node.named_children)
+
+    def _block(self, scope: Scope, block: Node | None) -> list[Node]:
+        """Gives the statements that it has read."""
+        if block is None:
+            return []
+        if scope.kind is ScopeKind.OUTER:
             self._outer_block(block)
-            return
-        statements = parts(block)
-        for node in statements:
-            self.statement(scope, node)
-        if found := unreachable_in(statements, scope.symbol, self._notes.origin):
-            self._notes.unreachable.append(found)
+            return []
+        statements = []
+        for node in block.named_children:
+            kind = node.type
+            if kind in _HANDLERS:
+                _HANDLERS[kind](self, scope, node)
+            elif kind in EXTRAS:
+                continue
+            else:
+                read(self._notes, scope, node.named_children)
+            statements.append(node)
+        if len(statements) > 1:
+            notes = self._notes
+            if found := unreachable_in(statements, notes.code, scope.symbol, notes.origin):
+                notes.unreachable.append(found)
+        return statements
 
     def _expression(self, scope: Scope, node: Node) -> None:
+        notes = self._notes
         for child in node.named_children:
-            if child.type == "assignment":
+            kind = child.type
+            if kind == "assignment":
                 self._assignment(scope, child)
-            elif child.type == "augmented_assignment":
-                bind(self._notes, scope, field(child, "left"))
-                read(self._notes, scope, child.named_children)
+            elif kind == "augmented_assignment":
+                bind(notes, scope, field(child, "left"))
+                read(notes, scope, child.named_children)
                 if scope.eager and text(field(child, "left")) != "__all__":
-                    self._notes.eager_writes.add(text(field(child, "left")))
-            elif child.type == "string" and is_string_statement(node):
-                self._notes.hints.update(doctest_hints(text(child)))
+                    notes.eager_writes.add(text(field(child, "left")))
+            elif kind == "string" and is_string_statement(node):
+                notes.hints.update(doctest_hints(notes.text(child)))
             else:
-                read(self._notes, scope, [child])
+                read(notes, scope, [child])
 
     def _assignment(self, scope: Scope, node: Node) -> None:
-        targets = []
-        value: Node | None = node
-        while value is not None and value.type == "assignment":
-            targets += value.children_by_field_name("left")
-            value = field(value, "right")
-        annotation = field(node, "type")
-        read(self._notes, scope, [annotation, value])
-        if value is not None and annotation is not None and text(annotation).endswith("TypeAlias"):
+        notes = self._notes
+        targets, annotation, value = _sides(node)
+        if annotation:
+            read(notes, scope, [annotation])
+        if value:
+            read(notes, scope, [value])
+        if value and annotation and notes.text(annotation).endswith("TypeAlias"):
             read_quoted_types(scope, value)
         for target in targets:
-            bind(self._notes, scope, target)
-            if value is None:
-                continue
-            if target.type == "identifier":
-                self._propose(scope, Kind.VARIABLE, target, value)
+            if value and target.type == "identifier":
+                name = self._propose(scope, Kind.VARIABLE, target, value)
+                scope.bound.add(name)
                 if value.type == "call":
-                    scope.instances[text(target)] = dotted(field(value, "function"))
-            elif value.type == "call" and not _ONLY_KEEPS.search(text(target)):
-                hand_over(self._notes, scope, dotted(target) or "?", value)
+                    scope.instances[name] = notes.path(value.named_children[0])
+                continue
+            bind(notes, scope, target)
+            if value and value.type == "call" and not _ONLY_KEEPS.search(notes.text(target)):
+                hand_over(notes, scope, notes.path(target) or "?", value)
 
-    @staticmethod
-    def _propose(scope: Scope, kind: Kind, name: Node, whole: Node) -> None:
-        scope.candidates.setdefault(text(name), []).append(Candidate(kind, name, whole))
+    def _propose(self, scope: Scope, kind: Kind, name: Node, whole: Node) -> str:
+        written = self._notes.text(name)
+        scope.candidates.setdefault(written, []).append(Candidate(kind, name, whole))
+        return written
 
     def _compound(self, scope: Scope, node: Node) -> None:
         notes, tally, kind = self._notes, scope.tally, node.type
-        branches = kind in _BRANCHES
+        branches, children = kind in _BRANCHES, node.named_children
         tally.cyclomatic += kind == "elif_clause" or (branches and kind != "match_statement")
         tally.cognitive += 1 + notes.nesting if branches else kind in ("elif_clause", "else_clause")
-        target = field(node, "left") if kind == "for_statement" else None
-        if kind == "except_clause" and "NameError" in text(field(node, "value")):
+        if kind == "for_statement":
+            children = parts(node)
+            bind(notes, scope, children.pop(0))
+        elif kind == "except_clause" and "NameError" in text(field(node, "value")):
             notes.excuse(node.parent)
-        bind(notes, scope, target)
         notes.nesting += branches
-        tally.nesting = max(tally.nesting, notes.nesting)
-        for child in node.named_children:
-            if child.type == "block" and kind == "match_statement":
-                self._cases(scope, child)
-            elif child.type == "block":
-                self._block(scope, child)
+        if notes.nesting > tally.nesting:
+            tally.nesting = notes.nesting
+        read_block = self._cases if kind == "match_statement" else self._block
+        for child in children:
+            if child.type == "block":
+                read_block(scope, child)
             elif child.type in _CLAUSES:
                 self._compound(scope, child)
-            elif child != target:
+            else:
                 self._header(scope, child)
         notes.nesting -= branches
 
     def _header(self, scope: Scope, node: Node) -> None:
-        if node.type == "parenthesized_expression" or node.type == "tuple":
+        kind = node.type
+        if kind == "parenthesized_expression" or kind == "tuple":
             for child in node.named_children:
                 self._header(scope, child)
-        elif node.type == "as_pattern" and (alias := field(node, "alias")):
+        elif kind == "as_pattern" and (alias := field(node, "alias")):
             read(self._notes, scope, node.named_children[:1])
             bind(self._notes, scope, alias)
             if text(alias).isidentifier():
@@ -162,57 +172,59 @@ class StatementWalk:
             stack += children
 
     def _definition(self, scope: Scope, whole: Node) -> None:
-        node = undecorated(whole)
-        name = field(node, "name")
-        if name is None:
+        head = head_of(whole)
+        if head is None:
             self._damaged(scope, whole)
-            return
-        if node is not whole:
-            read(self._notes, scope, [part for part in parts(whole) if part.type == "decorator"])
-        self._notes.excuse(field(node, "type_parameters"))
-        read(self._notes, scope, [field(node, "type_parameters"), field(node, "return_type")])
-        scope.bound.add(text(name))
-        symbol = f"{scope.symbol}.{text(name)}" if scope.symbol else text(name)
-        if node.type == "class_definition":
-            self._class(scope, node, symbol)
-            return
-        if node is whole:
-            self._propose(scope, Kind.FUNCTION, name, whole)
-        self._function(scope, whole, name, symbol)
+        else:
+            self.definition(scope, head)
 
-    def _class(self, scope: Scope, node: Node, symbol: str) -> None:
-        bases = parts(field(node, "superclasses"))
-        read(self._notes, scope, bases)
+    def definition(self, scope: Scope, head: Head) -> None:
+        notes = self._notes
+        notes.excuse(head.type_parameters)
+        read(notes, scope, [*head.decorators, *filter(None, (head.type_parameters, head.result))])
+        name = notes.text(head.name)
+        scope.bound.add(name)
+        symbol = f"{scope.symbol}.{name}" if scope.symbol else name
+        if head.is_class:
+            self._class(scope, head, symbol)
+            return
+        if not head.decorators:
+            self._propose(scope, Kind.FUNCTION, head.name, head.whole)
+        self._function(scope, head, name, symbol)
+
+    def _class(self, scope: Scope, head: Head, symbol: str) -> None:
+        bases = parts(head.parameters)
         if len(bases) > 1:
             # The graph does not follow this class, in which one base may call another's methods.
             self._notes.inspected += [(scope, dotted(base), None) for base in bases]
+        read(self._notes, scope, bases)
         inner = self._notes.open(ScopeKind.CLASS, scope, symbol, Tally())
-        self._block(inner, field(node, "body"))
+        self._block(inner, head.body)
         self._notes.hints.update((Hint.EXCUSED, name) for name in inner.bound)
 
-    def _function(self, scope: Scope, whole: Node, name: Node, symbol: str) -> None:
-        notes, node, marks = self._notes, undecorated(whole), decorators(whole)
-        inner = notes.open(ScopeKind.FUNCTION, scope, symbol, Tally())
-        inner.node = node
-        parameters = bind_parameters(notes, scope, inner, field(node, "parameters"))
-        if self._in_class and scope.kind is ScopeKind.OUTER and "staticmethod" not in marks:
+    def _function(self, scope: Scope, head: Head, name: str, symbol: str) -> None:
+        notes, tally = self._notes, Tally()
+        inner = notes.open(ScopeKind.FUNCTION, scope, symbol, tally)
+        inner.node = head.node
+        parameters, required = bind_parameters(notes, scope, inner, head.parameters)
+        if self._in_class and scope.kind is ScopeKind.OUTER and "staticmethod" not in head.marks:
             inner.receiver = parameters[0] if parameters else ""
-        if text(name).startswith("test") or any("fixture" in mark for mark in marks):
+        if name.startswith("test") or "fixture" in "".join(head.marks):
             # pytest finds a fixture by the parameter's name.
             notes.hints.update((Hint.STRING, parameter) for parameter in parameters)
         nesting, notes.nesting = notes.nesting, 0
-        self._block(inner, field(node, "body"))
+        statements = self._block(inner, head.body)
         notes.nesting = nesting
         notes.functions.append(
             Function(
                 symbol,
-                place(whole, name, notes.origin),
-                _signature(whole),
-                inner.tally.cyclomatic,
-                inner.tally.cognitive,
-                inner.tally.nesting,
-                _body_lines(node),
-                _required(field(node, "parameters")),
+                place(head.whole, head.name, notes.origin),
+                head.signature(notes.code),
+                tally.cyclomatic,
+                tally.cognitive,
+                tally.nesting,
+                _lines(statements),
+                required,
             )
         )
 
@@ -253,21 +265,19 @@ class StatementWalk:
                 read(self._notes, scope, [child])
 
 
-def _signature(whole: Node) -> str:
-    """Decorators, `async`, parameters and return type, however they are laid out."""
-    body = field(undecorated(whole), "body")
-    length = (body.start_byte if body else whole.end_byte) - whole.start_byte
-    header = (whole.text or b"")[:length].decode(errors="replace")
-    return _LAYOUT.sub("", header).replace("'", '"')
+def _sides(assignment: Node) -> tuple[list[Node], Node | None, Node | None]:
+    """Its targets, its annotation and its value."""
+    targets, annotation, value = [], None, assignment
+    while value.type == "assignment":
+        children = value.named_children
+        targets.append(children[0])
+        if value is assignment and (len(children) > 2 or children[-1].type == "type"):
+            annotation = field(value, "type")
+        value = children[-1]
+    return targets, annotation, None if value.type == "type" else value
 
 
-def _required(parameters: Node | None) -> int:
-    names = [text(p) for p in parts(parameters) if p.type in ("identifier", "typed_parameter")]
-    return sum(name[0] != "*" and name not in ("self", "cls") for name in names)
-
-
-def _body_lines(function: Node) -> int:
-    statements = parts(field(function, "body"))
+def _lines(statements: list[Node]) -> int:
     code = statements[1:] if statements and is_string_statement(statements[0]) else statements
     return code[-1].end_point[0] - code[0].start_point[0] + 1 if code else 0
 

@@ -1,7 +1,8 @@
 """What a string may say about the names in the code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 
 from tree_sitter import Node
 
@@ -13,31 +14,39 @@ from deburr.syntax.source import words_in
 
 # "f{i}" would otherwise cast doubt on every name that starts with an f.
 _SHORTEST_AFFIX = 3
-_TOKEN = regex(r"[\w./:-]{1,200}")
+_LONGEST_TOKEN = 200
+_TOKEN = regex(rf"[\w./:-]{{1,{_LONGEST_TOKEN}}}")
 # "__main__:app", or the end of f"{module}:app".
 _IN_THIS_PROGRAM = regex(r"(?:__main__[.:]|:)([A-Za-z_]\w*)")
-_COMMAND = regex(r"\.py\b|-m |\w:[A-Za-z_]")
-_TEMPLATE_MEMBER = regex(r"[\w)\]{]\.([A-Za-z_]\w*)")
+_COMMAND = regex(r"\.py\b|-m |:(?<=\w:)[A-Za-z_]")
+_TEMPLATE_MEMBER = regex(r"\.(?<=[\w)\]{]\.)([A-Za-z_]\w*)")
 _PATTERN = regex(r"([\w.]*)(?:(?:%s|%\(\w+\)s|%d|\{\w*\})[\w.]*?)+(?<=[sd}])(\w*)")
 _DOCTEST = regex(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
 _ENDS_IN_SCRIPT = regex(r"""[^+\s]\s*["'/][\w-]+\.py["'][\s)]*$|^["'][\w-]+\.py["']$""")
 PATH = regex(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
 
 
-def string_hints(content: str) -> Iterator[tuple[Hint, str]]:
-    if _TOKEN.fullmatch(content):
-        yield Hint.STRING, content
-        if own := _IN_THIS_PROGRAM.match(content):
-            yield Hint.WORD, own[1]
-        if content[-1] == "_" or content[0] == "_":
-            yield from affix_hints(content if content[-1] == "_" else "", content)
-        return
+def string_hints(content: str) -> Iterable[tuple[Hint, str]]:
+    if content.isalpha() and len(content) <= _LONGEST_TOKEN:
+        return [(Hint.STRING, content)]
+    return _token_hints(content) if _TOKEN.fullmatch(content) else _text_hints(content)
+
+
+def _token_hints(content: str) -> Iterator[tuple[Hint, str]]:
+    yield Hint.STRING, content
+    if content[0] in "_:" and (own := _IN_THIS_PROGRAM.match(content)):
+        yield Hint.WORD, own[1]
+    if content[-1] == "_" or content[0] == "_":
+        yield from affix_hints(content if content[-1] == "_" else "", content)
+
+
+def _text_hints(content: str) -> Iterator[tuple[Hint, str]]:
     if "{" in content or "%" in content:
-        yield from ((Hint.MEMBER, name) for name in _TEMPLATE_MEMBER.findall(content))
+        yield from zip(repeat(Hint.MEMBER), _TEMPLATE_MEMBER.findall(content))
         if len(content) < 80 and (pattern := _PATTERN.fullmatch(content)):
             yield from affix_hints(*pattern.groups())
     if _COMMAND.search(content):
-        yield from ((Hint.STRING, token) for token in _TOKEN.findall(content))
+        yield from zip(repeat(Hint.STRING), _TOKEN.findall(content))
     if "import " in content or ">>> " in content:
         # Code in a string: given to `exec`, `timeit` or a child interpreter.
         yield from _code_hints(content)
@@ -45,7 +54,8 @@ def string_hints(content: str) -> Iterator[tuple[Hint, str]]:
 
 def spells_script(value: Node) -> bool:
     """Whether the expression ends in the whole name of a source file: `HERE / "job.py"`."""
-    return bool(_ENDS_IN_SCRIPT.search(text(value)[-200:]))
+    end = text(value)[-200:]
+    return ".py" in end and bool(_ENDS_IN_SCRIPT.search(end))
 
 
 def doctest_hints(docstring: str) -> Iterator[tuple[Hint, str]]:

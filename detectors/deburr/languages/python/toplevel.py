@@ -9,6 +9,7 @@ from deburr.languages.python import nodes
 from deburr.languages.python.drafts import Draft
 from deburr.languages.python.exports import listed_strings
 from deburr.languages.python.flow import unreachable_in
+from deburr.languages.python.heads import Head, head_of
 from deburr.languages.python.imports import is_main_guard, read_imports
 from deburr.languages.python.piece import Piece, analyse
 from deburr.languages.python.strings import spells_script
@@ -36,6 +37,7 @@ class _Context:
 
 @dataclass
 class TopLevel:
+    data: bytes
     known_pieces: PieceCache
     pieces: PieceCache = field(default_factory=dict)
     # Every piece, with the offset that its spans count from.
@@ -56,73 +58,77 @@ class TopLevel:
     script_paths: dict[str, bool] = field(default_factory=dict)
     has_main_guard: bool = False
 
+    def __post_init__(self) -> None:
+        self.code = nodes.code_of(self.data)
+
     def read(self, root: Node) -> None:
         self._block(root, _Context())
 
     def _block(self, block: Node, context: _Context) -> None:
-        statements = nodes.parts(block)
+        statements, symbol = nodes.parts(block), context.owner.symbol if context.owner else ""
         for node in statements:
             self._statement(node, context)
-        if found := unreachable_in(statements, context.owner.symbol if context.owner else "", 0):
+        if found := unreachable_in(statements, self.code, symbol, 0):
             self.unreachable.append(found)
 
     def _statement(self, node: Node, context: _Context) -> None:
-        owner, definition = context.owner, nodes.undecorated(node)
-        name = syntax.field(definition, "name") if node.type in nodes.DEFINITIONS else None
-        if name and definition.type == "function_definition":
-            self._function(node, name, context)
-        elif node.type in _COMPOUND:
+        owner, kind = context.owner, node.type
+        head = head_of(node) if kind in nodes.DEFINITIONS else None
+        if head and not head.is_class:
+            self._function(head, owner)
+        elif kind in _COMPOUND:
             self._compound(node, context)
         elif owner:
             owner.pieces.append(self._piece(node, owner.symbol))
-        elif name:
-            self._class(node, name)
-        elif node.type in nodes.IMPORTS:
+        elif head:
+            self._class(head)
+        elif kind in nodes.IMPORTS:
+            whole = syntax.span(node)
             for found, binding in read_imports(node, local=False):
-                self.imports.append((found, syntax.span(binding), syntax.span(node)))
-        elif node.type != "future_import_statement":
+                self.imports.append((found, syntax.span(binding), whole))
+        elif kind != "future_import_statement":
             self._simple(node, context)
 
-    def _piece(self, node: Node, owner: str, blocks: Callable[[Node], None] | None = None) -> Piece:
-        key = (owner, node.text or b"")
+    def _text(self, node: Node) -> str:
+        return self.code[node.start_byte : node.end_byte]
+
+    def _piece(
+        self, statement: Node | Head, owner: str, blocks: Callable[[Node], None] | None = None
+    ) -> Piece:
+        node = statement.whole if isinstance(statement, Head) else statement
+        key = (owner, self.data[node.start_byte : node.end_byte])
         reusable = blocks is None and not node.has_error
         piece = self.known_pieces.get(key) if reusable else None
-        piece = piece or analyse(node, owner, blocks or (lambda block: None))
+        piece = piece or analyse(statement, self.code, owner, blocks or _ignore)
         # When any other import runs depends on the code around the statement.
-        if reusable and all(found.timing is Timing.LATER for found, *_ in piece.imports):
+        if reusable and not (piece.imports and _imports_at_once(piece)):
             self.pieces[key] = piece
         self.placed.append((piece, node.start_byte))
         return piece
 
-    def _function(self, node: Node, name: Node, context: _Context) -> None:
-        owner = context.owner
-        symbol = f"{owner.symbol}.{nodes.text(name)}" if owner else nodes.text(name)
-        draft = Draft(
-            symbol,
-            Kind.METHOD if owner else Kind.FUNCTION,
-            syntax.place(node, name),
-            [self._piece(node, owner.symbol if owner else "")],
-            nodes.decorators(node),
-        )
-        (owner.methods if owner else self.drafts).append(draft)
+    def _function(self, head: Head, owner: Draft | None) -> None:
+        name, place = self._text(head.name), syntax.place(head.whole, head.name)
+        pieces = [self._piece(head, owner.symbol if owner else "")]
+        if owner:
+            symbol = f"{owner.symbol}.{name}"
+            owner.methods.append(Draft(symbol, name, Kind.METHOD, place, pieces, head.marks))
+        else:
+            self.drafts.append(Draft(name, name, Kind.FUNCTION, place, pieces, head.marks))
 
-    def _class(self, node: Node, name: Node) -> None:
-        definition = nodes.undecorated(node)
-        place = syntax.place(node, name)
-        draft = Draft(nodes.text(name), Kind.CLASS, place, [], nodes.decorators(node))
-        arguments = syntax.field(definition, "superclasses")
-        header = [part for part in nodes.parts(node) if part.type == "decorator"]
-        header += filter(None, [arguments, syntax.field(definition, "type_parameters")])
-        draft.pieces += [self._piece(part, "", lambda block: None) for part in header]
-        for base in nodes.parts(arguments):
+    def _class(self, head: Head) -> None:
+        name, place = self._text(head.name), syntax.place(head.whole, head.name)
+        draft = Draft(name, name, Kind.CLASS, place, [], head.marks)
+        header = [*head.decorators, *filter(None, [head.parameters, head.type_parameters])]
+        draft.pieces += [self._piece(part, "", _ignore) for part in header]
+        for base in nodes.parts(head.parameters):
             if base.type == "keyword_argument":
                 draft.has_metaclass |= not nodes.text(base).endswith("ABCMeta")
             else:
                 generic = syntax.field(base, "value") if base.type == "subscript" else base
                 draft.bases.append(nodes.dotted(generic) or "?")
         self.drafts.append(draft)
-        if body := syntax.field(definition, "body"):
-            self._block(body, _Context(draft))
+        if head.body:
+            self._block(head.body, _Context(draft))
 
     def _compound(self, node: Node, context: _Context) -> None:
         owner, guard = context.owner, is_main_guard(node)
@@ -150,13 +156,12 @@ class TopLevel:
     def _simple(self, node: Node, context: _Context) -> None:
         piece = self._piece(node, "")
         expression = node.children[0] if node.type == "expression_statement" else node
-        if (node.text or b"").startswith(b"__all__"):
+        if self.data.startswith(b"__all__", node.start_byte):
             self._exports(node, piece)
-        elif name := _assigned_name(expression):
-            place = syntax.place(node, name)
-            spelled = self.script_paths.get(nodes.text(name), True) and spells_script(node)
-            self.script_paths[nodes.text(name)] = spelled
-            variable = Draft(nodes.text(name), Kind.VARIABLE, place, [piece], in_try=context.in_try)
+        elif target := _assigned_name(expression):
+            name, place = self._text(target), syntax.place(node, target)
+            self.script_paths[name] = self.script_paths.get(name, True) and spells_script(node)
+            variable = Draft(name, name, Kind.VARIABLE, place, [piece], in_try=context.in_try)
             if not context.in_main_guard or not piece.eager_calls:
                 self.drafts.append(variable)
                 return
@@ -167,6 +172,14 @@ class TopLevel:
             self.bare_calls.add(nodes.dotted(syntax.field(expression, "function")) or "?")
         elif node.type == "raise_statement" and "SystemExit" in piece.uses.paths:
             self.bare_calls.add("sys.exit")
+
+
+def _ignore(block: Node) -> None:
+    pass
+
+
+def _imports_at_once(piece: Piece) -> bool:
+    return any(found.timing is not Timing.LATER for found, *_ in piece.imports)
 
 
 def _assigned_name(node: Node) -> Node | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from deburr.languages.surface.codelike import aside_of, bare_line, code_among
 from deburr.languages.surface.mends import mend
-from deburr.languages.surface.page import Page
+from deburr.languages.surface.page import Page, text_pattern
 from deburr.languages.surface.remarks import Remark
 from deburr.languages.surface.table import Surface, code_in
 from deburr.schema.patterns import regex
@@ -76,7 +76,7 @@ def commented_code(page: Page, remarks: Iterable[Remark]) -> Iterator[Sighting]:
 def _rows(page: Page, remarks: Iterable[Remark]) -> list[list[Remark]]:
     """Those that may hold code. An editor leaves a block's blank lines unmarked, which parts it."""
     rows: list[list[Remark]] = []
-    may_be_code = re.compile(_MAY_BE_CODE % page.table.code_line).search
+    may_be_code = text_pattern(_MAY_BE_CODE % page.table.code_line).search
     for remark in remarks:
         if not remark.alone or not may_be_code(f"\n{remark.text}"):
             continue

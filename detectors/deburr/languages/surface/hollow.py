@@ -7,7 +7,14 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from deburr.languages.surface.handlers import catches_all, head_of
-from deburr.languages.surface.page import Page, byte_pattern, is_comment, is_string, words_of
+from deburr.languages.surface.page import (
+    Page,
+    byte_pattern,
+    is_comment,
+    is_string,
+    text_pattern,
+    words_of,
+)
 from deburr.languages.surface.routines import Routine, steps
 from deburr.languages.surface.table import Handler, code_in
 from deburr.schema.patterns import regex
@@ -60,10 +67,10 @@ def hollow_tests(page: Page, within: Span, routines: Iterable[Routine]) -> Itera
 
 
 def _declared(page: Page, routines: Iterable[Routine]) -> Iterator[_Test]:
+    is_test = text_pattern(page.table.test).search
     for routine in routines:
         # A class within a class of tests is their material.
-        is_nested = routine.owner.context.count("class ") > 1
-        if re.search(page.table.test, routine.head) and not is_nested:
+        if is_test(routine.head) and routine.owner.context.count("class ") < 2:
             symbol = ".".join(filter(None, (routine.owner.name, page.text(routine.name))))
             yield _Test(span(routine.name), symbol, routine.head, routine.body)
 

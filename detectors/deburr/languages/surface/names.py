@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
-from deburr.languages.surface.page import Page, is_string
+from deburr.languages.surface.page import Page, is_string, text_pattern
 from deburr.languages.surface.pieces import Member
 from deburr.languages.surface.routines import Routine, is_bound
 from deburr.schema.span import Span
@@ -32,11 +32,12 @@ def _functions(page: Page, routines: Iterable[Routine]) -> Iterator[Name]:
 
 
 def _types(page: Page, members: Iterable[Member]) -> Iterator[Name]:
-    for node, start, owner in members:
-        name = page.table.name_of(node) if node.type in page.table.types else None
-        end = (page.table.body_of(node) or node).start_byte
-        if name and not re.search(page.table.imposed, page.between(start, max(end, name.end_byte))):
-            yield Name(NameKind.TYPE, page.text(name), name.start_byte, owner.name)
+    table = page.table
+    for member in members:
+        if member.node.type in table.types and (name := table.name_of(member.node)):
+            end = max((table.body_of(member.node) or member.node).start_byte, name.end_byte)
+            if not text_pattern(table.imposed).search(page.between(member.start, end)):
+                yield Name(NameKind.TYPE, page.text(name), name.start_byte, member.owner.name)
 
 
 def _declared(page: Page, within: Span, routines: Sequence[Routine]) -> Iterator[Name]:

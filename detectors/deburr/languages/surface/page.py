@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 
 from tree_sitter import Node
@@ -18,12 +18,21 @@ def byte_pattern(pattern: str) -> re.Pattern[bytes]:
     return re.compile(pattern.encode())
 
 
+# For a table's patterns. Each function of `re` would look them up anew, in Python.
+text_pattern: Callable[[str], re.Pattern[str]] = cache(re.compile)
+
+
 def is_comment(node: Node) -> bool:
     return "comment" in node.type
 
 
 def is_string(node: Node) -> bool:
-    return "string" in node.type or "heredoc" in node.type or "_str_" in node.type
+    return _is_prose(node.type) and not is_comment(node)
+
+
+@cache
+def _is_prose(kind: str) -> bool:
+    return any(word in kind for word in ("comment", "string", "heredoc", "_str_"))
 
 
 def words_of(name: str) -> list[str]:
@@ -53,7 +62,7 @@ class Page:
         return self.data[start:end].decode(errors="replace")
 
     def text(self, node: Node | None) -> str:
-        return self.between(node.start_byte, node.end_byte) if node else ""
+        return self.data[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
 
     def statement(self, node: Node) -> str:
         """Its text on one line, less the `;`."""
@@ -97,7 +106,7 @@ class Page:
         for match in self.matches(patterns if wanted else (), within):
             node: Node | None = self.token(match.start())
             for _ in range(4):
-                if node is None or is_comment(node) or is_string(node):
+                if node is None or _is_prose(node.type):
                     break
                 if node.type in wanted and node.is_named:
                     found[node] = None

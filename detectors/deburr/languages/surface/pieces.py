@@ -1,7 +1,6 @@
 """Cuts a file into pieces of whole lines, each about one member, that can be read apart."""
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from tree_sitter import Node
 
 from deburr.languages.surface.page import Page
@@ -9,7 +8,7 @@ from deburr.languages.surface.page import Page
 _DEEPEST = 8
 
 
-class Owner(NamedTuple):
+class Owner(Struct, frozen=True):
     """The type or namespace that a member is in."""
 
     name: str = ""
@@ -19,14 +18,14 @@ class Owner(NamedTuple):
     context: str = ""
 
 
-class Member(NamedTuple):
+class Member(Struct, frozen=True):
     node: Node
     # Where its head starts.
     start: int
     owner: Owner
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True):
     start: int
     context: str
     definitions: list[Member]
@@ -35,6 +34,7 @@ class Piece(NamedTuple):
 class _Cutter:
     def __init__(self, page: Page) -> None:
         self._page = page
+        self._holding = page.containers | page.table.functions | page.table.wrappers
         self.pieces = [Piece(0, "", [])]
         # The end of the line after which the next piece may start.
         self._end: int | None = None
@@ -42,20 +42,21 @@ class _Cutter:
     def cut(self, parent: Node, owner: Owner, depth: int) -> None:
         table, head = self._page.table, None
         for node in parent.named_children:
-            start = node.start_byte
+            start, kind = node.start_byte, node.type
             if self._end is not None and start > self._end:
                 self.pieces.append(Piece(self._end + 1, owner.context, []))
                 self._end = None
-            if "comment" in node.type:
+            if "comment" in kind:
                 self._end = None if self._end is None else self._line_end(node)
-            elif node.type in table.attributes:
+            elif kind in table.attributes:
                 head, self._end = start if head is None else head, None
             else:
-                self._member(node, start if head is None else head, owner, depth)
+                if kind in self._holding:
+                    self._member(node, start if head is None else head, owner, depth)
                 head, self._end = None, self._line_end(node)
 
     def _line_end(self, node: Node) -> int:
-        return self._page.line_end(max(node.end_byte - 1, 0))
+        return self._page.line_end((node.end_byte or 1) - 1)
 
     def _member(self, node: Node, start: int, owner: Owner, depth: int) -> None:
         page, table = self._page, self._page.table

@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 from itertools import groupby
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 from tree_sitter import Node
 
@@ -29,7 +29,7 @@ from deburr.syntax.source import Source
 _MINIFIED = 150
 
 
-class _Read(NamedTuple):
+class _Read(Struct, frozen=True):
     """What one piece showed, and where it started then."""
 
     origin: int

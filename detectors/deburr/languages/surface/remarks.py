@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from deburr.languages.surface.page import Page, byte_pattern
 from deburr.schema.span import Span
 
 
-class Remark(NamedTuple):
+class Remark(Struct, frozen=True):
     """Text that looks like a comment. `is_real` tells, and is slower than a look at the text."""
 
     span: Span

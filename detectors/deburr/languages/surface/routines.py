@@ -2,16 +2,16 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
-from deburr.languages.surface.page import Page
+from deburr.languages.surface.page import Page, text_pattern
 from deburr.languages.surface.pieces import Member, Owner
 from deburr.languages.surface.table import code_in
 
 
-class Routine(NamedTuple):
+class Routine(Struct, frozen=True):
     node: Node
     name: Node
     head: str
@@ -60,7 +60,7 @@ def is_bound(page: Page, routine: Routine) -> bool:
     owner = routine.owner
     return bool(
         (owner.is_type and _inherits(page.table.inherits, owner.head))
-        or re.search(page.table.imposed, routine.head)
+        or text_pattern(page.table.imposed).search(routine.head)
     )
 
 

@@ -13,9 +13,11 @@ from deburr.syntax.sightings import Sighting, Sign
 
 # A long word after a quote, which starts as one of the known formats does.
 _ISSUED_START = (
-    r"""["'`](?:Bearer |token )?(?=A[KSI]|g[hils]|x[oa]|[sr]k[_-]|hf_|npm_|r8_|sbp_|p[py]|SG\."""
-    r"|GOC|whs|eyJ|https://hooks)([\w./:-]{20,})"
+    r"(?=[\w./: -]{20})(?:Bearer |token )?(?=A[KSI]|g[hils]|x[oa]|[sr]k[_-]|hf_|npm_|r8_"
+    r"|sbp_|p[py]|SG\.|GOC|whs|eyJ|https://hooks)([\w./:-]{20,})"
 )
+# `re` searches for one fixed character much faster than for any of three.
+_ISSUED_STARTS = [quote + _ISSUED_START for quote in "\"'`"]
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\s\"'+]|\\[rn])+[A-Za-z\d+/]{40}[^-]*"
 _IN_URL = r"://[\w.%+-]*+:([^\s/\"'`]{3,200})@([\w.-]+)"
 # A name, then an assignment, a comparison or the default of a setting, then a literal.
@@ -65,7 +67,7 @@ def _holder(page: Page, where: Span) -> str:
 
 
 def _issued(page: Page, within: Span) -> _Found:
-    for match in page.matches([_ISSUED_START], within):
+    for match in page.matches(_ISSUED_STARTS, within):
         kind = issued_kind(match[1].decode())
         # Firebase puts such a key in every page, and restricts it by other means.
         beside = page.data[match.end() : page.piece_at(match.start()).end].partition(b"}")[0]

@@ -7,6 +7,7 @@ and one with "string", "heredoc" or "_str_" is a string.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from operator import methodcaller
 from typing import NamedTuple
 
 from tree_sitter import Language, Node
@@ -27,7 +28,7 @@ def code_in(node: Node | None) -> list[Node]:
 
 
 def in_field(name: str) -> Callable[[Node], Node | None]:
-    return lambda node: node.child_by_field_name(name)
+    return methodcaller("child_by_field_name", name)
 
 
 _NAME, _BODY, _PARAMETERS = map(in_field, ("name", "body", "parameters"))

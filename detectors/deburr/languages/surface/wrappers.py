@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from deburr.languages.surface.page import Page
+from deburr.languages.surface.page import Page, text_pattern
 from deburr.languages.surface.routines import Routine, is_bound, parameter_names, steps
 from deburr.schema.patterns import regex
 from deburr.syntax.nodes import span
@@ -24,11 +24,12 @@ _LONGEST_BODY = 240
 
 
 def wrappers(page: Page, routines: Iterable[Routine]) -> Iterator[Sighting]:
+    private = text_pattern(page.table.private)
     for routine in routines:
         body = routine.body
         if body.end_byte - body.start_byte > _LONGEST_BODY:
             continue
-        if re.search(page.table.private, routine.head) and (callee := _callee(page, routine)):
+        if private.search(routine.head) and (callee := _callee(page, routine)):
             name = page.text(routine.name)
             symbol = page.symbol(routine.node)
             yield Sighting(Sign.WRAPPER, span(routine.name), symbol, callee, names=(name,))
