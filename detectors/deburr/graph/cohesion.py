@@ -54,7 +54,7 @@ class Job(NamedTuple):
 
 @lru_cache(maxsize=256)
 def jobs_of(members: tuple[Member, ...]) -> list[Job]:
-    """There are none where most members are named for one thing."""
+    """Three or more; or none, as where most members are named for one thing."""
     stems = Counter(stem for m in members for stem in {word[:4] for word in _subjects(m.name)})
     if 2 * max(stems.values(), default=0) > len(members):
         return []
@@ -68,17 +68,27 @@ def jobs_of(members: tuple[Member, ...]) -> list[Job]:
         if len(taken) >= _FEWEST_MEMBERS and len(taken) > len(group) * (0.5 if word else 0.9):
             jobs.append(Job(anchor, word, tuple(sorted(taken))))
             free -= taken
-    return _with_crossings(members, _with_helpers(members, jobs, free))
+    return _with_crossings(members, _with_helpers(members, jobs, free)) if jobs[2:] else []
 
 
 def _resources(member: Member) -> set[str]:
-    return {name for name in member.inner | member.outer if not _PLUMBING.fullmatch(name)}
+    return set(filter(_is_telling, member.inner | member.outer))
+
+
+@lru_cache(maxsize=4096)
+def _is_telling(name: str) -> bool:
+    return not _PLUMBING.fullmatch(name)
 
 
 @lru_cache(maxsize=4096)
 def _subjects(name: str) -> frozenset[str]:
-    words = (word.lower() for word in _WORD.findall(name) if len(word) > 2)
-    return frozenset(_PLURAL.sub(lambda s: "y" * (s[0] == "ies"), word) for word in words) - _EMPTY
+    return frozenset(map(_singular, _WORD.findall(name))) - _EMPTY - {""}
+
+
+@lru_cache(maxsize=4096)
+def _singular(word: str) -> str:
+    """Empty for one that is too short to tell anything."""
+    return _PLURAL.sub(lambda s: "y" * (s[0] == "ies"), word.lower()) * (len(word) > 2)
 
 
 def _holders(traits: Sequence[Iterable[str]]) -> _Holders:

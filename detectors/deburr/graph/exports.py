@@ -13,7 +13,7 @@ from deburr.syntax.facts import EVERYTHING
 
 def unused_exports(unit: Unit, liveness: Liveness) -> Iterator[tuple[str, Caution]]:
     whole, alive = liveness.whole, liveness.alive
-    if unit.zone is not Zone.PRODUCTION or unit.path not in alive:
+    if not unit.has_exports or unit.zone is not Zone.PRODUCTION or unit.path not in alive:
         return
     if _is_offered_whole(unit, liveness):
         return

@@ -6,11 +6,12 @@ of a language with no graph is a unit with no links, and each realm sees it as a
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from deburr.graph.links import Links
-from deburr.graph.realm import Entry, Realm, Setting, build_realm, update_realm
+from deburr.graph.realm import Earlier, Entry, Realm, Setting, build_realm, update_realm
 from deburr.graph.standing import FileVerdicts
 from deburr.graph.units import Unit
 from deburr.languages.companions import is_companion, words_are_for
@@ -39,10 +40,29 @@ class Graph:
         return self.realms[self.units[path].language.family]
 
 
-def build_graph(entries: Mapping[str, Entry], setting: Setting) -> Graph:
+class Linked(NamedTuple):
+    """An earlier graph of the same files under the same setting."""
+
+    # Of the files that have changed since, as they were.
+    entries: Mapping[str, Entry]
+    # By family.
+    links: Mapping[str, Mapping[str, Links]]
+
+    def seen_by(self, family: str) -> Earlier:
+        return Earlier(_seen_by(family, self.entries), self.links[family])
+
+
+def build_graph(
+    entries: Mapping[str, Entry], setting: Setting, linked: Linked | None = None
+) -> Graph:
     languages = filter(None, (entry.language for entry in entries.values()))
     families = sorted({language.family for language in languages if language.has_graph})
-    realms = {family: build_realm(_seen_by(family, entries), setting) for family in families}
+    realms = {
+        family: build_realm(
+            _seen_by(family, entries), setting, linked.seen_by(family) if linked else None
+        )
+        for family in families
+    }
     return _joined(setting, entries, realms, _verdicts(realms), _lone(entries))
 
 

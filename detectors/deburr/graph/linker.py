@@ -9,7 +9,7 @@ from deburr.graph.entries import link_entries
 from deburr.graph.links import Links, Method, Target
 from deburr.graph.loading import imports_of
 from deburr.graph.names import Meaning, Resolver
-from deburr.graph.nodes import SURFACE, files_of, member_key, member_keys, name_node, split
+from deburr.graph.nodes import SURFACE, files_of, member_key, name_node, split
 from deburr.graph.units import Unit
 from deburr.languages.hooks import Origin, Resolution
 from deburr.schema.zone import Zone
@@ -26,21 +26,23 @@ class _Linker:
         self._resolver = Resolver(units)
         self._links = Links(consulted=self._resolver.consulted)
         self._paths: dict[str, list[str]] = {}
+        self._prefix = name_node(unit.path, "")
+        self._owner_nodes: dict[str, tuple[str, ...]] = {}
         self._clues: list[tuple[Clue, str]] = []
 
     def link(self) -> Links:
         unit, links, resolver = self._unit, self._links, self._resolver
         # Once these are resolved, so is most of every name.
         links.targets = tuple(map(self._import, unit.outline.imports))
-        self._edges(unit.path).update(
-            unit.layout.loaded_before(unit.path), self._used(unit.outline.uses, "")
-        )
+        self._edges(unit.path).update(unit.layout.loaded_before(unit.path))
+        self._use(self._edges(unit.path), unit.outline.uses, "")
         for definition in unit.outline.definitions:
             self._definition(definition)
         for name in unit.outline.exports or ():
             if child := unit.layout.child_of_file(unit.path, name):
                 self._edges(unit.path).update(unit.layout.files(child))
         self._clues += link_entries(unit, links, self._units, resolver)
+        links.files = frozenset(files_of(set().union(*links.edges.values())))
         others = files_of(links.referenced) - {unit.path, *unit.layout.siblings(unit.path)}
         exporting = {path for path in others if self._units[path].exported}
         if exporting:
@@ -64,23 +66,23 @@ class _Linker:
         return path in exporting and name in self._units[path].exported
 
     def _node(self, name: str) -> str:
-        return name_node(self._unit.path, name)
+        return self._prefix + name
 
     def _edges(self, node: str) -> set[str]:
         return self._links.edges.setdefault(node, set())
 
-    def _used(self, uses: Uses, owner: str) -> set[str]:
-        nodes = member_keys(uses.members)
+    def _use(self, edges: set[str], uses: Uses, owner: str) -> None:
+        nodes, known = [*map(member_key, uses.members)], self._paths
         for path in uses.paths:
-            nodes.update(self._paths[path] if path in self._paths else self._path(path))
+            nodes += known[path] if path in known else self._path(path)
         for name in uses.own_members:
-            if f"{owner}.{name}" in self._unit.definitions:
-                nodes.add(self._node(f"{owner}.{name}"))
-                self._clues.append((Clue.OWN_METHOD, self._node(f"{owner}.{name}")))
+            if (symbol := f"{owner}.{name}") in self._unit.definitions:
+                nodes.append(self._prefix + symbol)
+                self._clues.append((Clue.OWN_METHOD, nodes[-1]))
             else:
-                nodes.add(member_key(name))
-        self._links.referenced |= nodes
-        return nodes.union(map(self._node, uses.imports)) if uses.imports else nodes
+                nodes.append(member_key(name))
+        self._links.referenced.update(nodes)
+        edges.update(nodes, map(self._node, uses.imports))
 
     def _path(self, path: str) -> list[str]:
         unit, root = self._unit, path.partition(".")[0]
@@ -92,7 +94,7 @@ class _Linker:
             self._paths[path] = meaning.reached + self._surfaces(meaning.modules if whole else ())
         elif meaning.modules or path.endswith(".__name__"):
             self._note_escape(path, meaning)
-        bound = meaning.reached if root == path else self._resolver.path(unit, root).reached
+        bound = meaning.reached if root == path else self._resolver.name(unit, root).reached
         if not bound and root not in unit.language.builtins:
             self._links.dangling.add(root)
             if root != path and any(found.name_assumed for found in unit.outline.imports):
@@ -120,20 +122,22 @@ class _Linker:
         return tuple(values) if values and owning == values else (self._unit.path,)
 
     def _definition(self, definition: Definition) -> None:
-        node, owner = self._node(definition.symbol), definition.owner
+        node, owner = self._prefix + definition.symbol, definition.owner
         edges = self._edges(node)
-        edges |= self._used(definition.uses, owner or definition.symbol)
+        self._use(edges, definition.uses, owner or definition.symbol)
         if owner:
             name, alias = definition.name, definition.alias
             keys = (member_key(name), member_key(alias)) if alias else (member_key(name),)
             method = Method(node, name, keys, definition.private, definition.implicit)
-            self._links.owners[node] = owners = self._owners(owner)
+            if owner not in self._owner_nodes:
+                self._owner_nodes[owner] = self._owners(owner)
+            self._links.owners[node] = owners = self._owner_nodes[owner]
             edges.update(owners)
             for owner_node in owners:
                 self._links.methods.setdefault(owner_node, []).append(method)
         else:
             edges.add(self._unit.path)
-            self._edges(self._node(EVERYTHING)).add(node)
+            self._edges(self._prefix + EVERYTHING).add(node)
             if definition.implicit:
                 self._edges(self._unit.path).add(node)
             if self._unit.language.explicit_exports and not definition.private:

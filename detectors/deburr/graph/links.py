@@ -1,15 +1,12 @@
 """One file's part of the graph. It changes only with the file, or with a name that it looked at."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from msgspec import Struct
 
 from deburr.graph.clues import Clues
-from deburr.graph.nodes import files_of
 from deburr.languages.hooks import Origin
 
 
-class Method(NamedTuple):
+class Method(Struct, frozen=True, array_like=True, gc=False):
     node: str
     name: str
     # The member keys that reach it, once its class is reached.
@@ -18,7 +15,7 @@ class Method(NamedTuple):
     implicit: bool
 
 
-class Target(NamedTuple):
+class Target(Struct, frozen=True, array_like=True, gc=False):
     """Where an import leads."""
 
     origin: Origin
@@ -30,30 +27,26 @@ class Target(NamedTuple):
     outside: frozenset[str]
 
 
-@dataclass(eq=False)
-class Links:
-    edges: dict[str, set[str]] = field(default_factory=dict)
-    methods: dict[str, list[Method]] = field(default_factory=dict)
+class Links(Struct, eq=False, array_like=True):
+    edges: dict[str, set[str]] = {}
+    methods: dict[str, list[Method]] = {}
     # For each method, the classes or the file that it lives with.
-    owners: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    bases: dict[str, set[str]] = field(default_factory=dict)
+    owners: dict[str, tuple[str, ...]] = {}
+    bases: dict[str, set[str]] = {}
     # What is alive whatever else is, and what is alive if the project is published.
-    roots: set[str] = field(default_factory=set)
-    public: set[str] = field(default_factory=set)
+    roots: set[str] = set()
+    public: set[str] = set()
     # Every node that this file's code names, dead code included.
-    referenced: set[str] = field(default_factory=set)
+    referenced: set[str] = set()
     # Of those, the ones that it can name only because they are exported.
-    borrowed: set[str] = field(default_factory=set)
+    borrowed: set[str] = set()
     targets: tuple[Target, ...] = ()
-    clues: Clues = field(default_factory=dict)
+    clues: Clues = {}
     # Names and imports that lead nowhere.
-    dangling: set[str] = field(default_factory=set)
-    consulted: set[str] = field(default_factory=set)
-
-    @cached_property
-    def files(self) -> frozenset[str]:
-        """The files that any of its code, dead code included, loads or names something in."""
-        return frozenset(files_of(set().union(*self.edges.values())))
+    dangling: set[str] = set()
+    consulted: set[str] = set()
+    # The files that any of its code, dead code included, loads or names something in.
+    files: frozenset[str] = frozenset()
 
     @property
     def shape(self) -> tuple[object, ...]:

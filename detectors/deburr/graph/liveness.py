@@ -6,6 +6,7 @@ in files that get no findings; holds. What none of them reaches is dead.
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import filterfalse
 
 from deburr.graph.clues import Clue
 from deburr.graph.doubts import Doubts
@@ -28,13 +29,18 @@ def is_opaque(unit: Unit) -> bool:
     return unit.zone in QUIET_ZONES or unit.outline.words is not None
 
 
+def _in_files(nodes: set[str], paths: set[str]) -> set[str]:
+    return {node for node in nodes if split(node)[0] in paths} if paths else set()
+
+
 def _behind_surfaces(whole: Whole, nodes: set[str]) -> set[str]:
-    found = [node for node in nodes if split(node)[1] == SURFACE]
+    ending = name_node("", SURFACE)
+    found = [node for node in nodes if node.endswith(ending)]
     seen = set(found)
     for node in found:
         fresh = whole.edges.get(node, set()) - seen
         seen |= fresh
-        found += [target for target in fresh if split(target)[1] == SURFACE]
+        found += [target for target in fresh if target.endswith(ending)]
     return seen
 
 
@@ -49,15 +55,15 @@ class Liveness:
         self.roots |= union(links[path].public for path in self.published)
         self._reach = Reach(whole.edges, whole.methods, whole.family, self.published)
         tests = {path for path, unit in units.items() if unit.zone is Zone.TEST}
-        self._reach.spread(node for node in self.roots if split(node)[0] not in tests)
+        self._reach.spread(self.roots - _in_files(self.roots, tests))
         self.through_tests = set(self._reach.spread(self.roots))
         self.alive = set(self._reach.reached)
-        self.first_reached = self._reach.first_reached
+        self.carried = self._reach.carried
 
         # How each node stands that is neither alive nor dead.
         self.cautions: dict[str, Caution] = {}
         self._pending: dict[str, Caution] = {}
-        self._unreached = whole.edges.keys() - self.alive
+        self.unreached = set(filterfalse(self.alive.__contains__, whole.edges))
         self._doubts = {
             Standing.DOUBTED: Doubts(whole, whole.own_clues, self.alive),
             Standing.MENTIONED: Doubts(whole, whole.all_clues, self.alive),
@@ -68,7 +74,7 @@ class Liveness:
         public |= _behind_surfaces(whole, public)
         self._holds = Holds(whole, set(self._reach.reached), public)
         self._spread(Standing.HELD, self._hold)
-        self.dead = self._unreached - self._reach.reached
+        self.dead = self.unreached - self._reach.reached
 
     def import_caution(self, unit: Unit, index: int) -> Caution | None:
         found, target = unit.outline.imports[index], self._links[unit.path].targets[index]
@@ -89,7 +95,7 @@ class Liveness:
     def _spread(self, standing: Standing, rule: Rule) -> None:
         """A seed counts once its file or class is reached, at the standing of that moment."""
         reach, pending = self._reach, self._pending
-        for node in self._unreached - reach.reached - pending.keys():
+        for node in self.unreached - reach.reached - pending.keys():
             path, name = split(node)
             if name not in BUNDLES and (caution := rule(self._units[path], name)):
                 pending[node] = caution

@@ -1,7 +1,6 @@
 """What runs when a file is imported: cycles, and imports that are needed for their effects."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
 
 from deburr.graph.links import Links, Target
 from deburr.graph.nodes import name_node, split
@@ -43,7 +42,7 @@ class Loading:
         self._loaded_anyway: dict[str, set[str]] = {}
         # Files that load nothing with effects. A long chain of them is walked only once.
         self._inert: set[str] = set()
-        self._has_effects = cache(self._acts)
+        self._effects: dict[str, bool] = {}
 
     def effect_lost_without(self, path: str, found: Import, target: Target) -> str:
         """A file with effects that only this import is sure to load, or ""."""
@@ -84,6 +83,11 @@ class Loading:
             seen |= fresh
             stack += fresh
         return seen
+
+    def _has_effects(self, path: str) -> bool:
+        if path not in self._effects:
+            self._effects[path] = self._acts(path)
+        return self._effects[path]
 
     def _acts(self, path: str) -> bool:
         unit = self._units[path]

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from deburr.graph.cohesion import Member
 from deburr.schema.patterns import regex
@@ -12,7 +13,7 @@ from deburr.syntax.facts import Definition, FileFacts, Kind, Place
 from deburr.syntax.source import Source
 
 _WORD = regex(rb"[A-Za-z_]\w*")
-_OWN = regex(rb"\b(?:self|this)(?:\.|->)(\w+)")
+_OWN = [regex(rb"%b(?<!\w%b)(?:\.|->)(\w+)" % (word, word)) for word in (b"self", b"this")]
 _INSTANCE_VARIABLE = regex(rb"(?<!\w)@([a-z_]\w*) (?:\|\|)?= ")
 _RECEIVER = regex(rb"(?m)^func \((\w+) ")
 _DECLARED = regex(rb"(?<![\w.])([A-Za-z_]\w*)(?:\[\w*\])? ?(?:[=;]|: ?[A-Z\[]|\{ get\b)")
@@ -23,9 +24,11 @@ _IMPORT = regex(rb"(?m)^\s*(?:import|using|use|package|require)\b.*")
 # A call, an element or a message.
 _WORKS = regex(rb"\w[(\[]|<[<-]|\bin\b")
 _ACCESSOR_LINES = 5
+_CALLED = (Kind.FUNCTION, Kind.METHOD)
+_CONSTRUCTORS = ("initialize", "init", "__construct", "new")
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True):
     """A member, with all its overloads."""
 
     member: Member
@@ -37,11 +40,14 @@ class Part(NamedTuple):
 
 def units_of(facts: FileFacts, source: Source, fewest: int) -> Iterator[tuple[str, list[Part]]]:
     """Each owner with so many members. That of the top-level functions is ""."""
+    if len(facts.outline.definitions) < fewest:
+        return
     units: dict[str, dict[str, list[tuple[Definition, Place]]]] = defaultdict(dict)
     for found, place in zip(facts.outline.definitions, facts.definition_places, strict=True):
-        is_constructor = found.name in (found.owner, "initialize", "init", "__construct", "new")
-        if found.kind in (Kind.FUNCTION, Kind.METHOD) and not (found.implicit or is_constructor):
-            units[found.owner].setdefault(found.name, []).append((found, place))
+        if found.kind in _CALLED and not found.implicit:
+            name, owner = found.name, found.owner
+            if name != owner and name not in _CONSTRUCTORS:
+                units[owner].setdefault(name, []).append((found, place))
     reader = None
     for owner, members in units.items():
         if len(members) >= fewest:
@@ -84,9 +90,9 @@ class _Reader:
 @lru_cache(maxsize=4096)
 def _own_names(text: bytes) -> frozenset[str]:
     """Some languages list no field among a method's uses."""
-    if receiver := _RECEIVER.search(text):
+    if b"func (" in text and (receiver := _RECEIVER.search(text)):
         text = re.sub(rb"\b%s\." % receiver[1], b"self.", text)
-    return frozenset(name.decode() for name in _OWN.findall(text))
+    return frozenset(name.decode() for own in _OWN for name in set(own.findall(text)))
 
 
 @lru_cache(maxsize=4096)

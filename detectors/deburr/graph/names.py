@@ -1,7 +1,10 @@
 """What a name or a dotted path stands for, followed through imports and re-exports."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from itertools import chain, filterfalse
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from deburr.graph.nodes import member_key, name_node, split
 from deburr.graph.units import Unit
@@ -12,18 +15,17 @@ from deburr.syntax.facts import EVERYTHING, Import
 _MOST_ROUNDS = 40
 
 
-@dataclass(slots=True)
-class Meaning:
+class Meaning(Struct, gc=False):
     """Everything that an expression could stand for."""
 
-    modules: set[str] = field(default_factory=set)
+    modules: set[str] = set()
     # The nodes of definitions and other bindings.
-    values: set[str] = field(default_factory=set)
+    values: set[str] = set()
     # Full paths of things from outside the workspace, and whether one is a standard module.
-    outside: set[str] = field(default_factory=set)
+    outside: set[str] = set()
     standard_module: bool = False
     # The nodes that evaluating it reaches at first hand.
-    reached: list[str] = field(default_factory=list)
+    reached: list[str] = []
 
     @property
     def leads_somewhere(self) -> bool:
@@ -35,7 +37,7 @@ class Resolver:
 
     def __init__(self, units: Mapping[str, Unit]) -> None:
         self._units = units
-        self._names: dict[str, Meaning] = {}
+        self._names: dict[tuple[str, str], Meaning] = {}
         self._imports: dict[tuple[str, Import], Meaning] = {}
         self._closures: dict[str, list[Unit]] = {}
         # What each import of a path stands for; and the guesses so far, while some are worked out.
@@ -46,10 +48,10 @@ class Resolver:
         self.consulted: set[str] = set()
 
     def path(self, unit: Unit, path: str) -> Meaning:
+        if "." not in path:
+            return self.name(unit, path)
         root, *rest = path.split(".")
-        meaning = self._name(unit, root)
-        if not rest:
-            return meaning
+        meaning = self.name(unit, root)
         reached = list(meaning.reached)
         for name in rest:
             if meaning.values or not (meaning.modules or meaning.standard_module):
@@ -65,13 +67,14 @@ class Resolver:
         if known := self._imports.get((unit.path, found)):
             return known
         meaning, nodes = self._import_step(unit, found)
-        self._follow(meaning, nodes)
+        if nodes:
+            self._follow(meaning, nodes)
         if not self._guesses:
             self._imports[unit.path, found] = meaning
         return meaning
 
     def loads(self, unit: Unit, modules: Iterable[str]) -> list[str]:
-        return [path for module in modules for path in unit.layout.files(module)]
+        return [*chain.from_iterable(map(unit.layout.files, modules))]
 
     def providers(self, path: str, name: str) -> list[str]:
         """The nodes that bind the name in this file, itself or through its star imports."""
@@ -79,7 +82,7 @@ class Resolver:
         own = self._units[path]
         if EVERYTHING not in own.imports:
             node = name_node(path, name)
-            self.consulted.update((node, name_node(path, EVERYTHING)))
+            self.consulted.update((node, own.star_node))
             return [node] if own.binds(name) else []
         for unit in self.star_closure(path) if own.layout.star_takes(name) else [own]:
             node = name_node(unit.path, name)
@@ -107,7 +110,7 @@ class Resolver:
             return self._guessed_closures[path]
         closure, seen, final = [self._units[path]], {path}, True
         for unit in closure:
-            self.consulted.add(name_node(unit.path, EVERYTHING))
+            self.consulted.add(unit.star_node)
             for star in unit.stars:
                 files = dict.fromkeys(self.loads(unit, self.modules(unit, star).modules))
                 closure += [self._units[file] for file in files if file not in seen]
@@ -153,14 +156,15 @@ class Resolver:
             ]
         return nodes
 
-    def _name(self, unit: Unit, name: str) -> Meaning:
-        node = name_node(unit.path, name)
-        if node not in self._names:
+    def name(self, unit: Unit, name: str) -> Meaning:
+        key = unit.path, name
+        if key not in self._names:
             if child := unit.layout.keyword_module(unit.path, name):
                 return Meaning(modules={child}, reached=list(unit.layout.files(child)))
             nodes = self._bindings(unit, name)
             meaning = Meaning(reached=list(nodes))
-            self._follow(meaning, nodes)
+            if nodes:
+                self._follow(meaning, nodes)
             # Importing a submodule makes it a name of its package, which a star import passes on.
             for giver in () if nodes else self.star_closure(unit.path):
                 if child := unit.layout.child_of_file(giver.path, name):
@@ -173,8 +177,8 @@ class Resolver:
                 meaning.outside.add(name)
             if self._guesses:
                 return meaning
-            self._names[node] = meaning
-        return self._names[node]
+            self._names[key] = meaning
+        return self._names[key]
 
     def _members(self, unit: Unit, modules: Iterable[str], name: str) -> Meaning:
         meaning = Meaning()
@@ -225,5 +229,5 @@ class Resolver:
                 meaning.values |= step.values
                 meaning.outside |= step.outside
                 meaning.standard_module |= step.standard_module
-                stack += [node for node in further if node not in seen]
+                stack += filterfalse(seen.__contains__, further)
                 seen.update(further)

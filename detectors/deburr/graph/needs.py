@@ -13,7 +13,7 @@ class Needs:
         # A type needs the files that give it methods, although it does not name them.
         self._extensions: dict[str, set[str]] = defaultdict(set)
         for path, file in links.items():
-            for owner in files_of(file.methods) - {path}:
+            for owner in files_of(file.methods) - {path} if file.methods else ():
                 self._extensions[owner].add(path)
 
     def of(self, path: str) -> frozenset[str]:
@@ -32,6 +32,6 @@ class Needs:
         found = sorted(set(seeds).difference(reached))
         reached.update(dict.fromkeys(found, ""))
         for path in found:
-            fresh = sorted(self.of(path).difference(reached))
-            reached.update(dict.fromkeys(fresh, path))
-            found += fresh
+            if fresh := sorted(self.of(path).difference(reached)):
+                reached.update(dict.fromkeys(fresh, path))
+                found += fresh

@@ -4,7 +4,7 @@ A file is its path. A top-level name is one node however often it is bound, and 
 A member key stands for "some code reads an attribute of this name".
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from deburr.syntax.facts import EVERYTHING
 
@@ -18,8 +18,8 @@ def name_node(path: str, name: str) -> str:
     return f"{path}{_SEPARATOR}{name}"
 
 
-def member_key(name: str) -> str:
-    return _SEPARATOR + name
+# A method of the string's is called with no frame of Python's.
+member_key: Callable[[str], str] = _SEPARATOR.__add__
 
 
 def split(node: str) -> tuple[str, str]:
@@ -30,7 +30,3 @@ def split(node: str) -> tuple[str, str]:
 
 def files_of(nodes: Iterable[str]) -> set[str]:
     return {node.partition(_SEPARATOR)[0] for node in nodes} - {""}
-
-
-def member_keys(names: Iterable[str]) -> set[str]:
-    return {_SEPARATOR + name for name in names}

@@ -1,6 +1,7 @@
 """Spreads life along the graph's edges."""
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
 
 from deburr.graph.links import Method
 from deburr.graph.nodes import member_key, name_node, split
@@ -39,40 +40,50 @@ class Reach:
         self._edges, self._methods = edges, methods
         self._family, self._published = family, published
         self.reached: set[str] = set()
-        # For each node, those that life first got to through it.
-        self.first_reached: dict[str, set[str]] = {}
+        # What each step reached, in order.
+        self._steps: list[set[str]] = []
         self._waiting: dict[str, list[str]] = {}
         self._override_key: dict[str, str] = {}
 
     def spread(self, seeds: Iterable[str], *, whole: bool = False) -> list[str]:
         """Returns the nodes that it newly reaches. `whole` takes in all of a file or class."""
-        reached, edges = self.reached, self._edges
-        found = sorted(set(seeds) - reached)
-        reached.update(found)
-        for node in found:
-            fresh = edges[node] - reached if node in edges else set()
-            if node in self._methods:
-                fresh.update(self._open_class(node, whole=whole))
-            if node in self._waiting:
-                fresh.update(self._waiting.pop(node))
-            if node in self._override_key:
-                fresh.add(self._override_key[node])
-            if whole and not split(node)[1]:
-                fresh.add(name_node(node, EVERYTHING))
-            if fresh:
-                fresh -= reached
-                reached |= fresh
-                found += fresh
-                self.first_reached[node] = fresh
+        found: list[str] = []
+        step = set(seeds) - self.reached
+        while step:
+            self.reached |= step
+            self._steps.append(step)
+            found += step
+            step = self._after(step, whole=whole) - self.reached
         return found
+
+    def carried(self, node: str, target: str) -> bool:
+        """Whether this edge is the one that is taken to have brought life to its target."""
+        for before, step in pairwise(self._steps):
+            if target in step:
+                return node in before and node == min(
+                    (other for other in before if target in self._edges.get(other, ())), default=""
+                )
+        return False
+
+    def _after(self, step: set[str], *, whole: bool) -> set[str]:
+        """A step's edges are followed all at once, with no loop of Python's."""
+        fresh: set[str] = set().union(*filter(None, map(self._edges.get, step)))
+        for node in self._methods.keys() & step:
+            fresh.update(self._open_class(node, whole=whole))
+        for key in self._waiting.keys() & step:
+            fresh.update(self._waiting.pop(key))
+        fresh.update(filter(None, map(self._override_key.get, step)))
+        if whole:
+            fresh.update(name_node(node, EVERYTHING) for node in step if not split(node)[1])
+        return fresh
 
     def _open_class(self, node: str, *, whole: bool) -> list[str]:
         published, family = split(node)[0] in self._published, self._family.get(node)
-        called = []
+        family_key, called = member_key(family or ""), []
         for method in self._methods[node]:
             keys = method.keys
             if family:
-                key = self._override_key[method.node] = member_key(f"{family}#{method.name}")
+                key = self._override_key[method.node] = f"{family_key}#{method.name}"
                 keys = (*keys, key)
                 if method.node in self.reached:
                     called.append(key)

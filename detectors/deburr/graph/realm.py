@@ -1,6 +1,6 @@
 """The graph of one family of languages. A change makes a new one that shares the rest."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -43,6 +43,14 @@ class Setting(NamedTuple):
     settings: Settings
 
 
+class Earlier(NamedTuple):
+    """The links that the same files had under the same setting, when a few of them differed."""
+
+    # Of those few, as they were.
+    entries: Mapping[str, Entry]
+    links: Mapping[str, Links]
+
+
 class Judgment(NamedTuple):
     verdicts: Mapping[str, FileVerdicts]
     liveness: Liveness
@@ -62,13 +70,21 @@ class Realm:
     judgment: Judgment
 
 
-def build_realm(entries: Mapping[str, Entry], setting: Setting) -> Realm:
+def build_realm(
+    entries: Mapping[str, Entry], setting: Setting, earlier: Earlier | None = None
+) -> Realm:
     layout = _layout(entries, setting)
     declared = frozenset({*layout.declared_entries(), *setting.settings.entry_points})
     declarations = Entry(Outline(hints={Hint.DECLARED: declared}), Zone.PRODUCTION)
     entries = {**entries, DECLARATIONS: declarations}
     units = _units(entries, layout, setting)
-    links = {path: _link(path, entry, layout, units) for path, entry in entries.items()}
+    links: dict[str, Links] = {}
+    stale: Iterable[str] = entries
+    if earlier and _same_layout(earlier.entries, entries):
+        links.update(earlier.links)
+        before = _units(earlier.entries, layout, setting)
+        stale = {*earlier.entries, *_dependents(links, before, units)}
+    links |= {path: _link(path, entries[path], layout, units) for path in stale}
     supply = next(iter(units.values())).language.supply(setting.manifests, entries.keys())
     judgment = _judge(setting, supply, entries, units, links)
     return Realm(setting, entries, layout, supply, units, links, judgment)
@@ -80,13 +96,13 @@ def update_realm(realm: Realm, changes: Mapping[str, Entry]) -> Realm:
     if not changes:
         return realm
     entries = {**realm.entries, **changes}
-    if any(_shape(realm.entries[path]) != _shape(entry) for path, entry in changes.items()):
+    if not _same_layout(changes, realm.entries):
         del entries[DECLARATIONS]
         return build_realm(entries, realm.setting)
 
     fresh = _units(changes, realm.layout, realm.setting)
     units = {**realm.units, **fresh}
-    stale = {*changes, *_dependents(realm, fresh)}
+    stale = {*changes, *_dependents(realm.links, fresh, realm.units)}
     relinked = {path: _link(path, entries[path], realm.layout, units) for path in stale}
     links = {**realm.links, **relinked}
     stable = all(
@@ -121,17 +137,23 @@ def _with_undefined(
     return judgment._replace(verdicts=verdicts)
 
 
-def _dependents(realm: Realm, fresh: Mapping[str, Unit]) -> list[str]:
-    """The files that looked at a name which these have gained, lost or changed."""
+def _dependents(
+    links: Mapping[str, Links], some: Mapping[str, Unit], others: Mapping[str, Unit]
+) -> list[str]:
+    """The files that looked at a name in which some units differ from their other versions."""
     renamed = {
         node
-        for path, unit in fresh.items()
-        for name, _ in unit.interface ^ realm.units[path].interface
+        for path, unit in some.items()
+        for name, _ in unit.interface ^ others[path].interface
         for node in (path, name_node(path, name), member_key(name))
     }
     if not renamed:
         return []
-    return [path for path, links in realm.links.items() if not renamed.isdisjoint(links.consulted)]
+    return [path for path, file in links.items() if not renamed.isdisjoint(file.consulted)]
+
+
+def _same_layout(some: Mapping[str, Entry], others: Mapping[str, Entry]) -> bool:
+    return all(_shape(entry) == _shape(others[path]) for path, entry in some.items())
 
 
 def _shape(entry: Entry) -> tuple[bool, frozenset[str]]:
@@ -189,5 +211,5 @@ def _judge(
     outlines = {path: entry.outline for path, entry in entries.items()}
     faults = Faults(liveness, supply, outlines, setting.settings)
     faults.add_to(verdicts)
-    stability = Stability(liveness, faults.watched)
+    stability = Stability(liveness, dead_code.files, faults.watched)
     return Judgment(dict(verdicts), liveness, dead_code, stability, faults.undefined)

@@ -23,9 +23,10 @@ _FILE_CLUES = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED})
 
 
 class Stability:
-    def __init__(self, liveness: Liveness, watched: Collection[str]) -> None:
+    def __init__(self, liveness: Liveness, dead_files: DeadFiles, watched: Collection[str]) -> None:
         """`watched` are the packages whose mention would change a verdict."""
         self._liveness, self._whole, self._watched = liveness, liveness.whole, watched
+        self._dead_files = dead_files
 
     @cached_property
     def _only_tested(self) -> set[str]:
@@ -34,19 +35,15 @@ class Stability:
         return {n for n in nodes for p in [split(n)[0]] if not p or units[p].zone is not Zone.TEST}
 
     @cached_property
-    def _dead_files(self) -> DeadFiles:
-        return DeadFiles(self._liveness)
-
-    @cached_property
     def _unsettled(self) -> list[tuple[str, str]]:
         """The path and name of each node that a verdict could be about."""
         whole, liveness = self._whole, self._liveness
-        imports = {node for unit in whole.units.values() for node in unit.import_nodes}
+        imports = set[str]().union(*(unit.import_nodes for unit in whole.units.values()))
         exported = {name_node(u.path, name) for u in whole.units.values() for name in u.exported}
-        nodes = (whole.edges.keys() - liveness.alive) | (imports - whole.referenced)
+        nodes = liveness.unreached | (imports - whole.referenced)
         nodes |= exported - whole.borrower.keys()
         nodes |= self._dead_files.in_question
-        nodes |= self._only_tested & whole.edges.keys()
+        nodes |= whole.edges.keys() & self._only_tested
         return [pair for pair in map(split, nodes) if pair[1] not in BUNDLES]
 
     @cached_property
@@ -102,12 +99,12 @@ class Stability:
         liveness, (path, name) = self._liveness, split(target)
         if target in self._only_tested and (path or name in self._names):
             return False
-        carried_life = target in liveness.first_reached.get(node, ())
         if not path and name not in self._names:
-            return not carried_life or target not in self._method_keys
+            return target not in self._method_keys or not liveness.carried(node, target)
         is_factory = path and node in self._whole.all_clues[Clue.HANDED]
         is_import = target in liveness.roots and name in self._whole.units[path].imports
-        return target in liveness.alive and not (carried_life or is_factory or is_import)
+        is_plain = target in liveness.alive and not (is_factory or is_import)
+        return is_plain and not liveness.carried(node, target)
 
     def _clue_is_idle(self, clue: Clue, value: str) -> bool:
         if clue in _NAME_CLUES or clue is Clue.OWN_METHOD:

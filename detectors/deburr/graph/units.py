@@ -41,8 +41,10 @@ class Unit:
 
     @cached_property
     def imports(self) -> dict[str, list[Import]]:
-        imports = self.outline.imports
-        return {key: [imports[i] for i in found] for key, found in self.import_indexes.items()}
+        grouped: dict[str, list[Import]] = {}
+        for found in self.outline.imports:
+            grouped.setdefault(found.key, []).append(found)
+        return grouped
 
     @cached_property
     def import_indexes(self) -> dict[str, list[int]]:
@@ -91,7 +93,8 @@ class Unit:
     def repeated_imports(self) -> set[int]:
         """Top-level imports that repeat an earlier one, of a name that nothing else binds."""
         outline, repeated = self.outline, set()
-        for key, (first, *rest) in self.import_indexes.items():
+        shared = len(self.imports) < len(outline.imports)
+        for key, (first, *rest) in self.import_indexes.items() if shared else ():
             original = outline.imports[first]
             rebound = key in self.definitions or key in outline.other_names or self.stars
             alike = all(outline.imports[index] == original for index in rest)
@@ -100,8 +103,21 @@ class Unit:
         return repeated
 
     @cached_property
+    def imports_are_plain(self) -> bool:
+        """None can be unused while the graph refers to it."""
+        return not self.repeated_imports and all(i.read for i in self.outline.imports if i.local)
+
+    @cached_property
     def exported(self) -> dict[str, Definition]:
         return {found.symbol: found for found in self.outline.definitions if found.exported}
+
+    @cached_property
+    def has_exports(self) -> bool:
+        return bool(self.exported) or any(found.public for found in self.outline.imports)
+
+    @cached_property
+    def star_node(self) -> str:
+        return name_node(self.path, EVERYTHING)
 
     def binds(self, name: str) -> bool:
         return name in self.definitions or name in self.imports or name in self.outline.other_names

@@ -155,6 +155,8 @@ def _covered(liveness: Liveness, path: str, symbol: str) -> bool:
 
 def _unused_imports(unit: Unit, liveness: Liveness) -> Iterator[tuple[int, Caution]]:
     exports, referenced = unit.outline.exports or (), liveness.whole.referenced
+    if referenced.issuperset(unit.import_nodes) and unit.imports_are_plain:
+        return
     for index, node in enumerate(unit.import_nodes):
         found = unit.outline.imports[index]
         if found.purpose or found.public or found.member == EVERYTHING:

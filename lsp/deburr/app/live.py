@@ -8,7 +8,8 @@ from deburr.ledger.ledger import Ledger
 from deburr.ledger.rules import rule_of
 from deburr.schema.finding import Finding
 from deburr.schema.settings import Settings
-from deburr.workspace.snapshot import Detection, Snapshot
+from deburr.workspace.detection import Detection
+from deburr.workspace.snapshot import Snapshot
 
 # Every new definition is unused and empty for a moment.
 _AWAIT_THE_SAVE = frozenset({"dead-code", "placeholder"})

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from deburr.app import scanning
 from deburr.cli import render
+from deburr.cli.ending import kept_to_the_end
 from deburr.cli.terminal import Row, is_terminal, progress_bar, show
 from deburr.schema.finding import Finding, Status
 from deburr.schema.wording import counted
@@ -22,7 +23,7 @@ def opened(arguments: Namespace) -> Iterator[Disk]:
     """With a progress bar for what is done inside."""
     use_cache = not getattr(arguments, "no_cache", False)
     with progress_bar():
-        yield scanning.open_disk(find_root(arguments.folder), use_cache=use_cache)
+        yield kept_to_the_end(scanning.open_disk(find_root(arguments.folder), use_cache=use_cache))
 
 
 def scanned(arguments: Namespace, *, lint: bool = False) -> tuple[Path, Report]:

@@ -51,7 +51,12 @@ def read_if_there(path: Path) -> bytes | None:
 
 
 def replace_file(
-    path: Path, data: bytes, mode: int | None = None, *, like: Path | None = None
+    path: Path,
+    data: bytes,
+    mode: int | None = None,
+    *,
+    like: Path | None = None,
+    durable: bool = True,
 ) -> None:
     """After a crash the file is wholly old or wholly new.
 
@@ -66,7 +71,8 @@ def replace_file(
         with open(temporary, "xb", opener=opener) as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                os.fsync(file.fileno())
         if status:
             with suppress(PermissionError, AttributeError):
                 os.chown(temporary, status.st_uid, status.st_gid)

@@ -1,61 +1,127 @@
-"""Facts by content hash. It is disposable, and one that this user did not write is ignored."""
+"""What the last scan worked out. It is disposable, and ignored unless this user wrote it."""
 
-import hashlib
 import hmac
 import logging
+import os
 import secrets
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from functools import cache
-from importlib.util import find_spec
+from hashlib import blake2b
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
-from deburr.ledger.storage import data_folder, replace_file
+import deburr
+from deburr.graph.copies.index import Bonds
+from deburr.graph.links import Links
+from deburr.ledger.storage import data_folder, read_if_there, replace_file
 from deburr.syntax.facts import FileFacts
+from deburr.syntax.source import Source
+from deburr.workspace.detection import Recalled
+from deburr.workspace.extraction import Content
+from deburr.workspace.snapshot import HeadStart, Snapshot
 from deburr.workspace.user_state import user_folder
 
 _SIGNATURE_BYTES = 32
-_FACT_MAKERS = (
-    "deburr.syntax",
-    "deburr.languages",
-    *(f"tree_sitter_{name}" for name in ("go", "javascript", "python", "rust", "typescript")),
-)
 _log = logging.getLogger(__name__)
+
+
+class CachedFile(Struct, frozen=True, array_like=True):
+    # A hash of its path and bytes, or "" for one that was not read.
+    key: str
+    facts: FileFacts
+    linked: bool
+
+    def is_of(self, content: Content, key: str) -> bool:
+        if key or self.key or content.source.data:
+            return bool(key) and key == self.key
+        return (self.facts, self.linked) == (content.facts, content.linked)
+
+
+class Cache(Struct, frozen=True):
+    files: Mapping[str, CachedFile] = {}
+    # The rest holds only under this config, in a folder of this name.
+    basis: bytes = b""
+    # By family and file.
+    links: Mapping[str, Mapping[str, Links]] = {}
+    detections: Mapping[str, Recalled] = {}
+    bonds: Bonds = Bonds()
+
+    @staticmethod
+    def of(snapshot: Snapshot, keys: Mapping[str, str]) -> "Cache":
+        files = {
+            path: CachedFile(keys.get(path, ""), content.facts, content.linked)
+            for path, content in snapshot.contents.items()
+        }
+        links = {family: realm.links for family, realm in snapshot.graph.realms.items()}
+        return Cache(files, _basis(snapshot), links, snapshot.recalled(), snapshot.across.bonds())
+
+    def head_start(
+        self, empty: Snapshot, contents: Mapping[str, Content], keys: Mapping[str, str]
+    ) -> HeadStart:
+        if self.basis != _basis(empty):
+            return HeadStart()
+        changed: dict[str, Content | None] = dict.fromkeys(contents.keys() - self.files.keys())
+        for path, old in self.files.items():
+            new = contents.get(path)
+            if not (new and old.is_of(new, keys[path])):
+                changed[path] = Content(Source(b""), old.facts, old.linked)
+        return HeadStart(changed, self.links, self.detections, self.bonds)
+
+
+def _basis(snapshot: Snapshot) -> bytes:
+    return repr((snapshot.graph.setting.folder_name, snapshot.settings)).encode()
+
+
+def _sources(folder: str) -> Iterator[os.DirEntry[str]]:
+    for entry in os.scandir(folder):
+        if entry.name.endswith(".py"):
+            yield entry
+        elif entry.is_dir() and entry.name != "__pycache__":
+            yield from _sources(entry.path)
 
 
 @cache
 def _code_version() -> bytes:
-    """Any change to the code that makes facts empties the cache."""
-    digest = hashlib.sha256()
-    for spec in filter(None, map(find_spec, _FACT_MAKERS)):
-        for file in sorted(Path(spec.origin or "").parent.rglob("*.py")):
-            digest.update(f"{file.name} {file.stat().st_mtime_ns} {file.stat().st_size}".encode())
-    return digest.digest()
+    """Any change to deburr, to a grammar or to Python empties the cache."""
+    own = (
+        f"{entry.path} {entry.stat().st_mtime_ns} {entry.stat().st_size}"
+        for folder in deburr.__path__
+        for entry in _sources(folder)
+    )
+    installed = (
+        name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder)
+    )
+    grammars = (name for name in installed if name.startswith("tree_sitter"))
+    return "\n".join(sorted([*own, *grammars, sys.version])).encode(errors="replace")
 
 
-def _signature(payload: bytes) -> bytes:
+def _signature(payload: bytes | memoryview) -> bytes:
     key_file = user_folder("keys") / "cache"
     if not key_file.exists():
         replace_file(key_file, secrets.token_bytes(32))
-    return hmac.digest(key_file.read_bytes() + _code_version(), payload, "sha256")
+    key = hmac.digest(key_file.read_bytes(), _code_version(), "sha256")
+    return blake2b(payload, key=key, digest_size=_SIGNATURE_BYTES).digest()
 
 
-def read_cache(root: Path) -> dict[str, FileFacts]:
-    file = root / ".deburr/cache/facts"
+def read_cache(root: Path) -> Cache:
     try:
-        data = file.read_bytes() if file.is_file() else b""
+        data = memoryview(read_if_there(root / ".deburr/cache/facts") or b"")
         signature, payload = data[:_SIGNATURE_BYTES], data[_SIGNATURE_BYTES:]
         if data and hmac.compare_digest(signature, _signature(payload)):
-            return msgspec.msgpack.decode(payload, type=dict[str, FileFacts])
+            return msgspec.msgpack.decode(payload, type=Cache)
     except OSError as error:
         _log.debug("the cache was not read: %s", error)
-    return {}
+    return Cache()
 
 
-def write_cache(root: Path, facts: Mapping[str, FileFacts]) -> None:
-    payload = msgspec.msgpack.encode(facts)
+def write_cache(root: Path, found: Cache) -> None:
+    payload = msgspec.msgpack.encode(found)
     try:
-        replace_file(data_folder(root, "cache") / "facts", _signature(payload) + payload)
+        # One that a power cut has torn fails its signature.
+        file = data_folder(root, "cache") / "facts"
+        replace_file(file, _signature(payload) + payload, durable=False)
     except OSError as error:
         _log.debug("the cache was not written: %s", error)

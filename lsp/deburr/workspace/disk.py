@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
+from hashlib import blake2b
 from pathlib import Path
 
 from deburr.languages.registry import language_of
 from deburr.schema.settings import Settings
 from deburr.syntax.facts import FileFacts, Hint
-from deburr.syntax.source import Source, content_hash
-from deburr.workspace.cache import read_cache, write_cache
+from deburr.syntax.source import Source
+from deburr.workspace.cache import Cache, read_cache, write_cache
 from deburr.workspace.discovery import Stamp, discover, is_manifest
 from deburr.workspace.extraction import Content, decode, facts_of_many, opaque
 from deburr.workspace.reading import LARGEST_READ, past_the_total, read
@@ -36,19 +37,27 @@ class Disk:
         settled = time.time_ns() - _UNSETTLED_NS
         stamps = discover(self.root)
         first = not self.snapshot.contents
-        cached = read_cache(self.root) if first and self._use_cache else self._foreseen
+        cache = read_cache(self.root) if first and self._use_cache else Cache()
+        cached = {file.key: file.facts for file in cache.files.values()} | self._foreseen
         keys, changes, texts = self._read_changed(stamps)
         known = {path: cached[keys[path]] for path in texts if keys[path] in cached}
         for path, source, facts in _extracted(texts, known):
             kept = source if _keeps_text(path, facts) else _NO_TEXT
             changes[path] = Content(kept, facts, stamps[path].linked)
 
-        self.snapshot = self.snapshot.changed(changes).with_committed(tracked_paths(self.root))
+        committed, outdated = tracked_paths(self.root), False
+        if first:
+            contents = {path: content for path, content in changes.items() if content}
+            start = cache.head_start(self.snapshot, contents, keys)
+            self.snapshot = self.snapshot.filled(contents, committed, start)
+            outdated = bool(contents and (start.changed or not start.detections))
+        else:
+            self.snapshot = self.snapshot.changed(changes).with_committed(committed)
         self._keys, self._foreseen = keys, {}
         # A file that could not be read is tried again, unless that takes long.
         known_well = (path for path, key in keys.items() if key or stamps[path].size > LARGEST_READ)
         self._stamps = {p: stamps[p] for p in known_well if stamps[p].changed_ns < settled}
-        if first and len(known) < len(texts):
+        if outdated:
             self.save_cache()
         return self.snapshot
 
@@ -84,8 +93,7 @@ class Disk:
 
     def save_cache(self) -> None:
         if self._use_cache:
-            facts = self.snapshot.facts
-            write_cache(self.root, {key: facts[path] for path, key in self._keys.items() if key})
+            write_cache(self.root, Cache.of(self.snapshot, self._keys))
 
 
 def _keeps_text(path: str, facts: FileFacts) -> bool:
@@ -94,7 +102,7 @@ def _keeps_text(path: str, facts: FileFacts) -> bool:
 
 
 def _key(path: str, raw: bytes, *, linked: bool) -> str:
-    return content_hash(f"{path}\0{linked}\0".encode() + raw)
+    return blake2b(f"{path}\0{linked}\0".encode() + raw, digest_size=16).hexdigest()
 
 
 def _extracted(

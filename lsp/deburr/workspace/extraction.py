@@ -1,12 +1,8 @@
 """The extract phase: a file's bytes become its text and its facts."""
 
-import gc
 import logging
-import os
-import signal
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -15,15 +11,17 @@ from deburr.languages.bodies import prints_of
 from deburr.languages.companions import companion_facts
 from deburr.languages.hooks import Extractor
 from deburr.languages.registry import language_of, source_language
-from deburr.schema.errors import DeburrError
 from deburr.syntax.facts import FileFacts, Hint, Outline, Trait, opaque_facts
 from deburr.syntax.source import Source
 from deburr.workspace.limits import past_a_limit
+from deburr.workspace.processes import cores, shared_out
 from deburr.workspace.progress import watched
 
 LARGEST_SOURCE = 2_000_000
 # Starting a worker costs about as much as extracting this many bytes.
 _BYTES_PER_WORKER = 400_000
+_MOST_WORKERS = 8
+_BYTES_PER_BATCH, _BYTES_LIKE_A_FILE = 60_000, 500
 _log = logging.getLogger(__name__)
 
 
@@ -72,56 +70,30 @@ def opaque(source: Source, problem: str) -> FileFacts:
 
 
 def facts_of_many(files: Sequence[tuple[str, Source]]) -> list[FileFacts]:
-    size = sum(len(source.data) for path, source in files if language_of(path))
-    workers = min(os.cpu_count() or 1, size // _BYTES_PER_WORKER, 8)
+    sizes = [len(source.data) * bool(language_of(path)) for path, source in files]
+    workers = min(cores(), sum(sizes) // _BYTES_PER_WORKER, _MOST_WORKERS)
     if workers < 2:
         return [facts_of(path, source) for path, source in watched("Parsing", files, len(files))]
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    # Making the pool already starts a process, its resource tracker.
-    with _safe_import_path():
-        # A forked copy of a threaded server can hang.
-        pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
-        packed = pool.map(_packed_facts, [(p, source.data) for p, source in files], chunksize=16)
-    try:
-        return [
-            msgspec.msgpack.decode(facts, type=FileFacts)
-            for facts in watched("Parsing", packed, len(files))
-        ]
-    except BrokenExecutor as error:
-        raise DeburrError("a process that was parsing files died") from error
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    batches = _batches(sizes)
+    work = [[(files[at][0], files[at][1].data) for at in batch] for batch in batches]
+    with shared_out(_packed_facts, work, workers) as packed:
+        unpacked = chain.from_iterable(map(msgspec.msgpack.Decoder(list[FileFacts]).decode, packed))
+        found = dict(zip(chain(*batches), watched("Parsing", unpacked, len(files)), strict=True))
+    return [found[at] for at in range(len(files))]
 
 
-def _start_worker() -> None:
-    from multiprocessing import parent_process
-
-    def end_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    gc.set_threshold(100_000)
-    # Ctrl+C reaches the whole group, and is the parent's to handle.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-def _packed_facts(file: tuple[str, bytes]) -> bytes:
-    return msgspec.msgpack.encode(facts_of(file[0], Source(file[1])))
+def _batches(sizes: Sequence[int]) -> list[list[int]]:
+    """The largest files come first, so that the workers end together."""
+    batches: list[list[int]] = []
+    room = 0
+    for at in sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True):
+        if room <= 0:
+            batches.append([])
+            room = _BYTES_PER_BATCH
+        batches[-1].append(at)
+        room -= sizes[at] + _BYTES_LIKE_A_FILE
+    return batches
 
 
-@contextmanager
-def _safe_import_path() -> Iterator[None]:
-    """A spawned Python imports from the current folder first, where the scanned code is."""
-    previous = os.environ.get("PYTHONSAFEPATH")
-    os.environ["PYTHONSAFEPATH"] = "1"
-    try:
-        yield
-    finally:
-        if previous is None:
-            del os.environ["PYTHONSAFEPATH"]
-        else:
-            os.environ["PYTHONSAFEPATH"] = previous
+def _packed_facts(files: list[tuple[str, bytes]]) -> bytes:
+    return msgspec.msgpack.encode([facts_of(path, Source(data)) for path, data in files])

@@ -5,14 +5,17 @@ line run the same scan.
 """
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from deburr.detectors.detector import Code, FileData
 from deburr.detectors.registry import DETECTORS
 from deburr.graph.copies.across import Across
-from deburr.graph.graph import Graph, build_graph, update_graph
+from deburr.graph.copies.index import Bonds
+from deburr.graph.graph import Graph, Linked, build_graph, update_graph
+from deburr.graph.links import Links
 from deburr.graph.realm import Entry, Setting
 from deburr.graph.standing import FileVerdicts, Standing
 from deburr.languages.registry import language_of
@@ -23,6 +26,7 @@ from deburr.schema.settings import Settings
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import FileFacts, Trait
 from deburr.syntax.source import Source
+from deburr.workspace.detection import Detection, Recalled, grounds_of
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.extraction import Content
 from deburr.workspace.lint.findings import lint_findings
@@ -34,12 +38,14 @@ _NO_FACTS = FileFacts()
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Detection:
-    findings: tuple[Finding, ...] = ()
-    crashed: frozenset[str] = frozenset()
-    # The other files whose positions its findings give.
-    related: frozenset[str] = frozenset()
+class HeadStart(NamedTuple):
+    """What an earlier process worked out under the same config."""
+
+    # Each file that has come, gone or changed since, as it was then.
+    changed: Mapping[str, Content | None] = {}
+    links: Mapping[str, Mapping[str, Links]] = {}
+    detections: Mapping[str, Recalled] = {}
+    bonds: Bonds = Bonds()
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +130,47 @@ class Snapshot:
             tied |= piled
         return snapshot._detected(self._affected(changes, graph) | tied)
 
+    def filled(
+        self, contents: Mapping[str, Content], committed: frozenset[str], start: HeadStart
+    ) -> "Snapshot":
+        """An empty snapshot with these files: as `changed` would make it, only sooner."""
+        sources = {path: content.source for path, content in contents.items()}
+        facts = {path: content.facts for path, content in contents.items()}
+        entries = {path: self._entry(path, contents[path]) for path in sorted(contents)}
+        graph = build_graph(entries, self._setting(contents, entries), self._linked(start, entries))
+        before = {path: old.facts for path, old in start.changed.items() if old}
+        across = Across.of(facts, graph, start.bonds, before)
+        snapshot = Snapshot(
+            self.rulebook, graph, contents, sources, facts, {}, across, committed, self.lint
+        )
+        snapshot, piled = snapshot._swept()
+        paths, changed = {*contents, *graph.verdicts, *piled}, start.changed.keys()
+        kept = {
+            path: recalled.detection
+            for path, recalled in start.detections.items()
+            if path in paths and path not in changed
+            if recalled.holds(snapshot._grounds(path), changed)
+        }
+        return replace(snapshot, detections=kept)._detected(paths - kept.keys())
+
+    def recalled(self) -> dict[str, Recalled]:
+        """The detections that a later process can tell to be still true."""
+        return {
+            path: Recalled(grounds, found)
+            for path, found in self.detections.items()
+            if not (found.crashed or self.lint.said_of(path))
+            if (grounds := self._grounds(path)) is not None
+        }
+
+    def _grounds(self, path: str) -> bytes | None:
+        return grounds_of(self.graph.verdicts.get(path), self.across.ties(path))
+
+    def _linked(self, start: HeadStart, entries: Mapping[str, Entry]) -> Linked | None:
+        before = {path: self._entry(path, old) for path, old in start.changed.items() if old}
+        same_files = len(before) == len(start.changed) and before.keys() <= entries.keys()
+        usable = start.links and same_files and not any(map(is_manifest, before))
+        return Linked(before, start.links) if usable else None
+
     def with_committed(self, paths: frozenset[str]) -> "Snapshot":
         if paths is self.committed or paths == self.committed:
             return self
@@ -160,7 +207,7 @@ class Snapshot:
         setting = self.graph.setting._replace(settings=other.rulebook.for_graph(entries))
         same = setting == self.graph.setting
         graph = update_graph(self.graph, entries) if same else build_graph(entries, setting)
-        across, _ = Across().changed(dict.fromkeys(self.facts), self.facts, graph)
+        across = Across.of(self.facts, graph, self.across.bonds(), {})
         return replace(other, graph=graph, across=across)._swept()[0]
 
     def _graph_after(
@@ -174,10 +221,12 @@ class Snapshot:
         same_files = len(entries) == len(changes) and len(contents) == len(self.contents)
         if same_files and not any(map(is_manifest, changes)):
             return update_graph(self.graph, entries)
-        manifests = {p: c.source.data.decode() for p, c in contents.items() if is_manifest(p)}
         entries = {path: entries.get(path) or self.graph.entries[path] for path in sorted(contents)}
-        settings = self.rulebook.for_graph(entries)
-        return build_graph(entries, Setting(self.graph.setting.folder_name, manifests, settings))
+        return build_graph(entries, self._setting(contents, entries))
+
+    def _setting(self, contents: Mapping[str, Content], paths: Collection[str]) -> Setting:
+        manifests = {p: c.source.data.decode() for p, c in contents.items() if is_manifest(p)}
+        return Setting(self.graph.setting.folder_name, manifests, self.rulebook.for_graph(paths))
 
     def _entry(self, path: str, content: Content) -> Entry:
         chosen = Zone.EXCLUDED if content.linked else self.rulebook.zone(path)

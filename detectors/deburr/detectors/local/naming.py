@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 
 from deburr.detectors.detector import Detector, Example, FileData, Loss
 from deburr.detectors.local.reporting import mentions
@@ -18,13 +17,14 @@ _RULES = (
     r"N8\d\d|invalid-name|C0103|camelcase|(?i:naming)|non_(?:snake|camel|upper)_case|nonstandard_style"
     r"|bad_style|ST1003|revive|stylecheck|golint|identifier_name|Name\b"
 )
-_STYLES = {
-    Style.SNAKE: r"[^A-Z]*",
-    Style.CAMEL: r"[^A-Z_][^_]*",
-    Style.PASCAL: r"[^a-z_][^_]*",
-    Style.UPPER: r"[^a-z]*",
-    Style.ANY: r".*",
+_STYLES: dict[str, re.Pattern[str]] = {
+    Style.SNAKE: regex(r"[^A-Z]*"),
+    Style.CAMEL: regex(r"[^A-Z_][^_]*"),
+    Style.PASCAL: regex(r"[^a-z_][^_]*"),
+    Style.UPPER: regex(r"[^a-z]*"),
+    Style.ANY: regex(r".*"),
 }
+_BEFORE_A_NUMBER = regex(r"_(?=\d)")
 # With this many names in one other style, and few in the usual one, a file has its own convention.
 _HOUSE_STYLE = 8
 _SEVERAL_WORDS = regex(r"[a-z\d][A-Z]|[^\W_]_[^\W_]")
@@ -58,15 +58,16 @@ def detect_naming(data: FileData, config: Settings) -> list[RawFinding]:
     ]
 
 
-@lru_cache(maxsize=20_000)
-def _fits(name: str, styles: tuple[str, ...]) -> bool:
+def _fits(name: str, styles: Sequence[str]) -> bool:
+    if name.islower() and Style.SNAKE in styles:
+        return True
     # An underscore before a number keeps it apart from another, as in `utf8_16` or `V1_2`.
-    core = re.sub(r"_(?=\d)", "", name.strip("_"))
-    return not (styles and core) or any(re.fullmatch(_STYLES[Style(s)], core) for s in styles)
+    core = _BEFORE_A_NUMBER.sub("", name.strip("_"))
+    return not (styles and core) or any(_STYLES[style].fullmatch(core) for style in styles)
 
 
 def _style_of(name: str) -> Style:
-    return next(style for style in _STYLES if _fits(name, (style,)))
+    return next(Style(style) for style in _STYLES if _fits(name, (style,)))
 
 
 def _habits(data: FileData) -> set[Style]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from deburr.graph.copies.clutter import find_piles
 from deburr.graph.copies.groups import Copies
+from deburr.graph.copies.index import Bonds
 from deburr.graph.copies.ties import Litter, Pile, Ties
 from deburr.graph.copies.versions import Versions
 from deburr.graph.graph import Graph
@@ -21,6 +22,22 @@ class Across:
     _piles: Mapping[str, tuple[Pile, ...]] = field(default_factory=dict)
     # The files whose code is compared: those of production.
     _compared: frozenset[str] = frozenset()
+
+    @staticmethod
+    def of(
+        facts: Mapping[str, FileFacts], graph: Graph, bonds: Bonds, before: Mapping[str, FileFacts]
+    ) -> "Across":
+        """`before` has each file that has changed since the bonds were made, as it was then."""
+        compared = frozenset(p for p, unit in graph.units.items() if unit.zone is Zone.PRODUCTION)
+        differing = (compared ^ bonds.paths).union(before)
+        copies, _ = Copies.of(bonds, {**facts, **before}).changed(
+            {path: facts[path] if path in compared else None for path in differing}
+        )
+        versions = Versions().with_files(compared).changed(facts, compared, facts, graph)
+        return Across(copies, versions, {}, compared)
+
+    def bonds(self) -> Bonds:
+        return self._copies.bonds()
 
     def ties(self, path: str) -> Ties:
         return Ties(

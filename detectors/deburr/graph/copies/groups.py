@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
-from deburr.graph.copies.index import Holder, Index
+from deburr.graph.copies.index import Bonds, Holder, Index
 from deburr.graph.copies.likeness import Likeness, likeness_to_itself
 from deburr.graph.copies.ties import Copy
 from deburr.syntax.facts import FileFacts
@@ -17,6 +18,16 @@ class Copies:
     by_file: Mapping[str, tuple[Copy, ...]] = field(default_factory=dict)
     _index: Index = field(default_factory=Index)
     _holders: Mapping[str, frozenset[Holder]] = field(default_factory=dict)
+
+    @staticmethod
+    def of(bonds: Bonds, facts: Mapping[str, FileFacts]) -> "Copies":
+        """`facts` are those from which the bonds were made."""
+        holders = {path: _holders_in(path, facts[path]) for path in bonds.paths}
+        index = Index.of(chain(*holders.values()), bonds)
+        return Copies(Copies()._regrouped(index, set(index.holders.flat()), ()), index, holders)
+
+    def bonds(self) -> Bonds:
+        return self._index.bonds(path for path, holders in self._holders.items() if holders)
 
     def changed(self, files: Mapping[str, FileFacts | None]) -> tuple["Copies", set[str]]:
         """None is a file that has gone, or does not count. Also gives the files that it affects."""

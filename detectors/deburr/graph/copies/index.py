@@ -24,6 +24,15 @@ class Holder(NamedTuple):
     body: Body
 
 
+class Bonds(NamedTuple):
+    """All of an index that takes long to make, as plain data."""
+
+    # The files that have holders.
+    paths: frozenset[str] = frozenset()
+    partners: Mapping[int, tuple[tuple[int, Likeness], ...]] = {}
+    buckets: Mapping[int, tuple[int, ...]] = {}
+
+
 @dataclass(frozen=True)
 class Index:
     """All is by `Body.form`, so that any number of plain copies cost as much as one."""
@@ -32,6 +41,15 @@ class Index:
     partners: Table[tuple[int, Likeness]] = field(default_factory=Table)
     # By key, the forms that have it.
     _buckets: Table[int] = field(default_factory=Table)
+
+    @staticmethod
+    def of(holders: Iterable[Holder], bonds: Bonds) -> "Index":
+        """`bonds` are those of just these holders."""
+        rows = Index()._holders_after((), holders)
+        return Index(Table(rows), Table(bonds.partners), Table(bonds.buckets))
+
+    def bonds(self, paths: Iterable[str]) -> Bonds:
+        return Bonds(frozenset(paths), self.partners.flat(), self._buckets.flat())
 
     def changed(
         self, gone: Collection[Holder], come: Collection[Holder]
@@ -76,10 +94,9 @@ class Index:
         added: dict[int, list[Holder]] = {holder.body.form: [] for holder in gone}
         for holder in come:
             added.setdefault(holder.body.form, []).append(holder)
-        return {
-            form: tuple(sorted([*(old for old in self.holders[form] if old not in gone), *more]))
-            for form, more in added.items()
-        }
+        for form, row in added.items() if self.holders else ():
+            row += (old for old in self.holders[form] if old not in gone)
+        return {form: tuple(sorted(row)) for form, row in added.items()}
 
     def _buckets_after(
         self, lost: Mapping[int, Body], new: Mapping[int, Body]

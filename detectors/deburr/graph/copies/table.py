@@ -29,9 +29,11 @@ class Table(Generic[Item]):
         if not self:
             return Table(rows)
         recent = {**self._recent, **rows}
-        if len(recent) <= _MOST_RECENT:
-            return Table(self._settled, recent)
-        settled = {**self._settled, **recent}
-        for key in [key for key, row in recent.items() if not row]:
-            del settled[key]
-        return Table(settled)
+        table = Table(self._settled, recent)
+        return table if len(recent) <= _MOST_RECENT else Table(table.flat())
+
+    def flat(self) -> Mapping[int, tuple[Item, ...]]:
+        rows = {**self._settled, **self._recent}
+        for key in [key for key, row in self._recent.items() if not row]:
+            del rows[key]
+        return rows

@@ -1,0 +1,41 @@
+"""The findings of one file, and how they are known to hold for a later process."""
+
+from collections.abc import Set
+from hashlib import blake2b
+
+import msgspec
+from msgspec import Struct
+
+from deburr.graph.copies.ties import Ties
+from deburr.graph.standing import FileVerdicts
+from deburr.schema.finding import Finding
+
+_NO_TIES = Ties()
+
+
+class Detection(Struct, frozen=True, array_like=True):
+    findings: tuple[Finding, ...] = ()
+    crashed: frozenset[str] = frozenset()
+    # The other files whose positions its findings give.
+    related: frozenset[str] = frozenset()
+
+
+class Recalled(Struct, frozen=True, array_like=True):
+    grounds: bytes
+    detection: Detection
+
+    def holds(self, grounds: bytes | None, changed: Set[str]) -> bool:
+        return grounds == self.grounds and changed.isdisjoint(self.detection.related)
+
+
+def grounds_of(verdicts: FileVerdicts | None, ties: Ties) -> bytes | None:
+    """A hash of all that the rest of the workspace has against a file.
+
+    None for a file of a dead feature. Each lists all the others, so the work would be quadratic.
+    """
+    if verdicts is None and ties == _NO_TIES:
+        return b""
+    if verdicts and verdicts.membership:
+        return None
+    packed = msgspec.msgpack.encode((verdicts, ties), order="deterministic")
+    return blake2b(packed, digest_size=16).digest()
