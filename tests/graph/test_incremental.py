@@ -1,13 +1,16 @@
 """Whatever is edited, the incremental result equals a cold scan's."""
 
 import random
+import shutil
 from pathlib import Path
 
 import pytest
 
 from deburr.detectors.registry import DETECTORS
 from deburr.languages.registry import language_of, source_language
+from deburr.schema.settings import Settings
 from deburr.syntax.source import Source
+from deburr.workspace.disk import Disk
 from deburr.workspace.extraction import Content, facts_of
 from support.annotated import content, snapshot_of
 
@@ -25,13 +28,41 @@ def edited(rng, text, all_lines):
     return text[:at] + rng.choice(["", "_", "x", " ", "(", "é", "#", "\n"]) + text[at + 1 :]
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_random_edits(case):
-    rng = random.Random(case.name)
+def files_of(case):
     found = (
         path for path in sorted(case.rglob("*")) if path.is_file() and path.name != "expect.json"
     )
-    original = {path.relative_to(case).as_posix(): path.read_text() for path in found}
+    return {path.relative_to(case).as_posix(): path.read_text() for path in found}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_a_scan_from_the_cache_equals_a_cold_one(case, tmp_path):
+    rng, original = random.Random(case.name), files_of(case)
+    all_lines = [line for text in original.values() for line in text.splitlines(keepends=True)]
+    root = shutil.copytree(case, tmp_path / "project")
+    configs = [Settings(), Settings(entry_points=(rng.choice([*original]),))]
+    for _ in range(12):
+        warm = Disk(root, configs[0]).refresh()
+        cold = Disk(root, configs[0], use_cache=False).refresh()
+        assert (warm.graph.verdicts, warm.findings) == (cold.graph.verdicts, cold.findings)
+        assert (root / ".deburr/cache/facts").exists()
+        for path in rng.choices([*original], k=rng.randrange(4)):
+            file, choice = root / path, rng.random()
+            if choice < 0.3 or not file.exists():
+                file.write_text(original[path])
+            elif choice < 0.85:
+                file.write_text(edited(rng, file.read_text(), all_lines))
+            elif choice < 0.9:
+                file.with_stem(f"{file.stem}_v2").write_text(original[path])
+            elif choice < 0.95:
+                file.unlink()
+            else:
+                configs.reverse()
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_random_edits(case):
+    rng, original = random.Random(case.name), files_of(case)
     files = dict(original)
     paths = [path for path in files if language_of(path)]
     all_lines = [line for path in paths for line in files[path].splitlines(keepends=True)]

@@ -31,11 +31,14 @@ class Recalled(Struct, frozen=True, array_like=True):
 def grounds_of(verdicts: FileVerdicts | None, ties: Ties) -> bytes | None:
     """A hash of all that the rest of the workspace has against a file.
 
-    None for a file of a dead feature. Each lists all the others, so the work would be quadratic.
+    None for a file of a dead feature or a cycle. Each lists the others: that would be quadratic.
     """
     if verdicts is None and ties == _NO_TIES:
         return b""
-    if verdicts and verdicts.membership:
+    if verdicts and (verdicts.membership or verdicts.cycle):
         return None
-    packed = msgspec.msgpack.encode((verdicts, ties), order="deterministic")
+    # The encoder sorts sets, but no dict whose keys are numbers.
+    parts = vars(verdicts).values() if verdicts else ()
+    ordered = [sorted(part.items()) if isinstance(part, dict) else part for part in parts]
+    packed = msgspec.msgpack.encode((ordered, ties), order="deterministic")
     return blake2b(packed, digest_size=16).digest()

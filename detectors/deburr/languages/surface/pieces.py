@@ -46,13 +46,14 @@ class _Cutter:
             if self._end is not None and start > self._end:
                 self.pieces.append(Piece(self._end + 1, owner.context, []))
                 self._end = None
+            first = start if head is None else head
             if "comment" in kind:
                 self._end = None if self._end is None else self._line_end(node)
             elif kind in table.attributes:
-                head, self._end = start if head is None else head, None
+                head, self._end = first, None
             else:
                 if kind in self._holding:
-                    self._member(node, start if head is None else head, owner, depth)
+                    self._member(node, first, owner, depth)
                 head, self._end = None, self._line_end(node)
 
     def _line_end(self, node: Node) -> int:
