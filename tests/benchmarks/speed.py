@@ -59,11 +59,10 @@ def editor(scratch):
 
 
 def turns(scratch):
-    """A chain of dead functions whose every link is uncovered by the turn before."""
+    """Unread variables in the largest file, each uncovered by the turn before."""
     project = django(scratch)
-    for number in range(12):
-        code = f"import os\n\n\ndef _unused{number}():\n    return os.sep\n"
-        project.write(f"#- django/utils/added{number}.py\n{code}")
+    chain = "".join(f"    step{number + 1} = step{number}\n" for number in range(8))
+    project.append(editing.EDITED, f"\n\ndef stepped(step0):\n{chain}    return step0\n")
     with project.start("goal", "--no-model", "--format", "stream-json") as goal:
         events = ((time.perf_counter(), json.loads(line)["event"]) for line in goal.stdout)
         times = [when for when, event in events if event in ("turn", "result")]

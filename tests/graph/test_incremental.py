@@ -36,7 +36,8 @@ def files_of(case):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_a_scan_from_the_cache_equals_a_cold_one(case, tmp_path):
+def test_a_scan_from_the_cache_equals_a_cold_one(case, tmp_path, monkeypatch):
+    monkeypatch.setattr("deburr.workspace.cache._LARGEST_PATCH", 0.8)
     rng, original = random.Random(case.name), files_of(case)
     all_lines = [line for text in original.values() for line in text.splitlines(keepends=True)]
     root = shutil.copytree(case, tmp_path / "project")
@@ -73,7 +74,9 @@ def test_random_edits(case):
         restore = path not in files or rng.random() < 0.3
         files[path] = original[path] if restore else edited(rng, files[path], all_lines)
         source = Source(files[path].encode())
+        broken = extractors[path].is_broken(source)
         change = Content(source, facts_of(path, source, extractors[path]))
+        assert change.facts.problem or not broken
         if rng.random() < 0.05:
             del files[path]
             change = None

@@ -154,7 +154,11 @@ def test_nothing_is_read_or_written_through_a_link_in_its_deburr_folder(project,
     project.write(CHAIN)
     use()
     folder, outside = project.root / ".deburr", tmp_path / "outside"
-    names = {path.relative_to(folder) for path in folder.glob("*")} | {"cache/facts", "loop.md"}
+    names = {path.relative_to(folder) for path in folder.glob("*")} | {
+        "cache/facts",
+        "cache/patch",
+        "loop.md",
+    }
     for name in sorted(names, key=str):
         for old in (folder, outside):
             shutil.rmtree(old, ignore_errors=True)

@@ -103,6 +103,21 @@ def test_warm_cold_and_damaged_caches_give_the_same_bytes(project):
     assert output() == cold
 
 
+def test_a_small_change_is_cached_as_a_patch_that_fits_only_its_base(project):
+    base, patch = (project.root / ".deburr/cache" / name for name in ("facts", "patch"))
+    project.write("".join(f"#- tests/test_{number}.py\n" for number in range(30)))
+    assert project.symbols() == []
+    first = base.read_bytes()
+    project.append("tests/test_1.py", "import os\n")
+    assert project.symbols() == ["os"]
+    written = patch.stat().st_ino
+    assert project.symbols() == ["os"]
+    assert (base.read_bytes(), patch.stat().st_ino) == (first, written)
+    (project.root / "tests/test_1.py").rename(project.root / "tests/test_moved.py")
+    assert project.symbols() == project.symbols() == ["os"]
+    assert base.read_bytes() != first
+
+
 def test_a_rewrite_of_the_same_size_is_seen(project):
     disk = open_disk(project.write("import os\nprint()\n").root)
     scan(disk)

@@ -29,19 +29,27 @@ def file_globs(globs: tuple[str, ...]) -> GitIgnoreSpec:
     return GitIgnoreSpec.from_lines(lines)
 
 
+@lru_cache(maxsize=1024)
+def _signs(globs: tuple[str, ...]) -> tuple[str, ...]:
+    """Whatever a glob matches has its longest plain part, and most paths have none of these."""
+    return tuple({max(_WILD.split(one), key=len) for glob in globs for one in expanded(glob)})
+
+
+def matches(globs: tuple[str, ...], path: str) -> bool:
+    return any(map(path.__contains__, _signs(globs))) and file_globs(globs).match_file(path)
+
+
 class Conventions:
     def __init__(self, conventions: Iterable[Convention]) -> None:
         self._conventions = tuple(conventions)
         self._everywhere = [found for found in self._conventions if not found.files]
-        globs = [g for found in self._conventions for glob in found.files for g in expanded(glob)]
-        # Whatever a glob matches has its longest plain part, and most paths have none of these.
-        self._signs = tuple({max(_WILD.split(glob), key=len) for glob in globs})
+        self._signs = _signs(tuple(glob for found in self._conventions for glob in found.files))
 
     def applied(self, role: Role, path: str) -> Role:
         """`path` counts from the folder that the conventions are about."""
         may_match = any(map(path.__contains__, self._signs))
         for convention in self._conventions if may_match else self._everywhere:
-            if convention.files and not file_globs(convention.files).match_file(path):
+            if convention.files and not matches(convention.files, path):
                 continue
             role = role._replace(
                 loaded=role.loaded or bool(convention.files),

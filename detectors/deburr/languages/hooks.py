@@ -136,6 +136,9 @@ class Layout(ABC):
 class Extractor(Protocol):
     """Reduces one file to facts. One that is kept for an open document reuses its earlier work."""
 
+    def is_broken(self, source: Source) -> bool:
+        """Whether a mere parse shows a syntax error."""
+
     def __call__(self, source: Source) -> FileFacts: ...
 
 

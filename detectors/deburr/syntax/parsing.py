@@ -15,13 +15,25 @@ class Parsed:
 
 
 def parse(grammar: Language, source: Source, previous: Parsed | None = None) -> Parsed:
-    parser = Parser(grammar)
-    if previous is not None:
-        tree = parser.parse(source.parsable, _edited(previous, source.parsable))
-        # Error recovery depends on the old tree, and the result must equal a cold scan's.
-        if not tree.root_node.has_error:
-            return Parsed(source, tree)
-    return Parsed(source, parser.parse(source.parsable))
+    """Error recovery depends on the old tree, and the result must equal a cold scan's."""
+    again = _is_sound(previous) and parse_if_sound(grammar, source, previous)
+    return again or Parsed(source, Parser(grammar).parse(source.parsable))
+
+
+def parse_if_sound(grammar: Language, source: Source, previous: Parsed | None) -> Parsed | None:
+    """None for a text with a syntax error."""
+    if not (previous and _is_sound(previous)):
+        parsed = parse(grammar, source)
+    elif previous.source == source:
+        parsed = previous
+    else:
+        old_tree = _edited(previous, source.parsable)
+        parsed = Parsed(source, Parser(grammar).parse(source.parsable, old_tree))
+    return parsed if _is_sound(parsed) else None
+
+
+def _is_sound(parsed: Parsed | None) -> bool:
+    return parsed is not None and not parsed.tree.root_node.has_error
 
 
 def _edited(previous: Parsed, new: bytes) -> Tree:

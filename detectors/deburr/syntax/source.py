@@ -19,7 +19,8 @@ def content_hash(data: bytes) -> str:
 
 
 def words_in(text: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(text))
+    # Most of a text is repeats, and splitting is much quicker than matching.
+    return frozenset(_WORD.findall(" ".join(set(text.split()))))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from deburr.languages.hooks import Extractor
 from deburr.languages.registry import source_language
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
-from deburr.workspace.extraction import Content, facts_of
+from deburr.workspace.extraction import Content, facts_of, why_not_parsed
 
 
 class Buffer(NamedTuple):
@@ -20,11 +20,12 @@ class Buffer(NamedTuple):
 class Layers(NamedTuple):
     # Each half-typed file is in it as it last parsed, so that nothing flickers anywhere.
     view: View
-    half_typed: Mapping[str, Content]
+    half_typed: Mapping[str, Source]
 
     def exact(self) -> View:
         """What a fix must start from: a half-typed file keeps alive every word in it."""
-        return replace(self.view, snapshot=self.view.snapshot.changed(self.half_typed))
+        read = {path: Content(text, facts_of(path, text)) for path, text in self.half_typed.items()}
+        return replace(self.view, snapshot=self.view.snapshot.changed(read))
 
 
 @dataclass
@@ -50,8 +51,8 @@ class Overlay:
         for path, buffer in buffers.items():
             if buffer is None:
                 self._open.pop(path, None)
-            elif (content := self._read(path, buffer)).facts.problem:
-                half_typed[path] = content
+            elif not self._read(path, source := self._as_saved(path, buffer), buffer.unsaved):
+                half_typed[path] = source
         below = base or self.layers.view
         paths = [*self._open] if base else [*buffers]
         fresh = {path: names for path, names in below.fresh.items() if path not in paths}
@@ -60,20 +61,25 @@ class Overlay:
         self.layers = Layers(replace(below, snapshot=snapshot, fresh=fresh), half_typed)
         return self.layers
 
-    def _read(self, path: str, buffer: Buffer) -> Content:
-        """Reparses a buffer, and re-extracts the statements that have changed."""
+    def _as_saved(self, path: str, buffer: Buffer) -> Source:
+        saved, source = self._base.snapshot.sources.get(path), buffer.source
+        if saved and saved.encoding != source.encoding:
+            return replace(source, encoding=saved.encoding)
+        return source
+
+    def _read(self, path: str, source: Source, unsaved: bool) -> bool:
+        """Re-extracts the statements that have changed. Says whether the text is sound."""
         if path not in self._open:
             self._open[path] = _OpenFile(source_language(path).extractor())
-        file, saved = self._open[path], self._base.snapshot.contents.get(path)
-        source = buffer.source
-        if saved and saved.source.encoding != source.encoding:
-            source = replace(source, encoding=saved.source.encoding)
-        content = Content(source, facts_of(path, source, file.extractor))
-        if not (content.facts.problem and buffer.unsaved):
-            file.content = content
-        if not (content.facts.problem or buffer.unsaved):
-            file.saved_symbols = _symbols(content.facts)
-        return content
+        file = self._open[path]
+        if unsaved and (why_not_parsed(source) or file.extractor.is_broken(source)):
+            return False
+        facts = facts_of(path, source, file.extractor)
+        if not (facts.problem and unsaved):
+            file.content = Content(source, facts)
+        if not (facts.problem or unsaved):
+            file.saved_symbols = _symbols(facts)
+        return not facts.problem
 
     def _content(self, path: str) -> Content | None:
         file = self._open.get(path)

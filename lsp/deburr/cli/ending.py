@@ -1,4 +1,4 @@
-"""Spares a command the time that Python would take to free a workspace, object by object."""
+"""Spares a command that only scans the time that Python would take to free a workspace."""
 
 import atexit
 import gc
@@ -9,6 +9,7 @@ _Value = TypeVar("_Value")
 
 def kept_to_the_end(value: _Value) -> _Value:
     """Only the collector frees a cycle, and it leaves alone what is frozen."""
+    gc.disable()
     cycle: list[object] = [value]
     cycle.append(cycle)
     atexit.register(lambda _: gc.freeze(), cycle)

@@ -23,12 +23,12 @@ def opened(arguments: Namespace) -> Iterator[Disk]:
     """With a progress bar for what is done inside."""
     use_cache = not getattr(arguments, "no_cache", False)
     with progress_bar():
-        yield kept_to_the_end(scanning.open_disk(find_root(arguments.folder), use_cache=use_cache))
+        yield scanning.open_disk(find_root(arguments.folder), use_cache=use_cache)
 
 
 def scanned(arguments: Namespace, *, lint: bool = False) -> tuple[Path, Report]:
     with opened(arguments) as disk:
-        return disk.root, scanning.scan(disk, lint=lint)
+        return disk.root, scanning.scan(kept_to_the_end(disk), lint=lint)
 
 
 def scan(arguments: Namespace) -> int:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -24,6 +25,9 @@ from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
 
 ZONE_WEIGHTS = {Zone.PRODUCTION: 1.0, Zone.TEST: 0.5, Zone.EXAMPLE: 0.5}
+# A keystroke leaves the text of most of a file's findings as it was.
+_REMEMBERED = 256
+_sketch = lru_cache(maxsize=_REMEMBERED)(sketch_of)
 
 
 class Site(NamedTuple):
@@ -54,7 +58,7 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordina
         span = Span(span.start, span.start + len(source.line(source.line_of(span.start))))
     (line, column), (end_line, end_column) = map(source.locate, span)
     content = raw.get("content", span)
-    words = WORD.findall(source.data, *content)
+    fingerprint, words = _digest(source.data[slice(*content)])
     folder = raw.get("cluster_file", site.path).rpartition("/")[0]
     return Finding(
         id=short_hash(detector.name, site.path, raw["symbol"], ordinal),
@@ -75,8 +79,7 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordina
         status=_status(detector, raw, site.facts),
         cluster=raw.get("cluster", f"{detector.name}:{folder or '.'}"),
         fix=raw["fix"],
-        # Words alone, so that no formatter changes it.
-        fingerprint=short_hash(b" ".join(words)),
+        fingerprint=fingerprint,
         related=tuple(
             Related(path, *locate(span.start), *locate(span.end), message)
             for path, span, message in raw.get("related", ())
@@ -84,14 +87,25 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordina
         ),
         narrative=Narrative(detector.why, detector.how),
         basis=raw.get("basis", ""),
-        marks=_marks(raw, site, scope, *((span, []) if detector.secret else (content, words))),
+        marks=_marks(
+            raw, site, scope, *((span, frozenset[bytes]()) if detector.secret else (content, words))
+        ),
     )
 
 
-def _marks(raw: RawFinding, site: Site, scope: str, content: Span, words: list[bytes]) -> Marks:
+@lru_cache(maxsize=_REMEMBERED)
+def _digest(text: bytes) -> tuple[str, frozenset[bytes]]:
+    """Of the words alone, so that no formatter changes it."""
+    words = WORD.findall(text)
+    return short_hash(b" ".join(words)), frozenset(words)
+
+
+def _marks(
+    raw: RawFinding, site: Site, scope: str, content: Span, words: frozenset[bytes]
+) -> Marks:
     names = words_of(f"{raw['symbol']} {scope}")
     context = short_hash(neighbours(site.sources[site.path].data, content, names))
-    return Marks(scope, context, sketch_of(set(words) - names))
+    return Marks(scope, context, _sketch(words - names))
 
 
 def _status(detector: Detector, raw: RawFinding, facts: FileFacts) -> Status:

@@ -7,11 +7,11 @@ import secrets
 import sys
 from collections.abc import Iterator, Mapping
 from functools import cache
-from hashlib import blake2b
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 import deburr
 from deburr.graph.copies.index import Bonds
@@ -25,6 +25,8 @@ from deburr.workspace.snapshot import HeadStart, Snapshot
 from deburr.workspace.user_state import user_folder
 
 _SIGNATURE_BYTES = 32
+# Past this share of the files, a patch costs too much to read each time.
+_LARGEST_PATCH = 0.1
 _log = logging.getLogger(__name__)
 
 
@@ -57,6 +59,22 @@ class Cache(Struct, frozen=True):
         }
         links = {family: realm.links for family, realm in snapshot.graph.realms.items()}
         return Cache(files, _basis(snapshot), links, snapshot.recalled(), snapshot.across.bonds())
+
+    def since(self, base: "Cache") -> "Cache | None":
+        """A patch for `base`, unless they differ by too much."""
+        if (self.basis, self.files.keys()) != (base.basis, base.files.keys()):
+            return None
+        files = {path: file for path, file in self.files.items() if file != base.files[path]}
+        links = {
+            family: {p: file for p, file in some.items() if file is not base.links[family][p]}
+            for family, some in self.links.items()
+        }
+        small = max([len(files), *map(len, links.values())]) <= _LARGEST_PATCH * len(self.files)
+        return replace(self, files=files, links=links) if small else None
+
+    def over(self, base: "Cache") -> "Cache":
+        links = {family: {**base.links[family], **some} for family, some in self.links.items()}
+        return replace(self, files={**base.files, **self.files}, links=links)
 
     def head_start(
         self, empty: Snapshot, contents: Mapping[str, Content], keys: Mapping[str, str]
@@ -98,30 +116,47 @@ def _code_version() -> bytes:
     return "\n".join(sorted([*own, *grammars, sys.version])).encode(errors="replace")
 
 
-def _signature(payload: bytes | memoryview) -> bytes:
+def _signature(payload: bytes | memoryview, follows: bytes) -> bytes:
     key_file = user_folder("keys") / "cache"
     if not key_file.exists():
         replace_file(key_file, secrets.token_bytes(32))
-    key = hmac.digest(key_file.read_bytes(), _code_version(), "sha256")
-    return blake2b(payload, key=key, digest_size=_SIGNATURE_BYTES).digest()
+    key = hmac.digest(key_file.read_bytes(), _code_version() + follows, "sha256")
+    return hmac.digest(key, payload, "sha256")
 
 
-def read_cache(root: Path) -> Cache:
-    try:
-        data = memoryview(read_if_there(root / ".deburr/cache/facts") or b"")
-        signature, payload = data[:_SIGNATURE_BYTES], data[_SIGNATURE_BYTES:]
-        if data and hmac.compare_digest(signature, _signature(payload)):
-            return msgspec.msgpack.decode(payload, type=Cache)
-    except OSError as error:
-        _log.debug("the cache was not read: %s", error)
-    return Cache()
+class CacheFiles:
+    """The whole cache, and a patch that spares writing it again after a small change."""
 
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._base, self._base_signature = Cache(), b""
 
-def write_cache(root: Path, found: Cache) -> None:
-    payload = msgspec.msgpack.encode(found)
-    try:
-        # One that a power cut has torn fails its signature.
-        file = data_folder(root, "cache") / "facts"
-        replace_file(file, _signature(payload) + payload, durable=False)
-    except OSError as error:
-        _log.debug("the cache was not written: %s", error)
+    def read(self) -> Cache:
+        self._base, self._base_signature = self._read("facts", b"")
+        patch, signed = self._read("patch", self._base_signature or b"no base")
+        return patch.over(self._base) if signed else self._base
+
+    def write(self, found: Cache) -> None:
+        if self._base_signature and (patch := found.since(self._base)):
+            self._write("patch", patch, self._base_signature)
+        else:
+            self._write("facts", found, b"")
+
+    def _read(self, name: str, follows: bytes) -> tuple[Cache, bytes]:
+        try:
+            data = memoryview(read_if_there(self._root / ".deburr/cache" / name) or b"")
+            signature, payload = bytes(data[:_SIGNATURE_BYTES]), data[_SIGNATURE_BYTES:]
+            if data and hmac.compare_digest(signature, _signature(payload, follows)):
+                return msgspec.msgpack.decode(payload, type=Cache), signature
+        except OSError as error:
+            _log.debug("the cache was not read: %s", error)
+        return Cache(), b""
+
+    def _write(self, name: str, found: Cache, follows: bytes) -> None:
+        payload = msgspec.msgpack.encode(found)
+        try:
+            signature, file = _signature(payload, follows), data_folder(self._root, "cache") / name
+            # One that a power cut has torn fails its signature.
+            replace_file(file, signature + payload, durable=False)
+        except OSError as error:
+            _log.debug("the cache was not written: %s", error)

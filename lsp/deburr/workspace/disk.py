@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from hashlib import blake2b
+from hashlib import sha256
 from pathlib import Path
 
 from deburr.languages.registry import language_of
 from deburr.schema.settings import Settings
 from deburr.syntax.facts import FileFacts, Hint
 from deburr.syntax.source import Source
-from deburr.workspace.cache import Cache, read_cache, write_cache
+from deburr.workspace.cache import Cache, CacheFiles
 from deburr.workspace.discovery import Stamp, discover, is_manifest
 from deburr.workspace.extraction import Content, decode, facts_of_many, opaque
 from deburr.workspace.reading import LARGEST_READ, past_the_total, read
@@ -37,7 +37,8 @@ class Disk:
         settled = time.time_ns() - _UNSETTLED_NS
         stamps = discover(self.root)
         first = not self.snapshot.contents
-        cache = read_cache(self.root) if first and self._use_cache else Cache()
+        cache_files = CacheFiles(self.root)
+        cache = cache_files.read() if first and self._use_cache else Cache()
         cached = {file.key: file.facts for file in cache.files.values()} | self._foreseen
         keys, changes, texts = self._read_changed(stamps)
         known = {path: cached[keys[path]] for path in texts if keys[path] in cached}
@@ -57,8 +58,8 @@ class Disk:
         # A file that could not be read is tried again, unless that takes long.
         known_well = (path for path, key in keys.items() if key or stamps[path].size > LARGEST_READ)
         self._stamps = {p: stamps[p] for p in known_well if stamps[p].changed_ns < settled}
-        if outdated:
-            self.save_cache()
+        if outdated and self._use_cache:
+            cache_files.write(Cache.of(self.snapshot, keys))
         return self.snapshot
 
     def _read_changed(
@@ -93,7 +94,7 @@ class Disk:
 
     def save_cache(self) -> None:
         if self._use_cache:
-            write_cache(self.root, Cache.of(self.snapshot, self._keys))
+            CacheFiles(self.root).write(Cache.of(self.snapshot, self._keys))
 
 
 def _keeps_text(path: str, facts: FileFacts) -> bool:
@@ -102,7 +103,7 @@ def _keeps_text(path: str, facts: FileFacts) -> bool:
 
 
 def _key(path: str, raw: bytes, *, linked: bool) -> str:
-    return blake2b(f"{path}\0{linked}\0".encode() + raw, digest_size=16).hexdigest()
+    return sha256(f"{path}\0{linked}\0".encode() + raw).hexdigest()[:32]
 
 
 def _extracted(

@@ -48,12 +48,16 @@ def decode(path: str, raw: bytes) -> tuple[Source, str]:
     return Source(raw.replace(b"\0", b"").decode("utf-8-sig", "replace").encode()), problem
 
 
+def why_not_parsed(source: Source) -> str:
+    if len(source.data) > LARGEST_SOURCE:
+        return f"larger than {LARGEST_SOURCE // 1_000_000} MB"
+    return past_a_limit(source.data)
+
+
 def facts_of(path: str, source: Source, extractor: Extractor | None = None) -> FileFacts:
     if language_of(path) is None:
         return companion_facts(path, source.data.decode())
-    if len(source.data) > LARGEST_SOURCE:
-        return opaque(source, f"larger than {LARGEST_SOURCE // 1_000_000} MB")
-    if problem := past_a_limit(source.data):
+    if problem := why_not_parsed(source):
         return opaque(source, problem)
     try:
         language = source_language(path)

@@ -50,6 +50,7 @@ def _start() -> None:
 
     gc.freeze()
     gc.set_threshold(100_000)
+    gc.enable()
     # Ctrl+C reaches the whole group, and is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

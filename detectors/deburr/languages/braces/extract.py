@@ -16,7 +16,7 @@ from deburr.languages.surface.scrubbing import with_sightings
 from deburr.schema.patterns import regex
 from deburr.syntax.facts import FileFacts, Hint, Outline, Trait, group_hints, opaque_facts
 from deburr.syntax.nodes import first_error
-from deburr.syntax.parsing import Parsed, parse
+from deburr.syntax.parsing import Parsed, parse, parse_if_sound
 from deburr.syntax.source import Source
 
 _GENERATED = regex(
@@ -56,6 +56,11 @@ class BraceExtractor(ABC):
     @abstractmethod
     def read_file(self, sheet: Sheet, source: Source, comments: Comments) -> None:
         """The last pass, for what no single statement can tell."""
+
+    def is_broken(self, source: Source) -> bool:
+        sound = parse_if_sound(self.dialect.grammar(), self.dialect.code_of(source), self._parsed)
+        self._parsed = sound or self._parsed
+        return sound is None
 
     def __call__(self, source: Source) -> FileFacts:
         code = self.dialect.code_of(source)

@@ -33,7 +33,7 @@ from deburr.syntax.facts import (
     opaque_facts,
 )
 from deburr.syntax.nodes import first_error
-from deburr.syntax.parsing import Parsed, parse
+from deburr.syntax.parsing import Parsed, parse, parse_if_sound
 from deburr.syntax.source import Source
 
 
@@ -42,6 +42,11 @@ class PythonExtractor:
         self._parsed: Parsed | None = None
         self._pieces: PieceCache = {}
         self._sighter = Sighter(PYTHON_SURFACE)
+
+    def is_broken(self, source: Source) -> bool:
+        sound = parse_if_sound(grammar(), source, self._parsed)
+        self._parsed = sound or self._parsed
+        return sound is None
 
     def __call__(self, source: Source) -> FileFacts:
         self._parsed = parse(grammar(), source, self._parsed)

@@ -7,7 +7,7 @@ itself be the package that the code imports.
 import re
 from collections.abc import Iterable, Iterator
 
-from deburr.languages.frameworks import Conventions, file_globs
+from deburr.languages.frameworks import Conventions, matches
 from deburr.languages.hooks import Layout, Origin, Resolution, Role, Survey
 from deburr.languages.python import conventions
 from deburr.languages.python.exports import marked
@@ -53,7 +53,7 @@ class PythonLayout(Layout):
             frozenset().union(*survey.shapes.values()), [*survey.files, *survey.manifests]
         )
         self._conventions = Conventions(c for table in frameworks for c in table.conventions)
-        self._main_files = file_globs(tuple(" ".join(t.main_files for t in frameworks).split()))
+        self._main_files = tuple(" ".join(t.main_files for t in frameworks).split())
         self._is_site = any(
             path.rpartition("/")[2] in ("manage.py", "apps.py") for path in survey.files
         )
@@ -189,7 +189,7 @@ class PythonLayout(Layout):
         shipped = self._ships(self._publisher(path), path)
         role = Role(
             project=folder,
-            main=self._main_files.match_file(inside),
+            main=matches(self._main_files, inside),
             shipped=shipped,
             public=shipped and not private,
             private=private,

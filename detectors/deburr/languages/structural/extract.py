@@ -39,6 +39,10 @@ class StructuralExtractor:
         self._read: Read | None = None
         self._gatherer, self._sighter = Gatherer(), Sighter(table.surface)
 
+    def is_broken(self, source: Source) -> bool:
+        """These grammars also fail on sound code, so only a full reading can tell."""
+        return False
+
     def __call__(self, source: Source) -> FileFacts:
         if re.search(self._table.foreign.encode(), source.data):
             return FileFacts(unparsed=(Span(0, len(source.data)),))
