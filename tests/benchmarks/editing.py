@@ -54,7 +54,7 @@ async def keystrokes(editor, path):
         start = time.perf_counter()
         PYTHON.tree(source)
         parses.append((time.perf_counter() - start) * 1000)
-    show("keystroke", f"{spread(taken)}; a fresh parse takes {statistics.median(parses):.0f} ms")
+    show("keystroke", f"{spread(taken)}; a fresh parse takes {min(parses):.0f} ms")
 
 
 async def time_keystrokes(project, path):

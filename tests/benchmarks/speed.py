@@ -11,6 +11,7 @@ import statistics
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 from benchmarks import editing
@@ -20,7 +21,7 @@ from benchmarks.typescript_subjects import fetch_release
 from support.projects import Project
 
 VULTURE, KNIP = "vulture==2.16", "knip@5"
-ROUNDS = 3
+ROUNDS = 5
 LARGE = (
     *("django==5.2.7", "sympy==1.13.3", "sqlalchemy==2.0.36", "twisted==24.11.0"),
     *("ansible-core==2.17.7", "networkx==3.4.2"),
@@ -30,13 +31,15 @@ LARGE = (
 def scans(scratch):
     project, peer = django(scratch), install(scratch / "peer", VULTURE)
     vulture = [sys.executable, "-m", "vulture", project.root / "django"]
-    runs = {"vulture": [], "cold scan": [], "warm scan": [], "one file changed": [], "hook": []}
+    runs = defaultdict(list)
     for number in range(ROUNDS):
         runs["vulture"].append(measured(vulture, peer))
         runs["cold scan"].append(cold_scan(project))
         runs["warm scan"].append(measured(["deburr", "scan"], project.root))
         project.append(editing.EDITED, f"\n\ndef _added{number}():\n    pass\n")
         runs["one file changed"].append(measured(["deburr", "scan"], project.root))
+        project.write(f"#- django/utils/added{number}.py\nimport os\n")
+        runs["one file added"].append(measured(["deburr", "scan"], project.root))
         runs["hook"].append(_hook(project, number))
     medians = {name: statistics.median(r.seconds for r in some) for name, some in runs.items()}
     for name, median in medians.items():
@@ -61,11 +64,11 @@ def editor(scratch):
 def turns(scratch):
     """Unread variables in the largest file, each uncovered by the turn before."""
     project = django(scratch)
-    chain = "".join(f"    step{number + 1} = step{number}\n" for number in range(8))
+    chain = "".join(f"    step{number + 1} = step{number}\n" for number in range(9))
     project.append(editing.EDITED, f"\n\ndef stepped(step0):\n{chain}    return step0\n")
     with project.start("goal", "--no-model", "--format", "stream-json") as goal:
         events = ((time.perf_counter(), json.loads(line)["event"]) for line in goal.stdout)
-        times = [when for when, event in events if event in ("turn", "result")]
+        times = [when for when, event in events if event == "turn"]
     taken = [f"{(end - start) * 1000:.0f}" for start, end in itertools.pairwise(times)]
     show("mechanical turns", f"{', '.join(taken)} ms")
 
@@ -123,7 +126,7 @@ def knip(scratch):
     project.write(
         '#- knip.json\n{"entry": ["src/index.ts", "src/*/index.ts"], "project": "src/**"}'
     )
-    command = [project.root.parent / "node_modules/.bin/knip", "--no-progress"]
+    command = [project.root.parent / "node_modules/.bin/knip", "--no-progress", "--no-config-hints"]
     pairs = [(measured(command, project.root), cold_scan(project)) for _ in range(ROUNDS)]
     peer, own = (
         statistics.median(one.seconds for one in some) for some in zip(*pairs, strict=True)

@@ -7,7 +7,11 @@ import pytest
 from deburr.app.scanning import open_disk, scan
 from deburr.workspace.config import find_root
 from deburr.workspace.discovery import discover, is_ignored
-from support.projects import CHAIN
+from deburr.workspace.locks import run_lock
+from deburr.workspace.processes import cores
+from support.editor import open_editor
+from support.processes import processes
+from support.projects import CHAIN, wait_for
 
 IGNORED = """
     #- .gitignore
@@ -125,9 +129,29 @@ def test_a_rewrite_of_the_same_size_is_seen(project):
     assert [finding.symbol for finding in scan(disk).actionable] == ["re"]
 
 
-def test_a_parallel_scan_imports_nothing_from_the_workspace(project):
+def large_enough_to_share(project, *names):
     filler = "print(1, 2, 3)  # " + "x" * 200 + "\n"
-    for name in ("signal", "multiprocessing", "msgspec", "pickle", "threading"):
+    for name in names:
         project.write(f"#- {name}.py\nimport os\nopen('../ran', 'w')\n" + filler * 1000)
+    return project
+
+
+@pytest.mark.skipif(cores() < 2, reason="one core gets no workers")
+def test_the_workers_of_a_killed_goal_die_and_leave_no_lock(project):
+    large_enough_to_share(project, *(f"part{number}" for number in range(30)))
+    with project.start("goal", "--no-model", "--dry-run") as goal:
+        wait_for(lambda: len(processes()) > 2)
+        goal.kill()
+    wait_for(lambda: not processes())
+    with run_lock(project.root) as locked:
+        assert locked
+
+
+async def test_a_parallel_scan_imports_nothing_from_the_workspace(project):
+    """The server spawns its workers, and a command forks them."""
+    large_enough_to_share(project, "signal", "multiprocessing", "msgspec", "pickle", "threading")
+    async with open_editor(project) as editor:
+        await editor.shows("signal.py", "os")
+    shutil.rmtree(project.root / ".deburr")
     assert project.symbols() == ["os"] * 5
     assert not (project.root.parent / "ran").exists()
