@@ -126,4 +126,4 @@ def finish(disk: Disk, target: str) -> Report:
     if entry and first.status is Status.STALE:
         state = f"can't be confirmed as fixed, since {entry.why_stale}"
     more = f" (and {counted(len(left) - 1, 'other')})" * (len(left) > 1)
-    raise UnfinishedError(f"not done: {first.file}:{first.line} {first.message} {state}{more}")
+    raise UnfinishedError(f"not done: {first.file}:{first.line} ({first.message}) {state}{more}")
