@@ -17,7 +17,7 @@ ANCHOR = "        clone = self._chain()\n"
 TYPED = "total = self.query.count_rows(transaction.atomic, limit=3) or exceptions.FieldError"
 HELPER = "django/utils/_spare.py"
 PAUSE_SECONDS = 0.1
-EDITS = 10_000
+EDITS = 20_000
 
 
 async def until(condition):

@@ -158,6 +158,7 @@ async def test_ten_thousand_edits(project):
 
     async with open_editor(start(project), "utf-8", watches=False) as editor:
         results = await soak(editor, 10_000, sample)
-    fixed, warm = sum(result["resolved"] for result in results), sizes[len(sizes) // 4]
+    fixed, warm = sum(result["resolved"] for result in results), sizes[len(sizes) // 2]
     print(f"\n{len(results)} goals fixed {fixed}; the server went from {warm} to {sizes[-1]} MB")
-    assert fixed and max(sizes) < 250
+    # Caches of a fixed size are still filling.
+    assert fixed and sizes[-1] < 1.15 * warm
