@@ -46,20 +46,17 @@ class Disk:
             kept = source if _keeps_text(path, facts) else _NO_TEXT
             changes[path] = Content(kept, facts, stamps[path].linked)
 
-        committed, outdated = tracked_paths(self.root), False
+        committed = tracked_paths(self.root)
         if first:
             contents = {path: content for path, content in changes.items() if content}
             start = cache.head_start(self.snapshot, contents, keys)
             self.snapshot = self.snapshot.filled(contents, committed, start)
-            outdated = bool(contents and (start.changed or not start.detections))
+            if self._use_cache and contents and start.is_behind:
+                cache_files.write(Cache.of(self.snapshot, keys))
         else:
             self.snapshot = self.snapshot.changed(changes).with_committed(committed)
         self._keys, self._foreseen = keys, {}
-        # A file that could not be read is tried again, unless that takes long.
-        known_well = (path for path, key in keys.items() if key or stamps[path].size > LARGEST_READ)
-        self._stamps = {p: stamps[p] for p in known_well if stamps[p].changed_ns < settled}
-        if outdated and self._use_cache:
-            cache_files.write(Cache.of(self.snapshot, keys))
+        self._stamps = _dependable(stamps, keys, settled)
         return self.snapshot
 
     def _read_changed(
@@ -95,6 +92,14 @@ class Disk:
     def save_cache(self) -> None:
         if self._use_cache:
             CacheFiles(self.root).write(Cache.of(self.snapshot, self._keys))
+
+
+def _dependable(
+    stamps: Mapping[str, Stamp], keys: Mapping[str, str], settled_ns: int
+) -> dict[str, Stamp]:
+    """A file that could not be read is tried again, unless that takes long."""
+    known_well = (path for path, key in keys.items() if key or stamps[path].size > LARGEST_READ)
+    return {path: stamps[path] for path in known_well if stamps[path].changed_ns < settled_ns}
 
 
 def _keeps_text(path: str, facts: FileFacts) -> bool:

@@ -47,6 +47,10 @@ class HeadStart(NamedTuple):
     detections: Mapping[str, Recalled] = {}
     bonds: Bonds = Bonds()
 
+    @property
+    def is_behind(self) -> bool:
+        return bool(self.changed) or not self.detections
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
