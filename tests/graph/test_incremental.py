@@ -38,6 +38,7 @@ def files_of(case):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_a_scan_from_the_cache_equals_a_cold_one(case, tmp_path, monkeypatch):
     monkeypatch.setattr("deburr.workspace.cache._LARGEST_PATCH", 0.8)
+    monkeypatch.setattr("deburr.workspace.intake._MANY_FILES", 3)
     rng, original = random.Random(case.name), files_of(case)
     all_lines = [line for text in original.values() for line in text.splitlines(keepends=True)]
     root = shutil.copytree(case, tmp_path / "project")

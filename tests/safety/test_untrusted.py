@@ -157,6 +157,7 @@ def test_nothing_is_read_or_written_through_a_link_in_its_deburr_folder(project,
     names = {path.relative_to(folder) for path in folder.glob("*")} | {
         "cache/facts",
         "cache/patch",
+        "cache/keys",
         "loop.md",
     }
     for name in sorted(names, key=str):

@@ -122,6 +122,25 @@ def test_a_small_change_is_cached_as_a_patch_that_fits_only_its_base(project):
     assert base.read_bytes() != first
 
 
+@pytest.mark.parametrize("hint", ["kept", "foreign", "damaged"])
+def test_a_large_cache_gives_a_cold_scans_result_whatever_its_list_of_keys_says(project, hint):
+    def output(*flags):
+        done = project.run("scan", "--format", "json", "--all", *flags)
+        return done.stdout, done.stderr
+
+    project.write("".join(f"#- tests/test_{number}.py\n" for number in range(200)))
+    os.mkfifo(project.root / "pipe.py")
+    assert project.symbols() == []
+    keys = project.root / ".deburr/cache/keys"
+    foreign = "\n".join(map(str, range(200))).encode()
+    keys.write_bytes({"kept": keys.read_bytes(), "foreign": foreign, "damaged": b"\xff"}[hint])
+    project.append("tests/test_1.py", "import os\n")
+    (project.root / "tests/test_2.py").write_bytes(b"# coding: latin-1\nimport re  # \xe9\n")
+    (project.root / "tests/test_3.py").write_bytes(b"import sys  # \xe9\n")
+    assert output() == output("--no-cache")
+    assert project.symbols() == ["os", "re"]
+
+
 def test_a_rewrite_of_the_same_size_is_seen(project):
     disk = open_disk(project.write("import os\nprint()\n").root)
     scan(disk)

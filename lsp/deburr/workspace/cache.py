@@ -124,6 +124,11 @@ def _signature(payload: bytes | memoryview, follows: bytes) -> bytes:
     return hmac.digest(key, payload, "sha256")
 
 
+def _signed(found: Cache, follows: bytes) -> bytes:
+    payload = msgspec.msgpack.encode(found)
+    return _signature(payload, follows) + payload
+
+
 class CacheFiles:
     """The whole cache, and a patch that spares writing it again after a small change."""
 
@@ -136,11 +141,22 @@ class CacheFiles:
         patch, signed = self._read("patch", self._base_signature or b"no base")
         return patch.over(self._base) if signed else self._base
 
+    def likely_keys(self) -> set[str]:
+        """Quick, since it is unsigned. It only says which files are worth extracting early."""
+        try:
+            return set((read_if_there(self._root / ".deburr/cache/keys") or b"").decode().split())
+        except (OSError, ValueError):
+            return set()
+
     def write(self, found: Cache) -> None:
-        if self._base_signature and (patch := found.since(self._base)):
-            self._write("patch", patch, self._base_signature)
-        else:
-            self._write("facts", found, b"")
+        try:
+            if self._base_signature and (patch := found.since(self._base)):
+                self._write("patch", _signed(patch, self._base_signature))
+            else:
+                self._write("facts", _signed(found, b""))
+            self._write("keys", "\n".join(file.key for file in found.files.values()).encode())
+        except OSError as error:
+            _log.debug("the cache was not written: %s", error)
 
     def _read(self, name: str, follows: bytes) -> tuple[Cache, bytes]:
         try:
@@ -152,11 +168,6 @@ class CacheFiles:
             _log.debug("the cache was not read: %s", error)
         return Cache(), b""
 
-    def _write(self, name: str, found: Cache, follows: bytes) -> None:
-        payload = msgspec.msgpack.encode(found)
-        try:
-            signature, file = _signature(payload, follows), data_folder(self._root, "cache") / name
-            # One that a power cut has torn fails its signature.
-            replace_file(file, signature + payload, durable=False)
-        except OSError as error:
-            _log.debug("the cache was not written: %s", error)
+    def _write(self, name: str, data: bytes) -> None:
+        # A cache that a power cut has torn fails its signature.
+        replace_file(data_folder(self._root, "cache") / name, data, durable=False)

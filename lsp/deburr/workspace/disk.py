@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from hashlib import sha256
 from pathlib import Path
 
 from deburr.languages.registry import language_of
@@ -10,9 +9,10 @@ from deburr.schema.settings import Settings
 from deburr.syntax.facts import FileFacts, Hint
 from deburr.syntax.source import Source
 from deburr.workspace.cache import Cache, CacheFiles
-from deburr.workspace.discovery import Stamp, discover, is_manifest
+from deburr.workspace.discovery import Stamp, is_manifest
 from deburr.workspace.extraction import Content, decode, facts_of_many, opaque
-from deburr.workspace.reading import LARGEST_READ, past_the_total, read
+from deburr.workspace.intake import Intake, cache_key, take_in, take_in_with_cache
+from deburr.workspace.reading import LARGEST_READ
 from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.tracked import tracked_paths
 
@@ -35,48 +35,35 @@ class Disk:
     def refresh(self) -> Snapshot:
         """Reads what has changed since the last call."""
         settled = time.time_ns() - _UNSETTLED_NS
-        stamps = discover(self.root)
-        first = not self.snapshot.contents
-        cache_files = CacheFiles(self.root)
-        cache = cache_files.read() if first and self._use_cache else Cache()
-        cached = {file.key: file.facts for file in cache.files.values()} | self._foreseen
-        keys, changes, texts = self._read_changed(stamps)
-        known = {path: cached[keys[path]] for path in texts if keys[path] in cached}
-        for path, source, facts in _extracted(texts, known):
-            kept = source if _keeps_text(path, facts) else _NO_TEXT
-            changes[path] = Content(kept, facts, stamps[path].linked)
-
+        first, cache_files = not self.snapshot.contents, CacheFiles(self.root)
+        if first and self._use_cache:
+            intake, cache = take_in_with_cache(self.root, cache_files)
+        else:
+            intake, cache = take_in(self.root, self._stamps, self._keys), Cache()
+        contents, keys = self._contents(intake, cache), intake.keys
         committed = tracked_paths(self.root)
         if first:
-            contents = {path: content for path, content in changes.items() if content}
             start = cache.head_start(self.snapshot, contents, keys)
             self.snapshot = self.snapshot.filled(contents, committed, start)
             if self._use_cache and contents and start.is_behind:
                 cache_files.write(Cache.of(self.snapshot, keys))
         else:
-            self.snapshot = self.snapshot.changed(changes).with_committed(committed)
+            gone = dict.fromkeys(self.snapshot.contents.keys() - keys)
+            self.snapshot = self.snapshot.changed(gone | contents).with_committed(committed)
         self._keys, self._foreseen = keys, {}
-        self._stamps = _dependable(stamps, keys, settled)
+        self._stamps = _dependable(intake.stamps, keys, settled)
         return self.snapshot
 
-    def _read_changed(
-        self, stamps: Mapping[str, Stamp]
-    ) -> tuple[dict[str, str], dict[str, Content | None], dict[str, bytes]]:
-        """Every file's key; the changes that need no analysis; and the bytes that do."""
-        keys = {path: key for path, key in self._keys.items() if path in stamps}
-        changes: dict[str, Content | None] = dict.fromkeys(self.snapshot.contents.keys() - stamps)
-        texts: dict[str, bytes] = {}
-        too_much = past_the_total(stamps)
-        for path in [path for path, stamp in stamps.items() if stamp != self._stamps.get(path)]:
-            raw = too_much.get(path) or read(self.root, path, stamps[path])
-            if isinstance(raw, Content):
-                changes[path], keys[path] = raw, ""
-            elif raw is None:
-                keys.pop(path, None)
-                changes[path] = None
-            elif (key := _key(path, raw, linked=stamps[path].linked)) != keys.get(path):
-                texts[path], keys[path] = raw, key
-        return keys, changes, texts
+    def _contents(self, intake: Intake, cache: Cache) -> dict[str, Content]:
+        """Of the files that have come or changed."""
+        by_key = {file.key: file.facts for file in cache.files.values()}
+        by_key |= self._foreseen | intake.facts
+        known = {path: by_key[key] for path in intake.texts if (key := intake.keys[path]) in by_key}
+        contents = dict(intake.stand_ins)
+        for path, source, facts in _extracted(intake.texts, known):
+            kept = source if _keeps_text(path, facts) else _NO_TEXT
+            contents[path] = Content(kept, facts, intake.stamps[path].linked)
+        return contents
 
     def adopt(self, snapshot: Snapshot, written: Iterable[str]) -> None:
         """Takes a snapshot that foresaw these writes. The next refresh reads them again."""
@@ -85,7 +72,7 @@ class Disk:
             self._stamps.pop(path, None)
             self._keys.pop(path, None)
             if (content := foreseen.get(path)) and language_of(path) and not content.facts.problem:
-                key = _key(path, content.source.encoded(), linked=content.linked)
+                key = cache_key(path, content.source.encoded(), linked=content.linked)
                 self._foreseen[key] = content.facts
         self.snapshot = snapshot
 
@@ -105,10 +92,6 @@ def _dependable(
 def _keeps_text(path: str, facts: FileFacts) -> bool:
     gets_findings = language_of(path) or Hint.LAUNCHED in facts.outline.hints
     return bool(gets_findings) or is_manifest(path)
-
-
-def _key(path: str, raw: bytes, *, linked: bool) -> str:
-    return sha256(f"{path}\0{linked}\0".encode() + raw).hexdigest()[:32]
 
 
 def _extracted(

@@ -6,16 +6,61 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import TypeVar
+from contextlib import contextmanager, suppress
+from typing import NoReturn, TypeVar
 
 from deburr.schema.errors import DeburrError
 
 _Item = TypeVar("_Item")
+_SIZE_BYTES = 8
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _can_fork() -> bool:
+    """A fork need not import anything anew. But that of a threaded process can hang."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+@contextmanager
+def meanwhile(work: Callable[[], bytes]) -> Iterator[Callable[[], bytes]]:
+    """Gives a way to wait for the result. Work that fails aside is done again here, in the open.
+
+    A pool would not do: its threads can't hand out work while this one is in a long C call.
+    """
+    if cores() < 2 or not _can_fork():
+        yield work
+        return
+    readable, writable = os.pipe()
+    if (child := os.fork()) == 0:
+        os.close(readable)
+        _answer(work, writable)
+    os.close(writable)
+    with open(readable, "rb") as pipe:
+
+        def result() -> bytes:
+            size = int.from_bytes(pipe.read(_SIZE_BYTES))
+            answer = pipe.read(size)
+            return answer if size and len(answer) == size else work()
+
+        try:
+            yield result
+        finally:
+            # Where SIGCHLD is ignored, the system has reaped it.
+            with suppress(ProcessLookupError, ChildProcessError):
+                os.kill(child, signal.SIGKILL)
+                os.waitpid(child, 0)
+
+
+def _answer(work: Callable[[], bytes], writable: int) -> NoReturn:
+    try:
+        answer = work()
+        with open(writable, "wb") as pipe:
+            pipe.writelines([len(answer).to_bytes(_SIZE_BYTES), answer])
+    finally:
+        os._exit(0)
 
 
 @contextmanager
@@ -26,11 +71,9 @@ def shared_out(
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    # A fork need not import anything anew. But that of a threaded process can hang.
-    forks = sys.platform == "linux" and threading.active_count() == 1
     # Making the pool may already start a process, its resource tracker.
     with _safe_import_path():
-        pool = ProcessPoolExecutor(workers, get_context("fork" if forks else "spawn"), _start)
+        pool = ProcessPoolExecutor(workers, get_context("fork" if _can_fork() else "spawn"), _start)
         results = pool.map(work, items)
     try:
         yield results
