@@ -1,4 +1,4 @@
-"""Each runs in a Python of its own, since pytest's has threads and so never forks."""
+"""Each runs in a Python of its own, which has no other thread or child."""
 
 import subprocess
 import sys

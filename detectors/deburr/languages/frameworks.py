@@ -41,15 +41,15 @@ def matches(globs: tuple[str, ...], path: str) -> bool:
 
 class Conventions:
     def __init__(self, conventions: Iterable[Convention]) -> None:
-        self._conventions = [(found, frozenset(_signs(found.files))) for found in conventions]
-        self._signs = {sign for _, signs in self._conventions for sign in signs}
+        self._conventions = tuple(conventions)
+        self._everywhere = [found for found in self._conventions if not found.files]
+        self._signs = _signs(tuple(glob for found in self._conventions for glob in found.files))
 
     def applied(self, role: Role, path: str) -> Role:
         """`path` counts from the folder that the conventions are about."""
-        shown = set(filter(path.__contains__, self._signs))
-        for convention, signs in self._conventions:
-            globs = convention.files
-            if globs and (signs.isdisjoint(shown) or not file_globs(globs).match_file(path)):
+        may_match = any(map(path.__contains__, self._signs))
+        for convention in self._conventions if may_match else self._everywhere:
+            if convention.files and not matches(convention.files, path):
                 continue
             role = role._replace(
                 loaded=role.loaded or bool(convention.files),

@@ -25,7 +25,6 @@ _NEVER_ENTERED = regex(
     r"\.(git|hg|svn|deburr|tox|nox|eggs|\w+_cache)|node_modules|__pycache__|__pypackages__"
     r"|.*\.egg-info"
 )
-_MANIFEST_TESTS = {language.is_manifest for language in LANGUAGES if language.has_graph}
 _ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
 
 # For a path: True if an ignore file ignores it, False if it spares it, None if it says nothing.
@@ -94,7 +93,7 @@ IRREGULAR = Stamp(0, -3, 0, linked=False)
 @lru_cache(maxsize=MOST_FILES)
 def is_manifest(path: str) -> bool:
     is_ignore_file = path.rpartition("/")[2] == IGNORE_FILE
-    return is_ignore_file or any(test(path) for test in _MANIFEST_TESTS)
+    return is_ignore_file or any(language.is_manifest(path) for language in LANGUAGES)
 
 
 def discover(root: Path) -> dict[str, Stamp]:

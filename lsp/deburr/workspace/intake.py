@@ -1,17 +1,17 @@
 """One look at the disk: which files there are, and the bytes of those that have changed."""
 
 from collections.abc import Mapping, Set
-from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from deburr.syntax.facts import FileFacts
+from deburr.syntax.source import content_hash
 from deburr.workspace.cache import Cache, CacheFiles
 from deburr.workspace.discovery import Stamp, discover
 from deburr.workspace.extraction import Content, decode, facts_of
-from deburr.workspace.processes import meanwhile
+from deburr.workspace.processes import can_work_aside, meanwhile
 from deburr.workspace.reading import past_the_total, read
 
 # The cache of fewer is decoded before a second process would pay.
@@ -31,7 +31,7 @@ class Intake(Struct):
 
 
 def cache_key(path: str, raw: bytes, *, linked: bool) -> str:
-    return sha256(f"{path}\0{linked}\0".encode() + raw).hexdigest()[:32]
+    return content_hash(f"{path}\0{linked}\0".encode() + raw)
 
 
 def take_in(root: Path, old_stamps: Mapping[str, Stamp], old_keys: Mapping[str, str]) -> Intake:
@@ -51,8 +51,7 @@ def take_in(root: Path, old_stamps: Mapping[str, Stamp], old_keys: Mapping[str, 
 
 def take_in_with_cache(root: Path, files: CacheFiles) -> tuple[Intake, Cache]:
     """Another core reads the disk, and extracts a small change, while this one decodes."""
-    cached = files.likely_keys()
-    if len(cached) < _MANY_FILES:
+    if not can_work_aside() or len(cached := files.likely_keys()) < _MANY_FILES:
         return take_in(root, {}, {}), files.read()
     with meanwhile(lambda: _packed_intake(root, cached)) as packed:
         cache = files.read()

@@ -24,15 +24,17 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
+def can_work_aside() -> bool:
+    return cores() > 1 and _can_fork()
+
+
 @contextmanager
 def meanwhile(work: Callable[[], bytes]) -> Iterator[Callable[[], bytes]]:
     """Gives a way to wait for the result. Work that fails aside is done again here, in the open.
 
-    A pool would not do: its threads can't hand out work while this one is in a long C call.
+    Only where `can_work_aside`. A pool would not do: its threads can't hand out work while this
+    one is in a long C call.
     """
-    if cores() < 2 or not _can_fork():
-        yield work
-        return
     readable, writable = os.pipe()
     if (child := os.fork()) == 0:
         os.close(readable)
