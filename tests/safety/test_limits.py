@@ -1,8 +1,8 @@
 import os
 import random
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from deburr.app.scanning import open_disk, scan
 from deburr.detectors.registry import DETECTORS

@@ -1,7 +1,8 @@
 """What the detectors of whole files share: a feature's size and cluster, and what it covers."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from deburr.detectors.detector import Detector, FileData, severity_of_size
 from deburr.detectors.sizes import size_basis

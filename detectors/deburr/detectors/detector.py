@@ -1,9 +1,10 @@
 """What a detector is, and what it is given."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from deburr.graph.copies.ties import Ties
 from deburr.graph.graph import Graph
@@ -65,8 +66,7 @@ class Loss(StrEnum):
     NAMES = "names"
 
 
-@dataclass(frozen=True)
-class Detector:
+class Detector(Struct, frozen=True):
     name: str
     tier: int
     category: str

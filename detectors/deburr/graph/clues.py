@@ -13,7 +13,6 @@ from deburr.graph.nodes import name_node, split
 from deburr.graph.units import Unit
 from deburr.languages.hooks import Layout, OutsideBase
 from deburr.languages.registry import language_of
-from deburr.schema.patterns import regex
 from deburr.syntax.facts import EVERYTHING, Hint, Kind, Outline, Trait
 
 
@@ -75,7 +74,7 @@ _PASSED_ON = {
 }
 _BASE_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE})
 _READ_UNSEEN = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED, Clue.INSPECTED})
-_SEPARATORS = regex(r"[./:-]+")
+_TO_DOTS = str.maketrans("/:-", "...")
 
 
 def loader_scope(unit: Unit) -> str:
@@ -98,7 +97,7 @@ def collected(found: Iterable[tuple[Clue, str]], outline: Outline) -> Clues:
         if hint in _PASSED_ON:
             clues[_PASSED_ON[hint]].update(values)
     if strings := outline.hinted(Hint.STRING):
-        clues[Clue.STRING].update(_SEPARATORS.split(".".join(strings)), [""])
+        clues[Clue.STRING].update(".".join(strings).translate(_TO_DOTS).split("."), [""])
     for clue, value in found:
         clues[clue].add(value)
     return dict(clues)

@@ -7,7 +7,7 @@ from deburr.graph import clues
 from deburr.graph.clues import Clue
 from deburr.graph.links import Links
 from deburr.graph.names import Resolver
-from deburr.graph.nodes import SURFACE, name_node, split
+from deburr.graph.nodes import SURFACE, hashed, name_node, split
 from deburr.graph.units import Unit
 from deburr.languages.hooks import Layout, Role
 from deburr.schema.zone import Zone
@@ -16,7 +16,7 @@ from deburr.syntax.facts import EVERYTHING, Hint, Outline, Trait
 
 def link_companion(path: str, outline: Outline, layout: Layout, units: Mapping[str, Unit]) -> Links:
     resolver = Resolver(units)
-    links = Links(consulted=resolver.consulted)
+    links = Links()
     found = list(clues.text_clues(path, outline, layout, resolver))
     started = [
         (hint, file, names)
@@ -38,6 +38,7 @@ def link_companion(path: str, outline: Outline, layout: Layout, units: Mapping[s
         if outline.has(Trait.DEPLOYS):
             found.append((Clue.DEPLOYED, unit.role.project))
     links.clues = clues.collected(clues.through_stars(found, units, resolver), outline)
+    links.consulted = hashed(resolver.consulted)
     return links
 
 

@@ -5,9 +5,9 @@ of a language with no graph is a unit with no links, and each realm sees it as a
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from deburr.graph.links import Links
@@ -24,8 +24,7 @@ from deburr.syntax.facts import Hint, Outline, Trait
 _NO_LINKS = Links()
 
 
-@dataclass(frozen=True)
-class Graph:
+class Graph(Struct, frozen=True):
     setting: Setting
     entries: Mapping[str, Entry]
     realms: Mapping[str, Realm]

@@ -9,7 +9,7 @@ from deburr.graph.entries import link_entries
 from deburr.graph.links import Links, Method, Target
 from deburr.graph.loading import imports_of
 from deburr.graph.names import Meaning, Resolver
-from deburr.graph.nodes import SURFACE, files_of, member_key, name_node, split
+from deburr.graph.nodes import SURFACE, files_of, hashed, member_key, name_node, split
 from deburr.graph.units import Unit
 from deburr.languages.hooks import Origin, Resolution
 from deburr.schema.zone import Zone
@@ -24,7 +24,7 @@ class _Linker:
     def __init__(self, unit: Unit, units: Mapping[str, Unit]) -> None:
         self._unit, self._units = unit, units
         self._resolver = Resolver(units)
-        self._links = Links(consulted=self._resolver.consulted)
+        self._links = Links()
         self._paths: dict[str, list[str]] = {}
         self._prefix = name_node(unit.path, "")
         self._owner_nodes: dict[str, tuple[str, ...]] = {}
@@ -59,6 +59,7 @@ class _Linker:
         links.clues = clues.collected(
             clues.through_stars(found, self._units, resolver), unit.outline
         )
+        links.consulted = hashed(resolver.consulted)
         return links
 
     def _is_borrowed(self, node: str, exporting: set[str]) -> bool:
@@ -82,7 +83,7 @@ class _Linker:
             else:
                 nodes.append(member_key(name))
         self._links.referenced.update(nodes)
-        edges.update(nodes, map(self._node, uses.imports))
+        edges.update(nodes, map(self._prefix.__add__, uses.imports))
 
     def _path(self, path: str) -> list[str]:
         unit, root = self._unit, path.partition(".")[0]
@@ -198,12 +199,13 @@ class _Linker:
         unit = self._unit
         needed: dict[str, set[str]] = {}
         for path, reached in self._paths.items():
-            root, *rest = path.split(".")
+            root, _, rest = path.partition(".")
             if files := self._units.keys() & reached:
                 needed.setdefault(root, set()).update(files)
             for found in unit.imports.get(root, ()) if rest else ():
                 if found.bound_module:
-                    modules = (".".join([found.bound_module, *rest[:end]]) for end in (1, 2))
+                    steps = rest.split(".")
+                    modules = (".".join([found.bound_module, *steps[:end]]) for end in (1, 2))
                     needed.setdefault(root, set()).update(modules)
         for root, names in needed.items():
             for found, target in imports_of(unit, self._links, root):

@@ -44,7 +44,8 @@ class Links(Struct, eq=False, array_like=True):
     clues: Clues = {}
     # Names and imports that lead nowhere.
     dangling: set[str] = set()
-    consulted: set[str] = set()
+    # The nodes that linking it looked at, `hashed`.
+    consulted: bytes = b""
     # The files that any of its code, dead code included, loads or names something in.
     files: frozenset[str] = frozenset()
 

@@ -56,9 +56,10 @@ class Resolver:
         for name in rest:
             if meaning.values or not (meaning.modules or meaning.standard_module):
                 reached.append(member_key(name))
-            outside = {f"{known}.{name}" for known in meaning.outside}
+            outside = meaning.outside
             meaning = self._members(unit, meaning.modules, name) if meaning.modules else Meaning()
-            meaning.outside |= outside
+            for known in outside:
+                meaning.outside.add(f"{known}.{name}")
             reached += meaning.reached
         meaning.reached = reached
         return meaning
@@ -229,5 +230,6 @@ class Resolver:
                 meaning.values |= step.values
                 meaning.outside |= step.outside
                 meaning.standard_module |= step.standard_module
-                stack += filterfalse(seen.__contains__, further)
-                seen.update(further)
+                if further:
+                    stack += filterfalse(seen.__contains__, further)
+                    seen.update(further)

@@ -4,7 +4,9 @@ A file is its path. A top-level name is one node however often it is bound, and 
 A member key stands for "some code reads an attribute of this name".
 """
 
+from array import array
 from collections.abc import Callable, Iterable
+from zlib import crc32
 
 from deburr.syntax.facts import EVERYTHING
 
@@ -26,6 +28,15 @@ def split(node: str) -> tuple[str, str]:
     """The path and the name. A file has no name, and a member key no path."""
     path, _, name = node.partition(_SEPARATOR)
     return path, name
+
+
+def hashed(nodes: Iterable[str]) -> bytes:
+    """Four bytes for each, where a false match does no harm."""
+    return array("I", map(crc32, map(str.encode, nodes))).tobytes()
+
+
+def hashes_in(packed: bytes) -> Iterable[int]:
+    return memoryview(packed).cast("I")
 
 
 def files_of(nodes: Iterable[str]) -> set[str]:

@@ -1,8 +1,11 @@
 """The graph of one family of languages. A change makes a new one that shares the rest."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from deburr.graph.entries import link_companion
 from deburr.graph.faults import Faults
@@ -10,7 +13,7 @@ from deburr.graph.linker import link_source
 from deburr.graph.links import Links
 from deburr.graph.liveness import Liveness, is_opaque
 from deburr.graph.loading import find_cycles, import_edges
-from deburr.graph.nodes import member_key, name_node
+from deburr.graph.nodes import hashed, hashes_in, member_key, name_node
 from deburr.graph.stability import Stability
 from deburr.graph.standing import FileVerdicts
 from deburr.graph.undefined import UndefinedNames
@@ -59,8 +62,7 @@ class Judgment(NamedTuple):
     undefined: UndefinedNames
 
 
-@dataclass(frozen=True)
-class Realm:
+class Realm(Struct, frozen=True):
     setting: Setting
     entries: Mapping[str, Entry]
     layout: Layout
@@ -128,7 +130,7 @@ def _with_undefined(
         old = judgment.verdicts.get(path, FileVerdicts())
         names = () if is_opaque(units[path]) else judgment.undefined.of(units[path], links, units)
         if names != old.undefined:
-            changed[path] = replace(old, undefined=names)
+            changed[path] = dataclasses.replace(old, undefined=names)
     if not changed:
         return judgment
     verdicts = {**judgment.verdicts, **changed}
@@ -149,7 +151,8 @@ def _dependents(
     }
     if not renamed:
         return []
-    return [path for path, file in links.items() if not renamed.isdisjoint(file.consulted)]
+    hashes = set(hashes_in(hashed(renamed)))
+    return [p for p, file in links.items() if not hashes.isdisjoint(hashes_in(file.consulted))]
 
 
 def _same_layout(some: Mapping[str, Entry], others: Mapping[str, Entry]) -> bool:

@@ -1,8 +1,8 @@
 """One file as the graph sees it: no text and no positions."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from deburr.graph.nodes import name_node
@@ -14,8 +14,7 @@ from deburr.syntax.facts import EVERYTHING, Definition, Hint, Import, Kind, Outl
 _NO_USES = Uses()
 
 
-@dataclass(frozen=True, eq=False)
-class Unit:
+class Unit(Struct, frozen=True, eq=False, dict=True):
     path: str
     outline: Outline
     zone: Zone

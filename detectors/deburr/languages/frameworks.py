@@ -30,25 +30,29 @@ def file_globs(globs: tuple[str, ...]) -> GitIgnoreSpec:
 
 
 @lru_cache(maxsize=1024)
-def _signs(globs: tuple[str, ...]) -> tuple[str, ...]:
+def _signs(globs: tuple[str, ...]) -> list[tuple[str, str]]:
     """Whatever a glob matches has its longest plain part, and most paths have none of these."""
-    return tuple({max(_WILD.split(one), key=len) for glob in globs for one in expanded(glob)})
+    return [(one, max(_WILD.split(one), key=len)) for glob in globs for one in expanded(glob)]
 
 
 def matches(globs: tuple[str, ...], path: str) -> bool:
-    return any(map(path.__contains__, _signs(globs))) and file_globs(globs).match_file(path)
+    """Only the globs that may match are compiled."""
+    likely = tuple(glob for glob, sign in _signs(globs) if sign in path)
+    return bool(likely) and file_globs(likely).match_file(path)
 
 
 class Conventions:
     def __init__(self, conventions: Iterable[Convention]) -> None:
         self._conventions = tuple(conventions)
-        self._everywhere = [found for found in self._conventions if not found.files]
-        self._signs = _signs(tuple(glob for found in self._conventions for glob in found.files))
+        self._by_sign: dict[str, list[int]] = {}
+        for index, found in enumerate(self._conventions):
+            for _, sign in _signs(found.files) or [("", "")]:
+                self._by_sign.setdefault(sign, []).append(index)
 
     def applied(self, role: Role, path: str) -> Role:
         """`path` counts from the folder that the conventions are about."""
-        may_match = any(map(path.__contains__, self._signs))
-        for convention in self._conventions if may_match else self._everywhere:
+        likely = {index for sign, some in self._by_sign.items() if sign in path for index in some}
+        for convention in map(self._conventions.__getitem__, sorted(likely)):
             if convention.files and not matches(convention.files, path):
                 continue
             role = role._replace(

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from deburr.languages.supply import Supply
@@ -174,13 +174,12 @@ class OutsideBase(NamedTuple):
     calls_methods: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class Language:
+class Language(Struct, frozen=True, kw_only=True):
     name: str
     # Languages of one family import each other, and share a layout.
     family: str
     suffixes: tuple[str, ...]
-    is_manifest: Callable[[str], bool]
+    is_manifest: Callable[[str], bool] = lambda path: False
     builtins: frozenset[str]
     decode: Callable[[bytes], Source]
     extractor: Callable[[], Extractor]

@@ -6,15 +6,22 @@ There are hundreds, a command uses few of them, and compiling all would double i
 import re
 from typing import AnyStr, cast
 
+_MEMBERS = [name for name in dir(re.Pattern) if not name.startswith("_")]
 
-class _Lazy:
+
+class _Compiled:
+    """A class with `__getattr__` is slower to give even the attributes that it has."""
+
+
+class _Lazy(_Compiled):
     def __init__(self, pattern: str | bytes, flags: int) -> None:
         self.pattern, self._flags = pattern, flags
 
     def __getattr__(self, name: str) -> object:
-        # Kept as an attribute, so that later uses cost what they do on a real pattern.
-        found = vars(self)[name] = getattr(re.compile(self.pattern, self._flags), name)
-        return found
+        compiled = re.compile(self.pattern, self._flags)
+        vars(self).update((member, getattr(compiled, member)) for member in _MEMBERS)
+        object.__setattr__(self, "__class__", _Compiled)
+        return getattr(compiled, name)
 
 
 def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:

@@ -1,15 +1,13 @@
 """Tree-sitter parses, from scratch or from the last tree of an open document."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from tree_sitter import Language, Parser, Tree
 
 from deburr.schema.span import smallest_edit
 from deburr.syntax.source import Source
 
 
-@dataclass(frozen=True)
-class Parsed:
+class Parsed(Struct, frozen=True):
     source: Source
     tree: Tree
 

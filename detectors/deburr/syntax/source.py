@@ -12,6 +12,16 @@ from deburr.schema.patterns import regex
 _LINE_END = regex(rb"\r\n?|\n")
 _LONE_CR = regex(rb"\r(?!\n)")
 _WORD = regex(r"[^\W\d]\w*")
+_SPACED = bytes(c if c > 127 or chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
+
+
+def spaced(data: bytes) -> bytes:
+    """With a space for each byte that is no part of a word or a number."""
+    return data.translate(_SPACED)
+
+
+def split_words(data: bytes) -> list[bytes]:
+    return spaced(data).split()
 
 
 def content_hash(data: bytes) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from deburr.app.review_pieces import Piece
 from deburr.languages.registry import source_language
-from deburr.ledger.marks import WORD, function_around, short_hash, sketch_of
+from deburr.ledger.marks import function_around, short_hash, sketch_of
 from deburr.ledger.moves import base_name
 from deburr.ledger.normalize import ZONE_WEIGHTS
 from deburr.ledger.reviews import Note, Reviews, narrative_key, occurrences, squeezed, version_at
@@ -15,6 +15,7 @@ from deburr.ledger.rules import BUG, REVIEW
 from deburr.model.review import MOST_REMARKS, Answer, Kind, Remark
 from deburr.schema.finding import Finding, Fix, Marks, Narrative, Status
 from deburr.schema.span import Span
+from deburr.syntax.source import split_words
 from deburr.workspace.snapshot import Snapshot
 
 _TIERS: dict[Kind, int] = {
@@ -133,7 +134,7 @@ class Verified:
         path, snapshot = self.piece.path, self.snapshot
         (line, column), (end_line, end_column) = map(snapshot.sources[path].locate, span)
         scope, region = function_around(snapshot.facts[path], span.start) or ("", span)
-        sketch = sketch_of(WORD.findall(snapshot.sources[path].data, *region))
+        sketch = sketch_of(split_words(snapshot.sources[path].data[slice(*region)]))
         return Finding(
             id=short_hash(REVIEW, path, scope, remark.kind, quote),
             detector=REVIEW,

@@ -11,10 +11,10 @@ from deburr.ledger.changes import Rise, rises, strict_debt
 from deburr.ledger.configs import config_key, loosened
 from deburr.ledger.decisions import Cause, Decisions, ScopeChange
 from deburr.ledger.ledger import Ledger
-from deburr.ledger.marks import WORD
 from deburr.ledger.rules import rule_of
 from deburr.ledger.state import Entry, State
 from deburr.schema.finding import Finding, Status
+from deburr.syntax.source import split_words
 from deburr.workspace.baseline import Baseline, read_baseline
 from deburr.workspace.lint.records import Lint
 from deburr.workspace.report import Report, make_report
@@ -76,7 +76,7 @@ def _remeasured(entry: Entry, old: Report, new: Report) -> Entry:
 def _words(snapshot: Snapshot, finding: Finding) -> int:
     """How many there are in the files that it is about."""
     paths = {finding.file, *(place.file for place in finding.related)} & snapshot.sources.keys()
-    return sum(len(WORD.findall(snapshot.sources[path].data)) for path in paths)
+    return sum(len(split_words(snapshot.sources[path].data)) for path in paths)
 
 
 class _Today:

@@ -3,12 +3,9 @@
 from collections.abc import Iterable, Iterator
 from zlib import crc32
 
-from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.facts import FileFacts, Function
-from deburr.syntax.source import content_hash
-
-WORD = regex(rb"[\w\x80-\xff]+")
+from deburr.syntax.source import content_hash, split_words
 
 _DIGITS = 4
 _NEIGHBOURS = 4
@@ -20,11 +17,11 @@ def short_hash(*parts: object) -> str:
 
 
 def words_of(name: str) -> set[bytes]:
-    return set(WORD.findall(name.encode(errors="replace")))
+    return set(split_words(name.encode(errors="replace")))
 
 
 def hashes_of(words: Iterable[bytes]) -> set[int]:
-    return {crc32(word.lower()) & 0xFFFF for word in set(words)}
+    return {code & 0xFFFF for code in map(crc32, map(bytes.lower, set(words)))}
 
 
 def sketch_of(words: Iterable[bytes], size: int = 12) -> str:
@@ -42,8 +39,8 @@ def likeness(left: frozenset[int], right: frozenset[int]) -> float:
 
 def neighbours(data: bytes, span: Span, names: set[bytes]) -> list[bytes]:
     """The words on either side, less the names that a rename would change."""
-    before = WORD.findall(data, max(span.start - _REACH, 0), span.start)
-    after = WORD.findall(data, span.end, span.end + _REACH)
+    before = split_words(data[max(span.start - _REACH, 0) : span.start])
+    after = split_words(data[span.end : span.end + _REACH])
     return [
         *[word for word in before if word not in names][-_NEIGHBOURS:],
         *[word for word in after if word not in names][:_NEIGHBOURS],

@@ -6,8 +6,9 @@ from operator import eq
 
 from msgspec.structs import replace
 
-from deburr.ledger.marks import WORD, likeness, sketch_of, unpacked
+from deburr.ledger.marks import likeness, sketch_of, unpacked
 from deburr.schema.finding import Finding
+from deburr.syntax.source import split_words
 
 _SKETCH_SIZE = 24
 _SAME_FILE = 0.7
@@ -18,7 +19,7 @@ _Sketches = Mapping[str, frozenset[int]]
 
 
 def file_sketch(data: bytes) -> str:
-    return sketch_of(WORD.findall(data), _SKETCH_SIZE)
+    return sketch_of(split_words(data), _SKETCH_SIZE)
 
 
 def base_name(path: str) -> str:

@@ -9,7 +9,7 @@ import msgspec
 
 from deburr.detectors.detector import Detector
 from deburr.languages.registry import language_of
-from deburr.ledger.marks import WORD, functions_around, neighbours, short_hash, sketch_of, words_of
+from deburr.ledger.marks import functions_around, neighbours, short_hash, sketch_of, words_of
 from deburr.schema.finding import (
     SHOWN_CONFIDENCE,
     Finding,
@@ -22,7 +22,7 @@ from deburr.schema.finding import (
 from deburr.schema.span import Span
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import FileFacts
-from deburr.syntax.source import Source
+from deburr.syntax.source import Source, split_words
 
 ZONE_WEIGHTS = {Zone.PRODUCTION: 1.0, Zone.TEST: 0.5, Zone.EXAMPLE: 0.5}
 # A keystroke leaves the text of most of a file's findings as it was.
@@ -96,7 +96,7 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordina
 @lru_cache(maxsize=_REMEMBERED)
 def _digest(text: bytes) -> tuple[str, frozenset[bytes]]:
     """Of the words alone, so that no formatter changes it."""
-    words = WORD.findall(text)
+    words = split_words(text)
     return short_hash(b" ".join(words)), frozenset(words)
 
 

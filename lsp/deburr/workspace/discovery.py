@@ -20,6 +20,7 @@ from deburr.workspace.tracked import tracked_paths
 MOST_FILES = 200_000
 
 _is_stray = lru_cache(maxsize=MOST_FILES)(is_stray)
+_MANIFEST_TESTS = {language.is_manifest for language in LANGUAGES}
 _NOT_TEXT = regex("[\ud800-\udfff]")
 _NEVER_ENTERED = regex(
     r"\.(git|hg|svn|deburr|tox|nox|eggs|\w+_cache)|node_modules|__pycache__|__pypackages__"
@@ -93,7 +94,7 @@ IRREGULAR = Stamp(0, -3, 0, linked=False)
 @lru_cache(maxsize=MOST_FILES)
 def is_manifest(path: str) -> bool:
     is_ignore_file = path.rpartition("/")[2] == IGNORE_FILE
-    return is_ignore_file or any(language.is_manifest(path) for language in LANGUAGES)
+    return is_ignore_file or any(is_one(path) for is_one in _MANIFEST_TESTS)
 
 
 def discover(root: Path) -> dict[str, Stamp]:

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from deburr.languages.companions import is_data
 from deburr.languages.registry import language_of
 from deburr.syntax.facts import opaque_facts
-from deburr.syntax.source import Source, words_in
+from deburr.syntax.source import Source, spaced, words_in
 from deburr.workspace import discovery
 from deburr.workspace.discovery import (
     IRREGULAR,
@@ -27,7 +27,6 @@ LARGEST_TOTAL = 1_000_000_000
 _LARGEST_DATA = 300_000
 _MOST_WORDS = 500_000
 _PIECE_BYTES = 1_000_000
-_SPACED = bytes(c if c > 127 or chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
 
 
 def read(root: Path, path: str, stamp: Stamp) -> bytes | Content | None:
@@ -85,7 +84,7 @@ def _skimmed(file: BinaryIO, *, linked: bool) -> Content:
     words: set[bytes] = set()
     rest = b""
     while piece := file.read(_PIECE_BYTES):
-        whole, _, rest = (rest + piece).translate(_SPACED).rpartition(b" ")
+        whole, _, rest = spaced(rest + piece).rpartition(b" ")
         # No name is longer.
         rest = rest[-_PIECE_BYTES:]
         words.update(filterfalse(bytes.isdigit, whole.split()))

@@ -9,7 +9,6 @@ from deburr.detectors.registry import DETECTORS
 from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Cause
 from deburr.ledger.identity import hiding_in, identify
-from deburr.ledger.marks import WORD
 from deburr.ledger.reviews import Reviews
 from deburr.ledger.rules import REVIEW, rule_of
 from deburr.ledger.state import Entry
@@ -18,6 +17,7 @@ from deburr.schema.linters import is_linted
 from deburr.schema.patterns import regex
 from deburr.schema.settings import Override, Settings
 from deburr.schema.zone import Zone
+from deburr.syntax.source import split_words
 from deburr.workspace.extraction import facts_of
 from deburr.workspace.pragmas import without_pragmas
 from deburr.workspace.snapshot import Snapshot
@@ -76,7 +76,8 @@ class Recheck:
         snapshot, path = self._snapshot, finding.file
         source, facts = snapshot.sources[path], snapshot.facts[path]
         name = finding.symbol.rpartition(".")[2].encode(errors="replace")
-        if facts.problem or any(name in WORD.findall(source.data, *at) for at in facts.unparsed):
+        unparsed = (split_words(source.data[start:end]) for start, end in facts.unparsed)
+        if facts.problem or any(name in words for words in unparsed):
             return Cause.UNREADABLE
         if finding.detector == REVIEW:
             note = self._notes.get(finding.id)

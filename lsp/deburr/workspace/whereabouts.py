@@ -7,13 +7,14 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
-from deburr.ledger.marks import WORD, hashes_of, unpacked
+from deburr.ledger.marks import hashes_of, unpacked
 from deburr.ledger.moves import file_sketch, find_moves, moved_to
 from deburr.ledger.state import Entry, State, Trace
 from deburr.schema.finding import Finding
 from deburr.schema.span import Span
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import label
+from deburr.syntax.source import split_words
 from deburr.workspace.snapshot import Snapshot
 
 _SAME_CODE = 0.75
@@ -102,7 +103,7 @@ class Whereabouts:
         found = []
         for path, span in places:
             source = self._snapshot.sources[path]
-            shared = sketch & hashes_of(WORD.findall(source.data, *span))
+            shared = sketch & hashes_of(split_words(source.data[slice(*span)]))
             if len(shared) >= _SAME_CODE * len(sketch):
                 line, column = source.locate(span.start)
                 moved = replace(moved_to(finding, path), line=line, column=column, related=())

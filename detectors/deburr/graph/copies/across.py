@@ -1,7 +1,9 @@
 """All that is repeated across the workspace. A change makes a new one that shares the rest."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from deburr.graph.copies.clutter import find_piles
 from deburr.graph.copies.groups import Copies
@@ -15,11 +17,10 @@ from deburr.syntax.facts import FileFacts
 _IGNORE_FILE = ".gitignore"
 
 
-@dataclass(frozen=True)
-class Across:
-    _copies: Copies = field(default_factory=Copies)
-    _versions: Versions = field(default_factory=Versions)
-    _piles: Mapping[str, tuple[Pile, ...]] = field(default_factory=dict)
+class Across(Struct, frozen=True):
+    _copies: Copies = Copies()
+    _versions: Versions = Versions()
+    _piles: Mapping[str, tuple[Pile, ...]] = {}
     # The files whose code is compared: those of production.
     _compared: frozenset[str] = frozenset()
 

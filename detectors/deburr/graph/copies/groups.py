@@ -1,8 +1,9 @@
 """Gathers the functions that are copies of each other into groups."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from itertools import chain
+
+from msgspec import Struct
 
 from deburr.graph.copies.index import Bonds, Holder, Index
 from deburr.graph.copies.likeness import Likeness, likeness_to_itself
@@ -13,11 +14,10 @@ from deburr.syntax.facts import FileFacts
 _MOST_NAMED = 6
 
 
-@dataclass(frozen=True)
-class Copies:
-    by_file: Mapping[str, tuple[Copy, ...]] = field(default_factory=dict)
-    _index: Index = field(default_factory=Index)
-    _holders: Mapping[str, frozenset[Holder]] = field(default_factory=dict)
+class Copies(Struct, frozen=True):
+    by_file: Mapping[str, tuple[Copy, ...]] = {}
+    _index: Index = Index()
+    _holders: Mapping[str, frozenset[Holder]] = {}
 
     @staticmethod
     def of(bonds: Bonds, facts: Mapping[str, FileFacts]) -> "Copies":

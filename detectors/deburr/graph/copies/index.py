@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
 from itertools import compress
 from operator import eq
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from deburr.graph.copies.likeness import Likeness, likeness
 from deburr.graph.copies.table import Table
@@ -33,14 +34,13 @@ class Bonds(NamedTuple):
     buckets: Mapping[int, tuple[int, ...]] = {}
 
 
-@dataclass(frozen=True)
-class Index:
+class Index(Struct, frozen=True):
     """All is by `Body.form`, so that any number of plain copies cost as much as one."""
 
-    holders: Table[Holder] = field(default_factory=Table)
-    partners: Table[tuple[int, Likeness]] = field(default_factory=Table)
+    holders: Table[Holder] = Table()
+    partners: Table[tuple[int, Likeness]] = Table()
     # By key, the forms that have it.
-    _buckets: Table[int] = field(default_factory=Table)
+    _buckets: Table[int] = Table()
 
     @staticmethod
     def of(holders: Iterable[Holder], bonds: Bonds) -> "Index":

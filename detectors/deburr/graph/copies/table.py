@@ -1,19 +1,19 @@
 """A map from numbers to sorted tuples. A change makes a new one, at a cost that is its own size."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 Item = TypeVar("Item")
 
 _MOST_RECENT = 2000
 
 
-@dataclass(frozen=True, slots=True)
-class Table(Generic[Item]):
-    _settled: Mapping[int, tuple[Item, ...]] = field(default_factory=dict)
+class Table(Struct, Generic[Item], frozen=True):
+    _settled: Mapping[int, tuple[Item, ...]] = {}
     # Laid over the settled rows. An empty one hides the row below it.
-    _recent: Mapping[int, tuple[Item, ...]] = field(default_factory=dict)
+    _recent: Mapping[int, tuple[Item, ...]] = {}
 
     def __getitem__(self, key: int) -> tuple[Item, ...]:
         return self._recent[key] if key in self._recent else self._settled.get(key, ())

@@ -24,7 +24,7 @@ class Side(NamedTuple):
     symbol: str = ""
 
     def holds(self, path: str, symbol: str) -> bool:
-        inside = path.startswith(self.path) if self.is_folder else path == self.path
+        inside = path == self.path or (self.is_folder and path.startswith(self.path))
         return inside and f"{symbol}.".startswith(self.symbol and f"{self.symbol}.")
 
     @property

@@ -1,9 +1,10 @@
 """Who uses each of two twins: production, the tests, or nothing."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from itertools import compress
 from operator import is_not
+
+from msgspec import Struct
 
 from deburr.graph.copies.ties import Side, Use
 from deburr.graph.graph import Graph
@@ -15,13 +16,12 @@ from deburr.schema.zone import Zone
 _NO_VERDICTS = FileVerdicts()
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(Struct, frozen=True):
     """Which files refer to the nodes that matter. Only a file with new links is looked at again."""
 
     _wanted: frozenset[str] = frozenset()
-    _links: Mapping[str, Links] = field(default_factory=dict)
-    _referred: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    _links: Mapping[str, Links] = {}
+    _referred: Mapping[str, frozenset[str]] = {}
 
     def of(self, sides: Mapping[Side, Collection[str]], graph: Graph) -> "Usage":
         """`sides` gives the files of each."""

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from deburr.graph.copies.namesakes import Namesakes, among_definitions, among_paths, folder_of
 from deburr.graph.copies.ties import Side, Twins
@@ -12,15 +14,14 @@ from deburr.graph.graph import Graph
 from deburr.syntax.facts import FileFacts
 
 
-@dataclass(frozen=True)
-class Versions:
-    by_file: Mapping[str, tuple[Twins, ...]] = field(default_factory=dict)
+class Versions(Struct, frozen=True):
+    by_file: Mapping[str, tuple[Twins, ...]] = {}
     # The files that count, by folder; and the namesakes among paths, and in each folder.
-    _folders: Mapping[str, list[str]] = field(default_factory=dict)
+    _folders: Mapping[str, list[str]] = {}
     _among_paths: Collection[Namesakes] = ()
-    _among_definitions: Mapping[str, list[Namesakes]] = field(default_factory=dict)
-    _suspects: Mapping[Namesakes, Suspects | None] = field(default_factory=dict)
-    _usage: Usage = field(default_factory=Usage)
+    _among_definitions: Mapping[str, list[Namesakes]] = {}
+    _suspects: Mapping[Namesakes, Suspects | None] = {}
+    _usage: Usage = Usage()
     # The graph by which the suspects were judged.
     _graph: Graph | None = None
 

@@ -1,8 +1,8 @@
 """The facts of one or more top-level statements, while they are being gathered."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from deburr.schema.span import Span
@@ -29,19 +29,18 @@ def merged_uses(many: Iterable[Uses]) -> Uses:
     )
 
 
-@dataclass
-class Sheet:
-    definitions: list[tuple[Definition, Place]] = field(default_factory=list)
-    imports: list[tuple[Import, Span]] = field(default_factory=list)
+class Sheet(Struct):
+    definitions: list[tuple[Definition, Place]] = []
+    imports: list[tuple[Import, Span]] = []
     # What is in use whenever the file is.
-    uses: list[Uses] = field(default_factory=list)
-    other_names: set[str] = field(default_factory=set)
-    hints: set[tuple[Hint, str]] = field(default_factory=set)
-    functions: list[Function] = field(default_factory=list)
-    unread_locals: list[UnreadLocal] = field(default_factory=list)
-    unreachable: list[Unreachable] = field(default_factory=list)
+    uses: list[Uses] = []
+    other_names: set[str] = set()
+    hints: set[tuple[Hint, str]] = set()
+    functions: list[Function] = []
+    unread_locals: list[UnreadLocal] = []
+    unreachable: list[Unreachable] = []
     # What a language's statements tell its own last pass over the file.
-    marks: set[str] = field(default_factory=set)
+    marks: set[str] = set()
 
     def note(self, trait: Trait) -> None:
         self.hints.add((Hint.TRAIT, trait))

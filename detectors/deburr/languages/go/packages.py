@@ -3,7 +3,8 @@
 import posixpath
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from deburr.languages.go.shapes import FOR_A_TOOL, HAS_MAIN, PROGRAM, package_in
 from deburr.schema.patterns import regex
@@ -21,15 +22,14 @@ def zone_of(path: str) -> Zone | None:
     return next((zone for zone, pattern in _ZONES if pattern.search(path)), None)
 
 
-@dataclass(eq=False)
-class Package:
+class Package(Struct, eq=False):
     """It has the files of every platform at once, so that what any of them uses is alive."""
 
     folder: str
     name: str
     files: tuple[str, ...] = ()
     with_tests: tuple[str, ...] = ()
-    mains: list[str] = field(default_factory=list)
+    mains: list[str] = []
     # How many of its files an ordinary build takes.
     built: int = 0
 

@@ -36,6 +36,7 @@ class ScriptLayout(Layout):
         self._survey, self._modules = survey, Modules(survey)
         self._conventions = cache(_conventions_of)
         self._entries = cache(self._entries_of)
+        self._roles = cache(self._role_of)
 
     def resolve(self, importer: str, module: str) -> Resolution:
         return self._modules.resolve(importer, module)
@@ -119,6 +120,9 @@ class ScriptLayout(Layout):
         return bool(open_to_all) and file_globs(listed).match_file(_inner(package, path))
 
     def role(self, path: str) -> Role:
+        return self._roles(path)
+
+    def _role_of(self, path: str) -> Role:
         package = self._modules.package_of(path)
         inner, (applications, tools) = _inner(package, path), self._conventions(package)
         options, library = self._modules.options_of(path), self._is_library(package, path)

@@ -4,9 +4,10 @@ import json
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct
 
 from deburr.schema.patterns import regex
 
@@ -70,14 +71,13 @@ def mapped(patterns: Json, specifier: str) -> Iterator[str]:
                 yield target + middle if target.endswith("/") else target.replace("*", middle)
 
 
-@dataclass(eq=False)
-class Package:
+class Package(Struct, eq=False, dict=True):
     folder: str
-    data: Json = field(default_factory=dict)
+    data: Json = {}
     # Its manifest can't be read, so anything in it may be published.
     broken: bool = False
     # Its own, and those of the packages around it.
-    dependencies: set[str] = field(default_factory=set)
+    dependencies: set[str] = set()
 
     @property
     def name(self) -> str:
@@ -121,14 +121,13 @@ def read_packages(manifests: Mapping[str, str]) -> dict[str, Package]:
     return packages
 
 
-@dataclass
-class CompilerOptions:
+class CompilerOptions(Struct):
     """Those of all the configs in one folder, each with the configs that it extends."""
 
     # Each table of `paths`, with the folder that its targets count from.
-    aliases: list[tuple[str, Json]] = field(default_factory=list)
-    base_folders: list[str] = field(default_factory=list)
-    options: Json = field(default_factory=dict)
+    aliases: list[tuple[str, Json]] = []
+    base_folders: list[str] = []
+    options: Json = {}
     # A config that it extends is outside the workspace, and may set anything.
     partial: bool = False
 

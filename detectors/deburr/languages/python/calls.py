@@ -5,15 +5,15 @@ from collections.abc import Callable
 from msgspec import Struct
 from tree_sitter import Node
 
-from deburr.languages.python.nodes import dotted, literal, text, without_extras
+from deburr.languages.python.nodes import dotted, is_path, literal, text, without_extras
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope
-from deburr.languages.python.strings import PATH, affix_hints, affixes, spells_script
+from deburr.languages.python.strings import PATH, affix_hints, affixes, quoted_types, spells_script
 from deburr.schema.patterns import regex
 from deburr.syntax.facts import EVERYTHING, Hint, Trait
 from deburr.syntax.nodes import field
 
-TAKE_TYPES = frozenset(
+_TAKE_TYPES = frozenset(
     {
         "cast", "TypeVar", "NewType", "ForwardRef", "NamedTuple", "TypedDict", "TypeAliasType",
         "assert_type", "ParamSpec",
@@ -40,17 +40,21 @@ class Call(Struct):
     arguments: list[Node]
 
 
-def read_call(notes: Notes, scope: Scope, call: Call) -> list[Node]:
+def read_call(
+    notes: Notes, scope: Scope, node: Node, callee: str, name: str, arguments: list[Node]
+) -> list[Node]:
     """Notes what the call implies, and gives the arguments that are still to be read."""
-    if call.name in _SPECIAL:
-        call.arguments = without_extras(call.arguments)
-        _SPECIAL[call.name](notes, scope, call)
-    elif call.callee == "sys.modules.get":
-        for name in without_extras(call.arguments)[:1]:
-            notes.look_up_module(name)
-    elif call.arguments and call.name not in _INCURIOUS:
-        _hand_over_all(notes, scope, call)
-    return call.arguments
+    if name in _SPECIAL:
+        call = Call(node, callee, name, without_extras(arguments))
+        _SPECIAL[name](notes, scope, call)
+        return call.arguments
+    if callee == "sys.modules.get":
+        for module in without_extras(arguments)[:1]:
+            notes.look_up_module(module)
+        return arguments
+    for argument in without_extras(arguments) if name in _TAKE_TYPES else ():
+        scope.reads.update(quoted_types(argument))
+    return arguments if name in _INCURIOUS else _hand_over_all(notes, scope, callee, arguments)
 
 
 def _by_name(notes: Notes, scope: Scope, call: Call) -> None:
@@ -108,7 +112,7 @@ def _evaluate(notes: Notes, scope: Scope, call: Call) -> None:
     if call.callee not in ("eval", "exec"):
         # `cProfile.run("main()")` and `timeit("main()")` take code too.
         scope.reads.update(PATH.findall(code) if code and "(" in code else ())
-        _hand_over_all(notes, scope, call)
+        call.arguments = _hand_over_all(notes, scope, call.callee, call.arguments)
     elif code is not None:
         scope.reads.update(PATH.findall(code))
     else:
@@ -167,33 +171,43 @@ def _discover(notes: Notes, scope: Scope, call: Call) -> None:
     notes.hints.update((Hint.LOADED, f".{name}") for name in names if name)
 
 
-def _hand_over_all(notes: Notes, scope: Scope, call: Call) -> None:
-    values = call.arguments[:]
+def _hand_over_all(notes: Notes, scope: Scope, callee: str, values: list[Node]) -> list[Node]:
+    """It reads the plain paths on its way, and gives the rest."""
+    rest = []
     for value in values:
         kind = value.type
         if kind == "identifier" or kind == "attribute":
             path = notes.code[value.start_byte : value.end_byte]
-            if path == scope.receiver or path in scope.instances or not path.islower():
-                hand_over(notes, scope, call.callee or "?", value)
-        elif kind == "call":
-            hand_over(notes, scope, call.callee or "?", value)
+            if kind == "attribute" and not is_path(path):
+                rest.append(value)
+                continue
+            scope.reads.add(path)
+            is_object = path == scope.receiver or path in scope.instances
+            if is_object or (not path.islower() and _names_class(path)):
+                _hand_over(notes, scope, callee, path)
         elif kind == "keyword_argument":
             values += value.named_children[1:]
         elif kind in _CONTAINERS:
             values += value.named_children
+        else:
+            rest.append(value)
+            if kind == "call":
+                hand_over_product(notes, scope, callee, value)
+    return rest
 
 
-def hand_over(notes: Notes, scope: Scope, callee: str, value: Node) -> None:
+def hand_over_product(notes: Notes, scope: Scope, callee: str, call: Node) -> None:
+    _hand_over(notes, scope, callee, notes.path(call.children[0]))
+
+
+def _hand_over(notes: Notes, scope: Scope, callee: str, path: str) -> None:
     """Notes a value that may be a class, an instance of one, or a factory's product."""
-    is_product = value.type == "call"
-    path = notes.path(value.named_children[0] if is_product else value)
-    made = is_product or path in scope.instances or path == scope.receiver
-    path = scope.instances.get(path, path)
-    if path and (made or _is_class_name(path.rpartition(".")[2].lstrip("_"))):
-        notes.handed.append((scope, callee, path))
+    if path := scope.instances.get(path, path):
+        notes.handed.append((scope, callee or "?", path))
 
 
-def _is_class_name(name: str) -> bool:
+def _names_class(path: str) -> bool:
+    name = path.rpartition(".")[2].lstrip("_")
     return name[:1].isupper() and not name.isupper()
 
 

@@ -1,8 +1,8 @@
 """Comments that bear on findings: ignore comments, `noqa`, type comments, switched-off code."""
 
 import re
-from dataclasses import dataclass, field
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from deburr.languages.python.strings import PATH
@@ -38,14 +38,13 @@ def looks_like_code(comment: str) -> bool:
     return len(comment) < _LONGEST_CODE_LINE and bool(_CODE.fullmatch(comment))
 
 
-@dataclass
-class Comments:
-    hints: set[tuple[Hint, str]] = field(default_factory=set)
-    type_paths: set[str] = field(default_factory=set)
-    suppressions: list[Suppression] = field(default_factory=list)
+class Comments(Struct):
+    hints: set[tuple[Hint, str]] = set()
+    type_paths: set[str] = set()
+    suppressions: list[Suppression] = []
     # Where another linter was told that an unused import or variable is meant.
-    kept_imports: list[Span] = field(default_factory=list)
-    kept_variables: list[Span] = field(default_factory=list)
+    kept_imports: list[Span] = []
+    kept_variables: list[Span] = []
 
 
 def read_comments(data: bytes, root: Node) -> Comments:

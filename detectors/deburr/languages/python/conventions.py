@@ -122,10 +122,11 @@ def frameworks_in_use(packages: Collection[str], paths: Iterable[str]) -> list[F
 
 def has_factory(packages: Collection[str], names: Collection[str]) -> bool:
     return any(
-        name in names
+        package in packages
         for table in FRAMEWORKS
-        if any(package in packages for package in table.packages.split())
         for name in table.factories.split()
+        if name in names
+        for package in table.packages.split()
     )
 
 

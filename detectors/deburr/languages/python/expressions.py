@@ -1,21 +1,21 @@
 """The walk over expressions: which names each scope reads and binds."""
 
-import re
 from collections.abc import Callable
 
 from tree_sitter import Node
 
-from deburr.languages.python.calls import TAKE_TYPES, Call, read_call
-from deburr.languages.python.nodes import DOTTED, text, without_extras
+from deburr.languages.python.calls import read_call
+from deburr.languages.python.nodes import is_path, text
 from deburr.languages.python.notes import ITERATION, LOOKUP, Notes
 from deburr.languages.python.scopes import Scope, ScopeKind
-from deburr.languages.python.strings import PATH, affixes, string_hints
+from deburr.languages.python.strings import PATH, affixes, quoted_types, string_hints
 from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint
 from deburr.syntax.nodes import field
 
 _CONSTANTS = frozenset({"none", "true", "false", "integer", "comment"})
 _WITHOUT_DEFAULT = ("identifier", "typed_parameter")
+_RECEIVERS = ("self", "cls")
 _PATTERNS = frozenset(
     {
         "pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list",
@@ -27,7 +27,6 @@ _PATTERNS = frozenset(
 _GENERIC = regex(r"(?:\w+\.)*(?:[A-Z][a-z]\w*|list|dict|set|frozenset|tuple|type)")
 # f"{__name__}.helper" and __name__ + ".helper" name something of this module.
 _OWN_NAME = regex(r"""\b__name__(?:\}|\s*\+\s*["'])\.([A-Za-z_]\w*)""")
-_QUOTED = regex(r"""["'].*["']""", re.DOTALL)
 
 
 def read(notes: Notes, scope: Scope, nodes: list[Node]) -> None:
@@ -37,8 +36,8 @@ def read(notes: Notes, scope: Scope, nodes: list[Node]) -> None:
         kind = node.type
         if kind == "identifier":
             reads.add(code[node.start_byte : node.end_byte])
-        elif kind in _HANDLERS:
-            nodes += _HANDLERS[kind](notes, scope, node)
+        elif handler := _HANDLERS.get(kind):
+            nodes += handler(notes, scope, node)
         elif kind not in _CONSTANTS:
             nodes += node.named_children
 
@@ -64,24 +63,28 @@ def bind_parameters(
 
     Also counts those that a caller must give.
     """
-    names, required, outside = [], 0, []
+    names: list[str] = []
+    required, outside = 0, []
     for parameter in parameters.named_children if parameters else ():
         name, kind = parameter, parameter.type
-        while name.type != "identifier" and (children := name.named_children):
-            name = children[0]
+        plain = kind in _WITHOUT_DEFAULT
+        while kind != "identifier" and (children := name.named_children):
+            name, kind = children[0], children[0].type
+            plain &= kind == "identifier"
             outside += children[1:]
-        if name.type == "identifier":
-            names.append(notes.text(name))
-            plain = kind in _WITHOUT_DEFAULT and name.start_byte == parameter.start_byte
-            required += plain and names != ["self"] and names != ["cls"]
-    read(notes, outer, outside)
+        if kind == "identifier":
+            written = notes.code[name.start_byte : name.end_byte]
+            required += plain and not (written in _RECEIVERS and not names)
+            names.append(written)
+    if outside:
+        read(notes, outer, outside)
     inner.bound.update(names)
     return names, required
 
 
 def _attribute(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     written = notes.code[node.start_byte : node.end_byte]
-    if DOTTED.fullmatch(written):
+    if is_path(written):
         scope.reads.add(written)
         return []
     children = node.named_children
@@ -132,7 +135,7 @@ def _binary_operator(notes: Notes, scope: Scope, node: Node) -> list[Node]:
 
 
 def _annotation(notes: Notes, scope: Scope, node: Node) -> list[Node]:
-    read_quoted_types(scope, node)
+    scope.reads.update(quoted_types(node))
     # Nested `type` nodes have just been searched, so the walk goes around them.
     found, stack = [], node.named_children
     while stack:
@@ -142,11 +145,6 @@ def _annotation(notes: Notes, scope: Scope, node: Node) -> list[Node]:
         else:
             found.append(child)
     return found
-
-
-def read_quoted_types(scope: Scope, node: Node) -> None:
-    for quoted in _QUOTED.findall(text(node)):
-        scope.reads.update(PATH.findall(quoted))
 
 
 def _member_type(notes: Notes, scope: Scope, node: Node) -> list[Node]:
@@ -162,12 +160,12 @@ def _subscript(notes: Notes, scope: Scope, node: Node) -> list[Node]:
     elif not _GENERIC.fullmatch(value):
         notes.note_call(scope, LOOKUP)
     elif not value.endswith("Literal"):
-        read_quoted_types(scope, node)
+        scope.reads.update(quoted_types(node))
     return children
 
 
 def _call(notes: Notes, scope: Scope, node: Node) -> list[Node]:
-    children = node.named_children
+    children = node.children
     function, given = children[0], children[-1]
     callee = notes.path(function)
     name = callee.rpartition(".")[2] or text(field(function, "attribute"))
@@ -176,9 +174,7 @@ def _call(notes: Notes, scope: Scope, node: Node) -> list[Node]:
         of_string = ITERATION if name == "join" else "str"
         notes.eager_calls.add(callee or (of_string if on_string else f"?.{name}"))
     arguments = [given] if given.type == "generator_expression" else given.named_children
-    arguments = read_call(notes, scope, Call(node, callee, name, arguments))
-    for argument in without_extras(arguments) if name in TAKE_TYPES else ():
-        read_quoted_types(scope, argument)
+    arguments = read_call(notes, scope, node, callee, name, arguments)
     if callee:
         scope.reads.add(callee)
     else:

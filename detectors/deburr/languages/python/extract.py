@@ -141,21 +141,23 @@ def _imports(top: TopLevel, comments: Comments) -> Iterator[tuple[Import, Span]]
         for found, span, statement in piece.imports
     ]
     for found, span, statement in top.imports + local:
-        first_byte = Span(statement.start, statement.start)
-        if any(kept.contains(span) or kept.contains(first_byte) for kept in comments.kept_imports):
-            found = replace(found, purpose="a comment says that it is meant")
+        for kept in comments.kept_imports:
+            if kept.contains(span) or kept.start <= statement.start <= kept.end:
+                found = replace(found, purpose="a comment says that it is meant")
         yield found, span
 
 
 def _functions(top: TopLevel) -> Iterator[Function]:
     for piece, origin in top.placed:
-        yield from (replace(found, place=found.place.shifted(origin)) for found in piece.functions)
+        for found in piece.functions:
+            yield replace(found, place=found.place.shifted(origin))
 
 
 def _unreachable(top: TopLevel) -> Iterator[Unreachable]:
     yield from top.unreachable
     for piece, origin in top.placed:
-        yield from (replace(found, span=found.span.shifted(origin)) for found in piece.unreachable)
+        for found in piece.unreachable:
+            yield replace(found, span=found.span.shifted(origin))
 
 
 def _unread_locals(top: TopLevel, comments: Comments, source: Source) -> Iterator[UnreadLocal]:

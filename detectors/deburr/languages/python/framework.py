@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from fnmatch import translate
 from functools import cache, lru_cache
+
+from msgspec import Struct
 
 from deburr.schema.settings import Convention
 
 
-@dataclass(frozen=True, kw_only=True)
-class Framework:
+class Framework(Struct, frozen=True, kw_only=True):
     name: str
     # It is in use where code imports one of these packages, or the workspace has one of these
     # files. With neither, it always is.

@@ -28,7 +28,8 @@ class Head(Struct):
     def signature(self, code: Code) -> str:
         """Decorators, `async`, parameters and return type, however they are laid out."""
         end = self.body.start_byte if self.body else self.whole.end_byte
-        header = _COMMENT.sub("", code[self.whole.start_byte : end])
+        header = code[self.whole.start_byte : end]
+        header = _COMMENT.sub("", header) if "#" in header else header
         return "".join(header.split()).replace(",)", ")").replace("'", '"')
 
 
@@ -40,7 +41,7 @@ def head_of(whole: Node) -> Head | None:
         decorators = [child for child in whole.named_children if child.type == "decorator"]
         values = [value for decorator in decorators for value in parts(decorator)]
         marks = [dotted(field(value, "function") or value) or "?" for value in values]
-    by_kind = {child.type: child for child in node.named_children}
+    by_kind = {child.type: child for child in node.children}
     if "identifier" not in by_kind:
         return None
     is_class = node.type == "class_definition"

@@ -5,7 +5,8 @@ itself be the package that the code imports.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
 from deburr.languages.frameworks import Conventions, matches
 from deburr.languages.hooks import Layout, Origin, Resolution, Role, Survey
@@ -16,6 +17,7 @@ from deburr.schema.patterns import regex
 from deburr.syntax.facts import Outline
 
 _SCRIPT_PATH = regex(r"(.+)\.py(?::+([\w.]*))?")
+_AS_MODULE = str.maketrans("-.", "__")
 _DOTTED_PATH = regex(r"\.*(?:[\w-]+/(?=.*\.))*[A-Za-z_][\w.]*(?::[A-Za-z_][\w.]*)?")
 
 
@@ -23,11 +25,15 @@ def _parent(path: str) -> str:
     return path.rpartition("/")[0]
 
 
-def _folders(path: str) -> Iterator[str]:
+def _folders(path: str) -> tuple[str, ...]:
     """Every folder above, innermost first, down to ""."""
-    while path:
-        path = _parent(path)
-        yield path
+    return _upwards(_parent(path)) if path else ()
+
+
+@lru_cache(maxsize=4096)
+def _upwards(folder: str) -> tuple[str, ...]:
+    steps = folder.split("/") if folder else []
+    return tuple("/".join(steps[:end]) for end in range(len(steps), -1, -1))
 
 
 class PythonLayout(Layout):
@@ -48,6 +54,8 @@ class PythonLayout(Layout):
         for module in self._files:
             self._by_name.setdefault(module.rpartition("/")[2], []).append(module)
         self._resolved: dict[tuple[str, str], Resolution] = {}
+        self._by_import_root = cache(self._modules_by_import_root)
+        self._import_roots = cache(self._import_roots_of)
         self._before: dict[str, tuple[str, ...]] = {}
         frameworks = conventions.frameworks_in_use(
             frozenset().union(*survey.shapes.values()), [*survey.files, *survey.manifests]
@@ -63,7 +71,8 @@ class PythonLayout(Layout):
 
     def _ending_with(self, tail: str) -> list[str]:
         candidates = self._by_name.get(tail.rpartition("/")[2], ())
-        return [module for module in candidates if f"/{module}".endswith(f"/{tail}")]
+        ending = f"/{tail}"
+        return [module for module in candidates if module.endswith(ending) or module == tail]
 
     def resolve(self, importer: str, module: str) -> Resolution:
         key = (importer.rpartition("/")[0], module)
@@ -100,22 +109,24 @@ class PythonLayout(Layout):
         """Under a project that is itself a package, a dependency may be meant, not its namesake."""
         return any(
             root in self._packages and project.requires(name)
-            for root in (folder, *_folders(folder))
+            for root in _upwards(folder)
             if (project := self._projects.get(root.partition("/")[2]))
         )
 
-    def _by_import_root(self, tail: str, *, standard: bool) -> dict[str, str]:
+    def _modules_by_import_root(self, tail: str, *, standard: bool) -> dict[str, str]:
         roots = {found[: -len(tail)].rstrip("/"): found for found in self._ending_with(tail)}
         if not standard:
             return roots
         # Only a real module on the import path can shadow the standard library.
         return {r: m for r, m in roots.items() if self._files[m] and r not in self._packages}
 
-    def _import_roots(self, folder: str) -> Iterator[str]:
-        for root in (folder, *_folders(folder)):
-            if root not in self._packages or root.partition("/")[2] in self._projects:
-                yield root
-                yield f"{root}/src"
+    def _import_roots_of(self, folder: str) -> list[str]:
+        return [
+            found
+            for root in _upwards(folder)
+            if root not in self._packages or root.partition("/")[2] in self._projects
+            for found in (root, f"{root}/src")
+        ]
 
     def child(self, module: str, name: str) -> str | None:
         return f"{module}/{name}" if f"{module}/{name}" in self._files else None
@@ -182,7 +193,7 @@ class PythonLayout(Layout):
         return [entry for project in self._projects.values() for entry in project.entries]
 
     def role(self, path: str) -> Role:
-        folder = next(folder for folder in _folders(path) if folder in self._projects)
+        folder = next(filter(self._projects.__contains__, _folders(path)))
         inside = path[len(folder) :].lstrip("/")
         steps = inside.removesuffix(".py").split("/")
         private = any(step.startswith("_") and step != "__init__" for step in steps)
@@ -201,9 +212,9 @@ class PythonLayout(Layout):
 
     def _publisher(self, path: str) -> Project:
         """The nearest project, past a stray requirements file inside a package."""
-        for folder in _folders(path):
-            project = self._projects.get(folder)
-            if project and (project.described or self._module(folder) not in self._packages):
+        for folder in filter(self._projects.__contains__, _folders(path)):
+            project = self._projects[folder]
+            if project.described or self._module(folder) not in self._packages:
                 return project
         return self._projects[""]
 
@@ -217,7 +228,7 @@ class PythonLayout(Layout):
             return self._top in self._packages and not self._is_site
         first, _, rest = path[len(project.folder) :].lstrip("/").partition("/")
         name = first.removesuffix(".py")
-        if name == "src" or name.lower() == re.sub(r"[-.]", "_", project.name.lower()):
+        if name == "src" or name.lower() == project.name.lower().translate(_AS_MODULE):
             return True
         if not rest:
             return project.built and (

@@ -3,8 +3,9 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from deburr.schema.patterns import regex
 
@@ -17,15 +18,14 @@ _ENTRY = regex(r"""=\s*["']?([A-Za-z_][\w.]*:[A-Za-z_][\w.]*)""")
 _NAME = regex(r"""\bname\s*=\s*["']?([\w.-]+)""")
 
 
-@dataclass
-class Project:
+class Project(Struct):
     folder: str
     name: str = ""
     # It has metadata, and a way to build: either makes it publishable, unless it is private.
     described: bool = False
     built: bool = False
     private: bool = False
-    entries: list[str] = field(default_factory=list)
+    entries: list[str] = []
     text: str = ""
 
     def requires(self, name: str) -> bool:

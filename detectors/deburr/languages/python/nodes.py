@@ -6,13 +6,11 @@ from typing import Protocol
 
 from tree_sitter import Language, Node
 
-from deburr.schema.patterns import regex
 from deburr.syntax.nodes import field
 
 DEFINITIONS = frozenset({"function_definition", "class_definition", "decorated_definition"})
 IMPORTS = frozenset({"import_statement", "import_from_statement"})
 EXTRAS = frozenset({"comment", "line_continuation"})
-DOTTED = regex(r"(?![\d.])[^\x00-\x2d/:-@\[-^`{-\x7f]+")
 
 
 @cache
@@ -30,10 +28,11 @@ class Code(Protocol):
 
 class _BeyondAscii:
     def __init__(self, data: bytes) -> None:
-        self._data = data
+        self._data, self._bytewise = data, data.decode("latin-1")
 
     def __getitem__(self, span: slice) -> str:
-        return _decoded(self._data[span])
+        part = self._bytewise[span]
+        return part if part.isascii() else _decoded(self._data[span])
 
 
 def code_of(data: bytes) -> Code:
@@ -41,13 +40,15 @@ def code_of(data: bytes) -> Code:
 
 
 def text(node: Node | None) -> str:
-    return "" if node is None else _decoded(node.text or b"")
+    if node is None:
+        return ""
+    data = node.text or b""
+    return data.decode() if data.isascii() else _decoded(data)
 
 
 def _decoded(data: bytes) -> str:
-    decoded = data.decode("utf-8", "replace")
     # Python treats names that normalize alike as one name.
-    return decoded if decoded.isascii() else unicodedata.normalize("NFKC", decoded)
+    return unicodedata.normalize("NFKC", data.decode("utf-8", "replace"))
 
 
 def dotted(node: Node | None) -> str:
@@ -56,7 +57,12 @@ def dotted(node: Node | None) -> str:
     if kind == "identifier":
         return text(node)
     written = text(node) if kind == "attribute" else ""
-    return written if DOTTED.fullmatch(written) else ""
+    return written if is_path(written) else ""
+
+
+def is_path(attribute: str) -> bool:
+    """Whether the text of an attribute is names and dots alone."""
+    return attribute.replace(".", "").isidentifier()
 
 
 def parts(node: Node | None) -> list[Node]:
@@ -91,4 +97,7 @@ def is_string_statement(node: Node) -> bool:
 def _is_plain_string(node: Node) -> bool:
     if node.type != "string":
         return False
-    return {part.type for part in node.named_children[1:-1]} <= {"string_content"}
+    # Only an interpolation parts the content.
+    return node.child_count < 3 or (
+        node.child_count == 3 and (node.child(1) or node).type == "string_content"
+    )

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from tree_sitter import Node
 
-from deburr.languages.python.nodes import DOTTED, Code, literal, text
+from deburr.languages.python.nodes import Code, is_path, literal, text
 from deburr.languages.python.scopes import Scope, ScopeKind, Tally
 from deburr.languages.python.strings import affix_hints
 from deburr.syntax.facts import EVERYTHING, Function, Hint, Trait, Unreachable
@@ -46,7 +46,7 @@ class Notes(Struct):
         if kind != "identifier" and kind != "attribute":
             return ""
         written = self.code[node.start_byte : node.end_byte]
-        return written if kind == "identifier" or DOTTED.fullmatch(written) else ""
+        return written if kind == "identifier" or is_path(written) else ""
 
     def open(self, kind: ScopeKind, parent: Scope | None, symbol: str, tally: Tally) -> Scope:
         eager = parent is None or (parent.eager and kind is not ScopeKind.FUNCTION)

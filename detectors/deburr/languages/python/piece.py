@@ -30,7 +30,7 @@ from deburr.syntax.facts import (
 )
 from deburr.syntax.nodes import span
 
-_MAY_BE_SPECIAL = regex(r"\.(?:__|path|addsitedir|load|open)")
+_MAY_BE_SPECIAL = regex(r"\.(?:__(?:dict|all|subcl)|path|addsitedir|load|open)")
 _NO_NAMES: frozenset[str] = frozenset()
 
 
@@ -64,7 +64,7 @@ def analyse(
     """`owner` is the top-level class that the statement stands in, if any."""
     notes = Notes(code, (statement.whole if isinstance(statement, Head) else statement).start_byte)
     outer = notes.open(ScopeKind.OUTER, None, owner, Tally())
-    walk = StatementWalk(notes, in_class=bool(owner), outer_block=outer_block)
+    walk = StatementWalk(notes, outer_block)
     if isinstance(statement, Head):
         walk.definition(outer, statement)
     else:
@@ -76,7 +76,8 @@ def analyse(
     declared: set[str] = set()
     unread: list[UnreadLocal] = []
     for scope in notes.scopes:
-        declared |= scope.globals & scope.bound
+        if scope.globals:
+            declared |= scope.globals & scope.bound
         if scope.node and not scope.used.issuperset(scope.candidates):
             unread += unread_locals(scope, notes.origin)
     return Piece(
@@ -104,13 +105,17 @@ def _resolve(notes: Notes) -> Uses:
     own_members: set[str] = set()
     imports: set[str] = set()
     for scope in notes.scopes:
-        if scope.kind is ScopeKind.OUTER:
+        if scope.parent is None:
             paths |= scope.reads
-        else:
+        elif scope.reads:
             _resolve_reads(scope, paths, notes.members, own_members)
         for found, _ in scope.imports:
             imports.add(found.key)
-    return Uses(*map(tuple, map(sorted, (paths, notes.members, own_members, imports))))
+    return Uses(_listed(paths), _listed(notes.members), _listed(own_members), _listed(imports))
+
+
+def _listed(names: set[str]) -> tuple[str, ...]:
+    return tuple(sorted(names)) if len(names) > 1 else tuple(names)
 
 
 def _resolve_reads(scope: Scope, paths: set[str], members: set[str], own_members: set[str]) -> None:
@@ -175,7 +180,8 @@ def _loaded_paths(notes: Notes) -> Iterator[str]:
 
 def _note_special_paths(notes: Notes) -> None:
     for scope in notes.scopes:
-        for path in scope.reads if _MAY_BE_SPECIAL.search(" ".join(scope.reads)) else ():
+        may_have_some = scope.reads and _MAY_BE_SPECIAL.search(" ".join(scope.reads))
+        for path in scope.reads if may_have_some else ():
             if "__" in path:
                 _note_special_path(notes, scope, path)
             elif path.startswith(("sys.path.", "site.addsitedir")) or path == "sys.path":

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 
+from msgspec import Struct
 from tree_sitter import Node
 
-from deburr.languages.python.calls import hand_over
-from deburr.languages.python.expressions import bind, bind_parameters, read, read_quoted_types
+from deburr.languages.python.calls import hand_over_product
+from deburr.languages.python.expressions import bind, bind_parameters, read
 from deburr.languages.python.flow import unreachable_in
 from deburr.languages.python.heads import Head, head_of
 from deburr.languages.python.imports import read_imports
 from deburr.languages.python.nodes import EXTRAS, dotted, is_string_statement, parts, text
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Candidate, Scope, ScopeKind, Tally
-from deburr.languages.python.strings import doctest_hints
+from deburr.languages.python.strings import doctest_hints, quoted_types
 from deburr.schema.patterns import regex
 from deburr.syntax.facts import Function, Hint, Kind
 from deburr.syntax.nodes import field, place
@@ -27,16 +28,12 @@ _BRANCHES = frozenset(
 _ONLY_KEEPS = regex(r"^self\.|\.state\.\w+$|\.return_value$")
 
 
-class StatementWalk:
+class StatementWalk(Struct):
     """Recursion here follows indentation, which Python limits to 100 levels."""
 
-    def __init__(
-        self, notes: Notes, *, in_class: bool, outer_block: Callable[[Node], None]
-    ) -> None:
-        self._notes = notes
-        self._in_class = in_class
-        # Blocks that stand directly in the module or class hold statements of their own.
-        self._outer_block = outer_block
+    _notes: Notes
+    # Blocks that stand directly in the module or class hold statements of their own.
+    _outer_block: Callable[[Node], None]
 
     def statement(self, scope: Scope, node: Node) -> None:
         if node.type == "type_parameter":
@@ -50,14 +47,14 @@ class StatementWalk:
         """Gives the statements that it has read."""
         if block is None:
             return []
-        if scope.kind is ScopeKind.OUTER:
+        if scope.parent is None:
             self._outer_block(block)
             return []
         statements = []
         for node in block.named_children:
             kind = node.type
-            if kind in _HANDLERS:
-                _HANDLERS[kind](self, scope, node)
+            if handler := _HANDLERS.get(kind):
+                handler(self, scope, node)
             elif kind in EXTRAS:
                 continue
             else:
@@ -71,7 +68,7 @@ class StatementWalk:
 
     def _expression(self, scope: Scope, node: Node) -> None:
         notes = self._notes
-        for child in node.named_children:
+        for child in node.children:
             kind = child.type
             if kind == "assignment":
                 self._assignment(scope, child)
@@ -93,20 +90,21 @@ class StatementWalk:
         if value:
             read(notes, scope, [value])
         if value and annotation and notes.text(annotation).endswith("TypeAlias"):
-            read_quoted_types(scope, value)
+            scope.reads.update(quoted_types(value))
+        call = value if value and value.type == "call" else None
         for target in targets:
             if value and target.type == "identifier":
                 name = self._propose(scope, Kind.VARIABLE, target, value)
                 scope.bound.add(name)
-                if value.type == "call":
-                    scope.instances[name] = notes.path(value.named_children[0])
+                if call:
+                    scope.instances[name] = notes.path(call.children[0])
                 continue
             bind(notes, scope, target)
-            if value and value.type == "call" and not _ONLY_KEEPS.search(notes.text(target)):
-                hand_over(notes, scope, notes.path(target) or "?", value)
+            if call and not _ONLY_KEEPS.search(notes.text(target)):
+                hand_over_product(notes, scope, notes.path(target), call)
 
     def _propose(self, scope: Scope, kind: Kind, name: Node, whole: Node) -> str:
-        written = self._notes.text(name)
+        written = self._notes.code[name.start_byte : name.end_byte]
         scope.candidates.setdefault(written, []).append(Candidate(kind, name, whole))
         return written
 
@@ -125,9 +123,10 @@ class StatementWalk:
             tally.nesting = notes.nesting
         read_block = self._cases if kind == "match_statement" else self._block
         for child in children:
-            if child.type == "block":
+            part = child.type
+            if part == "block":
                 read_block(scope, child)
-            elif child.type in _CLAUSES:
+            elif part in _CLAUSES:
                 self._compound(scope, child)
             else:
                 self._header(scope, child)
@@ -180,8 +179,10 @@ class StatementWalk:
 
     def definition(self, scope: Scope, head: Head) -> None:
         notes = self._notes
-        notes.excuse(head.type_parameters)
-        read(notes, scope, [*head.decorators, *filter(None, (head.type_parameters, head.result))])
+        if head.decorators or head.type_parameters or head.result:
+            notes.excuse(head.type_parameters)
+            outside = [*head.decorators, *filter(None, (head.type_parameters, head.result))]
+            read(notes, scope, outside)
         name = notes.text(head.name)
         scope.bound.add(name)
         symbol = f"{scope.symbol}.{name}" if scope.symbol else name
@@ -207,7 +208,7 @@ class StatementWalk:
         inner = notes.open(ScopeKind.FUNCTION, scope, symbol, tally)
         inner.node = head.node
         parameters, required = bind_parameters(notes, scope, inner, head.parameters)
-        if self._in_class and scope.kind is ScopeKind.OUTER and "staticmethod" not in head.marks:
+        if scope.parent is None and scope.symbol and "staticmethod" not in head.marks:
             inner.receiver = parameters[0] if parameters else ""
         if name.startswith("test") or "fixture" in "".join(head.marks):
             # pytest finds a fixture by the parameter's name.
@@ -268,6 +269,8 @@ class StatementWalk:
 def _sides(assignment: Node) -> tuple[list[Node], Node | None, Node | None]:
     """Its targets, its annotation and its value."""
     targets, annotation, value = [], None, assignment
+    if len(children := assignment.children) == 3 and children[2].type not in ("assignment", "type"):
+        return children[:1], None, children[2]
     while value.type == "assignment":
         children = value.named_children
         targets.append(children[0])

@@ -23,13 +23,15 @@ _TEMPLATE_MEMBER = regex(r"\.(?<=[\w)\]{]\.)([A-Za-z_]\w*)")
 _PATTERN = regex(r"([\w.]*)(?:(?:%s|%\(\w+\)s|%d|\{\w*\})[\w.]*?)+(?<=[sd}])(\w*)")
 _DOCTEST = regex(r"^\s*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
 _ENDS_IN_SCRIPT = regex(r"""[^+\s]\s*["'/][\w-]+\.py["'][\s)]*$|^["'][\w-]+\.py["']$""")
+_QUOTED = regex(r"""["'].*["']""", re.DOTALL)
 PATH = regex(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
 
 
 def string_hints(content: str) -> Iterable[tuple[Hint, str]]:
     if content.isalpha() and len(content) <= _LONGEST_TOKEN:
         return [(Hint.STRING, content)]
-    return _token_hints(content) if _TOKEN.fullmatch(content) else _text_hints(content)
+    is_token = " " not in content and _TOKEN.fullmatch(content)
+    return _token_hints(content) if is_token else _text_hints(content)
 
 
 def _token_hints(content: str) -> Iterator[tuple[Hint, str]]:
@@ -42,14 +44,20 @@ def _token_hints(content: str) -> Iterator[tuple[Hint, str]]:
 
 def _text_hints(content: str) -> Iterator[tuple[Hint, str]]:
     if "{" in content or "%" in content:
-        yield from zip(repeat(Hint.MEMBER), _TEMPLATE_MEMBER.findall(content))
-        if len(content) < 80 and (pattern := _PATTERN.fullmatch(content)):
+        if "." in content:
+            yield from zip(repeat(Hint.MEMBER), _TEMPLATE_MEMBER.findall(content))
+        if len(content) < 80 and " " not in content and (pattern := _PATTERN.fullmatch(content)):
             yield from affix_hints(*pattern.groups())
     if _COMMAND.search(content):
         yield from zip(repeat(Hint.STRING), _TOKEN.findall(content))
     if "import " in content or ">>> " in content:
         # Code in a string: given to `exec`, `timeit` or a child interpreter.
         yield from _code_hints(content)
+
+
+def quoted_types(node: Node) -> list[str]:
+    quoted = _QUOTED.search(text(node))
+    return PATH.findall(quoted[0]) if quoted else []
 
 
 def spells_script(value: Node) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from deburr.languages.braces.nodes import parts, text
@@ -21,8 +22,7 @@ _META = regex(r"\s*([\w:]*)\s*(.*?)\s*", re.DOTALL)
 _ONLY_IN_TESTS = regex(r"\((?:all\()?test\b")
 
 
-@dataclass(frozen=True)
-class Marks:
+class Marks(Struct, frozen=True):
     """The sum of an item's attributes, or of those of everything around it."""
 
     entry: bool = False

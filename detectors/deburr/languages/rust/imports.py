@@ -1,8 +1,8 @@
 """`use` trees, `mod` declarations and `extern crate`, all of which become imports of their file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from deburr.languages.braces.nodes import parts
@@ -21,8 +21,7 @@ EXPANDS_UNSEEN = "expands-unseen"
 _DECLARES = "it declares a module or a crate"
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(Struct, frozen=True):
     """Where in its file an item stands. Inline modules share the names of their file."""
 
     sheet: Sheet

@@ -1,7 +1,6 @@
 """Turns the items of a file, and of the modules written inside it, into definitions."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from deburr.languages.braces.extract import statements_in

@@ -3,8 +3,9 @@
 import posixpath
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from deburr.languages.rust.attributes import lints_in
 from deburr.schema.patterns import regex
@@ -23,8 +24,7 @@ class Dependency(NamedTuple):
     folder: str | None
 
 
-@dataclass(frozen=True)
-class Package:
+class Package(Struct, frozen=True):
     folder: str
     name: str
     library: str

@@ -79,7 +79,6 @@ STRUCTURAL_LANGUAGES = tuple(
         name=entry.name,
         family=entry.family or entry.name,
         suffixes=tuple(entry.suffixes.split()),
-        is_manifest=lambda path: False,
         builtins=frozenset(),
         decode=text.decode,
         extractor=entry.extractor,

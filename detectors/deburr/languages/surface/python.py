@@ -61,7 +61,7 @@ PYTHON_SURFACE = Surface(
     binds_error=r" as %s\b",
     private=r"\A(?:async )?def _(?!_\w+__\()",
     parameter=r"\*{0,2}(\w+)(?::[^=]*)?",
-    test=r"(?s)\A(?=.*?def test)(?!.*(?:property|fixture)).*def test(?:_|[A-Z\d]|\()",
+    test=r"(?s)\A(?=.*def test)(?!.*(?:property|fixture)).*def test(?:_|[A-Z\d]|\()",
     assertion=r"\b(?:raises|warns|deprecated_call|benchmark|fnmatch_lines)\b",
     unwritten=r"raise NotImplementedError\(.*(?i:todo|\byet\b|later|coming soon).*",
     styles={

@@ -62,7 +62,7 @@ def _stub(page: Page, routine: Routine) -> Sighting | None:
     if not (has_hint(text) or ("true" in text and _GUARDS.match(text))):
         return None
     doing = [n for n in steps(page, routine.body) if not _CHATTER.fullmatch(page.statement(n))]
-    if len(doing) > 1 or _FOR_OTHERS.search(routine.owner.head + routine.head + text):
+    if len(doing) > 1:
         return None
     action = page.statement(doing[0]) if doing else ""
     if _is_unwritten(page, routine, action, text):
@@ -72,6 +72,8 @@ def _stub(page: Page, routine: Routine) -> Sighting | None:
     ):
         detail = f"is a stub that {'always gives the same answer' if doing else 'does nothing'}"
     else:
+        return None
+    if _FOR_OTHERS.search(routine.owner.head + routine.head + text):
         return None
     return Sighting(Sign.STUB, span(routine.name), page.symbol(routine.node), detail)
 

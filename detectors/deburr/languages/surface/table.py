@@ -6,10 +6,10 @@ and one with "string", "heredoc" or "_str_" is a string.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from operator import methodcaller
 from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Language, Node
 
 from deburr.syntax.sightings import NameKind, Style
@@ -62,8 +62,7 @@ def handler_by_field(node: Node) -> Handler | None:
     return Handler(body, node.parent.child_by_field_name("body") if node.parent else None)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Surface:
+class Surface(Struct, frozen=True, kw_only=True, eq=False):
     grammar: Callable[[], Language]
 
     # Structure. The members of types, extensions and namespaces are read one by one.
@@ -144,7 +143,7 @@ class Surface:
     unwritten: str = NOTHING
 
     # naming
-    styles: Mapping[NameKind, tuple[Style, ...]] = field(default_factory=dict)
+    styles: Mapping[NameKind, tuple[Style, ...]] = {}
     # The head of a definition whose name or signature is not its author's choice.
     imposed: str = r"\b[oO]verride\b|\bextern\b|\bnative\b"
     # The head of a type whose methods may be overrides that nothing marks.
