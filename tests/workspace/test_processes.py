@@ -19,40 +19,45 @@ parent = os.getpid()
 {before}
 
 def work():
-    if os.getpid() == parent:
-        return b"here"
-    {aside}
-    return b"aside" + b" " * 1_000_000
+    for name in ("first", "second"):
+        if name == "{step}":
+            {aside}
+        yield f"{{name}}-{{os.getpid() != parent}}".encode() + b" " * 1_000_000
 
-with meanwhile(work) as result:
-    print({answer})
+with meanwhile(work()) as answers:
+    {first}
+    print(*(answer.decode() for answer in {read}))
 print(open(f"/proc/self/task/{{parent}}/children").read().split())
 """
+BOTH = ["first-True", "second-True", "[]"]
 
 
-def printed(before="", aside="", answer="result().decode()"):
-    program = PROGRAM.format(before=before, aside=aside, answer=answer)
+def printed(before="", step="first", aside="pass", first="", read="answers"):
+    program = PROGRAM.format(before=before, step=step, aside=aside, first=first, read=read)
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, b"")
     return done.stdout.decode().split()
 
 
 @pytest.mark.parametrize("before", ["", "signal.signal(signal.SIGCHLD, signal.SIG_IGN)"])
-def test_the_answer_comes_from_a_process_that_is_gone_afterwards(before):
-    assert printed(before) == ["aside", "[]"]
+def test_the_answers_come_from_a_process_that_is_gone_afterwards(before):
+    assert printed(before) == BOTH
+
+
+def test_the_work_goes_on_while_an_answer_waits_to_be_read():
+    tell, wait = "os.write(told, b'x')", "os.read(telling, 1)"
+    assert printed("telling, told = os.pipe()", "second", tell, wait) == BOTH
 
 
 @pytest.mark.parametrize("aside", ["raise OSError", "os.kill(os.getpid(), signal.SIGKILL)"])
-def test_work_that_fails_aside_is_done_again(aside):
-    assert printed(aside=aside) == ["here", "[]"]
+def test_work_that_fails_gives_no_answers(aside):
+    assert printed(aside=aside) == ["[]"]
 
 
 def test_half_an_answer_is_none():
-    assert printed(aside="signal.alarm(1)", answer="time.sleep(3) or result().decode()") == [
-        "here",
-        "[]",
-    ]
+    assert printed(aside="signal.alarm(1)", first="time.sleep(3)") == ["[]"]
 
 
-def test_work_that_nobody_waits_for_is_ended():
-    assert printed(aside="time.sleep(600)", answer="'left'") == ["left", "[]"]
+@pytest.mark.parametrize("aside", ["time.sleep(600)", "pass"])
+def test_work_that_nobody_waits_for_is_ended(aside):
+    assert printed(aside=aside, first="time.sleep(0.2)", read="()") == ["[]"]

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from deburr.fixing.journal import recover
 from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Cause, Decision, Dropped, ScopeChange
 from deburr.ledger.ledger import change_decisions, read_ledger, write_ledger
@@ -44,7 +43,7 @@ def scan(disk: Disk, *, lint: bool = False) -> Report:
         with run_lock(root) as locked:
             if locked:
                 if runs is None or runs != _runs(root):
-                    recover(root)
+                    _recovered_runs(root)
                     disk.refresh()
                 stored = read_ledger(root)
                 report = make_report(root, disk.snapshot, stored)
@@ -59,12 +58,19 @@ def _runs(root: Path) -> set[Path]:
     return set((root / ".deburr/runs").glob("*"))
 
 
+def _recovered_runs(root: Path) -> set[Path]:
+    if _runs(root):
+        from deburr.fixing.journal import recover
+
+        recover(root)
+    return _runs(root)
+
+
 def _settled_runs(root: Path) -> set[Path] | None:
     """None if one is writing. While no other joins them, the files need not be read twice."""
     with suppress(OSError), run_lock(root) as locked:
         if locked:
-            recover(root)
-            return _runs(root)
+            return _recovered_runs(root)
     return None
 
 

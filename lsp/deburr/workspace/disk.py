@@ -1,17 +1,18 @@
 """The workspace as it is saved."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from deburr.languages.registry import language_of
 from deburr.schema.settings import Settings
 from deburr.syntax.facts import FileFacts, Hint
 from deburr.syntax.source import Source
+from deburr.workspace.bulk import extracting
 from deburr.workspace.cache import Cache, CacheFiles
 from deburr.workspace.discovery import Stamp, is_manifest
-from deburr.workspace.extraction import Content, decode, facts_of_many, opaque
-from deburr.workspace.intake import Intake, cache_key, take_in, take_in_with_cache
+from deburr.workspace.extraction import Content, decode, opaque
+from deburr.workspace.intake import Intake, cache_key, first_look, take_in
 from deburr.workspace.reading import LARGEST_READ
 from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.tracked import tracked_paths
@@ -35,35 +36,52 @@ class Disk:
     def refresh(self) -> Snapshot:
         """Reads what has changed since the last call."""
         settled = time.time_ns() - _UNSETTLED_NS
-        first, cache_files = not self.snapshot.contents, CacheFiles(self.root)
-        if first and self._use_cache:
-            intake, cache = take_in_with_cache(self.root, cache_files)
-        else:
-            intake, cache = take_in(self.root, self._stamps, self._keys), Cache()
-        contents, keys = self._contents(intake, cache), intake.keys
-        committed = tracked_paths(self.root)
-        if first:
-            start = cache.head_start(self.snapshot, contents, keys)
-            self.snapshot = self.snapshot.filled(contents, committed, start)
-            if self._use_cache and contents and start.is_behind:
-                cache_files.write(Cache.of(self.snapshot, keys))
-        else:
-            gone = dict.fromkeys(self.snapshot.contents.keys() - keys)
-            self.snapshot = self.snapshot.changed(gone | contents).with_committed(committed)
-        self._keys, self._foreseen = keys, {}
-        self._stamps = _dependable(intake.stamps, keys, settled)
+        intake = self._update() if self.snapshot.contents else self._fill()
+        self._keys, self._foreseen = intake.keys, {}
+        self._stamps = _dependable(intake.stamps, intake.keys, settled)
         return self.snapshot
 
-    def _contents(self, intake: Intake, cache: Cache) -> dict[str, Content]:
-        """Of the files that have come or changed."""
-        by_key = {file.key: file.facts for file in cache.files.values()}
-        by_key |= self._foreseen | intake.facts
-        known = {path: by_key[key] for path in intake.texts if (key := intake.keys[path]) in by_key}
-        contents = dict(intake.stand_ins)
-        for path, source, facts in _extracted(intake.texts, known):
-            kept = source if _keeps_text(path, facts) else _NO_TEXT
-            contents[path] = Content(kept, facts, intake.stamps[path].linked)
-        return contents
+    def _fill(self) -> Intake:
+        empty, files = self.snapshot, CacheFiles(self.root) if self._use_cache else None
+        with first_look(self.root, files) as (intake, cache, extracted):
+            known, unknown = self._sorted_out(intake, cache)
+            for path, facts in extracted().items():
+                if path in unknown:
+                    known[path] = _content(path, unknown.pop(path), facts, intake)
+        with extracting(unknown, prints_later=True) as (early, whole):
+            contents = known | _contents(unknown, early, intake)
+            start = cache.head_start(empty, contents, intake.keys)
+            graph = empty.graph_of(contents, start)
+            contents |= _contents(unknown, whole(), intake)
+        self.snapshot = empty.filled(contents, graph, tracked_paths(self.root), start)
+        if files and contents and start.is_behind:
+            files.write(Cache.of(self.snapshot, intake.keys))
+        return intake
+
+    def _update(self) -> Intake:
+        intake = take_in(self.root, self._stamps, self._keys)
+        known, unknown = self._sorted_out(intake, Cache())
+        with extracting(unknown, prints_later=False) as (found, _):
+            contents = known | _contents(unknown, found, intake)
+        gone = dict.fromkeys(self.snapshot.contents.keys() - intake.keys)
+        committed = tracked_paths(self.root)
+        self.snapshot = self.snapshot.changed(gone | contents).with_committed(committed)
+        return intake
+
+    def _sorted_out(
+        self, intake: Intake, cache: Cache
+    ) -> tuple[dict[str, Content], dict[str, Source]]:
+        """The files that have come or changed: those whose facts are known, and the others."""
+        by_key = {file.key: file.facts for file in cache.files.values()} | self._foreseen
+        known, unknown = dict(intake.stand_ins), {}
+        for path, raw in intake.texts.items():
+            facts = by_key.get(intake.keys[path])
+            source, problem = decode(path, raw)
+            if facts or problem:
+                known[path] = _content(path, source, facts or opaque(source, problem), intake)
+            else:
+                unknown[path] = source
+        return known, unknown
 
     def adopt(self, snapshot: Snapshot, written: Iterable[str]) -> None:
         """Takes a snapshot that foresaw these writes. The next refresh reads them again."""
@@ -94,18 +112,12 @@ def _keeps_text(path: str, facts: FileFacts) -> bool:
     return bool(gets_findings) or is_manifest(path)
 
 
-def _extracted(
-    texts: Mapping[str, bytes], known: Mapping[str, FileFacts]
-) -> Iterator[tuple[str, Source, FileFacts]]:
-    unknown = []
-    for path, raw in texts.items():
-        if facts := known.get(path):
-            yield path, decode(path, raw)[0] if _keeps_text(path, facts) else _NO_TEXT, facts
-            continue
-        source, problem = decode(path, raw)
-        if problem:
-            yield path, source, opaque(source, problem)
-        else:
-            unknown.append((path, source))
-    for (path, source), facts in zip(unknown, facts_of_many(unknown), strict=True):
-        yield path, source, facts
+def _contents(
+    sources: Mapping[str, Source], facts: Mapping[str, FileFacts], intake: Intake
+) -> dict[str, Content]:
+    return {path: _content(path, source, facts[path], intake) for path, source in sources.items()}
+
+
+def _content(path: str, source: Source, facts: FileFacts, intake: Intake) -> Content:
+    kept = source if _keeps_text(path, facts) else _NO_TEXT
+    return Content(kept, facts, intake.stamps[path].linked)

@@ -1,10 +1,11 @@
 """One look at the disk: which files there are, and the bytes of those that have changed."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-import msgspec
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import content_hash
@@ -26,8 +27,6 @@ class Intake(Struct):
     keys: dict[str, str]
     stand_ins: dict[str, Content] = {}
     texts: dict[str, bytes] = {}
-    # By key, of the texts that have been extracted already.
-    facts: dict[str, FileFacts] = {}
 
 
 def cache_key(path: str, raw: bytes, *, linked: bool) -> str:
@@ -49,21 +48,34 @@ def take_in(root: Path, old_stamps: Mapping[str, Stamp], old_keys: Mapping[str, 
     return intake
 
 
-def take_in_with_cache(root: Path, files: CacheFiles) -> tuple[Intake, Cache]:
+class FirstLook(NamedTuple):
+    intake: Intake
+    cache: Cache
+    # Waits for the facts of those texts that another process has extracted, by path.
+    extracted: Callable[[], dict[str, FileFacts]] = dict
+
+
+@contextmanager
+def first_look(root: Path, files: CacheFiles | None) -> Iterator[FirstLook]:
     """Another core reads the disk, and extracts a small change, while this one decodes."""
-    if not can_work_aside() or len(cached := files.likely_keys()) < _MANY_FILES:
-        return take_in(root, {}, {}), files.read()
-    with meanwhile(lambda: _packed_intake(root, cached)) as packed:
+    if not (files and can_work_aside() and len(cached := files.likely_keys()) >= _MANY_FILES):
+        yield FirstLook(take_in(root, {}, {}), files.read() if files else Cache())
+        return
+    with meanwhile(_answers(root, cached)) as answers:
+
+        def extracted() -> dict[str, FileFacts]:
+            packed = next(answers, None)
+            return msgpack.decode(packed, type=dict[str, FileFacts]) if packed else {}
+
         cache = files.read()
-        return msgspec.msgpack.decode(packed(), type=Intake), cache
+        intake = next((msgpack.decode(packed, type=Intake) for packed in answers), None)
+        yield FirstLook(intake or take_in(root, {}, {}), cache, extracted)
 
 
-def _packed_intake(root: Path, cached: Set[str]) -> bytes:
+def _answers(root: Path, cached: Set[str]) -> Iterator[bytes]:
     intake = take_in(root, {}, {})
+    yield msgpack.encode(intake)
     unknown = {path: raw for path, raw in intake.texts.items() if intake.keys[path] not in cached}
     if sum(map(len, unknown.values())) <= _MOST_BYTES_ASIDE:
-        for path, raw in unknown.items():
-            source, problem = decode(path, raw)
-            if not problem:
-                intake.facts[intake.keys[path]] = facts_of(path, source)
-    return msgspec.msgpack.encode(intake)
+        decoded = ((path, *decode(path, raw)) for path, raw in unknown.items())
+        yield msgpack.encode({p: facts_of(p, text) for p, text, problem in decoded if not problem})

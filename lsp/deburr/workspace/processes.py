@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import NoReturn, TypeVar
+from typing import BinaryIO, NoReturn, Protocol, TypeVar
 
 from deburr.schema.errors import DeburrError
 
@@ -29,8 +29,8 @@ def can_work_aside() -> bool:
 
 
 @contextmanager
-def meanwhile(work: Callable[[], bytes]) -> Iterator[Callable[[], bytes]]:
-    """Gives a way to wait for the result. Work that fails aside is done again here, in the open.
+def meanwhile(answers: Iterator[bytes]) -> Iterator[Iterator[bytes]]:
+    """Another process runs through the answers. If it fails, they end early.
 
     Only where `can_work_aside`. A pool would not do: its threads can't hand out work while this
     one is in a long C call.
@@ -38,47 +38,64 @@ def meanwhile(work: Callable[[], bytes]) -> Iterator[Callable[[], bytes]]:
     readable, writable = os.pipe()
     if (child := os.fork()) == 0:
         os.close(readable)
-        _answer(work, writable)
+        _send(answers, writable)
     os.close(writable)
-    with open(readable, "rb") as pipe:
-
-        def result() -> bytes:
-            size = int.from_bytes(pipe.read(_SIZE_BYTES))
-            answer = pipe.read(size)
-            return answer if size and len(answer) == size else work()
-
-        try:
-            yield result
-        finally:
-            # Where SIGCHLD is ignored, the system has reaped it.
-            with suppress(ProcessLookupError, ChildProcessError):
-                os.kill(child, signal.SIGKILL)
-                os.waitpid(child, 0)
-
-
-def _answer(work: Callable[[], bytes], writable: int) -> NoReturn:
     try:
-        answer = work()
-        with open(writable, "wb") as pipe:
+        with open(readable, "rb") as pipe:
+            yield _received(pipe)
+    finally:
+        # Where SIGCHLD is ignored, the system has reaped it.
+        with suppress(ProcessLookupError, ChildProcessError):
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+
+
+def _send(answers: Iterator[bytes], writable: int) -> NoReturn:
+    """A thread waits for each answer to be read, while the next is worked out."""
+
+    def write(answer: bytes) -> None:
+        with suppress(BrokenPipeError), open(writable, "wb", closefd=False) as pipe:
             pipe.writelines([len(answer).to_bytes(_SIZE_BYTES), answer])
+
+    writing = None
+    try:
+        for answer in answers:
+            if writing:
+                writing.join()
+            writing = threading.Thread(target=write, args=[answer])
+            writing.start()
+        if writing:
+            writing.join()
     finally:
         os._exit(0)
 
 
+def _received(pipe: BinaryIO) -> Iterator[bytes]:
+    while size := int.from_bytes(pipe.read(_SIZE_BYTES)):
+        if len(answer := pipe.read(size)) == size:
+            yield answer
+
+
+class ShareOut(Protocol):
+    def __call__(self, work: Callable[[_Item], bytes], items: Iterable[_Item]) -> Iterator[bytes]:
+        """Starts the work at once, and gives the results in order, as they come."""
+
+
 @contextmanager
-def shared_out(
-    work: Callable[[_Item], bytes], items: Iterable[_Item], workers: int
-) -> Iterator[Iterator[bytes]]:
-    """Gives the results in order, as they come."""
+def pool_of(workers: int) -> Iterator[ShareOut]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
     # Making the pool may already start a process, its resource tracker.
     with _safe_import_path():
         pool = ProcessPoolExecutor(workers, get_context("fork" if _can_fork() else "spawn"), _start)
-        results = pool.map(work, items)
+
+    def share_out(work: Callable[[_Item], bytes], items: Iterable[_Item]) -> Iterator[bytes]:
+        with _safe_import_path():
+            return pool.map(work, items)
+
     try:
-        yield results
+        yield share_out
     except BrokenExecutor as error:
         raise DeburrError("a process that was parsing files died") from error
     finally:

@@ -134,14 +134,24 @@ class Snapshot:
             tied |= piled
         return snapshot._detected(self._affected(changes, graph) | tied)
 
+    def graph_of(self, contents: Mapping[str, Content], start: HeadStart) -> Graph:
+        """For `filled`. It reads no prints."""
+        entries = {path: self._entry(path, contents[path]) for path in sorted(contents)}
+        return build_graph(entries, self._setting(contents, entries), self._linked(start, entries))
+
     def filled(
-        self, contents: Mapping[str, Content], committed: frozenset[str], start: HeadStart
+        self,
+        contents: Mapping[str, Content],
+        graph: Graph,
+        committed: frozenset[str],
+        start: HeadStart,
     ) -> "Snapshot":
         """An empty snapshot with these files: as `changed` would make it, only sooner."""
         sources = {path: content.source for path, content in contents.items()}
         facts = {path: content.facts for path, content in contents.items()}
-        entries = {path: self._entry(path, contents[path]) for path in sorted(contents)}
-        graph = build_graph(entries, self._setting(contents, entries), self._linked(start, entries))
+        # A file whose prints could not be made has lost its outline since.
+        lost = (path for path in facts if facts[path].outline is not graph.entries[path].outline)
+        graph = update_graph(graph, {path: self._entry(path, contents[path]) for path in lost})
         before = {path: old.facts for path, old in start.changed.items() if old}
         across = Across.of(facts, graph, start.bonds, before)
         snapshot = Snapshot(
