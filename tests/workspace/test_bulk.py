@@ -19,7 +19,15 @@ if __name__ == "__main__":
     print(one.sum_up, two.sum_up, three.sum_up)
 #- Procfile
 web: python main.py
-"""
+#- Sum.java
+class Sum {
+    int up(int[] item) {
+        int total = 0;
+STEPS
+        return total;
+    }
+}
+""".replace("STEPS", STEPS.replace("\n", ";\n"))
 
 
 @pytest.fixture
@@ -51,6 +59,7 @@ def test_a_first_scan_and_a_later_one(root, monkeypatch):
     for copies in ({"one.py", "two.py", "three.py"}, {"one.py", "two.py"}):
         expected = seen(alone)
         assert files_with("duplicate-code", expected[2]) == copies
+        assert expected[0]["Sum.java"].prints.bodies
         with monkeypatch.context() as patch:
             share_out(patch)
             assert seen(shared) == expected

@@ -43,7 +43,7 @@ def extracting(sources: Mapping[str, Source], *, prints_later: bool) -> Iterator
         return
     batches = [{path: sources[path].data for path in some} for some in _batches(sizes)]
     with pool_of(workers) as share_out:
-        extract = facts_but_prints if prints_later else facts_of
+        extract = _early_facts if prints_later else facts_of
         packs: list[bytes] = []
 
         def arriving() -> Iterator[FileFacts]:
@@ -73,6 +73,15 @@ def _batches(sizes: Mapping[str, int]) -> list[list[str]]:
     return batches
 
 
+def _early_facts(path: str, source: Source) -> FileFacts:
+    return (facts_but_prints if _prints_can_wait(path) else facts_of)(path, source)
+
+
+def _prints_can_wait(path: str) -> bool:
+    """With no graph to build, the wait would be all there is."""
+    return bool((language := language_of(path)) and language.has_graph)
+
+
 def _packed_facts(extract: Callable[[str, Source], FileFacts], batch: _Batch) -> bytes:
     return msgpack.encode([extract(path, Source(data)) for path, data in batch.items()])
 
@@ -86,7 +95,7 @@ def _packed_prints(batches: list[tuple[_Batch, bytes]]) -> bytes:
     prints = {}
     for batch, packed in batches:
         for (path, data), early in zip(batch.items(), _unpacked(packed), strict=True):
-            whole = with_prints(path, Source(data), early)
+            whole = with_prints(path, Source(data), early) if _prints_can_wait(path) else early
             if whole.outline is early.outline:
                 prints[path] = whole.prints
     return msgpack.encode(prints)
