@@ -44,6 +44,14 @@ class Reach:
         self._steps: list[set[str]] = []
         self._waiting: dict[str, list[str]] = {}
         self._override_key: dict[str, str] = {}
+        # Only a method of such a name can come to wait for one of its overrides.
+        self._awaited = {
+            method.name
+            for node in methods.keys() & family.keys()
+            for hidden in [split(node)[0] not in published]
+            for method in methods[node]
+            if (hidden or method.private) and not method.implicit
+        }
 
     def spread(self, seeds: Iterable[str], *, whole: bool = False) -> list[str]:
         """Returns the nodes that it newly reaches. `whole` takes in all of a file or class."""
@@ -82,7 +90,7 @@ class Reach:
         family_key, called = member_key(family or ""), []
         for method in self._methods[node]:
             keys = method.keys
-            if family:
+            if family and method.name in self._awaited:
                 key = self._override_key[method.node] = f"{family_key}#{method.name}"
                 keys = (*keys, key)
                 if method.node in self.reached:

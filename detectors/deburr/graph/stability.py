@@ -80,20 +80,20 @@ class Stability:
             )
             and self._words_are_idle(_changed_words(old_unit, new_unit))
             and all(
-                self._clue_is_idle(clue, value) for clue, value in _changed_clues(before, after)
-            )
-            and all(
                 self._edge_is_idle(node, target)
                 for node, targets in after.edges.items()
                 for target in targets ^ before.edges[node]
             )
+            and all(
+                self._clue_is_idle(clue, value) for clue, value in _changed_clues(before, after)
+            )
         )
 
     def _words_are_idle(self, words: set[str]) -> bool:
-        return self._names.isdisjoint(words) and not self._names_watched(words)
+        return not words or (self._names.isdisjoint(words) and not self._names_watched(words))
 
     def _names_watched(self, words: set[str]) -> bool:
-        return bool(words and self._watched and naming(self._watched).search("\n".join(words)))
+        return bool(self._watched and naming(self._watched).search("\n".join(words)))
 
     def _edge_is_idle(self, node: str, target: str) -> bool:
         liveness, (path, name) = self._liveness, split(target)
