@@ -5,16 +5,12 @@ already refuses an undefined name.
 """
 
 import posixpath
-import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
-
+from deburr.languages.ignores import IGNORE_FILE, IgnoreVerdict, ignore_verdicts
 from deburr.syntax.facts import Import
-
-IGNORE_FILE = ".gitignore"
 
 
 class Requirement(NamedTuple):
@@ -79,8 +75,8 @@ class Supply:
 
     def is_ignored(self, path: str) -> bool:
         return any(
-            path.startswith(folder) and spec.match_file(path[len(folder) :])
-            for folder, spec in self._ignores
+            path.startswith(folder) and verdict(path[len(folder) :])
+            for folder, verdict in self._ignores
         )
 
     @cached_property
@@ -88,22 +84,9 @@ class Supply:
         return {*self.files, *(posixpath.splitext(path)[0] for path in self.files)}
 
     @cached_property
-    def _ignores(self) -> list[tuple[str, GitIgnoreSpec]]:
+    def _ignores(self) -> list[tuple[str, IgnoreVerdict]]:
         return [
-            (path.removesuffix(IGNORE_FILE), ignore_spec(text))
+            (path.removesuffix(IGNORE_FILE), ignore_verdicts(text))
             for path, text in self.manifests.items()
             if posixpath.basename(path) == IGNORE_FILE
         ]
-
-
-def ignore_spec(text: str) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(filter(_is_pattern, text.splitlines()))
-
-
-def _is_pattern(line: str) -> bool:
-    """Git passes over a malformed line."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except (ValueError, re.error):
-        return False
-    return True

@@ -1,9 +1,8 @@
 """Lists the workspace's files. It never runs git, which a repository can make run code."""
 
 import os
-import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -12,8 +11,8 @@ from typing import NamedTuple
 
 from deburr.graph.copies.clutter import is_stray
 from deburr.languages.companions import is_companion
+from deburr.languages.ignores import IGNORE_FILE, IgnoreVerdict, ignore_verdicts
 from deburr.languages.registry import LANGUAGES, language_of
-from deburr.languages.supply import IGNORE_FILE, ignore_spec
 from deburr.schema.patterns import regex
 from deburr.workspace.tracked import tracked_paths
 
@@ -28,30 +27,13 @@ _NEVER_ENTERED = regex(
 )
 _ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
 
-# For a path: True if an ignore file ignores it, False if it spares it, None if it says nothing.
-_Verdict = Callable[[str], bool | None]
-
-
-@lru_cache(maxsize=256)
-def _verdicts(text: str) -> _Verdict:
-    spec = ignore_spec(text)
-    # Most paths match no pattern, which one search tells far sooner than a search for each.
-    patterns = (found.regex.pattern for found in spec.patterns if found.regex)
-    any_pattern = re.compile("|".join(re.sub(r"\(\?P<\w+>", "(?:", each) for each in patterns))
-
-    @lru_cache(maxsize=MOST_FILES)
-    def verdict(path: str) -> bool | None:
-        return spec.check_file(path).include if any_pattern.search(path) else None
-
-    return verdict
-
 
 class _Rules(NamedTuple):
     """What git would ignore in one folder."""
 
     tracked: frozenset[str]
     # Each ignore file's patterns, with the folder that they count from.
-    specs: tuple[tuple[str, _Verdict], ...] = ()
+    specs: tuple[tuple[str, IgnoreVerdict], ...] = ()
     # The folder itself is ignored, and is entered only for its tracked files.
     ignored: bool = False
 
@@ -59,7 +41,7 @@ class _Rules(NamedTuple):
         # Git follows no link to one either.
         if not file.is_file() or file.is_symlink():
             return self
-        verdict = _verdicts(file.read_text(encoding="utf-8-sig", errors="replace"))
+        verdict = ignore_verdicts(file.read_text(encoding="utf-8-sig", errors="replace"))
         return self._replace(specs=(*self.specs, (folder, verdict)))
 
     def inside(self, folder: str) -> "_Rules":
