@@ -31,11 +31,14 @@ LARGE = (
 def scans(scratch):
     project, peer = django(scratch), install(scratch / "peer", VULTURE)
     vulture = [sys.executable, "-m", "vulture", project.root / "django"]
-    runs = defaultdict(list)
+    runs, ignoring = defaultdict(list), django(scratch / "ignoring")
+    patterns = (f"*.ext{n}\nfolder{n}/\n.tool{n}_cache\n" for n in range(50))
+    cold_scan(ignoring.write(f"#- .gitignore\n{''.join(patterns)}"))
     for number in range(ROUNDS):
         runs["vulture"].append(measured(vulture, peer))
         runs["cold scan"].append(cold_scan(project))
         runs["warm scan"].append(measured(["deburr", "scan"], project.root))
+        runs["warm, 150 ignore patterns"].append(measured(["deburr", "scan"], ignoring.root))
         project.append(editing.EDITED, f"\n\ndef _added{number}():\n    pass\n")
         runs["one file changed"].append(measured(["deburr", "scan"], project.root))
         project.write(f"#- django/utils/added{number}.py\nimport os\n")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 
 from deburr.graph.whole import Whole
 from deburr.languages.hooks import Origin
@@ -12,20 +13,30 @@ from deburr.schema.patterns import regex
 from deburr.syntax.facts import Hint, Outline
 
 _SETS_UP = regex(r"(?i)config\.|dockerfile|\.(?:sh|ya?ml|d\.ts)$|makefile")
+_BEFORE_A_PACKAGE = regex(r"(?:.*node_modules/)?[@.]?")
 _MENTIONS = (Hint.STRING, Hint.WORD, Hint.LOADED, Hint.LAUNCHED, Hint.ROOT)
 
 
-def naming(names: Iterable[str]) -> re.Pattern[str]:
-    """Matches at the start of a line that names one of these packages, or a part of one."""
-    choices = "|".join(re.escape(name.lstrip("@")).replace("_", "[-_]") for name in sorted(names))
-    return re.compile(rf"^(?:.*node_modules/)?[@.]?(?:{choices or '(?!)'})(?![\w-])", re.I | re.M)
+def as_lines(words: Iterable[str]) -> str:
+    return "\n".join(words).lower()
+
+
+def names_any(lines: str, packages: Iterable[str]) -> bool:
+    """Whether one of `as_lines` starts with one of these packages, or with a part of one."""
+    # A search for the name itself is many times faster than one from each line's start.
+    names = filter(None, {re.escape(name.lstrip("@").lower()) for name in packages})
+    return any(
+        _BEFORE_A_PACKAGE.fullmatch(lines, lines.rfind("\n", 0, found.start()) + 1, found.start())
+        for name in names
+        for found in re.finditer(name.replace("_", "[-_]") + r"(?![\w-])", lines)
+    )
 
 
 class Dependencies:
     def __init__(self, whole: Whole, supply: Supply, outlines: Mapping[str, Outline]) -> None:
         self._whole, self._supply, self._outlines = whole, supply, outlines
         self._texts: dict[str, str] = {}
-        requirements = list(supply.requirements())
+        requirements = supply.required
         importers = self._importers() if requirements else {}
         self._unimported = [
             requirement
@@ -63,25 +74,23 @@ class Dependencies:
                 yield requirement
 
     def configured(self, package: str) -> bool:
-        return bool(naming([package]).search(self._settings))
+        return names_any(self._settings, [package])
 
     @cached_property
     def _settings(self) -> str:
         """The strings of the files that set up tools."""
         paths = (p for p in self._outlines if _SETS_UP.search(p) and not self._lists(p))
-        return "\n".join(text for p in paths for text in self._outlines[p].hinted(Hint.STRING))
+        return as_lines(text for p in paths for text in self._outlines[p].hinted(Hint.STRING))
 
     def _lists(self, path: str) -> bool:
         return path in self._supply.manifests and "config" not in path and "vercel" not in path
 
     def _mentioned(self, names: Collection[str], folder: str) -> bool:
         if folder not in self._texts:
-            self._texts[folder] = "\n".join(self._words(folder))
-        return bool(naming(names).search(self._texts[folder]))
+            self._texts[folder] = as_lines(chain.from_iterable(self._words(folder)))
+        return names_any(self._texts[folder], names)
 
-    def _words(self, folder: str) -> set[str]:
-        words: set[str] = set()
+    def _words(self, folder: str) -> Iterator[Iterable[str]]:
         for path, outline in self._outlines.items():
             if is_under(path, folder) and not self._lists(path):
-                words.update(*map(outline.hinted, _MENTIONS), outline.words or ())
-        return words
+                yield from (*map(outline.hinted, _MENTIONS), outline.words or ())

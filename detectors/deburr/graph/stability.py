@@ -8,7 +8,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from deburr.graph.clues import Clue
-from deburr.graph.dependencies import naming
+from deburr.graph.dependencies import as_lines, names_any
 from deburr.graph.features import DeadFiles
 from deburr.graph.links import Links
 from deburr.graph.liveness import Liveness
@@ -90,10 +90,9 @@ class Stability:
         )
 
     def _words_are_idle(self, words: set[str]) -> bool:
-        return not words or (self._names.isdisjoint(words) and not self._names_watched(words))
-
-    def _names_watched(self, words: set[str]) -> bool:
-        return bool(self._watched and naming(self._watched).search("\n".join(words)))
+        return not words or (
+            self._names.isdisjoint(words) and not names_any(as_lines(words), self._watched)
+        )
 
     def _edge_is_idle(self, node: str, target: str) -> bool:
         liveness, (path, name) = self._liveness, split(target)

@@ -42,7 +42,7 @@ class Unresolved:
     def _module(self, unit: Unit, found: Import) -> Iterator[Broken]:
         above = [] if unit.language.explicit_exports else self._packages_above(unit, found.module)
         if not any(map(self._is_open, above)):
-            lack = self._supply.lack(unit.path, found, parent=bool(above))
+            lack = self._supply.lacking(unit.path, found, parent=bool(above))
             # A library may import what only some of its users install.
             only_typed = found.timing is Timing.NEVER and not unit.language.explicit_exports
             optional = unit.role.shipped or only_typed

@@ -39,6 +39,18 @@ class Supply:
     def __init__(self, manifests: Mapping[str, str], files: Collection[str]) -> None:
         """Of the whole workspace, in any language."""
         self.manifests, self.files = manifests, files
+        self._lacks: dict[tuple[str, str, bool], Lack | None] = {}
+
+    @cached_property
+    def required(self) -> list[Requirement]:
+        return list(self.requirements())
+
+    def lacking(self, path: str, found: Import, *, parent: bool) -> Lack | None:
+        """`lack`, remembered: each file of a folder asks the same, and again after each edit."""
+        key = path.rpartition("/")[0], found.module, parent
+        if key not in self._lacks:
+            self._lacks[key] = self.lack(path, found, parent=parent)
+        return self._lacks[key]
 
     def is_global(self, path: str, name: str) -> bool:
         return True
@@ -54,7 +66,10 @@ class Supply:
         return any(map(self.is_ignored, (path.removeprefix("./"), beside)))
 
     def lack(self, path: str, found: Import, *, parent: bool) -> Lack | None:
-        """For an import of no known module. `parent` says that its top package is our own."""
+        """For an import of no known module. `parent` says that its top package is our own.
+
+        The answer may depend on the file's folder and the import's module, and on no more of them.
+        """
         return None
 
     def may_be_made(self, path: str, found: Import) -> bool:

@@ -113,8 +113,9 @@ def brought_by(distribution: str) -> frozenset[str]:
     return _BRINGS.get(normal(distribution), frozenset())
 
 
-def is_used_unseen(distribution: str, beside: set[str]) -> bool:
+def is_used_unseen(distribution: str, beside: set[str], brought: frozenset[str]) -> bool:
+    """`brought` is what the distributions beside it bring along."""
     name = normal(distribution)
-    pinned = any(not imported_as(name).isdisjoint(brought_by(other)) for other in beside)
+    pinned = not imported_as(name).isdisjoint(brought)
     serves = not beside.isdisjoint(_SERVES.get(name, ()))
     return pinned or serves or bool(_USED_UNSEEN.fullmatch(name))

@@ -45,10 +45,11 @@ class PythonSupply(Supply):
     @cached_property
     def _provided(self) -> frozenset[str]:
         """One repository's projects often share an environment, so any manifest counts."""
-        return frozenset().union(
-            *map(distributions.imported_as, self._named),
-            *map(distributions.brought_by, self._named),
-        )
+        return self._brought.union(*map(distributions.imported_as, self._named))
+
+    @cached_property
+    def _brought(self) -> frozenset[str]:
+        return frozenset().union(*map(distributions.brought_by, self._named))
 
     @cached_property
     def _compiles(self) -> bool:
@@ -100,7 +101,7 @@ class PythonSupply(Supply):
     def requirements(self) -> Iterator[Requirement]:
         for manifest, listed in self._lists.items():
             for name in dict.fromkeys(listed.needed):
-                if not distributions.is_used_unseen(name, self._named):
+                if not distributions.is_used_unseen(name, self._named, self._brought):
                     packages = distributions.imported_as(name)
                     yield Requirement(
                         manifest, name, packages, "", not distributions.is_known(name)
