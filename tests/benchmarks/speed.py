@@ -7,6 +7,7 @@ import asyncio
 import itertools
 import json
 import os
+import shutil
 import statistics
 import sys
 import tempfile
@@ -31,7 +32,8 @@ LARGE = (
 def scans(scratch):
     project, peer = django(scratch), install(scratch / "peer", VULTURE)
     vulture = [sys.executable, "-m", "vulture", project.root / "django"]
-    runs, ignoring = defaultdict(list), django(scratch / "ignoring")
+    runs = defaultdict(list)
+    ignoring = Project(shutil.copytree(project.root, scratch / "ignoring"))
     patterns = (f"*.ext{n}\nfolder{n}/\n.tool{n}_cache\n" for n in range(50))
     cold_scan(ignoring.write(f"#- .gitignore\n{''.join(patterns)}"))
     for number in range(ROUNDS):
