@@ -1,6 +1,6 @@
 """Spreads life along the graph's edges."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import pairwise
 
 from deburr.graph.links import Method
@@ -24,6 +24,10 @@ def families(bases: Mapping[str, set[str]]) -> dict[str, str]:
     return {node: find(node) for node in list(leader)}
 
 
+def _lives_uncalled(method: Method, *, published: bool) -> bool:
+    return method.implicit or (published and not method.private)
+
+
 class Reach:
     """A method lives when its class does and something calls a method of its name.
 
@@ -45,13 +49,14 @@ class Reach:
         self._waiting: dict[str, list[str]] = {}
         self._override_key: dict[str, str] = {}
         # Only a method of such a name can come to wait for one of its overrides.
-        self._awaited = {
-            method.name
-            for node in methods.keys() & family.keys()
-            for hidden in [split(node)[0] not in published]
-            for method in methods[node]
-            if (hidden or method.private) and not method.implicit
-        }
+        self._awaited = set(self._names_that_need_a_call(methods.keys() & family.keys()))
+
+    def _names_that_need_a_call(self, classes: Iterable[str]) -> Iterator[str]:
+        for node in classes:
+            published = split(node)[0] in self._published
+            for method in self._methods[node]:
+                if not _lives_uncalled(method, published=published):
+                    yield method.name
 
     def spread(self, seeds: Iterable[str], *, whole: bool = False) -> list[str]:
         """Returns the nodes that it newly reaches. `whole` takes in all of a file or class."""
@@ -95,8 +100,8 @@ class Reach:
                 keys = (*keys, key)
                 if method.node in self.reached:
                     called.append(key)
-            public = published and not method.private
-            if whole or public or method.implicit or not self.reached.isdisjoint(keys):
+            lives = whole or _lives_uncalled(method, published=published)
+            if lives or not self.reached.isdisjoint(keys):
                 called.append(method.node)
             else:
                 for key in keys:
