@@ -191,6 +191,8 @@ def set_traps(project, sprung):
 
 def test_reading_a_ref_runs_nothing_that_the_repository_configures(repo, tmp_path):
     set_traps(repo, sprung := tmp_path / "sprung")
+    for name in ("scan", "status", "next", "report"):
+        command(repo, name)
     assert since(edit(repo, "import os", "import os, sys", ORDERS), "main...") == ["sys"]
     command(repo, "gate", "--since", "HEAD", "--tracked", status=1)
     command(repo, "gate", "--since", ":main.py", status=2)
@@ -209,14 +211,3 @@ def test_a_partial_clone_fetches_nothing(repo, tmp_path):
     with pytest.raises(AssertionError):
         git(partial, "cat-file", "blob", f"HEAD~1:{ORDERS}")
     assert sprung.exists()
-
-
-def test_a_plain_scan_runs_no_git(repo, tmp_path, monkeypatch):
-    (tmp_path / "git").write_text(f"#!/bin/sh\n: > {shlex.quote(str(tmp_path / 'ran'))}\nexit 1\n")
-    (tmp_path / "git").chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    for name in ("scan", "status", "next", "report"):
-        command(repo, name)
-    assert not (tmp_path / "ran").exists()
-    command(repo, "scan", "--since", "HEAD", status=2)
-    assert (tmp_path / "ran").exists()

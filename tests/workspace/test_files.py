@@ -6,7 +6,8 @@ import pytest
 
 from deburr.app.scanning import open_disk, scan
 from deburr.workspace.config import find_root
-from deburr.workspace.discovery import discover, is_ignored
+from deburr.workspace.discovery import discover
+from deburr.workspace.listing import is_ignored
 from deburr.workspace.locks import run_lock
 from deburr.workspace.processes import cores
 from support.editor import open_editor

@@ -6,11 +6,11 @@ from functools import lru_cache
 from pathspec import GitIgnoreSpec
 
 from deburr.languages.hooks import Role
-from deburr.languages.ignores import sign_of
 from deburr.schema.patterns import regex
 from deburr.schema.settings import Convention
 
 _ALTERNATIVES = regex(r"\{([^{}]*)\}")
+_WILD = regex(r"\[.*\]|\\.|^[!.]|[*?/\s]")
 
 
 def expanded(glob: str) -> Iterator[str]:
@@ -31,7 +31,8 @@ def file_globs(globs: tuple[str, ...]) -> GitIgnoreSpec:
 
 @lru_cache(maxsize=1024)
 def _signs(globs: tuple[str, ...]) -> list[tuple[str, str]]:
-    return [(one, sign_of(one)) for glob in globs for one in expanded(glob)]
+    """Whatever a glob matches has its longest plain part, and most paths have none of these."""
+    return [(one, max(_WILD.split(one), key=len)) for glob in globs for one in expanded(glob)]
 
 
 def matches(globs: tuple[str, ...], path: str) -> bool:

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import compress
+from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
-
-from deburr.schema.patterns import regex
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 IGNORE_FILE = ".gitignore"
 
@@ -15,37 +13,55 @@ IGNORE_FILE = ".gitignore"
 IgnoreVerdict = Callable[[str], bool | None]
 
 _REMEMBERED_PATHS = 200_000
-_WILD = regex(r"\[.*\]|\\.|^[!.]|[*?/\s]")
 
 
-def sign_of(glob: str) -> str:
-    """Whatever a glob matches has its longest plain part, and most paths have none of these."""
-    return max(_WILD.split(glob), key=len)
+class _Rule(NamedTuple):
+    search: Callable[[str], re.Match[str] | None]
+    ignores: bool
+    folders_only: bool
+    # With no slash in it, a pattern is for the last name of a path at any depth.
+    anchored: bool
 
 
 @lru_cache(maxsize=256)
 def ignore_verdicts(text: str) -> IgnoreVerdict:
-    """Few of a file's many patterns could match a path, so only those are compiled and tried."""
-    lines = [line for line in text.splitlines() if line and not line.startswith("#")]
-    signs = [*map(sign_of, lines)]
+    """As in git, the last match decides, and nothing in an ignored folder can be spared."""
+    entry = entry_verdicts(text)
 
-    @lru_cache(maxsize=_REMEMBERED_PATHS)
     def verdict(path: str) -> bool | None:
-        likely = tuple(compress(lines, map(path.__contains__, signs)))
-        return _spec(likely).check_file(path).include if likely else None
+        folders = (path[: at + 1] for at, letter in enumerate(path) if letter == "/")
+        return any(map(entry, folders)) or entry(path)
 
     return verdict
 
 
-@lru_cache(maxsize=1024)
-def _spec(lines: tuple[str, ...]) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
+@lru_cache(maxsize=256)
+def entry_verdicts(text: str) -> IgnoreVerdict:
+    """For a file, or a folder as "name/", whatever the patterns say of the folders above it."""
+    rules = [rule for line in reversed(text.splitlines()) if (rule := _rule(line))]
+
+    @lru_cache(maxsize=_REMEMBERED_PATHS)
+    def verdict(path: str) -> bool | None:
+        whole = path.removesuffix("/")
+        name, is_file = whole.rpartition("/")[2], whole == path
+        for search, ignores, folders_only, anchored in rules:
+            # pathspec also matches what is inside a folder, and marks that with a named group.
+            found = search(whole if anchored else name)
+            if found and not found.lastgroup and not (folders_only and is_file):
+                return ignores
+        return None
+
+    return verdict
 
 
-def _is_pattern(line: str) -> bool:
+def _rule(line: str) -> _Rule | None:
     """Git passes over a malformed line."""
+    folders_only = line.rstrip(" ").endswith("/")
+    glob = line.rstrip(" ")[:-1] if folders_only else line
     try:
-        GitIgnoreSpec.from_lines([line])
+        pattern = GitIgnoreSpecPattern(glob)
     except (ValueError, re.error):
-        return False
-    return True
+        return None
+    if pattern.regex is None or pattern.include is None:
+        return None
+    return _Rule(pattern.regex.search, pattern.include, folders_only, "/" in glob)

@@ -16,9 +16,10 @@ from deburr.ledger.score import Pair
 from deburr.schema.errors import DeburrError
 from deburr.schema.settings import Settings
 from deburr.workspace.config import read_settings
-from deburr.workspace.discovery import is_ignored, is_manifest
+from deburr.workspace.discovery import is_manifest
 from deburr.workspace.disk import Disk
 from deburr.workspace.lint.running import run_linters
+from deburr.workspace.listing import ignored_among
 from deburr.workspace.snapshot import Snapshot
 
 _CONFIG = frozenset({"deburr.toml", "pyproject.toml", ".gitignore"})
@@ -88,7 +89,7 @@ class SavedFiles:
         telling = [path for path in paths if self._is_read(path)]
         if len(telling) > _MOST_JUDGED:
             return True
-        return not all(is_ignored(self.root, self.root / path) for path in telling)
+        return len(ignored_among(self.root, map(self.root.joinpath, telling))) < len(telling)
 
     def _is_read(self, path: str) -> bool:
         name = path.rpartition("/")[2]

@@ -12,8 +12,8 @@ from deburr.schema.settings import Settings
 from deburr.schema.stop import Stop
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
-from deburr.workspace.discovery import is_ignored
 from deburr.workspace.disk import Disk
+from deburr.workspace.listing import is_ignored
 
 _TOKENS_A_SAVE = 100_000
 

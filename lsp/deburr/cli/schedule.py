@@ -19,7 +19,7 @@ from deburr.goal.goal import Goal
 from deburr.schema.errors import DeburrError
 from deburr.workspace import trust
 from deburr.workspace.config import find_root, read_settings
-from deburr.workspace.tracked import repository
+from deburr.workspace.git import top_of
 from deburr.workspace.user_state import user_folder
 
 # Not on the hour, when GitHub drops jobs under load.
@@ -49,7 +49,7 @@ def schedule(arguments: Namespace) -> int:
 
 def _workflow(root: Path, cron: str, goal: Goal, arguments: Namespace) -> str:
     settings = read_settings(root)
-    inside = root.relative_to(repository(root)[0]).as_posix()
+    inside = root.relative_to(top_of(root) or root).as_posix()
     command = ["deburr", *["-C", f"./{inside}"] * (inside != ".")]
     of_projects = (
         f"cd {shlex.quote(f'./{project.folder}')} && {check}"

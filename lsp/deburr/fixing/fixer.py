@@ -21,7 +21,7 @@ from deburr.schema.errors import RefusedError
 from deburr.schema.finding import Finding, Related
 from deburr.schema.stop import Stop
 from deburr.schema.zone import Zone
-from deburr.workspace.discovery import is_ignored
+from deburr.workspace.listing import is_ignored
 from deburr.workspace.snapshot import Snapshot
 
 _ROOMS = (USUAL_ROOM, USUAL_ROOM // 4, USUAL_ROOM // 16)

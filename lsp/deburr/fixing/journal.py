@@ -21,7 +21,8 @@ from deburr.fixing.steps import DamagedError, RunFolder, Step, Texts, Write
 from deburr.fixing.undoing import Undo
 from deburr.ledger.storage import read_if_there
 from deburr.schema.errors import RefusedError
-from deburr.workspace.tracked import checked_out, tracked_paths
+from deburr.workspace.git import checked_out
+from deburr.workspace.listing import list_repository
 from deburr.workspace.unsaved import unsaved_files
 
 _log = logging.getLogger(__name__)
@@ -144,7 +145,7 @@ class Journal:
     def _is_of_other_branch(self, reversal: Reversal) -> bool:
         """Git carries an edit over whole or not at all. Anything else is that branch's own text."""
         if reversal.write.new is None:
-            return reversal.write.path not in tracked_paths(self._root)
+            return reversal.write.path not in list_repository(self._root).tracked
         return reversal.stuck or reversal.current != self.folder.texts(reversal.write)[1]
 
     def recover(self) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from deburr.workspace.discovery import is_ignored
+from deburr.workspace.listing import is_ignored
 
 _COMMANDS = {"go.mod": "go test ./...", "Cargo.toml": "cargo test"}
 _PYTHON_COMMANDS = {

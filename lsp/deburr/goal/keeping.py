@@ -11,7 +11,7 @@ from deburr.fixing.proposals import Proposal
 from deburr.goal.edits import Changes, diff_of, joined
 from deburr.goal.folders import RunFolder
 from deburr.goal.git.commits import make_commit
-from deburr.goal.git.repository import GitError, Repository
+from deburr.goal.git.repository import Repository
 from deburr.goal.goal import Committed, Emit, Kept, Notice, RolledBack
 from deburr.goal.hooks import Occasion
 from deburr.goal.means import Means
@@ -20,6 +20,7 @@ from deburr.goal.survey import Survey
 from deburr.goal.telling import first_line
 from deburr.goal.tree import SavedTree
 from deburr.schema.errors import RefusedError
+from deburr.workspace.git import GitError
 
 
 class Keeper:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from deburr.schema.zone import Zone
-from deburr.workspace.discovery import is_ignored
+from deburr.workspace.listing import is_ignored
 from deburr.workspace.rulebook import Rulebook
 
 _NAMES = ("AGENTS.md", "CLAUDE.md")

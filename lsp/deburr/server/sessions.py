@@ -19,7 +19,7 @@ from deburr.server.lanes import Lane, Tasks
 from deburr.server.session import Session
 from deburr.server.uris import Folder, file_of
 from deburr.workspace.config import find_root
-from deburr.workspace.discovery import is_ignored
+from deburr.workspace.listing import is_ignored
 from deburr.workspace.unsaved import UnsavedListing
 
 # Where "go to definition" leads: nobody wants findings there.

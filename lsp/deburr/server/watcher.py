@@ -10,7 +10,7 @@ from lsprotocol import types
 
 from deburr.server.client import Client
 from deburr.server.lanes import Tasks
-from deburr.workspace.discovery import is_ignored
+from deburr.workspace.listing import ignored_among
 
 # A change of branch is many changes, which are taken together for at most this long.
 _LONGEST_BURST_MILLISECONDS = 500
@@ -70,8 +70,8 @@ class Watcher:
                 ignore_permission_denied=True,
             ):
                 self._listener.files_changed(Path(name) for _, name in changes)
-                added = (Path(name) for change, name in changes if change is Change.added)
-                if new := {name for folder in added for name in self._folders_from(folder)}:
+                added = [Path(name) for change, name in changes if change is Change.added]
+                if new := set(self._folders_from(added)):
                     self._restart(new)
         except FileNotFoundError:
             # A folder went while the watches were being set.
@@ -80,10 +80,9 @@ class Watcher:
         except (OSError, RuntimeError) as error:
             _log.warning("changes on disk are seen only at a save: %s", error)
 
-    def _folders_from(self, top: Path) -> Iterable[str]:
-        """A new folder may be empty still, so no scan would name it."""
-        waiting = [top]
-        for folder in waiting:
-            if folder.is_dir() and not folder.is_symlink() and not is_ignored(self._root, folder):
-                yield folder.relative_to(self._root).as_posix()
-                waiting += folder.iterdir()
+    def _folders_from(self, paths: list[Path]) -> Iterable[str]:
+        """A new folder may be empty still, so no scan would name it. Git is asked once a level."""
+        while folders := {path for path in paths if path.is_dir() and not path.is_symlink()}:
+            folders -= ignored_among(self._root, folders)
+            yield from (folder.relative_to(self._root).as_posix() for folder in folders)
+            paths = [path for folder in folders for path in folder.iterdir()]

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from deburr.ledger.decisions import Decisions
@@ -11,13 +11,12 @@ from deburr.ledger.ledger import read_decisions
 from deburr.schema.errors import DeburrError
 from deburr.schema.settings import Settings
 from deburr.workspace.config import read_settings
-from deburr.workspace.discovery import is_read
+from deburr.workspace.discovery import as_text, committed_paths, is_read
 from deburr.workspace.disk import Disk
 from deburr.workspace.extraction import Content
 from deburr.workspace.reading import LARGEST_READ
 from deburr.workspace.revisions import Blob, Revision, read_blobs, read_revision
 from deburr.workspace.snapshot import Snapshot
-from deburr.workspace.tracked import tracked_paths
 
 # What says how the other files are to be read.
 _GUIDES = ("deburr.toml", "pyproject.toml", ".deburr/decisions.json")
@@ -33,7 +32,7 @@ class Baseline:
     changes: Mapping[str, Content | None]
     # Files of any kind that were changed or deleted since, and those added to git or the workspace.
     differing: tuple[str, ...]
-    # As `tracked_paths` gives them.
+    # As `committed_paths` gives them.
     committed: frozenset[str]
 
     def applied_to(self, today: Snapshot) -> Snapshot:
@@ -51,14 +50,12 @@ def read_baseline(root: Path, ref: str, today: Snapshot) -> Baseline:
     }
     contents = _contents(root, wanted)
     changes = dict.fromkeys(_added(today, revision, same)) | contents
-    tracked = {path for path in tracked_paths(root) if not path.endswith("/")}
-    added = (tracked | today.contents.keys()) - revision.files.keys() - {*revision.elsewhere}
-    differing = tuple(sorted(revision.files.keys() - same | added))
-    paths = [*revision.files, *revision.elsewhere]
-    lowest = {PurePosixPath(path.rpartition("/")[0]) for path in paths}
-    folders = (f"{up}/" for folder in lowest for up in (folder, *folder.parents))
+    tracked = {path for path in today.committed if not path.endswith("/")}
+    committed = committed_paths(frozenset([*revision.files, *revision.elsewhere]))
+    added = (tracked | today.contents.keys()) - committed
+    differing = tuple(sorted({*map(as_text, revision.files.keys() - same), *added}))
     guides = _guides(root, ref, revision, today)
-    return Baseline(revision.commit, *guides, changes, differing, frozenset([*paths, *folders]))
+    return Baseline(revision.commit, *guides, changes, differing, committed)
 
 
 def snapshot_at(root: Path, ref: str, today: Snapshot) -> Snapshot:

@@ -13,7 +13,7 @@ from deburr.languages.frameworks import expanded
 from deburr.schema.errors import DeburrError
 from deburr.schema.settings import Convention, Override, Rules, Settings
 from deburr.workspace.config_keys import check_keys, check_names
-from deburr.workspace.discovery import is_ignored
+from deburr.workspace.listing import is_ignored
 
 _ROOT_MARKERS = ("deburr.toml", "pyproject.toml", "setup.py", ".git")
 # These count only where none of those is found, since one repository often has several.

@@ -10,12 +10,12 @@ from deburr.syntax.facts import FileFacts, Hint
 from deburr.syntax.source import Source
 from deburr.workspace.bulk import extracting
 from deburr.workspace.cache import Cache, CacheFiles
-from deburr.workspace.discovery import Stamp, is_manifest
+from deburr.workspace.discovery import Stamp, committed_paths, is_manifest
 from deburr.workspace.extraction import Content, decode, opaque
 from deburr.workspace.intake import Intake, cache_key, first_look, take_in
+from deburr.workspace.listing import Listing, list_repository
 from deburr.workspace.reading import LARGEST_READ
 from deburr.workspace.snapshot import Snapshot
-from deburr.workspace.tracked import tracked_paths
 
 _NO_TEXT = Source(b"")
 # A file that changed this recently may change again without its stamp showing it.
@@ -26,6 +26,8 @@ class Disk:
     def __init__(self, root: Path, settings: Settings, *, use_cache: bool = True) -> None:
         self.root = root
         self.snapshot = Snapshot.empty(root.name, settings)
+        # As of the last refresh.
+        self.listing = Listing()
         self._use_cache = use_cache
         self._stamps: dict[str, Stamp] = {}
         # Each file's cache key, which is a hash of its path and bytes.
@@ -36,6 +38,7 @@ class Disk:
     def refresh(self) -> Snapshot:
         """Reads what has changed since the last call."""
         settled = time.time_ns() - _UNSETTLED_NS
+        self.listing = list_repository(self.root)
         intake = self._update() if self.snapshot.contents else self._fill()
         self._keys, self._foreseen = intake.keys, {}
         self._stamps = _dependable(intake.stamps, intake.keys, settled)
@@ -43,7 +46,7 @@ class Disk:
 
     def _fill(self) -> Intake:
         empty, files = self.snapshot, CacheFiles(self.root) if self._use_cache else None
-        with first_look(self.root, files) as (intake, cache, extracted):
+        with first_look(self.root, self.listing, files) as (intake, cache, extracted):
             known, unknown = self._sorted_out(intake, cache)
             for path, facts in extracted().items():
                 if path in unknown:
@@ -53,18 +56,18 @@ class Disk:
             start = cache.head_start(empty, contents, intake.keys)
             graph = empty.graph_of(contents, start)
             contents |= _contents(unknown, whole(), intake)
-        self.snapshot = empty.filled(contents, graph, tracked_paths(self.root), start)
+        self.snapshot = empty.filled(contents, graph, committed_paths(self.listing.tracked), start)
         if files and contents and start.is_behind:
             files.write(Cache.of(self.snapshot, intake.keys))
         return intake
 
     def _update(self) -> Intake:
-        intake = take_in(self.root, self._stamps, self._keys)
+        intake = take_in(self.root, self.listing, self._stamps, self._keys)
         known, unknown = self._sorted_out(intake, Cache())
         with extracting(unknown, prints_later=False) as (found, _):
             contents = known | _contents(unknown, found, intake)
         gone = dict.fromkeys(self.snapshot.contents.keys() - intake.keys)
-        committed = tracked_paths(self.root)
+        committed = committed_paths(self.listing.tracked)
         self.snapshot = self.snapshot.changed(gone | contents).with_committed(committed)
         return intake
 

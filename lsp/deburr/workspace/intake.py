@@ -10,8 +10,9 @@ from msgspec import Struct, msgpack
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import content_hash
 from deburr.workspace.cache import Cache, CacheFiles
-from deburr.workspace.discovery import Stamp, discover
+from deburr.workspace.discovery import Stamp, as_text, discover
 from deburr.workspace.extraction import Content, decode, facts_of
+from deburr.workspace.listing import Listing
 from deburr.workspace.processes import can_work_aside, meanwhile
 from deburr.workspace.reading import past_the_total, read
 
@@ -33,12 +34,16 @@ def cache_key(path: str, raw: bytes, *, linked: bool) -> str:
     return content_hash(f"{path}\0{linked}\0".encode() + raw)
 
 
-def take_in(root: Path, old_stamps: Mapping[str, Stamp], old_keys: Mapping[str, str]) -> Intake:
-    stamps = discover(root)
+def take_in(
+    root: Path, listing: Listing, old_stamps: Mapping[str, Stamp], old_keys: Mapping[str, str]
+) -> Intake:
+    found = discover(root, listing)
+    stamps = {as_text(name): stamp for name, stamp in found.items()}
     intake = Intake(stamps, {path: key for path, key in old_keys.items() if path in stamps})
     keys, too_much = intake.keys, past_the_total(stamps)
-    for path in [path for path, stamp in stamps.items() if stamp != old_stamps.get(path)]:
-        raw = too_much.get(path) or read(root, path, stamps[path])
+    for name in [name for name, stamp in found.items() if stamp != old_stamps.get(name)]:
+        path = as_text(name)
+        raw = too_much.get(path) or read(root, name, stamps[path])
         if isinstance(raw, Content):
             intake.stand_ins[path], keys[path] = raw, ""
         elif raw is None:
@@ -56,12 +61,12 @@ class FirstLook(NamedTuple):
 
 
 @contextmanager
-def first_look(root: Path, files: CacheFiles | None) -> Iterator[FirstLook]:
+def first_look(root: Path, listing: Listing, files: CacheFiles | None) -> Iterator[FirstLook]:
     """Another core reads the disk, and extracts a small change, while this one decodes."""
     if not (files and can_work_aside() and len(cached := files.likely_keys()) >= _MANY_FILES):
-        yield FirstLook(take_in(root, {}, {}), files.read() if files else Cache())
+        yield FirstLook(take_in(root, listing, {}, {}), files.read() if files else Cache())
         return
-    with meanwhile(_answers(root, cached)) as answers:
+    with meanwhile(_answers(root, listing, cached)) as answers:
 
         def extracted() -> dict[str, FileFacts]:
             packed = next(answers, None)
@@ -69,11 +74,11 @@ def first_look(root: Path, files: CacheFiles | None) -> Iterator[FirstLook]:
 
         cache = files.read()
         intake = next((msgpack.decode(packed, type=Intake) for packed in answers), None)
-        yield FirstLook(intake or take_in(root, {}, {}), cache, extracted)
+        yield FirstLook(intake or take_in(root, listing, {}, {}), cache, extracted)
 
 
-def _answers(root: Path, cached: Set[str]) -> Iterator[bytes]:
-    intake = take_in(root, {}, {})
+def _answers(root: Path, listing: Listing, cached: Set[str]) -> Iterator[bytes]:
+    intake = take_in(root, listing, {}, {})
     yield msgpack.encode(intake)
     unknown = {path: raw for path, raw in intake.texts.items() if intake.keys[path] not in cached}
     if sum(map(len, unknown.values())) <= _MOST_BYTES_ASIDE:

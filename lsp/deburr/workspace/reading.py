@@ -16,10 +16,12 @@ from deburr.workspace.discovery import (
     PAST_THE_LIMIT,
     UNLISTED,
     Stamp,
+    as_text,
     is_manifest,
     is_read,
 )
 from deburr.workspace.extraction import Content, unreadable
+from deburr.workspace.listing import GIT_FOLDER
 
 LARGEST_READ = 20_000_000
 LARGEST_SKIMMED = 200_000_000
@@ -32,7 +34,7 @@ _PIECE_BYTES = 1_000_000
 def read(root: Path, path: str, stamp: Stamp) -> bytes | Content | None:
     """None if the file has gone since it was listed."""
     if stamp == UNLISTED:
-        return unreadable("the folder can't be listed" if path.endswith("/") else "can't be read")
+        return unreadable(_why_unlisted(path))
     if stamp == PAST_THE_LIMIT:
         return unreadable(
             f"past the limit of {discovery.MOST_FILES:,} files, with all that follows"
@@ -53,7 +55,18 @@ def read(root: Path, path: str, stamp: Stamp) -> bytes | Content | None:
         return None
     except OSError as error:
         return unreadable(f"can't be read: {error.strerror}")
-    return _words_alone(data) if stamp.linked and _is_foreign_code(root, path) else data
+    if stamp.linked and _is_foreign_code(root, path):
+        # A repository can link to any file of the user's, whose text must reach no page or model.
+        return _words_alone(data, "a link that leads out of the workspace", linked=True)
+    if as_text(path) != path:
+        return _words_alone(data, "its name is not UTF-8", linked=stamp.linked)
+    return data
+
+
+def _why_unlisted(path: str) -> str:
+    if f"/{path}".endswith(f"/{GIT_FOLDER}"):
+        return "git can't read it, so tracked files may be missing from the scan"
+    return "the folder can't be listed" if path.endswith("/") else "can't be read"
 
 
 def past_the_total(stamps: Mapping[str, Stamp]) -> dict[str, Content]:
@@ -99,8 +112,6 @@ def _is_foreign_code(root: Path, path: str) -> bool:
     return outside and language_of(path) is not None
 
 
-def _words_alone(data: bytes) -> Content:
-    """A repository can link to any file of the user's, whose text must reach no page or model."""
-    words = words_in(data.decode(errors="replace"))
-    facts = opaque_facts(words, "a link that leads out of the workspace")
-    return Content(Source(b""), facts, linked=True)
+def _words_alone(data: bytes, problem: str, *, linked: bool) -> Content:
+    facts = opaque_facts(words_in(data.decode(errors="replace")), problem)
+    return Content(Source(b""), facts, linked)

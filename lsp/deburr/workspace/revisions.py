@@ -1,23 +1,14 @@
-"""Reads a git revision with plumbing alone, which runs nothing that the repository configures.
-
-`rev-parse`, `merge-base`, `ls-tree` and `cat-file --batch` apply no filter and fire no hook. What
-is left is switched off: the file-system monitor, and the fetch of an object that a clone lacks.
-"""
+"""Reads a git revision with plumbing alone, which applies no filter."""
 
 import hashlib
 import os
-import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from deburr.schema.errors import DeburrError
+from deburr.workspace.git import Git, GitError
 
-_GIT = ("git", "--no-pager", "--no-replace-objects", "-c", "core.fsmonitor=false")
-# The environment beats every config file. An older git ignores the first, and obeys the second.
-_SAFE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
-# A hook is given these, and they count from a folder that need not be the root.
-_OF_A_HOOK = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
 _BATCH_BYTES = 50_000_000
 _SHA1_DIGITS = 40
 _FETCH_IT = "a shallow or partial clone must fetch it first"
@@ -43,32 +34,24 @@ class Revision(NamedTuple):
     elsewhere: tuple[str, ...]
 
 
-def _git(root: Path, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    environment = {k: v for k, v in os.environ.items() if k not in _OF_A_HOOK} | _SAFE
-    try:
-        return subprocess.run(
-            [*_GIT, *arguments], cwd=root, env=environment, input=given, capture_output=True
-        )
-    except FileNotFoundError as error:
-        raise DeburrError("comparing with a ref needs git, which is not installed") from error
-
-
 def _output(root: Path, *arguments: str, given: bytes = b"") -> bytes:
-    done = _git(root, *arguments, given=given)
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").strip().splitlines()
-        cause = said[-1] if said else "it failed"
-        raise DeburrError(f"git {arguments[0]}: {cause}" + f"; {_FETCH_IT}" * ("promisor" in cause))
-    return done.stdout
+    try:
+        return Git(root).run(*arguments, given=given)
+    except GitError as error:
+        if "promisor" in str(error):
+            raise GitError(f"{error}; {_FETCH_IT}") from error
+        raise
 
 
 def _commit(root: Path, ref: str) -> str:
     """`main...` is where HEAD branched off main. Before the first commit, HEAD is ""."""
     _output(root, "rev-parse", "--git-dir")
     if ref.endswith(("...", "...HEAD")):
-        found = _git(root, "merge-base", _commit(root, ref.rpartition("...")[0]), "HEAD")
+        found = Git(root).call("merge-base", _commit(root, ref.rpartition("...")[0]), "HEAD")
     else:
-        found = _git(root, "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+        found = Git(root).call(
+            "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}"
+        )
     if found.returncode and ref != "HEAD":
         raise DeburrError(f"git knows no commit `{ref}`; {_FETCH_IT}")
     return found.stdout.decode().strip()

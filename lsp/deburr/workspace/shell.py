@@ -16,6 +16,8 @@ from deburr.schema.stop import Stop
 LONGEST_OUTPUT = 1_000_000_000
 _POLL_SECONDS = 0.05
 _SHORTEST_KEY = 8
+# Bytecode is matched to its source by size and second, and two attempts can share both.
+_NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
 
 
 def _keys() -> list[str]:
@@ -30,15 +32,13 @@ def without_keys(text: str) -> str:
     return text
 
 
-def _environment() -> dict[str, str]:
+def environment_without_keys() -> dict[str, str]:
     keys = _keys()
-    kept = {
+    return {
         name: value
         for name, value in os.environ.items()
         if not name.startswith("ANTHROPIC_") and not any(key in value for key in keys)
     }
-    # Bytecode is matched to its source by size and second, and two attempts can share both.
-    return {**kept, "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 def run_shell(
@@ -59,7 +59,7 @@ def run_shell(
             script,
             shell=True,
             cwd=folder,
-            env={**_environment(), **(variables or {})},
+            env={**environment_without_keys(), **_NO_BYTECODE, **(variables or {})},
             stdin=given or subprocess.DEVNULL,
             stdout=outputs[0],
             stderr=outputs[1],

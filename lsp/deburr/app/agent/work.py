@@ -23,9 +23,10 @@ from deburr.schema.errors import DeburrError
 from deburr.schema.finding import Finding, Status
 from deburr.syntax.source import content_hash
 from deburr.workspace.config import read_settings
-from deburr.workspace.discovery import Stamp, discover, is_ignored
+from deburr.workspace.discovery import Stamp, discover
 from deburr.workspace.disk import Disk
 from deburr.workspace.extraction import Content
+from deburr.workspace.listing import is_ignored
 from deburr.workspace.snapshot import Snapshot
 
 MOST_BLOCKS = 3

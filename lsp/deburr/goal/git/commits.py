@@ -10,11 +10,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from deburr.goal.git.carrying import ConflictError, carry
-from deburr.goal.git.repository import GitError, Repository
+from deburr.goal.git.repository import Repository
 from deburr.schema.finding import Finding
 from deburr.schema.wording import counted
 from deburr.syntax.source import words_in
 from deburr.workspace.extraction import decode, facts_of
+from deburr.workspace.git import GitError
 
 _LONGEST_SUBJECT = 72
 _MOST_LISTED = 40

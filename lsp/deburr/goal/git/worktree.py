@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from deburr.goal.git.repository import GitError, Repository
+from deburr.goal.git.repository import Repository
 from deburr.ledger.storage import data_folder, replace_file
+from deburr.workspace.git import GitError
 
 _PYTHON_PROJECTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _PRINT_IMPORT_PATH = "import sys; print(*sys.path, sep='\\n')"

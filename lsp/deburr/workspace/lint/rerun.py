@@ -13,11 +13,11 @@ from deburr.schema.stop import Stop
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
 from deburr.workspace.config import globs
-from deburr.workspace.discovery import is_ignored
 from deburr.workspace.lint.command import lint_files
 from deburr.workspace.lint.complaints import complaints_of, hushed_in
 from deburr.workspace.lint.records import Complaint, Run, digest_of
 from deburr.workspace.lint.sarif import Log, Result
+from deburr.workspace.listing import is_ignored
 from deburr.workspace.snapshot import Snapshot
 
 _CONFIG = regex(
