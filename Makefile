@@ -6,7 +6,7 @@ CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
 BENCHMARK := PYTHONPATH=tests PATH="$(BIN):$$PATH" "$(BIN)/python" -m benchmarks
 
 .PHONY: chromium compiled demo docs lint tools vsix test test-editors test-long test-releases
-.PHONY: bench corpora eval jobs llama precision recall
+.PHONY: bench corpora eval jobs llama precision recall safety
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -74,6 +74,9 @@ recall: compiled
 
 precision: compiled
 	$(BENCHMARK).precision $(SUBJECTS)
+
+safety: compiled
+	$(BENCHMARK).safety $(SUBJECTS)
 
 eval: compiled
 	$(BENCHMARK).evaluation $(SUBJECTS)

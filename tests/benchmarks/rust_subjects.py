@@ -2,13 +2,9 @@
 
 import shutil
 
-from benchmarks.subject import Subject, run, unpack_debian
+from benchmarks.subject import Subject, debian_dependencies, unpack_debian
 
 _CRATES = "usr/share/cargo/registry"
-_ONLY_DEPENDS = [
-    f"--no-{kind}"
-    for kind in ("recommends", "suggests", "conflicts", "breaks", "replaces", "enhances")
-]
 _CHECK = "cargo test --offline --quiet --jobs 1"
 # Nothing here is `pub`: a published crate's public items are alive.
 _PLANTS = (
@@ -29,19 +25,25 @@ _PLANTS = (
 )
 
 
+def use_debian_crates(folder, *packages):
+    """Makes cargo, anywhere under the folder, take its crates from these. Returns their folder."""
+    crates = unpack_debian(folder / "debian", *packages) / _CRATES
+    crates.mkdir(parents=True, exist_ok=True)
+    # Cargo finds its config above the project, where no scan sees it.
+    (folder / ".cargo").mkdir()
+    (folder / ".cargo/config.toml").write_text(
+        '[source.crates-io]\nreplace-with = "debian"\n'
+        f'[source.debian]\ndirectory = "{crates.resolve()}"\n'
+        f'[build]\ntarget-dir = "{folder.resolve()}/target"\n'
+    )
+    return crates
+
+
 def _debian_crate(crate, version):
     def fetch(folder):
         package = f"librust-{crate}-dev"
-        listed = run("apt-cache", "depends", "--recurse", *_ONLY_DEPENDS, package).splitlines()
-        needed = {line for line in listed if line.startswith("librust-")} - {package}
-        crates = unpack_debian(folder / "debian", f"{package}={version}", *sorted(needed)) / _CRATES
-        # Cargo finds its config above the project, where no scan sees it.
-        (folder / ".cargo").mkdir()
-        (folder / ".cargo/config.toml").write_text(
-            '[source.crates-io]\nreplace-with = "debian"\n'
-            f'[source.debian]\ndirectory = "{crates.resolve()}"\n'
-            f'[build]\ntarget-dir = "{folder.resolve()}/target"\n'
-        )
+        needed = debian_dependencies("librust-", package) - {package}
+        crates = use_debian_crates(folder, f"{package}={version}", *needed)
         source = crates / f"{crate}-{version.partition('-')[0]}"
         ignored = shutil.ignore_patterns("Cargo.lock", ".cargo-checksum.json")
         return shutil.copytree(source, folder / crate, ignore=ignored)

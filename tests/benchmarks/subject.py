@@ -5,6 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+_ONLY_DEPENDS = [
+    f"--no-{kind}"
+    for kind in ("recommends", "suggests", "conflicts", "breaks", "replaces", "enhances")
+]
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -31,8 +36,15 @@ def run(*command, cwd=None):
 def unpack_debian(folder, *packages):
     """Unpacks the packages into the folder, and installs nothing."""
     folder.mkdir(parents=True, exist_ok=True)
-    run("apt-get", "download", *packages, cwd=folder)
+    if packages:
+        run("apt-get", "download", *packages, cwd=folder)
     for archive in folder.glob("*.deb"):
         run("dpkg-deb", "--extract", archive, folder)
         archive.unlink()
     return folder
+
+
+def debian_dependencies(prefix, *packages):
+    """The packages and all that they depend on, as far as their names have the prefix."""
+    listed = run("apt-cache", "depends", "--recurse", *_ONLY_DEPENDS, *packages) if packages else ""
+    return {line for line in listed.splitlines() if line.startswith(prefix)}
