@@ -5,8 +5,9 @@ from benchmarks.safety.toolchains import Go, Python, Rust, Script
 
 # deburr's rules are developed on these.
 TUNING = (
+    # Its random input is not seeded, and can make a lexer backtrack for ever.
     Python("pygments", pypi, "pygments==2.19.1", "pygments/*.py pygments/lexers/[!_]*.py",
-           "tests --ignore tests/contrast"),
+           "tests --ignore tests/contrast -k 'not test_random_input'"),
     Python("bandit", pypi, "bandit==1.8.3", "bandit/**/*.py", "tests",
            "testtools==2.7.2 testscenarios==0.5.0 fixtures beautifulsoup4 GitPython sarif-om "
            "jschema-to-python setuptools"),
