@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from deburr.fixing.suggestions import suggested_check
+from deburr.fixing.suggestions import suggested_checks
 from deburr.workspace.config import find_root
 
 WORKSPACE = """
@@ -83,13 +83,14 @@ def test_a_config_is_neither_overwritten_nor_shadowed(project, config):
         ("#- package.json\n[\n#- tsconfig.json\n", "npx tsc --noEmit"),
         (
             "#- my api/tests/test_a.py\n#- web/go.mod\n",
-            "(cd './my api' && pytest -q) && (cd ./web && go test ./...)",
+            "cd './my api' && pytest -q\ncd ./web && go test ./...",
         ),
+        ("#- conftest.py\n#- go.mod\n", "pytest -q\ngo test ./..."),
         ("#- main.py\n", ""),
     ],
 )
 def test_the_suggested_check(project, files, command):
-    assert suggested_check(project.write(files).root) == command
+    assert suggested_checks(project.write(files).root) == command.splitlines()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Checks against a baseline. The runner here writes JUnit XML, as any real one can."""
 
+import json
+import os
 import subprocess
 from dataclasses import replace
 
@@ -16,9 +18,11 @@ from support.projects import wait_for
 
 STOP = Stopper()
 # Each run takes the next of the prepared reports.
-RUNNER = (
-    'next=$(ls run-* | head -1); mv $next "$DEBURR_JUNIT"; ! grep -q "<failure" "$DEBURR_JUNIT"'
-)
+FAKE_JEST = """#!/bin/sh
+case "$1" in *.xml) report=$1;; *) report=$DEBURR_JUNIT;; esac
+mv $(ls run-* | head -1) "$report" && ! grep -q "<failure" "$report"
+"""
+RUNNER = "./jest"
 MARKS = {"+": "", "-": "<failure>boom</failure>", "~": "<skipped/>"}
 
 
@@ -31,6 +35,8 @@ def prepare(root, *runs):
     for number, run in enumerate(runs):
         cases = (f'<testcase name="{w[:-1]}">{MARKS[w[-1]]}</testcase>' for w in run.split())
         (root / f"run-{number}").write_text(f"<testsuite>{''.join(cases)}</testsuite>")
+    (root / "jest").write_text(FAKE_JEST)
+    (root / "jest").chmod(0o755)
     return Checks(root, [RUNNER], 1)
 
 
@@ -83,7 +89,7 @@ def test_red_checks_with_nothing_to_compare_are_a_problem(tmp_path):
 
 def test_a_report_that_the_command_names_counts_only_when_it_is_new(tmp_path):
     prepare(tmp_path, "a+ b-")
-    checks = Checks(tmp_path, ["mv run-0 out.xml; false"], 1)
+    checks = Checks(tmp_path, ["./jest out.xml"], 1)
     assert checks.baseline(STOP).red == ["b"]
     assert checks.baseline(STOP).problem
 
@@ -99,6 +105,100 @@ def test_pytest_is_asked_for_its_results(project):
     checks = Checks(project.root, ["pytest -q -p no:cacheprovider"], 1)
     baseline = replace(checks, environment={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}).baseline(STOP)
     assert (baseline.problem, baseline.red) == ("", ["test_a::test_red", "test_b"])
+
+
+RED_FIRST = """
+    #- test_a.py
+    import os
+    def test_red(): assert 0
+    def test_green(): assert not os.path.exists("breaks-a")
+    def test_crash():
+        if os.path.exists("crashes"): os._exit(0)
+    #- test_b.py
+    def test_other(): pass
+    #- all.sh
+    set -e
+    pytest -q
+    test ! -e breaks-rest
+"""
+
+
+@pytest.mark.parametrize(
+    ("command", "fault", "said"),
+    [
+        ("pytest -q && test ! -e breaks-rest", "breaks-rest", "exited with 1"),
+        ("pytest -q; test ! -e breaks-rest", "breaks-rest", "exited with 1"),
+        ("sh all.sh", "breaks-rest", "exited with 1"),
+        ("pytest -qx", "breaks-a", "test_green"),
+        ("pytest --maxfail=1 --junitxml=$PWD/own", "breaks-a", "test_green"),
+        ("pytest test_a.py && pytest test_b.py", "breaks-a", "test_green"),
+        ("pytest --junitxml=junit.xml", "crashes", "did not run"),
+    ],
+)
+def test_a_red_pytest_hides_nothing_that_comes_after_it(project, command, fault, said):
+    checks = Checks(project.write(RED_FIRST).root, [command], 1)
+    baseline = checks.baseline(STOP)
+    assert (baseline.problem, baseline.red) == ("", ["test_a::test_red"])
+    assert not checks.compare(baseline, None, STOP).failure
+    (project.root / fault).touch()
+    assert said in checks.compare(baseline, None, STOP).failure
+
+
+def test_a_pytest_that_can_not_be_kept_going_verifies_nothing(project):
+    checks = Checks(
+        project.write(RED_FIRST).root, ["PYTHONPATH=. pytest -x test_b.py test_a.py"], 1
+    )
+    assert "stops at the first failing tests" in checks.baseline(STOP).problem
+
+
+def package(**scripts):
+    return f"#- package.json\n{json.dumps({'scripts': scripts})}\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "files", "advice"),
+    [
+        ("cd . && CI=1 ./jest --ci 2>&1", "", ""),
+        ("npm run test", package(test="./jest"), ""),
+        ("sh t.sh", "#- t.sh\n# Runs the tests; that's all.\nset -e\n./jest\n", ""),
+        ("(./jest || true) && true", "", ""),
+        ("./jest && true", "", "a check of its own"),
+        ("./jest; false", "", "a check of its own"),
+        ("./jest; kill -SEGV $$", "", "a check of its own"),
+        ("./jest; exit 1; true", "", "a check of its own"),
+        ("sh t.sh", "#- t.sh\nset -e\n./jest\ntrue\n", "a check of its own"),
+        ("sh tasks", "#- tasks\n./jest && true\n", "a check of its own"),
+        ("npm run test", package(test="./jest && tsc"), "a check of its own"),
+        ("npm run test", package(test="./jest", posttest="tsc"), "a check of its own"),
+        ("./jest --bail", "", "turn that off"),
+        ("./jest --bail || true", "", "turn that off"),
+        ("./jest", "#- jest.config.js\nexport default { bail: 1 }\n", "turn that off"),
+    ],
+)
+def test_red_tests_are_tolerated_only_where_the_whole_check_is_known_to_run(
+    project, command, files, advice
+):
+    prepare(project.write(files).root, "b- a+", "b- a+")
+    (project.root / "npm").write_text("#!/bin/sh\nexec ./jest\n")
+    (project.root / "npm").chmod(0o755)
+    path = {"PATH": f"{project.root}{os.pathsep}{os.environ['PATH']}"}
+    problem = Checks(project.root, [command], 1, environment=path).baseline(STOP).problem
+    assert advice in problem and bool(problem) == bool(advice)
+
+
+@pytest.mark.parametrize(
+    ("command", "refused"),
+    [
+        ("test -e junit.xml || ./jest junit.xml", False),
+        ("test -e run-0 && ./jest || echo cache hit, replaying logs", False),
+        ("test -e run-0 && ./jest || true", True),
+    ],
+)
+def test_a_runner_that_is_up_to_date_need_write_no_report(tmp_path, command, refused):
+    checks = replace(prepare(tmp_path, "a+ b+"), commands=[command])
+    verdict = checks.compare(checks.baseline(STOP), None, STOP)
+    assert bool(verdict.failure) == refused
+    assert [set(results.passed) for results in verdict.baseline.results.values()] == [{"a", "b"}]
 
 
 def test_a_project_has_its_own_check_and_formatter(project):

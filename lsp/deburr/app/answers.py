@@ -13,7 +13,7 @@ from deburr.workspace.user_state import user_folder
 class Answer(Stored):
     # None until the user has been asked.
     model: bool | None = None
-    # For a project whose config has no check: the command to use, or leave to go without one.
+    # For a project whose config has no check: the commands, one a line, or leave to use none.
     check: str = ""
     untested: bool = False
 
@@ -22,7 +22,7 @@ class Answer(Stored):
         if not self.model:
             return replace(goal, no_model=True)
         if unchecked and self.check:
-            return replace(goal, checks=(self.check,))
+            return replace(goal, checks=tuple(self.check.splitlines()))
         return replace(goal, allow_untested=goal.allow_untested or self.untested)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from deburr.fixing.stopping import OutOfTimeError, Stopper
-from deburr.fixing.suggestions import suggested_check
+from deburr.fixing.suggestions import suggested_checks
 from deburr.model.client import Model
 from deburr.model.conventions import conventions
 from deburr.model.faults import ModelBlockedError
@@ -53,7 +53,8 @@ def _project(root: Path) -> Iterator[Note]:
         )
         yield Note(runnable.kind, f"{runnable.describe().partition(' ')[2]}: {state}")
     if not trust.configured(settings, "check"):
-        example = f'; try checks = ["{command}"]' if (command := suggested_check(root)) else ""
+        listed = ", ".join(f'"{command}"' for command in suggested_checks(root))
+        example = f"; try checks = [{listed}]" if listed else ""
         yield Note("check", f"none, so a model's fix needs --check or --allow-untested{example}")
     yield Note("conventions", ", ".join(conventions(root, Rulebook(settings), (), 1000)) or "none")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deburr.app.scanning import open_disk, scan
 from deburr.fixing.checks import Checks
 from deburr.fixing.journal import journals, recover
-from deburr.fixing.suggestions import suggested_check
+from deburr.fixing.suggestions import suggested_checks
 from deburr.goal.folders import RunFolder
 from deburr.goal.git.repository import Repository
 from deburr.goal.goal import Emit, Goal, Outcome, Result
@@ -32,7 +32,7 @@ class Needs(NamedTuple):
     untrusted: list[trust.Runnable]
     # The model would make no edit, for want of a check.
     untested: bool
-    suggested_check: str
+    suggested_checks: list[str]
 
 
 def needs(root: Path, goal: Goal) -> Needs:
@@ -49,7 +49,7 @@ def needs(root: Path, goal: Goal) -> Needs:
         commands=[] if goal.dry_run else commands,
         untrusted=trust.untrusted(root, runnables),
         untested=untested,
-        suggested_check=suggested_check(root) if untested else "",
+        suggested_checks=suggested_checks(root) if untested else [],
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from deburr.app.overview import Overview
-from deburr.fixing.suggestions import suggested_check
+from deburr.fixing.suggestions import suggested_checks
 from deburr.schema.errors import DeburrError
 from deburr.schema.settings import Settings, Thresholds
 from deburr.workspace.config import read_settings
@@ -39,9 +39,8 @@ def write_starter_config(root: Path, overview: Overview) -> Path:
     if read_settings(root) != Settings():
         raise DeburrError("a deburr.toml would take the place of [tool.deburr] in pyproject.toml")
     kinds = {p.folder: p.kind for p in overview.projects if p.kind != "unknown"}
-    check = suggested_check(root)
     text = _TEMPLATE.format(
-        checks=_quoted(check) if check else "",
+        checks=", ".join(map(_quoted, suggested_checks(root))),
         thresholds="".join(f"# {name} = {most}\n" for name, most in asdict(Thresholds()).items()),
         projects="".join(f"# {_quoted(folder)} = {_quoted(k)}\n" for folder, k in kinds.items()),
     )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deburr.fixing.commands import Shell
+from deburr.fixing.completion import why_incomplete
 from deburr.fixing.junit import Results, family_of, run_tests
 from deburr.schema.checks import ProjectChecks
 from deburr.schema.errors import DeburrError, RefusedError
@@ -31,7 +32,7 @@ class Check(NamedTuple):
         return is_under(path, self.folder)
 
     def __str__(self) -> str:
-        return f"`{self.command}`{f' in {self.folder}' * bool(self.folder)}"
+        return f"`{self.command}`" + (f" in {self.folder}" if self.folder else "")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Baseline:
     """How the checks do on the code as it stands. One that is not listed must simply pass."""
 
     results: Mapping[Check, Results] = field(default_factory=dict)
-    # Why no fix can be verified: a check fails, and gives no results to compare.
+    # Why no fix can be verified: a check fails with no results to compare, or stops early.
     problem: str = ""
 
     @property
@@ -91,11 +92,11 @@ class Checks:
     def baseline(self, stop: Stop) -> Baseline:
         found: dict[Check, Results] = {}
         for check in self.selected():
-            results = self._run(check, stop)
-            if results.status and not _comparable(results):
-                results = self._run(check, stop)
-            if results.status != 0 and not _comparable(results):
-                return Baseline(found, self._ending(check, results))
+            results = self._run(check, None, stop)
+            if results.status is not None and self._problem(check, results):
+                results = self._run(check, None, stop)
+            if problem := self._problem(check, results):
+                return Baseline(found, problem)
             found[check] = results
         return Baseline(found)
 
@@ -111,10 +112,10 @@ class Checks:
         found, flaky = dict(baseline.results), []
         for check in self.selected(touched):
             before = found.get(check, Results(0, ""))
-            results = self._run(check, stop)
+            results = self._run(check, before, stop)
             faults = _faults(before, results, tests_may_go)
             if faults and results.status is not None:
-                results = self._run(check, stop)
+                results = self._run(check, before, stop)
                 again = _faults(before, results, tests_may_go)
                 # Two runs in which different tests fail have seen each of them pass.
                 steady = "" in faults or "" in again or not faults.keys().isdisjoint(again)
@@ -124,6 +125,8 @@ class Checks:
                 found[check] = results
             if faults:
                 return Verdict(self._failure(check, results, faults), tuple(flaky), baseline)
+            if problem := self._problem(check, results):
+                return Verdict(problem, tuple(flaky), baseline)
         return Verdict("", tuple(flaky), Baseline(found))
 
     def format(self, touched: Collection[str], stop: Stop) -> None:
@@ -144,13 +147,26 @@ class Checks:
     def _shell(self, check: Check) -> Shell:
         return Shell(self.root / check.folder, self.minutes * 60, self.environment)
 
-    def _run(self, check: Check, stop: Stop) -> Results:
-        return run_tests(self._shell(check), check.command, stop)
+    def _run(self, check: Check, before: Results | None, stop: Stop) -> Results:
+        """Where every test passed, the command may stop at the first that no longer does."""
+        tolerant = before is None or bool(before.failed)
+        results = run_tests(self._shell(check), check.command, stop, tolerant=tolerant)
+        return results.after(before) if before else results
+
+    def _problem(self, check: Check, results: Results) -> str:
+        """Why these results verify nothing, or ""."""
+        if results.status is None or (results.status and not results.failed):
+            return self._ending(check, results)
+        if why := why_incomplete(check.command, self.root / check.folder, results):
+            return _with_output(f"{check} verifies nothing: {why}", results)
+        if results.failed and not results.passed:
+            return _with_output(f"{check} has no test that passes", results)
+        return ""
 
     def _ending(self, check: Check, results: Results) -> str:
         status = results.status
         how = f"ran past {self.minutes:g} minutes" if status is None else f"exited with {status}"
-        return f"{check} {how}\n{results.output[-_KEPT_OUTPUT:]}".strip()
+        return _with_output(f"{check} {how}", results)
 
     def _failure(self, check: Check, results: Results, faults: Mapping[str, str]) -> str:
         if "" in faults:
@@ -173,9 +189,8 @@ def _argument(path: str, folder: str) -> str:
     return f"./{name}" if name.startswith("-") else name
 
 
-def _comparable(results: Results) -> bool:
-    """Failing tests account for its status, and some tests are left that a fix could break."""
-    return results.status is not None and bool(results.failed and results.passed)
+def _with_output(summary: str, results: Results) -> str:
+    return f"{summary}\n{results.output[-_KEPT_OUTPUT:]}".strip()
 
 
 def _faults(before: Results, now: Results, tests_may_go: bool) -> dict[str, str]:

@@ -3,14 +3,16 @@
 import os
 import re
 import shlex
+import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from xml.etree import ElementTree
 
+from deburr.fixing import pytest_plugin
 from deburr.fixing.commands import Shell
 from deburr.schema.patterns import regex
 from deburr.schema.stop import Stop
@@ -29,6 +31,8 @@ _NAMED_REPORT = regex(r"""[^\s='"]+\.xml\b""")
 # A case's parameters may hold an address or a time, which differs from run to run.
 _PARAMETERS = regex(r"\[.*\]$", re.DOTALL)
 _LONGEST_DETAIL = 1500
+_FROM_CACHE = regex(r"(?i)up.to.date|from.(?:the )?cache|cache hit|full turbo|\(cached\)")
+_PLUGIN = "deburr_pytest_plugin"
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,18 @@ class Results:
     # How many cases of each test passed; and each case that failed, with what it said.
     passed: Counter[str] = field(default_factory=Counter)
     failed: dict[str, str] = field(default_factory=dict)
+    # What the reports say that the command left as they were.
+    unchanged: "Results | None" = None
+
+    def after(self, before: "Results") -> "Results":
+        """With the earlier results of the tests that an up-to-date runner did not run again."""
+        if self.status != 0:
+            return self
+        replayed = not (self.passed or self.failed) and _FROM_CACHE.search(self.output)
+        standing = before if replayed else self.unchanged or Results(0, "")
+        passed = self.passed + ((before.passed - self.passed) & standing.passed)
+        still_red = {name: said for name, said in before.failed.items() if name in standing.failed}
+        return replace(self, passed=passed, failed=still_red | self.failed)
 
 
 def family_of(case: str) -> str:
@@ -46,24 +62,46 @@ def family_of(case: str) -> str:
     return _PARAMETERS.sub("", case)
 
 
-def run_tests(shell: Shell, command: str, stop: Stop) -> Results:
+def run_tests(shell: Shell, command: str, stop: Stop, *, tolerant: bool = False) -> Results:
+    """`tolerant` has pytest run every test, and exit with 0 if its report tells all that failed."""
     with tempfile.TemporaryDirectory(prefix="deburr-") as scratch:
-        report = Path(scratch, "junit.xml")
-        options = {**os.environ, **shell.environment}.get("PYTEST_ADDOPTS", "")
-        asked = f"--junitxml={shlex.quote(str(report))} --continue-on-collection-errors"
-        variables = {"DEBURR_JUNIT": str(report), "PYTEST_ADDOPTS": f"{options} {asked}".strip()}
+        variables = _ask_for_reports(Path(scratch), {**os.environ, **shell.environment})
+        variables["DEBURR_PYTEST_TOLERANT"] = "1" if tolerant else ""
         earlier = _reports(shell.folder, command)
         ran = replace(shell, environment={**shell.environment, **variables}).run(command, stop)
-        results = Results(ran.status, ran.output)
-        written = _reports(shell.folder, command).items() - earlier.items()
-        for file in sorted({report, *(file for file, _ in written)}):
-            for name, case in _cases(file):
-                _record(results, name, case)
+        now = _reports(shell.folder, command)
+        unchanged = {file for file, _ in now.items() & earlier.items()}
+        written = {*Path(scratch).glob("*.xml"), *now} - unchanged
+        results = _read(written, Results(ran.status, ran.output))
+        return replace(results, unchanged=_read(unchanged, Results(0, "")))
+
+
+def _ask_for_reports(scratch: Path, environment: Mapping[str, str]) -> dict[str, str]:
+    """The plugin is found as an entry point, so a pytest with its own PYTHONPATH still starts."""
+    about = scratch / f"{_PLUGIN}-1.dist-info"
+    about.mkdir()
+    (about / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {_PLUGIN}\nVersion: 1\n")
+    (about / "entry_points.txt").write_text(f"[pytest11]\n{_PLUGIN} = {_PLUGIN}\n")
+    shutil.copyfile(pytest_plugin.__file__, scratch / f"{_PLUGIN}.py")
+    report = shlex.quote(str(scratch / "pytest.xml"))
+    options = f"--junitxml={report} --continue-on-collection-errors"
+    return {
+        "DEBURR_JUNIT": str(scratch / "junit.xml"),
+        "DEBURR_PYTEST_REPORTS": str(scratch),
+        "PYTEST_ADDOPTS": f"{environment.get('PYTEST_ADDOPTS', '')} {options}".strip(),
+        "PYTHONPATH": os.pathsep.join(filter(None, [environment.get("PYTHONPATH"), str(scratch)])),
+    }
+
+
+def _read(files: Iterable[Path], results: Results) -> Results:
+    for file in sorted(files):
+        for name, case in _cases(file):
+            _record(results, name, case)
     return results
 
 
 def _reports(folder: Path, command: str) -> dict[Path, int]:
-    """With the time of each, since one that an earlier run left says nothing."""
+    """With the time of each, which tells whether a run has written it."""
     files = [folder / name for name in _NAMED_REPORT.findall(command)]
     files += (file for pattern in _USUAL_REPORTS for file in folder.glob(pattern))
     return {file: file.stat().st_ctime_ns for file in files if os.path.isfile(file)}

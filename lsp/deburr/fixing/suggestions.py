@@ -1,4 +1,4 @@
-"""The test or build command that a workspace seems to have. It is only ever suggested."""
+"""The test or build commands that a workspace seems to have. They are only ever suggested."""
 
 import json
 import shlex
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from deburr.workspace.listing import is_ignored
+from deburr.workspace.listing import ignored_among
 
 _COMMANDS = {"go.mod": "go test ./...", "Cargo.toml": "cargo test"}
 _PYTHON_COMMANDS = {
@@ -22,16 +22,19 @@ _SCRIPTS = ("test", "typecheck", "type-check", "build")
 _PLACEHOLDER = "no test specified"
 
 
-def suggested_check(root: Path) -> str:
-    """The root's own commands or, where it has none, those of the projects just below it."""
-    if own := " && ".join(_commands(root)):
+def suggested_checks(root: Path) -> list[str]:
+    """The root's own commands or, where it has none, those of the projects just below it.
+
+    Each is a check of its own: in a chain, a test that is already red would hide the rest.
+    """
+    if own := list(_commands(root)):
         return own
-    folders = (path for path in sorted(root.glob("[!.]*/")) if not is_ignored(root, path))
-    return " && ".join(
-        f"(cd {shlex.quote(f'./{folder.name}')} && {commands})"
-        for folder in folders
-        if (commands := " && ".join(_commands(folder)))
-    )
+    folders = set(root.glob("[!.]*/"))
+    return [
+        f"cd {shlex.quote(f'./{folder.name}')} && {command}"
+        for folder in sorted(folders - ignored_among(root, folders))
+        for command in _commands(folder)
+    ]
 
 
 def _commands(folder: Path) -> Iterator[str]:
@@ -42,15 +45,16 @@ def _commands(folder: Path) -> Iterator[str]:
 
 def _script_command(folder: Path) -> str:
     runner = next((name for lock, name in _RUNNERS.items() if (folder / lock).exists()), "npm")
-    scripts = _scripts(folder / "package.json")
+    scripts = package_scripts(folder)
     for name in _SCRIPTS:
         if _PLACEHOLDER not in str(scripts.get(name, _PLACEHOLDER)):
             # Without CI, some test runners wait for changes and never end.
-            return f"{'CI=1 ' * (name == 'test')}{runner} run {name}"
+            return f"CI=1 {runner} run test" if name == "test" else f"{runner} run {name}"
     return "npx tsc --noEmit" if (folder / "tsconfig.json").is_file() else ""
 
 
-def _scripts(manifest: Path) -> dict[str, object]:
+def package_scripts(folder: Path) -> dict[str, object]:
+    manifest = folder / "package.json"
     with suppress(OSError, ValueError, RecursionError):
         match json.loads(manifest.read_bytes()) if manifest.is_file() else None:
             case {"scripts": dict(scripts)}:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from deburr.fixing.checks import Checks
 from deburr.fixing.commands import Shell
 from deburr.fixing.journal import Journal
-from deburr.fixing.suggestions import suggested_check
+from deburr.fixing.suggestions import suggested_checks
 from deburr.goal.ending import ENDINGS, ending_of
 from deburr.goal.folders import RunFolder
 from deburr.goal.git.repository import Repository
@@ -185,5 +185,6 @@ def _checks(root: Path, goal: Goal, settings: Settings, environment: dict[str, s
 def _why_no_model(root: Path, goal: Goal, model: Model | None) -> str:
     if model is None:
         return "it was turned off" if goal.no_model else HOW_TO_SET_UP
-    example = f' such as --check "{command}"' if (command := suggested_check(root)) else ""
+    options = " ".join(f'--check "{command}"' for command in suggested_checks(root))
+    example = f" such as {options}" if options else ""
     return f"its edits need a check{example}, or --allow-untested"

@@ -30,7 +30,7 @@ def tell(event: AnyEvent) -> str:
             left = f": {counted(event.remaining, 'finding')} left" * bool(event.remaining)
             return f"turn {event.turn}{left}"
         case Checking():
-            return f"checking: {' && '.join(event.commands)}"
+            return f"checking: {', '.join(event.commands)}"
         case Kept():
             what = f"fixed {counted(len(event.findings), 'finding')} in" * bool(event.findings)
             files = counted(len(event.files), "file")

@@ -40,10 +40,10 @@ def failures_of(results: Results) -> Counter[str]:
 
 
 def why_worse(before: Results, now: Results) -> str:
-    if lost := before.passed - now.passed:
+    if lost := before.passed - now.after(before).passed:
         return f"these passed, and no longer do: {_named(lost)}"
     new, gone = failures_of(now) - failures_of(before), before.failed.keys() - now.failed.keys()
-    gained = now.passed.total() - before.passed.total()
+    gained = now.after(before).passed.total() - before.passed.total()
     # A module that did not load, or a stop at the first failure, had kept some tests from running.
     if gone and gained:
         new -= Counter(name for name in now.failed if family_of(name) not in before.passed)

@@ -51,9 +51,11 @@ def _choices(need: Needs) -> dict[str, Answer]:
     without = {_WITHOUT: Answer(model=False)}
     if not need.untested:
         return {TRUST if need.untrusted else "Use Claude": Answer(model=True), **without}
-    checked = {"Use Claude and this check": Answer(model=True, check=need.suggested_check)}
+    checked = {
+        "Use Claude and this check": Answer(model=True, check="\n".join(need.suggested_checks))
+    }
     untested = {"Use Claude untested": Answer(model=True, untested=True)}
-    return (checked if need.suggested_check else {}) | untested | without
+    return (checked if need.suggested_checks else {}) | untested | without
 
 
 def _question(need: Needs, *, asks_model: bool) -> str:
@@ -64,7 +66,8 @@ def _question(need: Needs, *, asks_model: bool) -> str:
     if asks_model:
         lines.append("Claude gets the code around each finding that has no mechanical fix.")
     if asks_model and need.untested:
-        offer = f" `{need.suggested_check}` could do that." * bool(need.suggested_check)
+        named = " and ".join(f"`{command}`" for command in need.suggested_checks)
+        offer = f" {named} could do that." if named else ""
         lines.append(f"No check is configured to test its edits.{offer}")
     return "\n".join([*lines, "Your answer is kept for this project."])
 

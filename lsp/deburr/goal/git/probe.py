@@ -35,12 +35,17 @@ def why_blind(shell: Shell, snapshot: Snapshot, ran: Mapping[Check, Results], st
                 return f"{check} does not notice a broken file in the worktree: {_ADVICE}"
         elif files:
             with _broken(files, _NOT_CODE):
-                now = run_tests(own, check.command, stop)
-            same = (now.status, failures_of(now)) == (before.status, failures_of(before))
+                tolerant = before.status == 0 and bool(before.failed)
+                now = run_tests(own, check.command, stop, tolerant=tolerant)
+            same = _outcome(now) == _outcome(before)
             blind += [check] * (same and (now.status == 0 or now.output == before.output))
     if blind and len(blind) == len(ran):
         return f"{blind[0]} does not notice a broken file in the worktree: {_ADVICE}"
     return ""
+
+
+def _outcome(results: Results) -> object:
+    return results.status, failures_of(results), set(results.failed)
 
 
 def _victims(snapshot: Snapshot) -> list[str]:
