@@ -4,9 +4,13 @@ import pytest
 
 from deburr.app.goals import undo
 from deburr.goal.git.carrying import ConflictError, carry
+from deburr.goal.git.commits import Commit
+from deburr.goal.git.repository import Repository
+from deburr.goal.git.soundness import held_back
 from deburr.goal.goal import Checking, Committed, Notice
 from deburr.schema.errors import DeburrError
 from support.goals import committed, git, run
+from support.projects import CHAIN, CHAIN_REMOVED, TANGLE, UNTANGLED
 
 BODY = "".join(f"print({number})\n" for number in range(6))
 FOLDERS = """
@@ -71,6 +75,62 @@ def test_a_fix_that_rests_on_uncommitted_work_is_kept_and_not_committed(project,
     assert "uncommitted changes in main.py" in ran.of(Notice)[0].text
     assert "1 cluster left uncommitted" in ran.reason
     assert git(project, "log", "--format=%s") == "Start\n"
+
+
+UTIL = "def one():\n    return 1\n\n\ndef two():\n    return 2\n"
+USES_ONE = 'import util\n\nif __name__ == "__main__":\n    print(util.one())\n'
+
+
+@pytest.mark.parametrize(
+    ("path", "in_head", "now"),
+    [
+        ("main.py", f"{USES_ONE}    print(util.two())\n", USES_ONE),
+        ("main.py", f"{USES_ONE}    print(getattr(util, input())())\n", USES_ONE),
+        ("job.py", USES_ONE.replace("one", "two"), None),
+        ("panel.py", "from util import two\n\n\ndef panel():\n    return two()\n", None),
+        ("deburr.toml", 'entry-points = ["util.py:two"]\n', ""),
+    ],
+)
+@pytest.mark.parametrize("staged", [False, True])
+def test_what_head_still_needs_is_not_committed_and_the_rest_is(
+    project, path, in_head, now, staged
+):
+    project.write(f"#- main.py\n{USES_ONE}#- util.py\n{UTIL}#- a/b.py\nimport os\nprint(1)\n")
+    committed(project.write(f"#- {path}\n{in_head}"))
+    if now is None:
+        (project.root / path).unlink()
+    else:
+        (project.root / path).write_text(now)
+    if staged:
+        git(project, "add", "-A")
+    ran = run(project, commit=True)
+    assert "def two" not in project.read("util.py")
+    assert git(project, "show", "HEAD:util.py") == UTIL
+    assert git(project, "show", "HEAD:a/b.py") == "print(1)\n"
+    assert f"uncommitted changes in {path}" in ran.of(Notice)[0].text
+
+
+def test_unrelated_uncommitted_work_holds_nothing_back(project):
+    committed(project.write(CHAIN)).write("#- notes.txt\nnew\n#- job.py\nprint(1)\n")
+    assert run(project, commit=True).of(Notice) == []
+    assert git(project, "status", "--porcelain", "-uno") == ""
+    assert project.read("tools.py").encode() == CHAIN_REMOVED["tools.py"]
+
+
+def test_a_rewrite_that_calls_an_untracked_helper_is_not_committed(project):
+    committed(project.write(TANGLE)).write("#- rules.py\ndef rank(a):\n    return a\n\n\nrank(1)\n")
+    rewrite = UNTANGLED.replace("    if a and", "    from rules import rank\n\n    if rank(a) and")
+    commit = Commit("Use it\n", {"main.py": _with(project, rewrite)})
+    [reason] = held_back(Repository(project.root), [commit]).values()
+    assert "uncommitted changes in rules.py" in reason
+    git(project, "add", "rules.py")
+    git(project, "commit", "-m", "Rules")
+    assert held_back(Repository(project.root), [commit]) == {}
+
+
+def _with(project, function):
+    old = project.read("main.py")
+    return old.encode(), (function + old[old.index("\n\nif __name__") :]).encode()
 
 
 def test_an_untracked_file_stays_untracked(project):

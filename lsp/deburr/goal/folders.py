@@ -113,12 +113,10 @@ class RunFolder:
     def has_waiting_commits(self) -> bool:
         return any(self.path.glob("commits/*.json"))
 
-    def waiting_commits(self) -> Iterator[Commit]:
-        """Each is forgotten once the next is asked for."""
-        for file in sorted(self.path.glob("commits/*.json")):
-            if commit := self._read(file, Commit):
-                yield commit
-                file.unlink()
+    def waiting_commits(self) -> dict[Path, Commit]:
+        """By the file of each, which is to be deleted once the commit is made or given up."""
+        files = sorted(self.path.glob("commits/*.json"))
+        return {file: commit for file in files if (commit := self._read(file, Commit))}
 
     def forget_after(self, tally: Tally) -> None:
         """Drops what a turn had stored before it was taken back."""

@@ -12,6 +12,7 @@ from deburr.goal.edits import Changes, diff_of, joined
 from deburr.goal.folders import RunFolder
 from deburr.goal.git.commits import make_commit
 from deburr.goal.git.repository import Repository
+from deburr.goal.git.soundness import held_back
 from deburr.goal.goal import Committed, Emit, Kept, Notice, RolledBack
 from deburr.goal.hooks import Occasion
 from deburr.goal.means import Means
@@ -97,13 +98,19 @@ class Keeper:
 
 def make_commits(repository: Repository, folder: RunFolder, emit: Emit) -> int:
     """Makes those that are waiting. Returns how many could not be made."""
-    failed = 0
-    for commit in folder.waiting_commits():
+    waiting = folder.waiting_commits()
+    reasons = held_back(repository, list(waiting.values()))
+    for number, (file, commit) in enumerate(waiting.items()):
         subject = first_line(commit.message)
         try:
-            if made := make_commit(repository, commit):
+            if number not in reasons and (made := make_commit(repository, commit)):
                 emit(Committed(made, subject))
         except GitError as error:
-            failed += 1
-            emit(Notice(f"left uncommitted: {subject}: {error}"))
-    return failed
+            reasons[number] = str(error)
+            # The later ones were found sound together with this one.
+            later = list(waiting.values())[number + 1 :]
+            reasons |= {number + 1 + n: why for n, why in held_back(repository, later).items()}
+        if number in reasons:
+            emit(Notice(f"left uncommitted: {subject}: {reasons[number]}"))
+        file.unlink()
+    return len(reasons)

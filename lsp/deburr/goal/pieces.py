@@ -60,4 +60,5 @@ def commits_of(pieces: Iterable[Piece]) -> Iterator[Commit]:
         changes = joined(part.changes for part in parts)
         if written := {path: (old, new) for path, (old, new) in changes.items() if new is not None}:
             unused = (f.symbol for f in findings if rule_of(f.detector).unnecessary and f.symbol)
-            yield Commit(message, written, tuple({name.rpartition(".")[2] for name in unused}))
+            removed = tuple({name.rpartition(".")[2] for name in unused})
+            yield Commit(message, written, removed, tuple(findings))

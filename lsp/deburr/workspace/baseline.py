@@ -80,7 +80,7 @@ def _added(today: Snapshot, revision: Revision, same: set[str]) -> list[str]:
     return [p for p in today.contents if p not in same and not f"{p}/".startswith(unknown)]
 
 
-def _write(root: Path, files: Mapping[str, Blob], folder: Path) -> None:
+def write_blobs(root: Path, files: Mapping[str, Blob], folder: Path) -> None:
     small = {path: blob for path, blob in files.items() if blob.size <= LARGEST_READ}
     texts = read_blobs(root, list(small.values()))
     for path, blob in files.items():
@@ -97,7 +97,7 @@ def _contents(root: Path, files: Mapping[str, Blob]) -> dict[str, Content | None
     contents: dict[str, Content | None] = {}
     for part in filter(None, ({p: b for p, b in files.items() if p not in rules}, rules)):
         with TemporaryDirectory(prefix="deburr-") as folder:
-            _write(root, part, Path(folder))
+            write_blobs(root, part, Path(folder))
             disk = Disk(Path(folder), Settings(exclude=("*",)), use_cache=False)
             contents |= disk.refresh().contents
     return contents
@@ -106,7 +106,9 @@ def _contents(root: Path, files: Mapping[str, Blob]) -> dict[str, Content | None
 def _guides(root: Path, ref: str, at: Revision, today: Snapshot) -> tuple[Settings, Decisions]:
     """A change that mends a broken config must be able to pass."""
     with TemporaryDirectory(prefix="deburr-") as folder:
-        _write(root, {path: at.files[path] for path in _GUIDES if path in at.files}, Path(folder))
+        write_blobs(
+            root, {path: at.files[path] for path in _GUIDES if path in at.files}, Path(folder)
+        )
         try:
             return read_settings(Path(folder)), read_decisions(Path(folder))
         except DeburrError as error:

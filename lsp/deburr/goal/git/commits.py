@@ -32,9 +32,11 @@ class Commit(Struct, frozen=True):
     changes: dict[str, tuple[bytes | None, bytes]]
     # The names of the code that was deleted as unused.
     removed: tuple[str, ...] = ()
+    # As the working tree had them.
+    findings: tuple[Finding, ...] = ()
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     mode: str
     blob: str
 
@@ -62,9 +64,11 @@ def make_commit(repository: Repository, commit: Commit) -> str:
     """Its hash, or "" if HEAD has all of it. Doing it twice changes nothing."""
     head = repository.text("rev-parse", "HEAD")
     paths = [repository.prefix + path for path in commit.changes]
-    in_head = _entries(repository.text("ls-tree", "-z", head, "--", *paths), 2)
+    in_head = head_entries(repository, paths, head)
     in_index = _entries(repository.text("ls-files", "-sz", "--", *paths), 1)
-    for_head, for_index = (_edited(repository, commit, found) for found in (in_head, in_index))
+    for_head, for_index = (
+        edited_entries(repository, commit, found) for found in (in_head, in_index)
+    )
     if not for_head:
         raise GitError(f"git does not track {', '.join(commit.changes)}")
     made = _commit_on(repository, head, for_head, commit.message)
@@ -75,23 +79,34 @@ def make_commit(repository: Repository, commit: Commit) -> str:
     return made
 
 
-def _entries(listing: str, blob_column: int) -> dict[str, _Entry]:
+def head_entries(
+    repository: Repository, paths: Sequence[str], head: str = "HEAD"
+) -> dict[str, Entry]:
+    return _entries(repository.text("ls-tree", "-z", head, "--", *paths), 2)
+
+
+def blob_id(repository: Repository, path: str, data: bytes) -> str:
+    """Of these bytes as git would store them at this path."""
+    return repository.text("hash-object", "--stdin", f"--path={path}", given=data)
+
+
+def _entries(listing: str, blob_column: int) -> dict[str, Entry]:
     rows = (row.partition("\t") for row in listing.split("\0") if row)
-    return {path: _Entry(row.split()[0], row.split()[blob_column]) for row, _, path in rows}
+    return {path: Entry(row.split()[0], row.split()[blob_column]) for row, _, path in rows}
 
 
-def _edited(
-    repository: Repository, commit: Commit, entries: Mapping[str, _Entry]
-) -> dict[str, _Entry]:
+def edited_entries(
+    repository: Repository, commit: Commit, entries: Mapping[str, Entry]
+) -> dict[str, Entry]:
     """A file that git does not track stays so, unless the run made it."""
     edited = {}
     for name, (old, new) in commit.changes.items():
         path = repository.prefix + name
         if path in entries:
             blob = _carried(repository, path, (old or b"", new), entries[path].blob, commit.removed)
-            edited[path] = _Entry(entries[path].mode, blob)
+            edited[path] = Entry(entries[path].mode, blob)
         elif old is None:
-            edited[path] = _Entry("100644", _store(repository, new, f"--path={path}"))
+            edited[path] = Entry("100644", _store(repository, new, f"--path={path}"))
     return edited
 
 
@@ -131,13 +146,13 @@ def _store(repository: Repository, data: bytes, filters: str) -> str:
     return repository.text("hash-object", "-w", "--stdin", filters, given=data)
 
 
-def _stage(repository: Repository, entries: Mapping[str, _Entry], **env: str) -> None:
+def _stage(repository: Repository, entries: Mapping[str, Entry], **env: str) -> None:
     rows = "".join(f"{mode} {blob}\t{path}\0" for path, (mode, blob) in entries.items())
     repository.run("update-index", "-z", "--index-info", given=os.fsencode(rows), env=env)
 
 
 def _commit_on(
-    repository: Repository, head: str, entries: Mapping[str, _Entry], message: str
+    repository: Repository, head: str, entries: Mapping[str, Entry], message: str
 ) -> str:
     with tempfile.TemporaryDirectory() as folder:
         own_index = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
