@@ -1,10 +1,12 @@
 import json
 import shutil
 
+import msgspec
 import pytest
 
 from deburr.app.goals import needs, undo
 from deburr.app.runs import cancel_runs, past_runs, run_changes, run_diff
+from deburr.goal.folders import run_folders
 from deburr.goal.goal import Goal, Kept
 from deburr.schema.errors import DeburrError
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangler
@@ -79,7 +81,9 @@ def test_a_record_that_came_with_the_repository_is_not_resumed(project, tmp_path
 def test_a_record_that_a_pull_has_altered_is_not_resumed(project):
     run(project.write(CHAIN), max_turns=1, checks=("true mine",))
     [record] = project.root.glob(".deburr/runs/*/run.json")
-    record.write_text(record.read_text().replace("true mine", "touch ran"))
+    own = msgspec.json.encode(run_folders(project.root)[0].record())
+    forged = json.loads(own.replace(b"true mine", b"touch ran"))
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"content": forged}))
     with pytest.raises(DeburrError, match="damaged"):
         run(project, resume="latest", max_turns=5)
     assert not (project.root / "ran").exists() and undo(project.root).restored
@@ -124,7 +128,7 @@ def test_only_the_latest_runs_that_changed_nothing_are_remembered(project, monke
 
 def test_what_a_goal_needs_is_known_beforehand(project, model):
     root = project.write(CHAIN + "    #- pytest.ini\n").root
-    assert needs(root, Goal()) == (False, [], [], True, "pytest -q")
+    assert needs(root, Goal()) == (False, [], [], True, ["pytest -q"])
     assert needs(root, Goal(condition="well named")).model
     project.write('#- deburr.toml\nchecks = ["touch ran"]\n')
     found = needs(root, Goal(condition="`make` exits 0"))

@@ -8,12 +8,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from deburr.fixing.journal import Journal, journals
-from deburr.goal.edits import Changes, diff_of, joined
+from deburr.goal.edits import Changes, joined, shown_diff
 from deburr.goal.folders import RunFolder, run_folders
 from deburr.goal.goal import Goal
 from deburr.goal.records import Record
 from deburr.goal.words.terms import end_states
 from deburr.schema.errors import DeburrError, RefusedError
+from deburr.workspace.redaction import redacted
 
 RUNNING, CRASHED = "running", "crashed"
 _POLL_SECONDS = 0.05
@@ -56,7 +57,7 @@ def _recorded(root: Path, folder: RunFolder, record: Record) -> Run:
     return Run(
         id=folder.id,
         started=record.started,
-        condition=_condition(record.goal),
+        condition=redacted(_condition(record.goal)),
         state=result.outcome.value if result else RUNNING if folder.is_live else CRASHED,
         reason=counts.reason,
         turns=result.turns if result else meter.turn,
@@ -101,9 +102,9 @@ def run_changes(root: Path, run: str) -> Changes:
 def run_diff(root: Path, run: str) -> str:
     """What stands of it; or, once it is undone or on a branch, each step that it had kept."""
     if changes := run_changes(root, run):
-        return diff_of(changes)
+        return shown_diff(changes)
     folders = (folder for folder in run_folders(root) if folder.id == run)
-    return "".join(kept.diff for folder in folders for kept in folder.diffs())
+    return redacted("".join(kept.diff for folder in folders for kept in folder.diffs()))
 
 
 def cancel_runs(root: Path, patience: float = 0) -> list[str]:

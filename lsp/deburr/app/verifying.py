@@ -23,6 +23,8 @@ from deburr.schema.stop import Stop
 from deburr.syntax.source import content_hash
 from deburr.workspace import baseline, trust
 from deburr.workspace.discovery import is_manifest
+from deburr.workspace.encryption import encrypted, read_private
+from deburr.workspace.redaction import redacted
 from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.user_state import user_folder
 
@@ -72,7 +74,7 @@ def verify(root: Path, question: Question, stop: Stop) -> Verified:
     result = Verified(files=files)
     if files:
         proposal = _proposal(before, today, files, question)
-        result.mended = [f"{found.file}: {found.message}" for found in proposal.targets]
+        result.mended = [redacted(f"{found.file}: {found.message}") for found in proposal.targets]
         result.gates = dict(_gates(proposal, files, same_config=earlier.settings == today.settings))
     if not question.checks:
         result.blocked = trust.why_untrusted(root, trust.configured(today.settings, "check"))
@@ -101,6 +103,7 @@ def _gates(proposal: Proposal, files: list[str], *, same_config: bool) -> Iterat
     reasons = [*filter(None, (_of_other_file(proposal, path, protected) for path in others))]
     reasons += ["deburr's own config has changed"] * (not same_config)
     for name, found in gate_results(proposal, protected):
+        found = tuple(map(redacted, found))
         if name == "scope":
             yield Gate(name, (*reasons, *found))
         else:
@@ -142,7 +145,7 @@ def _check(result: Verified, checks: Checks, code: Sequence[Snapshot], stop: Sto
             (check, results.status, dict(results.passed), list(results.failed))
             for check, results in found.results.items()
         ]
-        replace_file(now, msgspec.json.encode(kept))
+        replace_file(now, encrypted(msgspec.json.encode(kept)))
 
 
 def _norm_file(checks: Checks, snapshot: Snapshot) -> Path:
@@ -157,7 +160,7 @@ def _norm_file(checks: Checks, snapshot: Snapshot) -> Path:
 
 def _recalled(file: Path) -> Baseline | None:
     with suppress(OSError, msgspec.DecodeError):
-        kept = msgspec.json.decode(file.read_bytes(), type=_Norm)
+        kept = msgspec.json.decode(read_private(file), type=_Norm)
         return Baseline(
             {
                 check: Results(status, "", Counter(passed), dict.fromkeys(failed, ""))

@@ -17,6 +17,7 @@ from deburr.schema.settings import Settings
 from deburr.schema.stop import Stop
 from deburr.schema.wording import counted
 from deburr.workspace import trust
+from deburr.workspace.redaction import redacted
 
 _KEPT_OUTPUT = 2000
 _MOST_NAMED = 5
@@ -32,7 +33,7 @@ class Check(NamedTuple):
         return is_under(path, self.folder)
 
     def __str__(self) -> str:
-        return f"`{self.command}`" + (f" in {self.folder}" if self.folder else "")
+        return f"`{redacted(self.command)}`" + (f" in {self.folder}" if self.folder else "")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Runs one of the user's commands and gives what it printed."""
+"""Runs one of the user's commands and gives what it printed, with the secrets masked."""
 
 import os
 import tempfile
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from deburr.schema.stop import Stop
+from deburr.workspace.redaction import known_secrets, redacted
 from deburr.workspace.shell import run_shell, without_keys
 
 
@@ -43,7 +44,9 @@ class Shell:
                 given=given,
                 variables=self.environment,
             )
-            return Ran(status, _end_of(output, self.kept), _end_of(errors, self.kept))
+            printed = [_end_of(file, self.kept) for file in (output, errors)]
+        known = known_secrets(self.folder) if any(printed) else ()
+        return Ran(status, *(redacted(text, known) for text in printed))
 
 
 def _end_of(file: IO[bytes], kept: int) -> str:

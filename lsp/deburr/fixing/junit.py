@@ -14,8 +14,10 @@ from xml.etree import ElementTree
 
 from deburr.fixing import pytest_plugin
 from deburr.fixing.commands import Shell
+from deburr.ledger.marks import short_hash
 from deburr.schema.patterns import regex
 from deburr.schema.stop import Stop
+from deburr.workspace.redaction import MASK, known_secrets, redacted
 from deburr.workspace.shell import without_keys
 
 # Where Maven, Gradle, sbt, nextest and jest-junit write theirs.
@@ -72,8 +74,8 @@ def run_tests(shell: Shell, command: str, stop: Stop, *, tolerant: bool = False)
         now = _reports(shell.folder, command)
         unchanged = {file for file, _ in now.items() & earlier.items()}
         written = {*Path(scratch).glob("*.xml"), *now} - unchanged
-        results = _read(written, Results(ran.status, ran.output))
-        return replace(results, unchanged=_read(unchanged, Results(0, "")))
+        results = _read(written, Results(ran.status, ran.output), shell.folder)
+        return replace(results, unchanged=_read(unchanged, Results(0, ""), shell.folder))
 
 
 def _ask_for_reports(scratch: Path, environment: Mapping[str, str]) -> dict[str, str]:
@@ -93,11 +95,19 @@ def _ask_for_reports(scratch: Path, environment: Mapping[str, str]) -> dict[str,
     }
 
 
-def _read(files: Iterable[Path], results: Results) -> Results:
+def _read(files: Iterable[Path], results: Results, folder: Path) -> Results:
     for file in sorted(files):
         for name, case in _cases(file):
             _record(results, name, case)
-    return results
+    known = known_secrets(folder) if results.failed else ()
+    failed: dict[str, str] = {}
+    for name, said in results.failed.items():
+        # A case's parameters may hold a secret too. Two cases must not come to share a name.
+        shown = redacted(name, known)
+        if shown != name:
+            shown = shown.replace(MASK, short_hash(name.encode())[:4] + MASK, 1)
+        failed[shown] = redacted(without_keys(said), known)[-_LONGEST_DETAIL:]
+    return replace(results, failed=failed)
 
 
 def _reports(folder: Path, command: str) -> dict[Path, int]:
@@ -117,6 +127,6 @@ def _record(results: Results, name: str, case: ElementTree.Element) -> None:
     faults = [child for child in case if child.tag in ("failure", "error")]
     if faults:
         said = faults[0].text or faults[0].get("message", "")
-        results.failed[name] = without_keys(said.strip())[-_LONGEST_DETAIL:]
+        results.failed[name] = said.strip()
     elif case.find("skipped") is None:
         results.passed[family_of(name)] += 1

@@ -66,9 +66,10 @@ class RunFolder:
         return self._mark.exists() and self.path.resolve() == self.path
 
     def make(self) -> None:
-        data_folder(self._root, "runs", self._run)
+        # The copies of files in it may hold secrets.
+        data_folder(self._root, "runs", self._run).chmod(0o700)
         if not self._mark.exists():
-            replace_file(self._mark, secrets.token_bytes(32))
+            replace_file(self._mark, secrets.token_bytes(32), 0o600)
 
     def numbered(self, suffix: str = ".*") -> list[Path]:
         records = (file for file in self.path.glob(f"[0-9]*{suffix}") if file.suffix)

@@ -6,6 +6,7 @@ from deburr.fixing.hunks import diff
 from deburr.fixing.proposals import Proposal
 from deburr.fixing.steps import Texts
 from deburr.syntax.source import content_hash
+from deburr.workspace.excerpts import redacted_file
 from deburr.workspace.extraction import decode
 from deburr.workspace.snapshot import Snapshot
 
@@ -33,6 +34,14 @@ def joined(steps: Iterable[Mapping[str, Texts]]) -> Changes:
 def diff_of(changes: Mapping[str, Texts]) -> str:
     return "".join(
         diff(path, *(decode(path, data or b"")[0].data for data in texts))
+        for path, texts in changes.items()
+    )
+
+
+def shown_diff(changes: Mapping[str, Texts]) -> str:
+    """With the secrets masked, in the lines of context too."""
+    return "".join(
+        diff(path, *(redacted_file(path, data or b"").encode() for data in texts))
         for path, texts in changes.items()
     )
 

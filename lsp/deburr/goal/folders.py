@@ -1,6 +1,7 @@
 """A run's folder, through which other processes see it, cancel it and take it up."""
 
 import shutil
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,6 +18,8 @@ from deburr.goal.records import Meter, Record, Tally
 from deburr.ledger.storage import Stored, load, replace_file, save, set_aside
 from deburr.schema.errors import DeburrError
 from deburr.syntax.source import content_hash
+from deburr.workspace.encryption import decrypted, encrypted
+from deburr.workspace.redaction import redacted
 from deburr.workspace.user_state import user_folder
 
 # A run that changed nothing is only history, and a loop by the clock makes many.
@@ -30,6 +33,7 @@ Content = TypeVar("Content")
 class _Sealed(Stored):
     """A pull could alter a file in the repository, and a resumed run would run what it names."""
 
+    # Encrypted and in base 64, or the record itself.
     content: Any
     seal: str
 
@@ -97,7 +101,7 @@ class RunFolder:
         )
 
     def save_evidence(self, text: str) -> None:
-        replace_file(self.path / "evidence.md", text.encode())
+        replace_file(self.path / "evidence.md", redacted(text).encode(), 0o600)
 
     def add_diff(self, number: int, kept: Kept) -> None:
         self._add("kept", f"{number:06}", kept)
@@ -130,7 +134,8 @@ class RunFolder:
         self._write(self.path / folder / f"{name}.json", stored)
 
     def _write(self, file: Path, stored: object) -> None:
-        content = msgspec.json.decode(msgspec.json.encode(stored))
+        """A record may quote a command, its output, or whole files."""
+        content = b64encode(encrypted(msgspec.json.encode(stored))).decode()
         save(file, _Sealed(content=content, seal=self._seal(content)))
 
     def _read(self, file: Path, kind: type[Content]) -> Content | None:
@@ -139,7 +144,9 @@ class RunFolder:
                 return None
             if sealed.seal != self._seal(sealed.content):
                 raise ValueError("it is not as deburr wrote it")
-            return msgspec.convert(sealed.content, kind)
+            if not isinstance(sealed.content, str):
+                return msgspec.convert(sealed.content, kind)
+            return msgspec.json.decode(decrypted(b64decode(sealed.content)) or b"", type=kind)
         except ValueError as error:
             set_aside(file, error)
         return None

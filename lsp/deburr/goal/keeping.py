@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from deburr.fixing.checks import Baseline
 from deburr.fixing.proposals import Proposal
-from deburr.goal.edits import Changes, diff_of, joined
+from deburr.goal.edits import Changes, joined, shown_diff
 from deburr.goal.folders import RunFolder
 from deburr.goal.git.commits import make_commit
 from deburr.goal.git.repository import Repository
@@ -44,7 +44,7 @@ class Keeper:
         stages = stages if means.repository else [(proposal.targets, {})]
         self._pieces += pieces_of(stages, changes, task, untested=untested)
         ids = tuple(finding.id for finding in proposal.targets)
-        event = Kept(ids, tuple(changes), diff_of(changes), untested)
+        event = Kept(ids, tuple(changes), shown_diff(changes), untested)
         self._diffs += 1
         if means.folder:
             means.folder.add_diff(means.tally.diffs + self._diffs, event)

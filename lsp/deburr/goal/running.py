@@ -33,6 +33,7 @@ from deburr.schema.hooks import Hook
 from deburr.schema.settings import Settings
 from deburr.schema.stop import Stop
 from deburr.workspace.disk import Disk
+from deburr.workspace.redaction import redacted
 from deburr.workspace.unsaved import unsaved_files
 
 # Failures that a cut had hidden would seem new once others are mended.
@@ -125,6 +126,7 @@ def _run_at(place: _Place, record: Record, folder: RunFolder | None, watch: Watc
     means = _means(place, record, folder, watch, disk, model)
     _introduce(means)
     result = Loop(means).run()
+    result = replace(result, reason=redacted(result.reason))
     if folder and not record.goal.worktree:
         disk.save_cache()
     return result

@@ -12,6 +12,7 @@ from deburr.goal.means import Means
 from deburr.ledger.score import score_of
 from deburr.schema.finding import Finding, Status
 from deburr.workspace.lint.running import run_linters
+from deburr.workspace.redaction import redacted
 
 # A short turn would spend most of its time on storing the ledger.
 _STORE_SECONDS = 5
@@ -29,7 +30,8 @@ class Survey:
     def rescan(self, *, store: bool = False) -> None:
         blocked = self._tally.attempts.blocked(self.report.actionable)
         store |= time.monotonic() > self._stored_at + _STORE_SECONDS
-        self.report = self._means.tree.scan(blocked, store=store)
+        reasons = {finding: redacted(reason) for finding, reason in blocked.items()}
+        self.report = self._means.tree.scan(reasons, store=store)
         if store:
             self._stored_at = time.monotonic()
         self._take_stock()

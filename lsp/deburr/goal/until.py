@@ -9,6 +9,7 @@ from deburr.goal.goal import Checking, Emit
 from deburr.schema.errors import RefusedError
 from deburr.schema.patterns import regex
 from deburr.schema.stop import Stop
+from deburr.workspace.redaction import redacted
 
 _COLOUR = regex(r"\x1b\[[\d;]*m")
 _FAILED_TEST = regex(
@@ -98,4 +99,4 @@ def said(command: str, results: Results) -> str:
     output = _COLOUR.sub("", results.output)
     if len(output) > _KEPT_OUTPUT:
         output = f"{output[: _KEPT_OUTPUT // 2]}\n[...]\n{output[-_KEPT_OUTPUT // 2 :]}"
-    return f"`{command}` {how}\n{output}".strip()
+    return f"`{redacted(command)}` {how}\n{output}".strip()

@@ -3,13 +3,26 @@
 import threading
 import time
 
+from msgspec.structs import replace
+
 from deburr.fixing.stopping import CancelledError, OutOfTimeError
 from deburr.goal.folders import RunFolder
-from deburr.goal.goal import AnyEvent, Emit, Judged, Refused, RolledBack, TurnStarted
+from deburr.goal.goal import (
+    AnyEvent,
+    Checking,
+    Emit,
+    Judged,
+    Notice,
+    Refused,
+    RolledBack,
+    TurnStarted,
+    Understood,
+)
 from deburr.goal.records import Meter
 from deburr.goal.telling import first_line
 from deburr.model.client import Model
 from deburr.schema.stop import Stop
+from deburr.workspace.redaction import redacted
 
 _SAVE_SECONDS = 1
 
@@ -39,6 +52,7 @@ class Watch:
             self.save()
 
     def emit(self, event: AnyEvent) -> None:
+        event = _without_secrets(event)
         with self._lock:
             match event:
                 case TurnStarted():
@@ -56,3 +70,17 @@ class Watch:
                 self.meter.tokens, self.meter.dollars = self.model.tokens, self.model.cost
             if self._folder:
                 self._folder.save(self.meter)
+
+
+def _without_secrets(event: AnyEvent) -> AnyEvent:
+    """A command may carry one, and a gate's reason may quote the code."""
+    match event:
+        case Checking():
+            return Checking(tuple(map(redacted, event.commands)))
+        case Understood():
+            return replace(event, lines=tuple(map(redacted, event.lines)))
+        case Notice():
+            return Notice(redacted(event.text))
+        case Refused() | RolledBack() | Judged():
+            return replace(event, reason=redacted(event.reason))
+    return event

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from deburr.schema.zone import Zone
 from deburr.workspace.listing import is_ignored
+from deburr.workspace.redaction import redacted
 from deburr.workspace.rulebook import Rulebook
 
 _NAMES = ("AGENTS.md", "CLAUDE.md")
@@ -30,7 +31,7 @@ def _read(root: Path, path: str, room: int) -> str:
         return ""
     try:
         with file.open(encoding="utf-8-sig", errors="replace") as opened:
-            return opened.read(room + 1).strip()
+            return redacted(opened.read(room + 1).strip())
     except OSError:
         return ""
 

@@ -1,27 +1,16 @@
 """Keeps secrets out of every request, whatever the config says of the detector that finds them."""
 
-import os
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from deburr.schema.errors import RefusedError
 from deburr.schema.patterns import regex
 from deburr.workspace.excerpts import secret_spans
+from deburr.workspace.redaction import environment_secrets, recognised
 from deburr.workspace.snapshot import Snapshot
 
 _MARK = regex(r"<withheld-\d+>")
 _SHORTEST = 8
-_SECRET_VARIABLE = regex(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
-# For text that no detector reads: conventions, comments, and the output of commands.
-_SHAPES = regex(
-    r"""\b(?:sk-(?:ant|proj|or)-|sk-(?=[A-Za-z0-9]{32})|[sr]k_live_|gh[pousr]_|github_pat_|glpat-
-        |xox[abprs]-|AIza|A[KS]IA(?=[A-Z0-9]{16}))[\w-]{16,}
-    | \beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}
-    | (?<=://)[^\s/:@'"{}$<]+:[^\s/@'"{}$<]{6,}(?=@)
-    | -----BEGIN[ A-Z]*PRIVATE[ ]KEY-----[\s\w+/=\\]{40,}-----END[ A-Z]*PRIVATE[ ]KEY-----""",
-    re.VERBOSE,
-)
 
 
 class Secrets:
@@ -35,7 +24,11 @@ class Secrets:
         for secret in self._known:
             if secret in text:
                 text = text.replace(secret, self._mark(secret))
-        return _SHAPES.sub(lambda match: self._mark(match[0]), text)
+        # No detector reads conventions, comments, or the output of commands.
+        for secret in sorted(set(recognised(text)), key=lambda secret: (-len(secret), secret)):
+            if len(secret) >= _SHORTEST and not _MARK.search(secret) and secret not in "<withheld-":
+                text = text.replace(secret, self._mark(secret))
+        return text
 
     def restored(self, text: str) -> str:
         secrets = {mark: secret for secret, mark in self._marks.items()}
@@ -50,10 +43,7 @@ class Secrets:
     @cached_property
     def _known(self) -> list[str]:
         """The longest first, so that a line goes before the value in it."""
-        found = {value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name)}
-        # A flag or a path is no secret, and would be marked wherever it stands.
-        found = {value for value in found if not value.isalpha() and not value.startswith("/")}
-        found = {value for value in found if len(value) >= _SHORTEST}
+        found = environment_secrets()
         seen: set[int] = set()
         for snapshot in self._snapshots:
             for path, facts in snapshot.facts.items():

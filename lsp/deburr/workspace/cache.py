@@ -1,9 +1,7 @@
-"""What the last scan worked out. It is disposable, and ignored unless this user wrote it."""
+"""What the last scan worked out. It is disposable, and only the user who wrote it can read it."""
 
-import hmac
 import logging
 import os
-import secrets
 import sys
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -20,11 +18,10 @@ from deburr.ledger.storage import data_folder, read_if_there, replace_file
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
 from deburr.workspace.detection import Recalled
+from deburr.workspace.encryption import NONCE_BYTES, decrypted, encrypted
 from deburr.workspace.extraction import Content
 from deburr.workspace.snapshot import HeadStart, Snapshot
-from deburr.workspace.user_state import user_folder
 
-_SIGNATURE_BYTES = 32
 # Past this share of the files, a patch costs too much to read each time.
 _LARGEST_PATCH = 0.1
 _log = logging.getLogger(__name__)
@@ -116,17 +113,8 @@ def _code_version() -> bytes:
     return "\n".join(sorted([*own, *grammars, sys.version])).encode(errors="replace")
 
 
-def _signature(payload: bytes | memoryview, follows: bytes) -> bytes:
-    key_file = user_folder("keys") / "cache"
-    if not key_file.exists():
-        replace_file(key_file, secrets.token_bytes(32))
-    key = hmac.digest(key_file.read_bytes(), _code_version() + follows, "sha256")
-    return hmac.digest(key, payload, "sha256")
-
-
-def _signed(found: Cache, follows: bytes) -> bytes:
-    payload = msgspec.msgpack.encode(found)
-    return _signature(payload, follows) + payload
+def _encrypted(found: Cache, follows: bytes) -> bytes:
+    return encrypted(msgspec.msgpack.encode(found), _code_version() + follows)
 
 
 class CacheFiles:
@@ -134,15 +122,15 @@ class CacheFiles:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._base, self._base_signature = Cache(), b""
+        self._base, self._base_nonce = Cache(), b""
 
     def read(self) -> Cache:
-        self._base, self._base_signature = self._read("facts", b"")
-        patch, signed = self._read("patch", self._base_signature or b"no base")
-        return patch.over(self._base) if signed else self._base
+        self._base, self._base_nonce = self._read("facts", b"")
+        patch, nonce = self._read("patch", self._base_nonce or b"no base")
+        return patch.over(self._base) if nonce else self._base
 
     def likely_keys(self) -> set[str]:
-        """Quick, since it is unsigned. It only says which files are worth extracting early."""
+        """Quick, and not authenticated: it only says which files are worth extracting early."""
         try:
             return set((read_if_there(self._root / ".deburr/cache/keys") or b"").decode().split())
         except (OSError, ValueError):
@@ -150,24 +138,25 @@ class CacheFiles:
 
     def write(self, found: Cache) -> None:
         try:
-            if self._base_signature and (patch := found.since(self._base)):
-                self._write("patch", _signed(patch, self._base_signature))
+            if self._base_nonce and (patch := found.since(self._base)):
+                self._write("patch", _encrypted(patch, self._base_nonce))
             else:
-                self._write("facts", _signed(found, b""))
+                self._write("facts", _encrypted(found, b""))
+                (self._root / ".deburr/cache/patch").unlink(missing_ok=True)
             self._write("keys", "\n".join(file.key for file in found.files.values()).encode())
         except OSError as error:
             _log.debug("the cache was not written: %s", error)
 
     def _read(self, name: str, follows: bytes) -> tuple[Cache, bytes]:
+        """With its nonce, which ties a patch to its base."""
         try:
-            data = memoryview(read_if_there(self._root / ".deburr/cache" / name) or b"")
-            signature, payload = bytes(data[:_SIGNATURE_BYTES]), data[_SIGNATURE_BYTES:]
-            if data and hmac.compare_digest(signature, _signature(payload, follows)):
-                return msgspec.msgpack.decode(payload, type=Cache), signature
+            data = read_if_there(self._root / ".deburr/cache" / name)
+            if data and (payload := decrypted(data, _code_version() + follows)):
+                return msgspec.msgpack.decode(payload, type=Cache), data[:NONCE_BYTES]
         except OSError as error:
             _log.debug("the cache was not read: %s", error)
         return Cache(), b""
 
     def _write(self, name: str, data: bytes) -> None:
-        # A cache that a power cut has torn fails its signature.
+        # A cache that a power cut has torn can't be decrypted.
         replace_file(data_folder(self._root, "cache") / name, data, durable=False)

@@ -16,10 +16,10 @@ from deburr.schema.settings import Settings
 from deburr.schema.span import Span
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
+from deburr.workspace.extraction import decode, facts_of
 from deburr.workspace.lint.doubles import names_a_secret
+from deburr.workspace.redaction import masked, redacted_text_of
 from deburr.workspace.snapshot import Snapshot
-
-MASK = "•"
 
 _LINE_END = regex(r"\r\n?|\n")
 _LONGEST_LINE = 240
@@ -59,11 +59,11 @@ def secrets_in(path: str, source: Source, facts: FileFacts) -> list[str]:
     return sorted((p for p in pieces if len(p) >= _SHORTEST_SECRET), key=lambda p: (-len(p), p))
 
 
-def masked(text: str, secrets: Sequence[str]) -> str:
-    """Every character keeps its line and column."""
-    for secret in secrets:
-        text = text.replace(secret, MASK * len(secret))
-    return text
+def redacted_file(path: str, raw: bytes) -> str:
+    """The whole text is needed, since the lines of a diff can't be parsed."""
+    source = decode(path, raw)[0]
+    detected = secrets_in(path, source, facts_of(path, source)) if language_of(path) else ()
+    return redacted_text_of(path, source.data.decode(), detected)
 
 
 class Excerpts:
@@ -97,7 +97,7 @@ class Excerpts:
         snapshot = self._snapshot
         if path not in snapshot.facts or snapshot.facts[path].problem:
             return ""
-        return self.mask(path, snapshot.sources[path].data.decode())
+        return redacted_text_of(path, self.mask(path, snapshot.sources[path].data.decode()), ())
 
     def lines(self, path: str) -> list[str]:
         if path not in self._lines:
@@ -111,7 +111,7 @@ class Excerpts:
         paths = {finding.file for finding in findings if finding.detector in secret}
         return [
             replace(f, message=self.mask(f.file, f.message), symbol=self.mask(f.file, f.symbol))
-            if f.file in paths
+            if f.file in paths or is_linted(f)
             else f
             for f in findings
         ]

@@ -8,8 +8,9 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from deburr.ledger.storage import Stored, load, save
+from deburr.ledger.storage import Stored
 from deburr.syntax.source import Source
+from deburr.workspace.encryption import load_private, save_private
 from deburr.workspace.user_state import user_folder
 
 
@@ -30,7 +31,7 @@ class UnsavedListing:
     def publish(self, files: Mapping[Path, Source]) -> None:
         listed = {str(path): source.words for path, source in files.items()}
         if listed != self._listed:
-            save(self._file, _Listing(files=listed))
+            save_private(self._file, _Listing(files=listed))
             self._listed = listed
 
     def close(self) -> None:
@@ -55,7 +56,7 @@ def _live_listing(file: Path) -> dict[str, frozenset[str]]:
             _discard(file)
     except Timeout:
         with suppress(FileNotFoundError, msgspec.DecodeError):
-            listing = load(file, _Listing)
+            listing = load_private(file, _Listing)
             return listing.files if listing else {}
     return {}
 

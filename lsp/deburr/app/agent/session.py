@@ -6,11 +6,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
-from msgspec import field
+from msgspec import DecodeError, field
 
-from deburr.ledger.storage import Stored, load_or_set_aside, save
+from deburr.ledger.storage import Stored, set_aside
 from deburr.schema.finding import Finding
 from deburr.syntax.source import content_hash
+from deburr.workspace.encryption import load_private, save_private
 from deburr.workspace.user_state import user_folder
 
 _KEPT_SECONDS = 7 * 24 * 3600
@@ -46,9 +47,17 @@ def opened(root: Path, session_id: str) -> Iterator[Session]:
     if not file.exists():
         _forget_old(folder)
     with FileLock(file.with_suffix(".lock")):
-        session = load_or_set_aside(file, Session)
+        session = _loaded(file)
         yield session
-        save(file, session)
+        save_private(file, session)
+
+
+def _loaded(file: Path) -> Session:
+    try:
+        return load_private(file, Session) or Session()
+    except DecodeError as error:
+        set_aside(file, error)
+        return Session()
 
 
 def _forget_old(folder: Path) -> None:

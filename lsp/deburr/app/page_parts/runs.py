@@ -9,8 +9,9 @@ from deburr.fixing.hunks import diff
 from deburr.model.secrets import Secrets
 from deburr.schema.patterns import regex
 from deburr.schema.wording import counted
-from deburr.workspace.excerpts import MASK, Excerpts, masked, secrets_in
+from deburr.workspace.excerpts import Excerpts, secrets_in
 from deburr.workspace.extraction import decode, facts_of
+from deburr.workspace.redaction import MASK, masked
 from deburr.workspace.snapshot import Snapshot
 
 _MOST_RUNS = 50

@@ -16,6 +16,7 @@ from deburr.schema.wording import counted
 from deburr.syntax.source import words_in
 from deburr.workspace.extraction import decode, facts_of
 from deburr.workspace.git import GitError
+from deburr.workspace.redaction import redacted
 
 _LONGEST_SUBJECT = 72
 _MOST_LISTED = 40
@@ -42,11 +43,11 @@ class Entry(NamedTuple):
 
 
 def message_for(task: str, findings: Sequence[Finding], *, untested: bool) -> str:
-    subject = f"Work towards: {task}"
+    subject = f"Work towards: {redacted(task)}"
     if findings:
         folder = os.path.commonpath([finding.file for finding in findings]) or "the project"
         subject = f"Fix {counted(len(findings), f'{findings[0].detector} finding')} in {folder}"
-    body = [f"- {finding.file}: {finding.message}" for finding in findings[:_MOST_LISTED]]
+    body = [f"- {finding.file}: {redacted(finding.message)}" for finding in findings[:_MOST_LISTED]]
     if len(findings) > _MOST_LISTED:
         body.append(f"- and {len(findings) - _MOST_LISTED} more")
     if len(subject) > _LONGEST_SUBJECT:

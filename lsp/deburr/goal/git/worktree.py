@@ -10,6 +10,7 @@ from pathlib import Path
 from deburr.goal.git.repository import Repository
 from deburr.ledger.storage import data_folder, replace_file
 from deburr.workspace.git import GitError
+from deburr.workspace.shell import environment_without_keys
 
 _PYTHON_PROJECTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _PRINT_IMPORT_PATH = "import sys; print(*sys.path, sep='\\n')"
@@ -97,5 +98,7 @@ def _import_path(folder: Path) -> list[Path]:
     if python is None:
         return []
     command = [python, "-c", _PRINT_IMPORT_PATH]
-    done = subprocess.run(command, cwd=folder.parent, capture_output=True, text=True)
+    done = subprocess.run(
+        command, cwd=folder.parent, env=environment_without_keys(), capture_output=True, text=True
+    )
     return [Path(line).resolve() for line in done.stdout.splitlines() if os.path.isabs(line)]

@@ -8,12 +8,15 @@ from pathlib import Path
 from deburr.schema.linters import FILES, Linter
 from deburr.schema.stop import Stop
 from deburr.workspace.lint.sarif import Log, read_sarif
+from deburr.workspace.redaction import redacted
 from deburr.workspace.shell import run_shell
 
 # Linux refuses an argument of 128 KiB, and the shell gets the whole command as one.
 _LONGEST_FILE_LIST = 100_000
 _LARGEST_OUTPUT = 200_000_000
 _KEPT_ERROR = 400
+# Half a secret would not be known for one.
+_SEARCHED_ERROR = 10_000
 
 
 def lint_files(root: Path, linter: Linter, paths: Sequence[str], stop: Stop | None) -> Log:
@@ -44,7 +47,8 @@ def _log_of(command: str, root: Path, linter: Linter, stop: Stop | None) -> Log:
             raise ValueError(f"printed more than {_LARGEST_OUTPUT // 1_000_000} MB")
         output.seek(0)
         errors.seek(0)
-        said = " ".join(errors.read(_KEPT_ERROR).decode(errors="replace").split())
+        said = redacted(errors.read(_SEARCHED_ERROR).decode(errors="replace"))
+        said = " ".join(said[:_KEPT_ERROR].split())
         failure = f"exited with {status}{': ' * bool(said)}{said}"
         try:
             log = read_sarif(output.read().decode("utf-8-sig", "replace"), root)

@@ -17,7 +17,7 @@ from deburr.workspace.lint.command import lint_files
 from deburr.workspace.lint.complaints import complaints_of, hushed_in
 from deburr.workspace.lint.records import Complaint, Run, digest_of
 from deburr.workspace.lint.sarif import Log, Result
-from deburr.workspace.listing import is_ignored
+from deburr.workspace.listing import ignored_among
 from deburr.workspace.snapshot import Snapshot
 
 _CONFIG = regex(
@@ -57,11 +57,11 @@ class Rerun:
             results[result.path].append(result)
         kept = (self._digests.keys() - checked) & last.complaints.keys()
         complaints = {path: last.complaints[path] for path in kept}
-        for path in filter(self._counts, results.keys() - log.unread):
+        for path in self._counted(results.keys() - log.unread):
             facts = self._snapshot.facts.get(path, FileFacts())
             complaints[path] = complaints_of(results[path], self._text(path), facts)
         others = (complaints.keys() | last.digests.keys()) - sources.keys()
-        digests = {path: digest_of(sources, path) for path in others if self._counts(path)}
+        digests = {path: digest_of(sources, path) for path in self._counted(others)}
         hushed = {
             path: found
             for path in self._digests.keys() & (last.complaints.keys() | last.hushed.keys())
@@ -73,11 +73,12 @@ class Rerun:
         digests |= self._digests
         return Run(self._setup, "", digests, unread, complaints, hushed, last.rules | rules)
 
-    def _counts(self, path: str) -> bool:
-        if path in self._snapshot.sources:
-            return path in self._digests
-        file = self._root / path
-        return self._wanted.match_file(path) and file.is_file() and not is_ignored(self._root, file)
+    def _counted(self, paths: set[str]) -> list[str]:
+        unknown = self._wanted.match_files(paths - self._snapshot.sources.keys())
+        others = {file: path for path in unknown if (file := self._root / path).is_file()}
+        ignored = ignored_among(self._root, others)
+        listed = (path for file, path in others.items() if file not in ignored)
+        return sorted([*(paths & self._digests.keys()), *listed])
 
     def _text(self, path: str) -> Source:
         """The snapshot keeps no text of most files that are not source code."""

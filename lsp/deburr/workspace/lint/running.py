@@ -14,6 +14,8 @@ from deburr.schema.settings import Settings
 from deburr.schema.stop import Stop
 from deburr.syntax.source import content_hash
 from deburr.workspace import trust
+from deburr.workspace.encryption import encrypted, read_private
+from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.lint.records import Lint, Run
 from deburr.workspace.progress import watched
 from deburr.workspace.snapshot import Snapshot
@@ -35,7 +37,7 @@ def run_linters(
     lint = _lint(root, snapshot, snapshot.settings.linters, stop, changed_only=changed_only)
     if lint.runs:
         try:
-            replace_file(_store(root), msgspec.msgpack.encode(lint))
+            replace_file(_store(root), encrypted(msgspec.msgpack.encode(lint)))
         except OSError as error:
             _log.warning("what the linters said was not stored: %s", error)
     return lint
@@ -46,7 +48,7 @@ def recalled(root: Path, snapshot: Snapshot) -> Lint:
     if not (linters := snapshot.settings.linters):
         return Lint()
     try:
-        runs = msgspec.msgpack.decode(_store(root).read_bytes(), type=Lint).runs
+        runs = msgspec.msgpack.decode(read_private(_store(root)), type=Lint).runs
     except (OSError, msgspec.DecodeError):
         runs = {}
     trusted = trusted_linters(root, snapshot.settings)
@@ -70,7 +72,8 @@ def lint_failure(
     excess = _tally(now) - allowed
     for found in now:
         if (found.detector, found.file) in excess:
-            return f"lint: {found.detector} at {found.file}:{found.line}: {found.message}"
+            message = Excerpts(after.with_lint(lint)).mask(found.file, found.message)
+            return f"lint: {found.detector} at {found.file}:{found.line}: {message}"
     for target in targets:
         if lint.dodged(target, after.sources):
             return f"lint: {target.detector} in {target.file} was silenced, and not fixed"
