@@ -38,6 +38,8 @@ class Terms(Struct, frozen=True, kw_only=True, rename="camel"):
     """What a condition in words adds to the options."""
 
     aims: tuple[Aim, ...] = ()
+    # Files and folders that are no part of the goal, and don't change.
+    excepted: tuple[str, ...] = ()
     # What neither a scan nor a command can decide, and the files that show whether it holds.
     judged: str = ""
     evidence: tuple[str, ...] = ()
@@ -90,6 +92,10 @@ class Goal(Aim, frozen=True, kw_only=True, dict=True):
     def wants_clean(self) -> bool:
         """A score is enough, unless the words name findings as well."""
         return self.min_score is None or bool(self.terms and self.terms.aims)
+
+    def reaches(self, path: str) -> bool:
+        excepted = self.terms and self.terms.excepted and Aim(self.terms.excepted).reaches(path)
+        return Aim.reaches(self, path) and not excepted
 
     def covers_file(self, path: str) -> bool:
         return self.reaches(path) and any(aim.reaches(path) for aim in self.aims)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deburr.detectors.registry import DETECTORS
 from deburr.goal.backlog import ATTEMPTS
 from deburr.goal.goal import Aim, Goal, Terms
-from deburr.goal.words.literal import amounts_in, read_literally
+from deburr.goal.words.literal import EVERYWHERE, amounts_in, read_literally
 from deburr.model.client import Model, ModelBlockedError
 from deburr.model.faults import UnavailableError
 from deburr.model.goal.reader import Reading, Unwanted, read_by_model
@@ -25,6 +25,7 @@ EXAMPLE = "no dead code under src/ and `pytest -q` exits 0"
 
 _BOUNDS = ("max_turns", "max_minutes", "max_tokens")
 _MOST_FOLDERS = 200
+_PATH_LIKE = regex(r"(?<![\w./-])[\w.-]+/[\w./-]*|(?:(?<=\bin )|(?<=\bunder ))[\w.-]+")
 _FORBIDDING = regex(
     r"\b(?:never|not|don.t|without) (?:run|running|use|using|call|calling) (?:`[^`]*`|[^,;\n]*)",
     re.IGNORECASE,
@@ -62,7 +63,7 @@ def understood_by_model(
     for _ in range(ATTEMPTS):
         try:
             reading = read_by_model(model, goal.condition, detectors, shown, reason, stop)
-            return _folded(root, goal, reading, linters)
+            return _folded(root, goal, _narrowed(root, goal, reading), linters)
         except UnavailableError as fault:
             raise ModelBlockedError(f"the condition could not be read: {fault}") from fault
         except RefusedError as refusal:
@@ -70,14 +71,35 @@ def understood_by_model(
     raise DeburrError(f'the condition was not understood: {reason}; word it like "{EXAMPLE}"')
 
 
+def _narrowed(root: Path, goal: Goal, reading: Reading) -> Reading:
+    """A model's reading may neither drop a folder of the words, nor keep it to only some kinds."""
+    named = tuple(dict.fromkeys(p for one in reading.findings for p in one.paths if p != "."))
+    # Not the constraints: a mechanical fix knows nothing of them.
+    used = [*named, *reading.excepted, *reading.protect, *reading.evidence, *reading.commands]
+    for path in _PATH_LIKE.findall(goal.condition) if reading.findings else ():
+        name = path.removeprefix("./").rstrip("./")
+        is_used = re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", " ".join(used))
+        if not is_used and os.path.exists(root / _from_root(root, goal, name)):
+            raise RefusedError(f"the words name {path}, which is in none of the reading's paths")
+    if re.search(EVERYWHERE, goal.condition, re.IGNORECASE):
+        return reading
+    findings = (
+        one if set(one.paths) - {"."} else replace(one, paths=named) for one in reading.findings
+    )
+    return replace(reading, findings=tuple(findings))
+
+
 def _folded(root: Path, goal: Goal, reading: Reading, linters: Iterable[str]) -> Goal:
     """Raises `RefusedError` if the reading is at fault, and `DeburrError` if the words are."""
     _check_provable(goal, reading)
     if not 0 <= (reading.min_score or 0) <= 100:
         raise RefusedError("a score is from 0 to 100")
-    known = {*DETECTORS, *linters}
+    known, excepted = {*DETECTORS, *linters}, _paths(root, goal, reading.excepted)
+    if reading.excepted and not excepted:
+        raise RefusedError("the whole workspace is left out")
     terms = Terms(
         aims=tuple(_aim(root, goal, unwanted, known) for unwanted in reading.findings),
+        excepted=excepted,
         judged=reading.judged.strip(),
         evidence=_paths(root, goal, reading.evidence),
         constraints=reading.constraints,
@@ -183,7 +205,7 @@ def described(goal: Goal, checks: Iterable[str]) -> tuple[str, ...]:
     ends = [f"{end} (proof: {proof})" for end, proof in end_states(goal)]
     rules = [
         *(f"only {', '.join(goal.paths)} may change" for _ in goal.paths[:1]),
-        *(f"{glob} does not change" for glob in goal.protect),
+        *(f"{glob} does not change" for glob in (*terms.excepted, *goal.protect)),
         *(f"`{command}` keeps passing" for command in checks),
         *(f"{rule} (the fixer is told)" for rule in terms.constraints),
     ]

@@ -13,7 +13,9 @@ drop nothing that they did.
 
 - findings: what a scan must no longer report. Each entry has paths (empty for everywhere), \
 detectors from the list below (empty for all) and the highest tier, from 1 to 4. "Clean" is one \
-entry with no detectors.
+entry with no detectors. Where the words can be read in two ways, take the narrower: a folder \
+that is named once holds for every entry.
+- excepted: files and folders that the user leaves out of the goal.
 - min_score: a score from 0 to 100 to reach, if the user names one.
 - commands: shell commands that must exit 0, each copied letter for letter from the user's words. \
 Never compose one, and never list one that the user forbids or merely mentions.
@@ -21,7 +23,8 @@ Never compose one, and never list one that the user forbids or merely mentions.
 statement that a reader of the source files could confirm or refute. evidence: the files or \
 folders to read for that.
 - protect: gitignore-style globs for files that must not change.
-- constraints: other rules on how to work, in the user's words.
+- constraints: other rules on how to work, in the user's words. A limit on which files may change is \
+never one of these.
 - max_turns, max_minutes, max_tokens: only if the user states them.
 - provable: false if the end is a matter of taste or feeling, or needs something to be run for \
 which the user gives no command. Then put in better_wording a goal of the same intent that can be \
@@ -39,6 +42,7 @@ class Unwanted(Struct, frozen=True):
 
 class Reading(Struct, frozen=True, kw_only=True):
     findings: tuple[Unwanted, ...] = ()
+    excepted: tuple[str, ...] = ()
     min_score: float | None = None
     commands: tuple[str, ...] = ()
     judged: str = ""

@@ -1,0 +1,123 @@
+"""Which files a goal in words may change. Where they can be read in two ways, the fewer."""
+
+import pytest
+
+from deburr.goal.goal import Goal, Understood, Writing
+from deburr.goal.words.terms import understood_literally
+from deburr.schema.errors import DeburrError
+from support.goals import run
+from support.model_server import answer
+
+FOLDERS = ("a", "a/old", "b", "c", "old")
+SLOPPY = "import os\n\n\ndef _old():\n    return 1\n\n\nif __name__ == '__main__':\n    print(1)\n"
+ALL = " ".join(FOLDERS)
+
+
+@pytest.fixture
+def sloppy(project):
+    return project.write("".join(f"#- {folder}/main.py\n{SLOPPY}" for folder in FOLDERS))
+
+
+def reach(goal, detector):
+    aims = [aim for aim in goal.aims if detector in (aim.detectors or [detector])]
+    files = {folder: f"{folder}/main.py" for folder in FOLDERS}
+    return " ".join(
+        folder
+        for folder, file in files.items()
+        if goal.reaches(file) and any(aim.reaches(file) for aim in aims)
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "dead_code", "complexity"),
+    [
+        ("no dead code and no complexity in b/", "b", "b"),
+        ("no dead code in b/ and no complexity", "b", "b"),
+        ("No dead code. No complexity in b/.", "b", "b"),
+        ("no dead code or complexity in b", "b", "b"),
+        ("neither dead code nor complexity under `b/`", "b", "b"),
+        ("no dead code, duplicates or complexity in the b folder", "b", "b"),
+        ("remove dead code and complexity from b/", "b", "b"),
+        ("no dead code and no complexity, only in b/", "b", "b"),
+        ("no dead code and no complexity, but only in b/", "b", "b"),
+        ("no dead code and no complexity (in b/ only)", "b", "b"),
+        ("no dead code, `true` passes, and no complexity in b/", "b", "b"),
+        ("in b/, no dead code and no complexity", "b", "b"),
+        ("in b/ no dead code and no complexity", "b", "b"),
+        ("b/: no dead code, no complexity", "b", "b"),
+        ("In b/:\n- no dead code\n- no complexity", "b", "b"),
+        ("b/ has no dead code or complexity", "b", "b"),
+        ("b/ and c/ are clean", "b c", "b c"),
+        ("clean up b/ and c/", "b c", "b c"),
+        ("no dead code and no complexity in b/ and c/", "b c", "b c"),
+        ("no dead code and no complexity in b/ or in c/", "b c", "b c"),
+        ("no dead code or complexity in b/, c/, and old/", "b c old", "b c old"),
+        ("in b/,c/: no dead code; no complexity", "b c", "b c"),
+        ("no dead code in b/ and no complexity in c/", "b", "c"),
+        ("no dead code in b/ and in c/, no complexity", "b", "c"),
+        ("no dead code in b/ and c/ has no complexity", "b", "c"),
+        ("in b/, no dead code; in c/, no complexity", "b", "c"),
+        ("in a/, no dead code and no complexity in old/", "a a/old", "a/old"),
+        ("no dead code anywhere and no complexity in b/", ALL, "b"),
+        ("no dead code and no complexity except in a/", "b c old", "b c old"),
+        ("no dead code outside a/ and b/", "c old", ""),
+        ("no dead code, but not in a/ or b/", "c old", ""),
+        ("no dead code in a/ (except a/old/) and no complexity", "a", "a"),
+        ("no dead code in a/ except old/", "a", ""),
+        ("no dead code except a/old/, only in a/", "a", ""),
+        ("no dead code in b/ and `true` passes.", "b", ""),
+        ("clean except complexity", ALL, ""),
+        ("no findings in b/ but complexity", "b", ""),
+    ],
+)
+def test_where_each_kind_is_fixed(sloppy, words, dead_code, complexity):
+    goal = understood_literally(sloppy.root, Goal(condition=words), ())
+    assert goal.terms, "it would need a model"
+    assert (reach(goal, "dead-code"), reach(goal, "complexity")) == (dead_code, complexity)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "no dead code and no complexity in the parser",
+        "no dead code except complexity in b/",
+        "no complexity except complexity",
+        "in b/, `true` passes",
+        "no dead code but in b/",
+        "no dead code except old/, in a/",
+        "no dead code, not only in b/",
+        "no dead code, stop after 3 turns, b/",
+    ],
+)
+def test_a_place_that_is_not_understood_is_not_dropped(sloppy, words):
+    assert understood_literally(sloppy.root, Goal(condition=words), ()).terms is None
+
+
+@pytest.mark.parametrize("words", ["no dead code except in odl/", "clean except ."])
+def test_an_exception_that_names_no_part_of_the_project_is_refused(sloppy, words):
+    with pytest.raises(DeburrError, match="the condition"):
+        understood_literally(sloppy.root, Goal(condition=words), ())
+
+
+def changed(project):
+    return [folder for folder in FOLDERS if project.read(f"{folder}/main.py") != SLOPPY]
+
+
+def test_the_reading_comes_before_the_first_write_and_the_goal_is_met_within_it(sloppy):
+    ran = run(sloppy, condition="no dead code and no unused imports in a/, except a/old/")
+    assert (ran.outcome, changed(sloppy)) == ("met", ["a"])
+    reading, writing = ran.of(Understood)[0], ran.of(Writing)[0]
+    assert ran.events.index(reading) < ran.events.index(writing)
+    assert "constraint: a/old does not change" in reading.lines
+    assert all(" in a (" in line for line in reading.lines[:2])
+
+
+@pytest.mark.parametrize("folder", ["b/", "b"])
+def test_the_model_can_neither_drop_a_folder_nor_keep_it_to_one_kind(sloppy, model, folder):
+    dead, imports = {"detectors": ["dead-code"]}, {"detectors": ["unused-import"]}
+    model.small_replies = [
+        answer(provable=True, findings=[dead, imports], constraints=["keep to b/"]),
+        answer(provable=True, findings=[dead, imports | {"paths": ["b"]}]),
+    ]
+    ran = run(sloppy, condition=f"get rid of what nobody calls or imports in {folder}")
+    assert (ran.outcome, changed(sloppy), len(model.small_requests)) == ("met", ["b"], 2)
