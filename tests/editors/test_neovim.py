@@ -8,7 +8,7 @@ import pytest
 from support.new_file import RULES, prepare_a_new_file
 from support.processes import processes
 from support.projects import CHAIN, REPOSITORY, wait_for
-from support.scenario import prepare
+from support.scenario import LATIN, prepare, prepare_unmeant
 
 NVIM = REPOSITORY / ".tools/neovim/bin/nvim"
 TYPESCRIPT = """
@@ -47,6 +47,12 @@ def test_the_scenario(project, model):
 def test_neovim_serves_typescript_and_removes_a_dead_feature(project):
     run_neovim("neovim_removal.lua", project.write(TYPESCRIPT).root / "src/old")
     assert set(project.files()) == {"package.json", "src/main.ts"}
+
+
+@pytest.mark.editors
+def test_neovim_makes_no_edit_that_was_not_meant(project, model):
+    run_neovim("neovim_unmeant.lua", prepare_unmeant(project, model).root)
+    assert (project.root / "latin.py").read_bytes() == LATIN
 
 
 @pytest.mark.long

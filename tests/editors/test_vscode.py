@@ -49,7 +49,7 @@ def fix_with_the_model(code, model):
     expect(code.find(".monaco-diff-editor")).to_contain_text(re.compile(r"a\sand\sb"))
     code.snap("preview")
     assert len(model.requests) == 1
-    code.press(code.toast("Apply Claude's fix"), "Apply")
+    code.toast("Claude's fix").locator("a", has_text="Apply").click()
     expect(code.find(".tab.active.dirty")).to_contain_text("grades.py")
     code.shows("if a and b")
     code.open("grades.py")

@@ -61,10 +61,10 @@ async def test_the_lens_is_optional_and_needs_no_restart(project):
     assert fix.command.command == "deburr.fixFinding"
 
 
-async def test_fix_all_takes_only_what_is_safe_and_what_that_uncovers(project):
-    kept = "import unheard_of\n\n\ndef _spare():\n    return 1\n"
+async def test_fix_all_takes_only_imports_that_are_safe_and_that_no_code_names(project):
+    kept = "import re\nimport unheard_of\n\n\ndef _spare():\n    return 1\n    print(re)\n"
     async with embedded_editor(project.write("print()\n")) as editor:
-        editor.open("main.py", f"import os\nimport re\n{kept}    print(re)\n")
+        editor.open("main.py", f"import os\n{kept}")
         diagnostic = await editor.finds("main.py", "unused-import")
         await editor.command("deburr.queue")
         [action] = await editor.actions("main.py", diagnostic, ["source.fixAll"])

@@ -1,7 +1,8 @@
 """The project on which both real editors play the same scenario."""
 
+from support.annotated import split_files
 from support.model_server import code
-from support.projects import UNTANGLED
+from support.projects import TANGLE, UNTANGLED
 
 # The check hangs once `hang` exists beside the project and a fix is on disk, until it is cancelled.
 SCENARIO = """
@@ -51,3 +52,45 @@ def prepare(project, model):
     model.replies = [code(UNTANGLED)]
     (project.root.parent / "hang").touch()
     return project.write(SCENARIO)
+
+
+# The check hangs once `hang` exists beside the project and `json` is gone, until it is cancelled.
+_UNMEANT = """
+    #- deburr.toml
+    disable = ["duplicate-code"]
+    checks = ["test ! -e ../hang || grep -q json api/slow.py || { touch ../hung; sleep 300; }"]
+    #- main.py
+    import csv
+    import first, joined, latin, second
+    from api import slow
+
+    print(first.grade, joined, latin, second.rank, slow)
+    #- joined.py
+    from os import sep, \\
+        linesep
+
+    print(len(sep))
+    #- api/slow.py
+    import json
+    import os
+
+    print(len(os.sep))
+    print(len("one"))
+    print(len("two"))
+"""
+LATIN = "# coding: latin-1\nimport os\n\nprint(len('é'))\n".encode("latin-1")
+
+
+def prepare_unmeant(project, model):
+    """For the edits that a user could make without meaning to."""
+    tangle = split_files(TANGLE)["main.py"].partition("\n\n")[0] + "\n"
+    project.write(_UNMEANT)
+    (project.root / "first.py").write_text(tangle)
+    (project.root / "second.py").write_text(_renamed(tangle))
+    (project.root / "latin.py").write_bytes(LATIN)
+    model.replies = [code(UNTANGLED), code(_renamed(UNTANGLED))]
+    return project
+
+
+def _renamed(text):
+    return text.replace("grade", "rank").replace('"top"', "[a, b]")

@@ -5,20 +5,26 @@ import {
   MessageType,
   ShowMessageNotification,
   ShowMessageRequest,
+  State,
 } from "vscode-languageclient/node";
 import type { Previews } from "./previews";
 import type { Changes } from "./protocol";
 
-const SET_KEY = "Set API key";
+const BUTTONS = [
+  // The server knows only of its environment.
+  { about: /ANTHROPIC_API_KEY/, title: "Set API key", command: "deburr.setKey" },
+  // How a goal's words were read. Without a button, a notification is cut to one line.
+  { about: /^deburr: goal: /, title: "Cancel goal", command: "deburr.cancelGoal" },
+];
 
-/** The server knows only of its environment, so a message about the key gets a button here. */
 async function notify(type: MessageType, message: string, ...titles: string[]) {
   const { showErrorMessage, showWarningMessage, showInformationMessage } = vscode.window;
   const show = [showErrorMessage, showWarningMessage][type - 1] ?? showInformationMessage;
-  const remedies = message.includes("ANTHROPIC_API_KEY") ? [SET_KEY] : [];
-  const chosen = await show(message, ...titles, ...remedies);
-  if (chosen === SET_KEY) {
-    await vscode.commands.executeCommand("deburr.setKey");
+  const buttons = BUTTONS.filter(({ about }) => about.test(message));
+  const chosen = await show(message, ...titles, ...buttons.map(({ title }) => title));
+  const pressed = buttons.find(({ title }) => title === chosen);
+  if (pressed) {
+    await vscode.commands.executeCommand(pressed.command);
   }
   return chosen;
 }
@@ -32,6 +38,11 @@ async function insist(message: string, titles: string[]): Promise<string | undef
 }
 
 export function answerQuestions(client: LanguageClient, previews: Previews): void {
+  client.onDidChangeState(({ newState }) => {
+    if (newState === State.Stopped) {
+      previews.discardAll();
+    }
+  });
   client.onRequest("deburr/showChanges", async (changes: Changes) => {
     return (await previews.show(changes)) ? "apply" : null;
   });

@@ -6,12 +6,34 @@ import type { Changes } from "./protocol";
 const SCHEME = "deburr-changes";
 const PAUSE_MILLISECONDS = 2000;
 
+function tabsOf(label: string): vscode.Tab[] {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  return tabs.filter((tab) => tab.label.startsWith(label));
+}
+
+/** A tab that moves to another group is closed in one and opened in the other. */
+function closing(label: string): Promise<void> {
+  return new Promise((resolve) => {
+    const listener = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+      if (closed.some((tab) => tab.label.startsWith(label)) && tabsOf(label).length === 0) {
+        listener.dispose();
+        resolve();
+      }
+    });
+  });
+}
+
+function link(text: string, command: string, label: string): string {
+  return `[${text}](command:${command}?${encodeURIComponent(JSON.stringify([label]))})`;
+}
+
 export class Previews implements vscode.TextDocumentContentProvider {
   private readonly texts = new Map<string, string>();
   private count = 0;
+  private shown = 0;
   private lastTyped = 0;
-  /** Settles the question that is open. */
-  private answer: ((apply: boolean) => void) | undefined;
+  /** What settles each open question, by the label of its tab. No two tabs share one. */
+  private readonly questions = new Map<string, (apply: boolean) => void>();
 
   register(): vscode.Disposable[] {
     return [
@@ -19,13 +41,20 @@ export class Previews implements vscode.TextDocumentContentProvider {
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         this.lastTyped = document.isDirty ? Date.now() : this.lastTyped;
       }),
-      vscode.commands.registerCommand("deburr.applyFix", () => this.answer?.(true)),
-      vscode.commands.registerCommand("deburr.discardFix", () => this.answer?.(false)),
+      vscode.window.tabGroups.onDidChangeTabs(() => this.showButtons()),
+      vscode.window.tabGroups.onDidChangeTabGroups(() => this.showButtons()),
+      vscode.commands.registerCommand("deburr.applyFix", (which) => this.answer(which, true)),
+      vscode.commands.registerCommand("deburr.discardFix", (which) => this.answer(which, false)),
     ];
   }
 
   provideTextDocumentContent(uri: vscode.Uri): string {
     return this.texts.get(uri.query) ?? "";
+  }
+
+  /** For when the server that made the fixes has stopped. */
+  discardAll(): void {
+    this.questions.forEach((settle) => settle(false));
   }
 
   /** A diff takes the keyboard, and would swallow the keys of someone who is typing. */
@@ -43,24 +72,20 @@ export class Previews implements vscode.TextDocumentContentProvider {
       this.store(path, after),
     ]);
     const [only, ...others] = sides;
-    const label = `${title} (${files[0]?.path})`;
+    const label = `${++this.shown}. ${title}`;
+    const name = `${label} (${files[0]?.path})`;
     await (only && others.length === 0
-      ? vscode.commands.executeCommand("vscode.diff", only[1], only[2], label, { preview: false })
-      : vscode.commands.executeCommand("vscode.changes", title, sides));
-    const tab = vscode.window.tabGroups.all
-      .flatMap((group) => group.tabs)
-      .findLast((open) => open.label.startsWith(title));
-    const closed = this.closing(tab).then(() => {
+      ? vscode.commands.executeCommand("vscode.diff", only[1], only[2], name, { preview: false })
+      : vscode.commands.executeCommand("vscode.changes", label, sides));
+    const closed = closing(label).then(() => {
       sides.flat().forEach((side) => this.texts.delete(side.query));
       return false;
     });
     if (!ask) {
       return false;
     }
-    const apply = await this.ask(title, closed);
-    if (tab && vscode.window.tabGroups.all.some((group) => group.tabs.includes(tab))) {
-      await vscode.window.tabGroups.close(tab);
-    }
+    const apply = await this.ask(label, closed);
+    await vscode.window.tabGroups.close(tabsOf(label));
     return apply;
   }
 
@@ -70,31 +95,34 @@ export class Previews implements vscode.TextDocumentContentProvider {
     return vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query });
   }
 
-  private closing(tab: vscode.Tab | undefined): Promise<void> {
-    return new Promise((resolve) => {
-      const listener = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
-        if (tab && closed.includes(tab)) {
-          listener.dispose();
-          resolve();
-        }
-      });
-    });
+  private async ask(label: string, closed: Promise<boolean>): Promise<boolean> {
+    const pressed = new Promise<boolean>((resolve) => this.questions.set(label, resolve));
+    const answered = Promise.race([pressed, closed]);
+    this.showButtons();
+    // Of all notifications, only one of progress can be taken away again.
+    const links = [link("Apply", "deburr.applyFix", label), link("Discard", "deburr.discardFix", label)];
+    const title = `${label}: ${links.join(" · ")}`;
+    const apply = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title },
+      () => answered,
+    );
+    this.questions.delete(label);
+    this.showButtons();
+    return apply;
   }
 
-  /** A notification fades while the diff is read, so the editor's title has the buttons too. */
-  private async ask(title: string, closed: Promise<boolean>): Promise<boolean> {
-    this.answer?.(false);
-    let mine: typeof this.answer;
-    const pressed = new Promise<boolean>((resolve) => (this.answer = mine = resolve));
-    void vscode.commands.executeCommand("setContext", "deburr.previewing", true);
-    void vscode.window
-      .showInformationMessage(`Apply ${title}?`, "Apply", "Discard")
-      .then((choice) => choice && mine?.(choice === "Apply"));
-    const apply = await Promise.race([pressed, closed]);
-    if (this.answer === mine) {
-      this.answer = undefined;
-      void vscode.commands.executeCommand("setContext", "deburr.previewing", false);
-    }
-    return apply;
+  /** A link names its question. The editor's buttons and the palette mean the one in view. */
+  private answer(which: unknown, apply: boolean): void {
+    const label = typeof which === "string" ? which : this.inView();
+    this.questions.get(label ?? "")?.(apply);
+  }
+
+  private inView(): string | undefined {
+    const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+    return [...this.questions.keys()].find((label) => tab?.label.startsWith(label));
+  }
+
+  private showButtons(): void {
+    void vscode.commands.executeCommand("setContext", "deburr.previewing", Boolean(this.inView()));
   }
 }

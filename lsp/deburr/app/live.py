@@ -8,6 +8,7 @@ from deburr.ledger.ledger import Ledger
 from deburr.ledger.rules import rule_of
 from deburr.schema.finding import Finding
 from deburr.schema.settings import Settings
+from deburr.syntax.facts import Import
 from deburr.workspace.detection import Detection
 from deburr.workspace.snapshot import Snapshot
 
@@ -15,6 +16,14 @@ from deburr.workspace.snapshot import Snapshot
 _AWAIT_THE_SAVE = frozenset({"dead-code", "placeholder"})
 # The file's own code shows these. Other files only tell whether they are safe to fix.
 _TRUE_OF_ONE_FILE = frozenset({"unused-import"})
+
+
+ImportIdentity = tuple[str, str, str, bool]
+
+
+def import_identity(found: Import) -> ImportIdentity:
+    """What stays the same while the code around an import is edited."""
+    return found.name, found.module, found.member, found.local
 
 
 class _Labels(NamedTuple):
@@ -33,6 +42,8 @@ class View:
     partial: bool = False
     # By file, the definitions that were created since its last save.
     fresh: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    # By open file, the imports that it had when it was opened, or that have been in use since.
+    established: Mapping[str, frozenset[ImportIdentity]] = field(default_factory=dict)
     # Shared with the views that are made from this one, so that a keystroke labels few files.
     _labels: dict[str, _Labels] = field(default_factory=dict, compare=False, repr=False)
 

@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from deburr.app.live import View
+from deburr.app.live import ImportIdentity, View, import_identity
 from deburr.languages.hooks import Extractor
 from deburr.languages.registry import source_language
 from deburr.syntax.facts import FileFacts
 from deburr.syntax.source import Source
 from deburr.workspace.extraction import Content, facts_of, why_not_parsed
+from deburr.workspace.snapshot import Snapshot
 
 
 class Buffer(NamedTuple):
     source: Source
     unsaved: bool
+    # The text that it was opened with, if that is another.
+    opened: Source | None = None
 
 
 class Layers(NamedTuple):
@@ -58,8 +61,30 @@ class Overlay:
         fresh = {path: names for path, names in below.fresh.items() if path not in paths}
         fresh |= {path: names for path in paths if (names := self._fresh(path))}
         snapshot = below.snapshot.changed({path: self._content(path) for path in paths})
-        self.layers = Layers(replace(below, snapshot=snapshot, fresh=fresh), half_typed)
+        known = self.layers.view.established
+        established = {path: known[path] for path in known.keys() & self._open}
+        for path in self._open.keys() & paths:
+            established[path] = self._establish(path, snapshot, buffers.get(path))
+        view = replace(below, snapshot=snapshot, fresh=fresh, established=established)
+        self.layers = Layers(view, half_typed)
         return self.layers
+
+    def _establish(
+        self, path: str, snapshot: Snapshot, buffer: Buffer | None
+    ) -> frozenset[ImportIdentity]:
+        """An import that goes is forgotten, so one that is typed again counts as new."""
+        facts, verdicts = snapshot.facts.get(path), snapshot.graph.verdicts.get(path)
+        known = self.layers.view.established.get(path)
+        if known is None and buffer and buffer.opened:
+            known = frozenset(map(import_identity, facts_of(path, buffer.opened).outline.imports))
+        if facts is None or facts.problem:
+            return known or frozenset()
+        unused = verdicts.imports if verdicts else ()
+        return frozenset(
+            identity
+            for index, identity in enumerate(map(import_identity, facts.outline.imports))
+            if known is None or identity in known or index not in unused
+        )
 
     def _as_saved(self, path: str, buffer: Buffer) -> Source:
         saved, source = self._base.snapshot.sources.get(path), buffer.source

@@ -1,9 +1,11 @@
 """The runs of a workspace, past and present, for whoever lists, watches or cancels them."""
 
+import textwrap
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -14,10 +16,12 @@ from deburr.goal.goal import Goal
 from deburr.goal.records import Record
 from deburr.goal.words.terms import end_states
 from deburr.schema.errors import DeburrError, RefusedError
+from deburr.schema.wording import counted
 from deburr.workspace.redaction import redacted
 
 RUNNING, CRASHED = "running", "crashed"
 _POLL_SECONDS = 0.05
+_LONGEST_CONDITION = 80
 
 
 class Run(Struct, frozen=True, kw_only=True):
@@ -36,6 +40,23 @@ class Run(Struct, frozen=True, kw_only=True):
     files: tuple[str, ...] = ()
     branch: str | None = None
     undoable: bool = False
+
+    def describe(self) -> str:
+        started = datetime.fromisoformat(self.started).astimezone()
+        condition = textwrap.shorten(self.condition, _LONGEST_CONDITION, placeholder="…")
+        files = counted(len(self.files), "file")
+        return f"the run of {started:%Y-%m-%d %H:%M} ({condition}; {files})"
+
+
+class Undoable(NamedTuple):
+    run: Run
+    # No run came after it, not even one that changed nothing or is undone.
+    is_last: bool
+
+
+def last_undoable(root: Path) -> Undoable | None:
+    runs = past_runs(root)
+    return next((Undoable(run, run is runs[0]) for run in runs if run.undoable), None)
 
 
 def past_runs(root: Path) -> list[Run]:

@@ -1,42 +1,62 @@
-"""Changes to one open file: all of its safe fixes, or a comment that silences a finding."""
+"""Changes to one open file: the fix on save, or a comment that silences a finding."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from deburr.app.live import View
+from deburr.app.live import View, import_identity
 from deburr.app.mending import mend
 from deburr.fixing.stopping import Stopper
+from deburr.languages.commenting import commented
 from deburr.languages.registry import source_language
 from deburr.schema.errors import DeburrError
 from deburr.schema.finding import Finding, Fix, Status
-from deburr.schema.span import Edit, apply_edits
-from deburr.syntax.source import Source
+from deburr.syntax.source import Source, words_in
 from deburr.workspace.extraction import Content, facts_of
 
-# One fix can uncover another, as a variable that goes may leave an import unused.
+# One import may be all that uses another.
 _ROUNDS = 5
 
 
 def tidied(view: View, path: str) -> Source | None:
-    """The file without its T1 findings, or None if none can be fixed within it."""
+    """The file without its leftover imports, or None if none can be removed within it.
+
+    People save in mid-thought, so any other unused code may be about to get its use.
+    """
     text = None
     for _ in range(_ROUNDS):
-        safe = [f for f in view.shown(path) if f.tier == 1 and f.unattended_fix is Fix.MECHANICAL]
-        if not safe:
+        if not (leftovers := _leftover_imports(view, path)):
             break
-        mended = mend(view, safe, Stopper(), lambda message: None)
+        mended = mend(view, leftovers, Stopper(), lambda message: None)
         if mended.texts.keys() != {path}:
             break
         text, view = mended.texts[path], replace(view, snapshot=mended.after)
     return text
 
 
+def _leftover_imports(view: View, path: str) -> list[Finding]:
+    unused = [
+        finding
+        for finding in view.shown(path)
+        if finding.detector == "unused-import" and finding.unattended_fix is Fix.MECHANICAL
+    ]
+    if not unused:
+        return []
+    source, facts = view.snapshot.sources[path], view.snapshot.facts[path]
+    # The code below a temporary `return` will need its imports again.
+    switched_off = b"\n".join(source.data[slice(*code.span)] for code in facts.unreachable)
+    needed, established = words_in(switched_off.decode()), view.established.get(path, ())
+    starts = {
+        span.start
+        for found, span in zip(facts.outline.imports, facts.import_spans, strict=True)
+        if import_identity(found) in established and found.name not in needed
+    }
+    return [finding for finding in unused if view.snapshot.code.start_of(finding) in starts]
+
+
 def ignoring(view: View, finding: Finding, reason: str) -> Source:
     """Its file with an ignore comment, at the first place where a scan shows that it works."""
-    path, source = finding.file, view.snapshot.sources[finding.file]
-    declined = _declined(view, finding)
-    for edit in _comments(source, finding, f"deburr: ignore[{finding.detector}] {reason}".strip()):
-        new = replace(source, data=apply_edits(source.data, [edit]))
+    path, words = finding.file, f"deburr: ignore[{finding.detector}] {reason}".strip()
+    source, declined = view.snapshot.sources[path], _declined(view, finding)
+    for new in commented(source_language(path), source, finding.line - 1, words):
         snapshot = view.snapshot.changed({path: Content(new, facts_of(path, new))})
         if _declined(replace(view, snapshot=snapshot), finding) > declined:
             return new
@@ -46,15 +66,3 @@ def ignoring(view: View, finding: Finding, reason: str) -> Source:
 def _declined(view: View, like: Finding) -> int:
     found = view.snapshot.findings_in(like.file)
     return sum(f.subject == like.subject and f.status is Status.WONTFIX for f in found)
-
-
-def _comments(source: Source, finding: Finding, words: str) -> Iterator[Edit]:
-    line, start = source.line(finding.line - 1), source.line_start(finding.line - 1)
-    indent = line[: len(line) - len(line.lstrip())]
-    marker = source_language(finding.file).line_comment
-    # The second is for JSX, where the first would be text on the page.
-    for comment in (f"{marker} {words}", f"{{/* {words.replace('*/', '')} */}}"):
-        if not line.startswith(b"#!"):
-            yield Edit(start, start, indent + comment.encode() + source.newline)
-        if marker != "//":
-            break

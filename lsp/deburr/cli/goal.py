@@ -8,9 +8,10 @@ import msgspec
 from msgspec.structs import fields
 
 from deburr.app import goals
+from deburr.app.runs import last_undoable
 from deburr.cli.events import event_printer
 from deburr.cli.history import cancel, status
-from deburr.cli.runs import exit_status, stop_on_signals
+from deburr.cli.runs import confirmed, exit_status, stop_on_signals
 from deburr.cli.text import plain
 from deburr.fixing.stopping import Stopper
 from deburr.goal.goal import Goal, Outcome
@@ -61,6 +62,14 @@ def _scope(root: Path, folder: Path, given: list[str]) -> list[str]:
 
 
 def undo(arguments: Namespace) -> int:
-    undone = goals.undo(find_root(arguments.folder), arguments.run)
+    root, run = find_root(arguments.folder), arguments.run
+    if run is None and (found := last_undoable(root)) and not found.is_last:
+        run = found.run.id
+        said = f"The last run left nothing to undo. Before it came {found.run.describe()}."
+        print(plain(said), file=sys.stderr)
+        # A script may undo one run after another.
+        if sys.stdin and sys.stdin.isatty() and not confirmed("Undo that run?"):
+            return 1
+    undone = goals.undo(root, run)
     print(plain(undone.describe()), file=sys.stderr if undone.stuck else sys.stdout)
     return 1 if undone.stuck else 0

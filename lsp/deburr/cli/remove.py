@@ -8,7 +8,7 @@ from deburr.app import removing, scanning
 from deburr.app.live import View
 from deburr.cli.events import event_printer
 from deburr.cli.places import workspace_path
-from deburr.cli.runs import exit_status, stop_on_signals
+from deburr.cli.runs import confirmed, exit_status, stop_on_signals
 from deburr.cli.text import plain
 from deburr.fixing.file_removal import FileRemoval
 from deburr.fixing.stopping import Stopper
@@ -30,7 +30,7 @@ def remove(arguments: Namespace) -> int:
     if arguments.dry_run:
         print(f"would remove {removing.summary(removal)}")
         return 0
-    if not arguments.yes and not _confirmed(f"Remove {removing.summary(removal)}?"):
+    if not arguments.yes and not confirmed(f"Remove {removing.summary(removal)}?"):
         print("nothing was removed; answer y, or pass --yes")
         return 1
     return _run(root, removing.Order(target, removal.digests, tuple(arguments.checks or ())))
@@ -43,14 +43,6 @@ def _listing(removal: FileRemoval) -> list[str]:
         for path, lines in removal.lines.items()
     ]
     return listed + [f"  stays: {reason}" for reason in removal.staying.values()]
-
-
-def _confirmed(question: str) -> bool:
-    print(f"{question} [y/N] ", end="", flush=True)
-    answer = sys.stdin.buffer.readline() if sys.stdin else b""
-    if not (answer and sys.stdin.isatty()):
-        print()
-    return answer.strip().lower() in (b"y", b"yes")
 
 
 def _run(root: Path, order: removing.Order) -> int:

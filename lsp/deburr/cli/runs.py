@@ -1,6 +1,7 @@
 """What the commands that write have in common."""
 
 import signal
+import sys
 
 from deburr.fixing.stopping import Stopper
 from deburr.goal.goal import Outcome, Result
@@ -17,3 +18,11 @@ def stop_on_signals(stop: Stopper) -> Stopper:
 
 def exit_status(result: Result) -> int:
     return _EXIT_STATUS.get(result.outcome, 1)
+
+
+def confirmed(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", flush=True)
+    answer = sys.stdin.buffer.readline() if sys.stdin else b""
+    if not (answer and sys.stdin.isatty()):
+        print()
+    return answer.strip().lower() in (b"y", b"yes")

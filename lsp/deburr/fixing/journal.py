@@ -117,6 +117,9 @@ class Journal:
         if left and warn:
             # At once: the run may not live to give its result, and no later one would know.
             _log.warning("left unverified: %s", ", ".join(left))
+        if typed_in := unsaved_files(self._root).keys() & {write.path for write in step.writes}:
+            said = "an editor's unsaved changes may still hold the edit that was rolled back: %s"
+            _log.warning(said, ", ".join(sorted(typed_in)))
         # After a failure the step stays pending, and the next command tries again.
         with suppress(OSError):
             if stuck and not failed:

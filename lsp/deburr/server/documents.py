@@ -56,6 +56,9 @@ class Document:
     saved_as: str = ""
     # The hashes of what a running goal writes, which the editor may reload at any moment.
     expected: set[str] = field(default_factory=set)
+    # Once it has changed: the text that it was opened with, and the last that was its file's too.
+    first_text: Source | None = None
+    typed_on: Source | None = None
     marks: list[Mark] = field(default_factory=list)
     # Where a single character was just typed or deleted, until the typist pauses.
     caret: int | None = None
@@ -96,6 +99,9 @@ class Document:
     def change(
         self, changes: Sequence[types.TextDocumentContentChangeEvent], positions: Positions
     ) -> None:
+        self.first_text = self.first_text or self.source
+        if not self.unsaved:
+            self.typed_on = self.source
         for change in changes:
             old, text = self.source.data, utf8(change.text)
             if isinstance(change, types.TextDocumentContentChangePartial):

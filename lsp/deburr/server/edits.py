@@ -14,6 +14,9 @@ from deburr.server.session import Session
 from deburr.syntax.source import Source
 
 _TO_CONFIRM = "deburr-model"
+# An editor takes a file for UTF-8, unless it starts with a byte order mark.
+_RECOGNISED = frozenset({"utf-8", "utf-8-sig", "utf-16"})
+_UNREADABLE = "\N{REPLACEMENT CHARACTER}".encode()
 
 
 class Change(NamedTuple):
@@ -86,6 +89,9 @@ async def apply(session: Session, changes: Changes, label: str, *, confirm: bool
         document = session.documents.get(path)
         if document and document.source.data != change.texts[0]:
             raise overtaken(path)
+        for text in filter(None, change):
+            if reason := why_not_editable(session, path, text):
+                raise DeburrError(f"nothing was applied: {reason}")
     edit = workspace_edit(session, changes, to_confirm=label * confirm)
     params = types.ApplyWorkspaceEditParams(edit, label=label)
     answer = await session.client.request(types.WORKSPACE_APPLY_EDIT, params)
@@ -93,6 +99,20 @@ async def apply(session: Session, changes: Changes, label: str, *, confirm: bool
         raise DeburrError("the editor can't apply edits")
     if not answer.applied:
         raise DeburrError(f"the editor did not apply the fix. {answer.failure_reason or ''}")
+
+
+def why_not_editable(session: Session, path: str, text: Source) -> str:
+    """An editor saves the whole of a file that it edits, with whatever it has misread in it."""
+    is_open, foreign = path in session.documents, text.encoding not in _RECOGNISED
+    if is_open and foreign and _UNREADABLE in text.data:
+        return f"the editor has misread {path}; reopen it as {text.encoding}, or run a goal"
+    if is_open:
+        return ""
+    if foreign and not text.data.isascii():
+        return f"the editor could damage {path}; open it as {text.encoding}, or run a goal"
+    if _UNREADABLE in text.data or text.parsable != text.data:
+        return f"the editor could misread the characters or line ends of {path}; run a goal"
+    return ""
 
 
 def overtaken(path: str) -> DeburrError:

@@ -51,11 +51,19 @@ async def locate(
 
 async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
     session, view, findings = await locate(sessions, select, uri)
+    sources = view.snapshot.sources
+    unfit = {
+        path: reason
+        for path in sources.keys() & {finding.file for finding in findings}
+        if (reason := edits.why_not_editable(session, path, sources[path]))
+    }
+    findings = [finding for finding in findings if finding.file not in unfit]
     client, by_model = session.client, any(finding.fix is Fix.MODEL for finding in findings)
     try:
         mended = await _mend(session, view, findings, by_model=by_model)
     except CancelledError:
         return {"fixed": 0, "refused": []}
+    mended.refusals[:0] = sorted(unfit.values())
     if mended.refusals:
         more = f" (and {len(mended.refusals) - 1} more)" * (len(mended.refusals) > 1)
         client.warn(f"not fixed: {mended.refusals[0]}{more}")
@@ -106,5 +114,5 @@ async def fix_all(session: Session, document: Document) -> list[types.CodeAction
             new = await asyncio.to_thread(tidied, await session.settled(), document.path)
             if new and document.source is source:
                 edit = edits.workspace_edit(session, {document.path: Change(source, new)})
-                return [types.CodeAction("Fix all that is safe (T1)", kind=FIX_ALL, edit=edit)]
+                return [types.CodeAction("Remove leftover imports", kind=FIX_ALL, edit=edit)]
     return []

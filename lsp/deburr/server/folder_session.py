@@ -36,6 +36,8 @@ class FolderSession(Session):
         self.activity = ""
         # Set while a run is under way, to end it.
         self.cancelled: asyncio.Event | None = None
+        # The last goal that was started here wrote nothing, and may have left no record.
+        self.last_goal_idle = False
         # Rises whenever the queue or the runs may have changed.
         self.revision = 0
         self._touched: set[Path] = set()

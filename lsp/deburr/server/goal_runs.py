@@ -60,6 +60,7 @@ async def run(
     if session.cancelled is not None:
         raise DeburrError("a goal is already running")
     session.cancelled = cancelled = asyncio.Event()
+    session.last_goal_idle = True
 
     async def ask_and_work() -> Result:
         try:
@@ -72,6 +73,7 @@ async def run(
                     result = await work(session.root, job, cancelled, relay.tell)
         finally:
             session.cancelled = None
+        session.last_goal_idle = result.run is None
         await session.after_writes()
         sessions.tasks.start(summarize(sessions, session, result))
         return result

@@ -4,10 +4,11 @@ import asyncio
 
 from lsprotocol import types
 
-from deburr.app.goals import undo
-from deburr.app.runs import past_runs, run_changes, run_diff
+from deburr.app.goals import Undone, undo
+from deburr.app.runs import Run, last_undoable, past_runs, run_changes, run_diff
 from deburr.goal.goal import Outcome, Result
 from deburr.schema.errors import DeburrError
+from deburr.server.consent import CANCEL
 from deburr.server.edits import Change, show_changes
 from deburr.server.folder_session import FolderSession
 from deburr.server.pages import write_page
@@ -49,14 +50,13 @@ async def show_run(sessions: Sessions, run: str | None = None, uri: str = "") ->
     """By default the latest run that can be undone."""
     session = sessions.folder(uri)
     known = await asyncio.to_thread(past_runs, session.root)
-    chosen = next(
-        (found.id for found in known if found.id == run or (found.undoable and not run)), ""
-    )
+    found = next((one for one in known if one.id == run or (one.undoable and not run)), None)
+    chosen, title = (found.id, f"Changes by {found.describe()}") if found else ("", "")
     if written := await asyncio.to_thread(run_changes, session.root, chosen):
         changes = {
             path: Change(_text(path, old), _text(path, new)) for path, (old, new) in written.items()
         }
-        await show_changes(session, "Changes by deburr", changes, ask=False)
+        await show_changes(session, title, changes, ask=False)
     elif undone := await asyncio.to_thread(run_diff, session.root, chosen):
         await session.client.show_file(write_page("changes.diff", undone))
     else:
@@ -68,7 +68,13 @@ def _text(path: str, raw: bytes | None) -> Source | None:
 
 
 async def undo_goal(sessions: Sessions, run: str | None = None, uri: str = "") -> object:
+    """With no run named, it asks before it goes back beyond the last one."""
     session = sessions.folder(uri)
+    if run is None and (found := await asyncio.to_thread(last_undoable, session.root)):
+        is_earlier = session.last_goal_idle or not found.is_last
+        if is_earlier and not await _confirmed(session, found.run):
+            return Undone(None, [], [])._asdict()
+        run = found.run.id
     await session.settled(rescan=True)
     await sessions.listing.run()
     undone = await asyncio.to_thread(undo, session.root, run)
@@ -76,3 +82,13 @@ async def undo_goal(sessions: Sessions, run: str | None = None, uri: str = "") -
     # A notification shows one line, which the run's id would fill.
     session.client.tell(undone.describe().replace(f" {undone.run}", ""))
     return undone._asdict()
+
+
+async def _confirmed(session: FolderSession, run: Run) -> bool:
+    nothing = "the last goal left nothing to undo"
+    question = f"{nothing}. Undo an earlier run?\n{run.describe()}"
+    answer = await session.client.choose(question, _UNDO, CANCEL)
+    if answer is None and not session.client.options.dialogs:
+        # The editor may be unable to ask.
+        session.client.tell(f"{nothing}; `deburr undo {run.id}` takes back {run.describe()}")
+    return answer == _UNDO

@@ -16,12 +16,15 @@ from deburr.goal.goal import (
     Writing,
 )
 from deburr.server.folder_session import FolderSession
+from deburr.server.rollbacks import follow_rollback
 
 
 class Relay:
     def __init__(self, session: FolderSession, report: Callable[[str], None]) -> None:
         self._session, self._report = session, report
         self._turn = ""
+        # The files of the edit that is being checked.
+        self._unverified: set[str] = set()
 
     def __enter__(self) -> Self:
         self._show("starting")
@@ -32,6 +35,7 @@ class Relay:
 
     def rest(self) -> None:
         self._turn = ""
+        self._rolled_back()
         self._session.show_activity("")
 
     def tell(self, event: WorkerEvent) -> None:
@@ -45,15 +49,26 @@ class Relay:
             case HookStarted():
                 self._show(event.status)
             case Understood():
-                session.client.tell(" ".join(event.lines))
+                session.client.tell("; ".join(event.lines))
             case Notice():
                 session.client.tell(event.text)
             case Writing():
+                self._unverified.update(event.files)
                 # A buffer that the editor reloads in mid-run is not the user's typing.
                 for path in event.files.keys() & session.documents.keys():
                     session.documents[path].expected.update(event.files[path])
-            case Kept() | Refused() | RolledBack():
+            case Kept():
+                self._unverified.clear()
                 session.rescan()
+            case Refused() | RolledBack():
+                self._unverified.update(event.files if isinstance(event, RolledBack) else ())
+                self._rolled_back()
+                session.rescan()
+
+    def _rolled_back(self) -> None:
+        for path in self._unverified & self._session.documents.keys():
+            self._session.tasks.start(follow_rollback(self._session, path))
+        self._unverified.clear()
 
     def _show(self, step: str) -> None:
         self._session.show_activity(self._turn or step)

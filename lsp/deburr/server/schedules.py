@@ -76,6 +76,7 @@ class _Loop:
             self._round_ended()
             # A round that changed nothing is not worth an interruption.
             if event.result.run:
+                self._session.last_goal_idle = False
                 self._session.tasks.start(summarize(self._sessions, self._session, event.result))
         else:
             self._relay.tell(event)

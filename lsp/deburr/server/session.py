@@ -76,7 +76,7 @@ class Session:
 
     def _buffer(self, path: str) -> Buffer | None:
         document = self.documents.get(path)
-        return Buffer(document.source, document.unsaved) if document else None
+        return Buffer(document.source, document.unsaved, document.first_text) if document else None
 
     async def _is_worth_showing(self) -> bool:
         return True

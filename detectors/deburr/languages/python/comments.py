@@ -85,6 +85,6 @@ def _read(comments: Comments, data: bytes, place: Span, comment: str) -> None:
 
 
 def _next_line(data: bytes, offset: int) -> Span:
-    """The next line of code, with any decorators: a finding on a definition starts at its name."""
-    match = re.compile(rb"(?:\s*[#@][^\n]*)*\s*[^\n]*").match(data, offset)
+    """The next line of code, with its decorators and the lines that a backslash joins to it."""
+    match = re.compile(rb"(?:\s*[#@][^\n]*)*\s*(?:[^\n]*\\\r?\n)*[^\n]*").match(data, offset)
     return Span(offset, match.end() if match else offset)

@@ -1,0 +1,52 @@
+"""Takes a rolled-back edit out of a buffer that the user has typed in since it was loaded."""
+
+import asyncio
+from dataclasses import replace
+
+from deburr.fixing.hunks import take_back
+from deburr.ledger.storage import read_if_there
+from deburr.schema.errors import DeburrError
+from deburr.server import edits
+from deburr.server.documents import Document
+from deburr.server.folder_session import FolderSession
+from deburr.syntax.source import Source
+from deburr.workspace.extraction import decode, facts_of
+
+
+async def follow_rollback(session: FolderSession, path: str) -> None:
+    """An editor reloads only a saved buffer, and saving the other would bring the edit back."""
+    raw = await asyncio.to_thread(read_if_there, session.root / path)
+    document = session.documents.get(path)
+    if raw is None or document is None or not document.unsaved or document.typed_on is None:
+        return
+    loaded, restored = document.typed_on, decode(path, raw)[0]
+    if restored.editor_digest in (loaded.editor_digest, document.source.editor_digest):
+        return
+    document.typed_on = restored = _with_line_ends_of(loaded, restored)
+    if await _took_back(session, document, restored, loaded):
+        session.client.warn(f"the unverified edit was taken out of your unsaved {path} too")
+    else:
+        session.client.warn(
+            f"your unsaved {path} still holds an unverified edit that was rolled back on disk; "
+            "compare it with the file before you save"
+        )
+
+
+async def _took_back(session: FolderSession, document: Document, old: Source, new: Source) -> bool:
+    path, current = document.path, document.source
+    if (data := take_back(old.data, new.data, current.data)) is None:
+        return False
+    merged = replace(current, data=data)
+    if facts_of(path, merged).problem and not facts_of(path, current).problem:
+        return False
+    try:
+        await edits.apply(session, {path: edits.Change(current, merged)}, "Roll back deburr's edit")
+    except DeburrError:
+        return False
+    return True
+
+
+def _with_line_ends_of(buffer: Source, file: Source) -> Source:
+    """An editor may end its lines differently from the file, the last one above all."""
+    ending = buffer.data[len(buffer.data.rstrip(b"\r\n")) :]
+    return Source(buffer.newline.join(file.data.rstrip(b"\r\n").splitlines()) + ending)
