@@ -1,15 +1,6 @@
 -- Run by test_neovim.py, in the second project of support/scenario.py.
 local user = dofile(arg[1] .. '/tests/editors/user.lua')
-
-local function on_disk(name, words)
-  return table.concat(vim.fn.readfile(name), '\n'):find(words, 1, true) ~= nil
-end
-
-local function wait_for_text(bufnr, words, present)
-  user.wait_for(words, function()
-    return user.has(bufnr, words) == present
-  end)
-end
+local on_disk, wait_for_text = user.on_disk, user.wait_for_text
 
 -- The fix on save takes the old import, and leaves the one that was just typed.
 local main = user.open('main.py')

@@ -32,6 +32,16 @@ function M.has(bufnr, words)
   return table.concat(lines, '\n'):find(words, 1, true) ~= nil
 end
 
+function M.on_disk(name, words)
+  return table.concat(vim.fn.readfile(name), '\n'):find(words, 1, true) ~= nil
+end
+
+function M.wait_for_text(bufnr, words, present)
+  M.wait_for(words, function()
+    return M.has(bufnr, words) == present
+  end)
+end
+
 function M.open(name)
   vim.cmd.edit(name)
   return vim.api.nvim_get_current_buf()

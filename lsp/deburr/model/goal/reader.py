@@ -23,8 +23,8 @@ Never compose one, and never list one that the user forbids or merely mentions.
 statement that a reader of the source files could confirm or refute. evidence: the files or \
 folders to read for that.
 - protect: gitignore-style globs for files that must not change.
-- constraints: other rules on how to work, in the user's words. A limit on which files may change is \
-never one of these.
+- constraints: other rules on how to work, in the user's words. A limit on which files may \
+change is never one of these.
 - max_turns, max_minutes, max_tokens: only if the user states them.
 - provable: false if the end is a matter of taste or feeling, or needs something to be run for \
 which the user gives no command. Then put in better_wording a goal of the same intent that can be \
