@@ -47,6 +47,7 @@ class Bench:
         """Fetches, installs and runs the tests, unless that was done for the same row."""
         stamp = self.folder / "row"
         row = f"{self.subject.release}\n{self.subject.needs}\n{self.subject.tests}\n"
+        row += "\n".join(self.subject.demos)
         if stamp.exists() and stamp.read_text() == row:
             return
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -82,16 +83,21 @@ class Bench:
         env |= {"HOME": str(self.folder / "home"), **self.subject.variables(self.folder)}
         log = self.folder / f"{label}.log"
         with log.open("wb") as output:
-            done = subprocess.run(
-                ["timeout", "900", "sh", "-c", command],
-                cwd=self.root,
-                env=env,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-            )
-        results = self.subject.results(log.read_text(errors="replace"), self.folder)
-        results[_STATUS] = f"exit {done.returncode}" if done.returncode else PASSED
+
+            def outcome(command):
+                status = subprocess.call(
+                    ["timeout", "900", "sh", "-c", command],
+                    cwd=self.root,
+                    env=env,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                )
+                return f"exit {status}" if status else PASSED
+
+            results = {_STATUS: outcome(command)}
+            results |= {demo: outcome(demo) for demo in self.subject.demos}
+        results |= self.subject.results(log.read_text(errors="replace"), self.folder)
         (self.folder / f"{label}.json").write_text(json.dumps(results, indent=1))
         return results
 

@@ -12,7 +12,9 @@ TUNING = (
            "testtools==2.7.2 testscenarios==0.5.0 fixtures beautifulsoup4 GitPython sarif-om "
            "jschema-to-python setuptools"),
     Python("rich", debian, "rich=13.3.1-1", "rich/[!_]*.py", "tests",
-           "attrs==22.2.0 pygments==2.14.0"),
+           "attrs==22.2.0 pygments==2.14.0",
+           # It logs its caller's locals.
+           demos=("python examples/log.py | grep Deadpool",)),
     Python("cookiecutter", pypi, "cookiecutter==2.6.0", "cookiecutter/*.py", "--no-cov tests",
            "pytest-cov==6.0.0 pytest-mock freezegun click==8.1.8"),
     Python("mkdocs", pypi, "mkdocs==1.6.1", "mkdocs/*.py mkdocs/[cs]*/*.py mkdocs/utils/*.py",

@@ -28,6 +28,8 @@ class Subject:
     needs: str = ""
     # Nobody can import it, so its unused public names are dead too.
     application: bool = False
+    # Shell commands for what its tests leave out. Each counts as one more test.
+    demos: tuple[str, ...] = ()
 
     def root(self, folder):
         return folder / self.name
