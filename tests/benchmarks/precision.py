@@ -60,7 +60,7 @@ def deburr(root, *arguments):
     env |= {"HOME": str(root.parent / "home")}
     env |= {"ANTHROPIC_BASE_URL": "http://127.0.0.1:9", "ANTHROPIC_API_KEY": "dummy"}
     done = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True)
-    assert done.returncode in (0, 1), done.stderr
+    assert done.returncode in (0, 1) and done.stdout, done.stderr
     return json.loads(done.stdout)
 
 

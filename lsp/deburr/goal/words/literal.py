@@ -14,14 +14,16 @@ from deburr.schema.patterns import regex
 _QUOTED = r"""`[^`]*`|"[^"]*"|(?<!\w)'[^']*'"""
 _EXCEPT = r"(?:except(?: for)?|excluding|outside(?: of)?|other than|apart from)"
 _BREAK = regex(
-    rf"{_QUOTED}|(?P<end>;|\n|[,.:](?=\s)|(?<=[\w/`])\.(?=;$)|\s(?:and|but)\s|\s(?={_EXCEPT}\s))",
+    rf"{_QUOTED}|(?P<end>;|\n|[,.:](?=\s)|(?<=[\w/`])\.(?=;$)|\s(?:and|but)\s|\sor\s(?=no\s)"
+    rf"|\s(?={_EXCEPT}\s))",
     re.IGNORECASE,
 )
 _ASIDE = regex(rf"\s\(((?:{_EXCEPT}|but not|not|only|in)\s[^()]*)\)", re.IGNORECASE)
 _LEAD_IN = regex(
-    r"^(?:(?:[-*]|and|but|then|or|until|ensure|make sure|that|there (?:is|are))\s+)+", re.IGNORECASE
+    r"^(?:(?:[-*]|and|but|then|or|both|all|until|ensure|make sure|that|there (?:is|are))\s+)+",
+    re.IGNORECASE,
 )
-_OR = regex(r",(?=\S)| n?or (?:no )?", re.IGNORECASE)
+_OR = regex(r",(?=\S)| n?or ", re.IGNORECASE)
 _IN = r"(?:only |just )?(?:under|in|below|inside|within|from|for)"
 _ONLY = regex(r"^(?:only|just) | only$", re.IGNORECASE)
 _PLACING = regex(rf"{_IN} ", re.IGNORECASE)
@@ -29,7 +31,7 @@ _PATH = r"""(?:the )?(?:`[^`]+`|"[^"]+"|\S+)(?: (?:folder|directory))?"""
 _PATHS = rf"(?P<paths>{_PATH}(?: n?or (?:{_IN} )?{_PATH})*)(?: only)?"
 _AROUND_A_PATH = regex(rf"""^(?:{_IN} )?(?:the )?[`"]?|[`"]?(?: folder| directory)?$""", re.I)
 EVERYWHERE = r"(?:anywhere|everywhere|in the (?:whole|entire) (?:project|repo|repository))"
-_PLACE = rf"(?: (?:{_IN} {_PATHS}|(?P<everywhere>{EVERYWHERE})))?"
+_PLACE = rf"(?: (?:{_IN} {_PATHS}|(?P<everywhere>{EVERYWHERE})|there))?"
 _HAS = r"(?:should |must )?(?:is|are|be|has|have|contains?)"
 _WHAT = r"(?P<what>[\w -]+?)(?: left)?"
 # Without backticks, "the build passes" would be a command too.
@@ -127,6 +129,10 @@ class _Reader:
 
     def read(self, clause: _Clause) -> bool:
         text, self._sentence = clause.text, clause.sentence
+        last = self._parts[-1] if self._parts else None
+        # In "in a/ and in b/ and no duplicates", `in b/` ends a list and heads no clause.
+        if clause.joint == "and" and isinstance(last, Place) and last.side is Side.ALONE:
+            last.side = Side.BARE
         if self._read_clause(text, _CLAUSES):
             return True
         if _ONLY.search(text) and self._read_place(text):
@@ -230,6 +236,8 @@ class _Reader:
         """None of them, unless each is one."""
         kinds = []
         for name in _OR.split(what.lower()):
+            if name in ("imports", "variables", "exports") and what.lower().startswith("unused "):
+                name = f"unused {name}"
             # Higher tiers are not read: "no T3" may or may not mean T1 and T2 as well.
             name, tier = ("findings", 1) if name in ("t1", "t1 findings") else (name, 4)
             if (detectors := self._detectors("-".join(name.split()))) is None:
@@ -238,7 +246,7 @@ class _Reader:
         return kinds
 
     def _detectors(self, name: str) -> tuple[str, ...] | None:
-        if name == "findings":
+        if name in ("findings", "everything"):
             return ()
         if name in ("dead-code", "unused-code"):
             # In plain words it is more than the detector of that name.
