@@ -31,15 +31,17 @@ _SEPARATORS = frozenset(";&|()\n")
 _DEEPEST_WRAPPER = 4
 
 _SAYS_IT_STOPPED = regex(
-    r"!+ (?:stopping after \d+ failures|Interrupted: )|not run due to|Cancell?ing due to"
-    r"|^Test Suites:(?!.*skipped).* \d+ of \d+ total",
+    r"!+ (?:stopping after \d+ failures|\S*Interrupted: )|not run due to|Cancell?ing due to"
+    r"|^Test Suites:(?!.*skipped).* \d+ of \d+ total|^\[INFO\] .*\.\. SKIPPED$",
     re.MULTILINE,
 )
 _ASKS_TO_STOP = regex(
-    r"--?(?:bail|fail-?fast|stop-on-\w+)\b(?![= ](?:0|false))|(?:jest|mocha) (?:\S+ )*-b\b"
+    r"(?<![\w-])--?(?:bail|fail-?fast|stop-on-\w+)\b(?![= ](?:0|false))"
+    r"|(?:jest|mocha) (?:\S+ )*-b\b"
     r"""|\bbail["']?: *(?:true|[1-9])|stopOn(?:Failure|Error|Defect)="true\b"""
     r"|fail_?[fF]ast *= *true"
 )
+_SCRIPTS = regex(r'"scripts"\s*:\s*\{(?:[^"}]|"(?:[^"\\]|\\.)*")*\}')
 _RUNNER_CONFIGS = (
     *("package.json", "jest.config.*", "vite*.config.*", ".mocharc*", ".rspec", "phpunit.xml*"),
     "build.gradle*",
@@ -62,16 +64,22 @@ def why_incomplete(command: str, folder: Path, results: Results) -> str:
     if not results.failed:
         return ""
     steps = list(_steps(command, folder, _DEEPEST_WRAPPER))
-    configs = (_text(file) for pattern in _RUNNER_CONFIGS for file in folder.glob(pattern))
-    if _SAYS_IT_STOPPED.search(results.output) or any(
-        map(_ASKS_TO_STOP.search, [*steps, *configs])
-    ):
+    if _SAYS_IT_STOPPED.search(results.output) or _is_told_to_stop(steps, folder):
         return _STOPS
     if results.status == 0:
         return ""
     # Mocha exits with the number of failures, and nextest with 100. Any other status is a crash.
     by_tests = results.status in (1, 100, len(results.failed))
     return "" if by_tests and _is_one_runner(steps, folder) else _UNKNOWN
+
+
+def _is_told_to_stop(steps: list[str], folder: Path) -> bool:
+    """pytest says so when it stops, and reads none of these files."""
+    others = [s for s in steps if "pytest" not in s and s.partition(" ")[0] not in _PREPARATION]
+    configs = (_text(file) for pattern in _RUNNER_CONFIGS for file in folder.glob(pattern))
+    # Of a package's scripts, only those among the steps are run.
+    settings = (_SCRIPTS.sub("", text) for text in configs)
+    return bool(others) and any(map(_ASKS_TO_STOP.search, [*others, *settings]))
 
 
 def _is_one_runner(steps: list[str], folder: Path) -> bool:

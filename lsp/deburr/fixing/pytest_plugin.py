@@ -42,9 +42,12 @@ class _Run:
 
 
 def pytest_configure(config: "pytest.Config") -> None:
-    # Taken away, so that a worker, or a pytest that a test starts, is left alone.
+    # Taken away, so that a pytest that a test starts keeps its own status.
     folder = os.environ.pop("DEBURR_PYTEST_REPORTS", "")
-    tolerant = bool(os.environ.pop("DEBURR_PYTEST_TOLERANT", ""))
+    tolerant = bool(os.environ.get("DEBURR_PYTEST_TOLERANT"))
+    # Each of xdist's workers reads the options anew.
+    if tolerant and (folder or hasattr(config, "workerinput")):
+        config.option.maxfail = 0
     named = getattr(config.option, "xmlpath", None)
     if not folder or not named:
         return
@@ -52,6 +55,4 @@ def pytest_configure(config: "pytest.Config") -> None:
     # If this run dies, an earlier report must not pass for its own.
     if os.path.isfile(report):
         os.remove(report)
-    if tolerant:
-        config.option.maxfail = 0
     config.pluginmanager.register(_Run(report, folder, tolerant))
