@@ -159,7 +159,10 @@ def test_a_repository_that_git_can_not_read_is_named_and_nothing_is_sure(
     assert ("not installed" if fault == "missing" else "dubious ownership") in done.stderr
     result = project.scan()
     assert [skipped["file"] for skipped in result["skipped"]] == [".git/"]
-    assert [finding["confidence"] < 0.9 for finding in result["findings"]] == [True] * 3
+    assert len(result["findings"]) == 3
+    before = project.files()
+    project.goal("--no-model", status=1)
+    assert project.files() == before
 
 
 def test_git_is_never_the_workspaces_own_and_never_gets_the_key(project, tmp_path, monkeypatch):
