@@ -33,5 +33,5 @@ def test_the_page_is_as_the_detectors_give_it():
 
 
 def test_explain(project):
-    assert "first = queue.pop()" in project.run("explain", "unused-variable").stdout
+    assert "header = next(rows)" in project.run("explain", "unused-variable").stdout
     assert "did you mean `dead-code`" in project.run("explain", "deadcode", status=2).stderr

@@ -34,11 +34,11 @@ CASES = {
         VERSION = 1
         def load(): ...  # <- dead-code load
         def parse(): ...  # <- dead-code parse
-        def fetch(): ...  # <- dead-code fetch
-        def clean(): ...  # <- dead-code clean
+        def fetch(): ...  # <- dead-code fetch ?
+        def clean(): ...  # <- dead-code clean ?
         class Codec:
-            def dumps(self): ...  # <- dead-code Codec.dumps
-            def load(self): ...  # <- dead-code Codec.load
+            def dumps(self): ...  # <- dead-code Codec.dumps ?
+            def load(self): ...  # <- dead-code Codec.load ?
     """,
     "what only dead code calls is dead, across files and through methods": """
         from lib import Shape, step, used
@@ -89,7 +89,7 @@ CASES = {
         class Node(metaclass=Meta): ...
         class Leaf(Node): ...
         class Plain: ...
-        class Spare(Plain): ...  # <- dead-code Spare
+        class Spare(Plain): ...  # <- dead-code Spare ?
         Plain()
     """,
     "__subclasses__": """
@@ -205,7 +205,7 @@ CASES = {
     """,
     "with no lookup anywhere, a string calls no method": """
         class Job:
-            def status(self): ...  # <- dead-code Job.status
+            def status(self): ...  # <- dead-code Job.status ?
         def show(args): print({"status": Job()}, vars(args))
         show(1)
     """,
@@ -235,7 +235,7 @@ CASES = {
             def initials(self): ...
         def explore(): ...
         def job(): ...
-        def prose(): ...  # <- dead-code prose
+        def prose(): ...  # <- dead-code prose ?
         #- page.html
         <p>prose {{ user.initials() }}</p>
         #- study.ipynb

@@ -66,7 +66,7 @@ CASES = {
     "an unknown package may be loaded for its effect": """
         import some_codec  # <- unused-import some_codec ?
         import numpy as np  # <- unused-import np
-        from somewhere import Thing  # <- unused-import Thing
+        from somewhere import Thing  # <- unused-import Thing ?
     """,
     "the only import of a module with effects": """
         import plugin
@@ -134,7 +134,7 @@ CASES = {
     ''',
     "tests collect what they import": """
         #- tests/test_a.py
-        from tests.shared import Common, helper  # <- unused-import helper
+        from tests.shared import Common, helper  # <- unused-import helper ?
         def test_imports():
             import colorsys
         #- tests/shared.py

@@ -74,7 +74,7 @@ def test_groups_of_imports_stay_apart():
             "strings"
             "time"
 
-            "example.com/a"
+            "golang.org/x/a"
             "example.com/b"
         )
 

@@ -211,7 +211,7 @@ def test_names_of_imports():
         import (
             "os" // <- unused-import os
             "time" // <- unused-import time
-            "github.com/acme/spare" // <- unused-import spare
+            "github.com/acme/spare" // <- unused-import spare ?
             "github.com/acme/go-isatty"
             "github.com/acme/nats.go"
             "gopkg.in/yaml.v3"

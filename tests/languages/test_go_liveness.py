@@ -61,8 +61,8 @@ def test_locals_shadow_only_where_they_are_in_scope():
         var param int // <- dead-code param
         var result int // <- dead-code result
         var field int // <- dead-code field
-        var label int // <- dead-code label
-        type T int // <- dead-code T
+        var label int // <- dead-code label ?
+        type T int // <- dead-code T ?
         type local int // <- dead-code local
     """)
 

@@ -150,7 +150,7 @@ def test_commonjs():
     module.exports = { users };
     #- users.js
     exports.find = () => 1;
-    exports.drop = () => 1;  // <- dead-code drop
+    exports.drop = () => 1;  // <- dead-code drop ?
     #- loaded.cjs
     exports.any = () => 1;
     """)
@@ -177,8 +177,8 @@ def test_methods():
       toJSON() {}
       #prepare() {}
       #idle() {}  // <- dead-code Square.#idle
-      private tidy() {}  // <- dead-code Square.tidy
-      static make() {}  // <- dead-code Square.make
+      private tidy() {}  // <- dead-code Square.tidy ?
+      static make() {}  // <- dead-code Square.make ?
       destructured() {}
       quoted() {}
     }
@@ -240,10 +240,10 @@ def test_locals():
     export {};
     run((props, kind) => {
       const plain = 1;  // <- unused-variable plain
-      const { a, b = 2, c: { d } } = props;  // <- unused-variable b, unused-variable d
+      const { a, b = 2, c: { d } } = props;  // <- unused-variable b ?, unused-variable d ?
       const { secret, ...rest } = props;
       const { e = register() } = props;
-      const [value, setValue] = useState(0);  // <- unused-variable setValue
+      const [value, setValue] = useState(0);  // <- unused-variable setValue ?
       const _ignored = 1, exhaustive: never = kind;
       const checked: Shape = props;  // <- unused-variable checked ?
       // eslint-disable-next-line no-unused-vars
@@ -306,7 +306,7 @@ def test_a_script_that_also_serves_node_keeps_its_globals():
     function onPage() { return fs; }
     function viaWindow() {}
     function rewired() {}
-    function alike() {}  // <- dead-code alike
+    function alike() {}  // <- dead-code alike ?
     #- use.js
     shared(onPage(), window.viaWindow, other.alike);
     #- desktop.test.js

@@ -5,8 +5,8 @@ from support.annotated import check_fixes
 APP = '#- package.json\n{"private": true, "type": "module", "scripts": {"start": "tsx main"}}\n'
 
 
-def check(before, after, path="main.ts"):
-    check_fixes(f"{APP}#- {path}\n{before}\n", f"#- {path}\n{after}\n")
+def check(before, after, path="main.ts", *, unsafe=False):
+    check_fixes(f"{APP}#- {path}\n{before}\n", f"#- {path}\n{after}\n", unsafe=unsafe)
 
 
 @pytest.mark.parametrize(
@@ -52,12 +52,12 @@ def test_locals_keep_their_effects(before, after):
     def function(code):
         return "run(async (p) => {\n" + (f"  {code}\n" if code else "") + "  return z;\n});"
 
-    check(function(before), function(after))
+    check(function(before), function(after), unsafe=True)
 
 
 def test_an_iterator_that_a_pattern_advances_is_still_advanced():
     code = "run((p) => {\n  const [a] = p.entries();\n  return p;\n});"
-    check(code, code.replace("const [a] = ", ""))
+    check(code, code.replace("const [a] = ", ""), unsafe=True)
 
 
 def test_lines_without_semicolons_stay_apart():

@@ -269,7 +269,7 @@ CASES = {
         def helper(): ...
         class Plugin(mystery.Base):
             def _any(self): ...
-        def spare(): ...  # <- dead-code spare
+        def spare(): ...  # <- dead-code spare ?
     """,
     "a framework that is not in use loads nothing": """
         #- main.py

@@ -68,13 +68,13 @@ def test_imports(before, after):
     ],
 )
 def test_inside_a_function(before, after):
-    check_fix(*(f"def x(s):\n    {body}\n" for body in (before, after)))
+    check_fix(*(f"def x(s):\n    {body}\n" for body in (before, after)), unsafe=True)
 
 
 def test_a_definition_takes_its_own_comments_and_no_others():
     check_fix(
         '''
-        # Copyright someone.
+        # Written by someone.
         def first():
             pass
 
@@ -117,7 +117,7 @@ def test_a_definition_takes_its_own_comments_and_no_others():
         print(x)
         ''',
         """
-        # Copyright someone.
+        # Written by someone.
 
 
         # ---- helpers ----

@@ -123,7 +123,7 @@ CASES = {
         def main(): ...  # <- orphan-file unnamed.py ?
         #- lib.py
         def used(): ...
-        def spare(): ...  # <- dead-code spare
+        def spare(): ...  # <- dead-code spare ?
     """,
     "a path that is computed could be any": """
         import runpy

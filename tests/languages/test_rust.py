@@ -112,7 +112,7 @@ mod seconds;
 #[derive(Deserialize)]
 struct Config { #[serde(with = "seconds", default = "one", rename = "label")] wait: u8 }
 fn one() {}
-fn label() {} // <- dead-code label
+fn label() {} // <- dead-code label ?
 options! { #[serde(default = "two")] retries: u8 }
 fn two() {}
 const _: () = checked();
@@ -210,7 +210,7 @@ fn main() {
     let guard = lock(); // <- unused-variable guard
     let _meant = 1;
     let (kept, lost) = (1, 2); // <- unused-variable lost
-    let twice = 1; // <- unused-variable twice
+    let twice = 1; // <- unused-variable twice ?
     let twice = kept;
     #[cfg(unix)] let twice = 2;
     let callback: fn(twice: u8) = drop;

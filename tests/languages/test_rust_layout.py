@@ -186,7 +186,7 @@ pub fn api() {{}}
 [package
 #- src/lib.rs
 pub fn api() {}
-fn idle() {} // <- dead-code idle
+fn idle() {} // <- dead-code idle ?
 """,
     "no manifest": """
 #- main.rs

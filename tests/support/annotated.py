@@ -12,13 +12,14 @@ names it, since a few lines that show one fault are full of the rest.
 
 import re
 import textwrap
+from functools import partial
 
 from deburr.detectors.explain import example_files as split_files
 from deburr.detectors.registry import DETECTORS
 from deburr.fixing.gates import pass_gates, protected_globs
 from deburr.fixing.proposals import propose_mechanically
 from deburr.languages.registry import language_of
-from deburr.schema.finding import UNATTENDED_CONFIDENCE, Fix
+from deburr.schema.finding import UNATTENDED_CONFIDENCE, Applicability, Fix
 from deburr.schema.settings import Settings
 from deburr.workspace.extraction import Content, decode, facts_of
 from deburr.workspace.snapshot import Snapshot
@@ -43,6 +44,11 @@ def snapshot_of(files, also=(), **settings):
     return Snapshot.empty("workspace", Settings(**settings)).changed(contents)
 
 
+def _is_left_to_a_person(finding):
+    unsafe = finding.fix is Fix.MECHANICAL and finding.applicability is Applicability.UNSAFE
+    return unsafe or finding.confidence < UNATTENDED_CONFIDENCE
+
+
 def check(text, *, started=True, also=(), **settings):
     files = split_files(text)
     expected = {
@@ -60,12 +66,17 @@ def check(text, *, started=True, also=(), **settings):
     assert not any(detection.crashed for detection in snapshot.detections.values())
     assert not any("analysed" in facts.problem for facts in snapshot.facts.values())
     found = {
-        (f.file, f.line, f"{f.detector} {f.symbol}{' ?' * (f.confidence < UNATTENDED_CONFIDENCE)}")
-        for f in snapshot.findings
+        (f.file, f.line, f"{f.detector} {f.symbol}{' ?' * _is_left_to_a_person(f)}")
+        for f in snapshot.assessed(snapshot.findings)
         if f.actionable
     }
     missed, spurious = sorted(expected - found), sorted(found - expected)
-    assert not missed and not spurious, f"missed: {missed}\nspurious: {spurious}"
+    reasons = {
+        f.symbol: f.applicability_reason
+        for f in snapshot.assessed(snapshot.findings)
+        if any((f.file, f.line) == place[:2] for place in spurious)
+    }
+    assert not missed and not spurious, f"missed: {missed}\nspurious: {spurious}\n{reasons}"
     assert all(f.symbol.rpartition(".")[2] in f.message for f in snapshot.findings)
     settle(snapshot)
 
@@ -74,11 +85,19 @@ def check_only(detector, text, **settings):
     check(text, also=[detector], disable=tuple(ALWAYS_ON - {detector}), **settings)
 
 
-def settle(snapshot):
-    """Applies every unattended fix. It fails if one is refused, or if they never end."""
+def settle(snapshot, *, unsafe=False):
+    """Applies every safe fix. It fails if one is refused, or if they never end.
+
+    With `unsafe` it also applies those that the light bulb offers for near-certain findings.
+    """
     for _ in range(10):
-        fixable = [f for f in snapshot.findings if f.actionable]
-        fixable = [f for f in fixable if f.unattended_fix is Fix.MECHANICAL]
+        fixable = snapshot.assessed(f for f in snapshot.findings if f.actionable)
+        fixable = [
+            f
+            for f in fixable
+            if f.fix is Fix.MECHANICAL and f.confidence >= UNATTENDED_CONFIDENCE
+            if unsafe or f.applicability is Applicability.SAFE
+        ]
         if not fixable:
             return snapshot
         proposal = propose_mechanically(snapshot, fixable)
@@ -87,21 +106,23 @@ def settle(snapshot):
     raise AssertionError("the fixes do not settle")
 
 
-def fixed(source):
+def fixed(source, *, unsafe=False):
     """What the mechanical fixes make of a program's one file."""
-    snapshot = settle(snapshot_of({"main.py": source, "start.py": "import main\nmain.x" + GUARD}))
+    files = {"main.py": source, "start.py": "import main\nmain.x" + GUARD}
+    snapshot = settle(snapshot_of(files), unsafe=unsafe)
     return snapshot.sources["main.py"].encoded()
 
 
-def check_fix(before, after):
+def check_fix(before, after, *, unsafe=False):
     before, after = (textwrap.dedent(text).lstrip("\n").encode() for text in (before, after))
-    assert fixed(before).decode() == after.decode()
+    fix = partial(fixed, unsafe=unsafe)
+    assert fix(before).decode() == after.decode()
     for newline in (b"\r\n", b"\r"):
-        assert fixed(before.replace(b"\n", newline)) == after.replace(b"\n", newline)
-    assert fixed(b"\xef\xbb\xbf" + before) == b"\xef\xbb\xbf" + after
+        assert fix(before.replace(b"\n", newline)) == after.replace(b"\n", newline)
+    assert fix(b"\xef\xbb\xbf" + before) == b"\xef\xbb\xbf" + after
 
 
-def check_fixes(before, after, also=()):
+def check_fixes(before, after, also=(), *, unsafe=False):
     """For several files, in any language. `after` lists only those that change."""
     files, changed = split_files(before), split_files(after)
     for bom, newline in [("", "\n"), ("", "\r\n"), ("\ufeff", "\n")]:
@@ -109,7 +130,7 @@ def check_fixes(before, after, also=()):
         def saved(texts, bom=bom, newline=newline):
             return {path: bom + text.replace("\n", newline) for path, text in texts.items()}
 
-        sources = settle(snapshot_of(saved(files), also)).sources
+        sources = settle(snapshot_of(saved(files), also), unsafe=unsafe).sources
         found = {path: sources[path].encoded().decode() for path in files if language_of(path)}
         expected = saved(files | changed)
         for path, text in found.items():

@@ -70,6 +70,7 @@ def _finding(
             for path, name in users[:10]
         ],
         "cluster_file": verdict.group or data.path,
+        "doubt": "code that may be in use refers to it" if caution.inherited else caution.reason,
         "silenced": caution.standing is Standing.MENTIONED,
     }
 

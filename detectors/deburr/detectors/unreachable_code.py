@@ -18,6 +18,7 @@ def detect_unreachable_code(data: FileData, config: Settings) -> list[RawFinding
             "symbol": block.function or _MODULE,
             "message": f"code in `{block.function or _MODULE}` can't run: it follows {block.after}",
             "confidence": 0.8 if block.doubtful else 0.99,
+            "doubt": "the exit may be there for a while only" if block.doubtful else "",
             "severity": 0.4,
             "fix": Fix.MECHANICAL,
         }

@@ -43,6 +43,7 @@ def detect_unused_export(data: FileData, config: Settings) -> list[RawFinding]:
             "confidence": caution.standing.confidence,
             "severity": 0.1,
             "fix": Fix.MANUAL if by_hand else fix_for(caution),
+            "doubt": caution.reason,
             "silenced": caution.standing is Standing.MENTIONED,
         }
         for key, caution in data.verdicts.exports.items()

@@ -31,6 +31,7 @@ def detect_unused_import(data: FileData, config: Settings) -> list[RawFinding]:
                 "confidence": caution.standing.confidence,
                 "severity": 0.1,
                 "fix": fix_for(caution),
+                "doubt": caution.reason,
                 "silenced": caution.standing is Standing.MENTIONED,
             }
         )

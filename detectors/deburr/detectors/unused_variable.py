@@ -59,8 +59,8 @@ UNUSED_VARIABLE = Detector(
     "own frame.",
     fixed_by="mechanical",
     example=Example(
-        "def skip(queue):\n    first = queue.pop()\n    return queue\n",
-        "def skip(queue):\n    queue.pop()\n    return queue\n",
+        "def skip(rows):\n    header = next(rows)\n    return rows\n",
+        "def skip(rows):\n    next(rows)\n    return rows\n",
     ),
     detect=detect_unused_variable,
     zones=EVERY_LOUD_ZONE,

@@ -26,8 +26,7 @@ class Clue(StrEnum):
     GLOBAL = auto()
     COMMENTED = auto()
     DOCUMENTED = auto()
-    # Methods that their own class calls. Borrowed by another class, the call would go there.
-    OWN_METHOD = auto()
+    CONFIGURED = auto()
     # "module.name" for each name that is imported from a module that was not found. The module
     # is EVERYTHING where it could be any.
     UNRESOLVED = auto()
@@ -57,7 +56,6 @@ class Clue(StrEnum):
     USES_THIRD_PARTY = auto()
     # The `loader_scope` of production files that load modules by names that they compute.
     LOADS_ANY = auto()
-    UNREADABLE = auto()
 
 
 Clues = Mapping[Clue, set[str]]
@@ -71,6 +69,7 @@ _PASSED_ON = {
     Hint.GLOBAL: Clue.GLOBAL,
     Hint.COMMENTED: Clue.COMMENTED,
     Hint.DOCUMENTED: Clue.DOCUMENTED,
+    Hint.CONFIGURED: Clue.CONFIGURED,
 }
 _BASE_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE})
 _READ_UNSEEN = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED, Clue.INSPECTED})
@@ -116,8 +115,6 @@ def through_stars(
 
 def text_clues(path: str, outline: Outline, layout: Layout, resolver: Resolver) -> Found:
     """What the strings of any file name, source code or not."""
-    if outline.has(Trait.UNREADABLE):
-        yield Clue.UNREADABLE, path
     for text in outline.hinted(Hint.STRING):
         for file, names in layout.named_by(text, path):
             if names or file != path:

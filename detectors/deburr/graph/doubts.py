@@ -84,6 +84,14 @@ class Doubts:
             return self._of_method(unit, definition)
         return self._of_class(unit, definition) or self._of_name(unit, definition)
 
+    def weak_doubt(self, unit: Unit, definition: Definition) -> str:
+        """It lowers the confidence and makes the fix unsafe, and the finding is shown."""
+        if not definition.private and unit.role.project not in self._clues[Clue.STARTED]:
+            return "only tests start its project, which may be a library"
+        if definition.owner and definition.name in self._clues[Clue.CONFIGURED]:
+            return "a config file has a word like its name"
+        return definition.hold
+
     def _in_generated_code(self, name: str) -> bool:
         if Trait.LOOKS_UP_MEMBERS not in self._clues[Clue.TRAIT]:
             return False

@@ -79,7 +79,6 @@ class _Linker:
         for name in uses.own_members:
             if (symbol := f"{owner}.{name}") in self._unit.definitions:
                 nodes.append(self._prefix + symbol)
-                self._clues.append((Clue.OWN_METHOD, nodes[-1]))
             else:
                 nodes.append(member_key(name))
         self._links.referenced.update(nodes)

@@ -1,7 +1,7 @@
 """What the entry points reach, and how the rest stands.
 
 Life spreads four times, each from weaker seeds than the last: the entry points; doubts; mentions
-in files that get no findings; holds. What none of them reaches is dead.
+in files that get no findings; orphan files and weak doubts. What none of them reaches is dead.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,16 +10,16 @@ from itertools import filterfalse
 
 from deburr.graph.clues import Clue
 from deburr.graph.doubts import Doubts
-from deburr.graph.holds import Holds
-from deburr.graph.loading import imports_of
-from deburr.graph.nodes import BUNDLES, SURFACE, name_node, split
+from deburr.graph.links import Target
+from deburr.graph.loading import Loading, imports_of
+from deburr.graph.nodes import BUNDLES, name_node, split
 from deburr.graph.reach import Reach
 from deburr.graph.standing import Caution, Standing
 from deburr.graph.units import Unit, as_definition
 from deburr.graph.whole import Whole, union
 from deburr.schema.settings import Settings
 from deburr.schema.zone import QUIET_ZONES, Zone
-from deburr.syntax.facts import Definition
+from deburr.syntax.facts import Definition, Import
 
 Rule = Callable[[Unit, str], Caution | None]
 
@@ -33,15 +33,8 @@ def _in_files(nodes: set[str], paths: set[str]) -> set[str]:
     return {node for node in nodes if split(node)[0] in paths} if paths else set()
 
 
-def _behind_surfaces(whole: Whole, nodes: set[str]) -> set[str]:
-    ending = name_node("", SURFACE)
-    found = [node for node in nodes if node.endswith(ending)]
-    seen = set(found)
-    for node in found:
-        fresh = whole.edges.get(node, set()) - seen
-        seen |= fresh
-        found += [target for target in fresh if target.endswith(ending)]
-    return seen
+def _weak(reason: str) -> Caution | None:
+    return Caution(Standing.HELD, reason, by_hand=False) if reason else None
 
 
 class Liveness:
@@ -70,10 +63,9 @@ class Liveness:
         }
         for standing in self._doubts:
             self._spread(standing, partial(self._doubt, standing))
-        public = union(links[unit.path].public for unit in shipped)
-        public |= _behind_surfaces(whole, public)
-        self._holds = Holds(whole, set(self._reach.reached), public)
-        self._spread(Standing.HELD, self._hold)
+        assumed = whole.all_clues[Clue.ASSUMED_LOADED]
+        self._loading = Loading(units, links, set(self._reach.reached), assumed)
+        self._spread(Standing.HELD, self._weak_doubt)
         self.dead = self.unreached - self._reach.reached
 
     def import_caution(self, unit: Unit, index: int) -> Caution | None:
@@ -81,7 +73,7 @@ class Liveness:
         for standing, doubts in self._doubts.items():
             if reason := doubts.of_import(unit, found, target):
                 return Caution(standing, reason)
-        return self._holds.of_import(unit, found, target)
+        return self._import_for_effect(unit, found, target)
 
     def doubt_about(self, unit: Unit, definition: Definition) -> str:
         return self._doubts[Standing.MENTIONED].of_definition(unit, definition)
@@ -90,7 +82,7 @@ class Liveness:
         for standing, doubts in self._doubts.items():
             if reason := doubts.of_definition(unit, export):
                 return Caution(standing, reason)
-        return self._holds.of_export(unit, export)
+        return _weak(self._doubts[Standing.MENTIONED].weak_doubt(unit, export))
 
     def _spread(self, standing: Standing, rule: Rule) -> None:
         """A seed counts once its file or class is reached, at the standing of that moment."""
@@ -138,16 +130,26 @@ class Liveness:
             elif not found.local:
                 yield found.purpose or doubts.of_import(unit, found, target)
 
-    def _hold(self, unit: Unit, name: str) -> Caution | None:
+    def _weak_doubt(self, unit: Unit, name: str) -> Caution | None:
         if not name:
             return Caution(Standing.HELD)
-        cautions = [self._holds.of_definition(unit, d) for d in unit.definitions.get(name, ())]
+        doubts = self._doubts[Standing.MENTIONED]
+        cautions = [_weak(doubts.weak_doubt(unit, d)) for d in unit.definitions.get(name, ())]
         for found, target in imports_of(unit, self._links[unit.path], name):
             if found.public:
-                cautions.append(self._holds.of_export(unit, as_definition(found)))
+                cautions.append(_weak(doubts.weak_doubt(unit, as_definition(found))))
             if not found.local:
-                cautions.append(self._holds.of_import(unit, found, target))
+                cautions.append(self._import_for_effect(unit, found, target))
         return next(filter(None, cautions), None) or self._strands_import(unit, name)
+
+    def _import_for_effect(self, unit: Unit, found: Import, target: Target) -> Caution | None:
+        """Some ways to write an import say that loading the module is its purpose."""
+        has_code = unit.definitions or unit.outline.uses.paths
+        bare = not unit.language.explicit_exports and (target.is_module or not has_code)
+        if not (bare or found.local or unit.role.facade):
+            return None
+        effect = self._loading.effect_lost_without(unit.path, found, target)
+        return Caution(Standing.DOUBTED, f"loading {effect} has effects") if effect else None
 
     def _strands_import(self, unit: Unit, name: str) -> Caution | None:
         """Where the compiler refuses an unused import, one that must stay holds its last users."""

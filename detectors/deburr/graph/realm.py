@@ -170,7 +170,11 @@ def _layout(entries: Mapping[str, Entry], setting: Setting) -> Layout:
     survey = Survey(
         setting.folder_name,
         frozenset(shapes),
-        {path: text for path, text in setting.manifests.items() if language.is_manifest(path)},
+        {
+            path: text
+            for path, text in setting.manifests.items()
+            if language.is_manifest(path) or entries[path].outline.has(Trait.SETS_COMPILER_OPTIONS)
+        },
         any(edits_path for edits_path, _ in shapes.values()),
         setting.settings,
         {path: declared for path, (_, declared) in shapes.items() if declared},

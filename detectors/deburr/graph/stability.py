@@ -18,7 +18,7 @@ from deburr.graph.units import Unit
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import Hint
 
-_NAME_CLUES = frozenset({Clue.STRING, Clue.MEMBER, Clue.WORD, Clue.COMMENTED})
+_NAME_CLUES = frozenset({Clue.STRING, Clue.MEMBER, Clue.WORD, Clue.COMMENTED, Clue.CONFIGURED})
 _FILE_CLUES = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED})
 
 
@@ -106,7 +106,7 @@ class Stability:
         return is_plain and not liveness.carried(node, target)
 
     def _clue_is_idle(self, clue: Clue, value: str) -> bool:
-        if clue in _NAME_CLUES or clue is Clue.OWN_METHOD:
+        if clue in _NAME_CLUES:
             return value.rpartition(".")[2] not in self._names
         if clue is Clue.ASSUMED_LOADED:
             return value not in self._names and value not in self._whole.units

@@ -8,9 +8,9 @@ from deburr.graph.loading import Ring
 
 
 class Standing(IntEnum):
-    # Nothing could use it: it may be deleted unattended.
+    # Nothing that the graph knows of uses it.
     DEAD = 0
-    # It looks dead and is shown, but a person decides.
+    # It looks dead and is shown, with a weak doubt that makes its fix unsafe.
     HELD = 1
     # Only a file that gets no findings speaks for it. Hidden, and unconfirmed in the ledger.
     MENTIONED = 2
@@ -32,7 +32,6 @@ class Caution(NamedTuple):
 
 
 CERTAIN = Caution(Standing.DEAD, by_hand=False)
-SWITCHED_OFF = Caution(Standing.HELD, "commented-out code names it")
 REPEATED = CERTAIN._replace(reason="an earlier import binds the same")
 
 
@@ -112,8 +111,6 @@ class FileVerdicts:
     # Both by index in the file's imports.
     broken: dict[int, Broken] = field(default_factory=dict)
     crossings: dict[int, Crossing] = field(default_factory=dict)
-    # The names in its commented-out code that are all that holds a definition, in any file.
-    holding: frozenset[str] = frozenset()
     # The symbols that only tests use.
     only_tested: set[str] = field(default_factory=set)
     # For a manifest: each unused dependency, with whether that is sure.

@@ -11,7 +11,6 @@ from deburr.graph.reach import families
 from deburr.graph.standing import (
     CERTAIN,
     REPEATED,
-    SWITCHED_OFF,
     Caution,
     FileVerdicts,
     Standing,
@@ -20,7 +19,7 @@ from deburr.graph.standing import (
 from deburr.graph.tested_code import only_tested_definitions
 from deburr.graph.units import Unit
 from deburr.schema.zone import Zone
-from deburr.syntax.facts import EVERYTHING, Hint
+from deburr.syntax.facts import EVERYTHING
 
 _ONLY_TESTED = Caution(Standing.HELD)
 _UNFINISHED = Caution(Standing.DOUBTED, "it may be new work that is not wired in yet")
@@ -107,7 +106,6 @@ def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
         if needless := dict(unused_exports(unit, liveness)):
             verdicts[path].exports = needless
     _judge_files(dead_code.files, verdicts)
-    _judge_comments(liveness, verdicts)
     for path, symbol in map(split, only_tested_definitions(liveness)):
         verdicts[path].only_tested.add(symbol)
     return verdicts
@@ -120,20 +118,6 @@ def _judge_files(dead_files: DeadFiles, verdicts: dict[str, FileVerdicts]) -> No
             verdicts[path].orphan = _UNFINISHED if membership.feature.lone else _ONLY_TESTED
     for path in dead_files.scripts:
         verdicts[path].script = True
-
-
-def _judge_comments(liveness: Liveness, verdicts: dict[str, FileVerdicts]) -> None:
-    units = liveness.whole.units
-    held = {
-        definition.name
-        for node, caution in liveness.cautions.items()
-        if caution == SWITCHED_OFF
-        for path, symbol in [split(node)]
-        for definition in units[path].definitions.get(symbol, ())
-    }
-    for path, unit in units.items() if held else ():
-        if not is_opaque(unit) and (names := unit.outline.hinted(Hint.COMMENTED) & held):
-            verdicts[path].holding = names
 
 
 def _verdict(node: str, liveness: Liveness, dead_code: DeadCode) -> Verdict:

@@ -4,7 +4,7 @@ Prose is not among them. A name in a changelog keeps nothing alive.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from deburr.schema.patterns import regex
 from deburr.syntax.facts import FileFacts, Hint, Outline, Trait, group_hints
@@ -17,6 +17,7 @@ ANY_GO_PROGRAM = "*.go"
 
 _GO_COMMAND = regex(r"\bgo (?:build|install|run)\b")
 _TOKEN = regex(r"[A-Za-z_./][\w./:-]{0,200}")
+_COMMON_WORD = regex(r"[A-Za-z][a-z]*")
 _STARTED = regex(
     r"""(?:\s-[mA]|"-[mA]",|--app|--module|_APP|_MODULE|\bmodule\s*=|\b[ghu]\w*corn)"""
     r"""[\s="':]+([\w.:]+)"""
@@ -58,7 +59,8 @@ _OWN_FIELD = regex(r'"(?:fingerprint|plan_pos|lenient|deburr|verdict|turns)"')
 def _config(text: str) -> Hints:
     for token in set(_TOKEN.findall(text)):
         yield Hint.STRING, token.rstrip(".:")
-        yield Hint.MEMBER, token.rstrip(".:").rpartition(".")[2]
+        owner, _, name = token.rstrip(".:").rpartition(".")
+        yield Hint.MEMBER if owner or not _COMMON_WORD.fullmatch(name) else Hint.CONFIGURED, name
 
 
 def _kit_config(text: str) -> Hints:
@@ -189,9 +191,15 @@ def is_data(path: str) -> bool:
     return _reader(path) not in (_notebook, _code, _assembly)
 
 
+def is_own_output(text: str) -> bool:
+    return bool(_OWN_OUTPUT.match(text) and _OWN_FIELD.search(text))
+
+
 def companion_facts(path: str, text: str) -> FileFacts:
-    if _OWN_OUTPUT.match(text) and _OWN_FIELD.search(text):
+    if is_own_output(text):
         return FileFacts()
     reader = _reader(path)
-    hints: Iterable[tuple[Hint, str]] = reader(text) if reader else ()
+    hints = list(reader(text)) if reader else []
+    if path.endswith(".json") and '"compilerOptions"' in text:
+        hints.append((Hint.TRAIT, Trait.SETS_COMPILER_OPTIONS))
     return FileFacts(Outline(hints=group_hints(hints)))

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from deburr.languages.hooks import Extractor, Removal
 from deburr.schema.span import Edit, Span
+from deburr.syntax.evidence import Inspector
 from deburr.syntax.source import Source
 
 
@@ -16,6 +17,7 @@ class TreeHooks(TypedDict):
 
     extractor: Callable[[], Extractor]
     tree: Callable[[Source], Node]
+    inspector: Callable[[Source], Inspector]
     remove: Callable[[Source, Sequence[Removal]], list[Edit]]
     rewrite: Callable[[Source, Span, str], list[Edit]]
 
@@ -25,6 +27,7 @@ def deferred(load: Callable[[], TreeHooks]) -> TreeHooks:
     return {
         "extractor": lambda: hooks()["extractor"](),
         "tree": lambda source: hooks()["tree"](source),
+        "inspector": lambda source: hooks()["inspector"](source),
         "remove": lambda source, removals: hooks()["remove"](source, removals),
         "rewrite": lambda source, name, code: hooks()["rewrite"](source, name, code),
     }

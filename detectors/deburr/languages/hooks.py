@@ -8,10 +8,12 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 from tree_sitter import Node
 
+from deburr.languages.packages import Packages
 from deburr.languages.supply import Supply
 from deburr.schema.settings import Settings
 from deburr.schema.span import Edit, Span
 from deburr.schema.zone import Zone
+from deburr.syntax.evidence import Inspector, Reflection
 from deburr.syntax.facts import FileFacts, Import, Kind, Outline, Rivals
 from deburr.syntax.source import Source
 
@@ -44,6 +46,8 @@ class Role(NamedTuple):
     shipped: bool = False
     public: bool = False
     private: bool = False
+    # Its project can be installed as a package, although it does not say how it is built.
+    may_ship: bool = False
     # Its job is to pass on the names that it imports; the standard library's too.
     facade: bool = False
     compat: bool = False
@@ -192,6 +196,12 @@ class Language(Struct, frozen=True, kw_only=True):
     rewrite: Callable[[Source, Span, str], list[Edit]] = lambda source, name, code: []
     # The file's root node, parsed on demand.
     tree: Callable[[Source], Node] | None = None
+    inspector: Callable[[Source], Inspector]
+    # For each kind of reflection that it has, the words of which a use needs one; or none.
+    reflection_words: Mapping[Reflection, Collection[str]] = {}
+    packages: Packages = Packages()
+    # Why a manifest does not parse, or "". It is given the path and the text.
+    manifest_problem: Callable[[str, str], str] = lambda path, text: ""
     line_comment: str = "//"
     # Without one, its files are in no realm: nothing in them is judged alive or dead.
     has_graph: bool = True
@@ -199,6 +209,8 @@ class Language(Struct, frozen=True, kw_only=True):
     explicit_exports: bool = True
     # The mark is the name's own spelling, so that taking it off is a rename.
     exports_by_spelling: bool = False
+    # No other file can see a name that its file does not export.
+    private_to_file: bool = False
     # Code that knows nothing of a type can call its methods.
     duck_typed: bool = True
     # Whether loading a module from outside the workspace may be the point of an import.

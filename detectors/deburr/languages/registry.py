@@ -1,5 +1,7 @@
 """The languages that deburr knows."""
 
+from collections.abc import Mapping
+
 from deburr.languages.go.language import GO
 from deburr.languages.hooks import Language
 from deburr.languages.javascript.language import SCRIPT_LANGUAGES
@@ -26,3 +28,14 @@ def source_language(path: str) -> Language:
     if language is None:
         raise ValueError(f"{path} is not source code")
     return language
+
+
+def manifest_problems(manifests: Mapping[str, str]) -> dict[str, str]:
+    """Those that do not parse, each with the parser's message."""
+    problems = (
+        (path, language.manifest_problem(path, text))
+        for path, text in sorted(manifests.items())
+        for language in LANGUAGES
+        if language.is_manifest(path)
+    )
+    return {path: f"it does not parse: {problem}" for path, problem in problems if problem}

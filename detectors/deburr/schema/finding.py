@@ -28,6 +28,13 @@ class Fix(StrEnum):
     MANUAL = "manual"
 
 
+class Applicability(StrEnum):
+    """Whether a mechanical fix may be made with nobody looking."""
+
+    SAFE = "safe"
+    UNSAFE = "unsafe"
+
+
 class RawFinding(TypedDict):
     span: Span
     symbol: str
@@ -35,6 +42,8 @@ class RawFinding(TypedDict):
     confidence: Share
     severity: Share
     fix: Fix
+    # Why the detector is not sure of the finding. It makes the fix unsafe.
+    doubt: NotRequired[str]
     # What the severity was computed from, unless it is a constant: "61 lines, where 40 is typical".
     basis: NotRequired[str]
     # The words in this span make the fingerprint. By default it is `span`.
@@ -101,6 +110,9 @@ class Finding(Struct, frozen=True, kw_only=True):
     narrative: Narrative | None = None
     basis: str = ""
     marks: Marks = Marks()
+    # Only `Snapshot.assessed` makes a fix safe. Until then the reason is the detector's doubt.
+    applicability: Applicability = Applicability.UNSAFE
+    applicability_reason: str = ""
 
     @property
     def shown(self) -> bool:
@@ -113,7 +125,15 @@ class Finding(Struct, frozen=True, kw_only=True):
     @property
     def unattended_fix(self) -> Fix:
         """Who can fix it when nobody is watching."""
+        if self.fix is Fix.MECHANICAL and self.applicability is Applicability.UNSAFE:
+            return Fix.MANUAL
         return self.fix if self.confidence >= UNATTENDED_CONFIDENCE else Fix.MANUAL
+
+    def became_unsafe(self, earlier: "Finding") -> bool:
+        return (
+            earlier.applicability is Applicability.SAFE
+            and self.applicability is not Applicability.SAFE
+        )
 
     @property
     def debt(self) -> float:

@@ -71,6 +71,8 @@ class Hint(StrEnum):
     WORD = "word"
     # A word by which a document may name a program. It keeps nothing alive.
     DOCUMENTED = "documented"
+    # A plain word in a config file, which is seldom the name of a method.
+    CONFIGURED = "configured"
     # A name that code reads off the global scope, where another script may have put it.
     GLOBAL = "global"
     # A word in commented-out code.
@@ -124,6 +126,8 @@ class Trait(StrEnum):
     GENERATED = "generated"
     # A launcher that runs the project as a service, not as a step of its build.
     DEPLOYS = "deploys"
+    # A JSON file that a `tsconfig.json` could extend.
+    SETS_COMPILER_OPTIONS = "sets-compiler-options"
     # The file could not be read, so it might use anything.
     UNREADABLE = "unreadable"
 

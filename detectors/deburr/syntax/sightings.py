@@ -50,7 +50,7 @@ class Style(StrEnum):
 
 
 class Mend(Struct, frozen=True, array_like=True, gc=False):
-    """A fix that keeps what the code does. Its spans count from the start of its sighting."""
+    """A mechanical fix. Its spans count from the start of its sighting."""
 
     span: Span
     # What takes the span's place: new text, and parts of the old.
@@ -59,6 +59,10 @@ class Mend(Struct, frozen=True, array_like=True, gc=False):
     dedent: int = 0
     # The span holds statements, which the language deletes in its own way.
     by_language: bool = False
+    # Why it may change what the code does, or lose something that a person wants.
+    risk: str = ""
+    # The built-in names that must have their usual meaning.
+    relies_on: tuple[str, ...] = ()
 
 
 class Sighting(Struct, frozen=True, array_like=True, gc=False):

@@ -1,9 +1,10 @@
 """A file's text as UTF-8, with what it takes to write the same bytes back."""
 
 import hashlib
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from deburr.schema.patterns import regex
@@ -12,6 +13,7 @@ from deburr.schema.patterns import regex
 _LINE_END = regex(rb"\r\n?|\n")
 _LONE_CR = regex(rb"\r(?!\n)")
 _WORD = regex(r"[^\W\d]\w*")
+_AFTER_ESCAPE = regex(rb"\\[a-z](\w+)")
 _SPACED = bytes(c if c > 127 or chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
 
 
@@ -33,6 +35,16 @@ def words_in(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(" ".join(set(text.split()))))
 
 
+@lru_cache(maxsize=1024)
+def _padded(word: str) -> list[bytes]:
+    return [b" %b " % part for part in split_words(word.encode())]
+
+
+def _starts_a_word(data: bytes, offset: int) -> bool:
+    """In a string, an escape such as `\\n` may stand right before it."""
+    return not spaced(data[offset - 1 : offset]).strip() or data[offset - 2 : offset - 1] == b"\\"
+
+
 @dataclass(frozen=True)
 class Source:
     data: bytes
@@ -50,6 +62,21 @@ class Source:
     @cached_property
     def words(self) -> frozenset[str]:
         return words_in(self.data.decode())
+
+    @cached_property
+    def _vocabulary(self) -> bytes:
+        """Each word once. As one string it takes a tenth of the memory of a set."""
+        after_escapes = _AFTER_ESCAPE.findall(self.data) if b"\\" in self.data else []
+        return b" %b " % b" ".join({*split_words(self.data), *after_escapes})
+
+    def has_word(self, word: str) -> bool:
+        """A word with other signs in it, such as `$name`, is there if all its parts are."""
+        return all(part in self._vocabulary for part in _padded(word))
+
+    def offsets_of(self, word: str) -> list[int]:
+        """Where the word stands by itself, in code, strings and comments alike."""
+        found = re.finditer(re.escape(word.encode()) + rb"(?![\w\x80-\xff])", self.data)
+        return [one.start() for one in found if _starts_a_word(self.data, one.start())]
 
     @cached_property
     def parsable(self) -> bytes:

@@ -16,7 +16,7 @@ from deburr.schema.finding import (
 )
 from deburr.workspace.report import Report
 
-_TIERS = {1: "mechanical and safe", 2: "a local fix", 3: "needs judgment", 4: "structural"}
+_TIERS = {1: "mechanical", 2: "a local fix", 3: "needs judgment", 4: "structural"}
 
 
 def narrative_of(finding: Finding) -> Narrative:
@@ -37,6 +37,7 @@ def workings(report: Report, finding: Finding) -> dict[str, str]:
         + (f"; strictly {entry.strict_debt:.2f}, as it weighed before" if entry else "")
         * bool(entry and entry.strict_debt > finding.debt),
         "confidence": f"{finding.confidence:g}, {_confidence(finding)}",
+        "applicability": f"{finding.applicability}: {finding.applicability_reason}",
         "status": _status(report, finding),
     }
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from deburr.ledger.ledger import Ledger
 from deburr.ledger.rules import rule_of
+from deburr.safety.corpus import Repository
 from deburr.schema.finding import Finding
 from deburr.schema.settings import Settings
 from deburr.syntax.facts import Import
@@ -49,7 +50,8 @@ class View:
 
     @staticmethod
     def of_nothing(settings: Settings, ledger: Ledger) -> "View":
-        return View(Snapshot.empty("", settings), ledger, partial=True)
+        unread = Repository(unread={"the rest of the workspace": "it was not scanned"})
+        return View(Snapshot.empty("", settings).with_repository(unread), ledger, partial=True)
 
     @property
     def paths(self) -> list[str]:
@@ -78,21 +80,25 @@ class View:
             and not (self.partial and _needs_the_workspace(finding))
         ]
 
+    def assessed(self, path: str) -> list[Finding]:
+        """What `shown` gives, with the applicability of each fix."""
+        return self.snapshot.assessed(self.shown(path))
+
     def everything(self) -> list[Finding]:
         return [finding for path in self.paths for finding in self.labelled(path)]
 
     def queue(self) -> list[Finding]:
-        return self.ledger.plan.ordered(f for path in self.paths for f in self.shown(path))
+        return self.ledger.plan.ordered(f for path in self.paths for f in self.assessed(path))
 
     def finding(self, finding_id: str) -> list[Finding]:
         """The open finding with this id, if there still is one."""
-        return [
-            found for path in self.paths for found in self.shown(path) if found.id == finding_id
-        ]
+        shown = (found for path in self.paths for found in self.shown(path))
+        return self.snapshot.assessed(found for found in shown if found.id == finding_id)
 
     def cluster(self, name: str) -> list[Finding]:
         paths = {finding.file for finding in self.everything() if finding.cluster == name}
-        return [f for path in sorted(paths) for f in self.shown(path) if f.cluster == name]
+        shown = (finding for path in sorted(paths) for finding in self.shown(path))
+        return self.snapshot.assessed(finding for finding in shown if finding.cluster == name)
 
     def redetected_since(self, old: "View") -> list[str]:
         """The files whose findings may differ, if both views have one ledger."""

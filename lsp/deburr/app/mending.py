@@ -72,8 +72,9 @@ class _Mending:
         """Earlier fixes have moved these findings, or taken them along."""
         if self.result.after is self.result.before:
             return list(findings)
-        keys = {finding.key for finding in findings}
-        return [finding for finding in self.result.after.findings if finding.key in keys]
+        after, earlier = self.result.after, {finding.key: finding for finding in findings}
+        moved = after.assessed(finding for finding in after.findings if finding.key in earlier)
+        return [finding for finding in moved if not finding.became_unsafe(earlier[finding.key])]
 
     def _keep(self, proposal: Proposal) -> None:
         self.result.after = proposal.after

@@ -35,7 +35,7 @@ def tidied(view: View, path: str) -> Source | None:
 def _leftover_imports(view: View, path: str) -> list[Finding]:
     unused = [
         finding
-        for finding in view.shown(path)
+        for finding in view.assessed(path)
         if finding.detector == "unused-import" and finding.unattended_fix is Fix.MECHANICAL
     ]
     if not unused:

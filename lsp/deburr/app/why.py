@@ -113,7 +113,7 @@ class _Explainer:
         if caution.reason:
             return caution.reason
         if caution.standing is Standing.DEAD:
-            return "no entry point reaches it, and no doubt or hold applies"
+            return "no entry point reaches it, and no dynamic use was found"
         if caution.standing is Standing.HELD:
             return "no entry point loads it, and only a person removes a file"
         why = self._snapshot.facts[path].problem or f"it is {self._snapshot.zone(path)}"

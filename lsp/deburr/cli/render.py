@@ -12,7 +12,7 @@ from deburr.cli.terminal import BAD, BOLD, DIM, PLACE, TIER_STYLES, Piece, Row
 from deburr.cli.text import plain
 from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters
 from deburr.ledger.rules import rule_of
-from deburr.schema.finding import UNATTENDED_CONFIDENCE, Finding, Fix, Status
+from deburr.schema.finding import UNATTENDED_CONFIDENCE, Applicability, Finding, Fix, Status
 from deburr.schema.wording import counted
 from deburr.workspace.excerpts import Excerpts, Line
 from deburr.workspace.report import Report
@@ -83,6 +83,8 @@ def finding_row(finding: Finding, *more: str) -> Row:
     notes = [*more, f"impact {finding.impact:.2f}", finding.id]
     if finding.confidence < UNATTENDED_CONFIDENCE:
         notes.insert(-1, f"confidence {finding.confidence:g}")
+    if finding.fix is Fix.MECHANICAL and finding.applicability is Applicability.UNSAFE:
+        notes.insert(-1, "unsafe fix")
     if finding.status is not Status.OPEN:
         notes.insert(0, finding.status)
     place = f"{finding.file}:{finding.line}:{finding.column}"

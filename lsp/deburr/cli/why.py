@@ -15,6 +15,7 @@ from deburr.cli.places import workspace_path
 from deburr.cli.text import abridged, plain
 from deburr.languages.registry import language_of
 from deburr.schema.errors import DeburrError
+from deburr.schema.finding import Fix
 from deburr.schema.patterns import regex
 from deburr.schema.wording import counted
 from deburr.workspace.config import find_root
@@ -76,6 +77,8 @@ def _lines(answer: Answer) -> Iterator[str]:
     for finding in answer.findings:
         if finding.actionable:
             yield f"  {finding.detector} [{finding.id}]: {finding.message}"
+            if finding.fix is Fix.MECHANICAL:
+                yield f"    its fix is {finding.applicability}: {finding.applicability_reason}"
 
 
 def _searched(searched: Searched) -> Iterator[str]:

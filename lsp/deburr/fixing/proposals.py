@@ -109,10 +109,8 @@ def swept(proposal: Proposal) -> Proposal:
 
 
 def _fixable(snapshot: Snapshot, path: str) -> list[Finding]:
-    findings = snapshot.findings_in(path)
-    return [
-        found for found in findings if found.actionable and found.unattended_fix is Fix.MECHANICAL
-    ]
+    findings = snapshot.assessed(found for found in snapshot.findings_in(path) if found.actionable)
+    return [found for found in findings if found.unattended_fix is Fix.MECHANICAL]
 
 
 def planned_removals(snapshot: Snapshot, findings: Iterable[Finding]) -> Removals:

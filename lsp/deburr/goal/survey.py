@@ -71,8 +71,10 @@ class Survey:
 
     def as_now(self, findings: Iterable[Finding]) -> list[Finding]:
         """Earlier fixes may have moved these findings, or taken them along."""
-        order = {finding.key: place for place, finding in enumerate(findings)}
-        return sorted((f for f in self.wanted if f.key in order), key=lambda f: order[f.key])
+        earlier = {finding.key: finding for finding in findings}
+        order = {key: place for place, key in enumerate(earlier)}
+        left = (f for f in self.wanted if f.key in earlier and not f.became_unsafe(earlier[f.key]))
+        return sorted(left, key=lambda f: order[f.key])
 
     def backlog(self) -> Backlog:
         named = bool(self._goal.findings)

@@ -87,6 +87,7 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordina
         ),
         narrative=Narrative(detector.why, detector.how),
         basis=raw.get("basis", ""),
+        applicability_reason=raw.get("doubt", ""),
         marks=_marks(
             raw, site, scope, *((span, frozenset[bytes]()) if detector.secret else (content, words))
         ),

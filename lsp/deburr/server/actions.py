@@ -13,10 +13,11 @@ from deburr.app.live import View
 from deburr.app.mending import cluster_members
 from deburr.detectors.registry import DETECTORS
 from deburr.fixing.file_removal import is_removable
-from deburr.schema.finding import Finding, Fix
+from deburr.schema.finding import Applicability, Finding, Fix
 from deburr.schema.wording import counted
 from deburr.server.documents import Document, Mark
 from deburr.server.folder_session import FolderSession
+from deburr.server.hover import assessed
 from deburr.server.session import Session
 
 FIX_CLUSTER = "deburr.fixCluster"
@@ -46,7 +47,7 @@ def code_actions(
     cursor = places.positions.offset(source, where.start)
     here = [m for m in document.marks if m.span.start < max(end, 1) and start <= m.span.end]
     here.sort(key=lambda mark: not mark.span.start <= cursor <= mark.span.end)
-    del here[_MOST_FINDINGS:]
+    here = assessed(session.view, here[:_MOST_FINDINGS])
     offers = [*_fixes(session.view, here, document.uri), *_refusals(session, here, document.uri)]
     return [
         types.CodeAction(
@@ -101,8 +102,9 @@ def _subject(finding: Finding) -> str:
 def _title(finding: Finding) -> str:
     if finding.fix is Fix.MODEL:
         return f"Fix {_subject(finding)}, with Claude"
-    unsure = " (deburr can't be sure that this is safe)" * (finding.unattended_fix is Fix.MANUAL)
-    return f"Fix {_subject(finding)}{unsure}"
+    if finding.applicability is Applicability.UNSAFE:
+        return f"Fix {_subject(finding)} (unsafe: {finding.applicability_reason})"
+    return f"Fix {_subject(finding)}"
 
 
 def _cluster_title(members: Sequence[Finding]) -> str:

@@ -148,7 +148,7 @@ def _add_requests(server: DeburrServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def on_hover(params: types.HoverParams) -> types.Hover | None:
         found = server.sessions.at(params.text_document.uri)
-        return hover.hover(found[0].client, found[1], params.position) if found else None
+        return hover.hover(*found, params.position) if found else None
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:

@@ -1,15 +1,19 @@
 """What the editor shows about the findings under the pointer, and above tangled functions."""
 
+from collections.abc import Sequence
+
 from lsprotocol import types
 
 from deburr.app.explaining import narrative_of
+from deburr.app.live import View
 from deburr.schema.finding import Finding, Fix
 from deburr.schema.patterns import regex
 from deburr.server.actions import EXPLAIN, FIX_FINDING
 from deburr.server.client import Client
-from deburr.server.documents import Document
+from deburr.server.documents import Document, Mark
+from deburr.server.session import Session
 
-_TIERS = {1: "mechanical and safe", 2: "a local fix", 3: "needs judgment", 4: "structural"}
+_TIERS = {1: "mechanical", 2: "a local fix", 3: "needs judgment", 4: "structural"}
 _FIXERS = {
     Fix.MECHANICAL: "deburr can fix it, with no model.",
     Fix.MODEL: "deburr can fix it with Claude.",
@@ -24,6 +28,13 @@ def _text(words: str) -> str:
     return _CODE_OR_MARKUP.sub(lambda found: found[1] or f"\\{found[2]}", " ".join(words.split()))
 
 
+def _fixer(finding: Finding) -> str:
+    if finding.fix is not Fix.MECHANICAL:
+        return _FIXERS[finding.unattended_fix]
+    verdict = f"The fix is **{finding.applicability}**: {_text(finding.applicability_reason)}."
+    return f"{_FIXERS[finding.unattended_fix]} {verdict}"
+
+
 def _section(finding: Finding) -> str:
     story = narrative_of(finding)
     doubt = f" · confidence {finding.confidence:.2f}" * (finding.confidence < 1)
@@ -31,17 +42,24 @@ def _section(finding: Finding) -> str:
         f"**{_text(finding.detector)}** · T{finding.tier}, {_TIERS[finding.tier]} · "
         f"impact {finding.impact:.2f}{doubt}\n\n"
         f"**Why it matters.** {_text(story.why)}\n\n"
-        f"**How to fix it.** {_text(story.how)} {_FIXERS[finding.unattended_fix]}"
+        f"**How to fix it.** {_text(story.how)} {_fixer(finding)}"
     )
 
 
-def hover(client: Client, document: Document, position: types.Position) -> types.Hover | None:
+def assessed(view: View, marks: Sequence[Mark]) -> list[Mark]:
+    findings = view.snapshot.assessed(mark.finding for mark in marks)
+    return [Mark(finding, mark.span) for finding, mark in zip(findings, marks, strict=True)]
+
+
+def hover(session: Session, document: Document, position: types.Position) -> types.Hover | None:
+    client = session.client
     offset = client.positions.offset(document.source, position)
     marks = [mark for mark in document.marks if mark.span.start <= offset <= mark.span.end]
     if not marks:
         return None
     marks.sort(key=lambda mark: mark.span.end - mark.span.start)
-    text = "\n\n---\n\n".join(_section(mark.finding) for mark in marks[:_MOST_FINDINGS])
+    marks = assessed(session.view, marks[:_MOST_FINDINGS])
+    text = "\n\n---\n\n".join(_section(mark.finding) for mark in marks)
     content = types.MarkupContent(types.MarkupKind.Markdown, text)
     return types.Hover(content, client.positions.range(document.source, marks[0].span))
 

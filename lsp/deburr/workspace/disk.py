@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deburr.languages.registry import language_of
 from deburr.schema.settings import Settings
-from deburr.syntax.facts import FileFacts, Hint
+from deburr.syntax.facts import FileFacts, Hint, Trait
 from deburr.syntax.source import Source
 from deburr.workspace.bulk import extracting
 from deburr.workspace.cache import Cache, CacheFiles
@@ -15,6 +15,7 @@ from deburr.workspace.extraction import Content, decode, opaque
 from deburr.workspace.intake import Intake, cache_key, first_look, take_in
 from deburr.workspace.listing import Listing, list_repository
 from deburr.workspace.reading import LARGEST_READ
+from deburr.workspace.repository import repository_of
 from deburr.workspace.snapshot import Snapshot
 
 _NO_TEXT = Source(b"")
@@ -40,6 +41,8 @@ class Disk:
         settled = time.time_ns() - _UNSETTLED_NS
         self.listing = list_repository(self.root)
         intake = self._update() if self.snapshot.contents else self._fill()
+        repository = repository_of(self.root, self.listing, self.snapshot)
+        self.snapshot = self.snapshot.with_repository(repository)
         self._keys, self._foreseen = intake.keys, {}
         self._stamps = _dependable(intake.stamps, intake.keys, settled)
         return self.snapshot
@@ -112,7 +115,8 @@ def _dependable(
 
 def _keeps_text(path: str, facts: FileFacts) -> bool:
     gets_findings = language_of(path) or Hint.LAUNCHED in facts.outline.hints
-    return bool(gets_findings) or is_manifest(path)
+    sets_options = facts.outline.has(Trait.SETS_COMPILER_OPTIONS)
+    return bool(gets_findings) or is_manifest(path) or sets_options
 
 
 def _contents(

@@ -8,6 +8,7 @@ from types import MappingProxyType
 
 from msgspec.structs import replace
 
+from deburr.languages.registry import manifest_problems
 from deburr.ledger.changes import strict_debt
 from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Decision
@@ -75,6 +76,7 @@ class Report:
             if facts.problem and (snapshot.zone(path) not in QUIET_ZONES or not facts.outline.words)
         }
         linters = {name: f"the linter {why}" for name, why in snapshot.lint.problems.items()}
+        files |= manifest_problems(snapshot.graph.setting.manifests)
         return files | dict.fromkeys(idle_entry_points(snapshot), _IDLE) | linters
 
 
@@ -90,6 +92,7 @@ def make_report(
     known = [finding for finding in ledger.findings if finding.detector != REVIEW]
     found = Excerpts(snapshot).discreet(snapshot.findings)
     seen = [*identify(found, known, whereabouts.holds), *_reviewed(snapshot, ledger)]
+    seen = snapshot.assessed(seen)
     declined, outdated = _declined(ledger, seen, whereabouts.holds)
     seen = ledger.dressed(seen, declined.__contains__)
 

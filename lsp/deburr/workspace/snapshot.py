@@ -21,11 +21,14 @@ from deburr.graph.standing import FileVerdicts, Standing
 from deburr.languages.registry import language_of
 from deburr.languages.zones import zone_by_path
 from deburr.ledger.normalize import Site, normalize
+from deburr.safety.corpus import Corpus, Repository
+from deburr.safety.rules import Safety
 from deburr.schema.finding import Finding
 from deburr.schema.settings import Settings
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import FileFacts, Trait
 from deburr.syntax.source import Source
+from deburr.workspace.assessment import Assessor
 from deburr.workspace.detection import Detection, Recalled, grounds_of
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.extraction import Content
@@ -64,6 +67,7 @@ class Snapshot:
     # What git tracks, and what the user's linters last said.
     committed: frozenset[str] = frozenset()
     lint: Lint = field(default_factory=Lint)
+    repository: Repository = field(default_factory=Repository)
 
     @staticmethod
     def empty(folder_name: str, settings: Settings) -> "Snapshot":
@@ -81,6 +85,19 @@ class Snapshot:
     @property
     def code(self) -> Code:
         return Code(self.sources, self.facts, self.graph)
+
+    @cached_property
+    def safety(self) -> Safety:
+        units, links, manifests = self.graph.units, self.graph.links, self.graph.setting.manifests
+        return Safety(Corpus(self.sources, self.facts, units, links, manifests, self.repository))
+
+    def assessed(self, findings: Iterable[Finding]) -> list[Finding]:
+        """With their applicability. It depends on every file, so a keystroke does not ask."""
+        return list(map(self._assessor.assessed, findings))
+
+    @cached_property
+    def _assessor(self) -> Assessor:
+        return Assessor(self.code, self.safety)
 
     def zone(self, path: str) -> Zone:
         entry = self.graph.entries.get(path)
@@ -182,7 +199,9 @@ class Snapshot:
     def _linked(self, start: HeadStart, entries: Mapping[str, Entry]) -> Linked | None:
         before = {path: self._entry(path, old) for path, old in start.changed.items() if old}
         same_files = len(before) == len(start.changed) and before.keys() <= entries.keys()
-        usable = start.links and same_files and not any(map(is_manifest, before))
+        # Any JSON file may be one that a compiler's config extends.
+        resets = any(is_manifest(path) or path.endswith(".json") for path in before)
+        usable = start.links and same_files and not resets
         return Linked(before, start.links) if usable else None
 
     def with_committed(self, paths: frozenset[str]) -> "Snapshot":
@@ -190,6 +209,9 @@ class Snapshot:
             return self
         snapshot, piled = replace(self, committed=paths)._swept()
         return snapshot._detected(piled)
+
+    def with_repository(self, repository: Repository) -> "Snapshot":
+        return self if repository == self.repository else replace(self, repository=repository)
 
     def with_lint(self, lint: Lint) -> "Snapshot":
         if lint == self.lint:
@@ -233,13 +255,14 @@ class Snapshot:
             if content is not None
         }
         same_files = len(entries) == len(changes) and len(contents) == len(self.contents)
-        if same_files and not any(map(is_manifest, changes)):
+        versions = [(p, c) for p in changes for c in (changes[p], self.contents.get(p)) if c]
+        if same_files and not any(_is_setting(*version) for version in versions):
             return update_graph(self.graph, entries)
         entries = {path: entries.get(path) or self.graph.entries[path] for path in sorted(contents)}
         return build_graph(entries, self._setting(contents, entries))
 
     def _setting(self, contents: Mapping[str, Content], paths: Collection[str]) -> Setting:
-        manifests = {p: c.source.data.decode() for p, c in contents.items() if is_manifest(p)}
+        manifests = {p: c.source.data.decode() for p, c in contents.items() if _is_setting(p, c)}
         return Setting(self.graph.setting.folder_name, manifests, self.rulebook.for_graph(paths))
 
     def _entry(self, path: str, content: Content) -> Entry:
@@ -290,3 +313,7 @@ class Snapshot:
 
 def _usual_zone(path: str, facts: FileFacts) -> Zone:
     return Zone.GENERATED if facts.outline.has(Trait.GENERATED) else zone_by_path(path)
+
+
+def _is_setting(path: str, content: Content) -> bool:
+    return is_manifest(path) or content.facts.outline.has(Trait.SETS_COMPILER_OPTIONS)

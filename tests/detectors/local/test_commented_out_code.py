@@ -54,15 +54,15 @@ def test_the_last_use_of_a_definition_is_for_a_person():
     """)
 
 
-def test_the_last_call_into_another_file_is_for_a_person():
+def test_no_removal_is_safe_and_what_the_comment_calls_stays_too():
     check("""
         import mail
         mail.flush()
         # mail.send_welcome("ann")  # <- commented-out-code <module> ?
         print(1)
-        # mail.flush("slowly")  # <- commented-out-code <module>
+        # mail.flush("slowly")  # <- commented-out-code <module> ?
         print(2)
-        # import pdb; pdb.set_trace()  # <- commented-out-code <module>
+        # import pdb; pdb.set_trace()  # <- commented-out-code <module> ?
         #- mail.py
         def flush(): ...
         def send_welcome(to): ...  # <- dead-code send_welcome ?
@@ -110,6 +110,7 @@ def test_python_blocks_go_whole():
         f([])
         """,
         ON,
+        unsafe=True,
     )
 
 
@@ -178,4 +179,5 @@ def test_brace_languages():
         }
         """,
         ON,
+        unsafe=True,
     )

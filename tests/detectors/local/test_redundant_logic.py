@@ -43,7 +43,7 @@ def script(body):
     ],
 )
 def test_python_fixes(before, after):
-    check_fixes(python(before), python(after), ON)
+    check_fixes(python(before), python(after), ON, unsafe=True)
 
 
 @pytest.mark.parametrize(

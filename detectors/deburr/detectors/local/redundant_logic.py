@@ -3,17 +3,14 @@
 from deburr.detectors.detector import Detector, Example, FileData, Loss
 from deburr.detectors.local.reporting import finding, mended_or, plan_mends, sighted
 from deburr.schema.finding import Fix, RawFinding
-from deburr.schema.patterns import regex
 from deburr.schema.settings import Settings
-from deburr.syntax.sightings import Sighting, Sign
+from deburr.syntax.sightings import Sign
 
 _RULES = (
     r"SIM(?:103|114|21[01])|RUF034|TRY(?:203|302)|try-except-raise|W0706|simplifiable-if|R17(?:03|19)"
     r"|(?i:useless-?(?:catch|ternary))|unneeded-ternary|duplicated-branches|needless_bool"
     r"|if_same_then_else|S1008|gosimple|dupBranchBody|gocritic"
 )
-# With their values, a comparison gives no plain boolean.
-_OWN_BOOLEANS = regex(r"(?:numpy|pandas|torch|tensorflow|jax|polars|sympy|scipy|sklearn)\b")
 _FAULTS = {
     Sign.BOOLEAN_BRANCHES: ("branches in `{}` only spell out their condition", 0.2),
     Sign.SAME_BRANCHES: ("both branches in `{}` are the same, so the condition does nothing", 0.5),
@@ -23,17 +20,10 @@ _FAULTS = {
 
 def detect_redundant_logic(data: FileData, config: Settings) -> list[RawFinding]:
     return [
-        finding(one, message.format(one.symbol), _fix(data, one), severity)
+        finding(one, message.format(one.symbol), mended_or(one, Fix.MODEL), severity)
         for one in sighted(data, _FAULTS, _RULES)
         for message, severity in [_FAULTS[one.sign]]
     ]
-
-
-def _fix(data: FileData, one: Sighting) -> Fix:
-    uses_arrays = any(_OWN_BOOLEANS.match(found.module) for found in data.facts.outline.imports)
-    if one.sign is Sign.BOOLEAN_BRANCHES and uses_arrays:
-        return Fix.MODEL
-    return mended_or(one, Fix.MODEL)
 
 
 REDUNDANT_LOGIC = Detector(
@@ -47,11 +37,11 @@ REDUNDANT_LOGIC = Detector(
     "that only rethrows.",
     spares="The last of a chain of cases or a row of checks; branches that have a comment or "
     "narrow a type; a rethrow that keeps an error from a later handler.",
-    fixed_by="Mechanical where the result is certain to do the same; otherwise the model.",
+    fixed_by="Mechanical, or else the model. It is safe where the condition is sure to be a boolean.",
     example=Example(
-        before="def is_adult(age):\n    if age >= 18:\n        return True\n    else:\n"
-        "        return False\n\n\nprint(is_adult(20))\n",
-        after="def is_adult(age):\n    return age >= 18\n\n\nprint(is_adult(20))\n",
+        before="def is_set(value):\n    if value is not None:\n        return True\n    else:\n"
+        "        return False\n\n\nprint(is_set(20))\n",
+        after="def is_set(value):\n    return value is not None\n\n\nprint(is_set(20))\n",
     ),
     may_lose=frozenset({Loss.ERRORS, Loss.PARAMETER_USES, Loss.STRINGS}),
     plan_fix=plan_mends,

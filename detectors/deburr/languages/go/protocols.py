@@ -55,3 +55,11 @@ REGISTERING = regex(
     | .*/(drivers?|dialects?|plugins?|autoload)/[\w./-]+ | google\.golang\.org/grpc/encoding/\w+""",
     re.VERBOSE,
 )
+# Loading one of these registers nothing.
+INERT = regex(
+    r"""golang\.org/x/(?!image)[\w/]+ | gopkg\.in/yaml\.v\d | go\.uber\.org/zap
+    | github\.com/(pkg/errors | google/(uuid|go-cmp/cmp) | stretchr/testify/\w+ | sirupsen/logrus
+      | spf13/(cobra|pflag|viper) | gin-gonic/gin | go-chi/chi[\w/]* | gorilla/(mux|websocket))""",
+    re.VERBOSE,
+)
+LISTS_METHODS = ("MethodByName", "NumMethod")

@@ -7,6 +7,7 @@ depends on its key, or lies inside one that does.
 import re
 
 from deburr.languages.hooks import ImportRisk, Origin
+from deburr.languages.packages import Packages
 from deburr.schema.patterns import regex
 from deburr.schema.settings import Convention
 from deburr.schema.zone import Zone
@@ -130,6 +131,13 @@ _INERT = regex(
     |@nestjs|@testing-library|@types|lucide|framer-motion|recharts|zod|axios|express|uuid|clsx|vitest
     |drizzle|chalk|wouter|sonner|jsonwebtoken|bcrypt|cors|rxjs|typescript)(?:[-/.\w]*)""",
     re.VERBOSE,
+)
+_IGNORES_METHODS = regex(
+    r"(?:node:)?(?:fs|path|os|url|assert|crypto|process|child_process)(?:/\w+)?"
+)
+PACKAGES = Packages(
+    is_inert=lambda module, standard: standard or bool(_INERT.fullmatch(module)),
+    ignores_methods=lambda module, standard: bool(_IGNORES_METHODS.fullmatch(module)),
 )
 
 

@@ -12,6 +12,7 @@ from deburr.languages.javascript.nodes import (
     callee,
     chain,
     dotted,
+    unwrapped,
 )
 from deburr.schema.patterns import regex
 from deburr.syntax.nodes import field
@@ -51,6 +52,23 @@ _READING_METHODS = regex(
 _WITH_CALLBACK = frozenset({"map", "filter", "find", "findIndex", "some", "every", "reduce"})
 # Reading one makes the browser lay the page out, which is how an animation is restarted.
 _FORCES_LAYOUT = regex(r"(?:offset|client|scroll)(?:Height|Width|Top|Left)")
+
+_CONSTANT = frozenset(
+    {
+        *("number", "string", "regex", "true", "false", "null", "undefined", "comment"),
+        *("string_fragment", "escape_sequence", "property_identifier"),
+    }
+)
+_COMBINING = frozenset(
+    {
+        *("array", "object", "pair", "template_string", "template_substitution"),
+        *("unary_expression", "binary_expression", "ternary_expression"),
+    }
+)
+_NEVER_THROWS = regex(
+    r"Math\.\w+|Symbol|Date\.now|performance\.now|process\.cwd|Object\.freeze|fileURLToPath"
+    r"|path\.(?:join|resolve|dirname)"
+)
 
 
 def has_effects(expression: Node | None) -> bool:
@@ -118,3 +136,35 @@ def makes_new_value(value: Node) -> bool:
     if value.type == "call_expression":
         return bool(_BUILDS.fullmatch(dotted(callee(value))))
     return value.type in FUNCTION_VALUES or value.type in ("object", "array", "class")
+
+
+def is_pure(value: Node, *, reads_names: bool, reads_members: bool = False) -> bool:
+    """Whether it has only forms that are known neither to throw, nor to subscribe, nor to act."""
+    stack = [value]
+    while stack:
+        node = unwrapped(stack.pop())
+        if node.type in _CONSTANT or node.type in FUNCTIONS:
+            continue
+        if node.type in ("identifier", "shorthand_property_identifier", "this"):
+            inner: list[Node] | None = [] if reads_names else None
+        elif node.type == "member_expression":
+            inner = [] if reads_members and dotted(node) else None
+        elif node.type in ("call_expression", "new_expression"):
+            inner = _operands_of_pure_call(node) if reads_names else None
+        else:
+            inner = node.named_children if node.type in _COMBINING and not _acts(node) else None
+        if inner is None:
+            return False
+        stack += inner
+    return True
+
+
+def _operands_of_pure_call(call: Node) -> list[Node] | None:
+    target, given = callee(call), arguments(call)
+    name, (receiver, methods) = dotted(target), chain(target)
+    if call.type == "new_expression":
+        return given if name in ("Map", "Set", "WeakMap", "WeakSet") else None
+    if _BUILDS.fullmatch(name) or _NEVER_THROWS.fullmatch(name):
+        return given
+    builds = _continues_builder(receiver) and "parse" not in "".join(methods).lower()
+    return [receiver, *given] if builds else None

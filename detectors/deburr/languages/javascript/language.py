@@ -8,20 +8,28 @@ from deburr.languages.hooks import Language
 from deburr.languages.javascript import conventions
 from deburr.languages.javascript.globals import LANGUAGE
 from deburr.languages.javascript.layout import ScriptLayout
-from deburr.languages.javascript.manifests import is_manifest
+from deburr.languages.javascript.manifests import is_manifest, manifest_problem
 from deburr.languages.javascript.rivals import rivals
 from deburr.languages.javascript.supply import ScriptSupply
 from deburr.languages.uses import UseFinder
+from deburr.syntax.evidence import Reflection
 
 _FIRST_USE = UseFinder(
     rb"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`""", rb"`"
 )
+_REFLECTION_WORDS = {
+    Reflection.OWN_GLOBALS: ("eval",),
+    Reflection.OWN_LOCALS: ("eval",),
+    Reflection.MODULES: ("require", "createRequire"),
+    Reflection.MEMBERS: (),
+}
 
 
 def _tree_hooks(grammar: str) -> TreeHooks:
     from deburr.languages.braces.rewrite import Rewriter
     from deburr.languages.javascript import dialects
     from deburr.languages.javascript.extract import ScriptExtractor
+    from deburr.languages.javascript.inspector import ScriptInspector
     from deburr.languages.javascript.removal import remove
 
     dialect = {
@@ -35,6 +43,7 @@ def _tree_hooks(grammar: str) -> TreeHooks:
     return {
         "extractor": extractor,
         "tree": rewriter.tree,
+        "inspector": lambda source: ScriptInspector(source, rewriter.tree(source)),
         "remove": partial(remove, dialect),
         "rewrite": rewriter.rewrite,
     }
@@ -55,6 +64,10 @@ def _language(name: str, grammar: str, *suffixes: str) -> Language:
         rivals=rivals,
         first_use=_FIRST_USE,
         import_risk=conventions.import_risk,
+        reflection_words=_REFLECTION_WORDS,
+        packages=conventions.PACKAGES,
+        manifest_problem=manifest_problem,
+        private_to_file=True,
         **deferred(partial(_tree_hooks, grammar)),
     )
 

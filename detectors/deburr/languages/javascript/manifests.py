@@ -37,12 +37,27 @@ def folders_above(path: str) -> Iterator[str]:
 
 
 def parsed(content: str) -> Json | None:
-    """These files may have comments and trailing commas."""
     try:
-        value = json.loads(_TRAILING_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", content)))
+        return _loaded(content)
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
+
+
+def manifest_problem(path: str, content: str) -> str:
+    try:
+        _loaded(content)
+    except (ValueError, RecursionError) as error:
+        return str(error)
+    return ""
+
+
+def _loaded(content: str) -> Json:
+    """These files may have comments and trailing commas, or be empty."""
+    bare = _NOT_JSON.sub(lambda found: found[1] or "\n" * found[0].count("\n"), content)
+    value = json.loads(_TRAILING_COMMA.sub(r"\1", bare) if bare.strip() else "{}")
+    if not isinstance(value, dict):
+        raise ValueError("it holds no object")
+    return value
 
 
 def table(value: object) -> Json:
@@ -133,11 +148,10 @@ class CompilerOptions(Struct):
 
 
 def read_compiler_options(manifests: Mapping[str, str]) -> dict[str, CompilerOptions]:
-    configs = {
-        path: parsed(content) or {} for path, content in manifests.items() if _is_config(path)
-    }
+    # A config can extend a file of any name.
+    configs = {path: parsed(text) or {} for path, text in manifests.items() if ".json" in path}
     by_folder: dict[str, CompilerOptions] = {}
-    for path in configs:
+    for path in filter(_is_config, configs):
         found = by_folder.setdefault(posixpath.dirname(path), CompilerOptions())
         line = _lineage(path, configs)
         found.partial |= any(step not in configs for step in line)

@@ -4,9 +4,11 @@ import builtins
 
 from deburr.languages.deferred import TreeHooks, deferred
 from deburr.languages.hooks import Language
+from deburr.languages.packages import toml_problem
 from deburr.languages.python import conventions, text
 from deburr.languages.python.layout import PythonLayout
 from deburr.languages.python.manifests import is_manifest
+from deburr.languages.python.packages import PACKAGES, REFLECTION_WORDS
 from deburr.languages.python.rivals import rivals
 from deburr.languages.python.supply import PythonSupply
 from deburr.languages.uses import UseFinder
@@ -19,6 +21,7 @@ _PROSE = (
 
 def _tree_hooks() -> TreeHooks:
     from deburr.languages.python.extract import PythonExtractor
+    from deburr.languages.python.inspector import PythonInspector
     from deburr.languages.python.nodes import grammar
     from deburr.languages.python.removal import remove
     from deburr.languages.python.rewrite import rewrite
@@ -27,6 +30,9 @@ def _tree_hooks() -> TreeHooks:
     return {
         "extractor": PythonExtractor,
         "tree": lambda source: parse(grammar(), source).tree.root_node,
+        "inspector": lambda source: PythonInspector(
+            source, parse(grammar(), source).tree.root_node
+        ),
         "remove": remove,
         "rewrite": rewrite,
     }
@@ -46,6 +52,9 @@ PYTHON = Language(
     submodules_bound=conventions.submodules_bound,
     outside_base=conventions.outside_base,
     syntax_error=text.syntax_error,
+    reflection_words=REFLECTION_WORDS,
+    packages=PACKAGES,
+    manifest_problem=toml_problem,
     explicit_exports=False,
     line_comment="#",
     supply=PythonSupply,

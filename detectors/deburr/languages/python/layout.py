@@ -17,6 +17,7 @@ from deburr.schema.patterns import regex
 from deburr.syntax.facts import Outline
 
 _SCRIPT_PATH = regex(r"(.+)\.py(?::+([\w.]*))?")
+_FOR_AN_INDEX = regex(r"(?m)^(?:classifiers|license|keywords|urls) *=|^\[project\.urls\]")
 _AS_MODULE = str.maketrans("-.", "__")
 _DOTTED_PATH = regex(r"\.*(?:[\w-]+/(?=.*\.))*[A-Za-z_][\w.]*(?::[A-Za-z_][\w.]*)?")
 
@@ -204,6 +205,7 @@ class PythonLayout(Layout):
             shipped=shipped,
             public=shipped and not private,
             private=private,
+            may_ship=not private and self._may_ship(self._publisher(path), path),
             facade=steps[-1] in ("__init__", "conftest") or "compat" in steps[-1],
             compat="compat" in steps[-1],
             read_names=tuple(filter(conventions.is_hook, self._survey.shapes.get(path, ()))),
@@ -235,6 +237,14 @@ class PythonLayout(Layout):
                 name in re.findall(r"\w+", project.text) or self._flat(project)
             )
         return project.built and name not in conventions.UNSHIPPED_FOLDERS
+
+    def _may_ship(self, project: Project, path: str) -> bool:
+        """With no build system, installers take whatever packages they find."""
+        if project.private or not project.described or self._survey.settings.kind_of(_parent(path)):
+            return False
+        top = path[len(project.folder) :].lstrip("/").partition("/")[0]
+        in_package = self._module(f"{project.folder}/{top}".lstrip("/")) in self._packages
+        return in_package and bool(project.entries or _FOR_AN_INDEX.search(project.text))
 
     def _flat(self, project: Project) -> bool:
         """Whether the project has no package, so that its loose modules are what it ships."""

@@ -127,7 +127,7 @@ def _unbind(source: Source, name: Node, doomed: set[Node], edits: list[Edit]) ->
     value, statement = syntax.field(binding, "right"), binding.parent
     if value is None or statement is None:
         return
-    if statement.type == "expression_statement" and _discardable(value):
+    if statement.type == "expression_statement" and is_discardable(value):
         doomed.add(statement)
     else:
         edits.append(Edit(binding.start_byte, value.start_byte))
@@ -147,7 +147,7 @@ def _realigned(source: Source, binding: Node, value: Node) -> Iterator[Edit]:
             yield Edit(source.line_start(line), source.line_start(line) + width)
 
 
-def _discardable(value: Node) -> bool:
+def is_discardable(value: Node) -> bool:
     functions = [node for node in syntax.ancestors(value) if node.type == "function_definition"]
     guarded = bool(functions and _EXPECTS_ERROR.search(nodes.text(functions[-1]))) or any(
         node.type in ("try_statement", "with_statement") for node in syntax.ancestors(value)

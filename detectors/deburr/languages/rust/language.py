@@ -3,6 +3,7 @@
 from deburr.languages.braces.text import count_lines, decode
 from deburr.languages.deferred import TreeHooks, deferred
 from deburr.languages.hooks import Language, Layout, Survey
+from deburr.languages.packages import toml_problem
 from deburr.languages.rust.manifests import is_manifest
 from deburr.languages.rust.purposes import import_doubt
 from deburr.languages.rust.supply import RustSupply
@@ -19,12 +20,14 @@ def _layout(survey: Survey) -> Layout:
 def _tree_hooks() -> TreeHooks:
     from deburr.languages.braces.rewrite import Rewriter
     from deburr.languages.rust.extract import RustExtractor
+    from deburr.languages.rust.inspector import RustInspector
     from deburr.languages.rust.removal import remove
 
     rewriter = Rewriter(RustExtractor)
     return {
         "extractor": RustExtractor,
         "tree": rewriter.tree,
+        "inspector": lambda source: RustInspector(source, rewriter.tree(source)),
         "remove": remove,
         "rewrite": rewriter.rewrite,
     }
@@ -41,6 +44,7 @@ RUST = Language(
     layout=_layout,
     supply=RustSupply,
     zone=zone_of,
+    manifest_problem=toml_problem,
     duck_typed=False,
     import_doubt=import_doubt,
     **deferred(_tree_hooks),

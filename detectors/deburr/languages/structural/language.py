@@ -11,6 +11,7 @@ from deburr.languages.hooks import Extractor, Language, Layout, Origin, Removal,
 from deburr.languages.structural import text
 from deburr.schema.span import Edit
 from deburr.schema.zone import Zone
+from deburr.syntax.evidence import Inspector
 from deburr.syntax.facts import FileFacts, Rivals
 from deburr.syntax.source import Source
 
@@ -63,6 +64,11 @@ class _Entry(NamedTuple):
 
         return whole_tree(self.table, source)
 
+    def inspector(self, source: Source) -> Inspector:
+        from deburr.languages.inspector import TreeInspector
+
+        return TreeInspector(source, self.tree(source))
+
     def rivals(self, source: Source, facts: FileFacts) -> Iterable[Rivals]:
         from deburr.languages.structural.rivals import rivals
 
@@ -87,6 +93,7 @@ STRUCTURAL_LANGUAGES = tuple(
         zone=entry.zone,
         remove=entry.remove,
         tree=entry.tree,
+        inspector=entry.inspector,
         rivals=entry.rivals,
         line_comment=entry.marker,
         has_graph=False,

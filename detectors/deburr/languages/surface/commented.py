@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from deburr.languages.surface.codelike import aside_of, bare_line, code_among
 from deburr.languages.surface.mends import mend
 from deburr.languages.surface.page import Page, text_pattern
@@ -58,6 +60,7 @@ _LISTS = regex(
     r"argument|array|list$|dictionary|object|tuple|set$|jsx|literal|table_con|initializer"
 )
 _LOOK_AHEAD = 400
+_MAY_BE_WANTED = "a parser can't tell commented-out code from an example or a switched-off setting"
 
 
 def commented_code(page: Page, remarks: Iterable[Remark]) -> Iterator[Sighting]:
@@ -123,7 +126,8 @@ def _sighting(page: Page, remark: Remark, lines: list[str], part: range) -> Sigh
         return None
     detail = counted(len("\n".join(code).strip().split("\n")), "line")
     names = tuple(sorted(set(re.findall(r"[A-Za-z_]\w*", bare))))
-    found = Sighting(Sign.COMMENTED_CODE, where, symbol, detail, mend(where.start, where), names)
+    fix = replace(mend(where.start, where), risk=_MAY_BE_WANTED)
+    found = Sighting(Sign.COMMENTED_CODE, where, symbol, detail, fix, names)
     noted = notes or _TAKEN_OUT.search(asides) or (len(code) < 3 and asides.strip())
     is_whole = bare.count("{") == bare.count("}") and _is_among_statements(page, where)
     return (

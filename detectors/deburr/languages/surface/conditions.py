@@ -15,6 +15,7 @@ _IS_BOOLEAN = regex(
     rf"{_OPERAND}(?:[=!]==?| [<>]=? | in | is | instanceof ){_OPERAND}|(?:not |!)[\w$. !]+"
     r"|isinstance|issubclass|hasattr|callable|any|all|bool|Array\.isArray"
 )
+_TESTS = regex(r"\b(?:isinstance|issubclass|hasattr|callable|any|all|bool|len|Boolean|Array)\b")
 _TIGHT = r"[\w$.?]+"
 
 Parts = list[str | Span]
@@ -33,6 +34,17 @@ def as_value(page: Page, condition: Node, *, straight: bool) -> Parts:
     if re.fullmatch(_TIGHT, outline):
         return [negation, span(condition)]
     return _opposite(page, inner) or [f"{negation}(", span(condition), ")"]
+
+
+def certainty(page: Page, condition: Node, parts: Parts) -> tuple[str, tuple[str, ...]]:
+    """Why these parts may not give what the branches gave, and the names that they rely on."""
+    table, text = page.table, page.text(_unbracketed(condition))
+    opening = parts[0] if isinstance(parts[0], str) else ""
+    if opening and table.as_boolean != "%s":
+        return "", tuple(_TESTS.findall(opening))
+    certain = re.fullmatch(table.certain_condition, text)
+    risk = "" if certain else "the condition may not be a plain boolean"
+    return risk, tuple(_TESTS.findall(text))
 
 
 def _unbracketed(node: Node) -> Node:

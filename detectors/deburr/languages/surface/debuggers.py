@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.surface.mends import is_plain, mend, stands_in_block
+from deburr.languages.surface.mends import is_plain, mend, neighbours, stands_in_block, would_join
 from deburr.languages.surface.page import Page, is_comment, is_string
 from deburr.schema.patterns import regex
 from deburr.schema.span import Span
@@ -44,6 +45,7 @@ def _stop(page: Page, token: Node) -> Sighting | None:
         return None
     name = re.findall(r"[\w.:]*\w", re.sub(r"\(.*?\)\.?", " ", page.statement(call)))[-1]
     fix = _deletion(page, call.start_byte, call)
+    fix = fix and replace(fix, relies_on=(name,))
     return Sighting(Sign.DEBUGGER, span(call), page.symbol(call), name, fix, (name,))
 
 
@@ -61,6 +63,8 @@ def _deletion(page: Page, origin: int, statement: Node) -> Mend | None:
         return _deletion(page, origin, choice)
     if page.table.removes_statements:
         return Mend(gone.shifted(-origin), by_language=True)
+    if would_join(page, *neighbours(statement)):
+        return mend(origin, gone, ";")
     return mend(origin, gone, *filter(None, [page.table.filler * emptied]))
 
 

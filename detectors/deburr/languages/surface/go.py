@@ -9,6 +9,8 @@ from deburr.syntax.nodes import field
 from deburr.syntax.sightings import NameKind, Style
 
 _MIXED_CAPS = (Style.CAMEL, Style.PASCAL)
+_OPERAND = r"""(?:len\([\w.]+\)|[\w.\[\]"' +*/%-])+"""
+_COMPARISON = rf"{_OPERAND}(?:[=!]=|[<>]=?){_OPERAND}"
 
 
 def _handler(node: Node) -> Handler | None:
@@ -35,6 +37,8 @@ def go_surface(grammar: Callable[[], Language]) -> Surface:
         code_frames=("func _() {\n%s\n}\n", "%s\n", "var _ = T{\n%s\n}\n"),
         conditionals=kinds("if_statement"),
         choice_words=("else",),
+        # A comparison suits any boolean type, and a variable only its own.
+        certain_condition=rf"{_COMPARISON}(?: (?:&&|\|\|) {_COMPARISON})*",
         opposites=(("==", "!="),),
         scoped=r"(?:var|const|type)\b|[\w, ]+:=",
         handlers=kinds("if_statement defer_statement"),

@@ -60,6 +60,7 @@ def script_surface(grammar: Callable[[], Language]) -> Surface:
         attributes=kinds("decorator"),
         blocks=kinds("statement_block else_clause"),
         name_of=_name,
+        continues=r"[(\[`+/<-]",
         debugger_words=("debugger",),
         debugger="debugger",
         code_line=r"""import .*["']|(?:export |const |let |var |async |function ).*[=({].*"""

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.surface.conditions import as_value
-from deburr.languages.surface.mends import hoisted, is_plain, mend
+from deburr.languages.surface.conditions import as_value, certainty
+from deburr.languages.surface.mends import hoisted, is_plain, mend, neighbours, would_join
 from deburr.languages.surface.page import Page
 from deburr.languages.surface.table import Branches
 from deburr.schema.patterns import regex
@@ -110,13 +111,14 @@ def _as_condition(
     page: Page, choice: Node, branches: Branches, outcome: Node, value: Span, straight: bool
 ) -> Mend | None:
     parts = as_value(page, branches.condition, straight=straight)
-    if not parts:
+    if not parts or would_join(page, outcome, neighbours(choice)[1]):
         return None
+    risk, relies_on = certainty(page, branches.condition, parts)
     if value == span(outcome) and branches.otherwise and _is_operand(choice):
         parts = ["(", *parts, ")"]
     old = Span(choice.start_byte, max(choice.end_byte, outcome.end_byte))
     start, end = Span(outcome.start_byte, value.start), Span(value.end, outcome.end_byte)
-    return mend(old.start, old, start, *parts, end)
+    return replace(mend(old.start, old, start, *parts, end), risk=risk, relies_on=relies_on)
 
 
 def _is_operand(choice: Node) -> bool:
@@ -127,5 +129,7 @@ def _one_branch(page: Page, choice: Node, branches: Branches) -> Mend | None:
     if not is_plain(page.text(branches.condition)):
         return None
     if branches.then.type in page.table.blocks:
-        return hoisted(page, choice.start_byte, choice, branches.then)
-    return mend(choice.start_byte, span(choice), span(branches.then))
+        fix = hoisted(page, choice.start_byte, choice, branches.then)
+    else:
+        fix = mend(choice.start_byte, span(choice), span(branches.then))
+    return fix and replace(fix, risk="the two branches may have been meant to differ")

@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from deburr.languages.surface.page import Page, is_string
+from deburr.languages.surface.table import code_in
 from deburr.schema.span import Span
 from deburr.syntax.nodes import descendants, span
 from deburr.syntax.sightings import Mend
@@ -37,7 +38,9 @@ def hoisted(page: Page, origin: int, whole: Node, block: Node) -> Mend | None:
         return None
     if any(is_string(node) and "\n" in page.text(node) for node in descendants(block)):
         return None
-    if not stands_in_block(page, whole):
+    above, below = neighbours(whole)
+    joins = would_join(page, above, statements[0]) or would_join(page, statements[-1], below)
+    if joins or not stands_in_block(page, whole):
         return None
     indent = page.before(kept.start)
     dedent = len(indent) - len(indent.lstrip()) - len(page.before(whole.start_byte))
@@ -68,3 +71,17 @@ def stands_in_block(page: Page, statement: Node) -> bool:
     if parent is None or "else" in parent.type:
         return False
     return parent.type in page.table.blocks or parent == page.root or "switch_" in parent.type
+
+
+def neighbours(statement: Node) -> tuple[Node | None, Node | None]:
+    others = code_in(statement.parent)
+    above = [node for node in others if node.end_byte <= statement.start_byte]
+    below = [node for node in others if node.start_byte >= statement.end_byte]
+    return above[-1] if above else None, below[0] if below else None
+
+
+def would_join(page: Page, above: Node | None, below: Node | None) -> bool:
+    """Whether two statements would be read as one, once nothing stands between them."""
+    if above is None or below is None or page.text(above).endswith(";"):
+        return False
+    return bool(re.match(page.table.continues, page.text(below)))

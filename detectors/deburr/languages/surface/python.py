@@ -53,6 +53,8 @@ PYTHON_SURFACE = Surface(
     negation="not ",
     opposites=(("==", "!="), ("is", "is not"), ("in", "not in")),
     as_boolean="bool(%s)",
+    # A comparison of NumPy's values, or of SQLAlchemy's, gives an object.
+    certain_condition=r"(?:len\([\w.]+\) [=!<>]=? \d+|[^=<>])*",
     scoped="(?!)",
     handlers=kinds("except_clause"),
     handler_words=("except",),

@@ -45,6 +45,8 @@ RUST_SURFACE = Surface(
     code_frames=("fn f() {\n%s\n}", "fn f() { match x {\n%s\n} }", "const X: T = T {\n%s\n};"),
     conditionals=kinds("if_expression"),
     choice_words=("else",),
+    # As a block's value, a temporary such as a lock's guard outlives the block's locals.
+    certain_condition=r"(?:[^()]|\.(?:len|is_empty|is_some|is_none)\(\))*",
     opposites=(("==", "!="),),
     branches_of=_branches,
     handlers=kinds("match_arm if_expression"),

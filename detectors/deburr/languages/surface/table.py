@@ -81,6 +81,8 @@ class Surface(Struct, frozen=True, kw_only=True, eq=False):
     body_of: Callable[[Node], Node | None] = _BODY
     # What a block must hold if nothing else.
     filler: str = ""
+    # How a statement starts that would continue the one above, if that has no semicolon.
+    continues: str = NOTHING
     # Or else its `Language.remove` sees to that, when it is given `Part.STATEMENTS`.
     removes_statements: bool = False
 
@@ -111,6 +113,8 @@ class Surface(Struct, frozen=True, kw_only=True, eq=False):
     # With no `negation` there is no mechanical fix.
     negation: str = "!"
     as_boolean: str = "%s"
+    # A whole condition that is sure to be a plain boolean, and to mean the same as a value.
+    certain_condition: str = r"[\s\S]*"
     # Pairs of operators, each of which negates the other.
     opposites: tuple[tuple[str, str], ...] = ()
     # A statement that binds a name in its block alone, and so can't be moved out of it.

@@ -108,7 +108,9 @@ class Change:
         removed = {d.symbol for d in gone(self.proposal, path)}
         places = zip(old.facts.outline.definitions, old.facts.definition_places, strict=True)
         yield from (
-            at.whole for d, at in places if d.symbol in removed and is_dead(before, path, d.symbol)
+            at.whole
+            for d, at in places
+            if d.symbol in removed and is_dead(self.proposal, path, d.symbol)
         )
         yield from (found.span for found in old.facts.unreachable)
         yield from (at.whole for local in old.facts.unread_locals for at in local.places)

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 
 from deburr.fixing.gating.surface import surface
-from deburr.fixing.proposals import Proposal
+from deburr.fixing.proposals import Proposal, planned_removals
 from deburr.graph.links import Links
 from deburr.graph.nodes import member_key, name_node
 from deburr.languages.hooks import Origin
+from deburr.schema.finding import Applicability
 from deburr.workspace.snapshot import Snapshot
 
 
 def references(proposal: Proposal) -> Iterator[str]:
     yield from _dangling(proposal)
+    yield from _unsafe_together(proposal)
     yield from surface(proposal)
     units = proposal.after.graph.units
     for path in (path for path in proposal.texts if path in units):
@@ -22,6 +24,14 @@ def references(proposal: Proposal) -> Iterator[str]:
         if not proposal.only_deletes and units[path].language.has_graph:
             yield from _invented_modules(proposal, path)
             yield from _invented_members(proposal, path)
+
+
+def _unsafe_together(proposal: Proposal) -> Iterator[str]:
+    """Two definitions may each be safe to delete, while one of them must keep an import."""
+    before, targets = proposal.before, proposal.targets
+    unattended = all(target.applicability is Applicability.SAFE for target in targets)
+    if proposal.only_deletes and unattended and len(targets) > 1:
+        yield from filter(None, [before.safety.why_unsafe(planned_removals(before, targets))])
 
 
 def _dangling(proposal: Proposal) -> Iterator[str]:

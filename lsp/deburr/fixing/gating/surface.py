@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from deburr.detectors.dead_code import DEAD_CODE
 from deburr.detectors.detector import Loss
 from deburr.fixing.proposals import Proposal
 from deburr.graph.nodes import name_node
-from deburr.graph.standing import Standing
 from deburr.languages.registry import source_language
 from deburr.model.excerpts import function_at, lines_of, offsets_of
 from deburr.model.work import allowed_losses
+from deburr.schema.finding import Applicability
 from deburr.schema.span import Span
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import Definition, Outline, label
@@ -36,15 +37,21 @@ def is_dead_file(proposal: Proposal, path: str) -> bool:
     return path in dead or (path in proposal.deleted and any(path in f.tests for f in features))
 
 
-def is_dead(snapshot: Snapshot, path: str, symbol: str) -> bool:
-    """Whether a finding calls it or its class unused."""
-    verdicts = snapshot.graph.verdicts.get(path)
-    found = (
-        [verdicts.definitions.get(s) for s in (symbol, symbol.rpartition(".")[0])]
-        if verdicts
-        else []
+def is_dead(proposal: Proposal, path: str, symbol: str) -> bool:
+    """Whether it or its class is unused: safely so, or by a finding that the fix is for."""
+    before, symbols = proposal.before, (label(symbol), symbol.rpartition(".")[0])
+    findings = [
+        finding
+        for finding in before.findings_in(path)
+        if finding.detector == DEAD_CODE.name and finding.shown and finding.symbol in symbols
+    ]
+    # A mechanical fix was assessed before it was made, and a saved change is a person's own.
+    attended = proposal.only_deletes or proposal.saved is not None
+    chosen = {target.key for target in proposal.targets}
+    return any(
+        attended or finding.key in chosen or finding.applicability is Applicability.SAFE
+        for finding in (findings if attended else before.assessed(findings))
     )
-    return any(verdict and verdict.caution.standing <= Standing.HELD for verdict in found)
 
 
 def gone(proposal: Proposal, path: str) -> list[Definition]:
@@ -65,7 +72,7 @@ def gone(proposal: Proposal, path: str) -> list[Definition]:
 
 def _why_needed(proposal: Proposal, path: str, definition: Definition) -> str:
     before, after, name = proposal.before, proposal.after, definition.name
-    if is_dead(before, path, definition.symbol):
+    if is_dead(proposal, path, definition.symbol):
         return ""
     if _is_published(before, path, definition.symbol) and not proposal.task:
         return f"`{name}` is a part of the public interface of {path}, and must stay there"

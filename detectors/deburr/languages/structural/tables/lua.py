@@ -50,6 +50,7 @@ _SURFACE = Surface(
     code_frames=("%s", "%s\nend", "t = {\n%s\n}"),
     conditionals=kinds("if_statement"),
     choice_words=("else",),
+    continues=r"\(",
     negation="not ",
     as_boolean="not not (%s)",
     scoped=r"(?:local|return|break|goto)\b",

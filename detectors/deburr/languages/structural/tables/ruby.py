@@ -70,6 +70,7 @@ _SURFACE = Surface(
     conditionals=kinds("if conditional"),
     branches_of=_branches,
     as_boolean="!!(%s)",
+    certain_condition=r"[^<>]*",
     scoped="(?!)",
     handlers=kinds("rescue"),
     handler_words=("rescue",),

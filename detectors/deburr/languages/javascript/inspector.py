@@ -1,0 +1,127 @@
+"""What the safety rules ask of a JavaScript or TypeScript file."""
+
+from tree_sitter import Node
+
+from deburr.languages.inspector import IN_TRY, NOT_PURE, TreeInspector, place_of, text_of
+from deburr.languages.javascript import nodes
+from deburr.languages.javascript.effects import has_effects, is_pure
+from deburr.schema.span import Span
+from deburr.syntax.evidence import Binding, Context, Lookup, Reflection
+from deburr.syntax.nodes import ancestors, descendants, field, node_at
+
+_DESTRUCTURES = "destructuring may throw, or read a getter"
+_NUMERIC_OPERATORS = frozenset({"-", "*", "/", "%", "|", "&", "<<", ">>", "++", "--"})
+_LISTS_MEMBERS = ("Reflect", "Proxy", "getOwnPropertyNames", "getOwnPropertyDescriptors", "eval")
+
+
+class ScriptInspector(TreeInspector):
+    DECLARATIONS = frozenset(
+        {
+            "variable_declarator.name", "formal_parameters", "required_parameter.pattern",
+            "optional_parameter.pattern", "arrow_function.parameter", "function_declaration.name",
+            "catch_clause.parameter", "for_in_statement.left",
+        }
+    )  # fmt: skip
+    LABELS = frozenset({"pair.key", "jsx_attribute", "property_signature.name"})
+    MEMBERS = frozenset({"member_expression.property"})
+    IMPORTS = frozenset({"import_statement"})
+    FUNCTIONS = nodes.FUNCTIONS
+    SCOPES = FUNCTIONS | {
+        "statement_block",
+        "for_statement",
+        "for_in_statement",
+        "catch_clause",
+        "switch_body",
+    }
+    DIRECTIVE = r"@\w+|/// *<"
+
+    def context(self, node: Node, start: int) -> Context:
+        if node.type == "jsx_text":
+            return Context.PROSE
+        place = place_of(node)
+        is_html_tag = (
+            place.startswith("jsx_") and place.endswith(".name") and text_of(node).islower()
+        )
+        if is_html_tag or place == "method_definition.name":
+            return Context.LABEL
+        if place == "jsx_attribute" and node.type != "property_identifier":
+            return Context.NAME
+        return super().context(node, start)
+
+    def scope_of(self, declaration: Node) -> Node | None:
+        declarator = declaration.parent
+        if declarator and declarator.parent and declarator.parent.type == "variable_declaration":
+            return next((up for up in ancestors(declarator) if up.type in self.FUNCTIONS), None)
+        return super().scope_of(declaration)
+
+    def lookups(self, kind: Reflection) -> list[Lookup]:
+        if kind in (Reflection.OWN_GLOBALS, Reflection.OWN_LOCALS):
+            found = list(self.in_code("eval"))
+        elif kind is Reflection.MODULES:
+            found = [node for node in self.in_code("require", "createRequire") if _is_alias(node)]
+        elif kind is Reflection.MEMBERS:
+            found = [*self.in_code(*_LISTS_MEMBERS), *filter(_is_computed, descendants(self.root))]
+        else:
+            found = []
+        return [Lookup(node.start_byte) for node in found]
+
+    def binding(self, name: Span) -> Binding:
+        node = node_at(self.root, name)
+        if place_of(node) != "variable_declarator.name" or node.parent is None:
+            return Binding(_DESTRUCTURES)
+        value = field(node.parent, "value")
+        if value is None:
+            return Binding()
+        if _is_call(value) and has_effects(value):
+            # The call stays, and nothing here can tell when its result is collected.
+            return Binding()
+        return Binding(self._why_impure(value) or self.why_forgotten(value))
+
+    def why_impure(self, definition: Span) -> str:
+        node = node_at(self.root, definition)
+        holders = [node] if node.type == "variable_declarator" else []
+        holders = holders or nodes.declarators(field(node, "declaration") or node)
+        values = filter(None, (field(holder, "value") for holder in holders))
+        return next(filter(None, map(self._why_impure, values)), "")
+
+    def _why_impure(self, value: Node) -> str:
+        around = {outer.type for outer in ancestors(value)}
+        in_function = not self.FUNCTIONS.isdisjoint(around)
+        if is_pure(value, reads_names=False):
+            return ""
+        if "try_statement" in around:
+            return IN_TRY
+        # In a component, even reading a variable may subscribe to it.
+        reactive = in_function and (
+            b"$effect" in self.source.data or b"<script" in self.source.data
+        )
+        pure = is_pure(value, reads_names=not reactive, reads_members=not in_function)
+        return "" if pure else NOT_PURE
+
+
+def _is_call(value: Node) -> bool:
+    value = nodes.unwrapped(value)
+    return value.type in ("call_expression", "await_expression")
+
+
+def _is_alias(node: Node) -> bool:
+    """`require` under another name loads what the facts do not list."""
+    place = place_of(node)
+    if text_of(node) == "require":
+        return place in ("variable_declarator.value", "arguments", "assignment_expression.right")
+    if place == "import_specifier.name":
+        return node.parent is not None and field(node.parent, "alias") is not None
+    declarator = next((up for up in ancestors(node) if up.type == "variable_declarator"), None)
+    named = text_of(field(declarator, "name")) if declarator else ""
+    return named != "require" and "createRequire" not in named
+
+
+def _is_computed(node: Node) -> bool:
+    """Whether it reads a property whose key could be a name."""
+    if node.type == "computed_property_name":
+        return place_of(node) == "pair_pattern.key"
+    index = field(node, "index") if node.type == "subscript_expression" else None
+    if index is None or place_of(node) == "assignment_expression.left":
+        return False
+    is_number = text_of(field(index, "operator")) in _NUMERIC_OPERATORS
+    return not (is_number or index.type in ("number", "string"))

@@ -1,0 +1,66 @@
+"""The allow-lists behind Python's safe fixes."""
+
+from deburr.languages.packages import Packages
+from deburr.syntax.evidence import Reflection
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Neither do these read their caller's names, except those that a string spells, nor does loading
+# one set anything up for other code.
+WELL_KNOWN = _names("""
+    aiofiles aiohttp aiosqlite alembic anthropic anyio arrow asyncpg attr attrs babel bcrypt boto3
+    botocore bs4 cachetools certifi chardet charset_normalizer click colorama cryptography cv2
+    dateutil django docutils dotenv fastapi filelock flask flask_cors flask_login flask_migrate
+    flask_sqlalchemy flask_wtf freezegun git groq h11 httpcore httpx idna itsdangerous jinja2 joblib
+    jose jsonschema jwt langchain langchain_core langchain_openai loguru lxml markdown markdown_it
+    markupsafe marshmallow matplotlib mock more_itertools motor msgpack msgspec networkx numpy
+    openai openpyxl orjson packaging pandas passlib pathspec PIL platformdirs plotly psutil psycopg
+    psycopg2 pydantic pydantic_core pydantic_settings pygments pymongo pymysql pytest pytz redis
+    regex reportlab requests rest_framework rich scipy selenium six sklearn slugify sqlalchemy
+    sqlmodel starlette streamlit stripe structlog supabase tabulate tenacity tiktoken toml tomli
+    tomlkit torch tqdm typer urllib3 uvicorn wcwidth websockets werkzeug wtforms yaml
+""")
+_STANDARD_THAT_READ_CALLERS = _names("bdb code cProfile doctest pdb profile pydoc trace")
+_STANDARD_THAT_IGNORE_METHODS = _names("""
+    __future__ abc array base64 bisect calendar collections colorsys copy csv dataclasses datetime
+    decimal difflib enum errno fnmatch fractions functools getpass glob hashlib heapq hmac itertools
+    json math numbers os pathlib platform pprint queue random re secrets shlex shutil signal stat
+    statistics string struct subprocess sys tempfile textwrap time tomllib traceback types typing
+    typing_extensions unicodedata uuid warnings weakref
+""")
+
+# A file that has none of these words has no reflection of that kind.
+REFLECTION_WORDS = {
+    Reflection.OWN_GLOBALS: _names("globals locals vars dir eval exec __name__"),
+    Reflection.OWN_LOCALS: _names("locals vars dir eval exec"),
+    Reflection.CALLER_GLOBALS: _names("f_globals"),
+    Reflection.CALLER_LOCALS: _names("f_locals getargvalues"),
+    Reflection.MODULES: _names("""
+        import_module __import__ run_module import_string spec_from_file_location SourceFileLoader
+        load_source run_path iter_modules walk_packages getmodule modules __main__ __globals__
+    """),
+    Reflection.MEMBERS: _names("""
+        getattr hasattr getattr_static attrgetter methodcaller __getattribute__ getmembers
+        getmembers_static __dict__ dir vars eval exec
+    """),
+    Reflection.SUBCLASSES: _names("__subclasses__ __init_subclass__ metaclass"),
+}
+
+
+def _package(module: str) -> str:
+    return module.partition(".")[0]
+
+
+def _ignores_caller(module: str, standard: bool) -> bool:
+    package = _package(module)
+    return package not in _STANDARD_THAT_READ_CALLERS if standard else package in WELL_KNOWN
+
+
+PACKAGES = Packages(
+    is_inert=lambda module, standard: standard or _package(module) in WELL_KNOWN,
+    ignores_caller=_ignores_caller,
+    ignores_methods=lambda module, standard: _package(module) in _STANDARD_THAT_IGNORE_METHODS,
+)

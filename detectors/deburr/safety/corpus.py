@@ -1,0 +1,168 @@
+"""All the text that the safety rules search, and what is known of the source files in it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from deburr.graph.links import Links, Target
+from deburr.graph.units import Unit
+from deburr.languages.hooks import Language
+from deburr.languages.registry import language_of
+from deburr.schema.patterns import regex
+from deburr.syntax.evidence import Inspector, Lookup, Mention, Reflection
+from deburr.syntax.facts import EVERYTHING, FileFacts, Import, Outline
+from deburr.syntax.source import Source
+
+# Written by tools or translators. They repeat names, and use none.
+NEVER_SEARCHED = regex(
+    r"(?:^|/)(?:htmlcov|lcov-report)/|[.-]lock(?:\.json|\.ya?ml)?$|\.(?:pot?|mo|map|log|sum)$"
+    r"|(?:^|/)(?:lcov\.info|coverage(?:-final)?\.(?:xml|json))$"
+)
+# Larger source from outside the workspace is searched as plain text.
+_LARGEST_PARSED = 300_000
+
+
+@dataclass(frozen=True)
+class Repository:
+    """What the repository holds beside the texts of a snapshot."""
+
+    # By path from the workspace's root: other file types, other folders, git-ignored source.
+    texts: Mapping[str, Source] = field(default_factory=dict)
+    # Files and folders that are there and can't be read, each with the reason.
+    unread: Mapping[str, str] = field(default_factory=dict)
+    # Each ends in a slash.
+    submodules: tuple[str, ...] = ()
+
+
+class Importer(NamedTuple):
+    unit: Unit
+    found: Import
+    target: Target
+
+
+@lru_cache(maxsize=32)
+def _inspector(suffix: str, source: Source) -> Inspector:
+    language = language_of(suffix)
+    assert language is not None
+    return language.inspector(source)
+
+
+@lru_cache(maxsize=4096)
+def _mentions(suffix: str, source: Source, word: str) -> list[Mention]:
+    return _inspector(suffix, source).mentions(word)
+
+
+@lru_cache(maxsize=4096)
+def _lookups(suffix: str, source: Source, kind: Reflection) -> list[Lookup]:
+    return _inspector(suffix, source).lookups(kind)
+
+
+class File(NamedTuple):
+    path: str
+    source: Source
+    # None for a file that is no source code, or whose code was not analysed.
+    language: Language | None
+    unit: Unit | None
+
+    @property
+    def inspector(self) -> Inspector:
+        return _inspector(self._suffix, self.source)
+
+    def mentions(self, word: str) -> list[Mention]:
+        return _mentions(self._suffix, self.source, word)
+
+    def lookups(self, kind: Reflection) -> list[Lookup]:
+        words = self.language.reflection_words.get(kind) if self.language else None
+        if words is None or (words and not any(map(self.source.has_word, words))):
+            return []
+        return _lookups(self._suffix, self.source, kind)
+
+    def place(self, offset: int) -> str:
+        return f"{self.path}:{self.source.line_of(offset) + 1}"
+
+    @property
+    def _suffix(self) -> str:
+        return self.path[self.path.rfind(".") :]
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Of the graph it takes the parsed files and where their imports lead, and no verdict."""
+
+    sources: Mapping[str, Source]
+    facts: Mapping[str, FileFacts]
+    units: Mapping[str, Unit]
+    links: Mapping[str, Links]
+    manifests: Mapping[str, str]
+    repository: Repository
+
+    def file(self, path: str) -> File:
+        unit = self.units.get(path)
+        parsed = unit is not None and not self.facts[path].problem
+        return File(path, self.sources[path], unit.language if unit and parsed else None, unit)
+
+    @cached_property
+    def source_files(self) -> list[File]:
+        return [self.file(path) for path in sorted(self.units)]
+
+    @cached_property
+    def other_files(self) -> list[File]:
+        """Asking for them reads them, so the rules ask last."""
+        kept = {p: text for p, text in self.sources.items() if text.data and p not in self.units}
+        return [
+            File(
+                path,
+                source,
+                language_of(path) if len(source.data) < _LARGEST_PARSED else None,
+                None,
+            )
+            for path, source in sorted({**self.repository.texts, **kept}.items())
+            if not NEVER_SEARCHED.search(path)
+        ]
+
+    def with_word(self, word: str) -> Iterator[File]:
+        for file in self.source_files:
+            if file.source.has_word(word) or word in (self.facts[file.path].outline.words or ()):
+                yield file
+        yield from (file for file in self.other_files if file.source.has_word(word))
+
+    def of_family(self, family: str) -> Iterator[File]:
+        yield from (f for f in self.source_files if f.language and f.language.family == family)
+        yield from (f for f in self.other_files if f.language and f.language.family == family)
+
+    def imports(self, unit: Unit) -> Iterator[tuple[Import, Target]]:
+        return zip(unit.outline.imports, self.links[unit.path].targets, strict=False)
+
+    def importers(self, path: str) -> list[Importer]:
+        return self._importers.get(path, [])
+
+    @cached_property
+    def _importers(self) -> dict[str, list[Importer]]:
+        importers: dict[str, list[Importer]] = {}
+        for unit in self.units.values():
+            for found, target in self.imports(unit):
+                for path in target.loads:
+                    importers.setdefault(path, []).append(Importer(unit, found, target))
+        return importers
+
+    def sharing_names_of(self, unit: Unit) -> list[Unit]:
+        """The file, and those that take in all its names through star imports."""
+        sharing = {unit.path: unit}
+        waiting = [unit]
+        while waiting:
+            for other, found, _ in self.importers(waiting.pop().path):
+                if found.member == EVERYTHING and other.path not in sharing:
+                    sharing[other.path] = other
+                    waiting.append(other)
+        return list(sharing.values())
+
+
+def paths_read(outline: Outline) -> set[str]:
+    """Every dotted path that the file's code reads, dead code included."""
+    uses = (outline.uses, *(definition.uses for definition in outline.definitions))
+    return {path for one in uses for path in one.paths} | {i.path for i in outline.imports}
+
+
+def first(reasons: Iterable[str]) -> str:
+    return next(filter(None, reasons), "")

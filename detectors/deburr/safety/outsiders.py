@@ -1,0 +1,110 @@
+"""Users that no search of the repository can show: files that were not read, and other packages."""
+
+from functools import cache, cached_property
+
+from deburr.graph.units import Unit
+from deburr.languages.hooks import Origin
+from deburr.languages.registry import manifest_problems
+from deburr.safety.corpus import Corpus, first
+from deburr.schema.zone import Zone
+from deburr.syntax.facts import EVERYTHING, Hint, Import, Trait
+
+
+class Outsiders:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self.why_module_is_missing = cache(self._why_module_is_missing)
+        self.why_names_are_read = cache(self._why_names_are_read)
+        self._why_methods_are_called = cache(self._unknown_package_of)
+
+    @cached_property
+    def why_unread(self) -> str:
+        """A file that might use any name which other files can see."""
+        facts = self._corpus.facts
+        unread = {p: facts[p].problem for p in facts if facts[p].outline.has(Trait.UNREADABLE)}
+        unread |= {**self._corpus.repository.unread, **self._manifest_problems}
+        return first(f"{path} might use it ({unread[path]})" for path in sorted(unread))
+
+    @cached_property
+    def _manifest_problems(self) -> dict[str, str]:
+        return manifest_problems(self._corpus.manifests)
+
+    def why_settings_are_unknown(self, unit: Unit) -> str:
+        """A compiler's options decide which imports the compiled code needs."""
+        return first(
+            f"{path} might need it ({problem})"
+            for path, problem in self._manifest_problems.items()
+            if unit.language.explicit_exports and unit.language.is_manifest(path)
+        )
+
+    def _why_module_is_missing(self, family: str) -> str:
+        for unit in self._corpus.units.values():
+            if unit.language.family == family and unit.zone is Zone.PRODUCTION:
+                for found, target in self._corpus.imports(unit):
+                    lost = not (target.loads or found.path or found.optional)
+                    if lost and self._is_of_the_project(found, target.origin):
+                        return f"`{found.module}`, which {unit.path} imports, is missing"
+        return ""
+
+    def _is_of_the_project(self, found: Import, origin: Origin) -> bool:
+        if origin is Origin.STANDARD:
+            return False
+        if origin is Origin.THIRD_PARTY:
+            folder = f"{found.module.partition('.')[0]}/"
+            rules = (text for path, text in self._corpus.manifests.items() if "gitignore" in path)
+            return any(line.strip().lstrip("/") == folder for t in rules for line in t.splitlines())
+        stem = found.module.strip(".").replace(".", "/").rpartition("/")[2]
+        is_built = any(f"/{stem}." in f"/{file.path}" for file in self._corpus.other_files)
+        is_asset = "/" in found.module and "." in found.module.rpartition("/")[2][:-3]
+        return bool(stem) and not is_built and not is_asset
+
+    def _why_names_are_read(self, unit: Unit) -> str:
+        """Why a package or a host may look into this module."""
+        if unit.role.keeps_names:
+            return "a framework loads its file, and may read its names"
+        if unit.language.explicit_exports:
+            return self._why_folder_is_scanned(unit) if unit.language.private_to_file else ""
+        if unknown := self.unknown_imports(unit):
+            return f"its module uses `{unknown[0].module}`, which may read its caller's names"
+        free = self._corpus.links[unit.path].dangling - unit.outline.hinted(Hint.EXCUSED)
+        return first(
+            f"its module uses the undefined name `{name}`, so a host may run it"
+            for name in sorted(free)
+            if name.isidentifier()
+        )
+
+    def _why_folder_is_scanned(self, unit: Unit) -> str:
+        """A file router loads the files in a folder, of which some are imported too."""
+        folder = unit.path.rpartition("/")[0]
+        for path, other in self._corpus.units.items() if unit.role.read_names else ():
+            beside = path.rpartition("/")[0] == folder and other.zone is Zone.PRODUCTION
+            if beside and not self._corpus.importers(path):
+                return f"nothing imports {path}, so a framework may load the files of that folder"
+        return ""
+
+    def unknown_imports(self, unit: Unit) -> list[Import]:
+        """Those of packages that are not known to ignore their caller."""
+        ignores_caller = unit.language.packages.ignores_caller
+        return [
+            found
+            for found, target in self._corpus.imports(unit)
+            if not target.loads and not found.module.startswith(".")
+            if (found.member == EVERYTHING and target.origin is not Origin.STANDARD)
+            or not ignores_caller(found.module, target.origin is Origin.STANDARD)
+        ]
+
+    def why_methods_are_called(self, unit: Unit) -> str:
+        """An object can reach a package by any route, so it is enough that the code uses one."""
+        return self._why_methods_are_called(unit.language.family)
+
+    def _unknown_package_of(self, family: str) -> str:
+        return first(
+            f"`{found.module}` could call it, if it is given the object"
+            for unit in self._corpus.units.values()
+            if unit.language.family == family and unit.zone is not Zone.TEST
+            for found, target in self._corpus.imports(unit)
+            if not target.loads and not found.path
+            if not unit.language.packages.ignores_methods(
+                found.module, target.origin is Origin.STANDARD
+            )
+        )
