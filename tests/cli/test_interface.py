@@ -26,6 +26,10 @@ def test_the_json_of_a_scan(project):
         "confidence": 0.95,
         "impact": 0.1,
         "count": 1,
+        "applicability": "safe",
+        "applicability_reason": (
+            "nothing else in the repository can depend on the code that it changes"
+        ),
         "status": "open",
         "cluster": "unused-import:.",
         "fix": "mechanical",

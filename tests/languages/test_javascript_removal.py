@@ -154,3 +154,8 @@ def test_an_ampersand_in_jsx_is_parsed_and_kept(path):
     check(
         f'import {{ a /* x & y */ }} from "fs";\n{page}', f"/* x & y */\n{page}\nexport {{}};", path
     )
+
+
+def test_a_debugger_statement_that_parts_two_others_leaves_its_semicolon():
+    before = "#- main.js\nrun(() => {\n  go()\n  debugger;\n  `a`.trim()\n})\n"
+    check_fixes(APP + before, before.replace("debugger;", ";"), ["debug-leftover"])

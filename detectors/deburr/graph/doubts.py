@@ -137,7 +137,7 @@ class Doubts:
         if self._looked_up(unit, name, private=definition.private):
             return "its module's names are looked up at run time"
         is_value = definition.kind is Kind.VARIABLE or unit.language.explicit_exports
-        if is_value and unit.path in clues[Clue.NAMED_BY_PATH]:
+        if is_value and not definition.private and unit.path in clues[Clue.NAMED_BY_PATH]:
             return "its file may be loaded as config"
         if unit.path not in self._alive and not definition.private:
             return self._loaded_unseen(unit)

@@ -61,6 +61,8 @@ class Role(NamedTuple):
     unbuilt: bool = False
     # Its compiler drops an import that no code uses, with the effects of loading it.
     elides_imports: bool = False
+    # Its compiler's options come from outside the workspace, and may keep such an import.
+    may_keep_imports: bool = False
 
 
 class Survey(NamedTuple):

@@ -119,9 +119,9 @@ class TreeInspector:
         names = [n for n in descendants(value, self.FUNCTIONS) if n.type == "identifier"]
         if names and _is_arithmetic(value):
             return FORGOTTEN_RESULT
-        return self.why_last_use(value, names)
+        return self._why_last_use(value, names)
 
-    def why_last_use(self, value: Node, names: Iterable[Node]) -> str:
+    def _why_last_use(self, value: Node, names: Iterable[Node]) -> str:
         function = next((node for node in ancestors(value) if node.type in self.FUNCTIONS), None)
         parameters = field(function, "parameters") if function else None
         if function is None or parameters is None:

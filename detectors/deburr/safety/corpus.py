@@ -11,7 +11,7 @@ from deburr.languages.hooks import Language
 from deburr.languages.registry import language_of
 from deburr.schema.patterns import regex
 from deburr.syntax.evidence import Inspector, Lookup, Mention, Reflection
-from deburr.syntax.facts import EVERYTHING, FileFacts, Import, Outline
+from deburr.syntax.facts import EVERYTHING, Definition, FileFacts, Import, Outline, Place
 from deburr.syntax.source import Source
 
 # Written by tools or translators. They repeat names, and use none.
@@ -133,6 +133,10 @@ class Corpus:
 
     def imports(self, unit: Unit) -> Iterator[tuple[Import, Target]]:
         return zip(unit.outline.imports, self.links[unit.path].targets, strict=False)
+
+    def definitions(self, path: str) -> Iterator[tuple[Definition, Place]]:
+        definitions = self.units[path].outline.definitions
+        return zip(definitions, self.facts[path].definition_places, strict=True)
 
     def importers(self, path: str) -> list[Importer]:
         return self._importers.get(path, [])

@@ -22,7 +22,8 @@ class Loading:
         """`going` are the file's imports that go in the same edit."""
         imports = list(self._corpus.imports(unit))
         found, target = imports[index]
-        if found.timing is Timing.NEVER or found.path:
+        written = self._corpus.facts[unit.path].outline.imports[index]
+        if (written if unit.role.may_keep_imports else found).timing is Timing.NEVER or found.path:
             return ""
         staying = [
             (at, other, other_target)

@@ -107,10 +107,7 @@ class Mentions:
         if file.language is None:
             starts = (at for at in _in_plain_text(file, name.word) if _line_reaches(name, file, at))
             return first(_named_in(file, start) for start in starts)
-        # A compiler that refuses an unused import leaves no choice.
-        refused = name.is_import and name.unit.role.rejects_unused
-        visible = (is_own and not refused) or name.reach is not Reach.MODULE
-        if visible and file.unit and name.word in file.unit.outline.hinted(Hint.COMMENTED):
+        if file.unit and _is_switched_off(name, file.unit):
             return f"commented-out code in {file.path} names it"
         counting = (m for m in self._staying(file, name.word) if self._counts(name, file, m))
         return first(_named_in(file, mention.start) for mention in counting)
@@ -181,17 +178,31 @@ class Mentions:
             for found, target in self._corpus.imports(other)
             if name.word in (found.member, found.name, found.path.rpartition(".")[2])
         ]
-        for target in taken:
-            elsewhere = bool(target.values) and all(split(v)[0] != path for v in target.values)
-            outside = target.origin is Origin.STANDARD or (name.is_import and not target.loads)
-            if path in target.meant or not (elsewhere or outside or target.is_module):
-                return True
+        if any(_may_lead_to(name, target) for target in taken):
+            return True
         binds = bool(taken) or other.binds(name.word)
         return context is Context.NAME and not binds
 
 
 def _named_in(file: File, offset: int) -> str:
     return f"{file.place(offset)} names it"
+
+
+def _may_lead_to(name: Name, target: Target) -> bool:
+    """For an import of the same word."""
+    path = name.unit.path
+    elsewhere = bool(target.values) and all(split(value)[0] != path for value in target.values)
+    # A package of the workspace can be installed under another name.
+    outside = target.origin is Origin.STANDARD or (name.is_import and not target.loads)
+    return path in target.meant or not (elsewhere or outside or target.is_module)
+
+
+def _is_switched_off(name: Name, user: Unit) -> bool:
+    """Commented-out code may be meant to come back. A compiler may leave an import no choice."""
+    if name.is_import and name.unit.role.rejects_unused:
+        return False
+    sees_it = user is name.unit or name.reach is not Reach.MODULE
+    return sees_it and name.word in user.outline.hinted(Hint.COMMENTED)
 
 
 def _is_sealed(name: Name) -> bool:

@@ -39,7 +39,11 @@ class Outsiders:
 
     def _why_module_is_missing(self, family: str) -> str:
         for unit in self._corpus.units.values():
-            if unit.language.family == family and unit.zone is Zone.PRODUCTION:
+            if (
+                unit.language.family == family
+                and unit.zone is Zone.PRODUCTION
+                and unit.language.duck_typed
+            ):
                 for found, target in self._corpus.imports(unit):
                     lost = not (target.loads or found.path or found.optional)
                     if lost and self._is_of_the_project(found, target.origin):

@@ -1,7 +1,7 @@
 """Whether a file is the project's to edit: not another's, not generated, and not data."""
 
+import posixpath
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from deburr.graph.units import Unit
@@ -13,32 +13,39 @@ from deburr.syntax.evidence import Context
 from deburr.syntax.facts import Trait
 
 _GENERATED = regex(
-    r"(?i)\bgenerated (?:by|from|with|using|code|file)|auto-?generated|code generator"
-    r"|do not (?:edit|modify)|changes[^.]* will be (?:lost|overwritten)"
+    r"(?i)\bgenerated (?:by|from|with|using|code|file)|auto-?generated|do not (?:edit|modify)"
+    r"|changes[^.]* will be (?:lost|overwritten)"
 )
 _COPIED = regex(
-    r"(?i)\A\s*/\*!|@preserve|\bvendored\b|\b(?:copied|taken|backported|imported) from\s+(?:https?:|the \w+ (?:project|library))"
+    r"(?i)\A\s*/\*![\s*]*[^\n]*\bv?\d+\.\d|@preserve|\bvendored\b"
+    r"|\b(?:copied|taken|backported|imported) from\s+(?:https?:|the \w+ (?:project|library))"
 )
-_NOTICE = regex(r"(?im)(?:copyright\b|©|@license|licen[cs]ed under|released under|SPDX-).*$")
+_NOTICE = regex(r"(?im)(?:copyright\b|©|\(c\)|@license|licen[cs]ed under|released under|SPDX-).*$")
 _NOT_A_HOLDER = regex(r"(?i)copyright|c|by|all|rights|reserved|the|and|see|present|inc|authors?")
-_LICENCE_FILE = regex(r"(?i)(?:^|/)(?:licen[cs]e|copying)[^/]*$")
-_NOT_OWN = regex(r"(?m)^(\S+)\s.*(?<![-!])linguist-(?:vendored|generated)(?!=false)")
+_LICENCE_FILE = regex(r"(?i)(?:licen[cs]e|copying)(?:[-.][^/]*)?")
+_NOT_OWN_BY_ATTRIBUTES = regex(r"(?m)^(\S+)\s.*(?<![-!])linguist-(?:vendored|generated)(?!=false)")
+
+_TEST_FOLDER = regex(r"(?i)(?:^|[/_-])(?:test|spec)[^/]*/")
 _DATA_FOLDER = regex(
     r"(?i)(?:^|/)_*(?:fixtures?|\w*data|snapshots?|golden|corpus|expected|inputs?|\w*templates?"
-    r"|skeletons?|resources|stubs)_*/"
+    r"|skeletons?|resources|stubs)_*/|(?:test|spec)[^/]*/(?:.*/)?[\w-]*(?:example|sample|case).*/"
 )
-_DATA_AMONG_TESTS = regex(r"(?i)(?:tests?|testing|spec)_*/(?:.*/)?[\w-]*(?:example|sample|case)")
-_TEST_FILE = regex(r"(?i)(?:test|spec|__init__)[^/]*$|(?:^|/)_*(?:tests?|spec|e2e)_*/[^/]+$")
+_NAMED_AS_A_TEST = regex(r"(?i)test|spec|__init__")
+# A runner that takes every file of a folder for a test gives the file one of these.
+_TEST_WORDS = ("describe", "it", "test", "suite", "assert")
 _READS_OWN_SOURCE = regex(
     rb"lineno|linecache|getsource|getframeinfo|runtime\.Caller|line!\(|(?:open|from_path)\(\s*__file"
     rb"|__file__\)\.read_|read\w*\(\s*__filename"
 )
+# What follows a file's name in a traceback or a log, with or without colours.
+_LINE_NUMBER = rb"(?:\W|\\x1b\[[\d;]*m| line|m\b){1,12}\d"
 
 
 class Ownership:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self.why_not_ours = cache(self._why_not_ours)
+        self._is_own_notice = cache(self._is_notice_of_the_project)
 
     def _why_not_ours(self, path: str) -> str:
         file = self._corpus.file(path)
@@ -49,33 +56,31 @@ class Ownership:
         header = file.inspector.header()
         if _GENERATED.search(header):
             return f"{path} says that it is generated"
-        if (
-            _COPIED.search(header)
-            or self._has_foreign_notice(header)
-            or self._is_set_apart(file.unit)
-        ):
+        if self._has_foreign_header(header) or self._is_set_apart(file.unit):
             return f"{path} looks like a copy of another project's code"
-        if self._may_be_data(file.unit):
+        if self._may_be_data(file, file.unit):
             return f"{path} may be read as data"
         return self._why_lines_matter(file, file.unit)
 
-    def _has_foreign_notice(self, header: str) -> bool:
-        """The project's own notice stands in its licence, or at the top of many of its files."""
+    def _has_foreign_header(self, header: str) -> bool:
         notices = _NOTICE.findall(header)
-        return bool(notices) and not any(map(self._is_own_notice, notices))
+        is_foreign = bool(notices) and not any(map(self._is_own_notice, notices))
+        return is_foreign or bool(_COPIED.search(header))
 
-    def _is_own_notice(self, notice: str) -> bool:
+    def _is_notice_of_the_project(self, notice: str) -> bool:
+        """Its own notice names the holder of its licence, or heads files all over the project."""
         words = [w for w in re.findall(r"[^\W\d]+", notice) if not _NOT_A_HOLDER.fullmatch(w)]
         files = [f for f in self._corpus.source_files if f.unit and f.unit.zone is Zone.PRODUCTION]
-        sharing = sum(all(map(file.source.has_word, words)) for file in files)
-        if sharing >= max(3, len(files) / 3):
-            return True
-        licences = (
-            file.source
+        sharing = [file.path for file in files if all(map(file.source.has_word, words))]
+        if len(sharing) >= max(3, len(files) / 3):
+            folder = posixpath.commonpath(sharing)
+            if sum(file.path.startswith(folder) for file in files) > len(files) / 2:
+                return True
+        return "copyright" in notice.lower() and any(
+            _LICENCE_FILE.fullmatch(file.path.lstrip("./"))
+            and all(map(file.source.has_word, words))
             for file in self._corpus.other_files
-            if _LICENCE_FILE.match(file.path.lstrip("./"))
         )
-        return "copyright" in notice.lower() and any(all(map(t.has_word, words)) for t in licences)
 
     def _is_set_apart(self, unit: Unit) -> bool:
         """By a licence of its own below its project's folder, or by git's attributes."""
@@ -83,53 +88,61 @@ class Ownership:
             folder, _, name = file.path.rpartition("/")
             if folder and not unit.path.startswith(f"{folder}/"):
                 continue
-            if _LICENCE_FILE.search(name) and not file.language:
-                if len(folder) > len(unit.role.project) and unit.language.has_graph:
+            if name == ".gitattributes":
+                globs = tuple(_NOT_OWN_BY_ATTRIBUTES.findall(file.source.data.decode()))
+                if file_globs(globs).match_file(unit.path[len(folder) :].lstrip("/")):
                     return True
-            elif name == ".gitattributes":
-                patterns = tuple(_NOT_OWN.findall(file.source.data.decode()))
-                if file_globs(patterns).match_file(unit.path[len(folder) :].lstrip("/")):
-                    return True
+            elif _LICENCE_FILE.fullmatch(name) and len(folder) > len(unit.role.project):
+                return True
         return False
 
-    def _may_be_data(self, unit: Unit) -> bool:
-        path, role = unit.path, unit.role
-        used = bool(self._corpus.importers(path)) or not unit.language.duck_typed
-        if unit.zone is Zone.PRODUCTION:
-            starts = unit.outline.has(Trait.STARTS) or role.loaded or role.main
-            if used or starts or not unit.language.has_graph:
-                return False
-        if _DATA_FOLDER.search(path) or _DATA_AMONG_TESTS.search(path.rpartition("/")[0]):
+    def _may_be_data(self, file: File, unit: Unit) -> bool:
+        *folders, name = unit.path.split("/")
+        # Without imports to go by, only a file's place can tell.
+        has_imports = unit.language.private_to_file or not unit.language.explicit_exports
+        imported = bool(self._corpus.importers(unit.path))
+        among_tests = unit.zone is Zone.TEST or bool(_TEST_FOLDER.search(unit.path))
+        if unit.zone is Zone.PRODUCTION and not among_tests and (imported or not has_imports):
+            return False
+        if _DATA_FOLDER.search(unit.path):
             return True
-        *folders, name = path.split("/")
-        if unit.zone is Zone.TEST:
-            is_code = used or _TEST_FILE.search(path) or not unit.language.has_graph
-            return not is_code or any(self._strings_with(name, unit))
+        if among_tests:
+            is_code = imported or not has_imports or _is_a_test(file, unit)
+            return not is_code or (name != "__init__.py" and self._is_in_a_path(name))
         # Code that walks a folder names none of the files in it.
-        names = [name] if unit.zone is Zone.PRODUCTION else [name, *folders]
-        return any(any(self._strings_with(word, unit)) for word in names)
+        return not _is_run(unit) and any(map(self._is_in_a_path, [name, *folders]))
 
-    def _strings_with(self, word: str, unit: Unit) -> Iterator[str]:
-        """Those of the tests that have this file name or folder name as a step of a path."""
+    def _is_in_a_path(self, word: str) -> bool:
+        """Whether a string, other than a module's name, has it as a whole step of a path."""
         step = re.compile(rf"(?:^|/){re.escape(word)}(?:/|$)")
         for file in self._corpus.source_files:
-            if file.unit and file.unit.zone is Zone.TEST and file.source.has_word(word):
+            if file.unit and file.language and file.source.has_word(word):
+                strings = {m.text for m in file.mentions(word) if m.context is Context.STRING}
                 modules = {found.module for found in file.unit.outline.imports}
-                for mention in file.mentions(word) if file.language else ():
-                    text = mention.text if mention.context is Context.STRING else ""
-                    if step.search(text) and text not in modules and word != "__init__.py":
-                        yield text
+                if any(map(step.search, strings - modules)):
+                    return True
+        return False
 
     def _why_lines_matter(self, file: File, unit: Unit) -> str:
         if unit.zone is Zone.TEST and _READS_OWN_SOURCE.search(file.source.data):
             return f"{file.path} may check its own text or line numbers"
         name = file.path.rpartition("/")[2]
-        by_line = re.compile(
-            re.escape(name.encode()) + rb"""(?:\W|\\x1b\[[\d;]*m| line|m\b){1,12}\d"""
-        )
+        by_line = re.compile(re.escape(name.encode()) + _LINE_NUMBER)
         return first(
             f"{other.path} refers to a line of {file.path} by its number"
             for other in self._corpus.with_word(name)
             if re.search(r"(?i)test|spec|snap", other.path) and not other.path.endswith(".md")
             if by_line.search(other.source.data)
         )
+
+
+def _is_a_test(file: File, unit: Unit) -> bool:
+    if _NAMED_AS_A_TEST.search(file.path.rpartition("/")[2]):
+        return True
+    return unit.language.explicit_exports and any(map(file.source.has_word, _TEST_WORDS))
+
+
+def _is_run(unit: Unit) -> bool:
+    role = unit.role
+    starts = unit.outline.has(Trait.STARTS) or role.loaded or role.main or role.public
+    return starts and unit.zone is Zone.PRODUCTION

@@ -9,7 +9,7 @@ from deburr.safety.corpus import Corpus, File, first, paths_read
 from deburr.schema.span import Span
 from deburr.schema.zone import Zone
 from deburr.syntax.evidence import Context, Lookup, Reflection
-from deburr.syntax.facts import Hint, Trait
+from deburr.syntax.facts import Definition, Hint, Import, Kind, Trait
 from deburr.syntax.source import words_in
 
 # How many calls may lie between a function and the code that reads its frame.
@@ -20,7 +20,7 @@ class Reflections:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self.of_module = cache(self._of_module)
-        self.why_held = cache(self._why_held)
+        self._holders = cache(self._holders_of)
         self.why_loaded = cache(self._why_loaded)
         self._frame_readers = cache(self._frame_readers_of)
         self._hinted = cache(self._hinted_of)
@@ -42,12 +42,10 @@ class Reflections:
             for file, lookup in self._lookups(unit, Reflection.SUBCLASSES)
         )
 
-    def of_built_name(self, name: str) -> str:
-        """For a module that is loaded by name, whose private names are reached on purpose only."""
-        built = name.startswith(self._hinted(Hint.PREFIX)) or name.endswith(
-            self._hinted(Hint.SUFFIX)
-        )
-        return "the code builds names that could be this one" if built else ""
+    def may_be_built(self, name: str) -> bool:
+        """A loader reaches a module's private names only by looking for their pattern."""
+        prefixes, suffixes = self._hinted(Hint.PREFIX), self._hinted(Hint.SUFFIX)
+        return name.startswith(prefixes) or name.endswith(suffixes)
 
     def _hinted_of(self, hint: Hint) -> tuple[str, ...]:
         units = self._corpus.units.values()
@@ -66,27 +64,35 @@ class Reflections:
 
     def _of_module(self, unit: Unit) -> str:
         """Why all the names of a file, private ones too, may be read from inside it."""
-        readers = self._frame_readers(Reflection.CALLER_GLOBALS)
-        for sharing in self._corpus.sharing_names_of(unit):
-            file = self._corpus.file(sharing.path)
-            for lookup in file.lookups(Reflection.OWN_GLOBALS):
-                return f"{file.place(lookup.start)} looks up the module's names"
-            for name in filter(file.source.has_word, sorted(readers)):
-                return f"`{name}` may read its caller's names, at {readers[name]}"
-        return ""
+        files = (self._corpus.file(one.path) for one in self._corpus.sharing_names_of(unit))
+        return first(
+            f"{file.place(lookup.start)} looks up the module's names"
+            for file in files
+            for lookup in file.lookups(Reflection.OWN_GLOBALS)
+        )
+
+    def of_callers_names(self, unit: Unit) -> str:
+        """Why code that the file calls may read the file's names."""
+        readers, source = (
+            self._frame_readers(Reflection.CALLER_GLOBALS),
+            self._corpus.sources[unit.path],
+        )
+        return first(
+            f"`{name}` may read its caller's names, at {readers[name]}"
+            for name in filter(source.has_word, sorted(readers))
+        )
 
     def _frame_readers_of(self, kind: Reflection) -> dict[str, str]:
         """By name, the definitions that read a frame or lead to one that does, with that place."""
-        corpus, readers = self._corpus, dict[str, str]()
-        for file in corpus.source_files:
-            facts = corpus.facts[file.path]
+        readers: dict[str, str] = {}
+        for file in self._corpus.source_files:
             for lookup in file.lookups(kind):
-                for found, at in zip(
-                    facts.outline.definitions, facts.definition_places, strict=True
-                ):
-                    if found.kind != "class" and at.whole.start <= lookup.start < at.whole.end:
-                        name = found.owner if found.name.startswith("__") else found.name
-                        readers.setdefault(name or found.name, file.place(lookup.start))
+                for found, place in self._corpus.definitions(file.path):
+                    if (
+                        found.kind is not Kind.CLASS
+                        and place.whole.start <= lookup.start < place.whole.end
+                    ):
+                        readers.setdefault(_called_as(found), file.place(lookup.start))
         for _ in range(_FRAME_DEPTH if readers else 0):
             readers = dict(self._callers(readers)) | readers
         return readers
@@ -100,37 +106,46 @@ class Reflections:
                 uses = definition.uses
                 called = {path.rpartition(".")[2] for path in uses.paths}
                 for name in called.union(uses.members, uses.own_members) & readers.keys():
-                    yield definition.name, readers[name]
+                    yield _called_as(definition), readers[name]
 
-    def _why_held(self, unit: Unit) -> str:
-        """Whether code has the module itself as a value, and so could pass it anywhere."""
-        for sharing in self._corpus.sharing_names_of(unit):
-            holders = {importer.unit.path for importer in self._corpus.importers(sharing.path)}
-            word = sharing.module_name
-            holders.update(f.path for f in self._corpus.source_files if f.source.has_word(word))
-            for path in sorted(holders):
-                if self._holds(self._corpus.units[path], sharing):
-                    return f"{path} uses its module as a value"
+    def of_held_module(self, unit: Unit, name: str, *, public: bool) -> str:
+        """Code that has the module itself as a value can pass it anywhere."""
+        for holder in self._holders(unit):
+            if public:
+                return f"{holder.path} uses its module as a value"
+            lookups = self._corpus.file(holder.path).lookups(Reflection.MEMBERS)
+            if lookups or holder.zone is not Zone.TEST:
+                return self.of_member(unit, name)
         return ""
 
+    def _holders_of(self, unit: Unit) -> list[Unit]:
+        corpus, holders = self._corpus, []
+        for module in corpus.sharing_names_of(unit) if unit.language.duck_typed else ():
+            paths = {importer.unit.path for importer in corpus.importers(module.path)}
+            paths.update(
+                f.path for f in corpus.source_files if f.source.has_word(module.module_name)
+            )
+            others = (corpus.units[path] for path in sorted(paths))
+            related = (other for other in others if other.language.family == unit.language.family)
+            holders += [other for other in related if self._holds(other, module)]
+        return holders
+
     def _holds(self, holder: Unit, module: Unit) -> bool:
-        if holder.language.family != module.language.family or not module.language.duck_typed:
-            return False
-        keys, roots = set(), set()
-        for found, target in self._corpus.imports(holder):
-            if target.is_module or not target.values:
-                roots.add(found.key)
-                if module.path in target.loads or found.member == module.module_name:
-                    passed_on = found.public and not found.path and holder is not module
-                    if passed_on and target.is_module:
-                        return True
-                    keys.add(found.key)
-        for path in paths_read(holder.outline) if roots else ():
-            path = path.removesuffix(".__dict__")
-            below = path.endswith(f".{module.module_name}") and path.partition(".")[0] in roots
-            if path in keys or below:
-                return True
-        return False
+        imports = [(i, t) for i, t in self._corpus.imports(holder) if t.is_module or not t.values]
+        own = [
+            found
+            for found, target in imports
+            if module.path in target.loads or found.member == module.module_name
+        ]
+        if holder is not module and any(_passes_module_on(found) for found in own):
+            return True
+        keys, roots = {found.key for found in own}, {found.key for found, _ in imports}
+        paths = (path.removesuffix(".__dict__") for path in paths_read(holder.outline))
+        ending = f".{module.module_name}"
+        return any(
+            path in keys or (path.endswith(ending) and path.partition(".")[0] in roots)
+            for path in paths
+        )
 
     def _why_loaded(self, unit: Unit) -> str:
         """Whether code may load the module by a name that is computed, or that a text gives."""
@@ -159,6 +174,17 @@ class Reflections:
                 if mention.context is Context.STRING and _names_module(mention.text, unit, file):
                     return f"{file.place(mention.start)} names its module in a string"
         return ""
+
+
+def _called_as(definition: Definition) -> str:
+    """A special method is called through its class."""
+    is_special = definition.owner and definition.name.startswith("__")
+    return definition.owner if is_special else definition.name
+
+
+def _passes_module_on(found: Import) -> bool:
+    """As in `export * as name`."""
+    return found.public and not (found.path or found.member)
 
 
 def _may_load(loader: Unit, unit: Unit) -> bool:

@@ -48,7 +48,7 @@ class Safety:
     @cached_property
     def unpickler(self) -> str:
         units = self.corpus.units.values()
-        loud = (unit for unit in units if unit.zone is not Zone.TEST)
+        loud = (unit for unit in units if unit.zone is Zone.PRODUCTION)
         return first(unit.path for unit in loud if unit.outline.has(Trait.UNPICKLES))
 
 
@@ -76,7 +76,7 @@ class _Fix:
         if part in (Part.STATEMENTS, Part.TEXT):
             yield self._of_statements(file, unit, span)
             return
-        places = zip(unit.outline.definitions, facts.definition_places, strict=True)
+        places = self._corpus.definitions(file.path)
         definitions = [found for found, at in places if span in (at.whole, at.name)]
         for definition in definitions:
             if part is Part.EXPORT:
@@ -92,7 +92,7 @@ class _Fix:
     def _of_definition(
         self, file: File, unit: Unit, found: Definition, whole: Span
     ) -> Iterator[str]:
-        if found.owner and self._is_deleted(found.owner, unit):
+        if found.owner and self._is_deleted(found.owner):
             return
         yield found.doubt or found.hold or file.inspector.why_impure(whole)
         yield self._why_import_is_lost(file, unit, whole)
@@ -113,11 +113,10 @@ class _Fix:
             name = Name(unit, found.name, Reach.REPOSITORY)
             yield from self._of_name(name, public=not found.private)
 
-    def _is_deleted(self, owner: str, unit: Unit) -> bool:
+    def _is_deleted(self, owner: str) -> bool:
         """Whether a method's type goes in the same fix."""
         for path, spans in self._deleted.items():
-            facts = self._corpus.facts[path]
-            for found, at in zip(facts.outline.definitions, facts.definition_places, strict=True):
+            for found, at in self._corpus.definitions(path):
                 if found.symbol == owner and at.whole in spans:
                     return True
         return False
@@ -150,13 +149,13 @@ class _Fix:
                 if not name.is_import and (sharing.role.public or sharing.role.may_ship):
                     yield "its project is published, so others may use it"
                 yield self._outsiders.why_names_are_read(sharing)
+                yield reflections.of_callers_names(sharing)
             yield self._outsiders.why_module_is_missing(unit.language.family)
         yield self._mentions.of(name)
-        if public:
-            yield reflections.why_held(unit) or reflections.why_loaded(unit)
-        elif not unit.language.explicit_exports:
-            yield reflections.why_held(unit) and reflections.of_member(unit, name.word)
-            yield reflections.of_built_name(name.word) and reflections.why_loaded(unit)
+        if public or not unit.language.explicit_exports:
+            yield reflections.of_held_module(unit, name.word, public=public)
+            if public or reflections.may_be_built(name.word):
+                yield reflections.why_loaded(unit)
 
     def _of_import(self, file: File, unit: Unit, index: int) -> Iterator[str]:
         found, target = list(self._corpus.imports(unit))[index]
@@ -165,7 +164,7 @@ class _Fix:
             return
         going = {at for at, span in enumerate(spans) if span in self._deleted[file.path]}
         yield self._outsiders.why_settings_are_unknown(unit)
-        if not (unit.role.elides_imports and not found.public):
+        if found.public or unit.role.may_keep_imports or not unit.role.elides_imports:
             yield self._safety.loading.why_needed(unit, index, going)
         if found.local:
             yield self._of_local_import(file, found, spans[index])
@@ -261,10 +260,7 @@ class _Fix:
         functions: dict[str, list[Span]] = {}
         for file in self._corpus.source_files:
             if file.language is unit.language and file.source.has_word(callee):
-                facts = self._corpus.facts[file.path]
-                for found, at in zip(
-                    facts.outline.definitions, facts.definition_places, strict=True
-                ):
+                for found, at in self._corpus.definitions(file.path):
                     if found.name == callee:
                         functions.setdefault(file.path, []).append(at.whole)
         plain = (self._corpus.file(p).inspector.returns_plain_data(f) for p, f in functions.items())

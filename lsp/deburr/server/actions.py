@@ -17,7 +17,6 @@ from deburr.schema.finding import Applicability, Finding, Fix
 from deburr.schema.wording import counted
 from deburr.server.documents import Document, Mark
 from deburr.server.folder_session import FolderSession
-from deburr.server.hover import assessed
 from deburr.server.session import Session
 
 FIX_CLUSTER = "deburr.fixCluster"
@@ -37,6 +36,11 @@ class _Offer(NamedTuple):
     arguments: list[str | None]
     marks: Sequence[Mark]
     preferred: bool = False
+
+
+def assessed(view: View, marks: Sequence[Mark]) -> list[Mark]:
+    findings = view.snapshot.assessed(mark.finding for mark in marks)
+    return [Mark(finding, mark.span) for finding, mark in zip(findings, marks, strict=True)]
 
 
 def code_actions(

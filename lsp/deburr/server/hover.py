@@ -1,16 +1,13 @@
 """What the editor shows about the findings under the pointer, and above tangled functions."""
 
-from collections.abc import Sequence
-
 from lsprotocol import types
 
 from deburr.app.explaining import narrative_of
-from deburr.app.live import View
 from deburr.schema.finding import Finding, Fix
 from deburr.schema.patterns import regex
-from deburr.server.actions import EXPLAIN, FIX_FINDING
+from deburr.server.actions import EXPLAIN, FIX_FINDING, assessed
 from deburr.server.client import Client
-from deburr.server.documents import Document, Mark
+from deburr.server.documents import Document
 from deburr.server.session import Session
 
 _TIERS = {1: "mechanical", 2: "a local fix", 3: "needs judgment", 4: "structural"}
@@ -44,11 +41,6 @@ def _section(finding: Finding) -> str:
         f"**Why it matters.** {_text(story.why)}\n\n"
         f"**How to fix it.** {_text(story.how)} {_fixer(finding)}"
     )
-
-
-def assessed(view: View, marks: Sequence[Mark]) -> list[Mark]:
-    findings = view.snapshot.assessed(mark.finding for mark in marks)
-    return [Mark(finding, mark.span) for finding, mark in zip(findings, marks, strict=True)]
 
 
 def hover(session: Session, document: Document, position: types.Position) -> types.Hover | None:

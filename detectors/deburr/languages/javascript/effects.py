@@ -142,21 +142,24 @@ def is_pure(value: Node, *, reads_names: bool, reads_members: bool = False) -> b
     """Whether it has only forms that are known neither to throw, nor to subscribe, nor to act."""
     stack = [value]
     while stack:
-        node = unwrapped(stack.pop())
-        if node.type in _CONSTANT or node.type in FUNCTIONS:
-            continue
-        if node.type in ("identifier", "shorthand_property_identifier", "this"):
-            inner: list[Node] | None = [] if reads_names else None
-        elif node.type == "member_expression":
-            inner = [] if reads_members and dotted(node) else None
-        elif node.type in ("call_expression", "new_expression"):
-            inner = _operands_of_pure_call(node) if reads_names else None
-        else:
-            inner = node.named_children if node.type in _COMBINING and not _acts(node) else None
-        if inner is None:
+        operands = _pure_operands(unwrapped(stack.pop()), reads_names, reads_members)
+        if operands is None:
             return False
-        stack += inner
+        stack += operands
     return True
+
+
+def _pure_operands(node: Node, reads_names: bool, reads_members: bool) -> list[Node] | None:
+    """None for a form that is not on the allow-list."""
+    if node.type in _CONSTANT or node.type in FUNCTIONS:
+        return []
+    if node.type in ("identifier", "shorthand_property_identifier", "this"):
+        return [] if reads_names else None
+    if node.type == "member_expression":
+        return [] if reads_members and dotted(node) else None
+    if node.type in ("call_expression", "new_expression"):
+        return _operands_of_pure_call(node) if reads_names else None
+    return node.named_children if node.type in _COMBINING and not _acts(node) else None
 
 
 def _operands_of_pure_call(call: Node) -> list[Node] | None:

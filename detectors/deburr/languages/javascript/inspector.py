@@ -72,9 +72,12 @@ class ScriptInspector(TreeInspector):
         value = field(node.parent, "value")
         if value is None:
             return Binding()
-        if _is_call(value) and has_effects(value):
-            # The call stays, and nothing here can tell when its result is collected.
+        kind = nodes.unwrapped(value).type
+        # Such a call stays, and no code can tell when its result is collected.
+        if kind == "await_expression":
             return Binding()
+        if kind == "call_expression" and has_effects(value):
+            return Binding(self.why_forgotten(value))
         return Binding(self._why_impure(value) or self.why_forgotten(value))
 
     def why_impure(self, definition: Span) -> str:
@@ -97,11 +100,6 @@ class ScriptInspector(TreeInspector):
         )
         pure = is_pure(value, reads_names=not reactive, reads_members=not in_function)
         return "" if pure else NOT_PURE
-
-
-def _is_call(value: Node) -> bool:
-    value = nodes.unwrapped(value)
-    return value.type in ("call_expression", "await_expression")
 
 
 def _is_alias(node: Node) -> bool:

@@ -136,6 +136,7 @@ class ScriptLayout(Layout):
             public=library and self._is_public(package, path),
             rejects_unused=typed and bool(options.options.get("noUnusedLocals")),
             elides_imports=typed and options.options.keys().isdisjoint(_KEEPS_IMPORTS),
+            may_keep_imports=options.partial,
         )
 
     def refined(self, path: str, outline: Outline) -> Outline:

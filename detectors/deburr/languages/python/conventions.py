@@ -103,7 +103,8 @@ _ZONES = [
     ),
     (
         Zone.TEST,
-        _pattern(r"""(.*/)?((\w+_)?tests?/.* | testing/.* | features/(steps/.*|environment\.py)
+        _pattern(r"""(.*/)?((\w+_)?tests?/.* | test(ing|_?suite)/.*
+        | features/(steps/.*|environment\.py)
         | (tests?([\d_-][^/]*)?|[^/]*_tests?|conftest)\.py)"""),
     ),
     (Zone.EXAMPLE, _pattern(r"(.*/)?(examples?|samples?|demos?|docs?|docs_src|tutorials?)/.*")),

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from deburr.languages.inspector import IN_TRY, NOT_PURE, TreeInspector, place_of
 from deburr.languages.python import nodes
+from deburr.languages.python.conventions import STANDARD_MODULES
 from deburr.languages.python.nodes import dotted, parts, text
 from deburr.languages.python.reflection import lookups
 from deburr.languages.python.removal import is_discardable
@@ -117,9 +118,9 @@ class PythonInspector(TreeInspector):
         if function is None or any(self.in_code(*_SHOWS_VALUES)):
             return Binding(self.why_forgotten(value) or NOT_PURE)
         if self._is_plain(call):
-            return Binding()
+            return Binding(self.why_forgotten(value))
         name = dotted(function).rpartition(".")[2]
-        return Binding(holds_result_of=name) if name else Binding(KEEPS_ALIVE)
+        return Binding(self.why_forgotten(value), name) if name else Binding(KEEPS_ALIVE)
 
     def _is_plain(self, value: Node) -> bool:
         callee = text(field(value, "function")) if value.type == "call" else ""
@@ -145,7 +146,16 @@ class PythonInspector(TreeInspector):
             is_local = any(outer.type == "function_definition" for outer in ancestors(node))
             defaults = descendants(field(node, "parameters") or node)
             return NOT_PURE if is_local and any(n.type == "call" for n in defaults) else ""
-        return IN_TRY if any(outer.type == "try_statement" for outer in ancestors(node)) else ""
+        if any(outer.type == "try_statement" for outer in ancestors(node)):
+            return IN_TRY
+        is_variable = node.type not in nodes.DEFINITIONS
+        return NOT_PURE if is_variable and any(map(_may_run_a_property, descendants(node))) else ""
+
+
+def _may_run_a_property(node: Node) -> bool:
+    if node.type != "attribute" or place_of(node) in ("call.function", "attribute.object"):
+        return False
+    return text(node).partition(".")[0] not in STANDARD_MODULES
 
 
 def _is_literal(value: Node) -> bool:

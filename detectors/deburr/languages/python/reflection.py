@@ -33,7 +33,7 @@ def _may_be_the_real_one(inspector: TreeInspector, node: Node) -> bool:
     if word not in _BUILT_IN:
         return word == "__init_subclass__" or place not in inspector.DECLARATIONS
     if place == "attribute.attribute":
-        return "builtins" in text(node.parent)
+        return b"builtins" in inspector.source.data
     # `dir` and `vars` are common names for variables.
     declared = any(one.context is Context.DECLARATION for one in inspector.mentions(word))
     return _arguments(node) is not None or not declared

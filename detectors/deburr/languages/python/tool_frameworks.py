@@ -13,8 +13,8 @@ STANDARD_LIBRARY = Framework(
         int float str bytes bool dict list tuple set frozenset object range len min max sum sorted
         round abs isinstance hasattr getattr chr ord property staticmethod classmethod zip
         enumerate slice repr typing.* typing_extensions.* collections.* dataclasses.* enum.* math.*
-        fractions.* string.* textwrap.* itertools.* datetime.* struct.* weakref.* os.path.* abc.*
-        functools.partial functools.lru_cache functools.wraps operator.*getter decimal.Decimal
+        fractions.* string.* textwrap.* itertools.* datetime.* struct.* weakref.Weak* os.path.*
+        abc.* functools.partial functools.lru_cache functools.wraps operator.*getter decimal.Decimal
         re.compile re.escape logging.getLogger os.getenv os.getcwd os.environ.get pathlib.*Path
         pathlib.Path.home pathlib.Path.cwd contextvars.ContextVar types.MappingProxyType
         threading.*Lock threading.local threading.Event platform.* sys.platform.*
