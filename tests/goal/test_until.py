@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from deburr.fixing.junit import Results, family_of
-from deburr.goal.goal import Refused
+from deburr.goal.goal import Kept, Refused
 from deburr.goal.guarded import scripts_of
 from deburr.goal.until import failures_of, why_worse
 from support.goals import PYTHON, run
@@ -55,6 +55,8 @@ def test_the_output_is_the_work_and_each_turn_must_shrink_it(project, model):
     model.replies = [TOTAL, DOUBLE]
     ran = run(project.write(SHOP), until=VERIFY)
     assert (ran.outcome, ran.result.turns) == ("met", 2) and "changed 1 file" in ran.reason
+    # A command that fails with no per-test results may have stopped short.
+    assert [kept.untested for kept in ran.of(Kept)] == [True, False]
     assert "total is wrong" in model.prompt(0) and "total is wrong" not in model.prompt(1)
 
 

@@ -39,7 +39,8 @@ class Keeper:
         self, proposal: Proposal, changes: Changes, stages: Iterable[Stage], task: str
     ) -> None:
         means = self._means
-        tested = all(map(means.is_tested, changes)) and not means.goal.dry_run
+        checked = all(means.checks.selected([path]) for path in changes)
+        tested = (checked or means.targets.ran_to_the_end) and not means.goal.dry_run
         untested = not proposal.only_deletes and not tested
         stages = stages if means.repository else [(proposal.targets, {})]
         self._pieces += pieces_of(stages, changes, task, untested=untested)

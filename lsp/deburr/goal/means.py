@@ -43,8 +43,6 @@ class Means:
     def tally(self) -> Tally:
         return self.record.tally
 
-    def is_tested(self, path: str) -> bool:
-        return bool(self.goal.until or self.checks.selected([path]))
-
     def model_may_edit(self, path: str) -> bool:
-        return self.model is not None and (self.goal.allow_untested or self.is_tested(path))
+        has_check = bool(self.goal.until or self.checks.selected([path]))
+        return self.model is not None and (self.goal.allow_untested or has_check)

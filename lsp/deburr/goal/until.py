@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from deburr.fixing.commands import Shell
+from deburr.fixing.completion import why_incomplete
 from deburr.fixing.junit import Results, family_of, run_tests
 from deburr.goal.goal import Checking, Emit
 from deburr.schema.errors import RefusedError
@@ -78,6 +79,15 @@ class Targets:
 
     def failing(self, state: str) -> dict[str, Results]:
         return {command: ran for command, ran in self.results(state).items() if ran.status != 0}
+
+    @property
+    def ran_to_the_end(self) -> bool:
+        """Whether, on the edit that was tried last, no failure can have cut a command short."""
+        latest = next(reversed(self._known.values()), {})
+        return bool(latest) and all(
+            ran.status == 0 or (ran.failed and not why_incomplete(command, self.shell.folder, ran))
+            for command, ran in latest.items()
+        )
 
     def unrunnable(self, state: str) -> str:
         found = self.failing(state).items()
