@@ -31,7 +31,8 @@ async def test_a_quick_fix_mends_one_finding_even_one_that_needs_a_person(projec
         editor.open("main.py")
         _, unsure, _ = await editor.shows("main.py", "os", "unheard_of", "re")
         titles = [action.title for action in await editor.actions("main.py", unsure)]
-        assert "can't be sure" in titles[0] and not any("cluster" in title for title in titles)
+        assert titles[0].endswith("(unsafe: loading `unheard_of` may have effects)")
+        assert not any("cluster" in title for title in titles)
         await editor.choose("main.py", unsure, "Fix unused-import")
     assert editor.texts["main.py"] == "import os\nimport re\n"
 

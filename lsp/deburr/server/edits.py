@@ -6,6 +6,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from deburr.fixing.hunks import diff, line_edits
+from deburr.goal.edits import shown_diff
 from deburr.schema.errors import DeburrError
 from deburr.schema.span import Span
 from deburr.server.client import Client
@@ -35,10 +36,12 @@ Changes = Mapping[str, Change]
 async def show_changes(session: Session, title: str, changes: Changes, *, ask: bool) -> bool:
     """With `ask`, says whether the user wants them. A plain editor is not asked."""
     client = session.client
-    unified = "".join(diff(path, *change.texts) for path, change in changes.items())
     if not client.options.dialogs:
-        await client.show_file(write_page("changes.diff", unified))
+        # The page stays on disk, so its secrets are masked.
+        masked = shown_diff({path: change.texts for path, change in changes.items()})
+        await client.show_file(write_page("changes.diff", masked))
         return False
+    unified = "".join(diff(path, *change.texts) for path, change in changes.items())
     files = [
         {"path": path, "uri": session.uri_of(path), "before": old.decode(), "after": new.decode()}
         for path, change in changes.items()
