@@ -85,7 +85,7 @@ def test_an_import_is_used(use):
         "run(function thing() { thing(); })",
         "run(({ a: [thing] }) => thing)",
         "run(() => { run(thing); if (a) { var thing = 1; } })",
-        "run({ thing: 1 }.thing, 'thing', <thing thing='1' />)",
+        "run({ thing: 1 }.thing, <thing thing='1' />)",
         "run(1 as (thing: number) => void)",
         "for (const thing of []) run(thing)",
     ],
@@ -95,6 +95,14 @@ def test_a_name_that_only_looks_the_same_is_no_use(code):
     #- main.tsx
     import thing from "node:thing";  // <- unused-import thing
     {code};
+    """)
+
+
+def test_a_string_is_no_use_of_an_import_and_makes_its_removal_unsafe():
+    check("""
+    #- main.tsx
+    import thing from "node:thing";  // <- unused-import thing ?
+    run("thing");
     """)
 
 

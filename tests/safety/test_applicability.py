@@ -105,6 +105,11 @@ UNSAFE = {
         "A.spare",
         "`xmlrpc.server` could call it",
     ),
+    "a function that a pickle may name": (
+        f"{USES_LIBRARY}import pickle\npickle.loads(input())\n{LIBRARY}",
+        "spare",
+        "objects that main.py loads",
+    ),
     # Outside code is known not to read it.
     "an unknown package": ("import fire\ndef add(): ...\nfire.Fire()\n", "add", "uses `fire`"),
     "an import for an unknown package": (
@@ -156,6 +161,11 @@ UNSAFE = {
     "a constructor": (in_script("const made = new RegExp(p);", "draw();"), "made", "effect"),
     "destructuring": (in_script("const { a } = p;", "draw();"), "a", "destructuring"),
     "a read in try": (in_script("try { const top = window; a(); b(); } catch {}"), "top", "`try`"),
+    "the last use of a trait, where warnings are errors": (
+        f"{CRATE}#![deny(warnings)]\nuse other::Shout;\npub fn spare() {{ 1.shout(); }}\nfn main() {{}}\n",
+        "spare",
+        "last use of `Shout`",
+    ),
     # It is the project's to edit.
     "a library with no build system": (
         '#- pyproject.toml\n[project]\nname = "python-acme"\n[project.scripts]\na = "acme.cli:main"\n'

@@ -72,7 +72,7 @@ def test_past_the_limit_for_all_files_the_rest_is_named_and_nothing_is_sure(
     report = scan(open_disk(project.root))
     [(path, reason)] = report.skipped.items()
     assert path.startswith("more/") and reason.startswith("past the limit")
-    assert [f.confidence < 0.9 for f in report.actionable if f.symbol in DEAD] == [True] * 3
+    assert [f.applicability for f in report.actionable if f.symbol in DEAD] == ["unsafe"] * 3
 
 
 def test_a_detector_that_crashes_costs_only_its_findings_in_that_file(project, monkeypatch, caplog):

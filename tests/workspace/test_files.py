@@ -82,7 +82,7 @@ def test_while_a_file_can_not_be_read_nothing_that_it_might_use_is_deleted(proje
     with (project.root / "huge.py").open("wb") as huge:
         huge.truncate(201_000_000)
     findings = project.scan()["findings"]
-    assert len(findings) == 3 and all("huge.py" in finding["message"] for finding in findings)
+    assert len(findings) == 3 and all("huge.py" in f["applicability_reason"] for f in findings)
     project.goal(status=1)
     assert before.items() <= project.files().items()
 

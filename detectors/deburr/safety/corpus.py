@@ -14,10 +14,10 @@ from deburr.syntax.evidence import Inspector, Lookup, Mention, Reflection
 from deburr.syntax.facts import EVERYTHING, Definition, FileFacts, Import, Outline, Place
 from deburr.syntax.source import Source
 
-# Written by tools or translators. They repeat names, and use none.
+# Reports, translations and deburr's config. They repeat names, and use none.
 NEVER_SEARCHED = regex(
     r"(?:^|/)(?:htmlcov|lcov-report)/|[.-]lock(?:\.json|\.ya?ml)?$|\.(?:pot?|mo|map|log|sum)$"
-    r"|(?:^|/)(?:lcov\.info|coverage(?:-final)?\.(?:xml|json))$"
+    r"|(?:^|/)(?:deburr\.toml|lcov\.info|coverage(?:-final)?\.(?:xml|json))$"
 )
 # Larger source from outside the workspace is searched as plain text.
 _LARGEST_PARSED = 300_000

@@ -54,7 +54,7 @@ class Mentions:
         """Strings count in the whole function, and code in the scope of the declaration."""
         mentions = file.mentions(word)
         scope = next((m.scope for m in mentions if declared.start <= m.start < declared.end), None)
-        for mention in self._staying(file, word):
+        for mention in self.staying(file, word):
             inside = function.start <= mention.start < function.end
             in_code = mention.context is Context.NAME and mention.scope == scope
             if inside and (in_code or mention.context is Context.STRING):
@@ -67,7 +67,7 @@ class Mentions:
             if file.language is None:
                 starts = list(_in_plain_text(file, word))
             else:
-                starts = [m.start for m in self._staying(file, word) if m.context is Context.STRING]
+                starts = [m.start for m in self.staying(file, word) if m.context is Context.STRING]
             if starts:
                 return _named_in(file, starts[0])
         return ""
@@ -109,10 +109,10 @@ class Mentions:
             return first(_named_in(file, start) for start in starts)
         if file.unit and _is_switched_off(name, file.unit):
             return f"commented-out code in {file.path} names it"
-        counting = (m for m in self._staying(file, name.word) if self._counts(name, file, m))
+        counting = (m for m in self.staying(file, name.word) if self._counts(name, file, m))
         return first(_named_in(file, mention.start) for mention in counting)
 
-    def _staying(self, file: File, word: str) -> Iterator[Mention]:
+    def staying(self, file: File, word: str) -> Iterator[Mention]:
         deleted = self._deleted.get(file.path, ())
         for mention in file.mentions(word):
             if not any(span.start <= mention.start < span.end for span in deleted):

@@ -15,7 +15,8 @@ class Outsiders:
         self._corpus = corpus
         self.why_module_is_missing = cache(self._why_module_is_missing)
         self.why_names_are_read = cache(self._why_names_are_read)
-        self._why_methods_are_called = cache(self._unknown_package_of)
+        self.why_methods_are_called = cache(self._why_methods_are_called)
+        self.unpickler = cache(self._unpickler)
 
     @cached_property
     def why_unread(self) -> str:
@@ -97,11 +98,16 @@ class Outsiders:
             or not ignores_caller(found.module, target.origin is Origin.STANDARD)
         ]
 
-    def why_methods_are_called(self, unit: Unit) -> str:
-        """An object can reach a package by any route, so it is enough that the code uses one."""
-        return self._why_methods_are_called(unit.language.family)
+    def _unpickler(self, family: str) -> str:
+        return first(
+            unit.path
+            for unit in self._corpus.units.values()
+            if unit.language.family == family and unit.zone is Zone.PRODUCTION
+            if unit.outline.has(Trait.UNPICKLES)
+        )
 
-    def _unknown_package_of(self, family: str) -> str:
+    def _why_methods_are_called(self, family: str) -> str:
+        """An object can reach a package by any route, so it is enough that the code uses one."""
         return first(
             f"`{found.module}` could call it, if it is given the object"
             for unit in self._corpus.units.values()

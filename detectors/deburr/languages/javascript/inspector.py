@@ -19,7 +19,8 @@ class ScriptInspector(TreeInspector):
         {
             "variable_declarator.name", "formal_parameters", "required_parameter.pattern",
             "optional_parameter.pattern", "arrow_function.parameter", "function_declaration.name",
-            "catch_clause.parameter", "for_in_statement.left",
+            "function_expression.name",
+            "catch_clause.parameter", "for_in_statement.left", "array_pattern",
         }
     )  # fmt: skip
     LABELS = frozenset({"pair.key", "jsx_attribute", "property_signature.name"})
@@ -50,6 +51,8 @@ class ScriptInspector(TreeInspector):
 
     def scope_of(self, declaration: Node) -> Node | None:
         declarator = declaration.parent
+        if place_of(declaration) == "function_expression.name":
+            return declarator
         if declarator and declarator.parent and declarator.parent.type == "variable_declaration":
             return next((up for up in ancestors(declarator) if up.type in self.FUNCTIONS), None)
         return super().scope_of(declaration)

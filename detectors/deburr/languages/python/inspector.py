@@ -155,7 +155,8 @@ class PythonInspector(TreeInspector):
 def _may_run_a_property(node: Node) -> bool:
     if node.type != "attribute" or place_of(node) in ("call.function", "attribute.object"):
         return False
-    return text(node).partition(".")[0] not in STANDARD_MODULES
+    # What a call gives is judged with the call.
+    return bool(dotted(node)) and text(node).partition(".")[0] not in STANDARD_MODULES
 
 
 def _is_literal(value: Node) -> bool:

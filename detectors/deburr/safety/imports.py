@@ -1,0 +1,64 @@
+"""The rules for an import."""
+
+from collections.abc import Iterator
+
+from deburr.graph.links import Target
+from deburr.graph.nodes import split
+from deburr.languages.hooks import Origin
+from deburr.safety.definitions import of_export, of_name
+from deburr.safety.evidence import Site
+from deburr.safety.mentions import Name, Reach
+from deburr.schema.patterns import regex
+from deburr.schema.zone import Zone
+from deburr.syntax.facts import Import
+
+_READ_BY_TEST_RUNNERS = regex(r"(?i)_*(?:test|setup|teardown|pytest|load_tests)|.*tests?(?:case)?$")
+
+
+def of_import(site: Site, index: int) -> Iterator[str]:
+    unit, evidence, spans = site.unit, site.evidence, site.facts.import_spans
+    if index in unit.repeated_imports:
+        return
+    found, target = list(evidence.corpus.imports(unit))[index]
+    yield evidence.outsiders.why_settings_are_unknown(unit)
+    if found.public or unit.role.may_keep_imports or not unit.role.elides_imports:
+        going = {at for at, span in enumerate(spans) if span in site.deleted[unit.path]}
+        yield evidence.loading.why_needed(unit, index, going)
+    if found.local:
+        function = site.function_around(spans[index])
+        yield evidence.reflections.of_locals(site.file, function)
+        yield site.mentions.of_local(site.file, found.name, spans[index], function)
+    else:
+        yield from _of_bound_name(site, found, target)
+
+
+def _of_bound_name(site: Site, found: Import, target: Target) -> Iterator[str]:
+    unit, name = site.unit, Name(site.unit, found.name, Reach.MODULE, is_import=True)
+    # Nobody looks into a module for what it took from the standard library.
+    stays_in_file = unit.language.explicit_exports or target.origin is Origin.STANDARD
+    if stays_in_file and not found.public:
+        yield site.evidence.reflections.of_module(unit) or site.mentions.of(name)
+    elif unit.role.facade:
+        yield "it may be meant as a re-export"
+    elif found.public:
+        yield from of_export(site, found.name)
+    elif unit.zone is Zone.TEST:
+        yield _why_runner_reads(site, found, target) if found.member else ""
+        yield from of_name(site, name, public=False)
+    else:
+        unknown = found in site.evidence.outsiders.unknown_imports(unit)
+        yield from of_name(site, name, public=unknown or bool(target.loads))
+
+
+def _why_runner_reads(site: Site, found: Import, target: Target) -> str:
+    """A runner collects tests, fixtures and hooks from a module, wherever they are defined."""
+    homes = [(site.evidence.corpus.units[path], name) for path, name in map(split, target.values)]
+    plain = all(
+        home.zone is Zone.PRODUCTION
+        and not any(d.doubt or d.implicit for d in home.definitions.get(name, ()))
+        for home, name in homes
+    )
+    known = found not in site.evidence.outsiders.unknown_imports(site.unit)
+    if plain and known and not _READ_BY_TEST_RUNNERS.match(found.name):
+        return ""
+    return "the test runner may find it here by its name"

@@ -1,0 +1,82 @@
+"""The rules for code inside a function: locals, unreachable statements and rewrites."""
+
+from collections.abc import Iterator
+
+from deburr.languages.hooks import Origin
+from deburr.safety.corpus import first
+from deburr.safety.definitions import why_import_is_lost
+from deburr.safety.evidence import Site
+from deburr.schema.patterns import regex
+from deburr.schema.span import Span
+from deburr.syntax.evidence import Context, Reflection
+from deburr.syntax.facts import Kind, Place, UnreadLocal
+from deburr.syntax.sightings import Mend
+
+# A function's head, then `return` and perhaps a comment.
+_STARTS_WITH_BARE_RETURN = regex(
+    rb"(?s)(?:(?![:{]\s*\n).)*[:{]\s*\n\s*return;?\s*(?:(?:#|//)[^\n]*\s*)?"
+)
+# These take the names of their caller's variables from a text, wherever that is kept.
+_RUNS_QUERIES = frozenset({"query", "eval", "evaluate", "sql", "from_formula", "read_sql"})
+
+
+def of_local(site: Site, local: UnreadLocal, place: Place) -> Iterator[str]:
+    file, function = site.file, site.function_around(place.whole)
+    if local.kind is Kind.VARIABLE:
+        risk, callee = file.inspector.binding(place.name)
+        yield risk or (_why_result_matters(site, callee) if callee else "")
+    else:
+        yield file.inspector.why_impure(place.whole)
+    yield local.doubt or site.mentions.of_local(file, local.name, place.name, function)
+    yield why_import_is_lost(site, place.whole)
+    yield site.evidence.reflections.of_locals(file, function)
+    if Reflection.CALLER_LOCALS in site.unit.language.reflection_words:
+        yield from _read_by_packages(site, local.name, site.words(function))
+
+
+def _read_by_packages(site: Site, name: str, words: frozenset[str]) -> Iterator[str]:
+    for found in site.evidence.outsiders.unknown_imports(site.unit):
+        if found.name in words:
+            yield f"its function uses `{found.module}`, which may read its caller's locals"
+    if not _RUNS_QUERIES.isdisjoint(words):
+        yield site.mentions.in_text(name)
+
+
+def _why_result_matters(site: Site, callee: str) -> str:
+    """A result can be freed sooner if every function of that name returns plain data."""
+    corpus, unit = site.evidence.corpus, site.unit
+    functions = [
+        (file, spans)
+        for file in corpus.source_files
+        if file.language is unit.language and file.source.has_word(callee)
+        if (spans := [at.whole for d, at in corpus.definitions(file.path) if d.name == callee])
+    ]
+    plain = (file.inspector.returns_plain_data(spans) for file, spans in functions)
+    is_outside = any(i.name == callee and not t.loads for i, t in corpus.imports(unit))
+    if functions and all(plain) and not is_outside:
+        return ""
+    return f"the name may be what keeps the result of `{callee}` alive"
+
+
+def of_unreachable(site: Site, code: Span) -> str:
+    function = site.function_around(code)
+    if _STARTS_WITH_BARE_RETURN.fullmatch(site.file.source.parsable, function.start, code.start):
+        return "a bare `return` may have switched the function off for now"
+    return why_import_is_lost(site, code)
+
+
+def of_rewrite(site: Site, mend: Mend) -> str:
+    return mend.risk or first(
+        f"the fix relies on `{name}`, which may mean something else here"
+        for name in mend.relies_on
+        if _may_be_rebound(site, name)
+    )
+
+
+def _may_be_rebound(site: Site, name: str) -> bool:
+    unit, imports = site.unit, site.evidence.corpus.imports(site.unit)
+    if unit.stars and not unit.language.explicit_exports:
+        return True
+    standard = any(found.name == name and t.origin is Origin.STANDARD for found, t in imports)
+    declared = any(one.context is Context.DECLARATION for one in site.file.mentions(name))
+    return declared or (unit.binds(name) and not standard)
