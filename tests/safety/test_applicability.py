@@ -52,11 +52,27 @@ UNSAFE = {
         "`models`, which other.py imports, is missing",
     ),
     # No text mentions the name.
-    "a file of any suffix": (f"{USES_LIBRARY}{LIBRARY}#- Snakefile\nspare()\n", "spare", "Snakefile:1"),
+    "a file of any suffix": (
+        f"{USES_LIBRARY}{LIBRARY}#- Snakefile\nspare()\n",
+        "spare",
+        "Snakefile:1",
+    ),
     "a string": (f"{USES_LIBRARY}print('call spare')\n{LIBRARY}", "spare", "main.py:3"),
-    "a string, after an escape": (f"{USES_LIBRARY}print('a\\nspare b')\n{LIBRARY}", "spare", "main.py:3"),
-    "a text file that is no prose": (f"{USES_LIBRARY}{LIBRARY}#- steps.txt\nspare\n", "spare", "steps.txt"),
-    "an attribute of an unknown value": (f"{USES_LIBRARY}input().spare\n{LIBRARY}", "spare", "main.py:3"),
+    "a string, after an escape": (
+        f"{USES_LIBRARY}print('a\\nspare b')\n{LIBRARY}",
+        "spare",
+        "main.py:3",
+    ),
+    "a text file that is no prose": (
+        f"{USES_LIBRARY}{LIBRARY}#- steps.txt\nspare\n",
+        "spare",
+        "steps.txt",
+    ),
+    "an attribute of an unknown value": (
+        f"{USES_LIBRARY}input().spare\n{LIBRARY}",
+        "spare",
+        "main.py:3",
+    ),
     "a query": ("LIMIT = 1\ninput().query('a > @LIMIT')\n", "LIMIT", "main.py:2"),
     "a query in another file": (
         in_function("floor = 1", "table.query(TEXT)", parameters="table, TEXT")
@@ -70,7 +86,8 @@ UNSAFE = {
         "b.py:2",
     ),
     "a pattern that looks like a binding": (
-        f"{CRATE}mod gear;\nuse gear::Gear::fast;\nfn main() {{ match gear::now() {{ fast => 1, _ => 2 }}; }}\n"
+        f"{CRATE}mod gear;\nuse gear::Gear::fast;\n"
+        "fn main() { match gear::now() { fast => 1, _ => 2 }; }\n"
         "#- src/gear.rs\npub enum Gear { fast, slow }\npub fn now() -> Gear { Gear::slow }\n",
         "fast",
         "src/main.rs:3",
@@ -88,7 +105,11 @@ UNSAFE = {
         "spare",
         "loads modules",
     ),
-    "globals under another name": ("def _spare(): ...\ng = globals\ng()[input()]()\n", "_spare", "module's names"),
+    "globals under another name": (
+        "def _spare(): ...\ng = globals\ng()[input()]()\n",
+        "_spare",
+        "module's names",
+    ),
     "getattr under another name": (
         "class A:\n    def _spare(self): ...\nget = getattr\nget(A(), input())()\n",
         "A._spare",
@@ -138,20 +159,34 @@ UNSAFE = {
         "uses `stencil`",
     ),
     # Evaluating it does nothing.
-    "an import of an unknown package": ("from extension import Thing\n", "Thing", "loading `extension`"),
+    "an import of an unknown package": (
+        "from extension import Thing\n",
+        "Thing",
+        "loading `extension`",
+    ),
     "an effect that a later import would bring too late": (
-        "from env import a\nimport client\nimport env2\nclient.go(env2.b)\n#- env.py\nprint(1)\na = 1\n"
+        "from env import a\nimport client\nimport env2\nclient.go(env2.b)\n"
+        "#- env.py\nprint(1)\na = 1\n"
         "#- env2.py\nfrom env import a\nb = a\n#- client.py\ndef go(b): ...\n",
         "a",
         "loading env.py",
     ),
-    "a local that keeps an attribute": (in_function("keep = job.tmp", "job.go()", parameters="job"), "keep", "effect"),
+    "a local that keeps an attribute": (
+        in_function("keep = job.tmp", "job.go()", parameters="job"),
+        "keep",
+        "effect",
+    ),
     "a local that keeps a result": (
-        "import tempfile\ndef make(): return tempfile.mkstemp()\n" + in_function("made = make()", "print(1)"),
+        "import tempfile\ndef make(): return tempfile.mkstemp()\n"
+        + in_function("made = make()", "print(1)"),
         "made",
         "alive",
     ),
-    "a second name for an object": (in_function("keep = a", "a.go()", "del a", parameters="a"), "keep", "alive"),
+    "a second name for an object": (
+        in_function("keep = a", "a.go()", "del a", parameters="a"),
+        "keep",
+        "alive",
+    ),
     "a constant that reads a property": (
         f"import lib\nlib.used()\n_KEY = lib.used.key\n{LIBRARY}",
         "_KEY",
@@ -162,13 +197,15 @@ UNSAFE = {
     "destructuring": (in_script("const { a } = p;", "draw();"), "a", "destructuring"),
     "a read in try": (in_script("try { const top = window; a(); b(); } catch {}"), "top", "`try`"),
     "the last use of a trait, where warnings are errors": (
-        f"{CRATE}#![deny(warnings)]\nuse other::Shout;\npub fn spare() {{ 1.shout(); }}\nfn main() {{}}\n",
+        f"{CRATE}#![deny(warnings)]\nuse other::Shout;\n"
+        "pub fn spare() { 1.shout(); }\nfn main() {}\n",
         "spare",
         "last use of `Shout`",
     ),
     # It is the project's to edit.
     "a library with no build system": (
-        '#- pyproject.toml\n[project]\nname = "python-acme"\n[project.scripts]\na = "acme.cli:main"\n'
+        '#- pyproject.toml\n[project]\nname = "python-acme"\n'
+        '[project.scripts]\na = "acme.cli:main"\n'
         "#- acme/__init__.py\n#- acme/cli.py\ndef main(): ...\ndef spare(): ...\n",
         "spare",
         "published",
@@ -179,8 +216,16 @@ UNSAFE = {
         "os",
         "copy of another",
     ),
-    "git's attributes": ("import os\n#- .gitattributes\nmain.py linguist-generated\n", "os", "copy of another"),
-    "a generator's header": ("# Form generated from reading a ui file\nimport os\n", "os", "generated"),
+    "git's attributes": (
+        "import os\n#- .gitattributes\nmain.py linguist-generated\n",
+        "os",
+        "copy of another",
+    ),
+    "a generator's header": (
+        "# Form generated from reading a ui file\nimport os\n",
+        "os",
+        "generated",
+    ),
     "a fixture": ("#- tests/fixtures/test_one.py\nimport os\n", "os", "data"),
     "a file among tests that is none": ("#- tests/E401.py\nimport os\n", "os", "data"),
     "an example that tests walk": (
@@ -194,10 +239,18 @@ UNSAFE = {
         "by its number",
     ),
     # It is not a sign of a bug.
-    "arithmetic": (in_function("total = a + 1", "print(a)", parameters="a"), "total", "forgotten step"),
+    "arithmetic": (
+        in_function("total = a + 1", "print(a)", parameters="a"),
+        "total",
+        "forgotten step",
+    ),
     "a parameter's last use": (in_function("pair = [a]", parameters="a"), "pair", "parameter `a`"),
     "a function that is switched off": (in_function("return", "print(1)"), "run", "switched"),
-    "equal branches": (in_function("return 1 if a else 1", parameters="a"), "run", "meant to differ"),
+    "equal branches": (
+        in_function("return 1 if a else 1", parameters="a"),
+        "run",
+        "meant to differ",
+    ),
     # A rewrite relies on nothing uncertain.
     "a comparison of unknown values": (
         in_function("return True if a < 1 else False", parameters="a"),
@@ -210,19 +263,25 @@ UNSAFE = {
         "relies on `bool`",
     ),
     "a named boolean type": (
-        f"{MODULE}type B bool\nfunc f(ok bool) B {{\n\tif ok {{\n\t\treturn true\n\t}}\n\treturn false\n}}\n"
+        f"{MODULE}type B bool\n"
+        "func f(ok bool) B {\n\tif ok {\n\t\treturn true\n\t}\n\treturn false\n}\n"
         "func main() { f(true) }\n",
         "f",
         "plain boolean",
     ),
     "a temporary in a tail expression": (
-        f"{CRATE}fn f() -> bool {{\n    let m = make();\n    if m.lock().len() > 0 {{\n        return true;\n    }}\n"
+        f"{CRATE}fn f() -> bool {{\n    let m = make();\n"
+        "    if m.lock().len() > 0 {\n        return true;\n    }\n"
         "    false\n}\nfn main() { f(); }\n",
         "f",
         "plain boolean",
     ),
-    "commented-out code": (in_function("print(1)", "# print(run(2))", "print(3)"), "run", "a parser can't tell"),
-}  # fmt: skip
+    "commented-out code": (
+        in_function("print(1)", "# print(run(2))", "print(3)"),
+        "run",
+        "a parser can't tell",
+    ),
+}
 
 SAFE = {
     "prose and comments": (
@@ -232,9 +291,15 @@ SAFE = {
     "a docstring": (f'"""It has no spare part."""\n{USES_LIBRARY}{LIBRARY}', "spare"),
     "a local of the same name": (f"{USES_LIBRARY}print(lambda spare: spare)\n{LIBRARY}", "spare"),
     "a keyword of the same name": (f"{USES_LIBRARY}print(spare=1)\n{LIBRARY}", "spare"),
-    "an import whose name is a common word": ("import json\nprint('application/json', input().json())\n", "json"),
+    "an import whose name is a common word": (
+        "import json\nprint('application/json', input().json())\n",
+        "json",
+    ),
     "a well-known package": ("import requests\ndef spare(): ...\nrequests.get('a')\n", "spare"),
-    "a private name beside an unknown package": ("import fire\ndef _spare(): ...\nfire.Fire()\n", "_spare"),
+    "a private name beside an unknown package": (
+        "import fire\ndef _spare(): ...\nfire.Fire()\n",
+        "_spare",
+    ),
     "a lookup of another prefix": (
         "class A:\n    def _spare(self): ...\ngetattr(A(), 'on_' + input())()\n",
         "A._spare",
@@ -257,11 +322,15 @@ SAFE = {
         "os",
     ),
     "a test's import of plain code": (
-        "#- tests/test_a.py\nfrom shop import total\ndef test_a(): ...\n#- shop.py\ndef total(): ...\n",
+        "#- tests/test_a.py\nfrom shop import total\ndef test_a(): ...\n"
+        "#- shop.py\ndef total(): ...\n",
         "total",
     ),
-    "a test for identity": (in_function("return True if a is None else False", parameters="a"), "run"),
-}  # fmt: skip
+    "a test for identity": (
+        in_function("return True if a is None else False", parameters="a"),
+        "run",
+    ),
+}
 
 
 @pytest.mark.parametrize("name", UNSAFE)
