@@ -152,6 +152,27 @@ def test_a_pytest_that_can_not_be_kept_going_verifies_nothing(project):
     assert "stops at the first failing tests" in checks.baseline(STOP).problem
 
 
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [
+        ("pytest", "import pytest\ndef test_m(): pytest.exit('no database', returncode=0)"),
+        ("pytest", "import os\ndef test_m(): os._exit(0)"),
+        ("pytest", "def test_m(request):\n request.session.shouldfail = 'one'\n assert 0"),
+        ("PYTHONPATH=. pytest -qx >/dev/null", "def test_m(): assert 0"),
+    ],
+)
+def test_a_pytest_that_leaves_tests_unrun_verifies_nothing(project, command, code):
+    for name in ("test_a.py", "test_z.py"):
+        (project.root / name).write_text("def test_it(): pass\n")
+    (project.root / "test_m.py").write_text(code)
+    assert "verifies nothing" in Checks(project.root, [command], 1).baseline(STOP).problem
+
+
+def test_a_pytest_that_only_collects_has_run_to_its_end(project):
+    checks = Checks(project.write(RED_FIRST).root, ["pytest --collect-only"], 1)
+    assert checks.baseline(STOP).problem == ""
+
+
 def package(**scripts):
     return f"#- package.json\n{json.dumps({'scripts': scripts})}\n"
 
@@ -172,6 +193,16 @@ def package(**scripts):
         ("sh tasks", "#- tasks\n./jest && true\n", "a check of its own"),
         ("npm run test", package(test="./jest && tsc"), "a check of its own"),
         ("npm run test", package(test="./jest", posttest="tsc"), "a check of its own"),
+        ("npm run test 2>&1 | tail -5", package(test="./jest"), ""),
+        ("tsc() { :; }; tsc && ./jest || true", "", ""),
+        ("sh t.sh", "#- t.sh\nset -e\n./jest || true\ntrue\n", ""),
+        ("sh tasks", "#- tasks\n./jest || true\n", ""),
+        ("./jest && tsc || true", "", "a check of its own"),
+        ("npm run test || true", package(test="./jest && tsc"), "a check of its own"),
+        ("npm run test 2>&1 | tail -5", package(test="./jest && tsc"), "a check of its own"),
+        ("npm run test; echo done", package(test="./jest", posttest="tsc"), "a check of its own"),
+        ("sh t.sh || true", "#- t.sh\nset -eu\n./jest\ntsc\n", "a check of its own"),
+        ("make test || true", "#- Makefile\ntest:\n\t./jest\n\ttsc\n", "a check of its own"),
         ("./jest --bail", "", "turn that off"),
         ("./jest --bail || true", "", "turn that off"),
         ("./jest", "#- jest.config.js\nexport default { bail: 1 }\n", "turn that off"),

@@ -110,6 +110,25 @@ def test_what_head_still_needs_is_not_committed_and_the_rest_is(
     assert f"uncommitted changes in {path}" in ran.of(Notice)[0].text
 
 
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_is_told_to_overlook_is_uncommitted_too(project, flag):
+    committed(project.write(f"#- main.py\n{USES_ONE}    print(util.two())\n#- util.py\n{UTIL}"))
+    git(project, "update-index", flag, "main.py")
+    run(project.write(f"#- main.py\n{USES_ONE}"), commit=True)
+    assert "def two" not in project.read("util.py")
+    assert git(project, "show", "HEAD:util.py") == UTIL
+
+
+def test_a_submodule_counts_as_it_is_committed(project):
+    project.write(f"#- main.py\n{USES_ONE}#- util.py\n{UTIL}#- a/b.py\nimport os\nprint(1)\n")
+    project.write(f"#- sub/job.py\n{USES_ONE.replace('one', 'two')}")
+    committed(type(project)(project.root / "sub"))
+    run(committed(project).write("#- sub/job.py\nprint(1)\n"), commit=True)
+    assert "def two" not in project.read("util.py")
+    assert git(project, "show", "HEAD:util.py") == UTIL
+    assert git(project, "show", "HEAD:a/b.py") == "print(1)\n"
+
+
 def test_unrelated_uncommitted_work_holds_nothing_back(project):
     committed(project.write(CHAIN)).write("#- notes.txt\nnew\n#- job.py\nprint(1)\n")
     assert run(project, commit=True).of(Notice) == []

@@ -56,17 +56,23 @@ def test_a_goal_shows_and_stores_none_but_in_the_journals_own_copies(project):
     assert modes == {(0o600, 0o700)}
 
 
-@pytest.mark.parametrize("how", ["--check", "--until"])
-def test_what_a_failing_check_prints_of_an_ignored_file_is_masked(project, how):
-    project.write(f"#- main.py\nimport os\nprint(1)\n#- .env\nDB_PASSWORD={PASSWORD}\n")
-    committed(project.write("#- .gitignore\n.env\n"))
-    check = "grep -q os main.py || { echo refused $(cut -d= -f2 .env); false; }"
+@pytest.mark.parametrize(
+    ("how", "path"), [("--check", ".env"), ("--until", ".env"), ("--check", "conf/live/prod.env")]
+)
+def test_what_a_failing_check_prints_of_an_ignored_file_is_masked(project, how, path):
+    project.write(f"#- main.py\nimport os\nprint(1)\n#- {path}\nDB_PASSWORD={PASSWORD}\n")
+    committed(project.write("#- .gitignore\n.env\nconf/\n"))
+    check = f"grep -q os main.py || {{ echo refused $(cut -d= -f2 {path}); false; }}"
     aim = ("--detector", "unused-import")
     said = project.run(
         "goal", *aim, "--no-model", how, check, "--format", "stream-json", status=None
     )
     assert "refused •" in said.stdout.encode().decode("unicode_escape")
     assert PASSWORD not in said.stdout and holders(project, PASSWORD) == []
+
+
+def test_a_password_that_starts_with_a_dollar_sign_is_no_reference():
+    assert redacted('PASSWORD = "$plum2024xyz"') == f'PASSWORD = "{"•" * 12}"'
 
 
 def test_the_words_of_an_unsaved_file_are_not_stored_in_the_clear(project):
@@ -87,6 +93,11 @@ def test_the_words_of_an_unsaved_file_are_not_stored_in_the_clear(project):
         ("a.py", "url = 'redis://:{}@cache.internal'  # ("),
         ("a.sh", "PGPASSWORD={} psql"),
         ("a.go", 'dbPassword := "{}"'),
+        ("a.py", 'DB_PASS = "{}"'),
+        ("a.py", 'DSN = "host=db password={}"'),
+        ("a.py", 'DSN = "Server=db;Password={};"'),
+        ("a.py", 'AUTH = ("admin", "{}")'),
+        ("a.py", 'smtp.login(user, "{}")'),
     ],
 )
 def test_a_password_is_masked_in_a_file_of_any_type(path, line):
@@ -98,6 +109,7 @@ def test_a_password_is_masked_in_a_file_of_any_type(path, line):
     "text",
     [
         "password = read_password()\ntoken: str\nif token == 'identifier': key = row[0]",
+        "bypass = 'always'\nPASSWORD = '$DB_PASSWORD'\nconnect(user=name, password=given)",
         "FAILED tests/test_auth.py::test_token_v2 - KeyError: 'name'",
         "base64ToUtf8ArrayBuffer(max_tokens=200000, password=password)",
         "its earlier text is .deburr/runs/20261226-101930-334822-8e0083b0b4d4/bfe2824f10d812fb327b",

@@ -58,6 +58,22 @@ def test_a_user_that_git_ignores(project, path):
     assert project.read(path).startswith("import os")
 
 
+@pytest.mark.parametrize(
+    ("folder", "counts"),
+    [("instance", True), ("my/jobs", True), ("dist", False), ("my/node_modules/kit", False)],
+)
+def test_a_user_in_an_ignored_folder_that_no_import_names(project, folder, counts):
+    commit(project.write(APP).write(f"#- .gitignore\n{folder.split('/')[0]}/\n").root)
+    project.write(f"#- {folder}/job.py\n{USER}")
+    assert reason(project).startswith(f"{folder}/job.py:1" if counts else "nothing else")
+
+
+def test_a_worktree_keeps_what_an_ignored_file_of_its_origin_uses(project):
+    commit(project.write(APP).write("#- .gitignore\nlocal.py\n").root)
+    project.write(f"#- local.py\n{USER}")
+    assert "1 needs a person" in project.goal("--no-model", "--worktree", status=None)["reason"]
+
+
 def test_a_user_that_a_sparse_checkout_leaves_out(project):
     commit(project.write(APP).write(f"#- tools/job.py\n{USER}").root)
     git(project.root, "sparse-checkout", "set", "app")

@@ -21,9 +21,16 @@ _ANY_LANGUAGE = [
         ),
     ]
 ]
+_INSTALLED = regex(r"(?:^|/)(?:vendor|site-packages|bower_components|staticfiles|Pods|\.yarn)/")
 
 
 def zone_by_path(path: str) -> Zone:
     language = language_of(path)
     shared = next((zone for zone, pattern in _ANY_LANGUAGE if pattern.search(path)), None)
     return shared or (language.zone(path) if language else None) or Zone.PRODUCTION
+
+
+def is_build_output(folder: str) -> bool:
+    """Whether some language's tools fill this folder, with their output or installed packages."""
+    zones = {zone_by_path(f"{folder}any.{suffix}") for suffix in ("js", "py", "rs", "php", "cs")}
+    return Zone.GENERATED in zones or bool(_INSTALLED.search(folder))

@@ -1,18 +1,13 @@
 """Whether a check in which tests failed ran to its end all the same.
 
-Status 0 shows that every step of a command ran, however it is chained. Any other status may hide
-steps that were skipped, unless the command is one test runner and nothing else.
+A failing runner can skip the steps after it, and `|| true` or a pipe can hide that from the status.
 """
 
-import os
 import re
-import shlex
-from collections.abc import Iterator
 from pathlib import Path
 
+from deburr.fixing.check_steps import Step, steps_of, text_of
 from deburr.fixing.junit import Results
-from deburr.fixing.suggestions import package_scripts
-from deburr.ledger.storage import read_if_there
 from deburr.schema.patterns import regex
 
 _LAUNCHER = r"(?:(?:exec|env|npx|bunx|yarn|pnpm(?: exec)?|bundle exec|(?:uv|poetry|pdm) run) )*"
@@ -24,11 +19,11 @@ _RUNNER = regex(
 )
 # These run no tests, so they can't be the step that failed.
 _PREPARATION = frozenset({"cd", "export", "set", "source", ".", "echo", "printf", "mkdir", "cp"})
-_PACKAGE_SCRIPT = regex(r"(?:npm|pnpm|yarn|bun run)(?: run)? (?:-s |--silent )?([\w:-]+)(.*)")
-_SHELL_SCRIPT = regex(r"(?:(?:ba)?sh )?(\S+\.sh)")
-_ASSIGNMENT = regex(r"\w+=")
-_SEPARATORS = frozenset(";&|()\n")
-_DEEPEST_WRAPPER = 4
+# These run steps that deburr can't see, and stop at the first that fails.
+_TASK_RUNNER = regex(
+    rf"{_LAUNCHER}(?:\S*/)?(?:g?make|just|task|rake|tox|nox|invoke|hatch|turbo|nx|lerna|composer"
+    r"|run-s|npm-run-all|npm|pnpm|yarn|(?:ba)?sh|mvnw?|gradlew?)(?: |$)"
+)
 
 _SAYS_IT_STOPPED = regex(
     r"!+ (?:stopping after \d+ failures|\S*Interrupted: )|not run due to|Cancell?ing due to"
@@ -41,6 +36,7 @@ _ASKS_TO_STOP = regex(
     r"""|\bbail["']?: *(?:true|[1-9])|stopOn(?:Failure|Error|Defect)="true\b"""
     r"|fail_?[fF]ast *= *true"
 )
+_ASKS_PYTEST_TO_STOP = regex(r"pytest.* (?:-[qvsl]*x|--exitfirst|--maxfail|--sw|--stepwise)")
 _SCRIPTS = regex(r'"scripts"\s*:\s*\{(?:[^"}]|"(?:[^"\\]|\\.)*")*\}')
 _RUNNER_CONFIGS = (
     *("package.json", "jest.config.*", "vite*.config.*", ".mocharc*", ".rspec", "phpunit.xml*"),
@@ -55,82 +51,64 @@ _STOPS = (
 )
 _UNKNOWN = (
     "tests already fail, so deburr can't tell whether the rest of the command ran; give each step "
-    "as a check of its own, put `|| true` after the test runner, or fix or skip those tests"
+    "as a check of its own, put `|| true` right after the test runner itself, or fix or skip "
+    "those tests"
 )
+_UNFINISHED = "pytest ended before it had run all the tests that it collected"
 
 
 def why_incomplete(command: str, folder: Path, results: Results) -> str:
-    """With what to do about it. Empty if it ran to its end, or if no test failed."""
+    """With what to do about it. Empty if it ran to its end."""
     if not results.failed:
-        return ""
-    steps = list(_steps(command, folder, _DEEPEST_WRAPPER))
-    if _SAYS_IT_STOPPED.search(results.output) or _is_told_to_stop(steps, folder):
+        return _UNFINISHED if results.pytest_stopped else ""
+    steps = list(steps_of(command, folder))
+    if results.pytest_stopped or _SAYS_IT_STOPPED.search(results.output):
+        return _STOPS
+    commands = [step.command for step in steps]
+    if _is_told_to_stop(commands, folder, results):
         return _STOPS
     if results.status == 0:
-        return ""
+        return _UNKNOWN if _may_hide_skipped_steps(steps, folder, results) else ""
     # Mocha exits with the number of failures, and nextest with 100. Any other status is a crash.
     by_tests = results.status in (1, 100, len(results.failed))
-    return "" if by_tests and _is_one_runner(steps, folder) else _UNKNOWN
+    *first, last = commands or [""]
+    is_alone = all(map(_is_preparation, first))
+    is_runner = _is_runner(last, folder) or last.partition(" ")[0] in ("exit", "false")
+    return "" if by_tests and is_alone and is_runner else _UNKNOWN
 
 
-def _is_told_to_stop(steps: list[str], folder: Path) -> bool:
-    """pytest says so when it stops, and reads none of these files."""
-    others = [s for s in steps if "pytest" not in s and s.partition(" ")[0] not in _PREPARATION]
-    configs = (_text(file) for pattern in _RUNNER_CONFIGS for file in folder.glob(pattern))
+def _is_told_to_stop(commands: list[str], folder: Path, results: Results) -> bool:
+    if not results.pytest_kept_going and any(map(_ASKS_PYTEST_TO_STOP.search, commands)):
+        return True
+    # pytest reads none of these files.
+    others = [one for one in commands if "pytest" not in one and not _is_preparation(one)]
+    configs = (text_of(file) for pattern in _RUNNER_CONFIGS for file in folder.glob(pattern))
     # Of a package's scripts, only those among the steps are run.
     settings = (_SCRIPTS.sub("", text) for text in configs)
     return bool(others) and any(map(_ASKS_TO_STOP.search, [*others, *settings]))
 
 
-def _is_one_runner(steps: list[str], folder: Path) -> bool:
-    *first, last = steps or [""]
-    if not all(step.partition(" ")[0] in _PREPARATION for step in first):
+def _may_hide_skipped_steps(steps: list[Step], folder: Path, results: Results) -> bool:
+    """For status 0. Where each step guards the next, that status shows that all of them passed."""
+    if all(step.guards_next for step in steps[:-1]):
         return False
-    if re.search(r"\b(?:mvn|gradle)w? (?!.*--continue)", last):
-        return bool(_RUNNER.match(last)) and not any(
-            sign in _text(folder / name) for name, sign in _MODULES.items()
+    steps = [*steps[:-1], steps[-1]._replace(guards_next=False)]
+    runners = [step for step in steps if _is_runner(step.command, folder)]
+    if results.pytest_kept_going:
+        return any(step.guards_next for step in runners if "pytest" not in step.command)
+    if runners:
+        return any(step.guards_next for step in runners)
+    unknown = (s for s in steps[:-1] if s.command != "true" and not _is_preparation(s.command))
+    return any(step.guards_next or _TASK_RUNNER.match(step.command) for step in unknown)
+
+
+def _is_runner(command: str, folder: Path) -> bool:
+    if re.search(r"\b(?:mvn|gradle)w? (?!.*--continue)", command):
+        return bool(_RUNNER.match(command)) and not any(
+            sign in text_of(folder / name) for name, sign in _MODULES.items()
         )
-    return bool(_RUNNER.match(last)) or last.partition(" ")[0] in ("exit", "false")
+    return bool(_RUNNER.match(command))
 
 
-def _steps(command: str, folder: Path, depth: int) -> Iterator[str]:
-    """Its simple commands, with those of the package scripts and shell scripts that it starts."""
-    for step in _simple_commands(command):
-        if step.startswith("cd "):
-            folder /= step.removeprefix("cd ")
-        inner = _wrapped(step, folder) if depth else ""
-        yield from _steps(inner, folder, depth - 1) if inner else [step]
-
-
-def _wrapped(step: str, folder: Path) -> str:
-    if found := _SHELL_SCRIPT.fullmatch(step):
-        return _text(folder / found[1])
-    found, scripts = _PACKAGE_SCRIPT.fullmatch(step), package_scripts(folder)
-    # An option before `--` is the package manager's, and may run the script in many packages.
-    if not found or found[1] not in scripts or not re.match(r" -- |$", found[2]):
-        return ""
-    before, own, after = (scripts.get(f"{when}{found[1]}", "") for when in ("pre", "", "post"))
-    return f"{before}\n{own}{found[2].removeprefix(' --')}\n{after}"
-
-
-def _simple_commands(command: str) -> Iterator[str]:
-    """Without quotes, and without the variables that are set before each."""
-    lines = (line for line in command.replace("\\\n", " ").split("\n") if line.strip()[:1] != "#")
-    lexer = shlex.shlex("\n".join(lines), posix=True, punctuation_chars="();<>|&\n")
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
-    try:
-        tokens = [*lexer, ";"]
-    except ValueError:
-        tokens = ["unreadable", ";"]
-    words: list[str] = []
-    for token in tokens:
-        if token and _SEPARATORS.issuperset(token):
-            if words:
-                yield " ".join(words)
-            words = []
-        elif words or not _ASSIGNMENT.match(token):
-            words.append(token)
-
-
-def _text(file: Path) -> str:
-    return (read_if_there(file) or b"").decode(errors="replace") if os.access(file, os.R_OK) else ""
+def _is_preparation(command: str) -> bool:
+    return command.partition(" ")[0] in _PREPARATION

@@ -47,6 +47,9 @@ class Results:
     failed: dict[str, str] = field(default_factory=dict)
     # What the reports say that the command left as they were.
     unchanged: "Results | None" = None
+    # What the plugin saw: a pytest left tests unrun; a pytest exited with 0 in spite of failures.
+    pytest_stopped: bool = False
+    pytest_kept_going: bool = False
 
     def after(self, before: "Results") -> "Results":
         """With the earlier results of the tests that an up-to-date runner did not run again."""
@@ -75,7 +78,13 @@ def run_tests(shell: Shell, command: str, stop: Stop, *, tolerant: bool = False)
         unchanged = {file for file, _ in now.items() & earlier.items()}
         written = {*Path(scratch).glob("*.xml"), *now} - unchanged
         results = _read(written, Results(ran.status, ran.output), shell.folder)
-        return replace(results, unchanged=_read(unchanged, Results(0, ""), shell.folder))
+        marks = {file.suffix for file in Path(scratch).iterdir()}
+        return replace(
+            results,
+            unchanged=_read(unchanged, Results(0, ""), shell.folder),
+            pytest_stopped=pytest_plugin.UNFINISHED in marks,
+            pytest_kept_going=pytest_plugin.KEPT_GOING in marks,
+        )
 
 
 def _ask_for_reports(scratch: Path, environment: Mapping[str, str]) -> dict[str, str]:

@@ -11,32 +11,45 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pytest
 
+# The suffixes of the empty files by which the plugin tells how a run went.
+UNFINISHED, KEPT_GOING = ".unfinished", ".kept-going"
 _TESTS_FAILED = 1
+
+
+def _new_file(folder: str, suffix: str) -> str:
+    handle, path = tempfile.mkstemp(suffix, dir=folder)
+    os.close(handle)
+    return path
 
 
 class _Run:
     def __init__(self, report: str, folder: str, tolerant: bool) -> None:
         self._report, self._folder, self._tolerant = report, folder, tolerant
-        self._failures = 0
+        self._failures = self._started = 0
+        # It stays if the process dies.
+        self._unfinished = _new_file(folder, UNFINISHED)
 
     def pytest_runtest_logreport(self, report: "pytest.TestReport") -> None:
         self._failures += report.failed
+        self._started += report.when == "setup"
 
     def pytest_collectreport(self, report: "pytest.CollectReport") -> None:
         self._failures += report.failed
 
     def pytest_sessionfinish(self, session: "pytest.Session") -> None:
         """The report tells of failed tests, so a chain of commands can go on past them."""
+        if self._started >= session.testscollected or session.config.option.collectonly:
+            os.remove(self._unfinished)
         # A plugin can fail the run for another reason, such as too little coverage.
         explained = session.exitstatus == _TESTS_FAILED and session.testsfailed == self._failures
         if self._tolerant and explained and self._failures:
             session.exitstatus = 0
+            _new_file(self._folder, KEPT_GOING)
 
     def pytest_unconfigure(self) -> None:
         """The next pytest in the same command would write over the report."""
         if os.path.isfile(self._report):
-            handle, copy = tempfile.mkstemp(".xml", dir=self._folder)
-            os.close(handle)
+            copy = _new_file(self._folder, ".xml")
             is_ours = os.path.dirname(self._report) == self._folder
             (os.replace if is_ours else shutil.copyfile)(self._report, copy)
 

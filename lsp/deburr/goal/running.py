@@ -44,6 +44,8 @@ class _Place(NamedTuple):
     root: Path
     repository: Repository | None = None
     environment: dict[str, str] | None = None
+    # For a worktree, the user's own workspace.
+    origin: Path | None = None
 
 
 def model_for(goal: Goal) -> Model | None:
@@ -106,11 +108,12 @@ def _place(root: Path, record: Record, folder: RunFolder, watch: Watch) -> Itera
         with worktree(origin, top, folder.branch, record.base) as inner:
             tally.uncommitted += make_commits(Repository(inner), folder, watch.emit)
     with worktree(origin, top, folder.branch, record.base) as inner:
-        yield _Place(inner, Repository(inner), environment_for(origin, top))
+        yield _Place(inner, Repository(inner), environment_for(origin, top), root)
 
 
 def _run_at(place: _Place, record: Record, folder: RunFolder | None, watch: Watch) -> Result:
-    disk, model = Disk(place.root, record.settings), model_for(record.goal)
+    disk = Disk(place.root, record.settings, origin=place.origin)
+    model = model_for(record.goal)
     if model:
         model.budget.tokens, model.budget.dollars = watch.meter.tokens, watch.meter.dollars
         watch.model = model

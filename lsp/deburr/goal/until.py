@@ -85,7 +85,7 @@ class Targets:
         """Whether, on the edit that was tried last, no failure can have cut a command short."""
         latest = next(reversed(self._known.values()), {})
         return bool(latest) and all(
-            ran.status == 0 or (ran.failed and not why_incomplete(command, self.shell.folder, ran))
+            (ran.status == 0 or ran.failed) and not why_incomplete(command, self.shell.folder, ran)
             for command, ran in latest.items()
         )
 

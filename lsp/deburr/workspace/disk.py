@@ -24,8 +24,11 @@ _UNSETTLED_NS = 2_000_000_000
 
 
 class Disk:
-    def __init__(self, root: Path, settings: Settings, *, use_cache: bool = True) -> None:
-        self.root = root
+    def __init__(
+        self, root: Path, settings: Settings, *, use_cache: bool = True, origin: Path | None = None
+    ) -> None:
+        """`origin` is the user's own workspace, if `root` is in a worktree made from it."""
+        self.root, self._origin = root, origin
         self.snapshot = Snapshot.empty(root.name, settings)
         # As of the last refresh.
         self.listing = Listing()
@@ -41,7 +44,7 @@ class Disk:
         settled = time.time_ns() - _UNSETTLED_NS
         self.listing = list_repository(self.root)
         intake = self._update() if self.snapshot.contents else self._fill()
-        repository = repository_of(self.root, self.listing, self.snapshot)
+        repository = repository_of(self.root, self.listing, self.snapshot, self._origin)
         self.snapshot = self.snapshot.with_repository(repository)
         self._keys, self._foreseen = intake.keys, {}
         self._stamps = _dependable(intake.stamps, intake.keys, settled)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deburr.languages.ignores import IGNORE_FILE, IgnoreVerdict, entry_verdicts
+from deburr.languages.zones import is_build_output
 from deburr.schema.patterns import regex
 from deburr.workspace.git import Git, GitError, checked, is_top, top_of
 
@@ -118,6 +119,20 @@ def without_tools(paths: Collection[str]) -> list[str]:
         if folder.startswith(environments) or _IN_TOOL_FOLDER.search(folder)
     }
     return [path for path in paths if path[: path.rfind("/") + 1] not in left_out]
+
+
+def below_ignored(root: Path, folder: str) -> Iterator[str]:
+    """The files in an ignored folder, nearest first, but for tools' folders and build output."""
+    waiting = deque([folder])
+    while waiting:
+        folder = waiting.popleft()
+        if is_build_output(folder) or _is_tool_folder(root / folder):
+            continue
+        for name, is_folder in sorted((_entries(root / folder) or {}).items()):
+            if is_folder:
+                waiting.append(f"{folder}{name}/")
+            else:
+                yield folder + name
 
 
 def _is_tool_folder(folder: Path) -> bool:

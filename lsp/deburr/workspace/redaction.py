@@ -8,12 +8,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from stat import S_ISREG
 
 from deburr.languages.registry import language_of
 from deburr.schema.patterns import regex
-from deburr.workspace.listing import list_repository
+from deburr.workspace.listing import below_ignored, list_repository
 
 MASK = "•"
 
@@ -36,16 +37,30 @@ _NAMED = regex(
     re.VERBOSE,
 )
 _ASCII_LOWER = {letter: letter + 32 for letter in range(ord("A"), ord("Z") + 1)}
-_PASSWORD_NAMES = frozenset({"password", "passwd", "passphrase", "pwd", "secret"})
+# Under these, even a plain word is a secret. `pass` is one only as in `DB_PASS`.
+_PASSWORD_NAMES = frozenset({"password", "passwd", "passphrase", "pwd", "secret", "pass"})
+# As in `login("ann", "word")` and `auth=("ann", "word")`.
+_AFTER_USER_NAME = regex(
+    r"""(?i)(?:login|auth(?:enticate)?|credentials)["']? ?[=:]? ?"""
+    r"""\(\s*[^\s,()]+,\s*["']([^"'\s]{4,})["']"""
+)
+# As in `host=db password=word` and `User=ann;Password=word;`.
+_IN_CONNECTION_STRING = regex(
+    r"""(?i)(?:(?<=[;?&])|(?<=[\w/] ))(?:password|pwd)=([^\s;&"'`,)]{4,})"""
+)
 # A reference to a secret, a path, a call, or a keyword.
-_NO_VALUE = regex(r"^(?:[$/<{(\[%•]|\.{1,2}/|[\w.]+[(\[]|(?:true|false|null|none)\b)", re.I)
+_NO_VALUE = regex(
+    r"^(?:\$(?-i:[A-Z_]+\d?\b|[a-z_]+\b|[{(])|[/<{(\[%•]|\.{1,2}/|[\w.]+[(\[]|(?:true|false|null|none)\b)",
+    re.I,
+)
 _LONG_TOKEN = regex(r"[A-Za-z0-9+/_-]{20,}")
 _LONG_HEX = regex(r"\b[0-9a-fA-F]{32,}\b")
 _DIGIT, _LETTER, _LOWER = regex(r"\d"), regex("[A-Za-z]"), regex("[a-z]")
-_SECRET_VARIABLE = regex(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
+_SECRET_VARIABLE = regex(r"KEY|TOKEN|SECRET|PASS|_PWD|CREDENTIAL", re.IGNORECASE)
 # A shorter value would be found in text that has nothing to do with it.
 _SHORTEST_KNOWN = 8
 _LARGEST_SEARCHED = 200_000
+_MOST_IN_IGNORED_FOLDER = 1000
 # Of a long name or a path, most is words. Of random base 62, about a fifth seems to be.
 _LEAST_SHARE_OF_WORDS = 0.55
 _WORD, _VOWEL = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])"), regex("[aeiouAEIOU]")
@@ -96,9 +111,20 @@ def _named(text: str, *, is_config: bool) -> Iterator[str]:
         is_variable = found["sign"] == "=" and text[slice(*found.span("name"))].isupper()
         is_literal = bool(found["quote"]) or is_config or is_variable
         is_mixed = len(value) >= _SHORTEST_KNOWN and _DIGIT.search(value) and _LETTER.search(value)
-        is_password = found["name"] in _PASSWORD_NAMES and value.lower() not in _PASSWORD_NAMES
+        is_password = _is_password_name(found) and value.lower() not in _PASSWORD_NAMES
         if not _NO_VALUE.match(value) and (is_mixed or (is_literal and is_password)):
             yield value if found["quote"] else value.rstrip(",;)}")
+    for value in (*_AFTER_USER_NAME.findall(text), *_IN_CONNECTION_STRING.findall(text)):
+        if not _NO_VALUE.match(value) and value.lower() not in _PASSWORD_NAMES:
+            yield value
+
+
+def _is_password_name(found: re.Match[str]) -> bool:
+    """Not `bypass` or `compass`."""
+    ends_a_word = (
+        found["name"] == "pass" and found.string[found.start() - 1 : found.start()].isalpha()
+    )
+    return found["name"] in _PASSWORD_NAMES and not ends_a_word
 
 
 def _looks_random(token: str) -> bool:
@@ -117,7 +143,9 @@ def environment_secrets() -> set[str]:
 def known_secrets(folder: Path) -> set[str]:
     """What a command could print with no name beside it: from its environment, or from `.env`."""
     listing, found = list_repository(folder), environment_secrets()
-    for path in (*listing.files, *listing.ignored):
+    folders = (below_ignored(folder, path) for path in listing.ignored if path.endswith("/"))
+    nearest = (path for below in folders for path in islice(below, _MOST_IN_IGNORED_FOLDER))
+    for path in (*listing.files, *listing.ignored, *nearest):
         with suppress(OSError):
             status = os.lstat(file := f"{folder}/{path}")
             if S_ISREG(status.st_mode) and status.st_size <= _LARGEST_SEARCHED:

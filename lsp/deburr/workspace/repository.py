@@ -9,22 +9,22 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from stat import S_ISREG
 
 from deburr.languages.companions import is_own_output
 from deburr.languages.registry import language_of
-from deburr.languages.zones import zone_by_path
 from deburr.safety.corpus import NEVER_SEARCHED, Repository
-from deburr.schema.zone import Zone
-from deburr.syntax.source import Source, split_words, words_in
+from deburr.syntax.source import Source, split_words
 from deburr.workspace.discovery import is_read
-from deburr.workspace.listing import Listing, without_tools
+from deburr.workspace.listing import Listing, below_ignored, list_repository
 from deburr.workspace.reading import LARGEST_SKIMMED
 from deburr.workspace.snapshot import Snapshot
 
 # Of a larger file, only the words are kept.
 _LARGEST_KEPT = 1_000_000
+_MOST_IN_IGNORED_FOLDER = 200_000
 _PIECE_BYTES = 1_000_000
 # Git takes a file for binary if there is a null byte among this many.
 _PROBE_BYTES = 8000
@@ -66,10 +66,19 @@ class _Texts(Mapping[str, Source]):
         return len(self._texts)
 
 
-def repository_of(root: Path, listing: Listing, snapshot: Snapshot) -> Repository:
+def repository_of(
+    root: Path, listing: Listing, snapshot: Snapshot, origin: Path | None
+) -> Repository:
+    """A worktree lacks the ignored files of its `origin`, which will use the code once merged."""
     stamps: dict[str, _Stamp] = {}
     unread = dict.fromkeys(_may_use_names(listing.absent), "it is not checked out, or not readable")
-    for path in (*listing.files, *_ignored_code(root, listing, snapshot)):
+    ignored, too_large = _ignored_code(root, listing)
+    unread |= too_large
+    if origin:
+        theirs, too_large = _ignored_code(origin, list_repository(origin))
+        ignored += (os.path.relpath(origin / path, root) for path in theirs)
+        unread |= too_large
+    for path in (*listing.files, *ignored):
         if NEVER_SEARCHED.search(path) or _is_in(snapshot, path):
             continue
         try:
@@ -106,25 +115,20 @@ def _printable(path: str) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
-def _ignored_code(root: Path, listing: Listing, snapshot: Snapshot) -> Iterator[str]:
-    """Ignored source and config, and the ignored folders that an import names. No build output."""
-    ignored = [
-        path for path in listing.ignored if zone_by_path(f"{path}a.js") is not Zone.GENERATED
-    ]
-    names = ((path, path.rpartition("/")[2]) for path in ignored if not path.endswith("/"))
-    yield from (path for path, name in names if is_read(name) or name.startswith(".env"))
-    if folders := [path for path in ignored if path.endswith("/")]:
-        outlines = (facts.outline for facts in snapshot.facts.values())
-        imported = words_in(" ".join({found.module for one in outlines for found in one.imports}))
-        for folder in folders:
-            if (steps := words_in(folder.split("/")[-2])) and steps <= imported:
-                yield from _source_below(root, folder)
-
-
-def _source_below(root: Path, folder: str) -> list[str]:
-    below = (Path(at, name) for at, _, names in os.walk(root / folder) for name in names)
-    paths = [folder + file.relative_to(root / folder).as_posix() for file in below]
-    return [path for path in without_tools(paths) if language_of(path)]
+def _ignored_code(root: Path, listing: Listing) -> tuple[list[str], dict[str, str]]:
+    """Ignored source and config, and each ignored folder that is too large to search, with why."""
+    found: list[str] = []
+    too_large = {}
+    for path in listing.ignored:
+        name = path.rpartition("/")[2]
+        if not name:
+            below = list(islice(below_ignored(root, path), _MOST_IN_IGNORED_FOLDER + 1))
+            found += filter(language_of, below)
+            if len(below) > _MOST_IN_IGNORED_FOLDER:
+                too_large[_printable(path)] = f"it has over {_MOST_IN_IGNORED_FOLDER:,} files"
+        elif is_read(name) or name.startswith(".env"):
+            found.append(path)
+    return found, too_large
 
 
 def _read(file: Path, size: int) -> Source | None:

@@ -1,5 +1,6 @@
 """Holds a run's commits against HEAD's tree. Its fixes were verified on the working tree alone."""
 
+import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -19,7 +20,7 @@ from deburr.workspace.baseline import write_blobs
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk
 from deburr.workspace.extraction import decode
-from deburr.workspace.git import Git, GitError
+from deburr.workspace.git import Git, GitError, is_top
 from deburr.workspace.listing import without_tools
 from deburr.workspace.report import make_report
 from deburr.workspace.revisions import read_revision
@@ -46,8 +47,8 @@ def held_back(repository: Repository, commits: Sequence[Commit]) -> dict[int, st
 def _uncommitted(repository: Repository, commits: Sequence[Commit]) -> list[str]:
     """The files, anywhere in the repository, that differ from HEAD by more than these commits."""
     words = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-    status = repository.text(*words, "--ignore-submodules=all").split("\0")[:-1]
-    changed = set(without_tools([record[3:] for record in status]))
+    status = repository.text(*words, "--ignore-submodules=none").split("\0")[:-1]
+    changed = set(without_tools([record[3:] for record in status])) | _unwatched(repository)
     # For each file, its bytes before the first commit that touches it.
     first = {
         repository.prefix + path: old
@@ -64,6 +65,22 @@ def _uncommitted(repository: Repository, commits: Sequence[Commit]) -> list[str]
     return sorted(changed)
 
 
+def _unwatched(repository: Repository) -> set[str]:
+    """Files that are marked assume-unchanged or skip-worktree, of which `git status` is silent."""
+    records = repository.text("ls-files", "-v", "-z").split("\0")[:-1]
+    marked = (record[2:] for record in records if record[0] != "H")
+    return {path for path in marked if os.path.lexists(repository.top / path)}
+
+
+def _write_tree(top: Path, ref: str, folder: Path) -> None:
+    """With each submodule that is checked out, at the commit that the tree records."""
+    revision = read_revision(top, ref)
+    write_blobs(top, revision.files, folder)
+    for path in revision.elsewhere:
+        if is_top(top / path) and not (top / path).is_symlink():
+            _write_tree(top / path, Git(top).text("rev-parse", f"{ref}:{path}"), folder / path)
+
+
 @contextmanager
 def _checkout(repository: Repository) -> Iterator[Path]:
     """HEAD's whole tree as a repository of its own. Yields the workspace's root in it."""
@@ -71,8 +88,7 @@ def _checkout(repository: Repository) -> Iterator[Path]:
         top = Path(folder).resolve() / repository.top.name
         root = top / repository.prefix
         root.mkdir(parents=True)
-        files = read_revision(repository.top, "HEAD").files
-        write_blobs(repository.top, files, top)
+        _write_tree(repository.top, "HEAD", top)
         for words in ("init --quiet --template=", "add --force --intent-to-add ."):
             Git(top, writes=True).run(*words.split())
         # Most files are the same as in the working tree.
