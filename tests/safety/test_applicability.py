@@ -99,6 +99,16 @@ UNSAFE = {
         "spare",
         "main.js:1",
     ),
+    "an agent's command": (
+        f"{USES_LIBRARY}{LIBRARY}#- .claude/commands/go.md\nlib.spare()\n",
+        "spare",
+        "go.md:1",
+    ),
+    "a command in prose": (
+        f"{USES_LIBRARY}{LIBRARY}#- RUN.md\npython -c 'lib.spare()'\n",
+        "spare",
+        "RUN.md:1",
+    ),
     # No reflection can reach it.
     "a loader under another name": (
         f"{USES_LIBRARY}from importlib import import_module as load\nload(input())\n{LIBRARY}",
@@ -131,6 +141,23 @@ UNSAFE = {
         "spare",
         "objects that main.py loads",
     ),
+    "`this` in an exported function": (
+        f"{APP}#- main.js\nimport * as all from './all.js';\nall.run();\n"
+        "#- all.js\nexport function run() { this[read()](); }\nexport function spare() {}\n",
+        "spare",
+        "its module as a value",
+    ),
+    "a module that finds itself": (
+        "import inspect\ndef _spare(): ...\ndef go(): print(inspect.getmodule(go))\ngo()\n",
+        "_spare",
+        "module's names",
+    ),
+    "a standard name in a module that is listed": (
+        "import settings\ndef load(it): print(dir(it))\nload(settings)\n"
+        "#- settings.py\nfrom logging import DEBUG\n",
+        "DEBUG",
+        "computed names",
+    ),
     # Outside code is known not to read it.
     "an unknown package": ("import fire\ndef add(): ...\nfire.Fire()\n", "add", "uses `fire`"),
     "an import for an unknown package": (
@@ -157,6 +184,18 @@ UNSAFE = {
         "import stencil\n" + in_function("guest = 'Ada'", "stencil.render()"),
         "guest",
         "uses `stencil`",
+    ),
+    "a tool's config that the program imports too": (
+        f"{APP}#- main.js\nimport {{ live }} from './config/db.js';\nrun(live);\n"
+        "#- config/db.js\nexport const live = {};\nexport const staging = {};\n",
+        "staging",
+        "as config",
+    ),
+    "a fixture among tests": (
+        "#- tests/test_a.py\nfrom util import db, one\ndef test_a(): one()\n"
+        "#- tests/util.py\nfrom kit import hook\n@hook\ndef db(): ...\ndef one(): ...\n",
+        "db",
+        "test runner",
     ),
     # Evaluating it does nothing.
     "an import of an unknown package": (
@@ -202,6 +241,51 @@ UNSAFE = {
         "spare",
         "last use of `Shout`",
     ),
+    "a hook that subscribes": (in_script("const place = useLocation();"), "place", "effect"),
+    "an own function with a well-known name": (
+        in_script("const log = computed(() => 1);") + "function computed(f) { f(); }\n",
+        "log",
+        "effect",
+    ),
+    "a getter at the top level": (
+        f"{APP}#- main.js\nconst url = config.url;\nrun();\n",
+        "url",
+        "effect",
+    ),
+    "an import whose failure an importer catches": (
+        "try:\n    import win\nexcept ImportError:\n    win = None\nprint(win.x)\n"
+        "#- win.py\nimport msvcrt\nx = 1\n",
+        "msvcrt",
+        "whether it is there",
+    ),
+    "a function's import that may fail": (
+        in_function("import anthropic", "print(1)"),
+        "anthropic",
+        "whether it is there",
+    ),
+    "the last use of a hash": (
+        f'{MODULE}import "crypto/sha512"\nfunc spare() {{ sha512.New() }}\nfunc main() {{}}\n',
+        "spare",
+        "",
+    ),
+    "an import that only a dead type's method uses": (
+        f'{MODULE}import "a.org/codes"\ntype spare struct{{}}\n'
+        "func (spare) code() int { return codes.One }\nfunc main() {}\n",
+        "spare",
+        "`codes` would go with it",
+    ),
+    "the last read of a field, where warnings are errors": (
+        f"{CRATE}#![deny(warnings)]\nstruct A {{ key: u8 }}\npub fn spare(a: A) -> u8 {{ a.key }}\n"
+        "fn main() { A { key: 1 }; }\n",
+        "spare",
+        "last use of `key`",
+    ),
+    "an import that would stay, where CI denies warnings": (
+        f"{CRATE}use other::Id;\npub fn spare(id: Id) {{}}\nfn main() {{}}\n"
+        "#- ci.yml\nrun: cargo clippy -- -D warnings\n",
+        "spare",
+        "last use of `Id`",
+    ),
     # It is the project's to edit.
     "a library with no build system": (
         '#- pyproject.toml\n[project]\nname = "python-acme"\n'
@@ -238,6 +322,18 @@ UNSAFE = {
         "os",
         "by its number",
     ),
+    "what only copied code imports": (
+        "import kit\nkit.x\n#- kit.py\n# Copy from https://a.org/kit\nimport part\nx = part.x\n"
+        "#- part.py\nimport os\nx = 1\n",
+        "os",
+        "copy of another",
+    ),
+    "production code that is read as text": (
+        f'{CRATE}mod demo;\nfn main() {{ demo::run(include_str!("demo.rs")); }}\n'
+        "#- src/demo.rs\npub fn run(a: &str) {}\nfn spare() {}\n",
+        "spare",
+        "data",
+    ),
     # It is not a sign of a bug.
     "arithmetic": (
         in_function("total = a + 1", "print(a)", parameters="a"),
@@ -250,6 +346,11 @@ UNSAFE = {
         in_function("return 1 if a else 1", parameters="a"),
         "run",
         "meant to differ",
+    ),
+    "a count that is out of reach": (
+        in_function("while a < 3:", "    break", "    a += 1", parameters="a"),
+        "run",
+        "meant to run",
     ),
     # A rewrite relies on nothing uncertain.
     "a comparison of unknown values": (
@@ -325,6 +426,16 @@ SAFE = {
         "#- tests/test_a.py\nfrom shop import total\ndef test_a(): ...\n"
         "#- shop.py\ndef total(): ...\n",
         "total",
+    ),
+    "a test's import of a plain helper": (
+        "#- tests/test_a.py\nfrom util import wait\ndef test_a(): ...\n"
+        "#- tests/util.py\ndef wait(): ...\n",
+        "wait",
+    ),
+    "a line number in a comment": ("import os\n#- tests/test_a.py\n# See main.py:2.\n", "os"),
+    "a package's pure function": (
+        f"{APP}#- main.js\nimport {{ ref }} from 'vue';\nconst n = ref(1);\nrun(ref);\n",
+        "n",
     ),
     "a test for identity": (
         in_function("return True if a is None else False", parameters="a"),

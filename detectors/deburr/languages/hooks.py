@@ -219,6 +219,8 @@ class Language(Struct, frozen=True, kw_only=True):
     import_risk: Callable[[Import, Origin], ImportRisk] = lambda found, origin: ImportRisk.NONE
     # Why an import may be needed although nothing names it. It is given the kinds of the
     # definitions that the import leads to, and the outside paths that it does.
+    # Its compiler warns of unused imports and fields, and a flag can make that an error.
+    warns_of_unused: bool = False
     import_doubt: Callable[[Import, frozenset[Kind], frozenset[str]], str] = lambda *_: ""
     submodules_bound: Callable[[Import, Origin], list[str]] = lambda found, origin: []
     outside_base: Callable[[str], OutsideBase] = lambda path: OutsideBase(False, True)

@@ -1,6 +1,7 @@
 """Answers the safety rules from one file's tree. Each language fills in what is particular to it.
 
-Every default is the cautious one: a word in an unknown place counts as a use.
+A word in an unknown place counts as a use. By default a language has no reflection, and its
+definitions run no code.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""What is known of the packages from outside the workspace. Whatever is not listed is unknown."""
+"""What is known of the packages from outside the workspace."""
 
 import tomllib
 from collections.abc import Callable
@@ -10,7 +10,9 @@ class Packages(NamedTuple):
 
     # Loading it does nothing that other code relies on.
     is_inert: Callable[[str, bool], bool] = lambda module, standard: standard
-    # It never looks into the module that calls it.
+    # It is not installed everywhere, so importing it can be a test for it.
+    may_be_missing: Callable[[str, bool], bool] = lambda module, standard: not standard
+    # It never looks into the module that calls it. Few languages let a package do that.
     ignores_caller: Callable[[str, bool], bool] = lambda module, standard: True
     # Of an object that it is given, it calls only the methods that the language's protocols name.
     ignores_methods: Callable[[str, bool], bool] = lambda module, standard: False

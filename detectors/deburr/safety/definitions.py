@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 
-from deburr.safety.corpus import first
 from deburr.safety.evidence import Site
+from deburr.safety.leftovers import of_leftovers
 from deburr.safety.mentions import Name, Reach
 from deburr.schema.span import Span
-from deburr.syntax.evidence import Context
 from deburr.syntax.facts import Definition, Kind, Trait
 
 
 def of_definition(site: Site, found: Definition, whole: Span) -> Iterator[str]:
     unit, reflections = site.unit, site.evidence.reflections
+    yield from of_leftovers(site, whole)
     if found.owner and _is_deleted(site, found.owner):
         return
     yield found.doubt or found.hold or site.file.inspector.why_impure(whole)
-    yield why_import_is_lost(site, whole)
     if found.owner:
         yield from _of_method(site, found)
         return
@@ -79,40 +78,3 @@ def _of_method(site: Site, method: Definition) -> Iterator[str]:
     for word in filter(None, (method.name.lstrip("#"), method.alias)):
         yield site.mentions.of(Name(unit, word, Reach.METHOD))
     yield outsiders.why_unread
-
-
-def why_import_is_lost(site: Site, code: Span) -> str:
-    """Where unused imports are dropped or refused, an import goes with its last user."""
-    unit, imports = site.unit, site.unit.outline.imports
-    if not (unit.role.elides_imports or unit.role.rejects_unused):
-        return ""
-    words = site.words(code)
-    going = {
-        index
-        for index, found in enumerate(imports)
-        if found.name in words and not (found.public or found.local or _is_used(site, found.name))
-    }
-    return _why_trait_is_lost(site, code) or first(
-        f"`{imports[index].name}` would go with it, and {reason}"
-        for index in sorted(going)
-        if (reason := site.evidence.loading.why_needed(unit, index, going))
-    )
-
-
-def _is_used(site: Site, name: str) -> bool:
-    no_uses = (Context.IMPORT, Context.PROSE, Context.STRING)
-    return any(one.context not in no_uses for one in site.mentions.staying(site.file, name))
-
-
-def _why_trait_is_lost(site: Site, code: Span) -> str:
-    """A trait's methods are called without its name, which then stands in its import alone."""
-    file, language = site.file, site.unit.language
-    if b"." not in file.source.data[slice(*code)]:
-        return ""
-    return first(
-        f"it may be the last use of `{found.name}`, and warnings are errors"
-        for found, target in site.evidence.corpus.imports(site.unit)
-        if not found.public
-        and language.import_doubt(found, frozenset(), target.outside)
-        and len(file.mentions(found.name)) == 1
-    )

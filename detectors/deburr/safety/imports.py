@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from deburr.graph.links import Target
 from deburr.graph.nodes import split
+from deburr.graph.units import Unit
 from deburr.languages.hooks import Origin
 from deburr.safety.definitions import of_export, of_name
 from deburr.safety.evidence import Site
 from deburr.safety.mentions import Name, Reach
 from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone
-from deburr.syntax.facts import Import
+from deburr.syntax.facts import Import, Kind
 
 _READ_BY_TEST_RUNNERS = regex(r"(?i)_*(?:test|setup|teardown|pytest|load_tests)|.*tests?(?:case)?$")
 
@@ -34,10 +35,12 @@ def of_import(site: Site, index: int) -> Iterator[str]:
 
 def _of_bound_name(site: Site, found: Import, target: Target) -> Iterator[str]:
     unit, name = site.unit, Name(site.unit, found.name, Reach.MODULE, is_import=True)
-    # Nobody looks into a module for what it took from the standard library.
+    # No code takes from a module what it took from the standard library.
     stays_in_file = unit.language.explicit_exports or target.origin is Origin.STANDARD
     if stays_in_file and not found.public:
         yield site.evidence.reflections.of_module(unit) or site.mentions.of(name)
+        if not unit.language.explicit_exports:
+            yield site.evidence.reflections.of_held_module(unit, found.name, public=False)
     elif unit.role.facade:
         yield "it may be meant as a re-export"
     elif found.public:
@@ -53,12 +56,21 @@ def _of_bound_name(site: Site, found: Import, target: Target) -> Iterator[str]:
 def _why_runner_reads(site: Site, found: Import, target: Target) -> str:
     """A runner collects tests, fixtures and hooks from a module, wherever they are defined."""
     homes = [(site.evidence.corpus.units[path], name) for path, name in map(split, target.values)]
-    plain = all(
-        home.zone is Zone.PRODUCTION
-        and not any(d.doubt or d.implicit for d in home.definitions.get(name, ()))
-        for home, name in homes
-    )
+    plain = all(_is_plain(site, home, name) for home, name in homes)
     known = found not in site.evidence.outsiders.unknown_imports(site.unit)
     if plain and known and not _READ_BY_TEST_RUNNERS.match(found.name):
         return ""
     return "the test runner may find it here by its name"
+
+
+def _is_plain(site: Site, home: Unit, name: str) -> bool:
+    """Among tests, only a function with no decorator is known to be no fixture and no suite."""
+    corpus = site.evidence.corpus
+    found = [(one, at) for one, at in corpus.definitions(home.path) if one.symbol == name]
+    if any(one.doubt or one.implicit for one, _ in found):
+        return False
+    text = corpus.sources[home.path].data
+    bare = (
+        one.kind is Kind.FUNCTION and not text.startswith(b"@", at.whole.start) for one, at in found
+    )
+    return home.zone is Zone.PRODUCTION or (bool(found) and all(bare))

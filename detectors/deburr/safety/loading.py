@@ -1,7 +1,8 @@
 """Whether the program may rely on an import for what loading it does."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from deburr.graph.clues import Clue
 from deburr.graph.links import Target
@@ -11,6 +12,14 @@ from deburr.safety.corpus import Corpus, first, paths_read
 from deburr.syntax.facts import EVERYTHING, Import, Timing, Trait
 
 _ON_IMPORT = (Timing.ALWAYS, Timing.CONDITIONAL)
+
+
+class _Rest(NamedTuple):
+    """The program without the import."""
+
+    packages: Set[str]
+    # Some code may catch the import's failure, and take another path.
+    catches_failure: bool
 
 
 class Loading:
@@ -25,30 +34,32 @@ class Loading:
         written = self._corpus.facts[unit.path].outline.imports[index]
         if (written if unit.role.may_keep_imports else found).timing is Timing.NEVER or found.path:
             return ""
-        staying = [
-            (at, other, other_target)
-            for at, (other, other_target) in enumerate(imports)
-            if at not in going and self._is_sure_to_load(unit, other)
-        ]
-        # A later import would load the same, but only after those in between.
-        following = [at for at, *_ in staying if at > index][:1]
-        before = [
-            imports[at]
-            for at, other, _ in staying
-            if at < index or (at in following and other.module == found.module)
-        ]
-        loaded = {unit.path, *unit.layout.loaded_before(unit.path)}
-        loaded = self._closure(
-            {p for _, t in before for p in t.meant}, loaded, self._is_sure_to_load
-        )
-        packages = {other.module for _, other, _ in staying} | self._packages_of(unit, loaded)
+        staying = {
+            at: one
+            for at, one in enumerate(imports)
+            if at not in going and self._is_sure_to_load(unit, one[0])
+        }
+        before = _loaded_by_then(staying, index, found.module)
+        # The file itself and the packages above it are loading already.
+        loading = {unit.path, *unit.layout.loaded_before(unit.path)}
+        loaded = self._closure(before, loading, self._is_sure_to_load)
+        packages = {other.module for other, _ in staying.values()} | self._packages_of(unit, loaded)
+        rest = _Rest(packages, found.local or unit.path in self._loaded_on_trial)
         if not target.loads:
-            return _why_package_matters(unit, found, target, packages)
-        known = loaded | set(unit.layout.loaded_before(unit.path))
-        lost = self._closure(set(target.loads), known, _may_load)
+            return _why_package_matters(unit, found, target, rest)
+        lost = self._closure(set(target.loads), (loaded | loading) - {unit.path}, _may_load)
         if unit.path in lost:
             return "it is part of an import cycle, whose order may matter"
-        return first(self._why_file_matters(path, packages) for path in sorted(lost))
+        return first(self._why_file_matters(path, rest) for path in sorted(lost))
+
+    @cached_property
+    def _loaded_on_trial(self) -> set[str]:
+        """The files whose failure to load is caught."""
+        imports = (
+            one for unit in self._corpus.units.values() for one in self._corpus.imports(unit)
+        )
+        tried = {path for found, target in imports if found.optional for path in target.loads}
+        return self._closure(tried, set(), _may_load)
 
     @cached_property
     def _read_off_packages(self) -> set[str]:
@@ -81,29 +92,47 @@ class Loading:
             if counts(unit, found):
                 yield from target.loads
 
-    def _why_file_matters(self, path: str, packages: Set[str]) -> str:
+    def _why_file_matters(self, path: str, rest: _Rest) -> str:
         unit = self._corpus.units[path]
         if unit.outline.has(Trait.HAS_EFFECTS) or unit.outline.words is not None:
             return f"loading {path} may have effects"
         if path in self._read_off_packages:
             return f"other code reads {path} off its package without importing it"
         return first(
-            _why_package_matters(unit, found, target, packages)
+            _why_package_matters(unit, found, target, rest)
             for found, target in self._corpus.imports(unit)
             if _may_load(unit, found) and not target.loads and not found.path
         )
+
+
+def _loaded_by_then(
+    staying: Mapping[int, tuple[Import, Target]], index: int, module: str
+) -> set[str]:
+    """A later import would load the same, but only after those in between."""
+    following = min((at for at in staying if at > index), default=None)
+    return {
+        path
+        for at, (other, target) in staying.items()
+        if at < index or (at == following and other.module == module)
+        for path in target.meant
+    }
 
 
 def _may_load(unit: Unit, found: Import) -> bool:
     return found.timing in _ON_IMPORT
 
 
-def _why_package_matters(unit: Unit, found: Import, target: Target, loaded: Set[str]) -> str:
-    language = unit.language
+def _why_package_matters(unit: Unit, found: Import, target: Target, rest: _Rest) -> str:
+    language, standard = unit.language, target.origin is Origin.STANDARD
+    is_loaded = found.module in rest.packages
+    may_fail = not is_loaded and language.packages.may_be_missing(found.module, standard)
+    if may_fail and rest.catches_failure:
+        return f"importing `{found.module}` may be a test of whether it is there"
     if language.import_risk(found, target.origin) is not ImportRisk.KNOWN_EFFECT:
-        inert = language.packages.is_inert(found.module, target.origin is Origin.STANDARD)
         # `from package import name` may load a submodule of that name.
         may_be_submodule = not language.explicit_exports and found.member.islower()
-        if inert or (found.module in loaded and not may_be_submodule):
+        if language.packages.is_inert(found.module, standard) or (
+            is_loaded and not may_be_submodule
+        ):
             return ""
     return f"loading `{found.module}` may have effects"

@@ -20,7 +20,12 @@ _PROSE = regex(
     r"|(?:^|/)(?:readme|change(?:log|s)|history|news|licen[cs]e|notice|authors|todo)(?:\.txt)?$"
 )
 # In prose, these are run or rendered.
-_RUN_IN_PROSE = regex(rb"^\s*(?:>>>|\.\.\.) |\.\. auto|:pyobject:|:members:|^:::|\{[{%]")
+_RUN_IN_PROSE = regex(
+    rb"^\s*(?:>>>|\.\.\.) |\.\. auto|:pyobject:|:members:|^:::|\{[{%]"
+    rb"|\b(?:python[\d.]* -c|node -[ep]) "
+)
+# A coding agent runs the code in these.
+_INSTRUCTIONS = regex(r"(?:^|/)(?:\.\w+/(?:commands|skills|prompts|agents)/|SKILL\.md$)")
 _COMMENT_LINE = regex(rb"\s*#+ ")
 _SETS_JSX_FACTORY = regex(rb"(?i)jsx\w*(?:factory|fragment|inject)|pragma")
 _DEFAULT_EXPORT = "default"
@@ -232,7 +237,7 @@ def _string_reaches(name: Name, file: File, mention: Mention) -> bool:
 
 
 def _in_plain_text(file: File, word: str) -> Iterator[int]:
-    is_prose = _PROSE.search(file.path)
+    is_prose = _PROSE.search(file.path) and not _INSTRUCTIONS.search(file.path)
     for start in file.source.offsets_of(word):
         line = file.source.line(file.source.line_of(start))
         if _RUN_IN_PROSE.search(line) if is_prose else not _COMMENT_LINE.match(line):

@@ -6,8 +6,12 @@ from deburr.graph.units import Unit
 from deburr.languages.hooks import Origin
 from deburr.languages.registry import manifest_problems
 from deburr.safety.corpus import Corpus, first
+from deburr.schema.patterns import regex
 from deburr.schema.zone import Zone
 from deburr.syntax.facts import EVERYTHING, Hint, Import, Trait
+
+_NAMED_AS_CONFIG = regex(r"(?i)config/[^/]+|[^/]*(?:conf(?:ig)?|file|rc)\.\w+")
+_DENIES_WARNINGS = regex(rb"""(?:-D|--deny)[ =",']*(?:warnings|unused|dead.code)""")
 
 
 class Outsiders:
@@ -25,6 +29,13 @@ class Outsiders:
         unread = {p: facts[p].problem for p in facts if facts[p].outline.has(Trait.UNREADABLE)}
         unread |= {**self._corpus.repository.unread, **self._manifest_problems}
         return first(f"{path} might use it ({unread[path]})" for path in sorted(unread))
+
+    @cached_property
+    def build_denies_warnings(self) -> bool:
+        """By rustc's or clippy's flags, in CI, a script or cargo's config."""
+        scripts = (file for file in self._corpus.source_files if file.path.endswith(".sh"))
+        files = (*scripts, *self._corpus.other_files)
+        return any(_DENIES_WARNINGS.search(file.source.data) for file in files)
 
     @cached_property
     def _manifest_problems(self) -> dict[str, str]:
@@ -68,7 +79,7 @@ class Outsiders:
         if unit.role.keeps_names:
             return "a framework loads its file, and may read its names"
         if unit.language.explicit_exports:
-            return self._why_folder_is_scanned(unit) if unit.language.private_to_file else ""
+            return self._why_tool_loads(unit) if unit.language.private_to_file else ""
         if unknown := self.unknown_imports(unit):
             return f"its module uses `{unknown[0].module}`, which may read its caller's names"
         free = self._corpus.links[unit.path].dangling - unit.outline.hinted(Hint.EXCUSED)
@@ -78,8 +89,10 @@ class Outsiders:
             if name.isidentifier()
         )
 
-    def _why_folder_is_scanned(self, unit: Unit) -> str:
-        """A file router loads the files in a folder, of which some are imported too."""
+    def _why_tool_loads(self, unit: Unit) -> str:
+        """A file that the project imports may also be a tool's config, or a file router's page."""
+        if _NAMED_AS_CONFIG.fullmatch(unit.path.removeprefix(unit.role.project).lstrip("/")):
+            return "a tool may load its file as config"
         folder = unit.path.rpartition("/")[0]
         for path, other in self._corpus.units.items() if unit.role.read_names else ():
             beside = path.rpartition("/")[0] == folder and other.zone is Zone.PRODUCTION

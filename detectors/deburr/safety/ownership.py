@@ -18,9 +18,12 @@ _GENERATED = regex(
 )
 _COPIED = regex(
     r"(?i)\A\s*/\*![\s*]*[^\n]*\bv?\d+\.\d|@preserve|\bvendored\b"
-    r"|\b(?:copied|taken|backported|imported) from\s+(?:https?:|the \w+ (?:project|library))"
+    r"|\b(?:copied|copy|taken|backported|imported) from\s+"
+    r"(?:https?:|node_modules|the \w+ (?:project|library))"
 )
-_NOTICE = regex(r"(?im)(?:copyright\b|©|\(c\)|@license|licen[cs]ed under|released under|SPDX-).*$")
+_NOTICE = regex(
+    r"(?im)(?:copyright\b|©|\(c\)|@license|licen[cs]e:|licen[cs]ed under|released under|SPDX-).*$"
+)
 _NOT_A_HOLDER = regex(r"(?i)copyright|c|by|all|rights|reserved|the|and|see|present|inc|authors?")
 _LICENCE_FILE = regex(r"(?i)(?:licen[cs]e|copying)(?:[-.][^/]*)?")
 _NOT_OWN_BY_ATTRIBUTES = regex(r"(?m)^(\S+)\s.*(?<![-!])linguist-(?:vendored|generated)(?!=false)")
@@ -36,6 +39,10 @@ _TEST_WORDS = ("describe", "it", "test", "suite", "assert")
 _READS_OWN_SOURCE = regex(
     rb"lineno|linecache|getsource|getframeinfo|runtime\.Caller|line!\(|(?:open|from_path)\(\s*__file"
     rb"|__file__\)\.read_|read\w*\(\s*__filename"
+)
+_READS_A_FILE = regex(
+    rb"""(?:\bopen|[rR]eadFile(?:Sync)?|include_(?:str|bytes)!|read_to_string|os\.Open)"""
+    rb"""\([^()"'\n]*["']([\w./-]+)["']"""
 )
 # What follows a file's name in a traceback or a log, with or without colours.
 _LINE_NUMBER = rb"(?:\W|\\x1b\[[\d;]*m| line|m\b){1,12}\d"
@@ -53,16 +60,22 @@ class Ownership:
             return f"{path} was not analysed"
         if path.startswith(self._corpus.repository.submodules):
             return f"{path} is in a submodule, which has other users"
-        header = file.inspector.header()
-        if _GENERATED.search(header):
+        if _GENERATED.search(file.inspector.header()):
             return f"{path} says that it is generated"
-        if self._has_foreign_header(header) or self._is_set_apart(file.unit):
+        if self._is_copied(file) or self._is_set_apart(file.unit):
             return f"{path} looks like a copy of another project's code"
-        if self._may_be_data(file, file.unit):
+        if self._may_be_data(file, file.unit) or self._is_read_as_text(path):
             return f"{path} may be read as data"
         return self._why_lines_matter(file, file.unit)
 
-    def _has_foreign_header(self, header: str) -> bool:
+    def _is_copied(self, file: File) -> bool:
+        """A file that only copied code imports was copied with it."""
+        importers = [self._corpus.file(one.unit.path) for one in self._corpus.importers(file.path)]
+        only_for_copies = bool(importers) and all(map(self._has_foreign_header, importers))
+        return only_for_copies or self._has_foreign_header(file)
+
+    def _has_foreign_header(self, file: File) -> bool:
+        header = file.inspector.header() if file.language else ""
         notices = _NOTICE.findall(header)
         is_foreign = bool(notices) and not any(map(self._is_own_notice, notices))
         return is_foreign or bool(_COPIED.search(header))
@@ -112,6 +125,17 @@ class Ownership:
         # Code that walks a folder names none of the files in it.
         return not _is_run(unit) and any(map(self._is_in_a_path, [name, *folders]))
 
+    def _is_read_as_text(self, path: str) -> bool:
+        """A build script reads a file only for the version in it, which it names."""
+        name = path.rpartition("/")[2]
+        readers = (f for f in self._corpus.source_files if not f.path.endswith("setup.py"))
+        return any(
+            f"/{path}".endswith(f"/{named.decode().lstrip('./')}")
+            for file in readers
+            if name.encode() in file.source.data
+            for named in _READS_A_FILE.findall(file.source.data)
+        )
+
     def _is_in_a_path(self, word: str) -> bool:
         """Whether a string, other than a module's name, has it as a whole step of a path."""
         step = re.compile(rf"(?:^|/){re.escape(word)}(?:/|$)")
@@ -132,8 +156,16 @@ class Ownership:
             f"{other.path} refers to a line of {file.path} by its number"
             for other in self._corpus.with_word(name)
             if re.search(r"(?i)test|spec|snap", other.path) and not other.path.endswith(".md")
-            if by_line.search(other.source.data)
+            for found in by_line.finditer(other.source.data)
+            if not _is_a_remark(other, found.start())
         )
+
+
+def _is_a_remark(file: File, offset: int) -> bool:
+    """A Go example keeps its expected output in comments."""
+    line = file.source.line(file.source.line_of(offset)).lstrip()
+    is_comment = file.language is not None and line.startswith((b"//", b"# "))
+    return is_comment and b"// Output:" not in file.source.data
 
 
 def _is_a_test(file: File, unit: Unit) -> bool:

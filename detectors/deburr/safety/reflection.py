@@ -110,6 +110,9 @@ class Reflections:
 
     def of_held_module(self, unit: Unit, name: str, *, public: bool) -> str:
         """Code that has the module itself as a value can pass it anywhere."""
+        file = self._corpus.file(unit.path)
+        if public and (lookups := file.lookups(Reflection.OWN_EXPORTS)):
+            return f"{file.place(lookups[0].start)} may use its module as a value"
         for holder in self._holders(unit):
             if public:
                 return f"{holder.path} uses its module as a value"
@@ -156,7 +159,7 @@ class Reflections:
 
     def _by_computed_name(self, unit: Unit) -> str:
         for file in self._corpus.of_family(unit.language.family):
-            if file.unit and not _may_load(file.unit, unit):
+            if file.unit and not _is_loader_for(file.unit, unit):
                 continue
             if file.unit and file.unit.outline.has(Trait.LOADS_ANY_MODULE):
                 return f"{file.path} loads modules by computed names"
@@ -187,7 +190,7 @@ def _passes_module_on(found: Import) -> bool:
     return found.public and not (found.path or found.member)
 
 
-def _may_load(loader: Unit, unit: Unit) -> bool:
+def _is_loader_for(loader: Unit, unit: Unit) -> bool:
     """Tests load modules to look at them, and other projects' loaders are for their own."""
     if loader.zone is not Zone.PRODUCTION:
         return False

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from deburr.languages.hooks import Origin
 from deburr.safety.corpus import first
-from deburr.safety.definitions import why_import_is_lost
 from deburr.safety.evidence import Site
+from deburr.safety.leftovers import of_leftovers
 from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.evidence import Context, Reflection
@@ -16,6 +16,7 @@ from deburr.syntax.sightings import Mend
 _STARTS_WITH_BARE_RETURN = regex(
     rb"(?s)(?:(?![:{]\s*\n).)*[:{]\s*\n\s*return;?\s*(?:(?:#|//)[^\n]*\s*)?"
 )
+_UPDATES_A_VARIABLE = regex(rb"[\w\]] ?(?:[-+*/|]=|\+\+|--\W)")
 # These take the names of their caller's variables from a text, wherever that is kept.
 _RUNS_QUERIES = frozenset({"query", "eval", "evaluate", "sql", "from_formula", "read_sql"})
 
@@ -28,7 +29,7 @@ def of_local(site: Site, local: UnreadLocal, place: Place) -> Iterator[str]:
     else:
         yield file.inspector.why_impure(place.whole)
     yield local.doubt or site.mentions.of_local(file, local.name, place.name, function)
-    yield why_import_is_lost(site, place.whole)
+    yield from of_leftovers(site, place.whole)
     yield site.evidence.reflections.of_locals(file, function)
     if Reflection.CALLER_LOCALS in site.unit.language.reflection_words:
         yield from _read_by_packages(site, local.name, site.words(function))
@@ -62,7 +63,9 @@ def of_unreachable(site: Site, code: Span) -> str:
     function = site.function_around(code)
     if _STARTS_WITH_BARE_RETURN.fullmatch(site.file.source.parsable, function.start, code.start):
         return "a bare `return` may have switched the function off for now"
-    return why_import_is_lost(site, code)
+    if _UPDATES_A_VARIABLE.search(site.file.source.parsable, *code):
+        return "it updates a variable, so it may be a step that was meant to run"
+    return first(of_leftovers(site, code))
 
 
 def of_rewrite(site: Site, mend: Mend) -> str:

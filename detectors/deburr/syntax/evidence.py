@@ -37,6 +37,7 @@ class Reflection(Enum):
     """A way to reach names without spelling them out."""
 
     OWN_GLOBALS = auto()
+    OWN_EXPORTS = auto()
     OWN_LOCALS = auto()
     CALLER_GLOBALS = auto()
     CALLER_LOCALS = auto()

@@ -104,6 +104,14 @@ def recognised(text: str) -> Iterator[str]:
 
 
 def _named(text: str, *, is_config: bool) -> Iterator[str]:
+    """Values that their place shows to be secrets."""
+    yield from _assigned(text, is_config=is_config)
+    for value in (*_AFTER_USER_NAME.findall(text), *_IN_CONNECTION_STRING.findall(text)):
+        if not _NO_VALUE.match(value) and value.lower() not in _PASSWORD_NAMES:
+            yield value
+
+
+def _assigned(text: str, *, is_config: bool) -> Iterator[str]:
     """Values under a name such as `password`. Only in a config file is a bare word a value."""
     for found in _NAMED.finditer(text.lower() if text.isascii() else text.translate(_ASCII_LOWER)):
         value = text[slice(*found.span("quoted" if found["quote"] else "bare"))]
@@ -114,9 +122,6 @@ def _named(text: str, *, is_config: bool) -> Iterator[str]:
         is_password = _is_password_name(found) and value.lower() not in _PASSWORD_NAMES
         if not _NO_VALUE.match(value) and (is_mixed or (is_literal and is_password)):
             yield value if found["quote"] else value.rstrip(",;)}")
-    for value in (*_AFTER_USER_NAME.findall(text), *_IN_CONNECTION_STRING.findall(text)):
-        if not _NO_VALUE.match(value) and value.lower() not in _PASSWORD_NAMES:
-            yield value
 
 
 def _is_password_name(found: re.Match[str]) -> bool:

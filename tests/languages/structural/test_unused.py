@@ -60,7 +60,7 @@ int f(int a) {
         break;
     case 2:
         goto out;
-        a++; // <- unreachable-code f
+        a++; // <- unreachable-code f ?
     }
     return 0;
 out:

@@ -51,6 +51,7 @@ TEMPLATES = regex(r"(text|html)/template")
 # Loading one registers a codec, a hash, a handler or a database driver.
 REGISTERING = regex(
     r"""image/(gif|jpeg|png) | golang\.org/x/image/(bmp|tiff|webp) | expvar | net/http/pprof
+    | crypto/(md5|sha\d+) | golang\.org/x/crypto/(md4|ripemd160|sha3|blake2[bs])
     | .*/(pq|mysql|stdlib|godror|[\w-]*(sqlite3?|mssqldb|duckdb|oci8)|clickhouse-go)(/v\d+)?
     | .*/(drivers?|dialects?|plugins?|autoload)/[\w./-]+ | google\.golang\.org/grpc/encoding/\w+""",
     re.VERBOSE,

@@ -65,7 +65,10 @@ _COMBINING = frozenset(
         *("unary_expression", "binary_expression", "ternary_expression"),
     }
 )
-_NEVER_THROWS = regex(
+_HAS_NO_GETTERS = regex(r"(?:process|import\.meta|Math|Number|Symbol|\w+\.prototype)(?:\.\w+)+$")
+# A component renders again whenever the value of one of these changes.
+_SUBSCRIBES = regex(r"(?:React\.)?use(?:Context|Navigate|Location|Router|Pathname|\w*Params)")
+_PURE_CALLS = regex(
     r"Math\.\w+|Symbol|Date\.now|performance\.now|process\.cwd|Object\.freeze|fileURLToPath"
     r"|path\.(?:join|resolve|dirname)"
 )
@@ -156,7 +159,7 @@ def _pure_operands(node: Node, reads_names: bool, reads_members: bool) -> list[N
     if node.type in ("identifier", "shorthand_property_identifier", "this"):
         return [] if reads_names else None
     if node.type == "member_expression":
-        return [] if reads_members and dotted(node) else None
+        return [] if reads_members and _HAS_NO_GETTERS.match(text(node)) else None
     if node.type in ("call_expression", "new_expression"):
         return _operands_of_pure_call(node) if reads_names else None
     return node.named_children if node.type in _COMBINING and not _acts(node) else None
@@ -167,7 +170,7 @@ def _operands_of_pure_call(call: Node) -> list[Node] | None:
     name, (receiver, methods) = dotted(target), chain(target)
     if call.type == "new_expression":
         return given if name in ("Map", "Set", "WeakMap", "WeakSet") else None
-    if _BUILDS.fullmatch(name) or _NEVER_THROWS.fullmatch(name):
-        return given
+    if _BUILDS.fullmatch(name) or _PURE_CALLS.fullmatch(name):
+        return None if _SUBSCRIBES.fullmatch(name) else given
     builds = _continues_builder(receiver) and "parse" not in "".join(methods).lower()
     return [receiver, *given] if builds else None

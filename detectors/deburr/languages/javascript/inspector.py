@@ -5,12 +5,16 @@ from tree_sitter import Node
 from deburr.languages.inspector import IN_TRY, NOT_PURE, TreeInspector, place_of, text_of
 from deburr.languages.javascript import nodes
 from deburr.languages.javascript.effects import has_effects, is_pure
+from deburr.schema.patterns import regex
 from deburr.schema.span import Span
 from deburr.syntax.evidence import Binding, Context, Lookup, Reflection
 from deburr.syntax.nodes import ancestors, descendants, field, node_at
 
 _DESTRUCTURES = "destructuring may throw, or read a getter"
 _NUMERIC_OPERATORS = frozenset({"-", "*", "/", "%", "|", "&", "<<", ">>", "++", "--"})
+_BINDS = (Context.IMPORT, Context.DECLARATION)
+_BINDING = frozenset({"import_statement", "variable_declarator"})
+_FROM_A_PACKAGE = regex(r"""(?:from|require\() ?["']@?\w""")
 _LISTS_MEMBERS = ("Reflect", "Proxy", "getOwnPropertyNames", "getOwnPropertyDescriptors", "eval")
 
 
@@ -60,6 +64,8 @@ class ScriptInspector(TreeInspector):
     def lookups(self, kind: Reflection) -> list[Lookup]:
         if kind in (Reflection.OWN_GLOBALS, Reflection.OWN_LOCALS):
             found = list(self.in_code("eval"))
+        elif kind is Reflection.OWN_EXPORTS:
+            found = list(filter(_may_be_the_module, descendants(self.root)))
         elif kind is Reflection.MODULES:
             found = [node for node in self.in_code("require", "createRequire") if _is_alias(node)]
         elif kind is Reflection.MEMBERS:
@@ -102,7 +108,25 @@ class ScriptInspector(TreeInspector):
             b"$effect" in self.source.data or b"<script" in self.source.data
         )
         pure = is_pure(value, reads_names=not reactive, reads_members=not in_function)
-        return "" if pure else NOT_PURE
+        calls = (n for n in descendants(value, self.FUNCTIONS) if n.type == "call_expression")
+        return "" if pure and not any(map(self._calls_own_code, calls)) else NOT_PURE
+
+    def _calls_own_code(self, call: Node) -> bool:
+        """A function of the project may share its name with one that is known to be pure."""
+        root = nodes.dotted(nodes.callee(call)).partition(".")[0]
+        for node in self.in_code(root) if root and not root.endswith("Schema") else ():
+            if self.context(node, node.start_byte) in _BINDS or node.type.endswith("_pattern"):
+                statement = next((up for up in ancestors(node) if up.type in _BINDING), node)
+                if not _FROM_A_PACKAGE.search(text_of(statement)):
+                    return True
+        return False
+
+
+def _may_be_the_module(node: Node) -> bool:
+    """In a function that is called as `module.run()`, `this` holds all the exports."""
+    if node.type != "this" or place_of(node) == "member_expression.object":
+        return False
+    return all(outer.type != "class_body" for outer in ancestors(node))
 
 
 def _is_alias(node: Node) -> bool:

@@ -19,6 +19,7 @@ _FIRST_USE = UseFinder(
 )
 _REFLECTION_WORDS = {
     Reflection.OWN_GLOBALS: ("eval",),
+    Reflection.OWN_EXPORTS: frozenset({"this"}),
     Reflection.OWN_LOCALS: ("eval",),
     Reflection.MODULES: ("require", "createRequire"),
     Reflection.MEMBERS: (),

@@ -24,6 +24,11 @@ WELL_KNOWN = _names("""
     tomlkit torch tqdm typer urllib3 uvicorn wcwidth websockets werkzeug wtforms yaml
 """)
 _STANDARD_THAT_READ_CALLERS = _names("bdb code cProfile doctest pdb profile pydoc trace")
+# These depend on the platform, on how Python was built, or on its version.
+_STANDARD_THAT_MAY_BE_MISSING = _names("""
+    bz2 crypt ctypes curses dbm distutils fcntl graphlib grp imp lzma msvcrt nt posix pty pwd
+    readline resource sqlite3 ssl syslog termios tkinter tomllib tty turtle winreg winsound zoneinfo
+""")
 _STANDARD_THAT_IGNORE_METHODS = _names("""
     __future__ abc array base64 bisect calendar collections colorsys copy csv dataclasses datetime
     decimal difflib enum errno fnmatch fractions functools getpass glob hashlib heapq hmac itertools
@@ -34,7 +39,7 @@ _STANDARD_THAT_IGNORE_METHODS = _names("""
 
 # A file that has none of these words has no reflection of that kind.
 REFLECTION_WORDS = {
-    Reflection.OWN_GLOBALS: _names("globals locals vars dir eval exec __name__"),
+    Reflection.OWN_GLOBALS: _names("globals locals vars dir eval exec __name__ getmodule"),
     Reflection.OWN_LOCALS: _names("locals vars dir eval exec"),
     Reflection.CALLER_GLOBALS: _names("f_globals"),
     Reflection.CALLER_LOCALS: _names("f_locals getargvalues"),
@@ -59,8 +64,13 @@ def _ignores_caller(module: str, standard: bool) -> bool:
     return package not in _STANDARD_THAT_READ_CALLERS if standard else package in WELL_KNOWN
 
 
+def _may_be_missing(module: str, standard: bool) -> bool:
+    return not standard or _package(module) in _STANDARD_THAT_MAY_BE_MISSING
+
+
 PACKAGES = Packages(
     is_inert=lambda module, standard: standard or _package(module) in WELL_KNOWN,
+    may_be_missing=_may_be_missing,
     ignores_caller=_ignores_caller,
     ignores_methods=lambda module, standard: _package(module) in _STANDARD_THAT_IGNORE_METHODS,
 )

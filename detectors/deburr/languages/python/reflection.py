@@ -82,6 +82,8 @@ def _namespace(node: Node) -> Lookup | None:
 
 def _own_globals(node: Node) -> Lookup | None:
     word = text(node)
+    if word == "getmodule":
+        return Lookup(node.start_byte)
     if word == "__name__":
         around = node.parent.parent if place_of(node) == "argument_list" and node.parent else None
         taker = text(around or node.parent).partition("__name__")[0]

@@ -46,6 +46,7 @@ RUST = Language(
     zone=zone_of,
     manifest_problem=toml_problem,
     duck_typed=False,
+    warns_of_unused=True,
     import_doubt=import_doubt,
     **deferred(_tree_hooks),
 )
