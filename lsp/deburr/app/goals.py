@@ -10,11 +10,16 @@ from deburr.fixing.journal import journals, recover
 from deburr.fixing.suggestions import suggested_checks
 from deburr.goal.folders import RunFolder
 from deburr.goal.git.repository import Repository
-from deburr.goal.goal import Emit, Goal, Outcome, Result
+from deburr.goal.goal import Emit, Goal, Notice, Outcome, Result
 from deburr.goal.records import Record
 from deburr.goal.resuming import find_run, resumed
 from deburr.goal.running import hooks_for, model_for, run_dry, run_recorded
-from deburr.goal.words.terms import EXAMPLE, understood_literally
+from deburr.goal.words.terms import (
+    EXAMPLE,
+    idle_protections,
+    understood_literally,
+    with_protections_placed,
+)
 from deburr.model.client import HOW_TO_SET_UP
 from deburr.schema.errors import DeburrError
 from deburr.schema.stop import Stop
@@ -66,6 +71,8 @@ def run_goal(root: Path, goal: Goal, stop: Stop, emit: Emit) -> Result:
         return blocked(reason)
     if (reason := _needs_model(record)) and model_for(goal) is None:
         return blocked(f"{reason} ({'it was turned off' if goal.no_model else HOW_TO_SET_UP})")
+    for glob in idle_protections(root, goal):
+        emit(Notice(f"--protect {glob} matches nothing in the workspace"))
     if goal.dry_run:
         return run_dry(root, record, stop, emit)
     if goal.worktree:
@@ -92,7 +99,7 @@ def _record_for(root: Path, goal: Goal) -> tuple[Record, RunFolder | None]:
     names = [*goal.detectors, *(name for hook in settings.hooks for name in hook.detectors)]
     check_detector_names(name for name in names if name.partition(":")[0] not in settings.linters)
     globs([*goal.protect, *(glob for hook in settings.hooks for glob in hook.paths)])
-    goal = understood_literally(root, goal, settings.linters)
+    goal = understood_literally(root, with_protections_placed(root, goal), settings.linters)
     started = datetime.now(UTC).isoformat(timespec="seconds")
     return Record(goal=goal, settings=settings, started=started), None
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from deburr.detectors.registry import DETECTORS
-from deburr.goal.words.scopes import Kind, Part, Place, Side, below, scoped
+from deburr.goal.words.scopes import Kind, Part, Place, Side, scoped
 from deburr.model.goal.reader import Reading, Unwanted
 from deburr.schema.patterns import regex
 
@@ -119,13 +119,8 @@ class _Reader:
         findings = scoped(self._parts, self._exists)
         if not findings and (self._parts or self._excepted):
             return None
-        # "in api/ except tests/" may mean either tests folder.
-        folders = [path for unwanted in findings for path in unwanted.paths]
-        excepted: list[str] = []
-        for name in self._excepted:
-            inner = below(folders, name, self._exists)
-            excepted += [name, *inner] if self._exists(name) or not inner else inner
-        return Reading(provable=True, findings=findings, excepted=tuple(excepted), **self._fields)
+        excepted = tuple(self._excepted)
+        return Reading(provable=True, findings=findings, excepted=excepted, **self._fields)
 
     def read(self, clause: _Clause) -> bool:
         text, self._sentence = clause.text, clause.sentence

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from deburr.detectors.registry import DETECTORS
 from deburr.goal.backlog import ATTEMPTS
 from deburr.goal.goal import Aim, Goal, Terms
+from deburr.goal.words.exclusions import Exclusions
 from deburr.goal.words.literal import EVERYWHERE, amounts_in, read_literally
 from deburr.model.client import Model, ModelBlockedError
 from deburr.model.faults import UnavailableError
@@ -17,7 +18,6 @@ from deburr.model.goal.reader import Reading, Unwanted, read_by_model
 from deburr.schema.errors import DeburrError, RefusedError
 from deburr.schema.patterns import regex
 from deburr.schema.stop import Stop
-from deburr.workspace.config import globs
 from deburr.workspace.snapshot import Snapshot
 
 LONGEST_CONDITION = 25_000
@@ -42,6 +42,19 @@ def understood_literally(root: Path, goal: Goal, linters: Iterable[str]) -> Goal
         return _folded(root, goal, reading, linters)
     except RefusedError as refusal:
         raise DeburrError(f"the condition: {refusal}") from refusal
+
+
+def with_protections_placed(root: Path, goal: Goal) -> Goal:
+    """A `--protect` that matches nothing stays as it is: a fix may yet create such a file."""
+    exclusions, placed = Exclusions(root, goal.paths), []
+    for glob in goal.protect:
+        placed += [glob] if glob.startswith("!") else exclusions.globs(glob) or [glob]
+    return replace(goal, protect=tuple(placed))
+
+
+def idle_protections(root: Path, goal: Goal) -> list[str]:
+    exclusions = Exclusions(root, ())
+    return [glob for glob in goal.protect if not (glob.startswith("!") or exclusions.globs(glob))]
 
 
 def _literally(root: Path, goal: Goal, linters: Iterable[str]) -> Reading | None:
@@ -94,12 +107,12 @@ def _folded(root: Path, goal: Goal, reading: Reading, linters: Iterable[str]) ->
     _check_provable(goal, reading)
     if not 0 <= (reading.min_score or 0) <= 100:
         raise RefusedError("a score is from 0 to 100")
-    known, excepted = {*DETECTORS, *linters}, _paths(root, goal, reading.excepted)
-    if reading.excepted and not excepted:
-        raise RefusedError("the whole workspace is left out")
+    aims = tuple(_aim(root, goal, one, {*DETECTORS, *linters}) for one in reading.findings)
+    exclusions = Exclusions(root, [*goal.paths, *(path for aim in aims for path in aim.paths)])
+    protected = [found for glob in reading.protect for found in _protected(exclusions, glob)]
     terms = Terms(
-        aims=tuple(_aim(root, goal, unwanted, known) for unwanted in reading.findings),
-        excepted=excepted,
+        aims=aims,
+        excepted=tuple(path for name in reading.excepted for path in _excepted(exclusions, name)),
         judged=reading.judged.strip(),
         evidence=_paths(root, goal, reading.evidence),
         constraints=reading.constraints,
@@ -110,7 +123,7 @@ def _folded(root: Path, goal: Goal, reading: Reading, linters: Iterable[str]) ->
         terms=terms,
         min_score=reading.min_score if goal.min_score is None else goal.min_score,
         until=tuple(dict.fromkeys([*goal.until, *commands])),
-        protect=(*goal.protect, *(_glob(root, goal, glob) for glob in reading.protect)),
+        protect=(*goal.protect, *protected),
         **{name: _bound(goal, name, getattr(reading, name)) for name in _BOUNDS},
     )
 
@@ -162,15 +175,25 @@ def _own_command(command: str, words: str) -> str:
     return command
 
 
-def _glob(root: Path, goal: Goal, glob: str) -> str:
+def _excepted(exclusions: Exclusions, name: str) -> list[str]:
+    if not (paths := exclusions.paths(name)):
+        raise RefusedError(f"the workspace has no file or folder {name}")
+    if "." in paths:
+        raise RefusedError("the whole workspace is left out")
+    return paths
+
+
+def _protected(exclusions: Exclusions, glob: str) -> list[str]:
+    """A misspelt protection would protect nothing."""
     if glob.startswith("!"):
         raise RefusedError(f"{glob} would lift a protection")
     try:
-        globs([glob])
+        found = exclusions.globs(glob)
     except DeburrError as error:
         raise RefusedError(str(error)) from error
-    # Only a glob with a slash inside is tied to a folder.
-    return _from_root(root, goal, glob) if "/" in glob.rstrip("/") else glob
+    if not found:
+        raise RefusedError(f"nothing in the workspace matches {glob}")
+    return found
 
 
 def _bound(goal: Goal, name: str, read: float | None) -> float:
