@@ -2,7 +2,7 @@
 
 import pytest
 
-from deburr.goal.goal import Goal, Understood, Writing
+from deburr.goal.goal import Goal, Notice, Understood, Writing
 from deburr.goal.words.terms import understood_literally
 from deburr.schema.errors import DeburrError
 from support.goals import run
@@ -73,6 +73,33 @@ def reach(goal, detector):
         ("fix everything except a/", "b c old", "b c old"),
         ("clean except complexity", ALL, ""),
         ("no findings in b/ but complexity", "b", ""),
+        ("no dead code in a/, only a/old/main.py", "a/old", ""),
+        ("no dead code in a/, only old/", "a/old", ""),
+        ("no dead code in a/, old/ only", "a/old", ""),
+        ("no dead code in a/ but just in old/", "a/old", ""),
+        ("no dead code in a/. Only in old/.", "a/old", ""),
+        ("no dead code in a/ (in old/)", "a/old", ""),
+        ("no dead code in a/ (old/).", "a/old", ""),
+        ("no dead code in a/: old/", "a/old", ""),
+        ("no dead code in a/ (in old/) and no complexity", "a/old", "a/old"),
+        ("no dead code in a/, only old/, and no complexity", "a/old", "a/old"),
+        ("in a/, only old/, no dead code", "a/old", ""),
+        ("only in b/, no dead code", "b", ""),
+        ("no dead code in a/, b/ and c/, only a/old/ and b/", "a/old b", ""),
+        ("no dead code in b/ and c/ only", "b c", ""),
+        ("no dead code, duplicates or complexity in b/ only", "b", "b"),
+        ("no dead code (in b/) and no complexity (in c/)", "b", "c"),
+        ("in b/: no dead code; in c/: no complexity", "b", "c"),
+        ("clean up b/: complexity", "", "b"),
+        ("clean up b/: no dead code", "b", ""),
+        ("clean up b/:\n- complexity", "", "b"),
+        ("clean up b/: `true` passes, no complexity", "", "b"),
+        ("clean up b/ (complexity)", "", "b"),
+        ("clean up b/, only complexity", "", "b"),
+        ("clean up b/, complexity only", "", "b"),
+        ("clean up a/, only in old/: complexity", "", "a/old"),
+        ("clean up a/: dead code in a/, complexity in old/", "a a/old", "a/old"),
+        ("no dead code in b/: unused imports", "", ""),
     ],
 )
 def test_where_each_kind_is_fixed(sloppy, words, dead_code, complexity):
@@ -92,6 +119,21 @@ def test_where_each_kind_is_fixed(sloppy, words, dead_code, complexity):
         "no dead code except old/, in a/",
         "no dead code, not only in b/",
         "no dead code, stop after 3 turns, b/",
+        "no dead code in a/, only b/",
+        "no dead code in a/, only old/ and b/",
+        "no dead code in a/ (in b/)",
+        "no dead code in a/ (in old/) and b/",
+        "no dead code in a/, only ../b/",
+        "no dead code in a/, in old/",
+        "no dead code in a/. In old/.",
+        "no dead code in a/ and no complexity in b/, only old/",
+        "only in a/, no dead code in b/",
+        "no dead code in b/: complexity",
+        "clean up b/, complexity",
+        "clean up b/ (gently)",
+        "no dead code except a/ (old/)",
+        "no dead code, don't touch a/: old/",
+        "no dead code and `true` passes (in b/)",
     ],
 )
 def test_a_place_that_is_not_understood_is_not_dropped(sloppy, words):
@@ -115,6 +157,54 @@ def test_the_reading_comes_before_the_first_write_and_the_goal_is_met_within_it(
     assert ran.events.index(reading) < ran.events.index(writing)
     assert "constraint: a/old does not change" in reading.lines
     assert all(" in a (" in line for line in reading.lines[:2])
+
+
+@pytest.mark.parametrize(
+    ("words", "options", "fixed"),
+    [
+        ("no dead code in a/ but don't touch old/main.py", {}, "a"),
+        ("no dead code in a/ except old/*.py", {}, "a"),
+        ("no dead code in a/ and old/; leave old/main.py alone", {}, "a"),
+        ("no dead code, don't touch old/", {}, "a b c"),
+        ("no dead code, don't touch ROOT/old", {}, "a a/old b c"),
+        ("no dead code except ROOT/*/main.py", {}, "a/old"),
+        ("no dead code, don't touch ../b/ and old/main.py", {"paths": ("a", "b")}, "a"),
+        ("", {"protect": ("ROOT/old",)}, "a a/old b c"),
+        ("", {"protect": ("old/*.py",), "paths": ("a",)}, "a"),
+        ("", {"protect": ("main.py", "!b/main.py")}, "b"),
+    ],
+)
+def test_a_protection_holds_in_each_of_its_readings(sloppy, words, options, fixed):
+    words = words.replace("ROOT", str(sloppy.root))
+    protect = tuple(glob.replace("ROOT", str(sloppy.root)) for glob in options.get("protect", ()))
+    ran = run(sloppy, condition=words, no_model=True, **options | {"protect": protect})
+    assert (" ".join(changed(sloppy)), ran.of(Notice)) == (fixed, [])
+
+
+def test_a_protected_path_may_look_like_a_glob(sloppy):
+    sloppy.write(f"#- b/[id]/main.py\n{SLOPPY}")
+    run(sloppy, condition="no dead code in b/, don't touch [id]/")
+    assert (changed(sloppy), sloppy.read("b/[id]/main.py")) == (["b"], SLOPPY)
+
+
+@pytest.mark.parametrize("clause", ["don't touch odl/", "except a/*.go", "leave ../ alone"])
+def test_a_protection_in_words_that_matches_nothing_is_refused(sloppy, clause):
+    with pytest.raises(DeburrError, match="nothing in the workspace matches"):
+        run(sloppy, condition=f"no dead code, {clause}")
+    assert changed(sloppy) == []
+
+
+def test_a_protect_option_that_matches_nothing_gets_a_warning(sloppy):
+    ran = run(sloppy, protect=("odl/",), paths=("b",))
+    [notice] = ran.of(Notice)
+    assert notice.text == "--protect odl/ matches nothing in the workspace"
+    assert (ran.outcome, changed(sloppy)) == ("met", ["b"])
+
+
+def test_the_models_protections_are_read_the_same_way(sloppy, model):
+    model.small_replies = [answer(provable=True, findings=[{"paths": ["a"]}], protect=["old/*.py"])]
+    run(sloppy, condition="tidy a/, sparing old/*.py")
+    assert changed(sloppy) == ["a"]
 
 
 @pytest.mark.parametrize("folder", ["b/", "b"])

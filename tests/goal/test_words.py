@@ -27,6 +27,7 @@ CHECK = (f"{PYTHON} main.py",)
 
 def test_common_wordings_need_no_model_and_are_shown_first(project):
     project.write("#- main.py\nimport os\nimport src.a\n#- src/a.py\nimport re\nprint(1)\n")
+    project.write("#- migrations/first.sql\nselect 1;\n")
     words = f"no dead code under src/ and `{CHECK[0]}` exits 0; leave migrations/ alone; "
     lines = project.run("goal", f"{words}stop after 20 turns", "--no-model").stdout.splitlines()
     assert lines[0].startswith("goal: no findings of unused-import, ") and "in src" in lines[0]
@@ -46,6 +47,7 @@ def test_common_wordings_need_no_model_and_are_shown_first(project):
         ("Make sure mypy src passes.", "commands", ("mypy src",)),
         ('until pytest -k "a and b" passes', "commands", ('pytest -k "a and b"',)),
         ("`a; b` succeeds, `c` passes", "commands", ("a; b", "c")),
+        ('`pytest -m "a (not b)"` passes', "commands", ('pytest -m "a (not b)"',)),
         ("clean\r\n- stop after 2 hours", "max_minutes", 120),
         ("clean, at most 1,500k tokens", "max_tokens", 1_500_000),
         ("score at least 92.5", "min_score", 92.5),

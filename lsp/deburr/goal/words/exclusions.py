@@ -39,6 +39,8 @@ class Exclusions:
         return set(filter(globs([glob]).match_file, self._files))
 
     def _readings(self, name: str) -> list[str]:
+        if "\0" in name:
+            return []
         places = (Path(os.path.realpath(self._root / at / name)) for at in ("", *self._folders))
         inside = (place for place in places if place.is_relative_to(self._root))
         return list(dict.fromkeys(place.relative_to(self._root).as_posix() for place in inside))

@@ -1,31 +1,22 @@
 """Reads the commonest wordings with no model. One clause that it does not know, and it gives up."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterable
+from enum import Enum, auto
+from typing import Any
 
 from msgspec.structs import replace
 
 from deburr.detectors.registry import DETECTORS
-from deburr.goal.words.scopes import Kind, Part, Place, Side, scoped
+from deburr.goal.words.clauses import EXCEPT, Aside, Clause, clauses
+from deburr.goal.words.scopes import Exists, Kind, Part, Place, Side, UnsureError, scoped, within
 from deburr.model.goal.reader import Reading, Unwanted
 from deburr.schema.patterns import regex
 
-_QUOTED = r"""`[^`]*`|"[^"]*"|(?<!\w)'[^']*'"""
-_EXCEPT = r"(?:except(?: for)?|excluding|outside(?: of)?|other than|apart from)"
-_BREAK = regex(
-    rf"{_QUOTED}|(?P<end>;|\n|[,.:](?=\s)|(?<=[\w/`])\.(?=;$)|\s(?:and|but)\s|\sor\s(?=no\s)"
-    rf"|\s(?={_EXCEPT}\s))",
-    re.IGNORECASE,
-)
-_ASIDE = regex(rf"\s\(((?:{_EXCEPT}|but not|not|only|in)\s[^()]*)\)", re.IGNORECASE)
-_LEAD_IN = regex(
-    r"^(?:(?:[-*]|and|but|then|or|both|all|until|ensure|make sure|that|there (?:is|are))\s+)+",
-    re.IGNORECASE,
-)
 _OR = regex(r",(?=\S)| n?or ", re.IGNORECASE)
 _IN = r"(?:only |just )?(?:under|in|below|inside|within|from|for)"
 _ONLY = regex(r"^(?:only|just) | only$", re.IGNORECASE)
+_ONLY_FIRST = regex(r"(?:only|just) ", re.IGNORECASE)
 _PLACING = regex(rf"{_IN} ", re.IGNORECASE)
 _PATH = r"""(?:the )?(?:`[^`]+`|"[^"]+"|\S+)(?: (?:folder|directory))?"""
 _PATHS = rf"(?P<paths>{_PATH}(?: n?or (?:{_IN} )?{_PATH})*)(?: only)?"
@@ -63,7 +54,7 @@ _CLAUSES = {
     "protect": r"leave (?P<left>\S+) alone|(?:don't|do not|never) (?:touch|edit) (?P<path>\S+)",
     "bound": rf"(?:stop after|at most|within) {_AMOUNT} ?(?P<unit>{'|'.join(_UNITS)})s?",
     "command": rf"{_COMMAND} (?:exits (?:with )?0|passes|succeeds)",
-    "exception": rf"(?:{_EXCEPT}|not) (?P<rest>.+)",
+    "exception": rf"(?:{EXCEPT}|not) (?P<rest>.+)",
     "place first": rf"(?:{_IN} )?{_PATHS} (?:{_HAS} )?(?P<rest>.+)",
 }
 
@@ -78,149 +69,225 @@ def _amount(match: re.Match[str]) -> float:
     return float(match["number"].replace(",", "")) * _SCALES.get((match["scale"] or "").lower(), 1)
 
 
-class _Clause(NamedTuple):
-    text: str
-    sentence: int
-    # What joins it to the clause before: "and", "but" or a mark.
-    joint: str
+class _List(Enum):
+    """What a clause stands for that is only one more item, such as "web/"."""
+
+    NOTHING = auto()
+    PLACES = auto()
+    # Of "only a/ and b/".
+    ONLY_PLACES = auto()
+    # After "no dead code", both "unused imports in api/" and "api/" go on with it.
+    KINDS_OR_PLACES = auto()
+    EXCEPTIONS = auto()
+    PROTECTIONS = auto()
 
 
-def read_literally(
-    words: str, linters: Collection[str], exists: Callable[[str], bool]
-) -> Reading | None:
+_ABOUT_FINDINGS = ("findings", "clean", "clean place", "place first")
+# After any other, a parenthesis or a colon may be about an exception or a command.
+_CAN_BE_NARROWED = (_List.PLACES, _List.ONLY_PLACES, _List.KINDS_OR_PLACES)
+_LIST_AFTER = {
+    "findings": _List.KINDS_OR_PLACES,
+    "place first": _List.KINDS_OR_PLACES,
+    "clean": _List.PLACES,
+    "clean place": _List.PLACES,
+    "exception": _List.EXCEPTIONS,
+    "protect": _List.PROTECTIONS,
+}
+
+
+def read_literally(words: str, linters: Collection[str], exists: Exists) -> Reading | None:
     reader = _Reader(linters, exists)
-    return reader.reading() if all(map(reader.read, _clauses(words))) else None
-
-
-def _clauses(words: str) -> Iterator[_Clause]:
-    words, start, sentence, separator = _ASIDE.sub(r", \1", words.strip()) + ";", 0, 0, ""
-    for end in (match for match in _BREAK.finditer(words) if match["end"]):
-        if text := words[start : end.start()].strip():
-            first = text.partition(" ")[0].lower()
-            joint = first if first in ("and", "but") else separator.strip().lower()
-            yield _Clause(_LEAD_IN.sub("", text), sentence, joint)
-        start, separator = end.end(), end[0]
-        sentence += separator in ";.\n"
+    try:
+        reader.read(clauses(words), _List.PLACES)
+        return reader.reading()
+    except UnsureError:
+        return None
 
 
 class _Reader:
     """Each of its `_read` methods says whether it has understood, and has taken note if so."""
 
-    def __init__(self, linters: Collection[str], exists: Callable[[str], bool]) -> None:
+    def __init__(self, linters: Collection[str], exists: Exists) -> None:
         self._linters, self._exists = linters, exists
         self._fields = Fields()
-        self._parts: list[Part] = []
-        self._excepted: list[str] = []
-        self._sentence = 0
-        # Reads a clause that is only one more item of the list before it.
-        self._read_item: Callable[[str], bool] = self._read_place
+        # "Only", a parenthesis and a colon each start a layer, which narrows those before it.
+        self._layers: list[list[Part]] = [[]]
+        # The layer that is being read.
+        self._parts = self._layers[0]
 
-    def reading(self) -> Reading | None:
-        findings = scoped(self._parts, self._exists)
-        if not findings and (self._parts or self._excepted):
-            return None
-        excepted = tuple(self._excepted)
-        return Reading(provable=True, findings=findings, excepted=excepted, **self._fields)
+    def reading(self) -> Reading:
+        parts = [part for layer in self._layers for part in layer]
+        if any(isinstance(part, Kind) for part in parts):
+            findings = scoped(self._layers, self._exists)
+            return Reading(provable=True, findings=findings, **self._fields)
+        if parts or self._fields.get("excepted"):
+            raise UnsureError
+        return Reading(provable=True, **self._fields)
 
-    def read(self, clause: _Clause) -> bool:
-        text, self._sentence = clause.text, clause.sentence
-        last = self._parts[-1] if self._parts else None
-        # In "in a/ and in b/ and no duplicates", `in b/` ends a list and heads no clause.
-        if clause.joint == "and" and isinstance(last, Place) and last.side is Side.ALONE:
-            last.side = Side.BARE
-        if self._read_clause(text, _CLAUSES):
+    def read(self, pieces: Iterable[Clause | Aside], items: _List) -> None:
+        for piece in pieces:
+            if isinstance(piece, Clause):
+                items = self._take(piece, items)
+            else:
+                self._take_aside(piece, items)
+                items = _List.NOTHING
+
+    def _take_aside(self, aside: Aside, items: _List) -> None:
+        around, layer = self._parts, self._new_layer()
+        self._parts = layer
+        self.read(clauses(aside.words, aside.sentence), _List.KINDS_OR_PLACES)
+        self._parts = around
+        if layer and items not in _CAN_BE_NARROWED:
+            raise UnsureError
+        # "no dead code (in api/)" gives a kind its own place.
+        places = [part for part in layer if isinstance(part, Place)]
+        if places and places == layer and around and isinstance(around[-1], Kind):
+            paths = tuple(path for place in places for path in place.paths)
+            around.append(Place(around[-1].sentence, paths, Side.LAST))
+            layer.clear()
+
+    def _take(self, clause: Clause, items: _List) -> _List:
+        """Gives the list that the next clause may go on with."""
+        # After a heading, as in "api/: no dead code", a colon has nothing to narrow.
+        said = (part for layer in self._layers for part in layer if isinstance(part, Kind))
+        if clause.joint == ":" and any(part.sentence == clause.sentence for part in said):
+            self._parts = self._new_layer()
+            items = _List.KINDS_OR_PLACES if items in _CAN_BE_NARROWED else _List.NOTHING
+        if not _ONLY_FIRST.match(clause.text) and (form := self._read_clause(clause, _CLAUSES)):
+            return _LIST_AFTER.get(form, _List.NOTHING)
+        if self._narrows(clause):
+            return self._take_only(clause._replace(text=_ONLY.sub("", clause.text)))
+        items = _List.EXCEPTIONS if clause.joint == "but" else items
+        if not self._read_item(clause, items):
+            raise UnsureError
+        return items
+
+    def _narrows(self, clause: Clause) -> bool:
+        """A last "only" may also close a list, as in "a/ and b/ only", or go with a place."""
+        if _ONLY_FIRST.match(clause.text):
             return True
-        if _ONLY.search(text) and self._read_place(text):
-            self._read_item = self._read_place
-            return True
-        read_item = self._read_exception if clause.joint == "but" else self._read_item
-        # "but in api/" and "except old/, in api/" may leave it out, or leave out all else.
-        if read_item == self._read_exception and clause.joint != "and" and _PLACING.match(text):
-            return False
-        return read_item(text)
+        kinds = re.fullmatch(f"{_WHAT}{_PLACE}", clause.text, re.IGNORECASE)
+        closes = clause.joint == "and" or bool(kinds and kinds["paths"])
+        return bool(_ONLY.search(clause.text)) and not closes
 
-    def _read_clause(self, text: str, kinds: Iterable[str]) -> bool:
+    def _take_only(self, clause: Clause) -> _List:
+        layer = self._new_layer()
+        if self._read_place(clause, layer):
+            return _List.ONLY_PLACES
+        self._parts = layer
+        if form := self._read_clause(clause, _ABOUT_FINDINGS):
+            return _LIST_AFTER[form]
+        if not self._read_kinds(clause):
+            raise UnsureError
+        return _List.KINDS_OR_PLACES
+
+    def _new_layer(self) -> list[Part]:
+        self._layers.append([])
+        return self._layers[-1]
+
+    def _read_clause(self, clause: Clause, forms: Iterable[str]) -> str:
+        """Gives its form, or "" if it has none of these."""
         readers: dict[str, Callable[[re.Match[str]], bool]] = {
-            "findings": lambda match: self._read_findings(match["what"], match),
-            "clean": lambda match: self._read_findings("findings", match),
-            "clean place": lambda match: self._read_findings("findings", match),
+            "findings": lambda match: self._read_findings(clause, match["what"], match),
+            "clean": lambda match: self._read_findings(clause, "findings", match),
+            "clean place": lambda match: self._read_findings(clause, "findings", match),
             "score": lambda match: self._note(min_score=float(match["number"])),
             "protect": lambda match: self._read_protected(match["left"] or match["path"]),
             "bound": lambda match: self._note(**_bound(match)),
             "command": lambda match: self._note(commands=(match["quoted"] or match["bare"],)),
             "exception": lambda match: self._read_exception(match["rest"]),
-            "place first": self._read_place_first,
+            "place first": lambda match: self._read_place_first(clause, match),
         }
-        matches = ((kind, re.fullmatch(_CLAUSES[kind], text, re.IGNORECASE)) for kind in kinds)
-        return any(match and readers[kind](match) for kind, match in matches)
+        matches = ((form, re.fullmatch(_CLAUSES[form], clause.text, re.I)) for form in forms)
+        return next((form for form, match in matches if match and readers[form](match)), "")
+
+    def _read_item(self, clause: Clause, items: _List) -> bool:
+        match items:
+            case _List.NOTHING:
+                return False
+            case _List.PLACES:
+                return self._read_place(clause, self._parts)
+            case _List.ONLY_PLACES:
+                return self._read_place(clause, self._layers[-1])
+            case _List.KINDS_OR_PLACES:
+                return self._read_kinds(clause) or self._read_place(clause, self._parts)
+            case _List.EXCEPTIONS:
+                # "but in api/" and "except old/, in api/" may leave it out, or leave out all else.
+                is_unclear = clause.joint != "and" and _PLACING.match(clause.text)
+                return not is_unclear and self._read_exception(clause.text)
+            case _List.PROTECTIONS:
+                return self._read_protected(clause.text)
 
     def _note(self, **fields: object) -> bool:
         for name, value in fields.items():
             is_list = isinstance(value, tuple)
             self._fields[name] = self._fields.get(name, ()) + value if is_list else value
-        self._read_item = lambda text: False
         return True
 
-    def _read_findings(self, what: str, place: re.Match[str]) -> bool:
+    def _read_findings(self, clause: Clause, what: str, place: re.Match[str]) -> bool:
         named, anywhere = place["paths"], place.groupdict().get("everywhere")
         kinds, paths = self._kinds(what), self._paths(named) if named else (".",)
         if not (kinds and paths):
             return False
-        self._parts.append(Kind(self._sentence, kinds))
+        self._parts.append(Kind(clause.sentence, kinds))
         if named or anywhere:
-            self._parts.append(Place(self._sentence, paths, Side.LAST))
-        self._read_item = self._read_more
+            self._parts.append(Place(clause.sentence, paths, Side.LAST))
         return True
 
-    def _read_more(self, text: str) -> bool:
-        """After "no dead code", both "unused imports in api/" and "api/" go on with it."""
-        match = re.fullmatch(f"{_WHAT}{_PLACE}", text, re.IGNORECASE)
-        return bool(match and self._read_findings(match["what"], match)) or self._read_place(text)
+    def _read_kinds(self, clause: Clause) -> bool:
+        match = re.fullmatch(f"{_WHAT}{_PLACE}", clause.text, re.IGNORECASE)
+        return bool(match and self._read_findings(clause, match["what"], match))
 
-    def _read_place(self, text: str) -> bool:
-        match = re.fullmatch(rf"(?P<preposition>{_IN} |only )?{_PATHS}", text, re.IGNORECASE)
+    def _read_place(self, clause: Clause, layer: list[Part]) -> bool:
+        match = re.fullmatch(rf"(?P<preposition>{_IN} )?{_PATHS}", clause.text, re.IGNORECASE)
         if not (match and (paths := self._paths(match["paths"]))):
             return False
-        side = Side.ALONE if match["preposition"] else Side.BARE
-        self._parts.append(Place(self._sentence, paths, side))
+        # "in src/, in api/" may be a list, or mean src/api/.
+        folders = layer[-1].paths if layer and isinstance(layer[-1], Place) else ()
+        is_inside = any(within(folders, name, self._exists) for name in paths)
+        if is_inside and match["preposition"] and clause.joint == ",":
+            raise UnsureError
+        # In "in a/ and in b/ and no duplicates", `in b/` ends a list and heads no clause.
+        side = Side.ALONE if match["preposition"] and not clause.before_and else Side.BARE
+        layer.append(Place(clause.sentence, paths, side))
         return True
 
-    def _read_place_first(self, match: re.Match[str]) -> bool:
+    def _read_place_first(self, clause: Clause, match: re.Match[str]) -> bool:
         at, paths = len(self._parts), self._paths(match["paths"])
-        if not (paths and self._read_clause(match["rest"], ("findings", "clean"))):
+        rest = clause._replace(text=match["rest"])
+        if not (paths and self._read_clause(rest, ("findings", "clean"))):
             return False
-        self._parts.insert(at, Place(self._sentence, paths, Side.FIRST))
+        self._parts.insert(at, Place(clause.sentence, paths, Side.FIRST))
         return True
 
     def _read_exception(self, text: str) -> bool:
+        if kinds := self._kinds(text):
+            return all(map(self._leave_out, kinds))
         match = re.fullmatch(rf"(?:{_IN} )?{_PATHS}", text, re.IGNORECASE)
         paths = self._paths(match["paths"]) if match and not _ONLY.search(text) else ()
-        if kinds := self._kinds(text):
-            understood = all(map(self._leave_out, kinds))
-        else:
-            understood = bool(paths)
-            self._excepted += (path for path in paths if "*" not in path)
-            self._note(protect=tuple(path for path in paths if "*" in path))
-        self._read_item = self._read_exception
-        return understood
+        return bool(paths) and self._note(
+            excepted=tuple(path for path in paths if "*" not in path),
+            protect=tuple(path for path in paths if "*" in path),
+        )
 
     def _leave_out(self, excepted: Unwanted) -> bool:
         def narrowed(kind: Unwanted) -> Unwanted:
             named = kind.detectors or (*DETECTORS, *self._linters)
             return replace(kind, detectors=tuple(n for n in named if n not in excepted.detectors))
 
-        parts = [part for part in self._parts if isinstance(part, Kind)]
-        for part in parts:
-            part.unwanted = [*map(narrowed, part.unwanted)]
+        kinds: list[Unwanted] = []
+        for layer in self._layers:
+            for at, part in enumerate(layer):
+                if isinstance(part, Kind):
+                    left = [*map(narrowed, part.unwanted)]
+                    layer[at] = Kind(part.sentence, left)
+                    kinds += left
         # No detector at all would stand for every one.
-        kinds = [kind for part in parts for kind in part.unwanted]
         return bool(kinds and excepted.detectors) and all(kind.detectors for kind in kinds)
 
     def _read_protected(self, text: str) -> bool:
-        if paths := self._paths(text):
-            self._note(protect=paths)
-            self._read_item = self._read_protected
-        return bool(paths)
+        paths = self._paths(text)
+        return bool(paths) and self._note(protect=paths)
 
     def _paths(self, text: str) -> tuple[str, ...]:
         """None of them, unless each is one."""
