@@ -1,5 +1,6 @@
 """The findings as an editor has them: those of unsaved buffers over the saved files."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from deburr.ledger.rules import rule_of
 from deburr.safety.corpus import Repository
 from deburr.schema.finding import Finding
 from deburr.schema.settings import Settings
-from deburr.syntax.facts import Import
+from deburr.syntax.facts import FileFacts
 from deburr.workspace.detection import Detection
 from deburr.workspace.snapshot import Snapshot
 
@@ -19,12 +20,29 @@ _AWAIT_THE_SAVE = frozenset({"dead-code", "placeholder"})
 _TRUE_OF_ONE_FILE = frozenset({"unused-import"})
 
 
-ImportIdentity = tuple[str, str, str, bool]
-
-
-def import_identity(found: Import) -> ImportIdentity:
+class ImportIdentity(NamedTuple):
     """What stays the same while the code around an import is edited."""
-    return found.name, found.module, found.member, found.local
+
+    name: str
+    module: str
+    member: str
+    local: bool
+    # The functions around it.
+    scope: tuple[str, ...]
+    # Imports that are alike in all else can't be told apart, so one more makes them all new.
+    copies: int = 1
+
+
+def import_identities(facts: FileFacts) -> list[ImportIdentity]:
+    """One for each of the file's imports, in their order."""
+    identities = []
+    for found, span in zip(facts.outline.imports, facts.import_spans, strict=True):
+        scope = tuple(f.symbol for f in facts.functions if f.place.whole.contains(span))
+        identities.append(
+            ImportIdentity(found.name, found.module, found.member, found.local, scope)
+        )
+    copies = Counter(identities)
+    return [identity._replace(copies=copies[identity]) for identity in identities]
 
 
 class _Labels(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from deburr.app.live import ImportIdentity, View, import_identity
+from deburr.app.live import ImportIdentity, View, import_identities
 from deburr.languages.hooks import Extractor
 from deburr.languages.registry import source_language
 from deburr.syntax.facts import FileFacts
@@ -76,13 +76,13 @@ class Overlay:
         facts, verdicts = snapshot.facts.get(path), snapshot.graph.verdicts.get(path)
         known = self.layers.view.established.get(path)
         if known is None and buffer and buffer.opened:
-            known = frozenset(map(import_identity, facts_of(path, buffer.opened).outline.imports))
+            known = frozenset(import_identities(facts_of(path, buffer.opened)))
         if facts is None or facts.problem:
             return known or frozenset()
         unused = verdicts.imports if verdicts else ()
         return frozenset(
             identity
-            for index, identity in enumerate(map(import_identity, facts.outline.imports))
+            for index, identity in enumerate(import_identities(facts))
             if known is None or identity in known or index not in unused
         )
 

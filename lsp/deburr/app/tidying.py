@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from deburr.app.live import View, import_identity
+from deburr.app.live import View, import_identities
 from deburr.app.mending import mend
 from deburr.fixing.stopping import Stopper
 from deburr.languages.commenting import commented
@@ -46,8 +46,8 @@ def _leftover_imports(view: View, path: str) -> list[Finding]:
     needed, established = words_in(switched_off.decode()), view.established.get(path, ())
     starts = {
         span.start
-        for found, span in zip(facts.outline.imports, facts.import_spans, strict=True)
-        if import_identity(found) in established and found.name not in needed
+        for identity, span in zip(import_identities(facts), facts.import_spans, strict=True)
+        if identity in established and identity.name not in needed
     }
     return [finding for finding in unused if view.snapshot.code.start_of(finding) in starts]
 
