@@ -55,6 +55,40 @@ async def test_a_save_removes_an_import_that_has_lost_its_use_but_not_when_it_is
         assert "import json" in await fix_on_save(editor, "main.py")
 
 
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [("    pass", "    import json\n    pass")],
+        [
+            ("    import json\n    print(json)", "    print(1)"),
+            ("    pass", "    import json\n    pass"),
+        ],
+        [
+            (
+                "    print(json)\n",
+                "    print(json)\n\n    class C:\n        import json\n\n    print(C)\n",
+            )
+        ],
+    ],
+)
+async def test_a_save_keeps_a_new_import_that_another_scope_has_had(project, edits):
+    text = "def a():\n    import json\n    print(json)\n\n\ndef b():\n    pass\n\n\na()\nb()\n"
+    async with embedded_editor(project.write(text)) as editor:
+        editor.open("main.py")
+        for old, new in edits:
+            editor.type("main.py", old, new)
+        typed = editor.texts["main.py"]
+        assert await fix_on_save(editor, "main.py") == typed
+
+
+async def test_a_save_removes_a_local_import_that_has_lost_its_use(project):
+    text = "def a():\n    import json\n    print(json)\n\n\na()\n"
+    async with embedded_editor(project.write(text)) as editor:
+        editor.open("main.py")
+        editor.type("main.py", "print(json)", "print(1)")
+        assert await fix_on_save(editor, "main.py") == "def a():\n    print(1)\n\n\na()\n"
+
+
 async def test_a_save_tells_the_old_names_of_an_import_from_the_new(project):
     text = 'import { join } from "node:path";\n\nconsole.log(1);\n'
     async with embedded_editor(project.write(f"#- main.ts\n{text}")) as editor:
@@ -88,6 +122,30 @@ async def test_an_open_latin_1_file_is_fixed_if_the_editor_has_read_it_so(
         [diagnostic] = await editor.shows("main.py", "os")
         answer = await editor.choose("main.py", diagnostic, "Fix unused-import")
     assert answer["fixed"] == len(editor.edits) == fixed
+
+
+SCRIPT = 'import fs from "node:fs";\nconsole.log("é");\n'
+
+
+@pytest.mark.parametrize(("path", "text"), [("main.py", LATIN), ("main.js", SCRIPT)])
+@pytest.mark.parametrize("title", ["Fix unused-import", "Ignore unused-import"])
+async def test_no_action_edits_a_misread_file(project, path, text, title):
+    (project.root / path).write_bytes(raw := text.encode("latin-1"))
+    async with embedded_editor(project) as editor:
+        editor.open(path, raw.decode(errors="replace"))
+        await editor.choose(path, await editor.finds(path, "unused-import"), title)
+        await eventually(lambda: editor.messages)
+        assert f"the editor has misread {path}" in editor.messages[-1]
+        assert await fix_on_save(editor, path) == raw.decode(errors="replace")
+
+
+async def test_a_replacement_character_that_the_file_holds_is_no_misreading(project):
+    text = SCRIPT.replace("é", "\ufffd")
+    async with embedded_editor(project.write(f"#- main.js\n{text}")) as editor:
+        editor.open("main.js")
+        diagnostic = await editor.finds("main.js", "unused-import")
+        await editor.choose("main.js", diagnostic, "Ignore unused-import")
+    assert editor.texts["main.js"] == f"// deburr: ignore[unused-import]\n{text}"
 
 
 async def test_ignore_here_stands_above_a_continued_line(project):

@@ -70,7 +70,9 @@ async def ignore_here(sessions: Sessions, finding_id: str, uri: str = "") -> obj
         if not reason:
             return {"ignored": False}
     session, view, [finding, *_] = await locate(sessions, lambda v: v.finding(finding_id), uri)
-    new = await asyncio.to_thread(ignoring, view, finding, reason)
-    change = edits.Change(view.snapshot.sources[finding.file], new)
+    old = view.snapshot.sources[finding.file]
+    if unfit := edits.why_not_editable(session, finding.file, old):
+        raise DeburrError(unfit)
+    change = edits.Change(old, await asyncio.to_thread(ignoring, view, finding, reason))
     await edits.apply(session, {finding.file: change}, f"Ignore {finding.detector}")
     return {"ignored": True}

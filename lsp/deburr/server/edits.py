@@ -1,6 +1,7 @@
 """Hands changes to the editor: as a preview, and as one versioned edit that one undo takes back."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -106,16 +107,26 @@ async def apply(session: Session, changes: Changes, label: str, *, confirm: bool
 
 def why_not_editable(session: Session, path: str, text: Source) -> str:
     """An editor saves the whole of a file that it edits, with whatever it has misread in it."""
-    is_open, foreign = path in session.documents, text.encoding not in _RECOGNISED
-    if is_open and foreign and _UNREADABLE in text.data:
-        return f"the editor has misread {path}; reopen it as {text.encoding}, or run a goal"
-    if is_open:
+    document, foreign = session.documents.get(path), text.encoding not in _RECOGNISED
+    if document and _UNREADABLE in text.data and (foreign or _is_not_utf8(document.file)):
+        how = f"as {text.encoding}" if foreign else "in its own encoding"
+        return f"the editor has misread {path}; reopen it {how}, or run a goal"
+    if document:
         return ""
     if foreign and not text.data.isascii():
         return f"the editor could damage {path}; open it as {text.encoding}, or run a goal"
     if _UNREADABLE in text.data or text.parsable != text.data:
         return f"the editor could misread the characters or line ends of {path}; run a goal"
     return ""
+
+
+def _is_not_utf8(file: Path | None) -> bool:
+    try:
+        if file and file.is_file():
+            file.read_bytes().decode()
+    except (UnicodeDecodeError, OSError):
+        return True
+    return False
 
 
 def overtaken(path: str) -> DeburrError:

@@ -110,7 +110,7 @@ async def fix_all(session: Session, document: Document) -> list[types.CodeAction
     """The editor asks for it on save, and applies it at once. A save never waits for a scan."""
     source = document.source
     with suppress(DeburrError):
-        if not session.view.partial:
+        if not (session.view.partial or edits.why_not_editable(session, document.path, source)):
             new = await asyncio.to_thread(tidied, await session.settled(), document.path)
             if new and document.source is source:
                 edit = edits.workspace_edit(session, {document.path: Change(source, new)})
