@@ -204,6 +204,8 @@ class Language(Struct, frozen=True, kw_only=True):
     packages: Packages = Packages()
     # Why a manifest does not parse, or "". It is given the path and the text.
     manifest_problem: Callable[[str, str], str] = lambda path, text: ""
+    # Given all manifests: those that build on a file which can't be read, each with the reason.
+    broken_bases: Callable[[Mapping[str, str]], Mapping[str, str]] = lambda manifests: {}
     line_comment: str = "//"
     # Without one, its files are in no realm: nothing in them is judged alive or dead.
     has_graph: bool = True

@@ -31,11 +31,14 @@ def source_language(path: str) -> Language:
 
 
 def manifest_problems(manifests: Mapping[str, str]) -> dict[str, str]:
-    """Those that do not parse, each with the parser's message."""
+    """Those that do not parse, or build on a file that can't be read, each with the reason."""
     problems = (
         (path, language.manifest_problem(path, text))
         for path, text in sorted(manifests.items())
         for language in LANGUAGES
         if language.is_manifest(path)
     )
-    return {path: f"it does not parse: {problem}" for path, problem in problems if problem}
+    found: dict[str, str] = {}
+    for broken_bases in dict.fromkeys(language.broken_bases for language in LANGUAGES):
+        found |= broken_bases(manifests)
+    return found | {path: f"it does not parse: {problem}" for path, problem in problems if problem}

@@ -8,7 +8,7 @@ from deburr.languages.hooks import Language
 from deburr.languages.javascript import conventions
 from deburr.languages.javascript.globals import LANGUAGE
 from deburr.languages.javascript.layout import ScriptLayout
-from deburr.languages.javascript.manifests import is_manifest, manifest_problem
+from deburr.languages.javascript.manifests import broken_bases, is_manifest, manifest_problem
 from deburr.languages.javascript.rivals import rivals
 from deburr.languages.javascript.supply import ScriptSupply
 from deburr.languages.uses import UseFinder
@@ -68,6 +68,7 @@ def _language(name: str, grammar: str, *suffixes: str) -> Language:
         reflection_words=_REFLECTION_WORDS,
         packages=conventions.PACKAGES,
         manifest_problem=manifest_problem,
+        broken_bases=broken_bases,
         private_to_file=True,
         **deferred(partial(_tree_hooks, grammar)),
     )

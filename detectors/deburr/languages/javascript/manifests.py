@@ -9,11 +9,14 @@ from typing import Any
 
 from msgspec import Struct
 
+from deburr.languages.ignores import IGNORE_FILE, ignore_verdicts
 from deburr.schema.patterns import regex
 
 _MANIFEST = regex(r"(?:.*/)?(?:package|vercel|deno|[jt]sconfig[^/]*|[^/]*tsconfig)\.jsonc?")
 _NOT_JSON = regex(r'("(?:\\.|[^"\\\n])*")|//[^\n\r]*|/\*.*?\*/', re.DOTALL)
 _TRAILING_COMMA = regex(r'("(?:\\.|[^"\\\n])*")|,(?=\s*[}\]])')
+# Above the workspace, in a package, or in a folder such as `.nuxt` that a tool writes.
+_NOT_OURS = regex(r"(?:^|/)(?:\.[^/]+|node_modules)/")
 _MAIN_FIELDS = ("main", "module", "browser", "types", "typings", "source", "svelte", "react-native")
 _LIBRARY_FIELDS = ("exports", "files", "types", "typings", "publishConfig", "peerDependencies")
 
@@ -148,8 +151,7 @@ class CompilerOptions(Struct):
 
 
 def read_compiler_options(manifests: Mapping[str, str]) -> dict[str, CompilerOptions]:
-    # A config can extend a file of any name.
-    configs = {path: parsed(text) or {} for path, text in manifests.items() if ".json" in path}
+    configs = _configs(manifests)
     by_folder: dict[str, CompilerOptions] = {}
     for path in filter(_is_config, configs):
         found = by_folder.setdefault(posixpath.dirname(path), CompilerOptions())
@@ -171,6 +173,41 @@ def read_compiler_options(manifests: Mapping[str, str]) -> dict[str, CompilerOpt
     return by_folder
 
 
+def broken_bases(manifests: Mapping[str, str]) -> dict[str, str]:
+    """The configs that extend a file of the project's own which can't be read, and why."""
+    configs, problems = _configs(manifests), {}
+    for path in sorted(filter(_is_config, configs)):
+        # Another config answers for its own bases.
+        for step in (s for s in _lineage(path, configs) if s == path or not _is_config(s)):
+            for name, base in _bases(step, configs).items():
+                if name.startswith(("./", "../")) and (fault := _fault_of(base, manifests)):
+                    problems[path] = f"it extends {base}, which {fault}"
+    return problems
+
+
+def _fault_of(base: str, manifests: Mapping[str, str]) -> str:
+    if base in manifests:
+        problem = "" if is_manifest(base) else manifest_problem(base, manifests[base])
+        return problem and f"does not parse: {problem}"
+    if _NOT_OURS.search(base) or _is_ignored(base, manifests):
+        return ""
+    # A file of another name is among the manifests only if it has them.
+    return "is missing" if is_manifest(base) else "is missing or has no `compilerOptions`"
+
+
+def _is_ignored(path: str, manifests: Mapping[str, str]) -> bool:
+    return any(
+        ignore_verdicts(text)(posixpath.relpath(path, folder or "."))
+        for folder in folders_above(path)
+        if (text := manifests.get(joined(folder, IGNORE_FILE)))
+    )
+
+
+def _configs(manifests: Mapping[str, str]) -> dict[str, Json]:
+    """A config can extend a file of any name."""
+    return {path: parsed(text) or {} for path, text in manifests.items() if ".json" in path}
+
+
 def _is_config(path: str) -> bool:
     return is_manifest(path) and not path.endswith(("package.json", "vercel.json"))
 
@@ -178,7 +215,14 @@ def _is_config(path: str) -> bool:
 def _lineage(path: str, configs: Mapping[str, Json]) -> list[str]:
     line = [path]
     for step in line:
-        for name in strings_in(configs.get(step, {}).get("extends")):
-            parent = joined(posixpath.dirname(step), name.removesuffix(".json") + ".json")
-            line += [parent] * (parent not in line)
+        line += [base for base in _bases(step, configs).values() if base not in line]
     return line
+
+
+def _bases(path: str, configs: Mapping[str, Json]) -> dict[str, str]:
+    """The files that it extends, by the names that it gives them."""
+    names, folder = strings_in(configs.get(path, {}).get("extends")), posixpath.dirname(path)
+    return {
+        name: joined(folder, name if name.endswith((".json", ".jsonc")) else f"{name}.json")
+        for name in names
+    }
