@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from deburr.languages.braces.nodes import text
 from deburr.schema.span import Span
 from deburr.syntax.evidence import Binding, Context, Lookup, Mention, Reflection
 from deburr.syntax.nodes import ancestors, descendants, field, node_at, span
@@ -19,10 +20,6 @@ FORGOTTEN_RESULT = "it is computed and then dropped, which may be a forgotten st
 IN_TRY = "evaluating it inside `try` may be how an error is detected"
 NOT_PURE = "evaluating its value may have an effect"
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "//", "%", "**"})
-
-
-def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 class TreeInspector:
@@ -86,14 +83,14 @@ class TreeInspector:
 
     def _text(self, node: Node, context: Context) -> str:
         if context is Context.MEMBER and node.parent:
-            return text_of(node.parent.named_children[0])
-        return text_of(node) if context is Context.STRING else ""
+            return text(node.parent.named_children[0])
+        return text(node) if context is Context.STRING else ""
 
     def in_code(self, *words: str) -> Iterator[Node]:
         """The identifiers that spell these words."""
         for word in words:
             for start in self.source.offsets_of(word):
-                if "identifier" in (node := self._node(start)).type and text_of(node) == word:
+                if "identifier" in (node := self._node(start)).type and text(node) == word:
                     yield node
 
     def lookups(self, kind: Reflection) -> list[Lookup]:
@@ -127,8 +124,8 @@ class TreeInspector:
         parameters = field(function, "parameters") if function else None
         if function is None or parameters is None:
             return ""
-        declared = {text_of(node) for node in descendants(parameters)} - {"self", "cls"}
-        for name in sorted(declared.intersection(map(text_of, names))):
+        declared = {text(node) for node in descendants(parameters)} - {"self", "cls"}
+        for name in sorted(declared.intersection(map(text, names))):
             elsewhere = (
                 parameters.end_byte <= node.start_byte < function.end_byte
                 and not span(value).contains(span(node))
@@ -155,4 +152,4 @@ def _innermost(scopes: list[Span], start: int) -> Span | None:
 def _is_arithmetic(value: Node) -> bool:
     while "parenthesized" in value.type and value.named_children:
         value = value.named_children[0]
-    return text_of(field(value, "operator")) in _ARITHMETIC and field(value, "left") is not None
+    return text(field(value, "operator")) in _ARITHMETIC and field(value, "left") is not None

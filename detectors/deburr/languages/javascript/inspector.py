@@ -2,7 +2,8 @@
 
 from tree_sitter import Node
 
-from deburr.languages.inspector import IN_TRY, NOT_PURE, TreeInspector, place_of, text_of
+from deburr.languages.braces.nodes import text
+from deburr.languages.inspector import IN_TRY, NOT_PURE, TreeInspector, place_of
 from deburr.languages.javascript import nodes
 from deburr.languages.javascript.effects import has_effects, is_pure
 from deburr.schema.patterns import regex
@@ -44,9 +45,7 @@ class ScriptInspector(TreeInspector):
         if node.type == "jsx_text":
             return Context.PROSE
         place = place_of(node)
-        is_html_tag = (
-            place.startswith("jsx_") and place.endswith(".name") and text_of(node).islower()
-        )
+        is_html_tag = place.startswith("jsx_") and place.endswith(".name") and text(node).islower()
         if is_html_tag or place == "method_definition.name":
             return Context.LABEL
         if place == "jsx_attribute" and node.type != "property_identifier":
@@ -117,7 +116,7 @@ class ScriptInspector(TreeInspector):
         for node in self.in_code(root) if root and not root.endswith("Schema") else ():
             if self.context(node, node.start_byte) in _BINDS or node.type.endswith("_pattern"):
                 statement = next((up for up in ancestors(node) if up.type in _BINDING), node)
-                if not _FROM_A_PACKAGE.search(text_of(statement)):
+                if not _FROM_A_PACKAGE.search(text(statement)):
                     return True
         return False
 
@@ -132,12 +131,12 @@ def _may_be_the_module(node: Node) -> bool:
 def _is_alias(node: Node) -> bool:
     """`require` under another name loads what the facts do not list."""
     place = place_of(node)
-    if text_of(node) == "require":
+    if text(node) == "require":
         return place in ("variable_declarator.value", "arguments", "assignment_expression.right")
     if place == "import_specifier.name":
         return node.parent is not None and field(node.parent, "alias") is not None
     declarator = next((up for up in ancestors(node) if up.type == "variable_declarator"), None)
-    named = text_of(field(declarator, "name")) if declarator else ""
+    named = text(field(declarator, "name")) if declarator else ""
     return named != "require" and "createRequire" not in named
 
 
@@ -148,5 +147,5 @@ def _is_computed(node: Node) -> bool:
     index = field(node, "index") if node.type == "subscript_expression" else None
     if index is None or place_of(node) == "assignment_expression.left":
         return False
-    is_number = text_of(field(index, "operator")) in _NUMERIC_OPERATORS
+    is_number = text(field(index, "operator")) in _NUMERIC_OPERATORS
     return not (is_number or index.type in ("number", "string"))
