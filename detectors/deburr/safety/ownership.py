@@ -21,9 +21,7 @@ _COPIED = regex(
     r"|\b(?:copied|copy|taken|backported|imported) from\s+"
     r"(?:https?:|node_modules|the \w+ (?:project|library))"
 )
-_NOTICE = regex(
-    r"(?im)(?:copyright\b|©|\(c\)|@license|licen[cs]e:|licen[cs]ed under|released under|SPDX-).*$"
-)
+_NOTICE = regex(r"(?im)(?:copyright\b|©|\(c\)|@license|licen[cs]ed under|released under|SPDX-).*$")
 _NOT_A_HOLDER = regex(r"(?i)copyright|c|by|all|rights|reserved|the|and|see|present|inc|authors?")
 _LICENCE_FILE = regex(r"(?i)(?:licen[cs]e|copying)(?:[-.][^/]*)?")
 _NOT_OWN_BY_ATTRIBUTES = regex(r"(?m)^(\S+)\s.*(?<![-!])linguist-(?:vendored|generated)(?!=false)")
