@@ -50,4 +50,33 @@ TUNING = (
          "src/*.rs src/ast/*.rs src/hir/**/*.rs", "--lib"),
 )  # fmt: skip
 
-GROUPS = {"tuning": TUNING}
+# Chosen after the rules were finished. If a rule is changed for one, move it to the list above.
+HELD_OUT = (
+    Python("yamllint", pypi, "yamllint==1.35.1", "yamllint/**/*.py", "tests"),
+    Python("pelican", pypi, "pelican==4.10.2", "pelican/*.py pelican/plugins/*.py",
+           "-o addopts= pelican/tests", "markdown==3.7 typogrify beautifulsoup4 lxml"),
+    Python("black", pypi, "black==24.8.0", "src/black/*.py src/blib2to3/**/*.py",
+           "tests --ignore tests/test_blackd.py", "click==8.1.8"),
+    Python("fire", pypi, "fire==0.7.0",
+           "fire/core.py fire/completion.py fire/helptext.py fire/inspectutils.py fire/trace.py",
+           "fire", "mock hypothesis levenshtein"),
+    Script("qs", npm, "qs@6.13.0", "lib/*.js", "tape test/parse.js test/stringify.js test/utils.js",
+           "tape@5.9.0 iconv-lite@0.5 safer-buffer@2 mock-property@1 has-symbols@1 for-each@0.3 "
+           "has-override-mistake@1 has-property-descriptors@1 object-inspect@1 "
+           "es-value-fixtures@1"),
+    Script("find-my-way", npm, "find-my-way@9.3.0", "index.js lib/**/*.js",
+           "node --test --test-reporter tap --test-concurrency 1 test/*.test.js",
+           "proxyquire@2 rfdc@1"),
+    Go("chroma", debian_dev, "golang-github-alecthomas-chroma-dev=0.10.0-3",
+       "*r.go regexp.go style.go formatters/html/html.go lexers/internal/api.go", "./...",
+       "golang-github-dlclark-regexp2-dev golang-github-stretchr-testify-dev"),
+    Go("goldmark", debian, "golang-github-yuin-goldmark=1.5.4-1",
+       "parser/[a-p]*[!t].go renderer/html/html.go extension/table.go", "./..."),
+    Rust("semver", debian_dev, "librust-semver-dev=1.0.14-1", "src/[deip]*.rs", "--tests",
+         "librust-serde-dev"),
+    Rust("xml-rs", debian_dev, "librust-xml-rs-dev=0.8.3-1+b5", "src/**/*.rs",
+         "--test event_reader --test event_writer --test streaming",
+         "librust-lazy-static-dev librust-doc-comment-dev"),
+)  # fmt: skip
+
+GROUPS = {"tuning": TUNING, "held-out": HELD_OUT}
