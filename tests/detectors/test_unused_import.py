@@ -134,12 +134,14 @@ CASES = {
     ''',
     "tests collect what they import": """
         #- tests/test_a.py
-        from tests.shared import Common, helper  # <- unused-import helper ?
+        from tests.shared import Common, helper  # <- unused-import helper
+        from tests.shared import SUITE  # <- unused-import SUITE ?
         def test_imports():
             import colorsys
         #- tests/shared.py
         class Common: ...
         def helper(): ...
+        SUITE = Common
         #- tests/conftest.py
         from other_fixtures import database
     """,
