@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deburr.app.goals import run_goal
-from deburr.fixing.stopping import Stopper
+from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal, Refused
 from support import shop
 from support.annotated import split_files

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 from benchmarks.timing import show
-from deburr.languages.python.language import PYTHON
-from deburr.syntax.source import Source
+from deburr.core.source import Source
+from deburr.languages.python.spec import PYTHON
 from support.editor import open_editor
 
 EDITED = "django/db/models/query.py"

@@ -20,7 +20,7 @@ from benchmarks.honest import click, cookiecutter, gojq, json_schema, marshmallo
 from benchmarks.subject import Subject
 from deburr.app.goals import run_goal
 from deburr.app.scanning import open_disk, scan
-from deburr.fixing.stopping import Stopper
+from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal, Kept, Outcome, Refused
 from deburr.model.client import HOW_TO_SET_UP, Model
 from support.model_server import ModelServer, Reply, own_environment

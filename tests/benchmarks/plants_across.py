@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from benchmarks.plant import Plant
+from deburr.core.facts import FileFlag
+from deburr.core.zone import Zone
 from deburr.languages.zones import zone_by_path
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import Trait
 from support.annotated import content
 
 _SUFFIXES = {"python": ".py", "typescript": ".ts", "go": ".go", "rust": ".rs"}
@@ -42,7 +42,7 @@ def _originals(root, language):
 def _functions_in(root, path):
     source, facts, _ = content(path, (root / path).read_bytes())
     symbols = {found.symbol for found in facts.outline.definitions}
-    for function in () if facts.outline.has(Trait.GENERATED) else facts.functions:
+    for function in () if facts.outline.has(FileFlag.GENERATED) else facts.functions:
         whole, name = function.place.whole, function.place.name
         start = source.line_start(source.line_of(whole.start))
         parts = [(start, name.start), name, (name.end, whole.end)]

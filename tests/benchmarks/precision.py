@@ -13,8 +13,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import go_subjects, python_subjects, rust_subjects, typescript_subjects
+from deburr.core.zone import Zone
 from deburr.languages.zones import zone_by_path
-from deburr.schema.zone import Zone
 from support.annotated import content
 
 SUBJECTS = [

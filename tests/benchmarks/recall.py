@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 from benchmarks.plant import Plant, Where
 from benchmarks.precision import SUBJECTS, deburr, gaps_in
+from deburr.core.zone import Zone
 from deburr.languages.zones import zone_by_path
-from deburr.schema.zone import Zone
 from support.annotated import content
 
 PLANTS = [

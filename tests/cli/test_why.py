@@ -103,7 +103,7 @@ def test_bad_targets(project, target, message):
 def test_every_answer_agrees_with_the_scan(case):
     files = (path for path in case.rglob("*") if path.is_file() and path.name != "expect.json")
     snapshot = snapshot_of({path.relative_to(case).as_posix(): path.read_bytes() for path in files})
-    for realm in snapshot.graph.realms.values():
+    for realm in snapshot.graph.families.values():
         liveness = realm.judgment.liveness
         nodes = [node for node in liveness.whole.edges if split(node)[1] not in BUNDLES]
         subjects = [subject_of(snapshot, node) for node in nodes]

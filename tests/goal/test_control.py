@@ -6,9 +6,9 @@ import pytest
 
 from deburr.app.goals import needs, undo
 from deburr.app.runs import cancel_runs, past_runs, run_changes, run_diff
+from deburr.core.errors import DeburrError
 from deburr.goal.folders import run_folders
 from deburr.goal.goal import Goal, Kept
-from deburr.schema.errors import DeburrError
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangler
 from support.projects import CHAIN, CHAIN_REMOVED, Project
 

@@ -5,9 +5,9 @@ import pytest
 
 from deburr.app.runs import past_runs
 from deburr.app.saving import run_save_hooks
-from deburr.fixing.stopping import Stopper
+from deburr.core.errors import DeburrError
+from deburr.fix.stopping import Stopper
 from deburr.goal.goal import HookStarted, Notice, Refused, RolledBack
-from deburr.schema.errors import DeburrError
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangled

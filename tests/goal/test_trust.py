@@ -2,8 +2,8 @@ import subprocess
 
 import pytest
 
-from deburr.schema.errors import DeburrError
-from deburr.syntax.source import content_hash
+from deburr.core.errors import DeburrError
+from deburr.core.source import content_hash
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from deburr.workspace.user_state import user_folder

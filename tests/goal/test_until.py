@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from deburr.fixing.junit import Results, family_of
+from deburr.fix.junit import Results, family_of
 from deburr.goal.goal import Kept, Refused
 from deburr.goal.guarded import scripts_of
 from deburr.goal.until import failures_of, why_worse

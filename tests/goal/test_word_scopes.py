@@ -2,9 +2,9 @@
 
 import pytest
 
+from deburr.core.errors import DeburrError
 from deburr.goal.goal import Goal, Notice, Understood, Writing
 from deburr.goal.words.terms import understood_literally
-from deburr.schema.errors import DeburrError
 from support.goals import run
 from support.model_server import answer
 

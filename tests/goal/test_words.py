@@ -1,8 +1,8 @@
 import pytest
 
+from deburr.core.errors import DeburrError
 from deburr.goal.goal import Judged, TurnStarted, Understood
 from deburr.goal.words.literal import read_literally
-from deburr.schema.errors import DeburrError
 from support.goals import PYTHON, run
 from support.model_server import Reply, answer, edit
 from support.projects import CHAIN, TANGLE

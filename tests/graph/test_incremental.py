@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from deburr.detectors.registry import DETECTORS
+from deburr.core.settings import Settings
+from deburr.core.source import Source
 from deburr.languages.registry import language_of, source_language
-from deburr.schema.settings import Settings
-from deburr.syntax.source import Source
+from deburr.rules.registry import DETECTORS
 from deburr.workspace.disk import Disk
 from deburr.workspace.extraction import Content, facts_of
 from support.annotated import content, snapshot_of

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from deburr.graph.copies import table
+from deburr.clones import table
 from support.annotated import ALWAYS_ON, GUARD, content, snapshot_of
 from support.copies import ACROSS, REPORT, TOTAL
 

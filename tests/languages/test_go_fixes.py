@@ -5,10 +5,10 @@ import textwrap
 
 import pytest
 
-from deburr.languages.go.language import GO
-from deburr.schema.errors import RefusedError
-from deburr.schema.span import Span, apply_edits
-from deburr.syntax.source import Source
+from deburr.core.errors import RefusedError
+from deburr.core.source import Source
+from deburr.core.span import Span, apply_edits
+from deburr.languages.go.spec import GO
 from support.annotated import check_fixes
 
 

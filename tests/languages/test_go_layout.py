@@ -2,7 +2,7 @@
 
 import pytest
 
-from deburr.languages.go.language import GO
+from deburr.languages.go.spec import GO
 from deburr.workspace.extraction import Content
 from support.annotated import check, content, snapshot_of, split_files
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from deburr.syntax.facts import Hint
+from deburr.core.facts import DynamicUse
 from support.annotated import content
 
 
@@ -22,4 +22,4 @@ def test_layout_and_comments_are_no_part_of_a_signature():
 
 def test_a_template_reads_each_member_of_a_chain():
     outline = content("a.py", 'x = "{user.address.city}".format(user=u)\n').facts.outline
-    assert outline.hinted(Hint.MEMBER) == {"address", "city"}
+    assert outline.hinted(DynamicUse.MEMBER) == {"address", "city"}

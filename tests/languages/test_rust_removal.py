@@ -4,10 +4,10 @@ import textwrap
 
 import pytest
 
-from deburr.languages.rust.language import RUST
-from deburr.schema.errors import RefusedError
-from deburr.schema.span import Span, apply_edits
-from deburr.syntax.source import Source
+from deburr.core.errors import RefusedError
+from deburr.core.source import Source
+from deburr.core.span import Span, apply_edits
+from deburr.languages.rust.spec import RUST
 from support.annotated import check_fixes
 
 FIXES = {

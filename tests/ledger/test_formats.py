@@ -54,14 +54,14 @@ def test_sarif_says_what_the_json_says(project):
 
 
 def test_sarif_fingerprints_survive_shifts_and_clones(project):
-    def prints():
+    def fingerprints():
         results = sarif(project)["runs"][0]["results"]
         return sorted(result["partialFingerprints"]["deburr/v1"] for result in results)
 
     project.write(CHAIN)
-    before = prints()
+    before = fingerprints()
     as_a_clone(edit(project, "def shout", "# A remark.\n\ndef shout", "tools.py"))
-    assert prints() == before and len(set(before)) == 3
+    assert fingerprints() == before and len(set(before)) == 3
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import pytest
 
 from deburr.app import planning
 from deburr.app.scanning import decline, open_disk, reopen
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
 from support.ledgers import TANGLED, as_a_clone, commit, edit, git, ids, move, report, statuses
 
 SHOP = (

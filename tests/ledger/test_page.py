@@ -34,9 +34,9 @@ def test_a_treemap_fills_its_box_with_areas_in_proportion():
     assert max(box.x + box.width for box in boxes) == pytest.approx(310)
     assert max(box.y + box.height for box in boxes) == pytest.approx(120)
     for a, b in itertools.combinations(boxes, 2):
-        across = min(a.x + a.width, b.x + b.width) - max(a.x, b.x)
+        clone_index = min(a.x + a.width, b.x + b.width) - max(a.x, b.x)
         down = min(a.y + a.height, b.y + b.height) - max(a.y, b.y)
-        assert min(across, down) < 1e-6
+        assert min(clone_index, down) < 1e-6
 
 
 def test_a_diff_shows_no_secret_that_has_since_left_the_file(project):

@@ -5,7 +5,7 @@ import pytest
 
 from deburr.app.reviewing import review
 from deburr.app.scanning import decline, open_disk
-from deburr.fixing.stopping import Stopper
+from deburr.fix.stopping import Stopper
 from support.ledgers import edit, report
 from support.model_server import Reply, answer
 

@@ -3,9 +3,9 @@
 import pytest
 
 from deburr.app.scanning import open_disk, scan
-from deburr.schema.linters import is_linted
+from deburr.core.linters import is_linted
+from deburr.linters.running import lint_failure, run_linters
 from deburr.workspace import trust
-from deburr.workspace.lint.running import lint_failure, run_linters
 from support.annotated import content
 from support.model_server import code
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from deburr.app.scanning import open_disk, scan
-from deburr.schema.errors import DeburrError
-from deburr.schema.linters import is_linted
+from deburr.core.errors import DeburrError
+from deburr.core.linters import is_linted
 from deburr.workspace import trust
 
 FILES = """

@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 import pytest
 from msgspec import Meta, Struct
 
-from deburr.fixing.stopping import CancelledError, OutOfTimeError, Stopper
+from deburr.core.errors import DeburrError, RefusedError
+from deburr.fix.stopping import CancelledError, OutOfTimeError, Stopper
 from deburr.model import client
 from deburr.model.client import Model
 from deburr.model.faults import ModelBlockedError, OutOfTokensError, TooLongError, UnavailableError
 from deburr.model.settings import ModelSettings
 from deburr.model.tools import reading_tools
-from deburr.schema.errors import DeburrError, RefusedError
 from support.annotated import snapshot_of
 from support.model_server import Reply, answer, tool_call
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from deburr.fixing.fixer import Fixer, brief_text, requests_for
-from deburr.fixing.stopping import Stopper
+from deburr.core.errors import RefusedError
+from deburr.fix.fixer import Fixer, brief_text, requests_for
+from deburr.fix.stopping import Stopper
 from deburr.model.client import Model
 from deburr.model.faults import TooLongError
 from deburr.model.work import Task
-from deburr.schema.errors import RefusedError
 from support.annotated import snapshot_of, split_files
 from support.fixes import gated
 from support.model_server import Reply, code, create, edit, veto

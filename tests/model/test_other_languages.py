@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from deburr.schema.errors import RefusedError
+from deburr.core.errors import RefusedError
 from support.annotated import snapshot_of
 from support.fixes import gated
 from support.model_server import Reply

@@ -9,12 +9,12 @@ import pytest
 
 from deburr.app.agent.protocol import read_call
 from deburr.cli.main import main
-from deburr.fixing.hunks import merge_back
-from deburr.fixing.proposals import propose_mechanically
+from deburr.core.errors import DeburrError, RefusedError
+from deburr.core.finding import Fix
+from deburr.fix.hunks import merge_back
+from deburr.fix.proposals import propose_mechanically
 from deburr.goal.clock.timing import is_timing, read_timing
 from deburr.model.reply import changes_in
-from deburr.schema.errors import DeburrError, RefusedError
-from deburr.schema.finding import Fix
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk
 from support.annotated import GUARD, snapshot_of

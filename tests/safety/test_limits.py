@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from deburr.app.scanning import open_disk, scan
-from deburr.detectors.registry import DETECTORS
+from deburr.rules.registry import DETECTORS
 from deburr.workspace import discovery, reading
 from support.projects import CHAIN
 

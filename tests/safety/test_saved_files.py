@@ -4,7 +4,7 @@ import pytest
 
 from deburr.app.goals import run_goal, undo
 from deburr.app.scanning import open_disk, scan
-from deburr.fixing.stopping import Stopper
+from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal
 from support.annotated import split_files
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from deburr.syntax.source import Source
+from deburr.core.source import Source
 from deburr.workspace.excerpts import redacted_file
 from deburr.workspace.redaction import redacted
 from deburr.workspace.unsaved import UnsavedListing, unsaved_files

@@ -14,13 +14,13 @@ import re
 import textwrap
 from functools import partial
 
-from deburr.detectors.explain import example_files as split_files
-from deburr.detectors.registry import DETECTORS
-from deburr.fixing.gates import pass_gates, protected_globs
-from deburr.fixing.proposals import propose_mechanically
+from deburr.core.finding import UNATTENDED_CONFIDENCE, Applicability, Fix
+from deburr.core.settings import Settings
+from deburr.fix.gates import pass_gates, protected_globs
+from deburr.fix.proposals import propose_mechanically
 from deburr.languages.registry import language_of
-from deburr.schema.finding import UNATTENDED_CONFIDENCE, Applicability, Fix
-from deburr.schema.settings import Settings
+from deburr.rules.explain import example_files as split_files
+from deburr.rules.registry import DETECTORS
 from deburr.workspace.extraction import Content, decode, facts_of
 from deburr.workspace.snapshot import Snapshot
 

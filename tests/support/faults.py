@@ -17,7 +17,7 @@ from unittest.mock import patch
 
 from deburr.cli.arguments import parse
 from deburr.cli.main import main
-from deburr.fixing import swapping
+from deburr.fix import swapping
 from support.projects import CHAIN, Project
 
 _CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link", "os.chmod", "os.utime"}

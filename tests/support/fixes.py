@@ -1,8 +1,8 @@
 """A model's reply, put through the real SDK, the splicing and the gates, all in memory."""
 
-from deburr.fixing.fixer import Fixer, requests_for
-from deburr.fixing.gates import pass_gates, protected_globs
-from deburr.fixing.stopping import Stopper
+from deburr.fix.fixer import Fixer, requests_for
+from deburr.fix.gates import pass_gates, protected_globs
+from deburr.fix.stopping import Stopper
 from deburr.model.client import Model
 from deburr.model.work import Task
 

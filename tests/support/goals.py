@@ -5,7 +5,7 @@ import sys
 from typing import NamedTuple
 
 from deburr.app.goals import run_goal
-from deburr.fixing.stopping import Stopper
+from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal, Result
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings

@@ -5,10 +5,10 @@ import json
 import msgspec
 
 from deburr.cli.arguments import grammar
-from deburr.detectors.registry import DETECTORS
+from deburr.core.settings import Settings
 from deburr.goal.goal import AnyEvent, Goal
 from deburr.languages.registry import LANGUAGES
-from deburr.schema.settings import Settings
+from deburr.rules.registry import DETECTORS
 from deburr.server.factory import DeburrServer
 
 

@@ -7,12 +7,12 @@ from itertools import pairwise
 import pytest
 
 from deburr.app.looping import LoopOrder, cancel_loop, list_loops, run_loop
-from deburr.fixing.stopping import Stopper
+from deburr.core.errors import DeburrError
+from deburr.fix.stopping import Stopper
 from deburr.goal.clock.scheduler import NotNowError, RoundEnded, Scheduled, Scheduler
 from deburr.goal.clock.tasks import Tasks
 from deburr.goal.clock.timing import Timing, is_timing, read_timing, shown_time
 from deburr.goal.goal import Goal, Outcome, Result
-from deburr.schema.errors import DeburrError
 from deburr.workspace import trust
 from support.projects import CHAIN, CHAIN_REMOVED
 

@@ -4,8 +4,8 @@ from contextlib import nullcontext
 
 import pytest
 
-from deburr.languages.bodies import prints_of
-from deburr.schema.settings import Settings
+from deburr.core.settings import Settings
+from deburr.languages.bodies import fingerprints_of
 from deburr.workspace.disk import Disk
 
 STEPS = "".join(f"    total += item[{step}] * rate({step})\n" for step in range(12))
@@ -59,7 +59,7 @@ def test_a_first_scan_and_a_later_one(root, monkeypatch):
     for copies in ({"one.py", "two.py", "three.py"}, {"one.py", "two.py"}):
         expected = seen(alone)
         assert files_with("duplicate-code", expected[2]) == copies
-        assert expected[0]["Sum.java"].prints.bodies
+        assert expected[0]["Sum.java"].fingerprints.bodies
         with monkeypatch.context() as patch:
             share_out(patch)
             assert seen(shared) == expected
@@ -70,9 +70,9 @@ def test_a_first_scan_and_a_later_one(root, monkeypatch):
 def test_a_file_whose_prints_fail_keeps_its_words_alive(root, monkeypatch):
     def failing(source, facts, language):
         assert b"# three" not in source.data
-        return prints_of(source, facts, language)
+        return fingerprints_of(source, facts, language)
 
-    monkeypatch.setattr("deburr.workspace.extraction.prints_of", failing)
+    monkeypatch.setattr("deburr.workspace.extraction.fingerprints_of", failing)
     facts, _, findings = expected = seen(disk_of(root))
     assert facts["three.py"].problem.startswith("could not be analysed")
     assert files_with("unused-import", findings) == {"one.py", "two.py"}

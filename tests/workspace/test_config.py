@@ -3,11 +3,11 @@ import tomllib
 import msgspec
 import pytest
 
+from deburr.core.errors import DeburrError
+from deburr.core.settings import Settings, Thresholds
+from deburr.core.zone import Zone
 from deburr.model.briefing import prompt
 from deburr.model.dossier import Dossier
-from deburr.schema.errors import DeburrError
-from deburr.schema.settings import Settings, Thresholds
-from deburr.schema.zone import Zone
 from deburr.workspace.config import read_settings
 from deburr.workspace.rulebook import Rulebook
 from support.annotated import check, snapshot_of, split_files

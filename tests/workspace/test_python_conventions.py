@@ -2,7 +2,7 @@
 
 import pytest
 
-from deburr.schema.settings import Convention
+from deburr.core.settings import Convention
 from support.annotated import check
 
 PLUGINS = """

@@ -6,12 +6,12 @@ A scan keeps no such ways, and the order in which it spreads life differs from r
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from deburr.core.facts import EVERYTHING
+from deburr.graph.confidence import Confidence
 from deburr.graph.liveness import Liveness
 from deburr.graph.nodes import name_node, split
 from deburr.graph.origins import Cause, Start
 from deburr.graph.reach import Reach
-from deburr.graph.standing import Standing
-from deburr.syntax.facts import EVERYTHING
 
 _WEAK_STARTS = (Start.SCRIPT, Start.EXAMPLE, Start.TEST)
 
@@ -32,10 +32,10 @@ class Chains:
         for kinds in (strong, *([kind] for kind in _WEAK_STARTS)):
             seeds = [node for node in roots if causes[node].kind in kinds]
             self._trace(seeds, set(reach.spread(seeds)))
-        for standing in (Standing.DOUBTED, Standing.MENTIONED, Standing.HELD):
+        for standing in (Confidence.DOUBTED, Confidence.MENTIONED, Confidence.HELD):
             nodes = {n for n, caution in liveness.cautions.items() if caution.standing is standing}
             seeds = sorted(node for node in nodes if not liveness.cautions[node].inherited)
-            self._trace(seeds, nodes, whole=standing is Standing.HELD)
+            self._trace(seeds, nodes, whole=standing is Confidence.HELD)
 
     def to(self, node: str) -> list[str]:
         chain = [node]

@@ -8,12 +8,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum, auto
 
+from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Kind, Outline
+from deburr.graph.module import Module
 from deburr.graph.names import Resolver
 from deburr.graph.nodes import name_node, split
-from deburr.graph.units import Unit
-from deburr.languages.hooks import Layout, OutsideBase
+from deburr.languages.module_system import OutsideBase
 from deburr.languages.registry import language_of
-from deburr.syntax.facts import EVERYTHING, Hint, Kind, Outline, Trait
+from deburr.languages.resolver import ModuleResolver
 
 
 class Clue(StrEnum):
@@ -50,7 +51,7 @@ class Clue(StrEnum):
     STARTED = auto()
     TESTED = auto()
     DEPLOYED = auto()
-    # A `Trait` of any file; of a production file.
+    # A `FileFlag` of any file; of a production file.
     TRAIT = auto()
     PRODUCTION_TRAIT = auto()
     USES_THIRD_PARTY = auto()
@@ -62,23 +63,23 @@ Clues = Mapping[Clue, set[str]]
 Found = Iterator[tuple[Clue, str]]
 
 _PASSED_ON = {
-    Hint.MEMBER: Clue.MEMBER,
-    Hint.PREFIX: Clue.PREFIX,
-    Hint.SUFFIX: Clue.SUFFIX,
-    Hint.WORD: Clue.WORD,
-    Hint.GLOBAL: Clue.GLOBAL,
-    Hint.COMMENTED: Clue.COMMENTED,
-    Hint.DOCUMENTED: Clue.DOCUMENTED,
-    Hint.CONFIGURED: Clue.CONFIGURED,
+    DynamicUse.MEMBER: Clue.MEMBER,
+    DynamicUse.PREFIX: Clue.PREFIX,
+    DynamicUse.SUFFIX: Clue.SUFFIX,
+    DynamicUse.WORD: Clue.WORD,
+    DynamicUse.GLOBAL: Clue.GLOBAL,
+    DynamicUse.COMMENTED: Clue.COMMENTED,
+    DynamicUse.DOCUMENTED: Clue.DOCUMENTED,
+    DynamicUse.CONFIGURED: Clue.CONFIGURED,
 }
 _BASE_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE})
 _READ_UNSEEN = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED, Clue.INSPECTED})
 _TO_DOTS = str.maketrans("/:-", "...")
 
 
-def loader_scope(unit: Unit) -> str:
+def loader_scope(unit: Module) -> str:
     """Where modules are marked as exported, a loader reaches other projects by their entries."""
-    return unit.role.project if unit.language.explicit_exports else EVERYTHING
+    return unit.role.project if unit.language.module_system.explicit_exports else EVERYTHING
 
 
 def merged(many: Iterable[Clues]) -> Clues:
@@ -95,7 +96,7 @@ def collected(found: Iterable[tuple[Clue, str]], outline: Outline) -> Clues:
     for hint, values in outline.hints.items():
         if hint in _PASSED_ON:
             clues[_PASSED_ON[hint]].update(values)
-    if strings := outline.hinted(Hint.STRING):
+    if strings := outline.hinted(DynamicUse.STRING):
         clues[Clue.STRING].update(".".join(strings).translate(_TO_DOTS).split("."), [""])
     for clue, value in found:
         clues[clue].add(value)
@@ -103,19 +104,23 @@ def collected(found: Iterable[tuple[Clue, str]], outline: Outline) -> Clues:
 
 
 def through_stars(
-    found: Iterable[tuple[Clue, str]], units: Mapping[str, Unit], resolver: Resolver
+    found: Iterable[tuple[Clue, str]], modules: Mapping[str, Module], resolver: Resolver
 ) -> Found:
     """What may read a file's names unseen may also read those that its star imports bring in."""
     for clue, value in found:
-        if clue in _READ_UNSEEN and value in units and not units[value].language.explicit_exports:
+        if (
+            clue in _READ_UNSEEN
+            and value in modules
+            and not modules[value].language.module_system.explicit_exports
+        ):
             yield from ((clue, unit.path) for unit in resolver.star_closure(value))
         else:
             yield clue, value
 
 
-def text_clues(path: str, outline: Outline, layout: Layout, resolver: Resolver) -> Found:
+def text_clues(path: str, outline: Outline, layout: ModuleResolver, resolver: Resolver) -> Found:
     """What the strings of any file name, source code or not."""
-    for text in outline.hinted(Hint.STRING):
+    for text in outline.hinted(DynamicUse.STRING):
         for file, names in layout.named_by(text, path):
             if names or file != path:
                 yield from _named(text, file, names, resolver)
@@ -133,37 +138,39 @@ def _named(text: str, file: str, names: tuple[str, ...], resolver: Resolver) -> 
         yield from ((Clue.MEMBER, name) for name in names[1:])
 
 
-def lookup_clues(unit: Unit, units: Mapping[str, Unit], resolver: Resolver) -> Found:
+def lookup_clues(unit: Module, modules: Mapping[str, Module], resolver: Resolver) -> Found:
     """What the file's run-time lookups could reach, and what it gives to outside code."""
-    for path in unit.outline.hinted(Hint.INSPECTED):
+    for path in unit.outline.hinted(DynamicUse.INSPECTED):
         meaning = resolver.path(unit, path)
-        classes = [node for node in meaning.values if _is_class(units, node)]
+        classes = [node for node in meaning.values if _is_class(modules, node)]
         own = [unit.path] if path == EVERYTHING else []
         found = own or [*resolver.loads(unit, meaning.modules), *classes]
         yield from ((Clue.INSPECTED, node) for node in found)
         if not found and (meaning.values or not meaning.reached):
-            yield Clue.TRAIT, Trait.READS_ANY_MEMBER
-    for pair in unit.outline.hinted(Hint.HANDED):
+            yield Clue.TRAIT, FileFlag.READS_ANY_MEMBER
+    for pair in unit.outline.hinted(DynamicUse.HANDED):
         callee, path = pair.split(" ")
         values = resolver.path(unit, path).values
         if values and (callee == "?" or not resolver.path(unit, callee).values):
             yield from ((Clue.HANDED, node) for node in values)
 
 
-def loader_clues(unit: Unit) -> Found:
+def loader_clues(unit: Module) -> Found:
     outline, layout = unit.outline, unit.layout
-    for name in outline.hinted(Hint.LOADED):
+    for name in outline.hinted(DynamicUse.LOADED):
         yield from ((Clue.ESCAPED, file) for file, _ in layout.named_by(name, unit.path))
-    for name in outline.hinted(Hint.LOADED_BELOW):
+    for name in outline.hinted(DynamicUse.LOADED_BELOW):
         modules = layout.resolve(unit.path, name).modules
         yield from ((Clue.ESCAPED, file) for m in modules for file in layout.files_below(m))
 
 
-def class_clues(unit: Unit, units: Mapping[str, Unit], resolver: Resolver) -> Found:
+def class_clues(unit: Module, modules: Mapping[str, Module], resolver: Resolver) -> Found:
     for definition in unit.outline.definitions:
         if definition.kind is Kind.CLASS:
             node = name_node(unit.path, definition.symbol)
-            bases = [b for base in definition.bases for b in _unknowns(unit, base, units, resolver)]
+            bases = [
+                b for base in definition.bases for b in _unknowns(unit, base, modules, resolver)
+            ]
             if definition.watches_subclasses or any(base.registers for base in bases):
                 yield Clue.WATCHED, node
             if definition.exposed or any(base.calls_methods for base in bases):
@@ -171,17 +178,17 @@ def class_clues(unit: Unit, units: Mapping[str, Unit], resolver: Resolver) -> Fo
 
 
 def _unknowns(
-    unit: Unit, base: str, units: Mapping[str, Unit], resolver: Resolver
+    unit: Module, base: str, modules: Mapping[str, Module], resolver: Resolver
 ) -> list[OutsideBase]:
     """What the base may do, as far as it is not a class of the workspace."""
     meaning = resolver.path(unit, base)
-    kinds = (units[path].kinds(name) for path, name in map(split, meaning.values))
+    kinds = (modules[path].kinds(name) for path, name in map(split, meaning.values))
     known = (meaning.values or meaning.outside) and all(found & _BASE_KINDS for found in kinds)
     if base == "?" or not known:
         return [OutsideBase(registers=True, calls_methods=True)]
-    return [unit.language.outside_base(path) for path in meaning.outside]
+    return [unit.language.module_system.outside_base(path) for path in meaning.outside]
 
 
-def _is_class(units: Mapping[str, Unit], node: str) -> bool:
+def _is_class(modules: Mapping[str, Module], node: str) -> bool:
     path, name = split(node)
-    return units[path].is_class(name)
+    return modules[path].is_class(name)

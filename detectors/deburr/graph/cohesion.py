@@ -1,14 +1,13 @@
 """Groups the members of a class or a module into jobs, by what they use."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from deburr.schema.patterns import regex
-
-_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_PLURAL = regex(r"ies$|(?<![sui])s$")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_PLURAL = re.compile(r"ies$|(?<![sui])s$")
 # Words that say what is done, or how, and not to what.
 _EMPTY_WORDS = """
     get set add put new make create build update delete remove find list fetch load save read write
@@ -19,7 +18,9 @@ _EMPTY_WORDS = """
 """
 _EMPTY = frozenset(_EMPTY_WORDS.split())
 # What any job may use.
-_PLUMBING = regex(r"(?i)_*(?:log\w*|\w*logger|console|conf(?:ig)?|settings|\w*(?:lock|mutex)|mu)")
+_PLUMBING = re.compile(
+    r"(?i)_*(?:log\w*|\w*logger|console|conf(?:ig)?|settings|\w*(?:lock|mutex)|mu)"
+)
 _FEWEST_MEMBERS = 3
 # How nearly the members that have a word in their names must be those that use one thing.
 _MATCHING = 0.45

@@ -5,16 +5,21 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 
-from deburr.graph.whole import Whole
-from deburr.languages.hooks import Origin
-from deburr.languages.supply import Requirement, Supply
-from deburr.schema.paths import is_under
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Hint, Outline
+from deburr.core.facts import DynamicUse, Outline
+from deburr.core.paths import is_under
+from deburr.graph.merged_graph import MergedGraph
+from deburr.languages.dependencies import Dependencies, Requirement
+from deburr.languages.resolver import Origin
 
-_SETS_UP = regex(r"(?i)config\.|dockerfile|\.(?:sh|ya?ml|d\.ts)$|makefile")
-_BEFORE_A_PACKAGE = regex(r"(?:.*node_modules/)?[@.]?")
-_MENTIONS = (Hint.STRING, Hint.WORD, Hint.LOADED, Hint.LAUNCHED, Hint.ROOT)
+_SETS_UP = re.compile(r"(?i)config\.|dockerfile|\.(?:sh|ya?ml|d\.ts)$|makefile")
+_BEFORE_A_PACKAGE = re.compile(r"(?:.*node_modules/)?[@.]?")
+_MENTIONS = (
+    DynamicUse.STRING,
+    DynamicUse.WORD,
+    DynamicUse.LOADED,
+    DynamicUse.LAUNCHED,
+    DynamicUse.ROOT,
+)
 
 
 def as_lines(words: Iterable[str]) -> str:
@@ -32,8 +37,10 @@ def names_any(lines: str, packages: Iterable[str]) -> bool:
     )
 
 
-class Dependencies:
-    def __init__(self, whole: Whole, supply: Supply, outlines: Mapping[str, Outline]) -> None:
+class DependencyUses:
+    def __init__(
+        self, whole: MergedGraph, supply: Dependencies, outlines: Mapping[str, Outline]
+    ) -> None:
         self._whole, self._supply, self._outlines = whole, supply, outlines
         self._texts: dict[str, str] = {}
         requirements = supply.required
@@ -52,11 +59,11 @@ class Dependencies:
         self.watched = {name for r in self._unimported for name in (r.name, *r.packages)}
 
     def _has_code(self, folder: str) -> bool:
-        return any(is_under(path, folder) for path in self._whole.units)
+        return any(is_under(path, folder) for path in self._whole.modules)
 
     def _importers(self) -> dict[str, set[str]]:
         importers: dict[str, set[str]] = {}
-        for path, unit in self._whole.units.items():
+        for path, unit in self._whole.modules.items():
             links = self._whole.links[path]
             modules = {
                 found.path or found.module
@@ -80,7 +87,7 @@ class Dependencies:
     def _settings(self) -> str:
         """The strings of the files that set up tools."""
         paths = (p for p in self._outlines if _SETS_UP.search(p) and not self._lists(p))
-        return as_lines(text for p in paths for text in self._outlines[p].hinted(Hint.STRING))
+        return as_lines(text for p in paths for text in self._outlines[p].hinted(DynamicUse.STRING))
 
     def _lists(self, path: str) -> bool:
         return path in self._supply.manifests and "config" not in path and "vercel" not in path

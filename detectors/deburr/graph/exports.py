@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from deburr.core.facts import EVERYTHING
+from deburr.core.zone import Zone
 from deburr.graph.clues import Clue
+from deburr.graph.confidence import CERTAIN, Caution
 from deburr.graph.liveness import Liveness
+from deburr.graph.module import Module, as_definition
 from deburr.graph.nodes import SURFACE, name_node
-from deburr.graph.standing import CERTAIN, Caution
-from deburr.graph.units import Unit, as_definition
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import EVERYTHING
 
 
-def unused_exports(unit: Unit, liveness: Liveness) -> Iterator[tuple[str, Caution]]:
+def unused_exports(unit: Module, liveness: Liveness) -> Iterator[tuple[str, Caution]]:
     whole, alive = liveness.whole, liveness.alive
     if not unit.has_exports or unit.zone is not Zone.PRODUCTION or unit.path not in alive:
         return
@@ -19,7 +19,7 @@ def unused_exports(unit: Unit, liveness: Liveness) -> Iterator[tuple[str, Cautio
         return
     # A list of exports that the language does not ask for is a sign of a library.
     started = unit.role.project in whole.all_clues[Clue.STARTED]
-    if not (unit.language.explicit_exports or started):
+    if not (unit.language.module_system.explicit_exports or started):
         return
     for symbol, definition in unit.exported.items():
         node = name_node(unit.path, symbol)
@@ -28,7 +28,7 @@ def unused_exports(unit: Unit, liveness: Liveness) -> Iterator[tuple[str, Cautio
     yield from _unused_reexports(unit, liveness)
 
 
-def _unused_reexports(unit: Unit, liveness: Liveness) -> Iterator[tuple[str, Caution]]:
+def _unused_reexports(unit: Module, liveness: Liveness) -> Iterator[tuple[str, Caution]]:
     whole, alive = liveness.whole, liveness.alive
     for index, node in enumerate(unit.import_nodes):
         found, target = unit.outline.imports[index], whole.links[unit.path].targets[index]
@@ -42,7 +42,7 @@ def _unused_reexports(unit: Unit, liveness: Liveness) -> Iterator[tuple[str, Cau
             yield found.key, max(filter(None, cautions), default=CERTAIN)
 
 
-def _is_offered_whole(unit: Unit, liveness: Liveness) -> bool:
+def _is_offered_whole(unit: Module, liveness: Liveness) -> bool:
     surface = name_node(unit.path, SURFACE)
     everything = name_node(unit.path, EVERYTHING)
     return (

@@ -2,32 +2,32 @@
 
 from collections.abc import Mapping
 
-from deburr.graph.dependencies import Dependencies
+from deburr.core.facts import DynamicUse, Outline
+from deburr.core.settings import Settings
+from deburr.core.zone import Zone
+from deburr.graph.confidence import Broken, FileAnalysis
+from deburr.graph.dependencies import DependencyUses
 from deburr.graph.layers import Layers
 from deburr.graph.liveness import Liveness, is_opaque
-from deburr.graph.standing import Broken, FileVerdicts
 from deburr.graph.undefined import UndefinedNames
 from deburr.graph.unresolved import Unresolved, first_of_each
-from deburr.languages.supply import Supply
-from deburr.schema.settings import Settings
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import Hint, Outline
+from deburr.languages.dependencies import Dependencies
 
 
 class Faults:
     def __init__(
         self,
         liveness: Liveness,
-        supply: Supply,
+        supply: Dependencies,
         outlines: Mapping[str, Outline],
         settings: Settings,
     ) -> None:
         whole = self._whole = liveness.whole
         self._outlines = outlines
-        self._units = {path: unit for path, unit in whole.units.items() if not is_opaque(unit)}
+        self._units = {path: unit for path, unit in whole.modules.items() if not is_opaque(unit)}
         self.undefined = UndefinedNames(whole, supply)
         self._unresolved = Unresolved(whole, supply)
-        self._dependencies = Dependencies(whole, supply, outlines)
+        self._dependencies = DependencyUses(whole, supply, outlines)
         self._layers = Layers(settings.layers, whole)
         self._broken = {
             path: dict(self._unresolved.imports(unit))
@@ -40,11 +40,11 @@ class Faults:
         # An edit that adds or drops a string with one of these may change a verdict.
         self.watched = self._dependencies.watched | self._undeclared
 
-    def add_to(self, verdicts: dict[str, FileVerdicts]) -> None:
+    def add_to(self, verdicts: dict[str, FileAnalysis]) -> None:
         """`verdicts` makes an entry on first use."""
         whole = self._whole
         for path, unit in self._units.items():
-            if names := self.undefined.of(unit, whole.links[path], whole.units):
+            if names := self.undefined.of(unit, whole.links[path], whole.modules):
                 verdicts[path].undefined = names
             if broken := self._confirmed(self._broken.get(path, {})):
                 verdicts[path].broken = broken
@@ -54,9 +54,9 @@ class Faults:
             # It may be what provides a package that seems undeclared.
             unsure = requirement.guessed and bool(self._undeclared)
             verdicts[requirement.manifest].dependencies[requirement.name] = not unsure
-        layout = next(iter(whole.units.values())).layout
+        layout = next(iter(whole.modules.values())).layout
         for path, outline in self._outlines.items():
-            launches = path and path not in whole.units and Hint.LAUNCHED in outline.hints
+            launches = path and path not in whole.modules and DynamicUse.LAUNCHED in outline.hints
             if launches and (missing := self._unresolved.programs(path, outline, layout)):
                 verdicts[path].programs = missing
 

@@ -1,39 +1,39 @@
 """Gathers the files that no entry point loads into features, which are shown and removed whole."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from deburr.core.facts import FileFlag
+from deburr.graph.confidence import Confidence, Feature, Kit, Membership
 from deburr.graph.links import Links
 from deburr.graph.liveness import Liveness, is_opaque
+from deburr.graph.module import Module
 from deburr.graph.needs import Needs
 from deburr.graph.reach import families
 from deburr.graph.scripts import guarded_files, unreferenced_scripts
-from deburr.graph.standing import Feature, Kit, Membership, Standing
 from deburr.graph.tested import OnlyTested
-from deburr.graph.units import Unit
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Trait
 
 # Where component generators put their output, and how many unused files make a kit there.
-_KIT_FOLDER = regex(r"(?:.*/)?components/(?:ui|icons)(?=/)")
+_KIT_FOLDER = re.compile(r"(?:.*/)?components/(?:ui|icons)(?=/)")
 _SMALLEST_KIT = 4
 # In any other folder: how many files that nothing at all refers to.
 _SMALLEST_HEAP = 12
 
 
-def has_content(unit: Unit) -> bool:
+def has_content(unit: Module) -> bool:
     """A package's file that only gathers names is not worth a finding of its own."""
     imports = unit.imports and not unit.role.facade
-    return bool(unit.definitions or imports or unit.outline.has(Trait.HAS_EFFECTS))
+    return bool(unit.definitions or imports or unit.outline.has(FileFlag.HAS_EFFECTS))
 
 
 class DeadFiles:
     def __init__(self, liveness: Liveness) -> None:
-        self._units, self._needs = liveness.whole.units, Needs(liveness.whole.links)
+        self._units, self._needs = liveness.whole.modules, Needs(liveness.whole.links)
         self._orphans = {
             path
             for path in self._units.keys() & liveness.cautions.keys()
-            if liveness.cautions[path].standing is Standing.HELD
+            if liveness.cautions[path].standing is Confidence.HELD
             and not is_opaque(self._units[path])
         }
         self._tested = OnlyTested(liveness, self._needs, self._orphans)
@@ -61,18 +61,18 @@ class DeadFiles:
         )
 
     def _memberships(self, dead: set[str]) -> Iterator[tuple[str, Membership]]:
-        ties = {path: set(self._needs.of(path) & dead) for path in dead}
-        used = set().union(*ties.values())
+        clones = {path: set(self._needs.of(path) & dead) for path in dead}
+        used = set().union(*clones.values())
         kits = {path: kit for kit in self._kits(used) for path in kit.files}
-        for path, others in ties.items():
+        for path, others in clones.items():
             # A kit is shared by features that have nothing else in common.
             others.difference_update(kits)
             others.add(kits[path].files[0] if path in kits else path)
         for touched in self._tested.testing.values():
             for path in touched & dead:
-                ties[path] |= touched & dead
+                clones[path] |= touched & dead
         groups: dict[str, set[str]] = defaultdict(set)
-        for path, leader in families(ties).items():
+        for path, leader in families(clones).items():
             groups[leader].add(path)
         for files in groups.values():
             if feature := self._feature(files, used, kits):

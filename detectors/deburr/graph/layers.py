@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
+from deburr.graph.confidence import Crossing
+from deburr.graph.merged_graph import MergedGraph
+from deburr.graph.module import Module
 from deburr.graph.nodes import split
-from deburr.graph.standing import Crossing
-from deburr.graph.units import Unit
-from deburr.graph.whole import Whole
 from deburr.languages.frameworks import file_globs
 
 
 class Layers:
-    def __init__(self, declared: Sequence[str | tuple[str, ...]], whole: Whole) -> None:
+    def __init__(self, declared: Sequence[str | tuple[str, ...]], whole: MergedGraph) -> None:
         self._whole = whole
         self._globs = [(layer,) if isinstance(layer, str) else layer for layer in declared]
         # A file in two layers belongs to the first.
         self._levels = {
             path: level
             for level, globs in reversed(list(enumerate(self._globs)))
-            for path in file_globs(globs).match_files(whole.units)
+            for path in file_globs(globs).match_files(whole.modules)
         }
 
-    def crossings(self, unit: Unit) -> Iterator[tuple[int, Crossing]]:
+    def crossings(self, unit: Module) -> Iterator[tuple[int, Crossing]]:
         own, seen = self._levels.get(unit.path), set()
         if not own:
             return

@@ -3,27 +3,35 @@
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
+from deburr.core.facts import (
+    EVERYTHING,
+    OWNING_KINDS,
+    Definition,
+    DynamicUse,
+    FileFlag,
+    Import,
+    Uses,
+)
+from deburr.core.zone import Zone
 from deburr.graph import clues
 from deburr.graph.clues import Clue
 from deburr.graph.entries import link_entries
 from deburr.graph.links import Links, Method, Target
 from deburr.graph.loading import imports_of
+from deburr.graph.module import Module
 from deburr.graph.names import Meaning, Resolver
 from deburr.graph.nodes import SURFACE, files_of, hashed, member_key, name_node, split
-from deburr.graph.units import Unit
-from deburr.languages.hooks import Origin, Resolution
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import EVERYTHING, OWNING_KINDS, Definition, Hint, Import, Trait, Uses
+from deburr.languages.resolver import Origin, Resolution
 
 
-def link_source(unit: Unit, units: Mapping[str, Unit]) -> Links:
-    return _Linker(unit, units).link()
+def link_source(unit: Module, modules: Mapping[str, Module]) -> Links:
+    return _Linker(unit, modules).link()
 
 
 class _Linker:
-    def __init__(self, unit: Unit, units: Mapping[str, Unit]) -> None:
-        self._unit, self._units = unit, units
-        self._resolver = Resolver(units)
+    def __init__(self, unit: Module, modules: Mapping[str, Module]) -> None:
+        self._unit, self._units = unit, modules
+        self._resolver = Resolver(modules)
         self._links = Links()
         self._paths: dict[str, list[str]] = {}
         self._prefix = name_node(unit.path, "")
@@ -88,14 +96,14 @@ class _Linker:
         unit, root = self._unit, path.partition(".")[0]
         meaning = self._resolver.path(unit, path)
         self._paths[path] = meaning.reached
-        if unit.language.explicit_exports:
+        if unit.language.module_system.explicit_exports:
             # A compiled language has no module as a value: `run()` is not `mod run`.
-            whole = unit.language.duck_typed or not meaning.values
+            whole = unit.language.module_system.duck_typed or not meaning.values
             self._paths[path] = meaning.reached + self._surfaces(meaning.modules if whole else ())
         elif meaning.modules or path.endswith(".__name__"):
             self._note_escape(path, meaning)
         bound = meaning.reached if root == path else self._resolver.name(unit, root).reached
-        if not bound and root not in unit.language.builtins:
+        if not bound and root not in unit.language.module_system.builtins:
             self._links.dangling.add(root)
             if root != path and any(found.name_assumed for found in unit.outline.imports):
                 self._clues.append((Clue.MISNAMED_IMPORT, unit.path))
@@ -140,7 +148,7 @@ class _Linker:
             self._edges(self._prefix + EVERYTHING).add(node)
             if definition.implicit:
                 self._edges(self._unit.path).add(node)
-            if self._unit.language.explicit_exports and not definition.private:
+            if self._unit.language.module_system.explicit_exports and not definition.private:
                 self._edges(self._node(SURFACE)).add(node)
         for base in definition.bases:
             values = self._resolver.path(self._unit, base).values
@@ -211,7 +219,7 @@ class _Linker:
                 names.difference_update(
                     target.loads,
                     *map(unit.layout.loaded_before, target.loads),
-                    unit.language.submodules_bound(found, target.origin),
+                    unit.language.module_system.submodules_bound(found, target.origin),
                 )
             yield from ((Clue.ASSUMED_LOADED, name) for name in names)
 
@@ -221,7 +229,7 @@ class _Linker:
             self._links.dangling.add(found.path)
         if found.path or not missing or origin is Origin.STANDARD:
             return
-        if self._unit.language.explicit_exports:
+        if self._unit.language.module_system.explicit_exports:
             lost = origin is Origin.UNCERTAIN and not modules
             self._clues += [(Clue.UNRESOLVED, f"{EVERYTHING}.{found.member}")] * lost
         elif found.member:
@@ -234,9 +242,9 @@ class _Linker:
         unit = self._unit
         # Another project's loaders are for its own modules.
         if unit.zone not in (Zone.VENDORED, Zone.GENERATED):
-            for trait in unit.outline.hinted(Hint.TRAIT):
+            for trait in unit.outline.hinted(DynamicUse.TRAIT):
                 yield Clue.TRAIT, trait
                 if unit.zone is not Zone.TEST:
                     yield Clue.PRODUCTION_TRAIT, trait
-            if unit.outline.has(Trait.LOADS_ANY_MODULE) and unit.zone is not Zone.TEST:
+            if unit.outline.has(FileFlag.LOADS_ANY_MODULE) and unit.zone is not Zone.TEST:
                 yield Clue.LOADS_ANY, clues.loader_scope(unit)

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from deburr.graph.clues import Clues
-from deburr.languages.hooks import Origin
+from deburr.languages.resolver import Origin
 
 
 class Method(Struct, frozen=True, array_like=True, gc=False):

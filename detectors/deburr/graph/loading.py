@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
+from deburr.core.facts import EVERYTHING, FileFlag, Import, Kind, Timing
+from deburr.core.zone import Zone
 from deburr.graph.links import Links, Target
+from deburr.graph.module import Module
 from deburr.graph.nodes import name_node, split
-from deburr.graph.units import Unit
-from deburr.languages.hooks import ImportRisk
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import EVERYTHING, Import, Kind, Timing, Trait
+from deburr.languages.module_system import ImportRisk
 
 _ON_IMPORT = (Timing.ALWAYS, Timing.CONDITIONAL)
 _WORTH_REMEMBERING = 20
@@ -17,26 +17,26 @@ _ERASED_KINDS = frozenset({Kind.INTERFACE, Kind.ALIAS})
 Ring = tuple[tuple[str, int], ...]
 
 
-def imports_of(unit: Unit, links: Links, key: str) -> list[tuple[Import, Target]]:
+def imports_of(unit: Module, links: Links, key: str) -> list[tuple[Import, Target]]:
     """The imports that bind this key, each with its target."""
     imports = unit.outline.imports
     indexes = unit.import_indexes.get(key, ())
     return [(imports[index], links.targets[index]) for index in indexes]
 
 
-def _all_imports(unit: Unit, links: Links) -> Iterator[tuple[Import, Target]]:
+def _all_imports(unit: Module, links: Links) -> Iterator[tuple[Import, Target]]:
     return zip(unit.outline.imports, links.targets, strict=True)
 
 
 class Loading:
     def __init__(
         self,
-        units: Mapping[str, Unit],
+        modules: Mapping[str, Module],
         links: Mapping[str, Links],
         used: set[str],
         assumed: set[str],
     ) -> None:
-        self._units, self._links, self._used = units, links, used
+        self._units, self._links, self._used = modules, links, used
         # Files that some code needs to be loaded, and does not import.
         self._assumed = assumed
         self._loaded_anyway: dict[str, set[str]] = {}
@@ -92,25 +92,26 @@ class Loading:
     def _acts(self, path: str) -> bool:
         unit = self._units[path]
         return (
-            unit.outline.has(Trait.HAS_EFFECTS)
+            unit.outline.has(FileFlag.HAS_EFFECTS)
             or path in self._assumed
             or unit.outline.words is not None
             or any(
-                unit.language.import_risk(found, target.origin) is ImportRisk.KNOWN_EFFECT
+                unit.language.module_system.import_risk(found, target.origin)
+                is ImportRisk.KNOWN_EFFECT
                 for found, target in _all_imports(unit, self._links[path])
                 if not target.loads and found.timing in _ON_IMPORT
             )
         )
 
 
-def import_edges(unit: Unit, links: Links, units: Mapping[str, Unit]) -> dict[str, int]:
+def import_edges(unit: Module, links: Links, modules: Mapping[str, Module]) -> dict[str, int]:
     """The files that this one surely imports as it loads, each with its first import's index."""
     edges: dict[str, int] = {}
     if unit.zone is Zone.PRODUCTION:
         for index, (found, target) in enumerate(_all_imports(unit, links)):
             if found.timing not in _ON_IMPORT:
                 continue
-            if unit.role.elides_imports and _is_only_a_type(target, units):
+            if unit.role.elides_imports and _is_only_a_type(target, modules):
                 continue
             for path in target.meant:
                 if path != unit.path:
@@ -118,8 +119,8 @@ def import_edges(unit: Unit, links: Links, units: Mapping[str, Unit]) -> dict[st
     return edges
 
 
-def _is_only_a_type(target: Target, units: Mapping[str, Unit]) -> bool:
-    kinds = [units[path].kinds(name) for path, name in map(split, target.values)]
+def _is_only_a_type(target: Target, modules: Mapping[str, Module]) -> bool:
+    kinds = [modules[path].kinds(name) for path, name in map(split, target.values)]
     return bool(kinds) and all(found and found <= _ERASED_KINDS for found in kinds)
 
 

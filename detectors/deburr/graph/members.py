@@ -7,22 +7,21 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from deburr.core.facts import Definition, FileFacts, Kind, Place
+from deburr.core.source import Source
 from deburr.graph.cohesion import Member
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Definition, FileFacts, Kind, Place
-from deburr.syntax.source import Source
 
-_WORD = regex(rb"[A-Za-z_]\w*")
-_OWN = [regex(rb"%b(?<!\w%b)(?:\.|->)(\w+)" % (word, word)) for word in (b"self", b"this")]
-_INSTANCE_VARIABLE = regex(rb"(?<!\w)@([a-z_]\w*) (?:\|\|)?= ")
-_RECEIVER = regex(rb"(?m)^func \((\w+) ")
-_DECLARED = regex(rb"(?<![\w.])([A-Za-z_]\w*)(?:\[\w*\])? ?(?:[=;]|: ?[A-Z\[]|\{ get\b)")
-_NO_CODE = regex(
+_WORD = re.compile(rb"[A-Za-z_]\w*")
+_OWN = [re.compile(rb"%b(?<!\w%b)(?:\.|->)(\w+)" % (word, word)) for word in (b"self", b"this")]
+_INSTANCE_VARIABLE = re.compile(rb"(?<!\w)@([a-z_]\w*) (?:\|\|)?= ")
+_RECEIVER = re.compile(rb"(?m)^func \((\w+) ")
+_DECLARED = re.compile(rb"(?<![\w.])([A-Za-z_]\w*)(?:\[\w*\])? ?(?:[=;]|: ?[A-Z\[]|\{ get\b)")
+_NO_CODE = re.compile(
     rb"""//[^\n]*|/\*(?s:.*?)\*/|(?:\#|--) [^\n]*|"(?:[^"\\]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 )
-_IMPORT = regex(rb"(?m)^\s*(?:import|using|use|package|require)\b.*")
+_IMPORT = re.compile(rb"(?m)^\s*(?:import|using|use|package|require)\b.*")
 # A call, an element or a message.
-_WORKS = regex(rb"\w[(\[]|<[<-]|\bin\b")
+_WORKS = re.compile(rb"\w[(\[]|<[<-]|\bin\b")
 _ACCESSOR_LINES = 5
 _CALLED = (Kind.FUNCTION, Kind.METHOD)
 _CONSTRUCTORS = ("initialize", "init", "__construct", "new")
@@ -42,14 +41,14 @@ def units_of(facts: FileFacts, source: Source, fewest: int) -> Iterator[tuple[st
     """Each owner with so many members. That of the top-level functions is ""."""
     if len(facts.outline.definitions) < fewest:
         return
-    units: dict[str, dict[str, list[tuple[Definition, Place]]]] = defaultdict(dict)
+    modules: dict[str, dict[str, list[tuple[Definition, Place]]]] = defaultdict(dict)
     for found, place in zip(facts.outline.definitions, facts.definition_places, strict=True):
         if found.kind in _CALLED and not found.implicit:
             name, owner = found.name, found.owner
             if name != owner and name not in _CONSTRUCTORS:
-                units[owner].setdefault(name, []).append((found, place))
+                modules[owner].setdefault(name, []).append((found, place))
     reader = None
-    for owner, members in units.items():
+    for owner, members in modules.items():
         if len(members) >= fewest:
             reader = reader or _Reader(facts, source)
             yield owner, [reader.part(owner, same) for same in members.values()]

@@ -6,10 +6,10 @@ from itertools import chain, filterfalse
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deburr.core.facts import EVERYTHING, Import
+from deburr.graph.module import Module
 from deburr.graph.nodes import member_key, name_node, split
-from deburr.graph.units import Unit
-from deburr.languages.hooks import Origin, Resolution
-from deburr.syntax.facts import EVERYTHING, Import
+from deburr.languages.resolver import Origin, Resolution
 
 # An import whose path starts with its own name would grow for ever.
 _MOST_ROUNDS = 40
@@ -35,19 +35,19 @@ class Meaning(Struct, gc=False):
 class Resolver:
     """Resolves for one file, and remembers which names of other files it looked at."""
 
-    def __init__(self, units: Mapping[str, Unit]) -> None:
-        self._units = units
+    def __init__(self, modules: Mapping[str, Module]) -> None:
+        self._units = modules
         self._names: dict[tuple[str, str], Meaning] = {}
         self._imports: dict[tuple[str, Import], Meaning] = {}
-        self._closures: dict[str, list[Unit]] = {}
+        self._closures: dict[str, list[Module]] = {}
         # What each import of a path stands for; and the guesses so far, while some are worked out.
         self._own_paths: dict[tuple[str, Import], Meaning] = {}
         self._guesses: dict[tuple[str, Import], Meaning] = {}
-        self._guessed_closures: dict[str, list[Unit]] = {}
+        self._guessed_closures: dict[str, list[Module]] = {}
         self._used_guess = False
         self.consulted: set[str] = set()
 
-    def path(self, unit: Unit, path: str) -> Meaning:
+    def path(self, unit: Module, path: str) -> Meaning:
         if "." not in path:
             return self.name(unit, path)
         root, *rest = path.split(".")
@@ -64,7 +64,7 @@ class Resolver:
         meaning.reached = reached
         return meaning
 
-    def imported(self, unit: Unit, found: Import) -> Meaning:
+    def imported(self, unit: Module, found: Import) -> Meaning:
         if known := self._imports.get((unit.path, found)):
             return known
         meaning, nodes = self._import_step(unit, found)
@@ -74,7 +74,7 @@ class Resolver:
             self._imports[unit.path, found] = meaning
         return meaning
 
-    def loads(self, unit: Unit, modules: Iterable[str]) -> list[str]:
+    def loads(self, unit: Module, modules: Iterable[str]) -> list[str]:
         return [*chain.from_iterable(map(unit.layout.files, modules))]
 
     def providers(self, path: str, name: str) -> list[str]:
@@ -92,7 +92,7 @@ class Resolver:
                 nodes.append(node)
         return nodes
 
-    def modules(self, unit: Unit, found: Import) -> Resolution:
+    def modules(self, unit: Module, found: Import) -> Resolution:
         """The modules that an import loads, or takes every member of."""
         if not found.path:
             return unit.layout.resolve(unit.path, found.module)
@@ -102,7 +102,7 @@ class Resolver:
             tuple(sorted(meaning.modules)), Origin.WORKSPACE if inside else Origin.THIRD_PARTY
         )
 
-    def star_closure(self, path: str) -> list[Unit]:
+    def star_closure(self, path: str) -> list[Module]:
         """The file, and all whose names its star imports bring in."""
         if path in self._closures:
             return self._closures[path]
@@ -120,7 +120,7 @@ class Resolver:
         (self._closures if final else self._guessed_closures)[path] = closure
         return closure
 
-    def _own_path(self, unit: Unit, found: Import) -> Meaning:
+    def _own_path(self, unit: Module, found: Import) -> Meaning:
         key = (unit.path, found)
         if key not in self._own_paths:
             if self._guesses:
@@ -145,7 +145,7 @@ class Resolver:
         self._guesses = {}
         self._own_paths.update(guesses)
 
-    def _bindings(self, unit: Unit, name: str) -> list[str]:
+    def _bindings(self, unit: Module, name: str) -> list[str]:
         nodes = self.providers(unit.path, name)
         if siblings := unit.layout.siblings(unit.path):
             # A member key stands for this name in any file.
@@ -157,7 +157,7 @@ class Resolver:
             ]
         return nodes
 
-    def name(self, unit: Unit, name: str) -> Meaning:
+    def name(self, unit: Module, name: str) -> Meaning:
         key = unit.path, name
         if key not in self._names:
             if child := unit.layout.keyword_module(unit.path, name):
@@ -181,13 +181,13 @@ class Resolver:
             self._names[key] = meaning
         return self._names[key]
 
-    def _members(self, unit: Unit, modules: Iterable[str], name: str) -> Meaning:
+    def _members(self, unit: Module, modules: Iterable[str], name: str) -> Meaning:
         meaning = Meaning()
         self._follow(meaning, self._member_step(unit, meaning, modules, name))
         return meaning
 
     def _member_step(
-        self, unit: Unit, meaning: Meaning, modules: Iterable[str], name: str
+        self, unit: Module, meaning: Meaning, modules: Iterable[str], name: str
     ) -> list[str]:
         nodes: list[str] = []
         for module in sorted(modules):
@@ -199,7 +199,7 @@ class Resolver:
         meaning.reached += nodes
         return nodes
 
-    def _import_step(self, unit: Unit, found: Import) -> tuple[Meaning, list[str]]:
+    def _import_step(self, unit: Module, found: Import) -> tuple[Meaning, list[str]]:
         if found.path:
             own = self._own_path(unit, found)
             return replace(

@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Callable, Iterable
 from zlib import crc32
 
-from deburr.syntax.facts import EVERYTHING
+from deburr.core.facts import EVERYTHING
 
 _SEPARATOR = "\0"
 # Beside EVERYTHING, which leads to all of a file's names, this leads to those that it exports.

@@ -3,10 +3,10 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from deburr.graph.realm import DECLARATIONS, Realm
-from deburr.graph.units import Unit
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import Trait
+from deburr.core.facts import FileFlag
+from deburr.core.zone import Zone
+from deburr.graph.language_graph import DECLARATIONS, LanguageGraph
+from deburr.graph.module import Module
 
 
 class Start(StrEnum):
@@ -34,7 +34,7 @@ class Cause(NamedTuple):
 _PUBLIC = Cause(Start.PUBLIC, "its project is a library, and publishes it")
 
 
-def root_causes(realm: Realm) -> dict[str, Cause]:
+def root_causes(realm: LanguageGraph) -> dict[str, Cause]:
     """For each node from which life spreads."""
     causes = dict.fromkeys(realm.judgment.liveness.roots, _PUBLIC)
     given = [(_cause(realm, path), links) for path, links in realm.links.items() if links.roots]
@@ -43,24 +43,24 @@ def root_causes(realm: Realm) -> dict[str, Cause]:
     return causes
 
 
-def _cause(realm: Realm, path: str) -> Cause:
+def _cause(realm: LanguageGraph, path: str) -> Cause:
     if path == DECLARATIONS:
         return Cause(Start.DECLARED, "a manifest or the config declares it")
-    if path not in realm.units:
+    if path not in realm.modules:
         return Cause(Start.LAUNCHED, f"{path} starts or loads it")
-    return _own_cause(realm.units[path])
+    return _own_cause(realm.modules[path])
 
 
-def _own_cause(unit: Unit) -> Cause:
+def _own_cause(unit: Module) -> Cause:
     outline, role = unit.outline, unit.role
     if unit.zone is Zone.TEST:
         return Cause(Start.TEST, "it is test code")
     if unit.zone is Zone.EXAMPLE:
         return Cause(Start.EXAMPLE, "it is an example")
-    if outline.has(Trait.SCRIPT):
+    if outline.has(FileFlag.SCRIPT):
         return Cause(Start.PROGRAM if role.main else Start.SCRIPT, "it has a main guard")
-    if outline.has(Trait.STARTS):
+    if outline.has(FileFlag.STARTS):
         return Cause(Start.PROGRAM, "it has a main function, a shebang or an application object")
-    if role.main and outline.has(Trait.RUNS) and not role.loaded:
+    if role.main and outline.has(FileFlag.RUNS) and not role.loaded:
         return Cause(Start.PROGRAM, "it is named like a main file, and runs code as it loads")
     return Cause(Start.CONVENTION, "a tool or a framework finds it by its path or name")

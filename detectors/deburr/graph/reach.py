@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import pairwise
 
+from deburr.core.facts import EVERYTHING
 from deburr.graph.links import Method
 from deburr.graph.nodes import member_key, name_node, split
-from deburr.syntax.facts import EVERYTHING
 
 
 def families(bases: Mapping[str, set[str]]) -> dict[str, str]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from deburr.core.facts import FileFlag, label
 from deburr.graph.clues import Clue
+from deburr.graph.language_graph import LanguageGraph
 from deburr.graph.nodes import split
-from deburr.graph.realm import Realm
-from deburr.syntax.facts import Trait, label
 
 _ABOUT_NAMES = {
     Clue.STRING: "has its name in a string",
@@ -20,13 +20,13 @@ _ABOUT_NODES = {
     Clue.HANDED: "hands {} to outside code",
 }
 _METHOD_TRAITS = {
-    Trait.CALLS_ANY_MEMBER: "calls methods by names that it computes",
-    Trait.READS_ANY_MEMBER: "reads attributes by names that it computes",
+    FileFlag.CALLS_ANY_MEMBER: "calls methods by names that it computes",
+    FileFlag.READS_ANY_MEMBER: "reads attributes by names that it computes",
 }
-_MODULE_TRAITS = {Trait.LOADS_ANY_MODULE: "loads modules by names that it computes"}
+_MODULE_TRAITS = {FileFlag.LOADS_ANY_MODULE: "loads modules by names that it computes"}
 
 
-def signs_of(realm: Realm, node: str) -> dict[str, str]:
+def signs_of(realm: LanguageGraph, node: str) -> dict[str, str]:
     """By file. A lookup that could reach anything is listed only where nothing points here."""
     path, key = split(node)
     traits = _METHOD_TRAITS if "." in key else _MODULE_TRAITS
@@ -38,8 +38,8 @@ def signs_of(realm: Realm, node: str) -> dict[str, str]:
     }
 
 
-def _pointing(realm: Realm, node: str, path: str, key: str) -> Iterator[tuple[str, str]]:
-    name = label(key).rpartition(".")[2] or realm.units[path].module_name
+def _pointing(realm: LanguageGraph, node: str, path: str, key: str) -> Iterator[tuple[str, str]]:
+    name = label(key).rpartition(".")[2] or realm.modules[path].module_name
     owner = realm.judgment.liveness.whole.owners(node)[0]
     subjects = {owner: "its class" if split(owner)[1] else "its module", node: "it"}
     for other, links in sorted(realm.links.items()):

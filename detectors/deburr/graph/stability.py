@@ -7,16 +7,16 @@ nothing, unless it is about something that is not plainly alive.
 from collections.abc import Collection
 from functools import cached_property
 
+from deburr.core.facts import DynamicUse
+from deburr.core.zone import Zone
 from deburr.graph.clues import Clue
 from deburr.graph.dependencies import as_lines, names_any
 from deburr.graph.features import DeadFiles
 from deburr.graph.links import Links
 from deburr.graph.liveness import Liveness
 from deburr.graph.loading import imports_of
+from deburr.graph.module import Module
 from deburr.graph.nodes import BUNDLES, name_node, split
-from deburr.graph.units import Unit
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import Hint
 
 _NAME_CLUES = frozenset({Clue.STRING, Clue.MEMBER, Clue.WORD, Clue.COMMENTED, Clue.CONFIGURED})
 _FILE_CLUES = frozenset({Clue.NAMED, Clue.NAMED_BY_PATH, Clue.ESCAPED})
@@ -31,15 +31,17 @@ class Stability:
     @cached_property
     def _only_tested(self) -> set[str]:
         """What lives only through tests, and is no part of them."""
-        units, nodes = self._whole.units, self._liveness.through_tests
-        return {n for n in nodes for p in [split(n)[0]] if not p or units[p].zone is not Zone.TEST}
+        modules, nodes = self._whole.modules, self._liveness.through_tests
+        return {
+            n for n in nodes for p in [split(n)[0]] if not p or modules[p].zone is not Zone.TEST
+        }
 
     @cached_property
     def _unsettled(self) -> list[tuple[str, str]]:
         """The path and name of each node that a verdict could be about."""
         whole, liveness = self._whole, self._liveness
-        imports = set[str]().union(*(unit.import_nodes for unit in whole.units.values()))
-        exported = {name_node(u.path, name) for u in whole.units.values() for name in u.exported}
+        imports = set[str]().union(*(unit.import_nodes for unit in whole.modules.values()))
+        exported = {name_node(u.path, name) for u in whole.modules.values() for name in u.exported}
         nodes = liveness.unreached | (imports - whole.referenced)
         nodes |= exported - whole.borrower.keys()
         nodes |= self._dead_files.in_question
@@ -55,12 +57,17 @@ class Stability:
         """Every word that a rule about an unsettled node may ask for."""
         whole, names = self._whole, set()
         for path, name in self._unsettled:
-            unit = whole.units[path]
+            unit = whole.modules[path]
             names.add(unit.module_name)
             for definition in unit.definitions.get(name, ()):
                 names.update((definition.name, definition.alias))
             for found, target in imports_of(unit, whole.links[path], name):
-                names.update((found.name, *unit.language.submodules_bound(found, target.origin)))
+                names.update(
+                    (
+                        found.name,
+                        *unit.language.module_system.submodules_bound(found, target.origin),
+                    )
+                )
         return names
 
     @cached_property
@@ -68,7 +75,7 @@ class Stability:
         every = self._whole.methods.values()
         return {key for methods in every for method in methods for key in method.keys}
 
-    def holds_after(self, old: tuple[Unit, Links], new: tuple[Unit, Links]) -> bool:
+    def holds_after(self, old: tuple[Module, Links], new: tuple[Module, Links]) -> bool:
         (old_unit, before), (new_unit, after) = old, new
         return (
             old_unit.manner == new_unit.manner
@@ -101,7 +108,7 @@ class Stability:
         if not path and name not in self._names:
             return target not in self._method_keys or not liveness.carried(node, target)
         is_factory = path and node in self._whole.all_clues[Clue.HANDED]
-        is_import = target in liveness.roots and name in self._whole.units[path].imports
+        is_import = target in liveness.roots and name in self._whole.modules[path].imports
         is_plain = target in liveness.alive and not (is_factory or is_import)
         return is_plain and not liveness.carried(node, target)
 
@@ -109,13 +116,19 @@ class Stability:
         if clue in _NAME_CLUES:
             return value.rpartition(".")[2] not in self._names
         if clue is Clue.ASSUMED_LOADED:
-            return value not in self._names and value not in self._whole.units
+            return value not in self._names and value not in self._whole.modules
         return clue in _FILE_CLUES and split(value)[0] not in self._files
 
 
-def _changed_words(old: Unit, new: Unit) -> set[str]:
+def _changed_words(old: Module, new: Module) -> set[str]:
     words = set((old.outline.words or frozenset()) ^ (new.outline.words or frozenset()))
-    for hint in (Hint.STRING, Hint.WORD, Hint.COMMENTED, Hint.LOADED, Hint.ROOT):
+    for hint in (
+        DynamicUse.STRING,
+        DynamicUse.WORD,
+        DynamicUse.COMMENTED,
+        DynamicUse.LOADED,
+        DynamicUse.ROOT,
+    ):
         words |= old.outline.hinted(hint) ^ new.outline.hinted(hint)
     return words
 

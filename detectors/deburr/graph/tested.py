@@ -4,19 +4,19 @@ A test is a file's own if it is named after the file and refers to no other prod
 fixture or a mock in a production folder has no such test, and so stays alive.
 """
 
+import re
 from collections.abc import Iterator
 
+from deburr.core.zone import Zone
 from deburr.graph.clues import Clue
 from deburr.graph.doubts import Doubts
 from deburr.graph.liveness import Liveness, is_opaque
+from deburr.graph.merged_graph import union
 from deburr.graph.needs import Needs
 from deburr.graph.nodes import files_of, split
-from deburr.graph.whole import union
-from deburr.schema.patterns import regex
-from deburr.schema.zone import Zone
 
 _NAMING_CLUES = (Clue.NAMED, Clue.ESCAPED, Clue.INSPECTED)
-_NAME_PART = regex(r"[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])")
+_NAME_PART = re.compile(r"[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])")
 _TEST_WORDS = frozenset({"test", "tests", "spec"})
 
 
@@ -35,7 +35,7 @@ def _stem(path: str) -> str:
 class OnlyTested:
     def __init__(self, liveness: Liveness, needs: Needs, orphans: set[str]) -> None:
         self._liveness, self._needs = liveness, needs
-        self._units, self._links = liveness.whole.units, liveness.whole.links
+        self._units, self._links = liveness.whole.modules, liveness.whole.links
         self._tests = {
             path
             for path, unit in self._units.items()

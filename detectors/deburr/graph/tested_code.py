@@ -1,18 +1,18 @@
 """Definitions in production files that only tests keep alive."""
 
+import re
 from collections.abc import Iterator
 
+from deburr.core.facts import Definition, Kind
+from deburr.core.zone import Zone
 from deburr.graph.clues import Clue
 from deburr.graph.liveness import Liveness, is_opaque
+from deburr.graph.merged_graph import union
+from deburr.graph.module import Module
 from deburr.graph.nodes import member_key, name_node, split
-from deburr.graph.units import Unit
-from deburr.graph.whole import union
-from deburr.schema.patterns import regex
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import Definition, Kind
 
 # These are there for the tests, as are the small accessors that let them look inside.
-_FOR_TESTS = regex(r"(?i)test|mock|fake|stub|dummy|fixture|reset|clear|seed|debug|memory")
+_FOR_TESTS = re.compile(r"(?i)test|mock|fake|stub|dummy|fixture|reset|clear|seed|debug|memory")
 
 
 def only_tested_definitions(liveness: Liveness) -> Iterator[str]:
@@ -29,7 +29,7 @@ def only_tested_definitions(liveness: Liveness) -> Iterator[str]:
     users += [
         node
         for node in liveness.cautions
-        if (unit := whole.units.get(split(node)[0])) and unit.zone is not Zone.TEST
+        if (unit := whole.modules.get(split(node)[0])) and unit.zone is not Zone.TEST
     ]
     unreached = liveness.through_tests.difference(users)
     for node in users:
@@ -50,7 +50,7 @@ def _is_method(node: str) -> bool:
 
 def _could_be_production(node: str, liveness: Liveness) -> bool:
     path, name = split(node)
-    unit = liveness.whole.units.get(path)
+    unit = liveness.whole.modules.get(path)
     if unit is None or unit.zone is Zone.TEST or (name and name not in unit.definitions):
         return False
     # A special method of a class that only tests use is no sign of life.
@@ -59,7 +59,7 @@ def _could_be_production(node: str, liveness: Liveness) -> bool:
 
 def _is_suspect(node: str, liveness: Liveness) -> bool:
     path, name = split(node)
-    unit = liveness.whole.units.get(path)
+    unit = liveness.whole.modules.get(path)
     if unit is None or unit.zone is not Zone.PRODUCTION or is_opaque(unit):
         return False
     started = unit.role.project in liveness.whole.all_clues[Clue.STARTED]
@@ -69,7 +69,7 @@ def _is_suspect(node: str, liveness: Liveness) -> bool:
     )
 
 
-def _is_plain(unit: Unit, definition: Definition, liveness: Liveness) -> bool:
+def _is_plain(unit: Module, definition: Definition, liveness: Liveness) -> bool:
     if definition.implicit or definition.kind not in (Kind.FUNCTION, Kind.METHOD, Kind.CLASS):
         return False
     offered = unit.role.shipped and not (definition.private or unit.role.private)

@@ -3,26 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from deburr.graph.exports import unused_exports
-from deburr.graph.features import DeadFiles, has_content
-from deburr.graph.liveness import Liveness, is_opaque
-from deburr.graph.nodes import BUNDLES, member_key, name_node, split
-from deburr.graph.reach import families
-from deburr.graph.standing import (
+from deburr.core.facts import EVERYTHING
+from deburr.core.zone import Zone
+from deburr.graph.confidence import (
     CERTAIN,
     REPEATED,
     Caution,
-    FileVerdicts,
-    Standing,
+    Confidence,
+    FileAnalysis,
     Verdict,
 )
+from deburr.graph.exports import unused_exports
+from deburr.graph.features import DeadFiles, has_content
+from deburr.graph.liveness import Liveness, is_opaque
+from deburr.graph.module import Module
+from deburr.graph.nodes import BUNDLES, member_key, name_node, split
+from deburr.graph.reach import families
 from deburr.graph.tested_code import only_tested_definitions
-from deburr.graph.units import Unit
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import EVERYTHING
 
-_ONLY_TESTED = Caution(Standing.HELD)
-_UNFINISHED = Caution(Standing.DOUBTED, "it may be new work that is not wired in yet")
+_ONLY_TESTED = Caution(Confidence.HELD)
+_UNFINISHED = Caution(Confidence.DOUBTED, "it may be new work that is not wired in yet")
 
 
 def _dead_users(liveness: Liveness) -> dict[str, set[str]]:
@@ -42,7 +42,7 @@ def _dead_methods_by_key(liveness: Liveness) -> dict[str, list[str]]:
     by_key: dict[str, list[str]] = {}
     for node in liveness.dead:
         path, name = split(node)
-        for method in liveness.whole.units[path].definitions.get(name, ()):
+        for method in liveness.whole.modules[path].definitions.get(name, ()):
             if method.owner and liveness.dead.isdisjoint(liveness.whole.owners(node)):
                 for spelling in filter(None, (method.name, method.alias)):
                     by_key.setdefault(member_key(spelling), []).append(node)
@@ -54,7 +54,7 @@ class DeadCode:
 
     def __init__(self, liveness: Liveness) -> None:
         self.files = DeadFiles(liveness)
-        self._units = liveness.whole.units
+        self._units = liveness.whole.modules
         self._methods = liveness.whole.methods
         self._users = _dead_users(liveness)
         self._group = families(self._users)
@@ -86,19 +86,19 @@ class DeadCode:
         return seen
 
 
-def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
+def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileAnalysis]:
     """The result makes an entry on first use."""
-    units = {path: unit for path, unit in liveness.whole.units.items() if not is_opaque(unit)}
-    verdicts: dict[str, FileVerdicts] = defaultdict(FileVerdicts)
+    modules = {path: unit for path, unit in liveness.whole.modules.items() if not is_opaque(unit)}
+    verdicts: dict[str, FileAnalysis] = defaultdict(FileAnalysis)
     for node in (*liveness.dead, *liveness.cautions):
         path, name = split(node)
-        if path not in units:
+        if path not in modules:
             continue
-        if not name and has_content(units[path]):
+        if not name and has_content(modules[path]):
             verdicts[path].orphan = liveness.cautions[node]
-        elif name in units[path].definitions and not _covered(liveness, path, name):
+        elif name in modules[path].definitions and not _covered(liveness, path, name):
             verdicts[path].definitions[name] = _verdict(node, liveness, dead_code)
-    for path, unit in units.items():
+    for path, unit in modules.items():
         if unit.role.unbuilt and unit.zone is Zone.TEST:
             verdicts[path].is_data = True
         if unused := dict(_unused_imports(unit, liveness)):
@@ -111,7 +111,7 @@ def judge(liveness: Liveness, dead_code: DeadCode) -> dict[str, FileVerdicts]:
     return verdicts
 
 
-def _judge_files(dead_files: DeadFiles, verdicts: dict[str, FileVerdicts]) -> None:
+def _judge_files(dead_files: DeadFiles, verdicts: dict[str, FileAnalysis]) -> None:
     for path, membership in dead_files.memberships.items():
         verdicts[path].membership = membership
         if membership.only_tested:
@@ -132,12 +132,12 @@ def _covered(liveness: Liveness, path: str, symbol: str) -> bool:
     owners = [path, *liveness.whole.owners(name_node(path, symbol))]
     return any(
         node in liveness.dead
-        or (node in liveness.cautions and liveness.cautions[node].standing is Standing.HELD)
+        or (node in liveness.cautions and liveness.cautions[node].standing is Confidence.HELD)
         for node in owners
     )
 
 
-def _unused_imports(unit: Unit, liveness: Liveness) -> Iterator[tuple[int, Caution]]:
+def _unused_imports(unit: Module, liveness: Liveness) -> Iterator[tuple[int, Caution]]:
     exports, referenced = unit.outline.exports or (), liveness.whole.referenced
     if referenced.issuperset(unit.import_nodes) and unit.imports_are_plain:
         return

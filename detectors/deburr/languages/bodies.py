@@ -10,27 +10,28 @@ from itertools import repeat
 from typing import NamedTuple
 from zlib import crc32
 
-from deburr.languages.hooks import Language
+from deburr.core.facts import FileFacts, FunctionMetrics
+from deburr.core.fingerprints import FIRST_KEYWORD, FIRST_NAME, LITERAL, Body, Fingerprints
+from deburr.core.source import Source
+from deburr.core.span import Span
+from deburr.core.version_names import version_in
+from deburr.languages.spec import Language
 from deburr.languages.tokens import coder, lexer
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.facts import FileFacts, Function
-from deburr.syntax.prints import FIRST_KEYWORD, FIRST_NAME, LITERAL, Body, Prints
-from deburr.syntax.source import Source
-from deburr.syntax.versions import version_in
 
 _FEWEST_LINES, _FEWEST_TOKENS, _FEWEST_BYTES = 4, 27, 120
 _FEWEST_WITH_KEYS, _SHORT_BODY, _FEWEST_KEYS = 33, 70, 8
 _MOST_WITH_INNER = 1000
 _AWAITING = frozenset({b"await", b"await(", b".await", b"async"})
 _BRACKETS = r"\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)"
-_PARAMETERS = regex(rf"(?:async|function|[ \t*])*+(?:<[^(\n]*>|\[[^(\n]*\])?{_BRACKETS}".encode())
+_PARAMETERS = re.compile(
+    rf"(?:async|function|[ \t*])*+(?:<[^(\n]*>|\[[^(\n]*\])?{_BRACKETS}".encode()
+)
 # A key is a run of tokens that starts at a name: at any in a short body, else at a third of them.
 _KEY_AT_ANY, _KEY_AT_SOME = (
-    regex(rb"[\x%02x-\x%02x](?<=(?=(.{9})).)" % (FIRST_NAME, last), re.DOTALL)
+    re.compile(rb"[\x%02x-\x%02x](?<=(?=(.{9})).)" % (FIRST_NAME, last), re.DOTALL)
     for last in (255, FIRST_NAME + 69)
 )
-_KEY_AT_KEYWORD = regex(
+_KEY_AT_KEYWORD = re.compile(
     rb"[\x%02x-\x%02x](?<=(?=(.{12})).)" % (FIRST_KEYWORD, FIRST_NAME - 1), re.DOTALL
 )
 _ONLY_LITERALS = bytes(255 * (kind == LITERAL) for kind in range(256))
@@ -46,9 +47,9 @@ class Extent(NamedTuple):
     parts: list[tuple[int, int]]
 
 
-def prints_of(source: Source, facts: FileFacts, language: Language) -> Prints:
+def fingerprints_of(source: Source, facts: FileFacts, language: Language) -> Fingerprints:
     found = sorted(extents(source, facts.functions, language), key=lambda extent: extent.whole)
-    return Prints(
+    return Fingerprints(
         tuple(extent.body for extent in found),
         tuple(extent.function for extent in found),
         tuple(filter(_is_marked, [found.symbol for found in facts.outline.definitions])),
@@ -60,7 +61,9 @@ def _is_marked(symbol: str) -> bool:
     return version_in(symbol.rpartition(".")[2]) is not None
 
 
-def extents(source: Source, functions: Sequence[Function], language: Language) -> Iterator[Extent]:
+def extents(
+    source: Source, functions: Sequence[FunctionMetrics], language: Language
+) -> Iterator[Extent]:
     data = source.parsable
     # From the end of the file, so that an inner function comes before the one around it.
     long = sorted(
@@ -92,7 +95,7 @@ def span_of_tokens(
     source: Source, facts: FileFacts, language: Language, function: int, tokens: tuple[int, int]
 ) -> Span:
     """Where a run of the tokens of one function's body lies."""
-    printed, functions = facts.prints.functions, facts.functions
+    printed, functions = facts.fingerprints.functions, facts.functions
     low, high = (
         bisect_left(printed, offset, key=lambda at: functions[at].place.whole.start)
         for offset in functions[function].place.whole

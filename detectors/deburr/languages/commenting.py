@@ -1,20 +1,20 @@
 """Where a comment about a line can stand without changing what the file means."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from tree_sitter import Node
 
-from deburr.languages.hooks import Language
-from deburr.schema.patterns import regex
-from deburr.schema.span import Edit, Span, apply_edits
-from deburr.syntax.nodes import ancestors, node_at
-from deburr.syntax.source import Source
+from deburr.core.source import Source
+from deburr.core.span import Edit, Span, apply_edits
+from deburr.languages.common.nodes import ancestors, node_at
+from deburr.languages.spec import Language
 
 # A backslash joins lines in C, and starts an escape in Java even inside a comment.
-_ESCAPES_A_COMMENT = regex(r"\\|\*/|\?>|</")
+_ESCAPES_A_COMMENT = re.compile(r"\\|\*/|\?>|</")
 # Another tool's comment that must stay directly above its line.
-_ABOUT_THE_NEXT_LINE = regex(
+_ABOUT_THE_NEXT_LINE = re.compile(
     rb"(?i)\s*\{?(?://|/\*|\#|--).*?(?:next.?line|@ts-|-ignore\b|ignore next|noinspection)"
 )
 

@@ -6,10 +6,10 @@ from typing import TypedDict
 
 from tree_sitter import Node
 
-from deburr.languages.hooks import Extractor, Removal
-from deburr.schema.span import Edit, Span
-from deburr.syntax.evidence import Inspector
-from deburr.syntax.source import Source
+from deburr.core.evidence import Inspector
+from deburr.core.source import Source
+from deburr.core.span import Edit, Span
+from deburr.languages.spec import Extractor, Removal
 
 
 class TreeHooks(TypedDict):

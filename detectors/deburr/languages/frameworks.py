@@ -1,16 +1,16 @@
 """Applies conventions, a framework's or the config's, to a file."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
 
-from deburr.languages.hooks import Role
-from deburr.schema.patterns import regex
-from deburr.schema.settings import Convention
+from deburr.core.settings import Convention
+from deburr.languages.resolver import FileRole
 
-_ALTERNATIVES = regex(r"\{([^{}]*)\}")
-_WILD = regex(r"\[.*\]|\\.|^[!.]|[*?/\s]")
+_ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
+_WILD = re.compile(r"\[.*\]|\\.|^[!.]|[*?/\s]")
 
 
 def expanded(glob: str) -> Iterator[str]:
@@ -49,7 +49,7 @@ class Conventions:
             for _, sign in _signs(found.files) or [("", "")]:
                 self._by_sign.setdefault(sign, []).append(index)
 
-    def applied(self, role: Role, path: str) -> Role:
+    def applied(self, role: FileRole, path: str) -> FileRole:
         """`path` counts from the folder that the conventions are about."""
         likely = {index for sign, some in self._by_sign.items() if sign in path for index in some}
         for convention in map(self._conventions.__getitem__, sorted(likely)):

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from deburr.languages.go.language import GO
-from deburr.languages.hooks import Language
-from deburr.languages.javascript.language import SCRIPT_LANGUAGES
-from deburr.languages.python.language import PYTHON
-from deburr.languages.rust.language import RUST
-from deburr.languages.structural.language import STRUCTURAL_LANGUAGES
+from deburr.languages.go.spec import GO
+from deburr.languages.javascript.spec import SCRIPT_LANGUAGES
+from deburr.languages.python.spec import PYTHON
+from deburr.languages.rust.spec import RUST
+from deburr.languages.spec import Language
+from deburr.languages.syntax_only.language import STRUCTURAL_LANGUAGES
 
 LANGUAGES = (PYTHON, GO, RUST, *SCRIPT_LANGUAGES, *STRUCTURAL_LANGUAGES)
 
@@ -33,12 +33,14 @@ def source_language(path: str) -> Language:
 def manifest_problems(manifests: Mapping[str, str]) -> dict[str, str]:
     """Those that do not parse, or build on a file that can't be read, each with the reason."""
     problems = (
-        (path, language.manifest_problem(path, text))
+        (path, language.module_system.manifest_problem(path, text))
         for path, text in sorted(manifests.items())
         for language in LANGUAGES
-        if language.is_manifest(path)
+        if language.module_system.is_manifest(path)
     )
     found: dict[str, str] = {}
-    for broken_bases in dict.fromkeys(language.broken_bases for language in LANGUAGES):
+    for broken_bases in dict.fromkeys(
+        language.module_system.broken_bases for language in LANGUAGES
+    ):
         found |= broken_bases(manifests)
     return found | {path: f"it does not parse: {problem}" for path, problem in problems if problem}

@@ -1,13 +1,13 @@
 """Routes of one file that an earlier route takes every request from."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import FileFacts, Place, Rivals
+from deburr.core.facts import FileFacts, Place, Redefinition
 
 # FastAPI and Express try routes in order. Flask, with its `<name>`, tries fixed paths first.
-_PARAMETER = regex(r"\{\w+\}|:\w+")
+_PARAMETER = re.compile(r"\{\w+\}|:\w+")
 _ANY = "{}"
 
 
@@ -18,7 +18,7 @@ class Route(NamedTuple):
     place: Place
 
 
-def rival_routes(routes: Iterable[Route], facts: FileFacts) -> Iterator[Rivals]:
+def rival_routes(routes: Iterable[Route], facts: FileFacts) -> Iterator[Redefinition]:
     earlier: dict[tuple[str, str, int], list[tuple[list[str], Route]]] = {}
     for route in sorted(routes, key=lambda route: route.place.whole):
         steps = [_ANY if _PARAMETER.fullmatch(step) else step for step in route.path.split("/")]
@@ -26,7 +26,9 @@ def rival_routes(routes: Iterable[Route], facts: FileFacts) -> Iterator[Rivals]:
         winner = next((other for pattern, other in alike if _covers(pattern, steps)), None)
         alike.append((steps, route))
         if winner and winner.place != route.place and not _is_rebound(route.router, facts):
-            yield Rivals(f"{route.verb} {route.path}", winner.place, route.place, is_route=True)
+            yield Redefinition(
+                f"{route.verb} {route.path}", winner.place, route.place, is_route=True
+            )
 
 
 def _is_rebound(name: str, facts: FileFacts) -> bool:

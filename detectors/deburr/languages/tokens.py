@@ -6,8 +6,7 @@ from functools import cache
 from typing import NamedTuple
 from zlib import crc32
 
-from deburr.schema.patterns import regex
-from deburr.syntax.prints import FIRST_KEYWORD, FIRST_NAME, LITERAL, VARIABLE
+from deburr.core.fingerprints import FIRST_KEYWORD, FIRST_NAME, LITERAL, VARIABLE
 
 _MOST_CODES = 50_000
 _OPERATORS = "+-*/%=<>!&|^~?["
@@ -36,7 +35,7 @@ _SLASHES = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _HASH = r"#[^\n]*+"
 _NAMED = rf"{_WORD}++[(]?|[.]{_WORD}++"
 _POINTED = rf"{_NAMED}|->{_WORD}++"
-_STRING_START = regex(rb"""[rbfu]{0,2}["'`]""")
+_STRING_START = re.compile(rb"""[rbfu]{0,2}["'`]""")
 
 
 class _Lexicon(NamedTuple):

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.source import Source
+from deburr.core.source import Source
+from deburr.core.span import Span
 
 _DECLARES = (b"const ", b"let ", b"for ", b"const { ", b"const [")
 
@@ -13,7 +12,7 @@ _DECLARES = (b"const ", b"let ", b"for ", b"const { ", b"const [")
 class UseFinder:
     def __init__(self, prose: bytes, interpolated: bytes) -> None:
         """Patterns for comments and strings; and for the strings that hold code in braces."""
-        self._prose, self._interpolated = prose, regex(interpolated)
+        self._prose, self._interpolated = prose, re.compile(interpolated)
 
     def __call__(self, source: Source, span: Span, name: str) -> Span | None:
         """The first; or the last, if the code declares the name in some narrower scope."""

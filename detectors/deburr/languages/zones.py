@@ -2,12 +2,11 @@
 
 import re
 
+from deburr.core.zone import Zone
 from deburr.languages.registry import language_of
-from deburr.schema.patterns import regex
-from deburr.schema.zone import Zone
 
 _ANY_LANGUAGE = [
-    (zone, regex(rf"(?:^|/)(?:{folders})/", re.VERBOSE))
+    (zone, re.compile(rf"(?:^|/)(?:{folders})/", re.VERBOSE))
     for zone, folders in [
         (
             Zone.VENDORED,
@@ -21,13 +20,15 @@ _ANY_LANGUAGE = [
         ),
     ]
 ]
-_INSTALLED = regex(r"(?:^|/)(?:vendor|site-packages|bower_components|staticfiles|Pods|\.yarn)/")
+_INSTALLED = re.compile(
+    r"(?:^|/)(?:vendor|site-packages|bower_components|staticfiles|Pods|\.yarn)/"
+)
 
 
 def zone_by_path(path: str) -> Zone:
     language = language_of(path)
     shared = next((zone for zone, pattern in _ANY_LANGUAGE if pattern.search(path)), None)
-    return shared or (language.zone(path) if language else None) or Zone.PRODUCTION
+    return shared or (language.module_system.zone(path) if language else None) or Zone.PRODUCTION
 
 
 def is_build_output(folder: str) -> bool:

@@ -1,21 +1,21 @@
 """All the text that the safety rules search, and what is known of the source files in it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from deburr.core.evidence import Inspector, Lookup, Mention, Reflection
+from deburr.core.facts import EVERYTHING, Definition, FileFacts, Import, Outline, Place
+from deburr.core.source import Source
 from deburr.graph.links import Links, Target
-from deburr.graph.units import Unit
-from deburr.languages.hooks import Language
+from deburr.graph.module import Module
 from deburr.languages.registry import language_of
-from deburr.schema.patterns import regex
-from deburr.syntax.evidence import Inspector, Lookup, Mention, Reflection
-from deburr.syntax.facts import EVERYTHING, Definition, FileFacts, Import, Outline, Place
-from deburr.syntax.source import Source
+from deburr.languages.spec import Language
 
 # Reports, translations and deburr's config. They repeat names, and use none.
-NEVER_SEARCHED = regex(
+NEVER_SEARCHED = re.compile(
     r"(?:^|/)(?:htmlcov|lcov-report)/|[.-]lock(?:\.json|\.ya?ml)?$|\.(?:pot?|mo|map|log|sum)$"
     r"|(?:^|/)(?:deburr\.toml|lcov\.info|coverage(?:-final)?\.(?:xml|json))$"
 )
@@ -36,7 +36,7 @@ class Repository:
 
 
 class Importer(NamedTuple):
-    unit: Unit
+    unit: Module
     found: Import
     target: Target
 
@@ -63,7 +63,7 @@ class File(NamedTuple):
     source: Source
     # None for a file that is no source code, or whose code was not analysed.
     language: Language | None
-    unit: Unit | None
+    unit: Module | None
 
     @property
     def inspector(self) -> Inspector:
@@ -73,7 +73,7 @@ class File(NamedTuple):
         return _mentions(self._suffix, self.source, word)
 
     def lookups(self, kind: Reflection) -> list[Lookup]:
-        words = self.language.reflection_words.get(kind) if self.language else None
+        words = self.language.module_system.reflection_words.get(kind) if self.language else None
         if words is None or (words and not any(map(self.source.has_word, words))):
             return []
         return _lookups(self._suffix, self.source, kind)
@@ -92,24 +92,24 @@ class Corpus:
 
     sources: Mapping[str, Source]
     facts: Mapping[str, FileFacts]
-    units: Mapping[str, Unit]
+    modules: Mapping[str, Module]
     links: Mapping[str, Links]
     manifests: Mapping[str, str]
     repository: Repository
 
     def file(self, path: str) -> File:
-        unit = self.units.get(path)
+        unit = self.modules.get(path)
         parsed = unit is not None and not self.facts[path].problem
         return File(path, self.sources[path], unit.language if unit and parsed else None, unit)
 
     @cached_property
     def source_files(self) -> list[File]:
-        return [self.file(path) for path in sorted(self.units)]
+        return [self.file(path) for path in sorted(self.modules)]
 
     @cached_property
     def other_files(self) -> list[File]:
         """Asking for them reads them, so the rules ask last."""
-        kept = {p: text for p, text in self.sources.items() if text.data and p not in self.units}
+        kept = {p: text for p, text in self.sources.items() if text.data and p not in self.modules}
         return [
             File(
                 path,
@@ -131,11 +131,11 @@ class Corpus:
         yield from (f for f in self.source_files if f.language and f.language.family == family)
         yield from (f for f in self.other_files if f.language and f.language.family == family)
 
-    def imports(self, unit: Unit) -> Iterator[tuple[Import, Target]]:
+    def imports(self, unit: Module) -> Iterator[tuple[Import, Target]]:
         return zip(unit.outline.imports, self.links[unit.path].targets, strict=False)
 
     def definitions(self, path: str) -> Iterator[tuple[Definition, Place]]:
-        definitions = self.units[path].outline.definitions
+        definitions = self.modules[path].outline.definitions
         return zip(definitions, self.facts[path].definition_places, strict=True)
 
     def importers(self, path: str) -> list[Importer]:
@@ -144,13 +144,13 @@ class Corpus:
     @cached_property
     def _importers(self) -> dict[str, list[Importer]]:
         importers: dict[str, list[Importer]] = {}
-        for unit in self.units.values():
+        for unit in self.modules.values():
             for found, target in self.imports(unit):
                 for path in target.loads:
                     importers.setdefault(path, []).append(Importer(unit, found, target))
         return importers
 
-    def sharing_names_of(self, unit: Unit) -> list[Unit]:
+    def sharing_names_of(self, unit: Module) -> list[Module]:
         """The file, and those that take in all its names through star imports."""
         sharing = {unit.path: unit}
         waiting = [unit]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from deburr.core.facts import Definition, FileFlag, Kind
+from deburr.core.span import Span
 from deburr.safety.evidence import Site
 from deburr.safety.leftovers import of_leftovers
 from deburr.safety.mentions import Name, Reach
-from deburr.schema.span import Span
-from deburr.syntax.facts import Definition, Kind, Trait
 
 
 def of_definition(site: Site, found: Definition, whole: Span) -> Iterator[str]:
@@ -21,7 +21,11 @@ def of_definition(site: Site, found: Definition, whole: Span) -> Iterator[str]:
     yield _why_stored(site, found)
     if found.kind is Kind.CLASS and any(unit.binds(b.partition(".")[0]) for b in found.bases):
         yield reflections.of_subclass(unit) or reflections.why_loaded(unit)
-    if found.private and unit.language.private_to_file and not unit.outline.has(Trait.SHARES_NAMES):
+    if (
+        found.private
+        and unit.language.module_system.private_to_file
+        and not unit.outline.has(FileFlag.SHARES_NAMES)
+    ):
         # If it is exported, that is a removal of its own.
         yield reflections.of_module(unit) or site.mentions.of(Name(unit, found.name, Reach.MODULE))
     else:
@@ -43,7 +47,7 @@ def of_name(site: Site, name: Name, *, public: bool) -> Iterator[str]:
             yield outsiders.why_names_are_read(sharing) or reflections.of_callers_names(sharing)
         yield outsiders.why_module_is_missing(unit.language.family)
     yield site.mentions.of(name)
-    if public or not unit.language.explicit_exports:
+    if public or not unit.language.module_system.explicit_exports:
         yield reflections.of_held_module(unit, name.word, public=public)
         if public or reflections.may_be_built(name.word):
             yield reflections.why_loaded(unit)
@@ -68,10 +72,12 @@ def _why_stored(site: Site, found: Definition) -> str:
 def _of_method(site: Site, method: Definition) -> Iterator[str]:
     unit, outsiders = site.unit, site.evidence.outsiders
     # No lookup reaches JavaScript's `#name`, nor a method that Go does not export.
-    sealed = method.name.startswith("#") or (method.private and unit.language.exports_by_spelling)
+    sealed = method.name.startswith("#") or (
+        method.private and unit.language.module_system.exports_by_spelling
+    )
     if not method.private and (unit.role.shipped or unit.role.may_ship):
         yield "its project is published, so others may call it"
-    if not method.private and unit.language.duck_typed:
+    if not method.private and unit.language.module_system.duck_typed:
         yield outsiders.why_methods_are_called(unit.language.family)
     if not sealed:
         yield site.evidence.reflections.of_member(unit, method.name)

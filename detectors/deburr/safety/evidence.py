@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from deburr.graph.units import Unit
+from deburr.core.facts import FileFacts
+from deburr.core.source import words_in
+from deburr.core.span import Span
+from deburr.graph.module import Module
 from deburr.safety.corpus import Corpus, File
 from deburr.safety.loading import Loading
 from deburr.safety.mentions import Mentions
 from deburr.safety.outsiders import Outsiders
 from deburr.safety.ownership import Ownership
 from deburr.safety.reflection import Reflections
-from deburr.schema.span import Span
-from deburr.syntax.facts import FileFacts
-from deburr.syntax.source import words_in
 
 
 class Evidence(NamedTuple):
@@ -35,7 +35,7 @@ class Site(NamedTuple):
     mentions: Mentions
     deleted: Mapping[str, Sequence[Span]]
     file: File
-    unit: Unit
+    unit: Module
 
     @property
     def facts(self) -> FileFacts:

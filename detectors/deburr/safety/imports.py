@@ -1,19 +1,21 @@
 """The rules for an import."""
 
+import re
 from collections.abc import Iterator
 
+from deburr.core.facts import Import, Kind
+from deburr.core.zone import Zone
 from deburr.graph.links import Target
+from deburr.graph.module import Module
 from deburr.graph.nodes import split
-from deburr.graph.units import Unit
-from deburr.languages.hooks import Origin
+from deburr.languages.resolver import Origin
 from deburr.safety.definitions import of_export, of_name
 from deburr.safety.evidence import Site
 from deburr.safety.mentions import Name, Reach
-from deburr.schema.patterns import regex
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import Import, Kind
 
-_READ_BY_TEST_RUNNERS = regex(r"(?i)_*(?:test|setup|teardown|pytest|load_tests)|.*tests?(?:case)?$")
+_READ_BY_TEST_RUNNERS = re.compile(
+    r"(?i)_*(?:test|setup|teardown|pytest|load_tests)|.*tests?(?:case)?$"
+)
 
 
 def of_import(site: Site, index: int) -> Iterator[str]:
@@ -36,10 +38,10 @@ def of_import(site: Site, index: int) -> Iterator[str]:
 def _of_bound_name(site: Site, found: Import, target: Target) -> Iterator[str]:
     unit, name = site.unit, Name(site.unit, found.name, Reach.MODULE, is_import=True)
     # No code takes from a module what it took from the standard library.
-    stays_in_file = unit.language.explicit_exports or target.origin is Origin.STANDARD
+    stays_in_file = unit.language.module_system.explicit_exports or target.origin is Origin.STANDARD
     if stays_in_file and not found.public:
         yield site.evidence.reflections.of_module(unit) or site.mentions.of(name)
-        if not unit.language.explicit_exports:
+        if not unit.language.module_system.explicit_exports:
             yield site.evidence.reflections.of_held_module(unit, found.name, public=False)
     elif unit.role.facade:
         yield "it may be meant as a re-export"
@@ -55,7 +57,7 @@ def _of_bound_name(site: Site, found: Import, target: Target) -> Iterator[str]:
 
 def _why_runner_reads(site: Site, found: Import, target: Target) -> str:
     """A runner collects tests, fixtures and hooks from a module, wherever they are defined."""
-    homes = [(site.evidence.corpus.units[path], name) for path, name in map(split, target.values)]
+    homes = [(site.evidence.corpus.modules[path], name) for path, name in map(split, target.values)]
     plain = all(_is_plain(site, home, name) for home, name in homes)
     known = found not in site.evidence.outsiders.unknown_imports(site.unit)
     if plain and known and not _READ_BY_TEST_RUNNERS.match(found.name):
@@ -63,7 +65,7 @@ def _why_runner_reads(site: Site, found: Import, target: Target) -> str:
     return "the test runner may find it here by its name"
 
 
-def _is_plain(site: Site, home: Unit, name: str) -> bool:
+def _is_plain(site: Site, home: Module, name: str) -> bool:
     """Among tests, only a function with no decorator is known to be no fixture and no suite."""
     corpus = site.evidence.corpus
     found = [(one, at) for one, at in corpus.definitions(home.path) if one.symbol == name]

@@ -1,22 +1,22 @@
 """The rules for what a deletion leaves unused, where a compiler drops or refuses that."""
 
+import re
 from collections.abc import Iterator
 
+from deburr.core.evidence import Context
+from deburr.core.span import Span
 from deburr.safety.corpus import first
 from deburr.safety.evidence import Site
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.evidence import Context
 
 _NO_USES = (Context.IMPORT, Context.PROSE, Context.STRING)
-_FIELD_OR_VARIANT = regex(r"\.([a-z_]\w*)\b(?!\(|::)|::([A-Z]\w*)")
+_FIELD_OR_VARIANT = re.compile(r"\.([a-z_]\w*)\b(?!\(|::)|::([A-Z]\w*)")
 
 
 def of_leftovers(site: Site, code: Span) -> Iterator[str]:
     unit = site.unit
     if unit.role.elides_imports or unit.role.rejects_unused:
         yield _why_import_is_needed(site, code)
-    if unit.language.warns_of_unused and (
+    if unit.language.module_system.warns_of_unused and (
         unit.role.rejects_unused or site.evidence.outsiders.build_denies_warnings
     ):
         for name in (*_imports_that_stay(site, code), *_members_left_unused(site, code)):
@@ -46,7 +46,9 @@ def _imports_that_stay(site: Site, code: Span) -> Iterator[str]:
     """No fix removes an import that may be a trait, whose methods are called without its name."""
     calls_methods = b"." in site.file.source.data[slice(*code)]
     for found, target in site.evidence.corpus.imports(site.unit):
-        may_be_trait = site.unit.language.import_doubt(found, frozenset(), target.outside)
+        may_be_trait = site.unit.language.module_system.import_doubt(
+            found, frozenset(), target.outside
+        )
         may_be_used = calls_methods or found.name in site.words(code)
         if may_be_trait and may_be_used and not found.public:
             staying = site.mentions.staying(site.file, found.name)

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Set
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from deburr.core.facts import EVERYTHING, FileFlag, Import, Timing
 from deburr.graph.clues import Clue
 from deburr.graph.links import Target
-from deburr.graph.units import Unit
-from deburr.languages.hooks import ImportRisk, Origin
+from deburr.graph.module import Module
+from deburr.languages.module_system import ImportRisk
+from deburr.languages.resolver import Origin
 from deburr.safety.corpus import Corpus, first, paths_read
-from deburr.syntax.facts import EVERYTHING, Import, Timing, Trait
 
 _ON_IMPORT = (Timing.ALWAYS, Timing.CONDITIONAL)
 
@@ -27,7 +28,7 @@ class Loading:
         self._corpus = corpus
         self._read = cache(lambda unit: {p.partition(".")[0] for p in paths_read(unit.outline)})
 
-    def why_needed(self, unit: Unit, index: int, going: Set[int]) -> str:
+    def why_needed(self, unit: Module, index: int, going: Set[int]) -> str:
         """`going` are the file's imports that go in the same edit."""
         imports = list(self._corpus.imports(unit))
         found, target = imports[index]
@@ -56,7 +57,7 @@ class Loading:
     def _loaded_on_trial(self) -> set[str]:
         """The files whose failure to load is caught."""
         imports = (
-            one for unit in self._corpus.units.values() for one in self._corpus.imports(unit)
+            one for unit in self._corpus.modules.values() for one in self._corpus.imports(unit)
         )
         tried = {path for found, target in imports if found.optional for path in target.loads}
         return self._closure(tried, set(), _may_load)
@@ -66,35 +67,35 @@ class Loading:
         every = self._corpus.links.values()
         return {path for links in every for path in links.clues.get(Clue.ASSUMED_LOADED, ())}
 
-    def _is_sure_to_load(self, unit: Unit, found: Import) -> bool:
+    def _is_sure_to_load(self, unit: Module, found: Import) -> bool:
         wanted = found.purpose or found.public or found.member == EVERYTHING
         return found.timing is Timing.ALWAYS and bool(wanted or found.key in self._read(unit))
 
-    def _packages_of(self, unit: Unit, loaded: Set[str]) -> set[str]:
-        units = (self._corpus.units[p] for p in {*loaded, *unit.layout.siblings(unit.path)})
-        others = (other for other in units if other is not unit)
+    def _packages_of(self, unit: Module, loaded: Set[str]) -> set[str]:
+        modules = (self._corpus.modules[p] for p in {*loaded, *unit.layout.siblings(unit.path)})
+        others = (other for other in modules if other is not unit)
         return {i.module for u in others for i in u.outline.imports if self._is_sure_to_load(u, i)}
 
     def _closure(
-        self, starts: set[str], known: Set[str], counts: Callable[[Unit, Import], bool]
+        self, starts: set[str], known: Set[str], counts: Callable[[Module, Import], bool]
     ) -> set[str]:
         seen = starts - known
         waiting = list(seen)
         while waiting:
-            fresh = set(self._loaded_by(self._corpus.units[waiting.pop()], counts)) - seen - known
+            fresh = set(self._loaded_by(self._corpus.modules[waiting.pop()], counts)) - seen - known
             seen |= fresh
             waiting += fresh
         return seen
 
-    def _loaded_by(self, unit: Unit, counts: Callable[[Unit, Import], bool]) -> Iterator[str]:
+    def _loaded_by(self, unit: Module, counts: Callable[[Module, Import], bool]) -> Iterator[str]:
         yield from unit.layout.loaded_before(unit.path)
         for found, target in self._corpus.imports(unit):
             if counts(unit, found):
                 yield from target.loads
 
     def _why_file_matters(self, path: str, rest: _Rest) -> str:
-        unit = self._corpus.units[path]
-        if unit.outline.has(Trait.HAS_EFFECTS) or unit.outline.words is not None:
+        unit = self._corpus.modules[path]
+        if unit.outline.has(FileFlag.HAS_EFFECTS) or unit.outline.words is not None:
             return f"loading {path} may have effects"
         if path in self._read_off_packages:
             return f"other code reads {path} off its package without importing it"
@@ -118,20 +119,22 @@ def _loaded_by_then(
     }
 
 
-def _may_load(unit: Unit, found: Import) -> bool:
+def _may_load(unit: Module, found: Import) -> bool:
     return found.timing in _ON_IMPORT
 
 
-def _why_package_matters(unit: Unit, found: Import, target: Target, rest: _Rest) -> str:
+def _why_package_matters(unit: Module, found: Import, target: Target, rest: _Rest) -> str:
     language, standard = unit.language, target.origin is Origin.STANDARD
     is_loaded = found.module in rest.packages
-    may_fail = not is_loaded and language.packages.may_be_missing(found.module, standard)
+    may_fail = not is_loaded and language.module_system.packages.may_be_missing(
+        found.module, standard
+    )
     if may_fail and rest.catches_failure:
         return f"importing `{found.module}` may be a test of whether it is there"
-    if language.import_risk(found, target.origin) is not ImportRisk.KNOWN_EFFECT:
+    if language.module_system.import_risk(found, target.origin) is not ImportRisk.KNOWN_EFFECT:
         # `from package import name` may load a submodule of that name.
-        may_be_submodule = not language.explicit_exports and found.member.islower()
-        if language.packages.is_inert(found.module, standard) or (
+        may_be_submodule = not language.module_system.explicit_exports and found.member.islower()
+        if language.module_system.packages.is_inert(found.module, standard) or (
             is_loaded and not may_be_submodule
         ):
             return ""

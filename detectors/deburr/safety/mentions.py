@@ -5,29 +5,28 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from deburr.core.evidence import Context, Mention
+from deburr.core.facts import DynamicUse
+from deburr.core.span import Span
 from deburr.graph.links import Target
+from deburr.graph.module import Module
 from deburr.graph.nodes import split
-from deburr.graph.units import Unit
-from deburr.languages.hooks import Origin
+from deburr.languages.resolver import Origin
 from deburr.safety.corpus import Corpus, File, first, paths_read
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.evidence import Context, Mention
-from deburr.syntax.facts import Hint
 
-_PROSE = regex(
+_PROSE = re.compile(
     r"(?i)\.(?:md|markdown|rst|adoc)$|(?:^|/)docs?/.*\.txt$|requirements[^/]*\.txt$"
     r"|(?:^|/)(?:readme|change(?:log|s)|history|news|licen[cs]e|notice|authors|todo)(?:\.txt)?$"
 )
 # In prose, these are run or rendered.
-_RUN_IN_PROSE = regex(
+_RUN_IN_PROSE = re.compile(
     rb"^\s*(?:>>>|\.\.\.) |\.\. auto|:pyobject:|:members:|^:::|\{[{%]"
     rb"|\b(?:python[\d.]* -c|node -[ep]) "
 )
 # A coding agent runs the code in these.
-_INSTRUCTIONS = regex(r"(?:^|/)(?:\.\w+/(?:commands|skills|prompts|agents)/|SKILL\.md$)")
-_COMMENT_LINE = regex(rb"\s*#+ ")
-_SETS_JSX_FACTORY = regex(rb"(?i)jsx\w*(?:factory|fragment|inject)|pragma")
+_INSTRUCTIONS = re.compile(r"(?:^|/)(?:\.\w+/(?:commands|skills|prompts|agents)/|SKILL\.md$)")
+_COMMENT_LINE = re.compile(rb"\s*#+ ")
+_SETS_JSX_FACTORY = re.compile(rb"(?i)jsx\w*(?:factory|fragment|inject)|pragma")
 _DEFAULT_EXPORT = "default"
 _RELATIVE_MODULES = frozenset({"super", "crate"})
 
@@ -44,7 +43,7 @@ class Reach(Enum):
 
 
 class Name(NamedTuple):
-    unit: Unit
+    unit: Module
     word: str
     reach: Reach
     # An import's name is often a common word, which only counts where a string uses it as code.
@@ -78,14 +77,14 @@ class Mentions:
         return ""
 
     def of(self, name: Name) -> str:
-        if name.word == _DEFAULT_EXPORT and name.unit.language.private_to_file:
+        if name.word == _DEFAULT_EXPORT and name.unit.language.module_system.private_to_file:
             return self._of_default_export(name.unit)
         files = self._corpus.with_word(name.word)
         if name.reach is Reach.MODULE:
             files = (file for file in files if _may_see_module(file, name))
         return first(self._in_file(name, file) for file in files)
 
-    def _of_default_export(self, unit: Unit) -> str:
+    def _of_default_export(self, unit: Module) -> str:
         """It goes by any name, so each text that has its module's name must be accounted for."""
         for importer, found, _ in self._corpus.importers(unit.path):
             reads = any(
@@ -129,7 +128,7 @@ class Mentions:
             return False
         if name.reach is Reach.METHOD:
             return context is not Context.NAME or mention.scope is None
-        if name.is_import and name.unit.language.exports_by_spelling:
+        if name.is_import and name.unit.language.module_system.exports_by_spelling:
             # Go's packages are no values, and always stand before a dot.
             followed = file.source.data.startswith(b".", mention.start + len(name.word))
             return (
@@ -156,7 +155,9 @@ class Mentions:
         roots = [t for i, t in self._corpus.imports(file.unit) if i.name == steps[0]]
         if name.reach is not Reach.MODULE:
             elsewhere = bool(roots) and all(self._is_other(name, t, steps) for t in roots)
-            return not elsewhere and (receiver != "self" or not name.unit.language.duck_typed)
+            return not elsewhere and (
+                receiver != "self" or not name.unit.language.module_system.duck_typed
+            )
         is_alias = len(steps) == 1 and any(name.unit.path in target.loads for target in roots)
         named = steps[-1] in {name.unit.module_name, *_RELATIVE_MODULES}
         return (is_alias or named) and not _is_sealed(name)
@@ -165,7 +166,7 @@ class Mentions:
         """Whether the receiver is of the standard library, or a module with its own such name."""
         if target.origin is Origin.STANDARD:
             return True
-        homes = [self._corpus.units[path] for path in target.meant]
+        homes = [self._corpus.modules[path] for path in target.meant]
         own = all(home is not name.unit for home in homes) and any(
             name.word in h.definitions for h in homes
         )
@@ -202,18 +203,22 @@ def _may_lead_to(name: Name, target: Target) -> bool:
     return path in target.meant or not (elsewhere or outside or target.is_module)
 
 
-def _is_switched_off(name: Name, user: Unit) -> bool:
+def _is_switched_off(name: Name, user: Module) -> bool:
     """Commented-out code may be meant to come back. A compiler may leave an import no choice."""
     if name.is_import and name.unit.role.rejects_unused:
         return False
     sees_it = user is name.unit or name.reach is not Reach.MODULE
-    return sees_it and name.word in user.outline.hinted(Hint.COMMENTED)
+    return sees_it and name.word in user.outline.hinted(DynamicUse.COMMENTED)
 
 
 def _is_sealed(name: Name) -> bool:
     """The language lets no other file's code see it."""
     language = name.unit.language
-    return name.reach is Reach.MODULE and language.explicit_exports and language.duck_typed
+    return (
+        name.reach is Reach.MODULE
+        and language.module_system.explicit_exports
+        and language.module_system.duck_typed
+    )
 
 
 def _may_see_module(file: File, name: Name) -> bool:
@@ -221,7 +226,7 @@ def _may_see_module(file: File, name: Name) -> bool:
         return True
     if file.unit is None or _is_sealed(name):
         return bool(_SETS_JSX_FACTORY.search(file.source.data))
-    has_parent = not name.unit.language.duck_typed and file.source.has_word("super")
+    has_parent = not name.unit.language.module_system.duck_typed and file.source.has_word("super")
     return has_parent or bool(file.unit.stars) or name.unit.role.facade
 
 

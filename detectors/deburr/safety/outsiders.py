@@ -1,17 +1,17 @@
 """Users that no search of the repository can show: files that were not read, and other packages."""
 
+import re
 from functools import cache, cached_property
 
-from deburr.graph.units import Unit
-from deburr.languages.hooks import Origin
+from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Import
+from deburr.core.zone import Zone
+from deburr.graph.module import Module
 from deburr.languages.registry import manifest_problems
+from deburr.languages.resolver import Origin
 from deburr.safety.corpus import Corpus, first
-from deburr.schema.patterns import regex
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import EVERYTHING, Hint, Import, Trait
 
-_NAMED_AS_CONFIG = regex(r"(?i)config/[^/]+|[^/]*(?:conf(?:ig)?|file|rc)\.\w+")
-_DENIES_WARNINGS = regex(rb"""(?:-D|--deny)[ =",']*(?:warnings|unused|dead.code)""")
+_NAMED_AS_CONFIG = re.compile(r"(?i)config/[^/]+|[^/]*(?:conf(?:ig)?|file|rc)\.\w+")
+_DENIES_WARNINGS = re.compile(rb"""(?:-D|--deny)[ =",']*(?:warnings|unused|dead.code)""")
 
 
 class Outsiders:
@@ -26,7 +26,7 @@ class Outsiders:
     def why_unread(self) -> str:
         """A file that might use any name which other files can see."""
         facts = self._corpus.facts
-        unread = {p: facts[p].problem for p in facts if facts[p].outline.has(Trait.UNREADABLE)}
+        unread = {p: facts[p].problem for p in facts if facts[p].outline.has(FileFlag.UNREADABLE)}
         unread |= {**self._corpus.repository.unread, **self._manifest_problems}
         return first(f"{path} might use it ({unread[path]})" for path in sorted(unread))
 
@@ -41,20 +41,21 @@ class Outsiders:
     def _manifest_problems(self) -> dict[str, str]:
         return manifest_problems(self._corpus.manifests)
 
-    def why_settings_are_unknown(self, unit: Unit) -> str:
+    def why_settings_are_unknown(self, unit: Module) -> str:
         """A compiler's options decide which imports the compiled code needs."""
         return first(
             f"{path} might need it ({problem})"
             for path, problem in self._manifest_problems.items()
-            if unit.language.explicit_exports and unit.language.is_manifest(path)
+            if unit.language.module_system.explicit_exports
+            and unit.language.module_system.is_manifest(path)
         )
 
     def _why_module_is_missing(self, family: str) -> str:
-        for unit in self._corpus.units.values():
+        for unit in self._corpus.modules.values():
             if (
                 unit.language.family == family
                 and unit.zone is Zone.PRODUCTION
-                and unit.language.duck_typed
+                and unit.language.module_system.duck_typed
             ):
                 for found, target in self._corpus.imports(unit):
                     lost = not (target.loads or found.path or found.optional)
@@ -74,35 +75,35 @@ class Outsiders:
         is_asset = "/" in found.module and "." in found.module.rpartition("/")[2][:-3]
         return bool(stem) and not is_built and not is_asset
 
-    def _why_names_are_read(self, unit: Unit) -> str:
+    def _why_names_are_read(self, unit: Module) -> str:
         """Why a package or a host may look into this module."""
         if unit.role.keeps_names:
             return "a framework loads its file, and may read its names"
-        if unit.language.explicit_exports:
-            return self._why_tool_loads(unit) if unit.language.private_to_file else ""
+        if unit.language.module_system.explicit_exports:
+            return self._why_tool_loads(unit) if unit.language.module_system.private_to_file else ""
         if unknown := self.unknown_imports(unit):
             return f"its module uses `{unknown[0].module}`, which may read its caller's names"
-        free = self._corpus.links[unit.path].dangling - unit.outline.hinted(Hint.EXCUSED)
+        free = self._corpus.links[unit.path].dangling - unit.outline.hinted(DynamicUse.EXCUSED)
         return first(
             f"its module uses the undefined name `{name}`, so a host may run it"
             for name in sorted(free)
             if name.isidentifier()
         )
 
-    def _why_tool_loads(self, unit: Unit) -> str:
+    def _why_tool_loads(self, unit: Module) -> str:
         """A file that the project imports may also be a tool's config, or a file router's page."""
         if _NAMED_AS_CONFIG.fullmatch(unit.path.removeprefix(unit.role.project).lstrip("/")):
             return "a tool may load its file as config"
         folder = unit.path.rpartition("/")[0]
-        for path, other in self._corpus.units.items() if unit.role.read_names else ():
+        for path, other in self._corpus.modules.items() if unit.role.read_names else ():
             beside = path.rpartition("/")[0] == folder and other.zone is Zone.PRODUCTION
             if beside and not self._corpus.importers(path):
                 return f"nothing imports {path}, so a framework may load the files of that folder"
         return ""
 
-    def unknown_imports(self, unit: Unit) -> list[Import]:
+    def unknown_imports(self, unit: Module) -> list[Import]:
         """Those of packages that are not known to ignore their caller."""
-        ignores_caller = unit.language.packages.ignores_caller
+        ignores_caller = unit.language.module_system.packages.ignores_caller
         return [
             found
             for found, target in self._corpus.imports(unit)
@@ -114,20 +115,20 @@ class Outsiders:
     def _unpickler(self, family: str) -> str:
         return first(
             unit.path
-            for unit in self._corpus.units.values()
+            for unit in self._corpus.modules.values()
             if unit.language.family == family and unit.zone is Zone.PRODUCTION
-            if unit.outline.has(Trait.UNPICKLES)
+            if unit.outline.has(FileFlag.UNPICKLES)
         )
 
     def _why_methods_are_called(self, family: str) -> str:
         """An object can reach a package by any route, so it is enough that the code uses one."""
         return first(
             f"`{found.module}` could call it, if it is given the object"
-            for unit in self._corpus.units.values()
+            for unit in self._corpus.modules.values()
             if unit.language.family == family and unit.zone is not Zone.TEST
             for found, target in self._corpus.imports(unit)
             if not target.loads and not found.path
-            if not unit.language.packages.ignores_methods(
+            if not unit.language.module_system.packages.ignores_methods(
                 found.module, target.origin is Origin.STANDARD
             )
         )

@@ -4,41 +4,46 @@ import posixpath
 import re
 from functools import cache
 
-from deburr.graph.units import Unit
+from deburr.core.evidence import Context
+from deburr.core.facts import FileFlag
+from deburr.core.zone import Zone
+from deburr.graph.module import Module
 from deburr.languages.frameworks import file_globs
 from deburr.safety.corpus import Corpus, File, first
-from deburr.schema.patterns import regex
-from deburr.schema.zone import Zone
-from deburr.syntax.evidence import Context
-from deburr.syntax.facts import Trait
 
-_GENERATED = regex(
+_GENERATED = re.compile(
     r"(?i)\bgenerated (?:by|from|with|using|code|file)|auto-?generated|do not (?:edit|modify)"
     r"|changes[^.]* will be (?:lost|overwritten)"
 )
-_COPIED = regex(
+_COPIED = re.compile(
     r"(?i)\A\s*/\*![\s*]*[^\n]*\bv?\d+\.\d|@preserve|\bvendored\b"
     r"|\b(?:copied|copy|taken|backported|imported) from\s+"
     r"(?:https?:|node_modules|the \w+ (?:project|library))"
 )
-_NOTICE = regex(r"(?im)(?:copyright\b|©|\(c\)|@license|licen[cs]ed under|released under|SPDX-).*$")
-_NOT_A_HOLDER = regex(r"(?i)copyright|c|by|all|rights|reserved|the|and|see|present|inc|authors?")
-_LICENCE_FILE = regex(r"(?i)(?:licen[cs]e|copying)(?:[-.][^/]*)?")
-_NOT_OWN_BY_ATTRIBUTES = regex(r"(?m)^(\S+)\s.*(?<![-!])linguist-(?:vendored|generated)(?!=false)")
+_NOTICE = re.compile(
+    r"(?im)(?:copyright\b|©|\(c\)|@license|licen[cs]ed under|released under|SPDX-).*$"
+)
+_NOT_A_HOLDER = re.compile(
+    r"(?i)copyright|c|by|all|rights|reserved|the|and|see|present|inc|authors?"
+)
+_LICENCE_FILE = re.compile(r"(?i)(?:licen[cs]e|copying)(?:[-.][^/]*)?")
+_NOT_OWN_BY_ATTRIBUTES = re.compile(
+    r"(?m)^(\S+)\s.*(?<![-!])linguist-(?:vendored|generated)(?!=false)"
+)
 
-_TEST_FOLDER = regex(r"(?i)(?:^|[/_-])(?:test|spec)[^/]*/")
-_DATA_FOLDER = regex(
+_TEST_FOLDER = re.compile(r"(?i)(?:^|[/_-])(?:test|spec)[^/]*/")
+_DATA_FOLDER = re.compile(
     r"(?i)(?:^|/)_*(?:fixtures?|\w*data|snapshots?|golden|corpus|expected|inputs?|\w*templates?"
     r"|skeletons?|resources|stubs)_*/|(?:test|spec)[^/]*/(?:.*/)?[\w-]*(?:example|sample|case).*/"
 )
-_NAMED_AS_A_TEST = regex(r"(?i)test|spec|__init__")
+_NAMED_AS_A_TEST = re.compile(r"(?i)test|spec|__init__")
 # A runner that takes every file of a folder for a test gives the file one of these.
 _TEST_WORDS = ("describe", "it", "test", "suite", "assert")
-_READS_OWN_SOURCE = regex(
+_READS_OWN_SOURCE = re.compile(
     rb"lineno|linecache|getsource|getframeinfo|runtime\.Caller|line!\(|(?:open|from_path)\(\s*__file"
     rb"|__file__\)\.read_|read\w*\(\s*__filename"
 )
-_READS_A_FILE = regex(
+_READS_A_FILE = re.compile(
     rb"""(?:\bopen|[rR]eadFile(?:Sync)?|include_(?:str|bytes)!|read_to_string|os\.Open)"""
     rb"""\([^()"'\n]*["']([\w./-]+)["']"""
 )
@@ -93,7 +98,7 @@ class Ownership:
             for file in self._corpus.other_files
         )
 
-    def _is_set_apart(self, unit: Unit) -> bool:
+    def _is_set_apart(self, unit: Module) -> bool:
         """By a licence of its own below its project's folder, or by git's attributes."""
         for file in self._corpus.other_files:
             folder, _, name = file.path.rpartition("/")
@@ -107,10 +112,13 @@ class Ownership:
                 return True
         return False
 
-    def _may_be_data(self, file: File, unit: Unit) -> bool:
+    def _may_be_data(self, file: File, unit: Module) -> bool:
         *folders, name = unit.path.split("/")
         # Without imports to go by, only a file's place can tell.
-        has_imports = unit.language.private_to_file or not unit.language.explicit_exports
+        has_imports = (
+            unit.language.module_system.private_to_file
+            or not unit.language.module_system.explicit_exports
+        )
         imported = bool(self._corpus.importers(unit.path))
         among_tests = unit.zone is Zone.TEST or bool(_TEST_FOLDER.search(unit.path))
         if unit.zone is Zone.PRODUCTION and not among_tests and (imported or not has_imports):
@@ -145,7 +153,7 @@ class Ownership:
                     return True
         return False
 
-    def _why_lines_matter(self, file: File, unit: Unit) -> str:
+    def _why_lines_matter(self, file: File, unit: Module) -> str:
         if unit.zone is Zone.TEST and _READS_OWN_SOURCE.search(file.source.data):
             return f"{file.path} may check its own text or line numbers"
         name = file.path.rpartition("/")[2]
@@ -166,13 +174,15 @@ def _is_a_remark(file: File, offset: int) -> bool:
     return is_comment and b"// Output:" not in file.source.data
 
 
-def _is_a_test(file: File, unit: Unit) -> bool:
+def _is_a_test(file: File, unit: Module) -> bool:
     if _NAMED_AS_A_TEST.search(file.path.rpartition("/")[2]):
         return True
-    return unit.language.explicit_exports and any(map(file.source.has_word, _TEST_WORDS))
+    return unit.language.module_system.explicit_exports and any(
+        map(file.source.has_word, _TEST_WORDS)
+    )
 
 
-def _is_run(unit: Unit) -> bool:
+def _is_run(unit: Module) -> bool:
     role = unit.role
-    starts = unit.outline.has(Trait.STARTS) or role.loaded or role.main or role.public
+    starts = unit.outline.has(FileFlag.STARTS) or role.loaded or role.main or role.public
     return starts and unit.zone is Zone.PRODUCTION

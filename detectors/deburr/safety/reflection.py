@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from deburr.graph.units import Unit
+from deburr.core.evidence import Context, Lookup, Reflection
+from deburr.core.facts import Definition, DynamicUse, FileFlag, Import, Kind
+from deburr.core.source import words_in
+from deburr.core.span import Span
+from deburr.core.zone import Zone
+from deburr.graph.module import Module
 from deburr.safety.corpus import Corpus, File, first, paths_read
-from deburr.schema.span import Span
-from deburr.schema.zone import Zone
-from deburr.syntax.evidence import Context, Lookup, Reflection
-from deburr.syntax.facts import Definition, Hint, Import, Kind, Trait
-from deburr.syntax.source import words_in
 
 # How many calls may lie between a function and the code that reads its frame.
 _FRAME_DEPTH = 3
@@ -25,18 +25,18 @@ class Reflections:
         self._frame_readers = cache(self._frame_readers_of)
         self._hinted = cache(self._hinted_of)
 
-    def _lookups(self, unit: Unit, kind: Reflection) -> Iterator[tuple[File, Lookup]]:
+    def _lookups(self, unit: Module, kind: Reflection) -> Iterator[tuple[File, Lookup]]:
         for file in self._corpus.of_family(unit.language.family):
             yield from ((file, lookup) for lookup in file.lookups(kind))
 
-    def of_member(self, unit: Unit, name: str) -> str:
+    def of_member(self, unit: Module, name: str) -> str:
         return first(
             f"{file.place(lookup.start)} looks up attributes by computed names"
             for file, lookup in self._lookups(unit, Reflection.MEMBERS)
             if lookup.may_reach(name)
         )
 
-    def of_subclass(self, unit: Unit) -> str:
+    def of_subclass(self, unit: Module) -> str:
         return first(
             f"{file.place(lookup.start)} can find a class through its base"
             for file, lookup in self._lookups(unit, Reflection.SUBCLASSES)
@@ -44,12 +44,12 @@ class Reflections:
 
     def may_be_built(self, name: str) -> bool:
         """A loader reaches a module's private names only by looking for their pattern."""
-        prefixes, suffixes = self._hinted(Hint.PREFIX), self._hinted(Hint.SUFFIX)
+        prefixes, suffixes = self._hinted(DynamicUse.PREFIX), self._hinted(DynamicUse.SUFFIX)
         return name.startswith(prefixes) or name.endswith(suffixes)
 
-    def _hinted_of(self, hint: Hint) -> tuple[str, ...]:
-        units = self._corpus.units.values()
-        return tuple({text for unit in units for text in unit.outline.hinted(hint)})
+    def _hinted_of(self, hint: DynamicUse) -> tuple[str, ...]:
+        modules = self._corpus.modules.values()
+        return tuple({text for unit in modules for text in unit.outline.hinted(hint)})
 
     def of_locals(self, file: File, function: Span) -> str:
         for lookup in file.lookups(Reflection.OWN_LOCALS):
@@ -62,7 +62,7 @@ class Reflections:
             for name in sorted(words & readers.keys())
         )
 
-    def _of_module(self, unit: Unit) -> str:
+    def _of_module(self, unit: Module) -> str:
         """Why all the names of a file, private ones too, may be read from inside it."""
         files = (self._corpus.file(one.path) for one in self._corpus.sharing_names_of(unit))
         return first(
@@ -71,7 +71,7 @@ class Reflections:
             for lookup in file.lookups(Reflection.OWN_GLOBALS)
         )
 
-    def of_callers_names(self, unit: Unit) -> str:
+    def of_callers_names(self, unit: Module) -> str:
         """Why code that the file calls may read the file's names."""
         readers, source = (
             self._frame_readers(Reflection.CALLER_GLOBALS),
@@ -98,7 +98,7 @@ class Reflections:
         return readers
 
     def _callers(self, readers: dict[str, str]) -> Iterator[tuple[str, str]]:
-        for unit in self._corpus.units.values():
+        for unit in self._corpus.modules.values():
             for found in unit.outline.imports:
                 if found.member in readers:
                     yield found.name, readers[found.member]
@@ -108,7 +108,7 @@ class Reflections:
                 for name in called.union(uses.members, uses.own_members) & readers.keys():
                     yield _called_as(definition), readers[name]
 
-    def of_held_module(self, unit: Unit, name: str, *, public: bool) -> str:
+    def of_held_module(self, unit: Module, name: str, *, public: bool) -> str:
         """Code that has the module itself as a value can pass it anywhere."""
         file = self._corpus.file(unit.path)
         if public and (lookups := file.lookups(Reflection.OWN_EXPORTS)):
@@ -121,19 +121,21 @@ class Reflections:
                 return self.of_member(unit, name)
         return ""
 
-    def _holders_of(self, unit: Unit) -> list[Unit]:
+    def _holders_of(self, unit: Module) -> list[Module]:
         corpus, holders = self._corpus, []
-        for module in corpus.sharing_names_of(unit) if unit.language.duck_typed else ():
+        for module in (
+            corpus.sharing_names_of(unit) if unit.language.module_system.duck_typed else ()
+        ):
             paths = {importer.unit.path for importer in corpus.importers(module.path)}
             paths.update(
                 f.path for f in corpus.source_files if f.source.has_word(module.module_name)
             )
-            others = (corpus.units[path] for path in sorted(paths))
+            others = (corpus.modules[path] for path in sorted(paths))
             related = (other for other in others if other.language.family == unit.language.family)
             holders += [other for other in related if self._holds(other, module)]
         return holders
 
-    def _holds(self, holder: Unit, module: Unit) -> bool:
+    def _holds(self, holder: Module, module: Module) -> bool:
         imports = [(i, t) for i, t in self._corpus.imports(holder) if t.is_module or not t.values]
         own = [
             found
@@ -150,18 +152,18 @@ class Reflections:
             for path in paths
         )
 
-    def _why_loaded(self, unit: Unit) -> str:
+    def _why_loaded(self, unit: Module) -> str:
         """Whether code may load the module by a name that is computed, or that a text gives."""
         for sharing in self._corpus.sharing_names_of(unit):
             if reason := self._by_computed_name(sharing) or self._by_given_name(sharing):
                 return reason
         return ""
 
-    def _by_computed_name(self, unit: Unit) -> str:
+    def _by_computed_name(self, unit: Module) -> str:
         for file in self._corpus.of_family(unit.language.family):
             if file.unit and not _is_loader_for(file.unit, unit):
                 continue
-            if file.unit and file.unit.outline.has(Trait.LOADS_ANY_MODULE):
+            if file.unit and file.unit.outline.has(FileFlag.LOADS_ANY_MODULE):
                 return f"{file.path} loads modules by computed names"
             for lookup in file.lookups(Reflection.MODULES):
                 package = lookup.prefix.rpartition(".")[0].rpartition(".")[2]
@@ -169,7 +171,7 @@ class Reflections:
                     return f"{file.place(lookup.start)} loads modules by computed names"
         return ""
 
-    def _by_given_name(self, unit: Unit) -> str:
+    def _by_given_name(self, unit: Module) -> str:
         for file in self._corpus.with_word(unit.module_name):
             if file.path == unit.path or not file.language or file.language != unit.language:
                 continue
@@ -190,16 +192,20 @@ def _passes_module_on(found: Import) -> bool:
     return found.public and not (found.path or found.member)
 
 
-def _is_loader_for(loader: Unit, unit: Unit) -> bool:
+def _is_loader_for(loader: Module, unit: Module) -> bool:
     """Tests load modules to look at them, and other projects' loaders are for their own."""
     if loader.zone is not Zone.PRODUCTION:
         return False
-    return not unit.language.explicit_exports or loader.role.project == unit.role.project
+    return (
+        not unit.language.module_system.explicit_exports or loader.role.project == unit.role.project
+    )
 
 
-def _names_module(text: str, unit: Unit, origin: File) -> bool:
+def _names_module(text: str, unit: Module, origin: File) -> bool:
     if origin.unit is None or origin.unit.zone is Zone.TEST or not re.fullmatch(r"[\w./-]+", text):
         return False
-    if unit.language.explicit_exports and text in {i.module for i in origin.unit.outline.imports}:
+    if unit.language.module_system.explicit_exports and text in {
+        i.module for i in origin.unit.outline.imports
+    }:
         return False
     return (unit.path, ()) in unit.layout.named_by(text, origin.path)

@@ -5,12 +5,12 @@ Every rule gives the reason why the fix is unsafe, or "". The cheap ones come fi
 
 from collections.abc import Iterator, Sequence
 
-from deburr.languages.hooks import Part, Removal
+from deburr.core.span import Span
+from deburr.languages.spec import Part, Removal
 from deburr.safety import definitions, imports, statements
 from deburr.safety.corpus import Corpus, first
 from deburr.safety.evidence import Evidence, Site
 from deburr.safety.mentions import Mentions
-from deburr.schema.span import Span
 
 _NO_EVIDENCE = "deburr has no evidence for this edit"
 
@@ -31,7 +31,7 @@ class Safety:
             deleted.setdefault(path, []).append(removal.span)
         mentions = Mentions(self._corpus, deleted)
         for path, removal in removals:
-            file, unit = self._corpus.file(path), self._corpus.units[path]
+            file, unit = self._corpus.file(path), self._corpus.modules[path]
             yield from _of_removal(Site(self._evidence, mentions, deleted, file, unit), removal)
         yield from map(self._evidence.ownership.why_not_ours, deleted)
 

@@ -1,22 +1,22 @@
 """The rules for code inside a function: locals, unreachable statements and rewrites."""
 
+import re
 from collections.abc import Iterator
 
-from deburr.languages.hooks import Origin
+from deburr.core.evidence import Context, Reflection
+from deburr.core.facts import Kind, Place, UnreadLocal
+from deburr.core.sightings import Mend
+from deburr.core.span import Span
+from deburr.languages.resolver import Origin
 from deburr.safety.corpus import first
 from deburr.safety.evidence import Site
 from deburr.safety.leftovers import of_leftovers
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.evidence import Context, Reflection
-from deburr.syntax.facts import Kind, Place, UnreadLocal
-from deburr.syntax.sightings import Mend
 
 # A function's head, then `return` and perhaps a comment.
-_STARTS_WITH_BARE_RETURN = regex(
+_STARTS_WITH_BARE_RETURN = re.compile(
     rb"(?s)(?:(?![:{]\s*\n).)*[:{]\s*\n\s*return;?\s*(?:(?:#|//)[^\n]*\s*)?"
 )
-_UPDATES_A_VARIABLE = regex(rb"[\w\]] ?(?:[-+*/|]=|\+\+|--\W)")
+_UPDATES_A_VARIABLE = re.compile(rb"[\w\]] ?(?:[-+*/|]=|\+\+|--\W)")
 # These take the names of their caller's variables from a text, wherever that is kept.
 _RUNS_QUERIES = frozenset({"query", "eval", "evaluate", "sql", "from_formula", "read_sql"})
 
@@ -31,7 +31,7 @@ def of_local(site: Site, local: UnreadLocal, place: Place) -> Iterator[str]:
     yield local.doubt or site.mentions.of_local(file, local.name, place.name, function)
     yield from of_leftovers(site, place.whole)
     yield site.evidence.reflections.of_locals(file, function)
-    if Reflection.CALLER_LOCALS in site.unit.language.reflection_words:
+    if Reflection.CALLER_LOCALS in site.unit.language.module_system.reflection_words:
         yield from _read_by_packages(site, local.name, site.words(function))
 
 
@@ -78,7 +78,7 @@ def of_rewrite(site: Site, mend: Mend) -> str:
 
 def _may_be_rebound(site: Site, name: str) -> bool:
     unit, imports = site.unit, site.evidence.corpus.imports(site.unit)
-    if unit.stars and not unit.language.explicit_exports:
+    if unit.stars and not unit.language.module_system.explicit_exports:
         return True
     standard = any(found.name == name and t.origin is Origin.STANDARD for found, t in imports)
     declared = any(one.context is Context.DECLARATION for one in site.file.mentions(name))

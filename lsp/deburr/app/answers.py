@@ -4,9 +4,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from deburr.core.source import content_hash
 from deburr.goal.goal import Goal
 from deburr.ledger.storage import Stored, load_or_set_aside, save
-from deburr.syntax.source import content_hash
 from deburr.workspace.user_state import user_folder
 
 

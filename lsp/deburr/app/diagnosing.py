@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from deburr.fixing.stopping import OutOfTimeError, Stopper
-from deburr.fixing.suggestions import suggested_checks
+from deburr.core.errors import RefusedError
+from deburr.core.stop import Stop
+from deburr.fix.stopping import OutOfTimeError, Stopper
+from deburr.fix.suggestions import suggested_checks
 from deburr.model.client import Model
 from deburr.model.conventions import conventions
 from deburr.model.faults import ModelBlockedError
 from deburr.model.settings import DEFAULT_ENDPOINT, ModelSettings
-from deburr.schema.errors import RefusedError
-from deburr.schema.stop import Stop
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from deburr.workspace.rulebook import Rulebook

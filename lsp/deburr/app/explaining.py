@@ -2,11 +2,7 @@
 
 import shlex
 
-from deburr.ledger.normalize import ZONE_WEIGHTS
-from deburr.ledger.plan import Progress
-from deburr.ledger.ranking import Cluster
-from deburr.ledger.rules import rule_of
-from deburr.schema.finding import (
+from deburr.core.finding import (
     SHOWN_CONFIDENCE,
     UNATTENDED_CONFIDENCE,
     Finding,
@@ -14,6 +10,10 @@ from deburr.schema.finding import (
     Narrative,
     Status,
 )
+from deburr.ledger.normalize import ZONE_WEIGHTS
+from deburr.ledger.plan import Progress
+from deburr.ledger.ranking import Cluster
+from deburr.ledger.rules import rule_of
 from deburr.workspace.report import Report
 
 _TIERS = {1: "mechanical", 2: "a local fix", 3: "needs judgment", 4: "structural"}

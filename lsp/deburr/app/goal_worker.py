@@ -19,10 +19,10 @@ from deburr.app.goals import run_goal
 from deburr.app.looping import LoopOrder, run_loop
 from deburr.app.removing import Order, run_removal
 from deburr.app.saving import run_save_hooks
-from deburr.fixing.stopping import CancelledError, Stopper
+from deburr.core.errors import DeburrError
+from deburr.fix.stopping import CancelledError, Stopper
 from deburr.goal.clock.scheduler import LoopEvent
 from deburr.goal.goal import Goal, Outcome, Result
-from deburr.schema.errors import DeburrError
 
 
 class Saved(Struct, frozen=True):

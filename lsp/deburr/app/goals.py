@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deburr.app.scanning import open_disk, scan
-from deburr.fixing.checks import Checks
-from deburr.fixing.journal import journals, recover
-from deburr.fixing.suggestions import suggested_checks
+from deburr.core.errors import DeburrError
+from deburr.core.stop import Stop
+from deburr.fix.checks import Checks
+from deburr.fix.journal import journals, recover
+from deburr.fix.suggestions import suggested_checks
 from deburr.goal.folders import RunFolder
 from deburr.goal.git.repository import Repository
 from deburr.goal.goal import Emit, Goal, Notice, Outcome, Result
@@ -21,8 +23,6 @@ from deburr.goal.words.terms import (
     with_protections_placed,
 )
 from deburr.model.client import HOW_TO_SET_UP
-from deburr.schema.errors import DeburrError
-from deburr.schema.stop import Stop
 from deburr.workspace import trust
 from deburr.workspace.config import check_detector_names, globs, read_settings
 from deburr.workspace.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock

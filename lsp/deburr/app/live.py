@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from deburr.core.facts import FileFacts
+from deburr.core.finding import Finding
+from deburr.core.settings import Settings
 from deburr.ledger.ledger import Ledger
 from deburr.ledger.rules import rule_of
 from deburr.safety.corpus import Repository
-from deburr.schema.finding import Finding
-from deburr.schema.settings import Settings
-from deburr.syntax.facts import FileFacts
 from deburr.workspace.detection import Detection
 from deburr.workspace.snapshot import Snapshot
 

@@ -8,14 +8,14 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from deburr.app.goals import run_goal
+from deburr.core.errors import DeburrError
+from deburr.core.stop import Stop
 from deburr.goal.clock.clock import Clock, WallClock
 from deburr.goal.clock.pacing import states_a_condition
 from deburr.goal.clock.scheduler import LoopEvent, NotNowError, Scheduler
 from deburr.goal.clock.tasks import Task, Tasks
 from deburr.goal.clock.timing import read_timing, shown_time
 from deburr.goal.goal import Emit, Goal, Outcome, Result
-from deburr.schema.errors import DeburrError
-from deburr.schema.stop import Stop
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from deburr.workspace.locks import BUSY

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deburr.app.live import View
-from deburr.fixing.fixer import Fixer, requests_for
-from deburr.fixing.gates import pass_gates, protected_globs
-from deburr.fixing.obstacles import Obstacles
-from deburr.fixing.proposals import Proposal, propose_mechanically
-from deburr.fixing.stopping import OutOfTimeError, Stopper
+from deburr.core.errors import RefusedError
+from deburr.core.finding import Finding, Fix, Status
+from deburr.core.source import Source
+from deburr.core.stop import Stop
+from deburr.fix.fixer import Fixer, requests_for
+from deburr.fix.gates import pass_gates, protected_globs
+from deburr.fix.obstacles import Obstacles
+from deburr.fix.proposals import Proposal, propose_mechanically
+from deburr.fix.stopping import OutOfTimeError, Stopper
 from deburr.goal.backlog import ATTEMPTS
 from deburr.goal.goal import Goal
 from deburr.model.client import HOW_TO_SET_UP, Model, ModelBlockedError, OutOfTokensError
 from deburr.model.faults import TooLongError, UnavailableError
-from deburr.schema.errors import RefusedError
-from deburr.schema.finding import Finding, Fix, Status
-from deburr.schema.stop import Stop
-from deburr.syntax.source import Source
 from deburr.workspace.snapshot import Snapshot
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from deburr.app.live import ImportIdentity, View, import_identities
-from deburr.languages.hooks import Extractor
+from deburr.core.facts import FileFacts
+from deburr.core.source import Source
 from deburr.languages.registry import source_language
-from deburr.syntax.facts import FileFacts
-from deburr.syntax.source import Source
+from deburr.languages.spec import Extractor
 from deburr.workspace.extraction import Content, facts_of, why_not_parsed
 from deburr.workspace.snapshot import Snapshot
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from deburr.core.zone import QUIET_ZONES, Zone
 from deburr.graph.clues import Clue
+from deburr.graph.language_graph import LanguageGraph
+from deburr.graph.module import Module
 from deburr.graph.nodes import split
 from deburr.graph.origins import Cause, Start, root_causes
-from deburr.graph.realm import Realm
-from deburr.graph.units import Unit
-from deburr.languages.hooks import Origin
-from deburr.schema.zone import QUIET_ZONES, Zone
+from deburr.languages.resolver import Origin
 from deburr.workspace.report import Report
 from deburr.workspace.snapshot import Snapshot
 
@@ -56,43 +56,43 @@ class Overview(Struct, frozen=True):
 
 def overview(report: Report) -> Overview:
     snapshot = report.snapshot
-    realms, units = snapshot.graph.realms.values(), snapshot.graph.units.values()
-    projects = [project for realm in realms for project in _projects(snapshot, realm)]
+    families, modules = snapshot.graph.families.values(), snapshot.graph.modules.values()
+    projects = [project for realm in families for project in _projects(snapshot, realm)]
     return Overview(
         sorted(projects, key=lambda project: (project.folder, project.languages)),
         _zones(snapshot),
-        sorted({found for unit in units for found in _unresolved(snapshot, unit)}),
+        sorted({found for unit in modules for found in _unresolved(snapshot, unit)}),
         [{"file": path, "reason": reason} for path, reason in report.skipped.items()],
     )
 
 
-def _projects(snapshot: Snapshot, realm: Realm) -> Iterator[Project]:
+def _projects(snapshot: Snapshot, realm: LanguageGraph) -> Iterator[Project]:
     causes: dict[str, Cause] = {}
     for node, cause in sorted(root_causes(realm).items(), key=lambda item: (item[1].rank, item)):
         if cause.kind not in (Start.TEST, Start.EXAMPLE):
             causes.setdefault(split(node)[0], cause)
-    grouped: dict[str, list[Unit]] = defaultdict(list)
-    for unit in realm.units.values():
+    grouped: dict[str, list[Module]] = defaultdict(list)
+    for unit in realm.modules.values():
         if unit.zone not in QUIET_ZONES:
             grouped[unit.role.project].append(unit)
-    for folder, units in grouped.items():
-        paths = {unit.path for unit in units}
+    for folder, modules in grouped.items():
+        paths = {unit.path for unit in modules}
         yield Project(
             folder or ".",
-            sorted({unit.language.name for unit in units}),
-            *_kind(realm, folder, units),
+            sorted({unit.language.name for unit in modules}),
+            *_kind(realm, folder, modules),
             len(paths),
             sum(snapshot.facts[path].code_lines for path in paths),
             [EntryPoint(path, *cause) for path, cause in causes.items() if path in paths],
         )
 
 
-def _kind(realm: Realm, folder: str, units: list[Unit]) -> tuple[str, str]:
+def _kind(realm: LanguageGraph, folder: str, modules: list[Module]) -> tuple[str, str]:
     liveness = realm.judgment.liveness
     clues = liveness.whole.all_clues
-    if any(unit.path in liveness.published for unit in units):
+    if any(unit.path in liveness.published for unit in modules):
         return "library", "it can be published, so its public names are alive"
-    if any(unit.role.shipped for unit in units):
+    if any(unit.role.shipped for unit in modules):
         return "application", "it can be published too, so a person decides on its public names"
     if folder in clues[Clue.STARTED]:
         return "application", "only what its entry points reach is alive"
@@ -108,7 +108,7 @@ def _above(path: str) -> list[str]:
 
 def _zones(snapshot: Snapshot) -> dict[Zone, ZoneExtent]:
     grouped: dict[Zone, list[str]] = {zone: [] for zone in Zone}
-    for path, unit in snapshot.graph.units.items():
+    for path, unit in snapshot.graph.modules.items():
         grouped[unit.zone].append(path)
     folders = [{f for path in paths for f in _above(path)} for paths in grouped.values()]
     zones_in = Counter(folder for some in folders for folder in some)
@@ -123,7 +123,7 @@ def _zones(snapshot: Snapshot) -> dict[Zone, ZoneExtent]:
     }
 
 
-def _unresolved(snapshot: Snapshot, unit: Unit) -> Iterator[UnresolvedImport]:
+def _unresolved(snapshot: Snapshot, unit: Module) -> Iterator[UnresolvedImport]:
     """Imports that seem meant for the workspace's own code, and find none."""
     links, spans = snapshot.graph.links[unit.path], snapshot.facts[unit.path].import_spans
     for found, target, span in zip(unit.outline.imports, links.targets, spans, strict=True):

@@ -13,10 +13,10 @@ from deburr.app.page_parts.queue import queue
 from deburr.app.page_parts.runs import runs
 from deburr.app.page_parts.treemap import treemap
 from deburr.app.status import Lead, Standing, standing
-from deburr.detectors.import_cycle import IMPORT_CYCLE
+from deburr.core.finding import Status
+from deburr.core.wording import counted
 from deburr.ledger.ranking import Concern, concern_of
-from deburr.schema.finding import Status
-from deburr.schema.wording import counted
+from deburr.rules.import_cycle import IMPORT_CYCLE
 from deburr.workspace.report import Report
 
 _LEADS, _MOST_CYCLES = 3, 24

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from deburr.app import scanning
 from deburr.app.scanning import finding_with_id, scan
-from deburr.fixing.journal import recover
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Finding, Status
+from deburr.core.linters import is_linted
+from deburr.core.wording import counted
+from deburr.fix.journal import recover
 from deburr.ledger.ledger import read_ledger, write_ledger
 from deburr.ledger.plan import Plan, Progress
 from deburr.ledger.ranking import Cluster, clusters
-from deburr.schema.errors import DeburrError
-from deburr.schema.finding import Finding, Status
-from deburr.schema.linters import is_linted
-from deburr.schema.wording import counted
 from deburr.workspace.disk import Disk
 from deburr.workspace.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
 from deburr.workspace.report import Report, make_report

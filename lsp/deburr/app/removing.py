@@ -7,15 +7,15 @@ from msgspec import Struct
 
 from deburr.app.live import View
 from deburr.app.scanning import open_disk
-from deburr.fixing.checks import Checks
-from deburr.fixing.file_removal import FileRemoval, plan_file_removal
-from deburr.fixing.journal import recover
-from deburr.fixing.stopping import CancelledError
+from deburr.core.errors import RefusedError
+from deburr.core.stop import Stop
+from deburr.core.wording import counted
+from deburr.fix.checks import Checks
+from deburr.fix.file_removal import FileRemoval, plan_file_removal
+from deburr.fix.journal import recover
+from deburr.fix.stopping import CancelledError
 from deburr.goal.goal import AnyEvent, Outcome, Result
 from deburr.goal.tree import SavedTree
-from deburr.schema.errors import RefusedError
-from deburr.schema.stop import Stop
-from deburr.schema.wording import counted
 from deburr.workspace import trust
 from deburr.workspace.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
 from deburr.workspace.unsaved import unsaved_files

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from deburr.app.review_pieces import Piece
+from deburr.core.finding import Finding, Fix, Marks, Narrative, Status
+from deburr.core.source import split_words
+from deburr.core.span import Span
 from deburr.languages.registry import source_language
 from deburr.ledger.marks import function_around, short_hash, sketch_of
 from deburr.ledger.moves import base_name
@@ -13,9 +16,6 @@ from deburr.ledger.normalize import ZONE_WEIGHTS
 from deburr.ledger.reviews import Note, Reviews, narrative_key, occurrences, squeezed, version_at
 from deburr.ledger.rules import BUG, REVIEW
 from deburr.model.review import MOST_REMARKS, Answer, Kind, Remark
-from deburr.schema.finding import Finding, Fix, Marks, Narrative, Status
-from deburr.schema.span import Span
-from deburr.syntax.source import split_words
 from deburr.workspace.snapshot import Snapshot
 
 _TIERS: dict[Kind, int] = {

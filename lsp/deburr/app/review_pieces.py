@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from deburr.core.finding import Finding, Status
+from deburr.core.zone import QUIET_ZONES, Zone
 from deburr.ledger.decisions import Cause
 from deburr.ledger.marks import short_hash
 from deburr.ledger.ranking import Concern, concern_of
 from deburr.ledger.reviews import Note, narrative_key, occurrences, squeezed
 from deburr.ledger.rules import REVIEW, rule_of
-from deburr.schema.finding import Finding, Status
-from deburr.schema.zone import QUIET_ZONES, Zone
 from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.report import Report
 
@@ -59,7 +59,7 @@ def pieces_of(report: Report, prefixes: Sequence[str]) -> list[Piece]:
     asked = set(report.ledger.reviews.reviewed)
     return [
         piece
-        for path in sorted(filter(is_wanted, snapshot.graph.units), key=rank)
+        for path in sorted(filter(is_wanted, snapshot.graph.modules), key=rank)
         for piece in _cut(report, path, excerpts.lines(path), by_file[path], asked)
     ]
 

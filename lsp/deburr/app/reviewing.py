@@ -9,16 +9,16 @@ from msgspec import Struct
 from deburr.app.review_notes import Verified
 from deburr.app.review_pieces import Piece, is_new, pieces_of
 from deburr.app.scanning import scan
-from deburr.fixing.stopping import CancelledError
+from deburr.core.errors import RefusedError
+from deburr.core.stop import Stop
+from deburr.core.wording import counted
+from deburr.fix.stopping import CancelledError
 from deburr.ledger.ledger import change_reviews
 from deburr.model.client import Model
 from deburr.model.faults import ModelBlockedError, OutOfTokensError
 from deburr.model.review import SYSTEM, Answer, prompt_for
 from deburr.model.secrets import Secrets
 from deburr.model.settings import ModelSettings
-from deburr.schema.errors import RefusedError
-from deburr.schema.stop import Stop
-from deburr.schema.wording import counted
 from deburr.workspace.disk import Disk
 from deburr.workspace.progress import watched
 from deburr.workspace.report import Report

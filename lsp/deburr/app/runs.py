@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from deburr.fixing.journal import Journal, journals
+from deburr.core.errors import DeburrError, RefusedError
+from deburr.core.wording import counted
+from deburr.fix.journal import Journal, journals
 from deburr.goal.edits import Changes, joined, shown_diff
 from deburr.goal.folders import RunFolder, run_folders
 from deburr.goal.goal import Goal
 from deburr.goal.records import Record
 from deburr.goal.words.terms import end_states
-from deburr.schema.errors import DeburrError, RefusedError
-from deburr.schema.wording import counted
 from deburr.workspace.redaction import redacted
 
 RUNNING, CRASHED = "running", "crashed"

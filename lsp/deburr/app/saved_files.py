@@ -8,17 +8,17 @@ from typing import NamedTuple, TypeVar
 
 from deburr.app.live import View
 from deburr.app.scanning import open_disk, scan
-from deburr.fixing.stopping import CancelledError, Stopper
-from deburr.languages.companions import is_companion
+from deburr.core.errors import DeburrError
+from deburr.core.settings import Settings
+from deburr.fix.stopping import CancelledError, Stopper
+from deburr.languages.non_source import is_non_source
 from deburr.languages.registry import language_of
 from deburr.ledger.ledger import Ledger, read_decisions
 from deburr.ledger.score import Pair
-from deburr.schema.errors import DeburrError
-from deburr.schema.settings import Settings
+from deburr.linters.running import run_linters
 from deburr.workspace.config import read_settings
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.disk import Disk
-from deburr.workspace.lint.running import run_linters
 from deburr.workspace.listing import ignored_among
 from deburr.workspace.snapshot import Snapshot
 
@@ -93,7 +93,7 @@ class SavedFiles:
 
     def _is_read(self, path: str) -> bool:
         name = path.rpartition("/")[2]
-        if name in _CONFIG or language_of(path) or is_companion(path) or is_manifest(path):
+        if name in _CONFIG or language_of(path) or is_non_source(path) or is_manifest(path):
             return True
         known, inside = self._disk.snapshot.contents if self._disk else {}, f"{path}/"
         if path in known or (self.root / path).is_dir():

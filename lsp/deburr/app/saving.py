@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from deburr.core.errors import RefusedError
+from deburr.core.hooks import Hook
+from deburr.core.settings import Settings
+from deburr.core.stop import Stop
 from deburr.goal.hooks import Hooks, Occasion, matching_files
 from deburr.model.client import Model, ModelBlockedError, OutOfTokensError
-from deburr.schema.errors import RefusedError
-from deburr.schema.hooks import Hook
-from deburr.schema.settings import Settings
-from deburr.schema.stop import Stop
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Finding, Status
 from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Cause, Decision, Dropped, ScopeChange
 from deburr.ledger.ledger import change_decisions, read_ledger, write_ledger
-from deburr.schema.errors import DeburrError
-from deburr.schema.finding import Finding, Status
+from deburr.linters.running import recalled, run_linters
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk
-from deburr.workspace.lint.running import recalled, run_linters
 from deburr.workspace.locks import run_lock
 from deburr.workspace.report import Report, make_report
 
@@ -60,7 +60,7 @@ def _runs(root: Path) -> set[Path]:
 
 def _recovered_runs(root: Path) -> set[Path]:
     if _runs(root):
-        from deburr.fixing.journal import recover
+        from deburr.fix.journal import recover
 
         recover(root)
     return _runs(root)

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from deburr.core.finding import Finding, Status
+from deburr.core.source import split_words
 from deburr.ledger.changes import Rise, rises, strict_debt
 from deburr.ledger.configs import config_key, loosened
 from deburr.ledger.decisions import Cause, Decisions, ScopeChange
 from deburr.ledger.ledger import Ledger
 from deburr.ledger.rules import rule_of
 from deburr.ledger.state import Entry, State
-from deburr.schema.finding import Finding, Status
-from deburr.syntax.source import split_words
+from deburr.linters.records import Lint
 from deburr.workspace.baseline import Baseline, read_baseline
-from deburr.workspace.lint.records import Lint
 from deburr.workspace.report import Report, make_report
 from deburr.workspace.snapshot import Snapshot
 

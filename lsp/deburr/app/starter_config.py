@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from deburr.app.overview import Overview
-from deburr.fixing.suggestions import suggested_checks
-from deburr.schema.errors import DeburrError
-from deburr.schema.settings import Settings, Thresholds
+from deburr.core.errors import DeburrError
+from deburr.core.settings import Settings, Thresholds
+from deburr.fix.suggestions import suggested_checks
 from deburr.workspace.config import read_settings
 
 _TEMPLATE = """\

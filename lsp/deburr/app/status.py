@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from deburr.core.finding import Status
 from deburr.ledger.decisions import ScopeChange
 from deburr.ledger.history import Both, Point, read_history
 from deburr.ledger.ranking import Concern
 from deburr.ledger.state import Entry
-from deburr.schema.finding import Status
 from deburr.workspace.report import Report
 
 _MOST_LEADS = 5

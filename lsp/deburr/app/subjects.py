@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from deburr.core.errors import DeburrError
+from deburr.core.facts import EVERYTHING, label
+from deburr.core.span import Span
 from deburr.graph.nodes import name_node, split
-from deburr.schema.errors import DeburrError
-from deburr.schema.span import Span
-from deburr.syntax.facts import EVERYTHING, label
 from deburr.workspace.snapshot import Snapshot
 
 
@@ -47,7 +47,7 @@ def subject_of(snapshot: Snapshot, node: str) -> Subject:
 
 
 def _check_has_graph(snapshot: Snapshot, path: str) -> None:
-    if path not in snapshot.graph.units:
+    if path not in snapshot.graph.modules:
         raise DeburrError(f"{path} is not a source file of the workspace")
     if unit := snapshot.graph.lone.get(path):
         raise DeburrError(
@@ -77,11 +77,11 @@ def subjects_at(snapshot: Snapshot, path: str, line: int | None) -> list[Subject
 
 def subjects_named(snapshot: Snapshot, symbol: str, path: str | None = None) -> list[Subject]:
     """`name` and `Class.name` both find a method."""
-    units = snapshot.graph.units
+    modules = snapshot.graph.modules
     if path is not None:
         _check_has_graph(snapshot, path)
-    paths = [path] if path else sorted(units.keys() - snapshot.graph.lone.keys())
-    known = [(p, key) for p in paths for key in units[p].definitions]
+    paths = [path] if path else sorted(modules.keys() - snapshot.graph.lone.keys())
+    known = [(p, key) for p in paths for key in modules[p].definitions]
     found = [(p, key) for p, key in known if f".{label(key)}".endswith(f".{symbol}")]
     if not found:
         near = get_close_matches(symbol, sorted({label(key) for _, key in known}), n=1)

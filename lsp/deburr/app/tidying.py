@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from deburr.app.live import View, import_identities
 from deburr.app.mending import mend
-from deburr.fixing.stopping import Stopper
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Finding, Fix, Status
+from deburr.core.source import Source, words_in
+from deburr.fix.stopping import Stopper
 from deburr.languages.commenting import commented
 from deburr.languages.registry import source_language
-from deburr.schema.errors import DeburrError
-from deburr.schema.finding import Finding, Fix, Status
-from deburr.syntax.source import Source, words_in
 from deburr.workspace.extraction import Content, facts_of
 
 # One import may be all that uses another.

@@ -1,5 +1,6 @@
 """Puts a change that is already in the working tree through the gates and the checks."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,17 +11,16 @@ from msgspec import Struct
 from pathspec import GitIgnoreSpec
 
 from deburr.app.scanning import open_disk, scan
-from deburr.fixing.checks import Baseline, Check, Checks
-from deburr.fixing.gates import Gate, gate_results, protected_globs
-from deburr.fixing.gating.progress import mended_findings
-from deburr.fixing.junit import Results
-from deburr.fixing.proposals import Proposal
+from deburr.core.source import content_hash
+from deburr.core.stop import Stop
+from deburr.fix.checks import Baseline, Check, Checks
+from deburr.fix.gates import Gate, gate_results, protected_globs
+from deburr.fix.gating.progress import mended_findings
+from deburr.fix.junit import Results
+from deburr.fix.proposals import Proposal
 from deburr.languages.registry import language_of
 from deburr.ledger.storage import replace_file
 from deburr.model.work import Task
-from deburr.schema.patterns import regex
-from deburr.schema.stop import Stop
-from deburr.syntax.source import content_hash
 from deburr.workspace import baseline, trust
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.encryption import encrypted, read_private
@@ -28,8 +28,8 @@ from deburr.workspace.redaction import redacted
 from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.user_state import user_folder
 
-_TEST_DATA = regex(r"(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata|fixtures)/")
-_CHECK_CONFIG = regex(
+_TEST_DATA = re.compile(r"(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata|fixtures)/")
+_CHECK_CONFIG = re.compile(
     r"(?:^|/)(?:deburr\.toml|(?:pytest|tox|mypy)\.ini|\.?ruff\.toml|Makefile|\.gitlab-ci\.yml"
     r"|Jenkinsfile|\.pre-commit-config\.yaml|\.[\w-]+rc(?:\.\w+)?|\.\w*ignore)$"
 )

@@ -6,20 +6,20 @@ from functools import cached_property
 from msgspec import Struct
 
 from deburr.app.subjects import Subject, subject_of
+from deburr.core.finding import Finding, Status
 from deburr.graph.chains import Chains
+from deburr.graph.confidence import CERTAIN, Caution, Confidence
+from deburr.graph.language_graph import LanguageGraph
 from deburr.graph.nodes import BUNDLES, split
 from deburr.graph.origins import Start, root_causes
-from deburr.graph.realm import Realm
 from deburr.graph.signs import signs_of
-from deburr.graph.standing import CERTAIN, Caution, Standing
-from deburr.schema.finding import Finding, Status
 from deburr.workspace.report import Report
 
 _STATES = {
-    Standing.DEAD: "dead",
-    Standing.HELD: "held",
-    Standing.MENTIONED: "doubted",
-    Standing.DOUBTED: "doubted",
+    Confidence.DEAD: "dead",
+    Confidence.HELD: "held",
+    Confidence.MENTIONED: "doubted",
+    Confidence.DOUBTED: "doubted",
 }
 
 
@@ -60,15 +60,15 @@ def explain(report: Report, subjects: Sequence[Subject]) -> list[Answer]:
     explainers: dict[str, _Explainer] = {}
     answers = []
     for subject in subjects:
-        family = report.snapshot.graph.units[subject.file].language.family
+        family = report.snapshot.graph.modules[subject.file].language.family
         if family not in explainers:
-            explainers[family] = _Explainer(report, report.snapshot.graph.realms[family])
+            explainers[family] = _Explainer(report, report.snapshot.graph.families[family])
         answers.append(explainers[family].answer(subject))
     return answers
 
 
 class _Explainer:
-    def __init__(self, report: Report, realm: Realm) -> None:
+    def __init__(self, report: Report, realm: LanguageGraph) -> None:
         self._report, self._snapshot, self._realm = report, report.snapshot, realm
         self._liveness, self._causes = realm.judgment.liveness, root_causes(realm)
         self._chains = Chains(self._liveness, self._causes)
@@ -112,9 +112,9 @@ class _Explainer:
             return self._causes[node].reason
         if caution.reason:
             return caution.reason
-        if caution.standing is Standing.DEAD:
+        if caution.standing is Confidence.DEAD:
             return "no entry point reaches it, and no dynamic use was found"
-        if caution.standing is Standing.HELD:
+        if caution.standing is Confidence.HELD:
             return "no entry point loads it, and only a person removes a file"
         why = self._snapshot.facts[path].problem or f"it is {self._snapshot.zone(path)}"
         return f"all of its file counts as in use ({why})"
@@ -134,7 +134,7 @@ class _Explainer:
     def _step(self, subject: Subject, *, by_name: bool = False) -> Step:
         symbol, index = subject.symbol, subject.import_index
         if index is not None:
-            symbol = self._realm.units[subject.file].outline.imports[index].name
+            symbol = self._realm.modules[subject.file].outline.imports[index].name
         return Step(subject.file, subject.line, symbol, subject.kind, by_name)
 
     def _users(self, subject: Subject) -> list[Step]:
@@ -154,7 +154,7 @@ class _Explainer:
         starts = {split(n)[0] for n, cause in self._causes.items() if cause.kind is not Start.TEST}
         return Searched(
             len(starts),
-            len(realm.units),
-            len(facts) - len(realm.units),
+            len(realm.modules),
+            len(facts) - len(realm.modules),
             sorted(path for path in facts if realm.entries[path].outline.words is not None),
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from deburr.cli.grammar import fixes, goals, hosts, ledger, reasons
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
 
 
 class _Parser(argparse.ArgumentParser):

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from deburr.app.diagnosing import diagnose
 from deburr.cli.text import plain
-from deburr.fixing.stopping import Stopper
+from deburr.fix.stopping import Stopper
 from deburr.workspace.config import find_root
 
 

@@ -7,10 +7,10 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
+from deburr.core.finding import Finding, Related, Status
 from deburr.ledger.marks import short_hash
 from deburr.ledger.ranking import Concern, concern_of
 from deburr.ledger.rules import rule_of
-from deburr.schema.finding import Finding, Related, Status
 from deburr.workspace.report import Report
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -56,13 +56,13 @@ def _rule(name: str) -> _Object:
 def _fingerprints(report: Report) -> dict[str, str]:
     """By id. They need no ledger, so every clone gives the same."""
     seen: Counter[object] = Counter()
-    prints = {}
+    fingerprints = {}
     present = (f for f in report.findings if f.status is not Status.RESOLVED)
     for finding in sorted(present, key=lambda f: (not f.shown, f.line, f.column)):
         key = (*finding.subject, finding.marks.scope)
-        prints[finding.id] = short_hash(*key, seen[key])
+        fingerprints[finding.id] = short_hash(*key, seen[key])
         seen[key] += 1
-    return prints
+    return fingerprints
 
 
 def _result(report: Report, prefix: str, finding: Finding) -> _Object:
@@ -92,11 +92,11 @@ def sarif(root: Path, report: Report, findings: Sequence[Finding]) -> str:
     """It holds no code, so it can give no secret away."""
     present = [finding for finding in findings if finding.status is not Status.RESOLVED]
     rules = {name: at for at, name in enumerate(sorted({f.detector for f in present}))}
-    prefix, prints = _prefix(root), _fingerprints(report)
+    prefix, fingerprints = _prefix(root), _fingerprints(report)
     results = [
         _result(report, prefix, finding)
         | {"ruleIndex": rules[finding.detector]}
-        | {"partialFingerprints": {"deburr/v1": prints.get(finding.id, finding.id)}}
+        | {"partialFingerprints": {"deburr/v1": fingerprints.get(finding.id, finding.id)}}
         for finding in present
     ]
     notifications = [

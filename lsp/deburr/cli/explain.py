@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from deburr.detectors.explain import by_tier, catalogue, explanation
+from deburr.rules.explain import by_tier, catalogue, explanation
 from deburr.workspace.config import check_detector_names
 
 

@@ -10,15 +10,15 @@ from deburr.cli.events import event_printer
 from deburr.cli.runs import exit_status, stop_on_signals
 from deburr.cli.text import plain, plain_lines
 from deburr.cli.verify import gate_line
-from deburr.fixing.fixer import brief_text, requests_for
-from deburr.fixing.gates import GATES
-from deburr.fixing.stopping import Stopper
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Finding, Fix
+from deburr.core.wording import counted
+from deburr.fix.fixer import brief_text, requests_for
+from deburr.fix.gates import GATES
+from deburr.fix.stopping import Stopper
 from deburr.goal.goal import AnyEvent, Goal, Kept, Refused, Result, TurnStarted
 from deburr.model.client import HOW_TO_SET_UP, Model
 from deburr.model.secrets import Secrets
-from deburr.schema.errors import DeburrError
-from deburr.schema.finding import Finding, Fix
-from deburr.schema.wording import counted
 from deburr.workspace.config import find_root
 from deburr.workspace.report import Report
 

@@ -13,9 +13,9 @@ from deburr.cli.events import event_printer
 from deburr.cli.history import cancel, status
 from deburr.cli.runs import confirmed, exit_status, stop_on_signals
 from deburr.cli.text import plain
-from deburr.fixing.stopping import Stopper
+from deburr.core.errors import DeburrError
+from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal, Outcome
-from deburr.schema.errors import DeburrError
 from deburr.workspace.config import find_root
 
 

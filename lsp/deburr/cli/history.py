@@ -9,9 +9,9 @@ import msgspec
 
 from deburr.app.runs import CRASHED, RUNNING, Run, cancel_runs, past_runs, run_diff
 from deburr.cli.text import abridged, plain, plain_lines
+from deburr.core.errors import DeburrError
+from deburr.core.wording import counted
 from deburr.goal.telling import first_line
-from deburr.schema.errors import DeburrError
-from deburr.schema.wording import counted
 from deburr.workspace.config import find_root
 
 _CANCEL_SECONDS = 30

@@ -12,9 +12,9 @@ from deburr.app.agent.comparing import Edited
 from deburr.app.agent.protocol import Call, read_call
 from deburr.app.agent.session import Session, opened
 from deburr.cli.text import plain
-from deburr.schema.errors import DeburrError
-from deburr.schema.finding import Finding
-from deburr.schema.wording import counted
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Finding
+from deburr.core.wording import counted
 from deburr.workspace.config import find_root
 
 # Claude Code takes 10,000 characters.

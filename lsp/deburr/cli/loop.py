@@ -13,11 +13,11 @@ from deburr.cli.events import event_printer
 from deburr.cli.goal import goal_from
 from deburr.cli.runs import exit_status, stop_on_signals
 from deburr.cli.text import plain
-from deburr.fixing.stopping import Stopper
+from deburr.core.errors import DeburrError
+from deburr.core.wording import counted
+from deburr.fix.stopping import Stopper
 from deburr.goal.clock.scheduler import LoopEvent, RoundEnded, Scheduled, TaskEnded
 from deburr.goal.clock.timing import AT, is_timing
-from deburr.schema.errors import DeburrError
-from deburr.schema.wording import counted
 from deburr.workspace.config import find_root
 
 

@@ -10,7 +10,7 @@ from pkgutil import resolve_name
 
 from deburr.cli.arguments import parse
 from deburr.cli.text import plain, plain_lines
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
 
 USAGE_ERROR = 2
 INTERRUPTED = 130

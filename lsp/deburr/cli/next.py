@@ -16,10 +16,10 @@ from deburr.cli.render import cluster_row, finding_json, finding_row, frame, lab
 from deburr.cli.scan import scanned
 from deburr.cli.terminal import DIM, PLACE, Row, show
 from deburr.cli.text import plain_lines
+from deburr.core.finding import Finding, Narrative, Status
+from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster, Concern, concern_of
 from deburr.ledger.rules import rule_of
-from deburr.schema.finding import Finding, Narrative, Status
-from deburr.schema.wording import counted
 from deburr.workspace.config import check_detector_names
 from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.report import Report
@@ -37,7 +37,7 @@ def next_cluster(arguments: Namespace) -> int:
     root, report = scanned(arguments)
     queue = planning.upcoming(report, _wanted(root, report, arguments))
     if queue and arguments.format == "brief":
-        from deburr.fixing.fixer import brief_text
+        from deburr.fix.fixer import brief_text
 
         print(plain_lines(brief_text(root, report.snapshot, queue[0].findings)))
     elif queue:

@@ -11,7 +11,7 @@ from deburr.app import scanning
 from deburr.app.overview import Overview, Project, overview
 from deburr.app.starter_config import write_starter_config
 from deburr.cli.text import abridged, plain
-from deburr.schema.wording import counted
+from deburr.core.wording import counted
 from deburr.workspace.config import find_root
 
 

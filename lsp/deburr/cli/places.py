@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
 
 
 def workspace_path(root: Path, folder: Path, given: str) -> str | None:

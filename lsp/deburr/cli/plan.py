@@ -11,9 +11,9 @@ from deburr.cli.render import cluster_row, finding_row
 from deburr.cli.scan import opened
 from deburr.cli.terminal import DIM, Row, is_terminal, show
 from deburr.cli.text import plain
+from deburr.core.errors import DeburrError
+from deburr.core.wording import counted
 from deburr.ledger.plan import Progress
-from deburr.schema.errors import DeburrError
-from deburr.schema.wording import counted
 from deburr.workspace.disk import Disk
 from deburr.workspace.report import Report
 

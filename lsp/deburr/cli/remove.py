@@ -10,10 +10,10 @@ from deburr.cli.events import event_printer
 from deburr.cli.places import workspace_path
 from deburr.cli.runs import confirmed, exit_status, stop_on_signals
 from deburr.cli.text import plain
-from deburr.fixing.file_removal import FileRemoval
-from deburr.fixing.stopping import Stopper
-from deburr.schema.errors import RefusedError
-from deburr.schema.wording import counted
+from deburr.core.errors import RefusedError
+from deburr.core.wording import counted
+from deburr.fix.file_removal import FileRemoval
+from deburr.fix.stopping import Stopper
 from deburr.workspace.config import find_root
 
 

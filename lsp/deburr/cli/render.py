@@ -10,10 +10,10 @@ import msgspec
 
 from deburr.cli.terminal import BAD, BOLD, DIM, PLACE, TIER_STYLES, Piece, Row
 from deburr.cli.text import plain
+from deburr.core.finding import UNATTENDED_CONFIDENCE, Applicability, Finding, Fix, Status
+from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters
 from deburr.ledger.rules import rule_of
-from deburr.schema.finding import UNATTENDED_CONFIDENCE, Applicability, Finding, Fix, Status
-from deburr.schema.wording import counted
 from deburr.workspace.excerpts import Excerpts, Line
 from deburr.workspace.report import Report
 

@@ -12,8 +12,8 @@ from deburr.cli.places import workspace_prefix
 from deburr.cli.render import finding_json, finding_row, labelled, score_row
 from deburr.cli.scan import opened
 from deburr.cli.terminal import Row, show
-from deburr.fixing.stopping import Stopper
-from deburr.schema.finding import Finding
+from deburr.core.finding import Finding
+from deburr.fix.stopping import Stopper
 
 UNFINISHED, BLOCKED = 1, 3
 

@@ -3,7 +3,7 @@
 import signal
 import sys
 
-from deburr.fixing.stopping import Stopper
+from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Outcome, Result
 
 _EXIT_STATUS = {Outcome.MET: 0, Outcome.BLOCKED: 3, Outcome.CANCELLED: 130}

@@ -9,8 +9,8 @@ from deburr.app import scanning
 from deburr.cli import render
 from deburr.cli.ending import kept_to_the_end
 from deburr.cli.terminal import Row, is_terminal, progress_bar, show
-from deburr.schema.finding import Finding, Status
-from deburr.schema.wording import counted
+from deburr.core.finding import Finding, Status
+from deburr.core.wording import counted
 from deburr.workspace.config import find_root
 from deburr.workspace.disk import Disk
 from deburr.workspace.report import Report

@@ -13,10 +13,10 @@ from deburr.app.goals import needs
 from deburr.cli.goal import goal_from
 from deburr.cli.loop import take_timing
 from deburr.cli.text import plain
+from deburr.core.errors import DeburrError
 from deburr.goal.clock import forms
 from deburr.goal.clock.timing import read_timing
 from deburr.goal.goal import Goal
-from deburr.schema.errors import DeburrError
 from deburr.workspace import trust
 from deburr.workspace.config import find_root, read_settings
 from deburr.workspace.git import top_of

@@ -1,10 +1,9 @@
 """Text that is safe to print."""
 
+import re
 from collections.abc import Sequence
 
-from deburr.schema.patterns import regex
-
-_CONTROL = regex(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LONGEST_LISTING = 8
 
 

@@ -9,9 +9,9 @@ import msgspec
 from deburr.app.verifying import Question, Verified, verify
 from deburr.cli.runs import stop_on_signals
 from deburr.cli.text import abridged, plain_lines
-from deburr.fixing.gates import GATES
-from deburr.fixing.stopping import CancelledError, Stopper
-from deburr.schema.wording import counted
+from deburr.core.wording import counted
+from deburr.fix.gates import GATES
+from deburr.fix.stopping import CancelledError, Stopper
 from deburr.workspace.config import find_root
 
 _BLOCKED = 3

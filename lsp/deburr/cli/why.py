@@ -13,16 +13,15 @@ from deburr.app.subjects import Subject, subjects_at, subjects_named
 from deburr.app.why import Answer, Searched, Step, explain
 from deburr.cli.places import workspace_path
 from deburr.cli.text import abridged, plain
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Fix
+from deburr.core.wording import counted
 from deburr.languages.registry import language_of
-from deburr.schema.errors import DeburrError
-from deburr.schema.finding import Fix
-from deburr.schema.patterns import regex
-from deburr.schema.wording import counted
 from deburr.workspace.config import find_root
 from deburr.workspace.snapshot import Snapshot
 
 # A column is let pass, since `deburr scan` prints one.
-_IN_FILE = regex(r"(.+?):(?:([0-9]{1,9})(?::[0-9]+)?|([^:/]+))", re.DOTALL)
+_IN_FILE = re.compile(r"(.+?):(?:([0-9]{1,9})(?::[0-9]+)?|([^:/]+))", re.DOTALL)
 # The verdict, and what it makes of the chain's first step.
 _WORDING = {
     "alive": ("is alive", "an entry point"),

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from deburr.core.errors import RefusedError
+from deburr.core.finding import Finding, Fix
 from deburr.model.faults import TooLongError, UnavailableError
-from deburr.schema.errors import RefusedError
-from deburr.schema.finding import Finding, Fix
 
 ATTEMPTS = 3
 

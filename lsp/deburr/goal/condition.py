@@ -1,6 +1,7 @@
 """Whether a goal holds. The scan and the commands speak first, and no model overrules them."""
 
-from deburr.fixing.checks import Check
+from deburr.core.errors import RefusedError
+from deburr.fix.checks import Check
 from deburr.goal.edits import joined
 from deburr.goal.git.probe import why_blind
 from deburr.goal.goal import EndedError, Outcome
@@ -13,7 +14,6 @@ from deburr.goal.tree import SavedTree
 from deburr.goal.until import said
 from deburr.model.faults import UnavailableError
 from deburr.model.work import Task
-from deburr.schema.errors import RefusedError
 
 # After this many kept edits, the same objection shows that the fixer can't answer it.
 _SAME_DEMANDS = 3

@@ -7,10 +7,11 @@ from contextlib import AbstractContextManager, nullcontext
 
 from msgspec.structs import replace
 
-from deburr.detectors.registry import DETECTORS
-from deburr.fixing.fixer import Fixer, requests_for
-from deburr.fixing.gates import pass_gates, protected_globs
-from deburr.fixing.proposals import Proposal
+from deburr.core.errors import RefusedError
+from deburr.core.finding import Finding
+from deburr.fix.fixer import Fixer, requests_for
+from deburr.fix.gates import pass_gates, protected_globs
+from deburr.fix.proposals import Proposal
 from deburr.goal.goal import Refused
 from deburr.goal.guarded import guarded_globs, scripts_of
 from deburr.goal.means import Means
@@ -18,8 +19,7 @@ from deburr.goal.survey import Survey
 from deburr.model.client import ModelBlockedError, OutOfTokensError
 from deburr.model.faults import UnavailableError
 from deburr.model.work import Task
-from deburr.schema.errors import RefusedError
-from deburr.schema.finding import Finding
+from deburr.rules.registry import DETECTORS
 from deburr.workspace.snapshot import Snapshot
 
 # A cancel or the time bound loses what is drafted and not yet written.

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from deburr.fixing.hunks import diff
-from deburr.fixing.proposals import Proposal
-from deburr.fixing.steps import Texts
-from deburr.syntax.source import content_hash
+from deburr.core.source import content_hash
+from deburr.fix.hunks import diff
+from deburr.fix.proposals import Proposal
+from deburr.fix.steps import Texts
 from deburr.workspace.excerpts import redacted_file
 from deburr.workspace.extraction import decode
 from deburr.workspace.snapshot import Snapshot

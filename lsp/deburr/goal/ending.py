@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from deburr.fixing.stopping import CancelledError, OutOfTimeError
+from deburr.core.wording import counted
+from deburr.fix.stopping import CancelledError, OutOfTimeError
 from deburr.goal.goal import EndedError, Goal, Outcome
 from deburr.goal.means import Means
 from deburr.goal.survey import Survey
 from deburr.model.client import ModelBlockedError, OutOfTokensError
-from deburr.schema.wording import counted
 
 ENDINGS = (EndedError, CancelledError, OutOfTimeError, OutOfTokensError, ModelBlockedError)
 

@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 
-from deburr.fixing.journal import Journal, journals
-from deburr.fixing.steps import seal
+from deburr.core.errors import DeburrError
+from deburr.core.source import content_hash
+from deburr.fix.journal import Journal, journals
+from deburr.fix.steps import seal
 from deburr.goal.git.commits import Commit
 from deburr.goal.goal import Kept
 from deburr.goal.records import Meter, Record, Tally
 from deburr.ledger.storage import Stored, load, replace_file, save, set_aside
-from deburr.schema.errors import DeburrError
-from deburr.syntax.source import content_hash
 from deburr.workspace.encryption import decrypted, encrypted
 from deburr.workspace.redaction import redacted
 from deburr.workspace.user_state import user_folder

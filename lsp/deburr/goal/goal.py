@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
-from deburr.schema.finding import Finding, Status
+from deburr.core.finding import Finding, Status
 
 LATEST_RUN = "latest"
 

@@ -9,8 +9,7 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
-from deburr.schema.patterns import regex
-from deburr.schema.zone import Zone
+from deburr.core.zone import Zone
 from deburr.workspace.snapshot import Snapshot
 
 # These also keep a new file from appearing.
@@ -20,8 +19,8 @@ _SUPPORT = (
     *("*.config.*", "*.setup.*", "*.conf.*", ".*rc.*", "noxfile.py", "setup.py", "build.rs"),
     *("sitecustomize.py", "usercustomize.py"),
 )
-_WORD = regex(r"""'([^']*)'|"([^"]*)"|(&&|\|\||[;|()\n])|([^\s;|&()'"=]+)""")
-_INTERPRETER = regex(r"python[\d.]*|node|(ba|z)?sh|ruby|php|lua|tsx|ts-node|bun|deno|run")
+_WORD = re.compile(r"""'([^']*)'|"([^"]*)"|(&&|\|\||[;|()\n])|([^\s;|&()'"=]+)""")
+_INTERPRETER = re.compile(r"python[\d.]*|node|(ba|z)?sh|ruby|php|lua|tsx|ts-node|bun|deno|run")
 _CONFIG_OPTIONS = frozenset(
     {"-c", "--config", "--config-file", "--rcfile", "--require", "--import"}
 )

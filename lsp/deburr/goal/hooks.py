@@ -9,7 +9,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from deburr.fixing.commands import Shell
+from deburr.core.errors import RefusedError
+from deburr.core.hooks import Hook, HookEvent
+from deburr.core.stop import Stop
+from deburr.fix.commands import Shell
 from deburr.goal.edits import Changes, diff_of
 from deburr.goal.until import NOT_RUNNABLE
 from deburr.model.client import Model
@@ -17,9 +20,6 @@ from deburr.model.faults import UnavailableError
 from deburr.model.goal.critic import objection
 from deburr.model.secrets import Secrets
 from deburr.model.tools import may_be_sent
-from deburr.schema.errors import RefusedError
-from deburr.schema.hooks import Hook, HookEvent
-from deburr.schema.stop import Stop
 from deburr.workspace.config import globs
 from deburr.workspace.extraction import Content, decode, facts_of
 from deburr.workspace.snapshot import Snapshot

@@ -4,6 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from deburr.core.errors import RefusedError
+from deburr.core.source import content_hash
+from deburr.core.stop import Stop
+from deburr.core.zone import QUIET_ZONES
 from deburr.goal.backlog import ATTEMPTS
 from deburr.goal.goal import Aim, Emit, Goal, Judged, Terms
 from deburr.languages.registry import language_of
@@ -11,10 +15,6 @@ from deburr.model.client import Model
 from deburr.model.goal.judge import Verdict, judge_condition
 from deburr.model.secrets import Secrets
 from deburr.model.tools import may_be_sent
-from deburr.schema.errors import RefusedError
-from deburr.schema.stop import Stop
-from deburr.schema.zone import QUIET_ZONES
-from deburr.syntax.source import content_hash
 from deburr.workspace.snapshot import Snapshot
 
 _PAGE_BYTES = 60_000

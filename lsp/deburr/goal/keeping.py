@@ -6,8 +6,9 @@ after the last record, and makes the commits that were still waiting.
 
 from collections.abc import Iterable
 
-from deburr.fixing.checks import Baseline
-from deburr.fixing.proposals import Proposal
+from deburr.core.errors import RefusedError
+from deburr.fix.checks import Baseline
+from deburr.fix.proposals import Proposal
 from deburr.goal.edits import Changes, joined, shown_diff
 from deburr.goal.folders import RunFolder
 from deburr.goal.git.commits import make_commit
@@ -20,7 +21,6 @@ from deburr.goal.pieces import Piece, Stage, commits_of, pieces_of
 from deburr.goal.survey import Survey
 from deburr.goal.telling import first_line
 from deburr.goal.tree import SavedTree
-from deburr.schema.errors import RefusedError
 from deburr.workspace.git import GitError
 
 

@@ -6,8 +6,10 @@ from typing import TypeVar
 
 from msgspec import structs
 
-from deburr.fixing.gates import pass_gates
-from deburr.fixing.proposals import OutdatedError, Proposal, combined, propose_mechanically, rebased
+from deburr.core.errors import RefusedError
+from deburr.core.finding import Finding, Fix
+from deburr.fix.gates import pass_gates
+from deburr.fix.proposals import OutdatedError, Proposal, combined, propose_mechanically, rebased
 from deburr.goal.backlog import PassingError
 from deburr.goal.edits import changes_of, state_of
 from deburr.goal.goal import EndedError, Outcome, Refused
@@ -17,11 +19,9 @@ from deburr.goal.means import Means
 from deburr.goal.pieces import Stage, mechanical_stages
 from deburr.goal.survey import Survey
 from deburr.goal.tree import CheckError, Inspection
+from deburr.linters.running import lint_failure
 from deburr.model.faults import UnavailableError
 from deburr.model.work import Task
-from deburr.schema.errors import RefusedError
-from deburr.schema.finding import Finding, Fix
-from deburr.workspace.lint.running import lint_failure
 from deburr.workspace.snapshot import Snapshot
 
 Item = TypeVar("Item")

@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
 
+from deburr.core.errors import RefusedError
+from deburr.core.finding import Finding, Fix
+from deburr.core.wording import counted
 from deburr.goal.condition import Condition
 from deburr.goal.drafting import Drafter
 from deburr.goal.ending import ENDINGS, account, ending_of
@@ -14,9 +17,6 @@ from deburr.goal.means import Means
 from deburr.goal.survey import Survey
 from deburr.model.faults import UnavailableError
 from deburr.model.work import Task
-from deburr.schema.errors import RefusedError
-from deburr.schema.finding import Finding, Fix
-from deburr.schema.wording import counted
 
 _IDLE_TURNS = 3
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from deburr.fixing.checks import Checks
+from deburr.fix.checks import Checks
 from deburr.goal.folders import RunFolder
 from deburr.goal.git.repository import Repository
 from deburr.goal.goal import Goal

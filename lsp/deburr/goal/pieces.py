@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from deburr.fixing.proposals import Proposal, planned_removals, propose_mechanically
+from deburr.core.finding import Finding
+from deburr.fix.proposals import Proposal, planned_removals, propose_mechanically
 from deburr.goal.edits import Changes, joined
 from deburr.goal.git.commits import Commit, message_for
 from deburr.ledger.rules import rule_of
-from deburr.schema.finding import Finding
 
 # Some findings, and the bytes of the files that their fix touched, once it is made.
 Stage = tuple[Sequence[Finding], Mapping[str, bytes]]

@@ -2,9 +2,9 @@
 
 from msgspec import Struct, field
 
+from deburr.core.settings import Settings
 from deburr.goal.backlog import Attempts
 from deburr.goal.goal import Goal, Result
-from deburr.schema.settings import Settings
 
 
 class Tally(Struct):

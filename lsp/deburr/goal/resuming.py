@@ -4,10 +4,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from deburr.core.errors import DeburrError
 from deburr.goal.folders import RunFolder, run_folders
 from deburr.goal.goal import LATEST_RUN, Goal
 from deburr.goal.records import Record
-from deburr.schema.errors import DeburrError
 
 _CHANGEABLE = ("max_turns", "max_minutes", "max_tokens", "jobs", "no_model", "allow_untested")
 # The command line sets `paths` to the folder that it starts in.

@@ -9,10 +9,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from deburr.fixing.checks import Checks
-from deburr.fixing.commands import Shell
-from deburr.fixing.journal import Journal
-from deburr.fixing.suggestions import suggested_checks
+from deburr.core.errors import DeburrError
+from deburr.core.hooks import Hook
+from deburr.core.settings import Settings
+from deburr.core.stop import Stop
+from deburr.fix.checks import Checks
+from deburr.fix.commands import Shell
+from deburr.fix.journal import Journal
+from deburr.fix.suggestions import suggested_checks
 from deburr.goal.ending import ENDINGS, ending_of
 from deburr.goal.folders import RunFolder
 from deburr.goal.git.repository import Repository
@@ -28,10 +32,6 @@ from deburr.goal.until import Targets
 from deburr.goal.watch import Watch
 from deburr.goal.words.terms import described, understood_by_model
 from deburr.model.client import HOW_TO_SET_UP, Model
-from deburr.schema.errors import DeburrError
-from deburr.schema.hooks import Hook
-from deburr.schema.settings import Settings
-from deburr.schema.stop import Stop
 from deburr.workspace.disk import Disk
 from deburr.workspace.redaction import redacted
 from deburr.workspace.unsaved import unsaved_files

@@ -4,14 +4,14 @@ import time
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from deburr.fixing.gates import protected_globs
-from deburr.fixing.obstacles import Obstacles
+from deburr.core.finding import Finding, Status
+from deburr.fix.gates import protected_globs
+from deburr.fix.obstacles import Obstacles
 from deburr.goal.backlog import Backlog, sort_backlog
 from deburr.goal.edits import state_of
 from deburr.goal.means import Means
 from deburr.ledger.score import score_of
-from deburr.schema.finding import Finding, Status
-from deburr.workspace.lint.running import run_linters
+from deburr.linters.running import run_linters
 from deburr.workspace.redaction import redacted
 
 # A short turn would spend most of its time on storing the ledger.

@@ -1,5 +1,6 @@
 """A run's events in words."""
 
+from deburr.core.wording import counted
 from deburr.goal.goal import (
     AnyEvent,
     Checking,
@@ -14,7 +15,6 @@ from deburr.goal.goal import (
     TurnStarted,
     Understood,
 )
-from deburr.schema.wording import counted
 
 
 def first_line(text: str) -> str:

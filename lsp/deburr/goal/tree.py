@@ -5,19 +5,19 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from typing import NamedTuple
 
-from deburr.fixing.checks import Baseline, Checks
-from deburr.fixing.journal import Journal
-from deburr.fixing.proposals import Proposal
+from deburr.core.errors import RefusedError
+from deburr.core.finding import Finding
+from deburr.core.stop import Stop
+from deburr.fix.checks import Baseline, Checks
+from deburr.fix.journal import Journal
+from deburr.fix.proposals import Proposal
 from deburr.goal.backlog import PassingError
 from deburr.goal.edits import Changes, changes_of, state_of
 from deburr.goal.goal import Checking, Emit, Notice, Writing
 from deburr.ledger.ledger import read_decisions, read_ledger, write_ledger
 from deburr.ledger.plan import Progress
-from deburr.schema.errors import RefusedError
-from deburr.schema.finding import Finding
-from deburr.schema.stop import Stop
+from deburr.linters.running import recalled
 from deburr.workspace.disk import Disk
-from deburr.workspace.lint.running import recalled
 from deburr.workspace.report import Report, make_report
 from deburr.workspace.snapshot import Snapshot
 

@@ -1,26 +1,26 @@
 """Commands that must pass in the end, and whether an edit has brought them nearer to that."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
-from deburr.fixing.commands import Shell
-from deburr.fixing.completion import why_incomplete
-from deburr.fixing.junit import Results, family_of, run_tests
+from deburr.core.errors import RefusedError
+from deburr.core.stop import Stop
+from deburr.fix.commands import Shell
+from deburr.fix.completion import why_incomplete
+from deburr.fix.junit import Results, family_of, run_tests
 from deburr.goal.goal import Checking, Emit
-from deburr.schema.errors import RefusedError
-from deburr.schema.patterns import regex
-from deburr.schema.stop import Stop
 from deburr.workspace.redaction import redacted
 
-_COLOUR = regex(r"\x1b\[[\d;]*m")
-_FAILED_TEST = regex(
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_FAILED_TEST = re.compile(
     r"(?:FAIL(?:ED)?|ERROR|--- FAIL|not ok(?: \d+)?|[✕✖✗\xd7●]):?\s+(?:- )?(?!\()(.+?)(?: - .*)?"
     r"|test (\S+) \.\.\. FAILED"
 )
-_DIAGNOSTIC = regex(r"\S\.\w+(?::\d+|\(\d+,\d+\))|^\d+:\d+\s+error|^error(\[\w+\])?:")
-_ASIDE = regex(r": (note|warning):|\d+ (previous )?(error|problem|warning)|^at |failing tests")
+_DIAGNOSTIC = re.compile(r"\S\.\w+(?::\d+|\(\d+,\d+\))|^\d+:\d+\s+error|^error(\[\w+\])?:")
+_ASIDE = re.compile(r": (note|warning):|\d+ (previous )?(error|problem|warning)|^at |failing tests")
 # These differ from run to run, or move with every edit.
-_NOISE = regex(r"(?<=\w):\d+|\(\d+,\d+\)|^\d+:\d+|line \d+|0x[\da-f]+|\(?\d[\d.]* ?m?s\b\)?")
+_NOISE = re.compile(r"(?<=\w):\d+|\(\d+,\d+\)|^\d+:\d+|line \d+|0x[\da-f]+|\(?\d[\d.]* ?m?s\b\)?")
 _UNEXPLAINED = "the command fails"
 NOT_RUNNABLE = (126, 127)
 _KEPT_OUTPUT = 12_000

@@ -5,7 +5,8 @@ import time
 
 from msgspec.structs import replace
 
-from deburr.fixing.stopping import CancelledError, OutOfTimeError
+from deburr.core.stop import Stop
+from deburr.fix.stopping import CancelledError, OutOfTimeError
 from deburr.goal.folders import RunFolder
 from deburr.goal.goal import (
     AnyEvent,
@@ -21,7 +22,6 @@ from deburr.goal.goal import (
 from deburr.goal.records import Meter
 from deburr.goal.telling import first_line
 from deburr.model.client import Model
-from deburr.schema.stop import Stop
 from deburr.workspace.redaction import redacted
 
 _SAVE_SECONDS = 1

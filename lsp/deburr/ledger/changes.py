@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
+from deburr.core.finding import Finding
 from deburr.ledger.state import State
-from deburr.schema.finding import Finding
 
 
 class Rise(NamedTuple):

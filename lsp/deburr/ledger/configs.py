@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
+from deburr.core.settings import Settings
 from deburr.ledger.marks import short_hash
 from deburr.ledger.rules import rule_of
-from deburr.schema.settings import Settings
 
 _Key = tuple[str, ...]
 

@@ -5,8 +5,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from deburr.core.finding import Finding
 from deburr.ledger.storage import Stored
-from deburr.schema.finding import Finding
 
 
 class Cause(StrEnum):

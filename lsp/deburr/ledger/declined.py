@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from deburr.core.finding import Finding
 from deburr.ledger.decisions import Decision
 from deburr.ledger.identity import Holds, is_telling, resemble
-from deburr.schema.finding import Finding
 
 
 class _Search:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from deburr.core.finding import Finding, Status
 from deburr.ledger.marks import likeness, short_hash, unpacked
-from deburr.schema.finding import Finding, Status
 
 # Whether a file still defines a name or, given none, is still there.
 Holds = Callable[[str, str], bool]

@@ -10,6 +10,10 @@ import msgspec
 from filelock import FileLock
 from msgspec.structs import replace
 
+from deburr.core.errors import DeburrError
+from deburr.core.facts import FileFacts
+from deburr.core.finding import Finding, Status
+from deburr.core.source import Source
 from deburr.ledger import history
 from deburr.ledger.decisions import Decision, Decisions
 from deburr.ledger.declined import find_declined
@@ -21,10 +25,6 @@ from deburr.ledger.reviews import Note, Reviews, narrative_key, standing_place
 from deburr.ledger.rules import REVIEW
 from deburr.ledger.state import Entry, State
 from deburr.ledger.storage import data_folder, load, load_or_set_aside, save
-from deburr.schema.errors import DeburrError
-from deburr.schema.finding import Finding, Status
-from deburr.syntax.facts import FileFacts
-from deburr.syntax.source import Source
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from zlib import crc32
 
-from deburr.schema.span import Span
-from deburr.syntax.facts import FileFacts, Function
-from deburr.syntax.source import content_hash, split_words
+from deburr.core.facts import FileFacts, FunctionMetrics
+from deburr.core.source import content_hash, split_words
+from deburr.core.span import Span
 
 _DIGITS = 4
 _NEIGHBOURS = 4
@@ -47,10 +47,10 @@ def neighbours(data: bytes, span: Span, names: set[bytes]) -> list[bytes]:
     ]
 
 
-def functions_around(facts: FileFacts, offsets: Iterable[int]) -> Iterator[Function | None]:
+def functions_around(facts: FileFacts, offsets: Iterable[int]) -> Iterator[FunctionMetrics | None]:
     """The innermost one for each of these rising offsets."""
     ahead = sorted(facts.functions, key=lambda function: -function.place.whole.start)
-    entered: list[Function] = []
+    entered: list[FunctionMetrics] = []
     for offset in offsets:
         while ahead and ahead[-1].place.whole.start <= offset:
             entered.append(ahead.pop())

@@ -5,12 +5,12 @@ from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
-from deburr.detectors.registry import DETECTORS
+from deburr.core.finding import Finding, Status
+from deburr.core.zone import Zone
 from deburr.ledger.decisions import Cause, Decision
 from deburr.ledger.normalize import ZONE_WEIGHTS
 from deburr.ledger.state import Entry
-from deburr.schema.finding import Finding, Status
-from deburr.schema.zone import Zone
+from deburr.rules.registry import DETECTORS
 
 _MOST_RESOLVED = 2000
 

@@ -6,9 +6,9 @@ from operator import eq
 
 from msgspec.structs import replace
 
+from deburr.core.finding import Finding
+from deburr.core.source import split_words
 from deburr.ledger.marks import likeness, sketch_of, unpacked
-from deburr.schema.finding import Finding
-from deburr.syntax.source import split_words
 
 _SKETCH_SIZE = 24
 _SAME_FILE = 0.7

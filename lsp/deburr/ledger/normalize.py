@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from deburr.detectors.detector import Detector
-from deburr.languages.registry import language_of
-from deburr.ledger.marks import functions_around, neighbours, short_hash, sketch_of, words_of
-from deburr.schema.finding import (
+from deburr.core.facts import FileFacts
+from deburr.core.finding import (
     SHOWN_CONFIDENCE,
     Finding,
     Marks,
@@ -19,10 +17,12 @@ from deburr.schema.finding import (
     Related,
     Status,
 )
-from deburr.schema.span import Span
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import FileFacts
-from deburr.syntax.source import Source, split_words
+from deburr.core.source import Source, split_words
+from deburr.core.span import Span
+from deburr.core.zone import Zone
+from deburr.languages.registry import language_of
+from deburr.ledger.marks import functions_around, neighbours, short_hash, sketch_of, words_of
+from deburr.rules.detector import Detector
 
 ZONE_WEIGHTS = {Zone.PRODUCTION: 1.0, Zone.TEST: 0.5, Zone.EXAMPLE: 0.5}
 # A keystroke leaves the text of most of a file's findings as it was.

@@ -7,8 +7,8 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deburr.core.finding import Finding, Status
 from deburr.ledger.storage import Stored
-from deburr.schema.finding import Finding, Status
 
 
 class Progress(StrEnum):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
+from deburr.core.finding import FEATURE_CLUSTER, Finding
 from deburr.ledger.rules import BUG, rule_of
-from deburr.schema.finding import FEATURE_CLUSTER, Finding
 
 
 class Concern(IntEnum):

@@ -4,18 +4,17 @@ import re
 
 from msgspec import Struct, field
 
+from deburr.core.facts import FileFacts
+from deburr.core.finding import Finding, Narrative
+from deburr.core.source import Source
+from deburr.core.span import Span
 from deburr.ledger.marks import function_around, short_hash
 from deburr.ledger.rules import REVIEW
 from deburr.ledger.storage import Stored
-from deburr.schema.finding import Finding, Narrative
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.facts import FileFacts
-from deburr.syntax.source import Source
 
 # What formatters add, drop and exchange. Operators count, since a fix may change only one.
 _LAYOUT = rb"""[\s'",;()\\]"""
-_IS_LAYOUT = regex(_LAYOUT)
+_IS_LAYOUT = re.compile(_LAYOUT)
 
 
 class Note(Struct, frozen=True):

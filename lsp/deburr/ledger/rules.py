@@ -1,7 +1,7 @@
 """What is known of a finding's detector, which may be a linter or the review."""
 
-from deburr.detectors.detector import EVERY_LOUD_ZONE, Detector
-from deburr.detectors.registry import DETECTORS
+from deburr.rules.detector import EVERY_LOUD_ZONE, Detector
+from deburr.rules.registry import DETECTORS
 
 REVIEW = "review"
 BUG = "bug"

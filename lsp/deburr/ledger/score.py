@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from deburr.schema.finding import Finding, Status
+from deburr.core.finding import Finding, Status
 
 # The debt per thousand lines at which the score is 50.
 _HALFWAY_DENSITY = 25

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from deburr.core.finding import Finding, Status
+from deburr.core.settings import Settings
+from deburr.core.zone import Zone
 from deburr.ledger.decisions import Cause, Decision
 from deburr.ledger.moves import moved_to
 from deburr.ledger.storage import Stored
-from deburr.schema.finding import Finding, Status
-from deburr.schema.settings import Settings
-from deburr.schema.zone import Zone
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

@@ -13,7 +13,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
 
 FORMAT = 1
 TEMPORARY = ".deburr-*.tmp"

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from deburr.core.finding import Finding
+from deburr.core.source import words_in
 from deburr.languages.registry import source_language
 from deburr.model import excerpts
 from deburr.model.dossier import Dossier
 from deburr.model.excerpts import Lines
 from deburr.model.tools import may_be_sent
 from deburr.model.work import Task, Work
-from deburr.schema.finding import Finding
-from deburr.syntax.source import words_in
 
 _GIANT_LINES = 300
 _MOST_NAMES = 200

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from deburr.core.stop import Stop
 from deburr.model.faults import OutOfTokensError
 from deburr.model.settings import Price
-from deburr.schema.stop import Stop
 
 CHARACTERS_PER_TOKEN = 3
 _SHORTEST_USEFUL_REPLY = 256

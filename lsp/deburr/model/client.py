@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
 
+from deburr.core.errors import RefusedError
+from deburr.core.stop import Stop
 from deburr.model.budget import CHARACTERS_PER_TOKEN, Budget
 from deburr.model.faults import (
     ModelBlockedError,
@@ -21,8 +23,6 @@ from deburr.model.faults import (
 from deburr.model.settings import ModelSettings
 from deburr.model.structured import decoded, schema_of
 from deburr.model.transport import Exchange
-from deburr.schema.errors import RefusedError
-from deburr.schema.stop import Stop
 
 if TYPE_CHECKING:
     from anthropic.types import Message, ToolUseBlock

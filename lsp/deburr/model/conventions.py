@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from deburr.schema.zone import Zone
+from deburr.core.zone import Zone
 from deburr.workspace.listing import is_ignored
 from deburr.workspace.redaction import redacted
 from deburr.workspace.rulebook import Rulebook

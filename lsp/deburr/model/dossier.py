@@ -1,27 +1,27 @@
 """Chooses the code that the fixer reads, within a budget. It may change only a part of that."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from deburr.detectors.detector import Loss
+from deburr.core.facts import FunctionMetrics
+from deburr.core.finding import Finding
+from deburr.core.source import words_in
+from deburr.core.zone import Zone
 from deburr.languages.registry import source_language
 from deburr.model import excerpts
 from deburr.model.excerpts import Lines
 from deburr.model.tools import may_be_sent
 from deburr.model.work import Task, Work, allowed_losses
-from deburr.schema.finding import Finding
-from deburr.schema.patterns import regex
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import Function
-from deburr.syntax.source import words_in
+from deburr.rules.detector import Loss
 from deburr.workspace.snapshot import Snapshot
 
 # In bytes of code.
 USUAL_ROOM = 60_000
 _MOST_CALLERS, _MOST_CALLEES = 6, 8
 _LONGEST_CALLEE = 40
-_PLACE = regex(r"(?<![\w@./\\-])([\w@./\\\[\]-]{1,300}\.\w+)(?:(?::|\(|\", line )(\d+))?")
+_PLACE = re.compile(r"(?<![\w@./\\-])([\w@./\\\[\]-]{1,300}\.\w+)(?:(?::|\(|\", line )(\d+))?")
 
 
 class Dossier:
@@ -30,7 +30,7 @@ class Dossier:
         self.shown: dict[str, list[Lines]] = defaultdict(list)
         self.editable: dict[str, list[Lines]] = defaultdict(list)
         # The functions that hold a finding, or a place that it names.
-        self.functions: dict[str, list[Function]] = defaultdict(list)
+        self.functions: dict[str, list[FunctionMetrics]] = defaultdict(list)
         # Of a function that does not fit, the rest.
         self.unshown: dict[str, Lines] = {}
         if isinstance(work, Task):
@@ -112,7 +112,7 @@ class Dossier:
                 defined = {
                     name for name, _ in excerpts.definitions(self.snapshot.facts[finding.file])
                 }
-                module = self.snapshot.graph.units[finding.file].module_name
+                module = self.snapshot.graph.modules[finding.file].module_name
                 yield finding.file, name if name in defined else module, False
 
     def _add_callers(self, path: str, name: str, *, editable: bool) -> None:
@@ -132,7 +132,7 @@ class Dossier:
         linked = language.has_graph and name not in methods
         users = [
             other
-            for other, unit in snapshot.graph.units.items()
+            for other, unit in snapshot.graph.modules.items()
             if unit.language.family == language.family
             and name.encode() in snapshot.sources[other].data
             and (other == path or not linked or path in snapshot.graph.links[other].files)

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.facts import FileFacts, Function, Place
-from deburr.syntax.source import Source
+from deburr.core.facts import FileFacts, FunctionMetrics, Place
+from deburr.core.source import Source
+from deburr.core.span import Span
 
 _LONGEST_HEAD = 80
 _AROUND_MENTION = 3
-_ATTACHED = regex(rb"\s*(#|//|/\*|\*|--|@|\[[A-Z])")
+_ATTACHED = re.compile(rb"\s*(#|//|/\*|\*|--|@|\[[A-Z])")
 
 
 class Lines(NamedTuple):
@@ -58,13 +57,13 @@ def merged(runs: Iterable[Lines], source: Source) -> list[Lines]:
     return result
 
 
-def extent(function: Function) -> Span:
+def extent(function: FunctionMetrics) -> Span:
     """With its name, which stands before a function that is assigned to it."""
     whole, name = function.place.whole, function.place.name
     return Span(min(whole.start, name.start), whole.end)
 
 
-def function_at(facts: FileFacts, offset: int) -> Function | None:
+def function_at(facts: FileFacts, offset: int) -> FunctionMetrics | None:
     """The outermost, since one inside it shares its variables."""
     around = (f for f in facts.functions if extent(f).start <= offset < f.place.whole.end)
     return max(around, key=lambda f: f.place.whole.end - f.place.whole.start, default=None)

@@ -4,8 +4,7 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from deburr.schema.errors import RefusedError
-from deburr.schema.patterns import regex
+from deburr.core.errors import RefusedError
 
 if TYPE_CHECKING:
     from anthropic import APIStatusError
@@ -32,8 +31,8 @@ class UnavailableError(RefusedError):
         self.wait, self.retries = wait, retries
 
 
-_SPENT = regex(r"credit.balance|spend.?limit|usage.limit|billing_error", re.IGNORECASE)
-_TOO_LONG = regex(r"too.long|too.large|context.(window|size|length|limit)", re.IGNORECASE)
+_SPENT = re.compile(r"credit.balance|spend.?limit|usage.limit|billing_error", re.IGNORECASE)
+_TOO_LONG = re.compile(r"too.long|too.large|context.(window|size|length|limit)", re.IGNORECASE)
 # An error in mid-stream comes with status 200, and only its type tells what it is.
 _STATUS_OF_TYPE = {
     "invalid_request_error": 400,

@@ -5,9 +5,9 @@ from difflib import unified_diff
 
 from msgspec import Struct
 
+from deburr.core.source import Source
 from deburr.model.briefing import described, fenced
 from deburr.model.work import Task, Work
-from deburr.syntax.source import Source
 
 # Enough, as a rule, to see the conditions that a changed line stands under.
 _CONTEXT_LINES = 15

@@ -4,10 +4,9 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from deburr.schema.errors import RefusedError
-from deburr.schema.patterns import regex
+from deburr.core.errors import RefusedError
 
-_PART = regex(
+_PART = re.compile(
     r"^(?P<fence>`{3,})[ \t]*(?P<label>[\w+#-]*)[^\n`]*\n(?P<code>.*?)^(?P=fence)[ \t]*$"
     r"|^[#* \t]*(?P<verb>REWRITE|EDIT|CREATE|READ):?[* \t]+(?P<subject>[^\n]+)$",
     re.MULTILINE | re.DOTALL,

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from deburr.schema.finding import Finding
+from deburr.core.finding import Finding
 
 Kind = Literal["misleading-name", "wrong-abstraction", "inconsistent-errors", "probable-bug"]
 

@@ -1,15 +1,15 @@
 """Keeps secrets out of every request, whatever the config says of the detector that finds them."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from deburr.schema.errors import RefusedError
-from deburr.schema.patterns import regex
+from deburr.core.errors import RefusedError
 from deburr.workspace.excerpts import secret_spans
 from deburr.workspace.redaction import environment_secrets, recognised
 from deburr.workspace.snapshot import Snapshot
 
-_MARK = regex(r"<withheld-\d+>")
+_MARK = re.compile(r"<withheld-\d+>")
 _SHORTEST = 8
 
 

@@ -2,12 +2,12 @@
 
 import math
 import os
+import re
 from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from deburr.schema.errors import DeburrError
-from deburr.schema.patterns import regex
+from deburr.core.errors import DeburrError
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_SMALL_MODEL = "claude-haiku-5-5"
@@ -35,7 +35,7 @@ _KNOWN_PRICES = {
     "claude-opus-5-6": Price(4, 20),
     DEFAULT_SMALL_MODEL: Price(0.1, 0.5),
 }
-_PRICE = regex(r"\s*(\S+?)\s*=\s*(\d*\.?\d+)\s*/\s*(\d*\.?\d+)\s*")
+_PRICE = re.compile(r"\s*(\S+?)\s*=\s*(\d*\.?\d+)\s*/\s*(\d*\.?\d+)\s*")
 
 
 class ModelSettings(Struct, frozen=True, kw_only=True, rename="camel"):

@@ -5,12 +5,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from deburr.schema.errors import RefusedError
-from deburr.schema.patterns import regex
+from deburr.core.errors import RefusedError
 
 Answer = TypeVar("Answer")
 
-_FENCED = regex(r"\s*```\w*\s*(.*?)\s*```\s*", re.DOTALL)
+_FENCED = re.compile(r"\s*```\w*\s*(.*?)\s*```\s*", re.DOTALL)
 
 
 def schema_of(record: type) -> dict[str, Any]:

@@ -6,11 +6,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from deburr.core.errors import RefusedError
+from deburr.core.zone import Zone
 from deburr.languages.registry import language_of
 from deburr.model.client import Tool
 from deburr.model.secrets import Secrets
-from deburr.schema.errors import RefusedError
-from deburr.schema.zone import Zone
 from deburr.workspace.snapshot import Snapshot
 
 _LINES_AT_ONCE = 300

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from deburr.core.errors import RefusedError
+from deburr.core.stop import Stop
 from deburr.model.budget import CHARACTERS_PER_TOKEN, Usage
 from deburr.model.faults import ModelBlockedError, UnavailableError, of_status
 from deburr.model.settings import DEFAULT_ENDPOINT, ModelSettings
-from deburr.schema.errors import RefusedError
-from deburr.schema.stop import Stop
 
 if TYPE_CHECKING:
     from ssl import SSLContext

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from deburr.detectors.detector import Loss
-from deburr.detectors.registry import DETECTORS
-from deburr.schema.finding import Finding
+from deburr.core.finding import Finding
+from deburr.rules.detector import Loss
+from deburr.rules.registry import DETECTORS
 
 
 class Task(NamedTuple):

@@ -11,10 +11,10 @@ from lsprotocol import types
 
 from deburr.app.live import View
 from deburr.app.mending import cluster_members
-from deburr.detectors.registry import DETECTORS
-from deburr.fixing.file_removal import is_removable
-from deburr.schema.finding import Applicability, Finding, Fix
-from deburr.schema.wording import counted
+from deburr.core.finding import Applicability, Finding, Fix
+from deburr.core.wording import counted
+from deburr.fix.file_removal import is_removable
+from deburr.rules.registry import DETECTORS
 from deburr.server.documents import Document, Mark
 from deburr.server.folder_session import FolderSession
 from deburr.server.session import Session

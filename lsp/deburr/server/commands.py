@@ -8,7 +8,7 @@ import msgspec
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
 from deburr.server import (
     actions,
     consent,

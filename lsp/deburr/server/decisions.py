@@ -6,9 +6,9 @@ from functools import partial
 from deburr.app.reviewing import review
 from deburr.app.scanning import decline, open_disk
 from deburr.app.tidying import ignoring
-from deburr.detectors.registry import DETECTORS
-from deburr.fixing.stopping import CancelledError
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
+from deburr.fix.stopping import CancelledError
+from deburr.rules.registry import DETECTORS
 from deburr.server import edits
 from deburr.server.fixes import locate
 from deburr.server.folder_session import FolderSession

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from deburr.app.live import View
+from deburr.core.finding import Finding, Related
 from deburr.ledger.rules import rule_of
-from deburr.schema.finding import Finding, Related
 from deburr.server.positions import Positions
 
 _SEVERITIES = {1: types.DiagnosticSeverity.Hint, 2: types.DiagnosticSeverity.Information}

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from deburr.core.finding import Finding
+from deburr.core.source import Source
+from deburr.core.span import Edit, Span, smallest_edit
 from deburr.languages.registry import LANGUAGES, language_of
-from deburr.schema.finding import Finding
-from deburr.schema.span import Edit, Span, smallest_edit
 from deburr.server.positions import Positions, utf8
 from deburr.server.uris import file_of, name_in
-from deburr.syntax.source import Source
 from deburr.workspace.extraction import decode
 
 _SUFFIXES = {language.name: language.suffixes[0] for language in LANGUAGES} | {

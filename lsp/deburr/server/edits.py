@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from deburr.fixing.hunks import diff, line_edits
+from deburr.core.errors import DeburrError
+from deburr.core.source import Source
+from deburr.core.span import Span
+from deburr.fix.hunks import diff, line_edits
 from deburr.goal.edits import shown_diff
-from deburr.schema.errors import DeburrError
-from deburr.schema.span import Span
 from deburr.server.client import Client
 from deburr.server.pages import write_page
 from deburr.server.session import Session
-from deburr.syntax.source import Source
 
 _TO_CONFIRM = "deburr-model"
 # An editor takes a file for UTF-8, unless it starts with a byte order mark.

@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
 from deburr.server import commands, fixes, hover, watcher
 from deburr.server.actions import code_actions
 from deburr.server.client import Client

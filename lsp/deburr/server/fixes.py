@@ -10,10 +10,10 @@ from lsprotocol import types
 from deburr.app.live import View
 from deburr.app.mending import Mended, cluster_members, mend
 from deburr.app.tidying import tidied
-from deburr.fixing.stopping import CancelledError, Stopper
-from deburr.schema.errors import DeburrError
-from deburr.schema.finding import Finding, Fix
-from deburr.schema.wording import counted
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Finding, Fix
+from deburr.core.wording import counted
+from deburr.fix.stopping import CancelledError, Stopper
 from deburr.server import edits
 from deburr.server.documents import Document
 from deburr.server.edits import Change

@@ -9,14 +9,14 @@ from lsprotocol import types
 from deburr.app.live import View
 from deburr.app.overlay import Buffer
 from deburr.app.saved_files import SavedFiles, Scanned
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
+from deburr.core.source import Source
 from deburr.server.client import Client
 from deburr.server.documents import Document
 from deburr.server.lanes import Lane
 from deburr.server.session import Session
 from deburr.server.uris import Folder
 from deburr.server.watcher import Watcher, watches_files
-from deburr.syntax.source import Source
 
 # How long open files wait for the first scan, before they get what can be said of them alone.
 _FIRST_SCAN_PATIENCE_SECONDS = 0.5

@@ -9,8 +9,8 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from deburr.app.goal_worker import Job
 from deburr.app.runs import cancel_runs
+from deburr.core.errors import DeburrError
 from deburr.goal.goal import Goal, Outcome, Result
-from deburr.schema.errors import DeburrError
 from deburr.server.consent import agreed
 from deburr.server.folder_session import FolderSession
 from deburr.server.history import summarize

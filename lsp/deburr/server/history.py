@@ -6,14 +6,14 @@ from lsprotocol import types
 
 from deburr.app.goals import Undone, undo
 from deburr.app.runs import Run, last_undoable, past_runs, run_changes, run_diff
+from deburr.core.errors import DeburrError
+from deburr.core.source import Source
 from deburr.goal.goal import Outcome, Result
-from deburr.schema.errors import DeburrError
 from deburr.server.consent import CANCEL
 from deburr.server.edits import Change, show_changes
 from deburr.server.folder_session import FolderSession
 from deburr.server.pages import write_page
 from deburr.server.sessions import Sessions
-from deburr.syntax.source import Source
 from deburr.workspace.extraction import decode
 
 _REVIEW, _UNDO = "Review changes", "Undo"

@@ -1,10 +1,11 @@
 """What the editor shows about the findings under the pointer, and above tangled functions."""
 
+import re
+
 from lsprotocol import types
 
 from deburr.app.explaining import narrative_of
-from deburr.schema.finding import Finding, Fix
-from deburr.schema.patterns import regex
+from deburr.core.finding import Finding, Fix
 from deburr.server.actions import EXPLAIN, FIX_FINDING, assessed
 from deburr.server.client import Client
 from deburr.server.documents import Document
@@ -16,7 +17,7 @@ _FIXERS = {
     Fix.MODEL: "deburr can fix it with Claude.",
     Fix.MANUAL: "It needs your judgment.",
 }
-_CODE_OR_MARKUP = regex(r"(?<!`)(`[^`]+`)(?!`)|([\\`*_\[\]<>&~|#$])")
+_CODE_OR_MARKUP = re.compile(r"(?<!`)(`[^`]+`)(?!`)|([\\`*_\[\]<>&~|#$])")
 _MOST_FINDINGS = 3
 
 

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import TypeVar
 
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
 
 _log = logging.getLogger(__name__)
 

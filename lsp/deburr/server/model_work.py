@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import TypeVar
 
-from deburr.fixing.stopping import Stopper
-from deburr.schema.stop import Stop
+from deburr.core.stop import Stop
+from deburr.fix.stopping import Stopper
 from deburr.server.client import Client
 
 Value = TypeVar("Value")

@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
 
 
 class Preferences(Struct, frozen=True, rename="camel"):

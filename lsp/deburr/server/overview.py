@@ -6,14 +6,14 @@ from functools import partial
 from deburr.app import planning
 from deburr.app.page import report_page
 from deburr.app.scanning import scan
+from deburr.core.finding import Finding, Fix
+from deburr.core.source import content_hash
 from deburr.ledger.plan import Progress
 from deburr.ledger.ranking import clusters
-from deburr.schema.finding import Finding, Fix
 from deburr.server.diagnostics import Places
 from deburr.server.folder_session import FolderSession
 from deburr.server.pages import write_page
 from deburr.server.sessions import Sessions
-from deburr.syntax.source import content_hash
 
 _MOST_LISTED = 2000
 

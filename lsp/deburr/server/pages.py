@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from deburr.detectors.explain import explanation
-from deburr.detectors.registry import DETECTORS
 from deburr.ledger.storage import replace_file
+from deburr.rules.explain import explanation
+from deburr.rules.registry import DETECTORS
 from deburr.workspace.user_state import user_folder
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from lsprotocol import types
 
-from deburr.schema.finding import Finding, Related
-from deburr.schema.span import Span
-from deburr.syntax.source import Source
+from deburr.core.finding import Finding, Related
+from deburr.core.source import Source
+from deburr.core.span import Span
 
 # Each encoding's codec, and the bytes in one of its units.
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}

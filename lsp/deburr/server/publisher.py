@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from deburr.schema.finding import Finding
+from deburr.core.finding import Finding
+from deburr.core.source import Source
 from deburr.server.client import Client
 from deburr.server.diagnostics import Places
 from deburr.server.documents import Document, Mark
-from deburr.syntax.source import Source
 
 # What typing uncovers in another file is shown even when the panel is full, up to this much more.
 _RESERVE = 500

@@ -3,9 +3,9 @@
 import asyncio
 
 from deburr.app import removing
-from deburr.fixing.file_removal import FileRemoval
+from deburr.core.errors import DeburrError, RefusedError
+from deburr.fix.file_removal import FileRemoval
 from deburr.goal.goal import Result
-from deburr.schema.errors import DeburrError, RefusedError
 from deburr.server import goal_runs
 from deburr.server.consent import CANCEL, offer_trust
 from deburr.server.folder_session import FolderSession

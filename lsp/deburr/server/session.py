@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 
 from deburr.app.live import View
 from deburr.app.overlay import Buffer, Overlay
+from deburr.core.source import Source
 from deburr.server.client import Client
 from deburr.server.diagnostics import Places
 from deburr.server.documents import Document, Mark
 from deburr.server.lanes import Lane, Tasks
 from deburr.server.positions import span_of
 from deburr.server.publisher import Publisher
-from deburr.syntax.source import Source
 
 _PAUSE_SECONDS = 0.8
 

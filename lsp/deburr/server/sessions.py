@@ -2,16 +2,16 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from lsprotocol import types
 
 from deburr.app.live import View
+from deburr.core.errors import DeburrError
+from deburr.core.settings import Settings
 from deburr.ledger.ledger import Ledger
-from deburr.schema.errors import DeburrError
-from deburr.schema.patterns import regex
-from deburr.schema.settings import Settings
 from deburr.server.client import Client
 from deburr.server.documents import Document
 from deburr.server.folder_session import FolderSession
@@ -23,11 +23,11 @@ from deburr.workspace.listing import is_ignored
 from deburr.workspace.unsaved import UnsavedListing
 
 # Where "go to definition" leads: nobody wants findings there.
-_LIBRARIES = regex(
+_LIBRARIES = re.compile(
     r"/(site-packages|dist-packages|node_modules|typeshed[\w-]*|lib/python[\d.]+|pkg/mod|\.cargo"
     r"|\.rustup|usr/include)/"
 )
-_NEVER_NEWS = regex(r"/(\.git|node_modules|__pycache__)/|/\.deburr(?!/decisions\.json)")
+_NEVER_NEWS = re.compile(r"/(\.git|node_modules|__pycache__)/|/\.deburr(?!/decisions\.json)")
 _log = logging.getLogger(__name__)
 
 

@@ -14,11 +14,10 @@ from typing import BinaryIO, NoReturn
 
 from pygls.io_ import StdoutWriter
 
-from deburr.schema.patterns import regex
 from deburr.server.factory import DeburrServer
 
 # Not anchored: after a body that was longer than its header said, the next header is still found.
-_LENGTH = regex(rb"content-length:[ \t]*(\d{1,9})\s*$", re.IGNORECASE)
+_LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,9})\s*$", re.IGNORECASE)
 # How long a request may wait each time that a scan's thread has the interpreter.
 _SWITCH_SECONDS = 0.001
 _THREADS = 32

@@ -4,10 +4,10 @@ import logging
 
 from msgspec.structs import replace
 
-from deburr.detectors.detector import Code
+from deburr.core.finding import UNATTENDED_CONFIDENCE, Applicability, Finding, Fix
 from deburr.ledger.rules import rule_of
+from deburr.rules.detector import Code
 from deburr.safety.rules import Safety
-from deburr.schema.finding import UNATTENDED_CONFIDENCE, Applicability, Finding, Fix
 
 _SAFE = "nothing else in the repository can depend on the code that it changes"
 _log = logging.getLogger(__name__)

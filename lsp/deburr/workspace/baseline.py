@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from deburr.core.errors import DeburrError
+from deburr.core.settings import Settings
 from deburr.ledger.decisions import Decisions
 from deburr.ledger.ledger import read_decisions
-from deburr.schema.errors import DeburrError
-from deburr.schema.settings import Settings
 from deburr.workspace.config import read_settings
 from deburr.workspace.discovery import as_text, committed_paths, is_read
 from deburr.workspace.disk import Disk

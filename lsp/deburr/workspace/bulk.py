@@ -9,10 +9,10 @@ from typing import NamedTuple
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from deburr.core.facts import FileFacts
+from deburr.core.fingerprints import Fingerprints
+from deburr.core.source import Source
 from deburr.languages.registry import language_of
-from deburr.syntax.facts import FileFacts
-from deburr.syntax.prints import Prints
-from deburr.syntax.source import Source
 from deburr.workspace.extraction import facts_but_prints, facts_of, with_prints
 from deburr.workspace.processes import cores, pool_of
 from deburr.workspace.progress import watched
@@ -56,8 +56,8 @@ def extracting(sources: Mapping[str, Source], *, prints_later: bool) -> Iterator
             yield Extracted(early, lambda: early)
             return
         # One worker is done with them before the graph is built, and more would take its core.
-        prints = share_out(_packed_prints, [list(zip(batches, packs, strict=True))])
-        yield Extracted(early, lambda: _completed(early, next(prints), sources))
+        fingerprints = share_out(_packed_prints, [list(zip(batches, packs, strict=True))])
+        yield Extracted(early, lambda: _completed(early, next(fingerprints), sources))
 
 
 def _batches(sizes: Mapping[str, int]) -> list[list[str]]:
@@ -92,22 +92,22 @@ def _unpacked(packed: bytes) -> list[FileFacts]:
 
 def _packed_prints(batches: list[tuple[_Batch, bytes]]) -> bytes:
     """It leaves out a file whose prints could not be made."""
-    prints = {}
+    fingerprints = {}
     for batch, packed in batches:
         for (path, data), early in zip(batch.items(), _unpacked(packed), strict=True):
             whole = with_prints(path, Source(data), early) if _prints_can_wait(path) else early
             if whole.outline is early.outline:
-                prints[path] = whole.prints
-    return msgpack.encode(prints)
+                fingerprints[path] = whole.fingerprints
+    return msgpack.encode(fingerprints)
 
 
 def _completed(
     early: Mapping[str, FileFacts], packed: bytes, sources: Mapping[str, Source]
 ) -> dict[str, FileFacts]:
-    prints = msgpack.decode(packed, type=dict[str, Prints])
+    fingerprints = msgpack.decode(packed, type=dict[str, Fingerprints])
     return {
-        path: replace(facts, prints=prints[path])
-        if path in prints
+        path: replace(facts, fingerprints=fingerprints[path])
+        if path in fingerprints
         else with_prints(path, sources[path], facts)
         for path, facts in early.items()
     }

@@ -12,11 +12,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 import deburr
-from deburr.graph.copies.index import Bonds
+from deburr.clones.index import Bonds
+from deburr.core.facts import FileFacts
+from deburr.core.source import Source
 from deburr.graph.links import Links
 from deburr.ledger.storage import data_folder, read_if_there, replace_file
-from deburr.syntax.facts import FileFacts
-from deburr.syntax.source import Source
 from deburr.workspace.detection import Recalled
 from deburr.workspace.encryption import NONCE_BYTES, decrypted, encrypted
 from deburr.workspace.extraction import Content
@@ -54,8 +54,10 @@ class Cache(Struct, frozen=True):
             path: CachedFile(keys.get(path, ""), content.facts, content.linked)
             for path, content in snapshot.contents.items()
         }
-        links = {family: realm.links for family, realm in snapshot.graph.realms.items()}
-        return Cache(files, _basis(snapshot), links, snapshot.recalled(), snapshot.across.bonds())
+        links = {family: realm.links for family, realm in snapshot.graph.families.items()}
+        return Cache(
+            files, _basis(snapshot), links, snapshot.recalled(), snapshot.clone_index.bonds()
+        )
 
     def since(self, base: "Cache") -> "Cache | None":
         """A patch for `base`, unless they differ by too much."""

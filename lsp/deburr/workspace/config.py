@@ -9,9 +9,9 @@ from pathlib import Path
 import msgspec
 from pathspec import GitIgnoreSpec
 
+from deburr.core.errors import DeburrError
+from deburr.core.settings import Convention, Override, Rules, Settings
 from deburr.languages.frameworks import expanded
-from deburr.schema.errors import DeburrError
-from deburr.schema.settings import Convention, Override, Rules, Settings
 from deburr.workspace.config_keys import check_keys, check_names
 from deburr.workspace.listing import is_ignored
 

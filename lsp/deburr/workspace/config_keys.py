@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from typing import get_args
 
-from deburr.detectors.registry import DETECTORS
+from deburr.core.checks import ProjectChecks
+from deburr.core.errors import DeburrError
+from deburr.core.hooks import Hook
+from deburr.core.linters import Linter
+from deburr.core.settings import Convention, Override, ProjectKind, Scope, Settings, Thresholds
+from deburr.core.sightings import NameKind, Style
+from deburr.core.zone import Zone
 from deburr.languages.registry import LANGUAGES
-from deburr.schema.checks import ProjectChecks
-from deburr.schema.errors import DeburrError
-from deburr.schema.hooks import Hook
-from deburr.schema.linters import Linter
-from deburr.schema.settings import Convention, Override, ProjectKind, Scope, Settings, Thresholds
-from deburr.schema.zone import Zone
-from deburr.syntax.sightings import NameKind, Style
+from deburr.rules.registry import DETECTORS
 
 _NAMES: Mapping[str, Collection[str]] = {
     "detector": DETECTORS,

@@ -6,15 +6,15 @@ from pathlib import Path
 from stat import S_ISDIR, S_ISLNK, S_ISREG
 from typing import NamedTuple
 
-from deburr.graph.copies.clutter import is_stray
-from deburr.languages.companions import is_companion
+from deburr.clones.clutter import is_stray
 from deburr.languages.ignores import IGNORE_FILE
+from deburr.languages.non_source import is_non_source
 from deburr.languages.registry import LANGUAGES, language_of
 from deburr.workspace.listing import Listing, folders_of, list_repository, without_tools
 
 MOST_FILES = 200_000
 
-_MANIFEST_TESTS = {language.is_manifest for language in LANGUAGES}
+_MANIFEST_TESTS = {language.module_system.is_manifest for language in LANGUAGES}
 
 
 class Stamp(NamedTuple):
@@ -42,7 +42,7 @@ def is_manifest(path: str) -> bool:
 @lru_cache(maxsize=MOST_FILES)
 def is_read(name: str) -> bool:
     """Whether the text of a file with this name bears on a scan."""
-    return bool(language_of(name)) or is_companion(name) or is_manifest(name)
+    return bool(language_of(name)) or is_non_source(name) or is_manifest(name)
 
 
 @lru_cache(maxsize=MOST_FILES)

@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from deburr.core.facts import DynamicUse, FileFacts, FileFlag
+from deburr.core.settings import Settings
+from deburr.core.source import Source
 from deburr.languages.registry import language_of
-from deburr.schema.settings import Settings
-from deburr.syntax.facts import FileFacts, Hint, Trait
-from deburr.syntax.source import Source
 from deburr.workspace.bulk import extracting
 from deburr.workspace.cache import Cache, CacheFiles
 from deburr.workspace.discovery import Stamp, committed_paths, is_manifest
@@ -117,8 +117,8 @@ def _dependable(
 
 
 def _keeps_text(path: str, facts: FileFacts) -> bool:
-    gets_findings = language_of(path) or Hint.LAUNCHED in facts.outline.hints
-    sets_options = facts.outline.has(Trait.SETS_COMPILER_OPTIONS)
+    gets_findings = language_of(path) or DynamicUse.LAUNCHED in facts.outline.hints
+    sets_options = facts.outline.has(FileFlag.SETS_COMPILER_OPTIONS)
     return bool(gets_findings) or is_manifest(path) or sets_options
 
 

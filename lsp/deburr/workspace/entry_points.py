@@ -1,22 +1,22 @@
 """Finds the config's entry points that name nothing. A slip in one would let live code go."""
 
+from deburr.graph.language_graph import LanguageGraph
 from deburr.graph.names import Resolver
-from deburr.graph.realm import Realm
 from deburr.workspace.snapshot import Snapshot
 
 
 def idle_entry_points(snapshot: Snapshot) -> list[str]:
     """Of the files that a glob matches, only one has to have the name."""
-    realms, rulebook = snapshot.graph.realms.values(), snapshot.rulebook
+    families, rulebook = snapshot.graph.families.values(), snapshot.rulebook
     return [
         written
         for written, entries in rulebook.entry_points(snapshot.contents).items()
-        if not any(_names_something(realm, entry) for realm in realms for entry in entries)
+        if not any(_names_something(realm, entry) for realm in families for entry in entries)
     ]
 
 
-def _names_something(realm: Realm, entry: str) -> bool:
-    resolver, layout = Resolver(realm.units), realm.layout
+def _names_something(realm: LanguageGraph, entry: str) -> bool:
+    resolver, layout = Resolver(realm.modules), realm.layout
     return any(
         not names or resolver.providers(file, layout.member_key(names[0]))
         for file, names in layout.named_by(entry, "")

@@ -1,31 +1,31 @@
 """Code as it may be shown or sent: with every secret in it masked."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from deburr.detectors.detector import FileData
-from deburr.detectors.registry import DETECTORS
-from deburr.graph.standing import FileVerdicts
+from deburr.core.facts import FileFacts
+from deburr.core.finding import Finding, Status
+from deburr.core.linters import is_linted
+from deburr.core.settings import Settings
+from deburr.core.source import Source
+from deburr.core.span import Span
+from deburr.graph.confidence import FileAnalysis
 from deburr.languages.registry import language_of
-from deburr.schema.finding import Finding, Status
-from deburr.schema.linters import is_linted
-from deburr.schema.patterns import regex
-from deburr.schema.settings import Settings
-from deburr.schema.span import Span
-from deburr.syntax.facts import FileFacts
-from deburr.syntax.source import Source
+from deburr.linters.doubles import names_a_secret
+from deburr.rules.detector import FileData
+from deburr.rules.registry import DETECTORS
 from deburr.workspace.extraction import decode, facts_of
-from deburr.workspace.lint.doubles import names_a_secret
 from deburr.workspace.redaction import masked, redacted_text_of
 from deburr.workspace.snapshot import Snapshot
 
-_LINE_END = regex(r"\r\n?|\n")
+_LINE_END = re.compile(r"\r\n?|\n")
 _LONGEST_LINE = 240
 # A shorter piece of a secret says nothing, and would be masked in ordinary code.
 _SHORTEST_SECRET = 4
-_QUOTED = regex(r"""["'`]([^"'`\r\n]+)""")
+_QUOTED = re.compile(r"""["'`]([^"'`\r\n]+)""")
 
 
 class Line(NamedTuple):
@@ -38,7 +38,7 @@ class Line(NamedTuple):
 
 def secret_spans(path: str, facts: FileFacts) -> list[Span]:
     """No config, zone or comment makes a secret fit to show, so the detectors are told of none."""
-    data = FileData(path, facts, FileVerdicts(), {path: facts})
+    data = FileData(path, facts, FileAnalysis(), {path: facts})
     return [
         raw["span"]
         for detector in DETECTORS.values()

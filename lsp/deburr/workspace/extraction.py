@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from deburr.languages.bodies import prints_of
-from deburr.languages.companions import companion_facts
-from deburr.languages.hooks import Extractor
+from deburr.core.facts import DynamicUse, FileFacts, FileFlag, Outline, opaque_facts
+from deburr.core.source import Source
+from deburr.languages.bodies import fingerprints_of
+from deburr.languages.non_source import non_source_facts
 from deburr.languages.registry import language_of, source_language
-from deburr.syntax.facts import FileFacts, Hint, Outline, Trait, opaque_facts
-from deburr.syntax.source import Source
+from deburr.languages.spec import Extractor
 from deburr.workspace.limits import past_a_limit
 
 LARGEST_SOURCE = 2_000_000
@@ -25,7 +25,7 @@ class Content(NamedTuple):
 
 
 def unreadable(reason: str) -> Content:
-    outline = Outline(hints={Hint.TRAIT: frozenset({Trait.UNREADABLE})}, words=frozenset())
+    outline = Outline(hints={DynamicUse.TRAIT: frozenset({FileFlag.UNREADABLE})}, words=frozenset())
     return Content(Source(b""), FileFacts(outline, problem=reason))
 
 
@@ -52,7 +52,7 @@ def facts_of(path: str, source: Source, extractor: Extractor | None = None) -> F
 
 def facts_but_prints(path: str, source: Source, extractor: Extractor | None = None) -> FileFacts:
     if language_of(path) is None:
-        return companion_facts(path, source.data.decode())
+        return non_source_facts(path, source.data.decode())
     if problem := why_not_parsed(source):
         return opaque(source, problem)
     try:
@@ -65,7 +65,11 @@ def with_prints(path: str, source: Source, facts: FileFacts) -> FileFacts:
     """Half-typed code gets them too, so that its copies in other files keep their findings."""
     language = language_of(path)
     try:
-        return replace(facts, prints=prints_of(source, facts, language)) if language else facts
+        return (
+            replace(facts, fingerprints=fingerprints_of(source, facts, language))
+            if language
+            else facts
+        )
     except Exception as error:
         return _failed(path, source, error)
 

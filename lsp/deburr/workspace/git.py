@@ -12,8 +12,8 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from deburr.schema.errors import DeburrError
-from deburr.syntax.source import content_hash
+from deburr.core.errors import DeburrError
+from deburr.core.source import content_hash
 from deburr.workspace.shell import environment_without_keys
 
 _OPTIONS = (

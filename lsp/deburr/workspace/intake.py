@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec import Struct, msgpack
 
-from deburr.syntax.facts import FileFacts
-from deburr.syntax.source import content_hash
+from deburr.core.facts import FileFacts
+from deburr.core.source import content_hash
 from deburr.workspace.cache import Cache, CacheFiles
 from deburr.workspace.discovery import Stamp, as_text, discover
 from deburr.workspace.extraction import Content, decode, facts_of

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -11,7 +12,6 @@ from typing import NamedTuple
 
 from deburr.languages.ignores import IGNORE_FILE, IgnoreVerdict, entry_verdicts
 from deburr.languages.zones import is_build_output
-from deburr.schema.patterns import regex
 from deburr.workspace.git import Git, GitError, checked, is_top, top_of
 
 # Outside git, the folders that are still waiting after this many files are not listed.
@@ -24,13 +24,13 @@ _TOOL_FOLDERS = (
     *("node_modules", "__pycache__", "__pypackages__"),
 )
 _TOOL_NAMES = "|".join(name.replace(".", r"\.").replace("*", "[^/]*") for name in _TOOL_FOLDERS)
-_IN_TOOL_FOLDER = regex(f"(?:^|/)(?:{_TOOL_NAMES})/")
+_IN_TOOL_FOLDER = re.compile(f"(?:^|/)(?:{_TOOL_NAMES})/")
 _UNTRACKED = ("--others", "--exclude-standard", *(f"--exclude={name}/" for name in _TOOL_FOLDERS))
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
-_IN_ENVIRONMENT = regex(r"(.*/)(?:pyvenv\.cfg$|conda-meta/)")
-_NOT_OPENED = regex(r"warning: could not open directory '(.*)': ")
+_IN_ENVIRONMENT = re.compile(r"(.*/)(?:pyvenv\.cfg$|conda-meta/)")
+_NOT_OPENED = re.compile(r"warning: could not open directory '(.*)': ")
 # Git never adds a path in such a folder, but an index can be made to hold one.
-_BAD_FOLDER = regex(r"(?:^|/)(?:\.{0,2}|\.git|\.deburr)/")
+_BAD_FOLDER = re.compile(r"(?:^|/)(?:\.{0,2}|\.git|\.deburr)/")
 _SUBMODULE_MODE = "160000"
 _log = logging.getLogger(__name__)
 

@@ -2,14 +2,12 @@
 
 import re
 
-from deburr.schema.patterns import regex
-
 _WORDS = rb"""(?:
     \b(?i:noqa|nosec|nolint\w*|nosonar|nopycln|noinspection)\b | (?:lint|biome)-(?:disable|ignore)
     | \b(?:\w*lint|pyright|rubocop|phpcs|luacheck|scalastyle):\ ?(?:disable|todo|off|[-\w]*ignore)
     | \b(?:shellcheck|pragma\ warning)\ disable | \ballowlist\ secret | \bgitleaks:allow
 )"""
-_PRAGMA = regex(
+_PRAGMA = re.compile(
     rb"""(?:\#|//|--) [^\r\n\#"'`]{0,200}? WORDS [^\r\n]*
     | /\* [^*\r\n]{0,200}? WORDS [^*\r\n]* \*/
     | \#!?\[(?:allow|expect)\([^\]\r\n]*\] | @(?:file:)?Suppress\w*\([^)\r\n]*\)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, NoReturn, Protocol, TypeVar
 
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
 
 _Item = TypeVar("_Item")
 _SIZE_BYTES = 8

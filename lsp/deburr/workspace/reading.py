@@ -6,10 +6,10 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import BinaryIO
 
-from deburr.languages.companions import is_data
+from deburr.core.facts import opaque_facts
+from deburr.core.source import Source, spaced, words_in
+from deburr.languages.non_source import is_data
 from deburr.languages.registry import language_of
-from deburr.syntax.facts import opaque_facts
-from deburr.syntax.source import Source, spaced, words_in
 from deburr.workspace import discovery
 from deburr.workspace.discovery import (
     IRREGULAR,

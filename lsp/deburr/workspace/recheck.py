@@ -1,23 +1,23 @@
 """Tells a finding that was fixed from one that the scan can no longer see."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace as replace_fields
 
 from msgspec.structs import replace
 
-from deburr.detectors.registry import DETECTORS
+from deburr.core.finding import Finding
+from deburr.core.linters import is_linted
+from deburr.core.settings import Override, Settings
+from deburr.core.source import split_words
+from deburr.core.zone import Zone
 from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Cause
 from deburr.ledger.identity import hiding_in, identify
 from deburr.ledger.reviews import Reviews
 from deburr.ledger.rules import REVIEW, rule_of
 from deburr.ledger.state import Entry
-from deburr.schema.finding import Finding
-from deburr.schema.linters import is_linted
-from deburr.schema.patterns import regex
-from deburr.schema.settings import Override, Settings
-from deburr.schema.zone import Zone
-from deburr.syntax.source import split_words
+from deburr.rules.registry import DETECTORS
 from deburr.workspace.extraction import facts_of
 from deburr.workspace.pragmas import without_pragmas
 from deburr.workspace.snapshot import Snapshot
@@ -25,7 +25,7 @@ from deburr.workspace.whereabouts import Whereabouts
 
 _FROM_ANOTHER_VIEW = {Cause.CONFIG.name, Cause.MOVED.name, Cause.PRAGMA.name}
 _CLUTTER = "clutter"
-_GLOB_CHARACTER = regex(r"[*?\[\]{}\\]")
+_GLOB_CHARACTER = re.compile(r"[*?\[\]{}\\]")
 
 
 class Recheck:

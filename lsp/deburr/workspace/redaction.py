@@ -13,13 +13,12 @@ from pathlib import Path
 from stat import S_ISREG
 
 from deburr.languages.registry import language_of
-from deburr.schema.patterns import regex
 from deburr.workspace.listing import below_ignored, list_repository
 
 MASK = "•"
 
 # Keys in the formats of their issuers, tokens, logins in URLs, and private keys.
-_SHAPES = regex(
+_SHAPES = re.compile(
     r"""\b(?:sk-(?:ant|proj|or)-|sk-(?=[A-Za-z0-9]{32})|[sr]k_live_|gh[pousr]_|github_pat_|glpat-
         |xox[abprs]-|AIza|A[KS]IA(?=[A-Z0-9]{16}))[\w-]{16,}
     | \beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}
@@ -28,7 +27,7 @@ _SHAPES = regex(
     re.VERBOSE,
 )
 # For text in lower case, which is several times as fast to search as with IGNORECASE.
-_NAMED = regex(
+_NAMED = re.compile(
     r"""(?P<name>pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?)
     (?:_?(?:base|value|string|\d{1,2}))?["'\]]{0,2}(?::\ ?&?(?:str|string))?
     (?P<sign>[ \t]{0,40}(?::=|=>|={1,3}|:(?!:))[ \t]{0,40}|>)
@@ -40,30 +39,30 @@ _ASCII_LOWER = {letter: letter + 32 for letter in range(ord("A"), ord("Z") + 1)}
 # Under these, even a plain word is a secret. `pass` is one only as in `DB_PASS`.
 _PASSWORD_NAMES = frozenset({"password", "passwd", "passphrase", "pwd", "secret", "pass"})
 # As in `login("ann", "word")` and `auth=("ann", "word")`.
-_AFTER_USER_NAME = regex(
+_AFTER_USER_NAME = re.compile(
     r"""(?i)(?:login|auth(?:enticate)?|credentials)["']? ?[=:]? ?"""
     r"""\(\s*[^\s,()]+,\s*["']([^"'\s]{4,})["']"""
 )
 # As in `host=db password=word` and `User=ann;Password=word;`.
-_IN_CONNECTION_STRING = regex(
+_IN_CONNECTION_STRING = re.compile(
     r"""(?i)(?:(?<=[;?&])|(?<=[\w/] ))(?:password|pwd)=([^\s;&"'`,)]{4,})"""
 )
 # A reference to a secret, a path, a call, or a keyword.
-_NO_VALUE = regex(
+_NO_VALUE = re.compile(
     r"^(?:\$(?-i:[A-Z_]+\d?\b|[a-z_]+\b|[{(])|[/<{(\[%•]|\.{1,2}/|[\w.]+[(\[]|(?:true|false|null|none)\b)",
     re.I,
 )
-_LONG_TOKEN = regex(r"[A-Za-z0-9+/_-]{20,}")
-_LONG_HEX = regex(r"\b[0-9a-fA-F]{32,}\b")
-_DIGIT, _LETTER, _LOWER = regex(r"\d"), regex("[A-Za-z]"), regex("[a-z]")
-_SECRET_VARIABLE = regex(r"KEY|TOKEN|SECRET|PASS|_PWD|CREDENTIAL", re.IGNORECASE)
+_LONG_TOKEN = re.compile(r"[A-Za-z0-9+/_-]{20,}")
+_LONG_HEX = re.compile(r"\b[0-9a-fA-F]{32,}\b")
+_DIGIT, _LETTER, _LOWER = re.compile(r"\d"), re.compile("[A-Za-z]"), re.compile("[a-z]")
+_SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASS|_PWD|CREDENTIAL", re.IGNORECASE)
 # A shorter value would be found in text that has nothing to do with it.
 _SHORTEST_KNOWN = 8
 _LARGEST_SEARCHED = 200_000
 _MOST_IN_IGNORED_FOLDER = 1000
 # Of a long name or a path, most is words. Of random base 62, about a fifth seems to be.
 _LEAST_SHARE_OF_WORDS = 0.55
-_WORD, _VOWEL = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])"), regex("[aeiouAEIOU]")
+_WORD, _VOWEL = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])"), re.compile("[aeiouAEIOU]")
 
 
 def redacted(text: str, known: Iterable[str] = ()) -> str:

@@ -8,6 +8,8 @@ from types import MappingProxyType
 
 from msgspec.structs import replace
 
+from deburr.core.finding import Finding, Status
+from deburr.core.zone import QUIET_ZONES
 from deburr.languages.registry import manifest_problems
 from deburr.ledger.changes import strict_debt
 from deburr.ledger.configs import config_key
@@ -21,8 +23,6 @@ from deburr.ledger.ranking import Cluster, by_concern, clusters
 from deburr.ledger.rules import REVIEW, rule_of
 from deburr.ledger.score import Pair, debt_of, score_of
 from deburr.ledger.state import State
-from deburr.schema.finding import Finding, Status
-from deburr.schema.zone import QUIET_ZONES
 from deburr.workspace.entry_points import idle_entry_points
 from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.recheck import Recheck

@@ -13,10 +13,10 @@ from itertools import islice
 from pathlib import Path
 from stat import S_ISREG
 
-from deburr.languages.companions import is_own_output
+from deburr.core.source import Source, split_words
+from deburr.languages.non_source import is_own_output
 from deburr.languages.registry import language_of
 from deburr.safety.corpus import NEVER_SEARCHED, Repository
-from deburr.syntax.source import Source, split_words
 from deburr.workspace.discovery import is_read
 from deburr.workspace.listing import Listing, below_ignored, list_repository
 from deburr.workspace.reading import LARGEST_SKIMMED
@@ -106,7 +106,7 @@ def _may_use_names(absent: tuple[str, ...]) -> Iterator[str]:
 
 
 def _is_in(snapshot: Snapshot, path: str) -> bool:
-    return path in snapshot.graph.units or bool(
+    return path in snapshot.graph.modules or bool(
         path in snapshot.sources and snapshot.sources[path].data
     )
 

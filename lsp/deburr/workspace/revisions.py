@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from deburr.schema.errors import DeburrError
+from deburr.core.errors import DeburrError
 from deburr.workspace.git import Git, GitError
 
 _BATCH_BYTES = 50_000_000

@@ -1,17 +1,17 @@
 """What the config says of each file: its top level, then its language's table, then overrides."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from msgspec.structs import asdict, replace
 
+from deburr.core.settings import Convention, Rules, Scope, Settings
+from deburr.core.zone import Zone
 from deburr.languages.frameworks import file_globs
 from deburr.languages.registry import language_of
-from deburr.schema.patterns import regex
-from deburr.schema.settings import Convention, Rules, Scope, Settings
-from deburr.schema.zone import Zone
 from deburr.workspace.config import globs
 
-_GLOB = regex(r"[*?\[{]|/$")
+_GLOB = re.compile(r"[*?\[{]|/$")
 _PUBLIC_METHODS = ("[!_]*.[!_]*",)
 
 

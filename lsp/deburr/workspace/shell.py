@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from deburr.schema.stop import Stop
+from deburr.core.stop import Stop
 
 LONGEST_OUTPUT = 1_000_000_000
 _POLL_SECONDS = 0.05

@@ -10,33 +10,33 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from deburr.detectors.detector import Code, FileData
-from deburr.detectors.registry import DETECTORS
-from deburr.graph.copies.across import Across
-from deburr.graph.copies.index import Bonds
+from deburr.clones.clone_index import CloneIndex
+from deburr.clones.index import Bonds
+from deburr.core.facts import FileFacts, FileFlag
+from deburr.core.finding import Finding
+from deburr.core.settings import Settings
+from deburr.core.source import Source
+from deburr.core.zone import Zone
+from deburr.graph.confidence import Confidence, FileAnalysis
 from deburr.graph.graph import Graph, Linked, build_graph, update_graph
+from deburr.graph.language_graph import Entry, Setting
 from deburr.graph.links import Links
-from deburr.graph.realm import Entry, Setting
-from deburr.graph.standing import FileVerdicts, Standing
 from deburr.languages.registry import language_of
 from deburr.languages.zones import zone_by_path
 from deburr.ledger.normalize import Site, normalize
+from deburr.linters.findings import lint_findings
+from deburr.linters.records import Lint
+from deburr.rules.detector import Code, FileData
+from deburr.rules.registry import DETECTORS
 from deburr.safety.corpus import Corpus, Repository
 from deburr.safety.rules import Safety
-from deburr.schema.finding import Finding
-from deburr.schema.settings import Settings
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import FileFacts, Trait
-from deburr.syntax.source import Source
 from deburr.workspace.assessment import Assessor
 from deburr.workspace.detection import Detection, Recalled, grounds_of
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.extraction import Content
-from deburr.workspace.lint.findings import lint_findings
-from deburr.workspace.lint.records import Lint
 from deburr.workspace.rulebook import Rulebook
 
-_NO_VERDICTS = FileVerdicts()
+_NO_VERDICTS = FileAnalysis()
 _NO_FACTS = FileFacts()
 _log = logging.getLogger(__name__)
 
@@ -63,7 +63,7 @@ class Snapshot:
     sources: Mapping[str, Source] = field(default_factory=dict)
     facts: Mapping[str, FileFacts] = field(default_factory=dict)
     detections: Mapping[str, Detection] = field(default_factory=dict)
-    across: Across = field(default_factory=Across)
+    clone_index: CloneIndex = field(default_factory=CloneIndex)
     # What git tracks, and what the user's linters last said.
     committed: frozenset[str] = frozenset()
     lint: Lint = field(default_factory=Lint)
@@ -88,8 +88,12 @@ class Snapshot:
 
     @cached_property
     def safety(self) -> Safety:
-        units, links, manifests = self.graph.units, self.graph.links, self.graph.setting.manifests
-        return Safety(Corpus(self.sources, self.facts, units, links, manifests, self.repository))
+        modules, links, manifests = (
+            self.graph.modules,
+            self.graph.links,
+            self.graph.setting.manifests,
+        )
+        return Safety(Corpus(self.sources, self.facts, modules, links, manifests, self.repository))
 
     def assessed(self, findings: Iterable[Finding]) -> list[Finding]:
         """With their applicability. It depends on every file, so a keystroke does not ask."""
@@ -111,24 +115,24 @@ class Snapshot:
 
         A file that only the config calls production adds none: it would dilute the debt.
         """
-        paths = self.detections.keys() & self.graph.units.keys()
+        paths = self.detections.keys() & self.graph.modules.keys()
         if self.rulebook.sets_zones:
             paths = {p for p in paths if _usual_zone(p, self.facts[p]) is Zone.PRODUCTION}
         return sum(map(self._live_lines, paths))
 
     def _live_lines(self, path: str) -> int:
         facts, verdicts = self.facts[path], self.graph.verdicts.get(path, _NO_VERDICTS)
-        orphan = verdicts.orphan and verdicts.orphan.standing is Standing.HELD
+        orphan = verdicts.orphan and verdicts.orphan.standing is Confidence.HELD
         if orphan or self.zone(path) is not Zone.PRODUCTION:
             return 0
-        dead = {s for s, v in verdicts.definitions.items() if v.caution.standing <= Standing.HELD}
+        dead = {s for s, v in verdicts.definitions.items() if v.caution.standing <= Confidence.HELD}
         places = zip(facts.outline.definitions, facts.definition_places, strict=True)
         gone = b"\n".join(
             self.sources[path].data[slice(*place.whole)]
             for definition, place in places
             if definition.symbol in dead
         )
-        return facts.code_lines - self.graph.units[path].language.count_lines(gone)
+        return facts.code_lines - self.graph.modules[path].language.count_lines(gone)
 
     def changed(self, changes: Mapping[str, Content | None]) -> "Snapshot":
         """None removes a file."""
@@ -142,9 +146,16 @@ class Snapshot:
             else:
                 contents[path], sources[path], facts[path] = content, content.source, content.facts
         graph = self._graph_after(changes, contents)
-        across, tied = self.across.changed({p: self.facts.get(p) for p in changes}, facts, graph)
+        clone_index, tied = self.clone_index.changed(
+            {p: self.facts.get(p) for p in changes}, facts, graph
+        )
         snapshot = replace(
-            self, graph=graph, contents=contents, sources=sources, facts=facts, across=across
+            self,
+            graph=graph,
+            contents=contents,
+            sources=sources,
+            facts=facts,
+            clone_index=clone_index,
         )
         if any((path in contents) != (path in self.contents) for path in changes):
             snapshot, piled = snapshot._swept()
@@ -170,9 +181,9 @@ class Snapshot:
         lost = (path for path in facts if facts[path].outline is not graph.entries[path].outline)
         graph = update_graph(graph, {path: self._entry(path, contents[path]) for path in lost})
         before = {path: old.facts for path, old in start.changed.items() if old}
-        across = Across.of(facts, graph, start.bonds, before)
+        clone_index = CloneIndex.of(facts, graph, start.bonds, before)
         snapshot = Snapshot(
-            self.rulebook, graph, contents, sources, facts, {}, across, committed, self.lint
+            self.rulebook, graph, contents, sources, facts, {}, clone_index, committed, self.lint
         )
         snapshot, piled = snapshot._swept()
         paths, changed = {*contents, *graph.verdicts, *piled}, start.changed.keys()
@@ -194,7 +205,7 @@ class Snapshot:
         }
 
     def _grounds(self, path: str) -> bytes | None:
-        return grounds_of(self.graph.verdicts.get(path), self.across.ties(path))
+        return grounds_of(self.graph.verdicts.get(path), self.clone_index.clones(path))
 
     def _linked(self, start: HeadStart, entries: Mapping[str, Entry]) -> Linked | None:
         before = {path: self._entry(path, old) for path, old in start.changed.items() if old}
@@ -221,15 +232,19 @@ class Snapshot:
         return replace(self, lint=lint)._detected(differing)
 
     def _swept(self) -> tuple["Snapshot", set[str]]:
-        across, piled = self.across.swept(self.contents, self.committed, self.zone)
-        return replace(self, across=across), piled
+        clone_index, piled = self.clone_index.swept(self.contents, self.committed, self.zone)
+        return replace(self, clone_index=clone_index), piled
 
     def _detected(self, paths: Iterable[str]) -> "Snapshot":
         """With these files detected anew. One that is no source code needs a cause."""
         detections, graph = dict(self.detections), self.graph
         for path in paths:
             detections.pop(path, None)
-            judged = path in graph.units or path in graph.verdicts or self.across.ties(path).piles
+            judged = (
+                path in graph.modules
+                or path in graph.verdicts
+                or self.clone_index.clones(path).piles
+            )
             # A linter may speak of a file of a kind that the snapshot does not list.
             linted = self.lint.said_of(path) and (path in self.contents or not language_of(path))
             if judged or linted:
@@ -243,8 +258,8 @@ class Snapshot:
         setting = self.graph.setting._replace(settings=other.rulebook.for_graph(entries))
         same = setting == self.graph.setting
         graph = update_graph(self.graph, entries) if same else build_graph(entries, setting)
-        across = Across.of(self.facts, graph, self.across.bonds(), {})
-        return replace(other, graph=graph, across=across)._swept()[0]
+        clone_index = CloneIndex.of(self.facts, graph, self.clone_index.bonds(), {})
+        return replace(other, graph=graph, clone_index=clone_index)._swept()[0]
 
     def _graph_after(
         self, changes: Mapping[str, Content | None], contents: Mapping[str, Content]
@@ -291,8 +306,8 @@ class Snapshot:
         )
         sources = self.sources if path in self.sources else {path: Source(b"")}
         site = Site(path, zone, facts, sources, settings.tiers)
-        ties = self.across.ties(path)
-        data = FileData(path, facts, verdicts, self.facts, sources[path], ties=ties, zone=zone)
+        clones = self.clone_index.clones(path)
+        data = FileData(path, facts, verdicts, self.facts, sources[path], clones=clones, zone=zone)
         if data.verdicts.is_data:
             return Detection()
         findings: list[Finding] = []
@@ -312,8 +327,8 @@ class Snapshot:
 
 
 def _usual_zone(path: str, facts: FileFacts) -> Zone:
-    return Zone.GENERATED if facts.outline.has(Trait.GENERATED) else zone_by_path(path)
+    return Zone.GENERATED if facts.outline.has(FileFlag.GENERATED) else zone_by_path(path)
 
 
 def _is_setting(path: str, content: Content) -> bool:
-    return is_manifest(path) or content.facts.outline.has(Trait.SETS_COMPILER_OPTIONS)
+    return is_manifest(path) or content.facts.outline.has(FileFlag.SETS_COMPILER_OPTIONS)

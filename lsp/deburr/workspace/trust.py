@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from deburr.schema.errors import DeburrError
-from deburr.schema.hooks import Hook
-from deburr.schema.settings import Settings
-from deburr.syntax.source import content_hash
+from deburr.core.errors import DeburrError
+from deburr.core.hooks import Hook
+from deburr.core.settings import Settings
+from deburr.core.source import content_hash
 from deburr.workspace.user_state import user_folder
 
 LOOP_FILE = ".deburr/loop.md"

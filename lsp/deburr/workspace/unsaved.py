@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
+from deburr.core.source import Source
 from deburr.ledger.storage import Stored
-from deburr.syntax.source import Source
 from deburr.workspace.encryption import load_private, save_private
 from deburr.workspace.user_state import user_folder
 

@@ -7,14 +7,14 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
+from deburr.core.facts import label
+from deburr.core.finding import Finding
+from deburr.core.source import split_words
+from deburr.core.span import Span
+from deburr.core.zone import Zone
 from deburr.ledger.marks import hashes_of, unpacked
 from deburr.ledger.moves import file_sketch, find_moves, moved_to
 from deburr.ledger.state import Entry, State, Trace
-from deburr.schema.finding import Finding
-from deburr.schema.span import Span
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import label
-from deburr.syntax.source import split_words
 from deburr.workspace.snapshot import Snapshot
 
 _SAME_CODE = 0.75

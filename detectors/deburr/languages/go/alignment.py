@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from deburr.core.source import Source
+from deburr.core.span import Edit, Span, apply_edits, smallest_edit
+from deburr.languages.common.nodes import ancestors, field, node_at
+from deburr.languages.common.parsing import parse
 from deburr.languages.go.dialect import DIALECT
 from deburr.languages.go.nodes import DECLARATIONS, FUNCTIONS, SPECS, spec_holder
-from deburr.schema.span import Edit, Span, apply_edits, smallest_edit
-from deburr.syntax.nodes import ancestors, field, node_at
-from deburr.syntax.parsing import parse
-from deburr.syntax.source import Source
 
 
 class _Row(NamedTuple):

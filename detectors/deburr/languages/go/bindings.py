@@ -2,13 +2,20 @@
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import has_token, parts, text
-from deburr.languages.braces.sheet import Sheet
+from deburr.core.span import Edit
+from deburr.languages.common.nodes import (
+    ancestors,
+    descendants,
+    field,
+    has_token,
+    parts,
+    span,
+    text,
+)
+from deburr.languages.common.sheet import Sheet
 from deburr.languages.go.nodes import BLANK, names_of
 from deburr.languages.go.purity import has_effects
 from deburr.languages.go.reader import Reader
-from deburr.schema.span import Edit
-from deburr.syntax.nodes import ancestors, descendants, field, span
 
 
 def drop_bindings(names: list[Node]) -> tuple[list[Edit], list[Node]]:

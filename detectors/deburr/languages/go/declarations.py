@@ -1,21 +1,21 @@
 """Turns a top-level declaration into definitions."""
 
+import re
+
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import parts, text
-from deburr.languages.braces.sheet import Sheet, merged_uses
+from deburr.core.facts import Definition, FileFlag, Kind, Uses
+from deburr.languages.common.nodes import descendants, field, parts, place, text
+from deburr.languages.common.sheet import Sheet, merged_uses
 from deburr.languages.go.nodes import BLANK, dotted, is_exported, names_of, receiver_type, specs_of
 from deburr.languages.go.protocols import KNOWN_METHODS
 from deburr.languages.go.purity import has_effects
 from deburr.languages.go.reader import Reader
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Definition, Kind, Trait, Uses
-from deburr.syntax.nodes import descendants, field, place
 
 _RUN_BY_THE_LANGUAGE = ("init", "main", BLANK)
 # Constructors, errors and names in capitals are spelled so wherever they are used.
-_CAPITAL_BY_CUSTOM = regex(r"New([A-Z]\w*)?|Err[A-Z]\w*|[A-Z\d_]+")
+_CAPITAL_BY_CUSTOM = re.compile(r"New([A-Z]\w*)?|Err[A-Z]\w*|[A-Z\d_]+")
 
 
 def _plain(symbol: str, kind: Kind, uses: Uses) -> Definition:
@@ -27,7 +27,7 @@ def read_function(sheet: Sheet, node: Node) -> None:
     name = field(node, "name") or node
     found = _plain(text(name), Kind.FUNCTION, Reader(sheet, text(name)).read(node))
     if found.name == "init":
-        sheet.note(Trait.HAS_EFFECTS)
+        sheet.note(FileFlag.HAS_EFFECTS)
     found = replace(
         found,
         implicit=found.name in _RUN_BY_THE_LANGUAGE,
@@ -99,7 +99,7 @@ def _read_inseparable(
     if not named:
         sheet.uses.append(uses)
         if acts and not field(specs[0], "type"):
-            sheet.note(Trait.HAS_EFFECTS)
+            sheet.note(FileFlag.HAS_EFFECTS)
     for index, (spec, name) in enumerate(named):
         stands_alone = len(named) == 1 and _whole(declaration, spec) is declaration
         following = Uses((text(named[index - 1][1]),) if len(named) > 1 else ())

@@ -1,22 +1,21 @@
 """What the shared code for brace languages must know of Go."""
 
+import re
 from functools import cache
 from itertools import takewhile
 
 from tree_sitter import Language, Node
 
-from deburr.languages.braces.dialect import Dialect, Exit
-from deburr.languages.braces.nodes import parts, text
+from deburr.core.source import Source
+from deburr.languages.common.dialect import Dialect, Exit
+from deburr.languages.common.nodes import ancestors, descendants, field, parts, text
 from deburr.languages.go.nodes import DECLARATIONS, FUNCTIONS
 from deburr.languages.surface.go import go_surface
-from deburr.schema.patterns import regex
-from deburr.syntax.nodes import ancestors, descendants, field
-from deburr.syntax.source import Source
 
 _JUMPS = {f"{word}_statement": f"`{word}`" for word in ("return", "break", "continue", "goto")}
-_REDEFINES_PANIC = regex(rb"\b(?:func|var) panic\b|\bpanic(?: func\(|, | :=)")
-_REDEFINES_NEW = regex(rb"\b(?:func|var) new\b|\bnew :=")
-NEW_OF_A_VALUE = regex(
+_REDEFINES_PANIC = re.compile(rb"\b(?:func|var) panic\b|\bpanic(?: func\(|, | :=)")
+_REDEFINES_NEW = re.compile(rb"\b(?:func|var) new\b|\bnew :=")
+NEW_OF_A_VALUE = re.compile(
     rb"""new\((?<![\w.]new\()(?=["'`\d&!+-]"""
     rb"""|(?!(?:func|struct|interface|chan)\b)[\w.]+(?:[({]| ?[-+*/%>=&|]))"""
 )
@@ -71,7 +70,7 @@ DIALECT = Dialect(
     function_name=lambda node: field(node, "name"),
     exit_of=_exit_of,
     removable_after=_removable_after,
-    keeps_unused=regex(
+    keeps_unused=re.compile(
         r"^//\s*(?:nolint(?!\s*:)|nolint\s*:[\w, -]*\b(?:unused|deadcode|varcheck|all)\b"
         r"|lint:(?:file-)?ignore [\w,]*U1000)"
     ),

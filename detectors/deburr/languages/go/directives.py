@@ -1,28 +1,28 @@
 """Comments that the compiler or a tool reads."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import text
-from deburr.languages.braces.sheet import Sheet
+from deburr.core.facts import DynamicUse, FileFlag
+from deburr.core.source import Source, words_in
+from deburr.languages.common.nodes import text
+from deburr.languages.common.sheet import Sheet
 from deburr.languages.go.shapes import FOR_A_TOOL
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Hint, Trait
-from deburr.syntax.source import Source, words_in
 
-_GENERATED = regex(r"// Code generated .* DO NOT EDIT\.?\s*")
-_CONSTRAINT = regex(r"//(?:go:build| ?\+build) (.*)")
+_GENERATED = re.compile(r"// Code generated .* DO NOT EDIT\.?\s*")
+_CONSTRAINT = re.compile(r"//(?:go:build| ?\+build) (.*)")
 # The `go` command builds no package with one of these. A tool reads or runs the file.
-_TOOL_TAG = regex(
+_TOOL_TAG = re.compile(
     r"(?<![!\w.])(?:ignored?|none|never|exclude|tools?|generate|mage|gofuzz|ruleguard|wireinject)\b"
 )
-_LINKED = regex(r"//go:(?:linkname\w*|cgo_\w+) (.*)")
+_LINKED = re.compile(r"//go:(?:linkname\w*|cgo_\w+) (.*)")
 # A generator's arguments, the prototypes of system calls, and annotations of an API.
-_NAMES_CODE = regex(r"//(?:go:generate|sys(?:nb)?)\s(.*)|//\s*@\w+\s(.*[.{].*)")
-_CALLED_FROM_OUTSIDE = regex(r"//(?:export|go:(?:wasmexport|export|linkname\w*|interrupt))\b")
-_TOOL_MARKER = regex(
+_NAMES_CODE = re.compile(r"//(?:go:generate|sys(?:nb)?)\s(.*)|//\s*@\w+\s(.*[.{].*)")
+_CALLED_FROM_OUTSIDE = re.compile(r"//(?:export|go:(?:wasmexport|export|linkname\w*|interrupt))\b")
+_TOOL_MARKER = re.compile(
     r"//(?!go:|nolint|lint:|revive:|deburr:|gocyclo:|gocognit:|nosec|exhaustive:|todo:)[a-z]+:[a-z]"
     r"|//\s*(?:swagger:|\+[a-z][\w-]*[:=]|@Router\b|@title\b)"
 )
@@ -33,15 +33,15 @@ def read_directives(sheet: Sheet, source: Source, comments: list[Node]) -> None:
     linked: set[str] = set()
     for comment in by_line.values():
         if _GENERATED.fullmatch(comment):
-            sheet.note(Trait.GENERATED)
+            sheet.note(FileFlag.GENERATED)
         elif (constraint := _CONSTRAINT.match(comment)) and _TOOL_TAG.search(constraint[1]):
-            sheet.hint(Hint.SHAPES_LAYOUT, [FOR_A_TOOL])
+            sheet.hint(DynamicUse.SHAPES_LAYOUT, [FOR_A_TOOL])
         elif link := _LINKED.match(comment):
             local, _, remote = link[1].strip().partition(" ")
             linked.add(local)
-            sheet.hint(Hint.WORD, words_in(remote.rpartition("/")[2].partition(".")[2]))
+            sheet.hint(DynamicUse.WORD, words_in(remote.rpartition("/")[2].partition(".")[2]))
         elif named := _NAMES_CODE.match(comment):
-            sheet.hint(Hint.WORD, words_in(named[1] or named[2]))
+            sheet.hint(DynamicUse.WORD, words_in(named[1] or named[2]))
     for index, (found, place) in enumerate(sheet.definitions):
         above = list(_comments_above(by_line, source.line_of(place.whole.start)))
         if found.symbol in linked or any(map(_CALLED_FROM_OUTSIDE.match, above)):

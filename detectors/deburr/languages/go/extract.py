@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from deburr.languages.braces.comments import Comments
-from deburr.languages.braces.extract import BraceExtractor
-from deburr.languages.braces.nodes import parts, text
-from deburr.languages.braces.sheet import Sheet
+from deburr.core.facts import DynamicUse, FileFlag, Uses
+from deburr.core.source import Source
+from deburr.languages.common.comments import Comments
+from deburr.languages.common.extract import BraceExtractor
+from deburr.languages.common.nodes import parts, text
+from deburr.languages.common.sheet import Sheet
 from deburr.languages.go import declarations
 from deburr.languages.go.dialect import DIALECT, NEW_OF_A_VALUE
 from deburr.languages.go.directives import read_directives
@@ -15,12 +17,10 @@ from deburr.languages.go.imports import read_imports, settle_names
 from deburr.languages.go.reader import Reader
 from deburr.languages.go.shapes import HAS_MAIN, PROGRAM, package_shape
 from deburr.languages.go.signs import note_templates
-from deburr.syntax.facts import Hint, Trait, Uses
-from deburr.syntax.source import Source
 
 
 def _read_package(sheet: Sheet, clause: Node) -> None:
-    sheet.hint(Hint.SHAPES_LAYOUT, [package_shape(text(name)) for name in parts(clause)])
+    sheet.hint(DynamicUse.SHAPES_LAYOUT, [package_shape(text(name)) for name in parts(clause)])
 
 
 def _read_stray(sheet: Sheet, node: Node) -> None:
@@ -53,7 +53,7 @@ class GoExtractor(BraceExtractor):
         settle_names(sheet)
         note_templates(sheet)
         read_directives(sheet, source, comments.nodes)
-        in_program = (Hint.SHAPES_LAYOUT, package_shape(PROGRAM)) in sheet.hints
+        in_program = (DynamicUse.SHAPES_LAYOUT, package_shape(PROGRAM)) in sheet.hints
         if in_program and any(found.symbol == "main" for found, _ in sheet.definitions):
-            sheet.note(Trait.STARTS)
-            sheet.hint(Hint.SHAPES_LAYOUT, [HAS_MAIN])
+            sheet.note(FileFlag.STARTS)
+            sheet.hint(DynamicUse.SHAPES_LAYOUT, [HAS_MAIN])

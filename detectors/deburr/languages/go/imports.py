@@ -5,14 +5,12 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import text
-from deburr.languages.braces.sheet import Sheet
+from deburr.core.facts import EVERYTHING, FileFlag, Import, Timing
+from deburr.languages.common.nodes import field, span, text
+from deburr.languages.common.sheet import Sheet
 from deburr.languages.go.nodes import BLANK, specs_of, string_value
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import EVERYTHING, Import, Timing, Trait
-from deburr.syntax.nodes import field, span
 
-_VERSION = regex(r"[/.]v\d+\w*$")
+_VERSION = re.compile(r"[/.]v\d+\w*$")
 # These are imported for the compiler's sake, and run nothing.
 _INERT = ("embed", "unsafe")
 
@@ -38,7 +36,7 @@ def read_imports(sheet: Sheet, declaration: Node) -> None:
         elif given == BLANK:
             found = replace(found, purpose="it is imported for its effects")
             if path not in _INERT:
-                sheet.note(Trait.HAS_EFFECTS)
+                sheet.note(FileFlag.HAS_EFFECTS)
         elif path == "C":
             found = replace(found, purpose="it compiles the C code above it")
         sheet.imports.append((found, span(spec)))

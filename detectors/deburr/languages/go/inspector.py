@@ -1,16 +1,17 @@
 """What the safety rules ask of a Go file."""
 
+import re
+
 from tree_sitter import Node
 
+from deburr.core.evidence import Context, Lookup, Reflection
+from deburr.core.span import Span
+from deburr.languages.common.inspector import NOT_PURE, TreeInspector, place_of
+from deburr.languages.common.nodes import node_at
 from deburr.languages.go.protocols import LISTS_METHODS
 from deburr.languages.go.purity import has_effects
-from deburr.languages.inspector import NOT_PURE, TreeInspector, place_of
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.evidence import Context, Lookup, Reflection
-from deburr.syntax.nodes import node_at
 
-_LITERAL = regex(rb'\("\w+"\)')
+_LITERAL = re.compile(rb'\("\w+"\)')
 
 
 class GoInspector(TreeInspector):

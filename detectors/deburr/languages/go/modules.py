@@ -4,14 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 
-from deburr.schema.patterns import regex
-
-_COMMENT = regex(r"//.*")
-_MODULE = regex(r"""^\s*module[\s(]+["`]?([^\s"`)]+)""", re.MULTILINE)
-_REPLACED = regex(r"""([^\s"(]+)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?(\.[^\s"]*)""")
+_COMMENT = re.compile(r"//.*")
+_MODULE = re.compile(r"""^\s*module[\s(]+["`]?([^\s"`)]+)""", re.MULTILINE)
+_REPLACED = re.compile(r"""([^\s"(]+)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?(\.[^\s"]*)""")
 # The standard library's own module, whose packages have no common prefix.
 _STANDARD = "std"
-_TOOLCHAIN = regex(r"runtime|internal/(?:runtime|abi|coverage)|testing/internal")
+_TOOLCHAIN = re.compile(r"runtime|internal/(?:runtime|abi|coverage)|testing/internal")
 
 
 def is_manifest(path: str) -> bool:

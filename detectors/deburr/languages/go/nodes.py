@@ -2,8 +2,7 @@
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import parts, text
-from deburr.syntax.nodes import field
+from deburr.languages.common.nodes import field, parts, text
 
 BLANK = "_"
 SPECS = frozenset({"const_spec", "var_spec", "type_spec", "type_alias", "import_spec"})

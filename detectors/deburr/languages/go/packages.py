@@ -1,20 +1,20 @@
 """Which files form a package, and what it is for."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 
+from deburr.core.zone import Zone
 from deburr.languages.go.shapes import FOR_A_TOOL, HAS_MAIN, PROGRAM, package_in
-from deburr.schema.patterns import regex
-from deburr.schema.zone import Zone
 
 _ZONES = [
     # The `go` command passes over these.
-    (Zone.EXCLUDED, regex(r"(?:^|/)(?:testdata/|[_.][^/]*$)")),
-    (Zone.TEST, regex(r"_test\.go$")),
-    (Zone.EXAMPLE, regex(r"(?:^|/)_?examples?/")),
+    (Zone.EXCLUDED, re.compile(r"(?:^|/)(?:testdata/|[_.][^/]*$)")),
+    (Zone.TEST, re.compile(r"_test\.go$")),
+    (Zone.EXAMPLE, re.compile(r"(?:^|/)_?examples?/")),
 ]
 
 

@@ -2,8 +2,6 @@
 
 import re
 
-from deburr.schema.patterns import regex
-
 _STANDARD = """
     Error Unwrap Is As Temporary Timeout String GoString Format Scan
     Len Less Swap Push Pop Lock Unlock Deadline Done Err Value AfterFunc
@@ -46,10 +44,10 @@ _POPULAR = """
 KNOWN_METHODS = frozenset((_STANDARD + _POPULAR).split())
 
 # Standard packages that call any exported method of what they are given.
-REFLECTIVE = regex(r"net/rpc(/jsonrpc)?")
-TEMPLATES = regex(r"(text|html)/template")
+REFLECTIVE = re.compile(r"net/rpc(/jsonrpc)?")
+TEMPLATES = re.compile(r"(text|html)/template")
 # Loading one registers a codec, a hash, a handler or a database driver.
-REGISTERING = regex(
+REGISTERING = re.compile(
     r"""image/(gif|jpeg|png) | golang\.org/x/image/(bmp|tiff|webp) | expvar | net/http/pprof
     | crypto/(md5|sha\d+) | golang\.org/x/crypto/(md4|ripemd160|sha3|blake2[bs])
     | .*/(pq|mysql|stdlib|godror|[\w-]*(sqlite3?|mssqldb|duckdb|oci8)|clickhouse-go)(/v\d+)?
@@ -57,7 +55,7 @@ REGISTERING = regex(
     re.VERBOSE,
 )
 # Loading one of these registers nothing.
-INERT = regex(
+INERT = re.compile(
     r"""golang\.org/x/(?!image)[\w/]+ | gopkg\.in/yaml\.v\d | go\.uber\.org/zap
     | github\.com/(pkg/errors | google/(uuid|go-cmp/cmp) | stretchr/testify/\w+ | sirupsen/logrus
       | spf13/(cobra|pflag|viper) | gin-gonic/gin | go-chi/chi[\w/]* | gorilla/(mux|websocket))""",

@@ -4,12 +4,10 @@ import re
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import parts, text
+from deburr.languages.common.nodes import descendants, field, parts, text
 from deburr.languages.go.nodes import dotted
-from deburr.schema.patterns import regex
-from deburr.syntax.nodes import descendants, field
 
-_PURE_CALLEE = regex(
+_PURE_CALLEE = re.compile(
     r"""make | new | len | cap | min | max | complex | real | imag
     | u?int(8|16|32|64|ptr)? | float(32|64) | string | byte | rune | bool | any | error
     | x?errors\.(New|Errorf|Join) | fmt\.(Errorf|Sprint\w*) | regexp\.(MustCompile\w*|QuoteMeta)

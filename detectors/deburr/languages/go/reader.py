@@ -9,15 +9,14 @@ from functools import partial
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import has_token, parts, text
-from deburr.languages.braces.scopes import Binding, Scope
-from deburr.languages.braces.sheet import Sheet
-from deburr.languages.braces.walk import Handler, Walk
+from deburr.core.facts import Place, Uses
+from deburr.languages.common.nodes import descendants, field, has_token, parts, place, text
+from deburr.languages.common.scopes import Binding, Scope
+from deburr.languages.common.sheet import Sheet
+from deburr.languages.common.walk import Handler, Walk
 from deburr.languages.go.dialect import DIALECT
 from deburr.languages.go.nodes import BLANK, names_of, receiver_type, selection
 from deburr.languages.go.signs import Signs
-from deburr.syntax.facts import Place, Uses
-from deburr.syntax.nodes import descendants, field, place
 
 _NAMES = ("identifier", "type_identifier", "true", "false", "nil", "iota")
 _SCOPED = (

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from deburr.core.facts import EVERYTHING, Definition, DynamicUse, Import, Outline, Uses
 from deburr.languages.go.nodes import is_exported
 from deburr.languages.go.protocols import REFLECTIVE
 from deburr.languages.go.signs import UNKNOWN_CALLEE
-from deburr.languages.hooks import Origin
-from deburr.syntax.facts import EVERYTHING, Definition, Hint, Import, Outline, Uses
+from deburr.languages.resolver import Origin
 
 _OUTSIDE_INTERFACE = "it may serve an interface of a package outside the workspace"
 
@@ -67,7 +67,7 @@ def refine(outline: Outline, setting: Setting) -> Outline:
         imports=imports,
         definitions=tuple(map(refined, outline.definitions)),
         uses=_without_keys(outline.uses, names),
-        hints=outline.hints | {Hint.HANDED: _handed_outside(outline, outside)},
+        hints=outline.hints | {DynamicUse.HANDED: _handed_outside(outline, outside)},
     )
 
 
@@ -95,6 +95,6 @@ def _without_keys(uses: Uses, packages: set[str]) -> Uses:
 
 def _handed_outside(outline: Outline, outside: set[str]) -> frozenset[str]:
     takers = {*outside, UNKNOWN_CALLEE} if outside else outside
-    pairs = (pair.split(" ") for pair in outline.hinted(Hint.HANDED))
+    pairs = (pair.split(" ") for pair in outline.hinted(DynamicUse.HANDED))
     makers = (maker for taker, maker in pairs if _touches([taker], takers))
     return frozenset(f"{UNKNOWN_CALLEE} {maker}" for maker in makers)

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from deburr.languages.braces.deletion import Doomed, delete, outside
-from deburr.languages.braces.nodes import text
+from deburr.core.source import Source
+from deburr.core.span import Edit, Span
+from deburr.languages.common.deletion import Doomed, delete, outside
+from deburr.languages.common.nodes import ancestors, field, node_at, span, text
+from deburr.languages.common.parsing import parse
 from deburr.languages.go.alignment import realigned
 from deburr.languages.go.bindings import drop_bindings
 from deburr.languages.go.dialect import DIALECT
@@ -20,17 +23,12 @@ from deburr.languages.go.nodes import (
     specs_of,
     string_value,
 )
-from deburr.languages.hooks import Part, Removal
-from deburr.schema.patterns import regex
-from deburr.schema.span import Edit, Span
-from deburr.syntax.nodes import ancestors, field, node_at, span
-from deburr.syntax.parsing import parse
-from deburr.syntax.source import Source
+from deburr.languages.spec import Part, Removal
 
 # The compiler wants these imported wherever their directive stands.
 _NEEDED_BY = {"embed": b"//go:embed", "unsafe": b"//go:linkname"}
-_FILE_DIRECTIVE = regex(r"//(?:go:(?:generate|build|debug)| ?\+build)")
-_DIRECTIVE = regex(r"//(?:go:|nolint|lint:)")
+_FILE_DIRECTIVE = re.compile(r"//(?:go:(?:generate|build|debug)| ?\+build)")
+_DIRECTIVE = re.compile(r"//(?:go:|nolint|lint:)")
 
 
 def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:

@@ -1,22 +1,21 @@
 """Signs that methods are called with no call in sight: templates, reflection, outside code."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import parts, text
-from deburr.languages.braces.scopes import Scope
-from deburr.languages.braces.sheet import Sheet
-from deburr.languages.braces.walk import Handler, Walk
+from deburr.core.facts import DynamicUse, FileFlag
+from deburr.languages.common.nodes import field, parts, text
+from deburr.languages.common.scopes import Scope
+from deburr.languages.common.sheet import Sheet
+from deburr.languages.common.walk import Handler, Walk
 from deburr.languages.go.nodes import dotted, string_value, unwrapped
 from deburr.languages.go.protocols import TEMPLATES
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Hint, Trait
-from deburr.syntax.nodes import field
 
 # Stands for a method of a value whose type is unknown.
 UNKNOWN_CALLEE = "?"
-_FIELD_IN_TEMPLATE = regex(r"\.([A-Z]\w*)")
+_FIELD_IN_TEMPLATE = re.compile(r"\.([A-Z]\w*)")
 _STRINGS = ("interpreted_string_literal", "raw_string_literal")
 
 
@@ -55,11 +54,11 @@ class Signs:
         """Which takers are outside the workspace is for the layout to tell."""
         if "." in taker or taker == UNKNOWN_CALLEE:
             makers = (maker for value in values for maker in self._made_by(value))
-            self._sheet.hint(Hint.HANDED, (f"{taker} {maker}" for maker in makers))
+            self._sheet.hint(DynamicUse.HANDED, (f"{taker} {maker}" for maker in makers))
 
     def _string(self, walk: Walk, node: Node, scope: Scope) -> None:
         if b"{{" in (node.text or b""):
-            self._sheet.hint(Hint.MEMBER, _FIELD_IN_TEMPLATE.findall(text(node)))
+            self._sheet.hint(DynamicUse.MEMBER, _FIELD_IN_TEMPLATE.findall(text(node)))
 
     def _call(self, walk: Walk, node: Node, scope: Scope) -> None:
         walk.visit(node.named_children, scope)
@@ -68,9 +67,9 @@ class Signs:
             return
         method, callee = text(field(function, "field")), dotted(function)
         if method == "MethodByName" and arguments and arguments[0].type in _STRINGS:
-            self._sheet.hint(Hint.MEMBER, [string_value(arguments[0])])
+            self._sheet.hint(DynamicUse.MEMBER, [string_value(arguments[0])])
         elif method == "MethodByName" or (method == "NumMethod" and _lists_methods(node)):
-            self._sheet.note(Trait.CALLS_ANY_MEMBER)
+            self._sheet.note(FileFlag.CALLS_ANY_MEMBER)
         elif method == "Parse" and len(arguments) == 1 and _is_computed(arguments[0], scope):
             self._sheet.marks.add(callee)
         is_local = scope.lookup(callee.partition(".")[0], node.start_byte)
@@ -88,7 +87,7 @@ def note_templates(sheet: Sheet) -> None:
     """A template that is parsed from a computed text may be the user's, and call any method."""
     if any(TEMPLATES.fullmatch(found.module) for found, _ in sheet.imports):
         others = {f"{found.name}.Parse" for found, _ in sheet.imports}
-        sheet.note(Trait.CALLS_ANY_MEMBER if sheet.marks - others else Trait.READS_ANY_MEMBER)
+        sheet.note(FileFlag.CALLS_ANY_MEMBER if sheet.marks - others else FileFlag.READS_ANY_MEMBER)
 
 
 def _items(literal: Node) -> list[Node]:

@@ -6,12 +6,12 @@ depends on its key, or lies inside one that does.
 
 import re
 
-from deburr.languages.hooks import ImportRisk, Origin
+from deburr.core.facts import Import
+from deburr.core.settings import Convention
+from deburr.core.zone import Zone
+from deburr.languages.module_system import ImportRisk
 from deburr.languages.packages import Packages
-from deburr.schema.patterns import regex
-from deburr.schema.settings import Convention
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import Import
+from deburr.languages.resolver import Origin
 
 ANY_PACKAGE = ""
 
@@ -103,7 +103,7 @@ HOSTED_NAMES = (
 )
 
 _ZONES = [
-    (zone, regex(pattern, re.VERBOSE))
+    (zone, re.compile(pattern, re.VERBOSE))
     for zone, pattern in [
         (
             Zone.GENERATED,
@@ -121,18 +121,18 @@ _ZONES = [
         ),
     ]
 ]
-_LOADED_FOR_EFFECT = regex(
+_LOADED_FOR_EFFECT = re.compile(
     r".*\.(?:s?css|sass|less|styl)|.*(?:polyfill|shim|register|/auto$|/config$|reflect-metadata).*"
     r"|colors|should|zone\.js|core-js.*|bootstrap|jquery.*|express-async-errors|server-only"
 )
 # Loading these does nothing but define their exports.
-_INERT = regex(
+_INERT = re.compile(
     r"""(?:react|next|vue|svelte|lodash|date-fns|@radix-ui|@mui|@heroicons|@tanstack|@angular
     |@nestjs|@testing-library|@types|lucide|framer-motion|recharts|zod|axios|express|uuid|clsx|vitest
     |drizzle|chalk|wouter|sonner|jsonwebtoken|bcrypt|cors|rxjs|typescript)(?:[-/.\w]*)""",
     re.VERBOSE,
 )
-_IGNORES_METHODS = regex(
+_IGNORES_METHODS = re.compile(
     r"(?:node:)?(?:fs|path|os|url|assert|crypto|process|child_process)(?:/\w+)?"
 )
 PACKAGES = Packages(

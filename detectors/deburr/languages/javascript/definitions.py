@@ -1,15 +1,17 @@
 """Reads top-level declarations: functions, classes with their methods, types and variables."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.braces.dialect import Dialect
-from deburr.languages.braces.nodes import has_token, parts, text
-from deburr.languages.braces.sheet import Sheet
-from deburr.languages.braces.walk import Walk
+from deburr.core.facts import Definition, DynamicUse, FileFlag, Kind, Uses, is_export_key, label
+from deburr.languages.common.dialect import Dialect
+from deburr.languages.common.nodes import field, has_token, parts, place, text
+from deburr.languages.common.sheet import Sheet
+from deburr.languages.common.walk import Walk
 from deburr.languages.javascript import marks
 from deburr.languages.javascript.effects import has_effects, makes_new_value
 from deburr.languages.javascript.expressions import HANDLERS
@@ -22,9 +24,6 @@ from deburr.languages.javascript.nodes import (
     pattern_parts,
     unwrapped,
 )
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Definition, Hint, Kind, Trait, Uses, is_export_key, label
-from deburr.syntax.nodes import field, place
 
 KINDS = {
     **dict.fromkeys((*FUNCTION_DECLARATIONS, "function_signature"), Kind.FUNCTION),
@@ -34,7 +33,7 @@ KINDS = {
     "enum_declaration": Kind.TYPE,
 }
 # The language, the browser or Node calls these on any object that has them.
-_PROTOCOLS = regex(
+_PROTOCOLS = re.compile(
     r"constructor|to(?:JSON|String|LocaleString)|valueOf|then|next|return|throw|inspect|handleEvent"
     r"|acceptNode|start|pull|cancel|transform|flush|write|close|abort|end|emit|on|once"
     r"|get|set|has|apply|construct|ownKeys|(?:delete|define)Property|getOwnPropertyDescriptor"
@@ -59,7 +58,7 @@ class Reader:
         """What they use is alive whenever the file is."""
         self.sheet.uses.append(self.uses(nodes, symbol))
         if any(map(has_effects, nodes)):
-            self.sheet.note(Trait.HAS_EFFECTS)
+            self.sheet.note(FileFlag.HAS_EFFECTS)
 
     def add(self, definition: Definition, whole: Node, name: Node) -> None:
         self.sheet.definitions.append((definition, place(whole, name)))
@@ -121,7 +120,7 @@ class Reader:
         decorated = any(map(_decorators, [whole, node, *([body] if body else [])]))
         acts = not decorated and any(map(has_effects, others))
         if acts or decorated:
-            self.sheet.note(Trait.HAS_EFFECTS)
+            self.sheet.note(FileFlag.HAS_EFFECTS)
         found = Definition(
             symbol,
             Kind.CLASS,
@@ -150,7 +149,7 @@ class Reader:
         )
         self.add(found, node, name)
         if _decorators(node):
-            self.sheet.hint(Hint.INSPECTED, [owner])
+            self.sheet.hint(DynamicUse.INSPECTED, [owner])
 
 
 def _kind(value: Node | None) -> Kind:

@@ -1,12 +1,14 @@
 """The three grammars, as the shared code sees them."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
 from tree_sitter import Language, Node
 
-from deburr.languages.braces.dialect import Dialect, Exit
-from deburr.languages.braces.nodes import parts, text
+from deburr.core.source import words_in
+from deburr.languages.common.dialect import Dialect, Exit
+from deburr.languages.common.nodes import descendants, field, parts, text
 from deburr.languages.javascript import masking
 from deburr.languages.javascript.markup import scripts_only
 from deburr.languages.javascript.nodes import (
@@ -16,9 +18,6 @@ from deburr.languages.javascript.nodes import (
     declarators,
 )
 from deburr.languages.surface.javascript import script_surface
-from deburr.schema.patterns import regex
-from deburr.syntax.nodes import descendants, field
-from deburr.syntax.source import words_in
 
 _JUMPS = {f"{word}_statement": word for word in ("return", "throw", "break", "continue")}
 # These are in force wherever they stand in their block.
@@ -123,7 +122,7 @@ JAVASCRIPT = Dialect(
     exit_of=_exit_of,
     removable_after=_removable_after,
     code_of=masking.with_jsx,
-    keeps_unused=regex(
+    keeps_unused=re.compile(
         r"no-unused-(?:vars|imports)|noUnused|@ts-(?:ignore|expect-error)"
         r"|lint-disable(?:-next)?-line\s*(?:$|\*/|--)"
     ),

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import text
+from deburr.languages.common.nodes import field, text
 from deburr.languages.javascript.nodes import (
     FUNCTION_VALUES,
     FUNCTIONS,
@@ -14,8 +14,6 @@ from deburr.languages.javascript.nodes import (
     dotted,
     unwrapped,
 )
-from deburr.schema.patterns import regex
-from deburr.syntax.nodes import field
 
 _ACTING = frozenset(
     {
@@ -25,7 +23,7 @@ _ACTING = frozenset(
     }
 )
 # These only build a value, and do not call the functions that they are given.
-_BUILDS = regex(
+_BUILDS = re.compile(
     r"""(?:React\.)?(?:forwardRef|memo|lazy|createContext|createRef|use(?:Ref|Callback|Context|Id))
     | use(?:Navigate|Location|Params|Router|Pathname|SearchParams)
     | ref | shallowRef | reactive | computed | defineComponent | \$state | \$derived
@@ -33,9 +31,9 @@ _BUILDS = regex(
     | \w+Schema\.(?:extend|partial|omit|pick|merge) | (?:jest|vi)\.fn""",
     re.VERBOSE,
 )
-_CHAINED = regex(r"z\.|styled|\w+Schema\.")
+_CHAINED = re.compile(r"z\.|styled|\w+Schema\.")
 # These may call them at once.
-_COMPUTES = regex(
+_COMPUTES = re.compile(
     r"""(?:React\.)?use(?:State|Memo)
     | Math\.\w+ | Number(?:\.\w+)? | String(?:\.raw)? | Boolean | Symbol(?:\.for)? | Date(?:\.now)?
     | parse(?:Int|Float) | isNaN | encodeURIComponent | Array\.isArray | performance\.now
@@ -45,13 +43,13 @@ _COMPUTES = regex(
     | (?:Weak)?(?:Map|Set) | Array | RegExp | \w*Error | Text(?:En|De)coder | Intl\.\w+""",
     re.VERBOSE,
 )
-_READING_METHODS = regex(
+_READING_METHODS = re.compile(
     r"trim\w*|to(?:Lower|Upper)Case|toFixed|to(?:ISO|Locale\w*|Date)?String|split|slice|substring"
     r"|(?:starts|ends)With|includes|indexOf|pad(?:Start|End)|get(?:Time|FullYear|Month|Date|Day|Hours)"
 )
 _WITH_CALLBACK = frozenset({"map", "filter", "find", "findIndex", "some", "every", "reduce"})
 # Reading one makes the browser lay the page out, which is how an animation is restarted.
-_FORCES_LAYOUT = regex(r"(?:offset|client|scroll)(?:Height|Width|Top|Left)")
+_FORCES_LAYOUT = re.compile(r"(?:offset|client|scroll)(?:Height|Width|Top|Left)")
 
 _CONSTANT = frozenset(
     {
@@ -65,10 +63,12 @@ _COMBINING = frozenset(
         *("unary_expression", "binary_expression", "ternary_expression"),
     }
 )
-_HAS_NO_GETTERS = regex(r"(?:process|import\.meta|Math|Number|Symbol|\w+\.prototype)(?:\.\w+)+$")
+_HAS_NO_GETTERS = re.compile(
+    r"(?:process|import\.meta|Math|Number|Symbol|\w+\.prototype)(?:\.\w+)+$"
+)
 # A component renders again whenever the value of one of these changes.
-_SUBSCRIBES = regex(r"(?:React\.)?use(?:Context|Navigate|Location|Router|Pathname|\w*Params)")
-_PURE_CALLS = regex(
+_SUBSCRIBES = re.compile(r"(?:React\.)?use(?:Context|Navigate|Location|Router|Pathname|\w*Params)")
+_PURE_CALLS = re.compile(
     r"Math\.\w+|Symbol|Date\.now|performance\.now|process\.cwd|Object\.freeze|fileURLToPath"
     r"|path\.(?:join|resolve|dirname)"
 )

@@ -1,11 +1,15 @@
 """Handlers for what uses names: identifiers, members, calls, JSX, types and strings."""
 
+import re
+
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import text
-from deburr.languages.braces.scopes import Scope
-from deburr.languages.braces.sheet import Sheet
-from deburr.languages.braces.walk import Handler, Walk
+from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Timing
+from deburr.core.source import words_in
+from deburr.languages.common.nodes import ancestors, field, span, text
+from deburr.languages.common.scopes import Scope
+from deburr.languages.common.sheet import Sheet
+from deburr.languages.common.walk import Handler, Walk
 from deburr.languages.javascript import marks
 from deburr.languages.javascript.loading import (
     ANY,
@@ -18,15 +22,11 @@ from deburr.languages.javascript.loading import (
 from deburr.languages.javascript.marks import OWN_MODULE
 from deburr.languages.javascript.nodes import arguments, callee, chain, dotted, unwrapped
 from deburr.languages.javascript.scoping import SCOPING, THIS
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import EVERYTHING, Hint, Timing, Trait
-from deburr.syntax.nodes import ancestors, field, span
-from deburr.syntax.source import words_in
 
-_NAME_OR_PATH = regex(r"[\w@./~$*{},:#-]{2,200}")
-_SCRIPT_FILE = regex(r"(?<![\w@./~-])[\w@./~-]{1,200}\.[cm]?[jt]sx?\b")
-_PAGE_CODE = regex(r"""(?:\bon\w+=|javascript:|<script\b)[^\n]*|^[\w.]+\(.*""")
-_POSITION = regex(r"[ijkn]|idx|\w*[iI]ndex|\d+|\w+(?:\.length)? ?[-+] ?\d+|[ijk](?:\+\+|--)")
+_NAME_OR_PATH = re.compile(r"[\w@./~$*{},:#-]{2,200}")
+_SCRIPT_FILE = re.compile(r"(?<![\w@./~-])[\w@./~-]{1,200}\.[cm]?[jt]sx?\b")
+_PAGE_CODE = re.compile(r"""(?:\bon\w+=|javascript:|<script\b)[^\n]*|^[\w.]+\(.*""")
+_POSITION = re.compile(r"[ijkn]|idx|\w*[iI]ndex|\d+|\w+(?:\.length)? ?[-+] ?\d+|[ijk](?:\+\+|--)")
 _GLOBAL_OBJECTS = frozenset({"window", "globalThis", "self", "top", "parent", "opener"})
 _GUARDS = frozenset({"try_statement", "if_statement", "ternary_expression", "member_expression"})
 _MAIN_GUARDS = frozenset({"require.main", "import.meta.main", "module.parent"})
@@ -35,11 +35,11 @@ _MAIN_GUARDS = frozenset({"require.main", "import.meta.main", "module.parent"})
 def note_text(sheet: Sheet, content: str) -> None:
     """What a string could name: a member, a file, or the functions in a page's handlers."""
     if _NAME_OR_PATH.fullmatch(content):
-        sheet.hints.add((Hint.STRING, content))
+        sheet.hints.add((DynamicUse.STRING, content))
     elif len(content) > 3:
-        sheet.hint(Hint.STRING, _SCRIPT_FILE.findall(content) if "." in content else ())
+        sheet.hint(DynamicUse.STRING, _SCRIPT_FILE.findall(content) if "." in content else ())
         code = _PAGE_CODE.findall(content) if "(" in content or "=" in content else ()
-        for hint in (Hint.MEMBER, Hint.GLOBAL) if code else ():
+        for hint in (DynamicUse.MEMBER, DynamicUse.GLOBAL) if code else ():
             sheet.hint(hint, words_in(" ".join(code)))
 
 
@@ -86,12 +86,12 @@ def _member(walk: Walk, node: Node, scope: Scope) -> None:
         path = [text(root), *names]
         _use_value(walk, path, root, scope)
         if path[0] in _GLOBAL_OBJECTS:
-            walk.sheet.hint(Hint.GLOBAL, names)
+            walk.sheet.hint(DynamicUse.GLOBAL, names)
         if names == ["prototype"]:
-            walk.sheet.hint(Hint.INSPECTED, path[:1])
+            walk.sheet.hint(DynamicUse.INSPECTED, path[:1])
         if ".".join(path) in _MAIN_GUARDS:
-            walk.sheet.note(Trait.STARTS)
-            walk.sheet.note(Trait.SCRIPT)
+            walk.sheet.note(FileFlag.STARTS)
+            walk.sheet.note(FileFlag.SCRIPT)
     elif module := required(root):
         walk.use(".".join([_load(walk, module, root, scope), *names]), root, scope)
     else:
@@ -116,11 +116,11 @@ def _subscript(walk: Walk, node: Node, scope: Scope) -> None:
         walk.members.add(text(field(node, "index")).strip("\"'"))
         return
     if own := _own_class(walk, target, scope):
-        walk.sheet.hint(Hint.INSPECTED, [own])
+        walk.sheet.hint(DynamicUse.INSPECTED, [own])
         return
-    walk.sheet.note(Trait.READS_ANY_MEMBER)
+    walk.sheet.note(FileFlag.READS_ANY_MEMBER)
     if (owner := dotted(unwrapped(target)))[:1].isupper():
-        walk.sheet.hint(Hint.INSPECTED, [owner])
+        walk.sheet.hint(DynamicUse.INSPECTED, [owner])
 
 
 def _load(walk: Walk, module: str, call: Node, scope: Scope) -> str:
@@ -144,7 +144,7 @@ def _call(walk: Walk, node: Node, scope: Scope) -> None:
         if not module.startswith(ANY):
             walk.use(_load(walk, module, node, scope), node, scope)
         elif not module.endswith(".json"):
-            walk.sheet.note(Trait.LOADS_ANY_MODULE)
+            walk.sheet.note(FileFlag.LOADS_ANY_MODULE)
     if modules and given[0].type == "string":
         walk.visit([target, *given[1:]], scope)
         return
@@ -153,7 +153,7 @@ def _call(walk: Walk, node: Node, scope: Scope) -> None:
         note_text(walk.sheet, built)
     if name == "eval":
         scope.expose()
-        walk.sheet.hint(Hint.INSPECTED, [EVERYTHING])
+        walk.sheet.hint(DynamicUse.INSPECTED, [EVERYTHING])
     if not name and unwrapped(target).type == "subscript_expression":
         _note_computed_call(walk, unwrapped(target), scope)
     _hand_over(walk, name, given, scope)
@@ -164,13 +164,13 @@ def _hand_over(walk: Walk, name: str, given: list[Node], scope: Scope) -> None:
         handed = dotted(callee(argument) if argument.type == "new_expression" else argument)
         handed = handed or _own_class(walk, argument, scope)
         if handed[:1].isupper() and not name.endswith((".bind", ".call", ".apply")):
-            walk.sheet.hint(Hint.HANDED, [f"{name or '?'} {handed}"])
+            walk.sheet.hint(DynamicUse.HANDED, [f"{name or '?'} {handed}"])
 
 
 def _note_computed_call(walk: Walk, subscript: Node, scope: Scope) -> None:
     target = field(subscript, "object")
     if target and _is_computed(subscript) and not _own_class(walk, target, scope):
-        walk.sheet.note(Trait.CALLS_ANY_MEMBER)
+        walk.sheet.note(FileFlag.CALLS_ANY_MEMBER)
 
 
 def _type_name(walk: Walk, node: Node, scope: Scope) -> None:
@@ -199,7 +199,7 @@ def _element(walk: Walk, node: Node, scope: Scope) -> None:
     name = field(node, "name")
     built_in = name is not None and name.type == "identifier" and text(name)[0].islower()
     if name is not None and not built_in:
-        walk.sheet.hints.add((Hint.TAG, text(name).partition(".")[0]))
+        walk.sheet.hints.add((DynamicUse.TAG, text(name).partition(".")[0]))
     walk.visit([part for part in node.named_children if not (built_in and part == name)], scope)
 
 

@@ -6,10 +6,13 @@ from collections.abc import Callable
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.braces.comments import Comments
-from deburr.languages.braces.extract import BraceExtractor
-from deburr.languages.braces.nodes import text
-from deburr.languages.braces.sheet import Sheet, merged_uses
+from deburr.core.facts import DynamicUse, FileFlag, Import, Kind, Timing, Uses, export_key, label
+from deburr.core.source import Source
+from deburr.core.span import Span
+from deburr.languages.common.comments import Comments
+from deburr.languages.common.extract import BraceExtractor
+from deburr.languages.common.nodes import text
+from deburr.languages.common.sheet import Sheet, merged_uses
 from deburr.languages.javascript import dialects, marks
 from deburr.languages.javascript.definitions import Reader
 from deburr.languages.javascript.expressions import note_text
@@ -18,19 +21,15 @@ from deburr.languages.javascript.loading import inline_import
 from deburr.languages.javascript.marks import DEFAULT, GLOBAL, OWN_MODULE
 from deburr.languages.javascript.markup import markup_of, names_in_markup
 from deburr.languages.javascript.statements import ATTACHED, read_statement
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.facts import Hint, Import, Kind, Timing, Trait, Uses, export_key, label
-from deburr.syntax.source import Source
 
 _NOWHERE = Span(0, 0)
 _JSX_FACTORIES = frozenset({"React", "h", "jsx", "createElement", "Fragment", "preact", "m"})
-_DOC_TYPES = regex(r"@\w+\s*\{.*|\{@\w+ [^}]*|@(?:see|extends|augments|jsx\w*) .*|exported .*")
-_PRAGMA = regex(r"@jsx\w*\s+([\w$]+)")
-_DOC_IMPORT = regex(r"""(?:\bimport\(|@import\b[^"']{0,500})["']([^"'\n]+)["']""")
-_REFERENCE = regex(r"""<reference path=["']([^"']+)""")
-_NAME = regex(r"(?:[^\W\d]|\$)[\w$]*")
-_QUOTED = regex(r"""["']([^"'\s]+\.\w+)["']""")
+_DOC_TYPES = re.compile(r"@\w+\s*\{.*|\{@\w+ [^}]*|@(?:see|extends|augments|jsx\w*) .*|exported .*")
+_PRAGMA = re.compile(r"@jsx\w*\s+([\w$]+)")
+_DOC_IMPORT = re.compile(r"""(?:\bimport\(|@import\b[^"']{0,500})["']([^"'\n]+)["']""")
+_REFERENCE = re.compile(r"""<reference path=["']([^"']+)""")
+_NAME = re.compile(r"(?:[^\W\d]|\$)[\w$]*")
+_QUOTED = re.compile(r"""["']([^"'\s]+\.\w+)["']""")
 _TYPES = (Kind.INTERFACE, Kind.ALIAS, Kind.TYPE, Kind.CLASS)
 _MINIFIED_LINE = 500
 
@@ -54,11 +53,11 @@ class ScriptExtractor(BraceExtractor):
             _read_plain_script(sheet)
         used = merged_uses([*sheet.uses, *(found.uses for found, _ in sheet.definitions)])
         free = {path.partition(".")[0] for path in used.paths} - _bound(sheet)
-        sheet.hint(Hint.GLOBAL, free)
+        sheet.hint(DynamicUse.GLOBAL, free)
         note_free_names(sheet, source, free)
-        sheet.note(Trait.LOOKS_UP_MEMBERS)
+        sheet.note(FileFlag.LOOKS_UP_MEMBERS)
         if len(source.data) > _MINIFIED_LINE * (source.parsable.count(b"\n") + 4):
-            sheet.note(Trait.GENERATED)
+            sheet.note(FileFlag.GENERATED)
 
 
 def _bound(sheet: Sheet) -> set[str]:
@@ -88,7 +87,7 @@ def _attach_properties(sheet: Sheet) -> None:
             kept.append((replace(found, kind=kinds[found.symbol], alias=""), place))
         else:
             sheet.uses.append(found.uses)
-            sheet.note(Trait.HAS_EFFECTS)
+            sheet.note(FileFlag.HAS_EFFECTS)
     sheet.definitions = kept
 
 
@@ -101,7 +100,7 @@ def _read_documentation(sheet: Sheet, comments: Comments) -> None:
     modules = set(_DOC_IMPORT.findall(notes))
     keys = [inline_import(sheet, module, _NOWHERE, Timing.NEVER) for module in sorted(modules)]
     sheet.uses.append(Uses(tuple(keys)))
-    sheet.hint(Hint.STRING, _REFERENCE.findall("\n".join(map(text, comments.nodes[:50]))))
+    sheet.hint(DynamicUse.STRING, _REFERENCE.findall("\n".join(map(text, comments.nodes[:50]))))
 
 
 def _with_purpose(sheet: Sheet, purpose: str, applies: Callable[[Import], bool]) -> None:
@@ -122,8 +121,8 @@ def _read_component(sheet: Sheet, source: Source) -> None:
     for quoted in _QUOTED.findall(markup):
         note_text(sheet, quoted)
     # Its script runs when it is shown, but its styles apply when it is loaded.
-    sheet.hints.discard((Hint.TRAIT, Trait.RUNS))
-    sheet.note(Trait.HAS_EFFECTS)
+    sheet.hints.discard((DynamicUse.TRAIT, FileFlag.RUNS))
+    sheet.note(FileFlag.HAS_EFFECTS)
 
 
 def _mark_types(sheet: Sheet, *, typed: bool) -> None:
@@ -153,7 +152,7 @@ def _gives_no_value(sheet: Sheet, found: Import) -> bool:
 
 def _read_commonjs(sheet: Sheet) -> None:
     # Electron runs such a file from a page too.
-    sheet.note(Trait.SHARES_NAMES)
+    sheet.note(FileFlag.SHARES_NAMES)
     keys = {key for key in _bound(sheet) if marks.read_off_this(label(key)) in sheet.marks}
     _use_names(sheet, {key for key in keys if key != label(key)})
     purpose = "an ES module imports its exports as one object"
@@ -165,8 +164,8 @@ def _read_commonjs(sheet: Sheet) -> None:
 
 
 def _read_plain_script(sheet: Sheet) -> None:
-    sheet.note(Trait.PLAIN_SCRIPT)
-    sheet.note(Trait.SHARES_NAMES)
+    sheet.note(FileFlag.PLAIN_SCRIPT)
+    sheet.note(FileFlag.SHARES_NAMES)
     sheet.definitions = [
         (replace(found, hold=found.hold or GLOBAL, implicit=found.implicit or merges), place)
         for found, place in sheet.definitions

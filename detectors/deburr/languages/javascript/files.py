@@ -6,12 +6,13 @@ from fnmatch import translate
 
 from deburr.languages.frameworks import expanded
 from deburr.languages.javascript.manifests import joined
-from deburr.schema.patterns import regex
 
-SUFFIX = regex(r"(?:\.d)?\.(?:[cm]?[jt]s|[jt]sx|vue|svelte)$")
-_PLATFORM = regex(r"\.(?:ios|android|native|web|windows|macos)$")
-_BUILD_FLAVOUR = regex(r"(?:\.(?:min|esm?|cjs|umd|bundle|modern|module|dev|prod\w*))+$")
-_OUTPUT = regex(r"\.?(?:dist|build|lib|out|output|es|esm|cjs|umd|types?|typings|bin)(?:[-_].*)?")
+SUFFIX = re.compile(r"(?:\.d)?\.(?:[cm]?[jt]s|[jt]sx|vue|svelte)$")
+_PLATFORM = re.compile(r"\.(?:ios|android|native|web|windows|macos)$")
+_BUILD_FLAVOUR = re.compile(r"(?:\.(?:min|esm?|cjs|umd|bundle|modern|module|dev|prod\w*))+$")
+_OUTPUT = re.compile(
+    r"\.?(?:dist|build|lib|out|output|es|esm|cjs|umd|types?|typings|bin)(?:[-_].*)?"
+)
 _SOURCE_FOLDERS = ("src", "source", "lib", "")
 
 

@@ -1,36 +1,37 @@
 """What a file says about the names that it reads without binding, and the globals that it makes."""
 
-from deburr.languages.braces.sheet import Sheet
+import re
+
+from deburr.core.facts import DynamicUse
+from deburr.core.source import Source, words_in
+from deburr.languages.common.sheet import Sheet
 from deburr.languages.javascript.globals import is_global
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Hint
-from deburr.syntax.source import Source, words_in
 
 # One for each word, since `re` is quick only to find a fixed start.
 _ASSIGNED = [
-    regex(rf"{word}(?<!\w{word})(?: as \w+\))?\.(\w+)\s*(?:\|\||\?\?)?=(?!=)")
+    re.compile(rf"{word}(?<!\w{word})(?: as \w+\))?\.(\w+)\s*(?:\|\||\?\?)?=(?!=)")
     for word in ("window", "global", "globalThis", "self")
 ]
-_DECLARED = regex(r"\b(?:var|let|const|function|class|namespace|enum)\s+(\w+)")
-_LISTED = regex(r"/\*\s*globals?\s([^*]*)")
-_ALL_MEANT = regex(r"eslint-disable\s*\*/|no-undef|@ts-nocheck|eslint-env|@flow")
+_DECLARED = re.compile(r"\b(?:var|let|const|function|class|namespace|enum)\s+(\w+)")
+_LISTED = re.compile(r"/\*\s*globals?\s([^*]*)")
+_ALL_MEANT = re.compile(r"eslint-disable\s*\*/|no-undef|@ts-nocheck|eslint-env|@flow")
 # A test for the name, a label, or a declaration that only TypeScript has.
-_EXCUSED = regex(
+_EXCUSED = re.compile(
     r"(?:typeof|break|continue|enum|namespace|declare \w+|var|function\*?) +\w+(?!\w|\.)"
     r"|@ts-(?:ignore|expect-error).*\n.*|enum \w+\s*\{[^}]*"
 )
-_LABELLED = regex(r"[\[,] ?(?:\.\.\.)?(\w+)\??: ?[\w\[]")
+_LABELLED = re.compile(r"[\[,] ?(?:\.\.\.)?(\w+)\??: ?[\w\[]")
 
 
 def note_free_names(sheet: Sheet, source: Source, free: set[str]) -> None:
     code = source.parsable.decode()
     for assigned in _ASSIGNED:
-        sheet.hint(Hint.INJECTED, assigned.findall(code))
-    sheet.hint(Hint.INJECTED, _DECLARED.findall(code.partition("declare global")[2]))
+        sheet.hint(DynamicUse.INJECTED, assigned.findall(code))
+    sheet.hint(DynamicUse.INJECTED, _DECLARED.findall(code.partition("declare global")[2]))
     # A name that is never read as a value is a type, and types have scopes of their own.
     suspects = {name for name in free & sheet.marks if not is_global(name)}
-    sheet.hint(Hint.EXCUSED, free - sheet.marks)
+    sheet.hint(DynamicUse.EXCUSED, free - sheet.marks)
     if suspects:
         listed = suspects if _ALL_MEANT.search(code) else words_in(" ".join(_LISTED.findall(code)))
         excused = words_in(" ".join(_EXCUSED.findall(code) + _LABELLED.findall(code)))
-        sheet.hint(Hint.EXCUSED, suspects & (listed | excused))
+        sheet.hint(DynamicUse.EXCUSED, suspects & (listed | excused))

@@ -2,8 +2,6 @@
 
 import re
 
-from deburr.schema.patterns import regex
-
 LANGUAGE = """
     Array ArrayBuffer Awaited BigInt Blob Boolean Buffer Date Error Event Exclude Extract File
     FormData Function Headers Infinity Intl Iterable JSON Map Math NaN NonNullable Number Object
@@ -33,7 +31,7 @@ _VALUES = """
     defineEmits defineExpose defineModel defineOptions defineSlots withDefaults acquireVsCodeApi
     awslambda
 """
-_PATTERNS = regex(r"""
+_PATTERNS = re.compile(r"""
     [$_].* | on[a-z]+ | (webkit|moz|ms)[A-Z]\w* | (request|cancel)(AnimationFrame|IdleCallback)
   | (before|after)(Each|All) | show\w+Picker
 """, re.VERBOSE)  # fmt: skip

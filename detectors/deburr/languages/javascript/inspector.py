@@ -1,21 +1,21 @@
 """What the safety rules ask of a JavaScript or TypeScript file."""
 
+import re
+
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import text
-from deburr.languages.inspector import IN_TRY, NOT_PURE, TreeInspector, place_of
+from deburr.core.evidence import Binding, Context, Lookup, Reflection
+from deburr.core.span import Span
+from deburr.languages.common.inspector import IN_TRY, NOT_PURE, TreeInspector, place_of
+from deburr.languages.common.nodes import ancestors, descendants, field, node_at, text
 from deburr.languages.javascript import nodes
 from deburr.languages.javascript.effects import has_effects, is_pure
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.evidence import Binding, Context, Lookup, Reflection
-from deburr.syntax.nodes import ancestors, descendants, field, node_at
 
 _DESTRUCTURES = "destructuring may throw, or read a getter"
 _NUMERIC_OPERATORS = frozenset({"-", "*", "/", "%", "|", "&", "<<", ">>", "++", "--"})
 _BINDS = (Context.IMPORT, Context.DECLARATION)
 _BINDING = frozenset({"import_statement", "variable_declarator"})
-_FROM_A_PACKAGE = regex(r"""(?:from|require\() ?["']@?\w""")
+_FROM_A_PACKAGE = re.compile(r"""(?:from|require\() ?["']@?\w""")
 _LISTS_MEMBERS = ("Reflect", "Proxy", "getOwnPropertyNames", "getOwnPropertyDescriptors", "eval")
 
 

@@ -1,9 +1,13 @@
 """Modules that an expression loads: `require`, `import()` and the bundlers' globs."""
 
+import re
+
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import has_token, parts, text
-from deburr.languages.braces.sheet import Sheet
+from deburr.core.facts import Import, Timing
+from deburr.core.span import Span
+from deburr.languages.common.nodes import ancestors, field, has_token, parts, text
+from deburr.languages.common.sheet import Sheet
 from deburr.languages.javascript.nodes import (
     FUNCTIONS,
     arguments,
@@ -13,20 +17,16 @@ from deburr.languages.javascript.nodes import (
     string_value,
     unwrapped,
 )
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.facts import Import, Timing
-from deburr.syntax.nodes import ancestors, field
 
 # Stands in a specifier for what is computed.
 ANY = "*"
 
-_LOADERS = regex(
+_LOADERS = re.compile(
     r"import|require|require\.resolve|import\.meta\.resolve"
     r"|(?:jest|vi)\.(?:require|import)(?:Actual|Mock)"
 )
-_GLOBS = regex(r"import\.meta\.glob(?:Eager)?")
-_MOCKS = regex(r"(?:jest|vi)\.(?:mock|doMock|unmock)")
+_GLOBS = re.compile(r"import\.meta\.glob(?:Eager)?")
+_MOCKS = re.compile(r"(?:jest|vi)\.(?:mock|doMock|unmock)")
 _OWN_FOLDER = ("__dirname", "import.meta.dirname")
 _LONGEST_SPECIFIER = 400
 

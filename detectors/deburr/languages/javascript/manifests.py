@@ -10,13 +10,12 @@ from typing import Any
 from msgspec import Struct
 
 from deburr.languages.ignores import IGNORE_FILE, ignore_verdicts
-from deburr.schema.patterns import regex
 
-_MANIFEST = regex(r"(?:.*/)?(?:package|vercel|deno|[jt]sconfig[^/]*|[^/]*tsconfig)\.jsonc?")
-_NOT_JSON = regex(r'("(?:\\.|[^"\\\n])*")|//[^\n\r]*|/\*.*?\*/', re.DOTALL)
-_TRAILING_COMMA = regex(r'("(?:\\.|[^"\\\n])*")|,(?=\s*[}\]])')
+_MANIFEST = re.compile(r"(?:.*/)?(?:package|vercel|deno|[jt]sconfig[^/]*|[^/]*tsconfig)\.jsonc?")
+_NOT_JSON = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n\r]*|/\*.*?\*/', re.DOTALL)
+_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\\n])*")|,(?=\s*[}\]])')
 # Above the workspace, in a package, or in a folder such as `.nuxt` that a tool writes.
-_NOT_OURS = regex(r"(?:^|/)(?:\.[^/]+|node_modules)/")
+_NOT_OURS = re.compile(r"(?:^|/)(?:\.[^/]+|node_modules)/")
 _MAIN_FIELDS = ("main", "module", "browser", "types", "typings", "source", "svelte", "react-native")
 _LIBRARY_FIELDS = ("exports", "files", "types", "typings", "publishConfig", "peerDependencies")
 

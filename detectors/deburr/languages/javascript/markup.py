@@ -2,15 +2,14 @@
 
 import re
 
-from deburr.schema.patterns import regex
-from deburr.syntax.source import Source
+from deburr.core.source import Source
 
-_SCRIPT = regex(
+_SCRIPT = re.compile(
     rb"""<!--.*?-->|<script\b((?:"[^"]*"|'[^']*'|[^>"'])*+)(?<!/)>(.*?)</script\s*>""", re.DOTALL
 )
-_DATA_TYPE = regex(rb"""\stype=["']?[\w/+-]*(?:json|template|html)""")
+_DATA_TYPE = re.compile(rb"""\stype=["']?[\w/+-]*(?:json|template|html)""")
 _BLANKED = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
-_WORD = regex(r"(?:[^\W\d]|\$)[\w$-]*")
+_WORD = re.compile(r"(?:[^\W\d]|\$)[\w$-]*")
 
 
 def _scripts(data: bytes) -> list[tuple[int, int]]:

@@ -5,15 +5,14 @@ So a node's text may differ from the file's: an edit must copy from the source, 
 
 import re
 
-from deburr.schema.patterns import regex
-from deburr.syntax.source import Source
+from deburr.core.source import Source
 
-_LONE_AMPERSAND = regex(rb"&(?<!&&)(?!&)")
-_TYPE_STAR = regex(rb"(?m)^export type(?= \*)")
-_MODULE_AS_TYPE_ARGUMENT = regex(rb"""<\s*typeof import\(["'][^"'\n]*["']\)\s*>(?=\()""")
-_ARRAY_OF_IMPORTED = regex(rb"""\bimport\(["'][^"'\n]*["']\)[\w.]+(?=\[\])..""")
-_TAKEN_AS_CONTINUATION = regex(rb"(?m)^[ \t]*([ \t])(?:<(?=[A-Z\s]|const )|in[_\d])")
-_ENDS_A_TYPE = regex(rb"""(?:[\w\])}'"]|(?<!=)>)\Z""")
+_LONE_AMPERSAND = re.compile(rb"&(?<!&&)(?!&)")
+_TYPE_STAR = re.compile(rb"(?m)^export type(?= \*)")
+_MODULE_AS_TYPE_ARGUMENT = re.compile(rb"""<\s*typeof import\(["'][^"'\n]*["']\)\s*>(?=\()""")
+_ARRAY_OF_IMPORTED = re.compile(rb"""\bimport\(["'][^"'\n]*["']\)[\w.]+(?=\[\])..""")
+_TAKEN_AS_CONTINUATION = re.compile(rb"(?m)^[ \t]*([ \t])(?:<(?=[A-Z\s]|const )|in[_\d])")
+_ENDS_A_TYPE = re.compile(rb"""(?:[\w\])}'"]|(?<!=)>)\Z""")
 _COMMENT_STARTS = (b"//", b"/*", b"*")
 _LINES_ABOVE_BYTES = 2000
 

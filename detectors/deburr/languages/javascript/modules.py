@@ -2,14 +2,13 @@
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import has_token, parts, text
-from deburr.languages.braces.sheet import Sheet
+from deburr.core.facts import EVERYTHING, Import, Timing, Uses, export_key
+from deburr.languages.common.nodes import field, has_token, parts, span, text
+from deburr.languages.common.sheet import Sheet
 from deburr.languages.javascript import marks
 from deburr.languages.javascript.loading import required
 from deburr.languages.javascript.marks import DEFAULT
 from deburr.languages.javascript.nodes import chain, key_name, string_value
-from deburr.syntax.facts import EVERYTHING, Import, Timing, Uses, export_key
-from deburr.syntax.nodes import field, span
 
 _FOR_EFFECT = "it is loaded for its effect"
 

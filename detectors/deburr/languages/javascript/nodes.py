@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import parts, text
-from deburr.syntax.nodes import field
+from deburr.languages.common.nodes import field, parts, text
 
 FUNCTION_VALUES = frozenset({"function_expression", "generator_function", "arrow_function"})
 FUNCTION_DECLARATIONS = frozenset({"function_declaration", "generator_function_declaration"})

@@ -1,22 +1,21 @@
 """Deletes imports, exports, declarations and statements, and keeps every effect."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from deburr.languages.braces.deletion import Doomed, delete, delete_items, outside
-from deburr.languages.braces.dialect import Dialect
-from deburr.languages.braces.nodes import COMMENTS, parts, text
-from deburr.languages.hooks import Part, Removal
+from deburr.core.source import Source
+from deburr.core.span import Edit, Span
+from deburr.languages.common.deletion import Doomed, delete, delete_items, outside
+from deburr.languages.common.dialect import Dialect
+from deburr.languages.common.nodes import COMMENTS, ancestors, field, node_at, parts, span, text
+from deburr.languages.common.parsing import parse
 from deburr.languages.javascript import dialects
 from deburr.languages.javascript.effects import has_effects
 from deburr.languages.javascript.loading import required
 from deburr.languages.javascript.nodes import DECLARATIONS, chain, declarators
-from deburr.schema.patterns import regex
-from deburr.schema.span import Edit, Span
-from deburr.syntax.nodes import ancestors, field, node_at, span
-from deburr.syntax.parsing import parse
-from deburr.syntax.source import Source
+from deburr.languages.spec import Part, Removal
 
 _LISTS = DECLARATIONS | {
     *("named_imports", "import_clause", "export_clause"),
@@ -24,7 +23,7 @@ _LISTS = DECLARATIONS | {
 }
 _STATEMENT_LISTS = ("program", "statement_block", "switch_case", "switch_default", "class_body")
 _MODULE_SYNTAX = ("import_statement", "export_statement")
-_STARTS_A_STATEMENT = regex(r"(?!(?:async\s+)?function\b|class\b)[\w$]")
+_STARTS_A_STATEMENT = re.compile(r"(?!(?:async\s+)?function\b|class\b)[\w$]")
 
 
 def remove(dialect: Dialect, source: Source, removals: Sequence[Removal]) -> list[Edit]:

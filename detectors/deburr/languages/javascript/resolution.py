@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from deburr.languages.hooks import Origin, Resolution, Survey
 from deburr.languages.javascript.files import Files
 from deburr.languages.javascript.manifests import (
     CompilerOptions,
@@ -17,24 +16,24 @@ from deburr.languages.javascript.manifests import (
     table,
 )
 from deburr.languages.javascript.marks import OWN_MODULE
-from deburr.schema.patterns import regex
+from deburr.languages.resolver import Origin, Resolution, WorkspaceFiles
 
-_STANDARD = regex(
+_STANDARD = re.compile(
     r"""(?:node|bun):.* | (?:assert|async_hooks|buffer|child_process|cluster|console|constants
     |crypto|dgram|dns|domain|events|fs|http2?|https|inspector|module|net|os|path|perf_hooks|process
     |punycode|querystring|readline|repl|stream|string_decoder|timers|tls|tty|url|util|v8|vm
     |worker_threads|zlib)(?:/\w+)?""",
     re.VERBOSE,
 )
-_ASSET = regex(
+_ASSET = re.compile(
     r".*\.(?:s?css|sass|less|styl|json|svg|png|jpe?g|gif|webp|avif|ico|mp[34]|wav|woff2?|ttf|wasm)"
 )
-_PACKAGE_NAME = regex(r"(?:@[^/]*/)?[^/]*")
+_PACKAGE_NAME = re.compile(r"(?:@[^/]*/)?[^/]*")
 _NO_OPTIONS = CompilerOptions()
 
 
 class Modules:
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: WorkspaceFiles) -> None:
         self.files = Files(survey.files)
         self.packages = read_packages(survey.manifests)
         self._options = read_compiler_options(survey.manifests)

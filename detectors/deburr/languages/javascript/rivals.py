@@ -1,25 +1,25 @@
 """Functions, methods and routes that a JavaScript or TypeScript file defines twice."""
 
+import re
 from collections.abc import Iterator
 
+from deburr.core.facts import FileFacts, Kind, Place, Redefinition
+from deburr.core.source import Source
+from deburr.core.span import Span
 from deburr.languages.routes import Route, rival_routes
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.facts import FileFacts, Kind, Place, Rivals
-from deburr.syntax.source import Source
 
-_ROUTE = regex(
+_ROUTE = re.compile(
     rb"""\n(\w*(?:[aA]pp|[rR]outer))\.(get|post|put|delete|patch)\(\s*["'`](/[^"'`$\n]*)["'`]\s*,"""
 )
-_STATEMENT_END = regex(rb"\n(?=[^\s})\]])|\Z")
+_STATEMENT_END = re.compile(rb"\n(?=[^\s})\]])|\Z")
 # A handler of its own that takes no `next`, or uses it only for errors.
-_ANSWERS = regex(rb"\bres(?:ponse)?\s*\.\s*(?:json|send\w*|status|end|render|redirect)\(")
-_PASSES_ON = regex(rb"""\bnext\(\s*(?:\)|["'])""")
-_HANDED_OVER = regex(rb"[^\n]*,\s*[\w.]+\s*\);?\s*(?://.*)?")
-_MODIFIER = regex(rb"\b(?:static|get|set)\s")
+_ANSWERS = re.compile(rb"\bres(?:ponse)?\s*\.\s*(?:json|send\w*|status|end|render|redirect)\(")
+_PASSES_ON = re.compile(rb"""\bnext\(\s*(?:\)|["'])""")
+_HANDED_OVER = re.compile(rb"[^\n]*,\s*[\w.]+\s*\);?\s*(?://.*)?")
+_MODIFIER = re.compile(rb"\b(?:static|get|set)\s")
 
 
-def rivals(source: Source, facts: FileFacts) -> Iterator[Rivals]:
+def rivals(source: Source, facts: FileFacts) -> Iterator[Redefinition]:
     yield from _redefined(source, facts)
     if b"express" in source.data:
         yield from rival_routes(_routes(source), facts)
@@ -38,7 +38,7 @@ def _routes(source: Source) -> Iterator[Route]:
             yield Route(match[1].decode(), match[2].decode().upper(), match[3].decode(), place)
 
 
-def _redefined(source: Source, facts: FileFacts) -> Iterator[Rivals]:
+def _redefined(source: Source, facts: FileFacts) -> Iterator[Redefinition]:
     data = source.data
     latest: dict[tuple[str, ...], Place] = {}
     for found, place in zip(facts.outline.definitions, facts.definition_places, strict=True):
@@ -50,7 +50,7 @@ def _redefined(source: Source, facts: FileFacts) -> Iterator[Rivals]:
         if declares and _has_body(place, facts):
             key = (found.symbol, *(word.decode() for word in _MODIFIER.findall(header)))
             if key in latest:
-                yield Rivals(found.symbol, place, latest[key])
+                yield Redefinition(found.symbol, place, latest[key])
             latest[key] = place
 
 

@@ -4,9 +4,10 @@ from functools import partial
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import has_token, parts, text
-from deburr.languages.braces.scopes import Binding, Scope
-from deburr.languages.braces.walk import Handler, Walk
+from deburr.core.facts import Kind
+from deburr.languages.common.nodes import ancestors, field, has_token, parts, place, text
+from deburr.languages.common.scopes import Binding, Scope
+from deburr.languages.common.walk import Handler, Walk
 from deburr.languages.javascript.effects import has_effects
 from deburr.languages.javascript.nodes import (
     DECLARATIONS,
@@ -16,8 +17,6 @@ from deburr.languages.javascript.nodes import (
     key_name,
     pattern_parts,
 )
-from deburr.syntax.facts import Kind
-from deburr.syntax.nodes import ancestors, field, place
 
 # Bound wherever `this` is not an object of the top-level class that is being read.
 THIS = "this"

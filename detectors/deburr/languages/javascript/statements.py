@@ -2,7 +2,8 @@
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import has_token, parts, text
+from deburr.core.facts import Definition, FileFlag, Kind, export_key
+from deburr.languages.common.nodes import descendants, field, has_token, parts, text
 from deburr.languages.javascript import marks
 from deburr.languages.javascript.definitions import KINDS, Reader
 from deburr.languages.javascript.effects import has_effects
@@ -23,8 +24,6 @@ from deburr.languages.javascript.nodes import (
     dotted,
     key_name,
 )
-from deburr.syntax.facts import Definition, Kind, Trait, export_key
-from deburr.syntax.nodes import descendants, field
 
 # The alias of `Name.property = value`, until the last pass knows what `Name` is.
 ATTACHED = "<attached>"
@@ -35,7 +34,7 @@ def read_statement(reader: Reader, statement: Node) -> None:
     if statement.type in ("import_statement", "export_statement"):
         reader.sheet.marks.add(marks.ES_MODULE)
     if statement.type == "hash_bang_line":
-        reader.sheet.note(Trait.STARTS)
+        reader.sheet.note(FileFlag.STARTS)
     elif statement.type == "import_statement":
         read_import(reader.sheet, statement)
     elif statement.type == "export_statement":
@@ -59,7 +58,7 @@ def _declare(reader: Reader, node: Node, whole: Node) -> list[Node]:
     _run(reader, node)
     if node.type == "ambient_declaration" and not _declared_names(node):
         # It adds to the global scope or to another module, with no need to be imported.
-        reader.sheet.note(Trait.RUNS)
+        reader.sheet.note(FileFlag.RUNS)
     reader.sheet.other_names.update(map(text, _declared_names(node)))
     return _declared_names(node)
 
@@ -78,7 +77,7 @@ def _declared_names(node: Node) -> list[Node]:
 def _run(reader: Reader, node: Node) -> None:
     reader.run_on_load([node])
     if any(inner.type == "call_expression" for inner in descendants(node, FUNCTIONS)):
-        reader.sheet.note(Trait.RUNS)
+        reader.sheet.note(FileFlag.RUNS)
 
 
 def _export(reader: Reader, statement: Node) -> None:

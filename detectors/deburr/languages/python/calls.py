@@ -1,17 +1,17 @@
 """Calls that use names without spelling them out: reflection, loaders, outside code."""
 
+import re
 from collections.abc import Callable
 
 from msgspec import Struct
 from tree_sitter import Node
 
+from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag
+from deburr.languages.common.nodes import field
 from deburr.languages.python.nodes import dotted, is_path, literal, text, without_extras
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope
 from deburr.languages.python.strings import PATH, affix_hints, affixes, quoted_types, spells_script
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import EVERYTHING, Hint, Trait
-from deburr.syntax.nodes import field
 
 _TAKE_TYPES = frozenset(
     {
@@ -28,7 +28,7 @@ _INCURIOUS = frozenset(
         "Mock", "MagicMock", "AsyncMock", "create_autospec",
     }
 )  # fmt: skip
-_PATH_VARIABLE = regex(r"(?:str\()?(\w+)\)?")
+_PATH_VARIABLE = re.compile(r"(?:str\()?(\w+)\)?")
 _CONTAINERS = frozenset({"list", "tuple", "set", "dictionary", "pair"})
 
 
@@ -72,24 +72,27 @@ def _by_name(notes: Notes, scope: Scope, call: Call) -> None:
     elif member is None and call.name == "getattr":
         _computed_lookup(notes, scope, call.node, subject, name)
     else:
-        notes.note_trait(Trait.LOOKS_UP_MEMBERS)
+        notes.note_trait(FileFlag.LOOKS_UP_MEMBERS)
 
 
 def _computed_lookup(notes: Notes, scope: Scope, call: Node, subject: Node, name: Node) -> None:
-    notes.note_trait(Trait.LOOKS_UP_MEMBERS)
+    notes.note_trait(FileFlag.LOOKS_UP_MEMBERS)
     prefix, suffix = affixes(name)
     if prefix.strip("_"):
-        notes.hints.add((Hint.PREFIX, prefix))
+        notes.hints.add((DynamicUse.PREFIX, prefix))
     elif suffix.strip("_"):
-        notes.hints.add((Hint.SUFFIX, suffix))
+        notes.hints.add((DynamicUse.SUFFIX, suffix))
     else:
         called = call.parent is not None and call.parent.type == "call"
         _inspect(
-            notes, scope, subject, Trait.CALLS_ANY_MEMBER if called else Trait.READS_ANY_MEMBER
+            notes,
+            scope,
+            subject,
+            FileFlag.CALLS_ANY_MEMBER if called else FileFlag.READS_ANY_MEMBER,
         )
 
 
-def _inspect(notes: Notes, scope: Scope, subject: Node, otherwise: Trait | None) -> None:
+def _inspect(notes: Notes, scope: Scope, subject: Node, otherwise: FileFlag | None) -> None:
     if text(subject) in ("type(self)", "self.__class__"):
         notes.inspected.append((scope, "self", otherwise))
     else:
@@ -103,8 +106,8 @@ def _getter(notes: Notes, scope: Scope, call: Call) -> None:
         if (member := literal(argument)) is not None:
             notes.members.update(member.split("."))
         elif not text(argument).startswith(("self", "cls")):
-            notes.note_trait(Trait.LOOKS_UP_MEMBERS)
-            notes.note_trait(Trait.READS_ANY_MEMBER)
+            notes.note_trait(FileFlag.LOOKS_UP_MEMBERS)
+            notes.note_trait(FileFlag.READS_ANY_MEMBER)
 
 
 def _evaluate(notes: Notes, scope: Scope, call: Call) -> None:
@@ -116,10 +119,10 @@ def _evaluate(notes: Notes, scope: Scope, call: Call) -> None:
     elif code is not None:
         scope.reads.update(PATH.findall(code))
     else:
-        notes.note_trait(Trait.READS_ANY_MEMBER)
+        notes.note_trait(FileFlag.READS_ANY_MEMBER)
         if len(call.arguments) == 1 or text(call.arguments[1]) == "None":
             scope.outside_comprehensions().reads_all = True
-            notes.hints.add((Hint.INSPECTED, EVERYTHING))
+            notes.hints.add((DynamicUse.INSPECTED, EVERYTHING))
 
 
 def _list_names(notes: Notes, scope: Scope, call: Call) -> None:
@@ -127,10 +130,10 @@ def _list_names(notes: Notes, scope: Scope, call: Call) -> None:
         # What it gives of an instance holds no method.
         _inspect(notes, scope, call.arguments[0], None)
     elif call.arguments:
-        notes.note_trait(Trait.LOOKS_UP_MEMBERS)
-        _inspect(notes, scope, call.arguments[0], Trait.READS_ANY_MEMBER)
+        notes.note_trait(FileFlag.LOOKS_UP_MEMBERS)
+        _inspect(notes, scope, call.arguments[0], FileFlag.READS_ANY_MEMBER)
     elif call.callee == "globals" or (call.callee == call.name and scope.eager):
-        notes.hints.add((Hint.INSPECTED, EVERYTHING))
+        notes.hints.add((DynamicUse.INSPECTED, EVERYTHING))
     elif call.callee == call.name:
         scope.outside_comprehensions().reads_all = True
 
@@ -144,7 +147,7 @@ def _load(notes: Notes, scope: Scope, call: Call) -> None:
     for name in call.arguments[:1]:
         package = affixes(name)[0].rpartition(".")[0]
         if literal(name) is None and package and not package.startswith("."):
-            notes.hints.add((Hint.LOADED_BELOW, package))
+            notes.hints.add((DynamicUse.LOADED_BELOW, package))
         else:
             notes.look_up_module(name)
 
@@ -158,17 +161,17 @@ def _load_file(notes: Notes, scope: Scope, call: Call) -> None:
     if variable:
         notes.loaded_paths.append((scope, variable[1]))
     else:
-        notes.note_trait(Trait.LOADS_ANY_MODULE)
+        notes.note_trait(FileFlag.LOADS_ANY_MODULE)
 
 
 def _load_unknown(notes: Notes, scope: Scope, call: Call) -> None:
-    notes.note_trait(Trait.LOADS_ANY_MODULE)
+    notes.note_trait(FileFlag.LOADS_ANY_MODULE)
 
 
 def _discover(notes: Notes, scope: Scope, call: Call) -> None:
     """`autodiscover_modules("hooks")` loads the module of that name from every package."""
     names = (literal(field(argument, "value") or argument) for argument in call.arguments)
-    notes.hints.update((Hint.LOADED, f".{name}") for name in names if name)
+    notes.hints.update((DynamicUse.LOADED, f".{name}") for name in names if name)
 
 
 def _hand_over_all(notes: Notes, scope: Scope, callee: str, values: list[Node]) -> list[Node]:

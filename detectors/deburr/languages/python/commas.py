@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from deburr.schema.span import Edit
-from deburr.syntax import nodes as syntax
+from deburr.core.span import Edit
+from deburr.languages.common import nodes as syntax
 
 
 def drop_items(data: bytes, parent: Node, items: list[Node], dropped: list[Node]) -> Iterator[Edit]:

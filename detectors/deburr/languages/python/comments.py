@@ -5,21 +5,20 @@ import re
 from msgspec import Struct
 from tree_sitter import Node
 
+from deburr.core.facts import DynamicUse, FileFlag, Suppression
+from deburr.core.source import words_in
+from deburr.core.span import Span
 from deburr.languages.python.strings import PATH
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.facts import Hint, Suppression, Trait
-from deburr.syntax.source import words_in
 
-_COMMENT = regex(rb"#[^\r\n]*")
-_IGNORE = regex(r"deburr:\s*ignore\b(?:\[([^\]]*)\])?")
-_KEEPS_IMPORT = regex(
+_COMMENT = re.compile(rb"#[^\r\n]*")
+_IGNORE = re.compile(r"deburr:\s*ignore\b(?:\[([^\]]*)\])?")
+_KEEPS_IMPORT = re.compile(
     r"noqa(?!:)|noqa:[^#]*F401|unused-import|W0611|reportUnusedImport|nopycln", re.IGNORECASE
 )
-_KEEPS_VARIABLE = regex(r"noqa(?!:)|noqa:[^#]*F841|unused-variable|W0612", re.IGNORECASE)
-_WHOLE_FILE = regex(r"#\s*(?:flake8:|ruff:|pylint:\s*disable=|pyright:)")
-_TYPE = regex(r"#\s*type:(?!\s*ignore)(.*)")
-_CODE = regex(
+_KEEPS_VARIABLE = re.compile(r"noqa(?!:)|noqa:[^#]*F841|unused-variable|W0612", re.IGNORECASE)
+_WHOLE_FILE = re.compile(r"#\s*(?:flake8:|ruff:|pylint:\s*disable=|pyright:)")
+_TYPE = re.compile(r"#\s*type:(?!\s*ignore)(.*)")
+_CODE = re.compile(
     r"""\#+\s*(?:
         (?:from\s+[\w.]+\s+)?import\s+[\w.(*][\w., ()]*
       | @[\w.]+.*
@@ -28,7 +27,7 @@ _CODE = regex(
     )\s*(?:\#.*)?""",
     re.VERBOSE,
 )
-_GENERATED = regex(
+_GENERATED = re.compile(
     rb"(?i)@generated|do not (?:edit|modify)|(?:auto-?|automatically )generated (?:file|by|code)"
 )
 _LONGEST_CODE_LINE = 300
@@ -39,7 +38,7 @@ def looks_like_code(comment: str) -> bool:
 
 
 class Comments(Struct):
-    hints: set[tuple[Hint, str]] = set()
+    hints: set[tuple[DynamicUse, str]] = set()
     type_paths: set[str] = set()
     suppressions: list[Suppression] = []
     # Where another linter was told that an unused import or variable is meant.
@@ -51,9 +50,9 @@ def read_comments(data: bytes, root: Node) -> Comments:
     """A search of the text is much quicker than a walk over the whole tree."""
     comments = Comments()
     if data.startswith(b"#!"):
-        comments.hints.add((Hint.TRAIT, Trait.STARTS))
+        comments.hints.add((DynamicUse.TRAIT, FileFlag.STARTS))
     if _GENERATED.search(data, 0, 500):
-        comments.hints.add((Hint.TRAIT, Trait.GENERATED))
+        comments.hints.add((DynamicUse.TRAIT, FileFlag.GENERATED))
     for match in _COMMENT.finditer(data):
         comment = match.group().decode(errors="replace")
         telling = ":" in comment or "no" in comment.lower() or looks_like_code(comment)
@@ -81,7 +80,7 @@ def _read(comments: Comments, data: bytes, place: Span, comment: str) -> None:
     if annotation := _TYPE.match(comment):
         comments.type_paths.update(PATH.findall(annotation[1]))
     elif alone and looks_like_code(comment):
-        comments.hints.update((Hint.COMMENTED, word) for word in words_in(comment))
+        comments.hints.update((DynamicUse.COMMENTED, word) for word in words_in(comment))
 
 
 def _next_line(data: bytes, offset: int) -> Span:

@@ -4,13 +4,13 @@ import re
 import sys
 from collections.abc import Collection, Iterable
 
-from deburr.languages.hooks import ImportRisk, Origin, OutsideBase
+from deburr.core.facts import Import
+from deburr.core.zone import Zone
+from deburr.languages.module_system import ImportRisk, OutsideBase
 from deburr.languages.python import tool_frameworks as tools
 from deburr.languages.python import web_frameworks as web
 from deburr.languages.python.framework import Framework, any_of
-from deburr.schema.patterns import regex
-from deburr.schema.zone import Zone
-from deburr.syntax.facts import Import
+from deburr.languages.resolver import Origin
 
 
 def _names(text: str) -> frozenset[str]:
@@ -18,7 +18,7 @@ def _names(text: str) -> frozenset[str]:
 
 
 def _pattern(text: str) -> re.Pattern[str]:
-    return regex(text, re.VERBOSE)
+    return re.compile(text, re.VERBOSE)
 
 
 STANDARD_MODULES = sys.stdlib_module_names | {"typing_extensions", "_typeshed"}
@@ -76,7 +76,7 @@ _RESOURCE_NAME = _pattern(r"""(\w+_)?(
   | subscription | timer | keep\w* | anim\w* | ref | server
 )""")
 # In a file that has one of these, what its own functions return may be a resource.
-MAKES_RESOURCES = regex(rb"Temporary|flock|lockf|weakref|Weak[A-Z]|__del__|socket\(|yield")
+MAKES_RESOURCES = re.compile(rb"Temporary|flock|lockf|weakref|Weak[A-Z]|__del__|socket\(|yield")
 _LAZY_PACKAGES = _names("""
     collections concurrent ctypes curses dbm email html http importlib logging multiprocessing
     tkinter unittest urllib wsgiref xml xmlrpc

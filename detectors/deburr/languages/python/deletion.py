@@ -6,18 +6,17 @@ from itertools import groupby, pairwise
 
 from tree_sitter import Node
 
-from deburr.languages.lines import Cut, cut_lines
+from deburr.core.source import Source
+from deburr.core.span import Edit
+from deburr.languages.common import nodes as syntax
+from deburr.languages.common.lines import Cut, cut_lines
 from deburr.languages.python import nodes
 from deburr.languages.python.comments import looks_like_code
-from deburr.schema.patterns import regex
-from deburr.schema.span import Edit
-from deburr.syntax import nodes as syntax
-from deburr.syntax.source import Source
 
 # These speak of their own line, and on a line of their own could silence a whole file.
-_LINE_PRAGMA = regex(rb"#\s*(?:type:|noqa|pyright:|pylint:|pragma:|isort:\s*skip|nosec)")
+_LINE_PRAGMA = re.compile(rb"#\s*(?:type:|noqa|pyright:|pylint:|pragma:|isort:\s*skip|nosec)")
 # Above a definition, these belong to the file or to a section of it.
-_NOT_ITS_OWN = regex(
+_NOT_ITS_OWN = re.compile(
     rb"#!|#.*(?:[-=#*~]{3}|\xe2[\x94\x95]|coding[:=]|(?i:copyright|license|spdx))"
     rb"|#\s*(?:fmt:|isort:|ruff:|flake8:|mypy:|pylint:|(?:end)?region\b|%%)"
     # A heading: "Helpers", "Cache decorators", "CONFIG".

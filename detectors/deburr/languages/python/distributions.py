@@ -2,8 +2,6 @@
 
 import re
 
-from deburr.schema.patterns import regex
-
 
 def _table(text: str) -> dict[str, frozenset[str]]:
     rows = (row.partition(":") for row in text.split())
@@ -68,7 +66,7 @@ _PLAINLY_NAMED = """
 """
 KNOWN_PACKAGES = frozenset(_PLAINLY_NAMED.split()).union(*_IMPORTED_AS.values())
 # Tools, plug-ins, drivers and optional parts of other packages, which nothing need import.
-_USED_UNSEEN = regex(r"""
+_USED_UNSEEN = re.compile(r"""
     (pytest|flake8|pylint|mypy|types|sphinx\w*|mkdocs|jupyter\w*|ipy\w*|opentelemetry|nvidia|backports)(_\w+)?
   | (psycopg2?|poetry|hatch\w*|setuptools|pre|zope|importlib|typing|tree_sitter|en_core)(_\w+)?
   | \w+_(stubs|plugin|binary|cli|cffi|driver|connector\w*|data|dialect|extensions?) | python | pip

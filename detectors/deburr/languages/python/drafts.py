@@ -1,17 +1,17 @@
 """Definitions as the walk finds them, and what they come to once the file's imports are known."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from deburr.core.facts import Definition, Kind, Place, Uses
 from deburr.languages.python import conventions
 from deburr.languages.python.notes import ITERATION, LOOKUP
 from deburr.languages.python.piece import Piece
 from deburr.languages.python.values import why_computed
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Definition, Kind, Place, Uses
 
-_TAKES_EVENT = regex(r"\(_?event\b[^=]*,_?(context|ctx)\b[^,]*\)")
+_TAKES_EVENT = re.compile(r"\(_?event\b[^=]*,_?(context|ctx)\b[^,]*\)")
 _HANDLER_NAMES = frozenset({"handler", "handle", "main", "run"})
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterator
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from deburr.core.facts import Definition, Import, Outline
+from deburr.languages.common import nodes as syntax
 from deburr.languages.python import nodes
-from deburr.syntax import nodes as syntax
-from deburr.syntax.facts import Definition, Import, Outline
 
 
 def listed_strings(statement: Node) -> list[Node] | None:

@@ -1,17 +1,17 @@
 """The walk over expressions: which names each scope reads and binds."""
 
+import re
 from collections.abc import Callable
 
 from tree_sitter import Node
 
+from deburr.core.facts import DynamicUse
+from deburr.languages.common.nodes import field
 from deburr.languages.python.calls import read_call
 from deburr.languages.python.nodes import is_path, text
 from deburr.languages.python.notes import ITERATION, LOOKUP, Notes
 from deburr.languages.python.scopes import Scope, ScopeKind
 from deburr.languages.python.strings import PATH, affixes, quoted_types, string_hints
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Hint
-from deburr.syntax.nodes import field
 
 _CONSTANTS = frozenset({"none", "true", "false", "integer", "comment"})
 _WITHOUT_DEFAULT = ("identifier", "typed_parameter")
@@ -24,9 +24,9 @@ _PATTERNS = frozenset(
     }
 )  # fmt: skip
 # `Optional["Node"]` and `list["Node"]` quote a type; `CONFIG["key"]` and `row["key"]` do not.
-_GENERIC = regex(r"(?:\w+\.)*(?:[A-Z][a-z]\w*|list|dict|set|frozenset|tuple|type)")
+_GENERIC = re.compile(r"(?:\w+\.)*(?:[A-Z][a-z]\w*|list|dict|set|frozenset|tuple|type)")
 # f"{__name__}.helper" and __name__ + ".helper" name something of this module.
-_OWN_NAME = regex(r"""\b__name__(?:\}|\s*\+\s*["'])\.([A-Za-z_]\w*)""")
+_OWN_NAME = re.compile(r"""\b__name__(?:\}|\s*\+\s*["'])\.([A-Za-z_]\w*)""")
 
 
 def read(notes: Notes, scope: Scope, nodes: list[Node]) -> None:
@@ -119,7 +119,7 @@ def _string(notes: Notes, scope: Scope, node: Node) -> list[Node]:
 def _read_own_names(notes: Notes, scope: Scope, node: Node) -> None:
     for name in _OWN_NAME.findall(notes.text(node)):
         scope.reads.add(name)
-        notes.hints.add((Hint.EXCUSED, name))
+        notes.hints.add((DynamicUse.EXCUSED, name))
 
 
 def _binary_operator(notes: Notes, scope: Scope, node: Node) -> list[Node]:

@@ -5,6 +5,24 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from deburr.core.facts import (
+    Definition,
+    FileFacts,
+    FileFlag,
+    FunctionMetrics,
+    Import,
+    Kind,
+    Outline,
+    Place,
+    Unreachable,
+    UnreadLocal,
+    group_hints,
+    opaque_facts,
+)
+from deburr.core.source import Source
+from deburr.core.span import Span
+from deburr.languages.common.nodes import first_error
+from deburr.languages.common.parsing import Parsed, parse, parse_if_sound
 from deburr.languages.python import conventions
 from deburr.languages.python.comments import Comments, read_comments
 from deburr.languages.python.drafts import Draft, Names, finish, merge_uses
@@ -17,24 +35,6 @@ from deburr.languages.python.unread import KEEPS_ALIVE
 from deburr.languages.surface.python import PYTHON_SURFACE
 from deburr.languages.surface.reader import Sighter
 from deburr.languages.surface.scrubbing import with_sightings
-from deburr.schema.span import Span
-from deburr.syntax.facts import (
-    Definition,
-    FileFacts,
-    Function,
-    Import,
-    Kind,
-    Outline,
-    Place,
-    Trait,
-    Unreachable,
-    UnreadLocal,
-    group_hints,
-    opaque_facts,
-)
-from deburr.syntax.nodes import first_error
-from deburr.syntax.parsing import Parsed, parse, parse_if_sound
-from deburr.syntax.source import Source
 
 
 class PythonExtractor:
@@ -98,7 +98,7 @@ def _assemble(top: TopLevel, comments: Comments, source: Source) -> FileFacts:
 
 
 def _refined(outline: Outline, top: TopLevel) -> Outline:
-    if outline.has(Trait.UNPICKLES) and (top.has_main_guard or outline.has(Trait.RUNS)):
+    if outline.has(FileFlag.UNPICKLES) and (top.has_main_guard or outline.has(FileFlag.RUNS)):
         outline = _kept_for_pickles(outline)
     if outline.exports and top.lists_exports and not _reads_exports(top):
         outline = marked(outline, outline.exports.__contains__)
@@ -147,7 +147,7 @@ def _imports(top: TopLevel, comments: Comments) -> Iterator[tuple[Import, Span]]
         yield found, span
 
 
-def _functions(top: TopLevel) -> Iterator[Function]:
+def _functions(top: TopLevel) -> Iterator[FunctionMetrics]:
     for piece, origin in top.placed:
         for found in piece.functions:
             yield replace(found, place=found.place.shifted(origin))

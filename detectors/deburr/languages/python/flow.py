@@ -1,12 +1,13 @@
 """Which statements control can never get past."""
 
+import re
+
 from tree_sitter import Node
 
+from deburr.core.facts import Unreachable
+from deburr.core.span import Span
+from deburr.languages.common.nodes import descendants, field
 from deburr.languages.python.nodes import Code, parts, text
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.facts import Unreachable
-from deburr.syntax.nodes import descendants, field
 
 _JUMPS = {
     "return_statement": "`return`",
@@ -17,7 +18,7 @@ _JUMPS = {
 _MAY_END_FLOW = frozenset(
     {*_JUMPS, "if_statement", "try_statement", "while_statement", "match_statement"}
 )
-_EXIT = regex(r"(?:sys\.exit|os\._exit)\([^()]*\)")
+_EXIT = re.compile(r"(?:sys\.exit|os\._exit)\([^()]*\)")
 _OWN_FLOW = frozenset({"function_definition", "class_definition", "lambda"})
 _LOOPS = frozenset({"for_statement", "while_statement"})
 # These change the meaning of the function around them, whether or not they run.

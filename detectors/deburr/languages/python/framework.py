@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from deburr.schema.settings import Convention
+from deburr.core.settings import Convention
 
 
 class Framework(Struct, frozen=True, kw_only=True):

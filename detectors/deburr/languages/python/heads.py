@@ -1,13 +1,14 @@
 """The parts of a function's or a class's definition, looked up once."""
 
+import re
+
 from msgspec import Struct
 from tree_sitter import Node
 
+from deburr.languages.common.nodes import field
 from deburr.languages.python.nodes import Code, dotted, parts
-from deburr.schema.patterns import regex
-from deburr.syntax.nodes import field
 
-_COMMENT = regex(r"#[^\n]*")
+_COMMENT = re.compile(r"#[^\n]*")
 
 
 class Head(Struct):

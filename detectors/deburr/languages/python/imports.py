@@ -1,15 +1,16 @@
 """Import statements: what each name binds, when it runs, and why it may be there unread."""
 
+import re
+
 from tree_sitter import Node
 
+from deburr.core.facts import EVERYTHING, Import, Timing
+from deburr.languages.common.nodes import field
 from deburr.languages.python.conventions import is_conventional
 from deburr.languages.python.nodes import IMPORTS, is_string_statement, parts, text
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import EVERYTHING, Import, Timing
-from deburr.syntax.nodes import field
 
-_MAIN_GUARD = regex(r"""__name__\s*(==|in)\W*__main__|__main__['"]\s*==\s*__name__""")
-_CATCHES = regex(r"suppress|[rR]aises|[wW]arns")
+_MAIN_GUARD = re.compile(r"""__name__\s*(==|in)\W*__main__|__main__['"]\s*==\s*__name__""")
+_CATCHES = re.compile(r"suppress|[rR]aises|[wW]arns")
 
 
 def is_main_guard(node: Node) -> bool:

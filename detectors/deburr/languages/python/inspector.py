@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from deburr.languages.inspector import IN_TRY, NOT_PURE, TreeInspector, place_of
+from deburr.core.evidence import Binding, Context, Lookup, Reflection
+from deburr.core.span import Span
+from deburr.languages.common.inspector import IN_TRY, NOT_PURE, TreeInspector, place_of
+from deburr.languages.common.nodes import ancestors, descendants, field, node_at, span
 from deburr.languages.python import nodes
 from deburr.languages.python.conventions import STANDARD_MODULES
 from deburr.languages.python.nodes import dotted, parts, text
 from deburr.languages.python.reflection import lookups
 from deburr.languages.python.removal import is_discardable
-from deburr.schema.span import Span
-from deburr.syntax.evidence import Binding, Context, Lookup, Reflection
-from deburr.syntax.nodes import ancestors, descendants, field, node_at, span
 
 KEEPS_ALIVE = "the name may be what keeps its object alive"
 _COMPREHENSIONS = frozenset(

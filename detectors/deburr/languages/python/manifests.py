@@ -7,15 +7,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from deburr.schema.patterns import regex
-
-_MANIFEST = regex(r"pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements[\w.-]*\.txt|vercel\.json")
+_MANIFEST = re.compile(
+    r"pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements[\w.-]*\.txt|vercel\.json"
+)
 # These list dependencies, and do not make their folder a project.
-_LIST = regex(
+_LIST = re.compile(
     r"(?:^|/)(?:requirements/[^/]+\.(?:txt|in)|[\w.-]*requirements[\w.-]*\.(?:txt|in)|environment\.ya?ml)$"
 )
-_ENTRY = regex(r"""=\s*["']?([A-Za-z_][\w.]*:[A-Za-z_][\w.]*)""")
-_NAME = regex(r"""\bname\s*=\s*["']?([\w.-]+)""")
+_ENTRY = re.compile(r"""=\s*["']?([A-Za-z_][\w.]*:[A-Za-z_][\w.]*)""")
+_NAME = re.compile(r"""\bname\s*=\s*["']?([\w.-]+)""")
 
 
 class Project(Struct):

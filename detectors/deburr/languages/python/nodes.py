@@ -6,7 +6,7 @@ from typing import Protocol
 
 from tree_sitter import Language, Node
 
-from deburr.syntax.nodes import field
+from deburr.languages.common.nodes import field
 
 DEFINITIONS = frozenset({"function_definition", "class_definition", "decorated_definition"})
 IMPORTS = frozenset({"import_statement", "import_from_statement"})

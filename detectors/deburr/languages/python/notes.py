@@ -3,11 +3,11 @@
 from msgspec import Struct
 from tree_sitter import Node
 
+from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, FunctionMetrics, Unreachable
+from deburr.core.source import words_in
 from deburr.languages.python.nodes import Code, is_path, literal, text
 from deburr.languages.python.scopes import Scope, ScopeKind, Tally
 from deburr.languages.python.strings import affix_hints
-from deburr.syntax.facts import EVERYTHING, Function, Hint, Trait, Unreachable
-from deburr.syntax.source import words_in
 
 # Stands among the calls for a subscript, which may raise or fill in a missing key.
 LOOKUP = "[]"
@@ -21,11 +21,11 @@ class Notes(Struct):
     origin: int
     scopes: list[Scope] = []
     members: set[str] = set()
-    hints: set[tuple[Hint, str]] = set()
+    hints: set[tuple[DynamicUse, str]] = set()
     # Paths that wait for the scopes to be complete: (scope, callee, class) for a class that is
     # handed to a call, and (scope, path, trait if it stays unknown) for a run-time lookup.
     handed: list[tuple[Scope, str, str]] = []
-    inspected: list[tuple[Scope, str, Trait | None]] = []
+    inspected: list[tuple[Scope, str, FileFlag | None]] = []
     # The calls that are made as the file loads; "?" is one with no path.
     eager_calls: set[str] = set()
     # The paths whose attributes or items are set as the file loads.
@@ -33,7 +33,7 @@ class Notes(Struct):
     # The variables that hold the path of a file that is loaded as a module.
     loaded_paths: list[tuple[Scope, str]] = []
     builds_private_name: bool = False
-    functions: list[Function] = []
+    functions: list[FunctionMetrics] = []
     unreachable: list[Unreachable] = []
     nesting: int = 0
 
@@ -65,16 +65,16 @@ class Notes(Struct):
     def excuse(self, node: Node | None) -> None:
         """No name in it is undefined: it binds them, or expects them to be missing."""
         if node is not None:
-            self.hints.update((Hint.EXCUSED, word) for word in words_in(text(node)))
+            self.hints.update((DynamicUse.EXCUSED, word) for word in words_in(text(node)))
 
-    def note_trait(self, trait: Trait) -> None:
-        self.hints.add((Hint.TRAIT, trait))
+    def note_trait(self, trait: FileFlag) -> None:
+        self.hints.add((DynamicUse.TRAIT, trait))
 
     def look_up_module(self, name: Node) -> None:
         if text(name) == "__name__":
-            self.hints.add((Hint.INSPECTED, EVERYTHING))
+            self.hints.add((DynamicUse.INSPECTED, EVERYTHING))
         elif module := literal(name):
             # The dot says that it may be in any package: the import path is not known.
-            self.hints.add((Hint.LOADED, f".{module}"))
+            self.hints.add((DynamicUse.LOADED, f".{module}"))
         else:
-            self.note_trait(Trait.LOADS_ANY_MODULE)
+            self.note_trait(FileFlag.LOADS_ANY_MODULE)

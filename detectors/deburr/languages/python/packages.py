@@ -1,7 +1,7 @@
 """The allow-lists behind Python's safe fixes."""
 
+from deburr.core.evidence import Reflection
 from deburr.languages.packages import Packages
-from deburr.syntax.evidence import Reflection
 
 
 def _names(text: str) -> frozenset[str]:

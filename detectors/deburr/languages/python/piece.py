@@ -3,12 +3,24 @@
 A keystroke changes one piece. The others are found again by their text.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence, Set
 
 from msgspec import Struct
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from deburr.core.facts import (
+    DynamicUse,
+    FileFlag,
+    FunctionMetrics,
+    Import,
+    Unreachable,
+    UnreadLocal,
+    Uses,
+)
+from deburr.core.span import Span
+from deburr.languages.common.nodes import span
 from deburr.languages.python.conventions import UNPICKLERS
 from deburr.languages.python.heads import Head
 from deburr.languages.python.nodes import Code
@@ -17,20 +29,8 @@ from deburr.languages.python.scopes import Scope, ScopeKind, Tally
 from deburr.languages.python.statements import StatementWalk
 from deburr.languages.python.strings import spells_script
 from deburr.languages.python.unread import unread_locals
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.facts import (
-    Function,
-    Hint,
-    Import,
-    Trait,
-    Unreachable,
-    UnreadLocal,
-    Uses,
-)
-from deburr.syntax.nodes import span
 
-_MAY_BE_SPECIAL = regex(r"\.(?:__(?:dict|all|subcl)|path|addsitedir|load|open)")
+_MAY_BE_SPECIAL = re.compile(r"\.(?:__(?:dict|all|subcl)|path|addsitedir|load|open)")
 _NO_NAMES: frozenset[str] = frozenset()
 
 
@@ -47,15 +47,17 @@ class Piece(Struct, frozen=True, gc=False):
     eager_writes: Set[str]
     # The module's variables that hold the path of a file that it loads.
     loaded_paths: Set[str]
-    hints: Set[tuple[Hint, str]]
+    hints: Set[tuple[DynamicUse, str]]
     # Each with the span of its name and of its statement.
     imports: tuple[tuple[Import, Span, Span], ...]
-    functions: Sequence[Function]
+    functions: Sequence[FunctionMetrics]
     unread_locals: Sequence[UnreadLocal]
     unreachable: Sequence[Unreachable]
 
     def without_strings(self) -> "Piece":
-        return replace(self, hints=frozenset(h for h in self.hints if h[0] is not Hint.STRING))
+        return replace(
+            self, hints=frozenset(h for h in self.hints if h[0] is not DynamicUse.STRING)
+        )
 
 
 def analyse(
@@ -158,14 +160,14 @@ def _resolve_hints(notes: Notes, owner: str) -> None:
     for scope, callee, handed in notes.handed:
         for path in _class_paths(scope, handed, owner):
             receiver = next(iter(_file_paths(scope, callee)), "?")
-            notes.hints.add((Hint.HANDED, f"{receiver} {path}"))
+            notes.hints.add((DynamicUse.HANDED, f"{receiver} {path}"))
     for scope, path, trait in notes.inspected:
         paths = _class_paths(scope, path, owner)
-        notes.hints.update((Hint.INSPECTED, found) for found in paths)
+        notes.hints.update((DynamicUse.INSPECTED, found) for found in paths)
         if trait and not paths:
             notes.note_trait(trait)
         if trait and notes.builds_private_name and paths != [owner]:
-            notes.hints.add((Hint.PREFIX, "_"))
+            notes.hints.add((DynamicUse.PREFIX, "_"))
 
 
 def _loaded_paths(notes: Notes) -> Iterator[str]:
@@ -175,7 +177,7 @@ def _loaded_paths(notes: Notes) -> Iterator[str]:
         if holder is None:
             yield name
         elif not values or not all(map(spells_script, values)):
-            notes.note_trait(Trait.LOADS_ANY_MODULE)
+            notes.note_trait(FileFlag.LOADS_ANY_MODULE)
 
 
 def _note_special_paths(notes: Notes) -> None:
@@ -185,24 +187,26 @@ def _note_special_paths(notes: Notes) -> None:
             if "__" in path:
                 _note_special_path(notes, scope, path)
             elif path.startswith(("sys.path.", "site.addsitedir")) or path == "sys.path":
-                notes.note_trait(Trait.EDITS_IMPORT_PATH)
+                notes.note_trait(FileFlag.EDITS_IMPORT_PATH)
             elif path.endswith(UNPICKLERS):
-                notes.note_trait(Trait.UNPICKLES)
+                notes.note_trait(FileFlag.UNPICKLES)
     if "__match_args__" in notes.scopes[0].bound:
-        notes.note_trait(Trait.LOOKS_UP_MEMBERS)
+        notes.note_trait(FileFlag.LOOKS_UP_MEMBERS)
     if "__subclasses__" in notes.members:
-        notes.note_trait(Trait.LISTS_SUBCLASSES)
+        notes.note_trait(FileFlag.LISTS_SUBCLASSES)
 
 
 def _note_special_path(notes: Notes, scope: Scope, path: str) -> None:
     subject, is_dict, _ = path.partition(".__dict__")
     if is_dict and subject != "self":
-        notes.note_trait(Trait.LOOKS_UP_MEMBERS)
-        notes.inspected.append((scope, subject.removesuffix(".__class__"), Trait.READS_ANY_MEMBER))
+        notes.note_trait(FileFlag.LOOKS_UP_MEMBERS)
+        notes.inspected.append(
+            (scope, subject.removesuffix(".__class__"), FileFlag.READS_ANY_MEMBER)
+        )
     elif path.endswith(".__all__") and "__all__" not in notes.scopes[0].bound:
         notes.inspected.append((scope, path.removesuffix(".__all__"), None))
     elif path.endswith(".__subclasses__"):
-        notes.note_trait(Trait.LISTS_SUBCLASSES)
+        notes.note_trait(FileFlag.LISTS_SUBCLASSES)
 
 
 def _imports(notes: Notes) -> Iterator[tuple[Import, Span, Span]]:
@@ -214,4 +218,4 @@ def _imports(notes: Notes) -> Iterator[tuple[Import, Span, Span]]:
             name, statement = (span(n).shifted(-notes.origin) for n in (node, node.parent or node))
             yield replace(found, read=read), name, statement
             if found.name in scope.globals or scope.kind is not ScopeKind.FUNCTION:
-                notes.hints.add((Hint.INSPECTED, found.key))
+                notes.hints.add((DynamicUse.INSPECTED, found.key))

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from deburr.languages.inspector import TreeInspector, place_of
+from deburr.core.evidence import Context, Lookup, Reflection
+from deburr.languages.common.inspector import TreeInspector, place_of
+from deburr.languages.common.nodes import ancestors, field
 from deburr.languages.python.nodes import IMPORTS, literal, parts, text
 from deburr.languages.python.packages import REFLECTION_WORDS
 from deburr.languages.python.strings import affixes
-from deburr.syntax.evidence import Context, Lookup, Reflection
-from deburr.syntax.nodes import ancestors, field
 
 _BUILT_IN = frozenset({"globals", "locals", "vars", "dir", "eval", "exec"})
 

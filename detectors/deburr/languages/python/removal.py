@@ -6,16 +6,15 @@ from itertools import islice
 
 from tree_sitter import Node
 
-from deburr.languages.hooks import Part, Removal
+from deburr.core.source import Source
+from deburr.core.span import Edit, Span
+from deburr.languages.common import nodes as syntax
+from deburr.languages.common.parsing import parse
 from deburr.languages.python import nodes
 from deburr.languages.python.commas import drop_items, keep_a_tuple
 from deburr.languages.python.deletion import delete_statements
 from deburr.languages.python.exports import listings
-from deburr.schema.patterns import regex
-from deburr.schema.span import Edit, Span
-from deburr.syntax import nodes as syntax
-from deburr.syntax.parsing import parse
-from deburr.syntax.source import Source
+from deburr.languages.spec import Part, Removal
 
 _INERT = frozenset(
     {
@@ -32,14 +31,14 @@ _ARITHMETIC = frozenset(
         "comparison_operator", "conditional_expression", "format_specifier", "type_conversion",
     }
 )  # fmt: skip
-_EXPECTS_ERROR = regex(r"[rR]aises|suppress\(")
-_BY_ZERO = regex(r"[/%] *0(\.0*)?$")
-_LOOKS = regex(
+_EXPECTS_ERROR = re.compile(r"[rR]aises|suppress\(")
+_BY_ZERO = re.compile(r"[/%] *0(\.0*)?$")
+_LOOKS = re.compile(
     r"""(?> (?:\w+\.)?TYPE_CHECKING | (?:sys|os)\.[\w.]+(?![\w.]*\() | \(\d[\d, ]*\)
     | '\w*' | "\w*" | [\d\s<>=!*] | not | and | or )+""",
     re.VERBOSE,
 )
-_PURE_CALL = regex(r"(?:dict|list|set|tuple|object)\(\)|len\(\w+\)")
+_PURE_CALL = re.compile(r"(?:dict|list|set|tuple|object)\(\)|len\(\w+\)")
 
 
 def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from deburr.languages.python.manifests import table
-from deburr.schema.patterns import regex
 
-_NAME = regex(r"\s*(?:- +)?([A-Za-z][\w.-]*)\s*(?:$|[\[<>=~!;@(#])")
-_EGG = regex(r"(?:egg=|/)([\w.-]+?)(?:\.git\b|$|&)", re.MULTILINE)
-_QUOTED = regex(r"""["']([^"'\n]+)["']""")
-_FOR_DEVELOPMENT = regex(r"dev|test|doc|lint|ci\b|lock|constraints|freeze|example")
+_NAME = re.compile(r"\s*(?:- +)?([A-Za-z][\w.-]*)\s*(?:$|[\[<>=~!;@(#])")
+_EGG = re.compile(r"(?:egg=|/)([\w.-]+?)(?:\.git\b|$|&)", re.MULTILINE)
+_QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
+_FOR_DEVELOPMENT = re.compile(r"dev|test|doc|lint|ci\b|lock|constraints|freeze|example")
 # Nobody lists several of these by choice.
 _INDIRECT = frozenset({"certifi", "idna", "urllib3", "six", "h11", "sniffio", "pycparser", "zipp"})
 

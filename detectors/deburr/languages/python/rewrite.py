@@ -4,13 +4,13 @@ import re
 
 from tree_sitter import Node
 
+from deburr.core.errors import RefusedError
+from deburr.core.source import Source
+from deburr.core.span import Edit, Span
+from deburr.languages.common import nodes as syntax
+from deburr.languages.common.parsing import parse
 from deburr.languages.python import nodes
 from deburr.languages.python.heads import head_of
-from deburr.schema.errors import RefusedError
-from deburr.schema.span import Edit, Span
-from deburr.syntax import nodes as syntax
-from deburr.syntax.parsing import parse
-from deburr.syntax.source import Source
 
 
 def rewrite(source: Source, name: Span, code: str) -> list[Edit]:

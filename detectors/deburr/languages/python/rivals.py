@@ -3,25 +3,24 @@
 import re
 from collections.abc import Iterator
 
+from deburr.core.facts import FileFacts, Kind, Place, Redefinition
+from deburr.core.source import Source
+from deburr.core.span import Span
 from deburr.languages.routes import Route, rival_routes
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.facts import FileFacts, Kind, Place, Rivals
-from deburr.syntax.source import Source
 
-_DECORATOR = regex(rb"^[ \t]*@[ \t]*([\w.]+)", re.MULTILINE)
+_DECORATOR = re.compile(rb"^[ \t]*@[ \t]*([\w.]+)", re.MULTILINE)
 # Any other decorator may keep the function somewhere, whatever becomes of its name.
-_ONLY_WRAPS = regex(
+_ONLY_WRAPS = re.compile(
     rb"staticmethod|classmethod|(\w+\.)?(\w*property|\w*cache|dataclass|\w*contextmanager|fixture)"
     rb"|(pytest\.)?mark\.\w+|([\w.]+\.)?patch(\.\w+)?(?<!app\.patch)(?<!router\.patch)"
 )
-_EXCUSED = regex(rb"noqa(?!:)|F811|function-redefined|no-redef|E0102")
-_ROUTE = regex(r'@([\w.]+)\.(get|post|put|delete|patch|route|websocket)\("(/[^"]*|)"([^@]*)')
-_METHODS = regex(r"methods=[\[(]([^\])]*)")
-_ROUTE_OPTIONS = regex(r"(?:host|subdomain|version|defaults)=")
+_EXCUSED = re.compile(rb"noqa(?!:)|F811|function-redefined|no-redef|E0102")
+_ROUTE = re.compile(r'@([\w.]+)\.(get|post|put|delete|patch|route|websocket)\("(/[^"]*|)"([^@]*)')
+_METHODS = re.compile(r"methods=[\[(]([^\])]*)")
+_ROUTE_OPTIONS = re.compile(r"(?:host|subdomain|version|defaults)=")
 
 
-def rivals(source: Source, facts: FileFacts) -> Iterator[Rivals]:
+def rivals(source: Source, facts: FileFacts) -> Iterator[Redefinition]:
     definitions = facts.outline.definitions
     if len({found.symbol for found in definitions}) < len(definitions):
         yield from _redefined(source, facts)
@@ -47,7 +46,7 @@ def _verbs(decorator: str, options: str) -> list[str]:
     )
 
 
-def _redefined(source: Source, facts: FileFacts) -> Iterator[Rivals]:
+def _redefined(source: Source, facts: FileFacts) -> Iterator[Redefinition]:
     latest: dict[str, Place] = {}
     for found, place in zip(facts.outline.definitions, facts.definition_places, strict=True):
         if found.kind is Kind.CLASS and found.symbol in latest:
@@ -58,7 +57,7 @@ def _redefined(source: Source, facts: FileFacts) -> Iterator[Rivals]:
             continue
         latest[found.symbol] = place
         if earlier and _replaces(source, place, earlier, found.name, found.owner):
-            yield Rivals(found.symbol, place, earlier)
+            yield Redefinition(found.symbol, place, earlier)
 
 
 def _replaces(source: Source, later: Place, earlier: Place, name: str, owner: str) -> bool:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from msgspec import Struct
 from tree_sitter import Node
 
-from deburr.syntax.facts import Import, Kind
+from deburr.core.facts import Import, Kind
 
 
 class ScopeKind(Enum):

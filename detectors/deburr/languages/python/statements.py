@@ -1,10 +1,13 @@
 """The walk over statements: bindings, nested scopes, measures and dead ends."""
 
+import re
 from collections.abc import Callable
 
 from msgspec import Struct
 from tree_sitter import Node
 
+from deburr.core.facts import DynamicUse, FunctionMetrics, Kind
+from deburr.languages.common.nodes import field, place
 from deburr.languages.python.calls import hand_over_product
 from deburr.languages.python.expressions import bind, bind_parameters, read
 from deburr.languages.python.flow import unreachable_in
@@ -14,9 +17,6 @@ from deburr.languages.python.nodes import EXTRAS, dotted, is_string_statement, p
 from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Candidate, Scope, ScopeKind, Tally
 from deburr.languages.python.strings import doctest_hints, quoted_types
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Function, Hint, Kind
-from deburr.syntax.nodes import field, place
 
 _CLAUSES = frozenset(
     {"elif_clause", "else_clause", "except_clause", "finally_clause", "with_clause", "with_item"}
@@ -25,7 +25,7 @@ _BRANCHES = frozenset(
     {"if_statement", "for_statement", "while_statement", "except_clause", "match_statement"}
 )
 # What is stored here is read back by the project's own code.
-_ONLY_KEEPS = regex(r"^self\.|\.state\.\w+$|\.return_value$")
+_ONLY_KEEPS = re.compile(r"^self\.|\.state\.\w+$|\.return_value$")
 
 
 class StatementWalk(Struct):
@@ -201,7 +201,7 @@ class StatementWalk(Struct):
         read(self._notes, scope, bases)
         inner = self._notes.open(ScopeKind.CLASS, scope, symbol, Tally())
         self._block(inner, head.body)
-        self._notes.hints.update((Hint.EXCUSED, name) for name in inner.bound)
+        self._notes.hints.update((DynamicUse.EXCUSED, name) for name in inner.bound)
 
     def _function(self, scope: Scope, head: Head, name: str, symbol: str) -> None:
         notes, tally = self._notes, Tally()
@@ -212,12 +212,12 @@ class StatementWalk(Struct):
             inner.receiver = parameters[0] if parameters else ""
         if name.startswith("test") or "fixture" in "".join(head.marks):
             # pytest finds a fixture by the parameter's name.
-            notes.hints.update((Hint.STRING, parameter) for parameter in parameters)
+            notes.hints.update((DynamicUse.STRING, parameter) for parameter in parameters)
         nesting, notes.nesting = notes.nesting, 0
         statements = self._block(inner, head.body)
         notes.nesting = nesting
         notes.functions.append(
-            Function(
+            FunctionMetrics(
                 symbol,
                 place(head.whole, head.name, notes.origin),
                 head.signature(notes.code),

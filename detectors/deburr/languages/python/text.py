@@ -1,13 +1,13 @@
 """What can be said of a Python file with no parse."""
 
 import io
+import re
 import tokenize
 import warnings
 
-from deburr.schema.patterns import regex
-from deburr.syntax.source import Source
+from deburr.core.source import Source
 
-_CODE_LINE = regex(rb"\n[ \t\f\v]*+[^#\n]")
+_CODE_LINE = re.compile(rb"\n[ \t\f\v]*+[^#\n]")
 
 
 def decode(raw: bytes) -> Source:

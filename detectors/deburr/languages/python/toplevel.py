@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from deburr.core.facts import Import, Kind, Timing, Unreachable
+from deburr.core.span import Span
+from deburr.languages.common import nodes as syntax
 from deburr.languages.python import nodes
 from deburr.languages.python.drafts import Draft
 from deburr.languages.python.exports import listed_strings
@@ -13,9 +16,6 @@ from deburr.languages.python.heads import Head, head_of
 from deburr.languages.python.imports import is_main_guard, read_imports
 from deburr.languages.python.piece import Piece, analyse
 from deburr.languages.python.strings import spells_script
-from deburr.schema.span import Span
-from deburr.syntax import nodes as syntax
-from deburr.syntax.facts import Import, Kind, Timing, Unreachable
 
 PieceCache = dict[tuple[str, bytes], Piece]
 

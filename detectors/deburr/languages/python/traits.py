@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Kind
 from deburr.languages.python import conventions
 from deburr.languages.python.drafts import Draft, Names
 from deburr.languages.python.toplevel import TopLevel
-from deburr.syntax.facts import EVERYTHING, Hint, Kind, Trait
 
 _TEST_PACKAGES = frozenset({"pytest", "unittest"})
 _PROGRAM = frozenset({"main", "run"})
@@ -13,30 +13,32 @@ _PROGRAM = frozenset({"main", "run"})
 _SETTINGS = frozenset({"INSTALLED_APPS", "ROOT_URLCONF", "DATABASES", "ALLOWED_HOSTS"})
 
 
-def file_hints(top: TopLevel, names: Names) -> Iterator[tuple[Hint, str]]:
+def file_hints(top: TopLevel, names: Names) -> Iterator[tuple[DynamicUse, str]]:
     hints = set().union(*(piece.hints for piece, _ in top.placed))
     yield from hints.difference(
-        [pair for pair in hints if pair[0] is Hint.HANDED and _is_idle(pair[1], names)]
+        [pair for pair in hints if pair[0] is DynamicUse.HANDED and _is_idle(pair[1], names)]
     )
     imports = top.imports + [found for piece, _ in top.placed for found in piece.imports]
     packages = {found.module.partition(".")[0] for found, _, _ in imports}
-    yield from ((Hint.SHAPES_LAYOUT, name) for name in packages & conventions.TELLING_PACKAGES)
+    yield from (
+        (DynamicUse.SHAPES_LAYOUT, name) for name in packages & conventions.TELLING_PACKAGES
+    )
     hooks = filter(conventions.is_hook, (draft.symbol for draft in top.drafts))
-    yield from ((Hint.SHAPES_LAYOUT, name) for name in hooks)
-    yield from ((Hint.TRAIT, trait) for trait in _traits(top, names, packages))
-    yield from ((Hint.LAUNCHED, path) for path in _scripts_run(top, names, hints))
+    yield from ((DynamicUse.SHAPES_LAYOUT, name) for name in hooks)
+    yield from ((DynamicUse.TRAIT, trait) for trait in _traits(top, names, packages))
+    yield from ((DynamicUse.LAUNCHED, path) for path in _scripts_run(top, names, hints))
     yield from _of_definitions(top)
     yield from _injected(top)
     for member in {found.member for found, _, _ in imports if found.module == "__main__"}:
-        yield (Hint.WORD, member) if member else (Hint.TRAIT, Trait.LOADS_ANY_MODULE)
+        yield (DynamicUse.WORD, member) if member else (DynamicUse.TRAIT, FileFlag.LOADS_ANY_MODULE)
 
 
-def _of_definitions(top: TopLevel) -> Iterator[tuple[Hint, str]]:
+def _of_definitions(top: TopLevel) -> Iterator[tuple[DynamicUse, str]]:
     if top.computes_exports or any(draft.symbol in _SETTINGS for draft in top.drafts):
-        yield Hint.INSPECTED, EVERYTHING
+        yield DynamicUse.INSPECTED, EVERYTHING
     for draft in top.drafts:
-        yield from ((Hint.MEMBER, name) for name in _promised_members(draft))
-        yield from ((Hint.EXCUSED, name) for name in _read_in_class(draft))
+        yield from ((DynamicUse.MEMBER, name) for name in _promised_members(draft))
+        yield from ((DynamicUse.EXCUSED, name) for name in _read_in_class(draft))
 
 
 def _is_idle(handover: str, names: Names) -> bool:
@@ -53,10 +55,12 @@ def _read_in_class(draft: Draft) -> set[str]:
     return {name for piece in pieces for name in piece.outer_reads & bound}
 
 
-def _injected(top: TopLevel) -> Iterator[tuple[Hint, str]]:
+def _injected(top: TopLevel) -> Iterator[tuple[DynamicUse, str]]:
     if any(found.module == "builtins" for found, _, _ in top.imports):
         paths = (path for piece, _ in top.placed for path in piece.uses.paths)
-        yield from ((Hint.INJECTED, path[9:]) for path in paths if path.startswith("builtins."))
+        yield from (
+            (DynamicUse.INJECTED, path[9:]) for path in paths if path.startswith("builtins.")
+        )
 
 
 def _promised_members(draft: Draft) -> Iterator[str]:
@@ -68,26 +72,26 @@ def _promised_members(draft: Draft) -> Iterator[str]:
         yield from piece.binds
 
 
-def _scripts_run(top: TopLevel, names: Names, hints: set[tuple[Hint, str]]) -> list[str]:
+def _scripts_run(top: TopLevel, names: Names, hints: set[tuple[DynamicUse, str]]) -> list[str]:
     """A path is seldom in the call itself, so a file that runs any runs all that it names."""
-    scripts = [text for hint, text in hints if hint is Hint.STRING and text.endswith(".py")]
+    scripts = [text for hint, text in hints if hint is DynamicUse.STRING and text.endswith(".py")]
     paths = (path for piece, _ in top.placed for path in piece.uses.paths) if scripts else ()
     return scripts if any(conventions.RUNNER.fullmatch(names.qualify(p)) for p in paths) else []
 
 
-def _traits(top: TopLevel, names: Names, packages: set[str]) -> Iterator[Trait]:
+def _traits(top: TopLevel, names: Names, packages: set[str]) -> Iterator[FileFlag]:
     variables = [draft.pieces[0] for draft in top.drafts if draft.kind is Kind.VARIABLE]
     calls = names.impure_calls(variables + top.on_import)
     if _is_called_by_host(top, packages) or any(map(conventions.makes_application, calls)):
-        yield Trait.STARTS
+        yield FileFlag.STARTS
     elif top.has_main_guard:
-        yield from (Trait.STARTS, Trait.SCRIPT)
+        yield from (FileFlag.STARTS, FileFlag.SCRIPT)
     if _is_script(top, names, calls) or (packages & _TEST_PACKAGES and _has_tests(top)):
-        yield Trait.RUNS
+        yield FileFlag.RUNS
     if calls or _writes_outward(top) or any(_is_seen_outside(d, names) for d in top.drafts):
-        yield Trait.HAS_EFFECTS
+        yield FileFlag.HAS_EFFECTS
     if not all(top.script_paths.get(name) for p, _ in top.placed for name in p.loaded_paths):
-        yield Trait.LOADS_ANY_MODULE
+        yield FileFlag.LOADS_ANY_MODULE
 
 
 def _is_called_by_host(top: TopLevel, packages: set[str]) -> bool:

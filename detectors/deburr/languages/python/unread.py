@@ -3,21 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from deburr.core.facts import Kind, UnreadLocal
+from deburr.languages.common.nodes import field, place
 from deburr.languages.python.conventions import holds_resource
 from deburr.languages.python.nodes import dotted, parts, text
 from deburr.languages.python.scopes import Candidate, Scope
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Kind, UnreadLocal
-from deburr.syntax.nodes import field, place
 
 KEEPS_ALIVE = "it may keep its object alive"
 
-_MEANT_UNUSED = regex(r"_.*|unused.*|dummy|ignored?")
-_READS_FRAME = regex(
+_MEANT_UNUSED = re.compile(r"_.*|unused.*|dummy|ignored?")
+_READS_FRAME = re.compile(
     r"f_locals|_getframe|currentframe|\b(?:breakpoint|set_trace|embed|interact|show_locals)\b"
 )
-_NAMES_IN_STRINGS = regex(r"\.(?:query|eval|evaluate|sql|execute|from_formula|ols|glm)\(")
-_WATCHES_LIFETIME = regex(r"\bgc\b|weakref|Weak[A-Z]|getrefcount|tracemalloc")
+_NAMES_IN_STRINGS = re.compile(r"\.(?:query|eval|evaluate|sql|execute|from_formula|ols|glm)\(")
+_WATCHES_LIFETIME = re.compile(r"\bgc\b|weakref|Weak[A-Z]|getrefcount|tracemalloc")
 
 
 def unread_locals(scope: Scope, origin: int) -> Iterator[UnreadLocal]:

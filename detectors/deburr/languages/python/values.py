@@ -1,21 +1,21 @@
 """Why a variable that nothing reads may still be worth computing."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from deburr.languages.python.notes import ITERATION
 from deburr.languages.python.piece import Piece
-from deburr.schema.patterns import regex
 
-_DRAINS = regex(
+_DRAINS = re.compile(
     r"list|tuple|set|frozenset|dict|sorted|sum|min|max|bytes|math\.(fsum|prod)"
     r"|collections\.(deque|Counter|OrderedDict)|itertools\.(product|permutations|combinations\w*)"
 )
-_VALIDATES = regex(
+_VALIDATES = re.compile(
     r"int|float|getattr|decimal\.Decimal|fractions\.Fraction|re\.compile|struct\.unpack\w*"
     r"|datetime\.[\w.]*(strptime|fromisoformat)"
 )
-_FROM_OUTSIDE = regex(r"(os\.(getenv|environ)|sys\.argv)\b")
-_FLAG = regex(r"re\.[A-Z]+")
+_FROM_OUTSIDE = re.compile(r"(os\.(getenv|environ)|sys\.argv)\b")
+_FLAG = re.compile(r"re\.[A-Z]+")
 
 
 def why_computed(piece: Piece, qualify: Callable[[str], str], settled: Iterable[str]) -> str:

@@ -7,19 +7,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import parts, text
+from deburr.core.facts import Kind
+from deburr.core.source import words_in
+from deburr.languages.common.nodes import parts, text
 from deburr.languages.rust import vocabulary as known
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Kind
-from deburr.syntax.source import words_in
 
 DEAD_CODE, UNUSED_IMPORTS = "dead_code", "unused_imports"
 UNUSED_VARIABLES, UNREACHABLE_CODE = "unused_variables", "unreachable_code"
 LINT_OF_LOCAL = {Kind.VARIABLE: UNUSED_VARIABLES, Kind.FUNCTION: DEAD_CODE}
 _LINTS = frozenset({DEAD_CODE, UNUSED_IMPORTS, UNUSED_VARIABLES, UNREACHABLE_CODE})
-_PIECES = regex(r'"(?:[^"\\]|\\.)*"|//[^\n]*|[^"()\[\]{},/]+|.', re.DOTALL)
-_META = regex(r"\s*([\w:]*)\s*(.*?)\s*", re.DOTALL)
-_ONLY_IN_TESTS = regex(r"\((?:all\()?test\b")
+_PIECES = re.compile(r'"(?:[^"\\]|\\.)*"|//[^\n]*|[^"()\[\]{},/]+|.', re.DOTALL)
+_META = re.compile(r"\s*([\w:]*)\s*(.*?)\s*", re.DOTALL)
+_ONLY_IN_TESTS = re.compile(r"\((?:all\()?test\b")
 
 
 class Marks(Struct, frozen=True):

@@ -5,18 +5,17 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import parts, text
-from deburr.languages.braces.scopes import Binding, Scope
-from deburr.languages.braces.sheet import Sheet
-from deburr.languages.braces.walk import Walk
+from deburr.core.facts import Kind, Uses
+from deburr.core.source import words_in
+from deburr.languages.common.nodes import field, parts, place, text
+from deburr.languages.common.scopes import Binding, Scope
+from deburr.languages.common.sheet import Sheet
+from deburr.languages.common.walk import Walk
 from deburr.languages.rust.attributes import LINT_OF_LOCAL, UNREACHABLE_CODE, Marks, marks_of
 from deburr.languages.rust.dialect import RUST_DIALECT
 from deburr.languages.rust.imports import Site, read_extern_crate, read_use
 from deburr.languages.rust.macros import Mentions
 from deburr.languages.rust.nodes import SCOPED, STRINGS, attributes_of, flattened, name_of, steps_of
-from deburr.syntax.facts import Kind, Uses
-from deburr.syntax.nodes import field, place
-from deburr.syntax.source import words_in
 
 _NAMED = (
     "struct_item", "enum_item", "union_item", "type_item", "trait_item", "const_item",

@@ -3,18 +3,18 @@
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping
 
-from deburr.languages.hooks import Role, Survey
+from deburr.core.zone import Zone
+from deburr.languages.resolver import FileRole, WorkspaceFiles
 from deburr.languages.rust.manifests import Dependency, Package, folders_above, read_packages
 from deburr.languages.rust.shapes import Says, Shape
 from deburr.languages.rust.tree import ModuleTree
 from deburr.languages.rust.zones import zone_of
-from deburr.schema.zone import Zone
 
 Externs = Mapping[str, list[str]]
 
 
 class Crates:
-    def __init__(self, survey: Survey, shapes: Mapping[str, list[Shape]]) -> None:
+    def __init__(self, survey: WorkspaceFiles, shapes: Mapping[str, list[Shape]]) -> None:
         self._settings, self._shapes, self._files = survey.settings, shapes, survey.files
         self._packages = read_packages(survey.manifests, survey.files)
         packages = self._packages.values()
@@ -105,14 +105,14 @@ class Crates:
             return kind == "library"
         return package is None or package.publishable
 
-    def role(self, path: str) -> Role:
+    def role(self, path: str) -> FileRole:
         package, roots = self.package_of(path), self._roots(path)
         published = [root for root in roots if root in self._libraries and self._is_published(root)]
         is_root = path in self.tree.roots
         denied = package and (package.lints.get("deny") or package.lints.get("forbid"))
         said = (shape.says for file in (path, *roots) for shape in self._shapes.get(file, ()))
         is_fixture = package is not None and zone_of(package.folder) is Zone.TEST
-        return Role(
+        return FileRole(
             project=package.folder if package else "",
             loaded=is_root,
             # Whatever starts a crate starts those that it depends on.

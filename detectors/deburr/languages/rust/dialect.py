@@ -1,22 +1,21 @@
 """Rust as the code that brace languages share sees it, with the statements that end a block."""
 
+import re
 from itertools import takewhile
 
 from tree_sitter import Node
 
-from deburr.languages.braces.dialect import Dialect, Exit
-from deburr.languages.braces.nodes import parts, text
+from deburr.core.source import Source
+from deburr.languages.common.dialect import Dialect, Exit
+from deburr.languages.common.nodes import field, parts, text
 from deburr.languages.rust.nodes import attributes_of, grammar
 from deburr.languages.rust.vocabulary import PLAIN_MACROS
 from deburr.languages.surface.rust import RUST_SURFACE
-from deburr.schema.patterns import regex
-from deburr.syntax.nodes import field
-from deburr.syntax.source import Source
 
 _JUMPS = {f"{word}_expression": Exit(f"`{word}`") for word in ("return", "break", "continue")}
 _PANICS = ("panic", "unreachable", "todo", "unimplemented")
-_PROCESS_EXIT = regex(r"(?:std::)?process::(?:exit|abort)")
-_TILDE = regex(rb"(?<![~\"])~(?!~)")
+_PROCESS_EXIT = re.compile(r"(?:std::)?process::(?:exit|abort)")
+_TILDE = re.compile(rb"(?<![~\"])~(?!~)")
 # These hold for the whole block, wherever in it they stand.
 _HOISTED = ("_item", "_definition", "use_declaration", "extern_crate_declaration")
 
@@ -77,5 +76,5 @@ RUST_DIALECT = Dialect(
     attaches=lambda node: node.type == "attribute_item",
     code_of=_code_of,
     # Rust says so in attributes, which `attributes` reads. This pattern matches nothing.
-    keeps_unused=regex(r"(?!)"),
+    keeps_unused=re.compile(r"(?!)"),
 )

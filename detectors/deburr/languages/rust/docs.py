@@ -1,19 +1,18 @@
 """What documentation comments use: the code of their examples, and the targets of their links."""
 
+import re
 from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import text
-from deburr.languages.braces.sheet import Sheet
+from deburr.core.facts import DynamicUse, Uses
+from deburr.core.source import words_in
+from deburr.languages.common.nodes import field, text
+from deburr.languages.common.sheet import Sheet
 from deburr.languages.rust.vocabulary import KEYWORDS, PRELUDE, STANDARD_TYPES
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import Hint, Uses
-from deburr.syntax.nodes import field
-from deburr.syntax.source import words_in
 
-_FENCE = regex(r"[\s*]*(?:```|~~~)")
-_LINK = regex(r"(?:\[`?|\]\(`?|\]:\s*)(?:\w+@)?([^\W\d]\w*(?:::\w+)*)(?:[\]`)(<!]|\s*$)")
+_FENCE = re.compile(r"[\s*]*(?:```|~~~)")
+_LINK = re.compile(r"(?:\[`?|\]\(`?|\]:\s*)(?:\w+@)?([^\W\d]\w*(?:::\w+)*)(?:[\]`)(<!]|\s*$)")
 # An example is a crate of its own, so it needs no import of these that the workspace has.
 _NOT_OURS = KEYWORDS | PRELUDE | STANDARD_TYPES
 
@@ -33,5 +32,5 @@ def read_docs(sheet: Sheet, comments: Iterable[Node]) -> None:
                 words |= words_in(line)
             else:
                 linked.update(step for link in _LINK.findall(line) for step in link.split("::"))
-    sheet.hint(Hint.WORD, (words | linked) - _NOT_OURS)
+    sheet.hint(DynamicUse.WORD, (words | linked) - _NOT_OURS)
     sheet.uses.append(Uses(tuple(linked & _NOT_OURS - KEYWORDS)))

@@ -5,9 +5,12 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.braces.comments import Comments
-from deburr.languages.braces.extract import BraceExtractor
-from deburr.languages.braces.sheet import Sheet
+from deburr.core.facts import EVERYTHING, DynamicUse
+from deburr.core.source import Source, words_in
+from deburr.languages.common.comments import Comments
+from deburr.languages.common.extract import BraceExtractor
+from deburr.languages.common.nodes import span
+from deburr.languages.common.sheet import Sheet
 from deburr.languages.rust.attributes import LINT_OF_LOCAL, UNREACHABLE_CODE, marks_of
 from deburr.languages.rust.dialect import RUST_DIALECT
 from deburr.languages.rust.docs import read_docs
@@ -16,15 +19,11 @@ from deburr.languages.rust.items import read_item
 from deburr.languages.rust.purposes import give_purposes
 from deburr.languages.rust.shapes import Says, Shape
 from deburr.languages.rust.tokens import read_declarations, tokens_in
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import EVERYTHING, Hint
-from deburr.syntax.nodes import span
-from deburr.syntax.source import Source, words_in
 
-_STRING = regex(r'#"(?:[^"]|"(?!#))*"#|"(?:[^"\\]|\\.)*"', re.DOTALL)
-_ESCAPE = regex(r"\\[nt]")
+_STRING = re.compile(r'#"(?:[^"]|"(?!#))*"#|"(?:[^"\\]|\\.)*"', re.DOTALL)
+_ESCAPE = re.compile(r"\\[nt]")
 
-_ROOT = regex(rb"\b[a-z]\w*(?=::)|(?<=extern crate )\w+")
+_ROOT = re.compile(rb"\b[a-z]\w*(?=::)|(?<=extern crate )\w+")
 
 
 class RustExtractor(BraceExtractor):
@@ -45,23 +44,23 @@ class RustExtractor(BraceExtractor):
             read_declarations(site, tokens_in(item), span(item))
 
     def read_file(self, sheet: Sheet, source: Source, comments: Comments) -> None:
-        sheet.hint(Hint.ROOT, map(bytes.decode, set(_ROOT.findall(source.data))))
+        sheet.hint(DynamicUse.ROOT, map(bytes.decode, set(_ROOT.findall(source.data))))
         read_docs(sheet, comments.nodes)
         sheet.unread_locals = [
             local for local in sheet.unread_locals if not _allows(sheet, LINT_OF_LOCAL[local.kind])
         ]
         if _allows(sheet, UNREACHABLE_CODE):
             sheet.unreachable = []
-        if b"OUT_DIR" in source.data and (Hint.INSPECTED, EVERYTHING) not in sheet.hints:
+        if b"OUT_DIR" in source.data and (DynamicUse.INSPECTED, EVERYTHING) not in sheet.hints:
             # A build script's strings may become code.
             strings = " ".join(_STRING.findall(source.data.decode()))
-            sheet.hint(Hint.WORD, words_in(_ESCAPE.sub(" ", strings)))
+            sheet.hint(DynamicUse.WORD, words_in(_ESCAPE.sub(" ", strings)))
         give_purposes(sheet)
         _keep_exports_for_imports(sheet)
 
 
 def _allows(sheet: Sheet, lint: str) -> bool:
-    return (Hint.SHAPES_LAYOUT, Shape(Says.ALLOWS, lint).encoded()) in sheet.hints
+    return (DynamicUse.SHAPES_LAYOUT, Shape(Says.ALLOWS, lint).encoded()) in sheet.hints
 
 
 def _keep_exports_for_imports(sheet: Sheet) -> None:

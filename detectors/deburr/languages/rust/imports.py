@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import parts
-from deburr.languages.braces.sheet import Sheet
+from deburr.core.facts import EVERYTHING, DynamicUse, Import, Timing
+from deburr.core.span import Span
+from deburr.languages.common.nodes import field, parts, span
+from deburr.languages.common.sheet import Sheet
 from deburr.languages.rust.attributes import UNMARKED, UNUSED_IMPORTS, Marks
 from deburr.languages.rust.nodes import EXTERN, flattened, is_public, name_of, steps_of, visibility
 from deburr.languages.rust.shapes import Says, Shape
 from deburr.languages.rust.vocabulary import TRAIT_MEMBERS
-from deburr.schema.span import Span
-from deburr.syntax.facts import EVERYTHING, Hint, Import, Timing
-from deburr.syntax.nodes import field, span
 
 MEANT = "an attribute says that it is meant"
 # A sheet's mark: a macro or an attribute whose expansion is not known is at work in its file.
@@ -35,7 +34,7 @@ class Site(Struct, frozen=True):
 
     def tell(self, says: Says, name: str = "", detail: str = "") -> str:
         shape = Shape(says, name, detail, "/".join(self.folders)).encoded()
-        self.sheet.hint(Hint.SHAPES_LAYOUT, [shape])
+        self.sheet.hint(DynamicUse.SHAPES_LAYOUT, [shape])
         return shape
 
     def bind(

@@ -2,10 +2,10 @@
 
 from tree_sitter import Node
 
-from deburr.languages.inspector import TreeInspector, place_of
-from deburr.schema.span import Span
-from deburr.syntax.evidence import Binding
-from deburr.syntax.nodes import ancestors, field, node_at
+from deburr.core.evidence import Binding
+from deburr.core.span import Span
+from deburr.languages.common.inspector import TreeInspector, place_of
+from deburr.languages.common.nodes import ancestors, field, node_at
 
 
 class RustInspector(TreeInspector):

@@ -3,9 +3,12 @@
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from deburr.languages.braces.extract import statements_in
-from deburr.languages.braces.nodes import parts, text
-from deburr.languages.braces.sheet import merged_uses
+from deburr.core.facts import Definition, DynamicUse, FileFlag, Kind, Place, Uses
+from deburr.core.source import words_in
+from deburr.core.span import Span
+from deburr.languages.common.extract import statements_in
+from deburr.languages.common.nodes import field, parts, span, text
+from deburr.languages.common.sheet import merged_uses
 from deburr.languages.rust import imports
 from deburr.languages.rust.attributes import DEAD_CODE, Marks, inner_attributes, marks_of
 from deburr.languages.rust.code import read_code
@@ -13,10 +16,6 @@ from deburr.languages.rust.dialect import RUST_DIALECT
 from deburr.languages.rust.imports import Site
 from deburr.languages.rust.nodes import flattened, is_public, name_of, steps_of, visibility
 from deburr.languages.rust.shapes import Says
-from deburr.schema.span import Span
-from deburr.syntax.facts import Definition, Hint, Kind, Place, Trait, Uses
-from deburr.syntax.nodes import field, span
-from deburr.syntax.source import words_in
 
 ALLOWED_AROUND = "dead code is allowed in its module"
 _KINDS = {
@@ -64,7 +63,7 @@ def _module(site: Site, group: list[Node], marks: Marks) -> None:
         return
     site.bind(name, span(item), public=is_public(item), path="self")
     if marks.doubt:
-        sheet.hint(Hint.WORD, words_in(text(body)))
+        sheet.hint(DynamicUse.WORD, words_in(text(body)))
     for inner in statements_in(body, RUST_DIALECT):
         read_item(site.inside(name, marks), inner)
 
@@ -79,7 +78,7 @@ def _definition(site: Site, group: list[Node], marks: Marks) -> None:
     if kind is Kind.MACRO:
         site.tell(Says.MACRO, name)
     if name == "main" and kind is Kind.FUNCTION:
-        site.sheet.note(Trait.RUNS)
+        site.sheet.note(FileFlag.RUNS)
     _define(site, group, name, kind, uses, marks)
 
 

@@ -4,24 +4,22 @@ import re
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import parts, text
-from deburr.languages.braces.scopes import Scope
-from deburr.languages.braces.walk import Walk
+from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag
+from deburr.core.source import words_in
+from deburr.languages.common.nodes import field, parts, span, text
+from deburr.languages.common.scopes import Scope
+from deburr.languages.common.walk import Walk
 from deburr.languages.rust import vocabulary as known
 from deburr.languages.rust.attributes import marks_in
 from deburr.languages.rust.imports import EXPANDS_UNSEEN, Site
 from deburr.languages.rust.nodes import BANG, STRINGS, content, steps_of
 from deburr.languages.rust.shapes import Says
 from deburr.languages.rust.tokens import Token, captures, mentions, read_declarations, tokens_in
-from deburr.schema.patterns import regex
-from deburr.syntax.facts import EVERYTHING, Hint, Trait
-from deburr.syntax.nodes import field, span
-from deburr.syntax.source import words_in
 
-_PATH = regex(r"[^\W\d]\w*(?:::[^\W\d]\w*)*")
-_FILE = regex(r"[\w@./~$-]{1,200}\.[a-z]{1,6}")
-_GENERATED_CODE = regex(r"\b(?:crate|super)::")
-_PASTED = regex(r"\[\s*<([^\[\]<>]*)>\s*\]")
+_PATH = re.compile(r"[^\W\d]\w*(?:::[^\W\d]\w*)*")
+_FILE = re.compile(r"[\w@./~$-]{1,200}\.[a-z]{1,6}")
+_GENERATED_CODE = re.compile(r"\b(?:crate|super)::")
+_PASTED = re.compile(r"\[\s*<([^\[\]<>]*)>\s*\]")
 # What serde and its like call in the module that `with` names.
 _CALLED_WITH = ("serialize", "deserialize", "encode", "decode")
 _SHORTEST_AFFIX = 3
@@ -79,8 +77,8 @@ class Mentions:
             self._sheet.marks.add(EXPANDS_UNSEEN)
         self.path(steps, node)
         if steps[-1] == "template":
-            self._sheet.hint(Hint.INSPECTED, [EVERYTHING])
-            self._sheet.note(Trait.LOOKS_UP_MEMBERS)
+            self._sheet.hint(DynamicUse.INSPECTED, [EVERYTHING])
+            self._sheet.note(FileFlag.LOOKS_UP_MEMBERS)
         tokens = [token for argument in arguments for token in tokens_in(argument)]
         self._tokens(tokens, None)
         self._attribute_strings(steps[-1], tokens)
@@ -88,9 +86,9 @@ class Mentions:
     def string(self, node: Node) -> None:
         string = content(node)
         if _FILE.fullmatch(string):
-            self._sheet.hint(Hint.STRING, [string])
+            self._sheet.hint(DynamicUse.STRING, [string])
         elif _GENERATED_CODE.search(string):
-            self._sheet.hint(Hint.WORD, words_in(string))
+            self._sheet.hint(DynamicUse.WORD, words_in(string))
 
     def _attribute_strings(self, name: str, tokens: list[Token]) -> None:
         keys = [name, name, *(token.text for token in tokens)]
@@ -131,7 +129,7 @@ class Mentions:
     def _unknown(self, tokens: list[Token], node: Node, called: set[str]) -> None:
         """It may put any of its words anywhere."""
         words = {token.text for token in tokens if token.text.isidentifier()} - known.KEYWORDS
-        self._sheet.hint(Hint.WORD, words)
+        self._sheet.hint(DynamicUse.WORD, words)
         self.quoted |= words_in(text(node))
         strings = [content(token.node) for token in tokens if token.node.type in STRINGS]
         # It may read code from a string, as sqlx does the types of columns.
@@ -144,10 +142,12 @@ class Mentions:
 
     def _affixes(self, pattern: str) -> None:
         pieces = re.sub(r"[$#]\w+(?::\w+)*|\{[^{}]*\}", " * ", pattern).replace('"', "").split()
-        for hint, piece in zip((Hint.PREFIX, Hint.SUFFIX), pieces[:1] + pieces[-1:], strict=False):
+        for hint, piece in zip(
+            (DynamicUse.PREFIX, DynamicUse.SUFFIX), pieces[:1] + pieces[-1:], strict=False
+        ):
             if len(piece) >= _SHORTEST_AFFIX and piece.isidentifier():
                 self._sheet.hint(hint, [piece])
-                self._sheet.note(Trait.LOOKS_UP_MEMBERS)
+                self._sheet.note(FileFlag.LOOKS_UP_MEMBERS)
 
     def _include(self, tokens: list[Token], node: Node) -> None:
         strings = [content(token.node) for token in tokens if token.node.type in STRINGS]
@@ -155,4 +155,4 @@ class Mentions:
             module = self._site.tell(Says.INCLUDE, detail=name)
             self._site.bind(EVERYTHING, span(node), public=True, module=module)
         # The code may be made during the build, and use any name of this file.
-        self._sheet.hint(Hint.INSPECTED, [EVERYTHING])
+        self._sheet.hint(DynamicUse.INSPECTED, [EVERYTHING])

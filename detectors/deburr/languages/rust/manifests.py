@@ -1,6 +1,7 @@
 """Reads each `Cargo.toml`: its targets, its dependencies, and whether it may be published."""
 
 import posixpath
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -8,14 +9,13 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from deburr.languages.rust.attributes import lints_in
-from deburr.schema.patterns import regex
 
 Table = dict[str, Any]
 
 _MANIFEST = "Cargo.toml"
-_DEPENDENCIES = regex(r"(?:(?:dev|build)[-_])?dependencies")
-_PROGRAM = regex(r"src/main\.rs|src/bin/[^/]+(?:\.rs|/main\.rs)")
-_TOOL = regex(r"(?:tests|examples|benches)/[^/]+(?:\.rs|/main\.rs)")
+_DEPENDENCIES = re.compile(r"(?:(?:dev|build)[-_])?dependencies")
+_PROGRAM = re.compile(r"src/main\.rs|src/bin/[^/]+(?:\.rs|/main\.rs)")
+_TOOL = re.compile(r"(?:tests|examples|benches)/[^/]+(?:\.rs|/main\.rs)")
 
 
 class Dependency(NamedTuple):

@@ -4,8 +4,7 @@ from functools import cache
 
 from tree_sitter import Language, Node
 
-from deburr.languages.braces.nodes import COMMENTS, text
-from deburr.syntax.nodes import field
+from deburr.languages.common.nodes import COMMENTS, field, text
 
 # The first step of a path that starts with `::`, and the end of a macro's name.
 EXTERN = "::"

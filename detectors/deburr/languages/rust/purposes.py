@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from deburr.languages.braces.sheet import Sheet, merged_uses
+from deburr.core.facts import DynamicUse, Import, Kind
+from deburr.languages.common.sheet import Sheet, merged_uses
 from deburr.languages.rust import vocabulary as known
 from deburr.languages.rust.imports import EXPANDS_UNSEEN
-from deburr.syntax.facts import Hint, Import, Kind
 
 _HYGIENIC_ROOTS = known.STANDARD_CRATES | {"crate", "self", "super"}
 
@@ -42,7 +42,7 @@ def give_purposes(sheet: Sheet) -> None:
 
 def _members_named(sheet: Sheet) -> set[str]:
     uses = merged_uses([*sheet.uses, *(found.uses for found, _ in sheet.definitions)])
-    words = {word for hint, word in sheet.hints if hint is Hint.WORD}
+    words = {word for hint, word in sheet.hints if hint is DynamicUse.WORD}
     return {*uses.members, *words, *(step for path in uses.paths for step in path.split(".")[1:])}
 
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from deburr.core.facts import Definition, DynamicUse, Import, Outline, Uses
 from deburr.languages.rust.attributes import DEAD_CODE, UNUSED_IMPORTS
 from deburr.languages.rust.imports import MEANT
 from deburr.languages.rust.items import ALLOWED_AROUND
 from deburr.languages.rust.nodes import BANG, EXTERN
 from deburr.languages.rust.vocabulary import PLAIN_MACROS
-from deburr.syntax.facts import Definition, Hint, Import, Outline, Uses
 
 _FROM_ROOT = f"{EXTERN}."
 _ANCHORS = {"std", "self", "super", "crate"}
@@ -33,7 +33,7 @@ def refine(outline: Outline, placement: Placement) -> Outline:
         every = (outline.uses, *(definition.uses for definition in outline.definitions))
         paths = [*(p for uses in every for p in uses.paths), *(i.path for i in outline.imports)]
         words = {step for path in paths for step in path.split(".")}
-        hints = {**hints, Hint.WORD: outline.hinted(Hint.WORD) | words}
+        hints = {**hints, DynamicUse.WORD: outline.hinted(DynamicUse.WORD) | words}
     purpose = _purpose_of_all(outline, placement)
     return replace(
         outline,

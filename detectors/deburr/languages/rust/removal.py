@@ -4,17 +4,24 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from deburr.languages.braces.deletion import Doomed, delete, outside
-from deburr.languages.braces.extract import statements_in
-from deburr.languages.braces.nodes import COMMENTS, parts, text
-from deburr.languages.hooks import Part, Removal
+from deburr.core.source import Source, words_in
+from deburr.core.span import Edit, Span
+from deburr.languages.common.deletion import Doomed, delete, outside
+from deburr.languages.common.extract import statements_in
+from deburr.languages.common.nodes import (
+    COMMENTS,
+    ancestors,
+    descendants,
+    field,
+    node_at,
+    parts,
+    text,
+)
+from deburr.languages.common.parsing import parse
 from deburr.languages.rust.dialect import RUST_DIALECT
 from deburr.languages.rust.nodes import grammar, name_of, visibility
 from deburr.languages.rust.use_trees import prune
-from deburr.schema.span import Edit, Span
-from deburr.syntax.nodes import ancestors, descendants, field, node_at
-from deburr.syntax.parsing import parse
-from deburr.syntax.source import Source, words_in
+from deburr.languages.spec import Part, Removal
 
 # A value made of these alone neither does anything nor owns anything.
 _INERT = frozenset(

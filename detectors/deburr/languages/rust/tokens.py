@@ -1,23 +1,23 @@
 """The arguments of macros and attributes, which the grammar leaves as tokens."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from deburr.languages.braces.nodes import COMMENTS, parts, text
+from deburr.core.source import Source
+from deburr.core.span import Span
+from deburr.languages.common.nodes import COMMENTS, parts, text
+from deburr.languages.common.parsing import parse
 from deburr.languages.rust.attributes import Marks, marks_in
 from deburr.languages.rust.imports import Site, declare_module, read_use
 from deburr.languages.rust.nodes import EXTERN, STRINGS, grammar, name_of
 from deburr.languages.rust.vocabulary import KEYWORDS
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.parsing import parse
-from deburr.syntax.source import Source
 
 _WHOLE = STRINGS | {"char_literal"}
-_ATTRIBUTE_BEFORE = regex(r"# \[ ([^\[\]]*) \]")
-_CAPTURE = regex(r"\{\s*([^\W\d]\w*)|([^\W\d]\w*)\$")
+_ATTRIBUTE_BEFORE = re.compile(r"# \[ ([^\[\]]*) \]")
+_CAPTURE = re.compile(r"\{\s*([^\W\d]\w*)|([^\W\d]\w*)\$")
 
 
 class Token(NamedTuple):

@@ -5,12 +5,11 @@ from collections.abc import Collection
 
 from tree_sitter import Node
 
-from deburr.languages.braces.deletion import delete_items
-from deburr.languages.braces.nodes import COMMENTS, parts, text
+from deburr.core.source import Source
+from deburr.core.span import Edit, Span
+from deburr.languages.common.deletion import delete_items
+from deburr.languages.common.nodes import COMMENTS, descendants, field, parts, span, text
 from deburr.languages.rust.imports import use_leaves
-from deburr.schema.span import Edit, Span
-from deburr.syntax.nodes import descendants, field, span
-from deburr.syntax.source import Source
 
 # The defaults of rustfmt.
 _WIDTH = 100

@@ -1,10 +1,11 @@
 """What Cargo's conventions say about a path."""
 
-from deburr.schema.patterns import regex
-from deburr.schema.zone import Zone
+import re
+
+from deburr.core.zone import Zone
 
 _ZONES = [
-    (zone, regex(rf"(?:^|/)(?:{pattern})"))
+    (zone, re.compile(rf"(?:^|/)(?:{pattern})"))
     for zone, pattern in [
         (Zone.GENERATED, r"target/(?:[^/]+/)?(?:debug|release|package)/"),
         (Zone.TEST, r"(?:tests?|testsuite|test[-_]?data|fixtures|benches|fuzz_targets)/"),

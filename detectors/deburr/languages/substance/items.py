@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from deburr.core.span import Span
+from deburr.languages.common.nodes import field, span
 from deburr.languages.substance import vocabulary
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.nodes import field, span
 
-_NAME = regex(r"[^\W\d]\w*[?!]?")
-_LAST_NAME = regex(r"([^\W\d]\w*)[?!]?(?:(?:::)?<[^()]*>|\[[^()]*\])?$")
-_THROWN = regex(r"(?:raise|throw)[\s(]+(?:new\s+)?[\w.:\\]*?(_*[A-Z]\w*)\s*(?:[({,;)]|from\b|$)")
-_QUOTED = regex(r"""\w{0,3}[@#$]*(["'`]+|\[=*\[)(.*?)(?:\1|\]=*\])#*""", re.DOTALL)
+_NAME = re.compile(r"[^\W\d]\w*[?!]?")
+_LAST_NAME = re.compile(r"([^\W\d]\w*)[?!]?(?:(?:::)?<[^()]*>|\[[^()]*\])?$")
+_THROWN = re.compile(
+    r"(?:raise|throw)[\s(]+(?:new\s+)?[\w.:\\]*?(_*[A-Z]\w*)\s*(?:[({,;)]|from\b|$)"
+)
+_QUOTED = re.compile(r"""\w{0,3}[@#$]*(["'`]+|\[=*\[)(.*?)(?:\1|\]=*\])#*""", re.DOTALL)
 _CALLEE_FIELDS = ("function", "method", "name", "constructor", "macro", "type")
 _LONGEST_CALLEE = 120
 

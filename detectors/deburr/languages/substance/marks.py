@@ -3,8 +3,6 @@
 import re
 from collections import Counter
 
-from deburr.schema.patterns import regex
-
 _MARKS = {
     "a suppression": r"""deburr:\s*ignore | \bnoqa\b | \b(?:type|pyright|ty|mypy):\s*ignore
         | pylint:\s*(?:disable|skip-file) | pragma:\s*no\ ?(?:cover|branch) | \bnosec\b | NOSONAR
@@ -27,7 +25,7 @@ _MARKS = {
     "a test for being tested": r"""PYTEST_CURRENT_TEST | (?:JEST|VITEST)_WORKER_ID | env\.VITEST
         | ["'](?:pytest|unittest)["']\s+in\s+sys\. | testing\.Testing\( | cfg!\(test\)""",
 }
-_PATTERNS = {name: regex(pattern.encode(), re.VERBOSE) for name, pattern in _MARKS.items()}
+_PATTERNS = {name: re.compile(pattern.encode(), re.VERBOSE) for name, pattern in _MARKS.items()}
 
 
 def marks_in(data: bytes) -> Counter[tuple[str, str]]:

@@ -4,8 +4,8 @@ from collections import deque
 
 from tree_sitter import Node
 
-from deburr.schema.span import Span
-from deburr.syntax.nodes import node_at, span
+from deburr.core.span import Span
+from deburr.languages.common.nodes import node_at, span
 
 _NOT_THE_NAME = frozenset({"type", "value", "default_value", "right", "default"})
 _NAMES = frozenset(

@@ -3,8 +3,6 @@
 import re
 from functools import cache
 
-from deburr.schema.patterns import regex
-
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -30,12 +28,12 @@ IMPORTS = _words("""
 MAY_IMPORT = frozenset(
     {"export_statement", "lexical_declaration", "variable_declaration", "call", "function_call"}
 )
-IMPORTING = regex(
+IMPORTING = re.compile(
     r"""export[\w\s{},*$]*\bfrom\s*["'][^"']*["'];?
     | (?:(?:const|let|var|local)[\w\s{},:$]*=\s*)?require(?:_relative)?[( ]["'][^"']*["']\)?;?""",
     re.VERBOSE,
 )
-ASSERTING = regex(
+ASSERTING = re.compile(
     r"""(?:debug_|XCT)?[aA]ssert\w* | (?:EXPECT|ASSERT|REQUIRE|CHECK)(?:_\w+)? | expect | verify
     | should\w* | raises | warns | Fatalf? | Errorf | (?:Not|Are|AreNot)?Equal | NoError""",
     re.VERBOSE,

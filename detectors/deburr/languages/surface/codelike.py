@@ -6,23 +6,22 @@ import textwrap
 from tree_sitter import Parser
 
 from deburr.languages.surface.table import Surface
-from deburr.schema.patterns import regex
 
 _TARGET = r"[\w$@.:>*-]+(?:\[[^\]]*\][\w.]*)*"
-_STATEMENT = regex(
+_STATEMENT = re.compile(
     rf"(?:(?:return|await|yield|raise|throw|new|del) )*[\w$@.:>?-]*\w!?\(.*[,(){{\[;]"
     rf"|(?:\w+ )?{_TARGET}(?:, \w+)*(?:: [\w\[\], .|]+)? (?:[-+*/|:]?=) \S.*"
     r"|[\w$(*].*[)\]\w\"'];|[\w}].*[)\w=>] ?\{|return [\w.]*[\[({._\"'].*"
 )
-_PROSE = regex(
+_PROSE = re.compile(
     r"(?:(?<![\w.$])[A-Za-z']+,? ){3}[A-Za-z]{2}|\A[A-Z]\w*:? [a-z]+\b(?! ?[=(])|\A[A-Z]{3,}:"
 )
-_KEYWORDS = regex(
+_KEYWORDS = re.compile(
     r"\b(?:if|else|for|in|not|and|or|is|as|from|import|async|await|export|default|const|let|mut"
     r"|function|public|private|static|final|void|return|new|pub|fn|class|extends|of|with)\b"
 )
-_QUOTED = regex(r""""(?:\\.|[^"\\])*"|(?<![a-z]{2})'(?:\\.|[^'\\])*'|`[^`]*`""")
-_ELIDES = regex(r"\.\.\.(?![\w(\[{])|…|\b(?:foo|bar|baz)\b|(?<!\)) -> |\bO\(")
+_QUOTED = re.compile(r""""(?:\\.|[^"\\])*"|(?<![a-z]{2})'(?:\\.|[^'\\])*'|`[^`]*`""")
+_ELIDES = re.compile(r"\.\.\.(?![\w(\[{])|…|\b(?:foo|bar|baz)\b|(?<!\)) -> |\bO\(")
 _LONGEST_LINE = 400
 
 

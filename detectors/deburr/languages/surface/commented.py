@@ -5,35 +5,34 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from deburr.core.sightings import Sighting, Sign
+from deburr.core.span import Span
+from deburr.core.wording import counted
 from deburr.languages.surface.codelike import aside_of, bare_line, code_among
 from deburr.languages.surface.mends import mend
 from deburr.languages.surface.page import Page, text_pattern
 from deburr.languages.surface.remarks import Remark
 from deburr.languages.surface.table import Surface, code_in
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.schema.wording import counted
-from deburr.syntax.sightings import Sighting, Sign
 
 # A quick test, for the start of any line.
 _MAY_BE_CODE = (
     r"\n[^\w\n]*+(?:(?:[\w.:<>*&$\[\]\"'-]++,? ){0,4}?(?:[\w.:$?>-]++!?\(|[-+*/|:]?= )|return "
     r"|(?<=[<@\[\"])|(?:%s|.*[;{](?: ?\*/)?)\r?(?:\n|\Z))"
 )
-_ILLUSTRATES = regex(
+_ILLUSTRATES = re.compile(
     r"(?i)\b(?:examples?|e\.g|i\.e|usage|like|such as|equivalent|same as|instead of|rather than"
     r"|un-?comment|would|could|you|your|optional(?:ly)?|alternative(?:ly)?|to (?:use|enable)|sample"
     r"|if needed|pseudo\w*|becomes?|generates?|produces?|output|consider|suppose|means|formula)\b"
     r"|```|>>>"
 )
-_ON_OFFER = regex(
+_ON_OFFER = re.compile(
     r"(?i)un-?comment|\bexample:|\bif (?:we|you) want|\ba template|\b(?:leave|keep) (?:for|this)"
 )
-_TAKEN_OUT = regex(
+_TAKEN_OUT = re.compile(
     r"(?i)\b(?:old|legacy|previous(?:ly)?|disabled?|removed?|commented|deprecated|unused|no longer"
     r"|not (?:used|needed)|temporar\w+|re-?enable|original|debug\w*|hidden)\b"
 )
-_SWITCHES = regex(
+_SWITCHES = re.compile(
     r"(?m)^\s*(?:(?:from \S+ )?import\b|export .*from|(?:pub )?(?:use|mod) |using |@|#\[|<[A-Z])"
     r"|require\w*[ (]|\.(?:use|mount|route|connect|on|start|schedule|listen|Use|Handle\w*)\("
     r"|(?i:register|include|middleware|router?\b|add_?(?:job|task|command|\w*handler|\w*listener))"
@@ -43,20 +42,20 @@ _SWITCHES = regex(
     r"|(?:func|void|function) test|TEST(?:_F)?\(|\[(?:Fact|Test)|XCTAssert|Assert\.|#include"
 )
 # No formula has these.
-_ONLY_CODE = regex(
+_ONLY_CODE = re.compile(
     r"(?m)^(?:import|from|use|const|let|var|await|async|def|fn|func|export|print|println!|val"
     r"|local|private|public)\b|^\$\w"
     r"|\b(?:self|this|console|logger)\.|^<|^#\[|^(?:\w+ )?\"\"$|\n.*\n"
 )
 # A formula seldom calls a method or a function of several words, or has a string.
-_CONCRETE = regex(
+_CONCRETE = re.compile(
     r'\w\w(?:\.|::|->)\w\w+!?[(\[]|[a-z](?:_[a-z]|[A-Z])\w*!?\((?!\w\b)|[(=,] ?f?""'
     r"|\w{3}\(\w{3}.*;|\b[a-z]+(?:_[a-z]|[A-Z])\w* :?= (?:\d|\w{3,}\(|[tT]rue|[fF]alse|[\[{])"
     r"|^\w{3,} :?= \w{3,}\((?:\w{3}|\))|^return \w{3,}[.(\[]|^if \w{3}.*\n"
     r"|^\w{3}[\w.]* [-+*/|]?= \w{3}.*;"
 )
-_EQUATION = regex(r"[\w.]+\(.*\) +==? ")
-_LISTS = regex(
+_EQUATION = re.compile(r"[\w.]+\(.*\) +==? ")
+_LISTS = re.compile(
     r"argument|array|list$|dictionary|object|tuple|set$|jsx|literal|table_con|initializer"
 )
 _LOOK_AHEAD = 400

@@ -4,18 +4,19 @@ import re
 
 from tree_sitter import Node
 
+from deburr.core.span import Span
+from deburr.languages.common.nodes import span
 from deburr.languages.surface.page import Page
 from deburr.languages.surface.table import code_in
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.nodes import span
 
 _OPERAND = r"[\w$.\"' +*/%-]+"
-_IS_BOOLEAN = regex(
+_IS_BOOLEAN = re.compile(
     rf"{_OPERAND}(?:[=!]==?| [<>]=? | in | is | instanceof ){_OPERAND}|(?:not |!)[\w$. !]+"
     r"|isinstance|issubclass|hasattr|callable|any|all|bool|Array\.isArray"
 )
-_TESTS = regex(r"\b(?:isinstance|issubclass|hasattr|callable|any|all|bool|len|Boolean|Array)\b")
+_TESTS = re.compile(
+    r"\b(?:isinstance|issubclass|hasattr|callable|any|all|bool|len|Boolean|Array)\b"
+)
 _TIGHT = r"[\w$.?]+"
 
 Parts = list[str | Span]

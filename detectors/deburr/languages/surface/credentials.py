@@ -5,7 +5,6 @@ import re
 from itertools import pairwise
 
 from deburr.languages.surface.page import words_of
-from deburr.schema.patterns import regex
 
 _ISSUED = {
     "an AWS access key": r"A[KS]IA[A-Z2-7\d]{16}\b",
@@ -18,7 +17,7 @@ _ISSUED = {
     "a Google API key": r"AIza[\w-]{35}|GOCSPX-[\w-]{24,}",
     "a SendGrid key": r"SG\.[\w-]{20,}\.[\w-]{30,}",
 }
-_SECRET_NAME = regex(
+_SECRET_NAME = re.compile(
     r"(?:.* )?(?:(?:api|secret|private|access|signing|encryption|master|auth|license|role|app"
     r"|admin) ?key|secret|passw(?:or)?d|passphrase|pwd|(?:db|smtp|mail|email|admin) pass|token"
     r"|authorization|secret key base)(?: (?:prod|production|dev|live|staging|admin|value|default))?"
@@ -45,12 +44,12 @@ _OPENS_NOTHING = frozenset(
     }
     | {"host", "vapid", "project", "client", "search", "wallet", "program", "server", "registry"}
 )
-_STAND_IN = regex(
+_STAND_IN = re.compile(
     r"(?i)your|example|sample|dummy|fake|mock|test|demo|placeholder|x{4}|\*{3}|\.\.\.|redacted"
     r"|[_-]here\b|insert|replace|todo|^[<$%{\[]|[{<].*[}>]|%[s(]|(.)\1{5}|^[./\\^]|://"
 )
-_USUAL_IN_URL = regex(r"(?i:(?:my|db)?_?(?:pass(?:word|wd)?|pwd|secret|token|bar))|[A-Z_]+")
-_NEAR_HOST = regex(
+_USUAL_IN_URL = re.compile(r"(?i:(?:my|db)?_?(?:pass(?:word|wd)?|pwd|secret|token|bar))|[A-Z_]+")
+_NEAR_HOST = re.compile(
     r"localhost|127\.0\.0\.1|[\w-]+|.*\b(?:example|test|invalid|local|host|your|domain)\b.*"
 )
 _LEAST_RANDOM = 16

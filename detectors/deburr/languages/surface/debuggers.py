@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from deburr.core.sightings import Mend, Sighting, Sign
+from deburr.core.span import Span
+from deburr.languages.common.nodes import span
 from deburr.languages.surface.mends import is_plain, mend, neighbours, stands_in_block, would_join
 from deburr.languages.surface.page import Page, is_comment, is_string
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.nodes import span
-from deburr.syntax.sightings import Mend, Sighting, Sign
 
 # In a function or under a condition with such a name, stopping is a feature.
-_ON_PURPOSE = regex(
+_ON_PURPOSE = re.compile(
     r"(?i)debug|pdb|dbg|break_?(?:point|on)|(?:set|start)_?trace|post_?mortem"
     r"|fatal|abort|panic|assert|crash"
 )

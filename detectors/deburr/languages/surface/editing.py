@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from deburr.languages.hooks import Language, Part, Removal
-from deburr.languages.lines import Cut, cut_lines
-from deburr.schema.span import Edit, Span
-from deburr.syntax.source import Source
+from deburr.core.source import Source
+from deburr.core.span import Edit, Span
+from deburr.languages.common.lines import Cut, cut_lines
+from deburr.languages.spec import Language, Part, Removal
 
 
 def edits_for(language: Language, source: Source, removals: Sequence[Removal]) -> list[Edit]:

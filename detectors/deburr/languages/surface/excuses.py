@@ -4,20 +4,19 @@ import re
 
 from tree_sitter import Node
 
+from deburr.core.sightings import Sighting, Sign
+from deburr.core.span import Span
 from deburr.languages.surface.page import Page, words_of
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.sightings import Sighting, Sign
 
 # Work that may fail with no harm done: tidying up, reporting, and trying whether a thing is there.
-_BEST_EFFORT = regex(
+_BEST_EFFORT = re.compile(
     r"(?i)(?:close|unlink|remove|rm|rmdir|rmtree|kill|terminate|disconnect|dispose|destroy|cleanup"
     r"|cancel|abort|stop|shutdown|release|rollback|unsubscribe|quit|flush|chmod|focus|play|vibrate"
     r"|print|\blog|debug|warn|warning|track|reconfigure|setlocale|\brequire|\bimport|_module)"
     r"(?:_?(?:sync|all|file|dir|item|child)|_\w+)?\(|^\s*(?:from \S+ )?import |^\s*del "
     r"|(?:local|session)Storage|\b(?:console|logger|logging)\.|\b(?:debug_?log|log_?file)\b"
 )
-_PROBE = regex(
+_PROBE = re.compile(
     r"(?i)(?:parse\w*|loads|decode\w*|\bint|atoi|\bfloat|strptime|fromisoformat|literal_eval|\bURL"
     r"|stat(?:Sync)?|access(?:Sync)?|getattr|\brepr|\bstr|\.json|\.text|version|resolve)(?:::<.*>)?\("
 )
@@ -38,7 +37,7 @@ _SHRUGS = frozenset(
     | {"exception", "exceptions", "pass", "empty", "it", "just", "for", "now", "later", "skip"}
     | {"failure", "failures", "continue", "suppress", "here", "to", "on", "and", "move", "oops"}
 )
-_EXPECTS = regex(
+_EXPECTS = re.compile(
     r"(?i)ignore|suppress|best.effort|optional|may fail|fails?\b|never|non-?(?:fatal|critical)"
 )
 

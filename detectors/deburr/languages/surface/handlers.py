@@ -5,24 +5,23 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from deburr.core.sightings import Mend, Sighting, Sign
+from deburr.core.span import Span
 from deburr.languages.surface.excuses import is_excused
 from deburr.languages.surface.mends import hoisted, mend
 from deburr.languages.surface.page import Page
 from deburr.languages.surface.table import Handler, code_in
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.sightings import Mend, Sighting, Sign
 
 _NO_VALUE = r"(?:None|null|nil|undefined|void 0|\(\))"
-_SILENT = regex(rf"pass|\.\.\.|continue|next|:|{_NO_VALUE}|")
+_SILENT = re.compile(rf"pass|\.\.\.|continue|next|:|{_NO_VALUE}|")
 _EMPTY = r"""return(?: (?:\[\]|\{\}|""|''|0|0\.0|(?:list|dict|set)\(\)|""" + _NO_VALUE + "))?"
-_SUCCESS = regex(
+_SUCCESS = re.compile(
     r"return [tT]rue|(?:return )?Ok\(\(\)\)"
     r"""|(?:return\b|res\.).*(?:\b(?:success|ok)["']? ?[:=] ?[tT]rue"""
     r"""|\bstatus["']? ?[:=] ?["'](?:ok|success|healthy)["']).*"""
 )
-_LOGS = regex(r"print\(|(?:self\.)?(?:console|log|logger|logging)\.\w+\(")
-_ADMITS = regex(r"(?i)error|fail|fallback|warning|degraded|\bstr\(|\.message|\b[45]\d\d\b")
+_LOGS = re.compile(r"print\(|(?:self\.)?(?:console|log|logger|logging)\.\w+\(")
+_ADMITS = re.compile(r"(?i)error|fail|fallback|warning|degraded|\bstr\(|\.message|\b[45]\d\d\b")
 _LONGEST_HANDLER = 400
 
 

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from deburr.core.sightings import Sighting, Sign
+from deburr.core.span import Span
+from deburr.languages.common.nodes import span
 from deburr.languages.surface.handlers import catches_all, head_of
 from deburr.languages.surface.page import (
     Page,
@@ -17,24 +20,20 @@ from deburr.languages.surface.page import (
 )
 from deburr.languages.surface.routines import Routine, steps
 from deburr.languages.surface.table import Handler, code_in
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.nodes import span
-from deburr.syntax.sightings import Sighting, Sign
 
 _FAILS = (
     r"(?i:assert(?!ionerror)|expect(?!ed)|should|verif|\bmust|\bfail|snapshot)|\b(?:raise|throw|panic|exit)\b"
     r"|\b_?(?:check|ensure|compare|require\.|run\w*[tT]est|test|validate)\w*[(!<.]"
 )
 # It says that coming through without an error is the point, or that it is not meant to run.
-_MEANT = regex(
+_MEANT = re.compile(
     r"(?i)(?:not|n'?t|no|never|without|used to)[\W_]*(?:\w+[\W_]+){0,3}?(?:rais|throw|crash|panic"
     r"|error|exception|fail|hang|block|leak|warn|blow|break|cause|overlap)|smoke|compil|import|skip"
     r"|xfail|disabled|ignore|typing|\btypes?\b|@ts-|regression|\b(?:issue|bug|race)s?\b|bench|abstract"
     r"|deadlock|crash|concurren|recursion|no_?op\b|\b(?:allow|accept)|\b(?:valid|ok|can|runs)\b"
 )
 _TRUE = r"(?:[tT]rue|1|not False|!false)"
-_TAUTOLOGY = regex(
+_TAUTOLOGY = re.compile(
     rf"(?:self\.)?assert(?:True|!|\.ok|\.True|_true)?[ (](?:t, )?{_TRUE}(?:[,)].*)?"
     rf"|assert .* or True(?:,.*)?|assert len\([^()]*\) >= 0(?:,.*)?|assert ([\w.]+) (?:==|is) \1"
     r"|(?:self\.)?assert(?:Equals?|_eq!|_equal|\.\w*[eE]qual)\((?:t, )?([\w.]+), \2\)"
@@ -46,7 +45,7 @@ _TAUTOLOGY = regex(
     r"|assert (\S+) or not \6|expect\((\S+) \|\| !\7\)\.toBe\w*\((?:true)?\)"
     r"|assert \S+ in [\[(](?:True, False|False, True)[\])]"
 )
-_EITHER = regex(
+_EITHER = re.compile(
     r"(?i)\A(?=.*(?:status|code))(?=.*\b20\d\b)(?=.*\b[45]\d\d\b)(?!.*\bnot\b)"
     r".*(?:\bin\b|contain|includes|\bor\b|\|\||oneof|assertIn)"
 )

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from tree_sitter import Language, Node
 
+from deburr.core.sightings import NameKind, Style
+from deburr.languages.common.nodes import field
 from deburr.languages.surface.table import Handler, Surface, code_in, handler_by_field, kinds
-from deburr.syntax.nodes import field
-from deburr.syntax.sightings import NameKind, Style
 
 _FUNCTIONS = kinds(
     "function_declaration generator_function_declaration function_expression arrow_function "

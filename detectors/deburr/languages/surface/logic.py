@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from deburr.core.sightings import Mend, Sighting, Sign
+from deburr.core.span import Span
+from deburr.languages.common.nodes import span
 from deburr.languages.surface.conditions import as_value, certainty
 from deburr.languages.surface.mends import hoisted, is_plain, mend, neighbours, would_join
 from deburr.languages.surface.page import Page
 from deburr.languages.surface.table import Branches
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.nodes import span
-from deburr.syntax.sightings import Mend, Sighting, Sign
 
 # A type checker may need equal branches, to check each with the type that it has narrowed.
-_NARROWS = regex(r"\b(?:typeof|instanceof|isArray|isinstance|constexpr)\b")
+_NARROWS = re.compile(r"\b(?:typeof|instanceof|isArray|isinstance|constexpr)\b")
 _LONGEST_OUTCOME = 80
 
 

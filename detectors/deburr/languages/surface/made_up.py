@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
+from deburr.core.span import Span
 from deburr.languages.surface.page import Page, is_comment, is_string, words_of
 from deburr.languages.surface.remarks import Remark
 from deburr.languages.surface.routines import steps
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
 
 _THINGS = (
     r"(?:\w+ ){0,2}(?:data|responses?|results?|values?|implementation|logic|scores?|predictions?)\b"
@@ -23,20 +22,20 @@ MADE_UP = (
     r"|\b(?:hard-?coded|mock(?:ed)?|placeholder|stub(?:bed)?)\b.{0,20}\b(?:for now|until)\b"
     r"|\bfor now\b.{0,30}\b(?:mock|fake|dummy|simulat|hard-?cod|placeholder|random)"
 )
-_DENIED = regex(
+_DENIED = re.compile(
     r"(?:\bnot?|n't|never|instead of|without|remove\w*) (?:\w+ ){0,2}(?:mock|fake|dummy)"
 )
-_FOR_TOOLS = regex(r"compiler|linker|warning|type.?check|linter|\btests?\b")
+_FOR_TOOLS = re.compile(r"compiler|linker|warning|type.?check|linter|\btests?\b")
 # A search for these few is quick.
 _HINTS = (
     *("mock", "fake", "dummy", "simulat", "placeholder", "real", "production", "actual", "now"),
     *("todo", "fixme", "implement", "stub", "???"),
 )
-_QUOTED = regex(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`""")
+_QUOTED = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`""")
 _RANDOM = (
     r"\b(?:random\.(?:random|uniform|randint|choice|gauss|normal|rand)|Math\.random|rand\.\w+)\("
 )
-_MEASURE = regex(
+_MEASURE = re.compile(
     r"""(?i)\s*(?:const |let |\w+\.)?["']?\w*(?:confidence|accuracy|score|price|revenue|usage"""
     r"|rating|probability|precision|uptime|latency|balance|temperature|risk|sentiment|views"
     r"""|visitors|sales)\w*["']? ?:?[:=] """
@@ -45,8 +44,8 @@ _GETS = frozenset(
     {"fetch", "predict", "calculate", "compute", "analyze", "analyse", "detect", "measure"}
     | {"estimate", "classify", "evaluate", "score", "get", "check"}
 )
-_ON_REQUEST = regex(r"(?i)mock|fake|demo|preview|simulat|dry.?run|\btest|\bdev(?:elopment)?\b")
-_BY_CHANCE = regex(
+_ON_REQUEST = re.compile(r"(?i)mock|fake|demo|preview|simulat|dry.?run|\btest|\bdev(?:elopment)?\b")
+_BY_CHANCE = re.compile(
     r"(?i)jitter|delay|backoff|retry|wait|sleep|timeout|interval|colou?r|id\b|key|token|nonce"
     r"|name|port|agent|index|position|next|number|int\b|code|choice|pick"
 )

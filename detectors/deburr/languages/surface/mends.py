@@ -4,12 +4,12 @@ import re
 
 from tree_sitter import Node
 
+from deburr.core.sightings import Mend
+from deburr.core.source import words_in
+from deburr.core.span import Span
+from deburr.languages.common.nodes import descendants, span
 from deburr.languages.surface.page import Page, is_string
 from deburr.languages.surface.table import code_in
-from deburr.schema.span import Span
-from deburr.syntax.nodes import descendants, span
-from deburr.syntax.sightings import Mend
-from deburr.syntax.source import words_in
 
 
 def mend(origin: int, old: Span, *parts: str | Span, dedent: int = 0) -> Mend:

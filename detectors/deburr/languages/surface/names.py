@@ -4,11 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
+from deburr.core.sightings import Name, NameKind
+from deburr.core.span import Span
 from deburr.languages.surface.page import Page, is_string, text_pattern
 from deburr.languages.surface.pieces import Member
 from deburr.languages.surface.routines import Routine, is_bound
-from deburr.schema.span import Span
-from deburr.syntax.sightings import Name, NameKind
 
 
 def chosen_names(

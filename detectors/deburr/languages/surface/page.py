@@ -7,8 +7,8 @@ from functools import cache, cached_property
 
 from tree_sitter import Node
 
+from deburr.core.span import Span
 from deburr.languages.surface.table import Kinds, Surface, code_in
-from deburr.schema.span import Span
 
 MODULE = "<module>"
 

@@ -4,10 +4,10 @@ import sys
 
 from tree_sitter import Node
 
+from deburr.core.sightings import NameKind, Style
+from deburr.languages.common.nodes import field
 from deburr.languages.python.nodes import grammar
 from deburr.languages.surface.table import Branches, Surface, branches_by_field, code_in, kinds
-from deburr.syntax.nodes import field
-from deburr.syntax.sightings import NameKind, Style
 
 _ASSIGNED = r"([a-z]++[A-Z_]\w*+)(?: = |=(?!.*,\r?\n)|: [^=\n]+= )"
 

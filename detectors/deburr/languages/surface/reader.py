@@ -7,6 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from deburr.core.sightings import Name, Sighting, Sightings
+from deburr.core.source import Source
+from deburr.core.span import Span
 from deburr.languages.surface.commented import commented_code
 from deburr.languages.surface.debuggers import debuggers
 from deburr.languages.surface.handlers import handlers
@@ -21,9 +24,6 @@ from deburr.languages.surface.secrets import secrets
 from deburr.languages.surface.stubs import stubs
 from deburr.languages.surface.table import Surface
 from deburr.languages.surface.wrappers import wrappers
-from deburr.schema.span import Span
-from deburr.syntax.sightings import Name, Sighting, Sightings
-from deburr.syntax.source import Source
 
 # Bytes to a line, on average, that no person writes.
 _MINIFIED = 150

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from deburr.core.span import Span
 from deburr.languages.surface.page import Page, byte_pattern
-from deburr.schema.span import Span
 
 
 class Remark(Struct, frozen=True):

@@ -2,10 +2,10 @@
 
 from tree_sitter import Node
 
+from deburr.core.sightings import NameKind, Style
+from deburr.languages.common.nodes import field
 from deburr.languages.rust.nodes import grammar
 from deburr.languages.surface.table import Branches, Handler, Surface, branches_by_field, kinds
-from deburr.syntax.nodes import field
-from deburr.syntax.sightings import NameKind, Style
 
 
 def _name(item: Node) -> Node | None:

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from deburr.syntax.facts import FileFacts
-from deburr.syntax.sightings import Sightings, Sign
-from deburr.syntax.source import Source, content_hash
+from deburr.core.facts import FileFacts
+from deburr.core.sightings import Sightings, Sign
+from deburr.core.source import Source, content_hash
 
 
 def with_sightings(facts: FileFacts, sightings: Sightings, source: Source) -> FileFacts:

@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
+from deburr.core.sightings import Sighting, Sign
+from deburr.core.span import Span
 from deburr.languages.surface.credentials import issued_kind, named_kind, opens_host
 from deburr.languages.surface.page import Page, byte_pattern, is_comment, is_string
-from deburr.schema.span import Span
-from deburr.syntax.sightings import Sighting, Sign
 
 # A long word after a quote, which starts as one of the known formats does.
 _ISSUED_START = (

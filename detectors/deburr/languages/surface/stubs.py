@@ -3,21 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from deburr.core.sightings import Sighting, Sign
+from deburr.core.span import Span
+from deburr.languages.common.nodes import span
 from deburr.languages.surface.made_up import MADE_UP, has_hint, is_constant, made_up
 from deburr.languages.surface.page import Page, words_of
 from deburr.languages.surface.remarks import Remark
 from deburr.languages.surface.routines import Routine, is_bound, parameter_names, steps
-from deburr.schema.patterns import regex
-from deburr.schema.span import Span
-from deburr.syntax.nodes import span
-from deburr.syntax.sightings import Sighting, Sign
 
-_UNFINISHED = regex(
+_UNFINISHED = re.compile(
     rf"{MADE_UP}|\b(?:todo|fixme)\b|\bnot (?:yet )?implemented|\bto be implemented|\bimplement me"
     r"|(?:\A\W*|[-.(] ?|this is (?:just )?a )(?:placeholder|stub)\b(?! (?:text|string|char|file))"
     r"|\bfor now\b"
 )
-_FOR_OTHERS = regex(
+_FOR_OTHERS = re.compile(
     r"(?i)subclass|overrid|compiler|linker|cfg\(|abstract|overload|Protocol|\btrait\b|\binterface\b"
 )
 _HONEST = frozenset(
@@ -25,17 +24,17 @@ _HONEST = frozenset(
     | {"seed", "simulate", "simulated", "simulation", "simulator", "random", "placeholder", "noop"}
     | {"test", "tests", "synthetic", "fixture", "preview", "skeleton", "null"}
 )
-_CHATTER = regex(
+_CHATTER = re.compile(
     r"(?:print|println!|(?:console|logger|logging|log|self\.logger|fmt)\.\w+)\(.*"
     r"|pass|\.\.\.|_ = \w+"
     r"|(?:await )?(?:(?:time|asyncio)\.)?[sS]leep\(.*|await new Promise\(.*setTimeout.*"
 )
-_GUARDS = regex(
+_GUARDS = re.compile(
     r"_?(?i:verify|validate|authenticate|authorize|is_?(?:valid|auth|admin)|has_?(?:perm|acc)"
     r"|check_?(?:pass|perm|acc|auth|token|sig|cred))"
 )
 # A quick sign that a body does something.
-_WORKS = regex(rb"\n[ \t]++(?:return self|self\.\w+ =|if .*[:{]\r?\n)")
+_WORKS = re.compile(rb"\n[ \t]++(?:return self|self\.\w+ =|if .*[:{]\r?\n)")
 _SHORT_BODY = 600
 
 

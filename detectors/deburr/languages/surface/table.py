@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from tree_sitter import Language, Node
 
-from deburr.syntax.sightings import NameKind, Style
+from deburr.core.sightings import NameKind, Style
 
 NOTHING = "(?!)"
 Kinds = frozenset[str]

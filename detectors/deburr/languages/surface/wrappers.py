@@ -3,21 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from deburr.core.sightings import Sighting, Sign
+from deburr.languages.common.nodes import span
 from deburr.languages.surface.page import Page, text_pattern
 from deburr.languages.surface.routines import Routine, is_bound, parameter_names, steps
-from deburr.schema.patterns import regex
-from deburr.syntax.nodes import span
-from deburr.syntax.sightings import Sighting, Sign
 
-_CALL = regex(r"(?:return )?(?:await )?((?:[\w$#]+(?:\.|::|->))*[\w$#]+)\(([^()]*)\)(?:\.await)?")
-_BY_A_NAME = regex(r"\A(?:const |let )?(\w+) :?= (.*); (?:return )?\1\Z")
+_CALL = re.compile(
+    r"(?:return )?(?:await )?((?:[\w$#]+(?:\.|::|->))*[\w$#]+)\(([^()]*)\)(?:\.await)?"
+)
+_BY_A_NAME = re.compile(r"\A(?:const |let )?(\w+) :?= (.*); (?:return )?\1\Z")
 _RECEIVERS = ("self", "this", "cls", "$this", "Self")
 # `NAMES.has(word)` behind a function gives the question a name, and `self.items.get` a receiver.
-_NAMES_A_THING = regex(
+_NAMES_A_THING = re.compile(
     r"_*[A-Z][A-Z_\d]*\..*|.*\.(?:has|includes|test|match|search|contains|get|set|add|push|append"
     r"|Match\w*|Load|Store|format)|(?:.*::)?(?:new|from)|.*::[A-Z]\w*|[a-z]+[A-Z_]\w*\..*"
 )
-_REASON = regex(
+_REASON = re.compile(
     r"(?i)test|patch|mock|hook|overrid|subclass|compat|pickl|inlin|\bso that|because|\n\s*\n"
 )
 _LONGEST_BODY = 240

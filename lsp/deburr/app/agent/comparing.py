@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from deburr.detectors.registry import DETECTORS
+from deburr.core.finding import Finding, Status
+from deburr.core.source import words_in
 from deburr.ledger.identity import identify
 from deburr.ledger.ledger import read_decisions
 from deburr.ledger.storage import read_if_there
-from deburr.schema.finding import Finding, Status
-from deburr.syntax.source import words_in
+from deburr.rules.registry import DETECTORS
 from deburr.workspace.config import read_settings
 from deburr.workspace.extraction import Content, decode, facts_of
 from deburr.workspace.snapshot import Snapshot

@@ -7,15 +7,14 @@ from typing import Any
 
 import msgspec
 
+from deburr.core.errors import DeburrError
 from deburr.ledger.storage import read_if_there, replace_file
-from deburr.schema.errors import DeburrError
-from deburr.schema.patterns import regex
 
 SETTINGS = ".claude/settings.json"
 _ENTRY = {"type": "command", "command": "deburr hook", "timeout": 120}
 _MATCHERS = {"UserPromptSubmit": "", "PostToolUse": "Edit|MultiEdit|Write|Bash", "Stop": ""}
 # The user may have put a path or a launcher before it.
-_OURS = regex(r"\bdeburr['\"]? hook\s*$")
+_OURS = re.compile(r"\bdeburr['\"]? hook\s*$")
 
 Groups = list[dict[str, Any]]
 

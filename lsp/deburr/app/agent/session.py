@@ -8,9 +8,9 @@ from pathlib import Path
 from filelock import FileLock
 from msgspec import DecodeError, field
 
+from deburr.core.finding import Finding
+from deburr.core.source import content_hash
 from deburr.ledger.storage import Stored, set_aside
-from deburr.schema.finding import Finding
-from deburr.syntax.source import content_hash
 from deburr.workspace.encryption import load_private, save_private
 from deburr.workspace.user_state import user_folder
 

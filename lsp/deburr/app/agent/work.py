@@ -16,12 +16,12 @@ from deburr.app.agent.comparing import (
     undeclined,
 )
 from deburr.app.agent.session import Session
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Finding, Status
+from deburr.core.source import content_hash
 from deburr.languages.registry import language_of
 from deburr.ledger.state import State
 from deburr.ledger.storage import load_or_set_aside
-from deburr.schema.errors import DeburrError
-from deburr.schema.finding import Finding, Status
-from deburr.syntax.source import content_hash
 from deburr.workspace.config import read_settings
 from deburr.workspace.discovery import Stamp, discover
 from deburr.workspace.disk import Disk

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from os.path import commonpath
 
 from deburr.app.page_parts.markup import Markup, tag
+from deburr.core.finding import Finding
 from deburr.ledger.history import Both, Point, Totals
-from deburr.schema.finding import Finding
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 46, 530, 12, 138
 _MOST_MODULES, _LONGEST_LABEL = 10, 38

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from deburr.app.explaining import narrative_of
 from deburr.app.page_parts.markup import Markup, tag
 from deburr.app.status import why_only_strict
+from deburr.core.finding import Finding, Status
 from deburr.ledger.ranking import Concern, by_concern, clusters, concern_of
-from deburr.schema.finding import Finding, Status
 from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.report import Report
 

@@ -1,14 +1,14 @@
 """The goal runs, each with its diffs. Old code may hold a secret that has since been removed."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from deburr.app.page_parts.markup import Markup, prose, tag
 from deburr.app.runs import Run, past_runs, run_changes, run_diff
-from deburr.fixing.hunks import diff
+from deburr.core.wording import counted
+from deburr.fix.hunks import diff
 from deburr.model.secrets import Secrets
-from deburr.schema.patterns import regex
-from deburr.schema.wording import counted
 from deburr.workspace.excerpts import Excerpts, secrets_in
 from deburr.workspace.extraction import decode, facts_of
 from deburr.workspace.redaction import MASK, masked
@@ -17,8 +17,8 @@ from deburr.workspace.snapshot import Snapshot
 _MOST_RUNS = 50
 # Of one file's diff, and of all of them.
 _MOST_LINES, _MOST_IN_ALL = 400, 40_000
-_FILE_HEADER = regex(r"(?m)^--- (?:a/(.*)|.*)\n\+\+\+ (?:b/(.*)|.*)\n")
-_COULD_BE_SECRET = regex(r"""(?<=["'`])[^"'`\n]{4,}(?=["'`])|\w[\w+/=-]{31,}""")
+_FILE_HEADER = re.compile(r"(?m)^--- (?:a/(.*)|.*)\n\+\+\+ (?:b/(.*)|.*)\n")
+_COULD_BE_SECRET = re.compile(r"""(?<=["'`])[^"'`\n]{4,}(?=["'`])|\w[\w+/=-]{31,}""")
 _KINDS = {"+": "span.added", "-": "span.removed", "@": "span.hunk"}
 
 

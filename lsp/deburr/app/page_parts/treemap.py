@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deburr.app.page_parts.markup import Markup, tag
+from deburr.core.wording import counted
 from deburr.ledger.ranking import Concern, concern_of
 from deburr.ledger.state import Entry
-from deburr.schema.wording import counted
 
 _WIDTH, _HEIGHT = 1120.0, 440.0
 _HEADER, _PADDING = 18, 2
@@ -70,8 +70,11 @@ def squarified(sizes: Sequence[float], box: Box) -> Iterator[Box]:
             else:
                 yield Box(box.x + along, box.y, length, depth)
             along += length
-        across, down = (depth, 0) if upright else (0, depth)
-        box, start = Box(box.x + across, box.y + down, box.width - across, box.height - down), end
+        clone_index, down = (depth, 0) if upright else (0, depth)
+        box, start = (
+            Box(box.x + clone_index, box.y + down, box.width - clone_index, box.height - down),
+            end,
+        )
 
 
 def _worst(areas: Sequence[float], side: float) -> float:

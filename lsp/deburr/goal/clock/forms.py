@@ -11,8 +11,8 @@ from string import Template
 
 from msgspec.structs import fields
 
+from deburr.core.errors import DeburrError
 from deburr.goal.goal import Goal
-from deburr.schema.errors import DeburrError
 
 _OPTIONS = {"paths": "--path", "detectors": "--detector", "checks": "--check"}
 _BOUNDS = ("max_turns", "max_minutes", "max_tokens")

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from deburr.core.wording import counted
 from deburr.goal.clock.tasks import Task
 from deburr.goal.clock.timing import shown_minutes
 from deburr.goal.goal import Outcome, Result
-from deburr.schema.wording import counted
 
 _SHORTEST_PAUSE, _USUAL_PAUSE, _LONGEST_PAUSE = 1, 5, 60
 _MOST_BLOCKED = 3

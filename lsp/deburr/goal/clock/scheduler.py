@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from deburr.fixing.stopping import CancelledError
+from deburr.core.stop import Stop
+from deburr.fix.stopping import CancelledError
 from deburr.goal.clock.clock import Clock
 from deburr.goal.clock.pacing import End, Next, after_round, after_skip
 from deburr.goal.clock.tasks import Task, Tasks
 from deburr.goal.clock.timing import shown_time
 from deburr.goal.goal import AnyEvent, Emit, Event, Outcome, Result, TurnStarted
-from deburr.schema.stop import Stop
 
 
 class Scheduled(Event, tag="scheduled"):

@@ -10,11 +10,11 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
+from deburr.core.errors import DeburrError
+from deburr.core.source import content_hash
 from deburr.goal.clock.timing import Timing
 from deburr.goal.goal import Goal
 from deburr.ledger.storage import Stored, load, save, set_aside
-from deburr.schema.errors import DeburrError
-from deburr.syntax.source import content_hash
 from deburr.workspace.user_state import user_folder
 
 MOST_TASKS = 50

@@ -7,15 +7,14 @@ from datetime import datetime, time, timedelta
 from cronsim import CronSim, CronSimError
 from msgspec import Struct
 
-from deburr.schema.errors import DeburrError
-from deburr.schema.patterns import regex
-from deburr.schema.wording import counted
+from deburr.core.errors import DeburrError
+from deburr.core.wording import counted
 
 _HOUR, _DAY = 60, 1440
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-_PART = regex(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)([smhd])")
-_LIKE_INTERVAL = regex(r"-?[\d.]+(?:[a-z]+[\d.]*)*", re.IGNORECASE)
-_LIKE_CRON = regex(r"[\d*,/-]+\s+[\d*,/-]+(?:\s+\S+){1,4}")
+_PART = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)([smhd])")
+_LIKE_INTERVAL = re.compile(r"-?[\d.]+(?:[a-z]+[\d.]*)*", re.IGNORECASE)
+_LIKE_CRON = re.compile(r"[\d*,/-]+\s+[\d*,/-]+(?:\s+\S+){1,4}")
 # In minutes. Cron steps evenly only by what divides an hour or a day.
 _STEPS = (
     *(minutes for minutes in range(1, _HOUR) if _HOUR % minutes == 0),

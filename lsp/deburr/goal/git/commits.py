@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from deburr.core.finding import Finding
+from deburr.core.source import words_in
+from deburr.core.wording import counted
 from deburr.goal.git.carrying import ConflictError, carry
 from deburr.goal.git.repository import Repository
-from deburr.schema.finding import Finding
-from deburr.schema.wording import counted
-from deburr.syntax.source import words_in
 from deburr.workspace.extraction import decode, facts_of
 from deburr.workspace.git import GitError
 from deburr.workspace.redaction import redacted

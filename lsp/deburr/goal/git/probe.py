@@ -1,23 +1,25 @@
 """Proves that a worktree's checks test the worktree, by breaking its files and running them."""
 
+import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from deburr.fixing.checks import Check
-from deburr.fixing.commands import Shell
-from deburr.fixing.junit import Results, run_tests
+from deburr.core.stop import Stop
+from deburr.core.zone import Zone
+from deburr.fix.checks import Check
+from deburr.fix.commands import Shell
+from deburr.fix.junit import Results, run_tests
 from deburr.goal.until import failures_of
 from deburr.languages.registry import language_of
-from deburr.schema.patterns import regex
-from deburr.schema.stop import Stop
-from deburr.schema.zone import Zone
 from deburr.workspace.snapshot import Snapshot
 
-_PYTHON_TESTS = regex(r"\b(pytest|unittest|manage\.py test)\b")
-_LINTER = regex(r"(?:^|(?<=&&))[^&;|()]*\b(ruff|flake8|black|pylint|mypy|pyright)\b[^&;|()]*&&")
+_PYTHON_TESTS = re.compile(r"\b(pytest|unittest|manage\.py test)\b")
+_LINTER = re.compile(
+    r"(?:^|(?<=&&))[^&;|()]*\b(ruff|flake8|black|pylint|mypy|pyright)\b[^&;|()]*&&"
+)
 _NOT_CODE = b"\n) broken on purpose (]\n"
 _ADVICE = "an editable install or a fixed path may lead to your own tree; run without --worktree"
 

@@ -8,14 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from deburr.fixing.gating.references import references
-from deburr.fixing.proposals import Proposal
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Finding, Fix
+from deburr.fix.gating.references import references
+from deburr.fix.proposals import Proposal
 from deburr.goal.git.commits import Commit, Entry, blob_id, edited_entries, head_entries
 from deburr.goal.git.repository import Repository
 from deburr.ledger.ledger import Ledger
 from deburr.model.work import Task
-from deburr.schema.errors import DeburrError
-from deburr.schema.finding import Finding, Fix
 from deburr.workspace.baseline import write_blobs
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk

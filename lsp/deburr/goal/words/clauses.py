@@ -4,21 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from deburr.schema.patterns import regex
-
 EXCEPT = r"(?:except(?: for)?|excluding|outside(?: of)?|other than|apart from)"
 
 _QUOTED = r"""`[^`]*`|"[^"]*"|(?<!\w)'[^']*'"""
-_BREAK = regex(
+_BREAK = re.compile(
     rf"{_QUOTED}|(?P<end>;|\n|:(?:\s*\n|(?=\s))|[,.](?=\s)|(?<=[\w/`)])\.(?=;$)|\s(?:and|but)\s"
     rf"|\sor\s(?=no\s)|\s(?={EXCEPT}\s)|\s\((?P<aside>[^()]*)\)(?=[\s,.:;]))",
     re.IGNORECASE,
 )
-_LEAD_IN = regex(
+_LEAD_IN = re.compile(
     r"^(?:(?:[-*]|and|but|then|or|both|all|until|ensure|make sure|that|there (?:is|are))\s+)+",
     re.IGNORECASE,
 )
-_AND = regex(r",?\s+and\s", re.IGNORECASE)
+_AND = re.compile(r",?\s+and\s", re.IGNORECASE)
 
 
 class Clause(NamedTuple):

@@ -7,20 +7,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deburr.detectors.registry import DETECTORS
 from deburr.goal.words.clauses import EXCEPT, Aside, Clause, clauses
 from deburr.goal.words.scopes import Exists, Kind, Part, Place, Side, UnsureError, scoped, within
 from deburr.model.goal.reader import Reading, Unwanted
-from deburr.schema.patterns import regex
+from deburr.rules.registry import DETECTORS
 
-_OR = regex(r",(?=\S)| n?or ", re.IGNORECASE)
+_OR = re.compile(r",(?=\S)| n?or ", re.IGNORECASE)
 _IN = r"(?:only |just )?(?:under|in|below|inside|within|from|for)"
-_ONLY = regex(r"^(?:only|just) | only$", re.IGNORECASE)
-_ONLY_FIRST = regex(r"(?:only|just) ", re.IGNORECASE)
-_PLACING = regex(rf"{_IN} ", re.IGNORECASE)
+_ONLY = re.compile(r"^(?:only|just) | only$", re.IGNORECASE)
+_ONLY_FIRST = re.compile(r"(?:only|just) ", re.IGNORECASE)
+_PLACING = re.compile(rf"{_IN} ", re.IGNORECASE)
 _PATH = r"""(?:the )?(?:`[^`]+`|"[^"]+"|\S+)(?: (?:folder|directory))?"""
 _PATHS = rf"(?P<paths>{_PATH}(?: n?or (?:{_IN} )?{_PATH})*)(?: only)?"
-_AROUND_A_PATH = regex(rf"""^(?:{_IN} )?(?:the )?[`"]?|[`"]?(?: folder| directory)?$""", re.I)
+_AROUND_A_PATH = re.compile(rf"""^(?:{_IN} )?(?:the )?[`"]?|[`"]?(?: folder| directory)?$""", re.I)
 EVERYWHERE = r"(?:anywhere|everywhere|in the (?:whole|entire) (?:project|repo|repository))"
 _PLACE = rf"(?: (?:{_IN} {_PATHS}|(?P<everywhere>{EVERYWHERE})|there))?"
 _HAS = r"(?:should |must )?(?:is|are|be|has|have|contains?)"

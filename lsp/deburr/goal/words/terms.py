@@ -7,7 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from deburr.detectors.registry import DETECTORS
+from deburr.core.errors import DeburrError, RefusedError
+from deburr.core.stop import Stop
 from deburr.goal.backlog import ATTEMPTS
 from deburr.goal.goal import Aim, Goal, Terms
 from deburr.goal.words.exclusions import Exclusions
@@ -15,9 +16,7 @@ from deburr.goal.words.literal import EVERYWHERE, amounts_in, read_literally
 from deburr.model.client import Model, ModelBlockedError
 from deburr.model.faults import UnavailableError
 from deburr.model.goal.reader import Reading, Unwanted, read_by_model
-from deburr.schema.errors import DeburrError, RefusedError
-from deburr.schema.patterns import regex
-from deburr.schema.stop import Stop
+from deburr.rules.registry import DETECTORS
 from deburr.workspace.snapshot import Snapshot
 
 LONGEST_CONDITION = 25_000
@@ -25,8 +24,8 @@ EXAMPLE = "no dead code under src/ and `pytest -q` exits 0"
 
 _BOUNDS = ("max_turns", "max_minutes", "max_tokens")
 _MOST_FOLDERS = 200
-_PATH_LIKE = regex(r"(?<![\w./-])[\w.-]+/[\w./-]*|(?:(?<=\bin )|(?<=\bunder ))[\w.-]+")
-_FORBIDDING = regex(
+_PATH_LIKE = re.compile(r"(?<![\w./-])[\w.-]+/[\w./-]*|(?:(?<=\bin )|(?<=\bunder ))[\w.-]+")
+_FORBIDDING = re.compile(
     r"\b(?:never|not|don.t|without) (?:run|running|use|using|call|calling) (?:`[^`]*`|[^,;\n]*)",
     re.IGNORECASE,
 )

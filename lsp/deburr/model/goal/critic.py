@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
+from deburr.core.hooks import Hook
+from deburr.core.stop import Stop
 from deburr.model.client import Model
 from deburr.model.tools import reading_tools
-from deburr.schema.hooks import Hook
-from deburr.schema.stop import Stop
 from deburr.workspace.snapshot import Snapshot
 
 _SYSTEM = """\

@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from deburr.core.stop import Stop
 from deburr.model.client import Model
-from deburr.schema.stop import Stop
 
 _SYSTEM = """\
 You decide whether a condition holds for a codebase, from the evidence alone.

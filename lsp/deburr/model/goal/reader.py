@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from deburr.core.stop import Stop
 from deburr.model.client import Model
-from deburr.schema.stop import Stop
 
 _SYSTEM = """\
 You put a goal for a code-fixing loop into a form. Add nothing that the user did not ask for, and \

@@ -1,1 +1,0 @@
-"""The detectors that compare files, or read the repository as a whole."""

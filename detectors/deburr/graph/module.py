@@ -1,0 +1,151 @@
+"""One file as the graph sees it: no text and no positions."""
+
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deburr.core.facts import (
+    EVERYTHING,
+    Definition,
+    DynamicUse,
+    Import,
+    Kind,
+    Outline,
+    Timing,
+    Uses,
+)
+from deburr.core.zone import Zone
+from deburr.graph.nodes import name_node
+from deburr.languages.frameworks import Conventions
+from deburr.languages.resolver import FileRole, ModuleResolver
+from deburr.languages.spec import Language
+
+_NO_USES = Uses()
+
+
+class Module(Struct, frozen=True, eq=False, dict=True):
+    path: str
+    outline: Outline
+    zone: Zone
+    language: Language
+    layout: ModuleResolver
+    # Those of the config.
+    conventions: Conventions
+
+    @cached_property
+    def role(self) -> FileRole:
+        return self.conventions.applied(self.layout.role(self.path), self.path)
+
+    @cached_property
+    def module_name(self) -> str:
+        return self.layout.module_name(self.path)
+
+    @cached_property
+    def definitions(self) -> dict[str, list[Definition]]:
+        grouped: dict[str, list[Definition]] = {}
+        for definition in self.outline.definitions:
+            grouped.setdefault(definition.symbol, []).append(definition)
+        return grouped
+
+    @cached_property
+    def imports(self) -> dict[str, list[Import]]:
+        grouped: dict[str, list[Import]] = {}
+        for found in self.outline.imports:
+            grouped.setdefault(found.key, []).append(found)
+        return grouped
+
+    @cached_property
+    def import_indexes(self) -> dict[str, list[int]]:
+        grouped: dict[str, list[int]] = {}
+        for index, found in enumerate(self.outline.imports):
+            grouped.setdefault(found.key, []).append(index)
+        return grouped
+
+    @cached_property
+    def interface(self) -> frozenset[tuple[str, object]]:
+        """Each name with all that another file's links can learn of it."""
+        outline = self.outline
+        return frozenset(
+            [
+                *(
+                    (d.symbol, (d.kind, d.implicit, d.private, d.exported))
+                    for d in outline.definitions
+                    if not d.owner
+                ),
+                *((i.key, (i.module, i.member, i.bound_module, i.path)) for i in outline.imports),
+                *((name, "bound") for name in outline.other_names),
+                *((name, "exported") for name in outline.exports or ()),
+            ]
+        )
+
+    @cached_property
+    def manner(self) -> tuple[object, ...]:
+        """All of the outline that bears on a verdict, besides its links and its words."""
+        outline = self.outline
+        return (
+            self.zone,
+            [replace(definition, uses=_NO_USES) for definition in outline.definitions],
+            outline.imports,
+            outline.other_names,
+            outline.exports,
+            outline.hinted(DynamicUse.TRAIT),
+            outline.hinted(DynamicUse.INJECTED),
+            outline.words is None,
+        )
+
+    @cached_property
+    def import_nodes(self) -> list[str]:
+        return [name_node(self.path, found.key) for found in self.outline.imports]
+
+    @cached_property
+    def repeated_imports(self) -> set[int]:
+        """Top-level imports that repeat an earlier one, of a name that nothing else binds."""
+        outline, repeated = self.outline, set()
+        shared = len(self.imports) < len(outline.imports)
+        for key, (first, *rest) in self.import_indexes.items() if shared else ():
+            original = outline.imports[first]
+            rebound = key in self.definitions or key in outline.other_names or self.stars
+            alike = all(outline.imports[index] == original for index in rest)
+            if alike and original.timing is Timing.ALWAYS and not (rebound or original.local):
+                repeated.update(rest)
+        return repeated
+
+    @cached_property
+    def imports_are_plain(self) -> bool:
+        """None can be unused while the graph refers to it."""
+        return not self.repeated_imports and all(i.read for i in self.outline.imports if i.local)
+
+    @cached_property
+    def exported(self) -> dict[str, Definition]:
+        return {found.symbol: found for found in self.outline.definitions if found.exported}
+
+    @cached_property
+    def has_exports(self) -> bool:
+        return bool(self.exported) or any(found.public for found in self.outline.imports)
+
+    @cached_property
+    def star_node(self) -> str:
+        return name_node(self.path, EVERYTHING)
+
+    def binds(self, name: str) -> bool:
+        return name in self.definitions or name in self.imports or name in self.outline.other_names
+
+    def kinds(self, name: str) -> set[Kind]:
+        return {definition.kind for definition in self.definitions.get(name, ())}
+
+    def is_class(self, name: str) -> bool:
+        return name in self._classes
+
+    @cached_property
+    def _classes(self) -> set[str]:
+        return {found.symbol for found in self.outline.definitions if found.kind is Kind.CLASS}
+
+    @property
+    def stars(self) -> list[Import]:
+        return self.imports.get(EVERYTHING, [])
+
+
+def as_definition(export: Import) -> Definition:
+    """Whatever could use a public definition unseen could use an export too."""
+    return Definition(export.key, Kind.ALIAS, _NO_USES, private=False)

@@ -1,0 +1,70 @@
+"""Lexical scopes, and the measures of the function that they are in."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from deburr.core.facts import Kind, Place
+
+
+class Tally(Struct, eq=False):
+    symbol: str
+    place: Place
+    signature: str
+    lines: int
+    parameters: int = 0
+    cyclomatic: int = 1
+    cognitive: int = 0
+    nesting: int = 0
+
+
+class Binding(Struct, eq=False):
+    name: str
+    # The offset from which the name means this binding.
+    visible_from: int = 0
+    # Set for a binding that is worth a finding if nothing reads it.
+    place: Place | None = None
+    kind: Kind = Kind.VARIABLE
+    doubt: str = ""
+    read: bool = False
+    # It may set `place`, `kind` and `doubt`, where those are costly and seldom needed.
+    if_unread: "Callable[[Binding], None] | None" = None
+
+
+class Scope(Struct, eq=False):
+    parent: "Scope | None" = None
+    function: Tally | None = None
+    # How many branches and loops of its function are around it.
+    depth: int = 0
+    bindings: dict[str, list[Binding]] = {}
+    # Code in it can read any name without spelling it.
+    open: bool = False
+
+    def inner(self, deeper: int = 0) -> "Scope":
+        return Scope(self, self.function, self.depth + deeper)
+
+    def outermost_of_function(self) -> "Scope":
+        scope = self
+        while scope.parent and scope.parent.function is self.function:
+            scope = scope.parent
+        return scope
+
+    def expose(self) -> None:
+        scope: Scope | None = self
+        while scope:
+            scope.open, scope = True, scope.parent
+
+    def lookup(self, name: str, offset: int) -> list[Binding]:
+        """What the name means at this offset: several bindings, where they share one variable."""
+        scope: Scope | None = self
+        while scope:
+            if name in scope.bindings:
+                bindings = scope.bindings[name]
+                if len(bindings) == 1 and bindings[0].visible_from <= offset:
+                    return bindings
+                visible = [binding for binding in bindings if binding.visible_from <= offset]
+                if visible:
+                    latest = max(binding.visible_from for binding in visible)
+                    return [binding for binding in visible if binding.visible_from == latest]
+            scope = scope.parent
+        return []

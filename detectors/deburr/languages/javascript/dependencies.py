@@ -1,0 +1,149 @@
+"""What a JavaScript or TypeScript package gets from outside its own source."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from deburr.core.facts import Import
+from deburr.languages.dependencies import Dependencies, MissingImport, Requirement
+from deburr.languages.javascript.files import SUFFIX
+from deburr.languages.javascript.globals import is_global
+from deburr.languages.javascript.manifests import (
+    Package,
+    folders_above,
+    joined,
+    mapped,
+    read_compiler_options,
+    read_packages,
+    table,
+)
+from deburr.languages.javascript.resolution import package_name
+
+_AUTO_IMPORTS = re.compile(r"nuxt.*|nitro.*|.*auto-import.*|wxt|webdriverio|@wdio/.*|.*cucumber.*")
+_MADE = re.compile(
+    r"(?i)generated|\bgen\b|\b(?:dist|build|out|pkg|target|node_modules|vendor)/|[$+]types|/\.\w"
+    r"|local|secret|aws-exports|amplify|\*|[?!]"
+)
+_OTHER_SUFFIX = re.compile(
+    r"\.(?:mdx?|astro|html?|g(?:raph)?ql|ya?ml|txt|node|glsl|pdf|csv|sql|\w?otf|webm|ogg|toml|xml|hbs|ejs|glb|coffee)$"
+)
+_NPM_NAME = re.compile(r"(?:@[a-z\d][\w.-]*/)?[a-z\d][a-z\d._-]*")
+# A host or a framework provides these.
+_HOSTED = re.compile(
+    r"vscode|electron|k6|meteor|atom|bun|aws-sdk|@aws-sdk/.*|aws-lambda|server-only|client-only"
+    r"|@(?:theme|site|generated|docusaurus|env|jest|expo|vue|ember|glimmer)(?:/.*)?|styled-jsx|h3|estree"
+)
+# Peers of other packages, plug-ins, drivers, tools, and what style sheets import.
+_USED_UNSEEN = re.compile(r"""
+    .*(css|sass|less\b|style|tailwind|font|theme|animate|daisyui|bootstrap|icons|polyfill).*
+  | .*(plugin|preset|loader|config|lint|prettier|babel|webpack|cli$|adapter|driver).*
+  | .*(native|expo|jest|runtime|swc).* | @tiptap/.*
+  | @(types|emotion|angular|capacitor\w*|nestjs|testing-library|swc|popperjs|opentelemetry)/.*
+  | react(-dom|-is|-scripts|-refresh)? | vue | svelte | next | typescript | tslib | core-js | rxjs
+  | zone\.js | reflect-metadata | class-(transformer|validator) | pg(-hstore)? | mysql2?
+  | (better-)?sqlite3 | tedious | sharp | graphql | prisma | @prisma/client | autoprefixer
+  | critters | encoding | bufferutil | pino-pretty | utf-8-validate | ejs | pug | hbs | buffer
+  | process | util | events | prop-types | jquery | esbuild | terser
+""", re.VERBOSE)  # fmt: skip
+# Each is a peer of the packages whose names match.
+_PEER_OF = {
+    "date-fns": "day-picker|date-?picker|date-fns-|date-range",
+    "dayjs": "date-?picker|antd",
+    "moment": "date-?picker|moment-|calendar",
+    "chart.js": "chartjs",
+    "three": "three[/-]",
+    "leaflet": "leaflet",
+    "zod": r"^ai$|ai-sdk|zod|t3-oss|modelcontextprotocol",
+    "nodemailer": "next-auth|mailer",
+    "passport": "passport",
+    "@stripe/stripe-js": "react-stripe",
+    "@supabase/supabase-js": "@supabase/",
+}
+
+
+class JavaScriptDependencies(Dependencies):
+    pages_share_names = True
+
+    @cached_property
+    def _packages(self) -> dict[str, Package]:
+        return read_packages(self.manifests)
+
+    @cached_property
+    def _aliases(self) -> dict[str, list[tuple[str, dict[str, object]]]]:
+        return {at: found.aliases for at, found in read_compiler_options(self.manifests).items()}
+
+    @cached_property
+    def _auto_imports(self) -> set[str]:
+        packages = self._packages.values()
+        return {p.folder for p in packages if any(map(_AUTO_IMPORTS.fullmatch, p.dependencies))}
+
+    def _package(self, path: str) -> Package:
+        return next(self._packages[at] for at in folders_above(path) if at in self._packages)
+
+    def is_global(self, path: str, name: str) -> bool:
+        return is_global(name) or self._package(path).folder in self._auto_imports
+
+    def may_be_global(self, name: str) -> bool:
+        return not name[0].islower()
+
+    def packages_of(self, module: str) -> list[str]:
+        return [package_name(module.removeprefix("npm:"))]
+
+    def lack(self, path: str, found: Import, *, parent: bool) -> MissingImport | None:
+        module = found.module
+        if places := self._places(path, module):
+            made = _MADE.search(module) or _OTHER_SUFFIX.search(module)
+            return None if made or any(map(self._is_elsewhere, places)) else MissingImport()
+        package, name = self._package(path), package_name(module)
+        if not package.dependencies or package.broken or not _NPM_NAME.fullmatch(name):
+            return None
+        typed = f"@types/{name.lstrip('@').replace('/', '__')}"
+        own = any(other.name == name for other in self._packages.values())
+        if own or {name, typed} & package.dependencies or _HOSTED.fullmatch(name):
+            return None
+        # A part of a declared package, or of its family, is installed with it.
+        related = _family(name) in map(_family, package.dependencies) and _family(name) != "react"
+        return MissingImport(name, certain=not related or _family(name) == "radix")
+
+    def _places(self, importer: str, module: str) -> list[str]:
+        """Where the module would be, if it is one of the project's own."""
+        if module.startswith("."):
+            return [joined(posixpath.dirname(importer), module)]
+        return [
+            joined(base, target)
+            for folder in folders_above(importer)
+            for base, keys in self._aliases.get(folder, ())
+            for target in mapped({key: to for key, to in keys.items() if key != "*"}, module)
+        ]
+
+    def _is_elsewhere(self, path: str) -> bool:
+        stem = SUFFIX.sub("", path)
+        forms = (f"{stem}.js", f"{stem}.ts", f"{stem}/index.js")
+        outside = path.startswith("../") or _MADE.search(path.rpartition("src/")[2])
+        return bool(outside) or self.has_file(path) or any(map(self.is_ignored, forms))
+
+    def may_be_made(self, path: str, found: Import) -> bool:
+        return False
+
+    def requirements(self) -> Iterator[Requirement]:
+        for package in self._packages.values():
+            rest = {key: v for key, v in package.data.items() if "dependencies" not in key.lower()}
+            words = set(re.findall(r"[@\w./-]+", json.dumps(rest)))
+            commands = " ".join(map(str, table(package.data.get("scripts")).values()))
+            for name in table(package.data.get("dependencies")):
+                named = name in map(package_name, words) or name.rpartition("/")[2] in commands
+                if not (named or _USED_UNSEEN.fullmatch(name) or _is_peer(name, package)):
+                    manifest = joined(package.folder, "package.json")
+                    yield Requirement(manifest, name, frozenset({name}), package.folder)
+
+
+def _is_peer(name: str, package: Package) -> bool:
+    """`react-quill` needs `quill`, and `socket.io-client` needs nothing of `socket.io`."""
+    pattern = _PEER_OF.get(name, rf"[-/]{re.escape(name)}\b|^@{re.escape(name)}/")
+    return any(re.search(pattern, other) for other in package.dependencies if other != name)
+
+
+def _family(name: str) -> str:
+    return re.split("[/-]", name.lstrip("@"))[0]

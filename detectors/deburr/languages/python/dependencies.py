@@ -1,0 +1,114 @@
+"""What a Python project gets from outside its own source."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from deburr.core.facts import Import
+from deburr.core.paths import is_under
+from deburr.languages.dependencies import Dependencies, MissingImport, Requirement
+from deburr.languages.python import distributions
+from deburr.languages.python.distributions import KNOWN_PACKAGES, normal
+from deburr.languages.python.manifests import is_manifest
+from deburr.languages.python.requirements import Listed, listed_in
+
+# Bound by a host, a platform, a type checker, or a version of Python other than the running one.
+_GLOBALS = re.compile(r"""
+    __\w+__ | _ | WindowsError | \w*ExceptionGroup | PythonFinalizationError | reveal_(type|locals)
+  | exit | quit | help | copyright | credits | license | get_ipython | display | dbutils | spark
+  | snakemake | unicode | basestring | long | xrange | unichr | raw_input | execfile | frozendict
+  | sentinel
+""", re.VERBOSE)  # fmt: skip
+# A host runs these with names of its own.
+_HOSTED = re.compile(r"(?:.*/)?(?:conf|config|\w+_config|\w*settings\w*/(?!base|__init__)\w+)\.py")
+_MADE = re.compile(
+    r"_?version|\w+_pb2\w*|\w*(?:local|secret|generated|private)\w*|_c[a-z]*|_\w*ext"
+)
+_COMPILES = re.compile(r"maturin|[Ee]xtension|ext_modules|[Cc]ython|pybind|scikit.build|meson|cffi")
+# The standard library of other versions, and what is in every environment.
+_ALWAYS_THERE = re.compile(r"""
+    __main__ | _\w+ | setuptools | pkg_resources | pip | distutils | imp | cgi\w* | asyn(core|chat)
+  | test | annotationlib | compression | telnetlib | imghdr | audioop | crypt | pipes | lib2to3
+  | smtpd | pytest
+""", re.VERBOSE)  # fmt: skip
+
+
+class PythonDependencies(Dependencies):
+    @cached_property
+    def _lists(self) -> dict[str, Listed]:
+        return {p: listed_in(p, text) for p, text in self.manifests.items() if is_manifest(p)}
+
+    @cached_property
+    def _named(self) -> set[str]:
+        return {normal(name) for listed in self._lists.values() for name in listed.named}
+
+    @cached_property
+    def _provided(self) -> frozenset[str]:
+        """One repository's projects often share an environment, so any manifest counts."""
+        return self._brought.union(*map(distributions.imported_as, self._named))
+
+    @cached_property
+    def _brought(self) -> frozenset[str]:
+        return frozenset().union(*map(distributions.brought_by, self._named))
+
+    @cached_property
+    def _compiles(self) -> bool:
+        return any(_COMPILES.search(self.manifests[path]) for path in self._lists)
+
+    def is_global(self, path: str, name: str) -> bool:
+        return bool(_GLOBALS.fullmatch(name) or _HOSTED.fullmatch(path))
+
+    def packages_of(self, module: str) -> list[str]:
+        return [normal(module.partition(".")[0])]
+
+    def lack(self, path: str, found: Import, *, parent: bool) -> MissingImport | None:
+        [package] = self.packages_of(found.module)
+        if package in self._provided or _ALWAYS_THERE.fullmatch(package):
+            return None
+        if self._is_elsewhere(path, found.module):
+            return None
+        if not package or (parent and package not in KNOWN_PACKAGES):
+            return MissingImport()
+        if not any(listed.needed and _is_above(at, path) for at, listed in self._lists.items()):
+            return None
+        if any(package in name or name in package for name in self._named if len(name) > 3):
+            return None
+        return MissingImport(found.module.partition(".")[0], certain=package in KNOWN_PACKAGES)
+
+    def may_be_made(self, path: str, found: Import) -> bool:
+        if found.member.startswith("__") and found.member not in ("__version__", "__all__"):
+            return True
+        return self._is_elsewhere(path, f"{found.module.removesuffix('.')}.{found.member}")
+
+    def _is_elsewhere(self, importer: str, module: str) -> bool:
+        """Whether the module may be compiled, generated, or kept out of the repository."""
+        steps = module.lstrip(".").split(".")
+        if any(map(_MADE.fullmatch, steps)) or (self._compiles and steps[-1].startswith("_")):
+            return True
+        folder = importer
+        while folder:
+            folder = posixpath.dirname(folder)
+            for root in (folder, posixpath.join(folder, "src")):
+                path = posixpath.join(root, *steps)
+                if (
+                    self.has_file(path)
+                    or self.is_ignored(f"{path}.py")
+                    or self.is_ignored(f"{path}/")
+                ):
+                    return True
+        return False
+
+    def requirements(self) -> Iterator[Requirement]:
+        for manifest, listed in self._lists.items():
+            for name in dict.fromkeys(listed.needed):
+                if not distributions.is_used_unseen(name, self._named, self._brought):
+                    packages = distributions.imported_as(name)
+                    yield Requirement(
+                        manifest, name, packages, "", not distributions.is_known(name)
+                    )
+
+
+def _is_above(manifest: str, path: str) -> bool:
+    folder = posixpath.dirname(manifest).removesuffix("requirements").rstrip("/")
+    return is_under(path, folder)

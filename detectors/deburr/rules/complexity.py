@@ -1,0 +1,70 @@
+"""`complexity`: a function that is too tangled or too long to hold in one's head."""
+
+from deburr.core.facts import FunctionMetrics
+from deburr.core.finding import Fix, RawFinding
+from deburr.core.settings import Settings, Thresholds
+from deburr.rules.detector import Detector, Example, FileData
+
+# Severity is measured against these, so that no config can make a function owe less.
+_USUAL = Thresholds()
+
+
+def _measures(function: FunctionMetrics, limits: Thresholds) -> list[tuple[str, int, int]]:
+    return [
+        ("cognitive complexity", function.cognitive, limits.cognitive),
+        ("cyclomatic complexity", function.cyclomatic, limits.cyclomatic),
+        ("nesting", function.nesting, limits.nesting),
+        ("lines", function.lines, limits.lines),
+        ("parameters", function.parameters, limits.parameters),
+    ]
+
+
+def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
+    findings: list[RawFinding] = []
+    for function in data.facts.functions:
+        excess = [
+            f"{name} {value} (limit {limit})"
+            for name, value, limit in _measures(function, config.thresholds)
+            if value > limit
+        ]
+        if not excess:
+            continue
+        worst, measure = max(
+            (value / limit, f"{name} {value}") for name, value, limit in _measures(function, _USUAL)
+        )
+        findings.append(
+            {
+                "span": function.place.name,
+                "content": function.place.whole,
+                "symbol": function.symbol,
+                "message": f"`{function.symbol}` is hard to follow: {', '.join(excess)}",
+                "confidence": 1.0,
+                "severity": worst / (worst + 2),
+                "basis": f"{measure}, {worst:.1f} times the usual limit",
+                "fix": Fix.MODEL,
+            }
+        )
+    return findings
+
+
+COMPLEXITY = Detector(
+    name="complexity",
+    tier=3,
+    category="structure",
+    finds="a function over a threshold of cyclomatic or cognitive complexity, nesting, length "
+    "or required parameters",
+    why="Each branch is a path to understand and to test, so changes here go wrong most often.",
+    how="Return early, move steps into well-named helpers, or turn a chain of tests into a table.",
+    spares="Tests, and the cases of a `switch`, which read as a table.",
+    fixed_by="model",
+    example=Example(
+        "def cells(book):\n    for sheet in book:\n        if sheet.visible:\n"
+        "            for row in sheet:\n                if row.filled:\n"
+        "                    for cell in row:\n                        if cell.value:\n"
+        "                            yield cell\n",
+        "def cells(book):\n    sheets = (sheet for sheet in book if sheet.visible)\n"
+        "    rows = (row for sheet in sheets for row in sheet if row.filled)\n"
+        "    yield from (cell for row in rows for cell in row if cell.value)\n",
+    ),
+    detect=detect_complexity,
+)

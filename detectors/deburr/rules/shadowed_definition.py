@@ -1,0 +1,51 @@
+"""`shadowed-definition`: a function, class or route that another of its name keeps from running."""
+
+from deburr.core.facts import Redefinition
+from deburr.core.finding import Fix, RawFinding
+from deburr.core.settings import Settings
+from deburr.languages.registry import language_of
+from deburr.rules.detector import EVERY_LOUD_ZONE, Detector, Example, FileData
+
+
+def detect_shadowed_definition(data: FileData, config: Settings) -> list[RawFinding]:
+    language = language_of(data.path)
+    found = language.rivals(data.source, data.facts) if language else ()
+    return [_finding(data, rivals) for rivals in found]
+
+
+def _finding(data: FileData, rivals: Redefinition) -> RawFinding:
+    winner, loser = (data.source.data[slice(*at.whole)] for at in (rivals.winner, rivals.loser))
+    same = winner.split() == loser.split()
+    fate = "an earlier route takes its requests" if rivals.is_route else "a later one replaces it"
+    return {
+        "span": rivals.loser.name,
+        "content": rivals.loser.whole,
+        "symbol": rivals.name,
+        "message": f"this `{rivals.name}` never runs: {fate}{', with other code' * (not same)}",
+        "confidence": 0.95,
+        "severity": 0.3 if same else 0.8,
+        "basis": "both have the same code" if same else "the two differ",
+        "fix": Fix.MANUAL,
+        "related": [(data.path, rivals.winner.name, "this one runs")],
+    }
+
+
+_FIRST = "def total(items):\n    return sum(item.price * item.count for item in items)\n"
+
+SHADOWED_DEFINITION = Detector(
+    name="shadowed-definition",
+    tier=3,
+    category="bug",
+    finds="a function, class or route that is defined twice in one file, or a route behind a "
+    "wider one",
+    why="Only one of the two ever runs, and the other may be the better one.",
+    how="Compare the two, keep what is right in one, and delete or rename the other.",
+    spares="Overloads, setters, definitions under a condition or with a decorator that may "
+    "register them, and handlers that call `next()`.",
+    fixed_by="a person",
+    example=Example(
+        f"{_FIRST}\n\ndef total(items):\n    return sum(item.price for item in items)\n", _FIRST
+    ),
+    detect=detect_shadowed_definition,
+    zones=EVERY_LOUD_ZONE,
+)

@@ -1,0 +1,69 @@
+"""`unused-variable`: a local that is assigned and never read."""
+
+from collections.abc import Sequence
+
+from deburr.core.facts import Kind
+from deburr.core.finding import Finding, Fix, RawFinding
+from deburr.core.settings import Settings
+from deburr.graph.confidence import Confidence
+from deburr.languages.spec import Part, Removal
+from deburr.rules.detector import (
+    EVERY_LOUD_ZONE,
+    Code,
+    Detector,
+    Example,
+    FileData,
+    Removals,
+    with_reason,
+)
+
+
+def detect_unused_variable(data: FileData, config: Settings) -> list[RawFinding]:
+    return [
+        {
+            "span": local.places[0].name,
+            "content": local.places[0].whole,
+            "symbol": local.name,
+            "message": with_reason(
+                f"`{local.name}` is assigned in `{local.function}` and never read", local.doubt
+            ),
+            "confidence": (Confidence.HELD if local.doubt else Confidence.DEAD).confidence,
+            "severity": 0.2,
+            "count": len(local.places),
+            "fix": Fix.MECHANICAL,
+        }
+        for local in data.facts.unread_locals
+        if local.kind is Kind.VARIABLE
+    ]
+
+
+def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
+    return [
+        (finding.file, Removal(Part.BINDING, place.name))
+        for finding in findings
+        for start in [code.start_of(finding)]
+        for local in code.facts[finding.file].unread_locals
+        if local.places[0].name.start == start
+        for place in local.places
+    ]
+
+
+UNUSED_VARIABLE = Detector(
+    name="unused-variable",
+    tier=1,
+    category="unused",
+    finds="a local that is assigned and never read",
+    why="A reader looks for its use, and a result that is dropped is sometimes a bug.",
+    how="Drop the name, and keep any call that computes its value.",
+    spares="Names that start with an underscore, unpacked values, and functions that read their "
+    "own frame.",
+    fixed_by="mechanical",
+    example=Example(
+        "def skip(rows):\n    header = next(rows)\n    return rows\n",
+        "def skip(rows):\n    next(rows)\n    return rows\n",
+    ),
+    detect=detect_unused_variable,
+    zones=EVERY_LOUD_ZONE,
+    unnecessary=True,
+    plan_fix=_plan_fix,
+)

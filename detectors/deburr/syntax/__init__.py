@@ -1,1 +1,0 @@
-"""Source text, parsing, and the per-file facts record."""

@@ -1,0 +1,153 @@
+"""Asks the model for a fix, and the judge for its opinion. Neither decides that one is kept."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from deburr.core.errors import RefusedError
+from deburr.core.finding import Finding, Related
+from deburr.core.stop import Stop
+from deburr.core.zone import Zone
+from deburr.fix.proposals import Proposal, swept
+from deburr.fix.splicing import spliced
+from deburr.languages.zones import zone_by_path
+from deburr.model import briefing, judge
+from deburr.model.client import Model
+from deburr.model.conventions import conventions
+from deburr.model.dossier import USUAL_ROOM, Dossier
+from deburr.model.excerpts import function_at
+from deburr.model.faults import TooLongError, UnavailableError
+from deburr.model.reply import Change, Verb, changes_in
+from deburr.model.secrets import Secrets
+from deburr.model.work import Task, Work
+from deburr.workspace.listing import is_ignored
+from deburr.workspace.snapshot import Snapshot
+
+_ROOMS = (USUAL_ROOM, USUAL_ROOM // 4, USUAL_ROOM // 16)
+# Conventions get this share of a request's room, on top of it.
+_CONVENTIONS_SHARE = 5
+_MOST_READS = 2
+_MOST_AT_ONCE = 8
+
+
+@dataclass(frozen=True)
+class Fixer:
+    """It keeps no state, so threads can share it. It raises what `Model` does."""
+
+    model: Model
+    # None for a file that lies in no workspace.
+    root: Path | None
+    # The user's own constraints.
+    instructions: str = ""
+
+    def propose(self, snapshot: Snapshot, work: Work, last_refusal: str, stop: Stop) -> Proposal:
+        """Not yet gated. A request that is too long is made again, with less."""
+        asked: set[str] = set()
+        for room in _ROOMS:
+            dossier = Dossier(snapshot, work, room)
+            if not dossier.editable and not isinstance(work, Task):
+                break
+            try:
+                return self._proposal(
+                    dossier, self._changes(dossier, room, last_refusal, stop, asked)
+                )
+            except TooLongError:
+                continue
+        raise TooLongError("the code is too long for the model's context, even with nothing else")
+
+    def judge(self, proposal: Proposal, stop: Stop) -> None:
+        """For a proposal that has passed the gates. Anything but an approval is a refusal."""
+        changes = {path: (proposal.old(path), proposal.new(path)) for path in proposal.touched}
+        prompt = judge.prompt(proposal.task or proposal.targets, changes)
+        prompt = Secrets(proposal.before, proposal.after).hidden(prompt)
+        try:
+            opinion = self.model.ask_for(judge.Opinion, judge.SYSTEM, prompt, stop, small=True)
+        except UnavailableError:
+            raise
+        except RefusedError as error:
+            raise RefusedError(f"judge: there was no verdict: {error}") from error
+        if not opinion.behaviour_kept:
+            raise RefusedError(f"judge: {opinion.reason.strip() or 'behaviour would change'}")
+
+    def _changes(
+        self, dossier: Dossier, room: int, last_refusal: str, stop: Stop, asked: set[str]
+    ) -> list[Change]:
+        secrets = Secrets(dossier.snapshot)
+        written = _conventions(self.root, dossier, room)
+        system = secrets.hidden(briefing.system(dossier, written, self.instructions))
+        for _ in range(_MOST_READS + 1):
+            prompt = secrets.hidden(briefing.prompt(dossier, last_refusal))
+            if system + prompt in asked and room < USUAL_ROOM:
+                raise TooLongError
+            if system + prompt in asked:
+                break
+            asked.add(system + prompt)
+            changes = changes_in(secrets.restored(self.model.ask(system, prompt, stop)))
+            if any(change.verb is not Verb.READ for change in changes):
+                return changes
+            dossier.add_files((change.subject for change in changes), room)
+        raise RefusedError("the reply asks for more files, and there are no more to be had")
+
+    def _proposal(self, dossier: Dossier, changes: list[Change]) -> Proposal:
+        snapshot, work, texts = dossier.snapshot, dossier.work, spliced(dossier, changes)
+        for path in texts.keys() - snapshot.sources.keys():
+            self._admit(dossier, path)
+        if isinstance(work, Task):
+            return Proposal(snapshot, texts, (), only_deletes=False, task=work)
+        return swept(Proposal(snapshot, texts, tuple(work), only_deletes=False))
+
+    def _admit(self, dossier: Dossier, path: str) -> None:
+        if self.root is None:
+            raise RefusedError("scope: no file can be added beside this one")
+        file = self.root / path
+        if file.resolve() != file:
+            raise RefusedError(f"scope: {path} leads through a symbolic link")
+        if os.path.lexists(file) or is_ignored(self.root, file):
+            raise RefusedError(f"scope: {path} is not a part of the workspace")
+        zones = {Zone.PRODUCTION, *map(dossier.snapshot.zone, dossier.functions)}
+        if zone_by_path(path) not in zones:
+            raise RefusedError(f"scope: {path} would be no production code")
+
+
+def _conventions(root: Path | None, dossier: Dossier, room: int) -> dict[str, str]:
+    if root is None:
+        return {}
+    paths = list(dossier.editable)[:1]
+    return conventions(root, dossier.snapshot.rulebook, paths, room // _CONVENTIONS_SHARE)
+
+
+def requests_for(snapshot: Snapshot, findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Splits a cluster. Findings in one function, or that name each other's, go together."""
+    groups: list[tuple[set[tuple[str, int]], list[Finding]]] = []
+    for finding in findings:
+        places = {_unit(snapshot, at) for at in finding.related} | {_unit(snapshot, finding)}
+        for known, members in groups:
+            if len(members) < _MOST_AT_ONCE and not known.isdisjoint(places):
+                known.update(places)
+                members.append(finding)
+                break
+        else:
+            groups.append((places, [finding]))
+    return [members for _, members in groups]
+
+
+def _unit(snapshot: Snapshot, place: Finding | Related) -> tuple[str, int]:
+    path = place.file
+    if path not in snapshot.sources:
+        return path, 0
+    offset = snapshot.sources[path].offset(place.line, place.column)
+    function = function_at(snapshot.facts[path], offset)
+    return path, function.place.whole.start if function else offset
+
+
+def brief_text(root: Path, snapshot: Snapshot, findings: Sequence[Finding]) -> str:
+    """What the fixer would be told, for the user's own agent, who edits the files itself."""
+    dossier = Dossier(snapshot, findings)
+    sections = [
+        briefing.rules(findings),
+        *briefing.described_conventions(_conventions(root, dossier, USUAL_ROOM)),
+        briefing.prompt(dossier),
+        "When you are done, run `deburr verify`, and mend what it refuses.",
+    ]
+    return Secrets(snapshot).hidden("\n\n".join(sections))

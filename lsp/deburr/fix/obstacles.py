@@ -1,0 +1,73 @@
+"""Why a finding's fix can't be tried now. It is cheaper to know that before making the edits."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import dataclass, field
+
+from pathspec import GitIgnoreSpec
+
+from deburr.core.finding import Finding, Fix
+from deburr.core.source import words_in
+from deburr.core.span import Span
+from deburr.fix.gates import out_of_scope
+from deburr.fix.proposals import planned_removals
+from deburr.languages.resolver import Origin
+from deburr.languages.spec import Part, Removal
+from deburr.workspace.snapshot import Snapshot
+
+
+@dataclass
+class Obstacles:
+    snapshot: Snapshot
+    protected: GitIgnoreSpec
+    # Findings whose code must stay: declined by a person, or given up on.
+    staying: Iterable[Finding]
+    in_scope: Callable[[str], bool] = lambda path: True
+    # The words of each file that has unsaved changes in an editor.
+    unsaved: Mapping[str, frozenset[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._staying: dict[str, list[tuple[Span, Finding]]] = defaultdict(list)
+        for finding in self.staying:
+            if finding.file in self.snapshot.sources:
+                start = self.snapshot.code.start_of(finding)
+                self._staying[finding.file].append((Span(start, start), finding))
+
+    def of(self, finding: Finding) -> str:
+        removals = planned_removals(self.snapshot, [finding])
+        reasons = [
+            *map(self._of_file, sorted({finding.file, *(path for path, _ in removals)})),
+            *(self._of_removal(path, removal) for path, removal in removals),
+        ]
+        return next(filter(None, reasons), "")
+
+    def _of_file(self, path: str) -> str:
+        if path in self.unsaved:
+            return f"{path} has unsaved changes"
+        if not self.in_scope(path):
+            return f"{path} would have to change too, and is outside the goal's scope"
+        return out_of_scope(self.snapshot, path, self.protected)
+
+    def _of_removal(self, path: str, removal: Removal) -> str:
+        for start, finding in self._staying.get(path, ()):
+            if removal.span.contains(start) and finding.fix is Fix.MECHANICAL:
+                return f"`{finding.symbol}` in {path} would have to go too, and is to stay"
+        for needed in self._words_that_use(path, removal) if self.unsaved else ():
+            for other, words in self.unsaved.items():
+                if needed <= words:
+                    return f"the unsaved changes in {other} may use it"
+        return ""
+
+    def _words_that_use(self, path: str, removal: Removal) -> Iterable[Set[str]]:
+        facts, graph = self.snapshot.facts[path], self.snapshot.graph
+        if removal.part in (Part.DEFINITION, Part.EXPORT):
+            places = zip(facts.outline.definitions, facts.definition_places, strict=True)
+            yield from ({d.name} for d, at in places if removal.span in (at.whole, at.name))
+        elif removal.part is Part.IMPORT:
+            index = facts.import_spans.index(removal.span)
+            found, target = facts.outline.imports[index], graph.links[path].targets[index]
+            if found.public:
+                # An importer may give it any name, and so is known by the module's.
+                yield from ({found.name}, words_in(graph.modules[path].module_name))
+            elif not found.local and target.origin is not Origin.STANDARD:
+                yield {found.name, graph.modules[path].module_name}

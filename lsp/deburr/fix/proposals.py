@@ -1,0 +1,166 @@
+"""A proposal is new text for some files, tied to the snapshot that it was made from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+
+from deburr.core.errors import RefusedError
+from deburr.core.finding import Finding, Fix
+from deburr.core.source import Source
+from deburr.core.span import Edit, apply_edits
+from deburr.fix.hunks import diff, line_edits
+from deburr.languages.registry import source_language
+from deburr.languages.spec import Part
+from deburr.languages.surface.editing import edits_for
+from deburr.ledger.rules import rule_of
+from deburr.model.work import Task
+from deburr.rules.detector import Removals
+from deburr.workspace.extraction import Content, facts_of
+from deburr.workspace.snapshot import Snapshot
+
+_NOTHING = Source(b"")
+
+
+class OutdatedError(RefusedError):
+    """The code has changed under a fix, which is no fault of the fix."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    before: Snapshot
+    texts: dict[str, Source]
+    targets: tuple[Finding, ...]
+    only_deletes: bool
+    # Whole files. Only a removal that a person has confirmed has any.
+    deleted: tuple[str, ...] = ()
+    # With one, behaviour may change and no debt need fall.
+    task: Task | None = None
+    # For a change that has been made already: the scan of it.
+    saved: Snapshot | None = None
+
+    @cached_property
+    def after(self) -> Snapshot:
+        if self.saved:
+            return self.saved
+        edited = {path: Content(text, facts_of(path, text)) for path, text in self.texts.items()}
+        return self.before.changed({**edited, **dict.fromkeys(self.deleted)})
+
+    @property
+    def touched(self) -> list[str]:
+        return sorted({*self.texts, *self.deleted})
+
+    def old(self, path: str) -> Source:
+        return self.before.sources.get(path, _NOTHING)
+
+    def new(self, path: str) -> Source:
+        return self.texts.get(path, _NOTHING)
+
+    def diff(self) -> str:
+        return "".join(
+            diff(path, self.old(path).data, self.new(path).data) for path in self.touched
+        )
+
+
+def combined(proposals: Sequence[Proposal]) -> Proposal:
+    """One proposal of several, each of which was made from the `after` of the one before it."""
+    if len(proposals) == 1:
+        return proposals[0]
+    return replace(
+        proposals[0],
+        texts={path: text for one in proposals for path, text in one.texts.items()},
+        targets=tuple(finding for one in proposals for finding in one.targets),
+        only_deletes=all(one.only_deletes for one in proposals),
+    )
+
+
+def rebased(proposal: Proposal, snapshot: Snapshot) -> Proposal:
+    """The same change to code that has moved on. It must pass the gates again."""
+    if snapshot is proposal.before:
+        return proposal
+    texts = {}
+    for path, text in proposal.texts.items():
+        base, now = proposal.old(path), snapshot.sources.get(path, _NOTHING)
+        theirs = line_edits(base.data, now.data)
+        # Two fixes may add the same import.
+        ours = [edit for edit in line_edits(base.data, text.data) if edit not in theirs]
+        if any(a.start < b.end and b.start < a.end for a in ours for b in theirs) or (
+            theirs and not (base.data and now.data)
+        ):
+            raise OutdatedError(f"{path} has changed where the fix was made")
+        texts[path] = replace(text, data=apply_edits(base.data, ours + theirs))
+    current = {finding.key: finding for finding in snapshot.findings}
+    targets = tuple(current.get(finding.key, finding) for finding in proposal.targets)
+    return replace(proposal, before=snapshot, texts=texts, targets=targets)
+
+
+def swept(proposal: Proposal) -> Proposal:
+    """Without the imports that a rewrite has left unused: asking for that would cost a request."""
+    planned: Removals = []
+    for path in proposal.texts:
+        known = {finding.subject for finding in proposal.before.findings_in(path)}
+        for finding in _fixable(proposal.after, path):
+            removals = planned_removals(proposal.after, [finding])
+            imports = all(file == path and one.part is Part.IMPORT for file, one in removals)
+            planned += removals if imports and finding.subject not in known else ()
+    if not planned:
+        return proposal
+    return replace(proposal, texts=proposal.texts | _without(proposal.after, planned))
+
+
+def _fixable(snapshot: Snapshot, path: str) -> list[Finding]:
+    findings = snapshot.assessed(found for found in snapshot.findings_in(path) if found.actionable)
+    return [found for found in findings if found.unattended_fix is Fix.MECHANICAL]
+
+
+def planned_removals(snapshot: Snapshot, findings: Iterable[Finding]) -> Removals:
+    removals: Removals = []
+    for name, group in groupby(sorted(findings, key=_detector), _detector):
+        if plan_fix := rule_of(name).plan_fix:
+            removals += plan_fix(list(group), snapshot.code)
+    return removals
+
+
+def _detector(finding: Finding) -> str:
+    return finding.detector
+
+
+def propose_mechanically(snapshot: Snapshot, findings: Sequence[Finding]) -> Proposal:
+    texts = _without(snapshot, planned_removals(snapshot, findings))
+    proposal = Proposal(snapshot, texts, tuple(findings), only_deletes=True)
+    while leftovers := _leftovers(proposal):
+        swept = proposal.texts | _without(proposal.after, leftovers)
+        if swept == proposal.texts:
+            break
+        proposal = replace(proposal, texts=swept)
+    return proposal
+
+
+def _without(snapshot: Snapshot, removals: Removals) -> dict[str, Source]:
+    texts = {}
+    planned = sorted(set(removals), key=lambda r: (r[0], r[1].span, r[1].part.value))
+    for path, group in groupby(planned, lambda removal: removal[0]):
+        source = snapshot.sources[path]
+        edits = edits_for(source_language(path), source, [removal for _, removal in group])
+        texts[path] = _edited(source, edits)
+    return texts
+
+
+def _leftovers(proposal: Proposal) -> Removals:
+    """What a deletion leaves unused can't wait for the next turn where the compiler refuses it."""
+    strict = [p for p in proposal.texts if proposal.before.graph.modules[p].role.rejects_unused]
+    removals: Removals = []
+    for path in strict:
+        known = {finding.subject for finding in proposal.before.findings_in(path)}
+        for finding in _fixable(proposal.after, path):
+            if finding.subject not in known:
+                planned = planned_removals(proposal.after, [finding])
+                removals += planned if all(file == path for file, _ in planned) else ()
+    return removals
+
+
+def _edited(source: Source, edits: list[Edit]) -> Source:
+    try:
+        return replace(source, data=apply_edits(source.data, edits))
+    except ValueError as error:
+        raise RefusedError(f"syntax: {error}") from error

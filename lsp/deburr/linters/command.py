@@ -1,0 +1,60 @@
+"""Runs one linter's command, as often as its files need."""
+
+import shlex
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from deburr.core.linters import FILES, Linter
+from deburr.core.stop import Stop
+from deburr.linters.sarif import Log, read_sarif
+from deburr.workspace.redaction import redacted
+from deburr.workspace.shell import run_shell
+
+# Linux refuses an argument of 128 KiB, and the shell gets the whole command as one.
+_LONGEST_FILE_LIST = 100_000
+_LARGEST_OUTPUT = 200_000_000
+_KEPT_ERROR = 400
+# Half a secret would not be known for one.
+_SEARCHED_ERROR = 10_000
+
+
+def lint_files(root: Path, linter: Linter, paths: Sequence[str], stop: Stop | None) -> Log:
+    """Raises `ValueError`, with what went wrong."""
+    lists = _file_lists(paths) if FILES in linter.command else [""]
+    logs = [_log_of(linter.command.replace(FILES, files), root, linter, stop) for files in lists]
+    results = [result for log in logs for result in log.results]
+    return Log(results, {path for log in logs for path in log.unread})
+
+
+def _file_lists(paths: Sequence[str]) -> Iterator[str]:
+    listed, size = list[str](), 0
+    for path in paths:
+        # A file's name must not pass for an option.
+        listed.append(shlex.quote(f"./{path}"))
+        size += len(listed[-1].encode()) + 1
+        if size > _LONGEST_FILE_LIST or path == paths[-1]:
+            yield " ".join(listed)
+            listed, size = [], 0
+
+
+def _log_of(command: str, root: Path, linter: Linter, stop: Stop | None) -> Log:
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        status = run_shell(command, root, (output, errors), linter.minutes, stop)
+        if status is None:
+            raise ValueError(f"ran past {linter.minutes:g} minutes")
+        if output.tell() > _LARGEST_OUTPUT:
+            raise ValueError(f"printed more than {_LARGEST_OUTPUT // 1_000_000} MB")
+        output.seek(0)
+        errors.seek(0)
+        said = redacted(errors.read(_SEARCHED_ERROR).decode(errors="replace"))
+        said = " ".join(said[:_KEPT_ERROR].split())
+        failure = f"exited with {status}{': ' * bool(said)}{said}"
+        try:
+            log = read_sarif(output.read().decode("utf-8-sig", "replace"), root)
+        except ValueError as error:
+            raise ValueError(f"{error}, and {failure}" if status else str(error)) from error
+    # A linter that finds something exits with 1, or with some code of its own.
+    if status not in (0, 1) and not (log.results or log.unread):
+        raise ValueError(failure)
+    return log

@@ -1,0 +1,94 @@
+"""A linter's complaints about one file become findings, less those that are already told."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from deburr.core.finding import Finding, Fix, Narrative, Status
+from deburr.core.linters import LINT_CATEGORY, Linter
+from deburr.core.settings import Settings
+from deburr.languages.registry import language_of
+from deburr.ledger.marks import short_hash
+from deburr.ledger.normalize import ZONE_WEIGHTS, Site
+from deburr.linters.doubles import asks_for_deletion, names_a_secret, same_fault
+from deburr.linters.records import Complaint, Lint, Run, lines_by_text
+
+_SEVERITY = {"error": 0.5, "warning": 0.35}
+_LEAST_SEVERITY = 0.2
+
+
+def lint_findings(
+    lint: Lint, site: Site, settings: Settings, own: Sequence[Finding]
+) -> Iterator[Finding]:
+    """`own` are deburr's findings in the file. Of two linters, the first in the config speaks."""
+    said = lint.said_of(site.path)
+    if not said or site.zone not in ZONE_WEIGHTS or site.facts.problem:
+        return
+    covered = {(f.detector, line) for f in own for line in range(f.line, f.end_line + 1)}
+    told: dict[tuple[int, object], str] = {}
+    ordinals: Counter[tuple[str, str]] = Counter()
+    for name in filter(said.__contains__, settings.linters):
+        for complaint in _where_they_are(lint.runs[name], site):
+            detectors, line = same_fault(complaint.rule), complaint.line
+            if any((detector, line) in covered for detector in detectors):
+                continue
+            signs = [(line, detectors or complaint.rule), (line, complaint.message)]
+            if any(told.get(sign, name) != name for sign in signs):
+                continue
+            told.update(dict.fromkeys(signs, name))
+            found = _finding(name, settings.linters[name], lint.runs[name], complaint, site)
+            ordinals[key := (found.detector, found.symbol)] += 1
+            yield replace(found, id=short_hash(*found.subject, ordinals[key]))
+
+
+def _where_they_are(run: Run, site: Site) -> Iterator[Complaint]:
+    """In a file that has changed since, each moves with its line, or goes if that was edited."""
+    source = site.sources[site.path]
+    if run.digests.get(site.path) == source.digest:
+        yield from run.complaints[site.path]
+        return
+    numbers = lines_by_text(source)
+    for found in run.complaints[site.path]:
+        if len(equals := numbers.get(found.anchor.text, [])) == found.anchor.equals:
+            line = equals[found.anchor.ordinal]
+            end_line = min(found.end_line + line - found.line, len(source.line_starts))
+            yield replace(found, line=line, end_line=end_line)
+
+
+def _finding(name: str, linter: Linter, run: Run, found: Complaint, site: Site) -> Finding:
+    detector, facts, language = f"{name}:{found.rule}", site.facts, language_of(site.path)
+    start = site.sources[site.path].offset(found.line, found.column)
+    ignored = found.suppressed or any(
+        comment.span.start <= start <= comment.span.end
+        and (not comment.detectors or not {name, detector}.isdisjoint(comment.detectors))
+        for comment in facts.suppressions
+    )
+    about, link = run.rules.get(found.rule, ("", ""))
+    # What deburr's graph does not call dead is never deleted on a linter's word alone.
+    by_hand = asks_for_deletion(found.rule) or names_a_secret(found.rule) or language is None
+    return Finding(
+        id="",
+        detector=detector,
+        tier=linter.tier_of(found.rule),
+        category=LINT_CATEGORY,
+        language=language.name if language else "text",
+        file=site.path,
+        line=found.line,
+        column=found.column,
+        end_line=found.end_line,
+        end_column=found.end_column,
+        symbol=found.symbol or site.path.rpartition("/")[2],
+        message=found.message,
+        confidence=0.9,
+        impact=round(_SEVERITY.get(found.level, _LEAST_SEVERITY) * ZONE_WEIGHTS[site.zone], 3),
+        count=1,
+        status=Status.WONTFIX if ignored else Status.OPEN,
+        cluster=f"{detector}:{site.path.rpartition('/')[0] or '.'}",
+        fix=Fix.MANUAL if by_hand else Fix.MODEL,
+        fingerprint=found.fingerprint,
+        narrative=Narrative(
+            f"It breaks the rule {found.rule} of {name}{': ' * bool(about)}{about}",
+            f"Change the code so that {name} accepts it.{f' See {link}' * bool(link)}",
+        ),
+    )

@@ -1,0 +1,111 @@
+"""What the linters said when they last ran, as plain data."""
+
+import re
+from collections.abc import Mapping
+from zlib import crc32
+
+from msgspec import Struct
+
+from deburr.core.finding import Finding
+from deburr.core.source import Source
+from deburr.ledger.marks import short_hash
+
+# A comment by which a linter is told to keep quiet.
+HUSH = re.compile(
+    rb"(?i)(?:#|//|/\*|--) *(?:noqa|nosec|nolint|nosemgrep"
+    rb"|[\w-]+: ?(?:noqa|disable|ignore)|\w+-(?:disable|ignore)|\w+ disable=)\b.*"
+)
+# What a formatter may change.
+_LAYOUT = b" \t\"',;"
+
+
+class Anchor(Struct, frozen=True, array_like=True):
+    """Finds a line again after the file has changed: its text, and which of its equals it is."""
+
+    text: int
+    ordinal: int
+    equals: int
+
+
+class Complaint(Struct, frozen=True, array_like=True):
+    """Lines and columns are as a finding gives them."""
+
+    rule: str
+    message: str
+    level: str
+    # The function that it is in, if any.
+    symbol: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    anchor: Anchor
+    fingerprint: str
+    # The linter reports it as switched off by a comment.
+    suppressed: bool
+
+
+class Run(Struct, frozen=True):
+    # A hash of the command, and of the files that may configure it.
+    setup: str = ""
+    # Why it said nothing that can be relied on.
+    problem: str = ""
+    # The content hash of each file that it was given, and those that it could not check.
+    digests: dict[str, str] = {}
+    unread: frozenset[str] = frozenset()
+    complaints: dict[str, tuple[Complaint, ...]] = {}
+    # By file: the rule and fingerprint of each complaint that was silenced, and not fixed.
+    hushed: dict[str, frozenset[tuple[str, str]]] = {}
+    # By rule: what it is about, and a link.
+    rules: dict[str, tuple[str, str]] = {}
+
+
+class Lint(Struct, frozen=True):
+    runs: dict[str, Run] = {}
+
+    @property
+    def problems(self) -> dict[str, str]:
+        return {name: run.problem for name, run in self.runs.items() if run.problem}
+
+    def paths(self) -> set[str]:
+        return {path for run in self.runs.values() if not run.problem for path in run.complaints}
+
+    def said_of(self, path: str) -> dict[str, tuple[str | None, tuple[Complaint, ...]]]:
+        """By linter: the content hash that the file had, and the complaints."""
+        return {
+            name: (run.digests.get(path), run.complaints[path])
+            for name, run in self.runs.items()
+            if path in run.complaints and not run.problem
+        }
+
+    def confirms(self, finding: Finding, sources: Mapping[str, Source]) -> bool:
+        """Whether its linter has checked the file as it is now, and the fault is gone."""
+        name, _, rule = finding.detector.partition(":")
+        return not self.dodged(finding, sources) and not any(
+            (found.rule, found.fingerprint) == (rule, finding.fingerprint)
+            for found in self.runs[name].complaints.get(finding.file, ())
+        )
+
+    def dodged(self, finding: Finding, sources: Mapping[str, Source]) -> bool:
+        """Whether its linter has not checked the file as it is now, or was told to keep quiet."""
+        name, _, rule = finding.detector.partition(":")
+        run, path = self.runs.get(name), finding.file
+        if run is None or run.problem or run.digests.get(path) != digest_of(sources, path):
+            return True
+        return path in run.unread or (rule, finding.fingerprint) in run.hushed.get(path, ())
+
+
+def digest_of(sources: Mapping[str, Source], path: str) -> str:
+    return sources.get(path, Source(b"")).digest
+
+
+def lines_by_text(source: Source) -> dict[int, list[int]]:
+    """The numbers, from 1, of the lines that have each `Anchor.text`."""
+    numbers: dict[int, list[int]] = {}
+    for number, text in enumerate(map(crc32, source.data.splitlines() or [b""]), 1):
+        numbers.setdefault(text, []).append(number)
+    return numbers
+
+
+def fingerprint_of(line: bytes) -> str:
+    return short_hash(HUSH.sub(b"", line).translate(None, _LAYOUT))

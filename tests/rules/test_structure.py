@@ -1,0 +1,129 @@
+"""`orphan-file`, `import-cycle` and `complexity`."""
+
+import pytest
+
+from deburr.core.settings import Thresholds
+from support.annotated import check, snapshot_of, split_files
+from support.projects import TANGLE
+
+
+def test_an_orphan_gets_one_finding_and_holds_what_it_uses():
+    check("""
+        import lib
+        lib.used()
+        #- lib.py
+        def used(): ...
+        def for_old(): ...  # <- dead-code for_old ?
+        #- pkg/__init__.py
+        #- pkg/old.py
+        from lib import for_old  # <- orphan-file old.py ?
+        def a(): return for_old()
+        def b(): ...
+    """)
+
+
+@pytest.mark.parametrize(
+    "loader",
+    [
+        "import importlib; importlib.import_module(input())",
+        "import importlib; importlib.import_module(f'plugins.{input()}')",
+        "import subprocess; subprocess.run('python plugins/csv_out.py --fast')",
+        "print(['plugins.csv_out'])",
+    ],
+)
+def test_a_file_that_may_be_loaded_is_no_orphan(loader):
+    check(f"{loader}\n#- plugins/csv_out.py\ndef export(): ...\n")
+
+
+def test_a_script_with_no_guard_is_no_orphan():
+    check("print(1)\n#- report.py\ndef report(): ...\nreport()\n")
+
+
+def test_a_cycle_is_one_finding_that_names_its_ring():
+    files = split_files("""
+        import a
+        #- a.py
+        import b
+        #- b.py
+        from c import C
+        #- c.py
+        import a
+        C = 1
+    """)
+    [cycle] = [f for f in snapshot_of(files).findings if f.detector == "import-cycle"]
+    assert (cycle.file, cycle.count, cycle.tier) == ("a.py", 3, 4)
+    assert "a.py → b.py → c.py → a.py" in cycle.message
+    assert [(place.file, place.line) for place in cycle.related] == [("b.py", 1), ("c.py", 1)]
+
+
+def test_imports_that_do_not_run_on_load_make_no_cycle():
+    check("""
+        import pkg
+        pkg.a.f()
+        #- pkg/__init__.py
+        from . import a
+        #- pkg/a.py
+        from . import b
+        def f(): return b.g()
+        #- pkg/b.py
+        import typing
+        if typing.TYPE_CHECKING:
+            from .a import f
+        def g() -> "f":
+            from . import a
+            return a.f
+    """)
+
+
+@pytest.mark.parametrize(
+    ("requirements", "is_cycle"),
+    [("hl7>=0.4\n", False), ("six\r\nHL7\r\n", False), ("hl7apy\n", True), ("# hl7\n", True)],
+)
+def test_a_dependency_may_be_meant_in_place_of_its_namesake(requirements, is_cycle):
+    files = {
+        "backend/requirements.txt": requirements,
+        "backend/__init__.py": "",
+        "backend/hl7/__init__.py": "from .parser import parse\n",
+        "backend/hl7/parser.py": "import hl7\ndef parse(text): return hl7.parse(text)\n",
+    }
+    assert any(f.detector == "import-cycle" for f in snapshot_of(files).findings) == is_cycle
+
+
+def test_a_cycle_of_a_thousand_modules():
+    files = {f"m{n:04}.py": f"import m{(n + 1) % 1000:04}\n" for n in range(1000)}
+    assert [f.count for f in snapshot_of(files).findings if f.tier == 4] == [1000]
+
+
+@pytest.mark.parametrize(
+    ("body", "cyclomatic", "cognitive", "nesting"),
+    [
+        ("return x", 1, 0, 0),
+        ("if x: pass\n elif x: pass\n else: pass", 3, 3, 1),
+        ("for y in x:\n  while y:\n   if y: pass", 4, 6, 3),
+        ("return x and x and x or x", 4, 2, 0),
+        ("try: pass\n except A: return 1 if x else 2", 3, 3, 1),
+        ("match x:\n  case 1: pass\n  case 2: pass", 3, 1, 1),
+        ("def g():\n  if x: pass\n return [y for y in g() if y]", 2, 1, 0),
+    ],
+)
+def test_measures(body, cyclomatic, cognitive, nesting):
+    function = snapshot_of({"a.py": f"def f(x):\n {body}\n"}).facts["a.py"].functions[-1]
+    assert (function.cyclomatic, function.cognitive) == (cyclomatic, cognitive)
+    assert function.nesting == nesting
+
+
+def test_thresholds_decide_what_is_reported_but_not_its_impact():
+    files = split_files(TANGLE)
+    [usual] = snapshot_of(files).findings
+    [strict] = snapshot_of(files, thresholds=Thresholds(cyclomatic=2)).findings
+    assert (usual.symbol, usual.tier, usual.fix) == ("grade", 3, "model")
+    assert strict.impact == usual.impact and "cyclomatic" in strict.message
+    assert snapshot_of(files, thresholds=Thresholds(cognitive=21, nesting=6)).findings == []
+
+
+def test_a_function_made_half_as_tangled_owes_less():
+    def impact(branches):
+        body = "".join(f"    if x == {n}: print()\n" for n in range(branches))
+        return snapshot_of({"a.py": f"def f(x):\n{body}"}).findings[-1].impact
+
+    assert impact(30) < impact(60) < impact(120) < 1
