@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from deburr.app.subjects import subject_of
-from deburr.app.why import explain
 from deburr.graph.nodes import BUNDLES, split
 from deburr.ledger.ledger import Ledger
+from deburr.report.subjects import subject_of
+from deburr.report.why import explain
 from deburr.workspace.report import Report
 from support.annotated import snapshot_of
 

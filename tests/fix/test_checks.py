@@ -13,7 +13,7 @@ from deburr.core.settings import Settings
 from deburr.fix.checks import Baseline, Checks
 from deburr.fix.commands import Shell
 from deburr.fix.stopping import Stopper
-from deburr.workspace import shell
+from deburr.system import shell
 from support.projects import wait_for
 
 STOP = Stopper()

@@ -3,10 +3,10 @@
 import threading
 from dataclasses import replace
 
-from deburr.app.planning import unblock
-from deburr.app.scanning import open_disk
 from deburr.goal.goal import Checking, Committed, Kept, Notice, Refused, Writing
 from deburr.ledger.ledger import read_ledger
+from deburr.tracking.plan import unblock
+from deburr.tracking.scan import open_disk
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangled, untangler
 from support.model_server import Reply, code, edit, veto
 

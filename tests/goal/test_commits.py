@@ -2,13 +2,13 @@ import re
 
 import pytest
 
-from deburr.app.goals import undo
 from deburr.core.errors import DeburrError
 from deburr.goal.git.carrying import ConflictError, carry
 from deburr.goal.git.commits import Commit
 from deburr.goal.git.repository import Repository
 from deburr.goal.git.soundness import held_back
 from deburr.goal.goal import Checking, Committed, Notice
+from deburr.goal.start import undo
 from support.goals import committed, git, run
 from support.projects import CHAIN, CHAIN_REMOVED, TANGLE, UNTANGLED
 

@@ -4,11 +4,11 @@ import shutil
 import msgspec
 import pytest
 
-from deburr.app.goals import needs, undo
-from deburr.app.runs import cancel_runs, past_runs, run_changes, run_diff
 from deburr.core.errors import DeburrError
 from deburr.goal.folders import run_folders
 from deburr.goal.goal import Goal, Kept
+from deburr.goal.history import cancel_runs, past_runs, run_changes, run_diff
+from deburr.goal.start import needs, undo
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangler
 from support.projects import CHAIN, CHAIN_REMOVED, Project
 
@@ -43,7 +43,7 @@ def test_a_cancelled_run_can_go_on(project):
 
 
 def test_one_writing_run_for_each_tree(project, monkeypatch):
-    monkeypatch.setattr("deburr.app.goals.WRITER_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("deburr.goal.start.WRITER_PATIENCE_SECONDS", 0)
     others = []
     run(project.write(TWO_IMPORTS), lambda event: others.append(run(project).outcome))
     assert set(others) == {"blocked"}

@@ -4,9 +4,9 @@ import pytest
 
 from deburr.core.errors import DeburrError
 from deburr.core.source import content_hash
+from deburr.system.user_state import user_folder
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
-from deburr.workspace.user_state import user_folder
 
 CONFIG = """\
 checks = ["make check"]

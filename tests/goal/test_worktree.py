@@ -3,9 +3,9 @@ import venv
 
 import pytest
 
-from deburr.app.runs import past_runs, run_diff
 from deburr.goal.goal import Notice
-from deburr.workspace.locks import run_lock
+from deburr.goal.history import past_runs, run_diff
+from deburr.system.locks import run_lock
 from support.goals import PYTHON, committed, git, run
 from support.projects import CHAIN, CHAIN_REMOVED
 

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from deburr.app.scanning import accept_scope, decline, open_disk
-from deburr.app.status import standing
+from deburr.report.status import standing
+from deburr.tracking.scan import accept_scope, decline, open_disk
 from support.ledgers import TANGLED, edit, ids, move, report, statuses
 from support.projects import Project
 

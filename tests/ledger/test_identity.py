@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from deburr.app import planning
-from deburr.app.scanning import decline, open_disk, reopen
 from deburr.core.errors import DeburrError
+from deburr.tracking import plan as planning
+from deburr.tracking.scan import decline, open_disk, reopen
 from support.ledgers import TANGLED, as_a_clone, commit, edit, git, ids, move, report, statuses
 
 SHOP = (

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from deburr.app.scanning import decline, open_disk
 from deburr.core.errors import DeburrError
 from deburr.ledger.score import Pair, score_of
+from deburr.tracking.scan import decline, open_disk
 from support.annotated import split_files
 from support.ledgers import ids, report, statuses
 from support.projects import CHAIN, TANGLE

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from deburr.app.page_parts.treemap import Box, squarified
+from deburr.report.html.treemap import Box, squarified
 from support.commands import command
 from support.goals import run
 from support.ledgers import TANGLED, edit, ids

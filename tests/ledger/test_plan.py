@@ -2,9 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from deburr.app.scanning import open_disk
 from deburr.ledger import history
 from deburr.ledger.ledger import read_ledger, write_ledger
+from deburr.tracking.scan import open_disk
 from deburr.workspace.report import make_report
 from support.commands import command, command_json
 from support.features import FEATURE

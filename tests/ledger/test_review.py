@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from deburr.app.reviewing import review
-from deburr.app.scanning import decline, open_disk
 from deburr.fix.stopping import Stopper
+from deburr.review.run import review
+from deburr.tracking.scan import decline, open_disk
 from support.ledgers import edit, report
 from support.model_server import Reply, answer
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from deburr.app import planning
-from deburr.app.scanning import decline, open_disk, reopen, scan
 from deburr.ledger.ledger import read_ledger
+from deburr.tracking import plan as planning
+from deburr.tracking.scan import decline, open_disk, reopen, scan
 from support.ledgers import TANGLED
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from deburr.app.scanning import open_disk, scan
 from deburr.core.linters import is_linted
 from deburr.linters.running import lint_failure, run_linters
+from deburr.tracking.scan import open_disk, scan
 from deburr.workspace import trust
 from support.annotated import content
 from support.model_server import code

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from deburr.app.scanning import open_disk, scan
 from deburr.core.errors import DeburrError
 from deburr.core.linters import is_linted
+from deburr.tracking.scan import open_disk, scan
 from deburr.workspace import trust
 
 FILES = """

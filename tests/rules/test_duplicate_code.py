@@ -229,7 +229,8 @@ def test_many_copies_cost_a_bounded_number_of_comparisons_each(varied, monkeypat
 
 def test_prints_are_the_same_in_every_process():
     program = (
-        f"from support.annotated import content; print(content('a.py', {TOTAL!r}).facts.fingerprints)"
+        "from support.annotated import content\n"
+        f"print(content('a.py', {TOTAL!r}).facts.fingerprints)"
     )
     environment = {**os.environ, "PYTHONHASHSEED": "7", "PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)

@@ -7,13 +7,13 @@ from textwrap import indent
 
 import pytest
 
-from deburr.app.agent.protocol import read_call
+from deburr.agents.protocol import read_call
 from deburr.cli.main import main
 from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.finding import Fix
 from deburr.fix.hunks import merge_back
 from deburr.fix.proposals import propose_mechanically
-from deburr.goal.clock.timing import is_timing, read_timing
+from deburr.goal.schedule.timing import is_timing, read_timing
 from deburr.model.reply import changes_in
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk

@@ -4,8 +4,8 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from deburr.app.scanning import open_disk, scan
 from deburr.rules.registry import DETECTORS
+from deburr.tracking.scan import open_disk, scan
 from deburr.workspace import discovery, reading
 from support.projects import CHAIN
 

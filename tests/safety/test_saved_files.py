@@ -2,10 +2,10 @@
 
 import pytest
 
-from deburr.app.goals import run_goal, undo
-from deburr.app.scanning import open_disk, scan
 from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal
+from deburr.goal.start import run_goal, undo
+from deburr.tracking.scan import open_disk, scan
 from support.annotated import split_files
 
 # A line that ends in `@` is dead. `TEXT` stands before a finding on its line.

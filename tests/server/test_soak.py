@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from deburr.app.scanning import open_disk, scan
+from deburr.tracking.scan import open_disk, scan
 from support.editor import embedded_editor, eventually, open_editor
 from support.processes import serving
 

@@ -2,7 +2,7 @@
 
 import threading
 
-from deburr.app.saved_files import SavedFiles
+from deburr.editor.saved_files import SavedFiles
 from support.editor import embedded_editor, eventually
 from support.projects import CHAIN, TANGLE
 

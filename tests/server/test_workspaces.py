@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from lsprotocol import types
 
-from deburr.app.scanning import open_disk, scan
+from deburr.tracking.scan import open_disk, scan
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from support.editor import embedded_editor, eventually

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from deburr.app.scanning import open_disk, scan
+from deburr.tracking.scan import open_disk, scan
 
 # Too deeply nested, and with enough words to be known by them.
 TANGLED = """def {name}(order, stock, limits):

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import pytest
 
-from deburr.app.looping import LoopOrder, cancel_loop, list_loops, run_loop
 from deburr.core.errors import DeburrError
 from deburr.fix.stopping import Stopper
-from deburr.goal.clock.scheduler import NotNowError, RoundEnded, Scheduled, Scheduler
-from deburr.goal.clock.tasks import Tasks
-from deburr.goal.clock.timing import Timing, is_timing, read_timing, shown_time
 from deburr.goal.goal import Goal, Outcome, Result
+from deburr.goal.schedule.scheduler import NotNowError, RoundEnded, Scheduled, Scheduler
+from deburr.goal.schedule.start import LoopOrder, cancel_loop, list_loops, run_loop
+from deburr.goal.schedule.tasks import Tasks
+from deburr.goal.schedule.timing import Timing, is_timing, read_timing, shown_time
 from deburr.workspace import trust
 from support.projects import CHAIN, CHAIN_REMOVED
 
@@ -251,7 +251,7 @@ def test_the_loop_file_is_read_each_round_and_needs_trust_each_time(project, mon
         return Result(Outcome.MET, "", tokens=10)
 
     conditions, clock = [], FakeClock()
-    monkeypatch.setattr("deburr.app.looping.run_goal", run_goal)
+    monkeypatch.setattr("deburr.goal.schedule.start.run_goal", run_goal)
     say("first")
     order = LoopOrder(when="5m", max_rounds=2, goal=Goal(max_tokens=100))
     assert run_loop(project.root, order, Stopper(), print, clock).outcome is Outcome.BLOCKED

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from deburr.app.agent import work
+from deburr.agents import work
 from deburr.cli.main import main
 from support.projects import CHAIN, TANGLE
 

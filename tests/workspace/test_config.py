@@ -9,7 +9,7 @@ from deburr.core.zone import Zone
 from deburr.model.briefing import prompt
 from deburr.model.dossier import Dossier
 from deburr.workspace.config import read_settings
-from deburr.workspace.rulebook import Rulebook
+from deburr.workspace.resolved_config import ResolvedConfig
 from support.annotated import check, snapshot_of, split_files
 from support.projects import REPOSITORY, TANGLE
 
@@ -46,7 +46,7 @@ def config(text):
     ],
 )
 def test_later_and_narrower_tables_win_and_the_rest_is_inherited(path, lines, tier, disabled):
-    settings = Rulebook(Settings(**config(LAYERS))).for_file(path)
+    settings = ResolvedConfig(Settings(**config(LAYERS))).for_file(path)
     assert settings.thresholds == Thresholds(cognitive=7, nesting=2, lines=lines)
     assert (settings.tiers, settings.disable) == ({"complexity": tier}, disabled)
 

@@ -4,11 +4,11 @@ import subprocess
 
 import pytest
 
-from deburr.app.scanning import open_disk, scan
+from deburr.system.locks import run_lock
+from deburr.tracking.scan import open_disk, scan
 from deburr.workspace.config import find_root
 from deburr.workspace.discovery import discover
 from deburr.workspace.listing import is_ignored
-from deburr.workspace.locks import run_lock
 from deburr.workspace.processes import cores
 from support.editor import open_editor
 from support.processes import processes

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from deburr.app.diagnosing import diagnose
 from deburr.cli.text import plain
+from deburr.fix.doctor import diagnose
 from deburr.fix.stopping import Stopper
 from deburr.workspace.config import find_root
 

@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from deburr.app import goals, scanning
 from deburr.cli.events import event_printer
 from deburr.cli.runs import exit_status, stop_on_signals
 from deburr.cli.text import plain, plain_lines
@@ -16,9 +15,11 @@ from deburr.core.wording import counted
 from deburr.fix.fixer import brief_text, requests_for
 from deburr.fix.gates import GATES
 from deburr.fix.stopping import Stopper
+from deburr.goal import start as goals
 from deburr.goal.goal import AnyEvent, Goal, Kept, Refused, Result, TurnStarted
 from deburr.model.client import HOW_TO_SET_UP, Model
 from deburr.model.secrets import Secrets
+from deburr.tracking import scan as scanning
 from deburr.workspace.config import find_root
 from deburr.workspace.report import Report
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from deburr.app import since
-from deburr.app.since import Verdict
 from deburr.cli.exchange import annotations, sarif
 from deburr.cli.render import finding_json, finding_row
 from deburr.cli.scan import scanned
 from deburr.cli.terminal import BAD, BOLD, GOOD, Row, progress_bar, show
 from deburr.ledger.changes import Rise
 from deburr.ledger.state import Entry
+from deburr.tracking import since
+from deburr.tracking.since import Verdict
 
 FAILED = 1
 

@@ -7,15 +7,15 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import fields
 
-from deburr.app import goals
-from deburr.app.runs import last_undoable
 from deburr.cli.events import event_printer
 from deburr.cli.history import cancel, status
 from deburr.cli.runs import confirmed, exit_status, stop_on_signals
 from deburr.cli.text import plain
 from deburr.core.errors import DeburrError
 from deburr.fix.stopping import Stopper
+from deburr.goal import start as goals
 from deburr.goal.goal import Goal, Outcome
+from deburr.goal.history import last_undoable
 from deburr.workspace.config import find_root
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from deburr.app.runs import CRASHED, RUNNING, Run, cancel_runs, past_runs, run_diff
 from deburr.cli.text import abridged, plain, plain_lines
 from deburr.core.errors import DeburrError
 from deburr.core.wording import counted
+from deburr.goal.history import CRASHED, RUNNING, Run, cancel_runs, past_runs, run_diff
 from deburr.goal.telling import first_line
 from deburr.workspace.config import find_root
 

@@ -7,10 +7,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from deburr.app.agent import installing, work
-from deburr.app.agent.comparing import Edited
-from deburr.app.agent.protocol import Call, read_call
-from deburr.app.agent.session import Session, opened
+from deburr.agents import installing, work
+from deburr.agents.comparing import Edited
+from deburr.agents.protocol import Call, read_call
+from deburr.agents.session import Session, opened
 from deburr.cli.text import plain
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding

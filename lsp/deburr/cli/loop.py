@@ -8,7 +8,6 @@ from pathlib import Path
 
 import msgspec
 
-from deburr.app import looping
 from deburr.cli.events import event_printer
 from deburr.cli.goal import goal_from
 from deburr.cli.runs import exit_status, stop_on_signals
@@ -16,8 +15,9 @@ from deburr.cli.text import plain
 from deburr.core.errors import DeburrError
 from deburr.core.wording import counted
 from deburr.fix.stopping import Stopper
-from deburr.goal.clock.scheduler import LoopEvent, RoundEnded, Scheduled, TaskEnded
-from deburr.goal.clock.timing import AT, is_timing
+from deburr.goal.schedule import start as looping
+from deburr.goal.schedule.scheduler import LoopEvent, RoundEnded, Scheduled, TaskEnded
+from deburr.goal.schedule.timing import AT, is_timing
 from deburr.workspace.config import find_root
 
 

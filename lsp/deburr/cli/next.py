@@ -9,8 +9,6 @@ from pathlib import Path
 
 import msgspec
 
-from deburr.app import planning
-from deburr.app.explaining import command_for, narrative_of, workings
 from deburr.cli.places import workspace_prefix
 from deburr.cli.render import cluster_row, finding_json, finding_row, frame, labelled
 from deburr.cli.scan import scanned
@@ -20,6 +18,8 @@ from deburr.core.finding import Finding, Narrative, Status
 from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster, Concern, concern_of
 from deburr.ledger.rules import rule_of
+from deburr.report.explanation import command_for, narrative_of, workings
+from deburr.tracking import plan as planning
 from deburr.workspace.config import check_detector_names
 from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.report import Report

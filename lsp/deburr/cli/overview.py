@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import msgspec
 
-from deburr.app import scanning
-from deburr.app.overview import Overview, Project, overview
-from deburr.app.starter_config import write_starter_config
+from deburr.cli.starter_config import write_starter_config
 from deburr.cli.text import abridged, plain
 from deburr.core.wording import counted
+from deburr.report.workspace_map import Overview, Project, overview
+from deburr.tracking import scan as scanning
 from deburr.workspace.config import find_root
 
 

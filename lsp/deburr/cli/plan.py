@@ -6,7 +6,6 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 
-from deburr.app import planning, scanning
 from deburr.cli.render import cluster_row, finding_row
 from deburr.cli.scan import opened
 from deburr.cli.terminal import DIM, Row, is_terminal, show
@@ -14,6 +13,8 @@ from deburr.cli.text import plain
 from deburr.core.errors import DeburrError
 from deburr.core.wording import counted
 from deburr.ledger.plan import Progress
+from deburr.tracking import plan as planning
+from deburr.tracking import scan as scanning
 from deburr.workspace.disk import Disk
 from deburr.workspace.report import Report
 

@@ -4,16 +4,17 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from deburr.app import removing, scanning
-from deburr.app.live import View
 from deburr.cli.events import event_printer
 from deburr.cli.places import workspace_path
 from deburr.cli.runs import confirmed, exit_status, stop_on_signals
 from deburr.cli.text import plain
 from deburr.core.errors import RefusedError
 from deburr.core.wording import counted
+from deburr.editor.live import View
 from deburr.fix.file_removal import FileRemoval
 from deburr.fix.stopping import Stopper
+from deburr.goal import remove as removing
+from deburr.tracking import scan as scanning
 from deburr.workspace.config import find_root
 
 

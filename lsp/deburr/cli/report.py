@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from deburr.app.page import report_page
 from deburr.cli.scan import scanned
 from deburr.cli.terminal import show
-from deburr.ledger.storage import data_folder, replace_file
+from deburr.report.html.page import report_page
+from deburr.system.storage import data_folder, replace_file
 
 _NAME = "report.html"
 

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from deburr.app import reviewing, scanning
-from deburr.app.explaining import narrative_of
 from deburr.cli.places import workspace_prefix
 from deburr.cli.render import finding_json, finding_row, labelled, score_row
 from deburr.cli.scan import opened
 from deburr.cli.terminal import Row, show
 from deburr.core.finding import Finding
 from deburr.fix.stopping import Stopper
+from deburr.report.explanation import narrative_of
+from deburr.review import run as reviewing
+from deburr.tracking import scan as scanning
 
 UNFINISHED, BLOCKED = 1, 3
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from deburr.app import scanning
 from deburr.cli import render
 from deburr.cli.ending import kept_to_the_end
 from deburr.cli.terminal import Row, is_terminal, progress_bar, show
 from deburr.core.finding import Finding, Status
 from deburr.core.wording import counted
+from deburr.tracking import scan as scanning
 from deburr.workspace.config import find_root
 from deburr.workspace.disk import Disk
 from deburr.workspace.report import Report
@@ -35,7 +35,7 @@ def scan(arguments: Namespace) -> int:
     root, report = scanned(arguments, lint=True)
     findings = report.findings
     if arguments.since is not None:
-        from deburr.app.since import new_or_worse
+        from deburr.tracking.since import new_or_worse
 
         with progress_bar():
             findings = new_or_worse(root, report, arguments.since)
@@ -73,7 +73,7 @@ def wontfix(arguments: Namespace) -> int:
 
 
 def reopen(arguments: Namespace) -> int:
-    from deburr.app import planning
+    from deburr.tracking import plan as planning
 
     with opened(arguments) as disk:
         finding = planning.reopen(disk, arguments.id)

@@ -9,18 +9,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from deburr.app.goals import needs
 from deburr.cli.goal import goal_from
 from deburr.cli.loop import take_timing
 from deburr.cli.text import plain
 from deburr.core.errors import DeburrError
-from deburr.goal.clock import forms
-from deburr.goal.clock.timing import read_timing
 from deburr.goal.goal import Goal
+from deburr.goal.schedule import forms
+from deburr.goal.schedule.timing import read_timing
+from deburr.goal.start import needs
+from deburr.system.git import top_of
+from deburr.system.user_state import user_folder
 from deburr.workspace import trust
 from deburr.workspace.config import find_root, read_settings
-from deburr.workspace.git import top_of
-from deburr.workspace.user_state import user_folder
 
 # Not on the hour, when GitHub drops jobs under load.
 _NIGHTLY = "17 3 * * *"

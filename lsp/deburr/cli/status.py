@@ -6,12 +6,12 @@ from itertools import groupby
 
 import msgspec
 
-from deburr.app.status import Lead, Share, Standing, standing
 from deburr.cli.render import score_row
 from deburr.cli.scan import scanned
 from deburr.cli.terminal import BAD, BOLD, DIM, GOOD, PLACE, Row, show
 from deburr.core.wording import counted
 from deburr.ledger.history import Point
+from deburr.report.status import Lead, Share, Standing, standing
 
 _LONGEST_TABLE = 8
 _LONGEST_TREND = 40

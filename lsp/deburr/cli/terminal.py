@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from deburr.cli.text import plain
-from deburr.workspace.progress import WATCHER
+from deburr.system.progress import WATCHER
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import msgspec
 
-from deburr.app.verifying import Question, Verified, verify
 from deburr.cli.runs import stop_on_signals
 from deburr.cli.text import abridged, plain_lines
 from deburr.core.wording import counted
 from deburr.fix.gates import GATES
 from deburr.fix.stopping import CancelledError, Stopper
+from deburr.fix.verify import Question, Verified, verify
 from deburr.workspace.config import find_root
 
 _BLOCKED = 3

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import msgspec
 
-from deburr.app import scanning
-from deburr.app.subjects import Subject, subjects_at, subjects_named
-from deburr.app.why import Answer, Searched, Step, explain
 from deburr.cli.places import workspace_path
 from deburr.cli.text import abridged, plain
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Fix
 from deburr.core.wording import counted
 from deburr.languages.registry import language_of
+from deburr.report.subjects import Subject, subjects_at, subjects_named
+from deburr.report.why import Answer, Searched, Step, explain
+from deburr.tracking import scan as scanning
 from deburr.workspace.config import find_root
 from deburr.workspace.snapshot import Snapshot
 

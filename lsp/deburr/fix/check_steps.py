@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deburr.fix.suggestions import package_scripts
-from deburr.ledger.storage import read_if_there
+from deburr.system.storage import read_if_there
 
 _PACKAGE_SCRIPT = re.compile(r"(?:npm|pnpm|yarn|bun run)(?: run)? (?:-s |--silent )?([\w:-]+)(.*)")
 _SHELL_SCRIPT = re.compile(r"(?:(?:ba)?sh )?(\S+\.sh)")

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import IO
 
 from deburr.core.stop import Stop
+from deburr.system.shell import run_shell, without_keys
 from deburr.workspace.redaction import known_secrets, redacted
-from deburr.workspace.shell import run_shell, without_keys
 
 
 @dataclass(frozen=True)

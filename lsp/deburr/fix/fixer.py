@@ -114,7 +114,7 @@ def _conventions(root: Path | None, dossier: Dossier, room: int) -> dict[str, st
     if root is None:
         return {}
     paths = list(dossier.editable)[:1]
-    return conventions(root, dossier.snapshot.rulebook, paths, room // _CONVENTIONS_SHARE)
+    return conventions(root, dossier.snapshot.resolved_config, paths, room // _CONVENTIONS_SHARE)
 
 
 def requests_for(snapshot: Snapshot, findings: Iterable[Finding]) -> list[list[Finding]]:

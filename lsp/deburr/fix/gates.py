@@ -7,11 +7,11 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from deburr.core.errors import RefusedError
-from deburr.fix.gating.honesty import honesty
-from deburr.fix.gating.progress import progress
-from deburr.fix.gating.references import references
-from deburr.fix.gating.scope import out_of_scope, protected_globs, scope
-from deburr.fix.gating.syntax import syntax
+from deburr.fix.gate.honesty import honesty
+from deburr.fix.gate.progress import progress
+from deburr.fix.gate.references import references
+from deburr.fix.gate.scope import out_of_scope, protected_globs, scope
+from deburr.fix.gate.syntax import syntax
 from deburr.fix.proposals import Proposal
 
 __all__ = ["GATES", "Gate", "gate_results", "out_of_scope", "pass_gates", "protected_globs"]

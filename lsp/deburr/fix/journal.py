@@ -20,8 +20,8 @@ from deburr.fix.restoring import change, file_at, missing_folders, modes_of, swe
 from deburr.fix.reversal import Reversal, reversal_of
 from deburr.fix.steps import DamagedError, RunFolder, Step, Texts, Write
 from deburr.fix.undoing import Undo
-from deburr.ledger.storage import read_if_there
-from deburr.workspace.git import checked_out
+from deburr.system.git import checked_out
+from deburr.system.storage import read_if_there
 from deburr.workspace.listing import list_repository
 from deburr.workspace.unsaved import unsaved_files
 

@@ -16,8 +16,8 @@ from deburr.core.stop import Stop
 from deburr.fix import pytest_plugin
 from deburr.fix.commands import Shell
 from deburr.ledger.marks import short_hash
+from deburr.system.shell import without_keys
 from deburr.workspace.redaction import MASK, known_secrets, redacted
-from deburr.workspace.shell import without_keys
 
 # Where Maven, Gradle, sbt, nextest and jest-junit write theirs.
 _USUAL_REPORTS = (

@@ -8,7 +8,7 @@ from deburr.core.facts import FileFacts
 from deburr.fix.hunks import merge_back
 from deburr.fix.restoring import change, file_at
 from deburr.fix.steps import RunFolder, Write
-from deburr.ledger.storage import read_if_there
+from deburr.system.storage import read_if_there
 from deburr.workspace.extraction import decode, facts_of
 
 

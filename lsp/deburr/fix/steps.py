@@ -16,8 +16,8 @@ from msgspec.structs import replace
 
 from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.source import content_hash
-from deburr.ledger.storage import Stored, data_folder, load, read_if_there, replace_file, save
-from deburr.workspace.user_state import user_folder
+from deburr.system.storage import Stored, data_folder, load, read_if_there, replace_file, save
+from deburr.system.user_state import user_folder
 
 # A file's bytes before and after. None is no file.
 Texts = tuple[bytes | None, bytes | None]

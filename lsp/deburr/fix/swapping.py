@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from deburr.core.source import content_hash
-from deburr.ledger.storage import TEMPORARY, read_if_there, replace_file
+from deburr.system.storage import TEMPORARY, read_if_there, replace_file
 
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 _log = logging.getLogger(__name__)

@@ -17,10 +17,10 @@ from deburr.fix.steps import seal
 from deburr.goal.git.commits import Commit
 from deburr.goal.goal import Kept
 from deburr.goal.records import Meter, Record, Tally
-from deburr.ledger.storage import Stored, load, replace_file, save, set_aside
-from deburr.workspace.encryption import decrypted, encrypted
+from deburr.system.encryption import decrypted, encrypted
+from deburr.system.storage import Stored, load, replace_file, save, set_aside
+from deburr.system.user_state import user_folder
 from deburr.workspace.redaction import redacted
-from deburr.workspace.user_state import user_folder
 
 # A run that changed nothing is only history, and a loop by the clock makes many.
 _MOST_EMPTY_RUNS = 50

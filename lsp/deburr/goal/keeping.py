@@ -21,7 +21,7 @@ from deburr.goal.pieces import Piece, Stage, commits_of, pieces_of
 from deburr.goal.survey import Survey
 from deburr.goal.telling import first_line
 from deburr.goal.tree import SavedTree
-from deburr.workspace.git import GitError
+from deburr.system.git import GitError
 
 
 class Keeper:

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from deburr.ledger.storage import Stored, load, save
+from deburr.system.storage import Stored, load, save
 
 _NAME = "score-snapshot-%Y%m%dT%H%M%S.%fZ.json"
 _RECENT = 20

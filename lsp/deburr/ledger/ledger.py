@@ -24,7 +24,7 @@ from deburr.ledger.plan import Plan
 from deburr.ledger.reviews import Note, Reviews, narrative_key, standing_place
 from deburr.ledger.rules import REVIEW
 from deburr.ledger.state import Entry, State
-from deburr.ledger.storage import data_folder, load, load_or_set_aside, save
+from deburr.system.storage import data_folder, load, load_or_set_aside, save
 
 
 @dataclass(frozen=True)

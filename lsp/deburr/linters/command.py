@@ -8,8 +8,8 @@ from pathlib import Path
 from deburr.core.linters import FILES, Linter
 from deburr.core.stop import Stop
 from deburr.linters.sarif import Log, read_sarif
+from deburr.system.shell import run_shell
 from deburr.workspace.redaction import redacted
-from deburr.workspace.shell import run_shell
 
 # Linux refuses an argument of 128 KiB, and the shell gets the whole command as one.
 _LONGEST_FILE_LIST = 100_000

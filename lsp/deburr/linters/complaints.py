@@ -8,7 +8,7 @@ from deburr.core.facts import FileFacts
 from deburr.core.source import Source
 from deburr.ledger.marks import function_around
 from deburr.linters.doubles import names_a_secret
-from deburr.linters.records import HUSH, Anchor, Complaint, fingerprint_of, lines_by_text
+from deburr.linters.records import HUSH, Anchor, LinterDiagnostic, fingerprint_of, lines_by_text
 from deburr.linters.sarif import Result
 
 _LONGEST_MESSAGE = 300
@@ -16,7 +16,7 @@ _LONGEST_MESSAGE = 300
 
 def complaints_of(
     results: Iterable[Result], source: Source, facts: FileFacts
-) -> tuple[Complaint, ...]:
+) -> tuple[LinterDiagnostic, ...]:
     numbers, last = lines_by_text(source), len(source.data.splitlines()) or 1
     found = set()
     for result in results:
@@ -31,7 +31,7 @@ def complaints_of(
         equals = numbers[crc32(text)]
         function = function_around(facts, source.offset(line, column))
         found.add(
-            Complaint(
+            LinterDiagnostic(
                 result.rule,
                 _message(result),
                 result.level,

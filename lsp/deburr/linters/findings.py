@@ -12,7 +12,7 @@ from deburr.languages.registry import language_of
 from deburr.ledger.marks import short_hash
 from deburr.ledger.normalize import ZONE_WEIGHTS, Site
 from deburr.linters.doubles import asks_for_deletion, names_a_secret, same_fault
-from deburr.linters.records import Complaint, Lint, Run, lines_by_text
+from deburr.linters.records import Lint, LinterDiagnostic, Run, lines_by_text
 
 _SEVERITY = {"error": 0.5, "warning": 0.35}
 _LEAST_SEVERITY = 0.2
@@ -42,7 +42,7 @@ def lint_findings(
             yield replace(found, id=short_hash(*found.subject, ordinals[key]))
 
 
-def _where_they_are(run: Run, site: Site) -> Iterator[Complaint]:
+def _where_they_are(run: Run, site: Site) -> Iterator[LinterDiagnostic]:
     """In a file that has changed since, each moves with its line, or goes if that was edited."""
     source = site.sources[site.path]
     if run.digests.get(site.path) == source.digest:
@@ -56,7 +56,7 @@ def _where_they_are(run: Run, site: Site) -> Iterator[Complaint]:
             yield replace(found, line=line, end_line=end_line)
 
 
-def _finding(name: str, linter: Linter, run: Run, found: Complaint, site: Site) -> Finding:
+def _finding(name: str, linter: Linter, run: Run, found: LinterDiagnostic, site: Site) -> Finding:
     detector, facts, language = f"{name}:{found.rule}", site.facts, language_of(site.path)
     start = site.sources[site.path].offset(found.line, found.column)
     ignored = found.suppressed or any(

@@ -27,7 +27,7 @@ class Anchor(Struct, frozen=True, array_like=True):
     equals: int
 
 
-class Complaint(Struct, frozen=True, array_like=True):
+class LinterDiagnostic(Struct, frozen=True, array_like=True):
     """Lines and columns are as a finding gives them."""
 
     rule: str
@@ -53,7 +53,7 @@ class Run(Struct, frozen=True):
     # The content hash of each file that it was given, and those that it could not check.
     digests: dict[str, str] = {}
     unread: frozenset[str] = frozenset()
-    complaints: dict[str, tuple[Complaint, ...]] = {}
+    complaints: dict[str, tuple[LinterDiagnostic, ...]] = {}
     # By file: the rule and fingerprint of each complaint that was silenced, and not fixed.
     hushed: dict[str, frozenset[tuple[str, str]]] = {}
     # By rule: what it is about, and a link.
@@ -70,7 +70,7 @@ class Lint(Struct, frozen=True):
     def paths(self) -> set[str]:
         return {path for run in self.runs.values() if not run.problem for path in run.complaints}
 
-    def said_of(self, path: str) -> dict[str, tuple[str | None, tuple[Complaint, ...]]]:
+    def said_of(self, path: str) -> dict[str, tuple[str | None, tuple[LinterDiagnostic, ...]]]:
         """By linter: the content hash that the file had, and the complaints."""
         return {
             name: (run.digests.get(path), run.complaints[path])

@@ -14,7 +14,7 @@ from deburr.core.stop import Stop
 from deburr.ledger.marks import short_hash
 from deburr.linters.command import lint_files
 from deburr.linters.complaints import complaints_of, hushed_in
-from deburr.linters.records import Complaint, Run, digest_of
+from deburr.linters.records import LinterDiagnostic, Run, digest_of
 from deburr.linters.sarif import Log, Result
 from deburr.workspace.config import globs
 from deburr.workspace.listing import ignored_among
@@ -89,7 +89,7 @@ class Rerun:
             return Source((self._root / path).read_bytes().decode("utf-8-sig", "replace").encode())
         return Source(b"")
 
-    def _hushed(self, path: str, now: tuple[Complaint, ...]) -> frozenset[tuple[str, str]]:
+    def _hushed(self, path: str, now: tuple[LinterDiagnostic, ...]) -> frozenset[tuple[str, str]]:
         last, source = self._last, self._snapshot.sources[path]
         standing = {(found.rule, found.fingerprint) for found in now}
         gone = {(f.rule, f.fingerprint) for f in last.complaints.get(path, ())} - standing

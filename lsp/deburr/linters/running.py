@@ -12,14 +12,14 @@ from deburr.core.linters import is_linted
 from deburr.core.settings import Settings
 from deburr.core.source import content_hash
 from deburr.core.stop import Stop
-from deburr.ledger.storage import replace_file
 from deburr.linters.records import Lint, Run
+from deburr.system.encryption import encrypted, read_private
+from deburr.system.progress import watched
+from deburr.system.storage import replace_file
+from deburr.system.user_state import user_folder
 from deburr.workspace import trust
-from deburr.workspace.encryption import encrypted, read_private
 from deburr.workspace.excerpts import Excerpts
-from deburr.workspace.progress import watched
 from deburr.workspace.snapshot import Snapshot
-from deburr.workspace.user_state import user_folder
 
 _UNTRUSTED = "is not trusted; run `deburr trust`"
 _log = logging.getLogger(__name__)

@@ -99,7 +99,7 @@ def described(findings: Sequence[Finding]) -> Iterator[str]:
 
 def _findings(dossier: Dossier, findings: Sequence[Finding]) -> Iterator[str]:
     yield from described(findings)
-    limits = dossier.snapshot.rulebook.for_file(findings[0].file).thresholds
+    limits = dossier.snapshot.resolved_config.for_file(findings[0].file).thresholds
     yield (
         f"Limits for each function: cognitive complexity {limits.cognitive}, cyclomatic complexity "
         f"{limits.cyclomatic}, nesting {limits.nesting}, {limits.lines} lines."

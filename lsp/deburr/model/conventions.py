@@ -7,18 +7,20 @@ from pathlib import Path, PurePosixPath
 from deburr.core.zone import Zone
 from deburr.workspace.listing import is_ignored
 from deburr.workspace.redaction import redacted
-from deburr.workspace.rulebook import Rulebook
+from deburr.workspace.resolved_config import ResolvedConfig
 
 _NAMES = ("AGENTS.md", "CLAUDE.md")
 
 
-def conventions(root: Path, rulebook: Rulebook, paths: Iterable[str], room: int) -> dict[str, str]:
+def conventions(
+    root: Path, config: ResolvedConfig, paths: Iterable[str], room: int
+) -> dict[str, str]:
     """By file, from the root down to the folders of these paths."""
     folders = {PurePosixPath(), *(above for path in paths for above in PurePosixPath(path).parents)}
     texts: dict[str, str] = {}
     for folder in sorted(folders):
         for path in (str(folder / name) for name in _NAMES):
-            text = _read(root, path, room) if rulebook.zone(path) is not Zone.EXCLUDED else ""
+            text = _read(root, path, room) if config.zone(path) is not Zone.EXCLUDED else ""
             if text and text not in texts.values():
                 texts[path] = text
     return {path: _cut(text, room // len(texts)) for path, text in texts.items()}

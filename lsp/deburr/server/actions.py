@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from deburr.app.live import View
-from deburr.app.mending import cluster_members
 from deburr.core.finding import Applicability, Finding, Fix
 from deburr.core.wording import counted
+from deburr.editor.live import View
+from deburr.editor.quick_fix import cluster_members
 from deburr.fix.file_removal import is_removable
 from deburr.rules.registry import DETECTORS
 from deburr.server.documents import Document, Mark

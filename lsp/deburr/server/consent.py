@@ -2,11 +2,11 @@
 
 import asyncio
 
-from deburr.app.answers import Answer, recall, remember
-from deburr.app.goals import Needs, needs
-from deburr.app.live import View
 from deburr.core.finding import Fix
+from deburr.editor.live import View
 from deburr.goal.goal import Goal
+from deburr.goal.start import Needs, needs
+from deburr.server.answers import Answer, recall, remember
 from deburr.server.folder_session import FolderSession
 from deburr.server.sessions import Sessions
 from deburr.workspace import trust

@@ -3,11 +3,10 @@
 import asyncio
 from functools import partial
 
-from deburr.app.reviewing import review
-from deburr.app.scanning import decline, open_disk
-from deburr.app.tidying import ignoring
 from deburr.core.errors import DeburrError
+from deburr.editor.fix_all import ignoring
 from deburr.fix.stopping import CancelledError
+from deburr.review.run import review
 from deburr.rules.registry import DETECTORS
 from deburr.server import edits
 from deburr.server.fixes import locate
@@ -15,6 +14,7 @@ from deburr.server.folder_session import FolderSession
 from deburr.server.model_work import with_progress
 from deburr.server.pages import detector_page
 from deburr.server.sessions import Sessions
+from deburr.tracking.scan import decline, open_disk
 
 _USUAL_REASONS = ("It is intended", "The finding is wrong", "Not worth the change")
 

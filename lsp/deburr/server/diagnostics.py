@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from deburr.app.live import View
 from deburr.core.finding import Finding, Related
+from deburr.editor.live import View
 from deburr.ledger.rules import rule_of
 from deburr.server.positions import Positions
 

@@ -7,12 +7,12 @@ from functools import partial
 
 from lsprotocol import types
 
-from deburr.app.live import View
-from deburr.app.mending import Mended, cluster_members, mend
-from deburr.app.tidying import tidied
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Fix
 from deburr.core.wording import counted
+from deburr.editor.fix_all import tidied
+from deburr.editor.live import View
+from deburr.editor.quick_fix import Mended, cluster_members, mend
 from deburr.fix.stopping import CancelledError, Stopper
 from deburr.server import edits
 from deburr.server.documents import Document

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from deburr.app.live import View
-from deburr.app.overlay import Buffer
-from deburr.app.saved_files import SavedFiles, Scanned
 from deburr.core.errors import DeburrError
 from deburr.core.source import Source
+from deburr.editor.live import View
+from deburr.editor.overlay import Buffer
+from deburr.editor.saved_files import SavedFiles, Scanned
 from deburr.server.client import Client
 from deburr.server.documents import Document
 from deburr.server.lanes import Lane

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 from pygls.exceptions import JsonRpcInvalidParams
 
-from deburr.app.goal_worker import Job
-from deburr.app.runs import cancel_runs
 from deburr.core.errors import DeburrError
 from deburr.goal.goal import Goal, Outcome, Result
+from deburr.goal.history import cancel_runs
+from deburr.goal.worker import Job
 from deburr.server.consent import agreed
 from deburr.server.folder_session import FolderSession
 from deburr.server.history import summarize

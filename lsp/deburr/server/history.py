@@ -4,11 +4,11 @@ import asyncio
 
 from lsprotocol import types
 
-from deburr.app.goals import Undone, undo
-from deburr.app.runs import Run, last_undoable, past_runs, run_changes, run_diff
 from deburr.core.errors import DeburrError
 from deburr.core.source import Source
 from deburr.goal.goal import Outcome, Result
+from deburr.goal.history import Run, last_undoable, past_runs, run_changes, run_diff
+from deburr.goal.start import Undone, undo
 from deburr.server.consent import CANCEL
 from deburr.server.edits import Change, show_changes
 from deburr.server.folder_session import FolderSession

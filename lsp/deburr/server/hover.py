@@ -4,8 +4,8 @@ import re
 
 from lsprotocol import types
 
-from deburr.app.explaining import narrative_of
 from deburr.core.finding import Finding, Fix
+from deburr.report.explanation import narrative_of
 from deburr.server.actions import EXPLAIN, FIX_FINDING, assessed
 from deburr.server.client import Client
 from deburr.server.documents import Document

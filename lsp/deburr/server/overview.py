@@ -3,17 +3,17 @@
 import asyncio
 from functools import partial
 
-from deburr.app import planning
-from deburr.app.page import report_page
-from deburr.app.scanning import scan
 from deburr.core.finding import Finding, Fix
 from deburr.core.source import content_hash
 from deburr.ledger.plan import Progress
 from deburr.ledger.ranking import clusters
+from deburr.report.html.page import report_page
 from deburr.server.diagnostics import Places
 from deburr.server.folder_session import FolderSession
 from deburr.server.pages import write_page
 from deburr.server.sessions import Sessions
+from deburr.tracking import plan as planning
+from deburr.tracking.scan import scan
 
 _MOST_LISTED = 2000
 

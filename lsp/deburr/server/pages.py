@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from deburr.ledger.storage import replace_file
 from deburr.rules.explain import explanation
 from deburr.rules.registry import DETECTORS
-from deburr.workspace.user_state import user_folder
+from deburr.system.storage import replace_file
+from deburr.system.user_state import user_folder
 
 
 def write_page(name: str, text: str) -> Path:

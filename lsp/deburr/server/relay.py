@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Self
 
-from deburr.app.goal_worker import WorkerEvent
 from deburr.goal.goal import (
     Checking,
     HookStarted,
@@ -15,6 +14,7 @@ from deburr.goal.goal import (
     Understood,
     Writing,
 )
+from deburr.goal.worker import WorkerEvent
 from deburr.server.folder_session import FolderSession
 from deburr.server.rollbacks import follow_rollback
 

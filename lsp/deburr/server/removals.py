@@ -2,9 +2,9 @@
 
 import asyncio
 
-from deburr.app import removing
 from deburr.core.errors import DeburrError, RefusedError
 from deburr.fix.file_removal import FileRemoval
+from deburr.goal import remove as removing
 from deburr.goal.goal import Result
 from deburr.server import goal_runs
 from deburr.server.consent import CANCEL, offer_trust

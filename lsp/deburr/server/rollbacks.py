@@ -6,10 +6,10 @@ from dataclasses import replace
 from deburr.core.errors import DeburrError
 from deburr.core.source import Source
 from deburr.fix.hunks import take_back
-from deburr.ledger.storage import read_if_there
 from deburr.server import edits
 from deburr.server.documents import Document
 from deburr.server.folder_session import FolderSession
+from deburr.system.storage import read_if_there
 from deburr.workspace.extraction import decode, facts_of
 
 

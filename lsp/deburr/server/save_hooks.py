@@ -2,9 +2,9 @@
 
 import asyncio
 
-from deburr.app.goal_worker import Saved
-from deburr.app.saving import save_hooks
 from deburr.goal.goal import Outcome
+from deburr.goal.save_hooks import save_hooks
+from deburr.goal.worker import Saved
 from deburr.server.folder_session import FolderSession
 from deburr.server.sessions import Sessions
 from deburr.server.worker import work

@@ -2,11 +2,11 @@
 
 import asyncio
 
-from deburr.app.goal_worker import WorkerEvent
-from deburr.app.looping import LoopOrder, cancel_loop, list_loops
 from deburr.core.errors import DeburrError
-from deburr.goal.clock.scheduler import RoundEnded, Scheduled
 from deburr.goal.goal import Goal, Outcome
+from deburr.goal.schedule.scheduler import RoundEnded, Scheduled
+from deburr.goal.schedule.start import LoopOrder, cancel_loop, list_loops
+from deburr.goal.worker import WorkerEvent
 from deburr.server.consent import agreed, offer_trust
 from deburr.server.folder_session import FolderSession
 from deburr.server.goal_runs import Options, goal_from

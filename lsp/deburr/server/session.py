@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Callable, Mapping
 
-from deburr.app.live import View
-from deburr.app.overlay import Buffer, Overlay
 from deburr.core.source import Source
+from deburr.editor.live import View
+from deburr.editor.overlay import Buffer, Overlay
 from deburr.server.client import Client
 from deburr.server.diagnostics import Places
 from deburr.server.documents import Document, Mark

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from deburr.app.live import View
 from deburr.core.errors import DeburrError
 from deburr.core.settings import Settings
+from deburr.editor.live import View
 from deburr.ledger.ledger import Ledger
 from deburr.server.client import Client
 from deburr.server.documents import Document

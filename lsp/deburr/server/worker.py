@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from deburr.app.goal_worker import Job, WorkerEvent, command_for
 from deburr.goal.goal import Outcome, Result
+from deburr.goal.worker import Job, WorkerEvent, command_for
 
 _EVENTS: msgspec.json.Decoder[WorkerEvent] = msgspec.json.Decoder(WorkerEvent)
 # An event may hold the diff of a whole workspace.

@@ -13,9 +13,9 @@ from deburr.core.facts import FileFacts
 from deburr.core.fingerprints import Fingerprints
 from deburr.core.source import Source
 from deburr.languages.registry import language_of
+from deburr.system.progress import watched
 from deburr.workspace.extraction import facts_but_prints, facts_of, with_prints
 from deburr.workspace.processes import cores, pool_of
-from deburr.workspace.progress import watched
 
 # Starting a worker costs about as much as extracting this many bytes.
 _BYTES_PER_WORKER = 400_000

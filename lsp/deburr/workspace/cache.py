@@ -16,9 +16,9 @@ from deburr.clones.index import Bonds
 from deburr.core.facts import FileFacts
 from deburr.core.source import Source
 from deburr.graph.links import Links
-from deburr.ledger.storage import data_folder, read_if_there, replace_file
+from deburr.system.encryption import NONCE_BYTES, decrypted, encrypted
+from deburr.system.storage import data_folder, read_if_there, replace_file
 from deburr.workspace.detection import Recalled
-from deburr.workspace.encryption import NONCE_BYTES, decrypted, encrypted
 from deburr.workspace.extraction import Content
 from deburr.workspace.snapshot import HeadStart, Snapshot
 

@@ -7,10 +7,10 @@ from deburr.workspace.snapshot import Snapshot
 
 def idle_entry_points(snapshot: Snapshot) -> list[str]:
     """Of the files that a glob matches, only one has to have the name."""
-    families, rulebook = snapshot.graph.families.values(), snapshot.rulebook
+    families, resolved_config = snapshot.graph.families.values(), snapshot.resolved_config
     return [
         written
-        for written, entries in rulebook.entry_points(snapshot.contents).items()
+        for written, entries in resolved_config.entry_points(snapshot.contents).items()
         if not any(_names_something(realm, entry) for realm in families for entry in entries)
     ]
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from deburr.languages.ignores import IGNORE_FILE, IgnoreVerdict, entry_verdicts
 from deburr.languages.zones import is_build_output
-from deburr.workspace.git import Git, GitError, checked, is_top, top_of
+from deburr.system.git import Git, GitError, checked, is_top, top_of
 
 # Outside git, the folders that are still waiting after this many files are not listed.
 MOST_WALKED = 1_000_000

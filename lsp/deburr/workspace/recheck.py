@@ -20,8 +20,8 @@ from deburr.ledger.state import Entry
 from deburr.rules.registry import DETECTORS
 from deburr.workspace.extraction import facts_of
 from deburr.workspace.pragmas import without_pragmas
+from deburr.workspace.renames import RenameTracker
 from deburr.workspace.snapshot import Snapshot
-from deburr.workspace.whereabouts import Whereabouts
 
 _FROM_ANOTHER_VIEW = {Cause.CONFIG.name, Cause.MOVED.name, Cause.PRAGMA.name}
 _CLUTTER = "clutter"
@@ -29,11 +29,11 @@ _GLOB_CHARACTER = re.compile(r"[*?\[\]{}\\]")
 
 
 class Recheck:
-    def __init__(self, snapshot: Snapshot, whereabouts: Whereabouts, reviews: Reviews) -> None:
-        self._snapshot, self._whereabouts = snapshot, whereabouts
+    def __init__(self, snapshot: Snapshot, renames: RenameTracker, reviews: Reviews) -> None:
+        self._snapshot, self._whereabouts = snapshot, renames
         self._notes = {note.finding.id: note for note in reviews.notes}
         # Grows by the configs that stand for the zones that files had before they moved.
-        self.configs = dict(whereabouts.state.configs)
+        self.configs = dict(renames.state.configs)
 
     def zone(self, path: str) -> Zone:
         return self._snapshot.zone(path)
@@ -61,7 +61,7 @@ class Recheck:
         snapshot, path, detector = self._snapshot, finding.file, rule_of(finding.detector)
         if not self._whereabouts.exists(path):
             return None
-        if detector.name in snapshot.rulebook.for_file(path).disable:
+        if detector.name in snapshot.resolved_config.for_file(path).disable:
             return Cause.DISABLED
         # To have git ignore clutter is one way to fix it.
         if finding.category == _CLUTTER:

@@ -26,8 +26,8 @@ from deburr.ledger.state import State
 from deburr.workspace.entry_points import idle_entry_points
 from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.recheck import Recheck
+from deburr.workspace.renames import RenameTracker
 from deburr.workspace.snapshot import Snapshot
-from deburr.workspace.whereabouts import Whereabouts
 
 _IDLE = "the config lists it in `entry-points`, and it names nothing in the workspace"
 
@@ -87,18 +87,16 @@ def make_report(
     blocked: Mapping[str, str] = MappingProxyType({}),
 ) -> Report:
     """Writes nothing: the caller stores the report's ledger if it holds the run lock."""
-    whereabouts = Whereabouts(root, snapshot, ledger.state)
-    ledger = Ledger(whereabouts.state, ledger.plan, ledger.decisions, ledger.reviews)
+    renames = RenameTracker(root, snapshot, ledger.state)
+    ledger = Ledger(renames.state, ledger.plan, ledger.decisions, ledger.reviews)
     known = [finding for finding in ledger.findings if finding.detector != REVIEW]
     found = Excerpts(snapshot).discreet(snapshot.findings)
-    seen = [*identify(found, known, whereabouts.holds), *_reviewed(snapshot, ledger)]
+    seen = [*identify(found, known, renames.holds), *_reviewed(snapshot, ledger)]
     seen = snapshot.assessed(seen)
-    declined, outdated = _declined(ledger, seen, whereabouts.holds)
+    declined, outdated = _declined(ledger, seen, renames.holds)
     seen = ledger.dressed(seen, declined.__contains__)
 
-    state = _merged(
-        snapshot, ledger, whereabouts, Scan(seen, declined, config_key(snapshot.settings))
-    )
+    state = _merged(snapshot, ledger, renames, Scan(seen, declined, config_key(snapshot.settings)))
     remembered = {entry.finding.id: entry.finding for entry in state.entries}
     plan = ledger.plan.updated(list(remembered.values()), blocked)
     debt = Pair(debt_of(remembered.values()).lenient, strict_debt(state))
@@ -139,8 +137,8 @@ def _declined(
     return others | {astray[old].id: new for old, new in outdated.items()}, outdated
 
 
-def _merged(snapshot: Snapshot, ledger: Ledger, whereabouts: Whereabouts, scan: Scan) -> State:
-    recheck = Recheck(snapshot, whereabouts, ledger.reviews)
+def _merged(snapshot: Snapshot, ledger: Ledger, renames: RenameTracker, scan: Scan) -> State:
+    recheck = Recheck(snapshot, renames, ledger.reviews)
     entries = merge(ledger.state.entries, scan, recheck)
     if dropped := ledger.decisions.dropped():
         entries = [e for e in entries if (*e.finding.subject, e.cause) not in dropped]
@@ -150,6 +148,6 @@ def _merged(snapshot: Snapshot, ledger: Ledger, whereabouts: Whereabouts, scan: 
     return State(
         entries=tuple(entries),
         configs={key: configs[key] for key in sorted(needed & configs.keys())},
-        checksums=whereabouts.checksums,
-        traces=whereabouts.traces(entries),
+        checksums=renames.checksums,
+        traces=renames.traces(entries),
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deburr.core.errors import DeburrError
-from deburr.workspace.git import Git, GitError
+from deburr.system.git import Git, GitError
 
 _BATCH_BYTES = 50_000_000
 _SHA1_DIGITS = 40

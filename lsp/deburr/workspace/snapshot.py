@@ -34,7 +34,7 @@ from deburr.workspace.assessment import Assessor
 from deburr.workspace.detection import Detection, Recalled, grounds_of
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.extraction import Content
-from deburr.workspace.rulebook import Rulebook
+from deburr.workspace.resolved_config import ResolvedConfig
 
 _NO_VERDICTS = FileAnalysis()
 _NO_FACTS = FileFacts()
@@ -57,7 +57,7 @@ class HeadStart(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    rulebook: Rulebook
+    resolved_config: ResolvedConfig
     graph: Graph
     contents: Mapping[str, Content] = field(default_factory=dict)
     sources: Mapping[str, Source] = field(default_factory=dict)
@@ -72,11 +72,11 @@ class Snapshot:
     @staticmethod
     def empty(folder_name: str, settings: Settings) -> "Snapshot":
         graph = build_graph({}, Setting(folder_name, {}, settings))
-        return Snapshot(Rulebook(settings), graph)
+        return Snapshot(ResolvedConfig(settings), graph)
 
     @property
     def settings(self) -> Settings:
-        return self.rulebook.settings
+        return self.resolved_config.settings
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -105,7 +105,7 @@ class Snapshot:
 
     def zone(self, path: str) -> Zone:
         entry = self.graph.entries.get(path)
-        return entry.zone if entry else self.rulebook.zone(path) or zone_by_path(path)
+        return entry.zone if entry else self.resolved_config.zone(path) or zone_by_path(path)
 
     def findings_in(self, path: str) -> tuple[Finding, ...]:
         return self.detections[path].findings if path in self.detections else ()
@@ -116,7 +116,7 @@ class Snapshot:
         A file that only the config calls production adds none: it would dilute the debt.
         """
         paths = self.detections.keys() & self.graph.modules.keys()
-        if self.rulebook.sets_zones:
+        if self.resolved_config.sets_zones:
             paths = {p for p in paths if _usual_zone(p, self.facts[p]) is Zone.PRODUCTION}
         return sum(map(self._live_lines, paths))
 
@@ -183,7 +183,15 @@ class Snapshot:
         before = {path: old.facts for path, old in start.changed.items() if old}
         clone_index = CloneIndex.of(facts, graph, start.bonds, before)
         snapshot = Snapshot(
-            self.rulebook, graph, contents, sources, facts, {}, clone_index, committed, self.lint
+            self.resolved_config,
+            graph,
+            contents,
+            sources,
+            facts,
+            {},
+            clone_index,
+            committed,
+            self.lint,
         )
         snapshot, piled = snapshot._swept()
         paths, changed = {*contents, *graph.verdicts, *piled}, start.changed.keys()
@@ -253,9 +261,9 @@ class Snapshot:
 
     def under(self, settings: Settings) -> "Snapshot":
         """The same files under another config, with nothing detected yet."""
-        other = replace(self, rulebook=Rulebook(settings), detections={})
+        other = replace(self, resolved_config=ResolvedConfig(settings), detections={})
         entries = {path: other._entry(path, self.contents[path]) for path in sorted(self.contents)}
-        setting = self.graph.setting._replace(settings=other.rulebook.for_graph(entries))
+        setting = self.graph.setting._replace(settings=other.resolved_config.for_graph(entries))
         same = setting == self.graph.setting
         graph = update_graph(self.graph, entries) if same else build_graph(entries, setting)
         clone_index = CloneIndex.of(self.facts, graph, self.clone_index.bonds(), {})
@@ -278,10 +286,12 @@ class Snapshot:
 
     def _setting(self, contents: Mapping[str, Content], paths: Collection[str]) -> Setting:
         manifests = {p: c.source.data.decode() for p, c in contents.items() if _is_setting(p, c)}
-        return Setting(self.graph.setting.folder_name, manifests, self.rulebook.for_graph(paths))
+        return Setting(
+            self.graph.setting.folder_name, manifests, self.resolved_config.for_graph(paths)
+        )
 
     def _entry(self, path: str, content: Content) -> Entry:
-        chosen = Zone.EXCLUDED if content.linked else self.rulebook.zone(path)
+        chosen = Zone.EXCLUDED if content.linked else self.resolved_config.zone(path)
         zone = chosen or _usual_zone(path, content.facts)
         return Entry(content.facts.outline, zone, language_of(path))
 
@@ -301,7 +311,7 @@ class Snapshot:
         """The detect and normalize phases for one file."""
         facts, zone = self.facts.get(path, _NO_FACTS), self.zone(path)
         settings, verdicts = (
-            self.rulebook.for_file(path),
+            self.resolved_config.for_file(path),
             self.graph.verdicts.get(path, _NO_VERDICTS),
         )
         sources = self.sources if path in self.sources else {path: Source(b"")}

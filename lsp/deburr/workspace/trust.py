@@ -11,7 +11,7 @@ from deburr.core.errors import DeburrError
 from deburr.core.hooks import Hook
 from deburr.core.settings import Settings
 from deburr.core.source import content_hash
-from deburr.workspace.user_state import user_folder
+from deburr.system.user_state import user_folder
 
 LOOP_FILE = ".deburr/loop.md"
 _LONGEST_LOOP_FILE = 25_000

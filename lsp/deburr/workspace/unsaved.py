@@ -9,9 +9,9 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from deburr.core.source import Source
-from deburr.ledger.storage import Stored
-from deburr.workspace.encryption import load_private, save_private
-from deburr.workspace.user_state import user_folder
+from deburr.system.encryption import load_private, save_private
+from deburr.system.storage import Stored
+from deburr.system.user_state import user_folder
 
 
 class _Listing(Stored):

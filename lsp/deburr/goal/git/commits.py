@@ -14,8 +14,8 @@ from deburr.core.source import words_in
 from deburr.core.wording import counted
 from deburr.goal.git.carrying import ConflictError, carry
 from deburr.goal.git.repository import Repository
+from deburr.system.git import GitError
 from deburr.workspace.extraction import decode, facts_of
-from deburr.workspace.git import GitError
 from deburr.workspace.redaction import redacted
 
 _LONGEST_SUBJECT = 72

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from deburr.workspace.git import Git, GitError, top_of
+from deburr.system.git import Git, GitError, top_of
 
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 

@@ -10,17 +10,17 @@ from tempfile import TemporaryDirectory
 
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Fix
-from deburr.fix.gating.references import references
+from deburr.fix.gate.references import references
 from deburr.fix.proposals import Proposal
 from deburr.goal.git.commits import Commit, Entry, blob_id, edited_entries, head_entries
 from deburr.goal.git.repository import Repository
 from deburr.ledger.ledger import Ledger
 from deburr.model.work import Task
+from deburr.system.git import Git, GitError, is_top
 from deburr.workspace.baseline import write_blobs
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk
 from deburr.workspace.extraction import decode
-from deburr.workspace.git import Git, GitError, is_top
 from deburr.workspace.listing import without_tools
 from deburr.workspace.report import make_report
 from deburr.workspace.revisions import read_revision

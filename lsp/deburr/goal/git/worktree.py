@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from deburr.goal.git.repository import Repository
-from deburr.ledger.storage import data_folder, replace_file
-from deburr.workspace.git import GitError
-from deburr.workspace.shell import environment_without_keys
+from deburr.system.git import GitError
+from deburr.system.shell import environment_without_keys
+from deburr.system.storage import data_folder, replace_file
 
 _PYTHON_PROJECTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _PRINT_IMPORT_PATH = "import sys; print(*sys.path, sep='\\n')"

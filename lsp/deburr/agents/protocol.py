@@ -1,0 +1,51 @@
+"""What Claude Code sends to a hook."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from deburr.system.storage import read_if_there
+
+
+class _Replacement(Struct):
+    old_string: str | None = None
+    new_string: str | None = None
+    replace_all: bool = False
+
+
+class _ToolInput(_Replacement):
+    file_path: str = ""
+    edits: list[_Replacement] = []
+
+
+class Call(Struct):
+    hook_event_name: str
+    cwd: str = "."
+    session_id: str = ""
+    tool_name: str = ""
+    tool_input: _ToolInput = field(default_factory=_ToolInput)
+    # Each tool has its own.
+    tool_response: object = None
+
+    def earlier_text(self, file: Path) -> tuple[bool, bytes | None]:
+        """Whether the call tells what the file held before it, and that. None is no file."""
+        response = self.tool_response if isinstance(self.tool_response, dict) else {}
+        if response.get("type") == "create":
+            return True, None
+        if isinstance(original := response.get("originalFile"), str):
+            return True, original.encode()
+        # The tools write line feeds as the file has them.
+        text = (read_if_there(file) or b"").replace(b"\r\n", b"\n")
+        for edit in reversed(self.tool_input.edits or [self.tool_input]):
+            old, new = edit.old_string, edit.new_string
+            if old is None or not new or not (count := text.count(new.encode())):
+                return False, None
+            if count > 1 and not edit.replace_all:
+                return False, None
+            text = text.replace(new.encode(), old.encode())
+        return True, text
+
+
+def read_call(data: bytes) -> Call:
+    return msgspec.json.decode(data.decode("utf-8-sig"), type=Call)

@@ -1,0 +1,1 @@
+"""The findings and fixes of open buffers. It knows no LSP."""

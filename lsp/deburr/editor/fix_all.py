@@ -1,0 +1,68 @@
+"""Changes to one open file: the fix on save, or a comment that silences a finding."""
+
+from dataclasses import replace
+
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Finding, Fix, Status
+from deburr.core.source import Source, words_in
+from deburr.editor.live import View, import_identities
+from deburr.editor.quick_fix import mend
+from deburr.fix.stopping import Stopper
+from deburr.languages.commenting import commented
+from deburr.languages.registry import source_language
+from deburr.workspace.extraction import Content, facts_of
+
+# One import may be all that uses another.
+_ROUNDS = 5
+
+
+def tidied(view: View, path: str) -> Source | None:
+    """The file without its leftover imports, or None if none can be removed within it.
+
+    People save in mid-thought, so any other unused code may be about to get its use.
+    """
+    text = None
+    for _ in range(_ROUNDS):
+        if not (leftovers := _leftover_imports(view, path)):
+            break
+        mended = mend(view, leftovers, Stopper(), lambda message: None)
+        if mended.texts.keys() != {path}:
+            break
+        text, view = mended.texts[path], replace(view, snapshot=mended.after)
+    return text
+
+
+def _leftover_imports(view: View, path: str) -> list[Finding]:
+    unused = [
+        finding
+        for finding in view.assessed(path)
+        if finding.detector == "unused-import" and finding.unattended_fix is Fix.MECHANICAL
+    ]
+    if not unused:
+        return []
+    source, facts = view.snapshot.sources[path], view.snapshot.facts[path]
+    # The code below a temporary `return` will need its imports again.
+    switched_off = b"\n".join(source.data[slice(*code.span)] for code in facts.unreachable)
+    needed, established = words_in(switched_off.decode()), view.established.get(path, ())
+    starts = {
+        span.start
+        for identity, span in zip(import_identities(facts), facts.import_spans, strict=True)
+        if identity in established and identity.name not in needed
+    }
+    return [finding for finding in unused if view.snapshot.code.start_of(finding) in starts]
+
+
+def ignoring(view: View, finding: Finding, reason: str) -> Source:
+    """Its file with an ignore comment, at the first place where a scan shows that it works."""
+    path, words = finding.file, f"deburr: ignore[{finding.detector}] {reason}".strip()
+    source, declined = view.snapshot.sources[path], _declined(view, finding)
+    for new in commented(source_language(path), source, finding.line - 1, words):
+        snapshot = view.snapshot.changed({path: Content(new, facts_of(path, new))})
+        if _declined(replace(view, snapshot=snapshot), finding) > declined:
+            return new
+    raise DeburrError('no comment can stand there; choose "Won\'t fix" instead')
+
+
+def _declined(view: View, like: Finding) -> int:
+    found = view.snapshot.findings_in(like.file)
+    return sum(f.subject == like.subject and f.status is Status.WONTFIX for f in found)

@@ -1,0 +1,101 @@
+"""The saved files of a workspace that an editor has open, scanned again as they change."""
+
+import threading
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from deburr.core.errors import DeburrError
+from deburr.core.settings import Settings
+from deburr.editor.live import View
+from deburr.fix.stopping import CancelledError, Stopper
+from deburr.languages.non_source import is_non_source
+from deburr.languages.registry import language_of
+from deburr.ledger.ledger import Ledger, read_decisions
+from deburr.ledger.score import Pair
+from deburr.linters.running import run_linters
+from deburr.tracking.scan import open_disk, scan
+from deburr.workspace.config import read_settings
+from deburr.workspace.discovery import is_manifest
+from deburr.workspace.disk import Disk
+from deburr.workspace.listing import ignored_among
+from deburr.workspace.snapshot import Snapshot
+
+_CONFIG = frozenset({"deburr.toml", "pyproject.toml", ".gitignore"})
+# A scan writes the other files there, which must not cause the next scan.
+_DECISIONS = ".deburr/decisions.json"
+# Past this many changes, a scan is quicker than asking of each whether it is ignored.
+_MOST_JUDGED = 50
+_LINTER_EXIT_SECONDS = 2
+
+Value = TypeVar("Value")
+
+
+class Scanned(NamedTuple):
+    view: View
+    score: Pair
+    findings: int
+
+
+class SavedFiles:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._disk: Disk | None = None
+        self._lock = threading.Lock()
+        self._linting, self._stop = threading.Lock(), Stopper()
+
+    def unscanned(self) -> View:
+        """What open files are judged by until the first scan ends."""
+        try:
+            ledger = Ledger(decisions=read_decisions(self.root))
+            return View.of_nothing(read_settings(self.root), ledger)
+        except (DeburrError, OSError):
+            # The scan reports it.
+            return View.of_nothing(Settings(), Ledger())
+
+    def using(self, work: Callable[[Disk], Value]) -> Value:
+        """Gives `work` the files to itself, under the config as it is now."""
+        with self._lock:
+            if self._disk is None or read_settings(self.root) != self._disk.snapshot.settings:
+                self._disk = open_disk(self.root)
+            return work(self._disk)
+
+    def rescan(self) -> Scanned:
+        report = self.using(scan)
+        view = View(report.snapshot, report.ledger)
+        # Labelled here, where no keystroke waits for it.
+        shown = sum(len(view.shown(path)) for path in view.paths)
+        return Scanned(view, report.score, shown)
+
+    def lint(self, snapshot: Snapshot) -> bool:
+        """Runs the trusted linters. Says whether the next scan will have news from them."""
+        with self._linting, suppress(CancelledError):
+            self._stop.check()
+            return run_linters(self.root, snapshot, self._stop, changed_only=True) != snapshot.lint
+        return False
+
+    def close(self) -> None:
+        """Waits until no linter is left running."""
+        self._stop.cancel()
+        if self._linting.acquire(timeout=_LINTER_EXIT_SECONDS):
+            self._linting.release()
+
+    def affected_by(self, files: Collection[Path]) -> bool:
+        """Whether a scan could find anything new, now that these files or folders have changed."""
+        paths = {file.relative_to(self.root).as_posix() for file in files}
+        if _DECISIONS in paths:
+            return True
+        telling = [path for path in paths if self._is_read(path)]
+        if len(telling) > _MOST_JUDGED:
+            return True
+        return len(ignored_among(self.root, map(self.root.joinpath, telling))) < len(telling)
+
+    def _is_read(self, path: str) -> bool:
+        name = path.rpartition("/")[2]
+        if name in _CONFIG or language_of(path) or is_non_source(path) or is_manifest(path):
+            return True
+        known, inside = self._disk.snapshot.contents if self._disk else {}, f"{path}/"
+        if path in known or (self.root / path).is_dir():
+            return True
+        return any(other.startswith(inside) for other in known)

@@ -1,0 +1,170 @@
+"""Puts a change that is already in the working tree through the gates and the checks."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from pathspec import GitIgnoreSpec
+
+from deburr.core.source import content_hash
+from deburr.core.stop import Stop
+from deburr.fix.checks import Baseline, Check, Checks
+from deburr.fix.gate.progress import mended_findings
+from deburr.fix.gates import Gate, gate_results, protected_globs
+from deburr.fix.junit import Results
+from deburr.fix.proposals import Proposal
+from deburr.languages.registry import language_of
+from deburr.model.work import Task
+from deburr.system.encryption import encrypted, read_private
+from deburr.system.storage import replace_file
+from deburr.system.user_state import user_folder
+from deburr.tracking.scan import open_disk, scan
+from deburr.workspace import baseline, trust
+from deburr.workspace.discovery import is_manifest
+from deburr.workspace.redaction import redacted
+from deburr.workspace.snapshot import Snapshot
+
+_TEST_DATA = re.compile(r"(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata|fixtures)/")
+_CHECK_CONFIG = re.compile(
+    r"(?:^|/)(?:deburr\.toml|(?:pytest|tox|mypy)\.ini|\.?ruff\.toml|Makefile|\.gitlab-ci\.yml"
+    r"|Jenkinsfile|\.pre-commit-config\.yaml|\.[\w-]+rc(?:\.\w+)?|\.\w*ignore)$"
+)
+_NO_NORM = (
+    "\nIf tests failed before your change, run `deburr verify` once on the unchanged code "
+    "(`git stash`): from then on only new failures count."
+)
+# For each check: its status, how many cases of each test passed, and the cases that failed.
+_Norm = list[tuple[Check, int, dict[str, int], list[str]]]
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    since: str = "HEAD"
+    # Given by the user. They take the place of the configured ones, and need no trust.
+    checks: tuple[str, ...] = ()
+    # It is a feature or a bug fix, and no refactoring.
+    new_behaviour: bool = False
+
+
+class Verified(Struct, kw_only=True):
+    files: list[str]
+    # The findings that the change mends.
+    mended: list[str] = []
+    gates: dict[str, tuple[str, ...]] = {}
+    checks: list[str] = []
+    failure: str = ""
+    flaky: tuple[str, ...] = ()
+    # Why the checks may not run.
+    blocked: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return not (any(self.gates.values()) or self.failure or self.blocked)
+
+
+def verify(root: Path, question: Question, stop: Stop) -> Verified:
+    """It writes no source file, and calls no model."""
+    today = scan(open_disk(root)).snapshot
+    earlier = baseline.read_baseline(root, question.since, today)
+    before = earlier.applied_to(today)
+    files = [path for path in earlier.differing if not path.startswith(".deburr/")]
+    result = Verified(files=files)
+    if files:
+        proposal = _proposal(before, today, files, question)
+        result.mended = [redacted(f"{found.file}: {found.message}") for found in proposal.targets]
+        result.gates = dict(_gates(proposal, files, same_config=earlier.settings == today.settings))
+    if not question.checks:
+        result.blocked = trust.why_untrusted(root, trust.configured(today.settings, "check"))
+    if result.passed:
+        checks = Checks.configured(root, today.settings, question.checks)
+        _check(result, checks, (before, today), stop)
+    return result
+
+
+def _proposal(before: Snapshot, today: Snapshot, files: list[str], question: Question) -> Proposal:
+    code = [path for path in files if language_of(path) and not is_manifest(path)]
+    return Proposal(
+        before,
+        {path: today.sources[path] for path in code if path in today.sources},
+        mended_findings(before, today),
+        only_deletes=False,
+        deleted=tuple(p for p in code if p in before.sources and p not in today.sources),
+        task=Task("") if question.new_behaviour else None,
+        saved=today,
+    )
+
+
+def _gates(proposal: Proposal, files: list[str], *, same_config: bool) -> Iterator[Gate]:
+    protected = protected_globs(proposal.before)
+    others = [path for path in files if path not in proposal.touched]
+    reasons = [*filter(None, (_of_other_file(proposal, path, protected) for path in others))]
+    reasons += ["deburr's own config has changed"] * (not same_config)
+    for name, found in gate_results(proposal, protected):
+        found = tuple(map(redacted, found))
+        if name == "scope":
+            yield Gate(name, (*reasons, *found))
+        else:
+            yield Gate(name, found if proposal.touched else ())
+
+
+def _of_other_file(proposal: Proposal, path: str, protected: GitIgnoreSpec) -> str:
+    """Documents and data may change, unless they decide whether the checks pass."""
+    places = {at for f in proposal.targets for at in (f.file, *(to.file for to in f.related))}
+    if protected.match_file(path):
+        return f"{path} is protected"
+    if path in places:
+        return ""
+    if _CHECK_CONFIG.search(path) or (is_manifest(path) and not proposal.task):
+        return f"{path} configures the project or its checks"
+    return f"{path} is a part of the tests" if _TEST_DATA.search(path) and not proposal.task else ""
+
+
+def _check(result: Verified, checks: Checks, code: Sequence[Snapshot], stop: Stop) -> None:
+    """The old code can't be run beside the new: an editable install would import the new."""
+    earlier, now = (_norm_file(checks, snapshot) for snapshot in code)
+    result.checks = [str(check) for check in checks.selected(result.files or None)]
+    if not result.checks:
+        return
+    if result.files:
+        norm = _recalled(earlier)
+        # The honesty gate has let a file go, and its tests with it.
+        removes_tests = any(
+            path in code[0].sources.keys() - code[1].sources for path in result.files
+        )
+        verdict = checks.compare(norm or Baseline(), result.files, stop, tests_may_go=removes_tests)
+        result.failure = verdict.failure and verdict.failure + _NO_NORM * (not norm)
+        result.flaky, found = verdict.flaky, verdict.baseline
+    else:
+        found = checks.baseline(stop)
+        result.failure = found.problem
+    if not result.failure:
+        kept = [
+            (check, results.status, dict(results.passed), list(results.failed))
+            for check, results in found.results.items()
+        ]
+        replace_file(now, encrypted(msgspec.json.encode(kept)))
+
+
+def _norm_file(checks: Checks, snapshot: Snapshot) -> Path:
+    """Where the results of these checks on just this code are remembered."""
+    code = sorted(
+        (path, one.editor_digest) for path, one in snapshot.sources.items() if language_of(path)
+    )
+    return user_folder("checks") / content_hash(
+        ascii([checks.root, checks.selected(), code]).encode()
+    )
+
+
+def _recalled(file: Path) -> Baseline | None:
+    with suppress(OSError, msgspec.DecodeError):
+        kept = msgspec.json.decode(read_private(file), type=_Norm)
+        return Baseline(
+            {
+                check: Results(status, "", Counter(passed), dict.fromkeys(failed, ""))
+                for check, status, passed, failed in kept
+            }
+        )
+    return None

@@ -1,0 +1,86 @@
+"""Removes dead files once a person has seen the list. No goal calls this."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import Struct
+
+from deburr.core.errors import RefusedError
+from deburr.core.stop import Stop
+from deburr.core.wording import counted
+from deburr.editor.live import View
+from deburr.fix.checks import Checks
+from deburr.fix.file_removal import FileRemoval, plan_file_removal
+from deburr.fix.journal import recover
+from deburr.fix.stopping import CancelledError
+from deburr.goal.goal import AnyEvent, Outcome, Result
+from deburr.goal.tree import SavedTree
+from deburr.system.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
+from deburr.tracking.scan import open_disk
+from deburr.workspace import trust
+from deburr.workspace.unsaved import unsaved_files
+
+
+class Order(Struct, frozen=True):
+    """What a person has confirmed."""
+
+    target: str
+    # Each listed file's digest. Nothing else is removed, and none that has changed since.
+    files: dict[str, str]
+    # Given by the user. They take the place of the configured ones, and need no trust.
+    checks: tuple[str, ...] = ()
+
+
+def plan(root: Path, view: View, target: str) -> FileRemoval:
+    return plan_file_removal(view.snapshot, view.everything(), target, unsaved_files(root))
+
+
+def summary(removal: FileRemoval) -> str:
+    size = counted(sum(removal.lines.values()), "line")
+    tests = f", {counted(len(removal.tests), 'test file')} among them" * bool(removal.tests)
+    return f"{counted(len(removal.lines), 'file')} ({size} of code{tests})"
+
+
+def run_removal(root: Path, order: Order, stop: Stop, emit: Callable[[AnyEvent], None]) -> Result:
+    disk = open_disk(root)
+    settings = disk.snapshot.settings
+    checks = Checks.configured(root, settings, order.checks)
+    configured = [] if order.checks else trust.configured(settings, "check")
+    if reason := trust.why_untrusted(root, configured):
+        return Result(Outcome.BLOCKED, reason)
+    with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
+        if not locked:
+            return Result(Outcome.BLOCKED, BUSY)
+        recover(root)
+        tree = SavedTree(disk, checks, emit)
+        try:
+            return _remove(root, tree, order, stop, tested=checks.covers(order.files))
+        except CancelledError:
+            outcome, reason = Outcome.CANCELLED, "cancelled"
+        except RefusedError as refusal:
+            outcome, reason = Outcome.NO_PROGRESS, str(refusal)
+    if tree.unverified:
+        return Result(outcome, f"{', '.join(tree.unverified)} could not be put back: {reason}")
+    return Result(outcome, f"nothing was removed: {reason}")
+
+
+def _remove(root: Path, tree: SavedTree, order: Order, stop: Stop, *, tested: bool) -> Result:
+    tree.scan({})
+    if failure := tree.failure(stop):
+        return Result(Outcome.IMPOSSIBLE, f"a check fails before any edit: {failure}")
+    # The question and the checks took time, in which the code may have changed.
+    before = tree.scan({})
+    removal = plan(root, View(before.snapshot, before.ledger), order.target)
+    if removal.digests != order.files:
+        raise RefusedError("the files have changed since they were listed")
+    tree.apply(removal.proposal, stop)
+    left = tree.scan({}).actionable
+    proof = "the checks pass" if tested else "no check is configured, so none was run"
+    return Result(
+        Outcome.MET,
+        f"removed {summary(removal)}; {proof}",
+        turns=1,
+        resolved=len({f.id for f in before.actionable} - {f.id for f in left}),
+        remaining=len(left),
+        run=tree.run,
+    )

@@ -1,0 +1,140 @@
+"""Runs the rounds of some tasks, one at a time, as they fall due."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from deburr.core.stop import Stop
+from deburr.fix.stopping import CancelledError
+from deburr.goal.goal import AnyEvent, Emit, Event, Outcome, Result, TurnStarted
+from deburr.goal.schedule.clock import Clock
+from deburr.goal.schedule.pacing import End, Next, after_round, after_skip
+from deburr.goal.schedule.tasks import Task, Tasks
+from deburr.goal.schedule.timing import shown_time
+
+
+class Scheduled(Event, tag="scheduled"):
+    task: str
+    # Local time.
+    due: str
+    reason: str
+
+
+class RoundEnded(Event, tag="round"):
+    task: str
+    round: int
+    result: Result
+
+
+class TaskEnded(Event, tag="ended"):
+    task: str
+    reason: str
+
+
+LoopEvent = AnyEvent | Scheduled | RoundEnded | TaskEnded
+
+
+class NotNowError(Exception):
+    """A round can't start, for a cause that is likely to pass."""
+
+
+@dataclass(frozen=True)
+class _TaskStop:
+    stop: Stop
+    is_wanted: Callable[[], bool]
+
+    def check(self) -> None:
+        self.stop.check()
+        if not self.is_wanted():
+            raise CancelledError
+
+
+@dataclass
+class Scheduler:
+    tasks: Tasks
+    clock: Clock
+    run_round: Callable[[Task, Stop, Emit], Result]
+    stop: Stop
+    emit: Callable[[LoopEvent], None]
+
+    def __post_init__(self) -> None:
+        self._waiting: dict[str, Task] = {}
+        self._total = Result(Outcome.CANCELLED, "")
+
+    def run(self, tasks: list[Task]) -> Result:
+        """Its result adds up the rounds, and has the outcome of the task that ended last."""
+        self._waiting = {task.id: task for task in tasks}
+        try:
+            for task in tasks:
+                self.emit(Scheduled(task.id, shown_time(task.due), task.timing.text))
+            while self._waiting:
+                self._advance(min(self._waiting.values(), key=lambda task: task.due))
+        except CancelledError:
+            reason = "stopped; `deburr loop --resume` goes on"
+            return replace(self._total, outcome=Outcome.CANCELLED, reason=reason)
+        finally:
+            for task in tasks:
+                self.tasks.pause(task.id)
+        return self._total
+
+    def _advance(self, task: Task) -> None:
+        self.clock.wait(task.due, lambda: bool(self._cancelled()))
+        if cancelled := self._cancelled():
+            self._follow(cancelled[0], End(Outcome.CANCELLED, "it was cancelled"))
+            return
+        try:
+            self._follow(task, self._round(task))
+        except NotNowError as cause:
+            self._follow(task, after_skip(task, self.clock.now(), f"put off: {cause}"))
+
+    def _cancelled(self) -> list[Task]:
+        self.stop.check()
+        return [task for task in self._waiting.values() if not self.tasks.has(task.id)]
+
+    def _round(self, task: Task) -> Next | End:
+        started, spent = self.clock.now(), task.tokens
+
+        def emit(event: AnyEvent) -> None:
+            # A round that is killed has still spent them.
+            if isinstance(event, TurnStarted):
+                self.tasks.update(replace(task, tokens=spent + event.tokens))
+            self.emit(event)
+
+        result = self.run_round(task, _TaskStop(self.stop, lambda: self.tasks.has(task.id)), emit)
+        number, task.tokens = task.rounds + 1, spent + result.tokens
+        if result.outcome is Outcome.BLOCKED:
+            task.blocked += 1
+        else:
+            task.rounds, task.blocked = number, 0
+        self.tasks.update(task)
+        self._add_up(result)
+        self.emit(RoundEnded(task.id, number, result))
+        self.stop.check()
+        return after_round(task, result, started, self.clock.now())
+
+    def _add_up(self, result: Result) -> None:
+        total = self._total
+        self._total = replace(
+            result,
+            turns=total.turns + result.turns,
+            resolved=total.resolved + result.resolved,
+            tokens=total.tokens + result.tokens,
+            run=result.run or total.run,
+        )
+
+    def _follow(self, task: Task, following: Next | End) -> None:
+        if isinstance(following, Next):
+            task.due, task.pause_minutes = following.due, following.pause_minutes
+            self.tasks.update(task)
+            self.emit(Scheduled(task.id, shown_time(task.due), following.reason))
+            return
+        del self._waiting[task.id]
+        # A person can mend what blocks it.
+        end = self.tasks.pause if following.outcome is Outcome.BLOCKED else self.tasks.remove
+        end(task.id)
+        last = self._total.reason.partition("\n")[0]
+        after = f" (last round: {last})" if last and last not in following.reason else ""
+        reason = last if self._waiting else following.reason + after
+        self._total = replace(self._total, outcome=following.outcome, reason=reason)
+        self.emit(TaskEnded(task.id, following.reason))

@@ -1,0 +1,114 @@
+"""Starts, lists and cancels the goals that a clock repeats."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from deburr.core.errors import DeburrError
+from deburr.core.stop import Stop
+from deburr.goal.goal import Emit, Goal, Outcome, Result
+from deburr.goal.schedule.clock import Clock, WallClock
+from deburr.goal.schedule.pacing import states_a_condition
+from deburr.goal.schedule.scheduler import LoopEvent, NotNowError, Scheduler
+from deburr.goal.schedule.tasks import Task, Tasks
+from deburr.goal.schedule.timing import read_timing, shown_time
+from deburr.goal.start import run_goal
+from deburr.system.locks import BUSY
+from deburr.workspace import trust
+from deburr.workspace.config import read_settings
+
+_WALL_CLOCK = WallClock()
+
+
+class LoopOrder(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="camel"):
+    # "15m", five fields of cron, "at 15:30", or nothing for the loop's own pace.
+    when: str = ""
+    goal: Goal = field(default_factory=Goal)
+    max_rounds: int | None = None
+    # In place of a new task, go on with those that no process runs.
+    resume: bool = False
+
+
+class ListedLoop(Struct, frozen=True):
+    id: str
+    when: str
+    condition: str
+    running: bool
+    # Local times.
+    due: str
+    expires: str
+    rounds: int
+    tokens: int
+
+
+def run_loop(
+    root: Path,
+    order: LoopOrder,
+    stop: Stop,
+    emit: Callable[[LoopEvent], None],
+    clock: Clock = _WALL_CLOCK,
+) -> Result:
+    """Returns when its tasks have ended. On a stop they pause, and can be resumed."""
+    read_settings(root)
+    tasks, now = Tasks(root), clock.now()
+    if order.resume:
+        if not (mine := tasks.resume(now)):
+            raise DeburrError("there is no paused task to resume")
+    else:
+        mine = [tasks.add(read_timing(order.when, now), order.goal, now, order.max_rounds)]
+    try:
+        return Scheduler(tasks, clock, partial(_round, root), stop, emit).run(mine)
+    except DeburrError:
+        if not order.resume and not mine[0].rounds:
+            tasks.remove(mine[0].id)
+        raise
+
+
+def _round(root: Path, task: Task, stop: Stop, emit: Emit) -> Result:
+    goal = task.goal
+    left = max(goal.max_tokens - task.tokens, 0)
+    goal = replace(goal, max_tokens=left, explicit=(*goal.explicit, "max_tokens"))
+    try:
+        if not states_a_condition(task):
+            words = trust.read_loop_file(root)
+            if words and (reason := trust.why_untrusted(root, [trust.of_loop_file(words)])):
+                if task.rounds:
+                    raise NotNowError(reason)
+                return Result(Outcome.BLOCKED, reason)
+            goal = replace(goal, condition=words) if words else replace(goal, no_model=True)
+        result = run_goal(root, goal, stop, emit)
+    except DeburrError as error:
+        # It has worked before, so someone is in the middle of changing the config.
+        if task.rounds:
+            raise NotNowError(error) from error
+        raise
+    if result.outcome is Outcome.BLOCKED and result.reason.startswith(BUSY):
+        raise NotNowError("another run is writing")
+    return result
+
+
+def list_loops(root: Path, clock: Clock = _WALL_CLOCK) -> list[ListedLoop]:
+    return [
+        ListedLoop(
+            task.id,
+            task.timing.text,
+            task.goal.condition,
+            running,
+            shown_time(task.due),
+            shown_time(task.expires),
+            task.rounds,
+            task.tokens,
+        )
+        for task, running in Tasks(root).listed(clock.now())
+    ]
+
+
+def cancel_loop(root: Path, task_id: str) -> None:
+    """From any process. A round that is under way stops, and takes back what is not verified."""
+    tasks = Tasks(root)
+    if not tasks.has(task_id):
+        raise DeburrError(f"there is no task {task_id}; `deburr loop --list` lists them")
+    tasks.remove(task_id)

@@ -1,0 +1,123 @@
+"""A workspace's scheduled tasks. They are kept outside the repository, which can so plant none.
+
+A task runs only while a process holds its lock. Without one it is paused, until `--resume`.
+"""
+
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from deburr.core.errors import DeburrError
+from deburr.core.source import content_hash
+from deburr.goal.goal import Goal
+from deburr.goal.schedule.timing import Timing
+from deburr.system.storage import Stored, load, save, set_aside
+from deburr.system.user_state import user_folder
+
+MOST_TASKS = 50
+LIFETIME_SECONDS = 7 * 24 * 3600
+
+
+class Task(Stored):
+    id: str
+    timing: Timing
+    # Its `max_tokens` is the budget of all rounds together.
+    goal: Goal
+    due: float
+    expires: float
+    max_rounds: int | None = None
+    rounds: int = 0
+    tokens: int = 0
+    # How many rounds in a row were blocked.
+    blocked: int = 0
+    # The last pause that it chose for itself.
+    pause_minutes: int = 0
+
+
+class Tasks:
+    def __init__(self, root: Path) -> None:
+        self._folder = user_folder(f"loops/{content_hash(ascii(str(root)).encode())}")
+        self._guard = FileLock(self._folder / "guard")
+        self._held: dict[str, FileLock] = {}
+
+    def listed(self, now: float) -> list[tuple[Task, bool]]:
+        """Each task, and whether a process runs it. One that expired while paused is dropped."""
+        with self._guard:
+            tasks = filter(None, map(_read, self._folder.glob("*.json")))
+            listed = [(task, self._is_running(task.id)) for task in tasks]
+            for task, running in listed:
+                if not running and task.expires < now:
+                    self.remove(task.id)
+            return sorted((pair for pair in listed if self.has(pair[0].id)), key=lambda p: p[0].due)
+
+    def add(self, timing: Timing, goal: Goal, now: float, max_rounds: int | None = None) -> Task:
+        task = Task(
+            id=secrets.token_hex(4),
+            timing=timing,
+            goal=goal,
+            due=timing.first(now),
+            expires=timing.at or now + LIFETIME_SECONDS,
+            max_rounds=max_rounds,
+        )
+        if task.due > task.expires:
+            raise DeburrError("it would expire, after 7 days, before its first round")
+        with self._guard:
+            if len(self.listed(now)) >= MOST_TASKS:
+                raise DeburrError(f"there are {MOST_TASKS} tasks already; cancel one first")
+            self._hold(task.id)
+            save(self._file(task.id), task)
+        return task
+
+    def resume(self, now: float) -> list[Task]:
+        with self._guard:
+            paused = [task for task, running in self.listed(now) if not running]
+            for task in paused:
+                self._hold(task.id)
+            return paused
+
+    def has(self, task_id: str) -> bool:
+        return task_id.isalnum() and self._file(task_id).exists()
+
+    def update(self, task: Task) -> None:
+        with self._guard:
+            # It may have been cancelled meanwhile.
+            if self.has(task.id):
+                save(self._file(task.id), task)
+
+    def remove(self, task_id: str) -> None:
+        with self._guard:
+            self._file(task_id).unlink(missing_ok=True)
+            self.pause(task_id)
+            with suppress(OSError):
+                self._file(task_id).with_suffix(".lock").unlink()
+
+    def pause(self, task_id: str) -> None:
+        if lock := self._held.pop(task_id, None):
+            lock.release()
+
+    def _file(self, task_id: str) -> Path:
+        return self._folder / f"{task_id}.json"
+
+    def _hold(self, task_id: str) -> None:
+        lock = FileLock(self._file(task_id).with_suffix(".lock"), timeout=0, thread_local=False)
+        lock.acquire()
+        self._held[task_id] = lock
+
+    def _is_running(self, task_id: str) -> bool:
+        try:
+            self._hold(task_id)
+        except Timeout:
+            return True
+        self.pause(task_id)
+        return False
+
+
+def _read(file: Path) -> Task | None:
+    try:
+        return load(file, Task)
+    except msgspec.DecodeError as error:
+        set_aside(file, error)
+        return None

@@ -1,0 +1,1 @@
+"""What deburr says about a workspace: status, why, the map and the HTML page."""

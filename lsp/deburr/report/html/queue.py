@@ -1,0 +1,96 @@
+"""The queue's filters and table, and the data that the page's script fills it from."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from deburr.core.finding import Finding, Status
+from deburr.ledger.ranking import Concern, by_concern, clusters, concern_of
+from deburr.report.explanation import narrative_of
+from deburr.report.html.markup import Markup, tag
+from deburr.report.status import why_only_strict
+from deburr.workspace.excerpts import Excerpts
+from deburr.workspace.report import Report
+
+# Beyond these the page would grow too large to pass around.
+_MOST_EXCERPTS, _MOST_RELATED = 5000, 6
+_COLUMNS = {
+    "position": "Queue",
+    "tier": "Tier",
+    "detector": "Detector",
+    "file": "Place",
+    "message": "Finding",
+    "debt": "Debt",
+}
+
+
+def queue(report: Report) -> list[Markup]:
+    owed = [f for f in report.findings if f.shown and f.status is not Status.RESOLVED]
+    ranked = by_concern(clusters(owed), report.removable_lines)
+    findings = [f for cluster in ranked for f in sorted(cluster.findings, key=lambda f: -f.debt)]
+    headings = (tag("th", tag("button", text), data_key=key) for key, text in _COLUMNS.items())
+    table = tag("table", tag("thead", tag("tr", headings)), tag("tbody"))
+    return [
+        _filters(findings),
+        tag("noscript", "The queue needs JavaScript."),
+        tag("div.card.scroller", table),
+        tag("button", "Show more", id="more"),
+        tag("script", _data(report, findings), type="application/json", id="data"),
+    ]
+
+
+def _choice(name: str, values: Iterable[object], usual: str = "") -> Markup:
+    options = [
+        tag("option", value, **{"selected": ""} if value == usual else {})
+        for value in sorted(set(map(str, values)) | {usual} - {""})
+    ]
+    return tag(
+        "select", tag("option", f"any {name}", value=""), options, name=name, aria_label=name
+    )
+
+
+def _filters(findings: Sequence[Finding]) -> Markup:
+    fields = [
+        Markup('<input type="search" name="text" placeholder="Search" aria-label="search">'),
+        Markup(
+            '<input type="search" name="path" placeholder="Path starts with" aria-label="path">'
+        ),
+        _choice("detector", (finding.detector for finding in findings)),
+        _choice("tier", (finding.tier for finding in findings)),
+        _choice("language", (finding.language for finding in findings)),
+        _choice("status", (finding.status for finding in findings), Status.OPEN),
+    ]
+    return tag("form", fields, tag("small", id="count", aria_live="polite"), id="filters")
+
+
+def _note(report: Report, finding: Finding) -> str:
+    entry, item = report.ledger.entries[finding.id], report.ledger.plan.item(finding.id)
+    standing = item.status if finding.actionable else why_only_strict(entry)
+    reason = entry.decision.reason if entry.decision else item.reason
+    figures = f"Impact {finding.impact:.2f}, confidence {finding.confidence:g}"
+    return f"{figures}; {standing}{f' ({reason})' * bool(reason)}."
+
+
+def _data(report: Report, findings: Sequence[Finding]) -> Markup:
+    excerpts = Excerpts(report.snapshot)
+    positions = {finding.id: at for at, finding in enumerate(report.actionable, 1)}
+    # Many findings have the same narrative.
+    texts: dict[str, int] = {}
+    rows = [
+        {key: getattr(f, key) for key in ("id", "tier", "detector", "language", "status")}
+        | {key: getattr(f, key) for key in ("file", "line", "message", "debt")}
+        | {
+            "rank": rank,
+            "position": positions.get(f.id),
+            "bug": concern_of(f) is Concern.BUGS,
+            "note": _note(report, f),
+            "why": texts.setdefault(told.why, len(texts)),
+            "how": texts.setdefault(told.how, len(texts)),
+            "related": [f"{p.file}:{p.line} {p.message}" for p in f.related[:_MOST_RELATED]],
+            "code": excerpts.of(f) if rank < _MOST_EXCERPTS else [],
+        }
+        for rank, f in enumerate(findings)
+        for told in [narrative_of(f)]
+    ]
+    data = json.dumps({"rows": rows, "texts": list(texts)}, separators=(",", ":"))
+    # No string in it may end the script element.
+    return Markup(data.replace("<", "\\u003c"))

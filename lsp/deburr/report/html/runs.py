@@ -1,0 +1,81 @@
+"""The goal runs, each with its diffs. Old code may hold a secret that has since been removed."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from deburr.core.wording import counted
+from deburr.fix.hunks import diff
+from deburr.goal.history import Run, past_runs, run_changes, run_diff
+from deburr.model.secrets import Secrets
+from deburr.report.html.markup import Markup, prose, tag
+from deburr.workspace.excerpts import Excerpts, secrets_in
+from deburr.workspace.extraction import decode, facts_of
+from deburr.workspace.redaction import MASK, masked
+from deburr.workspace.snapshot import Snapshot
+
+_MOST_RUNS = 50
+# Of one file's diff, and of all of them.
+_MOST_LINES, _MOST_IN_ALL = 400, 40_000
+_FILE_HEADER = re.compile(r"(?m)^--- (?:a/(.*)|.*)\n\+\+\+ (?:b/(.*)|.*)\n")
+_COULD_BE_SECRET = re.compile(r"""(?<=["'`])[^"'`\n]{4,}(?=["'`])|\w[\w+/=-]{31,}""")
+_KINDS = {"+": "span.added", "-": "span.removed", "@": "span.hunk"}
+
+
+def runs(root: Path, snapshot: Snapshot) -> Iterator[Markup]:
+    found, secrets, room = past_runs(root), Secrets(snapshot), _MOST_IN_ALL
+    for run in found[:_MOST_RUNS]:
+        files = []
+        for path, hunks in _diffs(root, run, Excerpts(snapshot)):
+            lines = secrets.hidden(hunks).split("\n")[:-1]
+            files.append(_file(path, lines, min(room, _MOST_LINES)))
+            room -= min(room, _MOST_LINES, len(lines))
+        yield tag("div.card.run", _heading(run), tag("p", prose(secrets.hidden(run.reason))), files)
+    if not found:
+        yield tag("p.empty", prose("There is none yet. `deburr goal` starts one."))
+    elif len(found) > _MOST_RUNS:
+        yield tag("p.empty", f"{len(found) - _MOST_RUNS} older runs are left out.")
+
+
+def _heading(run: Run) -> Markup:
+    facts = [run.started[:16].replace("T", " "), counted(run.turns, "turn")]
+    facts += [counted(run.tokens, "token")] * bool(run.tokens)
+    if run.files:
+        facts.append(run.branch or (f"deburr undo {run.id}" if run.undoable else "undone"))
+    state = tag(f"span.badge.{'t1' if run.state in ('met', 'done') else 't3'}", run.state)
+    goal = prose(f" Goal: {run.condition}")
+    return tag("h3", state, goal, tag("small", f" {' · '.join(facts)}"))
+
+
+def _file(path: str, lines: list[str], room: int) -> Markup:
+    added, removed = (sum(line.startswith(sign) for line in lines) for sign in "+-")
+    shown = [tag(_KINDS.get(line[:1], "span"), line) for line in lines[:room]]
+    if len(lines) > room:
+        shown.append(tag("span.hunk", f"and {counted(len(lines) - room, 'more line')}"))
+    summary = tag("summary", tag("span.place", path), tag("small", f" +{added} -{removed}"))
+    return tag("details", summary, tag("pre", shown))
+
+
+def _diffs(root: Path, run: Run, today: Excerpts) -> Iterator[tuple[str, str]]:
+    if changes := run_changes(root, run.id):
+        for path, sides in sorted(changes.items()):
+            old, new = (_without_secrets(path, side or b"") for side in sides)
+            yield path, _FILE_HEADER.sub("", diff(path, old, new), 1)
+        return
+    # Only hunks are left of it, which can't be parsed. Today's file vouches for what it still has.
+    parts = _FILE_HEADER.split(run_diff(root, run.id))[1:]
+    for old_path, new_path, hunks in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        path = new_path or old_path
+        yield path, _vouched_for(today.mask(path, hunks), today.text(path))
+
+
+def _without_secrets(path: str, raw: bytes) -> bytes:
+    source, problem = decode(path, raw)
+    facts, text = facts_of(path, source), source.data.decode()
+    if problem or facts.problem:
+        return _vouched_for(text, "").encode()
+    return masked(text, secrets_in(path, source, facts)).encode()
+
+
+def _vouched_for(text: str, known: str) -> str:
+    return _COULD_BE_SECRET.sub(lambda at: at[0] if at[0] in known else MASK * len(at[0]), text)

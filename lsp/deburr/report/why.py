@@ -1,0 +1,160 @@
+"""Says why a piece of code is alive, in doubt or dead."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec import Struct
+
+from deburr.core.finding import Finding, Status
+from deburr.graph.chains import Chains
+from deburr.graph.confidence import CERTAIN, Caution, Confidence
+from deburr.graph.language_graph import LanguageGraph
+from deburr.graph.nodes import BUNDLES, split
+from deburr.graph.origins import Start, root_causes
+from deburr.graph.signs import signs_of
+from deburr.report.subjects import Subject, subject_of
+from deburr.workspace.report import Report
+
+_STATES = {
+    Confidence.DEAD: "dead",
+    Confidence.HELD: "held",
+    Confidence.MENTIONED: "doubted",
+    Confidence.DOUBTED: "doubted",
+}
+
+
+class Step(Struct, frozen=True):
+    file: str
+    line: int
+    # Empty for a file.
+    symbol: str
+    kind: str
+    # The step before uses some member of this name, whose type deburr does not know.
+    by_name: bool = False
+
+
+class Searched(Struct, frozen=True):
+    entry_points: int
+    source_files: int
+    # Manifests, launchers, config, templates, documents and other languages' files.
+    other_files: int
+    # Of all those, the ones of which only the words are known, or nothing.
+    unparsed: list[str]
+
+
+class Answer(Struct, frozen=True, kw_only=True):
+    subject: Step
+    state: str
+    # It is about the chain's first step: why that is an entry point, in doubt or held.
+    reason: str
+    chain: list[Step]
+    # By file: what there gives rise to the doubt.
+    signs: dict[str, str]
+    # For what is not in use: the code that refers to it all the same, and where deburr looked.
+    users: list[Step]
+    searched: Searched | None
+    findings: list[Finding]
+
+
+def explain(report: Report, subjects: Sequence[Subject]) -> list[Answer]:
+    explainers: dict[str, _Explainer] = {}
+    answers = []
+    for subject in subjects:
+        family = report.snapshot.graph.modules[subject.file].language.family
+        if family not in explainers:
+            explainers[family] = _Explainer(report, report.snapshot.graph.families[family])
+        answers.append(explainers[family].answer(subject))
+    return answers
+
+
+class _Explainer:
+    def __init__(self, report: Report, realm: LanguageGraph) -> None:
+        self._report, self._snapshot, self._realm = report, report.snapshot, realm
+        self._liveness, self._causes = realm.judgment.liveness, root_causes(realm)
+        self._chains = Chains(self._liveness, self._causes)
+
+    def answer(self, subject: Subject) -> Answer:
+        nodes, caution = self._standing(subject)
+        state = _STATES[caution.standing] if caution else "alive"
+        unused = state in ("dead", "held")
+        doubt = state == "doubted" or (state == "held" and caution and caution.reason)
+        return Answer(
+            subject=self._step(subject),
+            state=state,
+            reason=self._reason(nodes[0], caution),
+            chain=self._steps(nodes, subject) if state != "dead" else [],
+            signs=signs_of(self._realm, nodes[0]) if doubt else {},
+            users=self._users(subject) if unused else [],
+            searched=self._searched if unused else None,
+            findings=[
+                finding
+                for finding in self._report.findings
+                if (finding.file, finding.line) == (subject.file, subject.line)
+                and finding.status is not Status.RESOLVED
+            ],
+        )
+
+    def _standing(self, subject: Subject) -> tuple[list[str], Caution | None]:
+        liveness, node = self._liveness, subject.node
+        if subject.import_index is not None:
+            verdicts = self._snapshot.graph.verdicts.get(subject.file)
+            if verdicts and subject.import_index in verdicts.imports:
+                return [node], verdicts.imports[subject.import_index]
+            if node not in liveness.alive and node not in liveness.whole.referenced:
+                # It is there for its effect, or for other modules, and stands as its file does.
+                node = subject.file
+        nodes = self._chains.to(node)
+        return nodes, None if node in liveness.alive else liveness.cautions.get(nodes[0], CERTAIN)
+
+    def _reason(self, node: str, caution: Caution | None) -> str:
+        path = split(node)[0]
+        if caution is None:
+            return self._causes[node].reason
+        if caution.reason:
+            return caution.reason
+        if caution.standing is Confidence.DEAD:
+            return "no entry point reaches it, and no dynamic use was found"
+        if caution.standing is Confidence.HELD:
+            return "no entry point loads it, and only a person removes a file"
+        why = self._snapshot.facts[path].problem or f"it is {self._snapshot.zone(path)}"
+        return f"all of its file counts as in use ({why})"
+
+    def _steps(self, nodes: list[str], subject: Subject) -> list[Step]:
+        """Imports on the way are left out: the next step's file says where they lead."""
+        steps: list[Step] = []
+        for before, node in zip(["", *nodes], nodes, strict=False):
+            if split(node)[0]:
+                found = subject if node == subject.node else subject_of(self._snapshot, node)
+                step = self._step(found, by_name=bool(before) and not split(before)[0])
+                passing = found.import_index is not None and node not in (nodes[0], subject.node)
+                if not passing and step not in steps[-1:]:
+                    steps.append(step)
+        return steps
+
+    def _step(self, subject: Subject, *, by_name: bool = False) -> Step:
+        symbol, index = subject.symbol, subject.import_index
+        if index is not None:
+            symbol = self._realm.modules[subject.file].outline.imports[index].name
+        return Step(subject.file, subject.line, symbol, subject.kind, by_name)
+
+    def _users(self, subject: Subject) -> list[Step]:
+        users = [
+            node
+            for node, targets in self._liveness.whole.edges.items()
+            if subject.node in targets
+            and split(node)[1] not in BUNDLES
+            # Every definition refers to its own file, and every method to its class.
+            and subject.node not in (node, *self._liveness.whole.owners(node))
+        ]
+        return [self._step(subject_of(self._snapshot, node)) for node in sorted(users)]
+
+    @cached_property
+    def _searched(self) -> Searched:
+        realm, facts = self._realm, self._snapshot.facts
+        starts = {split(n)[0] for n, cause in self._causes.items() if cause.kind is not Start.TEST}
+        return Searched(
+            len(starts),
+            len(realm.modules),
+            len(facts) - len(realm.modules),
+            sorted(path for path in facts if realm.entries[path].outline.words is not None),
+        )

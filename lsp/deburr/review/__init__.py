@@ -1,0 +1,1 @@
+"""`deburr review`: the model reads the code, and its notes become findings."""

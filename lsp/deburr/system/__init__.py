@@ -1,0 +1,1 @@
+"""Files, records, locks, processes and git: all that deburr asks of the operating system."""

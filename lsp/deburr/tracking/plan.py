@@ -1,0 +1,129 @@
+"""Changes to the plan. A target is a finding's id or a cluster's name."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Finding, Status
+from deburr.core.linters import is_linted
+from deburr.core.wording import counted
+from deburr.fix.journal import recover
+from deburr.ledger.ledger import read_ledger, write_ledger
+from deburr.ledger.plan import Plan, Progress
+from deburr.ledger.ranking import Cluster, clusters
+from deburr.system.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
+from deburr.tracking import scan as scanning
+from deburr.tracking.scan import finding_with_id, scan
+from deburr.workspace.disk import Disk
+from deburr.workspace.report import Report, make_report
+
+
+class UnfinishedError(DeburrError):
+    """A finding that was called done is still owed."""
+
+
+def targeted(report: Report, target: str) -> list[Finding]:
+    """In queue order, and whatever their status."""
+    if ":" not in target:
+        return [finding_with_id(report, target)]
+    name = target.rstrip("/")
+    if members := [f for f in report.findings if f.cluster == name and f.shown]:
+        return members
+    raise DeburrError(f"no cluster is named {target}; `deburr plan` lists them")
+
+
+def _open(report: Report, target: str) -> list[Finding]:
+    findings = targeted(report, target)
+    if queued := [finding for finding in findings if finding.actionable]:
+        return queued
+    raise DeburrError(f"{target} is not in the queue: it is {_standing(findings[0])}")
+
+
+def _standing(finding: Finding) -> str:
+    return finding.status if finding.shown else "too doubtful to be shown"
+
+
+def _replan(disk: Disk, change: Callable[[Report], Plan]) -> Report:
+    root = disk.root
+    scan(disk)
+    with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
+        if not locked:
+            raise DeburrError(BUSY)
+        recover(root)
+        report = make_report(root, disk.refresh(), read_ledger(root))
+        plan = change(report).updated(report.ledger.findings, {})
+        ledger = replace(report.ledger, plan=plan)
+        write_ledger(root, ledger)
+    return Report(report.snapshot, ledger, plan.ordered(report.findings))
+
+
+def reorder(disk: Disk, target: str, position: int | None = 1) -> Report:
+    """`position` counts the clusters of the queue from 1. None leaves it to the ranking again."""
+
+    def change(report: Report) -> Plan:
+        plan = report.ledger.plan
+        if position is None:
+            return plan.unplaced({finding.id for finding in targeted(report, target)})
+        ids = dict.fromkeys(finding.id for finding in _open(report, target))
+        own = {finding.cluster for finding in report.actionable if finding.id in ids}
+        others = [c for c in clusters(report.actionable) if c.name not in own]
+        ahead = [f.id for cluster in others[: max(position - 1, 0)] for f in cluster.findings]
+        # Its cluster stands where its first member does, so no other member may stay ahead.
+        rest = {f.id for f in report.actionable if f.cluster in own and position > 1}
+        return plan.unplaced(rest).led_by([*ahead, *ids])
+
+    return _replan(disk, change)
+
+
+def _mark(disk: Disk, target: str, status: Progress, reason: str = "") -> Report:
+    return _replan(disk, lambda r: r.ledger.plan.marked(_open(r, target), status, reason))
+
+
+def start(disk: Disk, target: str) -> Report:
+    return _mark(disk, target, Progress.IN_PROGRESS)
+
+
+def block(disk: Disk, target: str, reason: str) -> Report:
+    """Until its code changes."""
+    if not reason.strip():
+        raise DeburrError("a blocked item needs a reason")
+    return _mark(disk, target, Progress.BLOCKED, reason.encode(errors="replace").decode())
+
+
+def unblock(disk: Disk, target: str) -> Report:
+    return _mark(disk, target, Progress.TODO)
+
+
+def reopen(disk: Disk, finding_id: str) -> Finding:
+    """Puts a declined, blocked or started finding back among those to do."""
+    finding = scanning.reopen(disk, finding_id)
+    if finding.status is not Status.OPEN:
+        raise DeburrError(f"{finding_id} can't be reopened: it is {_standing(finding)}")
+    if read_ledger(disk.root).plan.item(finding.id).status is not Progress.TODO:
+        unblock(disk, finding.id)
+    return finding
+
+
+def upcoming(report: Report, wanted: Callable[[Finding], bool]) -> list[Cluster]:
+    """The queue, less what is blocked."""
+    blocked = report.ledger.plan.blocked
+    return clusters(f for f in report.actionable if f.id not in blocked and wanted(f))
+
+
+def finish(disk: Disk, target: str) -> Report:
+    """Only a scan finishes an item. Raises `UnfinishedError` if it does not."""
+    report = scan(disk)
+    findings = targeted(report, target)
+    if any(map(is_linted, findings)):
+        findings = targeted(report := scan(disk, lint=True), target)
+    # What was declined in a cluster is not part of its work.
+    settled = (Status.RESOLVED, Status.WONTFIX) if ":" in target else (Status.RESOLVED,)
+    left = [finding for finding in findings if finding.status not in settled]
+    if not left:
+        return report
+    first, entry = left[0], report.ledger.entries.get(left[0].id)
+    state = "is still there"
+    if entry and first.status is Status.STALE:
+        state = f"can't be confirmed as fixed, since {entry.why_stale}"
+    more = f" (and {counted(len(left) - 1, 'other')})" * (len(left) > 1)
+    raise UnfinishedError(f"not done: {first.file}:{first.line} ({first.message}) {state}{more}")
