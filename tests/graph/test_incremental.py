@@ -2,7 +2,6 @@
 
 import random
 import shutil
-from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -37,12 +36,7 @@ def files_of(case):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_a_scan_from_the_cache_equals_a_cold_one(case, tmp_path, monkeypatch):
-    monkeypatch.setattr("deburr.workspace.cache._LARGEST_PATCH", 0.8)
-    # What a second process would send is packed and unpacked in this one, on any machine.
-    monkeypatch.setattr("deburr.workspace.intake._MANY_FILES", 3)
-    monkeypatch.setattr("deburr.workspace.intake.can_work_aside", lambda: True)
-    monkeypatch.setattr("deburr.workspace.intake.meanwhile", nullcontext)
+def test_a_scan_from_the_cache_equals_a_cold_one(case, tmp_path):
     rng, original = random.Random(case.name), files_of(case)
     all_lines = [line for text in original.values() for line in text.splitlines(keepends=True)]
     root = shutil.copytree(case, tmp_path / "project")

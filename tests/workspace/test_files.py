@@ -108,33 +108,29 @@ def test_warm_cold_and_damaged_caches_give_the_same_bytes(project):
     assert output() == cold
 
 
-def test_a_small_change_is_cached_as_a_patch_that_fits_only_its_base(project):
-    base, patch = (project.root / ".deburr/cache" / name for name in ("facts", "patch"))
-    project.write("".join(f"#- tests/test_{number}.py\n" for number in range(30)))
+def test_the_cache_is_written_only_when_a_file_has_changed(project):
+    cache = project.root / ".deburr/cache/facts"
+    project.write("#- tests/test_1.py\n#- tests/test_2.py\n")
     assert project.symbols() == []
-    first = base.read_bytes()
+    first = cache.read_bytes()
     project.append("tests/test_1.py", "import os\n")
     assert project.symbols() == ["os"]
-    written = patch.stat().st_ino
+    second = cache.read_bytes()
     assert project.symbols() == ["os"]
-    assert (base.read_bytes(), patch.stat().st_ino) == (first, written)
+    assert cache.read_bytes() == second != first
     (project.root / "tests/test_1.py").rename(project.root / "tests/test_moved.py")
     assert project.symbols() == project.symbols() == ["os"]
-    assert base.read_bytes() != first
+    assert cache.read_bytes() != second
 
 
-@pytest.mark.parametrize("hint", ["kept", "foreign", "damaged"])
-def test_a_large_cache_gives_a_cold_scans_result_whatever_its_list_of_keys_says(project, hint):
+def test_a_scan_from_the_cache_equals_a_cold_one_with_odd_files(project):
     def output(*flags):
         done = project.run("scan", "--format", "json", "--all", *flags)
         return done.stdout, done.stderr
 
-    project.write("".join(f"#- tests/test_{number}.py\n" for number in range(200)))
+    project.write("".join(f"#- tests/test_{number}.py\n" for number in range(5)))
     os.mkfifo(project.root / "pipe.py")
     assert project.symbols() == []
-    keys = project.root / ".deburr/cache/keys"
-    foreign = "\n".join(map(str, range(200))).encode()
-    keys.write_bytes({"kept": keys.read_bytes(), "foreign": foreign, "damaged": b"\xff"}[hint])
     project.append("tests/test_1.py", "import os\n")
     (project.root / "tests/test_2.py").write_bytes(b"# coding: latin-1\nimport re  # \xe9\n")
     (project.root / "tests/test_3.py").write_bytes(b"import sys  # \xe9\n")

@@ -1,63 +1,77 @@
-"""Each runs in a Python of its own, which has no other thread or child."""
-
-import subprocess
-import sys
+"""A scan in a process pool equals one in a single process."""
 
 import pytest
 
-from deburr.workspace.processes import cores
+from deburr.core.settings import Settings
+from deburr.workspace import extraction
+from deburr.workspace.disk import Disk
 
-pytestmark = pytest.mark.skipif(
-    sys.platform != "linux" or cores() < 2, reason="work is done aside only there"
+STEPS = "".join(f"    total += item[{step}] * rate({step})\n" for step in range(12))
+PART = (
+    "#- {0}.py\nimport os\ndef _spare(): ...\n"
+    f"def sum_up(item, rate):\n    total = 0\n{STEPS}    return total\n# {{0}}\n"
 )
-
-PROGRAM = """
-import os, signal, time
-from deburr.workspace.processes import meanwhile
-
-parent = os.getpid()
-{before}
-
-def work():
-    for name in ("first", "second"):
-        if name == "{step}":
-            {aside}
-        yield f"{{name}}-{{os.getpid() != parent}}".encode() + b" " * 1_000_000
-
-with meanwhile(work()) as answers:
-    {first}
-    print(*(answer.decode() for answer in {read}))
-print(open(f"/proc/self/task/{{parent}}/children").read().split())
-"""
-BOTH = ["first-True", "second-True", "[]"]
+MAIN = """#- main.py
+import one, two, three
+if __name__ == "__main__":
+    print(one.sum_up, two.sum_up, three.sum_up)
+#- Procfile
+web: python main.py
+#- Sum.java
+class Sum {
+    int up(int[] item) {
+        int total = 0;
+STEPS
+        return total;
+    }
+}
+""".replace("STEPS", STEPS.replace("\n", ";\n"))
 
 
-def printed(before="", step="first", aside="pass", first="", read="answers"):
-    program = PROGRAM.format(before=before, step=step, aside=aside, first=first, read=read)
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
-    assert (done.returncode, done.stderr) == (0, b"")
-    return done.stdout.decode().split()
+@pytest.fixture
+def root(project):
+    return project.write(MAIN + "".join(map(PART.format, ("one", "two", "three")))).root
 
 
-@pytest.mark.parametrize("before", ["", "signal.signal(signal.SIGCHLD, signal.SIG_IGN)"])
-def test_the_answers_come_from_a_process_that_is_gone_afterwards(before):
-    assert printed(before) == BOTH
+def use_pool(monkeypatch):
+    monkeypatch.setattr("deburr.workspace.processes.cores", lambda: 2)
+    monkeypatch.setattr("deburr.workspace.processes._BYTES_PER_WORKER", 1)
+    monkeypatch.setattr("deburr.workspace.processes._BYTES_PER_BATCH", 1500)
 
 
-def test_the_work_goes_on_while_an_answer_waits_to_be_read():
-    tell, wait = "os.write(told, b'x')", "os.read(telling, 1)"
-    assert printed("telling, told = os.pipe()", "second", tell, wait) == BOTH
+def seen(disk):
+    snapshot = disk.refresh()
+    return snapshot.facts, snapshot.graph.verdicts, snapshot.findings
 
 
-@pytest.mark.parametrize("aside", ["raise OSError", "os.kill(os.getpid(), signal.SIGKILL)"])
-def test_work_that_fails_gives_no_answers(aside):
-    assert printed(aside=aside) == ["[]"]
+def disk_of(root):
+    return Disk(root, Settings(), use_cache=False)
 
 
-def test_half_an_answer_is_none():
-    assert printed(aside="signal.alarm(1)", first="time.sleep(3)") == ["[]"]
+def files_with(detector, findings):
+    return {finding.file for finding in findings if finding.detector == detector}
 
 
-@pytest.mark.parametrize("aside", ["time.sleep(600)", "pass"])
-def test_work_that_nobody_waits_for_is_ended(aside):
-    assert printed(aside=aside, first="time.sleep(0.2)", read="()") == ["[]"]
+def test_a_first_scan_and_a_later_one(root, monkeypatch):
+    alone, pooled = disk_of(root), disk_of(root)
+    for copies in ({"one.py", "two.py", "three.py"}, {"one.py", "two.py"}):
+        expected = seen(alone)
+        assert files_with("duplicate-code", expected[2]) == copies
+        assert expected[0]["Sum.java"].fingerprints.bodies
+        with monkeypatch.context() as patch:
+            use_pool(patch)
+            assert seen(pooled) == expected
+        (root / "three.py").write_text("def sum_up(): ...\n")
+
+
+def test_a_file_whose_fingerprints_fail_keeps_its_words_alive(root, monkeypatch):
+    fingerprints_of = extraction.fingerprints_of
+
+    def failing(source, facts, language):
+        assert b"# three" not in source.data
+        return fingerprints_of(source, facts, language)
+
+    monkeypatch.setattr(extraction, "fingerprints_of", failing)
+    facts, _, findings = seen(disk_of(root))
+    assert facts["three.py"].problem.startswith("could not be analysed")
+    assert files_with("unused-import", findings) == {"one.py", "two.py"}

@@ -20,7 +20,7 @@ class Detection(Struct, frozen=True, array_like=True):
     related: frozenset[str] = frozenset()
 
 
-class Recalled(Struct, frozen=True, array_like=True):
+class CachedDetection(Struct, frozen=True, array_like=True):
     grounds: bytes
     detection: Detection
 

@@ -1,26 +1,38 @@
-"""The workspace as it is saved."""
+"""Keeps a snapshot in step with the saved files."""
 
 import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from msgspec import Struct
+
 from deburr.core.facts import DynamicUse, FileFacts, FileFlag
 from deburr.core.settings import Settings
-from deburr.core.source import Source
+from deburr.core.source import Source, content_hash
 from deburr.languages.registry import language_of
-from deburr.workspace.bulk import extracting
-from deburr.workspace.cache import Cache, CacheFiles
-from deburr.workspace.discovery import Stamp, committed_paths, is_manifest
+from deburr.workspace.cache import Cache, read_cache, write_cache
+from deburr.workspace.discovery import Stamp, as_text, committed_paths, discover, is_manifest
 from deburr.workspace.extraction import Content, decode, opaque
-from deburr.workspace.intake import Intake, cache_key, first_look, take_in
 from deburr.workspace.listing import Listing, list_repository
-from deburr.workspace.reading import LARGEST_READ
+from deburr.workspace.processes import extract_all
+from deburr.workspace.reading import LARGEST_READ, past_the_total, read
 from deburr.workspace.repository import repository_of
 from deburr.workspace.snapshot import Snapshot
 
 _NO_TEXT = Source(b"")
-# A file that changed this recently may change again without its stamp showing it.
-_UNSETTLED_NS = 2_000_000_000
+# A file that changed this recently may change again without a new timestamp.
+_RACY_NS = 2_000_000_000
+
+
+class _DiskState(Struct):
+    """The files that exist, and the contents of those that are new or changed."""
+
+    stamps: dict[str, Stamp]
+    # Each file's cache key, or "" if it has a placeholder.
+    keys: dict[str, str]
+    # For files that are too large or can't be read.
+    placeholders: dict[str, Content] = {}
+    texts: dict[str, bytes] = {}
 
 
 class Disk:
@@ -36,98 +48,109 @@ class Disk:
         self._stamps: dict[str, Stamp] = {}
         # Each file's cache key, which is a hash of its path and bytes.
         self._keys: dict[str, str] = {}
-        # Facts that an adopted snapshot has for files that are still to be read.
-        self._foreseen: dict[str, FileFacts] = {}
+        # By cache key: the facts that an adopted snapshot has for files still to be read.
+        self._expected_facts: dict[str, FileFacts] = {}
 
     def refresh(self) -> Snapshot:
         """Reads what has changed since the last call."""
-        settled = time.time_ns() - _UNSETTLED_NS
+        racy_after = time.time_ns() - _RACY_NS
         self.listing = list_repository(self.root)
-        intake = self._update() if self.snapshot.contents else self._fill()
+        if self.snapshot.contents:
+            state = _read_changes(self.root, self.listing, self._stamps, self._keys)
+            self._update(state)
+        else:
+            state = _read_changes(self.root, self.listing, {}, {})
+            self._load(state)
         repository = repository_of(self.root, self.listing, self.snapshot, self._origin)
         self.snapshot = self.snapshot.with_repository(repository)
-        self._keys, self._foreseen = intake.keys, {}
-        self._stamps = _dependable(intake.stamps, intake.keys, settled)
+        self._keys, self._expected_facts = state.keys, {}
+        self._stamps = _reliable_stamps(state, racy_after)
         return self.snapshot
 
-    def _fill(self) -> Intake:
-        empty, files = self.snapshot, CacheFiles(self.root) if self._use_cache else None
-        with first_look(self.root, self.listing, files) as (intake, cache, extracted):
-            known, unknown = self._sorted_out(intake, cache)
-            for path, facts in extracted().items():
-                if path in unknown:
-                    known[path] = _content(path, unknown.pop(path), facts, intake)
-        with extracting(unknown, prints_later=True) as (early, whole):
-            contents = known | _contents(unknown, early, intake)
-            start = cache.head_start(empty, contents, intake.keys)
-            graph = empty.graph_of(contents, start)
-            contents |= _contents(unknown, whole(), intake)
-        self.snapshot = empty.filled(contents, graph, committed_paths(self.listing.tracked), start)
-        if files and contents and start.is_behind:
-            files.write(Cache.of(self.snapshot, intake.keys))
-        return intake
-
-    def _update(self) -> Intake:
-        intake = take_in(self.root, self.listing, self._stamps, self._keys)
-        known, unknown = self._sorted_out(intake, Cache())
-        with extracting(unknown, prints_later=False) as (found, _):
-            contents = known | _contents(unknown, found, intake)
-        gone = dict.fromkeys(self.snapshot.contents.keys() - intake.keys)
-        committed = committed_paths(self.listing.tracked)
-        self.snapshot = self.snapshot.changed(gone | contents).with_committed(committed)
-        return intake
-
-    def _sorted_out(
-        self, intake: Intake, cache: Cache
-    ) -> tuple[dict[str, Content], dict[str, Source]]:
-        """The files that have come or changed: those whose facts are known, and the others."""
-        by_key = {file.key: file.facts for file in cache.files.values()} | self._foreseen
-        known, unknown = dict(intake.stand_ins), {}
-        for path, raw in intake.texts.items():
-            facts = by_key.get(intake.keys[path])
-            source, problem = decode(path, raw)
-            if facts or problem:
-                known[path] = _content(path, source, facts or opaque(source, problem), intake)
-            else:
-                unknown[path] = source
-        return known, unknown
-
     def adopt(self, snapshot: Snapshot, written: Iterable[str]) -> None:
-        """Takes a snapshot that foresaw these writes. The next refresh reads them again."""
-        known, foreseen = self.snapshot.contents, snapshot.contents
-        for path in {*written, *(path for path in known if known[path] is not foreseen.get(path))}:
+        """Takes a snapshot that already includes these writes. The next refresh verifies them."""
+        old, new = self.snapshot.contents, snapshot.contents
+        for path in {*written, *(path for path in old if old[path] is not new.get(path))}:
             self._stamps.pop(path, None)
             self._keys.pop(path, None)
-            if (content := foreseen.get(path)) and language_of(path) and not content.facts.problem:
-                key = cache_key(path, content.source.encoded(), linked=content.linked)
-                self._foreseen[key] = content.facts
+            if (content := new.get(path)) and language_of(path) and not content.facts.problem:
+                key = _cache_key(path, content.source.encoded(), linked=content.linked)
+                self._expected_facts[key] = content.facts
         self.snapshot = snapshot
 
     def save_cache(self) -> None:
         if self._use_cache:
-            CacheFiles(self.root).write(Cache.of(self.snapshot, self._keys))
+            write_cache(self.root, Cache.of(self.snapshot, self._keys))
+
+    def _load(self, state: _DiskState) -> None:
+        cache = read_cache(self.root) if self._use_cache else Cache()
+        cached_facts = {file.key: file.facts for file in cache.files.values()}
+        contents = _extract(state, cached_facts | self._expected_facts)
+        previous = cache.previous_scan(self.snapshot, contents, state.keys)
+        committed = committed_paths(self.listing.tracked)
+        self.snapshot = self.snapshot.filled(contents, committed, previous)
+        if self._use_cache and contents and previous.is_outdated:
+            write_cache(self.root, Cache.of(self.snapshot, state.keys))
+
+    def _update(self, state: _DiskState) -> None:
+        contents = _extract(state, self._expected_facts)
+        deleted = dict.fromkeys(self.snapshot.contents.keys() - state.keys)
+        committed = committed_paths(self.listing.tracked)
+        self.snapshot = self.snapshot.changed(deleted | contents).with_committed(committed)
 
 
-def _dependable(
-    stamps: Mapping[str, Stamp], keys: Mapping[str, str], settled_ns: int
-) -> dict[str, Stamp]:
-    """A file that could not be read is tried again, unless that takes long."""
-    known_well = (path for path, key in keys.items() if key or stamps[path].size > LARGEST_READ)
-    return {path: stamps[path] for path in known_well if stamps[path].changed_ns < settled_ns}
+def _cache_key(path: str, raw: bytes, *, linked: bool) -> str:
+    return content_hash(f"{path}\0{linked}\0".encode() + raw)
 
 
-def _keeps_text(path: str, facts: FileFacts) -> bool:
+def _read_changes(
+    root: Path, listing: Listing, old_stamps: Mapping[str, Stamp], old_keys: Mapping[str, str]
+) -> _DiskState:
+    found = discover(root, listing)
+    stamps = {as_text(name): stamp for name, stamp in found.items()}
+    keys = {path: key for path, key in old_keys.items() if path in stamps}
+    state, over_limit = _DiskState(stamps, keys), past_the_total(stamps)
+    for name, stamp in found.items():
+        if stamp == old_stamps.get(name):
+            continue
+        path = as_text(name)
+        raw = over_limit.get(path) or read(root, name, stamps[path])
+        if isinstance(raw, Content):
+            state.placeholders[path], keys[path] = raw, ""
+        elif raw is None:
+            keys.pop(path, None)
+        elif (key := _cache_key(path, raw, linked=stamps[path].linked)) != keys.get(path):
+            state.texts[path], keys[path] = raw, key
+    return state
+
+
+def _extract(state: _DiskState, facts_by_key: Mapping[str, FileFacts]) -> dict[str, Content]:
+    """The contents of the changed files. Only those whose facts are not known are parsed."""
+    sources: dict[str, Source] = {}
+    facts: dict[str, FileFacts] = {}
+    for path, raw in state.texts.items():
+        sources[path], problem = decode(path, raw)
+        if known := facts_by_key.get(state.keys[path]):
+            facts[path] = known
+        elif problem:
+            facts[path] = opaque(sources[path], problem)
+    facts |= extract_all({path: source for path, source in sources.items() if path not in facts})
+    contents = dict(state.placeholders)
+    for path, source in sources.items():
+        text = source if _needs_text(path, facts[path]) else _NO_TEXT
+        contents[path] = Content(text, facts[path], state.stamps[path].linked)
+    return contents
+
+
+def _needs_text(path: str, facts: FileFacts) -> bool:
+    """Of other files only the facts stay in memory."""
     gets_findings = language_of(path) or DynamicUse.LAUNCHED in facts.outline.hints
     sets_options = facts.outline.has(FileFlag.SETS_COMPILER_OPTIONS)
     return bool(gets_findings) or is_manifest(path) or sets_options
 
 
-def _contents(
-    sources: Mapping[str, Source], facts: Mapping[str, FileFacts], intake: Intake
-) -> dict[str, Content]:
-    return {path: _content(path, source, facts[path], intake) for path, source in sources.items()}
-
-
-def _content(path: str, source: Source, facts: FileFacts, intake: Intake) -> Content:
-    kept = source if _keeps_text(path, facts) else _NO_TEXT
-    return Content(kept, facts, intake.stamps[path].linked)
+def _reliable_stamps(state: _DiskState, racy_after_ns: int) -> dict[str, Stamp]:
+    """A file that is left out is read again: a recent one, or an unreadable one that is small."""
+    stamps = state.stamps
+    finished = (path for path, key in state.keys.items() if key or stamps[path].size > LARGEST_READ)
+    return {path: stamps[path] for path in finished if stamps[path].changed_ns < racy_after_ns}

@@ -1,127 +1,110 @@
-"""Shares work out among processes, which end when this one does."""
+"""Extracts many files in a process pool, whose workers end when this process does."""
 
 import gc
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from typing import BinaryIO, NoReturn, Protocol, TypeVar
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
+
+from msgspec import msgpack
 
 from deburr.core.errors import DeburrError
+from deburr.core.facts import FileFacts
+from deburr.core.source import Source
+from deburr.languages.registry import language_of
+from deburr.system.progress import watched
+from deburr.workspace.extraction import facts_of
 
-_Item = TypeVar("_Item")
-_SIZE_BYTES = 8
+# Starting a worker costs about as much as extracting this many bytes.
+_BYTES_PER_WORKER = 400_000
+_MAX_WORKERS = 8
+_BYTES_PER_BATCH = 60_000
+# The fixed cost of one file, as a number of bytes.
+_FILE_OVERHEAD = 500
+
+_Batch = dict[str, bytes]
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _can_fork() -> bool:
-    """A fork need not import anything anew. But that of a threaded process can hang."""
-    return sys.platform == "linux" and threading.active_count() == 1
+def extract_all(sources: Mapping[str, Source]) -> dict[str, FileFacts]:
+    """The facts of each file. A pool is used only when there is enough code to pay for it."""
+    sizes = {path: len(text.data) if language_of(path) else 0 for path, text in sources.items()}
+    workers = min(cores(), sum(sizes.values()) // _BYTES_PER_WORKER, _MAX_WORKERS)
+    if workers < 2:
+        paths = watched("Parsing", sources, len(sources))
+        return {path: facts_of(path, sources[path]) for path in paths}
+    batches = _batches(sources, sizes)
+    facts = watched("Parsing", _extract_in_pool(batches, workers), len(sources))
+    return dict(zip(chain(*batches), facts, strict=True))
 
 
-def can_work_aside() -> bool:
-    return cores() > 1 and _can_fork()
+def _batches(sources: Mapping[str, Source], sizes: Mapping[str, int]) -> list[_Batch]:
+    """The largest files come first, so that the workers finish at about the same time."""
+    batches: list[_Batch] = []
+    room = 0
+    for path in sorted(sizes, key=sizes.__getitem__, reverse=True):
+        if room <= 0:
+            batches.append({})
+            room = _BYTES_PER_BATCH
+        batches[-1][path] = sources[path].data
+        room -= sizes[path] + _FILE_OVERHEAD
+    return batches
 
 
-@contextmanager
-def meanwhile(answers: Iterator[bytes]) -> Iterator[Iterator[bytes]]:
-    """Another process runs through the answers. If it fails, they end early.
-
-    Only where `can_work_aside`. A pool would not do: its threads can't hand out work while this
-    one is in a long C call.
-    """
-    readable, writable = os.pipe()
-    if (child := os.fork()) == 0:
-        os.close(readable)
-        _send(answers, writable)
-    os.close(writable)
-    try:
-        with open(readable, "rb") as pipe:
-            yield _received(pipe)
-    finally:
-        # Where SIGCHLD is ignored, the system has reaped it.
-        with suppress(ProcessLookupError, ChildProcessError):
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
-
-
-def _send(answers: Iterator[bytes], writable: int) -> NoReturn:
-    """A thread waits for each answer to be read, while the next is worked out."""
-
-    def write(answer: bytes) -> None:
-        with suppress(BrokenPipeError), open(writable, "wb", closefd=False) as pipe:
-            pipe.writelines([len(answer).to_bytes(_SIZE_BYTES), answer])
-
-    writing = None
-    try:
-        for answer in answers:
-            if writing:
-                writing.join()
-            writing = threading.Thread(target=write, args=[answer])
-            writing.start()
-        if writing:
-            writing.join()
-    finally:
-        os._exit(0)
-
-
-def _received(pipe: BinaryIO) -> Iterator[bytes]:
-    while size := int.from_bytes(pipe.read(_SIZE_BYTES)):
-        if len(answer := pipe.read(size)) == size:
-            yield answer
-
-
-class ShareOut(Protocol):
-    def __call__(self, work: Callable[[_Item], bytes], items: Iterable[_Item]) -> Iterator[bytes]:
-        """Starts the work at once, and gives the results in order, as they come."""
-
-
-@contextmanager
-def pool_of(workers: int) -> Iterator[ShareOut]:
+def _extract_in_pool(batches: list[_Batch], workers: int) -> Iterator[FileFacts]:
+    # These are slow to import, and a scan from the cache does not need them.
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    # Making the pool may already start a process, its resource tracker.
+    # A forked worker need not import deburr again, but forking a threaded process can hang.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = get_context("fork" if can_fork else "spawn")
     with _safe_import_path():
-        pool = ProcessPoolExecutor(workers, get_context("fork" if _can_fork() else "spawn"), _start)
-
-    def share_out(work: Callable[[_Item], bytes], items: Iterable[_Item]) -> Iterator[bytes]:
-        with _safe_import_path():
-            return pool.map(work, items)
-
+        pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
     try:
-        yield share_out
+        with _safe_import_path():
+            results = pool.map(_extract_batch, batches)
+        for encoded in results:
+            yield from msgpack.decode(encoded, type=list[FileFacts])
     except BrokenExecutor as error:
         raise DeburrError("a process that was parsing files died") from error
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _start() -> None:
-    from multiprocessing import parent_process
+def _extract_batch(batch: _Batch) -> bytes:
+    """Runs in a worker. MessagePack is several times faster than pickle for facts."""
+    return msgpack.encode([facts_of(path, Source(data)) for path, data in batch.items()])
 
-    def end_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
 
+def _start_worker() -> None:
+    # Extraction makes many short-lived objects and few cycles, so collect seldom.
     gc.freeze()
     gc.set_threshold(100_000)
     gc.enable()
-    # Ctrl+C reaches the whole group, and is the parent's to handle.
+    # Ctrl+C reaches the whole process group, and the parent handles it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 @contextmanager
 def _safe_import_path() -> Iterator[None]:
-    """A spawned Python imports from the current folder first, where the scanned code is."""
+    """Keeps a spawned Python from importing from the current folder, where the scanned code is."""
     previous = os.environ.get("PYTHONSAFEPATH")
     os.environ["PYTHONSAFEPATH"] = "1"
     try:

@@ -31,7 +31,7 @@ from deburr.rules.registry import DETECTORS
 from deburr.safety.corpus import Corpus, Repository
 from deburr.safety.rules import Safety
 from deburr.workspace.assessment import Assessor
-from deburr.workspace.detection import Detection, Recalled, grounds_of
+from deburr.workspace.detection import CachedDetection, Detection, grounds_of
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.extraction import Content
 from deburr.workspace.resolved_config import ResolvedConfig
@@ -41,17 +41,17 @@ _NO_FACTS = FileFacts()
 _log = logging.getLogger(__name__)
 
 
-class HeadStart(NamedTuple):
+class PreviousScan(NamedTuple):
     """What an earlier process worked out under the same config."""
 
     # Each file that has come, gone or changed since, as it was then.
     changed: Mapping[str, Content | None] = {}
     links: Mapping[str, Mapping[str, Links]] = {}
-    detections: Mapping[str, Recalled] = {}
+    detections: Mapping[str, CachedDetection] = {}
     bonds: Bonds = Bonds()
 
     @property
-    def is_behind(self) -> bool:
+    def is_outdated(self) -> bool:
         return bool(self.changed) or not self.detections
 
 
@@ -162,24 +162,17 @@ class Snapshot:
             tied |= piled
         return snapshot._detected(self._affected(changes, graph) | tied)
 
-    def graph_of(self, contents: Mapping[str, Content], start: HeadStart) -> Graph:
-        """For `filled`. It reads no prints."""
-        entries = {path: self._entry(path, contents[path]) for path in sorted(contents)}
-        return build_graph(entries, self._setting(contents, entries), self._linked(start, entries))
-
     def filled(
         self,
         contents: Mapping[str, Content],
-        graph: Graph,
         committed: frozenset[str],
-        start: HeadStart,
+        start: PreviousScan,
     ) -> "Snapshot":
         """An empty snapshot with these files: as `changed` would make it, only sooner."""
         sources = {path: content.source for path, content in contents.items()}
         facts = {path: content.facts for path, content in contents.items()}
-        # A file whose prints could not be made has lost its outline since.
-        lost = (path for path in facts if facts[path].outline is not graph.entries[path].outline)
-        graph = update_graph(graph, {path: self._entry(path, contents[path]) for path in lost})
+        entries = {path: self._entry(path, contents[path]) for path in sorted(contents)}
+        graph = build_graph(entries, self._setting(contents, entries), self._linked(start, entries))
         before = {path: old.facts for path, old in start.changed.items() if old}
         clone_index = CloneIndex.of(facts, graph, start.bonds, before)
         snapshot = Snapshot(
@@ -203,10 +196,10 @@ class Snapshot:
         }
         return replace(snapshot, detections=kept)._detected(paths - kept.keys())
 
-    def recalled(self) -> dict[str, Recalled]:
+    def cacheable_detections(self) -> dict[str, CachedDetection]:
         """The detections that a later process can tell to be still true."""
         return {
-            path: Recalled(grounds, found)
+            path: CachedDetection(grounds, found)
             for path, found in self.detections.items()
             if not (found.crashed or self.lint.said_of(path))
             if (grounds := self._grounds(path)) is not None
@@ -215,7 +208,7 @@ class Snapshot:
     def _grounds(self, path: str) -> bytes | None:
         return grounds_of(self.graph.verdicts.get(path), self.clone_index.clones(path))
 
-    def _linked(self, start: HeadStart, entries: Mapping[str, Entry]) -> Linked | None:
+    def _linked(self, start: PreviousScan, entries: Mapping[str, Entry]) -> Linked | None:
         before = {path: self._entry(path, old) for path, old in start.changed.items() if old}
         same_files = len(before) == len(start.changed) and before.keys() <= entries.keys()
         # Any JSON file may be one that a compiler's config extends.
