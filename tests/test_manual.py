@@ -17,8 +17,9 @@ def anchors(page):
 
 
 def test_every_command_in_a_shell_block_parses():
-    blocks = [b for page in PAGES for b in re.findall(r"(?s)```sh\n(.*?)```", page.read_text())]
-    commands = re.findall(r"(?m)^deburr ([^>\n]*)", "".join(blocks))
+    manual = "".join(page.read_text() for page in PAGES)
+    blocks = re.findall(r"(?s)```(?:sh|console)\n(.*?)```", manual)
+    commands = re.findall(r"(?m)^(?:\$ )?deburr ([^>\n]*)", "".join(blocks))
     assert len(commands) > 20
     for command in commands:
         assert parse(shlex.split(command, comments=True)).function
