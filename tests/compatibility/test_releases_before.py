@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from deburr.system.user_state import user_folder
+from deburr.system.storage import user_folder
 from support.surface import offered, printed
 
 FOLDER = Path(__file__).parent

@@ -13,7 +13,7 @@ from deburr.core.settings import Settings
 from deburr.fix.checks import Baseline, Checks
 from deburr.fix.commands import Shell
 from deburr.fix.stopping import Stopper
-from deburr.system import shell
+from deburr.system import process
 from support.projects import wait_for
 
 STOP = Stopper()
@@ -265,12 +265,14 @@ def test_a_timeout_ends_the_whole_process_group(tmp_path):
 def test_the_key_is_in_no_environment_and_no_output(tmp_path, monkeypatch):
     for name in ("ANTHROPIC_API_KEY", "COPY"):
         monkeypatch.setenv(name, "a-key-4711")
-    ran = Shell(tmp_path, 60).run("env | grep -c a-key; cat >&2", STOP, b"a-key-4711", apart=True)
+    ran = Shell(tmp_path, 60).run(
+        "env | grep -c a-key; cat >&2", STOP, b"a-key-4711", separate_stderr=True
+    )
     assert (ran.output, ran.errors) == ("0", "[key]")
 
 
 def test_a_command_that_prints_without_end_is_ended(tmp_path, monkeypatch):
-    monkeypatch.setattr(shell, "LONGEST_OUTPUT", 1000)
+    monkeypatch.setattr(process, "LONGEST_OUTPUT", 1000)
     ran = Shell(tmp_path, 60).run("seq 1000; sleep 300", STOP)
     assert ran.status == 1 and ran.output.endswith("more than 1,000 bytes")
 

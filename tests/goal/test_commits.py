@@ -3,12 +3,12 @@ import re
 import pytest
 
 from deburr.core.errors import DeburrError
-from deburr.goal.git.carrying import ConflictError, carry
+from deburr.fix.merge import merge
 from deburr.goal.git.commits import Commit
-from deburr.goal.git.repository import Repository
 from deburr.goal.git.soundness import held_back
 from deburr.goal.goal import Checking, Committed, Notice
 from deburr.goal.start import undo
+from deburr.system.git import GitRepository
 from support.goals import committed, git, run
 from support.projects import CHAIN, CHAIN_REMOVED, TANGLE, UNTANGLED
 
@@ -140,11 +140,11 @@ def test_a_rewrite_that_calls_an_untracked_helper_is_not_committed(project):
     committed(project.write(TANGLE)).write("#- rules.py\ndef rank(a):\n    return a\n\n\nrank(1)\n")
     rewrite = UNTANGLED.replace("    if a and", "    from rules import rank\n\n    if rank(a) and")
     commit = Commit("Use it\n", {"main.py": _with(project, rewrite)})
-    [reason] = held_back(Repository(project.root), [commit]).values()
+    [reason] = held_back(GitRepository(project.root), [commit]).values()
     assert "uncommitted changes in rules.py" in reason
     git(project, "add", "rules.py")
     git(project, "commit", "-m", "Rules")
-    assert held_back(Repository(project.root), [commit]) == {}
+    assert held_back(GitRepository(project.root), [commit]) == {}
 
 
 def _with(project, function):
@@ -214,14 +214,14 @@ def test_it_needs_a_repository_that_is_not_in_mid_merge(project):
         ("abcd", "aBcd", "abcYd", "aBcYd"),
         ("ab", "aNb", "xab", "xaNb"),
         ("abXcd", "aBXCd", "abcd", "aBCd"),
+        ("abXYc", "aYc", "abc", "ac"),
+        ("ab", "aNb", "axb", "axNb"),
         ("aXc", "aZc", "abc", None),
         ("aXYc", "aYc", "abc", None),
     ],
 )
 def test_carrying_an_edit_to_other_lines(old, new, onto, carried):
     texts = [b"".join(f"{line}\n".encode() for line in text) for text in (old, new, onto)]
-    try:
-        result = carry(*texts).decode().replace("\n", "")
-    except ConflictError:
-        result = None
+    merged = merge(*texts, allow_adjacent=True, deletions_win=True)
+    result = None if merged.has_conflict else merged.text.decode().replace("\n", "")
     assert result == carried

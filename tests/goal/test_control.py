@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from deburr.core.errors import DeburrError
-from deburr.goal.folders import run_folders
+from deburr.goal.folders import goal_stores
 from deburr.goal.goal import Goal, Kept
 from deburr.goal.history import cancel_runs, past_runs, run_changes, run_diff
 from deburr.goal.start import needs, undo
@@ -81,7 +81,7 @@ def test_a_record_that_came_with_the_repository_is_not_resumed(project, tmp_path
 def test_a_record_that_a_pull_has_altered_is_not_resumed(project):
     run(project.write(CHAIN), max_turns=1, checks=("true mine",))
     [record] = project.root.glob(".deburr/runs/*/run.json")
-    own = msgspec.json.encode(run_folders(project.root)[0].record())
+    own = msgspec.json.encode(goal_stores(project.root)[0].record())
     forged = json.loads(own.replace(b"true mine", b"touch ran"))
     record.write_text(json.dumps(json.loads(record.read_text()) | {"content": forged}))
     with pytest.raises(DeburrError, match="damaged"):

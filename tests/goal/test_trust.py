@@ -3,8 +3,6 @@ import subprocess
 import pytest
 
 from deburr.core.errors import DeburrError
-from deburr.core.source import content_hash
-from deburr.system.user_state import user_folder
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 
@@ -71,12 +69,6 @@ def test_worktrees_share_trust_and_a_copy_does_not(root):
     subprocess.run(script, shell=True, cwd=root, check=True)
     counts = [len(waiting(root.parent / name)) for name in ("linked", "copied", "cloned")]
     assert counts == [0, 7, 7]
-
-
-def test_checks_that_an_earlier_version_trusted_stay_so(project):
-    project.write('#- deburr.toml\nchecks = ["a", "b"]\nformatter = "c"\n')
-    (user_folder("trust") / content_hash(ascii([str(project.root), "a", "b"]).encode())).touch()
-    assert [found.text for found in waiting(project.root)] == ["c"]
 
 
 def test_listing_trusts_nothing(project):

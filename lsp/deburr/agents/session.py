@@ -6,13 +6,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
-from msgspec import DecodeError, field
+from msgspec import field
 
 from deburr.core.finding import Finding
 from deburr.core.source import content_hash
-from deburr.system.encryption import load_private, save_private
-from deburr.system.storage import Stored, set_aside
-from deburr.system.user_state import user_folder
+from deburr.system.records import Encrypted, RecordFile, Stored
+from deburr.system.storage import user_folder
 
 _KEPT_SECONDS = 7 * 24 * 3600
 
@@ -47,17 +46,10 @@ def opened(root: Path, session_id: str) -> Iterator[Session]:
     if not file.exists():
         _forget_old(folder)
     with FileLock(file.with_suffix(".lock")):
-        session = _loaded(file)
+        stored = RecordFile(file, Session, Encrypted())
+        session = stored.read_or_set_aside() or Session()
         yield session
-        save_private(file, session)
-
-
-def _loaded(file: Path) -> Session:
-    try:
-        return load_private(file, Session) or Session()
-    except DecodeError as error:
-        set_aside(file, error)
-        return Session()
+        stored.write(session)
 
 
 def _forget_old(folder: Path) -> None:

@@ -20,8 +20,7 @@ from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Status
 from deburr.core.source import content_hash
 from deburr.languages.registry import language_of
-from deburr.ledger.state import State
-from deburr.system.storage import load_or_set_aside
+from deburr.ledger.ledger import read_state
 from deburr.workspace.config import read_settings
 from deburr.workspace.discovery import Stamp, discover
 from deburr.workspace.disk import Disk
@@ -131,7 +130,7 @@ def _inherit_late(root: Path, session: Session, snapshot: Snapshot, written: Seq
     _inherit(session, snapshot.changed(changes))
     session.began_ns = time.time_ns()
     if by_ledger:
-        known = (entry.finding for entry in load_or_set_aside(state, State).entries)
+        known = (entry.finding for entry in read_state(root).entries)
         session.inherited = [finding for finding in known if finding.status is not Status.RESOLVED]
 
 

@@ -18,7 +18,7 @@ from deburr.goal.schedule import forms
 from deburr.goal.schedule.timing import read_timing
 from deburr.goal.start import needs
 from deburr.system.git import top_of
-from deburr.system.user_state import user_folder
+from deburr.system.storage import user_folder
 from deburr.workspace import trust
 from deburr.workspace.config import find_root, read_settings
 

@@ -7,7 +7,8 @@ from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.finding import Finding, Status
 from deburr.core.source import words_in
 from deburr.core.zone import Zone
-from deburr.fix.gates import out_of_scope, pass_gates, protected_globs
+from deburr.fix.gate.scope import out_of_scope, protected_globs
+from deburr.fix.gates import pass_gates
 from deburr.fix.proposals import Proposal
 from deburr.graph.needs import Needs
 from deburr.languages.registry import language_of, source_language

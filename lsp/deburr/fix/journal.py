@@ -9,18 +9,19 @@ import logging
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from deburr.core.errors import RefusedError
-from deburr.fix.hunks import differs_in_layout_only
+from deburr.fix.diff import differs_in_layout_only
 from deburr.fix.restoring import change, file_at, missing_folders, modes_of, sweep
 from deburr.fix.reversal import Reversal, reversal_of
-from deburr.fix.steps import DamagedError, RunFolder, Step, Texts, Write
+from deburr.fix.steps import Step, Texts, Write, load_step, save_step, step_files
 from deburr.fix.undoing import Undo
 from deburr.system.git import checked_out
+from deburr.system.records import DamagedError
+from deburr.system.run_folder import RunFolder, new_run_id, workspace_runs
 from deburr.system.storage import read_if_there
 from deburr.workspace.listing import list_repository
 from deburr.workspace.unsaved import unsaved_files
@@ -32,63 +33,67 @@ class Journal:
     """Its user holds the run lock."""
 
     def __init__(self, root: Path, run: str = "") -> None:
-        self.run = run or f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(6)}"
+        self.run = run or new_run_id()
         self._root = root
-        self.folder = RunFolder(root, self.run)
+        self.folder = RunFolder.in_workspace(root, self.run)
         self._pending = self.folder.path / "pending.json"
         self._undoing = self.folder.path / "undoing"
 
     @property
     def standing_steps(self) -> list[Path]:
-        return self.folder.numbered(".json")
+        return step_files(self.folder, ".json")
 
     def changes(self) -> Iterator[dict[str, Texts]]:
         """What each step that stands did to its files, oldest first."""
         for record in self.standing_steps:
-            yield {write.path: self.folder.texts(write) for write in self._writes(record)}
+            yield {write.path: write.texts(self.folder) for write in self._writes(record)}
+
+    def last_changes(self) -> dict[str, Texts]:
+        writes = self._writes(self.standing_steps[-1])
+        return {write.path: write.texts(self.folder) for write in writes}
 
     def _writes(self, record: Path) -> tuple[Write, ...]:
-        return self.folder.load(record).writes
+        return load_step(self.folder, record).writes
 
     def write(self, changes: Mapping[str, Texts], *, untested: bool) -> None:
         """Makes, changes and deletes files. Then `keep` or `roll_back`."""
         if self._pending.exists():
             raise RefusedError("an earlier fix has still to be taken back")
-        self.folder.make()
+        self.folder.create_in(self._root)
         writes = tuple(self._record(path, *texts) for path, texts in changes.items())
         step = Step(writes=writes, untested=untested, head=checked_out(self._root))
-        self.folder.save(self._pending, step)
+        save_step(self.folder, self._pending, step)
         for done, (path, texts) in enumerate(changes.items()):
             try:
                 change(self._root, path, texts)
             except RefusedError:
                 # What the other files hold now is none of this run's doing.
-                self.folder.save(self._pending, replace(step, writes=writes[:done]))
+                save_step(self.folder, self._pending, replace(step, writes=writes[:done]))
                 raise
 
     def _record(self, path: str, old: bytes | None, new: bytes | None) -> Write:
         file = file_at(self._root, path)
         modes = modes_of(self._root, file) if new is None else ()
         folders = missing_folders(self._root, file)
-        return Write(path, self.folder.store(old), self.folder.store(new), modes, folders)
+        return Write(path, self.folder.save_blob(old), self.folder.save_blob(new), modes, folders)
 
     def amend(self) -> None:
         """Takes what a formatter has made of the pending step's files as part of the step."""
-        step = self.folder.load(self._pending)
-        self.folder.save(
-            self._pending, replace(step, writes=tuple(map(self._amended, step.writes)))
+        step = load_step(self.folder, self._pending)
+        save_step(
+            self.folder, self._pending, replace(step, writes=tuple(map(self._amended, step.writes)))
         )
 
     def _amended(self, write: Write) -> Write:
-        new, now = self.folder.texts(write)[1], read_if_there(file_at(self._root, write.path))
+        new, now = write.texts(self.folder)[1], read_if_there(file_at(self._root, write.path))
         # More than a new layout may be the user's save, which no rollback must take.
         if new is None or now is None or not differs_in_layout_only(new, now):
             return write
-        return replace(write, new=self.folder.store(now))
+        return replace(write, new=self.folder.save_blob(now))
 
     def keep(self) -> None:
         """Refuses if a save has put a file back: the checks saw the step whole, and it is not."""
-        step = self.folder.load(self._pending)
+        step = load_step(self.folder, self._pending)
         switched = step.head != checked_out(self._root)
         for write in step.writes:
             now = reversal_of(self._root, self.folder, write)
@@ -99,14 +104,14 @@ class Journal:
         self._let_stand()
 
     def _let_stand(self) -> None:
-        last = max((int(record.stem) for record in self.folder.numbered()), default=0)
+        last = max((int(record.stem) for record in step_files(self.folder)), default=0)
         self._pending.rename(self.folder.path / f"{last + 1:04}.json")
 
     def roll_back(self, *, warn: bool = True) -> list[str]:
         """Takes back the pending step. Names each file in which some of it is left."""
         if not self._pending.exists():
             return []
-        step = self.folder.load(self._pending)
+        step = load_step(self.folder, self._pending)
         stuck, failed = [], []
         for write in reversed(step.writes):
             try:
@@ -123,7 +128,7 @@ class Journal:
         # After a failure the step stays pending, and the next command tries again.
         with suppress(OSError):
             if stuck and not failed:
-                self.folder.save(self._pending, Step(writes=tuple(stuck), untested=True))
+                save_step(self.folder, self._pending, Step(writes=tuple(stuck), untested=True))
                 self._let_stand()
             elif not failed:
                 self._pending.unlink()
@@ -149,7 +154,7 @@ class Journal:
         """Git carries an edit over whole or not at all. Anything else is that branch's own text."""
         if reversal.write.new is None:
             return reversal.write.path not in list_repository(self._root).tracked
-        return reversal.stuck or reversal.current != self.folder.texts(reversal.write)[1]
+        return reversal.stuck or reversal.current != reversal.write.texts(self.folder)[1]
 
     def recover(self) -> None:
         """Rolls back the step, or finishes the undo, that a process died in, and says so."""
@@ -162,7 +167,7 @@ class Journal:
                     for write in self._writes(record):
                         sweep(self._root, write.path)
                 stuck = self.undo(
-                    unsaved_files(self._root), self.folder.load(self._undoing).spared
+                    unsaved_files(self._root), load_step(self.folder, self._undoing).spared
                 )[1]
                 self._say("finished an interrupted undo", "standing", stuck)
         except DamagedError as error:
@@ -178,10 +183,10 @@ class Journal:
 
     def undo(self, unsaved: Mapping[str, object], down_to: int = 0) -> tuple[list[str], list[str]]:
         """Spares the first `down_to` steps. Returns the files that it restored, and those left."""
-        later = [other.folder for other in journals(self._root) if other.run > self.run]
+        later = [folder for folder in workspace_runs(self._root) if folder.id > self.run]
         undo = Undo(self._root, self.folder, later, unsaved)
-        steps = {record: self.folder.load(record) for record in self.standing_steps[down_to:]}
-        self.folder.save(self._undoing, Step(writes=(), spared=down_to))
+        steps = {record: load_step(self.folder, record) for record in self.standing_steps[down_to:]}
+        save_step(self.folder, self._undoing, Step(writes=(), spared=down_to))
         undo.run(steps)
         self._undoing.unlink()
         return sorted(undo.restored), sorted(undo.left)
@@ -189,8 +194,7 @@ class Journal:
 
 def journals(root: Path) -> list[Journal]:
     """Oldest first, and only those that this user's deburr wrote."""
-    runs = sorted(folder.name for folder in (root / ".deburr/runs").glob("*"))
-    return [journal for run in runs if (journal := Journal(root, run)).folder.is_believed]
+    return [Journal(root, folder.id) for folder in workspace_runs(root)]
 
 
 def recover(root: Path) -> None:

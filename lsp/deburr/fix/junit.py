@@ -16,7 +16,7 @@ from deburr.core.stop import Stop
 from deburr.fix import pytest_plugin
 from deburr.fix.commands import Shell
 from deburr.ledger.marks import short_hash
-from deburr.system.shell import without_keys
+from deburr.system.process import without_keys
 from deburr.workspace.redaction import MASK, known_secrets, redacted
 
 # Where Maven, Gradle, sbt, nextest and jest-junit write theirs.

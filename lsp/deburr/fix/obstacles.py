@@ -9,7 +9,7 @@ from pathspec import GitIgnoreSpec
 from deburr.core.finding import Finding, Fix
 from deburr.core.source import words_in
 from deburr.core.span import Span
-from deburr.fix.gates import out_of_scope
+from deburr.fix.gate.scope import out_of_scope
 from deburr.fix.proposals import planned_removals
 from deburr.languages.resolver import Origin
 from deburr.languages.spec import Part, Removal

@@ -1,15 +1,18 @@
 """A proposal is new text for some files, tied to the snapshot that it was made from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
+
+from msgspec import structs
 
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Fix
 from deburr.core.source import Source
 from deburr.core.span import Edit, apply_edits
-from deburr.fix.hunks import diff, line_edits
+from deburr.fix.diff import diff
+from deburr.fix.merge import merge
 from deburr.languages.registry import source_language
 from deburr.languages.spec import Part
 from deburr.languages.surface.editing import edits_for
@@ -81,17 +84,44 @@ def rebased(proposal: Proposal, snapshot: Snapshot) -> Proposal:
     texts = {}
     for path, text in proposal.texts.items():
         base, now = proposal.old(path), snapshot.sources.get(path, _NOTHING)
-        theirs = line_edits(base.data, now.data)
-        # Two fixes may add the same import.
-        ours = [edit for edit in line_edits(base.data, text.data) if edit not in theirs]
-        if any(a.start < b.end and b.start < a.end for a in ours for b in theirs) or (
-            theirs and not (base.data and now.data)
-        ):
+        merged = merge(base.data, text.data, now.data, allow_adjacent=True)
+        was_created_or_deleted = bool(base.data) != bool(now.data)
+        if merged.has_conflict or was_created_or_deleted:
             raise OutdatedError(f"{path} has changed where the fix was made")
-        texts[path] = replace(text, data=apply_edits(base.data, ours + theirs))
-    current = {finding.key: finding for finding in snapshot.findings}
-    targets = tuple(current.get(finding.key, finding) for finding in proposal.targets)
+        texts[path] = replace(text, data=merged.text)
+    targets = tuple(
+        structs.replace(new, id=old.id) if new else old
+        for old, new in pair_up(proposal.targets, snapshot.findings)
+    )
     return replace(proposal, before=snapshot, texts=texts, targets=targets)
+
+
+def pair_up(
+    findings: Sequence[Finding], candidates: Iterable[Finding]
+) -> Iterator[tuple[Finding, Finding | None]]:
+    """Pairs each finding with the candidate that is the same finding in newer code, if any.
+
+    Identical findings in one file share a key, so each candidate is used once, the closest first.
+    """
+    by_key: dict[object, list[Finding]] = {finding.key: [] for finding in findings}
+    for candidate in candidates:
+        if candidate.key in by_key:
+            by_key[candidate.key].append(candidate)
+    for finding in findings:
+        free = by_key[finding.key]
+        closest = min(free, key=partial(_distance, finding), default=None)
+        if closest:
+            free.remove(closest)
+        yield finding, closest
+
+
+def _distance(old: Finding, new: Finding) -> tuple[bool, bool, int, int]:
+    return (
+        old.marks.scope != new.marks.scope,
+        old.marks.context != new.marks.context,
+        abs(old.line - new.line),
+        abs(old.column - new.column),
+    )
 
 
 def swept(proposal: Proposal) -> Proposal:

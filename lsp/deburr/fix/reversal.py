@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from deburr.core.errors import RefusedError
 from deburr.core.facts import FileFacts
-from deburr.fix.hunks import merge_back
+from deburr.fix.merge import merge
 from deburr.fix.restoring import change, file_at
-from deburr.fix.steps import RunFolder, Write
+from deburr.fix.steps import Write
+from deburr.system.run_folder import RunFolder
 from deburr.system.storage import read_if_there
 from deburr.workspace.extraction import decode, facts_of
 
@@ -28,17 +29,17 @@ class Reversal(NamedTuple):
 
 def reversal_of(root: Path, folder: RunFolder, write: Write) -> Reversal:
     try:
-        (old, new), current = folder.texts(write), read_if_there(file_at(root, write.path))
+        (old, new), current = write.texts(folder), read_if_there(file_at(root, write.path))
     except (RefusedError, PermissionError):
         return Reversal(write, b"", b"", stuck=True)
     if current in (old, new):
         return Reversal(write, current, old, stuck=False)
     if old is None or new is None or current is None:
         return Reversal(write, current, current, stuck=True)
-    merge = merge_back(old, new, current)
-    if facts_in(write.path, merge.text).problem and not facts_in(write.path, current).problem:
+    merged = merge(base=new, changed=old, onto=current)
+    if facts_in(write.path, merged.text).problem and not facts_in(write.path, current).problem:
         return Reversal(write, current, current, stuck=True)
-    return Reversal(write, current, merge.text, merge.stuck)
+    return Reversal(write, current, merged.text, merged.has_conflict)
 
 
 def facts_in(path: str, data: bytes | None) -> FileFacts:

@@ -11,7 +11,7 @@ from deburr.core.errors import RefusedError
 from deburr.core.facts import FunctionMetrics
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span, apply_edits
-from deburr.fix.hunks import line_edits
+from deburr.fix.diff import line_edits
 from deburr.fix.matching import replacement
 from deburr.languages.registry import language_of, source_language
 from deburr.model import excerpts

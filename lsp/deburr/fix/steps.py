@@ -1,30 +1,15 @@
-"""A run's folder: file contents by hash, and one record for each step.
+"""The journal's records. A step is a set of file writes that is kept or rolled back together."""
 
-The user's state folder has a secret for each run, which seals its records. So a journal that came
-with a repository is not believed, and neither is one that a pull has altered.
-"""
-
-import hmac
-import os
-import secrets
-from contextlib import suppress
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deburr.core.errors import DeburrError, RefusedError
-from deburr.core.source import content_hash
-from deburr.system.storage import Stored, data_folder, load, read_if_there, replace_file, save
-from deburr.system.user_state import user_folder
+from deburr.system.records import DamagedError, RecordFile, Stored
+from deburr.system.run_folder import RunFolder
 
 # A file's bytes before and after. None is no file.
 Texts = tuple[bytes | None, bytes | None]
-
-
-class DamagedError(DeburrError):
-    """A step's record can't be read."""
 
 
 class Write(Struct, frozen=True):
@@ -36,6 +21,9 @@ class Write(Struct, frozen=True):
     modes: tuple[int, ...] = ()
     # How many folders were made for a new file.
     folders: int = 0
+
+    def texts(self, folder: RunFolder) -> Texts:
+        return folder.read_blob(self.old), folder.read_blob(self.new)
 
 
 class Step(Stored):
@@ -49,70 +37,28 @@ class Step(Stored):
     seal: str = ""
 
 
-def seal(run: str, content: object) -> str:
-    """Only this user can make it. A run of an earlier version has an empty mark, and no seals."""
-    secret = read_if_there(user_folder("runs") / run)
-    return hmac.digest(secret, msgspec.json.encode(content), "sha256").hex() if secret else ""
+def step_files(folder: RunFolder, suffix: str = ".*") -> list[Path]:
+    """`0001.json`, `0002.undone` and so on, in order."""
+    files = folder.path.glob(f"[0-9]*{suffix}")
+    numbered = [file for file in files if file.suffix and file.stem.isdecimal()]
+    return sorted(numbered, key=lambda file: int(file.stem))
 
 
-class RunFolder:
-    def __init__(self, root: Path, run: str) -> None:
-        self._root, self._run = root, run
-        self.path = root / ".deburr/runs" / run
-        self._mark = user_folder("runs") / run
+def save_step(folder: RunFolder, file: Path, step: Step) -> None:
+    RecordFile(file, Step).write(replace(step, seal=_signature(folder, step)))
+    # After a power cut, no source file may be changed without its record.
+    folder.sync()
 
-    @property
-    def is_believed(self) -> bool:
-        return self._mark.exists() and self.path.resolve() == self.path
 
-    def make(self) -> None:
-        # The copies of files in it may hold secrets.
-        data_folder(self._root, "runs", self._run).chmod(0o700)
-        if not self._mark.exists():
-            replace_file(self._mark, secrets.token_bytes(32), 0o600)
+def load_step(folder: RunFolder, file: Path) -> Step:
+    try:
+        step = RecordFile(file, Step).read()
+    except DamagedError as error:
+        raise DamagedError(f"the journal {file} is damaged: {error}") from error
+    if step is None or step.seal != _signature(folder, step):
+        raise DamagedError(f"the journal {file} is not as deburr wrote it")
+    return step
 
-    def numbered(self, suffix: str = ".*") -> list[Path]:
-        records = (file for file in self.path.glob(f"[0-9]*{suffix}") if file.suffix)
-        return sorted((f for f in records if f.stem.isdecimal()), key=lambda file: int(file.stem))
 
-    def save(self, record: Path, step: Step) -> None:
-        save(record, replace(step, seal=self._seal(step)))
-        # After a power cut, no source file may be new without its record. Windows opens no folder.
-        with suppress(PermissionError):
-            folder = os.open(self.path, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
-
-    def load(self, record: Path) -> Step:
-        try:
-            step = load(record, Step)
-        except msgspec.DecodeError as error:
-            raise DamagedError(f"the journal {record} is damaged: {error}") from error
-        if step is None or step.seal != self._seal(step):
-            raise DamagedError(f"the journal {record} is not as deburr wrote it")
-        return step
-
-    def _seal(self, step: Step) -> str:
-        return seal(self._run, [step.writes, step.spared])
-
-    def store(self, data: bytes | None) -> str | None:
-        if data is None:
-            return None
-        name = content_hash(data)
-        if not (self.path / name).exists():
-            replace_file(self.path / name, data, 0o600)
-        return name
-
-    def texts(self, write: Write) -> Texts:
-        return self._stored(write.old), self._stored(write.new)
-
-    def _stored(self, name: str | None) -> bytes | None:
-        if name is None:
-            return None
-        file = self.path / name
-        data = file.read_bytes() if file.is_file() else None
-        if data is None or content_hash(data) != name:
-            raise RefusedError(f"the journal's copy {name} is damaged")
-        return data
+def _signature(folder: RunFolder, step: Step) -> str:
+    return folder.sign([step.writes, step.spared])

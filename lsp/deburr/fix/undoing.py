@@ -11,10 +11,11 @@ from msgspec.structs import replace
 
 from deburr.core.errors import RefusedError
 from deburr.core.source import words_in
-from deburr.fix.hunks import changed_lines
+from deburr.fix.diff import changed_lines
 from deburr.fix.restoring import sweep
 from deburr.fix.reversal import Reversal, facts_in, reversal_of
-from deburr.fix.steps import RunFolder, Step, Write
+from deburr.fix.steps import Step, Write, load_step, save_step, step_files
+from deburr.system.run_folder import RunFolder
 
 _INDEX_FILES = frozenset({"__init__", "index", "mod"})
 
@@ -31,15 +32,15 @@ class Undo:
         # The words that the standing writes brought in.
         self._used: set[str] = set()
         for other in later:
-            for record in other.numbered(".json"):
-                for write in other.load(record).writes:
+            for record in step_files(other, ".json"):
+                for write in load_step(other, record).writes:
                     self._note(other, write)
 
     def run(self, steps: dict[Path, Step]) -> None:
         for record, step in reversed(steps.items()):
             self._undo(step)
             if left := tuple(write for write in step.writes if write.path in self.left):
-                self._folder.save(record, replace(step, writes=left))
+                save_step(self._folder, record, replace(step, writes=left))
             else:
                 record.rename(record.with_suffix(".undone"))
 
@@ -84,7 +85,7 @@ class Undo:
 
     def _note(self, folder: RunFolder, write: Write) -> None:
         try:
-            old, new = folder.texts(write)
+            old, new = write.texts(folder)
         except RefusedError:
             return
         removed, added = map(_words, changed_lines(old or b"", new or b""))

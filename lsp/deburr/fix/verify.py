@@ -3,10 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 from pathspec import GitIgnoreSpec
 
@@ -14,14 +12,14 @@ from deburr.core.source import content_hash
 from deburr.core.stop import Stop
 from deburr.fix.checks import Baseline, Check, Checks
 from deburr.fix.gate.progress import mended_findings
-from deburr.fix.gates import Gate, gate_results, protected_globs
+from deburr.fix.gate.scope import protected_globs
+from deburr.fix.gates import Gate, gate_results
 from deburr.fix.junit import Results
 from deburr.fix.proposals import Proposal
 from deburr.languages.registry import language_of
 from deburr.model.work import Task
-from deburr.system.encryption import encrypted, read_private
-from deburr.system.storage import replace_file
-from deburr.system.user_state import user_folder
+from deburr.system.records import DamagedError, Encrypted, RecordFile
+from deburr.system.storage import user_folder
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace import baseline, trust
 from deburr.workspace.discovery import is_manifest
@@ -142,29 +140,30 @@ def _check(result: Verified, checks: Checks, code: Sequence[Snapshot], stop: Sto
         result.failure = found.problem
     if not result.failure:
         kept = [
-            (check, results.status, dict(results.passed), list(results.failed))
+            (check, results.status or 0, dict(results.passed), list(results.failed))
             for check, results in found.results.items()
         ]
-        replace_file(now, encrypted(msgspec.json.encode(kept)))
+        now.write(kept)
 
 
-def _norm_file(checks: Checks, snapshot: Snapshot) -> Path:
+def _norm_file(checks: Checks, snapshot: Snapshot) -> RecordFile[_Norm]:
     """Where the results of these checks on just this code are remembered."""
     code = sorted(
         (path, one.editor_digest) for path, one in snapshot.sources.items() if language_of(path)
     )
-    return user_folder("checks") / content_hash(
-        ascii([checks.root, checks.selected(), code]).encode()
-    )
+    name = content_hash(ascii([checks.root, checks.selected(), code]).encode())
+    return RecordFile(user_folder("checks") / name, _Norm, Encrypted())
 
 
-def _recalled(file: Path) -> Baseline | None:
-    with suppress(OSError, msgspec.DecodeError):
-        kept = msgspec.json.decode(read_private(file), type=_Norm)
-        return Baseline(
-            {
-                check: Results(status, "", Counter(passed), dict.fromkeys(failed, ""))
-                for check, status, passed, failed in kept
-            }
-        )
-    return None
+def _recalled(file: RecordFile[_Norm]) -> Baseline | None:
+    try:
+        stored = file.read()
+    except (OSError, DamagedError):
+        return None
+    if stored is None:
+        return None
+    results = {
+        check: Results(status, "", Counter(passed), dict.fromkeys(failed, ""))
+        for check, status, passed, failed in stored
+    }
+    return Baseline(results)

@@ -5,21 +5,18 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 
-from msgspec.structs import replace
-
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding
+from deburr.fix.driver import draft_fix, find_again_in, with_retries
 from deburr.fix.fixer import Fixer, requests_for
-from deburr.fix.gates import pass_gates, protected_globs
+from deburr.fix.gate.scope import protected_globs
 from deburr.fix.proposals import Proposal
 from deburr.goal.goal import Refused
 from deburr.goal.guarded import guarded_globs, scripts_of
 from deburr.goal.means import Means
 from deburr.goal.survey import Survey
-from deburr.model.client import ModelBlockedError, OutOfTokensError
-from deburr.model.faults import UnavailableError
+from deburr.model.faults import ModelBlockedError, OutOfTokensError, UnavailableError
 from deburr.model.work import Task
-from deburr.rules.registry import DETECTORS
 from deburr.workspace.snapshot import Snapshot
 
 # A cancel or the time bound loses what is drafted and not yet written.
@@ -50,10 +47,8 @@ class Drafter:
         ]
         guarded = [*means.goal.protect, *guarded_globs(means.root, snapshot, commands)]
         fixer = self._fixer(scripts_of(means.root, commands))
-        proposal = fixer.propose(snapshot, task, means.tally.hint, means.watch)
-        pass_gates(proposal, protected_globs(snapshot, guarded))
-        fixer.judge(proposal, means.watch)
-        return proposal
+        protected = protected_globs(snapshot, guarded)
+        return draft_fix(fixer, snapshot, task, means.tally.hint, protected, means.watch)
 
     def for_clusters(
         self, clusters: Sequence[Sequence[Finding]]
@@ -68,7 +63,7 @@ class Drafter:
         snapshot, drafts = self._survey.snapshot, list[Proposal]()
         try:
             for request in self._requests(cluster)[:_REQUESTS_A_TURN]:
-                if draft := self._attempts(snapshot, request):
+                if draft := self._draft(snapshot, request):
                     drafts.append(draft)
                     snapshot = draft.after
         except (ModelBlockedError, OutOfTokensError) as fault:
@@ -90,36 +85,18 @@ class Drafter:
         scarce = goal.max_tokens - self._means.watch.tokens() < goal.jobs * _TOKENS_A_JOB
         return self._one_at_a_time if scarce else nullcontext()
 
-    def _attempts(self, snapshot: Snapshot, request: Sequence[Finding]) -> Proposal | None:
-        """A refusal that needs no write is answered at once, while attempts are left."""
-        attempts, watch = self._means.tally.attempts, self._means.watch
-        findings, fixer = _as_in(snapshot, request), self._fixer()
-        while findings and not any(map(attempts.spent, findings)) and self._fault is None:
-            try:
-                hint = attempts.last_refusal(max(findings, key=attempts.count))
-                with self._turnstile():
-                    proposal = fixer.propose(snapshot, findings, hint, watch)
-                    pass_gates(proposal, self._survey.protected)
-                    fixer.judge(proposal, watch)
-            except RefusedError as refusal:
-                watch.emit(Refused(tuple(finding.id for finding in findings), str(refusal)))
-                for finding in findings:
-                    attempts.refuse(finding, refusal, lasting=True)
-                if isinstance(refusal, UnavailableError):
-                    raise
-            else:
-                return proposal
-        return None
+    def _draft(self, snapshot: Snapshot, request: Sequence[Finding]) -> Proposal | None:
+        findings = find_again_in(snapshot, request, keep_external=True)
+        fixer, protected, watch = self._fixer(), self._survey.protected, self._means.watch
 
+        def attempt(last_refusal: str) -> Proposal:
+            # Another job has hit an error that ends the run.
+            if self._fault:
+                raise self._fault
+            with self._turnstile():
+                return draft_fix(fixer, snapshot, findings, last_refusal, protected, watch)
 
-def _as_in(snapshot: Snapshot, findings: Sequence[Finding]) -> list[Finding]:
-    """Where an earlier draft has moved them to, under the ids that the ledger knows."""
-    moved = []
-    for finding in findings:
-        same = [found for found in snapshot.findings_in(finding.file) if found.key == finding.key]
-        if same:
-            nearest = min(same, key=lambda found: abs(found.line - finding.line))
-            moved.append(replace(nearest, id=finding.id, narrative=finding.narrative))
-        elif finding.detector not in DETECTORS:
-            moved.append(finding)
-    return moved
+        def report(refusal: RefusedError) -> None:
+            watch.emit(Refused(tuple(finding.id for finding in findings), str(refusal)))
+
+        return with_retries(attempt, findings, self._means.tally.attempts, report)

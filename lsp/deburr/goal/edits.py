@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from deburr.core.source import content_hash
-from deburr.fix.hunks import diff
+from deburr.fix.diff import diff
 from deburr.fix.proposals import Proposal
 from deburr.fix.steps import Texts
 from deburr.workspace.excerpts import redacted_file

@@ -7,7 +7,7 @@ from deburr.fix.stopping import CancelledError, OutOfTimeError
 from deburr.goal.goal import EndedError, Goal, Outcome
 from deburr.goal.means import Means
 from deburr.goal.survey import Survey
-from deburr.model.client import ModelBlockedError, OutOfTokensError
+from deburr.model.faults import ModelBlockedError, OutOfTokensError
 
 ENDINGS = (EndedError, CancelledError, OutOfTimeError, OutOfTokensError, ModelBlockedError)
 

@@ -1,25 +1,20 @@
-"""A run's folder, through which other processes see it, cancel it and take it up."""
+"""A goal's records in its run folder, through which other processes watch, cancel or resume it."""
 
-import shutil
-from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import msgspec
 from filelock import FileLock, Timeout
 
 from deburr.core.errors import DeburrError
 from deburr.core.source import content_hash
-from deburr.fix.journal import Journal, journals
-from deburr.fix.steps import seal
 from deburr.goal.git.commits import Commit
 from deburr.goal.goal import Kept
 from deburr.goal.records import Meter, Record, Tally
-from deburr.system.encryption import decrypted, encrypted
-from deburr.system.storage import Stored, load, replace_file, save, set_aside
-from deburr.system.user_state import user_folder
+from deburr.system.records import RecordFile, Signed
+from deburr.system.run_folder import RunFolder, new_run_id, workspace_runs
+from deburr.system.storage import replace_file, user_folder
 from deburr.workspace.redaction import redacted
 
 # A run that changed nothing is only history, and a loop by the clock makes many.
@@ -30,35 +25,26 @@ _LOCK_PATIENCE_SECONDS = 2
 Content = TypeVar("Content")
 
 
-class _Sealed(Stored):
-    """A pull could alter a file in the repository, and a resumed run would run what it names."""
-
-    # Encrypted and in base 64, or the record itself.
-    content: Any
-    seal: str
-
-
-class RunFolder:
-    def __init__(self, path: Path) -> None:
-        self.path, self.id = path, path.name
+class GoalStore:
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder = folder
+        self.path = folder.path
+        self.id = folder.id
         self.branch = f"deburr/{self.id[:15]}-{self.id[-6:]}"
-        self._cancel = path / "cancel"
+        self._cancel = self.path / "cancel"
 
     @staticmethod
-    def create(root: Path, *, worktree: bool) -> "RunFolder":
-        empty = [old for old in run_folders(root) if old.is_empty and not old.is_live]
+    def create(root: Path, *, worktree: bool) -> "GoalStore":
+        empty = [old for old in goal_stores(root) if old.is_empty and not old.is_live]
         for old in empty[:-_MOST_EMPTY_RUNS]:
-            old.discard()
-        journal = Journal(root)
-        if not worktree:
-            journal.folder.make()
-        path = _apart(root) / journal.run if worktree else journal.folder.path
-        path.mkdir(parents=True, exist_ok=True)
-        return RunFolder(path)
-
-    def discard(self) -> None:
-        shutil.rmtree(self.path, ignore_errors=True)
-        (user_folder("runs") / self.id).unlink(missing_ok=True)
+            old.folder.delete()
+        if worktree:
+            folder = RunFolder(_worktree_runs(root) / new_run_id())
+            folder.path.mkdir(parents=True, exist_ok=True)
+        else:
+            folder = RunFolder.in_workspace(root, new_run_id())
+            folder.create_in(root)
+        return GoalStore(folder)
 
     @property
     def is_empty(self) -> bool:
@@ -90,28 +76,30 @@ class RunFolder:
         return self._cancel.exists()
 
     def record(self) -> Record | None:
-        return self._read(self.path / "run.json", Record)
+        return self._file("run.json", Record).read_or_set_aside()
 
     def meter(self) -> Meter:
-        return self._read(self.path / "meter.json", Meter) or Meter()
+        return self._file("meter.json", Meter).read_or_set_aside() or Meter()
 
-    def save(self, stored: Record | Meter) -> None:
-        self._write(
-            self.path / ("run.json" if isinstance(stored, Record) else "meter.json"), stored
-        )
+    def save_record(self, record: Record) -> None:
+        self._file("run.json", Record).write(record)
+
+    def save_meter(self, meter: Meter) -> None:
+        self._file("meter.json", Meter).write(meter)
 
     def save_evidence(self, text: str) -> None:
         replace_file(self.path / "evidence.md", redacted(text).encode(), 0o600)
 
     def add_diff(self, number: int, kept: Kept) -> None:
-        self._add("kept", f"{number:06}", kept)
+        (self.path / "kept").mkdir(exist_ok=True)
+        self._file(f"kept/{number:06}.json", Kept).write(kept)
 
     def diffs(self) -> Iterator[Kept]:
-        files = sorted(self.path.glob("kept/*.json"))
-        return filter(None, (self._read(file, Kept) for file in files))
+        return iter(self._read_all("kept", Kept).values())
 
     def add_commit(self, turn: int, number: int, commit: Commit) -> None:
-        self._add("commits", f"{turn:06}-{number:06}", commit)
+        (self.path / "commits").mkdir(exist_ok=True)
+        self._file(f"commits/{turn:06}-{number:06}.json", Commit).write(commit)
 
     @property
     def has_waiting_commits(self) -> bool:
@@ -119,8 +107,7 @@ class RunFolder:
 
     def waiting_commits(self) -> dict[Path, Commit]:
         """By the file of each, which is to be deleted once the commit is made or given up."""
-        files = sorted(self.path.glob("commits/*.json"))
-        return {file: commit for file in files if (commit := self._read(file, Commit))}
+        return self._read_all("commits", Commit)
 
     def forget_after(self, tally: Tally) -> None:
         """Drops what a turn had stored before it was taken back."""
@@ -129,40 +116,29 @@ class RunFolder:
                 if file.name[:6] > f"{last:06}":
                     file.unlink()
 
-    def _add(self, folder: str, name: str, stored: object) -> None:
-        (self.path / folder).mkdir(exist_ok=True)
-        self._write(self.path / folder / f"{name}.json", stored)
+    def _read_all(self, subfolder: str, kind: type[Content]) -> dict[Path, Content]:
+        records = {}
+        for path in sorted(self.path.glob(f"{subfolder}/*.json")):
+            if record := self._file(f"{subfolder}/{path.name}", kind).read_or_set_aside():
+                records[path] = record
+        return records
 
-    def _write(self, file: Path, stored: object) -> None:
-        """A record may quote a command, its output, or whole files."""
-        content = b64encode(encrypted(msgspec.json.encode(stored))).decode()
-        save(file, _Sealed(content=content, seal=self._seal(content)))
+    def _file(self, name: str, kind: type[Content]) -> RecordFile[Content]:
+        """Signed, since a resumed run executes the commands that its record names."""
+        return RecordFile(self.path / name, kind, Signed(self._sign))
 
-    def _read(self, file: Path, kind: type[Content]) -> Content | None:
-        try:
-            if (sealed := load(file, _Sealed)) is None:
-                return None
-            if sealed.seal != self._seal(sealed.content):
-                raise ValueError("it is not as deburr wrote it")
-            if not isinstance(sealed.content, str):
-                return msgspec.convert(sealed.content, kind)
-            return msgspec.json.decode(decrypted(b64decode(sealed.content)) or b"", type=kind)
-        except ValueError as error:
-            set_aside(file, error)
-        return None
-
-    def _seal(self, content: object) -> str:
-        """The folder of a run in a worktree is the user's own."""
-        return seal(self.id, content) if self.path.parent.name == "runs" else ""
+    def _sign(self, content: object) -> str:
+        # A worktree run's folder is outside the repository, and needs no signature.
+        return self.folder.sign(content) if self.path.parent.name == "runs" else ""
 
 
-def run_folders(root: Path) -> list[RunFolder]:
+def goal_stores(root: Path) -> list[GoalStore]:
     """Oldest first. A record that came with the repository could name any command to resume."""
-    paths = [*(journal.folder.path for journal in journals(root)), *_apart(root).glob("*")]
-    own = (RunFolder(path) for path in paths if (path / "run.json").is_file())
-    return sorted(own, key=lambda folder: folder.id)
+    folders = [*workspace_runs(root), *map(RunFolder, _worktree_runs(root).glob("*"))]
+    goals = (GoalStore(folder) for folder in folders if (folder.path / "run.json").is_file())
+    return sorted(goals, key=lambda store: store.id)
 
 
-def _apart(root: Path) -> Path:
+def _worktree_runs(root: Path) -> Path:
     """A run in a worktree writes nothing to the user's tree, not even its record."""
     return user_folder("worktrees") / content_hash(ascii(str(root)).encode())[:16]

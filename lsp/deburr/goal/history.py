@@ -13,7 +13,7 @@ from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.wording import counted
 from deburr.fix.journal import Journal, journals
 from deburr.goal.edits import Changes, joined, shown_diff
-from deburr.goal.folders import RunFolder, run_folders
+from deburr.goal.folders import GoalStore, goal_stores
 from deburr.goal.goal import Goal
 from deburr.goal.records import Record
 from deburr.goal.words.terms import end_states
@@ -63,7 +63,7 @@ def past_runs(root: Path) -> list[Run]:
     """Newest first."""
     runs = {
         folder.id: _recorded(root, folder, record)
-        for folder in run_folders(root)
+        for folder in goal_stores(root)
         if (record := folder.record())
     }
     for journal in journals(root):
@@ -72,7 +72,7 @@ def past_runs(root: Path) -> list[Run]:
     return [runs[run] for run in sorted(runs, reverse=True)]
 
 
-def _recorded(root: Path, folder: RunFolder, record: Record) -> Run:
+def _recorded(root: Path, folder: GoalStore, record: Record) -> Run:
     meter, result = folder.meter(), record.result
     counts = result or meter
     return Run(
@@ -97,7 +97,7 @@ def _condition(goal: Goal) -> str:
 
 
 def _journalled(journal: Journal) -> Run:
-    """A single fix, a removal, or a goal of an earlier version."""
+    """A run that has a journal and no goal record, such as a file removal."""
     started = datetime.strptime(journal.run[:15], "%Y%m%d-%H%M%S").replace(tzinfo=UTC)
     return Run(
         id=journal.run,
@@ -124,13 +124,13 @@ def run_diff(root: Path, run: str) -> str:
     """What stands of it; or, once it is undone or on a branch, each step that it had kept."""
     if changes := run_changes(root, run):
         return shown_diff(changes)
-    folders = (folder for folder in run_folders(root) if folder.id == run)
+    folders = (folder for folder in goal_stores(root) if folder.id == run)
     return redacted("".join(kept.diff for folder in folders for kept in folder.diffs()))
 
 
 def cancel_runs(root: Path, patience: float = 0) -> list[str]:
     """Asks each live run to stop, whoever started it, and waits so many seconds for that."""
-    live = [folder for folder in run_folders(root) if folder.is_live]
+    live = [folder for folder in goal_stores(root) if folder.is_live]
     for folder in live:
         folder.cancel()
     deadline = time.monotonic() + patience

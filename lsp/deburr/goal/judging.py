@@ -8,7 +8,7 @@ from deburr.core.errors import RefusedError
 from deburr.core.source import content_hash
 from deburr.core.stop import Stop
 from deburr.core.zone import QUIET_ZONES
-from deburr.goal.backlog import ATTEMPTS
+from deburr.fix.attempts import ATTEMPTS
 from deburr.goal.goal import Aim, Emit, Goal, Judged, Terms
 from deburr.languages.registry import language_of
 from deburr.model.client import Model

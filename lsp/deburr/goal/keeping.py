@@ -10,9 +10,8 @@ from deburr.core.errors import RefusedError
 from deburr.fix.checks import Baseline
 from deburr.fix.proposals import Proposal
 from deburr.goal.edits import Changes, joined, shown_diff
-from deburr.goal.folders import RunFolder
+from deburr.goal.folders import GoalStore
 from deburr.goal.git.commits import make_commit
-from deburr.goal.git.repository import Repository
 from deburr.goal.git.soundness import held_back
 from deburr.goal.goal import Committed, Emit, Kept, Notice, RolledBack
 from deburr.goal.hooks import Occasion
@@ -21,7 +20,7 @@ from deburr.goal.pieces import Piece, Stage, commits_of, pieces_of
 from deburr.goal.survey import Survey
 from deburr.goal.telling import first_line
 from deburr.goal.tree import SavedTree
-from deburr.system.git import GitError
+from deburr.system.git import GitError, GitRepository
 
 
 class Keeper:
@@ -92,12 +91,12 @@ class Keeper:
             return
         for number, commit in enumerate(commits_of(pieces) if means.repository else ()):
             means.folder.add_commit(tally.turns, number, commit)
-        means.folder.save(means.record)
+        means.folder.save_record(means.record)
         if means.repository:
             tally.uncommitted += make_commits(means.repository, means.folder, means.watch.emit)
 
 
-def make_commits(repository: Repository, folder: RunFolder, emit: Emit) -> int:
+def make_commits(repository: GitRepository, folder: GoalStore, emit: Emit) -> int:
     """Makes those that are waiting. Returns how many could not be made."""
     waiting = folder.waiting_commits()
     reasons = held_back(repository, list(waiting.values()))

@@ -1,98 +1,62 @@
-"""Writes a batch of fixes and verifies it once. A refused batch is halved, down to the guilty."""
+"""The goal loop's fix driver: it writes each batch to disk, and verifies it there."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from typing import TypeVar
-
-from msgspec import structs
+from collections.abc import Iterable, Sequence
 
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Fix
-from deburr.fix.gates import pass_gates
-from deburr.fix.proposals import OutdatedError, Proposal, combined, propose_mechanically, rebased
-from deburr.goal.backlog import PassingError
+from deburr.fix.attempts import PassingError
+from deburr.fix.driver import FixDriver
+from deburr.fix.proposals import OutdatedError, Proposal
 from deburr.goal.edits import changes_of, state_of
 from deburr.goal.goal import EndedError, Outcome, Refused
 from deburr.goal.hooks import Occasion
 from deburr.goal.keeping import Keeper
 from deburr.goal.means import Means
-from deburr.goal.pieces import Stage, mechanical_stages
+from deburr.goal.pieces import Stage, draft_stages, mechanical_stages
 from deburr.goal.survey import Survey
 from deburr.goal.tree import CheckError, Inspection
 from deburr.linters.running import lint_failure
-from deburr.model.faults import UnavailableError
 from deburr.model.work import Task
 from deburr.workspace.snapshot import Snapshot
 
-Item = TypeVar("Item")
 
-
-class Landing:
+class Landing(FixDriver):
     def __init__(self, means: Means, survey: Survey, keeper: Keeper) -> None:
+        super().__init__(survey.protected)
         self._means, self._survey, self._keeper = means, survey, keeper
         # The ids of the findings whose fix was not kept, and could not be taken back either.
         self.unverified: set[str] = set()
 
-    def mechanical(self, findings: Sequence[Finding]) -> None:
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._survey.snapshot
+
+    def still_to_fix(self, findings: Sequence[Finding]) -> list[Finding]:
         obstacle = self._survey.obstacle()
-        batch = [finding for finding in self._survey.as_now(findings) if not obstacle(finding)]
+        return [finding for finding in self._survey.as_now(findings) if not obstacle(finding)]
 
-        def land() -> None:
-            proposal = propose_mechanically(self._survey.snapshot, batch)
-            pass_gates(proposal, self._survey.protected)
-            self._write(proposal, mechanical_stages(proposal))
+    def should_continue(self) -> bool:
+        self._means.watch.check()
+        return not self._survey.holds and not self._means.tree.unverified
 
-        self._halving(batch, batch, land, self.mechanical)
+    def apply(self, proposal: Proposal, drafts: Sequence[Proposal] = ()) -> None:
+        self._write(proposal, draft_stages(drafts) if drafts else mechanical_stages(proposal))
 
-    def drafts(self, drafts: Sequence[Proposal]) -> None:
-        """Each has passed the gates and the judge, on top of those of its cluster before it."""
+    def refused(self, findings: Sequence[Finding], refusal: RefusedError, *, final: bool) -> None:
+        self._means.watch.emit(Refused(tuple(finding.id for finding in findings), str(refusal)))
+        state_before = self._survey.state
+        self._survey.rescan()
+        may_succeed_now = isinstance(refusal, PassingError) and self._survey.state != state_before
+        if final and not may_succeed_now:
+            self._blame(findings, refusal)
 
-        def land() -> None:
-            row = _in_a_row(self._survey.snapshot, drafts)
-            proposal = combined(row)
-            if proposal is not drafts[0]:
-                self._gate_again(proposal)
-            stages = ((d.targets, {p: text.encoded() for p, text in d.texts.items()}) for d in row)
-            self._write(proposal, stages)
-
-        targets = [finding for draft in drafts for finding in draft.targets]
-        self._halving(drafts, targets, land, self.drafts)
-
-    def task(self, task: Task, proposal: Proposal) -> None:
+    def apply_task(self, task: Task, proposal: Proposal) -> None:
         """Raises its refusal."""
         try:
             self._write(proposal, [((), {})], task)
         except RefusedError:
             self._survey.rescan()
             raise
-
-    def _gate_again(self, proposal: Proposal) -> None:
-        try:
-            pass_gates(proposal, self._survey.protected)
-        except RefusedError as refusal:
-            raise OutdatedError(f"with the other fixes: {refusal}") from refusal
-
-    def _halving(
-        self,
-        items: Sequence[Item],
-        targets: Sequence[Finding],
-        land: Callable[[], None],
-        again: Callable[[Sequence[Item]], None],
-    ) -> None:
-        means, state = self._means, self._survey.state
-        means.watch.check()
-        if not items or self._survey.holds or means.tree.unverified:
-            return
-        try:
-            land()
-        except RefusedError as refusal:
-            means.watch.emit(Refused(tuple(finding.id for finding in targets), str(refusal)))
-            self._survey.rescan()
-            if len(items) > 1 and not isinstance(refusal, UnavailableError):
-                again(items[: len(items) // 2])
-                again(items[len(items) // 2 :])
-            elif not isinstance(refusal, PassingError) or state == self._survey.state:
-                self._blame(targets, refusal)
 
     def _blame(self, findings: Sequence[Finding], refusal: RefusedError) -> None:
         means, by_check = self._means, isinstance(refusal, CheckError)
@@ -149,15 +113,3 @@ class Landing:
                 means.targets.hold(before, state_of(written), must_shrink=task is not None)
 
         return Inspection(first, lambda written: hold_to_hooks(written, models=True))
-
-
-def _in_a_row(snapshot: Snapshot, drafts: Sequence[Proposal]) -> list[Proposal]:
-    """Each on top of the one before it, and still under the ids that the ledger knows."""
-    row: list[Proposal] = []
-    for draft in drafts:
-        moved = rebased(draft, row[-1].after if row else snapshot)
-        if moved is not draft:
-            pairs = zip(moved.targets, draft.targets, strict=True)
-            moved = replace(moved, targets=tuple(structs.replace(a, id=b.id) for a, b in pairs))
-        row.append(moved)
-    return row

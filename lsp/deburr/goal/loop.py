@@ -53,7 +53,7 @@ class Loop:
         backlog, task = survey.backlog(), self._condition.failing_commands()
         top = None if survey.holds else backlog.top()
         if top and (task or top.fix is Fix.MECHANICAL) and (batch := backlog.mechanical_batch()):
-            return partial(self._landing.mechanical, batch)
+            return partial(self._landing.fix_mechanically, batch)
         if top and not task:
             clusters = backlog.model_clusters(self._goal.jobs, self._tally.attempts)
             return partial(self._fix_clusters, clusters)
@@ -96,13 +96,13 @@ class Loop:
         with self._means.tree.working_on(chain(*clusters)):
             drafts, fault = self._drafter.for_clusters(clusters)
         self._survey.rescan()
-        self._landing.drafts(drafts)
+        self._landing.apply_drafts(drafts)
         if fault and not self._survey.holds:
             raise fault
 
     def _do_task(self, task: Task) -> None:
         try:
-            self._landing.task(task, self._drafter.for_task(task))
+            self._landing.apply_task(task, self._drafter.for_task(task))
         except RefusedError as refusal:
             if not isinstance(refusal, UnavailableError) or not self._tally.hint:
                 self._tally.hint = str(refusal)

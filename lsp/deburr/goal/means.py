@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deburr.fix.checks import Checks
-from deburr.goal.folders import RunFolder
-from deburr.goal.git.repository import Repository
+from deburr.goal.folders import GoalStore
 from deburr.goal.goal import Goal
 from deburr.goal.hooks import Hooks
 from deburr.goal.records import Record, Tally
@@ -14,6 +13,7 @@ from deburr.goal.tree import DryTree, SavedTree
 from deburr.goal.until import Targets
 from deburr.goal.watch import Watch
 from deburr.model.client import Model
+from deburr.system.git import GitRepository
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Means:
     root: Path
     record: Record
     # A dry run has none.
-    folder: RunFolder | None
+    folder: GoalStore | None
     watch: Watch
     tree: SavedTree | DryTree
     checks: Checks
@@ -33,7 +33,7 @@ class Means:
     # The words of each file that has unsaved changes, as they are now.
     unsaved: Callable[[], dict[str, frozenset[str]]]
     # Only with `--commit` or `--worktree`.
-    repository: Repository | None
+    repository: GitRepository | None
 
     @property
     def goal(self) -> Goal:

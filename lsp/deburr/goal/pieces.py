@@ -35,6 +35,11 @@ def mechanical_stages(proposal: Proposal) -> Iterator[Stage]:
         yield findings, {path: texts[path].encoded() for path in paths & texts.keys()}
 
 
+def draft_stages(drafts: Iterable[Proposal]) -> Iterator[Stage]:
+    for draft in drafts:
+        yield draft.targets, {path: text.encoded() for path, text in draft.texts.items()}
+
+
 def pieces_of(stages: Iterable[Stage], whole: Changes, task: str, *, untested: bool) -> list[Piece]:
     """They add up to `whole`: the last to touch a file takes the formatter's work on it too."""
     stages = list(stages)

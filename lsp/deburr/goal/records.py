@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 
 from deburr.core.settings import Settings
-from deburr.goal.backlog import Attempts
+from deburr.fix.attempts import Attempts
 from deburr.goal.goal import Goal, Result
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from deburr.core.errors import DeburrError
-from deburr.goal.folders import RunFolder, run_folders
+from deburr.goal.folders import GoalStore, goal_stores
 from deburr.goal.goal import LATEST_RUN, Goal
 from deburr.goal.records import Record
 
@@ -14,15 +14,15 @@ _CHANGEABLE = ("max_turns", "max_minutes", "max_tokens", "jobs", "no_model", "al
 _IGNORED = ("resume", "explicit", "paths")
 
 
-def find_run(root: Path, run: str) -> RunFolder:
-    found = [folder for folder in run_folders(root) if run in (LATEST_RUN, folder.id)]
+def find_run(root: Path, run: str) -> GoalStore:
+    found = [folder for folder in goal_stores(root) if run in (LATEST_RUN, folder.id)]
     if not found:
         which = "to resume" if run == LATEST_RUN else f"{run}; `deburr runs` lists them"
         raise DeburrError(f"this workspace has no run {which}")
     return found[-1]
 
 
-def resumed(folder: RunFolder, given: Goal) -> Record:
+def resumed(folder: GoalStore, given: Goal) -> Record:
     stated = [name for name in Goal.__struct_fields__ if given.states(name)]
     if set(stated) - {*_CHANGEABLE, *_IGNORED} or "paths" in given.explicit:
         options = ", ".join(f"--{name.replace('_', '-')}" for name in _CHANGEABLE)

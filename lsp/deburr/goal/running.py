@@ -18,8 +18,7 @@ from deburr.fix.commands import Shell
 from deburr.fix.journal import Journal
 from deburr.fix.suggestions import suggested_checks
 from deburr.goal.ending import ENDINGS, ending_of
-from deburr.goal.folders import RunFolder
-from deburr.goal.git.repository import Repository
+from deburr.goal.folders import GoalStore
 from deburr.goal.git.worktree import environment_for, worktree
 from deburr.goal.goal import Emit, Goal, HookStarted, Notice, Result, Understood
 from deburr.goal.hooks import Hooks
@@ -32,6 +31,7 @@ from deburr.goal.until import Targets
 from deburr.goal.watch import Watch
 from deburr.goal.words.terms import described, understood_by_model
 from deburr.model.client import HOW_TO_SET_UP, Model
+from deburr.system.git import GitRepository
 from deburr.workspace.disk import Disk
 from deburr.workspace.redaction import redacted
 from deburr.workspace.unsaved import unsaved_files
@@ -42,7 +42,7 @@ _COMPARED_OUTPUT = 20_000_000
 
 class _Place(NamedTuple):
     root: Path
-    repository: Repository | None = None
+    repository: GitRepository | None = None
     environment: dict[str, str] | None = None
     # For a worktree, the user's own workspace.
     origin: Path | None = None
@@ -63,30 +63,30 @@ def run_dry(root: Path, record: Record, stop: Stop, emit: Emit) -> Result:
     return _run_at(_Place(root), record, None, Watch(stop, emit, None, record.goal.max_minutes))
 
 
-def run_recorded(root: Path, record: Record, folder: RunFolder, stop: Stop, emit: Emit) -> Result:
+def run_recorded(root: Path, record: Record, folder: GoalStore, stop: Stop, emit: Emit) -> Result:
     """For a run in the user's tree, the caller holds the run lock."""
     with folder.live():
         watch = Watch(stop, emit, folder, record.goal.max_minutes)
         record.result = None
-        folder.save(record)
+        folder.save_record(record)
         try:
             with _place(root, record, folder, watch) as place:
                 result = _run_at(place, record, folder, watch)
         except DeburrError:
             if folder.is_empty:
-                folder.discard()
+                folder.folder.delete()
             raise
         if record.goal.worktree:
-            left = Repository(root).text("branch", "--list", folder.branch)
+            left = GitRepository(root).text("branch", "--list", folder.branch)
             result = replace(result, run=None, branch=folder.branch if left else None)
         record.result = result
         watch.save()
-        folder.save(record)
+        folder.save_record(record)
     return result
 
 
 @contextmanager
-def _place(root: Path, record: Record, folder: RunFolder, watch: Watch) -> Iterator[_Place]:
+def _place(root: Path, record: Record, folder: GoalStore, watch: Watch) -> Iterator[_Place]:
     """As it was after the last turn that the record tells of."""
     goal, tally = record.goal, record.tally
     folder.forget_after(tally)
@@ -95,23 +95,23 @@ def _place(root: Path, record: Record, folder: RunFolder, watch: Watch) -> Itera
         if len(journal.standing_steps) > tally.steps:
             journal.undo(unsaved_files(root), down_to=tally.steps)
         tally.steps = len(journal.standing_steps)
-        repository = Repository(root) if goal.commit else None
+        repository = GitRepository(root) if goal.commit else None
         if repository:
             tally.uncommitted += make_commits(repository, folder, watch.emit)
         yield _Place(root, repository)
         return
-    origin, tally.steps = Repository(root), 0
+    origin, tally.steps = GitRepository(root), 0
     top = folder.path / "tree" / origin.top.name
     if origin.text("status", "--porcelain", "--untracked-files=no"):
         watch.emit(Notice("the worktree starts from a commit, without your uncommitted changes"))
     if folder.has_waiting_commits:
         with worktree(origin, top, folder.branch, record.base) as inner:
-            tally.uncommitted += make_commits(Repository(inner), folder, watch.emit)
+            tally.uncommitted += make_commits(GitRepository(inner), folder, watch.emit)
     with worktree(origin, top, folder.branch, record.base) as inner:
-        yield _Place(inner, Repository(inner), environment_for(origin, top), root)
+        yield _Place(inner, GitRepository(inner), environment_for(origin, top), root)
 
 
-def _run_at(place: _Place, record: Record, folder: RunFolder | None, watch: Watch) -> Result:
+def _run_at(place: _Place, record: Record, folder: GoalStore | None, watch: Watch) -> Result:
     disk = Disk(place.root, record.settings, origin=place.origin)
     model = model_for(record.goal)
     if model:
@@ -125,7 +125,7 @@ def _run_at(place: _Place, record: Record, folder: RunFolder | None, watch: Watc
         ending = ending_of(error, record.goal)
         return Result(ending.outcome, ending.cause, tokens=watch.tokens())
     if folder:
-        folder.save(record)
+        folder.save_record(record)
     means = _means(place, record, folder, watch, disk, model)
     _introduce(means)
     result = Loop(means).run()
@@ -151,7 +151,7 @@ def _introduce(means: Means) -> None:
 def _means(
     place: _Place,
     record: Record,
-    folder: RunFolder | None,
+    folder: GoalStore | None,
     watch: Watch,
     disk: Disk,
     model: Model | None,
@@ -159,7 +159,7 @@ def _means(
     root, goal, settings = place.root, record.goal, record.settings
     environment = place.environment or {}
     checks = _checks(root, goal, settings, environment)
-    shell = Shell(root, settings.check_minutes * 60, environment, kept=_COMPARED_OUTPUT)
+    shell = Shell(root, settings.check_minutes * 60, environment, max_bytes=_COMPARED_OUTPUT)
 
     def announce(status: str) -> None:
         watch.emit(HookStarted(status))

@@ -9,7 +9,8 @@ from deburr.core.hooks import Hook
 from deburr.core.settings import Settings
 from deburr.core.stop import Stop
 from deburr.goal.hooks import Hooks, Occasion, matching_files
-from deburr.model.client import Model, ModelBlockedError, OutOfTokensError
+from deburr.model.client import Model
+from deburr.model.faults import ModelBlockedError, OutOfTokensError
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk

@@ -9,8 +9,7 @@ from deburr.core.stop import Stop
 from deburr.fix.checks import Checks
 from deburr.fix.journal import journals, recover
 from deburr.fix.suggestions import suggested_checks
-from deburr.goal.folders import RunFolder
-from deburr.goal.git.repository import Repository
+from deburr.goal.folders import GoalStore
 from deburr.goal.goal import Emit, Goal, Notice, Outcome, Result
 from deburr.goal.records import Record
 from deburr.goal.resuming import find_run, resumed
@@ -22,6 +21,7 @@ from deburr.goal.words.terms import (
     with_protections_placed,
 )
 from deburr.model.client import HOW_TO_SET_UP
+from deburr.system.git import GitRepository
 from deburr.system.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace import trust
@@ -76,20 +76,20 @@ def run_goal(root: Path, goal: Goal, stop: Stop, emit: Emit) -> Result:
     if goal.dry_run:
         return run_dry(root, record, stop, emit)
     if goal.worktree:
-        record.base = record.base or Repository(root).text("rev-parse", "HEAD")
-        folder = folder or RunFolder.create(root, worktree=True)
+        record.base = record.base or GitRepository(root).text("rev-parse", "HEAD")
+        folder = folder or GoalStore.create(root, worktree=True)
         return run_recorded(root, record, folder, stop, emit)
     if goal.commit:
-        Repository(root).check_settled()
+        GitRepository(root).check_settled()
     with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
         if not locked:
             return blocked(BUSY)
         recover(root)
-        folder = folder or RunFolder.create(root, worktree=False)
+        folder = folder or GoalStore.create(root, worktree=False)
         return run_recorded(root, record, folder, stop, emit)
 
 
-def _record_for(root: Path, goal: Goal) -> tuple[Record, RunFolder | None]:
+def _record_for(root: Path, goal: Goal) -> tuple[Record, GoalStore | None]:
     if goal.resume:
         folder = find_run(root, goal.resume)
         return resumed(folder, goal), folder

@@ -1,11 +1,12 @@
 """What a run knows of the code as it stands: the last scan, and what can be done about it."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from deburr.core.finding import Finding, Status
-from deburr.fix.gates import protected_globs
+from deburr.fix.driver import find_again
+from deburr.fix.gate.scope import protected_globs
 from deburr.fix.obstacles import Obstacles
 from deburr.goal.backlog import Backlog, sort_backlog
 from deburr.goal.edits import state_of
@@ -69,12 +70,9 @@ class Survey:
         left = {f.id for f in self.report.findings if f.status is not Status.RESOLVED}
         return self._tally.seen - left
 
-    def as_now(self, findings: Iterable[Finding]) -> list[Finding]:
+    def as_now(self, findings: Sequence[Finding]) -> list[Finding]:
         """Earlier fixes may have moved these findings, or taken them along."""
-        earlier = {finding.key: finding for finding in findings}
-        order = {key: place for place, key in enumerate(earlier)}
-        left = (f for f in self.wanted if f.key in earlier and not f.became_unsafe(earlier[f.key]))
-        return sorted(left, key=lambda f: order[f.key])
+        return find_again(findings, self.wanted)
 
     def backlog(self) -> Backlog:
         named = bool(self._goal.findings)

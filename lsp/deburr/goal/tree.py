@@ -8,10 +8,10 @@ from typing import NamedTuple
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding
 from deburr.core.stop import Stop
+from deburr.fix.attempts import PassingError
 from deburr.fix.checks import Baseline, Checks
 from deburr.fix.journal import Journal
 from deburr.fix.proposals import Proposal
-from deburr.goal.backlog import PassingError
 from deburr.goal.edits import Changes, changes_of, state_of
 from deburr.goal.goal import Checking, Emit, Notice, Writing
 from deburr.ledger.ledger import read_decisions, read_ledger, write_ledger
@@ -163,8 +163,7 @@ class SavedTree:
         if written is proposal.after:
             self._adopt(proposal)
             return changes
-        step = self.journal.folder.load(self.journal.standing_steps[-1])
-        return {write.path: self.journal.folder.texts(write) for write in step.writes}
+        return self.journal.last_changes()
 
     def _write(self, proposal: Proposal, changes: Changes, stop: Stop) -> Snapshot:
         self._announce(proposal, proposal.after)

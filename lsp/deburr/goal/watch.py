@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from deburr.core.stop import Stop
 from deburr.fix.stopping import CancelledError, OutOfTimeError
-from deburr.goal.folders import RunFolder
+from deburr.goal.folders import GoalStore
 from deburr.goal.goal import (
     AnyEvent,
     Checking,
@@ -30,7 +30,7 @@ _SAVE_SECONDS = 1
 class Watch:
     """The `Stop` and the `Emit` of a run, for any of its threads. A dry run has no folder."""
 
-    def __init__(self, stop: Stop, emit: Emit, folder: RunFolder | None, minutes: float) -> None:
+    def __init__(self, stop: Stop, emit: Emit, folder: GoalStore | None, minutes: float) -> None:
         self._stop, self._emit, self._folder = stop, emit, folder
         self.meter = folder.meter() if folder else Meter()
         self.minutes = minutes
@@ -69,7 +69,7 @@ class Watch:
             if self.model:
                 self.meter.tokens, self.meter.dollars = self.model.tokens, self.model.cost
             if self._folder:
-                self._folder.save(self.meter)
+                self._folder.save_meter(self.meter)
 
 
 def _without_secrets(event: AnyEvent) -> AnyEvent:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from deburr.core.finding import Finding
-from deburr.system.storage import Stored
+from deburr.system.records import Stored
 
 
 class Cause(StrEnum):

@@ -83,7 +83,7 @@ def find_declined(
         unmatched = []
         for decision in waiting:
             fitting = [f for f in way(decision) if f.id not in declined]
-            # A decision without marks is from when one covered all identical findings.
+            # A linter's finding has no marks, so its decision covers all identical findings.
             if len(fitting) == 1 or (fitting and not decision.context):
                 declined |= {finding.id: decision for finding in fitting}
             else:

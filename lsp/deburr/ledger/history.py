@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
-from deburr.system.storage import Stored, load, save
+from deburr.system.records import DamagedError, RecordFile, Stored
 
 _NAME = "score-snapshot-%Y%m%dT%H%M%S.%fZ.json"
 _RECENT = 20
@@ -54,8 +53,8 @@ def _read(paths: Iterable[Path]) -> list[Point]:
     points = []
     for path in paths:
         try:
-            points.append(load(path, Point))
-        except (msgspec.DecodeError, UnicodeDecodeError, FileNotFoundError) as error:
+            points.append(RecordFile(path, Point).read())
+        except DamagedError as error:
             _log.debug("%s was passed over: %s", path.name, error)
     return [point for point in points if point]
 
@@ -74,7 +73,7 @@ def record(folder: Path, totals: Totals, now: datetime | None = None) -> None:
     # A clock that was set back must not put the newest snapshot among the old ones.
     now = max([now or datetime.now(UTC), *(at + timedelta.resolution for at in files.values())])
     path = folder / now.strftime(_NAME)
-    save(path, Point(time=now, totals=totals))
+    RecordFile(path, Point).write(Point(time=now, totals=totals))
     _thin(files | {path: now}, now)
 
 

@@ -82,7 +82,7 @@ def _match(matching: _Matching, holds: Holds) -> None:
     adrift = (old for old in matching.owed() if not holds(old.file, old.marks.scope))
     matching.by_key(adrift, lambda f: f.key)
     matching.by_key(matching.free.values(), lambda f: f.key)
-    # A linter's, or from a ledger that was written before there were marks.
+    # A linter's findings have no marks.
     unmarked = (old for old in matching.free.values() if not old.marks.context)
     matching.by_key(unmarked, lambda f: f.subject)
     matching.by_key(matching.owed(), lambda f: (f.detector, f.file, f.fingerprint))

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
 from filelock import FileLock
 from msgspec.structs import replace
 
@@ -24,7 +23,8 @@ from deburr.ledger.plan import Plan
 from deburr.ledger.reviews import Note, Reviews, narrative_key, standing_place
 from deburr.ledger.rules import REVIEW
 from deburr.ledger.state import Entry, State
-from deburr.system.storage import data_folder, load, load_or_set_aside, save
+from deburr.system.records import DamagedError, RecordFile
+from deburr.system.storage import data_folder
 
 
 @dataclass(frozen=True)
@@ -116,19 +116,22 @@ class Ledger:
 
 
 def read_ledger(root: Path) -> Ledger:
-    folder = root / ".deburr"
-    return Ledger(
-        load_or_set_aside(folder / "state.json", State),
-        load_or_set_aside(folder / "plan.json", Plan),
-        read_decisions(root),
-        load_or_set_aside(folder / "reviews.json", Reviews),
-    )
+    plan = RecordFile(root / ".deburr/plan.json", Plan).read_or_set_aside() or Plan()
+    return Ledger(read_state(root), plan, read_decisions(root), _read_reviews(root))
+
+
+def read_state(root: Path) -> State:
+    return RecordFile(root / ".deburr/state.json", State).read_or_set_aside() or State()
+
+
+def _read_reviews(root: Path) -> Reviews:
+    return RecordFile(root / ".deburr/reviews.json", Reviews).read_or_set_aside() or Reviews()
 
 
 def read_decisions(root: Path) -> Decisions:
     try:
-        return load(root / ".deburr/decisions.json", Decisions) or Decisions()
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        return RecordFile(root / ".deburr/decisions.json", Decisions).read() or Decisions()
+    except DamagedError as error:
         # No scan can make these anew, so the file is left for a person to mend.
         raise DeburrError(f".deburr/decisions.json is damaged: {error}") from error
 
@@ -137,13 +140,13 @@ def change_decisions(root: Path, change: Callable[[Decisions], Decisions]) -> No
     """It has a lock of its own, so that a person can decide while a goal runs."""
     folder = data_folder(root)
     with FileLock(folder / "decisions.lock"):
-        save(folder / "decisions.json", change(read_decisions(root)))
+        RecordFile(folder / "decisions.json", Decisions).write(change(read_decisions(root)))
 
 
 def change_reviews(root: Path, change: Callable[[Reviews], Reviews]) -> None:
     folder = data_folder(root)
     with FileLock(folder / "reviews.lock"):
-        save(folder / "reviews.json", change(load_or_set_aside(folder / "reviews.json", Reviews)))
+        RecordFile(folder / "reviews.json", Reviews).write(change(_read_reviews(root)))
 
 
 def write_ledger(root: Path, ledger: Ledger, stored: Ledger | None = None) -> None:
@@ -152,8 +155,8 @@ def write_ledger(root: Path, ledger: Ledger, stored: Ledger | None = None) -> No
     if ledger.outdated:
         change_decisions(root, lambda decisions: decisions.revised(ledger.outdated))
     if stored is None or stored.state != ledger.state or not (folder / "state.json").exists():
-        save(folder / "state.json", ledger.state)
+        RecordFile(folder / "state.json", State).write(ledger.state)
     if stored is None or stored.plan != ledger.plan or not (folder / "plan.json").exists():
-        save(folder / "plan.json", ledger.plan)
+        RecordFile(folder / "plan.json", Plan).write(ledger.plan)
     if ledger.totals:
         history.record(folder, ledger.totals)

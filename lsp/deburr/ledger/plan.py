@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deburr.core.finding import Finding, Status
-from deburr.system.storage import Stored
+from deburr.system.records import Stored
 
 
 class Progress(StrEnum):

@@ -10,7 +10,7 @@ from deburr.core.source import Source
 from deburr.core.span import Span
 from deburr.ledger.marks import function_around, short_hash
 from deburr.ledger.rules import REVIEW
-from deburr.system.storage import Stored
+from deburr.system.records import Stored
 
 # What formatters add, drop and exchange. Operators count, since a fix may change only one.
 _LAYOUT = rb"""[\s'",;()\\]"""

@@ -10,7 +10,7 @@ from deburr.core.settings import Settings
 from deburr.core.zone import Zone
 from deburr.ledger.decisions import Cause, Decision
 from deburr.ledger.moves import moved_to
-from deburr.system.storage import Stored
+from deburr.system.records import Stored
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

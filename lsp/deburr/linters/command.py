@@ -1,14 +1,13 @@
 """Runs one linter's command, as often as its files need."""
 
 import shlex
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from deburr.core.linters import FILES, Linter
 from deburr.core.stop import Stop
 from deburr.linters.sarif import Log, read_sarif
-from deburr.system.shell import run_shell
+from deburr.system.process import run_shell
 from deburr.workspace.redaction import redacted
 
 # Linux refuses an argument of 128 KiB, and the shell gets the whole command as one.
@@ -39,21 +38,25 @@ def _file_lists(paths: Sequence[str]) -> Iterator[str]:
 
 
 def _log_of(command: str, root: Path, linter: Linter, stop: Stop | None) -> Log:
-    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        status = run_shell(command, root, (output, errors), linter.minutes, stop)
-        if status is None:
-            raise ValueError(f"ran past {linter.minutes:g} minutes")
-        if output.tell() > _LARGEST_OUTPUT:
-            raise ValueError(f"printed more than {_LARGEST_OUTPUT // 1_000_000} MB")
-        output.seek(0)
-        errors.seek(0)
-        said = redacted(errors.read(_SEARCHED_ERROR).decode(errors="replace"))
-        said = " ".join(said[:_KEPT_ERROR].split())
-        failure = f"exited with {status}{': ' * bool(said)}{said}"
-        try:
-            log = read_sarif(output.read().decode("utf-8-sig", "replace"), root)
-        except ValueError as error:
-            raise ValueError(f"{error}, and {failure}" if status else str(error)) from error
+    status, stdout, stderr = run_shell(
+        command,
+        root,
+        linter.minutes * 60,
+        stop,
+        max_bytes=_LARGEST_OUTPUT + 1,
+        separate_stderr=True,
+    )
+    if status is None:
+        raise ValueError(f"ran past {linter.minutes:g} minutes")
+    if len(stdout) > _LARGEST_OUTPUT:
+        raise ValueError(f"printed more than {_LARGEST_OUTPUT // 1_000_000} MB")
+    errors = redacted(stderr[:_SEARCHED_ERROR].decode(errors="replace"))
+    errors = " ".join(errors[:_KEPT_ERROR].split())
+    failure = f"exited with {status}: {errors}" if errors else f"exited with {status}"
+    try:
+        log = read_sarif(stdout.decode("utf-8-sig", "replace"), root)
+    except ValueError as error:
+        raise ValueError(f"{error}, and {failure}" if status else str(error)) from error
     # A linter that finds something exits with 1, or with some code of its own.
     if status not in (0, 1) and not (log.results or log.unread):
         raise ValueError(failure)

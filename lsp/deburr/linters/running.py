@@ -5,18 +5,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-import msgspec
-
 from deburr.core.finding import Finding
 from deburr.core.linters import is_linted
 from deburr.core.settings import Settings
 from deburr.core.source import content_hash
 from deburr.core.stop import Stop
 from deburr.linters.records import Lint, Run
-from deburr.system.encryption import encrypted, read_private
 from deburr.system.progress import watched
-from deburr.system.storage import replace_file
-from deburr.system.user_state import user_folder
+from deburr.system.records import DamagedError, Encrypted, RecordFile
+from deburr.system.storage import user_folder
 from deburr.workspace import trust
 from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.snapshot import Snapshot
@@ -37,7 +34,7 @@ def run_linters(
     lint = _lint(root, snapshot, snapshot.settings.linters, stop, changed_only=changed_only)
     if lint.runs:
         try:
-            replace_file(_store(root), encrypted(msgspec.msgpack.encode(lint)))
+            _store(root).write(lint)
         except OSError as error:
             _log.warning("what the linters said was not stored: %s", error)
     return lint
@@ -48,8 +45,8 @@ def recalled(root: Path, snapshot: Snapshot) -> Lint:
     if not (linters := snapshot.settings.linters):
         return Lint()
     try:
-        runs = msgspec.msgpack.decode(read_private(_store(root)), type=Lint).runs
-    except (OSError, msgspec.DecodeError):
+        runs = (_store(root).read() or Lint()).runs
+    except (OSError, DamagedError):
         runs = {}
     trusted = trusted_linters(root, snapshot.settings)
     refused = {name: Run(problem=_UNTRUSTED) for name in linters if name not in trusted}
@@ -99,6 +96,6 @@ def _lint(
     return Lint(runs)
 
 
-def _store(root: Path) -> Path:
+def _store(root: Path) -> RecordFile[Lint]:
     """Outside the repository, which could otherwise bring findings of its own making."""
-    return user_folder("lint") / content_hash(bytes(root))
+    return RecordFile(user_folder("lint") / content_hash(bytes(root)), Lint, Encrypted(binary=True))

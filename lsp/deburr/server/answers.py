@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from deburr.core.source import content_hash
 from deburr.goal.goal import Goal
-from deburr.system.storage import Stored, load_or_set_aside, save
-from deburr.system.user_state import user_folder
+from deburr.system.records import RecordFile, Stored
+from deburr.system.storage import user_folder
 
 
 class Answer(Stored):
@@ -27,12 +27,12 @@ class Answer(Stored):
 
 
 def recall(root: Path) -> Answer:
-    return load_or_set_aside(_file(root), Answer)
+    return _file(root).read_or_set_aside() or Answer()
 
 
 def remember(root: Path, answer: Answer) -> None:
-    save(_file(root), answer)
+    _file(root).write(answer)
 
 
-def _file(root: Path) -> Path:
-    return user_folder("answers") / f"{content_hash(bytes(root))}.json"
+def _file(root: Path) -> RecordFile[Answer]:
+    return RecordFile(user_folder("answers") / f"{content_hash(bytes(root))}.json", Answer)

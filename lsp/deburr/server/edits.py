@@ -9,7 +9,7 @@ from lsprotocol import types
 from deburr.core.errors import DeburrError
 from deburr.core.source import Source
 from deburr.core.span import Span
-from deburr.fix.hunks import diff, line_edits
+from deburr.fix.diff import diff, line_edits
 from deburr.goal.edits import shown_diff
 from deburr.server.client import Client
 from deburr.server.pages import write_page

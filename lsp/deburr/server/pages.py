@@ -4,8 +4,7 @@ from pathlib import Path
 
 from deburr.rules.explain import explanation
 from deburr.rules.registry import DETECTORS
-from deburr.system.storage import replace_file
-from deburr.system.user_state import user_folder
+from deburr.system.storage import replace_file, user_folder
 
 
 def write_page(name: str, text: str) -> Path:

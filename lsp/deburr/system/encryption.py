@@ -2,20 +2,14 @@
 
 import hmac
 import secrets
-from pathlib import Path
-from typing import TypeVar
 
-import msgspec
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from filelock import FileLock
 
-from deburr.system.storage import Stored, load, read_if_there, replace_file
-from deburr.system.user_state import user_folder
+from deburr.system.storage import replace_file, user_folder
 
 NONCE_BYTES = 12
-
-Record = TypeVar("Record", bound=Stored)
 
 
 def _cipher() -> AESGCM:
@@ -41,19 +35,3 @@ def decrypted(data: bytes, context: bytes = b"") -> bytes | None:
         return _cipher().decrypt(view[:NONCE_BYTES], view[NONCE_BYTES:], context)
     except (InvalidTag, ValueError):
         return None
-
-
-def read_private(file: Path) -> bytes:
-    """For the user's state folder, where a file that is not encrypted is to be believed too."""
-    data = read_if_there(file) or b""
-    return decrypted(data) or data
-
-
-def save_private(file: Path, record: Stored) -> None:
-    replace_file(file, encrypted(msgspec.json.encode(record)), 0o600)
-
-
-def load_private(file: Path, kind: type[Record]) -> Record | None:
-    """Raises `msgspec.DecodeError` if the file is damaged."""
-    plain = decrypted(read_if_there(file) or b"")
-    return load(file, kind) if plain is None else msgspec.json.decode(plain, type=kind)

@@ -8,13 +8,12 @@ uses only commands that apply neither: `ls-files`, `check-ignore`, `rev-parse`, 
 
 import os
 import shutil
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
 from deburr.core.errors import DeburrError
 from deburr.core.source import content_hash
-from deburr.system.shell import environment_without_keys
+from deburr.system.process import ProcessResult, environment_without_keys, run_program
 
 _OPTIONS = (
     *("--no-pager", "--no-replace-objects", "--no-optional-locks"),
@@ -60,8 +59,8 @@ class Git:
         self.top = top_of(folder) or folder
 
     def call(
-        self, *words: str, given: bytes = b"", env: Mapping[str, str] | None = None
-    ) -> subprocess.CompletedProcess[bytes]:
+        self, *words: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> ProcessResult:
         """Leaves the exit status to the caller."""
         inherited = {k: v for k, v in environment_without_keys().items() if k not in _NOT_INHERITED}
         # Git must not look above the top. Its warnings are parsed, so they must be in English.
@@ -72,24 +71,24 @@ class Git:
             # `core.worktree` could point at any folder of the user's.
             options, fixed = [f"--work-tree={self.top}"], fixed | _NO_FETCH
         try:
-            return subprocess.run(
+            result = run_program(
                 [self._program(), *_OPTIONS, *options, *words],
-                cwd=self._folder,
-                input=given,
-                capture_output=True,
-                env={**inherited, **fixed, **(env or {})},
-                timeout=None if self._writes else _READ_TIMEOUT_SECONDS,
-                # A Ctrl-C is for deburr, which ends a run once the commit is whole.
-                start_new_session=True,
+                self._folder,
+                stdin=stdin,
+                environment={**inherited, **fixed, **(env or {})},
+                seconds=None if self._writes else _READ_TIMEOUT_SECONDS,
             )
-        except (OSError, subprocess.TimeoutExpired) as error:
+        except OSError as error:
             raise GitError(f"git {words[0]}: {error}") from error
+        if result.status is None:
+            raise GitError(f"git {words[0]}: timed out after {_READ_TIMEOUT_SECONDS} seconds")
+        return result
 
-    def run(self, *words: str, given: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-        return checked(words[0], self.call(*words, given=given, env=env)).stdout
+    def run(self, *words: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+        return checked(words[0], self.call(*words, stdin=stdin, env=env)).stdout
 
-    def text(self, *words: str, given: bytes = b"", env: Mapping[str, str] | None = None) -> str:
-        return os.fsdecode(self.run(*words, given=given, env=env)).removesuffix("\n")
+    def text(self, *words: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
+        return os.fsdecode(self.run(*words, stdin=stdin, env=env)).removesuffix("\n")
 
     def hook_index(self) -> dict[str, str]:
         """The environment that selects the index which this repository gave a running hook."""
@@ -112,10 +111,8 @@ class Git:
         raise GitError("git is not installed")
 
 
-def checked(
-    command: str, done: subprocess.CompletedProcess[bytes]
-) -> subprocess.CompletedProcess[bytes]:
-    if done.returncode:
+def checked(command: str, done: ProcessResult) -> ProcessResult:
+    if done.status:
         said = " ".join(done.stderr.decode(errors="replace").split())
         raise GitError(f"git {command}: {said or 'it failed'}")
     return done
@@ -131,3 +128,25 @@ def checked_out(root: Path) -> str:
         return content_hash(b"ref: " + branch if branch else git.run("rev-parse", "HEAD"))
     except GitError:
         return ""
+
+
+_UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+
+
+class GitRepository(Git):
+    """A repository that a goal commits to. Commands run at the top of its working tree."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(top_of(root) or root, writes=True)
+        self.root = root
+        # The workspace's place in it: empty, or ending in a slash.
+        self.prefix = "".join(f"{part}/" for part in root.relative_to(self.top).parts)
+        try:
+            self.run("rev-parse", "--verify", "HEAD")
+        except GitError as error:
+            raise GitError(f"this needs a git repository that has a commit ({error})") from error
+
+    def check_settled(self) -> None:
+        folder = Path(self.text("rev-parse", "--absolute-git-dir"))
+        if any((folder / name).exists() for name in _UNFINISHED):
+            raise GitError("git is in the middle of a merge or a rebase; finish that first")

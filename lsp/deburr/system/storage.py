@@ -1,32 +1,19 @@
-"""Files that are replaced atomically, and JSON records that carry a format version."""
+"""The folders in which deburr keeps its data, and atomic writes."""
 
-import logging
 import os
 import secrets
 import shutil
-from codecs import BOM_UTF8
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
-import msgspec
-from msgspec import Struct
+import platformdirs
 
 from deburr.core.errors import DeburrError
 
-FORMAT = 1
 TEMPORARY = ".deburr-*.tmp"
 
 _GITIGNORE = b"*\n!decisions.json\n!loop.md\n"
-_log = logging.getLogger(__name__)
-
-
-class Stored(Struct, kw_only=True):
-    format: int = FORMAT
-
-
-Record = TypeVar("Record", bound=Stored)
 
 
 def data_folder(root: Path, *parts: str) -> Path:
@@ -87,40 +74,8 @@ def replace_file(
         temporary.unlink(missing_ok=True)
 
 
-def save(path: Path, record: Stored) -> None:
-    data = msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
-    if path.is_symlink() or read_if_there(path) != data:
-        replace_file(path, data)
-
-
-def load(path: Path, kind: type[Record]) -> Record | None:
-    """Raises `msgspec.DecodeError` if the file is damaged."""
-    if path.is_symlink():
-        raise msgspec.DecodeError("it is a symbolic link")
-    if (data := read_if_there(path)) is None:
-        return None
-    # An editor on Windows may have saved it.
-    data = data.removeprefix(BOM_UTF8)
-    try:
-        if msgspec.json.decode(data, type=Stored).format > FORMAT:
-            raise DeburrError(f"{path} was written by a newer deburr; upgrade to use it")
-        return msgspec.json.decode(data, type=kind)
-    except (UnicodeDecodeError, RecursionError) as error:
-        raise msgspec.DecodeError(str(error)) from error
-
-
-def load_or_set_aside(path: Path, kind: type[Record]) -> Record:
-    """For a record that a scan can make anew."""
-    try:
-        return load(path, kind) or kind()
-    except msgspec.DecodeError as error:
-        set_aside(path, error)
-        return kind()
-
-
-def set_aside(path: Path, error: Exception) -> None:
-    aside = path.with_name(f"{path.name}.damaged-{secrets.token_hex(4)}")
-    # Another process may have been quicker.
-    with suppress(FileNotFoundError):
-        path.rename(aside)
-        _log.warning("%s is damaged (%s); it was set aside as %s", path.name, error, aside.name)
+def user_folder(name: str) -> Path:
+    """A folder in the user's state directory, where a repository can't plant files."""
+    folder = platformdirs.user_state_path("deburr") / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

@@ -346,9 +346,9 @@ def _ignored_in(top: Path, paths: Collection[str], *, is_repository: bool) -> li
         by_spelling = {os.fsencode(f"./{path.removesuffix('/')}"): path for path in paths}
         with suppress(GitError):
             git = Git(top)
-            given = b"\0".join(by_spelling)
-            done = git.call("check-ignore", "-z", "--stdin", given=given, env=git.hook_index())
-            if done.returncode in (0, 1):
+            stdin = b"\0".join(by_spelling)
+            done = git.call("check-ignore", "-z", "--stdin", stdin=stdin, env=git.hook_index())
+            if done.status in (0, 1):
                 return [by_spelling[name] for name in done.stdout.split(b"\0")[:-1]]
         rules = _rules_without_git(top, "")
     return [path for path in paths if _is_ignored_by_files(top, path, rules)]

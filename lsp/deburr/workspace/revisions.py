@@ -34,9 +34,9 @@ class Revision(NamedTuple):
     elsewhere: tuple[str, ...]
 
 
-def _output(root: Path, *arguments: str, given: bytes = b"") -> bytes:
+def _output(root: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     try:
-        return Git(root).run(*arguments, given=given)
+        return Git(root).run(*arguments, stdin=stdin)
     except GitError as error:
         if "promisor" in str(error):
             raise GitError(f"{error}; {_FETCH_IT}") from error
@@ -52,7 +52,7 @@ def _commit(root: Path, ref: str) -> str:
         found = Git(root).call(
             "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}"
         )
-    if found.returncode and ref != "HEAD":
+    if found.status and ref != "HEAD":
         raise DeburrError(f"git knows no commit `{ref}`; {_FETCH_IT}")
     return found.stdout.decode().strip()
 
@@ -90,7 +90,7 @@ def read_blobs(root: Path, blobs: Sequence[Blob]) -> Iterator[bytes]:
 
 def _read_batch(root: Path, blobs: Sequence[Blob]) -> Iterator[bytes]:
     asked = "".join(f"{blob.id}\n" for blob in blobs).encode()
-    output, at = _output(root, "cat-file", "--batch", given=asked), 0
+    output, at = _output(root, "cat-file", "--batch", stdin=asked), 0
     for blob in blobs:
         header = f"{blob.id} blob {blob.size}\n".encode()
         if not output.startswith(header, at):

@@ -11,7 +11,7 @@ from deburr.core.errors import DeburrError
 from deburr.core.hooks import Hook
 from deburr.core.settings import Settings
 from deburr.core.source import content_hash
-from deburr.system.user_state import user_folder
+from deburr.system.storage import user_folder
 
 LOOP_FILE = ".deburr/loop.md"
 _LONGEST_LOOP_FILE = 25_000
@@ -80,12 +80,7 @@ def everything(root: Path, settings: Settings) -> list[Runnable]:
 
 
 def untrusted(root: Path, runnables: Iterable[Runnable]) -> list[Runnable]:
-    wanted = list(runnables)
-    # Earlier versions kept one marker for all of the root's checks.
-    checks = [found.text for found in wanted if found == Runnable("check", found.text)]
-    if checks and _marker([str(root), *checks]).exists():
-        wanted = [found for found in wanted if found != Runnable("check", found.text)]
-    return [found for found in wanted if not _marker([*_home(root), *found]).exists()]
+    return [found for found in runnables if not _marker([*_home(root), *found]).exists()]
 
 
 def why_untrusted(root: Path, runnables: Iterable[Runnable]) -> str:

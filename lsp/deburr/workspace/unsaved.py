@@ -5,13 +5,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
 from filelock import FileLock, Timeout
 
 from deburr.core.source import Source
-from deburr.system.encryption import load_private, save_private
-from deburr.system.storage import Stored
-from deburr.system.user_state import user_folder
+from deburr.system.records import DamagedError, Encrypted, RecordFile, Stored
+from deburr.system.storage import user_folder
 
 
 class _Listing(Stored):
@@ -31,7 +29,7 @@ class UnsavedListing:
     def publish(self, files: Mapping[Path, Source]) -> None:
         listed = {str(path): source.words for path, source in files.items()}
         if listed != self._listed:
-            save_private(self._file, _Listing(files=listed))
+            RecordFile(self._file, _Listing, Encrypted()).write(_Listing(files=listed))
             self._listed = listed
 
     def close(self) -> None:
@@ -55,8 +53,8 @@ def _live_listing(file: Path) -> dict[str, frozenset[str]]:
         with FileLock(file.with_suffix(".lock"), timeout=0):
             _discard(file)
     except Timeout:
-        with suppress(FileNotFoundError, msgspec.DecodeError):
-            listing = load_private(file, _Listing)
+        with suppress(DamagedError):
+            listing = RecordFile(file, _Listing, Encrypted()).read()
             return listing.files if listing else {}
     return {}
 

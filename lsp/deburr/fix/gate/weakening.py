@@ -7,9 +7,9 @@ from functools import partial
 from deburr.core.finding import Finding
 from deburr.core.span import Span
 from deburr.core.zone import Zone
+from deburr.fix.diff import line_edits
 from deburr.fix.gate.change import Change, texts
 from deburr.fix.gate.versions import Version
-from deburr.fix.hunks import line_edits
 from deburr.languages.substance.items import Item, Sort
 from deburr.model.excerpts import function_at
 from deburr.rules.detector import Loss

@@ -12,9 +12,8 @@ from msgspec import Struct
 from deburr.core.finding import Finding
 from deburr.core.source import words_in
 from deburr.core.wording import counted
-from deburr.goal.git.carrying import ConflictError, carry
-from deburr.goal.git.repository import Repository
-from deburr.system.git import GitError
+from deburr.fix.merge import merge
+from deburr.system.git import GitError, GitRepository
 from deburr.workspace.extraction import decode, facts_of
 from deburr.workspace.redaction import redacted
 
@@ -61,7 +60,7 @@ def _one_line(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
-def make_commit(repository: Repository, commit: Commit) -> str:
+def make_commit(repository: GitRepository, commit: Commit) -> str:
     """Its hash, or "" if HEAD has all of it. Doing it twice changes nothing."""
     head = repository.text("rev-parse", "HEAD")
     paths = [repository.prefix + path for path in commit.changes]
@@ -81,14 +80,14 @@ def make_commit(repository: Repository, commit: Commit) -> str:
 
 
 def head_entries(
-    repository: Repository, paths: Sequence[str], head: str = "HEAD"
+    repository: GitRepository, paths: Sequence[str], head: str = "HEAD"
 ) -> dict[str, Entry]:
     return _entries(repository.text("ls-tree", "-z", head, "--", *paths), 2)
 
 
-def blob_id(repository: Repository, path: str, data: bytes) -> str:
+def blob_id(repository: GitRepository, path: str, data: bytes) -> str:
     """Of these bytes as git would store them at this path."""
-    return repository.text("hash-object", "--stdin", f"--path={path}", given=data)
+    return repository.text("hash-object", "--stdin", f"--path={path}", stdin=data)
 
 
 def _entries(listing: str, blob_column: int) -> dict[str, Entry]:
@@ -97,22 +96,28 @@ def _entries(listing: str, blob_column: int) -> dict[str, Entry]:
 
 
 def edited_entries(
-    repository: Repository, commit: Commit, entries: Mapping[str, Entry]
+    repository: GitRepository, commit: Commit, entries: Mapping[str, Entry]
 ) -> dict[str, Entry]:
     """A file that git does not track stays so, unless the run made it."""
     edited = {}
     for name, (old, new) in commit.changes.items():
         path = repository.prefix + name
         if path in entries:
-            blob = _carried(repository, path, (old or b"", new), entries[path].blob, commit.removed)
+            blob = _merged_blob(
+                repository, path, (old or b"", new), entries[path].blob, commit.removed
+            )
             edited[path] = Entry(entries[path].mode, blob)
         elif old is None:
             edited[path] = Entry("100644", _store(repository, new, f"--path={path}"))
     return edited
 
 
-def _carried(
-    repository: Repository, path: str, texts: tuple[bytes, bytes], onto: str, removed: Sequence[str]
+def _merged_blob(
+    repository: GitRepository,
+    path: str,
+    texts: tuple[bytes, bytes],
+    onto: str,
+    removed: Sequence[str],
 ) -> str:
     stored = repository.run("cat-file", "blob", onto)
     # Git converts line ends on the way in, except in a file that it holds with CRLF.
@@ -121,39 +126,35 @@ def _carried(
     if onto in (old_blob, new_blob):
         return new_blob
     old, new = (repository.run("cat-file", "blob", blob) for blob in (old_blob, new_blob))
-    try:
-        merged = carry(old, new, stored)
-        _check_stands_alone(path, old, new, merged)
-        if any(_mentions(name, merged) > _mentions(name, new) for name in removed):
-            raise ConflictError
-    except ConflictError as error:
-        raise GitError(f"it depends on your uncommitted changes in {path}") from error
+    merged, has_conflict = merge(old, new, stored, allow_adjacent=True, deletions_win=True)
+    still_used = any(_mentions(name, merged) > _mentions(name, new) for name in removed)
+    if has_conflict or still_used or not _stands_alone(path, old, new, merged):
+        raise GitError(f"it depends on your uncommitted changes in {path}")
     return _store(repository, merged, "--no-filters")
 
 
-def _check_stands_alone(path: str, old: bytes, new: bytes, merged: bytes) -> None:
+def _stands_alone(path: str, old: bytes, new: bytes, merged: bytes) -> bool:
     """An import may be unused only because of an edit that is not committed yet."""
     before, after, left = (words_in(text.decode(errors="replace")) for text in (old, new, merged))
     source, problem = decode(path, merged)
-    if (before - after) & left or problem or facts_of(path, source).problem:
-        raise ConflictError
+    return not ((before - after) & left or problem or facts_of(path, source).problem)
 
 
 def _mentions(name: str, text: bytes) -> int:
     return len(re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", text.decode(errors="replace")))
 
 
-def _store(repository: Repository, data: bytes, filters: str) -> str:
-    return repository.text("hash-object", "-w", "--stdin", filters, given=data)
+def _store(repository: GitRepository, data: bytes, filters: str) -> str:
+    return repository.text("hash-object", "-w", "--stdin", filters, stdin=data)
 
 
-def _stage(repository: Repository, entries: Mapping[str, Entry], **env: str) -> None:
+def _stage(repository: GitRepository, entries: Mapping[str, Entry], **env: str) -> None:
     rows = "".join(f"{mode} {blob}\t{path}\0" for path, (mode, blob) in entries.items())
-    repository.run("update-index", "-z", "--index-info", given=os.fsencode(rows), env=env)
+    repository.run("update-index", "-z", "--index-info", stdin=os.fsencode(rows), env=env)
 
 
 def _commit_on(
-    repository: Repository, head: str, entries: Mapping[str, Entry], message: str
+    repository: GitRepository, head: str, entries: Mapping[str, Entry], message: str
 ) -> str:
     with tempfile.TemporaryDirectory() as folder:
         own_index = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
@@ -163,10 +164,10 @@ def _commit_on(
     if tree == repository.text("rev-parse", f"{head}^{{tree}}"):
         return ""
     author = _identity(repository)
-    return repository.text("commit-tree", "-p", head, tree, given=message.encode(), env=author)
+    return repository.text("commit-tree", "-p", head, tree, stdin=message.encode(), env=author)
 
 
-def _identity(repository: Repository) -> dict[str, str]:
+def _identity(repository: GitRepository) -> dict[str, str]:
     """A CI machine has none configured."""
     try:
         repository.run("var", "GIT_COMMITTER_IDENT")

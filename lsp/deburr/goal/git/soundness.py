@@ -13,10 +13,9 @@ from deburr.core.finding import Finding, Fix
 from deburr.fix.gate.references import references
 from deburr.fix.proposals import Proposal
 from deburr.goal.git.commits import Commit, Entry, blob_id, edited_entries, head_entries
-from deburr.goal.git.repository import Repository
 from deburr.ledger.ledger import Ledger
 from deburr.model.work import Task
-from deburr.system.git import Git, GitError, is_top
+from deburr.system.git import Git, GitError, GitRepository, is_top
 from deburr.workspace.baseline import write_blobs
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk
@@ -29,7 +28,7 @@ from deburr.workspace.snapshot import Snapshot
 _MOST_NAMED = 3
 
 
-def held_back(repository: Repository, commits: Sequence[Commit]) -> dict[int, str]:
+def held_back(repository: GitRepository, commits: Sequence[Commit]) -> dict[int, str]:
     """By position, why each commit that would be unsound on HEAD must not be made."""
     try:
         if not commits or not (changed := _uncommitted(repository, commits)):
@@ -44,7 +43,7 @@ def held_back(repository: Repository, commits: Sequence[Commit]) -> dict[int, st
     return {n: f"without your uncommitted changes in {named}, {why}" for n, why in unsound.items()}
 
 
-def _uncommitted(repository: Repository, commits: Sequence[Commit]) -> list[str]:
+def _uncommitted(repository: GitRepository, commits: Sequence[Commit]) -> list[str]:
     """The files, anywhere in the repository, that differ from HEAD by more than these commits."""
     words = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
     status = repository.text(*words, "--ignore-submodules=none").split("\0")[:-1]
@@ -65,7 +64,7 @@ def _uncommitted(repository: Repository, commits: Sequence[Commit]) -> list[str]
     return sorted(changed)
 
 
-def _unwatched(repository: Repository) -> set[str]:
+def _unwatched(repository: GitRepository) -> set[str]:
     """Files that are marked assume-unchanged or skip-worktree, of which `git status` is silent."""
     records = repository.text("ls-files", "-v", "-z").split("\0")[:-1]
     marked = (record[2:] for record in records if record[0] != "H")
@@ -82,7 +81,7 @@ def _write_tree(top: Path, ref: str, folder: Path) -> None:
 
 
 @contextmanager
-def _checkout(repository: Repository) -> Iterator[Path]:
+def _checkout(repository: GitRepository) -> Iterator[Path]:
     """HEAD's whole tree as a repository of its own. Yields the workspace's root in it."""
     with TemporaryDirectory(prefix="deburr-") as folder:
         top = Path(folder).resolve() / repository.top.name
@@ -101,7 +100,7 @@ def _checkout(repository: Repository) -> Iterator[Path]:
 class _Head:
     """HEAD's tree, with the commits that have been found sound so far."""
 
-    def __init__(self, repository: Repository, root: Path, commits: Sequence[Commit]) -> None:
+    def __init__(self, repository: GitRepository, root: Path, commits: Sequence[Commit]) -> None:
         self._repository, self._root, self._commits = repository, root, commits
         paths = {repository.prefix + path for commit in commits for path in commit.changes}
         self._entries = head_entries(repository, sorted(paths))

@@ -2,14 +2,12 @@
 
 import os
 import shutil
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from deburr.goal.git.repository import Repository
-from deburr.system.git import GitError
-from deburr.system.shell import environment_without_keys
+from deburr.system.git import GitError, GitRepository
+from deburr.system.process import run_program
 from deburr.system.storage import data_folder, replace_file
 
 _PYTHON_PROJECTS = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -17,7 +15,7 @@ _PRINT_IMPORT_PATH = "import sys; print(*sys.path, sep='\\n')"
 
 
 @contextmanager
-def worktree(origin: Repository, folder: Path, branch: str, base: str) -> Iterator[Path]:
+def worktree(origin: GitRepository, folder: Path, branch: str, base: str) -> Iterator[Path]:
     """Yields the workspace's root in it. A branch that exists is taken up where it is."""
     _remove(origin, folder)
     fresh = not origin.text("branch", "--list", branch)
@@ -36,13 +34,13 @@ def worktree(origin: Repository, folder: Path, branch: str, base: str) -> Iterat
             origin.run("branch", "-D", branch)
 
 
-def _remove(origin: Repository, folder: Path) -> None:
+def _remove(origin: GitRepository, folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     with suppress(GitError):
         origin.run("worktree", "remove", "--force", "--force", str(folder))
 
 
-def _lend_dependencies(origin: Repository, folder: Path) -> None:
+def _lend_dependencies(origin: GitRepository, folder: Path) -> None:
     """Installed packages are in no commit, and the checks need them."""
     ignored = ("--ignored", "--exclude-standard")
     for options in ((), ignored):
@@ -76,7 +74,7 @@ def _copy_ledger(original: Path, root: Path) -> None:
             replace_file(data_folder(root) / name, file.read_bytes())
 
 
-def environment_for(origin: Repository, folder: Path) -> dict[str, str]:
+def environment_for(origin: GitRepository, folder: Path) -> dict[str, str]:
     """Puts the worktree ahead of an editable install, which names the user's own tree."""
     tracked = map(Path, origin.text("ls-files", "-z").split("\0"))
     projects = sorted({folder / path.parent for path in tracked if path.name in _PYTHON_PROJECTS})
@@ -97,8 +95,6 @@ def _import_path(folder: Path) -> list[Path]:
     python = shutil.which("python") or shutil.which("python3")
     if python is None:
         return []
-    command = [python, "-c", _PRINT_IMPORT_PATH]
-    done = subprocess.run(
-        command, cwd=folder.parent, env=environment_without_keys(), capture_output=True, text=True
-    )
-    return [Path(line).resolve() for line in done.stdout.splitlines() if os.path.isabs(line)]
+    output = run_program([python, "-c", _PRINT_IMPORT_PATH], folder.parent).stdout
+    lines = os.fsdecode(output).splitlines()
+    return [Path(line).resolve() for line in lines if os.path.isabs(line)]

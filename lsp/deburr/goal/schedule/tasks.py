@@ -7,15 +7,14 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
 from filelock import FileLock, Timeout
 
 from deburr.core.errors import DeburrError
 from deburr.core.source import content_hash
 from deburr.goal.goal import Goal
 from deburr.goal.schedule.timing import Timing
-from deburr.system.storage import Stored, load, save, set_aside
-from deburr.system.user_state import user_folder
+from deburr.system.records import RecordFile, Stored
+from deburr.system.storage import user_folder
 
 MOST_TASKS = 50
 LIFETIME_SECONDS = 7 * 24 * 3600
@@ -46,7 +45,8 @@ class Tasks:
     def listed(self, now: float) -> list[tuple[Task, bool]]:
         """Each task, and whether a process runs it. One that expired while paused is dropped."""
         with self._guard:
-            tasks = filter(None, map(_read, self._folder.glob("*.json")))
+            files = (RecordFile(path, Task) for path in self._folder.glob("*.json"))
+            tasks = filter(None, (file.read_or_set_aside() for file in files))
             listed = [(task, self._is_running(task.id)) for task in tasks]
             for task, running in listed:
                 if not running and task.expires < now:
@@ -68,7 +68,7 @@ class Tasks:
             if len(self.listed(now)) >= MOST_TASKS:
                 raise DeburrError(f"there are {MOST_TASKS} tasks already; cancel one first")
             self._hold(task.id)
-            save(self._file(task.id), task)
+            RecordFile(self._file(task.id), Task).write(task)
         return task
 
     def resume(self, now: float) -> list[Task]:
@@ -85,7 +85,7 @@ class Tasks:
         with self._guard:
             # It may have been cancelled meanwhile.
             if self.has(task.id):
-                save(self._file(task.id), task)
+                RecordFile(self._file(task.id), Task).write(task)
 
     def remove(self, task_id: str) -> None:
         with self._guard:
@@ -113,11 +113,3 @@ class Tasks:
             return True
         self.pause(task_id)
         return False
-
-
-def _read(file: Path) -> Task | None:
-    try:
-        return load(file, Task)
-    except msgspec.DecodeError as error:
-        set_aside(file, error)
-        return None

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.stop import Stop
-from deburr.goal.backlog import ATTEMPTS
+from deburr.fix.attempts import ATTEMPTS
 from deburr.goal.goal import Aim, Goal, Terms
 from deburr.goal.words.exclusions import Exclusions
 from deburr.goal.words.literal import EVERYWHERE, amounts_in, read_literally
-from deburr.model.client import Model, ModelBlockedError
-from deburr.model.faults import UnavailableError
+from deburr.model.client import Model
+from deburr.model.faults import ModelBlockedError, UnavailableError
 from deburr.model.goal.reader import Reading, Unwanted, read_by_model
 from deburr.rules.registry import DETECTORS
 from deburr.workspace.snapshot import Snapshot

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from deburr.core.wording import counted
-from deburr.fix.hunks import diff
+from deburr.fix.diff import diff
 from deburr.goal.history import Run, past_runs, run_changes, run_diff
 from deburr.model.secrets import Secrets
 from deburr.report.html.markup import Markup, prose, tag

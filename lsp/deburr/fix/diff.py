@@ -1,0 +1,58 @@
+"""Line diffs between two texts."""
+
+import json
+from collections import Counter
+from difflib import SequenceMatcher, unified_diff
+from itertools import accumulate
+from typing import NamedTuple
+
+from deburr.core.span import Edit, Span
+
+_LAYOUT = b" \t\r\n\f'\"`,;(){}\\"
+
+
+class Hunk(NamedTuple):
+    old: Span
+    new: Span
+
+
+def hunks_between(old: bytes, new: bytes) -> list[Hunk]:
+    texts = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    olds, news = ([0, *accumulate(map(len, lines))] for lines in texts)
+    return [
+        Hunk(Span(olds[first], olds[last]), Span(news[new_first], news[new_last]))
+        for tag, first, last, new_first, new_last in SequenceMatcher(None, *texts).get_opcodes()
+        if tag != "equal"
+    ]
+
+
+def line_edits(old: bytes, new: bytes) -> list[Edit]:
+    return [Edit(*hunk.old, new[slice(*hunk.new)]) for hunk in hunks_between(old, new)]
+
+
+def changed_lines(old: bytes, new: bytes) -> tuple[bytes, bytes]:
+    """The lines that only `old` has, and those that only `new` has."""
+    hunks = hunks_between(old, new)
+    return (
+        b"\n".join(old[slice(*hunk.old)] for hunk in hunks),
+        b"\n".join(new[slice(*hunk.new)] for hunk in hunks),
+    )
+
+
+def differs_in_layout_only(old: bytes, new: bytes) -> bool:
+    """As a formatter leaves it: with other spaces, quotes and separators, or in another order."""
+    return Counter(old.lower().translate(None, _LAYOUT)) == Counter(
+        new.lower().translate(None, _LAYOUT)
+    )
+
+
+def diff(path: str, old: bytes, new: bytes) -> str:
+    old_lines, new_lines = (
+        [line.decode(errors="replace") for line in text.splitlines()] for text in (old, new)
+    )
+    # As git does, since a line break in a name would start a line of its own.
+    names = (
+        name if name.isprintable() else json.dumps(name) for name in (f"a/{path}", f"b/{path}")
+    )
+    lines = unified_diff(old_lines, new_lines, next(names), next(names), lineterm="")
+    return "".join(f"{line}\n" for line in lines)
