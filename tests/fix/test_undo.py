@@ -1,12 +1,13 @@
 import json
 import shutil
 import signal
+from functools import partial
 
 import pytest
 
 from deburr.core.errors import RefusedError
 from deburr.fix.journal import Journal
-from deburr.fix.merge import merge
+from deburr.fix.merge import Mode, merge
 from support.projects import CHAIN, CHAIN_REMOVED, wait_for
 
 # Passes on the original code, and waits once a fix has been written.
@@ -57,8 +58,9 @@ def test_undo_names_what_it_can_not_take_back(project):
 
 
 def test_take_back_never_overwrites_an_edit_that_touches_ours():
-    assert merge(b"a\nc\nd\n", b"a\nb\nc\nd\n", b"a\nc\nd\ne\n") == (b"a\nb\nc\nd\ne\n", False)
-    assert merge(b"a\nB\nc\n", b"a\nb\nc\n", b"a\nmine\nc\n") == (b"a\nmine\nc\n", True)
+    take_back = partial(merge, mode=Mode.ROLLBACK)
+    assert take_back(b"a\nc\nd\n", b"a\nb\nc\nd\n", b"a\nc\nd\ne\n") == (b"a\nb\nc\nd\ne\n", False)
+    assert take_back(b"a\nB\nc\n", b"a\nb\nc\n", b"a\nmine\nc\n") == (b"a\nmine\nc\n", True)
 
 
 def start_and_wait(project):

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from deburr.core.errors import DeburrError
-from deburr.fix.merge import merge
+from deburr.fix.merge import Mode, merge
 from deburr.goal.git.commits import Commit
 from deburr.goal.git.soundness import held_back
 from deburr.goal.goal import Checking, Committed, Notice
@@ -215,6 +215,7 @@ def test_it_needs_a_repository_that_is_not_in_mid_merge(project):
         ("ab", "aNb", "xab", "xaNb"),
         ("abXcd", "aBXCd", "abcd", "aBCd"),
         ("abXYc", "aYc", "abc", "ac"),
+        ("abcde", "acde", "acd", "acd"),
         ("ab", "aNb", "axb", "axNb"),
         ("aXc", "aZc", "abc", None),
         ("aXYc", "aYc", "abc", None),
@@ -222,6 +223,6 @@ def test_it_needs_a_repository_that_is_not_in_mid_merge(project):
 )
 def test_carrying_an_edit_to_other_lines(old, new, onto, carried):
     texts = [b"".join(f"{line}\n".encode() for line in text) for text in (old, new, onto)]
-    merged = merge(*texts, allow_adjacent=True, deletions_win=True)
+    merged = merge(*texts, Mode.COMMIT)
     result = None if merged.has_conflict else merged.text.decode().replace("\n", "")
     assert result == carried

@@ -11,7 +11,7 @@ from deburr.agents.protocol import read_call
 from deburr.cli.main import main
 from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.finding import Fix
-from deburr.fix.merge import merge
+from deburr.fix.merge import Mode, merge
 from deburr.fix.proposals import propose_mechanically
 from deburr.goal.schedule.timing import is_timing, read_timing
 from deburr.model.reply import changes_in
@@ -161,7 +161,7 @@ def test_a_rollback_never_takes_a_line_of_the_users(seeds):
         old = [chance.choice([b"\n", b"}\n", b"line %d\n" % number]) for number in range(20)]
         written = edited(chance, old, b"ours")
         current = edited(chance, chance.choice([old, written, written]), b"theirs")
-        merged = merge(*map(b"".join, (written, old, current)))
+        merged = merge(*map(b"".join, (written, old, current)), Mode.ROLLBACK)
         lines = merged.text.splitlines(keepends=True)
         assert all(line in lines for line in current if b"theirs" in line)
         assert merged.has_conflict or b"ours" not in merged.text

@@ -5,6 +5,7 @@ keep the hunks of one change together or merge edits on adjacent lines.
 """
 
 from collections import defaultdict
+from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,69 +16,69 @@ from deburr.fix.diff import Hunk, hunks_between, line_edits
 _NEAR_LINES = 2
 
 
+class Mode(Enum):
+    # Edits on neighbouring lines conflict. Hunks that the other side seems to have are skipped.
+    ROLLBACK = auto()
+    # Only overlapping edits conflict.
+    REBASE = auto()
+    # Like REBASE, and lines that the change deletes go even if the other side has edited them.
+    COMMIT = auto()
+
+
 class Merge(NamedTuple):
     # It has no conflict markers: where the two sides conflict, it keeps the lines of `onto`.
     text: bytes
     has_conflict: bool
 
 
-def merge(
-    base: bytes,
-    changed: bytes,
-    onto: bytes,
-    *,
-    allow_adjacent: bool = False,
-    deletions_win: bool = False,
-) -> Merge:
-    """Applies the change from `base` to `changed` to `onto`, which is another edit of `base`.
-
-    Edits on neighbouring lines conflict, unless `allow_adjacent` is set. With `deletions_win`,
-    lines that the change deletes go even if `onto` has edited them.
-    """
+def merge(base: bytes, changed: bytes, onto: bytes, mode: Mode) -> Merge:
+    """Applies the change from `base` to `changed` to `onto`, which is another edit of `base`."""
     if onto in (base, changed):
         return Merge(changed, has_conflict=False)
     hunks = hunks_between(base, changed)
     theirs = line_edits(base, onto)
-    since_changed = line_edits(changed, onto)
-    present = _already_present(hunks, since_changed, base, changed, onto)
-    # Where lines repeat, a hunk can look both applicable and present. The closer text decides.
-    is_closer_to_changed = _size(since_changed) < _size(theirs)
-    if deletions_win:
-        for hunk in hunks:
-            if hunk.new.start == hunk.new.end:
-                theirs = _without_deleted(theirs, hunk.old)
-    collide = _overlap if allow_adjacent else _touch
+    present: set[Hunk] = set()
+    if mode is Mode.ROLLBACK:
+        present = _already_present(hunks, theirs, base, changed, onto)
+    elif mode is Mode.COMMIT:
+        theirs = _outside_deletions(theirs, hunks)
+    collide = _touch if mode is Mode.ROLLBACK else _overlap
     ours: list[Edit] = []
     has_conflict = False
     for group in _nearby_groups(hunks, base):
-        edits = []
-        for hunk in group:
-            edit = Edit(*hunk.old, changed[slice(*hunk.new)])
-            applies = not any(collide(hunk.old, other) for other in theirs)
-            if edit in theirs or (hunk in present and (is_closer_to_changed or not applies)):
-                continue
-            if not applies:
-                has_conflict = True
-                break
-            edits.append(edit)
+        wanted = [Edit(*h.old, changed[slice(*h.new)]) for h in group if h not in present]
+        edits = [edit for edit in wanted if edit not in theirs]
+        if any(collide(edit, other) for edit in edits for other in theirs):
+            has_conflict = True
         else:
             ours += edits
     return Merge(apply_edits(base, _joined(theirs, ours)), has_conflict)
 
 
 def _already_present(
-    hunks: list[Hunk], since_changed: list[Edit], base: bytes, changed: bytes, onto: bytes
+    hunks: list[Hunk], theirs: list[Edit], base: bytes, changed: bytes, onto: bytes
 ) -> set[Hunk]:
     """The hunks that `onto` has too, as when an editor saves an outdated buffer."""
+    since_changed = line_edits(changed, onto)
+    # Where lines repeat, a hunk can look both applicable and present. The closer text decides.
+    is_closer_to_changed = _size(since_changed) < _size(theirs)
     only_in_onto = set(onto.splitlines()).difference(changed.splitlines())
     present = set()
     for hunk in hunks:
         collide = _touch if hunk.new.start == hunk.new.end else _overlap
         has_new_lines = not any(collide(hunk.new, edit) for edit in since_changed)
         lacks_old_lines = only_in_onto.isdisjoint(base[slice(*hunk.old)].splitlines())
-        if has_new_lines and lacks_old_lines:
+        applies = not any(_touch(hunk.old, edit) for edit in theirs)
+        if has_new_lines and lacks_old_lines and (is_closer_to_changed or not applies):
             present.add(hunk)
     return present
+
+
+def _outside_deletions(edits: list[Edit], hunks: list[Hunk]) -> list[Edit]:
+    for hunk in hunks:
+        if hunk.new.start == hunk.new.end:
+            edits = _without_deleted(edits, hunk.old)
+    return edits
 
 
 def _without_deleted(edits: list[Edit], deleted: Span) -> list[Edit]:
@@ -117,9 +118,9 @@ def _size(edits: list[Edit]) -> int:
     return sum(edit.end - edit.start + len(edit.text) for edit in edits)
 
 
-def _overlap(span: Span, edit: Edit) -> bool:
+def _overlap(span: Span | Edit, edit: Edit) -> bool:
     return span.start < edit.end and edit.start < span.end
 
 
-def _touch(span: Span, edit: Edit) -> bool:
+def _touch(span: Span | Edit, edit: Edit) -> bool:
     return span.start <= edit.end and edit.start <= span.end

@@ -12,7 +12,7 @@ from deburr.core.finding import Finding, Fix
 from deburr.core.source import Source
 from deburr.core.span import Edit, apply_edits
 from deburr.fix.diff import diff
-from deburr.fix.merge import merge
+from deburr.fix.merge import Mode, merge
 from deburr.languages.registry import source_language
 from deburr.languages.spec import Part
 from deburr.languages.surface.editing import edits_for
@@ -84,7 +84,7 @@ def rebased(proposal: Proposal, snapshot: Snapshot) -> Proposal:
     texts = {}
     for path, text in proposal.texts.items():
         base, now = proposal.old(path), snapshot.sources.get(path, _NOTHING)
-        merged = merge(base.data, text.data, now.data, allow_adjacent=True)
+        merged = merge(base.data, text.data, now.data, Mode.REBASE)
         was_created_or_deleted = bool(base.data) != bool(now.data)
         if merged.has_conflict or was_created_or_deleted:
             raise OutdatedError(f"{path} has changed where the fix was made")

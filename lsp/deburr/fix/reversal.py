@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from deburr.core.errors import RefusedError
 from deburr.core.facts import FileFacts
-from deburr.fix.merge import merge
+from deburr.fix.merge import Mode, merge
 from deburr.fix.restoring import change, file_at
 from deburr.fix.steps import Write
 from deburr.system.run_folder import RunFolder
@@ -36,7 +36,7 @@ def reversal_of(root: Path, folder: RunFolder, write: Write) -> Reversal:
         return Reversal(write, current, old, stuck=False)
     if old is None or new is None or current is None:
         return Reversal(write, current, current, stuck=True)
-    merged = merge(base=new, changed=old, onto=current)
+    merged = merge(base=new, changed=old, onto=current, mode=Mode.ROLLBACK)
     if facts_in(write.path, merged.text).problem and not facts_in(write.path, current).problem:
         return Reversal(write, current, current, stuck=True)
     return Reversal(write, current, merged.text, merged.has_conflict)

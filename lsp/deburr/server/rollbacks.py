@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from deburr.core.errors import DeburrError
 from deburr.core.source import Source
-from deburr.fix.merge import merge
+from deburr.fix.merge import Mode, merge
 from deburr.server import edits
 from deburr.server.documents import Document
 from deburr.server.folder_session import FolderSession
@@ -34,7 +34,9 @@ async def follow_rollback(session: FolderSession, path: str) -> None:
 
 async def _took_back(session: FolderSession, document: Document, old: Source, new: Source) -> bool:
     path, current = document.path, document.source
-    data, has_conflict = merge(base=new.data, changed=old.data, onto=current.data)
+    data, has_conflict = merge(
+        base=new.data, changed=old.data, onto=current.data, mode=Mode.ROLLBACK
+    )
     if has_conflict:
         return False
     merged = replace(current, data=data)

@@ -12,7 +12,7 @@ from msgspec import Struct
 from deburr.core.finding import Finding
 from deburr.core.source import words_in
 from deburr.core.wording import counted
-from deburr.fix.merge import merge
+from deburr.fix.merge import Mode, merge
 from deburr.system.git import GitError, GitRepository
 from deburr.workspace.extraction import decode, facts_of
 from deburr.workspace.redaction import redacted
@@ -126,7 +126,7 @@ def _merged_blob(
     if onto in (old_blob, new_blob):
         return new_blob
     old, new = (repository.run("cat-file", "blob", blob) for blob in (old_blob, new_blob))
-    merged, has_conflict = merge(old, new, stored, allow_adjacent=True, deletions_win=True)
+    merged, has_conflict = merge(old, new, stored, Mode.COMMIT)
     still_used = any(_mentions(name, merged) > _mentions(name, new) for name in removed)
     if has_conflict or still_used or not _stands_alone(path, old, new, merged):
         raise GitError(f"it depends on your uncommitted changes in {path}")
