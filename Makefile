@@ -60,6 +60,7 @@ lint: $(INSTALLED) node_modules/.installed
 
 docs: $(INSTALLED)
 	"$(BIN)/deburr" explain --all > docs/detectors.md
+	"$(BIN)/python" -m deburr.cli.reference > docs/commands.md
 
 vsix: $(INSTALLED) node_modules/.installed
 	rm -f vscode-client/dist/*.whl

@@ -113,7 +113,7 @@ def _warm_up():
                 main(["-C", folder, *command.split()])
 
 
-# Building the grammar is a third of a small command's time.
+# Building the parser is a third of a small command's time.
 _parsed = cache(parse)
 
 

@@ -11,18 +11,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-import deburr.cli
+import deburr.cli.commands
 from deburr.cli.main import main
 
 _AT_START = ("PYTHON", "LANG", "LC_")
 _HEAVY = [
     *("pytest", "anthropic", "support.forks"),
     *(f"deburr.languages.{name}.extract" for name in ("python", "javascript", "go", "rust")),
-    *(
-        f"deburr.cli.{m.name}"
-        for m in pkgutil.iter_modules(deburr.cli.__path__)
-        if m.name != "serve"
-    ),
+    *(f"deburr.cli.commands.{m.name}" for m in pkgutil.iter_modules(deburr.cli.commands.__path__)),
 ]
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(_HEAVY)

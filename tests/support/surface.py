@@ -1,10 +1,10 @@
-"""All that a release offers, as lines of text."""
+"""The public interface as lines of text, to compare with `compatibility/offered.txt`."""
 
 import json
 
 import msgspec
 
-from deburr.cli.arguments import grammar
+from deburr.cli.arguments import COMMANDS, command_parser
 from deburr.core.settings import Settings
 from deburr.goal.goal import AnyEvent, Goal
 from deburr.languages.registry import LANGUAGES
@@ -13,12 +13,13 @@ from deburr.server.factory import DeburrServer
 
 
 def _options():
-    for name, command in grammar()[1].items():
+    for name in COMMANDS:
         yield f"command {name}"
-        for action in command._actions:
-            for flag in action.option_strings or [f"argument {action.dest}"]:
+        for action in command_parser(name)._actions:
+            for flag in action.option_strings:
                 yield f"command {name} {flag}"
-                yield from (f"command {name} {flag} {choice}" for choice in action.choices or ())
+            prefix = " ".join(["command", name, *action.option_strings[:1]])
+            yield from (f"{prefix} {choice}" for choice in action.choices or ())
 
 
 def _fields(prefix, kind):

@@ -6,14 +6,11 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
-from pkgutil import resolve_name
 
 from deburr.cli.arguments import parse
-from deburr.cli.text import plain, plain_lines
+from deburr.cli.exit_status import ExitStatus
+from deburr.cli.terminal import plain, plain_lines
 from deburr.core.errors import DeburrError
-
-USAGE_ERROR = 2
-INTERRUPTED = 130
 
 
 class _PlainLog(logging.Formatter):
@@ -33,14 +30,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         arguments = parse(argv)
-        status: int = resolve_name(arguments.function)(arguments)
+        status: int = arguments.function(arguments)
         return status
     except BrokenPipeError:
         # Whoever read the output has left, as `head` does.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        return ExitStatus.OK
     except (DeburrError, OSError) as error:
         print(f"deburr: {plain(' '.join(str(error).splitlines()))}", file=sys.stderr)
-        return USAGE_ERROR
+        return ExitStatus.USAGE_ERROR
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return ExitStatus.INTERRUPTED

@@ -8,8 +8,7 @@ from unicodedata import combining, east_asian_width
 
 import msgspec
 
-from deburr.cli.terminal import BAD, BOLD, DIM, PLACE, TIER_STYLES, Piece, Row
-from deburr.cli.text import plain
+from deburr.cli.terminal import BAD, BOLD, DIM, PLACE, TIER_STYLES, Piece, Row, plain
 from deburr.core.finding import UNATTENDED_CONFIDENCE, Applicability, Finding, Fix, Status
 from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters

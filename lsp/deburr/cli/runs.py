@@ -1,12 +1,25 @@
-"""What the commands that write have in common."""
+"""What the commands that edit files share: signals, event output and exit statuses."""
 
+import json
 import signal
 import sys
+from datetime import datetime, timedelta
 
+import msgspec
+
+from deburr.cli.exit_status import ExitStatus
+from deburr.cli.terminal import abridged, plain, plain_lines
+from deburr.core.wording import counted
 from deburr.fix.stopping import Stopper
-from deburr.goal.goal import Outcome, Result
+from deburr.goal.goal import AnyEvent, Emit, Kept, Notice, Outcome, Result, TurnStarted, Understood
+from deburr.goal.history import CRASHED, Run
+from deburr.goal.telling import first_line, next_steps, tell
 
-_EXIT_STATUS = {Outcome.MET: 0, Outcome.BLOCKED: 3, Outcome.CANCELLED: 130}
+_EXIT_STATUS = {
+    Outcome.MET: ExitStatus.OK,
+    Outcome.BLOCKED: ExitStatus.BLOCKED,
+    Outcome.CANCELLED: ExitStatus.INTERRUPTED,
+}
 
 
 def stop_on_signals(stop: Stopper) -> Stopper:
@@ -17,7 +30,7 @@ def stop_on_signals(stop: Stopper) -> Stopper:
 
 
 def exit_status(result: Result) -> int:
-    return _EXIT_STATUS.get(result.outcome, 1)
+    return _EXIT_STATUS.get(result.outcome, ExitStatus.FAILED)
 
 
 def confirmed(question: str) -> bool:
@@ -26,3 +39,50 @@ def confirmed(question: str) -> bool:
     if not (answer and sys.stdin.isatty()):
         print()
     return answer.strip().lower() in (b"y", b"yes")
+
+
+def event_printer(output_format: str, *, show_diffs: bool) -> Emit:
+    def show(event: AnyEvent) -> None:
+        if output_format == "text":
+            if text := _event_text(event, show_diffs=show_diffs):
+                print(plain_lines(text))
+        elif output_format == "stream-json" or isinstance(event, Result):
+            print(json.dumps(msgspec.to_builtins(event)))
+        elif isinstance(event, Understood | Notice):
+            print(plain_lines(tell(event)), file=sys.stderr)
+
+    return show
+
+
+def _event_text(event: AnyEvent, *, show_diffs: bool) -> str:
+    match event:
+        case Kept() if show_diffs:
+            return event.diff
+        case Result():
+            return "\n".join([tell(event), *next_steps(event)])
+        case Understood() | TurnStarted() | Notice():
+            return tell(event)
+    return (text := tell(event)) and f"  {text}"
+
+
+def describe_run(run: Run) -> str:
+    started = datetime.fromisoformat(run.started).astimezone()
+    spent = counted(run.turns, "turn"), str(timedelta(seconds=round(run.seconds)))
+    undone = " (undone)" * bool(run.files and not run.undoable and not run.branch)
+    rows = {
+        "condition": " ".join(run.condition.split()),
+        "spent": " · ".join([*spent, counted(run.tokens, "token")]) * (run.state != "done"),
+        "last reason": first_line(run.reason),
+        "files": abridged(run.files) + undone,
+        "branch": run.branch,
+        "next": f"`deburr goal --resume {run.id}` goes on with it" * (run.state == CRASHED),
+    }
+    heading = f"{run.id} · {run.state} · started {started:%Y-%m-%d %H:%M}"
+    lines = [heading, *(f"  {name}: {text}" for name, text in rows.items() if text)]
+    return "\n".join(map(plain, lines))
+
+
+def gate_line(name: str, reasons: tuple[str, ...]) -> str:
+    margin = "\n" + " " * 23
+    said = f"refused: {margin.join(reasons)}" if reasons else "passed"
+    return f"  {name:<12}{said}"

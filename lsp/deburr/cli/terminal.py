@@ -1,12 +1,12 @@
-"""Prints lines with colour to a terminal, and plain to anything else. Only the first loads rich."""
+"""Terminal output: escaping, colour and the progress bar. Piped output never loads rich."""
 
+import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from deburr.cli.text import plain
 from deburr.system.progress import WATCHER
 
 if TYPE_CHECKING:
@@ -76,3 +76,21 @@ def progress_bar() -> Iterator[None]:
         if sys.stderr.isatty():
             stack.callback(WATCHER.reset, WATCHER.set(_Bar(stack)))
         yield
+
+
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LONGEST_LISTING = 8
+
+
+def plain(text: str) -> str:
+    """One line in which no file name or code can send the terminal a command."""
+    return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
+
+
+def abridged(items: Sequence[str], separator: str = ", ") -> str:
+    more = len(items) - _LONGEST_LISTING
+    return separator.join(items[:_LONGEST_LISTING]) + f" and {more:,} more" * (more > 0)
+
+
+def plain_lines(text: str) -> str:
+    return "\n".join(map(plain, text.rstrip("\n").split("\n")))

@@ -1,0 +1,125 @@
+"""`deburr hook`."""
+
+import json
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from deburr.agents import installing, work
+from deburr.agents.comparing import Edited
+from deburr.agents.protocol import Call, read_call
+from deburr.agents.session import Session, opened
+from deburr.cli.exit_status import ExitStatus
+from deburr.cli.terminal import plain
+from deburr.core.errors import DeburrError
+from deburr.core.finding import Finding
+from deburr.core.wording import counted
+from deburr.workspace.config import find_root
+
+DESCRIPTION = """\
+Connects deburr to Claude Code. Once installed, the hook tells the agent about
+each finding that its edits introduce, and asks it to fix them before it stops.
+
+Without an action it answers one hook call on standard input. Its own errors
+then exit 1, which does not block the agent.
+"""
+EXAMPLES = """\
+deburr hook install
+deburr hook uninstall
+"""
+
+# Claude Code takes 10,000 characters.
+_MOST_LISTED, _LONGEST_LINE = 25, 300
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "action", nargs="?", choices=["install", "uninstall"], help="edit .claude/settings.json"
+    )
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.action:
+        return _set_up(find_root(arguments.folder), wanted=arguments.action == "install")
+    if sys.stdin.isatty():
+        raise DeburrError("Claude Code calls this; `deburr hook install` tells it to")
+    try:
+        call = read_call(sys.stdin.buffer.read())
+        root = find_root(arguments.folder / call.cwd)
+        with opened(root, call.session_id) as session:
+            answer = _answer(root, session, call)
+    except (DeburrError, OSError, ValueError, RecursionError) as error:
+        # The usual status 2 would block the agent, for a fault that is not its own.
+        print(f"deburr hook: {plain(str(error))}", file=sys.stderr)
+        return ExitStatus.FAILED
+    if answer:
+        print(json.dumps(answer))
+    return ExitStatus.OK
+
+
+def _answer(root: Path, session: Session, call: Call) -> dict[str, object]:
+    match call.hook_event_name:
+        case "UserPromptSubmit":
+            work.begin_turn(root, session)
+        case "SessionStart" | "PreToolUse" if session.inherited is None and not session.edited:
+            work.begin_turn(root, session)
+        case "PostToolUse" if call.tool_input.file_path and call.tool_name != "Read":
+            return _after_edit(root, session, call)
+        case "PostToolUse" if call.tool_name == "Bash":
+            session.used_shell = True
+        case "Stop" | "SubagentStop":
+            return _at_stop(root, session)
+    return {}
+
+
+def _after_edit(root: Path, session: Session, call: Call) -> dict[str, object]:
+    file = Path(call.cwd, call.tool_input.file_path).resolve()
+    if root not in file.parents:
+        return {}
+    path = file.relative_to(root).as_posix()
+    edit = Edited(path, *call.earlier_text(file), is_whole=call.tool_name == "Write")
+    if not (findings := work.after_edit(root, session, edit)):
+        return {}
+    context = (
+        f"deburr: your edits have introduced {_listing(findings)}\nMend these before you stop."
+    )
+    return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": context}}
+
+
+def _at_stop(root: Path, session: Session) -> dict[str, object]:
+    findings, blocks = work.at_stop(root, session)
+    if blocks:
+        reason = (
+            f"deburr: your work has introduced {_listing(findings)}\nMend these; an ignore comment "
+            "does not count. If one is wrong or meant, leave it and tell the user why."
+        )
+        return {"decision": "block", "reason": reason}
+    return {"systemMessage": f"deburr: the agent has left {_listing(findings)}"} if findings else {}
+
+
+def _listing(findings: Sequence[Finding]) -> str:
+    lines = [
+        plain(f"- {finding.file}:{finding.line} {finding.detector}: {finding.message}")
+        for finding in sorted(findings, key=lambda f: (-f.tier, f.file, f.line))[:_MOST_LISTED]
+    ]
+    if more := len(findings) - len(lines):
+        lines.append(f"- and {more:,} more, which `deburr scan` lists")
+    shortened = (line[:_LONGEST_LINE] for line in lines)
+    return "\n".join([f"{counted(len(findings), 'finding')}:", *shortened])
+
+
+def _set_up(root: Path, *, wanted: bool) -> int:
+    name = installing.SETTINGS
+    if not wanted:
+        changed = installing.uninstall(root)
+        print(
+            f"took deburr's hooks out of {name}" if changed else f"{name} has no hook of deburr's"
+        )
+        return ExitStatus.OK
+    changed = installing.install(root)
+    print(f"added deburr's hooks to {name}" if changed else f"{name} has deburr's hooks already")
+    if not shutil.which("deburr"):
+        print("deburr is not on the PATH, where Claude Code will look for it", file=sys.stderr)
+    return ExitStatus.OK

@@ -1,0 +1,80 @@
+"""`deburr verify`."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+import msgspec
+
+from deburr.cli.exit_status import ExitStatus
+from deburr.cli.options import add_check_option, add_format_option
+from deburr.cli.runs import gate_line, stop_on_signals
+from deburr.cli.terminal import abridged, plain_lines
+from deburr.core.wording import counted
+from deburr.fix.gates import GATES
+from deburr.fix.stopping import CancelledError, Stopper
+from deburr.fix.verify import Question, Verified, verify
+from deburr.workspace.config import find_root
+
+DESCRIPTION = """\
+Runs the gates and your checks on the uncommitted changes, whoever made them.
+It calls no model and edits no file.
+
+It exits 0 if they pass, 1 if not, and 3 if the checks are untrusted.
+"""
+EXAMPLES = """\
+deburr verify --check "pytest -q"
+deburr verify --since origin/main --new-behaviour
+"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--since", default="HEAD", metavar="REF", help="compare with this git ref; default: HEAD")
+    add("--new-behaviour", action="store_true", help="the change is meant to alter behaviour")
+    add_check_option(parser)
+    add_format_option(parser)
+
+
+def run(arguments: Namespace) -> int:
+    question = Question(
+        since=arguments.since,
+        checks=tuple(arguments.checks or ()),
+        new_behaviour=arguments.new_behaviour,
+    )
+    try:
+        result = verify(find_root(arguments.folder), question, stop_on_signals(Stopper()))
+    except CancelledError:
+        raise KeyboardInterrupt from None
+    if arguments.format == "json":
+        print(json.dumps({"passed": result.passed, **msgspec.to_builtins(result)}))
+    else:
+        print(plain_lines("\n".join(_lines(result, question))))
+    if result.blocked:
+        return ExitStatus.BLOCKED
+    return ExitStatus.OK if result.passed else ExitStatus.FAILED
+
+
+def _lines(result: Verified, question: Question) -> Iterator[str]:
+    if result.files:
+        changed = f"{counted(len(result.files), 'file')} changed since {question.since}"
+        yield f"{changed}: {abridged(result.files)}"
+        yield f"mends {counted(len(result.mended), 'finding')}"
+        for name in GATES:
+            reasons = result.gates.get(name)
+            yield f"  {name:<12}not reached" if reasons is None else gate_line(name, reasons)
+    else:
+        yield f"nothing has changed since {question.since}"
+    if result.checks:
+        yield gate_line("checks", (result.failure,) * bool(result.failure))
+        yield from (
+            f"  {check} is flaky: it passed when it was run again" for check in result.flaky
+        )
+    elif result.passed:
+        yield "  checks      none covers these files, so behaviour is untested; pass --check CMD"
+    else:
+        yield f"  checks      {result.blocked or 'not reached'}"
+    if result.files:
+        yield "verified" if result.passed else "not verified"
+    if result.gates.get("honesty") and not question.new_behaviour:
+        yield "If the change is meant to alter behaviour, pass --new-behaviour."

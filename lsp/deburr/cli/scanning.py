@@ -1,0 +1,47 @@
+"""Opens and scans the workspace for a command, and resolves the paths that the user typed."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from deburr.cli.terminal import progress_bar
+from deburr.core.errors import DeburrError
+from deburr.tracking.scan import open_disk, scan
+from deburr.workspace.config import find_root
+from deburr.workspace.disk import Disk
+from deburr.workspace.report import Report
+
+
+def workspace_path(root: Path, folder: Path, given: str) -> str | None:
+    """A path counts from the current folder or, as `deburr scan` prints it, from the root."""
+    for file in (folder / given, root / given):
+        if os.path.isfile(file) and (found := file.parent.resolve() / file.name).is_relative_to(
+            root
+        ):
+            return found.relative_to(root).as_posix()
+    return None
+
+
+def workspace_prefix(root: Path, folder: Path, given: str) -> str:
+    """A file or a folder with a slash after it, or "" for the root."""
+    for path in (folder / given, root / given):
+        if os.path.exists(path):
+            if not path.resolve().is_relative_to(root):
+                raise DeburrError(f"{given} is outside the workspace {root}")
+            return "".join(f"{step}/" for step in path.resolve().relative_to(root).parts)
+    raise DeburrError(f"{given}: there is no such file or folder")
+
+
+@contextmanager
+def opened(arguments: Namespace) -> Iterator[Disk]:
+    """With a progress bar for what is done inside."""
+    use_cache = not getattr(arguments, "no_cache", False)
+    with progress_bar():
+        yield open_disk(find_root(arguments.folder), use_cache=use_cache)
+
+
+def scanned(arguments: Namespace, *, lint: bool = False) -> tuple[Path, Report]:
+    with opened(arguments) as disk:
+        return disk.root, scan(disk, lint=lint)
