@@ -1,6 +1,6 @@
 import pytest
 
-from deburr.graph.dependencies import as_lines, names_any
+from deburr.languages.dependencies import as_lines, names_any
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def text_of(parts):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_random_changes(seed, monkeypatch):
-    monkeypatch.setattr(table, "_MOST_RECENT", 60)
+    monkeypatch.setattr(table, "_MAX_RECENT", 60)
     rng, files, seen = random.Random(seed), {}, set()
     snapshot = empty = snapshot_of({}, ACROSS, disable=tuple(ALWAYS_ON))
     for _ in range(60):

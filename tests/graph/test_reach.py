@@ -2,7 +2,7 @@ import pytest
 
 from deburr.graph.links import Method
 from deburr.graph.nodes import member_key, name_node
-from deburr.graph.reach import Reach
+from deburr.graph.reachability import Reachability
 
 
 def method(owner, name, *, private):
@@ -16,6 +16,8 @@ def test_an_override_lives_with_a_published_method_that_nothing_calls(home, priv
         base: [method(base, "run", private=False)],
         child: [method(child, name, private=private) for name in ("run", "spare")],
     }
-    reached = Reach({}, methods, {base: base, child: base}, {"library.py"}).spread([base, child])
+    reached = Reachability({}, methods, {base: base, child: base}, {"library.py"}).mark_reachable(
+        [base, child]
+    )
     assert f"{child}.run" in reached
     assert f"{child}.spare" not in reached

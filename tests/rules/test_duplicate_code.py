@@ -216,8 +216,8 @@ def test_a_shell_function_keeps_its_commands():
 @pytest.mark.parametrize("varied", ["total", "amount", "negative"])
 def test_many_copies_cost_a_bounded_number_of_comparisons_each(varied, monkeypatch):
     compared = []
-    compare = index.likeness
-    monkeypatch.setattr(index, "likeness", lambda *pair: compared.append(1) or compare(*pair))
+    compare = index.similarity
+    monkeypatch.setattr(index, "similarity", lambda *pair: compared.append(1) or compare(*pair))
     files = {f"m{n}.py": TOTAL.replace(varied, f"{varied}_{n}x") for n in range(200)}
     before = snapshot_of(files, ACROSS)
     found = [f for f in before.findings if f.detector == "duplicate-code"]

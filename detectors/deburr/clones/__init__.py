@@ -1,1 +1,1 @@
-"""What is repeated across the workspace: copies of code, versions of a name, stray files."""
+"""Finds the functions that are copies of each other, from their fingerprints."""

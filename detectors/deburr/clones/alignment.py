@@ -1,11 +1,11 @@
-"""Lays two shapes side by side, in time that grows with their length."""
+"""Aligns two token sequences in linear time."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from sys import byteorder
 from typing import NamedTuple
 
-# A match goes on with a short run if that lies close ahead; elsewhere it starts with a long one.
+# A short run can continue a match if it lies close ahead. Anywhere else it takes a long run.
 _SHORT_RUN, _LONG_RUN, _CLOSE = 4, 8, 40
 
 
@@ -26,12 +26,12 @@ def _runs(shape: bytes, length: int) -> Iterator[memoryview]:
 
 @lru_cache(maxsize=1024)
 def runs_of(shape: bytes) -> frozenset[int]:
-    """Its different short runs. A list of like lines has few."""
+    """The distinct short runs of tokens (n-grams). A list of similar lines has few."""
     return frozenset().union(*_runs(shape, _SHORT_RUN))
 
 
 def blocks_of(ours: bytes, theirs: bytes) -> Iterator[Block]:
-    """In the order of `ours`."""
+    """The matching blocks, in the order of `ours`."""
     starts: dict[int, int] = {}
     for first, row in enumerate(_runs(theirs, _LONG_RUN)):
         starts.update(zip(row, range(first, len(theirs), _LONG_RUN), strict=False))
@@ -50,7 +50,9 @@ def blocks_of(ours: bytes, theirs: bytes) -> Iterator[Block]:
 
 
 def _length(ours: bytes, theirs: bytes, at: int, other: int) -> int:
-    length, most = 0, min(len(ours) - at, len(theirs) - other) if other >= 0 else 0
+    if other < 0:
+        return 0
+    length, most = 0, min(len(ours) - at, len(theirs) - other)
     while length < most and ours[at + length] == theirs[other + length]:
         length += 1
     return length

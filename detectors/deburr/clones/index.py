@@ -1,107 +1,109 @@
-"""Finds the bodies that are alike, through the keys that they share. Never pair by pair."""
+"""An inverted index that finds similar bodies by the hashes they share, without comparing all."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping
-from itertools import compress
-from operator import eq
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from deburr.clones.likeness import Likeness, likeness
+from deburr.clones.similarity import Similarity, similarity
 from deburr.clones.table import Table
 from deburr.core.fingerprints import Body
 
 # Among the forms that share a key, each is compared with this many on either side of it.
-_REACH = 4
+_WINDOW = 4
 
 
-class Holder(NamedTuple):
-    """A function that has a body."""
+class FunctionBody(NamedTuple):
+    """A function that is long enough to have a fingerprint."""
 
     path: str
-    function: int
+    # In the file's `FileFacts.functions`.
+    number: int
     symbol: str
     body: Body
 
 
-class Bonds(NamedTuple):
-    """All of an index that takes long to make, as plain data."""
+class CachedClones(NamedTuple):
+    """The parts of an index that are slow to build, as plain data for the cache."""
 
-    # The files that have holders.
+    # The files that have indexed functions.
     paths: frozenset[str] = frozenset()
-    partners: Mapping[int, tuple[tuple[int, Likeness], ...]] = {}
+    similar: Mapping[int, tuple[tuple[int, Similarity], ...]] = {}
     buckets: Mapping[int, tuple[int, ...]] = {}
 
 
 class Index(Struct, frozen=True):
-    """All is by `Body.form`, so that any number of plain copies cost as much as one."""
+    """It is keyed by `Body.form`, so any number of renamed copies cost as much as one."""
 
-    holders: Table[Holder] = Table()
-    partners: Table[tuple[int, Likeness]] = Table()
+    functions: Table[FunctionBody] = Table()
+    similar: Table[tuple[int, Similarity]] = Table()
     # By key, the forms that have it.
     _buckets: Table[int] = Table()
 
     @staticmethod
-    def of(holders: Iterable[Holder], bonds: Bonds) -> "Index":
-        """`bonds` are those of just these holders."""
-        rows = Index()._holders_after((), holders)
-        return Index(Table(rows), Table(bonds.partners), Table(bonds.buckets))
+    def restored(functions: Iterable[FunctionBody], cached: CachedClones) -> "Index":
+        """`cached` must have been made from exactly these functions."""
+        rows = Index()._functions_after((), functions)
+        return Index(Table(rows), Table(cached.similar), Table(cached.buckets))
 
-    def bonds(self, paths: Iterable[str]) -> Bonds:
-        return Bonds(frozenset(paths), self.partners.flat(), self._buckets.flat())
+    def cached(self, paths: Iterable[str]) -> CachedClones:
+        return CachedClones(frozenset(paths), self.similar.flat(), self._buckets.flat())
 
     def changed(
-        self, gone: Collection[Holder], come: Collection[Holder]
+        self, removed: Collection[FunctionBody], inserted: Collection[FunctionBody]
     ) -> tuple["Index", set[int]]:
-        """Also gives the forms whose holders or partners may have changed."""
-        rows = self._holders_after(gone, come)
-        lost = {form: self.holders[form][0].body for form, row in rows.items() if not row}
-        new = {form: row[0].body for form, row in rows.items() if not self.holders[form]}
-        buckets = self._buckets_after(lost, new)
-        after = Index(self.holders.with_rows(rows), self.partners, self._buckets.with_rows(buckets))
+        """Also returns the forms whose functions or similar forms may have changed."""
+        rows = self._functions_after(removed, inserted)
+        dropped = {form: self.functions[form][0].body for form, row in rows.items() if not row}
+        new = {form: row[0].body for form, row in rows.items() if not self.functions[form]}
+        buckets = self._buckets_after(dropped, new)
+        after = Index(
+            self.functions.with_rows(rows), self.similar, self._buckets.with_rows(buckets)
+        )
         comparisons = _Comparisons(after)
         shared = [row for row in buckets.values() if len(row) > 1]
-        partners = {form: comparisons.partners(form) for form in new.keys() & set().union(*shared)}
+        similar = {form: comparisons.similar(form) for form in new.keys() & set().union(*shared)}
         stale = {
             form
-            for row in (*partners.values(), *map(self.partners.__getitem__, lost))
+            for row in (*similar.values(), *map(self.similar.__getitem__, dropped))
             for form, _ in row
         }
         if self._buckets:
-            stale |= self._displaced(lost) | after._displaced(new)
-        stale -= lost.keys() | new.keys()
-        partners |= {form: comparisons.partners(form) for form in stale} | dict.fromkeys(lost, ())
-        index = Index(after.holders, self.partners.with_rows(partners), after._buckets)
+            stale |= self._displaced(dropped) | after._displaced(new)
+        stale -= dropped.keys() | new.keys()
+        similar |= {form: comparisons.similar(form) for form in stale} | dict.fromkeys(dropped, ())
+        index = Index(after.functions, self.similar.with_rows(similar), after._buckets)
         return index, {*rows, *stale}
 
-    def neighbours(self, form: int, body: Body, least: int = 2) -> list[int]:
-        """The forms in reach of this one, in buckets of at least this size: once for each."""
+    def neighbours(self, form: int, body: Body, min_size: int = 2) -> list[int]:
+        """The forms in the window around this one, once for each bucket of at least this size."""
         found: list[int] = []
         for row in self._buckets.rows(_keys(body)):
-            if len(row) >= least:
+            if len(row) >= min_size:
                 at = bisect_left(row, form)
-                found += row[max(at - _REACH, 0) : at] + row[at + 1 : at + _REACH + 1]
+                found += row[max(at - _WINDOW, 0) : at] + row[at + 1 : at + _WINDOW + 1]
         return found
 
     def _displaced(self, bodies: Mapping[int, Body]) -> set[int]:
-        """In a full bucket, a form that comes or goes changes who is in reach of whom."""
-        return set().union(*(self.neighbours(f, body, _REACH + 2) for f, body in bodies.items()))
+        """In a full bucket, adding or removing a form shifts the windows of its neighbours."""
+        return set().union(*(self.neighbours(f, body, _WINDOW + 2) for f, body in bodies.items()))
 
-    def _holders_after(
-        self, gone: Collection[Holder], come: Iterable[Holder]
-    ) -> dict[int, tuple[Holder, ...]]:
-        added: dict[int, list[Holder]] = {holder.body.form: [] for holder in gone}
-        for holder in come:
-            added.setdefault(holder.body.form, []).append(holder)
-        for form, row in added.items() if self.holders else ():
-            row += (old for old in self.holders[form] if old not in gone)
+    def _functions_after(
+        self, removed: Collection[FunctionBody], inserted: Iterable[FunctionBody]
+    ) -> dict[int, tuple[FunctionBody, ...]]:
+        added: dict[int, list[FunctionBody]] = {function.body.form: [] for function in removed}
+        for function in inserted:
+            added.setdefault(function.body.form, []).append(function)
+        for form, row in added.items():
+            row += (old for old in self.functions[form] if old not in removed)
         return {form: tuple(sorted(row)) for form, row in added.items()}
 
     def _buckets_after(
-        self, lost: Mapping[int, Body], new: Mapping[int, Body]
+        self, dropped: Mapping[int, Body], new: Mapping[int, Body]
     ) -> dict[int, tuple[int, ...]]:
-        """Most keys are of one form only, and are entered with no step of Python's."""
+        """The changed buckets. Most keys belong to one form, and are added in bulk."""
         rows: dict[int, tuple[int, ...]] = {}
         shared: dict[int, list[int]] = {}
         for form in sorted(new):
@@ -110,8 +112,10 @@ class Index(Struct, frozen=True):
                 shared.setdefault(key, [*rows[key]]).append(form)
             rows.update(dict.fromkeys(keys, (form,)))
         rows.update(zip(shared, map(tuple, shared.values()), strict=True))
-        for key in set(rows).union(*map(_keys, lost.values())) if self._buckets else ():
-            rows[key] = tuple(sorted({*self._buckets[key], *rows.get(key, ())}.difference(lost)))
+        if not self._buckets:
+            return rows
+        for key in set(rows).union(*map(_keys, dropped.values())):
+            rows[key] = tuple(sorted({*self._buckets[key], *rows.get(key, ())}.difference(dropped)))
         return rows
 
 
@@ -120,19 +124,19 @@ class _Comparisons:
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._known: dict[tuple[int, int], Likeness | None] = {}
+        self._known: dict[tuple[int, int], Similarity | None] = {}
 
-    def partners(self, form: int) -> tuple[tuple[int, Likeness], ...]:
-        holders, found = self._index.holders, []
-        body = holders[form][0].body
-        met = sorted(self._index.neighbours(form, body))
-        # One key in common is chance.
-        for other in dict.fromkeys(compress(met, map(eq, met, met[1:]))):
+    def similar(self, form: int) -> tuple[tuple[int, Similarity], ...]:
+        functions, found = self._index.functions, []
+        body = functions[form][0].body
+        candidates = sorted(self._index.neighbours(form, body))
+        # One shared key is chance, so a candidate must occur at least twice.
+        for other in dict.fromkeys(a for a, b in pairwise(candidates) if a == b):
             pair = (form, other) if form < other else (other, form)
             if pair not in self._known:
-                self._known[pair] = likeness(*(holders[one][0].body for one in pair))
-            if alike := self._known[pair]:
-                found.append((other, alike if form < other else alike.turned()))
+                self._known[pair] = similarity(*(functions[one][0].body for one in pair))
+            if result := self._known[pair]:
+                found.append((other, result if form < other else result.swapped()))
         return tuple(found)
 
 

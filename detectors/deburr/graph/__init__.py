@@ -1,1 +1,1 @@
-"""Imports and references across files, and what the entry points reach."""
+"""Links names across files, and works out what the entry points reach. It knows no language."""

@@ -1,123 +1,96 @@
-"""How sure the graph is that something is unused."""
+"""How sure deburr is that code is unused, and the analysis results for one file."""
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple
-
-from deburr.graph.loading import Ring
+from typing import Any, NamedTuple
 
 
 class Confidence(IntEnum):
-    # Nothing that the graph knows of uses it.
+    # Unreachable, and no dynamic use was found.
     DEAD = 0
-    # It looks dead and is shown, with a weak doubt that makes its fix unsafe.
+    # Probably dead. It is reported, but a person must confirm its removal.
     HELD = 1
-    # Only a file that gets no findings speaks for it. Hidden, and unconfirmed in the ledger.
+    # Mentioned only in a file that gets no findings. Hidden, and not resolved in the ledger.
     MENTIONED = 2
-    # It may well be in use. Hidden.
-    DOUBTED = 3
+    # A dynamic use may reach it. Hidden.
+    POSSIBLY_USED = 3
 
     @property
     def confidence(self) -> float:
+        """The confidence of a finding at this level."""
         return (0.95, 0.8, 0.5, 0.4)[self]
 
 
-class Caution(NamedTuple):
-    standing: Confidence
+class Rating(NamedTuple):
+    """The confidence that one node is unused, and why it is not higher."""
+
+    level: Confidence
     reason: str = ""
-    # No fix is offered, even to a user who is present.
-    by_hand: bool = True
-    # It stands as the code that uses it does.
+    # No mechanical fix is offered, not even in the editor.
+    manual_fix: bool = True
+    # It is used only by uncertain code, and gets the same confidence.
     inherited: bool = False
 
 
-CERTAIN = Caution(Confidence.DEAD, by_hand=False)
-REPEATED = CERTAIN._replace(reason="an earlier import binds the same")
+CERTAINLY_DEAD = Rating(Confidence.DEAD, manual_fix=False)
 
 
-class Verdict(NamedTuple):
-    caution: Caution
-    # The dead definitions that use it, and the first file of the dead code that it is tied to.
+class UnusedDefinition(NamedTuple):
+    rating: Rating
+    # The dead definitions that use it.
     users: tuple[str, ...] = ()
-    group: str = ""
+    # The first file of the connected dead code that it is part of.
+    cluster_file: str = ""
 
 
 class Feature(NamedTuple):
     """Unreachable files that refer to each other."""
 
-    # The file whose finding speaks for all.
+    # The file whose finding describes the whole feature.
     head: str
     files: tuple[str, ...]
-    # Of those, the ones that are worth a finding.
+    # The files that have enough content for a finding.
     reported: tuple[str, ...]
     # The tests that exercise nothing else.
     tests: tuple[str, ...]
 
     @property
     def lone(self) -> bool:
-        """One module that nothing imports yet is how new work starts."""
+        """A single module that nothing imports may be new work."""
         return len(self.reported) == 1
 
 
-class Kit(NamedTuple):
-    """So many orphans in one folder that the first one's finding stands for all."""
+class OrphanGroup(NamedTuple):
+    """Many orphan files in one folder. They get one finding, on the first."""
 
     folder: str
     files: tuple[str, ...]
 
 
 class Membership(NamedTuple):
+    """The dead feature that a file is part of."""
+
     feature: Feature
-    kit: Kit | None
+    group: OrphanGroup | None
     only_tested: bool
-
-
-class Broken(NamedTuple):
-    """An import that nothing provides."""
-
-    # The module is there, and lacks the name.
-    member: bool
-    # Set for an outside package that no manifest declares.
-    package: str = ""
-    certain: bool = True
-
-
-class Crossing(NamedTuple):
-    """An import of a file in a higher layer."""
-
-    target: str
-    own_layer: str
-    target_layer: str
 
 
 @dataclass
 class FileAnalysis:
-    """What the graph holds against one file. It names no position."""
+    """What the detectors' `Analysis` steps found in one file. It holds no text position.
 
-    definitions: dict[str, Verdict] = field(default_factory=dict)
+    The named fields say what is unused. Fixes, the editor and other detectors read them too.
+    """
+
+    definitions: dict[str, UnusedDefinition] = field(default_factory=dict)
     # By index in the file's imports.
-    imports: dict[int, Caution] = field(default_factory=dict)
-    # By the key of an export, or the symbol of an exported definition.
-    exports: dict[str, Caution] = field(default_factory=dict)
-    # No entry point loads it, its own tests aside.
-    orphan: Caution | None = None
+    imports: dict[int, Rating] = field(default_factory=dict)
+    # No entry point loads the file, or only its own tests do.
+    orphan: Rating | None = None
     membership: Membership | None = None
-    # Only its own main guard keeps it alive, and nothing names it.
+    # It is a script that nothing refers to.
     script: bool = False
-    # It lies among tests, and is not compiled with them: they read it, flaws and all.
-    is_data: bool = False
-    cycle: tuple[Ring, int] | None = None
-    undefined: tuple[str, ...] = ()
-    # Both by index in the file's imports.
-    broken: dict[int, Broken] = field(default_factory=dict)
-    crossings: dict[int, Crossing] = field(default_factory=dict)
-    # The symbols that only tests use.
-    only_tested: set[str] = field(default_factory=set)
-    # For a manifest: each unused dependency, with whether that is sure.
-    dependencies: dict[str, bool] = field(default_factory=dict)
-    # For a launcher: what it seems to start, and is not there.
-    programs: tuple[str, ...] = ()
-
-    def joined(self, other: "FileAnalysis") -> "FileAnalysis":
-        dependencies = self.dependencies | other.dependencies
-        return FileAnalysis(dependencies=dependencies, programs=self.programs + other.programs)
+    # It is among the tests but is not compiled with them, so its flaws may be deliberate.
+    is_test_data: bool = False
+    # Results that only one detector reads. See `Analysis.report` and `Analysis.results`.
+    reported: dict[str, list[Any]] = field(default_factory=dict)

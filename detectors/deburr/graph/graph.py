@@ -1,10 +1,10 @@
-"""The workspace's graph: one realm for each family of languages that it has. It is immutable.
+"""The workspace's graph: one `LanguageGraph` for each language family. It is immutable.
 
-Realms share no names. One sees another's files only as strings that name its own. A file
-of a language with no graph is a unit with no links, and each realm sees it as a companion.
+Families share no names. To one family, another's file is only a set of strings that may name its
+own files. A file of a syntax-only language is a module with no links.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -14,12 +14,12 @@ from deburr.core.facts import DynamicUse, FileFlag, Outline
 from deburr.core.zone import Zone
 from deburr.graph.confidence import FileAnalysis
 from deburr.graph.language_graph import (
-    Earlier,
-    Entry,
+    CachedLinks,
+    FileEntry,
+    GraphInputs,
     LanguageGraph,
-    Setting,
-    build_realm,
-    update_realm,
+    build_family,
+    update_family,
 )
 from deburr.graph.links import Links
 from deburr.graph.module import Module
@@ -32,116 +32,126 @@ _NO_LINKS = Links()
 
 
 class Graph(Struct, frozen=True):
-    setting: Setting
-    entries: Mapping[str, Entry]
+    setting: GraphInputs
+    entries: Mapping[str, FileEntry]
     families: Mapping[str, LanguageGraph]
     # Of every source file.
     modules: Mapping[str, Module]
     links: Mapping[str, Links]
+    # Only for files in which an analysis found something.
     verdicts: Mapping[str, FileAnalysis]
-    # Those that are in no realm.
-    lone: Mapping[str, Module]
+    # The modules that are in no family's graph.
+    syntax_only: Mapping[str, Module]
 
     def realm_of(self, path: str) -> LanguageGraph:
         return self.families[self.modules[path].language.family]
 
+    def production_files(self, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that are source files in the production zone."""
+        modules = self.modules
+        return {path for path in paths if path in modules and modules[path].zone is Zone.PRODUCTION}
 
-class Linked(NamedTuple):
-    """An earlier graph of the same files under the same setting."""
 
-    # Of the files that have changed since, as they were.
-    entries: Mapping[str, Entry]
-    # By family.
+class CachedGraph(NamedTuple):
+    """The links from an earlier scan of the same files with the same inputs."""
+
+    # The files that have changed since, as they were then.
+    changed: Mapping[str, FileEntry]
+    # By family, then by file.
     links: Mapping[str, Mapping[str, Links]]
 
-    def seen_by(self, family: str) -> Earlier:
-        return Earlier(_seen_by(family, self.entries), self.links[family])
+    def for_family(self, family: str) -> CachedLinks:
+        return CachedLinks(_as_seen_by(family, self.changed), self.links[family])
 
 
 def build_graph(
-    entries: Mapping[str, Entry], setting: Setting, linked: Linked | None = None
+    entries: Mapping[str, FileEntry], inputs: GraphInputs, cached: CachedGraph | None = None
 ) -> Graph:
     languages = filter(None, (entry.language for entry in entries.values()))
-    names = sorted({language.family for language in languages if language.has_graph})
-    families = {
-        family: build_realm(
-            _seen_by(family, entries), setting, linked.seen_by(family) if linked else None
-        )
-        for family in names
-    }
-    return _joined(setting, entries, families, _verdicts(families), _lone(entries))
+    families = {}
+    for name in sorted({language.family for language in languages if language.has_graph}):
+        cached_links = cached.for_family(name) if cached else None
+        families[name] = build_family(_as_seen_by(name, entries), inputs, cached_links)
+    return _assemble(inputs, entries, families, _merge_results(families), _syntax_only(entries))
 
 
-def update_graph(graph: Graph, changes: Mapping[str, Entry]) -> Graph:
+def update_graph(graph: Graph, changes: Mapping[str, FileEntry]) -> Graph:
     """For files that the graph already has. The result equals that of `build_graph`."""
     changes = {path: entry for path, entry in changes.items() if entry != graph.entries[path]}
     if not changes:
         return graph
     old = graph.families
-    families = {family: update_realm(old[family], _seen_by(family, changes)) for family in old}
-    same = all(families[family].judgment is old[family].judgment for family in old)
-    verdicts = graph.verdicts if same else _verdicts(families)
-    lone = {**graph.lone, **_lone(changes)}
-    return _joined(graph.setting, {**graph.entries, **changes}, families, verdicts, lone)
+    families = {name: update_family(old[name], _as_seen_by(name, changes)) for name in old}
+    unchanged = all(families[name].judgment is old[name].judgment for name in old)
+    results = graph.verdicts if unchanged else _merge_results(families)
+    syntax_only = {**graph.syntax_only, **_syntax_only(changes)}
+    return _assemble(graph.setting, {**graph.entries, **changes}, families, results, syntax_only)
 
 
-def _lone(entries: Mapping[str, Entry]) -> dict[str, Module]:
-    layout, conventions = FlatResolver(), Conventions(())
+def _syntax_only(entries: Mapping[str, FileEntry]) -> dict[str, Module]:
+    resolver, conventions = FlatResolver(), Conventions(())
     return {
-        path: Module(path, outline, zone, language, layout, conventions)
+        path: Module(path, outline, zone, language, resolver, conventions)
         for path, (outline, zone, language) in entries.items()
         if language and not language.has_graph
     }
 
 
-def _verdicts(families: Mapping[str, LanguageGraph]) -> dict[str, FileAnalysis]:
-    joined: dict[str, FileAnalysis] = {}
-    for realm in families.values():
-        verdicts = realm.judgment.verdicts
-        # Only a launcher can be judged in several realms.
-        shared = {path: joined[path].joined(verdicts[path]) for path in joined.keys() & verdicts}
-        joined |= {**verdicts, **shared}
-    return joined
+def _merge_results(families: Mapping[str, LanguageGraph]) -> dict[str, FileAnalysis]:
+    merged: dict[str, FileAnalysis] = {}
+    for family in families.values():
+        for path, file in family.judgment.files.items():
+            merged[path] = _combined(merged[path], file) if path in merged else file
+    return merged
 
 
-def _joined(
-    setting: Setting,
-    entries: Mapping[str, Entry],
+def _combined(first: FileAnalysis, second: FileAnalysis) -> FileAnalysis:
+    """Only a launcher or a manifest can have results in several families."""
+    reported = dict(first.reported)
+    for name, items in second.reported.items():
+        reported[name] = [*reported.get(name, ()), *items]
+    return FileAnalysis(reported=reported)
+
+
+def _assemble(
+    inputs: GraphInputs,
+    entries: Mapping[str, FileEntry],
     families: Mapping[str, LanguageGraph],
-    verdicts: Mapping[str, FileAnalysis],
-    lone: Mapping[str, Module],
+    results: Mapping[str, FileAnalysis],
+    syntax_only: Mapping[str, Module],
 ) -> Graph:
-    modules = {path: unit for realm in families.values() for path, unit in realm.modules.items()}
-    links = {path: realm.links[path] for realm in families.values() for path in realm.modules}
-    modules.update(lone)
-    links.update(dict.fromkeys(lone, _NO_LINKS))
-    return Graph(setting, entries, families, modules, links, verdicts, lone)
+    modules: dict[str, Module] = {}
+    for family in families.values():
+        modules.update(family.modules)
+    links = {path: family.links[path] for family in families.values() for path in family.modules}
+    modules.update(syntax_only)
+    links.update(dict.fromkeys(syntax_only, _NO_LINKS))
+    return Graph(inputs, entries, families, modules, links, results, syntax_only)
 
 
-def _seen_by(family: str, entries: Mapping[str, Entry]) -> dict[str, Entry]:
+def _as_seen_by(family: str, entries: Mapping[str, FileEntry]) -> dict[str, FileEntry]:
+    """The entries, with each file of another language reduced to what can use this family."""
     suffixes = family_suffixes(family)
     seen = dict(entries)
     for path, (outline, zone, language) in entries.items():
-        if language and not language.has_graph:
-            seen[path] = _as_companion(path, outline, zone, family)
-        elif language and language.family != family:
+        if language is None:
+            if DynamicUse.WORD in outline.hints and not words_are_for(path, family):
+                hints = {**outline.hints, DynamicUse.WORD: frozenset()}
+                seen[path] = FileEntry(replace(outline, hints=hints), zone)
+        elif not language.has_graph and is_non_source(path):
+            seen[path] = _as_non_source(path, outline, zone, family)
+        elif language.family != family:
             files = frozenset(s for s in outline.hinted(DynamicUse.STRING) if s.endswith(suffixes))
-            seen[path] = Entry(Outline(hints={DynamicUse.STRING: files}), zone)
-        elif not language and DynamicUse.WORD in outline.hints and not words_are_for(path, family):
-            hints = {**outline.hints, DynamicUse.WORD: frozenset()}
-            seen[path] = Entry(replace(outline, hints=hints), zone)
+            seen[path] = FileEntry(Outline(hints={DynamicUse.STRING: files}), zone)
     return seen
 
 
-def _as_companion(path: str, outline: Outline, zone: Zone, family: str) -> Entry:
-    """A script or a page uses names as it would if deburr knew no more of its language."""
-    if not is_non_source(path):
-        suffixes = family_suffixes(family)
-        files = frozenset(s for s in outline.hinted(DynamicUse.STRING) if s.endswith(suffixes))
-        return Entry(Outline(hints={DynamicUse.STRING: files}), zone)
+def _as_non_source(path: str, outline: Outline, zone: Zone, family: str) -> FileEntry:
+    """A shell script or a page is source code, and also a launcher or a template."""
     hints = dict(outline.hints)
     if not words_are_for(path, family):
         hints.pop(DynamicUse.WORD, None)
-    # A launcher that a tool wrote starts what it names all the same.
-    zone = Zone.PRODUCTION if zone is Zone.GENERATED and outline.has(FileFlag.GENERATED) else zone
-    return Entry(Outline(hints=hints, words=None if hints else outline.words), zone)
+    # A generated launcher still starts what it names.
+    if zone is Zone.GENERATED and outline.has(FileFlag.GENERATED):
+        zone = Zone.PRODUCTION
+    return FileEntry(Outline(hints=hints, words=None if hints else outline.words), zone)

@@ -1,8 +1,8 @@
-"""The graph of one family of languages. A change makes a new one that shares the rest."""
+"""The graph of one language family. It is immutable: an update shares what did not change."""
 
 import dataclasses
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,223 +10,216 @@ from msgspec.structs import replace
 from deburr.core.facts import DynamicUse, FileFlag, Outline
 from deburr.core.settings import Settings
 from deburr.core.zone import QUIET_ZONES, Zone
+from deburr.graph.analysis import Analysis, AnalysisRun, Edit
 from deburr.graph.confidence import FileAnalysis
-from deburr.graph.entries import link_companion
-from deburr.graph.faults import Faults
+from deburr.graph.early_cutoff import EarlyCutoff
+from deburr.graph.entry_points import link_non_source
 from deburr.graph.linker import link_source
 from deburr.graph.links import Links
-from deburr.graph.liveness import Liveness, is_opaque
-from deburr.graph.loading import find_cycles, import_edges
+from deburr.graph.liveness import Liveness
 from deburr.graph.merged_graph import MergedGraph
 from deburr.graph.module import Module
 from deburr.graph.nodes import hashed, hashes_in, member_key, name_node
-from deburr.graph.stability import Stability
-from deburr.graph.undefined import UndefinedNames
-from deburr.graph.verdicts import DeadCode, judge
 from deburr.languages.dependencies import Dependencies
 from deburr.languages.frameworks import Conventions
 from deburr.languages.resolver import ModuleResolver, WorkspaceFiles
 from deburr.languages.spec import Language
 
-# The manifests' and the config's entry points are linked as a file with this path.
+# The entry points that manifests and the config declare are linked as a file with this path.
 DECLARATIONS = ""
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     outline: Outline
     zone: Zone
-    # None for a file that is not source code, or in a realm, not of its family.
+    # None for a file that is not source code. In a family's graph, also for other families' code.
     language: Language | None = None
 
 
-class Setting(NamedTuple):
-    """All that the graph depends on besides its files."""
+class GraphInputs(NamedTuple):
+    """Everything that the graph depends on besides its files."""
 
     folder_name: str
     manifests: Mapping[str, str]
     settings: Settings
+    analyses: tuple[type[Analysis[Any]], ...]
 
 
-class Earlier(NamedTuple):
-    """The links that the same files had under the same setting, when a few of them differed."""
+class CachedLinks(NamedTuple):
+    """The links from an earlier scan of the same files with the same inputs."""
 
-    # Of those few, as they were.
-    entries: Mapping[str, Entry]
+    # The files that have changed since, as they were then.
+    changed: Mapping[str, FileEntry]
     links: Mapping[str, Links]
 
 
-class Judgment(NamedTuple):
-    verdicts: Mapping[str, FileAnalysis]
+class FamilyResults(NamedTuple):
+    files: Mapping[str, FileAnalysis]
     liveness: Liveness
-    dead_code: DeadCode
-    stability: Stability
-    undefined: UndefinedNames
+    run: AnalysisRun
+    cutoff: EarlyCutoff
 
 
 class LanguageGraph(Struct, frozen=True):
-    setting: Setting
-    entries: Mapping[str, Entry]
+    inputs: GraphInputs
+    entries: Mapping[str, FileEntry]
     layout: ModuleResolver
-    supply: Dependencies
+    dependencies: Dependencies
     modules: Mapping[str, Module]
     links: Mapping[str, Links]
-    judgment: Judgment
+    judgment: FamilyResults
 
 
-def build_realm(
-    entries: Mapping[str, Entry], setting: Setting, earlier: Earlier | None = None
+def build_family(
+    entries: Mapping[str, FileEntry], inputs: GraphInputs, cached: CachedLinks | None = None
 ) -> LanguageGraph:
-    layout = _layout(entries, setting)
-    declared = frozenset({*layout.declared_entries(), *setting.settings.entry_points})
-    declarations = Entry(Outline(hints={DynamicUse.DECLARED: declared}), Zone.PRODUCTION)
+    resolver = _module_resolver(entries, inputs)
+    declared = frozenset({*resolver.declared_entries(), *inputs.settings.entry_points})
+    declarations = FileEntry(Outline(hints={DynamicUse.DECLARED: declared}), Zone.PRODUCTION)
     entries = {**entries, DECLARATIONS: declarations}
-    modules = _units(entries, layout, setting)
+    modules = _modules(entries, resolver, inputs)
     links: dict[str, Links] = {}
     stale: Iterable[str] = entries
-    if earlier and _same_layout(earlier.entries, entries):
-        links.update(earlier.links)
-        before = _units(earlier.entries, layout, setting)
-        stale = {*earlier.entries, *_dependents(links, before, modules)}
-    links |= {path: _link(path, entries[path], layout, modules) for path in stale}
-    supply = next(iter(modules.values())).language.module_system.supply(
-        setting.manifests, entries.keys()
-    )
-    judgment = _judge(setting, supply, entries, modules, links)
-    return LanguageGraph(setting, entries, layout, supply, modules, links, judgment)
+    if cached and _resolves_alike(cached.changed, entries):
+        links.update(cached.links)
+        before = _modules(cached.changed, resolver, inputs)
+        stale = {*cached.changed, *_dependents(links, before, modules)}
+    links |= {path: _link(path, entries[path], resolver, modules) for path in stale}
+    system = next(iter(modules.values())).system
+    dependencies = system.dependencies(inputs.manifests, entries.keys())
+    results = _analyze(inputs, dependencies, entries, modules, links)
+    return LanguageGraph(inputs, entries, resolver, dependencies, modules, links, results)
 
 
-def update_realm(realm: LanguageGraph, changes: Mapping[str, Entry]) -> LanguageGraph:
-    """For files that the realm already has. The result equals that of `build_realm`."""
-    changes = {path: entry for path, entry in changes.items() if entry != realm.entries[path]}
+def update_family(graph: LanguageGraph, changes: Mapping[str, FileEntry]) -> LanguageGraph:
+    """For files that the graph already has. The result equals that of `build_family`."""
+    changes = {path: entry for path, entry in changes.items() if entry != graph.entries[path]}
     if not changes:
-        return realm
-    entries = {**realm.entries, **changes}
-    if not _same_layout(changes, realm.entries):
+        return graph
+    entries = {**graph.entries, **changes}
+    if not _resolves_alike(changes, graph.entries):
         del entries[DECLARATIONS]
-        return build_realm(entries, realm.setting)
+        return build_family(entries, graph.inputs)
 
-    fresh = _units(changes, realm.layout, realm.setting)
-    modules = {**realm.modules, **fresh}
-    stale = {*changes, *_dependents(realm.links, fresh, realm.modules)}
-    relinked = {path: _link(path, entries[path], realm.layout, modules) for path in stale}
-    links = {**realm.links, **relinked}
-    stable = all(
-        path in modules
-        and realm.judgment.stability.holds_after(
-            (realm.modules[path], realm.links[path]), (modules[path], links[path])
-        )
+    changed_modules = _modules(changes, graph.layout, graph.inputs)
+    modules = {**graph.modules, **changed_modules}
+    stale = {*changes, *_dependents(graph.links, changed_modules, graph.modules)}
+    relinked = {path: _link(path, entries[path], graph.layout, modules) for path in stale}
+    links = {**graph.links, **relinked}
+    edits = [
+        Edit(graph.modules[path], graph.links[path], modules[path], links[path])
         for path in stale
-    )
-    if stable:
-        judgment = _with_undefined(realm.judgment, relinked, modules)
+        if path in modules
+    ]
+    if len(edits) == len(stale) and all(map(graph.judgment.cutoff.applies, edits)):
+        results = _reuse(graph.judgment, edits, modules)
     else:
-        judgment = _judge(realm.setting, realm.supply, entries, modules, links)
-    return replace(realm, entries=entries, modules=modules, links=links, judgment=judgment)
+        results = _analyze(graph.inputs, graph.dependencies, entries, modules, links)
+    return replace(graph, entries=entries, modules=modules, links=links, judgment=results)
 
 
-def _with_undefined(
-    judgment: Judgment, relinked: Mapping[str, Links], modules: Mapping[str, Module]
-) -> Judgment:
-    """These change with each letter of a new name, and bear on no other verdict."""
+def _analyze(
+    inputs: GraphInputs,
+    dependencies: Dependencies,
+    entries: Mapping[str, FileEntry],
+    modules: Mapping[str, Module],
+    links: Mapping[str, Links],
+) -> FamilyResults:
+    unreported = {
+        path
+        for path, entry in entries.items()
+        if entry.zone in QUIET_ZONES or entry.outline.words is not None
+    }
+    liveness = Liveness(MergedGraph(modules, links, unreported), inputs.settings)
+    outlines = {path: entry.outline for path, entry in entries.items()}
+    run = AnalysisRun(liveness, dependencies, outlines, inputs.settings)
+    analyses = [run.get(kind) for kind in inputs.analyses]
+    return FamilyResults(dict(run.files), liveness, run, EarlyCutoff(liveness, analyses))
+
+
+def _reuse(
+    results: FamilyResults, edits: Iterable[Edit], modules: Mapping[str, Module]
+) -> FamilyResults:
+    """The old results, except for those that an analysis recomputes for one file."""
     changed = {}
-    for path, links in relinked.items():
-        old = judgment.verdicts.get(path, FileAnalysis())
-        names = (
-            () if is_opaque(modules[path]) else judgment.undefined.of(modules[path], links, modules)
-        )
-        if names != old.undefined:
-            changed[path] = dataclasses.replace(old, undefined=names)
+    for edit in edits:
+        old = results.files.get(edit.module.path, FileAnalysis())
+        reported = dict(old.reported)
+        for kind, analysis in results.run.analyses.items():
+            if (items := analysis.recompute(edit, modules)) is not None:
+                reported[kind.__name__] = items
+        reported = {name: items for name, items in reported.items() if items}
+        if reported != old.reported:
+            changed[edit.module.path] = dataclasses.replace(old, reported=reported)
     if not changed:
-        return judgment
-    verdicts = {**judgment.verdicts, **changed}
-    for path in [path for path, found in changed.items() if found == FileAnalysis()]:
-        del verdicts[path]
-    return judgment._replace(verdicts=verdicts)
+        return results
+    files = {**results.files, **changed}
+    for path, file in changed.items():
+        if file == FileAnalysis():
+            del files[path]
+    return results._replace(files=files)
 
 
 def _dependents(
-    links: Mapping[str, Links], some: Mapping[str, Module], others: Mapping[str, Module]
+    links: Mapping[str, Links], changed: Mapping[str, Module], others: Mapping[str, Module]
 ) -> list[str]:
-    """The files that looked at a name in which some units differ from their other versions."""
-    renamed = {
+    """The files that looked up a name which differs between two versions of some modules."""
+    nodes = {
         node
-        for path, unit in some.items()
-        for name, _ in unit.interface ^ others[path].interface
+        for path, module in changed.items()
+        for name, _ in module.interface ^ others[path].interface
         for node in (path, name_node(path, name), member_key(name))
     }
-    if not renamed:
+    if not nodes:
         return []
-    hashes = set(hashes_in(hashed(renamed)))
-    return [p for p, file in links.items() if not hashes.isdisjoint(hashes_in(file.consulted))]
+    hashes = set(hashes_in(hashed(nodes)))
+    return [p for p, file in links.items() if not hashes.isdisjoint(hashes_in(file.looked_up))]
 
 
-def _same_layout(some: Mapping[str, Entry], others: Mapping[str, Entry]) -> bool:
-    return all(_shape(entry) == _shape(others[path]) for path, entry in some.items())
+def _resolves_alike(changed: Mapping[str, FileEntry], others: Mapping[str, FileEntry]) -> bool:
+    """Whether one module resolver is valid for both versions of the changed files."""
+    return all(_resolver_input(changed[path]) == _resolver_input(others[path]) for path in changed)
 
 
-def _shape(entry: Entry) -> tuple[bool, frozenset[str]]:
-    """All that a layout knows of a file's code."""
-    return entry.outline.has(FileFlag.EDITS_IMPORT_PATH), entry.outline.hinted(
-        DynamicUse.SHAPES_LAYOUT
+def _resolver_input(entry: FileEntry) -> tuple[bool, frozenset[str]]:
+    """All that a module resolver knows of a file's code."""
+    outline = entry.outline
+    return outline.has(FileFlag.EDITS_IMPORT_PATH), outline.hinted(DynamicUse.SHAPES_LAYOUT)
+
+
+def _module_resolver(entries: Mapping[str, FileEntry], inputs: GraphInputs) -> ModuleResolver:
+    sources = {path: _resolver_input(entry) for path, entry in entries.items() if entry.language}
+    system = next(entry.language for entry in entries.values() if entry.language).module_system
+    manifests = {
+        path: text
+        for path, text in inputs.manifests.items()
+        if system.is_manifest(path) or entries[path].outline.has(FileFlag.SETS_COMPILER_OPTIONS)
+    }
+    workspace = WorkspaceFiles(
+        folder_name=inputs.folder_name,
+        files=frozenset(sources),
+        manifests=manifests,
+        edits_import_path=any(edits_path for edits_path, _ in sources.values()),
+        settings=inputs.settings,
+        shapes={path: shapes for path, (_, shapes) in sources.items() if shapes},
     )
+    return system.resolver(workspace)
 
 
-def _layout(entries: Mapping[str, Entry], setting: Setting) -> ModuleResolver:
-    shapes = {path: _shape(entry) for path, entry in entries.items() if entry.language}
-    language = next(entry.language for entry in entries.values() if entry.language)
-    survey = WorkspaceFiles(
-        setting.folder_name,
-        frozenset(shapes),
-        {
-            path: text
-            for path, text in setting.manifests.items()
-            if language.module_system.is_manifest(path)
-            or entries[path].outline.has(FileFlag.SETS_COMPILER_OPTIONS)
-        },
-        any(edits_path for edits_path, _ in shapes.values()),
-        setting.settings,
-        {path: declared for path, (_, declared) in shapes.items() if declared},
-    )
-    return language.module_system.layout(survey)
-
-
-def _units(
-    entries: Mapping[str, Entry], layout: ModuleResolver, setting: Setting
+def _modules(
+    entries: Mapping[str, FileEntry], resolver: ModuleResolver, inputs: GraphInputs
 ) -> dict[str, Module]:
-    conventions = Conventions(setting.settings.conventions)
+    conventions = Conventions(inputs.settings.conventions)
     return {
-        path: Module(path, layout.refined(path, outline), zone, language, layout, conventions)
+        path: Module(path, resolver.refined(path, outline), zone, language, resolver, conventions)
         for path, (outline, zone, language) in entries.items()
         if language
     }
 
 
-def _link(path: str, entry: Entry, layout: ModuleResolver, modules: Mapping[str, Module]) -> Links:
+def _link(
+    path: str, entry: FileEntry, resolver: ModuleResolver, modules: Mapping[str, Module]
+) -> Links:
     if path in modules:
         return link_source(modules[path], modules)
-    return link_companion(path, entry.outline, layout, modules)
-
-
-def _judge(
-    setting: Setting,
-    supply: Dependencies,
-    entries: Mapping[str, Entry],
-    modules: Mapping[str, Module],
-    links: Mapping[str, Links],
-) -> Judgment:
-    quiet = {
-        path
-        for path, entry in entries.items()
-        if entry.zone in QUIET_ZONES or entry.outline.words is not None
-    }
-    liveness = Liveness(MergedGraph(modules, links, quiet), setting.settings)
-    dead_code = DeadCode(liveness)
-    verdicts = judge(liveness, dead_code)
-    imports = {path: import_edges(unit, links[path], modules) for path, unit in modules.items()}
-    for path, cycle in find_cycles(imports).items():
-        verdicts[path].cycle = cycle
-    outlines = {path: entry.outline for path, entry in entries.items()}
-    faults = Faults(liveness, supply, outlines, setting.settings)
-    faults.add_to(verdicts)
-    stability = Stability(liveness, dead_code.files, faults.watched)
-    return Judgment(dict(verdicts), liveness, dead_code, stability, faults.undefined)
+    return link_non_source(path, entry.outline, resolver, modules)

@@ -1,166 +1,181 @@
-"""What the entry points reach, and how the rest stands.
+"""Gives each node a confidence that it is unused.
 
-Life spreads four times, each from weaker seeds than the last: the entry points; doubts; mentions
-in files that get no findings; orphan files and weak doubts. What none of them reaches is dead.
+Nodes are marked in four passes, each from weaker roots than the last:
+
+1. entry points, which makes a node alive;
+2. nodes with a possible dynamic use;
+3. nodes that are mentioned in a file which gets no findings;
+4. orphan files, and nodes whose removal a person must confirm.
+
+Code used only by uncertain code gets the same confidence. What no pass reaches is dead.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import filterfalse
 
 from deburr.core.facts import Definition, Import
 from deburr.core.settings import Settings
-from deburr.core.zone import QUIET_ZONES, Zone
-from deburr.graph.clues import Clue
-from deburr.graph.confidence import Caution, Confidence
-from deburr.graph.doubts import Doubts
+from deburr.core.zone import Zone
+from deburr.graph.confidence import Confidence, Rating
+from deburr.graph.doubts import PossibleUses
+from deburr.graph.dynamic_uses import UseKind
+from deburr.graph.import_effects import ImportEffects
 from deburr.graph.links import Target
-from deburr.graph.loading import Loading, imports_of
 from deburr.graph.merged_graph import MergedGraph, union
 from deburr.graph.module import Module, as_definition
 from deburr.graph.nodes import BUNDLES, name_node, split
-from deburr.graph.reach import Reach
+from deburr.graph.reachability import Reachability
 
-Rule = Callable[[Module, str], Caution | None]
-
-
-def is_opaque(unit: Module) -> bool:
-    """Whether all of the file counts as in use, since none of it will be edited."""
-    return unit.zone in QUIET_ZONES or unit.outline.words is not None
-
-
-def _in_files(nodes: set[str], paths: set[str]) -> set[str]:
-    return {node for node in nodes if split(node)[0] in paths} if paths else set()
-
-
-def _weak(reason: str) -> Caution | None:
-    return Caution(Confidence.HELD, reason, by_hand=False) if reason else None
+# Rates a module's name, or with "" the module itself. None means that it is no root of the pass.
+_RootRule = Callable[[Module, str], Rating | None]
 
 
 class Liveness:
-    def __init__(self, whole: MergedGraph, settings: Settings) -> None:
-        self.whole = whole
-        self._units, self._links = modules, links = whole.modules, whole.links
-        deployed = {p for p in whole.all_clues[Clue.DEPLOYED] if settings.kind_of(p) != "library"}
-        shipped = [unit for unit in modules.values() if unit.role.shipped]
-        self.published = {unit.path for unit in shipped if unit.role.project not in deployed}
-        self.roots = union(file.roots for file in links.values())
-        self.roots |= union(links[path].public for path in self.published)
-        self._reach = Reach(whole.edges, whole.methods, whole.family, self.published)
-        tests = {path for path, unit in modules.items() if unit.zone is Zone.TEST}
-        self._reach.spread(self.roots - _in_files(self.roots, tests))
-        self.through_tests = set(self._reach.spread(self.roots))
-        self.alive = set(self._reach.reached)
-        self.carried = self._reach.carried
+    def __init__(self, graph: MergedGraph, settings: Settings) -> None:
+        self.whole = graph
+        self._modules, self._links = graph.modules, graph.links
+        # The files that code outside the workspace may import.
+        self.published = _published_files(graph, settings)
+        self.roots = union(file.roots for file in graph.links.values())
+        self.roots |= union(graph.links[path].public for path in self.published)
 
-        # How each node stands that is neither alive nor dead.
-        self.cautions: dict[str, Caution] = {}
-        self._pending: dict[str, Caution] = {}
-        self.unreached = set(filterfalse(self.alive.__contains__, whole.edges))
-        self._doubts = {
-            Confidence.DOUBTED: Doubts(whole, whole.own_clues, self.alive),
-            Confidence.MENTIONED: Doubts(whole, whole.all_clues, self.alive),
+        self._marks = Reachability(graph.edges, graph.methods, graph.hierarchy, self.published)
+        tests = {path for path, module in graph.modules.items() if module.zone is Zone.TEST}
+        self._marks.mark_reachable(root for root in self.roots if split(root)[0] not in tests)
+        # The nodes that only tests reach, their own included.
+        self.through_tests = set(self._marks.mark_reachable(self.roots))
+        self.alive = set(self._marks.reached)
+        self.unreached = graph.edges.keys() - self.alive
+
+        # For each node that is neither alive nor dead.
+        self.ratings: dict[str, Rating] = {}
+        # Roots of a pass that wait for their file or class to be reached.
+        self._pending: dict[str, Rating] = {}
+        self._rules = {
+            Confidence.POSSIBLY_USED: PossibleUses(graph, graph.own_uses, self.alive),
+            Confidence.MENTIONED: PossibleUses(graph, graph.all_uses, self.alive),
         }
-        for standing in self._doubts:
-            self._spread(standing, partial(self._doubt, standing))
-        assumed = whole.all_clues[Clue.ASSUMED_LOADED]
-        self._loading = Loading(modules, links, set(self._reach.reached), assumed)
-        self._spread(Confidence.HELD, self._weak_doubt)
-        self.dead = self.unreached - self._reach.reached
+        for level in self._rules:
+            self._mark(level, partial(self._possible_use, level))
+        assumed = graph.all_uses[UseKind.ASSUMED_LOADED]
+        self._effects = ImportEffects(graph.modules, graph.links, set(self._marks.reached), assumed)
+        self._mark(Confidence.HELD, self._needs_confirmation)
+        self.dead = self.unreached - self._marks.reached
 
-    def import_caution(self, unit: Module, index: int) -> Caution | None:
-        found, target = unit.outline.imports[index], self._links[unit.path].targets[index]
-        for standing, doubts in self._doubts.items():
-            if reason := doubts.of_import(unit, found, target):
-                return Caution(standing, reason)
-        return self._import_for_effect(unit, found, target)
+    def first_reached_by(self, node: str, target: str) -> bool:
+        return self._marks.first_reached_by(node, target)
 
-    def doubt_about(self, unit: Module, definition: Definition) -> str:
-        return self._doubts[Confidence.MENTIONED].of_definition(unit, definition)
+    def rate_import(self, module: Module, index: int) -> Rating | None:
+        """For an import that no code reads. None means that it is certainly unused."""
+        found, target = module.outline.imports[index], self._links[module.path].targets[index]
+        for level, rules in self._rules.items():
+            if reason := rules.of_import(module, found, target):
+                return Rating(level, reason)
+        return self._imported_for_effect(module, found, target)
 
-    def export_caution(self, unit: Module, export: Definition) -> Caution | None:
-        for standing, doubts in self._doubts.items():
-            if reason := doubts.of_definition(unit, export):
-                return Caution(standing, reason)
-        return _weak(self._doubts[Confidence.MENTIONED].weak_doubt(unit, export))
+    def rate_export(self, module: Module, export: Definition) -> Rating | None:
+        """For an export that no other module uses. None means that it is certainly unused."""
+        for level, rules in self._rules.items():
+            if reason := rules.of_definition(module, export):
+                return Rating(level, reason)
+        return self._unconfirmed(module, export)
 
-    def _spread(self, standing: Confidence, rule: Rule) -> None:
-        """A seed counts once its file or class is reached, at the standing of that moment."""
-        reach, pending = self._reach, self._pending
-        for node in self.unreached - reach.reached - pending.keys():
+    def has_possible_use(self, module: Module, definition: Definition) -> bool:
+        return bool(self._rules[Confidence.MENTIONED].of_definition(module, definition))
+
+    def _mark(self, level: Confidence, rule: _RootRule) -> None:
+        """One pass. A root counts once its file or class is reached, perhaps in a later pass."""
+        marks, pending = self._marks, self._pending
+        for node in self.unreached - marks.reached - pending.keys():
             path, name = split(node)
-            if name not in BUNDLES and (caution := rule(self._units[path], name)):
-                pending[node] = caution
-        inherited = Caution(standing, inherited=True)
-        while seeds := [node for node in pending if self._owner_is_reached(node)]:
-            cautions = {node: pending.pop(node)._replace(standing=standing) for node in seeds}
-            cautions |= self._behind_exports(cautions)
-            for node in reach.spread(seeds, whole=standing is Confidence.HELD):
-                self.cautions[node] = cautions.get(node, inherited)
+            if name not in BUNDLES and (rating := rule(self._modules[path], name)):
+                pending[node] = rating
+        inherited = Rating(level, inherited=True)
+        while roots := [node for node in pending if self._owner_is_reached(node)]:
+            ratings = {node: pending.pop(node)._replace(level=level) for node in roots}
+            ratings |= self._exported_names(ratings)
+            for node in marks.mark_reachable(roots, with_members=level is Confidence.HELD):
+                self.ratings[node] = ratings.get(node, inherited)
 
-    def _behind_exports(self, cautions: dict[str, Caution]) -> dict[str, Caution]:
-        """What is said of an export is said of the name that it exports."""
-        return {
-            name_node(path, found.path): caution
-            for node, caution in sorted(cautions.items())
-            for path, key in [split(node)]
-            for found in self._units[path].imports.get(key, ())
-            if found.public and found.path
-        }
+    def _exported_names(self, ratings: dict[str, Rating]) -> dict[str, Rating]:
+        """The name behind an export gets the export's rating."""
+        names = {}
+        for node, rating in sorted(ratings.items()):
+            path, key = split(node)
+            for found in self._modules[path].imports.get(key, ()):
+                if found.public and found.path:
+                    names[name_node(path, found.path)] = rating
+        return names
 
     def _owner_is_reached(self, node: str) -> bool:
-        return not split(node)[1] or not self._reach.reached.isdisjoint(self.whole.owners(node))
+        is_file = not split(node)[1]
+        return is_file or not self._marks.reached.isdisjoint(self.whole.owners(node))
 
-    def _doubt(self, standing: Confidence, unit: Module, name: str) -> Caution | None:
-        if is_opaque(unit):
-            return Caution(standing) if standing is Confidence.MENTIONED else None
-        reason = next(filter(None, self._reasons(self._doubts[standing], unit, name)), "")
-        return Caution(standing, reason) if reason else None
+    def _possible_use(self, level: Confidence, module: Module, name: str) -> Rating | None:
+        if module.is_opaque:
+            return Rating(level) if level is Confidence.MENTIONED else None
+        reason = next(filter(None, self._reasons(self._rules[level], module, name)), "")
+        return Rating(level, reason) if reason else None
 
-    def _reasons(self, doubts: Doubts, unit: Module, name: str) -> Iterator[str]:
+    def _reasons(self, rules: PossibleUses, module: Module, name: str) -> Iterator[str]:
         if not name:
-            yield doubts.of_file(unit)
-        for definition in unit.definitions.get(name, ()):
-            yield doubts.of_definition(unit, definition)
-        # A function's own import goes with the function.
-        for found, target in imports_of(unit, self._links[unit.path], name):
+            yield rules.of_file(module)
+        for definition in module.definitions.get(name, ()):
+            yield rules.of_definition(module, definition)
+        for found, target in self.whole.imports_of(module, name):
             if found.public:
-                yield doubts.of_definition(unit, as_definition(found))
-                yield doubts.of_import(unit, found, target)
+                yield rules.of_definition(module, as_definition(found))
+                yield rules.of_import(module, found, target)
+            # An import inside a function is rated with that function.
             elif not found.local:
-                yield found.purpose or doubts.of_import(unit, found, target)
+                yield found.purpose or rules.of_import(module, found, target)
 
-    def _weak_doubt(self, unit: Module, name: str) -> Caution | None:
+    def _needs_confirmation(self, module: Module, name: str) -> Rating | None:
         if not name:
-            return Caution(Confidence.HELD)
-        doubts = self._doubts[Confidence.MENTIONED]
-        cautions = [_weak(doubts.weak_doubt(unit, d)) for d in unit.definitions.get(name, ())]
-        for found, target in imports_of(unit, self._links[unit.path], name):
+            # A file is never removed automatically.
+            return Rating(Confidence.HELD)
+        ratings = [self._unconfirmed(module, found) for found in module.definitions.get(name, ())]
+        for found, target in self.whole.imports_of(module, name):
             if found.public:
-                cautions.append(_weak(doubts.weak_doubt(unit, as_definition(found))))
+                ratings.append(self._unconfirmed(module, as_definition(found)))
             if not found.local:
-                cautions.append(self._import_for_effect(unit, found, target))
-        return next(filter(None, cautions), None) or self._strands_import(unit, name)
+                ratings.append(self._imported_for_effect(module, found, target))
+        return next(filter(None, ratings), None) or self._last_user_of_import(module, name)
 
-    def _import_for_effect(self, unit: Module, found: Import, target: Target) -> Caution | None:
-        """Some ways to write an import say that loading the module is its purpose."""
-        has_code = unit.definitions or unit.outline.uses.paths
-        bare = not unit.language.module_system.explicit_exports and (
-            target.is_module or not has_code
-        )
-        if not (bare or found.local or unit.role.facade):
+    def _unconfirmed(self, module: Module, definition: Definition) -> Rating | None:
+        reason = self._rules[Confidence.MENTIONED].why_unconfirmed(module, definition)
+        return Rating(Confidence.HELD, reason, manual_fix=False) if reason else None
+
+    def _imported_for_effect(self, module: Module, found: Import, target: Target) -> Rating | None:
+        """Some ways to write an import suggest that loading the module is its purpose."""
+        has_code = module.definitions or module.outline.uses.paths
+        is_bare = not module.system.has_side_effect_imports and (target.is_module or not has_code)
+        if not (is_bare or found.local or module.role.facade):
             return None
-        effect = self._loading.effect_lost_without(unit.path, found, target)
-        return Caution(Confidence.DOUBTED, f"loading {effect} has effects") if effect else None
-
-    def _strands_import(self, unit: Module, name: str) -> Caution | None:
-        """Where the compiler refuses an unused import, one that must stay holds its last users."""
-        node = name_node(unit.path, name)
-        for user in (node, *(method.node for method in self.whole.methods.get(node, ()))):
-            home = self._units[split(user)[0]]
-            for index, imported in enumerate(home.import_nodes if home.role.rejects_unused else ()):
-                last = imported in self.whole.edges[user] and imported not in self.alive
-                if last and (caution := self.import_caution(home, index)):
-                    lost = home.outline.imports[index].name
-                    return Caution(Confidence.HELD, f"`{lost}` would go with it: {caution.reason}")
+        if effect := self._effects.lost_without(module.path, found, target):
+            return Rating(Confidence.POSSIBLY_USED, f"loading {effect} has effects")
         return None
+
+    def _last_user_of_import(self, module: Module, name: str) -> Rating | None:
+        """If the compiler rejects unused imports, an import that must stay needs a user."""
+        node = name_node(module.path, name)
+        for user in (node, *(method.node for method in self.whole.methods.get(node, ()))):
+            home = self._modules[split(user)[0]]
+            if not home.role.rejects_unused:
+                continue
+            for index, imported in enumerate(home.import_nodes):
+                is_last = imported in self.whole.edges[user] and imported not in self.alive
+                if is_last and (rating := self.rate_import(home, index)):
+                    lost = home.outline.imports[index].name
+                    return Rating(Confidence.HELD, f"`{lost}` would go with it: {rating.reason}")
+        return None
+
+
+def _published_files(graph: MergedGraph, settings: Settings) -> set[str]:
+    """A project that is deployed counts as an application, unless the config says otherwise."""
+    deployed = {p for p in graph.all_uses[UseKind.DEPLOYED] if settings.kind_of(p) != "library"}
+    return {
+        path
+        for path, module in graph.modules.items()
+        if module.role.shipped and module.role.project not in deployed
+    }

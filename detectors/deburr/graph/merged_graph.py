@@ -1,13 +1,13 @@
-"""Every file's links, put together."""
+"""The links of all the files of one language family, merged into one graph."""
 
 from collections.abc import Iterable, Mapping
 
-from deburr.graph import clues
-from deburr.graph.clues import Clue, Clues
-from deburr.graph.links import Links, Method
+from deburr.core.facts import Import
+from deburr.graph.dynamic_uses import DynamicUses, UseKind, merge_uses
+from deburr.graph.links import Links, Method, Target
 from deburr.graph.module import Module
 from deburr.graph.nodes import split
-from deburr.graph.reach import families
+from deburr.graph.reachability import connected_groups
 
 
 def union(sets: Iterable[set[str]]) -> set[str]:
@@ -16,9 +16,9 @@ def union(sets: Iterable[set[str]]) -> set[str]:
 
 class MergedGraph:
     def __init__(
-        self, modules: Mapping[str, Module], links: Mapping[str, Links], quiet: set[str]
+        self, modules: Mapping[str, Module], links: Mapping[str, Links], unreported: set[str]
     ) -> None:
-        """`quiet` holds the files that get no findings."""
+        """`unreported` holds the files that get no findings."""
         self.modules, self.links = modules, links
         self.edges: dict[str, set[str]] = {}
         self.methods: dict[str, list[Method]] = {}
@@ -30,17 +30,26 @@ class MergedGraph:
             for owner, methods in file.methods.items():
                 self.methods.setdefault(owner, []).extend(methods)
             bases.update(file.bases)
-        self.family = families(bases)
+        # For each class that has a base or a subclass, one class that stands for its hierarchy.
+        self.hierarchy = connected_groups(bases)
         self.referenced = union(file.referenced for file in links.values())
-        # For each exported definition that another module uses, one such module.
-        self.borrower = {node: path for path, file in links.items() for node in file.borrowed}
 
-        own = clues.merged(file.clues for path, file in links.items() if path not in quiet)
-        words = [{Clue.WORD: set(modules[p].outline.words or ())} for p in quiet if p in modules]
-        self.all_clues = clues.merged([own, *words, *(links[path].clues for path in quiet)])
-        # A project keeps its entry point while that file is half typed.
-        self.own_clues: Clues = {**own, Clue.STARTED: self.all_clues[Clue.STARTED]}
+        own = merge_uses(file.dynamic_uses for p, file in links.items() if p not in unreported)
+        others = [links[path].dynamic_uses for path in unreported]
+        for path in unreported & modules.keys():
+            others.append({UseKind.WORD: set(modules[path].outline.words or ())})
+        self.all_uses = merge_uses([own, *others])
+        # Those of the files that get findings. A project keeps a half-typed entry point, though.
+        entry_points = self.all_uses[UseKind.HAS_ENTRY_POINT]
+        self.own_uses: DynamicUses = {**own, UseKind.HAS_ENTRY_POINT: entry_points}
 
     def owners(self, node: str) -> tuple[str, ...]:
-        """A method's classes, or another name's file."""
+        """A method's classes, or any other name's file."""
         return self._owners.get(node) or (split(node)[0],)
+
+    def imports_of(self, module: Module, key: str) -> list[tuple[Import, Target]]:
+        return self.links[module.path].imports_of(module, key)
+
+    def has_entry_point(self, module: Module) -> bool:
+        """Whether something other than a test starts the module's project."""
+        return module.role.project in self.all_uses[UseKind.HAS_ENTRY_POINT]

@@ -1,4 +1,4 @@
-"""One file as the graph sees it: no text and no positions."""
+"""One source file as the graph sees it: names and imports, with no text or positions."""
 
 from functools import cached_property
 
@@ -15,9 +15,10 @@ from deburr.core.facts import (
     Timing,
     Uses,
 )
-from deburr.core.zone import Zone
+from deburr.core.zone import QUIET_ZONES, Zone
 from deburr.graph.nodes import name_node
 from deburr.languages.frameworks import Conventions
+from deburr.languages.module_system import ModuleSystem
 from deburr.languages.resolver import FileRole, ModuleResolver
 from deburr.languages.spec import Language
 
@@ -30,8 +31,17 @@ class Module(Struct, frozen=True, eq=False, dict=True):
     zone: Zone
     language: Language
     layout: ModuleResolver
-    # Those of the config.
+    # From the config. The frameworks' own conventions are part of the resolver.
     conventions: Conventions
+
+    @property
+    def system(self) -> ModuleSystem:
+        return self.language.module_system
+
+    @property
+    def is_opaque(self) -> bool:
+        """It gets no findings and no edits, so everything in it counts as used."""
+        return self.zone in QUIET_ZONES or self.outline.words is not None
 
     @cached_property
     def role(self) -> FileRole:
@@ -64,7 +74,7 @@ class Module(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def interface(self) -> frozenset[tuple[str, object]]:
-        """Each name with all that another file's links can learn of it."""
+        """Each name, with everything about it that another file's links can depend on."""
         outline = self.outline
         return frozenset(
             [
@@ -80,8 +90,8 @@ class Module(Struct, frozen=True, eq=False, dict=True):
         )
 
     @cached_property
-    def manner(self) -> tuple[object, ...]:
-        """All of the outline that bears on a verdict, besides its links and its words."""
+    def declarations(self) -> tuple[object, ...]:
+        """The parts of the outline that analyses read, other than references and words."""
         outline = self.outline
         return (
             self.zone,
@@ -101,20 +111,16 @@ class Module(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def repeated_imports(self) -> set[int]:
         """Top-level imports that repeat an earlier one, of a name that nothing else binds."""
-        outline, repeated = self.outline, set()
-        shared = len(self.imports) < len(outline.imports)
-        for key, (first, *rest) in self.import_indexes.items() if shared else ():
+        outline, repeated = self.outline, set[int]()
+        if self.stars or len(self.imports) == len(outline.imports):
+            return repeated
+        for key, (first, *rest) in self.import_indexes.items():
             original = outline.imports[first]
-            rebound = key in self.definitions or key in outline.other_names or self.stars
-            alike = all(outline.imports[index] == original for index in rest)
-            if alike and original.timing is Timing.ALWAYS and not (rebound or original.local):
+            rebound = key in self.definitions or key in outline.other_names
+            identical = all(outline.imports[index] == original for index in rest)
+            if identical and original.timing is Timing.ALWAYS and not (rebound or original.local):
                 repeated.update(rest)
         return repeated
-
-    @cached_property
-    def imports_are_plain(self) -> bool:
-        """None can be unused while the graph refers to it."""
-        return not self.repeated_imports and all(i.read for i in self.outline.imports if i.local)
 
     @cached_property
     def exported(self) -> dict[str, Definition]:
@@ -147,5 +153,5 @@ class Module(Struct, frozen=True, eq=False, dict=True):
 
 
 def as_definition(export: Import) -> Definition:
-    """Whatever could use a public definition unseen could use an export too."""
+    """An export as a public definition: the same dynamic uses can reach both."""
     return Definition(export.key, Kind.ALIAS, _NO_USES, private=False)

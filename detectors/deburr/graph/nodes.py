@@ -1,27 +1,29 @@
-"""The graph's nodes are strings, which keep their hash.
+"""The nodes of the graph. They are strings, because a string caches its hash.
 
-A file is its path. A top-level name is one node however often it is bound, and so is a method.
-A member key stands for "some code reads an attribute of this name".
+- A file's node is its path.
+- A top-level name or a method has one node, however often it is bound.
+- A member key stands for "some code reads an attribute with this name".
 """
 
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from zlib import crc32
 
 from deburr.core.facts import EVERYTHING
 
 _SEPARATOR = "\0"
-# Beside EVERYTHING, which leads to all of a file's names, this leads to those that it exports.
-SURFACE = "*surface"
-BUNDLES = frozenset({EVERYTHING, SURFACE})
+# Each file has two nodes that stand for groups: EVERYTHING leads to all of its names, and EXPORTS
+# to those that it exports.
+EXPORTS = "*exports"
+BUNDLES = frozenset({EVERYTHING, EXPORTS})
 
 
 def name_node(path: str, name: str) -> str:
     return f"{path}{_SEPARATOR}{name}"
 
 
-# A method of the string's is called with no frame of Python's.
-member_key: Callable[[str], str] = _SEPARATOR.__add__
+def member_key(name: str) -> str:
+    return _SEPARATOR + name
 
 
 def split(node: str) -> tuple[str, str]:
@@ -31,7 +33,7 @@ def split(node: str) -> tuple[str, str]:
 
 
 def hashed(nodes: Iterable[str]) -> bytes:
-    """Four bytes for each, where a false match does no harm."""
+    """A compact set, four bytes for each node. Use it only where a false match is harmless."""
     return array("I", map(crc32, map(str.encode, nodes))).tobytes()
 
 

@@ -5,12 +5,15 @@ already refuses an undefined name.
 """
 
 import posixpath
+import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from deburr.core.facts import Import
 from deburr.languages.ignores import IGNORE_FILE, IgnoreVerdict, ignore_verdicts
+
+_BEFORE_A_PACKAGE = re.compile(r"(?:.*node_modules/)?[@.]?")
 
 
 class Requirement(NamedTuple):
@@ -33,24 +36,24 @@ class MissingImport(NamedTuple):
 
 
 class Dependencies:
-    # The code in a page can make globals.
+    # The scripts in an HTML page can define globals.
     pages_share_names = False
 
     def __init__(self, manifests: Mapping[str, str], files: Collection[str]) -> None:
-        """Of the whole workspace, in any language."""
+        """Both arguments cover the whole workspace, in every language."""
         self.manifests, self.files = manifests, files
-        self._lacks: dict[tuple[str, str, bool], MissingImport | None] = {}
+        self._missing: dict[tuple[str, str, bool], MissingImport | None] = {}
 
     @cached_property
     def required(self) -> list[Requirement]:
         return list(self.requirements())
 
-    def lacking(self, path: str, found: Import, *, parent: bool) -> MissingImport | None:
-        """`lack`, remembered: each file of a folder asks the same, and again after each edit."""
+    def missing(self, path: str, found: Import, *, parent: bool) -> MissingImport | None:
+        """`find_missing`, cached: every file of a folder asks the same after each edit."""
         key = path.rpartition("/")[0], found.module, parent
-        if key not in self._lacks:
-            self._lacks[key] = self.lack(path, found, parent=parent)
-        return self._lacks[key]
+        if key not in self._missing:
+            self._missing[key] = self.find_missing(path, found, parent=parent)
+        return self._missing[key]
 
     def is_global(self, path: str, name: str) -> bool:
         return True
@@ -61,18 +64,26 @@ class Dependencies:
 
     def may_have_program(self, launcher: str, program: str) -> bool:
         """Whether a build or a developer's own set-up may add the file that is to be started."""
-        path = program.partition(":")[0].replace(".", "/") + ".py" if ":" in program else program
+        path = self.program_file(program)
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(launcher), path))
         return any(map(self.is_ignored, (path.removeprefix("./"), beside)))
 
-    def lack(self, path: str, found: Import, *, parent: bool) -> MissingImport | None:
-        """For an import of no known module. `parent` says that its top package is our own.
+    def program_file(self, program: str) -> str:
+        """The path of the file that a launcher's word refers to."""
+        return program
 
-        The answer may depend on the file's folder and the import's module, and on no more of them.
+    def lists_packages(self, path: str) -> bool:
+        """Whether the file declares dependencies, so that naming one there is not a use."""
+        return path in self.manifests and "config" not in path and "vercel" not in path
+
+    def find_missing(self, path: str, found: Import, *, parent: bool) -> MissingImport | None:
+        """For an unresolved import. `parent` says that it lies in a package of the workspace.
+
+        The answer may depend only on the file's folder and the import's module, since it is cached.
         """
         return None
 
-    def may_be_made(self, path: str, found: Import) -> bool:
+    def may_be_generated(self, path: str, found: Import) -> bool:
         """Whether a build or a developer's own set-up may add the member that is missing."""
         return True
 
@@ -81,11 +92,11 @@ class Dependencies:
         return ()
 
     def requirements(self) -> Iterable[Requirement]:
-        """Those that are of no use unless code imports them or a config names them."""
+        """The dependencies that are useless unless code imports them or a config names them."""
         return ()
 
     def has_file(self, path: str) -> bool:
-        """Whether a file of this path, with any suffix, is here or may be on other machines."""
+        """Whether a file of this path, with any suffix, is here or is git-ignored."""
         return path in self._stems or self.is_ignored(path)
 
     def is_ignored(self, path: str) -> bool:
@@ -105,3 +116,19 @@ class Dependencies:
             for path, text in self.manifests.items()
             if posixpath.basename(path) == IGNORE_FILE
         ]
+
+
+def as_lines(words: Iterable[str]) -> str:
+    """Prepares words for `names_any`."""
+    return "\n".join(words).lower()
+
+
+def names_any(lines: str, packages: Iterable[str]) -> bool:
+    """Whether a line starts with one of these packages, or with a path inside one."""
+    # Searching for the name is many times faster than matching at the start of each line.
+    names = filter(None, {re.escape(name.lstrip("@").lower()) for name in packages})
+    return any(
+        _BEFORE_A_PACKAGE.fullmatch(lines, lines.rfind("\n", 0, found.start()) + 1, found.start())
+        for name in names
+        for found in re.finditer(name.replace("_", "[-_]") + r"(?![\w-])", lines)
+    )

@@ -1,12 +1,14 @@
 """`dead-code`: a function, class, method or constant that no entry point reaches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from deburr.core.facts import FileFacts, Kind, Place, label
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
-from deburr.graph.confidence import Confidence, Verdict
-from deburr.graph.nodes import name_node, split
+from deburr.graph.analysis import Analysis
+from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, UnusedDefinition
+from deburr.graph.nodes import BUNDLES, member_key, name_node, split
+from deburr.graph.reachability import connected_groups
 from deburr.languages.spec import Part, Removal
 from deburr.rules.detector import (
     Code,
@@ -16,11 +18,95 @@ from deburr.rules.detector import (
     Removals,
     fix_for,
     severity_of_size,
+    size_basis,
     with_reason,
 )
-from deburr.rules.sizes import size_basis
 
 _TYPICAL_LINES = 40
+_MAX_RELATED = 10
+
+
+class DeadDefinitions(Analysis[None]):
+    """Fills `FileAnalysis.definitions`, and knows which dead code uses which."""
+
+    def analyze(self) -> None:
+        self._users = self._dead_users()
+        self._group = connected_groups(self._users)
+        self._first_file: dict[str, str] = {}
+        for node, group in sorted(self._group.items()):
+            self._first_file.setdefault(group, split(node)[0])
+        for node in (*self.liveness.dead, *self.liveness.ratings):
+            path, name = split(node)
+            if (
+                path in self.run.modules
+                and self._is_definition(node)
+                and not self._is_covered(node)
+            ):
+                self.run.files[path].definitions[name] = self._describe(node)
+
+    def removed_with(self, nodes: Iterable[str]) -> set[str]:
+        """These nodes, and the dead users and imports that would dangle without them."""
+        removed = self._users_of(nodes, through_definitions=True)
+        methods = (method for node in removed for method in self.graph.methods.get(node, ()))
+        return removed | {method.node for method in methods}
+
+    def _describe(self, node: str) -> UnusedDefinition:
+        if rating := self.liveness.ratings.get(node):
+            manual_fix = rating.manual_fix or node in self.graph.referenced
+            return UnusedDefinition(rating._replace(manual_fix=manual_fix))
+        users = self._users_of([node], through_definitions=False) - {node}
+        cluster_file = self._first_file.get(self._group.get(node, ""), "")
+        named_users = tuple(sorted(filter(self._is_definition, users)))
+        return UnusedDefinition(CERTAINLY_DEAD, named_users, cluster_file)
+
+    def _is_definition(self, node: str) -> bool:
+        path, name = split(node)
+        return name in self.graph.modules[path].definitions
+
+    def _is_covered(self, node: str) -> bool:
+        """Whether its file or its class is reported as a whole."""
+        dead, ratings = self.liveness.dead, self.liveness.ratings
+        return any(
+            owner in dead or (owner in ratings and ratings[owner].level is Confidence.HELD)
+            for owner in (split(node)[0], *self.graph.owners(node))
+        )
+
+    def _users_of(self, nodes: Iterable[str], *, through_definitions: bool) -> set[str]:
+        stack = list(nodes)
+        seen = set(stack)
+        while stack:
+            new = self._users.get(stack.pop(), set()) - seen
+            seen |= new
+            stack += [node for node in new if through_definitions or not self._is_definition(node)]
+        return seen
+
+    def _dead_users(self) -> dict[str, set[str]]:
+        """For each dead node, its dead users. A dead class includes its methods."""
+        graph, dead = self.graph, self.liveness.dead
+        dead_class = {method.node: node for node in dead for method in graph.methods.get(node, ())}
+        methods_by_key = self._dead_methods_of_live_classes()
+        users: dict[str, set[str]] = {}
+        for node in dead:
+            if split(node)[1] in BUNDLES:
+                continue
+            for target in graph.edges[node]:
+                used_nodes = [target] if target in dead else methods_by_key.get(target, [])
+                for used in used_nodes:
+                    user = dead_class.get(node, node)
+                    users.setdefault(dead_class.get(used, used), set()).add(user)
+        return users
+
+    def _dead_methods_of_live_classes(self) -> dict[str, list[str]]:
+        """By member key."""
+        graph, dead = self.graph, self.liveness.dead
+        by_key: dict[str, list[str]] = {}
+        for node in dead:
+            path, name = split(node)
+            for method in graph.modules[path].definitions.get(name, ()):
+                if method.owner and dead.isdisjoint(graph.owners(node)):
+                    for spelling in filter(None, (method.name, method.alias)):
+                        by_key.setdefault(member_key(spelling), []).append(node)
+        return by_key
 
 
 def _places(facts: FileFacts) -> dict[str, list[Place]]:
@@ -32,46 +118,47 @@ def _places(facts: FileFacts) -> dict[str, list[Place]]:
 
 def detect_dead_code(data: FileData, config: Settings) -> list[RawFinding]:
     findings = _unused_inner_functions(data.facts)
-    if data.verdicts.definitions:
+    if data.analysis.definitions:
         places = _places(data.facts)
         kinds = {
             definition.symbol: definition.kind for definition in data.facts.outline.definitions
         }
         findings += [
-            _finding(data, f"{kinds[symbol]} `{label(symbol)}`", symbol, places[symbol], verdict)
-            for symbol, verdict in data.verdicts.definitions.items()
+            _finding(data, f"{kinds[symbol]} `{label(symbol)}`", symbol, places[symbol], unused)
+            for symbol, unused in data.analysis.definitions.items()
         ]
     return findings
 
 
 def _finding(
-    data: FileData, subject: str, symbol: str, places: list[Place], verdict: Verdict
+    data: FileData, subject: str, symbol: str, places: list[Place], unused: UnusedDefinition
 ) -> RawFinding:
-    caution, users = verdict.caution, [split(user) for user in verdict.users]
+    rating, users = unused.rating, [split(user) for user in unused.users]
+    lines = sum(place.lines for place in places)
     if users:
         more = f" and {len(users) - 1} more" if len(users) > 1 else ""
         message = f"{subject} is used only by dead code: `{label(users[0][1])}`{more}"
-    elif caution.inherited:
+    elif rating.inherited:
         message = f"{subject} is used only by code that may itself be unused"
     else:
-        message = with_reason(f"no live code uses {subject}", caution.reason)
+        message = with_reason(f"no live code uses {subject}", rating.reason)
     return {
         "span": places[0].name,
         "content": places[0].whole,
         "symbol": label(symbol),
         "message": message,
-        "confidence": caution.standing.confidence,
-        "severity": severity_of_size(sum(place.lines for place in places), _TYPICAL_LINES),
-        "basis": size_basis(sum(place.lines for place in places), _TYPICAL_LINES),
+        "confidence": rating.level.confidence,
+        "severity": severity_of_size(lines, _TYPICAL_LINES),
+        "basis": size_basis(lines, _TYPICAL_LINES),
         "count": len(places),
-        "fix": fix_for(caution),
+        "fix": fix_for(rating),
         "related": [
             (path, _places(data.others[path])[name][0].name, f"used by `{label(name)}`")
-            for path, name in users[:10]
+            for path, name in users[:_MAX_RELATED]
         ],
-        "cluster_file": verdict.group or data.path,
-        "doubt": "code that may be in use refers to it" if caution.inherited else caution.reason,
-        "silenced": caution.standing is Confidence.MENTIONED,
+        "cluster_file": unused.cluster_file or data.path,
+        "doubt": "code that may be in use refers to it" if rating.inherited else rating.reason,
+        "silenced": rating.level is Confidence.MENTIONED,
     }
 
 
@@ -94,19 +181,18 @@ def _unused_inner_functions(facts: FileFacts) -> list[RawFinding]:
 
 
 def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
-    """A definition takes its dead users along, and the imports that name it."""
-    removals: Removals = [
-        (finding.file, Removal(Part.DEFINITION, place.whole))
-        for finding in findings
-        for start in [code.start_of(finding)]
-        for local in code.facts[finding.file].unread_locals
-        if local.places[0].name.start == start
-        for place in local.places
-    ]
-    for path, names in _doomed(findings, code).items():
+    """A definition is removed with its dead users, and with the imports that name it."""
+    removals: Removals = []
+    for finding in findings:
+        start = code.start_of(finding)
+        for local in code.facts[finding.file].unread_locals:
+            if local.places[0].name.start == start:
+                spans = [place.whole for place in local.places]
+                removals += [(finding.file, Removal(Part.DEFINITION, span)) for span in spans]
+    for path, names in sorted(_names_to_remove(findings, code).items()):
         facts = code.facts[path]
         places = _places(facts)
-        spans = [place.whole for name in names for place in places.get(name, ())]
+        spans = [place.whole for name in sorted(names) for place in places.get(name, ())]
         removals += [
             (path, Removal(Part.DEFINITION, span))
             for span in spans
@@ -120,24 +206,25 @@ def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
     return removals
 
 
-def _doomed(findings: Sequence[Finding], code: Code) -> dict[str, set[str]]:
-    doomed: dict[str, set[str]] = {}
+def _names_to_remove(findings: Sequence[Finding], code: Code) -> dict[str, set[str]]:
+    names: dict[str, set[str]] = {}
     for finding in findings:
         facts, start = code.facts[finding.file], code.start_of(finding)
         places = zip(facts.outline.definitions, facts.definition_places, strict=True)
         nodes = [name_node(finding.file, d.symbol) for d, at in places if at.name.start == start]
-        for node in code.graph.realm_of(finding.file).judgment.dead_code.goes_with(nodes):
+        analysis = code.graph.realm_of(finding.file).judgment.run.get(DeadDefinitions)
+        for node in analysis.removed_with(nodes):
             path, name = split(node)
-            doomed.setdefault(path, set()).add(name)
-    return doomed
+            names.setdefault(path, set()).add(name)
+    return names
 
 
 DEAD_CODE = Detector(
     name="dead-code",
     tier=2,
     category="unused",
-    finds="a function, class, method, type or constant that nothing alive uses",
-    why="It is read, searched and kept up for nothing, and an agent may build on it.",
+    finds="a function, class, method, type or constant that no reachable code uses",
+    why="It has to be read and maintained for no benefit, and an agent may build on it.",
     how="Delete it, with the dead code that calls it.",
     spares="Whatever an entry point, a framework, a string, a template or a run-time lookup "
     "could reach.",
@@ -148,6 +235,7 @@ DEAD_CODE = Detector(
         'if __name__ == "__main__":\n    print("hello")\n',
     ),
     detect=detect_dead_code,
+    analyses=(DeadDefinitions,),
     needs_graph=True,
     unnecessary=True,
     plan_fix=_plan_fix,

@@ -1,4 +1,4 @@
-"""What the detectors of whole files share: a feature's size and cluster, and what it covers."""
+"""What the three detectors of whole files share: their findings, and dead features."""
 
 from collections.abc import Iterable
 
@@ -8,9 +8,9 @@ from deburr.core.finding import FEATURE_CLUSTER, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
 from deburr.core.wording import counted
-from deburr.graph.confidence import Caution, Confidence
-from deburr.rules.detector import Detector, FileData, severity_of_size
-from deburr.rules.sizes import size_basis
+from deburr.graph.analysis import AnalysisRun
+from deburr.graph.confidence import Confidence, Rating
+from deburr.rules.detector import Detector, FileData, severity_of_size, size_basis
 
 ORPHAN = "orphan-file"
 ONLY_TESTED = "test-only-file"
@@ -19,54 +19,64 @@ _TYPICAL_LINES = 80
 _TOP = Span(0, 0)
 
 
+def unloaded_files(run: AnalysisRun) -> set[str]:
+    """The files that no entry point and no dynamic use loads."""
+    ratings = run.liveness.ratings
+    return {path for path in run.modules.keys() & ratings if ratings[path].level is Confidence.HELD}
+
+
 def lines_in(data: FileData, paths: Iterable[str]) -> int:
     return sum(data.others[path].code_lines for path in paths)
 
 
 def file_finding(
-    symbol: str, claim: str, lines: int, caution: Caution, remark: str = ""
+    symbol: str, claim: str, lines: int, rating: Rating, remark: str = ""
 ) -> RawFinding:
     return {
         "span": _TOP,
         "symbol": symbol,
         "message": f"{claim} ({counted(lines, 'line')} of code){remark}",
-        "confidence": caution.standing.confidence,
+        "confidence": rating.level.confidence,
         "severity": severity_of_size(lines, _TYPICAL_LINES),
         "basis": size_basis(lines, _TYPICAL_LINES),
         "fix": Fix.MANUAL,
-        "silenced": caution.standing is Confidence.MENTIONED,
+        "silenced": rating.level is Confidence.MENTIONED,
     }
 
 
 def in_feature(finding: RawFinding, data: FileData) -> RawFinding:
-    """Only the head gives the feature's size, so that a keystroke in a member redoes two files."""
-    if data.verdicts.membership is None:
+    """Only the head states the feature's size, so an edit to a member changes only two files."""
+    if data.analysis.membership is None:
         return finding
-    feature, kit, _ = data.verdicts.membership
+    feature, group, _ = data.analysis.membership
     if not feature.lone:
         finding["cluster"] = f"{FEATURE_CLUSTER}:{feature.head}"
-    leads = data.path == feature.head
-    listed = feature.files if leads else kit.files if kit and kit.files[0] == data.path else ()
+    is_head = data.path == feature.head
+    listed: tuple[str, ...] = ()
+    if is_head:
+        listed = feature.files
+    elif group and group.files[0] == data.path:
+        listed = group.files
     finding["related"] = [(path, _TOP, "unreachable too") for path in listed if path != data.path]
-    if not leads:
+    if not is_head:
         finding["message"] += f", part of the dead feature around {feature.head}"
         return finding
     finding["related"] += [(path, _TOP, "tests only this") for path in feature.tests]
-    if len(feature.reported) > (len(kit.files) if kit else 1):
+    if len(feature.reported) > (len(group.files) if group else 1):
         size = f"{len(feature.files)} files and {counted(lines_in(data, feature.files), 'line')}"
         finding["message"] += f", the head of a dead feature of {size}"
     return finding
 
 
-def covered_by_dead_files(detector: Detector) -> Detector:
-    """In a dead feature the detector's findings are hidden. Until it goes, they are owed."""
+def silenced_in_dead_features(detector: Detector) -> Detector:
+    """Hides the detector's findings in a dead feature. They still count as debt."""
 
     def detect(data: FileData, config: Settings) -> list[RawFinding]:
-        findings, membership = detector.detect(data, config), data.verdicts.membership
+        findings, membership = detector.detect(data, config), data.analysis.membership
         if membership is None or membership.feature.lone:
             return findings
-        cover = ONLY_TESTED if membership.only_tested else ORPHAN
-        if cover not in config.disable:
+        file_detector = ONLY_TESTED if membership.only_tested else ORPHAN
+        if file_detector not in config.disable:
             for finding in findings:
                 finding["silenced"] = True
         return findings

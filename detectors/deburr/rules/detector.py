@@ -1,31 +1,70 @@
 """What a detector is, and what it is given."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from msgspec import Struct
 
-from deburr.clones.file_clones import FileClones
+from deburr.clones.clone_index import Copy
 from deburr.core.facts import FileFacts
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.source import Source
+from deburr.core.wording import counted
 from deburr.core.zone import Zone
-from deburr.graph.confidence import Caution, FileAnalysis
+from deburr.graph.analysis import Analysis
+from deburr.graph.confidence import FileAnalysis, Rating
 from deburr.graph.graph import Graph
 from deburr.languages.spec import Removal
 
+Result = TypeVar("Result")
+
 
 class FileData(NamedTuple):
+    """The input of `Detector.detect`."""
+
     path: str
     facts: FileFacts
-    verdicts: FileAnalysis
-    # For the places of related findings in other files.
+    analysis: FileAnalysis
+    # The facts of every file, for the positions of related code.
     others: Mapping[str, FileFacts]
     source: Source = Source(b"")
-    clones: FileClones = FileClones()
     zone: Zone = Zone.PRODUCTION
+    # This file's functions that have a copy somewhere.
+    copies: tuple[Copy, ...] = ()
+    # Read it with `WorkspaceIndex.results`.
+    indexed: Mapping[str, tuple[Any, ...]] = {}
+
+
+class Workspace(NamedTuple):
+    """The input of `WorkspaceIndex.updated`."""
+
+    facts: Mapping[str, FileFacts]
+    graph: Graph
+    # What git tracks: files, and folders with a trailing slash.
+    committed: frozenset[str]
+    zone: Callable[[str], Zone]
+
+
+@dataclass(frozen=True, eq=False)
+class WorkspaceIndex(ABC, Generic[Result]):
+    """A detector's own view of all files, in any language. It is immutable, and starts empty.
+
+    Results hold no text positions. A file is detected again when its results change.
+    """
+
+    by_file: Mapping[str, tuple[Result, ...]] = field(default_factory=dict)
+
+    @abstractmethod
+    def updated(self, workspace: Workspace, before: Mapping[str, FileFacts | None]) -> Self:
+        """`before` has the old facts of each file that changed, or None if the file is new."""
+
+    @classmethod
+    def results(cls, data: FileData) -> tuple[Result, ...]:
+        return data.indexed.get(cls.__name__, ())
 
 
 class Code(NamedTuple):
@@ -44,7 +83,7 @@ Removals = list[tuple[str, Removal]]
 
 
 class Example(NamedTuple):
-    """A workspace that has the fault, as the tests write one, and the same once it is mended.
+    """A small workspace that has the fault, and the same workspace after the fix.
 
     A line `#- path` starts a file. With no such line, the text is `main.py`.
     """
@@ -54,7 +93,7 @@ class Example(NamedTuple):
 
 
 class Loss(StrEnum):
-    """What live code may lose to one detector's fix, and to no other."""
+    """What a detector's fix may remove from live code. The gates reject any other loss."""
 
     STRINGS = "strings"
     CALLS = "outside calls"
@@ -74,11 +113,14 @@ class Detector(Struct, frozen=True):
     how: str
     detect: Callable[[FileData, Settings], list[RawFinding]]
     zones: frozenset[Zone] = frozenset({Zone.PRODUCTION})
-    # It can say nothing of a file until the whole workspace is known.
+    # The steps that prepare its input from more than one file.
+    analyses: tuple[type[Analysis[Any]], ...] = ()
+    index: type[WorkspaceIndex[Any]] | None = None
+    # Its findings in one file depend on other files.
     needs_graph: bool = False
-    # It reports code that could go, which editors fade.
+    # It reports removable code, which editors show faded.
     unnecessary: bool = False
-    # It reports a file as such, which a person can have removed.
+    # It reports whole files, which `deburr remove` can delete.
     whole_file: bool = False
     # For `deburr explain` and the docs: one line, what it leaves alone, and who fixes it.
     finds: str = ""
@@ -98,10 +140,15 @@ def with_reason(message: str, reason: str) -> str:
     return f"{message}, but {reason}" if reason else message
 
 
-def fix_for(caution: Caution) -> Fix:
-    return Fix.MANUAL if caution.by_hand else Fix.MECHANICAL
+def fix_for(rating: Rating) -> Fix:
+    return Fix.MANUAL if rating.manual_fix else Fix.MECHANICAL
 
 
 def severity_of_size(size: float, typical: float) -> float:
-    """Rises with every step in size, from 0.1 towards 1, and is 0.55 at the typical size."""
+    """Rises with size from 0.1 towards 1, and is 0.55 at the typical size."""
     return 0.1 + 0.9 * size / (size + typical)
+
+
+def size_basis(lines: int, typical: int) -> str:
+    """Explains a severity that comes from a number of lines."""
+    return f"{counted(lines, 'line')}, where {typical} is typical"

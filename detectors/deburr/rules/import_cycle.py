@@ -1,37 +1,136 @@
 """`import-cycle`: modules that import each other as they load."""
 
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from deburr.core.facts import Kind
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
+from deburr.core.zone import Zone
+from deburr.graph.analysis import Analysis
+from deburr.graph.import_effects import AT_LOAD_TIME
+from deburr.graph.links import Target
+from deburr.graph.module import Module
+from deburr.graph.nodes import split
 from deburr.rules.detector import Detector, Example, FileData, severity_of_size
 
 _TYPICAL_MODULES = 5
-_LONGEST_LISTING = 6
+_MAX_LISTED = 6
+_TYPE_KINDS = frozenset({Kind.INTERFACE, Kind.ALIAS})
+
+# For each file: the files that it imports, each with the index of the first such import.
+_Edges = Mapping[str, dict[str, int]]
+
+
+class Cycle(NamedTuple):
+    # The shortest cycle through the first file: each file, and its import of the next.
+    steps: tuple[tuple[str, int], ...]
+    # The number of files in the strongly connected component.
+    size: int
+
+
+class ImportCycles(Analysis[Cycle]):
+    """Reports one cycle for each strongly connected component, on its first file."""
+
+    def analyze(self) -> None:
+        edges = {path: self._load_time_imports(m) for path, m in self.graph.modules.items()}
+        for component in _strongly_connected(edges):
+            if len(component) > 1:
+                self.report(min(component), _shortest_cycle(edges, component))
+
+    def _load_time_imports(self, module: Module) -> dict[str, int]:
+        edges: dict[str, int] = {}
+        if module.zone is not Zone.PRODUCTION:
+            return edges
+        for index, (found, target) in enumerate(self.graph.links[module.path].imports(module)):
+            if found.timing not in AT_LOAD_TIME:
+                continue
+            if module.role.elides_imports and self._is_only_a_type(target):
+                continue
+            for path in target.meant:
+                if path != module.path:
+                    edges.setdefault(path, index)
+        return edges
+
+    def _is_only_a_type(self, target: Target) -> bool:
+        kinds = [self.graph.modules[path].kinds(name) for path, name in map(split, target.values)]
+        return bool(kinds) and all(found and found <= _TYPE_KINDS for found in kinds)
+
+
+def _strongly_connected(edges: _Edges) -> Iterator[set[str]]:
+    """Kosaraju's algorithm."""
+    importers: dict[str, list[str]] = {}
+    for path, targets in edges.items():
+        for target in targets:
+            importers.setdefault(target, []).append(path)
+    placed: set[str] = set()
+    for start in reversed(_postorder(edges)):
+        if start in placed:
+            continue
+        placed.add(start)
+        component = [start]
+        for path in component:
+            new = set(importers.get(path, ())) - placed
+            placed |= new
+            component += new
+        yield set(component)
+
+
+def _postorder(edges: _Edges) -> list[str]:
+    """Depth first, with no recursion, from a virtual root that leads to every file."""
+    order: list[str] = []
+    seen: set[str] = set()
+    stack = [("", iter(edges))]
+    while stack:
+        child = next((path for path in stack[-1][1] if path not in seen), None)
+        if child is None:
+            order.append(stack.pop()[0])
+        else:
+            seen.add(child)
+            stack.append((child, iter(edges.get(child, ()))))
+    return order[:-1]
+
+
+def _shortest_cycle(edges: _Edges, component: set[str]) -> Cycle:
+    first = min(component)
+    parent: dict[str, str] = {}
+    queue = [first]
+    for path in queue:
+        new = [target for target in edges[path] if target in component and target not in parent]
+        parent.update(dict.fromkeys(new, path))
+        queue += new
+    steps: list[tuple[str, int]] = []
+    target = first
+    while not steps or target != first:
+        steps.append((parent[target], edges[parent[target]][target]))
+        target = parent[target]
+    return Cycle(tuple(reversed(steps)), len(component))
 
 
 def detect_import_cycle(data: FileData, config: Settings) -> list[RawFinding]:
-    if data.verdicts.cycle is None:
-        return []
-    ring, size = data.verdicts.cycle
-    paths = [path for path, _ in ring]
-    listed = paths if len(paths) <= _LONGEST_LISTING else [*paths[:_LONGEST_LISTING], "…"]
-    knot = f" ({size} modules are tied together)" if size > len(listed) else ""
+    return [_finding(cycle, data) for cycle in ImportCycles.results(data.analysis)]
+
+
+def _finding(cycle: Cycle, data: FileData) -> RawFinding:
+    steps, size = cycle
+    paths = [path for path, _ in steps]
+    listed = paths if len(paths) <= _MAX_LISTED else [*paths[:_MAX_LISTED], "…"]
+    total = f" ({size} modules are tied together)" if size > len(listed) else ""
     name = data.path.rpartition("/")[2]
-    return [
-        {
-            "span": data.facts.import_spans[ring[0][1]],
-            "symbol": name,
-            "message": f"`{name}` is in an import cycle: {' → '.join([*listed, data.path])}{knot}",
-            "confidence": 0.95,
-            "severity": severity_of_size(size, _TYPICAL_MODULES),
-            "basis": f"{size} modules, where {_TYPICAL_MODULES} is typical",
-            "count": size,
-            "fix": Fix.MODEL,
-            "related": [
-                (path, data.others[path].import_spans[index], f"imports {following}")
-                for (path, index), following in zip(ring[1:], [*paths[2:], data.path], strict=True)
-            ],
-        }
-    ]
+    return {
+        "span": data.facts.import_spans[steps[0][1]],
+        "symbol": name,
+        "message": f"`{name}` is in an import cycle: {' → '.join([*listed, data.path])}{total}",
+        "confidence": 0.95,
+        "severity": severity_of_size(size, _TYPICAL_MODULES),
+        "basis": f"{size} modules, where {_TYPICAL_MODULES} is typical",
+        "count": size,
+        "fix": Fix.MODEL,
+        "related": [
+            (path, data.others[path].import_spans[index], f"imports {following}")
+            for (path, index), following in zip(steps[1:], [*paths[2:], data.path], strict=True)
+        ],
+    }
 
 
 IMPORT_CYCLE = Detector(
@@ -39,7 +138,7 @@ IMPORT_CYCLE = Detector(
     tier=4,
     category="structure",
     finds="files that import each other as they load",
-    why="Whether it loads depends on which module is imported first, and none stands alone.",
+    why="Loading can fail depending on import order, and no module can be used separately.",
     how="Move what the modules share into a module of its own, or pass it in as an argument.",
     spares="Imports inside functions, and those that only a type checker sees.",
     fixed_by="model",
@@ -50,5 +149,6 @@ IMPORT_CYCLE = Detector(
         "#- users.py\nimport limits\n\nQUOTA = limits.LIMIT\n",
     ),
     detect=detect_import_cycle,
+    analyses=(ImportCycles,),
     needs_graph=True,
 )

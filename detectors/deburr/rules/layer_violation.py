@@ -1,8 +1,46 @@
-"""`layer-violation`: an import against the layers that the config declares."""
+"""`layer-violation`: an import from a lower layer to a higher one, as the config orders them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
+from deburr.graph.analysis import Analysis
+from deburr.graph.module import Module
+from deburr.graph.nodes import files_of
+from deburr.languages.frameworks import file_globs
 from deburr.rules.detector import Detector, Example, FileData
+
+
+class Violation(NamedTuple):
+    import_index: int
+    target: str
+    own_layer: str
+    target_layer: str
+
+
+class LayerViolations(Analysis[Violation]):
+    def analyze(self) -> None:
+        declared = self.run.settings.layers
+        self._layers = [(layer,) if isinstance(layer, str) else layer for layer in declared]
+        # Level 0 is the highest. A file that matches two layers belongs to the first.
+        self._levels: dict[str, int] = {}
+        for level, globs in enumerate(self._layers):
+            for path in file_globs(globs).match_files(self.graph.modules):
+                self._levels.setdefault(path, level)
+        for path in self.run.modules.keys() & self._levels:
+            for violation in self._violations(self.run.modules[path]):
+                self.report(path, violation)
+
+    def _violations(self, module: Module) -> Iterator[Violation]:
+        """One for each imported file."""
+        own, seen = self._levels[module.path], set()
+        for index, (found, target) in enumerate(self.graph.links[module.path].imports(module)):
+            path = min(files_of(target.values) if found.path else target.meant, default="")
+            level = self._levels.get(path, own)
+            if level < own and path not in seen:
+                seen.add(path)
+                yield Violation(index, path, self._layers[own][0], self._layers[level][0])
 
 
 def detect_layer_violation(data: FileData, config: Settings) -> list[RawFinding]:
@@ -15,7 +53,7 @@ def detect_layer_violation(data: FileData, config: Settings) -> list[RawFinding]
             "severity": 0.4,
             "fix": Fix.MODEL,
         }
-        for index, (target, own, higher) in data.verdicts.crossings.items()
+        for index, target, own, higher in LayerViolations.results(data.analysis)
     ]
 
 
@@ -37,5 +75,6 @@ LAYER_VIOLATION = Detector(
         "#- core/search.py\nfrom core.limits import PAGE\n\nprint(PAGE)\n",
     ),
     detect=detect_layer_violation,
+    analyses=(LayerViolations,),
     needs_graph=True,
 )

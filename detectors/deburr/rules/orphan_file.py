@@ -1,32 +1,124 @@
 """`orphan-file`: a module that no entry point loads."""
 
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from deburr.core.facts import FileFlag
 from deburr.core.finding import RawFinding
 from deburr.core.settings import Settings
-from deburr.graph.confidence import Caution, Confidence, Kit
-from deburr.rules.dead_files import ORPHAN, file_finding, in_feature, lines_in
+from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.confidence import Confidence, Feature, Membership, OrphanGroup, Rating
+from deburr.graph.module import Module
+from deburr.graph.reachability import connected_groups
+from deburr.rules.dead_files import ORPHAN, file_finding, in_feature, lines_in, unloaded_files
 from deburr.rules.detector import Detector, Example, FileData, with_reason
+from deburr.rules.test_only_file import FilesOnlyTested, rate_test_only
+
+# Where component generators put their output, and how many orphans make a group there.
+_GENERATOR_FOLDER = re.compile(r"(?:.*/)?components/(?:ui|icons)(?=/)")
+_MIN_GENERATED_GROUP = 4
+# In any other folder: how many files that not even dead code refers to.
+_MIN_GROUP = 12
+
+
+class OrphanFiles(Analysis[None]):
+    """Fills `FileAnalysis.orphan` and `FileAnalysis.membership`.
+
+    Orphans and test-only files that refer to each other form a feature, which is removed whole.
+    """
+
+    def analyze(self) -> None:
+        ratings, files = self.liveness.ratings, self.run.files
+        self._orphans = unloaded_files(self.run)
+        self._tested = self.run.get(FilesOnlyTested)
+        for path in self.run.modules.keys() & ratings:
+            if _has_content(self.run.modules[path]):
+                files[path].orphan = ratings[path]
+        for path, membership in self._memberships(self._orphans | self._tested.files):
+            files[path].membership = membership
+            if membership.only_tested:
+                files[path].orphan = rate_test_only(membership.feature)
+
+    def survives(self, edit: Edit) -> bool:
+        changed = edit.changed_references()
+        return not changed or self._orphans.isdisjoint({edit.module.path, *changed})
+
+    def _memberships(self, dead: set[str]) -> Iterator[tuple[str, Membership]]:
+        edges = {path: set(self.run.needs.of(path) & dead) for path in dead}
+        referenced = set().union(*edges.values())
+        groups = {path: group for group in self._groups(referenced) for path in group.files}
+        for path, others in edges.items():
+            # Features that share only a group of components are not one feature.
+            others.difference_update(groups)
+            others.add(groups[path].files[0] if path in groups else path)
+        for subjects in self._tested.subjects_by_test.values():
+            for path in subjects & dead:
+                edges[path] |= subjects & dead
+        components: dict[str, set[str]] = defaultdict(set)
+        for path, representative in connected_groups(edges).items():
+            components[representative].add(path)
+        for files in components.values():
+            if feature := self._feature(files, referenced, groups):
+                for path in feature.reported:
+                    yield path, Membership(feature, groups.get(path), path not in self._orphans)
+
+    def _groups(self, referenced: set[str]) -> Iterator[OrphanGroup]:
+        folders: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(self._orphans):
+            if _has_content(self.graph.modules[path]):
+                generated = _GENERATOR_FOLDER.match(path)
+                folders[generated[0] if generated else path.rpartition("/")[0]].append(path)
+        for folder, files in folders.items():
+            is_generated = _GENERATOR_FOLDER.match(files[0]) and len(files) >= _MIN_GENERATED_GROUP
+            if is_generated or len(set(files) - referenced) >= _MIN_GROUP:
+                yield OrphanGroup(folder, tuple(files))
+
+    def _feature(
+        self, files: set[str], referenced: set[str], groups: Mapping[str, OrphanGroup]
+    ) -> Feature | None:
+        reported = sorted(path for path in files if _has_content(self.graph.modules[path]))
+        if not reported:
+            return None
+
+        def head_first(path: str) -> tuple[bool, bool, int]:
+            leads_group = path in groups and groups[path].files[0] == path
+            return not leads_group, path in referenced, -len(self.run.needs.of(path) & files)
+
+        return Feature(
+            head=min(reported, key=head_first),
+            files=tuple(sorted(files)),
+            reported=tuple(reported),
+            tests=tuple(self._tested.tests_of(files)),
+        )
+
+
+def _has_content(module: Module) -> bool:
+    """A package file that only re-exports names is not worth a finding of its own."""
+    has_imports = module.imports and not module.role.facade
+    return bool(module.definitions or has_imports or module.outline.has(FileFlag.HAS_EFFECTS))
 
 
 def detect_orphan_file(data: FileData, config: Settings) -> list[RawFinding]:
-    caution, membership = data.verdicts.orphan, data.verdicts.membership
-    if caution is None or (membership and membership.only_tested):
+    rating, membership = data.analysis.orphan, data.analysis.membership
+    if rating is None or (membership and membership.only_tested):
         return []
-    kit = membership.kit if membership else None
-    if kit and kit.files[0] == data.path:
-        return [in_feature(_kit_finding(data, kit, caution), data)]
+    group = membership.group if membership else None
+    if group and group.files[0] == data.path:
+        return [in_feature(_group_finding(data, group, rating), data)]
     name = data.path.rpartition("/")[2]
-    remark = with_reason("", "" if caution.standing is Confidence.HELD else caution.reason)
+    remark = with_reason("", "" if rating.level is Confidence.HELD else rating.reason)
     claim = f"no entry point loads `{name}`"
-    finding = file_finding(name, claim, data.facts.code_lines, caution, remark)
-    finding["silenced"] |= kit is not None
+    finding = file_finding(name, claim, data.facts.code_lines, rating, remark)
+    finding["silenced"] |= group is not None
     return [in_feature(finding, data)]
 
 
-def _kit_finding(data: FileData, kit: Kit, caution: Caution) -> RawFinding:
-    folder = f"{kit.folder or '.'}/"
-    claim = f"no entry point loads {len(kit.files)} of the files in `{folder}`"
-    finding = file_finding(folder, claim, lines_in(data, kit.files), caution)
-    finding["count"] = len(kit.files)
+def _group_finding(data: FileData, group: OrphanGroup, rating: Rating) -> RawFinding:
+    folder = f"{group.folder or '.'}/"
+    claim = f"no entry point loads {len(group.files)} of the files in `{folder}`"
+    finding = file_finding(folder, claim, lines_in(data, group.files), rating)
+    finding["count"] = len(group.files)
     return finding
 
 
@@ -34,7 +126,7 @@ ORPHAN_FILE = Detector(
     name=ORPHAN,
     tier=2,
     category="unused",
-    finds="a file, or a group of them, that nothing alive loads",
+    finds="a file, or a group of them, that no entry point loads",
     why="It is either a leftover or a feature that was never wired in.",
     how="Remove it or import it. If something outside starts it, add it to `entry-points`.",
     spares="Files that a launcher, a config, a string or a convention names.",
@@ -45,6 +137,7 @@ ORPHAN_FILE = Detector(
         '#- main.py\nif __name__ == "__main__":\n    print("hello")\n',
     ),
     detect=detect_orphan_file,
+    analyses=(OrphanFiles,),
     needs_graph=True,
     unnecessary=True,
     whole_file=True,

@@ -3,7 +3,7 @@
 from deburr.rules.commented_out_code import COMMENTED_OUT_CODE
 from deburr.rules.complexity import COMPLEXITY
 from deburr.rules.dead_code import DEAD_CODE
-from deburr.rules.dead_files import covered_by_dead_files
+from deburr.rules.dead_files import silenced_in_dead_features
 from deburr.rules.debug_leftover import DEBUG_LEFTOVER
 from deburr.rules.duplicate_code import DUPLICATE_CODE
 from deburr.rules.god_unit import GOD_UNIT
@@ -32,7 +32,7 @@ from deburr.rules.unused_import import UNUSED_IMPORT
 from deburr.rules.unused_variable import UNUSED_VARIABLE
 
 DETECTORS = {
-    detector.name: covered_by_dead_files(detector)
+    detector.name: silenced_in_dead_features(detector)
     for detector in (
         UNUSED_IMPORT,
         UNUSED_VARIABLE,
@@ -65,3 +65,6 @@ DETECTORS = {
         REPO_CLUTTER,
     )
 }
+
+ANALYSES = tuple(kind for detector in DETECTORS.values() for kind in detector.analyses)
+INDEXES = tuple(detector.index for detector in DETECTORS.values() if detector.index)

@@ -1,18 +1,91 @@
 """`test-only-code`: a definition in production code that only tests use."""
 
-from deburr.core.facts import label
+from deburr.core.facts import Definition, FileFacts, Kind, label
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
-from deburr.rules.detector import Detector, Example, FileData, severity_of_size
-from deburr.rules.sizes import size_basis
+from deburr.core.zone import Zone
+from deburr.graph.analysis import Analysis
+from deburr.graph.merged_graph import union
+from deburr.graph.module import Module
+from deburr.graph.nodes import member_key, name_node, split
+from deburr.rules.detector import Detector, Example, FileData, severity_of_size, size_basis
 
 _TYPICAL_LINES = 40
 # Anything shorter is an accessor that lets a test look inside.
-_SHORTEST = 4
+_MIN_LINES = 4
+_REPORTED_KINDS = (Kind.FUNCTION, Kind.METHOD, Kind.CLASS)
+
+
+class CodeOnlyTested(Analysis[str]):
+    """Reports the symbols that a test uses directly. What only they use is removed with them."""
+
+    def analyze(self) -> None:
+        candidates = set(filter(self._is_candidate, self.liveness.through_tests))
+        if not candidates:
+            return
+        candidates &= self._not_used_by_production(candidates)
+        edges = self.graph.edges
+        indirect = union(edges[node] - {node} for node in candidates if not _is_method(node))
+        for node in sorted(candidates - indirect):
+            if candidates.isdisjoint(self.graph.owners(node)):
+                self.report(*split(node))
+
+    def _is_candidate(self, node: str) -> bool:
+        path, name = split(node)
+        module = self.run.modules.get(path)
+        if module is None or module.zone is not Zone.PRODUCTION or name not in module.definitions:
+            return False
+        if path in self.liveness.through_tests or not self.graph.has_entry_point(module):
+            return False
+        return all(self._has_no_other_user(module, found) for found in module.definitions[name])
+
+    def _has_no_other_user(self, module: Module, definition: Definition) -> bool:
+        if definition.implicit or definition.kind not in _REPORTED_KINDS:
+            return False
+        if module.role.shipped and not (definition.private or module.role.private):
+            return False
+        # An override may be called through its base, and a subclass may be a test double.
+        own_class = name_node(module.path, definition.owner or definition.symbol)
+        if own_class in self.graph.hierarchy:
+            return False
+        return not self.liveness.has_possible_use(module, definition)
+
+    def _not_used_by_production(self, candidates: set[str]) -> set[str]:
+        """The nodes that only tests reach, less those that possibly live production code uses."""
+        tested, modules = self.liveness.through_tests, self.graph.modules
+        by_key: dict[str, list[str]] = {}
+        for node in tested:
+            by_key.setdefault(member_key(node.rpartition(".")[2]), []).append(node)
+        users = [node for node in tested - candidates if self._may_be_production(node)]
+        for node in self.liveness.ratings:
+            module = modules.get(split(node)[0])
+            if module and module.zone is not Zone.TEST:
+                users.append(node)
+        remaining = tested.difference(users)
+        for node in users:
+            targets = self.graph.edges.get(node, set())
+            used = remaining & targets.union(*(by_key[key] for key in targets if key in by_key))
+            remaining -= used
+            users += used
+        return remaining
+
+    def _may_be_production(self, node: str) -> bool:
+        path, name = split(node)
+        module = self.graph.modules.get(path)
+        if module is None or module.zone is Zone.TEST or (name and name not in module.definitions):
+            return False
+        # A special method does not count if only tests use its class.
+        owners = self.graph.owners(node)
+        return not (_is_method(node) and self.liveness.through_tests.issuperset(owners))
+
+
+def _is_method(node: str) -> bool:
+    return "." in split(node)[1]
 
 
 def detect_test_only_code(data: FileData, config: Settings) -> list[RawFinding]:
-    if not data.verdicts.only_tested:
+    symbols = CodeOnlyTested.results(data.analysis)
+    if not symbols:
         return []
     places = zip(data.facts.outline.definitions, data.facts.definition_places, strict=True)
     last = {found.symbol: (found, place) for found, place in places}
@@ -27,9 +100,23 @@ def detect_test_only_code(data: FileData, config: Settings) -> list[RawFinding]:
             "basis": size_basis(place.lines, _TYPICAL_LINES),
             "fix": Fix.MANUAL,
         }
-        for found, place in map(last.__getitem__, data.verdicts.only_tested)
-        if place.lines >= _SHORTEST
+        for found, place in map(last.__getitem__, symbols)
+        if place.lines >= _MIN_LINES and not _is_test_hook(found, data.facts)
     ]
+
+
+def _is_test_hook(definition: Definition, facts: FileFacts) -> bool:
+    """With no arguments and no calls to other code, it can only reset or show its owner's state."""
+    metrics = [function for function in facts.functions if function.symbol == definition.symbol]
+    if not metrics or any(function.parameters for function in metrics):
+        return False
+    outline, uses = facts.outline, definition.uses
+    other_code = {found.key for found in outline.imports}
+    other_code |= {found.symbol for found in outline.definitions if found.kind in _REPORTED_KINDS}
+    used = {path.partition(".")[0] for path in uses.paths}
+    used |= {f"{definition.owner}.{name}" for name in uses.own_members}
+    has_state = not definition.owner or bool(uses.own_members or uses.members)
+    return has_state and used.isdisjoint(other_code)
 
 
 _PRICES = "#- prices.py\ndef net(price):\n    return price / 1.2\n"
@@ -42,8 +129,9 @@ TEST_ONLY_CODE = Detector(
     finds="a function, method or class in production code that only tests use",
     why="Its passing tests make it look like a working feature, which the product never runs.",
     how="Wire it in, remove it with its tests, or move it among the tests' helpers.",
-    spares="What a library publishes, definitions of under four lines, overrides, and names that "
-    "say they are for tests, such as `reset_cache`.",
+    spares="What a library publishes, definitions of under four lines, classes with a base or a "
+    "subclass, and functions with no parameters that only touch their own state, such as a "
+    "cache reset.",
     fixed_by="a person",
     example=Example(
         f"{_PRICES}\n\ndef discounted(price):\n    if price > 100:\n        return price * 0.9\n"
@@ -52,5 +140,6 @@ TEST_ONLY_CODE = Detector(
         _PRICES + _MAIN,
     ),
     detect=detect_test_only_code,
+    analyses=(CodeOnlyTested,),
     needs_graph=True,
 )

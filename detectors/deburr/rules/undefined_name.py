@@ -1,13 +1,71 @@
 """`undefined-name`: a name that code reads, and that no scope binds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 
-from deburr.core.facts import Kind, Uses
+from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Kind, Uses
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
+from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.dynamic_uses import UseKind
+from deburr.graph.links import Links
+from deburr.graph.module import Module
+from deburr.graph.names import Resolver
 from deburr.languages.registry import source_language
 from deburr.rules.detector import EVERY_LOUD_ZONE, Detector, Example, FileData, Loss
+
+
+class UndefinedNames(Analysis[str]):
+    def analyze(self) -> None:
+        for path, module in self.run.modules.items():
+            for name in self._undefined(module, self.graph.links[path], self.graph.modules):
+                self.report(path, name)
+
+    def recompute(self, edit: Edit, modules: Mapping[str, Module]) -> list[str]:
+        """These change with each letter of a new name, and affect no other result."""
+        return [] if edit.module.is_opaque else self._undefined(edit.module, edit.links, modules)
+
+    def _undefined(self, module: Module, links: Links, modules: Mapping[str, Module]) -> list[str]:
+        outline = module.outline
+        unbound = sorted(links.dangling - outline.hinted(DynamicUse.EXCUSED))
+        names = [
+            name for name in unbound if name.isidentifier() and not self._is_global(module, name)
+        ]
+        if not names or outline.has(FileFlag.PLAIN_SCRIPT):
+            return []
+        if EVERYTHING in outline.hinted(DynamicUse.INSPECTED):
+            return []
+        if module.system.star_imports_rebind and Resolver(modules).has_unknown_names(module.path):
+            return []
+        return names
+
+    def _is_global(self, module: Module, name: str) -> bool:
+        dependencies = self.run.dependencies
+        if dependencies.is_global(module.path, name) or name in self._workspace_globals:
+            return True
+        if not dependencies.may_be_global(name):
+            return False
+        # A component's tag, or a name that the workspace binds elsewhere, is a missing import.
+        return name not in module.outline.hinted(DynamicUse.TAG) and name not in self._bound_names
+
+    @cached_property
+    def _workspace_globals(self) -> set[str]:
+        """The names that scripts and pages put into the global scope."""
+        graph, names = self.graph, set[str]()
+        for module in graph.modules.values():
+            names |= module.outline.hinted(DynamicUse.INJECTED)
+            if module.outline.has(FileFlag.PLAIN_SCRIPT):
+                names.update(module.definitions, module.outline.other_names)
+        if self.run.dependencies.pages_share_names:
+            for path in graph.links.keys() - graph.modules.keys():
+                names.update(graph.links[path].dynamic_uses.get(UseKind.WORD, ()))
+        return names
+
+    @cached_property
+    def _bound_names(self) -> set[str]:
+        modules = self.graph.modules.values()
+        return {name for module in modules for name in (*module.definitions, *module.imports)}
 
 
 def detect_undefined_name(data: FileData, config: Settings) -> list[RawFinding]:
@@ -20,13 +78,13 @@ def detect_undefined_name(data: FileData, config: Settings) -> list[RawFinding]:
             "severity": 0.8,
             "fix": Fix.MODEL,
         }
-        for name in data.verdicts.undefined
+        for name in UndefinedNames.results(data.analysis)
         if (span := min(_uses(data, name), default=None))
     ]
 
 
 def _uses(data: FileData, name: str) -> Iterator[Span]:
-    """The first in each definition that reads it. One that is only in a string is not found."""
+    """The first use in each definition that reads the name. A use in a string is not found."""
 
     def reads(uses: Uses) -> bool:
         return any(path.partition(".")[0] == name for path in uses.paths)
@@ -42,10 +100,10 @@ def _uses(data: FileData, name: str) -> Iterator[Span]:
 def _outside_functions(data: FileData) -> Iterator[Span]:
     start = 0
     places = zip(data.facts.outline.definitions, data.facts.definition_places, strict=True)
-    for whole in sorted(at.whole for found, at in places if found.kind is not Kind.VARIABLE):
-        if whole.start > start:
-            yield Span(start, whole.start)
-        start = max(start, whole.end)
+    for span in sorted(at.whole for found, at in places if found.kind is not Kind.VARIABLE):
+        if span.start > start:
+            yield Span(start, span.start)
+        start = max(start, span.end)
     yield Span(start, len(data.source.data))
 
 
@@ -67,6 +125,7 @@ UNDEFINED_NAME = Detector(
     ),
     detect=detect_undefined_name,
     zones=EVERY_LOUD_ZONE,
+    analyses=(UndefinedNames,),
     needs_graph=True,
     may_lose=frozenset({Loss.CALLS}),
 )

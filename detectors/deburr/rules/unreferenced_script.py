@@ -1,18 +1,79 @@
-"""`unreferenced-script`: a module that only its own main guard keeps alive, and nothing names."""
+"""`unreferenced-script`: a module that only its own main guard starts, and that nothing names."""
 
+from collections import Counter
+
+from deburr.core.facts import FileFlag
 from deburr.core.finding import RawFinding
 from deburr.core.settings import Settings
-from deburr.graph.confidence import Caution, Confidence
+from deburr.core.zone import Zone
+from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.confidence import Confidence, Rating
+from deburr.graph.dynamic_uses import UseKind
+from deburr.graph.module import Module
+from deburr.graph.nodes import files_of
 from deburr.rules.dead_files import file_finding
 from deburr.rules.detector import Detector, Example, FileData
 
 
+class UnreferencedScripts(Analysis[None]):
+    """Fills `FileAnalysis.script`."""
+
+    def analyze(self) -> None:
+        self._scripts = {path for path, m in self.run.modules.items() if self._is_plain_script(m)}
+        loads_any = FileFlag.LOADS_ANY_MODULE in self.graph.all_uses[UseKind.PRODUCTION_FLAG]
+        if not self._scripts or loads_any:
+            return
+        for path, users in self.run.needs.users(self._unnamed_scripts()).items():
+            if not users:
+                self.run.files[path].script = True
+
+    def watched_nodes(self) -> set[str]:
+        return self._scripts
+
+    def survives(self, edit: Edit) -> bool:
+        return self._scripts.isdisjoint(edit.changed_references())
+
+    def _is_plain_script(self, module: Module) -> bool:
+        """It has a main guard, and neither its name nor its location makes it a program."""
+        return (
+            module.outline.has(FileFlag.SCRIPT)
+            and module.zone is Zone.PRODUCTION
+            and self.graph.links[module.path].roots == {module.path}
+            and not (module.role.main or module.role.loaded or module.role.public)
+        )
+
+    def _unnamed_scripts(self) -> set[str]:
+        """A project's only program is left out."""
+        modules = self.graph.modules
+        launched: set[str] = set()
+        entry_files: set[str] = set()
+        for path, links in self.graph.links.items():
+            files = files_of(links.roots)
+            launched |= files - {path}
+            entry_files |= files
+        programs = Counter(
+            module.role.project
+            for module in map(modules.__getitem__, entry_files)
+            if module.zone is Zone.PRODUCTION and (module.role.main or not module.role.keeps_names)
+        )
+        return {
+            path
+            for path in self._scripts - launched
+            if programs[modules[path].role.project] > 1 and not self._is_named(modules[path])
+        }
+
+    def _is_named(self, module: Module) -> bool:
+        uses, name = self.graph.all_uses, module.module_name
+        by_path = module.path in uses[UseKind.NAMED] or module.path in uses[UseKind.ESCAPED]
+        return by_path or name in uses[UseKind.WORD] or name in uses[UseKind.DOCUMENTED]
+
+
 def detect_unreferenced_script(data: FileData, config: Settings) -> list[RawFinding]:
-    if not data.verdicts.script:
+    if not data.analysis.script:
         return []
     name = data.path.rpartition("/")[2]
     claim = f"no code, manifest, launcher or document names the script `{name}`"
-    return [file_finding(name, claim, data.facts.code_lines, Caution(Confidence.HELD))]
+    return [file_finding(name, claim, data.facts.code_lines, Rating(Confidence.HELD))]
 
 
 UNREFERENCED_SCRIPT = Detector(
@@ -20,7 +81,7 @@ UNREFERENCED_SCRIPT = Detector(
     tier=3,
     category="unused",
     finds="a script that no code, manifest, launcher or document names",
-    why="It may have been written for one occasion, and it keeps alive all that it uses.",
+    why="It may be a one-off, and the code that it uses is not reported as dead while it exists.",
     how="Remove it, or say in a document or a manifest what it is for.",
     spares="A project's only script.",
     fixed_by="`deburr remove`, after a confirmation",
@@ -30,6 +91,7 @@ UNREFERENCED_SCRIPT = Detector(
         '#- main.py\nif __name__ == "__main__":\n    print("hello")\n',
     ),
     detect=detect_unreferenced_script,
+    analyses=(UnreferencedScripts,),
     needs_graph=True,
     whole_file=True,
 )

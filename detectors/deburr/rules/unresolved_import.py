@@ -2,60 +2,221 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
+from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Import, Timing
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
 from deburr.core.zone import Zone
+from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.language_graph import DECLARATIONS
+from deburr.graph.links import Target
+from deburr.graph.module import Module
+from deburr.graph.names import Resolver
+from deburr.languages.dependencies import as_lines, names_any
+from deburr.languages.registry import language_of
+from deburr.languages.resolver import Origin
 from deburr.rules.detector import Detector, Example, FileData, Loss
 
-_RUNS = (
+_TOOL_SETUP_FILE = re.compile(r"(?i)config\.|dockerfile|\.(?:sh|ya?ml|d\.ts)$|makefile")
+_RUN_COMMAND = (
     rb"(?m)^(?![ \t]*(?:#|echo|print|REM|::))[^\n#]*?(?<![\w./-])"
     rb"(?:python[\d.]*|node|nodemon|tsx|ts-node|bun|streamlit run|[ghu]\w*corn)"
     rb"""["\s,]+(?:-(?![cme]\b)[\w=-]+["\s,]+)*(%b)(?![\w.])"""
 )
-_BUILT = re.compile(
+_BUILD_OUTPUT = re.compile(
     r"\b(?:dist|build|out|lib|bin|node_modules|tmp|target|standalone)/|/\.\w|^\.\w|^/"
 )
-# A launcher that does any of this may make the file first, or look before it starts it.
-_BRINGS_FILES = rb"git clone|\.next/standalone|(?:>|tee|-[of]|(?:cp|mv|COPY|ADD) +\S+) +\S*%b"
+# A launcher that does any of this may create the file, or check for it, before it starts it.
+_CREATES_FILE = rb"git clone|\.next/standalone|(?:>|tee|-[of]|(?:cp|mv|COPY|ADD) +\S+) +\S*%b"
+
+
+class BrokenImport(NamedTuple):
+    import_index: int
+    # The module exists, and does not have the imported name.
+    member: bool = False
+    # Set for an outside package that no manifest declares.
+    package: str = ""
+    certain: bool = True
+
+
+class UnresolvedImports(Analysis[BrokenImport]):
+    """Reports a missing module once for each file, and an undeclared package once for a project."""
+
+    def analyze(self) -> None:
+        # Whether or not they are reported.
+        self.undeclared_packages: set[str] = set()
+        modules = [
+            module for module in self.run.modules.values() if module.zone is not Zone.EXAMPLE
+        ]
+        modules.sort(key=lambda module: (module.zone is not Zone.PRODUCTION, module.path))
+        seen = set()
+        for module in modules:
+            for broken in self._broken_imports(module):
+                if broken.package:
+                    self.undeclared_packages.add(broken.package)
+                key = _duplicate_key(module, broken)
+                if key not in seen and not self._is_set_up_by_tool(broken.package):
+                    self.report(module.path, broken)
+                seen.add(key)
+
+    def survives(self, edit: Edit) -> bool:
+        return not names_any(as_lines(edit.changed_words()), self.undeclared_packages)
+
+    def _broken_imports(self, module: Module) -> Iterator[BrokenImport]:
+        links = self.graph.links[module.path]
+        for index, (found, target) in enumerate(links.imports(module)):
+            if target.origin is Origin.STANDARD or target.values or found.optional or found.path:
+                continue
+            if not _finds_module(module, found):
+                if broken := self._missing_module(module, index):
+                    yield broken
+            elif f"{found.module}:{found.member}" in links.dangling and self._lacks_member(
+                module, found, target
+            ):
+                yield BrokenImport(index, member=True)
+
+    def _missing_module(self, module: Module, index: int) -> BrokenImport | None:
+        found = module.outline.imports[index]
+        parents = _parent_packages(module, found.module) if module.system.nested_packages else []
+        files = (self.graph.modules[file] for at in parents for file in module.layout.files(at))
+        if any(file.system.extends_package(file.outline) or _is_open(file) for file in files):
+            return None
+        missing = self.run.dependencies.missing(module.path, found, parent=bool(parents))
+        if missing is None:
+            return None
+        # A library may import a package that only some of its users install.
+        only_types = found.timing is Timing.NEVER and module.system.type_imports_are_optional
+        may_be_optional = bool(missing.package) and (module.role.shipped or only_types)
+        certain = missing.certain and not may_be_optional
+        return BrokenImport(index, package=missing.package, certain=certain)
+
+    def _lacks_member(self, module: Module, found: Import, target: Target) -> bool:
+        is_certain = target.origin is Origin.WORKSPACE or "." in found.module
+        if not (is_certain and target.loads):
+            return False
+        if self.run.dependencies.may_be_generated(module.path, found):
+            return False
+        names, key = Resolver(self.graph.modules), module.layout.member_key(found.member)
+        if any(
+            names.providers(path, key) or names.has_unknown_names(path) for path in target.loads
+        ):
+            return False
+        return not any(
+            _is_open(source) or module.layout.child_of_file(source.path, found.member)
+            for path in target.loads
+            for source in names.star_closure(path)
+        )
+
+    def _is_set_up_by_tool(self, package: str) -> bool:
+        """A config or a launcher that names a package may alias or install it."""
+        return bool(package) and names_any(self._setup_strings, [package])
+
+    @cached_property
+    def _setup_strings(self) -> str:
+        return as_lines(
+            text
+            for path, outline in self.run.outlines.items()
+            if _TOOL_SETUP_FILE.search(path) and not self.run.dependencies.lists_packages(path)
+            for text in outline.hinted(DynamicUse.STRING)
+        )
+
+
+def _duplicate_key(module: Module, broken: BrokenImport) -> tuple[str, str]:
+    if broken.package:
+        return module.role.project, broken.package
+    found = module.outline.imports[broken.import_index]
+    return module.path, f"{found.module}:{found.member if broken.member else EVERYTHING}"
+
+
+def _finds_module(module: Module, found: Import) -> bool:
+    module_ids, origin = module.layout.resolve(module.path, found.module)
+    # A guess at a relative path keeps code alive, but the import still fails.
+    return bool(module_ids) and (origin is Origin.WORKSPACE or not found.module.startswith("."))
+
+
+def _parent_packages(importer: Module, name: str) -> list[str]:
+    """The ids of the nearest packages of the workspace that the dotted name lies in."""
+    while name := name.rpartition(".")[0]:
+        module_ids, origin = importer.layout.resolve(importer.path, name)
+        if module_ids and (origin is Origin.WORKSPACE or name[0] != "."):
+            return list(module_ids)
+    return []
+
+
+def _is_open(module: Module) -> bool:
+    return module.system.has_unlisted_members(module.path, module.outline)
+
+
+class MissingPrograms(Analysis[str]):
+    """Reports what a launcher seems to start, in this language, if no file matches it."""
+
+    def analyze(self) -> None:
+        modules = self.graph.modules
+        any_module = next(iter(modules.values()))
+        is_library = any(module.role.shipped for module in modules.values())
+        for path, outline in self.run.outlines.items():
+            if path in modules or path == DECLARATIONS:
+                continue
+            # A library's release leaves out the tools that its manifest still names.
+            if is_library and not outline.has(FileFlag.DEPLOYS):
+                continue
+            for program in sorted(outline.hinted(DynamicUse.LAUNCHED)):
+                if self._is_missing(program, path, any_module):
+                    self.report(path, program)
+
+    def _is_missing(self, program: str, launcher: str, any_module: Module) -> bool:
+        if language := language_of(program):
+            is_of_family = language.family == any_module.language.family
+        else:
+            is_of_family = any_module.system.is_program_name(program)
+        return (
+            is_of_family
+            and not any(any_module.layout.named_by(program, launcher))
+            and not self.run.dependencies.may_have_program(launcher, program)
+        )
 
 
 def detect_unresolved_import(data: FileData, config: Settings) -> list[RawFinding]:
-    by_module: dict[str, list[int]] = {}
-    for index in data.verdicts.broken:
-        by_module.setdefault(data.facts.outline.imports[index].module, []).append(index)
-    return [*(_import(data, indexes) for indexes in by_module.values()), *_programs(data)]
+    by_module: dict[str, list[BrokenImport]] = {}
+    for broken in UnresolvedImports.results(data.analysis):
+        imported = data.facts.outline.imports[broken.import_index].module
+        by_module.setdefault(imported, []).append(broken)
+    findings = [_import_finding(data, group) for group in by_module.values()]
+    return [*findings, *_program_findings(data)]
 
 
-def _import(data: FileData, indexes: list[int]) -> RawFinding:
-    index, imports = indexes[0], data.facts.outline.imports
-    found, broken = imports[index], data.verdicts.broken[index]
+def _import_finding(data: FileData, group: list[BrokenImport]) -> RawFinding:
+    broken, imports = group[0], data.facts.outline.imports
+    found = imports[broken.import_index]
     symbol, message = found.module, f"the module `{found.module}` does not exist"
     if broken.member:
-        names = ", ".join(f"`{imports[other].member}`" for other in indexes)
+        names = ", ".join(f"`{imports[other.import_index].member}`" for other in group)
         symbol, message = found.member, f"`{found.module}` has no {names} to import"
     elif broken.package:
         symbol, message = broken.package, f"no manifest declares the package `{broken.package}`"
+    confidence = 0.85 if broken.package else 0.95
     return {
-        "span": data.facts.import_spans[index],
+        "span": data.facts.import_spans[broken.import_index],
         "symbol": symbol,
         "message": message,
-        "confidence": (0.85 if broken.package else 0.95) if broken.certain else 0.6,
+        "confidence": confidence if broken.certain else 0.6,
         "severity": 0.5 if broken.package else 0.9,
         "basis": "it fails in a fresh install" if broken.package else "it fails whenever it loads",
-        "count": len(indexes),
+        "count": len(group),
         # No fix may touch a manifest.
         "fix": Fix.MANUAL if broken.package else Fix.MODEL,
     }
 
 
-def _programs(data: FileData) -> Iterator[RawFinding]:
+def _program_findings(data: FileData) -> Iterator[RawFinding]:
     text, seen = data.source.parsable, set()
-    for program in data.verdicts.programs:
+    for program in MissingPrograms.results(data.analysis):
         name = re.escape(program.rpartition("/")[2].encode())
-        started = re.search(_RUNS % re.escape(program.encode()), text)
-        made = _BUILT.search(program) or re.search(_BRINGS_FILES % name, text)
+        started = re.search(_RUN_COMMAND % re.escape(program.encode()), text)
+        made = _BUILD_OUTPUT.search(program) or re.search(_CREATES_FILE % name, text)
         if started and not made and started.span(1) not in seen:
             seen.add(started.span(1))
             yield {
@@ -79,7 +240,7 @@ UNRESOLVED_IMPORT = Detector(
     why="The file can't load, or loads only on a machine that happens to have the package.",
     how="Point the import at the code that it means, or declare the package.",
     spares="Imports in a `try`; modules that git ignores, or that look generated or compiled; "
-    "packages that a declared one is known to bring along. An undeclared package is reported once "
+    "packages that a declared one is known to install. An undeclared package is reported once "
     "for a project, and hidden in a library, where it may be optional. The compilers of Go and "
     "Rust refuse such an import themselves.",
     fixed_by="model; a person for a manifest or a launcher",
@@ -89,6 +250,7 @@ UNRESOLVED_IMPORT = Detector(
     ),
     detect=detect_unresolved_import,
     zones=frozenset({Zone.PRODUCTION, Zone.TEST}),
+    analyses=(UnresolvedImports, MissingPrograms),
     needs_graph=True,
     may_lose=frozenset({Loss.CALLS, Loss.STRINGS}),
 )

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from deburr.core.facts import FileFacts, label
+from deburr.core.facts import EVERYTHING, FileFacts, label
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
-from deburr.graph.confidence import Confidence
+from deburr.core.zone import Zone
+from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, Rating
+from deburr.graph.module import Module, as_definition
+from deburr.graph.nodes import EXPORTS, name_node
 from deburr.languages.registry import source_language
 from deburr.languages.spec import Part, Removal
 from deburr.rules.detector import (
@@ -19,6 +23,69 @@ from deburr.rules.detector import (
 )
 
 
+class UnusedExports(Analysis[tuple[str, Rating]]):
+    """Reports the key of a re-export, or the symbol of a definition.
+
+    An export of dead code is not reported, because it is removed with that code.
+    """
+
+    def analyze(self) -> None:
+        # For each export that another module uses, one such module.
+        self._user = {
+            node: path for path, links in self.graph.links.items() for node in links.exports_used
+        }
+        for path, module in self.run.modules.items():
+            if self._is_checked(module):
+                unused = dict([*self._unused_definitions(module), *self._unused_reexports(module)])
+                for key, rating in unused.items():
+                    self.report(path, (key, rating))
+
+    def _is_checked(self, module: Module) -> bool:
+        liveness = self.liveness
+        if module.zone is not Zone.PRODUCTION or module.path not in liveness.alive:
+            return False
+        if not module.has_exports or name_node(module.path, EVERYTHING) in liveness.alive:
+            return False
+        exports = name_node(module.path, EXPORTS)
+        if any(
+            exports in nodes for nodes in (liveness.alive, liveness.ratings, self.graph.referenced)
+        ):
+            return False
+        # An export list that the language does not require suggests a library.
+        return module.system.enforces_privacy or self.graph.has_entry_point(module)
+
+    def _unused_definitions(self, module: Module) -> Iterator[tuple[str, Rating]]:
+        liveness = self.liveness
+        for symbol, definition in module.exported.items():
+            node = name_node(module.path, symbol)
+            if node in liveness.alive and node not in self._user and node not in liveness.roots:
+                yield symbol, liveness.rate_export(module, definition) or CERTAINLY_DEAD
+
+    def _unused_reexports(self, module: Module) -> Iterator[tuple[str, Rating]]:
+        liveness = self.liveness
+        for index, (found, target) in enumerate(self.graph.links[module.path].imports(module)):
+            if not found.public or found.purpose or found.member == EVERYTHING:
+                continue
+            node = module.import_nodes[index]
+            is_used = node in self.graph.referenced or node in liveness.roots
+            if not is_used and target.values <= liveness.alive:
+                ratings = [
+                    liveness.rate_export(module, as_definition(found)),
+                    liveness.rate_import(module, index),
+                ]
+                yield found.key, max(filter(None, ratings), default=CERTAINLY_DEAD)
+
+    def watched_nodes(self) -> set[str]:
+        modules = self.graph.modules.values()
+        exported = {name_node(m.path, symbol) for m in modules for symbol in m.exported}
+        return exported - self._user.keys()
+
+    def survives(self, edit: Edit) -> bool:
+        """Each export that the file starts or stops using must have another known user."""
+        changed = edit.old_links.exports_used ^ edit.links.exports_used
+        return all(self._user.get(node) not in (None, edit.module.path) for node in changed)
+
+
 def _exports(facts: FileFacts) -> Iterator[tuple[str, Removal]]:
     for found, span in zip(facts.outline.imports, facts.import_spans, strict=True):
         if found.public:
@@ -29,24 +96,25 @@ def _exports(facts: FileFacts) -> Iterator[tuple[str, Removal]]:
 
 
 def detect_unused_export(data: FileData, config: Settings) -> list[RawFinding]:
-    if not data.verdicts.exports:
+    unused = UnusedExports.results(data.analysis)
+    if not unused:
         return []
     first = dict(reversed(list(_exports(data.facts))))
-    by_hand = source_language(data.path).module_system.exports_by_spelling
+    needs_rename = source_language(data.path).module_system.exports_by_spelling
     return [
         {
             "span": first[key].span,
             "symbol": label(key),
             "message": with_reason(
-                f"`{label(key)}` is exported, and no other module uses it", caution.reason
+                f"`{label(key)}` is exported, and no other module uses it", rating.reason
             ),
-            "confidence": caution.standing.confidence,
+            "confidence": rating.level.confidence,
             "severity": 0.1,
-            "fix": Fix.MANUAL if by_hand else fix_for(caution),
-            "doubt": caution.reason,
-            "silenced": caution.standing is Confidence.MENTIONED,
+            "fix": Fix.MANUAL if needs_rename else fix_for(rating),
+            "doubt": rating.reason,
+            "silenced": rating.level is Confidence.MENTIONED,
         }
-        for key, caution in data.verdicts.exports.items()
+        for key, rating in unused
     ]
 
 
@@ -64,7 +132,7 @@ UNUSED_EXPORT = Detector(
     tier=2,
     category="unused",
     finds="live code that is exported, and that no other module uses",
-    why="It makes the module look more used than it is, and nobody dares to change it.",
+    why="It makes the module look more used than it is, which discourages changes to it.",
     how="Stop exporting it. The code itself is in use, and stays.",
     spares="What a library publishes, and what a framework reads.",
     fixed_by="mechanical; a person in Go",
@@ -75,6 +143,7 @@ UNUSED_EXPORT = Detector(
         "#- shapes.js\nconst PI = 3.14;\nexport const area = (r) => PI * r * r;\n",
     ),
     detect=detect_unused_export,
+    analyses=(UnusedExports,),
     needs_graph=True,
     plan_fix=_plan_fix,
 )

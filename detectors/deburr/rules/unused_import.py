@@ -1,10 +1,13 @@
 """`unused-import`: a name that is imported, and that no file reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from deburr.core.facts import EVERYTHING
 from deburr.core.finding import Finding, RawFinding
 from deburr.core.settings import Settings
-from deburr.graph.confidence import REPEATED, Confidence
+from deburr.graph.analysis import Analysis
+from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, Rating
+from deburr.graph.module import Module
 from deburr.languages.spec import Part, Removal
 from deburr.rules.detector import (
     EVERY_LOUD_ZONE,
@@ -17,35 +20,64 @@ from deburr.rules.detector import (
     with_reason,
 )
 
+_REPEATED = CERTAINLY_DEAD._replace(reason="an earlier import binds the same")
+
+
+class UnusedImports(Analysis[None]):
+    """Fills `FileAnalysis.imports`."""
+
+    def analyze(self) -> None:
+        for path, module in self.run.modules.items():
+            if unused := dict(self._unused_in(module)):
+                self.run.files[path].imports = unused
+
+    def _unused_in(self, module: Module) -> Iterator[tuple[int, Rating]]:
+        exports, referenced = module.outline.exports or (), self.graph.referenced
+        for index, found in enumerate(module.outline.imports):
+            if found.purpose or found.public or found.member == EVERYTHING:
+                continue
+            if found.local:
+                is_used = found.read
+            else:
+                is_used = module.import_nodes[index] in referenced or found.name in exports
+            if not is_used:
+                yield index, self.liveness.rate_import(module, index) or CERTAINLY_DEAD
+            elif index in module.repeated_imports:
+                yield index, _REPEATED
+
+    def watched_nodes(self) -> set[str]:
+        imports = (module.import_nodes for module in self.graph.modules.values())
+        return set[str]().union(*imports) - self.graph.referenced
+
 
 def detect_unused_import(data: FileData, config: Settings) -> list[RawFinding]:
     findings: list[RawFinding] = []
-    for index, caution in data.verdicts.imports.items():
+    for index, rating in data.analysis.imports.items():
         found = data.facts.outline.imports[index]
-        message = with_reason(f"`{found.name}` is imported and never used", caution.reason)
+        message = with_reason(f"`{found.name}` is imported and never used", rating.reason)
         findings.append(
             {
                 "span": data.facts.import_spans[index],
                 "symbol": found.name,
-                "message": f"`{found.name}` is imported again" if caution == REPEATED else message,
-                "confidence": caution.standing.confidence,
+                "message": f"`{found.name}` is imported again" if rating == _REPEATED else message,
+                "confidence": rating.level.confidence,
                 "severity": 0.1,
-                "fix": fix_for(caution),
-                "doubt": caution.reason,
-                "silenced": caution.standing is Confidence.MENTIONED,
+                "fix": fix_for(rating),
+                "doubt": rating.reason,
+                "silenced": rating.level is Confidence.MENTIONED,
             }
         )
     return findings
 
 
 def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
-    return [
-        (finding.file, Removal(Part.IMPORT, span))
-        for finding in findings
-        for start in [code.start_of(finding)]
-        for span in code.facts[finding.file].import_spans
-        if span.start == start
-    ]
+    removals: Removals = []
+    for finding in findings:
+        start = code.start_of(finding)
+        for span in code.facts[finding.file].import_spans:
+            if span.start == start:
+                removals.append((finding.file, Removal(Part.IMPORT, span)))
+    return removals
 
 
 UNUSED_IMPORT = Detector(
@@ -53,7 +85,7 @@ UNUSED_IMPORT = Detector(
     tier=1,
     category="unused",
     finds="an imported name that no file reads",
-    why="It slows the start, and suggests a dependency that is not there.",
+    why="It slows startup, and suggests a dependency that does not exist.",
     how="Remove the name from the import.",
     spares="Re-exports, imports that test whether a package is there or that load it for its "
     "effect, and those marked `noqa`.",
@@ -62,6 +94,7 @@ UNUSED_IMPORT = Detector(
         "import os\nimport sys\n\nprint(sys.argv)\n", "import sys\n\nprint(sys.argv)\n"
     ),
     detect=detect_unused_import,
+    analyses=(UnusedImports,),
     needs_graph=True,
     zones=EVERY_LOUD_ZONE,
     unnecessary=True,

@@ -36,7 +36,7 @@ class Repository:
 
 
 class Importer(NamedTuple):
-    unit: Module
+    module: Module
     found: Import
     target: Target
 
@@ -63,7 +63,7 @@ class File(NamedTuple):
     source: Source
     # None for a file that is no source code, or whose code was not analysed.
     language: Language | None
-    unit: Module | None
+    module: Module | None
 
     @property
     def inspector(self) -> Inspector:
@@ -98,9 +98,11 @@ class Corpus:
     repository: Repository
 
     def file(self, path: str) -> File:
-        unit = self.modules.get(path)
-        parsed = unit is not None and not self.facts[path].problem
-        return File(path, self.sources[path], unit.language if unit and parsed else None, unit)
+        module = self.modules.get(path)
+        parsed = module is not None and not self.facts[path].problem
+        return File(
+            path, self.sources[path], module.language if module and parsed else None, module
+        )
 
     @cached_property
     def source_files(self) -> list[File]:
@@ -131,8 +133,8 @@ class Corpus:
         yield from (f for f in self.source_files if f.language and f.language.family == family)
         yield from (f for f in self.other_files if f.language and f.language.family == family)
 
-    def imports(self, unit: Module) -> Iterator[tuple[Import, Target]]:
-        return zip(unit.outline.imports, self.links[unit.path].targets, strict=False)
+    def imports(self, module: Module) -> Iterator[tuple[Import, Target]]:
+        return zip(module.outline.imports, self.links[module.path].targets, strict=False)
 
     def definitions(self, path: str) -> Iterator[tuple[Definition, Place]]:
         definitions = self.modules[path].outline.definitions
@@ -144,16 +146,16 @@ class Corpus:
     @cached_property
     def _importers(self) -> dict[str, list[Importer]]:
         importers: dict[str, list[Importer]] = {}
-        for unit in self.modules.values():
-            for found, target in self.imports(unit):
+        for module in self.modules.values():
+            for found, target in self.imports(module):
                 for path in target.loads:
-                    importers.setdefault(path, []).append(Importer(unit, found, target))
+                    importers.setdefault(path, []).append(Importer(module, found, target))
         return importers
 
-    def sharing_names_of(self, unit: Module) -> list[Module]:
+    def sharing_names_of(self, module: Module) -> list[Module]:
         """The file, and those that take in all its names through star imports."""
-        sharing = {unit.path: unit}
-        waiting = [unit]
+        sharing = {module.path: module}
+        waiting = [module]
         while waiting:
             for other, found, _ in self.importers(waiting.pop().path):
                 if found.member == EVERYTHING and other.path not in sharing:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from deburr.core.facts import Definition, FileFlag, Kind
 from deburr.core.span import Span
+from deburr.languages.module_system import Privacy
 from deburr.safety.evidence import Site
 from deburr.safety.leftovers import of_leftovers
-from deburr.safety.mentions import Name, Reach
+from deburr.safety.mentions import Name, Visibility
 
 
 def of_definition(site: Site, found: Definition, whole: Span) -> Iterator[str]:
-    unit, reflections = site.unit, site.evidence.reflections
+    module, reflections = site.module, site.evidence.reflections
     yield from of_leftovers(site, whole)
     if found.owner and _is_deleted(site, found.owner):
         return
@@ -19,38 +20,42 @@ def of_definition(site: Site, found: Definition, whole: Span) -> Iterator[str]:
         yield from _of_method(site, found)
         return
     yield _why_stored(site, found)
-    if found.kind is Kind.CLASS and any(unit.binds(b.partition(".")[0]) for b in found.bases):
-        yield reflections.of_subclass(unit) or reflections.why_loaded(unit)
+    if found.kind is Kind.CLASS and any(module.binds(b.partition(".")[0]) for b in found.bases):
+        yield reflections.of_subclass(module) or reflections.why_loaded(module)
     if (
         found.private
-        and unit.language.module_system.private_to_file
-        and not unit.outline.has(FileFlag.SHARES_NAMES)
+        and module.system.privacy is Privacy.FILE
+        and not module.outline.has(FileFlag.SHARES_NAMES)
     ):
         # If it is exported, that is a removal of its own.
-        yield reflections.of_module(unit) or site.mentions.of(Name(unit, found.name, Reach.MODULE))
+        yield reflections.of_module(module) or site.mentions.of(
+            Name(module, found.name, Visibility.MODULE)
+        )
     else:
-        yield from of_name(site, Name(unit, found.name, Reach.REPOSITORY), public=not found.private)
+        yield from of_name(
+            site, Name(module, found.name, Visibility.REPOSITORY), public=not found.private
+        )
 
 
 def of_export(site: Site, word: str) -> Iterator[str]:
-    return of_name(site, Name(site.unit, word, Reach.OTHER_FILES), public=True)
+    return of_name(site, Name(site.module, word, Visibility.OTHER_FILES), public=True)
 
 
 def of_name(site: Site, name: Name, *, public: bool) -> Iterator[str]:
     """For a top-level name that other files can see."""
-    unit, outsiders, reflections = site.unit, site.evidence.outsiders, site.evidence.reflections
-    yield reflections.of_module(unit) or outsiders.why_unread
+    module, outsiders, reflections = site.module, site.evidence.outsiders, site.evidence.reflections
+    yield reflections.of_module(module) or outsiders.why_unread
     if public:
-        for sharing in site.evidence.corpus.sharing_names_of(unit):
+        for sharing in site.evidence.corpus.sharing_names_of(module):
             if not name.is_import and (sharing.role.public or sharing.role.may_ship):
                 yield "its project is published, so others may use it"
             yield outsiders.why_names_are_read(sharing) or reflections.of_callers_names(sharing)
-        yield outsiders.why_module_is_missing(unit.language.family)
+        yield outsiders.why_module_is_missing(module.language.family)
     yield site.mentions.of(name)
-    if public or not unit.language.module_system.explicit_exports:
-        yield reflections.of_held_module(unit, name.word, public=public)
+    if public or not module.system.enforces_privacy:
+        yield reflections.of_held_module(module, name.word, public=public)
         if public or reflections.may_be_built(name.word):
-            yield reflections.why_loaded(unit)
+            yield reflections.why_loaded(module)
 
 
 def _is_deleted(site: Site, owner: str) -> bool:
@@ -65,22 +70,18 @@ def _is_deleted(site: Site, owner: str) -> bool:
 def _why_stored(site: Site, found: Definition) -> str:
     """A pickle names the classes and functions that its objects need."""
     named = found.kind is Kind.CLASS or (found.kind is Kind.FUNCTION and not found.private)
-    loader = site.evidence.outsiders.unpickler(site.unit.language.family) if named else ""
+    loader = site.evidence.outsiders.unpickler(site.module.language.family) if named else ""
     return f"objects that {loader} loads may refer to it" if loader else ""
 
 
 def _of_method(site: Site, method: Definition) -> Iterator[str]:
-    unit, outsiders = site.unit, site.evidence.outsiders
-    # No lookup reaches JavaScript's `#name`, nor a method that Go does not export.
-    sealed = method.name.startswith("#") or (
-        method.private and unit.language.module_system.exports_by_spelling
-    )
-    if not method.private and (unit.role.shipped or unit.role.may_ship):
+    module, outsiders = site.module, site.evidence.outsiders
+    if not method.private and (module.role.shipped or module.role.may_ship):
         yield "its project is published, so others may call it"
-    if not method.private and unit.language.module_system.duck_typed:
-        yield outsiders.why_methods_are_called(unit.language.family)
-    if not sealed:
-        yield site.evidence.reflections.of_member(unit, method.name)
-    for word in filter(None, (method.name.lstrip("#"), method.alias)):
-        yield site.mentions.of(Name(unit, word, Reach.METHOD))
+    if not method.private and module.system.has_reflection:
+        yield outsiders.why_methods_are_called(module.language.family)
+    if not module.system.hides_from_reflection(method):
+        yield site.evidence.reflections.of_member(module, method.name)
+    for word in filter(None, (method.name.removeprefix(module.system.private_sigil), method.alias)):
+        yield site.mentions.of(Name(module, word, Visibility.METHOD))
     yield outsiders.why_unread

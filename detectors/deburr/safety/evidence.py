@@ -35,7 +35,7 @@ class Site(NamedTuple):
     mentions: Mentions
     deleted: Mapping[str, Sequence[Span]]
     file: File
-    unit: Module
+    module: Module
 
     @property
     def facts(self) -> FileFacts:

@@ -1,6 +1,5 @@
 """The rules for an import."""
 
-import re
 from collections.abc import Iterator
 
 from deburr.core.facts import Import, Kind
@@ -11,22 +10,18 @@ from deburr.graph.nodes import split
 from deburr.languages.resolver import Origin
 from deburr.safety.definitions import of_export, of_name
 from deburr.safety.evidence import Site
-from deburr.safety.mentions import Name, Reach
-
-_READ_BY_TEST_RUNNERS = re.compile(
-    r"(?i)_*(?:test|setup|teardown|pytest|load_tests)|.*tests?(?:case)?$"
-)
+from deburr.safety.mentions import Name, Visibility
 
 
 def of_import(site: Site, index: int) -> Iterator[str]:
-    unit, evidence, spans = site.unit, site.evidence, site.facts.import_spans
-    if index in unit.repeated_imports:
+    module, evidence, spans = site.module, site.evidence, site.facts.import_spans
+    if index in module.repeated_imports:
         return
-    found, target = list(evidence.corpus.imports(unit))[index]
-    yield evidence.outsiders.why_settings_are_unknown(unit)
-    if found.public or unit.role.may_keep_imports or not unit.role.elides_imports:
-        going = {at for at, span in enumerate(spans) if span in site.deleted[unit.path]}
-        yield evidence.loading.why_needed(unit, index, going)
+    found, target = list(evidence.corpus.imports(module))[index]
+    yield evidence.outsiders.why_settings_are_unknown(module)
+    if found.public or module.role.may_keep_imports or not module.role.elides_imports:
+        going = {at for at, span in enumerate(spans) if span in site.deleted[module.path]}
+        yield evidence.loading.why_needed(module, index, going)
     if found.local:
         function = site.function_around(spans[index])
         yield evidence.reflections.of_locals(site.file, function)
@@ -36,22 +31,22 @@ def of_import(site: Site, index: int) -> Iterator[str]:
 
 
 def _of_bound_name(site: Site, found: Import, target: Target) -> Iterator[str]:
-    unit, name = site.unit, Name(site.unit, found.name, Reach.MODULE, is_import=True)
-    # No code takes from a module what it took from the standard library.
-    stays_in_file = unit.language.module_system.explicit_exports or target.origin is Origin.STANDARD
+    module, name = site.module, Name(site.module, found.name, Visibility.MODULE, is_import=True)
+    # Nobody imports a standard-library name through another module.
+    stays_in_file = not module.system.imports_are_members or target.origin is Origin.STANDARD
     if stays_in_file and not found.public:
-        yield site.evidence.reflections.of_module(unit) or site.mentions.of(name)
-        if not unit.language.module_system.explicit_exports:
-            yield site.evidence.reflections.of_held_module(unit, found.name, public=False)
-    elif unit.role.facade:
+        yield site.evidence.reflections.of_module(module) or site.mentions.of(name)
+        if module.system.imports_are_members:
+            yield site.evidence.reflections.of_held_module(module, found.name, public=False)
+    elif module.role.facade:
         yield "it may be meant as a re-export"
     elif found.public:
         yield from of_export(site, found.name)
-    elif unit.zone is Zone.TEST:
+    elif module.zone is Zone.TEST:
         yield _why_runner_reads(site, found, target) if found.member else ""
         yield from of_name(site, name, public=False)
     else:
-        unknown = found in site.evidence.outsiders.unknown_imports(unit)
+        unknown = found in site.evidence.outsiders.unknown_imports(module)
         yield from of_name(site, name, public=unknown or bool(target.loads))
 
 
@@ -59,8 +54,8 @@ def _why_runner_reads(site: Site, found: Import, target: Target) -> str:
     """A runner collects tests, fixtures and hooks from a module, wherever they are defined."""
     homes = [(site.evidence.corpus.modules[path], name) for path, name in map(split, target.values)]
     plain = all(_is_plain(site, home, name) for home, name in homes)
-    known = found not in site.evidence.outsiders.unknown_imports(site.unit)
-    if plain and known and not _READ_BY_TEST_RUNNERS.match(found.name):
+    known = found not in site.evidence.outsiders.unknown_imports(site.module)
+    if plain and known and not site.module.system.is_collected_by_tests(found.name):
         return ""
     return "the test runner may find it here by its name"
 

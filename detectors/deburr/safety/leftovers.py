@@ -1,31 +1,29 @@
 """The rules for what a deletion leaves unused, where a compiler drops or refuses that."""
 
-import re
 from collections.abc import Iterator
 
 from deburr.core.evidence import Context
 from deburr.core.span import Span
+from deburr.languages.module_system import UnusedWarnings
 from deburr.safety.corpus import first
 from deburr.safety.evidence import Site
 
 _NO_USES = (Context.IMPORT, Context.PROSE, Context.STRING)
-_FIELD_OR_VARIANT = re.compile(r"\.([a-z_]\w*)\b(?!\(|::)|::([A-Z]\w*)")
 
 
 def of_leftovers(site: Site, code: Span) -> Iterator[str]:
-    unit = site.unit
-    if unit.role.elides_imports or unit.role.rejects_unused:
+    module = site.module
+    if module.role.elides_imports or module.role.rejects_unused:
         yield _why_import_is_needed(site, code)
-    if unit.language.module_system.warns_of_unused and (
-        unit.role.rejects_unused or site.evidence.outsiders.build_denies_warnings
-    ):
-        for name in (*_imports_that_stay(site, code), *_members_left_unused(site, code)):
+    warnings = module.system.unused_warnings
+    if warnings and (module.role.rejects_unused or site.evidence.outsiders.build_denies(warnings)):
+        for name in (*_imports_that_stay(site, code), *_members_left_unused(site, code, warnings)):
             yield f"it may be the last use of `{name}`, and warnings are errors"
 
 
 def _why_import_is_needed(site: Site, code: Span) -> str:
     """An import goes with its last user."""
-    unit, imports, words = site.unit, site.unit.outline.imports, site.words(code)
+    module, imports, words = site.module, site.module.outline.imports, site.words(code)
     going = {
         index
         for index, found in enumerate(imports)
@@ -34,7 +32,7 @@ def _why_import_is_needed(site: Site, code: Span) -> str:
     return first(
         f"`{imports[index].name}` would go with it, and {reason}"
         for index in sorted(going)
-        if (reason := site.evidence.loading.why_needed(unit, index, going))
+        if (reason := site.evidence.loading.why_needed(module, index, going))
     )
 
 
@@ -45,10 +43,8 @@ def _is_used(site: Site, name: str) -> bool:
 def _imports_that_stay(site: Site, code: Span) -> Iterator[str]:
     """No fix removes an import that may be a trait, whose methods are called without its name."""
     calls_methods = b"." in site.file.source.data[slice(*code)]
-    for found, target in site.evidence.corpus.imports(site.unit):
-        may_be_trait = site.unit.language.module_system.import_doubt(
-            found, frozenset(), target.outside
-        )
+    for found, target in site.evidence.corpus.imports(site.module):
+        may_be_trait = site.module.system.implicit_use(found, frozenset(), target.outside)
         may_be_used = calls_methods or found.name in site.words(code)
         if may_be_trait and may_be_used and not found.public:
             staying = site.mentions.staying(site.file, found.name)
@@ -56,12 +52,12 @@ def _imports_that_stay(site: Site, code: Span) -> Iterator[str]:
                 yield found.name
 
 
-def _members_left_unused(site: Site, code: Span) -> Iterator[str]:
+def _members_left_unused(site: Site, code: Span, warnings: UnusedWarnings) -> Iterator[str]:
     """No fix removes a field or a variant."""
     text = site.file.source.data[slice(*code)].decode()
-    for name in sorted({field or variant for field, variant in _FIELD_OR_VARIANT.findall(text)}):
+    for name in sorted(warnings.members_in(text)):
         files = (
-            f for f in site.evidence.corpus.with_word(name) if f.language is site.unit.language
+            f for f in site.evidence.corpus.with_word(name) if f.language is site.module.language
         )
         contexts = {one.context for file in files for one in site.mentions.staying(file, name)}
         if contexts - set(_NO_USES) and Context.MEMBER not in contexts:

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from deburr.core.facts import EVERYTHING, FileFlag, Import, Timing
-from deburr.graph.clues import Clue
+from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.links import Target
 from deburr.graph.module import Module
 from deburr.languages.module_system import ImportRisk
@@ -26,30 +26,34 @@ class _Rest(NamedTuple):
 class Loading:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._read = cache(lambda unit: {p.partition(".")[0] for p in paths_read(unit.outline)})
+        self._read = cache(lambda module: {p.partition(".")[0] for p in paths_read(module.outline)})
 
-    def why_needed(self, unit: Module, index: int, going: Set[int]) -> str:
+    def why_needed(self, module: Module, index: int, going: Set[int]) -> str:
         """`going` are the file's imports that go in the same edit."""
-        imports = list(self._corpus.imports(unit))
+        imports = list(self._corpus.imports(module))
         found, target = imports[index]
-        written = self._corpus.facts[unit.path].outline.imports[index]
-        if (written if unit.role.may_keep_imports else found).timing is Timing.NEVER or found.path:
+        written = self._corpus.facts[module.path].outline.imports[index]
+        if (
+            written if module.role.may_keep_imports else found
+        ).timing is Timing.NEVER or found.path:
             return ""
         staying = {
             at: one
             for at, one in enumerate(imports)
-            if at not in going and self._is_sure_to_load(unit, one[0])
+            if at not in going and self._is_sure_to_load(module, one[0])
         }
         before = _loaded_by_then(staying, index, found.module)
         # The file itself and the packages above it are loading already.
-        loading = {unit.path, *unit.layout.loaded_before(unit.path)}
+        loading = {module.path, *module.layout.loaded_before(module.path)}
         loaded = self._closure(before, loading, self._is_sure_to_load)
-        packages = {other.module for other, _ in staying.values()} | self._packages_of(unit, loaded)
-        rest = _Rest(packages, found.local or unit.path in self._loaded_on_trial)
+        packages = {other.module for other, _ in staying.values()} | self._packages_of(
+            module, loaded
+        )
+        rest = _Rest(packages, found.local or module.path in self._loaded_on_trial)
         if not target.loads:
-            return _why_package_matters(unit, found, target, rest)
-        lost = self._closure(set(target.loads), (loaded | loading) - {unit.path}, _may_load)
-        if unit.path in lost:
+            return _why_package_matters(module, found, target, rest)
+        lost = self._closure(set(target.loads), (loaded | loading) - {module.path}, _may_load)
+        if module.path in lost:
             return "it is part of an import cycle, whose order may matter"
         return first(self._why_file_matters(path, rest) for path in sorted(lost))
 
@@ -57,7 +61,7 @@ class Loading:
     def _loaded_on_trial(self) -> set[str]:
         """The files whose failure to load is caught."""
         imports = (
-            one for unit in self._corpus.modules.values() for one in self._corpus.imports(unit)
+            one for module in self._corpus.modules.values() for one in self._corpus.imports(module)
         )
         tried = {path for found, target in imports if found.optional for path in target.loads}
         return self._closure(tried, set(), _may_load)
@@ -65,15 +69,17 @@ class Loading:
     @cached_property
     def _read_off_packages(self) -> set[str]:
         every = self._corpus.links.values()
-        return {path for links in every for path in links.clues.get(Clue.ASSUMED_LOADED, ())}
+        return {
+            path for links in every for path in links.dynamic_uses.get(UseKind.ASSUMED_LOADED, ())
+        }
 
-    def _is_sure_to_load(self, unit: Module, found: Import) -> bool:
+    def _is_sure_to_load(self, module: Module, found: Import) -> bool:
         wanted = found.purpose or found.public or found.member == EVERYTHING
-        return found.timing is Timing.ALWAYS and bool(wanted or found.key in self._read(unit))
+        return found.timing is Timing.ALWAYS and bool(wanted or found.key in self._read(module))
 
-    def _packages_of(self, unit: Module, loaded: Set[str]) -> set[str]:
-        modules = (self._corpus.modules[p] for p in {*loaded, *unit.layout.siblings(unit.path)})
-        others = (other for other in modules if other is not unit)
+    def _packages_of(self, module: Module, loaded: Set[str]) -> set[str]:
+        modules = (self._corpus.modules[p] for p in {*loaded, *module.layout.siblings(module.path)})
+        others = (other for other in modules if other is not module)
         return {i.module for u in others for i in u.outline.imports if self._is_sure_to_load(u, i)}
 
     def _closure(
@@ -87,54 +93,52 @@ class Loading:
             waiting += fresh
         return seen
 
-    def _loaded_by(self, unit: Module, counts: Callable[[Module, Import], bool]) -> Iterator[str]:
-        yield from unit.layout.loaded_before(unit.path)
-        for found, target in self._corpus.imports(unit):
-            if counts(unit, found):
+    def _loaded_by(self, module: Module, counts: Callable[[Module, Import], bool]) -> Iterator[str]:
+        yield from module.layout.loaded_before(module.path)
+        for found, target in self._corpus.imports(module):
+            if counts(module, found):
                 yield from target.loads
 
     def _why_file_matters(self, path: str, rest: _Rest) -> str:
-        unit = self._corpus.modules[path]
-        if unit.outline.has(FileFlag.HAS_EFFECTS) or unit.outline.words is not None:
+        module = self._corpus.modules[path]
+        if module.outline.has(FileFlag.HAS_EFFECTS) or module.outline.words is not None:
             return f"loading {path} may have effects"
         if path in self._read_off_packages:
             return f"other code reads {path} off its package without importing it"
         return first(
-            _why_package_matters(unit, found, target, rest)
-            for found, target in self._corpus.imports(unit)
-            if _may_load(unit, found) and not target.loads and not found.path
+            _why_package_matters(module, found, target, rest)
+            for found, target in self._corpus.imports(module)
+            if _may_load(module, found) and not target.loads and not found.path
         )
 
 
 def _loaded_by_then(
-    staying: Mapping[int, tuple[Import, Target]], index: int, module: str
+    staying: Mapping[int, tuple[Import, Target]], index: int, imported: str
 ) -> set[str]:
     """A later import would load the same, but only after those in between."""
     following = min((at for at in staying if at > index), default=None)
     return {
         path
         for at, (other, target) in staying.items()
-        if at < index or (at == following and other.module == module)
+        if at < index or (at == following and other.module == imported)
         for path in target.meant
     }
 
 
-def _may_load(unit: Module, found: Import) -> bool:
+def _may_load(module: Module, found: Import) -> bool:
     return found.timing in _ON_IMPORT
 
 
-def _why_package_matters(unit: Module, found: Import, target: Target, rest: _Rest) -> str:
-    language, standard = unit.language, target.origin is Origin.STANDARD
+def _why_package_matters(module: Module, found: Import, target: Target, rest: _Rest) -> str:
+    standard = target.origin is Origin.STANDARD
     is_loaded = found.module in rest.packages
-    may_fail = not is_loaded and language.module_system.packages.may_be_missing(
-        found.module, standard
-    )
+    may_fail = not is_loaded and module.system.packages.may_be_missing(found.module, standard)
     if may_fail and rest.catches_failure:
         return f"importing `{found.module}` may be a test of whether it is there"
-    if language.module_system.import_risk(found, target.origin) is not ImportRisk.KNOWN_EFFECT:
+    if module.system.import_risk(found, target.origin) is not ImportRisk.KNOWN_EFFECT:
         # `from package import name` may load a submodule of that name.
-        may_be_submodule = not language.module_system.explicit_exports and found.member.islower()
-        if language.module_system.packages.is_inert(found.module, standard) or (
+        may_be_submodule = module.system.nested_packages and found.member.islower()
+        if module.system.packages.is_inert(found.module, standard) or (
             is_loaded and not may_be_submodule
         ):
             return ""

@@ -11,6 +11,8 @@ from deburr.core.span import Span
 from deburr.graph.links import Target
 from deburr.graph.module import Module
 from deburr.graph.nodes import split
+from deburr.languages.idioms import EXECUTABLE_DOC_LINE
+from deburr.languages.module_system import Privacy
 from deburr.languages.resolver import Origin
 from deburr.safety.corpus import Corpus, File, first, paths_read
 
@@ -18,20 +20,12 @@ _PROSE = re.compile(
     r"(?i)\.(?:md|markdown|rst|adoc)$|(?:^|/)docs?/.*\.txt$|requirements[^/]*\.txt$"
     r"|(?:^|/)(?:readme|change(?:log|s)|history|news|licen[cs]e|notice|authors|todo)(?:\.txt)?$"
 )
-# In prose, these are run or rendered.
-_RUN_IN_PROSE = re.compile(
-    rb"^\s*(?:>>>|\.\.\.) |\.\. auto|:pyobject:|:members:|^:::|\{[{%]"
-    rb"|\b(?:python[\d.]* -c|node -[ep]) "
-)
 # A coding agent runs the code in these.
 _INSTRUCTIONS = re.compile(r"(?:^|/)(?:\.\w+/(?:commands|skills|prompts|agents)/|SKILL\.md$)")
 _COMMENT_LINE = re.compile(rb"\s*#+ ")
-_SETS_JSX_FACTORY = re.compile(rb"(?i)jsx\w*(?:factory|fragment|inject)|pragma")
-_DEFAULT_EXPORT = "default"
-_RELATIVE_MODULES = frozenset({"super", "crate"})
 
 
-class Reach(Enum):
+class Visibility(Enum):
     # An import, or a name that its file does not export. Other files must name the module too.
     MODULE = auto()
     # Any file may use it.
@@ -43,9 +37,9 @@ class Reach(Enum):
 
 
 class Name(NamedTuple):
-    unit: Module
+    module: Module
     word: str
-    reach: Reach
+    visibility: Visibility
     # An import's name is often a common word, which only counts where a string uses it as code.
     is_import: bool = False
 
@@ -77,41 +71,42 @@ class Mentions:
         return ""
 
     def of(self, name: Name) -> str:
-        if name.word == _DEFAULT_EXPORT and name.unit.language.module_system.private_to_file:
-            return self._of_default_export(name.unit)
+        if name.word == name.module.system.default_export:
+            return self._of_default_export(name.module)
         files = self._corpus.with_word(name.word)
-        if name.reach is Reach.MODULE:
+        if name.visibility is Visibility.MODULE:
             files = (file for file in files if _may_see_module(file, name))
         return first(self._in_file(name, file) for file in files)
 
-    def _of_default_export(self, unit: Module) -> str:
+    def _of_default_export(self, module: Module) -> str:
         """It goes by any name, so each text that has its module's name must be accounted for."""
-        for importer, found, _ in self._corpus.importers(unit.path):
-            reads = any(
-                path.endswith(f".{_DEFAULT_EXPORT}") for path in paths_read(importer.outline)
-            )
-            if importer is not unit and (reads or found.member == _DEFAULT_EXPORT):
+        default = module.system.default_export
+        for importer, found, _ in self._corpus.importers(module.path):
+            reads = any(path.endswith(f".{default}") for path in paths_read(importer.outline))
+            if importer is not module and (reads or found.member == default):
                 return f"{importer.path} may import it"
         as_path = re.compile(
-            rb"/%b(?:/index)?(?:\.\w+)?['\"`]" % re.escape(unit.module_name.encode())
+            rb"/%b(?:/index)?(?:\.\w+)?['\"`]" % re.escape(module.module_name.encode())
         )
-        for file in self._corpus.with_word(unit.module_name):
-            imports = list(self._corpus.imports(file.unit)) if file.unit and file.language else []
-            resolved = any(t.meant and unit.module_name in i.module for i, t in imports)
+        for file in self._corpus.with_word(module.module_name):
+            imports = (
+                list(self._corpus.imports(file.module)) if file.module and file.language else []
+            )
+            resolved = any(t.meant and module.module_name in i.module for i, t in imports)
             if not resolved and not _PROSE.search(file.path) and as_path.search(file.source.data):
                 return f"{file.path} may import it"
         return ""
 
     def _in_file(self, name: Name, file: File) -> str:
-        is_own = file.path == name.unit.path
-        if is_own and name.reach is Reach.OTHER_FILES:
+        is_own = file.path == name.module.path
+        if is_own and name.visibility is Visibility.OTHER_FILES:
             return ""
-        if file.unit and not file.language:
+        if file.module and not file.language:
             return f"{file.path} names it, and could not be analysed"
         if file.language is None:
             starts = (at for at in _in_plain_text(file, name.word) if _line_reaches(name, file, at))
             return first(_named_in(file, start) for start in starts)
-        if file.unit and _is_switched_off(name, file.unit):
+        if file.module and _is_switched_off(name, file.module):
             return f"commented-out code in {file.path} names it"
         counting = (m for m in self.staying(file, name.word) if self._counts(name, file, m))
         return first(_named_in(file, mention.start) for mention in counting)
@@ -126,15 +121,14 @@ class Mentions:
         context = mention.context
         if context is Context.PROSE:
             return False
-        if name.reach is Reach.METHOD:
+        if name.visibility is Visibility.METHOD:
             return context is not Context.NAME or mention.scope is None
-        if name.is_import and name.unit.language.module_system.exports_by_spelling:
-            # Go's packages are no values, and always stand before a dot.
+        if name.is_import and name.module.system.imports_are_qualifiers:
             followed = file.source.data.startswith(b".", mention.start + len(name.word))
             return (
                 followed
                 and context is Context.NAME
-                and file.unit is name.unit
+                and file.module is name.module
                 and not mention.scope
             )
         if context is Context.STRING:
@@ -143,23 +137,23 @@ class Mentions:
             return self._may_hold(name, file, mention.text)
         if context in (Context.DECLARATION, Context.LABEL) or mention.scope:
             return False
-        if file.path == name.unit.path:
+        if file.path == name.module.path:
             return context is Context.NAME
         return self._may_mean(name, file, context)
 
     def _may_hold(self, name: Name, file: File, receiver: str) -> bool:
         """Whether what stands before the dot could be the name's module."""
-        steps = re.split(r"\.|::", receiver)
-        if file.unit is None:
+        system, steps = name.module.system, re.split(r"\.|::", receiver)
+        if file.module is None:
             return True
-        roots = [t for i, t in self._corpus.imports(file.unit) if i.name == steps[0]]
-        if name.reach is not Reach.MODULE:
+        roots = [t for i, t in self._corpus.imports(file.module) if i.name == steps[0]]
+        if name.visibility is not Visibility.MODULE:
             elsewhere = bool(roots) and all(self._is_other(name, t, steps) for t in roots)
-            return not elsewhere and (
-                receiver != "self" or not name.unit.language.module_system.duck_typed
-            )
-        is_alias = len(steps) == 1 and any(name.unit.path in target.loads for target in roots)
-        named = steps[-1] in {name.unit.module_name, *_RELATIVE_MODULES}
+            is_own_object = receiver == "self" and receiver != system.self_keyword
+            return not elsewhere and not is_own_object
+        is_alias = len(steps) == 1 and any(name.module.path in target.loads for target in roots)
+        keywords = filter(None, (system.parent_keyword, system.root_keyword))
+        named = steps[-1] in (name.module.module_name, *keywords)
         return (is_alias or named) and not _is_sealed(name)
 
     def _is_other(self, name: Name, target: Target, steps: list[str]) -> bool:
@@ -167,17 +161,17 @@ class Mentions:
         if target.origin is Origin.STANDARD:
             return True
         homes = [self._corpus.modules[path] for path in target.meant]
-        own = all(home is not name.unit for home in homes) and any(
+        own = all(home is not name.module for home in homes) and any(
             name.word in h.definitions for h in homes
         )
         return own and target.is_module and len(steps) == 1
 
     def _may_mean(self, name: Name, file: File, context: Context) -> bool:
         """Whether a bare name in another file could be bound to this one."""
-        other, path = file.unit, name.unit.path
+        other, path = file.module, name.module.path
         if _is_sealed(name):
             return False
-        if other is None or other.path in name.unit.layout.siblings(path):
+        if other is None or other.path in name.module.layout.siblings(path):
             return True
         taken = [
             target
@@ -196,7 +190,7 @@ def _named_in(file: File, offset: int) -> str:
 
 def _may_lead_to(name: Name, target: Target) -> bool:
     """For an import of the same word."""
-    path = name.unit.path
+    path = name.module.path
     elsewhere = bool(target.values) and all(split(value)[0] != path for value in target.values)
     # A package of the workspace can be installed under another name.
     outside = target.origin is Origin.STANDARD or (name.is_import and not target.loads)
@@ -205,37 +199,40 @@ def _may_lead_to(name: Name, target: Target) -> bool:
 
 def _is_switched_off(name: Name, user: Module) -> bool:
     """Commented-out code may be meant to come back. A compiler may leave an import no choice."""
-    if name.is_import and name.unit.role.rejects_unused:
+    if name.is_import and name.module.role.rejects_unused:
         return False
-    sees_it = user is name.unit or name.reach is not Reach.MODULE
+    sees_it = user is name.module or name.visibility is not Visibility.MODULE
     return sees_it and name.word in user.outline.hinted(DynamicUse.COMMENTED)
 
 
 def _is_sealed(name: Name) -> bool:
     """The language lets no other file's code see it."""
-    language = name.unit.language
-    return (
-        name.reach is Reach.MODULE
-        and language.module_system.explicit_exports
-        and language.module_system.duck_typed
-    )
+    closed = name.module.system.privacy in (Privacy.FILE, Privacy.PACKAGE)
+    return closed and name.visibility is Visibility.MODULE
+
+
+def _sets_implicit_use(name: Name, text: bytes) -> bool:
+    """Whether the text may tell the compiler to use a name, as a JSX factory setting does."""
+    setting = name.module.system.implicit_use_setting
+    return bool(setting and setting.search(text))
 
 
 def _may_see_module(file: File, name: Name) -> bool:
-    if file.path == name.unit.path or file.source.has_word(name.unit.module_name):
+    if file.path == name.module.path or file.source.has_word(name.module.module_name):
         return True
-    if file.unit is None or _is_sealed(name):
-        return bool(_SETS_JSX_FACTORY.search(file.source.data))
-    has_parent = not name.unit.language.module_system.duck_typed and file.source.has_word("super")
-    return has_parent or bool(file.unit.stars) or name.unit.role.facade
+    if file.module is None or _is_sealed(name):
+        return _sets_implicit_use(name, file.source.data)
+    parent = name.module.system.parent_keyword
+    has_parent = bool(parent) and file.source.has_word(parent)
+    return has_parent or bool(file.module.stars) or name.module.role.facade
 
 
 def _string_reaches(name: Name, file: File, mention: Mention) -> bool:
-    is_own = file.path == name.unit.path
-    if name.reach is not Reach.MODULE or (is_own and not name.is_import):
+    is_own = file.path == name.module.path
+    if name.visibility is not Visibility.MODULE or (is_own and not name.is_import):
         return True
-    word, module = re.escape(name.word), re.escape(name.unit.module_name)
-    if re.search(rf"^[.:]{word}\b|\b{module}[.:]{word}\b|^{word}$", mention.text):
+    word, owner = re.escape(name.word), re.escape(name.module.module_name)
+    if re.search(rf"^[.:]{word}\b|\b{owner}[.:]{word}\b|^{word}$", mention.text):
         return is_own or not _is_sealed(name) or not name.is_import or "." not in mention.text
     as_code = rf"(?<![\w/.-]){word}(?:\.\w|[(\[])|[@\[{{|] ?{word}\b|\b{word} ?[\]|}}]"
     return is_own and bool(re.search(as_code, mention.text))
@@ -245,18 +242,19 @@ def _in_plain_text(file: File, word: str) -> Iterator[int]:
     is_prose = _PROSE.search(file.path) and not _INSTRUCTIONS.search(file.path)
     for start in file.source.offsets_of(word):
         line = file.source.line(file.source.line_of(start))
-        if _RUN_IN_PROSE.search(line) if is_prose else not _COMMENT_LINE.match(line):
+        is_code = EXECUTABLE_DOC_LINE.search(line) if is_prose else not _COMMENT_LINE.match(line)
+        if is_code:
             yield start
 
 
 def _line_reaches(name: Name, file: File, start: int) -> bool:
-    if name.reach is not Reach.MODULE:
+    if name.visibility is not Visibility.MODULE:
         return True
     line = file.source.line(file.source.line_of(start))
-    module, word = (re.escape(text.encode()) for text in (name.unit.module_name, name.word))
+    owner, word = (re.escape(text.encode()) for text in (name.module.module_name, name.word))
     if _is_sealed(name):
-        return bool(_SETS_JSX_FACTORY.search(line))
-    through_module = rb"\b%b(?:[.:]| import .*\b)%b\b" % (module, word)
+        return _sets_implicit_use(name, line)
+    through_module = rb"\b%b(?:[.:]| import .*\b)%b\b" % (owner, word)
     return bool(
-        re.search(through_module, line) or re.search(rb"%b import \*" % module, file.source.data)
+        re.search(through_module, line) or re.search(rb"%b import \*" % owner, file.source.data)
     )

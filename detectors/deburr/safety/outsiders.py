@@ -3,15 +3,16 @@
 import re
 from functools import cache, cached_property
 
+from deburr.core.evidence import Reflection
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Import
 from deburr.core.zone import Zone
 from deburr.graph.module import Module
+from deburr.languages.module_system import UnusedWarnings
 from deburr.languages.registry import manifest_problems
 from deburr.languages.resolver import Origin
 from deburr.safety.corpus import Corpus, first
 
 _NAMED_AS_CONFIG = re.compile(r"(?i)config/[^/]+|[^/]*(?:conf(?:ig)?|file|rc)\.\w+")
-_DENIES_WARNINGS = re.compile(rb"""(?:-D|--deny)[ =",']*(?:warnings|unused|dead.code)""")
 
 
 class Outsiders:
@@ -20,6 +21,7 @@ class Outsiders:
         self.why_module_is_missing = cache(self._why_module_is_missing)
         self.why_names_are_read = cache(self._why_names_are_read)
         self.why_methods_are_called = cache(self._why_methods_are_called)
+        self.build_denies = cache(self._build_denies)
         self.unpickler = cache(self._unpickler)
 
     @cached_property
@@ -30,37 +32,35 @@ class Outsiders:
         unread |= {**self._corpus.repository.unread, **self._manifest_problems}
         return first(f"{path} might use it ({unread[path]})" for path in sorted(unread))
 
-    @cached_property
-    def build_denies_warnings(self) -> bool:
-        """By rustc's or clippy's flags, in CI, a script or cargo's config."""
+    def _build_denies(self, warnings: UnusedWarnings) -> bool:
+        """Whether CI, a script or a config file passes the flag that makes warnings errors."""
         scripts = (file for file in self._corpus.source_files if file.path.endswith(".sh"))
         files = (*scripts, *self._corpus.other_files)
-        return any(_DENIES_WARNINGS.search(file.source.data) for file in files)
+        return any(warnings.deny_flag.search(file.source.data) for file in files)
 
     @cached_property
     def _manifest_problems(self) -> dict[str, str]:
         return manifest_problems(self._corpus.manifests)
 
-    def why_settings_are_unknown(self, unit: Module) -> str:
+    def why_settings_are_unknown(self, module: Module) -> str:
         """A compiler's options decide which imports the compiled code needs."""
         return first(
             f"{path} might need it ({problem})"
             for path, problem in self._manifest_problems.items()
-            if unit.language.module_system.explicit_exports
-            and unit.language.module_system.is_manifest(path)
+            if module.system.manifest_affects_imports and module.system.is_manifest(path)
         )
 
     def _why_module_is_missing(self, family: str) -> str:
-        for unit in self._corpus.modules.values():
+        for module in self._corpus.modules.values():
             if (
-                unit.language.family == family
-                and unit.zone is Zone.PRODUCTION
-                and unit.language.module_system.duck_typed
+                module.language.family == family
+                and module.zone is Zone.PRODUCTION
+                and not module.system.imports_are_paths
             ):
-                for found, target in self._corpus.imports(unit):
+                for found, target in self._corpus.imports(module):
                     lost = not (target.loads or found.path or found.optional)
                     if lost and self._is_of_the_project(found, target.origin):
-                        return f"`{found.module}`, which {unit.path} imports, is missing"
+                        return f"`{found.module}`, which {module.path} imports, is missing"
         return ""
 
     def _is_of_the_project(self, found: Import, origin: Origin) -> bool:
@@ -75,38 +75,42 @@ class Outsiders:
         is_asset = "/" in found.module and "." in found.module.rpartition("/")[2][:-3]
         return bool(stem) and not is_built and not is_asset
 
-    def _why_names_are_read(self, unit: Module) -> str:
+    def _why_names_are_read(self, module: Module) -> str:
         """Why a package or a host may look into this module."""
-        if unit.role.keeps_names:
+        if module.role.keeps_names:
             return "a framework loads its file, and may read its names"
-        if unit.language.module_system.explicit_exports:
-            return self._why_tool_loads(unit) if unit.language.module_system.private_to_file else ""
-        if unknown := self.unknown_imports(unit):
+        if module.system.tools_import_files:
+            return self._why_tool_loads(module)
+        if Reflection.CALLER_GLOBALS not in module.system.reflection_words:
+            return ""
+        if unknown := self.unknown_imports(module):
             return f"its module uses `{unknown[0].module}`, which may read its caller's names"
-        free = self._corpus.links[unit.path].dangling - unit.outline.hinted(DynamicUse.EXCUSED)
+        free = self._corpus.links[module.path].dangling - module.outline.hinted(DynamicUse.EXCUSED)
         return first(
             f"its module uses the undefined name `{name}`, so a host may run it"
             for name in sorted(free)
             if name.isidentifier()
         )
 
-    def _why_tool_loads(self, unit: Module) -> str:
+    def _why_tool_loads(self, module: Module) -> str:
         """A file that the project imports may also be a tool's config, or a file router's page."""
-        if _NAMED_AS_CONFIG.fullmatch(unit.path.removeprefix(unit.role.project).lstrip("/")):
+        if _NAMED_AS_CONFIG.fullmatch(module.path.removeprefix(module.role.project).lstrip("/")):
             return "a tool may load its file as config"
-        folder = unit.path.rpartition("/")[0]
-        for path, other in self._corpus.modules.items() if unit.role.read_names else ():
+        if not module.role.read_names:
+            return ""
+        folder = module.path.rpartition("/")[0]
+        for path, other in self._corpus.modules.items():
             beside = path.rpartition("/")[0] == folder and other.zone is Zone.PRODUCTION
             if beside and not self._corpus.importers(path):
                 return f"nothing imports {path}, so a framework may load the files of that folder"
         return ""
 
-    def unknown_imports(self, unit: Module) -> list[Import]:
+    def unknown_imports(self, module: Module) -> list[Import]:
         """Those of packages that are not known to ignore their caller."""
-        ignores_caller = unit.language.module_system.packages.ignores_caller
+        ignores_caller = module.system.packages.ignores_caller
         return [
             found
-            for found, target in self._corpus.imports(unit)
+            for found, target in self._corpus.imports(module)
             if not target.loads and not found.module.startswith(".")
             if (found.member == EVERYTHING and target.origin is not Origin.STANDARD)
             or not ignores_caller(found.module, target.origin is Origin.STANDARD)
@@ -114,21 +118,21 @@ class Outsiders:
 
     def _unpickler(self, family: str) -> str:
         return first(
-            unit.path
-            for unit in self._corpus.modules.values()
-            if unit.language.family == family and unit.zone is Zone.PRODUCTION
-            if unit.outline.has(FileFlag.UNPICKLES)
+            module.path
+            for module in self._corpus.modules.values()
+            if module.language.family == family and module.zone is Zone.PRODUCTION
+            if module.outline.has(FileFlag.UNPICKLES)
         )
 
     def _why_methods_are_called(self, family: str) -> str:
         """An object can reach a package by any route, so it is enough that the code uses one."""
         return first(
             f"`{found.module}` could call it, if it is given the object"
-            for unit in self._corpus.modules.values()
-            if unit.language.family == family and unit.zone is not Zone.TEST
-            for found, target in self._corpus.imports(unit)
+            for module in self._corpus.modules.values()
+            if module.language.family == family and module.zone is not Zone.TEST
+            for found, target in self._corpus.imports(module)
             if not target.loads and not found.path
-            if not unit.language.module_system.packages.ignores_methods(
+            if not module.system.packages.ignores_methods(
                 found.module, target.origin is Origin.STANDARD
             )
         )

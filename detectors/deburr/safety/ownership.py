@@ -9,6 +9,7 @@ from deburr.core.facts import FileFlag
 from deburr.core.zone import Zone
 from deburr.graph.module import Module
 from deburr.languages.frameworks import file_globs
+from deburr.languages.idioms import EXPECTED_OUTPUT_COMMENT, READS_A_FILE, READS_OWN_SOURCE
 from deburr.safety.corpus import Corpus, File, first
 
 _GENERATED = re.compile(
@@ -36,17 +37,7 @@ _DATA_FOLDER = re.compile(
     r"(?i)(?:^|/)_*(?:fixtures?|\w*data|snapshots?|golden|corpus|expected|inputs?|\w*templates?"
     r"|skeletons?|resources|stubs)_*/|(?:test|spec)[^/]*/(?:.*/)?[\w-]*(?:example|sample|case).*/"
 )
-_NAMED_AS_A_TEST = re.compile(r"(?i)test|spec|__init__")
-# A runner that takes every file of a folder for a test gives the file one of these.
-_TEST_WORDS = ("describe", "it", "test", "suite", "assert")
-_READS_OWN_SOURCE = re.compile(
-    rb"lineno|linecache|getsource|getframeinfo|runtime\.Caller|line!\(|(?:open|from_path)\(\s*__file"
-    rb"|__file__\)\.read_|read\w*\(\s*__filename"
-)
-_READS_A_FILE = re.compile(
-    rb"""(?:\bopen|[rR]eadFile(?:Sync)?|include_(?:str|bytes)!|read_to_string|os\.Open)"""
-    rb"""\([^()"'\n]*["']([\w./-]+)["']"""
-)
+_NAMED_AS_A_TEST = re.compile(r"(?i)test|spec")
 # What follows a file's name in a traceback or a log, with or without colours.
 _LINE_NUMBER = rb"(?:\W|\\x1b\[[\d;]*m| line|m\b){1,12}\d"
 
@@ -59,21 +50,23 @@ class Ownership:
 
     def _why_not_ours(self, path: str) -> str:
         file = self._corpus.file(path)
-        if file.unit is None or file.language is None:
+        if file.module is None or file.language is None:
             return f"{path} was not analysed"
         if path.startswith(self._corpus.repository.submodules):
             return f"{path} is in a submodule, which has other users"
         if _GENERATED.search(file.inspector.header()):
             return f"{path} says that it is generated"
-        if self._is_copied(file) or self._is_set_apart(file.unit):
+        if self._is_copied(file) or self._is_set_apart(file.module):
             return f"{path} looks like a copy of another project's code"
-        if self._may_be_data(file, file.unit) or self._is_read_as_text(path):
+        if self._may_be_data(file, file.module) or self._is_read_as_text(path):
             return f"{path} may be read as data"
-        return self._why_lines_matter(file, file.unit)
+        return self._why_lines_matter(file, file.module)
 
     def _is_copied(self, file: File) -> bool:
         """A file that only copied code imports was copied with it."""
-        importers = [self._corpus.file(one.unit.path) for one in self._corpus.importers(file.path)]
+        importers = [
+            self._corpus.file(one.module.path) for one in self._corpus.importers(file.path)
+        ]
         only_for_copies = bool(importers) and all(map(self._has_foreign_header, importers))
         return only_for_copies or self._has_foreign_header(file)
 
@@ -86,7 +79,9 @@ class Ownership:
     def _is_notice_of_the_project(self, notice: str) -> bool:
         """Its own notice names the holder of its licence, or heads files all over the project."""
         words = [w for w in re.findall(r"[^\W\d]+", notice) if not _NOT_A_HOLDER.fullmatch(w)]
-        files = [f for f in self._corpus.source_files if f.unit and f.unit.zone is Zone.PRODUCTION]
+        files = [
+            f for f in self._corpus.source_files if f.module and f.module.zone is Zone.PRODUCTION
+        ]
         sharing = [file.path for file in files if all(map(file.source.has_word, words))]
         if len(sharing) >= max(3, len(files) / 3):
             folder = posixpath.commonpath(sharing)
@@ -98,63 +93,60 @@ class Ownership:
             for file in self._corpus.other_files
         )
 
-    def _is_set_apart(self, unit: Module) -> bool:
+    def _is_set_apart(self, module: Module) -> bool:
         """By a licence of its own below its project's folder, or by git's attributes."""
         for file in self._corpus.other_files:
             folder, _, name = file.path.rpartition("/")
-            if folder and not unit.path.startswith(f"{folder}/"):
+            if folder and not module.path.startswith(f"{folder}/"):
                 continue
             if name == ".gitattributes":
                 globs = tuple(_NOT_OWN_BY_ATTRIBUTES.findall(file.source.data.decode()))
-                if file_globs(globs).match_file(unit.path[len(folder) :].lstrip("/")):
+                if file_globs(globs).match_file(module.path[len(folder) :].lstrip("/")):
                     return True
-            elif _LICENCE_FILE.fullmatch(name) and len(folder) > len(unit.role.project):
+            elif _LICENCE_FILE.fullmatch(name) and len(folder) > len(module.role.project):
                 return True
         return False
 
-    def _may_be_data(self, file: File, unit: Module) -> bool:
-        *folders, name = unit.path.split("/")
+    def _may_be_data(self, file: File, module: Module) -> bool:
+        *folders, name = module.path.split("/")
         # Without imports to go by, only a file's place can tell.
-        has_imports = (
-            unit.language.module_system.private_to_file
-            or not unit.language.module_system.explicit_exports
-        )
-        imported = bool(self._corpus.importers(unit.path))
-        among_tests = unit.zone is Zone.TEST or bool(_TEST_FOLDER.search(unit.path))
-        if unit.zone is Zone.PRODUCTION and not among_tests and (imported or not has_imports):
+        has_imports = module.system.imports_load_files
+        imported = bool(self._corpus.importers(module.path))
+        among_tests = module.zone is Zone.TEST or bool(_TEST_FOLDER.search(module.path))
+        if module.zone is Zone.PRODUCTION and not among_tests and (imported or not has_imports):
             return False
-        if _DATA_FOLDER.search(unit.path):
+        if _DATA_FOLDER.search(module.path):
             return True
         if among_tests:
-            is_code = imported or not has_imports or _is_a_test(file, unit)
-            return not is_code or (name != "__init__.py" and self._is_in_a_path(name))
+            is_code = imported or not has_imports or _is_a_test(file, module)
+            return not is_code or (name != module.system.package_file and self._is_in_a_path(name))
         # Code that walks a folder names none of the files in it.
-        return not _is_run(unit) and any(map(self._is_in_a_path, [name, *folders]))
+        return not _is_run(module) and any(map(self._is_in_a_path, [name, *folders]))
 
     def _is_read_as_text(self, path: str) -> bool:
         """A build script reads a file only for the version in it, which it names."""
         name = path.rpartition("/")[2]
-        readers = (f for f in self._corpus.source_files if not f.path.endswith("setup.py"))
+        readers = (f for f in self._corpus.source_files if not _is_build_script(f))
         return any(
             f"/{path}".endswith(f"/{named.decode().lstrip('./')}")
             for file in readers
             if name.encode() in file.source.data
-            for named in _READS_A_FILE.findall(file.source.data)
+            for named in READS_A_FILE.findall(file.source.data)
         )
 
     def _is_in_a_path(self, word: str) -> bool:
         """Whether a string, other than a module's name, has it as a whole step of a path."""
         step = re.compile(rf"(?:^|/){re.escape(word)}(?:/|$)")
         for file in self._corpus.source_files:
-            if file.unit and file.language and file.source.has_word(word):
+            if file.module and file.language and file.source.has_word(word):
                 strings = {m.text for m in file.mentions(word) if m.context is Context.STRING}
-                modules = {found.module for found in file.unit.outline.imports}
+                modules = {found.module for found in file.module.outline.imports}
                 if any(map(step.search, strings - modules)):
                     return True
         return False
 
-    def _why_lines_matter(self, file: File, unit: Module) -> str:
-        if unit.zone is Zone.TEST and _READS_OWN_SOURCE.search(file.source.data):
+    def _why_lines_matter(self, file: File, module: Module) -> str:
+        if module.zone is Zone.TEST and READS_OWN_SOURCE.search(file.source.data):
             return f"{file.path} may check its own text or line numbers"
         name = file.path.rpartition("/")[2]
         by_line = re.compile(re.escape(name.encode()) + _LINE_NUMBER)
@@ -168,21 +160,25 @@ class Ownership:
 
 
 def _is_a_remark(file: File, offset: int) -> bool:
-    """A Go example keeps its expected output in comments."""
+    """Whether the offset is in a comment, and the file keeps no expected output in comments."""
     line = file.source.line(file.source.line_of(offset)).lstrip()
     is_comment = file.language is not None and line.startswith((b"//", b"# "))
-    return is_comment and b"// Output:" not in file.source.data
+    return is_comment and EXPECTED_OUTPUT_COMMENT not in file.source.data
 
 
-def _is_a_test(file: File, unit: Module) -> bool:
-    if _NAMED_AS_A_TEST.search(file.path.rpartition("/")[2]):
+def _is_a_test(file: File, module: Module) -> bool:
+    name = file.path.rpartition("/")[2]
+    if _NAMED_AS_A_TEST.search(name) or name == module.system.package_file:
         return True
-    return unit.language.module_system.explicit_exports and any(
-        map(file.source.has_word, _TEST_WORDS)
-    )
+    return any(map(file.source.has_word, module.system.test_functions))
 
 
-def _is_run(unit: Module) -> bool:
-    role = unit.role
-    starts = unit.outline.has(FileFlag.STARTS) or role.loaded or role.main or role.public
-    return starts and unit.zone is Zone.PRODUCTION
+def _is_build_script(file: File) -> bool:
+    script = file.module.system.build_script if file.module else ""
+    return bool(script) and file.path.endswith(script)
+
+
+def _is_run(module: Module) -> bool:
+    role = module.role
+    starts = module.outline.has(FileFlag.STARTS) or role.loaded or role.main or role.public
+    return starts and module.zone is Zone.PRODUCTION

@@ -25,21 +25,21 @@ class Reflections:
         self._frame_readers = cache(self._frame_readers_of)
         self._hinted = cache(self._hinted_of)
 
-    def _lookups(self, unit: Module, kind: Reflection) -> Iterator[tuple[File, Lookup]]:
-        for file in self._corpus.of_family(unit.language.family):
+    def _lookups(self, module: Module, kind: Reflection) -> Iterator[tuple[File, Lookup]]:
+        for file in self._corpus.of_family(module.language.family):
             yield from ((file, lookup) for lookup in file.lookups(kind))
 
-    def of_member(self, unit: Module, name: str) -> str:
+    def of_member(self, module: Module, name: str) -> str:
         return first(
             f"{file.place(lookup.start)} looks up attributes by computed names"
-            for file, lookup in self._lookups(unit, Reflection.MEMBERS)
+            for file, lookup in self._lookups(module, Reflection.MEMBERS)
             if lookup.may_reach(name)
         )
 
-    def of_subclass(self, unit: Module) -> str:
+    def of_subclass(self, module: Module) -> str:
         return first(
             f"{file.place(lookup.start)} can find a class through its base"
-            for file, lookup in self._lookups(unit, Reflection.SUBCLASSES)
+            for file, lookup in self._lookups(module, Reflection.SUBCLASSES)
         )
 
     def may_be_built(self, name: str) -> bool:
@@ -49,33 +49,33 @@ class Reflections:
 
     def _hinted_of(self, hint: DynamicUse) -> tuple[str, ...]:
         modules = self._corpus.modules.values()
-        return tuple({text for unit in modules for text in unit.outline.hinted(hint)})
+        return tuple({text for module in modules for text in module.outline.hinted(hint)})
 
     def of_locals(self, file: File, function: Span) -> str:
         for lookup in file.lookups(Reflection.OWN_LOCALS):
             if function.start <= lookup.start < function.end:
                 return f"{file.place(lookup.start)} reads the function's locals"
         words = words_in(file.source.data[slice(*function)].decode())
-        readers = self._frame_readers(Reflection.CALLER_LOCALS) if file.unit else {}
+        readers = self._frame_readers(Reflection.CALLER_LOCALS) if file.module else {}
         return first(
             f"`{name}` may read its caller's locals, at {readers[name]}"
             for name in sorted(words & readers.keys())
         )
 
-    def _of_module(self, unit: Module) -> str:
+    def _of_module(self, module: Module) -> str:
         """Why all the names of a file, private ones too, may be read from inside it."""
-        files = (self._corpus.file(one.path) for one in self._corpus.sharing_names_of(unit))
+        files = (self._corpus.file(one.path) for one in self._corpus.sharing_names_of(module))
         return first(
             f"{file.place(lookup.start)} looks up the module's names"
             for file in files
             for lookup in file.lookups(Reflection.OWN_GLOBALS)
         )
 
-    def of_callers_names(self, unit: Module) -> str:
+    def of_callers_names(self, module: Module) -> str:
         """Why code that the file calls may read the file's names."""
         readers, source = (
             self._frame_readers(Reflection.CALLER_GLOBALS),
-            self._corpus.sources[unit.path],
+            self._corpus.sources[module.path],
         )
         return first(
             f"`{name}` may read its caller's names, at {readers[name]}"
@@ -92,98 +92,104 @@ class Reflections:
                         found.kind is not Kind.CLASS
                         and place.whole.start <= lookup.start < place.whole.end
                     ):
-                        readers.setdefault(_called_as(found), file.place(lookup.start))
-        for _ in range(_FRAME_DEPTH if readers else 0):
+                        readers.setdefault(
+                            _called_as(self._corpus.modules[file.path], found),
+                            file.place(lookup.start),
+                        )
+        if not readers:
+            return {}
+        for _ in range(_FRAME_DEPTH):
             readers = dict(self._callers(readers)) | readers
         return readers
 
     def _callers(self, readers: dict[str, str]) -> Iterator[tuple[str, str]]:
-        for unit in self._corpus.modules.values():
-            for found in unit.outline.imports:
+        for module in self._corpus.modules.values():
+            for found in module.outline.imports:
                 if found.member in readers:
                     yield found.name, readers[found.member]
-            for definition in unit.outline.definitions:
+            for definition in module.outline.definitions:
                 uses = definition.uses
                 called = {path.rpartition(".")[2] for path in uses.paths}
                 for name in called.union(uses.members, uses.own_members) & readers.keys():
-                    yield _called_as(definition), readers[name]
+                    yield _called_as(module, definition), readers[name]
 
-    def of_held_module(self, unit: Module, name: str, *, public: bool) -> str:
+    def of_held_module(self, module: Module, name: str, *, public: bool) -> str:
         """Code that has the module itself as a value can pass it anywhere."""
-        file = self._corpus.file(unit.path)
+        file = self._corpus.file(module.path)
         if public and (lookups := file.lookups(Reflection.OWN_EXPORTS)):
             return f"{file.place(lookups[0].start)} may use its module as a value"
-        for holder in self._holders(unit):
+        for holder in self._holders(module):
             if public:
                 return f"{holder.path} uses its module as a value"
             lookups = self._corpus.file(holder.path).lookups(Reflection.MEMBERS)
             if lookups or holder.zone is not Zone.TEST:
-                return self.of_member(unit, name)
+                return self.of_member(module, name)
         return ""
 
-    def _holders_of(self, unit: Module) -> list[Module]:
+    def _holders_of(self, module: Module) -> list[Module]:
+        if not module.system.modules_are_values:
+            return []
         corpus, holders = self._corpus, []
-        for module in (
-            corpus.sharing_names_of(unit) if unit.language.module_system.duck_typed else ()
-        ):
-            paths = {importer.unit.path for importer in corpus.importers(module.path)}
+        for exposing in corpus.sharing_names_of(module):
+            paths = {importer.module.path for importer in corpus.importers(exposing.path)}
             paths.update(
-                f.path for f in corpus.source_files if f.source.has_word(module.module_name)
+                f.path for f in corpus.source_files if f.source.has_word(exposing.module_name)
             )
             others = (corpus.modules[path] for path in sorted(paths))
-            related = (other for other in others if other.language.family == unit.language.family)
-            holders += [other for other in related if self._holds(other, module)]
+            related = (other for other in others if other.language.family == module.language.family)
+            holders += [other for other in related if self._holds(other, exposing)]
         return holders
 
-    def _holds(self, holder: Module, module: Module) -> bool:
+    def _holds(self, holder: Module, exposing: Module) -> bool:
         imports = [(i, t) for i, t in self._corpus.imports(holder) if t.is_module or not t.values]
         own = [
             found
             for found, target in imports
-            if module.path in target.loads or found.member == module.module_name
+            if exposing.path in target.loads or found.member == exposing.module_name
         ]
-        if holder is not module and any(_passes_module_on(found) for found in own):
+        if holder is not exposing and any(_passes_module_on(found) for found in own):
             return True
         keys, roots = {found.key for found in own}, {found.key for found, _ in imports}
-        paths = (path.removesuffix(".__dict__") for path in paths_read(holder.outline))
-        ending = f".{module.module_name}"
+        table = f".{holder.system.members_attribute}"
+        paths = (path.removesuffix(table) for path in paths_read(holder.outline))
+        ending = f".{exposing.module_name}"
         return any(
             path in keys or (path.endswith(ending) and path.partition(".")[0] in roots)
             for path in paths
         )
 
-    def _why_loaded(self, unit: Module) -> str:
+    def _why_loaded(self, module: Module) -> str:
         """Whether code may load the module by a name that is computed, or that a text gives."""
-        for sharing in self._corpus.sharing_names_of(unit):
+        for sharing in self._corpus.sharing_names_of(module):
             if reason := self._by_computed_name(sharing) or self._by_given_name(sharing):
                 return reason
         return ""
 
-    def _by_computed_name(self, unit: Module) -> str:
-        for file in self._corpus.of_family(unit.language.family):
-            if file.unit and not _is_loader_for(file.unit, unit):
+    def _by_computed_name(self, module: Module) -> str:
+        for file in self._corpus.of_family(module.language.family):
+            if file.module and not _is_loader_for(file.module, module):
                 continue
-            if file.unit and file.unit.outline.has(FileFlag.LOADS_ANY_MODULE):
+            if file.module and file.module.outline.has(FileFlag.LOADS_ANY_MODULE):
                 return f"{file.path} loads modules by computed names"
             for lookup in file.lookups(Reflection.MODULES):
                 package = lookup.prefix.rpartition(".")[0].rpartition(".")[2]
-                if not package or package in unit.path.split("/"):
+                if not package or package in module.path.split("/"):
                     return f"{file.place(lookup.start)} loads modules by computed names"
         return ""
 
-    def _by_given_name(self, unit: Module) -> str:
-        for file in self._corpus.with_word(unit.module_name):
-            if file.path == unit.path or not file.language or file.language != unit.language:
+    def _by_given_name(self, module: Module) -> str:
+        for file in self._corpus.with_word(module.module_name):
+            if file.path == module.path or not file.language or file.language != module.language:
                 continue
-            for mention in file.mentions(unit.module_name):
-                if mention.context is Context.STRING and _names_module(mention.text, unit, file):
+            for mention in file.mentions(module.module_name):
+                if mention.context is Context.STRING and _names_module(mention.text, module, file):
                     return f"{file.place(mention.start)} names its module in a string"
         return ""
 
 
-def _called_as(definition: Definition) -> str:
+def _called_as(module: Module, definition: Definition) -> str:
     """A special method is called through its class."""
-    is_special = definition.owner and definition.name.startswith("__")
+    is_special = definition.owner and module.system.is_special_method(definition.name)
     return definition.owner if is_special else definition.name
 
 
@@ -192,20 +198,22 @@ def _passes_module_on(found: Import) -> bool:
     return found.public and not (found.path or found.member)
 
 
-def _is_loader_for(loader: Module, unit: Module) -> bool:
+def _is_loader_for(loader: Module, module: Module) -> bool:
     """Tests load modules to look at them, and other projects' loaders are for their own."""
     if loader.zone is not Zone.PRODUCTION:
         return False
-    return (
-        not unit.language.module_system.explicit_exports or loader.role.project == unit.role.project
-    )
+    return module.system.shared_search_path or loader.role.project == module.role.project
 
 
-def _names_module(text: str, unit: Module, origin: File) -> bool:
-    if origin.unit is None or origin.unit.zone is Zone.TEST or not re.fullmatch(r"[\w./-]+", text):
+def _names_module(text: str, module: Module, origin: File) -> bool:
+    if (
+        origin.module is None
+        or origin.module.zone is Zone.TEST
+        or not re.fullmatch(r"[\w./-]+", text)
+    ):
         return False
-    if unit.language.module_system.explicit_exports and text in {
-        i.module for i in origin.unit.outline.imports
+    if module.system.imports_are_strings and text in {
+        i.module for i in origin.module.outline.imports
     }:
         return False
-    return (unit.path, ()) in unit.layout.named_by(text, origin.path)
+    return (module.path, ()) in module.layout.named_by(text, origin.path)

@@ -31,8 +31,8 @@ class Safety:
             deleted.setdefault(path, []).append(removal.span)
         mentions = Mentions(self._corpus, deleted)
         for path, removal in removals:
-            file, unit = self._corpus.file(path), self._corpus.modules[path]
-            yield from _of_removal(Site(self._evidence, mentions, deleted, file, unit), removal)
+            file, module = self._corpus.file(path), self._corpus.modules[path]
+            yield from _of_removal(Site(self._evidence, mentions, deleted, file, module), removal)
         yield from map(self._evidence.ownership.why_not_ours, deleted)
 
 

@@ -17,8 +17,6 @@ _STARTS_WITH_BARE_RETURN = re.compile(
     rb"(?s)(?:(?![:{]\s*\n).)*[:{]\s*\n\s*return;?\s*(?:(?:#|//)[^\n]*\s*)?"
 )
 _UPDATES_A_VARIABLE = re.compile(rb"[\w\]] ?(?:[-+*/|]=|\+\+|--\W)")
-# These take the names of their caller's variables from a text, wherever that is kept.
-_RUNS_QUERIES = frozenset({"query", "eval", "evaluate", "sql", "from_formula", "read_sql"})
 
 
 def of_local(site: Site, local: UnreadLocal, place: Place) -> Iterator[str]:
@@ -31,29 +29,29 @@ def of_local(site: Site, local: UnreadLocal, place: Place) -> Iterator[str]:
     yield local.doubt or site.mentions.of_local(file, local.name, place.name, function)
     yield from of_leftovers(site, place.whole)
     yield site.evidence.reflections.of_locals(file, function)
-    if Reflection.CALLER_LOCALS in site.unit.language.module_system.reflection_words:
+    if Reflection.CALLER_LOCALS in site.module.system.reflection_words:
         yield from _read_by_packages(site, local.name, site.words(function))
 
 
 def _read_by_packages(site: Site, name: str, words: frozenset[str]) -> Iterator[str]:
-    for found in site.evidence.outsiders.unknown_imports(site.unit):
+    for found in site.evidence.outsiders.unknown_imports(site.module):
         if found.name in words:
             yield f"its function uses `{found.module}`, which may read its caller's locals"
-    if not _RUNS_QUERIES.isdisjoint(words):
+    if not site.module.system.query_functions.isdisjoint(words):
         yield site.mentions.in_text(name)
 
 
 def _why_result_matters(site: Site, callee: str) -> str:
     """A result can be freed sooner if every function of that name returns plain data."""
-    corpus, unit = site.evidence.corpus, site.unit
+    corpus, module = site.evidence.corpus, site.module
     functions = [
         (file, spans)
         for file in corpus.source_files
-        if file.language is unit.language and file.source.has_word(callee)
+        if file.language is module.language and file.source.has_word(callee)
         if (spans := [at.whole for d, at in corpus.definitions(file.path) if d.name == callee])
     ]
     plain = (file.inspector.returns_plain_data(spans) for file, spans in functions)
-    is_outside = any(i.name == callee and not t.loads for i, t in corpus.imports(unit))
+    is_outside = any(i.name == callee and not t.loads for i, t in corpus.imports(module))
     if functions and all(plain) and not is_outside:
         return ""
     return f"the name may be what keeps the result of `{callee}` alive"
@@ -77,9 +75,9 @@ def of_rewrite(site: Site, mend: Mend) -> str:
 
 
 def _may_be_rebound(site: Site, name: str) -> bool:
-    unit, imports = site.unit, site.evidence.corpus.imports(site.unit)
-    if unit.stars and not unit.language.module_system.explicit_exports:
+    module, imports = site.module, site.evidence.corpus.imports(site.module)
+    if module.stars and module.system.star_imports_rebind:
         return True
     standard = any(found.name == name and t.origin is Origin.STANDARD for found, t in imports)
     declared = any(one.context is Context.DECLARATION for one in site.file.mentions(name))
-    return declared or (unit.binds(name) and not standard)
+    return declared or (module.binds(name) and not standard)

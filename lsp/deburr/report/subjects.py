@@ -49,9 +49,9 @@ def subject_of(snapshot: Snapshot, node: str) -> Subject:
 def _check_has_graph(snapshot: Snapshot, path: str) -> None:
     if path not in snapshot.graph.modules:
         raise DeburrError(f"{path} is not a source file of the workspace")
-    if unit := snapshot.graph.lone.get(path):
+    if module := snapshot.graph.syntax_only.get(path):
         raise DeburrError(
-            f"deburr keeps no graph for {unit.language.name}, and calls none of it dead"
+            f"deburr keeps no graph for {module.language.name}, and calls none of it dead"
         )
 
 
@@ -80,7 +80,7 @@ def subjects_named(snapshot: Snapshot, symbol: str, path: str | None = None) -> 
     modules = snapshot.graph.modules
     if path is not None:
         _check_has_graph(snapshot, path)
-    paths = [path] if path else sorted(modules.keys() - snapshot.graph.lone.keys())
+    paths = [path] if path else sorted(modules.keys() - snapshot.graph.syntax_only.keys())
     known = [(p, key) for p in paths for key in modules[p].definitions]
     found = [(p, key) for p, key in known if f".{label(key)}".endswith(f".{symbol}")]
     if not found:

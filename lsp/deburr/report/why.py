@@ -6,12 +6,10 @@ from functools import cached_property
 from msgspec import Struct
 
 from deburr.core.finding import Finding, Status
-from deburr.graph.chains import Chains
-from deburr.graph.confidence import CERTAIN, Caution, Confidence
+from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, Rating
+from deburr.graph.explain import Chains, EntryKind, dynamic_use_sites, entry_reasons
 from deburr.graph.language_graph import LanguageGraph
 from deburr.graph.nodes import BUNDLES, split
-from deburr.graph.origins import Start, root_causes
-from deburr.graph.signs import signs_of
 from deburr.report.subjects import Subject, subject_of
 from deburr.workspace.report import Report
 
@@ -19,7 +17,7 @@ _STATES = {
     Confidence.DEAD: "dead",
     Confidence.HELD: "held",
     Confidence.MENTIONED: "doubted",
-    Confidence.DOUBTED: "doubted",
+    Confidence.POSSIBLY_USED: "doubted",
 }
 
 
@@ -68,22 +66,22 @@ def explain(report: Report, subjects: Sequence[Subject]) -> list[Answer]:
 
 
 class _Explainer:
-    def __init__(self, report: Report, realm: LanguageGraph) -> None:
-        self._report, self._snapshot, self._realm = report, report.snapshot, realm
-        self._liveness, self._causes = realm.judgment.liveness, root_causes(realm)
+    def __init__(self, report: Report, family: LanguageGraph) -> None:
+        self._report, self._snapshot, self._family = report, report.snapshot, family
+        self._liveness, self._causes = family.judgment.liveness, entry_reasons(family)
         self._chains = Chains(self._liveness, self._causes)
 
     def answer(self, subject: Subject) -> Answer:
-        nodes, caution = self._standing(subject)
-        state = _STATES[caution.standing] if caution else "alive"
+        nodes, rating = self._standing(subject)
+        state = _STATES[rating.level] if rating else "alive"
         unused = state in ("dead", "held")
-        doubt = state == "doubted" or (state == "held" and caution and caution.reason)
+        doubt = state == "doubted" or (state == "held" and rating and rating.reason)
         return Answer(
             subject=self._step(subject),
             state=state,
-            reason=self._reason(nodes[0], caution),
+            reason=self._reason(nodes[0], rating),
             chain=self._steps(nodes, subject) if state != "dead" else [],
-            signs=signs_of(self._realm, nodes[0]) if doubt else {},
+            signs=dynamic_use_sites(self._family, nodes[0]) if doubt else {},
             users=self._users(subject) if unused else [],
             searched=self._searched if unused else None,
             findings=[
@@ -94,7 +92,7 @@ class _Explainer:
             ],
         )
 
-    def _standing(self, subject: Subject) -> tuple[list[str], Caution | None]:
+    def _standing(self, subject: Subject) -> tuple[list[str], Rating | None]:
         liveness, node = self._liveness, subject.node
         if subject.import_index is not None:
             verdicts = self._snapshot.graph.verdicts.get(subject.file)
@@ -104,17 +102,19 @@ class _Explainer:
                 # It is there for its effect, or for other modules, and stands as its file does.
                 node = subject.file
         nodes = self._chains.to(node)
-        return nodes, None if node in liveness.alive else liveness.cautions.get(nodes[0], CERTAIN)
+        return nodes, None if node in liveness.alive else liveness.ratings.get(
+            nodes[0], CERTAINLY_DEAD
+        )
 
-    def _reason(self, node: str, caution: Caution | None) -> str:
+    def _reason(self, node: str, rating: Rating | None) -> str:
         path = split(node)[0]
-        if caution is None:
+        if rating is None:
             return self._causes[node].reason
-        if caution.reason:
-            return caution.reason
-        if caution.standing is Confidence.DEAD:
+        if rating.reason:
+            return rating.reason
+        if rating.level is Confidence.DEAD:
             return "no entry point reaches it, and no dynamic use was found"
-        if caution.standing is Confidence.HELD:
+        if rating.level is Confidence.HELD:
             return "no entry point loads it, and only a person removes a file"
         why = self._snapshot.facts[path].problem or f"it is {self._snapshot.zone(path)}"
         return f"all of its file counts as in use ({why})"
@@ -134,7 +134,7 @@ class _Explainer:
     def _step(self, subject: Subject, *, by_name: bool = False) -> Step:
         symbol, index = subject.symbol, subject.import_index
         if index is not None:
-            symbol = self._realm.modules[subject.file].outline.imports[index].name
+            symbol = self._family.modules[subject.file].outline.imports[index].name
         return Step(subject.file, subject.line, symbol, subject.kind, by_name)
 
     def _users(self, subject: Subject) -> list[Step]:
@@ -150,11 +150,13 @@ class _Explainer:
 
     @cached_property
     def _searched(self) -> Searched:
-        realm, facts = self._realm, self._snapshot.facts
-        starts = {split(n)[0] for n, cause in self._causes.items() if cause.kind is not Start.TEST}
+        family, facts = self._family, self._snapshot.facts
+        starts = {
+            split(n)[0] for n, cause in self._causes.items() if cause.kind is not EntryKind.TEST
+        }
         return Searched(
             len(starts),
-            len(realm.modules),
-            len(facts) - len(realm.modules),
-            sorted(path for path in facts if realm.entries[path].outline.words is not None),
+            len(family.modules),
+            len(facts) - len(family.modules),
+            sorted(path for path in facts if family.entries[path].outline.words is not None),
         )

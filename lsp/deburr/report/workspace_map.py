@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from deburr.core.zone import QUIET_ZONES, Zone
-from deburr.graph.clues import Clue
+from deburr.graph.dynamic_uses import UseKind
+from deburr.graph.explain import EntryKind, EntryReason, entry_reasons
 from deburr.graph.language_graph import LanguageGraph
 from deburr.graph.module import Module
 from deburr.graph.nodes import split
-from deburr.graph.origins import Cause, Start, root_causes
 from deburr.languages.resolver import Origin
 from deburr.workspace.report import Report
 from deburr.workspace.snapshot import Snapshot
@@ -18,7 +18,7 @@ from deburr.workspace.snapshot import Snapshot
 
 class EntryPoint(Struct, frozen=True):
     file: str
-    kind: Start
+    kind: EntryKind
     reason: str
 
 
@@ -57,46 +57,46 @@ class Overview(Struct, frozen=True):
 def overview(report: Report) -> Overview:
     snapshot = report.snapshot
     families, modules = snapshot.graph.families.values(), snapshot.graph.modules.values()
-    projects = [project for realm in families for project in _projects(snapshot, realm)]
+    projects = [project for family in families for project in _projects(snapshot, family)]
     return Overview(
         sorted(projects, key=lambda project: (project.folder, project.languages)),
         _zones(snapshot),
-        sorted({found for unit in modules for found in _unresolved(snapshot, unit)}),
+        sorted({found for module in modules for found in _unresolved(snapshot, module)}),
         [{"file": path, "reason": reason} for path, reason in report.skipped.items()],
     )
 
 
-def _projects(snapshot: Snapshot, realm: LanguageGraph) -> Iterator[Project]:
-    causes: dict[str, Cause] = {}
-    for node, cause in sorted(root_causes(realm).items(), key=lambda item: (item[1].rank, item)):
-        if cause.kind not in (Start.TEST, Start.EXAMPLE):
+def _projects(snapshot: Snapshot, family: LanguageGraph) -> Iterator[Project]:
+    causes: dict[str, EntryReason] = {}
+    for node, cause in sorted(entry_reasons(family).items(), key=lambda item: (item[1].rank, item)):
+        if cause.kind not in (EntryKind.TEST, EntryKind.EXAMPLE):
             causes.setdefault(split(node)[0], cause)
     grouped: dict[str, list[Module]] = defaultdict(list)
-    for unit in realm.modules.values():
-        if unit.zone not in QUIET_ZONES:
-            grouped[unit.role.project].append(unit)
+    for module in family.modules.values():
+        if module.zone not in QUIET_ZONES:
+            grouped[module.role.project].append(module)
     for folder, modules in grouped.items():
-        paths = {unit.path for unit in modules}
+        paths = {module.path for module in modules}
         yield Project(
             folder or ".",
-            sorted({unit.language.name for unit in modules}),
-            *_kind(realm, folder, modules),
+            sorted({module.language.name for module in modules}),
+            *_kind(family, folder, modules),
             len(paths),
             sum(snapshot.facts[path].code_lines for path in paths),
             [EntryPoint(path, *cause) for path, cause in causes.items() if path in paths],
         )
 
 
-def _kind(realm: LanguageGraph, folder: str, modules: list[Module]) -> tuple[str, str]:
-    liveness = realm.judgment.liveness
-    clues = liveness.whole.all_clues
-    if any(unit.path in liveness.published for unit in modules):
+def _kind(family: LanguageGraph, folder: str, modules: list[Module]) -> tuple[str, str]:
+    liveness = family.judgment.liveness
+    dynamic_uses = liveness.whole.all_uses
+    if any(module.path in liveness.published for module in modules):
         return "library", "it can be published, so its public names are alive"
-    if any(unit.role.shipped for unit in modules):
+    if any(module.role.shipped for module in modules):
         return "application", "it can be published too, so a person decides on its public names"
-    if folder in clues[Clue.STARTED]:
+    if folder in dynamic_uses[UseKind.HAS_ENTRY_POINT]:
         return "application", "only what its entry points reach is alive"
-    if folder in clues[Clue.TESTED]:
+    if folder in dynamic_uses[UseKind.HAS_TESTS]:
         return "unknown", "only tests start it, so a person decides on its public names"
     return "unknown", "no entry point was recognised, so no public name is called dead"
 
@@ -108,8 +108,8 @@ def _above(path: str) -> list[str]:
 
 def _zones(snapshot: Snapshot) -> dict[Zone, ZoneExtent]:
     grouped: dict[Zone, list[str]] = {zone: [] for zone in Zone}
-    for path, unit in snapshot.graph.modules.items():
-        grouped[unit.zone].append(path)
+    for path, module in snapshot.graph.modules.items():
+        grouped[module.zone].append(path)
     folders = [{f for path in paths for f in _above(path)} for paths in grouped.values()]
     zones_in = Counter(folder for some in folders for folder in some)
     return {
@@ -123,18 +123,21 @@ def _zones(snapshot: Snapshot) -> dict[Zone, ZoneExtent]:
     }
 
 
-def _unresolved(snapshot: Snapshot, unit: Module) -> Iterator[UnresolvedImport]:
+def _unresolved(snapshot: Snapshot, module: Module) -> Iterator[UnresolvedImport]:
     """Imports that seem meant for the workspace's own code, and find none."""
-    links, spans = snapshot.graph.links[unit.path], snapshot.facts[unit.path].import_spans
-    for found, target, span in zip(unit.outline.imports, links.targets, spans, strict=True):
-        if unit.zone in QUIET_ZONES or found.path or target.origin is Origin.STANDARD:
+    links, spans = snapshot.graph.links[module.path], snapshot.facts[module.path].import_spans
+    for found, target, span in zip(module.outline.imports, links.targets, spans, strict=True):
+        if module.zone in QUIET_ZONES or found.path or target.origin is Origin.STANDARD:
             continue
-        line = snapshot.sources[unit.path].line_of(span.start) + 1
+        line = snapshot.sources[module.path].line_of(span.start) + 1
         top = found.module.partition(".")[0]
-        own = top.isidentifier() and unit.layout.resolve(unit.path, top).origin is Origin.WORKSPACE
+        own = (
+            top.isidentifier()
+            and module.layout.resolve(module.path, top).origin is Origin.WORKSPACE
+        )
         name = f"{found.module}:{found.member}"
-        if not unit.layout.resolve(unit.path, found.module).modules:
+        if not module.layout.resolve(module.path, found.module).modules:
             if own or target.origin is not Origin.THIRD_PARTY:
-                yield UnresolvedImport(unit.path, line, found.module)
+                yield UnresolvedImport(module.path, line, found.module)
         elif target.meant and name in links.dangling:
-            yield UnresolvedImport(unit.path, line, name)
+            yield UnresolvedImport(module.path, line, name)

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 import deburr
-from deburr.clones.index import Bonds
+from deburr.clones.index import CachedClones
 from deburr.core.facts import FileFacts
 from deburr.core.source import Source
 from deburr.graph.links import Links
@@ -44,7 +44,7 @@ class Cache(Struct, frozen=True):
     # By language family, then by file.
     links: Mapping[str, Mapping[str, Links]] = {}
     detections: Mapping[str, CachedDetection] = {}
-    clones: Bonds = Bonds()
+    clones: CachedClones = CachedClones()
 
     @staticmethod
     def of(snapshot: Snapshot, keys: Mapping[str, str]) -> "Cache":
@@ -53,7 +53,7 @@ class Cache(Struct, frozen=True):
             for path, content in snapshot.contents.items()
         }
         links = {name: family.links for name, family in snapshot.graph.families.items()}
-        detections, clones = snapshot.cacheable_detections(), snapshot.clone_index.bonds()
+        detections, clones = snapshot.cacheable_detections(), snapshot.clone_index.cached()
         return Cache(files, _config_key(snapshot), links, detections, clones)
 
     def previous_scan(

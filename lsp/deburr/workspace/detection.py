@@ -1,4 +1,4 @@
-"""The findings of one file, and how they are known to hold for a later process."""
+"""The findings of one file, and how a later scan can tell that they are still valid."""
 
 from collections.abc import Set
 from hashlib import blake2b
@@ -6,39 +6,37 @@ from hashlib import blake2b
 import msgspec
 from msgspec import Struct
 
-from deburr.clones.file_clones import FileClones
 from deburr.core.finding import Finding
 from deburr.graph.confidence import FileAnalysis
-
-_NO_TIES = FileClones()
 
 
 class Detection(Struct, frozen=True, array_like=True):
     findings: tuple[Finding, ...] = ()
+    # The detectors that raised an exception.
     crashed: frozenset[str] = frozenset()
-    # The other files whose positions its findings give.
+    # The other files in which its findings give a position.
     related: frozenset[str] = frozenset()
 
 
 class CachedDetection(Struct, frozen=True, array_like=True):
-    grounds: bytes
+    inputs_hash: bytes
     detection: Detection
 
-    def holds(self, grounds: bytes | None, changed: Set[str]) -> bool:
-        return grounds == self.grounds and changed.isdisjoint(self.detection.related)
+    def is_valid(self, inputs_hash: bytes | None, changed: Set[str]) -> bool:
+        return inputs_hash == self.inputs_hash and changed.isdisjoint(self.detection.related)
 
 
-def grounds_of(verdicts: FileAnalysis | None, clones: FileClones) -> bytes | None:
-    """A hash of all that the rest of the workspace has against a file.
+def hash_inputs(analysis: FileAnalysis | None, *others: object) -> bytes | None:
+    """A hash of what other files contribute to a file's findings.
 
-    None for a file of a dead feature or a cycle. Each lists the others: that would be quadratic.
+    It is None for a file of a dead feature. Each lists all the others, which would be quadratic.
     """
-    if verdicts is None and clones == _NO_TIES:
+    if analysis is None and not any(others):
         return b""
-    if verdicts and (verdicts.membership or verdicts.cycle):
+    if analysis and analysis.membership:
         return None
-    # The encoder sorts sets, but no dict whose keys are numbers.
-    parts = vars(verdicts).values() if verdicts else ()
-    ordered = [sorted(part.items()) if isinstance(part, dict) else part for part in parts]
-    packed = msgspec.msgpack.encode((ordered, clones), order="deterministic")
-    return blake2b(packed, digest_size=16).digest()
+    # The encoder sorts sets, but not a dict whose keys are numbers.
+    fields = vars(analysis).values() if analysis else ()
+    ordered = [sorted(value.items()) if isinstance(value, dict) else value for value in fields]
+    encoded = msgspec.msgpack.encode((ordered, others), order="deterministic")
+    return blake2b(encoded, digest_size=16).digest()

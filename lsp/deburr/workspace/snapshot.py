@@ -1,4 +1,4 @@
-"""The workspace at one moment, with its findings. A change makes a new one that shares the rest.
+"""The workspace at one moment, with its findings. It is immutable: a change shares the rest.
 
 Unsaved buffers and proposed fixes are both just changes, so the editor, the gates and the command
 line run the same scan.
@@ -8,47 +8,48 @@ import logging
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deburr.clones.clone_index import CloneIndex
-from deburr.clones.index import Bonds
+from deburr.clones.index import CachedClones
 from deburr.core.facts import FileFacts, FileFlag
 from deburr.core.finding import Finding
 from deburr.core.settings import Settings
 from deburr.core.source import Source
 from deburr.core.zone import Zone
 from deburr.graph.confidence import Confidence, FileAnalysis
-from deburr.graph.graph import Graph, Linked, build_graph, update_graph
-from deburr.graph.language_graph import Entry, Setting
+from deburr.graph.graph import CachedGraph, Graph, build_graph, update_graph
+from deburr.graph.language_graph import FileEntry, GraphInputs
 from deburr.graph.links import Links
 from deburr.languages.registry import language_of
 from deburr.languages.zones import zone_by_path
 from deburr.ledger.normalize import Site, normalize
 from deburr.linters.findings import lint_findings
 from deburr.linters.records import Lint
-from deburr.rules.detector import Code, FileData
-from deburr.rules.registry import DETECTORS
+from deburr.rules.detector import Code, FileData, Workspace, WorkspaceIndex
+from deburr.rules.registry import ANALYSES, DETECTORS, INDEXES
 from deburr.safety.corpus import Corpus, Repository
 from deburr.safety.rules import Safety
 from deburr.workspace.assessment import Assessor
-from deburr.workspace.detection import CachedDetection, Detection, grounds_of
+from deburr.workspace.detection import CachedDetection, Detection, hash_inputs
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.extraction import Content
 from deburr.workspace.resolved_config import ResolvedConfig
 
-_NO_VERDICTS = FileAnalysis()
+_NO_ANALYSIS = FileAnalysis()
 _NO_FACTS = FileFacts()
+_EMPTY_INDEXES = tuple(kind() for kind in INDEXES)
 _log = logging.getLogger(__name__)
 
 
 class PreviousScan(NamedTuple):
-    """What an earlier process worked out under the same config."""
+    """What an earlier process cached under the same config."""
 
-    # Each file that has come, gone or changed since, as it was then.
+    # Each file that was changed or deleted since, as it was then. None for a new file.
     changed: Mapping[str, Content | None] = {}
     links: Mapping[str, Mapping[str, Links]] = {}
     detections: Mapping[str, CachedDetection] = {}
-    bonds: Bonds = Bonds()
+    clones: CachedClones = CachedClones()
 
     @property
     def is_outdated(self) -> bool:
@@ -64,15 +65,19 @@ class Snapshot:
     facts: Mapping[str, FileFacts] = field(default_factory=dict)
     detections: Mapping[str, Detection] = field(default_factory=dict)
     clone_index: CloneIndex = field(default_factory=CloneIndex)
-    # What git tracks, and what the user's linters last said.
+    indexes: tuple[WorkspaceIndex[Any], ...] = _EMPTY_INDEXES
+    # The paths that git tracks.
     committed: frozenset[str] = frozenset()
+    # The last results of the user's linters.
     lint: Lint = field(default_factory=Lint)
     repository: Repository = field(default_factory=Repository)
 
     @staticmethod
     def empty(folder_name: str, settings: Settings) -> "Snapshot":
-        graph = build_graph({}, Setting(folder_name, {}, settings))
+        graph = build_graph({}, GraphInputs(folder_name, {}, settings, ANALYSES))
         return Snapshot(ResolvedConfig(settings), graph)
+
+    # Queries.
 
     @property
     def settings(self) -> Settings:
@@ -82,21 +87,23 @@ class Snapshot:
     def findings(self) -> list[Finding]:
         return [f for path in sorted(self.detections) for f in self.detections[path].findings]
 
+    def findings_in(self, path: str) -> tuple[Finding, ...]:
+        return self.detections[path].findings if path in self.detections else ()
+
     @property
     def code(self) -> Code:
         return Code(self.sources, self.facts, self.graph)
 
     @cached_property
     def safety(self) -> Safety:
-        modules, links, manifests = (
-            self.graph.modules,
-            self.graph.links,
-            self.graph.setting.manifests,
+        graph = self.graph
+        manifests = graph.setting.manifests
+        return Safety(
+            Corpus(self.sources, self.facts, graph.modules, graph.links, manifests, self.repository)
         )
-        return Safety(Corpus(self.sources, self.facts, modules, links, manifests, self.repository))
 
     def assessed(self, findings: Iterable[Finding]) -> list[Finding]:
-        """With their applicability. It depends on every file, so a keystroke does not ask."""
+        """Adds each finding's applicability. That reads every file, so a keystroke never asks."""
         return list(map(self._assessor.assessed, findings))
 
     @cached_property
@@ -104,35 +111,38 @@ class Snapshot:
         return Assessor(self.code, self.safety)
 
     def zone(self, path: str) -> Zone:
-        entry = self.graph.entries.get(path)
-        return entry.zone if entry else self.resolved_config.zone(path) or zone_by_path(path)
-
-    def findings_in(self, path: str) -> tuple[Finding, ...]:
-        return self.detections[path].findings if path in self.detections else ()
+        if entry := self.graph.entries.get(path):
+            return entry.zone
+        return self.resolved_config.zone(path) or zone_by_path(path)
 
     def live_lines(self) -> int:
         """Lines of production code, less those that are reported as dead.
 
-        A file that only the config calls production adds none: it would dilute the debt.
+        A file that is production only because the config says so is left out, so that the config
+        can't dilute the debt.
         """
         paths = self.detections.keys() & self.graph.modules.keys()
         if self.resolved_config.sets_zones:
-            paths = {p for p in paths if _usual_zone(p, self.facts[p]) is Zone.PRODUCTION}
+            paths = {p for p in paths if _default_zone(p, self.facts[p]) is Zone.PRODUCTION}
         return sum(map(self._live_lines, paths))
 
     def _live_lines(self, path: str) -> int:
-        facts, verdicts = self.facts[path], self.graph.verdicts.get(path, _NO_VERDICTS)
-        orphan = verdicts.orphan and verdicts.orphan.standing is Confidence.HELD
-        if orphan or self.zone(path) is not Zone.PRODUCTION:
+        facts, analysis = self.facts[path], self.graph.verdicts.get(path, _NO_ANALYSIS)
+        is_orphan = analysis.orphan and analysis.orphan.level is Confidence.HELD
+        if is_orphan or self.zone(path) is not Zone.PRODUCTION:
             return 0
-        dead = {s for s, v in verdicts.definitions.items() if v.caution.standing <= Confidence.HELD}
+        dead = {s for s, d in analysis.definitions.items() if d.rating.level <= Confidence.HELD}
+        if not dead:
+            return facts.code_lines
         places = zip(facts.outline.definitions, facts.definition_places, strict=True)
-        gone = b"\n".join(
+        dead_text = b"\n".join(
             self.sources[path].data[slice(*place.whole)]
             for definition, place in places
             if definition.symbol in dead
         )
-        return facts.code_lines - self.graph.modules[path].language.count_lines(gone)
+        return facts.code_lines - self.graph.modules[path].language.count_lines(dead_text)
+
+    # Changes.
 
     def changed(self, changes: Mapping[str, Content | None]) -> "Snapshot":
         """None removes a file."""
@@ -146,9 +156,7 @@ class Snapshot:
             else:
                 contents[path], sources[path], facts[path] = content, content.source, content.facts
         graph = self._graph_after(changes, contents)
-        clone_index, tied = self.clone_index.changed(
-            {p: self.facts.get(p) for p in changes}, facts, graph
-        )
+        clone_index, new_copies = self.clone_index.changed(_production_facts(changes, facts, graph))
         snapshot = replace(
             self,
             graph=graph,
@@ -156,71 +164,16 @@ class Snapshot:
             sources=sources,
             facts=facts,
             clone_index=clone_index,
-        )
-        if any((path in contents) != (path in self.contents) for path in changes):
-            snapshot, piled = snapshot._swept()
-            tied |= piled
-        return snapshot._detected(self._affected(changes, graph) | tied)
-
-    def filled(
-        self,
-        contents: Mapping[str, Content],
-        committed: frozenset[str],
-        start: PreviousScan,
-    ) -> "Snapshot":
-        """An empty snapshot with these files: as `changed` would make it, only sooner."""
-        sources = {path: content.source for path, content in contents.items()}
-        facts = {path: content.facts for path, content in contents.items()}
-        entries = {path: self._entry(path, contents[path]) for path in sorted(contents)}
-        graph = build_graph(entries, self._setting(contents, entries), self._linked(start, entries))
-        before = {path: old.facts for path, old in start.changed.items() if old}
-        clone_index = CloneIndex.of(facts, graph, start.bonds, before)
-        snapshot = Snapshot(
-            self.resolved_config,
-            graph,
-            contents,
-            sources,
-            facts,
-            {},
-            clone_index,
-            committed,
-            self.lint,
-        )
-        snapshot, piled = snapshot._swept()
-        paths, changed = {*contents, *graph.verdicts, *piled}, start.changed.keys()
-        kept = {
-            path: recalled.detection
-            for path, recalled in start.detections.items()
-            if path in paths and path not in changed
-            if recalled.holds(snapshot._grounds(path), changed)
-        }
-        return replace(snapshot, detections=kept)._detected(paths - kept.keys())
-
-    def cacheable_detections(self) -> dict[str, CachedDetection]:
-        """The detections that a later process can tell to be still true."""
-        return {
-            path: CachedDetection(grounds, found)
-            for path, found in self.detections.items()
-            if not (found.crashed or self.lint.said_of(path))
-            if (grounds := self._grounds(path)) is not None
-        }
-
-    def _grounds(self, path: str) -> bytes | None:
-        return grounds_of(self.graph.verdicts.get(path), self.clone_index.clones(path))
-
-    def _linked(self, start: PreviousScan, entries: Mapping[str, Entry]) -> Linked | None:
-        before = {path: self._entry(path, old) for path, old in start.changed.items() if old}
-        same_files = len(before) == len(start.changed) and before.keys() <= entries.keys()
-        # Any JSON file may be one that a compiler's config extends.
-        resets = any(is_manifest(path) or path.endswith(".json") for path in before)
-        usable = start.links and same_files and not resets
-        return Linked(before, start.links) if usable else None
+        )._with_indexes({path: self.facts.get(path) for path in changes})
+        referring = (p for p, d in self.detections.items() if not d.related.isdisjoint(changes))
+        stale = {*changes, *referring, *new_copies, *self._files_with_new_results(snapshot)}
+        return snapshot._with_detections(stale)
 
     def with_committed(self, paths: frozenset[str]) -> "Snapshot":
         if paths is self.committed or paths == self.committed:
             return self
-        snapshot, piled = replace(self, committed=paths)._swept()
-        return snapshot._detected(piled)
+        snapshot = replace(self, committed=paths)._with_indexes({})
+        return snapshot._with_detections(self._files_with_new_results(snapshot))
 
     def with_repository(self, repository: Repository) -> "Snapshot":
         return self if repository == self.repository else replace(self, repository=repository)
@@ -230,97 +183,153 @@ class Snapshot:
             return self
         paths = lint.paths() | self.lint.paths()
         differing = (path for path in paths if lint.said_of(path) != self.lint.said_of(path))
-        return replace(self, lint=lint)._detected(differing)
-
-    def _swept(self) -> tuple["Snapshot", set[str]]:
-        clone_index, piled = self.clone_index.swept(self.contents, self.committed, self.zone)
-        return replace(self, clone_index=clone_index), piled
-
-    def _detected(self, paths: Iterable[str]) -> "Snapshot":
-        """With these files detected anew. One that is no source code needs a cause."""
-        detections, graph = dict(self.detections), self.graph
-        for path in paths:
-            detections.pop(path, None)
-            judged = (
-                path in graph.modules
-                or path in graph.verdicts
-                or self.clone_index.clones(path).piles
-            )
-            # A linter may speak of a file of a kind that the snapshot does not list.
-            linted = self.lint.said_of(path) and (path in self.contents or not language_of(path))
-            if judged or linted:
-                detections[path] = self.detect(path)
-        return replace(self, detections=detections)
+        return replace(self, lint=lint)._with_detections(differing)
 
     def under(self, settings: Settings) -> "Snapshot":
-        """The same files under another config, with nothing detected yet."""
+        """The same files under another config, with no detections yet."""
         other = replace(self, resolved_config=ResolvedConfig(settings), detections={})
         entries = {path: other._entry(path, self.contents[path]) for path in sorted(self.contents)}
-        setting = self.graph.setting._replace(settings=other.resolved_config.for_graph(entries))
-        same = setting == self.graph.setting
-        graph = update_graph(self.graph, entries) if same else build_graph(entries, setting)
-        clone_index = CloneIndex.of(self.facts, graph, self.clone_index.bonds(), {})
-        return replace(other, graph=graph, clone_index=clone_index)._swept()[0]
+        inputs = self.graph.setting._replace(settings=other.resolved_config.for_graph(entries))
+        if inputs == self.graph.setting:
+            graph = update_graph(self.graph, entries)
+        else:
+            graph = build_graph(entries, inputs)
+        clone_index, _ = self.clone_index.changed(_production_facts(entries, self.facts, graph))
+        other = replace(other, graph=graph, clone_index=clone_index, indexes=_EMPTY_INDEXES)
+        return other._with_indexes(dict.fromkeys(self.facts))
 
     def _graph_after(
         self, changes: Mapping[str, Content | None], contents: Mapping[str, Content]
     ) -> Graph:
-        entries = {
-            path: self._entry(path, content)
-            for path, content in changes.items()
-            if content is not None
-        }
+        entries = {path: self._entry(path, new) for path, new in changes.items() if new is not None}
         same_files = len(entries) == len(changes) and len(contents) == len(self.contents)
-        versions = [(p, c) for p in changes for c in (changes[p], self.contents.get(p)) if c]
-        if same_files and not any(_is_setting(*version) for version in versions):
+        if same_files and not any(
+            _configures_graph(path, contents[path]) or _configures_graph(path, self.contents[path])
+            for path in changes
+        ):
             return update_graph(self.graph, entries)
         entries = {path: entries.get(path) or self.graph.entries[path] for path in sorted(contents)}
-        return build_graph(entries, self._setting(contents, entries))
+        return build_graph(entries, self._graph_inputs(contents, entries))
 
-    def _setting(self, contents: Mapping[str, Content], paths: Collection[str]) -> Setting:
-        manifests = {p: c.source.data.decode() for p, c in contents.items() if _is_setting(p, c)}
-        return Setting(
-            self.graph.setting.folder_name, manifests, self.resolved_config.for_graph(paths)
-        )
+    def _graph_inputs(self, contents: Mapping[str, Content], paths: Collection[str]) -> GraphInputs:
+        manifests = {
+            path: content.source.data.decode()
+            for path, content in contents.items()
+            if _configures_graph(path, content)
+        }
+        settings = self.resolved_config.for_graph(paths)
+        return self.graph.setting._replace(manifests=manifests, settings=settings)
 
-    def _entry(self, path: str, content: Content) -> Entry:
-        chosen = Zone.EXCLUDED if content.linked else self.resolved_config.zone(path)
-        zone = chosen or _usual_zone(path, content.facts)
-        return Entry(content.facts.outline, zone, language_of(path))
+    def _entry(self, path: str, content: Content) -> FileEntry:
+        configured = Zone.EXCLUDED if content.linked else self.resolved_config.zone(path)
+        zone = configured or _default_zone(path, content.facts)
+        return FileEntry(content.facts.outline, zone, language_of(path))
 
-    def _affected(self, changes: Iterable[str], graph: Graph) -> set[str]:
-        changed, old, new = set(changes), self.graph.verdicts, graph.verdicts
-        judged = old.keys() | new.keys()
-        return changed.union(
-            (path for path in judged if old is not new and old.get(path) != new.get(path)),
-            (
-                path
-                for path, found in self.detections.items()
-                if not changed.isdisjoint(found.related)
-            ),
-        )
+    def _with_indexes(self, before: Mapping[str, FileFacts | None]) -> "Snapshot":
+        workspace = Workspace(self.facts, self.graph, self.committed, self.zone)
+        indexes = tuple(index.updated(workspace, before) for index in self.indexes)
+        return replace(self, indexes=indexes)
+
+    def _files_with_new_results(self, after: "Snapshot") -> set[str]:
+        paths = _differing(self.graph.verdicts, after.graph.verdicts)
+        for old, new in zip(self.indexes, after.indexes, strict=True):
+            paths |= _differing(old.by_file, new.by_file)
+        return paths
+
+    # The cache.
+
+    def filled(
+        self, contents: Mapping[str, Content], committed: frozenset[str], previous: PreviousScan
+    ) -> "Snapshot":
+        """An empty snapshot with these files. It equals `changed`, and reuses the cache."""
+        sources = {path: content.source for path, content in contents.items()}
+        facts = {path: content.facts for path, content in contents.items()}
+        entries = {path: self._entry(path, contents[path]) for path in sorted(contents)}
+        inputs = self._graph_inputs(contents, entries)
+        graph = build_graph(entries, inputs, self._cached_graph(previous, entries))
+        snapshot = replace(
+            self,
+            graph=graph,
+            contents=contents,
+            sources=sources,
+            facts=facts,
+            clone_index=_restored_clones(previous, facts, graph),
+            indexes=_EMPTY_INDEXES,
+            committed=committed,
+        )._with_indexes(dict.fromkeys(facts))
+        paths, changed = {*contents, *graph.verdicts}, previous.changed.keys()
+        kept = {
+            path: cached.detection
+            for path, cached in previous.detections.items()
+            if path in paths and path not in changed
+            if cached.is_valid(snapshot._inputs_hash(path), changed)
+        }
+        return replace(snapshot, detections=kept)._with_detections(paths - kept.keys())
+
+    def cacheable_detections(self) -> dict[str, CachedDetection]:
+        return {
+            path: CachedDetection(inputs_hash, found)
+            for path, found in self.detections.items()
+            if not (found.crashed or self.lint.said_of(path))
+            if (inputs_hash := self._inputs_hash(path)) is not None
+        }
+
+    def _inputs_hash(self, path: str) -> bytes | None:
+        copies = self.clone_index.by_file.get(path, ())
+        return hash_inputs(self.graph.verdicts.get(path), copies, self._indexed(path))
+
+    def _cached_graph(
+        self, previous: PreviousScan, entries: Mapping[str, FileEntry]
+    ) -> CachedGraph | None:
+        """The cached links are usable if no file came or went, and no manifest changed."""
+        before = {path: self._entry(path, old) for path, old in previous.changed.items() if old}
+        same_files = len(before) == len(previous.changed) and before.keys() <= entries.keys()
+        # Any JSON file may be one that a compiler's config extends.
+        reconfigured = any(is_manifest(path) or path.endswith(".json") for path in before)
+        if previous.links and same_files and not reconfigured:
+            return CachedGraph(before, previous.links)
+        return None
+
+    # Detection.
+
+    def _with_detections(self, paths: Iterable[str]) -> "Snapshot":
+        """Detects these files again. A file that is not source code needs a result to report."""
+        detections, graph = dict(self.detections), self.graph
+        for path in paths:
+            detections.pop(path, None)
+            has_input = path in graph.modules or path in graph.verdicts or self._indexed(path)
+            # A linter may report on a kind of file that the snapshot does not list.
+            linted = self.lint.said_of(path) and (path in self.contents or not language_of(path))
+            if has_input or linted:
+                detections[path] = self.detect(path)
+        return replace(self, detections=detections)
+
+    def _indexed(self, path: str) -> dict[str, tuple[Any, ...]]:
+        return {
+            type(index).__name__: index.by_file[path]
+            for index in self.indexes
+            if index.by_file.get(path)
+        }
 
     def detect(self, path: str) -> Detection:
-        """The detect and normalize phases for one file."""
+        """Runs every detector on one file, and normalizes the findings."""
+        analysis = self.graph.verdicts.get(path, _NO_ANALYSIS)
+        if analysis.is_test_data:
+            return Detection()
         facts, zone = self.facts.get(path, _NO_FACTS), self.zone(path)
-        settings, verdicts = (
-            self.resolved_config.for_file(path),
-            self.graph.verdicts.get(path, _NO_VERDICTS),
-        )
+        settings = self.resolved_config.for_file(path)
         sources = self.sources if path in self.sources else {path: Source(b"")}
         site = Site(path, zone, facts, sources, settings.tiers)
-        clones = self.clone_index.clones(path)
-        data = FileData(path, facts, verdicts, self.facts, sources[path], clones=clones, zone=zone)
-        if data.verdicts.is_data:
-            return Detection()
+        copies, indexed = self.clone_index.by_file.get(path, ()), self._indexed(path)
+        data = FileData(path, facts, analysis, self.facts, sources[path], zone, copies, indexed)
         findings: list[Finding] = []
         crashed = set()
         for detector in DETECTORS.values():
             if facts.problem or zone not in detector.zones or detector.name in settings.disable:
                 continue
             try:
-                if raws := detector.detect(data, settings):
-                    findings += normalize(detector, raws, site)
+                if raw_findings := detector.detect(data, settings):
+                    findings += normalize(detector, raw_findings, site)
             except Exception:
                 _log.exception("the detector %s crashed on %s", detector.name, path)
                 crashed.add(detector.name)
@@ -329,9 +338,32 @@ class Snapshot:
         return Detection(tuple(findings), frozenset(crashed), related)
 
 
-def _usual_zone(path: str, facts: FileFacts) -> Zone:
+def _default_zone(path: str, facts: FileFacts) -> Zone:
     return Zone.GENERATED if facts.outline.has(FileFlag.GENERATED) else zone_by_path(path)
 
 
-def _is_setting(path: str, content: Content) -> bool:
+def _configures_graph(path: str, content: Content) -> bool:
     return is_manifest(path) or content.facts.outline.has(FileFlag.SETS_COMPILER_OPTIONS)
+
+
+def _production_facts(
+    paths: Collection[str], facts: Mapping[str, FileFacts], graph: Graph
+) -> dict[str, FileFacts | None]:
+    """For the clone index, which compares only production code. Other paths map to None."""
+    production = graph.production_files(paths)
+    return {path: facts[path] if path in production else None for path in paths}
+
+
+def _restored_clones(
+    previous: PreviousScan, facts: Mapping[str, FileFacts], graph: Graph
+) -> CloneIndex:
+    old_facts = {path: old.facts for path, old in previous.changed.items() if old}
+    restored = CloneIndex.restored(previous.clones, {**facts, **old_facts})
+    stale = (graph.production_files(facts) ^ previous.clones.paths).union(old_facts)
+    return restored.changed(_production_facts(stale, facts, graph))[0]
+
+
+def _differing(old: Mapping[str, object], new: Mapping[str, object]) -> set[str]:
+    if old is new:
+        return set()
+    return {path for path in old.keys() | new.keys() if old.get(path) != new.get(path)}

@@ -7,7 +7,7 @@ from deburr.languages.go.modules import is_manifest
 from deburr.languages.go.packages import zone_of
 from deburr.languages.go.protocols import INERT, LISTS_METHODS, REFLECTIVE, REGISTERING, TEMPLATES
 from deburr.languages.go.resolver import GoResolver
-from deburr.languages.module_system import ImportRisk, ModuleSystem
+from deburr.languages.module_system import ImportRisk, ModuleSystem, Privacy
 from deburr.languages.packages import Packages
 from deburr.languages.resolver import Origin
 
@@ -33,13 +33,17 @@ def _ignores_methods(module: str, standard: bool) -> bool:
 
 
 MODULE_SYSTEM = ModuleSystem(
+    resolver=GoResolver,
+    zone=zone_of,
+    dependencies=GoDependencies,
     is_manifest=is_manifest,
     builtins=frozenset(_PREDECLARED.split()),
-    layout=GoResolver,
-    zone=zone_of,
+    privacy=Privacy.PACKAGE,
+    exports_by_spelling=True,
+    hides_from_reflection=lambda method: method.private,
+    imports_are_strings=True,
+    imports_are_qualifiers=True,
+    import_risk=_import_risk,
     reflection_words={Reflection.MEMBERS: LISTS_METHODS},
     packages=Packages(is_inert=_is_inert, ignores_methods=_ignores_methods),
-    exports_by_spelling=True,
-    import_risk=_import_risk,
-    supply=GoDependencies,
 )

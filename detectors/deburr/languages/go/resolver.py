@@ -14,9 +14,9 @@ from deburr.languages.resolver import FileRole, ModuleResolver, Origin, Resoluti
 
 
 class GoResolver(ModuleResolver):
-    def __init__(self, survey: WorkspaceFiles) -> None:
-        self._survey, self._modules = survey, Modules(survey.manifests)
-        self._package_of = read_packages(survey.files, survey.shapes)
+    def __init__(self, workspace: WorkspaceFiles) -> None:
+        self._workspace, self._modules = workspace, Modules(workspace.manifests)
+        self._package_of = read_packages(workspace.files, workspace.shapes)
         packages = list(dict.fromkeys(self._package_of.values()))
         # Of the packages in a folder, the one that an import means.
         ranked = sorted(packages, key=lambda p: (p.built > 0, not p.is_program, p.built))
@@ -47,7 +47,7 @@ class GoResolver(ModuleResolver):
         return Resolution((), Origin.THIRD_PARTY if has_host(path) else Origin.STANDARD)
 
     def _ending(self, path: str) -> list[str]:
-        tails = ((f, f or self._survey.folder_name) for f in self._in_folder)
+        tails = ((f, f or self._workspace.folder_name) for f in self._in_folder)
         return [f for f, tail in tails if f"/{path}".endswith(f"/{tail}") or f.endswith(f"/{path}")]
 
     def files(self, module: str) -> tuple[str, ...]:
@@ -89,9 +89,9 @@ class GoResolver(ModuleResolver):
         return libraries
 
     def role(self, path: str) -> FileRole:
-        package, shape = self._package_of[path], self._survey.shapes.get(path, frozenset())
+        package, shape = self._package_of[path], self._workspace.shapes.get(path, frozenset())
         project = self._modules.around(package.folder)
-        kind = self._survey.settings.kind_of(package.folder)
+        kind = self._workspace.settings.kind_of(package.folder)
         is_library = kind == "library" if kind else project in self._libraries
         # An internal type may reach outsiders as the result of a public function.
         shipped = is_library and not package.is_program
@@ -110,7 +110,7 @@ class GoResolver(ModuleResolver):
         )
 
     def _is_read_by_tool(self, path: str) -> bool:
-        shape = self._survey.shapes.get(path, frozenset())
+        shape = self._workspace.shapes.get(path, frozenset())
         is_input = FOR_A_TOOL in shape and HAS_MAIN not in shape
         return is_input or self._modules.is_named_by_compiler(posixpath.dirname(path))
 

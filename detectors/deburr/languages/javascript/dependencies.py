@@ -22,7 +22,7 @@ from deburr.languages.javascript.manifests import (
 from deburr.languages.javascript.resolution import package_name
 
 _AUTO_IMPORTS = re.compile(r"nuxt.*|nitro.*|.*auto-import.*|wxt|webdriverio|@wdio/.*|.*cucumber.*")
-_MADE = re.compile(
+_GENERATED = re.compile(
     r"(?i)generated|\bgen\b|\b(?:dist|build|out|pkg|target|node_modules|vendor)/|[$+]types|/\.\w"
     r"|local|secret|aws-exports|amplify|\*|[?!]"
 )
@@ -36,7 +36,7 @@ _HOSTED = re.compile(
     r"|@(?:theme|site|generated|docusaurus|env|jest|expo|vue|ember|glimmer)(?:/.*)?|styled-jsx|h3|estree"
 )
 # Peers of other packages, plug-ins, drivers, tools, and what style sheets import.
-_USED_UNSEEN = re.compile(r"""
+_USED_WITHOUT_IMPORT = re.compile(r"""
     .*(css|sass|less\b|style|tailwind|font|theme|animate|daisyui|bootstrap|icons|polyfill).*
   | .*(plugin|preset|loader|config|lint|prettier|babel|webpack|cli$|adapter|driver).*
   | .*(native|expo|jest|runtime|swc).* | @tiptap/.*
@@ -91,11 +91,11 @@ class JavaScriptDependencies(Dependencies):
     def packages_of(self, module: str) -> list[str]:
         return [package_name(module.removeprefix("npm:"))]
 
-    def lack(self, path: str, found: Import, *, parent: bool) -> MissingImport | None:
+    def find_missing(self, path: str, found: Import, *, parent: bool) -> MissingImport | None:
         module = found.module
         if places := self._places(path, module):
-            made = _MADE.search(module) or _OTHER_SUFFIX.search(module)
-            return None if made or any(map(self._is_elsewhere, places)) else MissingImport()
+            made = _GENERATED.search(module) or _OTHER_SUFFIX.search(module)
+            return None if made or any(map(self._may_exist_elsewhere, places)) else MissingImport()
         package, name = self._package(path), package_name(module)
         if not package.dependencies or package.broken or not _NPM_NAME.fullmatch(name):
             return None
@@ -118,13 +118,13 @@ class JavaScriptDependencies(Dependencies):
             for target in mapped({key: to for key, to in keys.items() if key != "*"}, module)
         ]
 
-    def _is_elsewhere(self, path: str) -> bool:
+    def _may_exist_elsewhere(self, path: str) -> bool:
         stem = SUFFIX.sub("", path)
         forms = (f"{stem}.js", f"{stem}.ts", f"{stem}/index.js")
-        outside = path.startswith("../") or _MADE.search(path.rpartition("src/")[2])
+        outside = path.startswith("../") or _GENERATED.search(path.rpartition("src/")[2])
         return bool(outside) or self.has_file(path) or any(map(self.is_ignored, forms))
 
-    def may_be_made(self, path: str, found: Import) -> bool:
+    def may_be_generated(self, path: str, found: Import) -> bool:
         return False
 
     def requirements(self) -> Iterator[Requirement]:
@@ -134,7 +134,7 @@ class JavaScriptDependencies(Dependencies):
             commands = " ".join(map(str, table(package.data.get("scripts")).values()))
             for name in table(package.data.get("dependencies")):
                 named = name in map(package_name, words) or name.rpartition("/")[2] in commands
-                if not (named or _USED_UNSEEN.fullmatch(name) or _is_peer(name, package)):
+                if not (named or _USED_WITHOUT_IMPORT.fullmatch(name) or _is_peer(name, package)):
                     manifest = joined(package.folder, "package.json")
                     yield Requirement(manifest, name, frozenset({name}), package.folder)
 

@@ -1,12 +1,15 @@
 """How JavaScript's files, imports and exports work."""
 
+import re
+
 from deburr.core.evidence import Reflection
+from deburr.core.facts import FileFlag, Outline
 from deburr.languages.javascript import conventions
 from deburr.languages.javascript.dependencies import JavaScriptDependencies
 from deburr.languages.javascript.globals import LANGUAGE
 from deburr.languages.javascript.manifests import broken_bases, is_manifest, manifest_problem
 from deburr.languages.javascript.resolver import JavaScriptResolver
-from deburr.languages.module_system import ModuleSystem
+from deburr.languages.module_system import ModuleSystem, Privacy
 
 _REFLECTION_WORDS = {
     Reflection.OWN_GLOBALS: ("eval",),
@@ -17,16 +20,36 @@ _REFLECTION_WORDS = {
 }
 
 
+def _has_unlisted_members(path: str, outline: Outline) -> bool:
+    """True of a component, a declaration file, a plain script and a file with no known export."""
+    is_plain_code = path.endswith(("js", "ts", "sx")) and not path.endswith(".d.ts")
+    has_exports = any(found.public for found in outline.imports) or any(
+        not definition.private for definition in outline.definitions
+    )
+    return not is_plain_code or not has_exports or outline.has(FileFlag.SHARES_NAMES)
+
+
 MODULE_SYSTEM = ModuleSystem(
-    is_manifest=is_manifest,
-    builtins=frozenset(LANGUAGE.split()),
-    layout=JavaScriptResolver,
+    resolver=JavaScriptResolver,
     zone=conventions.zone_of,
-    reflection_words=_REFLECTION_WORDS,
-    packages=conventions.PACKAGES,
+    dependencies=JavaScriptDependencies,
+    is_manifest=is_manifest,
     manifest_problem=manifest_problem,
     broken_bases=broken_bases,
-    private_to_file=True,
+    manifest_affects_imports=True,
+    tools_import_files=True,
+    builtins=frozenset(LANGUAGE.split()),
+    privacy=Privacy.FILE,
+    default_export="default",
+    hides_from_reflection=lambda method: method.name.startswith("#"),
+    private_sigil="#",
+    modules_are_values=True,
+    has_unlisted_members=_has_unlisted_members,
+    imports_load_files=True,
+    imports_are_strings=True,
+    implicit_use_setting=re.compile(rb"(?i)jsx\w*(?:factory|fragment|inject)|pragma"),
     import_risk=conventions.import_risk,
-    supply=JavaScriptDependencies,
+    reflection_words=_REFLECTION_WORDS,
+    packages=conventions.PACKAGES,
+    test_functions=("describe", "it", "test", "suite", "assert"),
 )

@@ -33,10 +33,10 @@ _NO_OPTIONS = CompilerOptions()
 
 
 class Modules:
-    def __init__(self, survey: WorkspaceFiles) -> None:
-        self.files = Files(survey.files)
-        self.packages = read_packages(survey.manifests)
-        self._options = read_compiler_options(survey.manifests)
+    def __init__(self, workspace: WorkspaceFiles) -> None:
+        self.files = Files(workspace.files)
+        self.packages = read_packages(workspace.manifests)
+        self._options = read_compiler_options(workspace.manifests)
         self._named: dict[str, list[Package]] = {}
         for package in self.packages.values():
             self._named.setdefault(package.name, []).append(package)

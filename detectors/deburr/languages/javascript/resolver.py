@@ -31,8 +31,8 @@ _DEEP_IMPORT = "its package has no `exports`, so others may import any of its fi
 
 
 class JavaScriptResolver(ModuleResolver):
-    def __init__(self, survey: WorkspaceFiles) -> None:
-        self._survey, self._modules = survey, Modules(survey)
+    def __init__(self, workspace: WorkspaceFiles) -> None:
+        self._workspace, self._modules = workspace, Modules(workspace)
         self._conventions = cache(_conventions_of)
         self._entries = cache(self._entries_of)
         self._roles = cache(self._role_of)
@@ -104,7 +104,7 @@ class JavaScriptResolver(ModuleResolver):
         return frozenset(self._modules.inside(package, targets))
 
     def _is_library(self, package: Package, path: str) -> bool:
-        kind = self._survey.settings.kind_of(posixpath.dirname(path))
+        kind = self._workspace.settings.kind_of(posixpath.dirname(path))
         return kind == "library" if kind else package.published
 
     def _is_public(self, package: Package, path: str) -> bool:

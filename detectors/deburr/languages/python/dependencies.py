@@ -22,7 +22,7 @@ _GLOBALS = re.compile(r"""
 """, re.VERBOSE)  # fmt: skip
 # A host runs these with names of its own.
 _HOSTED = re.compile(r"(?:.*/)?(?:conf|config|\w+_config|\w*settings\w*/(?!base|__init__)\w+)\.py")
-_MADE = re.compile(
+_GENERATED = re.compile(
     r"_?version|\w+_pb2\w*|\w*(?:local|secret|generated|private)\w*|_c[a-z]*|_\w*ext"
 )
 _COMPILES = re.compile(r"maturin|[Ee]xtension|ext_modules|[Cc]ython|pybind|scikit.build|meson|cffi")
@@ -62,11 +62,16 @@ class PythonDependencies(Dependencies):
     def packages_of(self, module: str) -> list[str]:
         return [normal(module.partition(".")[0])]
 
-    def lack(self, path: str, found: Import, *, parent: bool) -> MissingImport | None:
+    def program_file(self, program: str) -> str:
+        """`package.module:app` is in `package/module.py`."""
+        module, colon, _ = program.partition(":")
+        return f"{module.replace('.', '/')}.py" if colon else program
+
+    def find_missing(self, path: str, found: Import, *, parent: bool) -> MissingImport | None:
         [package] = self.packages_of(found.module)
         if package in self._provided or _ALWAYS_THERE.fullmatch(package):
             return None
-        if self._is_elsewhere(path, found.module):
+        if self._may_exist_elsewhere(path, found.module):
             return None
         if not package or (parent and package not in KNOWN_PACKAGES):
             return MissingImport()
@@ -76,15 +81,15 @@ class PythonDependencies(Dependencies):
             return None
         return MissingImport(found.module.partition(".")[0], certain=package in KNOWN_PACKAGES)
 
-    def may_be_made(self, path: str, found: Import) -> bool:
+    def may_be_generated(self, path: str, found: Import) -> bool:
         if found.member.startswith("__") and found.member not in ("__version__", "__all__"):
             return True
-        return self._is_elsewhere(path, f"{found.module.removesuffix('.')}.{found.member}")
+        return self._may_exist_elsewhere(path, f"{found.module.removesuffix('.')}.{found.member}")
 
-    def _is_elsewhere(self, importer: str, module: str) -> bool:
+    def _may_exist_elsewhere(self, importer: str, module: str) -> bool:
         """Whether the module may be compiled, generated, or kept out of the repository."""
         steps = module.lstrip(".").split(".")
-        if any(map(_MADE.fullmatch, steps)) or (self._compiles and steps[-1].startswith("_")):
+        if any(map(_GENERATED.fullmatch, steps)) or (self._compiles and steps[-1].startswith("_")):
             return True
         folder = importer
         while folder:
@@ -102,7 +107,7 @@ class PythonDependencies(Dependencies):
     def requirements(self) -> Iterator[Requirement]:
         for manifest, listed in self._lists.items():
             for name in dict.fromkeys(listed.needed):
-                if not distributions.is_used_unseen(name, self._named, self._brought):
+                if not distributions.is_used_without_import(name, self._named, self._brought):
                     packages = distributions.imported_as(name)
                     yield Requirement(
                         manifest, name, packages, "", not distributions.is_known(name)

@@ -66,7 +66,7 @@ _PLAINLY_NAMED = """
 """
 KNOWN_PACKAGES = frozenset(_PLAINLY_NAMED.split()).union(*_IMPORTED_AS.values())
 # Tools, plug-ins, drivers and optional parts of other packages, which nothing need import.
-_USED_UNSEEN = re.compile(r"""
+_USED_WITHOUT_IMPORT = re.compile(r"""
     (pytest|flake8|pylint|mypy|types|sphinx\w*|mkdocs|jupyter\w*|ipy\w*|opentelemetry|nvidia|backports)(_\w+)?
   | (psycopg2?|poetry|hatch\w*|setuptools|pre|zope|importlib|typing|tree_sitter|en_core)(_\w+)?
   | \w+_(stubs|plugin|binary|cli|cffi|driver|connector\w*|data|dialect|extensions?) | python | pip
@@ -111,9 +111,9 @@ def brought_by(distribution: str) -> frozenset[str]:
     return _BRINGS.get(normal(distribution), frozenset())
 
 
-def is_used_unseen(distribution: str, beside: set[str], brought: frozenset[str]) -> bool:
+def is_used_without_import(distribution: str, beside: set[str], brought: frozenset[str]) -> bool:
     """`brought` is what the distributions beside it bring along."""
     name = normal(distribution)
     pinned = not imported_as(name).isdisjoint(brought)
     serves = not beside.isdisjoint(_SERVES.get(name, ()))
-    return pinned or serves or bool(_USED_UNSEEN.fullmatch(name))
+    return pinned or serves or bool(_USED_WITHOUT_IMPORT.fullmatch(name))

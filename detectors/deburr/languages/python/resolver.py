@@ -37,13 +37,13 @@ def _upwards(folder: str) -> tuple[str, ...]:
 
 
 class PythonResolver(ModuleResolver):
-    def __init__(self, survey: WorkspaceFiles) -> None:
-        self._survey = survey
-        self._top = survey.folder_name or "_"
-        self._projects = read_projects(survey.manifests)
+    def __init__(self, workspace: WorkspaceFiles) -> None:
+        self._workspace = workspace
+        self._top = workspace.folder_name or "_"
+        self._projects = read_projects(workspace.manifests)
         self._files: dict[str, tuple[str, ...]] = {}
         self._packages: set[str] = set()
-        for path in sorted(survey.files):
+        for path in sorted(workspace.files):
             module = self._module(path)
             self._files[module] = (*self._files.get(module, ()), path)
             if path.endswith("__init__.py"):
@@ -58,12 +58,12 @@ class PythonResolver(ModuleResolver):
         self._import_roots = cache(self._import_roots_of)
         self._before: dict[str, tuple[str, ...]] = {}
         frameworks = conventions.frameworks_in_use(
-            frozenset().union(*survey.shapes.values()), [*survey.files, *survey.manifests]
+            frozenset().union(*workspace.shapes.values()), [*workspace.files, *workspace.manifests]
         )
         self._conventions = Conventions(c for table in frameworks for c in table.conventions)
         self._main_files = tuple(" ".join(t.main_files for t in frameworks).split())
         self._is_site = any(
-            path.rpartition("/")[2] in ("manage.py", "apps.py") for path in survey.files
+            path.rpartition("/")[2] in ("manage.py", "apps.py") for path in workspace.files
         )
 
     def _module(self, path: str) -> str:
@@ -99,7 +99,7 @@ class PythonResolver(ModuleResolver):
         usual = [roots[root] for root in self._import_roots(folder) if root in roots]
         # A script's own folder is on the path, even where it is a package.
         possible = {*usual, roots.get(folder, ""), *(() if usual else roots.values())} - {""}
-        if self._survey.edits_import_path:
+        if self._workspace.edits_import_path:
             possible.update(found for root, found in roots.items() if root not in self._packages)
         ordered = tuple(dict.fromkeys([*usual, *sorted(possible)]))
         sure = usual and not standard and not self._is_required(folder, module.partition(".")[0])
@@ -207,7 +207,7 @@ class PythonResolver(ModuleResolver):
             may_ship=not private and self._may_ship(self._publisher(path), path),
             facade=steps[-1] in ("__init__", "conftest") or "compat" in steps[-1],
             compat="compat" in steps[-1],
-            read_names=tuple(filter(conventions.is_hook, self._survey.shapes.get(path, ()))),
+            read_names=tuple(filter(conventions.is_hook, self._workspace.shapes.get(path, ()))),
         )
         return self._conventions.applied(role, inside)
 
@@ -220,7 +220,7 @@ class PythonResolver(ModuleResolver):
         return self._projects[""]
 
     def _ships(self, project: Project, path: str) -> bool:
-        if kind := self._survey.settings.kind_of(_parent(path)):
+        if kind := self._workspace.settings.kind_of(_parent(path)):
             return kind == "library"
         if project.private:
             return False
@@ -239,7 +239,11 @@ class PythonResolver(ModuleResolver):
 
     def _may_ship(self, project: Project, path: str) -> bool:
         """With no build system, installers take whatever packages they find."""
-        if project.private or not project.described or self._survey.settings.kind_of(_parent(path)):
+        if (
+            project.private
+            or not project.described
+            or self._workspace.settings.kind_of(_parent(path))
+        ):
             return False
         top = path[len(project.folder) :].lstrip("/").partition("/")[0]
         in_package = self._module(f"{project.folder}/{top}".lstrip("/")) in self._packages

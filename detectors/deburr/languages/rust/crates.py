@@ -14,9 +14,9 @@ Externs = Mapping[str, list[str]]
 
 
 class Crates:
-    def __init__(self, survey: WorkspaceFiles, shapes: Mapping[str, list[Shape]]) -> None:
-        self._settings, self._shapes, self._files = survey.settings, shapes, survey.files
-        self._packages = read_packages(survey.manifests, survey.files)
+    def __init__(self, workspace: WorkspaceFiles, shapes: Mapping[str, list[Shape]]) -> None:
+        self._settings, self._shapes, self._files = workspace.settings, shapes, workspace.files
+        self._packages = read_packages(workspace.manifests, workspace.files)
         packages = self._packages.values()
         self._package_of_root = {
             root: package
@@ -24,13 +24,13 @@ class Crates:
             for root in (package.library, *package.programs, *package.tools)
         }
         # Another build system, or `rustc` itself, compiles these.
-        loose = [path for path in sorted(survey.files) if not self._package_around(path)]
+        loose = [path for path in sorted(workspace.files) if not self._package_around(path)]
         self._libraries = {package.library for package in packages}
         self._libraries.update(path for path in loose if posixpath.basename(path) == "lib.rs")
         self._programs = {path for package in packages for path in package.programs}
         self._programs.update(path for path in loose if posixpath.basename(path) == "main.rs")
         roots = {*self._package_of_root, *self._libraries, *self._programs}
-        self.tree = ModuleTree(survey.files, shapes, roots)
+        self.tree = ModuleTree(workspace.files, shapes, roots)
         self._needed = {
             other.library
             for package in packages

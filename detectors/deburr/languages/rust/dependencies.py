@@ -8,7 +8,7 @@ from deburr.languages.dependencies import Dependencies, Requirement
 from deburr.languages.rust.manifests import is_manifest, parsed, table
 
 # These are listed to be linked, or to choose the features that another crate is built with.
-_USED_UNSEEN = re.compile(r".*[-_](?:sys|src|hack)|getrandom|openssl|rustls|rustc-std-.*")
+_USED_WITHOUT_IMPORT = re.compile(r".*[-_](?:sys|src|hack)|getrandom|openssl|rustls|rustc-std-.*")
 
 
 class RustDependencies(Dependencies):
@@ -20,7 +20,7 @@ class RustDependencies(Dependencies):
             document = parsed(self.manifests[path])
             elsewhere = repr([document.get("features"), table(document, "package", "metadata")])
             for name in table(document, "dependencies"):
-                if name not in elsewhere and not _USED_UNSEEN.fullmatch(name):
+                if name not in elsewhere and not _USED_WITHOUT_IMPORT.fullmatch(name):
                     yield Requirement(path, name, _library_names(name), posixpath.dirname(path))
 
 

@@ -46,7 +46,7 @@ def _members_named(sheet: Sheet) -> set[str]:
     return {*uses.members, *words, *(step for path in uses.paths for step in path.split(".")[1:])}
 
 
-def import_doubt(found: Import, kinds: frozenset[Kind], outside: frozenset[str]) -> str:
+def implicit_use(found: Import, kinds: frozenset[Kind], outside: frozenset[str]) -> str:
     """A trait's methods are called without its name, and only the compiler knows whose they are."""
     if Kind.TRAIT in kinds:
         return "the code may call methods of this trait"

@@ -21,10 +21,10 @@ def _module(files: Iterable[str]) -> str:
 
 
 class RustResolver(ModuleResolver):
-    def __init__(self, survey: WorkspaceFiles) -> None:
-        self._survey = survey
-        shapes = {path: sorted(map(decoded, found)) for path, found in survey.shapes.items()}
-        self._crates = Crates(survey, shapes)
+    def __init__(self, workspace: WorkspaceFiles) -> None:
+        self._workspace = workspace
+        shapes = {path: sorted(map(decoded, found)) for path, found in workspace.shapes.items()}
+        self._crates = Crates(workspace, shapes)
         self._tree = self._crates.tree
         self._macros: dict[str, list[str]] = defaultdict(list)
         for path, found in shapes.items():
@@ -79,7 +79,7 @@ class RustResolver(ModuleResolver):
             return ()
         paths = (joined(folder, file.lstrip("/")) for folder in [*folders_above(origin), ""])
         # Only the config, which has no path, speaks of a file that is already part of a crate.
-        known = self._tree.undeclared if origin else self._survey.files
+        known = self._tree.undeclared if origin else self._workspace.files
         found = next((path for path in paths if path in known), None)
         return [(found, tuple(filter(None, names.split("."))))] if found else ()
 

@@ -27,4 +27,4 @@ class FlatResolver(ModuleResolver):
 
 
 def standalone_files(zone: Callable[[str], Zone | None]) -> ModuleSystem:
-    return ModuleSystem(builtins=frozenset(), layout=lambda workspace: FlatResolver(), zone=zone)
+    return ModuleSystem(builtins=frozenset(), resolver=lambda workspace: FlatResolver(), zone=zone)

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from deburr.core.facts import Definition, FileFacts, Kind, Place
 from deburr.core.source import Source
-from deburr.graph.cohesion import Member
 
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 _OWN = [re.compile(rb"%b(?<!\w%b)(?:\.|->)(\w+)" % (word, word)) for word in (b"self", b"this")]
@@ -20,36 +20,46 @@ _NO_CODE = re.compile(
     rb"""//[^\n]*|/\*(?s:.*?)\*/|(?:\#|--) [^\n]*|"(?:[^"\\]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 )
 _IMPORT = re.compile(rb"(?m)^\s*(?:import|using|use|package|require)\b.*")
-# A call, an element or a message.
-_WORKS = re.compile(rb"\w[(\[]|<[<-]|\bin\b")
+# A call, an index, a stream operator or a loop.
+_DOES_WORK = re.compile(rb"\w[(\[]|<[<-]|\bin\b")
 _ACCESSOR_LINES = 5
 _CALLED = (Kind.FUNCTION, Kind.METHOD)
 _CONSTRUCTORS = ("initialize", "init", "__construct", "new")
 
 
-class Part(Struct, frozen=True):
-    """A member, with all its overloads."""
+class Member(NamedTuple):
+    name: str
+    # The fields and other members of its owner that it uses.
+    inner: frozenset[str]
+    # The imports that it uses.
+    outer: frozenset[str]
+
+
+class MemberCode(Struct, frozen=True):
+    """A member with all its overloads, and its place in the file."""
 
     member: Member
     place: Place
     lines: int
-    # It does no more than read or set fields.
+    # It only reads or sets fields.
     is_accessor: bool
 
 
-def units_of(facts: FileFacts, source: Source, fewest: int) -> Iterator[tuple[str, list[Part]]]:
-    """Each owner with so many members. That of the top-level functions is ""."""
-    if len(facts.outline.definitions) < fewest:
+def members_by_owner(
+    facts: FileFacts, source: Source, min_members: int
+) -> Iterator[tuple[str, list[MemberCode]]]:
+    """Each class with at least this many methods. The owner of top-level functions is ""."""
+    if len(facts.outline.definitions) < min_members:
         return
-    modules: dict[str, dict[str, list[tuple[Definition, Place]]]] = defaultdict(dict)
+    owners: dict[str, dict[str, list[tuple[Definition, Place]]]] = defaultdict(dict)
     for found, place in zip(facts.outline.definitions, facts.definition_places, strict=True):
         if found.kind in _CALLED and not found.implicit:
             name, owner = found.name, found.owner
             if name != owner and name not in _CONSTRUCTORS:
-                modules[owner].setdefault(name, []).append((found, place))
+                owners[owner].setdefault(name, []).append((found, place))
     reader = None
-    for owner, members in modules.items():
-        if len(members) >= fewest:
+    for owner, members in owners.items():
+        if len(members) >= min_members:
             reader = reader or _Reader(facts, source)
             yield owner, [reader.part(owner, same) for same in members.values()]
 
@@ -59,14 +69,14 @@ class _Reader:
         self._data, outline = source.data, facts.outline
         self._imported = {found.key for found in outline.imports}
         self._defined = {found.symbol for found in outline.definitions if not found.owner}
-        # A language with no graph lists no uses. Its words stand in for them.
+        # A syntax-only language records no uses, so the words of each function are used.
         self._by_words = not any(
             d.uses.paths or d.uses.members or d.uses.own_members for d in outline.definitions
         )
         if self._by_words:
             self._defined = {found.name for found in outline.definitions} | _fields(facts, source)
 
-    def part(self, owner: str, overloads: list[tuple[Definition, Place]]) -> Part:
+    def part(self, owner: str, overloads: list[tuple[Definition, Place]]) -> MemberCode:
         inner: set[str] = set()
         outer: set[str] = set()
         for found, place in overloads:
@@ -82,8 +92,8 @@ class _Reader:
         member = Member(overloads[0][0].name, frozenset(inner - {owner}), frozenset(outer))
         first, lines = overloads[0][1], sum(place.lines for _, place in overloads)
         after_name = self._data[first.name.end : first.whole.end]
-        is_accessor = lines <= _ACCESSOR_LINES and not _WORKS.search(after_name)
-        return Part(member, first, lines, is_accessor)
+        is_accessor = lines <= _ACCESSOR_LINES and not _DOES_WORK.search(after_name)
+        return MemberCode(member, first, lines, is_accessor)
 
 
 @lru_cache(maxsize=4096)
@@ -100,7 +110,7 @@ def _words(text: bytes) -> frozenset[str]:
 
 
 def _fields(facts: FileFacts, source: Source) -> set[str]:
-    """What the text between the functions declares, and what Ruby's methods assign."""
+    """The names declared between the functions, and Ruby's instance variables."""
     between, done = [], 0
     for start, end in sorted(function.place.whole for function in facts.functions):
         between.append(source.data[done:start])
