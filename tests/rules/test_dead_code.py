@@ -1,6 +1,7 @@
 import pytest
 
-from support.annotated import check
+from deburr.rules.dead_code import DEAD_CODE
+from support.annotated import check, snapshot_of
 
 CASES = {
     "every kind of definition": """
@@ -290,3 +291,12 @@ def test_a_comment_that_holds_another_files_method_is_left_to_a_person():
             def refund(self, sum): ...  # <- dead-code Shop.refund ?
     """.replace("refund(1)", "refund(1)  # <- commented-out-code run ?")
     )
+
+
+def test_the_removals_of_a_fix_are_sorted_so_that_its_reason_is_the_same_in_every_process():
+    names = [f"_step{number}" for number in range(9)]
+    calls = "".join(f"def {name}():\n    _last()\n" for name in names)
+    snapshot = snapshot_of({"main.py": f"{calls}def _last(): ...\n"})
+    [last] = [finding for finding in snapshot.findings if finding.symbol == "_last"]
+    spans = [removal.span for _, removal in DEAD_CODE.plan_fix([last], snapshot.code)]
+    assert len(spans) == 10 and spans[1:] == sorted(spans[1:])

@@ -79,3 +79,9 @@ def test_shapes(shape):
 @pytest.mark.parametrize("shape", WHOLE)
 def test_a_unit_that_holds_together_is_spared(shape):
     assert not found("main.py", WHOLE[shape]) and not found("A.java", WHOLE[shape])
+
+
+@pytest.mark.parametrize("field", ["config", "lock", "logger"])
+def test_a_job_counts_whatever_its_field_is_called(field):
+    [finding] = found("main.py", UNRELATED.replace("pool", field))
+    assert f"`{field}` (4)" in finding.message

@@ -123,6 +123,38 @@ def test_code_that_only_tests_use():
     check_only("test-only-code", TESTED)
 
 
+def test_a_test_hook_is_told_by_its_structure_and_not_by_its_name():
+    check_only(
+        "test-only-code",
+        """
+        #- main.py
+        from shop import Store
+        Store()
+        #- shop.py
+        _orders = []
+        def start_over():
+            _orders.clear()
+            BODY
+        def latest_order(user):  # <- test-only-code latest_order ?
+            BODY
+        class Store:
+            def forget(self):
+                self.items = []
+                BODY
+            def clear_debt(self, user):  # <- test-only-code Store.clear_debt ?
+                BODY
+        class Base: ...
+        class Shelf(Base):
+            def __init__(self):
+                BODY
+        #- test_shop.py
+        from shop import Shelf, Store, latest_order, start_over
+        def test_all():
+            assert (start_over(), latest_order(1), Store().forget(), Shelf().clear_debt(1))
+        """.replace("BODY", "(\n\n\n        )"),
+    )
+
+
 def test_what_a_library_publishes_is_for_others():
     files = split_files(TESTED) | {"pyproject.toml": '[build-system]\n[project]\nname = "prices"'}
     findings = snapshot_of(files, ["test-only-code"]).findings

@@ -12,34 +12,34 @@ class Mark(IntEnum):
     """How surely a word marks a version, and is not part of what the name means."""
 
     # `sha2`, `to_copy`, `simple_tag`
-    FAINT = 0
+    WEAK = 0
     LIKELY = 1
-    SURE = 2
+    CERTAIN = 2
 
 
 def _marks(*groups: str) -> dict[str, Mark]:
     return {word: mark for mark, words in zip(Mark, groups, strict=True) for word in words.split()}
 
 
-_LAST = _marks(
+_SUFFIXES = _marks(
     # `v4` and `v6` are more often of an address or a UUID.
     "2 3 v4 v6 copy backup temp tmp alt clean prev previous original archive archived deprecated",
     "new fixed final simple simplified enhanced improved optimized optimised updated refactored"
     " revised rewrite rewritten working broken better unused",
     "old legacy bak orig",
 )
-_FIRST = _marks(
+_PREFIXES = _marks(
     "new simple final backup original deprecated updated",
     "old legacy enhanced improved optimized optimised refactored simplified better",
     "",
 )
-_ENDS, _STARTS = (*_LAST, *"0123456789)"), (*_FIRST, "copy of ")
+_ENDS, _STARTS = (*_SUFFIXES, *"0123456789)"), (*_PREFIXES, "copy of ")
 # `Fixed32` is no version.
 _WIDTHS = frozenset({"8", "16", "32", "64", "128", "256"})
 _NUMBERED = re.compile(r"v\d+|\(\d+\)")
 # What a file manager calls a copy.
 _COPIED = re.compile(r"(?i) (?:- )?copy(?: \(?\d+\)?)?$|^copy of ")
-# After these, "old" is what is worked on.
+# After these, the mark is the object of a verb or preposition, as in `remove_old`.
 _TAKES_AN_OBJECT = re.compile(r"(is|has|too|remove|delete|purge|clean|cleanup|prune|drop|from|to)$")
 
 
@@ -63,19 +63,25 @@ def version_in(name: str) -> Version | None:
 @lru_cache(maxsize=1 << 12)
 def _version_in(name: str) -> Version | None:
     bare, copied = _COPIED.subn("", name)
-    words = [word.lower() for word in _PART.findall(bare)]
-    marks, numbered = [Mark.SURE] * copied, False
-    # A date or a count may follow the mark: `backup_2024_01`, `old2`.
-    dated = len(words) - next((n for n, word in enumerate(words[::-1]) if not word.isdigit()), 0)
-    if dated and words[dated - 1] in _LAST and "".join(words[dated:]) not in _WIDTHS:
-        del words[dated:]
-    while words and (words[-1] in _LAST or _NUMBERED.fullmatch(words[-1])):
+    words = _without_date([word.lower() for word in _PART.findall(bare)])
+    marks = [Mark.CERTAIN] if copied else []
+    numbered = False
+    while words and (words[-1] in _SUFFIXES or _NUMBERED.fullmatch(words[-1])):
         last = words.pop()
         numbered |= last.startswith("v")
-        marks.append(_LAST.get(last, Mark.SURE))
-    if len(words) > 1 and words[0] in _FIRST:
-        marks.append(_FIRST[words.pop(0)])
+        marks.append(_SUFFIXES.get(last, Mark.CERTAIN))
+    if len(words) > 1 and words[0] in _PREFIXES:
+        marks.append(_PREFIXES[words.pop(0)])
     if not marks:
         return None
     is_object = words and _TAKES_AN_OBJECT.match(words[-1]) and not numbered
-    return Version("".join(words), Mark.FAINT if is_object else max(marks), numbered)
+    return Version("".join(words), Mark.WEAK if is_object else max(marks), numbered)
+
+
+def _without_date(words: list[str]) -> list[str]:
+    """A date or a count may follow a mark: `backup_2024_01`, `old2`."""
+    end = len(words)
+    while end and words[end - 1].isdigit():
+        end -= 1
+    follows_mark = end > 0 and words[end - 1] in _SUFFIXES
+    return words[:end] if follows_mark and "".join(words[end:]) not in _WIDTHS else words

@@ -30,29 +30,35 @@ def file_globs(globs: tuple[str, ...]) -> GitIgnoreSpec:
 
 
 @lru_cache(maxsize=1024)
-def _signs(globs: tuple[str, ...]) -> list[tuple[str, str]]:
-    """Whatever a glob matches has its longest plain part, and most paths have none of these."""
-    return [(one, max(_WILD.split(one), key=len)) for glob in globs for one in expanded(glob)]
+def _required_text(globs: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Each glob with its longest literal part. A path without that text can't match."""
+    return [
+        (expansion, max(_WILD.split(expansion), key=len))
+        for glob in globs
+        for expansion in expanded(glob)
+    ]
 
 
 def matches(globs: tuple[str, ...], path: str) -> bool:
     """Only the globs that may match are compiled."""
-    likely = tuple(glob for glob, sign in _signs(globs) if sign in path)
-    return bool(likely) and file_globs(likely).match_file(path)
+    candidates = tuple(glob for glob, text in _required_text(globs) if text in path)
+    return bool(candidates) and file_globs(candidates).match_file(path)
 
 
 class Conventions:
     def __init__(self, conventions: Iterable[Convention]) -> None:
         self._conventions = tuple(conventions)
-        self._by_sign: dict[str, list[int]] = {}
+        self._by_text: dict[str, list[int]] = {}
         for index, found in enumerate(self._conventions):
-            for _, sign in _signs(found.files) or [("", "")]:
-                self._by_sign.setdefault(sign, []).append(index)
+            for _, text in _required_text(found.files) or [("", "")]:
+                self._by_text.setdefault(text, []).append(index)
 
     def applied(self, role: FileRole, path: str) -> FileRole:
         """`path` counts from the folder that the conventions are about."""
-        likely = {index for sign, some in self._by_sign.items() if sign in path for index in some}
-        for convention in map(self._conventions.__getitem__, sorted(likely)):
+        candidates = {
+            index for text, indexes in self._by_text.items() if text in path for index in indexes
+        }
+        for convention in map(self._conventions.__getitem__, sorted(candidates)):
             if convention.files and not matches(convention.files, path):
                 continue
             role = role._replace(

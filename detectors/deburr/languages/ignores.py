@@ -9,10 +9,10 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 IGNORE_FILE = ".gitignore"
 
-# For a path: True if the file ignores it, False if it spares it, None if it says nothing.
+# For a path: True if the file ignores it, False if it un-ignores it, None if nothing matches.
 IgnoreVerdict = Callable[[str], bool | None]
 
-_REMEMBERED_PATHS = 200_000
+_CACHED_PATHS = 200_000
 
 
 class _Rule(NamedTuple):
@@ -25,7 +25,7 @@ class _Rule(NamedTuple):
 
 @lru_cache(maxsize=256)
 def ignore_verdicts(text: str) -> IgnoreVerdict:
-    """As in git, the last match decides, and nothing in an ignored folder can be spared."""
+    """As in git, the last match decides, and nothing in an ignored folder can be un-ignored."""
     entry = entry_verdicts(text)
 
     def verdict(path: str) -> bool | None:
@@ -40,13 +40,13 @@ def entry_verdicts(text: str) -> IgnoreVerdict:
     """For a file, or a folder as "name/", whatever the patterns say of the folders above it."""
     rules = [rule for line in reversed(text.splitlines()) if (rule := _rule(line))]
 
-    @lru_cache(maxsize=_REMEMBERED_PATHS)
+    @lru_cache(maxsize=_CACHED_PATHS)
     def verdict(path: str) -> bool | None:
-        whole = path.removesuffix("/")
-        name, is_file = whole.rpartition("/")[2], whole == path
+        full_path = path.removesuffix("/")
+        name, is_file = full_path.rpartition("/")[2], full_path == path
         for search, ignores, folders_only, anchored in rules:
             # pathspec also matches what is inside a folder, and marks that with a named group.
-            found = search(whole if anchored else name)
+            found = search(full_path if anchored else name)
             if found and not found.lastgroup and not (folders_only and is_file):
                 return ignores
         return None
@@ -55,7 +55,7 @@ def entry_verdicts(text: str) -> IgnoreVerdict:
 
 
 def _rule(line: str) -> _Rule | None:
-    """Git passes over a malformed line."""
+    """None for a comment, and for a malformed line, which git skips too."""
     folders_only = line.rstrip(" ").endswith("/")
     glob = line.rstrip(" ")[:-1] if folders_only else line
     try:

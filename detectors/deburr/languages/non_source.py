@@ -11,7 +11,7 @@ from deburr.core.source import words_in
 
 Hints = Iterator[tuple[DynamicUse, str]]
 
-# What a launcher starts that runs the `go` command: any program of the module around it.
+# A launcher that runs the `go` command may start any program of the module around it.
 ANY_GO_PROGRAM = "*.go"
 
 _GO_COMMAND = re.compile(r"\bgo (?:build|install|run)\b")
@@ -59,15 +59,11 @@ def _config(text: str) -> Hints:
     for token in set(_TOKEN.findall(text)):
         yield DynamicUse.STRING, token.rstrip(".:")
         owner, _, name = token.rstrip(".:").rpartition(".")
-        yield (
-            DynamicUse.MEMBER
-            if owner or not _COMMON_WORD.fullmatch(name)
-            else DynamicUse.CONFIGURED,
-            name,
-        )
+        is_plain_word = not owner and _COMMON_WORD.fullmatch(name)
+        yield DynamicUse.CONFIGURED if is_plain_word else DynamicUse.MEMBER, name
 
 
-def _kit_config(text: str) -> Hints:
+def _components_config(text: str) -> Hints:
     """shadcn's file says where it writes components, and loads none of them."""
     if not ('"aliases"' in text and '"tailwind"' in text):
         yield from _config(text)
@@ -157,7 +153,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
             r"|package\.json|deno\.jsonc?|tox\.ini|\.github/.*\.ya?ml|\.(gitlab-ci|pre-commit-\w+)\.ya?ml",
             _launcher,
         ),
-        (r"components\.json", _kit_config),
+        (r"components\.json", _components_config),
         (r"[^/]*\.(json[5c]?|ya?ml|toml|ini|cfg|conf|tf|xml|zcml|ui|kv|qml|tcss)|\.\w+rc", _config),
         (r"[^/]*\.(x?html?|gohtml|jinja2?|j2|tpl|tmpl|mako|njk|ejs|hbs|pug|erb|php|twig)", _page),
         (r"[^/]*\.(astro|mdx|marko|gjs|gts|coffee)", _component),
@@ -171,7 +167,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
 ]
 
 
-_AUDIENCES = [
+_FAMILY_OF_SUFFIX = [
     ("python", re.compile(r"\.(py[^/]*|pxd|robot|ipynb)$")),
     ("go", re.compile(r"\.(s|templ|y)$", re.IGNORECASE)),
     ("rust", re.compile(r"\.(lalrpop|udl|rs\.in)$")),
@@ -187,9 +183,11 @@ def is_non_source(path: str) -> bool:
 
 
 def words_are_for(path: str, family: str) -> bool:
-    """Whether the code in a companion can use this family's names."""
-    meant = next((name for name, pattern in _AUDIENCES if pattern.search(path)), None)
-    return family == (meant or ("javascript" if _reader(path) is _page else family))
+    """Whether the code in a non-source file can use this family's names."""
+    owner = next((name for name, pattern in _FAMILY_OF_SUFFIX if pattern.search(path)), None)
+    if owner is None and _reader(path) is _page:
+        owner = "javascript"
+    return owner in (None, family)
 
 
 def is_data(path: str) -> bool:

@@ -10,9 +10,9 @@ class Packages(NamedTuple):
 
     # Loading it does nothing that other code relies on.
     is_inert: Callable[[str, bool], bool] = lambda module, standard: standard
-    # It is not installed everywhere, so importing it can be a test for it.
+    # It is not installed everywhere, so importing it can be a test of whether it is.
     may_be_missing: Callable[[str, bool], bool] = lambda module, standard: not standard
-    # It never looks into the module that calls it. Few languages let a package do that.
+    # It never reads the names of the module that calls it. Few languages let a package do that.
     ignores_caller: Callable[[str, bool], bool] = lambda module, standard: True
     # Of an object that it is given, it calls only the methods that the language's protocols name.
     ignores_methods: Callable[[str, bool], bool] = lambda module, standard: False

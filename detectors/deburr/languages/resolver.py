@@ -18,7 +18,7 @@ class Origin(Enum):
 
 
 class Resolution(NamedTuple):
-    """Every module that an import could mean. A module is an id that only its layout reads."""
+    """Every module that an import could mean, as ids that only their `ModuleResolver` reads."""
 
     modules: tuple[str, ...]
     origin: Origin
@@ -28,27 +28,31 @@ class FileRole(NamedTuple):
     """What a file's path and its project say about it."""
 
     project: str
-    # A tool or framework loads it; and may use its public names.
+    # A tool or a framework loads it.
     loaded: bool = False
+    # That tool may use any of its public names.
     keeps_names: bool = False
     # It is the main file of a program, if it runs anything.
     main: bool = False
-    # A publishable project ships it; and outsiders may import it.
+    # It is part of a publishable package.
     shipped: bool = False
+    # Users of that package may import it.
     public: bool = False
+    # Its path marks it as internal.
     private: bool = False
     # Its project can be installed as a package, although it does not say how it is built.
     may_ship: bool = False
-    # Its job is to pass on the names that it imports; the standard library's too.
+    # Its job is to re-export the names that it imports.
     facade: bool = False
+    # It is a compatibility module, which also re-exports the standard library.
     compat: bool = False
     # Globs of the names in it that a framework reads.
     read_names: tuple[str, ...] = ()
-    # Its project is a program first, whatever else it ships.
+    # Its project is mainly a program, even if it also has a library.
     deploys: bool = False
     # Its compiler refuses an unused import or local.
     rejects_unused: bool = False
-    # No target of its project's build takes it in.
+    # No build target includes it.
     unbuilt: bool = False
     # Its compiler drops an import that no code uses, with the effects of loading it.
     elides_imports: bool = False
@@ -57,14 +61,14 @@ class FileRole(NamedTuple):
 
 
 class WorkspaceFiles(NamedTuple):
-    """What a layout is made from."""
+    """The input of a `ModuleResolver`."""
 
     folder_name: str
     files: frozenset[str]
     manifests: Mapping[str, str]
     edits_import_path: bool
     settings: Settings
-    # The `Hint.SHAPES_LAYOUT` of each file that has any.
+    # By file: its package's name, its child modules and the like (`DynamicUse.SHAPES_LAYOUT`).
     shapes: Mapping[str, frozenset[str]]
 
 
@@ -89,6 +93,7 @@ class ModuleResolver(ABC):
     def role(self, path: str) -> FileRole: ...
 
     def child(self, module: str, name: str) -> str | None:
+        """The submodule of this name."""
         return None
 
     def child_of_file(self, path: str, name: str) -> str | None:
@@ -104,6 +109,7 @@ class ModuleResolver(ABC):
         return None
 
     def files_below(self, module: str) -> Iterable[str]:
+        """The files of its submodules, at any depth."""
         return ()
 
     def loaded_before(self, path: str) -> tuple[str, ...]:
@@ -115,14 +121,15 @@ class ModuleResolver(ABC):
         return ()
 
     def member_key(self, name: str) -> str:
-        """What a module's file binds, to offer a member of this name."""
+        """The key under which a file's outline lists the member of this name."""
         return name
 
     def star_takes(self, key: str) -> bool:
+        """Whether a star import brings in the member with this key."""
         return True
 
     def refined(self, path: str, outline: Outline) -> Outline:
-        """The outline with what only the layout can tell. It adds and drops no entry."""
+        """Adds what depends on the file's place in its project. The entries stay the same."""
         return outline
 
     def declared_entries(self) -> Iterable[str]:

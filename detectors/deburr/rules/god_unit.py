@@ -13,160 +13,38 @@ from deburr.core.span import Span
 from deburr.languages.members import Member, MemberCode, members_by_owner
 from deburr.rules.detector import Detector, Example, FileData, severity_of_size
 
-_MIN_MEMBERS = 12
+_MIN_MEMBERS, _MIN_JOB_MEMBERS = 12, 3
 _TYPICAL_LINES = 400
 _MAX_LISTED = 5
-_GETS_OR_SETS = re.compile(r"(?i:[gs]et)[A-Z_]")
-
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_PLURAL = re.compile(r"ies$|(?<![sui])s$")
-# Words that say what is done, or how, and not to what.
-_STOP_WORDS_TEXT = """
-    get set add put new make create build update delete remove find list fetch load save read write
-    handle process run start stop init check validate has can should ensure try apply parse format
-    generate calculate compute convert extract send render show clear reset count search register
-    open close prepare resolve the for from with and all one many into not data info item value
-    result helper internal impl async sync default current name type status str string len self
-"""
-_STOP_WORDS = frozenset(_STOP_WORDS_TEXT.split())
-# What any job may use.
-_INFRASTRUCTURE = re.compile(
-    r"(?i)_*(?:log\w*|\w*logger|console|conf(?:ig)?|settings|\w*(?:lock|mutex)|mu)"
-)
-_MIN_JOB_MEMBERS = 3
-# How nearly the members that have a word in their names must be those that use one thing.
+# The least Jaccard index between the members that share a word and those that use one anchor.
 _MIN_OVERLAP = 0.45
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_PLURAL_S = re.compile(r"(?<![sui])s$")
+# How languages without properties spell one.
+_GETTER_OR_SETTER = re.compile(r"(?i:[gs]et)[A-Z_]")
 
-_MembersByFeature = dict[str, set[int]]
+# For each word, field or import: the indexes of the members that have it.
+_Groups = dict[str, set[int]]
 
 
 class Job(NamedTuple):
-    # The field or import that it is built around, and the word that its members' names share.
+    """A group of members that work on one thing."""
+
+    # The field or import that they use, and the word that their names share, if any.
     anchor: str
     word: str
-    # Indexes of its members, and how many of those use another job's anchor or other members.
     members: tuple[int, ...]
+    # How many of them use another job's anchor, or a member outside the job.
     crossing: int = 0
 
     @property
     def is_named_for_anchor(self) -> bool:
-        """Its members are named for what they use, as `get_order` is for `Order`."""
+        """As `get_order` is for `Order`."""
         return bool(self.word) and self.word[:5] in self.anchor.lower()
 
     @property
     def subject(self) -> str:
         return self.word or self.anchor.partition("@")[0]
-
-
-@lru_cache(maxsize=256)
-def _jobs_of(members: tuple[Member, ...]) -> list[Job]:
-    """Three or more; or none, as where most members are named for one thing."""
-    stems = Counter(stem for m in members for stem in {word[:4] for word in _subjects(m.name)})
-    if 2 * max(stems.values(), default=0) > len(members):
-        return []
-    names = {member.name for member in members}
-    users = _members_by_feature([_resources(member) - names for member in members])
-    words = _members_by_feature([_subjects(member.name) for member in members])
-    free = set(range(len(members)))
-    jobs = []
-    for anchor, word, group in (*_named(users, words), *_unnamed(users, members)):
-        taken = group & free
-        if len(taken) >= _MIN_JOB_MEMBERS and len(taken) > len(group) * (0.5 if word else 0.9):
-            jobs.append(Job(anchor, word, tuple(sorted(taken))))
-            free -= taken
-    return _with_crossings(members, _with_helpers(members, jobs, free)) if jobs[2:] else []
-
-
-def _resources(member: Member) -> set[str]:
-    return set(filter(_is_job_specific, member.inner | member.outer))
-
-
-@lru_cache(maxsize=4096)
-def _is_job_specific(name: str) -> bool:
-    return not _INFRASTRUCTURE.fullmatch(name)
-
-
-@lru_cache(maxsize=4096)
-def _subjects(name: str) -> frozenset[str]:
-    return frozenset(map(_singular, _WORD.findall(name))) - _STOP_WORDS - {""}
-
-
-@lru_cache(maxsize=4096)
-def _singular(word: str) -> str:
-    """Empty for one that is too short to tell anything."""
-    return _PLURAL.sub(lambda s: "y" * (s[0] == "ies"), word.lower()) * (len(word) > 2)
-
-
-def _members_by_feature(features: Sequence[Iterable[str]]) -> _MembersByFeature:
-    """What more than half of the members have tells none from another."""
-    by_feature: _MembersByFeature = defaultdict(set)
-    for index, some in enumerate(features):
-        for feature in some:
-            by_feature[feature].add(index)
-    most = len(features) / 2
-    return {
-        t: found
-        for t, found in sorted(by_feature.items())
-        if _MIN_JOB_MEMBERS <= len(found) <= most
-    }
-
-
-def _named(users: _MembersByFeature, words: _MembersByFeature) -> list[tuple[str, str, set[int]]]:
-    """Members that are named for one thing and use one thing, the best match first."""
-    matches = [
-        (-len(named & using) / len(named | using), -len(named), anchor, word)
-        for word, named in words.items()
-        for anchor, using in users.items()
-        if not named.isdisjoint(using)
-    ]
-    good = (match for match in sorted(matches) if -match[0] >= _MIN_OVERLAP)
-    pairs = sorted(((anchor, word) for _, _, anchor, word in good), key=_is_by_chance)
-    return [(anchor, word, words[word]) for anchor, word in pairs]
-
-
-def _is_by_chance(pair: tuple[str, str]) -> bool:
-    return not Job(*pair, ()).is_named_for_anchor
-
-
-def _unnamed(
-    users: _MembersByFeature, members: Sequence[Member]
-) -> list[tuple[str, str, set[int]]]:
-    """The users of one field or module. To share a type or a constant from outside says little."""
-    inner = set().union(*(member.inner for member in members))
-    anchors = (anchor for anchor in users if anchor in inner or anchor[0].islower())
-    return [(anchor, "", users[anchor]) for anchor in sorted(anchors, key=lambda a: -len(users[a]))]
-
-
-def _with_helpers(members: Sequence[Member], jobs: list[Job], free: set[int]) -> list[Job]:
-    """A member that has to do with one job alone is part of it."""
-    owned = [_owned(members, job) for job in jobs]
-    used = [set().union(*(members[index].inner for index in job.members)) for job in jobs]
-    added: list[list[int]] = [[] for _ in jobs]
-    for index in sorted(free):
-        name, inner, outer = members[index]
-        near = [n for n in range(len(jobs)) if name in used[n] or owned[n] & (inner | outer)]
-        if len(near) == 1:
-            added[near[0]].append(index)
-    return [
-        job._replace(members=tuple(sorted((*job.members, *more))))
-        for job, more in zip(jobs, added, strict=True)
-    ]
-
-
-def _with_crossings(members: Sequence[Member], jobs: list[Job]) -> list[Job]:
-    owned = [_owned(members, job) for job in jobs]
-    # A helper that most members call is as little a tie as a field that most use.
-    calls = Counter(name for member in members for name in member.inner)
-    every = {member.name for member in members if 2 * calls[member.name] <= len(members)}
-    every.update(job.anchor for job in jobs)
-    return [
-        job._replace(crossing=sum(bool(_resources(members[i]) & every - own) for i in job.members))
-        for job, own in zip(jobs, owned, strict=True)
-    ]
-
-
-def _owned(members: Sequence[Member], job: Job) -> set[str]:
-    return {job.anchor, *(members[index].name for index in job.members)}
 
 
 def detect_god_unit(data: FileData, config: Settings) -> list[RawFinding]:
@@ -175,33 +53,128 @@ def detect_god_unit(data: FileData, config: Settings) -> list[RawFinding]:
         # A record has a few accessors for each field, and no job at all.
         if 2 * sum(part.is_accessor for part in parts) > len(parts):
             continue
-        jobs = _jobs_of(tuple(part.member for part in parts))
-        if unrelated := _unrelated(jobs, parts):
-            findings.append(_finding(data, owner, parts, unrelated))
+        if jobs := _unrelated_jobs(tuple(part.member for part in parts)):
+            findings.append(_finding(data, owner, parts, jobs))
     return findings
 
 
-def _unrelated(jobs: list[Job], parts: list[MemberCode]) -> list[Job]:
-    """A few jobs must be wholly apart. Among many, a member here and there may join two."""
-    jobs = [job for job in jobs if not _is_property(job, parts)]
-    apart = [job for job in jobs if not job.crossing and _is_real(job, parts)]
-    named = [
-        job for job in jobs if job.is_named_for_anchor and 3 * job.crossing <= len(job.members)
-    ]
-    for some, fewest, share in ((named, 5, 0.4), (apart, 3, 0.75)):
-        if len(some) >= fewest and sum(len(job.members) for job in some) >= share * len(parts):
-            return some
+@lru_cache(maxsize=256)
+def _unrelated_jobs(members: tuple[Member, ...]) -> list[Job]:
+    """Three jobs must be fully separate. With five or more, a few members may join two."""
+    jobs = [job for job in _jobs(members) if not _is_property(job, members)]
+    named = [j for j in jobs if j.is_named_for_anchor and 3 * j.crossing <= len(j.members)]
+    separate = [job for job in jobs if not job.crossing and not _is_coincidence(job, members)]
+    for group, min_jobs, min_share in ((named, 5, 0.4), (separate, 3, 0.75)):
+        covered = sum(len(job.members) for job in group)
+        if len(group) >= min_jobs and covered >= min_share * len(members):
+            return group
     return []
 
 
-def _is_property(job: Job, parts: list[MemberCode]) -> bool:
-    return all(_GETS_OR_SETS.match(parts[index].member.name) for index in job.members)
+def _is_property(job: Job, members: Sequence[Member]) -> bool:
+    return all(_GETTER_OR_SETTER.match(members[index].name) for index in job.members)
 
 
-def _is_real(job: Job, parts: list[MemberCode]) -> bool:
-    """A verb that some names share with a type from outside is chance."""
-    is_own = any(job.anchor in parts[index].member.inner for index in job.members)
-    return job.is_named_for_anchor or is_own or job.anchor[0].islower()
+def _is_coincidence(job: Job, members: Sequence[Member]) -> bool:
+    """Its members only share some word, and an unrelated type from outside."""
+    is_field = any(job.anchor in members[index].inner for index in job.members)
+    return not (job.is_named_for_anchor or is_field or job.anchor[0].islower())
+
+
+def _jobs(members: Sequence[Member]) -> list[Job]:
+    """Empty if there are fewer than three, or if most members are named for one thing."""
+    stems = Counter(stem for m in members for stem in {word[:4] for word in _words(m.name)})
+    if 2 * max(stems.values(), default=0) > len(members):
+        return []
+    names = {member.name for member in members}
+    by_anchor = _group([(member.inner | member.outer) - names for member in members])
+    by_word = _group([_words(member.name) for member in members])
+    unassigned = set(range(len(members)))
+    jobs = []
+    for job in (*_jobs_by_name(by_anchor, by_word), *_jobs_by_anchor(by_anchor, members)):
+        free = unassigned.intersection(job.members)
+        min_share = 0.5 if job.word else 0.9
+        if len(free) >= _MIN_JOB_MEMBERS and len(free) > len(job.members) * min_share:
+            jobs.append(job._replace(members=tuple(sorted(free))))
+            unassigned -= free
+    if len(jobs) < 3:
+        return []
+    return _with_crossings(members, _with_helpers(members, jobs, unassigned))
+
+
+@lru_cache(maxsize=4096)
+def _words(name: str) -> frozenset[str]:
+    """Those of three letters or more, in the singular."""
+    words = (word.lower() for word in _WORD.findall(name) if len(word) > 2)
+    return frozenset(f"{w[:-3]}y" if w.endswith("ies") else _PLURAL_S.sub("", w) for w in words)
+
+
+def _group(features: Sequence[Iterable[str]]) -> _Groups:
+    """What more than half of the members share, such as a logger, separates none of them."""
+    groups: _Groups = defaultdict(set)
+    for index, own_features in enumerate(features):
+        for feature in own_features:
+            groups[feature].add(index)
+    return {
+        feature: indexes
+        for feature, indexes in sorted(groups.items())
+        if _MIN_JOB_MEMBERS <= len(indexes) <= len(features) / 2
+    }
+
+
+def _jobs_by_name(by_anchor: _Groups, by_word: _Groups) -> list[Job]:
+    """Members that share both a word and an anchor, the best match first."""
+    ranked = []
+    for word, named in by_word.items():
+        for anchor, users in by_anchor.items():
+            if named.isdisjoint(users):
+                continue
+            overlap = len(named & users) / len(named | users)
+            if overlap >= _MIN_OVERLAP:
+                job = Job(anchor, word, tuple(named))
+                ranked.append((not job.is_named_for_anchor, -overlap, -len(named), job))
+    return [job for *_, job in sorted(ranked)]
+
+
+def _jobs_by_anchor(by_anchor: _Groups, members: Sequence[Member]) -> list[Job]:
+    """The users of one field or module. Sharing an outside type or constant means little."""
+    fields = set().union(*(member.inner for member in members))
+    anchors = [anchor for anchor in by_anchor if anchor in fields or anchor[0].islower()]
+    anchors.sort(key=lambda anchor: -len(by_anchor[anchor]))
+    return [Job(anchor, "", tuple(by_anchor[anchor])) for anchor in anchors]
+
+
+def _with_helpers(members: Sequence[Member], jobs: list[Job], unassigned: set[int]) -> list[Job]:
+    """A member that is connected to exactly one job joins it."""
+    owned = [_names_in(job, members) for job in jobs]
+    used = [set().union(*(members[index].inner for index in job.members)) for job in jobs]
+    helpers: list[list[int]] = [[] for _ in jobs]
+    for index in sorted(unassigned):
+        name, inner, outer = members[index]
+        connected = [n for n in range(len(jobs)) if name in used[n] or owned[n] & (inner | outer)]
+        if len(connected) == 1:
+            helpers[connected[0]].append(index)
+    return [
+        job._replace(members=tuple(sorted((*job.members, *more))))
+        for job, more in zip(jobs, helpers, strict=True)
+    ]
+
+
+def _with_crossings(members: Sequence[Member], jobs: list[Job]) -> list[Job]:
+    # A helper that most members call does not tie jobs together.
+    calls = Counter(name for member in members for name in member.inner)
+    ties = {member.name for member in members if 2 * calls[member.name] <= len(members)}
+    ties.update(job.anchor for job in jobs)
+    counted = []
+    for job in jobs:
+        foreign = ties - _names_in(job, members)
+        uses = (members[index].inner | members[index].outer for index in job.members)
+        counted.append(job._replace(crossing=sum(not foreign.isdisjoint(used) for used in uses)))
+    return counted
+
+
+def _names_in(job: Job, members: Sequence[Member]) -> set[str]:
+    return {job.anchor, *(members[index].name for index in job.members)}
 
 
 def _finding(data: FileData, owner: str, parts: list[MemberCode], jobs: list[Job]) -> RawFinding:
@@ -238,7 +211,7 @@ def _place(data: FileData, owner: str, parts: list[MemberCode]) -> Span:
     return next(names, parts[0].place.name) if owner else Span(0, 0)
 
 
-def _sketch(name: str, *named: str) -> str:
+def _example_class(name: str, *named: str) -> str:
     """A class of the example."""
     fields = "".join(f"        self.{thing}s = {{}}\n" for thing in named)
     return f"class {name}:\n    def __init__(self):\n{fields}" + "".join(
@@ -255,16 +228,16 @@ GOD_UNIT = Detector(
     tier=4,
     category="structure",
     finds="a class or a module whose members fall into three or more jobs, each around a field or "
-    "an import of its own, that next to never use each other",
-    why="Each job's changes and tests must wade through the others, and whoever needs one of them "
-    "depends on all.",
+    "an import of its own, that rarely use each other",
+    why="Changes to one job have to work around the others, and code that needs one job depends "
+    "on all of them.",
     how="Move each job to a class or a module of its own. Start with the least used.",
     spares="Size alone: a large unit whose members share their state or are named for one thing. "
     "Any with fewer than 12 members, a record, and a module that is made of classes.",
     fixed_by="model",
     example=Example(
-        _sketch("Store", "user", "invoice", "photo"),
-        "\n\n".join(_sketch(f"{t.title()}s", t) for t in ("user", "invoice", "photo")),
+        _example_class("Store", "user", "invoice", "photo"),
+        "\n\n".join(_example_class(f"{t.title()}s", t) for t in ("user", "invoice", "photo")),
     ),
     detect=detect_god_unit,
 )

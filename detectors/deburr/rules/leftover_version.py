@@ -53,8 +53,8 @@ _PRESCRIBED_NAMES = frozenset({
 })  # fmt: skip
 
 # The similarity that each mark needs. If production uses both sides, only their code counts.
-_MIN_SIMILARITY = {Mark.FAINT: 0.6, Mark.LIKELY: 0.3, Mark.SURE: 0}
-_MIN_IF_BOTH_USED = {Mark.FAINT: 0.85, Mark.LIKELY: 0.6, Mark.SURE: 0}
+_MIN_SIMILARITY = {Mark.WEAK: 0.6, Mark.LIKELY: 0.3, Mark.CERTAIN: 0}
+_MIN_IF_BOTH_USED = {Mark.WEAK: 0.85, Mark.LIKELY: 0.6, Mark.CERTAIN: 0}
 _MIN_ACROSS_FILES = 0.3
 _MIN_FOR_FOLDERS = 0.5
 # A side that uses the other is a wrapper or a subclass, unless it is nearly a copy.
@@ -151,7 +151,7 @@ def _pair_group(members: list[tuple[Side, Version | None]]) -> Iterator[_NamePai
         if version is None or _spelling(other) == _spelling(side):
             continue
         # `vec2` and `vec3` are two different things.
-        if other_version and max(version.mark, other_version.mark) is Mark.FAINT:
+        if other_version and max(version.mark, other_version.mark) is Mark.WEAK:
             continue
         yield _NamePair(side, other, version, bool(other_version and other_version.numbered))
 
@@ -171,14 +171,14 @@ def _path_pairs(files_by_folder: Mapping[str, Collection[str]]) -> list[_NamePai
     pairs = [
         pair
         for pair in _pair_names(named)
-        if pair.version.mark > Mark.FAINT or not pair.marked.path[-2].isdigit()
+        if pair.version.mark > Mark.WEAK or not pair.marked.path[-2].isdigit()
     ]
     for folder, paths in files_by_folder.items():
         stems = [path[len(folder) : path.rfind(".")] for path in paths]
         if any(map(version_in, stems)):
             families = (source_language(path).family for path in paths)
             pairs += _pair_names(zip(families, stems, map(Side, paths), strict=True))
-    archived = Version("", Mark.SURE, numbered=False)
+    archived = Version("", Mark.CERTAIN, numbered=False)
     for folder in folders:
         if _ARCHIVE_FOLDER.fullmatch(_base_name(folder)):
             pairs.append(_NamePair(Side(folder), Side(_folder_of(folder)), archived, False))

@@ -1,1 +1,1 @@
-"""Decides from positive evidence, and without the graph's verdicts, whether a fix is safe."""
+"""Decides whether a fix is safe, from its own search and without the graph's reachability."""

@@ -14,7 +14,7 @@ from deburr.graph.module import Module
 from deburr.languages.registry import language_of
 from deburr.languages.spec import Language
 
-# Reports, translations and deburr's config. They repeat names, and use none.
+# Reports, lock files, translations and deburr's config repeat names without using them.
 NEVER_SEARCHED = re.compile(
     r"(?:^|/)(?:htmlcov|lcov-report)/|[.-]lock(?:\.json|\.ya?ml)?$|\.(?:pot?|mo|map|log|sum)$"
     r"|(?:^|/)(?:deburr\.toml|lcov\.info|coverage(?:-final)?\.(?:xml|json))$"
@@ -25,7 +25,7 @@ _LARGEST_PARSED = 300_000
 
 @dataclass(frozen=True)
 class Repository:
-    """What the repository holds beside the texts of a snapshot."""
+    """The contents of the repository that a snapshot does not have."""
 
     # By path from the workspace's root: other file types, other folders, git-ignored source.
     texts: Mapping[str, Source] = field(default_factory=dict)
@@ -88,7 +88,7 @@ class File(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Of the graph it takes the parsed files and where their imports lead, and no verdict."""
+    """From the graph it takes only the modules and where their imports lead."""
 
     sources: Mapping[str, Source]
     facts: Mapping[str, FileFacts]
@@ -110,7 +110,7 @@ class Corpus:
 
     @cached_property
     def other_files(self) -> list[File]:
-        """Asking for them reads them, so the rules ask last."""
+        """These are read from disk on first use, so the rules that need them run last."""
         kept = {p: text for p, text in self.sources.items() if text.data and p not in self.modules}
         return [
             File(
@@ -152,8 +152,8 @@ class Corpus:
                     importers.setdefault(path, []).append(Importer(module, found, target))
         return importers
 
-    def sharing_names_of(self, module: Module) -> list[Module]:
-        """The file, and those that take in all its names through star imports."""
+    def with_star_importers(self, module: Module) -> list[Module]:
+        """The module, and those that get all its names through star imports."""
         sharing = {module.path: module}
         waiting = [module]
         while waiting:
@@ -171,4 +171,5 @@ def paths_read(outline: Outline) -> set[str]:
 
 
 def first(reasons: Iterable[str]) -> str:
+    """The first reason that is not empty, or ""."""
     return next(filter(None, reasons), "")

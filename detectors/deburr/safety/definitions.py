@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from deburr.core.facts import Definition, FileFlag, Kind
 from deburr.core.span import Span
 from deburr.languages.module_system import Privacy
-from deburr.safety.evidence import Site
-from deburr.safety.leftovers import of_leftovers
+from deburr.safety.evidence import RemovalSite
 from deburr.safety.mentions import Name, Visibility
+from deburr.safety.newly_unused import of_newly_unused
 
 
-def of_definition(site: Site, found: Definition, whole: Span) -> Iterator[str]:
+def of_definition(site: RemovalSite, found: Definition, whole: Span) -> Iterator[str]:
     module, reflections = site.module, site.evidence.reflections
-    yield from of_leftovers(site, whole)
+    yield from of_newly_unused(site, whole)
     if found.owner and _is_deleted(site, found.owner):
         return
     yield found.doubt or found.hold or site.file.inspector.why_impure(whole)
     if found.owner:
         yield from _of_method(site, found)
         return
-    yield _why_stored(site, found)
+    yield _why_pickled(site, found)
     if found.kind is Kind.CLASS and any(module.binds(b.partition(".")[0]) for b in found.bases):
         yield reflections.of_subclass(module) or reflections.why_loaded(module)
     if (
@@ -37,28 +37,34 @@ def of_definition(site: Site, found: Definition, whole: Span) -> Iterator[str]:
         )
 
 
-def of_export(site: Site, word: str) -> Iterator[str]:
+def of_export(site: RemovalSite, word: str) -> Iterator[str]:
     return of_name(site, Name(site.module, word, Visibility.OTHER_FILES), public=True)
 
 
-def of_name(site: Site, name: Name, *, public: bool) -> Iterator[str]:
+def of_name(site: RemovalSite, name: Name, *, public: bool) -> Iterator[str]:
     """For a top-level name that other files can see."""
-    module, outsiders, reflections = site.module, site.evidence.outsiders, site.evidence.reflections
-    yield reflections.of_module(module) or outsiders.why_unread
+    module, external_users, reflections = (
+        site.module,
+        site.evidence.external_users,
+        site.evidence.reflections,
+    )
+    yield reflections.of_module(module) or external_users.why_unread
     if public:
-        for sharing in site.evidence.corpus.sharing_names_of(module):
+        for sharing in site.evidence.corpus.with_star_importers(module):
             if not name.is_import and (sharing.role.public or sharing.role.may_ship):
                 yield "its project is published, so others may use it"
-            yield outsiders.why_names_are_read(sharing) or reflections.of_callers_names(sharing)
-        yield outsiders.why_module_is_missing(module.language.family)
+            yield external_users.why_names_are_read(sharing) or reflections.of_callers_names(
+                sharing
+            )
+        yield external_users.why_module_is_missing(module.language.family)
     yield site.mentions.of(name)
     if public or not module.system.enforces_privacy:
-        yield reflections.of_held_module(module, name.word, public=public)
+        yield reflections.of_module_value(module, name.word, public=public)
         if public or reflections.may_be_built(name.word):
             yield reflections.why_loaded(module)
 
 
-def _is_deleted(site: Site, owner: str) -> bool:
+def _is_deleted(site: RemovalSite, owner: str) -> bool:
     """Whether a method's type goes in the same fix."""
     return any(
         found.symbol == owner and at.whole in spans
@@ -67,21 +73,21 @@ def _is_deleted(site: Site, owner: str) -> bool:
     )
 
 
-def _why_stored(site: Site, found: Definition) -> str:
+def _why_pickled(site: RemovalSite, found: Definition) -> str:
     """A pickle names the classes and functions that its objects need."""
     named = found.kind is Kind.CLASS or (found.kind is Kind.FUNCTION and not found.private)
-    loader = site.evidence.outsiders.unpickler(site.module.language.family) if named else ""
+    loader = site.evidence.external_users.unpickler(site.module.language.family) if named else ""
     return f"objects that {loader} loads may refer to it" if loader else ""
 
 
-def _of_method(site: Site, method: Definition) -> Iterator[str]:
-    module, outsiders = site.module, site.evidence.outsiders
+def _of_method(site: RemovalSite, method: Definition) -> Iterator[str]:
+    module, external_users = site.module, site.evidence.external_users
     if not method.private and (module.role.shipped or module.role.may_ship):
         yield "its project is published, so others may call it"
     if not method.private and module.system.has_reflection:
-        yield outsiders.why_methods_are_called(module.language.family)
+        yield external_users.why_methods_are_called(module.language.family)
     if not module.system.hides_from_reflection(method):
         yield site.evidence.reflections.of_member(module, method.name)
     for word in filter(None, (method.name.removeprefix(module.system.private_sigil), method.alias)):
         yield site.mentions.of(Name(module, word, Visibility.METHOD))
-    yield outsiders.why_unread
+    yield external_users.why_unread

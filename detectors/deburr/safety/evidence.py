@@ -8,30 +8,34 @@ from deburr.core.source import words_in
 from deburr.core.span import Span
 from deburr.graph.module import Module
 from deburr.safety.corpus import Corpus, File
-from deburr.safety.loading import Loading
+from deburr.safety.external_users import ExternalUsers
 from deburr.safety.mentions import Mentions
-from deburr.safety.outsiders import Outsiders
 from deburr.safety.ownership import Ownership
 from deburr.safety.reflection import Reflections
+from deburr.safety.side_effects import SideEffects
 
 
 class Evidence(NamedTuple):
     corpus: Corpus
     ownership: Ownership
-    outsiders: Outsiders
+    external_users: ExternalUsers
     reflections: Reflections
-    loading: Loading
+    side_effects: SideEffects
 
     @staticmethod
     def about(corpus: Corpus) -> "Evidence":
         return Evidence(
-            corpus, Ownership(corpus), Outsiders(corpus), Reflections(corpus), Loading(corpus)
+            corpus,
+            Ownership(corpus),
+            ExternalUsers(corpus),
+            Reflections(corpus),
+            SideEffects(corpus),
         )
 
 
-class Site(NamedTuple):
+class RemovalSite(NamedTuple):
     evidence: Evidence
-    # These leave out all that the fix deletes, which is given by file.
+    # The mentions leave out the spans that the fix deletes. Those are given by file.
     mentions: Mentions
     deleted: Mapping[str, Sequence[Span]]
     file: File
@@ -45,7 +49,7 @@ class Site(NamedTuple):
         return words_in(self.file.source.data[slice(*span)].decode())
 
     def function_around(self, inner: Span) -> Span:
-        """The outermost, since an inner function shares its names. Or else the whole file."""
+        """The outermost one, since inner functions see its names. With none, the whole file."""
         functions = (function.place.whole for function in self.facts.functions)
         around = [whole for whole in functions if whole.contains(inner) and whole != inner]
         return min(around, default=Span(0, len(self.file.source.data)))

@@ -26,11 +26,13 @@ _COMMENT_LINE = re.compile(rb"\s*#+ ")
 
 
 class Visibility(Enum):
+    """Where a use of a name can be."""
+
     # An import, or a name that its file does not export. Other files must name the module too.
     MODULE = auto()
     # Any file may use it.
     REPOSITORY = auto()
-    # It is only taken off the exports, so its own file may go on using it.
+    # Only its export is removed, so its own file may still use it.
     OTHER_FILES = auto()
     # Any code may call it, on a value of unknown type.
     METHOD = auto()
@@ -60,7 +62,7 @@ class Mentions:
         return ""
 
     def in_text(self, word: str) -> str:
-        """In a string or in a file that is no source code, anywhere."""
+        """A mention in any string, or in any file that is not source code."""
         for file in self._corpus.with_word(word):
             if file.language is None:
                 starts = list(_in_plain_text(file, word))
@@ -79,7 +81,7 @@ class Mentions:
         return first(self._in_file(name, file) for file in files)
 
     def _of_default_export(self, module: Module) -> str:
-        """It goes by any name, so each text that has its module's name must be accounted for."""
+        """An importer chooses its name, so every mention of its module must be explained."""
         default = module.system.default_export
         for importer, found, _ in self._corpus.importers(module.path):
             reads = any(path.endswith(f".{default}") for path in paths_read(importer.outline))
@@ -106,12 +108,13 @@ class Mentions:
         if file.language is None:
             starts = (at for at in _in_plain_text(file, name.word) if _line_reaches(name, file, at))
             return first(_named_in(file, start) for start in starts)
-        if file.module and _is_switched_off(name, file.module):
+        if file.module and _is_commented_out(name, file.module):
             return f"commented-out code in {file.path} names it"
         counting = (m for m in self.staying(file, name.word) if self._counts(name, file, m))
         return first(_named_in(file, mention.start) for mention in counting)
 
     def staying(self, file: File, word: str) -> Iterator[Mention]:
+        """The mentions that the fix does not delete."""
         deleted = self._deleted.get(file.path, ())
         for mention in file.mentions(word):
             if not any(span.start <= mention.start < span.end for span in deleted):
@@ -154,22 +157,22 @@ class Mentions:
         is_alias = len(steps) == 1 and any(name.module.path in target.loads for target in roots)
         keywords = filter(None, (system.parent_keyword, system.root_keyword))
         named = steps[-1] in (name.module.module_name, *keywords)
-        return (is_alias or named) and not _is_sealed(name)
+        return (is_alias or named) and not _is_file_private(name)
 
     def _is_other(self, name: Name, target: Target, steps: list[str]) -> bool:
         """Whether the receiver is of the standard library, or a module with its own such name."""
         if target.origin is Origin.STANDARD:
             return True
-        homes = [self._corpus.modules[path] for path in target.meant]
-        own = all(home is not name.module for home in homes) and any(
-            name.word in h.definitions for h in homes
+        origins = [self._corpus.modules[path] for path in target.meant]
+        own = all(origin_module is not name.module for origin_module in origins) and any(
+            name.word in h.definitions for h in origins
         )
         return own and target.is_module and len(steps) == 1
 
     def _may_mean(self, name: Name, file: File, context: Context) -> bool:
         """Whether a bare name in another file could be bound to this one."""
         other, path = file.module, name.module.path
-        if _is_sealed(name):
+        if _is_file_private(name):
             return False
         if other is None or other.path in name.module.layout.siblings(path):
             return True
@@ -189,7 +192,7 @@ def _named_in(file: File, offset: int) -> str:
 
 
 def _may_lead_to(name: Name, target: Target) -> bool:
-    """For an import of the same word."""
+    """Whether an import of the same word may refer to this name."""
     path = name.module.path
     elsewhere = bool(target.values) and all(split(value)[0] != path for value in target.values)
     # A package of the workspace can be installed under another name.
@@ -197,16 +200,16 @@ def _may_lead_to(name: Name, target: Target) -> bool:
     return path in target.meant or not (elsewhere or outside or target.is_module)
 
 
-def _is_switched_off(name: Name, user: Module) -> bool:
-    """Commented-out code may be meant to come back. A compiler may leave an import no choice."""
+def _is_commented_out(name: Name, user: Module) -> bool:
+    """Such code may be restored. But if the compiler rejects an unused import, it has to go."""
     if name.is_import and name.module.role.rejects_unused:
         return False
     sees_it = user is name.module or name.visibility is not Visibility.MODULE
     return sees_it and name.word in user.outline.hinted(DynamicUse.COMMENTED)
 
 
-def _is_sealed(name: Name) -> bool:
-    """The language lets no other file's code see it."""
+def _is_file_private(name: Name) -> bool:
+    """Whether the language keeps other modules from using it."""
     closed = name.module.system.privacy in (Privacy.FILE, Privacy.PACKAGE)
     return closed and name.visibility is Visibility.MODULE
 
@@ -220,7 +223,7 @@ def _sets_implicit_use(name: Name, text: bytes) -> bool:
 def _may_see_module(file: File, name: Name) -> bool:
     if file.path == name.module.path or file.source.has_word(name.module.module_name):
         return True
-    if file.module is None or _is_sealed(name):
+    if file.module is None or _is_file_private(name):
         return _sets_implicit_use(name, file.source.data)
     parent = name.module.system.parent_keyword
     has_parent = bool(parent) and file.source.has_word(parent)
@@ -233,7 +236,7 @@ def _string_reaches(name: Name, file: File, mention: Mention) -> bool:
         return True
     word, owner = re.escape(name.word), re.escape(name.module.module_name)
     if re.search(rf"^[.:]{word}\b|\b{owner}[.:]{word}\b|^{word}$", mention.text):
-        return is_own or not _is_sealed(name) or not name.is_import or "." not in mention.text
+        return is_own or not _is_file_private(name) or not name.is_import or "." not in mention.text
     as_code = rf"(?<![\w/.-]){word}(?:\.\w|[(\[])|[@\[{{|] ?{word}\b|\b{word} ?[\]|}}]"
     return is_own and bool(re.search(as_code, mention.text))
 
@@ -252,7 +255,7 @@ def _line_reaches(name: Name, file: File, start: int) -> bool:
         return True
     line = file.source.line(file.source.line_of(start))
     owner, word = (re.escape(text.encode()) for text in (name.module.module_name, name.word))
-    if _is_sealed(name):
+    if _is_file_private(name):
         return _sets_implicit_use(name, line)
     through_module = rb"\b%b(?:[.:]| import .*\b)%b\b" % (owner, word)
     return bool(

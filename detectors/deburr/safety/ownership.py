@@ -1,4 +1,4 @@
-"""Whether a file is the project's to edit: not another's, not generated, and not data."""
+"""Whether a file may be edited: it must not be vendored, generated, or read as data."""
 
 import posixpath
 import re
@@ -56,7 +56,7 @@ class Ownership:
             return f"{path} is in a submodule, which has other users"
         if _GENERATED.search(file.inspector.header()):
             return f"{path} says that it is generated"
-        if self._is_copied(file) or self._is_set_apart(file.module):
+        if self._is_copied(file) or self._is_marked_as_foreign(file.module):
             return f"{path} looks like a copy of another project's code"
         if self._may_be_data(file, file.module) or self._is_read_as_text(path):
             return f"{path} may be read as data"
@@ -77,7 +77,7 @@ class Ownership:
         return is_foreign or bool(_COPIED.search(header))
 
     def _is_notice_of_the_project(self, notice: str) -> bool:
-        """Its own notice names the holder of its licence, or heads files all over the project."""
+        """The project's own notice names the holder of its licence, or is on many of its files."""
         words = [w for w in re.findall(r"[^\W\d]+", notice) if not _NOT_A_HOLDER.fullmatch(w)]
         files = [
             f for f in self._corpus.source_files if f.module and f.module.zone is Zone.PRODUCTION
@@ -93,7 +93,7 @@ class Ownership:
             for file in self._corpus.other_files
         )
 
-    def _is_set_apart(self, module: Module) -> bool:
+    def _is_marked_as_foreign(self, module: Module) -> bool:
         """By a licence of its own below its project's folder, or by git's attributes."""
         for file in self._corpus.other_files:
             folder, _, name = file.path.rpartition("/")
@@ -109,7 +109,7 @@ class Ownership:
 
     def _may_be_data(self, file: File, module: Module) -> bool:
         *folders, name = module.path.split("/")
-        # Without imports to go by, only a file's place can tell.
+        # Where files are built without being imported, only the path can show that one is data.
         has_imports = module.system.imports_load_files
         imported = bool(self._corpus.importers(module.path))
         among_tests = module.zone is Zone.TEST or bool(_TEST_FOLDER.search(module.path))
@@ -124,7 +124,7 @@ class Ownership:
         return not _is_run(module) and any(map(self._is_in_a_path, [name, *folders]))
 
     def _is_read_as_text(self, path: str) -> bool:
-        """A build script reads a file only for the version in it, which it names."""
+        """A build script does not count: it reads a file only to find the version."""
         name = path.rpartition("/")[2]
         readers = (f for f in self._corpus.source_files if not _is_build_script(f))
         return any(
@@ -135,7 +135,7 @@ class Ownership:
         )
 
     def _is_in_a_path(self, word: str) -> bool:
-        """Whether a string, other than a module's name, has it as a whole step of a path."""
+        """Whether a string, other than an import, has it as a component of a path."""
         step = re.compile(rf"(?:^|/){re.escape(word)}(?:/|$)")
         for file in self._corpus.source_files:
             if file.module and file.language and file.source.has_word(word):
@@ -155,11 +155,11 @@ class Ownership:
             for other in self._corpus.with_word(name)
             if re.search(r"(?i)test|spec|snap", other.path) and not other.path.endswith(".md")
             for found in by_line.finditer(other.source.data)
-            if not _is_a_remark(other, found.start())
+            if not _is_plain_comment(other, found.start())
         )
 
 
-def _is_a_remark(file: File, offset: int) -> bool:
+def _is_plain_comment(file: File, offset: int) -> bool:
     """Whether the offset is in a comment, and the file keeps no expected output in comments."""
     line = file.source.line(file.source.line_of(offset)).lstrip()
     is_comment = file.language is not None and line.startswith((b"//", b"# "))

@@ -20,7 +20,7 @@ class Reflections:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self.of_module = cache(self._of_module)
-        self._holders = cache(self._holders_of)
+        self._value_users = cache(self._value_users_of)
         self.why_loaded = cache(self._why_loaded)
         self._frame_readers = cache(self._frame_readers_of)
         self._hinted = cache(self._hinted_of)
@@ -64,7 +64,7 @@ class Reflections:
 
     def _of_module(self, module: Module) -> str:
         """Why all the names of a file, private ones too, may be read from inside it."""
-        files = (self._corpus.file(one.path) for one in self._corpus.sharing_names_of(module))
+        files = (self._corpus.file(one.path) for one in self._corpus.with_star_importers(module))
         return first(
             f"{file.place(lookup.start)} looks up the module's names"
             for file in files
@@ -83,7 +83,7 @@ class Reflections:
         )
 
     def _frame_readers_of(self, kind: Reflection) -> dict[str, str]:
-        """By name, the definitions that read a frame or lead to one that does, with that place."""
+        """The definitions that read a stack frame, or call one that does, each with that line."""
         readers: dict[str, str] = {}
         for file in self._corpus.source_files:
             for lookup in file.lookups(kind):
@@ -113,45 +113,45 @@ class Reflections:
                 for name in called.union(uses.members, uses.own_members) & readers.keys():
                     yield _called_as(module, definition), readers[name]
 
-    def of_held_module(self, module: Module, name: str, *, public: bool) -> str:
-        """Code that has the module itself as a value can pass it anywhere."""
+    def of_module_value(self, module: Module, name: str, *, public: bool) -> str:
+        """Code that uses the module as a value can pass it anywhere."""
         file = self._corpus.file(module.path)
         if public and (lookups := file.lookups(Reflection.OWN_EXPORTS)):
             return f"{file.place(lookups[0].start)} may use its module as a value"
-        for holder in self._holders(module):
+        for user in self._value_users(module):
             if public:
-                return f"{holder.path} uses its module as a value"
-            lookups = self._corpus.file(holder.path).lookups(Reflection.MEMBERS)
-            if lookups or holder.zone is not Zone.TEST:
+                return f"{user.path} uses its module as a value"
+            lookups = self._corpus.file(user.path).lookups(Reflection.MEMBERS)
+            if lookups or user.zone is not Zone.TEST:
                 return self.of_member(module, name)
         return ""
 
-    def _holders_of(self, module: Module) -> list[Module]:
+    def _value_users_of(self, module: Module) -> list[Module]:
         if not module.system.modules_are_values:
             return []
-        corpus, holders = self._corpus, []
-        for exposing in corpus.sharing_names_of(module):
+        corpus, users = self._corpus, []
+        for exposing in corpus.with_star_importers(module):
             paths = {importer.module.path for importer in corpus.importers(exposing.path)}
             paths.update(
                 f.path for f in corpus.source_files if f.source.has_word(exposing.module_name)
             )
             others = (corpus.modules[path] for path in sorted(paths))
             related = (other for other in others if other.language.family == module.language.family)
-            holders += [other for other in related if self._holds(other, exposing)]
-        return holders
+            users += [other for other in related if self._uses_as_value(other, exposing)]
+        return users
 
-    def _holds(self, holder: Module, exposing: Module) -> bool:
-        imports = [(i, t) for i, t in self._corpus.imports(holder) if t.is_module or not t.values]
+    def _uses_as_value(self, user: Module, exposing: Module) -> bool:
+        imports = [(i, t) for i, t in self._corpus.imports(user) if t.is_module or not t.values]
         own = [
             found
             for found, target in imports
             if exposing.path in target.loads or found.member == exposing.module_name
         ]
-        if holder is not exposing and any(_passes_module_on(found) for found in own):
+        if user is not exposing and any(_passes_module_on(found) for found in own):
             return True
         keys, roots = {found.key for found in own}, {found.key for found, _ in imports}
-        table = f".{holder.system.members_attribute}"
-        paths = (path.removesuffix(table) for path in paths_read(holder.outline))
+        table = f".{user.system.members_attribute}"
+        paths = (path.removesuffix(table) for path in paths_read(user.outline))
         ending = f".{exposing.module_name}"
         return any(
             path in keys or (path.endswith(ending) and path.partition(".")[0] in roots)
@@ -160,7 +160,7 @@ class Reflections:
 
     def _why_loaded(self, module: Module) -> str:
         """Whether code may load the module by a name that is computed, or that a text gives."""
-        for sharing in self._corpus.sharing_names_of(module):
+        for sharing in self._corpus.with_star_importers(module):
             if reason := self._by_computed_name(sharing) or self._by_given_name(sharing):
                 return reason
         return ""

@@ -9,7 +9,7 @@ from deburr.core.span import Span
 from deburr.languages.spec import Part, Removal
 from deburr.safety import definitions, imports, statements
 from deburr.safety.corpus import Corpus, first
-from deburr.safety.evidence import Evidence, Site
+from deburr.safety.evidence import Evidence, RemovalSite
 from deburr.safety.mentions import Mentions
 
 _NO_EVIDENCE = "deburr has no evidence for this edit"
@@ -32,11 +32,13 @@ class Safety:
         mentions = Mentions(self._corpus, deleted)
         for path, removal in removals:
             file, module = self._corpus.file(path), self._corpus.modules[path]
-            yield from _of_removal(Site(self._evidence, mentions, deleted, file, module), removal)
+            yield from _of_removal(
+                RemovalSite(self._evidence, mentions, deleted, file, module), removal
+            )
         yield from map(self._evidence.ownership.why_not_ours, deleted)
 
 
-def _of_removal(site: Site, removal: Removal) -> Iterator[str]:
+def _of_removal(site: RemovalSite, removal: Removal) -> Iterator[str]:
     facts, (part, span, _) = site.facts, removal
     if part is Part.IMPORT:
         yield from imports.of_import(site, facts.import_spans.index(span))
@@ -46,7 +48,7 @@ def _of_removal(site: Site, removal: Removal) -> Iterator[str]:
         yield from _of_declaration(site, part, span)
 
 
-def _of_declaration(site: Site, part: Part, span: Span) -> Iterator[str]:
+def _of_declaration(site: RemovalSite, part: Part, span: Span) -> Iterator[str]:
     places = site.evidence.corpus.definitions(site.file.path)
     found = [definition for definition, at in places if span in (at.whole, at.name)]
     for definition in found:
@@ -66,7 +68,7 @@ def _of_declaration(site: Site, part: Part, span: Span) -> Iterator[str]:
         yield _NO_EVIDENCE
 
 
-def _of_statements(site: Site, span: Span) -> Iterator[str]:
+def _of_statements(site: RemovalSite, span: Span) -> Iterator[str]:
     mends = [
         sighting.mend
         for sighting in site.facts.sightings.found

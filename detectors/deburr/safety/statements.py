@@ -9,8 +9,8 @@ from deburr.core.sightings import Mend
 from deburr.core.span import Span
 from deburr.languages.resolver import Origin
 from deburr.safety.corpus import first
-from deburr.safety.evidence import Site
-from deburr.safety.leftovers import of_leftovers
+from deburr.safety.evidence import RemovalSite
+from deburr.safety.newly_unused import of_newly_unused
 
 # A function's head, then `return` and perhaps a comment.
 _STARTS_WITH_BARE_RETURN = re.compile(
@@ -19,7 +19,7 @@ _STARTS_WITH_BARE_RETURN = re.compile(
 _UPDATES_A_VARIABLE = re.compile(rb"[\w\]] ?(?:[-+*/|]=|\+\+|--\W)")
 
 
-def of_local(site: Site, local: UnreadLocal, place: Place) -> Iterator[str]:
+def of_local(site: RemovalSite, local: UnreadLocal, place: Place) -> Iterator[str]:
     file, function = site.file, site.function_around(place.whole)
     if local.kind is Kind.VARIABLE:
         risk, callee = file.inspector.binding(place.name)
@@ -27,22 +27,22 @@ def of_local(site: Site, local: UnreadLocal, place: Place) -> Iterator[str]:
     else:
         yield file.inspector.why_impure(place.whole)
     yield local.doubt or site.mentions.of_local(file, local.name, place.name, function)
-    yield from of_leftovers(site, place.whole)
+    yield from of_newly_unused(site, place.whole)
     yield site.evidence.reflections.of_locals(file, function)
     if Reflection.CALLER_LOCALS in site.module.system.reflection_words:
         yield from _read_by_packages(site, local.name, site.words(function))
 
 
-def _read_by_packages(site: Site, name: str, words: frozenset[str]) -> Iterator[str]:
-    for found in site.evidence.outsiders.unknown_imports(site.module):
+def _read_by_packages(site: RemovalSite, name: str, words: frozenset[str]) -> Iterator[str]:
+    for found in site.evidence.external_users.unknown_imports(site.module):
         if found.name in words:
             yield f"its function uses `{found.module}`, which may read its caller's locals"
     if not site.module.system.query_functions.isdisjoint(words):
         yield site.mentions.in_text(name)
 
 
-def _why_result_matters(site: Site, callee: str) -> str:
-    """A result can be freed sooner if every function of that name returns plain data."""
+def _why_result_matters(site: RemovalSite, callee: str) -> str:
+    """Dropping the name frees the result sooner. That is harmless only for plain data."""
     corpus, module = site.evidence.corpus, site.module
     functions = [
         (file, spans)
@@ -57,16 +57,16 @@ def _why_result_matters(site: Site, callee: str) -> str:
     return f"the name may be what keeps the result of `{callee}` alive"
 
 
-def of_unreachable(site: Site, code: Span) -> str:
+def of_unreachable(site: RemovalSite, code: Span) -> str:
     function = site.function_around(code)
     if _STARTS_WITH_BARE_RETURN.fullmatch(site.file.source.parsable, function.start, code.start):
         return "a bare `return` may have switched the function off for now"
     if _UPDATES_A_VARIABLE.search(site.file.source.parsable, *code):
         return "it updates a variable, so it may be a step that was meant to run"
-    return first(of_leftovers(site, code))
+    return first(of_newly_unused(site, code))
 
 
-def of_rewrite(site: Site, mend: Mend) -> str:
+def of_rewrite(site: RemovalSite, mend: Mend) -> str:
     return mend.risk or first(
         f"the fix relies on `{name}`, which may mean something else here"
         for name in mend.relies_on
@@ -74,7 +74,7 @@ def of_rewrite(site: Site, mend: Mend) -> str:
     )
 
 
-def _may_be_rebound(site: Site, name: str) -> bool:
+def _may_be_rebound(site: RemovalSite, name: str) -> bool:
     module, imports = site.module, site.evidence.corpus.imports(site.module)
     if module.stars and module.system.star_imports_rebind:
         return True

@@ -40,7 +40,7 @@ def _parts(snapshot: Snapshot, path: str) -> Iterator[tuple[Span, Subject]]:
 
 
 def subject_of(snapshot: Snapshot, node: str) -> Subject:
-    """A node that the code does not spell out stands for its file."""
+    """For a node that has no place in the text, the subject is its file."""
     path = split(node)[0]
     parts = (subject for _, subject in _parts(snapshot, path) if subject.node == node)
     return next(parts, Subject(path, "file", 1))

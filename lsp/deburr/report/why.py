@@ -1,4 +1,4 @@
-"""Says why a piece of code is alive, in doubt or dead."""
+"""Explains why a piece of code is alive, possibly used, or dead."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -27,7 +27,7 @@ class Step(Struct, frozen=True):
     # Empty for a file.
     symbol: str
     kind: str
-    # The step before uses some member of this name, whose type deburr does not know.
+    # The previous step uses a member with this name, on a value of unknown type.
     by_name: bool = False
 
 
@@ -36,19 +36,19 @@ class Searched(Struct, frozen=True):
     source_files: int
     # Manifests, launchers, config, templates, documents and other languages' files.
     other_files: int
-    # Of all those, the ones of which only the words are known, or nothing.
+    # Of all those, the files that could only be searched by word, or not at all.
     unparsed: list[str]
 
 
 class Answer(Struct, frozen=True, kw_only=True):
     subject: Step
     state: str
-    # It is about the chain's first step: why that is an entry point, in doubt or held.
+    # Why the chain's first step is an entry point, is possibly used, or is not removed.
     reason: str
     chain: list[Step]
-    # By file: what there gives rise to the doubt.
+    # By file: the dynamic use that may reach it.
     signs: dict[str, str]
-    # For what is not in use: the code that refers to it all the same, and where deburr looked.
+    # For unused code: the dead code that refers to it, and where deburr searched.
     users: list[Step]
     searched: Searched | None
     findings: list[Finding]
@@ -68,20 +68,20 @@ def explain(report: Report, subjects: Sequence[Subject]) -> list[Answer]:
 class _Explainer:
     def __init__(self, report: Report, family: LanguageGraph) -> None:
         self._report, self._snapshot, self._family = report, report.snapshot, family
-        self._liveness, self._causes = family.judgment.liveness, entry_reasons(family)
-        self._chains = Chains(self._liveness, self._causes)
+        self._liveness, self._entry_reasons = family.judgment.liveness, entry_reasons(family)
+        self._chains = Chains(self._liveness, self._entry_reasons)
 
     def answer(self, subject: Subject) -> Answer:
-        nodes, rating = self._standing(subject)
+        nodes, rating = self._chain_and_rating(subject)
         state = _STATES[rating.level] if rating else "alive"
         unused = state in ("dead", "held")
-        doubt = state == "doubted" or (state == "held" and rating and rating.reason)
+        has_dynamic_use = state == "doubted" or (state == "held" and rating and rating.reason)
         return Answer(
             subject=self._step(subject),
             state=state,
             reason=self._reason(nodes[0], rating),
             chain=self._steps(nodes, subject) if state != "dead" else [],
-            signs=dynamic_use_sites(self._family, nodes[0]) if doubt else {},
+            signs=dynamic_use_sites(self._family, nodes[0]) if has_dynamic_use else {},
             users=self._users(subject) if unused else [],
             searched=self._searched if unused else None,
             findings=[
@@ -92,30 +92,30 @@ class _Explainer:
             ],
         )
 
-    def _standing(self, subject: Subject) -> tuple[list[str], Rating | None]:
+    def _chain_and_rating(self, subject: Subject) -> tuple[list[str], Rating | None]:
         liveness, node = self._liveness, subject.node
         if subject.import_index is not None:
-            verdicts = self._snapshot.graph.verdicts.get(subject.file)
-            if verdicts and subject.import_index in verdicts.imports:
-                return [node], verdicts.imports[subject.import_index]
+            analysis = self._snapshot.graph.verdicts.get(subject.file)
+            if analysis and subject.import_index in analysis.imports:
+                return [node], analysis.imports[subject.import_index]
             if node not in liveness.alive and node not in liveness.whole.referenced:
-                # It is there for its effect, or for other modules, and stands as its file does.
+                # It is kept for its side effects or for other modules, so its file's state applies.
                 node = subject.file
         nodes = self._chains.to(node)
-        return nodes, None if node in liveness.alive else liveness.ratings.get(
-            nodes[0], CERTAINLY_DEAD
-        )
+        if node in liveness.alive:
+            return nodes, None
+        return nodes, liveness.ratings.get(nodes[0], CERTAINLY_DEAD)
 
     def _reason(self, node: str, rating: Rating | None) -> str:
         path = split(node)[0]
         if rating is None:
-            return self._causes[node].reason
+            return self._entry_reasons[node].reason
         if rating.reason:
             return rating.reason
         if rating.level is Confidence.DEAD:
             return "no entry point reaches it, and no dynamic use was found"
         if rating.level is Confidence.HELD:
-            return "no entry point loads it, and only a person removes a file"
+            return "no entry point loads it, and files are never removed automatically"
         why = self._snapshot.facts[path].problem or f"it is {self._snapshot.zone(path)}"
         return f"all of its file counts as in use ({why})"
 
@@ -126,8 +126,11 @@ class _Explainer:
             if split(node)[0]:
                 found = subject if node == subject.node else subject_of(self._snapshot, node)
                 step = self._step(found, by_name=bool(before) and not split(before)[0])
-                passing = found.import_index is not None and node not in (nodes[0], subject.node)
-                if not passing and step not in steps[-1:]:
+                is_intermediate = found.import_index is not None and node not in (
+                    nodes[0],
+                    subject.node,
+                )
+                if not is_intermediate and step not in steps[-1:]:
                     steps.append(step)
         return steps
 
@@ -151,11 +154,13 @@ class _Explainer:
     @cached_property
     def _searched(self) -> Searched:
         family, facts = self._family, self._snapshot.facts
-        starts = {
-            split(n)[0] for n, cause in self._causes.items() if cause.kind is not EntryKind.TEST
+        entry_files = {
+            split(n)[0]
+            for n, entry in self._entry_reasons.items()
+            if entry.kind is not EntryKind.TEST
         }
         return Searched(
-            len(starts),
+            len(entry_files),
             len(family.modules),
             len(facts) - len(family.modules),
             sorted(path for path in facts if family.entries[path].outline.words is not None),

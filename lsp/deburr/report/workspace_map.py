@@ -37,7 +37,7 @@ class Project(Struct, frozen=True):
 class ZoneExtent(Struct, frozen=True):
     files: int
     lines: int
-    # The widest folders, each with its slash, that hold no other source; and the files outside.
+    # The outermost folders that hold only this zone, with a trailing slash, and the other files.
     paths: list[str]
 
 
@@ -67,10 +67,12 @@ def overview(report: Report) -> Overview:
 
 
 def _projects(snapshot: Snapshot, family: LanguageGraph) -> Iterator[Project]:
-    causes: dict[str, EntryReason] = {}
-    for node, cause in sorted(entry_reasons(family).items(), key=lambda item: (item[1].rank, item)):
-        if cause.kind not in (EntryKind.TEST, EntryKind.EXAMPLE):
-            causes.setdefault(split(node)[0], cause)
+    reasons: dict[str, EntryReason] = {}
+    for node, reason in sorted(
+        entry_reasons(family).items(), key=lambda item: (item[1].rank, item)
+    ):
+        if reason.kind not in (EntryKind.TEST, EntryKind.EXAMPLE):
+            reasons.setdefault(split(node)[0], reason)
     grouped: dict[str, list[Module]] = defaultdict(list)
     for module in family.modules.values():
         if module.zone not in QUIET_ZONES:
@@ -83,22 +85,25 @@ def _projects(snapshot: Snapshot, family: LanguageGraph) -> Iterator[Project]:
             *_kind(family, folder, modules),
             len(paths),
             sum(snapshot.facts[path].code_lines for path in paths),
-            [EntryPoint(path, *cause) for path, cause in causes.items() if path in paths],
+            [EntryPoint(path, *reason) for path, reason in reasons.items() if path in paths],
         )
 
 
 def _kind(family: LanguageGraph, folder: str, modules: list[Module]) -> tuple[str, str]:
     liveness = family.judgment.liveness
-    dynamic_uses = liveness.whole.all_uses
+    uses = liveness.whole.all_uses
     if any(module.path in liveness.published for module in modules):
         return "library", "it can be published, so its public names are alive"
     if any(module.role.shipped for module in modules):
-        return "application", "it can be published too, so a person decides on its public names"
-    if folder in dynamic_uses[UseKind.HAS_ENTRY_POINT]:
+        return (
+            "application",
+            "it can be published too, so removing a public name needs confirmation",
+        )
+    if folder in uses[UseKind.HAS_ENTRY_POINT]:
         return "application", "only what its entry points reach is alive"
-    if folder in dynamic_uses[UseKind.HAS_TESTS]:
-        return "unknown", "only tests start it, so a person decides on its public names"
-    return "unknown", "no entry point was recognised, so no public name is called dead"
+    if folder in uses[UseKind.HAS_TESTS]:
+        return "unknown", "only tests start it, so removing a public name needs confirmation"
+    return "unknown", "no entry point was recognised, so no public name is reported as dead"
 
 
 def _above(path: str) -> list[str]:
@@ -124,7 +129,7 @@ def _zones(snapshot: Snapshot) -> dict[Zone, ZoneExtent]:
 
 
 def _unresolved(snapshot: Snapshot, module: Module) -> Iterator[UnresolvedImport]:
-    """Imports that seem meant for the workspace's own code, and find none."""
+    """Imports that seem to refer to the workspace's own code, and match no file."""
     links, spans = snapshot.graph.links[module.path], snapshot.facts[module.path].import_spans
     for found, target, span in zip(module.outline.imports, links.targets, spans, strict=True):
         if module.zone in QUIET_ZONES or found.path or target.origin is Origin.STANDARD:

@@ -1,4 +1,4 @@
-"""Gives a finding its applicability. A detector's doubt can make a fix unsafe, and never safe."""
+"""Gives a finding its applicability. A detector can make its fix unsafe, but never safe."""
 
 import logging
 
@@ -30,10 +30,10 @@ class Assessor:
             return finding.applicability_reason or "deburr is not sure of the finding"
         key = (*finding.subject, finding.line, finding.column)
         if key not in self._reasons:
-            self._reasons[key] = self._ask(finding)
+            self._reasons[key] = self._run_safety_rules(finding)
         return self._reasons[key]
 
-    def _ask(self, finding: Finding) -> str:
+    def _run_safety_rules(self, finding: Finding) -> str:
         plan_fix = rule_of(finding.detector).plan_fix
         try:
             return self._safety.why_unsafe(plan_fix([finding], self._code) if plan_fix else [])

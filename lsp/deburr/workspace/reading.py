@@ -1,4 +1,4 @@
-"""Reads one file within the limits, or gives what stands in for it."""
+"""Reads one file within the limits, or returns a placeholder for it."""
 
 import os
 from collections.abc import Mapping
@@ -27,8 +27,8 @@ LARGEST_READ = 20_000_000
 LARGEST_SKIMMED = 200_000_000
 LARGEST_TOTAL = 1_000_000_000
 _LARGEST_DATA = 300_000
-_MOST_WORDS = 500_000
-_PIECE_BYTES = 1_000_000
+_MAX_WORDS = 500_000
+_CHUNK_BYTES = 1_000_000
 
 
 def read(root: Path, path: str, stamp: Stamp) -> bytes | Content | None:
@@ -41,25 +41,25 @@ def read(root: Path, path: str, stamp: Stamp) -> bytes | Content | None:
         )
     if stamp == IRREGULAR:
         return Content(Source(b""), opaque_facts(frozenset(), "not a regular file"))
-    if _is_name_enough(path, stamp):
+    if _is_listed_only(path, stamp):
         return b""
     if stamp.size > LARGEST_SKIMMED:
         return unreadable(f"larger than {LARGEST_SKIMMED // 1_000_000} MB")
     try:
         with open(f"{root}/{path}", "rb", buffering=0) as file:
             if stamp.size > LARGEST_READ:
-                return _skimmed(file, linked=stamp.linked)
-            # The system's own files claim to be empty, and may never end, or hold the API key.
+                return _read_words(file, linked=stamp.linked)
+            # A link may lead to a file in /proc, which has size 0, and may be endless or secret.
             data = (file.read(stamp.size) if stamp.linked else file.readall()) or b""
     except FileNotFoundError:
         return None
     except OSError as error:
         return unreadable(f"can't be read: {error.strerror}")
     if stamp.linked and _is_foreign_code(root, path):
-        # A repository can link to any file of the user's, whose text must reach no page or model.
-        return _words_alone(data, "a link that leads out of the workspace", linked=True)
+        # A link can lead to any of the user's files, whose text must not be shown or sent.
+        return _words_only(data, "a link that leads out of the workspace", linked=True)
     if as_text(path) != path:
-        return _words_alone(data, "its name is not UTF-8", linked=stamp.linked)
+        return _words_only(data, "its name is not UTF-8", linked=stamp.linked)
     return data
 
 
@@ -70,38 +70,38 @@ def _why_unlisted(path: str) -> str:
 
 
 def past_the_total(stamps: Mapping[str, Stamp]) -> dict[str, Content]:
-    """The largest files, as many as keep the rest from fitting into memory."""
+    """Placeholders for the largest files, so that the rest fit into the total limit."""
     if sum(stamp.size for stamp in stamps.values()) <= LARGEST_TOTAL:
         return {}
-    stand_in = unreadable(f"past the limit of {LARGEST_TOTAL // 1_000_000:,} MB for all files")
-    total, past = 0, {}
+    placeholder = unreadable(f"past the limit of {LARGEST_TOTAL // 1_000_000:,} MB for all files")
+    total, over_limit = 0, {}
     for size, path in sorted((stamp.size, path) for path, stamp in stamps.items()):
-        if size <= LARGEST_READ and not _is_name_enough(path, stamps[path]):
+        if size <= LARGEST_READ and not _is_listed_only(path, stamps[path]):
             total += size
             if total > LARGEST_TOTAL:
-                past[path] = stand_in
-    return past
+                over_limit[path] = placeholder
+    return over_limit
 
 
-def _is_name_enough(path: str, stamp: Stamp) -> bool:
-    """So it is for a leftover, and for a large data set."""
+def _is_listed_only(path: str, stamp: Stamp) -> bool:
+    """A backup, a log or a large data set is listed, but not read."""
     if not is_read(path.rpartition("/")[2]):
         return True
     is_large = stamp.size > _LARGEST_DATA
     return is_large and not language_of(path) and is_data(path) and not is_manifest(path)
 
 
-def _skimmed(file: BinaryIO, *, linked: bool) -> Content:
-    """Its words, which it keeps alive, without ever holding its text."""
+def _read_words(file: BinaryIO, *, linked: bool) -> Content:
+    """Collects the words of a very large file in chunks. Any of them may be a use of a name."""
     problem = f"larger than {LARGEST_READ // 1_000_000} MB"
     words: set[bytes] = set()
     rest = b""
-    while piece := file.read(_PIECE_BYTES):
-        whole, _, rest = spaced(rest + piece).rpartition(b" ")
-        # No name is longer.
-        rest = rest[-_PIECE_BYTES:]
-        words.update(filterfalse(bytes.isdigit, whole.split()))
-        if len(words) > _MOST_WORDS:
+    while chunk := file.read(_CHUNK_BYTES):
+        complete, _, rest = spaced(rest + chunk).rpartition(b" ")
+        # No name is this long, so the rest of an endless word can be dropped.
+        rest = rest[-_CHUNK_BYTES:]
+        words.update(filterfalse(bytes.isdigit, complete.split()))
+        if len(words) > _MAX_WORDS:
             return unreadable(problem)
     found = words_in(b" ".join([*words, rest]).decode(errors="replace"))
     return Content(Source(b""), opaque_facts(found, problem), linked)
@@ -112,6 +112,6 @@ def _is_foreign_code(root: Path, path: str) -> bool:
     return outside and language_of(path) is not None
 
 
-def _words_alone(data: bytes, problem: str, *, linked: bool) -> Content:
+def _words_only(data: bytes, problem: str, *, linked: bool) -> Content:
     facts = opaque_facts(words_in(data.decode(errors="replace")), problem)
     return Content(Source(b""), facts, linked)

@@ -1,4 +1,4 @@
-"""Tells a finding that was fixed from one that the scan can no longer see."""
+"""Tells a finding that was fixed from one that is only hidden from the scan."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,56 +23,57 @@ from deburr.workspace.pragmas import without_pragmas
 from deburr.workspace.renames import RenameTracker
 from deburr.workspace.snapshot import Snapshot
 
-_FROM_ANOTHER_VIEW = {Cause.CONFIG.name, Cause.MOVED.name, Cause.PRAGMA.name}
+_CAUSES_FROM_RESCAN = {Cause.CONFIG.name, Cause.MOVED.name, Cause.PRAGMA.name}
 _CLUTTER = "clutter"
 _GLOB_CHARACTER = re.compile(r"[*?\[\]{}\\]")
 
 
 class Recheck:
     def __init__(self, snapshot: Snapshot, renames: RenameTracker, reviews: Reviews) -> None:
-        self._snapshot, self._whereabouts = snapshot, renames
+        self._snapshot, self._renames = snapshot, renames
         self._notes = {note.finding.id: note for note in reviews.notes}
-        # Grows by the configs that stand for the zones that files had before they moved.
+        # Configs are added here that give moved files their former zones.
         self.configs = dict(renames.state.configs)
 
     def zone(self, path: str) -> Zone:
         return self._snapshot.zone(path)
 
     def unconfirmed(self, entries: Sequence[Entry]) -> dict[str, Entry]:
+        """Of the entries whose findings are gone: those that were not fixed, with the cause."""
         stale: dict[str, Entry] = {}
-        for look in (
-            self._out_of_sight,
-            self._as_before,
+        for check in (
+            self._no_longer_scanned,
+            self._unchanged,
             self._under_old_config,
             self._without_pragmas,
         ):
             rest = [entry for entry in entries if entry.finding.id not in stale]
-            stale |= {entry.finding.id: entry for entry in look(rest)}
+            stale |= {entry.finding.id: entry for entry in check(rest)}
         return stale
 
-    def _out_of_sight(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+    def _no_longer_scanned(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         for entry in entries:
-            for finding in (*self._whereabouts.elsewhere(entry.finding), entry.finding):
-                if cause := self._blindness(finding):
+            for finding in (*self._renames.elsewhere(entry.finding), entry.finding):
+                if cause := self._why_not_scanned(finding):
                     yield replace(entry, finding=finding, cause=cause.name)
                     break
 
-    def _blindness(self, finding: Finding) -> Cause | None:
+    def _why_not_scanned(self, finding: Finding) -> Cause | None:
         snapshot, path, detector = self._snapshot, finding.file, rule_of(finding.detector)
-        if not self._whereabouts.exists(path):
+        if not self._renames.exists(path):
             return None
         if detector.name in snapshot.resolved_config.for_file(path).disable:
             return Cause.DISABLED
-        # To have git ignore clutter is one way to fix it.
+        # Adding clutter to `.gitignore` is a valid fix.
         if finding.category == _CLUTTER:
             return Cause.ZONE if snapshot.zone(path) is Zone.EXCLUDED else None
         if snapshot.zone(path) not in detector.zones:
             return Cause.ZONE
         if is_linted(finding):
             return None if snapshot.lint.confirms(finding, snapshot.sources) else Cause.LINTER
-        return self._unseen_in_file(finding) if path in snapshot.sources else Cause.OUTSIDE
+        return self._why_not_detected(finding) if path in snapshot.sources else Cause.OUTSIDE
 
-    def _unseen_in_file(self, finding: Finding) -> Cause | None:
+    def _why_not_detected(self, finding: Finding) -> Cause | None:
         snapshot, path = self._snapshot, finding.file
         source, facts = snapshot.sources[path], snapshot.facts[path]
         name = finding.symbol.rpartition(".")[2].encode(errors="replace")
@@ -87,13 +88,13 @@ class Recheck:
         crashed = path in snapshot.detections and snapshot.detections[path].crashed
         return Cause.CRASHED if crashed and finding.detector in crashed else None
 
-    def _as_before(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        """A second view of the code is costly, and the same code gives the same one."""
-        if self._whereabouts.nothing_changed:
-            yield from (entry for entry in entries if entry.cause in _FROM_ANOTHER_VIEW)
+    def _unchanged(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """The checks below rescan, which is slow. If nothing changed, their last answer holds."""
+        if self._renames.nothing_changed:
+            yield from (entry for entry in entries if entry.cause in _CAUSES_FROM_RESCAN)
 
     def _under_old_config(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        """Those that today's code would still have, had the config and the zones stayed."""
+        """The findings that the code would still have under its former config and zones."""
         groups: dict[str, list[Entry]] = {}
         for entry in entries:
             if entry.config in self.configs and entry.finding.file in self._snapshot.sources:
@@ -115,7 +116,7 @@ class Recheck:
     def _with_former_zones(self, settings: Settings) -> Settings:
         globs = tuple(
             "/" + _GLOB_CHARACTER.sub("?", path)
-            for path, zone in sorted(self._whereabouts.former_zones.items())
+            for path, zone in sorted(self._renames.former_zones.items())
             if zone is Zone.PRODUCTION
         )
         if not globs:
@@ -135,10 +136,10 @@ class Recheck:
         yield from (replace(e, cause=Cause.PRAGMA.name) for e in entries if e.finding.id in ids)
 
     def _only_in(self, other: Snapshot, known: Sequence[Finding]) -> list[Finding]:
-        """What another view of these findings' files shows, and today's does not."""
+        """The findings in these files that the other snapshot shows, and this one does not."""
         paths = sorted({finding.file for finding in known})
-        today = {
+        current = {
             (f.subject, f.line) for p in paths for f in self._snapshot.findings_in(p) if f.shown
         }
         found = (finding for path in paths for finding in other.detect(path).findings)
-        return [f for f in found if f.shown and (f.subject, f.line) not in today]
+        return [f for f in found if f.shown and (f.subject, f.line) not in current]

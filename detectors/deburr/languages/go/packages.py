@@ -11,7 +11,7 @@ from deburr.core.zone import Zone
 from deburr.languages.go.shapes import FOR_A_TOOL, HAS_MAIN, PROGRAM, package_in
 
 _ZONES = [
-    # The `go` command passes over these.
+    # The `go` command skips these.
     (Zone.EXCLUDED, re.compile(r"(?:^|/)(?:testdata/|[_.][^/]*$)")),
     (Zone.TEST, re.compile(r"_test\.go$")),
     (Zone.EXAMPLE, re.compile(r"(?:^|/)_?examples?/")),
@@ -50,7 +50,7 @@ class Package(Struct, eq=False):
 def read_packages(
     files: Collection[str], shapes: Mapping[str, frozenset[str]]
 ) -> dict[str, Package]:
-    """The package of each file. One that does not tell is in the commonest of its folder."""
+    """The package of each file. A file with no package clause joins its folder's largest."""
     names = {path: package_in(shapes.get(path, frozenset())) for path in sorted(files)}
     counts = Counter((posixpath.dirname(path), name) for path, name in names.items() if name)
     commonest = dict(sorted(counts, key=counts.__getitem__))
@@ -63,6 +63,8 @@ def read_packages(
         package.with_tests += (path,)
         if not path.endswith("_test.go"):
             package.files += (path,)
-            package.built += FOR_A_TOOL not in shape
-            package.mains += [path] * (HAS_MAIN in shape)
+            if FOR_A_TOOL not in shape:
+                package.built += 1
+            if HAS_MAIN in shape:
+                package.mains.append(path)
     return found

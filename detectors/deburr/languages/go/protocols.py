@@ -1,4 +1,4 @@
-"""What code outside the workspace does unasked: methods it calls, and effects of loading it."""
+"""What outside packages do implicitly: the methods that they call, and their effects on import."""
 
 import re
 

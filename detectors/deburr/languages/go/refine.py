@@ -1,4 +1,4 @@
-"""Completes a file's outline with what the layout knows of its imports and its package."""
+"""Completes a file's outline with what the resolver knows of its imports and its package."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -14,38 +14,38 @@ from deburr.languages.resolver import Origin
 _OUTSIDE_INTERFACE = "it may serve an interface of a package outside the workspace"
 
 
-class Found(NamedTuple):
+class ImportedPackage(NamedTuple):
     """Where an import leads, and what that package calls itself, if its source is at hand."""
 
     origin: Origin
     name: str
 
 
-class Setting(NamedTuple):
-    imports: Sequence[Found]
+class FileContext(NamedTuple):
+    imports: Sequence[ImportedPackage]
     # A generator or the compiler reads the file, so that anything in it may matter.
     read_by_tool: bool
     # Only the workspace can import its package.
     exports_matter: bool
 
 
-def refine(outline: Outline, setting: Setting) -> Outline:
-    imports = tuple(map(_named, outline.imports, setting.imports))
+def refine(outline: Outline, context: FileContext) -> Outline:
+    imports = tuple(map(_named, outline.imports, context.imports))
     outside = {
         found.name
-        for found, (origin, _) in zip(imports, setting.imports, strict=True)
+        for found, (origin, _) in zip(imports, context.imports, strict=True)
         if origin is Origin.THIRD_PARTY or REFLECTIVE.fullmatch(found.module)
     }
     names = {found.name for found in imports}
-    adapters = {found.symbol for found in outline.definitions if _touches(found.bases, outside)}
+    adapters = {found.symbol for found in outline.definitions if _refers_to(found.bases, outside)}
     # A type that embeds a standard one may override some of its methods.
     standard = {
         found.name
-        for found, (origin, _) in zip(imports, setting.imports, strict=True)
+        for found, (origin, _) in zip(imports, context.imports, strict=True)
         if origin is Origin.STANDARD and found.module != "sync"
     }
     adapters |= {
-        d.symbol for d in outline.definitions if not d.owner and _touches(d.bases, standard)
+        d.symbol for d in outline.definitions if not d.owner and _refers_to(d.bases, standard)
     }
     own = {found.symbol for found in outline.definitions}
 
@@ -56,8 +56,8 @@ def refine(outline: Outline, setting: Setting) -> Outline:
             found,
             uses=_without_keys(found.uses, names),
             bases=(),
-            implicit=found.implicit or setting.read_by_tool,
-            exported=found.exported and setting.exports_matter and not setting.read_by_tool,
+            implicit=found.implicit or context.read_by_tool,
+            exported=found.exported and context.exports_matter and not context.read_by_tool,
             doubt=found.doubt or (_OUTSIDE_INTERFACE if adapts else ""),
             hold="a dot import may have no other use" if needs_dot_import else found.hold,
         )
@@ -67,17 +67,17 @@ def refine(outline: Outline, setting: Setting) -> Outline:
         imports=imports,
         definitions=tuple(map(refined, outline.definitions)),
         uses=_without_keys(outline.uses, names),
-        hints=outline.hints | {DynamicUse.HANDED: _handed_outside(outline, outside)},
+        hints=outline.hints | {DynamicUse.HANDED: _passed_outside(outline, outside)},
     )
 
 
-def _named(found: Import, target: Found) -> Import:
+def _named(found: Import, target: ImportedPackage) -> Import:
     if found.name_assumed and target.name:
         return replace(found, name=target.name, key=target.name, name_assumed=False)
     return replace(found, name_assumed=False) if target.origin is Origin.STANDARD else found
 
 
-def _touches(paths: Sequence[str], packages: set[str]) -> bool:
+def _refers_to(paths: Sequence[str], packages: set[str]) -> bool:
     return any(path.partition(".")[0] in packages for path in paths)
 
 
@@ -93,8 +93,8 @@ def _without_keys(uses: Uses, packages: set[str]) -> Uses:
     return replace(uses, paths=tuple(path for path in uses.paths if path not in packages))
 
 
-def _handed_outside(outline: Outline, outside: set[str]) -> frozenset[str]:
-    takers = {*outside, UNKNOWN_CALLEE} if outside else outside
+def _passed_outside(outline: Outline, outside: set[str]) -> frozenset[str]:
+    callees = {*outside, UNKNOWN_CALLEE} if outside else outside
     pairs = (pair.split(" ") for pair in outline.hinted(DynamicUse.HANDED))
-    makers = (maker for taker, maker in pairs if _touches([taker], takers))
-    return frozenset(f"{UNKNOWN_CALLEE} {maker}" for maker in makers)
+    values = (value for callee, value in pairs if _refers_to([callee], callees))
+    return frozenset(f"{UNKNOWN_CALLEE} {value}" for value in values)

@@ -7,7 +7,7 @@ from functools import cached_property
 from deburr.core.facts import Outline
 from deburr.languages.go.modules import Modules, has_host, joined, upwards
 from deburr.languages.go.packages import Package, read_packages
-from deburr.languages.go.refine import Found, Setting, refine
+from deburr.languages.go.refine import FileContext, ImportedPackage, refine
 from deburr.languages.go.shapes import FOR_A_TOOL, HAS_MAIN
 from deburr.languages.non_source import ANY_GO_PROGRAM
 from deburr.languages.resolver import FileRole, ModuleResolver, Origin, Resolution, WorkspaceFiles
@@ -66,7 +66,7 @@ class GoResolver(ModuleResolver):
     def named_by(self, text: str, origin: str) -> Iterable[tuple[str, tuple[str, ...]]]:
         folder = posixpath.dirname(origin)
         if text == ANY_GO_PROGRAM:
-            # Every program is an entry point already. The news is that its library is deployed.
+            # Every program is an entry point already. This marks its library as deployed.
             project = self._modules.around(folder)
             programs = self._products.get(project, []) if project in self._libraries else []
             return [(file, ("main",)) for package in programs for file in package.mains]
@@ -116,18 +116,18 @@ class GoResolver(ModuleResolver):
 
     def refined(self, path: str, outline: Outline) -> Outline:
         package = self._package_of[path]
-        setting = Setting(
-            [self._found(path, found.module) for found in outline.imports],
+        context = FileContext(
+            [self._imported_package(path, found.module) for found in outline.imports],
             read_by_tool=self._is_read_by_tool(path),
             exports_matter=not package.is_program and not self.role(path).public,
         )
-        return refine(outline, setting)
+        return refine(outline, context)
 
-    def _found(self, importer: str, path: str) -> Found:
+    def _imported_package(self, importer: str, path: str) -> ImportedPackage:
         folders, origin = self.resolve(importer, path)
         vendored = (
             joined(above, f"vendor/{path}") for above in upwards(posixpath.dirname(importer))
         )
         known = (self._in_folder.get(folder) for folder in folders or vendored)
         name = "" if origin is Origin.UNCERTAIN else next((p.name for p in known if p), "")
-        return Found(origin, name)
+        return ImportedPackage(origin, name)

@@ -105,7 +105,9 @@ class Package(Struct, eq=False, dict=True):
         """By subpath."""
         exports = self.data.get("exports")
         by_subpath = any(key.startswith(".") for key in table(exports))
-        return table(exports) if by_subpath else {".": exports} if exports else {}
+        if by_subpath:
+            return table(exports)
+        return {".": exports} if exports else {}
 
     @cached_property
     def mains(self) -> list[str]:
@@ -154,11 +156,11 @@ def read_compiler_options(manifests: Mapping[str, str]) -> dict[str, CompilerOpt
     by_folder: dict[str, CompilerOptions] = {}
     for path in filter(_is_config, configs):
         found = by_folder.setdefault(posixpath.dirname(path), CompilerOptions())
-        line = _lineage(path, configs)
-        found.partial |= any(step not in configs for step in line)
+        chain = _extends_chain(path, configs)
+        found.partial |= any(step not in configs for step in chain)
         levels = [
             (posixpath.dirname(step), table(configs[step].get("compilerOptions")))
-            for step in line
+            for step in chain
             if step in configs
         ]
         bases = [
@@ -176,15 +178,15 @@ def broken_bases(manifests: Mapping[str, str]) -> dict[str, str]:
     """The configs that extend a file of the project's own which can't be read, and why."""
     configs, problems = _configs(manifests), {}
     for path in sorted(filter(_is_config, configs)):
-        # Another config answers for its own bases.
-        for step in (s for s in _lineage(path, configs) if s == path or not _is_config(s)):
+        # A base that is itself a config is checked separately.
+        for step in (s for s in _extends_chain(path, configs) if s == path or not _is_config(s)):
             for name, base in _bases(step, configs).items():
-                if name.startswith(("./", "../")) and (fault := _fault_of(base, manifests)):
-                    problems[path] = f"it extends {base}, which {fault}"
+                if name.startswith(("./", "../")) and (problem := _problem_of(base, manifests)):
+                    problems[path] = f"it extends {base}, which {problem}"
     return problems
 
 
-def _fault_of(base: str, manifests: Mapping[str, str]) -> str:
+def _problem_of(base: str, manifests: Mapping[str, str]) -> str:
     if base in manifests:
         problem = "" if is_manifest(base) else manifest_problem(base, manifests[base])
         return problem and f"does not parse: {problem}"
@@ -211,11 +213,11 @@ def _is_config(path: str) -> bool:
     return is_manifest(path) and not path.endswith(("package.json", "vercel.json"))
 
 
-def _lineage(path: str, configs: Mapping[str, Json]) -> list[str]:
-    line = [path]
-    for step in line:
-        line += [base for base in _bases(step, configs).values() if base not in line]
-    return line
+def _extends_chain(path: str, configs: Mapping[str, Json]) -> list[str]:
+    chain = [path]
+    for step in chain:
+        chain += [base for base in _bases(step, configs).values() if base not in chain]
+    return chain
 
 
 def _bases(path: str, configs: Mapping[str, Json]) -> dict[str, str]:

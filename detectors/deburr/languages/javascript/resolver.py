@@ -25,8 +25,10 @@ _CHECKERS = re.compile(
     r"|sonar|\.github/|\.vscode/|cov|uno|deno\.|nx\.|project\.json|angular\.json|typedoc|spell"
 )
 _KEEPS_IMPORTS = ("verbatimModuleSyntax", "preserveValueImports", "importsNotUsedAsValues")
-_KIT = re.compile(r"(?:^|/)components/ui/[a-z][^/]*$")
-_KIT_DEPENDENCIES = frozenset({"class-variance-authority", "@radix-ui/react-slot", "radix-ui"})
+_GENERATED_COMPONENT = re.compile(r"(?:^|/)components/ui/[a-z][^/]*$")
+_GENERATOR_DEPENDENCIES = frozenset(
+    {"class-variance-authority", "@radix-ui/react-slot", "radix-ui"}
+)
 _DEEP_IMPORT = "its package has no `exports`, so others may import any of its files"
 
 
@@ -100,7 +102,8 @@ class JavaScriptResolver(ModuleResolver):
 
     def _entries_of(self, package: Package) -> frozenset[str]:
         targets = [*strings_in([package.exports, package.data.get("bin")]), *package.mains]
-        targets += ["index"] * (package.published and not (package.exports or package.mains))
+        if package.published and not (package.exports or package.mains):
+            targets.append("index")
         return frozenset(self._modules.inside(package, targets))
 
     def _is_library(self, package: Package, path: str) -> bool:
@@ -143,27 +146,32 @@ class JavaScriptResolver(ModuleResolver):
         options = self._modules.options_of(path).options
         factories = {str(options.get(key)) for key in ("jsxFactory", "jsxFragmentFactory")}
         # A generated component is kept whole, so that its generator can update it.
-        whole = path.endswith(".d.ts") or (
-            bool(_KIT.search(path)) and not _KIT_DEPENDENCIES.isdisjoint(package.dependencies)
+        keep_all = path.endswith(".d.ts") or (
+            bool(_GENERATED_COMPONENT.search(path))
+            and not _GENERATOR_DEPENDENCIES.isdisjoint(package.dependencies)
         )
         is_module = package.data.get("type") == "module" and not _SERVED.search(path)
-        deep = role.shipped and not package.exports and "bin" not in package.data
+        allows_deep_imports = role.shipped and not package.exports and "bin" not in package.data
         exported = {found.path for found in outline.imports if found.public}
 
         def definition(found: Definition) -> Definition:
-            if whole:
+            if keep_all:
                 return replace(found, implicit=True)
-            if deep and not found.owner and (found.symbol in exported or not found.private):
+            if (
+                allows_deep_imports
+                and not found.owner
+                and (found.symbol in exported or not found.private)
+            ):
                 return replace(found, hold=_DEEP_IMPORT)
             return replace(found, hold="") if is_module and found.hold == GLOBAL else found
 
         def imported(found: Import) -> Import:
-            if (found.public and (whole or deep)) or found.name in factories:
+            if (found.public and (keep_all or allows_deep_imports)) or found.name in factories:
                 return replace(found, purpose="it is there for code that is not in the workspace")
             dropped = role.elides_imports and found.timing is Timing.CONDITIONAL and not found.local
             return replace(found, timing=Timing.NEVER) if dropped else found
 
-        offered = tuple(found.key for found in outline.imports if found.public and whole)
+        offered = tuple(found.key for found in outline.imports if found.public and keep_all)
         return replace(
             outline,
             definitions=tuple(map(definition, outline.definitions)),

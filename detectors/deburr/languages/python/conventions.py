@@ -30,7 +30,7 @@ FRAMEWORKS = (
 )  # fmt: skip
 makes_application = any_of(table.applications for table in FRAMEWORKS)
 is_pure_call = any_of(table.pure_calls for table in FRAMEWORKS)
-is_incurious_call = any_of(table.incurious_calls for table in FRAMEWORKS)
+is_incurious_call = any_of(table.passive_calls for table in FRAMEWORKS)
 is_plain_decorator = any_of(table.plain_decorators for table in FRAMEWORKS)
 is_method_decorator = any_of(table.method_decorators for table in FRAMEWORKS)
 is_registering_decorator = any_of(table.registering_decorators for table in FRAMEWORKS)
@@ -42,7 +42,7 @@ _is_conventional_method = any_of(table.methods for table in FRAMEWORKS)
 _is_inert_base = any_of(table.inert_bases for table in FRAMEWORKS)
 _BUILT_IN_BASE = _pattern(r"str | int | float | \w*(Exception|Error|Warning)")
 _TEST_CLASS = _pattern(r"Test(?!Client|Case)[A-Z]\w*")
-# The packages whose use bears on which files are loaded.
+# The packages whose use changes which files are loaded.
 TELLING_PACKAGES = _names(" ".join(table.packages for table in FRAMEWORKS))
 
 UNPICKLERS = (
@@ -112,13 +112,13 @@ _ZONES = [
 
 
 def frameworks_in_use(packages: Collection[str], paths: Iterable[str]) -> list[Framework]:
-    signs = {*packages, *(path.rpartition("/")[2] for path in paths)}
-    return [
-        table
-        for table in FRAMEWORKS
-        for own in [f"{table.packages} {table.markers}".split()]
-        if not own or not signs.isdisjoint(own)
-    ]
+    present = {*packages, *(path.rpartition("/")[2] for path in paths)}
+    in_use = []
+    for framework in FRAMEWORKS:
+        required = f"{framework.packages} {framework.markers}".split()
+        if not required or not present.isdisjoint(required):
+            in_use.append(framework)
+    return in_use
 
 
 def has_factory(packages: Collection[str], names: Collection[str]) -> bool:

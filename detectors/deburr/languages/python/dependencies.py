@@ -9,9 +9,9 @@ from deburr.core.facts import Import
 from deburr.core.paths import is_under
 from deburr.languages.dependencies import Dependencies, MissingImport, Requirement
 from deburr.languages.python import distributions
-from deburr.languages.python.distributions import KNOWN_PACKAGES, normal
+from deburr.languages.python.distributions import KNOWN_PACKAGES, normalized
 from deburr.languages.python.manifests import is_manifest
-from deburr.languages.python.requirements import Listed, listed_in
+from deburr.languages.python.requirements import Requirements, read_requirements
 
 # Bound by a host, a platform, a type checker, or a version of Python other than the running one.
 _GLOBALS = re.compile(r"""
@@ -36,21 +36,23 @@ _ALWAYS_THERE = re.compile(r"""
 
 class PythonDependencies(Dependencies):
     @cached_property
-    def _lists(self) -> dict[str, Listed]:
-        return {p: listed_in(p, text) for p, text in self.manifests.items() if is_manifest(p)}
+    def _lists(self) -> dict[str, Requirements]:
+        return {
+            p: read_requirements(p, text) for p, text in self.manifests.items() if is_manifest(p)
+        }
 
     @cached_property
     def _named(self) -> set[str]:
-        return {normal(name) for listed in self._lists.values() for name in listed.named}
+        return {normalized(name) for listed in self._lists.values() for name in listed.named}
 
     @cached_property
     def _provided(self) -> frozenset[str]:
         """One repository's projects often share an environment, so any manifest counts."""
-        return self._brought.union(*map(distributions.imported_as, self._named))
+        return self._transitive.union(*map(distributions.imported_as, self._named))
 
     @cached_property
-    def _brought(self) -> frozenset[str]:
-        return frozenset().union(*map(distributions.brought_by, self._named))
+    def _transitive(self) -> frozenset[str]:
+        return frozenset().union(*map(distributions.installed_with, self._named))
 
     @cached_property
     def _compiles(self) -> bool:
@@ -60,7 +62,7 @@ class PythonDependencies(Dependencies):
         return bool(_GLOBALS.fullmatch(name) or _HOSTED.fullmatch(path))
 
     def packages_of(self, module: str) -> list[str]:
-        return [normal(module.partition(".")[0])]
+        return [normalized(module.partition(".")[0])]
 
     def program_file(self, program: str) -> str:
         """`package.module:app` is in `package/module.py`."""
@@ -107,7 +109,7 @@ class PythonDependencies(Dependencies):
     def requirements(self) -> Iterator[Requirement]:
         for manifest, listed in self._lists.items():
             for name in dict.fromkeys(listed.needed):
-                if not distributions.is_used_without_import(name, self._named, self._brought):
+                if not distributions.is_used_without_import(name, self._named, self._transitive):
                     packages = distributions.imported_as(name)
                     yield Requirement(
                         manifest, name, packages, "", not distributions.is_known(name)

@@ -1,4 +1,4 @@
-"""What is known of well-used distributions: what they install, bring along and are needed for."""
+"""Popular distributions: their import names, what they install, and what uses them implicitly."""
 
 import re
 
@@ -8,7 +8,7 @@ def _table(text: str) -> dict[str, frozenset[str]]:
     return {name: frozenset(values.split(",")) for name, _, values in rows}
 
 
-def normal(name: str) -> str:
+def normalized(name: str) -> str:
     return re.sub(r"[-_.]+", "_", name).lower()
 
 
@@ -36,7 +36,7 @@ _IMPORTED_AS = _table("""
     pynacl:nacl umap_learn:umap
 """)
 # What installing one is sure to make importable as well.
-_BRINGS = _table("""
+_INSTALLS = _table("""
     aiohttp:yarl,multidict,attr anthropic:httpx,pydantic,anyio boto3:botocore,s3transfer,dateutil
     celery:kombu,billiard,click,dateutil django:asgiref,sqlparse email_validator:dns
     fastapi:starlette,pydantic,pydantic_core,anyio
@@ -54,7 +54,7 @@ _BRINGS = _table("""
     rich:pygments twisted:zope,attr slowapi:limits opencv_python:numpy opencv_python_headless:numpy
 """)
 # Libraries that are imported under their own names.
-_PLAINLY_NAMED = """
+_IMPORTED_BY_OWN_NAME = """
     aiofiles aiohttp alembic anthropic arrow asyncpg authlib bcrypt bleach boto3 cachetools celery
     chromadb click cryptography django elasticsearch faker fastapi feedparser flask httpx jinja2
     joblib jsonschema langchain lightgbm loguru lxml markdown marshmallow motor networkx nltk numpy
@@ -64,7 +64,7 @@ _PLAINLY_NAMED = """
     stripe structlog supabase tabulate tenacity tensorflow tiktoken toml torch torchvision tqdm
     transformers twilio typer uvicorn xgboost yarl
 """
-KNOWN_PACKAGES = frozenset(_PLAINLY_NAMED.split()).union(*_IMPORTED_AS.values())
+KNOWN_PACKAGES = frozenset(_IMPORTED_BY_OWN_NAME.split()).union(*_IMPORTED_AS.values())
 # Tools, plug-ins, drivers and optional parts of other packages, which nothing need import.
 _USED_WITHOUT_IMPORT = re.compile(r"""
     (pytest|flake8|pylint|mypy|types|sphinx\w*|mkdocs|jupyter\w*|ipy\w*|opentelemetry|nvidia|backports)(_\w+)?
@@ -82,8 +82,8 @@ _USED_WITHOUT_IMPORT = re.compile(r"""
   | dataclasses | starlette | botocore | kombu | asgiref | sqlparse | numpy | anyio | pycryptodomex?
   | pywin32 | tiktoken | pygments | tabulate | einops | bitsandbytes | python_levenshtein
 """, re.VERBOSE)  # fmt: skip
-# Each is an optional part of any of these others.
-_SERVES = _table("""
+# Each is an optional dependency of any of the others.
+_OPTIONAL_FOR = _table("""
     redis:celery,django,slowapi,flask_limiter,flask_caching,rq,channels_redis,aiocache
     httpx:fastapi,starlette,authlib aiofiles:starlette boto3:django_storages,smart_open
     python_dotenv:flask,pydantic,pydantic_settings,uvicorn torch:transformers,sentence_transformers
@@ -95,7 +95,7 @@ _SERVES = _table("""
 
 def imported_as(distribution: str) -> frozenset[str]:
     """Every name under which it is likely to be imported."""
-    name = normal(distribution)
+    name = normalized(distribution)
     if name in _IMPORTED_AS or name in KNOWN_PACKAGES:
         return _IMPORTED_AS.get(name, frozenset({name}))
     bare = re.sub(r"^(python_|py_?|django_)|_?(python|py|sdk|client|api|\d+)$", "", name)
@@ -104,16 +104,18 @@ def imported_as(distribution: str) -> frozenset[str]:
 
 
 def is_known(distribution: str) -> bool:
-    return normal(distribution) in _IMPORTED_AS or normal(distribution) in KNOWN_PACKAGES
+    return normalized(distribution) in _IMPORTED_AS or normalized(distribution) in KNOWN_PACKAGES
 
 
-def brought_by(distribution: str) -> frozenset[str]:
-    return _BRINGS.get(normal(distribution), frozenset())
+def installed_with(distribution: str) -> frozenset[str]:
+    return _INSTALLS.get(normalized(distribution), frozenset())
 
 
-def is_used_without_import(distribution: str, beside: set[str], brought: frozenset[str]) -> bool:
-    """`brought` is what the distributions beside it bring along."""
-    name = normal(distribution)
-    pinned = not imported_as(name).isdisjoint(brought)
-    serves = not beside.isdisjoint(_SERVES.get(name, ()))
-    return pinned or serves or bool(_USED_WITHOUT_IMPORT.fullmatch(name))
+def is_used_without_import(
+    distribution: str, declared: set[str], transitive: frozenset[str]
+) -> bool:
+    """`transitive` holds the packages that the declared distributions install."""
+    name = normalized(distribution)
+    pinned = not imported_as(name).isdisjoint(transitive)
+    is_optional_extra = not declared.isdisjoint(_OPTIONAL_FOR.get(name, ()))
+    return pinned or is_optional_extra or bool(_USED_WITHOUT_IMPORT.fullmatch(name))

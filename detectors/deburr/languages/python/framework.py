@@ -1,4 +1,4 @@
-"""The form of a framework's table. Each text is a list of shell patterns, set apart by spaces."""
+"""Describes a Python framework. Each string is a list of shell patterns, separated by spaces."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -21,20 +21,21 @@ class Framework(Struct, frozen=True, kw_only=True):
     conventions: tuple[Convention, ...] = ()
     # And the files that are the main file of a program, if they are loaded or run anything.
     main_files: str = ""
-    # The rest hold everywhere. These go by full path, as imports spell it out.
+    # The fields below apply in every project. The first six match a full dotted path.
     # Calls that make an application, whose file is an entry point.
     applications: str = ""
     # Calls that only compute a value.
     pure_calls: str = ""
-    # Calls that keep an object or look at it, and call none of its own methods.
-    incurious_calls: str = ""
+    # Calls that store or read an object, and call none of its methods.
+    passive_calls: str = ""
     # Decorators that wrap or describe, and register the definition nowhere.
     plain_decorators: str = ""
     # Decorators that tie a method to its class's callers, and do nothing outside the class.
     method_decorators: str = ""
     # Bases that neither register a subclass nor call any of its methods but those of `methods`.
     inert_bases: str = ""
-    # These go by the last name alone. Decorators that hand a definition to the framework.
+    # The rest match only the last name.
+    # Decorators that register a definition with the framework.
     registering_decorators: str = ""
     # Functions that make an application. A file that imports the framework and has one starts it.
     factories: str = ""
@@ -51,12 +52,12 @@ def loads(files: str, names: str = "") -> Convention:
 
 
 def runs(files: str) -> Convention:
-    """They are loaded for what that does, and none of their own names is read."""
+    """The files are loaded for their side effects, and none of their names is read."""
     return loads(files, "__name__")
 
 
 def any_of(texts: Iterable[str]) -> Callable[[str], bool]:
-    """Whether a name matches. Most patterns are plain, and most names come again."""
+    """Builds a cached test of whether a name matches any of the patterns."""
     patterns = {pattern for text in texts for pattern in text.split()}
     wild = sorted(pattern for pattern in patterns if not set(pattern).isdisjoint("*?["))
 

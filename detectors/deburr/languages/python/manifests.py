@@ -66,7 +66,7 @@ def _read_pyproject(project: Project, text: str) -> None:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError:
-        # Half typed, perhaps. Taking it for a library keeps the most alive.
+        # It may be half typed. Treating it as a library reports the least as dead.
         project.built = project.described = True
         project.entries += _ENTRY.findall(text)
         return

@@ -8,8 +8,8 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Neither do these read their caller's names, except those that a string spells, nor does loading
-# one set anything up for other code.
+# These have no side effects on import that other code relies on. They do not read their caller's
+# names, except those that a string spells out.
 WELL_KNOWN = _names("""
     aiofiles aiohttp aiosqlite alembic anthropic anyio arrow asyncpg attr attrs babel bcrypt boto3
     botocore bs4 cachetools certifi chardet charset_normalizer click colorama cryptography cv2

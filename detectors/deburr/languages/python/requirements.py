@@ -11,39 +11,39 @@ _NAME = re.compile(r"\s*(?:- +)?([A-Za-z][\w.-]*)\s*(?:$|[\[<>=~!;@(#])")
 _EGG = re.compile(r"(?:egg=|/)([\w.-]+?)(?:\.git\b|$|&)", re.MULTILINE)
 _QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
 _FOR_DEVELOPMENT = re.compile(r"dev|test|doc|lint|ci\b|lock|constraints|freeze|example")
-# Nobody lists several of these by choice.
+# A file with several of these transitive dependencies is the output of `pip freeze`.
 _INDIRECT = frozenset({"certifi", "idna", "urllib3", "six", "h11", "sniffio", "pycparser", "zipp"})
 
 
-class Listed(NamedTuple):
+class Requirements(NamedTuple):
     # What the project says that it needs to run, and all that the manifest names.
     needed: list[str]
     named: list[str]
 
 
-def listed_in(path: str, text: str) -> Listed:
+def read_requirements(path: str, text: str) -> Requirements:
     if path.endswith(("pyproject.toml", "Pipfile")):
         return _in_toml(text)
     if path.endswith((".py", ".cfg")):
-        return Listed([], _names([*_QUOTED.findall(text), *text.splitlines()]))
+        return Requirements([], _names([*_QUOTED.findall(text), *text.splitlines()]))
     names = _names(text.splitlines())
     frozen = "# via" in text or len(_INDIRECT.intersection(names)) > 2
     chosen = not (frozen or _FOR_DEVELOPMENT.search(path) or path.endswith("ml"))
-    return Listed(names if chosen else [], names + _EGG.findall(text))
+    return Requirements(names if chosen else [], names + _EGG.findall(text))
 
 
 def _names(lines: list[str]) -> list[str]:
     return [match[1] for match in map(_NAME.match, lines) if match]
 
 
-def _in_toml(text: str) -> Listed:
+def _in_toml(text: str) -> Requirements:
     try:
         document = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError):
-        return Listed([], _names([*_QUOTED.findall(text), *text.splitlines()]))
+        return Requirements([], _names([*_QUOTED.findall(text), *text.splitlines()]))
     needed = _names(list(_entries(table(document, "project").get("dependencies"))))
     needed += [*table(document, "tool", "poetry", "dependencies"), *table(document, "packages")]
-    return Listed(needed, _names(list(_under_dependencies(document))))
+    return Requirements(needed, _names(list(_under_dependencies(document))))
 
 
 def _entries(value: object) -> Iterator[str]:

@@ -16,7 +16,9 @@ from deburr.languages.python.manifests import Project, read_projects
 from deburr.languages.resolver import FileRole, ModuleResolver, Origin, Resolution, WorkspaceFiles
 
 _SCRIPT_PATH = re.compile(r"(.+)\.py(?::+([\w.]*))?")
-_FOR_AN_INDEX = re.compile(r"(?m)^(?:classifiers|license|keywords|urls) *=|^\[project\.urls\]")
+_PACKAGE_INDEX_METADATA = re.compile(
+    r"(?m)^(?:classifiers|license|keywords|urls) *=|^\[project\.urls\]"
+)
 _AS_MODULE = str.maketrans("-.", "__")
 _DOTTED_PATH = re.compile(r"\.*(?:[\w-]+/(?=.*\.))*[A-Za-z_][\w.]*(?::[A-Za-z_][\w.]*)?")
 
@@ -62,7 +64,7 @@ class PythonResolver(ModuleResolver):
         )
         self._conventions = Conventions(c for table in frameworks for c in table.conventions)
         self._main_files = tuple(" ".join(t.main_files for t in frameworks).split())
-        self._is_site = any(
+        self._is_django_site = any(
             path.rpartition("/")[2] in ("manage.py", "apps.py") for path in workspace.files
         )
 
@@ -106,7 +108,7 @@ class PythonResolver(ModuleResolver):
         return Resolution(ordered, Origin.WORKSPACE if sure else Origin.UNCERTAIN)
 
     def _is_required(self, folder: str, name: str) -> bool:
-        """Under a project that is itself a package, a dependency may be meant, not its namesake."""
+        """In a project that is itself a package, a dependency may shadow a module of that name."""
         return any(
             root in self._packages and project.requires(name)
             for root in _upwards(folder)
@@ -167,12 +169,12 @@ class PythonResolver(ModuleResolver):
             if modules := self._ending_with("/".join(steps)):
                 if text.isidentifier() and origin.endswith(".py"):
                     modules = [
-                        module for module in modules if self._answers_to_word(module, origin)
+                        module for module in modules if self._may_be_named_by_word(module, origin)
                     ]
                 return [(path, names) for module in modules for path in self._files[module]]
         return ()
 
-    def _answers_to_word(self, module: str, origin: str) -> bool:
+    def _may_be_named_by_word(self, module: str, origin: str) -> bool:
         """A word such as "user" does not name a module deep in some other package."""
         near = module.startswith(_parent(f"{self._top}/{origin}") + "/")
         package = _parent(module)
@@ -180,7 +182,7 @@ class PythonResolver(ModuleResolver):
         return near or on_path or module in self._packages
 
     def refined(self, path: str, outline: Outline) -> Outline:
-        """What a published module lists in `__all__` is for outsiders, and so is a submodule."""
+        """What a published module lists in `__all__` is public API, and so is a submodule."""
         if not outline.exports:
             return outline
         listed = {d.symbol for d in outline.definitions if d.exported}
@@ -226,14 +228,14 @@ class PythonResolver(ModuleResolver):
             return False
         if not project.described and not project.built:
             # A package with no manifest around it is there to be imported.
-            return self._top in self._packages and not self._is_site
+            return self._top in self._packages and not self._is_django_site
         first, _, rest = path[len(project.folder) :].lstrip("/").partition("/")
         name = first.removesuffix(".py")
         if name == "src" or name.lower() == project.name.lower().translate(_AS_MODULE):
             return True
         if not rest:
             return project.built and (
-                name in re.findall(r"\w+", project.text) or self._flat(project)
+                name in re.findall(r"\w+", project.text) or self._has_no_package(project)
             )
         return project.built and name not in conventions.UNSHIPPED_FOLDERS
 
@@ -247,9 +249,9 @@ class PythonResolver(ModuleResolver):
             return False
         top = path[len(project.folder) :].lstrip("/").partition("/")[0]
         in_package = self._module(f"{project.folder}/{top}".lstrip("/")) in self._packages
-        return in_package and bool(project.entries or _FOR_AN_INDEX.search(project.text))
+        return in_package and bool(project.entries or _PACKAGE_INDEX_METADATA.search(project.text))
 
-    def _flat(self, project: Project) -> bool:
+    def _has_no_package(self, project: Project) -> bool:
         """Whether the project has no package, so that its loose modules are what it ships."""
         root = self._module(project.folder).rstrip("/")
         return not any(

@@ -20,7 +20,7 @@ STANDARD_LIBRARY = Framework(
         threading.*Lock threading.local threading.Event platform.* sys.platform.*
         [?].resolve [?].absolute [?].split [?].strip [?].lower [?].upper *.keys *.values *.items
     """,
-    incurious_calls="""
+    passive_calls="""
         unittest.mock.* mock.* logging.* dataclasses.field dataclasses.asdict dataclasses.replace
         copy.copy copy.deepcopy typing.*
     """,
@@ -55,7 +55,7 @@ PYTEST = Framework(
 PYDANTIC = Framework(
     name="Pydantic",
     pure_calls="pydantic.Field pydantic.ConfigDict pydantic.PrivateAttr pydantic.con*",
-    incurious_calls="pydantic.Field pydantic.PrivateAttr",
+    passive_calls="pydantic.Field pydantic.PrivateAttr",
     method_decorators="pydantic.*",
     inert_bases="pydantic.BaseModel pydantic.BaseSettings pydantic_settings.BaseSettings",
     registering_decorators="""
@@ -72,7 +72,7 @@ PYDANTIC = Framework(
 
 SQLALCHEMY = Framework(
     name="SQLAlchemy",
-    incurious_calls="sqlalchemy.select sqlalchemy.insert sqlalchemy.update sqlalchemy.delete",
+    passive_calls="sqlalchemy.select sqlalchemy.insert sqlalchemy.update sqlalchemy.delete",
     method_decorators="sqlalchemy.orm.validates sqlalchemy.ext.hybrid.* sqlalchemy.*.declared_attr",
     registering_decorators="listens_for validates reconstructor declared_attr compiles",
 )

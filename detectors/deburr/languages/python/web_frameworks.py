@@ -64,7 +64,7 @@ FASTAPI = Framework(
         fastapi.Depends fastapi.Security fastapi.Query fastapi.Path fastapi.Body fastapi.Header
         fastapi.Cookie fastapi.Form fastapi.File fastapi.HTTPException fastapi.security.*
     """,
-    incurious_calls="fastapi.Depends fastapi.Security",
+    passive_calls="fastapi.Depends fastapi.Security",
     registering_decorators="""
         get post put patch delete head options websocket api_route middleware on_event
         exception_handler

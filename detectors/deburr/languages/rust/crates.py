@@ -24,18 +24,24 @@ class Crates:
             for root in (package.library, *package.programs, *package.tools)
         }
         # Another build system, or `rustc` itself, compiles these.
-        loose = [path for path in sorted(workspace.files) if not self._package_around(path)]
+        without_manifest = [
+            path for path in sorted(workspace.files) if not self._package_around(path)
+        ]
         self._libraries = {package.library for package in packages}
-        self._libraries.update(path for path in loose if posixpath.basename(path) == "lib.rs")
+        self._libraries.update(
+            path for path in without_manifest if posixpath.basename(path) == "lib.rs"
+        )
         self._programs = {path for package in packages for path in package.programs}
-        self._programs.update(path for path in loose if posixpath.basename(path) == "main.rs")
+        self._programs.update(
+            path for path in without_manifest if posixpath.basename(path) == "main.rs"
+        )
         roots = {*self._package_of_root, *self._libraries, *self._programs}
         self.tree = ModuleTree(workspace.files, shapes, roots)
         self._needed = {
             other.library
             for package in packages
             for dependency in package.dependencies.values()
-            for other in self._meant_by(dependency)
+            for other in self._packages_for(dependency)
             if other is not package
         }
         self._externs: dict[frozenset[str], Externs] = {}
@@ -50,7 +56,7 @@ class Crates:
         owners = filter(None, map(self._package_of_root.get, self._roots(path)))
         return self._package_around(path) or next(owners, None)
 
-    def _meant_by(self, dependency: Dependency) -> list[Package]:
+    def _packages_for(self, dependency: Dependency) -> list[Package]:
         """With no path it may still be the workspace's own, through `[patch]`."""
         if dependency.folder in self._packages:
             return [self._packages[dependency.folder]]
@@ -82,9 +88,11 @@ class Crates:
             yield from ((other.library_name, [other.library]) for other in self._packages.values())
         elif root != package.library:
             yield package.library_name, [package.library]
-        for key, dependency in package.dependencies.items() if package else ():
+        if package is None:
+            return
+        for key, dependency in package.dependencies.items():
             yield key.replace("-", "_"), []
-            for other in self._meant_by(dependency):
+            for other in self._packages_for(dependency):
                 renamed = key != dependency.package
                 yield key.replace("-", "_") if renamed else other.library_name, [other.library]
 
@@ -110,7 +118,7 @@ class Crates:
         published = [root for root in roots if root in self._libraries and self._is_published(root)]
         is_root = path in self.tree.roots
         denied = package and (package.lints.get("deny") or package.lints.get("forbid"))
-        said = (shape.says for file in (path, *roots) for shape in self._shapes.get(file, ()))
+        directives = (shape.says for file in (path, *roots) for shape in self._shapes.get(file, ()))
         is_fixture = package is not None and zone_of(package.folder) is Zone.TEST
         return FileRole(
             project=package.folder if package else "",
@@ -121,5 +129,5 @@ class Crates:
             public=path in published,
             read_names=("main",) if is_root else (),
             unbuilt=path in self.tree.undeclared or is_fixture,
-            rejects_unused=bool(denied) or Says.DENIES_UNUSED in said,
+            rejects_unused=bool(denied) or Says.DENIES_UNUSED in directives,
         )

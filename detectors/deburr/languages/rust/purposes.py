@@ -55,7 +55,9 @@ def implicit_use(found: Import, kinds: frozenset[Kind], outside: frozenset[str])
     if found.path in known.TRAIT_MEMBERS and not found.public:
         return ""
     paths = outside or ([] if kinds else [found.path])
-    return "it may be a trait whose methods the code calls" * any(map(_may_be_trait, paths))
+    return (
+        "it may be a trait whose methods the code calls" if any(map(_may_be_trait, paths)) else ""
+    )
 
 
 def _may_be_trait(path: str) -> bool:

@@ -1,4 +1,4 @@
-"""Users that no search of the repository can show: files that were not read, and other packages."""
+"""Users that a search of the repository can't find: unread files, packages and hosts."""
 
 import re
 from functools import cache, cached_property
@@ -15,7 +15,7 @@ from deburr.safety.corpus import Corpus, first
 _NAMED_AS_CONFIG = re.compile(r"(?i)config/[^/]+|[^/]*(?:conf(?:ig)?|file|rc)\.\w+")
 
 
-class Outsiders:
+class ExternalUsers:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self.why_module_is_missing = cache(self._why_module_is_missing)
@@ -106,7 +106,7 @@ class Outsiders:
         return ""
 
     def unknown_imports(self, module: Module) -> list[Import]:
-        """Those of packages that are not known to ignore their caller."""
+        """The imports of outside packages that may read their caller's names."""
         ignores_caller = module.system.packages.ignores_caller
         return [
             found
@@ -125,7 +125,7 @@ class Outsiders:
         )
 
     def _why_methods_are_called(self, family: str) -> str:
-        """An object can reach a package by any route, so it is enough that the code uses one."""
+        """Objects are not tracked, so importing any package that may call methods is enough."""
         return first(
             f"`{found.module}` could call it, if it is given the object"
             for module in self._corpus.modules.values()

@@ -1,4 +1,4 @@
-"""The rules for what a deletion leaves unused, where a compiler drops or refuses that."""
+"""The rules for code that a deletion makes unused, if the compiler drops or rejects such code."""
 
 from collections.abc import Iterator
 
@@ -6,41 +6,43 @@ from deburr.core.evidence import Context
 from deburr.core.span import Span
 from deburr.languages.module_system import UnusedWarnings
 from deburr.safety.corpus import first
-from deburr.safety.evidence import Site
+from deburr.safety.evidence import RemovalSite
 
 _NO_USES = (Context.IMPORT, Context.PROSE, Context.STRING)
 
 
-def of_leftovers(site: Site, code: Span) -> Iterator[str]:
+def of_newly_unused(site: RemovalSite, code: Span) -> Iterator[str]:
     module = site.module
     if module.role.elides_imports or module.role.rejects_unused:
         yield _why_import_is_needed(site, code)
     warnings = module.system.unused_warnings
-    if warnings and (module.role.rejects_unused or site.evidence.outsiders.build_denies(warnings)):
+    if warnings and (
+        module.role.rejects_unused or site.evidence.external_users.build_denies(warnings)
+    ):
         for name in (*_imports_that_stay(site, code), *_members_left_unused(site, code, warnings)):
             yield f"it may be the last use of `{name}`, and warnings are errors"
 
 
-def _why_import_is_needed(site: Site, code: Span) -> str:
-    """An import goes with its last user."""
+def _why_import_is_needed(site: RemovalSite, code: Span) -> str:
+    """Deleting the last use of an import removes the import too, and its side effects."""
     module, imports, words = site.module, site.module.outline.imports, site.words(code)
-    going = {
+    removed = {
         index
         for index, found in enumerate(imports)
         if found.name in words and not (found.public or found.local or _is_used(site, found.name))
     }
     return first(
         f"`{imports[index].name}` would go with it, and {reason}"
-        for index in sorted(going)
-        if (reason := site.evidence.loading.why_needed(module, index, going))
+        for index in sorted(removed)
+        if (reason := site.evidence.side_effects.why_needed(module, index, removed))
     )
 
 
-def _is_used(site: Site, name: str) -> bool:
+def _is_used(site: RemovalSite, name: str) -> bool:
     return any(one.context not in _NO_USES for one in site.mentions.staying(site.file, name))
 
 
-def _imports_that_stay(site: Site, code: Span) -> Iterator[str]:
+def _imports_that_stay(site: RemovalSite, code: Span) -> Iterator[str]:
     """No fix removes an import that may be a trait, whose methods are called without its name."""
     calls_methods = b"." in site.file.source.data[slice(*code)]
     for found, target in site.evidence.corpus.imports(site.module):
@@ -52,7 +54,7 @@ def _imports_that_stay(site: Site, code: Span) -> Iterator[str]:
                 yield found.name
 
 
-def _members_left_unused(site: Site, code: Span, warnings: UnusedWarnings) -> Iterator[str]:
+def _members_left_unused(site: RemovalSite, code: Span, warnings: UnusedWarnings) -> Iterator[str]:
     """No fix removes a field or a variant."""
     text = site.file.source.data[slice(*code)].decode()
     for name in sorted(warnings.members_in(text)):

@@ -1,4 +1,4 @@
-"""Whether the program may rely on an import for what loading it does."""
+"""Whether the program may rely on the side effects of an import."""
 
 from collections.abc import Callable, Iterator, Mapping, Set
 from functools import cache, cached_property
@@ -6,30 +6,29 @@ from typing import NamedTuple
 
 from deburr.core.facts import EVERYTHING, FileFlag, Import, Timing
 from deburr.graph.dynamic_uses import UseKind
+from deburr.graph.import_effects import AT_LOAD_TIME
 from deburr.graph.links import Target
 from deburr.graph.module import Module
 from deburr.languages.module_system import ImportRisk
 from deburr.languages.resolver import Origin
 from deburr.safety.corpus import Corpus, first, paths_read
 
-_ON_IMPORT = (Timing.ALWAYS, Timing.CONDITIONAL)
 
-
-class _Rest(NamedTuple):
-    """The program without the import."""
+class _RemainingImports(NamedTuple):
+    """What the program loads without the import."""
 
     packages: Set[str]
     # Some code may catch the import's failure, and take another path.
     catches_failure: bool
 
 
-class Loading:
+class SideEffects:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._read = cache(lambda module: {p.partition(".")[0] for p in paths_read(module.outline)})
 
-    def why_needed(self, module: Module, index: int, going: Set[int]) -> str:
-        """`going` are the file's imports that go in the same edit."""
+    def why_needed(self, module: Module, index: int, removed: Set[int]) -> str:
+        """`removed` holds the indexes of all the file's imports that the edit removes."""
         imports = list(self._corpus.imports(module))
         found, target = imports[index]
         written = self._corpus.facts[module.path].outline.imports[index]
@@ -40,7 +39,7 @@ class Loading:
         staying = {
             at: one
             for at, one in enumerate(imports)
-            if at not in going and self._is_sure_to_load(module, one[0])
+            if at not in removed and self._is_sure_to_load(module, one[0])
         }
         before = _loaded_by_then(staying, index, found.module)
         # The file itself and the packages above it are loading already.
@@ -49,16 +48,18 @@ class Loading:
         packages = {other.module for other, _ in staying.values()} | self._packages_of(
             module, loaded
         )
-        rest = _Rest(packages, found.local or module.path in self._loaded_on_trial)
+        remaining = _RemainingImports(
+            packages, found.local or module.path in self._optionally_loaded
+        )
         if not target.loads:
-            return _why_package_matters(module, found, target, rest)
+            return _why_package_matters(module, found, target, remaining)
         lost = self._closure(set(target.loads), (loaded | loading) - {module.path}, _may_load)
         if module.path in lost:
             return "it is part of an import cycle, whose order may matter"
-        return first(self._why_file_matters(path, rest) for path in sorted(lost))
+        return first(self._why_file_matters(path, remaining) for path in sorted(lost))
 
     @cached_property
-    def _loaded_on_trial(self) -> set[str]:
+    def _optionally_loaded(self) -> set[str]:
         """The files whose failure to load is caught."""
         imports = (
             one for module in self._corpus.modules.values() for one in self._corpus.imports(module)
@@ -67,7 +68,7 @@ class Loading:
         return self._closure(tried, set(), _may_load)
 
     @cached_property
-    def _read_off_packages(self) -> set[str]:
+    def _assumed_loaded(self) -> set[str]:
         every = self._corpus.links.values()
         return {
             path for links in every for path in links.dynamic_uses.get(UseKind.ASSUMED_LOADED, ())
@@ -99,14 +100,14 @@ class Loading:
             if counts(module, found):
                 yield from target.loads
 
-    def _why_file_matters(self, path: str, rest: _Rest) -> str:
+    def _why_file_matters(self, path: str, remaining: _RemainingImports) -> str:
         module = self._corpus.modules[path]
         if module.outline.has(FileFlag.HAS_EFFECTS) or module.outline.words is not None:
             return f"loading {path} may have effects"
-        if path in self._read_off_packages:
+        if path in self._assumed_loaded:
             return f"other code reads {path} off its package without importing it"
         return first(
-            _why_package_matters(module, found, target, rest)
+            _why_package_matters(module, found, target, remaining)
             for found, target in self._corpus.imports(module)
             if _may_load(module, found) and not target.loads and not found.path
         )
@@ -115,7 +116,7 @@ class Loading:
 def _loaded_by_then(
     staying: Mapping[int, tuple[Import, Target]], index: int, imported: str
 ) -> set[str]:
-    """A later import would load the same, but only after those in between."""
+    """What the earlier imports load. A later one counts only if it is the next, and the same."""
     following = min((at for at in staying if at > index), default=None)
     return {
         path
@@ -126,14 +127,16 @@ def _loaded_by_then(
 
 
 def _may_load(module: Module, found: Import) -> bool:
-    return found.timing in _ON_IMPORT
+    return found.timing in AT_LOAD_TIME
 
 
-def _why_package_matters(module: Module, found: Import, target: Target, rest: _Rest) -> str:
+def _why_package_matters(
+    module: Module, found: Import, target: Target, remaining: _RemainingImports
+) -> str:
     standard = target.origin is Origin.STANDARD
-    is_loaded = found.module in rest.packages
+    is_loaded = found.module in remaining.packages
     may_fail = not is_loaded and module.system.packages.may_be_missing(found.module, standard)
-    if may_fail and rest.catches_failure:
+    if may_fail and remaining.catches_failure:
         return f"importing `{found.module}` may be a test of whether it is there"
     if module.system.import_risk(found, target.origin) is not ImportRisk.KNOWN_EFFECT:
         # `from package import name` may load a submodule of that name.
