@@ -180,7 +180,7 @@ def test_a_mistake_gets_one_line(project, text, message):
 
 
 def test_the_docs_name_every_key_and_their_examples_are_valid(project):
-    page = (REPOSITORY / "docs/config.md").read_text()
+    page = (REPOSITORY / "docs/configuration.md").read_text()
     keys = (*Settings.__struct_encode_fields__, *Thresholds.__struct_encode_fields__)
     assert [key for key in keys if f"{key}`" not in page and f"{key}]" not in page] == []
     for example in page.split("```toml\n")[1:]:

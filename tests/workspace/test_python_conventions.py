@@ -1,4 +1,4 @@
-"""The config's conventions and entry points, as docs/config.md gives them."""
+"""The config's conventions and entry points, as docs/configuration.md gives them."""
 
 import pytest
 
