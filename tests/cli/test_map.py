@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from deburr.fix.suggestions import suggested_checks
+from deburr.fix.checks.suggestions import suggested_checks
 from deburr.workspace.config import find_root
 
 WORKSPACE = """

@@ -10,8 +10,8 @@ import pytest
 from deburr.core.checks import ProjectChecks
 from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.settings import Settings
-from deburr.fix.checks import Baseline, Checks
-from deburr.fix.commands import Shell
+from deburr.fix.checks.runner import CheckBaseline, Checks
+from deburr.fix.checks.shell import Shell
 from deburr.fix.stopping import Stopper
 from deburr.system import process
 from support.projects import wait_for
@@ -90,7 +90,7 @@ def test_red_checks_with_nothing_to_compare_are_a_problem(tmp_path):
 def test_a_report_that_the_command_names_counts_only_when_it_is_new(tmp_path):
     prepare(tmp_path, "a+ b-")
     checks = Checks(tmp_path, ["./jest out.xml"], 1)
-    assert checks.baseline(STOP).red == ["b"]
+    assert checks.baseline(STOP).failing_tests == ["b"]
     assert checks.baseline(STOP).problem
 
 
@@ -104,7 +104,7 @@ def test_pytest_is_asked_for_its_results(project):
     """)
     checks = Checks(project.root, ["pytest -q -p no:cacheprovider"], 1)
     baseline = replace(checks, environment={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}).baseline(STOP)
-    assert (baseline.problem, baseline.red) == ("", ["test_a::test_red", "test_b"])
+    assert (baseline.problem, baseline.failing_tests) == ("", ["test_a::test_red", "test_b"])
 
 
 RED_FIRST = """
@@ -139,7 +139,7 @@ RED_FIRST = """
 def test_a_red_pytest_hides_nothing_that_comes_after_it(project, command, fault, said):
     checks = Checks(project.write(RED_FIRST).root, [command], 1)
     baseline = checks.baseline(STOP)
-    assert (baseline.problem, baseline.red) == ("", ["test_a::test_red"])
+    assert (baseline.problem, baseline.failing_tests) == ("", ["test_a::test_red"])
     assert not checks.compare(baseline, None, STOP).failure
     (project.root / fault).touch()
     assert said in checks.compare(baseline, None, STOP).failure
@@ -241,9 +241,9 @@ def test_a_project_has_its_own_check_and_formatter(project):
     variables = {"LOG": str(project.root / "log")}
     checks = Checks(project.root, (), 1, f"{log} tidy", projects, variables)
     assert checks.covers(["web/a b.js"]) and not checks.covers(["web/a b.js", "api/a.py"])
-    checks.compare(Baseline(), ["api/a.py", "website.js"], STOP)
+    checks.compare(CheckBaseline(), ["api/a.py", "website.js"], STOP)
     checks.format(["web/a b.js", "api/a.py", "-x.py"], STOP)
-    checks.compare(Baseline(), ["web/a b.js"], STOP)
+    checks.compare(CheckBaseline(), ["web/a b.js"], STOP)
     assert project.read("log") == "web format a b.js\nproject tidy ./-x.py api/a.py\nweb test\n"
     with pytest.raises(RefusedError, match="formatter: `false` exited with 1"):
         replace(checks, formatter="false").format(["api/a.py"], STOP)
@@ -257,7 +257,7 @@ def test_the_config_gives_no_untrusted_formatter_and_no_outside_folder(project):
 
 def test_a_timeout_ends_the_whole_process_group(tmp_path):
     checks = Checks(tmp_path, ["sleep 300 & echo $! >> pids; wait"], 0.01)
-    assert "ran past" in checks.compare(Baseline(), None, STOP).failure
+    assert "ran past" in checks.compare(CheckBaseline(), None, STOP).failure
     [pid] = (tmp_path / "pids").read_text().split()
     wait_for(lambda: has_ended(pid))
 

@@ -7,8 +7,8 @@ import pytest
 from deburr.core.errors import RefusedError
 from deburr.core.source import Source
 from deburr.fix.fixer import Fixer
-from deburr.fix.gate.scope import protected_globs
 from deburr.fix.gates import pass_gates
+from deburr.fix.gates.scope import protected_globs
 from deburr.fix.proposals import Proposal
 from deburr.fix.stopping import Stopper
 from deburr.model.client import Model

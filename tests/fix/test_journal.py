@@ -3,8 +3,8 @@ import subprocess
 import pytest
 
 from deburr.core.errors import RefusedError
-from deburr.fix import swapping
-from deburr.fix.journal import Journal, recover
+from deburr.fix.journal import atomic_swap
+from deburr.fix.journal.journal import Journal, recover
 
 LINES = b"".join(b"line%d = %d\n" % (number, number) for number in range(12))
 
@@ -75,15 +75,15 @@ def test_a_save_between_the_last_look_and_the_write_wins(
     project, file, monkeypatch, new, by_rename
 ):
     def look_then_save(path):
-        monkeypatch.setattr(swapping, "read_if_there", look)
+        monkeypatch.setattr(atomic_swap, "read_if_there", look)
         seen = look(path)
         if by_rename:
             file.unlink()
         file.write_bytes(b"mine\n")
         return seen
 
-    look = swapping.read_if_there
-    monkeypatch.setattr(swapping, "read_if_there", look_then_save)
+    look = atomic_swap.read_if_there
+    monkeypatch.setattr(atomic_swap, "read_if_there", look_then_save)
     with pytest.raises(RefusedError, match="changed while"):
         written(project, {"a.py": new})
     assert project.files() == {"a.py": b"mine\n"}

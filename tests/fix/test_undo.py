@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from deburr.core.errors import RefusedError
-from deburr.fix.journal import Journal
+from deburr.fix.journal.journal import Journal
 from deburr.fix.merge import Mode, merge
 from support.projects import CHAIN, CHAIN_REMOVED, wait_for
 

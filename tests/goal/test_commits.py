@@ -5,9 +5,9 @@ import pytest
 from deburr.core.errors import DeburrError
 from deburr.fix.merge import Mode, merge
 from deburr.goal.git.commits import Commit
-from deburr.goal.git.soundness import held_back
+from deburr.goal.git.head_check import held_back
 from deburr.goal.goal import Checking, Committed, Notice
-from deburr.goal.start import undo
+from deburr.goal.undo import undo
 from deburr.system.git import GitRepository
 from support.goals import committed, git, run
 from support.projects import CHAIN, CHAIN_REMOVED, TANGLE, UNTANGLED

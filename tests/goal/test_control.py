@@ -5,10 +5,11 @@ import msgspec
 import pytest
 
 from deburr.core.errors import DeburrError
-from deburr.goal.folders import goal_stores
 from deburr.goal.goal import Goal, Kept
 from deburr.goal.history import cancel_runs, past_runs, run_changes, run_diff
-from deburr.goal.start import needs, undo
+from deburr.goal.start import requirements
+from deburr.goal.store import goal_stores
+from deburr.goal.undo import undo
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangler
 from support.projects import CHAIN, CHAIN_REMOVED, Project
 
@@ -96,7 +97,7 @@ def test_a_crash_before_a_commit_loses_none(project, monkeypatch, place):
 
     committed(project.write(CHAIN))
     with monkeypatch.context() as patch, pytest.raises(Crash):
-        patch.setattr("deburr.goal.keeping.make_commit", crash)
+        patch.setattr("deburr.goal.turn_recorder.make_commit", crash)
         run(project, **place)
     assert past_runs(project.root)[0].state == "crashed"
     result = run(project, resume="latest").result
@@ -119,7 +120,7 @@ def test_runs_are_listed_with_their_diffs(project):
 
 
 def test_only_the_latest_runs_that_changed_nothing_are_remembered(project, monkeypatch):
-    monkeypatch.setattr("deburr.goal.folders._MOST_EMPTY_RUNS", 1)
+    monkeypatch.setattr("deburr.goal.store._MAX_EMPTY_RUNS", 1)
     first = run(project.write(TWO_IMPORTS)).result.run
     for _ in range(3):
         run(project)
@@ -128,9 +129,9 @@ def test_only_the_latest_runs_that_changed_nothing_are_remembered(project, monke
 
 def test_what_a_goal_needs_is_known_beforehand(project, model):
     root = project.write(CHAIN + "    #- pytest.ini\n").root
-    assert needs(root, Goal()) == (False, [], [], True, ["pytest -q"])
-    assert needs(root, Goal(condition="well named")).model
+    assert requirements(root, Goal()) == (False, [], [], True, ["pytest -q"])
+    assert requirements(root, Goal(condition="well named")).model
     project.write('#- deburr.toml\nchecks = ["touch ran"]\n')
-    found = needs(root, Goal(condition="`make` exits 0"))
+    found = requirements(root, Goal(condition="`make` exits 0"))
     assert (found.model, found.commands, len(found.untrusted)) == (True, ["make", "touch ran"], 1)
     assert not model.small_requests and not (root / "ran").exists()

@@ -3,9 +3,9 @@ from collections import Counter
 
 import pytest
 
-from deburr.fix.junit import Results, family_of
+from deburr.fix.checks.junit import CheckResults, without_parameters
 from deburr.goal.goal import Kept, Refused
-from deburr.goal.guarded import scripts_of
+from deburr.goal.protected_files import scripts_of
 from deburr.goal.until import failures_of, why_worse
 from support.goals import PYTHON, run
 from support.model_server import create, edit
@@ -141,7 +141,7 @@ def test_without_a_model_or_a_command_it_says_so(project):
     ],
 )
 def test_failures_are_read_without_their_positions(output, failures):
-    assert list(failures_of(Results(1, output))) == failures
+    assert list(failures_of(CheckResults(1, output))) == failures
 
 
 @pytest.mark.parametrize(
@@ -178,9 +178,9 @@ def test_a_commands_own_scripts(project, command, scripts):
 )
 def test_which_results_are_worse(before, after, said):
     def results(marks):
-        passed = Counter(family_of(mark[1:]) for mark in marks.split() if mark[0] == "+")
+        passed = Counter(without_parameters(mark[1:]) for mark in marks.split() if mark[0] == "+")
         failed = {mark[1:]: "" for mark in marks.split() if mark[0] == "-"}
-        return Results(int(bool(failed)), "", passed, failed)
+        return CheckResults(int(bool(failed)), "", passed, failed)
 
     reason = why_worse(results(before), results(after))
     assert said in reason and bool(said) == bool(reason)

@@ -4,7 +4,7 @@ import pytest
 
 from deburr.core.errors import DeburrError
 from deburr.goal.goal import Goal, Notice, Understood, Writing
-from deburr.goal.words.terms import understood_literally
+from deburr.goal.parsing.terms import parse_condition
 from support.goals import run
 from support.model_server import answer
 
@@ -103,7 +103,7 @@ def reach(goal, detector):
     ],
 )
 def test_where_each_kind_is_fixed(sloppy, words, dead_code, complexity):
-    goal = understood_literally(sloppy.root, Goal(condition=words), ())
+    goal = parse_condition(sloppy.root, Goal(condition=words), ())
     assert goal.terms, "it would need a model"
     assert (reach(goal, "dead-code"), reach(goal, "complexity")) == (dead_code, complexity)
 
@@ -137,13 +137,13 @@ def test_where_each_kind_is_fixed(sloppy, words, dead_code, complexity):
     ],
 )
 def test_a_place_that_is_not_understood_is_not_dropped(sloppy, words):
-    assert understood_literally(sloppy.root, Goal(condition=words), ()).terms is None
+    assert parse_condition(sloppy.root, Goal(condition=words), ()).terms is None
 
 
 @pytest.mark.parametrize("words", ["no dead code except in odl/", "clean except ."])
 def test_an_exception_that_names_no_part_of_the_project_is_refused(sloppy, words):
     with pytest.raises(DeburrError, match="the condition"):
-        understood_literally(sloppy.root, Goal(condition=words), ())
+        parse_condition(sloppy.root, Goal(condition=words), ())
 
 
 def changed(project):

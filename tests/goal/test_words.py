@@ -2,7 +2,7 @@ import pytest
 
 from deburr.core.errors import DeburrError
 from deburr.goal.goal import Judged, TurnStarted, Understood
-from deburr.goal.words.literal import read_literally
+from deburr.goal.parsing.literal import read_literally
 from support.goals import PYTHON, run
 from support.model_server import Reply, answer, edit
 from support.projects import CHAIN, TANGLE

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from deburr.report.status import standing
+from deburr.report.status import status_report
 from deburr.tracking.scan import accept_scope, decline, open_disk
 from support.ledgers import TANGLED, edit, ids, move, report, statuses
 from support.projects import Project
@@ -121,7 +121,7 @@ def test_an_accepted_scope_is_recorded_and_holds_for_a_teammate(project, tmp_pat
     teammate = Project(shutil.copytree(project.root, tmp_path / "teammate"))
     for clone in (project, teammate):
         configured('disable = ["complexity"]')(clone)
-    [gap] = standing(project.root, report(project)).gap
+    [gap] = status_report(project.root, report(project)).gap
     assert gap.name == "stale: its detector is off"
 
     change = accept_scope(open_disk(project.root), "sonar has it")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from deburr.core.errors import DeburrError
-from deburr.ledger.score import Pair, score_of
+from deburr.ledger.score import LenientStrict, score_of
 from deburr.tracking.scan import decline, open_disk
 from support.annotated import split_files
 from support.ledgers import ids, report, statuses
@@ -94,8 +94,8 @@ def test_order_and_clusters(project):
 
 
 def test_the_score_falls_with_debt_per_thousand_lines():
-    assert score_of(Pair(0, 50), 2000) == (100, 50)
-    assert score_of(Pair(0.001, 25), 10) == (99.9, 50)
+    assert score_of(LenientStrict(0, 50), 2000) == (100, 50)
+    assert score_of(LenientStrict(0.001, 25), 10) == (99.9, 50)
 
 
 def test_damaged_state_is_set_aside_and_newer_state_is_refused(project):

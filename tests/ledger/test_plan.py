@@ -125,7 +125,9 @@ def test_old_snapshots_are_thinned_and_the_first_stays(project):
     folder.mkdir()
     (folder / "score-snapshot-20240101T000000.000000Z.json").write_text("{damaged")
     for number in range(0, 400, 2):
-        totals = history.Totals(history.Both(50, 50), history.Both(number, number), 1, 1)
+        totals = history.Totals(
+            history.StoredPair(50, 50), history.StoredPair(number, number), 1, 1
+        )
         history.record(folder, totals, start + timedelta(days=number))
     days = [int(point.totals.debt.strict) for point in history.read_history(project.root)]
     assert days[-30:] == list(range(340, 400, 2)) and len(days) < 85

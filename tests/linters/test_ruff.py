@@ -3,7 +3,7 @@
 import pytest
 
 from deburr.core.linters import is_linted
-from deburr.linters.running import lint_failure, run_linters
+from deburr.linters.runner import lint_failure, run_linters
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace import trust
 from support.annotated import content

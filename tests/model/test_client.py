@@ -11,7 +11,7 @@ from deburr.core.errors import DeburrError, RefusedError
 from deburr.fix.stopping import CancelledError, OutOfTimeError, Stopper
 from deburr.model import client
 from deburr.model.client import Model
-from deburr.model.faults import ModelBlockedError, OutOfTokensError, TooLongError, UnavailableError
+from deburr.model.errors import ModelBlockedError, OutOfTokensError, TooLongError, UnavailableError
 from deburr.model.settings import ModelSettings
 from deburr.model.tools import reading_tools
 from support.annotated import snapshot_of

@@ -6,7 +6,7 @@ from deburr.core.errors import RefusedError
 from deburr.fix.fixer import Fixer, brief_text, requests_for
 from deburr.fix.stopping import Stopper
 from deburr.model.client import Model
-from deburr.model.faults import TooLongError
+from deburr.model.errors import TooLongError
 from deburr.model.work import Task
 from support.annotated import snapshot_of, split_files
 from support.fixes import gated

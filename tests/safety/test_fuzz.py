@@ -97,8 +97,8 @@ def test_hook_calls(seeds, project):
         }
         with suppress(ValueError):
             read = read_call(json.dumps(with_an_odd_value(chance, call)).encode())
-            is_told, text = read.earlier_text(project.root)
-            assert is_told or text is None
+            knows_earlier, text = read.earlier_text(project.root)
+            assert knows_earlier or text is None
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import pytest
 
 from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal
-from deburr.goal.start import run_goal, undo
+from deburr.goal.start import run_goal
+from deburr.goal.undo import undo
 from deburr.tracking.scan import open_disk, scan
 from support.annotated import split_files
 

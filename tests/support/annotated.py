@@ -16,8 +16,8 @@ from functools import partial
 
 from deburr.core.finding import UNATTENDED_CONFIDENCE, Applicability, Fix
 from deburr.core.settings import Settings
-from deburr.fix.gate.scope import protected_globs
 from deburr.fix.gates import pass_gates
+from deburr.fix.gates.scope import protected_globs
 from deburr.fix.proposals import propose_mechanically
 from deburr.languages.registry import language_of
 from deburr.rules.explain import example_files as split_files

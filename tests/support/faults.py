@@ -17,7 +17,7 @@ from unittest.mock import patch
 
 from deburr.cli.arguments import parse
 from deburr.cli.main import main
-from deburr.fix import swapping
+from deburr.fix.journal import atomic_swap
 from support.projects import CHAIN, Project
 
 _CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link", "os.chmod", "os.utime"}
@@ -99,7 +99,7 @@ def _watch(folders, watchers):
     busy = []
     # Python announces neither of these by itself.
     os.fsync = _announced("sync", lambda _: None)
-    swapping._traded = _announced("trade", swapping._traded)
+    atomic_swap._exchange = _announced("trade", atomic_swap._exchange)
     sys.addaudithook(hook)
 
 

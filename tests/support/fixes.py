@@ -1,8 +1,8 @@
 """A model's reply, put through the real SDK, the splicing and the gates, all in memory."""
 
 from deburr.fix.fixer import Fixer, requests_for
-from deburr.fix.gate.scope import protected_globs
 from deburr.fix.gates import pass_gates
+from deburr.fix.gates.scope import protected_globs
 from deburr.fix.stopping import Stopper
 from deburr.model.client import Model
 from deburr.model.work import Task

@@ -10,9 +10,9 @@ from deburr.core.errors import DeburrError
 from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal, Outcome, Result
 from deburr.goal.schedule.scheduler import NotNowError, RoundEnded, Scheduled, Scheduler
-from deburr.goal.schedule.start import LoopOrder, cancel_loop, list_loops, run_loop
-from deburr.goal.schedule.tasks import Tasks
-from deburr.goal.schedule.timing import Timing, is_timing, read_timing, shown_time
+from deburr.goal.schedule.start import LoopRequest, cancel_loop, list_loops, run_loop
+from deburr.goal.schedule.tasks import TaskStore
+from deburr.goal.schedule.timing import Schedule, is_timing, read_timing, shown_time
 from deburr.workspace import trust
 from support.projects import CHAIN, CHAIN_REMOVED
 
@@ -41,7 +41,7 @@ class Bench:
     """A scheduler whose rounds are scripted."""
 
     def __init__(self, root):
-        self.clock, self.stop, self.tasks = FakeClock(), Stopper(), Tasks(root)
+        self.clock, self.stop, self.tasks = FakeClock(), Stopper(), TaskStore(root)
         self.starts, self.events = [], []
 
     def add(self, when, max_rounds=None, **goal):
@@ -111,7 +111,7 @@ def test_cron_keeps_its_pace_when_summer_time_ends(monkeypatch):
         time.tzset()
         moments = [datetime(2030, 10, 27, 1).timestamp()]
         for _ in range(8):
-            moments.append(Timing(cron="*/30 * * * *").after(moments[-1]))
+            moments.append(Schedule(cron="*/30 * * * *").after(moments[-1]))
     time.tzset()
     assert {later - earlier for earlier, later in pairwise(moments)} == {1800}
 
@@ -191,7 +191,7 @@ def test_only_paused_tasks_that_have_not_expired_come_back(bench, project):
     week, once, _ = bench.add("1h"), bench.add("at 1h"), bench.add("1h")
     bench.tasks.pause(week.id)
     bench.tasks.pause(once.id)
-    other = Tasks(project.root)
+    other = TaskStore(project.root)
     assert other.resume(START + DAY) == [week]
     other.pause(week.id)
     assert other.resume(START + 8 * DAY) == []
@@ -233,7 +233,7 @@ def test_a_task_that_has_worked_outlasts_a_short_outage(bench):
 def test_upkeep_is_mechanical_and_mends_what_comes_between_rounds(project, model):
     clock, events = FakeClock(), []
     clock.meanwhile = [lambda: None, lambda: project.append("tools.py", "import os\n")]
-    order = LoopOrder(when="5m", max_rounds=2, goal=Goal(allow_untested=True))
+    order = LoopRequest(when="5m", max_rounds=2, goal=Goal(allow_untested=True))
     run_loop(project.write(CHAIN).root, order, Stopper(), events.append, clock)
     assert [bool(e.result.run) for e in events if isinstance(e, RoundEnded)] == [True, True]
     assert (project.files(), model.requests) == (CHAIN_REMOVED, [])
@@ -253,10 +253,10 @@ def test_the_loop_file_is_read_each_round_and_needs_trust_each_time(project, mon
     conditions, clock = [], FakeClock()
     monkeypatch.setattr("deburr.goal.schedule.start.run_goal", run_goal)
     say("first")
-    order = LoopOrder(when="5m", max_rounds=2, goal=Goal(max_tokens=100))
+    order = LoopRequest(when="5m", max_rounds=2, goal=Goal(max_tokens=100))
     assert run_loop(project.root, order, Stopper(), print, clock).outcome is Outcome.BLOCKED
     clock.meanwhile = [grant, lambda: say("second"), lambda: None, grant]
-    run_loop(project.root, LoopOrder(resume=True), Stopper(), print, clock)
+    run_loop(project.root, LoopRequest(resume=True), Stopper(), print, clock)
     assert conditions == [("first", 100), ("second", 90)]
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from deburr.agents import work
+from deburr.agents import turns
 from deburr.cli.main import main
 from support.projects import CHAIN, TANGLE
 
@@ -38,7 +38,7 @@ class Agent:
 def agent(request, project, monkeypatch, capsys):
     agent = Agent(project.write(CHAIN), monkeypatch, capsys)
     if request.param == "large":
-        monkeypatch.setattr(work, "LARGE_BYTES", 0)
+        monkeypatch.setattr(turns, "LARGE_BYTES", 0)
     if request.param != "installed late":
         assert agent.call("UserPromptSubmit") == {}
     return agent
@@ -117,7 +117,7 @@ def test_a_call_that_names_only_the_file_will_do(project, monkeypatch, capsys, p
         tool_input = {"file_path": str(project.root / "tools.py")}
         return str(agent.call("PostToolUse", tool_name="Edit", tool_input=tool_input))
 
-    monkeypatch.setattr(work, "LARGE_BYTES", 0)
+    monkeypatch.setattr(turns, "LARGE_BYTES", 0)
     agent = Agent(project.write(CHAIN), monkeypatch, capsys)
     project.append("tools.py", "import csv\n")
     if past == "git":

@@ -19,7 +19,7 @@ class _ToolInput(_Replacement):
     edits: list[_Replacement] = []
 
 
-class Call(Struct):
+class HookCall(Struct):
     hook_event_name: str
     cwd: str = "."
     session_id: str = ""
@@ -47,5 +47,5 @@ class Call(Struct):
         return True, text
 
 
-def read_call(data: bytes) -> Call:
-    return msgspec.json.decode(data.decode("utf-8-sig"), type=Call)
+def read_call(data: bytes) -> HookCall:
+    return msgspec.json.decode(data.decode("utf-8-sig"), type=HookCall)

@@ -16,7 +16,7 @@ from deburr.system.storage import user_folder
 _KEPT_SECONDS = 7 * 24 * 3600
 
 
-class Session(Stored):
+class AgentSession(Stored):
     # The findings that are not the agent's doing. None until a whole scan has told.
     inherited: list[Finding] | None = None
     # Files that could not be analysed then, and so may have had any finding.
@@ -39,15 +39,15 @@ class Session(Stored):
 
 
 @contextmanager
-def opened(root: Path, session_id: str) -> Iterator[Session]:
+def locked_session(root: Path, session_id: str) -> Iterator[AgentSession]:
     """An agent may use several tools at once, so the session is locked meanwhile."""
     folder = user_folder("agents")
     file = folder / f"{content_hash(ascii([str(root), session_id]).encode())}.json"
     if not file.exists():
         _forget_old(folder)
     with FileLock(file.with_suffix(".lock")):
-        stored = RecordFile(file, Session, Encrypted())
-        session = stored.read_or_set_aside() or Session()
+        stored = RecordFile(file, AgentSession, Encrypted())
+        session = stored.read_or_set_aside() or AgentSession()
         yield session
         stored.write(session)
 

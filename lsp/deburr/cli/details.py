@@ -13,7 +13,7 @@ from deburr.core.finding import Finding, Narrative
 from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster
 from deburr.ledger.rules import rule_of
-from deburr.report.explanation import command_for, narrative_of, workings
+from deburr.report.explanation import command_for, explain_numbers, narrative_of
 from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.report import Report
 
@@ -34,10 +34,13 @@ def print_cluster(
     elif form == "prompt":
         show(_prompt(report, cluster))
     else:
-        show([*_rows(report, cluster, in_full=in_full), *[[(after, DIM)]] * bool(after)])
+        rows = list(_rows(report, cluster, in_full=in_full))
+        if after:
+            rows.append([(after, DIM)])
+        show(rows)
 
 
-def _told(cluster: Cluster) -> Narrative:
+def _shared_narrative(cluster: Cluster) -> Narrative:
     """What holds for every member."""
     if len(cluster.findings) == 1:
         return narrative_of(cluster.findings[0])
@@ -46,8 +49,8 @@ def _told(cluster: Cluster) -> Narrative:
     return (shared.pop() if len(shared) == 1 else None) or Narrative(rule.why, rule.how)
 
 
-def _own(finding: Finding, cluster: Cluster) -> Narrative | None:
-    shared = len(cluster.findings) == 1 or finding.narrative in (None, _told(cluster))
+def _own_narrative(finding: Finding, cluster: Cluster) -> Narrative | None:
+    shared = len(cluster.findings) == 1 or finding.narrative in (None, _shared_narrative(cluster))
     return None if shared else finding.narrative
 
 
@@ -56,7 +59,7 @@ def _target(cluster: Cluster) -> str:
 
 
 def _rows(report: Report, cluster: Cluster, *, in_full: bool) -> Iterator[Row]:
-    excerpts, told = Excerpts(report.snapshot), _told(cluster)
+    excerpts, narrative = Excerpts(report.snapshot), _shared_narrative(cluster)
     yield from (cluster_row(report, cluster), "")
     for number, finding in enumerate(cluster.findings):
         yield finding_row(finding)
@@ -65,13 +68,14 @@ def _rows(report: Report, cluster: Cluster, *, in_full: bool) -> Iterator[Row]:
         yield from frame(excerpts.of(finding, most=30 if len(cluster.findings) == 1 else 8))
         for place in finding.related[:_RELATED]:
             yield ["    ", (f"{place.file}:{place.line}", PLACE), f" {place.message}"]
-        if own := _own(finding, cluster):
+        if own := _own_narrative(finding, cluster):
             yield from labelled({"why": own.why, "how": own.how}, "    ")
         if in_full:
-            yield from labelled(workings(report, finding), "    ")
+            yield from labelled(explain_numbers(report, finding), "    ")
         yield ""
-    yield from [""] * (len(cluster.findings) > _FRAMES)
-    yield from labelled({"why it matters": told.why, "how to fix it": told.how})
+    if len(cluster.findings) > _FRAMES:
+        yield ""
+    yield from labelled({"why it matters": narrative.why, "how to fix it": narrative.how})
     if any(finding.actionable for finding in cluster.findings):
         done = f"deburr plan done {_target(cluster)}"
         yield from labelled({"or run": command_for(cluster), "then": done})
@@ -84,24 +88,24 @@ def _json(report: Report, cluster: Cluster) -> str:
         | {
             "narrative": msgspec.to_builtins(narrative_of(finding)),
             "code": [{"line": line.number, "text": line.text} for line in excerpts.of(finding)],
-            "workings": workings(report, finding),
+            "workings": explain_numbers(report, finding),
         }
         for finding in cluster.findings
     ]
-    told = _told(cluster)
+    narrative = _shared_narrative(cluster)
     about = {"cluster": cluster.name, "tier": cluster.tier, "debt": round(cluster.debt, 3)}
-    advice = {"why": told.why, "how": told.how, "command": command_for(cluster) or None}
+    advice = {"why": narrative.why, "how": narrative.how, "command": command_for(cluster) or None}
     return json.dumps(about | advice | {"findings": findings})
 
 
 def _prompt(report: Report, cluster: Cluster) -> Iterator[Row]:
-    excerpts, told = Excerpts(report.snapshot), _told(cluster)
+    excerpts, narrative = Excerpts(report.snapshot), _shared_narrative(cluster)
     yield f"Fix {counted(len(cluster.findings), 'finding')} of deburr: {cluster.title}."
-    yield from ("", f"Why it matters: {told.why}", f"How to fix it: {told.how}")
+    yield from ("", f"Why it matters: {narrative.why}", f"How to fix it: {narrative.how}")
     for number, finding in enumerate(cluster.findings):
         yield from ("", f"## {finding.file}:{finding.line} ({finding.id})", finding.message)
         yield from (f"- {p.file}:{p.line} {p.message}" for p in finding.related[:_RELATED])
-        if own := _own(finding, cluster):
+        if own := _own_narrative(finding, cluster):
             yield f"{own.why} {own.how}"
         if number < _FRAMES_FOR_AGENTS and (lines := excerpts.of(finding, most=80)):
             runs = (len(run) for line in lines for run in re.findall("`+", line.text))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from deburr.cli.arguments import parse
 from deburr.cli.exit_status import ExitStatus
-from deburr.cli.terminal import plain, plain_lines
+from deburr.cli.terminal import printable, printable_lines
 from deburr.core.errors import DeburrError
 
 
@@ -17,7 +17,7 @@ class _PlainLog(logging.Formatter):
     """A message may hold a file's name."""
 
     def format(self, record: logging.LogRecord) -> str:
-        return plain_lines(super().format(record))
+        return printable_lines(super().format(record))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return ExitStatus.OK
     except (DeburrError, OSError) as error:
-        print(f"deburr: {plain(' '.join(str(error).splitlines()))}", file=sys.stderr)
+        print(f"deburr: {printable(' '.join(str(error).splitlines()))}", file=sys.stderr)
         return ExitStatus.USAGE_ERROR
     except KeyboardInterrupt:
         return ExitStatus.INTERRUPTED

@@ -8,7 +8,7 @@ from unicodedata import combining, east_asian_width
 
 import msgspec
 
-from deburr.cli.terminal import BAD, BOLD, DIM, PLACE, TIER_STYLES, Piece, Row, plain
+from deburr.cli.terminal import BAD, BOLD, DIM, PLACE, TIER_STYLES, Row, Segment, printable
 from deburr.core.finding import UNATTENDED_CONFIDENCE, Applicability, Finding, Fix, Status
 from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters
@@ -71,9 +71,11 @@ def _members(cluster: Cluster, excerpts: Excerpts | None, *, brief: bool) -> Ite
         yield [(f"  and {more:,} more: deburr show {shlex.quote(cluster.name)}", DIM)]
 
 
-def cluster_row(report: Report, cluster: Cluster) -> list[Piece]:
+def cluster_row(report: Report, cluster: Cluster) -> list[Segment]:
     lines = report.removable_lines(cluster)
-    size = str(len(cluster.findings)) + f", {counted(lines, 'line')}" * bool(lines)
+    size = str(len(cluster.findings))
+    if lines:
+        size += f", {counted(lines, 'line')}"
     tier = (f"T{cluster.tier}", TIER_STYLES[cluster.tier])
     return [tier, " ", (cluster.title, BOLD), f" ({size})"]
 
@@ -102,7 +104,7 @@ def frame(lines: Sequence[Line]) -> Iterator[Row]:
     marked = [line for line in lines if line.end > line.start]
     for line in lines:
         parts = (line.text[: line.start], line.text[line.start : line.end], line.text[line.end :])
-        before, inside, after = (plain(part.replace("\t", _TAB)) for part in parts)
+        before, inside, after = (printable(part.replace("\t", _TAB)) for part in parts)
         yield [(f"{line.number:>{width}} │ ", DIM), before, (inside, BAD), after]
         if marked == [line]:
             carets = "^" * max(_cells(inside), 1)

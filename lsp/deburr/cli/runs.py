@@ -8,12 +8,12 @@ from datetime import datetime, timedelta
 import msgspec
 
 from deburr.cli.exit_status import ExitStatus
-from deburr.cli.terminal import abridged, plain, plain_lines
+from deburr.cli.terminal import abridged, printable, printable_lines
 from deburr.core.wording import counted
 from deburr.fix.stopping import Stopper
+from deburr.goal.event_text import describe_event, first_line, next_steps
 from deburr.goal.goal import AnyEvent, Emit, Kept, Notice, Outcome, Result, TurnStarted, Understood
-from deburr.goal.history import CRASHED, Run
-from deburr.goal.telling import first_line, next_steps, tell
+from deburr.goal.history import CRASHED, RunSummary
 
 _EXIT_STATUS = {
     Outcome.MET: ExitStatus.OK,
@@ -45,11 +45,11 @@ def event_printer(output_format: str, *, show_diffs: bool) -> Emit:
     def show(event: AnyEvent) -> None:
         if output_format == "text":
             if text := _event_text(event, show_diffs=show_diffs):
-                print(plain_lines(text))
+                print(printable_lines(text))
         elif output_format == "stream-json" or isinstance(event, Result):
             print(json.dumps(msgspec.to_builtins(event)))
         elif isinstance(event, Understood | Notice):
-            print(plain_lines(tell(event)), file=sys.stderr)
+            print(printable_lines(describe_event(event)), file=sys.stderr)
 
     return show
 
@@ -59,30 +59,30 @@ def _event_text(event: AnyEvent, *, show_diffs: bool) -> str:
         case Kept() if show_diffs:
             return event.diff
         case Result():
-            return "\n".join([tell(event), *next_steps(event)])
+            return "\n".join([describe_event(event), *next_steps(event)])
         case Understood() | TurnStarted() | Notice():
-            return tell(event)
-    return (text := tell(event)) and f"  {text}"
+            return describe_event(event)
+    return (text := describe_event(event)) and f"  {text}"
 
 
-def describe_run(run: Run) -> str:
+def describe_run(run: RunSummary) -> str:
     started = datetime.fromisoformat(run.started).astimezone()
     spent = counted(run.turns, "turn"), str(timedelta(seconds=round(run.seconds)))
-    undone = " (undone)" * bool(run.files and not run.undoable and not run.branch)
+    is_undone = run.files and not run.undoable and not run.branch
     rows = {
         "condition": " ".join(run.condition.split()),
-        "spent": " · ".join([*spent, counted(run.tokens, "token")]) * (run.state != "done"),
+        "spent": " · ".join([*spent, counted(run.tokens, "token")]) if run.state != "done" else "",
         "last reason": first_line(run.reason),
-        "files": abridged(run.files) + undone,
+        "files": abridged(run.files) + (" (undone)" if is_undone else ""),
         "branch": run.branch,
-        "next": f"`deburr goal --resume {run.id}` goes on with it" * (run.state == CRASHED),
+        "next": f"`deburr goal --resume {run.id}` continues it" if run.state == CRASHED else "",
     }
     heading = f"{run.id} · {run.state} · started {started:%Y-%m-%d %H:%M}"
     lines = [heading, *(f"  {name}: {text}" for name, text in rows.items() if text)]
-    return "\n".join(map(plain, lines))
+    return "\n".join(map(printable, lines))
 
 
 def gate_line(name: str, reasons: tuple[str, ...]) -> str:
     margin = "\n" + " " * 23
-    said = f"refused: {margin.join(reasons)}" if reasons else "passed"
-    return f"  {name:<12}{said}"
+    message = f"refused: {margin.join(reasons)}" if reasons else "passed"
+    return f"  {name:<12}{message}"

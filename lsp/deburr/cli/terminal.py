@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 # Text, or text with a style of rich's. It is never read as markup.
-Piece = str | tuple[str, str]
-Row = str | Sequence[Piece]
+Segment = str | tuple[str, str]
+Row = str | Sequence[Segment]
 
 DIM, BOLD, GOOD, BAD, PLACE = "dim", "bold", "bold green", "bold red", "cyan"
 TIER_STYLES = {1: "bold green", 2: "bold blue", 3: "bold yellow", 4: "bold magenta"}
@@ -27,23 +27,23 @@ def is_terminal() -> bool:
     return sys.stdout.isatty()
 
 
-def _pieces(row: Row) -> list[tuple[str, str]]:
+def _segments(row: Row) -> list[tuple[str, str]]:
     pairs = ((piece, "") if isinstance(piece, str) else piece for piece in _listed(row))
-    return [(plain(text), style) for text, style in pairs]
+    return [(printable(text), style) for text, style in pairs]
 
 
-def _listed(row: Row) -> Sequence[Piece]:
+def _listed(row: Row) -> Sequence[Segment]:
     return [row] if isinstance(row, str) else row
 
 
 def show(rows: Iterable[Row]) -> None:
     if not is_terminal():
-        print("\n".join("".join(text for text, _ in _pieces(row)) for row in rows))
+        print("\n".join("".join(text for text, _ in _segments(row)) for row in rows))
         return
     from rich.console import Console
     from rich.text import Text
 
-    text = Text("\n").join(Text.assemble(*_pieces(row)) for row in rows)
+    text = Text("\n").join(Text.assemble(*_segments(row)) for row in rows)
     Console(highlight=False).print(text, soft_wrap=True)
 
 
@@ -82,15 +82,16 @@ _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _LONGEST_LISTING = 8
 
 
-def plain(text: str) -> str:
+def printable(text: str) -> str:
     """One line in which no file name or code can send the terminal a command."""
     return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
 
 
 def abridged(items: Sequence[str], separator: str = ", ") -> str:
     more = len(items) - _LONGEST_LISTING
-    return separator.join(items[:_LONGEST_LISTING]) + f" and {more:,} more" * (more > 0)
+    listed = separator.join(items[:_LONGEST_LISTING])
+    return f"{listed} and {more:,} more" if more > 0 else listed
 
 
-def plain_lines(text: str) -> str:
-    return "\n".join(map(plain, text.rstrip("\n").split("\n")))
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.rstrip("\n").split("\n")))

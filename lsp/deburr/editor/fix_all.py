@@ -5,8 +5,8 @@ from dataclasses import replace
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Fix, Status
 from deburr.core.source import Source, words_in
-from deburr.editor.live import View, import_identities
-from deburr.editor.quick_fix import mend
+from deburr.editor.quick_fix import quick_fix
+from deburr.editor.view import View, import_identities
 from deburr.fix.stopping import Stopper
 from deburr.languages.commenting import commented
 from deburr.languages.registry import source_language
@@ -16,7 +16,7 @@ from deburr.workspace.extraction import Content, facts_of
 _ROUNDS = 5
 
 
-def tidied(view: View, path: str) -> Source | None:
+def without_leftover_imports(view: View, path: str) -> Source | None:
     """The file without its leftover imports, or None if none can be removed within it.
 
     People save in mid-thought, so any other unused code may be about to get its use.
@@ -25,10 +25,10 @@ def tidied(view: View, path: str) -> Source | None:
     for _ in range(_ROUNDS):
         if not (leftovers := _leftover_imports(view, path)):
             break
-        mended = mend(view, leftovers, Stopper(), lambda message: None)
-        if mended.texts.keys() != {path}:
+        result = quick_fix(view, leftovers, Stopper(), lambda message: None)
+        if result.texts.keys() != {path}:
             break
-        text, view = mended.texts[path], replace(view, snapshot=mended.after)
+        text, view = result.texts[path], replace(view, snapshot=result.after)
     return text
 
 
@@ -52,7 +52,7 @@ def _leftover_imports(view: View, path: str) -> list[Finding]:
     return [finding for finding in unused if view.snapshot.code.start_of(finding) in starts]
 
 
-def ignoring(view: View, finding: Finding, reason: str) -> Source:
+def with_ignore_comment(view: View, finding: Finding, reason: str) -> Source:
     """Its file with an ignore comment, at the first place where a scan shows that it works."""
     path, words = finding.file, f"deburr: ignore[{finding.detector}] {reason}".strip()
     source, declined = view.snapshot.sources[path], _declined(view, finding)

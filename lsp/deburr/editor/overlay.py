@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deburr.core.facts import FileFacts
 from deburr.core.source import Source
-from deburr.editor.live import ImportIdentity, View, import_identities
+from deburr.editor.view import ImportIdentity, View, import_identities
 from deburr.languages.registry import source_language
 from deburr.languages.spec import Extractor
 from deburr.workspace.extraction import Content, facts_of, why_not_parsed
@@ -20,7 +20,7 @@ class Buffer(NamedTuple):
     opened: Source | None = None
 
 
-class Layers(NamedTuple):
+class OverlayState(NamedTuple):
     # Each half-typed file is in it as it last parsed, so that nothing flickers anywhere.
     view: View
     half_typed: Mapping[str, Source]
@@ -43,11 +43,13 @@ class Overlay:
     """For use from one thread at a time."""
 
     def __init__(self, base: View) -> None:
-        self.layers = Layers(base, {})
+        self.layers = OverlayState(base, {})
         self._base = base
         self._open: dict[str, _OpenFile] = {}
 
-    def update(self, buffers: Mapping[str, Buffer | None], base: View | None = None) -> Layers:
+    def update(
+        self, buffers: Mapping[str, Buffer | None], base: View | None = None
+    ) -> OverlayState:
         """None closes a buffer. `base` is a new scan of the saved files."""
         self._base = base or self._base
         half_typed = {p: c for p, c in self.layers.half_typed.items() if p not in buffers}
@@ -66,7 +68,7 @@ class Overlay:
         for path in self._open.keys() & paths:
             established[path] = self._establish(path, snapshot, buffers.get(path))
         view = replace(below, snapshot=snapshot, fresh=fresh, established=established)
-        self.layers = Layers(view, half_typed)
+        self.layers = OverlayState(view, half_typed)
         return self.layers
 
     def _establish(

@@ -10,22 +10,22 @@ from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Fix, Status
 from deburr.core.source import Source
 from deburr.core.stop import Stop
-from deburr.editor.live import View
+from deburr.editor.view import View
 from deburr.fix.attempts import Attempts
 from deburr.fix.driver import FixDriver, draft_fix, find_again_in, with_retries
 from deburr.fix.fixer import Fixer, requests_for
-from deburr.fix.gate.scope import protected_globs
+from deburr.fix.gates.scope import protected_globs
 from deburr.fix.obstacles import Obstacles
 from deburr.fix.proposals import Proposal
 from deburr.fix.stopping import OutOfTimeError, Stopper
 from deburr.goal.goal import Goal
 from deburr.model.client import HOW_TO_SET_UP, Model
-from deburr.model.faults import ModelBlockedError, OutOfTokensError, UnavailableError
+from deburr.model.errors import ModelBlockedError, OutOfTokensError, UnavailableError
 from deburr.workspace.snapshot import Snapshot
 
 
 @dataclass
-class Mended:
+class FixResult:
     before: Snapshot
     after: Snapshot
     texts: dict[str, Source] = field(default_factory=dict)
@@ -40,13 +40,13 @@ def cluster_members(view: View, cluster: str) -> list[Finding]:
     ]
 
 
-def mend(
+def quick_fix(
     view: View,
     findings: Sequence[Finding],
     stop: Stop,
     report: Callable[[str], None],
     root: Path | None = None,
-) -> Mended:
+) -> FixResult:
     driver = _BufferDriver(view, stop)
     declined = [finding for finding in view.everything() if finding.status is Status.WONTFIX]
     obstacles = Obstacles(view.snapshot, driver.protected, declined)
@@ -67,7 +67,7 @@ class _BufferDriver(FixDriver):
 
     def __init__(self, view: View, stop: Stop) -> None:
         super().__init__(protected_globs(view.snapshot))
-        self.result = Mended(view.snapshot, view.snapshot)
+        self.result = FixResult(view.snapshot, view.snapshot)
         self._stop = stop
 
     def refuse(self, finding: Finding, reason: str) -> None:

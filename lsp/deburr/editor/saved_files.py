@@ -8,13 +8,13 @@ from typing import NamedTuple, TypeVar
 
 from deburr.core.errors import DeburrError
 from deburr.core.settings import Settings
-from deburr.editor.live import View
+from deburr.editor.view import View
 from deburr.fix.stopping import CancelledError, Stopper
 from deburr.languages.non_source import is_non_source
 from deburr.languages.registry import language_of
 from deburr.ledger.ledger import Ledger, read_decisions
-from deburr.ledger.score import Pair
-from deburr.linters.running import run_linters
+from deburr.ledger.score import LenientStrict
+from deburr.linters.runner import run_linters
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace.config import read_settings
 from deburr.workspace.discovery import is_manifest
@@ -26,15 +26,15 @@ _CONFIG = frozenset({"deburr.toml", "pyproject.toml", ".gitignore"})
 # A scan writes the other files there, which must not cause the next scan.
 _DECISIONS = ".deburr/decisions.json"
 # Past this many changes, a scan is quicker than asking of each whether it is ignored.
-_MOST_JUDGED = 50
+_MAX_IGNORE_QUERIES = 50
 _LINTER_EXIT_SECONDS = 2
 
 Value = TypeVar("Value")
 
 
-class Scanned(NamedTuple):
+class SavedScan(NamedTuple):
     view: View
-    score: Pair
+    score: LenientStrict
     findings: int
 
 
@@ -61,12 +61,12 @@ class SavedFiles:
                 self._disk = open_disk(self.root)
             return work(self._disk)
 
-    def rescan(self) -> Scanned:
+    def rescan(self) -> SavedScan:
         report = self.using(scan)
         view = View(report.snapshot, report.ledger)
         # Labelled here, where no keystroke waits for it.
         shown = sum(len(view.shown(path)) for path in view.paths)
-        return Scanned(view, report.score, shown)
+        return SavedScan(view, report.score, shown)
 
     def lint(self, snapshot: Snapshot) -> bool:
         """Runs the trusted linters. Says whether the next scan will have news from them."""
@@ -86,10 +86,10 @@ class SavedFiles:
         paths = {file.relative_to(self.root).as_posix() for file in files}
         if _DECISIONS in paths:
             return True
-        telling = [path for path in paths if self._is_read(path)]
-        if len(telling) > _MOST_JUDGED:
+        relevant = [path for path in paths if self._is_read(path)]
+        if len(relevant) > _MAX_IGNORE_QUERIES:
             return True
-        return len(ignored_among(self.root, map(self.root.joinpath, telling))) < len(telling)
+        return len(ignored_among(self.root, map(self.root.joinpath, relevant))) < len(relevant)
 
     def _is_read(self, path: str) -> bool:
         name = path.rpartition("/")[2]

@@ -6,16 +6,16 @@ from msgspec import Struct
 
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Fix
-from deburr.model.faults import TooLongError, UnavailableError
+from deburr.model.errors import TooLongError, UnavailableError
 
 ATTEMPTS = 3
 
 
-class PassingError(RefusedError):
+class TransientError(RefusedError):
     """A refusal that is due to the moment, such as a read-only file, and not to the code."""
 
 
-class _Tried(Struct):
+class _AttemptRecord(Struct):
     count: int
     reason: str
     # Whether later runs should leave the finding alone as well.
@@ -25,17 +25,17 @@ class _Tried(Struct):
 class Attempts(Struct):
     """They count against the code as it is: a function that has changed starts afresh."""
 
-    tried: dict[str, _Tried] = {}
+    tried: dict[str, _AttemptRecord] = {}
 
     def refuse(self, finding: Finding, refusal: RefusedError, *, lasting: bool) -> None:
         # Neither a mechanical fix nor a request that is too long would come out any different.
         final = finding.fix is Fix.MECHANICAL or isinstance(refusal, TooLongError)
         count = ATTEMPTS if final else self.count(finding) + 1
-        lasting &= not isinstance(refusal, PassingError | UnavailableError)
-        self.tried[_key(finding)] = _Tried(count, str(refusal), lasting)
+        lasting &= not isinstance(refusal, TransientError | UnavailableError)
+        self.tried[_key(finding)] = _AttemptRecord(count, str(refusal), lasting)
 
-    def _of(self, finding: Finding) -> _Tried:
-        return self.tried.get(_key(finding)) or _Tried(0, "", lasting=False)
+    def _of(self, finding: Finding) -> _AttemptRecord:
+        return self.tried.get(_key(finding)) or _AttemptRecord(0, "", lasting=False)
 
     def count(self, finding: Finding) -> int:
         return self._of(finding).count

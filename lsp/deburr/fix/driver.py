@@ -25,7 +25,7 @@ from deburr.fix.proposals import (
     propose_mechanically,
     rebased,
 )
-from deburr.model.faults import UnavailableError
+from deburr.model.errors import UnavailableError
 from deburr.model.work import Work
 from deburr.rules.registry import DETECTORS
 from deburr.workspace.snapshot import Snapshot

@@ -7,8 +7,8 @@ from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.finding import Finding, Status
 from deburr.core.source import words_in
 from deburr.core.zone import Zone
-from deburr.fix.gate.scope import out_of_scope, protected_globs
 from deburr.fix.gates import pass_gates
+from deburr.fix.gates.scope import out_of_scope, protected_globs
 from deburr.fix.proposals import Proposal
 from deburr.graph.needs import Needs
 from deburr.languages.registry import language_of, source_language
@@ -49,7 +49,7 @@ def plan_file_removal(
     unsaved: Mapping[str, frozenset[str]],
 ) -> FileRemoval:
     """`findings` are all of the snapshot's, labelled; `target` is an id, a cluster or a file."""
-    meant = _meant(snapshot, _chosen(snapshot, findings, target))
+    meant = _files_to_remove(snapshot, _chosen(snapshot, findings, target))
     removable = {f.file: f for f in findings if f.file in meant and is_removable(snapshot, f)}
     staying = _staying(snapshot, meant, set(removable))
     deleted = tuple(sorted(meant.difference(staying)))
@@ -96,7 +96,7 @@ def _chosen(snapshot: Snapshot, findings: Sequence[Finding], target: str) -> lis
     raise RefusedError(about_files[0].message)
 
 
-def _meant(snapshot: Snapshot, chosen: Sequence[Finding]) -> set[str]:
+def _files_to_remove(snapshot: Snapshot, chosen: Sequence[Finding]) -> set[str]:
     memberships = (snapshot.graph.verdicts[finding.file].membership for finding in chosen)
     features = {membership.feature for membership in memberships if membership}
     members = (path for feature in features for path in (*feature.files, *feature.tests))

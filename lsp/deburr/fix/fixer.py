@@ -9,26 +9,26 @@ from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Related
 from deburr.core.stop import Stop
 from deburr.core.zone import Zone
-from deburr.fix.proposals import Proposal, swept
-from deburr.fix.splicing import spliced
+from deburr.fix.proposals import Proposal, without_new_unused_imports
+from deburr.fix.reply_edits import apply_reply
 from deburr.languages.zones import zone_by_path
 from deburr.model import briefing, judge
 from deburr.model.client import Model
 from deburr.model.conventions import conventions
-from deburr.model.dossier import USUAL_ROOM, Dossier
+from deburr.model.dossier import DEFAULT_CONTEXT_BYTES, Dossier
+from deburr.model.errors import TooLongError, UnavailableError
 from deburr.model.excerpts import function_at
-from deburr.model.faults import TooLongError, UnavailableError
-from deburr.model.reply import Change, Verb, changes_in
+from deburr.model.reply import ReplyEdit, Verb, changes_in
 from deburr.model.secrets import Secrets
 from deburr.model.work import Task, Work
 from deburr.workspace.listing import is_ignored
 from deburr.workspace.snapshot import Snapshot
 
-_ROOMS = (USUAL_ROOM, USUAL_ROOM // 4, USUAL_ROOM // 16)
+_CONTEXT_SIZES = (DEFAULT_CONTEXT_BYTES, DEFAULT_CONTEXT_BYTES // 4, DEFAULT_CONTEXT_BYTES // 16)
 # Conventions get this share of a request's room, on top of it.
 _CONVENTIONS_SHARE = 5
-_MOST_READS = 2
-_MOST_AT_ONCE = 8
+_MAX_READS = 2
+_MAX_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,13 @@ class Fixer:
     def propose(self, snapshot: Snapshot, work: Work, last_refusal: str, stop: Stop) -> Proposal:
         """Not yet gated. A request that is too long is made again, with less."""
         asked: set[str] = set()
-        for room in _ROOMS:
-            dossier = Dossier(snapshot, work, room)
-            if not dossier.editable and not isinstance(work, Task):
+        for max_bytes in _CONTEXT_SIZES:
+            context = Dossier(snapshot, work, max_bytes)
+            if not context.editable and not isinstance(work, Task):
                 break
             try:
                 return self._proposal(
-                    dossier, self._changes(dossier, room, last_refusal, stop, asked)
+                    context, self._changes(context, max_bytes, last_refusal, stop, asked)
                 )
             except TooLongError:
                 continue
@@ -71,14 +71,14 @@ class Fixer:
             raise RefusedError(f"judge: {opinion.reason.strip() or 'behaviour would change'}")
 
     def _changes(
-        self, dossier: Dossier, room: int, last_refusal: str, stop: Stop, asked: set[str]
-    ) -> list[Change]:
-        secrets = Secrets(dossier.snapshot)
-        written = _conventions(self.root, dossier, room)
-        system = secrets.hidden(briefing.system(dossier, written, self.instructions))
-        for _ in range(_MOST_READS + 1):
-            prompt = secrets.hidden(briefing.prompt(dossier, last_refusal))
-            if system + prompt in asked and room < USUAL_ROOM:
+        self, context: Dossier, max_bytes: int, last_refusal: str, stop: Stop, asked: set[str]
+    ) -> list[ReplyEdit]:
+        secrets = Secrets(context.snapshot)
+        written = _conventions(self.root, context, max_bytes)
+        system = secrets.hidden(briefing.system(context, written, self.instructions))
+        for _ in range(_MAX_READS + 1):
+            prompt = secrets.hidden(briefing.prompt(context, last_refusal))
+            if system + prompt in asked and max_bytes < DEFAULT_CONTEXT_BYTES:
                 raise TooLongError
             if system + prompt in asked:
                 break
@@ -86,18 +86,20 @@ class Fixer:
             changes = changes_in(secrets.restored(self.model.ask(system, prompt, stop)))
             if any(change.verb is not Verb.READ for change in changes):
                 return changes
-            dossier.add_files((change.subject for change in changes), room)
+            context.add_files((change.subject for change in changes), max_bytes)
         raise RefusedError("the reply asks for more files, and there are no more to be had")
 
-    def _proposal(self, dossier: Dossier, changes: list[Change]) -> Proposal:
-        snapshot, work, texts = dossier.snapshot, dossier.work, spliced(dossier, changes)
+    def _proposal(self, context: Dossier, changes: list[ReplyEdit]) -> Proposal:
+        snapshot, work, texts = context.snapshot, context.work, apply_reply(context, changes)
         for path in texts.keys() - snapshot.sources.keys():
-            self._admit(dossier, path)
+            self._admit(context, path)
         if isinstance(work, Task):
             return Proposal(snapshot, texts, (), only_deletes=False, task=work)
-        return swept(Proposal(snapshot, texts, tuple(work), only_deletes=False))
+        return without_new_unused_imports(
+            Proposal(snapshot, texts, tuple(work), only_deletes=False)
+        )
 
-    def _admit(self, dossier: Dossier, path: str) -> None:
+    def _admit(self, context: Dossier, path: str) -> None:
         if self.root is None:
             raise RefusedError("scope: no file can be added beside this one")
         file = self.root / path
@@ -105,25 +107,29 @@ class Fixer:
             raise RefusedError(f"scope: {path} leads through a symbolic link")
         if os.path.lexists(file) or is_ignored(self.root, file):
             raise RefusedError(f"scope: {path} is not a part of the workspace")
-        zones = {Zone.PRODUCTION, *map(dossier.snapshot.zone, dossier.functions)}
+        zones = {Zone.PRODUCTION, *map(context.snapshot.zone, context.functions)}
         if zone_by_path(path) not in zones:
             raise RefusedError(f"scope: {path} would be no production code")
 
 
-def _conventions(root: Path | None, dossier: Dossier, room: int) -> dict[str, str]:
+def _conventions(root: Path | None, context: Dossier, max_bytes: int) -> dict[str, str]:
     if root is None:
         return {}
-    paths = list(dossier.editable)[:1]
-    return conventions(root, dossier.snapshot.resolved_config, paths, room // _CONVENTIONS_SHARE)
+    paths = list(context.editable)[:1]
+    return conventions(
+        root, context.snapshot.resolved_config, paths, max_bytes // _CONVENTIONS_SHARE
+    )
 
 
 def requests_for(snapshot: Snapshot, findings: Iterable[Finding]) -> list[list[Finding]]:
     """Splits a cluster. Findings in one function, or that name each other's, go together."""
     groups: list[tuple[set[tuple[str, int]], list[Finding]]] = []
     for finding in findings:
-        places = {_unit(snapshot, at) for at in finding.related} | {_unit(snapshot, finding)}
+        places = {_enclosing_function(snapshot, at) for at in finding.related} | {
+            _enclosing_function(snapshot, finding)
+        }
         for known, members in groups:
-            if len(members) < _MOST_AT_ONCE and not known.isdisjoint(places):
+            if len(members) < _MAX_AT_ONCE and not known.isdisjoint(places):
                 known.update(places)
                 members.append(finding)
                 break
@@ -132,7 +138,7 @@ def requests_for(snapshot: Snapshot, findings: Iterable[Finding]) -> list[list[F
     return [members for _, members in groups]
 
 
-def _unit(snapshot: Snapshot, place: Finding | Related) -> tuple[str, int]:
+def _enclosing_function(snapshot: Snapshot, place: Finding | Related) -> tuple[str, int]:
     path = place.file
     if path not in snapshot.sources:
         return path, 0
@@ -143,11 +149,11 @@ def _unit(snapshot: Snapshot, place: Finding | Related) -> tuple[str, int]:
 
 def brief_text(root: Path, snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     """What the fixer would be told, for the user's own agent, who edits the files itself."""
-    dossier = Dossier(snapshot, findings)
+    context = Dossier(snapshot, findings)
     sections = [
         briefing.rules(findings),
-        *briefing.described_conventions(_conventions(root, dossier, USUAL_ROOM)),
-        briefing.prompt(dossier),
+        *briefing.described_conventions(_conventions(root, context, DEFAULT_CONTEXT_BYTES)),
+        briefing.prompt(context),
         "When you are done, run `deburr verify`, and mend what it refuses.",
     ]
     return Secrets(snapshot).hidden("\n\n".join(sections))

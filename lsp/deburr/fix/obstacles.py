@@ -9,7 +9,7 @@ from pathspec import GitIgnoreSpec
 from deburr.core.finding import Finding, Fix
 from deburr.core.source import words_in
 from deburr.core.span import Span
-from deburr.fix.gate.scope import out_of_scope
+from deburr.fix.gates.scope import out_of_scope
 from deburr.fix.proposals import planned_removals
 from deburr.languages.resolver import Origin
 from deburr.languages.spec import Part, Removal
@@ -52,7 +52,9 @@ class Obstacles:
         for start, finding in self._staying.get(path, ()):
             if removal.span.contains(start) and finding.fix is Fix.MECHANICAL:
                 return f"`{finding.symbol}` in {path} would have to go too, and is to stay"
-        for needed in self._words_that_use(path, removal) if self.unsaved else ():
+        if not self.unsaved:
+            return ""
+        for needed in self._words_that_use(path, removal):
             for other, words in self.unsaved.items():
                 if needed <= words:
                     return f"the unsaved changes in {other} may use it"

@@ -124,7 +124,7 @@ def _distance(old: Finding, new: Finding) -> tuple[bool, bool, int, int]:
     )
 
 
-def swept(proposal: Proposal) -> Proposal:
+def without_new_unused_imports(proposal: Proposal) -> Proposal:
     """Without the imports that a rewrite has left unused: asking for that would cost a request."""
     planned: Removals = []
     for path in proposal.texts:
@@ -159,10 +159,10 @@ def propose_mechanically(snapshot: Snapshot, findings: Sequence[Finding]) -> Pro
     texts = _without(snapshot, planned_removals(snapshot, findings))
     proposal = Proposal(snapshot, texts, tuple(findings), only_deletes=True)
     while leftovers := _leftovers(proposal):
-        swept = proposal.texts | _without(proposal.after, leftovers)
-        if swept == proposal.texts:
+        texts = proposal.texts | _without(proposal.after, leftovers)
+        if texts == proposal.texts:
             break
-        proposal = replace(proposal, texts=swept)
+        proposal = replace(proposal, texts=texts)
     return proposal
 
 

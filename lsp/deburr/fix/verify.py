@@ -10,11 +10,11 @@ from pathspec import GitIgnoreSpec
 
 from deburr.core.source import content_hash
 from deburr.core.stop import Stop
-from deburr.fix.checks import Baseline, Check, Checks
-from deburr.fix.gate.progress import mended_findings
-from deburr.fix.gate.scope import protected_globs
-from deburr.fix.gates import Gate, gate_results
-from deburr.fix.junit import Results
+from deburr.fix.checks.junit import CheckResults
+from deburr.fix.checks.runner import Check, CheckBaseline, Checks
+from deburr.fix.gates import GateResult, gate_results
+from deburr.fix.gates.progress import fixed_findings
+from deburr.fix.gates.scope import protected_globs
 from deburr.fix.proposals import Proposal
 from deburr.languages.registry import language_of
 from deburr.model.work import Task
@@ -31,15 +31,15 @@ _CHECK_CONFIG = re.compile(
     r"(?:^|/)(?:deburr\.toml|(?:pytest|tox|mypy)\.ini|\.?ruff\.toml|Makefile|\.gitlab-ci\.yml"
     r"|Jenkinsfile|\.pre-commit-config\.yaml|\.[\w-]+rc(?:\.\w+)?|\.\w*ignore)$"
 )
-_NO_NORM = (
+_NO_BASELINE = (
     "\nIf tests failed before your change, run `deburr verify` once on the unchanged code "
     "(`git stash`): from then on only new failures count."
 )
 # For each check: its status, how many cases of each test passed, and the cases that failed.
-_Norm = list[tuple[Check, int, dict[str, int], list[str]]]
+_StoredBaseline = list[tuple[Check, int, dict[str, int], list[str]]]
 
 
-class Question(Struct, frozen=True, kw_only=True):
+class VerifyRequest(Struct, frozen=True, kw_only=True):
     since: str = "HEAD"
     # Given by the user. They take the place of the configured ones, and need no trust.
     checks: tuple[str, ...] = ()
@@ -47,7 +47,7 @@ class Question(Struct, frozen=True, kw_only=True):
     new_behaviour: bool = False
 
 
-class Verified(Struct, kw_only=True):
+class VerifyResult(Struct, kw_only=True):
     files: list[str]
     # The findings that the change mends.
     mended: list[str] = []
@@ -63,49 +63,52 @@ class Verified(Struct, kw_only=True):
         return not (any(self.gates.values()) or self.failure or self.blocked)
 
 
-def verify(root: Path, question: Question, stop: Stop) -> Verified:
+def verify(root: Path, request: VerifyRequest, stop: Stop) -> VerifyResult:
     """It writes no source file, and calls no model."""
     today = scan(open_disk(root)).snapshot
-    earlier = baseline.read_baseline(root, question.since, today)
+    earlier = baseline.read_baseline(root, request.since, today)
     before = earlier.applied_to(today)
     files = [path for path in earlier.differing if not path.startswith(".deburr/")]
-    result = Verified(files=files)
+    result = VerifyResult(files=files)
     if files:
-        proposal = _proposal(before, today, files, question)
+        proposal = _proposal(before, today, files, request)
         result.mended = [redacted(f"{found.file}: {found.message}") for found in proposal.targets]
         result.gates = dict(_gates(proposal, files, same_config=earlier.settings == today.settings))
-    if not question.checks:
+    if not request.checks:
         result.blocked = trust.why_untrusted(root, trust.configured(today.settings, "check"))
     if result.passed:
-        checks = Checks.configured(root, today.settings, question.checks)
+        checks = Checks.configured(root, today.settings, request.checks)
         _check(result, checks, (before, today), stop)
     return result
 
 
-def _proposal(before: Snapshot, today: Snapshot, files: list[str], question: Question) -> Proposal:
+def _proposal(
+    before: Snapshot, today: Snapshot, files: list[str], request: VerifyRequest
+) -> Proposal:
     code = [path for path in files if language_of(path) and not is_manifest(path)]
     return Proposal(
         before,
         {path: today.sources[path] for path in code if path in today.sources},
-        mended_findings(before, today),
+        fixed_findings(before, today),
         only_deletes=False,
         deleted=tuple(p for p in code if p in before.sources and p not in today.sources),
-        task=Task("") if question.new_behaviour else None,
+        task=Task("") if request.new_behaviour else None,
         saved=today,
     )
 
 
-def _gates(proposal: Proposal, files: list[str], *, same_config: bool) -> Iterator[Gate]:
+def _gates(proposal: Proposal, files: list[str], *, same_config: bool) -> Iterator[GateResult]:
     protected = protected_globs(proposal.before)
     others = [path for path in files if path not in proposal.touched]
     reasons = [*filter(None, (_of_other_file(proposal, path, protected) for path in others))]
-    reasons += ["deburr's own config has changed"] * (not same_config)
+    if not same_config:
+        reasons.append("deburr's own config has changed")
     for name, found in gate_results(proposal, protected):
         found = tuple(map(redacted, found))
         if name == "scope":
-            yield Gate(name, (*reasons, *found))
+            yield GateResult(name, (*reasons, *found))
         else:
-            yield Gate(name, found if proposal.touched else ())
+            yield GateResult(name, found if proposal.touched else ())
 
 
 def _of_other_file(proposal: Proposal, path: str, protected: GitIgnoreSpec) -> str:
@@ -120,20 +123,24 @@ def _of_other_file(proposal: Proposal, path: str, protected: GitIgnoreSpec) -> s
     return f"{path} is a part of the tests" if _TEST_DATA.search(path) and not proposal.task else ""
 
 
-def _check(result: Verified, checks: Checks, code: Sequence[Snapshot], stop: Stop) -> None:
+def _check(result: VerifyResult, checks: Checks, code: Sequence[Snapshot], stop: Stop) -> None:
     """The old code can't be run beside the new: an editable install would import the new."""
-    earlier, now = (_norm_file(checks, snapshot) for snapshot in code)
+    earlier, now = (_baseline_file(checks, snapshot) for snapshot in code)
     result.checks = [str(check) for check in checks.selected(result.files or None)]
     if not result.checks:
         return
     if result.files:
-        norm = _recalled(earlier)
+        stored = _read_baseline(earlier)
         # The honesty gate has let a file go, and its tests with it.
         removes_tests = any(
             path in code[0].sources.keys() - code[1].sources for path in result.files
         )
-        verdict = checks.compare(norm or Baseline(), result.files, stop, tests_may_go=removes_tests)
-        result.failure = verdict.failure and verdict.failure + _NO_NORM * (not norm)
+        verdict = checks.compare(
+            stored or CheckBaseline(), result.files, stop, tests_may_go=removes_tests
+        )
+        result.failure = verdict.failure
+        if verdict.failure and not stored:
+            result.failure += _NO_BASELINE
         result.flaky, found = verdict.flaky, verdict.baseline
     else:
         found = checks.baseline(stop)
@@ -146,16 +153,16 @@ def _check(result: Verified, checks: Checks, code: Sequence[Snapshot], stop: Sto
         now.write(kept)
 
 
-def _norm_file(checks: Checks, snapshot: Snapshot) -> RecordFile[_Norm]:
+def _baseline_file(checks: Checks, snapshot: Snapshot) -> RecordFile[_StoredBaseline]:
     """Where the results of these checks on just this code are remembered."""
     code = sorted(
         (path, one.editor_digest) for path, one in snapshot.sources.items() if language_of(path)
     )
     name = content_hash(ascii([checks.root, checks.selected(), code]).encode())
-    return RecordFile(user_folder("checks") / name, _Norm, Encrypted())
+    return RecordFile(user_folder("checks") / name, _StoredBaseline, Encrypted())
 
 
-def _recalled(file: RecordFile[_Norm]) -> Baseline | None:
+def _read_baseline(file: RecordFile[_StoredBaseline]) -> CheckBaseline | None:
     try:
         stored = file.read()
     except (OSError, DamagedError):
@@ -163,7 +170,7 @@ def _recalled(file: RecordFile[_Norm]) -> Baseline | None:
     if stored is None:
         return None
     results = {
-        check: Results(status, "", Counter(passed), dict.fromkeys(failed, ""))
+        check: CheckResults(status, "", Counter(passed), dict.fromkeys(failed, ""))
         for check, status, passed, failed in stored
     }
-    return Baseline(results)
+    return CheckBaseline(results)

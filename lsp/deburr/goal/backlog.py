@@ -68,7 +68,7 @@ class Backlog:
 
 
 def _need(count: int) -> str:
-    return f"{count} need{'s' * (count == 1)}"
+    return "1 needs" if count == 1 else f"{count} need"
 
 
 def sort_backlog(

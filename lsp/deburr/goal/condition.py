@@ -1,18 +1,18 @@
 """Whether a goal holds. The scan and the commands speak first, and no model overrules them."""
 
 from deburr.core.errors import RefusedError
-from deburr.fix.checks import Check
+from deburr.fix.checks.runner import Check
+from deburr.goal.condition_judge import ConditionJudge
+from deburr.goal.context import RunContext
 from deburr.goal.edits import joined
-from deburr.goal.git.probe import why_blind
+from deburr.goal.event_text import first_line
+from deburr.goal.git.worktree_probe import why_worktree_is_untested
 from deburr.goal.goal import EndedError, Outcome
-from deburr.goal.hooks import Occasion
-from deburr.goal.judging import Judge
-from deburr.goal.means import Means
-from deburr.goal.survey import Survey
-from deburr.goal.telling import first_line
+from deburr.goal.hooks import HookInput
+from deburr.goal.scan_state import ScanState
 from deburr.goal.tree import SavedTree
-from deburr.goal.until import said
-from deburr.model.faults import UnavailableError
+from deburr.goal.until import describe_result
+from deburr.model.errors import UnavailableError
 from deburr.model.work import Task
 
 # After this many kept edits, the same objection shows that the fixer can't answer it.
@@ -20,50 +20,56 @@ _SAME_DEMANDS = 3
 
 
 class Condition:
-    def __init__(self, means: Means, survey: Survey) -> None:
-        self._means, self._survey, self._goal = means, survey, means.goal
+    def __init__(self, context: RunContext, scan: ScanState) -> None:
+        self._context, self._scan, self._goal = context, scan, context.goal
         self._demand = ""
-        self._judge, watch, terms = None, means.watch, means.goal.terms
-        if terms and terms.judged and means.model:
-            record = means.folder.save_evidence if means.folder else lambda text: None
-            self._judge = Judge(means.goal, means.model, watch, watch.emit, record)
+        self._judge, monitor, terms = None, context.monitor, context.goal.terms
+        if terms and terms.judged and context.model:
+            record = context.folder.save_evidence if context.folder else lambda text: None
+            self._judge = ConditionJudge(context.goal, context.model, monitor, monitor.emit, record)
 
     def prepare(self) -> None:
         """Ends a run whose fixes nothing could verify."""
-        means, state = self._means, self._survey.state
-        if failure := means.tree.failure(means.watch):
-            where = " in the worktree, which has only committed files" * self._goal.worktree
+        context, state = self._context, self._scan.state
+        if failure := context.tree.failure(context.monitor):
+            where = (
+                " in the worktree, which has only committed files" if self._goal.worktree else ""
+            )
             raise EndedError(Outcome.IMPOSSIBLE, f"a check fails before any edit{where}: {failure}")
-        if failure := means.targets.unrunnable(state):
+        if failure := context.targets.why_unrunnable(state):
             raise EndedError(Outcome.IMPOSSIBLE, f"the command can't be run: {failure}")
         if self._goal.worktree:
-            ran = {Check("", command): one for command, one in means.targets.results(state).items()}
-            ran |= means.tree.baseline.results if means.tree.baseline else {}
-            if reason := why_blind(means.targets.shell, self._survey.snapshot, ran, means.watch):
+            ran = {
+                Check("", command): one for command, one in context.targets.results(state).items()
+            }
+            ran |= context.tree.baseline.results if context.tree.baseline else {}
+            if reason := why_worktree_is_untested(
+                context.targets.shell, self._scan.snapshot, ran, context.monitor
+            ):
                 raise EndedError(Outcome.BLOCKED, reason)
-        if means.checks.selected() or means.targets.commands:
-            self._survey.rescan()
+        if context.checks.selected() or context.targets.commands:
+            self._scan.rescan()
 
     def failing_commands(self) -> Task | None:
-        failing = self._means.targets.failing(self._survey.state)
+        failing = self._context.targets.failing(self._scan.state)
         self._demand = ""
         listed = " and ".join(f"`{command}`" for command in failing)
-        evidence = "\n\n".join(said(*one) for one in failing.items())
+        evidence = "\n\n".join(describe_result(*one) for one in failing.items())
         return Task(f"make {listed} exit 0", evidence) if failing else None
 
     def other_demand(self) -> Task | None:
         """For when no finding can be fixed and no command fails. None if the goal is met."""
-        means = self._means
+        context = self._context
         task = self._judges_demand()
         if task is None:
-            if not self._survey.holds:
+            if not self._scan.holds:
                 raise EndedError(Outcome.NO_PROGRESS, "nothing more can be fixed")
-            if problem := self._survey.linter_problem:
+            if problem := self._scan.linter_problem:
                 raise EndedError(Outcome.BLOCKED, problem)
-            if failure := means.tree.failure(means.watch):
+            if failure := context.tree.failure(context.monitor):
                 raise EndedError(Outcome.NO_PROGRESS, f"a check now fails by itself: {failure}")
             task = self._hooks_demand()
-        if task and means.tally.demands == [task.evidence] * _SAME_DEMANDS:
+        if task and context.loop_state.demands == [task.evidence] * _SAME_DEMANDS:
             cause = f"{_SAME_DEMANDS} edits have not answered the same objection"
             raise EndedError(Outcome.NO_PROGRESS, f"{cause}\n{task.evidence}")
         self._demand = task.evidence if task else ""
@@ -71,19 +77,19 @@ class Condition:
 
     def note_kept(self) -> None:
         """An edit was kept for the last task."""
-        tally = self._means.tally
+        loop_state = self._context.loop_state
         if self._demand:
-            tally.demands = [*tally.demands, self._demand][-_SAME_DEMANDS:]
+            loop_state.demands = [*loop_state.demands, self._demand][-_SAME_DEMANDS:]
 
     def _judges_demand(self) -> Task | None:
         if self._judge is None or self._goal.terms is None:
             return None
-        passing = (f"`{command}` exits 0" for command in self._means.targets.commands)
-        proven = "; ".join([f"{len(self._survey.wanted)} findings are left in scope", *passing])
+        passing = (f"`{command}` exits 0" for command in self._context.targets.commands)
+        proven = "; ".join([f"{len(self._scan.wanted)} findings are left in scope", *passing])
         try:
-            verdict, files = self._judge.rule(self._survey.snapshot, proven)
-        except RefusedError as fault:
-            raise EndedError(Outcome.NO_PROGRESS, f"the judge gave no verdict: {fault}") from fault
+            verdict, files = self._judge.rule(self._scan.snapshot, proven)
+        except RefusedError as error:
+            raise EndedError(Outcome.NO_PROGRESS, f"the judge gave no verdict: {error}") from error
         if verdict.verdict == "impossible":
             raise EndedError(Outcome.IMPOSSIBLE, f"the judge says: {first_line(verdict.reason)}")
         if verdict.verdict == "met":
@@ -94,15 +100,15 @@ class Condition:
         )
 
     def _hooks_demand(self) -> Task | None:
-        means = self._means
-        if not (hooks := means.hooks.of("stop")) or not isinstance(means.tree, SavedTree):
+        context = self._context
+        if not (hooks := context.hooks.of("stop")) or not isinstance(context.tree, SavedTree):
             return None
-        changes = joined(means.tree.journal.changes())
-        occasion = Occasion(changes, means.tally.detectors, lambda: self._survey.snapshot)
+        changes = joined(context.tree.journal.changes())
+        hook_input = HookInput(changes, context.loop_state.detectors, lambda: self._scan.snapshot)
         try:
-            means.hooks.hold(hooks, occasion)
-        except UnavailableError as fault:
-            raise EndedError(Outcome.NO_PROGRESS, str(fault)) from fault
+            context.hooks.enforce(hooks, hook_input)
+        except UnavailableError as error:
+            raise EndedError(Outcome.NO_PROGRESS, str(error)) from error
         except RefusedError as refusal:
             return Task("answer a stop hook's objection", str(refusal), tuple(changes))
         return None
@@ -110,6 +116,8 @@ class Condition:
     def proof(self) -> str:
         goal = self._goal
         scanned = "clean" if goal.min_score is None else "score reached"
-        passing = [f"`{command}` exits 0" for command in self._means.targets.commands]
-        judged = ["the judge agrees"] * (self._judge is not None)
-        return ", ".join([scanned] * bool(goal.aims) + passing + judged)
+        passing = [f"`{command}` exits 0" for command in self._context.targets.commands]
+        proofs = [scanned, *passing] if goal.aims else passing
+        if self._judge:
+            proofs.append("the judge agrees")
+        return ", ".join(proofs)

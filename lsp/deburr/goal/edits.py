@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from deburr.core.source import content_hash
 from deburr.fix.diff import diff
+from deburr.fix.journal.steps import Texts
 from deburr.fix.proposals import Proposal
-from deburr.fix.steps import Texts
 from deburr.workspace.excerpts import redacted_file
 from deburr.workspace.extraction import decode
 from deburr.workspace.snapshot import Snapshot

@@ -13,7 +13,7 @@ from deburr.core.finding import Finding, Status
 LATEST_RUN = "latest"
 
 
-class Aim(Struct, frozen=True, forbid_unknown_fields=True, rename="camel"):
+class FindingFilter(Struct, frozen=True, forbid_unknown_fields=True, rename="camel"):
     """Findings that must go. An empty list stands for all."""
 
     # Files and folders, relative to the workspace's root.
@@ -34,10 +34,10 @@ class Aim(Struct, frozen=True, forbid_unknown_fields=True, rename="camel"):
         )
 
 
-class Terms(Struct, frozen=True, kw_only=True, rename="camel"):
+class ParsedCondition(Struct, frozen=True, kw_only=True, rename="camel"):
     """What a condition in words adds to the options."""
 
-    aims: tuple[Aim, ...] = ()
+    aims: tuple[FindingFilter, ...] = ()
     # Files and folders that are no part of the goal, and don't change.
     excepted: tuple[str, ...] = ()
     # What neither a scan nor a command can decide, and the files that show whether it holds.
@@ -47,7 +47,7 @@ class Terms(Struct, frozen=True, kw_only=True, rename="camel"):
     constraints: tuple[str, ...] = ()
 
 
-class Goal(Aim, frozen=True, kw_only=True, dict=True):
+class Goal(FindingFilter, frozen=True, kw_only=True, dict=True):
     condition: str = ""
     # The ids that a person has named. They are tried even if blocked, or unsure, and no others.
     findings: tuple[str, ...] = ()
@@ -71,7 +71,7 @@ class Goal(Aim, frozen=True, kw_only=True, dict=True):
     # The fields that the user set, if only to their defaults.
     explicit: tuple[str, ...] = ()
     # None until the condition has been read.
-    terms: Terms | None = None
+    terms: ParsedCondition | None = None
 
     def __post_init__(self) -> None:
         # JSON has no infinity.
@@ -81,12 +81,12 @@ class Goal(Aim, frozen=True, kw_only=True, dict=True):
         return name in self.explicit or getattr(self, name) != getattr(_DEFAULTS, name)
 
     @cached_property
-    def aims(self) -> tuple[Aim, ...]:
+    def aims(self) -> tuple[FindingFilter, ...]:
         """A goal that is about something else fixes no findings, unless its options name some."""
         if self.terms and self.terms.aims:
             return self.terms.aims
         about_findings = self.detectors or self.states("max_tier") or self.min_score is not None
-        return (Aim(),) if about_findings or not (self.until or self.terms) else ()
+        return (FindingFilter(),) if about_findings or not (self.until or self.terms) else ()
 
     @property
     def wants_clean(self) -> bool:
@@ -94,8 +94,10 @@ class Goal(Aim, frozen=True, kw_only=True, dict=True):
         return self.min_score is None or bool(self.terms and self.terms.aims)
 
     def reaches(self, path: str) -> bool:
-        excepted = self.terms and self.terms.excepted and Aim(self.terms.excepted).reaches(path)
-        return Aim.reaches(self, path) and not excepted
+        excepted = (
+            self.terms and self.terms.excepted and FindingFilter(self.terms.excepted).reaches(path)
+        )
+        return FindingFilter.reaches(self, path) and not excepted
 
     def covers_file(self, path: str) -> bool:
         return self.reaches(path) and any(aim.reaches(path) for aim in self.aims)
@@ -105,7 +107,7 @@ class Goal(Aim, frozen=True, kw_only=True, dict=True):
             return finding.status is Status.OPEN and finding.id in self.findings
         return (
             finding.actionable
-            and Aim.covers(self, finding)
+            and FindingFilter.covers(self, finding)
             and any(aim.covers(finding) for aim in self.aims)
         )
 

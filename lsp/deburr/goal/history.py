@@ -11,12 +11,12 @@ from msgspec import Struct
 
 from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.wording import counted
-from deburr.fix.journal import Journal, journals
+from deburr.fix.journal.journal import Journal, journals
 from deburr.goal.edits import Changes, joined, shown_diff
-from deburr.goal.folders import GoalStore, goal_stores
 from deburr.goal.goal import Goal
-from deburr.goal.records import Record
-from deburr.goal.words.terms import end_states
+from deburr.goal.parsing.terms import end_states
+from deburr.goal.records import RunRecord
+from deburr.goal.store import GoalStore, goal_stores
 from deburr.workspace.redaction import redacted
 
 RUNNING, CRASHED = "running", "crashed"
@@ -24,7 +24,7 @@ _POLL_SECONDS = 0.05
 _LONGEST_CONDITION = 80
 
 
-class Run(Struct, frozen=True, kw_only=True):
+class RunSummary(Struct, frozen=True, kw_only=True):
     id: str
     started: str
     condition: str
@@ -49,7 +49,7 @@ class Run(Struct, frozen=True, kw_only=True):
 
 
 class Undoable(NamedTuple):
-    run: Run
+    run: RunSummary
     # No run came after it, not even one that changed nothing or is undone.
     is_last: bool
 
@@ -59,7 +59,7 @@ def last_undoable(root: Path) -> Undoable | None:
     return next((Undoable(run, run is runs[0]) for run in runs if run.undoable), None)
 
 
-def past_runs(root: Path) -> list[Run]:
+def past_runs(root: Path) -> list[RunSummary]:
     """Newest first."""
     runs = {
         folder.id: _recorded(root, folder, record)
@@ -67,28 +67,28 @@ def past_runs(root: Path) -> list[Run]:
         if (record := folder.record())
     }
     for journal in journals(root):
-        if journal.run not in runs and journal.standing_steps:
+        if journal.run not in runs and journal.kept_steps:
             runs[journal.run] = _journalled(journal)
     return [runs[run] for run in sorted(runs, reverse=True)]
 
 
-def _recorded(root: Path, folder: GoalStore, record: Record) -> Run:
-    meter, result = folder.meter(), record.result
-    counts = result or meter
-    return Run(
+def _recorded(root: Path, folder: GoalStore, record: RunRecord) -> RunSummary:
+    metrics, result = folder.metrics(), record.result
+    counts = result or metrics
+    return RunSummary(
         id=folder.id,
         started=record.started,
         condition=redacted(_condition(record.goal)),
         state=result.outcome.value if result else RUNNING if folder.is_live else CRASHED,
         reason=counts.reason,
-        turns=result.turns if result else meter.turn,
-        seconds=meter.seconds,
+        turns=result.turns if result else metrics.turn,
+        seconds=metrics.seconds,
         tokens=counts.tokens,
         resolved=counts.resolved,
         remaining=counts.remaining,
-        files=tuple(sorted(record.tally.files)),
+        files=tuple(sorted(record.loop_state.files)),
         branch=result.branch if result else folder.branch if record.goal.worktree else None,
-        undoable=bool(Journal(root, folder.id).standing_steps),
+        undoable=bool(Journal(root, folder.id).kept_steps),
     )
 
 
@@ -96,10 +96,10 @@ def _condition(goal: Goal) -> str:
     return goal.condition or " and ".join(end for end, _ in end_states(goal))
 
 
-def _journalled(journal: Journal) -> Run:
+def _journalled(journal: Journal) -> RunSummary:
     """A run that has a journal and no goal record, such as a file removal."""
     started = datetime.strptime(journal.run[:15], "%Y%m%d-%H%M%S").replace(tzinfo=UTC)
-    return Run(
+    return RunSummary(
         id=journal.run,
         started=started.isoformat(),
         condition="one change",

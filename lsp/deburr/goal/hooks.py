@@ -12,12 +12,12 @@ import msgspec
 from deburr.core.errors import RefusedError
 from deburr.core.hooks import Hook, HookEvent
 from deburr.core.stop import Stop
-from deburr.fix.commands import Shell
+from deburr.fix.checks.shell import Shell
 from deburr.goal.edits import Changes, diff_of
 from deburr.goal.until import NOT_RUNNABLE
 from deburr.model.client import Model
-from deburr.model.faults import UnavailableError
-from deburr.model.goal.critic import objection
+from deburr.model.errors import UnavailableError
+from deburr.model.goal.hook import objection
 from deburr.model.secrets import Secrets
 from deburr.model.tools import may_be_sent
 from deburr.workspace.config import globs
@@ -28,7 +28,7 @@ _KEPT_OUTPUT = 4000
 _PAGE_CHARACTERS = 100_000
 
 
-class Occasion(NamedTuple):
+class HookInput(NamedTuple):
     """What a hook is asked about."""
 
     changes: Changes
@@ -64,29 +64,29 @@ class Hooks:
     def of(self, event: HookEvent) -> list[Hook]:
         return [hook for hook in self.hooks if hook.event == event]
 
-    def hold(self, hooks: Iterable[Hook], occasion: Occasion) -> None:
+    def enforce(self, hooks: Iterable[Hook], hook_input: HookInput) -> None:
         """Raises the first refusal: an `UnavailableError` if it is no verdict on the edit."""
         for hook in hooks:
-            files = matching_files(hook, occasion.changes)
-            named = {part for name in occasion.detectors for part in (name, name.split(":")[0])}
+            files = matching_files(hook, hook_input.changes)
+            named = {part for name in hook_input.detectors for part in (name, name.split(":")[0])}
             if (hook.paths and not files) or (hook.detectors and named.isdisjoint(hook.detectors)):
                 continue
             self.announce(hook.status or f"running the {hook.label}")
-            own = occasion._replace(changes={path: occasion.changes[path] for path in files})
+            own = hook_input._replace(changes={path: hook_input.changes[path] for path in files})
             try:
                 reason = self._ask(hook, own) if hook.asks_model else self._run(hook, own)
-            except RefusedError as fault:
-                raise UnavailableError(f"the {hook.label} gave no verdict: {fault}") from fault
+            except RefusedError as error:
+                raise UnavailableError(f"the {hook.label} gave no verdict: {error}") from error
             if reason:
                 raise RefusedError(f"the {hook.label} refused: {reason}")
 
-    def _run(self, hook: Hook, occasion: Occasion) -> str:
-        files, command = list(occasion.changes), hook.command
+    def _run(self, hook: Hook, hook_input: HookInput) -> str:
+        files, command = list(hook_input.changes), hook.command
         facts = {
             "event": hook.event,
             "files": files,
-            "detectors": sorted(occasion.detectors),
-            "diff": diff_of(occasion.changes),
+            "detectors": sorted(hook_input.detectors),
+            "diff": diff_of(hook_input.changes),
         }
         if "$@" in command:
             names = (f"./{path}" if path.startswith("-") else path for path in files)
@@ -100,13 +100,15 @@ class Hooks:
             raise RefusedError("it ran out of time")
         if ran.status in NOT_RUNNABLE:
             raise RefusedError(ran.output[-_KEPT_OUTPUT:] or "it can't be run")
-        return (ran.output[-_KEPT_OUTPUT:] or f"it exited with {ran.status}") * bool(ran.status)
+        if ran.status == 0:
+            return ""
+        return ran.output[-_KEPT_OUTPUT:] or f"it exited with {ran.status}"
 
-    def _ask(self, hook: Hook, occasion: Occasion) -> str:
+    def _ask(self, hook: Hook, hook_input: HookInput) -> str:
         if self.model is None:
             raise RefusedError("no model is set up")
-        now = occasion.snapshot()
-        sent = {path: texts for path, texts in occasion.changes.items() if may_be_sent(now, path)}
+        now = hook_input.snapshot()
+        sent = {path: texts for path, texts in hook_input.changes.items() if may_be_sent(now, path)}
         # A secret that the edit removed is in the diff too.
         earlier = now.changed({path: _content(path, old) for path, (old, _) in sent.items() if old})
         diff = Secrets(earlier, now).hidden(diff_of(sent))

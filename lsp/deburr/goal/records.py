@@ -7,7 +7,7 @@ from deburr.fix.attempts import Attempts
 from deburr.goal.goal import Goal, Result
 
 
-class Tally(Struct):
+class LoopState(Struct):
     """The loop's memory between two turns."""
 
     turns: int = 0
@@ -30,18 +30,18 @@ class Tally(Struct):
     demands: list[str] = []
 
 
-class Record(Struct, kw_only=True):
+class RunRecord(Struct, kw_only=True):
     goal: Goal
     # The config in force at the start stays in force.
     settings: Settings
     started: str
     # The commit that a worktree starts from.
     base: str = ""
-    tally: Tally = field(default_factory=Tally)
+    loop_state: LoopState = field(default_factory=LoopState, name="tally")
     result: Result | None = None
 
 
-class Meter(Struct, kw_only=True):
+class RunMetrics(Struct, kw_only=True):
     """It is saved in mid-turn too: what a crash cuts short was still paid for."""
 
     turn: int = 0

@@ -8,10 +8,10 @@ from msgspec import Struct
 from deburr.core.errors import RefusedError
 from deburr.core.stop import Stop
 from deburr.core.wording import counted
-from deburr.editor.live import View
-from deburr.fix.checks import Checks
+from deburr.editor.view import View
+from deburr.fix.checks.runner import Checks
 from deburr.fix.file_removal import FileRemoval, plan_file_removal
-from deburr.fix.journal import recover
+from deburr.fix.journal.journal import recover
 from deburr.fix.stopping import CancelledError
 from deburr.goal.goal import AnyEvent, Outcome, Result
 from deburr.goal.tree import SavedTree
@@ -21,7 +21,7 @@ from deburr.workspace import trust
 from deburr.workspace.unsaved import unsaved_files
 
 
-class Order(Struct, frozen=True):
+class RemovalRequest(Struct, frozen=True):
     """What a person has confirmed."""
 
     target: str
@@ -37,15 +37,17 @@ def plan(root: Path, view: View, target: str) -> FileRemoval:
 
 def summary(removal: FileRemoval) -> str:
     size = counted(sum(removal.lines.values()), "line")
-    tests = f", {counted(len(removal.tests), 'test file')} among them" * bool(removal.tests)
+    tests = f", {counted(len(removal.tests), 'test file')} among them" if removal.tests else ""
     return f"{counted(len(removal.lines), 'file')} ({size} of code{tests})"
 
 
-def run_removal(root: Path, order: Order, stop: Stop, emit: Callable[[AnyEvent], None]) -> Result:
+def run_removal(
+    root: Path, request: RemovalRequest, stop: Stop, emit: Callable[[AnyEvent], None]
+) -> Result:
     disk = open_disk(root)
     settings = disk.snapshot.settings
-    checks = Checks.configured(root, settings, order.checks)
-    configured = [] if order.checks else trust.configured(settings, "check")
+    checks = Checks.configured(root, settings, request.checks)
+    configured = [] if request.checks else trust.configured(settings, "check")
     if reason := trust.why_untrusted(root, configured):
         return Result(Outcome.BLOCKED, reason)
     with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
@@ -54,7 +56,7 @@ def run_removal(root: Path, order: Order, stop: Stop, emit: Callable[[AnyEvent],
         recover(root)
         tree = SavedTree(disk, checks, emit)
         try:
-            return _remove(root, tree, order, stop, tested=checks.covers(order.files))
+            return _remove(root, tree, request, stop, tested=checks.covers(request.files))
         except CancelledError:
             outcome, reason = Outcome.CANCELLED, "cancelled"
         except RefusedError as refusal:
@@ -64,14 +66,16 @@ def run_removal(root: Path, order: Order, stop: Stop, emit: Callable[[AnyEvent],
     return Result(outcome, f"nothing was removed: {reason}")
 
 
-def _remove(root: Path, tree: SavedTree, order: Order, stop: Stop, *, tested: bool) -> Result:
+def _remove(
+    root: Path, tree: SavedTree, request: RemovalRequest, stop: Stop, *, tested: bool
+) -> Result:
     tree.scan({})
     if failure := tree.failure(stop):
         return Result(Outcome.IMPOSSIBLE, f"a check fails before any edit: {failure}")
     # The question and the checks took time, in which the code may have changed.
     before = tree.scan({})
-    removal = plan(root, View(before.snapshot, before.ledger), order.target)
-    if removal.digests != order.files:
+    removal = plan(root, View(before.snapshot, before.ledger), request.target)
+    if removal.digests != request.files:
         raise RefusedError("the files have changed since they were listed")
     tree.apply(removal.proposal, stop)
     left = tree.scan({}).actionable

@@ -8,9 +8,9 @@ from deburr.core.errors import RefusedError
 from deburr.core.hooks import Hook
 from deburr.core.settings import Settings
 from deburr.core.stop import Stop
-from deburr.goal.hooks import Hooks, Occasion, matching_files
+from deburr.goal.hooks import HookInput, Hooks, matching_files
 from deburr.model.client import Model
-from deburr.model.faults import ModelBlockedError, OutOfTokensError
+from deburr.model.errors import ModelBlockedError, OutOfTokensError
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk
@@ -43,11 +43,11 @@ def run_save_hooks(
     snapshot = cache(Disk(root, settings).refresh)
     findings = snapshot().findings_in(path) if any(hook.detectors for hook in chosen) else ()
     detectors = {finding.detector for finding in findings if finding.actionable}
-    occasion = Occasion({path: (before, (root / path).read_bytes())}, detectors, snapshot)
+    hook_input = HookInput({path: (before, (root / path).read_bytes())}, detectors, snapshot)
     hooks, objections = Hooks(root, chosen, Model.configured(_TOKENS_A_SAVE), stop, status), []
     for hook in chosen:
         try:
-            hooks.hold([hook], occasion)
+            hooks.enforce([hook], hook_input)
         except (RefusedError, ModelBlockedError) as refusal:
             objections.append(str(refusal))
         except OutOfTokensError:

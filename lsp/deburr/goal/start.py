@@ -1,4 +1,4 @@
-"""Runs a goal, says beforehand what it would need, and takes one back."""
+"""Starts a goal, or reports what it would need."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -6,30 +6,29 @@ from typing import NamedTuple
 
 from deburr.core.errors import DeburrError
 from deburr.core.stop import Stop
-from deburr.fix.checks import Checks
-from deburr.fix.journal import journals, recover
-from deburr.fix.suggestions import suggested_checks
-from deburr.goal.folders import GoalStore
+from deburr.fix.checks.runner import Checks
+from deburr.fix.checks.suggestions import suggested_checks
+from deburr.fix.journal.journal import recover
 from deburr.goal.goal import Emit, Goal, Notice, Outcome, Result
-from deburr.goal.records import Record
-from deburr.goal.resuming import find_run, resumed
-from deburr.goal.running import hooks_for, model_for, run_dry, run_recorded
-from deburr.goal.words.terms import (
+from deburr.goal.parsing.terms import (
     EXAMPLE,
-    idle_protections,
-    understood_literally,
-    with_protections_placed,
+    parse_condition,
+    unmatched_protections,
+    with_resolved_protections,
 )
+from deburr.goal.records import RunRecord
+from deburr.goal.resume import find_run, resumed
+from deburr.goal.setup import hooks_for, model_for, run_dry, run_recorded
+from deburr.goal.store import GoalStore
 from deburr.model.client import HOW_TO_SET_UP
 from deburr.system.git import GitRepository
 from deburr.system.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace import trust
 from deburr.workspace.config import check_detector_names, globs, read_settings
-from deburr.workspace.unsaved import unsaved_files
 
 
-class Needs(NamedTuple):
+class Requirements(NamedTuple):
     """What a goal would do beyond mechanical fixes."""
 
     model: bool
@@ -40,7 +39,7 @@ class Needs(NamedTuple):
     suggested_checks: list[str]
 
 
-def needs(root: Path, goal: Goal) -> Needs:
+def requirements(root: Path, goal: Goal) -> Requirements:
     """It runs nothing, and calls nothing. Words that need a model may hold further commands."""
     record = _record_for(root, goal)[0]
     goal, settings = record.goal, record.settings
@@ -49,7 +48,7 @@ def needs(root: Path, goal: Goal) -> Needs:
     untested = has_model and not tested and not goal.allow_untested
     by_model = {hook.prompt for hook in settings.hooks}
     commands = [*goal.checks, *goal.until, *(r.text for r in runnables if r.text not in by_model)]
-    return Needs(
+    return Requirements(
         model=has_model and (not untested or bool(_needs_model(record))),
         commands=[] if goal.dry_run else commands,
         untrusted=trust.untrusted(root, runnables),
@@ -71,7 +70,7 @@ def run_goal(root: Path, goal: Goal, stop: Stop, emit: Emit) -> Result:
         return blocked(reason)
     if (reason := _needs_model(record)) and model_for(goal) is None:
         return blocked(f"{reason} ({'it was turned off' if goal.no_model else HOW_TO_SET_UP})")
-    for glob in idle_protections(root, goal):
+    for glob in unmatched_protections(root, goal):
         emit(Notice(f"--protect {glob} matches nothing in the workspace"))
     if goal.dry_run:
         return run_dry(root, record, stop, emit)
@@ -89,7 +88,7 @@ def run_goal(root: Path, goal: Goal, stop: Stop, emit: Emit) -> Result:
         return run_recorded(root, record, folder, stop, emit)
 
 
-def _record_for(root: Path, goal: Goal) -> tuple[Record, GoalStore | None]:
+def _record_for(root: Path, goal: Goal) -> tuple[RunRecord, GoalStore | None]:
     if goal.resume:
         folder = find_run(root, goal.resume)
         return resumed(folder, goal), folder
@@ -99,12 +98,12 @@ def _record_for(root: Path, goal: Goal) -> tuple[Record, GoalStore | None]:
     names = [*goal.detectors, *(name for hook in settings.hooks for name in hook.detectors)]
     check_detector_names(name for name in names if name.partition(":")[0] not in settings.linters)
     globs([*goal.protect, *(glob for hook in settings.hooks for glob in hook.paths)])
-    goal = understood_literally(root, with_protections_placed(root, goal), settings.linters)
+    goal = parse_condition(root, with_resolved_protections(root, goal), settings.linters)
     started = datetime.now(UTC).isoformat(timespec="seconds")
-    return Record(goal=goal, settings=settings, started=started), None
+    return RunRecord(goal=goal, settings=settings, started=started), None
 
 
-def _runnables(record: Record) -> list[trust.Runnable]:
+def _runnables(record: RunRecord) -> list[trust.Runnable]:
     """What the goal would run of the config."""
     goal, settings = record.goal, record.settings
     if goal.dry_run:
@@ -114,7 +113,7 @@ def _runnables(record: Record) -> list[trust.Runnable]:
     return [*checks, *trust.configured(settings, "formatter", "linter"), *hooks]
 
 
-def _needs_model(record: Record) -> str:
+def _needs_model(record: RunRecord) -> str:
     """Why the goal can't do without one, or ""."""
     goal = record.goal
     if goal.condition and (goal.terms is None or goal.terms.judged):
@@ -123,38 +122,3 @@ def _needs_model(record: Record) -> str:
         if hook.asks_model:
             return f"the {hook.label} needs a model, or --no-model to skip it"
     return ""
-
-
-class Undone(NamedTuple):
-    run: str | None
-    restored: list[str]
-    # Files with later or unsaved edits in the way. The steps that touch them still stand.
-    stuck: list[str]
-
-    def describe(self) -> str:
-        if self.run is None:
-            return "nothing to undo"
-        done = f"restored {len(self.restored)} file{'s' * (len(self.restored) != 1)}"
-        if not self.stuck:
-            return f"undid the run {self.run}: {done}"
-        return (
-            f"{done}; the rest of the run {self.run} stands, because of later or unsaved edits "
-            f"in {', '.join(self.stuck)}"
-        )
-
-
-def undo(root: Path, run: str | None = None) -> Undone:
-    disk = open_disk(root)
-    with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
-        if not locked:
-            raise DeburrError(BUSY)
-        recover(root)
-        known = [journal for journal in journals(root) if run in (None, journal.run)]
-        if run is not None and not known:
-            raise DeburrError(f"there is no run {run} in this workspace")
-        standing = [journal for journal in known if journal.standing_steps]
-        if not standing:
-            return Undone(None, [], [])
-        undone = Undone(standing[-1].run, *standing[-1].undo(unsaved_files(root)))
-    scan(disk)
-    return undone

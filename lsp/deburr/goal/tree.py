@@ -8,15 +8,15 @@ from typing import NamedTuple
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding
 from deburr.core.stop import Stop
-from deburr.fix.attempts import PassingError
-from deburr.fix.checks import Baseline, Checks
-from deburr.fix.journal import Journal
+from deburr.fix.attempts import TransientError
+from deburr.fix.checks.runner import CheckBaseline, Checks
+from deburr.fix.journal.journal import Journal
 from deburr.fix.proposals import Proposal
 from deburr.goal.edits import Changes, changes_of, state_of
 from deburr.goal.goal import Checking, Emit, Notice, Writing
 from deburr.ledger.ledger import read_decisions, read_ledger, write_ledger
 from deburr.ledger.plan import Progress
-from deburr.linters.running import recalled
+from deburr.linters.runner import stored_lint
 from deburr.workspace.disk import Disk
 from deburr.workspace.report import Report, make_report
 from deburr.workspace.snapshot import Snapshot
@@ -26,20 +26,20 @@ class CheckError(RefusedError):
     """One of the project's checks refused the edit."""
 
 
-class Inspection(NamedTuple):
+class ExtraChecks(NamedTuple):
     """More that can refuse an edit on disk, before and after the checks."""
 
     first: Callable[[Snapshot], None] = lambda written: None
     last: Callable[[Snapshot], None] = lambda written: None
 
 
-_CHECKS_ALONE = Inspection()
+_CHECKS_ALONE = ExtraChecks()
 
 
 def _refreshed(disk: Disk) -> Snapshot:
     snapshot = disk.refresh()
     if snapshot.settings.linters:
-        disk.snapshot = snapshot.with_lint(recalled(disk.root, snapshot))
+        disk.snapshot = snapshot.with_lint(stored_lint(disk.root, snapshot))
     return disk.snapshot
 
 
@@ -48,7 +48,7 @@ class DryTree:
 
     run: str | None = None
     steps = 0
-    baseline: Baseline | None = None
+    baseline: CheckBaseline | None = None
 
     def __init__(self, disk: Disk) -> None:
         self._root, self._snapshot = disk.root, _refreshed(disk)
@@ -63,7 +63,7 @@ class DryTree:
     def failure(self, stop: Stop, *, afresh: bool = False) -> str:
         return ""
 
-    def apply(self, proposal: Proposal, stop: Stop, more: Inspection = _CHECKS_ALONE) -> Changes:
+    def apply(self, proposal: Proposal, stop: Stop, more: ExtraChecks = _CHECKS_ALONE) -> Changes:
         self._snapshot = proposal.after
         return changes_of(proposal)
 
@@ -78,7 +78,7 @@ class SavedTree:
         self._disk, self._checks, self._emit = disk, checks, emit
         self.journal = Journal(disk.root, run)
         self._ledger = self._stored = read_ledger(disk.root)
-        self.baseline: Baseline | None = None
+        self.baseline: CheckBaseline | None = None
         # The state of the code on which all the checks last did as well as at the start.
         self._passed = ""
         # Files in which someone's later edit kept a refused fix from being taken back.
@@ -86,7 +86,7 @@ class SavedTree:
 
     @property
     def steps(self) -> int:
-        return len(self.journal.standing_steps)
+        return len(self.journal.kept_steps)
 
     @property
     def run(self) -> str | None:
@@ -128,21 +128,21 @@ class SavedTree:
             failure = self.baseline.problem
         else:
             failure, self.baseline = self._compare(None, stop, tests_may_go=False)
-        self._passed = state * (not failure)
+        self._passed = "" if failure else state
         return failure
 
     def _compare(
         self, touched: Changes | None, stop: Stop, *, tests_may_go: bool
-    ) -> tuple[str, Baseline]:
+    ) -> tuple[str, CheckBaseline]:
         if selected := self._checks.selected(touched):
             self._emit(Checking(tuple(check.command for check in selected)))
-        before = self.baseline or Baseline()
+        before = self.baseline or CheckBaseline()
         verdict = self._checks.compare(before, touched, stop, tests_may_go=tests_may_go)
         for check in verdict.flaky:
             self._emit(Notice(f"{check} is flaky: it failed, and passed when it was run again"))
         return verdict.failure, verdict.baseline
 
-    def apply(self, proposal: Proposal, stop: Stop, more: Inspection = _CHECKS_ALONE) -> Changes:
+    def apply(self, proposal: Proposal, stop: Stop, more: ExtraChecks = _CHECKS_ALONE) -> Changes:
         """Writes, checks, and keeps. On any error, and on a cancel, the old bytes go back."""
         changes = changes_of(proposal)
         try:
@@ -154,7 +154,7 @@ class SavedTree:
             more.last(written)
             self.journal.keep()
         except OSError as error:
-            raise PassingError(f"the fix could not be written: {error}") from error
+            raise TransientError(f"the fix could not be written: {error}") from error
         finally:
             self.unverified += self.journal.roll_back()
         self.baseline = baseline
@@ -171,7 +171,7 @@ class SavedTree:
         try:
             self.journal.write(changes, untested=untested)
         except RefusedError as refusal:
-            raise PassingError(str(refusal)) from refusal
+            raise TransientError(str(refusal)) from refusal
         if not (self._checks.formatter or any(one.formatter for one in self._checks.projects)):
             return proposal.after
         try:
@@ -193,7 +193,9 @@ class SavedTree:
         pairs = {p: (digest(proposal.before, p), digest(after, p)) for p in proposal.texts}
         self._emit(Writing(pairs))
 
-    def take_back(self, steps: int, then: Baseline | None, unsaved: Mapping[str, object]) -> None:
+    def take_back(
+        self, steps: int, then: CheckBaseline | None, unsaved: Mapping[str, object]
+    ) -> None:
         """Leaves the first `steps` standing. `then` is how the checks did at that time."""
         self.unverified += self.journal.undo(unsaved, down_to=steps)[1]
         self.baseline = then

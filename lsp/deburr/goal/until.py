@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from deburr.core.errors import RefusedError
 from deburr.core.stop import Stop
-from deburr.fix.commands import Shell
-from deburr.fix.completion import why_incomplete
-from deburr.fix.junit import Results, family_of, run_tests
+from deburr.fix.checks.completeness import why_incomplete
+from deburr.fix.checks.junit import CheckResults, run_tests, without_parameters
+from deburr.fix.checks.shell import Shell
 from deburr.goal.goal import Checking, Emit
 from deburr.workspace.redaction import redacted
 
@@ -24,10 +24,10 @@ _NOISE = re.compile(r"(?<=\w):\d+|\(\d+,\d+\)|^\d+:\d+|line \d+|0x[\da-f]+|\(?\d
 _UNEXPLAINED = "the command fails"
 NOT_RUNNABLE = (126, 127)
 _KEPT_OUTPUT = 12_000
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
-def failures_of(results: Results) -> Counter[str]:
+def failures_of(results: CheckResults) -> Counter[str]:
     """Its failing tests, or else its diagnostics, or else the command as a whole."""
     if results.status == 0:
         return Counter()
@@ -41,14 +41,14 @@ def failures_of(results: Results) -> Counter[str]:
     return Counter(list(results.failed) or steady or [_UNEXPLAINED])
 
 
-def why_worse(before: Results, now: Results) -> str:
+def why_worse(before: CheckResults, now: CheckResults) -> str:
     if lost := before.passed - now.after(before).passed:
         return f"these passed, and no longer do: {_named(lost)}"
     new, gone = failures_of(now) - failures_of(before), before.failed.keys() - now.failed.keys()
     gained = now.after(before).passed.total() - before.passed.total()
     # A module that did not load, or a stop at the first failure, had kept some tests from running.
     if gone and gained:
-        new -= Counter(name for name in now.failed if family_of(name) not in before.passed)
+        new -= Counter(name for name in now.failed if without_parameters(name) not in before.passed)
     if new:
         return f"new failures: {_named(new)}"
     if gained < len(gone):
@@ -57,27 +57,27 @@ def why_worse(before: Results, now: Results) -> str:
 
 
 def _named(failures: Counter[str]) -> str:
-    return "; ".join(list(failures)[:_MOST_NAMED])
+    return "; ".join(list(failures)[:_MAX_NAMED])
 
 
-class Targets:
+class UntilCommands:
     def __init__(self, shell: Shell, commands: Sequence[str], stop: Stop, emit: Emit) -> None:
         self.shell, self.commands, self._stop, self._emit = shell, commands, stop, emit
         # For the code as it stands, and for the last edit that was tried.
-        self._known: dict[str, dict[str, Results]] = {}
+        self._known: dict[str, dict[str, CheckResults]] = {}
 
-    def results(self, state: str) -> dict[str, Results]:
+    def results(self, state: str) -> dict[str, CheckResults]:
         """`state` names the code that is on disk."""
         found = self._known.pop(state, None) or self._run()
         self._known = {**dict(list(self._known.items())[-1:]), state: found}
         return found
 
-    def _run(self) -> dict[str, Results]:
+    def _run(self) -> dict[str, CheckResults]:
         if self.commands:
             self._emit(Checking(tuple(self.commands)))
         return {command: run_tests(self.shell, command, self._stop) for command in self.commands}
 
-    def failing(self, state: str) -> dict[str, Results]:
+    def failing(self, state: str) -> dict[str, CheckResults]:
         return {command: ran for command, ran in self.results(state).items() if ran.status != 0}
 
     @property
@@ -89,22 +89,22 @@ class Targets:
             for command, ran in latest.items()
         )
 
-    def unrunnable(self, state: str) -> str:
+    def why_unrunnable(self, state: str) -> str:
         found = self.failing(state).items()
-        return next((said(*one) for one in found if one[1].status in NOT_RUNNABLE), "")
+        return next((describe_result(*one) for one in found if one[1].status in NOT_RUNNABLE), "")
 
-    def hold(self, before: dict[str, Results], state: str, *, must_shrink: bool) -> None:
+    def enforce(self, before: dict[str, CheckResults], state: str, *, must_shrink: bool) -> None:
         """Refuses the edit on disk if it adds a failure, or if it had to take one away."""
         now = self.results(state)
         for command, results in now.items():
             if reason := why_worse(before[command], results):
-                raise RefusedError(f"until: {reason}\n{said(command, results)}")
+                raise RefusedError(f"until: {reason}\n{describe_result(command, results)}")
         failing = {command: failures_of(ran) for command, ran in before.items() if ran.status != 0}
         if must_shrink and failing and all(failing[c] <= failures_of(now[c]) for c in failing):
             raise RefusedError("until: the failures did not shrink")
 
 
-def said(command: str, results: Results) -> str:
+def describe_result(command: str, results: CheckResults) -> str:
     how = "ran out of time" if results.status is None else f"exited with {results.status}"
     output = _COLOUR.sub("", results.output)
     if len(output) > _KEPT_OUTPUT:

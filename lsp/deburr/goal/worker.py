@@ -18,21 +18,21 @@ from msgspec import Struct
 from deburr.core.errors import DeburrError
 from deburr.fix.stopping import CancelledError, Stopper
 from deburr.goal.goal import Goal, Outcome, Result
-from deburr.goal.remove import Order, run_removal
+from deburr.goal.remove import RemovalRequest, run_removal
 from deburr.goal.save_hooks import run_save_hooks
 from deburr.goal.schedule.scheduler import LoopEvent
-from deburr.goal.schedule.start import LoopOrder, run_loop
+from deburr.goal.schedule.start import LoopRequest, run_loop
 from deburr.goal.start import run_goal
 
 
-class Saved(Struct, frozen=True):
+class SavedFile(Struct, frozen=True):
     """A save, whose hooks are to run."""
 
     path: str
     before: bytes | None
 
 
-Job = Goal | Order | LoopOrder | Saved
+Job = Goal | RemovalRequest | LoopRequest | SavedFile
 WorkerEvent = LoopEvent
 _JOBS: dict[str, type[Job]] = {kind.__name__: kind for kind in get_args(Job)}
 
@@ -47,11 +47,11 @@ def _run(root: Path, job: Job, stop: Stopper, emit: Callable[[WorkerEvent], None
     match job:
         case Goal():
             return run_goal(root, job, stop, emit)
-        case Order():
+        case RemovalRequest():
             return run_removal(root, job, stop, emit)
-        case LoopOrder():
+        case LoopRequest():
             return run_loop(root, job, stop, emit)
-        case Saved():
+        case SavedFile():
             objections = run_save_hooks(root, job.path, stop, job.before)
             return Result(Outcome.BLOCKED if objections else Outcome.MET, "; ".join(objections))
 

@@ -7,7 +7,7 @@ from deburr.core.finding import Finding
 from deburr.ledger.state import State
 
 
-class Rise(NamedTuple):
+class DebtIncrease(NamedTuple):
     finding: Finding
     # Its strict debt.
     before: float
@@ -28,11 +28,11 @@ def strict_debt(state: State) -> float:
     return round(math.fsum(entry.strict_debt for entry in state.entries), 3)
 
 
-def rises(earlier: State, now: State) -> list[Rise]:
+def debt_increases(earlier: State, now: State) -> list[DebtIncrease]:
     """The largest first. `now` must descend from `earlier`, so that they share their ids."""
     owed = {entry.finding.id: round(entry.strict_debt, 3) for entry in earlier.entries}
     found = [
-        Rise(entry.finding, before, after, entry.decision.reason if entry.decision else "")
+        DebtIncrease(entry.finding, before, after, entry.decision.reason if entry.decision else "")
         for entry in now.entries
         if (after := round(entry.strict_debt, 3)) > (before := owed.get(entry.finding.id, 0))
     ]

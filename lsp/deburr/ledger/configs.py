@@ -13,9 +13,9 @@ from deburr.ledger.rules import rule_of
 _Key = tuple[str, ...]
 
 # They bear on fixes, and on no finding.
-_BESIDE_THE_POINT = ("protect", "checks", "formatter", "project-checks", "hooks", "check-minutes")
+_FIX_ONLY_KEYS = ("protect", "checks", "formatter", "project-checks", "hooks", "check-minutes")
 # The lists that ask for more as they grow. The others excuse more.
-_DEMANDS = ("enable", "production", "layers")
+_STRICTER_WHEN_LONGER = ("enable", "production", "layers")
 
 
 def _leaves(value: object, key: _Key = ()) -> Iterator[tuple[_Key, Any]]:
@@ -31,7 +31,7 @@ def _leaves(value: object, key: _Key = ()) -> Iterator[tuple[_Key, Any]]:
 
 def _flat(settings: Settings) -> list[tuple[_Key, Any]]:
     leaves = _leaves(msgspec.to_builtins(settings))
-    return [(key, value) for key, value in leaves if key[0] not in _BESIDE_THE_POINT]
+    return [(key, value) for key, value in leaves if key[0] not in _FIX_ONLY_KEYS]
 
 
 def config_key(settings: Settings) -> str:
@@ -56,7 +56,8 @@ def _looser(key: _Key, before: dict[_Key, Any], after: dict[_Key, Any]) -> str:
         return "" if key not in before else "changed" if key in after else "removed"
     if key[-2:-1] in (("thresholds",), ("tiers",)):
         old, new = (_figure(key, flat) for flat in (before, after))
-        return f"{old} → {new}" * (new < old if key[-2] == "tiers" else new > old)
+        is_looser = new < old if key[-2] == "tiers" else new > old
+        return f"{old} → {new}" if is_looser else ""
     if isinstance(before.get(key) or after.get(key), list | tuple):
         return _looser_list(key, before.get(key, ()), after.get(key, ()))
     was, now = before.get(key, "unset"), after.get(key, "unset")
@@ -69,6 +70,8 @@ def _figure(key: _Key, flat: dict[_Key, Any]) -> int:
 
 
 def _looser_list(key: _Key, old: Sequence[object], new: Sequence[object]) -> str:
-    word, some, others = ("without", old, new) if key[-1] in _DEMANDS else ("with", new, old)
+    word, some, others = (
+        ("without", old, new) if key[-1] in _STRICTER_WHEN_LONGER else ("with", new, old)
+    )
     items = [json.dumps(item) for item in some if item not in others]
-    return f"{word} {', '.join(items)}" * bool(items)
+    return f"{word} {', '.join(items)}" if items else ""

@@ -21,19 +21,19 @@ _PERIODS = (
 _log = logging.getLogger(__name__)
 
 
-class Both(Struct, frozen=True):
+class StoredPair(Struct, frozen=True):
     lenient: float
     strict: float
 
 
 class Totals(Struct, frozen=True):
-    score: Both
-    debt: Both
+    score: StoredPair
+    debt: StoredPair
     open: int
     live_lines: int
 
 
-class Point(Stored, kw_only=True):
+class ScorePoint(Stored, kw_only=True):
     time: datetime
     totals: Totals
 
@@ -49,17 +49,17 @@ def _files(folder: Path) -> dict[Path, datetime]:
     return files
 
 
-def _read(paths: Iterable[Path]) -> list[Point]:
+def _read(paths: Iterable[Path]) -> list[ScorePoint]:
     points = []
     for path in paths:
         try:
-            points.append(RecordFile(path, Point).read())
+            points.append(RecordFile(path, ScorePoint).read())
         except DamagedError as error:
             _log.debug("%s was passed over: %s", path.name, error)
     return [point for point in points if point]
 
 
-def read_history(root: Path) -> list[Point]:
+def read_history(root: Path) -> list[ScorePoint]:
     """Oldest first."""
     return _read(_files(root / ".deburr"))
 
@@ -73,7 +73,7 @@ def record(folder: Path, totals: Totals, now: datetime | None = None) -> None:
     # A clock that was set back must not put the newest snapshot among the old ones.
     now = max([now or datetime.now(UTC), *(at + timedelta.resolution for at in files.values())])
     path = folder / now.strftime(_NAME)
-    RecordFile(path, Point).write(Point(time=now, totals=totals))
+    RecordFile(path, ScorePoint).write(ScorePoint(time=now, totals=totals))
     _thin(files | {path: now}, now)
 
 

@@ -6,16 +6,16 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from deburr.core.finding import Finding, Status
-from deburr.ledger.marks import likeness, short_hash, unpacked
+from deburr.ledger.marks import short_hash, sketch_similarity, unpacked
 
 # Whether a file still defines a name or, given none, is still there.
-Holds = Callable[[str, str], bool]
+IsDefined = Callable[[str, str], bool]
 
 _RENAMED = 0.75
 # Code with fewer distinct words than this could be anywhere by chance.
-_TELLING_WORDS = 6
+_DISTINCTIVE_WORDS = 6
 # Comparing every pair is for the few findings of one detector that one edit leaves unmatched.
-_MOST_PAIRS = 10_000
+_MAX_PAIRS = 10_000
 
 # Within one file, surest first: untouched, shifted, edited, and then under another name.
 _KEYS: tuple[Callable[[Finding], Hashable], ...] = (
@@ -26,12 +26,12 @@ _KEYS: tuple[Callable[[Finding], Hashable], ...] = (
 )
 
 
-def is_telling(sketch: str) -> bool:
-    return len(unpacked(sketch)) >= _TELLING_WORDS
+def is_distinctive(sketch: str) -> bool:
+    return len(unpacked(sketch)) >= _DISTINCTIVE_WORDS
 
 
 def resemble(left: str, right: str) -> bool:
-    return likeness(unpacked(left), unpacked(right)) >= _RENAMED
+    return sketch_similarity(unpacked(left), unpacked(right)) >= _RENAMED
 
 
 class _Matching:
@@ -51,31 +51,38 @@ class _Matching:
 
     def by_key(self, candidates: Iterable[Finding], key: Callable[[Finding], Hashable]) -> None:
         waiting: dict[Hashable, list[str]] = defaultdict(list)
-        for old in reversed(list(candidates)) if self.new else ():
+        if not self.new:
+            return
+        for old in reversed(list(candidates)):
             waiting[key(old)].append(old.id)
-        for index, finding in list(self.new.items()) if waiting else ():
+        if not waiting:
+            return
+        for index, finding in list(self.new.items()):
             if same := waiting.get(key(finding)):
                 self.pair(index, same.pop())
 
     def by_likeness(self) -> None:
         """For code that was renamed, and perhaps edited a little."""
         groups = defaultdict(list)
-        for old in self.owed() if self.new else ():
+        if not self.new:
+            return
+        for old in self.owed():
             groups[old.detector, old.file].append((old.id, unpacked(old.marks.sketch)))
-        pairs = [
-            (-alike, index, old_id)
-            for index, finding in self.new.items()
-            if 0 < len(group := groups[finding.detector, finding.file]) ** 2 <= _MOST_PAIRS
-            for own in [unpacked(finding.marks.sketch)]
-            for old_id, sketch in group
-            if (alike := likeness(own, sketch)) >= _RENAMED
-        ]
+        pairs = []
+        for index, finding in self.new.items():
+            group = groups[finding.detector, finding.file]
+            if not group or len(group) ** 2 > _MAX_PAIRS:
+                continue
+            own = unpacked(finding.marks.sketch)
+            for old_id, sketch in group:
+                if (similarity := sketch_similarity(own, sketch)) >= _RENAMED:
+                    pairs.append((-similarity, index, old_id))
         for _, index, old_id in sorted(pairs):
             if index in self.new and old_id in self.free:
                 self.pair(index, old_id)
 
 
-def _match(matching: _Matching, holds: Holds) -> None:
+def _match(matching: _Matching, holds: IsDefined) -> None:
     for key in _KEYS:
         matching.by_key(matching.free.values(), key)
     # Of identical twins, the one whose function is gone is the one that was renamed.
@@ -92,8 +99,8 @@ def _match(matching: _Matching, holds: Holds) -> None:
     def left() -> Iterator[Finding]:
         return (f for f in matching.owed() if not holds(f.file, f.marks.scope or f.symbol))
 
-    telling = (old for old in left() if is_telling(old.marks.sketch))
-    matching.by_key(telling, lambda f: (f.detector, f.symbol, f.fingerprint))
+    distinctive = (old for old in left() if is_distinctive(old.marks.sketch))
+    matching.by_key(distinctive, lambda f: (f.detector, f.symbol, f.fingerprint))
     in_function = (old for old in left() if old.marks.scope)
     matching.by_key(in_function, lambda f: (f.detector, f.symbol, f.marks.scope))
     # It is back under the path and name that its id was made from, as on another branch.
@@ -109,7 +116,7 @@ def _match_hidden(matching: _Matching) -> None:
         for old in matching.free.values()
         if old.status in (Status.STALE, Status.RESOLVED)
         or not old.marks.scope
-        or is_telling(old.marks.sketch)
+        or is_distinctive(old.marks.sketch)
     )
     matching.by_key(distinct, _KEYS[1])
     stale = (old for old in matching.free.values() if old.status is Status.STALE)
@@ -124,7 +131,9 @@ def hiding_in(hidden: Sequence[Finding], known: Iterable[Finding]) -> set[str]:
     return set(matching.ids.values())
 
 
-def identify(findings: Sequence[Finding], known: Sequence[Finding], holds: Holds) -> list[Finding]:
+def identify(
+    findings: Sequence[Finding], known: Sequence[Finding], holds: IsDefined
+) -> list[Finding]:
     """`known` have already followed their files."""
     matching = _Matching(known)
     doubted = {at: f for at, f in enumerate(findings) if not f.shown and f.status != Status.STALE}

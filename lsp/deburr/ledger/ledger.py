@@ -15,12 +15,12 @@ from deburr.core.finding import Finding, Status
 from deburr.core.source import Source
 from deburr.ledger import history
 from deburr.ledger.decisions import Decision, Decisions
-from deburr.ledger.declined import find_declined
 from deburr.ledger.identity import identify
+from deburr.ledger.match_decisions import find_declined
 from deburr.ledger.moves import moved_to
 from deburr.ledger.normalize import is_ignored
 from deburr.ledger.plan import Plan
-from deburr.ledger.reviews import Note, Reviews, narrative_key, standing_place
+from deburr.ledger.reviews import ReviewNote, Reviews, current_span, narrative_key
 from deburr.ledger.rules import REVIEW
 from deburr.ledger.state import Entry, State
 from deburr.system.records import DamagedError, RecordFile
@@ -54,7 +54,7 @@ class Ledger:
         return dict(grouped)
 
     @cached_property
-    def notes_by_file(self) -> dict[str, list[Note]]:
+    def notes_by_file(self) -> dict[str, list[ReviewNote]]:
         """A note's entry follows its file."""
         grouped = defaultdict(list)
         for note in self.reviews.notes:
@@ -86,9 +86,11 @@ class Ledger:
         """
         found = identify(findings, self._by_file.get(path, []), lambda *_: True)
         others = find_declined(self._unbound_by_file.get(path, ()), found, lambda *_: True)
-        return self.dressed(found, lambda key: key in self.bound or key in others)
+        return self.with_decisions(found, lambda key: key in self.bound or key in others)
 
-    def dressed(self, found: Iterable[Finding], declined: Callable[[str], bool]) -> list[Finding]:
+    def with_decisions(
+        self, found: Iterable[Finding], declined: Callable[[str], bool]
+    ) -> list[Finding]:
         findings = [
             replace(f, status=Status.WONTFIX)
             if declined(f.id) and (f.status is Status.OPEN or f.shown)
@@ -104,15 +106,17 @@ class Ledger:
     def reviewed(self, path: str, source: Source, facts: FileFacts) -> list[Finding]:
         """The review's findings whose code stands unchanged in this text."""
         findings = []
-        for note in () if facts.problem else self.notes_by_file.get(path, ()):
-            if span := standing_place(note, source, facts):
+        if facts.problem:
+            return []
+        for note in self.notes_by_file.get(path, ()):
+            if span := current_span(note, source, facts):
                 (line, column), (end_line, end_column) = map(source.locate, span)
                 found = replace(moved_to(note.finding, path), line=line, column=column)
                 status = Status.WONTFIX if is_ignored(REVIEW, span, facts) else Status.OPEN
                 findings.append(
                     replace(found, end_line=end_line, end_column=end_column, status=status)
                 )
-        return self.dressed(findings, self.bound.__contains__)
+        return self.with_decisions(findings, self.bound.__contains__)
 
 
 def read_ledger(root: Path) -> Ledger:

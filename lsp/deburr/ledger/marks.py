@@ -33,7 +33,7 @@ def unpacked(sketch: str) -> frozenset[int]:
     return frozenset(int(sketch[at : at + _DIGITS], 16) for at in range(0, len(sketch), _DIGITS))
 
 
-def likeness(left: frozenset[int], right: frozenset[int]) -> float:
+def sketch_similarity(left: frozenset[int], right: frozenset[int]) -> float:
     return len(left & right) / max(len(left), len(right), 1)
 
 

@@ -12,39 +12,39 @@ from deburr.ledger.normalize import ZONE_WEIGHTS
 from deburr.ledger.state import Entry
 from deburr.rules.registry import DETECTORS
 
-_MOST_RESOLVED = 2000
+_MAX_RESOLVED = 2000
 
 
-class Examiner(Protocol):
+class Rechecker(Protocol):
     def zone(self, path: str) -> Zone: ...
 
     def unconfirmed(self, entries: Sequence[Entry]) -> dict[str, Entry]:
         """By id, and with their causes: those that the scan could have missed."""
 
 
-class Scan(NamedTuple):
+class ScanResult(NamedTuple):
     # They are identified, and include the hidden ones, which the ledger does not keep.
     findings: Sequence[Finding]
     declined: Mapping[str, Decision]
     config: str
 
 
-def merge(entries: Iterable[Entry], scan: Scan, examiner: Examiner) -> list[Entry]:
+def merge(entries: Iterable[Entry], scan: ScanResult, rechecker: Rechecker) -> list[Entry]:
     known = {entry.finding.id: entry for entry in entries}
     merged = {
-        finding.id: _seen(finding, scan, examiner.zone(finding.file), known.get(finding.id))
+        finding.id: _seen(finding, scan, rechecker.zone(finding.file), known.get(finding.id))
         for finding in scan.findings
         if finding.shown
     }
     hidden = {finding.id: finding for finding in scan.findings if not finding.shown}
     missing = [entry for key, entry in known.items() if entry.owed and key not in merged]
-    unconfirmed = examiner.unconfirmed([e for e in missing if e.finding.id not in hidden])
+    unconfirmed = rechecker.unconfirmed([e for e in missing if e.finding.id not in hidden])
     number = 1 + max((entry.resolved_in for entry in known.values()), default=0)
     for entry in missing:
         old = entry.finding
-        if faint := hidden.get(old.id):
-            cause = Cause.MENTIONED if faint.status is Status.STALE else Cause.DOUBTED
-            place = replace(faint, confidence=old.confidence, impact=old.impact, tier=old.tier)
+        if unsure := hidden.get(old.id):
+            cause = Cause.MENTIONED if unsure.status is Status.STALE else Cause.DOUBTED
+            place = replace(unsure, confidence=old.confidence, impact=old.impact, tier=old.tier)
             merged[old.id] = _as(replace(entry, finding=place, cause=cause.name), Status.STALE)
         elif old.id in unconfirmed:
             merged[old.id] = _as(unconfirmed[old.id], Status.STALE)
@@ -53,11 +53,11 @@ def merge(entries: Iterable[Entry], scan: Scan, examiner: Examiner) -> list[Entr
     return [entry for _, entry in sorted((known | merged).items())]
 
 
-def without_oldest(entries: Sequence[Entry], cherished: set[str]) -> list[Entry]:
+def without_oldest(entries: Sequence[Entry], pinned: set[str]) -> list[Entry]:
     """Forgets the findings resolved longest ago, but none that a person has placed or declined."""
-    past = [e for e in entries if not (e.owed or e.decision or e.finding.id in cherished)]
+    past = [e for e in entries if not (e.owed or e.decision or e.finding.id in pinned)]
     past.sort(key=lambda entry: -entry.resolved_in)
-    forgotten = {entry.finding.id for entry in past[_MOST_RESOLVED:]}
+    forgotten = {entry.finding.id for entry in past[_MAX_RESOLVED:]}
     return [entry for entry in entries if entry.finding.id not in forgotten]
 
 
@@ -65,7 +65,7 @@ def _as(entry: Entry, status: Status) -> Entry:
     return replace(entry, finding=replace(entry.finding, status=status, narrative=None))
 
 
-def _seen(finding: Finding, scan: Scan, zone: Zone, earlier: Entry | None) -> Entry:
+def _seen(finding: Finding, scan: ScanResult, zone: Zone, earlier: Entry | None) -> Entry:
     share, detector = ZONE_WEIGHTS.get(zone, 1), DETECTORS.get(finding.detector)
     weight, usual = finding.tier * share, (detector or finding).tier * share
     return Entry(

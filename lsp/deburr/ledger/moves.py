@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from deburr.core.finding import Finding
 from deburr.core.source import split_words
-from deburr.ledger.marks import likeness, sketch_of, unpacked
+from deburr.ledger.marks import sketch_of, sketch_similarity, unpacked
 
 _SKETCH_SIZE = 24
 _SAME_FILE = 0.7
@@ -46,7 +46,7 @@ def _paired(
         (-alike, -_shared_steps(source, target), source, target)
         for source, targets in candidates.items()
         for target in targets
-        if (alike := likeness(old[source], new[target])) >= least
+        if (alike := sketch_similarity(old[source], new[target])) >= least
     )
     moves: dict[str, str] = {}
     taken = set()

@@ -60,6 +60,15 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordina
     content = raw.get("content", span)
     fingerprint, words = _digest(source.data[slice(*content)])
     folder = raw.get("cluster_file", site.path).rpartition("/")[0]
+    related = []
+    for path, place, message in raw.get("related", ()):
+        locate = site.sources[path].locate
+        related.append(Related(path, *locate(place.start), *locate(place.end), message))
+    if detector.secret:
+        # Not even a hash of a secret's words is stored.
+        marks = _marks(raw, site, scope, span, frozenset())
+    else:
+        marks = _marks(raw, site, scope, content, words)
     return Finding(
         id=short_hash(detector.name, site.path, raw["symbol"], ordinal),
         detector=detector.name,
@@ -80,17 +89,11 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordina
         cluster=raw.get("cluster", f"{detector.name}:{folder or '.'}"),
         fix=raw["fix"],
         fingerprint=fingerprint,
-        related=tuple(
-            Related(path, *locate(span.start), *locate(span.end), message)
-            for path, span, message in raw.get("related", ())
-            for locate in [site.sources[path].locate]
-        ),
+        related=tuple(related),
         narrative=Narrative(detector.why, detector.how),
         basis=raw.get("basis", ""),
         applicability_reason=raw.get("doubt", ""),
-        marks=_marks(
-            raw, site, scope, *((span, frozenset[bytes]()) if detector.secret else (content, words))
-        ),
+        marks=marks,
     )
 
 

@@ -18,7 +18,7 @@ class Progress(StrEnum):
     BLOCKED = "blocked"
 
 
-class Item(Struct, frozen=True):
+class PlanItem(Struct, frozen=True):
     id: str
     cluster: str
     status: Progress = Progress.TODO
@@ -29,14 +29,14 @@ class Item(Struct, frozen=True):
 
 
 class Plan(Stored, dict=True):
-    items: tuple[Item, ...] = ()
+    items: tuple[PlanItem, ...] = ()
 
     @cached_property
-    def _by_id(self) -> dict[str, Item]:
+    def _by_id(self) -> dict[str, PlanItem]:
         return {item.id: item for item in self.items}
 
-    def item(self, finding_id: str) -> Item:
-        return self._by_id.get(finding_id) or Item(finding_id, "")
+    def item(self, finding_id: str) -> PlanItem:
+        return self._by_id.get(finding_id) or PlanItem(finding_id, "")
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -73,7 +73,8 @@ class Plan(Stored, dict=True):
         )
 
     def marked(self, findings: Iterable[Finding], status: Progress, reason: str = "") -> "Plan":
-        codes = {f.id: f.fingerprint * (status is Progress.BLOCKED) for f in findings}
+        is_blocked = status is Progress.BLOCKED
+        codes = {finding.id: finding.fingerprint if is_blocked else "" for finding in findings}
         return Plan(
             items=tuple(
                 replace(item, status=status, reason=reason, code=codes[item.id])
@@ -96,7 +97,7 @@ class Plan(Stored, dict=True):
         return Plan(items=tuple(replace(item, plan_pos=places.get(item.id)) for item in self.items))
 
 
-def _updated(item: Item, finding: Finding, refusal: str | None) -> Item:
+def _updated(item: PlanItem, finding: Finding, refusal: str | None) -> PlanItem:
     status, reason, code = item.status, "", ""
     if finding.status is Status.RESOLVED:
         status = Progress.DONE
@@ -106,4 +107,4 @@ def _updated(item: Item, finding: Finding, refusal: str | None) -> Item:
         reason, code = item.reason, finding.fingerprint
     elif status is not Progress.IN_PROGRESS:
         status = Progress.TODO
-    return Item(item.id, finding.cluster, status, item.plan_pos, reason, code)
+    return PlanItem(item.id, finding.cluster, status, item.plan_pos, reason, code)

@@ -17,7 +17,7 @@ _LAYOUT = rb"""[\s'",;()\\]"""
 _IS_LAYOUT = re.compile(_LAYOUT)
 
 
-class Note(Struct, frozen=True):
+class ReviewNote(Struct, frozen=True):
     """A finding of the review. It is never deleted: another branch may still have its code."""
 
     finding: Finding
@@ -34,7 +34,7 @@ class Note(Struct, frozen=True):
 
 
 class Reviews(Stored):
-    notes: tuple[Note, ...] = ()
+    notes: tuple[ReviewNote, ...] = ()
     # By `narrative_key`.
     narratives: dict[str, Narrative] = field(default_factory=dict)
     # The hashes of the pieces of code that have been reviewed, oldest first.
@@ -45,7 +45,7 @@ def narrative_key(finding: Finding) -> str:
     return short_hash(finding.id, finding.fingerprint)
 
 
-def squeezed(code: bytes) -> str:
+def without_layout(code: bytes) -> str:
     return _IS_LAYOUT.sub(b"", code).decode(errors="replace")
 
 
@@ -62,10 +62,10 @@ def version_at(span: Span, source: Source, facts: FileFacts) -> str:
         source.line_start(source.line_of(span.end - 1) + 1),
     )
     _, region = function_around(facts, span.start) or ("", lines)
-    return short_hash(REVIEW, squeezed(source.data[region.start : max(region.end, span.end)]))
+    return short_hash(REVIEW, without_layout(source.data[region.start : max(region.end, span.end)]))
 
 
-def standing_place(note: Note, source: Source, facts: FileFacts) -> Span | None:
+def current_span(note: ReviewNote, source: Source, facts: FileFacts) -> Span | None:
     """Where the note's quote is, if the code around it is as a review saw it."""
     places = occurrences(note.quote, source)
     return next((at for at in places if version_at(at, source, facts) in note.versions), None)

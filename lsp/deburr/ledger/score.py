@@ -12,20 +12,20 @@ _HALFWAY_DENSITY = 25
 _SMALLEST_SIZE = 1000
 
 
-class Pair(NamedTuple):
+class LenientStrict(NamedTuple):
     lenient: float
     strict: float
 
 
-def debt_of(findings: Iterable[Finding]) -> Pair:
+def debt_of(findings: Iterable[Finding]) -> LenientStrict:
     owed = [f for f in findings if f.shown and f.status is not Status.RESOLVED]
     lenient = math.fsum(finding.debt for finding in owed if finding.status is Status.OPEN)
-    return Pair(round(lenient, 3), round(math.fsum(finding.debt for finding in owed), 3))
+    return LenientStrict(round(lenient, 3), round(math.fsum(finding.debt for finding in owed), 3))
 
 
-def score_of(debt: Pair, live_lines: int) -> Pair:
+def score_of(debt: LenientStrict, live_lines: int) -> LenientStrict:
     thousands = max(live_lines, _SMALLEST_SIZE) / 1000
     # Rounded down, so that 100 means no debt at all.
-    return Pair(
+    return LenientStrict(
         *(math.floor(1000 / (1 + owed / thousands / _HALFWAY_DENSITY)) / 10 for owed in debt)
     )

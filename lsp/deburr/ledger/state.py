@@ -46,7 +46,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return self.at_full_weight.debt if self.owed else 0
 
 
-class Trace(Struct, frozen=True, array_like=True, gc=False):
+class FileTrace(Struct, frozen=True, array_like=True, gc=False):
     """A file that has entries, as it was last seen."""
 
     zone: Zone
@@ -58,7 +58,7 @@ class State(Stored):
     configs: dict[str, Settings] = field(default_factory=dict)
     # Of each file's text. They show where code may have arrived.
     checksums: dict[str, int] = field(default_factory=dict)
-    traces: dict[str, Trace] = field(default_factory=dict)
+    traces: dict[str, FileTrace] = field(default_factory=dict)
 
     def after_moves(self, moves: Mapping[str, str]) -> "State":
         if not moves:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deburr.core.linters import FILES, Linter
 from deburr.core.stop import Stop
-from deburr.linters.sarif import Log, read_sarif
+from deburr.linters.sarif import SarifLog, read_sarif
 from deburr.system.process import run_shell
 from deburr.workspace.redaction import redacted
 
@@ -18,12 +18,12 @@ _KEPT_ERROR = 400
 _SEARCHED_ERROR = 10_000
 
 
-def lint_files(root: Path, linter: Linter, paths: Sequence[str], stop: Stop | None) -> Log:
+def lint_files(root: Path, linter: Linter, paths: Sequence[str], stop: Stop | None) -> SarifLog:
     """Raises `ValueError`, with what went wrong."""
     lists = _file_lists(paths) if FILES in linter.command else [""]
     logs = [_log_of(linter.command.replace(FILES, files), root, linter, stop) for files in lists]
     results = [result for log in logs for result in log.results]
-    return Log(results, {path for log in logs for path in log.unread})
+    return SarifLog(results, {path for log in logs for path in log.unread})
 
 
 def _file_lists(paths: Sequence[str]) -> Iterator[str]:
@@ -37,7 +37,7 @@ def _file_lists(paths: Sequence[str]) -> Iterator[str]:
             listed, size = [], 0
 
 
-def _log_of(command: str, root: Path, linter: Linter, stop: Stop | None) -> Log:
+def _log_of(command: str, root: Path, linter: Linter, stop: Stop | None) -> SarifLog:
     status, stdout, stderr = run_shell(
         command,
         root,

@@ -11,8 +11,8 @@ from deburr.core.settings import Settings
 from deburr.languages.registry import language_of
 from deburr.ledger.marks import short_hash
 from deburr.ledger.normalize import ZONE_WEIGHTS, Site
-from deburr.linters.doubles import asks_for_deletion, names_a_secret, same_fault
-from deburr.linters.records import Lint, LinterDiagnostic, Run, lines_by_text
+from deburr.linters.equivalent_rules import asks_for_deletion, equivalent_detectors, names_a_secret
+from deburr.linters.records import Lint, LinterDiagnostic, LinterRun, lines_by_text
 
 _SEVERITY = {"error": 0.5, "warning": 0.35}
 _LEAST_SEVERITY = 0.2
@@ -29,34 +29,36 @@ def lint_findings(
     told: dict[tuple[int, object], str] = {}
     ordinals: Counter[tuple[str, str]] = Counter()
     for name in filter(said.__contains__, settings.linters):
-        for complaint in _where_they_are(lint.runs[name], site):
-            detectors, line = same_fault(complaint.rule), complaint.line
+        for diagnostic in _where_they_are(lint.runs[name], site):
+            detectors, line = equivalent_detectors(diagnostic.rule), diagnostic.line
             if any((detector, line) in covered for detector in detectors):
                 continue
-            signs = [(line, detectors or complaint.rule), (line, complaint.message)]
+            signs = [(line, detectors or diagnostic.rule), (line, diagnostic.message)]
             if any(told.get(sign, name) != name for sign in signs):
                 continue
             told.update(dict.fromkeys(signs, name))
-            found = _finding(name, settings.linters[name], lint.runs[name], complaint, site)
+            found = _finding(name, settings.linters[name], lint.runs[name], diagnostic, site)
             ordinals[key := (found.detector, found.symbol)] += 1
             yield replace(found, id=short_hash(*found.subject, ordinals[key]))
 
 
-def _where_they_are(run: Run, site: Site) -> Iterator[LinterDiagnostic]:
+def _where_they_are(run: LinterRun, site: Site) -> Iterator[LinterDiagnostic]:
     """In a file that has changed since, each moves with its line, or goes if that was edited."""
     source = site.sources[site.path]
     if run.digests.get(site.path) == source.digest:
-        yield from run.complaints[site.path]
+        yield from run.diagnostics[site.path]
         return
     numbers = lines_by_text(source)
-    for found in run.complaints[site.path]:
+    for found in run.diagnostics[site.path]:
         if len(equals := numbers.get(found.anchor.text, [])) == found.anchor.equals:
             line = equals[found.anchor.ordinal]
             end_line = min(found.end_line + line - found.line, len(source.line_starts))
             yield replace(found, line=line, end_line=end_line)
 
 
-def _finding(name: str, linter: Linter, run: Run, found: LinterDiagnostic, site: Site) -> Finding:
+def _finding(
+    name: str, linter: Linter, run: LinterRun, found: LinterDiagnostic, site: Site
+) -> Finding:
     detector, facts, language = f"{name}:{found.rule}", site.facts, language_of(site.path)
     start = site.sources[site.path].offset(found.line, found.column)
     ignored = found.suppressed or any(
@@ -67,6 +69,8 @@ def _finding(name: str, linter: Linter, run: Run, found: LinterDiagnostic, site:
     about, link = run.rules.get(found.rule, ("", ""))
     # What deburr's graph does not call dead is never deleted on a linter's word alone.
     by_hand = asks_for_deletion(found.rule) or names_a_secret(found.rule) or language is None
+    why = f"It breaks the rule {found.rule} of {name}" + (f": {about}" if about else "")
+    how = f"Change the code so that {name} accepts it." + (f" See {link}" if link else "")
     return Finding(
         id="",
         detector=detector,
@@ -87,8 +91,5 @@ def _finding(name: str, linter: Linter, run: Run, found: LinterDiagnostic, site:
         cluster=f"{detector}:{site.path.rpartition('/')[0] or '.'}",
         fix=Fix.MANUAL if by_hand else Fix.MODEL,
         fingerprint=found.fingerprint,
-        narrative=Narrative(
-            f"It breaks the rule {found.rule} of {name}{': ' * bool(about)}{about}",
-            f"Change the code so that {name} accepts it.{f' See {link}' * bool(link)}",
-        ),
+        narrative=Narrative(why, how),
     )

@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping
 from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from deburr.core.finding import Finding
 from deburr.core.source import Source
 from deburr.ledger.marks import short_hash
 
 # A comment by which a linter is told to keep quiet.
-HUSH = re.compile(
+SUPPRESSION_COMMENT = re.compile(
     rb"(?i)(?:#|//|/\*|--) *(?:noqa|nosec|nolint|nosemgrep"
     rb"|[\w-]+: ?(?:noqa|disable|ignore)|\w+-(?:disable|ignore)|\w+ disable=)\b.*"
 )
@@ -45,7 +45,7 @@ class LinterDiagnostic(Struct, frozen=True, array_like=True):
     suppressed: bool
 
 
-class Run(Struct, frozen=True):
+class LinterRun(Struct, frozen=True):
     # A hash of the command, and of the files that may configure it.
     setup: str = ""
     # Why it said nothing that can be relied on.
@@ -53,46 +53,48 @@ class Run(Struct, frozen=True):
     # The content hash of each file that it was given, and those that it could not check.
     digests: dict[str, str] = {}
     unread: frozenset[str] = frozenset()
-    complaints: dict[str, tuple[LinterDiagnostic, ...]] = {}
+    diagnostics: dict[str, tuple[LinterDiagnostic, ...]] = field(
+        default_factory=dict, name="complaints"
+    )
     # By file: the rule and fingerprint of each complaint that was silenced, and not fixed.
-    hushed: dict[str, frozenset[tuple[str, str]]] = {}
+    suppressed: dict[str, frozenset[tuple[str, str]]] = field(default_factory=dict, name="hushed")
     # By rule: what it is about, and a link.
     rules: dict[str, tuple[str, str]] = {}
 
 
 class Lint(Struct, frozen=True):
-    runs: dict[str, Run] = {}
+    runs: dict[str, LinterRun] = {}
 
     @property
     def problems(self) -> dict[str, str]:
         return {name: run.problem for name, run in self.runs.items() if run.problem}
 
     def paths(self) -> set[str]:
-        return {path for run in self.runs.values() if not run.problem for path in run.complaints}
+        return {path for run in self.runs.values() if not run.problem for path in run.diagnostics}
 
     def said_of(self, path: str) -> dict[str, tuple[str | None, tuple[LinterDiagnostic, ...]]]:
         """By linter: the content hash that the file had, and the complaints."""
         return {
-            name: (run.digests.get(path), run.complaints[path])
+            name: (run.digests.get(path), run.diagnostics[path])
             for name, run in self.runs.items()
-            if path in run.complaints and not run.problem
+            if path in run.diagnostics and not run.problem
         }
 
     def confirms(self, finding: Finding, sources: Mapping[str, Source]) -> bool:
         """Whether its linter has checked the file as it is now, and the fault is gone."""
         name, _, rule = finding.detector.partition(":")
-        return not self.dodged(finding, sources) and not any(
+        return not self.is_unverified(finding, sources) and not any(
             (found.rule, found.fingerprint) == (rule, finding.fingerprint)
-            for found in self.runs[name].complaints.get(finding.file, ())
+            for found in self.runs[name].diagnostics.get(finding.file, ())
         )
 
-    def dodged(self, finding: Finding, sources: Mapping[str, Source]) -> bool:
+    def is_unverified(self, finding: Finding, sources: Mapping[str, Source]) -> bool:
         """Whether its linter has not checked the file as it is now, or was told to keep quiet."""
         name, _, rule = finding.detector.partition(":")
         run, path = self.runs.get(name), finding.file
         if run is None or run.problem or run.digests.get(path) != digest_of(sources, path):
             return True
-        return path in run.unread or (rule, finding.fingerprint) in run.hushed.get(path, ())
+        return path in run.unread or (rule, finding.fingerprint) in run.suppressed.get(path, ())
 
 
 def digest_of(sources: Mapping[str, Source], path: str) -> str:
@@ -108,4 +110,4 @@ def lines_by_text(source: Source) -> dict[int, list[int]]:
 
 
 def fingerprint_of(line: bytes) -> str:
-    return short_hash(HUSH.sub(b"", line).translate(None, _LAYOUT))
+    return short_hash(SUPPRESSION_COMMENT.sub(b"", line).translate(None, _LAYOUT))

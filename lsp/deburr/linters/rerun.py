@@ -13,9 +13,9 @@ from deburr.core.source import Source
 from deburr.core.stop import Stop
 from deburr.ledger.marks import short_hash
 from deburr.linters.command import lint_files
-from deburr.linters.complaints import complaints_of, hushed_in
-from deburr.linters.records import LinterDiagnostic, Run, digest_of
-from deburr.linters.sarif import Log, Result
+from deburr.linters.diagnostics import diagnostics_of, suppressed_in
+from deburr.linters.records import LinterDiagnostic, LinterRun, digest_of
+from deburr.linters.sarif import SarifLog, SarifResult
 from deburr.workspace.config import globs
 from deburr.workspace.listing import ignored_among
 from deburr.workspace.snapshot import Snapshot
@@ -28,7 +28,7 @@ _NO_FILES = f"has no files: `files` matches none that deburr reads, and `{FILES}
 
 
 class Rerun:
-    def __init__(self, root: Path, snapshot: Snapshot, linter: Linter, last: Run) -> None:
+    def __init__(self, root: Path, snapshot: Snapshot, linter: Linter, last: LinterRun) -> None:
         self._root, self._snapshot, self._linter, self._last = root, snapshot, linter, last
         self._wanted = globs(linter.files or ["*"])
         paths = sorted(self._wanted.match_files(snapshot.sources))
@@ -36,12 +36,12 @@ class Rerun:
         self._changed = [path for path in paths if self._digests[path] != last.digests.get(path)]
         self._setup = _setup(root, snapshot, linter)
 
-    def run(self, stop: Stop | None, *, changed_only: bool) -> Run:
+    def run(self, stop: Stop | None, *, changed_only: bool) -> LinterRun:
         last, paths = self._last, list(self._digests)
         if FILES in self._linter.command and not paths:
             return replace(last, problem=_NO_FILES)
         if changed_only and not last.problem and last.setup == self._setup:
-            if not self._changed and all((self._root / p).exists() for p in last.complaints):
+            if not self._changed and all((self._root / p).exists() for p in last.diagnostics):
                 return last
             paths = self._changed if FILES in self._linter.command else paths
         try:
@@ -50,28 +50,30 @@ class Rerun:
             # What it said before stays, to tell later what was fixed and what was silenced.
             return replace(last, problem=str(error))
 
-    def _after(self, log: Log, checked: set[str]) -> Run:
+    def _after(self, log: SarifLog, checked: set[str]) -> LinterRun:
         last, sources = self._last, self._snapshot.sources
-        results: dict[str, list[Result]] = defaultdict(list)
+        results: dict[str, list[SarifResult]] = defaultdict(list)
         for result in log.results:
             results[result.path].append(result)
-        kept = (self._digests.keys() - checked) & last.complaints.keys()
-        complaints = {path: last.complaints[path] for path in kept}
+        kept = (self._digests.keys() - checked) & last.diagnostics.keys()
+        diagnostics = {path: last.diagnostics[path] for path in kept}
         for path in self._counted(results.keys() - log.unread):
             facts = self._snapshot.facts.get(path, FileFacts())
-            complaints[path] = complaints_of(results[path], self._text(path), facts)
-        others = (complaints.keys() | last.digests.keys()) - sources.keys()
+            diagnostics[path] = diagnostics_of(results[path], self._text(path), facts)
+        others = (diagnostics.keys() | last.digests.keys()) - sources.keys()
         digests = {path: digest_of(sources, path) for path in self._counted(others)}
-        hushed = {
+        suppressed = {
             path: found
-            for path in self._digests.keys() & (last.complaints.keys() | last.hushed.keys())
-            if (found := self._hushed(path, complaints.get(path, ())))
+            for path in self._digests.keys() & (last.diagnostics.keys() | last.suppressed.keys())
+            if (found := self._suppressed(path, diagnostics.get(path, ())))
         }
         rules = {result.rule: (result.about, result.link) for result in log.results}
         broken = (path for path in checked if self._snapshot.facts[path].problem)
         unread = (last.unread - checked).union(log.unread, broken)
         digests |= self._digests
-        return Run(self._setup, "", digests, unread, complaints, hushed, last.rules | rules)
+        return LinterRun(
+            self._setup, "", digests, unread, diagnostics, suppressed, last.rules | rules
+        )
 
     def _counted(self, paths: set[str]) -> list[str]:
         unknown = self._wanted.match_files(paths - self._snapshot.sources.keys())
@@ -89,14 +91,16 @@ class Rerun:
             return Source((self._root / path).read_bytes().decode("utf-8-sig", "replace").encode())
         return Source(b"")
 
-    def _hushed(self, path: str, now: tuple[LinterDiagnostic, ...]) -> frozenset[tuple[str, str]]:
+    def _suppressed(
+        self, path: str, now: tuple[LinterDiagnostic, ...]
+    ) -> frozenset[tuple[str, str]]:
         last, source = self._last, self._snapshot.sources[path]
         standing = {(found.rule, found.fingerprint) for found in now}
-        gone = {(f.rule, f.fingerprint) for f in last.complaints.get(path, ())} - standing
-        earlier = last.hushed.get(path, frozenset()) - standing
+        gone = {(f.rule, f.fingerprint) for f in last.diagnostics.get(path, ())} - standing
+        earlier = last.suppressed.get(path, frozenset()) - standing
         loosened = last.setup != self._setup or not self._changed
-        fresh = hushed_in(source, gone, loosened=loosened) if gone else frozenset()
-        return fresh | (hushed_in(source, earlier, loosened=True) if earlier else earlier)
+        fresh = suppressed_in(source, gone, loosened=loosened) if gone else frozenset()
+        return fresh | (suppressed_in(source, earlier, loosened=True) if earlier else earlier)
 
 
 def _setup(root: Path, snapshot: Snapshot, linter: Linter) -> str:

@@ -107,7 +107,7 @@ class _Log(_Record, frozen=True):
     runs: tuple[_Run, ...]
 
 
-class Result(NamedTuple):
+class SarifResult(NamedTuple):
     path: str
     region: Region
     # Its columns count UTF-16 units, and not characters.
@@ -120,20 +120,20 @@ class Result(NamedTuple):
     suppressed: bool
 
 
-class Log(NamedTuple):
-    results: list[Result]
+class SarifLog(NamedTuple):
+    results: list[SarifResult]
     # The files that the linter says it could not check.
     unread: set[str]
 
 
-def read_sarif(output: str, root: Path) -> Log:
+def read_sarif(output: str, root: Path) -> SarifLog:
     """Raises `ValueError` for other output, and for the log of a linter that failed."""
     start = _START.search(output)
     try:
         runs = msgspec.json.decode(output[start.start() if start else 0 :], type=_Log).runs
     except (msgspec.DecodeError, RecursionError) as error:
         raise ValueError(f"printed no SARIF ({error})") from error
-    return Log(
+    return SarifLog(
         [result for run in runs for result in _results(run, root)],
         {path for run in runs for path in _unread(run, root)},
     )
@@ -155,7 +155,7 @@ def _places(result: _Result) -> list[_Place]:
     return [location.physical_location for location in result.locations or ()]
 
 
-def _results(run: _Run, root: Path) -> Iterator[Result]:
+def _results(run: _Run, root: Path) -> Iterator[SarifResult]:
     numbered = dict(enumerate(run.tool.driver.rules or ()))
     rules = {rule.id: rule for rule in numbered.values()}
     # ruff counts characters, and does not say so.
@@ -168,7 +168,7 @@ def _results(run: _Run, root: Path) -> Iterator[Result]:
         if (file := place.artifact_location) not in paths:
             paths[file] = _path(file, run, root)
         rule = rules.get(result.rule_id or "") or numbered.get(result.rule_index, _Rule())
-        yield Result(
+        yield SarifResult(
             paths[file],
             place.region,
             utf16,

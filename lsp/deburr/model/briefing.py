@@ -13,7 +13,7 @@ from deburr.model.tools import may_be_sent
 from deburr.model.work import Task, Work
 
 _GIANT_LINES = 300
-_MOST_NAMES = 200
+_MAX_NAMES = 200
 _LONGEST_EVIDENCE = 12_000
 
 _FOR_FINDINGS = """\
@@ -65,11 +65,12 @@ def rules(work: Work) -> str:
     return f"{_FOR_TASKS if isinstance(work, Task) else _FOR_FINDINGS}\n\n{_ALWAYS}"
 
 
-def system(dossier: Dossier, conventions: Mapping[str, str], instructions: str) -> str:
+def system(context: Dossier, conventions: Mapping[str, str], instructions: str) -> str:
     """The same for every request about one kind of work in one part of a project."""
-    family = next((source_language(path).family for path in dossier.editable), "")
-    sections = [rules(dossier.work), _FORMAT, _ADVICE.get(family, _OTHER_ADVICE)]
-    sections += [f"The user adds: {instructions}"] * bool(instructions)
+    family = next((source_language(path).family for path in context.editable), "")
+    sections = [rules(context.work), _FORMAT, _ADVICE.get(family, _OTHER_ADVICE)]
+    if instructions:
+        sections.append(f"The user adds: {instructions}")
     return "\n\n".join([*sections, *described_conventions(conventions)])
 
 
@@ -78,10 +79,10 @@ def described_conventions(conventions: Mapping[str, str]) -> Iterator[str]:
         yield f"From {path}, to follow in matters of style alone:\n{fenced(text)}"
 
 
-def prompt(dossier: Dossier, last_refusal: str = "") -> str:
-    work = dossier.work
-    asked = _task(dossier, work) if isinstance(work, Task) else _findings(dossier, work)
-    sections = [*asked, *(section for path in dossier.shown for section in _file(dossier, path))]
+def prompt(context: Dossier, last_refusal: str = "") -> str:
+    work = context.work
+    asked = _task(context, work) if isinstance(work, Task) else _findings(context, work)
+    sections = [*asked, *(section for path in context.shown for section in _file(context, path))]
     if last_refusal:
         sections.append(f"Your last attempt was refused:\n{fenced(last_refusal)}")
     return "\n\n".join(sections)
@@ -97,14 +98,14 @@ def described(findings: Sequence[Finding]) -> Iterator[str]:
             yield f"Why it matters: {narrative.why}\nHow to fix it: {narrative.how}"
 
 
-def _findings(dossier: Dossier, findings: Sequence[Finding]) -> Iterator[str]:
+def _findings(context: Dossier, findings: Sequence[Finding]) -> Iterator[str]:
     yield from described(findings)
-    limits = dossier.snapshot.resolved_config.for_file(findings[0].file).thresholds
+    limits = context.snapshot.resolved_config.for_file(findings[0].file).thresholds
     yield (
         f"Limits for each function: cognitive complexity {limits.cognitive}, cyclomatic complexity "
         f"{limits.cyclomatic}, nesting {limits.nesting}, {limits.lines} lines."
     )
-    for function in (one for some in dossier.functions.values() for one in some):
+    for function in (one for some in context.functions.values() for one in some):
         if function.place.lines > _GIANT_LINES:
             yield (
                 f"`{function.symbol}` is too long to rewrite at once. Use EDIT. To shrink it, "
@@ -112,31 +113,31 @@ def _findings(dossier: Dossier, findings: Sequence[Finding]) -> Iterator[str]:
             )
 
 
-def _task(dossier: Dossier, task: Task) -> Iterator[str]:
+def _task(context: Dossier, task: Task) -> Iterator[str]:
     yield f"Task: {task.words}"
     if evidence := task.evidence:
         if len(evidence) > _LONGEST_EVIDENCE:
             evidence = evidence[-_LONGEST_EVIDENCE:].partition("\n")[2]
         yield f"Evidence:\n{fenced(evidence)}"
-    snapshot = dossier.snapshot
-    others = [p for p in snapshot.sources if p not in dossier.shown and may_be_sent(snapshot, p)]
+    snapshot = context.snapshot
+    others = [p for p in snapshot.sources if p not in context.shown and may_be_sent(snapshot, p)]
     if others:
         yield f"Other source files: {_listed(sorted(others))}"
 
 
-def _file(dossier: Dossier, path: str) -> Iterator[str]:
-    source, editable = dossier.snapshot.sources[path], dossier.editable.get(path, [])
-    for lines, may_change in _parts(dossier.shown[path], editable):
+def _file(context: Dossier, path: str) -> Iterator[str]:
+    source, editable = context.snapshot.sources[path], context.editable.get(path, [])
+    for lines, may_change in _parts(context.shown[path], editable):
         if (text := lines.text(source)).strip():
             where = f"lines {lines.start + 1}-{lines.end}"
             where = "whole" if lines == excerpts.whole(source) else where
-            title = f"{path}, {where}{', only to read' * (not may_change)}"
+            title = f"{path}, {where}" if may_change else f"{path}, {where}, only to read"
             yield f"{title}:\n{fenced(text.strip(chr(10)), path.rpartition('.')[2])}"
     if editable and editable != [excerpts.whole(source)]:
-        outline = dossier.snapshot.facts[path].outline
+        outline = context.snapshot.facts[path].outline
         names = dict.fromkeys(f"{d.owner}.{d.name}".lstrip(".") for d in outline.definitions)
         yield f"{path} defines: {_listed(list(names))}"
-    if rest := dossier.unshown.get(path):
+    if rest := context.unshown.get(path):
         seen = words_in("\n".join(lines.text(source) for lines in editable))
         later = sorted(words_in(rest.text(source)) & seen)
         yield f"The function goes on to line {rest.end}, and there uses: {', '.join(later)}"
@@ -151,4 +152,5 @@ def _parts(shown: list[Lines], editable: list[Lines]) -> Iterator[tuple[Lines, b
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MOST_NAMES]) + ", and more" * (len(names) > _MOST_NAMES)
+    listed = ", ".join(names[:_MAX_NAMES])
+    return f"{listed}, and more" if len(names) > _MAX_NAMES else listed

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from deburr.core.stop import Stop
-from deburr.model.faults import OutOfTokensError
+from deburr.model.errors import OutOfTokensError
 from deburr.model.settings import Price
 
 CHARACTERS_PER_TOKEN = 3
@@ -16,7 +16,7 @@ _POLL_SECONDS = 0.05
 _CACHE_WRITE, _CACHE_READ = 1.25, 0.1
 
 
-class Usage(NamedTuple):
+class TokenUsage(NamedTuple):
     input: int = 0
     output: int = 0
     cache_write: int = 0
@@ -54,7 +54,7 @@ class Budget:
                 self._reserved -= asked + room
                 self._changed.notify_all()
 
-    def spend(self, usage: Usage, price: Price | None) -> None:
+    def spend(self, usage: TokenUsage, price: Price | None) -> None:
         with self._changed:
             self.tokens += sum(usage)
             if self.dollars is not None and any(usage):

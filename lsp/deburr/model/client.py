@@ -14,11 +14,11 @@ import msgspec
 from deburr.core.errors import RefusedError
 from deburr.core.stop import Stop
 from deburr.model.budget import CHARACTERS_PER_TOKEN, Budget
-from deburr.model.faults import (
+from deburr.model.errors import (
     ModelBlockedError,
     OutOfTokensError,
     UnavailableError,
-    of_stop_reason,
+    error_for_stop_reason,
 )
 from deburr.model.settings import ModelSettings
 from deburr.model.structured import decoded, schema_of
@@ -36,7 +36,7 @@ _LONGEST_REPLY, _LONGEST_SMALL_REPLY = 32_000, 4_000
 _LONGEST_TOOL_RESULT = 12_000
 _POLL_SECONDS = 0.05
 # After this many requests in a row have failed on every try, the fault is not a passing one.
-_MOST_OUTAGES = 3
+_MAX_OUTAGES = 3
 
 Answer = TypeVar("Answer")
 Arguments = TypeVar("Arguments")
@@ -122,11 +122,11 @@ class Model:
             try:
                 reply = self._try(request, stop, small=small)
                 break
-            except UnavailableError as fault:
-                if tries >= fault.retries:
-                    raise self._outage(fault) from None
+            except UnavailableError as error:
+                if tries >= error.retries:
+                    raise self._outage(error) from None
                 pause = FIRST_PAUSE_SECONDS * 2**tries * random.uniform(0.75, 1.25)
-                _pause(max(fault.wait, pause), stop)
+                _pause(max(error.wait, pause), stop)
         self._outages = 0
         return reply
 
@@ -137,11 +137,11 @@ class Model:
         with self.budget.room(asked, longest, stop) as room:
             return Exchange(self.settings, {**request, "max_tokens": room}, spend).reply(stop)
 
-    def _outage(self, fault: UnavailableError) -> Exception:
+    def _outage(self, error: UnavailableError) -> Exception:
         self._outages += 1
-        if self._outages <= _MOST_OUTAGES:
-            return fault
-        return ModelBlockedError(f"{fault}, time after time; try `deburr doctor`")
+        if self._outages <= _MAX_OUTAGES:
+            return error
+        return ModelBlockedError(f"{error}, time after time; try `deburr doctor`")
 
 
 def _pause(seconds: float, stop: Stop) -> None:
@@ -153,7 +153,7 @@ def _pause(seconds: float, stop: Stop) -> None:
 
 def _text(reply: "Message") -> str:
     if reply.stop_reason != "end_turn":
-        raise of_stop_reason(reply.stop_reason)
+        raise error_for_stop_reason(reply.stop_reason)
     return "".join(block.text for block in reply.content if block.type == "text")
 
 
@@ -175,5 +175,5 @@ def _result(call: "ToolUseBlock", tools: Sequence[Tool[Any]]) -> dict[str, objec
         text = tool.run(msgspec.convert(call.input, tool.arguments))
     except (RefusedError, msgspec.ValidationError) as error:
         return {**result, "content": str(error), "is_error": True}
-    more = "\n[cut off]" * (len(text) > _LONGEST_TOOL_RESULT)
+    more = "\n[cut off]" if len(text) > _LONGEST_TOOL_RESULT else ""
     return {**result, "content": text[:_LONGEST_TOOL_RESULT] + more or "[nothing]"}

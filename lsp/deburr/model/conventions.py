@@ -13,31 +13,31 @@ _NAMES = ("AGENTS.md", "CLAUDE.md")
 
 
 def conventions(
-    root: Path, config: ResolvedConfig, paths: Iterable[str], room: int
+    root: Path, config: ResolvedConfig, paths: Iterable[str], max_bytes: int
 ) -> dict[str, str]:
     """By file, from the root down to the folders of these paths."""
     folders = {PurePosixPath(), *(above for path in paths for above in PurePosixPath(path).parents)}
     texts: dict[str, str] = {}
     for folder in sorted(folders):
         for path in (str(folder / name) for name in _NAMES):
-            text = _read(root, path, room) if config.zone(path) is not Zone.EXCLUDED else ""
+            text = _read(root, path, max_bytes) if config.zone(path) is not Zone.EXCLUDED else ""
             if text and text not in texts.values():
                 texts[path] = text
-    return {path: _cut(text, room // len(texts)) for path, text in texts.items()}
+    return {path: _cut(text, max_bytes // len(texts)) for path, text in texts.items()}
 
 
-def _read(root: Path, path: str, room: int) -> str:
+def _read(root: Path, path: str, max_bytes: int) -> str:
     file = root / path
     # A link could lead to any file of the user's.
     if not os.path.isfile(file) or file.resolve() != file or is_ignored(root, file):
         return ""
     try:
         with file.open(encoding="utf-8-sig", errors="replace") as opened:
-            return redacted(opened.read(room + 1).strip())
+            return redacted(opened.read(max_bytes + 1).strip())
     except OSError:
         return ""
 
 
-def _cut(text: str, room: int) -> str:
+def _cut(text: str, max_bytes: int) -> str:
     """At a line's end: half a secret would not be known for one."""
-    return text if len(text) <= room else text[:room].rpartition("\n")[0]
+    return text if len(text) <= max_bytes else text[:max_bytes].rpartition("\n")[0]

@@ -18,15 +18,17 @@ from deburr.rules.detector import Loss
 from deburr.workspace.snapshot import Snapshot
 
 # In bytes of code.
-USUAL_ROOM = 60_000
-_MOST_CALLERS, _MOST_CALLEES = 6, 8
+DEFAULT_CONTEXT_BYTES = 60_000
+_MAX_CALLERS, _MAX_CALLEES = 6, 8
 _LONGEST_CALLEE = 40
 _PLACE = re.compile(r"(?<![\w@./\\-])([\w@./\\\[\]-]{1,300}\.\w+)(?:(?::|\(|\", line )(\d+))?")
 
 
 class Dossier:
-    def __init__(self, snapshot: Snapshot, work: Work, room: int = USUAL_ROOM) -> None:
-        self.snapshot, self.work, self._left = snapshot, work, room
+    def __init__(
+        self, snapshot: Snapshot, work: Work, max_bytes: int = DEFAULT_CONTEXT_BYTES
+    ) -> None:
+        self.snapshot, self.work, self._left = snapshot, work, max_bytes
         self.shown: dict[str, list[Lines]] = defaultdict(list)
         self.editable: dict[str, list[Lines]] = defaultdict(list)
         # The functions that hold a finding, or a place that it names.
@@ -38,9 +40,9 @@ class Dossier:
         else:
             self._for_findings(work)
 
-    def add_files(self, paths: Iterable[str], room: int) -> None:
+    def add_files(self, paths: Iterable[str], max_bytes: int) -> None:
         """Those that the fixer has asked to read. It may change them only for a task."""
-        self._left = room
+        self._left = max_bytes
         for path in paths:
             if may_be_sent(self.snapshot, path):
                 self._add_file(path, 0)
@@ -121,7 +123,8 @@ class Dossier:
             for user in self._users(path, name)
             for lines in excerpts.mentions(self.snapshot.sources[user], name)
         )
-        for user, lines in found if editable else islice(found, _MOST_CALLERS):
+        callers = found if editable else islice(found, _MAX_CALLERS)
+        for user, lines in callers:
             if self._add(user, lines, editable=editable) and editable:
                 self._add_head(user, editable=True)
 
@@ -145,7 +148,7 @@ class Dossier:
         code = b" ".join(source.data[slice(*f.place.whole)] for f in self.functions[path])
         words = words_in(code.decode())
         used = (at for name, at in excerpts.definitions(self.snapshot.facts[path]) if name in words)
-        for place in islice((at for at in used if at.lines <= _LONGEST_CALLEE), _MOST_CALLEES):
+        for place in islice((at for at in used if at.lines <= _LONGEST_CALLEE), _MAX_CALLEES):
             self._add(path, excerpts.lines_of(source, place.whole), editable=False)
 
     def _for_task(self, task: Task) -> None:
@@ -156,8 +159,8 @@ class Dossier:
         for path in list(places):
             imported = sorted(snapshot.graph.links[path].files.intersection(readable))
             places |= {other: 0 for other in imported if other not in places}
-        for path in () if places else _by_shared_names(snapshot, task, readable):
-            places[path] = 0
+        if not places:
+            places = dict.fromkeys(_by_shared_names(snapshot, task, readable), 0)
         for path, line in places.items():
             self._add_file(path, line)
 
@@ -188,4 +191,4 @@ def _by_shared_names(snapshot: Snapshot, task: Task, paths: Sequence[str]) -> li
             words.intersection(name for name, _ in excerpts.definitions(snapshot.facts[path]))
         )
 
-    return sorted(paths, key=shared, reverse=True)[:_MOST_CALLEES]
+    return sorted(paths, key=shared, reverse=True)[:_MAX_CALLEES]

@@ -80,7 +80,7 @@ def head(source: Source, facts: FileFacts) -> list[Lines]:
     starts = (place.whole.start for place in facts.definition_places)
     first = min(source.line_of(min(starts, default=len(source.data))), _LONGEST_HEAD)
     imports = (span for span in facts.import_spans if not function_at(facts, span.start))
-    runs = [Lines(0, first)] * bool(first)
+    runs = [Lines(0, first)] if first else []
     return merged([*runs, *(lines_of(source, span) for span in imports)], source)
 
 

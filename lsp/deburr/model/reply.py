@@ -23,7 +23,7 @@ class Verb(StrEnum):
     READ = "READ"
 
 
-class Change(NamedTuple):
+class ReplyEdit(NamedTuple):
     verb: Verb
     # The path, and after it for a rewrite the function's name. With neither, the finding's.
     subject: str
@@ -33,14 +33,14 @@ class Change(NamedTuple):
 _BLOCKS = {Verb.REWRITE: 1, Verb.EDIT: 2, Verb.CREATE: 1, Verb.READ: 0}
 
 
-def changes_in(reply: str) -> list[Change]:
+def changes_in(reply: str) -> list[ReplyEdit]:
     """Code with no heading at all is a rewrite of the finding's function."""
-    changes: list[Change] = []
+    changes: list[ReplyEdit] = []
     bare: list[tuple[str, str]] = []
     for part in _PART.finditer(reply.replace("\r\n", "\n")):
         if part["verb"]:
             subject = part["subject"].replace("`", "").strip(" \t*:").removeprefix("./")
-            changes.append(Change(Verb(part["verb"]), subject, []))
+            changes.append(ReplyEdit(Verb(part["verb"]), subject, []))
         elif changes:
             changes[-1].blocks.append(part["code"])
         elif part["label"].lower() not in _NO_CODE:
@@ -50,10 +50,10 @@ def changes_in(reply: str) -> list[Change]:
     if not bare:
         raise RefusedError("the reply has no fenced code block")
     blocks = [code for label, code in bare if label not in _SHELLS] or [code for _, code in bare]
-    return [Change(Verb.REWRITE, "", ["\n".join(blocks)])]
+    return [ReplyEdit(Verb.REWRITE, "", ["\n".join(blocks)])]
 
 
-def _singly(change: Change) -> list[Change]:
+def _singly(change: ReplyEdit) -> list[ReplyEdit]:
     """One heading may stand over several edits."""
     wanted, blocks = _BLOCKS[change.verb], change.blocks
     if change.verb is Verb.EDIT and blocks and not len(blocks) % wanted:

@@ -56,7 +56,9 @@ class Secrets:
 def _secrets_in(snapshot: Snapshot, path: str) -> Iterator[str]:
     """Each line that holds one, and the value alone, which other text may quote."""
     source = snapshot.sources[path]
-    for start, end in secret_spans(path, snapshot.facts[path]) if source.data else ():
+    if not source.data:
+        return
+    for start, end in secret_spans(path, snapshot.facts[path]):
         for number in range(source.line_of(start), source.line_of(max(start, end - 1)) + 1):
             if len(line := source.line(number).decode().strip()) >= _SHORTEST:
                 yield line

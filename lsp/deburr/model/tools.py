@@ -14,7 +14,7 @@ from deburr.model.secrets import Secrets
 from deburr.workspace.snapshot import Snapshot
 
 _LINES_AT_ONCE = 300
-_MOST_RESULTS = 100
+_MAX_RESULTS = 100
 
 
 class _Read(Struct):
@@ -74,7 +74,7 @@ class _Reader:
             for number, line in self._lines(path)
             if asked.text in line
         )
-        return "\n".join(islice(hits, _MOST_RESULTS))
+        return "\n".join(islice(hits, _MAX_RESULTS))
 
     def list(self, asked: _List) -> str:
         folder = f"{asked.folder.removeprefix('.').strip('/')}/".lstrip("/")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from deburr.core.errors import RefusedError
 from deburr.core.stop import Stop
-from deburr.model.budget import CHARACTERS_PER_TOKEN, Usage
-from deburr.model.faults import ModelBlockedError, UnavailableError, of_status
+from deburr.model.budget import CHARACTERS_PER_TOKEN, TokenUsage
+from deburr.model.errors import ModelBlockedError, UnavailableError, error_for_status
 from deburr.model.settings import DEFAULT_ENDPOINT, ModelSettings
 
 if TYPE_CHECKING:
@@ -28,7 +28,10 @@ class Exchange:
     """`spend` is told what each try used, whether or not it came to an end."""
 
     def __init__(
-        self, settings: ModelSettings, request: Mapping[str, Any], spend: Callable[[Usage], None]
+        self,
+        settings: ModelSettings,
+        request: Mapping[str, Any],
+        spend: Callable[[TokenUsage], None],
     ) -> None:
         self._settings, self._request, self._spend = settings, request, spend
 
@@ -54,20 +57,20 @@ class Exchange:
             variable = (
                 "DEBURR_MODEL" if name == settings.name(small=False) else "DEBURR_SMALL_MODEL"
             )
-            fault = of_status(error, name, variable, settings.key)
+            failure = error_for_status(error, name, variable, settings.key)
         except anthropic.APIConnectionError as error:
             cause = type(error.__cause__ or error).__name__
-            fault = UnavailableError(f"the connection to the model failed ({cause})", retries=2)
+            failure = UnavailableError(f"the connection to the model failed ({cause})", retries=2)
         except (ModelBlockedError, RefusedError) as error:
-            fault = error
+            failure = error
         except Exception as error:
             # A proxy's page or a garbled stream comes up as any of several errors, few the SDK's.
-            fault = RefusedError(
+            failure = RefusedError(
                 f"the endpoint's answer was no message ({type(error).__name__}); "
                 "check ANTHROPIC_BASE_URL, and any proxy"
             )
         # Raised out here, it holds no earlier error, which could hold the key.
-        raise fault
+        raise failure
 
     def _client(self) -> "AsyncAnthropic":
         import anthropic
@@ -112,7 +115,7 @@ def _tls() -> "SSLContext":
     return httpx2.create_ssl_context()
 
 
-def _usage(message: "Message") -> Usage:
+def _usage(message: "Message") -> TokenUsage:
     usage = message.usage
     written = usage.output_tokens or 0
     if message.stop_reason is None:
@@ -120,4 +123,4 @@ def _usage(message: "Message") -> Usage:
         text = sum(len(block.text) for block in message.content if block.type == "text")
         written = max(written, text // CHARACTERS_PER_TOKEN)
     cached = (usage.cache_creation_input_tokens or 0, usage.cache_read_input_tokens or 0)
-    return Usage(usage.input_tokens or 0, written, *cached)
+    return TokenUsage(usage.input_tokens or 0, written, *cached)

@@ -22,20 +22,21 @@ _TIERS = {1: "mechanical", 2: "a local fix", 3: "needs judgment", 4: "structural
 def narrative_of(finding: Finding) -> Narrative:
     """The review's, or else the detector's text with the evidence at hand."""
     rule = rule_of(finding.detector)
-    told = finding.narrative or Narrative(rule.why, rule.how)
-    if told.why == rule.why and finding.basis:
-        return Narrative(f"{told.why} Here: {finding.basis}.", told.how)
-    return told
+    narrative = finding.narrative or Narrative(rule.why, rule.how)
+    if narrative.why == rule.why and finding.basis:
+        return Narrative(f"{narrative.why} Here: {finding.basis}.", narrative.how)
+    return narrative
 
 
-def workings(report: Report, finding: Finding) -> dict[str, str]:
+def explain_numbers(report: Report, finding: Finding) -> dict[str, str]:
     """By the name of each figure, how it came about."""
     entry = report.ledger.entries.get(finding.id)
+    debt = f"{finding.debt:.2f} = tier {finding.tier} ({_TIERS[finding.tier]}) times impact"
+    if entry and entry.strict_debt > finding.debt:
+        debt += f"; strict debt {entry.strict_debt:.2f}, from its earlier tier or zone"
     return {
         "impact": _impact(report, finding),
-        "debt": f"{finding.debt:.2f} = tier {finding.tier} ({_TIERS[finding.tier]}) times impact"
-        + (f"; strictly {entry.strict_debt:.2f}, as it weighed before" if entry else "")
-        * bool(entry and entry.strict_debt > finding.debt),
+        "debt": debt,
         "confidence": f"{finding.confidence:g}, {_confidence(finding)}",
         "applicability": f"{finding.applicability}: {finding.applicability_reason}",
         "status": _status(report, finding),

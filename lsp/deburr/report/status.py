@@ -9,24 +9,24 @@ from msgspec import Struct
 
 from deburr.core.finding import Status
 from deburr.ledger.decisions import ScopeChange
-from deburr.ledger.history import Both, Point, read_history
+from deburr.ledger.history import ScorePoint, StoredPair, read_history
 from deburr.ledger.ranking import Concern
 from deburr.ledger.state import Entry
 from deburr.workspace.report import Report
 
-_MOST_LEADS = 5
+_MAX_LEADS = 5
 # A folder that holds more of the debt than this is split into its own folders.
 _LARGEST_SHARE = 0.5
 
 
-class Share(Struct, frozen=True):
+class DebtShare(Struct, frozen=True):
     name: str
     findings: int
     lenient: float
     strict: float
 
 
-class Lead(Struct, frozen=True):
+class TopCluster(Struct, frozen=True):
     """A cluster that a reader should see first."""
 
     concern: str
@@ -40,19 +40,19 @@ class Lead(Struct, frozen=True):
     removable_lines: int
 
 
-class Standing(Struct, frozen=True):
-    score: Both
-    debt: Both
+class StatusReport(Struct, frozen=True):
+    score: StoredPair
+    debt: StoredPair
     open: int
     live_lines: int
     # What strict debt has and lenient debt has not, by cause.
-    gap: list[Share]
-    leads: list[Lead]
-    languages: list[Share]
-    tiers: list[Share]
-    folders: list[Share]
-    detectors: list[Share]
-    trend: list[Point]
+    gap: list[DebtShare]
+    leads: list[TopCluster]
+    languages: list[DebtShare]
+    tiers: list[DebtShare]
+    folders: list[DebtShare]
+    detectors: list[DebtShare]
+    trend: list[ScorePoint]
     accepted: list[ScopeChange]
 
 
@@ -60,12 +60,12 @@ def lenient_debt(entry: Entry) -> float:
     return entry.finding.debt if entry.finding.status is Status.OPEN else 0
 
 
-def _shares(entries: Iterable[Entry], name_of: Callable[[Entry], str]) -> list[Share]:
+def _shares(entries: Iterable[Entry], name_of: Callable[[Entry], str]) -> list[DebtShare]:
     groups = defaultdict(list)
     for entry in entries:
         groups[name_of(entry)].append(entry)
     shares = (
-        Share(
+        DebtShare(
             name,
             len(group),
             round(math.fsum(map(lenient_debt, group)), 3),
@@ -84,14 +84,15 @@ def why_only_strict(entry: Entry) -> str:
     return "open, but moved to a lower tier or a quieter zone"
 
 
-def _folders(entries: list[Entry]) -> list[Share]:
+def _folders(entries: list[Entry]) -> list[DebtShare]:
     """Top folders, or those inside one that holds most of the debt, such as `src/`."""
     opened, total = {""}, math.fsum(entry.strict_debt for entry in entries)
 
     def folder_of(entry: Entry) -> str:
         folder = ""
         for step in entry.finding.file.split("/")[:-1]:
-            folder += f"{step}/" * (folder in opened)
+            if folder in opened:
+                folder += f"{step}/"
         return folder or "./"
 
     while (shares := _shares(entries, folder_of)) and shares[0].name not in {*opened, "./"}:
@@ -101,23 +102,26 @@ def _folders(entries: list[Entry]) -> list[Share]:
     return shares
 
 
-def _leads(report: Report) -> list[Lead]:
+def _leads(report: Report) -> list[TopCluster]:
     ranked, leads = report.by_concern, []
     for concern in Concern:
-        for cluster in [c for c in ranked if c.concern is concern][:_MOST_LEADS]:
-            first = max(cluster.findings, key=lambda f: (len(f.related) * bool(concern), f.debt))
+        for cluster in [c for c in ranked if c.concern is concern][:_MAX_LEADS]:
+            if concern is Concern.BUGS:
+                first = max(cluster.findings, key=lambda f: f.debt)
+            else:
+                first = max(cluster.findings, key=lambda f: (len(f.related), f.debt))
             place, size = f"{first.file}:{first.line}", report.removable_lines(cluster)
             about = (cluster.name, len(cluster.findings), round(cluster.debt, 3))
-            leads.append(Lead(concern.heading, *about, first.id, place, first.message, size))
+            leads.append(TopCluster(concern.heading, *about, first.id, place, first.message, size))
     return leads
 
 
-def standing(root: Path, report: Report) -> Standing:
+def status_report(root: Path, report: Report) -> StatusReport:
     owed = [entry for entry in report.ledger.state.entries if entry.owed]
     totals = report.ledger.totals
-    return Standing(
-        score=Both(*report.score),
-        debt=Both(*report.debt),
+    return StatusReport(
+        score=StoredPair(*report.score),
+        debt=StoredPair(*report.debt),
         open=len(report.actionable),
         live_lines=totals.live_lines if totals else report.snapshot.live_lines(),
         gap=_shares((e for e in owed if e.strict_debt > lenient_debt(e)), why_only_strict),

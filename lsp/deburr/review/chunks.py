@@ -11,33 +11,33 @@ from deburr.core.zone import QUIET_ZONES, Zone
 from deburr.ledger.decisions import Cause
 from deburr.ledger.marks import short_hash
 from deburr.ledger.ranking import Concern, concern_of
-from deburr.ledger.reviews import Note, narrative_key, occurrences, squeezed
+from deburr.ledger.reviews import ReviewNote, narrative_key, occurrences, without_layout
 from deburr.ledger.rules import REVIEW, rule_of
 from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.report import Report
 
-_LONGEST_PIECE = 24_000
+_LONGEST_CHUNK = 24_000
 _LONGEST_LINE = 400
 
 
 @dataclass(frozen=True)
-class Piece:
+class Chunk:
     path: str
     # With their numbers, and with secrets masked.
     lines: list[tuple[int, str]]
     # The findings in it that have no narrative yet, and the others.
-    untold: list[Finding]
-    standing: list[Finding]
+    unexplained: list[Finding]
+    known: list[Finding]
     # The review's own, whose code has changed.
-    earlier: list[Note]
+    earlier: list[ReviewNote]
 
     @property
     def key(self) -> str:
         """Neither a move nor a formatter changes it."""
-        return short_hash(squeezed("".join(text for _, text in self.lines).encode()))
+        return short_hash(without_layout("".join(text for _, text in self.lines).encode()))
 
 
-def pieces_of(report: Report, prefixes: Sequence[str]) -> list[Piece]:
+def chunks_of(report: Report, prefixes: Sequence[str]) -> list[Chunk]:
     """Probable bugs first, then by debt. A test is taken if it is named, or has findings."""
     snapshot, excerpts = report.snapshot, Excerpts(report.snapshot)
     by_file = defaultdict(list)
@@ -58,40 +58,40 @@ def pieces_of(report: Report, prefixes: Sequence[str]) -> list[Piece]:
 
     asked = set(report.ledger.reviews.reviewed)
     return [
-        piece
+        chunk
         for path in sorted(filter(is_wanted, snapshot.graph.modules), key=rank)
-        for piece in _cut(report, path, excerpts.lines(path), by_file[path], asked)
+        for chunk in _cut(report, path, excerpts.lines(path), by_file[path], asked)
     ]
 
 
-def is_new(piece: Piece, asked: set[str]) -> bool:
-    return bool(piece.untold or piece.earlier) or piece.key not in asked
+def is_new(chunk: Chunk, asked: set[str]) -> bool:
+    return bool(chunk.unexplained or chunk.earlier) or chunk.key not in asked
 
 
 def _cut(
     report: Report, path: str, texts: Sequence[str], findings: Sequence[Finding], asked: set[str]
-) -> Iterator[Piece]:
+) -> Iterator[Chunk]:
     lines = [(number, text[:_LONGEST_LINE]) for number, text in enumerate(texts, 1)]
-    pending: dict[int, list[Note]] = {}
+    pending: dict[int, list[ReviewNote]] = {}
     for note in report.ledger.notes_by_file.get(path, ()):
         entry = report.ledger.entries.get(note.finding.id)
         if entry and entry.cause == Cause.EDITED.name:
             pending.setdefault(min(_line_of(report, path, note), len(lines)), []).append(note)
     for first, last in _ranges(report, path, [len(text) + 1 for _, text in lines]):
         inside = [f for f in findings if first <= f.line <= last and f.status is not Status.STALE]
-        untold = [
+        unexplained = [
             f
             for f in inside
             if f.actionable and f.detector != REVIEW and narrative_key(f) not in asked
         ]
-        standing = [finding for finding in inside if finding not in untold]
+        known = [finding for finding in inside if finding not in unexplained]
         earlier = [
             note for line, notes in pending.items() if first <= line <= last for note in notes
         ]
-        yield Piece(path, lines[first - 1 : last], untold, standing, earlier)
+        yield Chunk(path, lines[first - 1 : last], unexplained, known, earlier)
 
 
-def _line_of(report: Report, path: str, note: Note) -> int:
+def _line_of(report: Report, path: str, note: ReviewNote) -> int:
     """Where the function that it is about now starts; or its quote; or where it was."""
     source, functions = report.snapshot.sources[path], report.snapshot.facts[path].functions
     starts = [f.place.whole.start for f in functions if f.symbol == note.finding.marks.scope]
@@ -105,7 +105,7 @@ def _ranges(report: Report, path: str, sizes: Sequence[int]) -> Iterator[tuple[i
     breaks = sorted({source.line_of(place.whole.start) for place in places})
     totals, done = [0, *accumulate(sizes)], 0
     while done < len(sizes):
-        reach = bisect_right(totals, totals[done] + _LONGEST_PIECE) - 1
+        reach = bisect_right(totals, totals[done] + _LONGEST_CHUNK) - 1
         before = breaks[: bisect_right(breaks, reach)]
         end = before[-1] if reach < len(sizes) and before and before[-1] > done else reach
         yield done + 1, end

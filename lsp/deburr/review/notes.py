@@ -12,10 +12,17 @@ from deburr.languages.registry import source_language
 from deburr.ledger.marks import function_around, short_hash, sketch_of
 from deburr.ledger.moves import base_name
 from deburr.ledger.normalize import ZONE_WEIGHTS
-from deburr.ledger.reviews import Note, Reviews, narrative_key, occurrences, squeezed, version_at
+from deburr.ledger.reviews import (
+    ReviewNote,
+    Reviews,
+    narrative_key,
+    occurrences,
+    version_at,
+    without_layout,
+)
 from deburr.ledger.rules import BUG, REVIEW
-from deburr.model.review import MOST_REMARKS, Answer, Kind, Remark
-from deburr.review.chunks import Piece
+from deburr.model.review import MAX_COMMENTS, Kind, ReviewAnswer, ReviewComment
+from deburr.review.chunks import Chunk
 from deburr.workspace.snapshot import Snapshot
 
 _TIERS: dict[Kind, int] = {
@@ -31,38 +38,38 @@ _CONFIDENCE = 0.75
 _LINES_OFF = 2
 _SHORTEST_QUOTE, _LONGEST_QUOTE = 6, 600
 _LONGEST_MESSAGE, _LONGEST_NARRATIVE = 240, 700
-_MOST_REMEMBERED = 50_000
+_MAX_REMEMBERED = 50_000
 
 
-def _tidy(text: str, longest: int) -> str:
+def _shortened(text: str, longest: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
 def _narrative(why: str, how: str) -> Narrative:
-    return Narrative(_tidy(why, _LONGEST_NARRATIVE), _tidy(how, _LONGEST_NARRATIVE))
+    return Narrative(_shortened(why, _LONGEST_NARRATIVE), _shortened(how, _LONGEST_NARRATIVE))
 
 
 @dataclass
-class Verified:
+class CheckedAnswer:
     """What one answer changes."""
 
-    piece: Piece
+    chunk: Chunk
     snapshot: Snapshot
     narratives: dict[str, Narrative] = field(default_factory=dict)
-    notes: dict[str, Note] = field(default_factory=dict)
+    notes: dict[str, ReviewNote] = field(default_factory=dict)
     added: int = 0
     dropped: int = 0
     cleared: int = 0
 
-    def read(self, answer: Answer) -> "Verified":
-        keys = {finding.id: narrative_key(finding) for finding in self.piece.untold}
-        for told in answer.narratives:
-            if told.id in keys and told.why.strip() and told.how.strip():
-                self.narratives[keys[told.id]] = _narrative(told.why, told.how)
-        for remark in answer.remarks[:MOST_REMARKS]:
-            self._take(remark)
-        for note in self.piece.earlier:
+    def read(self, answer: ReviewAnswer) -> "CheckedAnswer":
+        keys = {finding.id: narrative_key(finding) for finding in self.chunk.unexplained}
+        for narrative in answer.narratives:
+            if narrative.id in keys and narrative.why.strip() and narrative.how.strip():
+                self.narratives[keys[narrative.id]] = _narrative(narrative.why, narrative.how)
+        for comment in answer.remarks[:MAX_COMMENTS]:
+            self._take(comment)
+        for note in self.chunk.earlier:
             if note.finding.id not in self.notes:
                 self._settle(note, mended=note.finding.id in answer.mended)
         return self
@@ -72,56 +79,59 @@ class Verified:
         for key, note in self.notes.items():
             versions = {*note.versions, *notes.get(key, note).versions}
             notes[key] = replace(note, versions=tuple(sorted(versions)))
-        asked = (*reviews.reviewed, self.piece.key, *map(narrative_key, self.piece.untold))
+        asked = (*reviews.reviewed, self.chunk.key, *map(narrative_key, self.chunk.unexplained))
         narratives = [*(reviews.narratives | self.narratives).items()]
         return Reviews(
             notes=tuple(notes.values()),
-            narratives=dict(narratives[-_MOST_REMEMBERED:]),
-            reviewed=tuple(dict.fromkeys(asked))[-_MOST_REMEMBERED:],
+            narratives=dict(narratives[-_MAX_REMEMBERED:]),
+            reviewed=tuple(dict.fromkeys(asked))[-_MAX_REMEMBERED:],
         )
 
     def _versions(self, spans: Iterable[Span]) -> tuple[str, ...]:
-        source, facts = self.snapshot.sources[self.piece.path], self.snapshot.facts[self.piece.path]
+        source, facts = self.snapshot.sources[self.chunk.path], self.snapshot.facts[self.chunk.path]
         return tuple(version_at(span, source, facts) for span in spans)
 
-    def _place(self, remark: Remark) -> Span | None:
+    def _place(self, comment: ReviewComment) -> Span | None:
         """The quote must be in the text that was sent, which has no secret, and at its line."""
-        source, quote = self.snapshot.sources[self.piece.path], squeezed(remark.quote.encode())
-        near = range(
-            remark.line - _LINES_OFF, remark.line + _LINES_OFF + remark.quote.count("\n") + 1
+        source, quote = (
+            self.snapshot.sources[self.chunk.path],
+            without_layout(comment.quote.encode()),
         )
-        sent = "".join("".join(text.split()) for number, text in self.piece.lines if number in near)
-        if not _SHORTEST_QUOTE <= len(quote) <= _LONGEST_QUOTE or not remark.message.strip():
+        near = range(
+            comment.line - _LINES_OFF, comment.line + _LINES_OFF + comment.quote.count("\n") + 1
+        )
+        sent = "".join("".join(text.split()) for number, text in self.chunk.lines if number in near)
+        if not _SHORTEST_QUOTE <= len(quote) <= _LONGEST_QUOTE or not comment.message.strip():
             return None
-        if "".join(remark.quote.split()) not in sent:
+        if "".join(comment.quote.split()) not in sent:
             return None
         off = {
-            s: abs(source.line_of(s.start) + 1 - remark.line) for s in occurrences(quote, source)
+            s: abs(source.line_of(s.start) + 1 - comment.line) for s in occurrences(quote, source)
         }
         return min((s for s in off if off[s] <= _LINES_OFF), key=off.__getitem__, default=None)
 
-    def _take(self, remark: Remark) -> None:
-        span = self._place(remark)
+    def _take(self, comment: ReviewComment) -> None:
+        span = self._place(comment)
         if span is None:
             self.dropped += 1
             return
-        quote = squeezed(remark.quote.encode())
-        found = self._finding(remark, span, quote)
-        earlier = {note.finding.id for note in self.piece.earlier} - self.notes.keys()
-        if remark.earlier in earlier:
-            found = replace(found, id=remark.earlier)
+        quote = without_layout(comment.quote.encode())
+        found = self._finding(comment, span, quote)
+        earlier = {note.finding.id for note in self.chunk.earlier} - self.notes.keys()
+        if comment.earlier in earlier:
+            found = replace(found, id=comment.earlier)
         elif found.id not in earlier:
-            said = [*self.piece.untold, *self.piece.standing]
+            said = [*self.chunk.unexplained, *self.chunk.known]
             said += (note.finding for note in self.notes.values())
             if any(_is_repeat(found, other) for other in said):
                 return
             self.added += 1
-        self.notes[found.id] = Note(found, quote, self._versions([span]))
+        self.notes[found.id] = ReviewNote(found, quote, self._versions([span]))
 
-    def _settle(self, note: Note, *, mended: bool) -> None:
+    def _settle(self, note: ReviewNote, *, mended: bool) -> None:
         """Silence clears a remark only if the code that it quotes is gone."""
-        spans = occurrences(note.quote, self.snapshot.sources[self.piece.path])
-        facts, scope = self.snapshot.facts[self.piece.path], note.finding.marks.scope
+        spans = occurrences(note.quote, self.snapshot.sources[self.chunk.path])
+        facts, scope = self.snapshot.facts[self.chunk.path], note.finding.marks.scope
         own = [s for s in spans if (function_around(facts, s.start) or [""])[0] == scope]
         renamed = scope and all(function.symbol != scope for function in facts.functions)
         if not mended and (still := spans if renamed else own):
@@ -130,16 +140,17 @@ class Verified:
             self.notes[note.finding.id] = replace(note, mended=self._versions(spans))
             self.cleared += 1
 
-    def _finding(self, remark: Remark, span: Span, quote: str) -> Finding:
-        path, snapshot = self.piece.path, self.snapshot
+    def _finding(self, comment: ReviewComment, span: Span, quote: str) -> Finding:
+        path, snapshot = self.chunk.path, self.snapshot
         (line, column), (end_line, end_column) = map(snapshot.sources[path].locate, span)
         scope, region = function_around(snapshot.facts[path], span.start) or ("", span)
         sketch = sketch_of(split_words(snapshot.sources[path].data[slice(*region)]))
+        message = _shortened(comment.message, _LONGEST_MESSAGE)
         return Finding(
-            id=short_hash(REVIEW, path, scope, remark.kind, quote),
+            id=short_hash(REVIEW, path, scope, comment.kind, quote),
             detector=REVIEW,
-            tier=_TIERS[remark.kind],
-            category=BUG if remark.kind == "probable-bug" else remark.kind,
+            tier=_TIERS[comment.kind],
+            category=BUG if comment.kind == "probable-bug" else comment.kind,
             language=source_language(path).name,
             file=path,
             line=line,
@@ -147,17 +158,17 @@ class Verified:
             end_line=end_line,
             end_column=end_column,
             symbol=scope or base_name(path),
-            message=f"{remark.kind.replace('-', ' ')}: {_tidy(remark.message, _LONGEST_MESSAGE)}",
+            message=f"{comment.kind.replace('-', ' ')}: {message}",
             confidence=_CONFIDENCE,
-            impact=_SEVERITIES[remark.severity] * ZONE_WEIGHTS[snapshot.zone(path)],
+            impact=_SEVERITIES[comment.severity] * ZONE_WEIGHTS[snapshot.zone(path)],
             count=1,
             status=Status.OPEN,
             cluster=f"{REVIEW}:{path.rpartition('/')[0] or '.'}",
             fix=Fix.MANUAL,
             fingerprint=short_hash(quote),
-            narrative=_narrative(remark.why, remark.how),
-            basis=f"the model rates it {remark.severity}",
-            marks=Marks(scope, short_hash(remark.kind, quote), sketch),
+            narrative=_narrative(comment.why, comment.how),
+            basis=f"the model rates it {comment.severity}",
+            marks=Marks(scope, short_hash(comment.kind, quote), sketch),
         )
 
 

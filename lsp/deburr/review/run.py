@@ -12,12 +12,12 @@ from deburr.core.wording import counted
 from deburr.fix.stopping import CancelledError
 from deburr.ledger.ledger import change_reviews
 from deburr.model.client import Model
-from deburr.model.faults import ModelBlockedError, OutOfTokensError
-from deburr.model.review import SYSTEM, Answer, prompt_for
+from deburr.model.errors import ModelBlockedError, OutOfTokensError
+from deburr.model.review import SYSTEM, ReviewAnswer, prompt_for
 from deburr.model.secrets import Secrets
 from deburr.model.settings import ModelSettings
-from deburr.review.chunks import Piece, is_new, pieces_of
-from deburr.review.notes import Verified
+from deburr.review.chunks import Chunk, chunks_of, is_new
+from deburr.review.notes import CheckedAnswer
 from deburr.system.progress import watched
 from deburr.tracking.scan import scan
 from deburr.workspace.disk import Disk
@@ -32,7 +32,7 @@ _NO_MODEL = (
 )
 
 
-class Reviewed(Struct):
+class ReviewSummary(Struct):
     has_model: bool = True
     # Pieces of code: asked about, known from before, and not reached.
     asked: int = 0
@@ -52,14 +52,18 @@ class Reviewed(Struct):
         if not self.has_model:
             return _NO_MODEL
         parts = [
-            f"Reviewed {counted(self.asked, 'piece')} of code for {counted(self.tokens, 'token')}"
-            + f" ({self.cached:,} more unchanged since their review)" * bool(self.cached),
+            f"Reviewed {counted(self.asked, 'piece')} of code for {counted(self.tokens, 'token')}",
             f"{counted(self.narratives, 'narrative')}, {counted(self.added, 'new finding')}",
-            f"{self.cleared:,} resolved" * bool(self.cleared),
-            f"{self.dropped:,} dropped for quoting code that is not there" * bool(self.dropped),
-            f"{self.left:,} left: {self.obstacle}" * bool(self.left),
         ]
-        return "; ".join(filter(None, parts)) + "."
+        if self.cached:
+            parts[0] += f" ({self.cached:,} more unchanged since their review)"
+        if self.cleared:
+            parts.append(f"{self.cleared:,} resolved")
+        if self.dropped:
+            parts.append(f"{self.dropped:,} dropped for quoting code that is not there")
+        if self.left:
+            parts.append(f"{self.left:,} left: {self.obstacle}")
+        return "; ".join(parts) + "."
 
 
 def review(
@@ -68,27 +72,27 @@ def review(
     stop: Stop,
     max_tokens: int = DEFAULT_TOKENS,
     settings: ModelSettings | None = None,
-) -> Reviewed:
+) -> ReviewSummary:
     """`paths` are files or folders of the workspace; with none, it is all reviewed."""
     model = Model.configured(max_tokens, settings)
     if model is None:
-        return Reviewed(has_model=False)
+        return ReviewSummary(has_model=False)
     report = scan(disk)
-    pieces = pieces_of(report, [f"{path.rstrip('/')}/".lstrip("/") for path in paths])
+    chunks = chunks_of(report, [f"{path.rstrip('/')}/".lstrip("/") for path in paths])
     asked = set(report.ledger.reviews.reviewed)
-    new = [piece for piece in pieces if is_new(piece, asked)]
-    tally = Reviewed(cached=len(pieces) - len(new))
-    _Review(disk, report, model, stop, tally).run(new)
-    tally.left, tally.tokens = len(new) - tally.asked, model.tokens
-    return tally
+    new = [chunk for chunk in chunks if is_new(chunk, asked)]
+    summary = ReviewSummary(cached=len(chunks) - len(new))
+    _Review(disk, report, model, stop, summary).run(new)
+    summary.left, summary.tokens = len(new) - summary.asked, model.tokens
+    return summary
 
 
 class _Review:
     def __init__(
-        self, disk: Disk, report: Report, model: Model, stop: Stop, tally: Reviewed
+        self, disk: Disk, report: Report, model: Model, stop: Stop, summary: ReviewSummary
     ) -> None:
         self._root, self._snapshot = disk.root, report.snapshot
-        self._model, self._stop, self._tally = model, stop, tally
+        self._model, self._stop, self._summary = model, stop, summary
         self._secrets, self._ended = Secrets(report.snapshot), Event()
         self._spent = False
 
@@ -97,44 +101,44 @@ class _Review:
         if self._ended.is_set():
             raise CancelledError
 
-    def run(self, pieces: Sequence[Piece]) -> None:
+    def run(self, chunks: Sequence[Chunk]) -> None:
         """Each answer is stored as it comes, so that nothing paid for is lost."""
         with ThreadPoolExecutor(_AT_ONCE) as pool:
             try:
-                requests = [pool.submit(self._ask, piece) for piece in pieces]
+                requests = [pool.submit(self._ask, chunk) for chunk in chunks]
                 for request in watched("Reviewing", as_completed(requests), len(requests)):
-                    if verified := request.result():
-                        self._enter(verified)
+                    if checked := request.result():
+                        self._enter(checked)
             finally:
                 self._ended.set()
 
-    def _ask(self, piece: Piece) -> Verified | None:
-        tally = self._tally
+    def _ask(self, chunk: Chunk) -> CheckedAnswer | None:
+        summary = self._summary
         self.check()
-        if tally.blocked or self._spent:
+        if summary.blocked or self._spent:
             return None
-        earlier = [note.finding for note in piece.earlier]
-        prompt = prompt_for(piece.path, piece.lines, piece.untold, piece.standing, earlier)
+        earlier = [note.finding for note in chunk.earlier]
+        prompt = prompt_for(chunk.path, chunk.lines, chunk.unexplained, chunk.known, earlier)
         try:
-            answer = self._model.ask_for(Answer, SYSTEM, self._secrets.hidden(prompt), self)
+            answer = self._model.ask_for(ReviewAnswer, SYSTEM, self._secrets.hidden(prompt), self)
         except ModelBlockedError as error:
-            tally.obstacle, tally.blocked = str(error), True
+            summary.obstacle, summary.blocked = str(error), True
         except OutOfTokensError:
             self._spent = True
-            tally.obstacle = (
-                tally.obstacle or "the tokens ran out; another review goes on from here"
+            summary.obstacle = (
+                summary.obstacle or "the tokens ran out; another review goes on from here"
             )
         except RefusedError as error:
-            tally.obstacle = tally.obstacle or f"{piece.path}: {error}"
+            summary.obstacle = summary.obstacle or f"{chunk.path}: {error}"
         else:
-            return Verified(piece, self._snapshot).read(answer)
+            return CheckedAnswer(chunk, self._snapshot).read(answer)
         return None
 
-    def _enter(self, verified: Verified) -> None:
-        change_reviews(self._root, verified.entered_in)
-        tally = self._tally
-        tally.asked += 1
-        tally.narratives += len(verified.narratives)
-        tally.added += verified.added
-        tally.cleared += verified.cleared
-        tally.dropped += verified.dropped
+    def _enter(self, checked: CheckedAnswer) -> None:
+        change_reviews(self._root, checked.entered_in)
+        summary = self._summary
+        summary.asked += 1
+        summary.narratives += len(checked.narratives)
+        summary.added += checked.added
+        summary.cleared += checked.cleared
+        summary.dropped += checked.dropped

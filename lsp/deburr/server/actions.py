@@ -11,11 +11,11 @@ from lsprotocol import types
 
 from deburr.core.finding import Applicability, Finding, Fix
 from deburr.core.wording import counted
-from deburr.editor.live import View
 from deburr.editor.quick_fix import cluster_members
+from deburr.editor.view import View
 from deburr.fix.file_removal import is_removable
 from deburr.rules.registry import DETECTORS
-from deburr.server.documents import Document, Mark
+from deburr.server.documents import Document, MarkedFinding
 from deburr.server.folder_session import FolderSession
 from deburr.server.session import Session
 
@@ -27,20 +27,22 @@ WONTFIX = "deburr.wontfix"
 IGNORE_HERE = "deburr.ignoreHere"
 
 # Of a large selection, only the first findings get actions.
-_MOST_FINDINGS = 4
+_MAX_FINDINGS = 4
 
 
 class _Offer(NamedTuple):
     title: str
     command: str
     arguments: list[str | None]
-    marks: Sequence[Mark]
+    marks: Sequence[MarkedFinding]
     preferred: bool = False
 
 
-def assessed(view: View, marks: Sequence[Mark]) -> list[Mark]:
+def assessed(view: View, marks: Sequence[MarkedFinding]) -> list[MarkedFinding]:
     findings = view.snapshot.assessed(mark.finding for mark in marks)
-    return [Mark(finding, mark.span) for finding, mark in zip(findings, marks, strict=True)]
+    return [
+        MarkedFinding(finding, mark.span) for finding, mark in zip(findings, marks, strict=True)
+    ]
 
 
 def code_actions(
@@ -51,7 +53,7 @@ def code_actions(
     cursor = places.positions.offset(source, where.start)
     here = [m for m in document.marks if m.span.start < max(end, 1) and start <= m.span.end]
     here.sort(key=lambda mark: not mark.span.start <= cursor <= mark.span.end)
-    here = assessed(session.view, here[:_MOST_FINDINGS])
+    here = assessed(session.view, here[:_MAX_FINDINGS])
     offers = [*_fixes(session.view, here, document.uri), *_refusals(session, here, document.uri)]
     return [
         types.CodeAction(
@@ -70,7 +72,7 @@ def code_actions(
     ]
 
 
-def _fixes(view: View, here: list[Mark], uri: str) -> Iterator[_Offer]:
+def _fixes(view: View, here: list[MarkedFinding], uri: str) -> Iterator[_Offer]:
     for mark in here:
         if mark.finding.fix is not Fix.MANUAL:
             sure = mark.finding.unattended_fix is Fix.MECHANICAL
@@ -86,7 +88,7 @@ def _fixes(view: View, here: list[Mark], uri: str) -> Iterator[_Offer]:
             yield _Offer(title, REMOVE_FILES, [mark.finding.id, uri], [mark])
 
 
-def _refusals(session: Session, here: list[Mark], uri: str) -> Iterator[_Offer]:
+def _refusals(session: Session, here: list[MarkedFinding], uri: str) -> Iterator[_Offer]:
     for name in dict.fromkeys(mark.finding.detector for mark in here):
         if name in DETECTORS:
             marks = [mark for mark in here if mark.finding.detector == name]
@@ -94,9 +96,10 @@ def _refusals(session: Session, here: list[Mark], uri: str) -> Iterator[_Offer]:
             # One comment covers all of a detector's findings on its line.
             title = f"Ignore {name} here, with a comment"
             yield _Offer(title, IGNORE_HERE, [marks[0].finding.id, uri], marks[:1])
-    for mark in here if isinstance(session, FolderSession) else ():
-        title = f"Won't fix {_subject(mark.finding)}…"
-        yield _Offer(title, WONTFIX, [mark.finding.id, None, uri], [mark])
+    if isinstance(session, FolderSession):
+        for mark in here:
+            title = f"Won't fix {_subject(mark.finding)}…"
+            yield _Offer(title, WONTFIX, [mark.finding.id, None, uri], [mark])
 
 
 def _subject(finding: Finding) -> str:
@@ -125,5 +128,5 @@ def _removal_title(view: View, finding: Finding) -> str:
     if membership is None or membership.feature.lone:
         return f"Remove {finding.symbol}…"
     feature = membership.feature
-    tests = f" and {counted(len(feature.tests), 'test file')}" * bool(feature.tests)
+    tests = f" and {counted(len(feature.tests), 'test file')}" if feature.tests else ""
     return f"Remove dead feature: {len(feature.files)} files{tests}…"

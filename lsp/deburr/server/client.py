@@ -7,12 +7,15 @@ from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from deburr.core.stop import Stop
+from deburr.fix.stopping import Stopper
 from deburr.server.options import Options
 from deburr.server.pages import detector_link
 from deburr.server.positions import Positions
@@ -21,6 +24,9 @@ from deburr.server.positions import Positions
 CLIENT_TOKEN: ContextVar[types.ProgressToken | None] = ContextVar("client_token", default=None)
 
 _CREATE_PATIENCE_SECONDS = 5
+
+
+Value = TypeVar("Value")
 
 
 def _inert(text: str) -> str:
@@ -118,3 +124,18 @@ class Client:
         except (JsonRpcException, TimeoutError):
             return None
         return token
+
+
+async def with_progress(
+    client: Client, title: str, job: Callable[[Stop, Callable[[str], None]], Value]
+) -> Value:
+    loop, stop = asyncio.get_running_loop(), Stopper()
+    try:
+        async with client.progress(title, stop.cancel) as report:
+
+            def report_from_thread(message: str) -> None:
+                loop.call_soon_threadsafe(report, message)
+
+            return await asyncio.to_thread(job, stop, report_from_thread)
+    finally:
+        stop.cancel()

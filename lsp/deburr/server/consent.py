@@ -1,14 +1,19 @@
 """The one question before a run first sends code to the model, or runs a project's commands."""
 
 import asyncio
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from deburr.core.finding import Fix
-from deburr.editor.live import View
+from deburr.core.source import content_hash
+from deburr.editor.view import View
 from deburr.goal.goal import Goal
-from deburr.goal.start import Needs, needs
-from deburr.server.answers import Answer, recall, remember
+from deburr.goal.start import Requirements, requirements
 from deburr.server.folder_session import FolderSession
 from deburr.server.sessions import Sessions
+from deburr.system.records import RecordFile, Stored
+from deburr.system.storage import user_folder
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 
@@ -16,24 +21,54 @@ TRUST, CANCEL = "Trust and run", "Cancel"
 _WITHOUT = "Run without Claude"
 
 
-async def agreed(session: FolderSession, goal: Goal, *, scheduled: bool = False) -> Goal | None:
+class Consent(Stored):
+    # None until the user has been asked.
+    model: bool | None = None
+    # For a project whose config has no check: the commands, one a line, or leave to use none.
+    check: str = ""
+    untested: bool = False
+
+    def applied_to(self, goal: Goal, *, unchecked: bool) -> Goal:
+        """No code is sent without a yes."""
+        if not self.model:
+            return replace(goal, no_model=True)
+        if unchecked and self.check:
+            return replace(goal, checks=tuple(self.check.splitlines()))
+        return replace(goal, allow_untested=goal.allow_untested or self.untested)
+
+
+def read_consent(root: Path) -> Consent:
+    return _file(root).read_or_set_aside() or Consent()
+
+
+def save_consent(root: Path, answer: Consent) -> None:
+    _file(root).write(answer)
+
+
+def _file(root: Path) -> RecordFile[Consent]:
+    return RecordFile(user_folder("answers") / f"{content_hash(bytes(root))}.json", Consent)
+
+
+async def ask_consent(
+    session: FolderSession, goal: Goal, *, scheduled: bool = False
+) -> Goal | None:
     """The goal as the user allows it, or None if they cancel."""
     root, client = session.root, session.client
-    need, answer = await asyncio.to_thread(needs, root, goal), recall(root)
+    need, answer = await asyncio.to_thread(requirements, root, goal), read_consent(root)
     asks_model = _is_unanswered(need, answer) and (scheduled or _has_work(session.view, goal))
     if asks_model or need.untrusted:
         choices = _choices(need) if asks_model else {TRUST: answer}
         chosen = await client.choose(_question(need, asks_model=asks_model), *choices, CANCEL)
         if chosen in choices:
             trust.grant(root, need.untrusted)
-            remember(root, answer := choices[chosen])
+            save_consent(root, answer := choices[chosen])
         elif chosen or client.options.dialogs:
             # An editor that can't ask gives no answer, and gets what needs none.
             return None
     return answer.applied_to(goal, unchecked=need.untested) if need.model or need.untested else goal
 
 
-def _is_unanswered(need: Needs, answer: Answer) -> bool:
+def _is_unanswered(need: Requirements, answer: Consent) -> bool:
     """A yes that relied on the config's checks lapses with them."""
     if answer.model is None:
         return need.model or need.untested
@@ -47,22 +82,24 @@ def _has_work(view: View, goal: Goal) -> bool:
     return any(f.unattended_fix is Fix.MODEL and goal.covers(f) for f in view.everything())
 
 
-def _choices(need: Needs) -> dict[str, Answer]:
-    without = {_WITHOUT: Answer(model=False)}
+def _choices(need: Requirements) -> dict[str, Consent]:
+    without = {_WITHOUT: Consent(model=False)}
     if not need.untested:
-        return {TRUST if need.untrusted else "Use Claude": Answer(model=True), **without}
+        return {TRUST if need.untrusted else "Use Claude": Consent(model=True), **without}
     checked = {
-        "Use Claude and this check": Answer(model=True, check="\n".join(need.suggested_checks))
+        "Use Claude and this check": Consent(model=True, check="\n".join(need.suggested_checks))
     }
-    untested = {"Use Claude untested": Answer(model=True, untested=True)}
+    untested = {"Use Claude untested": Consent(model=True, untested=True)}
     return (checked if need.suggested_checks else {}) | untested | without
 
 
-def _question(need: Needs, *, asks_model: bool) -> str:
-    deeds = ["send code to Claude"] * asks_model + ["run the project's commands"] * bool(
-        need.untrusted
-    )
-    lines = [f"may this goal {' and '.join(deeds)}?", *_listed(need.untrusted)]
+def _question(need: Requirements, *, asks_model: bool) -> str:
+    actions = []
+    if asks_model:
+        actions.append("send code to Claude")
+    if need.untrusted:
+        actions.append("run the project's commands")
+    lines = [f"may this goal {' and '.join(actions)}?", *_listed(need.untrusted)]
     if asks_model:
         lines.append("Claude gets the code around each finding that has no mechanical fix.")
     if asks_model and need.untested:
@@ -99,5 +136,5 @@ async def trust_project(sessions: Sessions, uri: str = "") -> object:
 
 
 async def forget_answers(sessions: Sessions, uri: str = "") -> None:
-    remember(sessions.folder(uri).root, Answer())
+    save_consent(sessions.folder(uri).root, Consent())
     sessions.client.tell("the next goal will ask before it uses Claude")

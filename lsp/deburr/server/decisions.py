@@ -4,14 +4,14 @@ import asyncio
 from functools import partial
 
 from deburr.core.errors import DeburrError
-from deburr.editor.fix_all import ignoring
+from deburr.editor.fix_all import with_ignore_comment
 from deburr.fix.stopping import CancelledError
 from deburr.review.run import review
 from deburr.rules.registry import DETECTORS
 from deburr.server import edits
+from deburr.server.client import with_progress
 from deburr.server.fixes import locate
 from deburr.server.folder_session import FolderSession
-from deburr.server.model_work import with_progress
 from deburr.server.pages import detector_page
 from deburr.server.sessions import Sessions
 from deburr.tracking.scan import decline, open_disk
@@ -73,6 +73,8 @@ async def ignore_here(sessions: Sessions, finding_id: str, uri: str = "") -> obj
     old = view.snapshot.sources[finding.file]
     if unfit := edits.why_not_editable(session, finding.file, old):
         raise DeburrError(unfit)
-    change = edits.Change(old, await asyncio.to_thread(ignoring, view, finding, reason))
+    change = edits.FileChange(
+        old, await asyncio.to_thread(with_ignore_comment, view, finding, reason)
+    )
     await edits.apply(session, {finding.file: change}, f"Ignore {finding.detector}")
     return {"ignored": True}

@@ -6,16 +6,16 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from deburr.core.finding import Finding, Related
-from deburr.editor.live import View
+from deburr.editor.view import View
 from deburr.ledger.rules import rule_of
 from deburr.server.positions import Positions
 
 _SEVERITIES = {1: types.DiagnosticSeverity.Hint, 2: types.DiagnosticSeverity.Information}
 # A function with 2,000 copies would otherwise cost four million locations.
-_MOST_RELATED = 20
+_MAX_RELATED = 20
 
 
-class Places(NamedTuple):
+class Locator(NamedTuple):
     """Says where the things of one view are."""
 
     view: View
@@ -31,7 +31,7 @@ class Places(NamedTuple):
         faded, link = rule_of(finding.detector).unnecessary, self.link_of(finding.detector)
         related = [
             types.DiagnosticRelatedInformation(self.location(place), place.message)
-            for place in finding.related[:_MOST_RELATED]
+            for place in finding.related[:_MAX_RELATED]
         ]
         return types.Diagnostic(
             range=where,

@@ -26,13 +26,13 @@ _SUFFIXES = {language.name: language.suffixes[0] for language in LANGUAGES} | {
 _TRUE_OF_HALF_A_NAME = frozenset({"undefined-name", "unresolved-import"})
 
 
-class Mark(NamedTuple):
+class MarkedFinding(NamedTuple):
     """A finding, and its place in the document as that is now."""
 
     finding: Finding
     span: Span
 
-    def after(self, edit: Edit) -> "Mark | None":
+    def after(self, edit: Edit) -> "MarkedFinding | None":
         """None if the edit cuts into one of its ends."""
         (start, end), growth = self.span, len(edit.text) - (edit.end - edit.start)
         if edit.end <= start:
@@ -59,7 +59,7 @@ class Document:
     # Once it has changed: the text that it was opened with, and the last that was its file's too.
     first_text: Source | None = None
     typed_on: Source | None = None
-    marks: list[Mark] = field(default_factory=list)
+    marks: list[MarkedFinding] = field(default_factory=list)
     # Where a single character was just typed or deleted, until the typist pauses.
     caret: int | None = None
 
@@ -91,7 +91,7 @@ class Document:
         digest = self.source.editor_digest
         return digest != self.saved_as and digest not in self.expected
 
-    def is_being_typed(self, mark: Mark) -> bool:
+    def is_being_typed(self, mark: MarkedFinding) -> bool:
         """Each start of a name is an unknown name."""
         at_caret = self.caret is not None and mark.span.start <= self.caret <= mark.span.end
         return at_caret and mark.finding.detector in _TRUE_OF_HALF_A_NAME

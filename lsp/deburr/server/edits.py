@@ -21,7 +21,7 @@ _RECOGNISED = frozenset({"utf-8", "utf-8-sig", "utf-16"})
 _UNREADABLE = "\N{REPLACEMENT CHARACTER}".encode()
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     # None where there is no file.
     before: Source | None
     after: Source | None
@@ -31,7 +31,7 @@ class Change(NamedTuple):
         return self.before.data if self.before else b"", self.after.data if self.after else b""
 
 
-Changes = Mapping[str, Change]
+Changes = Mapping[str, FileChange]
 
 
 async def show_changes(session: Session, title: str, changes: Changes, *, ask: bool) -> bool:
@@ -43,11 +43,10 @@ async def show_changes(session: Session, title: str, changes: Changes, *, ask: b
         await client.show_file(write_page("changes.diff", masked))
         return False
     unified = "".join(diff(path, *change.texts) for path, change in changes.items())
-    files = [
-        {"path": path, "uri": session.uri_of(path), "before": old.decode(), "after": new.decode()}
-        for path, change in changes.items()
-        for old, new in [change.texts]
-    ]
+    files = []
+    for path, change in changes.items():
+        before, after = (text.decode() for text in change.texts)
+        files.append({"path": path, "uri": session.uri_of(path), "before": before, "after": after})
     params = {"title": title, "files": files, "diff": unified, "ask": ask}
     return await client.request("deburr/showChanges", params) == "apply"
 
@@ -75,16 +74,17 @@ def workspace_edit(
 
 
 def _text_edits(
-    client: Client, change: Change, note: str | None
+    client: Client, change: FileChange, note: str | None
 ) -> Sequence[types.TextEdit | types.AnnotatedTextEdit]:
     before = change.before or Source(b"")
-    return [
-        types.AnnotatedTextEdit(note, where, text.decode())
-        if note
-        else types.TextEdit(where, text.decode())
-        for start, end, text in line_edits(*change.texts)
-        for where in [client.positions.range(before, Span(start, end))]
-    ]
+    edits: list[types.TextEdit | types.AnnotatedTextEdit] = []
+    for start, end, text in line_edits(*change.texts):
+        where = client.positions.range(before, Span(start, end))
+        if note:
+            edits.append(types.AnnotatedTextEdit(note, where, text.decode()))
+        else:
+            edits.append(types.TextEdit(where, text.decode()))
+    return edits
 
 
 async def apply(session: Session, changes: Changes, label: str, *, confirm: bool = False) -> None:
@@ -92,11 +92,11 @@ async def apply(session: Session, changes: Changes, label: str, *, confirm: bool
     for path, change in changes.items():
         document = session.documents.get(path)
         if document and document.source.data != change.texts[0]:
-            raise overtaken(path)
+            raise changed_meanwhile(path)
         for text in filter(None, change):
             if reason := why_not_editable(session, path, text):
                 raise DeburrError(f"nothing was applied: {reason}")
-    edit = workspace_edit(session, changes, to_confirm=label * confirm)
+    edit = workspace_edit(session, changes, to_confirm=label if confirm else "")
     params = types.ApplyWorkspaceEditParams(edit, label=label)
     answer = await session.client.request(types.WORKSPACE_APPLY_EDIT, params)
     if not isinstance(answer, types.ApplyWorkspaceEditResult):
@@ -129,5 +129,5 @@ def _is_not_utf8(file: Path | None) -> bool:
     return False
 
 
-def overtaken(path: str) -> DeburrError:
+def changed_meanwhile(path: str) -> DeburrError:
     return DeburrError(f"{path} changed while the fix was being made; nothing was applied")

@@ -15,7 +15,7 @@ from deburr.server.actions import code_actions
 from deburr.server.client import Client
 from deburr.server.options import Options, Preferences, updated
 from deburr.server.overview import status_of
-from deburr.server.protocol import Protocol
+from deburr.server.protocol import StrictProtocol
 from deburr.server.save_hooks import SaveHooks
 from deburr.server.sessions import Sessions
 
@@ -24,13 +24,13 @@ _log = logging.getLogger(__name__)
 
 
 class DeburrServer(LanguageServer):
-    protocol: Protocol
+    protocol: StrictProtocol
     # The protocol lets no other message through before `initialize` has set these.
     sessions: Sessions
     save_hooks: SaveHooks
 
     def __init__(self) -> None:
-        super().__init__("deburr", version("deburr"), protocol_cls=Protocol)
+        super().__init__("deburr", version("deburr"), protocol_cls=StrictProtocol)
         self.exited = asyncio.Event()
         self._announced: object = None
         _add_lifecycle(self)

@@ -10,15 +10,15 @@ from lsprotocol import types
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Fix
 from deburr.core.wording import counted
-from deburr.editor.fix_all import tidied
-from deburr.editor.live import View
-from deburr.editor.quick_fix import Mended, cluster_members, mend
+from deburr.editor.fix_all import without_leftover_imports
+from deburr.editor.quick_fix import FixResult, cluster_members, quick_fix
+from deburr.editor.view import View
 from deburr.fix.stopping import CancelledError, Stopper
 from deburr.server import edits
+from deburr.server.client import with_progress
 from deburr.server.documents import Document
-from deburr.server.edits import Change
+from deburr.server.edits import FileChange
 from deburr.server.folder_session import FolderSession
-from deburr.server.model_work import with_progress
 from deburr.server.session import Session
 from deburr.server.sessions import Sessions
 
@@ -60,30 +60,32 @@ async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
     findings = [finding for finding in findings if finding.file not in unfit]
     client, by_model = session.client, any(finding.fix is Fix.MODEL for finding in findings)
     try:
-        mended = await _mend(session, view, findings, by_model=by_model)
+        result = await _make_fixes(session, view, findings, by_model=by_model)
     except CancelledError:
         return {"fixed": 0, "refused": []}
-    mended.refusals[:0] = sorted(unfit.values())
-    if mended.refusals:
-        more = f" (and {len(mended.refusals) - 1} more)" * (len(mended.refusals) > 1)
-        client.warn(f"not fixed: {mended.refusals[0]}{more}")
-    before = mended.before.sources
-    changes = {path: Change(before.get(path), new) for path, new in mended.texts.items()}
+    result.refusals[:0] = sorted(unfit.values())
+    if result.refusals:
+        more = f" (and {len(result.refusals) - 1} more)" if len(result.refusals) > 1 else ""
+        client.warn(f"not fixed: {result.refusals[0]}{more}")
+    before = result.before.sources
+    changes = {path: FileChange(before.get(path), new) for path, new in result.texts.items()}
     if changes:
-        title = f"{'Claude' if by_model else 'deburr'}'s fix of {counted(mended.fixed, 'finding')}"
+        title = f"{'Claude' if by_model else 'deburr'}'s fix of {counted(result.fixed, 'finding')}"
         deletes = any(finding.fix is Fix.MECHANICAL for finding in findings)
-        await _check_current(sessions, session, mended, rescan=by_model, everywhere=deletes)
+        await _check_current(sessions, session, result, rescan=by_model, everywhere=deletes)
         if by_model and client.options.dialogs:
             if not await edits.show_changes(session, title, changes, ask=True):
-                return {"fixed": 0, "refused": mended.refusals}
-            await _check_current(sessions, session, mended, rescan=True, everywhere=deletes)
+                return {"fixed": 0, "refused": result.refusals}
+            await _check_current(sessions, session, result, rescan=True, everywhere=deletes)
         await edits.apply(session, changes, title, confirm=by_model and not client.options.dialogs)
-    return {"fixed": mended.fixed, "refused": mended.refusals}
+    return {"fixed": result.fixed, "refused": result.refusals}
 
 
-async def _mend(session: Session, view: View, findings: list[Finding], *, by_model: bool) -> Mended:
+async def _make_fixes(
+    session: Session, view: View, findings: list[Finding], *, by_model: bool
+) -> FixResult:
     job = partial(
-        mend, view, findings, root=session.root if isinstance(session, FolderSession) else None
+        quick_fix, view, findings, root=session.root if isinstance(session, FolderSession) else None
     )
     if by_model:
         return await with_progress(session.client, "asking Claude", job)
@@ -91,17 +93,18 @@ async def _mend(session: Session, view: View, findings: list[Finding], *, by_mod
 
 
 async def _check_current(
-    sessions: Sessions, session: Session, mended: Mended, *, rescan: bool, everywhere: bool
+    sessions: Sessions, session: Session, result: FixResult, *, rescan: bool, everywhere: bool
 ) -> None:
     """`everywhere` is for a deletion: text typed in any file may use what it takes away."""
-    before, now = mended.before.sources, (await session.settled(rescan=rescan)).snapshot.sources
-    for path in {*before, *now} if everywhere else mended.texts:
+    before, now = result.before.sources, (await session.settled(rescan=rescan)).snapshot.sources
+    paths = {*before, *now} if everywhere else result.texts
+    for path in paths:
         if now.get(path) != before.get(path):
-            raise edits.overtaken(path)
+            raise edits.changed_meanwhile(path)
     if isinstance(session, FolderSession):
         # A workspace inside this one may have the file open.
         unsaved = {document.file for document in sessions.documents.values() if document.unsaved}
-        for path in mended.texts.keys() - session.documents.keys():
+        for path in result.texts.keys() - session.documents.keys():
             if session.root / path in unsaved:
                 raise DeburrError(f"{path} has unsaved changes; nothing was applied")
 
@@ -111,8 +114,10 @@ async def fix_all(session: Session, document: Document) -> list[types.CodeAction
     source = document.source
     with suppress(DeburrError):
         if not (session.view.partial or edits.why_not_editable(session, document.path, source)):
-            new = await asyncio.to_thread(tidied, await session.settled(), document.path)
+            new = await asyncio.to_thread(
+                without_leftover_imports, await session.settled(), document.path
+            )
             if new and document.source is source:
-                edit = edits.workspace_edit(session, {document.path: Change(source, new)})
+                edit = edits.workspace_edit(session, {document.path: FileChange(source, new)})
                 return [types.CodeAction("Remove leftover imports", kind=FIX_ALL, edit=edit)]
     return []

@@ -8,12 +8,12 @@ from lsprotocol import types
 
 from deburr.core.errors import DeburrError
 from deburr.core.source import Source
-from deburr.editor.live import View
 from deburr.editor.overlay import Buffer
-from deburr.editor.saved_files import SavedFiles, Scanned
+from deburr.editor.saved_files import SavedFiles, SavedScan
+from deburr.editor.view import View
+from deburr.server.background import CoalescingJob
 from deburr.server.client import Client
 from deburr.server.documents import Document
-from deburr.server.lanes import Lane
 from deburr.server.session import Session
 from deburr.server.uris import Folder
 from deburr.server.watcher import Watcher, watches_files
@@ -27,7 +27,7 @@ class FolderSession(Session):
         self.folder, self.root = folder, folder.root
         self.files = SavedFiles(folder.root)
         super().__init__(client, self.files.unscanned(), on_change)
-        self.scanned: Scanned | None = None
+        self.scanned: SavedScan | None = None
         # Why the workspace can't be scanned, such as bad config.
         self.fault = ""
         # The folders inside it that are workspaces of their own, each with a final slash.
@@ -41,9 +41,9 @@ class FolderSession(Session):
         # Rises whenever the queue or the runs may have changed.
         self.revision = 0
         self._touched: set[Path] = set()
-        self._scanning = Lane(self._scan, self.tasks)
-        self._judging = Lane(self._judge_changes, self.tasks)
-        self.linting = Lane(self._lint, self.tasks)
+        self._scanning = CoalescingJob(self._scan, self.tasks)
+        self._filtering = CoalescingJob(self._filter_changes, self.tasks)
+        self.linting = CoalescingJob(self._lint, self.tasks)
         self._watcher = None if watches_files(client) else Watcher(self.root, self, self.tasks)
         self._patience = self.tasks.start(
             asyncio.wait([self._scanning.wake()], timeout=_FIRST_SCAN_PATIENCE_SECONDS)
@@ -64,7 +64,7 @@ class FolderSession(Session):
 
     def files_changed(self, files: Iterable[Path]) -> None:
         self._touched.update(files)
-        self._judging.wake()
+        self._filtering.wake()
 
     async def settled(self, *, rescan: bool = False) -> View:
         if rescan or self.scanned is None:
@@ -110,7 +110,7 @@ class FolderSession(Session):
             await asyncio.wait([self._patience])
         return not (self.view.partial and self._new_base)
 
-    async def _judge_changes(self) -> None:
+    async def _filter_changes(self) -> None:
         touched, self._touched = self._touched, set()
         if await asyncio.to_thread(self.files.affected_by, touched):
             await self._scanning.run()
@@ -135,7 +135,7 @@ class FolderSession(Session):
             if news:
                 self.rescan()
 
-    def _adopt(self, scanned: Scanned) -> None:
+    def _adopt(self, scanned: SavedScan) -> None:
         if (
             not self.scanned
             or self.scanned.view.snapshot.contents is not scanned.view.snapshot.contents

@@ -11,18 +11,18 @@ from deburr.core.errors import DeburrError
 from deburr.goal.goal import Goal, Outcome, Result
 from deburr.goal.history import cancel_runs
 from deburr.goal.worker import Job
-from deburr.server.consent import agreed
+from deburr.server.consent import ask_consent
 from deburr.server.folder_session import FolderSession
 from deburr.server.history import summarize
-from deburr.server.relay import Relay
+from deburr.server.run_progress import RunProgress
 from deburr.server.sessions import Sessions
 from deburr.server.uris import file_of
 from deburr.server.worker import work
 
-Options = dict[str, Any] | None
+GoalOptions = dict[str, Any] | None
 
 
-def goal_from(sessions: Sessions, options: Options) -> tuple[FolderSession, Goal]:
+def goal_from(sessions: Sessions, options: GoalOptions) -> tuple[FolderSession, Goal]:
     """Beside a goal's own keys: `folder` is its workspace's URI, and `within` that of its scope."""
     given = dict(options or {})
     folder, within = (str(given.pop(key, None) or "") for key in ("folder", "within"))
@@ -31,16 +31,18 @@ def goal_from(sessions: Sessions, options: Options) -> tuple[FolderSession, Goal
         scope = (file := file_of(within)) and file.resolve()
         if not (scope and scope.is_relative_to(session.root)):
             raise DeburrError(f"{scope or within} is not part of {session.root}")
-        given["paths"] = [scope.relative_to(session.root).as_posix()] * (scope != session.root)
+        given["paths"] = (
+            [] if scope == session.root else [scope.relative_to(session.root).as_posix()]
+        )
     try:
         return session, msgspec.convert(given, Goal)
     except msgspec.ValidationError as error:
         raise JsonRpcInvalidParams(str(error)) from error
 
 
-async def run_goal(sessions: Sessions, options: Options = None) -> Result:
+async def run_goal(sessions: Sessions, options: GoalOptions = None) -> Result:
     session, goal = goal_from(sessions, options)
-    return await run(sessions, session, "goal", lambda: agreed(session, goal))
+    return await run(sessions, session, "goal", lambda: ask_consent(session, goal))
 
 
 async def cancel_goal(sessions: Sessions) -> bool:
@@ -69,8 +71,8 @@ async def run(
                 return Result(Outcome.CANCELLED, "nothing was started")
             await sessions.listing.run()
             async with session.client.progress(title, cancelled.set) as report:
-                with Relay(session, report) as relay:
-                    result = await work(session.root, job, cancelled, relay.tell)
+                with RunProgress(session, report) as progress:
+                    result = await work(session.root, job, cancelled, progress.tell)
         finally:
             session.cancelled = None
         session.last_goal_idle = result.run is None

@@ -7,17 +7,17 @@ from lsprotocol import types
 from deburr.core.errors import DeburrError
 from deburr.core.source import Source
 from deburr.goal.goal import Outcome, Result
-from deburr.goal.history import Run, last_undoable, past_runs, run_changes, run_diff
-from deburr.goal.start import Undone, undo
+from deburr.goal.history import RunSummary, last_undoable, past_runs, run_changes, run_diff
+from deburr.goal.undo import Undone, undo
 from deburr.server.consent import CANCEL
-from deburr.server.edits import Change, show_changes
+from deburr.server.edits import FileChange, show_changes
 from deburr.server.folder_session import FolderSession
 from deburr.server.pages import write_page
 from deburr.server.sessions import Sessions
 from deburr.workspace.extraction import decode
 
 _REVIEW, _UNDO = "Review changes", "Undo"
-_MOST_LISTED = 50
+_MAX_LISTED = 50
 
 
 async def summarize(sessions: Sessions, session: FolderSession, result: Result) -> None:
@@ -43,7 +43,7 @@ async def summarize(sessions: Sessions, session: FolderSession, result: Result) 
 
 
 async def runs(sessions: Sessions, uri: str = "") -> object:
-    return (await asyncio.to_thread(past_runs, sessions.folder(uri).root))[:_MOST_LISTED]
+    return (await asyncio.to_thread(past_runs, sessions.folder(uri).root))[:_MAX_LISTED]
 
 
 async def show_run(sessions: Sessions, run: str | None = None, uri: str = "") -> None:
@@ -54,7 +54,8 @@ async def show_run(sessions: Sessions, run: str | None = None, uri: str = "") ->
     chosen, title = (found.id, f"Changes by {found.describe()}") if found else ("", "")
     if written := await asyncio.to_thread(run_changes, session.root, chosen):
         changes = {
-            path: Change(_text(path, old), _text(path, new)) for path, (old, new) in written.items()
+            path: FileChange(_text(path, old), _text(path, new))
+            for path, (old, new) in written.items()
         }
         await show_changes(session, title, changes, ask=False)
     elif undone := await asyncio.to_thread(run_diff, session.root, chosen):
@@ -84,7 +85,7 @@ async def undo_goal(sessions: Sessions, run: str | None = None, uri: str = "") -
     return undone._asdict()
 
 
-async def _confirmed(session: FolderSession, run: Run) -> bool:
+async def _confirmed(session: FolderSession, run: RunSummary) -> bool:
     nothing = "the last goal left nothing to undo"
     question = f"{nothing}. Undo an earlier run?\n{run.describe()}"
     answer = await session.client.choose(question, _UNDO, CANCEL)

@@ -18,7 +18,7 @@ _FIXERS = {
     Fix.MANUAL: "It needs your judgment.",
 }
 _CODE_OR_MARKUP = re.compile(r"(?<!`)(`[^`]+`)(?!`)|([\\`*_\[\]<>&~|#$])")
-_MOST_FINDINGS = 3
+_MAX_FINDINGS = 3
 
 
 def _text(words: str) -> str:
@@ -35,7 +35,7 @@ def _fixer(finding: Finding) -> str:
 
 def _section(finding: Finding) -> str:
     story = narrative_of(finding)
-    doubt = f" · confidence {finding.confidence:.2f}" * (finding.confidence < 1)
+    doubt = f" · confidence {finding.confidence:.2f}" if finding.confidence < 1 else ""
     return (
         f"**{_text(finding.detector)}** · T{finding.tier}, {_TIERS[finding.tier]} · "
         f"impact {finding.impact:.2f}{doubt}\n\n"
@@ -51,7 +51,7 @@ def hover(session: Session, document: Document, position: types.Position) -> typ
     if not marks:
         return None
     marks.sort(key=lambda mark: mark.span.end - mark.span.start)
-    marks = assessed(session.view, marks[:_MOST_FINDINGS])
+    marks = assessed(session.view, marks[:_MAX_FINDINGS])
     text = "\n\n---\n\n".join(_section(mark.finding) for mark in marks)
     content = types.MarkupContent(types.MarkupKind.Markdown, text)
     return types.Hover(content, client.positions.range(document.source, marks[0].span))

@@ -8,14 +8,14 @@ from deburr.core.source import content_hash
 from deburr.ledger.plan import Progress
 from deburr.ledger.ranking import clusters
 from deburr.report.html.page import report_page
-from deburr.server.diagnostics import Places
+from deburr.server.diagnostics import Locator
 from deburr.server.folder_session import FolderSession
 from deburr.server.pages import write_page
 from deburr.server.sessions import Sessions
 from deburr.tracking import plan as planning
 from deburr.tracking.scan import scan
 
-_MOST_LISTED = 2000
+_MAX_LISTED = 2000
 
 
 def status_of(session: FolderSession) -> dict[str, object]:
@@ -64,9 +64,9 @@ async def report(sessions: Sessions, uri: str = "") -> object:
     return {"html": page, "file": str(file)}
 
 
-def _listed(places: Places) -> list[dict[str, object]]:
+def _listed(places: Locator) -> list[dict[str, object]]:
     listed: list[dict[str, object]] = []
-    room = _MOST_LISTED
+    room = _MAX_LISTED
     for cluster in clusters(places.view.queue()):
         if room <= 0:
             break
@@ -87,7 +87,7 @@ def _listed(places: Places) -> list[dict[str, object]]:
     return listed
 
 
-def _entry(finding: Finding, places: Places) -> dict[str, object]:
+def _entry(finding: Finding, places: Locator) -> dict[str, object]:
     location, item = places.location(finding), places.view.ledger.plan.item(finding.id)
     start = location.range.start
     keys = ("id", "detector", "tier", "impact", "file", "symbol", "message", "fix")

@@ -28,7 +28,7 @@ _HANDLED_HERE = (
 _log = logging.getLogger(__name__)
 
 
-class Protocol(LanguageServerProtocol):
+class StrictProtocol(LanguageServerProtocol):
     initialized = False
 
     @property

@@ -9,8 +9,8 @@ from lsprotocol import types
 from deburr.core.finding import Finding
 from deburr.core.source import Source
 from deburr.server.client import Client
-from deburr.server.diagnostics import Places
-from deburr.server.documents import Document, Mark
+from deburr.server.diagnostics import Locator
+from deburr.server.documents import Document, MarkedFinding
 
 # What typing uncovers in another file is shown even when the panel is full, up to this much more.
 _RESERVE = 500
@@ -27,13 +27,13 @@ class Publisher:
         self._client = client
         # Whether a file gets its diagnostics as an open document, or from another workspace.
         self._is_elsewhere = is_elsewhere
-        self._documents: dict[str, tuple[int, list[Mark]]] = {}
+        self._documents: dict[str, tuple[int, list[MarkedFinding]]] = {}
         self._unopened: dict[str, _Unopened] = {}
         self._count = 0
         # How many findings of unopened files were left out when the panel was last filled.
         self.withheld = 0
 
-    def document(self, document: Document, places: Places) -> None:
+    def document(self, document: Document, places: Locator) -> None:
         if (old := self._take(document.path)) and old.uri != document.uri:
             self._send(old.uri, [])
         if self._documents.get(document.uri) != (document.version, document.marks):
@@ -48,13 +48,13 @@ class Publisher:
         if self._documents.pop(uri, (0, []))[1]:
             self._send(uri, [])
 
-    def changed(self, paths: Iterable[str], places: Places) -> None:
+    def changed(self, paths: Iterable[str], places: Locator) -> None:
         most = self._client.options.max_unopened
         for path in paths:
             mine = len(self._unopened[path].findings) if path in self._unopened else 0
             self._file(path, places, most + min(most, _RESERVE) - self._count + mine)
 
-    async def worst_files(self, places: Places) -> None:
+    async def worst_files(self, places: Locator) -> None:
         """Fills the panel anew, with the files that owe most."""
         view, room = places.view, self._client.options.max_unopened
         debts = {path: sum(f.debt for f in view.shown(path)) for path in view.paths}
@@ -73,7 +73,7 @@ class Publisher:
         for uri in [*self._documents]:
             self.closed(uri)
 
-    def _file(self, path: str, places: Places, room: int) -> int:
+    def _file(self, path: str, places: Locator, room: int) -> int:
         """Gives the number of findings that the editor now has for it."""
         if self._is_elsewhere(path):
             return 0

@@ -16,7 +16,7 @@ from deburr.workspace import trust
 async def remove(sessions: Sessions, target: str, uri: str = "") -> Result:
     session = sessions.folder(uri)
 
-    async def ask() -> removing.Order | None:
+    async def ask() -> removing.RemovalRequest | None:
         view = await session.settled()
         await sessions.listing.run()
         try:
@@ -27,7 +27,7 @@ async def remove(sessions: Sessions, target: str, uri: str = "") -> Result:
             return None
         if not await offer_trust(session, trust.configured(view.snapshot.settings, "check")):
             return None
-        return removing.Order(target, _digests(session, removal))
+        return removing.RemovalRequest(target, _digests(session, removal))
 
     return await goal_runs.run(sessions, session, "removing files", ask)
 

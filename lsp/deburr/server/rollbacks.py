@@ -23,7 +23,7 @@ async def follow_rollback(session: FolderSession, path: str) -> None:
     if restored.editor_digest in (loaded.editor_digest, document.source.editor_digest):
         return
     document.typed_on = restored = _with_line_ends_of(loaded, restored)
-    if await _took_back(session, document, restored, loaded):
+    if await _revert(session, document, restored, loaded):
         session.client.warn(f"the unverified edit was taken out of your unsaved {path} too")
     else:
         session.client.warn(
@@ -32,7 +32,7 @@ async def follow_rollback(session: FolderSession, path: str) -> None:
         )
 
 
-async def _took_back(session: FolderSession, document: Document, old: Source, new: Source) -> bool:
+async def _revert(session: FolderSession, document: Document, old: Source, new: Source) -> bool:
     path, current = document.path, document.source
     data, has_conflict = merge(
         base=new.data, changed=old.data, onto=current.data, mode=Mode.ROLLBACK
@@ -43,7 +43,9 @@ async def _took_back(session: FolderSession, document: Document, old: Source, ne
     if facts_of(path, merged).problem and not facts_of(path, current).problem:
         return False
     try:
-        await edits.apply(session, {path: edits.Change(current, merged)}, "Roll back deburr's edit")
+        await edits.apply(
+            session, {path: edits.FileChange(current, merged)}, "Roll back deburr's edit"
+        )
     except DeburrError:
         return False
     return True

@@ -4,7 +4,7 @@ import asyncio
 
 from deburr.goal.goal import Outcome
 from deburr.goal.save_hooks import save_hooks
-from deburr.goal.worker import Saved
+from deburr.goal.worker import SavedFile
 from deburr.server.folder_session import FolderSession
 from deburr.server.sessions import Sessions
 from deburr.server.worker import work
@@ -31,10 +31,10 @@ class SaveHooks:
         ]
         if len(trust.untrusted(session.root, hooks)) < len(hooks):
             before = session.on_disk(document.path)
-            job = Saved(document.path, before.encoded() if before else None)
+            job = SavedFile(document.path, before.encoded() if before else None)
             session.tasks.start(self._run(session, uri, job))
 
-    async def _run(self, session: FolderSession, uri: str, job: Saved) -> None:
+    async def _run(self, session: FolderSession, uri: str, job: SavedFile) -> None:
         if earlier := self._running.get(uri):
             earlier.set()
         self._running[uri] = cancelled = asyncio.Event()

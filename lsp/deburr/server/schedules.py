@@ -5,31 +5,31 @@ import asyncio
 from deburr.core.errors import DeburrError
 from deburr.goal.goal import Goal, Outcome
 from deburr.goal.schedule.scheduler import RoundEnded, Scheduled
-from deburr.goal.schedule.start import LoopOrder, cancel_loop, list_loops
+from deburr.goal.schedule.start import LoopRequest, cancel_loop, list_loops
 from deburr.goal.worker import WorkerEvent
-from deburr.server.consent import agreed, offer_trust
+from deburr.server.consent import ask_consent, offer_trust
 from deburr.server.folder_session import FolderSession
-from deburr.server.goal_runs import Options, goal_from
+from deburr.server.goal_runs import GoalOptions, goal_from
 from deburr.server.history import summarize
-from deburr.server.relay import Relay
+from deburr.server.run_progress import RunProgress
 from deburr.server.sessions import Sessions
 from deburr.server.worker import work
 from deburr.workspace import trust
 
 
-async def start(sessions: Sessions, when: str = "", options: Options = None) -> object:
+async def start(sessions: Sessions, when: str = "", options: GoalOptions = None) -> object:
     session, goal = goal_from(sessions, options)
     await session.settled(rescan=True)
     words = trust.read_loop_file(session.root) if goal == Goal() else ""
     if words and not await offer_trust(session, [trust.of_loop_file(words)]):
         return None
     # With no goal and no such file, its rounds are mechanical.
-    allowed = await agreed(session, goal, scheduled=bool(words) or goal != Goal())
-    return allowed and await _Loop(sessions, session).start(LoopOrder(when=when, goal=allowed))
+    allowed = await ask_consent(session, goal, scheduled=bool(words) or goal != Goal())
+    return allowed and await _Loop(sessions, session).start(LoopRequest(when=when, goal=allowed))
 
 
 async def resume(sessions: Sessions, uri: str = "") -> object:
-    return await _Loop(sessions, sessions.folder(uri)).start(LoopOrder(resume=True))
+    return await _Loop(sessions, sessions.folder(uri)).start(LoopRequest(resume=True))
 
 
 async def listed(sessions: Sessions, uri: str = "") -> object:
@@ -45,20 +45,20 @@ async def cancel(sessions: Sessions, loop_id: str, uri: str = "") -> None:
 class _Loop:
     def __init__(self, sessions: Sessions, session: FolderSession) -> None:
         self._sessions, self._session = sessions, session
-        self._relay = Relay(session, lambda message: None)
+        self._progress = RunProgress(session, lambda message: None)
         self._first: asyncio.Future[Scheduled] = asyncio.get_running_loop().create_future()
 
-    async def start(self, order: LoopOrder) -> Scheduled:
+    async def start(self, request: LoopRequest) -> Scheduled:
         """Answers once it is scheduled, and goes on in the background."""
         await self._sessions.listing.run()
-        self._session.tasks.start(self._run(order))
+        self._session.tasks.start(self._run(request))
         first = await self._first
         self._session.client.tell(f"the loop is scheduled ({first.reason}); next round {first.due}")
         return first
 
-    async def _run(self, order: LoopOrder) -> None:
+    async def _run(self, request: LoopRequest) -> None:
         session = self._session
-        result = await work(session.root, order, asyncio.Event(), self._on_event)
+        result = await work(session.root, request, asyncio.Event(), self._on_event)
         if not self._first.done():
             self._first.set_exception(DeburrError(result.reason))
             return
@@ -79,9 +79,9 @@ class _Loop:
                 self._session.last_goal_idle = False
                 self._session.tasks.start(summarize(self._sessions, self._session, event.result))
         else:
-            self._relay.tell(event)
+            self._progress.tell(event)
 
     def _round_ended(self) -> None:
         if self._session.cancelled is None:
-            self._relay.rest()
+            self._progress.rest()
             self._session.tasks.start(self._session.after_writes())

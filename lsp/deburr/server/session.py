@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Callable, Mapping
 
 from deburr.core.source import Source
-from deburr.editor.live import View
 from deburr.editor.overlay import Buffer, Overlay
+from deburr.editor.view import View
+from deburr.server.background import BackgroundTasks, CoalescingJob
 from deburr.server.client import Client
-from deburr.server.diagnostics import Places
-from deburr.server.documents import Document, Mark
-from deburr.server.lanes import Lane, Tasks
+from deburr.server.diagnostics import Locator
+from deburr.server.documents import Document, MarkedFinding
 from deburr.server.positions import span_of
 from deburr.server.publisher import Publisher
 
@@ -23,21 +23,21 @@ class Session:
         self.client, self.on_change = client, on_change
         # By path.
         self.documents: dict[str, Document] = {}
-        self.tasks = Tasks()
+        self.tasks = BackgroundTasks()
         self.publisher = Publisher(client, self._is_elsewhere)
         self._overlay = Overlay(base)
         self.layers = self._overlay.layers
         self._changed: dict[str, None] = {}
         # A scan of the saved files that the buffers have not been laid over yet.
         self._new_base: View | None = None
-        self._typing = Lane(self._analyse, self.tasks)
+        self._typing = CoalescingJob(self._analyse, self.tasks)
 
     @property
     def view(self) -> View:
         return self.layers.view
 
-    def places(self) -> Places:
-        return Places(self.view, self.client.positions, self.uri_of, self.client.link_of)
+    def places(self) -> Locator:
+        return Locator(self.view, self.client.positions, self.uri_of, self.client.link_of)
 
     def uri_of(self, path: str) -> str:
         return self.documents[path].uri if path in self.documents else path
@@ -107,7 +107,7 @@ class Session:
         elif not self.view.partial:
             self.publisher.changed(paths, places)
 
-    def _publish_document(self, document: Document, places: Places) -> None:
+    def _publish_document(self, document: Document, places: Locator) -> None:
         """While it is half typed, it keeps the marks that its edits have moved along."""
         if document.path not in self.layers.half_typed:
             marks = self._marks(document)
@@ -116,8 +116,10 @@ class Session:
                 self.tasks.start(self._show_after_pause(document, document.source))
         self.publisher.document(document, places)
 
-    def _marks(self, document: Document) -> list[Mark]:
-        return [Mark(f, span_of(document.source, f)) for f in self.view.shown(document.path)]
+    def _marks(self, document: Document) -> list[MarkedFinding]:
+        return [
+            MarkedFinding(f, span_of(document.source, f)) for f in self.view.shown(document.path)
+        ]
 
     async def _show_after_pause(self, document: Document, text: Source) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)

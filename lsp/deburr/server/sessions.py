@@ -10,12 +10,12 @@ from lsprotocol import types
 
 from deburr.core.errors import DeburrError
 from deburr.core.settings import Settings
-from deburr.editor.live import View
+from deburr.editor.view import View
 from deburr.ledger.ledger import Ledger
+from deburr.server.background import BackgroundTasks, CoalescingJob
 from deburr.server.client import Client
 from deburr.server.documents import Document
 from deburr.server.folder_session import FolderSession
-from deburr.server.lanes import Lane, Tasks
 from deburr.server.session import Session
 from deburr.server.uris import Folder, file_of
 from deburr.workspace.config import find_root
@@ -27,22 +27,22 @@ _LIBRARIES = re.compile(
     r"/(site-packages|dist-packages|node_modules|typeshed[\w-]*|lib/python[\d.]+|pkg/mod|\.cargo"
     r"|\.rustup|usr/include)/"
 )
-_NEVER_NEWS = re.compile(r"/(\.git|node_modules|__pycache__)/|/\.deburr(?!/decisions\.json)")
+_IRRELEVANT_PATHS = re.compile(r"/(\.git|node_modules|__pycache__)/|/\.deburr(?!/decisions\.json)")
 _log = logging.getLogger(__name__)
 
 
 class Sessions:
     def __init__(self, client: Client, on_change: Callable[[], None]) -> None:
         self.client, self._on_change = client, on_change
-        self.tasks = Tasks()
+        self.tasks = BackgroundTasks()
         self.folders: dict[Path, FolderSession] = {}
         # By URI, the most recently edited last.
         self.documents: dict[str, Document] = {}
-        self._homes: dict[str, Session] = {}
+        self._session_by_uri: dict[str, Session] = {}
         self._listing = UnsavedListing()
         # Tells every writer which files are unsaved.
-        self.listing = Lane(self._list_unsaved, self.tasks)
-        self._lenses = Lane(self._refresh_lenses, self.tasks)
+        self.listing = CoalescingJob(self._list_unsaved, self.tasks)
+        self._lenses = CoalescingJob(self._refresh_lenses, self.tasks)
 
     def set_folders(self, uris: Iterable[str]) -> None:
         wanted: dict[Path, Folder] = {}
@@ -64,14 +64,14 @@ class Sessions:
                 session.nested = nested
                 session.publisher.withdraw()
                 session.rescan()
-        self._rehome()
+        self._reassign_all()
         self._on_change()
 
     def open(self, item: types.TextDocumentItem) -> None:
         self.close(item.uri)
         if document := Document.opened(item):
             self.documents[item.uri] = document
-            self._house(document)
+            self._assign_session(document)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         if document := self.documents.pop(params.text_document.uri, None):
@@ -79,14 +79,14 @@ class Sessions:
             was_saved = not document.unsaved
             document.change(params.content_changes, self.client.positions)
             document.version = params.text_document.version
-            if home := self._homes.get(document.uri):
+            if home := self._session_by_uri.get(document.uri):
                 home.note(document.path)
             # Later keystrokes are listed after their diagnostics, but a writer must know of this.
             if was_saved:
                 self.listing.wake()
 
     def save(self, uri: str) -> None:
-        document, home = self.documents.get(uri), self._homes.get(uri)
+        document, home = self.documents.get(uri), self._session_by_uri.get(uri)
         if document:
             document.saved_as = document.source.editor_digest
         if document and home:
@@ -96,27 +96,35 @@ class Sessions:
 
     def close(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):
-            self._evict(document)
+            self._unassign(document)
             self.listing.wake()
 
     def files_changed(self, uris: list[str]) -> None:
-        named = filter(None, (file_of(uri) for uri in uris if not _NEVER_NEWS.search(uri)))
+        named = filter(None, (file_of(uri) for uri in uris if not _IRRELEVANT_PATHS.search(uri)))
         files = [file.parent.resolve() / file.name for file in named]
         for root, session in self.folders.items():
             if inside := [file for file in files if file.is_relative_to(root)]:
                 session.files_changed(inside)
         if any(file.name == ".gitignore" for file in files):
-            self._rehome()
+            self._reassign_all()
 
     def at(self, uri: str) -> tuple[Session, Document] | None:
-        return (self._homes[uri], self.documents[uri]) if uri in self._homes else None
+        return (
+            (self._session_by_uri[uri], self.documents[uri])
+            if uri in self._session_by_uri
+            else None
+        )
 
     def candidates(self, uri: str = "") -> list[Session]:
         """The session for this file or folder, or else all, the last one typed in first."""
         file = file_of(uri)
-        if named := self._homes.get(uri) or (file and self._folder_around(file.resolve())):
+        if named := self._session_by_uri.get(uri) or (file and self._folder_around(file.resolve())):
             return [named]
-        recent = (self._homes[uri] for uri in reversed(self.documents) if uri in self._homes)
+        recent = (
+            self._session_by_uri[uri]
+            for uri in reversed(self.documents)
+            if uri in self._session_by_uri
+        )
         return [*dict.fromkeys([*recent, *self.folders.values()])]
 
     def folder(self, uri: str = "") -> FolderSession:
@@ -132,7 +140,7 @@ class Sessions:
         self._lenses.wake()
 
     def end(self) -> None:
-        for session in {*self.folders.values(), *self._homes.values()}:
+        for session in {*self.folders.values(), *self._session_by_uri.values()}:
             session.end()
         self.tasks.cancel()
         self._listing.close()
@@ -141,7 +149,7 @@ class Sessions:
         around = (self.folders.get(folder) for folder in [file, *file.parents])
         return next(filter(None, around), None)
 
-    def _house(self, document: Document) -> None:
+    def _assign_session(self, document: Document) -> None:
         file = document.file
         home: Session
         if file and (folder := self._folder_around(file)):
@@ -153,26 +161,28 @@ class Sessions:
         else:
             home = Session(self.client, View.of_nothing(Settings(), Ledger()), self._changed)
             document.path = document.path.rpartition("/")[2]
-        self._homes[document.uri] = home
+        self._session_by_uri[document.uri] = home
         home.open(document)
 
-    def _evict(self, document: Document) -> None:
-        if home := self._homes.pop(document.uri, None):
+    def _unassign(self, document: Document) -> None:
+        if home := self._session_by_uri.pop(document.uri, None):
             home.close(document)
             # The file may be open under another name too.
             for other in self.documents.values():
-                if other.path == document.path and self._homes.get(other.uri) is home:
+                if other.path == document.path and self._session_by_uri.get(other.uri) is home:
                     home.open(other)
 
     def _retire(self, session: FolderSession) -> None:
         session.end()
         session.publisher.withdraw()
-        self._homes = {uri: home for uri, home in self._homes.items() if home is not session}
+        self._session_by_uri = {
+            uri: home for uri, home in self._session_by_uri.items() if home is not session
+        }
 
-    def _rehome(self) -> None:
+    def _reassign_all(self) -> None:
         for document in self.documents.values():
-            self._evict(document)
-            self._house(document)
+            self._unassign(document)
+            self._assign_session(document)
 
     def _changed(self) -> None:
         self.listing.wake()

@@ -8,8 +8,8 @@ from typing import Protocol
 
 from lsprotocol import types
 
+from deburr.server.background import BackgroundTasks
 from deburr.server.client import Client
-from deburr.server.lanes import Tasks
 from deburr.workspace.listing import ignored_among
 
 # A change of branch is many changes, which are taken together for at most this long.
@@ -38,7 +38,7 @@ async def ask_to_watch(client: Client) -> None:
 class Watcher:
     """Watches folder by folder: a whole tree, with its `node_modules`, may pass a system limit."""
 
-    def __init__(self, root: Path, listener: Listener, tasks: Tasks) -> None:
+    def __init__(self, root: Path, listener: Listener, tasks: BackgroundTasks) -> None:
         self._root, self._listener, self._tasks = root, listener, tasks
         self._folders: set[str] = set()
         self._task: asyncio.Task[object] | None = None

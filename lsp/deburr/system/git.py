@@ -113,8 +113,8 @@ class Git:
 
 def checked(command: str, done: ProcessResult) -> ProcessResult:
     if done.status:
-        said = " ".join(done.stderr.decode(errors="replace").split())
-        raise GitError(f"git {command}: {said or 'it failed'}")
+        message = " ".join(done.stderr.decode(errors="replace").split())
+        raise GitError(f"git {command}: {message or 'it failed'}")
     return done
 
 

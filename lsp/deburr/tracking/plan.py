@@ -7,7 +7,7 @@ from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Status
 from deburr.core.linters import is_linted
 from deburr.core.wording import counted
-from deburr.fix.journal import recover
+from deburr.fix.journal.journal import recover
 from deburr.ledger.ledger import read_ledger, write_ledger
 from deburr.ledger.plan import Plan, Progress
 from deburr.ledger.ranking import Cluster, clusters
@@ -36,10 +36,10 @@ def _open(report: Report, target: str) -> list[Finding]:
     findings = targeted(report, target)
     if queued := [finding for finding in findings if finding.actionable]:
         return queued
-    raise DeburrError(f"{target} is not in the queue: it is {_standing(findings[0])}")
+    raise DeburrError(f"{target} is not in the queue: it is {_status_text(findings[0])}")
 
 
-def _standing(finding: Finding) -> str:
+def _status_text(finding: Finding) -> str:
     return finding.status if finding.shown else "too doubtful to be shown"
 
 
@@ -98,7 +98,7 @@ def reopen(disk: Disk, finding_id: str) -> Finding:
     """Puts a declined, blocked or started finding back among those to do."""
     finding = scanning.reopen(disk, finding_id)
     if finding.status is not Status.OPEN:
-        raise DeburrError(f"{finding_id} can't be reopened: it is {_standing(finding)}")
+        raise DeburrError(f"{finding_id} can't be reopened: it is {_status_text(finding)}")
     if read_ledger(disk.root).plan.item(finding.id).status is not Progress.TODO:
         unblock(disk, finding.id)
     return finding
@@ -125,5 +125,5 @@ def finish(disk: Disk, target: str) -> Report:
     state = "is still there"
     if entry and first.status is Status.STALE:
         state = f"can't be confirmed as fixed, since {entry.why_stale}"
-    more = f" (and {counted(len(left) - 1, 'other')})" * (len(left) > 1)
+    more = f" (and {counted(len(left) - 1, 'other')})" if len(left) > 1 else ""
     raise UnfinishedError(f"not done: {first.file}:{first.line} ({first.message}) {state}{more}")

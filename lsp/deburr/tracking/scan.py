@@ -14,7 +14,7 @@ from deburr.core.finding import Finding, Status
 from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Cause, Decision, Dropped, ScopeChange
 from deburr.ledger.ledger import change_decisions, read_ledger, write_ledger
-from deburr.linters.running import recalled, run_linters
+from deburr.linters.runner import run_linters, stored_lint
 from deburr.system.locks import run_lock
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk
@@ -37,7 +37,7 @@ def scan(disk: Disk, *, lint: bool = False) -> Report:
     # The slow part comes before the lock, which would keep a goal from starting.
     disk.refresh()
     disk.snapshot = disk.snapshot.with_lint(
-        (run_linters if lint else recalled)(root, disk.snapshot)
+        (run_linters if lint else stored_lint)(root, disk.snapshot)
     )
     try:
         with run_lock(root) as locked:
@@ -60,7 +60,7 @@ def _runs(root: Path) -> set[Path]:
 
 def _recovered_runs(root: Path) -> set[Path]:
     if _runs(root):
-        from deburr.fix.journal import recover
+        from deburr.fix.journal.journal import recover
 
         recover(root)
     return _runs(root)
@@ -147,11 +147,12 @@ def accept_scope(disk: Disk, reason: str) -> ScopeChange | None:
     config = config_key(report.snapshot.settings)
     if not stale and any(old.config == config for old in report.ledger.decisions.scope[-1:]):
         return None
-    dropped = (
-        Dropped(found.file, found.detector, found.symbol, found.fingerprint, entry.cause)
-        for entry in stale
-        for found in [entry.finding]
-    )
+    dropped = []
+    for entry in stale:
+        found = entry.finding
+        dropped.append(
+            Dropped(found.file, found.detector, found.symbol, found.fingerprint, entry.cause)
+        )
     debt = round(math.fsum(entry.strict_debt for entry in stale), 3)
     now = datetime.now(UTC).isoformat(timespec="seconds")
     change = ScopeChange(_user(), now, reason, debt, config, tuple(sorted(dropped)))

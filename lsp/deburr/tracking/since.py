@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from deburr.core.finding import Finding, Status
 from deburr.core.source import split_words
-from deburr.ledger.changes import Rise, rises, strict_debt
+from deburr.ledger.changes import DebtIncrease, debt_increases, strict_debt
 from deburr.ledger.configs import config_key, loosened
 from deburr.ledger.decisions import Cause, Decisions, ScopeChange
 from deburr.ledger.ledger import Ledger
@@ -22,13 +22,13 @@ from deburr.workspace.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
-class Verdict:
+class GateReport:
     commit: str
     # Strict debt at the ref and now, both under the ref's config.
     before: float
     after: float
-    rises: list[Rise]
-    accepted: list[Rise]
+    rises: list[DebtIncrease]
+    accepted: list[DebtIncrease]
     # What has been declined since, by comment or by decision, and what has gone out of sight.
     suppressions: list[Entry]
     stale: list[Entry]
@@ -106,11 +106,11 @@ def new_or_worse(root: Path, report: Report, ref: str) -> list[Finding]:
     """Those of a scan's findings, in its order. Today's config holds for the ref too."""
     snapshot, today = report.snapshot, _Today(report)
     states = _states(root, snapshot, read_baseline(root, ref, snapshot), report.ledger.decisions)
-    ids = {today.named(rise.finding).id for rise in rises(*states)}
+    ids = {today.named(rise.finding).id for rise in debt_increases(*states)}
     return [finding for finding in report.findings if finding.id in ids]
 
 
-def gate(root: Path, report: Report, ref: str, *, tracked_only: bool = False) -> Verdict:
+def gate(root: Path, report: Report, ref: str, *, tracked_only: bool = False) -> GateReport:
     """The ref's config holds for both sides, so that a change can't loosen its own test."""
     decisions, today = report.ledger.decisions, _Today(report)
     # No linter can be run on the ref, so what it would have said there is not known.
@@ -131,7 +131,7 @@ def gate(root: Path, report: Report, ref: str, *, tracked_only: bool = False) ->
             finding=today.named(rise.finding),
             reason=rise.reason or ("" if today.shows(rise.finding) else excuse),
         )
-        for rise in rises(earlier, later)
+        for rise in debt_increases(earlier, later)
     ]
     declined = {e.finding.id for e in earlier.entries if e.finding.status is Status.WONTFIX}
     suppressions = (
@@ -140,7 +140,7 @@ def gate(root: Path, report: Report, ref: str, *, tracked_only: bool = False) ->
         if entry.finding.status is Status.WONTFIX and entry.finding.id not in declined
     )
     changed = set(base.differing)
-    return Verdict(
+    return GateReport(
         commit=base.commit,
         before=strict_debt(earlier),
         after=strict_debt(later),

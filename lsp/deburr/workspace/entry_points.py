@@ -5,7 +5,7 @@ from deburr.graph.names import Resolver
 from deburr.workspace.snapshot import Snapshot
 
 
-def idle_entry_points(snapshot: Snapshot) -> list[str]:
+def unmatched_entry_points(snapshot: Snapshot) -> list[str]:
     """Of the files that a glob matches, only one has to have the name."""
     families, resolved_config = snapshot.graph.families.values(), snapshot.resolved_config
     return [

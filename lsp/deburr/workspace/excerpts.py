@@ -14,7 +14,7 @@ from deburr.core.source import Source
 from deburr.core.span import Span
 from deburr.graph.confidence import FileAnalysis
 from deburr.languages.registry import language_of
-from deburr.linters.doubles import names_a_secret
+from deburr.linters.equivalent_rules import names_a_secret
 from deburr.rules.detector import FileData
 from deburr.rules.registry import DETECTORS
 from deburr.workspace.extraction import decode, facts_of
@@ -83,14 +83,12 @@ class Excerpts:
         return masked(text, self._secrets.get(path, ()))
 
     def _named_by_linters(self, path: str) -> list[str]:
-        return [
-            text
-            for finding in self._snapshot.findings_in(path)
-            if is_linted(finding) and names_a_secret(finding.detector.partition(":")[2])
-            for line in [self._snapshot.sources[path].line(finding.line - 1).decode()]
-            for text in _QUOTED.findall(line)
-            if len(text) >= _SHORTEST_SECRET
-        ]
+        quoted = []
+        for finding in self._snapshot.findings_in(path):
+            if is_linted(finding) and names_a_secret(finding.detector.partition(":")[2]):
+                line = self._snapshot.sources[path].line(finding.line - 1).decode()
+                quoted += _QUOTED.findall(line)
+        return [text for text in quoted if len(text) >= _SHORTEST_SECRET]
 
     def text(self, path: str) -> str:
         """Empty for a file that was not parsed, since its secrets are not known."""
@@ -105,7 +103,7 @@ class Excerpts:
             self._lines[path] = _LINE_END.split(text) if text else []
         return self._lines[path]
 
-    def discreet(self, findings: Sequence[Finding]) -> list[Finding]:
+    def with_secrets_masked(self, findings: Sequence[Finding]) -> list[Finding]:
         """A message may quote the code, as a linter's often does."""
         secret = {name for name, detector in DETECTORS.items() if detector.secret}
         paths = {finding.file for finding in findings if finding.detector in secret}
@@ -122,7 +120,8 @@ class Excerpts:
         if finding.status is Status.RESOLVED or finding.line > len(lines):
             return []
         # No detector looks for secrets in a manifest or a launcher.
-        around *= language_of(finding.file) is not None
+        if language_of(finding.file) is None:
+            around = 0
         first = max(finding.line - around, 1)
         last = min(max(finding.end_line + around, self._end_of_subject(finding)), first + most - 1)
         shown = [
@@ -148,6 +147,8 @@ def _line(number: int, text: str, finding: Finding) -> Line:
         end = finding.end_column - 1 if number == finding.end_line else len(text)
     if len(text) > _LONGEST_LINE:
         cut = max(start - _LONGEST_LINE // 2, 0)
-        text = "…" * bool(cut) + text[cut + bool(cut) : cut + _LONGEST_LINE] + "…"
+        text = text[cut : cut + _LONGEST_LINE] + "…"
+        if cut:
+            text = "…" + text[1:]
         start, end = start - cut, end - cut
     return Line(number, text, start, min(end, len(text)))

@@ -59,7 +59,7 @@ _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASS|_PWD|CREDENTIAL", re.IGNOR
 # A shorter value would be found in text that has nothing to do with it.
 _SHORTEST_KNOWN = 8
 _LARGEST_SEARCHED = 200_000
-_MOST_IN_IGNORED_FOLDER = 1000
+_MAX_IN_IGNORED_FOLDER = 1000
 # Of a long name or a path, most is words. Of random base 62, about a fifth seems to be.
 _LEAST_SHARE_OF_WORDS = 0.55
 _WORD, _VOWEL = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])"), re.compile("[aeiouAEIOU]")
@@ -148,7 +148,7 @@ def known_secrets(folder: Path) -> set[str]:
     """What a command could print with no name beside it: from its environment, or from `.env`."""
     listing, found = list_repository(folder), environment_secrets()
     folders = (below_ignored(folder, path) for path in listing.ignored if path.endswith("/"))
-    nearest = (path for below in folders for path in islice(below, _MOST_IN_IGNORED_FOLDER))
+    nearest = (path for below in folders for path in islice(below, _MAX_IN_IGNORED_FOLDER))
     for path in (*listing.files, *listing.ignored, *nearest):
         with suppress(OSError):
             status = os.lstat(file := f"{folder}/{path}")

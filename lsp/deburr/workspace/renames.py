@@ -14,7 +14,7 @@ from deburr.core.span import Span
 from deburr.core.zone import Zone
 from deburr.ledger.marks import hashes_of, unpacked
 from deburr.ledger.moves import file_sketch, find_moves, moved_to
-from deburr.ledger.state import Entry, State, Trace
+from deburr.ledger.state import Entry, FileTrace, State
 from deburr.workspace.snapshot import Snapshot
 
 _SAME_CODE = 0.75
@@ -62,7 +62,7 @@ class RenameTracker:
             if path not in self._earlier.traces and trace.zone is not snapshot.zone(path)
         }
 
-    def traces(self, entries: Iterable[Entry]) -> dict[str, Trace]:
+    def traces(self, entries: Iterable[Entry]) -> dict[str, FileTrace]:
         known, snapshot = self.state.traces, self._snapshot
         traces = {}
         for path in sorted({entry.finding.file for entry in entries}):
@@ -72,7 +72,7 @@ class RenameTracker:
                 sketch = (
                     trace.sketch if trace and same else file_sketch(snapshot.sources[path].data)
                 )
-                trace = Trace(snapshot.zone(path), sketch)
+                trace = FileTrace(snapshot.zone(path), sketch)
             if trace:
                 traces[path] = trace
         return traces
@@ -81,7 +81,9 @@ class RenameTracker:
     def _arrivals(self) -> dict[str, list[tuple[str, Span]]]:
         """By name, what is defined in the files that have changed since the last scan."""
         places: dict[str, list[tuple[str, Span]]] = {}
-        for path, checksum in self.checksums.items() if self._earlier.checksums else ():
+        if not self._earlier.checksums:
+            return places
+        for path, checksum in self.checksums.items():
             if checksum != self._earlier.checksums.get(path):
                 for symbol, span in self._definitions(path):
                     places.setdefault(label(symbol), []).append((path, span))

@@ -14,16 +14,16 @@ from deburr.languages.registry import manifest_problems
 from deburr.ledger.changes import strict_debt
 from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Decision
-from deburr.ledger.declined import find_declined
-from deburr.ledger.history import Both, Totals
-from deburr.ledger.identity import Holds, identify
+from deburr.ledger.history import StoredPair, Totals
+from deburr.ledger.identity import IsDefined, identify
 from deburr.ledger.ledger import Ledger
-from deburr.ledger.merge import Scan, merge, without_oldest
+from deburr.ledger.match_decisions import find_declined
+from deburr.ledger.merge import ScanResult, merge, without_oldest
 from deburr.ledger.ranking import Cluster, by_concern, clusters
 from deburr.ledger.rules import REVIEW, rule_of
-from deburr.ledger.score import Pair, debt_of, score_of
+from deburr.ledger.score import LenientStrict, debt_of, score_of
 from deburr.ledger.state import State
-from deburr.workspace.entry_points import idle_entry_points
+from deburr.workspace.entry_points import unmatched_entry_points
 from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.recheck import Recheck
 from deburr.workspace.renames import RenameTracker
@@ -59,11 +59,11 @@ class Report:
         return sum(facts[path].code_lines for path in paths if path in facts)
 
     @cached_property
-    def debt(self) -> Pair:
-        return Pair(debt_of(self.findings).lenient, strict_debt(self.ledger.state))
+    def debt(self) -> LenientStrict:
+        return LenientStrict(debt_of(self.findings).lenient, strict_debt(self.ledger.state))
 
     @property
-    def score(self) -> Pair:
+    def score(self) -> LenientStrict:
         totals = self.ledger.totals
         return score_of(self.debt, totals.live_lines if totals else self.snapshot.live_lines())
 
@@ -77,7 +77,7 @@ class Report:
         }
         linters = {name: f"the linter {why}" for name, why in snapshot.lint.problems.items()}
         files |= manifest_problems(snapshot.graph.setting.manifests)
-        return files | dict.fromkeys(idle_entry_points(snapshot), _IDLE) | linters
+        return files | dict.fromkeys(unmatched_entry_points(snapshot), _IDLE) | linters
 
 
 def make_report(
@@ -90,18 +90,20 @@ def make_report(
     renames = RenameTracker(root, snapshot, ledger.state)
     ledger = Ledger(renames.state, ledger.plan, ledger.decisions, ledger.reviews)
     known = [finding for finding in ledger.findings if finding.detector != REVIEW]
-    found = Excerpts(snapshot).discreet(snapshot.findings)
+    found = Excerpts(snapshot).with_secrets_masked(snapshot.findings)
     seen = [*identify(found, known, renames.holds), *_reviewed(snapshot, ledger)]
     seen = snapshot.assessed(seen)
     declined, outdated = _declined(ledger, seen, renames.holds)
-    seen = ledger.dressed(seen, declined.__contains__)
+    seen = ledger.with_decisions(seen, declined.__contains__)
 
-    state = _merged(snapshot, ledger, renames, Scan(seen, declined, config_key(snapshot.settings)))
+    state = _merged(
+        snapshot, ledger, renames, ScanResult(seen, declined, config_key(snapshot.settings))
+    )
     remembered = {entry.finding.id: entry.finding for entry in state.entries}
     plan = ledger.plan.updated(list(remembered.values()), blocked)
-    debt = Pair(debt_of(remembered.values()).lenient, strict_debt(state))
+    debt = LenientStrict(debt_of(remembered.values()).lenient, strict_debt(state))
     lines, actionable = snapshot.live_lines(), sum(finding.actionable for finding in seen)
-    totals = Totals(Both(*score_of(debt, lines)), Both(*debt), actionable, lines)
+    totals = Totals(StoredPair(*score_of(debt, lines)), StoredPair(*debt), actionable, lines)
     for finding in seen:
         kept = remembered.get(finding.id)
         if finding.shown or kept is None or kept.status is Status.RESOLVED:
@@ -122,7 +124,7 @@ def _reviewed(snapshot: Snapshot, ledger: Ledger) -> list[Finding]:
 
 
 def _declined(
-    ledger: Ledger, seen: Sequence[Finding], holds: Holds
+    ledger: Ledger, seen: Sequence[Finding], holds: IsDefined
 ) -> tuple[dict[str, Decision], dict[Decision, Decision]]:
     """The decisions by id, and those that a fresh clone could no longer tie to their findings."""
     as_a_clone = find_declined(ledger.decisions.wontfix, seen, holds)
@@ -137,7 +139,7 @@ def _declined(
     return others | {astray[old].id: new for old, new in outdated.items()}, outdated
 
 
-def _merged(snapshot: Snapshot, ledger: Ledger, renames: RenameTracker, scan: Scan) -> State:
+def _merged(snapshot: Snapshot, ledger: Ledger, renames: RenameTracker, scan: ScanResult) -> State:
     recheck = Recheck(snapshot, renames, ledger.reviews)
     entries = merge(ledger.state.entries, scan, recheck)
     if dropped := ledger.decisions.dropped():

@@ -24,7 +24,7 @@ from deburr.workspace.snapshot import Snapshot
 
 # Of a larger file, only the words are kept.
 _LARGEST_KEPT = 1_000_000
-_MOST_IN_IGNORED_FOLDER = 200_000
+_MAX_IN_IGNORED_FOLDER = 200_000
 _PIECE_BYTES = 1_000_000
 # Git takes a file for binary if there is a null byte among this many.
 _PROBE_BYTES = 8000
@@ -122,10 +122,10 @@ def _ignored_code(root: Path, listing: Listing) -> tuple[list[str], dict[str, st
     for path in listing.ignored:
         name = path.rpartition("/")[2]
         if not name:
-            below = list(islice(below_ignored(root, path), _MOST_IN_IGNORED_FOLDER + 1))
+            below = list(islice(below_ignored(root, path), _MAX_IN_IGNORED_FOLDER + 1))
             found += filter(language_of, below)
-            if len(below) > _MOST_IN_IGNORED_FOLDER:
-                too_large[_printable(path)] = f"it has over {_MOST_IN_IGNORED_FOLDER:,} files"
+            if len(below) > _MAX_IN_IGNORED_FOLDER:
+                too_large[_printable(path)] = f"it has over {_MAX_IN_IGNORED_FOLDER:,} files"
         elif is_read(name) or name.startswith(".env"):
             found.append(path)
     return found, too_large

@@ -41,9 +41,12 @@ class ResolvedConfig:
         if self._excluded.match_file(path):
             return Zone.EXCLUDED
         chosen = None
-        for table in self._tables_of(path) if self.sets_zones else ():
+        if not self.sets_zones:
+            return None
+        for table in self._tables_of(path):
             for zone, patterns in table.zones.items():
-                chosen = zone if file_globs(patterns).match_file(path) else chosen
+                if file_globs(patterns).match_file(path):
+                    chosen = zone
         return chosen
 
     def for_graph(self, paths: Collection[str]) -> Settings:

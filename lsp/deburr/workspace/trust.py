@@ -31,7 +31,7 @@ class Runnable(NamedTuple):
 
     def describe(self) -> str:
         name = LOOP_FILE if self.kind == "loop" else self.kind
-        return f"{name}{f' ({self.place})' * bool(self.place)} `{self.text}`"
+        return f"{name} ({self.place}) `{self.text}`" if self.place else f"{name} `{self.text}`"
 
 
 def of_hook(hook: Hook) -> Runnable:
@@ -76,7 +76,10 @@ def read_loop_file(root: Path) -> str:
 
 def everything(root: Path, settings: Settings) -> list[Runnable]:
     words = read_loop_file(root)
-    return configured(settings) + [of_loop_file(words)] * bool(words)
+    runnables = configured(settings)
+    if words:
+        runnables.append(of_loop_file(words))
+    return runnables
 
 
 def untrusted(root: Path, runnables: Iterable[Runnable]) -> list[Runnable]:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from deburr.cli.exit_status import ExitStatus
-from deburr.cli.terminal import plain
+from deburr.cli.terminal import printable
 from deburr.core.errors import RefusedError
 from deburr.core.stop import Stop
+from deburr.fix.checks.suggestions import suggested_checks
 from deburr.fix.stopping import OutOfTimeError, Stopper
-from deburr.fix.suggestions import suggested_checks
 from deburr.model.client import Model
 from deburr.model.conventions import conventions
-from deburr.model.faults import ModelBlockedError
+from deburr.model.errors import ModelBlockedError
 from deburr.model.settings import DEFAULT_ENDPOINT, ModelSettings
 from deburr.workspace import trust
 from deburr.workspace.config import find_root, read_settings
@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> int:
         if failed:
             text = f"FAILS: {text}"
             status = ExitStatus.FAILED
-        print(plain(f"{topic:<13}{text}"))
+        print(printable(f"{topic:<13}{text}"))
     return status
 
 
@@ -68,8 +68,8 @@ def _diagnose(root: Path, stop: Stop) -> Iterator[_Line]:
         cost = f"${price.input:g} in and ${price.output:g} out a million tokens" if price else ""
         yield _Line(role, f"{name}, {cost or 'of unknown price (set DEBURR_PRICES)'}")
         if settings.key:
-            fault = _fault(Model(settings, _TOKENS), stop, small=small)
-            yield _Line("", fault or "it answers", bool(fault))
+            error = _try_model(Model(settings, _TOKENS), stop, small=small)
+            yield _Line("", error or "it answers", bool(error))
 
 
 def _project(root: Path) -> Iterator[_Line]:
@@ -96,7 +96,7 @@ def _without_login(url: str) -> str:
     return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
 
 
-def _fault(model: Model, stop: Stop, *, small: bool) -> str:
+def _try_model(model: Model, stop: Stop, *, small: bool) -> str:
     try:
         model.ask("Answer in one word.", "Ready?", Stopper(_PATIENCE_SECONDS, stop), small=small)
     except OutOfTimeError:

@@ -8,7 +8,7 @@ from pathlib import Path
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.options import add_check_option, add_format_option, bounded_number
 from deburr.cli.runs import event_printer, exit_status, gate_line, stop_on_signals
-from deburr.cli.terminal import plain, plain_lines
+from deburr.cli.terminal import printable, printable_lines
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Fix
 from deburr.core.wording import counted
@@ -36,7 +36,7 @@ deburr fix 49f1c2d07a3e --check "pytest -q"
 deburr fix unused-import:src --dry-run
 """
 
-_MOST_BRIEFS = 5
+_MAX_BRIEFS = 5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -68,7 +68,7 @@ def run(arguments: Namespace) -> int:
     report = scan(open_disk(root))
     named = _named(report, arguments.target)
     if arguments.prompt:
-        print(plain_lines(_brief(root, report, named)))
+        print(printable_lines(_brief(root, report, named)))
         return ExitStatus.OK
     findings = [
         f
@@ -77,10 +77,10 @@ def run(arguments: Namespace) -> int:
     ]
     if not findings:
         how = named[0].narrative.how if named[0].narrative else ""
-        print(plain(f"deburr: this needs a person: {named[0].message}. {how}"), file=sys.stderr)
+        print(printable(f"deburr: this needs a person: {named[0].message}. {how}"), file=sys.stderr)
         return ExitStatus.FAILED
     if all(finding.fix is Fix.MODEL for finding in findings) and not Model.configured(0):
-        print(plain_lines(_brief(root, report, findings)))
+        print(printable_lines(_brief(root, report, findings)))
         advice = f"{HOW_TO_SET_UP}, or give the brief above to your own agent"
         print(f"deburr: these findings need a model: {advice}", file=sys.stderr)
         return ExitStatus.BLOCKED
@@ -98,9 +98,9 @@ def _named(report: Report, target: str) -> list[Finding]:
 
 def _brief(root: Path, report: Report, findings: list[Finding]) -> str:
     requests = requests_for(report.snapshot, findings)
-    shown = [finding for request in requests[:_MOST_BRIEFS] for finding in request]
+    shown = [finding for request in requests[:_MAX_BRIEFS] for finding in request]
     left = len(findings) - len(shown)
-    more = f"\n\nThe cluster has {counted(left, 'more finding')}, for later." * bool(left)
+    more = f"\n\nThe cluster has {counted(left, 'more finding')}, for later." if left else ""
     return brief_text(root, report.snapshot, shown) + more
 
 
@@ -113,7 +113,7 @@ def _fix(root: Path, report: Report, findings: list[Finding], arguments: Namespa
         allow_untested=arguments.allow_untested or arguments.dry_run,
         dry_run=arguments.dry_run,
     )
-    account = _Account(report, findings, dry_run=arguments.dry_run)
+    account = _FixPrinter(report, findings, dry_run=arguments.dry_run)
     show = (
         account.show
         if arguments.format == "text"
@@ -124,7 +124,7 @@ def _fix(root: Path, report: Report, findings: list[Finding], arguments: Namespa
     return exit_status(result)
 
 
-class _Account:
+class _FixPrinter:
     def __init__(self, report: Report, findings: list[Finding], *, dry_run: bool) -> None:
         self._findings = {finding.id: finding for finding in findings}
         self._secrets, self._dry_run = Secrets(report.snapshot), dry_run
@@ -133,7 +133,7 @@ class _Account:
     def show(self, event: AnyEvent) -> None:
         if isinstance(event, Kept | Refused):
             lines = self._kept(event) if isinstance(event, Kept) else self._refused(event)
-            print(plain_lines(self._secrets.hidden("\n".join(lines))))
+            print(printable_lines(self._secrets.hidden("\n".join(lines))))
         elif not isinstance(event, TurnStarted):
             self._usual(event)
         if isinstance(event, Result) and event.tokens:
@@ -142,7 +142,7 @@ class _Account:
 
     def _stages(self, ids: tuple[str, ...]) -> list[str]:
         by_model = any(self._findings[id].fix is Fix.MODEL for id in ids if id in self._findings)
-        return [*GATES, *["judge"] * by_model]
+        return [*GATES, "judge"] if by_model else [*GATES]
 
     def _title(self, ids: tuple[str, ...]) -> str:
         finding = self._findings.get(ids[0]) if len(ids) == 1 else None

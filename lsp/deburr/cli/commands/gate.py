@@ -12,10 +12,10 @@ from deburr.cli.options import REF_HELP, add_format_option
 from deburr.cli.render import finding_json, finding_row
 from deburr.cli.scanning import scanned
 from deburr.cli.terminal import BAD, BOLD, GOOD, Row, progress_bar, show
-from deburr.ledger.changes import Rise
+from deburr.ledger.changes import DebtIncrease
 from deburr.ledger.state import Entry
 from deburr.tracking import since
-from deburr.tracking.since import Verdict
+from deburr.tracking.since import GateReport
 
 DESCRIPTION = """\
 Exits 1 if the strict debt has risen since a git ref. Both sides are scanned
@@ -30,11 +30,11 @@ deburr gate --since HEAD --tracked          # as a pre-commit hook
 
 _MARGIN = "│ "
 
-_WAY_OUT = (
+_ADVICE = (
     "Fix them, or pay off as much elsewhere. If a finding is false, run "
     "`deburr wontfix ID --reason TEXT` and commit .deburr/decisions.json."
 )
-_WAY_OUT_OF_CONFIG = (
+_CONFIG_ADVICE = (
     "The ref's config holds until the new one is accepted: `deburr accept-scope --reason TEXT`."
 )
 
@@ -69,8 +69,8 @@ def _reason(entry: Entry) -> str:
     return entry.decision.reason if entry.decision else "an ignore comment"
 
 
-def _json(verdict: Verdict) -> str:
-    def rises(found: Iterable[Rise]) -> list[dict[str, object]]:
+def _json(verdict: GateReport) -> str:
+    def rises(found: Iterable[DebtIncrease]) -> list[dict[str, object]]:
         return [
             finding_json(r.finding) | {"before": r.before, "after": r.after, "reason": r.reason}
             for r in found
@@ -94,12 +94,12 @@ def _json(verdict: Verdict) -> str:
     return json.dumps(document)
 
 
-def _rise_row(rise: Rise) -> Row:
+def _rise_row(rise: DebtIncrease) -> Row:
     change = f"new, +{rise.after:.2f}" if rise.is_new else f"{rise.before:.2f} → {rise.after:.2f}"
     return finding_row(rise.finding, change, *filter(None, [rise.reason]))
 
 
-def _rows(verdict: Verdict, ref: str) -> Iterator[Row]:
+def _rows(verdict: GateReport, ref: str) -> Iterator[Row]:
     sections: dict[str, list[Row]] = {
         "New or worse": list(map(_rise_row, verdict.rises)),
         "New or worse, and accepted in decisions.json": list(map(_rise_row, verdict.accepted)),
@@ -116,11 +116,12 @@ def _rows(verdict: Verdict, ref: str) -> Iterator[Row]:
             yield from ([(title, BOLD)], *rows, [])
     debt = f"strict debt {verdict.before:.2f} → {verdict.after:.2f} since {ref}"
     excused = sum(rise.amount for rise in verdict.accepted)
-    debt += f", of which {excused:.2f} is accepted" * bool(verdict.accepted)
+    if verdict.accepted:
+        debt += f", of which {excused:.2f} is accepted"
     if verdict.passed:
         yield [("Passed", GOOD), f": {debt}"]
         return
     yield [("Failed", BAD), f": {debt}"]
-    yield [_WAY_OUT]
+    yield [_ADVICE]
     if verdict.loosened:
-        yield [_WAY_OUT_OF_CONFIG]
+        yield [_CONFIG_ADVICE]

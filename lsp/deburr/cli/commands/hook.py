@@ -7,12 +7,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from deburr.agents import installing, work
-from deburr.agents.comparing import Edited
-from deburr.agents.protocol import Call, read_call
-from deburr.agents.session import Session, opened
+from deburr.agents import install, turns
+from deburr.agents.new_findings import Edited
+from deburr.agents.protocol import HookCall, read_call
+from deburr.agents.session import AgentSession, locked_session
 from deburr.cli.exit_status import ExitStatus
-from deburr.cli.terminal import plain
+from deburr.cli.terminal import printable
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding
 from deburr.core.wording import counted
@@ -31,7 +31,7 @@ deburr hook uninstall
 """
 
 # Claude Code takes 10,000 characters.
-_MOST_LISTED, _LONGEST_LINE = 25, 300
+_MAX_LISTED, _LONGEST_LINE = 25, 300
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,23 +48,23 @@ def run(arguments: Namespace) -> int:
     try:
         call = read_call(sys.stdin.buffer.read())
         root = find_root(arguments.folder / call.cwd)
-        with opened(root, call.session_id) as session:
+        with locked_session(root, call.session_id) as session:
             answer = _answer(root, session, call)
     except (DeburrError, OSError, ValueError, RecursionError) as error:
         # The usual status 2 would block the agent, for a fault that is not its own.
-        print(f"deburr hook: {plain(str(error))}", file=sys.stderr)
+        print(f"deburr hook: {printable(str(error))}", file=sys.stderr)
         return ExitStatus.FAILED
     if answer:
         print(json.dumps(answer))
     return ExitStatus.OK
 
 
-def _answer(root: Path, session: Session, call: Call) -> dict[str, object]:
+def _answer(root: Path, session: AgentSession, call: HookCall) -> dict[str, object]:
     match call.hook_event_name:
         case "UserPromptSubmit":
-            work.begin_turn(root, session)
+            turns.begin_turn(root, session)
         case "SessionStart" | "PreToolUse" if session.inherited is None and not session.edited:
-            work.begin_turn(root, session)
+            turns.begin_turn(root, session)
         case "PostToolUse" if call.tool_input.file_path and call.tool_name != "Read":
             return _after_edit(root, session, call)
         case "PostToolUse" if call.tool_name == "Bash":
@@ -74,13 +74,13 @@ def _answer(root: Path, session: Session, call: Call) -> dict[str, object]:
     return {}
 
 
-def _after_edit(root: Path, session: Session, call: Call) -> dict[str, object]:
+def _after_edit(root: Path, session: AgentSession, call: HookCall) -> dict[str, object]:
     file = Path(call.cwd, call.tool_input.file_path).resolve()
     if root not in file.parents:
         return {}
     path = file.relative_to(root).as_posix()
     edit = Edited(path, *call.earlier_text(file), is_whole=call.tool_name == "Write")
-    if not (findings := work.after_edit(root, session, edit)):
+    if not (findings := turns.after_edit(root, session, edit)):
         return {}
     context = (
         f"deburr: your edits have introduced {_listing(findings)}\nMend these before you stop."
@@ -88,8 +88,8 @@ def _after_edit(root: Path, session: Session, call: Call) -> dict[str, object]:
     return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": context}}
 
 
-def _at_stop(root: Path, session: Session) -> dict[str, object]:
-    findings, blocks = work.at_stop(root, session)
+def _at_stop(root: Path, session: AgentSession) -> dict[str, object]:
+    findings, blocks = turns.at_stop(root, session)
     if blocks:
         reason = (
             f"deburr: your work has introduced {_listing(findings)}\nMend these; an ignore comment "
@@ -101,8 +101,8 @@ def _at_stop(root: Path, session: Session) -> dict[str, object]:
 
 def _listing(findings: Sequence[Finding]) -> str:
     lines = [
-        plain(f"- {finding.file}:{finding.line} {finding.detector}: {finding.message}")
-        for finding in sorted(findings, key=lambda f: (-f.tier, f.file, f.line))[:_MOST_LISTED]
+        printable(f"- {finding.file}:{finding.line} {finding.detector}: {finding.message}")
+        for finding in sorted(findings, key=lambda f: (-f.tier, f.file, f.line))[:_MAX_LISTED]
     ]
     if more := len(findings) - len(lines):
         lines.append(f"- and {more:,} more, which `deburr scan` lists")
@@ -111,14 +111,14 @@ def _listing(findings: Sequence[Finding]) -> str:
 
 
 def _set_up(root: Path, *, wanted: bool) -> int:
-    name = installing.SETTINGS
+    name = install.SETTINGS
     if not wanted:
-        changed = installing.uninstall(root)
+        changed = install.uninstall(root)
         print(
             f"took deburr's hooks out of {name}" if changed else f"{name} has no hook of deburr's"
         )
         return ExitStatus.OK
-    changed = installing.install(root)
+    changed = install.install(root)
     print(f"added deburr's hooks to {name}" if changed else f"{name} has deburr's hooks already")
     if not shutil.which("deburr"):
         print("deburr is not on the PATH, where Claude Code will look for it", file=sys.stderr)

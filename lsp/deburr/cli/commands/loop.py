@@ -12,7 +12,7 @@ from deburr.cli.exit_status import ExitStatus
 from deburr.cli.goal_options import add_goal_options, add_timing_arguments, goal_from, take_timing
 from deburr.cli.options import bounded_number
 from deburr.cli.runs import event_printer, exit_status, stop_on_signals
-from deburr.cli.terminal import plain
+from deburr.cli.terminal import printable
 from deburr.core.errors import DeburrError
 from deburr.core.wording import counted
 from deburr.fix.stopping import Stopper
@@ -62,14 +62,14 @@ def run(arguments: Namespace) -> int:
         print(f"cancelled the task {arguments.cancel}")
         return ExitStatus.OK
     when = take_timing(arguments, arguments.cron or (arguments.at and AT + arguments.at))
-    order = looping.LoopOrder(
+    request = looping.LoopRequest(
         when=when,
         goal=goal_from(arguments, root),
         max_rounds=arguments.max_rounds,
         resume=arguments.resume_tasks,
     )
-    show = _printer(arguments.format, show_diffs=order.goal.dry_run)
-    result = looping.run_loop(root, order, stop_on_signals(Stopper()), show)
+    show = _printer(arguments.format, show_diffs=request.goal.dry_run)
+    result = looping.run_loop(root, request, stop_on_signals(Stopper()), show)
     show(result)
     return exit_status(result)
 
@@ -84,7 +84,7 @@ def _printer(output_format: str, *, show_diffs: bool) -> Callable[[LoopEvent], N
             print(json.dumps(msgspec.to_builtins(event)))
         else:
             stream = sys.stdout if output_format == "text" else sys.stderr
-            print(plain(f"task {event.task}: {_text(event)}"), file=stream)
+            print(printable(f"task {event.task}: {_text(event)}"), file=stream)
 
     return show
 
@@ -108,4 +108,4 @@ def _listing(root: Path, *, as_json: bool) -> str:
         f"{found.condition or 'loop.md, or upkeep'}"
         for found in loops
     )
-    return "\n".join(map(plain, lines)) or "no tasks"
+    return "\n".join(map(printable, lines)) or "no tasks"

@@ -12,11 +12,11 @@ from msgspec.structs import asdict
 
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.options import add_format_option
-from deburr.cli.terminal import abridged, plain
+from deburr.cli.terminal import abridged, printable
 from deburr.core.errors import DeburrError
 from deburr.core.settings import Settings, Thresholds
 from deburr.core.wording import counted
-from deburr.fix.suggestions import suggested_checks
+from deburr.fix.checks.suggestions import suggested_checks
 from deburr.report.workspace_map import Overview, Project, overview
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace.config import find_root, read_settings
@@ -66,9 +66,9 @@ def run(arguments: Namespace) -> int:
     if arguments.format == "json":
         print(json.dumps(msgspec.to_builtins(found)))
     else:
-        print("\n".join(map(plain, _lines(found))))
+        print("\n".join(map(printable, _lines(found))))
     if written:
-        print(plain(f"wrote {written}"), file=sys.stderr)
+        print(printable(f"wrote {written}"), file=sys.stderr)
     return ExitStatus.OK
 
 
@@ -82,9 +82,9 @@ def _lines(found: Overview) -> Iterator[str]:
     yield "Zones:" if found.zones else "No source files."
     for zone, extent in found.zones.items():
         yield f"  {zone} ({_size(extent.files, extent.lines)}): {abridged(extent.paths)}"
-    yield f"Unresolved imports:{' none' * (not found.unresolved_imports)}"
+    yield "Unresolved imports:" if found.unresolved_imports else "Unresolved imports: none"
     yield from (f"  {lost.file}:{lost.line} {lost.module}" for lost in found.unresolved_imports)
-    yield f"Unparsable files:{' none' * (not found.unparsable)}"
+    yield "Unparsable files:" if found.unparsable else "Unparsable files: none"
     yield from (f"  {skipped['file']}: {skipped['reason']}" for skipped in found.unparsable)
 
 

@@ -9,7 +9,7 @@ from deburr.cli.details import print_cluster
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.options import add_filter_options, add_format_option
 from deburr.cli.scanning import scanned, workspace_prefix
-from deburr.cli.terminal import plain_lines, show
+from deburr.cli.terminal import printable_lines, show
 from deburr.core.finding import Finding
 from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster, Concern, concern_of
@@ -45,14 +45,14 @@ def run(arguments: Namespace) -> int:
     if queue and arguments.format == "brief":
         from deburr.fix.fixer import brief_text
 
-        print(plain_lines(brief_text(root, report.snapshot, queue[0].findings)))
+        print(printable_lines(brief_text(root, report.snapshot, queue[0].findings)))
     elif queue:
         print_cluster(report, queue[0], arguments.format, _elsewhere(report, queue))
     elif arguments.format == "json":
         print(json.dumps({"cluster": None, "findings": []}))
     else:
         blocked = sum(finding.id in report.ledger.plan.blocked for finding in report.actionable)
-        note = f" `deburr plan` lists {counted(blocked, 'blocked finding')}." * bool(blocked)
+        note = f" `deburr plan` lists {counted(blocked, 'blocked finding')}." if blocked else ""
         show([f"Nothing to do.{note}"])
     return ExitStatus.OK
 

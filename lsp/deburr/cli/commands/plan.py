@@ -10,7 +10,7 @@ from deburr.cli.exit_status import ExitStatus
 from deburr.cli.options import add_format_option, add_limit_option, bounded_number
 from deburr.cli.render import cluster_row, finding_row
 from deburr.cli.scanning import opened
-from deburr.cli.terminal import DIM, Row, is_terminal, plain, show
+from deburr.cli.terminal import DIM, Row, is_terminal, printable, show
 from deburr.core.errors import DeburrError
 from deburr.core.wording import counted
 from deburr.ledger.plan import Progress
@@ -68,7 +68,7 @@ def run(arguments: Namespace) -> int:
         with opened(arguments) as disk:
             report = _act(disk, arguments)
     except planning.UnfinishedError as refusal:
-        print(plain(f"deburr: {refusal}"), file=sys.stderr)
+        print(printable(f"deburr: {refusal}"), file=sys.stderr)
         return ExitStatus.FAILED
     if arguments.format == "json":
         print(_json(report))
@@ -107,27 +107,26 @@ def _outcome(report: Report, target: str) -> str:
 
 
 def _json(report: Report) -> str:
-    items = [
-        {
-            "id": finding.id,
-            "cluster": cluster.name,
-            "position": position,
-            "status": item.status,
-            "plan_pos": item.plan_pos,
-            "reason": item.reason,
-            **{key: getattr(finding, key) for key in ("tier", "impact", "file", "line", "message")},
-        }
-        for position, cluster in enumerate(report.queue, 1)
-        for finding in cluster.findings
-        for item in [report.ledger.plan.item(finding.id)]
-    ]
+    items = []
+    for position, cluster in enumerate(report.queue, 1):
+        for finding in cluster.findings:
+            item = report.ledger.plan.item(finding.id)
+            fields: dict[str, object] = {
+                "id": finding.id,
+                "cluster": cluster.name,
+                "position": position,
+            }
+            fields |= {"status": item.status, "plan_pos": item.plan_pos, "reason": item.reason}
+            for key in ("tier", "impact", "file", "line", "message"):
+                fields[key] = getattr(finding, key)
+            items.append(fields)
     return json.dumps({"items": items})
 
 
 def _rows(report: Report, limit: int) -> Iterator[Row]:
     plan, queue = report.ledger.plan, report.queue
     for position, cluster in enumerate(queue[: limit or None], 1):
-        placed = " placed by hand" * (cluster.findings[0].id in plan.places)
+        placed = " placed by hand" if cluster.findings[0].id in plan.places else ""
         yield [f"{position}. ", *cluster_row(report, cluster), (f" {cluster.name}{placed}", DIM)]
         for index, finding in enumerate(cluster.findings):
             item = plan.item(finding.id)

@@ -8,10 +8,10 @@ from deburr.cli.exit_status import ExitStatus
 from deburr.cli.options import add_check_option
 from deburr.cli.runs import confirmed, event_printer, exit_status, stop_on_signals
 from deburr.cli.scanning import workspace_path
-from deburr.cli.terminal import plain
+from deburr.cli.terminal import printable
 from deburr.core.errors import RefusedError
 from deburr.core.wording import counted
-from deburr.editor.live import View
+from deburr.editor.view import View
 from deburr.fix.file_removal import FileRemoval
 from deburr.fix.stopping import Stopper
 from deburr.goal import remove as removing
@@ -47,29 +47,31 @@ def run(arguments: Namespace) -> int:
     try:
         removal = removing.plan(root, View(report.snapshot, report.ledger), target)
     except RefusedError as refusal:
-        print(plain(f"deburr: nothing can be removed: {refusal}"), file=sys.stderr)
+        print(printable(f"deburr: nothing can be removed: {refusal}"), file=sys.stderr)
         return ExitStatus.FAILED
-    print("\n".join(map(plain, _listing(removal))))
+    print("\n".join(map(printable, _listing(removal))))
     if arguments.dry_run:
         print(f"would remove {removing.summary(removal)}")
         return ExitStatus.OK
     if not arguments.yes and not confirmed(f"Remove {removing.summary(removal)}?"):
         print("nothing was removed; answer y, or pass --yes")
         return ExitStatus.FAILED
-    return _remove(root, removing.Order(target, removal.digests, tuple(arguments.checks or ())))
+    return _remove(
+        root, removing.RemovalRequest(target, removal.digests, tuple(arguments.checks or ()))
+    )
 
 
 def _listing(removal: FileRemoval) -> list[str]:
     tests = set(removal.tests)
-    listed = [
-        f"  {path} ({counted(lines, 'line')}{', test' * (path in tests)})"
-        for path, lines in removal.lines.items()
-    ]
+    listed = []
+    for path, lines in removal.lines.items():
+        kind = ", test" if path in tests else ""
+        listed.append(f"  {path} ({counted(lines, 'line')}{kind})")
     return listed + [f"  stays: {reason}" for reason in removal.staying.values()]
 
 
-def _remove(root: Path, order: removing.Order) -> int:
+def _remove(root: Path, request: removing.RemovalRequest) -> int:
     show = event_printer("text", show_diffs=False)
-    result = removing.run_removal(root, order, stop_on_signals(Stopper()), show)
+    result = removing.run_removal(root, request, stop_on_signals(Stopper()), show)
     show(result)
     return exit_status(result)

@@ -59,7 +59,7 @@ def run(arguments: Namespace) -> int:
     if arguments.format == "json":
         document = {
             "review": msgspec.to_builtins(reviewed),
-            "findings": [finding_json(f) | {"narrative": _told(f)} for f in findings],
+            "findings": [finding_json(f) | {"narrative": _narrative_fields(f)} for f in findings],
             "score": report.score._asdict(),
             "debt": report.debt._asdict(),
         }
@@ -71,14 +71,14 @@ def run(arguments: Namespace) -> int:
     return ExitStatus.FAILED if reviewed.left else ExitStatus.OK
 
 
-def _told(finding: Finding) -> dict[str, str]:
+def _narrative_fields(finding: Finding) -> dict[str, str]:
     return msgspec.structs.asdict(narrative_of(finding))
 
 
 def _rows(findings: Sequence[Finding]) -> Iterator[Row]:
     """Findings in a row that have the same narrative share it."""
-    told = list(map(_told, findings))
+    narrative = list(map(_narrative_fields, findings))
     for index, finding in enumerate(findings):
         yield finding_row(finding)
-        if told[index + 1 : index + 2] != [told[index]]:
-            yield from (*labelled(told[index], "    "), "")
+        if narrative[index + 1 : index + 2] != [narrative[index]]:
+            yield from (*labelled(narrative[index], "    "), "")

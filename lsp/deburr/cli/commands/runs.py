@@ -8,7 +8,7 @@ import msgspec
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.options import add_format_option
 from deburr.cli.runs import describe_run
-from deburr.cli.terminal import plain_lines
+from deburr.cli.terminal import printable_lines
 from deburr.core.errors import DeburrError
 from deburr.goal.history import past_runs, run_diff
 from deburr.workspace.config import find_root
@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> int:
     for past in listed:
         print(describe_run(past), end="\n\n")
         if (arguments.run or arguments.diff) and (diff := run_diff(root, past.id)):
-            print(plain_lines(diff), end="\n\n")
+            print(printable_lines(diff), end="\n\n")
     if not listed:
         print("no runs yet")
     elif not (arguments.run or arguments.diff):

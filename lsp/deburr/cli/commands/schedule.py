@@ -12,12 +12,12 @@ from msgspec.structs import replace
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.goal_options import add_goal_options, add_timing_arguments, goal_from, take_timing
 from deburr.cli.options import shell_command
-from deburr.cli.terminal import plain
+from deburr.cli.terminal import printable
 from deburr.core.errors import DeburrError
 from deburr.goal.goal import Goal
-from deburr.goal.schedule import forms
+from deburr.goal.schedule import external
 from deburr.goal.schedule.timing import read_timing
-from deburr.goal.start import needs
+from deburr.goal.start import requirements
 from deburr.system.git import top_of
 from deburr.system.storage import user_folder
 from deburr.workspace import trust
@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> int:
         raise DeburrError("a schedule repeats; `deburr loop --at` runs a goal once")
     goal = goal_from(arguments, root)
     # A bad option is better refused now than tonight.
-    untrusted = needs(root, goal).untrusted
+    untrusted = requirements(root, goal).untrusted
     if arguments.scheduler == "github":
         print(_workflow(root, timing.cron, goal, arguments), end="")
     else:
@@ -70,15 +70,16 @@ def run(arguments: Namespace) -> int:
         command = [str(Path(sys.argv[0]).absolute()), "-C", str(root)]
         log = user_folder("logs") / "cron.log"
         search_path = os.pathsep.join(dict.fromkeys(os.get_exec_path()))
-        print(forms.crontab(timing.cron, goal, command, search_path, log), end="")
-    _note(f"it runs {timing.text}{', in UTC' * (arguments.scheduler == 'github')}")
+        print(external.crontab(timing.cron, goal, command, search_path, log), end="")
+    time_zone = ", in UTC" if arguments.scheduler == "github" else ""
+    _note(f"it runs {timing.text}{time_zone}")
     return ExitStatus.OK
 
 
 def _workflow(root: Path, cron: str, goal: Goal, arguments: Namespace) -> str:
     settings = read_settings(root)
     inside = root.relative_to(top_of(root) or root).as_posix()
-    command = ["deburr", *["-C", f"./{inside}"] * (inside != ".")]
+    command = ["deburr"] if inside == "." else ["deburr", "-C", f"./{inside}"]
     of_projects = (
         f"cd {shlex.quote(f'./{project.folder}')} && {check}"
         for project in settings.project_checks
@@ -90,12 +91,11 @@ def _workflow(root: Path, cron: str, goal: Goal, arguments: Namespace) -> str:
     if not goal.checks and trust.untrusted(root, trust.configured(settings, "check")):
         _note("the checks come from a config that you have not trusted; read them first")
     # Whoever can change the default branch's config can change the workflow too.
-    trusting = [shlex.join([*command, "trust"])] * bool(
-        trust.configured(settings, "formatter", "linter", "hook")
-    )
+    needs_trust = trust.configured(settings, "formatter", "linter", "hook")
+    trusting = [shlex.join([*command, "trust"])] if needs_trust else []
     goal = replace(goal, checks=checks, commit=True, worktree=False, dry_run=False)
-    return forms.workflow(cron, goal, command, arguments.source, [*arguments.setup, *trusting])
+    return external.workflow(cron, goal, command, arguments.source, [*arguments.setup, *trusting])
 
 
 def _note(text: str) -> None:
-    print(f"deburr: {plain(text)}", file=sys.stderr)
+    print(f"deburr: {printable(text)}", file=sys.stderr)

@@ -12,8 +12,8 @@ from deburr.cli.render import score_row
 from deburr.cli.scanning import scanned
 from deburr.cli.terminal import BAD, BOLD, DIM, GOOD, PLACE, Row, show
 from deburr.core.wording import counted
-from deburr.ledger.history import Point
-from deburr.report.status import Lead, Share, Standing, standing
+from deburr.ledger.history import ScorePoint
+from deburr.report.status import DebtShare, StatusReport, TopCluster, status_report
 
 DESCRIPTION = """\
 Shows the lenient and the strict score, their trend, and the debt by language,
@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     root, report = scanned(arguments)
-    found = standing(root, report)
+    found = status_report(root, report)
     if arguments.format == "json":
         print(msgspec.json.encode(found).decode())
     else:
@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> int:
     return ExitStatus.OK
 
 
-def _rows(found: Standing) -> Iterator[Row]:
+def _rows(found: StatusReport) -> Iterator[Row]:
     yield f"{counted(found.open, 'open finding')} in {counted(found.live_lines, 'live line')}"
     yield from _trend(found.trend)
     yield from _leads(found.leads)
@@ -64,7 +64,7 @@ def _rows(found: Standing) -> Iterator[Row]:
         yield from _table(f"By {name}", shares, found.debt.strict)
 
 
-def _trend(points: Sequence[Point]) -> Iterator[Row]:
+def _trend(points: Sequence[ScorePoint]) -> Iterator[Row]:
     if len(points) < 2:
         return
     first, last = points[0].totals, points[-1].totals
@@ -81,21 +81,21 @@ def _trend(points: Sequence[Point]) -> Iterator[Row]:
     ]
 
 
-def _leads(leads: Sequence[Lead]) -> Iterator[Row]:
+def _leads(leads: Sequence[TopCluster]) -> Iterator[Row]:
     for heading, group in groupby(leads, lambda lead: lead.concern):
         yield from ("", [(heading, BOLD)])
         for lead in group:
-            more = f"{lead.findings - 1:,} more in {lead.cluster}, " * (lead.findings > 1)
+            more = f"{lead.findings - 1:,} more in {lead.cluster}, " if lead.findings > 1 else ""
             yield ["  ", (lead.place, PLACE), f" {lead.message} ", (f"[{more}{lead.id}]", DIM)]
 
 
-def _table(title: str, shares: Sequence[Share], total: float) -> Iterator[Row]:
+def _table(title: str, shares: Sequence[DebtShare], total: float) -> Iterator[Row]:
     if not shares:
         return
     shown, rest = list(shares[:_LONGEST_TABLE]), shares[_LONGEST_TABLE:]
     if rest:
         sums = (sum(s.lenient for s in rest), sum(s.strict for s in rest))
-        shown.append(Share(f"{len(rest)} others", sum(s.findings for s in rest), *sums))
+        shown.append(DebtShare(f"{len(rest)} others", sum(s.findings for s in rest), *sums))
     width = max(len(title) - 2, *(len(share.name) for share in shown))
     yield from ("", [(f"{title:<{width + 2}}", BOLD), ("  findings  lenient   strict", DIM)])
     for share in shown:

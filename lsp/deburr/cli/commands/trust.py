@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from deburr.cli.exit_status import ExitStatus
-from deburr.cli.terminal import plain_lines
+from deburr.cli.terminal import printable_lines
 from deburr.workspace import trust
 from deburr.workspace.config import find_root, read_settings
 
@@ -29,7 +29,8 @@ def run(arguments: Namespace) -> int:
         trust.grant(root, runnables)
     waiting = trust.untrusted(root, runnables)
     for found in runnables:
-        print(plain_lines(f"{'not ' * (found in waiting)}trusted: {found.describe()}"))
+        state = "not trusted" if found in waiting else "trusted"
+        print(printable_lines(f"{state}: {found.describe()}"))
     if not runnables:
         print("nothing to trust: the config has no checks, formatter, linters or hooks")
     return ExitStatus.OK

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.runs import confirmed
-from deburr.cli.terminal import plain
-from deburr.goal import start as goals
+from deburr.cli.terminal import printable
 from deburr.goal.history import last_undoable
+from deburr.goal.undo import undo
 from deburr.workspace.config import find_root
 
 DESCRIPTION = """\
@@ -30,11 +30,11 @@ def run(arguments: Namespace) -> int:
     run_id = arguments.run
     if run_id is None and (found := last_undoable(root)) and not found.is_last:
         run_id = found.run.id
-        said = f"The last run left nothing to undo. Before it came {found.run.describe()}."
-        print(plain(said), file=sys.stderr)
+        message = f"The last run left nothing to undo. Before it came {found.run.describe()}."
+        print(printable(message), file=sys.stderr)
         # A script may undo one run after another.
         if sys.stdin and sys.stdin.isatty() and not confirmed("Undo that run?"):
             return ExitStatus.FAILED
-    undone = goals.undo(root, run_id)
-    print(plain(undone.describe()), file=sys.stderr if undone.stuck else sys.stdout)
+    undone = undo(root, run_id)
+    print(printable(undone.describe()), file=sys.stderr if undone.stuck else sys.stdout)
     return ExitStatus.FAILED if undone.stuck else ExitStatus.OK

@@ -9,11 +9,11 @@ import msgspec
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.options import add_check_option, add_format_option
 from deburr.cli.runs import gate_line, stop_on_signals
-from deburr.cli.terminal import abridged, plain_lines
+from deburr.cli.terminal import abridged, printable_lines
 from deburr.core.wording import counted
 from deburr.fix.gates import GATES
 from deburr.fix.stopping import CancelledError, Stopper
-from deburr.fix.verify import Question, Verified, verify
+from deburr.fix.verify import VerifyRequest, VerifyResult, verify
 from deburr.workspace.config import find_root
 
 DESCRIPTION = """\
@@ -37,36 +37,36 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    question = Question(
+    request = VerifyRequest(
         since=arguments.since,
         checks=tuple(arguments.checks or ()),
         new_behaviour=arguments.new_behaviour,
     )
     try:
-        result = verify(find_root(arguments.folder), question, stop_on_signals(Stopper()))
+        result = verify(find_root(arguments.folder), request, stop_on_signals(Stopper()))
     except CancelledError:
         raise KeyboardInterrupt from None
     if arguments.format == "json":
         print(json.dumps({"passed": result.passed, **msgspec.to_builtins(result)}))
     else:
-        print(plain_lines("\n".join(_lines(result, question))))
+        print(printable_lines("\n".join(_lines(result, request))))
     if result.blocked:
         return ExitStatus.BLOCKED
     return ExitStatus.OK if result.passed else ExitStatus.FAILED
 
 
-def _lines(result: Verified, question: Question) -> Iterator[str]:
+def _lines(result: VerifyResult, request: VerifyRequest) -> Iterator[str]:
     if result.files:
-        changed = f"{counted(len(result.files), 'file')} changed since {question.since}"
+        changed = f"{counted(len(result.files), 'file')} changed since {request.since}"
         yield f"{changed}: {abridged(result.files)}"
         yield f"mends {counted(len(result.mended), 'finding')}"
         for name in GATES:
             reasons = result.gates.get(name)
             yield f"  {name:<12}not reached" if reasons is None else gate_line(name, reasons)
     else:
-        yield f"nothing has changed since {question.since}"
+        yield f"nothing has changed since {request.since}"
     if result.checks:
-        yield gate_line("checks", (result.failure,) * bool(result.failure))
+        yield gate_line("checks", (result.failure,) if result.failure else ())
         yield from (
             f"  {check} is flaky: it passed when it was run again" for check in result.flaky
         )
@@ -76,5 +76,5 @@ def _lines(result: Verified, question: Question) -> Iterator[str]:
         yield f"  checks      {result.blocked or 'not reached'}"
     if result.files:
         yield "verified" if result.passed else "not verified"
-    if result.gates.get("honesty") and not question.new_behaviour:
+    if result.gates.get("honesty") and not request.new_behaviour:
         yield "If the change is meant to alter behaviour, pass --new-behaviour."

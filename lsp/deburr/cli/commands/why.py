@@ -11,7 +11,7 @@ import msgspec
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.options import add_format_option
 from deburr.cli.scanning import workspace_path
-from deburr.cli.terminal import abridged, plain
+from deburr.cli.terminal import abridged, printable
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Fix
 from deburr.core.wording import counted
@@ -57,7 +57,7 @@ def run(arguments: Namespace) -> int:
     if arguments.format == "json":
         print(json.dumps({"answers": msgspec.to_builtins(answers)}))
     else:
-        print("\n\n".join("\n".join(map(plain, _lines(answer))) for answer in answers))
+        print("\n\n".join("\n".join(map(printable, _lines(answer))) for answer in answers))
     return ExitStatus.OK
 
 
@@ -85,7 +85,8 @@ def _lines(answer: Answer) -> Iterator[str]:
     for step in answer.chain[:1]:
         yield f"  {_spelled(step)} is {first}: {answer.reason}"
     for step in answer.chain[1:]:
-        yield f"  → {_spelled(step)}{' (matched by its name)' * step.by_name}"
+        by_name = " (matched by its name)" if step.by_name else ""
+        yield f"  → {_spelled(step)}{by_name}"
     if answer.signs:
         signs = [f"{file} {sign}" for file, sign in answer.signs.items()]
         yield f"  signs: {abridged(signs, '; ')}"

@@ -18,8 +18,8 @@ from deburr.workspace.extraction import decode, facts_of
 from deburr.workspace.redaction import redacted
 
 _LONGEST_SUBJECT = 72
-_MOST_LISTED = 40
-_NOBODY = {
+_MAX_LISTED = 40
+_FALLBACK_IDENTITY = {
     f"GIT_{role}_{field}": text
     for role in ("AUTHOR", "COMMITTER")
     for field, text in (("NAME", "deburr"), ("EMAIL", "deburr@localhost"))
@@ -36,7 +36,7 @@ class Commit(Struct, frozen=True):
     findings: tuple[Finding, ...] = ()
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str
     blob: str
 
@@ -46,9 +46,9 @@ def message_for(task: str, findings: Sequence[Finding], *, untested: bool) -> st
     if findings:
         folder = os.path.commonpath([finding.file for finding in findings]) or "the project"
         subject = f"Fix {counted(len(findings), f'{findings[0].detector} finding')} in {folder}"
-    body = [f"- {finding.file}: {redacted(finding.message)}" for finding in findings[:_MOST_LISTED]]
-    if len(findings) > _MOST_LISTED:
-        body.append(f"- and {len(findings) - _MOST_LISTED} more")
+    body = [f"- {finding.file}: {redacted(finding.message)}" for finding in findings[:_MAX_LISTED]]
+    if len(findings) > _MAX_LISTED:
+        body.append(f"- and {len(findings) - _MAX_LISTED} more")
     if len(subject) > _LONGEST_SUBJECT:
         subject, body = f"{subject[: _LONGEST_SUBJECT - 3]}...", body or [subject]
     if untested:
@@ -81,7 +81,7 @@ def make_commit(repository: GitRepository, commit: Commit) -> str:
 
 def head_entries(
     repository: GitRepository, paths: Sequence[str], head: str = "HEAD"
-) -> dict[str, Entry]:
+) -> dict[str, TreeEntry]:
     return _entries(repository.text("ls-tree", "-z", head, "--", *paths), 2)
 
 
@@ -90,14 +90,14 @@ def blob_id(repository: GitRepository, path: str, data: bytes) -> str:
     return repository.text("hash-object", "--stdin", f"--path={path}", stdin=data)
 
 
-def _entries(listing: str, blob_column: int) -> dict[str, Entry]:
+def _entries(listing: str, blob_column: int) -> dict[str, TreeEntry]:
     rows = (row.partition("\t") for row in listing.split("\0") if row)
-    return {path: Entry(row.split()[0], row.split()[blob_column]) for row, _, path in rows}
+    return {path: TreeEntry(row.split()[0], row.split()[blob_column]) for row, _, path in rows}
 
 
 def edited_entries(
-    repository: GitRepository, commit: Commit, entries: Mapping[str, Entry]
-) -> dict[str, Entry]:
+    repository: GitRepository, commit: Commit, entries: Mapping[str, TreeEntry]
+) -> dict[str, TreeEntry]:
     """A file that git does not track stays so, unless the run made it."""
     edited = {}
     for name, (old, new) in commit.changes.items():
@@ -106,9 +106,9 @@ def edited_entries(
             blob = _merged_blob(
                 repository, path, (old or b"", new), entries[path].blob, commit.removed
             )
-            edited[path] = Entry(entries[path].mode, blob)
+            edited[path] = TreeEntry(entries[path].mode, blob)
         elif old is None:
-            edited[path] = Entry("100644", _store(repository, new, f"--path={path}"))
+            edited[path] = TreeEntry("100644", _store(repository, new, f"--path={path}"))
     return edited
 
 
@@ -148,13 +148,13 @@ def _store(repository: GitRepository, data: bytes, filters: str) -> str:
     return repository.text("hash-object", "-w", "--stdin", filters, stdin=data)
 
 
-def _stage(repository: GitRepository, entries: Mapping[str, Entry], **env: str) -> None:
+def _stage(repository: GitRepository, entries: Mapping[str, TreeEntry], **env: str) -> None:
     rows = "".join(f"{mode} {blob}\t{path}\0" for path, (mode, blob) in entries.items())
     repository.run("update-index", "-z", "--index-info", stdin=os.fsencode(rows), env=env)
 
 
 def _commit_on(
-    repository: GitRepository, head: str, entries: Mapping[str, Entry], message: str
+    repository: GitRepository, head: str, entries: Mapping[str, TreeEntry], message: str
 ) -> str:
     with tempfile.TemporaryDirectory() as folder:
         own_index = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
@@ -172,5 +172,5 @@ def _identity(repository: GitRepository) -> dict[str, str]:
     try:
         repository.run("var", "GIT_COMMITTER_IDENT")
     except GitError:
-        return _NOBODY
+        return _FALLBACK_IDENTITY
     return {}

@@ -25,7 +25,7 @@ def worktree(origin: GitRepository, folder: Path, branch: str, base: str) -> Ite
         root = folder / origin.prefix
         if not root.is_dir():
             raise GitError(f"{origin.prefix} is in no commit yet, so a worktree would not have it")
-        _lend_dependencies(origin, folder)
+        _link_dependencies(origin, folder)
         _copy_ledger(origin.top / origin.prefix, root)
         yield root
     finally:
@@ -40,7 +40,7 @@ def _remove(origin: GitRepository, folder: Path) -> None:
         origin.run("worktree", "remove", "--force", "--force", str(folder))
 
 
-def _lend_dependencies(origin: GitRepository, folder: Path) -> None:
+def _link_dependencies(origin: GitRepository, folder: Path) -> None:
     """Installed packages are in no commit, and the checks need them."""
     ignored = ("--ignored", "--exclude-standard")
     for options in ((), ignored):

@@ -4,79 +4,82 @@ from typing import NamedTuple
 
 from deburr.core.wording import counted
 from deburr.goal.goal import Outcome, Result
-from deburr.goal.schedule.tasks import Task
+from deburr.goal.schedule.tasks import ScheduledTask
 from deburr.goal.schedule.timing import shown_minutes
 
 _SHORTEST_PAUSE, _USUAL_PAUSE, _LONGEST_PAUSE = 1, 5, 60
-_MOST_BLOCKED = 3
+_MAX_BLOCKED = 3
 
 
-class Next(NamedTuple):
+class NextRound(NamedTuple):
     due: float
     reason: str
     pause_minutes: int = 0
 
 
-class End(NamedTuple):
+class TaskEnd(NamedTuple):
     outcome: Outcome
     reason: str
 
 
-def states_a_condition(task: Task) -> bool:
+def states_a_condition(task: ScheduledTask) -> bool:
     goal = task.goal
     return bool(goal.condition or goal.until) or goal.min_score is not None
 
 
-def after_round(task: Task, result: Result, started: float, now: float) -> Next | End:
+def after_round(
+    task: ScheduledTask, result: Result, started: float, now: float
+) -> NextRound | TaskEnd:
     """`task` counts the round already."""
     if result.outcome is Outcome.BLOCKED and _waits_for_a_person(task, result):
         resumable = task.expires > now
-        return End(result.outcome, result.reason + "; then `deburr loop --resume`" * resumable)
+        advice = "; then `deburr loop --resume`" if resumable else ""
+        return TaskEnd(result.outcome, result.reason + advice)
     return _end(task, result, started) or _next(task, result, now)
 
 
-def _waits_for_a_person(task: Task, result: Result) -> bool:
+def _waits_for_a_person(task: ScheduledTask, result: Result) -> bool:
     """A task that has worked may be blocked by an outage, which passes."""
-    return not task.rounds or task.blocked >= _MOST_BLOCKED or "unverified" in result.reason
+    return not task.rounds or task.blocked >= _MAX_BLOCKED or "unverified" in result.reason
 
 
-def _end(task: Task, result: Result, started: float) -> End | None:
+def _end(task: ScheduledTask, result: Result, started: float) -> TaskEnd | None:
     budget, timing = task.goal.max_tokens, task.timing
     out_of_tokens = result.outcome is Outcome.BOUND and "tokens" in result.reason.partition(":")[0]
     if result.outcome is Outcome.CANCELLED:
-        return End(result.outcome, "its round was cancelled")
+        return TaskEnd(result.outcome, "its round was cancelled")
     if timing.at is not None:
-        return End(result.outcome, "it was to run once")
+        return TaskEnd(result.outcome, "it was to run once")
     if not timing.cron and result.outcome is Outcome.MET and states_a_condition(task):
-        return End(Outcome.MET, "the condition holds, so the work is done")
+        return TaskEnd(Outcome.MET, "the condition holds, so the work is done")
     if out_of_tokens or task.tokens >= budget > 0:
-        return End(Outcome.BOUND, f"its budget of {budget:,} tokens is spent")
+        return TaskEnd(Outcome.BOUND, f"its budget of {budget:,} tokens is spent")
     if task.rounds == task.max_rounds:
-        return End(result.outcome, f"it was to run {counted(task.rounds, 'round')}")
+        return TaskEnd(result.outcome, f"it was to run {counted(task.rounds, 'round')}")
     if started >= task.expires:
-        return End(result.outcome, "it is 7 days old, and has run for the last time")
+        return TaskEnd(result.outcome, "it is 7 days old, and has run for the last time")
     return None
 
 
-def _next(task: Task, result: Result, now: float) -> Next:
+def _next(task: ScheduledTask, result: Result, now: float) -> NextRound:
     timing = task.timing
     # Counted from the round's end, so the times that passed during it are dropped.
     if timing.cron:
-        following = Next(timing.after(now), timing.text)
+        following = NextRound(timing.after(now), timing.text)
     else:
         minutes, reason = _pause(task, result)
-        following = Next(now + minutes * 60, f"in {shown_minutes(minutes)}: {reason}", minutes)
-    return following if following.due <= task.expires else Next(task.expires, "the last round")
+        following = NextRound(now + minutes * 60, f"in {shown_minutes(minutes)}: {reason}", minutes)
+    return following if following.due <= task.expires else NextRound(task.expires, "the last round")
 
 
-def after_skip(task: Task, now: float, reason: str) -> Next | End:
+def after_skip(task: ScheduledTask, now: float, reason: str) -> NextRound | TaskEnd:
     """The round could not start. It is owed still, and tried again every minute."""
     if now > task.expires + _LONGEST_PAUSE * 60:
-        return End(Outcome.BLOCKED, reason)
-    return Next(now + _SHORTEST_PAUSE * 60, reason, task.pause_minutes)
+        return TaskEnd(Outcome.BLOCKED, reason)
+    return NextRound(now + _SHORTEST_PAUSE * 60, reason, task.pause_minutes)
 
 
-def _pause(task: Task, result: Result) -> tuple[int, str]:
+def _pause(task: ScheduledTask, result: Result) -> tuple[int, str]:
     if result.run and result.outcome is Outcome.BOUND:
         return _SHORTEST_PAUSE, "a bound cut the round short while it made progress"
     if result.run:

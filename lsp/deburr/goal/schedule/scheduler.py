@@ -1,17 +1,39 @@
 """Runs the rounds of some tasks, one at a time, as they fall due."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from deburr.core.stop import Stop
 from deburr.fix.stopping import CancelledError
 from deburr.goal.goal import AnyEvent, Emit, Event, Outcome, Result, TurnStarted
-from deburr.goal.schedule.clock import Clock
-from deburr.goal.schedule.pacing import End, Next, after_round, after_skip
-from deburr.goal.schedule.tasks import Task, Tasks
+from deburr.goal.schedule.pacing import NextRound, TaskEnd, after_round, after_skip
+from deburr.goal.schedule.tasks import ScheduledTask, TaskStore
 from deburr.goal.schedule.timing import shown_time
+
+_POLL_SECONDS = 0.25
+
+
+class Clock(Protocol):
+    def now(self) -> float:
+        """Seconds since the epoch."""
+
+    def wait(self, until: float, interrupted: Callable[[], bool]) -> None:
+        """Returns at that time, or as soon as `interrupted` holds."""
+
+
+class WallClock:
+    """It goes by the wall clock, which runs on while a laptop sleeps."""
+
+    def now(self) -> float:
+        return time.time()
+
+    def wait(self, until: float, interrupted: Callable[[], bool]) -> None:
+        while not interrupted() and (left := until - time.time()) > 0:
+            time.sleep(min(left, _POLL_SECONDS))
 
 
 class Scheduled(Event, tag="scheduled"):
@@ -52,17 +74,17 @@ class _TaskStop:
 
 @dataclass
 class Scheduler:
-    tasks: Tasks
+    tasks: TaskStore
     clock: Clock
-    run_round: Callable[[Task, Stop, Emit], Result]
+    run_round: Callable[[ScheduledTask, Stop, Emit], Result]
     stop: Stop
     emit: Callable[[LoopEvent], None]
 
     def __post_init__(self) -> None:
-        self._waiting: dict[str, Task] = {}
+        self._waiting: dict[str, ScheduledTask] = {}
         self._total = Result(Outcome.CANCELLED, "")
 
-    def run(self, tasks: list[Task]) -> Result:
+    def run(self, tasks: list[ScheduledTask]) -> Result:
         """Its result adds up the rounds, and has the outcome of the task that ended last."""
         self._waiting = {task.id: task for task in tasks}
         try:
@@ -78,21 +100,21 @@ class Scheduler:
                 self.tasks.pause(task.id)
         return self._total
 
-    def _advance(self, task: Task) -> None:
+    def _advance(self, task: ScheduledTask) -> None:
         self.clock.wait(task.due, lambda: bool(self._cancelled()))
         if cancelled := self._cancelled():
-            self._follow(cancelled[0], End(Outcome.CANCELLED, "it was cancelled"))
+            self._follow(cancelled[0], TaskEnd(Outcome.CANCELLED, "it was cancelled"))
             return
         try:
             self._follow(task, self._round(task))
         except NotNowError as cause:
             self._follow(task, after_skip(task, self.clock.now(), f"put off: {cause}"))
 
-    def _cancelled(self) -> list[Task]:
+    def _cancelled(self) -> list[ScheduledTask]:
         self.stop.check()
         return [task for task in self._waiting.values() if not self.tasks.has(task.id)]
 
-    def _round(self, task: Task) -> Next | End:
+    def _round(self, task: ScheduledTask) -> NextRound | TaskEnd:
         started, spent = self.clock.now(), task.tokens
 
         def emit(event: AnyEvent) -> None:
@@ -123,8 +145,8 @@ class Scheduler:
             run=result.run or total.run,
         )
 
-    def _follow(self, task: Task, following: Next | End) -> None:
-        if isinstance(following, Next):
+    def _follow(self, task: ScheduledTask, following: NextRound | TaskEnd) -> None:
+        if isinstance(following, NextRound):
             task.due, task.pause_minutes = following.due, following.pause_minutes
             self.tasks.update(task)
             self.emit(Scheduled(task.id, shown_time(task.due), following.reason))

@@ -10,10 +10,9 @@ from msgspec.structs import replace
 from deburr.core.errors import DeburrError
 from deburr.core.stop import Stop
 from deburr.goal.goal import Emit, Goal, Outcome, Result
-from deburr.goal.schedule.clock import Clock, WallClock
 from deburr.goal.schedule.pacing import states_a_condition
-from deburr.goal.schedule.scheduler import LoopEvent, NotNowError, Scheduler
-from deburr.goal.schedule.tasks import Task, Tasks
+from deburr.goal.schedule.scheduler import Clock, LoopEvent, NotNowError, Scheduler, WallClock
+from deburr.goal.schedule.tasks import ScheduledTask, TaskStore
 from deburr.goal.schedule.timing import read_timing, shown_time
 from deburr.goal.start import run_goal
 from deburr.system.locks import BUSY
@@ -23,7 +22,7 @@ from deburr.workspace.config import read_settings
 _WALL_CLOCK = WallClock()
 
 
-class LoopOrder(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="camel"):
+class LoopRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="camel"):
     # "15m", five fields of cron, "at 15:30", or nothing for the loop's own pace.
     when: str = ""
     goal: Goal = field(default_factory=Goal)
@@ -46,28 +45,28 @@ class ListedLoop(Struct, frozen=True):
 
 def run_loop(
     root: Path,
-    order: LoopOrder,
+    request: LoopRequest,
     stop: Stop,
     emit: Callable[[LoopEvent], None],
     clock: Clock = _WALL_CLOCK,
 ) -> Result:
     """Returns when its tasks have ended. On a stop they pause, and can be resumed."""
     read_settings(root)
-    tasks, now = Tasks(root), clock.now()
-    if order.resume:
+    tasks, now = TaskStore(root), clock.now()
+    if request.resume:
         if not (mine := tasks.resume(now)):
             raise DeburrError("there is no paused task to resume")
     else:
-        mine = [tasks.add(read_timing(order.when, now), order.goal, now, order.max_rounds)]
+        mine = [tasks.add(read_timing(request.when, now), request.goal, now, request.max_rounds)]
     try:
         return Scheduler(tasks, clock, partial(_round, root), stop, emit).run(mine)
     except DeburrError:
-        if not order.resume and not mine[0].rounds:
+        if not request.resume and not mine[0].rounds:
             tasks.remove(mine[0].id)
         raise
 
 
-def _round(root: Path, task: Task, stop: Stop, emit: Emit) -> Result:
+def _round(root: Path, task: ScheduledTask, stop: Stop, emit: Emit) -> Result:
     goal = task.goal
     left = max(goal.max_tokens - task.tokens, 0)
     goal = replace(goal, max_tokens=left, explicit=(*goal.explicit, "max_tokens"))
@@ -102,13 +101,13 @@ def list_loops(root: Path, clock: Clock = _WALL_CLOCK) -> list[ListedLoop]:
             task.rounds,
             task.tokens,
         )
-        for task, running in Tasks(root).listed(clock.now())
+        for task, running in TaskStore(root).listed(clock.now())
     ]
 
 
 def cancel_loop(root: Path, task_id: str) -> None:
     """From any process. A round that is under way stops, and takes back what is not verified."""
-    tasks = Tasks(root)
+    tasks = TaskStore(root)
     if not tasks.has(task_id):
         raise DeburrError(f"there is no task {task_id}; `deburr loop --list` lists them")
     tasks.remove(task_id)

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from deburr.core.errors import DeburrError
 from deburr.core.source import content_hash
 from deburr.goal.goal import Goal
-from deburr.goal.schedule.timing import Timing
+from deburr.goal.schedule.timing import Schedule
 from deburr.system.records import RecordFile, Stored
 from deburr.system.storage import user_folder
 
@@ -20,9 +20,9 @@ MOST_TASKS = 50
 LIFETIME_SECONDS = 7 * 24 * 3600
 
 
-class Task(Stored):
+class ScheduledTask(Stored):
     id: str
-    timing: Timing
+    timing: Schedule
     # Its `max_tokens` is the budget of all rounds together.
     goal: Goal
     due: float
@@ -36,16 +36,16 @@ class Task(Stored):
     pause_minutes: int = 0
 
 
-class Tasks:
+class TaskStore:
     def __init__(self, root: Path) -> None:
         self._folder = user_folder(f"loops/{content_hash(ascii(str(root)).encode())}")
         self._guard = FileLock(self._folder / "guard")
         self._held: dict[str, FileLock] = {}
 
-    def listed(self, now: float) -> list[tuple[Task, bool]]:
+    def listed(self, now: float) -> list[tuple[ScheduledTask, bool]]:
         """Each task, and whether a process runs it. One that expired while paused is dropped."""
         with self._guard:
-            files = (RecordFile(path, Task) for path in self._folder.glob("*.json"))
+            files = (RecordFile(path, ScheduledTask) for path in self._folder.glob("*.json"))
             tasks = filter(None, (file.read_or_set_aside() for file in files))
             listed = [(task, self._is_running(task.id)) for task in tasks]
             for task, running in listed:
@@ -53,8 +53,10 @@ class Tasks:
                     self.remove(task.id)
             return sorted((pair for pair in listed if self.has(pair[0].id)), key=lambda p: p[0].due)
 
-    def add(self, timing: Timing, goal: Goal, now: float, max_rounds: int | None = None) -> Task:
-        task = Task(
+    def add(
+        self, timing: Schedule, goal: Goal, now: float, max_rounds: int | None = None
+    ) -> ScheduledTask:
+        task = ScheduledTask(
             id=secrets.token_hex(4),
             timing=timing,
             goal=goal,
@@ -68,10 +70,10 @@ class Tasks:
             if len(self.listed(now)) >= MOST_TASKS:
                 raise DeburrError(f"there are {MOST_TASKS} tasks already; cancel one first")
             self._hold(task.id)
-            RecordFile(self._file(task.id), Task).write(task)
+            RecordFile(self._file(task.id), ScheduledTask).write(task)
         return task
 
-    def resume(self, now: float) -> list[Task]:
+    def resume(self, now: float) -> list[ScheduledTask]:
         with self._guard:
             paused = [task for task, running in self.listed(now) if not running]
             for task in paused:
@@ -81,11 +83,11 @@ class Tasks:
     def has(self, task_id: str) -> bool:
         return task_id.isalnum() and self._file(task_id).exists()
 
-    def update(self, task: Task) -> None:
+    def update(self, task: ScheduledTask) -> None:
         with self._guard:
             # It may have been cancelled meanwhile.
             if self.has(task.id):
-                RecordFile(self._file(task.id), Task).write(task)
+                RecordFile(self._file(task.id), ScheduledTask).write(task)
 
     def remove(self, task_id: str) -> None:
         with self._guard:

@@ -24,7 +24,7 @@ _STEPS = (
 AT = "at "
 
 
-class Timing(Struct, frozen=True):
+class Schedule(Struct, frozen=True):
     """With neither `cron` nor `at`, the loop paces itself."""
 
     text: str = "at its own pace"
@@ -51,13 +51,13 @@ def is_timing(word: str) -> bool:
     return bool(_LIKE_INTERVAL.fullmatch(word) or _LIKE_CRON.fullmatch(word.strip()))
 
 
-def read_timing(text: str, now: float) -> Timing:
+def read_timing(text: str, now: float) -> Schedule:
     """An interval, five fields of cron, "at " and a time, or nothing."""
     if not (text := " ".join(text.split())):
-        return Timing()
+        return Schedule()
     if text.startswith(AT):
         at = _moment(text.removeprefix(AT), now)
-        return Timing(f"once, at {shown_time(at)}", at=at, starts_at_once=False)
+        return Schedule(f"once, at {shown_time(at)}", at=at, starts_at_once=False)
     return _cron(text, now) if " " in text else _every(text)
 
 
@@ -79,7 +79,7 @@ def _seconds(text: str) -> float:
     return seconds
 
 
-def _every(text: str) -> Timing:
+def _every(text: str) -> Schedule:
     asked = _seconds(text) / 60
     if asked > _STEPS[-1]:
         raise DeburrError(f"the longest interval is 7d, not {text}; give a cron expression")
@@ -91,14 +91,14 @@ def _every(text: str) -> Timing:
     else:
         cron = "0 0 * * 1" if minutes == _STEPS[-1] else f"0 0 */{minutes // _DAY} * *"
     cron = cron.replace("*/1 ", "* ")
-    rounded = f", the nearest to {text} that cron can express" * (minutes != asked)
-    return Timing(f"every {shown_minutes(minutes).removeprefix('1 ')} ({cron}){rounded}", cron)
+    rounded = f", the nearest to {text} that cron can express" if minutes != asked else ""
+    return Schedule(f"every {shown_minutes(minutes).removeprefix('1 ')} ({cron}){rounded}", cron)
 
 
-def _cron(text: str, now: float) -> Timing:
+def _cron(text: str, now: float) -> Schedule:
     if len(text.split()) != 5:
         raise DeburrError(f"`{text}` is no cron expression: it needs five fields")
-    timing = Timing(f"by cron ({text})", text, starts_at_once=False)
+    timing = Schedule(f"by cron ({text})", text, starts_at_once=False)
     try:
         timing.after(now)
     except (CronSimError, ValueError) as error:

@@ -34,14 +34,14 @@ The detectors:
 {detectors}"""
 
 
-class Unwanted(Struct, frozen=True):
+class FindingSpec(Struct, frozen=True):
     paths: tuple[str, ...] = ()
     detectors: tuple[str, ...] = ()
     max_tier: int = 4
 
 
-class Reading(Struct, frozen=True, kw_only=True):
-    findings: tuple[Unwanted, ...] = ()
+class ConditionSpec(Struct, frozen=True, kw_only=True):
+    findings: tuple[FindingSpec, ...] = ()
     excepted: tuple[str, ...] = ()
     min_score: float | None = None
     commands: tuple[str, ...] = ()
@@ -63,10 +63,10 @@ def read_by_model(
     folders: Iterable[str],
     last_refusal: str,
     stop: Stop,
-) -> Reading:
+) -> ConditionSpec:
     listed = "\n".join(f"- {name}: {about}" for name, about in detectors.items())
     sections = [f"The project's folders: {', '.join(folders)}", f"The goal:\n{words}"]
     if last_refusal:
         sections.append(f"Your last answer was refused: {last_refusal}")
     system = _SYSTEM.format(detectors=listed)
-    return model.ask_for(Reading, system, "\n\n".join(sections), stop, small=True)
+    return model.ask_for(ConditionSpec, system, "\n\n".join(sections), stop, small=True)

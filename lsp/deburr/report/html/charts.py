@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from os.path import commonpath
 
 from deburr.core.finding import Finding
-from deburr.ledger.history import Both, Point, Totals
+from deburr.ledger.history import ScorePoint, StoredPair, Totals
 from deburr.report.html.markup import Markup, tag
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 46, 530, 12, 138
-_MOST_MODULES, _LONGEST_LABEL = 10, 38
+_MAX_MODULES, _LONGEST_LABEL = 10, 38
 _STEP, _BOX_WIDTH, _BOX_HEIGHT = 44, 296, 24
 
 
-def trend(points: Sequence[Point], title: str, pick: Callable[[Totals], Both]) -> Markup:
+def trend(points: Sequence[ScorePoint], title: str, pick: Callable[[Totals], StoredPair]) -> Markup:
     """One step for each snapshot, since old ones are thinned."""
     pairs = [pick(point.totals) for point in points]
     values = [value for pair in pairs for value in (pair.lenient, pair.strict)]
@@ -37,7 +37,7 @@ def trend(points: Sequence[Point], title: str, pick: Callable[[Totals], Both]) -
             for x, y, time in zip(xs, series, times, strict=True)
         )
     parts.append(tag("text", times[0], x=_LEFT, y=_BOTTOM + 20))
-    parts.append(tag("text.end", times[-1] * bool(steps), x=_RIGHT, y=_BOTTOM + 20))
+    parts.append(tag("text.end", times[-1] if steps else "", x=_RIGHT, y=_BOTTOM + 20))
     chart = tag("svg.trend", parts, viewBox="0 0 540 164", role="img", aria_label=title)
     return tag("figure.card", tag("figcaption", title), chart)
 
@@ -47,9 +47,9 @@ def cycle(finding: Finding) -> Markup:
     paths = [finding.file, *(place.file for place in finding.related)]
     folder = commonpath([path.rpartition("/")[0] for path in paths])
     labels = [path.removeprefix(f"{folder}/") for path in paths]
-    if len(labels) > _MOST_MODULES:
-        labels[_MOST_MODULES - 1 :] = [f"{len(labels) - _MOST_MODULES + 1} more"]
-    knot = f", in a knot of {finding.count}" * (finding.count > len(paths))
+    if len(labels) > _MAX_MODULES:
+        labels[_MAX_MODULES - 1 :] = [f"{len(labels) - _MAX_MODULES + 1} more"]
+    knot = f", among {finding.count} that import each other" if finding.count > len(paths) else ""
     size = f"0 0 {_BOX_WIDTH + 44} {len(labels) * _STEP - 16}"
     caption = tag("figcaption", f"{folder or '.'}/", tag("small", f" {len(paths)} modules{knot}"))
     drawing = tag("svg.cycle", _ring(labels), viewBox=size, role="img", aria_label=finding.message)

@@ -15,16 +15,16 @@ from deburr.report.html.markup import Markup, prose, tag
 from deburr.report.html.queue import queue
 from deburr.report.html.runs import runs
 from deburr.report.html.treemap import treemap
-from deburr.report.status import Lead, Standing, standing
+from deburr.report.status import StatusReport, TopCluster, status_report
 from deburr.rules.import_cycle import IMPORT_CYCLE
 from deburr.workspace.report import Report
 
-_LEADS, _MOST_CYCLES = 3, 24
+_LEADS, _MAX_CYCLES = 3, 24
 _COLOURS = {"bug": "probable bug", "t1": "T1", "t2": "T2", "t3": "T3", "t4": "T4"}
 
 
 def report_page(root: Path, report: Report) -> str:
-    found = standing(root, report)
+    found = status_report(root, report)
     series = {name: name for name in ("lenient", "strict")}
     sections = {
         "debt": (["Where the debt is", _legend(_COLOURS)], [treemap(report.ledger.state.entries)]),
@@ -74,31 +74,32 @@ def _legend(labels: dict[str, str]) -> Markup:
     return tag("span.legend", (tag(f"span.badge.{kind}", text) for kind, text in labels.items()))
 
 
-def _tiles(report: Report, found: Standing) -> Markup:
+def _tiles(report: Report, found: StatusReport) -> Markup:
     bugs = sum(concern_of(finding) is Concern.BUGS for finding in report.actionable)
     removable = sum(map(report.removable_lines, report.queue))
+    bugs_label = "probable bug" if bugs == 1 else "probable bugs"
     tiles = [
         ("strong", f"{found.score.lenient:g}", f"score; strict {found.score.strict:g}"),
         ("strong", f"{found.debt.lenient:,.1f}", f"debt; strict {found.debt.strict:,.1f}"),
         ("strong", f"{found.open:,}", f"open, in {counted(found.live_lines, 'live line')}"),
-        ("strong.alarm" if bugs else "strong", f"{bugs:,}", "probable bug" + "s" * (bugs != 1)),
+        ("strong.alarm" if bugs else "strong", f"{bugs:,}", bugs_label),
         ("strong", f"{removable:,}", "lines in removable files"),
     ]
     cards = (tag("div.card", tag(kind, figure), tag("small", text)) for kind, figure, text in tiles)
     return tag("div.cards.tiles", cards)
 
 
-def _leads(found: Standing) -> Iterator[Markup]:
-    def item(lead: Lead) -> Markup:
+def _leads(found: StatusReport) -> Iterator[Markup]:
+    def item(lead: TopCluster) -> Markup:
         jump = tag("button.jump.place", lead.place, data_finding=lead.id)
-        more = f" and {lead.findings - 1:,} more" * (lead.findings > 1)
+        more = f" and {lead.findings - 1:,} more" if lead.findings > 1 else ""
         return tag("li", jump, prose(lead.message), tag("small", more))
 
     for heading, group in groupby(found.leads, lambda lead: lead.concern):
         yield tag("div.card", tag("h3", heading), tag("ul", map(item, list(group)[:_LEADS])))
 
 
-def _trend(found: Standing) -> list[Markup]:
+def _trend(found: StatusReport) -> list[Markup]:
     cards = [
         charts.trend(found.trend, "Score", lambda totals: totals.score),
         charts.trend(found.trend, "Debt", lambda totals: totals.debt),
@@ -126,6 +127,8 @@ def _cycles(report: Report) -> Markup:
     found = [finding for finding in found if finding.status in (Status.OPEN, Status.WONTFIX)]
     if not found:
         return tag("p.empty", "There is none.")
-    largest = sorted(found, key=lambda finding: -finding.count)[:_MOST_CYCLES]
-    rest = [tag("p.empty", f"The queue lists all {len(found)}.")] * (len(found) > len(largest))
+    largest = sorted(found, key=lambda finding: -finding.count)[:_MAX_CYCLES]
+    rest = []
+    if len(found) > len(largest):
+        rest.append(tag("p.empty", f"The queue lists all {len(found)}."))
     return tag("div.cards.rings", map(charts.cycle, largest), rest)

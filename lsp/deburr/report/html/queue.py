@@ -12,7 +12,7 @@ from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.report import Report
 
 # Beyond these the page would grow too large to pass around.
-_MOST_EXCERPTS, _MOST_RELATED = 5000, 6
+_MAX_EXCERPTS, _MAX_RELATED = 5000, 6
 _COLUMNS = {
     "position": "Queue",
     "tier": "Tier",
@@ -67,7 +67,7 @@ def _note(report: Report, finding: Finding) -> str:
     standing = item.status if finding.actionable else why_only_strict(entry)
     reason = entry.decision.reason if entry.decision else item.reason
     figures = f"Impact {finding.impact:.2f}, confidence {finding.confidence:g}"
-    return f"{figures}; {standing}{f' ({reason})' * bool(reason)}."
+    return f"{figures}; {standing} ({reason})." if reason else f"{figures}; {standing}."
 
 
 def _data(report: Report, findings: Sequence[Finding]) -> Markup:
@@ -75,22 +75,23 @@ def _data(report: Report, findings: Sequence[Finding]) -> Markup:
     positions = {finding.id: at for at, finding in enumerate(report.actionable, 1)}
     # Many findings have the same narrative.
     texts: dict[str, int] = {}
-    rows = [
-        {key: getattr(f, key) for key in ("id", "tier", "detector", "language", "status")}
-        | {key: getattr(f, key) for key in ("file", "line", "message", "debt")}
-        | {
+    copied = ("id", "tier", "detector", "language", "status", "file", "line", "message", "debt")
+    rows = []
+    for rank, finding in enumerate(findings):
+        narrative = narrative_of(finding)
+        related = finding.related[:_MAX_RELATED]
+        row = {key: getattr(finding, key) for key in copied}
+        row |= {
             "rank": rank,
-            "position": positions.get(f.id),
-            "bug": concern_of(f) is Concern.BUGS,
-            "note": _note(report, f),
-            "why": texts.setdefault(told.why, len(texts)),
-            "how": texts.setdefault(told.how, len(texts)),
-            "related": [f"{p.file}:{p.line} {p.message}" for p in f.related[:_MOST_RELATED]],
-            "code": excerpts.of(f) if rank < _MOST_EXCERPTS else [],
+            "position": positions.get(finding.id),
+            "bug": concern_of(finding) is Concern.BUGS,
+            "note": _note(report, finding),
+            "why": texts.setdefault(narrative.why, len(texts)),
+            "how": texts.setdefault(narrative.how, len(texts)),
+            "related": [f"{place.file}:{place.line} {place.message}" for place in related],
+            "code": excerpts.of(finding) if rank < _MAX_EXCERPTS else [],
         }
-        for rank, f in enumerate(findings)
-        for told in [narrative_of(f)]
-    ]
+        rows.append(row)
     data = json.dumps({"rows": rows, "texts": list(texts)}, separators=(",", ":"))
     # No string in it may end the script element.
     return Markup(data.replace("<", "\\u003c"))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deburr.core.wording import counted
 from deburr.fix.diff import diff
-from deburr.goal.history import Run, past_runs, run_changes, run_diff
+from deburr.goal.history import RunSummary, past_runs, run_changes, run_diff
 from deburr.model.secrets import Secrets
 from deburr.report.html.markup import Markup, prose, tag
 from deburr.workspace.excerpts import Excerpts, secrets_in
@@ -14,32 +14,33 @@ from deburr.workspace.extraction import decode, facts_of
 from deburr.workspace.redaction import MASK, masked
 from deburr.workspace.snapshot import Snapshot
 
-_MOST_RUNS = 50
+_MAX_RUNS = 50
 # Of one file's diff, and of all of them.
-_MOST_LINES, _MOST_IN_ALL = 400, 40_000
+_MAX_LINES, _MAX_IN_ALL = 400, 40_000
 _FILE_HEADER = re.compile(r"(?m)^--- (?:a/(.*)|.*)\n\+\+\+ (?:b/(.*)|.*)\n")
 _COULD_BE_SECRET = re.compile(r"""(?<=["'`])[^"'`\n]{4,}(?=["'`])|\w[\w+/=-]{31,}""")
 _KINDS = {"+": "span.added", "-": "span.removed", "@": "span.hunk"}
 
 
 def runs(root: Path, snapshot: Snapshot) -> Iterator[Markup]:
-    found, secrets, room = past_runs(root), Secrets(snapshot), _MOST_IN_ALL
-    for run in found[:_MOST_RUNS]:
+    found, secrets, room = past_runs(root), Secrets(snapshot), _MAX_IN_ALL
+    for run in found[:_MAX_RUNS]:
         files = []
         for path, hunks in _diffs(root, run, Excerpts(snapshot)):
             lines = secrets.hidden(hunks).split("\n")[:-1]
-            files.append(_file(path, lines, min(room, _MOST_LINES)))
-            room -= min(room, _MOST_LINES, len(lines))
+            files.append(_file(path, lines, min(room, _MAX_LINES)))
+            room -= min(room, _MAX_LINES, len(lines))
         yield tag("div.card.run", _heading(run), tag("p", prose(secrets.hidden(run.reason))), files)
     if not found:
         yield tag("p.empty", prose("There is none yet. `deburr goal` starts one."))
-    elif len(found) > _MOST_RUNS:
-        yield tag("p.empty", f"{len(found) - _MOST_RUNS} older runs are left out.")
+    elif len(found) > _MAX_RUNS:
+        yield tag("p.empty", f"{len(found) - _MAX_RUNS} older runs are left out.")
 
 
-def _heading(run: Run) -> Markup:
+def _heading(run: RunSummary) -> Markup:
     facts = [run.started[:16].replace("T", " "), counted(run.turns, "turn")]
-    facts += [counted(run.tokens, "token")] * bool(run.tokens)
+    if run.tokens:
+        facts.append(counted(run.tokens, "token"))
     if run.files:
         facts.append(run.branch or (f"deburr undo {run.id}" if run.undoable else "undone"))
     state = tag(f"span.badge.{'t1' if run.state in ('met', 'done') else 't3'}", run.state)
@@ -56,7 +57,7 @@ def _file(path: str, lines: list[str], room: int) -> Markup:
     return tag("details", summary, tag("pre", shown))
 
 
-def _diffs(root: Path, run: Run, today: Excerpts) -> Iterator[tuple[str, str]]:
+def _diffs(root: Path, run: RunSummary, today: Excerpts) -> Iterator[tuple[str, str]]:
     if changes := run_changes(root, run.id):
         for path, sides in sorted(changes.items()):
             old, new = (_without_secrets(path, side or b"") for side in sides)

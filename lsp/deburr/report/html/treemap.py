@@ -70,9 +70,9 @@ def squarified(sizes: Sequence[float], box: Box) -> Iterator[Box]:
             else:
                 yield Box(box.x + along, box.y, length, depth)
             along += length
-        clone_index, down = (depth, 0) if upright else (0, depth)
+        right, down = (depth, 0) if upright else (0, depth)
         box, start = (
-            Box(box.x + clone_index, box.y + down, box.width - clone_index, box.height - down),
+            Box(box.x + right, box.y + down, box.width - right, box.height - down),
             end,
         )
 
@@ -104,7 +104,8 @@ def _block(node: _Node, label: str, box: Box, *, is_open: bool) -> Markup:
         fitted = _fitted(label, int(room * _BOLD_SHARE) - len(debt) - 1)
         parts.append(tag("text", fitted, tag("tspan", f" {debt}"), x=4, y=13))
     elif box.is_at_least(_LEAST_LABELLED):
-        below = [tag("tspan", debt, x=4, dy=13)] * (box.height >= 2 * _LEAST_LABELLED[1])
+        has_two_lines = box.height >= 2 * _LEAST_LABELLED[1]
+        below = [tag("tspan", debt, x=4, dy=13)] if has_two_lines else []
         parts.append(tag("text", _fitted(label, room), below, x=4, y=13))
     # In a drawing of its own, a label of wide letters is cut off at the edge.
     return tag(f"svg.block.{kind}", parts, data_path=node.path, **box._asdict())

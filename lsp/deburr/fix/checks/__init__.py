@@ -1,0 +1,1 @@
+"""Runs the project's own checks, such as its tests, and compares the results with a baseline."""

@@ -1,0 +1,90 @@
+"""The progress gate: the findings are gone or clearly smaller, and no others take their place."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from deburr.core.finding import Finding
+from deburr.fix.proposals import Proposal
+from deburr.rules.registry import DETECTORS
+from deburr.workspace.snapshot import Snapshot
+
+# A rewrite must take at least this share off the debt of what it targets.
+_CLEAR_GAIN = 0.1
+# Debt levels off with size, so a step on a large function is measured in what it takes out: this
+# many lines, or this share of its cognitive complexity.
+_STEP_LINES, _STEP_SHARE = 15, 0.15
+
+Debts = Counter[tuple[str, str, str]]
+
+
+def _debts(findings: Iterable[Finding]) -> Debts:
+    """Strict debt, in thousandths, so that an ignore comment earns nothing.
+
+    What a linter or a review has found is rechecked by it, after the write.
+    """
+    debts: Debts = Counter()
+    for finding in findings:
+        if finding.detector in DETECTORS:
+            debts[finding.subject] += round(finding.debt * 1000) if finding.shown else 0
+    return debts
+
+
+def _counted(proposal: Proposal) -> list[Finding]:
+    """What a deletion uncovers was there before, and is the next turn's work."""
+    if not proposal.only_deletes:
+        return proposal.after.findings
+    known = {finding.key for finding in proposal.before.findings}
+    return [finding for finding in proposal.after.findings if finding.key in known]
+
+
+def progress(proposal: Proposal) -> Iterator[str]:
+    if not proposal.only_deletes and not proposal.touched:
+        yield "the fix changes nothing"
+        return
+    if proposal.task:
+        return
+    before, after = _debts(proposal.before.findings), _debts(_counted(proposal))
+    stepped = {
+        found.subject
+        for found in proposal.targets
+        if after[found.subject] and _is_step(proposal, found)
+    }
+    owed = 0.0
+    for subject, debt in _debts(proposal.targets).items():
+        wanted = 0 if subject in stepped else max(debt * _CLEAR_GAIN, 1)
+        owed += wanted
+        if before[subject] - after[subject] < wanted:
+            left = [f.message for f in proposal.after.findings if f.subject == subject]
+            yield f"the finding is still there: {left[0] if left else subject[2]}"
+            return
+    if not proposal.only_deletes and before.total() - after.total() < owed:
+        new = [f.message for f in proposal.after.findings if after[f.subject] > before[f.subject]]
+        how = "adds as much debt as it removes" if owed else "adds debt"
+        yield f"the fix {how}: {'; '.join(new[:3])}"
+
+
+def fixed_findings(before: Snapshot, after: Snapshot) -> tuple[Finding, ...]:
+    """Those that are gone, or clearly smaller."""
+    was, now = _debts(before.findings), _debts(after.findings)
+    shown = (finding for finding in before.findings if finding.shown)
+    return tuple(f for f in shown if now[f.subject] < was[f.subject] * (1 - _CLEAR_GAIN))
+
+
+def _is_step(proposal: Proposal, finding: Finding) -> bool:
+    """Whether the finding is on a function, of which a part has moved into a new one."""
+    path, before, after = finding.file, proposal.before, proposal.after
+    if proposal.only_deletes or path not in proposal.texts or path not in before.facts:
+        return False
+    start, facts = before.code.start_of(finding), before.facts[path]
+    old = next((one for one in facts.functions if one.place.name.start == start), None)
+    if old is None:
+        return False
+    added = sum(len(after.facts[file].functions) for file in proposal.texts) - sum(
+        len(before.facts[file].functions) for file in proposal.texts if file in before.facts
+    )
+    return added > 0 and any(
+        new.cognitive < old.cognitive * (1 - _STEP_SHARE)
+        or (new.lines <= old.lines - _STEP_LINES and new.cognitive <= old.cognitive)
+        for new in after.facts[path].functions
+        if (new.symbol, new.signature) == (old.symbol, old.signature)
+    )

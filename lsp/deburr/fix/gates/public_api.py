@@ -1,0 +1,172 @@
+"""The part of the references gate that keeps names, exports and signatures as callers know them."""
+
+from collections.abc import Iterator
+
+from deburr.core.facts import Definition, Outline, label
+from deburr.core.finding import Applicability
+from deburr.core.source import Source
+from deburr.core.span import Span
+from deburr.core.zone import Zone
+from deburr.fix.proposals import Proposal
+from deburr.graph.nodes import name_node
+from deburr.languages.registry import source_language
+from deburr.model.excerpts import function_at, lines_of, offsets_of
+from deburr.model.work import allowed_losses
+from deburr.rules.dead_code import DEAD_CODE
+from deburr.rules.detector import Loss
+from deburr.workspace.snapshot import Snapshot
+
+
+def public_api(proposal: Proposal) -> Iterator[str]:
+    for path in proposal.touched:
+        if path not in proposal.before.graph.modules:
+            continue
+        if not proposal.task and path in proposal.texts:
+            yield from _changed_signatures(proposal, path)
+        if not proposal.only_deletes and not is_dead_file(proposal, path):
+            yield from filter(
+                None, (_why_needed(proposal, path, d) for d in removed_definitions(proposal, path))
+            )
+            yield from _lost_exports(proposal, path)
+
+
+def is_dead_file(proposal: Proposal, path: str) -> bool:
+    """Whether it is deleted, and was unused or a test of nothing but such files."""
+    known = proposal.before.graph.verdicts
+    deleted = {file: known[file] for file in proposal.deleted if file in known}
+    dead = {file for file, verdicts in deleted.items() if verdicts.orphan or verdicts.script}
+    features = (found.membership.feature for found in deleted.values() if found.membership)
+    return path in dead or (path in proposal.deleted and any(path in f.tests for f in features))
+
+
+def is_dead(proposal: Proposal, path: str, symbol: str) -> bool:
+    """Whether it or its class is unused: safely so, or by a finding that the fix is for."""
+    before, symbols = proposal.before, (label(symbol), symbol.rpartition(".")[0])
+    findings = [
+        finding
+        for finding in before.findings_in(path)
+        if finding.detector == DEAD_CODE.name and finding.shown and finding.symbol in symbols
+    ]
+    # A mechanical fix was assessed before it was made, and a saved change is a person's own.
+    attended = proposal.only_deletes or proposal.saved is not None
+    chosen = {target.key for target in proposal.targets}
+    return any(
+        attended or finding.key in chosen or finding.applicability is Applicability.SAFE
+        for finding in (findings if attended else before.assessed(findings))
+    )
+
+
+def removed_definitions(proposal: Proposal, path: str) -> list[Definition]:
+    """The definitions that the file had, and now neither has nor imports."""
+    if path not in proposal.before.facts:
+        return []
+    outline = proposal.after.facts[path].outline if path in proposal.texts else Outline()
+    kept = {label(d.symbol) for d in outline.definitions} | {i.name for i in outline.imports}
+    defined = {d.symbol for d in outline.definitions}
+    return [
+        definition
+        for definition in proposal.before.facts[path].outline.definitions
+        if label(definition.symbol) not in kept
+        # A class that has moved takes its methods along.
+        and not (definition.owner in kept and definition.owner not in defined)
+    ]
+
+
+def _why_needed(proposal: Proposal, path: str, definition: Definition) -> str:
+    before, after, name = proposal.before, proposal.after, definition.name
+    if is_dead(proposal, path, definition.symbol):
+        return ""
+    if _is_published(before, path, definition.symbol) and not proposal.task:
+        return f"`{name}` is a part of the public interface of {path}, and must stay there"
+    if any(d.name == name for p in proposal.texts for d in after.facts[p].outline.definitions):
+        return ""
+    if before.zone(path) is Zone.TEST and name.lower().startswith("test"):
+        # The honesty gate has more to say of that.
+        return ""
+    if not proposal.task and (definition.implicit or definition.doubt):
+        return f"`{name}` may be used where no code names it, and must stay"
+    if not (proposal.task or definition.private or Loss.NAMES in allowed_losses(proposal.targets)):
+        return f"`{name}` must stay in {path}, under that name"
+    return _still_named(after, path, definition)
+
+
+def _still_named(after: Snapshot, path: str, definition: Definition) -> str:
+    """The graph follows other names; a method is known by its spelling alone."""
+    if source_language(path).has_graph and not definition.owner:
+        return ""
+    name = definition.name
+    users = _files_naming(after, path, name)
+    if any(d.name == name for user in users for d in after.facts[user].outline.definitions):
+        return ""
+    return f"`{name}` is gone, and {users[0]} still names it" if users else ""
+
+
+def _is_published(snapshot: Snapshot, path: str, symbol: str) -> bool:
+    unit, node = snapshot.graph.modules[path], name_node(path, symbol)
+    if not unit.language.has_graph:
+        return False
+    liveness, links = snapshot.graph.realm_of(path).judgment.liveness, snapshot.graph.links[path]
+    owner = name_node(path, symbol.rpartition(".")[0])
+    private = all(definition.private for definition in unit.definitions.get(symbol, ()))
+    public = node in links.public or (owner in links.public and not private)
+    return public and path in liveness.published
+
+
+def _files_naming(snapshot: Snapshot, path: str, name: str) -> list[str]:
+    family = source_language(path).family
+    return [
+        other
+        for other, unit in snapshot.graph.modules.items()
+        if unit.language.family == family
+        and name.encode() in snapshot.sources[other].data
+        and name in snapshot.sources[other].words
+    ]
+
+
+def _lost_exports(proposal: Proposal, path: str) -> Iterator[str]:
+    """What outsiders import is in no file of the workspace, and so would not dangle."""
+    before, after = proposal.before.graph, proposal.after.graph
+    if proposal.task or path not in after.modules or not before.modules[path].language.has_graph:
+        return
+    if path in before.realm_of(path).judgment.liveness.published and before.links[path].public:
+        old, new = (_exports(graph.modules[path].outline) for graph in (before, after))
+        for name in sorted(old - new):
+            yield f"{path} must go on exporting `{name}`"
+
+
+def _exports(outline: Outline) -> set[str]:
+    marked = {label(found.key) for found in outline.imports if found.public}
+    marked.update(label(d.symbol) for d in outline.definitions if d.exported)
+    return marked.union(outline.exports or ())
+
+
+def _changed_signatures(proposal: Proposal, path: str) -> Iterator[str]:
+    old, new = (
+        {(function.symbol, function.signature) for function in snapshot.facts[path].functions}
+        for snapshot in (proposal.before, proposal.after)
+    )
+    remaining = {d.symbol: d for d in proposal.after.facts[path].outline.definitions}
+    for symbol, _ in sorted(old - new):
+        if symbol in remaining and not _may_change_signature(proposal, path, remaining[symbol]):
+            yield f"the signature and decorators of `{symbol}` must stay as they are"
+
+
+def _may_change_signature(proposal: Proposal, path: str, definition: Definition) -> bool:
+    """A private signature may change if each place that names it changes too."""
+    if proposal.only_deletes or not definition.private or definition.implicit or definition.doubt:
+        return False
+    for user in _files_naming(proposal.after, path, definition.name):
+        if user not in proposal.texts:
+            return False
+        source, facts = proposal.texts[user], proposal.after.facts[user]
+        for start in offsets_of(source, definition.name):
+            function = function_at(facts, start)
+            around = function.place.whole if function else _line_at(source, start)
+            imports = any(span.start <= start < span.end for span in facts.import_spans)
+            if not imports and source.data[slice(*around)] in proposal.old(user).data:
+                return False
+    return True
+
+
+def _line_at(source: Source, offset: int) -> Span:
+    return lines_of(source, Span(offset, offset)).span(source)

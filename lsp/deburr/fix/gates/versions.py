@@ -1,0 +1,95 @@
+"""The code of a change before and after it, as the honesty gate reads it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from deburr.core.facts import FileFacts, FunctionMetrics
+from deburr.core.source import Source, words_in
+from deburr.core.span import Span
+from deburr.languages.registry import source_language
+from deburr.languages.substance.items import Item, Sort, items_of
+from deburr.languages.substance.parameters import parameters_of
+from deburr.model.excerpts import lines_of
+from deburr.workspace.snapshot import Snapshot
+
+
+class FileVersion:
+    """One file in one snapshot. It is empty if the snapshot does not have the file."""
+
+    def __init__(self, snapshot: Snapshot, path: str) -> None:
+        self.path = path
+        self.source = snapshot.sources.get(path, Source(b""))
+        self.facts = snapshot.facts.get(path, FileFacts())
+        tree = source_language(path).tree
+        self._root = tree(self.source) if tree and self.source.data else None
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return items_of(self._root, self.source.data) if self._root else []
+
+    def text(self, span: Span) -> bytes:
+        return self.source.data[slice(*span)]
+
+    def within(self, spans: Iterable[Span]) -> list[Item]:
+        spans = list(spans)
+        return [item for item in self.items if any(span.contains(item.span) for span in spans)]
+
+    @cached_property
+    def bare(self) -> bytes:
+        """The text with blanks for its comments, docstrings and imports."""
+        data = bytearray(self.source.data)
+        for start, end in (item.span for item in self.items if item.sort is Sort.ASIDE):
+            data[start:end] = bytes(byte if byte in b"\r\n" else 32 for byte in data[start:end])
+        return bytes(data)
+
+    def parameters(self, function: FunctionMetrics) -> tuple[set[str], set[str]]:
+        """Those that it has, and of them those that it uses."""
+        if self._root is None:
+            return set(), set()
+        whole = function.place.whole
+        names, end = parameters_of(self._root, whole, self.source.data)
+        body = self.within([Span(end, whole.end)])
+        used = {item.text for item in body if item.sort is Sort.NAME}
+        # Some languages put a variable into a string with no node of its own.
+        used.update(*(words_in(item.text) for item in body if "{" in item.text or "$" in item.text))
+        return names, names & used
+
+    def unlike(self, other: "FileVersion") -> Iterator[Item]:
+        """What stands in a function, or on a line outside any, that the other does not have."""
+        known = {other.text(function.place.whole) for function in other.facts.functions}
+        changed = {f for f in self.facts.functions if self.text(f.place.whole) not in known}
+        loose = set(Counter(self._loose_lines.values()) - Counter(other._loose_lines.values()))
+        strings = {item.text for item, around in other._owned() if around is None}
+        for item, function in self._owned():
+            if function is not None:
+                differs = function in changed
+            elif item.sort is Sort.STRING and "\n" in item.text:
+                differs = item.text not in strings
+            else:
+                differs = self._loose_lines.get(self.source.line_of(item.span.start)) in loose
+            if differs:
+                yield item
+
+    @cached_property
+    def _loose_lines(self) -> dict[int, bytes]:
+        """By number, all but those that lie wholly inside a function."""
+        lines = dict(enumerate(line.strip() for line in self.source.data.splitlines()))
+        for function in self.facts.functions:
+            start, end = lines_of(self.source, function.place.whole)
+            for number in range(start + 1, end - 1):
+                lines.pop(number, None)
+        return lines
+
+    def _owned(self) -> Iterator[tuple[Item, FunctionMetrics | None]]:
+        """Each item, with the innermost function around its start."""
+        waiting = sorted(
+            self.facts.functions, key=lambda f: (-f.place.whole.start, f.place.whole.end)
+        )
+        around: list[FunctionMetrics] = []
+        for item in self.items:
+            while waiting and waiting[-1].place.whole.start <= item.span.start:
+                around.append(waiting.pop())
+            while around and around[-1].place.whole.end <= item.span.start:
+                around.pop()
+            yield item, around[-1] if around else None

@@ -1,0 +1,73 @@
+"""Cuts an edit that was checked as a whole into one piece for each cluster, to commit."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from deburr.core.finding import Finding
+from deburr.fix.proposals import Proposal, planned_removals, propose_mechanically
+from deburr.goal.edits import Changes, joined
+from deburr.goal.git.commits import Commit, message_for
+from deburr.ledger.rules import rule_of
+
+# Some findings, and the bytes of the files that their fix touched, once it is made.
+Stage = tuple[Sequence[Finding], Mapping[str, bytes]]
+
+
+class ClusterEdit(NamedTuple):
+    # The words of a task, where it is for no finding.
+    cluster: str
+    findings: Sequence[Finding]
+    changes: Changes
+    untested: bool
+
+
+def mechanical_stages(proposal: Proposal) -> Iterator[Stage]:
+    before = proposal.before
+    done: list[tuple[list[Finding], set[str]]] = []
+    for _, members in groupby(proposal.targets, lambda finding: finding.cluster):
+        findings = list(members)
+        paths = {finding.file for finding in findings}
+        paths.update(path for path, _ in planned_removals(before, findings))
+        done.append((findings, paths))
+        so_far = [found for some, theirs in done if theirs & paths for found in some]
+        texts = propose_mechanically(before, so_far).texts
+        yield findings, {path: texts[path].encoded() for path in paths & texts.keys()}
+
+
+def draft_stages(drafts: Iterable[Proposal]) -> Iterator[Stage]:
+    for draft in drafts:
+        yield draft.targets, {path: text.encoded() for path, text in draft.texts.items()}
+
+
+def split_by_cluster(
+    stages: Iterable[Stage], whole: Changes, task: str, *, untested: bool
+) -> list[ClusterEdit]:
+    """They add up to `whole`: the last to touch a file takes the formatter's work on it too."""
+    stages = list(stages)
+    last = dict.fromkeys(whole, len(stages) - 1)
+    last |= {path: number for number, (_, texts) in enumerate(stages) for path in texts}
+    now = {path: old for path, (old, _) in whole.items()}
+    edits = []
+    for number, (findings, texts) in enumerate(stages):
+        final = {path: new for path, (_, new) in whole.items() if last[path] == number}
+        reached = {path: new for path, new in {**texts, **final}.items() if path in whole}
+        changes = {path: (now[path], new) for path, new in reached.items()}
+        edits.append(
+            ClusterEdit(findings[0].cluster if findings else task, findings, changes, untested)
+        )
+        now |= reached
+    return edits
+
+
+def commits_of(edits: Iterable[ClusterEdit]) -> Iterator[Commit]:
+    """A cluster that was halved on its way in is one commit all the same."""
+    for cluster, group in groupby(edits, lambda edit: edit.cluster):
+        parts = list(group)
+        findings = [finding for part in parts for finding in part.findings]
+        message = message_for(cluster, findings, untested=any(part.untested for part in parts))
+        changes = joined(part.changes for part in parts)
+        if written := {path: (old, new) for path, (old, new) in changes.items() if new is not None}:
+            unused = (f.symbol for f in findings if rule_of(f.detector).unnecessary and f.symbol)
+            removed = tuple({name.rpartition(".")[2] for name in unused})
+            yield Commit(message, written, removed, tuple(findings))

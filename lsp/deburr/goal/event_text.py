@@ -1,0 +1,65 @@
+"""A run's events in words."""
+
+from deburr.core.wording import counted
+from deburr.goal.goal import (
+    AnyEvent,
+    Checking,
+    Committed,
+    HookStarted,
+    Judged,
+    Kept,
+    Notice,
+    Refused,
+    Result,
+    RolledBack,
+    TurnStarted,
+    Understood,
+)
+
+
+def first_line(text: str) -> str:
+    return text.strip().partition("\n")[0]
+
+
+def describe_event(event: AnyEvent) -> str:
+    """Empty for an event that only a program needs."""
+    match event:
+        case Understood():
+            return "\n".join(event.lines)
+        case TurnStarted():
+            left = f": {counted(event.remaining, 'finding')} left" if event.remaining else ""
+            return f"turn {event.turn}{left}"
+        case Checking():
+            return f"checking: {', '.join(event.commands)}"
+        case Kept():
+            what = (
+                f"fixed {counted(len(event.findings), 'finding')} in"
+                if event.findings
+                else "changed"
+            )
+            files = counted(len(event.files), "file")
+            return f"{what} {files} (untested)" if event.untested else f"{what} {files}"
+        case Refused():
+            return f"refused {len(event.findings) or 'the edit'}: {first_line(event.reason)}"
+        case RolledBack():
+            return f"rolled the turn back: {first_line(event.reason)}"
+        case HookStarted():
+            return event.status
+        case Judged():
+            return f"judge: {event.verdict}: {first_line(event.reason)}"
+        case Committed():
+            return f"committed {event.commit[:10]} {event.subject}"
+        case Notice():
+            return event.text
+        case Result():
+            return f"{event.outcome} · {event.reason}"
+    return ""
+
+
+def next_steps(result: Result) -> list[str]:
+    steps = []
+    if result.branch:
+        steps.append(f"The commits are on the branch {result.branch}.")
+    if result.run:
+        steps.append("`deburr undo` takes the edits back.")
+    return steps

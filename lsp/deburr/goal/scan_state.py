@@ -1,0 +1,102 @@
+"""What a run knows of the code as it stands: the last scan, and what can be done about it."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from deburr.core.finding import Finding, Status
+from deburr.fix.driver import find_again
+from deburr.fix.gates.scope import protected_globs
+from deburr.fix.obstacles import Obstacles
+from deburr.goal.backlog import Backlog, sort_backlog
+from deburr.goal.context import RunContext
+from deburr.goal.edits import state_of
+from deburr.ledger.score import score_of
+from deburr.linters.runner import run_linters
+from deburr.workspace.redaction import redacted
+
+# A short turn would spend most of its time on storing the ledger.
+_STORE_SECONDS = 5
+
+
+class ScanState:
+    def __init__(self, context: RunContext) -> None:
+        self._context, self._goal, self._loop_state = context, context.goal, context.loop_state
+        self.report, self._stored_at = context.tree.scan({}), time.monotonic()
+        self.protected = protected_globs(self.report.snapshot, self._goal.protect)
+        if self._loop_state.size is None:
+            self._loop_state.size = self.report.snapshot.live_lines()
+        self._update()
+
+    def rescan(self, *, store: bool = False) -> None:
+        blocked = self._loop_state.attempts.blocked(self.report.actionable)
+        store |= time.monotonic() > self._stored_at + _STORE_SECONDS
+        reasons = {finding: redacted(reason) for finding, reason in blocked.items()}
+        self.report = self._context.tree.scan(reasons, store=store)
+        if store:
+            self._stored_at = time.monotonic()
+        self._update()
+
+    def run_linters(self) -> None:
+        if self.snapshot.settings.linters and not self._goal.dry_run and self._goal.aims:
+            run_linters(self._context.root, self.snapshot, self._context.monitor, changed_only=True)
+            self.rescan()
+
+    @property
+    def linter_problem(self) -> str:
+        """A linter that gave no answer can't show that its findings are gone."""
+        asked = [aim.detectors or self._goal.detectors for aim in self._goal.aims]
+        for name, problem in self.snapshot.lint.problems.items():
+            wanted = any(not some or name in {d.partition(":")[0] for d in some} for some in asked)
+            if wanted and not self._goal.dry_run:
+                return f"the linter {name} {problem}"
+        return ""
+
+    def _update(self) -> None:
+        self.snapshot, self.state = self.report.snapshot, state_of(self.report.snapshot)
+        self.wanted = list(filter(self._goal.covers, self.report.findings))
+        self._loop_state.seen.update(finding.id for finding in self.wanted)
+
+    @property
+    def holds(self) -> bool:
+        """Whether the part of the goal that a scan decides is met."""
+        if self.wanted and self._goal.wants_clean:
+            return False
+        least = self._goal.min_score
+        return (
+            least is None or score_of(self.report.debt, self._loop_state.size or 0).strict >= least
+        )
+
+    @property
+    def resolved(self) -> set[str]:
+        left = {f.id for f in self.report.findings if f.status is not Status.RESOLVED}
+        return self._loop_state.seen - left
+
+    def find_again(self, findings: Sequence[Finding]) -> list[Finding]:
+        """Earlier fixes may have moved these findings, or taken them along."""
+        return find_again(findings, self.wanted)
+
+    def backlog(self) -> Backlog:
+        named = bool(self._goal.findings)
+        return sort_backlog(self.wanted, self.obstacle(), self._context.model_may_edit, named=named)
+
+    def obstacle(self) -> Callable[[Finding], str]:
+        """Says why a finding can't be tried, going by the editors' buffers as they are now."""
+        attempts, blocked = self._loop_state.attempts, self.report.ledger.plan.blocked
+
+        def given_up(finding: Finding) -> str:
+            if attempts.tried and attempts.spent(finding):
+                return attempts.last_refusal(finding)
+            if finding.id in blocked and finding.id not in self._goal.findings:
+                why = blocked[finding.id].partition("\n")[0]
+                return f"{why}; `deburr reopen {finding.id}` lets it be tried again"
+            return ""
+
+        staying = [
+            finding
+            for finding in self.report.findings
+            if finding.status is Status.WONTFIX or (finding.actionable and given_up(finding))
+        ]
+        in_scope, unsaved = self._goal.covers_file, self._context.unsaved()
+        obstacles = Obstacles(self.snapshot, self.protected, staying, in_scope, unsaved)
+        return cache(lambda finding: given_up(finding) or obstacles.of(finding))

@@ -1,0 +1,144 @@
+"""A goal's records in its run folder, through which other processes watch, cancel or resume it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+
+from deburr.core.errors import DeburrError
+from deburr.core.source import content_hash
+from deburr.goal.git.commits import Commit
+from deburr.goal.goal import Kept
+from deburr.goal.records import LoopState, RunMetrics, RunRecord
+from deburr.system.records import RecordFile, Signed
+from deburr.system.run_folder import RunFolder, new_run_id, workspace_runs
+from deburr.system.storage import replace_file, user_folder
+from deburr.workspace.redaction import redacted
+
+# A run that changed nothing is only history, and a loop by the clock makes many.
+_MAX_EMPTY_RUNS = 50
+# Whoever asks whether a run is alive holds its lock for a moment.
+_LOCK_PATIENCE_SECONDS = 2
+
+Content = TypeVar("Content")
+
+
+class GoalStore:
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder = folder
+        self.path = folder.path
+        self.id = folder.id
+        self.branch = f"deburr/{self.id[:15]}-{self.id[-6:]}"
+        self._cancel = self.path / "cancel"
+
+    @staticmethod
+    def create(root: Path, *, worktree: bool) -> "GoalStore":
+        empty = [old for old in goal_stores(root) if old.is_empty and not old.is_live]
+        for old in empty[:-_MAX_EMPTY_RUNS]:
+            old.folder.delete()
+        if worktree:
+            folder = RunFolder(_worktree_runs(root) / new_run_id())
+            folder.path.mkdir(parents=True, exist_ok=True)
+        else:
+            folder = RunFolder.in_workspace(root, new_run_id())
+            folder.create_in(root)
+        return GoalStore(folder)
+
+    @property
+    def is_empty(self) -> bool:
+        own = {"run.json", "meter.json", "live.lock", "cancel", "evidence.md", "tree"}
+        return {file.name for file in self.path.glob("*")} <= own
+
+    @contextmanager
+    def live(self) -> Iterator[None]:
+        """The system frees the lock when its process dies, which is how a crash shows."""
+        try:
+            held = FileLock(self.path / "live.lock").acquire(_LOCK_PATIENCE_SECONDS)
+        except Timeout as error:
+            raise DeburrError(f"the run {self.id} is still going") from error
+        with held:
+            self._cancel.unlink(missing_ok=True)
+            yield
+
+    @property
+    def is_live(self) -> bool:
+        with suppress(Timeout), FileLock(self.path / "live.lock", timeout=0.05):
+            return False
+        return True
+
+    def cancel(self) -> None:
+        self._cancel.touch()
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self._cancel.exists()
+
+    def record(self) -> RunRecord | None:
+        return self._file("run.json", RunRecord).read_or_set_aside()
+
+    def metrics(self) -> RunMetrics:
+        return self._file("meter.json", RunMetrics).read_or_set_aside() or RunMetrics()
+
+    def save_record(self, record: RunRecord) -> None:
+        self._file("run.json", RunRecord).write(record)
+
+    def save_metrics(self, metrics: RunMetrics) -> None:
+        self._file("meter.json", RunMetrics).write(metrics)
+
+    def save_evidence(self, text: str) -> None:
+        replace_file(self.path / "evidence.md", redacted(text).encode(), 0o600)
+
+    def add_diff(self, number: int, kept: Kept) -> None:
+        (self.path / "kept").mkdir(exist_ok=True)
+        self._file(f"kept/{number:06}.json", Kept).write(kept)
+
+    def diffs(self) -> Iterator[Kept]:
+        return iter(self._read_all("kept", Kept).values())
+
+    def add_commit(self, turn: int, number: int, commit: Commit) -> None:
+        (self.path / "commits").mkdir(exist_ok=True)
+        self._file(f"commits/{turn:06}-{number:06}.json", Commit).write(commit)
+
+    @property
+    def has_waiting_commits(self) -> bool:
+        return any(self.path.glob("commits/*.json"))
+
+    def waiting_commits(self) -> dict[Path, Commit]:
+        """By the file of each, which is to be deleted once the commit is made or given up."""
+        return self._read_all("commits", Commit)
+
+    def forget_after(self, loop_state: LoopState) -> None:
+        """Drops what a turn had stored before it was taken back."""
+        for name, last in (("kept", loop_state.diffs), ("commits", loop_state.turns)):
+            for file in self.path.glob(f"{name}/*.json"):
+                if file.name[:6] > f"{last:06}":
+                    file.unlink()
+
+    def _read_all(self, subfolder: str, kind: type[Content]) -> dict[Path, Content]:
+        records = {}
+        for path in sorted(self.path.glob(f"{subfolder}/*.json")):
+            if record := self._file(f"{subfolder}/{path.name}", kind).read_or_set_aside():
+                records[path] = record
+        return records
+
+    def _file(self, name: str, kind: type[Content]) -> RecordFile[Content]:
+        """Signed, since a resumed run executes the commands that its record names."""
+        return RecordFile(self.path / name, kind, Signed(self._sign))
+
+    def _sign(self, content: object) -> str:
+        # A worktree run's folder is outside the repository, and needs no signature.
+        return self.folder.sign(content) if self.path.parent.name == "runs" else ""
+
+
+def goal_stores(root: Path) -> list[GoalStore]:
+    """Oldest first. A record that came with the repository could name any command to resume."""
+    folders = [*workspace_runs(root), *map(RunFolder, _worktree_runs(root).glob("*"))]
+    goals = (GoalStore(folder) for folder in folders if (folder.path / "run.json").is_file())
+    return sorted(goals, key=lambda store: store.id)
+
+
+def _worktree_runs(root: Path) -> Path:
+    """A run in a worktree writes nothing to the user's tree, not even its record."""
+    return user_folder("worktrees") / content_hash(ascii(str(root)).encode())[:16]
