@@ -37,7 +37,7 @@ function M.apply_edit(_, params, context)
   for _, change in ipairs(params.edit.documentChanges) do
     if change.textDocument then
       if is_stale(change.textDocument) then
-        return { applied = false, failureReason = 'You have typed since it was made.' }
+        return { applied = false, failureReason = 'The buffer has changed since the fix was made.' }
       end
       fit_to_empty_file(change)
       uris[#uris + 1] = change.textDocument.uri

@@ -29,7 +29,7 @@ local function open_diff(params)
   vim.bo[bufnr].modifiable = false
   vim.bo[bufnr].bufhidden = 'wipe'
   vim.b[bufnr].deburr_asks = params.ask
-  -- It takes the cursor from nobody who is typing, or is about to answer another preview.
+  -- Don't take focus while the user is typing, or is about to answer another preview.
   local enter = vim.api.nvim_get_mode().mode == 'n' and not vim.b.deburr_asks
   local window = vim.api.nvim_open_win(bufnr, enter, { split = 'below', win = -1 })
   local keys = params.ask and '<CR> applies, q discards' or 'q closes'

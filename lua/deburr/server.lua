@@ -1,4 +1,4 @@
--- The way to the server of the current buffer's project.
+-- Sends commands to the server of the current buffer's project.
 local M = {}
 
 --- From a buffer that has none, such as the quickfix list, the one for the current folder.

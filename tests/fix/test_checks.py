@@ -251,7 +251,7 @@ def test_a_project_has_its_own_check_and_formatter(project):
 
 def test_the_config_gives_no_untrusted_formatter_and_no_outside_folder(project):
     assert not Checks.configured(project.root, Settings(formatter="x"), ["true"]).formatter
-    with pytest.raises(DeburrError, match="no folder of the workspace"):
+    with pytest.raises(DeburrError, match="not a folder in the workspace"):
         Checks.configured(project.root, Settings(project_checks=(ProjectChecks(".."),)))
 
 

@@ -148,5 +148,5 @@ def test_a_record_that_a_pull_has_altered_is_not_believed(project, file, caplog)
     pending = written(project, {"a.py": without(1)}).folder.path / "pending.json"
     pending.write_text(pending.read_text().replace("a.py", "b.py"))
     recover(project.root)
-    assert "not as deburr wrote it" in caplog.text
+    assert "modified after deburr wrote it" in caplog.text
     assert project.files()["b.py"] == without(1)

@@ -103,7 +103,10 @@ def renaming(*, test='    assert Cart().add_item("fig") == ["fig"]'):
 def test_a_rename_reaches_the_tests_and_may_change_nothing_else_there(fix):
     assert fix(RENAME, "naming", renaming()).touched == ["cart.py", "main.py", "tests/test_cart.py"]
     for test, reason in [
-        ('    assert Cart().addItem("fig") == ["fig"]', "`addItem` is gone, and tests/test_cart"),
+        (
+            '    assert Cart().addItem("fig") == ["fig"]',
+            "`addItem` was removed, but tests/test_cart",
+        ),
         ('    assert Cart().add_item("fig")', "changes a test"),
         ('    assert Cart().add_item("fig") == ["fig"] or 1', "changes a test"),
     ]:
@@ -165,7 +168,7 @@ def test_an_import_that_a_fix_leaves_unused_goes_with_it(fix):
         (edit("main.py", "[...]\n    if a:", ""), "must quote its first and last line"),
         (Reply("EDIT main.py\n```\n    if a:\n```\n"), "has 1 fenced blocks, and needs 2"),
         (edit("main.py", 'if __name__ == "__main__":', "if True:"), "scope: .*main.py:12"),
-        (code(UNTANGLED.replace("top", "<withheld-7>")), "stands for nothing"),
+        (code(UNTANGLED.replace("top", "<withheld-7>")), "not a known placeholder"),
     ],
 )
 def test_a_faulty_edit_is_told_what_is_wrong(fix, reply, reason):

@@ -44,7 +44,7 @@ def test_a_cancelled_run_can_go_on(project):
 
 
 def test_one_writing_run_for_each_tree(project, monkeypatch):
-    monkeypatch.setattr("deburr.goal.start.WRITER_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("deburr.goal.start.LOCK_WAIT_SECONDS", 0)
     others = []
     run(project.write(TWO_IMPORTS), lambda event: others.append(run(project).outcome))
     assert set(others) == {"blocked"}

@@ -127,7 +127,7 @@ def in_a_terminal(project, *arguments):
 def test_a_terminal_gets_colour_frames_and_a_bar_and_a_pipe_loads_no_rich(project):
     program = (
         "import sys, deburr.cli.terminal as terminal; from deburr.cli.main import main;"
-        "terminal._PATIENCE_SECONDS = 0; main(['scan']); print('rich' in sys.modules)"
+        "terminal._BAR_DELAY_SECONDS = 0; main(['scan']); print('rich' in sys.modules)"
     )
     project.write("import os  # [bold]\x1b[2J\nprint()\n")
     shown = in_a_terminal(project, program)

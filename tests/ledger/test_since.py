@@ -168,7 +168,7 @@ def test_a_ref_that_is_missing_is_named(project):
     git(project, "init")
     assert sorted(since(project)) == ["os", "route"]
     for ref in ("nowhere", "--output=written", "", "HEAD:main.py"):
-        assert "git knows no commit" in command(commit(project), "gate", f"--since={ref}", status=2)
+        assert "git has no commit" in command(commit(project), "gate", f"--since={ref}", status=2)
 
 
 def set_traps(project, sprung):

@@ -89,7 +89,7 @@ def test_a_file_that_is_asked_for_can_be_read_and_not_changed(model, ask):
 
 
 def test_an_excluded_file_is_never_read(model, ask):
-    with pytest.raises(RefusedError, match="no more to be had"):
+    with pytest.raises(RefusedError, match="no more are available"):
         ask(SHOP, "complexity", Reply("READ shop/audit.py"), exclude=("audit.py",))
     assert len(model.requests) == 1
 

@@ -41,7 +41,9 @@ def test_an_overflow_blocks_only_its_own_finding(project, model):
     too_long, mend = Reply("prompt is too long", status=400), untangler(["small"])
     model.replies = [lambda prompt: too_long if "`large`" in prompt else mend(prompt)]
     ran = run(project, checks=("python -S main.py",))
-    assert ran.result.resolved == 1 and "1 blocked (`large`: the code is too long" in ran.reason
+    assert (
+        ran.result.resolved == 1 and "1 blocked (`large`: the code alone is too long" in ran.reason
+    )
 
 
 def test_with_no_check_the_model_works_only_if_allowed(project, model):

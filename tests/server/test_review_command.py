@@ -40,7 +40,7 @@ async def test_a_review_sends_one_file_and_its_remark_becomes_a_diagnostic(proje
 async def test_a_review_says_what_stands_in_its_way(project, model, monkeypatch):
     model.replies = [Reply(status=401)]
     async with embedded_editor(project.write(CARTS)) as editor:
-        assert "takes a source file" in (await review(editor, "notes.txt"))["error"]
+        assert "only a source file" in (await review(editor, "notes.txt"))["error"]
         editor.open("carts.py")
         assert (await review(editor, "carts.py"))["blocked"]
         assert "ANTHROPIC_API_KEY" in editor.messages[-1]

@@ -11,9 +11,9 @@ import type { Previews } from "./previews";
 import type { Changes } from "./protocol";
 
 const BUTTONS = [
-  // The server knows only of its environment.
+  // The server's message suggests a variable, but here the key goes in secret storage.
   { about: /ANTHROPIC_API_KEY/, title: "Set API key", command: "deburr.setKey" },
-  // How a goal's words were read. Without a button, a notification is cut to one line.
+  // How a goal's condition was parsed. Without a button, a notification is cut to one line.
   { about: /^deburr: goal: /, title: "Cancel goal", command: "deburr.cancelGoal" },
 ];
 

@@ -15,7 +15,7 @@ const PASSED_ON = "fixCluster fixFinding removeFiles explain wontfix ignoreHere"
 
 let running: Server | undefined;
 
-/** A view's title bar passes its focused row, which is no argument for the server. */
+/** A view's title bar passes its focused row, which must not reach the server. */
 function isGoal(given: unknown): given is object {
   return typeof given === "object" && given !== null && !("target" in given);
 }

@@ -33,7 +33,7 @@ async function askForGoal(title: string): Promise<Goal | undefined> {
   }
   const condition = await vscode.window.showInputBox({
     title,
-    prompt: "What must hold at the end?",
+    prompt: "What must be true when the goal ends?",
     placeHolder: "no dead code in src/, and stop after 10 turns",
     ignoreFocusOut: true,
   });

@@ -1,4 +1,4 @@
-// Finds programs. Until a workspace is trusted, none of its files is one.
+// Finds programs. No file of an untrusted workspace is ever chosen.
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, resolve, sep } from "node:path";

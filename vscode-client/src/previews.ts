@@ -32,7 +32,7 @@ export class Previews implements vscode.TextDocumentContentProvider {
   private count = 0;
   private shown = 0;
   private lastTyped = 0;
-  /** What settles each open question, by the label of its tab. No two tabs share one. */
+  /** The callback that answers each open preview, by its tab's unique label. */
   private readonly questions = new Map<string, (apply: boolean) => void>();
 
   register(): vscode.Disposable[] {
@@ -57,7 +57,7 @@ export class Previews implements vscode.TextDocumentContentProvider {
     this.questions.forEach((settle) => settle(false));
   }
 
-  /** A diff takes the keyboard, and would swallow the keys of someone who is typing. */
+  /** A diff takes focus, and would swallow the keystrokes of someone who is typing. */
   private async pause(): Promise<void> {
     while (Date.now() < this.lastTyped + PAUSE_MILLISECONDS) {
       await setTimeout(PAUSE_MILLISECONDS / 10);
@@ -99,7 +99,7 @@ export class Previews implements vscode.TextDocumentContentProvider {
     const pressed = new Promise<boolean>((resolve) => this.questions.set(label, resolve));
     const answered = Promise.race([pressed, closed]);
     this.showButtons();
-    // Of all notifications, only one of progress can be taken away again.
+    // A progress notification is the only kind that can be dismissed from code.
     const links = [link("Apply", "deburr.applyFix", label), link("Discard", "deburr.discardFix", label)];
     const title = `${label}: ${links.join(" · ")}`;
     const apply = await vscode.window.withProgress(
@@ -111,7 +111,7 @@ export class Previews implements vscode.TextDocumentContentProvider {
     return apply;
   }
 
-  /** A link names its question. The editor's buttons and the palette mean the one in view. */
+  /** A link names its preview. The editor's buttons and the palette act on the visible one. */
   private answer(which: unknown, apply: boolean): void {
     const label = typeof which === "string" ? which : this.inView();
     this.questions.get(label ?? "")?.(apply);

@@ -1,4 +1,4 @@
-// Starts and restarts the server, and is the rest of the extension's way to it.
+// Starts and restarts the server. The rest of the extension calls it through this module.
 import * as vscode from "vscode";
 import { type LanguageClient, State } from "vscode-languageclient/node";
 import { createClient, preferences } from "./client";
@@ -101,7 +101,7 @@ export class Server {
   private async offerRemedy(): Promise<void> {
     const configured = configuredServer();
     const choice = await (configured
-      ? vscode.window.showErrorMessage(`${SERVER_PATH} names no program.`, "Open settings")
+      ? vscode.window.showErrorMessage(`${SERVER_PATH} does not point to an executable.`, "Open settings")
       : vscode.window.showErrorMessage(
           "deburr needs its server. Install it with pip, into this extension's own storage?",
           "Install",

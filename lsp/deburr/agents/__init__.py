@@ -1,1 +1,1 @@
-"""Watches the work of a coding agent, through its hooks."""
+"""The Claude Code hook, which reports the findings that a coding agent introduces."""

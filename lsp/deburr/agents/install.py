@@ -1,4 +1,4 @@
-"""Puts deburr's entries into Claude Code's settings, and takes them out. All else stays."""
+"""Adds deburr's hooks to Claude Code's settings, or removes them. Other settings are kept."""
 
 import json
 import re

@@ -20,10 +20,10 @@ from deburr.workspace.snapshot import Snapshot
 
 class Edited(NamedTuple):
     path: str
-    # Whether the agent's tool has told what the file held, and that text. None is no file.
+    # Whether the tool call reveals the file's earlier text, and that text. None means no file.
     knows_earlier: bool = False
     earlier: bytes | None = None
-    # The tool wrote all of it.
+    # The tool rewrote the whole file.
     is_whole: bool = False
 
 
@@ -44,14 +44,14 @@ def imported_names(snapshot: Snapshot) -> dict[str, list[str]]:
 
 
 def new_in_file(root: Path, path: str, past: FileBefore, edited: set[str]) -> list[Finding]:
-    """What the edited file shows by itself. The rest waits for the agent to stop."""
+    """The new findings that the edited file shows by itself. The rest are reported at `Stop`."""
     module = PurePosixPath(path).stem
     others = [_words(read_if_there(root / other)) for other in edited - {path}]
 
     def is_sure(finding: Finding) -> bool:
         if finding.detector != "unused-import":
             return not DETECTORS[finding.detector].needs_graph
-        # Only the agent's own edits can have come to rely on a name that is new to this file.
+        # If the import is new, only files that the agent has edited can rely on it.
         needed = {module, *words_in(finding.symbol)}
         return finding.symbol not in past.imported and not any(needed <= some for some in others)
 
@@ -62,14 +62,15 @@ def new_in_file(root: Path, path: str, past: FileBefore, edited: set[str]) -> li
 def new_among(findings: Sequence[Finding], known: Sequence[Finding]) -> list[Finding]:
     """A finding that has only moved, even to another file, is not new."""
     named = identify(findings, known, lambda *_: False)
-    ids, left = {finding.id for finding in known}, {finding.id for finding in named}
+    ids = {finding.id for finding in known}
+    left = {finding.id for finding in named}
     vanished = Counter(_code(old) for old in known if old.id not in left)
-    news = []
+    introduced = []
     for finding in (finding for finding in named if finding.id not in ids):
         vanished[_code(finding)] -= 1
         if vanished[_code(finding)] < 0:
-            news.append(finding)
-    return news
+            introduced.append(finding)
+    return introduced
 
 
 def _code(finding: Finding) -> tuple[str, str, str]:
@@ -77,7 +78,7 @@ def _code(finding: Finding) -> tuple[str, str, str]:
 
 
 def undeclined(root: Path, findings: Iterable[Finding]) -> list[Finding]:
-    """A person's decision excuses the agent. An ignore comment of its own does not."""
+    """Drops the findings with a `wontfix` decision. The agent's own ignore comments don't count."""
     declined = {(d.detector, d.path, d.symbol) for d in read_decisions(root).wontfix}
     return [finding for finding in findings if finding.subject not in declined]
 

@@ -25,17 +25,17 @@ class HookCall(Struct):
     session_id: str = ""
     tool_name: str = ""
     tool_input: _ToolInput = field(default_factory=_ToolInput)
-    # Each tool has its own.
+    # Its shape depends on the tool.
     tool_response: object = None
 
     def earlier_text(self, file: Path) -> tuple[bool, bytes | None]:
-        """Whether the call tells what the file held before it, and that. None is no file."""
+        """Whether the file's text before this call is known, and that text. None means no file."""
         response = self.tool_response if isinstance(self.tool_response, dict) else {}
         if response.get("type") == "create":
             return True, None
         if isinstance(original := response.get("originalFile"), str):
             return True, original.encode()
-        # The tools write line feeds as the file has them.
+        # The tool's strings use LF, even if the file has CRLF.
         text = (read_if_there(file) or b"").replace(b"\r\n", b"\n")
         for edit in reversed(self.tool_input.edits or [self.tool_input]):
             old, new = edit.old_string, edit.new_string

@@ -1,4 +1,4 @@
-"""What is remembered of an agent's session from one hook to the next, outside the repository."""
+"""The state of an agent's session between hook calls. It is stored outside the repository."""
 
 import time
 from collections.abc import Iterator
@@ -17,22 +17,23 @@ _KEPT_SECONDS = 7 * 24 * 3600
 
 
 class AgentSession(Stored):
-    # The findings that are not the agent's doing. None until a whole scan has told.
+    # The findings that the agent did not cause. None until the first full scan.
     inherited: list[Finding] | None = None
-    # Files that could not be analysed then, and so may have had any finding.
+    # Files that could not be analysed at that scan, whose earlier findings are unknown.
     unparsed: list[str] = field(default_factory=list)
-    # In a large workspace, the names that each file imported then.
+    # For a large workspace: the names that each file imported at that scan.
     imported: dict[str, list[str]] = field(default_factory=dict)
-    # Until then, the text of each file before the agent's first edit. None is no file.
+    # Before that scan: each file's text before the agent's first edit. None means no file.
     originals: dict[str, bytes | None] = field(default_factory=dict)
-    # The agent's own, and a digest of the workspace, both as of the last whole scan.
+    # The agent's unfixed findings and a digest of the workspace, both as of the last full scan.
     owed: list[Finding] = field(default_factory=list)
     scanned: str = ""
-    # When its turn began, the files that it has edited since, and whether it may have edited any.
+    # When the turn began, the files edited since, and whether a shell command may have edited
+    # others.
     began_ns: int = 0
     edited: set[str] = field(default_factory=set)
     used_shell: bool = False
-    # The ids of the findings that it has heard of, and how often it was kept from stopping.
+    # The ids of the findings already reported, and how often the agent was kept from stopping.
     told: set[str] = field(default_factory=set)
     blocks: int = 0
     is_large: bool | None = None

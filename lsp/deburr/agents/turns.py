@@ -1,4 +1,4 @@
-"""Which findings an agent's work has introduced."""
+"""Tracks which findings an agent introduces during its turn."""
 
 import time
 from collections.abc import Sequence
@@ -34,23 +34,27 @@ LARGE_BYTES = 1_000_000
 
 
 def begin_turn(root: Path, session: AgentSession) -> None:
-    """What has changed since the agent last worked is the user's doing."""
+    """Attributes everything that changed since the agent's last turn to the user."""
     # An interrupted turn has edits that no whole scan has seen.
     if session.edited or session.used_shell:
         _scan(root, session)
-    stamps, began = discover(root), time.time_ns()
+    stamps = discover(root)
+    began = time.time_ns()
     if _digest(stamps) != session.scanned:
         snapshot = Disk(root, read_settings(root)).refresh()
         _inherit(session, snapshot)
         session.inherited = new_among(shown(snapshot), session.owed)
         session.owed = new_among(shown(snapshot), session.inherited)
         session.scanned = _digest(stamps)
-    session.began_ns, session.edited, session.used_shell, session.blocks = began, set(), False, 0
+    session.began_ns = began
+    session.edited = set()
+    session.used_shell = False
+    session.blocks = 0
     session.is_large = _is_large(stamps)
 
 
 def after_edit(root: Path, session: AgentSession, edit: Edited) -> list[Finding]:
-    """The findings of which the agent has not heard yet."""
+    """The new findings that have not been reported to the agent yet."""
     if is_ignored(root, root / edit.path):
         return []
     if session.inherited is None and edit.knows_earlier and edit.path not in session.edited:
@@ -63,9 +67,9 @@ def after_edit(root: Path, session: AgentSession, edit: Edited) -> list[Finding]
     else:
         past = _past_of(root, session, edit.path)
         found = new_in_file(root, edit.path, past, session.edited) if past else []
-    news = [finding for finding in found if finding.id not in session.told]
-    session.told.update(finding.id for finding in news)
-    return news
+    introduced = [finding for finding in found if finding.id not in session.told]
+    session.told.update(finding.id for finding in introduced)
+    return introduced
 
 
 def _past_of(root: Path, session: AgentSession, path: str) -> FileBefore | None:
@@ -84,14 +88,17 @@ def _past_of(root: Path, session: AgentSession, path: str) -> FileBefore | None:
 
 
 def at_stop(root: Path, session: AgentSession) -> tuple[list[Finding], bool]:
-    """What the agent still owes, and whether that keeps it from stopping."""
+    """The agent's unfixed findings, and whether they should keep it from stopping."""
     owed = _scan(root, session)
     if owed and session.blocks < MOST_BLOCKS:
         session.blocks += 1
         return owed, True
     session.inherited = [*(session.inherited or []), *owed]
-    session.owed, session.blocks, session.told = [], 0, set()
-    session.edited, session.used_shell = set(), False
+    session.owed = []
+    session.blocks = 0
+    session.told = set()
+    session.edited = set()
+    session.used_shell = False
     return owed, False
 
 
@@ -102,24 +109,29 @@ def _scan(root: Path, session: AgentSession, written: Sequence[str] = ()) -> lis
     snapshot = Disk(root, read_settings(root)).refresh()
     if session.inherited is None:
         _inherit_late(root, session, snapshot, written)
-    news = new_among(shown(snapshot), session.inherited or [])
-    news = [finding for finding in news if finding.file not in session.unparsed]
+    introduced = new_among(shown(snapshot), session.inherited or [])
+    introduced = [finding for finding in introduced if finding.file not in session.unparsed]
     if session.edited and not session.used_shell:
         # A file that changed, and not by one of the agent's tools, was saved by someone else.
         changed = {
             path for path, stamp in stamps.items() if stamp.changed_ns > session.began_ns > 0
         }
         theirs = changed - session.edited - {finding.file for finding in session.owed}
-        session.inherited = [*(session.inherited or []), *(f for f in news if f.file in theirs)]
-        news = [finding for finding in news if finding.file not in theirs]
-    # A syntax error hides findings, and mends none.
+        session.inherited = [
+            *(session.inherited or []),
+            *(f for f in introduced if f.file in theirs),
+        ]
+        introduced = [finding for finding in introduced if finding.file not in theirs]
+    # A syntax error hides findings without fixing them.
     hidden = [f for f in session.owed if f.file in stamps and snapshot.facts[f.file].problem]
-    session.owed, session.scanned = news + hidden, _digest(stamps)
+    session.owed = introduced + hidden
+    session.scanned = _digest(stamps)
     return undeclined(root, session.owed)
 
 
 def _inherit(session: AgentSession, snapshot: Snapshot) -> None:
-    session.inherited, session.originals = shown(snapshot), {}
+    session.inherited = shown(snapshot)
+    session.originals = {}
     session.unparsed = [path for path, facts in snapshot.facts.items() if facts.problem]
     session.imported = imported_names(snapshot)
 
@@ -127,7 +139,7 @@ def _inherit(session: AgentSession, snapshot: Snapshot) -> None:
 def _inherit_late(
     root: Path, session: AgentSession, snapshot: Snapshot, written: Sequence[str]
 ) -> None:
-    """No hook ran before the agent began. Its tools tell the past, or else the ledger or git."""
+    """If no hook ran before the turn, rebuilds that state from tool calls, the ledger or git."""
     changes = {path: content_of(path, text) for path, text in session.originals.items()}
     state = root / ".deburr/state.json"
     by_ledger = not changes and state.is_file()

@@ -1,1 +1,1 @@
-"""Arguments and rendering."""
+"""The command line: argument parsing and output."""

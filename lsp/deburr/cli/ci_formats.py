@@ -20,7 +20,10 @@ _Object = dict[str, object]
 
 
 def _prefix(root: Path) -> str:
-    """Both formats are read against the whole repository, of which a workspace may be a part."""
+    """The workspace's path inside its repository.
+
+    Both formats need paths from the repository's top.
+    """
     top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
     return "".join(f"{step}/" for step in root.relative_to(top).parts)
 
@@ -54,7 +57,7 @@ def _rule(name: str) -> _Object:
 
 
 def _fingerprints(report: Report) -> dict[str, str]:
-    """By id. They need no ledger, so every clone gives the same."""
+    """A fingerprint for each finding id. It needs no ledger, so it is the same in every clone."""
     seen: Counter[object] = Counter()
     fingerprints = {}
     present = (f for f in report.findings if f.status is not Status.RESOLVED)
@@ -89,10 +92,11 @@ def _result(report: Report, prefix: str, finding: Finding) -> _Object:
 
 
 def sarif(root: Path, report: Report, findings: Sequence[Finding]) -> str:
-    """It holds no code, so it can give no secret away."""
+    """The output contains no source code, so it can't leak a secret."""
     present = [finding for finding in findings if finding.status is not Status.RESOLVED]
     rules = {name: at for at, name in enumerate(sorted({f.detector for f in present}))}
-    prefix, fingerprints = _prefix(root), _fingerprints(report)
+    prefix = _prefix(root)
+    fingerprints = _fingerprints(report)
     results = [
         _result(report, prefix, finding)
         | {"ruleIndex": rules[finding.detector]}
@@ -120,7 +124,8 @@ def _escaped(text: str, also: str = "") -> str:
 
 
 def annotations(root: Path, findings: Sequence[Finding], level: str = "") -> list[str]:
-    prefix, lines = _prefix(root), []
+    prefix = _prefix(root)
+    lines = []
     for finding in findings:
         fields = {"file": prefix + finding.file, "line": finding.line, "endLine": finding.end_line}
         if finding.line == finding.end_line:

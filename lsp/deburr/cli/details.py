@@ -41,7 +41,7 @@ def print_cluster(
 
 
 def _shared_narrative(cluster: Cluster) -> Narrative:
-    """What holds for every member."""
+    """The narrative that applies to every finding of the cluster."""
     if len(cluster.findings) == 1:
         return narrative_of(cluster.findings[0])
     rule = rule_of(cluster.findings[0].detector)
@@ -59,7 +59,8 @@ def _target(cluster: Cluster) -> str:
 
 
 def _rows(report: Report, cluster: Cluster, *, in_full: bool) -> Iterator[Row]:
-    excerpts, narrative = Excerpts(report.snapshot), _shared_narrative(cluster)
+    excerpts = Excerpts(report.snapshot)
+    narrative = _shared_narrative(cluster)
     yield from (cluster_row(report, cluster), "")
     for number, finding in enumerate(cluster.findings):
         yield finding_row(finding)
@@ -99,7 +100,8 @@ def _json(report: Report, cluster: Cluster) -> str:
 
 
 def _prompt(report: Report, cluster: Cluster) -> Iterator[Row]:
-    excerpts, narrative = Excerpts(report.snapshot), _shared_narrative(cluster)
+    excerpts = Excerpts(report.snapshot)
+    narrative = _shared_narrative(cluster)
     yield f"Fix {counted(len(cluster.findings), 'finding')} of deburr: {cluster.title}."
     yield from ("", f"Why it matters: {narrative.why}", f"How to fix it: {narrative.how}")
     for number, finding in enumerate(cluster.findings):

@@ -71,12 +71,12 @@ def add_timing_arguments(parser: ArgumentParser, summary: str) -> None:
 
 
 def take_timing(arguments: Namespace, by_option: str | None) -> str:
-    """Splits the words into a timing, which it returns, and `arguments.condition`."""
+    """Returns the interval in the words, and stores the rest in `arguments.condition`."""
     words: list[str] = arguments.words
     timing = by_option or ""
     if words and is_timing(words[0]):
         if by_option:
-            raise DeburrError(f"{words[0]} and {by_option} both say when; give one")
+            raise DeburrError(f"{words[0]} and {by_option} both set the schedule; give only one")
         timing, *words = words
     arguments.condition = " ".join(words)
     return timing

@@ -14,14 +14,14 @@ from deburr.core.errors import DeburrError
 
 
 class _PlainLog(logging.Formatter):
-    """A message may hold a file's name."""
+    """Escapes control characters, since a message may contain a file name."""
 
     def format(self, record: logging.LogRecord) -> str:
         return printable_lines(super().format(record))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Facts are many small objects with no cycles, which the collector would visit in vain.
+    # A scan allocates millions of acyclic objects, so frequent collection would be wasted.
     gc.set_threshold(100_000, 50, 100)
     handler = logging.StreamHandler()
     handler.setFormatter(_PlainLog("deburr: %(message)s"))
@@ -33,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = arguments.function(arguments)
         return status
     except BrokenPipeError:
-        # Whoever read the output has left, as `head` does.
+        # The reader has closed the pipe, as `head` does.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return ExitStatus.OK
     except (DeburrError, OSError) as error:

@@ -20,7 +20,7 @@ Every command works on the workspace around the current folder, or around `-C DI
 | 3 | blocked until you act, for example by trusting a command |
 | 130 | cancelled |
 """
-_GUIDES = {
+_CONFIG_FILES = {
     "Find": "[Findings](findings.md), [Detectors](detectors.md) and [Dead code](dead-code.md)",
     "Fix": "[Fixing](fixing.md) and [Goals](goals.md)",
     "Track": "[Tracking](tracking.md)",
@@ -32,7 +32,7 @@ _GUIDES = {
 def reference() -> str:
     sections = [_INTRODUCTION, _index()]
     for title, commands in GROUPS.items():
-        sections.append(f"## {title}\n\nSee also {_GUIDES[title]}.\n")
+        sections.append(f"## {title}\n\nSee also {_CONFIG_FILES[title]}.\n")
         sections += map(_section, commands)
     return "\n".join(sections)
 

@@ -16,7 +16,7 @@ from deburr.ledger.rules import rule_of
 from deburr.workspace.excerpts import Excerpts, Line
 from deburr.workspace.report import Report
 
-FIXERS = {Fix.MECHANICAL: "mechanical", Fix.MODEL: "for a model", Fix.MANUAL: "for a person"}
+FIXERS = {Fix.MECHANICAL: "mechanical", Fix.MODEL: "for a model", Fix.MANUAL: "manual"}
 
 _MEMBERS_IN_BRIEF = 4
 _TAB = "    "
@@ -41,7 +41,7 @@ def scan_json(report: Report, findings: Sequence[Finding]) -> str:
 def scan_rows(
     report: Report, findings: Sequence[Finding], limit: int, *, frames: bool
 ) -> Iterator[Row]:
-    """With a `limit`, only so many clusters of each concern, and a few findings of each."""
+    """A `limit` caps the clusters in each section, and shortens each cluster."""
     excerpts = Excerpts(report.snapshot)
     ranked = by_concern(clusters(findings), report.removable_lines)
     sections = {concern: [c for c in ranked if c.concern is concern] for concern in Concern}

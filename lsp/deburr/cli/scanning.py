@@ -15,7 +15,7 @@ from deburr.workspace.report import Report
 
 
 def workspace_path(root: Path, folder: Path, given: str) -> str | None:
-    """A path counts from the current folder or, as `deburr scan` prints it, from the root."""
+    """Resolves a file from the current folder or, as `deburr scan` prints it, from the root."""
     for file in (folder / given, root / given):
         if os.path.isfile(file) and (found := file.parent.resolve() / file.name).is_relative_to(
             root
@@ -25,7 +25,7 @@ def workspace_path(root: Path, folder: Path, given: str) -> str | None:
 
 
 def workspace_prefix(root: Path, folder: Path, given: str) -> str:
-    """A file or a folder with a slash after it, or "" for the root."""
+    """The path from the root with a trailing slash, or "" for the root itself."""
     for path in (folder / given, root / given):
         if os.path.exists(path):
             if not path.resolve().is_relative_to(root):
@@ -36,7 +36,7 @@ def workspace_prefix(root: Path, folder: Path, given: str) -> str:
 
 @contextmanager
 def opened(arguments: Namespace) -> Iterator[Disk]:
-    """With a progress bar for what is done inside."""
+    """Opens the workspace, and shows a progress bar during the block."""
     use_cache = not getattr(arguments, "no_cache", False)
     with progress_bar():
         yield open_disk(find_root(arguments.folder), use_cache=use_cache)

@@ -12,7 +12,7 @@ from deburr.system.progress import WATCHER
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-# Text, or text with a style of rich's. It is never read as markup.
+# Text, or text with a rich style. It is never parsed as markup.
 Segment = str | tuple[str, str]
 Row = str | Sequence[Segment]
 
@@ -20,7 +20,7 @@ DIM, BOLD, GOOD, BAD, PLACE = "dim", "bold", "bold green", "bold red", "cyan"
 TIER_STYLES = {1: "bold green", 2: "bold blue", 3: "bold yellow", 4: "bold magenta"}
 
 # Work that ends sooner gets no bar.
-_PATIENCE_SECONDS = 0.3
+_BAR_DELAY_SECONDS = 0.3
 
 
 def is_terminal() -> bool:
@@ -49,7 +49,8 @@ def show(rows: Iterable[Row]) -> None:
 
 class _Bar:
     def __init__(self, stack: ExitStack) -> None:
-        self._stack, self._due = stack, time.monotonic() + _PATIENCE_SECONDS
+        self._stack = stack
+        self._due = time.monotonic() + _BAR_DELAY_SECONDS
         self._bar: Progress | None = None
 
     def __call__(self, name: str, done: int, total: int) -> None:
@@ -83,7 +84,7 @@ _LONGEST_LISTING = 8
 
 
 def printable(text: str) -> str:
-    """One line in which no file name or code can send the terminal a command."""
+    """Escapes control characters, so that no file name or code can send the terminal a command."""
     return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
 
 

@@ -1,1 +1,1 @@
-"""The findings and fixes of open buffers. It knows no LSP."""
+"""Findings and fixes for open buffers. This package knows nothing of LSP."""

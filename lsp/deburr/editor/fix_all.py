@@ -12,14 +12,14 @@ from deburr.languages.commenting import commented
 from deburr.languages.registry import source_language
 from deburr.workspace.extraction import Content, facts_of
 
-# One import may be all that uses another.
+# Removing one import can leave another unused.
 _ROUNDS = 5
 
 
 def without_leftover_imports(view: View, path: str) -> Source | None:
     """The file without its leftover imports, or None if none can be removed within it.
 
-    People save in mid-thought, so any other unused code may be about to get its use.
+    Other unused code stays: people save unfinished work, and may be about to use it.
     """
     text = None
     for _ in range(_ROUNDS):
@@ -40,10 +40,12 @@ def _leftover_imports(view: View, path: str) -> list[Finding]:
     ]
     if not unused:
         return []
-    source, facts = view.snapshot.sources[path], view.snapshot.facts[path]
+    source = view.snapshot.sources[path]
+    facts = view.snapshot.facts[path]
     # The code below a temporary `return` will need its imports again.
     switched_off = b"\n".join(source.data[slice(*code.span)] for code in facts.unreachable)
-    needed, established = words_in(switched_off.decode()), view.established.get(path, ())
+    needed = words_in(switched_off.decode())
+    established = view.established.get(path, ())
     starts = {
         span.start
         for identity, span in zip(import_identities(facts), facts.import_spans, strict=True)
@@ -53,14 +55,16 @@ def _leftover_imports(view: View, path: str) -> list[Finding]:
 
 
 def with_ignore_comment(view: View, finding: Finding, reason: str) -> Source:
-    """Its file with an ignore comment, at the first place where a scan shows that it works."""
-    path, words = finding.file, f"deburr: ignore[{finding.detector}] {reason}".strip()
-    source, declined = view.snapshot.sources[path], _declined(view, finding)
+    """The file with an ignore comment, placed at the first position where it takes effect."""
+    path = finding.file
+    words = f"deburr: ignore[{finding.detector}] {reason}".strip()
+    source = view.snapshot.sources[path]
+    declined = _declined(view, finding)
     for new in commented(source_language(path), source, finding.line - 1, words):
         snapshot = view.snapshot.changed({path: Content(new, facts_of(path, new))})
         if _declined(replace(view, snapshot=snapshot), finding) > declined:
             return new
-    raise DeburrError('no comment can stand there; choose "Won\'t fix" instead')
+    raise DeburrError("an ignore comment can't be placed there; choose \"Won't fix\" instead")
 
 
 def _declined(view: View, like: Finding) -> int:

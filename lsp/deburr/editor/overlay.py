@@ -1,4 +1,4 @@
-"""Lays an editor's buffers over the saved files, at a cost that follows the edit."""
+"""Overlays an editor's buffers on the saved files. The cost depends only on the edit's size."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -16,17 +16,20 @@ from deburr.workspace.snapshot import Snapshot
 class Buffer(NamedTuple):
     source: Source
     unsaved: bool
-    # The text that it was opened with, if that is another.
+    # The text that the buffer was opened with, if it has changed since.
     opened: Source | None = None
 
 
 class OverlayState(NamedTuple):
-    # Each half-typed file is in it as it last parsed, so that nothing flickers anywhere.
+    # A file with a syntax error appears as it last parsed, so that diagnostics don't flicker.
     view: View
     half_typed: Mapping[str, Source]
 
     def exact(self) -> View:
-        """What a fix must start from: a half-typed file keeps alive every word in it."""
+        """The view that a fix must start from.
+
+        Every word in a file with a syntax error counts as a use.
+        """
         read = {path: Content(text, facts_of(path, text)) for path, text in self.half_typed.items()}
         return replace(self.view, snapshot=self.view.snapshot.changed(read))
 
@@ -74,8 +77,12 @@ class Overlay:
     def _establish(
         self, path: str, snapshot: Snapshot, buffer: Buffer | None
     ) -> frozenset[ImportIdentity]:
-        """An import that goes is forgotten, so one that is typed again counts as new."""
-        facts, verdicts = snapshot.facts.get(path), snapshot.graph.verdicts.get(path)
+        """The imports that fix-on-save may remove.
+
+        One that is deleted and retyped counts as new.
+        """
+        facts = snapshot.facts.get(path)
+        verdicts = snapshot.graph.verdicts.get(path)
         known = self.layers.view.established.get(path)
         if known is None and buffer and buffer.opened:
             known = frozenset(import_identities(facts_of(path, buffer.opened)))
@@ -89,13 +96,14 @@ class Overlay:
         )
 
     def _as_saved(self, path: str, buffer: Buffer) -> Source:
-        saved, source = self._base.snapshot.sources.get(path), buffer.source
+        saved = self._base.snapshot.sources.get(path)
+        source = buffer.source
         if saved and saved.encoding != source.encoding:
             return replace(source, encoding=saved.encoding)
         return source
 
     def _read(self, path: str, source: Source, unsaved: bool) -> bool:
-        """Re-extracts the statements that have changed. Says whether the text is sound."""
+        """Re-extracts the changed statements. Returns whether the text parses."""
         if path not in self._open:
             self._open[path] = _OpenFile(source_language(path).extractor())
         file = self._open[path]
@@ -113,7 +121,8 @@ class Overlay:
         return (file and file.content) or self._base.snapshot.contents.get(path)
 
     def _fresh(self, path: str) -> frozenset[str]:
-        file, saved = self._open.get(path), self._base.snapshot.facts.get(path)
+        file = self._open.get(path)
+        saved = self._base.snapshot.facts.get(path)
         if file is None or file.content is None:
             return frozenset()
         new = _symbols(file.content.facts) - file.saved_symbols

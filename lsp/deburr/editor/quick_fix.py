@@ -34,7 +34,7 @@ class FixResult:
 
 
 def cluster_members(view: View, cluster: str) -> list[Finding]:
-    """A finding that needs a person's judgment has its own quick fix, and is not fixed in bulk."""
+    """The findings that "Fix cluster" fixes. Those that need human judgment are left out."""
     return [
         finding for finding in view.cluster(cluster) if finding.unattended_fix is not Fix.MANUAL
     ]

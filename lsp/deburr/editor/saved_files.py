@@ -23,9 +23,9 @@ from deburr.workspace.listing import ignored_among
 from deburr.workspace.snapshot import Snapshot
 
 _CONFIG = frozenset({"deburr.toml", "pyproject.toml", ".gitignore"})
-# A scan writes the other files there, which must not cause the next scan.
+# The only watched file in `.deburr/`. A scan writes the others, and must not trigger itself.
 _DECISIONS = ".deburr/decisions.json"
-# Past this many changes, a scan is quicker than asking of each whether it is ignored.
+# With more changes than this, rescanning is quicker than asking git which ones are ignored.
 _MAX_IGNORE_QUERIES = 50
 _LINTER_EXIT_SECONDS = 2
 
@@ -43,10 +43,11 @@ class SavedFiles:
         self.root = root
         self._disk: Disk | None = None
         self._lock = threading.Lock()
-        self._linting, self._stop = threading.Lock(), Stopper()
+        self._linting = threading.Lock()
+        self._stop = Stopper()
 
     def unscanned(self) -> View:
-        """What open files are judged by until the first scan ends."""
+        """The view to use until the first scan has finished."""
         try:
             ledger = Ledger(decisions=read_decisions(self.root))
             return View.of_nothing(read_settings(self.root), ledger)
@@ -55,7 +56,7 @@ class SavedFiles:
             return View.of_nothing(Settings(), Ledger())
 
     def using(self, work: Callable[[Disk], Value]) -> Value:
-        """Gives `work` the files to itself, under the config as it is now."""
+        """Runs `work` with exclusive access to the files, after reloading a changed config."""
         with self._lock:
             if self._disk is None or read_settings(self.root) != self._disk.snapshot.settings:
                 self._disk = open_disk(self.root)
@@ -64,12 +65,12 @@ class SavedFiles:
     def rescan(self) -> SavedScan:
         report = self.using(scan)
         view = View(report.snapshot, report.ledger)
-        # Labelled here, where no keystroke waits for it.
+        # Labelling here keeps that cost away from the next keystroke.
         shown = sum(len(view.shown(path)) for path in view.paths)
         return SavedScan(view, report.score, shown)
 
     def lint(self, snapshot: Snapshot) -> bool:
-        """Runs the trusted linters. Says whether the next scan will have news from them."""
+        """Runs the trusted linters. Returns whether their results have changed."""
         with self._linting, suppress(CancelledError):
             self._stop.check()
             return run_linters(self.root, snapshot, self._stop, changed_only=True) != snapshot.lint
@@ -95,7 +96,8 @@ class SavedFiles:
         name = path.rpartition("/")[2]
         if name in _CONFIG or language_of(path) or is_non_source(path) or is_manifest(path):
             return True
-        known, inside = self._disk.snapshot.contents if self._disk else {}, f"{path}/"
+        known = self._disk.snapshot.contents if self._disk else {}
+        inside = f"{path}/"
         if path in known or (self.root / path).is_dir():
             return True
         return any(other.startswith(inside) for other in known)

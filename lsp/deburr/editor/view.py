@@ -1,4 +1,4 @@
-"""The findings as an editor has them: those of unsaved buffers over the saved files."""
+"""The findings as the editor shows them, with unsaved buffers overlaid on the saved files."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -14,14 +14,14 @@ from deburr.safety.corpus import Repository
 from deburr.workspace.detection import Detection
 from deburr.workspace.snapshot import Snapshot
 
-# Every new definition is unused and empty for a moment.
-_AWAIT_THE_SAVE = frozenset({"dead-code", "placeholder"})
-# The file's own code shows these. Other files only tell whether they are safe to fix.
-_TRUE_OF_ONE_FILE = frozenset({"unused-import"})
+# Not shown for a new definition until it is saved: every new one is briefly unused and empty.
+_HIDDEN_UNTIL_SAVED = frozenset({"dead-code", "placeholder"})
+# These can be detected from one file. Other files only decide whether the fix is safe.
+_SINGLE_FILE_DETECTORS = frozenset({"unused-import"})
 
 
 class ImportIdentity(NamedTuple):
-    """What stays the same while the code around an import is edited."""
+    """Identifies an import while the code around it is edited."""
 
     name: str
     module: str
@@ -29,7 +29,7 @@ class ImportIdentity(NamedTuple):
     local: bool
     # The functions around it.
     scope: tuple[str, ...]
-    # Imports that are alike in all else can't be told apart, so one more makes them all new.
+    # Identical imports can't be told apart, so adding one makes all of them new.
     copies: int = 1
 
 
@@ -57,13 +57,13 @@ class View:
 
     snapshot: Snapshot
     ledger: Ledger
-    # It holds only open files, not their workspace.
+    # The workspace has not been scanned, so the view has only the open files.
     partial: bool = False
     # By file, the definitions that were created since its last save.
     fresh: Mapping[str, frozenset[str]] = field(default_factory=dict)
     # By open file, the imports that it had when it was opened, or that have been in use since.
     established: Mapping[str, frozenset[ImportIdentity]] = field(default_factory=dict)
-    # Shared with the views that are made from this one, so that a keystroke labels few files.
+    # A cache shared with later views, so that a keystroke relabels only the affected files.
     _labels: dict[str, _Labels] = field(default_factory=dict, compare=False, repr=False)
 
     @staticmethod
@@ -80,7 +80,8 @@ class View:
         )
 
     def labelled(self, path: str) -> list[Finding]:
-        detection, known = self.snapshot.detections.get(path), self._labels.get(path)
+        detection = self.snapshot.detections.get(path)
+        known = self._labels.get(path)
         if known is None or known.detection is not detection or known.ledger is not self.ledger:
             findings = self.ledger.label_file(path, self.snapshot.findings_in(path))
             if content := self.snapshot.contents.get(path):
@@ -94,7 +95,7 @@ class View:
             finding
             for finding in self.labelled(path)
             if finding.actionable
-            and not (finding.detector in _AWAIT_THE_SAVE and finding.symbol in fresh)
+            and not (finding.detector in _HIDDEN_UNTIL_SAVED and finding.symbol in fresh)
             and not (self.partial and _needs_the_workspace(finding))
         ]
 
@@ -126,4 +127,4 @@ class View:
 
 
 def _needs_the_workspace(finding: Finding) -> bool:
-    return rule_of(finding.detector).needs_graph and finding.detector not in _TRUE_OF_ONE_FILE
+    return rule_of(finding.detector).needs_graph and finding.detector not in _SINGLE_FILE_DETECTORS

@@ -1,1 +1,1 @@
-"""Proposals, gates, checks and the journal."""
+"""Makes and verifies fixes: the driver, proposals, gates, checks and the journal."""

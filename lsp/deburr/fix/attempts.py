@@ -12,23 +12,23 @@ ATTEMPTS = 3
 
 
 class TransientError(RefusedError):
-    """A refusal that is due to the moment, such as a read-only file, and not to the code."""
+    """A refusal with a temporary cause, such as a read-only file. The fix itself may be fine."""
 
 
 class _AttemptRecord(Struct):
     count: int
     reason: str
-    # Whether later runs should leave the finding alone as well.
+    # Whether later runs should skip the finding too.
     lasting: bool
 
 
 class Attempts(Struct):
-    """They count against the code as it is: a function that has changed starts afresh."""
+    """Attempts are counted for a finding's current code, so editing the code resets them."""
 
     tried: dict[str, _AttemptRecord] = {}
 
     def refuse(self, finding: Finding, refusal: RefusedError, *, lasting: bool) -> None:
-        # Neither a mechanical fix nor a request that is too long would come out any different.
+        # Retrying a mechanical fix, or a request that is too long, would give the same result.
         final = finding.fix is Fix.MECHANICAL or isinstance(refusal, TooLongError)
         count = ATTEMPTS if final else self.count(finding) + 1
         lasting &= not isinstance(refusal, TransientError | UnavailableError)
@@ -47,17 +47,20 @@ class Attempts(Struct):
         return self.count(finding) >= ATTEMPTS
 
     def blocked(self, findings: Iterable[Finding]) -> dict[str, str]:
-        """By id, for the plan."""
+        """By finding id, the last refusal of each finding that the plan should mark as blocked."""
         spent = filter(self.spent, findings) if self.tried else ()
         return {f.id: self.last_refusal(f) for f in spent if self._of(f).lasting}
 
     def give_up(self) -> None:
-        """For a run that gets nowhere. The next one would stall at the same findings."""
+        """Marks the attempted findings as exhausted, so that the next run skips them."""
         for one in self.tried.values():
             one.count = ATTEMPTS if one.lasting else one.count
 
-    def forgive(self) -> None:
-        """For a run that goes on after its end. The plan knows what is blocked for good."""
+    def reset_exhausted(self) -> None:
+        """Forgets exhausted findings when a finished run resumes.
+
+        The plan keeps the permanent blocks.
+        """
         self.tried = {key: one for key, one in self.tried.items() if one.count < ATTEMPTS}
 
 

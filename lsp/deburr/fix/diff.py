@@ -40,7 +40,7 @@ def changed_lines(old: bytes, new: bytes) -> tuple[bytes, bytes]:
 
 
 def differs_in_layout_only(old: bytes, new: bytes) -> bool:
-    """As a formatter leaves it: with other spaces, quotes and separators, or in another order."""
+    """Whether the texts differ only in spaces, quotes, separators or order."""
     return Counter(old.lower().translate(None, _LAYOUT)) == Counter(
         new.lower().translate(None, _LAYOUT)
     )
@@ -50,7 +50,7 @@ def diff(path: str, old: bytes, new: bytes) -> str:
     old_lines, new_lines = (
         [line.decode(errors="replace") for line in text.splitlines()] for text in (old, new)
     )
-    # As git does, since a line break in a name would start a line of its own.
+    # Unprintable names are quoted as git does, so that a line break can't start a diff line.
     names = (
         name if name.isprintable() else json.dumps(name) for name in (f"a/{path}", f"b/{path}")
     )

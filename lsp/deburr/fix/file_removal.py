@@ -19,7 +19,7 @@ from deburr.workspace.snapshot import Snapshot
 @dataclass(frozen=True)
 class FileRemoval:
     proposal: Proposal
-    # The files that were meant too, each with the reason why it stays.
+    # Files of the feature that can't be removed, each with the reason.
     staying: dict[str, str]
 
     @property
@@ -49,10 +49,10 @@ def plan_file_removal(
     unsaved: Mapping[str, frozenset[str]],
 ) -> FileRemoval:
     """`findings` are all of the snapshot's, labelled; `target` is an id, a cluster or a file."""
-    meant = _files_to_remove(snapshot, _chosen(snapshot, findings, target))
-    removable = {f.file: f for f in findings if f.file in meant and is_removable(snapshot, f)}
-    staying = _staying(snapshot, meant, set(removable))
-    deleted = tuple(sorted(meant.difference(staying)))
+    to_remove = _files_to_remove(snapshot, _chosen(snapshot, findings, target))
+    removable = {f.file: f for f in findings if f.file in to_remove and is_removable(snapshot, f)}
+    staying = _staying(snapshot, to_remove, set(removable))
+    deleted = tuple(sorted(to_remove.difference(staying)))
     targets = tuple(removable[path] for path in deleted if path in removable)
     if not targets:
         raise RefusedError(next(iter(staying.values())))
@@ -103,21 +103,22 @@ def _files_to_remove(snapshot: Snapshot, chosen: Sequence[Finding]) -> set[str]:
     return {*members, *(finding.file for finding in chosen)}
 
 
-def _staying(snapshot: Snapshot, meant: set[str], removable: set[str]) -> dict[str, str]:
-    needs, protected = Needs(snapshot.graph.links), protected_globs(snapshot)
+def _staying(snapshot: Snapshot, to_remove: set[str], removable: set[str]) -> dict[str, str]:
+    needs = Needs(snapshot.graph.links)
+    protected = protected_globs(snapshot)
     staying: dict[str, str] = {}
-    for path, users in sorted(needs.users(meant).items()):
+    for path, users in sorted(needs.users(to_remove).items()):
         verdicts = snapshot.graph.verdicts.get(path)
         if reason := out_of_scope(snapshot, path, protected):
             staying[path] = reason
         elif verdicts and verdicts.membership and path not in removable:
             staying[path] = f"the finding on {path} was declined or is switched off"
-        elif outsiders := set(users) - meant:
+        elif outsiders := set(users) - to_remove:
             staying[path] = f"{min(outsiders)} still refers to {path}"
-    tests = sorted(path for path in meant if snapshot.zone(path) is Zone.TEST)
+    tests = sorted(path for path in to_remove if snapshot.zone(path) is Zone.TEST)
     queue = list(staying)
     for path in queue:
-        tied = {other: f"{path} refers to {other}" for other in sorted(needs.of(path) & meant)}
+        tied = {other: f"{path} refers to {other}" for other in sorted(needs.of(path) & to_remove)}
         tied |= {test: f"{test} tests {path}" for test in tests if path in needs.of(test)}
         for other in [other for other in tied if other not in staying]:
             staying[other] = tied[other]

@@ -1,4 +1,7 @@
-"""Asks the model for a fix, and the judge for its opinion. Neither decides that one is kept."""
+"""Asks the model for a fix, and the judge model for its opinion.
+
+The caller decides what is kept.
+"""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -25,7 +28,7 @@ from deburr.workspace.listing import is_ignored
 from deburr.workspace.snapshot import Snapshot
 
 _CONTEXT_SIZES = (DEFAULT_CONTEXT_BYTES, DEFAULT_CONTEXT_BYTES // 4, DEFAULT_CONTEXT_BYTES // 16)
-# Conventions get this share of a request's room, on top of it.
+# The project's conventions may add one part in this many to the size of the context.
 _CONVENTIONS_SHARE = 5
 _MAX_READS = 2
 _MAX_AT_ONCE = 8
@@ -33,7 +36,7 @@ _MAX_AT_ONCE = 8
 
 @dataclass(frozen=True)
 class Fixer:
-    """It keeps no state, so threads can share it. It raises what `Model` does."""
+    """Stateless, so threads can share it. Its methods raise the same errors as `Model`."""
 
     model: Model
     # None for a file that lies in no workspace.
@@ -42,7 +45,7 @@ class Fixer:
     instructions: str = ""
 
     def propose(self, snapshot: Snapshot, work: Work, last_refusal: str, stop: Stop) -> Proposal:
-        """Not yet gated. A request that is too long is made again, with less."""
+        """Returns an ungated proposal. A request that is too long is retried with less context."""
         asked: set[str] = set()
         for max_bytes in _CONTEXT_SIZES:
             context = Dossier(snapshot, work, max_bytes)
@@ -54,10 +57,10 @@ class Fixer:
                 )
             except TooLongError:
                 continue
-        raise TooLongError("the code is too long for the model's context, even with nothing else")
+        raise TooLongError("the code alone is too long for the model's context")
 
     def judge(self, proposal: Proposal, stop: Stop) -> None:
-        """For a proposal that has passed the gates. Anything but an approval is a refusal."""
+        """Raises `RefusedError` unless the judge approves. Call it after the gates."""
         changes = {path: (proposal.old(path), proposal.new(path)) for path in proposal.touched}
         prompt = judge.prompt(proposal.task or proposal.targets, changes)
         prompt = Secrets(proposal.before, proposal.after).hidden(prompt)
@@ -87,10 +90,12 @@ class Fixer:
             if any(change.verb is not Verb.READ for change in changes):
                 return changes
             context.add_files((change.subject for change in changes), max_bytes)
-        raise RefusedError("the reply asks for more files, and there are no more to be had")
+        raise RefusedError("the reply asks for more files, but no more are available")
 
     def _proposal(self, context: Dossier, changes: list[ReplyEdit]) -> Proposal:
-        snapshot, work, texts = context.snapshot, context.work, apply_reply(context, changes)
+        snapshot = context.snapshot
+        work = context.work
+        texts = apply_reply(context, changes)
         for path in texts.keys() - snapshot.sources.keys():
             self._admit(context, path)
         if isinstance(work, Task):
@@ -109,7 +114,7 @@ class Fixer:
             raise RefusedError(f"scope: {path} is not a part of the workspace")
         zones = {Zone.PRODUCTION, *map(context.snapshot.zone, context.functions)}
         if zone_by_path(path) not in zones:
-            raise RefusedError(f"scope: {path} would be no production code")
+            raise RefusedError(f"scope: {path} would not be production code")
 
 
 def _conventions(root: Path | None, context: Dossier, max_bytes: int) -> dict[str, str]:
@@ -122,7 +127,10 @@ def _conventions(root: Path | None, context: Dossier, max_bytes: int) -> dict[st
 
 
 def requests_for(snapshot: Snapshot, findings: Iterable[Finding]) -> list[list[Finding]]:
-    """Splits a cluster. Findings in one function, or that name each other's, go together."""
+    """Splits findings into requests.
+
+    Those in one function, or related to each other, go together.
+    """
     groups: list[tuple[set[tuple[str, int]], list[Finding]]] = []
     for finding in findings:
         places = {_enclosing_function(snapshot, at) for at in finding.related} | {
@@ -148,12 +156,12 @@ def _enclosing_function(snapshot: Snapshot, place: Finding | Related) -> tuple[s
 
 
 def brief_text(root: Path, snapshot: Snapshot, findings: Sequence[Finding]) -> str:
-    """What the fixer would be told, for the user's own agent, who edits the files itself."""
+    """The fixer's prompt, adapted for the user's own agent, which edits the files itself."""
     context = Dossier(snapshot, findings)
     sections = [
         briefing.rules(findings),
         *briefing.described_conventions(_conventions(root, context, DEFAULT_CONTEXT_BYTES)),
         briefing.prompt(context),
-        "When you are done, run `deburr verify`, and mend what it refuses.",
+        "When you are done, run `deburr verify`, and fix what it reports.",
     ]
     return Secrets(snapshot).hidden("\n\n".join(sections))

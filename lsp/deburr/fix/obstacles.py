@@ -1,4 +1,4 @@
-"""Why a finding's fix can't be tried now. It is cheaper to know that before making the edits."""
+"""Finds reasons why a fix can't be tried now, which is cheaper than making its edits first."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Set
@@ -20,7 +20,7 @@ from deburr.workspace.snapshot import Snapshot
 class Obstacles:
     snapshot: Snapshot
     protected: GitIgnoreSpec
-    # Findings whose code must stay: declined by a person, or given up on.
+    # Findings whose code must stay: the user declined them, or a goal gave up on them.
     staying: Iterable[Finding]
     in_scope: Callable[[str], bool] = lambda path: True
     # The words of each file that has unsaved changes in an editor.
@@ -51,7 +51,7 @@ class Obstacles:
     def _of_removal(self, path: str, removal: Removal) -> str:
         for start, finding in self._staying.get(path, ()):
             if removal.span.contains(start) and finding.fix is Fix.MECHANICAL:
-                return f"`{finding.symbol}` in {path} would have to go too, and is to stay"
+                return f"`{finding.symbol}` in {path} would have to be removed too, but must stay"
         if not self.unsaved:
             return ""
         for needed in self._words_that_use(path, removal):
@@ -61,15 +61,17 @@ class Obstacles:
         return ""
 
     def _words_that_use(self, path: str, removal: Removal) -> Iterable[Set[str]]:
-        facts, graph = self.snapshot.facts[path], self.snapshot.graph
+        facts = self.snapshot.facts[path]
+        graph = self.snapshot.graph
         if removal.part in (Part.DEFINITION, Part.EXPORT):
             places = zip(facts.outline.definitions, facts.definition_places, strict=True)
             yield from ({d.name} for d, at in places if removal.span in (at.whole, at.name))
         elif removal.part is Part.IMPORT:
             index = facts.import_spans.index(removal.span)
-            found, target = facts.outline.imports[index], graph.links[path].targets[index]
+            found = facts.outline.imports[index]
+            target = graph.links[path].targets[index]
             if found.public:
-                # An importer may give it any name, and so is known by the module's.
+                # An importer can rename it, so the module's name counts as a use too.
                 yield from ({found.name}, words_in(graph.modules[path].module_name))
             elif not found.local and target.origin is not Origin.STANDARD:
                 yield {found.name, graph.modules[path].module_name}

@@ -26,7 +26,7 @@ _NOTHING = Source(b"")
 
 
 class OutdatedError(RefusedError):
-    """The code has changed under a fix, which is no fault of the fix."""
+    """The code changed after the fix was made. This does not count as a failed attempt."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,11 @@ class Proposal:
     texts: dict[str, Source]
     targets: tuple[Finding, ...]
     only_deletes: bool
-    # Whole files. Only a removal that a person has confirmed has any.
+    # Files to delete. Only a removal that the user has confirmed has any.
     deleted: tuple[str, ...] = ()
-    # With one, behaviour may change and no debt need fall.
+    # For a task, behaviour may change and the debt need not fall.
     task: Task | None = None
-    # For a change that has been made already: the scan of it.
+    # For a change that is already on disk: its snapshot.
     saved: Snapshot | None = None
 
     @cached_property
@@ -78,12 +78,13 @@ def combined(proposals: Sequence[Proposal]) -> Proposal:
 
 
 def rebased(proposal: Proposal, snapshot: Snapshot) -> Proposal:
-    """The same change to code that has moved on. It must pass the gates again."""
+    """The same change applied to a newer snapshot. It must pass the gates again."""
     if snapshot is proposal.before:
         return proposal
     texts = {}
     for path, text in proposal.texts.items():
-        base, now = proposal.old(path), snapshot.sources.get(path, _NOTHING)
+        base = proposal.old(path)
+        now = snapshot.sources.get(path, _NOTHING)
         merged = merge(base.data, text.data, now.data, Mode.REBASE)
         was_created_or_deleted = bool(base.data) != bool(now.data)
         if merged.has_conflict or was_created_or_deleted:
@@ -125,7 +126,7 @@ def _distance(old: Finding, new: Finding) -> tuple[bool, bool, int, int]:
 
 
 def without_new_unused_imports(proposal: Proposal) -> Proposal:
-    """Without the imports that a rewrite has left unused: asking for that would cost a request."""
+    """Removes the imports that a rewrite has left unused, which saves a request to the model."""
     planned: Removals = []
     for path in proposal.texts:
         known = {finding.subject for finding in proposal.before.findings_in(path)}
@@ -177,7 +178,7 @@ def _without(snapshot: Snapshot, removals: Removals) -> dict[str, Source]:
 
 
 def _leftovers(proposal: Proposal) -> Removals:
-    """What a deletion leaves unused can't wait for the next turn where the compiler refuses it."""
+    """Newly unused code that must go in the same fix, since a compiler like Go's rejects it."""
     strict = [p for p in proposal.texts if proposal.before.graph.modules[p].role.rejects_unused]
     removals: Removals = []
     for path in strict:

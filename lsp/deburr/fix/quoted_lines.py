@@ -13,18 +13,19 @@ _GAP = "[...]"
 def replacement(
     source: Source, path: str, shown: Sequence[Lines], old: str, new: str
 ) -> tuple[Span, bytes]:
-    """Where the old lines stand, and the new ones as the file would have them."""
-    quoted, lines = _lines(old), _lines(new)
+    """The quoted lines' span, and the new lines with the file's indentation and line ends."""
+    quoted = _lines(old)
+    lines = _lines(new)
     _trim_blank_ends(quoted, lines)
     if not quoted or _GAP in (quoted[0].strip(), quoted[-1].strip(), *map(str.strip, lines)):
         raise RefusedError(
-            f"an edit of {path} must quote its first and last line, and give all new"
+            f"an edit of {path} must quote its first and last line, and give every new line"
         )
     found = list(_places(source, shown, quoted, str.rstrip))
     found = found or list(_places(source, shown, quoted, str.strip))
     if len(found) != 1:
         times = f"{len(found)} times; quote more" if found else "nowhere; quote it exactly"
-        raise RefusedError(f"the text that starts `{quoted[0].strip()}` stands in {path} {times}")
+        raise RefusedError(f"the text that starts `{quoted[0].strip()}` occurs in {path} {times}")
     lines = _shifted(lines, _indent(quoted[0]), _indent(source.line(found[0].start).decode()))
     span = found[0].span(source)
     text = b"".join(line.encode() + source.newline for line in lines)
@@ -63,7 +64,7 @@ def _places(
 
 
 def _end(text: list[str], pieces: list[list[str]], at: int, limit: int) -> int | None:
-    """Where the last piece ends, if each is taken at its first place after the one before."""
+    """Where the last piece ends. Each piece matches at its first place after the previous one."""
     for piece in pieces:
         starts = (start for start in range(at, limit) if text[start : start + len(piece)] == piece)
         if (start := next(starts, None)) is None:

@@ -1,4 +1,4 @@
-"""Turns the changes of a reply into new text, for the code that the fixer may change alone."""
+"""Applies the edits in the model's reply, and refuses any outside the code that it may change."""
 
 import posixpath
 import re
@@ -54,7 +54,8 @@ def _function_named(context: Dossier, subject: str) -> tuple[str, FunctionMetric
     name = subject.removeprefix(path or "").strip().removesuffix("()")
     files = [path] if path else list(context.functions)
     for file in files:
-        source, facts = context.snapshot.sources[file], context.snapshot.facts[file]
+        source = context.snapshot.sources[file]
+        facts = context.snapshot.facts[file]
         for function in [*context.functions.get(file, ()), *(facts.functions if name else ())]:
             named = not name or f".{function.symbol}".endswith(f".{name}")
             outer = excerpts.function_at(facts, function.place.name.start) or function
@@ -67,7 +68,7 @@ def _function_named(context: Dossier, subject: str) -> tuple[str, FunctionMetric
 def _is_editable(context: Dossier, path: str, span: Span, source: Source) -> bool:
     for lines in context.editable[path]:
         start, end = lines.span(source)
-        # The blank lines around an excerpt are not shown, and go with it.
+        # The blank lines around an excerpt are not shown, and are editable too.
         start, end = len(source.data[:start].rstrip()), end + _blank(source.data[end:])
         if Span(start, end).contains(span):
             return True
@@ -90,23 +91,26 @@ def _rewrite(source: Source, path: str, function: FunctionMetrics, code: str) ->
     if not code.lstrip("\n")[:1].isspace():
         code = textwrap.indent(code, line[: _blank(line)].decode())
     text = code.strip("\n").encode().replace(b"\n", source.newline)
-    start, last = source.line_start(first), source.line_start(end - 1) + len(source.line(end - 1))
+    start = source.line_start(first)
+    last = source.line_start(end - 1) + len(source.line(end - 1))
     return [Edit(start, last, text)]
 
 
 def _edits(context: Dossier, path: str, blocks: list[str]) -> list[Edit]:
-    """Of an edit's two blocks, or of a whole file's new text."""
+    """`blocks` is either the old and the new lines, or the new text of the whole file."""
     if path not in context.editable:
         raise RefusedError(f"scope: {path} is not among the files that this fix may change")
     source = context.snapshot.sources[path]
     if len(blocks) == 1:
-        span, text = Span(0, len(source.data)), blocks[0].encode().replace(b"\n", source.newline)
+        span = Span(0, len(source.data))
+        text = blocks[0].encode().replace(b"\n", source.newline)
     else:
         span, text = replacement(source, path, context.shown[path], *blocks)
     hunks = line_edits(source.data[slice(*span)], text)
     if not hunks:
         return []
-    start, end = span.start + hunks[0].start, span.start + hunks[-1].end
+    start = span.start + hunks[0].start
+    end = span.start + hunks[-1].end
     if not _is_editable(context, path, Span(start, end), source):
         line = source.line_of(start) + 1
         raise RefusedError(
@@ -116,7 +120,7 @@ def _edits(context: Dossier, path: str, blocks: list[str]) -> list[Edit]:
 
 
 def _new_file(context: Dossier, path: str, code: str) -> Source:
-    """It lies in a folder of the code that may change, in one above, or in a new one in those."""
+    """A new file must be beside or above the editable code, or in one new folder there."""
     language = language_of(path)
     for beside in context.editable:
         folder = beside
@@ -126,4 +130,6 @@ def _new_file(context: Dossier, path: str, code: str) -> Source:
             if path.startswith(inside) and _PLAIN_PATH.fullmatch(path.removeprefix(inside)):
                 newline = context.snapshot.sources[beside].newline
                 return Source(code.encode().replace(b"\n", newline))
-    raise RefusedError(f"scope: {path} is no source file beside or above the code that may change")
+    raise RefusedError(
+        f"scope: {path} is not a source file beside or above the code that may change"
+    )

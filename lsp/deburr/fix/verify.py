@@ -41,15 +41,15 @@ _StoredBaseline = list[tuple[Check, int, dict[str, int], list[str]]]
 
 class VerifyRequest(Struct, frozen=True, kw_only=True):
     since: str = "HEAD"
-    # Given by the user. They take the place of the configured ones, and need no trust.
+    # Checks given as options. They replace the configured ones, and need no trust.
     checks: tuple[str, ...] = ()
-    # It is a feature or a bug fix, and no refactoring.
+    # The change is a feature or a bug fix, not a refactoring.
     new_behaviour: bool = False
 
 
 class VerifyResult(Struct, kw_only=True):
     files: list[str]
-    # The findings that the change mends.
+    # The findings that the change fixes.
     mended: list[str] = []
     gates: dict[str, tuple[str, ...]] = {}
     checks: list[str] = []
@@ -112,7 +112,10 @@ def _gates(proposal: Proposal, files: list[str], *, same_config: bool) -> Iterat
 
 
 def _of_other_file(proposal: Proposal, path: str, protected: GitIgnoreSpec) -> str:
-    """Documents and data may change, unless they decide whether the checks pass."""
+    """Why a non-source file must not change, or "".
+
+    Only files that affect the checks are refused.
+    """
     places = {at for f in proposal.targets for at in (f.file, *(to.file for to in f.related))}
     if protected.match_file(path):
         return f"{path} is protected"
@@ -124,14 +127,17 @@ def _of_other_file(proposal: Proposal, path: str, protected: GitIgnoreSpec) -> s
 
 
 def _check(result: VerifyResult, checks: Checks, code: Sequence[Snapshot], stop: Stop) -> None:
-    """The old code can't be run beside the new: an editable install would import the new."""
+    """Compares with a stored baseline.
+
+    Running the old code would not work with an editable install.
+    """
     earlier, now = (_baseline_file(checks, snapshot) for snapshot in code)
     result.checks = [str(check) for check in checks.selected(result.files or None)]
     if not result.checks:
         return
     if result.files:
         stored = _read_baseline(earlier)
-        # The honesty gate has let a file go, and its tests with it.
+        # The honesty gate has allowed a file to be deleted, and its tests go with it.
         removes_tests = any(
             path in code[0].sources.keys() - code[1].sources for path in result.files
         )
@@ -154,7 +160,7 @@ def _check(result: VerifyResult, checks: Checks, code: Sequence[Snapshot], stop:
 
 
 def _baseline_file(checks: Checks, snapshot: Snapshot) -> RecordFile[_StoredBaseline]:
-    """Where the results of these checks on just this code are remembered."""
+    """Where the results of these checks on exactly this code are stored."""
     code = sorted(
         (path, one.editor_digest) for path, one in snapshot.sources.items() if language_of(path)
     )

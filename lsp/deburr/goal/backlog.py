@@ -11,7 +11,7 @@ from deburr.fix.attempts import Attempts
 class Backlog:
     """Each list is in queue order."""
 
-    # Why a finding can't be tried now, or "". That takes time, so it is asked only when needed.
+    # Why a finding can't be tried now, or "". It is slow, so it is called only when needed.
     obstacle: Callable[[Finding], str]
     candidates: list[Finding] = field(default_factory=list)
     for_model: list[Finding] = field(default_factory=list)
@@ -27,7 +27,7 @@ class Backlog:
         return next(self._ready(lambda _: True), None)
 
     def mechanical_batch(self) -> list[Finding]:
-        """Every mechanical cluster of the first tier that has one, to check them all at once."""
+        """All mechanical fixes of the first tier that has any, to be checked together."""
         top = next(self._ready(lambda f: f.fix is Fix.MECHANICAL), None)
         if top is None:
             return []
@@ -35,7 +35,10 @@ class Backlog:
         return sorted(batch, key=lambda finding: finding.cluster)
 
     def model_clusters(self, most: int, attempts: Attempts) -> list[list[Finding]]:
-        """Clusters with no file in common. One that was refused waits for those not yet tried."""
+        """Up to `most` clusters with no file in common.
+
+        Untried clusters come before refused ones.
+        """
         clusters: dict[str, list[Finding]] = {}
         for finding in sorted(self.candidates, key=attempts.count):
             if finding.fix is Fix.MODEL:
@@ -60,7 +63,7 @@ class Backlog:
         if self.for_model:
             parts.append(f"{_need(len(self.for_model))} a model ({why_no_model})")
         if self.for_person:
-            parts.append(f"{_need(len(self.for_person))} a person")
+            parts.append(f"{_need(len(self.for_person))} a manual fix")
         if stuck:
             finding, reason = stuck[0]
             parts.append(f"{len(stuck)} blocked (`{finding.symbol}`: {reason.splitlines()[0]})")

@@ -23,8 +23,10 @@ from deburr.workspace.snapshot import Snapshot
 class BatchApplier(FixDriver):
     def __init__(self, context: RunContext, scan: ScanState, recorder: TurnRecorder) -> None:
         super().__init__(scan.protected)
-        self._context, self._scan, self._recorder = context, scan, recorder
-        # The ids of the findings whose fix was not kept, and could not be taken back either.
+        self._context = context
+        self._scan = scan
+        self._recorder = recorder
+        # The ids of the findings whose fix was refused and could not be rolled back.
         self.unverified: set[str] = set()
 
     @property
@@ -51,7 +53,7 @@ class BatchApplier(FixDriver):
             self._blame(findings, refusal)
 
     def apply_task(self, task: Task, proposal: Proposal) -> None:
-        """Raises its refusal."""
+        """Raises `RefusedError` if the edit is not kept."""
         try:
             self._write(proposal, [((), {})], task)
         except RefusedError:
@@ -59,13 +61,14 @@ class BatchApplier(FixDriver):
             raise
 
     def _blame(self, findings: Sequence[Finding], refusal: RefusedError) -> None:
-        context, by_check = self._context, isinstance(refusal, CheckError)
+        context = self._context
+        by_check = isinstance(refusal, CheckError)
         if isinstance(refusal, OutdatedError):
             return
-        # A service that went down, or the user's own edit, must not get a finding blocked.
+        # First check without the fix: an outage or the user's own edit must not block a finding.
         control = by_check and not context.tree.unverified
         if control and (failure := context.tree.failure(context.monitor, afresh=True)):
-            raise EndedError(Outcome.NO_PROGRESS, f"a check now fails by itself: {failure}")
+            raise EndedError(Outcome.NO_PROGRESS, f"a check now fails without any fix: {failure}")
         for finding in findings:
             lasting = by_check or finding.fix is Fix.MODEL
             context.loop_state.attempts.refuse(finding, refusal, lasting=lasting)
@@ -85,7 +88,8 @@ class BatchApplier(FixDriver):
 
     def _check_scope(self, proposal: Proposal, task: Task | None) -> None:
         """The user may have started typing while the fix was made."""
-        context, unsaved = self._context, self._context.unsaved()
+        context = self._context
+        unsaved = self._context.unsaved()
         obstacle = self._scan.obstacle() if unsaved else lambda _: ""
         if reason := next(filter(None, map(obstacle, self._scan.find_again(proposal.targets))), ""):
             raise TransientError(reason)
@@ -98,9 +102,14 @@ class BatchApplier(FixDriver):
                 raise TransientError(f"scope: no check covers {path}")
 
     def _extra_checks(self, proposal: Proposal, task: Task | None) -> ExtraChecks:
-        """What is free comes before the checks, and what costs tokens after them."""
-        context, detectors = self._context, {finding.detector for finding in proposal.targets}
-        hooks, before = context.hooks.of("post-edit"), context.targets.results(self._scan.state)
+        """Linters and command hooks run before the checks.
+
+        Model hooks cost tokens, so they run after.
+        """
+        context = self._context
+        detectors = {finding.detector for finding in proposal.targets}
+        hooks = context.hooks.of("post-edit")
+        before = context.targets.results(self._scan.state)
 
         def run_hooks(written: Snapshot, *, models: bool) -> None:
             if chosen := [hook for hook in hooks if hook.asks_model is models]:

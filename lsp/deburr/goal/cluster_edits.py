@@ -1,4 +1,4 @@
-"""Cuts an edit that was checked as a whole into one piece for each cluster, to commit."""
+"""Splits a verified batch into one edit for each cluster, so that each gets its own commit."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -10,12 +10,12 @@ from deburr.goal.edits import Changes, joined
 from deburr.goal.git.commits import Commit, message_for
 from deburr.ledger.rules import rule_of
 
-# Some findings, and the bytes of the files that their fix touched, once it is made.
+# Some findings, and the content of the touched files once those findings are fixed.
 Stage = tuple[Sequence[Finding], Mapping[str, bytes]]
 
 
 class ClusterEdit(NamedTuple):
-    # The words of a task, where it is for no finding.
+    # For a task, which has no cluster: its description.
     cluster: str
     findings: Sequence[Finding]
     changes: Changes
@@ -43,7 +43,10 @@ def draft_stages(drafts: Iterable[Proposal]) -> Iterator[Stage]:
 def split_by_cluster(
     stages: Iterable[Stage], whole: Changes, task: str, *, untested: bool
 ) -> list[ClusterEdit]:
-    """They add up to `whole`: the last to touch a file takes the formatter's work on it too."""
+    """The edits add up to `whole`.
+
+    The last edit of a file includes the formatter's changes to it.
+    """
     stages = list(stages)
     last = dict.fromkeys(whole, len(stages) - 1)
     last |= {path: number for number, (_, texts) in enumerate(stages) for path in texts}
@@ -61,7 +64,7 @@ def split_by_cluster(
 
 
 def commits_of(edits: Iterable[ClusterEdit]) -> Iterator[Commit]:
-    """A cluster that was halved on its way in is one commit all the same."""
+    """A cluster is one commit, even if bisection applied it in several parts."""
     for cluster, group in groupby(edits, lambda edit: edit.cluster):
         parts = list(group)
         findings = [finding for part in parts for finding in part.findings]

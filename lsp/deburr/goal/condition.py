@@ -1,4 +1,4 @@
-"""Whether a goal holds. The scan and the commands speak first, and no model overrules them."""
+"""Decides whether a goal is met. No model can overrule the scan or the commands."""
 
 from deburr.core.errors import RefusedError
 from deburr.fix.checks.runner import Check
@@ -15,21 +15,25 @@ from deburr.goal.until import describe_result
 from deburr.model.errors import UnavailableError
 from deburr.model.work import Task
 
-# After this many kept edits, the same objection shows that the fixer can't answer it.
-_SAME_DEMANDS = 3
+# The run ends if the same objection survives this many kept edits.
+_MAX_SAME_OBJECTIONS = 3
 
 
 class Condition:
     def __init__(self, context: RunContext, scan: ScanState) -> None:
-        self._context, self._scan, self._goal = context, scan, context.goal
-        self._demand = ""
-        self._judge, monitor, terms = None, context.monitor, context.goal.terms
+        self._context = context
+        self._scan = scan
+        self._goal = context.goal
+        self._objection = ""
+        self._judge = None
+        monitor = context.monitor
+        terms = context.goal.terms
         if terms and terms.judged and context.model:
             record = context.folder.save_evidence if context.folder else lambda text: None
             self._judge = ConditionJudge(context.goal, context.model, monitor, monitor.emit, record)
 
     def prepare(self) -> None:
-        """Ends a run whose fixes nothing could verify."""
+        """Runs the baseline checks, and ends the run if they could verify no fix."""
         context, state = self._context, self._scan.state
         if failure := context.tree.failure(context.monitor):
             where = (
@@ -52,36 +56,41 @@ class Condition:
 
     def failing_commands(self) -> Task | None:
         failing = self._context.targets.failing(self._scan.state)
-        self._demand = ""
+        self._objection = ""
         listed = " and ".join(f"`{command}`" for command in failing)
         evidence = "\n\n".join(describe_result(*one) for one in failing.items())
         return Task(f"make {listed} exit 0", evidence) if failing else None
 
-    def other_demand(self) -> Task | None:
-        """For when no finding can be fixed and no command fails. None if the goal is met."""
+    def next_objection(self) -> Task | None:
+        """The judge's or a stop hook's objection as a task, or None if the goal is met.
+
+        Call it only when no finding can be fixed and no command fails.
+        """
         context = self._context
-        task = self._judges_demand()
+        task = self._judge_objection()
         if task is None:
             if not self._scan.holds:
                 raise EndedError(Outcome.NO_PROGRESS, "nothing more can be fixed")
             if problem := self._scan.linter_problem:
                 raise EndedError(Outcome.BLOCKED, problem)
             if failure := context.tree.failure(context.monitor):
-                raise EndedError(Outcome.NO_PROGRESS, f"a check now fails by itself: {failure}")
-            task = self._hooks_demand()
-        if task and context.loop_state.demands == [task.evidence] * _SAME_DEMANDS:
-            cause = f"{_SAME_DEMANDS} edits have not answered the same objection"
+                raise EndedError(
+                    Outcome.NO_PROGRESS, f"a check now fails without any fix: {failure}"
+                )
+            task = self._hook_objection()
+        if task and context.loop_state.demands == [task.evidence] * _MAX_SAME_OBJECTIONS:
+            cause = f"{_MAX_SAME_OBJECTIONS} edits have not resolved the same objection"
             raise EndedError(Outcome.NO_PROGRESS, f"{cause}\n{task.evidence}")
-        self._demand = task.evidence if task else ""
+        self._objection = task.evidence if task else ""
         return task
 
     def note_kept(self) -> None:
-        """An edit was kept for the last task."""
+        """Records that an edit was kept for the last objection."""
         loop_state = self._context.loop_state
-        if self._demand:
-            loop_state.demands = [*loop_state.demands, self._demand][-_SAME_DEMANDS:]
+        if self._objection:
+            loop_state.demands = [*loop_state.demands, self._objection][-_MAX_SAME_OBJECTIONS:]
 
-    def _judges_demand(self) -> Task | None:
+    def _judge_objection(self) -> Task | None:
         if self._judge is None or self._goal.terms is None:
             return None
         passing = (f"`{command}` exits 0" for command in self._context.targets.commands)
@@ -99,7 +108,7 @@ class Condition:
             f"make this hold: {self._goal.terms.judged}", verdict.reason, tuple(named_first)
         )
 
-    def _hooks_demand(self) -> Task | None:
+    def _hook_objection(self) -> Task | None:
         context = self._context
         if not (hooks := context.hooks.of("stop")) or not isinstance(context.tree, SavedTree):
             return None

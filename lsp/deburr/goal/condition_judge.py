@@ -1,4 +1,4 @@
-"""Records the evidence for what neither a scan nor a command decides, and asks the judge."""
+"""Asks the judge model about the part of a condition that no scan or command can decide."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -30,15 +30,20 @@ class ConditionJudge:
     def __init__(
         self, goal: Goal, model: Model, stop: Stop, emit: Emit, record: Callable[[str], None]
     ) -> None:
-        self._goal, self._terms, self._model = goal, goal.terms or ParsedCondition(), model
-        self._stop, self._emit, self._record = stop, emit, record
-        # The same evidence is not put twice, or a judge that wavers would end the run by chance.
+        self._goal = goal
+        self._terms = goal.terms or ParsedCondition()
+        self._model = model
+        self._stop = stop
+        self._emit = emit
+        self._record = record
+        # Cached by evidence, so that an inconsistent judge can't end the run by chance.
         self._verdicts: dict[str, ConditionVerdict] = {}
 
     def rule(self, snapshot: Snapshot, proven: str) -> Ruling:
         """The first page that is not met decides. Raises `RefusedError` if there is no verdict."""
         ruling = Ruling(ConditionVerdict("there is no source file to read", "impossible"), [])
-        pages, secrets = list(self._pages(snapshot)), Secrets(snapshot)
+        pages = list(self._pages(snapshot))
+        secrets = Secrets(snapshot)
         for number, files in enumerate(pages, 1):
             texts = (f"=== {path}\n{snapshot.sources[path].data.decode()}" for path in files)
             page = "\n".join(texts)
@@ -61,7 +66,9 @@ class ConditionJudge:
         return judge_condition(self._model, self._terms.judged, evidence, self._stop)
 
     def _pages(self, snapshot: Snapshot) -> Iterator[list[str]]:
-        scope, page, size = FindingFilter(self._terms.evidence or self._goal.paths), list[str](), 0
+        scope = FindingFilter(self._terms.evidence or self._goal.paths)
+        page = list[str]()
+        size = 0
         for path in filter(scope.reaches, sorted(snapshot.detections)):
             if path not in snapshot.sources or snapshot.zone(path) in QUIET_ZONES:
                 continue
@@ -72,7 +79,8 @@ class ConditionJudge:
             length = len(snapshot.sources[path].data)
             if page and size + length > _PAGE_BYTES:
                 yield page
-                page, size = [], 0
+                page = []
+                size = 0
             page.append(path)
             size += length
         if page:

@@ -1,4 +1,4 @@
-"""What a run has to work with."""
+"""The objects that the parts of a run share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Has the model make fixes, several clusters at once, up to the point of writing them."""
+"""Asks the model for fixes, several clusters at once. It writes nothing."""
 
 import threading
 from collections.abc import Iterable, Sequence
@@ -19,7 +19,7 @@ from deburr.model.errors import ModelBlockedError, OutOfTokensError, Unavailable
 from deburr.model.work import Task
 from deburr.workspace.snapshot import Snapshot
 
-# A cancel or the time bound loses what is drafted and not yet written.
+# Kept small, since a cancel or a timeout loses the drafts that are not yet written.
 _REQUESTS_A_TURN = 8
 _TOKENS_A_JOB = 20_000
 
@@ -53,14 +53,15 @@ class Drafter:
     def for_clusters(
         self, clusters: Sequence[Sequence[Finding]]
     ) -> tuple[list[Proposal], Exception | None]:
-        """The fixes that the gates and the judge let through, and what must end the run."""
+        """The drafts that passed the gates and the judge, and any error that ends the run."""
         self._fatal_error = None
         with ThreadPoolExecutor(len(clusters)) as pool:
             drafts = [draft for some in pool.map(self._for_cluster, clusters) for draft in some]
         return drafts, self._fatal_error
 
     def _for_cluster(self, cluster: Sequence[Finding]) -> list[Proposal]:
-        snapshot, drafts = self._scan.snapshot, list[Proposal]()
+        snapshot = self._scan.snapshot
+        drafts = list[Proposal]()
         try:
             for request in self._requests(cluster)[:_REQUESTS_A_TURN]:
                 if draft := self._draft(snapshot, request):
@@ -73,21 +74,23 @@ class Drafter:
         return drafts
 
     def _requests(self, cluster: Sequence[Finding]) -> list[list[Finding]]:
-        """Findings that were refused together go alone, unless they name each other."""
+        """Findings that were refused together are retried alone, unless they are related."""
         attempts = self._context.loop_state.attempts
         alone = [finding for finding in cluster if attempts.count(finding) and not finding.related]
         others = (finding for finding in cluster if finding not in alone)
         return [*requests_for(self._scan.snapshot, others), *([finding] for finding in alone)]
 
     def _budget_lock(self) -> AbstractContextManager[object]:
-        """Near the bound, jobs take turns. Else their fixes would leave nothing for the judge."""
+        """With few tokens left, jobs run one at a time, so that enough remain for the judge."""
         goal = self._context.goal
         scarce = goal.max_tokens - self._context.monitor.tokens() < goal.jobs * _TOKENS_A_JOB
         return self._one_at_a_time if scarce else nullcontext()
 
     def _draft(self, snapshot: Snapshot, request: Sequence[Finding]) -> Proposal | None:
         findings = find_again_in(snapshot, request, keep_external=True)
-        fixer, protected, monitor = self._fixer(), self._scan.protected, self._context.monitor
+        fixer = self._fixer()
+        protected = self._scan.protected
+        monitor = self._context.monitor
 
         def attempt(last_refusal: str) -> Proposal:
             # Another job has hit an error that ends the run.

@@ -1,4 +1,4 @@
-"""An edit as the bytes of its files, which is what the journal, a hook and a commit deal in."""
+"""An edit as each file's bytes before and after, as used by the journal, hooks and commits."""
 
 from collections.abc import Iterable, Mapping
 
@@ -23,7 +23,7 @@ def changes_of(proposal: Proposal) -> Changes:
 
 
 def joined(steps: Iterable[Mapping[str, Texts]]) -> Changes:
-    """Each file from before its first step to after its last."""
+    """Combines steps: each file's bytes before its first step and after its last."""
     whole: Changes = {}
     for step in steps:
         for path, (old, new) in step.items():
@@ -39,7 +39,7 @@ def diff_of(changes: Mapping[str, Texts]) -> str:
 
 
 def shown_diff(changes: Mapping[str, Texts]) -> str:
-    """With the secrets masked, in the lines of context too."""
+    """The diff with secrets masked, including in the context lines."""
     return "".join(
         diff(path, *(redacted_file(path, data or b"").encode() for data in texts))
         for path, texts in changes.items()

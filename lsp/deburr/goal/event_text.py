@@ -61,5 +61,5 @@ def next_steps(result: Result) -> list[str]:
     if result.branch:
         steps.append(f"The commits are on the branch {result.branch}.")
     if result.run:
-        steps.append("`deburr undo` takes the edits back.")
+        steps.append("`deburr undo` reverts the edits.")
     return steps

@@ -1,4 +1,4 @@
-"""What a goal asks for, what it reports on the way, and how it ends."""
+"""A goal's options, its events and its outcomes."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -14,7 +14,7 @@ LATEST_RUN = "latest"
 
 
 class FindingFilter(Struct, frozen=True, forbid_unknown_fields=True, rename="camel"):
-    """Findings that must go. An empty list stands for all."""
+    """Selects findings. An empty list matches everything."""
 
     # Files and folders, relative to the workspace's root.
     paths: tuple[str, ...] = ()
@@ -25,7 +25,7 @@ class FindingFilter(Struct, frozen=True, forbid_unknown_fields=True, rename="cam
         return not self.paths or any(f"{path}/".startswith(f"{scope}/") for scope in self.paths)
 
     def covers(self, finding: Finding) -> bool:
-        # A linter's name stands for all of its rules.
+        # A linter's name matches all of its rules.
         names = {finding.detector, finding.detector.partition(":")[0]}
         return (
             finding.tier <= self.max_tier
@@ -38,21 +38,21 @@ class ParsedCondition(Struct, frozen=True, kw_only=True, rename="camel"):
     """What a condition in words adds to the options."""
 
     aims: tuple[FindingFilter, ...] = ()
-    # Files and folders that are no part of the goal, and don't change.
+    # Files and folders that are excluded from the goal, and must not change.
     excepted: tuple[str, ...] = ()
-    # What neither a scan nor a command can decide, and the files that show whether it holds.
+    # The part of the condition that the judge model decides, and the files that it reads.
     judged: str = ""
     evidence: tuple[str, ...] = ()
-    # For the fixer to heed.
+    # Extra instructions for the fixer.
     constraints: tuple[str, ...] = ()
 
 
 class Goal(FindingFilter, frozen=True, kw_only=True, dict=True):
     condition: str = ""
-    # The ids that a person has named. They are tried even if blocked, or unsure, and no others.
+    # If set, only these finding ids are tried, even if they are blocked or have low confidence.
     findings: tuple[str, ...] = ()
     min_score: float | None = None
-    # Given by the user. They take the place of the configured ones, and need no trust.
+    # Checks given as options. They replace the configured ones, and need no trust.
     checks: tuple[str, ...] = ()
     # Commands that may fail at the start, and must pass at the end.
     until: tuple[str, ...] = ()
@@ -68,9 +68,9 @@ class Goal(FindingFilter, frozen=True, kw_only=True, dict=True):
     jobs: Annotated[int, Meta(ge=1, le=16)] = 1
     # A run's id, or `LATEST_RUN`.
     resume: str = ""
-    # The fields that the user set, if only to their defaults.
+    # The fields that the user set, even if to their defaults.
     explicit: tuple[str, ...] = ()
-    # None until the condition has been read.
+    # None until the condition has been parsed.
     terms: ParsedCondition | None = None
 
     def __post_init__(self) -> None:
@@ -82,7 +82,7 @@ class Goal(FindingFilter, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def aims(self) -> tuple[FindingFilter, ...]:
-        """A goal that is about something else fixes no findings, unless its options name some."""
+        """The findings to fix. A goal with only a command or a judged condition has none."""
         if self.terms and self.terms.aims:
             return self.terms.aims
         about_findings = self.detectors or self.states("max_tier") or self.min_score is not None
@@ -90,7 +90,7 @@ class Goal(FindingFilter, frozen=True, kw_only=True, dict=True):
 
     @property
     def wants_clean(self) -> bool:
-        """A score is enough, unless the words name findings as well."""
+        """Whether all selected findings must go. Otherwise, reaching `min_score` is enough."""
         return self.min_score is None or bool(self.terms and self.terms.aims)
 
     def reaches(self, path: str) -> bool:
@@ -137,7 +137,7 @@ class Event(Struct, tag_field="event"):
 
 
 class Understood(Event, tag="understood"):
-    """How a condition in words was read."""
+    """How a condition in words was interpreted."""
 
     lines: tuple[str, ...]
 
@@ -170,7 +170,7 @@ class Refused(Event, tag="refused"):
 
 
 class RolledBack(Event, tag="rolled-back"):
-    """All that the turn had kept."""
+    """A turn-end hook has rolled back everything that the turn had kept."""
 
     files: tuple[str, ...]
     reason: str
@@ -201,7 +201,7 @@ class Result(Event, tag="result"):
     resolved: int = 0
     remaining: int = 0
     tokens: int = 0
-    # What `deburr undo` takes, if anything was written.
+    # The id for `deburr undo`, if anything was written.
     run: str | None = None
     # Where a run in a worktree left its commits.
     branch: str | None = None

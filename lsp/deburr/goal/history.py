@@ -1,4 +1,4 @@
-"""The runs of a workspace, past and present, for whoever lists, watches or cancels them."""
+"""Lists, shows and cancels a workspace's past and current runs."""
 
 import textwrap
 import time
@@ -28,7 +28,7 @@ class RunSummary(Struct, frozen=True, kw_only=True):
     id: str
     started: str
     condition: str
-    # `RUNNING`, `CRASHED` or the outcome; "done" for a change that was no goal.
+    # `RUNNING`, `CRASHED` or the outcome. It is "done" for a change that was not a goal.
     state: str
     # While it runs, the last refusal or verdict.
     reason: str = ""
@@ -73,7 +73,8 @@ def past_runs(root: Path) -> list[RunSummary]:
 
 
 def _recorded(root: Path, folder: GoalStore, record: RunRecord) -> RunSummary:
-    metrics, result = folder.metrics(), record.result
+    metrics = folder.metrics()
+    result = record.result
     counts = result or metrics
     return RunSummary(
         id=folder.id,
@@ -116,24 +117,27 @@ def _changes(journal: Journal) -> Changes:
 
 
 def run_changes(root: Path, run: str) -> Changes:
-    """Each file's bytes before and after, as far as the run stands in this tree."""
+    """Each file's bytes before and after the run, for the steps that are not undone."""
     return next((_changes(journal) for journal in journals(root) if journal.run == run), {})
 
 
 def run_diff(root: Path, run: str) -> str:
-    """What stands of it; or, once it is undone or on a branch, each step that it had kept."""
+    """The diff of the run's kept steps.
+
+    If it is undone or on a branch, the diffs that it recorded.
+    """
     if changes := run_changes(root, run):
         return shown_diff(changes)
     folders = (folder for folder in goal_stores(root) if folder.id == run)
     return redacted("".join(kept.diff for folder in folders for kept in folder.diffs()))
 
 
-def cancel_runs(root: Path, patience: float = 0) -> list[str]:
-    """Asks each live run to stop, whoever started it, and waits so many seconds for that."""
+def cancel_runs(root: Path, wait_seconds: float = 0) -> list[str]:
+    """Asks every running goal to stop, and waits up to `patience` seconds. Returns their ids."""
     live = [folder for folder in goal_stores(root) if folder.is_live]
     for folder in live:
         folder.cancel()
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + wait_seconds
     while time.monotonic() < deadline and any(folder.is_live for folder in live):
         time.sleep(_POLL_SECONDS)
     return [folder.id for folder in live]

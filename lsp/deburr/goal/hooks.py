@@ -1,4 +1,4 @@
-"""Runs the config's hooks. One that gives no verdict in its time refuses."""
+"""Runs the hooks from the config. A hook that times out counts as a refusal."""
 
 import shlex
 import time
@@ -32,7 +32,7 @@ class HookInput(NamedTuple):
     """What a hook is asked about."""
 
     changes: Changes
-    # Those whose findings were fixed; for a save, those that report the file.
+    # The detectors whose findings were fixed. For a save, those that report the file.
     detectors: Collection[str]
     # The workspace with the changes in it. Only a model needs it.
     snapshot: Callable[[], Snapshot]
@@ -65,7 +65,7 @@ class Hooks:
         return [hook for hook in self.hooks if hook.event == event]
 
     def enforce(self, hooks: Iterable[Hook], hook_input: HookInput) -> None:
-        """Raises the first refusal: an `UnavailableError` if it is no verdict on the edit."""
+        """Raises the first refusal, or `UnavailableError` if a hook gave no verdict."""
         for hook in hooks:
             files = matching_files(hook, hook_input.changes)
             named = {part for name in hook_input.detectors for part in (name, name.split(":")[0])}
@@ -81,7 +81,8 @@ class Hooks:
                 raise RefusedError(f"the {hook.label} refused: {reason}")
 
     def _run(self, hook: Hook, hook_input: HookInput) -> str:
-        files, command = list(hook_input.changes), hook.command
+        files = list(hook_input.changes)
+        command = hook.command
         facts = {
             "event": hook.event,
             "files": files,

@@ -23,7 +23,9 @@ _IDLE_TURNS = 3
 
 class Loop:
     def __init__(self, context: RunContext) -> None:
-        self._context, self._goal, self._loop_state = context, context.goal, context.loop_state
+        self._context = context
+        self._goal = context.goal
+        self._loop_state = context.loop_state
         self._scan = ScanState(context)
         self._recorder = TurnRecorder(context, self._scan)
         self._applier = BatchApplier(context, self._scan, self._recorder)
@@ -44,20 +46,24 @@ class Loop:
         return self._result(ending)
 
     def _next_work(self) -> Callable[[], None] | None:
-        """Deleting is free, so it comes first; a failing command would verify no other fix."""
+        """Mechanical fixes cost nothing, so they come first.
+
+        Then failing commands, then model fixes.
+        """
         context, scan = self._context, self._scan
         context.monitor.check()
         if context.tree.unverified:
-            raise EndedError(Outcome.BLOCKED, "a refused fix could not be taken back")
+            raise EndedError(Outcome.BLOCKED, "a refused fix could not be rolled back")
         scan.run_linters()
-        backlog, task = scan.backlog(), self._condition.failing_commands()
+        backlog = scan.backlog()
+        task = self._condition.failing_commands()
         top = None if scan.holds else backlog.top()
         if top and (task or top.fix is Fix.MECHANICAL) and (batch := backlog.mechanical_batch()):
             return partial(self._applier.fix_mechanically, batch)
         if top and not task:
             clusters = backlog.model_clusters(self._goal.jobs, self._loop_state.attempts)
             return partial(self._fix_clusters, clusters)
-        if task := task or self._condition.other_demand():
+        if task := task or self._condition.next_objection():
             if not any(map(context.model_may_edit, scan.snapshot.sources)):
                 cause = f"a model is needed to {task.words} ({context.why_no_model})"
                 raise EndedError(Outcome.NO_PROGRESS, f"{cause}\n{task.evidence[-2000:]}")
@@ -70,14 +76,18 @@ class Loop:
             cause = f"no fix was kept in {_IDLE_TURNS} turns\n{self._loop_state.hint}"
             raise EndedError(Outcome.NO_PROGRESS, cause.strip())
         if repeated:
-            raise EndedError(Outcome.NO_PROGRESS, "the code is as it was in an earlier turn")
+            raise EndedError(
+                Outcome.NO_PROGRESS, "the code has returned to its state in an earlier turn"
+            )
         if self._loop_state.turns >= self._goal.max_turns:
             limit = counted(self._goal.max_turns, "turn")
             raise EndedError(Outcome.BOUND, f"the limit of {limit} was reached")
 
     def _turn(self, work: Callable[[], None]) -> bool:
-        """Returns whether it has led back to an earlier state."""
-        monitor, loop_state, scan = self._context.monitor, self._loop_state, self._scan
+        """Returns whether the code is back in the state of an earlier turn."""
+        monitor = self._context.monitor
+        loop_state = self._loop_state
+        scan = self._scan
         self._recorder.open_turn()
         monitor.emit(TurnStarted(loop_state.turns, len(scan.wanted), monitor.tokens()))
         try:
@@ -92,7 +102,7 @@ class Loop:
         return seen_before and not loop_state.idle_turns
 
     def _fix_clusters(self, clusters: Sequence[Sequence[Finding]]) -> None:
-        """What was paid for before the tokens or the credit ran out still lands."""
+        """Drafts that were finished before the tokens or the credit ran out are still applied."""
         with self._context.tree.working_on(chain(*clusters)):
             drafts, error = self._drafter.for_clusters(clusters)
         self._scan.rescan()

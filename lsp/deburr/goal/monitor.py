@@ -1,4 +1,4 @@
-"""Holds a run to its time, hears a cancel from another process, and keeps the run's meter."""
+"""Enforces a run's time limit, notices a cancel from another process, and saves the metrics."""
 
 import threading
 import time
@@ -28,10 +28,12 @@ _SAVE_SECONDS = 1
 
 
 class RunMonitor:
-    """The `Stop` and the `Emit` of a run, for any of its threads. A dry run has no folder."""
+    """Serves as a run's `Stop` and `Emit`, from any thread. A dry run has no folder."""
 
     def __init__(self, stop: Stop, emit: Emit, folder: GoalStore | None, minutes: float) -> None:
-        self._stop, self._emit, self._folder = stop, emit, folder
+        self._stop = stop
+        self._emit = emit
+        self._folder = folder
         self.metrics = folder.metrics() if folder else RunMetrics()
         self.minutes = minutes
         self.model: Model | None = None
@@ -73,7 +75,7 @@ class RunMonitor:
 
 
 def _without_secrets(event: AnyEvent) -> AnyEvent:
-    """A command may carry one, and a gate's reason may quote the code."""
+    """Masks secrets: a command may contain one, and a gate's reason may quote the code."""
     match event:
         case Checking():
             return Checking(tuple(map(redacted, event.commands)))

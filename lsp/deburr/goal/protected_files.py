@@ -1,4 +1,7 @@
-"""What a command is made of. A fix that is to make it pass must not bend the yardstick."""
+"""Finds the files that a command depends on.
+
+A fix must not edit the tests or scripts that judge it.
+"""
 
 import json
 import os
@@ -12,7 +15,7 @@ from pathlib import Path
 from deburr.core.zone import Zone
 from deburr.workspace.snapshot import Snapshot
 
-# These also keep a new file from appearing.
+# These globs also prevent the creation of new files.
 _SUPPORT = (
     *("test/", "tests/", "__tests__/", "__mocks__/", "testdata/", "fixtures/", "spec/", "e2e/"),
     *("test_*.py", "*_test.*", "*.test.*", "*.spec.*", "conftest.py", "setupTests.*"),
@@ -46,9 +49,10 @@ def _literal(path: str) -> str:
 
 
 def scripts_of(root: Path, commands: Iterable[str]) -> set[str]:
-    """The files that the commands run or are set up by, and not those that they merely examine."""
+    """The files that the commands execute or are configured by, not those that they only check."""
     found: set[str] = set()
-    waiting, done = [("", command) for command in commands], set()
+    waiting = [("", command) for command in commands]
+    done = set()
     while waiting:
         folder, command = entry = waiting.pop()
         if entry in done:

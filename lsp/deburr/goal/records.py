@@ -1,4 +1,4 @@
-"""What is stored of each run: enough to list it, to watch it, and to go on with it."""
+"""What is stored for each run, so that it can be listed, watched and resumed."""
 
 from msgspec import Struct, field
 
@@ -8,24 +8,24 @@ from deburr.goal.goal import Goal, Result
 
 
 class LoopState(Struct):
-    """The loop's memory between two turns."""
+    """The state that the loop carries from turn to turn."""
 
     turns: int = 0
     idle_turns: int = 0
-    # How many steps stand in the journal, and how many diffs are stored.
+    # The number of kept steps in the journal, and of stored diffs.
     steps: int = 0
     diffs: int = 0
     untested: int = 0
     uncommitted: int = 0
-    # Lines of live code at the start, so that padding earns nothing.
+    # Lines of live code at the start. It is fixed, so that adding code can't raise the score.
     size: int | None = None
     attempts: Attempts = field(default_factory=Attempts)
-    # The ids of the findings in scope that the run has seen open, and the states of the code.
+    # The ids of the findings in scope seen so far, and the hashes of the code after each turn.
     seen: set[str] = set()
     states: set[str] = set()
     files: set[str] = set()
     detectors: set[str] = set()
-    # Why the last edit for a command, the judge or a hook was refused, and what they asked for.
+    # The last refusal of a task's edit, and the recent objections of the judge or a stop hook.
     hint: str = ""
     demands: list[str] = []
 
@@ -42,7 +42,7 @@ class RunRecord(Struct, kw_only=True):
 
 
 class RunMetrics(Struct, kw_only=True):
-    """It is saved in mid-turn too: what a crash cuts short was still paid for."""
+    """Also saved during a turn, so that tokens spent before a crash still count."""
 
     turn: int = 0
     seconds: float = 0

@@ -1,4 +1,4 @@
-"""Removes dead files once a person has seen the list. No goal calls this."""
+"""Removes dead files after the user has confirmed the list. No goal does this."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -15,19 +15,19 @@ from deburr.fix.journal.journal import recover
 from deburr.fix.stopping import CancelledError
 from deburr.goal.goal import AnyEvent, Outcome, Result
 from deburr.goal.tree import SavedTree
-from deburr.system.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
+from deburr.system.locks import BUSY, LOCK_WAIT_SECONDS, run_lock
 from deburr.tracking.scan import open_disk
 from deburr.workspace import trust
 from deburr.workspace.unsaved import unsaved_files
 
 
 class RemovalRequest(Struct, frozen=True):
-    """What a person has confirmed."""
+    """The removal that the user has confirmed."""
 
     target: str
-    # Each listed file's digest. Nothing else is removed, and none that has changed since.
+    # The digest of each listed file. A file that has changed since is not removed.
     files: dict[str, str]
-    # Given by the user. They take the place of the configured ones, and need no trust.
+    # Checks given as options. They replace the configured ones, and need no trust.
     checks: tuple[str, ...] = ()
 
 
@@ -50,7 +50,7 @@ def run_removal(
     configured = [] if request.checks else trust.configured(settings, "check")
     if reason := trust.why_untrusted(root, configured):
         return Result(Outcome.BLOCKED, reason)
-    with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
+    with run_lock(root, LOCK_WAIT_SECONDS) as locked:
         if not locked:
             return Result(Outcome.BLOCKED, BUSY)
         recover(root)
@@ -60,7 +60,8 @@ def run_removal(
         except CancelledError:
             outcome, reason = Outcome.CANCELLED, "cancelled"
         except RefusedError as refusal:
-            outcome, reason = Outcome.NO_PROGRESS, str(refusal)
+            outcome = Outcome.NO_PROGRESS
+            reason = str(refusal)
     if tree.unverified:
         return Result(outcome, f"{', '.join(tree.unverified)} could not be put back: {reason}")
     return Result(outcome, f"nothing was removed: {reason}")
@@ -72,7 +73,7 @@ def _remove(
     tree.scan({})
     if failure := tree.failure(stop):
         return Result(Outcome.IMPOSSIBLE, f"a check fails before any edit: {failure}")
-    # The question and the checks took time, in which the code may have changed.
+    # The code may have changed during the confirmation and the checks.
     before = tree.scan({})
     removal = plan(root, View(before.snapshot, before.ledger), request.target)
     if removal.digests != request.files:

@@ -1,4 +1,4 @@
-"""Finds the run to go on with, and lays the user's new bounds over its goal."""
+"""Finds the run to resume, and applies the user's new limits to its goal."""
 
 from pathlib import Path
 
@@ -28,12 +28,13 @@ def resumed(folder: GoalStore, given: Goal) -> RunRecord:
         options = ", ".join(f"--{name.replace('_', '-')}" for name in _CHANGEABLE)
         raise DeburrError(f"a resumed run keeps its goal, and takes only {options}")
     if folder.is_live:
-        raise DeburrError(f"the run {folder.id} is still going")
+        raise DeburrError(f"the run {folder.id} is still running")
     if (record := folder.record()) is None:
         raise DeburrError(f"the record of the run {folder.id} is damaged; start a new goal")
     changed = {name: getattr(given, name) for name in stated if name in _CHANGEABLE}
     record.goal = replace(record.goal, explicit=(*record.goal.explicit, *changed), **changed)
     if record.result is not None:
-        record.loop_state.idle_turns, record.loop_state.demands = 0, []
-        record.loop_state.attempts.forgive()
+        record.loop_state.idle_turns = 0
+        record.loop_state.demands = []
+        record.loop_state.attempts.reset_exhausted()
     return record

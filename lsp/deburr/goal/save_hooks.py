@@ -1,4 +1,4 @@
-"""The hooks that run when a file is saved. They can object, and they never take a save back."""
+"""Runs the `save` hooks. They can object, but they never revert a save."""
 
 from collections.abc import Callable
 from functools import cache
@@ -44,7 +44,8 @@ def run_save_hooks(
     findings = snapshot().findings_in(path) if any(hook.detectors for hook in chosen) else ()
     detectors = {finding.detector for finding in findings if finding.actionable}
     hook_input = HookInput({path: (before, (root / path).read_bytes())}, detectors, snapshot)
-    hooks, objections = Hooks(root, chosen, Model.configured(_TOKENS_A_SAVE), stop, status), []
+    hooks = Hooks(root, chosen, Model.configured(_TOKENS_A_SAVE), stop, status)
+    objections = []
     for hook in chosen:
         try:
             hooks.enforce([hook], hook_input)

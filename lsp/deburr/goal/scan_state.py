@@ -1,4 +1,4 @@
-"""What a run knows of the code as it stands: the last scan, and what can be done about it."""
+"""A run's latest scan, and which of its findings can be fixed."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -15,14 +15,17 @@ from deburr.ledger.score import score_of
 from deburr.linters.runner import run_linters
 from deburr.workspace.redaction import redacted
 
-# A short turn would spend most of its time on storing the ledger.
+# The ledger is saved at most this often, since saving it would dominate a short turn.
 _STORE_SECONDS = 5
 
 
 class ScanState:
     def __init__(self, context: RunContext) -> None:
-        self._context, self._goal, self._loop_state = context, context.goal, context.loop_state
-        self.report, self._stored_at = context.tree.scan({}), time.monotonic()
+        self._context = context
+        self._goal = context.goal
+        self._loop_state = context.loop_state
+        self.report = context.tree.scan({})
+        self._stored_at = time.monotonic()
         self.protected = protected_globs(self.report.snapshot, self._goal.protect)
         if self._loop_state.size is None:
             self._loop_state.size = self.report.snapshot.live_lines()
@@ -44,7 +47,7 @@ class ScanState:
 
     @property
     def linter_problem(self) -> str:
-        """A linter that gave no answer can't show that its findings are gone."""
+        """The failure of a linter that the goal depends on, or ""."""
         asked = [aim.detectors or self._goal.detectors for aim in self._goal.aims]
         for name, problem in self.snapshot.lint.problems.items():
             wanted = any(not some or name in {d.partition(":")[0] for d in some} for some in asked)
@@ -53,7 +56,8 @@ class ScanState:
         return ""
 
     def _update(self) -> None:
-        self.snapshot, self.state = self.report.snapshot, state_of(self.report.snapshot)
+        self.snapshot = self.report.snapshot
+        self.state = state_of(self.report.snapshot)
         self.wanted = list(filter(self._goal.covers, self.report.findings))
         self._loop_state.seen.update(finding.id for finding in self.wanted)
 
@@ -73,7 +77,7 @@ class ScanState:
         return self._loop_state.seen - left
 
     def find_again(self, findings: Sequence[Finding]) -> list[Finding]:
-        """Earlier fixes may have moved these findings, or taken them along."""
+        """These findings in the latest scan. Earlier fixes may have moved or removed them."""
         return find_again(findings, self.wanted)
 
     def backlog(self) -> Backlog:
@@ -81,7 +85,7 @@ class ScanState:
         return sort_backlog(self.wanted, self.obstacle(), self._context.model_may_edit, named=named)
 
     def obstacle(self) -> Callable[[Finding], str]:
-        """Says why a finding can't be tried, going by the editors' buffers as they are now."""
+        """Returns a function that says why a finding can't be tried now, or ""."""
         attempts, blocked = self._loop_state.attempts, self.report.ledger.plan.blocked
 
         def given_up(finding: Finding) -> str:
@@ -97,6 +101,7 @@ class ScanState:
             for finding in self.report.findings
             if finding.status is Status.WONTFIX or (finding.actionable and given_up(finding))
         ]
-        in_scope, unsaved = self._goal.covers_file, self._context.unsaved()
+        in_scope = self._goal.covers_file
+        unsaved = self._context.unsaved()
         obstacles = Obstacles(self.snapshot, self.protected, staying, in_scope, unsaved)
         return cache(lambda finding: given_up(finding) or obstacles.of(finding))

@@ -1,4 +1,4 @@
-"""Sets a run up from its record: its place, its means, and what a crash left to be done."""
+"""Prepares a run from its record: the working copy, the context, and recovery after a crash."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ from deburr.workspace.disk import Disk
 from deburr.workspace.redaction import redacted
 from deburr.workspace.unsaved import unsaved_files
 
-# Failures that a cut had hidden would seem new once others are mended.
+# Large, since failures cut from the output would look new once others are fixed.
 _COMPARED_OUTPUT = 20_000_000
 
 
@@ -53,7 +53,7 @@ def model_for(goal: Goal) -> Model | None:
 
 
 def hooks_for(goal: Goal, settings: Settings) -> list[Hook]:
-    """A stop hook's objection would widen a goal that is about some named findings."""
+    """A goal for specific findings runs no stop hooks, whose objections would widen it."""
     events = ("post-edit", "turn-end") if goal.findings else ("post-edit", "turn-end", "stop")
     hooks = [hook for hook in settings.hooks if hook.event in events and not goal.dry_run]
     return [hook for hook in hooks if not (hook.asks_model and goal.no_model)]
@@ -93,7 +93,7 @@ def run_recorded(
 def _working_copy(
     root: Path, record: RunRecord, folder: GoalStore, monitor: RunMonitor
 ) -> Iterator[_WorkingCopy]:
-    """As it was after the last turn that the record tells of."""
+    """Yields the working copy, restored to its state after the last recorded turn."""
     goal, loop_state = record.goal, record.loop_state
     folder.forget_after(loop_state)
     if not goal.worktree:
@@ -106,7 +106,8 @@ def _working_copy(
             loop_state.uncommitted += make_commits(repository, folder, monitor.emit)
         yield _WorkingCopy(root, repository)
         return
-    origin, loop_state.steps = GitRepository(root), 0
+    origin = GitRepository(root)
+    loop_state.steps = 0
     top = folder.path / "tree" / origin.top.name
     if origin.text("status", "--porcelain", "--untracked-files=no"):
         monitor.emit(Notice("the worktree starts from a commit, without your uncommitted changes"))
@@ -166,7 +167,9 @@ def _context_for(
     disk: Disk,
     model: Model | None,
 ) -> RunContext:
-    root, goal, settings = copy.root, record.goal, record.settings
+    root = copy.root
+    goal = record.goal
+    settings = record.settings
     environment = copy.environment or {}
     checks = _checks(root, goal, settings, environment)
     shell = Shell(root, settings.check_minutes * 60, environment, max_bytes=_COMPARED_OUTPUT)
@@ -191,7 +194,7 @@ def _context_for(
 
 
 def _checks(root: Path, goal: Goal, settings: Settings, environment: dict[str, str]) -> Checks:
-    """A check that is also the goal may fail at the start."""
+    """A check that is also an `--until` command is left out, since it may fail at the start."""
     checks = Checks.configured(root, settings, goal.checks)
     others = [command for command in checks.commands if command not in goal.until]
     return dataclasses.replace(checks, commands=others, environment=environment)

@@ -22,7 +22,7 @@ from deburr.goal.setup import hooks_for, model_for, run_dry, run_recorded
 from deburr.goal.store import GoalStore
 from deburr.model.client import HOW_TO_SET_UP
 from deburr.system.git import GitRepository
-from deburr.system.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
+from deburr.system.locks import BUSY, LOCK_WAIT_SECONDS, run_lock
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace import trust
 from deburr.workspace.config import check_detector_names, globs, read_settings
@@ -34,16 +34,17 @@ class Requirements(NamedTuple):
     model: bool
     commands: list[str]
     untrusted: list[trust.Runnable]
-    # The model would make no edit, for want of a check.
+    # There is no check, so the model would not be allowed to edit.
     untested: bool
     suggested_checks: list[str]
 
 
 def requirements(root: Path, goal: Goal) -> Requirements:
-    """It runs nothing, and calls nothing. Words that need a model may hold further commands."""
+    """Runs no command and calls no model, so it misses commands that only the model can parse."""
     record = _record_for(root, goal)[0]
     goal, settings = record.goal, record.settings
-    runnables, has_model = _runnables(record), model_for(goal) is not None
+    runnables = _runnables(record)
+    has_model = model_for(goal) is not None
     tested = bool(goal.until or Checks.configured(root, settings, goal.checks).selected())
     untested = has_model and not tested and not goal.allow_untested
     by_model = {hook.prompt for hook in settings.hooks}
@@ -58,7 +59,7 @@ def requirements(root: Path, goal: Goal) -> Requirements:
 
 
 def run_goal(root: Path, goal: Goal, stop: Stop, emit: Emit) -> Result:
-    """It keeps to the goal's bounds, time included. The config at the start stays in force."""
+    """Runs the goal within its limits. Config changes during the run have no effect."""
     record, folder = _record_for(root, goal)
     goal = record.goal
 
@@ -80,7 +81,7 @@ def run_goal(root: Path, goal: Goal, stop: Stop, emit: Emit) -> Result:
         return run_recorded(root, record, folder, stop, emit)
     if goal.commit:
         GitRepository(root).check_settled()
-    with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
+    with run_lock(root, LOCK_WAIT_SECONDS) as locked:
         if not locked:
             return blocked(BUSY)
         recover(root)
@@ -104,7 +105,7 @@ def _record_for(root: Path, goal: Goal) -> tuple[RunRecord, GoalStore | None]:
 
 
 def _runnables(record: RunRecord) -> list[trust.Runnable]:
-    """What the goal would run of the config."""
+    """The configured commands and prompts that the goal would run."""
     goal, settings = record.goal, record.settings
     if goal.dry_run:
         return []
@@ -114,10 +115,10 @@ def _runnables(record: RunRecord) -> list[trust.Runnable]:
 
 
 def _needs_model(record: RunRecord) -> str:
-    """Why the goal can't do without one, or ""."""
+    """Why the goal needs a model, or ""."""
     goal = record.goal
     if goal.condition and (goal.terms is None or goal.terms.judged):
-        return f'use options or plainer words, such as "{EXAMPLE}": these need a model'
+        return f'use options or simpler words, such as "{EXAMPLE}": this condition needs a model'
     for hook in hooks_for(goal, record.settings):
         if hook.asks_model:
             return f"the {hook.label} needs a model, or --no-model to skip it"

@@ -17,10 +17,10 @@ from deburr.system.run_folder import RunFolder, new_run_id, workspace_runs
 from deburr.system.storage import replace_file, user_folder
 from deburr.workspace.redaction import redacted
 
-# A run that changed nothing is only history, and a loop by the clock makes many.
+# Older runs that changed nothing are deleted, since a scheduled loop makes many.
 _MAX_EMPTY_RUNS = 50
-# Whoever asks whether a run is alive holds its lock for a moment.
-_LOCK_PATIENCE_SECONDS = 2
+# `is_live` holds the lock for a moment.
+_LIVE_LOCK_WAIT_SECONDS = 2
 
 Content = TypeVar("Content")
 
@@ -53,11 +53,11 @@ class GoalStore:
 
     @contextmanager
     def live(self) -> Iterator[None]:
-        """The system frees the lock when its process dies, which is how a crash shows."""
+        """Holds a lock while the run is alive. The system frees it on a crash."""
         try:
-            held = FileLock(self.path / "live.lock").acquire(_LOCK_PATIENCE_SECONDS)
+            held = FileLock(self.path / "live.lock").acquire(_LIVE_LOCK_WAIT_SECONDS)
         except Timeout as error:
-            raise DeburrError(f"the run {self.id} is still going") from error
+            raise DeburrError(f"the run {self.id} is still running") from error
         with held:
             self._cancel.unlink(missing_ok=True)
             yield
@@ -106,11 +106,14 @@ class GoalStore:
         return any(self.path.glob("commits/*.json"))
 
     def waiting_commits(self) -> dict[Path, Commit]:
-        """By the file of each, which is to be deleted once the commit is made or given up."""
+        """The commits still to make, by file.
+
+        Delete the file once its commit is made or abandoned.
+        """
         return self._read_all("commits", Commit)
 
     def forget_after(self, loop_state: LoopState) -> None:
-        """Drops what a turn had stored before it was taken back."""
+        """Deletes the diffs and commits stored by a turn that was rolled back."""
         for name, last in (("kept", loop_state.diffs), ("commits", loop_state.turns)):
             for file in self.path.glob(f"{name}/*.json"):
                 if file.name[:6] > f"{last:06}":
@@ -133,12 +136,15 @@ class GoalStore:
 
 
 def goal_stores(root: Path) -> list[GoalStore]:
-    """Oldest first. A record that came with the repository could name any command to resume."""
+    """This user's goal runs, oldest first."""
     folders = [*workspace_runs(root), *map(RunFolder, _worktree_runs(root).glob("*"))]
     goals = (GoalStore(folder) for folder in folders if (folder.path / "run.json").is_file())
     return sorted(goals, key=lambda store: store.id)
 
 
 def _worktree_runs(root: Path) -> Path:
-    """A run in a worktree writes nothing to the user's tree, not even its record."""
+    """Where worktree runs are stored.
+
+    They write nothing to the user's tree, not even their records.
+    """
     return user_folder("worktrees") / content_hash(ascii(str(root)).encode())[:16]

@@ -1,4 +1,4 @@
-"""Why a run has ended, what it did, and what is left for whom."""
+"""Summarises why a run ended, what it did and what is left."""
 
 from collections.abc import Iterator
 
@@ -32,10 +32,14 @@ def ending_of(error: Exception, goal: Goal) -> EndedError:
 
 
 def summary_parts(context: RunContext, scan: ScanState, resolved: int) -> Iterator[str]:
-    goal, loop_state, tree = context.goal, context.loop_state, context.tree
-    done = f"{'would fix' if goal.dry_run else 'fixed'} {resolved}"
-    if not goal.aims:
-        done = f"{'would change' if goal.dry_run else 'changed'} {counted(len(loop_state.files), 'file')}"
+    goal = context.goal
+    loop_state = context.loop_state
+    tree = context.tree
+    if goal.aims:
+        done = f"would fix {resolved}" if goal.dry_run else f"fixed {resolved}"
+    else:
+        files = counted(len(loop_state.files), "file")
+        done = f"would change {files}" if goal.dry_run else f"changed {files}"
     if loop_state.untested:
         done += f" ({loop_state.untested} by the model, untested)"
     yield done

@@ -27,7 +27,7 @@ class CheckError(RefusedError):
 
 
 class ExtraChecks(NamedTuple):
-    """More that can refuse an edit on disk, before and after the checks."""
+    """Callbacks that can refuse a written edit: `first` before the checks, `last` after them."""
 
     first: Callable[[Snapshot], None] = lambda written: None
     last: Callable[[Snapshot], None] = lambda written: None
@@ -51,7 +51,8 @@ class DryTree:
     baseline: CheckBaseline | None = None
 
     def __init__(self, disk: Disk) -> None:
-        self._root, self._snapshot = disk.root, _refreshed(disk)
+        self._root = disk.root
+        self._snapshot = _refreshed(disk)
         self._ledger = read_ledger(disk.root)
         self.unverified: list[str] = []
 
@@ -72,16 +73,18 @@ class DryTree:
 
 
 class SavedTree:
-    """Its user holds the run lock."""
+    """The caller must hold the run lock."""
 
     def __init__(self, disk: Disk, checks: Checks, emit: Emit, run: str = "") -> None:
-        self._disk, self._checks, self._emit = disk, checks, emit
+        self._disk = disk
+        self._checks = checks
+        self._emit = emit
         self.journal = Journal(disk.root, run)
         self._ledger = self._stored = read_ledger(disk.root)
         self.baseline: CheckBaseline | None = None
-        # The state of the code on which all the checks last did as well as at the start.
+        # The hash of the code on which all the checks last passed.
         self._passed = ""
-        # Files in which someone's later edit kept a refused fix from being taken back.
+        # Files in which a later edit prevented the rollback of a refused fix.
         self.unverified: list[str] = []
 
     @property
@@ -93,7 +96,7 @@ class SavedTree:
         return self.journal.run if self.steps else None
 
     def scan(self, blocked: Mapping[str, str], *, store: bool = True) -> Report:
-        """Only a person's decisions can change under the run lock, so only they are read anew."""
+        """Reloads only the decisions: nothing else in the ledger changes under the run lock."""
         root = self._disk.root
         ledger = replace(self._ledger, decisions=read_decisions(root))
         report = make_report(root, _refreshed(self._disk), ledger, blocked)
@@ -108,7 +111,7 @@ class SavedTree:
 
     @contextmanager
     def working_on(self, findings: Iterable[Finding]) -> Iterator[None]:
-        """Shows them as in progress to whoever reads the plan meanwhile."""
+        """Marks the findings as in progress in the stored plan during the block."""
         before = self._ledger
         self._ledger = replace(before, plan=before.plan.marked(findings, Progress.IN_PROGRESS))
         self._store()
@@ -118,7 +121,7 @@ class SavedTree:
             self._ledger = before
 
     def failure(self, stop: Stop, *, afresh: bool = False) -> str:
-        """Runs the checks, unless they have passed on just this code. The first run is the norm."""
+        """Why the checks fail on the current code, or "". The first call records the baseline."""
         state = state_of(self._disk.snapshot)
         if not self._checks.selected() or (state == self._passed and not afresh):
             return ""
@@ -143,7 +146,7 @@ class SavedTree:
         return verdict.failure, verdict.baseline
 
     def apply(self, proposal: Proposal, stop: Stop, more: ExtraChecks = _CHECKS_ALONE) -> Changes:
-        """Writes, checks, and keeps. On any error, and on a cancel, the old bytes go back."""
+        """Writes the proposal, runs the checks and keeps it. Any error or cancel rolls it back."""
         changes = changes_of(proposal)
         try:
             written = self._write(proposal, changes, stop)
@@ -182,7 +185,7 @@ class SavedTree:
         return formatted
 
     def _adopt(self, proposal: Proposal) -> None:
-        """The gates have scanned it, so the next scan has no graph to update."""
+        """Reuses the snapshot that the gates built, which saves the next scan its graph update."""
         if proposal.before is self._disk.snapshot:
             self._disk.adopt(proposal.after, proposal.touched)
 
@@ -196,6 +199,6 @@ class SavedTree:
     def take_back(
         self, steps: int, then: CheckBaseline | None, unsaved: Mapping[str, object]
     ) -> None:
-        """Leaves the first `steps` standing. `then` is how the checks did at that time."""
+        """Undoes all but the first `steps`. `then` is the baseline from that time."""
         self.unverified += self.journal.undo(unsaved, down_to=steps)[1]
         self.baseline = then

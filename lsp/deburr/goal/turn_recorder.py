@@ -1,6 +1,6 @@
-"""Makes a turn whole: its hooks have agreed, its record is stored, and its commits are made.
+"""Finishes a turn: runs the turn-end hooks, saves the run's record and makes the commits.
 
-The record is the turn's point of no return. A run that goes on after a crash takes back what came
+Saving the record is the commit point. A run that resumes after a crash rolls back whatever came
 after the last record, and makes the commits that were still waiting.
 """
 
@@ -51,12 +51,13 @@ class TurnRecorder:
         context.monitor.emit(event)
 
     def run_turn_end_hooks(self) -> None:
-        """Takes the turn back if a hook refuses it, or has no time left to speak."""
+        """Rolls the turn back if a hook refuses it, or if the run ends before the hooks finish."""
         context, edits = self._context, self._edits
         if not edits or not (hooks := context.hooks.of("turn-end")):
             return
         findings = [finding for edit in edits for finding in edit.findings]
-        changes, detectors = joined(p.changes for p in edits), {f.detector for f in findings}
+        changes = joined(p.changes for p in edits)
+        detectors = {f.detector for f in findings}
         try:
             context.hooks.enforce(hooks, HookInput(changes, detectors, lambda: self._scan.snapshot))
         except RefusedError as refusal:
@@ -73,15 +74,19 @@ class TurnRecorder:
         assert isinstance(context.tree, SavedTree) and context.folder is not None
         context.tree.take_back(context.loop_state.steps, self._baseline, context.unsaved())
         context.folder.forget_after(context.loop_state)
-        self._edits, self._diffs = [], 0
+        self._edits = []
+        self._diffs = 0
         context.monitor.emit(RolledBack(tuple(changes), reason))
         self._scan.rescan()
 
     def close_turn(self) -> None:
-        context, loop_state, edits = self._context, self._context.loop_state, self._edits
+        context = self._context
+        loop_state = self._context.loop_state
+        edits = self._edits
         loop_state.idle_turns = 0 if edits else loop_state.idle_turns + 1
         loop_state.steps, loop_state.diffs = context.tree.steps, loop_state.diffs + self._diffs
-        self._edits, self._diffs = [], 0
+        self._edits = []
+        self._diffs = 0
         for edit in edits:
             loop_state.files.update(edit.changes)
             loop_state.detectors.update(finding.detector for finding in edit.findings)
@@ -100,7 +105,7 @@ class TurnRecorder:
 
 
 def make_commits(repository: GitRepository, folder: GoalStore, emit: Emit) -> int:
-    """Makes those that are waiting. Returns how many could not be made."""
+    """Makes the waiting commits. Returns how many could not be made."""
     waiting = folder.waiting_commits()
     reasons = held_back(repository, list(waiting.values()))
     for number, (file, commit) in enumerate(waiting.items()):
@@ -110,7 +115,7 @@ def make_commits(repository: GitRepository, folder: GoalStore, emit: Emit) -> in
                 emit(Committed(made, subject))
         except GitError as error:
             reasons[number] = str(error)
-            # The later ones were found sound together with this one.
+            # The later commits were validated together with this one, so check them again.
             later = list(waiting.values())[number + 1 :]
             reasons |= {number + 1 + n: why for n, why in held_back(repository, later).items()}
         if number in reasons:

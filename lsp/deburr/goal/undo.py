@@ -6,7 +6,7 @@ from typing import NamedTuple
 from deburr.core.errors import DeburrError
 from deburr.core.wording import counted
 from deburr.fix.journal.journal import journals, recover
-from deburr.system.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
+from deburr.system.locks import BUSY, LOCK_WAIT_SECONDS, run_lock
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace.unsaved import unsaved_files
 
@@ -14,7 +14,7 @@ from deburr.workspace.unsaved import unsaved_files
 class Undone(NamedTuple):
     run: str | None
     restored: list[str]
-    # Files with later or unsaved edits in the way. The steps that touch them still stand.
+    # Files with conflicting later or unsaved edits. The steps that touch them are not undone.
     stuck: list[str]
 
     def describe(self) -> str:
@@ -24,14 +24,14 @@ class Undone(NamedTuple):
         if not self.stuck:
             return f"undid the run {self.run}: {done}"
         return (
-            f"{done}; the rest of the run {self.run} stands, because of later or unsaved edits "
-            f"in {', '.join(self.stuck)}"
+            f"{done}; the rest of the run {self.run} was not undone, "
+            f"because of later or unsaved edits in {', '.join(self.stuck)}"
         )
 
 
 def undo(root: Path, run: str | None = None) -> Undone:
     disk = open_disk(root)
-    with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
+    with run_lock(root, LOCK_WAIT_SECONDS) as locked:
         if not locked:
             raise DeburrError(BUSY)
         recover(root)

@@ -1,4 +1,4 @@
-"""Commands that must pass in the end, and whether an edit has brought them nearer to that."""
+"""`--until` commands, and whether an edit has brought them closer to passing."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ _MAX_NAMED = 5
 
 
 def failures_of(results: CheckResults) -> Counter[str]:
-    """Its failing tests, or else its diagnostics, or else the command as a whole."""
+    """The failing tests; failing that, the diagnostics; failing that, the command as a whole."""
     if results.status == 0:
         return Counter()
     if results.status is None:
@@ -44,7 +44,8 @@ def failures_of(results: CheckResults) -> Counter[str]:
 def why_worse(before: CheckResults, now: CheckResults) -> str:
     if lost := before.passed - now.after(before).passed:
         return f"these passed, and no longer do: {_named(lost)}"
-    new, gone = failures_of(now) - failures_of(before), before.failed.keys() - now.failed.keys()
+    new = failures_of(now) - failures_of(before)
+    gone = before.failed.keys() - now.failed.keys()
     gained = now.after(before).passed.total() - before.passed.total()
     # A module that did not load, or a stop at the first failure, had kept some tests from running.
     if gone and gained:
@@ -62,12 +63,15 @@ def _named(failures: Counter[str]) -> str:
 
 class UntilCommands:
     def __init__(self, shell: Shell, commands: Sequence[str], stop: Stop, emit: Emit) -> None:
-        self.shell, self.commands, self._stop, self._emit = shell, commands, stop, emit
-        # For the code as it stands, and for the last edit that was tried.
+        self.shell = shell
+        self.commands = commands
+        self._stop = stop
+        self._emit = emit
+        # Results by code hash: for the current code, and for the last edit that was tried.
         self._known: dict[str, dict[str, CheckResults]] = {}
 
     def results(self, state: str) -> dict[str, CheckResults]:
-        """`state` names the code that is on disk."""
+        """`state` is the hash of the code on disk."""
         found = self._known.pop(state, None) or self._run()
         self._known = {**dict(list(self._known.items())[-1:]), state: found}
         return found
@@ -82,7 +86,7 @@ class UntilCommands:
 
     @property
     def ran_to_the_end(self) -> bool:
-        """Whether, on the edit that was tried last, no failure can have cut a command short."""
+        """Whether every command ran to its end on the last edit that was tried."""
         latest = next(reversed(self._known.values()), {})
         return bool(latest) and all(
             (ran.status == 0 or ran.failed) and not why_incomplete(command, self.shell.folder, ran)
@@ -94,7 +98,7 @@ class UntilCommands:
         return next((describe_result(*one) for one in found if one[1].status in NOT_RUNNABLE), "")
 
     def enforce(self, before: dict[str, CheckResults], state: str, *, must_shrink: bool) -> None:
-        """Refuses the edit on disk if it adds a failure, or if it had to take one away."""
+        """Refuses the written edit if it adds a failure or, with `must_shrink`, removes none."""
         now = self.results(state)
         for command, results in now.items():
             if reason := why_worse(before[command], results):

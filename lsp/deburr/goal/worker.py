@@ -1,7 +1,7 @@
-"""A goal or another job in a process of its own, where it takes no time from the diagnostics.
+"""Runs a goal or another job in its own process, so that it does not slow the diagnostics.
 
-It prints one event a line. When its standard input closes it cancels, so an editor that dies
-leaves nothing running and nothing unverified.
+It prints one event per line. It cancels when its stdin closes, so an editor that dies leaves
+nothing running and nothing unverified.
 """
 
 import logging
@@ -26,7 +26,7 @@ from deburr.goal.start import run_goal
 
 
 class SavedFile(Struct, frozen=True):
-    """A save, whose hooks are to run."""
+    """A file that was saved, and whose hooks should run."""
 
     path: str
     before: bytes | None
@@ -38,7 +38,7 @@ _JOBS: dict[str, type[Job]] = {kind.__name__: kind for kind in get_args(Job)}
 
 
 def command_for(root: Path, job: Job) -> list[str]:
-    """The job follows as the first line of its input: a list of files may be too long for here."""
+    """The job is sent as the first line of stdin, since it may be too long for an argument."""
     # -P keeps the current folder, and so the project's modules, off the import path.
     return [sys.executable, "-P", "-m", __name__, str(root), type(job).__name__]
 

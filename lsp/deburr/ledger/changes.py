@@ -9,7 +9,7 @@ from deburr.ledger.state import State
 
 class DebtIncrease(NamedTuple):
     finding: Finding
-    # Its strict debt.
+    # The finding's strict debt.
     before: float
     after: float
     # Why a person accepts it, if `decisions.json` says so.

@@ -1,4 +1,4 @@
-"""Names a config, and says how one is looser than another."""
+"""Hashes a config, and lists the ways in which one config is looser than another."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -12,9 +12,9 @@ from deburr.ledger.rules import rule_of
 
 _Key = tuple[str, ...]
 
-# They bear on fixes, and on no finding.
+# These keys affect fixes, and no finding.
 _FIX_ONLY_KEYS = ("protect", "checks", "formatter", "project-checks", "hooks", "check-minutes")
-# The lists that ask for more as they grow. The others excuse more.
+# Adding to these lists produces more findings. Adding to any other produces fewer.
 _STRICTER_WHEN_LONGER = ("enable", "production", "layers")
 
 
@@ -35,14 +35,15 @@ def _flat(settings: Settings) -> list[tuple[_Key, Any]]:
 
 
 def config_key(settings: Settings) -> str:
-    """It leaves out the defaults, so that a later deburr with more keys gives the same."""
+    """A hash without the default values, so that it stays the same when deburr gains new keys."""
     usual = _flat(Settings())
     return short_hash(json.dumps([leaf for leaf in _flat(settings) if leaf not in usual]))
 
 
 def loosened(old: Settings, new: Settings) -> list[str]:
     """One line for each key whose change can hide a finding or make it weigh less."""
-    before, after = dict(_flat(old)), dict(_flat(new))
+    before = dict(_flat(old))
+    after = dict(_flat(new))
     return [
         f"{'.'.join(key)}: {change}"
         for key in sorted(before.keys() | after.keys())
@@ -60,12 +61,13 @@ def _looser(key: _Key, before: dict[_Key, Any], after: dict[_Key, Any]) -> str:
         return f"{old} → {new}" if is_looser else ""
     if isinstance(before.get(key) or after.get(key), list | tuple):
         return _looser_list(key, before.get(key, ()), after.get(key, ()))
-    was, now = before.get(key, "unset"), after.get(key, "unset")
+    was = before.get(key, "unset")
+    now = after.get(key, "unset")
     return "" if now == "application" else f"{was} → {now}"
 
 
 def _figure(key: _Key, flat: dict[_Key, Any]) -> int:
-    """A table inherits from the top level, which has every threshold but need have no tier."""
+    """The effective threshold or tier: the table's, the top level's, or the detector's default."""
     return int(flat.get(key) or flat.get(key[-2:]) or rule_of(key[-1]).tier)
 
 

@@ -14,28 +14,28 @@ class Cause(StrEnum):
 
     UNREADABLE = "its file can't be parsed"
     OUTSIDE = "its file has left the workspace"
-    ZONE = "its file is excluded, or in a zone that its detector spares"
+    ZONE = "its file is excluded, or in a zone that its detector skips"
     DISABLED = "its detector is off"
     CRASHED = "its detector crashed"
-    LINTER = "its linter has not checked the file, or was told to keep quiet"
+    LINTER = "its linter has not checked the file, or the finding was suppressed"
     CONFIG = "the config was loosened"
-    MOVED = "code that was moved to a quieter zone uses it"
+    MOVED = "code that was moved to a lower-weight zone uses it"
     MENTIONED = "only a file that gets no findings mentions it"
-    DOUBTED = "it is still seen, but something casts doubt on it"
+    DOUBTED = "it is still detected, but with low confidence"
     PRAGMA = "a comment for another tool silences it"
     EDITED = "the reviewed code has changed"
-    COVERED = "the finding on its dead file stands for it"
+    COVERED = "the finding on its dead file covers it"
 
 
 class Decision(Struct, frozen=True, order=True, omit_defaults=True):
-    """A fresh clone has no ids, so a decision describes its finding."""
+    """A `wontfix`. It describes its finding, since a fresh clone does not have the ledger's ids."""
 
     path: str
     detector: str
     symbol: str
     fingerprint: str
     reason: str
-    # The finding's marks, and its place among those that share its symbol and function.
+    # The finding's marks, and its position among the findings with the same symbol and function.
     scope: str = ""
     context: str = ""
     sketch: str = ""
@@ -64,7 +64,7 @@ class Dropped(Struct, frozen=True, order=True):
     detector: str
     symbol: str
     fingerprint: str
-    # The name of a `Cause`. If it goes stale for another, it is owed again.
+    # The name of a `Cause`. If the finding goes stale for another cause, it counts again.
     cause: str
 
 
@@ -72,7 +72,7 @@ class ScopeChange(Struct, frozen=True):
     who: str
     when: str
     reason: str
-    # The strict debt that it took off, and the hash of the config that it accepts.
+    # The strict debt that was dropped, and the hash of the accepted config.
     debt: float
     config: str
     dropped: tuple[Dropped, ...] = ()

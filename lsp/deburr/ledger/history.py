@@ -55,7 +55,7 @@ def _read(paths: Iterable[Path]) -> list[ScorePoint]:
         try:
             points.append(RecordFile(path, ScorePoint).read())
         except DamagedError as error:
-            _log.debug("%s was passed over: %s", path.name, error)
+            _log.debug("%s was skipped: %s", path.name, error)
     return [point for point in points if point]
 
 
@@ -78,7 +78,7 @@ def record(folder: Path, totals: Totals, now: datetime | None = None) -> None:
 
 
 def _thin(files: dict[Path, datetime], now: datetime) -> None:
-    """The very first stays too, as the mark that all progress is measured from."""
+    """Deletes old snapshots. The very first is kept as the reference for all progress."""
     last_of_period = {
         at.strftime(next(period for age, period in _PERIODS if now - at <= age)): path
         for path, at in files.items()

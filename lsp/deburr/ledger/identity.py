@@ -1,4 +1,4 @@
-"""Gives each finding the id under which the ledger knows it."""
+"""Matches a scan's findings with the ledger's, so that each keeps its id."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from deburr.core.finding import Finding, Status
 from deburr.ledger.marks import short_hash, sketch_similarity, unpacked
 
-# Whether a file still defines a name or, given none, is still there.
+# Takes a path and a name: whether the file still defines the name or, for "", still exists.
 IsDefined = Callable[[str, str], bool]
 
 _RENAMED = 0.75
 # Code with fewer distinct words than this could be anywhere by chance.
 _DISTINCTIVE_WORDS = 6
-# Comparing every pair is for the few findings of one detector that one edit leaves unmatched.
+# The limit on pairwise comparisons for one detector in one file.
 _MAX_PAIRS = 10_000
 
-# Within one file, surest first: untouched, shifted, edited, and then under another name.
+# The keys for matching within a file, most certain first: unchanged, moved, edited, renamed.
 _KEYS: tuple[Callable[[Finding], Hashable], ...] = (
     lambda f: (f.key, f.marks.scope, f.marks.context),
     lambda f: (f.key, f.marks.scope),
@@ -37,7 +37,7 @@ def resemble(left: str, right: str) -> bool:
 class _Matching:
     def __init__(self, known: Iterable[Finding]) -> None:
         self.ids: dict[int, str] = {}
-        # By its place in the scan, each finding that is still to be matched.
+        # The findings that are not matched yet, by their index in the scan.
         self.new: dict[int, Finding] = {}
         in_order = sorted(known, key=lambda f: (f.status is Status.RESOLVED, f.line, f.column))
         self.free = {old.id: old for old in in_order}
@@ -85,9 +85,9 @@ class _Matching:
 def _match(matching: _Matching, holds: IsDefined) -> None:
     for key in _KEYS:
         matching.by_key(matching.free.values(), key)
-    # Of identical twins, the one whose function is gone is the one that was renamed.
-    adrift = (old for old in matching.owed() if not holds(old.file, old.marks.scope))
-    matching.by_key(adrift, lambda f: f.key)
+    # Of several identical findings, the renamed one is the one whose function is gone.
+    orphaned = (old for old in matching.owed() if not holds(old.file, old.marks.scope))
+    matching.by_key(orphaned, lambda f: f.key)
     matching.by_key(matching.free.values(), lambda f: f.key)
     # A linter's findings have no marks.
     unmarked = (old for old in matching.free.values() if not old.marks.context)
@@ -103,13 +103,13 @@ def _match(matching: _Matching, holds: IsDefined) -> None:
     matching.by_key(distinctive, lambda f: (f.detector, f.symbol, f.fingerprint))
     in_function = (old for old in left() if old.marks.scope)
     matching.by_key(in_function, lambda f: (f.detector, f.symbol, f.marks.scope))
-    # It is back under the path and name that its id was made from, as on another branch.
+    # A resolved finding has returned with its original id, as after a change of branch.
     past = (old for old in matching.free.values() if old.status is Status.RESOLVED)
     matching.by_key(past, lambda f: f.id)
 
 
 def _match_hidden(matching: _Matching) -> None:
-    """A hidden finding may have stood all along beside the one that was just fixed."""
+    """Matches hidden findings strictly: one may have been there all along beside a fixed one."""
     matching.by_key(matching.free.values(), _KEYS[0])
     distinct = (
         old
@@ -134,7 +134,7 @@ def hiding_in(hidden: Sequence[Finding], known: Iterable[Finding]) -> set[str]:
 def identify(
     findings: Sequence[Finding], known: Sequence[Finding], holds: IsDefined
 ) -> list[Finding]:
-    """`known` have already followed their files."""
+    """The findings with their stable ids. The paths in `known` must already reflect file moves."""
     matching = _Matching(known)
     doubted = {at: f for at, f in enumerate(findings) if not f.shown and f.status != Status.STALE}
     matching.new = {at: finding for at, finding in enumerate(findings) if at not in doubted}
@@ -142,7 +142,8 @@ def identify(
     unknown, matching.new = matching.new, doubted
     _match_hidden(matching)
 
-    ids, taken = matching.ids, {old.id for old in known}
+    ids = matching.ids
+    taken = {old.id for old in known}
     for index, finding in (unknown | matching.new).items():
         ids[index] = finding.id
         while ids[index] in taken:

@@ -33,7 +33,7 @@ class Ledger:
     plan: Plan = field(default_factory=Plan)
     decisions: Decisions = field(default_factory=Decisions)
     reviews: Reviews = field(default_factory=Reviews)
-    # What a merge leaves to be written: the score, and decisions that must follow their code.
+    # Still to be saved after a merge: the score, and updated decisions for code that has moved.
     totals: history.Totals | None = None
     outdated: Mapping[Decision, Decision] = field(default_factory=dict)
 
@@ -55,7 +55,7 @@ class Ledger:
 
     @cached_property
     def notes_by_file(self) -> dict[str, list[ReviewNote]]:
-        """A note's entry follows its file."""
+        """The review's notes by their current path, which the ledger's entries track."""
         grouped = defaultdict(list)
         for note in self.reviews.notes:
             entry = self.entries.get(note.finding.id)
@@ -64,7 +64,7 @@ class Ledger:
 
     @cached_property
     def bound(self) -> dict[str, Decision]:
-        """By id, the standing decisions that the last scan tied to a finding."""
+        """By finding id, the decisions that the last scan matched to a finding."""
         standing = set(self.decisions.wontfix)
         return {
             entry.finding.id: entry.decision
@@ -80,7 +80,7 @@ class Ledger:
         return dict(grouped)
 
     def label_file(self, path: str, findings: Sequence[Finding]) -> list[Finding]:
-        """One file's findings with their lasting ids, decisions and narratives.
+        """One file's findings with their stable ids, decisions and narratives.
 
         Its cost does not grow with the workspace.
         """
@@ -104,7 +104,7 @@ class Ledger:
         ]
 
     def reviewed(self, path: str, source: Source, facts: FileFacts) -> list[Finding]:
-        """The review's findings whose code stands unchanged in this text."""
+        """The review's findings whose code is unchanged in this text."""
         findings = []
         if facts.problem:
             return []
@@ -136,12 +136,12 @@ def read_decisions(root: Path) -> Decisions:
     try:
         return RecordFile(root / ".deburr/decisions.json", Decisions).read() or Decisions()
     except DamagedError as error:
-        # No scan can make these anew, so the file is left for a person to mend.
+        # Decisions can't be rebuilt by a scan, so the user has to repair the file.
         raise DeburrError(f".deburr/decisions.json is damaged: {error}") from error
 
 
 def change_decisions(root: Path, change: Callable[[Decisions], Decisions]) -> None:
-    """It has a lock of its own, so that a person can decide while a goal runs."""
+    """Uses its own lock, so that the user can record a decision while a goal runs."""
     folder = data_folder(root)
     with FileLock(folder / "decisions.lock"):
         RecordFile(folder / "decisions.json", Decisions).write(change(read_decisions(root)))
@@ -154,7 +154,10 @@ def change_reviews(root: Path, change: Callable[[Reviews], Reviews]) -> None:
 
 
 def write_ledger(root: Path, ledger: Ledger, stored: Ledger | None = None) -> None:
-    """The caller holds the run lock, and may give what it has read under that lock."""
+    """The caller must hold the run lock.
+
+    Files that are the same as in `stored` are not rewritten.
+    """
     folder = data_folder(root)
     if ledger.outdated:
         change_decisions(root, lambda decisions: decisions.revised(ledger.outdated))

@@ -1,4 +1,4 @@
-"""Hashes of code that no formatter changes, by which a finding or a file is known again."""
+"""Hashes that recognise a finding or a file again, even after reformatting."""
 
 from collections.abc import Iterable, Iterator
 from zlib import crc32
@@ -25,7 +25,7 @@ def hashes_of(words: Iterable[bytes]) -> set[int]:
 
 
 def sketch_of(words: Iterable[bytes], size: int = 12) -> str:
-    """The smallest hashes of the words. Texts with much the same words share most of them."""
+    """A MinHash sketch: the smallest hashes of the words. Similar texts share most of them."""
     return "".join(f"{value:04x}" for value in sorted(hashes_of(words))[:size])
 
 
@@ -48,7 +48,7 @@ def neighbours(data: bytes, span: Span, names: set[bytes]) -> list[bytes]:
 
 
 def functions_around(facts: FileFacts, offsets: Iterable[int]) -> Iterator[FunctionMetrics | None]:
-    """The innermost one for each of these rising offsets."""
+    """The innermost function around each offset. The offsets must be in ascending order."""
     ahead = sorted(facts.functions, key=lambda function: -function.place.whole.start)
     entered: list[FunctionMetrics] = []
     for offset in offsets:

@@ -1,4 +1,4 @@
-"""Finds the one finding that each decision is about, with no history: as a fresh clone must."""
+"""Matches each `wontfix` decision to its finding without using ids, as a fresh clone must."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -9,7 +9,7 @@ from deburr.ledger.identity import IsDefined, is_distinctive, resemble
 
 
 class _Search:
-    """Each way of looking gives the findings that fit. A doubt declines nothing."""
+    """Each method is one matching strategy. An ambiguous match declines nothing."""
 
     def __init__(self, findings: Sequence[Finding], detectors: set[str], holds: IsDefined) -> None:
         self._holds = holds
@@ -73,7 +73,7 @@ class _Search:
 def find_declined(
     decisions: Iterable[Decision], findings: Sequence[Finding], holds: IsDefined
 ) -> dict[str, Decision]:
-    """By id."""
+    """The decision for each declined finding, by the finding's id."""
     waiting = list(decisions)
     if not waiting:
         return {}

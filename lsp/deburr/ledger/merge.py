@@ -19,11 +19,11 @@ class Rechecker(Protocol):
     def zone(self, path: str) -> Zone: ...
 
     def unconfirmed(self, entries: Sequence[Entry]) -> dict[str, Entry]:
-        """By id, and with their causes: those that the scan could have missed."""
+        """By id, the entries that the scan may have missed, with `cause` set."""
 
 
 class ScanResult(NamedTuple):
-    # They are identified, and include the hidden ones, which the ledger does not keep.
+    # They have their stable ids, and include hidden findings, which the ledger does not store.
     findings: Sequence[Finding]
     declined: Mapping[str, Decision]
     config: str
@@ -54,7 +54,7 @@ def merge(entries: Iterable[Entry], scan: ScanResult, rechecker: Rechecker) -> l
 
 
 def without_oldest(entries: Sequence[Entry], pinned: set[str]) -> list[Entry]:
-    """Forgets the findings resolved longest ago, but none that a person has placed or declined."""
+    """Drops the oldest resolved findings, except those with a decision or a place in the plan."""
     past = [e for e in entries if not (e.owed or e.decision or e.finding.id in pinned)]
     past.sort(key=lambda entry: -entry.resolved_in)
     forgotten = {entry.finding.id for entry in past[_MAX_RESOLVED:]}
@@ -66,8 +66,10 @@ def _as(entry: Entry, status: Status) -> Entry:
 
 
 def _seen(finding: Finding, scan: ScanResult, zone: Zone, earlier: Entry | None) -> Entry:
-    share, detector = ZONE_WEIGHTS.get(zone, 1), DETECTORS.get(finding.detector)
-    weight, usual = finding.tier * share, (detector or finding).tier * share
+    share = ZONE_WEIGHTS.get(zone, 1)
+    detector = DETECTORS.get(finding.detector)
+    weight = finding.tier * share
+    usual = (detector or finding).tier * share
     return Entry(
         replace(finding, narrative=None),
         scan.config,

@@ -12,7 +12,7 @@ from deburr.ledger.marks import sketch_of, sketch_similarity, unpacked
 
 _SKETCH_SIZE = 24
 _SAME_FILE = 0.7
-# A namesake in another folder may have been edited more.
+# A file with the same name in another folder needs less similarity.
 _SAME_NAMESAKE = 0.5
 
 _Sketches = Mapping[str, frozenset[int]]
@@ -27,7 +27,7 @@ def base_name(path: str) -> str:
 
 
 def find_moves(gone: Mapping[str, str], arrived: Mapping[str, str]) -> dict[str, str]:
-    """Both give each file's sketch. The result maps old paths to new ones."""
+    """Maps old paths to new ones. Both arguments map paths to sketches."""
     old = {path: unpacked(sketch) for path, sketch in gone.items()}
     new = {path: unpacked(sketch) for path, sketch in arrived.items()}
     namesakes = defaultdict(list)
@@ -41,7 +41,10 @@ def find_moves(gone: Mapping[str, str], arrived: Mapping[str, str]) -> dict[str,
 def _paired(
     candidates: Mapping[str, Sequence[str]], old: _Sketches, new: _Sketches, least: float
 ) -> dict[str, str]:
-    """The most alike pair first; of equals, the one whose paths end alike."""
+    """Pairs the most similar files first.
+
+    Ties go to the paths with more trailing parts in common.
+    """
     pairs = sorted(
         (-alike, -_shared_steps(source, target), source, target)
         for source, targets in candidates.items()
@@ -62,7 +65,7 @@ def _shared_steps(left: str, right: str) -> int:
 
 
 def moved_to(finding: Finding, path: str) -> Finding:
-    """A finding on a whole file is named after it."""
+    """The finding at a new path. A finding on a whole file has the file's name as its symbol."""
     named_after_file = finding.symbol == base_name(finding.file)
     folder = path.rpartition("/")[0] or "."
     by_folder = finding.cluster.startswith(f"{finding.detector}:")

@@ -25,7 +25,7 @@ from deburr.ledger.marks import functions_around, neighbours, short_hash, sketch
 from deburr.rules.detector import Detector
 
 ZONE_WEIGHTS = {Zone.PRODUCTION: 1.0, Zone.TEST: 0.5, Zone.EXAMPLE: 0.5}
-# A keystroke leaves the text of most of a file's findings as it was.
+# Cached, since a keystroke leaves the text of most findings unchanged.
 _REMEMBERED = 256
 _sketch = lru_cache(maxsize=_REMEMBERED)(sketch_of)
 
@@ -53,7 +53,8 @@ def normalize(detector: Detector, raws: list[RawFinding], site: Site) -> list[Fi
 
 
 def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordinal: int) -> Finding:
-    source, span = site.sources[site.path], raw["span"]
+    source = site.sources[site.path]
+    span = raw["span"]
     if span.start == span.end:
         span = Span(span.start, span.start + len(source.line(source.line_of(span.start))))
     (line, column), (end_line, end_column) = map(source.locate, span)
@@ -99,7 +100,7 @@ def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordina
 
 @lru_cache(maxsize=_REMEMBERED)
 def _digest(text: bytes) -> tuple[str, frozenset[bytes]]:
-    """Of the words alone, so that no formatter changes it."""
+    """The fingerprint and the words of some code. Formatting does not affect them."""
     words = split_words(text)
     return short_hash(b" ".join(words)), frozenset(words)
 

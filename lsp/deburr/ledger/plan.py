@@ -85,7 +85,7 @@ class Plan(Stored, dict=True):
         )
 
     def led_by(self, ids: Sequence[str]) -> "Plan":
-        """These come first. Other placed items, such as another branch's, keep their order."""
+        """Puts these ids first. Other manually placed items keep their order."""
         leading = set(ids)
         others = sorted(self.places.keys() - leading, key=self.places.__getitem__)
         return self._placed({key: at for at, key in enumerate([*ids, *others], 1)})
@@ -98,11 +98,15 @@ class Plan(Stored, dict=True):
 
 
 def _updated(item: PlanItem, finding: Finding, refusal: str | None) -> PlanItem:
-    status, reason, code = item.status, "", ""
+    status = item.status
+    reason = ""
+    code = ""
     if finding.status is Status.RESOLVED:
         status = Progress.DONE
     elif refusal is not None:
-        status, reason, code = Progress.BLOCKED, refusal, finding.fingerprint
+        status = Progress.BLOCKED
+        reason = refusal
+        code = finding.fingerprint
     elif status is Progress.BLOCKED and item.code in ("", finding.fingerprint):
         reason, code = item.reason, finding.fingerprint
     elif status is not Progress.IN_PROGRESS:

@@ -56,7 +56,7 @@ class Cluster(NamedTuple):
 
 
 def clusters(findings: Iterable[Finding]) -> list[Cluster]:
-    """Each stands where its first finding does."""
+    """Groups the findings. Clusters are in the order of their first finding."""
     members: dict[str, list[Finding]] = {}
     for finding in findings:
         members.setdefault(finding.cluster, []).append(finding)

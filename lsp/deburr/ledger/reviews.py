@@ -1,4 +1,4 @@
-"""`reviews.json`: what the model said of the code, and which code it said it of."""
+"""`reviews.json`: the model's comments, and the code that each was about."""
 
 import re
 
@@ -12,7 +12,7 @@ from deburr.ledger.marks import function_around, short_hash
 from deburr.ledger.rules import REVIEW
 from deburr.system.records import Stored
 
-# What formatters add, drop and exchange. Operators count, since a fix may change only one.
+# Characters that formatters change. Operators are not among them, since a fix may change one.
 _LAYOUT = rb"""[\s'",;()\\]"""
 _IS_LAYOUT = re.compile(_LAYOUT)
 
@@ -21,11 +21,11 @@ class ReviewNote(Struct, frozen=True):
     """A finding of the review. It is never deleted: another branch may still have its code."""
 
     finding: Finding
-    # The code that it quotes, less its layout.
+    # The quoted code, without its formatting.
     quote: str
-    # The hash of each version of the code around the quote that a review found at fault.
+    # The hash of each version of the surrounding code in which a review found the problem.
     versions: tuple[str, ...]
-    # Set once a review has found it put right: the versions of the quote that were left then.
+    # Set once a review found it fixed: the versions that still contained the quote at that time.
     mended: tuple[str, ...] | None = None
 
     def is_mended_in(self, source: Source, facts: FileFacts) -> bool:

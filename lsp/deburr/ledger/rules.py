@@ -1,4 +1,4 @@
-"""What is known of a finding's detector, which may be a linter or the review."""
+"""Looks up a finding's detector, with a stand-in for linters and the review."""
 
 from deburr.rules.detector import EVERY_LOUD_ZONE, Detector
 from deburr.rules.registry import DETECTORS

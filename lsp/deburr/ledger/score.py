@@ -1,4 +1,4 @@
-"""Debt, and the score that falls with it."""
+"""Calculates the debt and the score."""
 
 import math
 from collections.abc import Iterable

@@ -17,7 +17,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     finding: Finding
     # The key, in `State.configs`, of the config in force when a scan last saw it.
     config: str = ""
-    # Its tier times its zone's weight: as it is now, and the most that it has been.
+    # Its tier times its zone's weight: the current value, and the highest so far.
     weight: float = 1
     full_weight: float = 1
     # The name of the `Cause` for which it is stale.
@@ -36,7 +36,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
     @property
     def at_full_weight(self) -> Finding:
-        """What it owes strictly: neither a lower tier nor a quieter zone takes anything off."""
+        """The finding at its highest weight: lowering a tier does not cut strict debt."""
         if self.full_weight <= self.weight:
             return self.finding
         return replace(self.finding, impact=self.finding.impact * self.full_weight / self.weight)
@@ -56,7 +56,7 @@ class FileTrace(Struct, frozen=True, array_like=True, gc=False):
 class State(Stored):
     entries: tuple[Entry, ...] = ()
     configs: dict[str, Settings] = field(default_factory=dict)
-    # Of each file's text. They show where code may have arrived.
+    # The CRC-32 of each file. Code can only have moved into a file whose checksum has changed.
     checksums: dict[str, int] = field(default_factory=dict)
     traces: dict[str, FileTrace] = field(default_factory=dict)
 

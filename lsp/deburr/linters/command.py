@@ -14,7 +14,7 @@ from deburr.workspace.redaction import redacted
 _LONGEST_FILE_LIST = 100_000
 _LARGEST_OUTPUT = 200_000_000
 _KEPT_ERROR = 400
-# Half a secret would not be known for one.
+# More is searched for secrets than is shown, since half a secret would escape masking.
 _SEARCHED_ERROR = 10_000
 
 
@@ -27,14 +27,16 @@ def lint_files(root: Path, linter: Linter, paths: Sequence[str], stop: Stop | No
 
 
 def _file_lists(paths: Sequence[str]) -> Iterator[str]:
-    listed, size = list[str](), 0
+    listed = list[str]()
+    size = 0
     for path in paths:
-        # A file's name must not pass for an option.
+        # The `./` keeps a file name from being read as an option.
         listed.append(shlex.quote(f"./{path}"))
         size += len(listed[-1].encode()) + 1
         if size > _LONGEST_FILE_LIST or path == paths[-1]:
             yield " ".join(listed)
-            listed, size = [], 0
+            listed = []
+            size = 0
 
 
 def _log_of(command: str, root: Path, linter: Linter, stop: Stop | None) -> SarifLog:
@@ -47,7 +49,7 @@ def _log_of(command: str, root: Path, linter: Linter, stop: Stop | None) -> Sari
         separate_stderr=True,
     )
     if status is None:
-        raise ValueError(f"ran past {linter.minutes:g} minutes")
+        raise ValueError(f"timed out after {linter.minutes:g} minutes")
     if len(stdout) > _LARGEST_OUTPUT:
         raise ValueError(f"printed more than {_LARGEST_OUTPUT // 1_000_000} MB")
     errors = redacted(stderr[:_SEARCHED_ERROR].decode(errors="replace"))

@@ -1,4 +1,4 @@
-"""Ties a linter's results to the text that it checked."""
+"""Converts a linter's results into diagnostics that are anchored to the checked text."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
@@ -23,7 +23,8 @@ _LONGEST_MESSAGE = 300
 def diagnostics_of(
     results: Iterable[SarifResult], source: Source, facts: FileFacts
 ) -> tuple[LinterDiagnostic, ...]:
-    numbers, last = lines_by_text(source), len(source.data.splitlines()) or 1
+    numbers = lines_by_text(source)
+    last = len(source.data.splitlines()) or 1
     found = set()
     for result in results:
         region = result.region
@@ -54,12 +55,12 @@ def diagnostics_of(
 def _message(result: SarifResult) -> str:
     # The linter's own words may quote the secret.
     if names_a_secret(result.rule):
-        return "a secret may be written here"
+        return "a secret may be hardcoded here"
     return " ".join(result.message.split())[:_LONGEST_MESSAGE] or result.rule
 
 
 def _column(line: bytes, column: int | None, utf16: bool) -> int:
-    """In characters, and inside the line. None is its end."""
+    """A column in characters, clamped to the line. None means the end of the line."""
     text = line.decode()
     if column is None:
         return len(text) + 1
@@ -72,16 +73,19 @@ def _column(line: bytes, column: int | None, utf16: bool) -> int:
 def suppressed_in(
     source: Source, gone: Collection[tuple[str, str]], *, loosened: bool
 ) -> frozenset[tuple[str, str]]:
-    """Of the complaints that a linter no longer makes, those whose line was not put right.
+    """Which of the diagnostics that are `gone` were suppressed instead of fixed.
 
-    Each is a rule and a fingerprint. `loosened` is true if only the config can have silenced them.
+    Each is a rule and a fingerprint. `loosened` means that only the config can have suppressed
+    them.
     """
-    quiet, to_the_end, after_comment = set(), loosened, False
+    quiet = set()
+    to_the_end = loosened
+    after_comment = False
     for line in source.data.splitlines() or [b""]:
         comment = SUPPRESSION_COMMENT.search(line)
         if comment or to_the_end or after_comment:
             quiet.add(fingerprint_of(line))
-        # Alone on its line, a comment speaks for the next, or for the rest of the file.
+        # A comment alone on its line applies to the next line, or to the rest of the file.
         after_comment = bool(comment and not line[: comment.start()].strip())
         to_the_end |= after_comment and b"next" not in line
     return frozenset(found for found in gone if found[1] in quiet)

@@ -1,4 +1,4 @@
-"""Which rules of well-known linters look for the same fault as one of deburr's detectors."""
+"""Which rules of well-known linters report the same problem as one of deburr's detectors."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""A linter's complaints about one file become findings, less those that are already told."""
+"""Turns a linter's diagnostics for one file into findings, without duplicates."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,29 +21,34 @@ _LEAST_SEVERITY = 0.2
 def lint_findings(
     lint: Lint, site: Site, settings: Settings, own: Sequence[Finding]
 ) -> Iterator[Finding]:
-    """`own` are deburr's findings in the file. Of two linters, the first in the config speaks."""
-    said = lint.said_of(site.path)
-    if not said or site.zone not in ZONE_WEIGHTS or site.facts.problem:
+    """`own` are deburr's findings in the file.
+
+    If two linters agree, the first in the config wins.
+    """
+    by_linter = lint.said_of(site.path)
+    if not by_linter or site.zone not in ZONE_WEIGHTS or site.facts.problem:
         return
     covered = {(f.detector, line) for f in own for line in range(f.line, f.end_line + 1)}
-    told: dict[tuple[int, object], str] = {}
+    reported: dict[tuple[int, object], str] = {}
     ordinals: Counter[tuple[str, str]] = Counter()
-    for name in filter(said.__contains__, settings.linters):
-        for diagnostic in _where_they_are(lint.runs[name], site):
-            detectors, line = equivalent_detectors(diagnostic.rule), diagnostic.line
+    for name in filter(by_linter.__contains__, settings.linters):
+        for diagnostic in _relocated(lint.runs[name], site):
+            detectors = equivalent_detectors(diagnostic.rule)
+            line = diagnostic.line
             if any((detector, line) in covered for detector in detectors):
                 continue
-            signs = [(line, detectors or diagnostic.rule), (line, diagnostic.message)]
-            if any(told.get(sign, name) != name for sign in signs):
+            keys = [(line, detectors or diagnostic.rule), (line, diagnostic.message)]
+            if any(reported.get(key, name) != name for key in keys):
                 continue
-            told.update(dict.fromkeys(signs, name))
+            reported.update(dict.fromkeys(keys, name))
             found = _finding(name, settings.linters[name], lint.runs[name], diagnostic, site)
-            ordinals[key := (found.detector, found.symbol)] += 1
-            yield replace(found, id=short_hash(*found.subject, ordinals[key]))
+            subject = found.detector, found.symbol
+            ordinals[subject] += 1
+            yield replace(found, id=short_hash(*found.subject, ordinals[subject]))
 
 
-def _where_they_are(run: LinterRun, site: Site) -> Iterator[LinterDiagnostic]:
-    """In a file that has changed since, each moves with its line, or goes if that was edited."""
+def _relocated(run: LinterRun, site: Site) -> Iterator[LinterDiagnostic]:
+    """Moves each diagnostic with its line if the file has changed, and drops it if the line has."""
     source = site.sources[site.path]
     if run.digests.get(site.path) == source.digest:
         yield from run.diagnostics[site.path]
@@ -59,7 +64,9 @@ def _where_they_are(run: LinterRun, site: Site) -> Iterator[LinterDiagnostic]:
 def _finding(
     name: str, linter: Linter, run: LinterRun, found: LinterDiagnostic, site: Site
 ) -> Finding:
-    detector, facts, language = f"{name}:{found.rule}", site.facts, language_of(site.path)
+    detector = f"{name}:{found.rule}"
+    facts = site.facts
+    language = language_of(site.path)
     start = site.sources[site.path].offset(found.line, found.column)
     ignored = found.suppressed or any(
         comment.span.start <= start <= comment.span.end
@@ -67,8 +74,8 @@ def _finding(
         for comment in facts.suppressions
     )
     about, link = run.rules.get(found.rule, ("", ""))
-    # What deburr's graph does not call dead is never deleted on a linter's word alone.
-    by_hand = asks_for_deletion(found.rule) or names_a_secret(found.rule) or language is None
+    # Code is never deleted automatically only because a linter calls it unused.
+    is_manual = asks_for_deletion(found.rule) or names_a_secret(found.rule) or language is None
     why = f"It breaks the rule {found.rule} of {name}" + (f": {about}" if about else "")
     how = f"Change the code so that {name} accepts it." + (f" See {link}" if link else "")
     return Finding(
@@ -89,7 +96,7 @@ def _finding(
         count=1,
         status=Status.WONTFIX if ignored else Status.OPEN,
         cluster=f"{detector}:{site.path.rpartition('/')[0] or '.'}",
-        fix=Fix.MANUAL if by_hand else Fix.MODEL,
+        fix=Fix.MANUAL if is_manual else Fix.MODEL,
         fingerprint=found.fingerprint,
         narrative=Narrative(why, how),
     )

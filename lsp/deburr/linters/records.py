@@ -1,4 +1,4 @@
-"""What the linters said when they last ran, as plain data."""
+"""The stored results of the linters' last run."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from deburr.core.finding import Finding
 from deburr.core.source import Source
 from deburr.ledger.marks import short_hash
 
-# A comment by which a linter is told to keep quiet.
+# A comment that suppresses a linter's diagnostic.
 SUPPRESSION_COMMENT = re.compile(
     rb"(?i)(?:#|//|/\*|--) *(?:noqa|nosec|nolint|nosemgrep"
     rb"|[\w-]+: ?(?:noqa|disable|ignore)|\w+-(?:disable|ignore)|\w+ disable=)\b.*"
@@ -20,7 +20,7 @@ _LAYOUT = b" \t\"',;"
 
 
 class Anchor(Struct, frozen=True, array_like=True):
-    """Finds a line again after the file has changed: its text, and which of its equals it is."""
+    """Finds a line again after edits: its hash, its index among equal lines, and their number."""
 
     text: int
     ordinal: int
@@ -48,7 +48,7 @@ class LinterDiagnostic(Struct, frozen=True, array_like=True):
 class LinterRun(Struct, frozen=True):
     # A hash of the command, and of the files that may configure it.
     setup: str = ""
-    # Why it said nothing that can be relied on.
+    # Why the run gave no usable results.
     problem: str = ""
     # The content hash of each file that it was given, and those that it could not check.
     digests: dict[str, str] = {}
@@ -56,7 +56,7 @@ class LinterRun(Struct, frozen=True):
     diagnostics: dict[str, tuple[LinterDiagnostic, ...]] = field(
         default_factory=dict, name="complaints"
     )
-    # By file: the rule and fingerprint of each complaint that was silenced, and not fixed.
+    # By file: the rule and fingerprint of each diagnostic that was suppressed instead of fixed.
     suppressed: dict[str, frozenset[tuple[str, str]]] = field(default_factory=dict, name="hushed")
     # By rule: what it is about, and a link.
     rules: dict[str, tuple[str, str]] = {}
@@ -73,7 +73,7 @@ class Lint(Struct, frozen=True):
         return {path for run in self.runs.values() if not run.problem for path in run.diagnostics}
 
     def said_of(self, path: str) -> dict[str, tuple[str | None, tuple[LinterDiagnostic, ...]]]:
-        """By linter: the content hash that the file had, and the complaints."""
+        """By linter: the file's content hash when it was checked, and its diagnostics."""
         return {
             name: (run.digests.get(path), run.diagnostics[path])
             for name, run in self.runs.items()
@@ -81,7 +81,7 @@ class Lint(Struct, frozen=True):
         }
 
     def confirms(self, finding: Finding, sources: Mapping[str, Source]) -> bool:
-        """Whether its linter has checked the file as it is now, and the fault is gone."""
+        """Whether the linter has checked the current file, and the finding is fixed."""
         name, _, rule = finding.detector.partition(":")
         return not self.is_unverified(finding, sources) and not any(
             (found.rule, found.fingerprint) == (rule, finding.fingerprint)
@@ -89,9 +89,10 @@ class Lint(Struct, frozen=True):
         )
 
     def is_unverified(self, finding: Finding, sources: Mapping[str, Source]) -> bool:
-        """Whether its linter has not checked the file as it is now, or was told to keep quiet."""
+        """Whether the linter has not checked the current file, or the finding was suppressed."""
         name, _, rule = finding.detector.partition(":")
-        run, path = self.runs.get(name), finding.file
+        run = self.runs.get(name)
+        path = finding.file
         if run is None or run.problem or run.digests.get(path) != digest_of(sources, path):
             return True
         return path in run.unread or (rule, finding.fingerprint) in run.suppressed.get(path, ())

@@ -24,12 +24,15 @@ _CONFIG = re.compile(
     r"\.[\w-]*(?:rc|ignore|config|flake8|tidy)(?:\.\w+)?|\..*\.(?:ya?ml|json)"
     r"|.*(?:\.config\.\w+|config\.json|\.(?:toml|cfg|ini))|package\.json"
 )
-_NO_FILES = f"has no files: `files` matches none that deburr reads, and `{FILES}` lists no others"
+_NO_FILES = "has no files to check: `files` matches no file that deburr reads"
 
 
 class Rerun:
     def __init__(self, root: Path, snapshot: Snapshot, linter: Linter, last: LinterRun) -> None:
-        self._root, self._snapshot, self._linter, self._last = root, snapshot, linter, last
+        self._root = root
+        self._snapshot = snapshot
+        self._linter = linter
+        self._last = last
         self._wanted = globs(linter.files or ["*"])
         paths = sorted(self._wanted.match_files(snapshot.sources))
         self._digests = {path: snapshot.sources[path].digest for path in paths}
@@ -37,7 +40,8 @@ class Rerun:
         self._setup = _setup(root, snapshot, linter)
 
     def run(self, stop: Stop | None, *, changed_only: bool) -> LinterRun:
-        last, paths = self._last, list(self._digests)
+        last = self._last
+        paths = list(self._digests)
         if FILES in self._linter.command and not paths:
             return replace(last, problem=_NO_FILES)
         if changed_only and not last.problem and last.setup == self._setup:
@@ -47,7 +51,7 @@ class Rerun:
         try:
             return self._after(lint_files(self._root, self._linter, paths, stop), set(paths))
         except ValueError as error:
-            # What it said before stays, to tell later what was fixed and what was silenced.
+            # The earlier results are kept, to tell later what was fixed and what was suppressed.
             return replace(last, problem=str(error))
 
     def _after(self, log: SarifLog, checked: set[str]) -> LinterRun:
@@ -94,7 +98,8 @@ class Rerun:
     def _suppressed(
         self, path: str, now: tuple[LinterDiagnostic, ...]
     ) -> frozenset[tuple[str, str]]:
-        last, source = self._last, self._snapshot.sources[path]
+        last = self._last
+        source = self._snapshot.sources[path]
         standing = {(found.rule, found.fingerprint) for found in now}
         gone = {(f.rule, f.fingerprint) for f in last.diagnostics.get(path, ())} - standing
         earlier = last.suppressed.get(path, frozenset()) - standing

@@ -1,4 +1,4 @@
-"""Runs the trusted linters, and keeps what they said for the commands that run none."""
+"""Runs the trusted linters, and stores their results for the commands that don't run them."""
 
 import logging
 from collections import Counter
@@ -30,18 +30,21 @@ def trusted_linters(root: Path, settings: Settings) -> list[str]:
 def run_linters(
     root: Path, snapshot: Snapshot, stop: Stop | None = None, *, changed_only: bool = False
 ) -> Lint:
-    """`snapshot` is of the saved files. `changed_only` takes up where the last run ended."""
+    """`snapshot` must be of the saved files.
+
+    `changed_only` skips files unchanged since the last run.
+    """
     lint = _lint(root, snapshot, snapshot.settings.linters, stop, changed_only=changed_only)
     if lint.runs:
         try:
             _store(root).write(lint)
         except OSError as error:
-            _log.warning("what the linters said was not stored: %s", error)
+            _log.warning("the linters' results could not be stored: %s", error)
     return lint
 
 
 def stored_lint(root: Path, snapshot: Snapshot) -> Lint:
-    """What the linters that are still configured and trusted last said. It runs nothing."""
+    """The stored results of the linters that are still configured and trusted. It runs nothing."""
     if not (linters := snapshot.settings.linters):
         return Lint()
     try:
@@ -56,7 +59,7 @@ def stored_lint(root: Path, snapshot: Snapshot) -> Lint:
 def lint_failure(
     root: Path, before: Snapshot, after: Snapshot, targets: Sequence[Finding], stop: Stop
 ) -> str:
-    """After a fix is written: why the linters whose findings it was for refuse it, or ""."""
+    """Reruns the targets' linters after a fix is written. Returns why they refuse it, or ""."""
     targets = list(filter(is_linted, targets))
     names = {target.detector.partition(":")[0] for target in targets}
     if not names:
@@ -101,5 +104,5 @@ def _lint(
 
 
 def _store(root: Path) -> RecordFile[Lint]:
-    """Outside the repository, which could otherwise bring findings of its own making."""
+    """Kept outside the repository, so that a repository can't forge findings."""
     return RecordFile(user_folder("lint") / content_hash(bytes(root)), Lint, Encrypted(binary=True))

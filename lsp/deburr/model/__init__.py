@@ -1,1 +1,1 @@
-"""The Anthropic client, its faults, and the prompts."""
+"""The Anthropic client, its errors and the prompts."""

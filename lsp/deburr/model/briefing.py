@@ -1,4 +1,4 @@
-"""What the fixer is told."""
+"""Builds the fixer's prompts."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -42,7 +42,7 @@ One block: a new file beside or above those shown, or new text for a file that i
 
 Changes must not overlap. If you need another source file, reply only `READ path`."""
 
-# By family: where a helper can stand, and what keeps it private.
+# By language family: where helpers go, and how to keep them private.
 _ADVICE = {
     "python": "Give a method without its class; a helper that takes `self` becomes a method too.",
     "javascript": "Keep `export` as it is. Give a method without its class; its helpers are "
@@ -66,7 +66,7 @@ def rules(work: Work) -> str:
 
 
 def system(context: Dossier, conventions: Mapping[str, str], instructions: str) -> str:
-    """The same for every request about one kind of work in one part of a project."""
+    """The system prompt. It is the same for similar requests, so that the API can cache it."""
     family = next((source_language(path).family for path in context.editable), "")
     sections = [rules(context.work), _FORMAT, _ADVICE.get(family, _OTHER_ADVICE)]
     if instructions:
@@ -126,7 +126,8 @@ def _task(context: Dossier, task: Task) -> Iterator[str]:
 
 
 def _file(context: Dossier, path: str) -> Iterator[str]:
-    source, editable = context.snapshot.sources[path], context.editable.get(path, [])
+    source = context.snapshot.sources[path]
+    editable = context.editable.get(path, [])
     for lines, may_change in _parts(context.shown[path], editable):
         if (text := lines.text(source)).strip():
             where = f"lines {lines.start + 1}-{lines.end}"

@@ -12,7 +12,7 @@ from deburr.model.settings import Price
 CHARACTERS_PER_TOKEN = 3
 _SHORTEST_USEFUL_REPLY = 256
 _POLL_SECONDS = 0.05
-# What writing to the cache and reading from it cost, as shares of the input's price.
+# The price of cache writes and reads, relative to the input price.
 _CACHE_WRITE, _CACHE_READ = 1.25, 0.1
 
 
@@ -37,9 +37,9 @@ class Budget:
 
     @contextmanager
     def room(self, asked: int, longest: int, stop: Stop) -> Iterator[int]:
-        """Holds back what a request could cost, and gives the length that its reply may have."""
+        """Reserves tokens for a request, and yields the maximum length of its reply."""
         with self._changed:
-            # Requests in flight seldom use all that they hold.
+            # Wait for requests in flight, which seldom use all that they have reserved.
             while self._reserved and self._free - asked < longest:
                 stop.check()
                 self._changed.wait(_POLL_SECONDS)

@@ -35,7 +35,7 @@ FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_REPLY, _LONGEST_SMALL_REPLY = 32_000, 4_000
 _LONGEST_TOOL_RESULT = 12_000
 _POLL_SECONDS = 0.05
-# After this many requests in a row have failed on every try, the fault is not a passing one.
+# After this many requests in a row have failed every retry, the outage counts as permanent.
 _MAX_OUTAGES = 3
 
 Answer = TypeVar("Answer")
@@ -48,7 +48,7 @@ class Tool(Generic[Arguments]):
     description: str
     # A msgspec struct.
     arguments: type[Arguments]
-    # The model is told of a `RefusedError`, and goes on.
+    # If it raises `RefusedError`, the model gets the message and continues.
     run: Callable[[Arguments], str]
 
 
@@ -57,7 +57,8 @@ class Model:
     `OutOfTokensError`, or whatever its `stop` raises."""
 
     def __init__(self, settings: ModelSettings, budget: int) -> None:
-        self.settings, self.budget = settings, Budget(budget)
+        self.settings = settings
+        self.budget = Budget(budget)
         self._prices = settings.price_list()
         self._outages = 0
 
@@ -77,7 +78,7 @@ class Model:
         return self.budget.dollars
 
     def ask(self, system: str, prompt: str, stop: Stop, *, small: bool = False) -> str:
-        """`system` is cached, so it should hold all that many requests have in common."""
+        """`system` is cached, so it should contain whatever many requests share."""
         messages = [{"role": "user", "content": prompt}]
         return _text(self._send(system, {"messages": messages}, stop, small=small))
 
@@ -141,7 +142,7 @@ class Model:
         self._outages += 1
         if self._outages <= _MAX_OUTAGES:
             return error
-        return ModelBlockedError(f"{error}, time after time; try `deburr doctor`")
+        return ModelBlockedError(f"{error}, repeatedly; try `deburr doctor`")
 
 
 def _pause(seconds: float, stop: Stop) -> None:

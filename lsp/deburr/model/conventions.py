@@ -1,4 +1,4 @@
-"""What a project has written down for the agents that work on it."""
+"""Reads the project's instructions for coding agents: AGENTS.md and CLAUDE.md."""
 
 import os
 from collections.abc import Iterable
@@ -39,5 +39,5 @@ def _read(root: Path, path: str, max_bytes: int) -> str:
 
 
 def _cut(text: str, max_bytes: int) -> str:
-    """At a line's end: half a secret would not be known for one."""
+    """Cuts at a line end, since half a secret would escape masking."""
     return text if len(text) <= max_bytes else text[:max_bytes].rpartition("\n")[0]

@@ -1,4 +1,4 @@
-"""Chooses the code that the fixer reads, within a budget. It may change only a part of that."""
+"""Chooses the code to show to the fixer, within a size limit, and which part of it is editable."""
 
 import re
 from collections import defaultdict
@@ -28,12 +28,14 @@ class Dossier:
     def __init__(
         self, snapshot: Snapshot, work: Work, max_bytes: int = DEFAULT_CONTEXT_BYTES
     ) -> None:
-        self.snapshot, self.work, self._left = snapshot, work, max_bytes
+        self.snapshot = snapshot
+        self.work = work
+        self._left = max_bytes
         self.shown: dict[str, list[Lines]] = defaultdict(list)
         self.editable: dict[str, list[Lines]] = defaultdict(list)
-        # The functions that hold a finding, or a place that it names.
+        # The functions that contain a finding or one of its related places.
         self.functions: dict[str, list[FunctionMetrics]] = defaultdict(list)
-        # Of a function that does not fit, the rest.
+        # The part of a function that did not fit.
         self.unshown: dict[str, Lines] = {}
         if isinstance(work, Task):
             self._for_task(work)
@@ -41,7 +43,7 @@ class Dossier:
             self._for_findings(work)
 
     def add_files(self, paths: Iterable[str], max_bytes: int) -> None:
-        """Those that the fixer has asked to read. It may change them only for a task."""
+        """Adds the files that the fixer asked to read. They are editable only for a task."""
         self._left = max_bytes
         for path in paths:
             if may_be_sent(self.snapshot, path):
@@ -103,7 +105,7 @@ class Dossier:
             self._add(path, lines, editable=editable)
 
     def _names(self, findings: Sequence[Finding]) -> Iterator[tuple[str, str, bool]]:
-        """What other code would call the things that are to change."""
+        """Yields the path and name of each thing that will change, and whether it is a function."""
         for path, functions in list(self.functions.items()):
             defined = {name for name, _ in excerpts.definitions(self.snapshot.facts[path])}
             names = (function.symbol.rpartition(".")[2] for function in functions)
@@ -129,14 +131,15 @@ class Dossier:
                 self._add_head(user, editable=True)
 
     def _users(self, path: str, name: str) -> list[str]:
-        snapshot, language = self.snapshot, source_language(path)
+        snapshot = self.snapshot
+        language = source_language(path)
         # A method is called on values of unknown type, in files that need not import its class.
         methods = {d.name for d in snapshot.facts[path].outline.definitions if d.owner}
         linked = language.has_graph and name not in methods
         users = [
             other
-            for other, unit in snapshot.graph.modules.items()
-            if unit.language.family == language.family
+            for other, module in snapshot.graph.modules.items()
+            if module.language.family == language.family
             and name.encode() in snapshot.sources[other].data
             and (other == path or not linked or path in snapshot.graph.links[other].files)
             and may_be_sent(snapshot, other)
@@ -172,7 +175,7 @@ class Dossier:
 
 
 def _named_places(text: str, paths: Sequence[str]) -> Iterator[tuple[str, int]]:
-    """A command names a file from the root, from a folder below it, or from the disk's top."""
+    """The files and lines named in a command's output, whose paths may be relative or absolute."""
     by_name = defaultdict(list)
     for path in paths:
         by_name[path.rpartition("/")[2]].append(path)

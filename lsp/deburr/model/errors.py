@@ -1,4 +1,4 @@
-"""What can go wrong with a request, sorted by who can mend it."""
+"""The errors of a model request."""
 
 import re
 from contextlib import suppress
@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 
 
 class ModelBlockedError(Exception):
-    """Only a person can mend it. The message says how."""
+    """The user must act, for example by correcting the key. The message says how."""
 
 
 class OutOfTokensError(Exception):
-    """What is left of the budget would not pay for a request."""
+    """The remaining token budget is too small for a request."""
 
 
 class TooLongError(RefusedError):
@@ -23,11 +23,11 @@ class TooLongError(RefusedError):
 
 
 class UnavailableError(RefusedError):
-    """A passing fault. It says nothing about the code that was to be fixed."""
+    """A temporary API failure. It does not count against the finding."""
 
     def __init__(self, message: str, *, wait: float = 0, retries: int = 5) -> None:
         super().__init__(message)
-        # The seconds that the API asked for, and how often it is worth trying again.
+        # The delay that the API asked for, in seconds, and how many retries are worthwhile.
         self.wait, self.retries = wait, retries
 
 
@@ -82,5 +82,5 @@ def error_for_stop_reason(reason: str | None) -> Exception:
     if reason == "refusal":
         return RefusedError("the model declined to answer")
     if reason == "max_tokens":
-        return RefusedError("the reply was cut off at its longest; make a smaller change")
+        return RefusedError("the reply hit the length limit; make a smaller change")
     return RefusedError(f"the reply was not complete (stop reason: {reason})")

@@ -1,4 +1,4 @@
-"""Runs of a file's lines, and where to find the ones around a place or a name."""
+"""Line ranges of a file, and how to find those around a position or a name."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -39,7 +39,7 @@ def lines_of(source: Source, span: Span) -> Lines:
 
 
 def with_preamble(source: Source, span: Span) -> Lines:
-    """With the comments and attributes just above."""
+    """The span's lines, with the comments and attributes just above them."""
     start, end = lines_of(source, span)
     while start and _ATTACHED.match(source.line(start - 1)):
         start -= 1
@@ -58,13 +58,13 @@ def merged(runs: Iterable[Lines], source: Source) -> list[Lines]:
 
 
 def extent(function: FunctionMetrics) -> Span:
-    """With its name, which stands before a function that is assigned to it."""
+    """The function's span, including a name that precedes it, as in `const f = () => ...`."""
     whole, name = function.place.whole, function.place.name
     return Span(min(whole.start, name.start), whole.end)
 
 
 def function_at(facts: FileFacts, offset: int) -> FunctionMetrics | None:
-    """The outermost, since one inside it shares its variables."""
+    """The outermost function at the offset, since nested functions share its variables."""
     around = (f for f in facts.functions if extent(f).start <= offset < f.place.whole.end)
     return max(around, key=lambda f: f.place.whole.end - f.place.whole.start, default=None)
 
@@ -76,7 +76,7 @@ def definitions(facts: FileFacts) -> Iterator[tuple[str, Place]]:
 
 
 def head(source: Source, facts: FileFacts) -> list[Lines]:
-    """What stands before the first definition, and the imports further down."""
+    """The lines before the first definition, and any top-level imports after it."""
     starts = (place.whole.start for place in facts.definition_places)
     first = min(source.line_of(min(starts, default=len(source.data))), _LONGEST_HEAD)
     imports = (span for span in facts.import_spans if not function_at(facts, span.start))

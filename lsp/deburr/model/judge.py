@@ -1,4 +1,4 @@
-"""A second opinion on a fix, from a model that has seen nothing of how it came about."""
+"""A second model's opinion on a fix. It sees only the request and the diff."""
 
 from collections.abc import Mapping
 from difflib import unified_diff
@@ -9,7 +9,7 @@ from deburr.core.source import Source
 from deburr.model.briefing import described, fenced
 from deburr.model.work import Task, Work
 
-# Enough, as a rule, to see the conditions that a changed line stands under.
+# Usually enough to show the conditions around a changed line.
 _CONTEXT_LINES = 15
 
 SYSTEM = """\

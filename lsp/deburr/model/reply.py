@@ -1,4 +1,4 @@
-"""Reads the changes out of the fixer's reply."""
+"""Parses the edits in the fixer's reply."""
 
 import re
 from enum import StrEnum
@@ -11,7 +11,7 @@ _PART = re.compile(
     r"|^[#* \t]*(?P<verb>REWRITE|EDIT|CREATE|READ):?[* \t]+(?P<subject>[^\n]+)$",
     re.MULTILINE | re.DOTALL,
 )
-# A reply may show, beside its code, how to run it or what it prints.
+# Code blocks with these labels are usage examples or output, not edits.
 _NO_CODE = frozenset({"text", "txt", "console", "output", "json", "diff", "markdown", "md"})
 _SHELLS = frozenset({"bash", "sh", "shell"})
 
@@ -25,7 +25,7 @@ class Verb(StrEnum):
 
 class ReplyEdit(NamedTuple):
     verb: Verb
-    # The path, and after it for a rewrite the function's name. With neither, the finding's.
+    # The path, followed for a rewrite by the function's name. If empty, the finding's function.
     subject: str
     blocks: list[str]
 
@@ -46,16 +46,17 @@ def changes_in(reply: str) -> list[ReplyEdit]:
         elif part["label"].lower() not in _NO_CODE:
             bare.append((part["label"].lower(), part["code"]))
     if changes:
-        return [single for change in changes for single in _singly(change)]
+        return [single for change in changes for single in _split_edits(change)]
     if not bare:
         raise RefusedError("the reply has no fenced code block")
     blocks = [code for label, code in bare if label not in _SHELLS] or [code for _, code in bare]
     return [ReplyEdit(Verb.REWRITE, "", ["\n".join(blocks)])]
 
 
-def _singly(change: ReplyEdit) -> list[ReplyEdit]:
-    """One heading may stand over several edits."""
-    wanted, blocks = _BLOCKS[change.verb], change.blocks
+def _split_edits(change: ReplyEdit) -> list[ReplyEdit]:
+    """Splits a heading with several pairs of blocks into one edit for each pair."""
+    wanted = _BLOCKS[change.verb]
+    blocks = change.blocks
     if change.verb is Verb.EDIT and blocks and not len(blocks) % wanted:
         return [change._replace(blocks=blocks[at : at + 2]) for at in range(0, len(blocks), 2)]
     if len(blocks) != wanted:

@@ -1,4 +1,4 @@
-"""What the reviewer is asked about one piece of a file, and what it answers."""
+"""The prompt and the answer schema for reviewing one chunk of a file."""
 
 import re
 from collections.abc import Sequence

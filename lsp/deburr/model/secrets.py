@@ -1,4 +1,4 @@
-"""Keeps secrets out of every request, whatever the config says of the detector that finds them."""
+"""Keeps secrets out of every request, even if the config disables `hardcoded-secret`."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _SHORTEST = 8
 
 
 class Secrets:
-    """Puts a mark in the place of each secret, and the secret back in the place of its mark."""
+    """Replaces each secret with a placeholder, and restores them in the reply."""
 
     def __init__(self, *snapshots: Snapshot) -> None:
         self._snapshots = snapshots
@@ -35,14 +35,16 @@ class Secrets:
         try:
             return _MARK.sub(lambda match: secrets[match[0]], text)
         except KeyError as error:
-            raise RefusedError(f"the reply has {error.args[0]}, which stands for nothing") from None
+            raise RefusedError(
+                f"the reply has {error.args[0]}, which is not a known placeholder"
+            ) from None
 
     def _mark(self, secret: str) -> str:
         return self._marks.setdefault(secret, f"<withheld-{len(self._marks) + 1}>")
 
     @cached_property
     def _known(self) -> list[str]:
-        """The longest first, so that a line goes before the value in it."""
+        """The secrets, longest first, so that a whole line is replaced before the value in it."""
         found = environment_secrets()
         seen: set[int] = set()
         for snapshot in self._snapshots:

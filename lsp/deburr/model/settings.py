@@ -1,4 +1,4 @@
-"""Which models, where, with which key and at what price. None of it comes from a repository."""
+"""The models, endpoint, key and prices. A repository can set none of them."""
 
 import math
 import os

@@ -1,4 +1,4 @@
-"""Answers that are records: the schema that asks for one, and how it is read back."""
+"""Structured output: builds a record's JSON schema, and decodes the reply."""
 
 import re
 from typing import Any, TypeVar

@@ -31,7 +31,10 @@ class _List(Struct):
 
 
 def may_be_sent(snapshot: Snapshot, path: str) -> bool:
-    """Ignored files are in no snapshot. In one that does not parse, a secret would go unseen."""
+    """Whether the model may see the file.
+
+    An unparsable one may not, since its secrets are unknown.
+    """
     return (
         path in snapshot.sources
         and language_of(path) is not None
@@ -51,7 +54,8 @@ def reading_tools(snapshot: Snapshot) -> list[Tool[Any]]:
 
 class _Reader:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._sources, self._secrets = snapshot.sources, Secrets(snapshot)
+        self._sources = snapshot.sources
+        self._secrets = Secrets(snapshot)
         self._paths = sorted(path for path in snapshot.sources if may_be_sent(snapshot, path))
 
     def _lines(self, path: str) -> Iterator[tuple[int, str]]:
@@ -59,7 +63,8 @@ class _Reader:
         return enumerate((line.rstrip("\r") for line in text.split("\n")), 1)
 
     def read(self, asked: _Read) -> str:
-        path, skipped = asked.path.removeprefix("./"), max(asked.first_line, 1) - 1
+        path = asked.path.removeprefix("./")
+        skipped = max(asked.first_line, 1) - 1
         if path not in self._paths:
             raise RefusedError(f"{asked.path} is not a source file that may be read")
         lines = islice(self._lines(path), skipped, skipped + _LINES_AT_ONCE)

@@ -25,7 +25,7 @@ _LONGEST_STREAM = 4_000_000
 
 
 class Exchange:
-    """`spend` is told what each try used, whether or not it came to an end."""
+    """`spend` receives the tokens used, even if the request fails midway."""
 
     def __init__(
         self,
@@ -33,7 +33,9 @@ class Exchange:
         request: Mapping[str, Any],
         spend: Callable[[TokenUsage], None],
     ) -> None:
-        self._settings, self._request, self._spend = settings, request, spend
+        self._settings = settings
+        self._request = request
+        self._spend = spend
 
     def reply(self, stop: Stop) -> "Message":
         return asyncio.run(self._until_stopped(stop))
@@ -49,7 +51,8 @@ class Exchange:
     async def _once(self) -> "Message":
         import anthropic
 
-        settings, name = self._settings, self._request["model"]
+        settings = self._settings
+        name = self._request["model"]
         try:
             async with self._client() as client:
                 return await self._streamed(client)
@@ -64,12 +67,13 @@ class Exchange:
         except (ModelBlockedError, RefusedError) as error:
             failure = error
         except Exception as error:
-            # A proxy's page or a garbled stream comes up as any of several errors, few the SDK's.
+            # A proxy's error page or a garbled stream raises various errors, most not from the SDK.
             failure = RefusedError(
-                f"the endpoint's answer was no message ({type(error).__name__}); "
+                f"the endpoint did not return a valid API response ({type(error).__name__}); "
                 "check ANTHROPIC_BASE_URL, and any proxy"
             )
-        # Raised out here, it holds no earlier error, which could hold the key.
+        # Raised outside the handlers, so that it is not chained to an error that may contain the
+        # key.
         raise failure
 
     def _client(self) -> "AsyncAnthropic":
@@ -77,7 +81,9 @@ class Exchange:
 
         settings = self._settings
         if not (settings.key.isascii() and settings.key.isprintable()):
-            raise ModelBlockedError("the key has a character that no key has; copy it again")
+            raise ModelBlockedError(
+                "ANTHROPIC_API_KEY contains an invalid character; copy it again"
+            )
         endpoint = settings.base_url or DEFAULT_ENDPOINT
         if not endpoint.lower().startswith(("http://", "https://")):
             raise ModelBlockedError("ANTHROPIC_BASE_URL must start with https:// or http://")
@@ -98,9 +104,7 @@ class Exchange:
                     partial = stream.current_message_snapshot
                     received += len(str(event.delta)) if event.type == "content_block_delta" else 0
                     if received > _LONGEST_STREAM:
-                        raise RefusedError(
-                            "the reply ran on far past the length that was asked for"
-                        )
+                        raise RefusedError("the reply exceeded the requested length")
                 return await stream.get_final_message()
             finally:
                 if partial is not None:
@@ -109,7 +113,7 @@ class Exchange:
 
 @cache
 def _tls() -> "SSLContext":
-    """Loading the certificates takes longer than all else that a request does here."""
+    """Cached, since loading the certificates is the slowest part of setting up a request."""
     import httpx2
 
     return httpx2.create_ssl_context()
@@ -119,7 +123,7 @@ def _usage(message: "Message") -> TokenUsage:
     usage = message.usage
     written = usage.output_tokens or 0
     if message.stop_reason is None:
-        # The count comes with the stream's end, and what came before it is paid for all the same.
+        # An unfinished stream has no token count and is still billed, so estimate it.
         text = sum(len(block.text) for block in message.content if block.type == "text")
         written = max(written, text // CHARACTERS_PER_TOKEN)
     cached = (usage.cache_creation_input_tokens or 0, usage.cache_read_input_tokens or 0)

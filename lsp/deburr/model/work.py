@@ -1,4 +1,4 @@
-"""What the fixer is asked to do: mend findings, or carry out a task."""
+"""What the fixer is asked to do: fix findings, or carry out a task."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from deburr.rules.registry import DETECTORS
 
 
 class Task(NamedTuple):
-    """Work in the user's words. It may change behaviour, and no test."""
+    """A request in the user's words. It may change behaviour, but not tests."""
 
     words: str
     # Such as a failing command's output. The source files that it names are shown.
@@ -22,6 +22,6 @@ Work = Sequence[Finding] | Task
 
 
 def allowed_losses(findings: Iterable[Finding]) -> frozenset[Loss]:
-    """A linter or a review declares none."""
+    """What a fix for these findings may remove. Linters and reviews allow nothing."""
     names = {finding.detector for finding in findings} & DETECTORS.keys()
     return frozenset(loss for name in names for loss in DETECTORS[name].may_lose)

@@ -1,4 +1,4 @@
-"""What is said of one finding: why it matters, how to fix it, and how its numbers came about."""
+"""Explains one finding: why it matters, how to fix it, and how its numbers were calculated."""
 
 import shlex
 
@@ -29,7 +29,7 @@ def narrative_of(finding: Finding) -> Narrative:
 
 
 def explain_numbers(report: Report, finding: Finding) -> dict[str, str]:
-    """By the name of each figure, how it came about."""
+    """For each of the finding's numbers, how it was calculated."""
     entry = report.ledger.entries.get(finding.id)
     debt = f"{finding.debt:.2f} = tier {finding.tier} ({_TIERS[finding.tier]}) times impact"
     if entry and entry.strict_debt > finding.debt:
@@ -50,7 +50,7 @@ def _impact(report: Report, finding: Finding) -> str:
     else:
         share = ZONE_WEIGHTS.get(report.snapshot.zone(finding.file), 1)
     zone = "production code" if share == 1 else "a test or an example"
-    basis = finding.basis or f"as {finding.detector} rates this kind of fault"
+    basis = finding.basis or f"the usual severity of {finding.detector}"
     severity = f"severity {finding.impact / share:.2f} ({basis})"
     return f"{finding.impact:.2f} = {severity} times {share:g} for {zone}"
 
@@ -64,7 +64,8 @@ def _confidence(finding: Finding) -> str:
 
 
 def _status(report: Report, finding: Finding) -> str:
-    entry, item = report.ledger.entries.get(finding.id), report.ledger.plan.item(finding.id)
+    entry = report.ledger.entries.get(finding.id)
+    item = report.ledger.plan.item(finding.id)
     if finding.status is Status.STALE and entry:
         return f"stale, since {entry.why_stale}; it counts in strict debt"
     if finding.status is Status.WONTFIX:

@@ -1,4 +1,4 @@
-"""Where a workspace stands: its scores, what lies between them, their trend and their parts."""
+"""The data for `deburr status`: the scores, their gap, their trend and the debt by category."""
 
 import math
 from collections import defaultdict
@@ -45,7 +45,7 @@ class StatusReport(Struct, frozen=True):
     debt: StoredPair
     open: int
     live_lines: int
-    # What strict debt has and lenient debt has not, by cause.
+    # The debt that only the strict score counts, by cause.
     gap: list[DebtShare]
     leads: list[TopCluster]
     languages: list[DebtShare]
@@ -81,12 +81,13 @@ def why_only_strict(entry: Entry) -> str:
         return f"stale: {entry.why_stale}"
     if entry.finding.status is Status.WONTFIX:
         return f"wontfix: {'declined with a reason' if entry.decision else 'an ignore comment'}"
-    return "open, but moved to a lower tier or a quieter zone"
+    return "open, but moved to a lower tier or a lower-weight zone"
 
 
 def _folders(entries: list[Entry]) -> list[DebtShare]:
     """Top folders, or those inside one that holds most of the debt, such as `src/`."""
-    opened, total = {""}, math.fsum(entry.strict_debt for entry in entries)
+    opened = {""}
+    total = math.fsum(entry.strict_debt for entry in entries)
 
     def folder_of(entry: Entry) -> str:
         folder = ""
@@ -103,14 +104,16 @@ def _folders(entries: list[Entry]) -> list[DebtShare]:
 
 
 def _leads(report: Report) -> list[TopCluster]:
-    ranked, leads = report.by_concern, []
+    ranked = report.by_concern
+    leads = []
     for concern in Concern:
         for cluster in [c for c in ranked if c.concern is concern][:_MAX_LEADS]:
             if concern is Concern.BUGS:
                 first = max(cluster.findings, key=lambda f: f.debt)
             else:
                 first = max(cluster.findings, key=lambda f: (len(f.related), f.debt))
-            place, size = f"{first.file}:{first.line}", report.removable_lines(cluster)
+            place = f"{first.file}:{first.line}"
+            size = report.removable_lines(cluster)
             about = (cluster.name, len(cluster.findings), round(cluster.debt, 3))
             leads.append(TopCluster(concern.heading, *about, first.id, place, first.message, size))
     return leads

@@ -1,4 +1,4 @@
-"""Cuts files into the pieces that are reviewed, and tells which of them need a request."""
+"""Splits files into chunks for review, and tells which of them need a request."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -28,7 +28,7 @@ class Chunk:
     # The findings in it that have no narrative yet, and the others.
     unexplained: list[Finding]
     known: list[Finding]
-    # The review's own, whose code has changed.
+    # Earlier review findings whose code has changed.
     earlier: list[ReviewNote]
 
     @property
@@ -38,8 +38,12 @@ class Chunk:
 
 
 def chunks_of(report: Report, prefixes: Sequence[str]) -> list[Chunk]:
-    """Probable bugs first, then by debt. A test is taken if it is named, or has findings."""
-    snapshot, excerpts = report.snapshot, Excerpts(report.snapshot)
+    """Probable bugs first, then by debt.
+
+    A test file is included only if named or if it has findings.
+    """
+    snapshot = report.snapshot
+    excerpts = Excerpts(report.snapshot)
     by_file = defaultdict(list)
     for finding in report.findings:
         if finding.shown and finding.status is not Status.RESOLVED:
@@ -92,18 +96,21 @@ def _cut(
 
 
 def _line_of(report: Report, path: str, note: ReviewNote) -> int:
-    """Where the function that it is about now starts; or its quote; or where it was."""
-    source, functions = report.snapshot.sources[path], report.snapshot.facts[path].functions
+    """The current line of the note's function, or else of its quote, or else its old line."""
+    source = report.snapshot.sources[path]
+    functions = report.snapshot.facts[path].functions
     starts = [f.place.whole.start for f in functions if f.symbol == note.finding.marks.scope]
     starts += [span.start for span in occurrences(note.quote, source)]
     return source.line_of(starts[0]) + 1 if starts else note.finding.line
 
 
 def _ranges(report: Report, path: str, sizes: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """First and last lines. A piece ends before a definition, if one starts within its reach."""
-    source, places = report.snapshot.sources[path], report.snapshot.facts[path].definition_places
+    """Each chunk's first and last line. Chunks end before a definition where possible."""
+    source = report.snapshot.sources[path]
+    places = report.snapshot.facts[path].definition_places
     breaks = sorted({source.line_of(place.whole.start) for place in places})
-    totals, done = [0, *accumulate(sizes)], 0
+    totals = [0, *accumulate(sizes)]
+    done = 0
     while done < len(sizes):
         reach = bisect_right(totals, totals[done] + _LONGEST_CHUNK) - 1
         before = breaks[: bisect_right(breaks, reach)]

@@ -1,4 +1,4 @@
-"""Checks what the model answered against the code, and enters what holds up."""
+"""Validates the model's answer against the code, and records the comments that match it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -32,9 +32,9 @@ _TIERS: dict[Kind, int] = {
     "wrong-abstraction": 4,
 }
 _SEVERITIES = {"low": 0.15, "medium": 0.3, "high": 0.5}
-# Shown, and never acted on unattended.
+# High enough to be shown, and too low for an unattended fix.
 _CONFIDENCE = 0.75
-# A model counts lines less well than it copies them.
+# The model's line numbers may be off by this much.
 _LINES_OFF = 2
 _SHORTEST_QUOTE, _LONGEST_QUOTE = 6, 600
 _LONGEST_MESSAGE, _LONGEST_NARRATIVE = 240, 700
@@ -88,15 +88,14 @@ class CheckedAnswer:
         )
 
     def _versions(self, spans: Iterable[Span]) -> tuple[str, ...]:
-        source, facts = self.snapshot.sources[self.chunk.path], self.snapshot.facts[self.chunk.path]
+        source = self.snapshot.sources[self.chunk.path]
+        facts = self.snapshot.facts[self.chunk.path]
         return tuple(version_at(span, source, facts) for span in spans)
 
     def _place(self, comment: ReviewComment) -> Span | None:
-        """The quote must be in the text that was sent, which has no secret, and at its line."""
-        source, quote = (
-            self.snapshot.sources[self.chunk.path],
-            without_layout(comment.quote.encode()),
-        )
+        """The quote's span. It must occur near the given line, in the text that was sent."""
+        source = self.snapshot.sources[self.chunk.path]
+        quote = without_layout(comment.quote.encode())
         near = range(
             comment.line - _LINES_OFF, comment.line + _LINES_OFF + comment.quote.count("\n") + 1
         )
@@ -121,17 +120,21 @@ class CheckedAnswer:
         if comment.earlier in earlier:
             found = replace(found, id=comment.earlier)
         elif found.id not in earlier:
-            said = [*self.chunk.unexplained, *self.chunk.known]
-            said += (note.finding for note in self.notes.values())
-            if any(_is_repeat(found, other) for other in said):
+            reported = [*self.chunk.unexplained, *self.chunk.known]
+            reported += (note.finding for note in self.notes.values())
+            if any(_is_repeat(found, other) for other in reported):
                 return
             self.added += 1
         self.notes[found.id] = ReviewNote(found, quote, self._versions([span]))
 
     def _settle(self, note: ReviewNote, *, mended: bool) -> None:
-        """Silence clears a remark only if the code that it quotes is gone."""
+        """Updates an earlier note.
+
+        It is cleared if the model says so, or if the quoted code is gone.
+        """
         spans = occurrences(note.quote, self.snapshot.sources[self.chunk.path])
-        facts, scope = self.snapshot.facts[self.chunk.path], note.finding.marks.scope
+        facts = self.snapshot.facts[self.chunk.path]
+        scope = note.finding.marks.scope
         own = [s for s in spans if (function_around(facts, s.start) or [""])[0] == scope]
         renamed = scope and all(function.symbol != scope for function in facts.functions)
         if not mended and (still := spans if renamed else own):
@@ -173,6 +176,6 @@ class CheckedAnswer:
 
 
 def _is_repeat(found: Finding, other: Finding) -> bool:
-    """The same kind of fault on the same lines, in whatever words."""
+    """Whether both report the same kind of problem on the same lines."""
     overlaps = found.line <= other.end_line and other.line <= found.end_line
     return found.id == other.id or (overlaps and found.category == other.category)

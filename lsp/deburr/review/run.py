@@ -1,4 +1,4 @@
-"""Has the model review saved files. What it says is stored, and each scan takes it from there."""
+"""Sends saved files to the model for review, and stores its answers for later scans."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -34,17 +34,17 @@ _NO_MODEL = (
 
 class ReviewSummary(Struct):
     has_model: bool = True
-    # Pieces of code: asked about, known from before, and not reached.
+    # Chunks: reviewed now, unchanged since an earlier review, and not reached.
     asked: int = 0
     cached: int = 0
     left: int = 0
     narratives: int = 0
-    # The review's own findings: new, cleared, and thrown away for a false quote.
+    # The review's findings: new, cleared, and dropped for quoting code that is not there.
     added: int = 0
     cleared: int = 0
     dropped: int = 0
     tokens: int = 0
-    # Why some were left, and whether only a person can mend that.
+    # Why some chunks were not reached, and whether the user must act.
     obstacle: str = ""
     blocked: bool = False
 
@@ -83,7 +83,8 @@ def review(
     new = [chunk for chunk in chunks if is_new(chunk, asked)]
     summary = ReviewSummary(cached=len(chunks) - len(new))
     _Review(disk, report, model, stop, summary).run(new)
-    summary.left, summary.tokens = len(new) - summary.asked, model.tokens
+    summary.left = len(new) - summary.asked
+    summary.tokens = model.tokens
     return summary
 
 
@@ -92,8 +93,11 @@ class _Review:
         self, disk: Disk, report: Report, model: Model, stop: Stop, summary: ReviewSummary
     ) -> None:
         self._root, self._snapshot = disk.root, report.snapshot
-        self._model, self._stop, self._summary = model, stop, summary
-        self._secrets, self._ended = Secrets(report.snapshot), Event()
+        self._model = model
+        self._stop = stop
+        self._summary = summary
+        self._secrets = Secrets(report.snapshot)
+        self._ended = Event()
         self._spent = False
 
     def check(self) -> None:
@@ -122,11 +126,12 @@ class _Review:
         try:
             answer = self._model.ask_for(ReviewAnswer, SYSTEM, self._secrets.hidden(prompt), self)
         except ModelBlockedError as error:
-            summary.obstacle, summary.blocked = str(error), True
+            summary.obstacle = str(error)
+            summary.blocked = True
         except OutOfTokensError:
             self._spent = True
             summary.obstacle = (
-                summary.obstacle or "the tokens ran out; another review goes on from here"
+                summary.obstacle or "the tokens ran out; run the review again to continue"
             )
         except RefusedError as error:
             summary.obstacle = summary.obstacle or f"{chunk.path}: {error}"

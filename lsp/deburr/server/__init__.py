@@ -1,1 +1,1 @@
-"""The language server: it converts, schedules and publishes."""
+"""The language server. It is the only package that knows LSP."""

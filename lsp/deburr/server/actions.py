@@ -48,8 +48,10 @@ def assessed(view: View, marks: Sequence[MarkedFinding]) -> list[MarkedFinding]:
 def code_actions(
     session: Session, document: Document, where: types.Range
 ) -> list[types.CodeAction]:
-    source, places = document.source, session.places()
-    start, end = source.line_start(where.start.line), source.line_start(where.end.line + 1)
+    source = document.source
+    places = session.places()
+    start = source.line_start(where.start.line)
+    end = source.line_start(where.end.line + 1)
     cursor = places.positions.offset(source, where.start)
     here = [m for m in document.marks if m.span.start < max(end, 1) and start <= m.span.end]
     here.sort(key=lambda mark: not mark.span.start <= cursor <= mark.span.end)
@@ -115,7 +117,8 @@ def _title(finding: Finding) -> str:
 
 
 def _cluster_title(members: Sequence[Finding]) -> str:
-    detectors, files = {f.detector for f in members}, {f.file for f in members}
+    detectors = {f.detector for f in members}
+    files = {f.file for f in members}
     what = f"{members[0].detector} finding" if len(detectors) == 1 else "finding"
     where = counted(len(files), "file") if len(files) > 1 else "this file"
     model = "with Claude" if any(f.fix is Fix.MODEL for f in members) else "no model"

@@ -38,7 +38,7 @@ class BackgroundTasks:
 
 
 class CoalescingJob:
-    """One job that never overlaps itself. Calls during a round share the next: no timer needed."""
+    """A job that never overlaps itself. All calls during one run share the next run."""
 
     def __init__(self, job: Callable[[], Awaitable[None]], tasks: BackgroundTasks) -> None:
         self._job, self._tasks = job, tasks
@@ -51,7 +51,7 @@ class CoalescingJob:
         return self._next
 
     async def run(self) -> None:
-        """Waits for a round that starts after this call."""
+        """Waits for a run that starts after this call."""
         await asyncio.wait([self.wake()])
 
     async def _round(self) -> None:

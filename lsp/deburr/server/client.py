@@ -23,13 +23,13 @@ from deburr.server.positions import Positions
 # The token that the client sent with the command that is running.
 CLIENT_TOKEN: ContextVar[types.ProgressToken | None] = ContextVar("client_token", default=None)
 
-_CREATE_PATIENCE_SECONDS = 5
+_CREATE_TIMEOUT_SECONDS = 5
 
 
 Value = TypeVar("Value")
 
 
-def _inert(text: str) -> str:
+def _without_links(text: str) -> str:
     """VS Code turns `[label](command:...)` in a notification into a link that runs the command."""
     return text.replace("](", "] (")
 
@@ -39,7 +39,7 @@ class Client:
         self.server, self.options = server, options
         encoding = server.workspace.position_encoding or types.PositionEncodingKind.Utf16
         self.positions = Positions(types.PositionEncodingKind(encoding).value)
-        # Each page is written once.
+        # Cached, so that each detector's page is written once.
         self.link_of = cache(detector_link)
 
     def can(self, capability: str) -> bool:
@@ -60,7 +60,9 @@ class Client:
             return None
 
     def tell(self, text: str, kind: types.MessageType = types.MessageType.Info) -> None:
-        self.server.window_show_message(types.ShowMessageParams(kind, _inert(f"deburr: {text}")))
+        self.server.window_show_message(
+            types.ShowMessageParams(kind, _without_links(f"deburr: {text}"))
+        )
 
     def warn(self, text: str) -> None:
         self.tell(text, types.MessageType.Warning)
@@ -69,16 +71,21 @@ class Client:
         self, question: str, *choices: str, kind: types.MessageType = types.MessageType.Warning
     ) -> str | None:
         actions = [types.MessageActionItem(choice) for choice in choices]
-        params = types.ShowMessageRequestParams(kind, _inert(f"deburr: {question}"), actions)
+        params = types.ShowMessageRequestParams(
+            kind, _without_links(f"deburr: {question}"), actions
+        )
         answer = await self.request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
         chosen = isinstance(answer, types.MessageActionItem) and answer.title
         return chosen if chosen and chosen in choices else None
 
     async def enter(self, question: str, *usual_answers: str) -> str:
-        """The protocol has no text input, so a plain editor offers only the usual answers."""
+        """Asks for text.
+
+        LSP has no text input, so most editors offer a choice of `usual_answers`.
+        """
         if not self.options.dialogs:
             return await self.choose(question, *usual_answers, kind=types.MessageType.Info) or ""
-        answer = await self.request("deburr/input", {"prompt": _inert(question)})
+        answer = await self.request("deburr/input", {"prompt": _without_links(question)})
         return " ".join(answer.split()) if isinstance(answer, str) else ""
 
     async def show_file(self, file: Path, *, external: bool = False) -> None:
@@ -94,7 +101,8 @@ class Client:
         self, title: str, on_cancel: Callable[[], None]
     ) -> AsyncIterator[Callable[[str], None]]:
         """Yields a function that reports, which does nothing where the editor shows no progress."""
-        token, tracker = CLIENT_TOKEN.get(), self.server.work_done_progress
+        token = CLIENT_TOKEN.get()
+        tracker = self.server.work_done_progress
         if token is None:
             token = await self._new_token()
         if token is None:
@@ -103,7 +111,9 @@ class Client:
 
         def report(message: str) -> None:
             if token in tracker.tokens:
-                step = types.WorkDoneProgressReport(message=_inert(message), cancellable=True)
+                step = types.WorkDoneProgressReport(
+                    message=_without_links(message), cancellable=True
+                )
                 tracker.report(token, step)
 
         begin = types.WorkDoneProgressBegin(title=f"deburr: {title}", cancellable=True)
@@ -119,7 +129,7 @@ class Client:
             return None
         token = f"deburr-{secrets.token_hex(4)}"
         try:
-            async with asyncio.timeout(_CREATE_PATIENCE_SECONDS):
+            async with asyncio.timeout(_CREATE_TIMEOUT_SECONDS):
                 await self.server.work_done_progress.create_async(token)
         except (JsonRpcException, TimeoutError):
             return None
@@ -129,7 +139,8 @@ class Client:
 async def with_progress(
     client: Client, title: str, job: Callable[[Stop, Callable[[str], None]], Value]
 ) -> Value:
-    loop, stop = asyncio.get_running_loop(), Stopper()
+    loop = asyncio.get_running_loop()
+    stop = Stopper()
     try:
         async with client.progress(title, stop.cancel) as report:
 

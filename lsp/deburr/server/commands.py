@@ -66,7 +66,7 @@ async def execute(sessions: Sessions, params: types.ExecuteCommandParams) -> obj
             raise DeburrError("until you trust this workspace, deburr only shows its findings")
         return msgspec.to_builtins(await command(sessions, *arguments))
     except (DeburrError, OSError) as error:
-        # What the user can mend is a message, not a protocol error.
+        # An error that the user can fix is shown as a message, not returned as a protocol error.
         sessions.client.warn(str(error))
         return {"error": str(error)}
 

@@ -1,4 +1,4 @@
-"""The one question before a run first sends code to the model, or runs a project's commands."""
+"""Asks for the user's consent before a run first uses the model or runs the project's commands."""
 
 import asyncio
 from pathlib import Path
@@ -24,12 +24,12 @@ _WITHOUT = "Run without Claude"
 class Consent(Stored):
     # None until the user has been asked.
     model: bool | None = None
-    # For a project whose config has no check: the commands, one a line, or leave to use none.
+    # For a project without checks: the commands to use, one per line, or permission to use none.
     check: str = ""
     untested: bool = False
 
     def applied_to(self, goal: Goal, *, unchecked: bool) -> Goal:
-        """No code is sent without a yes."""
+        """The goal, restricted to what the user has allowed."""
         if not self.model:
             return replace(goal, no_model=True)
         if unchecked and self.check:
@@ -54,7 +54,8 @@ async def ask_consent(
 ) -> Goal | None:
     """The goal as the user allows it, or None if they cancel."""
     root, client = session.root, session.client
-    need, answer = await asyncio.to_thread(requirements, root, goal), read_consent(root)
+    need = await asyncio.to_thread(requirements, root, goal)
+    answer = read_consent(root)
     asks_model = _is_unanswered(need, answer) and (scheduled or _has_work(session.view, goal))
     if asks_model or need.untrusted:
         choices = _choices(need) if asks_model else {TRUST: answer}
@@ -63,13 +64,13 @@ async def ask_consent(
             trust.grant(root, need.untrusted)
             save_consent(root, answer := choices[chosen])
         elif chosen or client.options.dialogs:
-            # An editor that can't ask gives no answer, and gets what needs none.
+            # An editor without dialogs may be unable to ask. The goal then runs without the model.
             return None
     return answer.applied_to(goal, unchecked=need.untested) if need.model or need.untested else goal
 
 
 def _is_unanswered(need: Requirements, answer: Consent) -> bool:
-    """A yes that relied on the config's checks lapses with them."""
+    """Whether to ask. Consent that relied on the config's checks expires when they are removed."""
     if answer.model is None:
         return need.model or need.untested
     return answer.model and need.untested and not (answer.check or answer.untested)
@@ -129,7 +130,9 @@ async def trust_project(sessions: Sessions, uri: str = "") -> object:
     runnables = trust.everything(session.root, read_settings(session.root))
     if trusted := await offer_trust(session, runnables):
         session.client.tell(
-            "all that it runs is trusted" if runnables else "its config runs nothing"
+            "all of the project's commands are trusted"
+            if runnables
+            else "the project's config has no commands to trust"
         )
         await session.linting.run()
     return {"trusted": trusted}

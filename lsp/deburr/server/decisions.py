@@ -1,4 +1,4 @@
-"""What a user does about a finding other than fixing it."""
+"""Commands on a finding other than fixing it: explain, review, decline and ignore."""
 
 import asyncio
 from functools import partial
@@ -30,10 +30,11 @@ async def explain(sessions: Sessions, detector: str) -> object:
 async def review_file(sessions: Sessions, uri: str) -> object:
     session, document = sessions.at(uri) or (None, None)
     if not isinstance(session, FolderSession) or document is None:
-        raise DeburrError("a review takes a source file of an open folder")
+        raise DeburrError("only a source file in an open folder can be reviewed")
     if document.unsaved:
         raise DeburrError(f"save {document.path} first: a review reads saved code")
-    root, paths = session.root, [document.path]
+    root = session.root
+    paths = [document.path]
     try:
         reviewed = await with_progress(
             session.client,
@@ -52,9 +53,9 @@ async def wontfix(
 ) -> object:
     session, _, [finding, *_] = await locate(sessions, lambda view: view.finding(finding_id), uri)
     if not isinstance(session, FolderSession) or session.scanned is None:
-        raise DeburrError("a decision is kept in a workspace; open the file's folder")
+        raise DeburrError("decisions are stored in the workspace; open the file's folder")
     if not session.scanned.view.finding(finding_id):
-        raise DeburrError(f"save {finding.file} first: a decision is about saved code")
+        raise DeburrError(f"save {finding.file} first: a decision applies to saved code")
     question = f"Why will this {finding.detector} finding not be fixed?"
     if reason := reason or await session.client.enter(question, *_USUAL_REASONS):
         record = partial(decline, finding_id=finding_id, reason=reason)

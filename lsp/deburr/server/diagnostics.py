@@ -16,7 +16,7 @@ _MAX_RELATED = 20
 
 
 class Locator(NamedTuple):
-    """Says where the things of one view are."""
+    """Converts the findings of one view into LSP locations and diagnostics."""
 
     view: View
     positions: Positions
@@ -28,7 +28,8 @@ class Locator(NamedTuple):
         return types.Location(self.uri_of(place.file), self.positions.range_of(source, place))
 
     def diagnostic(self, finding: Finding, where: types.Range) -> types.Diagnostic:
-        faded, link = rule_of(finding.detector).unnecessary, self.link_of(finding.detector)
+        faded = rule_of(finding.detector).unnecessary
+        link = self.link_of(finding.detector)
         related = [
             types.DiagnosticRelatedInformation(self.location(place), place.message)
             for place in finding.related[:_MAX_RELATED]

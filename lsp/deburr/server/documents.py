@@ -23,18 +23,19 @@ _SUFFIXES = {language.name: language.suffixes[0] for language in LANGUAGES} | {
     "sh": ".sh",
     "cs": ".cs",
 }
-_TRUE_OF_HALF_A_NAME = frozenset({"undefined-name", "unresolved-import"})
+_UNKNOWN_NAME_DETECTORS = frozenset({"undefined-name", "unresolved-import"})
 
 
 class MarkedFinding(NamedTuple):
-    """A finding, and its place in the document as that is now."""
+    """A finding with its span in the document's current text."""
 
     finding: Finding
     span: Span
 
     def after(self, edit: Edit) -> "MarkedFinding | None":
-        """None if the edit cuts into one of its ends."""
-        (start, end), growth = self.span, len(edit.text) - (edit.end - edit.start)
+        """The span after an edit. None if the edit overlaps one of its ends."""
+        (start, end) = self.span
+        growth = len(edit.text) - (edit.end - edit.start)
         if edit.end <= start:
             return self._replace(span=self.span.shifted(growth))
         if end <= edit.start:
@@ -48,15 +49,15 @@ class Document:
     uri: str
     # None for a buffer that has no file on this machine.
     file: Path | None
-    # Relative to its workspace's root, or else only a name that tells its language.
+    # Relative to the workspace's root. Outside a workspace, just a name that gives the language.
     path: str
     source: Source
     version: int
-    # The editor hash of the text that the buffer last shared with its file.
+    # The editor hash of the buffer's text when it last matched the file.
     saved_as: str = ""
     # The hashes of what a running goal writes, which the editor may reload at any moment.
     expected: set[str] = field(default_factory=set)
-    # Once it has changed: the text that it was opened with, and the last that was its file's too.
+    # Set on a change: the text when it was opened, and the last text that matched the file.
     first_text: Source | None = None
     typed_on: Source | None = None
     marks: list[MarkedFinding] = field(default_factory=list)
@@ -87,14 +88,14 @@ class Document:
 
     @property
     def unsaved(self) -> bool:
-        """A buffer that only lags behind the disk holds nothing of the user's."""
+        """Whether the user has unsaved edits. A buffer that only lags behind the disk has none."""
         digest = self.source.editor_digest
         return digest != self.saved_as and digest not in self.expected
 
     def is_being_typed(self, mark: MarkedFinding) -> bool:
-        """Each start of a name is an unknown name."""
+        """Whether the finding is an unknown name at the caret, and so probably just incomplete."""
         at_caret = self.caret is not None and mark.span.start <= self.caret <= mark.span.end
-        return at_caret and mark.finding.detector in _TRUE_OF_HALF_A_NAME
+        return at_caret and mark.finding.detector in _UNKNOWN_NAME_DETECTORS
 
     def change(
         self, changes: Sequence[types.TextDocumentContentChangeEvent], positions: Positions
@@ -103,7 +104,8 @@ class Document:
         if not self.unsaved:
             self.typed_on = self.source
         for change in changes:
-            old, text = self.source.data, utf8(change.text)
+            old = self.source.data
+            text = utf8(change.text)
             if isinstance(change, types.TextDocumentContentChangePartial):
                 start = positions.offset(self.source, change.range.start)
                 end = max(start, positions.offset(self.source, change.range.end))

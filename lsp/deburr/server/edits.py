@@ -1,4 +1,4 @@
-"""Hands changes to the editor: as a preview, and as one versioned edit that one undo takes back."""
+"""Sends changes to the editor: as a preview, and as one versioned edit that one undo reverts."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -16,7 +16,7 @@ from deburr.server.pages import write_page
 from deburr.server.session import Session
 
 _TO_CONFIRM = "deburr-model"
-# An editor takes a file for UTF-8, unless it starts with a byte order mark.
+# Editors assume UTF-8, unless the file starts with a byte order mark.
 _RECOGNISED = frozenset({"utf-8", "utf-8-sig", "utf-16"})
 _UNREADABLE = "\N{REPLACEMENT CHARACTER}".encode()
 
@@ -35,7 +35,10 @@ Changes = Mapping[str, FileChange]
 
 
 async def show_changes(session: Session, title: str, changes: Changes, *, ask: bool) -> bool:
-    """With `ask`, says whether the user wants them. A plain editor is not asked."""
+    """Shows a preview.
+
+    With `ask`, returns whether the user accepts. It needs the `dialogs` option.
+    """
     client = session.client
     if not client.options.dialogs:
         # The page stays on disk, so its secrets are masked.
@@ -60,7 +63,8 @@ def workspace_edit(
     note = _TO_CONFIRM if annotated else None
     steps: list[types.TextDocumentEdit | types.CreateFile | types.DeleteFile] = []
     for path, change in changes.items():
-        uri, document = session.uri_of(path), session.documents.get(path)
+        uri = session.uri_of(path)
+        document = session.documents.get(path)
         if change.after is None:
             steps.append(types.DeleteFile(uri, annotation_id=note))
             continue
@@ -106,8 +110,9 @@ async def apply(session: Session, changes: Changes, label: str, *, confirm: bool
 
 
 def why_not_editable(session: Session, path: str, text: Source) -> str:
-    """An editor saves the whole of a file that it edits, with whatever it has misread in it."""
-    document, foreign = session.documents.get(path), text.encoding not in _RECOGNISED
+    """Why editing the file in the editor could corrupt its encoding or line ends, or ""."""
+    document = session.documents.get(path)
+    foreign = text.encoding not in _RECOGNISED
     if document and _UNREADABLE in text.data and (foreign or _is_not_utf8(document.file)):
         how = f"as {text.encoding}" if foreign else "in its own encoding"
         return f"the editor has misread {path}; reopen it {how}, or run a goal"

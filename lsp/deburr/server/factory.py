@@ -1,4 +1,4 @@
-"""Makes the server, and ties the protocol's methods to its sessions."""
+"""Creates the server, and registers the LSP handlers."""
 
 import asyncio
 import logging
@@ -38,7 +38,7 @@ class DeburrServer(LanguageServer):
         _add_requests(self)
 
     def report_server_error(self, error: Exception, source: object) -> None:
-        """The log is the place for it: the user can do nothing about it."""
+        """Only logs the error, since the user can do nothing about it."""
         _log.error("%s", error)
 
     def start(self, options: Options) -> None:
@@ -134,7 +134,8 @@ def _add_requests(server: DeburrServer) -> None:
     async def code_action(
         params: types.CodeActionParams,
     ) -> Sequence[types.CodeAction | types.Command]:
-        found, client = server.sessions.at(params.text_document.uri), server.sessions.client
+        found = server.sessions.at(params.text_document.uri)
+        client = server.sessions.client
         if found is None or client.options.restricted:
             return []
         wanted = tuple(f"{getattr(k, 'value', k)}." for k in params.context.only or [_QUICK_FIX])

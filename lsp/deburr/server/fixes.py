@@ -45,7 +45,7 @@ async def locate(
             return session, view, findings
         for finding in select(session.view):
             if finding.file in session.layers.half_typed:
-                raise DeburrError(f"{finding.file} has a syntax error; mend that first")
+                raise DeburrError(f"{finding.file} has a syntax error; fix that first")
     raise DeburrError("there is nothing left to fix there")
 
 
@@ -58,7 +58,8 @@ async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
         if (reason := edits.why_not_editable(session, path, sources[path]))
     }
     findings = [finding for finding in findings if finding.file not in unfit]
-    client, by_model = session.client, any(finding.fix is Fix.MODEL for finding in findings)
+    client = session.client
+    by_model = any(finding.fix is Fix.MODEL for finding in findings)
     try:
         result = await _make_fixes(session, view, findings, by_model=by_model)
     except CancelledError:
@@ -95,7 +96,10 @@ async def _make_fixes(
 async def _check_current(
     sessions: Sessions, session: Session, result: FixResult, *, rescan: bool, everywhere: bool
 ) -> None:
-    """`everywhere` is for a deletion: text typed in any file may use what it takes away."""
+    """Raises if the code has changed.
+
+    A deletion checks `everywhere`, since any file may now use it.
+    """
     before, now = result.before.sources, (await session.settled(rescan=rescan)).snapshot.sources
     paths = {*before, *now} if everywhere else result.texts
     for path in paths:

@@ -1,4 +1,4 @@
-"""A session with a workspace behind it, whose saved files are scanned beside the typing."""
+"""A session for a workspace folder. It scans the saved files in the background."""
 
 import asyncio
 from collections.abc import Callable, Iterable
@@ -18,8 +18,8 @@ from deburr.server.session import Session
 from deburr.server.uris import Folder
 from deburr.server.watcher import Watcher, watches_files
 
-# How long open files wait for the first scan, before they get what can be said of them alone.
-_FIRST_SCAN_PATIENCE_SECONDS = 0.5
+# How long open files wait for the first scan, before they get single-file findings.
+_FIRST_SCAN_WAIT_SECONDS = 0.5
 
 
 class FolderSession(Session):
@@ -34,7 +34,7 @@ class FolderSession(Session):
         self.nested: tuple[str, ...] = ()
         # What a run is doing in it, for the status bar.
         self.activity = ""
-        # Set while a run is under way, to end it.
+        # Exists while a run is in progress. Setting it cancels the run.
         self.cancelled: asyncio.Event | None = None
         # The last goal that was started here wrote nothing, and may have left no record.
         self.last_goal_idle = False
@@ -45,8 +45,8 @@ class FolderSession(Session):
         self._filtering = CoalescingJob(self._filter_changes, self.tasks)
         self.linting = CoalescingJob(self._lint, self.tasks)
         self._watcher = None if watches_files(client) else Watcher(self.root, self, self.tasks)
-        self._patience = self.tasks.start(
-            asyncio.wait([self._scanning.wake()], timeout=_FIRST_SCAN_PATIENCE_SECONDS)
+        self._first_scan_wait = self.tasks.start(
+            asyncio.wait([self._scanning.wake()], timeout=_FIRST_SCAN_WAIT_SECONDS)
         )
 
     def uri_of(self, path: str) -> str:
@@ -96,8 +96,9 @@ class FolderSession(Session):
         return path in self.documents or path.startswith(self.nested)
 
     def _buffer(self, path: str) -> Buffer | None:
-        """A saved buffer whose file is gone, as after a change of branch, counts no longer."""
-        document, on_disk = self.documents.get(path), self.on_disk(path)
+        """None for a saved buffer whose file is gone, as after a change of branch."""
+        document = self.documents.get(path)
+        on_disk = self.on_disk(path)
         if document is None:
             return None
         if on_disk and on_disk.editor_digest == document.source.editor_digest != document.saved_as:
@@ -105,9 +106,9 @@ class FolderSession(Session):
         gone = not (document.unsaved or on_disk or (self.root / path).exists())
         return None if gone else super()._buffer(path)
 
-    async def _is_worth_showing(self) -> bool:
-        if not self._patience.done():
-            await asyncio.wait([self._patience])
+    async def _should_publish(self) -> bool:
+        if not self._first_scan_wait.done():
+            await asyncio.wait([self._first_scan_wait])
         return not (self.view.partial and self._new_base)
 
     async def _filter_changes(self) -> None:
@@ -129,10 +130,10 @@ class FolderSession(Session):
             self._watcher.follow(self.scanned.view.snapshot.contents if self.scanned else ())
 
     async def _lint(self) -> None:
-        """A run lints for itself, and what it has written may yet be rolled back."""
+        """Skipped during a run, which lints by itself and may still roll its edits back."""
         if self.scanned and not (self.client.options.restricted or self.cancelled):
-            news = await asyncio.to_thread(self.files.lint, self.scanned.view.snapshot)
-            if news:
+            has_changed = await asyncio.to_thread(self.files.lint, self.scanned.view.snapshot)
+            if has_changed:
                 self.rescan()
 
     def _adopt(self, scanned: SavedScan) -> None:
@@ -142,7 +143,9 @@ class FolderSession(Session):
         ):
             self.linting.wake()
         before = {path: self.on_disk(path) for path in self.documents}
-        self.scanned, self.fault, self._new_base = scanned, "", scanned.view
+        self.scanned = scanned
+        self.fault = ""
+        self._new_base = scanned.view
         self.revision += 1
         written = [path for path, source in before.items() if self.on_disk(path) != source]
         for path in written:

@@ -23,7 +23,7 @@ GoalOptions = dict[str, Any] | None
 
 
 def goal_from(sessions: Sessions, options: GoalOptions) -> tuple[FolderSession, Goal]:
-    """Beside a goal's own keys: `folder` is its workspace's URI, and `within` that of its scope."""
+    """Besides the goal's keys, `folder` is the workspace's URI, and `within` is the scope's URI."""
     given = dict(options or {})
     folder, within = (str(given.pop(key, None) or "") for key in ("folder", "within"))
     session = sessions.folder(within or folder)
@@ -46,7 +46,7 @@ async def run_goal(sessions: Sessions, options: GoalOptions = None) -> Result:
 
 
 async def cancel_goal(sessions: Sessions) -> bool:
-    """With none of its own, it cancels the run of any other process in these workspaces."""
+    """Cancels this server's runs or, if it has none, those of other processes."""
     own = [session.cancelled for session in sessions.folders.values() if session.cancelled]
     for cancelled in own:
         cancelled.set()
@@ -58,7 +58,7 @@ async def cancel_goal(sessions: Sessions) -> bool:
 async def run(
     sessions: Sessions, session: FolderSession, title: str, ask: Callable[[], Awaitable[Job | None]]
 ) -> Result:
-    """`ask` gives the job, or None if the user does not want it after all."""
+    """`ask` returns the job, or None if the user cancels."""
     if session.cancelled is not None:
         raise DeburrError("a goal is already running")
     session.cancelled = cancelled = asyncio.Event()
@@ -88,8 +88,9 @@ async def run(
 
 
 async def _unless(cancelled: asyncio.Event, asking: Awaitable[Job | None]) -> Job | None:
-    """A question that is never answered must not keep every later goal from starting."""
-    answer, cancel = asyncio.ensure_future(asking), asyncio.create_task(cancelled.wait())
+    """Awaits the answer unless cancelled, so that an open question can't block later goals."""
+    answer = asyncio.ensure_future(asking)
+    cancel = asyncio.create_task(cancelled.wait())
     try:
         await asyncio.wait([answer, cancel], return_when=asyncio.FIRST_COMPLETED)
         return None if cancelled.is_set() else answer.result()

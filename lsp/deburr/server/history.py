@@ -1,4 +1,4 @@
-"""Runs that have ended: their summary, their changes, and taking them back."""
+"""Finished runs: their summary, their diff, and undo."""
 
 import asyncio
 
@@ -21,7 +21,8 @@ _MAX_LISTED = 50
 
 
 async def summarize(sessions: Sessions, session: FolderSession, result: Result) -> None:
-    client, named = session.client, result.reason.startswith(result.outcome)
+    client = session.client
+    named = result.reason.startswith(result.outcome)
     text = result.reason if named else f"{result.outcome} · {result.reason}"
     if result.run is None:
         grave = result.outcome in (Outcome.BLOCKED, Outcome.IMPOSSIBLE)
@@ -30,7 +31,8 @@ async def summarize(sessions: Sessions, session: FolderSession, result: Result) 
     if hint := client.options.summary_hint:
         client.tell(f"{text}. {hint}")
         return
-    uri, info = session.folder.uri(), types.MessageType.Info
+    uri = session.folder.uri()
+    info = types.MessageType.Info
     try:
         choice = await client.choose(text, _REVIEW, _UNDO, kind=info)
         if choice == _REVIEW:
@@ -69,7 +71,7 @@ def _text(path: str, raw: bytes | None) -> Source | None:
 
 
 async def undo_goal(sessions: Sessions, run: str | None = None, uri: str = "") -> object:
-    """With no run named, it asks before it goes back beyond the last one."""
+    """Without a run's id, it asks before undoing any run but the latest."""
     session = sessions.folder(uri)
     if run is None and (found := await asyncio.to_thread(last_undoable, session.root)):
         is_earlier = session.last_goal_idle or not found.is_last
@@ -91,5 +93,5 @@ async def _confirmed(session: FolderSession, run: RunSummary) -> bool:
     answer = await session.client.choose(question, _UNDO, CANCEL)
     if answer is None and not session.client.options.dialogs:
         # The editor may be unable to ask.
-        session.client.tell(f"{nothing}; `deburr undo {run.id}` takes back {run.describe()}")
+        session.client.tell(f"{nothing}; `deburr undo {run.id}` undoes {run.describe()}")
     return answer == _UNDO

@@ -1,4 +1,4 @@
-"""What the editor shows about the findings under the pointer, and above tangled functions."""
+"""Hover text for findings, and code lenses above complex functions."""
 
 import re
 
@@ -22,7 +22,7 @@ _MAX_FINDINGS = 3
 
 
 def _text(words: str) -> str:
-    """Names stay code. Nothing else that comes from a file or a model can be markup."""
+    """Escapes Markdown outside backticks, so that a file or a model can't inject markup."""
     return _CODE_OR_MARKUP.sub(lambda found: found[1] or f"\\{found[2]}", " ".join(words.split()))
 
 
@@ -72,6 +72,7 @@ def _lens_commands(finding: Finding, uri: str) -> list[types.Command]:
     measures = finding.message.rpartition(": ")[2]
     commands = [types.Command(title=measures, command=EXPLAIN, arguments=[finding.detector])]
     if finding.fix is Fix.MODEL:
-        title, arguments = "Untangle with Claude", [finding.id, uri]
+        title = "Untangle with Claude"
+        arguments = [finding.id, uri]
         commands.append(types.Command(title=title, command=FIX_FINDING, arguments=arguments))
     return commands

@@ -1,4 +1,4 @@
-"""What an editor can say of itself, and of its user's wishes."""
+"""The editor's initialization options and the user's preferences."""
 
 from typing import Annotated
 
@@ -26,7 +26,7 @@ class Options(Preferences, frozen=True):
     announce_status: bool = False
     # The editor answers `deburr/input` and `deburr/showChanges`.
     dialogs: bool = False
-    # A run's summary ends with this in place of buttons, where a question would take the keyboard.
+    # If set, a run's summary ends with this text instead of buttons, which would steal focus.
     summary_hint: str = ""
 
 

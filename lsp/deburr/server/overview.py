@@ -19,7 +19,7 @@ _MAX_LISTED = 2000
 
 
 def status_of(session: FolderSession) -> dict[str, object]:
-    """Of the saved files, as `deburr scan` would give it."""
+    """The status of the saved files, as `deburr scan` reports it."""
     scanned = session.scanned
     return {
         "uri": session.folder.uri(),
@@ -88,7 +88,8 @@ def _listed(places: Locator) -> list[dict[str, object]]:
 
 
 def _entry(finding: Finding, places: Locator) -> dict[str, object]:
-    location, item = places.location(finding), places.view.ledger.plan.item(finding.id)
+    location = places.location(finding)
+    item = places.view.ledger.plan.item(finding.id)
     start = location.range.start
     keys = ("id", "detector", "tier", "impact", "file", "symbol", "message", "fix")
     return {key: getattr(finding, key) for key in keys} | {

@@ -8,7 +8,8 @@ from deburr.system.storage import replace_file, user_folder
 
 
 def write_page(name: str, text: str) -> Path:
-    file, data = user_folder("pages") / name, text.encode(errors="replace")
+    file = user_folder("pages") / name
+    data = text.encode(errors="replace")
     if not file.is_file() or file.read_bytes() != data:
         replace_file(file, data)
     return file

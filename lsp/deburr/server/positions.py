@@ -13,7 +13,7 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 
 
 def utf8(text: str) -> bytes:
-    """Half of a surrogate pair, which an editor may send, becomes one other character."""
+    """Encodes text. A lone surrogate, which an editor may send, is replaced."""
     return text.encode(errors="replace")
 
 
@@ -43,7 +43,7 @@ class Positions:
         return types.Range(self.position(source, span.start), self.position(source, span.end))
 
     def range_of(self, source: Source | None, place: Finding | Related) -> types.Range:
-        """The text of a file that is not source code is not kept, so its columns stand as given."""
+        """The text of a non-source file is not kept, so its columns are used unconverted."""
         if source and source.data:
             return self.range(source, span_of(source, place))
         start = types.Position(place.line - 1, place.column - 1)

@@ -1,4 +1,4 @@
-"""Gives a proper error for each message that pygls would drop or take out of turn."""
+"""Validates JSON-RPC messages, and answers with a proper error where pygls would not."""
 
 import json
 import logging
@@ -16,7 +16,7 @@ from pygls.exceptions import (
 )
 from pygls.protocol import LanguageServerProtocol
 
-# pygls would keep its own copy of each text, and a future for each keystroke, for ever. It also
+# These bypass pygls, which would leak a copy of each document and a future for each keystroke, and
 # can't cancel a command.
 _HANDLED_HERE = (
     types.TEXT_DOCUMENT_DID_OPEN,
@@ -87,7 +87,7 @@ class StrictProtocol(LanguageServerProtocol):
         try:
             self.handle_message(self.structure_message(data))
         except JsonRpcException as error:
-            # Whoever asked must not wait for ever.
+            # Fail the pending request, or its sender would wait for ever.
             self._handle_response(data["id"], None, error.to_response_error())
 
     def _refuse(self, identifier: object, error: JsonRpcException) -> None:

@@ -12,7 +12,7 @@ from deburr.server.client import Client
 from deburr.server.diagnostics import Locator
 from deburr.server.documents import Document, MarkedFinding
 
-# What typing uncovers in another file is shown even when the panel is full, up to this much more.
+# Findings that typing uncovers in other files may exceed the limit by this many.
 _RESERVE = 500
 
 
@@ -55,7 +55,7 @@ class Publisher:
             self._file(path, places, most + min(most, _RESERVE) - self._count + mine)
 
     async def worst_files(self, places: Locator) -> None:
-        """Fills the panel anew, with the files that owe most."""
+        """Republishes the unopened files with the most debt, up to the limit."""
         view, room = places.view, self._client.options.max_unopened
         debts = {path: sum(f.debt for f in view.shown(path)) for path in view.paths}
         ranked = sorted(debts, key=debts.__getitem__, reverse=True)
@@ -74,10 +74,11 @@ class Publisher:
             self.closed(uri)
 
     def _file(self, path: str, places: Locator, room: int) -> int:
-        """Gives the number of findings that the editor now has for it."""
+        """Publishes one unopened file. Returns how many findings the editor now has for it."""
         if self._is_elsewhere(path):
             return 0
-        old, findings = self._take(path), places.view.shown(path)[: max(room, 0)]
+        old = self._take(path)
+        findings = places.view.shown(path)[: max(room, 0)]
         if not findings:
             if old:
                 self._send(old.uri, [])

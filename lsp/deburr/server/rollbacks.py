@@ -14,12 +14,13 @@ from deburr.workspace.extraction import decode, facts_of
 
 
 async def follow_rollback(session: FolderSession, path: str) -> None:
-    """An editor reloads only a saved buffer, and saving the other would bring the edit back."""
+    """The editor does not reload an unsaved buffer, and saving it would bring the edit back."""
     raw = await asyncio.to_thread(read_if_there, session.root / path)
     document = session.documents.get(path)
     if raw is None or document is None or not document.unsaved or document.typed_on is None:
         return
-    loaded, restored = document.typed_on, decode(path, raw)[0]
+    loaded = document.typed_on
+    restored = decode(path, raw)[0]
     if restored.editor_digest in (loaded.editor_digest, document.source.editor_digest):
         return
     document.typed_on = restored = _with_line_ends_of(loaded, restored)
@@ -52,6 +53,6 @@ async def _revert(session: FolderSession, document: Document, old: Source, new: 
 
 
 def _with_line_ends_of(buffer: Source, file: Source) -> Source:
-    """An editor may end its lines differently from the file, the last one above all."""
+    """The file's text with the buffer's line ends, which may differ, especially the last one."""
     ending = buffer.data[len(buffer.data.rstrip(b"\r\n")) :]
     return Source(buffer.newline.join(file.data.rstrip(b"\r\n").splitlines()) + ending)

@@ -18,7 +18,7 @@ class SaveHooks:
         self._running: dict[str, asyncio.Event] = {}
 
     def saved(self, uri: str) -> None:
-        """To be called before the scan that the save causes, which replaces the old text."""
+        """Call it before the rescan that the save triggers, which discards the old text."""
         session, document = self._sessions.at(uri) or (None, None)
         if (
             not isinstance(session, FolderSession)

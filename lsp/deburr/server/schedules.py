@@ -23,7 +23,7 @@ async def start(sessions: Sessions, when: str = "", options: GoalOptions = None)
     words = trust.read_loop_file(session.root) if goal == Goal() else ""
     if words and not await offer_trust(session, [trust.of_loop_file(words)]):
         return None
-    # With no goal and no such file, its rounds are mechanical.
+    # Without a goal or a loop.md, the rounds make mechanical fixes only.
     allowed = await ask_consent(session, goal, scheduled=bool(words) or goal != Goal())
     return allowed and await _Loop(sessions, session).start(LoopRequest(when=when, goal=allowed))
 

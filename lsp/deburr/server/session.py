@@ -1,4 +1,4 @@
-"""Keeps the diagnostics of some documents up with the typing. Handlers only note what changed."""
+"""Updates the diagnostics of open documents as the user types. Handlers only record changes."""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -17,7 +17,7 @@ _PAUSE_SECONDS = 0.8
 
 
 class Session:
-    """By itself it serves one document that belongs to no workspace."""
+    """The base class serves a single document that belongs to no workspace."""
 
     def __init__(self, client: Client, base: View, on_change: Callable[[], None]) -> None:
         self.client, self.on_change = client, on_change
@@ -28,7 +28,7 @@ class Session:
         self._overlay = Overlay(base)
         self.layers = self._overlay.layers
         self._changed: dict[str, None] = {}
-        # A scan of the saved files that the buffers have not been laid over yet.
+        # A new scan of the saved files, on which the buffers are not yet overlaid.
         self._new_base: View | None = None
         self._typing = CoalescingJob(self._analyse, self.tasks)
 
@@ -78,7 +78,7 @@ class Session:
         document = self.documents.get(path)
         return Buffer(document.source, document.unsaved, document.first_text) if document else None
 
-    async def _is_worth_showing(self) -> bool:
+    async def _should_publish(self) -> bool:
         return True
 
     async def _analyse(self) -> None:
@@ -89,7 +89,7 @@ class Session:
             return
         old = self.view
         self.layers = await asyncio.to_thread(self._overlay.update, buffers, base)
-        if await self._is_worth_showing():
+        if await self._should_publish():
             await self._publish(buffers, None if base else old)
         self.on_change()
 
@@ -108,7 +108,7 @@ class Session:
             self.publisher.changed(paths, places)
 
     def _publish_document(self, document: Document, places: Locator) -> None:
-        """While it is half typed, it keeps the marks that its edits have moved along."""
+        """A document with a syntax error keeps its earlier findings, shifted by the edits."""
         if document.path not in self.layers.half_typed:
             marks = self._marks(document)
             document.marks = [mark for mark in marks if not document.is_being_typed(mark)]

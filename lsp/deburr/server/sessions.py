@@ -22,7 +22,7 @@ from deburr.workspace.config import find_root
 from deburr.workspace.listing import is_ignored
 from deburr.workspace.unsaved import UnsavedListing
 
-# Where "go to definition" leads: nobody wants findings there.
+# Third-party code that "go to definition" opens. It gets no findings.
 _LIBRARIES = re.compile(
     r"/(site-packages|dist-packages|node_modules|typeshed[\w-]*|lib/python[\d.]+|pkg/mod|\.cargo"
     r"|\.rustup|usr/include)/"
@@ -40,7 +40,7 @@ class Sessions:
         self.documents: dict[str, Document] = {}
         self._session_by_uri: dict[str, Session] = {}
         self._listing = UnsavedListing()
-        # Tells every writer which files are unsaved.
+        # Publishes the list of unsaved files, which goals must not write.
         self.listing = CoalescingJob(self._list_unsaved, self.tasks)
         self._lenses = CoalescingJob(self._refresh_lenses, self.tasks)
 
@@ -81,12 +81,14 @@ class Sessions:
             document.version = params.text_document.version
             if home := self._session_by_uri.get(document.uri):
                 home.note(document.path)
-            # Later keystrokes are listed after their diagnostics, but a writer must know of this.
+            # Writers must learn of the first unsaved edit at once. Later ones wait for the
+            # diagnostics.
             if was_saved:
                 self.listing.wake()
 
     def save(self, uri: str) -> None:
-        document, home = self.documents.get(uri), self._session_by_uri.get(uri)
+        document = self.documents.get(uri)
+        home = self._session_by_uri.get(uri)
         if document:
             document.saved_as = document.source.editor_digest
         if document and home:
@@ -155,7 +157,8 @@ class Sessions:
         if file and (folder := self._folder_around(file)):
             if is_ignored(folder.root, file):
                 return
-            home, document.path = folder, file.relative_to(folder.root).as_posix()
+            home = folder
+            document.path = file.relative_to(folder.root).as_posix()
         elif file and _LIBRARIES.search(file.as_posix()):
             return
         else:

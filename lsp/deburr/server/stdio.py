@@ -18,7 +18,7 @@ from deburr.server.factory import DeburrServer
 
 # Not anchored: after a body that was longer than its header said, the next header is still found.
 _LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,9})\s*$", re.IGNORECASE)
-# How long a request may wait each time that a scan's thread has the interpreter.
+# The GIL's switch interval, kept short so that a scanning thread does not delay requests.
 _SWITCH_SECONDS = 0.001
 _THREADS = 32
 
@@ -34,7 +34,8 @@ def _bodies(stream: BinaryIO) -> Iterator[bytes]:
 
 
 async def _serve(requests: BinaryIO, responses: BinaryIO) -> NoReturn:
-    loop, server = asyncio.get_running_loop(), DeburrServer()
+    loop = asyncio.get_running_loop()
+    server = DeburrServer()
     loop.set_default_executor(ThreadPoolExecutor(_THREADS))
     server.protocol.set_writer(StdoutWriter(responses))
 
@@ -51,16 +52,17 @@ async def _serve(requests: BinaryIO, responses: BinaryIO) -> NoReturn:
     finally:
         server.end()
         sys.stderr.flush()
-        # A scan that is still running would delay the exit, and all that it writes is atomic.
+        # Exit at once. A running scan would delay it, and all its writes are atomic.
         os._exit(0 if server.protocol.shut_down else 1)
 
 
 def serve() -> NoReturn:
     # The protocol gets private copies, so that no stray print or child process can disturb it.
-    requests, responses = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests = os.fdopen(os.dup(0), "rb")
+    responses = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    # It warns of every cancel that crosses its answer.
+    # pygls warns whenever a cancel arrives after its request was answered.
     logging.getLogger("pygls").setLevel(logging.ERROR)
     sys.setswitchinterval(_SWITCH_SECONDS)
     asyncio.run(_serve(requests, responses))

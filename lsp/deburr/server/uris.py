@@ -1,4 +1,4 @@
-"""Between the editor's URIs and this machine's files."""
+"""Converts between the editor's URIs and local paths."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Learns of changes on disk: from the editor where it reports them, or else from the system."""
+"""Watches for changes on disk, through the editor if it can, or else through the system."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from deburr.server.background import BackgroundTasks
 from deburr.server.client import Client
 from deburr.workspace.listing import ignored_among
 
-# A change of branch is many changes, which are taken together for at most this long.
+# Changes are batched for at most this long, since switching branches causes many.
 _LONGEST_BURST_MILLISECONDS = 500
 _log = logging.getLogger(__name__)
 
@@ -39,7 +39,9 @@ class Watcher:
     """Watches folder by folder: a whole tree, with its `node_modules`, may pass a system limit."""
 
     def __init__(self, root: Path, listener: Listener, tasks: BackgroundTasks) -> None:
-        self._root, self._listener, self._tasks = root, listener, tasks
+        self._root = root
+        self._listener = listener
+        self._tasks = tasks
         self._folders: set[str] = set()
         self._task: asyncio.Task[object] | None = None
 
@@ -59,7 +61,7 @@ class Watcher:
     async def _watch(self) -> None:
         from watchfiles import Change, awatch
 
-        # It starts once the watches stand, and finds what has changed before that.
+        # Rescan once the watches are set, to catch the changes made before that.
         self._listener.rescan()
         try:
             async for changes in awatch(
@@ -78,10 +80,13 @@ class Watcher:
             if self._root.is_dir():
                 self._restart(set())
         except (OSError, RuntimeError) as error:
-            _log.warning("changes on disk are seen only at a save: %s", error)
+            _log.warning("changes on disk will only be noticed when you save: %s", error)
 
     def _folders_from(self, paths: list[Path]) -> Iterable[str]:
-        """A new folder may be empty still, so no scan would name it. Git is asked once a level."""
+        """The folders to watch among these paths.
+
+        A new one may still be empty, so no scan lists it.
+        """
         while folders := {path for path in paths if path.is_dir() and not path.is_symlink()}:
             folders -= ignored_among(self._root, folders)
             yield from (folder.relative_to(self._root).as_posix() for folder in folders)

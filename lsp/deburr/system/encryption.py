@@ -1,4 +1,4 @@
-"""Encrypts what deburr stores of a project's text, in which a password looks like any word."""
+"""Encrypts stored data that contains project text, since not every secret can be detected."""
 
 import hmac
 import secrets
@@ -23,13 +23,13 @@ def _cipher() -> AESGCM:
 
 
 def encrypted(data: bytes, context: bytes = b"") -> bytes:
-    """It starts with a random nonce. Only this user can read it, given the same context."""
+    """Encrypts with this user's key. Decrypting needs the same `context`."""
     nonce = secrets.token_bytes(NONCE_BYTES)
     return nonce + _cipher().encrypt(nonce, data, context)
 
 
 def decrypted(data: bytes, context: bytes = b"") -> bytes | None:
-    """None unless this user encrypted it in this context, and nothing has altered it."""
+    """None if the data was altered, or encrypted by another user or with another context."""
     view = memoryview(data)
     try:
         return _cipher().decrypt(view[:NONCE_BYTES], view[NONCE_BYTES:], context)

@@ -1,9 +1,9 @@
-"""The one way that deburr runs git.
+"""The git client. All of deburr's git commands go through it.
 
 A repository's config can name programs for git to run. The file-system monitor, hooks, the pager
-and the fetch of a missing object are switched off here. Filters and signing can't be, so a scan
-uses only commands that apply neither: `ls-files`, `check-ignore`, `rev-parse`, `symbolic-ref`,
-`merge-base`, `ls-tree`, `cat-file` and `config`. None of them enters a submodule.
+and lazy fetching are switched off here. Filters and signing can't be, so a scan uses only commands
+that apply neither: `ls-files`, `check-ignore`, `rev-parse`, `symbolic-ref`, `merge-base`,
+`ls-tree`, `cat-file` and `config`. None of them enters a submodule.
 """
 
 import os
@@ -22,7 +22,7 @@ _OPTIONS = (
     *("-c", "safe.bareRepository=explicit"),
     *("-c", "submodule.recurse=false"),
 )
-# The environment beats every config file. An older git ignores the first, and obeys the second.
+# Variables override every config file. An older git ignores the first, and obeys the second.
 _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 # Git sets these for its hooks. They would lead to another repository, or change what a path means.
 _NOT_INHERITED = frozenset(
@@ -91,7 +91,7 @@ class Git:
         return os.fsdecode(self.run(*words, stdin=stdin, env=env)).removesuffix("\n")
 
     def hook_index(self) -> dict[str, str]:
-        """The environment that selects the index which this repository gave a running hook."""
+        """Inside a git hook: the environment that selects the index which git gave the hook."""
         if not (named := os.environ.get("GIT_INDEX_FILE")):
             return {}
         index = (self.top / named).resolve()
@@ -99,7 +99,7 @@ class Git:
         return {"GIT_INDEX_FILE": str(index)} if index.parent == own else {}
 
     def _program(self) -> str:
-        """Never one that this working tree, or one around it, has put on the PATH."""
+        """The path of git, ignoring any copy inside this working tree or one around it."""
         home = Path.home()
         around = (up for up in self.top.parents if not home.is_relative_to(up) and is_top(up))
         outermost = os.path.realpath([self.top, *around][-1])
@@ -119,7 +119,7 @@ def checked(command: str, done: ProcessResult) -> ProcessResult:
 
 
 def checked_out(root: Path) -> str:
-    """It changes with the branch, or without one with the commit. Empty outside git."""
+    """A hash of the current branch, or of the commit if HEAD is detached. "" outside git."""
     if top_of(root) is None:
         return ""
     git = Git(root)

@@ -8,17 +8,17 @@ from filelock import FileLock, Timeout
 
 from deburr.system.storage import data_folder
 
-# A scan holds the lock for a moment. A writer waits that out, but not another run.
-WRITER_PATIENCE_SECONDS = 5
+# Long enough to wait for a scan, which holds the lock briefly, but not for another run.
+LOCK_WAIT_SECONDS = 5
 BUSY = "another deburr run is writing to this workspace; wait for it or cancel it"
 
 
 @contextmanager
-def run_lock(root: Path, patience: float = 0) -> Iterator[bool]:
-    """Yields whether the lock was had."""
+def run_lock(root: Path, wait_seconds: float = 0) -> Iterator[bool]:
+    """Yields whether the lock was acquired. It waits up to `patience` seconds."""
     lock = FileLock(data_folder(root) / "run.lock")
     try:
-        lock.acquire(timeout=patience)
+        lock.acquire(timeout=wait_seconds)
     except Timeout:
         yield False
         return

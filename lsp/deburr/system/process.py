@@ -44,7 +44,7 @@ def _keys() -> list[str]:
 
 
 def without_keys(text: str) -> str:
-    """A command can find the model's key elsewhere than in its environment, and print it."""
+    """Masks the API key, which a command may have found outside its environment."""
     for key in _keys():
         text = text.replace(key, "[key]")
     return text

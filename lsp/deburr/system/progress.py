@@ -1,4 +1,4 @@
-"""Lets whoever started a long piece of work see how far it is."""
+"""Reports the progress of long work to whoever started it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
@@ -6,7 +6,7 @@ from typing import TypeVar
 
 _Item = TypeVar("_Item")
 
-# It is told the name of the work, the steps done and the steps in all.
+# Called with the name of the work, the steps done and the total.
 WATCHER: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("watcher", default=None)
 
 

@@ -45,15 +45,15 @@ def replace_file(
     like: Path | None = None,
     durable: bool = True,
 ) -> None:
-    """After a crash the file is wholly old or wholly new.
+    """Writes atomically: after a crash the file is entirely old or entirely new.
 
-    It keeps its mode, owner and attributes, or takes those of `like`. Only a new one gets `mode`.
+    It keeps its mode, owner and attributes, or takes those of `like`. Only a new file gets `mode`.
     """
     model = like or path
     status = model.stat() if model.is_file() and not model.is_symlink() else None
     temporary = path.with_name(TEMPORARY.replace("*", secrets.token_hex(4)))
     try:
-        # Nobody who could not read the file may read its copy meanwhile.
+        # The temporary copy must not be more readable than the file.
         opener = partial(os.open, mode=0o666 if status is None and mode is None else 0o600)
         with open(temporary, "xb", opener=opener) as file:
             file.write(data)

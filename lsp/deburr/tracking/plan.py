@@ -11,7 +11,7 @@ from deburr.fix.journal.journal import recover
 from deburr.ledger.ledger import read_ledger, write_ledger
 from deburr.ledger.plan import Plan, Progress
 from deburr.ledger.ranking import Cluster, clusters
-from deburr.system.locks import BUSY, WRITER_PATIENCE_SECONDS, run_lock
+from deburr.system.locks import BUSY, LOCK_WAIT_SECONDS, run_lock
 from deburr.tracking import scan as scanning
 from deburr.tracking.scan import finding_with_id, scan
 from deburr.workspace.disk import Disk
@@ -19,7 +19,7 @@ from deburr.workspace.report import Report, make_report
 
 
 class UnfinishedError(DeburrError):
-    """A finding that was called done is still owed."""
+    """A finding that was marked as done is not fixed."""
 
 
 def targeted(report: Report, target: str) -> list[Finding]:
@@ -40,13 +40,13 @@ def _open(report: Report, target: str) -> list[Finding]:
 
 
 def _status_text(finding: Finding) -> str:
-    return finding.status if finding.shown else "too doubtful to be shown"
+    return finding.status if finding.shown else "hidden because of its low confidence"
 
 
 def _replan(disk: Disk, change: Callable[[Report], Plan]) -> Report:
     root = disk.root
     scan(disk)
-    with run_lock(root, WRITER_PATIENCE_SECONDS) as locked:
+    with run_lock(root, LOCK_WAIT_SECONDS) as locked:
         if not locked:
             raise DeburrError(BUSY)
         recover(root)
@@ -68,7 +68,7 @@ def reorder(disk: Disk, target: str, position: int | None = 1) -> Report:
         own = {finding.cluster for finding in report.actionable if finding.id in ids}
         others = [c for c in clusters(report.actionable) if c.name not in own]
         ahead = [f.id for cluster in others[: max(position - 1, 0)] for f in cluster.findings]
-        # Its cluster stands where its first member does, so no other member may stay ahead.
+        # A cluster's position is that of its first member, so no other member may stay ahead.
         rest = {f.id for f in report.actionable if f.cluster in own and position > 1}
         return plan.unplaced(rest).led_by([*ahead, *ids])
 
@@ -84,7 +84,7 @@ def start(disk: Disk, target: str) -> Report:
 
 
 def block(disk: Disk, target: str, reason: str) -> Report:
-    """Until its code changes."""
+    """Blocks the target until its code changes."""
     if not reason.strip():
         raise DeburrError("a blocked item needs a reason")
     return _mark(disk, target, Progress.BLOCKED, reason.encode(errors="replace").decode())
@@ -111,7 +111,7 @@ def upcoming(report: Report, wanted: Callable[[Finding], bool]) -> list[Cluster]
 
 
 def finish(disk: Disk, target: str) -> Report:
-    """Only a scan finishes an item. Raises `UnfinishedError` if it does not."""
+    """Rescans, and raises `UnfinishedError` unless the target is fixed."""
     report = scan(disk)
     findings = targeted(report, target)
     if any(map(is_linted, findings)):
@@ -121,7 +121,8 @@ def finish(disk: Disk, target: str) -> Report:
     left = [finding for finding in findings if finding.status not in settled]
     if not left:
         return report
-    first, entry = left[0], report.ledger.entries.get(left[0].id)
+    first = left[0]
+    entry = report.ledger.entries.get(left[0].id)
     state = "is still there"
     if entry and first.status is Status.STALE:
         state = f"can't be confirmed as fixed, since {entry.why_stale}"

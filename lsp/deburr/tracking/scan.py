@@ -29,11 +29,12 @@ def open_disk(root: Path, *, use_cache: bool = True) -> Disk:
 
 
 def scan(disk: Disk, *, lint: bool = False) -> Report:
-    """Updates the ledger too, unless a run is writing: what it sees then may be rolled back.
+    """Scans, and updates the ledger unless a run is writing edits that it may still roll back.
 
-    With `lint` the trusted linters run. Otherwise it takes what they last said.
+    With `lint`, the trusted linters run. Otherwise their stored results are used.
     """
-    root, runs = disk.root, _settled_runs(disk.root)
+    root = disk.root
+    runs = _settled_runs(disk.root)
     # The slow part comes before the lock, which would keep a goal from starting.
     disk.refresh()
     disk.snapshot = disk.snapshot.with_lint(
@@ -67,7 +68,10 @@ def _recovered_runs(root: Path) -> set[Path]:
 
 
 def _settled_runs(root: Path) -> set[Path] | None:
-    """None if one is writing. While no other joins them, the files need not be read twice."""
+    """The run folders after crash recovery, or None if a run is writing.
+
+    If no run is added during the scan, the files need not be read a second time.
+    """
     with suppress(OSError), run_lock(root) as locked:
         if locked:
             return _recovered_runs(root)
@@ -75,7 +79,7 @@ def _settled_runs(root: Path) -> set[Path] | None:
 
 
 def finding_with_id(report: Report, given: str) -> Finding:
-    """The start of an id will do, and so will the id that a fresh clone gives the finding."""
+    """Also accepts an id's prefix, or the id that a fresh clone would give the finding."""
     found = [f for f in report.findings if len(given) >= _SHORTEST_ID and f.id.startswith(given)]
     if len(found) > 1:
         raise DeburrError(f"{len(found)} ids start with {given}; give more of it")

@@ -1,4 +1,4 @@
-"""Compares the saved files with a git ref. It needs no stored state, and the ledger has no say."""
+"""Compares the saved files with a git ref, without using the stored ledger."""
 
 import math
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ class GateReport:
     after: float
     rises: list[DebtIncrease]
     accepted: list[DebtIncrease]
-    # What has been declined since, by comment or by decision, and what has gone out of sight.
+    # The findings that have since been declined, and those that have gone stale.
     suppressions: list[Entry]
     stale: list[Entry]
     loosened: list[str]
@@ -44,12 +44,15 @@ class GateReport:
 
     @property
     def passed(self) -> bool:
-        # Each finding's debt is rounded, so a rise needs a finding to show for it.
+        # Debts are rounded, so a rise counts only if some finding got worse.
         return self.rise <= 0 or not self.rises
 
 
 def _states(root: Path, now: Snapshot, base: Baseline, decided: Decisions) -> tuple[State, State]:
-    """An accepted change of scope is left out: it must not pay for new debt."""
+    """The ledger at the ref and now.
+
+    Accepted scope changes are ignored: they can't offset new debt.
+    """
     then = Ledger(decisions=Decisions(wontfix=base.decisions.wontfix))
     old = make_report(root, base.applied_to(now), then)
     earlier = old.ledger.state
@@ -59,7 +62,7 @@ def _states(root: Path, now: Snapshot, base: Baseline, decided: Decisions) -> tu
 
 
 def _remeasured(entry: Entry, old: Report, new: Report) -> Entry:
-    """A formatter changes the number of lines, and that makes nothing better or worse."""
+    """Ignores a change in impact that comes only from reformatting."""
     later = new.ledger.entries.get(entry.finding.id, entry)
     then, now = entry.finding, later.finding
     if then.impact == now.impact or (entry.weight, then.count) != (later.weight, now.count):
@@ -74,13 +77,13 @@ def _remeasured(entry: Entry, old: Report, new: Report) -> Entry:
 
 
 def _words(snapshot: Snapshot, finding: Finding) -> int:
-    """How many there are in the files that it is about."""
+    """The number of words in the finding's files."""
     paths = {finding.file, *(place.file for place in finding.related)} & snapshot.sources.keys()
     return sum(len(split_words(snapshot.sources[path].data)) for path in paths)
 
 
 class _Today:
-    """Today's scan, whose ids are those that `deburr wontfix` takes."""
+    """The current scan, whose ids are those that `deburr wontfix` accepts."""
 
     def __init__(self, report: Report) -> None:
         present = (f for f in report.findings if f.status is not Status.RESOLVED and f.shown)
@@ -103,17 +106,19 @@ def _out_of_sight(entry: Entry) -> bool:
 
 
 def new_or_worse(root: Path, report: Report, ref: str) -> list[Finding]:
-    """Those of a scan's findings, in its order. Today's config holds for the ref too."""
-    snapshot, today = report.snapshot, _Today(report)
+    """The findings that are new or worse since the ref. Both sides use the current config."""
+    snapshot = report.snapshot
+    today = _Today(report)
     states = _states(root, snapshot, read_baseline(root, ref, snapshot), report.ledger.decisions)
     ids = {today.named(rise.finding).id for rise in debt_increases(*states)}
     return [finding for finding in report.findings if finding.id in ids]
 
 
 def gate(root: Path, report: Report, ref: str, *, tracked_only: bool = False) -> GateReport:
-    """The ref's config holds for both sides, so that a change can't loosen its own test."""
-    decisions, today = report.ledger.decisions, _Today(report)
-    # No linter can be run on the ref, so what it would have said there is not known.
+    """Both sides use the ref's config, so that a change can't pass by loosening it."""
+    decisions = report.ledger.decisions
+    today = _Today(report)
+    # Linters can't be run on the ref, so their findings are left out on both sides.
     now = report.snapshot.with_lint(Lint())
     if tracked_only:
         now = now.changed(dict.fromkeys(now.contents.keys() - now.committed))

@@ -18,8 +18,8 @@ from deburr.workspace.reading import LARGEST_READ
 from deburr.workspace.revisions import Blob, Revision, read_blobs, read_revision
 from deburr.workspace.snapshot import Snapshot
 
-# What says how the other files are to be read.
-_GUIDES = ("deburr.toml", "pyproject.toml", ".deburr/decisions.json")
+# The files that configure a scan.
+_CONFIG_FILES = ("deburr.toml", "pyproject.toml", ".deburr/decisions.json")
 _log = logging.getLogger(__name__)
 
 
@@ -28,7 +28,7 @@ class Baseline:
     commit: str
     settings: Settings
     decisions: Decisions
-    # What turns today's workspace into that one. None removes a file.
+    # The changes that turn the current workspace into the ref's. None removes a file.
     changes: Mapping[str, Content | None]
     # Files of any kind that were changed or deleted since, and those added to git or the workspace.
     differing: tuple[str, ...]
@@ -54,12 +54,12 @@ def read_baseline(root: Path, ref: str, today: Snapshot) -> Baseline:
     committed = committed_paths(frozenset([*revision.files, *revision.elsewhere]))
     added = (tracked | today.contents.keys()) - committed
     differing = tuple(sorted({*map(as_text, revision.files.keys() - same), *added}))
-    guides = _guides(root, ref, revision, today)
+    guides = _config_at(root, ref, revision, today)
     return Baseline(revision.commit, *guides, changes, differing, committed)
 
 
 def snapshot_at(root: Path, ref: str, today: Snapshot) -> Snapshot:
-    """Under today's config."""
+    """The workspace at the ref, under the current config."""
     return read_baseline(root, ref, today).applied_to(today)
 
 
@@ -103,14 +103,14 @@ def _contents(root: Path, files: Mapping[str, Blob]) -> dict[str, Content | None
     return contents
 
 
-def _guides(root: Path, ref: str, at: Revision, today: Snapshot) -> tuple[Settings, Decisions]:
-    """A change that mends a broken config must be able to pass."""
+def _config_at(root: Path, ref: str, at: Revision, today: Snapshot) -> tuple[Settings, Decisions]:
+    """The ref's settings and decisions. If they are broken, the current settings are used."""
     with TemporaryDirectory(prefix="deburr-") as folder:
         write_blobs(
-            root, {path: at.files[path] for path in _GUIDES if path in at.files}, Path(folder)
+            root, {path: at.files[path] for path in _CONFIG_FILES if path in at.files}, Path(folder)
         )
         try:
             return read_settings(Path(folder)), read_decisions(Path(folder))
         except DeburrError as error:
-            _log.warning("at `%s`, %s; today's config is used for it", ref, error)
+            _log.warning("at `%s`, %s; the current config is used for it", ref, error)
             return today.settings, Decisions()

@@ -16,7 +16,7 @@ from deburr.workspace.config_keys import check_keys, check_names
 from deburr.workspace.listing import is_ignored
 
 _ROOT_MARKERS = ("deburr.toml", "pyproject.toml", "setup.py", ".git")
-# These count only where none of those is found, since one repository often has several.
+# Used only if there is no root marker, since one repository often has several of these.
 _PROJECT_MARKERS = ("package.json", "go.mod", "Cargo.toml")
 _WORKSPACE_MARKERS = {
     "pnpm-workspace.yaml": b"",
@@ -91,6 +91,6 @@ def _table(path: Path) -> object:
     text = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
     if path.name == "deburr.toml":
         return tomllib.loads(text)
-    # A manifest that does not mention deburr is not its config, and may be as broken as it likes.
+    # A pyproject.toml that does not mention deburr is not parsed, so its errors don't matter.
     tools = tomllib.loads(text).get("tool", {}) if "deburr" in text else {}
     return tools.get("deburr", {}) if isinstance(tools, dict) else {}

@@ -64,7 +64,8 @@ def check_names(noun: str, names: Iterable[object], place: str = "") -> None:
 
 
 def _check_rules(value: object, keys: Collection[str], place: str) -> None:
-    table, inside = _table(value), f"{place}." if place else ""
+    table = _table(value)
+    inside = f"{place}." if place else ""
     _check("key", table, keys, place)
     _check(
         "key", _table(table.get("thresholds")), Thresholds.__struct_fields__, f"{inside}thresholds"

@@ -1,4 +1,4 @@
-"""Picks the files that bear on a scan from the repository's listing, and stamps them."""
+"""Picks the files that matter to a scan from the repository's listing, and stamps them."""
 
 import os
 from functools import lru_cache
@@ -18,7 +18,7 @@ _MANIFEST_TESTS = {language.module_system.is_manifest for language in LANGUAGES}
 
 
 class Stamp(NamedTuple):
-    """If it is the same, so is the file, unless both writes fell in one tick of the clock."""
+    """A file with the same stamp is unchanged, barring two writes in one clock tick."""
 
     changed_ns: int
     size: int
@@ -41,7 +41,7 @@ def is_manifest(path: str) -> bool:
 
 @lru_cache(maxsize=MOST_FILES)
 def is_read(name: str) -> bool:
-    """Whether the text of a file with this name bears on a scan."""
+    """Whether a scan reads files with this name."""
     return bool(language_of(name)) or is_non_source(name) or is_manifest(name)
 
 

@@ -23,7 +23,7 @@ from deburr.workspace.snapshot import Snapshot
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _LONGEST_LINE = 240
-# A shorter piece of a secret says nothing, and would be masked in ordinary code.
+# A shorter piece of a secret reveals nothing, and masking it would garble ordinary code.
 _SHORTEST_SECRET = 4
 _QUOTED = re.compile(r"""["'`]([^"'`\r\n]+)""")
 
@@ -37,7 +37,7 @@ class Line(NamedTuple):
 
 
 def secret_spans(path: str, facts: FileFacts) -> list[Span]:
-    """No config, zone or comment makes a secret fit to show, so the detectors are told of none."""
+    """Uses the default settings, since secrets must be masked whatever the config says."""
     data = FileData(path, facts, FileAnalysis(), {path: facts})
     return [
         raw["span"]
@@ -75,7 +75,7 @@ class Excerpts:
         self._ends: dict[str, dict[int, int]] = {}
 
     def mask(self, path: str, text: str) -> str:
-        """Any text, such as a prompt or a diff, less the secrets of this file."""
+        """Masks this file's secrets in any text, such as a prompt or a diff."""
         snapshot = self._snapshot
         if path not in self._secrets and path in snapshot.sources:
             found = secrets_in(path, snapshot.sources[path], snapshot.facts[path])
@@ -132,7 +132,8 @@ class Excerpts:
         return shown[filled[0] : filled[-1] + 1] if filled else []
 
     def _end_of_subject(self, finding: Finding) -> int:
-        source, facts = self._snapshot.sources[finding.file], self._snapshot.facts[finding.file]
+        source = self._snapshot.sources[finding.file]
+        facts = self._snapshot.facts[finding.file]
         start = source.offset(finding.line, finding.column)
         if finding.file not in self._ends:
             places = (*facts.definition_places, *(function.place for function in facts.functions))

@@ -1,4 +1,4 @@
-"""Which files the repository holds. Git says so; outside git, the ignore files do."""
+"""Lists the repository's files: through git or, outside git, by the ignore files."""
 
 import logging
 import os
@@ -16,7 +16,7 @@ from deburr.system.git import Git, GitError, checked, is_top, top_of
 
 # Outside git, the folders that are still waiting after this many files are not listed.
 MOST_WALKED = 1_000_000
-# Among the absent paths, this stands for what only git could have told.
+# Listed among the absent paths when git could not read the repository.
 GIT_FOLDER = ".git/"
 
 _TOOL_FOLDERS = (
@@ -167,7 +167,9 @@ def _rules_without_git(top: Path, folder: str) -> _Rules:
 
 @lru_cache(maxsize=64)
 def _warn_once(top: Path, cause: str) -> None:
-    _log.warning("%s is listed by its ignore files alone, since git can't read it: %s", top, cause)
+    _log.warning(
+        "%s is listed using only its ignore files, since git can't read it: %s", top, cause
+    )
 
 
 class _Lister:
@@ -197,7 +199,8 @@ class _Lister:
         ignored = git.text("ls-files", "-z", "--ignored", "--directory", *_UNTRACKED, env=index)
 
         tagged, links = _by_tag(os.fsdecode(listed.stdout))
-        untracked, deleted = without_tools(tagged.pop("?", set())), tagged.pop("R", set())
+        untracked = without_tools(tagged.pop("?", set()))
+        deleted = tagged.pop("R", set())
         tracked = set[str]().union(*tagged.values())
         sparse = {path for path in tagged.get("S", ()) if not os.path.lexists(git.top / path)}
         present = _reachable(git.top, tracked - deleted - sparse - links)
@@ -276,7 +279,7 @@ def _by_tag(output: str) -> tuple[dict[str, set[str]], set[str]]:
 
 
 def _reachable(top: Path, tracked: set[str]) -> Collection[str]:
-    """A tracked folder may have become a link, which could lead to any file of the user's."""
+    """The tracked paths that are not behind a link, which could lead to any of the user's files."""
     folders = folders_of(tracked)
     links = (folder for folder in folders if os.path.islink(f"{top}/{folder[:-1]}"))
     barred = ("/", *links, *filter(_BAD_FOLDER.search, folders))
@@ -284,7 +287,7 @@ def _reachable(top: Path, tracked: set[str]) -> Collection[str]:
 
 
 def _outermost(top: Path, ignored: list[str]) -> Iterator[str]:
-    """Git names a folder in which every file is ignored, and then what it holds too."""
+    """The outermost ignored paths. Git lists a wholly ignored folder and its contents too."""
     above = folders_of(path.removesuffix("/") for path in ignored)
     folders = above | {path for path in ignored if path.endswith("/")}
     tools = tuple(folder for folder in folders if _is_tool_folder(top / folder))

@@ -1,4 +1,4 @@
-"""Other tools' ways to say "leave this", which the detectors respect."""
+"""Other tools' suppression comments, which the detectors respect."""
 
 import re
 
@@ -17,5 +17,5 @@ _PRAGMA = re.compile(
 
 
 def without_pragmas(data: bytes) -> bytes:
-    """All else keeps its place."""
+    """Replaces the comments with spaces, so that offsets stay the same."""
     return _PRAGMA.sub(lambda match: b" " * len(match[0]), data)

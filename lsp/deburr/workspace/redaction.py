@@ -1,6 +1,6 @@
-"""Masks secrets in text of any kind: a command's output, a diff, a file that no parser reads.
+"""Masks secrets in any text, such as a command's output, a diff or an unparsed file.
 
-Nobody acts on a mask, so these rules lean further towards masking than the detector does.
+Masking too much is harmless, so these rules are broader than the detector's.
 """
 
 import os
@@ -26,7 +26,7 @@ _SHAPES = re.compile(
     | -----BEGIN[ A-Z]*PRIVATE[ ]KEY-----[\s\w+/=\\]{40,}-----END[ A-Z]*PRIVATE[ ]KEY-----""",
     re.VERBOSE,
 )
-# For text in lower case, which is several times as fast to search as with IGNORECASE.
+# It matches lower-cased text, which is several times faster than IGNORECASE.
 _NAMED = re.compile(
     r"""(?P<name>pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?)
     (?:_?(?:base|value|string|\d{1,2}))?["'\]]{0,2}(?::\ ?&?(?:str|string))?
@@ -60,7 +60,7 @@ _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASS|_PWD|CREDENTIAL", re.IGNOR
 _SHORTEST_KNOWN = 8
 _LARGEST_SEARCHED = 200_000
 _MAX_IN_IGNORED_FOLDER = 1000
-# Of a long name or a path, most is words. Of random base 62, about a fifth seems to be.
+# Long names and paths are mostly words. In random base 62, only about a fifth looks like words.
 _LEAST_SHARE_OF_WORDS = 0.55
 _WORD, _VOWEL = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])"), re.compile("[aeiouAEIOU]")
 
@@ -103,7 +103,7 @@ def recognised(text: str) -> Iterator[str]:
 
 
 def _named(text: str, *, is_config: bool) -> Iterator[str]:
-    """Values that their place shows to be secrets."""
+    """Values whose surroundings, such as a variable's name, show them to be secrets."""
     yield from _assigned(text, is_config=is_config)
     for value in (*_AFTER_USER_NAME.findall(text), *_IN_CONNECTION_STRING.findall(text)):
         if not _NO_VALUE.match(value) and value.lower() not in _PASSWORD_NAMES:
@@ -146,7 +146,8 @@ def environment_secrets() -> set[str]:
 
 def known_secrets(folder: Path) -> set[str]:
     """What a command could print with no name beside it: from its environment, or from `.env`."""
-    listing, found = list_repository(folder), environment_secrets()
+    listing = list_repository(folder)
+    found = environment_secrets()
     folders = (below_ignored(folder, path) for path in listing.ignored if path.endswith("/"))
     nearest = (path for below in folders for path in islice(below, _MAX_IN_IGNORED_FOLDER))
     for path in (*listing.files, *listing.ignored, *nearest):

@@ -22,7 +22,9 @@ _SAME_CODE = 0.75
 
 class RenameTracker:
     def __init__(self, root: Path, snapshot: Snapshot, state: State) -> None:
-        self._root, self._snapshot, self._earlier = root, snapshot, state
+        self._root = root
+        self._snapshot = snapshot
+        self._earlier = state
         texts = ((path, source.data) for path, source in sorted(snapshot.sources.items()))
         self.checksums = {path: crc32(data) for path, data in texts if data}
         self._defined: dict[str, set[str]] = {}
@@ -54,7 +56,7 @@ class RenameTracker:
 
     @cached_property
     def former_zones(self) -> dict[str, Zone]:
-        """Of the files that have just moved to another zone."""
+        """The earlier zones of the files that have just moved to another zone."""
         snapshot = self._snapshot
         return {
             path: trace.zone
@@ -98,7 +100,8 @@ class RenameTracker:
 
     def elsewhere(self, finding: Finding) -> list[Finding]:
         """The finding in each file that its function or class may just have been moved to."""
-        name, sketch = finding.marks.scope or finding.symbol, unpacked(finding.marks.sketch)
+        name = finding.marks.scope or finding.symbol
+        sketch = unpacked(finding.marks.sketch)
         places = sorted(self._arrivals.get(name, ()))
         if not sketch or not places or self.holds(finding.file, name):
             return []

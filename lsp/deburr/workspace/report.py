@@ -1,4 +1,4 @@
-"""The merge phase: a snapshot of saved files and the ledger, folded into one account."""
+"""Merges a snapshot of the saved files with the ledger into one report."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ from deburr.workspace.recheck import Recheck
 from deburr.workspace.renames import RenameTracker
 from deburr.workspace.snapshot import Snapshot
 
-_IDLE = "the config lists it in `entry-points`, and it names nothing in the workspace"
+_UNMATCHED_ENTRY_POINT = "it is listed in `entry-points`, but names nothing in the workspace"
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,11 @@ class Report:
         }
         linters = {name: f"the linter {why}" for name, why in snapshot.lint.problems.items()}
         files |= manifest_problems(snapshot.graph.setting.manifests)
-        return files | dict.fromkeys(unmatched_entry_points(snapshot), _IDLE) | linters
+        return (
+            files
+            | dict.fromkeys(unmatched_entry_points(snapshot), _UNMATCHED_ENTRY_POINT)
+            | linters
+        )
 
 
 def make_report(
@@ -102,7 +106,8 @@ def make_report(
     remembered = {entry.finding.id: entry.finding for entry in state.entries}
     plan = ledger.plan.updated(list(remembered.values()), blocked)
     debt = LenientStrict(debt_of(remembered.values()).lenient, strict_debt(state))
-    lines, actionable = snapshot.live_lines(), sum(finding.actionable for finding in seen)
+    lines = snapshot.live_lines()
+    actionable = sum(finding.actionable for finding in seen)
     totals = Totals(StoredPair(*score_of(debt, lines)), StoredPair(*debt), actionable, lines)
     for finding in seen:
         kept = remembered.get(finding.id)
@@ -126,7 +131,7 @@ def _reviewed(snapshot: Snapshot, ledger: Ledger) -> list[Finding]:
 def _declined(
     ledger: Ledger, seen: Sequence[Finding], holds: IsDefined
 ) -> tuple[dict[str, Decision], dict[Decision, Decision]]:
-    """The decisions by id, and those that a fresh clone could no longer tie to their findings."""
+    """The decisions by finding id, and updates for those that a fresh clone could not match."""
     as_a_clone = find_declined(ledger.decisions.wontfix, seen, holds)
     agreed = {decision for key, decision in as_a_clone.items() if ledger.bound.get(key) == decision}
     astray = {

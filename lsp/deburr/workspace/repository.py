@@ -36,7 +36,7 @@ _Stamp = tuple[int, int]
 
 @dataclass(frozen=True)
 class _Texts(Mapping[str, Source]):
-    """Reads the files when they are first asked for. Most scans have no need to."""
+    """Reads the files lazily, since most scans don't need them."""
 
     root: Path
     stamps: Mapping[str, _Stamp]
@@ -69,7 +69,7 @@ class _Texts(Mapping[str, Source]):
 def repository_of(
     root: Path, listing: Listing, snapshot: Snapshot, origin: Path | None
 ) -> Repository:
-    """A worktree lacks the ignored files of its `origin`, which will use the code once merged."""
+    """For a worktree, the ignored files come from `origin`, since they will use the merged code."""
     stamps: dict[str, _Stamp] = {}
     unread = dict.fromkeys(_may_use_names(listing.absent), "it is not checked out, or not readable")
     ignored, too_large = _ignored_code(root, listing)
@@ -99,7 +99,7 @@ def repository_of(
 
 
 def _may_use_names(absent: tuple[str, ...]) -> Iterator[str]:
-    """Pictures and other data that a sparse checkout leaves out name nothing."""
+    """Whether an absent file could refer to code. Pictures and other data can't."""
     for path in absent:
         if path.endswith("/") or is_read(path.rpartition("/")[2]):
             yield _printable(path)

@@ -50,10 +50,10 @@ class ResolvedConfig:
         return chosen
 
     def for_graph(self, paths: Collection[str]) -> Settings:
-        """All that bears on what is alive, with the entry points of every table spelled out."""
+        """The settings that affect reachability, with every table's entry points expanded."""
         settings = self.settings
         entry_points = set().union(*self.entry_points(paths).values())
-        # What reads every public name of a file may call the methods of its classes too.
+        # A framework that uses every public name of a file may also call its classes' methods.
         whole = (found.files for found in settings.conventions if found.files and not found.names)
         methods = (Convention(files, _PUBLIC_METHODS) for files in whole)
         return Settings(
@@ -65,7 +65,7 @@ class ResolvedConfig:
         )
 
     def entry_points(self, paths: Collection[str]) -> dict[str, set[str]]:
-        """Each as it is written, with what it comes to among these files."""
+        """Maps each configured entry point to its expansions among these files."""
         found: dict[str, set[str]] = {}
         for table in self._tables:
             for entry in table.entry_points:

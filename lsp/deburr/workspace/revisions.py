@@ -1,4 +1,4 @@
-"""Reads a git revision with plumbing alone, which applies no filter."""
+"""Reads a git revision with plumbing commands only, which run no filter."""
 
 import hashlib
 import os
@@ -19,7 +19,7 @@ class Blob(NamedTuple):
     size: int
 
     def holds(self, data: bytes) -> bool:
-        """Git may have changed the line ends as it checked the file out."""
+        """Whether the blob has this content, allowing for line ends converted on checkout."""
         algorithm = "sha1" if len(self.id) == _SHA1_DIGITS else "sha256"
         text = data if len(data) == self.size else data.replace(b"\r\n", b"\n")
         return hashlib.new(algorithm, b"blob %d\0" % len(text) + text).hexdigest() == self.id
@@ -53,17 +53,19 @@ def _commit(root: Path, ref: str) -> str:
             "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}"
         )
     if found.status and ref != "HEAD":
-        raise DeburrError(f"git knows no commit `{ref}`; {_FETCH_IT}")
+        raise DeburrError(f"git has no commit `{ref}`; {_FETCH_IT}")
     return found.stdout.decode().strip()
 
 
 def read_revision(root: Path, ref: str) -> Revision:
     commit = _commit(root, ref)
     listing = _output(root, "ls-tree", "-r", "-l", "-z", commit) if commit else b""
-    files, elsewhere = {}, []
+    files = {}
+    elsewhere = []
     for record in listing.split(b"\0")[:-1]:
         about, _, name = record.partition(b"\t")
-        (mode, _, blob, size), path = about.decode().split(), os.fsdecode(name)
+        (mode, _, blob, size) = about.decode().split()
+        path = os.fsdecode(name)
         # Git never checks out such a path, but a tree can be made to hold one.
         if not {"", ".", "..", ".git"}.isdisjoint(path.replace("\\", "/").split("/")):
             continue
@@ -84,13 +86,15 @@ def read_blobs(root: Path, blobs: Sequence[Blob]) -> Iterator[bytes]:
         batch.append(blob)
         if (size := size + blob.size) > _BATCH_BYTES:
             yield from _read_batch(root, batch)
-            batch, size = [], 0
+            batch = []
+            size = 0
     yield from _read_batch(root, batch) if batch else ()
 
 
 def _read_batch(root: Path, blobs: Sequence[Blob]) -> Iterator[bytes]:
     asked = "".join(f"{blob.id}\n" for blob in blobs).encode()
-    output, at = _output(root, "cat-file", "--batch", stdin=asked), 0
+    output = _output(root, "cat-file", "--batch", stdin=asked)
+    at = 0
     for blob in blobs:
         header = f"{blob.id} blob {blob.size}\n".encode()
         if not output.startswith(header, at):

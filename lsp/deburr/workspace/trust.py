@@ -1,4 +1,4 @@
-"""What in a repository may run a command or call the model: only what the user has agreed to."""
+"""Trust: a repository's config may run commands or call the model only after the user agrees."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -20,7 +20,7 @@ Kind = Literal["check", "formatter", "linter", "hook", "loop"]
 
 
 class Runnable(NamedTuple):
-    """It is trusted by all of its fields, so any change needs trust anew."""
+    """A command or prompt from the config. Changing any field revokes its trust."""
 
     kind: Kind
     # The command or the words.
@@ -108,7 +108,10 @@ def _home(root: Path) -> tuple[str, str]:
 
 
 def _repository(git: Path) -> Path:
-    """Any folder can claim to be a worktree, so the repository must name it in return."""
+    """The main repository of a worktree.
+
+    It must link back, since any folder can claim to be one.
+    """
     with suppress(OSError, ValueError):
         if git.is_file():
             own = (git.parent / git.read_text().removeprefix("gitdir:").strip()).resolve()

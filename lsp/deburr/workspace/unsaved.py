@@ -1,4 +1,4 @@
-"""Each server lists its unsaved files and the words in them, where every writer can read them."""
+"""Each server publishes its unsaved files and their words, so that goals leave them alone."""
 
 import secrets
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ class _Listing(Stored):
 
 
 class UnsavedListing:
-    """Valid while its lock is held, so a server that dies leaves nothing behind that counts."""
+    """Valid only while its lock is held, so the listing of a crashed server is ignored."""
 
     def __init__(self) -> None:
         self._file = user_folder("unsaved") / f"{secrets.token_hex(8)}.json"

@@ -30,7 +30,7 @@ deburr doctor
 """
 
 
-_PATIENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 _TOKENS = 1000
 
 
@@ -98,9 +98,9 @@ def _without_login(url: str) -> str:
 
 def _try_model(model: Model, stop: Stop, *, small: bool) -> str:
     try:
-        model.ask("Answer in one word.", "Ready?", Stopper(_PATIENCE_SECONDS, stop), small=small)
+        model.ask("Answer in one word.", "Ready?", Stopper(_TIMEOUT_SECONDS, stop), small=small)
     except OutOfTimeError:
-        return f"no whole answer came in {_PATIENCE_SECONDS} seconds"
+        return f"no complete answer arrived within {_TIMEOUT_SECONDS} seconds"
     except (RefusedError, ModelBlockedError) as error:
         return str(error)
     return ""

@@ -77,7 +77,10 @@ def run(arguments: Namespace) -> int:
     ]
     if not findings:
         how = named[0].narrative.how if named[0].narrative else ""
-        print(printable(f"deburr: this needs a person: {named[0].message}. {how}"), file=sys.stderr)
+        print(
+            printable(f"deburr: this needs a manual fix: {named[0].message}. {how}"),
+            file=sys.stderr,
+        )
         return ExitStatus.FAILED
     if all(finding.fix is Fix.MODEL for finding in findings) and not Model.configured(0):
         print(printable_lines(_brief(root, report, findings)))
@@ -127,7 +130,8 @@ def _fix(root: Path, report: Report, findings: list[Finding], arguments: Namespa
 class _FixPrinter:
     def __init__(self, report: Report, findings: list[Finding], *, dry_run: bool) -> None:
         self._findings = {finding.id: finding for finding in findings}
-        self._secrets, self._dry_run = Secrets(report.snapshot), dry_run
+        self._secrets = Secrets(report.snapshot)
+        self._dry_run = dry_run
         self._usual = event_printer("text", show_diffs=False)
 
     def show(self, event: AnyEvent) -> None:

@@ -31,11 +31,11 @@ deburr gate --since HEAD --tracked          # as a pre-commit hook
 _MARGIN = "│ "
 
 _ADVICE = (
-    "Fix them, or pay off as much elsewhere. If a finding is false, run "
+    "Fix them, or remove as much debt elsewhere. If a finding is false, run "
     "`deburr wontfix ID --reason TEXT` and commit .deburr/decisions.json."
 )
 _CONFIG_ADVICE = (
-    "The ref's config holds until the new one is accepted: `deburr accept-scope --reason TEXT`."
+    "The ref's config applies until the new one is accepted: `deburr accept-scope --reason TEXT`."
 )
 
 
@@ -57,7 +57,7 @@ def run(arguments: Namespace) -> int:
         print(sarif(root, report, risen))
     elif arguments.format == "github":
         level = "warning" if verdict.passed else "error"
-        # A runner takes any line that starts with `::` for a command, and a path may.
+        # GitHub runs any line that starts with `::` as a command, and a file name could.
         rows = ([_MARGIN, *row] for row in _rows(verdict, arguments.since))
         show([*annotations(root, risen, level), *rows])
     else:
@@ -104,7 +104,7 @@ def _rows(verdict: GateReport, ref: str) -> Iterator[Row]:
         "New or worse": list(map(_rise_row, verdict.rises)),
         "New or worse, and accepted in decisions.json": list(map(_rise_row, verdict.accepted)),
         "New suppressions": [finding_row(e.finding, _reason(e)) for e in verdict.suppressions],
-        "Out of sight, and still owed": [
+        "Hidden, and still counted as debt": [
             finding_row(e.finding, e.why_stale) for e in verdict.stale
         ],
         "Loosened config": [[f"  {line}"] for line in verdict.loosened],

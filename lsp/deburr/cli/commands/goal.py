@@ -73,12 +73,12 @@ def run(arguments: Namespace) -> int:
     result = goals.run_goal(root, goal, stop_on_signals(Stopper()), show)
     show(result)
     if result.outcome is Outcome.BOUND and arguments.format == "text" and not goal.dry_run:
-        print("`deburr goal --resume` with a higher bound goes on from here.")
+        print("`deburr goal --resume` with a higher limit continues from here.")
     return exit_status(result)
 
 
 def _status(root: Path, output_format: str) -> int:
-    """Each live run, or else the last."""
+    """Shows each running goal, or else the last one."""
     known = [run for run in past_runs(root) if run.state != "done"]
     shown = [run for run in known if run.state == RUNNING] or known[:1]
     if output_format == "text":

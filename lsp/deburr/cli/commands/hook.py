@@ -30,7 +30,7 @@ deburr hook install
 deburr hook uninstall
 """
 
-# Claude Code takes 10,000 characters.
+# Claude Code accepts at most 10,000 characters.
 _MAX_LISTED, _LONGEST_LINE = 25, 300
 
 
@@ -44,14 +44,16 @@ def run(arguments: Namespace) -> int:
     if arguments.action:
         return _set_up(find_root(arguments.folder), wanted=arguments.action == "install")
     if sys.stdin.isatty():
-        raise DeburrError("Claude Code calls this; `deburr hook install` tells it to")
+        raise DeburrError(
+            "this command is meant to be called by Claude Code; run `deburr hook install`"
+        )
     try:
         call = read_call(sys.stdin.buffer.read())
         root = find_root(arguments.folder / call.cwd)
         with locked_session(root, call.session_id) as session:
             answer = _answer(root, session, call)
     except (DeburrError, OSError, ValueError, RecursionError) as error:
-        # The usual status 2 would block the agent, for a fault that is not its own.
+        # The usual status 2 would block the agent because of deburr's own error.
         print(f"deburr hook: {printable(str(error))}", file=sys.stderr)
         return ExitStatus.FAILED
     if answer:
@@ -82,9 +84,7 @@ def _after_edit(root: Path, session: AgentSession, call: HookCall) -> dict[str, 
     edit = Edited(path, *call.earlier_text(file), is_whole=call.tool_name == "Write")
     if not (findings := turns.after_edit(root, session, edit)):
         return {}
-    context = (
-        f"deburr: your edits have introduced {_listing(findings)}\nMend these before you stop."
-    )
+    context = f"deburr: your edits have introduced {_listing(findings)}\nFix these before you stop."
     return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": context}}
 
 
@@ -92,8 +92,8 @@ def _at_stop(root: Path, session: AgentSession) -> dict[str, object]:
     findings, blocks = turns.at_stop(root, session)
     if blocks:
         reason = (
-            f"deburr: your work has introduced {_listing(findings)}\nMend these; an ignore comment "
-            "does not count. If one is wrong or meant, leave it and tell the user why."
+            f"deburr: your work has introduced {_listing(findings)}\nFix these; an ignore comment "
+            "does not count. If one is wrong or intended, leave it and tell the user why."
         )
         return {"decision": "block", "reason": reason}
     return {"systemMessage": f"deburr: the agent has left {_listing(findings)}"} if findings else {}
@@ -114,12 +114,10 @@ def _set_up(root: Path, *, wanted: bool) -> int:
     name = install.SETTINGS
     if not wanted:
         changed = install.uninstall(root)
-        print(
-            f"took deburr's hooks out of {name}" if changed else f"{name} has no hook of deburr's"
-        )
+        print(f"removed deburr's hooks from {name}" if changed else f"{name} has no deburr hooks")
         return ExitStatus.OK
     changed = install.install(root)
-    print(f"added deburr's hooks to {name}" if changed else f"{name} has deburr's hooks already")
+    print(f"added deburr's hooks to {name}" if changed else f"{name} already has deburr's hooks")
     if not shutil.which("deburr"):
         print("deburr is not on the PATH, where Claude Code will look for it", file=sys.stderr)
     return ExitStatus.OK

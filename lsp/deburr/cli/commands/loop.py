@@ -105,7 +105,7 @@ def _listing(root: Path, *, as_json: bool) -> str:
     lines = (
         f"{found.id} · {f'next at {found.due}' if found.running else 'paused'} · {found.when} · "
         f"{counted(found.rounds, 'round')}, {counted(found.tokens, 'token')} · "
-        f"{found.condition or 'loop.md, or upkeep'}"
+        f"{found.condition or 'loop.md, or mechanical fixes'}"
         for found in loops
     )
     return "\n".join(map(printable, lines)) or "no tasks"

@@ -33,21 +33,21 @@ deburr map --write-config
 
 
 _STARTER_CONFIG = """\
-# Nothing here is needed. `deburr map` shows what deburr makes of the workspace.
+# Every key is optional. `deburr map` shows how deburr reads the workspace.
 
 # Files that get no findings and no edits. They still keep code alive.
 exclude = []
 
-# What is started from outside and missing from `deburr map`: "worker.py", "jobs/*.py:run".
+# Code that is started from outside and is missing from `deburr map`: "worker.py", "jobs/*.py:run".
 entry-points = []
 
 # A fix is kept only if these pass. They run only after `deburr trust`.
 # checks = [{checks}]
 
-# The most that a function may have before `complexity` reports it.
+# The limits above which `complexity` reports a function.
 [thresholds]
 {thresholds}
-# As recognised. A library's public names are alive; in an application only what is reached is.
+# As detected. A library's public names count as used. An application's must be reachable.
 [projects]
 {projects}"""
 
@@ -96,16 +96,16 @@ def _project(project: Project) -> Iterator[str]:
     for entry in project.entry_points:
         by_reason.setdefault(entry.reason, []).append(entry.file)
     for reason, files in by_reason.items():
-        yield f"  entry, since {reason}: {abridged(files)}"
+        yield f"  entry point, because {reason}: {abridged(files)}"
     yield ""
 
 
 def _write_starter_config(root: Path, overview: Overview) -> Path:
     file = root / "deburr.toml"
     if os.path.lexists(file):
-        raise DeburrError(f"{file} exists already, and is left as it is")
+        raise DeburrError(f"{file} already exists, and was not changed")
     if read_settings(root) != Settings():
-        raise DeburrError("a deburr.toml would take the place of [tool.deburr] in pyproject.toml")
+        raise DeburrError("a deburr.toml would override [tool.deburr] in pyproject.toml")
     kinds = {p.folder: p.kind for p in overview.projects if p.kind != "unknown"}
     text = _STARTER_CONFIG.format(
         checks=", ".join(map(_quoted, suggested_checks(root))),
@@ -118,5 +118,5 @@ def _write_starter_config(root: Path, overview: Overview) -> Path:
 
 
 def _quoted(text: str) -> str:
-    """JSON's escapes are TOML's too. TOML has no place for a bare DEL."""
+    """Quotes a TOML string. JSON's escapes are valid TOML, but DEL must be escaped too."""
     return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -76,7 +76,7 @@ def _narrative_fields(finding: Finding) -> dict[str, str]:
 
 
 def _rows(findings: Sequence[Finding]) -> Iterator[Row]:
-    """Findings in a row that have the same narrative share it."""
+    """Consecutive findings with the same narrative print it once."""
     narrative = list(map(_narrative_fields, findings))
     for index, finding in enumerate(findings):
         yield finding_row(finding)

@@ -60,13 +60,13 @@ def run(arguments: Namespace) -> int:
     if not timing.cron:
         raise DeburrError("a schedule repeats; `deburr loop --at` runs a goal once")
     goal = goal_from(arguments, root)
-    # A bad option is better refused now than tonight.
+    # Validates the options now, so that the scheduled run does not fail on them.
     untrusted = requirements(root, goal).untrusted
     if arguments.scheduler == "github":
         print(_workflow(root, timing.cron, goal, arguments), end="")
     else:
         if reason := trust.why_untrusted(root, untrusted):
-            _note(f"it will be blocked, for what is {reason}")
+            _note(f"the scheduled goal will be blocked: {reason}")
         command = [str(Path(sys.argv[0]).absolute()), "-C", str(root)]
         log = user_folder("logs") / "cron.log"
         search_path = os.pathsep.join(dict.fromkeys(os.get_exec_path()))
@@ -90,7 +90,7 @@ def _workflow(root: Path, cron: str, goal: Goal, arguments: Namespace) -> str:
         _note("with no check, the goal makes mechanical fixes only; give one with --check")
     if not goal.checks and trust.untrusted(root, trust.configured(settings, "check")):
         _note("the checks come from a config that you have not trusted; read them first")
-    # Whoever can change the default branch's config can change the workflow too.
+    # Trusting is safe here: anyone who can change the config can change the workflow too.
     needs_trust = trust.configured(settings, "formatter", "linter", "hook")
     trusting = [shlex.join([*command, "trust"])] if needs_trust else []
     goal = replace(goal, checks=checks, commit=True, worktree=False, dry_run=False)

@@ -51,7 +51,7 @@ def _rows(found: StatusReport) -> Iterator[Row]:
     yield from _leads(found.leads)
     if found.gap:
         gap = found.debt.strict - found.debt.lenient
-        yield from ("", [(f"The gap: {gap:.1f} of debt counts only strictly", BOLD)])
+        yield from ("", [(f"The gap: {gap:.1f} of debt counts only in the strict score", BOLD)])
         for share in found.gap:
             owed = share.strict - share.lenient
             yield f"  {owed:8.1f}  {counted(share.findings, 'finding')}, {share.name}"
@@ -69,7 +69,8 @@ def _trend(points: Sequence[ScorePoint]) -> Iterator[Row]:
         return
     first, last = points[0].totals, points[-1].totals
     scores = [point.totals.score.strict for point in points[-_LONGEST_TREND:]]
-    low, reach = min(scores), max(scores) - min(scores) or 1
+    low = min(scores)
+    reach = max(scores) - min(scores) or 1
     line = "".join(_STEPS[round((score - low) / reach * (len(_STEPS) - 1))] for score in scores)
     change = last.debt.strict - first.debt.strict
     yield [
@@ -82,17 +83,18 @@ def _trend(points: Sequence[ScorePoint]) -> Iterator[Row]:
 
 
 def _leads(leads: Sequence[TopCluster]) -> Iterator[Row]:
-    for heading, group in groupby(leads, lambda lead: lead.concern):
+    for heading, group in groupby(leads, lambda top: top.concern):
         yield from ("", [(heading, BOLD)])
-        for lead in group:
-            more = f"{lead.findings - 1:,} more in {lead.cluster}, " if lead.findings > 1 else ""
-            yield ["  ", (lead.place, PLACE), f" {lead.message} ", (f"[{more}{lead.id}]", DIM)]
+        for top in group:
+            more = f"{top.findings - 1:,} more in {top.cluster}, " if top.findings > 1 else ""
+            yield ["  ", (top.place, PLACE), f" {top.message} ", (f"[{more}{top.id}]", DIM)]
 
 
 def _table(title: str, shares: Sequence[DebtShare], total: float) -> Iterator[Row]:
     if not shares:
         return
-    shown, rest = list(shares[:_LONGEST_TABLE]), shares[_LONGEST_TABLE:]
+    shown = list(shares[:_LONGEST_TABLE])
+    rest = shares[_LONGEST_TABLE:]
     if rest:
         sums = (sum(s.lenient for s in rest), sum(s.strict for s in rest))
         shown.append(DebtShare(f"{len(rest)} others", sum(s.findings for s in rest), *sums))

@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
         run_id = found.run.id
         message = f"The last run left nothing to undo. Before it came {found.run.describe()}."
         print(printable(message), file=sys.stderr)
-        # A script may undo one run after another.
+        # Only ask on a terminal: a script may undo several runs in a row.
         if sys.stdin and sys.stdin.isatty() and not confirmed("Undo that run?"):
             return ExitStatus.FAILED
     undone = undo(root, run_id)

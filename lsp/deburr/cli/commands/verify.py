@@ -59,7 +59,7 @@ def _lines(result: VerifyResult, request: VerifyRequest) -> Iterator[str]:
     if result.files:
         changed = f"{counted(len(result.files), 'file')} changed since {request.since}"
         yield f"{changed}: {abridged(result.files)}"
-        yield f"mends {counted(len(result.mended), 'finding')}"
+        yield f"fixes {counted(len(result.mended), 'finding')}"
         for name in GATES:
             reasons = result.gates.get(name)
             yield f"  {name:<12}not reached" if reasons is None else gate_line(name, reasons)

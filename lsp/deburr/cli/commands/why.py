@@ -33,13 +33,13 @@ deburr why Cart.total
 deburr why cart.py:tax
 """
 
-# A column is let pass, since `deburr scan` prints one.
+# A column is accepted and ignored, since `deburr scan` prints one.
 _IN_FILE = re.compile(r"(.+?):(?:([0-9]{1,9})(?::[0-9]+)?|([^:/]+))", re.DOTALL)
-# The verdict, and what it makes of the chain's first step.
+# For each state: how to describe the subject, and the first step of its chain.
 _WORDING = {
     "alive": ("is alive", "an entry point"),
     "doubted": ("may be in use, although no entry point reaches it", "in doubt"),
-    "held": ("looks dead, and is left to a person", "held"),
+    "held": ("looks dead, and needs your review", "held"),
 }
 
 
@@ -108,4 +108,4 @@ def _searched(searched: Searched) -> Iterator[str]:
         f"mentions in {counted(searched.other_files, 'other file')}"
     )
     if searched.unparsed:
-        yield f"  searched by word at most: {abridged(searched.unparsed)}"
+        yield f"  not parsed, so searched only as text: {abridged(searched.unparsed)}"

@@ -1,6 +1,6 @@
-"""Whether a check in which tests failed ran to its end all the same.
+"""Decides whether a check with failing tests still ran to its end.
 
-A failing runner can skip the steps after it, and `|| true` or a pipe can hide that from the status.
+A failing test runner can skip the steps after it, and `|| true` or a pipe can hide that.
 """
 
 import re
@@ -57,7 +57,7 @@ _UNFINISHED = "pytest ended before it had run all the tests that it collected"
 
 
 def why_incomplete(command: str, folder: Path, results: CheckResults) -> str:
-    """With what to do about it. Empty if it ran to its end."""
+    """Why the check may not have run to its end, with advice. "" if it did."""
     if not results.failed:
         return _UNFINISHED if results.pytest_stopped else ""
     steps = list(steps_of(command, folder))
@@ -88,7 +88,7 @@ def _is_told_to_stop(commands: list[str], folder: Path, results: CheckResults) -
 
 
 def _may_hide_skipped_steps(steps: list[ScriptStep], folder: Path, results: CheckResults) -> bool:
-    """For status 0. Where each step guards the next, that status shows that all of them passed."""
+    """For exit status 0, which proves that all steps ran only if any failure stops the script."""
     if all(step.guards_next for step in steps[:-1]):
         return False
     steps = [*steps[:-1], steps[-1]._replace(guards_next=False)]

@@ -41,17 +41,17 @@ class CheckResults:
     # None if the command ran out of time.
     status: int | None
     output: str
-    # How many cases of each test passed; and each case that failed, with what it said.
+    # The number of passing cases of each test, and the message of each failing case.
     passed: Counter[str] = field(default_factory=Counter)
     failed: dict[str, str] = field(default_factory=dict)
-    # What the reports say that the command left as they were.
+    # The results in report files that this run did not rewrite.
     unchanged: "CheckResults | None" = None
-    # What the plugin saw: a pytest left tests unrun; a pytest exited with 0 in spite of failures.
+    # From the plugin: pytest left tests unrun; pytest was made to exit 0 despite failures.
     pytest_stopped: bool = False
     pytest_kept_going: bool = False
 
     def after(self, before: "CheckResults") -> "CheckResults":
-        """With the earlier results of the tests that an up-to-date runner did not run again."""
+        """Adds the earlier results of the tests that a caching runner did not run again."""
         if self.status != 0:
             return self
         replayed = not (self.passed or self.failed) and _FROM_CACHE.search(self.output)
@@ -64,12 +64,12 @@ class CheckResults:
 
 
 def without_parameters(case: str) -> str:
-    """The test of which this is one case."""
+    """The name of a parametrised test, given one of its cases."""
     return _PARAMETERS.sub("", case)
 
 
 def run_tests(shell: Shell, command: str, stop: Stop, *, tolerant: bool = False) -> CheckResults:
-    """`tolerant` has pytest run every test, and exit with 0 if its report tells all that failed."""
+    """With `tolerant`, pytest runs every test, and exits 0 if its report explains all failures."""
     with tempfile.TemporaryDirectory(prefix="deburr-") as scratch:
         variables = _ask_for_reports(Path(scratch), {**os.environ, **shell.environment})
         variables["DEBURR_PYTEST_TOLERANT"] = "1" if tolerant else ""
@@ -89,7 +89,10 @@ def run_tests(shell: Shell, command: str, stop: Stop, *, tolerant: bool = False)
 
 
 def _ask_for_reports(scratch: Path, environment: Mapping[str, str]) -> dict[str, str]:
-    """The plugin is found as an entry point, so a pytest with its own PYTHONPATH still starts."""
+    """The environment that asks for JUnit reports.
+
+    The plugin is loaded as an entry point, so a pytest with its own PYTHONPATH still starts.
+    """
     about = scratch / f"{_PLUGIN}-1.dist-info"
     about.mkdir()
     (about / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {_PLUGIN}\nVersion: 1\n")
@@ -112,7 +115,7 @@ def _read(files: Iterable[Path], results: CheckResults, folder: Path) -> CheckRe
     known = known_secrets(folder) if results.failed else ()
     failed: dict[str, str] = {}
     for name, message in results.failed.items():
-        # A case's parameters may hold a secret too. Two cases must not come to share a name.
+        # Parameters may contain a secret. A hash keeps two masked names distinct.
         shown = redacted(name, known)
         if shown != name:
             shown = shown.replace(MASK, short_hash(name.encode())[:4] + MASK, 1)
@@ -121,7 +124,7 @@ def _read(files: Iterable[Path], results: CheckResults, folder: Path) -> CheckRe
 
 
 def _reports(folder: Path, command: str) -> dict[Path, int]:
-    """With the time of each, which tells whether a run has written it."""
+    """The report files with their change times, which show whether a run has written them."""
     files = [folder / name for name in _NAMED_REPORT.findall(command)]
     files += (file for pattern in _USUAL_REPORTS for file in folder.glob(pattern))
     return {file: file.stat().st_ctime_ns for file in files if os.path.isfile(file)}

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pytest
 
-# The suffixes of the empty files by which the plugin tells how a run went.
+# The suffixes of the empty marker files through which the plugin reports to deburr.
 UNFINISHED, KEPT_GOING = ".unfinished", ".kept-going"
 _TESTS_FAILED = 1
 
@@ -24,9 +24,11 @@ def _new_file(folder: str, suffix: str) -> str:
 
 class _Run:
     def __init__(self, report: str, folder: str, tolerant: bool) -> None:
-        self._report, self._folder, self._tolerant = report, folder, tolerant
+        self._report = report
+        self._folder = folder
+        self._tolerant = tolerant
         self._failures = self._started = 0
-        # It stays if the process dies.
+        # Removed on a complete run, so it stays if the process dies.
         self._unfinished = _new_file(folder, UNFINISHED)
 
     def pytest_runtest_logreport(self, report: "pytest.TestReport") -> None:
@@ -37,7 +39,7 @@ class _Run:
         self._failures += report.failed
 
     def pytest_sessionfinish(self, session: "pytest.Session") -> None:
-        """The report tells of failed tests, so a chain of commands can go on past them."""
+        """Exits 0 if the report records the failures, so that a chain of commands continues."""
         if self._started >= session.testscollected or session.config.option.collectonly:
             os.remove(self._unfinished)
         # A plugin can fail the run for another reason, such as too little coverage.
@@ -47,7 +49,7 @@ class _Run:
             _new_file(self._folder, KEPT_GOING)
 
     def pytest_unconfigure(self) -> None:
-        """The next pytest in the same command would write over the report."""
+        """Saves the report, which the next pytest in the same command would overwrite."""
         if os.path.isfile(self._report):
             copy = _new_file(self._folder, ".xml")
             is_ours = os.path.dirname(self._report) == self._folder
@@ -55,7 +57,7 @@ class _Run:
 
 
 def pytest_configure(config: "pytest.Config") -> None:
-    # Taken away, so that a pytest that a test starts keeps its own status.
+    # Removed from the environment, so that a pytest started by a test is not affected.
     folder = os.environ.pop("DEBURR_PYTEST_REPORTS", "")
     tolerant = bool(os.environ.get("DEBURR_PYTEST_TOLERANT"))
     # Each of xdist's workers reads the options anew.
@@ -65,7 +67,7 @@ def pytest_configure(config: "pytest.Config") -> None:
     if not folder or not named:
         return
     report = os.path.abspath(os.path.expanduser(os.path.expandvars(named)))
-    # If this run dies, an earlier report must not pass for its own.
+    # If this run dies, an earlier report must not be mistaken for its own.
     if os.path.isfile(report):
         os.remove(report)
     config.pluginmanager.register(_Run(report, folder, tolerant))

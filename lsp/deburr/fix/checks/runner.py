@@ -1,4 +1,4 @@
-"""The project's own checks and formatters, run in place, and held against how they did before."""
+"""Runs the project's checks and formatters in place, and compares the results with a baseline."""
 
 import posixpath
 import shlex
@@ -25,7 +25,7 @@ _FILES_AT_ONCE = 200
 
 
 class Check(NamedTuple):
-    # From the root, which is "".
+    # Relative to the root; "" is the root itself.
     folder: str
     command: str
 
@@ -38,7 +38,7 @@ class Check(NamedTuple):
 
 @dataclass(frozen=True)
 class CheckBaseline:
-    """How the checks do on the code as it stands. One that is not listed must simply pass."""
+    """The checks' results before a fix. A check that is not listed must simply pass."""
 
     results: Mapping[Check, CheckResults] = field(default_factory=dict)
     # Why no fix can be verified: a check fails with no results to compare, or stops early.
@@ -53,7 +53,7 @@ class CheckComparison(NamedTuple):
     failure: str
     # The checks that failed, and passed when they were run again.
     flaky: tuple[str, ...]
-    # For the next change, if this one is kept: a test that it has mended must stay so.
+    # The baseline to use if this change is kept: a test that it fixed must keep passing.
     baseline: CheckBaseline
 
 
@@ -109,8 +109,9 @@ class Checks:
         *,
         tests_may_go: bool = False,
     ) -> CheckComparison:
-        """Runs the checks of these files, or with None all. What fails is run once more."""
-        found, flaky = dict(baseline.results), []
+        """Runs the checks that cover `touched`, or all for None. A failing check is run twice."""
+        found = dict(baseline.results)
+        flaky = []
         for check in self.selected(touched):
             before = found.get(check, CheckResults(0, ""))
             results = self._run(check, before, stop)
@@ -118,7 +119,7 @@ class Checks:
             if regressions and results.status is not None:
                 results = self._run(check, before, stop)
                 again = _regressions(before, results, tests_may_go)
-                # Two runs in which different tests fail have seen each of them pass.
+                # If different tests fail in the two runs, each of them has passed once.
                 steady = (
                     "" in regressions or "" in again or not regressions.keys().isdisjoint(again)
                 )
@@ -156,7 +157,7 @@ class Checks:
         return Shell(self.root / check.folder, self.minutes * 60, self.environment)
 
     def _run(self, check: Check, before: CheckResults | None, stop: Stop) -> CheckResults:
-        """Where every test passed, the command may stop at the first that no longer does."""
+        """If the baseline has no failures, the command may stop at the first one."""
         tolerant = before is None or bool(before.failed)
         results = run_tests(self._shell(check), check.command, stop, tolerant=tolerant)
         return results.after(before) if before else results
@@ -166,14 +167,18 @@ class Checks:
         if results.status is None or (results.status and not results.failed):
             return self._ending(check, results)
         if why := why_incomplete(check.command, self.root / check.folder, results):
-            return _with_output(f"{check} verifies nothing: {why}", results)
+            return _with_output(f"{check} can't verify a fix: {why}", results)
         if results.failed and not results.passed:
             return _with_output(f"{check} has no test that passes", results)
         return ""
 
     def _ending(self, check: Check, results: CheckResults) -> str:
         status = results.status
-        how = f"ran past {self.minutes:g} minutes" if status is None else f"exited with {status}"
+        how = (
+            f"timed out after {self.minutes:g} minutes"
+            if status is None
+            else f"exited with {status}"
+        )
         return _with_output(f"{check} {how}", results)
 
     def _failure(self, check: Check, results: CheckResults, regressions: Mapping[str, str]) -> str:
@@ -188,7 +193,9 @@ class Checks:
 def _folder(root: Path, written: str) -> str:
     folder = posixpath.normpath(written)
     if not (root / folder).is_dir() or not (root / folder).resolve().is_relative_to(root):
-        raise DeburrError(f"`project-checks` names {written}, which is no folder of the workspace")
+        raise DeburrError(
+            f"`project-checks` names {written}, which is not a folder in the workspace"
+        )
     return "" if folder == "." else folder
 
 
@@ -202,7 +209,7 @@ def _with_output(summary: str, results: CheckResults) -> str:
 
 
 def _regressions(before: CheckResults, now: CheckResults, tests_may_go: bool) -> dict[str, str]:
-    """What is worse than it was, by test. Under "" stands the command as a whole."""
+    """The message of each test that got worse. The key "" means that the whole command did."""
     regressions = {
         name: message for name, message in now.failed.items() if name not in before.failed
     }

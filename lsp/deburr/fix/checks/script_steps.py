@@ -1,4 +1,4 @@
-"""The simple commands that a check is made of, through package scripts and shell scripts."""
+"""Splits a check into simple commands, following package scripts and shell scripts."""
 
 import os
 import re
@@ -39,7 +39,8 @@ def steps_of(command: str, folder: Path, depth: int = _DEEPEST_WRAPPER) -> Itera
 def _wrapped(command: str, folder: Path) -> str:
     if found := _SHELL_SCRIPT.fullmatch(command):
         return text_of(folder / found[1])
-    found, scripts = _PACKAGE_SCRIPT.fullmatch(command), package_scripts(folder)
+    found = _PACKAGE_SCRIPT.fullmatch(command)
+    scripts = package_scripts(folder)
     # An option before `--` is the package manager's, and may run the script in many packages.
     if not found or found[1] not in scripts or not re.match(r" -- |$", found[2]):
         return ""
@@ -60,7 +61,9 @@ def _split(script: str) -> list[tuple[str, str]]:
     """Each simple command, with the operators that follow it."""
     lines = (line for line in script.replace("\\\n", " ").split("\n") if line.strip()[:1] != "#")
     lexer = shlex.shlex("\n".join(lines), posix=True, punctuation_chars="();<>|&\n")
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+    lexer.whitespace = " \t\r"
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     try:
         tokens = [*lexer, ";"]
     except ValueError:

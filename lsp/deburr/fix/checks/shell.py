@@ -1,4 +1,4 @@
-"""Runs one of the user's commands and gives what it printed, with the secrets masked."""
+"""Runs one of the user's commands, and returns its output with secrets masked."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from deburr.workspace.redaction import known_secrets, redacted
 class CommandResult:
     # None if it ran out of time.
     status: int | None
-    # The end of all that it printed; of its standard output alone, if the errors were kept apart.
+    # The end of stdout, which includes stderr unless `separate_stderr` was set.
     output: str
     errors: str = ""
 

@@ -1,4 +1,4 @@
-"""The test or build commands that a workspace seems to have. They are only ever suggested."""
+"""Guesses a workspace's test or build commands. They are only suggested, never run."""
 
 import json
 import shlex
@@ -23,9 +23,9 @@ _PLACEHOLDER = "no test specified"
 
 
 def suggested_checks(root: Path) -> list[str]:
-    """The root's own commands or, where it has none, those of the projects just below it.
+    """The root's commands or, if it has none, those of the projects just below it.
 
-    Each is a check of its own: in a chain, a test that is already red would hide the rest.
+    They are separate checks, since in a chain an already failing test would hide the rest.
     """
     if own := list(_commands(root)):
         return own
@@ -48,7 +48,7 @@ def _script_command(folder: Path) -> str:
     scripts = package_scripts(folder)
     for name in _SCRIPTS:
         if _PLACEHOLDER not in str(scripts.get(name, _PLACEHOLDER)):
-            # Without CI, some test runners wait for changes and never end.
+            # Without `CI=1`, some test runners start in watch mode and never exit.
             return f"CI=1 {runner} run test" if name == "test" else f"{runner} run {name}"
     return "npx tsc --noEmit" if (folder / "tsconfig.json").is_file() else ""
 

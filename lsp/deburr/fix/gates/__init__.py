@@ -20,18 +20,18 @@ from deburr.fix.proposals import Proposal
 __all__ = ["GATES", "Gate", "gate_results", "out_of_scope", "pass_gates", "protected_globs"]
 
 GATES = ("scope", "syntax", "references", "progress", "honesty")
-# Several reasons at once spare attempts; more than this would bury the first.
+# Giving several reasons saves attempts, but too many would bury the first.
 _MAX_REASONS = 4
 
 
 class GateResult(NamedTuple):
     name: str
-    # None, if it is passed.
+    # Empty if the gate passed.
     reasons: tuple[str, ...]
 
 
 def gate_results(proposal: Proposal, protected: GitIgnoreSpec) -> Iterator[GateResult]:
-    """In order. It ends at code that does not parse, of which the later gates can say nothing."""
+    """Runs the gates in order. It stops at a syntax error, since later gates need a parse."""
     gates = (
         scope(proposal, protected),
         syntax(proposal),

@@ -1,4 +1,4 @@
-"""What the code that a proposal changes held before, and what it holds or leads to after."""
+"""The calls, strings, errors and assertions in changed code, before and after a proposal."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -16,7 +16,7 @@ from deburr.model.excerpts import definitions, offsets_of
 from deburr.model.work import allowed_losses
 from deburr.rules.detector import Loss
 
-# How many calls away the code may lie that has taken over from the old.
+# How many calls deep to look for the code that has replaced the old.
 _REACH = 3
 
 
@@ -30,7 +30,8 @@ def _outside(items: Iterable[Item], spans: list[Span]) -> list[Item]:
 
 class CodeChange:
     def __init__(self, proposal: Proposal) -> None:
-        self.proposal, self.may_lose = proposal, allowed_losses(proposal.targets)
+        self.proposal = proposal
+        self.may_lose = allowed_losses(proposal.targets)
         self.files = [
             (FileVersion(proposal.before, path), FileVersion(proposal.after, path))
             for path in proposal.touched
@@ -40,7 +41,7 @@ class CodeChange:
 
     @cached_property
     def gone_names(self) -> set[str]:
-        """The definitions that a file has lost, whether or not another has them now."""
+        """The names of the definitions removed from a file, even if they moved to another."""
         return {
             d.name
             for path in self.proposal.touched
@@ -49,7 +50,7 @@ class CodeChange:
 
     @cached_property
     def before(self) -> list[Item]:
-        """Of live code."""
+        """The items in the changed code before the fix, without dead code."""
         items = []
         for old, new in self.files:
             items += _outside(old.unlike(new), list(self.dead_before(old)))
@@ -57,15 +58,15 @@ class CodeChange:
 
     @cached_property
     def written(self) -> list[Item]:
-        """Code that is parked where it never runs does not count."""
+        """The items in the new code, without code that can never run."""
         items = []
         for old, new in self.files:
-            items += _outside(new.unlike(old), list(self._parked(old, new)))
+            items += _outside(new.unlike(old), list(self._never_run(old, new)))
         return items
 
     @cached_property
     def after(self) -> list[Item]:
-        """With the definitions that the new code has come to use in the place of its own."""
+        """`written`, plus the items in the definitions that the new code has started to use."""
         items = fresh = list(self.written)
         seen = texts(self.before, Sort.NAME) - self._displaced
         wanted = self._displaced
@@ -93,9 +94,9 @@ class CodeChange:
         near = set(self._after).union(
             *(after.graph.links[path].files for path in self._after if path in after.graph.links)
         )
-        for path, unit in after.graph.modules.items():
-            if unit.language.family not in families or (
-                unit.language.has_graph and path not in near
+        for path, module in after.graph.modules.items():
+            if module.language.family not in families or (
+                module.language.has_graph and path not in near
             ):
                 continue
             facts = after.facts[path]
@@ -107,7 +108,7 @@ class CodeChange:
                 yield from (self._after.get(path) or FileVersion(after, path)).within(spans)
 
     def dead_before(self, old: FileVersion) -> Iterator[Span]:
-        """Unused code that the change takes out, and whatever a mechanical fix would."""
+        """The unused code that the change removes, and whatever a mechanical fix would remove."""
         before, path = self.proposal.before, old.path
         removed = {d.symbol for d in removed_definitions(self.proposal, path)}
         places = zip(old.facts.outline.definitions, old.facts.definition_places, strict=True)
@@ -123,9 +124,9 @@ class CodeChange:
             if file == path and removal.part in (Part.STATEMENTS, Part.TEXT):
                 yield removal.span
 
-    def _parked(self, old: FileVersion, new: FileVersion) -> Iterator[Span]:
+    def _never_run(self, old: FileVersion, new: FileVersion) -> Iterator[Span]:
         yield from (found.span for found in new.facts.unreachable)
-        # What is renamed or moved may have no caller: a test, a method that a framework calls.
+        # Renamed or moved code may have no caller, as with a test or a framework's callback.
         if Loss.NAMES in self.may_lose and removed_definitions(self.proposal, old.path):
             return
         known = {name for old, _ in self.files for name, _ in definitions(old.facts)}

@@ -1,4 +1,4 @@
-"""The honesty gate: a fix hides nothing, fakes nothing, and drops nothing that the code did."""
+"""The honesty gate: a fix adds no suppression or stub, weakens no test and drops no behaviour."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from deburr.languages.substance.marks import marks_in
 
 def honesty(proposal: Proposal) -> Iterator[str]:
     yield from _new_marks(proposal)
-    # A mechanical fix loses just what its detector has planned.
+    # A mechanical fix removes only what its detector planned.
     if not proposal.only_deletes:
         change = CodeChange(proposal)
         yield from weakened_tests(change)
@@ -20,7 +20,7 @@ def honesty(proposal: Proposal) -> Iterator[str]:
 
 
 def _new_marks(proposal: Proposal) -> Iterator[str]:
-    """One that moves to another place or file is not new."""
+    """Reports new suppressions, stubs and skips. One that has only moved is not new."""
     counts: Counter[tuple[str, str]] = Counter()
     for path in proposal.touched:
         old, new = proposal.old(path).data, proposal.new(path).data

@@ -1,4 +1,4 @@
-"""The part of the honesty gate that compares what the changed code says and does, as sets."""
+"""Part of the honesty gate: the calls, strings, errors and parameter uses that a fix drops."""
 
 import re
 from collections.abc import Iterator
@@ -10,9 +10,9 @@ from deburr.languages.substance.items import Sort
 from deburr.languages.substance.vocabulary import DRASTIC, INTERCHANGEABLE, plain
 from deburr.rules.detector import Loss
 
-# Places for values, which differ between the ways to format a string; and escapes.
+# Format placeholders, which differ between formatting styles, and escapes.
 _FILLER = re.compile(r"%(?:\(\w+\))?[-+#0-9.]*[a-zA-Z]|\$?\{[\w.:!?<>#,]*\}|\\[nrt]")
-# What follows the name of a function that does nothing, with no blanks in it.
+# The text after the name of a function with an empty body, once whitespace is removed.
 _EMPTY = re.compile(
     rb"[^(){}]*+\((?:[^()]|\([^()]*+\))*+\)(?:[^(){}]*?[:{])?"
     rb"(?:pass|\.\.\.|return(?:None|null|nil|undefined)?)?;?(?:\}|end)?;?"
@@ -66,15 +66,16 @@ def _of_function(
     was: FunctionMetrics,
     now: FunctionMetrics,
 ) -> Iterator[str]:
-    (_, used), (kept, still_used) = old.parameters(was), new.parameters(now)
+    (_, used) = old.parameters(was)
+    (kept, still_used) = new.parameters(now)
     if change.proposal.task:
         if used & kept and not still_used:
-            yield f"`{was.symbol}` would use none of its parameters, as a stub does"
+            yield f"`{was.symbol}` would become a stub that uses none of its parameters"
     elif Loss.PARAMETER_USES not in change.may_lose:
         for name in sorted(used & kept - still_used):
             yield f"`{was.symbol}` would no longer use its parameter `{name}`"
     if _is_empty(new, now) and not _is_empty(old, was):
-        yield f"`{was.symbol}` would be left with nothing to do, as a stub is"
+        yield f"`{was.symbol}` would become an empty stub"
 
 
 def _is_empty(version: FileVersion, function: FunctionMetrics) -> bool:
@@ -83,7 +84,8 @@ def _is_empty(version: FileVersion, function: FunctionMetrics) -> bool:
 
 
 def _errors(change: CodeChange) -> Iterator[str]:
-    raised, named = texts(change.after, Sort.ERROR), texts(change.after, Sort.NAME)
+    raised = texts(change.after, Sort.ERROR)
+    named = texts(change.after, Sort.NAME)
     for name in sorted(texts(change.before, Sort.ERROR) - raised - change.gone_names):
         if not name and not raised:
             yield "the code would no longer raise the error that it passed on"
@@ -106,16 +108,17 @@ def _words(text: str) -> set[str]:
 
 
 def _strings(change: CodeChange) -> Iterator[str]:
-    """By their words, so that a string may be split, joined, or built in another way."""
+    """Compares strings by their words, so that a fix may split, join or reformat them."""
     strings = texts(change.after, Sort.STRING)
     # A key may become a field or a keyword argument.
     kept = texts(change.after, Sort.NAME) - texts(change.before, Sort.NAME) | change.gone_names
-    # A list of exports loses a name with its definition or import.
+    # A name leaves the export list together with its definition or import.
     for old, new in change.files:
         kept |= (old.facts.outline.exports or set()) - (new.facts.outline.exports or set())
     kept.update(*(_words(text) | set(_WORD.findall(text)) for text in strings))
     for text in dict.fromkeys(item.text for item in change.before if item.sort is Sort.STRING):
-        words, signs = _words(text), _FILLER.sub("", text).strip()
+        words = _words(text)
+        signs = _FILLER.sub("", text).strip()
         if not words <= kept or (signs and not words and not _has_signs(signs, strings)):
             yield f"the code would lose the string `{_quoted(text)}`"
 
@@ -125,7 +128,7 @@ def _has_signs(signs: str, strings: set[str]) -> bool:
 
 
 def _quoted(text: str) -> str:
-    """Whole words: half of a secret would not be known for one, and withheld."""
+    """Shortens at a word boundary, since half of a secret would escape masking."""
     words = text.strip().split("\n")[0].split(" ")
     count = next((n for n in range(len(words)) if len(" ".join(words[:n])) > _LONGEST_QUOTE), None)
     return " ".join(words) if count is None else " ".join(words[:count]) + " …"

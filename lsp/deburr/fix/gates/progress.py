@@ -8,19 +8,19 @@ from deburr.fix.proposals import Proposal
 from deburr.rules.registry import DETECTORS
 from deburr.workspace.snapshot import Snapshot
 
-# A rewrite must take at least this share off the debt of what it targets.
+# A rewrite must remove at least this share of its targets' debt.
 _CLEAR_GAIN = 0.1
-# Debt levels off with size, so a step on a large function is measured in what it takes out: this
-# many lines, or this share of its cognitive complexity.
+# Debt levels off for very large functions. There, a fix counts as progress if it extracts this many
+# lines, or this share of the cognitive complexity.
 _STEP_LINES, _STEP_SHARE = 15, 0.15
 
 Debts = Counter[tuple[str, str, str]]
 
 
 def _debts(findings: Iterable[Finding]) -> Debts:
-    """Strict debt, in thousandths, so that an ignore comment earns nothing.
+    """Strict debt in thousandths, so that an ignore comment is no progress.
 
-    What a linter or a review has found is rechecked by it, after the write.
+    Findings of linters and reviews are left out. Their own tools recheck them after the write.
     """
     debts: Debts = Counter()
     for finding in findings:
@@ -30,7 +30,7 @@ def _debts(findings: Iterable[Finding]) -> Debts:
 
 
 def _counted(proposal: Proposal) -> list[Finding]:
-    """What a deletion uncovers was there before, and is the next turn's work."""
+    """The findings after the fix, except those that a deletion merely uncovered."""
     if not proposal.only_deletes:
         return proposal.after.findings
     known = {finding.key for finding in proposal.before.findings}
@@ -43,7 +43,8 @@ def progress(proposal: Proposal) -> Iterator[str]:
         return
     if proposal.task:
         return
-    before, after = _debts(proposal.before.findings), _debts(_counted(proposal))
+    before = _debts(proposal.before.findings)
+    after = _debts(_counted(proposal))
     stepped = {
         found.subject
         for found in proposal.targets
@@ -64,18 +65,22 @@ def progress(proposal: Proposal) -> Iterator[str]:
 
 
 def fixed_findings(before: Snapshot, after: Snapshot) -> tuple[Finding, ...]:
-    """Those that are gone, or clearly smaller."""
-    was, now = _debts(before.findings), _debts(after.findings)
+    """The findings that are gone, or clearly smaller."""
+    was = _debts(before.findings)
+    now = _debts(after.findings)
     shown = (finding for finding in before.findings if finding.shown)
     return tuple(f for f in shown if now[f.subject] < was[f.subject] * (1 - _CLEAR_GAIN))
 
 
 def _is_step(proposal: Proposal, finding: Finding) -> bool:
-    """Whether the finding is on a function, of which a part has moved into a new one."""
-    path, before, after = finding.file, proposal.before, proposal.after
+    """Whether the fix has extracted a substantial part of the finding's function into a new one."""
+    path = finding.file
+    before = proposal.before
+    after = proposal.after
     if proposal.only_deletes or path not in proposal.texts or path not in before.facts:
         return False
-    start, facts = before.code.start_of(finding), before.facts[path]
+    start = before.code.start_of(finding)
+    facts = before.facts[path]
     old = next((one for one in facts.functions if one.place.name.start == start), None)
     if old is None:
         return False

@@ -1,4 +1,4 @@
-"""The part of the references gate that keeps names, exports and signatures as callers know them."""
+"""Part of the references gate: names, exports and signatures stay as callers expect them."""
 
 from collections.abc import Iterator
 
@@ -31,7 +31,7 @@ def public_api(proposal: Proposal) -> Iterator[str]:
 
 
 def is_dead_file(proposal: Proposal, path: str) -> bool:
-    """Whether it is deleted, and was unused or a test of nothing but such files."""
+    """Whether the proposal deletes the file, and it was unused or only tested unused files."""
     known = proposal.before.graph.verdicts
     deleted = {file: known[file] for file in proposal.deleted if file in known}
     dead = {file for file, verdicts in deleted.items() if verdicts.orphan or verdicts.script}
@@ -40,8 +40,9 @@ def is_dead_file(proposal: Proposal, path: str) -> bool:
 
 
 def is_dead(proposal: Proposal, path: str, symbol: str) -> bool:
-    """Whether it or its class is unused: safely so, or by a finding that the fix is for."""
-    before, symbols = proposal.before, (label(symbol), symbol.rpartition(".")[0])
+    """Whether the symbol or its class is dead code that this proposal may remove."""
+    before = proposal.before
+    symbols = (label(symbol), symbol.rpartition(".")[0])
     findings = [
         finding
         for finding in before.findings_in(path)
@@ -57,7 +58,7 @@ def is_dead(proposal: Proposal, path: str, symbol: str) -> bool:
 
 
 def removed_definitions(proposal: Proposal, path: str) -> list[Definition]:
-    """The definitions that the file had, and now neither has nor imports."""
+    """The definitions that the file had, and now neither defines nor imports."""
     if path not in proposal.before.facts:
         return []
     outline = proposal.after.facts[path].outline if path in proposal.texts else Outline()
@@ -73,7 +74,9 @@ def removed_definitions(proposal: Proposal, path: str) -> list[Definition]:
 
 
 def _why_needed(proposal: Proposal, path: str, definition: Definition) -> str:
-    before, after, name = proposal.before, proposal.after, definition.name
+    before = proposal.before
+    after = proposal.after
+    name = definition.name
     if is_dead(proposal, path, definition.symbol):
         return ""
     if _is_published(before, path, definition.symbol) and not proposal.task:
@@ -81,33 +84,35 @@ def _why_needed(proposal: Proposal, path: str, definition: Definition) -> str:
     if any(d.name == name for p in proposal.texts for d in after.facts[p].outline.definitions):
         return ""
     if before.zone(path) is Zone.TEST and name.lower().startswith("test"):
-        # The honesty gate has more to say of that.
+        # The honesty gate reports removed tests.
         return ""
     if not proposal.task and (definition.implicit or definition.doubt):
-        return f"`{name}` may be used where no code names it, and must stay"
+        return f"`{name}` may be used implicitly, so it must stay"
     if not (proposal.task or definition.private or Loss.NAMES in allowed_losses(proposal.targets)):
         return f"`{name}` must stay in {path}, under that name"
     return _still_named(after, path, definition)
 
 
 def _still_named(after: Snapshot, path: str, definition: Definition) -> str:
-    """The graph follows other names; a method is known by its spelling alone."""
+    """Checks by name for remaining uses of a method, which the graph can't resolve."""
     if source_language(path).has_graph and not definition.owner:
         return ""
     name = definition.name
     users = _files_naming(after, path, name)
     if any(d.name == name for user in users for d in after.facts[user].outline.definitions):
         return ""
-    return f"`{name}` is gone, and {users[0]} still names it" if users else ""
+    return f"`{name}` was removed, but {users[0]} still refers to it" if users else ""
 
 
 def _is_published(snapshot: Snapshot, path: str, symbol: str) -> bool:
-    unit, node = snapshot.graph.modules[path], name_node(path, symbol)
-    if not unit.language.has_graph:
+    module = snapshot.graph.modules[path]
+    node = name_node(path, symbol)
+    if not module.language.has_graph:
         return False
-    liveness, links = snapshot.graph.realm_of(path).judgment.liveness, snapshot.graph.links[path]
+    liveness = snapshot.graph.realm_of(path).judgment.liveness
+    links = snapshot.graph.links[path]
     owner = name_node(path, symbol.rpartition(".")[0])
-    private = all(definition.private for definition in unit.definitions.get(symbol, ()))
+    private = all(definition.private for definition in module.definitions.get(symbol, ()))
     public = node in links.public or (owner in links.public and not private)
     return public and path in liveness.published
 
@@ -116,22 +121,22 @@ def _files_naming(snapshot: Snapshot, path: str, name: str) -> list[str]:
     family = source_language(path).family
     return [
         other
-        for other, unit in snapshot.graph.modules.items()
-        if unit.language.family == family
+        for other, module in snapshot.graph.modules.items()
+        if module.language.family == family
         and name.encode() in snapshot.sources[other].data
         and name in snapshot.sources[other].words
     ]
 
 
 def _lost_exports(proposal: Proposal, path: str) -> Iterator[str]:
-    """What outsiders import is in no file of the workspace, and so would not dangle."""
+    """Reports removed exports, since their users are outside the workspace and can't be checked."""
     before, after = proposal.before.graph, proposal.after.graph
     if proposal.task or path not in after.modules or not before.modules[path].language.has_graph:
         return
     if path in before.realm_of(path).judgment.liveness.published and before.links[path].public:
         old, new = (_exports(graph.modules[path].outline) for graph in (before, after))
         for name in sorted(old - new):
-            yield f"{path} must go on exporting `{name}`"
+            yield f"{path} must keep exporting `{name}`"
 
 
 def _exports(outline: Outline) -> set[str]:
@@ -158,7 +163,8 @@ def _may_change_signature(proposal: Proposal, path: str, definition: Definition)
     for user in _files_naming(proposal.after, path, definition.name):
         if user not in proposal.texts:
             return False
-        source, facts = proposal.texts[user], proposal.after.facts[user]
+        source = proposal.texts[user]
+        facts = proposal.after.facts[user]
         for start in offsets_of(source, definition.name):
             function = function_at(facts, start)
             around = function.place.whole if function else _line_at(source, start)

@@ -1,4 +1,4 @@
-"""The references gate: what resolved still does, nothing is invented, and the surface holds."""
+"""The references gate: names still resolve, no API is invented, and the public API is kept."""
 
 import re
 from collections.abc import Iterator
@@ -20,14 +20,14 @@ def references(proposal: Proposal) -> Iterator[str]:
     for path in (path for path in proposal.texts if path in modules):
         if modules[path].role.rejects_unused:
             for name in sorted(_unused(proposal.after, path) - _unused(proposal.before, path)):
-                yield f"`{name}` would be left unused in {path}, which its compiler refuses"
+                yield f"`{name}` would be left unused in {path}, which is a compile error"
         if not proposal.only_deletes and modules[path].language.has_graph:
             yield from _invented_modules(proposal, path)
             yield from _invented_members(proposal, path)
 
 
 def _unsafe_together(proposal: Proposal) -> Iterator[str]:
-    """Two definitions may each be safe to delete, while one of them must keep an import."""
+    """Two definitions may each be safe to delete alone, and unsafe to delete together."""
     before, targets = proposal.before, proposal.targets
     unattended = all(target.applicability is Applicability.SAFE for target in targets)
     if proposal.only_deletes and unattended and len(targets) > 1:
@@ -45,8 +45,8 @@ def _dangling(proposal: Proposal) -> Iterator[str]:
 
 
 def _redirected(proposal: Proposal, path: str, old: Links, new: Links) -> Iterator[str]:
-    """Imports that lead elsewhere now, although their file is as it was."""
-    # Once its file is gone, an import would pass for one of an outside package.
+    """Reports imports in an unchanged file that now resolve differently."""
+    # An import of a deleted file would otherwise look like an import of a third-party package.
     if proposal.deleted:
         for deleted in sorted(old.files.intersection(proposal.deleted)):
             yield f"{path} still refers to {deleted}"
@@ -60,15 +60,16 @@ def _redirected(proposal: Proposal, path: str, old: Links, new: Links) -> Iterat
 def _unused(snapshot: Snapshot, path: str) -> set[str]:
     if path not in snapshot.graph.modules:
         return set()
-    unit, referenced = snapshot.graph.modules[path], snapshot.graph.links[path].referenced
+    module = snapshot.graph.modules[path]
+    referenced = snapshot.graph.links[path].referenced
     names = {
         found.name
-        for found, node in zip(unit.outline.imports, unit.import_nodes, strict=True)
+        for found, node in zip(module.outline.imports, module.import_nodes, strict=True)
         if not (found.purpose or found.public or found.local or node in referenced)
     }
-    # A private name that the other files of a package can see is never refused.
-    if not unit.layout.siblings(path):
-        private = (d.symbol for d in unit.outline.definitions if d.private)
+    # Compilers accept an unused private name if the package's other files can see it.
+    if not module.layout.siblings(path):
+        private = (d.symbol for d in module.outline.definitions if d.private)
         names.update(
             symbol
             for symbol in private
@@ -84,8 +85,8 @@ def _invented_modules(proposal: Proposal, path: str) -> Iterator[str]:
     imports = zip(after.modules[path].outline.imports, after.links[path].targets, strict=True)
     known = {
         _package(found.module)
-        for other, unit in before.modules.items()
-        for found, target in zip(unit.outline.imports, before.links[other].targets, strict=True)
+        for other, module in before.modules.items()
+        for found, target in zip(module.outline.imports, before.links[other].targets, strict=True)
         if not target.loads
     }
     manifests = " ".join(after.setting.manifests.values())
@@ -113,7 +114,7 @@ def _invented_members(proposal: Proposal, path: str) -> Iterator[str]:
     derived = {d.symbol for d in after.modules[path].outline.definitions if d.bases}
     for definition in after.modules[path].outline.definitions:
         for name in sorted(set(definition.uses.own_members) - methods):
-            # A base class from outside may have it.
+            # It may be inherited from a third-party base class.
             if definition.owner in derived and name[0] != "_" and name not in gone:
                 continue
             known = any(member_key(name) in links.referenced for links in before.links.values())

@@ -15,7 +15,7 @@ _ALWAYS_PROTECTED = (
     *(".git/", ".deburr/", ".github/", ".gitlab/", ".circleci/", ".ci/", ".husky/"),
     *(".buildkite/", ".githooks/", ".devcontainer/"),
 )
-# Code by which tools, and so the checks, are told what to do.
+# Source files that configure tools, and so could change what the checks do.
 _TOOL_CONFIGS = globs(
     [
         *("conftest.py", "noxfile.py", "setup.py", "sitecustomize.py", "usercustomize.py"),
@@ -26,7 +26,7 @@ _TOOL_CONFIGS = globs(
 
 
 def protected_globs(snapshot: Snapshot, more: Iterable[str] = ()) -> GitIgnoreSpec:
-    # The last glob that matches decides, so no `!` of a config can lift these.
+    # The last matching glob wins, so a `!` pattern in the config can't unprotect these.
     return globs([*snapshot.settings.protect, *more, *_ALWAYS_PROTECTED])
 
 

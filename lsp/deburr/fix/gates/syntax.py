@@ -26,9 +26,13 @@ def syntax(proposal: Proposal) -> Iterator[str]:
 
 
 def _newly_unparsed(proposal: Proposal, path: str) -> int | None:
-    """Some grammars pass over what they can't read, such as a macro. No more may be added."""
+    """The line of new code that the grammar skipped, as some do with macros.
+
+    None if there is none.
+    """
     old = proposal.before.facts[path].unparsed if path in proposal.before.facts else ()
-    new, text = proposal.after.facts[path].unparsed, proposal.texts[path]
+    new = proposal.after.facts[path].unparsed
+    text = proposal.texts[path]
     sizes = [sum(end - start for start, end in spans) for spans in (old, new)]
     if len(new) <= len(old) and sizes[1] <= sizes[0]:
         return None

@@ -1,4 +1,4 @@
-"""The code of a change before and after it, as the honesty gate reads it."""
+"""One file before or after a change, prepared for the honesty gate."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -44,19 +44,19 @@ class FileVersion:
         return bytes(data)
 
     def parameters(self, function: FunctionMetrics) -> tuple[set[str], set[str]]:
-        """Those that it has, and of them those that it uses."""
+        """The names of the function's parameters, and of those that it uses."""
         if self._root is None:
             return set(), set()
         whole = function.place.whole
         names, end = parameters_of(self._root, whole, self.source.data)
         body = self.within([Span(end, whole.end)])
         used = {item.text for item in body if item.sort is Sort.NAME}
-        # Some languages put a variable into a string with no node of its own.
+        # Some grammars have no node for a variable that is interpolated into a string.
         used.update(*(words_in(item.text) for item in body if "{" in item.text or "$" in item.text))
         return names, names & used
 
     def unlike(self, other: "FileVersion") -> Iterator[Item]:
-        """What stands in a function, or on a line outside any, that the other does not have."""
+        """The items in the functions and top-level lines that `other` does not have."""
         known = {other.text(function.place.whole) for function in other.facts.functions}
         changed = {f for f in self.facts.functions if self.text(f.place.whole) not in known}
         loose = set(Counter(self._loose_lines.values()) - Counter(other._loose_lines.values()))
@@ -73,7 +73,7 @@ class FileVersion:
 
     @cached_property
     def _loose_lines(self) -> dict[int, bytes]:
-        """By number, all but those that lie wholly inside a function."""
+        """By line number, the lines that are not inside a function's body."""
         lines = dict(enumerate(line.strip() for line in self.source.data.splitlines()))
         for function in self.facts.functions:
             start, end = lines_of(self.source, function.place.whole)

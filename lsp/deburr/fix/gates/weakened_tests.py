@@ -1,4 +1,4 @@
-"""The part of the honesty gate that keeps tests and assertions as strong as they were."""
+"""Part of the honesty gate: a fix must not remove or weaken tests and assertions."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from deburr.languages.substance.items import Item, Sort
 from deburr.model.excerpts import function_at
 from deburr.rules.detector import Loss
 
-# What a formatter may add or change is left out.
+# It skips the punctuation that a formatter may add or change.
 _TOKEN = re.compile(r"\w+(?:(?:\.|::)\w+)*|[^\s\w,;'\"()]")
 _EVASIONS = frozenset({"return", "try", "except", "catch", "if", "or", "continue", "break", "exit"})
 
@@ -44,7 +44,8 @@ def _removed_tests(change: CodeChange, old: FileVersion, new: FileVersion) -> It
             *(tests(v[side]) | texts(v[side].items, Sort.TEST) for v in change.files)
         )
 
-    was, now = everywhere(0), everywhere(1)
+    was = everywhere(0)
+    now = everywhere(1)
     renamed = Loss.NAMES in change.may_lose and len(now) >= len(was)
     if not renamed:
         for name in sorted((tests(old) | texts(old.items, Sort.TEST)) - now):
@@ -56,7 +57,7 @@ def _tokens(text: bytes | str) -> list[str]:
 
 
 def _is_same(change: CodeChange, old: str, new: str) -> bool:
-    """But for a definition that has moved, or has another name now."""
+    """Whether two tokens are equal, allowing for a definition that was moved or renamed."""
     if old == new:
         return True
     was, now = (re.split(r"\.|::", token) for token in (old, new))
@@ -68,11 +69,12 @@ def _is_same(change: CodeChange, old: str, new: str) -> bool:
 
 
 def _changed_lines(change: CodeChange, old: FileVersion, new: FileVersion) -> Iterator[str]:
-    """A test that no finding is about may gain lines, but none that lets it off."""
+    """A test that the fix is not about may gain lines, but none that could skip its assertions."""
     for start, end, text in line_edits(old.bare, new.bare):
         if _is_dead_code(change, old, Span(start, end)):
             continue
-        left, added = _tokens(old.bare[start:end]), []
+        left = _tokens(old.bare[start:end])
+        added = []
         for token in _tokens(text):
             if left and _is_same(change, left[0], token):
                 del left[0]
@@ -86,7 +88,8 @@ def _changed_lines(change: CodeChange, old: FileVersion, new: FileVersion) -> It
 def _is_dead_code(change: CodeChange, old: FileVersion, span: Span) -> bool:
     left = bytearray(old.bare[slice(*span)])
     for start, end in change.dead_before(old):
-        first, last = max(start - span.start, 0), max(min(end, span.end) - span.start, 0)
+        first = max(start - span.start, 0)
+        last = max(min(end, span.end) - span.start, 0)
         left[first:last] = b" " * len(left[first:last])
     return span.start < span.end and not left.strip() and bool(old.bare[slice(*span)].strip())
 
@@ -98,7 +101,7 @@ def _lost_assertions(change: CodeChange) -> Iterator[str]:
     )
     kept = [_tokens(item.text) for item in now]
     lost = [item for item in was if not any(map(partial(_matches, change, item), kept))]
-    # A finding on a test may call for other words, and moved code has other names for its values.
+    # Fixing a finding in a test may reword its assertions, and moved code may rename its values.
     in_tests = any(_holds_tests(change, old) for old, _ in change.files if old.source.data)
     reworded = Loss.ASSERTIONS in change.may_lose or not in_tests
     if lost and not (
@@ -113,5 +116,5 @@ def _matches(change: CodeChange, old: Item, new: list[str]) -> bool:
 
 
 def _holds_tests(change: CodeChange, old: FileVersion) -> bool:
-    """Rust keeps them in the file that they test."""
+    """Rust keeps tests in the file that they test."""
     return change.proposal.before.zone(old.path) is Zone.TEST or b"#[test]" in old.source.data

@@ -1,8 +1,9 @@
-"""Replaces a file only if it holds what it is thought to, even when it is saved at that moment.
+"""Compare-and-swap for files: a save that happens during the write is never lost.
 
-To compare and then rename would lose a save that falls between the two. So the file trades places
-with a spare in one step, and is compared afterwards. The spare's name has the hashes of both texts:
-a spare that holds any other is someone's save, which even a later process can tell and put back.
+Comparing and then renaming would lose a save between the two steps. So the file is atomically
+exchanged with a spare file, and compared afterwards. The spare's name contains the hashes of the
+old and the new text. A spare with any other content is the user's save, which even a later process
+can recognise and restore.
 """
 
 import ctypes
@@ -20,7 +21,10 @@ _log = logging.getLogger(__name__)
 
 
 def swap(file: Path, expected: bytes | None, new: bytes | None, mode: int | None = None) -> bool:
-    """None stands for no file. Returns False, and leaves the file, if it is not as expected."""
+    """Returns False, and leaves the file alone, if its content is not `expected`.
+
+    None means no file.
+    """
     if read_if_there(file) != expected:
         return False
     spare = file.with_name(f"{_prefix(file)}-{_tag(expected)}-{_tag(new)}.swap")
@@ -32,7 +36,7 @@ def swap(file: Path, expected: bytes | None, new: bytes | None, mode: int | None
             if expected is None:
                 return _move_to_free_name(spare, file)
             if not _exchange(spare, file):
-                # Where the system can't trade files, a last look has to do.
+                # Without atomic exchange, the best that we can do is to check once more.
                 if read_if_there(file) != expected:
                     return False
                 spare.replace(file)
@@ -75,7 +79,7 @@ def _resolve_spare(file: Path, spare: Path) -> None:
         spare.unlink()
         return
     copy = spare.rename(file.with_name(f"{file.name}.saved-{secrets.token_hex(4)}"))
-    # The second save may have been made from our text, in the moment that it stood there.
+    # The second save may be based on our text, which was briefly in place.
     message = "saved twice while it was being replaced, and left unverified: %s; one save is %s"
     _log.warning(message, file, copy.name)
 
@@ -95,8 +99,10 @@ def _move_to_free_name(source: Path, target: Path) -> bool:
 
 
 def _exchange(spare: Path, file: Path) -> bool:
-    # In this order a watcher sees the file go and come back. In the other it takes it for deleted.
-    library, one, other = _c_library(), os.fsencode(file), os.fsencode(spare)
+    # With this argument order, a file watcher sees a change. With the other, it sees a deletion.
+    library = _c_library()
+    one = os.fsencode(file)
+    other = os.fsencode(spare)
     if hasattr(library, "renameat2"):
         return not library.renameat2(_AT_FDCWD, one, _AT_FDCWD, other, _RENAME_EXCHANGE)
     return hasattr(library, "renamex_np") and not library.renamex_np(one, other, _RENAME_EXCHANGE)

@@ -1,4 +1,4 @@
-"""Changes one file of the workspace, with the folders that it needs or leaves empty."""
+"""Creates, changes or deletes one file, and creates or removes its folders as needed."""
 
 import os
 from contextlib import suppress
@@ -41,13 +41,15 @@ def change_file(
     modes: tuple[int, ...] = (),
     folders: int | None = None,
 ) -> None:
-    """From the first text to the second, where None is no file.
+    """Replaces `texts[0]` with `texts[1]`, where None means no file.
 
-    What is made gets `modes`. With a file go the folders that it leaves empty, up to `folders`.
+    A new file and its folders get `modes`. Deleting a file also removes up to `folders` parent
+    folders that become empty.
     """
-    file, (expected, new) = file_at(root, path), texts
+    file = file_at(root, path)
+    (expected, new) = texts
     above = _folders_above(root, file)
-    # To replace a file takes only the right to write its folder, and root has every right.
+    # Checked by hand: a rename needs only write access to the folder, and root ignores modes.
     if file.exists() and not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK)):
         raise RefusedError(f"{path} is read-only")
     if expected is None and new is not None:
@@ -59,7 +61,7 @@ def change_file(
 
 
 def clean_up(root: Path, path: str) -> None:
-    """Clears up after a change that was cut short."""
+    """Removes the temporary files of an interrupted change."""
     with suppress(RefusedError):
         clear_spares(file_at(root, path))
 
@@ -75,7 +77,7 @@ def _make_folders(folders: list[Path], modes: tuple[int, ...]) -> None:
 def _remove_empty(folders: list[Path]) -> None:
     with suppress(OSError):
         for folder in filter(Path.exists, folders):
-            # A shell or an editor would be left standing nowhere.
+            # Removing it would leave the user's shell or editor without a current folder.
             if folder == Path.cwd():
                 break
             folder.rmdir()

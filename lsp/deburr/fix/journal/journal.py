@@ -1,8 +1,8 @@
-"""Every write of a run, recorded before it is made, so that it can be taken back.
+"""A write-ahead journal: every write of a run is recorded first, so that it can be reverted.
 
-A step's record is `pending.json` until the checks have passed, then `0001.json` and so on, and
-`0001.undone` once it is undone. What a later edit keeps from being rolled back stands as an
-untested step, for an undo to try again.
+A step's record is `pending.json` until the checks pass, then `0001.json` and so on, and
+`0001.undone` after an undo. If a later edit prevents a rollback, the step is kept as untested, so
+that an undo can try again.
 """
 
 import logging
@@ -36,7 +36,7 @@ _log = logging.getLogger(__name__)
 
 
 class Journal:
-    """Its user holds the run lock."""
+    """The caller must hold the run lock."""
 
     def __init__(self, root: Path, run: str = "") -> None:
         self.run = run or new_run_id()
@@ -50,7 +50,7 @@ class Journal:
         return step_files(self.folder, ".json")
 
     def changes(self) -> Iterator[dict[str, Texts]]:
-        """What each step that stands did to its files, oldest first."""
+        """The texts before and after each kept step, oldest first."""
         for record in self.kept_steps:
             yield {write.path: write.texts(self.folder) for write in self._writes(record)}
 
@@ -62,9 +62,12 @@ class Journal:
         return load_step(self.folder, record).writes
 
     def write(self, changes: Mapping[str, Texts], *, untested: bool) -> None:
-        """Makes, changes and deletes files. Then `keep` or `roll_back`."""
+        """Creates, changes and deletes files as a pending step.
+
+        Follow it with `keep` or `roll_back`.
+        """
         if self._pending.exists():
-            raise RefusedError("an earlier fix has still to be taken back")
+            raise RefusedError("an earlier fix has not been rolled back yet")
         self.folder.create_in(self._root)
         writes = tuple(self._record(path, *texts) for path, texts in changes.items())
         step = JournalStep(writes=writes, untested=untested, head=checked_out(self._root))
@@ -73,7 +76,7 @@ class Journal:
             try:
                 change_file(self._root, path, texts)
             except RefusedError:
-                # What the other files hold now is none of this run's doing.
+                # The remaining files were not written, so a rollback must not touch them.
                 save_step(self.folder, self._pending, replace(step, writes=writes[:done]))
                 raise
 
@@ -86,28 +89,32 @@ class Journal:
         )
 
     def amend(self) -> None:
-        """Takes what a formatter has made of the pending step's files as part of the step."""
+        """Adds the formatter's changes to the pending step."""
         step = load_step(self.folder, self._pending)
         save_step(
             self.folder, self._pending, replace(step, writes=tuple(map(self._amended, step.writes)))
         )
 
     def _amended(self, write: FileWrite) -> FileWrite:
-        new, now = write.texts(self.folder)[1], read_if_there(file_at(self._root, write.path))
-        # More than a new layout may be the user's save, which no rollback must take.
+        new = write.texts(self.folder)[1]
+        now = read_if_there(file_at(self._root, write.path))
+        # A change beyond formatting may be the user's save, which a rollback must keep.
         if new is None or now is None or not differs_in_layout_only(new, now):
             return write
         return replace(write, new=self.folder.save_blob(now))
 
     def keep(self) -> None:
-        """Refuses if a save has put a file back: the checks saw the step whole, and it is not."""
+        """Makes the pending step permanent.
+
+        Refuses if a save or a checkout has reverted part of it.
+        """
         step = load_step(self.folder, self._pending)
         switched = step.head != checked_out(self._root)
         for write in step.writes:
             now = reversal_of(self._root, self.folder, write)
             if switched and self._is_of_other_branch(now):
                 raise RefusedError("the branch was switched while the fix was being checked")
-            if write.old != write.new and now.wanted == now.current and not now.stuck:
+            if write.old != write.new and now.wanted == now.current and not now.has_conflict:
                 raise RefusedError(f"{write.path} was saved over while its fix was being checked")
         self._commit_pending()
 
@@ -116,11 +123,15 @@ class Journal:
         self._pending.rename(self.folder.path / f"{last + 1:04}.json")
 
     def roll_back(self, *, warn: bool = True) -> list[str]:
-        """Takes back the pending step. Names each file in which some of it is left."""
+        """Reverts the pending step.
+
+        Returns a description of each file that could not be fully reverted.
+        """
         if not self._pending.exists():
             return []
         step = load_step(self.folder, self._pending)
-        stuck, failed = [], []
+        stuck = []
+        failed = []
         for write in reversed(step.writes):
             try:
                 if not self._revert(write, step.head):
@@ -129,7 +140,7 @@ class Journal:
                 failed.append(self._named(write, f"{error.strerror}; "))
         left = sorted([*failed, *map(self._named, stuck)])
         if left and warn:
-            # At once: the run may not live to give its result, and no later one would know.
+            # Warn now: the run may die before it reports its result.
             _log.warning("left unverified: %s", ", ".join(left))
         if typed_in := unsaved_files(self._root).keys() & {write.path for write in step.writes}:
             message = "an editor's unsaved changes may still hold the edit that was rolled back: %s"
@@ -150,25 +161,25 @@ class Journal:
         return f"{write.path} ({cause}{copy if write.old else 'it is new'})"
 
     def _revert(self, write: FileWrite, head: str) -> bool:
-        """A second try follows a save that falls into the first."""
+        """Returns whether the write was fully reverted. Tries twice, in case a save interferes."""
         clean_up(self._root, write.path)
         for _ in range(2):
             reversal = reversal_of(self._root, self.folder, write)
             if head and head != checked_out(self._root) and self._is_of_other_branch(reversal):
-                return reversal.wanted == reversal.current and not reversal.stuck
+                return reversal.wanted == reversal.current and not reversal.has_conflict
             with suppress(RefusedError):
                 reversal.apply(self._root)
-                return not reversal.stuck
+                return not reversal.has_conflict
         return False
 
     def _is_of_other_branch(self, reversal: Reversal) -> bool:
-        """Git carries an edit over whole or not at all. Anything else is that branch's own text."""
+        """After a checkout: whether the file is the other branch's, without our edit."""
         if reversal.write.new is None:
             return reversal.write.path not in list_repository(self._root).tracked
-        return reversal.stuck or reversal.current != reversal.write.texts(self.folder)[1]
+        return reversal.has_conflict or reversal.current != reversal.write.texts(self.folder)[1]
 
     def recover(self) -> None:
-        """Rolls back the step, or finishes the undo, that a process died in, and says so."""
+        """Rolls back the step, or finishes the undo, that a crashed process left behind."""
         try:
             if self._pending.exists():
                 left = self.roll_back(warn=False)
@@ -180,7 +191,7 @@ class Journal:
                 stuck = self.undo(
                     unsaved_files(self._root), load_step(self.folder, self._undoing).spared
                 )[1]
-                self._say("finished an interrupted undo", "standing", stuck)
+                self._say("finished an interrupted undo", "in place", stuck)
         except DamagedError as error:
             for record in filter(Path.exists, (self._pending, self._undoing)):
                 record.rename(record.with_suffix(f".damaged-{secrets.token_hex(4)}"))
@@ -193,7 +204,7 @@ class Journal:
         _log.warning("%s of the run %s%s", done, self.run, left)
 
     def undo(self, unsaved: Mapping[str, object], down_to: int = 0) -> tuple[list[str], list[str]]:
-        """Spares the first `down_to` steps. Returns the files that it restored, and those left."""
+        """Undoes all but the first `down_to` steps. Returns the restored files and the others."""
         later = [folder for folder in workspace_runs(self._root) if folder.id > self.run]
         undo = Undo(self._root, self.folder, later, unsaved)
         steps = {record: load_step(self.folder, record) for record in self.kept_steps[down_to:]}
@@ -209,6 +220,6 @@ def journals(root: Path) -> list[Journal]:
 
 
 def recover(root: Path) -> None:
-    """Takes back what a run that died had written and not verified. Needs the run lock."""
+    """Rolls back the unverified edits of crashed runs. The caller must hold the run lock."""
     for journal in journals(root):
         journal.recover()

@@ -1,4 +1,4 @@
-"""What it takes to reverse one write, given what its file holds now."""
+"""Computes how to revert one write, given the file's current content."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -16,10 +16,10 @@ from deburr.workspace.extraction import decode, facts_of
 class Reversal(NamedTuple):
     write: FileWrite
     current: bytes | None
-    # The file with as much of the write taken back as can be.
+    # The content with as much of the write reverted as possible.
     wanted: bytes | None
-    # A later edit is in the way of some of it.
-    stuck: bool
+    # A later edit conflicts with part of it.
+    has_conflict: bool
 
     def apply(self, root: Path) -> None:
         if self.wanted != self.current or self.wanted is None:
@@ -29,16 +29,17 @@ class Reversal(NamedTuple):
 
 def reversal_of(root: Path, folder: RunFolder, write: FileWrite) -> Reversal:
     try:
-        (old, new), current = write.texts(folder), read_if_there(file_at(root, write.path))
+        (old, new) = write.texts(folder)
+        current = read_if_there(file_at(root, write.path))
     except (RefusedError, PermissionError):
-        return Reversal(write, b"", b"", stuck=True)
+        return Reversal(write, b"", b"", has_conflict=True)
     if current in (old, new):
-        return Reversal(write, current, old, stuck=False)
+        return Reversal(write, current, old, has_conflict=False)
     if old is None or new is None or current is None:
-        return Reversal(write, current, current, stuck=True)
+        return Reversal(write, current, current, has_conflict=True)
     merged = merge(base=new, changed=old, onto=current, mode=Mode.ROLLBACK)
     if facts_in(write.path, merged.text).problem and not facts_in(write.path, current).problem:
-        return Reversal(write, current, current, stuck=True)
+        return Reversal(write, current, current, has_conflict=True)
     return Reversal(write, current, merged.text, merged.has_conflict)
 
 

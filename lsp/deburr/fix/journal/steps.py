@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from deburr.system.records import DamagedError, RecordFile, Stored
 from deburr.system.run_folder import RunFolder
 
-# A file's bytes before and after. None is no file.
+# A file's bytes before and after. None means no file.
 Texts = tuple[bytes | None, bytes | None]
 
 
 class FileWrite(Struct, frozen=True):
     path: str
-    # The hashes of the texts. None is no file.
+    # The hashes of the texts. None means no file.
     old: str | None
     new: str | None
-    # With these a deleted file is made anew.
+    # The permissions with which a deleted file and its folders are restored.
     modes: tuple[int, ...] = ()
     # How many folders were made for a new file.
     folders: int = 0
@@ -32,7 +32,7 @@ class JournalStep(Stored):
     untested: bool = False
     # What git had checked out.
     head: str = ""
-    # In the record of an undo that is under way: how many steps it is to leave.
+    # Only while an undo is in progress: how many steps it will keep.
     spared: int = 0
     seal: str = ""
 
@@ -56,7 +56,7 @@ def load_step(folder: RunFolder, file: Path) -> JournalStep:
     except DamagedError as error:
         raise DamagedError(f"the journal {file} is damaged: {error}") from error
     if step is None or step.seal != _signature(folder, step):
-        raise DamagedError(f"the journal {file} is not as deburr wrote it")
+        raise DamagedError(f"the journal {file} was modified after deburr wrote it")
     return step
 
 

@@ -1,7 +1,7 @@
-"""Takes back the steps of a run, newest first, and leaves what later edits are in the way of.
+"""Undoes the steps of a run, newest first, except for writes that conflict with later edits.
 
-With a write that has to stand, others stand too: an import must not come back without its
-function, nor a new helper go while it is called.
+If one write must stay, the writes that depend on it stay too: an import must not return without its
+function, and a new helper must not go while it is still called.
 """
 
 from collections.abc import Container, Iterable
@@ -24,12 +24,14 @@ class Undo:
     def __init__(
         self, root: Path, folder: RunFolder, later: Iterable[RunFolder], unsaved: Container[str]
     ) -> None:
-        self._root, self._folder, self._unsaved = root, folder, unsaved
+        self._root = root
+        self._folder = folder
+        self._unsaved = unsaved
         self.restored: set[str] = set()
         self.left: set[str] = set()
-        # Code that has all the words of one of these sets may need something that stays removed.
+        # Code that has all the words of one of these sets may need something that stays deleted.
         self._missing: list[set[str]] = []
-        # The words that the standing writes brought in.
+        # The words added by the writes that stay.
         self._used: set[str] = set()
         for other in later:
             for record in step_files(other, ".json"):
@@ -69,8 +71,10 @@ class Undo:
         return reversals
 
     def _is_held(self, reversal: Reversal) -> bool:
-        path, current, wanted = reversal.write.path, reversal.current, reversal.wanted
-        if reversal.stuck or path in self.left or path in self._unsaved:
+        path = reversal.write.path
+        current = reversal.current
+        wanted = reversal.wanted
+        if reversal.has_conflict or path in self.left or path in self._unsaved:
             return True
         if not self._missing and not self._used:
             return False

@@ -1,1 +1,1 @@
-"""Commits and worktrees. Nothing else runs git, and these only when the user asks."""
+"""`--commit` and `--worktree`. No other code writes to a git repository."""

@@ -1,4 +1,4 @@
-"""Commits a run's own edits. What the user has changed or staged stays as it is."""
+"""Commits only a run's own edits. The user's changed or staged lines are left as they are."""
 
 import os
 import re
@@ -61,7 +61,7 @@ def _one_line(text: str) -> str:
 
 
 def make_commit(repository: GitRepository, commit: Commit) -> str:
-    """Its hash, or "" if HEAD has all of it. Doing it twice changes nothing."""
+    """Returns the commit's hash, or "" if HEAD already has the edit. It is idempotent."""
     head = repository.text("rev-parse", "HEAD")
     paths = [repository.prefix + path for path in commit.changes]
     in_head = head_entries(repository, paths, head)
@@ -72,7 +72,7 @@ def make_commit(repository: GitRepository, commit: Commit) -> str:
     if not for_head:
         raise GitError(f"git does not track {', '.join(commit.changes)}")
     made = _commit_on(repository, head, for_head, commit.message)
-    # Should the second step fail, the edit is merely staged.
+    # The index comes first: if updating HEAD fails, the edit is merely staged.
     _stage(repository, for_index)
     if made:
         repository.run("update-ref", "-m", "deburr goal", "HEAD", made, head)
@@ -86,7 +86,7 @@ def head_entries(
 
 
 def blob_id(repository: GitRepository, path: str, data: bytes) -> str:
-    """Of these bytes as git would store them at this path."""
+    """The id that git would give these bytes at this path."""
     return repository.text("hash-object", "--stdin", f"--path={path}", stdin=data)
 
 
@@ -98,7 +98,10 @@ def _entries(listing: str, blob_column: int) -> dict[str, TreeEntry]:
 def edited_entries(
     repository: GitRepository, commit: Commit, entries: Mapping[str, TreeEntry]
 ) -> dict[str, TreeEntry]:
-    """A file that git does not track stays so, unless the run made it."""
+    """The entries with the edit merged in.
+
+    An untracked file is left out, unless the run created it.
+    """
     edited = {}
     for name, (old, new) in commit.changes.items():
         path = repository.prefix + name
@@ -120,7 +123,7 @@ def _merged_blob(
     removed: Sequence[str],
 ) -> str:
     stored = repository.run("cat-file", "blob", onto)
-    # Git converts line ends on the way in, except in a file that it holds with CRLF.
+    # Git converts line ends when it stores a file, unless the stored file already has CRLF.
     filters = "--no-filters" if b"\r\n" in stored else f"--path={path}"
     old_blob, new_blob = (_store(repository, data, filters) for data in texts)
     if onto in (old_blob, new_blob):
@@ -168,7 +171,7 @@ def _commit_on(
 
 
 def _identity(repository: GitRepository) -> dict[str, str]:
-    """A CI machine has none configured."""
+    """A fallback author if git has none configured, as on a CI machine."""
     try:
         repository.run("var", "GIT_COMMITTER_IDENT")
     except GitError:

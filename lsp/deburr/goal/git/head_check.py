@@ -1,4 +1,7 @@
-"""Holds a run's commits against HEAD's tree. Its fixes were verified on the working tree alone."""
+"""Checks that a run's commits are valid on HEAD, without the user's uncommitted changes.
+
+The fixes were only verified on the working tree, which includes those changes.
+"""
 
 import os
 import shutil
@@ -29,7 +32,7 @@ _MAX_NAMED = 3
 
 
 def held_back(repository: GitRepository, commits: Sequence[Commit]) -> dict[int, str]:
-    """By position, why each commit that would be unsound on HEAD must not be made."""
+    """The index of each commit that would be invalid on HEAD, with the reason."""
     try:
         if not commits or not (changed := _uncommitted(repository, commits)):
             return {}
@@ -47,7 +50,8 @@ def _uncommitted(repository: GitRepository, commits: Sequence[Commit]) -> list[s
     """The files, anywhere in the repository, that differ from HEAD by more than these commits."""
     words = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
     status = repository.text(*words, "--ignore-submodules=none").split("\0")[:-1]
-    changed = set(without_tools([record[3:] for record in status])) | _unwatched(repository)
+    changed = set(without_tools([record[3:] for record in status]))
+    changed |= _hidden_from_status(repository)
     # For each file, its bytes before the first commit that touches it.
     first = {
         repository.prefix + path: old
@@ -64,15 +68,15 @@ def _uncommitted(repository: GitRepository, commits: Sequence[Commit]) -> list[s
     return sorted(changed)
 
 
-def _unwatched(repository: GitRepository) -> set[str]:
-    """Files that are marked assume-unchanged or skip-worktree, of which `git status` is silent."""
+def _hidden_from_status(repository: GitRepository) -> set[str]:
+    """Files marked assume-unchanged or skip-worktree, which `git status` does not report."""
     records = repository.text("ls-files", "-v", "-z").split("\0")[:-1]
     marked = (record[2:] for record in records if record[0] != "H")
     return {path for path in marked if os.path.lexists(repository.top / path)}
 
 
 def _write_tree(top: Path, ref: str, folder: Path) -> None:
-    """With each submodule that is checked out, at the commit that the tree records."""
+    """Writes the ref's files to `folder`, including those of checked-out submodules."""
     revision = read_revision(top, ref)
     write_blobs(top, revision.files, folder)
     for path in revision.elsewhere:
@@ -90,7 +94,7 @@ def _checkout(repository: GitRepository) -> Iterator[Path]:
         _write_tree(repository.top, "HEAD", top)
         for words in ("init --quiet --template=", "add --force --intent-to-add ."):
             Git(top, writes=True).run(*words.split())
-        # Most files are the same as in the working tree.
+        # Reuse the cache, since most files are the same as in the working tree.
         with suppress(OSError):
             cache = ".deburr/cache"
             shutil.copytree(repository.root / cache, root / cache, symlinks=True)
@@ -98,10 +102,12 @@ def _checkout(repository: GitRepository) -> Iterator[Path]:
 
 
 class _Head:
-    """HEAD's tree, with the commits that have been found sound so far."""
+    """HEAD's tree, plus the commits that have been accepted so far."""
 
     def __init__(self, repository: GitRepository, root: Path, commits: Sequence[Commit]) -> None:
-        self._repository, self._root, self._commits = repository, root, commits
+        self._repository = repository
+        self._root = root
+        self._commits = commits
         paths = {repository.prefix + path for commit in commits for path in commit.changes}
         self._entries = head_entries(repository, sorted(paths))
         self._snapshot = Disk(root, read_settings(root)).refresh()
@@ -110,7 +116,7 @@ class _Head:
         self._assessed: Snapshot | None = None
 
     def unsound(self) -> dict[int, str]:
-        """A commit may be sound only after a later one."""
+        """The invalid commits. It repeats, since a commit may be valid only after a later one."""
         left = dict.fromkeys(range(len(self._commits)), "")
         while True:
             tried = {number: self._try(self._commits[number]) for number in left}
@@ -124,13 +130,15 @@ class _Head:
             edited = edited_entries(self._repository, commit, self._entries)
         except GitError:
             return "the edit does not apply"
-        news = {path: entry for path, entry in edited.items() if entry != self._entries.get(path)}
-        if not news:
+        changed = {
+            path: entry for path, entry in edited.items() if entry != self._entries.get(path)
+        }
+        if not changed:
             return ""
-        proposal = self._proposal(commit, news)
+        proposal = self._proposal(commit, changed)
         if problem := next(self._problems(commit, proposal), ""):
             return problem
-        self._entries |= news
+        self._entries |= changed
         self._snapshot = proposal.after
         return ""
 
@@ -153,7 +161,7 @@ class _Head:
                 yield from self._unsupported(finding)
         yield from references(proposal)
         if not proposal.only_deletes:
-            yield from self._borrowed(proposal)
+            yield from self._uncommitted_names(proposal)
 
     def _unsupported(self, finding: Finding) -> Iterator[str]:
         """A mechanical fix needs the same evidence here as it had in the working tree."""
@@ -172,8 +180,8 @@ class _Head:
                 safe = finding.unattended_fix is Fix.MECHANICAL
                 self._found[finding.key] = safe or self._found.get(finding.key, False)
 
-    def _borrowed(self, proposal: Proposal) -> Iterator[str]:
-        """A rewrite may call a method that the graph can't resolve, and that HEAD lacks."""
+    def _uncommitted_names(self, proposal: Proposal) -> Iterator[str]:
+        """Reports names that only uncommitted code defines. The graph may miss these."""
         missing = self._defined_today - _defined(proposal.after)
         for path, text in proposal.texts.items():
             for name in sorted((text.words - proposal.old(path).words) & missing):

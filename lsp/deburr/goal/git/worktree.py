@@ -16,7 +16,7 @@ _PRINT_IMPORT_PATH = "import sys; print(*sys.path, sep='\\n')"
 
 @contextmanager
 def worktree(origin: GitRepository, folder: Path, branch: str, base: str) -> Iterator[Path]:
-    """Yields the workspace's root in it. A branch that exists is taken up where it is."""
+    """Yields the workspace's root in the worktree. An existing branch is continued."""
     _remove(origin, folder)
     fresh = not origin.text("branch", "--list", branch)
     start = ["-b", branch, str(folder), base] if fresh else [str(folder), branch]
@@ -45,7 +45,8 @@ def _link_dependencies(origin: GitRepository, folder: Path) -> None:
     ignored = ("--ignored", "--exclude-standard")
     for options in ((), ignored):
         for name in origin.text("ls-files", "-zo", "--directory", *options).split("\0"):
-            source, link = origin.top / name, folder / name
+            source = origin.top / name
+            link = folder / name
             if not link.parent.is_dir() or os.path.lexists(link):
                 continue
             if source.name == "node_modules":
@@ -68,7 +69,7 @@ def _link_packages(source: Path, top: Path, folder: Path) -> None:
 
 
 def _copy_ledger(original: Path, root: Path) -> None:
-    """What is declined or blocked stays so, and the ids stay the same."""
+    """Copies the ledger, so that ids, decisions and blocked findings are the same."""
     for name in ("state.json", "plan.json", "decisions.json"):
         if (file := original / ".deburr" / name).is_file():
             replace_file(data_folder(root) / name, file.read_bytes())
@@ -86,7 +87,7 @@ def environment_for(origin: GitRepository, folder: Path) -> dict[str, str]:
     usual = [path / "src" if (path / "src").is_dir() else path for path in projects]
     first = [str(path) for path in dict.fromkeys([*moved, *usual]) if path.is_dir()]
     inherited = filter(None, [os.environ.get("PYTHONPATH")])
-    # uv would point the lent environment at the worktree, which is about to go.
+    # uv would otherwise point the shared environment at this temporary worktree.
     steady = {"UV_NO_SYNC": "1"} if any((p / ".venv").is_symlink() for p in projects) else {}
     return steady | ({"PYTHONPATH": os.pathsep.join([*first, *inherited])} if first else {})
 

@@ -27,11 +27,14 @@ _ADVICE = "an editable install or a fixed path may lead to your own tree; run wi
 def why_worktree_is_untested(
     shell: Shell, snapshot: Snapshot, ran: Mapping[Check, CheckResults], stop: Stop
 ) -> str:
-    """`ran` is how each command did on the whole files. "" if the commands see the worktree."""
-    victims = _files_to_break(snapshot)
-    blind = []
+    """Why the commands don't test the worktree, or "".
+
+    `ran` has their results on the intact files.
+    """
+    to_break = _files_to_break(snapshot)
+    unaffected = []
     for check, before in ran.items():
-        files = [shell.folder / path for path in victims if check.covers(path)]
+        files = [shell.folder / path for path in to_break if check.covers(path)]
         own = replace(shell, folder=shell.folder / check.folder)
         modules = [file for file in files if file.suffix == ".py"]
         if modules and _PYTHON_TESTS.search(check.command):
@@ -43,9 +46,9 @@ def why_worktree_is_untested(
                 now = run_tests(own, check.command, stop, tolerant=tolerant)
             same = _outcome(now) == _outcome(before)
             if same and (now.status == 0 or now.output == before.output):
-                blind.append(check)
-    if blind and len(blind) == len(ran):
-        return f"{blind[0]} does not notice a broken file in the worktree: {_ADVICE}"
+                unaffected.append(check)
+    if unaffected and len(unaffected) == len(ran):
+        return f"{unaffected[0]} does not notice a broken file in the worktree: {_ADVICE}"
     return ""
 
 
@@ -54,7 +57,7 @@ def _outcome(results: CheckResults) -> object:
 
 
 def _files_to_break(snapshot: Snapshot) -> list[str]:
-    """A script beside a package would fail even if the package came from elsewhere."""
+    """Prefers package files: a broken script fails even if the package comes from elsewhere."""
     code = (path for path in snapshot.sources if language_of(path))
     paths = [path for path in code if snapshot.zone(path) is Zone.PRODUCTION]
     modules = [path for path in paths if path.endswith(".py")]
@@ -68,13 +71,13 @@ def _files_to_break(snapshot: Snapshot) -> list[str]:
 
 
 def _imports_any(shell: Shell, command: str, modules: Sequence[Path], stop: Stop) -> bool:
-    """A linter beside the tests would fail on any break, so a loaded module leaves a sign."""
+    """Whether the tests import any of the modules, each of which is made to write a marker file."""
     with tempfile.TemporaryDirectory() as folder:
-        sign = Path(folder, "loaded")
-        ending = f"\nopen({str(sign)!a}, 'w').close()\nraise RuntimeError('broken on purpose')\n"
+        marker = Path(folder, "loaded")
+        ending = f"\nopen({str(marker)!a}, 'w').close()\nraise RuntimeError('broken on purpose')\n"
         with _broken(modules, ending.encode()):
             shell.run(_LINTER.sub("", command), stop)
-        return sign.exists()
+        return marker.exists()
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""A condition in plain words, made into terms that code can hold a run to."""
+"""Parses a goal's condition from plain words."""

@@ -44,5 +44,6 @@ def clauses(words: str, sentence: int = 0) -> Iterator[Clause | Parenthesis]:
             yield Clause(_LEAD_IN.sub("", text), sentence, joint, before_and)
         if end["aside"]:
             yield Parenthesis(end["aside"], sentence)
-        start, separator = end.end(), end[0].strip().lower()
+        start = end.end()
+        separator = end[0].strip().lower()
         sentence += end[0] in (";", ".", "\n")

@@ -1,4 +1,4 @@
-"""What a name stands for that a goal leaves out or protects. Of two readings, both hold."""
+"""Resolves the names that a goal excludes or protects. An ambiguous name gets both meanings."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from deburr.workspace.listing import list_repository
 
 class Exclusions:
     def __init__(self, root: Path, folders: Sequence[str]) -> None:
-        """A name may count from the root, or from any of these folders of the goal's."""
+        """A name may be relative to the root, or to any of the goal's `folders`."""
         self._root, self._folders = root, folders
 
     def paths(self, name: str) -> list[str]:
@@ -20,7 +20,7 @@ class Exclusions:
         return [path for path in self._readings(name) if os.path.exists(self._root / path)]
 
     def globs(self, glob: str) -> list[str]:
-        """The glob as an ignore file would read it, and each further reading that adds a file."""
+        """The glob in gitignore syntax, plus each other interpretation that matches more files."""
         tied = [
             # A folder may be called `[id]`.
             _anchored(_escaped(path) if os.path.exists(self._root / path) else path)
@@ -32,7 +32,7 @@ class Exclusions:
             if more := self._matched(reading) - covered:
                 kept.append(reading)
                 covered |= more
-        # An empty folder, or one inside an ignored one, has no files to show for it.
+        # An empty or ignored folder matches no listed file.
         return kept or [_anchored(_escaped(path)) for path in self.paths(glob)]
 
     def _matched(self, glob: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""Reads the commonest wordings with no model. One clause that it does not know, and it gives up."""
+"""Parses common wordings without a model. It gives up at the first clause that it does not know."""
 
 import re
 from collections.abc import Callable, Collection, Iterable
@@ -78,20 +78,20 @@ def _amount(match: re.Match[str]) -> float:
 
 
 class _List(Enum):
-    """What a clause stands for that is only one more item, such as "web/"."""
+    """The kind of list that a bare item such as "web/" would continue."""
 
     NOTHING = auto()
     PLACES = auto()
     # Of "only a/ and b/".
     ONLY_PLACES = auto()
-    # After "no dead code", both "unused imports in api/" and "api/" go on with it.
+    # After "no dead code", both "unused imports in api/" and "api/" continue the list.
     KINDS_OR_PLACES = auto()
     EXCEPTIONS = auto()
     PROTECTIONS = auto()
 
 
 _ABOUT_FINDINGS = ("findings", "clean", "clean place", "place first")
-# After any other, a parenthesis or a colon may be about an exception or a command.
+# After any other list, a parenthesis or a colon might refer to an exception or a command.
 _CAN_BE_NARROWED = (_List.PLACES, _List.ONLY_PLACES, _List.KINDS_OR_PLACES)
 _LIST_AFTER = {
     "findings": _List.KINDS_OR_PLACES,
@@ -113,7 +113,7 @@ def read_literally(words: str, linters: Collection[str], exists: Exists) -> Cond
 
 
 class _Reader:
-    """Each of its `_read` methods says whether it has understood, and has taken note if so."""
+    """Each `_read` method returns whether it understood the text, and if so records the result."""
 
     def __init__(self, linters: Collection[str], exists: Exists) -> None:
         self._linters, self._exists = linters, exists
@@ -141,7 +141,8 @@ class _Reader:
                 items = _List.NOTHING
 
     def _take_aside(self, aside: Parenthesis, items: _List) -> None:
-        around, layer = self._parts, self._new_layer()
+        around = self._parts
+        layer = self._new_layer()
         self._parts = layer
         self.read(clauses(aside.words, aside.sentence), _List.KINDS_OR_PLACES)
         self._parts = around
@@ -155,10 +156,12 @@ class _Reader:
             layer.clear()
 
     def _take(self, clause: Clause, items: _List) -> _List:
-        """Gives the list that the next clause may go on with."""
+        """Reads one clause. Returns the kind of list that the next clause may continue."""
         # After a heading, as in "api/: no dead code", a colon has nothing to narrow.
-        said = (part for layer in self._layers for part in layer if isinstance(part, FindingTerm))
-        if clause.joint == ":" and any(part.sentence == clause.sentence for part in said):
+        earlier_kinds = (
+            part for layer in self._layers for part in layer if isinstance(part, FindingTerm)
+        )
+        if clause.joint == ":" and any(part.sentence == clause.sentence for part in earlier_kinds):
             self._parts = self._new_layer()
             items = _List.KINDS_OR_PLACES if items in _CAN_BE_NARROWED else _List.NOTHING
         if not _ONLY_FIRST.match(clause.text) and (form := self._read_clause(clause, _CLAUSES)):
@@ -194,7 +197,7 @@ class _Reader:
         return self._layers[-1]
 
     def _read_clause(self, clause: Clause, forms: Iterable[str]) -> str:
-        """Gives its form, or "" if it has none of these."""
+        """Returns the name of the matching form, or ""."""
         readers: dict[str, Callable[[re.Match[str]], bool]] = {
             "findings": lambda match: self._read_findings(clause, match["what"], match),
             "clean": lambda match: self._read_findings(clause, "findings", match),
@@ -220,7 +223,7 @@ class _Reader:
             case _List.KINDS_OR_PLACES:
                 return self._read_kinds(clause) or self._read_place(clause, self._parts)
             case _List.EXCEPTIONS:
-                # "but in api/" and "except old/, in api/" may leave it out, or leave out all else.
+                # "but in api/" is ambiguous: it may exclude api/, or everything else.
                 is_unclear = clause.joint != "and" and _PLACING.match(clause.text)
                 return not is_unclear and self._read_exception(clause.text)
             case _List.PROTECTIONS:
@@ -233,8 +236,10 @@ class _Reader:
         return True
 
     def _read_findings(self, clause: Clause, what: str, place: re.Match[str]) -> bool:
-        named, anywhere = place["paths"], place.groupdict().get("everywhere")
-        kinds, paths = self._kinds(what), self._paths(named) if named else (".",)
+        named = place["paths"]
+        anywhere = place.groupdict().get("everywhere")
+        kinds = self._kinds(what)
+        paths = self._paths(named) if named else (".",)
         if not (kinds and paths):
             return False
         self._parts.append(FindingTerm(clause.sentence, kinds))
@@ -261,7 +266,8 @@ class _Reader:
         return True
 
     def _read_place_first(self, clause: Clause, match: re.Match[str]) -> bool:
-        at, paths = len(self._parts), self._paths(match["paths"])
+        at = len(self._parts)
+        paths = self._paths(match["paths"])
         rest = clause._replace(text=match["rest"])
         if not (paths and self._read_clause(rest, ("findings", "clean"))):
             return False
@@ -290,7 +296,7 @@ class _Reader:
                     left = [*map(narrowed, part.unwanted)]
                     layer[at] = FindingTerm(part.sentence, left)
                     kinds += left
-        # No detector at all would stand for every one.
+        # An empty list of detectors would mean all of them.
         return bool(kinds and excepted.detectors) and all(kind.detectors for kind in kinds)
 
     def _read_protected(self, text: str) -> bool:
@@ -298,12 +304,12 @@ class _Reader:
         return bool(paths) and self._note(protect=paths)
 
     def _paths(self, text: str) -> tuple[str, ...]:
-        """None of them, unless each is one."""
+        """The paths in the text. Empty unless every item is a path."""
         names = [_AROUND_A_PATH.sub("", name) for name in _OR.split(text)]
         return tuple(names) if all(map(self._is_path, names)) else ()
 
     def _kinds(self, what: str) -> list[FindingSpec]:
-        """None of them, unless each is one."""
+        """The kinds of finding in the text. Empty unless every item is one."""
         kinds = []
         for name in _OR.split(what.lower()):
             if name in ("imports", "variables", "exports") and what.lower().startswith("unused "):
@@ -319,7 +325,7 @@ class _Reader:
         if name in ("findings", "everything"):
             return ()
         if name in ("dead-code", "unused-code"):
-            # In plain words it is more than the detector of that name.
+            # In plain words, "dead code" covers more than the detector of that name.
             return tuple(
                 d.name for d in DETECTORS.values() if d.category == "unused" and d.tier < 3
             )

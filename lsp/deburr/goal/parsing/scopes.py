@@ -1,6 +1,6 @@
-"""Decides which of the places in a condition each kind of finding is meant for.
+"""Decides which paths in a condition apply to which kinds of finding.
 
-A place that is named once is never dropped: a kind with no place of its own takes a neighbour's.
+A path is never dropped: a kind without its own path takes that of a neighbouring clause.
 """
 
 import posixpath
@@ -15,7 +15,7 @@ from deburr.model.goal.reader import FindingSpec
 
 
 class Position(Enum):
-    """Where a place stands in its clause."""
+    """Where a path appears in its clause."""
 
     # "in api/ no dead code"
     FIRST = auto()
@@ -44,7 +44,7 @@ Exists = Callable[[str], bool]
 
 
 class AmbiguousError(Exception):
-    """The words can be read in more than one way, and none is plainly the narrower."""
+    """The words have several interpretations, and none is clearly the narrowest."""
 
 
 def scoped(layers: Sequence[Sequence[Term]], exists: Exists) -> tuple[FindingSpec, ...]:
@@ -74,7 +74,7 @@ def _of_layer(parts: Sequence[Term], exists: Exists) -> list[FindingSpec]:
 def _narrowed(
     wide: list[FindingSpec], narrow: list[FindingSpec], exists: Exists
 ) -> list[FindingSpec]:
-    """What both ask for. Words that would be left with no effect must mean something else."""
+    """The intersection. If some words would have no effect, the condition is ambiguous."""
     each_place = [replace(one, paths=(path,)) for one in narrow for path in one.paths]
     for one in (*narrow, *each_place):
         if not any(_common(outer, one, exists) for outer in wide):
@@ -86,7 +86,8 @@ def _narrowed(
 
 
 def _common(outer: FindingSpec, inner: FindingSpec, exists: Exists) -> FindingSpec | None:
-    paths, detectors = inner.paths or outer.paths, inner.detectors or outer.detectors
+    paths = inner.paths or outer.paths
+    detectors = inner.detectors or outer.detectors
     if outer.paths and inner.paths:
         paths = tuple(path for name in inner.paths for path in within(outer.paths, name, exists))
         if not paths:
@@ -97,7 +98,7 @@ def _common(outer: FindingSpec, inner: FindingSpec, exists: Exists) -> FindingSp
 
 
 def within(folders: Sequence[str], name: str, exists: Exists) -> list[str]:
-    """The part of these folders that the name stands for, as it is or counted from them."""
+    """The paths inside `folders` that the name refers to, from the root or relative to them."""
     inner = [path for path in _below(folders, name, exists) if _is_in(folders, path)]
     if not (_is_in(folders, name) and exists(name)):
         return inner
@@ -112,7 +113,7 @@ def _is_in(folders: Sequence[str], name: str) -> bool:
 
 
 def _with_lists_joined(parts: Sequence[Term]) -> list[Term]:
-    """The clauses of "in a/, b/ and c/" become one place, which stands first or last."""
+    """Merges the clauses of "in a/, b/ and c/" into one term."""
     joined: list[Term] = []
     for part, following in zip_longest(parts, parts[1:]):
         last = joined[-1] if joined else None
@@ -147,5 +148,5 @@ def _paths_for(
 
 
 def _below(folders: Sequence[str], name: str, exists: Exists) -> list[str]:
-    """What the name stands for if it counts from one of these folders."""
+    """The existing paths that the name has relative to these folders."""
     return [path for folder in folders if exists(path := f"{folder.rstrip('/')}/{name}")]

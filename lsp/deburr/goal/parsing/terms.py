@@ -1,4 +1,4 @@
-"""Checks a reading of a condition against the user's words, and folds it into the goal."""
+"""Validates a parsed condition against the user's words, and merges it into the goal."""
 
 import os
 import re
@@ -32,20 +32,21 @@ _FORBIDDING = re.compile(
 
 
 def parse_condition(root: Path, goal: Goal, linters: Iterable[str]) -> Goal:
-    """The goal with its terms, if no model is needed to read them."""
+    """The goal with `terms` set. It is unchanged if parsing the condition needs a model."""
     if len(goal.condition) > LONGEST_CONDITION:
         raise DeburrError(f"the condition is longer than {LONGEST_CONDITION:,} characters")
-    if not goal.condition or goal.terms or not (reading := _literally(root, goal, linters)):
+    if not goal.condition or goal.terms or not (spec := _literally(root, goal, linters)):
         return goal
     try:
-        return _merged_into_goal(root, goal, reading, linters)
+        return _merged_into_goal(root, goal, spec, linters)
     except RefusedError as refusal:
         raise DeburrError(f"the condition: {refusal}") from refusal
 
 
 def with_resolved_protections(root: Path, goal: Goal) -> Goal:
     """A `--protect` that matches nothing stays as it is: a fix may yet create such a file."""
-    exclusions, placed = Exclusions(root, goal.paths), []
+    exclusions = Exclusions(root, goal.paths)
+    placed = []
     for glob in goal.protect:
         placed += [glob] if glob.startswith("!") else exclusions.globs(glob) or [glob]
     return replace(goal, protect=tuple(placed))
@@ -72,8 +73,8 @@ def parse_with_model(root: Path, goal: Goal, snapshot: Snapshot, model: Model, s
     reason = ""
     for _ in range(ATTEMPTS):
         try:
-            reading = read_by_model(model, goal.condition, detectors, shown, reason, stop)
-            return _merged_into_goal(root, goal, _narrowed(root, goal, reading), linters)
+            spec = read_by_model(model, goal.condition, detectors, shown, reason, stop)
+            return _merged_into_goal(root, goal, _narrowed(root, goal, spec), linters)
         except UnavailableError as error:
             raise ModelBlockedError(f"the condition could not be read: {error}") from error
         except RefusedError as refusal:
@@ -81,58 +82,58 @@ def parse_with_model(root: Path, goal: Goal, snapshot: Snapshot, model: Model, s
     raise DeburrError(f'the condition was not understood: {reason}; word it like "{EXAMPLE}"')
 
 
-def _narrowed(root: Path, goal: Goal, reading: ConditionSpec) -> ConditionSpec:
-    """A model's reading may neither drop a folder of the words, nor keep it to only some kinds."""
-    named = tuple(dict.fromkeys(p for one in reading.findings for p in one.paths if p != "."))
-    # Not the constraints: a mechanical fix knows nothing of them.
-    used = [*named, *reading.excepted, *reading.protect, *reading.evidence, *reading.commands]
-    paths_in_condition = _PATH_LIKE.findall(goal.condition) if reading.findings else []
+def _narrowed(root: Path, goal: Goal, spec: ConditionSpec) -> ConditionSpec:
+    """Checks that the model used every folder of the condition, and scopes all findings by them."""
+    named = tuple(dict.fromkeys(p for one in spec.findings for p in one.paths if p != "."))
+    # A folder in `constraints` does not count, since mechanical fixes ignore them.
+    used = [*named, *spec.excepted, *spec.protect, *spec.evidence, *spec.commands]
+    paths_in_condition = _PATH_LIKE.findall(goal.condition) if spec.findings else []
     for path in paths_in_condition:
         name = path.removeprefix("./").rstrip("./")
         is_used = re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", " ".join(used))
         if not is_used and os.path.exists(root / _from_root(root, goal, name)):
-            raise RefusedError(f"the words name {path}, which is in none of the reading's paths")
+            raise RefusedError(
+                f"the condition names {path}, which is missing from the parsed paths"
+            )
     if re.search(EVERYWHERE, goal.condition, re.IGNORECASE):
-        return reading
+        return spec
     findings = (
-        one if set(one.paths) - {"."} else replace(one, paths=named) for one in reading.findings
+        one if set(one.paths) - {"."} else replace(one, paths=named) for one in spec.findings
     )
-    return replace(reading, findings=tuple(findings))
+    return replace(spec, findings=tuple(findings))
 
 
-def _merged_into_goal(
-    root: Path, goal: Goal, reading: ConditionSpec, linters: Iterable[str]
-) -> Goal:
-    """Raises `RefusedError` if the reading is at fault, and `DeburrError` if the words are."""
-    _check_provable(goal, reading)
-    if not 0 <= (reading.min_score or 0) <= 100:
-        raise RefusedError("a score is from 0 to 100")
-    aims = tuple(_aim(root, goal, one, {*DETECTORS, *linters}) for one in reading.findings)
+def _merged_into_goal(root: Path, goal: Goal, spec: ConditionSpec, linters: Iterable[str]) -> Goal:
+    """Raises `RefusedError` if the parse is wrong, and `DeburrError` if the condition itself is."""
+    _check_provable(goal, spec)
+    if not 0 <= (spec.min_score or 0) <= 100:
+        raise RefusedError("a score must be from 0 to 100")
+    aims = tuple(_aim(root, goal, one, {*DETECTORS, *linters}) for one in spec.findings)
     exclusions = Exclusions(root, [*goal.paths, *(path for aim in aims for path in aim.paths)])
-    protected = [found for glob in reading.protect for found in _protected(exclusions, glob)]
+    protected = [found for glob in spec.protect for found in _protected(exclusions, glob)]
     terms = ParsedCondition(
         aims=aims,
-        excepted=tuple(path for name in reading.excepted for path in _excepted(exclusions, name)),
-        judged=reading.judged.strip(),
-        evidence=_paths(root, goal, reading.evidence),
-        constraints=reading.constraints,
+        excepted=tuple(path for name in spec.excepted for path in _excepted(exclusions, name)),
+        judged=spec.judged.strip(),
+        evidence=_paths(root, goal, spec.evidence),
+        constraints=spec.constraints,
     )
-    commands = (_own_command(command.strip(), goal.condition) for command in reading.commands)
+    commands = (_own_command(command.strip(), goal.condition) for command in spec.commands)
     return replace(
         goal,
         terms=terms,
-        min_score=reading.min_score if goal.min_score is None else goal.min_score,
+        min_score=spec.min_score if goal.min_score is None else goal.min_score,
         until=tuple(dict.fromkeys([*goal.until, *commands])),
         protect=(*goal.protect, *protected),
-        **{name: _bound(goal, name, getattr(reading, name)) for name in _BOUNDS},
+        **{name: _bound(goal, name, getattr(spec, name)) for name in _BOUNDS},
     )
 
 
-def _check_provable(goal: Goal, reading: ConditionSpec) -> None:
-    ends = reading.findings or reading.commands or reading.judged.strip()
-    scored = reading.min_score is not None or goal.min_score is not None
-    if not reading.provable or not (ends or scored or goal.until or goal.detectors):
-        better = reading.better_wording.strip() or EXAMPLE
+def _check_provable(goal: Goal, spec: ConditionSpec) -> None:
+    ends = spec.findings or spec.commands or spec.judged.strip()
+    scored = spec.min_score is not None or goal.min_score is not None
+    if not spec.provable or not (ends or scored or goal.until or goal.detectors):
+        better = spec.better_wording.strip() or EXAMPLE
         raise DeburrError(f'nothing could prove that this condition holds; try "{better}"')
 
 
@@ -140,9 +141,9 @@ def _aim(root: Path, goal: Goal, unwanted: FindingSpec, known: set[str]) -> Find
     if unknown := sorted(set(unwanted.detectors) - known):
         raise RefusedError(f"there is no detector `{unknown[0]}`")
     if not 1 <= unwanted.max_tier <= 4:
-        raise RefusedError("a tier is from 1 to 4")
+        raise RefusedError("a tier must be from 1 to 4")
     aim = FindingFilter(_paths(root, goal, unwanted.paths), unwanted.detectors, unwanted.max_tier)
-    # The options narrow the words. With nothing left, the goal would hold for no reason.
+    # The options narrow the condition. If nothing were left, the goal would be met trivially.
     for path in aim.paths:
         if not goal.reaches(path) and not any(map(FindingFilter((path,)).reaches, goal.paths)):
             raise DeburrError(f"the condition names {path}, outside {', '.join(goal.paths)}")
@@ -153,13 +154,13 @@ def _aim(root: Path, goal: Goal, unwanted: FindingSpec, known: set[str]) -> Find
 
 
 def _from_root(root: Path, goal: Goal, name: str) -> str:
-    """Someone in a folder below the root names paths from there."""
+    """Tries the name relative to the goal's folders first, as a user in a subfolder means it."""
     below = (f"{folder}/{name.removeprefix('./')}" for folder in goal.paths)
     return next((path for path in below if os.path.exists(root / path)), name)
 
 
 def _paths(root: Path, goal: Goal, names: Iterable[str]) -> tuple[str, ...]:
-    """A path that names nothing would make any condition hold."""
+    """Refuses a path that does not exist, for which any condition would hold trivially."""
     paths = []
     for name in (_from_root(root, goal, name) for name in names):
         if not os.path.exists(root / name) or not (root / name).resolve().is_relative_to(root):
@@ -171,7 +172,7 @@ def _paths(root: Path, goal: Goal, names: Iterable[str]) -> tuple[str, ...]:
 def _own_command(command: str, words: str) -> str:
     whole = rf"(?<![^\s`\"'(;:,]){re.escape(command)}(?=[`\"');,]|[.:!?]?(\s|$))"
     if not command or not re.search(whole, _FORBIDDING.sub(" ", words)):
-        raise RefusedError(f"the command `{command}` does not stand in the user's own words")
+        raise RefusedError(f"the command `{command}` does not appear in the user's own words")
     return command
 
 
@@ -186,7 +187,7 @@ def _excepted(exclusions: Exclusions, name: str) -> list[str]:
 def _protected(exclusions: Exclusions, glob: str) -> list[str]:
     """A misspelt protection would protect nothing."""
     if glob.startswith("!"):
-        raise RefusedError(f"{glob} would lift a protection")
+        raise RefusedError(f"{glob} would remove a protection")
     try:
         found = exclusions.globs(glob)
     except DeburrError as error:
@@ -197,19 +198,22 @@ def _protected(exclusions: Exclusions, glob: str) -> list[str]:
 
 
 def _bound(goal: Goal, name: str, read: float | None) -> float:
-    """Of an option and the words, the lower holds. Only the user's own figure raises a default."""
+    """The lower of the option and the parsed limit.
+
+    Only a number in the user's text raises a default.
+    """
     given: float = getattr(goal, name)
     if read is None:
         return given
     if read < 0:
-        raise RefusedError("a bound can't be negative")
+        raise RefusedError("a limit can't be negative")
     stated = amounts_in(goal.condition)
     in_words = read in stated or (name == "max_minutes" and read / 60 in stated)
     return read if in_words and not goal.states(name) else min(given, read)
 
 
 def end_states(goal: Goal) -> list[tuple[str, str]]:
-    """Each with its proof."""
+    """Each part of the condition, with how it is proved."""
     ends = [(_unwanted(goal, aim), "a scan") for aim in goal.aims if goal.wants_clean]
     if goal.findings:
         ends = [(f"{', '.join(goal.findings)} fixed", "a scan")]

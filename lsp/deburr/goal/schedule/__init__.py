@@ -1,1 +1,1 @@
-"""Goals that a clock starts."""
+"""Goals that repeat on a schedule."""

@@ -1,4 +1,4 @@
-"""A goal as another scheduler runs it: a GitHub workflow, or a line of a crontab."""
+"""Formats a goal for an external scheduler: a GitHub workflow or a crontab line."""
 
 import json
 import math
@@ -20,7 +20,7 @@ _NO_OPTIONS = ("condition", "explicit", "terms", "resume", "findings")
 _SET_UP_MINUTES = 15
 _STEP_INDENT = "\n" + " " * 10
 _NO_SOURCE = '"${DEBURR_SOURCE:?set this repository variable to the git URL or wheel of deburr}"'
-# These take quoted text for a mistake: a `$`, a `~`, a last backslash, a curly quote.
+# These shellcheck rules warn about quoted text: `$`, `~`, a final backslash, curly quotes.
 _QUOTED_TEXT = "# shellcheck disable=SC2016,SC2088,SC1003,SC1112"
 
 
@@ -30,11 +30,12 @@ class _Workflow(Template):
 
 def goal_words(goal: Goal) -> Iterator[str]:
     """The arguments of `deburr goal` that ask for this goal, with its bounds spelled out."""
-    # A default given as an option would cap a bound in the condition's own words.
+    # Passing a default as an option would override a higher limit in the condition.
     bounds = () if any(map(str.isdigit, goal.condition)) else _BOUNDS
     for name in (field.name for field in fields(Goal) if field.name not in _NO_OPTIONS):
         if goal.states(name) or name in bounds:
-            value, option = getattr(goal, name), _OPTIONS.get(name, f"--{name.replace('_', '-')}")
+            value = getattr(goal, name)
+            option = _OPTIONS.get(name, f"--{name.replace('_', '-')}")
             values = value if isinstance(value, tuple) else [value]
             for each in values:
                 yield from _option_words(option, each)
@@ -70,7 +71,9 @@ def crontab(cron: str, goal: Goal, command: Sequence[str], search_path: str, log
     words = shlex.join(["env", f"PATH={search_path}", *command, "goal", *goal_words(goal)])
     line = _one_line(f"{words} >> {shlex.quote(str(log))} 2>&1")
     if re.search(r"\\[\\%]", line):
-        raise DeburrError("crons differ on `\\\\` and `\\%`; put that command into a script")
+        raise DeburrError(
+            "cron implementations disagree on `\\\\` and `\\%`; put that command into a script"
+        )
     # In a crontab a bare percent sign ends the command.
     escaped = line.replace("%", r"\%")
     return (

@@ -52,7 +52,7 @@ jobs:
           # Indented, so that no file name is read as Markdown.
           jq -r '"\(.outcome): \(.reason)\n\(.turns) turns, \(.tokens) tokens"' "$out/result.json" |
             tr -d '\r' | sed 's/^/    /' | tee "$out/summary.md" >> "$GITHUB_STEP_SUMMARY"
-          # Status 1 is a goal that is not met yet. What it has kept is verified all the same.
+          # Status 1 means that the goal is not met yet. The fixes that it kept are still verified.
           if [ "$status" -gt 1 ]; then exit "$status"; fi
           if [ "$(git rev-parse HEAD)" != "$GITHUB_SHA" ]; then
             git bundle create "$out/commits" "$GITHUB_SHA..HEAD"

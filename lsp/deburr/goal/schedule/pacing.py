@@ -1,4 +1,4 @@
-"""What follows a round: the next one's time, or the end of the task. Each comes with its reason."""
+"""Decides after each round when the next one starts, or that the task ends."""
 
 from typing import NamedTuple
 
@@ -30,16 +30,16 @@ def states_a_condition(task: ScheduledTask) -> bool:
 def after_round(
     task: ScheduledTask, result: Result, started: float, now: float
 ) -> NextRound | TaskEnd:
-    """`task` counts the round already."""
-    if result.outcome is Outcome.BLOCKED and _waits_for_a_person(task, result):
+    """`task` must already include this round."""
+    if result.outcome is Outcome.BLOCKED and _needs_the_user(task, result):
         resumable = task.expires > now
         advice = "; then `deburr loop --resume`" if resumable else ""
         return TaskEnd(result.outcome, result.reason + advice)
     return _end(task, result, started) or _next(task, result, now)
 
 
-def _waits_for_a_person(task: ScheduledTask, result: Result) -> bool:
-    """A task that has worked may be blocked by an outage, which passes."""
+def _needs_the_user(task: ScheduledTask, result: Result) -> bool:
+    """A task that has run before gets a few retries, since an outage may have blocked it."""
     return not task.rounds or task.blocked >= _MAX_BLOCKED or "unverified" in result.reason
 
 
@@ -49,13 +49,13 @@ def _end(task: ScheduledTask, result: Result, started: float) -> TaskEnd | None:
     if result.outcome is Outcome.CANCELLED:
         return TaskEnd(result.outcome, "its round was cancelled")
     if timing.at is not None:
-        return TaskEnd(result.outcome, "it was to run once")
+        return TaskEnd(result.outcome, "it was scheduled to run once")
     if not timing.cron and result.outcome is Outcome.MET and states_a_condition(task):
         return TaskEnd(Outcome.MET, "the condition holds, so the work is done")
     if out_of_tokens or task.tokens >= budget > 0:
         return TaskEnd(Outcome.BOUND, f"its budget of {budget:,} tokens is spent")
     if task.rounds == task.max_rounds:
-        return TaskEnd(result.outcome, f"it was to run {counted(task.rounds, 'round')}")
+        return TaskEnd(result.outcome, f"it was limited to {counted(task.rounds, 'round')}")
     if started >= task.expires:
         return TaskEnd(result.outcome, "it is 7 days old, and has run for the last time")
     return None
@@ -73,7 +73,7 @@ def _next(task: ScheduledTask, result: Result, now: float) -> NextRound:
 
 
 def after_skip(task: ScheduledTask, now: float, reason: str) -> NextRound | TaskEnd:
-    """The round could not start. It is owed still, and tried again every minute."""
+    """For a round that could not start. It is retried every minute."""
     if now > task.expires + _LONGEST_PAUSE * 60:
         return TaskEnd(Outcome.BLOCKED, reason)
     return NextRound(now + _SHORTEST_PAUSE * 60, reason, task.pause_minutes)
@@ -81,12 +81,12 @@ def after_skip(task: ScheduledTask, now: float, reason: str) -> NextRound | Task
 
 def _pause(task: ScheduledTask, result: Result) -> tuple[int, str]:
     if result.run and result.outcome is Outcome.BOUND:
-        return _SHORTEST_PAUSE, "a bound cut the round short while it made progress"
+        return _SHORTEST_PAUSE, "the round hit a limit while it was making progress"
     if result.run:
-        return _USUAL_PAUSE, "the round had work, so more may come"
+        return _USUAL_PAUSE, "the round made fixes, so more may follow"
     minutes = min(max(2 * task.pause_minutes, _USUAL_PAUSE), _LONGEST_PAUSE)
     if result.outcome is Outcome.MET:
         return minutes, "there was nothing to do"
     if result.outcome is Outcome.BLOCKED:
-        return minutes, "what blocked the round may pass"
+        return minutes, "the round was blocked, perhaps temporarily"
     return minutes, "nothing more can be fixed until the code changes"

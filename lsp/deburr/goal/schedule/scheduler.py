@@ -26,7 +26,7 @@ class Clock(Protocol):
 
 
 class WallClock:
-    """It goes by the wall clock, which runs on while a laptop sleeps."""
+    """Uses the wall clock, which keeps running while a laptop sleeps."""
 
     def now(self) -> float:
         return time.time()
@@ -58,7 +58,7 @@ LoopEvent = AnyEvent | Scheduled | RoundEnded | TaskEnded
 
 
 class NotNowError(Exception):
-    """A round can't start, for a cause that is likely to pass."""
+    """A round can't start, for a reason that is probably temporary."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Scheduler:
             while self._waiting:
                 self._advance(min(self._waiting.values(), key=lambda task: task.due))
         except CancelledError:
-            reason = "stopped; `deburr loop --resume` goes on"
+            reason = "stopped; `deburr loop --resume` continues"
             return replace(self._total, outcome=Outcome.CANCELLED, reason=reason)
         finally:
             for task in tasks:
@@ -108,23 +108,25 @@ class Scheduler:
         try:
             self._follow(task, self._round(task))
         except NotNowError as cause:
-            self._follow(task, after_skip(task, self.clock.now(), f"put off: {cause}"))
+            self._follow(task, after_skip(task, self.clock.now(), f"postponed: {cause}"))
 
     def _cancelled(self) -> list[ScheduledTask]:
         self.stop.check()
         return [task for task in self._waiting.values() if not self.tasks.has(task.id)]
 
     def _round(self, task: ScheduledTask) -> NextRound | TaskEnd:
-        started, spent = self.clock.now(), task.tokens
+        started = self.clock.now()
+        spent = task.tokens
 
         def emit(event: AnyEvent) -> None:
-            # A round that is killed has still spent them.
+            # Save the tokens now, so that they count even if the round is killed.
             if isinstance(event, TurnStarted):
                 self.tasks.update(replace(task, tokens=spent + event.tokens))
             self.emit(event)
 
         result = self.run_round(task, _TaskStop(self.stop, lambda: self.tasks.has(task.id)), emit)
-        number, task.tokens = task.rounds + 1, spent + result.tokens
+        number = task.rounds + 1
+        task.tokens = spent + result.tokens
         if result.outcome is Outcome.BLOCKED:
             task.blocked += 1
         else:
@@ -152,7 +154,7 @@ class Scheduler:
             self.emit(Scheduled(task.id, shown_time(task.due), following.reason))
             return
         del self._waiting[task.id]
-        # A person can mend what blocks it.
+        # A blocked task is only paused, so that the user can fix the cause and resume it.
         end = self.tasks.pause if following.outcome is Outcome.BLOCKED else self.tasks.remove
         end(task.id)
         last = self._total.reason.partition("\n")[0]

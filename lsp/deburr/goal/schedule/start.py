@@ -1,4 +1,4 @@
-"""Starts, lists and cancels the goals that a clock repeats."""
+"""Starts, lists and cancels scheduled loops."""
 
 from collections.abc import Callable
 from functools import partial
@@ -27,7 +27,7 @@ class LoopRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True,
     when: str = ""
     goal: Goal = field(default_factory=Goal)
     max_rounds: int | None = None
-    # In place of a new task, go on with those that no process runs.
+    # Resume the paused tasks instead of creating one.
     resume: bool = False
 
 
@@ -52,7 +52,8 @@ def run_loop(
 ) -> Result:
     """Returns when its tasks have ended. On a stop they pause, and can be resumed."""
     read_settings(root)
-    tasks, now = TaskStore(root), clock.now()
+    tasks = TaskStore(root)
+    now = clock.now()
     if request.resume:
         if not (mine := tasks.resume(now)):
             raise DeburrError("there is no paused task to resume")
@@ -80,7 +81,7 @@ def _round(root: Path, task: ScheduledTask, stop: Stop, emit: Emit) -> Result:
             goal = replace(goal, condition=words) if words else replace(goal, no_model=True)
         result = run_goal(root, goal, stop, emit)
     except DeburrError as error:
-        # It has worked before, so someone is in the middle of changing the config.
+        # Earlier rounds worked, so the config is probably being edited.
         if task.rounds:
             raise NotNowError(error) from error
         raise
@@ -106,7 +107,7 @@ def list_loops(root: Path, clock: Clock = _WALL_CLOCK) -> list[ListedLoop]:
 
 
 def cancel_loop(root: Path, task_id: str) -> None:
-    """From any process. A round that is under way stops, and takes back what is not verified."""
+    """Works from any process. A running round stops, and rolls back its unverified edits."""
     tasks = TaskStore(root)
     if not tasks.has(task_id):
         raise DeburrError(f"there is no task {task_id}; `deburr loop --list` lists them")

@@ -1,6 +1,6 @@
-"""A workspace's scheduled tasks. They are kept outside the repository, which can so plant none.
+"""Stores a workspace's scheduled tasks, outside the repository so that it can't plant one.
 
-A task runs only while a process holds its lock. Without one it is paused, until `--resume`.
+A task runs only while a process holds its lock. Otherwise it is paused until `--resume`.
 """
 
 import secrets

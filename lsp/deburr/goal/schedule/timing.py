@@ -15,7 +15,7 @@ _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _PART = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)([smhd])")
 _LIKE_INTERVAL = re.compile(r"-?[\d.]+(?:[a-z]+[\d.]*)*", re.IGNORECASE)
 _LIKE_CRON = re.compile(r"[\d*,/-]+\s+[\d*,/-]+(?:\s+\S+){1,4}")
-# In minutes. Cron steps evenly only by what divides an hour or a day.
+# The intervals, in minutes, that cron can repeat evenly.
 _STEPS = (
     *(minutes for minutes in range(1, _HOUR) if _HOUR % minutes == 0),
     *(hours * _HOUR for hours in range(1, 24) if 24 % hours == 0),
@@ -38,12 +38,12 @@ class Schedule(Struct, frozen=True):
     def after(self, moment: float) -> float:
         """The next time that the cron expression names, by local time."""
         local = datetime.fromtimestamp(moment)
-        # What runs every hour goes on through the hour that the end of summer time repeats.
+        # With a time zone, an hourly task also runs in the hour that repeats when summer time ends.
         hourly = self.cron.split()[1] == "*"
         for due in CronSim(self.cron, local.astimezone() if hourly else local):
             if due.timestamp() > moment:
                 return due.timestamp()
-        raise DeburrError(f"the cron expression `{self.cron}` names no time to come")
+        raise DeburrError(f"the cron expression `{self.cron}` never matches a future time")
 
 
 def is_timing(word: str) -> bool:
@@ -75,7 +75,7 @@ def _seconds(text: str) -> float:
     parts = _PART.findall(text.lower())
     seconds = sum(float(number) * _UNIT_SECONDS[unit] for number, unit in parts)
     if not seconds or "".join(map("".join, parts)) != text.lower():
-        raise DeburrError(f"`{text}` is no interval; give a number and s, m, h or d, as in 15m")
+        raise DeburrError(f"`{text}` is not an interval; give a number and s, m, h or d, as in 15m")
     return seconds
 
 
@@ -97,12 +97,12 @@ def _every(text: str) -> Schedule:
 
 def _cron(text: str, now: float) -> Schedule:
     if len(text.split()) != 5:
-        raise DeburrError(f"`{text}` is no cron expression: it needs five fields")
+        raise DeburrError(f"`{text}` is not a cron expression: it needs five fields")
     timing = Schedule(f"by cron ({text})", text, starts_at_once=False)
     try:
         timing.after(now)
     except (CronSimError, ValueError) as error:
-        raise DeburrError(f"`{text}` is no cron expression: {error}") from error
+        raise DeburrError(f"`{text}` is not a cron expression: {error}") from error
     return timing
 
 
@@ -120,4 +120,4 @@ def _moment(text: str, now: float) -> float:
         if moment <= now:
             raise DeburrError(f"{text} is in the past")
         return moment
-    raise DeburrError(f"`{text}` is no time; give 15:30, 2030-01-31T09:00, or 45m from now")
+    raise DeburrError(f"`{text}` is not a time; give 15:30, 2030-01-31T09:00, or 45m from now")

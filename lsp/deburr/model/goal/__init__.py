@@ -1,1 +1,1 @@
-"""What the small model is asked in a goal: to read it, to judge it, and to be a hook."""
+"""The small model's jobs in a goal: parsing the condition, judging it, and acting as a hook."""

@@ -1,4 +1,4 @@
-"""The judge of a goal. It has no tools, and hears nothing from the fixer."""
+"""Judges whether a goal's condition holds. It has no tools, and sees nothing from the fixer."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Has the small model put a condition in words into a form. Its caller checks every field."""
+"""Asks the small model to parse a condition into a record. The caller validates every field."""
 
 from collections.abc import Iterable, Mapping
 

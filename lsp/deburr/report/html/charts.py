@@ -57,7 +57,8 @@ def cycle(finding: Finding) -> Markup:
 
 
 def _ring(labels: Sequence[str]) -> Iterator[Markup]:
-    middle, right = _BOX_WIDTH // 2, _BOX_WIDTH + 1
+    middle = _BOX_WIDTH // 2
+    right = _BOX_WIDTH + 1
     for number, label in enumerate(labels):
         top = number * _STEP + 2
         short = label if len(label) <= _LONGEST_LABEL else f"…{label[1 - _LONGEST_LABEL :]}"

@@ -1,4 +1,4 @@
-"""Builds HTML in which text stays text."""
+"""Builds HTML with automatic escaping."""
 
 from collections.abc import Iterable
 from html import escape
@@ -25,7 +25,7 @@ def _spelled(value: object) -> str:
 
 
 def prose(text: str) -> list[str]:
-    """What stands between backticks is code."""
+    """Renders text between backticks as code."""
     parts = text.split("`")
     if len(parts) % 2 == 0:
         return [text]

@@ -1,4 +1,4 @@
-"""The report: one HTML page that needs no network, and may reach none."""
+"""The report: one self-contained HTML page, whose security policy forbids network access."""
 
 import hashlib
 from base64 import b64encode
@@ -19,7 +19,7 @@ from deburr.report.status import StatusReport, TopCluster, status_report
 from deburr.rules.import_cycle import IMPORT_CYCLE
 from deburr.workspace.report import Report
 
-_LEADS, _MAX_CYCLES = 3, 24
+_TOP_CLUSTERS, _MAX_CYCLES = 3, 24
 _COLOURS = {"bug": "probable bug", "t1": "T1", "t2": "T2", "t3": "T3", "t4": "T4"}
 
 
@@ -90,13 +90,13 @@ def _tiles(report: Report, found: StatusReport) -> Markup:
 
 
 def _leads(found: StatusReport) -> Iterator[Markup]:
-    def item(lead: TopCluster) -> Markup:
-        jump = tag("button.jump.place", lead.place, data_finding=lead.id)
-        more = f" and {lead.findings - 1:,} more" if lead.findings > 1 else ""
-        return tag("li", jump, prose(lead.message), tag("small", more))
+    def item(top: TopCluster) -> Markup:
+        jump = tag("button.jump.place", top.place, data_finding=top.id)
+        more = f" and {top.findings - 1:,} more" if top.findings > 1 else ""
+        return tag("li", jump, prose(top.message), tag("small", more))
 
-    for heading, group in groupby(found.leads, lambda lead: lead.concern):
-        yield tag("div.card", tag("h3", heading), tag("ul", map(item, list(group)[:_LEADS])))
+    for heading, group in groupby(found.leads, lambda top: top.concern):
+        yield tag("div.card", tag("h3", heading), tag("ul", map(item, list(group)[:_TOP_CLUSTERS])))
 
 
 def _trend(found: StatusReport) -> list[Markup]:
@@ -105,7 +105,7 @@ def _trend(found: StatusReport) -> list[Markup]:
         charts.trend(found.trend, "Debt", lambda totals: totals.debt),
     ] if found.trend else [tag("p.empty", "No score has been recorded yet.")]  # fmt: skip
     lists = {
-        "Counted only strictly": [
+        "Counted only in the strict score": [
             f"{part.strict - part.lenient:.1f} in {counted(part.findings, 'finding')}, {part.name}"
             for part in found.gap
         ],

@@ -63,11 +63,12 @@ def _filters(findings: Sequence[Finding]) -> Markup:
 
 
 def _note(report: Report, finding: Finding) -> str:
-    entry, item = report.ledger.entries[finding.id], report.ledger.plan.item(finding.id)
-    standing = item.status if finding.actionable else why_only_strict(entry)
+    entry = report.ledger.entries[finding.id]
+    item = report.ledger.plan.item(finding.id)
+    status = item.status if finding.actionable else why_only_strict(entry)
     reason = entry.decision.reason if entry.decision else item.reason
     figures = f"Impact {finding.impact:.2f}, confidence {finding.confidence:g}"
-    return f"{figures}; {standing} ({reason})." if reason else f"{figures}; {standing}."
+    return f"{figures}; {status} ({reason})." if reason else f"{figures}; {status}."
 
 
 def _data(report: Report, findings: Sequence[Finding]) -> Markup:

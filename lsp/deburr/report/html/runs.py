@@ -15,7 +15,7 @@ from deburr.workspace.redaction import MASK, masked
 from deburr.workspace.snapshot import Snapshot
 
 _MAX_RUNS = 50
-# Of one file's diff, and of all of them.
+# The limits for one file's diff, and for all diffs together.
 _MAX_LINES, _MAX_IN_ALL = 400, 40_000
 _FILE_HEADER = re.compile(r"(?m)^--- (?:a/(.*)|.*)\n\+\+\+ (?:b/(.*)|.*)\n")
 _COULD_BE_SECRET = re.compile(r"""(?<=["'`])[^"'`\n]{4,}(?=["'`])|\w[\w+/=-]{31,}""")
@@ -23,7 +23,9 @@ _KINDS = {"+": "span.added", "-": "span.removed", "@": "span.hunk"}
 
 
 def runs(root: Path, snapshot: Snapshot) -> Iterator[Markup]:
-    found, secrets, room = past_runs(root), Secrets(snapshot), _MAX_IN_ALL
+    found = past_runs(root)
+    secrets = Secrets(snapshot)
+    room = _MAX_IN_ALL
     for run in found[:_MAX_RUNS]:
         files = []
         for path, hunks in _diffs(root, run, Excerpts(snapshot)):
@@ -63,20 +65,21 @@ def _diffs(root: Path, run: RunSummary, today: Excerpts) -> Iterator[tuple[str, 
             old, new = (_without_secrets(path, side or b"") for side in sides)
             yield path, _FILE_HEADER.sub("", diff(path, old, new), 1)
         return
-    # Only hunks are left of it, which can't be parsed. Today's file vouches for what it still has.
+    # Only hunks remain, which can't be parsed. So mask any string that the current file lacks.
     parts = _FILE_HEADER.split(run_diff(root, run.id))[1:]
     for old_path, new_path, hunks in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         path = new_path or old_path
-        yield path, _vouched_for(today.mask(path, hunks), today.text(path))
+        yield path, _masked_unless_known(today.mask(path, hunks), today.text(path))
 
 
 def _without_secrets(path: str, raw: bytes) -> bytes:
     source, problem = decode(path, raw)
-    facts, text = facts_of(path, source), source.data.decode()
+    facts = facts_of(path, source)
+    text = source.data.decode()
     if problem or facts.problem:
-        return _vouched_for(text, "").encode()
+        return _masked_unless_known(text, "").encode()
     return masked(text, secrets_in(path, source, facts)).encode()
 
 
-def _vouched_for(text: str, known: str) -> str:
+def _masked_unless_known(text: str, known: str) -> str:
     return _COULD_BE_SECRET.sub(lambda at: at[0] if at[0] in known else MASK * len(at[0]), text)

@@ -40,7 +40,8 @@ class _Node:
 def _tree(entries: Iterable[Entry]) -> _Node:
     root = _Node("")
     for entry in entries:
-        finding, nodes = entry.finding, [root]
+        finding = entry.finding
+        nodes = [root]
         *folders, name = finding.file.split("/")
         for step in (*(f"{folder}/" for folder in folders), name):
             nodes.append(nodes[-1].children.setdefault(step, _Node(nodes[-1].path + step)))
@@ -55,14 +56,17 @@ def _tree(entries: Iterable[Entry]) -> _Node:
 def squarified(sizes: Sequence[float], box: Box) -> Iterator[Box]:
     """`sizes` are positive, and the largest comes first. Rows go along the shorter side."""
     scale = box.width * box.height / sum(sizes)
-    areas, start = [size * scale for size in sizes], 0
+    areas = [size * scale for size in sizes]
+    start = 0
     while start < len(areas):
-        side, end = max(min(box.width, box.height), 1e-9), start + 1
+        side = max(min(box.width, box.height), 1e-9)
+        end = start + 1
         while end < len(areas) and (
             _worst(areas[start : end + 1], side) <= _worst(areas[start:end], side)
         ):
             end += 1
-        depth, along = sum(areas[start:end]) / side, 0.0
+        depth = sum(areas[start:end]) / side
+        along = 0.0
         upright = box.width >= box.height
         for length in (area / depth for area in areas[start:end]):
             if upright:
@@ -99,7 +103,8 @@ def _block(node: _Node, label: str, box: Box, *, is_open: bool) -> Markup:
     kind = "folder" if is_open else node.by_colour.most_common(1)[0][0]
     about = f"{node.path}: strict debt {node.debt:.1f}, {counted(node.findings, 'finding')}"
     parts = [tag("title", about), tag("rect", width="100%", height="100%")]
-    room, debt = int((box.width - 6) / _LETTER), f"{node.debt:.1f}"
+    room = int((box.width - 6) / _LETTER)
+    debt = f"{node.debt:.1f}"
     if is_open:
         fitted = _fitted(label, int(room * _BOLD_SHARE) - len(debt) - 1)
         parts.append(tag("text", fitted, tag("tspan", f" {debt}"), x=4, y=13))
@@ -107,7 +112,7 @@ def _block(node: _Node, label: str, box: Box, *, is_open: bool) -> Markup:
         has_two_lines = box.height >= 2 * _LEAST_LABELLED[1]
         below = [tag("tspan", debt, x=4, dy=13)] if has_two_lines else []
         parts.append(tag("text", _fitted(label, room), below, x=4, y=13))
-    # In a drawing of its own, a label of wide letters is cut off at the edge.
+    # A nested SVG clips a label that is too wide.
     return tag(f"svg.block.{kind}", parts, data_path=node.path, **box._asdict())
 
 
