@@ -165,7 +165,7 @@ def test_a_pytest_that_leaves_tests_unrun_verifies_nothing(project, command, cod
     for name in ("test_a.py", "test_z.py"):
         (project.root / name).write_text("def test_it(): pass\n")
     (project.root / "test_m.py").write_text(code)
-    assert "verifies nothing" in Checks(project.root, [command], 1).baseline(STOP).problem
+    assert "can't verify a fix" in Checks(project.root, [command], 1).baseline(STOP).problem
 
 
 def test_a_pytest_that_only_collects_has_run_to_its_end(project):
@@ -257,7 +257,7 @@ def test_the_config_gives_no_untrusted_formatter_and_no_outside_folder(project):
 
 def test_a_timeout_ends_the_whole_process_group(tmp_path):
     checks = Checks(tmp_path, ["sleep 300 & echo $! >> pids; wait"], 0.01)
-    assert "ran past" in checks.compare(CheckBaseline(), None, STOP).failure
+    assert "timed out after" in checks.compare(CheckBaseline(), None, STOP).failure
     [pid] = (tmp_path / "pids").read_text().split()
     wait_for(lambda: has_ended(pid))
 

@@ -40,7 +40,7 @@ def test_a_check_that_breaks_by_itself_blocks_nothing(project):
             (project.root.parent / "down").touch()
 
     ran = run(project.write(TWO_IMPORTS), break_it, checks=("test ! -e ../down",))
-    assert "fails by itself" in ran.reason and not read_ledger(project.root).plan.blocked
+    assert "fails without any fix" in ran.reason and not read_ledger(project.root).plan.blocked
 
 
 def test_a_flaky_check_costs_no_fix(project):

@@ -50,7 +50,7 @@ def test_a_failing_batch_is_halved_and_the_innocent_fixes_stay(project):
 def test_the_reason_says_what_is_left_for_whom(project):
     project.write(TANGLE + "    #- old.py\n    import os\n    def old(): ...\n")
     reason = project.goal("--no-model", status=1)["reason"]
-    assert "fixed 1; 1 needs a model" in reason and "1 needs a person" in reason
+    assert "fixed 1; 1 needs a model" in reason and "1 needs a manual fix" in reason
 
 
 @pytest.mark.parametrize(
@@ -112,4 +112,4 @@ def test_configured_checks_run_only_as_trusted(project):
 def test_a_check_has_a_time_limit_and_never_sees_the_key(project):
     project.write(CHAIN + "    #- deburr.toml\n    check-minutes = 0.01\n")
     reason = project.goal("--check", "env | grep ANTHROPIC; sleep 1000", status=1)["reason"]
-    assert "ran past" in reason and "dummy" not in reason
+    assert "timed out after" in reason and "dummy" not in reason

@@ -90,7 +90,7 @@ def test_the_model_reads_other_words(project, model):
         (answer(provable=True, commands=["test"]), "user's own words"),
         (answer(provable=True, findings=[{"paths": ["../"]}]), "no file or folder"),
         (answer(provable=True, findings=[{"detectors": ["ugly"]}]), "no detector"),
-        (answer(provable=True, findings=[{}], protect=["!tests/"]), "lift"),
+        (answer(provable=True, findings=[{}], protect=["!tests/"]), "remove a protection"),
         (answer(provable=True), "nothing could prove"),
         (answer(provable=False, better_wording="no T1 findings"), 'try "no T1 findings"'),
         (Reply("Sure!"), "not understood"),

@@ -115,11 +115,11 @@ def test_tools_read_source_files_alone_for_a_bounded_number_of_steps(model, clau
         (Reply(status=413), TooLongError, "too long"),
         (Reply(stop_reason="model_context_window_exceeded"), TooLongError, "too long"),
         (Reply(f"no use for {KEY}", status=400), RefusedError, r"400: no use for \[key\]"),
-        (Reply(stop_reason="max_tokens"), RefusedError, "cut off"),
+        (Reply(stop_reason="max_tokens"), RefusedError, "length limit"),
         (Reply(stop_reason="refusal"), RefusedError, "declined"),
         (Reply(stop_reason="pause_turn"), RefusedError, "not complete"),
         (Reply("half", stop_reason=None), RefusedError, "not complete"),
-        (Reply("on " * 1_400_000), RefusedError, "ran on"),
+        (Reply("on " * 1_400_000), RefusedError, "exceeded the requested length"),
         (Reply(page="<html>Sign in</html>"), RefusedError, "proxy"),
     ],
 )

@@ -32,13 +32,7 @@ def describe_event(event: AnyEvent) -> str:
         case Checking():
             return f"checking: {', '.join(event.commands)}"
         case Kept():
-            what = (
-                f"fixed {counted(len(event.findings), 'finding')} in"
-                if event.findings
-                else "changed"
-            )
-            files = counted(len(event.files), "file")
-            return f"{what} {files} (untested)" if event.untested else f"{what} {files}"
+            return _describe_kept(event)
         case Refused():
             return f"refused {len(event.findings) or 'the edit'}: {first_line(event.reason)}"
         case RolledBack():
@@ -54,6 +48,15 @@ def describe_event(event: AnyEvent) -> str:
         case Result():
             return f"{event.outcome} · {event.reason}"
     return ""
+
+
+def _describe_kept(event: Kept) -> str:
+    files = counted(len(event.files), "file")
+    if event.findings:
+        text = f"fixed {counted(len(event.findings), 'finding')} in {files}"
+    else:
+        text = f"changed {files}"
+    return f"{text} (untested)" if event.untested else text
 
 
 def next_steps(result: Result) -> list[str]:

@@ -60,14 +60,18 @@ def scripts_of(root: Path, commands: Iterable[str]) -> set[str]:
         done.add(entry)
         for place, words in _simple_commands(folder, command):
             waiting += ((place, more) for more in _recipes(root / place, words))
-            for path in (
-                posixpath.normpath(posixpath.join(place, name)) for name in _files_run_by(words)
-            ):
-                if not path.startswith(("/", "..")) and os.path.isfile(root / path):
-                    found.add(path)
-                    if _is_shell_script(root / path):
-                        waiting.append((place, _text(root / path)))
+            for path in _workspace_files(root, place, _files_run_by(words)):
+                found.add(path)
+                if _is_shell_script(root / path):
+                    waiting.append((place, _text(root / path)))
     return found
+
+
+def _workspace_files(root: Path, folder: str, names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        path = posixpath.normpath(posixpath.join(folder, name))
+        if not path.startswith(("/", "..")) and os.path.isfile(root / path):
+            yield path
 
 
 def _words(command: str) -> list[str]:

@@ -66,8 +66,7 @@ async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
         return {"fixed": 0, "refused": []}
     result.refusals[:0] = sorted(unfit.values())
     if result.refusals:
-        more = f" (and {len(result.refusals) - 1} more)" if len(result.refusals) > 1 else ""
-        client.warn(f"not fixed: {result.refusals[0]}{more}")
+        client.warn(_not_fixed(result.refusals))
     before = result.before.sources
     changes = {path: FileChange(before.get(path), new) for path, new in result.texts.items()}
     if changes:
@@ -80,6 +79,11 @@ async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
             await _check_current(sessions, session, result, rescan=True, everywhere=deletes)
         await edits.apply(session, changes, title, confirm=by_model and not client.options.dialogs)
     return {"fixed": result.fixed, "refused": result.refusals}
+
+
+def _not_fixed(refusals: list[str]) -> str:
+    first, *others = refusals
+    return f"not fixed: {first} (and {len(others)} more)" if others else f"not fixed: {first}"
 
 
 async def _make_fixes(

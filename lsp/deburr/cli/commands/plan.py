@@ -13,7 +13,8 @@ from deburr.cli.scanning import opened
 from deburr.cli.terminal import DIM, Row, is_terminal, printable, show
 from deburr.core.errors import DeburrError
 from deburr.core.wording import counted
-from deburr.ledger.plan import Progress
+from deburr.ledger.plan import Plan, Progress
+from deburr.ledger.ranking import Cluster
 from deburr.tracking import plan as planning
 from deburr.tracking import scan as scanning
 from deburr.workspace.disk import Disk
@@ -128,15 +129,19 @@ def _rows(report: Report, limit: int) -> Iterator[Row]:
     for position, cluster in enumerate(queue[: limit or None], 1):
         placed = " placed by hand" if cluster.findings[0].id in plan.places else ""
         yield [f"{position}. ", *cluster_row(report, cluster), (f" {cluster.name}{placed}", DIM)]
-        for index, finding in enumerate(cluster.findings):
-            item = plan.item(finding.id)
-            if item.status is not Progress.TODO:
-                why = f": {item.reason.splitlines()[0]}" if item.reason.strip() else ""
-                yield finding_row(finding, item.status + why)
-            elif not limit or index < _MEMBERS:
-                yield finding_row(finding)
+        yield from _member_rows(plan, cluster, brief=bool(limit))
     if limit and len(queue) > limit:
         yield [(f"and {counted(len(queue) - limit, 'more cluster')}; `--limit 0` lists them", DIM)]
     queued = {finding.id for finding in report.actionable}
     counts = Counter(i.status for i in plan.items if i.id in queued or i.status is Progress.DONE)
     yield ", ".join(f"{counts[status]:,} {status}" for status in Progress)
+
+
+def _member_rows(plan: Plan, cluster: Cluster, *, brief: bool) -> Iterator[Row]:
+    for index, finding in enumerate(cluster.findings):
+        item = plan.item(finding.id)
+        if item.status is not Progress.TODO:
+            why = f": {item.reason.splitlines()[0]}" if item.reason.strip() else ""
+            yield finding_row(finding, item.status + why)
+        elif not brief or index < _MEMBERS:
+            yield finding_row(finding)
