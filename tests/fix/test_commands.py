@@ -83,7 +83,7 @@ def test_verify_passes_an_honest_change_and_writes_nothing(project, model):
     )
     before = project.write("#- README.md\nNews.\n").files()
     shown = project.run("verify", "--check", shop.CHECK).stdout
-    assert "mends 1 finding" in shown and shown.endswith("checks      passed\nverified\n")
+    assert "fixes 1 finding" in shown and shown.endswith("checks      passed\nverified\n")
     assert project.files() == before and model.keys == []
 
 
@@ -126,4 +126,4 @@ def test_verify_counts_only_new_failures_once_it_has_seen_the_old(project):
 def test_verify_passes_what_a_mechanical_goal_did(project):
     project.write(f"{CHAIN}\n\n    TEXT = '''a\n\n    b'''\n    print(TEXT)\n")
     committed(project).goal("--no-model", status=None)
-    assert "mends 3 findings" in project.run("verify").stdout
+    assert "fixes 3 findings" in project.run("verify").stdout
