@@ -38,7 +38,7 @@ def clean_one_file(code, project):
 def say_it_in_words(code, project):
     code.palette("deburr: Run goal…")
     code.pick("A condition in words")
-    enter(code, "What must hold", "drop what nobody calls")
+    enter(code, "What must be true", "drop what nobody calls")
     code.press(code.find(".monaco-dialog-box", "send code to Claude"), "Use Claude")
     expect(code.toast("fixed 3")).to_be_visible()
     code.snap("words")

@@ -61,7 +61,7 @@ def start_goal(code):
     code.palette("Notifications: Clear All Notifications")
     code.palette("deburr: Run goal…")
     code.pick("A condition in words")
-    expect(code.find(".quick-input-widget")).to_contain_text("What must hold")
+    expect(code.find(".quick-input-widget")).to_contain_text("What must be true")
     code.find(".quick-input-widget input").fill("no unused imports and no dead code in api/")
     code.page.keyboard.press("Enter")
 
