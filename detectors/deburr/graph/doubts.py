@@ -36,6 +36,7 @@ class PossibleUses:
     def __init__(self, graph: MergedGraph, uses: DynamicUses, alive: set[str]) -> None:
         self._graph, self._uses, self._alive = graph, uses, alive
         self._flags = uses[UseKind.FLAG]
+        self._started_projects = uses[UseKind.HAS_ENTRY_POINT] | uses[UseKind.HAS_TESTS]
         self._prefixes, self._suffixes = tuple(uses[UseKind.PREFIX]), tuple(uses[UseKind.SUFFIX])
 
     # Files.
@@ -248,8 +249,7 @@ class PossibleUses:
     # Shared tests.
 
     def _has_no_entry_point(self, module: Module) -> bool:
-        kinds = (UseKind.HAS_ENTRY_POINT, UseKind.HAS_TESTS)
-        return not any(module.role.project in self._uses[kind] for kind in kinds)
+        return module.role.project not in self._started_projects
 
     def _may_be_unresolved_import(self, module: Module, name: str) -> bool:
         spellings = (f"{module.module_name}.{name}", f"{EVERYTHING}.{name}")

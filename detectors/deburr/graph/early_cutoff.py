@@ -76,15 +76,16 @@ class EarlyCutoff:
     @cached_property
     def _watched_names(self) -> set[str]:
         """Every word by which a dynamic use could name a watched node."""
-        names = set()
+        modules = self._graph.modules
+        names = {modules[path].module_name for path in self._watched_files}
         for path, name in self._watched:
-            module = self._graph.modules[path]
-            names.add(module.module_name)
+            module = modules[path]
             for definition in module.definitions.get(name, ()):
                 names.update((definition.name, definition.alias))
-            for found, target in self._graph.imports_of(module, name):
-                names.add(found.name)
-                names.update(module.system.submodules_bound(found, target.origin))
+            if name in module.imports:
+                for found, target in self._graph.imports_of(module, name):
+                    names.add(found.name)
+                    names.update(module.system.submodules_bound(found, target.origin))
         return names
 
     @cached_property

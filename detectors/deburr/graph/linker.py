@@ -22,6 +22,7 @@ class _Linker:
     def __init__(self, module: Module, modules: Mapping[str, Module]) -> None:
         self._module, self._modules, self._system = module, modules, module.system
         self._names = Resolver(modules)
+        self._prefix = name_node(module.path, "")
         self._links = Links()
         self._uses: list[Use] = []
         # The nodes that each dotted path reaches, and that each method owner stands for.
@@ -49,7 +50,7 @@ class _Linker:
         return links
 
     def _node(self, name: str) -> str:
-        return name_node(self._module.path, name)
+        return self._prefix + name
 
     def _edges(self, node: str) -> set[str]:
         return self._links.edges.setdefault(node, set())

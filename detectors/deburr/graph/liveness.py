@@ -92,7 +92,10 @@ class Liveness:
                 pending[node] = rating
         inherited = Rating(level, inherited=True)
         while roots := [node for node in pending if self._owner_is_reached(node)]:
-            ratings = {node: pending.pop(node)._replace(level=level) for node in roots}
+            ratings = {}
+            for node in roots:
+                rating = pending.pop(node)
+                ratings[node] = rating if rating.level is level else rating._replace(level=level)
             ratings |= self._exported_names(ratings)
             for node in marks.mark_reachable(roots, with_members=level is Confidence.HELD):
                 self.ratings[node] = ratings.get(node, inherited)
@@ -100,28 +103,32 @@ class Liveness:
     def _exported_names(self, ratings: dict[str, Rating]) -> dict[str, Rating]:
         """The name behind an export gets the export's rating."""
         names = {}
-        for node, rating in sorted(ratings.items()):
+        for node in sorted(ratings):
             path, key = split(node)
             for found in self._modules[path].imports.get(key, ()):
                 if found.public and found.path:
-                    names[name_node(path, found.path)] = rating
+                    names[name_node(path, found.path)] = ratings[node]
         return names
 
     def _owner_is_reached(self, node: str) -> bool:
-        is_file = not split(node)[1]
+        is_file = node in self._modules
         return is_file or not self._marks.reached.isdisjoint(self.whole.owners(node))
 
     def _possible_use(self, level: Confidence, module: Module, name: str) -> Rating | None:
         if module.is_opaque:
             return Rating(level) if level is Confidence.MENTIONED else None
-        reason = next(filter(None, self._reasons(self._rules[level], module, name)), "")
-        return Rating(level, reason) if reason else None
+        for reason in self._reasons(self._rules[level], module, name):
+            if reason:
+                return Rating(level, reason)
+        return None
 
     def _reasons(self, rules: PossibleUses, module: Module, name: str) -> Iterator[str]:
         if not name:
             yield rules.of_file(module)
         for definition in module.definitions.get(name, ()):
             yield rules.of_definition(module, definition)
+        if name not in module.imports:
+            return
         for found, target in self.whole.imports_of(module, name):
             if found.public:
                 yield rules.of_definition(module, as_definition(found))

@@ -34,11 +34,11 @@ class Module(Struct, frozen=True, eq=False, dict=True):
     # From the config. The frameworks' own conventions are part of the resolver.
     conventions: Conventions
 
-    @property
+    @cached_property
     def system(self) -> ModuleSystem:
         return self.language.module_system
 
-    @property
+    @cached_property
     def is_opaque(self) -> bool:
         """It gets no findings and no edits, so everything in it counts as used."""
         return self.zone in QUIET_ZONES or self.outline.words is not None

@@ -37,11 +37,8 @@ class DeadDefinitions(Analysis[None]):
             self._first_file.setdefault(group, split(node)[0])
         for node in (*self.liveness.dead, *self.liveness.ratings):
             path, name = split(node)
-            if (
-                path in self.run.modules
-                and self._is_definition(node)
-                and not self._is_covered(node)
-            ):
+            module = self.run.modules.get(path)
+            if module and name in module.definitions and not self._is_covered(node):
                 self.run.files[path].definitions[name] = self._describe(node)
 
     def removed_with(self, nodes: Iterable[str]) -> set[str]:
@@ -52,8 +49,9 @@ class DeadDefinitions(Analysis[None]):
 
     def _describe(self, node: str) -> UnusedDefinition:
         if rating := self.liveness.ratings.get(node):
-            manual_fix = rating.manual_fix or node in self.graph.referenced
-            return UnusedDefinition(rating._replace(manual_fix=manual_fix))
+            if not rating.manual_fix and node in self.graph.referenced:
+                rating = rating._replace(manual_fix=True)
+            return UnusedDefinition(rating)
         users = self._users_of([node], through_definitions=False) - {node}
         cluster_file = self._first_file.get(self._group.get(node, ""), "")
         named_users = tuple(sorted(filter(self._is_definition, users)))
@@ -66,10 +64,10 @@ class DeadDefinitions(Analysis[None]):
     def _is_covered(self, node: str) -> bool:
         """Whether its file or its class is reported as a whole."""
         dead, ratings = self.liveness.dead, self.liveness.ratings
-        return any(
-            owner in dead or (owner in ratings and ratings[owner].level is Confidence.HELD)
-            for owner in (split(node)[0], *self.graph.owners(node))
-        )
+        for owner in (split(node)[0], *self.graph.owners(node)):
+            if owner in dead or (owner in ratings and ratings[owner].level is Confidence.HELD):
+                return True
+        return False
 
     def _users_of(self, nodes: Iterable[str], *, through_definitions: bool) -> set[str]:
         stack = list(nodes)

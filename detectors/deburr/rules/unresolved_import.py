@@ -63,7 +63,8 @@ class UnresolvedImports(Analysis[BrokenImport]):
                 seen.add(key)
 
     def survives(self, edit: Edit) -> bool:
-        return not names_any(as_lines(edit.changed_words()), self.undeclared_packages)
+        packages = self.undeclared_packages
+        return not packages or not names_any(as_lines(edit.changed_words()), packages)
 
     def _broken_imports(self, module: Module) -> Iterator[BrokenImport]:
         links = self.graph.links[module.path]

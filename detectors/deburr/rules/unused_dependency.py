@@ -40,8 +40,7 @@ class UnusedDependencies(Analysis[tuple[str, bool]]):
                 self.report(found.manifest, (found.name, is_certain))
 
     def survives(self, edit: Edit) -> bool:
-        words = edit.changed_words()
-        return not words or not names_any(as_lines(words), self._watched)
+        return not self._watched or not names_any(as_lines(edit.changed_words()), self._watched)
 
     def _unimported(self) -> list[Requirement]:
         requirements = self.run.dependencies.required
