@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from deburr.clones.similarity import Similarity, similarity
-from deburr.clones.table import Table
+from deburr.clones.table import PersistentMap
 from deburr.core.fingerprints import Body
 
 # Among the forms that share a key, each is compared with this many on either side of it.
@@ -37,16 +37,18 @@ class CachedClones(NamedTuple):
 class Index(Struct, frozen=True):
     """It is keyed by `Body.form`, so any number of renamed copies cost as much as one."""
 
-    functions: Table[FunctionBody] = Table()
-    similar: Table[tuple[int, Similarity]] = Table()
+    functions: PersistentMap[FunctionBody] = PersistentMap()
+    similar: PersistentMap[tuple[int, Similarity]] = PersistentMap()
     # By key, the forms that have it.
-    _buckets: Table[int] = Table()
+    _buckets: PersistentMap[int] = PersistentMap()
 
     @staticmethod
     def restored(functions: Iterable[FunctionBody], cached: CachedClones) -> "Index":
         """`cached` must have been made from exactly these functions."""
         rows = Index()._functions_after((), functions)
-        return Index(Table(rows), Table(cached.similar), Table(cached.buckets))
+        return Index(
+            PersistentMap(rows), PersistentMap(cached.similar), PersistentMap(cached.buckets)
+        )
 
     def cached(self, paths: Iterable[str]) -> CachedClones:
         return CachedClones(frozenset(paths), self.similar.flat(), self._buckets.flat())

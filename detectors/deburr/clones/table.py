@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 _MAX_RECENT = 2000
 
 
-class Table(Struct, Generic[Item], frozen=True):
+class PersistentMap(Struct, Generic[Item], frozen=True):
     _base: Mapping[int, tuple[Item, ...]] = {}
     # These override the base rows. An empty row means deleted.
     _recent: Mapping[int, tuple[Item, ...]] = {}
@@ -25,12 +25,12 @@ class Table(Struct, Generic[Item], frozen=True):
     def __bool__(self) -> bool:
         return bool(self._base or self._recent)
 
-    def with_rows(self, rows: Mapping[int, tuple[Item, ...]]) -> "Table[Item]":
+    def with_rows(self, rows: Mapping[int, tuple[Item, ...]]) -> "PersistentMap[Item]":
         if not self:
-            return Table(rows)
+            return PersistentMap(rows)
         recent = {**self._recent, **rows}
-        table = Table(self._base, recent)
-        return table if len(recent) <= _MAX_RECENT else Table(table.flat())
+        table = PersistentMap(self._base, recent)
+        return table if len(recent) <= _MAX_RECENT else PersistentMap(table.flat())
 
     def flat(self) -> Mapping[int, tuple[Item, ...]]:
         rows = {**self._base, **self._recent}

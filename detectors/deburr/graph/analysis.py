@@ -28,7 +28,7 @@ _WORD_HINTS = (
 )
 
 
-class Edit(NamedTuple):
+class ModuleEdit(NamedTuple):
     """One source file before and after it was linked again."""
 
     old_module: Module
@@ -111,10 +111,10 @@ class Analysis(ABC, Generic[Result]):
         """Reachable nodes whose result would change if a string or a lookup named them."""
         return ()
 
-    def survives(self, edit: Edit) -> bool:
+    def survives(self, edit: ModuleEdit) -> bool:
         """Whether the results still hold after an edit inside the file's functions."""
         return True
 
-    def recompute(self, edit: Edit, modules: Mapping[str, Module]) -> list[Result] | None:
+    def recompute(self, edit: ModuleEdit, modules: Mapping[str, Module]) -> list[Result] | None:
         """The edited file's new results, for an analysis that can redo one file alone."""
         return None

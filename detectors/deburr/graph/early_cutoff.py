@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from deburr.core.zone import Zone
-from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.liveness import Liveness
 from deburr.graph.nodes import BUNDLES, split
@@ -25,7 +25,7 @@ class EarlyCutoff:
     def __init__(self, liveness: Liveness, analyses: Sequence[Analysis[Any]]) -> None:
         self._liveness, self._graph, self._analyses = liveness, liveness.whole, analyses
 
-    def applies(self, edit: Edit) -> bool:
+    def applies(self, edit: ModuleEdit) -> bool:
         old, new = edit.old_links, edit.links
         if edit.old_module.declarations != edit.module.declarations or old.shape != new.shape:
             return False
@@ -94,13 +94,13 @@ class EarlyCutoff:
         return {key for methods in by_class for method in methods for key in method.keys}
 
 
-def _changed_edges(edit: Edit) -> Iterator[tuple[str, str]]:
+def _changed_edges(edit: ModuleEdit) -> Iterator[tuple[str, str]]:
     for node, targets in edit.links.edges.items():
         for target in targets ^ edit.old_links.edges[node]:
             yield node, target
 
 
-def _changed_uses(edit: Edit) -> Iterator[tuple[UseKind, str]]:
+def _changed_uses(edit: ModuleEdit) -> Iterator[tuple[UseKind, str]]:
     old, new = edit.old_links.dynamic_uses, edit.links.dynamic_uses
     for kind in old.keys() | new.keys():
         for value in old.get(kind, set()) ^ new.get(kind, set()):

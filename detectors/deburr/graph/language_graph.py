@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deburr.core.facts import DynamicUse, FileFlag, Outline
 from deburr.core.settings import Settings
 from deburr.core.zone import QUIET_ZONES, Zone
-from deburr.graph.analysis import Analysis, AnalysisRun, Edit
+from deburr.graph.analysis import Analysis, AnalysisRun, ModuleEdit
 from deburr.graph.confidence import FileAnalysis
 from deburr.graph.early_cutoff import EarlyCutoff
 from deburr.graph.entry_points import link_non_source
@@ -107,7 +107,7 @@ def update_family(graph: LanguageGraph, changes: Mapping[str, FileEntry]) -> Lan
     relinked = {path: _link(path, entries[path], graph.layout, modules) for path in stale}
     links = {**graph.links, **relinked}
     edits = [
-        Edit(graph.modules[path], graph.links[path], modules[path], links[path])
+        ModuleEdit(graph.modules[path], graph.links[path], modules[path], links[path])
         for path in stale
         if path in modules
     ]
@@ -138,7 +138,7 @@ def _analyze(
 
 
 def _reuse(
-    results: FamilyResults, edits: Iterable[Edit], modules: Mapping[str, Module]
+    results: FamilyResults, edits: Iterable[ModuleEdit], modules: Mapping[str, Module]
 ) -> FamilyResults:
     """The old results, except for those that an analysis recomputes for one file."""
     changed = {}

@@ -224,7 +224,7 @@ DEAD_CODE = Detector(
     finds="a function, class, method, type or constant that no reachable code uses",
     why="It has to be read and maintained for no benefit, and an agent may build on it.",
     how="Delete it, with the dead code that calls it.",
-    spares="Whatever an entry point, a framework, a string, a template or a run-time lookup "
+    spares="Anything that an entry point, a framework, a string, a template or a run-time lookup "
     "could reach.",
     fixed_by="mechanical",
     example=Example(

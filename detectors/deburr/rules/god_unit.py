@@ -232,7 +232,7 @@ GOD_UNIT = Detector(
     why="Changes to one job have to work around the others, and code that needs one job depends "
     "on all of them.",
     how="Move each job to a class or a module of its own. Start with the least used.",
-    spares="Size alone: a large unit whose members share their state or are named for one thing. "
+    spares="Size alone: a large class whose members share their state or are named for one thing. "
     "Any with fewer than 12 members, a record, and a module that is made of classes.",
     fixed_by="model",
     example=Example(

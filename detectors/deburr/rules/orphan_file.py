@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from deburr.core.facts import FileFlag
 from deburr.core.finding import RawFinding
 from deburr.core.settings import Settings
-from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.confidence import Confidence, Feature, Membership, OrphanGroup, Rating
 from deburr.graph.module import Module
 from deburr.graph.reachability import connected_groups
@@ -40,7 +40,7 @@ class OrphanFiles(Analysis[None]):
             if membership.only_tested:
                 files[path].orphan = rate_test_only(membership.feature)
 
-    def survives(self, edit: Edit) -> bool:
+    def survives(self, edit: ModuleEdit) -> bool:
         changed = edit.changed_references()
         return not changed or self._orphans.isdisjoint({edit.module.path, *changed})
 

@@ -11,7 +11,7 @@ from posixpath import basename, dirname
 from deburr.core.finding import RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
-from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.confidence import Confidence, Feature, Rating
 from deburr.graph.doubts import PossibleUses
 from deburr.graph.dynamic_uses import UseKind
@@ -52,7 +52,7 @@ class FilesOnlyTested(Analysis[None]):
     def watched_nodes(self) -> set[str]:
         return self._candidates
 
-    def survives(self, edit: Edit) -> bool:
+    def survives(self, edit: ModuleEdit) -> bool:
         path, needed = edit.module.path, self._needed
         if path in self.subjects_by_test:
             return edit.old_links.edges == edit.links.edges

@@ -7,7 +7,7 @@ from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Kind, Uses
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
-from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.links import Links
 from deburr.graph.module import Module
@@ -22,7 +22,7 @@ class UndefinedNames(Analysis[str]):
             for name in self._undefined(module, self.graph.links[path], self.graph.modules):
                 self.report(path, name)
 
-    def recompute(self, edit: Edit, modules: Mapping[str, Module]) -> list[str]:
+    def recompute(self, edit: ModuleEdit, modules: Mapping[str, Module]) -> list[str]:
         """These change with each letter of a new name, and affect no other result."""
         return [] if edit.module.is_opaque else self._undefined(edit.module, edit.links, modules)
 

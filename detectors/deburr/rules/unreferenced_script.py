@@ -6,7 +6,7 @@ from deburr.core.facts import FileFlag
 from deburr.core.finding import RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
-from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.confidence import Confidence, Rating
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.module import Module
@@ -30,7 +30,7 @@ class UnreferencedScripts(Analysis[None]):
     def watched_nodes(self) -> set[str]:
         return self._scripts
 
-    def survives(self, edit: Edit) -> bool:
+    def survives(self, edit: ModuleEdit) -> bool:
         return self._scripts.isdisjoint(edit.changed_references())
 
     def _is_plain_script(self, module: Module) -> bool:

@@ -10,7 +10,7 @@ from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
 from deburr.core.zone import Zone
-from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.language_graph import DECLARATIONS
 from deburr.graph.links import Target
 from deburr.graph.module import Module
@@ -62,7 +62,7 @@ class UnresolvedImports(Analysis[BrokenImport]):
                     self.report(module.path, broken)
                 seen.add(key)
 
-    def survives(self, edit: Edit) -> bool:
+    def survives(self, edit: ModuleEdit) -> bool:
         packages = self.undeclared_packages
         return not packages or not names_any(as_lines(edit.changed_words()), packages)
 

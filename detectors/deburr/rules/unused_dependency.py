@@ -8,7 +8,7 @@ from deburr.core.finding import Fix, RawFinding
 from deburr.core.paths import is_under
 from deburr.core.settings import Settings
 from deburr.core.span import Span
-from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.languages.dependencies import Requirement, as_lines, names_any
 from deburr.languages.resolver import Origin
 from deburr.rules.detector import Detector, Example, FileData
@@ -39,7 +39,7 @@ class UnusedDependencies(Analysis[tuple[str, bool]]):
                 is_certain = not (found.guessed and has_undeclared)
                 self.report(found.manifest, (found.name, is_certain))
 
-    def survives(self, edit: Edit) -> bool:
+    def survives(self, edit: ModuleEdit) -> bool:
         return not self._watched or not names_any(as_lines(edit.changed_words()), self._watched)
 
     def _unimported(self) -> list[Requirement]:
@@ -105,7 +105,7 @@ UNUSED_DEPENDENCY = Detector(
     tier=3,
     category="unused",
     finds="a run-time dependency that no code imports, and no string, config or launcher names",
-    why="It is installed, audited and upgraded for nothing, and an agent may start to use it.",
+    why="It is installed, audited and upgraded needlessly, and an agent may start to use it.",
     how="Remove it from the manifest, and run the project's checks in a fresh install.",
     spares="Development dependencies, frozen lists, and what is known to work without an import: "
     "drivers, servers, plug-ins, peers of other packages, style sheets.",

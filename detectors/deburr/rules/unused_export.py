@@ -6,7 +6,7 @@ from deburr.core.facts import EVERYTHING, FileFacts, label
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
-from deburr.graph.analysis import Analysis, Edit
+from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, Rating
 from deburr.graph.module import Module, as_definition
 from deburr.graph.nodes import EXPORTS, name_node
@@ -80,7 +80,7 @@ class UnusedExports(Analysis[tuple[str, Rating]]):
         exported = {name_node(m.path, symbol) for m in modules for symbol in m.exported}
         return exported - self._user.keys()
 
-    def survives(self, edit: Edit) -> bool:
+    def survives(self, edit: ModuleEdit) -> bool:
         """Each export that the file starts or stops using must have another known user."""
         changed = edit.old_links.exports_used ^ edit.links.exports_used
         return all(self._user.get(node) not in (None, edit.module.path) for node in changed)

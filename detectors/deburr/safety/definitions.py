@@ -6,7 +6,7 @@ from deburr.core.facts import Definition, FileFlag, Kind
 from deburr.core.span import Span
 from deburr.languages.module_system import Privacy
 from deburr.safety.evidence import RemovalSite
-from deburr.safety.mentions import Name, Visibility
+from deburr.safety.mentions import RemovedName, Visibility
 from deburr.safety.newly_unused import of_newly_unused
 
 
@@ -29,19 +29,19 @@ def of_definition(site: RemovalSite, found: Definition, whole: Span) -> Iterator
     ):
         # If it is exported, that is a removal of its own.
         yield reflections.of_module(module) or site.mentions.of(
-            Name(module, found.name, Visibility.MODULE)
+            RemovedName(module, found.name, Visibility.MODULE)
         )
     else:
         yield from of_name(
-            site, Name(module, found.name, Visibility.REPOSITORY), public=not found.private
+            site, RemovedName(module, found.name, Visibility.REPOSITORY), public=not found.private
         )
 
 
 def of_export(site: RemovalSite, word: str) -> Iterator[str]:
-    return of_name(site, Name(site.module, word, Visibility.OTHER_FILES), public=True)
+    return of_name(site, RemovedName(site.module, word, Visibility.OTHER_FILES), public=True)
 
 
-def of_name(site: RemovalSite, name: Name, *, public: bool) -> Iterator[str]:
+def of_name(site: RemovalSite, name: RemovedName, *, public: bool) -> Iterator[str]:
     """For a top-level name that other files can see."""
     module, external_users, reflections = (
         site.module,
@@ -89,5 +89,5 @@ def _of_method(site: RemovalSite, method: Definition) -> Iterator[str]:
     if not module.system.hides_from_reflection(method):
         yield site.evidence.reflections.of_member(module, method.name)
     for word in filter(None, (method.name.removeprefix(module.system.private_sigil), method.alias)):
-        yield site.mentions.of(Name(module, word, Visibility.METHOD))
+        yield site.mentions.of(RemovedName(module, word, Visibility.METHOD))
     yield external_users.why_unread

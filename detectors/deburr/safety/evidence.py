@@ -9,7 +9,7 @@ from deburr.core.span import Span
 from deburr.graph.module import Module
 from deburr.safety.corpus import Corpus, File
 from deburr.safety.external_users import ExternalUsers
-from deburr.safety.mentions import Mentions
+from deburr.safety.mentions import MentionSearch
 from deburr.safety.ownership import Ownership
 from deburr.safety.reflection import Reflections
 from deburr.safety.side_effects import SideEffects
@@ -36,7 +36,7 @@ class Evidence(NamedTuple):
 class RemovalSite(NamedTuple):
     evidence: Evidence
     # The mentions leave out the spans that the fix deletes. Those are given by file.
-    mentions: Mentions
+    mentions: MentionSearch
     deleted: Mapping[str, Sequence[Span]]
     file: File
     module: Module

@@ -10,7 +10,7 @@ from deburr.graph.nodes import split
 from deburr.languages.resolver import Origin
 from deburr.safety.definitions import of_export, of_name
 from deburr.safety.evidence import RemovalSite
-from deburr.safety.mentions import Name, Visibility
+from deburr.safety.mentions import RemovedName, Visibility
 
 
 def of_import(site: RemovalSite, index: int) -> Iterator[str]:
@@ -31,7 +31,10 @@ def of_import(site: RemovalSite, index: int) -> Iterator[str]:
 
 
 def _of_bound_name(site: RemovalSite, found: Import, target: Target) -> Iterator[str]:
-    module, name = site.module, Name(site.module, found.name, Visibility.MODULE, is_import=True)
+    module, name = (
+        site.module,
+        RemovedName(site.module, found.name, Visibility.MODULE, is_import=True),
+    )
     # Nobody imports a standard-library name through another module.
     stays_in_file = not module.system.imports_are_members or target.origin is Origin.STANDARD
     if stays_in_file and not found.public:

@@ -38,7 +38,7 @@ class Visibility(Enum):
     METHOD = auto()
 
 
-class Name(NamedTuple):
+class RemovedName(NamedTuple):
     module: Module
     word: str
     visibility: Visibility
@@ -46,7 +46,7 @@ class Name(NamedTuple):
     is_import: bool = False
 
 
-class Mentions:
+class MentionSearch:
     def __init__(self, corpus: Corpus, deleted: Mapping[str, Sequence[Span]]) -> None:
         self._corpus, self._deleted = corpus, deleted
 
@@ -72,7 +72,7 @@ class Mentions:
                 return _named_in(file, starts[0])
         return ""
 
-    def of(self, name: Name) -> str:
+    def of(self, name: RemovedName) -> str:
         if name.word == name.module.system.default_export:
             return self._of_default_export(name.module)
         files = self._corpus.with_word(name.word)
@@ -99,7 +99,7 @@ class Mentions:
                 return f"{file.path} may import it"
         return ""
 
-    def _in_file(self, name: Name, file: File) -> str:
+    def _in_file(self, name: RemovedName, file: File) -> str:
         is_own = file.path == name.module.path
         if is_own and name.visibility is Visibility.OTHER_FILES:
             return ""
@@ -120,7 +120,7 @@ class Mentions:
             if not any(span.start <= mention.start < span.end for span in deleted):
                 yield mention
 
-    def _counts(self, name: Name, file: File, mention: Mention) -> bool:
+    def _counts(self, name: RemovedName, file: File, mention: Mention) -> bool:
         context = mention.context
         if context is Context.PROSE:
             return False
@@ -144,7 +144,7 @@ class Mentions:
             return context is Context.NAME
         return self._may_mean(name, file, context)
 
-    def _may_hold(self, name: Name, file: File, receiver: str) -> bool:
+    def _may_hold(self, name: RemovedName, file: File, receiver: str) -> bool:
         """Whether what stands before the dot could be the name's module."""
         system, steps = name.module.system, re.split(r"\.|::", receiver)
         if file.module is None:
@@ -159,7 +159,7 @@ class Mentions:
         named = steps[-1] in (name.module.module_name, *keywords)
         return (is_alias or named) and not _is_file_private(name)
 
-    def _is_other(self, name: Name, target: Target, steps: list[str]) -> bool:
+    def _is_other(self, name: RemovedName, target: Target, steps: list[str]) -> bool:
         """Whether the receiver is of the standard library, or a module with its own such name."""
         if target.origin is Origin.STANDARD:
             return True
@@ -169,7 +169,7 @@ class Mentions:
         )
         return own and target.is_module and len(steps) == 1
 
-    def _may_mean(self, name: Name, file: File, context: Context) -> bool:
+    def _may_mean(self, name: RemovedName, file: File, context: Context) -> bool:
         """Whether a bare name in another file could be bound to this one."""
         other, path = file.module, name.module.path
         if _is_file_private(name):
@@ -191,7 +191,7 @@ def _named_in(file: File, offset: int) -> str:
     return f"{file.place(offset)} names it"
 
 
-def _may_lead_to(name: Name, target: Target) -> bool:
+def _may_lead_to(name: RemovedName, target: Target) -> bool:
     """Whether an import of the same word may refer to this name."""
     path = name.module.path
     elsewhere = bool(target.values) and all(split(value)[0] != path for value in target.values)
@@ -200,7 +200,7 @@ def _may_lead_to(name: Name, target: Target) -> bool:
     return path in target.meant or not (elsewhere or outside or target.is_module)
 
 
-def _is_commented_out(name: Name, user: Module) -> bool:
+def _is_commented_out(name: RemovedName, user: Module) -> bool:
     """Such code may be restored. But if the compiler rejects an unused import, it has to go."""
     if name.is_import and name.module.role.rejects_unused:
         return False
@@ -208,19 +208,19 @@ def _is_commented_out(name: Name, user: Module) -> bool:
     return sees_it and name.word in user.outline.hinted(DynamicUse.COMMENTED)
 
 
-def _is_file_private(name: Name) -> bool:
+def _is_file_private(name: RemovedName) -> bool:
     """Whether the language keeps other modules from using it."""
     closed = name.module.system.privacy in (Privacy.FILE, Privacy.PACKAGE)
     return closed and name.visibility is Visibility.MODULE
 
 
-def _sets_implicit_use(name: Name, text: bytes) -> bool:
+def _sets_implicit_use(name: RemovedName, text: bytes) -> bool:
     """Whether the text may tell the compiler to use a name, as a JSX factory setting does."""
     setting = name.module.system.implicit_use_setting
     return bool(setting and setting.search(text))
 
 
-def _may_see_module(file: File, name: Name) -> bool:
+def _may_see_module(file: File, name: RemovedName) -> bool:
     if file.path == name.module.path or file.source.has_word(name.module.module_name):
         return True
     if file.module is None or _is_file_private(name):
@@ -230,7 +230,7 @@ def _may_see_module(file: File, name: Name) -> bool:
     return has_parent or bool(file.module.stars) or name.module.role.facade
 
 
-def _string_reaches(name: Name, file: File, mention: Mention) -> bool:
+def _string_reaches(name: RemovedName, file: File, mention: Mention) -> bool:
     is_own = file.path == name.module.path
     if name.visibility is not Visibility.MODULE or (is_own and not name.is_import):
         return True
@@ -250,7 +250,7 @@ def _in_plain_text(file: File, word: str) -> Iterator[int]:
             yield start
 
 
-def _line_reaches(name: Name, file: File, start: int) -> bool:
+def _line_reaches(name: RemovedName, file: File, start: int) -> bool:
     if name.visibility is not Visibility.MODULE:
         return True
     line = file.source.line(file.source.line_of(start))

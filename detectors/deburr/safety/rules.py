@@ -10,7 +10,7 @@ from deburr.languages.spec import Part, Removal
 from deburr.safety import definitions, imports, statements
 from deburr.safety.corpus import Corpus, first
 from deburr.safety.evidence import Evidence, RemovalSite
-from deburr.safety.mentions import Mentions
+from deburr.safety.mentions import MentionSearch
 
 _NO_EVIDENCE = "deburr has no evidence for this edit"
 
@@ -29,7 +29,7 @@ class Safety:
         deleted: dict[str, list[Span]] = {}
         for path, removal in removals:
             deleted.setdefault(path, []).append(removal.span)
-        mentions = Mentions(self._corpus, deleted)
+        mentions = MentionSearch(self._corpus, deleted)
         for path, removal in removals:
             file, module = self._corpus.file(path), self._corpus.modules[path]
             yield from _of_removal(

@@ -34,7 +34,7 @@ def has_host(import_path: str) -> bool:
     return "." in import_path.partition("/")[0]
 
 
-class Modules:
+class GoModules:
     """Every module of the workspace is taken to see the others, as under a `go.work`."""
 
     def __init__(self, manifests: Mapping[str, str]) -> None:

@@ -22,7 +22,7 @@ def zone_of(path: str) -> Zone | None:
     return next((zone for zone, pattern in _ZONES if pattern.search(path)), None)
 
 
-class Package(Struct, eq=False):
+class GoPackage(Struct, eq=False):
     """It has the files of every platform at once, so that what any of them uses is alive."""
 
     folder: str
@@ -49,17 +49,17 @@ class Package(Struct, eq=False):
 
 def read_packages(
     files: Collection[str], shapes: Mapping[str, frozenset[str]]
-) -> dict[str, Package]:
+) -> dict[str, GoPackage]:
     """The package of each file. A file with no package clause joins its folder's largest."""
     names = {path: package_in(shapes.get(path, frozenset())) for path in sorted(files)}
     counts = Counter((posixpath.dirname(path), name) for path, name in names.items() if name)
     commonest = dict(sorted(counts, key=counts.__getitem__))
-    packages: dict[tuple[str, str], Package] = {}
-    found: dict[str, Package] = {}
+    packages: dict[tuple[str, str], GoPackage] = {}
+    found: dict[str, GoPackage] = {}
     for path, name in names.items():
         folder, shape = posixpath.dirname(path), shapes.get(path, frozenset())
         key = folder, name or commonest.get(folder, "").removesuffix("_test")
-        package = found[path] = packages.setdefault(key, Package(*key))
+        package = found[path] = packages.setdefault(key, GoPackage(*key))
         package.with_tests += (path,)
         if not path.endswith("_test.go"):
             package.files += (path,)

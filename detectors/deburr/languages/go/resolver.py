@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from deburr.core.facts import Outline
-from deburr.languages.go.modules import Modules, has_host, joined, upwards
-from deburr.languages.go.packages import Package, read_packages
+from deburr.languages.go.modules import GoModules, has_host, joined, upwards
+from deburr.languages.go.packages import GoPackage, read_packages
 from deburr.languages.go.refine import FileContext, ImportedPackage, refine
 from deburr.languages.go.shapes import FOR_A_TOOL, HAS_MAIN
 from deburr.languages.non_source import ANY_GO_PROGRAM
@@ -15,13 +15,13 @@ from deburr.languages.resolver import FileRole, ModuleResolver, Origin, Resoluti
 
 class GoResolver(ModuleResolver):
     def __init__(self, workspace: WorkspaceFiles) -> None:
-        self._workspace, self._modules = workspace, Modules(workspace.manifests)
+        self._workspace, self._modules = workspace, GoModules(workspace.manifests)
         self._package_of = read_packages(workspace.files, workspace.shapes)
         packages = list(dict.fromkeys(self._package_of.values()))
         # Of the packages in a folder, the one that an import means.
         ranked = sorted(packages, key=lambda p: (p.built > 0, not p.is_program, p.built))
         self._in_folder = {package.folder: package for package in ranked if package.files}
-        self._products: dict[str, list[Package]] = {}
+        self._products: dict[str, list[GoPackage]] = {}
         for package in self._in_folder.values():
             if package.is_product and "vendor" not in package.folder.split("/"):
                 self._products.setdefault(self._modules.around(package.folder), []).append(package)
@@ -93,7 +93,7 @@ class GoResolver(ModuleResolver):
         project = self._modules.around(package.folder)
         kind = self._workspace.settings.kind_of(package.folder)
         is_library = kind == "library" if kind else project in self._libraries
-        # An internal type may reach outsiders as the result of a public function.
+        # An internal type may reach other modules as the result of a public function.
         shipped = is_library and not package.is_program
         # A program with no `main` is a plugin, or has its `main` generated.
         is_plugin = package.is_program and not package.mains

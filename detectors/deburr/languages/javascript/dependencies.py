@@ -11,7 +11,7 @@ from deburr.languages.dependencies import Dependencies, MissingImport, Requireme
 from deburr.languages.javascript.files import SUFFIX
 from deburr.languages.javascript.globals import is_global
 from deburr.languages.javascript.manifests import (
-    Package,
+    NpmPackage,
     folders_above,
     joined,
     mapped,
@@ -67,7 +67,7 @@ class JavaScriptDependencies(Dependencies):
     pages_share_names = True
 
     @cached_property
-    def _packages(self) -> dict[str, Package]:
+    def _packages(self) -> dict[str, NpmPackage]:
         return read_packages(self.manifests)
 
     @cached_property
@@ -79,7 +79,7 @@ class JavaScriptDependencies(Dependencies):
         packages = self._packages.values()
         return {p.folder for p in packages if any(map(_AUTO_IMPORTS.fullmatch, p.dependencies))}
 
-    def _package(self, path: str) -> Package:
+    def _package(self, path: str) -> NpmPackage:
         return next(self._packages[at] for at in folders_above(path) if at in self._packages)
 
     def is_global(self, path: str, name: str) -> bool:
@@ -139,7 +139,7 @@ class JavaScriptDependencies(Dependencies):
                     yield Requirement(manifest, name, frozenset({name}), package.folder)
 
 
-def _is_peer(name: str, package: Package) -> bool:
+def _is_peer(name: str, package: NpmPackage) -> bool:
     """`react-quill` needs `quill`, and `socket.io-client` needs nothing of `socket.io`."""
     pattern = _PEER_OF.get(name, rf"[-/]{re.escape(name)}\b|^@{re.escape(name)}/")
     return any(re.search(pattern, other) for other in package.dependencies if other != name)

@@ -88,7 +88,7 @@ def mapped(patterns: Json, specifier: str) -> Iterator[str]:
                 yield target + middle if target.endswith("/") else target.replace("*", middle)
 
 
-class Package(Struct, eq=False, dict=True):
+class NpmPackage(Struct, eq=False, dict=True):
     folder: str
     data: Json = {}
     # Its manifest can't be read, so anything in it may be published.
@@ -122,13 +122,13 @@ class Package(Struct, eq=False, dict=True):
         return any(key in self.data for key in _LIBRARY_FIELDS) or not started
 
 
-def read_packages(manifests: Mapping[str, str]) -> dict[str, Package]:
-    packages = {"": Package("")}
+def read_packages(manifests: Mapping[str, str]) -> dict[str, NpmPackage]:
+    packages = {"": NpmPackage("")}
     for path, content in manifests.items():
         folder, _, name = path.rpartition("/")
         if name == "package.json":
             data = parsed(content)
-            packages[folder] = Package(folder, data or {}, broken=data is None)
+            packages[folder] = NpmPackage(folder, data or {}, broken=data is None)
     for folder, package in sorted(packages.items()):
         for key, value in package.data.items():
             if key.lower().endswith("dependencies"):

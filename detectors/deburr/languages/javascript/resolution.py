@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from deburr.languages.javascript.files import Files
 from deburr.languages.javascript.manifests import (
     CompilerOptions,
-    Package,
+    NpmPackage,
     folders_above,
     joined,
     mapped,
@@ -32,17 +32,17 @@ _PACKAGE_NAME = re.compile(r"(?:@[^/]*/)?[^/]*")
 _NO_OPTIONS = CompilerOptions()
 
 
-class Modules:
+class SpecifierResolver:
     def __init__(self, workspace: WorkspaceFiles) -> None:
         self.files = Files(workspace.files)
         self.packages = read_packages(workspace.manifests)
         self._options = read_compiler_options(workspace.manifests)
-        self._named: dict[str, list[Package]] = {}
+        self._named: dict[str, list[NpmPackage]] = {}
         for package in self.packages.values():
             self._named.setdefault(package.name, []).append(package)
         self._known: dict[tuple[str, str], Resolution] = {}
 
-    def package_of(self, path: str) -> Package:
+    def package_of(self, path: str) -> NpmPackage:
         found = (self.packages[folder] for folder in folders_above(path) if folder in self.packages)
         return next(found, self.packages[""])
 
@@ -88,12 +88,12 @@ class Modules:
         inner = path.removeprefix(f"{package.folder}/" if package.folder else "")
         return found + self.files.built_into(package.folder, inner, guess=not found)
 
-    def entries(self, package: Package, subpath: str = ".") -> list[str]:
+    def entries(self, package: NpmPackage, subpath: str = ".") -> list[str]:
         targets = list(mapped(package.exports, subpath))
         targets += [*package.mains, "index"] if subpath == "." else [subpath]
         return self.inside(package, targets)
 
-    def inside(self, package: Package, targets: Iterable[str]) -> list[str]:
+    def inside(self, package: NpmPackage, targets: Iterable[str]) -> list[str]:
         paths = (joined(package.folder, target) for target in targets)
         return [
             file
@@ -121,7 +121,7 @@ class Modules:
             file for one in packages for file in self.entries(one, f".{specifier[len(name) :]}")
         ]
 
-    def guessed(self, package: Package, specifier: str) -> list[str]:
+    def guessed(self, package: NpmPackage, specifier: str) -> list[str]:
         """An alias that no manifest explains could mean any file whose path ends the same way."""
         steps = [step for step in specifier.lstrip("@~$#").split("/") if step.strip(".")]
         for start in range(len(steps)):

@@ -11,9 +11,9 @@ from deburr.core.facts import Definition, Import, Outline, Timing, export_key, i
 from deburr.languages.frameworks import Conventions, file_globs
 from deburr.languages.javascript.conventions import ANY_PACKAGE, APPLICATIONS, HOSTED_NAMES, TOOLS
 from deburr.languages.javascript.files import SUFFIX, stem
-from deburr.languages.javascript.manifests import Package, joined, strings_in
+from deburr.languages.javascript.manifests import NpmPackage, joined, strings_in
 from deburr.languages.javascript.marks import DEFAULT, GLOBAL
-from deburr.languages.javascript.resolution import Modules
+from deburr.languages.javascript.resolution import SpecifierResolver
 from deburr.languages.resolver import FileRole, ModuleResolver, Resolution, WorkspaceFiles
 
 _MAIN = re.compile(r"(?:(?:src|server|backend|bin)/)?(?:index|main|server|app|cli|www)")
@@ -34,7 +34,7 @@ _DEEP_IMPORT = "its package has no `exports`, so others may import any of its fi
 
 class JavaScriptResolver(ModuleResolver):
     def __init__(self, workspace: WorkspaceFiles) -> None:
-        self._workspace, self._modules = workspace, Modules(workspace)
+        self._workspace, self._modules = workspace, SpecifierResolver(workspace)
         self._conventions = cache(_conventions_of)
         self._entries = cache(self._entries_of)
         self._roles = cache(self._role_of)
@@ -100,17 +100,17 @@ class JavaScriptResolver(ModuleResolver):
         for package in self._modules.packages.values():
             yield from self._entries(package)
 
-    def _entries_of(self, package: Package) -> frozenset[str]:
+    def _entries_of(self, package: NpmPackage) -> frozenset[str]:
         targets = [*strings_in([package.exports, package.data.get("bin")]), *package.mains]
         if package.published and not (package.exports or package.mains):
             targets.append("index")
         return frozenset(self._modules.inside(package, targets))
 
-    def _is_library(self, package: Package, path: str) -> bool:
+    def _is_library(self, package: NpmPackage, path: str) -> bool:
         kind = self._workspace.settings.kind_of(posixpath.dirname(path))
         return kind == "library" if kind else package.published
 
-    def _is_public(self, package: Package, path: str) -> bool:
+    def _is_public(self, package: NpmPackage, path: str) -> bool:
         entries = self._entries(package)
         if path in entries or package.broken:
             return True
@@ -180,11 +180,11 @@ class JavaScriptResolver(ModuleResolver):
         )
 
 
-def _inner(package: Package, path: str) -> str:
+def _inner(package: NpmPackage, path: str) -> str:
     return path[len(package.folder) :].lstrip("/")
 
 
-def _conventions_of(package: Package) -> tuple[Conventions, Conventions]:
+def _conventions_of(package: NpmPackage) -> tuple[Conventions, Conventions]:
     keys = package.dependencies | {ANY_PACKAGE}
     applications, tools = (
         Conventions(convention for key, convention in table.items() if key in keys)

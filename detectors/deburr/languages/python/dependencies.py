@@ -11,7 +11,7 @@ from deburr.languages.dependencies import Dependencies, MissingImport, Requireme
 from deburr.languages.python import distributions
 from deburr.languages.python.distributions import KNOWN_PACKAGES, normalized
 from deburr.languages.python.manifests import is_manifest
-from deburr.languages.python.requirements import Requirements, read_requirements
+from deburr.languages.python.requirements import DeclaredDistributions, read_requirements
 
 # Bound by a host, a platform, a type checker, or a version of Python other than the running one.
 _GLOBALS = re.compile(r"""
@@ -36,7 +36,7 @@ _ALWAYS_THERE = re.compile(r"""
 
 class PythonDependencies(Dependencies):
     @cached_property
-    def _lists(self) -> dict[str, Requirements]:
+    def _lists(self) -> dict[str, DeclaredDistributions]:
         return {
             p: read_requirements(p, text) for p, text in self.manifests.items() if is_manifest(p)
         }

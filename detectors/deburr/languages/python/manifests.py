@@ -18,7 +18,7 @@ _ENTRY = re.compile(r"""=\s*["']?([A-Za-z_][\w.]*:[A-Za-z_][\w.]*)""")
 _NAME = re.compile(r"""\bname\s*=\s*["']?([\w.-]+)""")
 
 
-class Project(Struct):
+class PythonProject(Struct):
     folder: str
     name: str = ""
     # It has metadata, and a way to build: either makes it publishable, unless it is private.
@@ -44,13 +44,13 @@ def _makes_project(path: str) -> bool:
     return bool(_MANIFEST.fullmatch(path.rpartition("/")[2]))
 
 
-def read_projects(manifests: Mapping[str, str]) -> dict[str, Project]:
-    projects = {"": Project("")}
+def read_projects(manifests: Mapping[str, str]) -> dict[str, PythonProject]:
+    projects = {"": PythonProject("")}
     for path, text in sorted(manifests.items()):
         if not _makes_project(path):
             continue
         folder, _, name = path.rpartition("/")
-        project = projects.setdefault(folder, Project(folder))
+        project = projects.setdefault(folder, PythonProject(folder))
         project.text += f"{text}\n"
         project.private |= "Private ::" in text
         if name == "pyproject.toml":
@@ -62,7 +62,7 @@ def read_projects(manifests: Mapping[str, str]) -> dict[str, Project]:
     return projects
 
 
-def _read_pyproject(project: Project, text: str) -> None:
+def _read_pyproject(project: PythonProject, text: str) -> None:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError:

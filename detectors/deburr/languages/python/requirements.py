@@ -15,35 +15,35 @@ _FOR_DEVELOPMENT = re.compile(r"dev|test|doc|lint|ci\b|lock|constraints|freeze|e
 _INDIRECT = frozenset({"certifi", "idna", "urllib3", "six", "h11", "sniffio", "pycparser", "zipp"})
 
 
-class Requirements(NamedTuple):
+class DeclaredDistributions(NamedTuple):
     # What the project says that it needs to run, and all that the manifest names.
     needed: list[str]
     named: list[str]
 
 
-def read_requirements(path: str, text: str) -> Requirements:
+def read_requirements(path: str, text: str) -> DeclaredDistributions:
     if path.endswith(("pyproject.toml", "Pipfile")):
         return _in_toml(text)
     if path.endswith((".py", ".cfg")):
-        return Requirements([], _names([*_QUOTED.findall(text), *text.splitlines()]))
+        return DeclaredDistributions([], _names([*_QUOTED.findall(text), *text.splitlines()]))
     names = _names(text.splitlines())
     frozen = "# via" in text or len(_INDIRECT.intersection(names)) > 2
     chosen = not (frozen or _FOR_DEVELOPMENT.search(path) or path.endswith("ml"))
-    return Requirements(names if chosen else [], names + _EGG.findall(text))
+    return DeclaredDistributions(names if chosen else [], names + _EGG.findall(text))
 
 
 def _names(lines: list[str]) -> list[str]:
     return [match[1] for match in map(_NAME.match, lines) if match]
 
 
-def _in_toml(text: str) -> Requirements:
+def _in_toml(text: str) -> DeclaredDistributions:
     try:
         document = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError):
-        return Requirements([], _names([*_QUOTED.findall(text), *text.splitlines()]))
+        return DeclaredDistributions([], _names([*_QUOTED.findall(text), *text.splitlines()]))
     needed = _names(list(_entries(table(document, "project").get("dependencies"))))
     needed += [*table(document, "tool", "poetry", "dependencies"), *table(document, "packages")]
-    return Requirements(needed, _names(list(_under_dependencies(document))))
+    return DeclaredDistributions(needed, _names(list(_under_dependencies(document))))
 
 
 def _entries(value: object) -> Iterator[str]:

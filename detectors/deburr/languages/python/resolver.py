@@ -12,7 +12,7 @@ from deburr.core.facts import Outline
 from deburr.languages.frameworks import Conventions, matches
 from deburr.languages.python import conventions
 from deburr.languages.python.exports import marked
-from deburr.languages.python.manifests import Project, read_projects
+from deburr.languages.python.manifests import PythonProject, read_projects
 from deburr.languages.resolver import FileRole, ModuleResolver, Origin, Resolution, WorkspaceFiles
 
 _SCRIPT_PATH = re.compile(r"(.+)\.py(?::+([\w.]*))?")
@@ -213,7 +213,7 @@ class PythonResolver(ModuleResolver):
         )
         return self._conventions.applied(role, inside)
 
-    def _publisher(self, path: str) -> Project:
+    def _publisher(self, path: str) -> PythonProject:
         """The nearest project, past a stray requirements file inside a package."""
         for folder in filter(self._projects.__contains__, _folders(path)):
             project = self._projects[folder]
@@ -221,7 +221,7 @@ class PythonResolver(ModuleResolver):
                 return project
         return self._projects[""]
 
-    def _ships(self, project: Project, path: str) -> bool:
+    def _ships(self, project: PythonProject, path: str) -> bool:
         if kind := self._workspace.settings.kind_of(_parent(path)):
             return kind == "library"
         if project.private:
@@ -239,7 +239,7 @@ class PythonResolver(ModuleResolver):
             )
         return project.built and name not in conventions.UNSHIPPED_FOLDERS
 
-    def _may_ship(self, project: Project, path: str) -> bool:
+    def _may_ship(self, project: PythonProject, path: str) -> bool:
         """With no build system, installers take whatever packages they find."""
         if (
             project.private
@@ -251,7 +251,7 @@ class PythonResolver(ModuleResolver):
         in_package = self._module(f"{project.folder}/{top}".lstrip("/")) in self._packages
         return in_package and bool(project.entries or _PACKAGE_INDEX_METADATA.search(project.text))
 
-    def _has_no_package(self, project: Project) -> bool:
+    def _has_no_package(self, project: PythonProject) -> bool:
         """Whether the project has no package, so that its loose modules are what it ships."""
         root = self._module(project.folder).rstrip("/")
         return not any(

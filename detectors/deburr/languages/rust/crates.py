@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from deburr.core.zone import Zone
 from deburr.languages.resolver import FileRole, WorkspaceFiles
-from deburr.languages.rust.manifests import Dependency, Package, folders_above, read_packages
+from deburr.languages.rust.manifests import CargoPackage, Dependency, folders_above, read_packages
 from deburr.languages.rust.shapes import Says, Shape
 from deburr.languages.rust.tree import ModuleTree
 from deburr.languages.rust.zones import zone_of
@@ -46,17 +46,17 @@ class Crates:
         }
         self._externs: dict[frozenset[str], Externs] = {}
 
-    def _package_around(self, path: str) -> Package | None:
+    def _package_around(self, path: str) -> CargoPackage | None:
         return next((self._packages[f] for f in folders_above(path) if f in self._packages), None)
 
     def _roots(self, path: str) -> list[str]:
         return sorted(self.tree.crates.get(path, ()))
 
-    def package_of(self, path: str) -> Package | None:
+    def package_of(self, path: str) -> CargoPackage | None:
         owners = filter(None, map(self._package_of_root.get, self._roots(path)))
         return self._package_around(path) or next(owners, None)
 
-    def _packages_for(self, dependency: Dependency) -> list[Package]:
+    def _packages_for(self, dependency: Dependency) -> list[CargoPackage]:
         """With no path it may still be the workspace's own, through `[patch]`."""
         if dependency.folder in self._packages:
             return [self._packages[dependency.folder]]
@@ -82,7 +82,9 @@ class Crates:
                 files = [file for name, found in named if name == shape.detail for file in found]
                 yield shape.name, [root] if shape.detail == "self" else files
 
-    def _dependencies(self, package: Package | None, root: str) -> Iterator[tuple[str, list[str]]]:
+    def _dependencies(
+        self, package: CargoPackage | None, root: str
+    ) -> Iterator[tuple[str, list[str]]]:
         if package is None or not package.dependencies:
             # Its manifest may be missing or half typed.
             yield from ((other.library_name, [other.library]) for other in self._packages.values())

@@ -24,7 +24,7 @@ class Dependency(NamedTuple):
     folder: str | None
 
 
-class Package(Struct, frozen=True):
+class CargoPackage(Struct, frozen=True):
     folder: str
     name: str
     library: str
@@ -55,7 +55,7 @@ def folders_above(path: str) -> Iterator[str]:
         yield path
 
 
-def read_packages(manifests: Mapping[str, str], files: frozenset[str]) -> dict[str, Package]:
+def read_packages(manifests: Mapping[str, str], files: frozenset[str]) -> dict[str, CargoPackage]:
     tables = {posixpath.dirname(p): parsed(t) for p, t in manifests.items() if is_manifest(p)}
     inside: dict[str, list[str]] = {folder: [] for folder in tables}
     for path in files:
@@ -94,13 +94,13 @@ class _Manifest:
         self._root = next(roots, folder)
         self._workspace = table(tables[self._root], "workspace")
 
-    def package(self, files: list[str]) -> Package:
+    def package(self, files: list[str]) -> CargoPackage:
         folder, library = self._folder, table(self._own, "lib")
         name = _string(self._setting("name"), posixpath.basename(folder))
         programs = [*filter(_PROGRAM.fullmatch, files), *self._paths("bin")]
         tools = [*filter(_TOOL.fullmatch, files), *self._paths("test", "example", "bench")]
         tools.append(_string(self._setting("build"), "build.rs"))
-        return Package(
+        return CargoPackage(
             folder,
             name,
             joined(folder, _string(library.get("path"), "src/lib.rs")),
