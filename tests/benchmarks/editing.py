@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks.timing import show
 from deburr.core.source import Source
+from deburr.languages.common.parsing import parse
 from deburr.languages.python.spec import PYTHON
 from support.editor import open_editor
 
@@ -52,7 +53,7 @@ async def keystrokes(editor, path):
     source, parses = Source(editor.texts[path].encode()), []
     for _ in range(9):
         start = time.perf_counter()
-        PYTHON.tree(source)
+        parse(PYTHON, source)
         parses.append((time.perf_counter() - start) * 1000)
     show("keystroke", f"{spread(taken)}; a fresh parse takes {min(parses):.0f} ms")
 

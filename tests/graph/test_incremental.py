@@ -9,6 +9,7 @@ import pytest
 from deburr.core.settings import Settings
 from deburr.core.source import Source
 from deburr.languages.registry import language_of, source_language
+from deburr.rules.extractor import new_extractor
 from deburr.rules.registry import DETECTORS
 from deburr.workspace.disk import Disk
 from deburr.workspace.extraction import Content, facts_of
@@ -66,7 +67,7 @@ def test_random_edits(case):
     files = dict(original)
     paths = [path for path in files if language_of(path)]
     all_lines = [line for path in paths for line in files[path].splitlines(keepends=True)]
-    extractors = {path: source_language(path).extractor() for path in paths}
+    extractors = {path: new_extractor(source_language(path)) for path in paths}
     snapshot = snapshot_of(files, DETECTORS)
     for _ in range(25):
         path = rng.choice(paths)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from deburr.languages.commenting import commented
+from deburr.languages.common.commenting import commented
 from deburr.languages.registry import source_language
 
 

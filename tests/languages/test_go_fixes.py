@@ -8,6 +8,7 @@ import pytest
 from deburr.core.errors import RefusedError
 from deburr.core.source import Source
 from deburr.core.span import Span, apply_edits
+from deburr.languages.common.editing import rewrite_function
 from deburr.languages.go.spec import GO
 from support.annotated import check_fixes
 
@@ -265,7 +266,7 @@ def rewritten(reply, newline="\n"):
     source = Source(SOURCE.replace("\n", newline).encode())
     start = source.data.index(b"run()")
     name = Span(start, start + 3)
-    return apply_edits(source.data, GO.rewrite(source, name, reply)).decode()
+    return apply_edits(source.data, rewrite_function(GO, source, name, reply)).decode()
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

@@ -3,6 +3,7 @@
 import pytest
 
 from deburr.languages.go.spec import GO
+from deburr.rules.extractor import new_extractor
 from deburr.workspace.extraction import Content
 from support.annotated import check, content, snapshot_of, split_files
 
@@ -284,7 +285,7 @@ def test_typing_gives_what_a_cold_scan_does():
         func A() {}
     """)
     snapshot, seen = snapshot_of(files), set()
-    extractors = {path: GO.extractor() for path in files}
+    extractors = {path: new_extractor(GO) for path in files}
     for path, old, new in [
         ("main.go", "b.B()", "other.B()"),
         ("state.go", "var state t", "var state, other t"),

@@ -7,6 +7,7 @@ import pytest
 from deburr.core.errors import RefusedError
 from deburr.core.source import Source
 from deburr.core.span import Span, apply_edits
+from deburr.languages.common.editing import rewrite_function
 from deburr.languages.rust.spec import RUST
 from support.annotated import check_fixes
 
@@ -215,7 +216,7 @@ TOTAL = Span(SHOP.data.index(b"total"), SHOP.data.index(b"(&self"))
 
 def test_a_model_rewrites_a_method_in_place():
     reply = "use std::io;\nfn total(&self) {\n    self.part()\n}\n\nfn part(&self) {}\n"
-    assert apply_edits(SHOP.data, RUST.rewrite(SHOP, TOTAL, reply)).decode() == (
+    assert apply_edits(SHOP.data, rewrite_function(RUST, SHOP, TOTAL, reply)).decode() == (
         "use std::fs;\nuse std::io;\n\nimpl Shop {\n    #[inline]\n"
         "    fn total(&self) {\n        self.part()\n    }\n\n    fn part(&self) {}\n}\n"
     )
@@ -223,4 +224,4 @@ def test_a_model_rewrites_a_method_in_place():
 
 def test_a_reply_must_keep_the_method():
     with pytest.raises(RefusedError, match="does not define"):
-        RUST.rewrite(SHOP, TOTAL, "fn other(&self) {}")
+        rewrite_function(RUST, SHOP, TOTAL, "fn other(&self) {}")

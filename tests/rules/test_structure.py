@@ -101,8 +101,8 @@ def test_a_cycle_of_a_thousand_modules():
         ("if x: pass\n elif x: pass\n else: pass", 3, 3, 1),
         ("for y in x:\n  while y:\n   if y: pass", 4, 6, 3),
         ("return x and x and x or x", 4, 2, 0),
-        ("try: pass\n except A: return 1 if x else 2", 3, 3, 1),
-        ("match x:\n  case 1: pass\n  case 2: pass", 3, 1, 1),
+        ("try: pass\n except A: return 1 if x else 2", 3, 3, 2),
+        ("match x:\n  case 1: pass\n  case 2: pass", 2, 1, 1),
         ("def g():\n  if x: pass\n return [y for y in g() if y]", 2, 1, 0),
     ],
 )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from deburr.clones.alignment import Block, blocks_of, runs_of
 from deburr.core.fingerprints import FIRST_KEYWORD, FIRST_NAME, Body
-from deburr.languages.tokens import TAG_ENDS
+from deburr.languages.common.tokens import TAG_ENDS
 
 # Minimum sizes. They count distinct token runs, so a list of similar lines counts once.
 _MIN_SAME, _MIN_NEAR, _MIN_PART = 24, 30, 60

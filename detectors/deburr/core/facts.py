@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deburr.core.fingerprints import Fingerprints
-from deburr.core.sightings import Sightings
+from deburr.core.matches import SyntaxMatch
 from deburr.core.span import Span
 
 EVERYTHING = "*"
@@ -243,9 +244,15 @@ class FunctionMetrics(Struct, frozen=True, array_like=True, gc=False):
     cyclomatic: int
     cognitive: int
     nesting: int
+    # Without its docstring, and without the functions inside it.
     lines: int
     # Those that a caller must give.
     parameters: int = 0
+    # The bytes from its start to the end of its parameters.
+    head_size: int = 0
+
+    def shifted(self, by: int) -> "FunctionMetrics":
+        return replace(self, place=self.place.shifted(by)) if by else self
 
 
 class UnreadLocal(Struct, frozen=True, array_like=True, gc=False):
@@ -258,6 +265,9 @@ class UnreadLocal(Struct, frozen=True, array_like=True, gc=False):
     # Why the name may matter although nothing reads it.
     doubt: str = ""
 
+    def shifted(self, by: int) -> "UnreadLocal":
+        return replace(self, places=tuple(place.shifted(by) for place in self.places))
+
 
 class Unreachable(Struct, frozen=True, array_like=True, gc=False):
     function: str
@@ -265,6 +275,9 @@ class Unreachable(Struct, frozen=True, array_like=True, gc=False):
     after: str
     # The exit is of a kind that people use to switch code off, or that a test may stub out.
     doubtful: bool = False
+
+    def shifted(self, by: int) -> "Unreachable":
+        return replace(self, span=self.span.shifted(by))
 
 
 class Redefinition(Struct, frozen=True, array_like=True, gc=False):
@@ -295,7 +308,7 @@ class FileFacts(Struct, frozen=True, array_like=True):
     code_lines: int = 0
     # Why the file gets no findings and no edits: a syntax error, its size, its encoding.
     problem: str = ""
-    sightings: Sightings = Sightings()
+    matches: tuple[SyntaxMatch, ...] = ()
     fingerprints: Fingerprints = Fingerprints()
     # What a grammar could not read in a file that is otherwise sound, such as a C macro's use.
     unparsed: tuple[Span, ...] = ()

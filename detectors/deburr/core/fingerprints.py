@@ -30,5 +30,8 @@ class Fingerprints(Struct, frozen=True, array_like=True):
     bodies: tuple[Body, ...] = ()
     # For each body, the index of its function in the file's facts.
     functions: tuple[int, ...] = ()
+    # For each body, its strings and comments: the start and the end of each, from the start of the
+    # function, and 1 for a string. With these, its tokens can be found again with no parse.
+    lexemes: tuple[tuple[tuple[int, int, int], ...], ...] = ()
     # The symbols whose names have the mark of a version.
     marked: tuple[str, ...] = ()

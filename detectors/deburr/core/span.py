@@ -1,7 +1,6 @@
 """Places in a file and changes to it, as offsets into its UTF-8 text."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -10,14 +9,10 @@ class Span(NamedTuple):
     end: int
 
     def shifted(self, by: int) -> "Span":
-        return span_of((self[0] + by, self[1] + by))
+        return Span(self.start + by, self.end + by)
 
     def contains(self, other: "Span") -> bool:
         return self.start <= other.start and other.end <= self.end
-
-
-# Twice as quick as the class, whose constructor is written in Python.
-span_of: Callable[[tuple[int, int]], Span] = partial(tuple.__new__, Span)
 
 
 class Edit(NamedTuple):

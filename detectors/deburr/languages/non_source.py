@@ -40,7 +40,7 @@ _NODE_STARTED = re.compile(
 _SCRIPT_FILE = re.compile(r"(?<![\w@./~$-])[\w@./~$-]{1,200}\.(?:[cm]?[jt]sx?|vue|svelte)\b")
 _SPECIFIER = re.compile(r"""\b(?:from|import|require)[\s(]*["']([^"'\n]{1,200})["']""")
 _PAGE_CODE = re.compile(
-    r"""<script\b[^>]*>(?:[^<]|<(?!/script))*+"""
+    r"""<script\b[^>]*>(?s:.*?)(?=</script|\Z)"""
     r"""|\s(?:on\w+|[@:][\w.-]+|[vx]-[\w:.-]+|hx-on\S*|data-\S*callback)=(?:"[^"]*"|'[^']*')"""
     r"""|javascript:[^"]*""",
     re.IGNORECASE,

@@ -3,13 +3,42 @@
 from collections.abc import Mapping
 
 from deburr.languages.go.spec import GO
-from deburr.languages.javascript.spec import SCRIPT_LANGUAGES
+from deburr.languages.javascript.spec import JAVASCRIPT, SVELTE, TSX, TYPESCRIPT, VUE
 from deburr.languages.python.spec import PYTHON
 from deburr.languages.rust.spec import RUST
 from deburr.languages.spec import Language
-from deburr.languages.syntax_only.language import STRUCTURAL_LANGUAGES
+from deburr.languages.syntax_only.bash import BASH
+from deburr.languages.syntax_only.c import CPP, C
+from deburr.languages.syntax_only.csharp import CSHARP
+from deburr.languages.syntax_only.java import JAVA
+from deburr.languages.syntax_only.kotlin import KOTLIN
+from deburr.languages.syntax_only.lua import LUA
+from deburr.languages.syntax_only.php import PHP
+from deburr.languages.syntax_only.ruby import RUBY
+from deburr.languages.syntax_only.scala import SCALA
+from deburr.languages.syntax_only.swift import SWIFT
 
-LANGUAGES = (PYTHON, GO, RUST, *SCRIPT_LANGUAGES, *STRUCTURAL_LANGUAGES)
+LANGUAGES = (
+    PYTHON,
+    GO,
+    RUST,
+    JAVASCRIPT,
+    TYPESCRIPT,
+    TSX,
+    VUE,
+    SVELTE,
+    JAVA,
+    KOTLIN,
+    CSHARP,
+    C,
+    CPP,
+    RUBY,
+    PHP,
+    SWIFT,
+    SCALA,
+    LUA,
+    BASH,
+)
 
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 

@@ -1,7 +1,7 @@
 """What a detector is, and what it is given."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, NamedTuple, Self, TypeVar
@@ -11,6 +11,7 @@ from msgspec import Struct
 from deburr.clones.clone_index import Copy
 from deburr.core.facts import FileFacts
 from deburr.core.finding import Finding, Fix, RawFinding
+from deburr.core.matches import SyntaxMatch
 from deburr.core.settings import Settings
 from deburr.core.source import Source
 from deburr.core.wording import counted
@@ -18,6 +19,7 @@ from deburr.core.zone import Zone
 from deburr.graph.analysis import Analysis
 from deburr.graph.confidence import FileAnalysis, Rating
 from deburr.graph.graph import Graph
+from deburr.languages.common.regions import Region
 from deburr.languages.spec import Removal
 
 Result = TypeVar("Result")
@@ -130,6 +132,10 @@ class Detector(Struct, frozen=True):
     may_lose: frozenset[Loss] = frozenset()
     # The code at its findings is never shown, stored or sent to a model.
     secret: bool = False
+    # For a syntax detector: finds its matches in the tree. `detect` then finds them in the facts.
+    match: Callable[[Region], Iterable[SyntaxMatch]] | None = None
+    # Its matches are about one token each, so an `#if` around other code does not bear on them.
+    holds_in_any_build: bool = False
     plan_fix: Callable[[Sequence[Finding], Code], Removals] | None = None
 
 

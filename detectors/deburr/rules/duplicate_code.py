@@ -7,7 +7,7 @@ from deburr.clones.index import FunctionBody
 from deburr.core.facts import Place
 from deburr.core.finding import SHOWN_CONFIDENCE, Fix, RawFinding
 from deburr.core.settings import Settings
-from deburr.languages.bodies import span_of_tokens
+from deburr.languages.common.fingerprinting import span_of_tokens
 from deburr.languages.registry import source_language
 from deburr.rules.detector import Detector, Example, FileData, Loss, severity_of_size
 from deburr.rules.leftover_version import LEFTOVER_VERSION, VersionIndex, VersionPair
@@ -42,8 +42,11 @@ def _shadowed(data: FileData) -> set[FunctionBody]:
         if {(other.path, other.symbol) for other in copy.others}
         == {(data.path, copy.function.symbol)}
     ]
-    rivals = source_language(data.path).rivals(data.source, data.facts) if twice else ()
-    names = {place.name for found in rivals for place in (found.winner, found.loser)}
+    if not twice:
+        return set()
+    language = source_language(data.path)
+    redefinitions = language.redefinitions(language, data.source, data.facts)
+    names = {place.name for found in redefinitions for place in (found.winner, found.loser)}
     return {function for function in twice if _place(function, data).name in names}
 
 

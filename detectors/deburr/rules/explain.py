@@ -57,7 +57,7 @@ def _example(detector: Detector) -> Iterator[str]:
 def _blocks(files: dict[str, str], *, named: bool) -> Iterator[str]:
     for path, text in files.items():
         language = language_of(path)
-        title = f"{language.line_comment if language else '#'} {path}\n" if named else ""
+        title = f"{language.comments.marker if language else '#'} {path}\n" if named else ""
         yield f"```{language.name if language else 'text'}\n{title}{text.rstrip()}\n```"
 
 

@@ -1,18 +1,39 @@
 """`naming`: a name that breaks its language's convention."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
 
 from deburr.core.finding import Fix, RawFinding
+from deburr.core.matches import SyntaxMatch
+from deburr.core.naming import NameKind, Style
 from deburr.core.settings import Settings
-from deburr.core.sightings import Name, NameKind, Style
-from deburr.core.span import Span
-from deburr.rules.detector import Detector, Example, FileData, Loss
-from deburr.rules.reporting import mentions
-from deburr.rules.waivers import is_waived
+from deburr.languages.common.nodes import (
+    span,
+)
+from deburr.languages.common.parsed_file import ParsedFile
+from deburr.languages.common.pragmas import Waivers
+from deburr.languages.common.queries import Role
+from deburr.languages.common.regions import (
+    FunctionNode,
+    Region,
+    may_be_imposed,
+)
+from deburr.languages.registry import source_language
+from deburr.languages.spec import Language
+from deburr.rules.detector import (
+    Detector,
+    Example,
+    FileData,
+    Loss,
+)
+from deburr.rules.syntax_findings import finding, occurrences
 
-_RULES = (
+_LINTER_RULES = (
     r"N8\d\d|invalid-name|C0103|camelcase|(?i:naming)|non_(?:snake|camel|upper)_case|nonstandard_style"
     r"|bad_style|ST1003|revive|stylecheck|golint|identifier_name|Name\b"
 )
@@ -26,35 +47,136 @@ _STYLES: dict[str, re.Pattern[str]] = {
 _BEFORE_A_NUMBER = re.compile(r"_(?=\d)")
 # With this many names in one other style, and few in the usual one, a file has its own convention.
 _HOUSE_STYLE = 8
-_SEVERAL_WORDS = re.compile(r"[a-z\d][A-Z]|[^\W_]_[^\W_]")
+_SEVERAL_WORDS = re.compile(r"[a-z\d][A-Z]|[^\W_]_+[^\W_]")
+# Where each file sets its own style: what shows one, and how many times it must outnumber the rest.
+_SHOWS_STYLE = {
+    Style.SNAKE: re.compile(r"_*[a-z\d]+(?:_+[a-z\d]+)+_*"),
+    Style.CAMEL: re.compile(r"_*[a-z][a-z\d]*[A-Z][A-Za-z\d]*"),
+    Style.PASCAL: re.compile(r"_*[A-Z][a-z\d]+[A-Z][A-Za-z\d]*"),
+    Style.UPPER: re.compile(r"_*[A-Z][A-Z\d_]+"),
+}
+_MAJORITY = 4
+
 # The text around a name, which the zero byte stands for.
 _NAMED_IN_TEXT = re.compile(rb"""["']\0["']|(?:linkname|//export)\0""")
 _MEMBER = re.compile(rb"(?<!exports)(?<!\.)\.\0")
 _KEY = re.compile(rb"[{,(]\0(?:=(?!=)|:(?!:))")
 _FOREIGN = {NameKind.FUNCTION: (_MEMBER,), NameKind.VARIABLE: (_MEMBER, _KEY)}
 _SHORTHAND = re.compile(rb"(?<!\$)[{,]\0[,}]")
-_VERBS = re.compile(
-    r"_*(?:Get|Set|Add|Is|Has|Do|Run|Load|Save|Read|Write|Send|Fetch|Find|Check|Build|Parse|Print|Show"
-    r"|Process|Handle|Compute|Convert|Format|Render|Remove|Delete|Apply|Merge|Count|Start|Stop|Init"
-    r"|Make|Sort|Filter|Reset|Clean|Sum|\w+(?:ate|ize|ify))(?:[A-Z_]|$)"
-)
+
+_CAPTURES = {
+    Role.VARIABLE: NameKind.VARIABLE,
+    Role.CONSTANT: NameKind.CONSTANT,
+    Role.FUNCTION: NameKind.FUNCTION,
+}
+# A match's detail: the function makes an object, and so may be named as its class would be.
+_FACTORY = "factory"
+
+
+def match_naming(region: Region) -> Iterator[SyntaxMatch]:
+    """Each name that the file's author chose. The config decides later which of them are wrong."""
+    file = region.file
+    imposed = re.compile(file.language.naming.imposed_names)
+    for kind, node, owner, detail in (*_functions(region), *_types(region), *_captured(region)):
+        name = file.text(node)
+        # A constructor has the name of its class.
+        if name.isidentifier() and name != owner and not imposed.fullmatch(name):
+            yield SyntaxMatch(span(node), f"{owner}.{name}" if owner else name, kind, detail)
 
 
 def detect_naming(data: FileData, config: Settings) -> list[RawFinding]:
-    sightings = data.facts.sightings
-    allowed = {kind: config.naming.get(kind, sightings.styles.get(kind, ())) for kind in NameKind}
+    names = [match for match in data.facts.matches if match.detector == NAMING.name]
+    if not names:
+        return []
+    usual = _usual_styles(source_language(data.path), names)
+    allowed = {kind.value: config.naming.get(kind, usual.get(kind, ())) for kind in NameKind}
+    # The first of each name.
     odd = {
-        (name.kind, name.owner, name.text): name
-        for name in reversed(sightings.names)
-        if not _fits(name.text, allowed[name.kind])
+        (name.kind, name.symbol): name
+        for name in reversed(names)
+        if not _fits(_text(name), allowed[name.kind])
     }
-    habits = _habits(data) if odd else set()
+    habits = _habits(data, names) if odd else set()
+    waivers = Waivers(data.source, _LINTER_RULES)
     return [
         _finding(name, allowed[name.kind])
         for name in odd.values()
-        if name.kind in config.naming or not _is_customary(data, name, habits)
-        if not _is_imposed(data, name) and not is_waived(data.source, name.start, _RULES)
+        if name.kind in config.naming or not _is_customary(data, name, usual[name.kind], habits)
+        if not _is_imposed(data, name) and not waivers.cover(name.span.start)
     ]
+
+
+def _finding(name: SyntaxMatch, styles: Sequence[str]) -> RawFinding:
+    message = f"the {name.kind} `{name.symbol}` should be in {styles[0]}"
+    severity = 0.1 if name.kind == NameKind.VARIABLE else 0.2
+    return finding(name, message, Fix.MODEL, severity=severity, confidence=0.9)
+
+
+# The names of a file.
+
+
+class _Name(NamedTuple):
+    kind: NameKind
+    node: Node
+    owner: str = ""
+    detail: str = ""
+
+
+def _functions(region: Region) -> Iterator[_Name]:
+    file = region.file
+    for function in region.functions:
+        if not may_be_imposed(file, function):
+            kind = NameKind.METHOD if function.owner.is_type else NameKind.FUNCTION
+            detail = _FACTORY if _is_factory(file, function) else ""
+            yield _Name(kind, function.name, function.owner.name, detail)
+
+
+def _is_factory(file: ParsedFile, function: FunctionNode) -> bool:
+    """It returns a new object, a class, or a function or class that it defines."""
+    if not file.text(function.name).lstrip("_")[:1].isupper():
+        return False
+    code = file.text(function.body)
+    defined = re.findall(r"\b(?:def|class) (\w+)", code)
+    returned = re.findall(r"\breturn (?:new )?(?:\w+\.)*(\w+)", code)
+    return any(
+        name in (*defined, "cls", "type") or re.match(r"_*[A-Z](?!rue$|alse$|one$)", name)
+        for name in returned
+    )
+
+
+def _types(region: Region) -> Iterator[_Name]:
+    file, roles = region.file, region.file.roles
+    for member in region.members:
+        if member.node.type in roles.types and (name := roles.name_of(member.node)):
+            end = max((roles.body_of(member.node) or member.node).start_byte, name.end_byte)
+            if not re.search(file.language.naming.imposed, file.between(member.start, end)):
+                yield _Name(NameKind.TYPE, name, member.owner.name)
+
+
+def _captured(region: Region) -> Iterator[_Name]:
+    """The names that the spec's query captures, such as locals. A function gives each once."""
+    file, naming, functions = region.file, region.file.language.naming, region.functions
+    members = {function.name for function in functions}
+    seen: set[tuple[int, str]] = set()
+    for role, kind in _CAPTURES.items():
+        for node in region.nodes(role):
+            start = node.start_byte
+            index = bisect_right(functions, start, key=lambda function: function.body.end_byte)
+            in_function = index < len(functions) and functions[index].body.start_byte <= start
+            if node in members or (in_function and (index, file.text(node)) in seen):
+                continue
+            may_be_field = naming.spares_fields and not in_function and file.before(start)
+            if not may_be_field and naming.is_chosen(node):
+                if in_function:
+                    seen.add((index, file.text(node)))
+                yield _Name(kind, node)
+
+
+# Styles.
+
+
+def _text(name: SyntaxMatch) -> str:
+    return name.symbol.rpartition(".")[2]
 
 
 def _fits(name: str, styles: Sequence[str]) -> bool:
@@ -69,68 +191,75 @@ def _style_of(name: str) -> Style:
     return next(Style(style) for style in _STYLES if _fits(name, (style,)))
 
 
-def _habits(data: FileData) -> set[Style]:
+def _usual_styles(language: Language, names: list[SyntaxMatch]) -> dict[str, tuple[Style, ...]]:
+    """The language's convention; or where it has none, the style that most of the file has."""
+    styles = {kind.value: some for kind, some in language.naming.styles.items()}
+    kind = language.naming.set_by_file
+    texts = {_text(name) for name in names if name.kind == kind}
+    counts = Counter(
+        style for text in texts for style, shows in _SHOWS_STYLE.items() if shows.fullmatch(text)
+    )
+    several_words = sum(bool(_SEVERAL_WORDS.search(text)) for text in texts)
+    for style, count in counts.most_common(1):
+        if kind and count >= _MAJORITY * max(several_words - count, 1):
+            styles[kind] = (style,)
+    return styles
+
+
+def _habits(data: FileData, names: list[SyntaxMatch]) -> set[Style]:
     """The styles that the file keeps to, as one that is written for a foreign API does."""
-    names = {function.symbol.rpartition(".")[2] for function in data.facts.functions}
-    names |= {name.text for name in data.facts.sightings.names if name.kind is not NameKind.TYPE}
-    counts = Counter(_style_of(text) for text in names if _SEVERAL_WORDS.search(text))
-    return {
-        style for style, count in counts.items() if count >= max(_HOUSE_STYLE, counts.total() / 3)
-    }
+    texts = {function.symbol.rpartition(".")[2] for function in data.facts.functions}
+    texts |= {_text(name) for name in names if name.kind != NameKind.TYPE}
+    counts = Counter(_style_of(text) for text in texts if _SEVERAL_WORDS.search(text))
+    enough = max(_HOUSE_STYLE, counts.total() / 3)
+    return {style for style, count in counts.items() if count >= enough}
 
 
-def _is_customary(data: FileData, name: Name, habits: set[Style]) -> bool:
-    wanted = data.facts.sightings.styles[name.kind]
-    if name.kind is NameKind.TYPE:
-        return name.text.islower() and _poses_as_function(data, name)
-    if name.kind is NameKind.CONSTANT:
+# Names that are left alone.
+
+
+def _is_customary(
+    data: FileData, name: SyntaxMatch, wanted: Sequence[Style], habits: set[Style]
+) -> bool:
+    text = _text(name)
+    if name.kind == NameKind.TYPE:
+        return text.islower() and _poses_as_function(data, name)
+    if name.kind == NameKind.CONSTANT:
         return False
-    if _style_of(name.text) in habits:
+    if _style_of(text) in habits:
         return True
     if wanted[0] is Style.PASCAL:
         return False
-    if _style_of(name.text) is Style.PASCAL:
-        # A function that is named for a thing makes one, and poses as its class.
-        return not _VERBS.match(name.text)
+    if _style_of(text) is Style.PASCAL:
+        return name.detail == _FACTORY or name.kind == NameKind.VARIABLE
     # `to_JSON` and `parse_IPv4` keep the spelling of an acronym.
     breach = r"[a-z\d][A-Z]|^_*[A-Z][a-z]{2}" if Style.SNAKE in wanted else r"[a-z\d]_[a-z]"
-    return not re.search(breach, name.text)
+    return not re.search(breach, text)
 
 
-def _poses_as_function(data: FileData, name: Name) -> bool:
+def _poses_as_function(data: FileData, name: SyntaxMatch) -> bool:
     """As a decorator, a descriptor or a context manager does, by Python's own custom."""
-    after = data.source.data[name.start :]
+    after = data.source.data[name.span.start :]
     end = re.search(rb"\n[^\s)]", after)
     body = after[: end.start() if end else None]
     is_subclass = re.match(rb"\w+\((?!object\)|\))", body)
     return bool(is_subclass or re.search(rb"def __(?:call|get|a?enter|a?iter|new)__", body))
 
 
-def _is_imposed(data: FileData, name: Name) -> bool:
-    """The file also has it as an import, a key, a member or a string: it belongs to another."""
-    if any(one.name == name.text and not one.public for one in data.facts.outline.imports):
+def _is_imposed(data: FileData, name: SyntaxMatch) -> bool:
+    """The file also has it as an import, a key, a member or a string, so another API chose it."""
+    text, code = _text(name), data.source.data
+    if any(one.name == text and not one.public for one in data.facts.outline.imports):
         return True
-    text, signs = data.source.data, [_NAMED_IN_TEXT, *_FOREIGN.get(name.kind, ())]
-    if name.kind is NameKind.VARIABLE and "_" in name.text:
+    signs = [_NAMED_IN_TEXT, *_FOREIGN.get(NameKind(name.kind), ())]
+    if name.kind == NameKind.VARIABLE and "_" in text:
         signs.append(_SHORTHAND)
     surroundings = (
-        text[max(start - 80, 0) : start].rstrip()[-10:] + b"\0" + text[end : end + 80].lstrip()[:2]
-        for start, end in (match.span() for match in mentions(data, name.text))
-        if start != name.start
+        code[max(start - 80, 0) : start].rstrip()[-10:] + b"\0" + code[end : end + 80].lstrip()[:2]
+        for start, end in (found.span() for found in occurrences(data, text))
+        if start != name.span.start
     )
     return any(sign.search(around) for around in surroundings for sign in signs)
-
-
-def _finding(name: Name, styles: Sequence[str]) -> RawFinding:
-    symbol = f"{name.owner}.{name.text}" if name.owner else name.text
-    return {
-        "span": Span(name.start, name.start + len(name.text.encode())),
-        "symbol": symbol,
-        "message": f"the {name.kind} `{symbol}` should be in {styles[0]}",
-        "confidence": 0.9,
-        "severity": 0.1 if name.kind is NameKind.VARIABLE else 0.2,
-        "fix": Fix.MODEL,
-    }
 
 
 NAMING = Detector(
@@ -139,11 +268,14 @@ NAMING = Detector(
     category="style",
     why="A name's style tells a reader what it is, and lets a writer guess how it is spelled.",
     how="Rename it, with every use.",
+    match=match_naming,
+    holds_in_any_build=True,
     detect=detect_naming,
     finds="A function, method, type, constant or local variable whose name breaks its language's "
     "convention, or the one set under `naming` in the config.",
     spares="Names that an API imposes: overrides, decorated and foreign functions, test hooks, the "
-    "keys of a format; and a file that keeps to another style throughout.",
+    "keys of a format; a factory that is named like a class; and a file "
+    "that keeps to another style throughout.",
     fixed_by="The model.",
     example=Example(
         before="def totalCost(costs):\n    return sum(costs)\n\n\nprint(totalCost([1]))\n",

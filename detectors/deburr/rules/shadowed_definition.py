@@ -9,24 +9,28 @@ from deburr.rules.detector import EVERY_LOUD_ZONE, Detector, Example, FileData
 
 def detect_shadowed_definition(data: FileData, config: Settings) -> list[RawFinding]:
     language = language_of(data.path)
-    found = language.rivals(data.source, data.facts) if language else ()
-    return [_finding(data, rivals) for rivals in found]
+    if language is None:
+        return []
+    return [
+        _finding(data, one) for one in language.redefinitions(language, data.source, data.facts)
+    ]
 
 
-def _finding(data: FileData, rivals: Redefinition) -> RawFinding:
-    winner, loser = (data.source.data[slice(*at.whole)] for at in (rivals.winner, rivals.loser))
+def _finding(data: FileData, pair: Redefinition) -> RawFinding:
+    winner, loser = (data.source.data[slice(*at.whole)] for at in (pair.winner, pair.loser))
     same = winner.split() == loser.split()
-    fate = "an earlier route takes its requests" if rivals.is_route else "a later one replaces it"
+    fate = "an earlier route takes its requests" if pair.is_route else "a later one replaces it"
+    difference = "" if same else ", with other code"
     return {
-        "span": rivals.loser.name,
-        "content": rivals.loser.whole,
-        "symbol": rivals.name,
-        "message": f"this `{rivals.name}` never runs: {fate}{', with other code' * (not same)}",
+        "span": pair.loser.name,
+        "content": pair.loser.whole,
+        "symbol": pair.name,
+        "message": f"this `{pair.name}` never runs: {fate}{difference}",
         "confidence": 0.95,
         "severity": 0.3 if same else 0.8,
         "basis": "both have the same code" if same else "the two differ",
         "fix": Fix.MANUAL,
-        "related": [(data.path, rivals.winner.name, "this one runs")],
+        "related": [(data.path, pair.winner.name, "this one runs")],
     }
 
 

@@ -1,28 +1,167 @@
 """`swallowed-error`: a catch-all that hides every failure."""
 
-from deburr.core.finding import Fix, RawFinding
-from deburr.core.settings import Settings
-from deburr.core.sightings import Sign
-from deburr.rules.detector import Detector, Example, FileData, Loss
-from deburr.rules.reporting import finding, sighted
+import re
+from collections.abc import Iterator
 
-_RULES = (
+from tree_sitter import Node
+
+from deburr.core.finding import Fix, RawFinding
+from deburr.core.matches import SyntaxMatch
+from deburr.core.settings import Settings
+from deburr.core.wording import word_set
+from deburr.languages.common.handlers import ErrorHandler, handlers_in
+from deburr.languages.common.parsed_file import ParsedFile
+from deburr.languages.common.regions import (
+    Region,
+)
+from deburr.languages.spec import NEVER
+from deburr.rules.detector import Detector, Example, FileData, Loss
+from deburr.rules.syntax_findings import finding, matches_of
+
+_LINTER_RULES = (
     r"E722|BLE001|[SB]11[02]|SIM105|(?:broad|bare)-except|W07(?:02|03|18)|no-empty|noEmptyBlock"
     r"|nilerr|errcheck|SA9003|(?i:empty_?catch|Suppressed|Swallowed)|nosec"
 )
-_FAULTS = {
-    Sign.SILENT_HANDLER: ("drops every error without a trace", 0.5),
-    Sign.EMPTY_RESULT: ("turns every error into an empty result, without a trace", 0.5),
-    Sign.FAKED_SUCCESS: ("reports success after any error", 0.8),
+_SILENT, _EMPTY_RESULT, _FAKED_SUCCESS = "silent", "empty-result", "faked-success"
+# Each case's words and severity.
+_CASES = {
+    _SILENT: ("drops every error without a trace", 0.5),
+    _EMPTY_RESULT: ("turns every error into an empty result, without a trace", 0.5),
+    _FAKED_SUCCESS: ("reports success after any error", 0.8),
 }
+
+_NO_VALUE = r"(?:None|null|nil|undefined|void 0|\(\))"
+_DOES_NOTHING = re.compile(rf"pass|\.\.\.|continue|next|:|{_NO_VALUE}|")
+_RETURNS_EMPTY = re.compile(
+    rf"""\[\]|return(?: (?:\[\]|\{{\}}|""|''|0|0\.0|(?:list|dict|set)\(\)|{_NO_VALUE}))?"""
+)
+_SUCCESS = re.compile(
+    r"return [tT]rue|(?:return )?Ok\(\(\)\)"
+    r"""|(?:return\b|res\.).*(?:\b(?:success|ok)["']? ?[:=] ?[tT]rue"""
+    r"""|\bstatus["']? ?[:=] ?["'](?:ok|success|healthy)["']).*"""
+)
+_LOGS = re.compile(r"print\(|(?:self\.)?(?:console|log|logger|logging)\.\w+\(")
+_ADMITS = re.compile(r"(?i)error|fail|fallback|warning|degraded|\bstr\(|\.message|\b[45]\d\d\b")
+_LONGEST_HANDLER = 400
+
+# Library calls that may fail with no harm done: releasing, reporting, and loading what is optional.
+_BEST_EFFORT = re.compile(
+    r"(?i)\b_?(?:a?close|unlink|remove|rm|rmdir|rmtree|kill|terminate|disconnect|dispose|destroy"
+    r"|cleanup|cancel|abort|stop|shutdown|release|rollback|unsubscribe|quit|flush|chmod|focus|play"
+    r"|vibrate|print|log|debug|warn|warning|track|reconfigure|setlocale|require|import"
+    r"|import_module)(?:_?(?:sync|all|file|dir|dir_all|item|child))?\("
+    r"|^\s*(?:from \S+ )?import |^\s*del "
+    r"|(?:local|session)Storage|\b(?:console|logger|logging)\.|\b(?:debug_?log|log_?file)\b"
+)
+# Library calls that fail to say that their input is not of some form.
+_PROBE = re.compile(
+    r"(?i)(?:parse\w*|loads|decode\w*|\bint|atoi|\bfloat|strptime|fromisoformat|literal_eval|\bURL"
+    r"|stat(?:Sync)?|access(?:Sync)?|getattr|\brepr|\bstr|\.json|\.text|version|resolve)(?:::<.*>)?\("
+)
+# A comment that only restates what the handler does gives no reason.
+_NO_REASON = word_set(
+    """ignore ignored ignoring error errors silently silent fail noop no op do nothing swallow todo
+    fixme handle the any all this exception exceptions pass empty it just for now later skip failure
+    failures continue suppress here to on and move oops"""
+)
+
+
+def match_swallowed_error(region: Region) -> Iterator[SyntaxMatch]:
+    file = region.file
+    for handler in handlers_in(file, region.span):
+        case = _case(file, handler)
+        if case and handler.catches_all and not _is_excused(region, handler, case):
+            yield SyntaxMatch(handler.head, file.symbol(handler.node), case)
 
 
 def detect_swallowed_error(data: FileData, config: Settings) -> list[RawFinding]:
-    return [
-        finding(one, f"a handler in `{one.symbol}` {fault}", Fix.MODEL, severity, 0.9)
-        for one in sighted(data, _FAULTS, _RULES)
-        for fault, severity in [_FAULTS[one.sign]]
-    ]
+    findings = []
+    for match in matches_of(SWALLOWED_ERROR, data, _LINTER_RULES):
+        fault, severity = _CASES[match.kind]
+        message = f"a handler in `{match.symbol}` {fault}"
+        findings.append(finding(match, message, Fix.MODEL, severity=severity, confidence=0.9))
+    return findings
+
+
+def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
+    action = _only_action(file, handler)
+    if action is None:
+        return None
+    if _DOES_NOTHING.fullmatch(action):
+        return _SILENT
+    if _SUCCESS.fullmatch(action) and not _ADMITS.search(action):
+        return _FAKED_SUCCESS
+    if file.idioms.returns_error != NEVER and re.fullmatch(r"return (?:.*, )?nil", action):
+        function = file.function_around(handler.node)
+        promised = function and re.search(file.idioms.returns_error, file.header(function))
+        return _FAKED_SUCCESS if promised and "err" not in action.lower() else None
+    return _EMPTY_RESULT if _RETURNS_EMPTY.fullmatch(action) else None
+
+
+def _only_action(file: ParsedFile, handler: ErrorHandler) -> str | None:
+    """None if it does more. To log an error does not excuse calling it success."""
+    statements = handler.statements
+    if len(statements) > 2 or any(len(file.text(node)) > _LONGEST_HANDLER for node in statements):
+        return None
+    *logs, action = [file.one_line(node) for node in statements] or [""]
+    pretends = _SUCCESS.fullmatch(action) and "{" in action
+    return None if logs and not (pretends and _LOGS.match(logs[0])) else action
+
+
+def _is_excused(region: Region, handler: ErrorHandler, case: str) -> bool:
+    file, node = region.file, handler.node
+    if handler.is_chained and case == _SILENT and _is_value_used(file, node):
+        return True
+    start, end = region.comments_start(handler.head.start), file.line_end(node.end_byte - 1)
+    said = " ".join(map(file.text, file.comments(start, end))).lower()
+    if not _NO_REASON.issuperset(re.findall(r"[^\W\d_]+", said)):
+        return True
+    function = file.function_around(node, named=True)
+    if function and re.fullmatch(file.idioms.finalizer, file.text(file.roles.name_of(function))):
+        return True
+    return _is_harmless(file, handler, case)
+
+
+def _is_value_used(file: ParsedFile, promise: Node) -> bool:
+    """Whoever takes the value of `.catch(() => null)` sees that it failed."""
+    user = next((up for up in file.ancestors(promise) if up.type != "await_expression"), promise)
+    return user.type not in ("expression_statement", "unary_expression", "member_expression")
+
+
+def _is_harmless(file: ParsedFile, handler: ErrorHandler, case: str) -> bool:
+    tried = [file.text(statement) for statement in file.statements(handler.tried)]
+    # While one error is being handled, a second must not take its place.
+    if not tried or any(map(_handles_another_error, file.ancestors(handler.tried or handler.node))):
+        return True
+    if len(tried) <= 2 and _PROBE.search(tried[0]) and "await" not in tried[0]:
+        return True
+    if case == _FAKED_SUCCESS:
+        return False
+    if len(tried) <= 3 and (_BEST_EFFORT.search(tried[0]) or _BEST_EFFORT.search(tried[-1])):
+        return True
+    if case == _SILENT and _has_fallback(file, handler.node, tried):
+        return True
+    return _is_foreseen(handler.node, tried)
+
+
+def _handles_another_error(node: Node) -> bool:
+    return node.type in ("catch_clause", "catch_block", "except_clause") or "finally" in node.type
+
+
+def _has_fallback(file: ParsedFile, handler: Node, tried: list[str]) -> bool:
+    """What is tried leaves on success, so the code after it is what an error leads to."""
+    if not re.search(r"\b(?:return|break)\b[^\n]*[\s}]*\Z", tried[-1]):
+        return False
+    function = file.function_around(handler)
+    rest = file.between(handler.end_byte, function.end_byte) if function else ""
+    return not re.fullmatch(r"[\s}]*(?:return ?(?:None|null|\[\]|\{\}|0)?)?[\s;}]*", rest)
+
+
+def _is_foreseen(handler: Node, tried: list[str]) -> bool:
+    """It only reads a value, or has a branch for success."""
+    following = handler.next_named_sibling
+    only_reads = len(tried) == 1 and "(" not in tried[0]
+    return only_reads or bool(following and "else" in following.type)
 
 
 SWALLOWED_ERROR = Detector(
@@ -31,10 +170,12 @@ SWALLOWED_ERROR = Detector(
     category="bug",
     why="Lost data and plain bugs look like success, and leave nothing to debug from.",
     how="Catch only the errors that are expected, and log the rest or let them rise.",
+    match=match_swallowed_error,
     detect=detect_swallowed_error,
     finds="A handler for every error that does nothing, returns an empty value or reports success.",
-    spares="One that logs, reports or rethrows; one whose comment gives a reason; tidying up, "
-    "probing and parsing that may fail; an attempt with a fallback after it.",
+    spares="One that logs, reports or rethrows; one whose comment gives a reason; one in a "
+    "finalizer such as `__del__`; a call that closes, probes or parses; an attempt with a fallback "
+    "after it.",
     fixed_by="The model.",
     example=Example(
         before="def save(path, text):\n    try:\n        path.write_text(text)\n"

@@ -12,6 +12,7 @@ from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.links import Links
 from deburr.graph.module import Module
 from deburr.graph.names import Resolver
+from deburr.languages.common.uses import first_use
 from deburr.languages.registry import source_language
 from deburr.rules.detector import EVERY_LOUD_ZONE, Detector, Example, FileData, Loss
 
@@ -89,12 +90,12 @@ def _uses(data: FileData, name: str) -> Iterator[Span]:
     def reads(uses: Uses) -> bool:
         return any(path.partition(".")[0] == name for path in uses.paths)
 
-    facts, first_use = data.facts, source_language(data.path).first_use
+    facts, language = data.facts, source_language(data.path)
     places = zip(facts.outline.definitions, facts.definition_places, strict=True)
     spans = [place.whole for definition, place in places if reads(definition.uses)]
     if reads(facts.outline.uses):
         spans += _outside_functions(data)
-    return filter(None, (first_use(data.source, span, name) for span in spans))
+    return filter(None, (first_use(language, data.source, span, name) for span in spans))
 
 
 def _outside_functions(data: FileData) -> Iterator[Span]:

@@ -31,9 +31,8 @@ def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
     return [
         (finding.file, Removal(Part.STATEMENTS, block.span))
         for finding in findings
-        for start in [code.start_of(finding)]
         for block in code.facts[finding.file].unreachable
-        if block.span.start == start
+        if block.span.start == code.start_of(finding)
     ]
 
 

@@ -38,14 +38,13 @@ def detect_unused_variable(data: FileData, config: Settings) -> list[RawFinding]
 
 
 def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
-    return [
-        (finding.file, Removal(Part.BINDING, place.name))
-        for finding in findings
-        for start in [code.start_of(finding)]
-        for local in code.facts[finding.file].unread_locals
-        if local.places[0].name.start == start
-        for place in local.places
-    ]
+    removals: Removals = []
+    for finding in findings:
+        start = code.start_of(finding)
+        for local in code.facts[finding.file].unread_locals:
+            if local.places[0].name.start == start:
+                removals += [(finding.file, Removal(Part.BINDING, at.name)) for at in local.places]
+    return removals
 
 
 UNUSED_VARIABLE = Detector(

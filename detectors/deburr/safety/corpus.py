@@ -11,6 +11,7 @@ from deburr.core.facts import EVERYTHING, Definition, FileFacts, Import, Outline
 from deburr.core.source import Source
 from deburr.graph.links import Links, Target
 from deburr.graph.module import Module
+from deburr.languages.common.inspector import inspect
 from deburr.languages.registry import language_of
 from deburr.languages.spec import Language
 
@@ -45,7 +46,7 @@ class Importer(NamedTuple):
 def _inspector(suffix: str, source: Source) -> Inspector:
     language = language_of(suffix)
     assert language is not None
-    return language.inspector(source)
+    return inspect(language, source)
 
 
 @lru_cache(maxsize=4096)

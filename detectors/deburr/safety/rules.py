@@ -70,9 +70,9 @@ def _of_declaration(site: RemovalSite, part: Part, span: Span) -> Iterator[str]:
 
 def _of_statements(site: RemovalSite, span: Span) -> Iterator[str]:
     mends = [
-        sighting.mend
-        for sighting in site.facts.sightings.found
-        if sighting.mend and sighting.mend.span.shifted(sighting.span.start) == span
+        match.fix
+        for match in site.facts.matches
+        if match.fix and match.fix.span.shifted(match.span.start) == span
     ]
     if any(block.span == span for block in site.facts.unreachable):
         yield statements.of_unreachable(site, span)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from deburr.core.evidence import Context, Reflection
 from deburr.core.facts import Kind, Place, UnreadLocal
-from deburr.core.sightings import Mend
+from deburr.core.matches import MatchFix
 from deburr.core.span import Span
 from deburr.languages.resolver import Origin
 from deburr.safety.corpus import first
@@ -66,7 +66,7 @@ def of_unreachable(site: RemovalSite, code: Span) -> str:
     return first(of_newly_unused(site, code))
 
 
-def of_rewrite(site: RemovalSite, mend: Mend) -> str:
+def of_rewrite(site: RemovalSite, mend: MatchFix) -> str:
     return mend.risk or first(
         f"the fix relies on `{name}`, which may mean something else here"
         for name in mend.relies_on

@@ -17,7 +17,7 @@ def order_total(order):
 def summarize(order):
     lines = [f"{quantity} x {name}" for name, quantity, _ in order]
     count = len(lines)
-    first = lines.pop(0)  # the first line is shown by the till
+    lines.pop(0)  # the first line is shown by the till
     try:
         total = format_price(order_total(order))
     except ValueError as error:

@@ -8,7 +8,7 @@ from deburr.core.source import Source, words_in
 from deburr.editor.quick_fix import quick_fix
 from deburr.editor.view import View, import_identities
 from deburr.fix.stopping import Stopper
-from deburr.languages.commenting import commented
+from deburr.languages.common.commenting import commented
 from deburr.languages.registry import source_language
 from deburr.workspace.extraction import Content, facts_of
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from deburr.core.facts import FileFacts
 from deburr.core.source import Source
 from deburr.editor.view import ImportIdentity, View, import_identities
+from deburr.languages.common.extract import Extractor
 from deburr.languages.registry import source_language
-from deburr.languages.spec import Extractor
+from deburr.rules.extractor import new_extractor
 from deburr.workspace.extraction import Content, facts_of, why_not_parsed
 from deburr.workspace.snapshot import Snapshot
 
@@ -105,7 +106,7 @@ class Overlay:
     def _read(self, path: str, source: Source, unsaved: bool) -> bool:
         """Re-extracts the changed statements. Returns whether the text parses."""
         if path not in self._open:
-            self._open[path] = _OpenFile(source_language(path).extractor())
+            self._open[path] = _OpenFile(new_extractor(source_language(path)))
         file = self._open[path]
         if unsaved and (why_not_parsed(source) or file.extractor.is_broken(source)):
             return False

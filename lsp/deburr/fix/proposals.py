@@ -13,9 +13,9 @@ from deburr.core.source import Source
 from deburr.core.span import Edit, apply_edits
 from deburr.fix.diff import diff
 from deburr.fix.merge import Mode, merge
+from deburr.languages.common.editing import edits_for
 from deburr.languages.registry import source_language
 from deburr.languages.spec import Part
-from deburr.languages.surface.editing import edits_for
 from deburr.ledger.rules import rule_of
 from deburr.model.work import Task
 from deburr.rules.detector import Removals

@@ -13,6 +13,7 @@ from deburr.core.source import Source
 from deburr.core.span import Edit, Span, apply_edits
 from deburr.fix.diff import line_edits
 from deburr.fix.quoted_lines import replacement
+from deburr.languages.common.editing import rewrite_function
 from deburr.languages.registry import language_of, source_language
 from deburr.model import excerpts
 from deburr.model.dossier import Dossier
@@ -80,7 +81,7 @@ def _blank(data: bytes) -> int:
 
 
 def _rewrite(source: Source, path: str, function: FunctionMetrics, code: str) -> list[Edit]:
-    if edits := source_language(path).rewrite(source, function.place.name, code):
+    if edits := rewrite_function(source_language(path), source, function.place.name, code):
         return edits
     # The model has seen whole lines, and may or may not repeat the comments above them.
     first, end = excerpts.lines_of(source, excerpts.extent(function))

@@ -8,8 +8,8 @@ from deburr.core.checks import ProjectChecks
 from deburr.core.errors import DeburrError
 from deburr.core.hooks import Hook
 from deburr.core.linters import Linter
+from deburr.core.naming import NameKind, Style
 from deburr.core.settings import Convention, Override, ProjectKind, Scope, Settings, Thresholds
-from deburr.core.sightings import NameKind, Style
 from deburr.core.zone import Zone
 from deburr.languages.registry import LANGUAGES
 from deburr.rules.registry import DETECTORS

@@ -5,14 +5,12 @@ from array import array
 from itertools import accumulate
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from deburr.core.facts import DynamicUse, FileFacts, FileFlag, Outline, opaque_facts
 from deburr.core.source import Source
-from deburr.languages.bodies import fingerprints_of
+from deburr.languages.common.extract import Extractor
 from deburr.languages.non_source import non_source_facts
 from deburr.languages.registry import language_of
-from deburr.languages.spec import Extractor
+from deburr.rules.extractor import new_extractor
 
 # Text beyond these limits was not written by a person, and would keep a parser busy for minutes.
 LARGEST_SOURCE = 2_000_000
@@ -77,9 +75,7 @@ def facts_of(path: str, source: Source, extractor: Extractor | None = None) -> F
     if problem := why_not_parsed(source):
         return opaque(source, problem)
     try:
-        facts = (extractor or language.extractor())(source)
-        # Half-typed code is fingerprinted too, so that its copies elsewhere keep their findings.
-        return replace(facts, fingerprints=fingerprints_of(source, facts, language))
+        return (extractor or new_extractor(language))(source)
     except Exception as error:
         _log.exception("%s could not be analysed", path)
         return opaque(source, f"could not be analysed: {error!r}")

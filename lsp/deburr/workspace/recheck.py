@@ -11,6 +11,7 @@ from deburr.core.linters import is_linted
 from deburr.core.settings import Override, Settings
 from deburr.core.source import split_words
 from deburr.core.zone import Zone
+from deburr.languages.common.pragmas import without_waivers
 from deburr.ledger.configs import config_key
 from deburr.ledger.decisions import Cause
 from deburr.ledger.identity import hiding_in, identify
@@ -19,7 +20,6 @@ from deburr.ledger.rules import REVIEW, rule_of
 from deburr.ledger.state import Entry
 from deburr.rules.registry import DETECTORS
 from deburr.workspace.extraction import facts_of
-from deburr.workspace.pragmas import without_pragmas
 from deburr.workspace.renames import RenameTracker
 from deburr.workspace.snapshot import Snapshot
 
@@ -128,7 +128,7 @@ class Recheck:
         snapshot, changes = self._snapshot, {}
         for path in {e.finding.file for e in entries if e.finding.detector in DETECTORS}:
             old = snapshot.contents.get(path)
-            if old and (data := without_pragmas(old.source.data)) != old.source.data:
+            if old and (data := without_waivers(old.source.data)) != old.source.data:
                 source = replace_fields(old.source, data=data)
                 changes[path] = old._replace(source=source, facts=facts_of(path, source))
         known = [entry.finding for entry in entries if entry.finding.file in changes]

@@ -21,6 +21,7 @@ from deburr.graph.confidence import Confidence, FileAnalysis
 from deburr.graph.graph import CachedGraph, Graph, build_graph, update_graph
 from deburr.graph.language_graph import FileEntry, GraphInputs
 from deburr.graph.links import Links
+from deburr.languages.common.comments import count_code_lines
 from deburr.languages.registry import language_of
 from deburr.languages.zones import zone_by_path
 from deburr.ledger.normalize import Site, normalize
@@ -140,7 +141,7 @@ class Snapshot:
             for definition, place in places
             if definition.symbol in dead
         )
-        return facts.code_lines - self.graph.modules[path].language.count_lines(dead_text)
+        return facts.code_lines - count_code_lines(self.graph.modules[path].language, dead_text)
 
     # Changes.
 

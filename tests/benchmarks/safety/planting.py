@@ -5,6 +5,7 @@ import re
 import textwrap
 from typing import NamedTuple
 
+from deburr.languages.common.parsing import parse
 from deburr.languages.registry import source_language
 
 EACH_KIND = 5
@@ -138,7 +139,7 @@ def _places(path):
     """By kind: each offset of a line's start, and the indentation, at which a plant can go."""
     language = source_language(path.name)
     data = path.read_bytes()
-    top = language.tree(language.decode(data)).named_children
+    top = parse(language, language.decode(data)).root.named_children
 
     def after(nodes):
         return [(data.find(b"\n", n.end_byte) + 1, _indent(data, n)) for n in alone(nodes)]

@@ -6,6 +6,7 @@ from deburr.core.facts import FileFlag
 from deburr.core.source import Source
 from deburr.languages.registry import source_language
 from deburr.languages.zones import zone_by_path
+from deburr.rules.extractor import new_extractor
 from deburr.workspace.extraction import Content, facts_of, unreadable
 from support.annotated import GUARD, check, content, snapshot_of
 
@@ -137,7 +138,7 @@ def test_a_half_typed_file_has_a_problem_and_no_findings(path, text):
 
 
 def test_a_kept_extractor_gives_what_a_fresh_one_does():
-    extractor, text = source_language("a.c").extractor(), SOUND % 1 + MACROS + SOUND % 2
+    extractor, text = new_extractor(source_language("a.c")), SOUND % 1 + MACROS + SOUND % 2
     for cut in range(0, len(text), 17):
         for edited in (text[:cut] + text[cut + 9 :], "// A\n" * (cut % 3) + text):
             source = Source(edited.encode())

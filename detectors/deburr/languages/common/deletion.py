@@ -1,73 +1,85 @@
-"""Deletes statements and list items, and leaves the file laid out as its author would have."""
+"""Deletes code in any language, and leaves the file laid out as its author would have."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span
-from deburr.languages.common.comments import looks_like_code
-from deburr.languages.common.lines import Cut, cut_lines
-from deburr.languages.common.nodes import COMMENTS, descendants, node_at
+from deburr.languages.common.comments import may_be_code
+from deburr.languages.common.nodes import ancestors, is_comment, node_at
+from deburr.languages.common.parsed_file import ParsedFile, byte_pattern
+from deburr.languages.common.pragmas import is_about_next_line, is_pragma
+from deburr.languages.spec import Part
 
-# These speak of one line, and would pass to another if it went.
-_LINE_PRAGMA = re.compile(
-    rb"/[/*]\s*(?:@ts-(?:ignore|expect-error)|\w+lint-disable-(?:next-)?line|nolint"
-    rb"|(?:prettier|biome)-ignore |(?:istanbul|c8|v8) ignore next|deburr:)"
-)
 # Above a definition, these belong to the file or to a section of it.
 _NOT_ITS_OWN = re.compile(
-    rb"[-=#~]{3}|\*{4}|/{4}|\xe2[\x94\x95]|(?i:copyright|license|spdx|\#?(?:end)?region\b)"
-    rb"|^//!|^/\*!|^/// ?<|@(?:file|module|typedef|callback|import|jsx|flow|ts-(?:no)?check|vitest)"
-    rb"|lint-(?:disable|enable|env)(?!-)|^/\* ?global|go:(?:build|generate)|^// ?\+build"
+    r"[-=#~]{3}|\*{4}|/{4}|[\u2500-\u257f]|(?i:copyright|license|spdx|\#?(?:end)?region\b)"
+    r"|^//!|^/\*!|^/// ?<|@(?:file|module|typedef|callback|import|jsx|flow|ts-(?:no)?check|vitest)"
+    r"|lint-(?:disable|enable|env)(?!-)|^/\* ?global|go:(?:build|generate)|^// ?\+build"
+    r"|^#!|^#.*(?:coding[:=]|\*{3})|^#\s*(?:fmt:|isort:|ruff:|flake8:|mypy:|pylint:|%%)"
     # A heading: "Helpers", "Cache decorators", "CONFIG".
-    rb"|^// *(?:(?:[\w/&-]+ ){0,2}\w+s:?|[A-Z &/]+:?)$"
+    r"|^(?://|#+) *(?:(?:[\w/&-]+ ){0,3}\w+s:?|[A-Z &/]+:?)$"
 )
-_TRAILING = re.compile(rb"[ \t]*(//[^\n]*|/\*(?:(?!\*/)[^\n])*\*/)?[ \t\r]*(?:\n|\Z)")
+_DOC_COMMENT = ("/**", "///")
+# In a shell's `case`, `;;` and `;&` are no separators.
+_SEPARATOR = rb"[ \t]*(?:;(?![;&])[ \t]*)?"
 
 
-class Doomed(NamedTuple):
+class Deletion(NamedTuple):
     span: Span
-    # A definition's comments go with it. All others stay.
-    is_definition: bool = False
+    # The comments of a definition go with it, and those in or after statements stay. Text goes
+    # exactly as it is given.
+    part: Part = Part.STATEMENTS
+    # A statement to leave in its place, where a block can't be empty.
+    filler: bytes = b""
 
 
-def delete(source: Source, root: Node, doomed: Iterable[Doomed]) -> list[Edit]:
+@dataclass
+class _Cut:
+    """Whole lines to delete, counted from 0, and the lines to leave in their place."""
+
+    first: int
+    last: int
+    left: list[bytes]
+    # The most blank lines that parted two of the cuts from which it was joined.
+    gap: int = 0
+
+
+def delete(file: ParsedFile, deletions: Iterable[Deletion]) -> list[Edit]:
     """Whole lines go where a span has them to itself. One span may lie inside another."""
+    marker = re.escape(file.language.comments.marker)
+    comment = rf"({marker}[^\n]*|/\*(?:(?!\*/)[^\n])*\*/)?"
+    rest_of_line = byte_pattern(rf"{_SEPARATOR.decode()}{comment}[ \t\r]*(?:\n|\Z)")
     edits: list[Edit] = []
-    cuts: list[Cut] = []
-    for span, is_definition in _outermost(source, doomed):
-        indent = source.data[source.line_start(source.line_of(span.start)) : span.start]
-        trailing = _TRAILING.match(source.parsable, span.end)
-        inner = [] if is_definition else _comments_inside(source, root, span)
+    cuts: list[_Cut] = []
+    for span, part, filler in _outermost(file, deletions):
+        indent, trailing = file.before(span.start), rest_of_line.match(file.data, span.end)
+        inner = _comments_inside(file, span) if part is Part.STATEMENTS else []
         if indent.strip() or not trailing:
-            edits.append(_cut_from_line(source, span, inner, alone=not indent.strip()))
+            edits.append(_cut_from_line(file, span, inner))
             continue
-        first = _first_line(source, root, span, is_definition=is_definition)
-        kept = [] if is_definition else [*inner, (trailing[1] or b"").rstrip()]
-        left = [indent + text for text in kept if text and not _LINE_PRAGMA.match(text)]
-        cut = Cut(first, source.line_of(span.end - 1), left)
-        cut.opens_block = source.data[: source.line_start(first)].rstrip().endswith((b"{", b"("))
-        cut.closes_block = source.data[trailing.end() :].lstrip().startswith((b"}", b")", b"</"))
-        cuts.append(cut)
-    return edits + cut_lines(source, cuts, b"//")
+        kept = [] if part is Part.DEFINITION else [*inner, (trailing[1] or b"").rstrip()]
+        # A pragma would pass to another line, or on a line of its own silence the whole file.
+        kept = [text for text in kept if not is_pragma(text.decode())]
+        left = [indent + text for text in (*kept, filler) if text]
+        cuts.append(_Cut(_first_line(file, span, part), file.source.line_of(span.end - 1), left))
+    return edits + [_as_edit(file, cut) for cut in _joined(file.source, cuts)]
 
 
-def delete_items(
-    source: Source, root: Node, items: Sequence[Node], gone: Collection[Node]
-) -> list[Edit]:
+def delete_items(file: ParsedFile, items: Sequence[Node], gone: Collection[Node]) -> list[Edit]:
     """Takes some items out of a list with commas, of which at least one stays."""
-    doomed = [Doomed(_with_comma(item)) for item in items if item in gone]
+    deletions = [Deletion(_with_comma(item)) for item in items if item in gone]
     last_kept = [item for item in items if item not in gone][-1]
     if _comma_after(items[-1]) or items[-1] is last_kept:
-        return delete(source, root, doomed)
-    comma = _comma_after(last_kept)
+        return delete(file, deletions)
     tail = Span(last_kept.end_byte, items[-1].end_byte)
-    if comma and b"/" in source.data[slice(*tail)] and _comments_inside(source, root, tail):
-        return delete(source, root, doomed)
-    return [*delete(source, root, [d for d in doomed if d.span.start < tail.start]), Edit(*tail)]
+    if _comma_after(last_kept) and file.comments(*tail):
+        return delete(file, deletions)
+    return [*delete(file, [one for one in deletions if one.span.start < tail.start]), Edit(*tail)]
 
 
 def outside(edits: Iterable[Edit], spans: Collection[Span]) -> list[Edit]:
@@ -77,7 +89,7 @@ def outside(edits: Iterable[Edit], spans: Collection[Span]) -> list[Edit]:
 
 def _comma_after(item: Node) -> Node | None:
     following = item.next_sibling
-    while following and following.type in COMMENTS:
+    while following and is_comment(following):
         following = following.next_sibling
     return following if following and following.type == "," else None
 
@@ -86,73 +98,138 @@ def _with_comma(item: Node) -> Span:
     return Span(item.start_byte, (_comma_after(item) or item).end_byte)
 
 
-def _outermost(source: Source, doomed: Iterable[Doomed]) -> list[Doomed]:
+def _outermost(file: ParsedFile, deletions: Iterable[Deletion]) -> list[Deletion]:
     """Neighbours on one line become one."""
-    merged: list[Doomed] = []
-    for one in sorted(doomed, key=lambda d: (d.span.start, -d.span.end)):
-        span = Span(one.span.start, one.span.start + len(source.data[slice(*one.span)].rstrip()))
+    merged: list[Deletion] = []
+    for one in sorted(deletions, key=lambda one: (one.span.start, -one.span.end)):
+        start = one.span.start
+        end = start + len(file.data[start : one.span.end].rstrip())
         last = merged[-1].span if merged else None
-        if last and not source.data[last.end : span.start].strip(b" \t"):
-            merged[-1] = merged[-1]._replace(span=Span(last.start, max(last.end, span.end)))
+        if last and re.fullmatch(_SEPARATOR, file.data[last.end : start]):
+            merged[-1] = merged[-1]._replace(span=Span(last.start, max(last.end, end)))
         else:
-            merged.append(one._replace(span=span))
+            merged.append(one._replace(span=Span(start, end)))
     return merged
 
 
-def _comments_inside(source: Source, root: Node, span: Span) -> list[bytes]:
-    around = node_at(root, span)
-    inside = (n for n in around.named_children if span.contains(Span(*n.byte_range)))
-    found = [n for node in inside for n in descendants(node, COMMENTS) if n.type in COMMENTS]
-    return [source.data[start:end].rstrip() for start, end in sorted(n.byte_range for n in found)]
+def _cut_from_line(file: ParsedFile, span: Span, comments: list[bytes]) -> Edit:
+    """For a span that shares its line with other code."""
+    data, newline = file.data, file.source.newline
+    left = b"".join(text + (b" " if text.startswith(b"/*") else newline) for text in comments)
+    has_semicolon = data[span.end - 1 : span.end] == b";"
+    separator = re.compile(rb"[ \t]*" if has_semicolon else _SEPARATOR).match(data, span.end)
+    end = separator.end() if separator else span.end
+    before = data[: span.start].rstrip(b" \t")
+    if data.startswith(b";", end) and before.endswith(b";") and not has_semicolon:
+        return Edit(len(before) - 1, span.end)
+    if not file.before(span.start).strip() or data[end : end + 1] not in (b"", b"\r", b"\n"):
+        return Edit(span.start, end, left)
+    # The last statement of a line takes the semicolon before it along, unless it has its own.
+    if end == span.end and not has_semicolon:
+        before = before.removesuffix(b";")
+    return Edit(len(before), end, b" " + left.rstrip() if left else b"")
 
 
-def _cut_from_line(source: Source, span: Span, comments: list[bytes], *, alone: bool) -> Edit:
-    data = source.data
-    left = b"".join(text + (source.newline if text[:2] == b"//" else b" ") for text in comments)
-    after = len(data) - len(data[span.end :].lstrip(b" \t"))
-    if alone or data[after : after + 1] not in (b"", b"\r", b"\n"):
-        return Edit(span.start, after, left)
-    start = len(data[: span.start].rstrip(b" \t"))
-    return Edit(start, after, b" " * bool(left) + left.rstrip())
+# Comments.
 
 
-def _first_line(source: Source, root: Node, span: Span, *, is_definition: bool) -> int:
+def _comments_inside(file: ParsedFile, span: Span) -> list[bytes]:
+    return [file.source.data[slice(*node.byte_range)].rstrip() for node in file.comments(*span)]
+
+
+def _first_line(file: ParsedFile, span: Span, part: Part) -> int:
     """The line from which the comments above are about this span alone."""
-    first = own = source.line_of(span.start)
-    while first and (comment := _comment_ending(source, root, first - 1)):
-        text = (comment.text or b"").rstrip()
-        if not _LINE_PRAGMA.match(text):
-            is_doc = text.startswith((b"/**", b"///"))
-            foreign = _NOT_ITS_OWN.search(text) or (not is_doc and looks_like_code(text.decode()))
-            if not is_definition or foreign or not (is_doc or comment.start_byte):
-                return own
-            if not is_doc and _heads_a_run(source, span):
-                return own
-        first = source.line_of(comment.start_byte)
-        # A documentation comment is whole in itself; plain ones are judged as a block.
-        if _LINE_PRAGMA.match(text) or text.startswith((b"/**", b"///")):
-            own = first
+    first = certain = file.source.line_of(span.start)
+    while part is not Part.TEXT and first and (comment := _comment_ending(file, first - 1)):
+        text = file.text(comment).rstrip()
+        is_directive, is_doc = is_about_next_line(text), text.startswith(_DOC_COMMENT)
+        if not is_directive and (part is not Part.DEFINITION or _NOT_ITS_OWN.search(text)):
+            return certain
+        if not (is_directive or is_doc or _describes(file, comment, span)):
+            return certain
+        first = file.source.line_of(comment.start_byte)
+        # A documentation comment is whole in itself. Plain ones go as a block, or not at all.
+        if is_directive or is_doc:
+            certain = first
     return first
 
 
-def _heads_a_run(source: Source, span: Span) -> bool:
+def _describes(file: ParsedFile, comment: Node, definition: Span) -> bool:
     """A comment above several statements in a row is about all of them, unless it names one."""
-    first, last = source.line_of(span.start), source.line_of(span.end - 1)
-    named = re.match(rb"\s*// (\w+) ", source.line(first - 1))
-    if named and re.search(rb"\b%s\b" % named[1], source.line(first)):
+    source = file.source
+    if comment.start_byte == 0 or may_be_code(file.language.comments, file.text(comment).rstrip()):
         return False
-    return bool(re.match(rb"\s*\w", source.line(last + 1)))
+    first, last = source.line_of(definition.start), source.line_of(definition.end - 1)
+    named = re.match(rb"\s*(?://|#) (\w+) ", source.line(first - 1))
+    if named and re.search(rb"\b%s\b" % named[1], source.line(first)):
+        return True
+    return not re.match(re.escape(file.before(definition.start)) + rb"\w", source.line(last + 1))
 
 
-def _comment_ending(source: Source, root: Node, line: int) -> Node | None:
+def _comment_ending(file: ParsedFile, line: int) -> Node | None:
     """The comment that has this line to itself, and ends there."""
+    source = file.source
     text = source.line(line)
-    start = source.line_start(line) + len(text) - len(text.lstrip())
-    node: Node | None = node_at(root, Span(start, start + 1)) if text.strip() else None
-    while node and node.type not in COMMENTS and "comment" in node.type:
-        node = node.parent
-    if node is None or node.type not in COMMENTS:
+    if not text.strip():
         return None
-    before = source.data[source.line_start(source.line_of(node.start_byte)) : node.start_byte]
-    after = source.data[node.end_byte : source.line_start(line + 1)]
-    return None if before.strip() or after.strip() else node
+    start = source.line_start(line) + _indentation(text)
+    node = node_at(file.root, Span(start, start + 1))
+    comments = [one for one in (node, *ancestors(node)) if is_comment(one)]
+    if not comments:
+        return None
+    comment = comments[-1]
+    after = file.data[comment.end_byte : source.line_start(line + 1)]
+    return None if file.before(comment.start_byte).strip() or after.strip() else comment
+
+
+# Blank lines.
+
+
+def _indentation(line: bytes) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _blank_lines(source: Source, line: int, step: int) -> int:
+    """How many blank lines there are from this one on, in the given direction."""
+    count = 0
+    while line >= 0 and source.line_start(line) < len(source.data):
+        if source.line(line).strip(b" \t"):
+            break
+        count, line = count + 1, line + step
+    return count
+
+
+def _joined(source: Source, cuts: list[_Cut]) -> list[_Cut]:
+    """Cuts with only blank lines between them become one."""
+    joined: list[_Cut] = []
+    for cut in sorted(cuts, key=lambda cut: cut.first):
+        previous = joined[-1] if joined else None
+        gap = _blank_lines(source, previous.last + 1, 1) if previous else 0
+        if previous and not previous.left and previous.last + 1 + gap >= cut.first:
+            previous.last, previous.left, previous.gap = cut.last, cut.left, max(gap, previous.gap)
+        else:
+            joined.append(cut)
+    return joined
+
+
+def _as_edit(file: ParsedFile, cut: _Cut) -> Edit:
+    source = file.source
+    if cut.left:
+        start, end = source.line_start(cut.first), source.line_start(cut.last + 1)
+        ending = source.data[source.line_start(cut.last) + len(source.line(cut.last)) : end]
+        return Edit(start, end, (ending or source.newline).join(cut.left) + ending)
+    first, last, text = cut.first, cut.last, b""
+    before, after = _blank_lines(source, first - 1, -1), _blank_lines(source, last + 1, 1)
+    depth = _indentation(source.line(first))
+    opens_block = first == before or _indentation(source.line(first - before - 1)) < depth
+    at_end = source.line_start(last + 1 + after) >= len(source.data)
+    closes_block = at_end or _indentation(source.line(last + 1 + after)) < depth
+    if opens_block and (first == before or not closes_block):
+        last += after
+    elif closes_block:
+        first -= before
+    elif cut.gap and not (before or after):
+        text = source.newline
+    else:
+        last += min(before, after)
+    return Edit(source.line_start(first), source.line_start(last + 1), text)

@@ -1,139 +1,136 @@
-"""Source in, facts out. A top-level statement whose text is unchanged is not read again."""
+"""Source in, facts out: the same steps for every language.
 
-import re
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
+It parses the file, runs the syntax detectors and reads the comments, has the language's binder
+resolve the names, and makes the fingerprints. Each step reuses its results for unchanged code.
+"""
 
+from collections.abc import Callable, Iterable
+from itertools import groupby
+
+from msgspec import Struct
 from msgspec.structs import replace
-from tree_sitter import Node
 
-from deburr.core.facts import DynamicUse, FileFacts, FileFlag, Outline, group_hints, opaque_facts
-from deburr.core.source import Source
-from deburr.languages.common.comments import Comments, read_comments
-from deburr.languages.common.dialect import Dialect
-from deburr.languages.common.nodes import COMMENTS, first_error
-from deburr.languages.common.parsing import Parsed, parse, parse_if_sound
-from deburr.languages.common.sheet import Sheet, merged_uses
-from deburr.languages.common.text import count_lines
-from deburr.languages.surface.reader import Sighter
-from deburr.languages.surface.scrubbing import with_sightings
+from deburr.core.facts import DynamicUse, FileFacts, FileFlag, opaque_facts
+from deburr.core.matches import SyntaxMatch
+from deburr.core.source import Source, content_hash
+from deburr.core.span import Span
+from deburr.languages.common.comments import Comment, FileComments, comments_in, count_code_lines
+from deburr.languages.common.fingerprinting import Fingerprinter
+from deburr.languages.common.generic_binder import GenericBinder
+from deburr.languages.common.parsed_file import ParsedFile, byte_pattern
+from deburr.languages.common.parsing import parse, parse_if_valid, why_unusable
+from deburr.languages.common.regions import Chunk, Region, chunks_of
+from deburr.languages.common.statement_cache import StatementCache
+from deburr.languages.spec import Language
 
-_GENERATED = re.compile(
-    rb"(?im)^\s*(?://|/?\*|<!--).*(?:@generated|do not (?:edit|modify)"
-    rb"|(?:file|code) (?:was |is )?generated|auto-?generated|automatically generated)"
-)
-_HEADER_BYTES = 1500
-_SWITCHED_OFF = "commented-out code names it"
-_QUOTED = re.compile(rb"""["'`]([\w@./~$-]{1,200})["'`]""")
+Matcher = Callable[[Region], Iterable[SyntaxMatch]]
 
 
-def statements_in(parent: Node, dialect: Dialect) -> Iterator[list[Node]]:
-    """Each statement, after the attributes that belong to it."""
-    group: list[Node] = []
-    for node in parent.named_children:
-        if dialect.attaches(node):
-            group.append(node)
-        elif node.type not in COMMENTS:
-            yield [*group, node]
-            group = []
-    if group:
-        yield group
+class _ChunkFacts(Struct):
+    comments: list[Comment] = []
+    matches: list[SyntaxMatch] = []
 
 
-class BraceExtractor(ABC):
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
-        self._parsed: Parsed | None = None
-        self._sighter = Sighter(dialect.surface)
-        # By text: a statement's facts, and the offset at which they were read.
-        self._pieces: dict[bytes, tuple[Sheet, int]] = {}
+class Extractor:
+    """For one file. An open document keeps its extractor from one keystroke to the next."""
 
-    @abstractmethod
-    def read_statement(self, sheet: Sheet, group: list[Node]) -> None:
-        """Notes one group of `statements_in`. It must look at nothing outside the group."""
-
-    @abstractmethod
-    def read_file(self, sheet: Sheet, source: Source, comments: Comments) -> None:
-        """The last pass, for what no single statement can tell."""
+    def __init__(self, language: Language, match: Matcher = lambda region: ()) -> None:
+        self._language, self._match = language, match
+        self._previous: ParsedFile | None = None
+        self._chunks: StatementCache[_ChunkFacts] = StatementCache()
+        self._bind = language.binder() if language.binder else GenericBinder()
+        self._fingerprint = Fingerprinter()
 
     def is_broken(self, source: Source) -> bool:
-        sound = parse_if_sound(self.dialect.grammar(), self.dialect.code_of(source), self._parsed)
-        self._parsed = sound or self._parsed
-        return sound is None
+        """Whether a mere parse shows a syntax error. Some grammars also fail on valid code."""
+        if not self._language.has_graph:
+            return False
+        valid = parse_if_valid(self._language, source, self._previous)
+        self._previous = valid or self._previous
+        return valid is None
 
     def __call__(self, source: Source) -> FileFacts:
-        code = self.dialect.code_of(source)
-        self._parsed = parse(self.dialect.grammar(), code, self._parsed)
-        root = self._parsed.tree.root_node
-        comments = read_comments(code.parsable, root, self.dialect)
+        if byte_pattern(self._language.grammar.foreign).search(source.data):
+            return FileFacts(unparsed=(Span(0, len(source.data)),))
+        file = self._previous = parse(self._language, source, self._previous)
+        problem = why_unusable(file)
+        read = self._read_chunks(file, match=not problem)
+        comments = FileComments(file, read.comments)
         try:
-            sheet = self._statements(root, code)
-            self.read_file(sheet, source, comments)
+            facts = self._bind(file, comments)
         except RecursionError:
             return opaque_facts(source.words, "nested too deeply")
-        sheet.hint(DynamicUse.COMMENTED, comments.switched_off)
-        if _is_generated(source.parsable, root):
-            sheet.note(FileFlag.GENERATED)
-        if not root.has_error:
-            facts = _assemble(sheet, comments, source)
-            return with_sightings(facts, self._sighter(source, root), source)
-        # The error may have swallowed an import.
-        sheet.hint(DynamicUse.STRING, (found.decode() for found in _QUOTED.findall(source.data)))
-        facts = _assemble(sheet, comments, source)
-        line = source.line_of(first_error(root).start_byte) + 1
-        outline = replace(facts.outline, words=source.words)
-        return replace(facts, outline=outline, problem=f"syntax error at line {line}")
+        facts = _with_comments(facts, comments)
+        # Half-typed code gets fingerprints too, so that its copies elsewhere keep their findings.
+        facts = replace(
+            facts,
+            code_lines=count_code_lines(file.language, source.data),
+            fingerprints=self._fingerprint(file, facts),
+        )
+        if problem:
+            return replace(
+                facts, outline=replace(facts.outline, words=source.words), problem=problem
+            )
+        matches = tuple(match for match in read.matches if file.is_parsed(match.span))
+        return _without_secrets(replace(facts, matches=matches, unparsed=file.unparsed), source)
 
-    def _statements(self, root: Node, code: Source) -> Sheet:
-        sheet, pieces = Sheet(), {}
-        for group in statements_in(root, self.dialect):
-            start = group[0].start_byte
-            key = code.data[start : group[-1].end_byte]
-            known = None if root.has_error else self._pieces.get(key)
-            piece, origin = pieces[key] = known or (Sheet(), start)
-            if not known:
-                self.read_statement(piece, group)
-            sheet.take(piece, start - origin)
-        if not root.has_error:
-            self._pieces = pieces
-        return sheet
+    def _read_chunks(self, file: ParsedFile, *, match: bool) -> _ChunkFacts:
+        self._chunks.start_pass(has_error=file.root.has_error)
+        found = [(one, self._chunks.get(_key(file, one), one.start)) for one in chunks_of(file)]
+        whole = _ChunkFacts()
+        for is_known, group in groupby(found, lambda pair: pair[1] is not None):
+            chunks, known = zip(*group, strict=True)
+            if not is_known:
+                region = Region(file, list(chunks))
+                known = tuple((facts, 0) for facts in self._read_region(region, match=match))
+            for facts, by in known:
+                whole.comments += [comment.shifted(by) for comment in facts.comments]
+                whole.matches += [one.shifted(by) for one in facts.matches]
+        return whole
+
+    def _read_region(self, region: Region, *, match: bool) -> list[_ChunkFacts]:
+        file, by_chunk = region.file, [_ChunkFacts() for _ in region.chunks]
+        file.index(region.span)
+        for comment in comments_in(file, region.span):
+            by_chunk[region.chunk_index(comment.span.start)].comments.append(comment)
+        matches = dict.fromkeys(self._match(region)) if match else {}
+        for one in sorted(matches, key=lambda one: (one.span, one.detector, one.kind)):
+            by_chunk[region.chunk_index(one.span.start)].matches.append(one)
+        for chunk, facts in zip(region.chunks, by_chunk, strict=True):
+            self._chunks.put(_key(file, chunk), chunk.start, facts)
+        return by_chunk
 
 
-def _is_generated(data: bytes, root: Node) -> bool:
-    """Only the comments before the first statement speak of the file."""
-    first = next((node for node in root.named_children if node.type not in COMMENTS), None)
-    return bool(_GENERATED.search(data, 0, min(first.start_byte if first else 0, _HEADER_BYTES)))
+def _key(file: ParsedFile, chunk: Chunk) -> tuple[object, ...]:
+    texts = file.data[chunk.start : chunk.end], file.parsed_text[chunk.start : chunk.end]
+    return file.language, file.is_minified, chunk.start == 0, chunk.context, *texts
 
 
-def _assemble(sheet: Sheet, comments: Comments, source: Source) -> FileFacts:
-    def is_kept(offset: int) -> bool:
-        return any(span.start <= offset <= span.end for span in comments.kept)
+def _with_comments(facts: FileFacts, comments: FileComments) -> FileFacts:
+    hints = dict(facts.outline.hints)
+    if comments.code_words:
+        hints[DynamicUse.COMMENTED] = comments.code_words
+    if comments.say_generated():
+        hints[DynamicUse.TRAIT] = facts.outline.hinted(DynamicUse.TRAIT) | {FileFlag.GENERATED}
+    places = [*facts.definition_places, *(function.place for function in facts.functions)]
+    suppressions = tuple(comments.suppressions(places))
+    return replace(facts, outline=replace(facts.outline, hints=hints), suppressions=suppressions)
 
-    meant = "a comment says that it is meant"
-    outline = Outline(
-        tuple(
-            replace(found, doubt=meant) if is_kept(place.name.start) and found.private else found
-            for found, place in sheet.definitions
-        ),
-        tuple(
-            replace(found, purpose=meant) if is_kept(span.start) and not found.public else found
-            for found, span in sheet.imports
-        ),
-        merged_uses(sheet.uses),
-        frozenset(sheet.other_names),
-        hints=group_hints(sheet.hints),
+
+def _without_secrets(facts: FileFacts, source: Source) -> FileFacts:
+    """Facts are cached on disk, and their strings may be shown."""
+    secrets = {source.data[slice(*one.span)].decode() for one in facts.matches if one.secret}
+    if not secrets:
+        return facts
+
+    def is_clean(text: str) -> bool:
+        return not any(secret in text for secret in secrets)
+
+    hints = {hint: frozenset(filter(is_clean, some)) for hint, some in facts.outline.hints.items()}
+    functions = tuple(
+        one
+        if is_clean(one.signature)
+        else replace(one, signature=content_hash(one.signature.encode()))
+        for one in facts.functions
     )
-    return FileFacts(
-        outline,
-        tuple(place for _, place in sheet.definitions),
-        tuple(span for _, span in sheet.imports),
-        tuple(sheet.functions),
-        tuple(
-            replace(local, doubt=_SWITCHED_OFF) if local.name in comments.switched_off else local
-            for local in sheet.unread_locals
-            if not is_kept(local.places[0].name.start)
-        ),
-        tuple(sheet.unreachable),
-        tuple(comments.suppressions),
-        count_lines(source.data),
-    )
+    return replace(facts, outline=replace(facts.outline, hints=hints), functions=functions)

@@ -10,10 +10,13 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from deburr.core.evidence import Binding, Context, Lookup, Mention, Reflection
+from deburr.core.evidence import Binding, Context, Inspector, Lookup, Mention, Reflection
 from deburr.core.source import Source
 from deburr.core.span import Span
 from deburr.languages.common.nodes import ancestors, descendants, field, node_at, span, text
+from deburr.languages.common.parsed_file import ParsedFile
+from deburr.languages.common.parsing import parse_every_branch
+from deburr.languages.spec import Language
 
 FORGOTTEN_RESULT = "it is computed and then dropped, which may be a forgotten step"
 IN_TRY = "evaluating it inside `try` may be how an error is detected"
@@ -32,8 +35,8 @@ class TreeInspector:
     # The line of a comment that a compiler or a test runner reads.
     DIRECTIVE: ClassVar[str] = "(?!)"
 
-    def __init__(self, source: Source, root: Node) -> None:
-        self.source, self.root = source, root
+    def __init__(self, file: ParsedFile) -> None:
+        self.source, self.root = file.source, file.root
 
     def mentions(self, name: str) -> list[Mention]:
         found = [(start, self._node(start)) for start in self.source.offsets_of(name)]
@@ -152,3 +155,7 @@ def _is_arithmetic(value: Node) -> bool:
     while "parenthesized" in value.type and value.named_children:
         value = value.named_children[0]
     return text(field(value, "operator")) in _ARITHMETIC and field(value, "left") is not None
+
+
+def inspect(language: Language, source: Source) -> Inspector:
+    return (language.inspector or TreeInspector)(parse_every_branch(language, source))

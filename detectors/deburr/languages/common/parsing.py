@@ -1,43 +1,101 @@
-"""Tree-sitter parses, from scratch or from the last tree of an open document."""
+"""Parses a file, from scratch or from the last tree of an open document."""
 
-from msgspec import Struct
-from tree_sitter import Language, Parser, Tree
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+
+import tree_sitter
+from tree_sitter import Node, Parser, Tree
 
 from deburr.core.source import Source
-from deburr.core.span import smallest_edit
+from deburr.core.span import Span, smallest_edit
+from deburr.languages.common.nodes import first_error, span
+from deburr.languages.common.parsed_file import ParsedFile
+from deburr.languages.spec import Grammar, Language
+
+_BRACES = {"{": 1, "${": 1, "#{": 1, "}": -1}
 
 
-class Parsed(Struct, frozen=True):
-    source: Source
-    tree: Tree
+@cache
+def load(grammar: Grammar) -> tree_sitter.Language:
+    return tree_sitter.Language(getattr(import_module(grammar.package), grammar.function)())
 
 
-def parse(grammar: Language, source: Source, previous: Parsed | None = None) -> Parsed:
-    """Error recovery depends on the old tree, and the result must equal a cold scan's."""
-    again = _is_sound(previous) and parse_if_sound(grammar, source, previous)
-    return again or Parsed(source, Parser(grammar).parse(source.parsable))
+def parse_text(grammar: Grammar, data: bytes) -> Node:
+    return Parser(load(grammar)).parse(data).root_node
 
 
-def parse_if_sound(grammar: Language, source: Source, previous: Parsed | None) -> Parsed | None:
-    """None for a text with a syntax error."""
-    if not (previous and _is_sound(previous)):
-        parsed = parse(grammar, source)
-    elif previous.source == source:
-        parsed = previous
-    else:
-        old_tree = _edited(previous, source.parsable)
-        parsed = Parsed(source, Parser(grammar).parse(source.parsable, old_tree))
-    return parsed if _is_sound(parsed) else None
+def parse(language: Language, source: Source, previous: ParsedFile | None = None) -> ParsedFile:
+    """With the first preprocessor whose text parses, or else the one that loses least."""
+    language = language.grammar.sibling(source.parsable) or language
+    attempts: dict[bytes, ParsedFile] = {}
+    for text in _preprocessed(language, source):
+        if text in attempts:
+            continue
+        tree = _reparsed(language, text, previous)
+        # Error recovery depends on the old tree, and the result must equal a cold scan's.
+        if tree is None or tree.root_node.has_error:
+            tree = Parser(load(language.grammar)).parse(text)
+        if not tree.root_node.has_error:
+            return ParsedFile(language, source, tree, text)
+        unparsed = _whole_lines(source, _errors(tree.root_node, language))
+        attempts[text] = ParsedFile(language, source, tree, text, unparsed)
+    return min(attempts.values(), key=_unparsed_bytes)
 
 
-def _is_sound(parsed: Parsed | None) -> bool:
-    return parsed is not None and not parsed.tree.root_node.has_error
+def parse_if_valid(
+    language: Language, source: Source, previous: ParsedFile | None
+) -> ParsedFile | None:
+    """None for a syntax error. That is quicker than `parse`, which then starts from scratch."""
+    for text in _preprocessed(language, source):
+        tree = _reparsed(language, text, previous) or Parser(load(language.grammar)).parse(text)
+        if not tree.root_node.has_error:
+            return ParsedFile(language, source, tree, text)
+    return None
 
 
-def _edited(previous: Parsed, new: bytes) -> Tree:
-    old = previous.source.parsable
-    start, old_end, text = smallest_edit(old, new)
-    new_end = start + len(text)
+def parse_every_branch(language: Language, source: Source) -> ParsedFile:
+    """With all branches of each `#if`, at the price of errors: a gate must see what a fix drops."""
+    language = language.grammar.sibling(source.parsable) or language
+    text = next(_preprocessed(language, source))
+    return ParsedFile(language, source, Parser(load(language.grammar)).parse(text), text)
+
+
+def why_unusable(file: ParsedFile) -> str:
+    """Tells a broken file from one of which the grammar can't parse some part."""
+    if not file.root.has_error:
+        return ""
+    line = file.source.line_of(first_error(file.root).start_byte) + 1
+    if file.language.has_graph:
+        return f"syntax error at line {line}"
+    if file.unparsed and (file.language.grammar.is_complete or _is_unbalanced(file.root)):
+        return f"syntax error, or a form that the grammar does not know, at line {line}"
+    if _unparsed_bytes(file) * 2 > len(file.data):
+        return f"the grammar can't read most of it, from line {line}"
+    return ""
+
+
+def blanked(text: bytes) -> bytes:
+    """For a preprocessor: spaces, on the same lines."""
+    return re.sub(rb"[^\n]", b" ", text)
+
+
+def _preprocessed(language: Language, source: Source) -> Iterator[bytes]:
+    for preprocess in language.grammar.preprocessors:
+        text = preprocess(source.parsable)
+        # Several grammars want a line end after the last statement.
+        yield text if text.endswith(b"\n") else text + b"\n"
+
+
+def _reparsed(language: Language, text: bytes, previous: ParsedFile | None) -> Tree | None:
+    if previous is None or previous.language is not language or previous.root.has_error:
+        return None
+    old = previous.parsed_text
+    if old == text:
+        return previous.tree
+    start, old_end, inserted = smallest_edit(old, text)
+    new_end = start + len(inserted)
     tree = previous.tree.copy()
     tree.edit(
         start_byte=start,
@@ -45,10 +103,57 @@ def _edited(previous: Parsed, new: bytes) -> Tree:
         new_end_byte=new_end,
         start_point=_point(old, start),
         old_end_point=_point(old, old_end),
-        new_end_point=_point(new, new_end),
+        new_end_point=_point(text, new_end),
     )
-    return tree
+    return Parser(load(language.grammar)).parse(text, tree)
 
 
 def _point(data: bytes, offset: int) -> tuple[int, int]:
     return data.count(b"\n", 0, offset), offset - data.rfind(b"\n", 0, offset) - 1
+
+
+def _unparsed_bytes(file: ParsedFile) -> int:
+    return sum(end - start for start, end in file.unparsed)
+
+
+def _errors(root: Node, language: Language) -> Iterator[Span]:
+    """A function with an error in it is lost whole."""
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if node.is_missing or node.type in language.nodes.functions:
+            yield span(node)
+        elif not node.is_error:
+            stack += [child for child in node.children if child.has_error]
+        elif language.grammar.is_complete or not _only_wraps_function(node, language):
+            yield span(node)
+
+
+def _only_wraps_function(error: Node, language: Language) -> bool:
+    """Kotlin's grammar does so to the last member of a class that closes on the same line."""
+    only = error.children[0] if error.child_count == 1 else None
+    return only is not None and only.type in language.nodes.functions and not only.has_error
+
+
+def _whole_lines(source: Source, spans: Iterator[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for where in sorted(spans):
+        start = source.line_start(source.line_of(where.start))
+        end = source.line_start(source.line_of(max(where.end - 1, where.start)) + 1)
+        if merged and start <= merged[-1].end:
+            previous = merged.pop()
+            start, end = previous.start, max(end, previous.end)
+        merged.append(Span(start, end))
+    return tuple(merged)
+
+
+def _is_unbalanced(root: Node) -> bool:
+    """A subtree with no error is balanced, and is not entered."""
+    depth, stack = 0, [root]
+    while stack:
+        for child in stack.pop().children:
+            if not child.is_missing:
+                depth += _BRACES.get(child.type, 0)
+                if child.has_error:
+                    stack.append(child)
+    return depth != 0

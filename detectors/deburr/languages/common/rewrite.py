@@ -1,9 +1,8 @@
-"""Puts a model's code in the place of one function."""
+"""Puts a model's code in the place of one function, in a language whose blocks have braces."""
 
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable
 
 from tree_sitter import Node
 
@@ -11,10 +10,9 @@ from deburr.core.errors import RefusedError
 from deburr.core.facts import Outline, label
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span, apply_edits
-from deburr.languages.common.dialect import Dialect
-from deburr.languages.common.extract import BraceExtractor
-from deburr.languages.common.nodes import COMMENTS, ancestors, descendants, node_at, parts, text
-from deburr.languages.common.parsing import parse
+from deburr.languages.common.extract import Extractor
+from deburr.languages.common.nodes import ancestors, descendants, is_comment, node_at, parts, text
+from deburr.languages.common.parsed_file import ParsedFile
 
 _IMPORT = re.compile(
     r"""^(?:import \([^)]*\)|import\b[^;"']*["'][^"'\n]*["'];?|use [^;]*;)[ \t]*\n""", re.MULTILINE
@@ -23,83 +21,59 @@ _IMPORT = re.compile(
 _LONG_STRING = re.compile(r"""^[^`\n]*`[^`\n]*$|^[^"\n]*"[^"\n]*$""", re.MULTILINE)
 
 
-class Rewriter:
-    def __init__(self, extractor: Callable[[], BraceExtractor]) -> None:
-        self._extractor = extractor
-
-    def tree(self, source: Source) -> Node:
-        dialect = self._extractor().dialect
-        return parse(dialect.grammar(), dialect.code_of(source)).tree.root_node
-
-    def rewrite(self, source: Source, name: Span, code: str) -> list[Edit]:
-        dialect = self._extractor().dialect
-        root, item = _locate(dialect, source, name)
-        if item is None:
-            return []
-        written = _IMPORT.sub("", code).lstrip("\n")
-        body = re.sub(r"\Apackage \w+\s*", "", written.strip())
-        if not written[:1].isspace() and not _LONG_STRING.search(body):
-            body = textwrap.indent(body, _indent(source, item)).lstrip()
-        edits = [Edit(_start(dialect, source, item, body), item.end_byte, _encoded(body, source))]
-        edits += _import_edits(dialect, source, root, _IMPORT.findall(code))
-        rewritten = Source(apply_edits(source.data, edits))
-        _check_scope(*(self._extractor()(one).outline for one in (source, rewritten)))
-        return edits
+def rewrite(file: ParsedFile, name: Span, code: str) -> list[Edit]:
+    source, item = file.source, _locate(file, name)
+    if item is None:
+        return []
+    written = _IMPORT.sub("", code).lstrip("\n")
+    body = re.sub(r"\Apackage \w+\s*", "", written.strip())
+    indent = file.before(item.start_byte).decode()
+    if not (indent.strip() or written[:1].isspace() or _LONG_STRING.search(body)):
+        body = textwrap.indent(body, indent).lstrip()
+    edits = [Edit(_start(file, item, body), item.end_byte, _encoded(body, source))]
+    edits += _import_edits(file, _IMPORT.findall(code))
+    extract = Extractor(file.language)
+    _check_scope(extract(source).outline, extract(Source(apply_edits(source.data, edits))).outline)
+    return edits
 
 
-def _locate(dialect: Dialect, source: Source, name: Span) -> tuple[Node, Node | None]:
-    """The root, and the method or top-level statement that is the function with this name.
+def _locate(file: ParsedFile, name: Span) -> Node | None:
+    """The method or top-level statement that is the function with this name.
 
     There is none for a function that is one part of a longer statement.
     """
-    root = parse(dialect.grammar(), dialect.code_of(source)).tree.root_node
-    node = node_at(root, name)
-    around = [node, *ancestors(node)][-2::-1]
-    for inner in around:
+    functions, node = file.roles.functions, node_at(file.root, name)
+    outermost_first = [node, *ancestors(node)][-2::-1]
+    for inner in outermost_first:
         if (
-            inner.type in dialect.functions
+            inner.type in functions
             and inner.parent
-            and inner.parent.type in dialect.method_lists
+            and inner.parent.type in file.roles.method_lists
         ):
-            return root, inner
-    top = around[0]
-    ends = (
-        found.end_point[0]
-        for found in descendants(top, dialect.functions)
-        if found.type in dialect.functions
-    )
-    alone = top.start_point[0] == node.start_point[0] and top.end_point[0] in ends
-    return root, top if alone else None
-
-
-def _written(source: Source, node: Node) -> str:
-    """A dialect may have parsed other text in its place."""
-    return source.data[node.start_byte : node.end_byte].decode()
-
-
-def _indent(source: Source, node: Node) -> str:
-    before = source.data[source.line_start(source.line_of(node.start_byte)) : node.start_byte]
-    return "" if before.strip() else before.decode()
+            return inner
+    top = outermost_first[0]
+    ends = (one.end_point[0] for one in descendants(top, functions) if one.type in functions)
+    return top if top.start_point[0] == node.start_point[0] and top.end_point[0] in ends else None
 
 
 def _encoded(code: str, source: Source) -> bytes:
     return code.encode().replace(b"\n", source.newline)
 
 
-def _start(dialect: Dialect, source: Source, item: Node, body: str) -> int:
+def _start(file: ParsedFile, item: Node, body: str) -> int:
     """Of the function, or of the comments and attributes above it that the reply repeats."""
     repeated = " ".join(body.split())
-    while (above := item.prev_named_sibling) and (
-        above.type in COMMENTS or dialect.attaches(above)
-    ):
-        if " ".join(_written(source, above).split()) not in repeated:
+    while above := item.prev_named_sibling:
+        belongs = is_comment(above) or above.type in file.roles.attributes
+        if not belongs or " ".join(file.text(above).split()) not in repeated:
             break
         item = above
     return item.start_byte
 
 
-def _import_edits(dialect: Dialect, source: Source, root: Node, imports: list[str]) -> list[Edit]:
-    present = [node for node in parts(root) if node.type in dialect.imports]
+def _import_edits(file: ParsedFile, imports: list[str]) -> list[Edit]:
+    source, root = file.source, file.root
+    present = [node for node in parts(root) if node.type in file.roles.imports]
     known = "".join(text(node) for node in present)
     lines = []
     for statement in imports:
@@ -111,9 +85,8 @@ def _import_edits(dialect: Dialect, source: Source, root: Node, imports: list[st
     new = [line for line in lines if line.removeprefix("import ").rstrip(";") not in known]
     if not new:
         return []
-    heads = present or [node for node in parts(root)[:1] if node.type == "package_clause"]
-    if heads:
-        end = heads[-1].end_byte
+    if present:
+        end = present[-1].end_byte
         return [Edit(end, end, _encoded("\n".join(["", *new]), source))]
     start = root.named_children[0].start_byte
     return [Edit(start, start, _encoded("\n".join([*new, "", ""]), source))]

@@ -1,4 +1,4 @@
-"""Lexical scopes, and the measures of the function that they are in."""
+"""Lexical scopes, and the names that they bind."""
 
 from collections.abc import Callable
 
@@ -7,15 +7,10 @@ from msgspec import Struct
 from deburr.core.facts import Kind, Place
 
 
-class Tally(Struct, eq=False):
+class FunctionScope(Struct, eq=False):
     symbol: str
-    place: Place
-    signature: str
-    lines: int
-    parameters: int = 0
-    cyclomatic: int = 1
-    cognitive: int = 0
-    nesting: int = 0
+    # It is a closure outside any function, such as a route or a test.
+    is_closure: bool = False
 
 
 class Binding(Struct, eq=False):
@@ -33,15 +28,13 @@ class Binding(Struct, eq=False):
 
 class Scope(Struct, eq=False):
     parent: "Scope | None" = None
-    function: Tally | None = None
-    # How many branches and loops of its function are around it.
-    depth: int = 0
+    function: FunctionScope | None = None
     bindings: dict[str, list[Binding]] = {}
     # Code in it can read any name without spelling it.
     open: bool = False
 
-    def inner(self, deeper: int = 0) -> "Scope":
-        return Scope(self, self.function, self.depth + deeper)
+    def inner(self) -> "Scope":
+        return Scope(self, self.function)
 
     def outermost_of_function(self) -> "Scope":
         scope = self

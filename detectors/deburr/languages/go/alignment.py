@@ -9,8 +9,8 @@ from tree_sitter import Node
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span, apply_edits, smallest_edit
 from deburr.languages.common.nodes import ancestors, field, node_at
+from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.common.parsing import parse
-from deburr.languages.go.dialect import DIALECT
 from deburr.languages.go.nodes import DECLARATIONS, FUNCTIONS, SPECS, spec_holder
 
 
@@ -20,12 +20,13 @@ class _Row(NamedTuple):
     cells: list[Span | None]
 
 
-def realigned(source: Source, root: Node, edits: list[Edit]) -> list[Edit]:
+def realigned(file: ParsedFile, edits: list[Edit]) -> list[Edit]:
     """Columns that were not lined up before are left as their author had them."""
     if not edits:
         return edits
+    source, root = file.source, file.root
     result = Source(apply_edits(source.data, edits))
-    new_root = parse(DIALECT.grammar(), DIALECT.code_of(result)).tree.root_node
+    new_root = parse(file.language, result).root
     padding: set[Edit] = set()
     shift = 0
     for edit in sorted(edits):

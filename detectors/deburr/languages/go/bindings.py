@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from deburr.core.span import Edit
+from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import (
     ancestors,
     descendants,
@@ -12,13 +13,13 @@ from deburr.languages.common.nodes import (
     span,
     text,
 )
-from deburr.languages.common.sheet import Sheet
+from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.go.nodes import BLANK, names_of
 from deburr.languages.go.purity import has_effects
 from deburr.languages.go.reader import Reader
 
 
-def drop_bindings(names: list[Node]) -> tuple[list[Edit], list[Node]]:
+def drop_bindings(file: ParsedFile, names: list[Node]) -> tuple[list[Edit], list[Node]]:
     """The edits, and the statements and specs that can go whole."""
     by_statement: dict[Node, set[Node]] = {}
     for name in names:
@@ -34,7 +35,7 @@ def drop_bindings(names: list[Node]) -> tuple[list[Edit], list[Node]]:
         elif not kept and _can_go(statement):
             whole.append(statement)
         else:
-            edits += _blanked(statement, gone, kept) + _operator_edits(statement, kept)
+            edits += _blanked(statement, gone, kept) + _operator_edits(file, statement, kept)
     return edits, whole
 
 
@@ -93,11 +94,11 @@ def _without(items: list[Node], dropped: set[int]) -> list[Edit]:
     ]
 
 
-def _operator_edits(statement: Node, kept: list[Node]) -> list[Edit]:
+def _operator_edits(file: ParsedFile, statement: Node, kept: list[Node]) -> list[Edit]:
     """`:=` needs a new variable on its left."""
     if not has_token(statement, ":="):
         return []
-    reader = Reader(Sheet())
+    reader = Reader(file, FactsBuilder())
     reader.read(list(ancestors(statement))[-2])
     if any(target.start_byte in reader.declared for target in kept):
         return []

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
-from tree_sitter import Node
 
 from deburr.core.facts import DynamicUse, FileFlag
 from deburr.core.source import Source, words_in
-from deburr.languages.common.nodes import text
-from deburr.languages.common.sheet import Sheet
+from deburr.languages.common.comments import Comment
+from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.go.shapes import FOR_A_TOOL
 
 _GENERATED = re.compile(r"// Code generated .* DO NOT EDIT\.?\s*")
@@ -28,26 +27,26 @@ _TOOL_MARKER = re.compile(
 )
 
 
-def read_directives(sheet: Sheet, source: Source, comments: list[Node]) -> None:
-    by_line = {source.line_of(node.start_byte): text(node) for node in comments}
+def read_directives(facts: FactsBuilder, source: Source, comments: list[Comment]) -> None:
+    by_line = {source.line_of(comment.span.start): comment.text for comment in comments}
     linked: set[str] = set()
     for comment in by_line.values():
         if _GENERATED.fullmatch(comment):
-            sheet.note(FileFlag.GENERATED)
+            facts.flag(FileFlag.GENERATED)
         elif (constraint := _CONSTRAINT.match(comment)) and _TOOL_TAG.search(constraint[1]):
-            sheet.hint(DynamicUse.SHAPES_LAYOUT, [FOR_A_TOOL])
+            facts.hint(DynamicUse.SHAPES_LAYOUT, [FOR_A_TOOL])
         elif link := _LINKED.match(comment):
             local, _, remote = link[1].strip().partition(" ")
             linked.add(local)
-            sheet.hint(DynamicUse.WORD, words_in(remote.rpartition("/")[2].partition(".")[2]))
+            facts.hint(DynamicUse.WORD, words_in(remote.rpartition("/")[2].partition(".")[2]))
         elif named := _NAMES_CODE.match(comment):
-            sheet.hint(DynamicUse.WORD, words_in(named[1] or named[2]))
-    for index, (found, place) in enumerate(sheet.definitions):
+            facts.hint(DynamicUse.WORD, words_in(named[1] or named[2]))
+    for index, (found, place) in enumerate(facts.definitions):
         above = list(_comments_above(by_line, source.line_of(place.whole.start)))
         if found.symbol in linked or any(map(_CALLED_FROM_OUTSIDE.match, above)):
-            sheet.definitions[index] = replace(found, implicit=True, exported=False), place
+            facts.definitions[index] = replace(found, implicit=True, exported=False), place
         elif any(map(_TOOL_MARKER.match, above)):
-            sheet.definitions[index] = replace(found, doubt="a comment marks it for a tool"), place
+            facts.definitions[index] = replace(found, doubt="a comment marks it for a tool"), place
 
 
 def _comments_above(by_line: dict[int, str], line: int) -> Iterator[str]:

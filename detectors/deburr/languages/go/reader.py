@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from deburr.core.facts import Place, Uses
+from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import descendants, field, has_token, parts, place, text
+from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.common.scopes import Binding, Scope
-from deburr.languages.common.sheet import Sheet
-from deburr.languages.common.walk import Handler, Walk
-from deburr.languages.go.dialect import DIALECT
+from deburr.languages.common.walker import Handler, Walker
+from deburr.languages.go.dynamic_uses import DynamicUseReader
 from deburr.languages.go.nodes import BLANK, names_of, receiver_type, selection
-from deburr.languages.go.signs import Signs
 
 _NAMES = ("identifier", "type_identifier", "true", "false", "nil", "iota")
 _SCOPED = (
@@ -27,8 +27,8 @@ _ASSIGNING = ("short_var_declaration", "assignment_statement", "range_clause", "
 
 
 class Reader:
-    def __init__(self, sheet: Sheet, symbol: str = "") -> None:
-        self._sheet, self._signs = sheet, Signs(sheet)
+    def __init__(self, file: ParsedFile, facts: FactsBuilder, symbol: str = "") -> None:
+        self._facts, self._dynamic_uses = facts, DynamicUseReader(facts)
         # The offsets of the names that declare a variable; and for each, where it is assigned.
         self.declared: dict[int, list[Place]] = {}
         handlers: dict[str, Handler] = {
@@ -37,7 +37,7 @@ class Reader:
             **dict.fromkeys(("statement_list", "for_clause", "var_spec_list"), _in_order),
             **dict.fromkeys(("var_declaration", "const_declaration"), _in_order),
             **dict.fromkeys(_SCOPED, _scoped),
-            **dict.fromkeys(DIALECT.functions, _function),
+            **dict.fromkeys(file.roles.functions, _function),
             **dict.fromkeys(_ASSIGNING, self._assignment),
             **dict.fromkeys(("var_spec", "const_spec"), self._value_spec),
             **dict.fromkeys(("type_spec", "type_alias"), _type_spec),
@@ -46,14 +46,14 @@ class Reader:
             "type_switch_statement": self._type_switch,
             "keyed_element": _keyed,
             "method_elem": _required_method,
-            **self._signs.handlers(),
+            **self._dynamic_uses.handlers(),
         }
-        self._walk = Walk(DIALECT, handlers, sheet, symbol)
+        self._walker = Walker(file, handlers, facts, symbol)
 
     def read(self, node: Node) -> Uses:
-        unread = self._sheet.unread_locals
+        unread = self._facts.unread_locals
         known = len(unread)
-        uses = self._walk.run([node])
+        uses = self._walker.run([node])
         unread[known:] = [
             replace(local, places=(*local.places, *self.declared[local.places[0].name.start]))
             for local in unread[known:]
@@ -63,91 +63,93 @@ class Reader:
     def _declare(self, name: Node, statement: Node, visible_from: int, scope: Scope) -> None:
         if text(name) != BLANK:
             self.declared[name.start_byte] = []
-            self._walk.bind(Binding(text(name), visible_from, place(statement, name)), scope)
+            self._walker.bind(Binding(text(name), visible_from, place(statement, name)), scope)
 
     def _assign(self, target: Node, statement: Node, scope: Scope) -> None:
         """To assign to a local is no use of it."""
         if target.type != "identifier" or not (
             found := scope.lookup(text(target), target.end_byte)
         ):
-            self._walk.visit([target], scope)
+            self._walker.visit([target], scope)
         elif declared := found[0].place:
             self.declared[declared.name.start].append(place(statement, target))
 
-    def _assignment(self, walk: Walk, node: Node, scope: Scope) -> None:
+    def _assignment(self, walker: Walker, node: Node, scope: Scope) -> None:
         targets, values = parts(field(node, "left")), field(node, "right")
-        walk.visit([values], scope)
+        walker.visit([values], scope)
         declares = has_token(node, ":=")
         if not declares and not has_token(node, "="):
-            walk.visit(targets, scope)
+            walker.visit(targets, scope)
             return
         for target in targets:
             if declares and text(target) not in scope.bindings:
                 self._declare(target, node, node.end_byte, scope)
             else:
                 self._assign(target, node, scope)
-        self._signs.assigned(targets, parts(values))
+        self._dynamic_uses.assigned(targets, parts(values))
 
-    def _value_spec(self, walk: Walk, node: Node, scope: Scope) -> None:
-        walk.visit([field(node, "type"), field(node, "value")], scope)
-        self._signs.assigned(names_of(node), parts(field(node, "value")), field(node, "type"))
+    def _value_spec(self, walker: Walker, node: Node, scope: Scope) -> None:
+        walker.visit([field(node, "type"), field(node, "value")], scope)
+        self._dynamic_uses.assigned(
+            names_of(node), parts(field(node, "value")), field(node, "type")
+        )
         for name in names_of(node) if scope.function else ():
             if node.type == "var_spec":
                 self._declare(name, node, node.end_byte, scope)
             else:
-                walk.bind(Binding(text(name), node.end_byte), scope)
+                walker.bind(Binding(text(name), node.end_byte), scope)
 
-    def _type_switch(self, walk: Walk, node: Node, scope: Scope) -> None:
+    def _type_switch(self, walker: Walker, node: Node, scope: Scope) -> None:
         header, alias, value = scope.inner(), field(node, "alias"), field(node, "value")
         cases = header.inner()
         for name in parts(alias):
             self._declare(name, name, (value or name).end_byte, cases)
-        walk.visit(reversed([part for part in parts(node) if part.type.endswith("_case")]), cases)
-        walk.visit([value, field(node, "initializer")], header)
+        walker.visit(reversed([part for part in parts(node) if part.type.endswith("_case")]), cases)
+        walker.visit([value, field(node, "initializer")], header)
 
 
-def _name(walk: Walk, node: Node, scope: Scope) -> None:
+def _name(walker: Walker, node: Node, scope: Scope) -> None:
     if (name := text(node)) != BLANK:
-        walk.use(name, node, scope)
+        walker.use(name, node, scope)
 
 
-def _selector(walk: Walk, node: Node, scope: Scope) -> None:
+def _selector(walker: Walker, node: Node, scope: Scope) -> None:
     base, names = selection(node)
     if base.type.endswith("identifier"):
-        walk.use(".".join([text(base), *names]), node, scope)
+        walker.use(".".join([text(base), *names]), node, scope)
     else:
-        walk.members.update(names)
-        walk.visit([base] if names else parts(node), scope)
+        walker.members.update(names)
+        walker.visit([base] if names else parts(node), scope)
 
 
-def _in_order(walk: Walk, node: Node, scope: Scope) -> None:
-    walk.visit(reversed(node.named_children), scope)
+def _in_order(walker: Walker, node: Node, scope: Scope) -> None:
+    walker.visit(reversed(node.named_children), scope)
 
 
-def _scoped(walk: Walk, node: Node, scope: Scope) -> None:
-    _in_order(walk, node, scope.inner())
+def _scoped(walker: Walker, node: Node, scope: Scope) -> None:
+    _in_order(walker, node, scope.inner())
 
 
-def _keyed(walk: Walk, node: Node, scope: Scope) -> None:
+def _keyed(walker: Walker, node: Node, scope: Scope) -> None:
     """Only its type tells a map's key from a field's name. It is read as both."""
-    _in_order(walk, node, scope)
+    _in_order(walker, node, scope)
     keys = parts(field(node, "key"))
-    walk.sheet.other_names.update(text(key) for key in keys if key.type == "identifier")
+    walker.facts.other_names.update(text(key) for key in keys if key.type == "identifier")
 
 
-def _typed(walk: Walk, node: Node, scope: Scope) -> None:
-    walk.visit([field(node, "type")], scope)
+def _typed(walker: Walker, node: Node, scope: Scope) -> None:
+    walker.visit([field(node, "type")], scope)
 
 
-def _required_method(walk: Walk, node: Node, scope: Scope) -> None:
+def _required_method(walker: Walker, node: Node, scope: Scope) -> None:
     """A type needs the methods of its interfaces, whether or not they are called."""
-    walk.members.add(text(field(node, "name")))
-    walk.visit([field(node, "parameters"), field(node, "result")], scope)
+    walker.members.add(text(field(node, "name")))
+    walker.visit([field(node, "parameters"), field(node, "result")], scope)
 
 
-def _bind(walk: Walk, names: Iterable[Node], visible_from: int, scope: Scope) -> None:
+def _bind(walker: Walker, names: Iterable[Node], visible_from: int, scope: Scope) -> None:
     for name in names:
-        walk.bind(Binding(text(name), visible_from), scope)
+        walker.bind(Binding(text(name), visible_from), scope)
 
 
 def _listed(parameters: Node | None) -> list[Node]:
@@ -155,23 +157,23 @@ def _listed(parameters: Node | None) -> list[Node]:
     return [name for part in declared for name in names_of(part)]
 
 
-def _type_spec(walk: Walk, node: Node, scope: Scope) -> None:
+def _type_spec(walker: Walker, node: Node, scope: Scope) -> None:
     if scope.function:
-        _bind(walk, names_of(node), node.start_byte, scope)
+        _bind(walker, names_of(node), node.start_byte, scope)
     inner, parameters = scope.inner(), field(node, "type_parameters")
-    _bind(walk, _listed(parameters), 0, inner)
-    walk.visit([parameters, field(node, "type")], inner)
+    _bind(walker, _listed(parameters), 0, inner)
+    walker.visit([parameters, field(node, "type")], inner)
 
 
-def _function(walk: Walk, node: Node, scope: Scope) -> None:
+def _function(walker: Walker, node: Node, scope: Scope) -> None:
     """The parameters and the body share a scope, which the parameters' types are not yet in."""
     part, types = partial(field, node), scope.inner()
     body, inside = part("body"), types.inner()
-    _bind(walk, _listed(part("type_parameters")), 0, types)
+    _bind(walker, _listed(part("type_parameters")), 0, types)
     if receiver := receiver_type(node):
         arguments = (found for found in descendants(receiver) if found.type == "type_elem")
-        _bind(walk, arguments, 0, types)
+        _bind(walker, arguments, 0, types)
     signature = [part("receiver"), part("parameters"), part("result")]
-    _bind(walk, [name for listed in signature for name in _listed(listed)], 0, inside)
-    walk.visit([*signature, part("type_parameters")], types)
-    walk.visit(parts(body), inside)
+    _bind(walker, [name for listed in signature for name in _listed(listed)], 0, inside)
+    walker.visit([*signature, part("type_parameters")], types)
+    walker.visit(parts(body), inside)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from deburr.core.facts import EVERYTHING, Definition, DynamicUse, Import, Outline, Uses
+from deburr.languages.go.dynamic_uses import UNKNOWN_CALLEE
 from deburr.languages.go.nodes import is_exported
 from deburr.languages.go.protocols import REFLECTIVE
-from deburr.languages.go.signs import UNKNOWN_CALLEE
 from deburr.languages.resolver import Origin
 
 _OUTSIDE_INTERFACE = "it may serve an interface of a package outside the workspace"

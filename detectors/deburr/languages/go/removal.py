@@ -7,12 +7,11 @@ from tree_sitter import Node
 
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span
-from deburr.languages.common.deletion import Doomed, delete, outside
+from deburr.languages.common.deletion import Deletion, delete, outside
 from deburr.languages.common.nodes import ancestors, field, node_at, span, text
-from deburr.languages.common.parsing import parse
+from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.go.alignment import realigned
 from deburr.languages.go.bindings import drop_bindings
-from deburr.languages.go.dialect import DIALECT
 from deburr.languages.go.nodes import (
     BLANK,
     DECLARATIONS,
@@ -31,8 +30,8 @@ _FILE_DIRECTIVE = re.compile(r"//(?:go:(?:generate|build|debug)| ?\+build)")
 _DIRECTIVE = re.compile(r"//(?:go:|nolint|lint:)")
 
 
-def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
-    root = parse(DIALECT.grammar(), DIALECT.code_of(source)).tree.root_node
+def remove(file: ParsedFile, removals: Sequence[Removal]) -> list[Edit]:
+    source, root = file.source, file.root
 
     def nodes(part: Part) -> list[Node]:
         return [node_at(root, where) for kind, where, *_ in removals if kind is part]
@@ -40,16 +39,16 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
     imports = list(map(_item_around, nodes(Part.IMPORT)))
     needed = [spec for spec in imports if _is_needed(source, spec)]
 
-    edits, statements = drop_bindings(nodes(Part.BINDING))
+    edits, statements = drop_bindings(file, nodes(Part.BINDING))
     edits += [Edit(*span(spec), b"_ " + text(field(spec, "path")).encode()) for spec in needed]
-    doomed = [Doomed(where) for kind, where, *_ in removals if kind is Part.STATEMENTS]
+    deletions = [Deletion(where) for kind, where, *_ in removals if kind is Part.STATEMENTS]
     unused = [*statements, *(spec for spec in imports if spec not in needed)]
     for node in _whole_declarations(unused):
-        doomed.append(Doomed(Span(node.start_byte, _end(node))))
+        deletions.append(Deletion(Span(node.start_byte, _end(node))))
     for node in _whole_declarations(list(map(_item_around, nodes(Part.DEFINITION)))):
-        doomed.append(Doomed(_with_its_comments(source, node), is_definition=True))
-    edits = outside(edits, [one.span for one in doomed]) + delete(source, root, doomed)
-    return realigned(source, root, edits)
+        deletions.append(Deletion(_with_its_comments(source, node), Part.DEFINITION))
+    edits = outside(edits, [one.span for one in deletions]) + delete(file, deletions)
+    return realigned(file, edits)
 
 
 def _item_around(node: Node) -> Node:

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from deburr.core.facts import Definition, DynamicUse, FileFlag, Kind, Uses, is_export_key, label
-from deburr.languages.common.dialect import Dialect
+from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import field, has_token, parts, place, text
-from deburr.languages.common.sheet import Sheet
-from deburr.languages.common.walk import Walk
+from deburr.languages.common.parsed_file import ParsedFile
+from deburr.languages.common.walker import Walker
 from deburr.languages.javascript import marks
 from deburr.languages.javascript.effects import has_effects, makes_new_value
 from deburr.languages.javascript.expressions import HANDLERS
@@ -48,24 +48,24 @@ def _decorators(node: Node) -> list[Node]:
 
 @dataclass
 class Reader:
-    dialect: Dialect
-    sheet: Sheet
+    file: ParsedFile
+    facts: FactsBuilder
 
     def uses(self, nodes: Iterable[Node | None], symbol: str = "") -> Uses:
-        return Walk(self.dialect, HANDLERS, self.sheet, label(symbol)).run(nodes)
+        return Walker(self.file, HANDLERS, self.facts, label(symbol)).run(nodes)
 
     def run_on_load(self, nodes: list[Node], symbol: str = "") -> None:
         """What they use is alive whenever the file is."""
-        self.sheet.uses.append(self.uses(nodes, symbol))
+        self.facts.uses.append(self.uses(nodes, symbol))
         if any(map(has_effects, nodes)):
-            self.sheet.note(FileFlag.HAS_EFFECTS)
+            self.facts.flag(FileFlag.HAS_EFFECTS)
 
     def add(self, definition: Definition, whole: Node, name: Node) -> None:
-        self.sheet.definitions.append((definition, place(whole, name)))
+        self.facts.definitions.append((definition, place(whole, name)))
 
     def declaration(self, node: Node, name: Node, whole: Node) -> None:
         symbol, kind = text(name), KINDS[node.type]
-        self.sheet.marks.add(marks.fresh(symbol))
+        self.facts.marks.add(marks.fresh(symbol))
         if kind is Kind.CLASS:
             self._class(node, name, whole)
             return
@@ -77,7 +77,7 @@ class Reader:
     def value(self, symbol: str, value: Node, whole: Node, name: Node) -> None:
         """An export that has no name in its own file."""
         if has_effects(value):
-            self.sheet.other_names.add(symbol)
+            self.facts.other_names.add(symbol)
             self.run_on_load([value], symbol)
         else:
             uses = self.uses([value], symbol)
@@ -98,7 +98,7 @@ class Reader:
         else:
             found = replace(found, uses=self.uses(rest, symbol))
             if value and makes_new_value(unwrapped(value)):
-                self.sheet.marks.add(marks.fresh(symbol))
+                self.facts.marks.add(marks.fresh(symbol))
         if symbol.startswith("_") and field(declarator, "type") and found.kind is Kind.VARIABLE:
             found = replace(found, doubt="it may be there to check a type")
         self.add(found, whole, name)
@@ -107,8 +107,8 @@ class Reader:
     def _pattern(self, pattern: Node | None, rest: list[Node]) -> None:
         inner = [node for node, _ in pattern_parts(pattern)]
         keys = tuple(text(node) for node in inner if "property_identifier" in node.type)
-        self.sheet.uses.append(Uses(members=keys))
-        self.sheet.other_names.update(map(text, bound_names(pattern)))
+        self.facts.uses.append(Uses(members=keys))
+        self.facts.other_names.update(map(text, bound_names(pattern)))
         self.run_on_load([*rest, *(node for node, binds in pattern_parts(pattern) if not binds)])
 
     def _class(self, node: Node, name: Node, whole: Node) -> None:
@@ -120,7 +120,7 @@ class Reader:
         decorated = any(map(_decorators, [whole, node, *([body] if body else [])]))
         acts = not decorated and any(map(has_effects, others))
         if acts or decorated:
-            self.sheet.note(FileFlag.HAS_EFFECTS)
+            self.facts.flag(FileFlag.HAS_EFFECTS)
         found = Definition(
             symbol,
             Kind.CLASS,
@@ -149,7 +149,7 @@ class Reader:
         )
         self.add(found, node, name)
         if _decorators(node):
-            self.sheet.hint(DynamicUse.INSPECTED, [owner])
+            self.facts.hint(DynamicUse.INSPECTED, [owner])
 
 
 def _kind(value: Node | None) -> Kind:

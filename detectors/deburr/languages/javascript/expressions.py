@@ -6,10 +6,10 @@ from tree_sitter import Node
 
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Timing
 from deburr.core.source import words_in
+from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import ancestors, field, span, text
 from deburr.languages.common.scopes import Scope
-from deburr.languages.common.sheet import Sheet
-from deburr.languages.common.walk import Handler, Walk
+from deburr.languages.common.walker import Handler, Walker
 from deburr.languages.javascript import marks
 from deburr.languages.javascript.loading import (
     ANY,
@@ -32,76 +32,76 @@ _GUARDS = frozenset({"try_statement", "if_statement", "ternary_expression", "mem
 _MAIN_GUARDS = frozenset({"require.main", "import.meta.main", "module.parent"})
 
 
-def note_text(sheet: Sheet, content: str) -> None:
+def note_text(facts: FactsBuilder, content: str) -> None:
     """What a string could name: a member, a file, or the functions in a page's handlers."""
     if _NAME_OR_PATH.fullmatch(content):
-        sheet.hints.add((DynamicUse.STRING, content))
+        facts.hints.add((DynamicUse.STRING, content))
     elif len(content) > 3:
-        sheet.hint(DynamicUse.STRING, _SCRIPT_FILE.findall(content) if "." in content else ())
+        facts.hint(DynamicUse.STRING, _SCRIPT_FILE.findall(content) if "." in content else ())
         code = _PAGE_CODE.findall(content) if "(" in content or "=" in content else ()
         for hint in (DynamicUse.MEMBER, DynamicUse.GLOBAL) if code else ():
-            sheet.hint(hint, words_in(" ".join(code)))
+            facts.hint(hint, words_in(" ".join(code)))
 
 
-def _string(walk: Walk, node: Node, scope: Scope) -> None:
-    note_text(walk.sheet, text(node))
+def _string(walker: Walker, node: Node, scope: Scope) -> None:
+    note_text(walker.facts, text(node))
 
 
-def _use_value(walk: Walk, path: list[str], node: Node, scope: Scope) -> None:
-    walk.use(".".join(path), node, scope)
-    walk.sheet.marks.add(path[0])
+def _use_value(walker: Walker, path: list[str], node: Node, scope: Scope) -> None:
+    walker.use(".".join(path), node, scope)
+    walker.facts.marks.add(path[0])
     if path[0] == "exports" or path[:2] == ["module", "exports"]:
-        own = inline_import(walk.sheet, OWN_MODULE, span(node))
-        walk.use(".".join([own, *path[path.index("exports") + 1 :]]), node, scope)
-        walk.sheet.marks.add(marks.COMMON_JS)
+        own = inline_import(walker.facts, OWN_MODULE, span(node))
+        walker.use(".".join([own, *path[path.index("exports") + 1 :]]), node, scope)
+        walker.facts.marks.add(marks.COMMON_JS)
 
 
-def _identifier(walk: Walk, node: Node, scope: Scope) -> None:
+def _identifier(walker: Walker, node: Node, scope: Scope) -> None:
     name = text(node)
     if name == "exports":
-        _use_value(walk, [name], node, scope)
+        _use_value(walker, [name], node, scope)
     else:
-        walk.use(name, node, scope)
-        walk.sheet.marks.add(name)
+        walker.use(name, node, scope)
+        walker.facts.marks.add(name)
 
 
-def _assigned_property(walk: Walk, node: Node, scope: Scope) -> None:
+def _assigned_property(walker: Walker, node: Node, scope: Scope) -> None:
     """As in `({ name } = value)`."""
-    walk.members.add(text(node))
-    _identifier(walk, node, scope)
+    walker.members.add(text(node))
+    _identifier(walker, node, scope)
 
 
-def _property(walk: Walk, node: Node, scope: Scope) -> None:
-    walk.members.add(text(field(node, "key")))
-    walk.visit(node.named_children, scope)
+def _property(walker: Walker, node: Node, scope: Scope) -> None:
+    walker.members.add(text(field(node, "key")))
+    walker.visit(node.named_children, scope)
 
 
-def _member(walk: Walk, node: Node, scope: Scope) -> None:
+def _member(walker: Walker, node: Node, scope: Scope) -> None:
     root, names = chain(node)
     if root.type == "this":
-        walk.sheet.marks.add(marks.read_off_this(names[0]))
+        walker.facts.marks.add(marks.read_off_this(names[0]))
         if not scope.lookup(THIS, 0):
-            walk.own_members.add(names.pop(0))
+            walker.own_members.add(names.pop(0))
     elif root.type in ("identifier", "meta_property"):
         path = [text(root), *names]
-        _use_value(walk, path, root, scope)
+        _use_value(walker, path, root, scope)
         if path[0] in _GLOBAL_OBJECTS:
-            walk.sheet.hint(DynamicUse.GLOBAL, names)
+            walker.facts.hint(DynamicUse.GLOBAL, names)
         if names == ["prototype"]:
-            walk.sheet.hint(DynamicUse.INSPECTED, path[:1])
+            walker.facts.hint(DynamicUse.INSPECTED, path[:1])
         if ".".join(path) in _MAIN_GUARDS:
-            walk.sheet.note(FileFlag.STARTS)
-            walk.sheet.note(FileFlag.SCRIPT)
+            walker.facts.flag(FileFlag.STARTS)
+            walker.facts.flag(FileFlag.SCRIPT)
     elif module := required(root):
-        walk.use(".".join([_load(walk, module, root, scope), *names]), root, scope)
+        walker.use(".".join([_load(walker, module, root, scope), *names]), root, scope)
     else:
-        walk.visit([root], scope)
-    walk.members.update(names)
+        walker.visit([root], scope)
+    walker.members.update(names)
 
 
-def _own_class(walk: Walk, node: Node, scope: Scope) -> str:
+def _own_class(walker: Walker, node: Node, scope: Scope) -> str:
     is_own = unwrapped(node).type == "this" and not scope.lookup(THIS, 0)
-    return walk.symbol.partition(".")[0] if is_own else ""
+    return walker.symbol.partition(".")[0] if is_own else ""
 
 
 def _is_computed(subscript: Node) -> bool:
@@ -109,101 +109,101 @@ def _is_computed(subscript: Node) -> bool:
     return index is not None and index.type != "string" and not _POSITION.fullmatch(text(index))
 
 
-def _subscript(walk: Walk, node: Node, scope: Scope) -> None:
-    walk.visit(node.named_children, scope)
+def _subscript(walker: Walker, node: Node, scope: Scope) -> None:
+    walker.visit(node.named_children, scope)
     target = field(node, "object")
     if target is None or not _is_computed(node):
-        walk.members.add(text(field(node, "index")).strip("\"'"))
+        walker.members.add(text(field(node, "index")).strip("\"'"))
         return
-    if own := _own_class(walk, target, scope):
-        walk.sheet.hint(DynamicUse.INSPECTED, [own])
+    if own := _own_class(walker, target, scope):
+        walker.facts.hint(DynamicUse.INSPECTED, [own])
         return
-    walk.sheet.note(FileFlag.READS_ANY_MEMBER)
+    walker.facts.flag(FileFlag.READS_ANY_MEMBER)
     if (owner := dotted(unwrapped(target)))[:1].isupper():
-        walk.sheet.hint(DynamicUse.INSPECTED, [owner])
+        walker.facts.hint(DynamicUse.INSPECTED, [owner])
 
 
-def _load(walk: Walk, module: str, call: Node, scope: Scope) -> str:
+def _load(walker: Walker, module: str, call: Node, scope: Scope) -> str:
     at_once = scope.function is None and required(call) is not None
-    if at_once and scope is walk.top:
-        walk.sheet.marks.add(marks.LOADS_AS_COMMON_JS)
+    if at_once and scope is walker.top:
+        walker.facts.marks.add(marks.LOADS_AS_COMMON_JS)
     timing = Timing.CONDITIONAL if at_once else Timing.LATER
     guarded = any(node.type in _GUARDS for node in ancestors(call))
-    return inline_import(walk.sheet, module, span(call), timing, optional=guarded)
+    return inline_import(walker.facts, module, span(call), timing, optional=guarded)
 
 
-def _call(walk: Walk, node: Node, scope: Scope) -> None:
+def _call(walker: Walker, node: Node, scope: Scope) -> None:
     target, given = callee(node), arguments(node)
     name = "import" if target.type == "import" else dotted(target)
     if module := mocked(node, name):
-        walk.import_keys.add(inline_import(walk.sheet, module, span(node)))
-        walk.visit([target, *given[1:]], scope)
+        walker.import_keys.add(inline_import(walker.facts, module, span(node)))
+        walker.visit([target, *given[1:]], scope)
         return
     modules = loaded_by(node, name)
     for module in modules:
         if not module.startswith(ANY):
-            walk.use(_load(walk, module, node, scope), node, scope)
+            walker.use(_load(walker, module, node, scope), node, scope)
         elif not module.endswith(".json"):
-            walk.sheet.note(FileFlag.LOADS_ANY_MODULE)
+            walker.facts.flag(FileFlag.LOADS_ANY_MODULE)
     if modules and given[0].type == "string":
-        walk.visit([target, *given[1:]], scope)
+        walker.visit([target, *given[1:]], scope)
         return
-    walk.visit(node.named_children, scope)
+    walker.visit(node.named_children, scope)
     if built := path_built_by(node, name):
-        note_text(walk.sheet, built)
+        note_text(walker.facts, built)
     if name == "eval":
         scope.expose()
-        walk.sheet.hint(DynamicUse.INSPECTED, [EVERYTHING])
+        walker.facts.hint(DynamicUse.INSPECTED, [EVERYTHING])
     if not name and unwrapped(target).type == "subscript_expression":
-        _note_computed_call(walk, unwrapped(target), scope)
-    _hand_over(walk, name, given, scope)
+        _note_computed_call(walker, unwrapped(target), scope)
+    _hand_over(walker, name, given, scope)
 
 
-def _hand_over(walk: Walk, name: str, given: list[Node], scope: Scope) -> None:
+def _hand_over(walker: Walker, name: str, given: list[Node], scope: Scope) -> None:
     for argument in given:
         handed = dotted(callee(argument) if argument.type == "new_expression" else argument)
-        handed = handed or _own_class(walk, argument, scope)
+        handed = handed or _own_class(walker, argument, scope)
         if handed[:1].isupper() and not name.endswith((".bind", ".call", ".apply")):
-            walk.sheet.hint(DynamicUse.HANDED, [f"{name or '?'} {handed}"])
+            walker.facts.hint(DynamicUse.HANDED, [f"{name or '?'} {handed}"])
 
 
-def _note_computed_call(walk: Walk, subscript: Node, scope: Scope) -> None:
+def _note_computed_call(walker: Walker, subscript: Node, scope: Scope) -> None:
     target = field(subscript, "object")
-    if target and _is_computed(subscript) and not _own_class(walk, target, scope):
-        walk.sheet.note(FileFlag.CALLS_ANY_MEMBER)
+    if target and _is_computed(subscript) and not _own_class(walker, target, scope):
+        walker.facts.flag(FileFlag.CALLS_ANY_MEMBER)
 
 
-def _type_name(walk: Walk, node: Node, scope: Scope) -> None:
+def _type_name(walker: Walker, node: Node, scope: Scope) -> None:
     """Types have names of their own, which a variable does not hide."""
-    walk.use("".join(text(node).split()), node, walk.top)
+    walker.use("".join(text(node).split()), node, walker.top)
 
 
-def _type_query(walk: Walk, node: Node, scope: Scope) -> None:
+def _type_query(walker: Walker, node: Node, scope: Scope) -> None:
     """`typeof name` in a type needs the name, and not its value."""
     root, names = chain(node.named_children[-1])
     if root.type == "identifier":
-        walk.use(".".join([text(root), *names]), root, scope)
-        walk.members.update(names)
+        walker.use(".".join([text(root), *names]), root, scope)
+        walker.members.update(names)
     else:
-        walk.visit(node.named_children, scope)
+        walker.visit(node.named_children, scope)
 
 
-def _decorator(walk: Walk, node: Node, scope: Scope) -> None:
+def _decorator(walker: Walker, node: Node, scope: Scope) -> None:
     """One on a parameter does not see the parameters."""
-    walk.visit(node.named_children, scope)
-    walk.visit(node.named_children if scope is not walk.top else (), walk.top)
+    walker.visit(node.named_children, scope)
+    walker.visit(node.named_children if scope is not walker.top else (), walker.top)
 
 
-def _element(walk: Walk, node: Node, scope: Scope) -> None:
-    walk.sheet.marks.add(marks.JSX)
+def _element(walker: Walker, node: Node, scope: Scope) -> None:
+    walker.facts.marks.add(marks.JSX)
     name = field(node, "name")
     built_in = name is not None and name.type == "identifier" and text(name)[0].islower()
     if name is not None and not built_in:
-        walk.sheet.hints.add((DynamicUse.TAG, text(name).partition(".")[0]))
-    walk.visit([part for part in node.named_children if not (built_in and part == name)], scope)
+        walker.facts.hints.add((DynamicUse.TAG, text(name).partition(".")[0]))
+    walker.visit([part for part in node.named_children if not (built_in and part == name)], scope)
 
 
-def _skip(walk: Walk, node: Node, scope: Scope) -> None:
+def _skip(walker: Walker, node: Node, scope: Scope) -> None:
     pass
 
 

@@ -4,7 +4,7 @@ import re
 
 from deburr.core.facts import DynamicUse
 from deburr.core.source import Source, words_in
-from deburr.languages.common.sheet import Sheet
+from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.javascript.globals import is_global
 
 # One for each word, since `re` is quick only to find a fixed start.
@@ -23,15 +23,15 @@ _EXCUSED = re.compile(
 _LABELLED = re.compile(r"[\[,] ?(?:\.\.\.)?(\w+)\??: ?[\w\[]")
 
 
-def note_free_names(sheet: Sheet, source: Source, free: set[str]) -> None:
+def note_free_names(facts: FactsBuilder, source: Source, free: set[str]) -> None:
     code = source.parsable.decode()
     for assigned in _ASSIGNED:
-        sheet.hint(DynamicUse.INJECTED, assigned.findall(code))
-    sheet.hint(DynamicUse.INJECTED, _DECLARED.findall(code.partition("declare global")[2]))
+        facts.hint(DynamicUse.INJECTED, assigned.findall(code))
+    facts.hint(DynamicUse.INJECTED, _DECLARED.findall(code.partition("declare global")[2]))
     # A name that is never read as a value is a type, and types have scopes of their own.
-    suspects = {name for name in free & sheet.marks if not is_global(name)}
-    sheet.hint(DynamicUse.EXCUSED, free - sheet.marks)
+    suspects = {name for name in free & facts.marks if not is_global(name)}
+    facts.hint(DynamicUse.EXCUSED, free - facts.marks)
     if suspects:
         listed = suspects if _ALL_MEANT.search(code) else words_in(" ".join(_LISTED.findall(code)))
         excused = words_in(" ".join(_EXCUSED.findall(code) + _LABELLED.findall(code)))
-        sheet.hint(DynamicUse.EXCUSED, suspects & (listed | excused))
+        facts.hint(DynamicUse.EXCUSED, suspects & (listed | excused))

@@ -19,7 +19,7 @@ _FROM_A_PACKAGE = re.compile(r"""(?:from|require\() ?["']@?\w""")
 _LISTS_MEMBERS = ("Reflect", "Proxy", "getOwnPropertyNames", "getOwnPropertyDescriptors", "eval")
 
 
-class ScriptInspector(TreeInspector):
+class JavaScriptInspector(TreeInspector):
     DECLARATIONS = frozenset(
         {
             "variable_declarator.name", "formal_parameters", "required_parameter.pattern",

@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from deburr.core.facts import Import, Timing
 from deburr.core.span import Span
+from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import ancestors, field, has_token, parts, text
-from deburr.languages.common.sheet import Sheet
 from deburr.languages.javascript.nodes import (
     FUNCTIONS,
     arguments,
@@ -32,12 +32,17 @@ _LONGEST_SPECIFIER = 400
 
 
 def inline_import(
-    sheet: Sheet, module: str, where: Span, timing: Timing = Timing.LATER, *, optional: bool = True
+    facts: FactsBuilder,
+    module: str,
+    where: Span,
+    timing: Timing = Timing.LATER,
+    *,
+    optional: bool = True,
 ) -> str:
     """Notes an import that binds no name, and returns the key that stands for its module."""
     key = f"({module.replace('.', '·')})"
     found = Import(module, key, module, "", module, timing, read=True, optional=optional)
-    sheet.imports.append((found, where))
+    facts.imports.append((found, where))
     return key
 
 

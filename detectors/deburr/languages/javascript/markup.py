@@ -4,8 +4,9 @@ import re
 
 from deburr.core.source import Source
 
+COMPONENTS = ("vue", "svelte")
 _SCRIPT = re.compile(
-    rb"""<!--.*?-->|<script\b((?:"[^"]*"|'[^']*'|[^>"'])*+)(?<!/)>(.*?)</script\s*>""", re.DOTALL
+    rb"""<!--.*?-->|<script\b((?:"[^"]*"|'[^']*'|[^>"'])*)(?<!/)>(.*?)</script\s*>""", re.DOTALL
 )
 _DATA_TYPE = re.compile(rb"""\stype=["']?[\w/+-]*(?:json|template|html)""")
 _BLANKED = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
@@ -20,11 +21,11 @@ def _scripts(data: bytes) -> list[tuple[int, int]]:
     ]
 
 
-def scripts_only(source: Source) -> Source:
-    masked = bytearray(source.data.translate(_BLANKED))
-    for start, end in _scripts(source.data):
-        masked[start:end] = source.data[start:end]
-    return Source(bytes(masked))
+def scripts_only(data: bytes) -> bytes:
+    masked = bytearray(data.translate(_BLANKED))
+    for start, end in _scripts(data):
+        masked[start:end] = data[start:end]
+    return bytes(masked)
 
 
 def markup_of(source: Source) -> str:

@@ -3,8 +3,8 @@
 from tree_sitter import Node
 
 from deburr.core.facts import EVERYTHING, Import, Timing, Uses, export_key
+from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import field, has_token, parts, span, text
-from deburr.languages.common.sheet import Sheet
 from deburr.languages.javascript import marks
 from deburr.languages.javascript.loading import required
 from deburr.languages.javascript.marks import DEFAULT
@@ -17,24 +17,26 @@ def _timing(*nodes: Node) -> Timing:
     return Timing.NEVER if any(has_token(node, "type") for node in nodes) else Timing.ALWAYS
 
 
-def _bind(sheet: Sheet, name: str, module: str, member: str, where: Node, timing: Timing) -> None:
+def _bind(
+    facts: FactsBuilder, name: str, module: str, member: str, where: Node, timing: Timing
+) -> None:
     found = Import(name, name, module, member, "" if member else module, timing)
-    sheet.imports.append((found, span(where)))
+    facts.imports.append((found, span(where)))
 
 
-def load_for_effect(sheet: Sheet, module: str, where: Node) -> None:
+def load_for_effect(facts: FactsBuilder, module: str, where: Node) -> None:
     key = f"<{module}>"
     found = Import(key, key, module, "", module, Timing.ALWAYS, purpose=_FOR_EFFECT)
-    sheet.imports.append((found, span(where)))
+    facts.imports.append((found, span(where)))
 
 
-def export_path(sheet: Sheet, name: str, path: str, where: Node, purpose: str = "") -> None:
+def export_path(facts: FactsBuilder, name: str, path: str, where: Node, purpose: str = "") -> None:
     """Offers what a path of this file means under a name."""
     found = Import(
         name, export_key(name), "", "", "", Timing.NEVER, purpose=purpose, public=True, path=path
     )
-    sheet.imports.append((found, span(where)))
-    sheet.marks.add(path.partition(".")[0])
+    facts.imports.append((found, span(where)))
+    facts.marks.add(path.partition(".")[0])
 
 
 def _specifier(node: Node) -> tuple[str, str]:
@@ -44,12 +46,12 @@ def _specifier(node: Node) -> tuple[str, str]:
     return key_name(words[-3 if renamed else -1]), key_name(words[-1])
 
 
-def read_import(sheet: Sheet, statement: Node) -> None:
+def read_import(facts: FactsBuilder, statement: Node) -> None:
     clause = parts(statement)[0]
     module = string_value(field(statement, "source") or field(clause, "source")) or ""
     timing = _timing(statement)
     if clause.type == "import_require_clause":
-        _bind(sheet, text(parts(clause)[0]), module, "", statement, timing)
+        _bind(facts, text(parts(clause)[0]), module, "", statement, timing)
         return
     items = [
         item
@@ -59,21 +61,21 @@ def read_import(sheet: Sheet, statement: Node) -> None:
     for item in items:
         if item.type == "import_specifier":
             member, name = _specifier(item)
-            _bind(sheet, name, module, member, item, _timing(statement, item))
+            _bind(facts, name, module, member, item, _timing(statement, item))
         elif item.type == "namespace_import":
-            _bind(sheet, text(parts(item)[0]), module, "", item, timing)
+            _bind(facts, text(parts(item)[0]), module, "", item, timing)
         else:
-            _bind(sheet, text(item), module, DEFAULT, item, timing)
+            _bind(facts, text(item), module, DEFAULT, item, timing)
     if not items:
-        load_for_effect(sheet, module, statement)
+        load_for_effect(facts, module, statement)
 
 
-def read_export_list(sheet: Sheet, statement: Node) -> None:
+def read_export_list(facts: FactsBuilder, statement: Node) -> None:
     """`export { a, b as c }` or `export *`, from another module or of this file's own names."""
     module, clause = string_value(field(statement, "source")), parts(statement)[0]
     if module is None:
         for item in parts(clause):
-            export_path(sheet, *_specifier(item)[::-1], item)
+            export_path(facts, *_specifier(item)[::-1], item)
         return
     offers = [(EVERYTHING, EVERYTHING, statement)]
     if clause.type == "namespace_export":
@@ -84,12 +86,12 @@ def read_export_list(sheet: Sheet, statement: Node) -> None:
         key = EVERYTHING if member == EVERYTHING else export_key(name)
         timing = _timing(statement, where)
         found = Import(name, key, module, member, "" if member else module, timing, public=True)
-        sheet.imports.append((found, span(where)))
+        facts.imports.append((found, span(where)))
     if not offers:
-        load_for_effect(sheet, module, statement)
+        load_for_effect(facts, module, statement)
 
 
-def read_require(sheet: Sheet, declarator: Node) -> bool:
+def read_require(facts: FactsBuilder, declarator: Node) -> bool:
     """Reads `name = require(...)` and its plain variants. False for any other declarator."""
     target, value = field(declarator, "name"), field(declarator, "value")
     call, members = chain(value) if value else (None, [])
@@ -103,10 +105,10 @@ def read_require(sheet: Sheet, declarator: Node) -> bool:
         if target.type != "object_pattern" or not all(name and key for name, key, _ in bindings):
             return False
     for name, member, where in bindings:
-        _bind(sheet, name, module, member, where, Timing.ALWAYS)
+        _bind(facts, name, module, member, where, Timing.ALWAYS)
     # The module may be an object or a class, whose members these are.
-    sheet.uses.append(Uses(members=tuple(member for _, member, _ in bindings if member)))
-    sheet.marks.add(marks.LOADS_AS_COMMON_JS)
+    facts.uses.append(Uses(members=tuple(member for _, member, _ in bindings if member)))
+    facts.marks.add(marks.LOADS_AS_COMMON_JS)
     return bool(bindings)
 
 

@@ -7,13 +7,12 @@ from tree_sitter import Node
 
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span
-from deburr.languages.common.deletion import Doomed, delete, delete_items, outside
-from deburr.languages.common.dialect import Dialect
-from deburr.languages.common.nodes import COMMENTS, ancestors, field, node_at, parts, span, text
-from deburr.languages.common.parsing import parse
-from deburr.languages.javascript import dialects
+from deburr.languages.common.deletion import Deletion, delete, delete_items, outside
+from deburr.languages.common.nodes import ancestors, field, is_comment, node_at, parts, span, text
+from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.javascript.effects import has_effects
 from deburr.languages.javascript.loading import required
+from deburr.languages.javascript.markup import COMPONENTS
 from deburr.languages.javascript.nodes import DECLARATIONS, chain, declarators
 from deburr.languages.spec import Part, Removal
 
@@ -26,14 +25,13 @@ _MODULE_SYNTAX = ("import_statement", "export_statement")
 _STARTS_A_STATEMENT = re.compile(r"(?!(?:async\s+)?function\b|class\b)[\w$]")
 
 
-def remove(dialect: Dialect, source: Source, removals: Sequence[Removal]) -> list[Edit]:
-    root = parse(dialect.grammar(), dialect.code_of(source)).tree.root_node
-    plan = _Plan(source, root)
+def remove(file: ParsedFile, removals: Sequence[Removal]) -> list[Edit]:
+    source, plan = file.source, _Plan(file)
     for removal in removals:
         plan.add(removal)
     edits = plan.edits()
-    was_module = [node for node in parts(root) if node.type in _MODULE_SYNTAX]
-    if was_module and dialect is not dialects.COMPONENT and all(map(plan.unmarks, was_module)):
+    was_module = [node for node in parts(file.root) if node.type in _MODULE_SYNTAX]
+    if was_module and file.language.name not in COMPONENTS and all(map(plan.unmarks, was_module)):
         # With no import and no export, its names would become globals.
         gap = b"" if source.data.endswith((b"\n", b"\r")) else source.newline
         edits.append(Edit(len(source.data), len(source.data), gap + b"export {};" + source.newline))
@@ -41,8 +39,8 @@ def remove(dialect: Dialect, source: Source, removals: Sequence[Removal]) -> lis
 
 
 class _Plan:
-    def __init__(self, source: Source, root: Node) -> None:
-        self._source, self._root = source, root
+    def __init__(self, file: ParsedFile) -> None:
+        self._file, self._root = file, file.root
         # Statements, each with whether it is a definition; and by list, the items that go.
         self._statements: dict[Node, bool] = {}
         self._items: dict[Node, set[Node]] = {}
@@ -86,16 +84,19 @@ class _Plan:
         return not self._items[around].issuperset(parts(around))
 
     def edits(self) -> list[Edit]:
-        doomed = [Doomed(_extent(node), is_def) for node, is_def in self._statements.items()]
-        doomed += [Doomed(run) for run in self._runs]
-        gone = [one.span for one in doomed]
+        deletions = [
+            Deletion(_extent(node), Part.DEFINITION if is_definition else Part.STATEMENTS)
+            for node, is_definition in self._statements.items()
+        ]
+        deletions += [Deletion(run) for run in self._runs]
+        gone = [one.span for one in deletions]
         edits = [edit for node in self._statements for edit in self._guard_next(node)]
         edits += [_unexport(node) for node in self._unexported if not self._is_split(node)]
         inner: list[Edit] = []
         for around in sorted(self._items, key=lambda node: node.start_byte - node.end_byte):
             found = self._list_edits(around, self._items[around])
             inner = [*outside(inner, [Span(e.start, e.end) for e in found]), *found]
-        return delete(self._source, self._root, doomed) + outside({*edits, *inner}, gone)
+        return delete(self._file, deletions) + outside({*edits, *inner}, gone)
 
     def _is_split(self, export: Node) -> bool:
         declaration = field(export, "declaration")
@@ -103,17 +104,17 @@ class _Plan:
 
     def _list_edits(self, around: Node, gone: set[Node]) -> list[Edit]:
         if around.type in DECLARATIONS and _acting(around, gone):
-            return _split_declaration(self._source, around, gone)
+            return _split_declaration(self._file.source, around, gone)
         if around.type == "array_pattern":
             return _holes(around, gone)
         if not self._items_kept(around):
             return [Edit(*span(around), b"{}")]
-        return delete_items(self._source, self._root, parts(around), gone)
+        return delete_items(self._file, parts(around), gone)
 
     def _guard_next(self, statement: Node) -> list[Edit]:
         """Without a semicolon, a line that starts with a bracket would continue the one above."""
         after = statement.next_named_sibling
-        while after and after.type in COMMENTS:
+        while after and is_comment(after):
             after = after.next_named_sibling
         if after is None or text(after)[0] not in "([`+-/" or _extent(statement) != span(statement):
             return []
@@ -160,7 +161,9 @@ def _holes(pattern: Node, gone: set[Node]) -> list[Edit]:
     items = parts(pattern)
     last_kept = [item for item in items if item not in gone][-1]
     edits = [Edit(*span(item)) for item in gone if item.start_byte < last_kept.start_byte]
-    return edits + [Edit(last_kept.end_byte, items[-1].end_byte)] * (last_kept != items[-1])
+    if last_kept != items[-1]:
+        edits.append(Edit(last_kept.end_byte, items[-1].end_byte))
+    return edits
 
 
 def _split_declaration(source: Source, declaration: Node, gone: set[Node]) -> list[Edit]:
@@ -176,7 +179,7 @@ def _split_declaration(source: Source, declaration: Node, gone: set[Node]) -> li
         if kept is None:
             continue
         between = [n for n in declaration.children if start <= n.start_byte < kept.start_byte]
-        notes = b"".join(source.data[slice(*span(n))] + gap for n in between if n.type in COMMENTS)
+        notes = b"".join(source.data[slice(*span(n))] + gap for n in between if is_comment(n))
         plain = kept == one or _STARTS_A_STATEMENT.match(text(kept))
         head = keyword if kept == one else b"" if plain else b"void ("
         edits.append(Edit(start, kept.start_byte, pending + notes + head))

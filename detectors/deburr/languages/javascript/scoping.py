@@ -7,7 +7,7 @@ from tree_sitter import Node
 from deburr.core.facts import Kind
 from deburr.languages.common.nodes import ancestors, field, has_token, parts, place, text
 from deburr.languages.common.scopes import Binding, Scope
-from deburr.languages.common.walk import Handler, Walk
+from deburr.languages.common.walker import Handler, Walker
 from deburr.languages.javascript.effects import has_effects
 from deburr.languages.javascript.nodes import (
     DECLARATIONS,
@@ -24,40 +24,42 @@ _STATEMENT_LISTS = ("statement_block", "switch_case", "switch_default")
 _READS = ("member_expression", "subscript_expression")
 
 
-def _bind_pattern(walk: Walk, pattern: Node | None, scope: Scope, home: Scope) -> list[Node]:
+def _bind_pattern(walker: Walker, pattern: Node | None, scope: Scope, home: Scope) -> list[Node]:
     """Binds the names in `home`, and returns them."""
     names = []
     for node, binds in pattern_parts(pattern):
         if node.type in ("shorthand_property_identifier_pattern", "property_identifier"):
-            walk.members.add(text(node))
+            walker.members.add(text(node))
         if binds:
             names.append(node)
         else:
-            walk.visit([node], scope)
+            walker.visit([node], scope)
     for name in names:
-        if home is walk.top:
+        if home is walker.top:
             # A `var` of the module, which other statements share.
-            walk.sheet.other_names.add(text(name))
-            walk.use(text(name), name, scope)
+            walker.facts.other_names.add(text(name))
+            walker.use(text(name), name, scope)
         else:
-            walk.bind(Binding(text(name)), home)
+            walker.bind(Binding(text(name)), home)
     return names
 
 
-def _function(walk: Walk, node: Node, scope: Scope) -> None:
+def _function(walker: Walker, node: Node, scope: Scope) -> None:
     outer, name = scope.parent or scope, field(node, "name")
     parameters = field(node, "parameters") or field(node, "parameter")
-    _bind_pattern(walk, parameters, scope, scope)
-    walk.visit([part for part in parts(node) if part not in (name, parameters)], scope)
-    is_own_method = node.type == "method_definition" and outer is walk.top and "." in walk.symbol
+    _bind_pattern(walker, parameters, scope, scope)
+    walker.visit([part for part in parts(node) if part not in (name, parameters)], scope)
+    is_own_method = (
+        node.type == "method_definition" and outer is walker.top and "." in walker.symbol
+    )
     if node.type != "arrow_function" and not is_own_method:
-        walk.bind(Binding(THIS), scope)
+        walker.bind(Binding(THIS), scope)
     if node.type == "method_definition":
-        walk.visit([name], outer)
+        walker.visit([name], outer)
     elif name and node.type in FUNCTION_VALUES:
-        walk.bind(Binding(text(name)), scope)
-    elif name and outer is not walk.top:
-        walk.bind(
+        walker.bind(Binding(text(name)), scope)
+    elif name and outer is not walker.top:
+        walker.bind(
             Binding(text(name), if_unread=partial(_watch_function, node=node, name=name)), outer
         )
 
@@ -71,21 +73,21 @@ def _watch_function(binding: Binding, node: Node, name: Node) -> None:
         binding.place, binding.kind = place(node, name), Kind.FUNCTION
 
 
-def _signature(walk: Walk, node: Node, scope: Scope) -> None:
+def _signature(walker: Walker, node: Node, scope: Scope) -> None:
     """A class that must match the type needs a method of this name."""
     inner, name, parameters = scope.inner(), field(node, "name"), field(node, "parameters")
-    walk.members.add(key_name(name))
-    _bind_pattern(walk, parameters, inner, inner)
+    walker.members.add(key_name(name))
+    _bind_pattern(walker, parameters, inner, inner)
     declared = name if key_name(name) else None
-    walk.visit([part for part in parts(node) if part not in (declared, parameters)], inner)
+    walker.visit([part for part in parts(node) if part not in (declared, parameters)], inner)
 
 
-def _declaration(walk: Walk, node: Node, scope: Scope) -> None:
+def _declaration(walker: Walker, node: Node, scope: Scope) -> None:
     home = scope.outermost_of_function() if node.type == "variable_declaration" else scope
     for declarator in declarators(node):
         pattern = field(declarator, "name")
-        walk.visit([part for part in parts(declarator) if part != pattern], scope)
-        names = _bind_pattern(walk, pattern, scope, home)
+        walker.visit([part for part in parts(declarator) if part != pattern], scope)
+        names = _bind_pattern(walker, pattern, scope, home)
         for name in names if scope.function else ():
             watch = partial(_watch, name=name, declarator=declarator, statement=node)
             home.bindings[text(name)][-1].if_unread = watch
@@ -128,36 +130,36 @@ def _may_probe(statement: Node) -> bool:
     return siblings[-1] == statement or bool(tried and len(siblings) <= 2)
 
 
-def _block(walk: Walk, node: Node, scope: Scope) -> None:
-    walk.visit(node.named_children, scope.inner())
+def _block(walker: Walker, node: Node, scope: Scope) -> None:
+    walker.visit(node.named_children, scope.inner())
 
 
-def _for_in(walk: Walk, node: Node, scope: Scope) -> None:
+def _for_in(walker: Walker, node: Node, scope: Scope) -> None:
     inner, left = scope.inner(), field(node, "left")
     declares = field(node, "kind") is not None and not has_token(node, "var")
     if declares:
-        _bind_pattern(walk, left, inner, inner)
-    walk.visit([None if declares else left, field(node, "body")], inner)
-    walk.visit([field(node, "right"), field(node, "value")], scope)
+        _bind_pattern(walker, left, inner, inner)
+    walker.visit([None if declares else left, field(node, "body")], inner)
+    walker.visit([field(node, "right"), field(node, "value")], scope)
 
 
-def _catch(walk: Walk, node: Node, scope: Scope) -> None:
+def _catch(walker: Walker, node: Node, scope: Scope) -> None:
     inner, parameter = scope.inner(), field(node, "parameter")
-    _bind_pattern(walk, parameter, inner, inner)
-    walk.visit([part for part in parts(node) if part != parameter], inner)
+    _bind_pattern(walker, parameter, inner, inner)
+    walker.visit([part for part in parts(node) if part != parameter], inner)
 
 
-def _class(walk: Walk, node: Node, scope: Scope) -> None:
+def _class(walker: Walker, node: Node, scope: Scope) -> None:
     inner, name = scope.inner(), field(node, "name")
-    walk.bind(Binding(THIS), inner)
-    if name and (node.type == "class" or scope is not walk.top):
-        walk.bind(Binding(text(name)), inner if node.type == "class" else scope)
-    walk.visit([part for part in parts(node) if part != name], inner)
+    walker.bind(Binding(THIS), inner)
+    if name and (node.type == "class" or scope is not walker.top):
+        walker.bind(Binding(text(name)), inner if node.type == "class" else scope)
+    walker.visit([part for part in parts(node) if part != name], inner)
 
 
-def _with(walk: Walk, node: Node, scope: Scope) -> None:
+def _with(walker: Walker, node: Node, scope: Scope) -> None:
     scope.expose()
-    walk.visit(node.named_children, scope)
+    walker.visit(node.named_children, scope)
 
 
 SCOPING: dict[str, Handler] = {

@@ -32,11 +32,11 @@ _SHARED_MARK = "one `export` covers several names"
 
 def read_statement(reader: Reader, statement: Node) -> None:
     if statement.type in ("import_statement", "export_statement"):
-        reader.sheet.marks.add(marks.ES_MODULE)
+        reader.facts.marks.add(marks.ES_MODULE)
     if statement.type == "hash_bang_line":
-        reader.sheet.note(FileFlag.STARTS)
+        reader.facts.flag(FileFlag.STARTS)
     elif statement.type == "import_statement":
-        read_import(reader.sheet, statement)
+        read_import(reader.facts, statement)
     elif statement.type == "export_statement":
         _export(reader, statement)
     elif statement.type == "expression_statement":
@@ -53,13 +53,13 @@ def _declare(reader: Reader, node: Node, whole: Node) -> list[Node]:
         return [name]
     if node.type in DECLARATIONS:
         found = declarators(node)
-        own = [one for one in found if whole != node or not read_require(reader.sheet, one)]
+        own = [one for one in found if whole != node or not read_require(reader.facts, one)]
         return [n for one in own for n in reader.variable(one, one if found[1:] else whole)]
     _run(reader, node)
     if node.type == "ambient_declaration" and not _declared_names(node):
         # It adds to the global scope or to another module, with no need to be imported.
-        reader.sheet.note(FileFlag.RUNS)
-    reader.sheet.other_names.update(map(text, _declared_names(node)))
+        reader.facts.flag(FileFlag.RUNS)
+    reader.facts.other_names.update(map(text, _declared_names(node)))
     return _declared_names(node)
 
 
@@ -77,7 +77,7 @@ def _declared_names(node: Node) -> list[Node]:
 def _run(reader: Reader, node: Node) -> None:
     reader.run_on_load([node])
     if any(inner.type == "call_expression" for inner in descendants(node, FUNCTIONS)):
-        reader.sheet.note(FileFlag.RUNS)
+        reader.facts.flag(FileFlag.RUNS)
 
 
 def _export(reader: Reader, statement: Node) -> None:
@@ -88,20 +88,20 @@ def _export(reader: Reader, statement: Node) -> None:
         removable = declaration.type in KINDS or (plain and len(names) == 1)
         for name in names:
             exported = DEFAULT if has_token(statement, DEFAULT) else text(name)
-            export_path(reader.sheet, exported, text(name), name, "" if removable else _SHARED_MARK)
+            export_path(reader.facts, exported, text(name), name, "" if removable else _SHARED_MARK)
     elif value:
         keyword = next(child for child in statement.children if child.type == DEFAULT)
         reader.run_on_load([part for part in parts(statement) if part != value])
         _offer(reader, DEFAULT, value, statement, keyword)
     elif field(statement, "source") or has_token(statement, "export_clause"):
-        read_export_list(reader.sheet, statement)
+        read_export_list(reader.facts, statement)
     else:
         reader.run_on_load([statement])
 
 
 def _offer(reader: Reader, name: str, value: Node, whole: Node, at: Node) -> None:
     if value.type in ("identifier", "shorthand_property_identifier"):
-        export_path(reader.sheet, name, text(value), whole)
+        export_path(reader.facts, name, text(value), whole)
     else:
         reader.value(export_key(name), value, whole, at)
 
@@ -110,8 +110,8 @@ def _expression(reader: Reader, statement: Node) -> None:
     inner = parts(statement)[0]
     left, right = field(inner, "left"), field(inner, "right")
     if module := required(inner):
-        reader.sheet.marks.add(marks.LOADS_AS_COMMON_JS)
-        load_for_effect(reader.sheet, module, statement)
+        reader.facts.marks.add(marks.LOADS_AS_COMMON_JS)
+        load_for_effect(reader.facts, module, statement)
     elif inner.type == "assignment_expression" and left and right:
         _assignment(reader, statement, left, right)
     else:
@@ -121,10 +121,10 @@ def _expression(reader: Reader, statement: Node) -> None:
 def _assignment(reader: Reader, statement: Node, left: Node, right: Node) -> None:
     owner, _, name = dotted(left).rpartition(".")
     if dotted(left) == "module.exports":
-        reader.sheet.marks.add(marks.LOADS_AS_COMMON_JS)
+        reader.facts.marks.add(marks.LOADS_AS_COMMON_JS)
         _module_exports(reader, right)
     elif owner in ("exports", "module.exports"):
-        reader.sheet.marks.add(marks.LOADS_AS_COMMON_JS)
+        reader.facts.marks.add(marks.LOADS_AS_COMMON_JS)
         _offer(reader, name, right, statement, field(left, "property") or left)
     elif owner and not has_effects(right):
         root = owner.partition(".")[0]

@@ -9,8 +9,8 @@ from tree_sitter import Node
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag
 from deburr.languages.common.nodes import field
 from deburr.languages.python.nodes import dotted, is_path, literal, text, without_extras
-from deburr.languages.python.notes import Notes
 from deburr.languages.python.scopes import Scope
+from deburr.languages.python.statement_state import StatementState
 from deburr.languages.python.strings import PATH, affix_hints, affixes, quoted_types, spells_script
 
 _TAKE_TYPES = frozenset(
@@ -41,23 +41,23 @@ class Call(Struct):
 
 
 def read_call(
-    notes: Notes, scope: Scope, node: Node, callee: str, name: str, arguments: list[Node]
+    state: StatementState, scope: Scope, node: Node, callee: str, name: str, arguments: list[Node]
 ) -> list[Node]:
     """Notes what the call implies, and gives the arguments that are still to be read."""
     if name in _SPECIAL:
         call = Call(node, callee, name, without_extras(arguments))
-        _SPECIAL[name](notes, scope, call)
+        _SPECIAL[name](state, scope, call)
         return call.arguments
     if callee == "sys.modules.get":
         for module in without_extras(arguments)[:1]:
-            notes.look_up_module(module)
+            state.look_up_module(module)
         return arguments
     for argument in without_extras(arguments) if name in _TAKE_TYPES else ():
         scope.reads.update(quoted_types(argument))
-    return arguments if name in _INCURIOUS else _hand_over_all(notes, scope, callee, arguments)
+    return arguments if name in _INCURIOUS else _hand_over_all(state, scope, callee, arguments)
 
 
-def _by_name(notes: Notes, scope: Scope, call: Call) -> None:
+def _by_name(state: StatementState, scope: Scope, call: Call) -> None:
     """`getattr(subject, name)`, and all that take the same two arguments."""
     if len(call.arguments) < 2:
         return
@@ -68,126 +68,132 @@ def _by_name(notes: Notes, scope: Scope, call: Call) -> None:
             scope.reads.add(f"{path}.{member}")
             del call.arguments[:2]
         else:
-            notes.members.add(member)
+            state.members.add(member)
     elif member is None and call.name == "getattr":
-        _computed_lookup(notes, scope, call.node, subject, name)
+        _computed_lookup(state, scope, call.node, subject, name)
     else:
-        notes.note_trait(FileFlag.LOOKS_UP_MEMBERS)
+        state.flag(FileFlag.LOOKS_UP_MEMBERS)
 
 
-def _computed_lookup(notes: Notes, scope: Scope, call: Node, subject: Node, name: Node) -> None:
-    notes.note_trait(FileFlag.LOOKS_UP_MEMBERS)
+def _computed_lookup(
+    state: StatementState, scope: Scope, call: Node, subject: Node, name: Node
+) -> None:
+    state.flag(FileFlag.LOOKS_UP_MEMBERS)
     prefix, suffix = affixes(name)
     if prefix.strip("_"):
-        notes.hints.add((DynamicUse.PREFIX, prefix))
+        state.hints.add((DynamicUse.PREFIX, prefix))
     elif suffix.strip("_"):
-        notes.hints.add((DynamicUse.SUFFIX, suffix))
+        state.hints.add((DynamicUse.SUFFIX, suffix))
     else:
         called = call.parent is not None and call.parent.type == "call"
         _inspect(
-            notes,
+            state,
             scope,
             subject,
             FileFlag.CALLS_ANY_MEMBER if called else FileFlag.READS_ANY_MEMBER,
         )
 
 
-def _inspect(notes: Notes, scope: Scope, subject: Node, otherwise: FileFlag | None) -> None:
+def _inspect(
+    state: StatementState, scope: Scope, subject: Node, otherwise: FileFlag | None
+) -> None:
     if text(subject) in ("type(self)", "self.__class__"):
-        notes.inspected.append((scope, "self", otherwise))
+        state.inspected.append((scope, "self", otherwise))
     else:
         path = dotted(subject) or dotted(field(subject, "function"))
-        notes.inspected.append((scope, scope.instances.get(path, path), otherwise))
+        state.inspected.append((scope, scope.instances.get(path, path), otherwise))
 
 
-def _getter(notes: Notes, scope: Scope, call: Call) -> None:
+def _getter(state: StatementState, scope: Scope, call: Call) -> None:
     """`attrgetter(name)` and its kin, which can be applied to anything."""
     for argument in call.arguments if call.name == "attrgetter" else call.arguments[:1]:
         if (member := literal(argument)) is not None:
-            notes.members.update(member.split("."))
+            state.members.update(member.split("."))
         elif not text(argument).startswith(("self", "cls")):
-            notes.note_trait(FileFlag.LOOKS_UP_MEMBERS)
-            notes.note_trait(FileFlag.READS_ANY_MEMBER)
+            state.flag(FileFlag.LOOKS_UP_MEMBERS)
+            state.flag(FileFlag.READS_ANY_MEMBER)
 
 
-def _evaluate(notes: Notes, scope: Scope, call: Call) -> None:
+def _evaluate(state: StatementState, scope: Scope, call: Call) -> None:
     code = literal(call.arguments[0]) if call.arguments else None
     if call.callee not in ("eval", "exec"):
         # `cProfile.run("main()")` and `timeit("main()")` take code too.
         scope.reads.update(PATH.findall(code) if code and "(" in code else ())
-        call.arguments = _hand_over_all(notes, scope, call.callee, call.arguments)
+        call.arguments = _hand_over_all(state, scope, call.callee, call.arguments)
     elif code is not None:
         scope.reads.update(PATH.findall(code))
     else:
-        notes.note_trait(FileFlag.READS_ANY_MEMBER)
+        state.flag(FileFlag.READS_ANY_MEMBER)
         if len(call.arguments) == 1 or text(call.arguments[1]) == "None":
             scope.outside_comprehensions().reads_all = True
-            notes.hints.add((DynamicUse.INSPECTED, EVERYTHING))
+            state.hints.add((DynamicUse.INSPECTED, EVERYTHING))
 
 
-def _list_names(notes: Notes, scope: Scope, call: Call) -> None:
+def _list_names(state: StatementState, scope: Scope, call: Call) -> None:
     if call.arguments and call.name == "vars":
         # What it gives of an instance holds no method.
-        _inspect(notes, scope, call.arguments[0], None)
+        _inspect(state, scope, call.arguments[0], None)
     elif call.arguments:
-        notes.note_trait(FileFlag.LOOKS_UP_MEMBERS)
-        _inspect(notes, scope, call.arguments[0], FileFlag.READS_ANY_MEMBER)
+        state.flag(FileFlag.LOOKS_UP_MEMBERS)
+        _inspect(state, scope, call.arguments[0], FileFlag.READS_ANY_MEMBER)
     elif call.callee == "globals" or (call.callee == call.name and scope.eager):
-        notes.hints.add((DynamicUse.INSPECTED, EVERYTHING))
+        state.hints.add((DynamicUse.INSPECTED, EVERYTHING))
     elif call.callee == call.name:
         scope.outside_comprehensions().reads_all = True
 
 
-def _test_affix(notes: Notes, scope: Scope, call: Call) -> None:
+def _test_affix(state: StatementState, scope: Scope, call: Call) -> None:
     affix = (literal(call.arguments[0]) if call.arguments else None) or ""
-    notes.hints.update(affix_hints(*((affix, "") if call.name == "startswith" else ("", affix))))
+    state.hints.update(affix_hints(*((affix, "") if call.name == "startswith" else ("", affix))))
 
 
-def _load(notes: Notes, scope: Scope, call: Call) -> None:
+def _load(state: StatementState, scope: Scope, call: Call) -> None:
     for name in call.arguments[:1]:
         package = affixes(name)[0].rpartition(".")[0]
         if literal(name) is None and package and not package.startswith("."):
-            notes.hints.add((DynamicUse.LOADED_BELOW, package))
+            state.hints.add((DynamicUse.LOADED_BELOW, package))
         else:
-            notes.look_up_module(name)
+            state.look_up_module(name)
 
 
-def _load_file(notes: Notes, scope: Scope, call: Call) -> None:
+def _load_file(state: StatementState, scope: Scope, call: Call) -> None:
     # A path that is spelled out is a string hint like any other.
     if any(map(spells_script, call.arguments)):
         return
     place = call.arguments[call.name != "run_path" :][:1]
     variable = _PATH_VARIABLE.fullmatch(text(place[0])) if place else None
     if variable:
-        notes.loaded_paths.append((scope, variable[1]))
+        state.loaded_paths.append((scope, variable[1]))
     else:
-        notes.note_trait(FileFlag.LOADS_ANY_MODULE)
+        state.flag(FileFlag.LOADS_ANY_MODULE)
 
 
-def _load_unknown(notes: Notes, scope: Scope, call: Call) -> None:
-    notes.note_trait(FileFlag.LOADS_ANY_MODULE)
+def _load_unknown(state: StatementState, scope: Scope, call: Call) -> None:
+    state.flag(FileFlag.LOADS_ANY_MODULE)
 
 
-def _discover(notes: Notes, scope: Scope, call: Call) -> None:
+def _discover(state: StatementState, scope: Scope, call: Call) -> None:
     """`autodiscover_modules("hooks")` loads the module of that name from every package."""
     names = (literal(field(argument, "value") or argument) for argument in call.arguments)
-    notes.hints.update((DynamicUse.LOADED, f".{name}") for name in names if name)
+    state.hints.update((DynamicUse.LOADED, f".{name}") for name in names if name)
 
 
-def _hand_over_all(notes: Notes, scope: Scope, callee: str, values: list[Node]) -> list[Node]:
+def _hand_over_all(
+    state: StatementState, scope: Scope, callee: str, values: list[Node]
+) -> list[Node]:
     """It reads the plain paths on its way, and gives the rest."""
     rest = []
     for value in values:
         kind = value.type
         if kind == "identifier" or kind == "attribute":
-            path = notes.code[value.start_byte : value.end_byte]
+            path = state.code[value.start_byte : value.end_byte]
             if kind == "attribute" and not is_path(path):
                 rest.append(value)
                 continue
             scope.reads.add(path)
             is_object = path == scope.receiver or path in scope.instances
             if is_object or (not path.islower() and _names_class(path)):
-                _hand_over(notes, scope, callee, path)
+                _hand_over(state, scope, callee, path)
         elif kind == "keyword_argument":
             values += value.named_children[1:]
         elif kind in _CONTAINERS:
@@ -195,18 +201,18 @@ def _hand_over_all(notes: Notes, scope: Scope, callee: str, values: list[Node]) 
         else:
             rest.append(value)
             if kind == "call":
-                hand_over_product(notes, scope, callee, value)
+                hand_over_product(state, scope, callee, value)
     return rest
 
 
-def hand_over_product(notes: Notes, scope: Scope, callee: str, call: Node) -> None:
-    _hand_over(notes, scope, callee, notes.path(call.children[0]))
+def hand_over_product(state: StatementState, scope: Scope, callee: str, call: Node) -> None:
+    _hand_over(state, scope, callee, state.path(call.children[0]))
 
 
-def _hand_over(notes: Notes, scope: Scope, callee: str, path: str) -> None:
+def _hand_over(state: StatementState, scope: Scope, callee: str, path: str) -> None:
     """Notes a value that may be a class, an instance of one, or a factory's product."""
     if path := scope.instances.get(path, path):
-        notes.handed.append((scope, callee or "?", path))
+        state.handed.append((scope, callee or "?", path))
 
 
 def _names_class(path: str) -> bool:
@@ -214,7 +220,7 @@ def _names_class(path: str) -> bool:
     return name[:1].isupper() and not name.isupper()
 
 
-_SPECIAL: dict[str, Callable[[Notes, Scope, Call], None]] = {
+_SPECIAL: dict[str, Callable[[StatementState, Scope, Call], None]] = {
     name: reader
     for reader, names in {
         _by_name: "getattr hasattr setattr delattr object spy",

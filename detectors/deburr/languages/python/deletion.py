@@ -1,4 +1,4 @@
-"""Deletes whole statements, and leaves the file laid out as its author would have."""
+"""Deletes Python statements, where a block can't be empty and `;` may join several on a line."""
 
 import re
 from collections.abc import Iterator
@@ -7,54 +7,48 @@ from itertools import groupby, pairwise
 from tree_sitter import Node
 
 from deburr.core.source import Source
-from deburr.core.span import Edit
-from deburr.languages.common import nodes as syntax
-from deburr.languages.common.lines import Cut, cut_lines
+from deburr.core.span import Edit, Span
+from deburr.languages.common.deletion import Deletion, delete
+from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.python import nodes
-from deburr.languages.python.comments import looks_like_code
-
-# These speak of their own line, and on a line of their own could silence a whole file.
-_LINE_PRAGMA = re.compile(rb"#\s*(?:type:|noqa|pyright:|pylint:|pragma:|isort:\s*skip|nosec)")
-# Above a definition, these belong to the file or to a section of it.
-_NOT_ITS_OWN = re.compile(
-    rb"#!|#.*(?:[-=#*~]{3}|\xe2[\x94\x95]|coding[:=]|(?i:copyright|license|spdx))"
-    rb"|#\s*(?:fmt:|isort:|ruff:|flake8:|mypy:|pylint:|(?:end)?region\b|%%)"
-    # A heading: "Helpers", "Cache decorators", "CONFIG".
-    rb"|#+ *(?:(?:[\w/&-]+ ){0,3}\w+s:?|[A-Z &/]+:?)$"
-)
+from deburr.languages.spec import Part
 
 
-def delete_statements(source: Source, doomed: list[Node], definitions: set[int]) -> list[Edit]:
+def delete_statements(file: ParsedFile, doomed: list[Node], definitions: set[int]) -> list[Edit]:
     """`definitions` holds the offsets of the statements whose own comments go with them."""
     edits: list[Edit] = []
-    cuts: list[Cut] = []
-    gone = set(doomed)
+    deletions: list[Deletion] = []
+    gone, filler = set(doomed), file.idioms.empty_statement.encode()
     for block in {node.parent for node in doomed if node.parent is not None}:
         statements = nodes.parts(block)
         gone.update(_attribute_docstrings(statements, gone, definitions))
         emptied = block.type != "module" and gone.issuperset(statements)
         # A string that became the first statement would be a docstring, which code can read.
-        stopper = _before_new_docstring(block, statements, gone)
-        lines = _logical_lines(source, statements)
-        for line in lines:
-            if stopper and stopper in line and not gone.issuperset(line):
-                edits.append(Edit(line[0].start_byte, stopper.end_byte, b"pass"))
-                edits += _cut_from_line(line[line.index(stopper) + 1 :], gone)
+        filled = statements[-1] if emptied else _before_new_docstring(block, statements, gone)
+        for line in _logical_lines(file.source, statements):
+            start = line[0].start_byte
+            if filled and filled in line and not gone.issuperset(line):
+                edits.append(Edit(start, filled.end_byte, filler))
+                edits += _cut_from_line(line[line.index(filled) + 1 :], gone)
             elif not gone.issuperset(line):
                 edits += _cut_from_line(line, gone)
-            elif not _starts_line(source, line[0]):
-                edits.append(Edit(line[0].start_byte, line[-1].end_byte, b"pass"))
+            elif not _starts_line(file, line[0]):
+                edits.append(Edit(start, line[-1].end_byte, filler))
             else:
-                cut = _cut(source, line, definitions)
-                cut.opens_block, cut.closes_block = line is lines[0], line is lines[-1]
-                if (emptied and cut.closes_block) or stopper in line:
-                    cut.left.append(_indent(source, line[0]) + b"pass")
-                cuts.append(cut)
-    return edits + cut_lines(source, cuts, b"#")
+                left = filler if filled in line else b""
+                deletions.append(_whole_line(file, line, left, is_definition=start in definitions))
+    return edits + delete(file, deletions)
 
 
-def _cut(source: Source, line: list[Node], definitions: set[int]) -> Cut:
-    return (_cut_definition if line[0].start_byte in definitions else _cut_statement)(source, line)
+def _whole_line(
+    file: ParsedFile, line: list[Node], filler: bytes, *, is_definition: bool
+) -> Deletion:
+    start, end = line[0].start_byte, _code_end(line[-1])
+    if is_definition:
+        return Deletion(
+            Span(start, _with_inner_comments(file, start, end)), Part.DEFINITION, filler
+        )
+    return Deletion(Span(start, end), Part.STATEMENTS, filler)
 
 
 def _attribute_docstrings(body: list[Node], gone: set[Node], definitions: set[int]) -> list[Node]:
@@ -100,35 +94,10 @@ def _cut_from_line(line: list[Node], gone: set[Node]) -> Iterator[Edit]:
         index = following
 
 
-def _indent(source: Source, node: Node) -> bytes:
-    return source.data[source.line_start(source.line_of(node.start_byte)) : node.start_byte]
-
-
-def _starts_line(source: Source, node: Node) -> bool:
-    before = source.line_of(node.start_byte) - 1
-    continued = before >= 0 and re.fullmatch(rb"[^#]*\\", source.line(before))
-    return not _indent(source, node).strip() and not continued
-
-
-def _cut_definition(source: Source, line: list[Node]) -> Cut:
-    indent, first = _indent(source, line[0]), source.line_of(line[0].start_byte)
-    last = _last_own_comment(source, source.line_of(_code_end(line[-1]) - 1), indent)
-    # A comment above a run of statements is about all of them.
-    below = source.line(last + 1)
-    heads_a_run = (
-        re.match(re.escape(indent) + rb"\w", below) and line[0].type not in nodes.DEFINITIONS
-    )
-    return Cut(first if heads_a_run else _first_own_comment(source, first, indent), last, [])
-
-
-def _cut_statement(source: Source, line: list[Node]) -> Cut:
-    indent, end = _indent(source, line[0]), _code_end(line[-1])
-    last = source.line_of(end - 1)
-    inside = [n for node in line for n in syntax.descendants(node) if n.type == "comment"]
-    comments = [node.text or b"" for node in sorted(inside, key=syntax.span) if node.end_byte < end]
-    comments += re.findall(rb"#.*", source.parsable[end : source.line_start(last + 1)])
-    left = [indent + text.rstrip(b"\r") for text in comments if not _LINE_PRAGMA.match(text)]
-    return Cut(source.line_of(line[0].start_byte), last, left)
+def _starts_line(file: ParsedFile, node: Node) -> bool:
+    above = file.source.line_of(node.start_byte) - 1
+    continued = above >= 0 and re.fullmatch(rb"[^#]*\\", file.source.line(above))
+    return not file.before(node.start_byte).strip() and not continued
 
 
 def _code_end(node: Node) -> int:
@@ -138,22 +107,8 @@ def _code_end(node: Node) -> int:
     return node.end_byte
 
 
-def _first_own_comment(source: Source, first: int, indent: bytes) -> int:
-    top = first
-    while top > 0 and source.line(top - 1).startswith(indent + b"#"):
-        top -= 1
-    comments = [source.line(line).strip() for line in range(top, first)]
-    foreign = any(_NOT_ITS_OWN.match(text) or looks_like_code(text.decode()) for text in comments)
-    # A string can end in a line that looks like a comment.
-    in_string = any(b'"""' in text or b"'''" in text for text in comments)
-    return first if foreign or in_string or top == 0 else top
-
-
-def _last_own_comment(source: Source, last: int, indent: bytes) -> int:
-    for line in range(last + 1, len(source.line_starts)):
-        text = source.line(line)
-        if re.match(re.escape(indent) + rb"[ \t]+#", text):
-            last = line
-        elif text.strip():
-            break
-    return last
+def _with_inner_comments(file: ParsedFile, start: int, end: int) -> int:
+    """The end of the comments after a definition's code that are indented under it."""
+    inner_comment = re.escape(file.before(start)) + rb"[ \t]+#.*"
+    comments = re.compile(rb".*(?:\n(?:[ \t\r]*\n)*%b)+" % inner_comment).match(file.data, end)
+    return comments.end() if comments else end

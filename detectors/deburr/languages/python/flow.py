@@ -4,10 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from deburr.core.facts import Unreachable
-from deburr.core.span import Span
 from deburr.languages.common.nodes import descendants, field
-from deburr.languages.python.nodes import Code, parts, text
+from deburr.languages.python.nodes import parts, text
+from deburr.languages.spec import Exit
 
 _JUMPS = {
     "return_statement": "`return`",
@@ -15,38 +14,28 @@ _JUMPS = {
     "break_statement": "`break`",
     "continue_statement": "`continue`",
 }
-_MAY_END_FLOW = frozenset(
-    {*_JUMPS, "if_statement", "try_statement", "while_statement", "match_statement"}
-)
-_EXIT = re.compile(r"(?:sys\.exit|os\._exit)\([^()]*\)")
+_EXIT = re.compile(rb"(?:sys\.exit|os\._exit)\([^()]*\)")
 _OWN_FLOW = frozenset({"function_definition", "class_definition", "lambda"})
 _LOOPS = frozenset({"for_statement", "while_statement"})
 # These change the meaning of the function around them, whether or not they run.
 _DECLARATIVE = frozenset({"yield", "global_statement", "nonlocal_statement"})
 
 
-def unreachable_in(
-    statements: list[Node], code: Code, function: str, origin: int
-) -> Unreachable | None:
-    for index, node in enumerate(statements[:-1], 1):
-        kind = node.type
-        certain = dead_end(node) if kind in _MAY_END_FLOW else ""
-        if certain or (kind == "expression_statement" and _is_exit(node, code)):
-            rest = statements[index:]
-            if _is_deliberate(rest) or (not certain and rest[0].type == "return_statement"):
-                return None
-            span = Span(rest[0].start_byte, rest[-1].end_byte).shifted(-origin)
-            after = certain or "a call that ends the process"
-            return Unreachable(function, span, after, doubtful=not certain or not function)
-    return None
+def exit_of(statement: Node) -> Exit | None:
+    if statement.type == "expression_statement":
+        ends_process = _EXIT.fullmatch(statement.text or b"")
+        return Exit("a call that ends the process", doubtful=True) if ends_process else None
+    description = _dead_end(statement)
+    return Exit(description) if description else None
 
 
-def _is_exit(statement: Node, code: Code) -> bool:
-    written = code[statement.start_byte : statement.end_byte]
-    return "exit(" in written and bool(_EXIT.fullmatch(written))
+def removable_after(end: Node, statements: list[Node]) -> list[Node]:
+    # A test may stub out the call that ends the process, and the `return` is there for that.
+    is_defensive = end.type == "expression_statement" and statements[0].type == "return_statement"
+    return [] if is_defensive or _is_deliberate(statements) else statements
 
 
-def dead_end(node: Node) -> str:
+def _dead_end(node: Node) -> str:
     """Describes the statement if control never passes it, else "".
 
     A `with` is never one: its context manager may swallow an error.
@@ -87,7 +76,7 @@ def _is_deliberate(statements: list[Node]) -> bool:
 def _body_ends(clause: Node) -> bool:
     body = next((child for child in clause.named_children if child.type == "block"), None)
     statements = parts(body)
-    return bool(statements) and bool(dead_end(statements[-1]))
+    return bool(statements) and bool(_dead_end(statements[-1]))
 
 
 def _try_ends(node: Node) -> bool:

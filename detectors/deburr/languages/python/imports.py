@@ -31,7 +31,8 @@ def read_imports(statement: Node, *, local: bool) -> list[tuple[Import, Node]]:
         path, alias = _path(field(node, "name") or node), text(field(node, "alias"))
         name = alias or path.partition(".")[0]
         module, member = (source, path) if source else (path, "")
-        bound_module = "" if source else path if alias else name
+        whole_module = path if alias else name
+        bound_module = "" if source else whole_module
         key = f"{name}@{module.replace('.', '/')}:{member}" if local else name
         purpose = "it tests whether the import works" if probe else ""
         if alias == path:

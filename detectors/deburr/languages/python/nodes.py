@@ -1,23 +1,15 @@
 """Small questions about nodes of the Python grammar."""
 
 import unicodedata
-from functools import cache
 from typing import Protocol
 
-from tree_sitter import Language, Node
+from tree_sitter import Node
 
 from deburr.languages.common.nodes import field
 
 DEFINITIONS = frozenset({"function_definition", "class_definition", "decorated_definition"})
 IMPORTS = frozenset({"import_statement", "import_from_statement"})
 EXTRAS = frozenset({"comment", "line_continuation"})
-
-
-@cache
-def grammar() -> Language:
-    import tree_sitter_python
-
-    return Language(tree_sitter_python.language())
 
 
 class Code(Protocol):

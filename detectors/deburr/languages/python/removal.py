@@ -9,7 +9,7 @@ from tree_sitter import Node
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span
 from deburr.languages.common import nodes as syntax
-from deburr.languages.common.parsing import parse
+from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.python import nodes
 from deburr.languages.python.commas import drop_items, keep_a_tuple
 from deburr.languages.python.deletion import delete_statements
@@ -41,8 +41,8 @@ _LOOKS = re.compile(
 _PURE_CALL = re.compile(r"(?:dict|list|set|tuple|object)\(\)|len\(\w+\)")
 
 
-def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
-    root = parse(nodes.grammar(), source).tree.root_node
+def remove(file: ParsedFile, removals: Sequence[Removal]) -> list[Edit]:
+    source, root = file.source, file.root
     doomed: set[Node] = set()
     edits: list[Edit] = []
     import_names: dict[Node, list[Node]] = {}
@@ -71,7 +71,7 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
     outermost = [node for node in doomed if doomed.isdisjoint(syntax.ancestors(node))]
     gone = [syntax.span(node) for node in outermost]
     edits = [edit for edit in edits if not any(s.contains(Span(*edit[:2])) for s in gone)]
-    return edits + delete_statements(source, outermost, definitions)
+    return edits + delete_statements(file, outermost, definitions)
 
 
 def _unlist(source: Source, root: Node, names: set[str]) -> list[Edit]:

@@ -8,17 +8,18 @@ from deburr.core.errors import RefusedError
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span
 from deburr.languages.common import nodes as syntax
+from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.common.parsing import parse
 from deburr.languages.python import nodes
-from deburr.languages.python.heads import head_of
+from deburr.languages.python.headers import header_of
 
 
-def rewrite(source: Source, name: Span, code: str) -> list[Edit]:
-    root = parse(nodes.grammar(), source).tree.root_node
+def rewrite(file: ParsedFile, name: Span, code: str) -> list[Edit]:
+    source, root = file.source, file.root
     function = _outermost_function(root, name)
     owner = _owner(function)
     reply = Source(code.encode())
-    reply_root = parse(nodes.grammar(), reply).tree.root_node
+    reply_root = parse(file.language, reply).root
     if reply_root.has_error:
         raise RefusedError("syntax: the reply's code does not parse")
     imports, beside, above = _sort_reply(reply_root, owner)
@@ -83,8 +84,8 @@ def _sort_reply(root: Node, owner: Node | None) -> tuple[list[Node], list[Node],
 
 def _is_method(node: Node) -> bool:
     parameters = nodes.text(syntax.field(nodes.undecorated(node), "parameters"))
-    head = head_of(node)
-    marked = {"staticmethod", "classmethod"}.intersection(head.marks if head else ())
+    head = header_of(node)
+    marked = {"staticmethod", "classmethod"}.intersection(head.decorator_paths if head else ())
     return bool(marked or re.match(r"\(\s*(self|cls)\b", parameters))
 
 
@@ -144,7 +145,7 @@ def _import_edit(source: Source, root: Node, top: Node, imports: list[Node]) -> 
         start = source.line_start(source.line_of(present[-1].end_byte - 1) + 1)
         return Edit(start, start, b"".join(lines))
     start = _above_comments(top)
-    return Edit(start, start, b"".join(lines) + source.newline * 2 * bool(lines))
+    return Edit(start, start, b"".join(lines) + source.newline * 2 if lines else b"")
 
 
 def _merged_insertions(edits: list[Edit]) -> list[Edit]:

@@ -16,12 +16,6 @@ class ScopeKind(Enum):
     COMPREHENSION = auto()
 
 
-class Tally(Struct):
-    cyclomatic: int = 1
-    cognitive: int = 0
-    nesting: int = 0
-
-
 class Candidate(Struct):
     """A binding that would be a finding if nothing read its name."""
 
@@ -34,7 +28,6 @@ class Scope(Struct, eq=False):
     kind: ScopeKind
     parent: "Scope | None"
     symbol: str
-    tally: Tally
     # Its code runs as the file loads.
     eager: bool
     node: Node | None = None

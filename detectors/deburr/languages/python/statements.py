@@ -1,4 +1,4 @@
-"""The walk over statements: bindings, nested scopes, measures and dead ends."""
+"""The walk over statements: bindings, nested scopes and dead ends."""
 
 import re
 from collections.abc import Callable
@@ -6,23 +6,21 @@ from collections.abc import Callable
 from msgspec import Struct
 from tree_sitter import Node
 
-from deburr.core.facts import DynamicUse, FunctionMetrics, Kind
-from deburr.languages.common.nodes import field, place
+from deburr.core.facts import DynamicUse, Kind
+from deburr.languages.common.flow import unreachable_in
+from deburr.languages.common.metrics import measure
+from deburr.languages.common.nodes import field
 from deburr.languages.python.calls import hand_over_product
 from deburr.languages.python.expressions import bind, bind_parameters, read
-from deburr.languages.python.flow import unreachable_in
-from deburr.languages.python.heads import Head, head_of
+from deburr.languages.python.headers import Header, header_of
 from deburr.languages.python.imports import read_imports
-from deburr.languages.python.nodes import EXTRAS, dotted, is_string_statement, parts, text
-from deburr.languages.python.notes import Notes
-from deburr.languages.python.scopes import Candidate, Scope, ScopeKind, Tally
+from deburr.languages.python.nodes import dotted, is_string_statement, parts, text
+from deburr.languages.python.scopes import Candidate, Scope, ScopeKind
+from deburr.languages.python.statement_state import StatementState
 from deburr.languages.python.strings import doctest_hints, quoted_types
 
 _CLAUSES = frozenset(
     {"elif_clause", "else_clause", "except_clause", "finally_clause", "with_clause", "with_item"}
-)
-_BRANCHES = frozenset(
-    {"if_statement", "for_statement", "while_statement", "except_clause", "match_statement"}
 )
 # What is stored here is read back by the project's own code.
 _ONLY_KEEPS = re.compile(r"^self\.|\.state\.\w+$|\.return_value$")
@@ -31,65 +29,54 @@ _ONLY_KEEPS = re.compile(r"^self\.|\.state\.\w+$|\.return_value$")
 class StatementWalk(Struct):
     """Recursion here follows indentation, which Python limits to 100 levels."""
 
-    _notes: Notes
+    _state: StatementState
     # Blocks that stand directly in the module or class hold statements of their own.
     _outer_block: Callable[[Node], None]
 
     def statement(self, scope: Scope, node: Node) -> None:
         if node.type == "type_parameter":
-            self._notes.excuse(node)
+            self._state.excuse(node)
         _HANDLERS.get(node.type, StatementWalk._plain)(self, scope, node)
 
     def _plain(self, scope: Scope, node: Node) -> None:
-        read(self._notes, scope, node.named_children)
+        read(self._state, scope, node.named_children)
 
-    def _block(self, scope: Scope, block: Node | None) -> list[Node]:
-        """Gives the statements that it has read."""
+    def _block(self, scope: Scope, block: Node | None) -> None:
         if block is None:
-            return []
+            return
         if scope.parent is None:
             self._outer_block(block)
-            return []
-        statements = []
-        for node in block.named_children:
-            kind = node.type
-            if handler := _HANDLERS.get(kind):
-                handler(self, scope, node)
-            elif kind in EXTRAS:
-                continue
-            else:
-                read(self._notes, scope, node.named_children)
-            statements.append(node)
-        if len(statements) > 1:
-            notes = self._notes
-            if found := unreachable_in(statements, notes.code, scope.symbol, notes.origin):
-                notes.unreachable.append(found)
-        return statements
+            return
+        statements = parts(block)
+        for node in statements:
+            _HANDLERS.get(node.type, StatementWalk._plain)(self, scope, node)
+        if found := unreachable_in(self._state.file, statements, scope.symbol):
+            self._state.unreachable.append(found)
 
     def _expression(self, scope: Scope, node: Node) -> None:
-        notes = self._notes
+        state = self._state
         for child in node.children:
             kind = child.type
             if kind == "assignment":
                 self._assignment(scope, child)
             elif kind == "augmented_assignment":
-                bind(notes, scope, field(child, "left"))
-                read(notes, scope, child.named_children)
+                bind(state, scope, field(child, "left"))
+                read(state, scope, child.named_children)
                 if scope.eager and text(field(child, "left")) != "__all__":
-                    notes.eager_writes.add(text(field(child, "left")))
+                    state.eager_writes.add(text(field(child, "left")))
             elif kind == "string" and is_string_statement(node):
-                notes.hints.update(doctest_hints(notes.text(child)))
+                state.hints.update(doctest_hints(state.text(child)))
             else:
-                read(notes, scope, [child])
+                read(state, scope, [child])
 
     def _assignment(self, scope: Scope, node: Node) -> None:
-        notes = self._notes
+        state = self._state
         targets, annotation, value = _sides(node)
         if annotation:
-            read(notes, scope, [annotation])
+            read(state, scope, [annotation])
         if value:
-            read(notes, scope, [value])
-        if value and annotation and notes.text(annotation).endswith("TypeAlias"):
+            read(state, scope, [value])
+        if value and annotation and state.text(annotation).endswith("TypeAlias"):
             scope.reads.update(quoted_types(value))
         call = value if value and value.type == "call" else None
         for target in targets:
@@ -97,30 +84,24 @@ class StatementWalk(Struct):
                 name = self._propose(scope, Kind.VARIABLE, target, value)
                 scope.bound.add(name)
                 if call:
-                    scope.instances[name] = notes.path(call.children[0])
+                    scope.instances[name] = state.path(call.children[0])
                 continue
-            bind(notes, scope, target)
-            if call and not _ONLY_KEEPS.search(notes.text(target)):
-                hand_over_product(notes, scope, notes.path(target), call)
+            bind(state, scope, target)
+            if call and not _ONLY_KEEPS.search(state.text(target)):
+                hand_over_product(state, scope, state.path(target), call)
 
     def _propose(self, scope: Scope, kind: Kind, name: Node, whole: Node) -> str:
-        written = self._notes.code[name.start_byte : name.end_byte]
+        written = self._state.code[name.start_byte : name.end_byte]
         scope.candidates.setdefault(written, []).append(Candidate(kind, name, whole))
         return written
 
     def _compound(self, scope: Scope, node: Node) -> None:
-        notes, tally, kind = self._notes, scope.tally, node.type
-        branches, children = kind in _BRANCHES, node.named_children
-        tally.cyclomatic += kind == "elif_clause" or (branches and kind != "match_statement")
-        tally.cognitive += 1 + notes.nesting if branches else kind in ("elif_clause", "else_clause")
+        state, kind, children = self._state, node.type, node.named_children
         if kind == "for_statement":
             children = parts(node)
-            bind(notes, scope, children.pop(0))
+            bind(state, scope, children.pop(0))
         elif kind == "except_clause" and "NameError" in text(field(node, "value")):
-            notes.excuse(node.parent)
-        notes.nesting += branches
-        if notes.nesting > tally.nesting:
-            tally.nesting = notes.nesting
+            state.excuse(node.parent)
         read_block = self._cases if kind == "match_statement" else self._block
         for child in children:
             part = child.type
@@ -130,7 +111,6 @@ class StatementWalk(Struct):
                 self._compound(scope, child)
             else:
                 self._header(scope, child)
-        notes.nesting -= branches
 
     def _header(self, scope: Scope, node: Node) -> None:
         kind = node.type
@@ -138,23 +118,22 @@ class StatementWalk(Struct):
             for child in node.named_children:
                 self._header(scope, child)
         elif kind == "as_pattern" and (alias := field(node, "alias")):
-            read(self._notes, scope, node.named_children[:1])
-            bind(self._notes, scope, alias)
+            read(self._state, scope, node.named_children[:1])
+            bind(self._state, scope, alias)
             if text(alias).isidentifier():
                 self._propose(scope, Kind.VARIABLE, alias, node)
         else:
-            read(self._notes, scope, [node])
+            read(self._state, scope, [node])
 
     def _cases(self, scope: Scope, block: Node) -> None:
         for case in parts(block):
-            scope.tally.cyclomatic += 1
             for child in case.named_children:
                 if child.type == "case_pattern":
                     self._pattern(scope, child)
                 elif child.type == "block":
                     self._block(scope, child)
                 else:
-                    read(self._notes, scope, [child])
+                    read(self._state, scope, [child])
 
     def _pattern(self, scope: Scope, pattern: Node) -> None:
         stack = [pattern]
@@ -164,26 +143,26 @@ class StatementWalk(Struct):
             if node.type == "class_pattern":
                 scope.reads.add(text(children.pop(0)))
             elif node.type == "keyword_pattern":
-                self._notes.members.add(text(children.pop(0)))
+                self._state.members.add(text(children.pop(0)))
             elif node.type in ("dotted_name", "identifier"):
                 (scope.reads if "." in text(node) else scope.bound).add(text(node))
                 continue
             stack += children
 
     def _definition(self, scope: Scope, whole: Node) -> None:
-        head = head_of(whole)
+        head = header_of(whole)
         if head is None:
             self._damaged(scope, whole)
         else:
             self.definition(scope, head)
 
-    def definition(self, scope: Scope, head: Head) -> None:
-        notes = self._notes
+    def definition(self, scope: Scope, head: Header) -> None:
+        state = self._state
         if head.decorators or head.type_parameters or head.result:
-            notes.excuse(head.type_parameters)
+            state.excuse(head.type_parameters)
             outside = [*head.decorators, *filter(None, (head.type_parameters, head.result))]
-            read(notes, scope, outside)
-        name = notes.text(head.name)
+            read(state, scope, outside)
+        name = state.text(head.name)
         scope.bound.add(name)
         symbol = f"{scope.symbol}.{name}" if scope.symbol else name
         if head.is_class:
@@ -193,41 +172,29 @@ class StatementWalk(Struct):
             self._propose(scope, Kind.FUNCTION, head.name, head.whole)
         self._function(scope, head, name, symbol)
 
-    def _class(self, scope: Scope, head: Head, symbol: str) -> None:
+    def _class(self, scope: Scope, head: Header, symbol: str) -> None:
         bases = parts(head.parameters)
         if len(bases) > 1:
             # The graph does not follow this class, in which one base may call another's methods.
-            self._notes.inspected += [(scope, dotted(base), None) for base in bases]
-        read(self._notes, scope, bases)
-        inner = self._notes.open(ScopeKind.CLASS, scope, symbol, Tally())
+            self._state.inspected += [(scope, dotted(base), None) for base in bases]
+        read(self._state, scope, bases)
+        inner = self._state.open(ScopeKind.CLASS, scope, symbol)
         self._block(inner, head.body)
-        self._notes.hints.update((DynamicUse.EXCUSED, name) for name in inner.bound)
+        self._state.hints.update((DynamicUse.EXCUSED, name) for name in inner.bound)
 
-    def _function(self, scope: Scope, head: Head, name: str, symbol: str) -> None:
-        notes, tally = self._notes, Tally()
-        inner = notes.open(ScopeKind.FUNCTION, scope, symbol, tally)
+    def _function(self, scope: Scope, head: Header, name: str, symbol: str) -> None:
+        state = self._state
+        inner = state.open(ScopeKind.FUNCTION, scope, symbol)
         inner.node = head.node
-        parameters, required = bind_parameters(notes, scope, inner, head.parameters)
-        if scope.parent is None and scope.symbol and "staticmethod" not in head.marks:
+        parameters = bind_parameters(state, scope, inner, head.parameters)
+        if scope.parent is None and scope.symbol and "staticmethod" not in head.decorator_paths:
             inner.receiver = parameters[0] if parameters else ""
-        if name.startswith("test") or "fixture" in "".join(head.marks):
+        if name.startswith("test") or "fixture" in "".join(head.decorator_paths):
             # pytest finds a fixture by the parameter's name.
-            notes.hints.update((DynamicUse.STRING, parameter) for parameter in parameters)
-        nesting, notes.nesting = notes.nesting, 0
-        statements = self._block(inner, head.body)
-        notes.nesting = nesting
-        notes.functions.append(
-            FunctionMetrics(
-                symbol,
-                place(head.whole, head.name, notes.origin),
-                head.signature(notes.code),
-                tally.cyclomatic,
-                tally.cognitive,
-                tally.nesting,
-                _lines(statements),
-                required,
-            )
-        )
+            state.hints.update((DynamicUse.STRING, parameter) for parameter in parameters)
+        self._block(inner, head.body)
+        function = measure(state.file, head.node, symbol, whole=head.whole, name=head.name)
+        state.functions.append(function)
 
     def _import(self, scope: Scope, node: Node) -> None:
         scope.imports += read_imports(node, local=True)
@@ -245,25 +212,25 @@ class StatementWalk(Struct):
 
     def _delete(self, scope: Scope, node: Node) -> None:
         for target in parts(node):
-            bind(self._notes, scope, target)
-            read(self._notes, scope, [target])
+            bind(self._state, scope, target)
+            read(self._state, scope, [target])
 
     def _type_alias(self, scope: Scope, node: Node) -> None:
         # The grammar also takes `type(x).name = value` for one.
         name = text(field(node, "left")).partition("[")[0]
         if name.isidentifier():
             scope.bound.add(name)
-            self._notes.excuse(field(node, "left"))
+            self._state.excuse(field(node, "left"))
         else:
-            self._notes.note_call(scope, "?")
-        read(self._notes, scope, node.named_children)
+            self._state.note_call(scope, "?")
+        read(self._state, scope, node.named_children)
 
     def _damaged(self, scope: Scope, node: Node) -> None:
         for child in node.named_children:
             if child.type in _HANDLERS:
                 self.statement(scope, child)
             else:
-                read(self._notes, scope, [child])
+                read(self._state, scope, [child])
 
 
 def _sides(assignment: Node) -> tuple[list[Node], Node | None, Node | None]:
@@ -278,11 +245,6 @@ def _sides(assignment: Node) -> tuple[list[Node], Node | None, Node | None]:
             annotation = field(value, "type")
         value = children[-1]
     return targets, annotation, None if value.type == "type" else value
-
-
-def _lines(statements: list[Node]) -> int:
-    code = statements[1:] if statements and is_string_statement(statements[0]) else statements
-    return code[-1].end_point[0] - code[0].start_point[0] + 1 if code else 0
 
 
 _HANDLERS: dict[str, Callable[[StatementWalk, Scope, Node], None]] = {

@@ -1,13 +1,10 @@
 """What can be said of a Python file with no parse."""
 
 import io
-import re
 import tokenize
 import warnings
 
 from deburr.core.source import Source
-
-_CODE_LINE = re.compile(rb"\n[ \t\f\v]*+[^#\n]")
 
 
 def decode(raw: bytes) -> Source:
@@ -16,10 +13,6 @@ def decode(raw: bytes) -> Source:
         return Source(raw.decode(encoding).encode(), encoding)
     except (SyntaxError, LookupError) as error:
         raise ValueError(str(error)) from error
-
-
-def count_lines(data: bytes) -> int:
-    return len(_CODE_LINE.findall(b"\n" + data.replace(b"\r", b"\n")))
 
 
 def syntax_error(source: Source) -> str:

@@ -8,16 +8,16 @@ from tree_sitter import Node
 from deburr.core.facts import Import, Kind, Timing, Unreachable
 from deburr.core.span import Span
 from deburr.languages.common import nodes as syntax
+from deburr.languages.common.flow import unreachable_in
+from deburr.languages.common.parsed_file import ParsedFile
+from deburr.languages.common.statement_cache import StatementCache
 from deburr.languages.python import nodes
-from deburr.languages.python.drafts import Draft
+from deburr.languages.python.definitions import DraftDefinition
 from deburr.languages.python.exports import listed_strings
-from deburr.languages.python.flow import unreachable_in
-from deburr.languages.python.heads import Head, head_of
+from deburr.languages.python.headers import Header, header_of
 from deburr.languages.python.imports import is_main_guard, read_imports
-from deburr.languages.python.piece import Piece, analyse
+from deburr.languages.python.statement_facts import StatementFacts, analyse
 from deburr.languages.python.strings import spells_script
-
-PieceCache = dict[tuple[str, bytes], Piece]
 
 _COMPOUND = frozenset(
     {
@@ -30,25 +30,24 @@ _SCRIPT_STATEMENTS = frozenset({"while_statement", "with_statement"})
 
 @dataclass(frozen=True, slots=True)
 class _Context:
-    owner: Draft | None = None
+    owner: DraftDefinition | None = None
     in_try: bool = False
     in_main_guard: bool = False
 
 
 @dataclass
 class TopLevel:
-    data: bytes
-    known_pieces: PieceCache
-    pieces: PieceCache = field(default_factory=dict)
-    # Every piece, with the offset that its spans count from.
-    placed: list[tuple[Piece, int]] = field(default_factory=list)
-    drafts: list[Draft] = field(default_factory=list)
+    file: ParsedFile
+    cache: StatementCache[StatementFacts]
+    # Each statement's facts, with the bytes by which it has moved since they were made.
+    placed: list[tuple[StatementFacts, int]] = field(default_factory=list)
+    drafts: list[DraftDefinition] = field(default_factory=list)
     imports: list[tuple[Import, Span, Span]] = field(default_factory=list)
     unreachable: list[Unreachable] = field(default_factory=list)
     exports: set[str] | None = None
     # Statements that define nothing: those that run on any import, and the rest.
-    on_import: list[Piece] = field(default_factory=list)
-    as_program: list[Piece] = field(default_factory=list)
+    on_import: list[StatementFacts] = field(default_factory=list)
+    as_program: list[StatementFacts] = field(default_factory=list)
     # The calls that stand alone, among those that run on any import.
     bare_calls: set[str] = field(default_factory=set)
     computes_exports: bool = False
@@ -59,27 +58,27 @@ class TopLevel:
     has_main_guard: bool = False
 
     def __post_init__(self) -> None:
-        self.code = nodes.code_of(self.data)
+        self.code = nodes.code_of(self.file.data)
 
-    def read(self, root: Node) -> None:
-        self._block(root, _Context())
+    def read(self) -> None:
+        self._block(self.file.root, _Context())
 
     def _block(self, block: Node, context: _Context) -> None:
         statements, symbol = nodes.parts(block), context.owner.symbol if context.owner else ""
         for node in statements:
             self._statement(node, context)
-        if found := unreachable_in(statements, self.code, symbol, 0):
+        if found := unreachable_in(self.file, statements, symbol):
             self.unreachable.append(found)
 
     def _statement(self, node: Node, context: _Context) -> None:
         owner, kind = context.owner, node.type
-        head = head_of(node) if kind in nodes.DEFINITIONS else None
+        head = header_of(node) if kind in nodes.DEFINITIONS else None
         if head and not head.is_class:
             self._function(head, owner)
         elif kind in _COMPOUND:
             self._compound(node, context)
         elif owner:
-            owner.pieces.append(self._piece(node, owner.symbol))
+            owner.statements.append(self._facts_of(node, owner.symbol))
         elif head:
             self._class(head)
         elif kind in nodes.IMPORTS:
@@ -92,34 +91,38 @@ class TopLevel:
     def _text(self, node: Node) -> str:
         return self.code[node.start_byte : node.end_byte]
 
-    def _piece(
-        self, statement: Node | Head, owner: str, blocks: Callable[[Node], None] | None = None
-    ) -> Piece:
-        node = statement.whole if isinstance(statement, Head) else statement
-        key = (owner, self.data[node.start_byte : node.end_byte])
+    def _facts_of(
+        self, statement: Node | Header, owner: str, blocks: Callable[[Node], None] | None = None
+    ) -> StatementFacts:
+        node = statement.whole if isinstance(statement, Header) else statement
+        key = (owner, self.file.data[node.start_byte : node.end_byte])
         reusable = blocks is None and not node.has_error
-        piece = self.known_pieces.get(key) if reusable else None
-        piece = piece or analyse(statement, self.code, owner, blocks or _ignore)
+        known = self.cache.get(key, node.start_byte) if reusable else None
+        facts, by = known or (analyse(self.file, self.code, statement, owner, blocks or _ignore), 0)
         # When any other import runs depends on the code around the statement.
-        if reusable and not (piece.imports and _imports_at_once(piece)):
-            self.pieces[key] = piece
-        self.placed.append((piece, node.start_byte))
-        return piece
+        if reusable and not known and not _imports_at_once(facts):
+            self.cache.put(key, node.start_byte, facts)
+        self.placed.append((facts, by))
+        return facts
 
-    def _function(self, head: Head, owner: Draft | None) -> None:
+    def _function(self, head: Header, owner: DraftDefinition | None) -> None:
         name, place = self._text(head.name), syntax.place(head.whole, head.name)
-        pieces = [self._piece(head, owner.symbol if owner else "")]
+        statements = [self._facts_of(head, owner.symbol if owner else "")]
         if owner:
             symbol = f"{owner.symbol}.{name}"
-            owner.methods.append(Draft(symbol, name, Kind.METHOD, place, pieces, head.marks))
+            owner.methods.append(
+                DraftDefinition(symbol, name, Kind.METHOD, place, statements, head.decorator_paths)
+            )
         else:
-            self.drafts.append(Draft(name, name, Kind.FUNCTION, place, pieces, head.marks))
+            self.drafts.append(
+                DraftDefinition(name, name, Kind.FUNCTION, place, statements, head.decorator_paths)
+            )
 
-    def _class(self, head: Head) -> None:
+    def _class(self, head: Header) -> None:
         name, place = self._text(head.name), syntax.place(head.whole, head.name)
-        draft = Draft(name, name, Kind.CLASS, place, [], head.marks)
+        draft = DraftDefinition(name, name, Kind.CLASS, place, [], head.decorator_paths)
         header = [*head.decorators, *filter(None, [head.parameters, head.type_parameters])]
-        draft.pieces += [self._piece(part, "", _ignore) for part in header]
+        draft.statements += [self._facts_of(part, "", _ignore) for part in header]
         for base in nodes.parts(head.parameters):
             if base.type == "keyword_argument":
                 draft.has_metaclass |= not nodes.text(base).endswith("ABCMeta")
@@ -137,40 +140,42 @@ class TopLevel:
             owner, context.in_try or node.type == "try_statement", context.in_main_guard or guard
         )
         symbol = owner.symbol if owner else ""
-        piece = self._piece(node, symbol, lambda block: self._block(block, inner))
+        facts = self._facts_of(node, symbol, lambda block: self._block(block, inner))
         if owner:
-            owner.pieces.append(piece)
+            owner.statements.append(facts)
             return
-        (self.as_program if inner.in_main_guard else self.on_import).append(piece)
+        (self.as_program if inner.in_main_guard else self.on_import).append(facts)
         if node.type in _SCRIPT_STATEMENTS and not inner.in_main_guard:
-            self.bare_calls.update(piece.eager_calls)
+            self.bare_calls.update(facts.eager_calls)
 
-    def _exports(self, node: Node, piece: Piece) -> None:
+    def _exports(self, node: Node, facts: StatementFacts) -> None:
         strings = map(nodes.literal, syntax.descendants(node))
         self.exports = (self.exports or set()).union(filter(None, strings))
-        self.computes_exports |= any("__all__" not in path for path in piece.uses.paths)
+        self.computes_exports |= any("__all__" not in path for path in facts.uses.paths)
         self.lists_exports &= listed_strings(node) is not None
         # These strings are exports, and no sign of a lookup.
-        self.placed[-1] = piece.without_strings(), node.start_byte
+        self.placed[-1] = facts.without_strings(), self.placed[-1][1]
 
     def _simple(self, node: Node, context: _Context) -> None:
-        piece = self._piece(node, "")
+        facts = self._facts_of(node, "")
         expression = node.children[0] if node.type == "expression_statement" else node
-        if self.data.startswith(b"__all__", node.start_byte):
-            self._exports(node, piece)
+        if self.file.data.startswith(b"__all__", node.start_byte):
+            self._exports(node, facts)
         elif target := _assigned_name(expression):
             name, place = self._text(target), syntax.place(node, target)
             self.script_paths[name] = self.script_paths.get(name, True) and spells_script(node)
-            variable = Draft(name, name, Kind.VARIABLE, place, [piece], in_try=context.in_try)
-            if not context.in_main_guard or not piece.eager_calls:
+            variable = DraftDefinition(
+                name, name, Kind.VARIABLE, place, [facts], in_try=context.in_try
+            )
+            if not context.in_main_guard or not facts.eager_calls:
                 self.drafts.append(variable)
                 return
-        (self.as_program if context.in_main_guard else self.on_import).append(piece)
+        (self.as_program if context.in_main_guard else self.on_import).append(facts)
         if context.in_main_guard:
             return
         if expression.type in ("call", "await"):
             self.bare_calls.add(nodes.dotted(syntax.field(expression, "function")) or "?")
-        elif node.type == "raise_statement" and "SystemExit" in piece.uses.paths:
+        elif node.type == "raise_statement" and "SystemExit" in facts.uses.paths:
             self.bare_calls.add("sys.exit")
 
 
@@ -178,8 +183,8 @@ def _ignore(block: Node) -> None:
     pass
 
 
-def _imports_at_once(piece: Piece) -> bool:
-    return any(found.timing is not Timing.LATER for found, *_ in piece.imports)
+def _imports_at_once(facts: StatementFacts) -> bool:
+    return any(found.timing is not Timing.LATER for found, *_ in facts.imports)
 
 
 def _assigned_name(node: Node) -> Node | None:

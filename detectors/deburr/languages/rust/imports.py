@@ -7,8 +7,9 @@ from tree_sitter import Node
 
 from deburr.core.facts import EVERYTHING, DynamicUse, Import, Timing
 from deburr.core.span import Span
+from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import field, parts, span
-from deburr.languages.common.sheet import Sheet
+from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.rust.attributes import UNMARKED, UNUSED_IMPORTS, Marks
 from deburr.languages.rust.nodes import EXTERN, flattened, is_public, name_of, steps_of, visibility
 from deburr.languages.rust.shapes import Says, Shape
@@ -23,18 +24,19 @@ _DECLARES = "it declares a module or a crate"
 class Site(Struct, frozen=True):
     """Where in its file an item stands. Inline modules share the names of their file."""
 
-    sheet: Sheet
+    file: ParsedFile
+    facts: FactsBuilder
     # One folder for each inline module around it.
     folders: tuple[str, ...] = ()
     marks: Marks = UNMARKED
 
     def inside(self, name: str, marks: Marks) -> "Site":
         folder = marks.paths[0] if marks.paths else name
-        return Site(self.sheet, (*self.folders, folder), marks.within(self.marks))
+        return Site(self.file, self.facts, (*self.folders, folder), marks.within(self.marks))
 
     def tell(self, says: Says, name: str = "", detail: str = "") -> str:
         shape = Shape(says, name, detail, "/".join(self.folders)).encoded()
-        self.sheet.hint(DynamicUse.SHAPES_LAYOUT, [shape])
+        self.facts.hint(DynamicUse.SHAPES_LAYOUT, [shape])
         return shape
 
     def bind(
@@ -49,7 +51,7 @@ class Site(Struct, frozen=True):
     ) -> None:
         member = EVERYTHING if name == EVERYTHING else ""
         found = Import(name, name, module, member, "", Timing.NEVER, purpose, False, public, path)
-        self.sheet.imports.append((found, where))
+        self.facts.imports.append((found, where))
 
 
 def use_leaves(tree: Node, prefix: list[str]) -> Iterator[tuple[str, list[str], Node]]:

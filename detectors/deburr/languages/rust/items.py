@@ -6,15 +6,14 @@ from tree_sitter import Node
 from deburr.core.facts import Definition, DynamicUse, FileFlag, Kind, Place, Uses
 from deburr.core.source import words_in
 from deburr.core.span import Span
-from deburr.languages.common.extract import statements_in
+from deburr.languages.common.binder import statements_in
+from deburr.languages.common.facts_builder import merged_uses
 from deburr.languages.common.nodes import field, parts, span, text
-from deburr.languages.common.sheet import merged_uses
 from deburr.languages.rust import imports
 from deburr.languages.rust.attributes import DEAD_CODE, Marks, inner_attributes, marks_of
-from deburr.languages.rust.code import read_code
-from deburr.languages.rust.dialect import RUST_DIALECT
 from deburr.languages.rust.imports import Site
 from deburr.languages.rust.nodes import flattened, is_public, name_of, steps_of, visibility
+from deburr.languages.rust.reader import read_code
 from deburr.languages.rust.shapes import Says
 
 ALLOWED_AROUND = "dead code is allowed in its module"
@@ -50,21 +49,21 @@ def read_item(site: Site, group: list[Node]) -> None:
         _definition(site, group, marks)
     else:
         foreign = parts(field(item, "body")) if item.type == "foreign_mod_item" else []
-        site.sheet.other_names |= {name_of(field(node, "name")) for node in foreign} - {""}
-        site.sheet.uses.append(read_code(site, group, "", marks.within(site.marks)))
+        site.facts.other_names |= {name_of(field(node, "name")) for node in foreign} - {""}
+        site.facts.uses.append(read_code(site, group, "", marks.within(site.marks)))
 
 
 def _module(site: Site, group: list[Node], marks: Marks) -> None:
-    item, sheet = group[-1], site.sheet
+    item, facts = group[-1], site.facts
     name, body = name_of(field(item, "name")), field(item, "body")
-    sheet.uses.append(read_code(site, group[:-1], "", site.marks))
+    facts.uses.append(read_code(site, group[:-1], "", site.marks))
     if body is None:
         imports.declare_module(site, name, span(item), marks, public=is_public(item))
         return
     site.bind(name, span(item), public=is_public(item), path="self")
     if marks.doubt:
-        sheet.hint(DynamicUse.WORD, words_in(text(body)))
-    for inner in statements_in(body, RUST_DIALECT):
+        facts.hint(DynamicUse.WORD, words_in(text(body)))
+    for inner in statements_in(site.file, body):
         read_item(site.inside(name, marks), inner)
 
 
@@ -78,7 +77,7 @@ def _definition(site: Site, group: list[Node], marks: Marks) -> None:
     if kind is Kind.MACRO:
         site.tell(Says.MACRO, name)
     if name == "main" and kind is Kind.FUNCTION:
-        site.sheet.note(FileFlag.RUNS)
+        site.facts.flag(FileFlag.RUNS)
     _define(site, group, name, kind, uses, marks)
 
 
@@ -103,7 +102,7 @@ def _define(
         hold=_hold(site, item),
         exported=movable and not doubt and visibility(item) is not None,
     )
-    site.sheet.definitions.append((definition, _place(group, name)))
+    site.facts.definitions.append((definition, _place(group, name)))
 
 
 def _named_by_parts(item: Node) -> Uses:
@@ -142,15 +141,15 @@ def _head(group: list[Node]) -> list[Node]:
     return [*group[:-1], *(node for node in item.named_children if node not in skipped)]
 
 
-def _members(item: Node) -> list[list[Node]]:
+def _members(site: Site, item: Node) -> list[list[Node]]:
     body = field(item, "body")
-    return list(statements_in(body, RUST_DIALECT)) if body else []
+    return list(statements_in(site.file, body)) if body else []
 
 
 def _block_uses(site: Site, group: list[Node], owner: str, marks: Marks) -> Uses:
     """A trait, like an impl of one, is used or unused as a whole."""
     uses = [read_code(site, _head(group), owner, marks)]
-    for member in _members(group[-1]):
+    for member in _members(site, group[-1]):
         symbol = f"{owner}.{name_of(field(member[-1], 'name'))}"
         uses.append(read_code(site, member, symbol, marks_of(member[:-1]).within(marks)))
     return merged_uses(uses)
@@ -169,12 +168,12 @@ def _owner(site: Site, item: Node) -> str:
 
 
 def _impl(site: Site, group: list[Node], marks: Marks) -> None:
-    item, sheet = group[-1], site.sheet
+    item, facts = group[-1], site.facts
     owner, around = _owner(site, item), marks.within(site.marks)
-    every = [(member, marks_of(member[:-1])) for member in _members(item)]
+    every = [(member, marks_of(member[:-1])) for member in _members(site, item)]
     if any(one.entry or one.doubt for one in (around, *(own for _, own in every))):
         # Whatever uses a method unseen uses its type.
-        sheet.uses.append(Uses((owner,)))
+        facts.uses.append(Uses((owner,)))
     if field(item, "trait"):
         uses = [_block_uses(site, group, owner, around)]
     else:
@@ -183,7 +182,7 @@ def _impl(site: Site, group: list[Node], marks: Marks) -> None:
         for member, own in every:
             uses += _method(inner, member, owner, replace(own, allowed=own.allowed | marks.allowed))
     block = Definition(f"{owner}.impl", Kind.METHOD, merged_uses(uses), False, implicit=True)
-    sheet.definitions.append((block, _place(group, field(item, "type") or item)))
+    facts.definitions.append((block, _place(group, field(item, "type") or item)))
 
 
 def _method(site: Site, group: list[Node], owner: str, marks: Marks) -> list[Uses]:

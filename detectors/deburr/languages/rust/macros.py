@@ -8,7 +8,7 @@ from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag
 from deburr.core.source import words_in
 from deburr.languages.common.nodes import field, parts, span, text
 from deburr.languages.common.scopes import Scope
-from deburr.languages.common.walk import Walk
+from deburr.languages.common.walker import Walker
 from deburr.languages.rust import vocabulary as known
 from deburr.languages.rust.attributes import marks_in
 from deburr.languages.rust.imports import EXPANDS_UNSEEN, Site
@@ -28,8 +28,8 @@ _SHORTEST_AFFIX = 3
 class Mentions:
     """Notes on a walk what its paths and tokens name."""
 
-    def __init__(self, site: Site, walk: Walk) -> None:
-        self._site, self._walk, self._sheet = site, walk, site.sheet
+    def __init__(self, site: Site, walker: Walker) -> None:
+        self._site, self._walker, self._facts = site, walker, site.facts
         # Words by which a macro might read a local, and whether one might without any.
         self.quoted: set[str] = set()
         self.calls_unknown_macro = False
@@ -37,10 +37,10 @@ class Mentions:
     def path(self, steps: list[str], node: Node, scope: Scope | None = None) -> None:
         """Only a name that stands alone, and is given its scope, can be a local."""
         if steps[0] in ("", "Self"):
-            self._walk.members.update(steps[1:])
+            self._walker.members.update(steps[1:])
         elif steps[1:] or steps[0] not in ("self", "super", "crate"):
             local = scope if scope and not steps[1:] else Scope()
-            self._walk.use(".".join(steps), node, local)
+            self._walker.use(".".join(steps), node, local)
 
     def macro_call(self, node: Node, scope: Scope) -> None:
         steps, _ = steps_of(field(node, "macro"))
@@ -52,7 +52,7 @@ class Mentions:
         if called <= known.PLAIN_MACROS:
             return
         self.calls_unknown_macro = True
-        self._sheet.marks.add(EXPANDS_UNSEEN)
+        self._facts.marks.add(EXPANDS_UNSEEN)
         self._unknown(tokens, node, called)
         read_declarations(self._site, tokens, span(node))
 
@@ -74,11 +74,11 @@ class Mentions:
         if text(head) in known.WORDLESS_ATTRIBUTES:
             return
         if marks_in([text(node)]).doubt:
-            self._sheet.marks.add(EXPANDS_UNSEEN)
+            self._facts.marks.add(EXPANDS_UNSEEN)
         self.path(steps, node)
         if steps[-1] == "template":
-            self._sheet.hint(DynamicUse.INSPECTED, [EVERYTHING])
-            self._sheet.note(FileFlag.LOOKS_UP_MEMBERS)
+            self._facts.hint(DynamicUse.INSPECTED, [EVERYTHING])
+            self._facts.flag(FileFlag.LOOKS_UP_MEMBERS)
         tokens = [token for argument in arguments for token in tokens_in(argument)]
         self._tokens(tokens, None)
         self._attribute_strings(steps[-1], tokens)
@@ -86,9 +86,9 @@ class Mentions:
     def string(self, node: Node) -> None:
         string = content(node)
         if _FILE.fullmatch(string):
-            self._sheet.hint(DynamicUse.STRING, [string])
+            self._facts.hint(DynamicUse.STRING, [string])
         elif _GENERATED_CODE.search(string):
-            self._sheet.hint(DynamicUse.WORD, words_in(string))
+            self._facts.hint(DynamicUse.WORD, words_in(string))
 
     def _attribute_strings(self, name: str, tokens: list[Token]) -> None:
         keys = [name, name, *(token.text for token in tokens)]
@@ -100,7 +100,7 @@ class Mentions:
         for path in _PATH.findall(code):
             steps = path.split("::")
             self.path(steps, node)
-            self._walk.members.update(steps)
+            self._walker.members.update(steps)
             for name in _CALLED_WITH if key == "with" else ():
                 self.path([*steps, name], node)
 
@@ -129,7 +129,7 @@ class Mentions:
     def _unknown(self, tokens: list[Token], node: Node, called: set[str]) -> None:
         """It may put any of its words anywhere."""
         words = {token.text for token in tokens if token.text.isidentifier()} - known.KEYWORDS
-        self._sheet.hint(DynamicUse.WORD, words)
+        self._facts.hint(DynamicUse.WORD, words)
         self.quoted |= words_in(text(node))
         strings = [content(token.node) for token in tokens if token.node.type in STRINGS]
         # It may read code from a string, as sqlx does the types of columns.
@@ -146,8 +146,8 @@ class Mentions:
             (DynamicUse.PREFIX, DynamicUse.SUFFIX), pieces[:1] + pieces[-1:], strict=False
         ):
             if len(piece) >= _SHORTEST_AFFIX and piece.isidentifier():
-                self._sheet.hint(hint, [piece])
-                self._sheet.note(FileFlag.LOOKS_UP_MEMBERS)
+                self._facts.hint(hint, [piece])
+                self._facts.flag(FileFlag.LOOKS_UP_MEMBERS)
 
     def _include(self, tokens: list[Token], node: Node) -> None:
         strings = [content(token.node) for token in tokens if token.node.type in STRINGS]
@@ -155,4 +155,4 @@ class Mentions:
             module = self._site.tell(Says.INCLUDE, detail=name)
             self._site.bind(EVERYTHING, span(node), public=True, module=module)
         # The code may be made during the build, and use any name of this file.
-        self._sheet.hint(DynamicUse.INSPECTED, [EVERYTHING])
+        self._facts.hint(DynamicUse.INSPECTED, [EVERYTHING])

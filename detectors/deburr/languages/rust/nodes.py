@@ -1,10 +1,11 @@
 """The Rust grammar, and the names and paths in its nodes."""
 
-from functools import cache
+import re
 
-from tree_sitter import Language, Node
+from tree_sitter import Node
 
-from deburr.languages.common.nodes import COMMENTS, field, text
+from deburr.languages.common.nodes import field, is_comment, text
+from deburr.languages.spec import Grammar
 
 # The first step of a path that starts with `::`, and the end of a macro's name.
 EXTERN = "::"
@@ -16,11 +17,12 @@ _GENERIC = frozenset({"generic_type", "generic_type_with_turbofish"})
 _STEPS = frozenset({"identifier", "type_identifier", "primitive_type", "self", "super", "crate"})
 
 
-@cache
-def grammar() -> Language:
-    import tree_sitter_rust
+def _without_tildes(data: bytes) -> bytes:
+    """The grammar takes no `~` among a macro's tokens, and any other operator does as well."""
+    return re.sub(rb'(?<![~"])~(?!~)', b"^", data) if b"~" in data else data
 
-    return Language(tree_sitter_rust.language())
+
+GRAMMAR = Grammar(package="tree_sitter_rust", preprocessors=(_without_tildes,), is_complete=True)
 
 
 def name_of(node: Node | None) -> str:
@@ -72,7 +74,7 @@ def attributes_of(node: Node) -> list[Node]:
     """The attributes that stand before it, nearest first."""
     found = []
     previous = node.prev_named_sibling
-    while previous is not None and (previous.type in COMMENTS or previous.type == "attribute_item"):
+    while previous is not None and (is_comment(previous) or previous.type == "attribute_item"):
         found += [previous] if previous.type == "attribute_item" else []
         previous = previous.prev_named_sibling
     return found

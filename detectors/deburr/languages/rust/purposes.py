@@ -3,18 +3,18 @@
 from msgspec.structs import replace
 
 from deburr.core.facts import DynamicUse, Import, Kind
-from deburr.languages.common.sheet import Sheet, merged_uses
+from deburr.languages.common.facts_builder import FactsBuilder, merged_uses
 from deburr.languages.rust import vocabulary as known
 from deburr.languages.rust.imports import EXPANDS_UNSEEN
 
 _HYGIENIC_ROOTS = known.STANDARD_CRATES | {"crate", "self", "super"}
 
 
-def give_purposes(sheet: Sheet) -> None:
+def give_purposes(facts: FactsBuilder) -> None:
     """Adds the reasons that only the whole file can tell."""
-    members, unseen = _members_named(sheet), EXPANDS_UNSEEN in sheet.marks
+    members, unseen = _members_named(facts), EXPANDS_UNSEEN in facts.marks
     # A child module takes private imports too, with `use super::*`.
-    has_children = any(found.module for found, _ in sheet.imports)
+    has_children = any(found.module for found, _ in facts.imports)
 
     def purpose(found: Import) -> str:
         root, name = found.path.partition(".")[0], found.path.rpartition(".")[2]
@@ -27,12 +27,12 @@ def give_purposes(sheet: Sheet) -> None:
         return ""
 
     purposes = [
-        found.purpose or ("" if found.public else purpose(found)) for found, _ in sheet.imports
+        found.purpose or ("" if found.public else purpose(found)) for found, _ in facts.imports
     ]
-    pairs = list(zip(sheet.imports, purposes, strict=True))
+    pairs = list(zip(facts.imports, purposes, strict=True))
     # Inline modules share their file's names, so the graph sees no import of one from another.
     staying = {found.key for (found, _), reason in pairs if reason or found.public}
-    sheet.imports = [
+    facts.imports = [
         (replace(found, purpose=reason or "another import in its file may pass it on"), where)
         if found.key in staying and not found.public
         else (found, where)
@@ -40,9 +40,9 @@ def give_purposes(sheet: Sheet) -> None:
     ]
 
 
-def _members_named(sheet: Sheet) -> set[str]:
-    uses = merged_uses([*sheet.uses, *(found.uses for found, _ in sheet.definitions)])
-    words = {word for hint, word in sheet.hints if hint is DynamicUse.WORD}
+def _members_named(facts: FactsBuilder) -> set[str]:
+    uses = merged_uses([*facts.uses, *(found.uses for found, _ in facts.definitions)])
+    words = {word for hint, word in facts.hints if hint is DynamicUse.WORD}
     return {*uses.members, *words, *(step for path in uses.paths for step in path.split(".")[1:])}
 
 

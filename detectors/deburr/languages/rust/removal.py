@@ -4,22 +4,21 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from deburr.core.source import Source, words_in
+from deburr.core.source import words_in
 from deburr.core.span import Edit, Span
-from deburr.languages.common.deletion import Doomed, delete, outside
-from deburr.languages.common.extract import statements_in
+from deburr.languages.common.binder import statements_in
+from deburr.languages.common.deletion import Deletion, delete, outside
 from deburr.languages.common.nodes import (
-    COMMENTS,
     ancestors,
     descendants,
     field,
+    is_comment,
     node_at,
     parts,
     text,
 )
-from deburr.languages.common.parsing import parse
-from deburr.languages.rust.dialect import RUST_DIALECT
-from deburr.languages.rust.nodes import grammar, name_of, visibility
+from deburr.languages.common.parsed_file import ParsedFile
+from deburr.languages.rust.nodes import name_of, visibility
 from deburr.languages.rust.use_trees import prune
 from deburr.languages.spec import Part, Removal
 
@@ -29,15 +28,16 @@ _INERT = frozenset(
         "integer_literal", "float_literal", "boolean_literal", "char_literal", "string_literal",
         "raw_string_literal", "string_content", "escape_sequence", "unit_expression",
         "array_expression", "tuple_expression", "parenthesized_expression", "reference_expression",
-        "unary_expression", "binary_expression", "mutable_specifier", *COMMENTS,
+        "unary_expression", "binary_expression", "mutable_specifier", "line_comment",
+        "block_comment",
     }
 )  # fmt: skip
 _EMPTY_VALUES = ("Vec::new()", "String::new()", "vec![]", "None")
 
 
-def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
-    root = parse(grammar(), RUST_DIALECT.code_of(source)).tree.root_node
-    doomed: list[Doomed] = []
+def remove(file: ParsedFile, removals: Sequence[Removal]) -> list[Edit]:
+    root = file.root
+    deletions: list[Deletion] = []
     edits: list[Edit] = []
     items: set[Node] = set()
     leaves: dict[Node, set[Span]] = {}
@@ -50,18 +50,18 @@ def remove(source: Source, removals: Sequence[Removal]) -> list[Edit]:
         elif part is Part.EXPORT:
             edits += _unexport(node)
         elif part is Part.STATEMENTS:
-            doomed.append(Doomed(span))
+            deletions.append(Deletion(span))
         elif _is_idle(statement := _around(node, "let_declaration"), node):
-            doomed.append(Doomed(Span(*statement.byte_range)))
+            deletions.append(Deletion(Span(*statement.byte_range)))
         else:
             edits.append(_mark_unused(node))
     for statement, spans in leaves.items():
-        pruned = prune(source, root, statement, spans)
+        pruned = prune(file, statement, spans)
         edits += pruned or ()
-        doomed += [Doomed(_with_attributes(statement))] if pruned is None else ()
-    items |= set(_emptied_impls(items))
-    doomed += [Doomed(_with_attributes(item), is_definition=True) for item in items]
-    return outside(edits, [one.span for one in doomed]) + delete(source, root, doomed)
+        deletions += [Deletion(_with_attributes(statement))] if pruned is None else ()
+    items |= set(_emptied_impls(file, items))
+    deletions += [Deletion(_with_attributes(item), Part.DEFINITION) for item in items]
+    return outside(edits, [one.span for one in deletions]) + delete(file, deletions)
 
 
 def _around(node: Node, kind: str) -> Node:
@@ -79,17 +79,17 @@ def _item_ending(root: Node, span: Span) -> Node:
 def _with_attributes(item: Node) -> Span:
     """Documentation is an attribute too: left behind, it would pass to the next item."""
     first, previous = item, item.prev_named_sibling
-    while previous is not None and (previous.type in COMMENTS or previous.type == "attribute_item"):
+    while previous is not None and (is_comment(previous) or previous.type == "attribute_item"):
         if previous.type == "attribute_item" or field(previous, "outer"):
             first = previous
         previous = previous.prev_named_sibling
     return Span(first.start_byte, item.end_byte)
 
 
-def _emptied_impls(items: set[Node]) -> Iterator[Node]:
+def _emptied_impls(file: ParsedFile, items: set[Node]) -> Iterator[Node]:
     for body in {item.parent for item in items}:
         if body and body.parent and body.parent.type == "impl_item":
-            members = [group[-1] for group in statements_in(body, RUST_DIALECT)]
+            members = [group[-1] for group in statements_in(file, body)]
             if items.issuperset(members) and not _has_loose_comments(body):
                 yield body.parent
 
@@ -98,7 +98,7 @@ def _has_loose_comments(body: Node) -> bool:
     """Whether a comment in it belongs to no member."""
     for node in body.named_children:
         following = node.next_named_sibling
-        if node.type in COMMENTS and (
+        if is_comment(node) and (
             following is None or following.start_point[0] > node.end_point[0] + 1
         ):
             return True

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from deburr.core.source import Source
 from deburr.core.span import Span
-from deburr.languages.common.nodes import COMMENTS, parts, text
-from deburr.languages.common.parsing import parse
+from deburr.languages.common.nodes import is_comment, parts, text
+from deburr.languages.common.parsing import parse_text
 from deburr.languages.rust.attributes import Marks, marks_in
 from deburr.languages.rust.imports import Site, declare_module, read_use
-from deburr.languages.rust.nodes import EXTERN, STRINGS, grammar, name_of
+from deburr.languages.rust.nodes import EXTERN, GRAMMAR, STRINGS, name_of
 from deburr.languages.rust.vocabulary import KEYWORDS
 
 _WHOLE = STRINGS | {"char_literal"}
@@ -37,7 +36,7 @@ def tokens_in(tree: Node) -> list[Token]:
     tokens, stack = [], [tree]
     while stack:
         node = stack.pop()
-        if node.type in COMMENTS:
+        if is_comment(node):
             continue
         if node.child_count and node.type not in _WHOLE:
             stack += reversed(node.children)
@@ -98,6 +97,6 @@ def read_declarations(site: Site, tokens: list[Token], where: Span) -> None:
 
 
 def _read_use(site: Site, words: list[str], where: Span) -> None:
-    root = parse(grammar(), Source(" ".join(words).encode())).tree.root_node
+    root = parse_text(GRAMMAR, " ".join(words).encode())
     for item in () if root.has_error else parts(root):
         read_use(site, item, Marks(), where)

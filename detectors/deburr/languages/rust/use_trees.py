@@ -5,10 +5,10 @@ from collections.abc import Collection
 
 from tree_sitter import Node
 
-from deburr.core.source import Source
 from deburr.core.span import Edit, Span
 from deburr.languages.common.deletion import delete_items
-from deburr.languages.common.nodes import COMMENTS, descendants, field, parts, span, text
+from deburr.languages.common.nodes import descendants, field, is_comment, parts, span, text
+from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.rust.imports import use_leaves
 
 # The defaults of rustfmt.
@@ -16,13 +16,14 @@ _WIDTH = 100
 _INDENT = "    "
 
 
-def prune(source: Source, root: Node, item: Node, gone: Collection[Span]) -> list[Edit] | None:
+def prune(file: ParsedFile, item: Node, gone: Collection[Span]) -> list[Edit] | None:
     """None if nothing of the item would be left."""
     tree = field(item, "argument")
     if tree is None or _is_gone(tree, gone):
         return None
-    if any(node.type in COMMENTS for node in descendants(item)):
-        return _cut_in_place(source, root, tree, gone)
+    if any(is_comment(node) for node in descendants(item)):
+        return _cut_in_place(file, tree, gone)
+    source = file.source
     line = source.data[source.line_start(source.line_of(item.start_byte)) : tree.start_byte]
     indent = re.sub(r"\S.*", "", line.decode())
     new = _laid_out(tree, gone, indent, taken=len(line) + len(";"))
@@ -37,12 +38,12 @@ def _branches(tree: Node) -> list[Node]:
     return parts(tree if tree.type == "use_list" else field(tree, "list"))
 
 
-def _cut_in_place(source: Source, root: Node, tree: Node, gone: Collection[Span]) -> list[Edit]:
+def _cut_in_place(file: ParsedFile, tree: Node, gone: Collection[Span]) -> list[Edit]:
     branches = _branches(tree)
     dropped = [branch for branch in branches if _is_gone(branch, gone)]
-    edits = delete_items(source, root, branches, dropped) if dropped else []
+    edits = delete_items(file, branches, dropped) if dropped else []
     for branch in branches:
-        edits += () if branch in dropped else _cut_in_place(source, root, branch, gone)
+        edits += () if branch in dropped else _cut_in_place(file, branch, gone)
     return edits
 
 

@@ -1,1 +1,1 @@
-"""Languages with no graph. Each is a table, which the code here reads."""
+"""One spec for each language whose files are analysed one by one, with no imports followed."""

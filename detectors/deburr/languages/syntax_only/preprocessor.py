@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from deburr.languages.syntax_only.text import blanked
+from deburr.languages.common.parsing import blanked
 
 _ARGUMENTS = rb"\((?:[^()\n]|\([^()\n]*\))*\)"
 _ANNOTATION = rb"""
@@ -22,7 +22,7 @@ _NOISE = re.compile(
     rb"""(?=[/"'\#A-Z_])(?:
         //[^\n]* | /\*.*?\*/ | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*'
       | (?P<noise>
-            \#[ \t]*define(?:[^\n\\]|\\(?!\r?\n))*+\\\r?\n(?:[^\n\\]|\\\r?\n|\\)*+
+            \#[ \t]*define(?:[^\n\\]|\\(?!\r?\n))*\\\r?\n(?:[^\n\\]|\\\r?\n|\\)*
           | \#if[^\n]*__cplusplus[^\n]*\s+(?:extern\ "C"\s*\{|\}[^\n]*)\s*\#endif
           | \b(?=[A-Z\d_]{3}|Q_|Py_)(?:%s)(?!\w))
       | \#[ \t]*(?:if|el|define|undef|include)[^\n/]*

@@ -1,7 +1,7 @@
-"""What a path says about its zone, in the structural languages."""
+"""What a path says about its zone, in the syntax-only languages."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from deburr.core.zone import Zone
 
@@ -24,7 +24,12 @@ JVM = {
 }
 
 
-def zone_of(own: Mapping[Zone, str], path: str) -> Zone | None:
-    path = _PACKAGES.sub(r"\1", path)
-    patterns = (*own.items(), *_USUAL.items())
-    return next((zone for zone, pattern in patterns if re.search(pattern, path)), None)
+def zone_finder(own: Mapping[Zone, str]) -> Callable[[str], Zone | None]:
+    """A language's own patterns of paths are tried before the usual ones."""
+
+    def zone_of(path: str) -> Zone | None:
+        path = _PACKAGES.sub(r"\1", path)
+        patterns = (*own.items(), *_USUAL.items())
+        return next((zone for zone, pattern in patterns if re.search(pattern, path)), None)
+
+    return zone_of

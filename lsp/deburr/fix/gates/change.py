@@ -9,9 +9,9 @@ from deburr.core.span import Span
 from deburr.fix.gates.public_api import is_dead, is_dead_file, removed_definitions
 from deburr.fix.gates.versions import FileVersion
 from deburr.fix.proposals import Proposal, planned_removals
+from deburr.languages.common.elements import Element, ElementKind
 from deburr.languages.registry import language_of, source_language
 from deburr.languages.spec import Part
-from deburr.languages.substance.items import Item, Sort
 from deburr.model.excerpts import definitions, offsets_of
 from deburr.model.work import allowed_losses
 from deburr.rules.detector import Loss
@@ -20,11 +20,11 @@ from deburr.rules.detector import Loss
 _REACH = 3
 
 
-def texts(items: Iterable[Item], sort: Sort) -> set[str]:
-    return {item.text for item in items if item.sort is sort}
+def texts(items: Iterable[Element], sort: ElementKind) -> set[str]:
+    return {item.text for item in items if item.kind is sort}
 
 
-def _outside(items: Iterable[Item], spans: list[Span]) -> list[Item]:
+def _outside(items: Iterable[Element], spans: list[Span]) -> list[Element]:
     return [item for item in items if not any(span.contains(item.span) for span in spans)]
 
 
@@ -49,7 +49,7 @@ class CodeChange:
         }
 
     @cached_property
-    def before(self) -> list[Item]:
+    def before(self) -> list[Element]:
         """The items in the changed code before the fix, without dead code."""
         items = []
         for old, new in self.files:
@@ -57,7 +57,7 @@ class CodeChange:
         return items
 
     @cached_property
-    def written(self) -> list[Item]:
+    def written(self) -> list[Element]:
         """The items in the new code, without code that can never run."""
         items = []
         for old, new in self.files:
@@ -65,13 +65,13 @@ class CodeChange:
         return items
 
     @cached_property
-    def after(self) -> list[Item]:
+    def after(self) -> list[Element]:
         """`written`, plus the items in the definitions that the new code has started to use."""
         items = fresh = list(self.written)
-        seen = texts(self.before, Sort.NAME) - self._displaced
+        seen = texts(self.before, ElementKind.NAME) - self._displaced
         wanted = self._displaced
         for _ in range(_REACH):
-            wanted = (wanted | texts(fresh, Sort.NAME)) - seen
+            wanted = (wanted | texts(fresh, ElementKind.NAME)) - seen
             seen |= wanted
             fresh = list(self._defined_as(wanted))
             items = items + fresh
@@ -86,7 +86,7 @@ class CodeChange:
             for name in dict(definitions(old.facts)).keys() - dict(definitions(new.facts)).keys()
         }
 
-    def _defined_as(self, names: set[str]) -> Iterator[Item]:
+    def _defined_as(self, names: set[str]) -> Iterator[Element]:
         if not names:
             return
         after = self.proposal.after

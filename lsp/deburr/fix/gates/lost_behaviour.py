@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from deburr.core.facts import FunctionMetrics
 from deburr.fix.gates.change import CodeChange, texts
+from deburr.fix.gates.known_calls import DRASTIC, INTERCHANGEABLE, normalized
 from deburr.fix.gates.versions import FileVersion
-from deburr.languages.substance.items import Sort
-from deburr.languages.substance.vocabulary import DRASTIC, INTERCHANGEABLE, plain
+from deburr.languages.common.elements import ElementKind
 from deburr.rules.detector import Loss
 
 # Format placeholders, which differ between formatting styles, and escapes.
 _FILLER = re.compile(r"%(?:\(\w+\))?[-+#0-9.]*[a-zA-Z]|\$?\{[\w.:!?<>#,]*\}|\\[nrt]")
 # The text after the name of a function with an empty body, once whitespace is removed.
 _EMPTY = re.compile(
-    rb"[^(){}]*+\((?:[^()]|\([^()]*+\))*+\)(?:[^(){}]*?[:{])?"
+    rb"[^(){}]*+\((?:[^()]|\([^()]*+\))*\)(?:[^(){}]*?[:{])?"
     rb"(?:pass|\.\.\.|return(?:None|null|nil|undefined)?)?;?(?:\}|end)?;?"
 )
 _LONGEST_EMPTY = 1000
@@ -31,12 +31,12 @@ def lost_behaviour(change: CodeChange) -> Iterator[str]:
     for loss, lost in [(Loss.ERRORS, _errors), (Loss.CALLS, _calls), (Loss.STRINGS, _strings)]:
         if loss not in change.may_lose:
             yield from lost(change)
-    known = {name for old, _ in change.files for name in texts(old.items, Sort.CALL)}
+    known = {name for old, _ in change.files for name in texts(old.items, ElementKind.CALL)}
     known.update(
         f.symbol.rpartition(".")[2] for _, new in change.files for f in new.facts.functions
     )
-    for name in sorted(texts(change.written, Sort.CALL) - known):
-        if plain(name) in DRASTIC:
+    for name in sorted(texts(change.written, ElementKind.CALL) - known):
+        if normalized(name) in DRASTIC:
             yield f"the fix adds a call of `{name}`, which no refactoring needs"
 
 
@@ -84,9 +84,9 @@ def _is_empty(version: FileVersion, function: FunctionMetrics) -> bool:
 
 
 def _errors(change: CodeChange) -> Iterator[str]:
-    raised = texts(change.after, Sort.ERROR)
-    named = texts(change.after, Sort.NAME)
-    for name in sorted(texts(change.before, Sort.ERROR) - raised - change.gone_names):
+    raised = texts(change.after, ElementKind.ERROR)
+    named = texts(change.after, ElementKind.NAME)
+    for name in sorted(texts(change.before, ElementKind.ERROR) - raised - change.gone_names):
         if not name and not raised:
             yield "the code would no longer raise the error that it passed on"
         elif name and not ("" in raised and name in named):
@@ -95,11 +95,15 @@ def _errors(change: CodeChange) -> Iterator[str]:
 
 def _calls(change: CodeChange) -> Iterator[str]:
     """A function that is still named, in a table for instance, may still be called."""
-    kept = texts(change.after, Sort.NAME) | texts(change.after, Sort.CALL) | change.gone_names
+    kept = (
+        texts(change.after, ElementKind.NAME)
+        | texts(change.after, ElementKind.CALL)
+        | change.gone_names
+    )
     inner = {f.symbol.rpartition(".")[2] for old, _ in change.files for f in old.facts.functions}
     inner -= {f.symbol.rpartition(".")[2] for _, new in change.files for f in new.facts.functions}
-    for name in sorted(texts(change.before, Sort.CALL) - kept - inner):
-        if plain(name) not in INTERCHANGEABLE:
+    for name in sorted(texts(change.before, ElementKind.CALL) - kept - inner):
+        if normalized(name) not in INTERCHANGEABLE:
             yield f"the code would no longer call `{name}`"
 
 
@@ -109,14 +113,19 @@ def _words(text: str) -> set[str]:
 
 def _strings(change: CodeChange) -> Iterator[str]:
     """Compares strings by their words, so that a fix may split, join or reformat them."""
-    strings = texts(change.after, Sort.STRING)
+    strings = texts(change.after, ElementKind.STRING)
     # A key may become a field or a keyword argument.
-    kept = texts(change.after, Sort.NAME) - texts(change.before, Sort.NAME) | change.gone_names
+    kept = (
+        texts(change.after, ElementKind.NAME) - texts(change.before, ElementKind.NAME)
+        | change.gone_names
+    )
     # A name leaves the export list together with its definition or import.
     for old, new in change.files:
         kept |= (old.facts.outline.exports or set()) - (new.facts.outline.exports or set())
     kept.update(*(_words(text) | set(_WORD.findall(text)) for text in strings))
-    for text in dict.fromkeys(item.text for item in change.before if item.sort is Sort.STRING):
+    for text in dict.fromkeys(
+        item.text for item in change.before if item.kind is ElementKind.STRING
+    ):
         words = _words(text)
         signs = _FILLER.sub("", text).strip()
         if not words <= kept or (signs and not words and not _has_signs(signs, strings)):

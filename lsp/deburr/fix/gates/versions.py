@@ -7,9 +7,9 @@ from functools import cached_property
 from deburr.core.facts import FileFacts, FunctionMetrics
 from deburr.core.source import Source, words_in
 from deburr.core.span import Span
+from deburr.languages.common.elements import Element, ElementKind, elements_of, parameters_of
+from deburr.languages.common.parsing import parse_every_branch
 from deburr.languages.registry import source_language
-from deburr.languages.substance.items import Item, Sort, items_of
-from deburr.languages.substance.parameters import parameters_of
 from deburr.model.excerpts import lines_of
 from deburr.workspace.snapshot import Snapshot
 
@@ -21,17 +21,16 @@ class FileVersion:
         self.path = path
         self.source = snapshot.sources.get(path, Source(b""))
         self.facts = snapshot.facts.get(path, FileFacts())
-        tree = source_language(path).tree
-        self._root = tree(self.source) if tree and self.source.data else None
+        self._file = parse_every_branch(source_language(path), self.source)
 
     @cached_property
-    def items(self) -> list[Item]:
-        return items_of(self._root, self.source.data) if self._root else []
+    def items(self) -> list[Element]:
+        return elements_of(self._file)
 
     def text(self, span: Span) -> bytes:
         return self.source.data[slice(*span)]
 
-    def within(self, spans: Iterable[Span]) -> list[Item]:
+    def within(self, spans: Iterable[Span]) -> list[Element]:
         spans = list(spans)
         return [item for item in self.items if any(span.contains(item.span) for span in spans)]
 
@@ -39,23 +38,21 @@ class FileVersion:
     def bare(self) -> bytes:
         """The text with blanks for its comments, docstrings and imports."""
         data = bytearray(self.source.data)
-        for start, end in (item.span for item in self.items if item.sort is Sort.ASIDE):
+        for start, end in (item.span for item in self.items if item.kind is ElementKind.NOT_LOGIC):
             data[start:end] = bytes(byte if byte in b"\r\n" else 32 for byte in data[start:end])
         return bytes(data)
 
     def parameters(self, function: FunctionMetrics) -> tuple[set[str], set[str]]:
         """The names of the function's parameters, and of those that it uses."""
-        if self._root is None:
-            return set(), set()
         whole = function.place.whole
-        names, end = parameters_of(self._root, whole, self.source.data)
+        names, end = parameters_of(self._file, whole)
         body = self.within([Span(end, whole.end)])
-        used = {item.text for item in body if item.sort is Sort.NAME}
+        used = {item.text for item in body if item.kind is ElementKind.NAME}
         # Some grammars have no node for a variable that is interpolated into a string.
         used.update(*(words_in(item.text) for item in body if "{" in item.text or "$" in item.text))
         return names, names & used
 
-    def unlike(self, other: "FileVersion") -> Iterator[Item]:
+    def unlike(self, other: "FileVersion") -> Iterator[Element]:
         """The items in the functions and top-level lines that `other` does not have."""
         known = {other.text(function.place.whole) for function in other.facts.functions}
         changed = {f for f in self.facts.functions if self.text(f.place.whole) not in known}
@@ -64,7 +61,7 @@ class FileVersion:
         for item, function in self._owned():
             if function is not None:
                 differs = function in changed
-            elif item.sort is Sort.STRING and "\n" in item.text:
+            elif item.kind is ElementKind.STRING and "\n" in item.text:
                 differs = item.text not in strings
             else:
                 differs = self._loose_lines.get(self.source.line_of(item.span.start)) in loose
@@ -81,7 +78,7 @@ class FileVersion:
                 lines.pop(number, None)
         return lines
 
-    def _owned(self) -> Iterator[tuple[Item, FunctionMetrics | None]]:
+    def _owned(self) -> Iterator[tuple[Element, FunctionMetrics | None]]:
         """Each item, with the innermost function around its start."""
         waiting = sorted(
             self.facts.functions, key=lambda f: (-f.place.whole.start, f.place.whole.end)

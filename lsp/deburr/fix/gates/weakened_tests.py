@@ -10,7 +10,7 @@ from deburr.core.zone import Zone
 from deburr.fix.diff import line_edits
 from deburr.fix.gates.change import CodeChange, texts
 from deburr.fix.gates.versions import FileVersion
-from deburr.languages.substance.items import Item, Sort
+from deburr.languages.common.elements import Element, ElementKind
 from deburr.model.excerpts import function_at
 from deburr.rules.detector import Loss
 
@@ -41,14 +41,14 @@ def _removed_tests(change: CodeChange, old: FileVersion, new: FileVersion) -> It
 
     def everywhere(side: int) -> set[str]:
         return set().union(
-            *(tests(v[side]) | texts(v[side].items, Sort.TEST) for v in change.files)
+            *(tests(v[side]) | texts(v[side].items, ElementKind.TEST) for v in change.files)
         )
 
     was = everywhere(0)
     now = everywhere(1)
     renamed = Loss.NAMES in change.may_lose and len(now) >= len(was)
     if not renamed:
-        for name in sorted((tests(old) | texts(old.items, Sort.TEST)) - now):
+        for name in sorted((tests(old) | texts(old.items, ElementKind.TEST)) - now):
             yield f"the fix removes the test `{name}`"
 
 
@@ -96,7 +96,7 @@ def _is_dead_code(change: CodeChange, old: FileVersion, span: Span) -> bool:
 
 def _lost_assertions(change: CodeChange) -> Iterator[str]:
     was, now = (
-        [item for item in items if item.sort is Sort.ASSERTION]
+        [item for item in items if item.kind is ElementKind.ASSERTION]
         for items in (change.before, change.after)
     )
     kept = [_tokens(item.text) for item in now]
@@ -105,12 +105,13 @@ def _lost_assertions(change: CodeChange) -> Iterator[str]:
     in_tests = any(_holds_tests(change, old) for old, _ in change.files if old.source.data)
     reworded = Loss.ASSERTIONS in change.may_lose or not in_tests
     if lost and not (
-        reworded and len(texts(now, Sort.ASSERTION)) >= len(texts(was, Sort.ASSERTION))
+        reworded
+        and len(texts(now, ElementKind.ASSERTION)) >= len(texts(was, ElementKind.ASSERTION))
     ):
         yield f"the fix removes or changes the assertion `{' '.join(lost[0].text.split())}`"
 
 
-def _matches(change: CodeChange, old: Item, new: list[str]) -> bool:
+def _matches(change: CodeChange, old: Element, new: list[str]) -> bool:
     tokens = _tokens(old.text)
     return len(tokens) == len(new) and all(map(partial(_is_same, change), tokens, new))
 

@@ -1,1 +1,0 @@
-"""Reads the faults that one file shows by itself, in any language that has a `Surface` table."""

@@ -1,1 +1,0 @@
-"""One module for each language. None is imported before a file of its language is met."""

@@ -1,0 +1,117 @@
+from support.annotated import check
+
+ON = ("naming",)
+
+
+def test_python():
+    check("""
+        import unittest
+        from html.parser import HTMLParser
+        def totalCost(items):  # <- naming totalCost
+            itemCount = len(items)  # <- naming itemCount
+            userId = 1
+            Model = dict(userId=userId)
+            return itemCount, Model
+        def LoadConfig(): ...  # <- naming LoadConfig
+        def Field(): return forms.CharField()
+        def Widget(): ...  # <- naming Widget
+        def to_JSON(): ...
+        def GetHandle():
+            return unittest.kernel.GetHandle()
+        def oldName(): ...  # noqa: N802
+        class order_line:  # <- naming order_line
+            def addItem(self): ...  # <- naming order_line.addItem
+        class cached:
+            def __get__(self): ...
+        class Links(HTMLParser):
+            def handleTag(self): ...
+        class Case(unittest.TestCase):
+            def setUp(self): ...
+        print(totalCost, LoadConfig, Field, Widget, to_JSON, oldName, order_line().addItem)
+        print(GetHandle, cached, Links, Case)
+    """)
+
+
+def test_names_that_are_no_members():
+    check(
+        """
+        maxRetries = 3  # <- naming maxRetries
+        def run():
+            def onDone(): ...  # <- naming onDone
+            class Local(dict):
+                def onLoad(self): ...
+            return onDone, Local
+        class Reply:
+            userName = ""
+        print(maxRetries, run, Reply)
+        #- main.js
+        export function load_page() {}  // <- naming load_page
+        export function Page() {
+          const handle_click = () => 1;  // <- naming handle_click
+          function on_done() {}  // <- naming on_done
+          return handle_click() + on_done();
+        }
+    """,
+        disable=("orphan-file", "dead-code"),
+    )
+
+
+def test_a_file_may_keep_to_another_style():
+    names = [
+        f"{verb}Item" for verb in ("add", "get", "put", "drop", "find", "move", "sort", "copy")
+    ]
+    code = "".join(f"def {name}(): ...\n" for name in names)
+    check(f"{code}print({', '.join(names)})\n", also=ON)
+
+
+def test_the_config_sets_the_styles():
+    check(
+        """
+        def totalCost(): ...
+        def total_price(): ...  # <- naming total_price
+        class order_line: ...
+        print(totalCost, total_price, order_line)
+        """,
+        naming={"function": ("camelCase",), "type": ("any",)},
+    )
+
+
+def test_other_languages():
+    check("""
+        #- main.ts
+        function total_cost(row) {  // <- naming total_cost
+          const item_count = row.length;  // <- naming item_count
+          const user_id = 1;
+          const created_at = row.created_at;
+          const MAX_ITEMS = 3;
+          return [item_count + MAX_ITEMS, created_at, { user_id }];
+        }
+        class orderLine extends Object {  // <- naming orderLine
+          on_load() {}
+        }
+        console.log(total_cost, new orderLine().on_load());
+        #- go.mod
+        module m
+        #- main.go
+        package main
+        func total_cost() int {  // <- naming total_cost
+        \titem_count := 1  // <- naming item_count
+        \treturn item_count
+        }
+        func old_name() {} //nolint:revive
+        func main() { total_cost(); old_name() }
+        #- src/main.rs
+        const maxItems: u8 = 3;  // <- naming maxItems
+        struct order_line;  // <- naming order_line
+        fn totalCost() -> u8 {  // <- naming totalCost
+            let itemCount = maxItems;  // <- naming itemCount
+            itemCount
+        }
+        #[no_mangle]
+        pub extern "C" fn onLoad() {}
+        #[allow(non_snake_case)]
+        impl order_line {
+            fn oldName(&self) {}
+        }
+        fn main() { totalCost(); order_line.oldName(); }
+    """)

@@ -1,0 +1,125 @@
+from support.annotated import check
+
+
+def test_python():
+    check("""
+        import logging
+        def save(store):
+            try:
+                store.write()
+            except Exception:  # <- swallowed-error save
+                pass
+            try:
+                store.send()
+            except:  # <- swallowed-error save
+                # ignore errors
+                return []
+            try:
+                store.charge()
+            except (OSError, Exception):  # <- swallowed-error save
+                return {"success": True}
+        def careful(store):
+            try:
+                store.write()
+            except KeyError:
+                pass
+            except Exception:
+                logging.exception("lost")
+            try:
+                store.close()
+            except Exception:
+                pass
+            try:
+                store.write()
+            except Exception:
+                pass  # The next run writes it again.
+            try:
+                store.write()
+            except Exception:  # noqa: BLE001
+                pass
+            try:
+                return store.cached()
+            except Exception:
+                pass
+            try:
+                return store.read()
+            except Exception:
+                return {"success": False}
+        print(save, careful)
+    """)
+
+
+def test_other_languages():
+    check("""
+        #- main.js
+        export async function save(store) {
+          try {
+            await store.write();
+          } catch {}  // <- swallowed-error save
+          store.send().catch(() => {});  // <- swallowed-error save
+          try {
+            await store.write();
+          } catch {
+            // 拦截器已处理
+          }
+          const cached = await store.read().catch(() => null);
+          try {
+            JSON.parse(cached);
+          } catch {}
+          try {
+            await store.charge();
+          } catch (error) {  // <- swallowed-error save
+            return { success: true };
+          }
+        }
+        #- go.mod
+        module m
+        #- main.go
+        package main
+        func Save(write func() error) error {
+        \tif err := write(); err != nil {  // <- swallowed-error Save
+        \t\treturn nil
+        \t}
+        \treturn write()
+        }
+        func Find(write func() error) *int {
+        \tif err := write(); err != nil {
+        \t\treturn nil
+        \t}
+        \treturn new(int)
+        }
+        func main() { Save(nil); Find(nil) }
+        #- src/lib.rs
+        pub fn save(path: &str) {
+            match std::fs::write(path, "") {
+                Ok(()) => println!("saved"),
+                Err(_) => {}  // <- swallowed-error save
+            }
+            match path.parse::<u8>() {
+                Ok(n) => println!("{n}"),
+                Err(_) => {}
+            }
+        }
+    """)
+
+
+def test_the_words_in_a_name_excuse_nothing():
+    check("""
+        def get_or_create_user(db):
+            try:
+                db.insert()
+            except Exception:  # <- swallowed-error get_or_create_user
+                pass
+        def safe_refund(shop):
+            try:
+                shop.cancel_order()
+            except Exception:  # <- swallowed-error safe_refund
+                pass
+        class Connection:
+            def __del__(self):
+                try:
+                    self.socket.send(b"bye")
+                except Exception:
+                    pass
+        print(get_or_create_user, safe_refund, Connection)
+    """)
