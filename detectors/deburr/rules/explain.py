@@ -14,7 +14,8 @@ _INTRODUCTION = """\
 
 `deburr explain NAME` prints one of these sections, and `make docs` writes this page. Those marked
 *bug* are probable bugs, and lead every listing. For precision, see
-[Measurements](measurements.md); to change a tier or switch one off, [Config](config.md).
+[Benchmarks](benchmarks.md#precision). To change a tier or switch a detector off, see
+[Configuration](configuration.md).
 """
 
 
