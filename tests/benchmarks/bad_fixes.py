@@ -8,9 +8,9 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal, Refused
 from deburr.goal.start import run_goal
+from deburr.system.stopping import Stopper
 from support import shop
 from support.annotated import split_files
 from support.model_server import ModelServer, Reply, code, create, edit, own_environment

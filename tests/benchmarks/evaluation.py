@@ -18,10 +18,10 @@ from benchmarks import go_subjects, python_subjects, typescript_subjects
 from benchmarks.bad_fixes import layer_of
 from benchmarks.honest import click, cookiecutter, gojq, json_schema, marshmallow
 from benchmarks.subject import Subject
-from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal, Kept, Outcome, Refused
 from deburr.goal.start import run_goal
 from deburr.model.client import HOW_TO_SET_UP, Model
+from deburr.system.stopping import Stopper
 from deburr.tracking.scan import open_disk, scan
 from support.model_server import ModelServer, Reply, own_environment
 

@@ -12,8 +12,8 @@ from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.settings import Settings
 from deburr.fix.checks.runner import CheckBaseline, Checks
 from deburr.fix.checks.shell import Shell
-from deburr.fix.stopping import Stopper
 from deburr.system import process
+from deburr.system.stopping import Stopper
 from support.projects import wait_for
 
 STOP = Stopper()

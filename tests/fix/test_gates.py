@@ -10,8 +10,8 @@ from deburr.fix.fixer import Fixer
 from deburr.fix.gates import pass_gates
 from deburr.fix.gates.scope import protected_globs
 from deburr.fix.proposals import Proposal
-from deburr.fix.stopping import Stopper
 from deburr.model.client import Model
+from deburr.system.stopping import Stopper
 from support.annotated import settle, snapshot_of, split_files
 from support.model_server import code
 from support.projects import CHAIN, TANGLE, UNTANGLED
@@ -76,7 +76,8 @@ def test_a_method_gets_its_helpers_and_imports(refactor):
             "def grade(a, b, c):\n    return _grade(a, b, c)\n" + TANGLED.replace("gr", "_gr"),
             "progress: the fix adds as much debt",
         ),
-        (TANGLED.replace("c):", "c):  # generated: do not edit", 1), "scope"),
+        (f"# generated: do not edit\n{TANGLED}", "scope"),
+        (TANGLED.replace("c):", "c):  # generated: do not edit", 1), "progress"),
     ],
 )
 def test_a_bad_fix_is_refused_with_its_reason(refactor, reply, reason):

@@ -4,10 +4,10 @@ import threading
 import pytest
 
 from deburr.core.errors import DeburrError
-from deburr.fix.stopping import Stopper
 from deburr.goal.goal import HookStarted, Notice, Refused, RolledBack
 from deburr.goal.history import past_runs
 from deburr.goal.save_hooks import run_save_hooks
+from deburr.system.stopping import Stopper
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangled

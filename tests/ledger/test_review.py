@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from deburr.fix.stopping import Stopper
 from deburr.review.run import review
+from deburr.system.stopping import Stopper
 from deburr.tracking.scan import decline, open_disk
 from support.ledgers import edit, report
 from support.model_server import Reply, answer

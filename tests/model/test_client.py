@@ -8,12 +8,12 @@ import pytest
 from msgspec import Meta, Struct
 
 from deburr.core.errors import DeburrError, RefusedError
-from deburr.fix.stopping import CancelledError, OutOfTimeError, Stopper
 from deburr.model import client
 from deburr.model.client import Model
 from deburr.model.errors import ModelBlockedError, OutOfTokensError, TooLongError, UnavailableError
 from deburr.model.settings import ModelSettings
 from deburr.model.tools import reading_tools
+from deburr.system.stopping import CancelledError, OutOfTimeError, Stopper
 from support.annotated import snapshot_of
 from support.model_server import Reply, answer, tool_call
 

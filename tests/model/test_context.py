@@ -4,10 +4,10 @@ import pytest
 
 from deburr.core.errors import RefusedError
 from deburr.fix.fixer import Fixer, brief_text, requests_for
-from deburr.fix.stopping import Stopper
 from deburr.model.client import Model
 from deburr.model.errors import TooLongError
 from deburr.model.work import Task
+from deburr.system.stopping import Stopper
 from support.annotated import snapshot_of, split_files
 from support.fixes import gated
 from support.model_server import Reply, code, create, edit, veto

@@ -2,10 +2,10 @@
 
 import pytest
 
-from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal
 from deburr.goal.start import run_goal
 from deburr.goal.undo import undo
+from deburr.system.stopping import Stopper
 from deburr.tracking.scan import open_disk, scan
 from support.annotated import split_files
 

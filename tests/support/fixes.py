@@ -3,9 +3,9 @@
 from deburr.fix.fixer import Fixer, requests_for
 from deburr.fix.gates import pass_gates
 from deburr.fix.gates.scope import protected_globs
-from deburr.fix.stopping import Stopper
 from deburr.model.client import Model
 from deburr.model.work import Task
+from deburr.system.stopping import Stopper
 
 
 def gated(root, server, snapshot, work, *replies):

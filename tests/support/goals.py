@@ -4,9 +4,9 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal, Result
 from deburr.goal.start import run_goal
+from deburr.system.stopping import Stopper
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from support.model_server import code

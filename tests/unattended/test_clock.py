@@ -7,12 +7,12 @@ from itertools import pairwise
 import pytest
 
 from deburr.core.errors import DeburrError
-from deburr.fix.stopping import Stopper
 from deburr.goal.goal import Goal, Outcome, Result
 from deburr.goal.schedule.scheduler import NotNowError, RoundEnded, Scheduled, Scheduler
 from deburr.goal.schedule.start import LoopRequest, cancel_loop, list_loops, run_loop
 from deburr.goal.schedule.tasks import TaskStore
 from deburr.goal.schedule.timing import Schedule, is_timing, read_timing, shown_time
+from deburr.system.stopping import Stopper
 from deburr.workspace import trust
 from support.projects import CHAIN, CHAIN_REMOVED
 

@@ -3,7 +3,7 @@
 import pytest
 
 from deburr.core.settings import Settings
-from deburr.workspace import extraction
+from deburr.languages.common.fingerprinting import Fingerprinter
 from deburr.workspace.disk import Disk
 
 STEPS = "".join(f"    total += item[{step}] * rate({step})\n" for step in range(12))
@@ -65,13 +65,13 @@ def test_a_first_scan_and_a_later_one(root, monkeypatch):
 
 
 def test_a_file_whose_fingerprints_fail_keeps_its_words_alive(root, monkeypatch):
-    fingerprints_of = extraction.fingerprints_of
+    fingerprint = Fingerprinter.__call__
 
-    def failing(source, facts, language):
-        assert b"# three" not in source.data
-        return fingerprints_of(source, facts, language)
+    def failing(self, file, facts):
+        assert b"# three" not in file.data
+        return fingerprint(self, file, facts)
 
-    monkeypatch.setattr(extraction, "fingerprints_of", failing)
+    monkeypatch.setattr(Fingerprinter, "__call__", failing)
     facts, _, findings = seen(disk_of(root))
     assert facts["three.py"].problem.startswith("could not be analysed")
     assert files_with("unused-import", findings) == {"one.py", "two.py"}

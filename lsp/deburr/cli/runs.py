@@ -10,10 +10,10 @@ import msgspec
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.terminal import abridged, printable, printable_lines
 from deburr.core.wording import counted
-from deburr.fix.stopping import Stopper
 from deburr.goal.event_text import describe_event, first_line, next_steps
 from deburr.goal.goal import AnyEvent, Emit, Kept, Notice, Outcome, Result, TurnStarted, Understood
 from deburr.goal.history import CRASHED, RunSummary
+from deburr.system.stopping import Stopper
 
 _EXIT_STATUS = {
     Outcome.MET: ExitStatus.OK,

@@ -7,9 +7,9 @@ from deburr.core.finding import Finding, Fix, Status
 from deburr.core.source import Source, words_in
 from deburr.editor.quick_fix import quick_fix
 from deburr.editor.view import View, import_identities
-from deburr.fix.stopping import Stopper
 from deburr.languages.common.commenting import commented
 from deburr.languages.registry import source_language
+from deburr.system.stopping import Stopper
 from deburr.workspace.extraction import Content, facts_of
 
 # Removing one import can leave another unused.

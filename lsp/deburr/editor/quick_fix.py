@@ -17,10 +17,10 @@ from deburr.fix.fixer import Fixer, requests_for
 from deburr.fix.gates.scope import protected_globs
 from deburr.fix.obstacles import Obstacles
 from deburr.fix.proposals import Proposal
-from deburr.fix.stopping import OutOfTimeError, Stopper
 from deburr.goal.goal import Goal
 from deburr.model.client import HOW_TO_SET_UP, Model
 from deburr.model.errors import ModelBlockedError, OutOfTokensError, UnavailableError
+from deburr.system.stopping import OutOfTimeError, Stopper
 from deburr.workspace.snapshot import Snapshot
 
 

@@ -9,12 +9,12 @@ from typing import NamedTuple, TypeVar
 from deburr.core.errors import DeburrError
 from deburr.core.settings import Settings
 from deburr.editor.view import View
-from deburr.fix.stopping import CancelledError, Stopper
 from deburr.languages.non_source import is_non_source
 from deburr.languages.registry import language_of
 from deburr.ledger.ledger import Ledger, read_decisions
 from deburr.ledger.score import LenientStrict
 from deburr.linters.runner import run_linters
+from deburr.system.stopping import CancelledError, Stopper
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace.config import read_settings
 from deburr.workspace.discovery import is_manifest

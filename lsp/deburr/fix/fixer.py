@@ -15,12 +15,12 @@ from deburr.core.zone import Zone
 from deburr.fix.proposals import Proposal, without_new_unused_imports
 from deburr.fix.reply_edits import apply_reply
 from deburr.languages.zones import zone_by_path
-from deburr.model import briefing, judge
+from deburr.model import judge, prompts
 from deburr.model.client import Model
 from deburr.model.conventions import conventions
-from deburr.model.dossier import DEFAULT_CONTEXT_BYTES, Dossier
 from deburr.model.errors import TooLongError, UnavailableError
 from deburr.model.excerpts import function_at
+from deburr.model.prompt_context import DEFAULT_CONTEXT_BYTES, PromptContext
 from deburr.model.reply import ReplyEdit, Verb, changes_in
 from deburr.model.secrets import Secrets
 from deburr.model.work import Task, Work
@@ -48,7 +48,7 @@ class Fixer:
         """Returns an ungated proposal. A request that is too long is retried with less context."""
         asked: set[str] = set()
         for max_bytes in _CONTEXT_SIZES:
-            context = Dossier(snapshot, work, max_bytes)
+            context = PromptContext(snapshot, work, max_bytes)
             if not context.editable and not isinstance(work, Task):
                 break
             try:
@@ -74,13 +74,13 @@ class Fixer:
             raise RefusedError(f"judge: {opinion.reason.strip() or 'behaviour would change'}")
 
     def _changes(
-        self, context: Dossier, max_bytes: int, last_refusal: str, stop: Stop, asked: set[str]
+        self, context: PromptContext, max_bytes: int, last_refusal: str, stop: Stop, asked: set[str]
     ) -> list[ReplyEdit]:
         secrets = Secrets(context.snapshot)
         written = _conventions(self.root, context, max_bytes)
-        system = secrets.hidden(briefing.system(context, written, self.instructions))
+        system = secrets.hidden(prompts.system(context, written, self.instructions))
         for _ in range(_MAX_READS + 1):
-            prompt = secrets.hidden(briefing.prompt(context, last_refusal))
+            prompt = secrets.hidden(prompts.prompt(context, last_refusal))
             if system + prompt in asked and max_bytes < DEFAULT_CONTEXT_BYTES:
                 raise TooLongError
             if system + prompt in asked:
@@ -92,7 +92,7 @@ class Fixer:
             context.add_files((change.subject for change in changes), max_bytes)
         raise RefusedError("the reply asks for more files, but no more are available")
 
-    def _proposal(self, context: Dossier, changes: list[ReplyEdit]) -> Proposal:
+    def _proposal(self, context: PromptContext, changes: list[ReplyEdit]) -> Proposal:
         snapshot = context.snapshot
         work = context.work
         texts = apply_reply(context, changes)
@@ -104,7 +104,7 @@ class Fixer:
             Proposal(snapshot, texts, tuple(work), only_deletes=False)
         )
 
-    def _admit(self, context: Dossier, path: str) -> None:
+    def _admit(self, context: PromptContext, path: str) -> None:
         if self.root is None:
             raise RefusedError("scope: no file can be added beside this one")
         file = self.root / path
@@ -117,7 +117,7 @@ class Fixer:
             raise RefusedError(f"scope: {path} would not be production code")
 
 
-def _conventions(root: Path | None, context: Dossier, max_bytes: int) -> dict[str, str]:
+def _conventions(root: Path | None, context: PromptContext, max_bytes: int) -> dict[str, str]:
     if root is None:
         return {}
     paths = list(context.editable)[:1]
@@ -157,11 +157,11 @@ def _enclosing_function(snapshot: Snapshot, place: Finding | Related) -> tuple[s
 
 def brief_text(root: Path, snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     """The fixer's prompt, adapted for the user's own agent, which edits the files itself."""
-    context = Dossier(snapshot, findings)
+    context = PromptContext(snapshot, findings)
     sections = [
-        briefing.rules(findings),
-        *briefing.described_conventions(_conventions(root, context, DEFAULT_CONTEXT_BYTES)),
-        briefing.prompt(context),
+        prompts.rules(findings),
+        *prompts.described_conventions(_conventions(root, context, DEFAULT_CONTEXT_BYTES)),
+        prompts.prompt(context),
         "When you are done, run `deburr verify`, and fix what it reports.",
     ]
     return Secrets(snapshot).hidden("\n\n".join(sections))

@@ -16,15 +16,15 @@ from deburr.fix.quoted_lines import replacement
 from deburr.languages.common.editing import rewrite_function
 from deburr.languages.registry import language_of, source_language
 from deburr.model import excerpts
-from deburr.model.dossier import Dossier
 from deburr.model.excerpts import Lines
+from deburr.model.prompt_context import PromptContext
 from deburr.model.reply import ReplyEdit, Verb
 
 _MAX_NEW_FILES = 4
 _PLAIN_PATH = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*")
 
 
-def apply_reply(context: Dossier, changes: Iterable[ReplyEdit]) -> dict[str, Source]:
+def apply_reply(context: PromptContext, changes: Iterable[ReplyEdit]) -> dict[str, Source]:
     sources = context.snapshot.sources
     edits: dict[str, list[Edit]] = defaultdict(list)
     texts: dict[str, Source] = {}
@@ -48,7 +48,7 @@ def apply_reply(context: Dossier, changes: Iterable[ReplyEdit]) -> dict[str, Sou
     return texts
 
 
-def _function_named(context: Dossier, subject: str) -> tuple[str, FunctionMetrics]:
+def _function_named(context: PromptContext, subject: str) -> tuple[str, FunctionMetrics]:
     path = next((p for p in context.editable if f"{subject} ".startswith(f"{p} ")), None)
     if subject and path is None:
         raise RefusedError(f"scope: {subject} is not among the code that this fix may change")
@@ -66,7 +66,7 @@ def _function_named(context: Dossier, subject: str) -> tuple[str, FunctionMetric
     raise RefusedError(f"no {wanted} is shown whole to rewrite; use EDIT")
 
 
-def _is_editable(context: Dossier, path: str, span: Span, source: Source) -> bool:
+def _is_editable(context: PromptContext, path: str, span: Span, source: Source) -> bool:
     for lines in context.editable[path]:
         start, end = lines.span(source)
         # The blank lines around an excerpt are not shown, and are editable too.
@@ -97,7 +97,7 @@ def _rewrite(source: Source, path: str, function: FunctionMetrics, code: str) ->
     return [Edit(start, last, text)]
 
 
-def _edits(context: Dossier, path: str, blocks: list[str]) -> list[Edit]:
+def _edits(context: PromptContext, path: str, blocks: list[str]) -> list[Edit]:
     """`blocks` is either the old and the new lines, or the new text of the whole file."""
     if path not in context.editable:
         raise RefusedError(f"scope: {path} is not among the files that this fix may change")
@@ -120,7 +120,7 @@ def _edits(context: Dossier, path: str, blocks: list[str]) -> list[Edit]:
     return [Edit(span.start + hunk.start, span.start + hunk.end, hunk.text) for hunk in hunks]
 
 
-def _new_file(context: Dossier, path: str, code: str) -> Source:
+def _new_file(context: PromptContext, path: str, code: str) -> Source:
     """A new file must be beside or above the editable code, or in one new folder there."""
     language = language_of(path)
     for beside in context.editable:

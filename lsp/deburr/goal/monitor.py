@@ -6,7 +6,6 @@ import time
 from msgspec.structs import replace
 
 from deburr.core.stop import Stop
-from deburr.fix.stopping import CancelledError, OutOfTimeError
 from deburr.goal.event_text import first_line
 from deburr.goal.goal import (
     AnyEvent,
@@ -22,6 +21,7 @@ from deburr.goal.goal import (
 from deburr.goal.records import RunMetrics
 from deburr.goal.store import GoalStore
 from deburr.model.client import Model
+from deburr.system.stopping import CancelledError, OutOfTimeError
 from deburr.workspace.redaction import redacted
 
 _SAVE_SECONDS = 1

@@ -12,10 +12,10 @@ from deburr.editor.view import View
 from deburr.fix.checks.runner import Checks
 from deburr.fix.file_removal import FileRemoval, plan_file_removal
 from deburr.fix.journal.journal import recover
-from deburr.fix.stopping import CancelledError
 from deburr.goal.goal import AnyEvent, Outcome, Result
 from deburr.goal.tree import SavedTree
 from deburr.system.locks import BUSY, LOCK_WAIT_SECONDS, run_lock
+from deburr.system.stopping import CancelledError
 from deburr.tracking.scan import open_disk
 from deburr.workspace import trust
 from deburr.workspace.unsaved import unsaved_files

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from deburr.core.wording import counted
-from deburr.fix.stopping import CancelledError, OutOfTimeError
 from deburr.goal.context import RunContext
 from deburr.goal.goal import EndedError, Goal, Outcome
 from deburr.goal.scan_state import ScanState
 from deburr.model.errors import ModelBlockedError, OutOfTokensError
+from deburr.system.stopping import CancelledError, OutOfTimeError
 
 RUN_ENDING_ERRORS = (
     EndedError,

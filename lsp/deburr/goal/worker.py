@@ -16,13 +16,13 @@ import msgspec
 from msgspec import Struct
 
 from deburr.core.errors import DeburrError
-from deburr.fix.stopping import CancelledError, Stopper
 from deburr.goal.goal import Goal, Outcome, Result
 from deburr.goal.remove import RemovalRequest, run_removal
 from deburr.goal.save_hooks import run_save_hooks
 from deburr.goal.schedule.scheduler import LoopEvent
 from deburr.goal.schedule.start import LoopRequest, run_loop
 from deburr.goal.start import run_goal
+from deburr.system.stopping import CancelledError, Stopper
 
 
 class SavedFile(Struct, frozen=True):

@@ -30,7 +30,7 @@ _REMEMBERED = 256
 _sketch = lru_cache(maxsize=_REMEMBERED)(sketch_of)
 
 
-class Site(NamedTuple):
+class FileContext(NamedTuple):
     path: str
     zone: Zone
     facts: FileFacts
@@ -39,7 +39,7 @@ class Site(NamedTuple):
     tiers: Mapping[str, int]
 
 
-def normalize(detector: Detector, raws: list[RawFinding], site: Site) -> list[Finding]:
+def normalize(detector: Detector, raws: list[RawFinding], site: FileContext) -> list[Finding]:
     seen: Counter[str] = Counter()
     findings = []
     raws = sorted(msgspec.convert(raws, list[RawFinding]), key=lambda raw: raw["span"])
@@ -52,7 +52,9 @@ def normalize(detector: Detector, raws: list[RawFinding], site: Site) -> list[Fi
     return findings
 
 
-def _finding(detector: Detector, raw: RawFinding, site: Site, scope: str, ordinal: int) -> Finding:
+def _finding(
+    detector: Detector, raw: RawFinding, site: FileContext, scope: str, ordinal: int
+) -> Finding:
     source = site.sources[site.path]
     span = raw["span"]
     if span.start == span.end:
@@ -106,7 +108,7 @@ def _digest(text: bytes) -> tuple[str, frozenset[bytes]]:
 
 
 def _marks(
-    raw: RawFinding, site: Site, scope: str, content: Span, words: frozenset[bytes]
+    raw: RawFinding, site: FileContext, scope: str, content: Span, words: frozenset[bytes]
 ) -> Marks:
     names = words_of(f"{raw['symbol']} {scope}")
     context = short_hash(neighbours(site.sources[site.path].data, content, names))

@@ -10,7 +10,7 @@ from deburr.core.linters import LINT_CATEGORY, Linter
 from deburr.core.settings import Settings
 from deburr.languages.registry import language_of
 from deburr.ledger.marks import short_hash
-from deburr.ledger.normalize import ZONE_WEIGHTS, Site
+from deburr.ledger.normalize import ZONE_WEIGHTS, FileContext
 from deburr.linters.equivalent_rules import asks_for_deletion, equivalent_detectors, names_a_secret
 from deburr.linters.records import Lint, LinterDiagnostic, LinterRun, lines_by_text
 
@@ -19,7 +19,7 @@ _LEAST_SEVERITY = 0.2
 
 
 def lint_findings(
-    lint: Lint, site: Site, settings: Settings, own: Sequence[Finding]
+    lint: Lint, site: FileContext, settings: Settings, own: Sequence[Finding]
 ) -> Iterator[Finding]:
     """`own` are deburr's findings in the file.
 
@@ -47,7 +47,7 @@ def lint_findings(
             yield replace(found, id=short_hash(*found.subject, ordinals[subject]))
 
 
-def _relocated(run: LinterRun, site: Site) -> Iterator[LinterDiagnostic]:
+def _relocated(run: LinterRun, site: FileContext) -> Iterator[LinterDiagnostic]:
     """Moves each diagnostic with its line if the file has changed, and drops it if the line has."""
     source = site.sources[site.path]
     if run.digests.get(site.path) == source.digest:
@@ -62,7 +62,7 @@ def _relocated(run: LinterRun, site: Site) -> Iterator[LinterDiagnostic]:
 
 
 def _finding(
-    name: str, linter: Linter, run: LinterRun, found: LinterDiagnostic, site: Site
+    name: str, linter: Linter, run: LinterRun, found: LinterDiagnostic, site: FileContext
 ) -> Finding:
     detector = f"{name}:{found.rule}"
     facts = site.facts

@@ -6,7 +6,7 @@ from difflib import unified_diff
 from msgspec import Struct
 
 from deburr.core.source import Source
-from deburr.model.briefing import described, fenced
+from deburr.model.prompts import described, fenced
 from deburr.model.work import Task, Work
 
 # Usually enough to show the conditions around a changed line.

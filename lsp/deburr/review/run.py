@@ -9,7 +9,6 @@ from msgspec import Struct
 from deburr.core.errors import RefusedError
 from deburr.core.stop import Stop
 from deburr.core.wording import counted
-from deburr.fix.stopping import CancelledError
 from deburr.ledger.ledger import change_reviews
 from deburr.model.client import Model
 from deburr.model.errors import ModelBlockedError, OutOfTokensError
@@ -19,6 +18,7 @@ from deburr.model.settings import ModelSettings
 from deburr.review.chunks import Chunk, chunks_of, is_new
 from deburr.review.notes import CheckedAnswer
 from deburr.system.progress import watched
+from deburr.system.stopping import CancelledError
 from deburr.tracking.scan import scan
 from deburr.workspace.disk import Disk
 from deburr.workspace.report import Report

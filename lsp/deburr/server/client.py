@@ -15,10 +15,10 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from deburr.core.stop import Stop
-from deburr.fix.stopping import Stopper
 from deburr.server.options import Options
 from deburr.server.pages import detector_link
 from deburr.server.positions import Positions
+from deburr.system.stopping import Stopper
 
 # The token that the client sent with the command that is running.
 CLIENT_TOKEN: ContextVar[types.ProgressToken | None] = ContextVar("client_token", default=None)

@@ -5,7 +5,6 @@ from functools import partial
 
 from deburr.core.errors import DeburrError
 from deburr.editor.fix_all import with_ignore_comment
-from deburr.fix.stopping import CancelledError
 from deburr.review.run import review
 from deburr.rules.registry import DETECTORS
 from deburr.server import edits
@@ -14,6 +13,7 @@ from deburr.server.fixes import locate
 from deburr.server.folder_session import FolderSession
 from deburr.server.pages import detector_page
 from deburr.server.sessions import Sessions
+from deburr.system.stopping import CancelledError
 from deburr.tracking.scan import decline, open_disk
 
 _USUAL_REASONS = ("It is intended", "The finding is wrong", "Not worth the change")

@@ -13,7 +13,6 @@ from deburr.core.wording import counted
 from deburr.editor.fix_all import without_leftover_imports
 from deburr.editor.quick_fix import FixResult, cluster_members, quick_fix
 from deburr.editor.view import View
-from deburr.fix.stopping import CancelledError, Stopper
 from deburr.server import edits
 from deburr.server.client import with_progress
 from deburr.server.documents import Document
@@ -21,6 +20,7 @@ from deburr.server.edits import FileChange
 from deburr.server.folder_session import FolderSession
 from deburr.server.session import Session
 from deburr.server.sessions import Sessions
+from deburr.system.stopping import CancelledError, Stopper
 
 FIX_ALL = "source.fixAll.deburr"
 

@@ -24,7 +24,7 @@ from deburr.graph.links import Links
 from deburr.languages.common.comments import count_code_lines
 from deburr.languages.registry import language_of
 from deburr.languages.zones import zone_by_path
-from deburr.ledger.normalize import Site, normalize
+from deburr.ledger.normalize import FileContext, normalize
 from deburr.linters.findings import lint_findings
 from deburr.linters.records import Lint
 from deburr.rules.detector import Code, FileData, Workspace, WorkspaceIndex
@@ -320,7 +320,7 @@ class Snapshot:
         facts, zone = self.facts.get(path, _NO_FACTS), self.zone(path)
         settings = self.resolved_config.for_file(path)
         sources = self.sources if path in self.sources else {path: Source(b"")}
-        site = Site(path, zone, facts, sources, settings.tiers)
+        site = FileContext(path, zone, facts, sources, settings.tiers)
         copies, indexed = self.clone_index.by_file.get(path, ()), self._indexed(path)
         data = FileData(path, facts, analysis, self.facts, sources[path], zone, copies, indexed)
         findings: list[Finding] = []

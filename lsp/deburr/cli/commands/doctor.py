@@ -11,11 +11,11 @@ from deburr.cli.terminal import printable
 from deburr.core.errors import RefusedError
 from deburr.core.stop import Stop
 from deburr.fix.checks.suggestions import suggested_checks
-from deburr.fix.stopping import OutOfTimeError, Stopper
 from deburr.model.client import Model
 from deburr.model.conventions import conventions
 from deburr.model.errors import ModelBlockedError
 from deburr.model.settings import DEFAULT_ENDPOINT, ModelSettings
+from deburr.system.stopping import OutOfTimeError, Stopper
 from deburr.workspace import trust
 from deburr.workspace.config import find_root, read_settings
 from deburr.workspace.resolved_config import ResolvedConfig

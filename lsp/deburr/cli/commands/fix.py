@@ -14,11 +14,11 @@ from deburr.core.finding import Finding, Fix
 from deburr.core.wording import counted
 from deburr.fix.fixer import brief_text, requests_for
 from deburr.fix.gates import GATES
-from deburr.fix.stopping import Stopper
 from deburr.goal import start as goals
 from deburr.goal.goal import AnyEvent, Goal, Kept, Refused, Result, TurnStarted
 from deburr.model.client import HOW_TO_SET_UP, Model
 from deburr.model.secrets import Secrets
+from deburr.system.stopping import Stopper
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace.config import find_root
 from deburr.workspace.report import Report

@@ -10,10 +10,10 @@ from deburr.cli.exit_status import ExitStatus
 from deburr.cli.goal_options import add_goal_options, goal_from
 from deburr.cli.runs import describe_run, event_printer, exit_status, stop_on_signals
 from deburr.core.errors import DeburrError
-from deburr.fix.stopping import Stopper
 from deburr.goal import start as goals
 from deburr.goal.goal import LATEST_RUN, Outcome
 from deburr.goal.history import RUNNING, cancel_runs, past_runs
+from deburr.system.stopping import Stopper
 from deburr.workspace.config import find_root
 
 DESCRIPTION = """\

@@ -15,10 +15,10 @@ from deburr.cli.runs import event_printer, exit_status, stop_on_signals
 from deburr.cli.terminal import printable
 from deburr.core.errors import DeburrError
 from deburr.core.wording import counted
-from deburr.fix.stopping import Stopper
 from deburr.goal.schedule import start as looping
 from deburr.goal.schedule.scheduler import LoopEvent, RoundEnded, Scheduled, TaskEnded
 from deburr.goal.schedule.timing import AT
+from deburr.system.stopping import Stopper
 from deburr.workspace.config import find_root
 
 DESCRIPTION = """\

@@ -13,8 +13,8 @@ from deburr.core.errors import RefusedError
 from deburr.core.wording import counted
 from deburr.editor.view import View
 from deburr.fix.file_removal import FileRemoval
-from deburr.fix.stopping import Stopper
 from deburr.goal import remove as removing
+from deburr.system.stopping import Stopper
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace.config import find_root
 

@@ -12,9 +12,9 @@ from deburr.cli.render import finding_json, finding_row, labelled, score_row
 from deburr.cli.scanning import opened, workspace_prefix
 from deburr.cli.terminal import Row, show
 from deburr.core.finding import Finding
-from deburr.fix.stopping import Stopper
 from deburr.report.explanation import narrative_of
 from deburr.review import run as reviewing
+from deburr.system.stopping import Stopper
 from deburr.tracking import scan as scanning
 
 DESCRIPTION = """\

@@ -12,8 +12,8 @@ from deburr.cli.runs import gate_line, stop_on_signals
 from deburr.cli.terminal import abridged, printable_lines
 from deburr.core.wording import counted
 from deburr.fix.gates import GATES
-from deburr.fix.stopping import CancelledError, Stopper
 from deburr.fix.verify import VerifyRequest, VerifyResult, verify
+from deburr.system.stopping import CancelledError, Stopper
 from deburr.workspace.config import find_root
 
 DESCRIPTION = """\

@@ -8,11 +8,11 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from deburr.core.stop import Stop
-from deburr.fix.stopping import CancelledError
 from deburr.goal.goal import AnyEvent, Emit, Event, Outcome, Result, TurnStarted
 from deburr.goal.schedule.pacing import NextRound, TaskEnd, after_round, after_skip
 from deburr.goal.schedule.tasks import ScheduledTask, TaskStore
 from deburr.goal.schedule.timing import shown_time
+from deburr.system.stopping import CancelledError
 
 _POLL_SECONDS = 0.25
 

@@ -7,8 +7,8 @@ from deburr.core.finding import Finding
 from deburr.core.source import words_in
 from deburr.languages.registry import source_language
 from deburr.model import excerpts
-from deburr.model.dossier import Dossier
 from deburr.model.excerpts import Lines
+from deburr.model.prompt_context import PromptContext
 from deburr.model.tools import may_be_sent
 from deburr.model.work import Task, Work
 
@@ -65,7 +65,7 @@ def rules(work: Work) -> str:
     return f"{_FOR_TASKS if isinstance(work, Task) else _FOR_FINDINGS}\n\n{_ALWAYS}"
 
 
-def system(context: Dossier, conventions: Mapping[str, str], instructions: str) -> str:
+def system(context: PromptContext, conventions: Mapping[str, str], instructions: str) -> str:
     """The system prompt. It is the same for similar requests, so that the API can cache it."""
     family = next((source_language(path).family for path in context.editable), "")
     sections = [rules(context.work), _FORMAT, _ADVICE.get(family, _OTHER_ADVICE)]
@@ -79,7 +79,7 @@ def described_conventions(conventions: Mapping[str, str]) -> Iterator[str]:
         yield f"From {path}, to follow in matters of style alone:\n{fenced(text)}"
 
 
-def prompt(context: Dossier, last_refusal: str = "") -> str:
+def prompt(context: PromptContext, last_refusal: str = "") -> str:
     work = context.work
     asked = _task(context, work) if isinstance(work, Task) else _findings(context, work)
     sections = [*asked, *(section for path in context.shown for section in _file(context, path))]
@@ -98,7 +98,7 @@ def described(findings: Sequence[Finding]) -> Iterator[str]:
             yield f"Why it matters: {narrative.why}\nHow to fix it: {narrative.how}"
 
 
-def _findings(context: Dossier, findings: Sequence[Finding]) -> Iterator[str]:
+def _findings(context: PromptContext, findings: Sequence[Finding]) -> Iterator[str]:
     yield from described(findings)
     limits = context.snapshot.resolved_config.for_file(findings[0].file).thresholds
     yield (
@@ -113,7 +113,7 @@ def _findings(context: Dossier, findings: Sequence[Finding]) -> Iterator[str]:
             )
 
 
-def _task(context: Dossier, task: Task) -> Iterator[str]:
+def _task(context: PromptContext, task: Task) -> Iterator[str]:
     yield f"Task: {task.words}"
     if evidence := task.evidence:
         if len(evidence) > _LONGEST_EVIDENCE:
@@ -125,7 +125,7 @@ def _task(context: Dossier, task: Task) -> Iterator[str]:
         yield f"Other source files: {_listed(sorted(others))}"
 
 
-def _file(context: Dossier, path: str) -> Iterator[str]:
+def _file(context: PromptContext, path: str) -> Iterator[str]:
     source = context.snapshot.sources[path]
     editable = context.editable.get(path, [])
     for lines, may_change in _parts(context.shown[path], editable):

@@ -24,7 +24,7 @@ _LONGEST_CALLEE = 40
 _PLACE = re.compile(r"(?<![\w@./\\-])([\w@./\\\[\]-]{1,300}\.\w+)(?:(?::|\(|\", line )(\d+))?")
 
 
-class Dossier:
+class PromptContext:
     def __init__(
         self, snapshot: Snapshot, work: Work, max_bytes: int = DEFAULT_CONTEXT_BYTES
     ) -> None:
