@@ -76,8 +76,7 @@ def test_a_method_gets_its_helpers_and_imports(refactor):
             "def grade(a, b, c):\n    return _grade(a, b, c)\n" + TANGLED.replace("gr", "_gr"),
             "progress: the fix adds as much debt",
         ),
-        (f"# generated: do not edit\n{TANGLED}", "scope"),
-        (TANGLED.replace("c):", "c):  # generated: do not edit", 1), "progress"),
+        (TANGLED.replace("c):", "c):  # generated: do not edit", 1), "scope"),
     ],
 )
 def test_a_bad_fix_is_refused_with_its_reason(refactor, reply, reason):

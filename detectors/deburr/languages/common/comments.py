@@ -22,6 +22,7 @@ _GENERATED = re.compile(
     r"|^\W*(?:code |auto-?|auto\w+ )?generated (?:by|from|file|code)\b"
 )
 _HEADER_BYTES = 2000
+_FIRST_LINES = 5
 _MARKERS = re.compile(r"^\s*(?://+|/\*+|\*(?!/)|#+)?\s*|\s*\*/\s*$")
 _LONGEST_CODE_LINE = 300
 
@@ -94,8 +95,13 @@ class FileComments:
         return self._waivers[rules].cover(offset)
 
     def say_generated(self) -> bool:
-        """Only what stands at the top level, near the start, is about the whole file."""
+        """Only a comment in the first lines, or at the top level near them, is about the file."""
         file, in_header = self._file, True
+        notice = re.compile(file.language.comments.generated_header)
+        first_lines = file.data[:_HEADER_BYTES].splitlines(keepends=True)[:_FIRST_LINES]
+        first_comments = file.comments(0, sum(map(len, first_lines)))
+        if any(notice.search(file.text(node)) for node in first_comments):
+            return True
         for node in file.root.named_children:
             if node.start_byte >= _HEADER_BYTES:
                 break
@@ -106,7 +112,7 @@ class FileComments:
             text = file.between(node.start_byte, min(node.end_byte, _HEADER_BYTES))
             if _GENERATED.search(text):
                 return True
-            if in_header and re.search(file.language.comments.generated_header, text):
+            if in_header and notice.search(text):
                 return True
         return False
 
