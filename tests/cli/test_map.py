@@ -86,6 +86,7 @@ def test_a_config_is_neither_overwritten_nor_shadowed(project, config):
             "cd './my api' && pytest -q\ncd ./web && go test ./...",
         ),
         ("#- conftest.py\n#- go.mod\n", "pytest -q\ngo test ./..."),
+        ("#- setup.py\n#- shop/tests/test_a.py\n", "pytest -q"),
         ("#- main.py\n", ""),
     ],
 )

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from deburr.graph.nodes import BUNDLES, split
+from deburr.graph.nodes import GROUP_NODES, split
 from deburr.ledger.ledger import Ledger
 from deburr.report.subjects import subject_of
 from deburr.report.why import explain
@@ -103,9 +103,9 @@ def test_bad_targets(project, target, message):
 def test_every_answer_agrees_with_the_scan(case):
     files = (path for path in case.rglob("*") if path.is_file() and path.name != "expect.json")
     snapshot = snapshot_of({path.relative_to(case).as_posix(): path.read_bytes() for path in files})
-    for realm in snapshot.graph.families.values():
-        liveness = realm.judgment.liveness
-        nodes = [node for node in liveness.whole.edges if split(node)[1] not in BUNDLES]
+    for family in snapshot.graph.families.values():
+        liveness = family.results.liveness
+        nodes = [node for node in liveness.graph.edges if split(node)[1] not in GROUP_NODES]
         subjects = [subject_of(snapshot, node) for node in nodes]
         answers = explain(Report(snapshot, Ledger(), snapshot.findings), subjects)
         for subject, found in zip(subjects, answers, strict=True):
@@ -114,3 +114,9 @@ def test_every_answer_agrees_with_the_scan(case):
                 assert (found.state == "alive") == (subject.node in liveness.alive)
                 assert (found.state == "dead") == (subject.node in liveness.dead)
                 assert all(step.symbol == subject.symbol for step in found.chain[-1:])
+
+
+def test_each_import_of_a_line_comes_with_its_own_finding(project):
+    project.write("from sys import argv, exit\nprint(argv)\n")
+    answers = json.loads(project.run("why", "main.py:1", "--format", "json").stdout)["answers"]
+    assert [[finding["symbol"] for finding in one["findings"]] for one in answers] == [[], ["exit"]]

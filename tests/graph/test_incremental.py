@@ -45,7 +45,10 @@ def test_a_scan_from_the_cache_equals_a_cold_one(case, tmp_path):
     for _ in range(12):
         warm = Disk(root, configs[0]).refresh()
         cold = Disk(root, configs[0], use_cache=False).refresh()
-        assert (warm.graph.verdicts, warm.findings) == (cold.graph.verdicts, cold.findings)
+        assert (warm.graph.file_analyses, warm.findings) == (
+            cold.graph.file_analyses,
+            cold.findings,
+        )
         assert (root / ".deburr/cache/facts").exists()
         for path in rng.choices([*original], k=rng.randrange(4)):
             file, choice = root / path, rng.random()
@@ -146,9 +149,12 @@ def test_random_typing_inside_functions(seed):
         lines = ["; ".join(["pass", *sorted(uses, key=lambda use: "#" in use)]) for uses in bodies]
         text = pieces[0] + "".join(map(str.__add__, lines, pieces[1:]))
         before, snapshot = snapshot, snapshot.changed({"main.py": content("main.py", text)})
-        reused += snapshot.graph.verdicts is before.graph.verdicts
+        reused += snapshot.graph.file_analyses is before.graph.file_analyses
         cold = snapshot_of({"main.py": text, **OTHERS}, DETECTORS)
-        assert (snapshot.graph.verdicts, snapshot.findings) == (cold.graph.verdicts, cold.findings)
+        assert (snapshot.graph.file_analyses, snapshot.findings) == (
+            cold.graph.file_analyses,
+            cold.findings,
+        )
     assert 12 < reused < 135
 
 

@@ -35,5 +35,5 @@ def test_random_wiring(seed):
         before, snapshot = snapshot, snapshot.changed({path: content(path, files[path])})
         assert snapshot.findings == snapshot_of(files).findings
         seen.update(finding.detector for finding in snapshot.findings)
-        reused += snapshot.graph.verdicts is before.graph.verdicts
+        reused += snapshot.graph.file_analyses is before.graph.file_analyses
     assert seen >= {"orphan-file", "test-only-file", "unreferenced-script"} and reused

@@ -342,6 +342,12 @@ UNSAFE = {
     ),
     "a parameter's last use": (in_function("pair = [a]", parameters="a"), "pair", "parameter `a`"),
     "a function that is switched off": (in_function("return", "print(1)"), "run", "switched"),
+    "the rest of a skipped test": (
+        "#- test_a.py\nfrom unittest import SkipTest\n"
+        "def test_a():\n    raise SkipTest\n    input().check()\n",
+        "test_a",
+        "rest of a test",
+    ),
     "equal branches": (
         in_function("return 1 if a else 1", parameters="a"),
         "run",

@@ -156,8 +156,6 @@ def test_nothing_is_read_or_written_through_a_link_in_its_deburr_folder(project,
     folder, outside = project.root / ".deburr", tmp_path / "outside"
     names = {path.relative_to(folder) for path in folder.glob("*")} | {
         "cache/facts",
-        "cache/patch",
-        "cache/keys",
         "loop.md",
     }
     for name in sorted(names, key=str):

@@ -41,7 +41,7 @@ def use_pool(monkeypatch):
 
 def seen(disk):
     snapshot = disk.refresh()
-    return snapshot.facts, snapshot.graph.verdicts, snapshot.findings
+    return snapshot.facts, snapshot.graph.file_analyses, snapshot.findings
 
 
 def disk_of(root):

@@ -79,7 +79,7 @@ class DynamicUse(StrEnum):
     # A word in commented-out code.
     COMMENTED = "commented"
     # "callee path", for a class or factory that is given to a call, or whose product is.
-    HANDED = "handed"
+    PASSED_OUT = "passed-out"
     # The path of a module or class whose names are looked up or listed at run time.
     # EVERYTHING is the file itself.
     INSPECTED = "inspected"
@@ -89,10 +89,10 @@ class DynamicUse(StrEnum):
     # What a launcher starts, and what a manifest or the config declares an entry point.
     LAUNCHED = "launched"
     DECLARED = "declared"
-    # What the file says that bears on the layout: its package's name, its child modules.
-    SHAPES_LAYOUT = "shapes-layout"
+    # What the module resolver needs from the file: its package's name, its child modules.
+    MODULE_LAYOUT = "module-layout"
     # A name that no import or definition binds, and that the file may read all the same.
-    EXCUSED = "excused"
+    IMPLICIT_NAME = "implicit-name"
     # A name that the file puts into the global scope of all others.
     INJECTED = "injected"
     # The first step of a path, which may be a dependency's name.
@@ -100,7 +100,7 @@ class DynamicUse(StrEnum):
     # A name that markup uses as a component.
     TAG = "tag"
     # One of `FileFlag`.
-    TRAIT = "trait"
+    FLAG = "flag"
 
 
 class FileFlag(StrEnum):
@@ -222,8 +222,8 @@ class Outline(Struct, frozen=True, array_like=True):
     def hinted(self, hint: DynamicUse) -> frozenset[str]:
         return self.hints.get(hint, frozenset())
 
-    def has(self, trait: FileFlag) -> bool:
-        return trait in self.hinted(DynamicUse.TRAIT)
+    def has(self, flag: FileFlag) -> bool:
+        return flag in self.hinted(DynamicUse.FLAG)
 
 
 class Place(Struct, frozen=True, array_like=True, gc=False):

@@ -12,4 +12,4 @@ class Zone(StrEnum):
     EXCLUDED = "excluded"
 
 
-QUIET_ZONES = frozenset({Zone.GENERATED, Zone.VENDORED, Zone.EXCLUDED})
+UNREPORTED_ZONES = frozenset({Zone.GENERATED, Zone.VENDORED, Zone.EXCLUDED})

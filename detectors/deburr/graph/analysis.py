@@ -10,10 +10,10 @@ from deburr.core.facts import DynamicUse, Outline
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
 from deburr.graph.confidence import FileAnalysis
+from deburr.graph.file_dependencies import FileDependencies
 from deburr.graph.links import Links
 from deburr.graph.liveness import Liveness
 from deburr.graph.module import Module
-from deburr.graph.needs import Needs
 from deburr.languages.dependencies import Dependencies
 
 Result = TypeVar("Result")
@@ -63,7 +63,7 @@ class AnalysisRun:
         # Of every file, source code or not.
         self.outlines = outlines
         # The source files that can get findings.
-        self.modules = {p: m for p, m in liveness.whole.modules.items() if not m.is_opaque}
+        self.modules = {p: m for p, m in liveness.graph.modules.items() if not m.is_opaque}
         self.files: dict[str, FileAnalysis] = defaultdict(FileAnalysis)
         self.analyses: dict[type, Any] = {}
         for path, module in self.modules.items():
@@ -71,8 +71,8 @@ class AnalysisRun:
                 self.files[path].is_test_data = True
 
     @cached_property
-    def needs(self) -> Needs:
-        return Needs(self.liveness.whole.links)
+    def needs(self) -> FileDependencies:
+        return FileDependencies(self.liveness.graph.links)
 
     def get(self, kind: type[_SomeAnalysis]) -> _SomeAnalysis:
         """Runs the analysis on first use, so one analysis can build on another."""
@@ -93,7 +93,7 @@ class Analysis(ABC, Generic[Result]):
     """
 
     def __init__(self, run: AnalysisRun) -> None:
-        self.run, self.liveness, self.graph = run, run.liveness, run.liveness.whole
+        self.run, self.liveness, self.graph = run, run.liveness, run.liveness.graph
 
     @abstractmethod
     def analyze(self) -> None:

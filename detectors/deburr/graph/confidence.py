@@ -9,7 +9,7 @@ class Confidence(IntEnum):
     # Unreachable, and no dynamic use was found.
     DEAD = 0
     # Probably dead. It is reported, but a person must confirm its removal.
-    HELD = 1
+    LIKELY_DEAD = 1
     # Mentioned only in a file that gets no findings. Hidden, and not resolved in the ledger.
     MENTIONED = 2
     # A dynamic use may reach it. Hidden.
@@ -55,7 +55,7 @@ class Feature(NamedTuple):
     tests: tuple[str, ...]
 
     @property
-    def lone(self) -> bool:
+    def is_single_file(self) -> bool:
         """A single module that nothing imports may be new work."""
         return len(self.reported) == 1
 

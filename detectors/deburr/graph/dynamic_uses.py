@@ -11,7 +11,7 @@ from enum import StrEnum, auto
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Kind, Outline
 from deburr.core.zone import Zone
 from deburr.graph.module import Module
-from deburr.graph.names import Resolver
+from deburr.graph.names import NameResolver
 from deburr.graph.nodes import name_node, split
 from deburr.languages.module_system import OutsideBase
 from deburr.languages.registry import language_of
@@ -99,7 +99,7 @@ def merge_uses(many: Iterable[DynamicUses]) -> DynamicUses:
     return merged
 
 
-def collect_uses(found: Iterable[Use], outline: Outline, names: Resolver) -> DynamicUses:
+def collect_uses(found: Iterable[Use], outline: Outline, names: NameResolver) -> DynamicUses:
     """One file's dynamic uses: those that linking found, and the words of its outline."""
     uses: dict[UseKind, set[str]] = defaultdict(set)
     for hint, values in outline.hints.items():
@@ -118,7 +118,7 @@ def collect_uses(found: Iterable[Use], outline: Outline, names: Resolver) -> Dyn
 
 
 def string_uses(
-    path: str, outline: Outline, resolver: ModuleResolver, names: Resolver
+    path: str, outline: Outline, resolver: ModuleResolver, names: NameResolver
 ) -> Iterator[Use]:
     """The files and names that the strings of a file refer to. It need not be source code."""
     for text in outline.hinted(DynamicUse.STRING):
@@ -135,7 +135,7 @@ def _named_file(file: str, text: str) -> Iterator[Use]:
         yield UseKind.NAMED_BY_PATH if language_of(text) else UseKind.ESCAPED, file
 
 
-def _named_member(file: str, members: tuple[str, ...], names: Resolver) -> Iterator[Use]:
+def _named_member(file: str, members: tuple[str, ...], names: NameResolver) -> Iterator[Use]:
     for node in names.providers(file, members[0]):
         yield UseKind.NAMED, file
         yield UseKind.NAMED, node
@@ -143,10 +143,10 @@ def _named_member(file: str, members: tuple[str, ...], names: Resolver) -> Itera
         yield from ((UseKind.MEMBER, name) for name in members[1:])
 
 
-def source_uses(module: Module, names: Resolver) -> Iterator[Use]:
+def source_uses(module: Module, names: NameResolver) -> Iterator[Use]:
     """The dynamic uses that follow from a source file's outline."""
     yield from _flags(module)
-    yield from string_uses(module.path, module.outline, module.layout, names)
+    yield from string_uses(module.path, module.outline, module.resolver, names)
     yield from _lookups(module, names)
     yield from _passed_out(module, names)
     yield from _dynamic_imports(module)
@@ -157,7 +157,7 @@ def _flags(module: Module) -> Iterator[Use]:
     # The loaders of another project's code are for its own modules.
     if module.zone in (Zone.VENDORED, Zone.GENERATED):
         return
-    flags = module.outline.hinted(DynamicUse.TRAIT)
+    flags = module.outline.hinted(DynamicUse.FLAG)
     yield from ((UseKind.FLAG, flag) for flag in flags)
     if module.zone is not Zone.TEST:
         yield from ((UseKind.PRODUCTION_FLAG, flag) for flag in flags)
@@ -165,7 +165,7 @@ def _flags(module: Module) -> Iterator[Use]:
             yield UseKind.LOADS_ANY, loader_scope(module)
 
 
-def _lookups(module: Module, names: Resolver) -> Iterator[Use]:
+def _lookups(module: Module, names: NameResolver) -> Iterator[Use]:
     for path in module.outline.hinted(DynamicUse.INSPECTED):
         referents = names.path(module, path)
         if path == EVERYTHING:
@@ -178,8 +178,8 @@ def _lookups(module: Module, names: Resolver) -> Iterator[Use]:
             yield UseKind.FLAG, FileFlag.READS_ANY_MEMBER
 
 
-def _passed_out(module: Module, names: Resolver) -> Iterator[Use]:
-    for pair in module.outline.hinted(DynamicUse.HANDED):
+def _passed_out(module: Module, names: NameResolver) -> Iterator[Use]:
+    for pair in module.outline.hinted(DynamicUse.PASSED_OUT):
         callee, path = pair.split(" ")
         values = names.path(module, path).values
         if values and (callee == _COMPUTED or not names.path(module, callee).values):
@@ -187,7 +187,7 @@ def _passed_out(module: Module, names: Resolver) -> Iterator[Use]:
 
 
 def _dynamic_imports(module: Module) -> Iterator[Use]:
-    outline, resolver = module.outline, module.layout
+    outline, resolver = module.outline, module.resolver
     for name in outline.hinted(DynamicUse.LOADED):
         yield from ((UseKind.ESCAPED, file) for file, _ in resolver.named_by(name, module.path))
     for name in outline.hinted(DynamicUse.LOADED_BELOW):
@@ -195,7 +195,7 @@ def _dynamic_imports(module: Module) -> Iterator[Use]:
             yield from ((UseKind.ESCAPED, file) for file in resolver.files_below(package))
 
 
-def _class_hooks(module: Module, names: Resolver) -> Iterator[Use]:
+def _class_hooks(module: Module, names: NameResolver) -> Iterator[Use]:
     for definition in module.outline.definitions:
         if definition.kind is not Kind.CLASS:
             continue
@@ -207,7 +207,7 @@ def _class_hooks(module: Module, names: Resolver) -> Iterator[Use]:
             yield UseKind.INSPECTED, node
 
 
-def _outside_bases(module: Module, base: str, names: Resolver) -> list[OutsideBase]:
+def _outside_bases(module: Module, base: str, names: NameResolver) -> list[OutsideBase]:
     """What a base may do with its subclass, if it is not a class of the workspace."""
     referents = names.path(module, base)
     kinds = (names.linked_modules[path].kinds(name) for path, name in map(split, referents.values))
@@ -217,6 +217,6 @@ def _outside_bases(module: Module, base: str, names: Resolver) -> list[OutsideBa
     return [module.system.outside_base(path) for path in referents.outside]
 
 
-def _is_class(node: str, names: Resolver) -> bool:
+def _is_class(node: str, names: NameResolver) -> bool:
     path, name = split(node)
     return names.linked_modules[path].is_class(name)

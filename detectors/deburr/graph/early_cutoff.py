@@ -13,7 +13,7 @@ from deburr.core.zone import Zone
 from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.liveness import Liveness
-from deburr.graph.nodes import BUNDLES, split
+from deburr.graph.nodes import GROUP_NODES, split
 
 _USES_OF_NAMES = frozenset(
     {UseKind.STRING, UseKind.MEMBER, UseKind.WORD, UseKind.COMMENTED, UseKind.CONFIGURED}
@@ -23,7 +23,7 @@ _USES_OF_FILES = frozenset({UseKind.NAMED, UseKind.NAMED_BY_PATH, UseKind.ESCAPE
 
 class EarlyCutoff:
     def __init__(self, liveness: Liveness, analyses: Sequence[Analysis[Any]]) -> None:
-        self._liveness, self._graph, self._analyses = liveness, liveness.whole, analyses
+        self._liveness, self._graph, self._analyses = liveness, liveness.graph, analyses
 
     def applies(self, edit: ModuleEdit) -> bool:
         old, new = edit.old_links, edit.links
@@ -67,7 +67,7 @@ class EarlyCutoff:
         nodes = self._liveness.unreached | (self._graph.edges.keys() & self._only_tested)
         for analysis in self._analyses:
             nodes.update(analysis.watched_nodes())
-        return [(path, name) for path, name in map(split, nodes) if name not in BUNDLES]
+        return [(path, name) for path, name in map(split, nodes) if name not in GROUP_NODES]
 
     @cached_property
     def _watched_files(self) -> set[str]:

@@ -8,7 +8,7 @@ from deburr.core.zone import Zone
 from deburr.graph.dynamic_uses import Use, UseKind, collect_uses, string_uses
 from deburr.graph.links import Links
 from deburr.graph.module import Module
-from deburr.graph.names import Resolver
+from deburr.graph.names import NameResolver
 from deburr.graph.nodes import EXPORTS, hashed, name_node, split
 from deburr.languages.resolver import FileRole, ModuleResolver
 
@@ -17,7 +17,7 @@ def link_non_source(
     path: str, outline: Outline, resolver: ModuleResolver, modules: Mapping[str, Module]
 ) -> Links:
     """The links of a launcher, config file, template or document."""
-    names, links = Resolver(modules), Links()
+    names, links = NameResolver(modules), Links()
     uses = list(string_uses(path, outline, resolver, names))
     started = [
         (hint, file, members)
@@ -43,7 +43,7 @@ def link_non_source(
     return links
 
 
-def link_entry_points(module: Module, links: Links, names: Resolver) -> list[Use]:
+def link_entry_points(module: Module, links: Links, names: NameResolver) -> list[Use]:
     """Adds a source file's roots and public names to its links. Returns what they imply."""
     role, path = module.role, module.path
     if module.zone in (Zone.TEST, Zone.EXAMPLE):
@@ -76,7 +76,7 @@ def _visible_names(module: Module) -> str:
 
 def _launched(module: Module) -> Iterator[str]:
     for text in module.outline.hinted(DynamicUse.LAUNCHED):
-        for file, _ in module.layout.named_by(text, module.path):
+        for file, _ in module.resolver.named_by(text, module.path):
             if file != module.path:
                 yield from (file, name_node(file, _visible_names(module)))
 
@@ -88,7 +88,7 @@ def _project_uses(role: FileRole, *, starts: bool) -> Iterator[Use]:
         yield UseKind.HAS_ENTRY_POINT, role.project
 
 
-def _read_by_convention(module: Module, names: Resolver) -> Iterator[str]:
+def _read_by_convention(module: Module, names: NameResolver) -> Iterator[str]:
     patterns = module.role.read_names
     if not patterns:
         return
@@ -103,10 +103,10 @@ def _read_by_convention(module: Module, names: Resolver) -> Iterator[str]:
             yield name_node(module.path, key)
     if module.role.loaded:
         for name in patterns:
-            yield from names.providers(module.path, module.layout.member_key(name))
+            yield from names.providers(module.path, module.resolver.member_key(name))
 
 
-def _public_names(module: Module, names: Resolver) -> Iterable[str]:
+def _public_names(module: Module, names: NameResolver) -> Iterable[str]:
     """The public definitions of the file, and everything that its star imports bring in."""
     if module.system.enforces_privacy:
         return [name_node(module.path, EXPORTS)]

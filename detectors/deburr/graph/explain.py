@@ -62,7 +62,7 @@ _REACHES_ANY_MODULE = {FileFlag.LOADS_ANY_MODULE: "loads modules by names that i
 
 def entry_reasons(graph: LanguageGraph) -> dict[str, EntryReason]:
     """For each root, the most informative reason why it is an entry point."""
-    reasons = dict.fromkeys(graph.judgment.liveness.roots, _PUBLIC)
+    reasons = dict.fromkeys(graph.results.liveness.roots, _PUBLIC)
     by_file = [(_file_reason(graph, p), links) for p, links in graph.links.items() if links.roots]
     for reason, links in sorted(by_file, key=lambda pair: (pair[0].rank, pair[0]), reverse=True):
         reasons.update(dict.fromkeys(links.roots, reason))
@@ -111,7 +111,7 @@ def dynamic_use_sites(graph: LanguageGraph, node: str) -> dict[str, str]:
 def _specific_uses(graph: LanguageGraph, node: str) -> Iterator[tuple[str, str]]:
     path, key = split(node)
     name = label(key).rpartition(".")[2] or graph.modules[path].module_name
-    owner = graph.judgment.liveness.whole.owners(node)[0]
+    owner = graph.results.liveness.graph.owners(node)[0]
     subjects = {owner: "its class" if split(owner)[1] else "its module", node: "it"}
     for other, links in sorted(graph.links.items()):
         found = [
@@ -138,7 +138,7 @@ class Chains:
     """
 
     def __init__(self, liveness: Liveness, reasons: Mapping[str, EntryReason]) -> None:
-        self._graph = graph = liveness.whole
+        self._graph = graph = liveness.graph
         self._parent: dict[str, str] = {}
         self._keys = {m.node: m.keys for methods in graph.methods.values() for m in methods}
         self._methods_by_key: dict[str, list[str]] = defaultdict(list)
@@ -152,10 +152,10 @@ class Chains:
         for kinds in (major, *([kind] for kind in _MINOR_KINDS)):
             roots = [node for node in entry_points if reasons[node].kind in kinds]
             self._trace(roots, set(marks.mark_reachable(roots)))
-        for level in (Confidence.POSSIBLY_USED, Confidence.MENTIONED, Confidence.HELD):
+        for level in (Confidence.POSSIBLY_USED, Confidence.MENTIONED, Confidence.LIKELY_DEAD):
             nodes = {node for node, rating in liveness.ratings.items() if rating.level is level}
             roots = sorted(node for node in nodes if not liveness.ratings[node].inherited)
-            self._trace(roots, nodes, with_members=level is Confidence.HELD)
+            self._trace(roots, nodes, with_members=level is Confidence.LIKELY_DEAD)
 
     def to(self, node: str) -> list[str]:
         """From the root to the node."""

@@ -32,18 +32,18 @@ _NO_LINKS = Links()
 
 
 class Graph(Struct, frozen=True):
-    setting: GraphInputs
+    inputs: GraphInputs
     entries: Mapping[str, FileEntry]
     families: Mapping[str, LanguageGraph]
     # Of every source file.
     modules: Mapping[str, Module]
     links: Mapping[str, Links]
     # Only for files in which an analysis found something.
-    verdicts: Mapping[str, FileAnalysis]
+    file_analyses: Mapping[str, FileAnalysis]
     # The modules that are in no family's graph.
     syntax_only: Mapping[str, Module]
 
-    def realm_of(self, path: str) -> LanguageGraph:
+    def family_of(self, path: str) -> LanguageGraph:
         return self.families[self.modules[path].language.family]
 
     def production_files(self, paths: Iterable[str]) -> set[str]:
@@ -82,10 +82,10 @@ def update_graph(graph: Graph, changes: Mapping[str, FileEntry]) -> Graph:
         return graph
     old = graph.families
     families = {name: update_family(old[name], _as_seen_by(name, changes)) for name in old}
-    unchanged = all(families[name].judgment is old[name].judgment for name in old)
-    results = graph.verdicts if unchanged else _merge_results(families)
+    unchanged = all(families[name].results is old[name].results for name in old)
+    results = graph.file_analyses if unchanged else _merge_results(families)
     syntax_only = {**graph.syntax_only, **_syntax_only(changes)}
-    return _assemble(graph.setting, {**graph.entries, **changes}, families, results, syntax_only)
+    return _assemble(graph.inputs, {**graph.entries, **changes}, families, results, syntax_only)
 
 
 def _syntax_only(entries: Mapping[str, FileEntry]) -> dict[str, Module]:
@@ -100,7 +100,7 @@ def _syntax_only(entries: Mapping[str, FileEntry]) -> dict[str, Module]:
 def _merge_results(families: Mapping[str, LanguageGraph]) -> dict[str, FileAnalysis]:
     merged: dict[str, FileAnalysis] = {}
     for family in families.values():
-        for path, file in family.judgment.files.items():
+        for path, file in family.results.files.items():
             merged[path] = _combined(merged[path], file) if path in merged else file
     return merged
 

@@ -57,7 +57,7 @@ class ImportEffects:
         stack = list(seen)
         while stack:
             module = self._modules[stack.pop()]
-            loaded = set(module.layout.loaded_before(module.path))
+            loaded = set(module.resolver.loaded_before(module.path))
             for found, target in self._links[module.path].imports(module):
                 if target.loads and follow(module.path, found, target):
                     loaded.update(target.loads)

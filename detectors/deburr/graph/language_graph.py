@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from deburr.core.facts import DynamicUse, FileFlag, Outline
 from deburr.core.settings import Settings
-from deburr.core.zone import QUIET_ZONES, Zone
+from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.graph.analysis import Analysis, AnalysisRun, ModuleEdit
 from deburr.graph.confidence import FileAnalysis
 from deburr.graph.early_cutoff import EarlyCutoff
@@ -63,11 +63,11 @@ class FamilyResults(NamedTuple):
 class LanguageGraph(Struct, frozen=True):
     inputs: GraphInputs
     entries: Mapping[str, FileEntry]
-    layout: ModuleResolver
+    resolver: ModuleResolver
     dependencies: Dependencies
     modules: Mapping[str, Module]
     links: Mapping[str, Links]
-    judgment: FamilyResults
+    results: FamilyResults
 
 
 def build_family(
@@ -101,21 +101,21 @@ def update_family(graph: LanguageGraph, changes: Mapping[str, FileEntry]) -> Lan
         del entries[DECLARATIONS]
         return build_family(entries, graph.inputs)
 
-    changed_modules = _modules(changes, graph.layout, graph.inputs)
+    changed_modules = _modules(changes, graph.resolver, graph.inputs)
     modules = {**graph.modules, **changed_modules}
     stale = {*changes, *_dependents(graph.links, changed_modules, graph.modules)}
-    relinked = {path: _link(path, entries[path], graph.layout, modules) for path in stale}
+    relinked = {path: _link(path, entries[path], graph.resolver, modules) for path in stale}
     links = {**graph.links, **relinked}
     edits = [
         ModuleEdit(graph.modules[path], graph.links[path], modules[path], links[path])
         for path in stale
         if path in modules
     ]
-    if len(edits) == len(stale) and all(map(graph.judgment.cutoff.applies, edits)):
-        results = _reuse(graph.judgment, edits, modules)
+    if len(edits) == len(stale) and all(map(graph.results.cutoff.applies, edits)):
+        results = _reuse(graph.results, edits, modules)
     else:
         results = _analyze(graph.inputs, graph.dependencies, entries, modules, links)
-    return replace(graph, entries=entries, modules=modules, links=links, judgment=results)
+    return replace(graph, entries=entries, modules=modules, links=links, results=results)
 
 
 def _analyze(
@@ -128,7 +128,7 @@ def _analyze(
     unreported = {
         path
         for path, entry in entries.items()
-        if entry.zone in QUIET_ZONES or entry.outline.words is not None
+        if entry.zone in UNREPORTED_ZONES or entry.outline.words is not None
     }
     liveness = Liveness(MergedGraph(modules, links, unreported), inputs.settings)
     outlines = {path: entry.outline for path, entry in entries.items()}
@@ -184,7 +184,7 @@ def _resolves_alike(changed: Mapping[str, FileEntry], others: Mapping[str, FileE
 def _resolver_input(entry: FileEntry) -> tuple[bool, frozenset[str]]:
     """All that a module resolver knows of a file's code."""
     outline = entry.outline
-    return outline.has(FileFlag.EDITS_IMPORT_PATH), outline.hinted(DynamicUse.SHAPES_LAYOUT)
+    return outline.has(FileFlag.EDITS_IMPORT_PATH), outline.hinted(DynamicUse.MODULE_LAYOUT)
 
 
 def _module_resolver(entries: Mapping[str, FileEntry], inputs: GraphInputs) -> ModuleResolver:

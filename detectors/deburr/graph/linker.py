@@ -9,7 +9,7 @@ from deburr.graph.dynamic_uses import Use, UseKind, collect_uses, source_uses
 from deburr.graph.entry_points import link_entry_points
 from deburr.graph.links import Links, Method, Target
 from deburr.graph.module import Module
-from deburr.graph.names import Referents, Resolver
+from deburr.graph.names import NameResolver, Referents
 from deburr.graph.nodes import EXPORTS, files_of, hashed, member_key, name_node, split
 from deburr.languages.resolver import Origin, Resolution
 
@@ -21,7 +21,7 @@ def link_source(module: Module, modules: Mapping[str, Module]) -> Links:
 class _Linker:
     def __init__(self, module: Module, modules: Mapping[str, Module]) -> None:
         self._module, self._modules, self._system = module, modules, module.system
-        self._names = Resolver(modules)
+        self._names = NameResolver(modules)
         self._prefix = name_node(module.path, "")
         self._links = Links()
         self._uses: list[Use] = []
@@ -34,13 +34,13 @@ class _Linker:
         # Imports come first, because most names resolve through one.
         links.targets = tuple(map(self._link_import, module.outline.imports))
         file_edges = self._edges(module.path)
-        file_edges.update(module.layout.loaded_before(module.path))
+        file_edges.update(module.resolver.loaded_before(module.path))
         self._link_uses(file_edges, module.outline.uses, "")
         for definition in module.outline.definitions:
             self._link_definition(definition)
         for name in module.outline.exports or ():
-            if child := module.layout.child_of_file(module.path, name):
-                file_edges.update(module.layout.files(child))
+            if child := module.resolver.child_of_file(module.path, name):
+                file_edges.update(module.resolver.files(child))
         self._uses += link_entry_points(module, links, names)
         links.files = frozenset(files_of(set().union(*links.edges.values())))
         links.exports_used = self._exports_used()
@@ -57,7 +57,7 @@ class _Linker:
 
     def _exports_used(self) -> set[str]:
         module, referenced = self._module, self._links.referenced
-        others = files_of(referenced) - {module.path, *module.layout.siblings(module.path)}
+        others = files_of(referenced) - {module.path, *module.resolver.siblings(module.path)}
         exporting = {path for path in others if self._modules[path].exported}
         if not exporting:
             return set()
@@ -106,7 +106,7 @@ class _Linker:
         # A module's name gives the same access: `patch(f"{lib.__name__}.time")`.
         if owner and attribute == self._system.name_attribute:
             referents = self._names.path(self._module, owner)
-        resolver = self._module.layout
+        resolver = self._module.resolver
         for module_id in referents.modules:
             files = (*resolver.files(module_id), *resolver.files_below(module_id))
             self._uses += [(UseKind.ESCAPED, file) for file in files]
@@ -156,7 +156,7 @@ class _Linker:
         module, names = self._module, self._names
         module_ids, origin = names.modules(module, found)
         referents = names.imported(module, found)
-        children = [child for m in module_ids if (child := module.layout.child(m, found.member))]
+        children = [child for m in module_ids if (child := module.resolver.child(m, found.member))]
         loads = [] if found.path else names.loads(module, (*module_ids, *children))
         self._add_import_edges(found, loads, referents)
         is_star = found.member == EVERYTHING
@@ -232,7 +232,7 @@ class _Linker:
             for found, target in self._links.imports_of(module, root):
                 names.difference_update(
                     target.loads,
-                    *map(module.layout.loaded_before, target.loads),
+                    *map(module.resolver.loaded_before, target.loads),
                     self._system.submodules_bound(found, target.origin),
                 )
             yield from ((UseKind.ASSUMED_LOADED, name) for name in names)

@@ -17,13 +17,13 @@ from deburr.core.facts import Definition, Import
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
 from deburr.graph.confidence import Confidence, Rating
-from deburr.graph.doubts import PossibleUses
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.import_effects import ImportEffects
 from deburr.graph.links import Target
 from deburr.graph.merged_graph import MergedGraph, union
 from deburr.graph.module import Module, as_definition
-from deburr.graph.nodes import BUNDLES, name_node, split
+from deburr.graph.nodes import GROUP_NODES, name_node, split
+from deburr.graph.possible_uses import PossibleUses
 from deburr.graph.reachability import Reachability
 
 # Rates a module's name, or with "" the module itself. None means that it is no root of the pass.
@@ -32,7 +32,7 @@ _RootRule = Callable[[Module, str], Rating | None]
 
 class Liveness:
     def __init__(self, graph: MergedGraph, settings: Settings) -> None:
-        self.whole = graph
+        self.graph = graph
         self._modules, self._links = graph.modules, graph.links
         # The files that code outside the workspace may import.
         self.published = _published_files(graph, settings)
@@ -59,7 +59,7 @@ class Liveness:
             self._mark(level, partial(self._possible_use, level))
         assumed = graph.all_uses[UseKind.ASSUMED_LOADED]
         self._effects = ImportEffects(graph.modules, graph.links, set(self._marks.reached), assumed)
-        self._mark(Confidence.HELD, self._needs_confirmation)
+        self._mark(Confidence.LIKELY_DEAD, self._needs_confirmation)
         self.dead = self.unreached - self._marks.reached
 
     def first_reached_by(self, node: str, target: str) -> bool:
@@ -88,7 +88,7 @@ class Liveness:
         marks, pending = self._marks, self._pending
         for node in self.unreached - marks.reached - pending.keys():
             path, name = split(node)
-            if name not in BUNDLES and (rating := rule(self._modules[path], name)):
+            if name not in GROUP_NODES and (rating := rule(self._modules[path], name)):
                 pending[node] = rating
         inherited = Rating(level, inherited=True)
         while roots := [node for node in pending if self._owner_is_reached(node)]:
@@ -97,7 +97,7 @@ class Liveness:
                 rating = pending.pop(node)
                 ratings[node] = rating if rating.level is level else rating._replace(level=level)
             ratings |= self._exported_names(ratings)
-            for node in marks.mark_reachable(roots, with_members=level is Confidence.HELD):
+            for node in marks.mark_reachable(roots, with_members=level is Confidence.LIKELY_DEAD):
                 self.ratings[node] = ratings.get(node, inherited)
 
     def _exported_names(self, ratings: dict[str, Rating]) -> dict[str, Rating]:
@@ -112,7 +112,7 @@ class Liveness:
 
     def _owner_is_reached(self, node: str) -> bool:
         is_file = node in self._modules
-        return is_file or not self._marks.reached.isdisjoint(self.whole.owners(node))
+        return is_file or not self._marks.reached.isdisjoint(self.graph.owners(node))
 
     def _possible_use(self, level: Confidence, module: Module, name: str) -> Rating | None:
         if module.is_opaque:
@@ -129,7 +129,7 @@ class Liveness:
             yield rules.of_definition(module, definition)
         if name not in module.imports:
             return
-        for found, target in self.whole.imports_of(module, name):
+        for found, target in self.graph.imports_of(module, name):
             if found.public:
                 yield rules.of_definition(module, as_definition(found))
                 yield rules.of_import(module, found, target)
@@ -140,9 +140,9 @@ class Liveness:
     def _needs_confirmation(self, module: Module, name: str) -> Rating | None:
         if not name:
             # A file is never removed automatically.
-            return Rating(Confidence.HELD)
+            return Rating(Confidence.LIKELY_DEAD)
         ratings = [self._unconfirmed(module, found) for found in module.definitions.get(name, ())]
-        for found, target in self.whole.imports_of(module, name):
+        for found, target in self.graph.imports_of(module, name):
             if found.public:
                 ratings.append(self._unconfirmed(module, as_definition(found)))
             if not found.local:
@@ -151,7 +151,7 @@ class Liveness:
 
     def _unconfirmed(self, module: Module, definition: Definition) -> Rating | None:
         reason = self._rules[Confidence.MENTIONED].why_unconfirmed(module, definition)
-        return Rating(Confidence.HELD, reason, manual_fix=False) if reason else None
+        return Rating(Confidence.LIKELY_DEAD, reason, manual_fix=False) if reason else None
 
     def _imported_for_effect(self, module: Module, found: Import, target: Target) -> Rating | None:
         """Some ways to write an import suggest that loading the module is its purpose."""
@@ -166,15 +166,17 @@ class Liveness:
     def _last_user_of_import(self, module: Module, name: str) -> Rating | None:
         """If the compiler rejects unused imports, an import that must stay needs a user."""
         node = name_node(module.path, name)
-        for user in (node, *(method.node for method in self.whole.methods.get(node, ()))):
+        for user in (node, *(method.node for method in self.graph.methods.get(node, ()))):
             home = self._modules[split(user)[0]]
             if not home.role.rejects_unused:
                 continue
             for index, imported in enumerate(home.import_nodes):
-                is_last = imported in self.whole.edges[user] and imported not in self.alive
+                is_last = imported in self.graph.edges[user] and imported not in self.alive
                 if is_last and (rating := self.rate_import(home, index)):
                     lost = home.outline.imports[index].name
-                    return Rating(Confidence.HELD, f"`{lost}` would go with it: {rating.reason}")
+                    return Rating(
+                        Confidence.LIKELY_DEAD, f"`{lost}` would go with it: {rating.reason}"
+                    )
         return None
 
 

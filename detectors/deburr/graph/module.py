@@ -15,7 +15,7 @@ from deburr.core.facts import (
     Timing,
     Uses,
 )
-from deburr.core.zone import QUIET_ZONES, Zone
+from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.graph.nodes import name_node
 from deburr.languages.frameworks import Conventions
 from deburr.languages.module_system import ModuleSystem
@@ -30,7 +30,7 @@ class Module(Struct, frozen=True, eq=False, dict=True):
     outline: Outline
     zone: Zone
     language: Language
-    layout: ModuleResolver
+    resolver: ModuleResolver
     # From the config. The frameworks' own conventions are part of the resolver.
     conventions: Conventions
 
@@ -41,15 +41,15 @@ class Module(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def is_opaque(self) -> bool:
         """It gets no findings and no edits, so everything in it counts as used."""
-        return self.zone in QUIET_ZONES or self.outline.words is not None
+        return self.zone in UNREPORTED_ZONES or self.outline.words is not None
 
     @cached_property
     def role(self) -> FileRole:
-        return self.conventions.applied(self.layout.role(self.path), self.path)
+        return self.conventions.applied(self.resolver.role(self.path), self.path)
 
     @cached_property
     def module_name(self) -> str:
-        return self.layout.module_name(self.path)
+        return self.resolver.module_name(self.path)
 
     @cached_property
     def definitions(self) -> dict[str, list[Definition]]:
@@ -99,7 +99,7 @@ class Module(Struct, frozen=True, eq=False, dict=True):
             outline.imports,
             outline.other_names,
             outline.exports,
-            outline.hinted(DynamicUse.TRAIT),
+            outline.hinted(DynamicUse.FLAG),
             outline.hinted(DynamicUse.INJECTED),
             outline.words is None,
         )

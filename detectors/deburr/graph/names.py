@@ -33,7 +33,7 @@ class Referents(Struct, gc=False):
         return bool(self.reached and (self.values or self.modules or self.outside))
 
 
-class Resolver:
+class NameResolver:
     """Resolves names for one file, and records which names of other files it looked up."""
 
     def __init__(self, modules: Mapping[str, Module]) -> None:
@@ -79,7 +79,7 @@ class Resolver:
         return referents
 
     def loads(self, module: Module, modules: Iterable[str]) -> list[str]:
-        return [*chain.from_iterable(map(module.layout.files, modules))]
+        return [*chain.from_iterable(map(module.resolver.files, modules))]
 
     def providers(self, path: str, name: str) -> list[str]:
         """The nodes that bind the name in this file, itself or through its star imports."""
@@ -89,7 +89,7 @@ class Resolver:
             node = name_node(path, name)
             self.looked_up.update((node, own.star_node))
             return [node] if own.binds(name) else []
-        sources = self.star_closure(path) if own.layout.star_takes(name) else [own]
+        sources = self.star_closure(path) if own.resolver.star_takes(name) else [own]
         for module in sources:
             node = name_node(module.path, name)
             self.looked_up.add(node)
@@ -100,7 +100,7 @@ class Resolver:
     def modules(self, module: Module, found: Import) -> Resolution:
         """The modules that an import loads, or takes every member of."""
         if not found.path:
-            return module.layout.resolve(module.path, found.module)
+            return module.resolver.resolve(module.path, found.module)
         referents = self._scoped_path(module, found)
         inside = referents.modules or referents.values
         return Resolution(
@@ -164,7 +164,7 @@ class Resolver:
 
     def _bindings(self, module: Module, name: str) -> list[str]:
         nodes = self.providers(module.path, name)
-        if siblings := module.layout.siblings(module.path):
+        if siblings := module.resolver.siblings(module.path):
             # A member key stands for this name in any file.
             self.looked_up.add(member_key(name))
             nodes += [
@@ -177,17 +177,17 @@ class Resolver:
     def name(self, module: Module, name: str) -> Referents:
         key = module.path, name
         if key not in self._names:
-            if child := module.layout.keyword_module(module.path, name):
-                return Referents(modules={child}, reached=list(module.layout.files(child)))
+            if child := module.resolver.keyword_module(module.path, name):
+                return Referents(modules={child}, reached=list(module.resolver.files(child)))
             nodes = self._bindings(module, name)
             referents = Referents(reached=list(nodes))
             if nodes:
                 self._follow(referents, nodes)
             else:
                 self._add_submodules(referents, module, name)
-            if outer := module.layout.outer_module(module.path, name):
+            if outer := module.resolver.outer_module(module.path, name):
                 referents.modules.add(outer)
-                referents.reached += module.layout.files(outer)
+                referents.reached += module.resolver.files(outer)
             if not referents.reached:
                 referents.outside.add(name)
             if self._provisional:
@@ -198,9 +198,9 @@ class Resolver:
     def _add_submodules(self, referents: Referents, module: Module, name: str) -> None:
         """An imported submodule is a name of its package, and a star import passes that on."""
         for source in self.star_closure(module.path):
-            if child := module.layout.child_of_file(source.path, name):
+            if child := module.resolver.child_of_file(source.path, name):
                 referents.modules.add(child)
-                referents.reached += module.layout.files(child)
+                referents.reached += module.resolver.files(child)
 
     def _members(self, module: Module, modules: Iterable[str], name: str) -> Referents:
         referents = Referents()
@@ -212,11 +212,11 @@ class Resolver:
     ) -> list[str]:
         nodes: list[str] = []
         for module_id in sorted(modules):
-            if child := module.layout.child(module_id, name):
+            if child := module.resolver.child(module_id, name):
                 referents.modules.add(child)
-                referents.reached += module.layout.files(child)
-            for path in module.layout.files(module_id):
-                nodes += self.providers(path, module.layout.member_key(name))
+                referents.reached += module.resolver.files(child)
+            for path in module.resolver.files(module_id):
+                nodes += self.providers(path, module.resolver.member_key(name))
         referents.reached += nodes
         return nodes
 
@@ -227,7 +227,7 @@ class Resolver:
                 own, modules={*own.modules}, values={*own.values}, outside={*own.outside}
             ), []
         referents = Referents()
-        modules, origin = module.layout.resolve(module.path, found.bound_module or found.module)
+        modules, origin = module.resolver.resolve(module.path, found.bound_module or found.module)
         if origin is not Origin.WORKSPACE:
             referents.outside.add(found.bound_module or f"{found.module}.{found.member}")
             referents.standard_module = origin is Origin.STANDARD and not found.member

@@ -15,7 +15,7 @@ _SEPARATOR = "\0"
 # Each file has two nodes that stand for groups: EVERYTHING leads to all of its names, and EXPORTS
 # to those that it exports.
 EXPORTS = "*exports"
-BUNDLES = frozenset({EVERYTHING, EXPORTS})
+GROUP_NODES = frozenset({EVERYTHING, EXPORTS})
 
 
 def name_node(path: str, name: str) -> str:

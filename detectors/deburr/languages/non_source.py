@@ -82,7 +82,7 @@ def _launcher(text: str) -> Hints:
 
 
 def _deployment(text: str) -> Hints:
-    yield DynamicUse.TRAIT, FileFlag.DEPLOYS
+    yield DynamicUse.FLAG, FileFlag.DEPLOYS
     yield from _launcher(text)
 
 
@@ -205,5 +205,5 @@ def non_source_facts(path: str, text: str) -> FileFacts:
     reader = _reader(path)
     hints = list(reader(text)) if reader else []
     if path.endswith(".json") and '"compilerOptions"' in text:
-        hints.append((DynamicUse.TRAIT, FileFlag.SETS_COMPILER_OPTIONS))
+        hints.append((DynamicUse.FLAG, FileFlag.SETS_COMPILER_OPTIONS))
     return FileFacts(Outline(hints=group_hints(hints)))

@@ -68,7 +68,7 @@ class WorkspaceFiles(NamedTuple):
     manifests: Mapping[str, str]
     edits_import_path: bool
     settings: Settings
-    # By file: its package's name, its child modules and the like (`DynamicUse.SHAPES_LAYOUT`).
+    # By file: its package's name, its child modules and the like (`DynamicUse.MODULE_LAYOUT`).
     shapes: Mapping[str, frozenset[str]]
 
 

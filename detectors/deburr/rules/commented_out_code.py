@@ -20,7 +20,7 @@ from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.common.parsing import parse_text
 from deburr.languages.common.regions import CommentBlock, Region
 from deburr.languages.spec import CommentSyntax, Language
-from deburr.rules.detector import EVERY_LOUD_ZONE, Detector, Example, FileData, severity_of_size
+from deburr.rules.detector import REPORTED_ZONES, Detector, Example, FileData, severity_of_size
 from deburr.rules.syntax_findings import finding, matches_of, plan_match_fixes
 from deburr.rules.syntax_fixes import replacing
 
@@ -333,7 +333,7 @@ COMMENTED_OUT_CODE = Detector(
     match=match_commented_out_code,
     holds_in_any_build=True,
     detect=detect_commented_out_code,
-    zones=EVERY_LOUD_ZONE - {Zone.EXAMPLE},
+    zones=REPORTED_ZONES - {Zone.EXAMPLE},
     unnecessary=True,
     finds="Comments that parse as code in the file's own language.",
     spares="Prose, formulas, documentation comments, and code that the text around it offers as "

@@ -7,7 +7,7 @@ from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.graph.analysis import Analysis
 from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, UnusedDefinition
-from deburr.graph.nodes import BUNDLES, member_key, name_node, split
+from deburr.graph.nodes import GROUP_NODES, member_key, name_node, split
 from deburr.graph.reachability import connected_groups
 from deburr.languages.spec import Part, Removal
 from deburr.rules.detector import (
@@ -65,7 +65,9 @@ class DeadDefinitions(Analysis[None]):
         """Whether its file or its class is reported as a whole."""
         dead, ratings = self.liveness.dead, self.liveness.ratings
         for owner in (split(node)[0], *self.graph.owners(node)):
-            if owner in dead or (owner in ratings and ratings[owner].level is Confidence.HELD):
+            if owner in dead or (
+                owner in ratings and ratings[owner].level is Confidence.LIKELY_DEAD
+            ):
                 return True
         return False
 
@@ -85,7 +87,7 @@ class DeadDefinitions(Analysis[None]):
         methods_by_key = self._dead_methods_of_live_classes()
         users: dict[str, set[str]] = {}
         for node in dead:
-            if split(node)[1] in BUNDLES:
+            if split(node)[1] in GROUP_NODES:
                 continue
             for target in graph.edges[node]:
                 used_nodes = [target] if target in dead else methods_by_key.get(target, [])
@@ -167,7 +169,7 @@ def _unused_inner_functions(facts: FileFacts) -> list[RawFinding]:
             "content": local.places[0].whole,
             "symbol": f"{local.function}.{local.name}",
             "message": f"function `{local.name}` is defined in `{local.function}` and never used",
-            "confidence": (Confidence.HELD if local.doubt else Confidence.DEAD).confidence,
+            "confidence": (Confidence.LIKELY_DEAD if local.doubt else Confidence.DEAD).confidence,
             "severity": severity_of_size(sum(p.lines for p in local.places), _TYPICAL_LINES),
             "basis": size_basis(sum(p.lines for p in local.places), _TYPICAL_LINES),
             "count": len(local.places),
@@ -210,7 +212,7 @@ def _names_to_remove(findings: Sequence[Finding], code: Code) -> dict[str, set[s
         facts, start = code.facts[finding.file], code.start_of(finding)
         places = zip(facts.outline.definitions, facts.definition_places, strict=True)
         nodes = [name_node(finding.file, d.symbol) for d, at in places if at.name.start == start]
-        analysis = code.graph.realm_of(finding.file).judgment.run.get(DeadDefinitions)
+        analysis = code.graph.family_of(finding.file).results.run.get(DeadDefinitions)
         for node in analysis.removed_with(nodes):
             path, name = split(node)
             names.setdefault(path, set()).add(name)

@@ -22,7 +22,11 @@ _TOP = Span(0, 0)
 def unloaded_files(run: AnalysisRun) -> set[str]:
     """The files that no entry point and no dynamic use loads."""
     ratings = run.liveness.ratings
-    return {path for path in run.modules.keys() & ratings if ratings[path].level is Confidence.HELD}
+    return {
+        path
+        for path in run.modules.keys() & ratings
+        if ratings[path].level is Confidence.LIKELY_DEAD
+    }
 
 
 def lines_in(data: FileData, paths: Iterable[str]) -> int:
@@ -49,7 +53,7 @@ def in_feature(finding: RawFinding, data: FileData) -> RawFinding:
     if data.analysis.membership is None:
         return finding
     feature, group, _ = data.analysis.membership
-    if not feature.lone:
+    if not feature.is_single_file:
         finding["cluster"] = f"{FEATURE_CLUSTER}:{feature.head}"
     is_head = data.path == feature.head
     listed: tuple[str, ...] = ()
@@ -73,7 +77,7 @@ def silenced_in_dead_features(detector: Detector) -> Detector:
 
     def detect(data: FileData, config: Settings) -> list[RawFinding]:
         findings, membership = detector.detect(data, config), data.analysis.membership
-        if membership is None or membership.feature.lone:
+        if membership is None or membership.feature.is_single_file:
             return findings
         file_detector = ONLY_TESTED if membership.only_tested else ORPHAN
         if file_detector not in config.disable:

@@ -21,7 +21,7 @@ from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.common.regions import (
     Region,
 )
-from deburr.rules.detector import EVERY_LOUD_ZONE, Detector, Example, FileData, Loss
+from deburr.rules.detector import REPORTED_ZONES, Detector, Example, FileData, Loss
 from deburr.rules.syntax_findings import finding, matches_of, plan_match_fixes
 from deburr.rules.syntax_fixes import neighbours, only_reads, replacing, stands_in_block, would_join
 
@@ -158,7 +158,7 @@ DEBUG_LEFTOVER = Detector(
     how="Delete the call, and keep any value that it passes on.",
     match=match_debug_leftover,
     detect=detect_debug_leftover,
-    zones=EVERY_LOUD_ZONE,
+    zones=REPORTED_ZONES,
     unnecessary=True,
     finds="A debugger call: `breakpoint()`, `pdb.set_trace()`, `debugger`, `dbg!`, "
     "`runtime.Breakpoint()`.",

@@ -139,7 +139,7 @@ class Detector(Struct, frozen=True):
     plan_fix: Callable[[Sequence[Finding], Code], Removals] | None = None
 
 
-EVERY_LOUD_ZONE = frozenset({Zone.PRODUCTION, Zone.TEST, Zone.EXAMPLE})
+REPORTED_ZONES = frozenset({Zone.PRODUCTION, Zone.TEST, Zone.EXAMPLE})
 
 
 def with_reason(message: str, reason: str) -> str:

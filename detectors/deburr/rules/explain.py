@@ -64,7 +64,7 @@ def _blocks(files: dict[str, str], *, named: bool) -> Iterator[str]:
 
 def catalogue() -> str:
     rows = [
-        f"| T{d.tier} | [`{d.name}`](#{d.name}){' *bug*' * (d.category == 'bug')} "
+        f"| T{d.tier} | [`{d.name}`](#{d.name}){' *bug*' if d.category == 'bug' else ''} "
         f"| {d.finds.rstrip('.')} | {d.fixed_by} |\n"
         for d in by_tier()
     ]

@@ -24,7 +24,7 @@ from deburr.languages.common.regions import (
     Region,
 )
 from deburr.rules.detector import (
-    EVERY_LOUD_ZONE,
+    REPORTED_ZONES,
     Detector,
     Example,
     FileData,
@@ -290,7 +290,7 @@ HARDCODED_SECRET = Detector(
     match=match_hardcoded_secret,
     holds_in_any_build=True,
     detect=detect_hardcoded_secret,
-    zones=EVERY_LOUD_ZONE,
+    zones=REPORTED_ZONES,
     finds="A string in a known credential format, a private key, a password in a URL, and a key, "
     "token or password that is given to a name of that kind, also as a setting's default.",
     spares="Stand-ins such as `your-key-here`, labels, the names of variables, and keys that are "

@@ -22,7 +22,7 @@ from deburr.core.zone import Zone
 from deburr.graph.confidence import Confidence
 from deburr.graph.graph import Graph
 from deburr.graph.links import Links
-from deburr.graph.nodes import BUNDLES, member_key, name_node, split
+from deburr.graph.nodes import GROUP_NODES, member_key, name_node, split
 from deburr.languages.registry import source_language
 from deburr.rules.detector import (
     Detector,
@@ -344,18 +344,18 @@ def _is_used_in_own_file(side: Side, links: Links) -> bool:
     nodes = _nodes(side, ())
     for node, targets in links.edges.items():
         path, name = split(node)
-        is_code = name not in BUNDLES and not is_export_key(name)
+        is_code = name not in GROUP_NODES and not is_export_key(name)
         if is_code and not targets.isdisjoint(nodes) and not side.contains(path, name):
             return True
     return False
 
 
 def _is_dead(graph: Graph, path: str, symbol: str) -> bool:
-    if path not in graph.verdicts:
+    if path not in graph.file_analyses:
         return False
-    file = graph.verdicts[path]
+    file = graph.file_analyses[path]
     ratings = [file.orphan, file.definitions[symbol].rating if symbol in file.definitions else None]
-    return any(rating and rating.level <= Confidence.HELD for rating in ratings)
+    return any(rating and rating.level <= Confidence.LIKELY_DEAD for rating in ratings)
 
 
 def _is_root(graph: Graph, path: str, symbol: str) -> bool:

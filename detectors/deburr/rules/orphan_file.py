@@ -107,7 +107,7 @@ def detect_orphan_file(data: FileData, config: Settings) -> list[RawFinding]:
     if group and group.files[0] == data.path:
         return [in_feature(_group_finding(data, group, rating), data)]
     name = data.path.rpartition("/")[2]
-    remark = with_reason("", "" if rating.level is Confidence.HELD else rating.reason)
+    remark = with_reason("", "" if rating.level is Confidence.LIKELY_DEAD else rating.reason)
     claim = f"no entry point loads `{name}`"
     finding = file_finding(name, claim, data.facts.code_lines, rating, remark)
     finding["silenced"] |= group is not None

@@ -8,16 +8,15 @@ from enum import StrEnum
 from posixpath import basename, dirname
 from typing import NamedTuple
 
-from deburr.clones.clutter import BACKUP_NAME, LOG_NAME, is_stray
 from deburr.core.facts import FileFacts
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
 from deburr.core.wording import counted
-from deburr.core.zone import QUIET_ZONES, Zone
+from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.languages.ignores import IGNORE_FILE
 from deburr.rules.detector import (
-    EVERY_LOUD_ZONE,
+    REPORTED_ZONES,
     Detector,
     Example,
     FileData,
@@ -31,6 +30,14 @@ _TYPICAL_FILES = 10
 _MAX_NAMED, _MAX_RELATED = 3, 100
 _TOP = Span(0, 0)
 
+_BACKUP_NAME = re.compile(
+    r"(?i)(?:\.(?:\w+[_-])?(?:bak|backup)|\.(?:orig|old|rej|save|swp))[\d._-]*$|\.(?:bak|backup|old)[-_.]\d[\w-]*$|[^/]~$"
+)
+_LOG_NAME = re.compile(
+    r"(?i)\.log(?:\.\d+)?$|(?:^|/)nohup\.out$"
+    r"|(?:^|/)(?:[\w-]*[_-](?:output|log|errors?|debug)|debug[_-][\w-]+?)(?:[_-][\w-]*|\d*)\.txt$"
+)
+_STRAY_ENDS = re.compile(r"(?i)\.(?:bak|backup|orig|old|rej|save|swp|log|out)|[_-]ba(?:k|ckup)|~$")
 # Tests and documents keep such files on purpose.
 _KEPT = re.compile(
     r"(?i)(?:^|/)(?:\w*fixtures?_*|test[-_]?(?:data|cases|files)|tests?|spec|_*snapshots_*|golden"
@@ -113,6 +120,11 @@ class ClutterIndex(WorkspaceIndex[ClutterGroup]):
         return ClutterIndex(by_file, workspace.committed)
 
 
+def is_stray(path: str) -> bool:
+    """Whether the path is that of a backup or a log. The first pattern is a quick filter."""
+    return bool(_STRAY_ENDS.search(path) and (_BACKUP_NAME.search(path) or _LOG_NAME.search(path)))
+
+
 def _reporting_file(group: ClutterGroup, workspace: Workspace) -> str:
     """Build output gets no findings itself. It is reported on the ignore file, or a top file."""
     candidates: Iterable[str] = group.paths
@@ -120,7 +132,7 @@ def _reporting_file(group: ClutterGroup, workspace: Workspace) -> str:
         shallowest_first = sorted(workspace.facts, key=lambda path: (path.count("/"), path))
         candidates = [IGNORE_FILE, *shallowest_first]
     for path in candidates:
-        if path in workspace.facts and workspace.zone(path) not in QUIET_ZONES:
+        if path in workspace.facts and workspace.zone(path) not in UNREPORTED_ZONES:
             return path
     return ""
 
@@ -128,8 +140,8 @@ def _reporting_file(group: ClutterGroup, workspace: Workspace) -> str:
 def _groups(workspace: Workspace) -> Iterator[ClutterGroup]:
     texts = [path for path in workspace.facts if path.endswith((".md", ".txt"))]
     strays = {*texts, *filter(is_stray, workspace.facts)}
-    backups = {p for p in strays if BACKUP_NAME.search(p) and not _KEPT.search(p)}
-    logs = {p for p in strays if LOG_NAME.search(p) and not _KEPT.search(p)}
+    backups = {p for p in strays if _BACKUP_NAME.search(p) and not _KEPT.search(p)}
+    logs = {p for p in strays if _LOG_NAME.search(p) and not _KEPT.search(p)}
     reports = {p for p in texts if _REPORT.fullmatch(basename(p)) and not _NO_REPORT.search(p)}
     by_kind = {
         ClutterKind.REPORTS: reports - logs,
@@ -206,7 +218,7 @@ REPO_CLUTTER = Detector(
     why="It buries the files that matter, and misleads whoever searches or reads the repository.",
     how="Delete it: the history keeps it. Add what tools write to `.gitignore`.",
     detect=detect_repo_clutter,
-    zones=EVERY_LOUD_ZONE,
+    zones=REPORTED_ZONES,
     index=ClutterIndex,
     needs_graph=True,
     finds="accumulated status reports, backup copies, saved logs and committed build output",

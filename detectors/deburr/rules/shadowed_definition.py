@@ -4,7 +4,7 @@ from deburr.core.facts import Redefinition
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.languages.registry import language_of
-from deburr.rules.detector import EVERY_LOUD_ZONE, Detector, Example, FileData
+from deburr.rules.detector import REPORTED_ZONES, Detector, Example, FileData
 
 
 def detect_shadowed_definition(data: FileData, config: Settings) -> list[RawFinding]:
@@ -51,5 +51,5 @@ SHADOWED_DEFINITION = Detector(
         f"{_FIRST}\n\ndef total(items):\n    return sum(item.price for item in items)\n", _FIRST
     ),
     detect=detect_shadowed_definition,
-    zones=EVERY_LOUD_ZONE,
+    zones=REPORTED_ZONES,
 )

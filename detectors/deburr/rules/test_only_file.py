@@ -13,10 +13,10 @@ from deburr.core.settings import Settings
 from deburr.core.zone import Zone
 from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.confidence import Confidence, Feature, Rating
-from deburr.graph.doubts import PossibleUses
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.merged_graph import union
 from deburr.graph.nodes import files_of, split
+from deburr.graph.possible_uses import PossibleUses
 from deburr.rules.dead_files import ONLY_TESTED, file_finding, in_feature, unloaded_files
 from deburr.rules.detector import Detector, Example, FileData, with_reason
 
@@ -107,7 +107,7 @@ class FilesOnlyTested(Analysis[None]):
     def _is_own_test(self, test: str, files: set[str], live_folders: set[str]) -> bool:
         modules = self.graph.modules
         subjects = self.run.needs.of(test) & files
-        packages = {p for path in subjects for p in modules[path].layout.loaded_before(path)}
+        packages = {p for path in subjects for p in modules[path].resolver.loaded_before(path)}
         for node in union(self.graph.links[test].edges.values()) - packages:
             path = split(node)[0]
             if path and path not in files and modules[path].zone is Zone.PRODUCTION:
@@ -134,9 +134,9 @@ def _stem(path: str) -> str:
 
 
 def rate_test_only(feature: Feature) -> Rating:
-    if feature.lone:
+    if feature.is_single_file:
         return Rating(Confidence.POSSIBLY_USED, "it may be new work that is not wired in yet")
-    return Rating(Confidence.HELD)
+    return Rating(Confidence.LIKELY_DEAD)
 
 
 def detect_test_only_file(data: FileData, config: Settings) -> list[RawFinding]:

@@ -11,10 +11,10 @@ from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.links import Links
 from deburr.graph.module import Module
-from deburr.graph.names import Resolver
+from deburr.graph.names import NameResolver
 from deburr.languages.common.uses import first_use
 from deburr.languages.registry import source_language
-from deburr.rules.detector import EVERY_LOUD_ZONE, Detector, Example, FileData, Loss
+from deburr.rules.detector import REPORTED_ZONES, Detector, Example, FileData, Loss
 
 
 class UndefinedNames(Analysis[str]):
@@ -29,7 +29,7 @@ class UndefinedNames(Analysis[str]):
 
     def _undefined(self, module: Module, links: Links, modules: Mapping[str, Module]) -> list[str]:
         outline = module.outline
-        unbound = sorted(links.dangling - outline.hinted(DynamicUse.EXCUSED))
+        unbound = sorted(links.dangling - outline.hinted(DynamicUse.IMPLICIT_NAME))
         names = [
             name for name in unbound if name.isidentifier() and not self._is_global(module, name)
         ]
@@ -37,7 +37,9 @@ class UndefinedNames(Analysis[str]):
             return []
         if EVERYTHING in outline.hinted(DynamicUse.INSPECTED):
             return []
-        if module.system.star_imports_rebind and Resolver(modules).has_unknown_names(module.path):
+        if module.system.star_imports_rebind and NameResolver(modules).has_unknown_names(
+            module.path
+        ):
             return []
         return names
 
@@ -125,7 +127,7 @@ UNDEFINED_NAME = Detector(
         'def save(text):\n    logger.info("saving")\n    return text\n',
     ),
     detect=detect_undefined_name,
-    zones=EVERY_LOUD_ZONE,
+    zones=REPORTED_ZONES,
     analyses=(UndefinedNames,),
     needs_graph=True,
     may_lose=frozenset({Loss.CALLS}),

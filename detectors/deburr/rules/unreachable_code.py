@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.languages.spec import Part, Removal
-from deburr.rules.detector import EVERY_LOUD_ZONE, Code, Detector, Example, FileData, Removals
+from deburr.rules.detector import REPORTED_ZONES, Code, Detector, Example, FileData, Removals
 
 _MODULE = "<module>"
 
@@ -50,7 +50,7 @@ UNREACHABLE_CODE = Detector(
         "def close(file):\n    return file.name\n",
     ),
     detect=detect_unreachable_code,
-    zones=EVERY_LOUD_ZONE,
+    zones=REPORTED_ZONES,
     unnecessary=True,
     plan_fix=_plan_fix,
 )

@@ -73,7 +73,7 @@ def detect_unreferenced_script(data: FileData, config: Settings) -> list[RawFind
         return []
     name = data.path.rpartition("/")[2]
     claim = f"no code, manifest, launcher or document names the script `{name}`"
-    return [file_finding(name, claim, data.facts.code_lines, Rating(Confidence.HELD))]
+    return [file_finding(name, claim, data.facts.code_lines, Rating(Confidence.LIKELY_DEAD))]
 
 
 UNREFERENCED_SCRIPT = Detector(

@@ -14,7 +14,7 @@ from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.language_graph import DECLARATIONS
 from deburr.graph.links import Target
 from deburr.graph.module import Module
-from deburr.graph.names import Resolver
+from deburr.graph.names import NameResolver
 from deburr.languages.dependencies import as_lines, names_any
 from deburr.languages.registry import language_of
 from deburr.languages.resolver import Origin
@@ -82,7 +82,7 @@ class UnresolvedImports(Analysis[BrokenImport]):
     def _missing_module(self, module: Module, index: int) -> BrokenImport | None:
         found = module.outline.imports[index]
         parents = _parent_packages(module, found.module) if module.system.nested_packages else []
-        files = (self.graph.modules[file] for at in parents for file in module.layout.files(at))
+        files = (self.graph.modules[file] for at in parents for file in module.resolver.files(at))
         if any(file.system.extends_package(file.outline) or _is_open(file) for file in files):
             return None
         missing = self.run.dependencies.missing(module.path, found, parent=bool(parents))
@@ -100,13 +100,13 @@ class UnresolvedImports(Analysis[BrokenImport]):
             return False
         if self.run.dependencies.may_be_generated(module.path, found):
             return False
-        names, key = Resolver(self.graph.modules), module.layout.member_key(found.member)
+        names, key = NameResolver(self.graph.modules), module.resolver.member_key(found.member)
         if any(
             names.providers(path, key) or names.has_unknown_names(path) for path in target.loads
         ):
             return False
         return not any(
-            _is_open(source) or module.layout.child_of_file(source.path, found.member)
+            _is_open(source) or module.resolver.child_of_file(source.path, found.member)
             for path in target.loads
             for source in names.star_closure(path)
         )
@@ -133,7 +133,7 @@ def _duplicate_key(module: Module, broken: BrokenImport) -> tuple[str, str]:
 
 
 def _finds_module(module: Module, found: Import) -> bool:
-    module_ids, origin = module.layout.resolve(module.path, found.module)
+    module_ids, origin = module.resolver.resolve(module.path, found.module)
     # A guess at a relative path keeps code alive, but the import still fails.
     return bool(module_ids) and (origin is Origin.WORKSPACE or not found.module.startswith("."))
 
@@ -141,7 +141,7 @@ def _finds_module(module: Module, found: Import) -> bool:
 def _parent_packages(importer: Module, name: str) -> list[str]:
     """The ids of the nearest packages of the workspace that the dotted name lies in."""
     while name := name.rpartition(".")[0]:
-        module_ids, origin = importer.layout.resolve(importer.path, name)
+        module_ids, origin = importer.resolver.resolve(importer.path, name)
         if module_ids and (origin is Origin.WORKSPACE or name[0] != "."):
             return list(module_ids)
     return []
@@ -175,7 +175,7 @@ class MissingPrograms(Analysis[str]):
             is_of_family = any_module.system.is_program_name(program)
         return (
             is_of_family
-            and not any(any_module.layout.named_by(program, launcher))
+            and not any(any_module.resolver.named_by(program, launcher))
             and not self.run.dependencies.may_have_program(launcher, program)
         )
 

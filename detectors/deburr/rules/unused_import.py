@@ -10,7 +10,7 @@ from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, Rating
 from deburr.graph.module import Module
 from deburr.languages.spec import Part, Removal
 from deburr.rules.detector import (
-    EVERY_LOUD_ZONE,
+    REPORTED_ZONES,
     Code,
     Detector,
     Example,
@@ -96,7 +96,7 @@ UNUSED_IMPORT = Detector(
     detect=detect_unused_import,
     analyses=(UnusedImports,),
     needs_graph=True,
-    zones=EVERY_LOUD_ZONE,
+    zones=REPORTED_ZONES,
     unnecessary=True,
     plan_fix=_plan_fix,
 )

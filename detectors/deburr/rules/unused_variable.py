@@ -8,7 +8,7 @@ from deburr.core.settings import Settings
 from deburr.graph.confidence import Confidence
 from deburr.languages.spec import Part, Removal
 from deburr.rules.detector import (
-    EVERY_LOUD_ZONE,
+    REPORTED_ZONES,
     Code,
     Detector,
     Example,
@@ -27,7 +27,7 @@ def detect_unused_variable(data: FileData, config: Settings) -> list[RawFinding]
             "message": with_reason(
                 f"`{local.name}` is assigned in `{local.function}` and never read", local.doubt
             ),
-            "confidence": (Confidence.HELD if local.doubt else Confidence.DEAD).confidence,
+            "confidence": (Confidence.LIKELY_DEAD if local.doubt else Confidence.DEAD).confidence,
             "severity": 0.2,
             "count": len(local.places),
             "fix": Fix.MECHANICAL,
@@ -62,7 +62,7 @@ UNUSED_VARIABLE = Detector(
         "def skip(rows):\n    next(rows)\n    return rows\n",
     ),
     detect=detect_unused_variable,
-    zones=EVERY_LOUD_ZONE,
+    zones=REPORTED_ZONES,
     unnecessary=True,
     plan_fix=_plan_fix,
 )

@@ -85,7 +85,9 @@ class ExternalUsers:
             return ""
         if unknown := self.unknown_imports(module):
             return f"its module uses `{unknown[0].module}`, which may read its caller's names"
-        free = self._corpus.links[module.path].dangling - module.outline.hinted(DynamicUse.EXCUSED)
+        free = self._corpus.links[module.path].dangling - module.outline.hinted(
+            DynamicUse.IMPLICIT_NAME
+        )
         return first(
             f"its module uses the undefined name `{name}`, so a host may run it"
             for name in sorted(free)

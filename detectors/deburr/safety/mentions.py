@@ -174,7 +174,7 @@ class MentionSearch:
         other, path = file.module, name.module.path
         if _is_file_private(name):
             return False
-        if other is None or other.path in name.module.layout.siblings(path):
+        if other is None or other.path in name.module.resolver.siblings(path):
             return True
         taken = [
             target

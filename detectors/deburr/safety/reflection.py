@@ -110,7 +110,7 @@ class Reflections:
             for definition in module.outline.definitions:
                 uses = definition.uses
                 called = {path.rpartition(".")[2] for path in uses.paths}
-                for name in called.union(uses.members, uses.own_members) & readers.keys():
+                for name in sorted(called.union(uses.members, uses.own_members) & readers.keys()):
                     yield _called_as(module, definition), readers[name]
 
     def of_module_value(self, module: Module, name: str, *, public: bool) -> str:
@@ -216,4 +216,4 @@ def _names_module(text: str, module: Module, origin: File) -> bool:
         i.module for i in origin.module.outline.imports
     }:
         return False
-    return (module.path, ()) in module.layout.named_by(text, origin.path)
+    return (module.path, ()) in module.resolver.named_by(text, origin.path)

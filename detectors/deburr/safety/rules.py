@@ -69,14 +69,14 @@ def _of_declaration(site: RemovalSite, part: Part, span: Span) -> Iterator[str]:
 
 
 def _of_statements(site: RemovalSite, span: Span) -> Iterator[str]:
-    mends = [
+    fixes = [
         match.fix
         for match in site.facts.matches
         if match.fix and match.fix.span.shifted(match.span.start) == span
     ]
     if any(block.span == span for block in site.facts.unreachable):
         yield statements.of_unreachable(site, span)
-    elif mends:
-        yield statements.of_rewrite(site, mends[0])
+    elif fixes:
+        yield statements.of_rewrite(site, fixes[0])
     else:
         yield _NO_EVIDENCE

@@ -43,7 +43,7 @@ class SideEffects:
         }
         before = _loaded_by_then(staying, index, found.module)
         # The file itself and the packages above it are loading already.
-        loading = {module.path, *module.layout.loaded_before(module.path)}
+        loading = {module.path, *module.resolver.loaded_before(module.path)}
         loaded = self._closure(before, loading, self._is_sure_to_load)
         packages = {other.module for other, _ in staying.values()} | self._packages_of(
             module, loaded
@@ -79,7 +79,9 @@ class SideEffects:
         return found.timing is Timing.ALWAYS and bool(wanted or found.key in self._read(module))
 
     def _packages_of(self, module: Module, loaded: Set[str]) -> set[str]:
-        modules = (self._corpus.modules[p] for p in {*loaded, *module.layout.siblings(module.path)})
+        modules = (
+            self._corpus.modules[p] for p in {*loaded, *module.resolver.siblings(module.path)}
+        )
         others = (other for other in modules if other is not module)
         return {i.module for u in others for i in u.outline.imports if self._is_sure_to_load(u, i)}
 
@@ -95,7 +97,7 @@ class SideEffects:
         return seen
 
     def _loaded_by(self, module: Module, counts: Callable[[Module, Import], bool]) -> Iterator[str]:
-        yield from module.layout.loaded_before(module.path)
+        yield from module.resolver.loaded_before(module.path)
         for found, target in self._corpus.imports(module):
             if counts(module, found):
                 yield from target.loads

@@ -7,6 +7,7 @@ from deburr.core.evidence import Context, Reflection
 from deburr.core.facts import Kind, Place, UnreadLocal
 from deburr.core.matches import MatchFix
 from deburr.core.span import Span
+from deburr.core.zone import Zone
 from deburr.languages.resolver import Origin
 from deburr.safety.corpus import first
 from deburr.safety.evidence import RemovalSite
@@ -58,6 +59,8 @@ def _why_result_matters(site: RemovalSite, callee: str) -> str:
 
 
 def of_unreachable(site: RemovalSite, code: Span) -> str:
+    if site.module.zone is Zone.TEST:
+        return "the rest of a test may have been switched off for now"
     function = site.function_around(code)
     if _STARTS_WITH_BARE_RETURN.fullmatch(site.file.source.parsable, function.start, code.start):
         return "a bare `return` may have switched the function off for now"
@@ -66,10 +69,10 @@ def of_unreachable(site: RemovalSite, code: Span) -> str:
     return first(of_newly_unused(site, code))
 
 
-def of_rewrite(site: RemovalSite, mend: MatchFix) -> str:
-    return mend.risk or first(
+def of_rewrite(site: RemovalSite, fix: MatchFix) -> str:
+    return fix.risk or first(
         f"the fix relies on `{name}`, which may mean something else here"
-        for name in mend.relies_on
+        for name in fix.relies_on
         if _may_be_rebound(site, name)
     )
 

@@ -83,13 +83,13 @@ class Overlay:
         One that is deleted and retyped counts as new.
         """
         facts = snapshot.facts.get(path)
-        verdicts = snapshot.graph.verdicts.get(path)
+        analysis = snapshot.graph.file_analyses.get(path)
         known = self.layers.view.established.get(path)
         if known is None and buffer and buffer.opened:
             known = frozenset(import_identities(facts_of(path, buffer.opened)))
         if facts is None or facts.problem:
             return known or frozenset()
-        unused = verdicts.imports if verdicts else ()
+        unused = analysis.imports if analysis else ()
         return frozenset(
             identity
             for index, identity in enumerate(import_identities(facts))

@@ -10,7 +10,7 @@ from deburr.core.zone import Zone
 from deburr.fix.gates import pass_gates
 from deburr.fix.gates.scope import out_of_scope, protected_globs
 from deburr.fix.proposals import Proposal
-from deburr.graph.needs import Needs
+from deburr.graph.file_dependencies import FileDependencies
 from deburr.languages.registry import language_of, source_language
 from deburr.rules.registry import DETECTORS
 from deburr.workspace.snapshot import Snapshot
@@ -37,8 +37,8 @@ class FileRemoval:
 
 
 def is_removable(snapshot: Snapshot, finding: Finding) -> bool:
-    verdicts = snapshot.graph.verdicts.get(finding.file)
-    dead = verdicts is not None and bool(verdicts.membership or verdicts.script)
+    analysis = snapshot.graph.file_analyses.get(finding.file)
+    dead = analysis is not None and bool(analysis.membership or analysis.script)
     return dead and DETECTORS[finding.detector].whole_file and finding.status is not Status.WONTFIX
 
 
@@ -97,21 +97,21 @@ def _chosen(snapshot: Snapshot, findings: Sequence[Finding], target: str) -> lis
 
 
 def _files_to_remove(snapshot: Snapshot, chosen: Sequence[Finding]) -> set[str]:
-    memberships = (snapshot.graph.verdicts[finding.file].membership for finding in chosen)
+    memberships = (snapshot.graph.file_analyses[finding.file].membership for finding in chosen)
     features = {membership.feature for membership in memberships if membership}
     members = (path for feature in features for path in (*feature.files, *feature.tests))
     return {*members, *(finding.file for finding in chosen)}
 
 
 def _staying(snapshot: Snapshot, to_remove: set[str], removable: set[str]) -> dict[str, str]:
-    needs = Needs(snapshot.graph.links)
+    needs = FileDependencies(snapshot.graph.links)
     protected = protected_globs(snapshot)
     staying: dict[str, str] = {}
     for path, users in sorted(needs.users(to_remove).items()):
-        verdicts = snapshot.graph.verdicts.get(path)
+        analysis = snapshot.graph.file_analyses.get(path)
         if reason := out_of_scope(snapshot, path, protected):
             staying[path] = reason
-        elif verdicts and verdicts.membership and path not in removable:
+        elif analysis and analysis.membership and path not in removable:
             staying[path] = f"the finding on {path} was declined or is switched off"
         elif outsiders := set(users) - to_remove:
             staying[path] = f"{min(outsiders)} still refers to {path}"

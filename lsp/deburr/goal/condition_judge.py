@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deburr.core.errors import RefusedError
 from deburr.core.source import content_hash
 from deburr.core.stop import Stop
-from deburr.core.zone import QUIET_ZONES
+from deburr.core.zone import UNREPORTED_ZONES
 from deburr.fix.attempts import ATTEMPTS
 from deburr.goal.goal import Emit, FindingFilter, Goal, Judged, ParsedCondition
 from deburr.languages.registry import language_of
@@ -70,7 +70,7 @@ class ConditionJudge:
         page = list[str]()
         size = 0
         for path in filter(scope.reaches, sorted(snapshot.detections)):
-            if path not in snapshot.sources or snapshot.zone(path) in QUIET_ZONES:
+            if path not in snapshot.sources or snapshot.zone(path) in UNREPORTED_ZONES:
                 continue
             if not may_be_sent(snapshot, path):
                 if language_of(path):

@@ -1,6 +1,6 @@
 """Looks up a finding's detector, with a stand-in for linters and the review."""
 
-from deburr.rules.detector import EVERY_LOUD_ZONE, Detector
+from deburr.rules.detector import REPORTED_ZONES, Detector
 from deburr.rules.registry import DETECTORS
 
 REVIEW = "review"
@@ -15,4 +15,4 @@ def rule_of(name: str) -> Detector:
     else:
         why, how = "One of the project's own linters reports it.", "See that linter's manual."
     category = REVIEW if name == REVIEW else "lint"
-    return Detector(name, 3, category, why, how, lambda data, config: [], EVERY_LOUD_ZONE)
+    return Detector(name, 3, category, why, how, lambda data, config: [], REPORTED_ZONES)

@@ -32,7 +32,7 @@ class _File(_Record, frozen=True):
     index: int = -1
 
 
-class Region(_Record, frozen=True):
+class SarifRegion(_Record, frozen=True):
     start_line: int = 1
     start_column: int = 1
     end_line: int | None = None
@@ -41,7 +41,7 @@ class Region(_Record, frozen=True):
 
 class _Place(_Record, frozen=True):
     artifact_location: _File = _File()
-    region: Region = Region()
+    region: SarifRegion = SarifRegion()
 
 
 class _Location(_Record, frozen=True):
@@ -109,7 +109,7 @@ class _Log(_Record, frozen=True):
 
 class SarifResult(NamedTuple):
     path: str
-    region: Region
+    region: SarifRegion
     # Its columns count UTF-16 units, and not characters.
     utf16: bool
     rule: str

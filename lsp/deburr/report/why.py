@@ -9,13 +9,13 @@ from deburr.core.finding import Finding, Status
 from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, Rating
 from deburr.graph.explain import Chains, EntryKind, dynamic_use_sites, entry_reasons
 from deburr.graph.language_graph import LanguageGraph
-from deburr.graph.nodes import BUNDLES, split
+from deburr.graph.nodes import GROUP_NODES, split
 from deburr.report.subjects import Subject, subject_of
 from deburr.workspace.report import Report
 
 _STATES = {
     Confidence.DEAD: "dead",
-    Confidence.HELD: "held",
+    Confidence.LIKELY_DEAD: "held",
     Confidence.MENTIONED: "doubted",
     Confidence.POSSIBLY_USED: "doubted",
 }
@@ -65,10 +65,18 @@ def explain(report: Report, subjects: Sequence[Subject]) -> list[Answer]:
     return answers
 
 
+def _is_about(finding: Finding, step: Step) -> bool:
+    """One line may import several names."""
+    is_import = step.kind == "import" and finding.detector == "unused-import"
+    if is_import and finding.symbol != step.symbol:
+        return False
+    return (finding.file, finding.line) == (step.file, step.line)
+
+
 class _Explainer:
     def __init__(self, report: Report, family: LanguageGraph) -> None:
         self._report, self._snapshot, self._family = report, report.snapshot, family
-        self._liveness, self._entry_reasons = family.judgment.liveness, entry_reasons(family)
+        self._liveness, self._entry_reasons = family.results.liveness, entry_reasons(family)
         self._chains = Chains(self._liveness, self._entry_reasons)
 
     def answer(self, subject: Subject) -> Answer:
@@ -76,8 +84,9 @@ class _Explainer:
         state = _STATES[rating.level] if rating else "alive"
         unused = state in ("dead", "held")
         has_dynamic_use = state == "doubted" or (state == "held" and rating and rating.reason)
+        step = self._step(subject)
         return Answer(
-            subject=self._step(subject),
+            subject=step,
             state=state,
             reason=self._reason(nodes[0], rating),
             chain=self._steps(nodes, subject) if state != "dead" else [],
@@ -87,18 +96,17 @@ class _Explainer:
             findings=[
                 finding
                 for finding in self._report.findings
-                if (finding.file, finding.line) == (subject.file, subject.line)
-                and finding.status is not Status.RESOLVED
+                if _is_about(finding, step) and finding.status is not Status.RESOLVED
             ],
         )
 
     def _chain_and_rating(self, subject: Subject) -> tuple[list[str], Rating | None]:
         liveness, node = self._liveness, subject.node
         if subject.import_index is not None:
-            analysis = self._snapshot.graph.verdicts.get(subject.file)
+            analysis = self._snapshot.graph.file_analyses.get(subject.file)
             if analysis and subject.import_index in analysis.imports:
                 return [node], analysis.imports[subject.import_index]
-            if node not in liveness.alive and node not in liveness.whole.referenced:
+            if node not in liveness.alive and node not in liveness.graph.referenced:
                 # It is kept for its side effects or for other modules, so its file's state applies.
                 node = subject.file
         nodes = self._chains.to(node)
@@ -114,7 +122,7 @@ class _Explainer:
             return rating.reason
         if rating.level is Confidence.DEAD:
             return "no entry point reaches it, and no dynamic use was found"
-        if rating.level is Confidence.HELD:
+        if rating.level is Confidence.LIKELY_DEAD:
             return "no entry point loads it, and files are never removed automatically"
         why = self._snapshot.facts[path].problem or f"it is {self._snapshot.zone(path)}"
         return f"all of its file counts as in use ({why})"
@@ -143,11 +151,11 @@ class _Explainer:
     def _users(self, subject: Subject) -> list[Step]:
         users = [
             node
-            for node, targets in self._liveness.whole.edges.items()
+            for node, targets in self._liveness.graph.edges.items()
             if subject.node in targets
-            and split(node)[1] not in BUNDLES
+            and split(node)[1] not in GROUP_NODES
             # Every definition refers to its own file, and every method to its class.
-            and subject.node not in (node, *self._liveness.whole.owners(node))
+            and subject.node not in (node, *self._liveness.graph.owners(node))
         ]
         return [self._step(subject_of(self._snapshot, node)) for node in sorted(users)]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from deburr.core.zone import QUIET_ZONES, Zone
+from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.explain import EntryKind, EntryReason, entry_reasons
 from deburr.graph.language_graph import LanguageGraph
@@ -75,7 +75,7 @@ def _projects(snapshot: Snapshot, family: LanguageGraph) -> Iterator[Project]:
             reasons.setdefault(split(node)[0], reason)
     grouped: dict[str, list[Module]] = defaultdict(list)
     for module in family.modules.values():
-        if module.zone not in QUIET_ZONES:
+        if module.zone not in UNREPORTED_ZONES:
             grouped[module.role.project].append(module)
     for folder, modules in grouped.items():
         paths = {module.path for module in modules}
@@ -90,8 +90,8 @@ def _projects(snapshot: Snapshot, family: LanguageGraph) -> Iterator[Project]:
 
 
 def _kind(family: LanguageGraph, folder: str, modules: list[Module]) -> tuple[str, str]:
-    liveness = family.judgment.liveness
-    uses = liveness.whole.all_uses
+    liveness = family.results.liveness
+    uses = liveness.graph.all_uses
     if any(module.path in liveness.published for module in modules):
         return "library", "it can be published, so its public names are alive"
     if any(module.role.shipped for module in modules):
@@ -132,16 +132,16 @@ def _unresolved(snapshot: Snapshot, module: Module) -> Iterator[UnresolvedImport
     """Imports that seem to refer to the workspace's own code, and match no file."""
     links, spans = snapshot.graph.links[module.path], snapshot.facts[module.path].import_spans
     for found, target, span in zip(module.outline.imports, links.targets, spans, strict=True):
-        if module.zone in QUIET_ZONES or found.path or target.origin is Origin.STANDARD:
+        if module.zone in UNREPORTED_ZONES or found.path or target.origin is Origin.STANDARD:
             continue
         line = snapshot.sources[module.path].line_of(span.start) + 1
         top = found.module.partition(".")[0]
         own = (
             top.isidentifier()
-            and module.layout.resolve(module.path, top).origin is Origin.WORKSPACE
+            and module.resolver.resolve(module.path, top).origin is Origin.WORKSPACE
         )
         name = f"{found.module}:{found.member}"
-        if not module.layout.resolve(module.path, found.module).modules:
+        if not module.resolver.resolve(module.path, found.module).modules:
             if own or target.origin is not Origin.THIRD_PARTY:
                 yield UnresolvedImport(module.path, line, found.module)
         elif target.meant and name in links.dangling:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from deburr.core.finding import Finding, Status
-from deburr.core.zone import QUIET_ZONES, Zone
+from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.ledger.decisions import Cause
 from deburr.ledger.marks import short_hash
 from deburr.ledger.ranking import Concern, concern_of
@@ -21,7 +21,7 @@ _LONGEST_LINE = 400
 
 
 @dataclass(frozen=True)
-class Chunk:
+class ReviewChunk:
     path: str
     # With their numbers, and with secrets masked.
     lines: list[tuple[int, str]]
@@ -37,7 +37,7 @@ class Chunk:
         return short_hash(without_layout("".join(text for _, text in self.lines).encode()))
 
 
-def chunks_of(report: Report, prefixes: Sequence[str]) -> list[Chunk]:
+def chunks_of(report: Report, prefixes: Sequence[str]) -> list[ReviewChunk]:
     """Probable bugs first, then by debt.
 
     A test file is included only if named or if it has findings.
@@ -50,7 +50,7 @@ def chunks_of(report: Report, prefixes: Sequence[str]) -> list[Chunk]:
             by_file[finding.file].append(finding)
 
     def is_wanted(path: str) -> bool:
-        if snapshot.zone(path) in QUIET_ZONES or not f"{path}/".startswith((*prefixes,) or ""):
+        if snapshot.zone(path) in UNREPORTED_ZONES or not f"{path}/".startswith((*prefixes,) or ""):
             return False
         return any(prefixes) or snapshot.zone(path) is Zone.PRODUCTION or path in by_file
 
@@ -68,13 +68,13 @@ def chunks_of(report: Report, prefixes: Sequence[str]) -> list[Chunk]:
     ]
 
 
-def is_new(chunk: Chunk, asked: set[str]) -> bool:
+def is_new(chunk: ReviewChunk, asked: set[str]) -> bool:
     return bool(chunk.unexplained or chunk.earlier) or chunk.key not in asked
 
 
 def _cut(
     report: Report, path: str, texts: Sequence[str], findings: Sequence[Finding], asked: set[str]
-) -> Iterator[Chunk]:
+) -> Iterator[ReviewChunk]:
     lines = [(number, text[:_LONGEST_LINE]) for number, text in enumerate(texts, 1)]
     pending: dict[int, list[ReviewNote]] = {}
     for note in report.ledger.notes_by_file.get(path, ()):
@@ -92,7 +92,7 @@ def _cut(
         earlier = [
             note for line, notes in pending.items() if first <= line <= last for note in notes
         ]
-        yield Chunk(path, lines[first - 1 : last], unexplained, known, earlier)
+        yield ReviewChunk(path, lines[first - 1 : last], unexplained, known, earlier)
 
 
 def _line_of(report: Report, path: str, note: ReviewNote) -> int:

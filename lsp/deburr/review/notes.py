@@ -22,7 +22,7 @@ from deburr.ledger.reviews import (
 )
 from deburr.ledger.rules import BUG, REVIEW
 from deburr.model.review import MAX_COMMENTS, Kind, ReviewAnswer, ReviewComment
-from deburr.review.chunks import Chunk
+from deburr.review.chunks import ReviewChunk
 from deburr.workspace.snapshot import Snapshot
 
 _TIERS: dict[Kind, int] = {
@@ -54,7 +54,7 @@ def _narrative(why: str, how: str) -> Narrative:
 class CheckedAnswer:
     """What one answer changes."""
 
-    chunk: Chunk
+    chunk: ReviewChunk
     snapshot: Snapshot
     narratives: dict[str, Narrative] = field(default_factory=dict)
     notes: dict[str, ReviewNote] = field(default_factory=dict)

@@ -15,7 +15,7 @@ from deburr.model.errors import ModelBlockedError, OutOfTokensError
 from deburr.model.review import SYSTEM, ReviewAnswer, prompt_for
 from deburr.model.secrets import Secrets
 from deburr.model.settings import ModelSettings
-from deburr.review.chunks import Chunk, chunks_of, is_new
+from deburr.review.chunks import ReviewChunk, chunks_of, is_new
 from deburr.review.notes import CheckedAnswer
 from deburr.system.progress import watched
 from deburr.system.stopping import CancelledError
@@ -105,7 +105,7 @@ class _Review:
         if self._ended.is_set():
             raise CancelledError
 
-    def run(self, chunks: Sequence[Chunk]) -> None:
+    def run(self, chunks: Sequence[ReviewChunk]) -> None:
         """Each answer is stored as it comes, so that nothing paid for is lost."""
         with ThreadPoolExecutor(_AT_ONCE) as pool:
             try:
@@ -116,7 +116,7 @@ class _Review:
             finally:
                 self._ended.set()
 
-    def _ask(self, chunk: Chunk) -> CheckedAnswer | None:
+    def _ask(self, chunk: ReviewChunk) -> CheckedAnswer | None:
         summary = self._summary
         self.check()
         if summary.blocked or self._spent:

@@ -126,9 +126,9 @@ def _cluster_title(members: Sequence[Finding]) -> str:
 
 
 def _removal_title(view: View, finding: Finding) -> str:
-    verdicts = view.snapshot.graph.verdicts.get(finding.file)
-    membership = verdicts.membership if verdicts else None
-    if membership is None or membership.feature.lone:
+    analysis = view.snapshot.graph.file_analyses.get(finding.file)
+    membership = analysis.membership if analysis else None
+    if membership is None or membership.feature.is_single_file:
         return f"Remove {finding.symbol}…"
     feature = membership.feature
     tests = f" and {counted(len(feature.tests), 'test file')}" if feature.tests else ""

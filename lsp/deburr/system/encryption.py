@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from deburr.system.storage import replace_file, user_folder
 
-NONCE_BYTES = 12
+_NONCE_BYTES = 12
 
 
 def _cipher() -> AESGCM:
@@ -24,7 +24,7 @@ def _cipher() -> AESGCM:
 
 def encrypted(data: bytes, context: bytes = b"") -> bytes:
     """Encrypts with this user's key. Decrypting needs the same `context`."""
-    nonce = secrets.token_bytes(NONCE_BYTES)
+    nonce = secrets.token_bytes(_NONCE_BYTES)
     return nonce + _cipher().encrypt(nonce, data, context)
 
 
@@ -32,6 +32,6 @@ def decrypted(data: bytes, context: bytes = b"") -> bytes | None:
     """None if the data was altered, or encrypted by another user or with another context."""
     view = memoryview(data)
     try:
-        return _cipher().decrypt(view[:NONCE_BYTES], view[NONCE_BYTES:], context)
+        return _cipher().decrypt(view[:_NONCE_BYTES], view[_NONCE_BYTES:], context)
     except (InvalidTag, ValueError):
         return None

@@ -91,7 +91,7 @@ def write_cache(root: Path, contents: Cache) -> None:
 
 
 def _config_key(snapshot: Snapshot) -> bytes:
-    return repr((snapshot.graph.setting.folder_name, snapshot.settings)).encode()
+    return repr((snapshot.graph.inputs.folder_name, snapshot.settings)).encode()
 
 
 @cache

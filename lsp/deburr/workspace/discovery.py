@@ -6,10 +6,10 @@ from pathlib import Path
 from stat import S_ISDIR, S_ISLNK, S_ISREG
 from typing import NamedTuple
 
-from deburr.clones.clutter import is_stray
 from deburr.languages.ignores import IGNORE_FILE
 from deburr.languages.non_source import is_non_source
 from deburr.languages.registry import LANGUAGES, language_of
+from deburr.rules.repo_clutter import is_stray
 from deburr.workspace.listing import Listing, folders_of, list_repository, without_tools
 
 MOST_FILES = 200_000

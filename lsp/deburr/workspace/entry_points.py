@@ -1,7 +1,7 @@
 """Finds configured entry points that match nothing. A typo in one could get live code deleted."""
 
 from deburr.graph.language_graph import LanguageGraph
-from deburr.graph.names import Resolver
+from deburr.graph.names import NameResolver
 from deburr.workspace.snapshot import Snapshot
 
 
@@ -17,9 +17,9 @@ def unmatched_entry_points(snapshot: Snapshot) -> list[str]:
 
 
 def _names_something(graph: LanguageGraph, entry: str) -> bool:
-    resolver = Resolver(graph.modules)
-    layout = graph.layout
+    name_resolver = NameResolver(graph.modules)
+    resolver = graph.resolver
     return any(
-        not names or resolver.providers(file, layout.member_key(names[0]))
-        for file, names in layout.named_by(entry, "")
+        not names or name_resolver.providers(file, resolver.member_key(names[0]))
+        for file, names in resolver.named_by(entry, "")
     )

@@ -32,7 +32,7 @@ class Content(NamedTuple):
 
 
 def unreadable(reason: str) -> Content:
-    outline = Outline(hints={DynamicUse.TRAIT: frozenset({FileFlag.UNREADABLE})}, words=frozenset())
+    outline = Outline(hints={DynamicUse.FLAG: frozenset({FileFlag.UNREADABLE})}, words=frozenset())
     return Content(Source(b""), FileFacts(outline, problem=reason))
 
 

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from msgspec.structs import replace
 
 from deburr.core.finding import Finding, Status
-from deburr.core.zone import QUIET_ZONES
+from deburr.core.zone import UNREPORTED_ZONES
 from deburr.languages.registry import manifest_problems
 from deburr.ledger.changes import strict_debt
 from deburr.ledger.configs import config_key
@@ -73,10 +73,11 @@ class Report:
         files = {
             path: facts.problem
             for path, facts in sorted(snapshot.facts.items())
-            if facts.problem and (snapshot.zone(path) not in QUIET_ZONES or not facts.outline.words)
+            if facts.problem
+            and (snapshot.zone(path) not in UNREPORTED_ZONES or not facts.outline.words)
         }
         linters = {name: f"the linter {why}" for name, why in snapshot.lint.problems.items()}
-        files |= manifest_problems(snapshot.graph.setting.manifests)
+        files |= manifest_problems(snapshot.graph.inputs.manifests)
         return (
             files
             | dict.fromkeys(unmatched_entry_points(snapshot), _UNMATCHED_ENTRY_POINT)
@@ -123,7 +124,7 @@ def _reviewed(snapshot: Snapshot, ledger: Ledger) -> list[Finding]:
     return [
         finding
         for path in sorted(ledger.notes_by_file)
-        if path in snapshot.detections and snapshot.zone(path) not in QUIET_ZONES
+        if path in snapshot.detections and snapshot.zone(path) not in UNREPORTED_ZONES
         for finding in ledger.reviewed(path, snapshot.sources[path], snapshot.facts[path])
     ]
 

@@ -98,7 +98,7 @@ class Snapshot:
     @cached_property
     def safety(self) -> Safety:
         graph = self.graph
-        manifests = graph.setting.manifests
+        manifests = graph.inputs.manifests
         return Safety(
             Corpus(self.sources, self.facts, graph.modules, graph.links, manifests, self.repository)
         )
@@ -128,11 +128,13 @@ class Snapshot:
         return sum(map(self._live_lines, paths))
 
     def _live_lines(self, path: str) -> int:
-        facts, analysis = self.facts[path], self.graph.verdicts.get(path, _NO_ANALYSIS)
-        is_orphan = analysis.orphan and analysis.orphan.level is Confidence.HELD
+        facts, analysis = self.facts[path], self.graph.file_analyses.get(path, _NO_ANALYSIS)
+        is_orphan = analysis.orphan and analysis.orphan.level is Confidence.LIKELY_DEAD
         if is_orphan or self.zone(path) is not Zone.PRODUCTION:
             return 0
-        dead = {s for s, d in analysis.definitions.items() if d.rating.level <= Confidence.HELD}
+        dead = {
+            s for s, d in analysis.definitions.items() if d.rating.level <= Confidence.LIKELY_DEAD
+        }
         if not dead:
             return facts.code_lines
         places = zip(facts.outline.definitions, facts.definition_places, strict=True)
@@ -190,8 +192,8 @@ class Snapshot:
         """The same files under another config, with no detections yet."""
         other = replace(self, resolved_config=ResolvedConfig(settings), detections={})
         entries = {path: other._entry(path, self.contents[path]) for path in sorted(self.contents)}
-        inputs = self.graph.setting._replace(settings=other.resolved_config.for_graph(entries))
-        if inputs == self.graph.setting:
+        inputs = self.graph.inputs._replace(settings=other.resolved_config.for_graph(entries))
+        if inputs == self.graph.inputs:
             graph = update_graph(self.graph, entries)
         else:
             graph = build_graph(entries, inputs)
@@ -219,7 +221,7 @@ class Snapshot:
             if _configures_graph(path, content)
         }
         settings = self.resolved_config.for_graph(paths)
-        return self.graph.setting._replace(manifests=manifests, settings=settings)
+        return self.graph.inputs._replace(manifests=manifests, settings=settings)
 
     def _entry(self, path: str, content: Content) -> FileEntry:
         configured = Zone.EXCLUDED if content.linked else self.resolved_config.zone(path)
@@ -232,7 +234,7 @@ class Snapshot:
         return replace(self, indexes=indexes)
 
     def _files_with_new_results(self, after: "Snapshot") -> set[str]:
-        paths = _differing(self.graph.verdicts, after.graph.verdicts)
+        paths = _differing(self.graph.file_analyses, after.graph.file_analyses)
         for old, new in zip(self.indexes, after.indexes, strict=True):
             paths |= _differing(old.by_file, new.by_file)
         return paths
@@ -258,7 +260,7 @@ class Snapshot:
             indexes=_EMPTY_INDEXES,
             committed=committed,
         )._with_indexes(dict.fromkeys(facts))
-        paths, changed = {*contents, *graph.verdicts}, previous.changed.keys()
+        paths, changed = {*contents, *graph.file_analyses}, previous.changed.keys()
         kept = {
             path: cached.detection
             for path, cached in previous.detections.items()
@@ -277,7 +279,7 @@ class Snapshot:
 
     def _inputs_hash(self, path: str) -> bytes | None:
         copies = self.clone_index.by_file.get(path, ())
-        return hash_inputs(self.graph.verdicts.get(path), copies, self._indexed(path))
+        return hash_inputs(self.graph.file_analyses.get(path), copies, self._indexed(path))
 
     def _cached_graph(
         self, previous: PreviousScan, entries: Mapping[str, FileEntry]
@@ -298,7 +300,7 @@ class Snapshot:
         detections, graph = dict(self.detections), self.graph
         for path in paths:
             detections.pop(path, None)
-            has_input = path in graph.modules or path in graph.verdicts or self._indexed(path)
+            has_input = path in graph.modules or path in graph.file_analyses or self._indexed(path)
             # A linter may report on a kind of file that the snapshot does not list.
             linted = self.lint.said_of(path) and (path in self.contents or not language_of(path))
             if has_input or linted:
@@ -314,7 +316,7 @@ class Snapshot:
 
     def detect(self, path: str) -> Detection:
         """Runs every detector on one file, and normalizes the findings."""
-        analysis = self.graph.verdicts.get(path, _NO_ANALYSIS)
+        analysis = self.graph.file_analyses.get(path, _NO_ANALYSIS)
         if analysis.is_test_data:
             return Detection()
         facts, zone = self.facts.get(path, _NO_FACTS), self.zone(path)

@@ -111,7 +111,7 @@ def _with_comments(facts: FileFacts, comments: FileComments) -> FileFacts:
     if comments.code_words:
         hints[DynamicUse.COMMENTED] = comments.code_words
     if comments.say_generated():
-        hints[DynamicUse.TRAIT] = facts.outline.hinted(DynamicUse.TRAIT) | {FileFlag.GENERATED}
+        hints[DynamicUse.FLAG] = facts.outline.hinted(DynamicUse.FLAG) | {FileFlag.GENERATED}
     places = [*facts.definition_places, *(function.place for function in facts.functions)]
     suppressions = tuple(comments.suppressions(places))
     return replace(facts, outline=replace(facts.outline, hints=hints), suppressions=suppressions)

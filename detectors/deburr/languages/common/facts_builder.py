@@ -50,7 +50,7 @@ class FactsBuilder(Struct):
     marks: set[str] = set()
 
     def flag(self, flag: FileFlag) -> None:
-        self.hints.add((DynamicUse.TRAIT, flag))
+        self.hints.add((DynamicUse.FLAG, flag))
 
     def hint(self, hint: DynamicUse, values: Iterable[str]) -> None:
         self.hints.update((hint, value) for value in values)

@@ -15,7 +15,7 @@ from deburr.languages.common.generic_locals import unread_locals
 from deburr.languages.common.nodes import parts, place, span, text
 from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.common.parsing import why_unusable
-from deburr.languages.common.scopes import FunctionScope, Scope
+from deburr.languages.common.scopes import BlockScope, FunctionScope
 from deburr.languages.common.statement_cache import StatementCache
 from deburr.languages.common.walker import ANONYMOUS, Walker
 from deburr.languages.non_source import is_non_source, non_source_facts
@@ -79,7 +79,7 @@ def _read_function(file: ParsedFile, node: Node, owner: str) -> FactsBuilder:
     facts, roles, rules = FactsBuilder(), file.roles, file.language.locals
     declarations: list[tuple[Node, str]] = []
 
-    def declaration(walker: Walker, statement: Node, scope: Scope) -> None:
+    def declaration(walker: Walker, statement: Node, scope: BlockScope) -> None:
         if scope.function and not scope.function.is_closure:
             declarations.append((statement, scope.function.symbol))
         walker.visit(statement.named_children, scope)

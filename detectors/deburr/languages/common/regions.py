@@ -29,7 +29,7 @@ class Owner(Struct, frozen=True):
     context: str = ""
 
 
-class Member(Struct, frozen=True):
+class MemberNode(Struct, frozen=True):
     """A function or a type that stands directly in a file, a type or a namespace."""
 
     node: Node
@@ -41,7 +41,7 @@ class Member(Struct, frozen=True):
 class Chunk(Struct):
     start: int
     context: str
-    members: list[Member] = []
+    members: list[MemberNode] = []
     end: int = 0
 
 
@@ -192,7 +192,7 @@ class _Cutter:
         while node.type in roles.wrappers and node.named_child_count:
             node = node.named_children[-1]
         if node.type in roles.functions or node.type in roles.types:
-            self.chunks[-1].members.append(Member(node, start, owner))
+            self.chunks[-1].members.append(MemberNode(node, start, owner))
         is_container = node.type in self._containers and depth < _DEEPEST_CONTAINER
         body = roles.body_of(node) if is_container else None
         if body is None:

@@ -13,7 +13,7 @@ class FunctionScope(Struct, eq=False):
     is_closure: bool = False
 
 
-class Binding(Struct, eq=False):
+class LocalBinding(Struct, eq=False):
     name: str
     # The offset from which the name means this binding.
     visible_from: int = 0
@@ -23,33 +23,33 @@ class Binding(Struct, eq=False):
     doubt: str = ""
     read: bool = False
     # It may set `place`, `kind` and `doubt`, where those are costly and seldom needed.
-    if_unread: "Callable[[Binding], None] | None" = None
+    if_unread: "Callable[[LocalBinding], None] | None" = None
 
 
-class Scope(Struct, eq=False):
-    parent: "Scope | None" = None
+class BlockScope(Struct, eq=False):
+    parent: "BlockScope | None" = None
     function: FunctionScope | None = None
-    bindings: dict[str, list[Binding]] = {}
+    bindings: dict[str, list[LocalBinding]] = {}
     # Code in it can read any name without spelling it.
     open: bool = False
 
-    def inner(self) -> "Scope":
-        return Scope(self, self.function)
+    def inner(self) -> "BlockScope":
+        return BlockScope(self, self.function)
 
-    def outermost_of_function(self) -> "Scope":
+    def outermost_of_function(self) -> "BlockScope":
         scope = self
         while scope.parent and scope.parent.function is self.function:
             scope = scope.parent
         return scope
 
     def expose(self) -> None:
-        scope: Scope | None = self
+        scope: BlockScope | None = self
         while scope:
             scope.open, scope = True, scope.parent
 
-    def lookup(self, name: str, offset: int) -> list[Binding]:
+    def lookup(self, name: str, offset: int) -> list[LocalBinding]:
         """What the name means at this offset: several bindings, where they share one variable."""
-        scope: Scope | None = self
+        scope: BlockScope | None = self
         while scope:
             if name in scope.bindings:
                 bindings = scope.bindings[name]

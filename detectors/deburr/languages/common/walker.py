@@ -14,10 +14,10 @@ from deburr.languages.common.flow import unreachable_in
 from deburr.languages.common.metrics import has_own_metrics, measure
 from deburr.languages.common.nodes import field, parts, text
 from deburr.languages.common.parsed_file import ParsedFile
-from deburr.languages.common.scopes import Binding, FunctionScope, Scope
+from deburr.languages.common.scopes import BlockScope, FunctionScope, LocalBinding
 
 # A handler takes the place of the visit to a node's children.
-Handler = Callable[["Walker", Node, Scope], None]
+Handler = Callable[["Walker", Node, BlockScope], None]
 ANONYMOUS = "<anonymous>"
 
 
@@ -30,24 +30,24 @@ class Walker:
         symbol: str = "",
     ) -> None:
         """`symbol` names the definition that is walked, and so its outermost functions."""
-        self.file, self.facts, self.symbol, self.top = file, facts, symbol, Scope()
+        self.file, self.facts, self.symbol, self.top = file, facts, symbol, BlockScope()
         self.members: set[str] = set()
         self.own_members: set[str] = set()
         self.import_keys: set[str] = set()
         self._handlers = handlers
         # The nodes still to be visited, the last first, in runs that share a scope.
-        self._stack: list[tuple[list[Node], Scope]] = []
-        self._uses: list[tuple[Scope, str, int]] = []
-        self._bindings: list[tuple[Scope, Binding]] = []
+        self._stack: list[tuple[list[Node], BlockScope]] = []
+        self._uses: list[tuple[BlockScope, str, int]] = []
+        self._bindings: list[tuple[BlockScope, LocalBinding]] = []
 
-    def visit(self, nodes: Iterable[Node | None], scope: Scope) -> None:
+    def visit(self, nodes: Iterable[Node | None], scope: BlockScope) -> None:
         self._stack.append(([*filter(None, nodes)], scope))
 
-    def use(self, path: str, node: Node, scope: Scope) -> None:
+    def use(self, path: str, node: Node, scope: BlockScope) -> None:
         """A dotted path. If its first name is a local, the others are members."""
         self._uses.append((scope, path, node.start_byte))
 
-    def bind(self, binding: Binding, scope: Scope) -> None:
+    def bind(self, binding: LocalBinding, scope: BlockScope) -> None:
         scope.bindings.setdefault(binding.name, []).append(binding)
         self._bindings.append((scope, binding))
 
@@ -86,7 +86,7 @@ class Walker:
             symbol = f"{outer.symbol if outer else self.symbol}.{text(name) or ANONYMOUS}"
         return symbol.lstrip("."), node, name or node.children[0]
 
-    def _enter_function(self, node: Node, scope: Scope) -> Scope:
+    def _enter_function(self, node: Node, scope: BlockScope) -> BlockScope:
         roles, outer = self.file.roles, scope.function
         is_outermost_closure = outer is None and node.type in roles.closures
         outside = outer is None or outer.is_closure
@@ -94,9 +94,9 @@ class Walker:
             return scope
         symbol, whole, name = self.name_function(node, outer)
         self.facts.functions.append(measure(self.file, node, symbol, whole=whole, name=name))
-        return Scope(scope, FunctionScope(symbol, node.type in roles.closures))
+        return BlockScope(scope, FunctionScope(symbol, node.type in roles.closures))
 
-    def _note_unreachable(self, block: Node, scope: Scope) -> None:
+    def _note_unreachable(self, block: Node, scope: BlockScope) -> None:
         function = scope.function.symbol if scope.function else ""
         if found := unreachable_in(self.file, parts(block), function):
             self.facts.unreachable.append(found)

@@ -99,7 +99,7 @@ def _column_starts(node: Node, *, typed: bool) -> list[Node | None]:
     equals = [child for child in node.children if child.type == "="]
     if node.type in ("type_spec", "type_alias"):
         return [node, equals[0] if equals else field(node, "type")]
-    return [node, *[field(node, "type")] * typed, *equals]
+    return [node, field(node, "type"), *equals] if typed else [node, *equals]
 
 
 def _comment_after(source: Source, node: Node) -> Span | None:

@@ -15,16 +15,16 @@ from deburr.languages.go.directives import read_directives
 from deburr.languages.go.dynamic_uses import note_templates
 from deburr.languages.go.imports import read_imports, settle_names
 from deburr.languages.go.preprocessor import NEW_OF_A_VALUE
-from deburr.languages.go.reader import Reader
+from deburr.languages.go.reader import GoReader
 from deburr.languages.go.shapes import HAS_MAIN, PROGRAM, package_shape
 
 
 def _read_package(file: ParsedFile, facts: FactsBuilder, clause: Node) -> None:
-    facts.hint(DynamicUse.SHAPES_LAYOUT, [package_shape(text(name)) for name in parts(clause)])
+    facts.hint(DynamicUse.MODULE_LAYOUT, [package_shape(text(name)) for name in parts(clause)])
 
 
 def _read_stray(file: ParsedFile, facts: FactsBuilder, node: Node) -> None:
-    facts.uses.append(Reader(file, facts).read(node))
+    facts.uses.append(GoReader(file, facts).read(node))
 
 
 _READERS: dict[str, Callable[[ParsedFile, FactsBuilder, Node], None]] = {
@@ -50,7 +50,7 @@ class GoBinder(StatementBinder):
         settle_names(facts)
         note_templates(facts)
         read_directives(facts, file.source, comments.all)
-        in_program = (DynamicUse.SHAPES_LAYOUT, package_shape(PROGRAM)) in facts.hints
+        in_program = (DynamicUse.MODULE_LAYOUT, package_shape(PROGRAM)) in facts.hints
         if in_program and any(found.symbol == "main" for found, _ in facts.definitions):
             facts.flag(FileFlag.STARTS)
-            facts.hint(DynamicUse.SHAPES_LAYOUT, [HAS_MAIN])
+            facts.hint(DynamicUse.MODULE_LAYOUT, [HAS_MAIN])

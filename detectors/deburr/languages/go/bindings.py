@@ -16,7 +16,7 @@ from deburr.languages.common.nodes import (
 from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.go.nodes import BLANK, names_of
 from deburr.languages.go.purity import has_effects
-from deburr.languages.go.reader import Reader
+from deburr.languages.go.reader import GoReader
 
 
 def drop_bindings(file: ParsedFile, names: list[Node]) -> tuple[list[Edit], list[Node]]:
@@ -98,7 +98,7 @@ def _operator_edits(file: ParsedFile, statement: Node, kept: list[Node]) -> list
     """`:=` needs a new variable on its left."""
     if not has_token(statement, ":="):
         return []
-    reader = Reader(file, FactsBuilder())
+    reader = GoReader(file, FactsBuilder())
     reader.read(list(ancestors(statement))[-2])
     if any(target.start_byte in reader.declared for target in kept):
         return []

@@ -12,7 +12,7 @@ from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.go.nodes import BLANK, dotted, is_exported, names_of, receiver_type, specs_of
 from deburr.languages.go.protocols import KNOWN_METHODS
 from deburr.languages.go.purity import has_effects
-from deburr.languages.go.reader import Reader
+from deburr.languages.go.reader import GoReader
 
 _RUN_BY_THE_LANGUAGE = ("init", "main", BLANK)
 # Constructors, errors and names in capitals are spelled so wherever they are used.
@@ -26,7 +26,7 @@ def _plain(symbol: str, kind: Kind, uses: Uses) -> Definition:
 
 def read_function(file: ParsedFile, facts: FactsBuilder, node: Node) -> None:
     name = field(node, "name") or node
-    found = _plain(text(name), Kind.FUNCTION, Reader(file, facts, text(name)).read(node))
+    found = _plain(text(name), Kind.FUNCTION, GoReader(file, facts, text(name)).read(node))
     if found.name == "init":
         facts.flag(FileFlag.HAS_EFFECTS)
     found = replace(
@@ -41,7 +41,7 @@ def read_function(file: ParsedFile, facts: FactsBuilder, node: Node) -> None:
 def read_method(file: ParsedFile, facts: FactsBuilder, node: Node) -> None:
     name = field(node, "name") or node
     symbol = f"{dotted(receiver_type(node)) or BLANK}.{text(name)}"
-    found = _plain(symbol, Kind.METHOD, Reader(file, facts, symbol).read(node))
+    found = _plain(symbol, Kind.METHOD, GoReader(file, facts, symbol).read(node))
     signature = [part for key in ("parameters", "result") if (part := field(node, key))]
     found = replace(
         found,
@@ -52,7 +52,7 @@ def read_method(file: ParsedFile, facts: FactsBuilder, node: Node) -> None:
 
 
 def _qualified_types(nodes: list[Node]) -> tuple[str, ...]:
-    """They stand as bases until the layout has told which are from outside the workspace."""
+    """They stand as bases until the resolver has told which are from outside the workspace."""
     inside = (found for node in nodes for found in descendants(node))
     return tuple(sorted({dotted(found) for found in inside if found.type == "qualified_type"}))
 
@@ -62,7 +62,7 @@ def read_types(file: ParsedFile, facts: FactsBuilder, declaration: Node) -> None
         name, body = field(spec, "name") or spec, field(spec, "type") or spec
         kind = Kind.INTERFACE if body.type == "interface_type" else Kind.TYPE
         kind = Kind.ALIAS if spec.type == "type_alias" else kind
-        found = _plain(text(name), kind, Reader(file, facts, text(name)).read(spec))
+        found = _plain(text(name), kind, GoReader(file, facts, text(name)).read(spec))
         fields = [one for listed in parts(body) for one in parts(listed)]
         embedded = [one for one in fields if one.type == "field_declaration" and not names_of(one)]
         found = replace(found, bases=_qualified_types(embedded))
@@ -95,7 +95,7 @@ def _read_inseparable(
     """Names that share a spec or count with `iota` live and die together: each uses the next."""
     named = [(spec, name) for spec in specs for name in names_of(spec) if text(name) != BLANK]
     symbol = text(named[0][1]) if named else BLANK
-    uses = merged_uses(Reader(file, facts, symbol).read(spec) for spec in specs)
+    uses = merged_uses(GoReader(file, facts, symbol).read(spec) for spec in specs)
     acts = any(map(_has_effects, specs))
     if not named:
         facts.uses.append(uses)

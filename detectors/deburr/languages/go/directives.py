@@ -34,7 +34,7 @@ def read_directives(facts: FactsBuilder, source: Source, comments: list[Comment]
         if _GENERATED.fullmatch(comment):
             facts.flag(FileFlag.GENERATED)
         elif (constraint := _CONSTRAINT.match(comment)) and _TOOL_TAG.search(constraint[1]):
-            facts.hint(DynamicUse.SHAPES_LAYOUT, [FOR_A_TOOL])
+            facts.hint(DynamicUse.MODULE_LAYOUT, [FOR_A_TOOL])
         elif link := _LINKED.match(comment):
             local, _, remote = link[1].strip().partition(" ")
             linked.add(local)

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from deburr.core.facts import DynamicUse, FileFlag
 from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import field, parts, text
-from deburr.languages.common.scopes import Scope
+from deburr.languages.common.scopes import BlockScope
 from deburr.languages.common.walker import Handler, Walker
 from deburr.languages.go.nodes import dotted, string_value, unwrapped
 from deburr.languages.go.protocols import TEMPLATES
@@ -51,16 +51,16 @@ class DynamicUseReader:
         return {dotted(maker)} - {""}
 
     def _hand(self, taker: str, values: Sequence[Node]) -> None:
-        """Which takers are outside the workspace is for the layout to tell."""
+        """Which takers are outside the workspace is for the resolver to tell."""
         if "." in taker or taker == UNKNOWN_CALLEE:
             makers = (maker for value in values for maker in self._made_by(value))
-            self._facts.hint(DynamicUse.HANDED, (f"{taker} {maker}" for maker in makers))
+            self._facts.hint(DynamicUse.PASSED_OUT, (f"{taker} {maker}" for maker in makers))
 
-    def _string(self, walker: Walker, node: Node, scope: Scope) -> None:
+    def _string(self, walker: Walker, node: Node, scope: BlockScope) -> None:
         if b"{{" in (node.text or b""):
             self._facts.hint(DynamicUse.MEMBER, _FIELD_IN_TEMPLATE.findall(text(node)))
 
-    def _call(self, walker: Walker, node: Node, scope: Scope) -> None:
+    def _call(self, walker: Walker, node: Node, scope: BlockScope) -> None:
         walker.visit(node.named_children, scope)
         function, arguments = field(node, "function"), parts(field(node, "arguments"))
         if function is None or function.type != "selector_expression":
@@ -75,7 +75,7 @@ class DynamicUseReader:
         is_local = scope.lookup(callee.partition(".")[0], node.start_byte)
         self._hand(callee if callee and not is_local else UNKNOWN_CALLEE, arguments)
 
-    def _literal(self, walker: Walker, node: Node, scope: Scope) -> None:
+    def _literal(self, walker: Walker, node: Node, scope: BlockScope) -> None:
         walker.visit(node.named_children, scope)
         kind = field(node, "type")
         taker = dotted(kind and (field(kind, "element") or field(kind, "value") or kind))
@@ -94,7 +94,7 @@ def _items(literal: Node) -> list[Node]:
     return [field(item, "value") or item for item in parts(field(literal, "body"))]
 
 
-def _is_computed(value: Node, scope: Scope) -> bool:
+def _is_computed(value: Node, scope: BlockScope) -> bool:
     if value.type == "identifier":
         return bool(scope.lookup(text(value), value.start_byte))
     return value.type not in _STRINGS

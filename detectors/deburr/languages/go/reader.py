@@ -13,7 +13,7 @@ from deburr.core.facts import Place, Uses
 from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import descendants, field, has_token, parts, place, text
 from deburr.languages.common.parsed_file import ParsedFile
-from deburr.languages.common.scopes import Binding, Scope
+from deburr.languages.common.scopes import BlockScope, LocalBinding
 from deburr.languages.common.walker import Handler, Walker
 from deburr.languages.go.dynamic_uses import DynamicUseReader
 from deburr.languages.go.nodes import BLANK, names_of, receiver_type, selection
@@ -26,7 +26,7 @@ _SCOPED = (
 _ASSIGNING = ("short_var_declaration", "assignment_statement", "range_clause", "receive_statement")
 
 
-class Reader:
+class GoReader:
     def __init__(self, file: ParsedFile, facts: FactsBuilder, symbol: str = "") -> None:
         self._facts, self._dynamic_uses = facts, DynamicUseReader(facts)
         # The offsets of the names that declare a variable; and for each, where it is assigned.
@@ -60,12 +60,12 @@ class Reader:
         ]
         return uses
 
-    def _declare(self, name: Node, statement: Node, visible_from: int, scope: Scope) -> None:
+    def _declare(self, name: Node, statement: Node, visible_from: int, scope: BlockScope) -> None:
         if text(name) != BLANK:
             self.declared[name.start_byte] = []
-            self._walker.bind(Binding(text(name), visible_from, place(statement, name)), scope)
+            self._walker.bind(LocalBinding(text(name), visible_from, place(statement, name)), scope)
 
-    def _assign(self, target: Node, statement: Node, scope: Scope) -> None:
+    def _assign(self, target: Node, statement: Node, scope: BlockScope) -> None:
         """To assign to a local is no use of it."""
         if target.type != "identifier" or not (
             found := scope.lookup(text(target), target.end_byte)
@@ -74,7 +74,7 @@ class Reader:
         elif declared := found[0].place:
             self.declared[declared.name.start].append(place(statement, target))
 
-    def _assignment(self, walker: Walker, node: Node, scope: Scope) -> None:
+    def _assignment(self, walker: Walker, node: Node, scope: BlockScope) -> None:
         targets, values = parts(field(node, "left")), field(node, "right")
         walker.visit([values], scope)
         declares = has_token(node, ":=")
@@ -88,7 +88,7 @@ class Reader:
                 self._assign(target, node, scope)
         self._dynamic_uses.assigned(targets, parts(values))
 
-    def _value_spec(self, walker: Walker, node: Node, scope: Scope) -> None:
+    def _value_spec(self, walker: Walker, node: Node, scope: BlockScope) -> None:
         walker.visit([field(node, "type"), field(node, "value")], scope)
         self._dynamic_uses.assigned(
             names_of(node), parts(field(node, "value")), field(node, "type")
@@ -97,9 +97,9 @@ class Reader:
             if node.type == "var_spec":
                 self._declare(name, node, node.end_byte, scope)
             else:
-                walker.bind(Binding(text(name), node.end_byte), scope)
+                walker.bind(LocalBinding(text(name), node.end_byte), scope)
 
-    def _type_switch(self, walker: Walker, node: Node, scope: Scope) -> None:
+    def _type_switch(self, walker: Walker, node: Node, scope: BlockScope) -> None:
         header, alias, value = scope.inner(), field(node, "alias"), field(node, "value")
         cases = header.inner()
         for name in parts(alias):
@@ -108,12 +108,12 @@ class Reader:
         walker.visit([value, field(node, "initializer")], header)
 
 
-def _name(walker: Walker, node: Node, scope: Scope) -> None:
+def _name(walker: Walker, node: Node, scope: BlockScope) -> None:
     if (name := text(node)) != BLANK:
         walker.use(name, node, scope)
 
 
-def _selector(walker: Walker, node: Node, scope: Scope) -> None:
+def _selector(walker: Walker, node: Node, scope: BlockScope) -> None:
     base, names = selection(node)
     if base.type.endswith("identifier"):
         walker.use(".".join([text(base), *names]), node, scope)
@@ -122,34 +122,34 @@ def _selector(walker: Walker, node: Node, scope: Scope) -> None:
         walker.visit([base] if names else parts(node), scope)
 
 
-def _in_order(walker: Walker, node: Node, scope: Scope) -> None:
+def _in_order(walker: Walker, node: Node, scope: BlockScope) -> None:
     walker.visit(reversed(node.named_children), scope)
 
 
-def _scoped(walker: Walker, node: Node, scope: Scope) -> None:
+def _scoped(walker: Walker, node: Node, scope: BlockScope) -> None:
     _in_order(walker, node, scope.inner())
 
 
-def _keyed(walker: Walker, node: Node, scope: Scope) -> None:
+def _keyed(walker: Walker, node: Node, scope: BlockScope) -> None:
     """Only its type tells a map's key from a field's name. It is read as both."""
     _in_order(walker, node, scope)
     keys = parts(field(node, "key"))
     walker.facts.other_names.update(text(key) for key in keys if key.type == "identifier")
 
 
-def _typed(walker: Walker, node: Node, scope: Scope) -> None:
+def _typed(walker: Walker, node: Node, scope: BlockScope) -> None:
     walker.visit([field(node, "type")], scope)
 
 
-def _required_method(walker: Walker, node: Node, scope: Scope) -> None:
+def _required_method(walker: Walker, node: Node, scope: BlockScope) -> None:
     """A type needs the methods of its interfaces, whether or not they are called."""
     walker.members.add(text(field(node, "name")))
     walker.visit([field(node, "parameters"), field(node, "result")], scope)
 
 
-def _bind(walker: Walker, names: Iterable[Node], visible_from: int, scope: Scope) -> None:
+def _bind(walker: Walker, names: Iterable[Node], visible_from: int, scope: BlockScope) -> None:
     for name in names:
-        walker.bind(Binding(text(name), visible_from), scope)
+        walker.bind(LocalBinding(text(name), visible_from), scope)
 
 
 def _listed(parameters: Node | None) -> list[Node]:
@@ -157,7 +157,7 @@ def _listed(parameters: Node | None) -> list[Node]:
     return [name for part in declared for name in names_of(part)]
 
 
-def _type_spec(walker: Walker, node: Node, scope: Scope) -> None:
+def _type_spec(walker: Walker, node: Node, scope: BlockScope) -> None:
     if scope.function:
         _bind(walker, names_of(node), node.start_byte, scope)
     inner, parameters = scope.inner(), field(node, "type_parameters")
@@ -165,7 +165,7 @@ def _type_spec(walker: Walker, node: Node, scope: Scope) -> None:
     walker.visit([parameters, field(node, "type")], inner)
 
 
-def _function(walker: Walker, node: Node, scope: Scope) -> None:
+def _function(walker: Walker, node: Node, scope: BlockScope) -> None:
     """The parameters and the body share a scope, which the parameters' types are not yet in."""
     part, types = partial(field, node), scope.inner()
     body, inside = part("body"), types.inner()

@@ -21,7 +21,7 @@ class ImportedPackage(NamedTuple):
     name: str
 
 
-class FileContext(NamedTuple):
+class PackageContext(NamedTuple):
     imports: Sequence[ImportedPackage]
     # A generator or the compiler reads the file, so that anything in it may matter.
     read_by_tool: bool
@@ -29,7 +29,7 @@ class FileContext(NamedTuple):
     exports_matter: bool
 
 
-def refine(outline: Outline, context: FileContext) -> Outline:
+def refine(outline: Outline, context: PackageContext) -> Outline:
     imports = tuple(map(_named, outline.imports, context.imports))
     outside = {
         found.name
@@ -67,7 +67,7 @@ def refine(outline: Outline, context: FileContext) -> Outline:
         imports=imports,
         definitions=tuple(map(refined, outline.definitions)),
         uses=_without_keys(outline.uses, names),
-        hints=outline.hints | {DynamicUse.HANDED: _passed_outside(outline, outside)},
+        hints=outline.hints | {DynamicUse.PASSED_OUT: _passed_outside(outline, outside)},
     )
 
 
@@ -95,6 +95,6 @@ def _without_keys(uses: Uses, packages: set[str]) -> Uses:
 
 def _passed_outside(outline: Outline, outside: set[str]) -> frozenset[str]:
     callees = {*outside, UNKNOWN_CALLEE} if outside else outside
-    pairs = (pair.split(" ") for pair in outline.hinted(DynamicUse.HANDED))
+    pairs = (pair.split(" ") for pair in outline.hinted(DynamicUse.PASSED_OUT))
     values = (value for callee, value in pairs if _refers_to([callee], callees))
     return frozenset(f"{UNKNOWN_CALLEE} {value}" for value in values)

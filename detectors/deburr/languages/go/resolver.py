@@ -7,7 +7,7 @@ from functools import cached_property
 from deburr.core.facts import Outline
 from deburr.languages.go.modules import GoModules, has_host, joined, upwards
 from deburr.languages.go.packages import GoPackage, read_packages
-from deburr.languages.go.refine import FileContext, ImportedPackage, refine
+from deburr.languages.go.refine import ImportedPackage, PackageContext, refine
 from deburr.languages.go.shapes import FOR_A_TOOL, HAS_MAIN
 from deburr.languages.non_source import ANY_GO_PROGRAM
 from deburr.languages.resolver import FileRole, ModuleResolver, Origin, Resolution, WorkspaceFiles
@@ -116,7 +116,7 @@ class GoResolver(ModuleResolver):
 
     def refined(self, path: str, outline: Outline) -> Outline:
         package = self._package_of[path]
-        context = FileContext(
+        context = PackageContext(
             [self._imported_package(path, found.module) for found in outline.imports],
             read_by_tool=self._is_read_by_tool(path),
             exports_matter=not package.is_program and not self.role(path).public,

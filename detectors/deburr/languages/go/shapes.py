@@ -1,4 +1,4 @@
-"""What a file tells the layout, as values of `Hint.SHAPES_LAYOUT`."""
+"""What a file tells the resolver, as values of `DynamicUse.MODULE_LAYOUT`."""
 
 PROGRAM = "main"
 HAS_MAIN = "func main"

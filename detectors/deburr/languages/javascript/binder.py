@@ -14,7 +14,7 @@ from deburr.languages.common.comments import FileComments
 from deburr.languages.common.facts_builder import FactsBuilder, merged_uses
 from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.javascript import marks
-from deburr.languages.javascript.definitions import Reader
+from deburr.languages.javascript.definitions import JavaScriptReader
 from deburr.languages.javascript.expressions import note_text
 from deburr.languages.javascript.free_names import note_free_names
 from deburr.languages.javascript.loading import inline_import
@@ -36,7 +36,7 @@ _MINIFIED_LINE = 500
 
 class JavaScriptBinder(StatementBinder):
     def read_statement(self, file: ParsedFile, facts: FactsBuilder, group: list[Node]) -> None:
-        read_statement(Reader(file, facts), group[-1])
+        read_statement(JavaScriptReader(file, facts), group[-1])
 
     def read_file(self, file: ParsedFile, facts: FactsBuilder, comments: FileComments) -> None:
         source = file.source
@@ -123,7 +123,7 @@ def _read_component(facts: FactsBuilder, source: Source) -> None:
     for quoted in _QUOTED.findall(markup):
         note_text(facts, quoted)
     # Its script runs when it is shown, but its styles apply when it is loaded.
-    facts.hints.discard((DynamicUse.TRAIT, FileFlag.RUNS))
+    facts.hints.discard((DynamicUse.FLAG, FileFlag.RUNS))
     facts.flag(FileFlag.HAS_EFFECTS)
 
 

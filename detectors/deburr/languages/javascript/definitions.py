@@ -47,7 +47,7 @@ def _decorators(node: Node) -> list[Node]:
 
 
 @dataclass
-class Reader:
+class JavaScriptReader:
     file: ParsedFile
     facts: FactsBuilder
 

@@ -8,7 +8,7 @@ from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Timing
 from deburr.core.source import words_in
 from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import ancestors, field, span, text
-from deburr.languages.common.scopes import Scope
+from deburr.languages.common.scopes import BlockScope
 from deburr.languages.common.walker import Handler, Walker
 from deburr.languages.javascript import marks
 from deburr.languages.javascript.loading import (
@@ -43,11 +43,11 @@ def note_text(facts: FactsBuilder, content: str) -> None:
             facts.hint(hint, words_in(" ".join(code)))
 
 
-def _string(walker: Walker, node: Node, scope: Scope) -> None:
+def _string(walker: Walker, node: Node, scope: BlockScope) -> None:
     note_text(walker.facts, text(node))
 
 
-def _use_value(walker: Walker, path: list[str], node: Node, scope: Scope) -> None:
+def _use_value(walker: Walker, path: list[str], node: Node, scope: BlockScope) -> None:
     walker.use(".".join(path), node, scope)
     walker.facts.marks.add(path[0])
     if path[0] == "exports" or path[:2] == ["module", "exports"]:
@@ -56,7 +56,7 @@ def _use_value(walker: Walker, path: list[str], node: Node, scope: Scope) -> Non
         walker.facts.marks.add(marks.COMMON_JS)
 
 
-def _identifier(walker: Walker, node: Node, scope: Scope) -> None:
+def _identifier(walker: Walker, node: Node, scope: BlockScope) -> None:
     name = text(node)
     if name == "exports":
         _use_value(walker, [name], node, scope)
@@ -65,18 +65,18 @@ def _identifier(walker: Walker, node: Node, scope: Scope) -> None:
         walker.facts.marks.add(name)
 
 
-def _assigned_property(walker: Walker, node: Node, scope: Scope) -> None:
+def _assigned_property(walker: Walker, node: Node, scope: BlockScope) -> None:
     """As in `({ name } = value)`."""
     walker.members.add(text(node))
     _identifier(walker, node, scope)
 
 
-def _property(walker: Walker, node: Node, scope: Scope) -> None:
+def _property(walker: Walker, node: Node, scope: BlockScope) -> None:
     walker.members.add(text(field(node, "key")))
     walker.visit(node.named_children, scope)
 
 
-def _member(walker: Walker, node: Node, scope: Scope) -> None:
+def _member(walker: Walker, node: Node, scope: BlockScope) -> None:
     root, names = chain(node)
     if root.type == "this":
         walker.facts.marks.add(marks.read_off_this(names[0]))
@@ -99,7 +99,7 @@ def _member(walker: Walker, node: Node, scope: Scope) -> None:
     walker.members.update(names)
 
 
-def _own_class(walker: Walker, node: Node, scope: Scope) -> str:
+def _own_class(walker: Walker, node: Node, scope: BlockScope) -> str:
     is_own = unwrapped(node).type == "this" and not scope.lookup(THIS, 0)
     return walker.symbol.partition(".")[0] if is_own else ""
 
@@ -109,7 +109,7 @@ def _is_computed(subscript: Node) -> bool:
     return index is not None and index.type != "string" and not _POSITION.fullmatch(text(index))
 
 
-def _subscript(walker: Walker, node: Node, scope: Scope) -> None:
+def _subscript(walker: Walker, node: Node, scope: BlockScope) -> None:
     walker.visit(node.named_children, scope)
     target = field(node, "object")
     if target is None or not _is_computed(node):
@@ -123,7 +123,7 @@ def _subscript(walker: Walker, node: Node, scope: Scope) -> None:
         walker.facts.hint(DynamicUse.INSPECTED, [owner])
 
 
-def _load(walker: Walker, module: str, call: Node, scope: Scope) -> str:
+def _load(walker: Walker, module: str, call: Node, scope: BlockScope) -> str:
     at_once = scope.function is None and required(call) is not None
     if at_once and scope is walker.top:
         walker.facts.marks.add(marks.LOADS_AS_COMMON_JS)
@@ -132,7 +132,7 @@ def _load(walker: Walker, module: str, call: Node, scope: Scope) -> str:
     return inline_import(walker.facts, module, span(call), timing, optional=guarded)
 
 
-def _call(walker: Walker, node: Node, scope: Scope) -> None:
+def _call(walker: Walker, node: Node, scope: BlockScope) -> None:
     target, given = callee(node), arguments(node)
     name = "import" if target.type == "import" else dotted(target)
     if module := mocked(node, name):
@@ -159,26 +159,26 @@ def _call(walker: Walker, node: Node, scope: Scope) -> None:
     _hand_over(walker, name, given, scope)
 
 
-def _hand_over(walker: Walker, name: str, given: list[Node], scope: Scope) -> None:
+def _hand_over(walker: Walker, name: str, given: list[Node], scope: BlockScope) -> None:
     for argument in given:
         handed = dotted(callee(argument) if argument.type == "new_expression" else argument)
         handed = handed or _own_class(walker, argument, scope)
         if handed[:1].isupper() and not name.endswith((".bind", ".call", ".apply")):
-            walker.facts.hint(DynamicUse.HANDED, [f"{name or '?'} {handed}"])
+            walker.facts.hint(DynamicUse.PASSED_OUT, [f"{name or '?'} {handed}"])
 
 
-def _note_computed_call(walker: Walker, subscript: Node, scope: Scope) -> None:
+def _note_computed_call(walker: Walker, subscript: Node, scope: BlockScope) -> None:
     target = field(subscript, "object")
     if target and _is_computed(subscript) and not _own_class(walker, target, scope):
         walker.facts.flag(FileFlag.CALLS_ANY_MEMBER)
 
 
-def _type_name(walker: Walker, node: Node, scope: Scope) -> None:
+def _type_name(walker: Walker, node: Node, scope: BlockScope) -> None:
     """Types have names of their own, which a variable does not hide."""
     walker.use("".join(text(node).split()), node, walker.top)
 
 
-def _type_query(walker: Walker, node: Node, scope: Scope) -> None:
+def _type_query(walker: Walker, node: Node, scope: BlockScope) -> None:
     """`typeof name` in a type needs the name, and not its value."""
     root, names = chain(node.named_children[-1])
     if root.type == "identifier":
@@ -188,13 +188,13 @@ def _type_query(walker: Walker, node: Node, scope: Scope) -> None:
         walker.visit(node.named_children, scope)
 
 
-def _decorator(walker: Walker, node: Node, scope: Scope) -> None:
+def _decorator(walker: Walker, node: Node, scope: BlockScope) -> None:
     """One on a parameter does not see the parameters."""
     walker.visit(node.named_children, scope)
     walker.visit(node.named_children if scope is not walker.top else (), walker.top)
 
 
-def _element(walker: Walker, node: Node, scope: Scope) -> None:
+def _element(walker: Walker, node: Node, scope: BlockScope) -> None:
     walker.facts.marks.add(marks.JSX)
     name = field(node, "name")
     built_in = name is not None and name.type == "identifier" and text(name)[0].islower()
@@ -203,7 +203,7 @@ def _element(walker: Walker, node: Node, scope: Scope) -> None:
     walker.visit([part for part in node.named_children if not (built_in and part == name)], scope)
 
 
-def _skip(walker: Walker, node: Node, scope: Scope) -> None:
+def _skip(walker: Walker, node: Node, scope: BlockScope) -> None:
     pass
 
 

@@ -30,8 +30,8 @@ def note_free_names(facts: FactsBuilder, source: Source, free: set[str]) -> None
     facts.hint(DynamicUse.INJECTED, _DECLARED.findall(code.partition("declare global")[2]))
     # A name that is never read as a value is a type, and types have scopes of their own.
     suspects = {name for name in free & facts.marks if not is_global(name)}
-    facts.hint(DynamicUse.EXCUSED, free - facts.marks)
+    facts.hint(DynamicUse.IMPLICIT_NAME, free - facts.marks)
     if suspects:
         listed = suspects if _ALL_MEANT.search(code) else words_in(" ".join(_LISTED.findall(code)))
         excused = words_in(" ".join(_EXCUSED.findall(code) + _LABELLED.findall(code)))
-        facts.hint(DynamicUse.EXCUSED, suspects & (listed | excused))
+        facts.hint(DynamicUse.IMPLICIT_NAME, suspects & (listed | excused))

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from deburr.core.facts import Kind
 from deburr.languages.common.nodes import ancestors, field, has_token, parts, place, text
-from deburr.languages.common.scopes import Binding, Scope
+from deburr.languages.common.scopes import BlockScope, LocalBinding
 from deburr.languages.common.walker import Handler, Walker
 from deburr.languages.javascript.effects import has_effects
 from deburr.languages.javascript.nodes import (
@@ -24,7 +24,9 @@ _STATEMENT_LISTS = ("statement_block", "switch_case", "switch_default")
 _READS = ("member_expression", "subscript_expression")
 
 
-def _bind_pattern(walker: Walker, pattern: Node | None, scope: Scope, home: Scope) -> list[Node]:
+def _bind_pattern(
+    walker: Walker, pattern: Node | None, scope: BlockScope, home: BlockScope
+) -> list[Node]:
     """Binds the names in `home`, and returns them."""
     names = []
     for node, binds in pattern_parts(pattern):
@@ -40,11 +42,11 @@ def _bind_pattern(walker: Walker, pattern: Node | None, scope: Scope, home: Scop
             walker.facts.other_names.add(text(name))
             walker.use(text(name), name, scope)
         else:
-            walker.bind(Binding(text(name)), home)
+            walker.bind(LocalBinding(text(name)), home)
     return names
 
 
-def _function(walker: Walker, node: Node, scope: Scope) -> None:
+def _function(walker: Walker, node: Node, scope: BlockScope) -> None:
     outer, name = scope.parent or scope, field(node, "name")
     parameters = field(node, "parameters") or field(node, "parameter")
     _bind_pattern(walker, parameters, scope, scope)
@@ -53,18 +55,19 @@ def _function(walker: Walker, node: Node, scope: Scope) -> None:
         node.type == "method_definition" and outer is walker.top and "." in walker.symbol
     )
     if node.type != "arrow_function" and not is_own_method:
-        walker.bind(Binding(THIS), scope)
+        walker.bind(LocalBinding(THIS), scope)
     if node.type == "method_definition":
         walker.visit([name], outer)
     elif name and node.type in FUNCTION_VALUES:
-        walker.bind(Binding(text(name)), scope)
+        walker.bind(LocalBinding(text(name)), scope)
     elif name and outer is not walker.top:
         walker.bind(
-            Binding(text(name), if_unread=partial(_watch_function, node=node, name=name)), outer
+            LocalBinding(text(name), if_unread=partial(_watch_function, node=node, name=name)),
+            outer,
         )
 
 
-def _watch_function(binding: Binding, node: Node, name: Node) -> None:
+def _watch_function(binding: LocalBinding, node: Node, name: Node) -> None:
     block, above = node.parent, node.prev_named_sibling
     # In a block, old code can call it from outside that block.
     plain = block and block.parent and block.parent.type in FUNCTIONS
@@ -73,7 +76,7 @@ def _watch_function(binding: Binding, node: Node, name: Node) -> None:
         binding.place, binding.kind = place(node, name), Kind.FUNCTION
 
 
-def _signature(walker: Walker, node: Node, scope: Scope) -> None:
+def _signature(walker: Walker, node: Node, scope: BlockScope) -> None:
     """A class that must match the type needs a method of this name."""
     inner, name, parameters = scope.inner(), field(node, "name"), field(node, "parameters")
     walker.members.add(key_name(name))
@@ -82,7 +85,7 @@ def _signature(walker: Walker, node: Node, scope: Scope) -> None:
     walker.visit([part for part in parts(node) if part not in (declared, parameters)], inner)
 
 
-def _declaration(walker: Walker, node: Node, scope: Scope) -> None:
+def _declaration(walker: Walker, node: Node, scope: BlockScope) -> None:
     home = scope.outermost_of_function() if node.type == "variable_declaration" else scope
     for declarator in declarators(node):
         pattern = field(declarator, "name")
@@ -108,7 +111,7 @@ def _is_removable(name: Node) -> bool:
     return False
 
 
-def _watch(binding: Binding, name: Node, declarator: Node, statement: Node) -> None:
+def _watch(binding: LocalBinding, name: Node, declarator: Node, statement: Node) -> None:
     if not (statement.parent and statement.parent.type in _STATEMENT_LISTS and _is_removable(name)):
         return
     value, alone = field(declarator, "value"), len(declarators(statement)) == 1
@@ -130,11 +133,11 @@ def _may_probe(statement: Node) -> bool:
     return siblings[-1] == statement or bool(tried and len(siblings) <= 2)
 
 
-def _block(walker: Walker, node: Node, scope: Scope) -> None:
+def _block(walker: Walker, node: Node, scope: BlockScope) -> None:
     walker.visit(node.named_children, scope.inner())
 
 
-def _for_in(walker: Walker, node: Node, scope: Scope) -> None:
+def _for_in(walker: Walker, node: Node, scope: BlockScope) -> None:
     inner, left = scope.inner(), field(node, "left")
     declares = field(node, "kind") is not None and not has_token(node, "var")
     if declares:
@@ -143,21 +146,21 @@ def _for_in(walker: Walker, node: Node, scope: Scope) -> None:
     walker.visit([field(node, "right"), field(node, "value")], scope)
 
 
-def _catch(walker: Walker, node: Node, scope: Scope) -> None:
+def _catch(walker: Walker, node: Node, scope: BlockScope) -> None:
     inner, parameter = scope.inner(), field(node, "parameter")
     _bind_pattern(walker, parameter, inner, inner)
     walker.visit([part for part in parts(node) if part != parameter], inner)
 
 
-def _class(walker: Walker, node: Node, scope: Scope) -> None:
+def _class(walker: Walker, node: Node, scope: BlockScope) -> None:
     inner, name = scope.inner(), field(node, "name")
-    walker.bind(Binding(THIS), inner)
+    walker.bind(LocalBinding(THIS), inner)
     if name and (node.type == "class" or scope is not walker.top):
-        walker.bind(Binding(text(name)), inner if node.type == "class" else scope)
+        walker.bind(LocalBinding(text(name)), inner if node.type == "class" else scope)
     walker.visit([part for part in parts(node) if part != name], inner)
 
 
-def _with(walker: Walker, node: Node, scope: Scope) -> None:
+def _with(walker: Walker, node: Node, scope: BlockScope) -> None:
     scope.expose()
     walker.visit(node.named_children, scope)
 

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from deburr.core.facts import Definition, FileFlag, Kind, export_key
 from deburr.languages.common.nodes import descendants, field, has_token, parts, text
 from deburr.languages.javascript import marks
-from deburr.languages.javascript.definitions import KINDS, Reader
+from deburr.languages.javascript.definitions import KINDS, JavaScriptReader
 from deburr.languages.javascript.effects import has_effects
 from deburr.languages.javascript.loading import required
 from deburr.languages.javascript.marks import DEFAULT
@@ -30,7 +30,7 @@ ATTACHED = "<attached>"
 _SHARED_MARK = "one `export` covers several names"
 
 
-def read_statement(reader: Reader, statement: Node) -> None:
+def read_statement(reader: JavaScriptReader, statement: Node) -> None:
     if statement.type in ("import_statement", "export_statement"):
         reader.facts.marks.add(marks.ES_MODULE)
     if statement.type == "hash_bang_line":
@@ -45,7 +45,7 @@ def read_statement(reader: Reader, statement: Node) -> None:
         _declare(reader, statement, statement)
 
 
-def _declare(reader: Reader, node: Node, whole: Node) -> list[Node]:
+def _declare(reader: JavaScriptReader, node: Node, whole: Node) -> list[Node]:
     """Returns the names that the node declares."""
     name = field(node, "name")
     if node.type in KINDS and name:
@@ -74,13 +74,13 @@ def _declared_names(node: Node) -> list[Node]:
     return [name] if name and name.type != "string" else []
 
 
-def _run(reader: Reader, node: Node) -> None:
+def _run(reader: JavaScriptReader, node: Node) -> None:
     reader.run_on_load([node])
     if any(inner.type == "call_expression" for inner in descendants(node, FUNCTIONS)):
         reader.facts.flag(FileFlag.RUNS)
 
 
-def _export(reader: Reader, statement: Node) -> None:
+def _export(reader: JavaScriptReader, statement: Node) -> None:
     declaration, value = field(statement, "declaration"), field(statement, "value")
     if declaration:
         names = _declare(reader, declaration, statement)
@@ -99,14 +99,14 @@ def _export(reader: Reader, statement: Node) -> None:
         reader.run_on_load([statement])
 
 
-def _offer(reader: Reader, name: str, value: Node, whole: Node, at: Node) -> None:
+def _offer(reader: JavaScriptReader, name: str, value: Node, whole: Node, at: Node) -> None:
     if value.type in ("identifier", "shorthand_property_identifier"):
         export_path(reader.facts, name, text(value), whole)
     else:
         reader.value(export_key(name), value, whole, at)
 
 
-def _expression(reader: Reader, statement: Node) -> None:
+def _expression(reader: JavaScriptReader, statement: Node) -> None:
     inner = parts(statement)[0]
     left, right = field(inner, "left"), field(inner, "right")
     if module := required(inner):
@@ -118,7 +118,7 @@ def _expression(reader: Reader, statement: Node) -> None:
         _declare(reader, inner, statement)
 
 
-def _assignment(reader: Reader, statement: Node, left: Node, right: Node) -> None:
+def _assignment(reader: JavaScriptReader, statement: Node, left: Node, right: Node) -> None:
     owner, _, name = dotted(left).rpartition(".")
     if dotted(left) == "module.exports":
         reader.facts.marks.add(marks.LOADS_AS_COMMON_JS)
@@ -135,7 +135,7 @@ def _assignment(reader: Reader, statement: Node, left: Node, right: Node) -> Non
         reader.run_on_load([statement])
 
 
-def _module_exports(reader: Reader, value: Node) -> None:
+def _module_exports(reader: JavaScriptReader, value: Node) -> None:
     for item in parts(value) if value.type == "object" else [value]:
         key = field(item, "key") or field(item, "name")
         if item.type == "shorthand_property_identifier":

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag
 from deburr.languages.common.nodes import field
 from deburr.languages.python.nodes import dotted, is_path, literal, text, without_extras
-from deburr.languages.python.scopes import Scope
+from deburr.languages.python.scopes import PythonScope
 from deburr.languages.python.statement_state import StatementState
 from deburr.languages.python.strings import PATH, affix_hints, affixes, quoted_types, spells_script
 
@@ -41,7 +41,12 @@ class Call(Struct):
 
 
 def read_call(
-    state: StatementState, scope: Scope, node: Node, callee: str, name: str, arguments: list[Node]
+    state: StatementState,
+    scope: PythonScope,
+    node: Node,
+    callee: str,
+    name: str,
+    arguments: list[Node],
 ) -> list[Node]:
     """Notes what the call implies, and gives the arguments that are still to be read."""
     if name in _SPECIAL:
@@ -57,7 +62,7 @@ def read_call(
     return arguments if name in _INCURIOUS else _hand_over_all(state, scope, callee, arguments)
 
 
-def _by_name(state: StatementState, scope: Scope, call: Call) -> None:
+def _by_name(state: StatementState, scope: PythonScope, call: Call) -> None:
     """`getattr(subject, name)`, and all that take the same two arguments."""
     if len(call.arguments) < 2:
         return
@@ -76,7 +81,7 @@ def _by_name(state: StatementState, scope: Scope, call: Call) -> None:
 
 
 def _computed_lookup(
-    state: StatementState, scope: Scope, call: Node, subject: Node, name: Node
+    state: StatementState, scope: PythonScope, call: Node, subject: Node, name: Node
 ) -> None:
     state.flag(FileFlag.LOOKS_UP_MEMBERS)
     prefix, suffix = affixes(name)
@@ -95,7 +100,7 @@ def _computed_lookup(
 
 
 def _inspect(
-    state: StatementState, scope: Scope, subject: Node, otherwise: FileFlag | None
+    state: StatementState, scope: PythonScope, subject: Node, otherwise: FileFlag | None
 ) -> None:
     if text(subject) in ("type(self)", "self.__class__"):
         state.inspected.append((scope, "self", otherwise))
@@ -104,7 +109,7 @@ def _inspect(
         state.inspected.append((scope, scope.instances.get(path, path), otherwise))
 
 
-def _getter(state: StatementState, scope: Scope, call: Call) -> None:
+def _getter(state: StatementState, scope: PythonScope, call: Call) -> None:
     """`attrgetter(name)` and its kin, which can be applied to anything."""
     for argument in call.arguments if call.name == "attrgetter" else call.arguments[:1]:
         if (member := literal(argument)) is not None:
@@ -114,7 +119,7 @@ def _getter(state: StatementState, scope: Scope, call: Call) -> None:
             state.flag(FileFlag.READS_ANY_MEMBER)
 
 
-def _evaluate(state: StatementState, scope: Scope, call: Call) -> None:
+def _evaluate(state: StatementState, scope: PythonScope, call: Call) -> None:
     code = literal(call.arguments[0]) if call.arguments else None
     if call.callee not in ("eval", "exec"):
         # `cProfile.run("main()")` and `timeit("main()")` take code too.
@@ -129,7 +134,7 @@ def _evaluate(state: StatementState, scope: Scope, call: Call) -> None:
             state.hints.add((DynamicUse.INSPECTED, EVERYTHING))
 
 
-def _list_names(state: StatementState, scope: Scope, call: Call) -> None:
+def _list_names(state: StatementState, scope: PythonScope, call: Call) -> None:
     if call.arguments and call.name == "vars":
         # What it gives of an instance holds no method.
         _inspect(state, scope, call.arguments[0], None)
@@ -142,12 +147,12 @@ def _list_names(state: StatementState, scope: Scope, call: Call) -> None:
         scope.outside_comprehensions().reads_all = True
 
 
-def _test_affix(state: StatementState, scope: Scope, call: Call) -> None:
+def _test_affix(state: StatementState, scope: PythonScope, call: Call) -> None:
     affix = (literal(call.arguments[0]) if call.arguments else None) or ""
     state.hints.update(affix_hints(*((affix, "") if call.name == "startswith" else ("", affix))))
 
 
-def _load(state: StatementState, scope: Scope, call: Call) -> None:
+def _load(state: StatementState, scope: PythonScope, call: Call) -> None:
     for name in call.arguments[:1]:
         package = affixes(name)[0].rpartition(".")[0]
         if literal(name) is None and package and not package.startswith("."):
@@ -156,7 +161,7 @@ def _load(state: StatementState, scope: Scope, call: Call) -> None:
             state.look_up_module(name)
 
 
-def _load_file(state: StatementState, scope: Scope, call: Call) -> None:
+def _load_file(state: StatementState, scope: PythonScope, call: Call) -> None:
     # A path that is spelled out is a string hint like any other.
     if any(map(spells_script, call.arguments)):
         return
@@ -168,18 +173,18 @@ def _load_file(state: StatementState, scope: Scope, call: Call) -> None:
         state.flag(FileFlag.LOADS_ANY_MODULE)
 
 
-def _load_unknown(state: StatementState, scope: Scope, call: Call) -> None:
+def _load_unknown(state: StatementState, scope: PythonScope, call: Call) -> None:
     state.flag(FileFlag.LOADS_ANY_MODULE)
 
 
-def _discover(state: StatementState, scope: Scope, call: Call) -> None:
+def _discover(state: StatementState, scope: PythonScope, call: Call) -> None:
     """`autodiscover_modules("hooks")` loads the module of that name from every package."""
     names = (literal(field(argument, "value") or argument) for argument in call.arguments)
     state.hints.update((DynamicUse.LOADED, f".{name}") for name in names if name)
 
 
 def _hand_over_all(
-    state: StatementState, scope: Scope, callee: str, values: list[Node]
+    state: StatementState, scope: PythonScope, callee: str, values: list[Node]
 ) -> list[Node]:
     """It reads the plain paths on its way, and gives the rest."""
     rest = []
@@ -205,11 +210,11 @@ def _hand_over_all(
     return rest
 
 
-def hand_over_product(state: StatementState, scope: Scope, callee: str, call: Node) -> None:
+def hand_over_product(state: StatementState, scope: PythonScope, callee: str, call: Node) -> None:
     _hand_over(state, scope, callee, state.path(call.children[0]))
 
 
-def _hand_over(state: StatementState, scope: Scope, callee: str, path: str) -> None:
+def _hand_over(state: StatementState, scope: PythonScope, callee: str, path: str) -> None:
     """Notes a value that may be a class, an instance of one, or a factory's product."""
     if path := scope.instances.get(path, path):
         state.handed.append((scope, callee or "?", path))
@@ -220,7 +225,7 @@ def _names_class(path: str) -> bool:
     return name[:1].isupper() and not name.isupper()
 
 
-_SPECIAL: dict[str, Callable[[StatementState, Scope, Call], None]] = {
+_SPECIAL: dict[str, Callable[[StatementState, PythonScope, Call], None]] = {
     name: reader
     for reader, names in {
         _by_name: "getattr hasattr setattr delattr object spy",

@@ -30,7 +30,7 @@ FRAMEWORKS = (
 )  # fmt: skip
 makes_application = any_of(table.applications for table in FRAMEWORKS)
 is_pure_call = any_of(table.pure_calls for table in FRAMEWORKS)
-is_incurious_call = any_of(table.passive_calls for table in FRAMEWORKS)
+is_passive_call = any_of(table.passive_calls for table in FRAMEWORKS)
 is_plain_decorator = any_of(table.plain_decorators for table in FRAMEWORKS)
 is_method_decorator = any_of(table.method_decorators for table in FRAMEWORKS)
 is_registering_decorator = any_of(table.registering_decorators for table in FRAMEWORKS)

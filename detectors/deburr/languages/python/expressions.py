@@ -9,7 +9,7 @@ from deburr.core.facts import DynamicUse
 from deburr.languages.common.nodes import field
 from deburr.languages.python.calls import read_call
 from deburr.languages.python.nodes import is_path, text
-from deburr.languages.python.scopes import Scope, ScopeKind
+from deburr.languages.python.scopes import PythonScope, ScopeKind
 from deburr.languages.python.statement_state import ITERATION, LOOKUP, StatementState
 from deburr.languages.python.strings import PATH, affixes, quoted_types, string_hints
 
@@ -27,7 +27,7 @@ _GENERIC = re.compile(r"(?:\w+\.)*(?:[A-Z][a-z]\w*|list|dict|set|frozenset|tuple
 _OWN_NAME = re.compile(r"""\b__name__(?:\}|\s*\+\s*["'])\.([A-Za-z_]\w*)""")
 
 
-def read(state: StatementState, scope: Scope, nodes: list[Node]) -> None:
+def read(state: StatementState, scope: PythonScope, nodes: list[Node]) -> None:
     """Notes every use in these expressions. The list grows as it goes: chains nest deeply."""
     code, reads = state.code, scope.reads
     for node in nodes:
@@ -40,7 +40,7 @@ def read(state: StatementState, scope: Scope, nodes: list[Node]) -> None:
             nodes += node.named_children
 
 
-def bind(state: StatementState, scope: Scope, target: Node | None) -> None:
+def bind(state: StatementState, scope: PythonScope, target: Node | None) -> None:
     targets = [target] if target else []
     for node in targets:
         kind = node.type
@@ -55,7 +55,7 @@ def bind(state: StatementState, scope: Scope, target: Node | None) -> None:
 
 
 def bind_parameters(
-    state: StatementState, outer: Scope, inner: Scope, parameters: Node | None
+    state: StatementState, outer: PythonScope, inner: PythonScope, parameters: Node | None
 ) -> list[str]:
     """Binds the names in the function, and reads defaults and annotations outside it."""
     names: list[str] = []
@@ -73,7 +73,7 @@ def bind_parameters(
     return names
 
 
-def _attribute(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _attribute(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     written = state.code[node.start_byte : node.end_byte]
     if is_path(written):
         scope.reads.add(written)
@@ -85,11 +85,11 @@ def _attribute(state: StatementState, scope: Scope, node: Node) -> list[Node]:
     return children[:1]
 
 
-def _keyword_argument(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _keyword_argument(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     return node.named_children[1:]
 
 
-def _string(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _string(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     written = state.code[node.start_byte : node.end_byte]
     # Most have no prefix and single quotes, and their parts need not be looked at.
     if written[0] in "\"'" and written[0] != written[1:2]:
@@ -107,13 +107,13 @@ def _string(state: StatementState, scope: Scope, node: Node) -> list[Node]:
     return inside
 
 
-def _read_own_names(state: StatementState, scope: Scope, node: Node) -> None:
+def _read_own_names(state: StatementState, scope: PythonScope, node: Node) -> None:
     for name in _OWN_NAME.findall(state.text(node)):
         scope.reads.add(name)
-        state.hints.add((DynamicUse.EXCUSED, name))
+        state.hints.add((DynamicUse.IMPLICIT_NAME, name))
 
 
-def _binary_operator(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _binary_operator(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     children = node.named_children
     if children and children[0].type == "string":
         state.note_built_name(*affixes(node))
@@ -125,7 +125,7 @@ def _binary_operator(state: StatementState, scope: Scope, node: Node) -> list[No
     return children
 
 
-def _annotation(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _annotation(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     scope.reads.update(quoted_types(node))
     # Nested `type` nodes have just been searched, so the walk goes around them.
     found, stack = [], node.named_children
@@ -138,12 +138,12 @@ def _annotation(state: StatementState, scope: Scope, node: Node) -> list[Node]:
     return found
 
 
-def _member_type(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _member_type(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     scope.reads.update(PATH.findall(text(node))[:1])
     return node.named_children[:1]
 
 
-def _subscript(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _subscript(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     children = node.named_children
     value = state.path(children[0]) if children else ""
     if value == "sys.modules":
@@ -155,7 +155,7 @@ def _subscript(state: StatementState, scope: Scope, node: Node) -> list[Node]:
     return children
 
 
-def _call(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _call(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     children = node.children
     function, given = children[0], children[-1]
     callee = state.path(function)
@@ -173,14 +173,14 @@ def _call(state: StatementState, scope: Scope, node: Node) -> list[Node]:
     return arguments
 
 
-def _lambda(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _lambda(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     inner = state.open(ScopeKind.FUNCTION, scope, scope.symbol)
     bind_parameters(state, scope, inner, field(node, "parameters"))
     read(state, inner, node.children_by_field_name("body"))
     return []
 
 
-def _comprehension(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _comprehension(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     inner = state.open(ScopeKind.COMPREHENSION, scope, scope.symbol)
     state.note_call(scope, ITERATION)
     # Only the first iterable is evaluated outside.
@@ -195,18 +195,18 @@ def _comprehension(state: StatementState, scope: Scope, node: Node) -> list[Node
     return []
 
 
-def _splat(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _splat(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     state.note_call(scope, ITERATION)
     return node.named_children
 
 
-def _named_expression(state: StatementState, scope: Scope, node: Node) -> list[Node]:
+def _named_expression(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
     scope.outside_comprehensions().bound.add(text(field(node, "name")))
     state.note_call(scope, "?")
     return node.named_children[1:]
 
 
-_HANDLERS: dict[str, Callable[[StatementState, Scope, Node], list[Node]]] = {
+_HANDLERS: dict[str, Callable[[StatementState, PythonScope, Node], list[Node]]] = {
     "attribute": _attribute,
     "keyword_argument": _keyword_argument,
     "string": _string,

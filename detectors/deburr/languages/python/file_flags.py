@@ -16,21 +16,21 @@ _SETTINGS = frozenset({"INSTALLED_APPS", "ROOT_URLCONF", "DATABASES", "ALLOWED_H
 def file_hints(top: TopLevel, names: NameQualifier) -> Iterator[tuple[DynamicUse, str]]:
     hints = set().union(*(facts.hints for facts, _ in top.placed))
     yield from hints.difference(
-        [pair for pair in hints if pair[0] is DynamicUse.HANDED and _is_idle(pair[1], names)]
+        [pair for pair in hints if pair[0] is DynamicUse.PASSED_OUT and _is_idle(pair[1], names)]
     )
     imports = top.imports + [found for facts, _ in top.placed for found in facts.imports]
     packages = {found.module.partition(".")[0] for found, _, _ in imports}
     yield from (
-        (DynamicUse.SHAPES_LAYOUT, name) for name in packages & conventions.TELLING_PACKAGES
+        (DynamicUse.MODULE_LAYOUT, name) for name in packages & conventions.TELLING_PACKAGES
     )
     hooks = filter(conventions.is_hook, (draft.symbol for draft in top.drafts))
-    yield from ((DynamicUse.SHAPES_LAYOUT, name) for name in hooks)
-    yield from ((DynamicUse.TRAIT, flag) for flag in _flags(top, names, packages))
+    yield from ((DynamicUse.MODULE_LAYOUT, name) for name in hooks)
+    yield from ((DynamicUse.FLAG, flag) for flag in _flags(top, names, packages))
     yield from ((DynamicUse.LAUNCHED, path) for path in _scripts_run(top, names, hints))
     yield from _of_definitions(top)
     yield from _injected(top)
     for member in {found.member for found, _, _ in imports if found.module == "__main__"}:
-        yield (DynamicUse.WORD, member) if member else (DynamicUse.TRAIT, FileFlag.LOADS_ANY_MODULE)
+        yield (DynamicUse.WORD, member) if member else (DynamicUse.FLAG, FileFlag.LOADS_ANY_MODULE)
 
 
 def _of_definitions(top: TopLevel) -> Iterator[tuple[DynamicUse, str]]:
@@ -38,12 +38,12 @@ def _of_definitions(top: TopLevel) -> Iterator[tuple[DynamicUse, str]]:
         yield DynamicUse.INSPECTED, EVERYTHING
     for draft in top.drafts:
         yield from ((DynamicUse.MEMBER, name) for name in _promised_members(draft))
-        yield from ((DynamicUse.EXCUSED, name) for name in _read_in_class(draft))
+        yield from ((DynamicUse.IMPLICIT_NAME, name) for name in _read_in_class(draft))
 
 
 def _is_idle(handover: str, names: NameQualifier) -> bool:
     callee = handover.partition(" ")[0]
-    return conventions.is_incurious_call(names.qualify(callee))
+    return conventions.is_passive_call(names.qualify(callee))
 
 
 def _read_in_class(draft: DraftDefinition) -> set[str]:

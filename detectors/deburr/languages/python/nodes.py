@@ -12,7 +12,7 @@ IMPORTS = frozenset({"import_statement", "import_from_statement"})
 EXTRAS = frozenset({"comment", "line_continuation"})
 
 
-class Code(Protocol):
+class PythonCode(Protocol):
     """A file's text, sliced by byte offsets. That is several times as quick as `text`."""
 
     def __getitem__(self, span: slice, /) -> str: ...
@@ -27,7 +27,7 @@ class _BeyondAscii:
         return part if part.isascii() else _decoded(self._data[span])
 
 
-def code_of(data: bytes) -> Code:
+def code_of(data: bytes) -> PythonCode:
     return data.decode() if data.isascii() else _BeyondAscii(data)
 
 

@@ -24,9 +24,9 @@ class Candidate(Struct):
     whole: Node
 
 
-class Scope(Struct, eq=False):
+class PythonScope(Struct, eq=False):
     kind: ScopeKind
-    parent: "Scope | None"
+    parent: "PythonScope | None"
     symbol: str
     # Its code runs as the file loads.
     eager: bool
@@ -45,12 +45,12 @@ class Scope(Struct, eq=False):
     # It calls `locals()` or the like, which reads every name.
     reads_all: bool = False
 
-    def holder(self, name: str) -> "Scope | None":
+    def holder(self, name: str) -> "PythonScope | None":
         """The function or comprehension whose variable this name is; None for the file's.
 
         A class body may read a name before it binds it, so a class never hides an outer name.
         """
-        scope: Scope | None = self
+        scope: PythonScope | None = self
         while scope is not None and scope.kind is not ScopeKind.OUTER:
             if name in scope.globals and (scope is self or scope.kind is not ScopeKind.CLASS):
                 return None
@@ -68,7 +68,7 @@ class Scope(Struct, eq=False):
         """Those of which it is plainly the holder."""
         return self.bound - self.globals if self.kind is ScopeKind.FUNCTION else set()
 
-    def outside_comprehensions(self) -> "Scope":
+    def outside_comprehensions(self) -> "PythonScope":
         scope = self
         while scope.kind is ScopeKind.COMPREHENSION and scope.parent is not None:
             scope = scope.parent

@@ -21,8 +21,8 @@ from deburr.languages.common.nodes import span
 from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.python.conventions import UNPICKLERS
 from deburr.languages.python.headers import Header
-from deburr.languages.python.nodes import Code
-from deburr.languages.python.scopes import Scope, ScopeKind
+from deburr.languages.python.nodes import PythonCode
+from deburr.languages.python.scopes import PythonScope, ScopeKind
 from deburr.languages.python.statement_state import StatementState
 from deburr.languages.python.statements import StatementWalk
 from deburr.languages.python.strings import spells_script
@@ -58,7 +58,7 @@ class StatementFacts(Struct, frozen=True, gc=False):
 
 def analyse(
     file: ParsedFile,
-    code: Code,
+    code: PythonCode,
     statement: Node | Header,
     owner: str,
     outer_block: Callable[[Node], None],
@@ -120,7 +120,9 @@ def _listed(names: set[str]) -> tuple[str, ...]:
     return tuple(sorted(names)) if len(names) > 1 else tuple(names)
 
 
-def _resolve_reads(scope: Scope, paths: set[str], members: set[str], own_members: set[str]) -> None:
+def _resolve_reads(
+    scope: PythonScope, paths: set[str], members: set[str], own_members: set[str]
+) -> None:
     own, outermost = scope.own_names(), scope.is_outermost_function()
     plain = _NO_NAMES if scope.imports else scope.reads & own
     scope.used |= plain
@@ -140,18 +142,18 @@ def _resolve_reads(scope: Scope, paths: set[str], members: set[str], own_members
             members.update(rest.split("."))
 
 
-def _through_imports(holder: Scope, path: str) -> list[str]:
+def _through_imports(holder: PythonScope, path: str) -> list[str]:
     root = path.partition(".")[0]
     return [found.key + path[len(root) :] for found, _ in holder.imports if found.name == root]
 
 
-def _file_paths(scope: Scope, path: str) -> list[str]:
+def _file_paths(scope: PythonScope, path: str) -> list[str]:
     """The path as the graph knows it: nothing for a plain local."""
     holder = scope.holder(path.partition(".")[0])
     return [path] if path and holder is None else _through_imports(holder or scope, path)
 
 
-def _class_paths(scope: Scope, path: str, owner: str) -> list[str]:
+def _class_paths(scope: PythonScope, path: str, owner: str) -> list[str]:
     holder = scope.holder(path)
     return [owner] if holder and holder.receiver == path else _file_paths(scope, path)
 
@@ -160,7 +162,7 @@ def _resolve_hints(state: StatementState, owner: str) -> None:
     for scope, callee, handed in state.handed:
         for path in _class_paths(scope, handed, owner):
             receiver = next(iter(_file_paths(scope, callee)), "?")
-            state.hints.add((DynamicUse.HANDED, f"{receiver} {path}"))
+            state.hints.add((DynamicUse.PASSED_OUT, f"{receiver} {path}"))
     for scope, path, flag in state.inspected:
         paths = _class_paths(scope, path, owner)
         state.hints.update((DynamicUse.INSPECTED, found) for found in paths)
@@ -196,7 +198,7 @@ def _note_special_paths(state: StatementState) -> None:
         state.flag(FileFlag.LISTS_SUBCLASSES)
 
 
-def _note_special_path(state: StatementState, scope: Scope, path: str) -> None:
+def _note_special_path(state: StatementState, scope: PythonScope, path: str) -> None:
     subject, is_dict, _ = path.partition(".__dict__")
     if is_dict and subject != "self":
         state.flag(FileFlag.LOOKS_UP_MEMBERS)

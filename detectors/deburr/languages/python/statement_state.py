@@ -6,8 +6,8 @@ from tree_sitter import Node
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, FunctionMetrics, Unreachable
 from deburr.core.source import words_in
 from deburr.languages.common.parsed_file import ParsedFile
-from deburr.languages.python.nodes import Code, is_path, literal, text
-from deburr.languages.python.scopes import Scope, ScopeKind
+from deburr.languages.python.nodes import PythonCode, is_path, literal, text
+from deburr.languages.python.scopes import PythonScope, ScopeKind
 from deburr.languages.python.strings import affix_hints
 
 # Stands among the calls for a subscript, which may raise or fill in a missing key.
@@ -18,20 +18,20 @@ ITERATION = "*"
 
 class StatementState(Struct):
     file: ParsedFile
-    code: Code
-    scopes: list[Scope] = []
+    code: PythonCode
+    scopes: list[PythonScope] = []
     members: set[str] = set()
     hints: set[tuple[DynamicUse, str]] = set()
     # Paths that wait for the scopes to be complete: (scope, callee, class) for a class that is
     # handed to a call, and (scope, path, trait if it stays unknown) for a run-time lookup.
-    handed: list[tuple[Scope, str, str]] = []
-    inspected: list[tuple[Scope, str, FileFlag | None]] = []
+    handed: list[tuple[PythonScope, str, str]] = []
+    inspected: list[tuple[PythonScope, str, FileFlag | None]] = []
     # The calls that are made as the file loads; "?" is one with no path.
     eager_calls: set[str] = set()
     # The paths whose attributes or items are set as the file loads.
     eager_writes: set[str] = set()
     # The variables that hold the path of a file that is loaded as a module.
-    loaded_paths: list[tuple[Scope, str]] = []
+    loaded_paths: list[tuple[PythonScope, str]] = []
     builds_private_name: bool = False
     functions: list[FunctionMetrics] = []
     unreachable: list[Unreachable] = []
@@ -47,13 +47,13 @@ class StatementState(Struct):
         written = self.code[node.start_byte : node.end_byte]
         return written if kind == "identifier" or is_path(written) else ""
 
-    def open(self, kind: ScopeKind, parent: Scope | None, symbol: str) -> Scope:
+    def open(self, kind: ScopeKind, parent: PythonScope | None, symbol: str) -> PythonScope:
         eager = parent is None or (parent.eager and kind is not ScopeKind.FUNCTION)
-        scope = Scope(kind, parent, symbol, eager)
+        scope = PythonScope(kind, parent, symbol, eager)
         self.scopes.append(scope)
         return scope
 
-    def note_call(self, scope: Scope, callee: str) -> None:
+    def note_call(self, scope: PythonScope, callee: str) -> None:
         if scope.eager:
             self.eager_calls.add(callee)
 
@@ -64,10 +64,10 @@ class StatementState(Struct):
     def excuse(self, node: Node | None) -> None:
         """No name in it is undefined: it binds them, or expects them to be missing."""
         if node is not None:
-            self.hints.update((DynamicUse.EXCUSED, word) for word in words_in(text(node)))
+            self.hints.update((DynamicUse.IMPLICIT_NAME, word) for word in words_in(text(node)))
 
     def flag(self, flag: FileFlag) -> None:
-        self.hints.add((DynamicUse.TRAIT, flag))
+        self.hints.add((DynamicUse.FLAG, flag))
 
     def look_up_module(self, name: Node) -> None:
         if text(name) == "__name__":

@@ -15,7 +15,7 @@ from deburr.languages.python.expressions import bind, bind_parameters, read
 from deburr.languages.python.headers import Header, header_of
 from deburr.languages.python.imports import read_imports
 from deburr.languages.python.nodes import dotted, is_string_statement, parts, text
-from deburr.languages.python.scopes import Candidate, Scope, ScopeKind
+from deburr.languages.python.scopes import Candidate, PythonScope, ScopeKind
 from deburr.languages.python.statement_state import StatementState
 from deburr.languages.python.strings import doctest_hints, quoted_types
 
@@ -33,15 +33,15 @@ class StatementWalk(Struct):
     # Blocks that stand directly in the module or class hold statements of their own.
     _outer_block: Callable[[Node], None]
 
-    def statement(self, scope: Scope, node: Node) -> None:
+    def statement(self, scope: PythonScope, node: Node) -> None:
         if node.type == "type_parameter":
             self._state.excuse(node)
         _HANDLERS.get(node.type, StatementWalk._plain)(self, scope, node)
 
-    def _plain(self, scope: Scope, node: Node) -> None:
+    def _plain(self, scope: PythonScope, node: Node) -> None:
         read(self._state, scope, node.named_children)
 
-    def _block(self, scope: Scope, block: Node | None) -> None:
+    def _block(self, scope: PythonScope, block: Node | None) -> None:
         if block is None:
             return
         if scope.parent is None:
@@ -53,7 +53,7 @@ class StatementWalk(Struct):
         if found := unreachable_in(self._state.file, statements, scope.symbol):
             self._state.unreachable.append(found)
 
-    def _expression(self, scope: Scope, node: Node) -> None:
+    def _expression(self, scope: PythonScope, node: Node) -> None:
         state = self._state
         for child in node.children:
             kind = child.type
@@ -69,7 +69,7 @@ class StatementWalk(Struct):
             else:
                 read(state, scope, [child])
 
-    def _assignment(self, scope: Scope, node: Node) -> None:
+    def _assignment(self, scope: PythonScope, node: Node) -> None:
         state = self._state
         targets, annotation, value = _sides(node)
         if annotation:
@@ -90,12 +90,12 @@ class StatementWalk(Struct):
             if call and not _ONLY_KEEPS.search(state.text(target)):
                 hand_over_product(state, scope, state.path(target), call)
 
-    def _propose(self, scope: Scope, kind: Kind, name: Node, whole: Node) -> str:
+    def _propose(self, scope: PythonScope, kind: Kind, name: Node, whole: Node) -> str:
         written = self._state.code[name.start_byte : name.end_byte]
         scope.candidates.setdefault(written, []).append(Candidate(kind, name, whole))
         return written
 
-    def _compound(self, scope: Scope, node: Node) -> None:
+    def _compound(self, scope: PythonScope, node: Node) -> None:
         state, kind, children = self._state, node.type, node.named_children
         if kind == "for_statement":
             children = parts(node)
@@ -112,7 +112,7 @@ class StatementWalk(Struct):
             else:
                 self._header(scope, child)
 
-    def _header(self, scope: Scope, node: Node) -> None:
+    def _header(self, scope: PythonScope, node: Node) -> None:
         kind = node.type
         if kind == "parenthesized_expression" or kind == "tuple":
             for child in node.named_children:
@@ -125,7 +125,7 @@ class StatementWalk(Struct):
         else:
             read(self._state, scope, [node])
 
-    def _cases(self, scope: Scope, block: Node) -> None:
+    def _cases(self, scope: PythonScope, block: Node) -> None:
         for case in parts(block):
             for child in case.named_children:
                 if child.type == "case_pattern":
@@ -135,7 +135,7 @@ class StatementWalk(Struct):
                 else:
                     read(self._state, scope, [child])
 
-    def _pattern(self, scope: Scope, pattern: Node) -> None:
+    def _pattern(self, scope: PythonScope, pattern: Node) -> None:
         stack = [pattern]
         while stack:
             node = stack.pop()
@@ -149,14 +149,14 @@ class StatementWalk(Struct):
                 continue
             stack += children
 
-    def _definition(self, scope: Scope, whole: Node) -> None:
+    def _definition(self, scope: PythonScope, whole: Node) -> None:
         head = header_of(whole)
         if head is None:
             self._damaged(scope, whole)
         else:
             self.definition(scope, head)
 
-    def definition(self, scope: Scope, head: Header) -> None:
+    def definition(self, scope: PythonScope, head: Header) -> None:
         state = self._state
         if head.decorators or head.type_parameters or head.result:
             state.excuse(head.type_parameters)
@@ -172,7 +172,7 @@ class StatementWalk(Struct):
             self._propose(scope, Kind.FUNCTION, head.name, head.whole)
         self._function(scope, head, name, symbol)
 
-    def _class(self, scope: Scope, head: Header, symbol: str) -> None:
+    def _class(self, scope: PythonScope, head: Header, symbol: str) -> None:
         bases = parts(head.parameters)
         if len(bases) > 1:
             # The graph does not follow this class, in which one base may call another's methods.
@@ -180,9 +180,9 @@ class StatementWalk(Struct):
         read(self._state, scope, bases)
         inner = self._state.open(ScopeKind.CLASS, scope, symbol)
         self._block(inner, head.body)
-        self._state.hints.update((DynamicUse.EXCUSED, name) for name in inner.bound)
+        self._state.hints.update((DynamicUse.IMPLICIT_NAME, name) for name in inner.bound)
 
-    def _function(self, scope: Scope, head: Header, name: str, symbol: str) -> None:
+    def _function(self, scope: PythonScope, head: Header, name: str, symbol: str) -> None:
         state = self._state
         inner = state.open(ScopeKind.FUNCTION, scope, symbol)
         inner.node = head.node
@@ -196,11 +196,11 @@ class StatementWalk(Struct):
         function = measure(state.file, head.node, symbol, whole=head.whole, name=head.name)
         state.functions.append(function)
 
-    def _import(self, scope: Scope, node: Node) -> None:
+    def _import(self, scope: PythonScope, node: Node) -> None:
         scope.imports += read_imports(node, local=True)
         scope.bound.update(found.name for found, _ in scope.imports)
 
-    def _declaration(self, scope: Scope, node: Node) -> None:
+    def _declaration(self, scope: PythonScope, node: Node) -> None:
         names = [text(name) for name in parts(node)]
         # Writing to an outer name needs it to stay, so the declaration counts as a read.
         if node.type == "global_statement":
@@ -210,12 +210,12 @@ class StatementWalk(Struct):
             scope.parent.reads.update(names)
             scope.reads.update(names)
 
-    def _delete(self, scope: Scope, node: Node) -> None:
+    def _delete(self, scope: PythonScope, node: Node) -> None:
         for target in parts(node):
             bind(self._state, scope, target)
             read(self._state, scope, [target])
 
-    def _type_alias(self, scope: Scope, node: Node) -> None:
+    def _type_alias(self, scope: PythonScope, node: Node) -> None:
         # The grammar also takes `type(x).name = value` for one.
         name = text(field(node, "left")).partition("[")[0]
         if name.isidentifier():
@@ -225,7 +225,7 @@ class StatementWalk(Struct):
             self._state.note_call(scope, "?")
         read(self._state, scope, node.named_children)
 
-    def _damaged(self, scope: Scope, node: Node) -> None:
+    def _damaged(self, scope: PythonScope, node: Node) -> None:
         for child in node.named_children:
             if child.type in _HANDLERS:
                 self.statement(scope, child)
@@ -247,7 +247,7 @@ def _sides(assignment: Node) -> tuple[list[Node], Node | None, Node | None]:
     return targets, annotation, None if value.type == "type" else value
 
 
-_HANDLERS: dict[str, Callable[[StatementWalk, Scope, Node], None]] = {
+_HANDLERS: dict[str, Callable[[StatementWalk, PythonScope, Node], None]] = {
     "expression_statement": StatementWalk._expression,
     "if_statement": StatementWalk._compound,
     "for_statement": StatementWalk._compound,

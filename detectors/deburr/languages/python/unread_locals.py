@@ -7,7 +7,7 @@ from deburr.core.facts import Kind, UnreadLocal
 from deburr.languages.common.nodes import field, place
 from deburr.languages.python.conventions import holds_resource
 from deburr.languages.python.nodes import dotted, parts, text
-from deburr.languages.python.scopes import Candidate, Scope
+from deburr.languages.python.scopes import Candidate, PythonScope
 
 KEEPS_ALIVE = "it may keep its object alive"
 
@@ -19,7 +19,7 @@ _NAMES_IN_STRINGS = re.compile(r"\.(?:query|eval|evaluate|sql|execute|from_formu
 _WATCHES_LIFETIME = re.compile(r"\bgc\b|weakref|Weak[A-Z]|getrefcount|tracemalloc")
 
 
-def unread_locals(scope: Scope) -> Iterator[UnreadLocal]:
+def unread_locals(scope: PythonScope) -> Iterator[UnreadLocal]:
     if scope.node is None or scope.reads_all:
         return
     for name, candidates in scope.candidates.items():

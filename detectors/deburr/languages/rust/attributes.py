@@ -21,7 +21,7 @@ _META = re.compile(r"\s*([\w:]*)\s*(.*?)\s*", re.DOTALL)
 _ONLY_IN_TESTS = re.compile(r"\((?:all\()?test\b")
 
 
-class Marks(Struct, frozen=True):
+class ItemAttributes(Struct, frozen=True):
     """The sum of an item's attributes, or of those of everything around it."""
 
     entry: bool = False
@@ -32,7 +32,7 @@ class Marks(Struct, frozen=True):
     # The files that `#[path]` gives a module.
     paths: tuple[str, ...] = ()
 
-    def within(self, outer: "Marks") -> "Marks":
+    def within(self, outer: "ItemAttributes") -> "ItemAttributes":
         return replace(
             self,
             test=self.test or outer.test,
@@ -41,7 +41,7 @@ class Marks(Struct, frozen=True):
         )
 
 
-UNMARKED = Marks()
+UNMARKED = ItemAttributes()
 
 
 def lints_in(names: Iterable[str]) -> frozenset[str]:
@@ -72,7 +72,7 @@ def _metas(attribute: str) -> Iterator[tuple[str, str]]:
         yield name, arguments
 
 
-def _with(marks: Marks, path: str, arguments: str) -> Marks:
+def _with(marks: ItemAttributes, path: str, arguments: str) -> ItemAttributes:
     name = path.rpartition("::")[2]
     if name in known.TEST_ATTRIBUTES:
         return replace(marks, entry=True, test=True)
@@ -96,16 +96,16 @@ def _with(marks: Marks, path: str, arguments: str) -> Marks:
     return replace(marks, doubt=f"the attribute `{path}` may make use of it")
 
 
-def marks_in(attributes: Iterable[str]) -> Marks:
+def marks_in(attributes: Iterable[str]) -> ItemAttributes:
     """Each attribute is given without its `#[` and `]`."""
-    marks = Marks()
+    marks = ItemAttributes()
     for attribute in attributes:
         for path, arguments in _metas(attribute):
             marks = _with(marks, path, arguments)
     return marks
 
 
-def marks_of(nodes: Iterable[Node]) -> Marks:
+def marks_of(nodes: Iterable[Node]) -> ItemAttributes:
     return marks_in(text(inner) for node in nodes for inner in parts(node))
 
 

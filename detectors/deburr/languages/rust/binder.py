@@ -58,7 +58,7 @@ class RustBinder(StatementBinder):
 
 
 def _allows(facts: FactsBuilder, lint: str) -> bool:
-    return (DynamicUse.SHAPES_LAYOUT, Shape(Says.ALLOWS, lint).encoded()) in facts.hints
+    return (DynamicUse.MODULE_LAYOUT, Shape(Says.ALLOWS, lint).encoded()) in facts.hints
 
 
 def _keep_exports_for_imports(facts: FactsBuilder) -> None:

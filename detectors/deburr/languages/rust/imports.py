@@ -10,7 +10,7 @@ from deburr.core.span import Span
 from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import field, parts, span
 from deburr.languages.common.parsed_file import ParsedFile
-from deburr.languages.rust.attributes import UNMARKED, UNUSED_IMPORTS, Marks
+from deburr.languages.rust.attributes import UNMARKED, UNUSED_IMPORTS, ItemAttributes
 from deburr.languages.rust.nodes import EXTERN, flattened, is_public, name_of, steps_of, visibility
 from deburr.languages.rust.shapes import Says, Shape
 from deburr.languages.rust.vocabulary import TRAIT_MEMBERS
@@ -28,15 +28,15 @@ class Site(Struct, frozen=True):
     facts: FactsBuilder
     # One folder for each inline module around it.
     folders: tuple[str, ...] = ()
-    marks: Marks = UNMARKED
+    marks: ItemAttributes = UNMARKED
 
-    def inside(self, name: str, marks: Marks) -> "Site":
+    def inside(self, name: str, marks: ItemAttributes) -> "Site":
         folder = marks.paths[0] if marks.paths else name
         return Site(self.file, self.facts, (*self.folders, folder), marks.within(self.marks))
 
     def tell(self, says: Says, name: str = "", detail: str = "") -> str:
         shape = Shape(says, name, detail, "/".join(self.folders)).encoded()
-        self.facts.hint(DynamicUse.SHAPES_LAYOUT, [shape])
+        self.facts.hint(DynamicUse.MODULE_LAYOUT, [shape])
         return shape
 
     def bind(
@@ -70,7 +70,7 @@ def use_leaves(tree: Node, prefix: list[str]) -> Iterator[tuple[str, list[str], 
         yield name_of(field(tree, "alias")) or steps[-1], steps, tree
 
 
-def read_use(site: Site, item: Node, marks: Marks, in_macro: Span | None = None) -> None:
+def read_use(site: Site, item: Node, marks: ItemAttributes, in_macro: Span | None = None) -> None:
     marks, tree = marks.within(site.marks), field(item, "argument")
     meant = MEANT if UNUSED_IMPORTS in marks.allowed else marks.doubt
     for name, steps, leaf in use_leaves(tree, []) if tree else ():
@@ -85,7 +85,9 @@ def read_use(site: Site, item: Node, marks: Marks, in_macro: Span | None = None)
         site.bind(name, in_macro or span(leaf), public=is_public(item), path=path, purpose=purpose)
 
 
-def declare_module(site: Site, name: str, where: Span, marks: Marks, *, public: bool) -> None:
+def declare_module(
+    site: Site, name: str, where: Span, marks: ItemAttributes, *, public: bool
+) -> None:
     for lint in marks.within(site.marks).allowed:
         site.tell(Says.ALLOWS, lint, name)
     # A `#[path]` under `cfg_attr` leaves the usual file to the other builds.

@@ -10,7 +10,7 @@ from deburr.languages.common.binder import statements_in
 from deburr.languages.common.facts_builder import merged_uses
 from deburr.languages.common.nodes import field, parts, span, text
 from deburr.languages.rust import imports
-from deburr.languages.rust.attributes import DEAD_CODE, Marks, inner_attributes, marks_of
+from deburr.languages.rust.attributes import DEAD_CODE, ItemAttributes, inner_attributes, marks_of
 from deburr.languages.rust.imports import Site
 from deburr.languages.rust.nodes import flattened, is_public, name_of, steps_of, visibility
 from deburr.languages.rust.reader import read_code
@@ -53,7 +53,7 @@ def read_item(site: Site, group: list[Node]) -> None:
         site.facts.uses.append(read_code(site, group, "", marks.within(site.marks)))
 
 
-def _module(site: Site, group: list[Node], marks: Marks) -> None:
+def _module(site: Site, group: list[Node], marks: ItemAttributes) -> None:
     item, facts = group[-1], site.facts
     name, body = name_of(field(item, "name")), field(item, "body")
     facts.uses.append(read_code(site, group[:-1], "", site.marks))
@@ -67,7 +67,7 @@ def _module(site: Site, group: list[Node], marks: Marks) -> None:
         read_item(site.inside(name, marks), inner)
 
 
-def _definition(site: Site, group: list[Node], marks: Marks) -> None:
+def _definition(site: Site, group: list[Node], marks: ItemAttributes) -> None:
     item = group[-1]
     name, kind = name_of(field(item, "name")), _KINDS[item.type]
     if kind is Kind.TRAIT:
@@ -82,7 +82,7 @@ def _definition(site: Site, group: list[Node], marks: Marks) -> None:
 
 
 def _define(
-    site: Site, group: list[Node], symbol: str, kind: Kind, uses: Uses, marks: Marks
+    site: Site, group: list[Node], symbol: str, kind: Kind, uses: Uses, marks: ItemAttributes
 ) -> None:
     item = group[-1]
     name = field(item, "name") or item
@@ -120,7 +120,7 @@ def _hold(site: Site, item: Node) -> str:
     return "it looks like a test that has lost its `#[test]`" if is_like_test else ""
 
 
-def _meant(item: Node, kind: Kind, marks: Marks) -> str:
+def _meant(item: Node, kind: Kind, marks: ItemAttributes) -> str:
     name = name_of(field(item, "name"))
     if DEAD_CODE in marks.allowed:
         return imports.MEANT
@@ -146,7 +146,7 @@ def _members(site: Site, item: Node) -> list[list[Node]]:
     return list(statements_in(site.file, body)) if body else []
 
 
-def _block_uses(site: Site, group: list[Node], owner: str, marks: Marks) -> Uses:
+def _block_uses(site: Site, group: list[Node], owner: str, marks: ItemAttributes) -> Uses:
     """A trait, like an impl of one, is used or unused as a whole."""
     uses = [read_code(site, _head(group), owner, marks)]
     for member in _members(site, group[-1]):
@@ -167,7 +167,7 @@ def _owner(site: Site, item: Node) -> str:
     return flattened(".".join(steps), len(site.folders))
 
 
-def _impl(site: Site, group: list[Node], marks: Marks) -> None:
+def _impl(site: Site, group: list[Node], marks: ItemAttributes) -> None:
     item, facts = group[-1], site.facts
     owner, around = _owner(site, item), marks.within(site.marks)
     every = [(member, marks_of(member[:-1])) for member in _members(site, item)]
@@ -185,7 +185,7 @@ def _impl(site: Site, group: list[Node], marks: Marks) -> None:
     facts.definitions.append((block, _place(group, field(item, "type") or item)))
 
 
-def _method(site: Site, group: list[Node], owner: str, marks: Marks) -> list[Uses]:
+def _method(site: Site, group: list[Node], owner: str, marks: ItemAttributes) -> list[Uses]:
     """Returns the uses of a member that is no definition, such as a macro call."""
     item = group[-1]
     symbol = f"{owner}.{name_of(field(item, 'name'))}"

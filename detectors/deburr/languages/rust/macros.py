@@ -7,7 +7,7 @@ from tree_sitter import Node
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag
 from deburr.core.source import words_in
 from deburr.languages.common.nodes import field, parts, span, text
-from deburr.languages.common.scopes import Scope
+from deburr.languages.common.scopes import BlockScope
 from deburr.languages.common.walker import Walker
 from deburr.languages.rust import vocabulary as known
 from deburr.languages.rust.attributes import marks_in
@@ -34,15 +34,15 @@ class Mentions:
         self.quoted: set[str] = set()
         self.calls_unknown_macro = False
 
-    def path(self, steps: list[str], node: Node, scope: Scope | None = None) -> None:
+    def path(self, steps: list[str], node: Node, scope: BlockScope | None = None) -> None:
         """Only a name that stands alone, and is given its scope, can be a local."""
         if steps[0] in ("", "Self"):
             self._walker.members.update(steps[1:])
         elif steps[1:] or steps[0] not in ("self", "super", "crate"):
-            local = scope if scope and not steps[1:] else Scope()
+            local = scope if scope and not steps[1:] else BlockScope()
             self._walker.use(".".join(steps), node, local)
 
-    def macro_call(self, node: Node, scope: Scope) -> None:
+    def macro_call(self, node: Node, scope: BlockScope) -> None:
         steps, _ = steps_of(field(node, "macro"))
         self._macro(steps, node)
         tokens = tokens_in(node.children[-1])
@@ -56,7 +56,7 @@ class Mentions:
         self._unknown(tokens, node, called)
         read_declarations(self._site, tokens, span(node))
 
-    def macro_definition(self, node: Node, scope: Scope) -> None:
+    def macro_definition(self, node: Node, scope: BlockScope) -> None:
         for rule in parts(node):
             if body := field(rule, "right"):
                 tokens = tokens_in(body)
@@ -109,7 +109,7 @@ class Mentions:
         self.path(steps, node)
         self.path([steps[-1] + BANG, steps[-1]], node)
 
-    def _tokens(self, tokens: list[Token], scope: Scope | None) -> set[str]:
+    def _tokens(self, tokens: list[Token], scope: BlockScope | None) -> set[str]:
         """Returns the macros that they call."""
         called = set()
         for steps, is_macro, node in mentions(tokens):

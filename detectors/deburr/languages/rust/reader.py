@@ -9,9 +9,14 @@ from deburr.core.facts import Kind, Uses
 from deburr.core.source import words_in
 from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import field, parts, place, text
-from deburr.languages.common.scopes import Binding, Scope
+from deburr.languages.common.scopes import BlockScope, LocalBinding
 from deburr.languages.common.walker import Walker
-from deburr.languages.rust.attributes import LINT_OF_LOCAL, UNREACHABLE_CODE, Marks, marks_of
+from deburr.languages.rust.attributes import (
+    LINT_OF_LOCAL,
+    UNREACHABLE_CODE,
+    ItemAttributes,
+    marks_of,
+)
 from deburr.languages.rust.imports import Site, read_extern_crate, read_use
 from deburr.languages.rust.macros import Mentions
 from deburr.languages.rust.nodes import SCOPED, STRINGS, attributes_of, flattened, name_of, steps_of
@@ -25,7 +30,7 @@ _SILENT = ("label", "lifetime", "visibility_modifier", "line_comment", "block_co
 _BINDERS = ("identifier", "shorthand_field_identifier")
 
 
-def read_code(site: Site, nodes: Iterable[Node | None], symbol: str, marks: Marks) -> Uses:
+def read_code(site: Site, nodes: Iterable[Node | None], symbol: str, marks: ItemAttributes) -> Uses:
     """`marks` are those of the item, and of all that is around it."""
     return _Reader(Site(site.file, site.facts, site.folders, marks), symbol).read(nodes)
 
@@ -52,10 +57,10 @@ class _Reader:
         paths = {flattened(path, len(site.folders)) for path in uses.paths}
         return replace(uses, paths=tuple(sorted(paths)))
 
-    def _visit(self, walker: Walker, node: Node, scope: Scope) -> None:
+    def _visit(self, walker: Walker, node: Node, scope: BlockScope) -> None:
         _VISITORS[node.type](self, node, scope)
 
-    def _hoist(self, node: Node, scope: Scope) -> None:
+    def _hoist(self, node: Node, scope: BlockScope) -> None:
         """What a block imports counts for its whole file."""
         if node.type == "use_declaration":
             read_use(self._site, node, marks_of(attributes_of(node)))
@@ -64,19 +69,19 @@ class _Reader:
         else:
             self._mentions.unread(node)
 
-    def _block(self, node: Node, scope: Scope) -> None:
+    def _block(self, node: Node, scope: BlockScope) -> None:
         self._walker.visit(node.named_children, scope.inner())
 
-    def _named(self, node: Node, scope: Scope) -> None:
+    def _named(self, node: Node, scope: BlockScope) -> None:
         name = field(node, "name")
         self._walker.visit((child for child in node.named_children if child != name), scope.inner())
 
-    def _path(self, node: Node, scope: Scope) -> None:
+    def _path(self, node: Node, scope: BlockScope) -> None:
         steps, types = steps_of(node)
         self._mentions.path(steps, node)
         self._walker.visit(types, scope)
 
-    def _call(self, node: Node, scope: Scope) -> None:
+    def _call(self, node: Node, scope: BlockScope) -> None:
         callee = field(node, "function")
         if callee is not None and callee.type == "generic_function":
             callee = field(callee, "function")
@@ -84,23 +89,23 @@ class _Reader:
             self._walker.members.add(name_of(field(callee, "field")))
         self._walker.visit(node.named_children, scope)
 
-    def _attribute(self, node: Node, scope: Scope) -> None:
+    def _attribute(self, node: Node, scope: BlockScope) -> None:
         self._mentions.attribute(node)
         if scope.function and node.parent:
             self._allowed |= marks_of([node.parent]).allowed
             self._mentions.quoted |= words_in(text(node))
 
-    def _function(self, node: Node, scope: Scope) -> None:
+    def _function(self, node: Node, scope: BlockScope) -> None:
         """One that stands inside another sees none of its locals."""
-        self._named(node, Scope(None, scope.function))
+        self._named(node, BlockScope(None, scope.function))
         name, block = field(node, "name"), node.parent
         if scope.parent and name and block and block.type == "block" and not attributes_of(node):
             others = " ".join(text(other) for other in parts(block) if other != node)
             if name_of(name) not in words_in(others) and not name_of(name).startswith("_"):
-                unused = Binding(name_of(name), place=place(node, name), kind=Kind.FUNCTION)
-                self._walker.bind(unused, Scope(None, scope.parent.function))
+                unused = LocalBinding(name_of(name), place=place(node, name), kind=Kind.FUNCTION)
+                self._walker.bind(unused, BlockScope(None, scope.parent.function))
 
-    def _closure(self, node: Node, scope: Scope) -> None:
+    def _closure(self, node: Node, scope: BlockScope) -> None:
         inner = scope.inner()
         for parameter in parts(field(node, "parameters")):
             if parameter.type == "parameter":
@@ -109,19 +114,19 @@ class _Reader:
                 self._pattern(parameter, inner, parameter.end_byte)
         self._walker.visit((field(node, "return_type"), field(node, "body")), inner)
 
-    def _conditional(self, node: Node, scope: Scope) -> None:
+    def _conditional(self, node: Node, scope: BlockScope) -> None:
         inner = scope.inner()
         self._walker.visit(
             (field(node, name) for name in ("condition", "consequence", "body")), inner
         )
         self._walker.visit([field(node, "alternative")], scope)
 
-    def _for(self, node: Node, scope: Scope) -> None:
+    def _for(self, node: Node, scope: BlockScope) -> None:
         body = field(node, "body") or node.children[-1]
         self._pattern(field(node, "pattern"), scope, body.start_byte)
         self._walker.visit((field(node, "value"), body), scope)
 
-    def _arm(self, node: Node, scope: Scope) -> None:
+    def _arm(self, node: Node, scope: BlockScope) -> None:
         inner, head = scope.inner(), field(node, "pattern") or node
         guard = field(head, "condition")
         for pattern in parts(head):
@@ -129,7 +134,7 @@ class _Reader:
                 self._pattern(pattern, inner, pattern.end_byte)
         self._walker.visit([guard, *(part for part in parts(node) if part != head)], inner)
 
-    def _let(self, node: Node, scope: Scope) -> None:
+    def _let(self, node: Node, scope: BlockScope) -> None:
         pattern = field(node, "pattern")
         is_statement = node.type == "let_declaration"
         # Under `#[cfg]` it may be absent, and then hides nothing.
@@ -142,27 +147,27 @@ class _Reader:
         self._walker.visit((child for child in node.named_children if child != pattern), scope)
 
     def _pattern(
-        self, pattern: Node | None, scope: Scope, start: int
-    ) -> list[tuple[Node, Binding]]:
+        self, pattern: Node | None, scope: BlockScope, start: int
+    ) -> list[tuple[Node, LocalBinding]]:
         """Binds its names from `start` on. Returns those that it binds in one place only."""
         bound, stack = [], [pattern] if pattern else []
         while stack:
             node = stack.pop()
             # A name with a capital is a constant or a variant.
             if node.type in _BINDERS and name_of(node) == name_of(node).lower():
-                bound.append((node, Binding(name_of(node), start)))
+                bound.append((node, LocalBinding(name_of(node), start)))
                 self._walker.bind(bound[-1][1], scope)
             elif node.type.endswith("_pattern") and node.type != "range_pattern":
                 constructor = field(node, "type")
                 stack += [child for child in node.named_children if child != constructor]
-                self._walker.visit([constructor], Scope())
+                self._walker.visit([constructor], BlockScope())
             else:
                 self._walker.visit([node], scope)
         names = [binding.name for _, binding in bound]
         return [(node, binding) for node, binding in bound if names.count(binding.name) == 1]
 
 
-_VISITORS: dict[str, Callable[[_Reader, Node, Scope], None]] = {
+_VISITORS: dict[str, Callable[[_Reader, Node, BlockScope], None]] = {
     **dict.fromkeys(_SILENT, lambda *_: None),
     **dict.fromkeys(_NAMED, _Reader._named),
     **dict.fromkeys((*SCOPED, "type_identifier"), _Reader._path),

@@ -1,4 +1,4 @@
-"""What a file tells the layout, in the strings of `Hint.SHAPES_LAYOUT`."""
+"""What a file tells the resolver, in the strings of `DynamicUse.MODULE_LAYOUT`."""
 
 from enum import StrEnum
 from typing import NamedTuple

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from deburr.core.span import Span
 from deburr.languages.common.nodes import is_comment, parts, text
 from deburr.languages.common.parsing import parse_text
-from deburr.languages.rust.attributes import Marks, marks_in
+from deburr.languages.rust.attributes import ItemAttributes, marks_in
 from deburr.languages.rust.imports import Site, declare_module, read_use
 from deburr.languages.rust.nodes import EXTERN, GRAMMAR, STRINGS, name_of
 from deburr.languages.rust.vocabulary import KEYWORDS
@@ -24,7 +24,7 @@ class Token(NamedTuple):
     node: Node
 
 
-class Mention(NamedTuple):
+class TokenMention(NamedTuple):
     """A path among tokens. "" as its first step stands for a value or a type before it."""
 
     steps: list[str]
@@ -46,7 +46,7 @@ def tokens_in(tree: Node) -> list[Token]:
     return tokens
 
 
-def mentions(tokens: list[Token]) -> Iterator[Mention]:
+def mentions(tokens: list[Token]) -> Iterator[TokenMention]:
     words = ["", "", *(token.text for token in tokens), "", ""]
     index = 2
     while index < len(words) - 2:
@@ -59,11 +59,11 @@ def mentions(tokens: list[Token]) -> Iterator[Mention]:
             index += 2
         node, is_macro = tokens[start - 2].node, words[index] == "!"
         if words[start - 1] in (".", "::"):
-            yield Mention(["", *steps], False, node)
+            yield TokenMention(["", *steps], False, node)
         if words[start - 1] == "::":
-            yield Mention([EXTERN, *steps], is_macro, node)
+            yield TokenMention([EXTERN, *steps], is_macro, node)
         elif words[start - 1] != "." or words[start - 2] == ".":
-            yield Mention(steps, is_macro, node)
+            yield TokenMention(steps, is_macro, node)
 
 
 def captures(string: str) -> set[str]:
@@ -99,4 +99,4 @@ def read_declarations(site: Site, tokens: list[Token], where: Span) -> None:
 def _read_use(site: Site, words: list[str], where: Span) -> None:
     root = parse_text(GRAMMAR, " ".join(words).encode())
     for item in () if root.has_error else parts(root):
-        read_use(site, item, Marks(), where)
+        read_use(site, item, ItemAttributes(), where)

@@ -39,7 +39,10 @@ def suggested_checks(root: Path) -> list[str]:
 
 def _commands(folder: Path) -> Iterator[str]:
     python = (command for sign, command in _PYTHON_COMMANDS.items() if any(folder.glob(sign)))
-    yield from filter(None, [next(python, ""), _script_command(folder)])
+    # A package may keep its tests inside it, and they run from the project's folder.
+    is_project = any((folder / name).is_file() for name in ("pyproject.toml", "setup.py"))
+    in_package = "pytest -q" if is_project and any(folder.glob("[!.]*/tests/*.py")) else ""
+    yield from filter(None, [next(python, in_package), _script_command(folder)])
     yield from (command for name, command in _COMMANDS.items() if (folder / name).is_file())
 
 

@@ -32,9 +32,9 @@ def public_api(proposal: Proposal) -> Iterator[str]:
 
 def is_dead_file(proposal: Proposal, path: str) -> bool:
     """Whether the proposal deletes the file, and it was unused or only tested unused files."""
-    known = proposal.before.graph.verdicts
+    known = proposal.before.graph.file_analyses
     deleted = {file: known[file] for file in proposal.deleted if file in known}
-    dead = {file for file, verdicts in deleted.items() if verdicts.orphan or verdicts.script}
+    dead = {file for file, analysis in deleted.items() if analysis.orphan or analysis.script}
     features = (found.membership.feature for found in deleted.values() if found.membership)
     return path in dead or (path in proposal.deleted and any(path in f.tests for f in features))
 
@@ -109,7 +109,7 @@ def _is_published(snapshot: Snapshot, path: str, symbol: str) -> bool:
     node = name_node(path, symbol)
     if not module.language.has_graph:
         return False
-    liveness = snapshot.graph.realm_of(path).judgment.liveness
+    liveness = snapshot.graph.family_of(path).results.liveness
     links = snapshot.graph.links[path]
     owner = name_node(path, symbol.rpartition(".")[0])
     private = all(definition.private for definition in module.definitions.get(symbol, ()))
@@ -133,7 +133,7 @@ def _lost_exports(proposal: Proposal, path: str) -> Iterator[str]:
     before, after = proposal.before.graph, proposal.after.graph
     if proposal.task or path not in after.modules or not before.modules[path].language.has_graph:
         return
-    if path in before.realm_of(path).judgment.liveness.published and before.links[path].public:
+    if path in before.family_of(path).results.liveness.published and before.links[path].public:
         old, new = (_exports(graph.modules[path].outline) for graph in (before, after))
         for name in sorted(old - new):
             yield f"{path} must keep exporting `{name}`"

@@ -68,7 +68,7 @@ def _unused(snapshot: Snapshot, path: str) -> set[str]:
         if not (found.purpose or found.public or found.local or node in referenced)
     }
     # Compilers accept an unused private name if the package's other files can see it.
-    if not module.layout.siblings(path):
+    if not module.resolver.siblings(path):
         private = (d.symbol for d in module.outline.definitions if d.private)
         names.update(
             symbol
@@ -89,7 +89,7 @@ def _invented_modules(proposal: Proposal, path: str) -> Iterator[str]:
         for found, target in zip(module.outline.imports, before.links[other].targets, strict=True)
         if not target.loads
     }
-    manifests = " ".join(after.setting.manifests.values())
+    manifests = " ".join(after.inputs.manifests.values())
     for found, target in imports:
         package = _package(found.module)
         outside = target.origin is not Origin.STANDARD and not target.loads and not found.path

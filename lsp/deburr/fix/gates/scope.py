@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pathspec import GitIgnoreSpec
 
-from deburr.core.zone import QUIET_ZONES, Zone
+from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.fix.proposals import Proposal
 from deburr.languages.registry import language_of
 from deburr.workspace.config import globs
@@ -36,7 +36,7 @@ def out_of_scope(snapshot: Snapshot, path: str, protected: GitIgnoreSpec) -> str
         return f"{path} is not a source file of the workspace"
     if is_manifest(path) or protected.match_file(path):
         return f"{path} is protected"
-    if snapshot.zone(path) in QUIET_ZONES:
+    if snapshot.zone(path) in UNREPORTED_ZONES:
         return f"{path} is {snapshot.zone(path)}"
     if problem := snapshot.facts[path].problem:
         return f"{path}: {problem}"
@@ -68,4 +68,4 @@ def _of_new_file(proposal: Proposal, path: str, protected: GitIgnoreSpec) -> str
     if is_manifest(path) or protected.match_file(path):
         return f"{path} is protected"
     zone: Zone = proposal.after.zone(path)
-    return f"{path} would be {zone}" if zone in QUIET_ZONES else ""
+    return f"{path} would be {zone}" if zone in UNREPORTED_ZONES else ""

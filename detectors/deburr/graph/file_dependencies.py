@@ -7,7 +7,7 @@ from deburr.graph.links import Links
 from deburr.graph.nodes import files_of
 
 
-class Needs:
+class FileDependencies:
     def __init__(self, links: Mapping[str, Links]) -> None:
         self._links = links
         # A type's file depends on the files that add methods to the type.
