@@ -55,9 +55,9 @@ _ADMITS_UNFINISHED = re.compile(
     r"|(?:\A\W*|[-.(] ?|this is (?:just )?a )(?:placeholder|stub)\b(?! (?:text|string|char|file))"
     r"|\bimplement me|\bfor now\b"
 )
-_CUES = (
-    *("mock", "fake", "dummy", "simulat", "placeholder", "real", "production", "actual", "now"),
-    *("todo", "fixme", "implement", "stub", "???"),
+_CUES = re.compile(
+    r"mock|fake|dummy|simulat|placeholder|real|production|actual|now|todo|fixme|implement|stub"
+    r"|\?\?\?"
 )
 _DENIED = re.compile(
     r"(?:\bnot?|n't|never|instead of|without|remove\w*) (?:\w+ ){0,2}(?:mock|fake|dummy)"
@@ -133,10 +133,6 @@ def _is_for_one_platform(data: FileData) -> bool:
     return bool(_PLATFORM.search(data.path)) or b"\n//go:build " in b"\n" + data.source.data
 
 
-def _has_cue(text: str) -> bool:
-    return any(cue in text for cue in _CUES)
-
-
 def _is_constant(code: str) -> bool:
     """It calls nothing and reads nothing, but for the keys and types of a literal."""
     if re.search(r"""\bf["'].*\{|\$\{""", code):
@@ -156,7 +152,7 @@ def _stub(file: ParsedFile, function: FunctionNode) -> SyntaxMatch | None:
         return None
     end = file.line_end(function.node.end_byte - 1)
     text = file.between(function.name.start_byte, end).lower()
-    if not (_has_cue(text) or ("true" in text and _GUARD_NAME.match(text))):
+    if not (_CUES.search(text) or ("true" in text and _GUARD_NAME.match(text))):
         return None
     statements = file.statements_after_docstring(function.body)
     work = [node for node in statements if not _IDLE.fullmatch(file.one_line(node))]
@@ -210,7 +206,7 @@ def _admitted(region: Region) -> Iterator[tuple[Node, str]]:
     file = region.file
     for comment in region.comment_blocks:
         text = comment.text.lower()
-        if not (_has_cue(text) and re.search(_ADMITS_MADE_UP, text)):
+        if not (_CUES.search(text) and re.search(_ADMITS_MADE_UP, text)):
             continue
         if _DENIED.search(text) or _FOR_TOOLS.search(text):
             continue

@@ -136,7 +136,7 @@ def below_ignored(root: Path, folder: str) -> Iterator[str]:
 
 
 def _is_tool_folder(folder: Path) -> bool:
-    marked = (os.path.lexists(folder / marker) for marker in _ENVIRONMENT_MARKERS)
+    marked = (os.path.lexists(f"{folder}/{marker}") for marker in _ENVIRONMENT_MARKERS)
     return bool(_IN_TOOL_FOLDER.search(f"{folder.name}/")) or any(marked)
 
 

@@ -23,7 +23,7 @@ _GENERATED = re.compile(
 )
 _HEADER_BYTES = 2000
 _FIRST_LINES = 5
-_MARKERS = re.compile(r"^\s*(?://+|/\*+|\*(?!/)|#+)?\s*|\s*\*/\s*$")
+_MARKER = re.compile(r"^\s*(?://+|/\*+|\*(?!/)|#+)?\s*")
 _LONGEST_CODE_LINE = 300
 
 # For `CommentSyntax.may_be_code`, in the languages that look like C.
@@ -57,7 +57,8 @@ class Comment(Struct, frozen=True, gc=False):
 def may_be_code(syntax: CommentSyntax, line: str) -> bool:
     if len(line) >= _LONGEST_CODE_LINE:
         return False
-    return bool(re.fullmatch(syntax.may_be_code, _MARKERS.sub("", line)))
+    text = _MARKER.sub("", line).rstrip().removesuffix("*/").rstrip()
+    return bool(re.fullmatch(syntax.may_be_code, text))
 
 
 def comments_in(file: ParsedFile, within: Span) -> Iterator[Comment]:
@@ -68,7 +69,7 @@ def comments_in(file: ParsedFile, within: Span) -> Iterator[Comment]:
         lines = [] if is_documentation else text.splitlines()
         code = " ".join(line for line in lines if may_be_code(syntax, line))
         where = Span(node.start_byte, node.start_byte + len(text.encode()))
-        yield Comment(where, text, words_in(code), is_waiver(text))
+        yield Comment(where, text, words_in(code) if code else frozenset(), is_waiver(text))
 
 
 def count_code_lines(language: Language, data: bytes) -> int:

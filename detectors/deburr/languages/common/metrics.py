@@ -33,10 +33,11 @@ def measure(
     header = b"" if is_closure else _header(file, whole, body)
     # An override's parameters are not its own choice.
     is_free = not (is_closure or byte_pattern(file.idioms.overrides).search(header))
-    lines = line_count(whole) - counter.inner_lines - _docstring_lines(file, body)
+    where = place(whole, name)
+    lines = where.lines - counter.inner_lines - _docstring_lines(file, body)
     return FunctionMetrics(
         symbol,
-        place(whole, name),
+        where,
         _signature(file, function, header),
         counter.cyclomatic,
         counter.cognitive,
@@ -90,9 +91,10 @@ class _Counter:
 
     def _conditional(self, node: Node) -> None:
         """Each `else` and `else if` adds one to cognitive complexity, and nothing to nesting."""
-        self.cognitive += sum(child.type.startswith(("els", "elif")) for child in node.children[1:])
-        before = node.prev_sibling
-        if node.type in self._roles.else_ifs or (before and before.type == "else"):
+        for child in node.children[1:]:
+            if child.type.startswith(("els", "elif")):
+                self.cognitive += 1
+        if node.type in self._roles.else_ifs or (self._branch_ends and _follows_else(node)):
             self.cyclomatic += 1
         else:
             self._branch(node)
@@ -105,9 +107,15 @@ class _Counter:
                 self.cognitive += 1
 
 
+def _follows_else(node: Node) -> bool:
+    before = node.prev_sibling
+    return before is not None and before.type == "else"
+
+
 def _logical_operator_of(node: Node) -> bytes | None:
     operator = field(node, "operator") or (node.child(1) if node.child_count > 2 else None)
-    return operator.text if operator and operator.text in _LOGICAL else None
+    written = operator.text if operator else None
+    return written if written in _LOGICAL else None
 
 
 def _docstring_lines(file: ParsedFile, body: Node) -> int:

@@ -57,9 +57,8 @@ def is_comment_part(token: Node) -> bool:
 
 
 def is_docstring(statement: Node) -> bool:
-    if statement.type != "expression_statement":
-        return False
-    return [part.type for part in parts(statement)] == ["string"]
+    first = statement.child(0) if statement.type == "expression_statement" else None
+    return first is not None and first.type == "string" and len(parts(statement)) == 1
 
 
 def parts(node: Node | None) -> list[Node]:

@@ -29,6 +29,10 @@ SUPPRESSION = re.compile(
 )
 _ANY = re.compile(rf"{SUPPRESSION.pattern} | {_FORMATTERS} | ^\#\s*type:", re.VERBOSE)
 _WAIVER = re.compile(f"{_LINTERS} | {_TYPE_CHECKERS}", re.VERBOSE)
+# Every waiver has one of these, in lower case. Most comments have none, and this is far quicker.
+_WAIVER_KEYWORD = re.compile(
+    r"no[cilpqsw]|ignore|disable|allow|expect|suppress|right:|todo|off|skip"
+)
 
 # On a line of its own, such a pragma is about the line below.
 _NEXT_LINE = re.compile(
@@ -61,7 +65,7 @@ def is_pragma(comment: str) -> bool:
 
 def is_waiver(comment: str) -> bool:
     """Whether it switches off a rule of another linter or of a type checker."""
-    return bool(_WAIVER.search(comment))
+    return bool(_WAIVER_KEYWORD.search(comment.lower()) and _WAIVER.search(comment))
 
 
 def is_about_next_line(comment: str) -> bool:

@@ -43,7 +43,9 @@ def lexemes_in(file: ParsedFile, function: Span) -> tuple[Lexeme, ...]:
     found = [(*node.byte_range, 0) for node in file.comments(*function)]
     has_docstrings = file.language.comments.has_docstrings
     for node in file.nodes(Role.STRING, function):
-        is_prose = has_docstrings and node.parent is not None and is_docstring(node.parent)
+        # Finding a node's parent is slow, and few strings start a line.
+        may_be_prose = has_docstrings and not file.before(node.start_byte).strip()
+        is_prose = may_be_prose and node.parent is not None and is_docstring(node.parent)
         found.append((*node.byte_range, int(not is_prose)))
     outermost, done = [], 0
     for start, end, is_string in sorted(found, key=lambda one: (one[0], -one[1])):
@@ -55,12 +57,12 @@ def lexemes_in(file: ParsedFile, function: Span) -> tuple[Lexeme, ...]:
 
 def tokens_in(idioms: Idioms, text: bytes, part: Span, lexemes: Sequence[Lexeme]) -> list[bytes]:
     """A string is one token, which starts with a quote."""
-    tokens = []
+    tokens, pattern = [], _token_pattern(idioms.word)
     for start, end, is_string in _segments(part, lexemes):
         if is_string:
             tokens.append(b'"' + text[start:end])
         else:
-            tokens += _token_pattern(idioms.word).findall(text, start, end)
+            tokens += pattern.findall(text, start, end)
     return tokens
 
 
