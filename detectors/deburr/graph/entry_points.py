@@ -17,6 +17,8 @@ def link_non_source(
     path: str, outline: Outline, resolver: ModuleResolver, modules: Mapping[str, Module]
 ) -> Links:
     """The links of a launcher, config file, template or document."""
+    if not (outline.hints or outline.words):
+        return Links()
     names, links = NameResolver(modules), Links()
     uses = list(string_uses(path, outline, resolver, names))
     started = [

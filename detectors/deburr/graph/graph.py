@@ -142,7 +142,7 @@ def _as_seen_by(family: str, entries: Mapping[str, FileEntry]) -> dict[str, File
             seen[path] = _as_non_source(path, outline, zone, family)
         elif language.family != family:
             files = frozenset(s for s in outline.hinted(DynamicUse.STRING) if s.endswith(suffixes))
-            seen[path] = FileEntry(Outline(hints={DynamicUse.STRING: files}), zone)
+            seen[path] = FileEntry(Outline(hints={DynamicUse.STRING: files} if files else {}), zone)
     return seen
 
 

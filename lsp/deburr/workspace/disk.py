@@ -14,7 +14,7 @@ from deburr.workspace.cache import Cache, read_cache, write_cache
 from deburr.workspace.discovery import Stamp, as_text, committed_paths, discover, is_manifest
 from deburr.workspace.extraction import Content, decode, opaque
 from deburr.workspace.listing import Listing, list_repository
-from deburr.workspace.processes import extract_all
+from deburr.workspace.processes import detect_all, extract_all
 from deburr.workspace.reading import LARGEST_READ, past_the_total, read
 from deburr.workspace.repository import repository_of
 from deburr.workspace.snapshot import Snapshot
@@ -88,7 +88,7 @@ class Disk:
         contents = _extract(state, cached_facts | self._expected_facts)
         previous = cache.previous_scan(self.snapshot, contents, state.keys)
         committed = committed_paths(self.listing.tracked)
-        self.snapshot = self.snapshot.filled(contents, committed, previous)
+        self.snapshot = self.snapshot.filled(contents, committed, previous, detect_all)
         if self._use_cache and contents and previous.is_outdated:
             write_cache(self.root, Cache.of(self.snapshot, state.keys))
 

@@ -5,7 +5,7 @@ line run the same scan.
 """
 
 import logging
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -242,7 +242,11 @@ class Snapshot:
     # The cache.
 
     def filled(
-        self, contents: Mapping[str, Content], committed: frozenset[str], previous: PreviousScan
+        self,
+        contents: Mapping[str, Content],
+        committed: frozenset[str],
+        previous: PreviousScan,
+        detect_all: Callable[["Snapshot", Sequence[str]], Iterable[Detection]],
     ) -> "Snapshot":
         """An empty snapshot with these files. It equals `changed`, and reuses the cache."""
         sources = {path: content.source for path, content in contents.items()}
@@ -267,7 +271,9 @@ class Snapshot:
             if path in paths and path not in changed
             if cached.is_valid(snapshot._inputs_hash(path), changed)
         }
-        return replace(snapshot, detections=kept)._with_detections(paths - kept.keys())
+        rest = sorted(filter(snapshot._can_have_findings, paths - kept.keys()))
+        detected = dict(zip(rest, detect_all(snapshot, rest), strict=True))
+        return replace(snapshot, detections=kept | detected)
 
     def cacheable_detections(self) -> dict[str, CachedDetection]:
         return {
@@ -296,16 +302,20 @@ class Snapshot:
     # Detection.
 
     def _with_detections(self, paths: Iterable[str]) -> "Snapshot":
-        """Detects these files again. A file that is not source code needs a result to report."""
-        detections, graph = dict(self.detections), self.graph
+        """Detects these files again."""
+        detections = dict(self.detections)
         for path in paths:
             detections.pop(path, None)
-            has_input = path in graph.modules or path in graph.file_analyses or self._indexed(path)
-            # A linter may report on a kind of file that the snapshot does not list.
-            linted = self.lint.said_of(path) and (path in self.contents or not language_of(path))
-            if has_input or linted:
+            if self._can_have_findings(path):
                 detections[path] = self.detect(path)
         return replace(self, detections=detections)
+
+    def _can_have_findings(self, path: str) -> bool:
+        """A file that is not source code needs a result to report."""
+        has_input = path in self.graph.modules or path in self.graph.file_analyses
+        # A linter may report on a kind of file that the snapshot does not list.
+        linted = self.lint.said_of(path) and (path in self.contents or not language_of(path))
+        return bool(has_input or self._indexed(path) or linted)
 
     def _indexed(self, path: str) -> dict[str, tuple[Any, ...]]:
         return {
