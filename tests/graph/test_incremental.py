@@ -1,7 +1,9 @@
 """Whatever is edited, the incremental result equals a cold scan's."""
 
+import gc
 import random
 import shutil
+import weakref
 from pathlib import Path
 
 import pytest
@@ -164,3 +166,14 @@ def test_an_edit_that_changes_no_reference_causes_no_graph_work():
     after = before.changed({"a.py": Content(source, facts_of("a.py", source))})
     assert after.graph is before.graph
     assert [finding.line for finding in after.findings if finding.shown] == [3]
+
+
+def test_an_outdated_analysis_is_freed_without_the_garbage_collector():
+    snapshot = snapshot_of({"main.py": "def spare(): ...\n"})
+    liveness = weakref.ref(snapshot.graph.families["python"].results.liveness)
+    gc.disable()
+    try:
+        del snapshot
+        assert liveness() is None
+    finally:
+        gc.enable()

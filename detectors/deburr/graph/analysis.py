@@ -1,5 +1,6 @@
 """The interface for a detector's whole-graph step. The graph runs these, and knows none of them."""
 
+import weakref
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -93,7 +94,9 @@ class Analysis(ABC, Generic[Result]):
     """
 
     def __init__(self, run: AnalysisRun) -> None:
-        self.run, self.liveness, self.graph = run, run.liveness, run.liveness.graph
+        # The run owns its analyses. A cycle would keep each outdated graph in memory for long.
+        self.run: AnalysisRun = weakref.proxy(run)
+        self.liveness, self.graph = run.liveness, run.liveness.graph
 
     @abstractmethod
     def analyze(self) -> None:

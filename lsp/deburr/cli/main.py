@@ -23,7 +23,7 @@ class _PlainLog(logging.Formatter):
 
 def main(argv: Sequence[str] | None = None) -> int:
     # A scan allocates millions of acyclic objects, so frequent collection would be wasted.
-    gc.set_threshold(1_000_000, 50, 100)
+    gc.set_threshold(100_000, 50, 100)
     # For the same reason, the collection at exit is skipped.
     atexit.register(gc.freeze)
     handler = logging.StreamHandler()

@@ -1,5 +1,6 @@
 """`deburr scan`."""
 
+import gc
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
@@ -55,6 +56,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    # This process ends before its few reference cycles matter.
+    gc.disable()
     root, report = scanned(arguments, lint=True)
     findings = report.findings
     if arguments.since is not None:
