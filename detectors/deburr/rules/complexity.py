@@ -56,7 +56,7 @@ COMPLEXITY = Detector(
     why="Each branch is a path to understand and to test, so changes here go wrong most often.",
     how="Return early, move steps into well-named helpers, or turn a chain of tests into a table.",
     spares="Tests, and the cases of a `switch`, which read as a table.",
-    fixed_by="model",
+    fixed_by="the model",
     example=Example(
         "def cells(book):\n    for sheet in book:\n        if sheet.visible:\n"
         "            for row in sheet:\n                if row.filled:\n"

@@ -164,7 +164,7 @@ DEBUG_LEFTOVER = Detector(
     "`runtime.Breakpoint()`.",
     spares="`print`, `console.log` and other output; a call in a function, or under a condition, "
     "that is named for debugging; a function of that name which the file defines.",
-    fixed_by="Mechanical. An `if` that held only the call goes with it.",
+    fixed_by="mechanical. An `if` that held only the call goes with it.",
     example=Example(
         before="def total(costs):\n    breakpoint()\n    return sum(costs)\n\n\n"
         "print(total([1]))\n",

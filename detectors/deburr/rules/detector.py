@@ -109,8 +109,11 @@ class Loss(StrEnum):
 
 class Detector(Struct, frozen=True):
     name: str
+    # From 1 for a mechanical fix to 4 for a structural one.
     tier: int
+    # "bug", "unused", "duplication", "structure", "style" or "clutter".
     category: str
+    # Why it matters, and how to fix it.
     why: str
     how: str
     detect: Callable[[FileData, Settings], list[RawFinding]]

@@ -150,7 +150,7 @@ DUPLICATE_CODE = Detector(
     finds="functions that are exact, renamed or near copies, or that share a long part",
     spares="short functions and overloads; tests and examples; functions that are built alike but "
     "call other things; an async function beside its sync version; code outside any function",
-    fixed_by="a model",
+    fixed_by="the model",
     example=Example(
         _TOTAL.format("cart_total") + _TOTAL.format("invoice_total").rstrip() + "\n",
         _TOTAL.format("cart_total") + "def invoice_total(order):\n    return cart_total(order)\n",

@@ -234,7 +234,7 @@ GOD_UNIT = Detector(
     how="Move each job to a class or a module of its own. Start with the least used.",
     spares="Size alone: a large class whose members share their state or are named for one thing. "
     "Any with fewer than 12 members, a record, and a module that is made of classes.",
-    fixed_by="model",
+    fixed_by="the model",
     example=Example(
         _example_class("Store", "user", "invoice", "photo"),
         "\n\n".join(_example_class(f"{t.title()}s", t) for t in ("user", "invoice", "photo")),

@@ -295,7 +295,7 @@ HARDCODED_SECRET = Detector(
     "token or password that is given to a name of that kind, also as a setting's default.",
     spares="Stand-ins such as `your-key-here`, labels, the names of variables, and keys that are "
     "meant to be public. In tests, all but the known formats.",
-    fixed_by="A person, since it must be revoked. No message shows it, and no model is sent it.",
+    fixed_by="a person, since it must be revoked. No message shows it, and no model is sent it.",
     example=Example(
         before='DB_PASSWORD = "plum-Tree-41"\nprint(DB_PASSWORD)\n',
         after='import os\n\nDB_PASSWORD = os.environ["DB_PASSWORD"]\nprint(DB_PASSWORD)\n',

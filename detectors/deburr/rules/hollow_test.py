@@ -271,7 +271,7 @@ HOLLOW_TEST = Detector(
     "an error, or are caught by its own handler.",
     spares="One that calls a helper which may assert; a skipped one; one whose name or comment "
     "says that running without an error is the point.",
-    fixed_by="The model.",
+    fixed_by="the model",
     example=Example(
         before="#- test_sum.py\ndef test_sum():\n    print(sum([1, 2]))\n",
         after="#- test_sum.py\ndef test_sum():\n    assert sum([1, 2]) == 3\n",

@@ -67,7 +67,7 @@ LAYER_VIOLATION = Detector(
     why="The lower layer can no longer be used, tested or understood without the higher one.",
     how="Move what both need down, or have the higher layer pass it in.",
     spares="Files in no layer, and tests.",
-    fixed_by="model",
+    fixed_by="the model",
     example=Example(
         f"{_CONFIG}#- web/limits.py\nPAGE = 20\n"
         "#- core/search.py\nfrom web.limits import PAGE\n\nprint(PAGE)\n",

@@ -276,7 +276,7 @@ NAMING = Detector(
     spares="Names that an API imposes: overrides, decorated and foreign functions, test hooks, the "
     "keys of a format; a factory that is named like a class; and a file "
     "that keeps to another style throughout.",
-    fixed_by="The model.",
+    fixed_by="the model",
     example=Example(
         before="def totalCost(costs):\n    return sum(costs)\n\n\nprint(totalCost([1]))\n",
         after="def total_cost(costs):\n    return sum(costs)\n\n\nprint(total_cost([1]))\n",

@@ -130,7 +130,7 @@ NEEDLESS_WRAPPER = Detector(
     spares="One with a decorator, a default, or documentation that does more than restate "
     "its code; an override, a type guard, a factory; "
     f"one that is passed as a value, or called more than {_MOST_CALLS} times.",
-    fixed_by="The model.",
+    fixed_by="the model",
     example=Example(
         before="import json\n\n\ndef _parse(text):\n    return json.loads(text)\n\n\n"
         "print(_parse(input()))\n",

@@ -291,7 +291,7 @@ PLACEHOLDER = Detector(
     "everything, mock data, and a measure that is drawn at random.",
     spares="Abstract methods and hooks for subclasses; a to-do in code that works; functions and "
     "files that are named as mocks, demos, seeds or simulations.",
-    fixed_by="A person: only they know what it should do.",
+    fixed_by="a person: only they know what it should do.",
     example=Example(
         before="def is_paid(order):\n    # TODO: ask the payment service\n    return True\n\n\n"
         "print(is_paid)\n",

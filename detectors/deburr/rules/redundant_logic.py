@@ -271,7 +271,7 @@ REDUNDANT_LOGIC = Detector(
     "that only rethrows.",
     spares="The last of a chain of cases or a row of checks; branches that have a comment or "
     "narrow a type; a rethrow that keeps an error from a later handler.",
-    fixed_by="Mechanical, or else the model. It is safe where the types are certain.",
+    fixed_by="mechanical, or else the model. It is safe where the types are certain.",
     example=Example(
         before="def is_set(value):\n    if value is not None:\n        return True\n    else:\n"
         "        return False\n\n\nprint(is_set(20))\n",

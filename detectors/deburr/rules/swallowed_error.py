@@ -176,7 +176,7 @@ SWALLOWED_ERROR = Detector(
     spares="One that logs, reports or rethrows; one whose comment gives a reason; one in a "
     "finalizer such as `__del__`; a call that closes, probes or parses; an attempt with a fallback "
     "after it.",
-    fixed_by="The model.",
+    fixed_by="the model",
     example=Example(
         before="def save(path, text):\n    try:\n        path.write_text(text)\n"
         "    except Exception:\n        pass\n\n\nprint(save)\n",

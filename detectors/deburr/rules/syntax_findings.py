@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.matches import MatchFix, SyntaxMatch
 from deburr.languages.common.pragmas import Waivers
-from deburr.languages.spec import Part, Removal
+from deburr.languages.spec import NEVER, Part, Removal
 from deburr.rules.detector import Code, Detector, FileData, Removals
 
 
-def matches_of(detector: Detector, data: FileData, linter_rules: str) -> list[SyntaxMatch]:
+def matches_of(detector: Detector, data: FileData, linter_rules: str = "") -> list[SyntaxMatch]:
     """Without those that a pragma waives. `linter_rules` is a pattern for other linters' names."""
-    waivers = Waivers(data.source, linter_rules)
+    waivers = Waivers(data.source, linter_rules or NEVER)
     own = (match for match in data.facts.matches if match.detector == detector.name)
     return [match for match in own if not waivers.cover(match.span.start)]
 
@@ -26,7 +26,10 @@ def occurrences(data: FileData, name: str) -> list[re.Match[bytes]]:
 def finding(
     match: SyntaxMatch, message: str, fix: Fix, *, severity: float, confidence: float = 0.95
 ) -> RawFinding:
-    """`fix` says who fixes a match that has no mechanical fix."""
+    """`fix` says who fixes a match that has no mechanical fix.
+
+    `severity` runs from 0.1 for an unused import to 0.8 for code that is sure to fail.
+    """
     return {
         "span": match.span,
         "symbol": match.symbol,

@@ -244,7 +244,7 @@ UNRESOLVED_IMPORT = Detector(
     "packages that a declared one is known to install. An undeclared package is reported once "
     "for a project, and hidden in a library, where it may be optional. The compilers of Go and "
     "Rust refuse such an import themselves.",
-    fixed_by="model; a person for a manifest or a launcher",
+    fixed_by="the model; a person for a manifest or a launcher",
     example=Example(
         f'{_TOOLS}#- main.py\nfrom tools import parse_text\n\nprint(parse_text("a b"))\n',
         f'{_TOOLS}#- main.py\nfrom tools import parse\n\nprint(parse("a b"))\n',

@@ -36,7 +36,7 @@ GROUPS = {
         "report": "write an HTML report",
         "wontfix": "decline a finding",
         "reopen": "withdraw a wontfix, or unblock a finding",
-        "accept-scope": "drop the findings that a config change has hidden",
+        "accept-scope": "stop counting findings that a config change has hidden",
     },
     "Automate": {
         "gate": "fail if the debt has risen since a git ref",

@@ -51,7 +51,7 @@ def add_goal_options(parser: ArgumentParser) -> None:
     add(
         "--no-model",
         action="store_true",
-        help="make mechanical fixes only; also the default without an API key or a check",
+        help="make mechanical fixes only; the default if there is no API key, or no check",
     )
     add("--allow-untested", action="store_true", help="let the model edit without a check")
     add("--dry-run", action="store_true", help="show the diff; write no file and run no command")

@@ -31,7 +31,7 @@ def add_check_option(parser: ArgumentParser) -> None:
         action="append",
         type=shell_command,
         metavar="CMD",
-        help="keep a fix only if CMD passes; replaces the configured checks (repeatable)",
+        help="CMD must pass after the change; replaces the configured checks (repeatable)",
     )
 
 

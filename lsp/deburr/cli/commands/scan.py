@@ -27,7 +27,7 @@ are in queue order, and have these fields:
 - `line`, `column`, `end_line`, `end_column`: counted from 1
 - `symbol`, `message`: a method's symbol is `Class.method`
 - `confidence`, `impact`: from 0 to 1
-- `count`: how many items the finding stands for
+- `count`: how many items, such as files, one finding groups together
 - `status`: `open`, `resolved`, `stale` or `wontfix`
 - `cluster`: the group of findings that are fixed together
 - `fingerprint`: a hash of the finding's code, without its formatting

@@ -72,7 +72,7 @@ def run(arguments: Namespace) -> int:
         search_path = os.pathsep.join(dict.fromkeys(os.get_exec_path()))
         print(external.crontab(timing.cron, goal, command, search_path, log), end="")
     time_zone = ", in UTC" if arguments.scheduler == "github" else ""
-    _note(f"it runs {timing.text}{time_zone}")
+    _note(f"the goal will run {timing.text}{time_zone}")
     return ExitStatus.OK
 
 
