@@ -95,3 +95,23 @@ def test_the_same_function_has_the_same_complexity(path):
 def test_lines_leave_out_the_docstring_and_inner_functions():
     code = 'def f():\n    """A\n    b."""\n    def g():\n        a()\n        b()\n    return g\n'
     assert {f.symbol: f.lines for f in content("a.py", code).facts.functions} == {"f": 3, "f.g": 3}
+
+
+NESTED_IN_ELSE = {
+    "a.py": "def f():\n    if a: x()\n    else:\n        if b: y()\n",
+    "a.js": "function f() { if (a) { x(); } else { if (b) { y(); } } }",
+    "a.rb": "def f\n  if a\n    x\n  else\n    if b\n      y\n    end\n  end\nend\n",
+    "a.sh": "f() {\n  if a; then x\n  else\n    if b; then y; fi\n  fi\n}\n",
+    "a.lua": "function f() if a then x() else if b then y() end end end",
+}
+
+
+@pytest.mark.parametrize("path", NESTED_IN_ELSE)
+def test_an_if_inside_an_else_block_is_nested(path):
+    [function] = content(path, NESTED_IN_ELSE[path]).facts.functions
+    assert (function.cyclomatic, function.cognitive, function.nesting) == (3, 4, 2)
+
+
+def test_let_else_counts_as_a_guard():
+    [function] = content("a.rs", "fn f() { let Some(a) = b else { return }; }").facts.functions
+    assert (function.cyclomatic, function.cognitive, function.nesting) == (2, 1, 1)

@@ -158,3 +158,17 @@ def test_go_loses_the_import_with_the_call():
         """,
         ON,
     )
+
+
+def test_text_that_is_not_code_has_no_debugger():
+    check(
+        """
+        #- main.rb
+        puts DATA.read
+        __END__
+        binding.pry
+        #- main.jsx
+        console.log(<p>debugger</p>);
+        """,
+        also=ON,
+    )

@@ -84,3 +84,17 @@ def test_other_languages():
             "1".parse::<u8>().unwrap();
         }
     """)
+
+
+def test_assertions_in_evaluated_text_count():
+    check(
+        """
+        #- test/test_sum.rb
+        def test_one
+          eval <<~RUBY, binding
+            assert_equal 1, one
+          RUBY
+        end
+        """,
+        also=["hollow-test"],
+    )

@@ -115,3 +115,16 @@ def test_other_languages():
         }
         fn main() { totalCost(); order_line.oldName(); }
     """)
+
+
+def test_a_capitalized_function_is_spared_only_if_it_makes_an_object():
+    check('''
+        from base import MAX_LIMIT, FieldInfo
+        def GetLimit():  # <- naming GetLimit
+            """Will return Nothing."""
+            return MAX_LIMIT
+        def Field():
+            info = FieldInfo()
+            return info
+        print(GetLimit, Field)
+    ''')

@@ -18,7 +18,10 @@ def test_python():
             """Tests replace this."""
             return json.loads(text)
         def _latest(text):  # <- needless-wrapper _latest
-            """Parse the latest text."""
+            """Loads the latest text."""
+            return json.loads(text)
+        def _load(text):
+            """Hook: tests patch this to load a fake."""
             return json.loads(text)
         def _is_word(text):
             return WORD.match(text)
@@ -30,7 +33,7 @@ def test_python():
             def save(self, item):
                 self._put(item)
         print(_parse("1"), parse("1"), _swapped(1, 2), _defaulted(1), _documented("1"))
-        print(_latest("1"), _is_word("a"), sorted([], key=_key), Store().save(1))
+        print(_load("1"), _latest("1"), _is_word("a"), sorted([], key=_key), Store().save(1))
     ''')
 
 

@@ -348,6 +348,12 @@ UNSAFE = {
         "test_a",
         "rest of a test",
     ),
+    "the rest of an inline test": (
+        f"{CRATE}fn main() {{}}\n#[test]\nfn sums() {{\n    main();\n    return;\n"
+        "    assert_eq!(1 + 1, 2);\n}\n",
+        "sums",
+        "rest of a test",
+    ),
     "equal branches": (
         in_function("return 1 if a else 1", parameters="a"),
         "run",

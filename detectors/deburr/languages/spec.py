@@ -76,6 +76,8 @@ class NodeRoles:
     conditionals: NodeTypes
     else_ifs: NodeTypes = _NONE
     ternaries: NodeTypes = _NONE
+    # `else` opens a block by itself, so an `if` right after it is nested.
+    else_opens_block: bool = False
     # Loops, switches and catch clauses.
     branches: NodeTypes
     comprehensions: NodeTypes = _NONE
@@ -103,6 +105,7 @@ class NodeRoles:
     # A tree-sitter query for the nodes that their type alone does not single out. Its captures are
     # `@handler` for what handles an error, `@test` for a call that declares a test, and
     # `@variable`, `@constant` and `@function` for the names of definitions that are not members.
+    # `@control` adds a node to `branches`.
     query: str = ""
 
     @property

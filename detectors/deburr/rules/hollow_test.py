@@ -205,7 +205,8 @@ def _is_caught(file: ParsedFile, statement: Node, body: Node) -> bool:
 
 def _needs_no_assertion(region: Region, test: _Test) -> bool:
     file, body = region.file, test.body
-    if re.search(r"(?i)\.skip|\bskip\w*\(|pending\(", file.text(body)):
+    # It is skipped, or its assertions may be in a string that it evaluates.
+    if re.search(r"(?i)\.skip|\bskip\w*\(|pending\(|(?:\b|_)eval[ (]", file.text(body)):
         return True
     # With no imports to follow, any helper may assert.
     if not file.language.has_graph and _MAY_CALL_HELPER.search(

@@ -71,6 +71,9 @@ _CAPTURES = {
 }
 # A match's detail: the function makes an object, and so may be named as its class would be.
 _FACTORY = "factory"
+# Each gives the last name of a dotted path.
+_RETURNED = re.compile(r"\breturn (?:new )?(?:\w+\.)*(\w+)")
+_ASSIGNED = re.compile(r"(\w+) = (?:new )?(?:\w+\.)*(\w+)")
 
 
 def match_naming(region: Region) -> Iterator[SyntaxMatch]:
@@ -135,13 +138,15 @@ def _is_factory(file: ParsedFile, function: FunctionNode) -> bool:
     """It returns a new object, a class, or a function or class that it defines."""
     if not file.text(function.name).lstrip("_")[:1].isupper():
         return False
-    code = file.text(function.body)
-    defined = re.findall(r"\b(?:def|class) (\w+)", code)
-    returned = re.findall(r"\breturn (?:new )?(?:\w+\.)*(\w+)", code)
-    return any(
-        name in (*defined, "cls", "type") or re.match(r"_*[A-Z](?!rue$|alse$|one$)", name)
-        for name in returned
-    )
+    code = "\n".join(map(file.text, file.statements_after_docstring(function.body)))
+    made = re.findall(r"\b(?:def|class) (\w+)", code)
+    made += [name for name, value in _ASSIGNED.findall(code) if _is_class_name(value)]
+    return any(name in made or _is_class_name(name) for name in _RETURNED.findall(code))
+
+
+def _is_class_name(name: str) -> bool:
+    is_capitalized = name.lstrip("_")[:1].isupper() and not name.isupper()
+    return name in ("cls", "type") or (is_capitalized and name not in ("True", "False", "None"))
 
 
 def _types(region: Region) -> Iterator[_Name]:

@@ -22,6 +22,7 @@ _LINTER_RULES = r"useless-(?:parent|super)-delegation|W0246|no-useless-call|wrap
 # With more callers, it is the one place where they all can be pointed elsewhere.
 _MOST_CALLS = 3
 _LONGEST_BODY = 240
+_WORDS_IN_A_REASON = 3
 _CALL = re.compile(
     r"(?:return )?(?:await )?((?:[\w$#]+(?:\.|::|->))*[\w$#]+)\(([^()]*)\)(?:\.await)?"
 )
@@ -91,10 +92,10 @@ def _has_a_purpose(region: Region, function: FunctionNode) -> bool:
 
 
 def _gives_a_reason(documentation: list[str], code: str) -> bool:
-    """One line that repeats a word of the code only says what the function does."""
+    """One line that adds few words to those of the code only says what the function does."""
     if len(documentation) != 1:
         return bool(documentation)
-    return set(words_of(documentation[0])).isdisjoint(words_of(code))
+    return len(set(words_of(documentation[0])) - set(words_of(code))) >= _WORDS_IN_A_REASON
 
 
 def _is_only_called(data: FileData, match: SyntaxMatch) -> bool:

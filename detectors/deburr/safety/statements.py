@@ -17,6 +17,8 @@ from deburr.safety.newly_unused import of_newly_unused
 _STARTS_WITH_BARE_RETURN = re.compile(
     rb"(?s)(?:(?![:{]\s*\n).)*[:{]\s*\n\s*return;?\s*(?:(?:#|//)[^\n]*\s*)?"
 )
+# Some languages keep tests in production files.
+_ASSERTS = re.compile(rb"\b(?:assert|expect\()")
 _UPDATES_A_VARIABLE = re.compile(rb"[\w\]] ?(?:[-+*/|]=|\+\+|--\W)")
 
 
@@ -59,7 +61,7 @@ def _why_result_matters(site: RemovalSite, callee: str) -> str:
 
 
 def of_unreachable(site: RemovalSite, code: Span) -> str:
-    if site.module.zone is Zone.TEST:
+    if site.module.zone is Zone.TEST or _ASSERTS.search(site.file.source.parsable, *code):
         return "the rest of a test may have been switched off for now"
     function = site.function_around(code)
     if _STARTS_WITH_BARE_RETURN.fullmatch(site.file.source.parsable, function.start, code.start):

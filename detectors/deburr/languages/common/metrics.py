@@ -94,7 +94,8 @@ class _Counter:
         for child in node.children[1:]:
             if child.type.startswith(("els", "elif")):
                 self.cognitive += 1
-        if node.type in self._roles.else_ifs or (self._branch_ends and _follows_else(node)):
+        may_continue = self._branch_ends and not self._roles.else_opens_block
+        if node.type in self._roles.else_ifs or (may_continue and _follows_else(node)):
             self.cyclomatic += 1
         else:
             self._branch(node)

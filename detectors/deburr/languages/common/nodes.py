@@ -49,6 +49,9 @@ def is_string_type(node_type: str) -> bool:
 
 
 def is_string_part(token: Node) -> bool:
+    """Or other text that is not code: markup, or the data after Ruby's `__END__`."""
+    if token.type in ("text", "jsx_text", "uninterpreted"):
+        return True
     return any(word in token.type for word in ("string", "heredoc", "_str_"))
 
 

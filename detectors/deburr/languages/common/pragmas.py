@@ -11,6 +11,7 @@ IGNORE_COMMENT = re.compile(r"deburr:\s*ignore\b(?:\[([^\]\n]*)\])?")
 _LINTERS = r"""
     \b(?i:noqa|nosec|nolint\w*|nosonar|nosemgrep|nopycln|noinspection)\b
     | (?:lint|biome)-(?:disable|ignore) | \ballowlist\ secret | \bgitleaks:allow
+    | /\*\s*eslint\s[^*]*:\s*["'\[]*(?:off|0)\b
     | \b(?:\w*lint|rubocop|phpcs|luacheck|scalastyle|detekt):
       \ ?(?:disable|todo|off|skip-file|[-\w]*ignore)
     | \b(?:shellcheck|pragma\ warning)\ ?\(?\ ?disable | \bpragma\ \w+\ diagnostic\ ignored
@@ -31,7 +32,7 @@ _ANY = re.compile(rf"{SUPPRESSION.pattern} | {_FORMATTERS} | ^\#\s*type:", re.VE
 _WAIVER = re.compile(f"{_LINTERS} | {_TYPE_CHECKERS}", re.VERBOSE)
 # Every waiver has one of these, in lower case. Most comments have none, and this is far quicker.
 _WAIVER_KEYWORD = re.compile(
-    r"no[cilpqsw]|ignore|disable|allow|expect|suppress|right:|todo|off|skip"
+    r"no[cilpqsw]|ignore|disable|allow|expect|suppress|right:|todo|off|skip|eslint"
 )
 
 # On a line of its own, such a pragma is about the line below.
@@ -43,12 +44,14 @@ _NEXT_LINE = re.compile(
 _REST_OF_FILE = re.compile(
     r"(?m)^[ \t]*(?:(?P<all>#\s*(?:flake8|ruff|pyright):)|#\s*(?:pylint: ?|rubocop:)disable(?!-)"
     r"|#!\[|@file:"
-    r"|/[*/]\s*(?:\w+lint-disable(?!-)|lint:file-ignore|biome-ignore-all|swiftlint:disable )).*"
+    r"|/\*\s*(?:\w+lint-disable(?!-)|eslint\s)(?s:.*?)(?=\*/|\Z)"
+    r"|/[*/]\s*(?:\w+lint-disable(?!-)|lint:file-ignore|[\w-]+-ignore-(?:all|file)"
+    r"|swiftlint:disable )).*"
 )
 # With no rule named, these switch all of a linter's rules off for a line.
 _BLANKET = re.compile(
-    r"(?:(?i:noqa)|nolint(?::all)?|NOLINT(?:NEXTLINE)?|NOSONAR|lint-disable(?:-next)?-line)"
-    r"(?!\s*[:(\w@-])|lint-disable(?:-next)?-line\s+--"
+    r"(?:(?i:noqa)|nolint(?::all)?)\b(?!\s*:)|NOLINT(?:NEXTLINE)?\b(?!\()|NOSONAR"
+    r"|lint-disable(?:-next)?-line(?:\s+--|(?!\s*[\w@-]))"
 )
 _COMMENT_OR_ATTRIBUTE = (b"#", b"//", b"/*", b"*", b"@", b"[", b"--", b"{/*")
 _WHOLE_WAIVER = re.compile(
@@ -90,7 +93,7 @@ class Waivers:
         if _BLANKET.search(own[0]):
             return True
         # A `noqa` is about its own line only.
-        if any(_BLANKET.search(above) and "noqa" not in above.lower() for above in own[1:2]):
+        if any(_BLANKET.search(above) and "noqa" not in above.lower() for above in own[1:]):
             return True
         around = (text for up in self._block_openers(line) for text in self._with_annotations(up))
         if any(is_waiver(text) and self._rules.search(text) for text in (*own, *around)):

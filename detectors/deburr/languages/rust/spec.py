@@ -86,6 +86,7 @@ RUST = Language(
         branches_of=_branches,
         handler_of=_handler,
         query="""
+            (let_declaration alternative: (_)) @control
             ((match_arm pattern: (_) @_pattern) @handler (#match? @_pattern "^Err[(]_"))
             ((if_expression condition: (let_condition pattern: (_) @_pattern)) @handler
               (#match? @_pattern "^Err[(]_"))

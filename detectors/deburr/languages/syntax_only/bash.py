@@ -40,6 +40,7 @@ BASH = Language(
         blocks=node_types("compound_statement do_group else_clause"),
         conditionals=node_types("if_statement"),
         else_ifs=node_types("elif_clause"),
+        else_opens_block=True,
         branches=node_types("for_statement c_style_for_statement while_statement case_statement"),
         binaries=node_types("list binary_expression"),
         calls=node_types("command"),

@@ -83,6 +83,7 @@ RUBY = Language(
         blocks=node_types("body_statement block_body do_block block then else do"),
         conditionals=node_types("if unless"),
         else_ifs=node_types("elsif"),
+        else_opens_block=True,
         ternaries=node_types("conditional"),
         branches=node_types("""
             if_modifier unless_modifier while until while_modifier until_modifier for case
