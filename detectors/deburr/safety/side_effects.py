@@ -1,6 +1,6 @@
 """Whether the program may rely on the side effects of an import."""
 
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -26,6 +26,8 @@ class SideEffects:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._read = cache(lambda module: {p.partition(".")[0] for p in paths_read(module.outline)})
+        self._loaded_by = cache(self._files_loaded_by)
+        self._sure_packages = cache(self._packages_sure_to_load)
 
     def why_needed(self, module: Module, index: int, removed: Set[int]) -> str:
         """`removed` holds the indexes of all the file's imports that the edit removes."""
@@ -83,7 +85,11 @@ class SideEffects:
             self._corpus.modules[p] for p in {*loaded, *module.resolver.siblings(module.path)}
         )
         others = (other for other in modules if other is not module)
-        return {i.module for u in others for i in u.outline.imports if self._is_sure_to_load(u, i)}
+        return set().union(*map(self._sure_packages, others))
+
+    def _packages_sure_to_load(self, module: Module) -> set[str]:
+        imports = module.outline.imports
+        return {found.module for found in imports if self._is_sure_to_load(module, found)}
 
     def _closure(
         self, starts: set[str], known: Set[str], counts: Callable[[Module, Import], bool]
@@ -91,16 +97,19 @@ class SideEffects:
         seen = starts - known
         waiting = list(seen)
         while waiting:
-            fresh = set(self._loaded_by(self._corpus.modules[waiting.pop()], counts)) - seen - known
+            fresh = self._loaded_by(self._corpus.modules[waiting.pop()], counts) - seen - known
             seen |= fresh
             waiting += fresh
         return seen
 
-    def _loaded_by(self, module: Module, counts: Callable[[Module, Import], bool]) -> Iterator[str]:
-        yield from module.resolver.loaded_before(module.path)
+    def _files_loaded_by(
+        self, module: Module, counts: Callable[[Module, Import], bool]
+    ) -> set[str]:
+        loaded = set(module.resolver.loaded_before(module.path))
         for found, target in self._corpus.imports(module):
             if counts(module, found):
-                yield from target.loads
+                loaded.update(target.loads)
+        return loaded
 
     def _why_file_matters(self, path: str, remaining: _RemainingImports) -> str:
         module = self._corpus.modules[path]
