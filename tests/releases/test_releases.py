@@ -1,5 +1,6 @@
 """The goal on well-known source releases, which are downloaded by name."""
 
+import ast
 import os
 import subprocess
 import sys
@@ -51,9 +52,12 @@ def download(release, folder):
 
 
 def plant(project, path, import_line, code):
+    """The import goes last. Above the others it would change the order in which modules load."""
     text = project.read(path)
-    at = text.index("\n", text.index("\nimport ") + 1) + 1
-    (project.root / path).write_text(text[:at] + import_line + text[at:] + code)
+    imports = [n for n in ast.parse(text).body if isinstance(n, ast.Import | ast.ImportFrom)]
+    lines = text.splitlines(keepends=True)
+    lines.insert(imports[-1].end_lineno, import_line)
+    (project.root / path).write_text("".join(lines) + code)
 
 
 @pytest.mark.parametrize("release", RELEASES)

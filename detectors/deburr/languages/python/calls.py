@@ -234,7 +234,7 @@ _SPECIAL: dict[str, Callable[[StatementState, PythonScope, Call], None]] = {
         _list_names: "dir vars globals locals getmembers getmembers_static",
         _test_affix: "startswith endswith",
         _load: "import_module __import__ import_string run_module resolve_name importorskip "
-        "locate load_object import_from_string import_attribute symbol_by_name",
+        "load_object import_from_string import_attribute symbol_by_name",
         _load_file: "spec_from_file_location SourceFileLoader load_source run_path",
         _load_unknown: "iter_modules walk_packages find_modules load_extension",
         _discover: "autodiscover_modules autodiscover_tasks autodiscover",

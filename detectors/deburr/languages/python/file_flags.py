@@ -94,6 +94,9 @@ def _flags(top: TopLevel, names: NameQualifier, packages: set[str]) -> Iterator[
         yield FileFlag.HAS_EFFECTS
     if not all(top.script_paths.get(name) for p, _ in top.placed for name in p.loaded_paths):
         yield FileFlag.LOADS_ANY_MODULE
+    # Many functions are called `locate`, and only pydoc's loads a module.
+    if "pydoc" in packages and top.file.source.has_word("locate"):
+        yield FileFlag.LOADS_ANY_MODULE
 
 
 def _is_called_by_host(top: TopLevel, packages: set[str]) -> bool:
