@@ -92,11 +92,15 @@ def _flags(top: TopLevel, names: NameQualifier, packages: set[str]) -> Iterator[
         yield FileFlag.RUNS
     if calls or _writes_outward(top) or any(_is_seen_outside(d, names) for d in top.drafts):
         yield FileFlag.HAS_EFFECTS
-    if not all(top.script_paths.get(name) for p, _ in top.placed for name in p.loaded_paths):
+    if _loads_any_module(top, packages):
         yield FileFlag.LOADS_ANY_MODULE
+
+
+def _loads_any_module(top: TopLevel, packages: set[str]) -> bool:
     # Many functions are called `locate`, and only pydoc's loads a module.
     if "pydoc" in packages and top.file.source.has_word("locate"):
-        yield FileFlag.LOADS_ANY_MODULE
+        return True
+    return not all(top.script_paths.get(name) for p, _ in top.placed for name in p.loaded_paths)
 
 
 def _is_called_by_host(top: TopLevel, packages: set[str]) -> bool:
