@@ -17,7 +17,7 @@ from deburr.cli.main import main
 _AT_START = ("PYTHON", "LANG", "LC_")
 _HEAVY = [
     *("pytest", "anthropic", "support.forks"),
-    *(f"deburr.languages.{name}.extract" for name in ("python", "javascript", "go", "rust")),
+    *(f"tree_sitter_{name}" for name in ("python", "javascript", "go", "rust")),
     *(f"deburr.cli.commands.{m.name}" for m in pkgutil.iter_modules(deburr.cli.commands.__path__)),
 ]
 _context = multiprocessing.get_context("forkserver")

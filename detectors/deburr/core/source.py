@@ -34,9 +34,8 @@ def words_in(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=1024)
-def _parts_of(word: str) -> list[tuple[bytes, bytes]]:
-    """Each part, and the same with a space on either side."""
-    return [(part, b" %b " % part) for part in split_words(word.encode())]
+def _padded(word: str) -> list[bytes]:
+    return [b" %b " % part for part in split_words(word.encode())]
 
 
 def _starts_a_word(data: bytes, offset: int) -> bool:
@@ -70,11 +69,7 @@ class Source:
 
     def has_word(self, word: str) -> bool:
         """A word with other signs in it, such as `$name`, is there if all its parts are."""
-        for part, padded in _parts_of(word):
-            # Most files lack even the letters, and never need a vocabulary.
-            if part not in self.data or padded not in self._vocabulary:
-                return False
-        return True
+        return all(map(self._vocabulary.__contains__, _padded(word)))
 
     def offsets_of(self, word: str) -> list[int]:
         """Where the word stands by itself, in code, strings and comments alike."""
