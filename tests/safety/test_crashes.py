@@ -100,6 +100,7 @@ def test_a_fault_at_any_write_leaves_whole_files_and_a_verified_tree(project, na
 
 
 def is_named(scene, trees, said):
-    """An undo that may not write one file restores what it can, and says what stands."""
+    """An undo that may not write one file restores what it can, and names the rest."""
     left = {path for path, text in scene.project.files().items() if text != trees[-1].get(path)}
-    return scene.command == ["undo"] and "stands" in said and all(path in said for path in left)
+    is_partial = scene.command == ["undo"] and "was not undone" in said
+    return is_partial and all(path in said for path in left)
