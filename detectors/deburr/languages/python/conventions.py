@@ -5,16 +5,13 @@ import sys
 from collections.abc import Collection, Iterable
 
 from deburr.core.facts import Import
+from deburr.core.wording import word_set
 from deburr.core.zone import Zone
 from deburr.languages.module_system import ImportRisk, OutsideBase
 from deburr.languages.python import tool_frameworks as tools
 from deburr.languages.python import web_frameworks as web
 from deburr.languages.python.framework import Framework, any_of
 from deburr.languages.resolver import Origin
-
-
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -43,7 +40,7 @@ _is_inert_base = any_of(table.inert_bases for table in FRAMEWORKS)
 _BUILT_IN_BASE = _pattern(r"str | int | float | \w*(Exception|Error|Warning)")
 _TEST_CLASS = _pattern(r"Test(?!Client|Case)[A-Z]\w*")
 # The packages whose use changes which files are loaded.
-TELLING_PACKAGES = _names(" ".join(table.packages for table in FRAMEWORKS))
+TELLING_PACKAGES = word_set(" ".join(table.packages for table in FRAMEWORKS))
 
 UNPICKLERS = (
     "pickle.load",
@@ -77,7 +74,7 @@ _RESOURCE_NAME = _pattern(r"""(\w+_)?(
 )""")
 # In a file that has one of these, what its own functions return may be a resource.
 MAKES_RESOURCES = re.compile(rb"Temporary|flock|lockf|weakref|Weak[A-Z]|__del__|socket\(|yield")
-_LAZY_PACKAGES = _names("""
+_LAZY_PACKAGES = word_set("""
     collections concurrent ctypes curses dbm email html http importlib logging multiprocessing
     tkinter unittest urllib wsgiref xml xmlrpc
 """)
@@ -88,13 +85,13 @@ _IMPORTED_FOR_EFFECT = _pattern(r"""
   | mpl_toolkits\.mplot3d | sklearn\.experimental | gevent\.monkey | django\.test\.signals
   | .*\.(auto|autoinit|pandas|xarray|signals|patch|plugins?|accessors?|register\w*))(\..*)?
 """)
-_IMPORTED_FOR_NAMES = _names("""
+_IMPORTED_FOR_NAMES = word_set("""
     aiofiles aiohttp anthropic attr attrs boto3 bs4 click cv2 django fastapi flask httpx jinja2 jwt
     matplotlib mock numpy openai pandas plotly psutil psycopg2 pydantic pytest pytz redis requests
     rich scipy seaborn six sklearn sqlalchemy streamlit toml torch tqdm typer uvicorn yaml
 """)
 
-UNSHIPPED_FOLDERS = _names("scripts tools bin benchmarks ci")
+UNSHIPPED_FOLDERS = word_set("scripts tools bin benchmarks ci")
 _ZONES = [
     (
         Zone.GENERATED,

@@ -1,16 +1,12 @@
 """The allow-lists behind Python's safe fixes."""
 
 from deburr.core.evidence import Reflection
+from deburr.core.wording import word_set
 from deburr.languages.packages import Packages
-
-
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
 
 # These have no side effects on import that other code relies on. They do not read their caller's
 # names, except those that a string spells out.
-WELL_KNOWN = _names("""
+WELL_KNOWN = word_set("""
     aiofiles aiohttp aiosqlite alembic anthropic anyio arrow asyncpg attr attrs babel bcrypt boto3
     botocore bs4 cachetools certifi chardet charset_normalizer click colorama cryptography cv2
     dateutil django docutils dotenv fastapi filelock flask flask_cors flask_login flask_migrate
@@ -23,13 +19,13 @@ WELL_KNOWN = _names("""
     sqlmodel starlette streamlit stripe structlog supabase tabulate tenacity tiktoken toml tomli
     tomlkit torch tqdm typer urllib3 uvicorn wcwidth websockets werkzeug wtforms yaml
 """)
-_STANDARD_THAT_READ_CALLERS = _names("bdb code cProfile doctest pdb profile pydoc trace")
+_STANDARD_THAT_READ_CALLERS = word_set("bdb code cProfile doctest pdb profile pydoc trace")
 # These depend on the platform, on how Python was built, or on its version.
-_STANDARD_THAT_MAY_BE_MISSING = _names("""
+_STANDARD_THAT_MAY_BE_MISSING = word_set("""
     bz2 crypt ctypes curses dbm distutils fcntl graphlib grp imp lzma msvcrt nt posix pty pwd
     readline resource sqlite3 ssl syslog termios tkinter tomllib tty turtle winreg winsound zoneinfo
 """)
-_STANDARD_THAT_IGNORE_METHODS = _names("""
+_STANDARD_THAT_IGNORE_METHODS = word_set("""
     __future__ abc array base64 bisect calendar collections colorsys copy csv dataclasses datetime
     decimal difflib enum errno fnmatch fractions functools getpass glob hashlib heapq hmac itertools
     json math numbers os pathlib platform pprint queue random re secrets shlex shutil signal stat
@@ -39,19 +35,19 @@ _STANDARD_THAT_IGNORE_METHODS = _names("""
 
 # A file that has none of these words has no reflection of that kind.
 REFLECTION_WORDS = {
-    Reflection.OWN_GLOBALS: _names("globals locals vars dir eval exec __name__ getmodule"),
-    Reflection.OWN_LOCALS: _names("locals vars dir eval exec"),
-    Reflection.CALLER_GLOBALS: _names("f_globals"),
-    Reflection.CALLER_LOCALS: _names("f_locals getargvalues"),
-    Reflection.MODULES: _names("""
+    Reflection.OWN_GLOBALS: word_set("globals locals vars dir eval exec __name__ getmodule"),
+    Reflection.OWN_LOCALS: word_set("locals vars dir eval exec"),
+    Reflection.CALLER_GLOBALS: word_set("f_globals"),
+    Reflection.CALLER_LOCALS: word_set("f_locals getargvalues"),
+    Reflection.MODULES: word_set("""
         import_module __import__ run_module import_string spec_from_file_location SourceFileLoader
         load_source run_path iter_modules walk_packages getmodule modules __main__ __globals__
     """),
-    Reflection.MEMBERS: _names("""
+    Reflection.MEMBERS: word_set("""
         getattr hasattr getattr_static attrgetter methodcaller __getattribute__ getmembers
         getmembers_static __dict__ dir vars eval exec
     """),
-    Reflection.SUBCLASSES: _names("__subclasses__ __init_subclass__ metaclass"),
+    Reflection.SUBCLASSES: word_set("__subclasses__ __init_subclass__ metaclass"),
 }
 
 

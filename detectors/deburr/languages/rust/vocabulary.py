@@ -2,15 +2,12 @@
 
 from string import ascii_uppercase
 
+from deburr.core.wording import word_set
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-STANDARD_CRATES = _names("std core alloc proc_macro test")
+STANDARD_CRATES = word_set("std core alloc proc_macro test")
 
 # Their arguments are ordinary code, and they name nothing that the call does not spell out.
-PLAIN_MACROS = _names(
+PLAIN_MACROS = word_set(
     """assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne cfg column concat
     compile_error dbg env option_env eprint eprintln print println file format format_args line
     include_bytes include_str matches module_path panic stringify thread_local todo try
@@ -20,42 +17,42 @@ PLAIN_MACROS = _names(
     params"""
 )
 # They bring in code from a file that is not Rust source of the workspace, or may not be.
-INCLUDING_MACROS = _names(
+INCLUDING_MACROS = word_set(
     "include include_proto include_scaffolding query_file query_file_as query_file_scalar"
 )
 # They join pieces of names into new ones.
-PASTING_MACROS = _names("paste concat_idents format_ident")
+PASTING_MACROS = word_set("paste concat_idents format_ident")
 
 # The compiler, a linker or a test harness uses what these mark.
-ENTRY_ATTRIBUTES = _names(
+ENTRY_ATTRIBUTES = word_set(
     """no_mangle export_name used link_section panic_handler global_allocator alloc_error_handler
     lang start proc_macro proc_macro_derive proc_macro_attribute macro_export"""
 )
-TEST_ATTRIBUTES = _names("test bench rstest test_case quickcheck proptest wasm_bindgen_test")
+TEST_ATTRIBUTES = word_set("test bench rstest test_case quickcheck proptest wasm_bindgen_test")
 # Their arguments name no code.
-WORDLESS_ATTRIBUTES = _names(
+WORDLESS_ATTRIBUTES = word_set(
     """cfg allow expect warn deny forbid deprecated must_use inline cold repr non_exhaustive path
     track_caller target_feature should_panic ignore feature link link_name macro_use
     automatically_derived recursion_limit no_std no_main"""
 )
 # They neither register an item nor make others from it.
-INERT_ATTRIBUTES = WORDLESS_ATTRIBUTES | _names(
+INERT_ATTRIBUTES = WORDLESS_ATTRIBUTES | word_set(
     """doc derive serde error command clap arg group value structopt schemars sqlx serde_as
     async_trait async_trait::async_trait instrument tracing::instrument async_recursion"""
 )
 TOOLS = ("rustfmt::", "clippy::", "diagnostic::", "rust_analyzer::")
-INERT_DERIVES = _names(
+INERT_DERIVES = word_set(
     """Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd Serialize Deserialize Error Display
     Parser Args Subcommand ValueEnum StructOpt JsonSchema FromRow"""
 )
 # The string after one of these keys is for people or for a file format.
-TEXT_KEYS = _names(
+TEXT_KEYS = word_set(
     """doc rename rename_all alias tag content name long short help about long_about long_help
     value_name default_value env feature since note reason"""
 )
 
 # Importing one of these brings no trait into scope.
-STANDARD_TYPES = _names(
+STANDARD_TYPES = word_set(
     """Arc Rc Weak Box Cow Cell RefCell OnceCell LazyCell UnsafeCell Ref RefMut Pin PhantomData
     PhantomPinned Mutex MutexGuard RwLock RwLockReadGuard RwLockWriteGuard Condvar Barrier Once
     OnceLock LazyLock Sender SyncSender Receiver AtomicBool AtomicPtr AtomicUsize AtomicIsize
@@ -71,21 +68,21 @@ STANDARD_TYPES = _names(
 )
 OUTSIDE_TYPES = {
     **dict.fromkeys(("std", "core", "alloc", "tokio", "parking_lot"), STANDARD_TYPES),
-    "anyhow": _names("Error Result"),
-    "axum": _names("Router Json Extension Form Path Query State StatusCode HeaderMap Response"),
-    "chrono": _names("DateTime Duration Local NaiveDate NaiveDateTime NaiveTime Utc"),
-    "once_cell": _names("Lazy OnceCell"),
-    "regex": _names("Regex RegexBuilder Captures"),
-    "reqwest": _names("Client Response StatusCode Url"),
-    "serde_json": _names("Value Map Number"),
-    "url": _names("Url"),
-    "uuid": _names("Uuid"),
+    "anyhow": word_set("Error Result"),
+    "axum": word_set("Router Json Extension Form Path Query State StatusCode HeaderMap Response"),
+    "chrono": word_set("DateTime Duration Local NaiveDate NaiveDateTime NaiveTime Utc"),
+    "once_cell": word_set("Lazy OnceCell"),
+    "regex": word_set("Regex RegexBuilder Captures"),
+    "reqwest": word_set("Client Response StatusCode Url"),
+    "serde_json": word_set("Value Map Number"),
+    "url": word_set("Url"),
+    "uuid": word_set("Uuid"),
 }
 
 _READ = "read read_vectored read_to_end read_to_string read_exact read_buf by_ref bytes chain take"
 # Everything that importing one of these traits lets the code call.
 TRAIT_MEMBERS = {
-    path: _names(members)
+    path: word_set(members)
     for path, members in {
         "std.io.Read": _READ,
         "std.io.Write": "write writeln write_vectored write_all write_fmt flush by_ref",
@@ -103,7 +100,7 @@ TRAIT_MEMBERS = {
     }.items()
 }
 
-KEYWORDS = _names(
+KEYWORDS = word_set(
     """as async await break const continue dyn else enum extern false fn for if impl in let loop
     match mod move mut pub ref return static struct trait true type unsafe use where while _"""
 )
@@ -113,7 +110,7 @@ PRELUDE = (
     | INERT_DERIVES
     # Type parameters.
     | frozenset(ascii_uppercase)
-    | _names(
+    | word_set(
         """Self Some None Ok Err Option Result Box String Vec drop size_of Send Sync Sized Unpin
         Drop Fn FnMut FnOnce AsRef AsMut From Into TryFrom TryInto Iterator IntoIterator Extend
         FromIterator DoubleEndedIterator ExactSizeIterator ToOwned ToString bool char str f32 f64
