@@ -186,3 +186,20 @@ def test_the_docs_name_every_key_and_their_examples_are_valid(project):
     for example in page.split("```toml\n")[1:]:
         project.write(f"#- deburr.toml\n{example.partition('```')[0]}")
         assert read_settings(project.root) != Settings()
+
+
+def test_vendored_code_gets_every_finding_once_the_config_claims_it():
+    code = "def run():\n    breakpoint()\n\n\nif __name__ == '__main__':\n    run()\n"
+    files = {"vendor/ours/a.py": code, "ours/a.py": code}
+    claimed = config('zones = { production = ["vendor/ours/"] }')
+
+    def detectors(snapshot, path):
+        return {finding.detector for finding in snapshot.findings_in(path)}
+
+    plain = snapshot_of(files, ["debug-leftover"])
+    snapshot = snapshot_of(files, ["debug-leftover"], **claimed)
+    assert not detectors(plain, "vendor/ours/a.py")
+    assert (
+        "debug-leftover" in detectors(plain, "ours/a.py") <= detectors(snapshot, "vendor/ours/a.py")
+    )
+    assert plain.under(snapshot.settings).facts == snapshot.facts

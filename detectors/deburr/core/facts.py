@@ -312,6 +312,8 @@ class FileFacts(Struct, frozen=True, array_like=True):
     fingerprints: Fingerprints = Fingerprints()
     # What a grammar could not read in a file that is otherwise sound, such as a C macro's use.
     unparsed: tuple[Span, ...] = ()
+    # It lacks what only findings need: metrics, fingerprints, and any match but a secret.
+    is_partial: bool = False
 
 
 def group_hints(hints: Iterable[tuple[DynamicUse, str]]) -> dict[DynamicUse, frozenset[str]]:

@@ -11,15 +11,16 @@ from deburr.languages.spec import Language
 from deburr.rules.registry import DETECTORS
 
 
-def new_extractor(language: Language) -> Extractor:
-    return Extractor(language, _matches)
+def new_extractor(language: Language, *, gets_findings: bool = True) -> Extractor:
+    return Extractor(language, _matches, gets_findings=gets_findings)
 
 
 def _matches(region: Region) -> Iterator[SyntaxMatch]:
     file = region.file
+    # Nobody edits a minified file, but a secret in one is as public as any other.
+    only_secrets = file.is_minified or not file.gets_findings
     for detector in DETECTORS.values():
-        # Nobody edits a minified file, but a secret in one is as public as any other.
-        if detector.match is None or (file.is_minified and not detector.secret):
+        if detector.match is None or (only_secrets and not detector.secret):
             continue
         for match in detector.match(region):
             if detector.holds_in_any_build or not file.varies_by_build(match.span.start):

@@ -1,6 +1,8 @@
 """Hashes that recognise a finding or a file again, even after reformatting."""
 
+import struct
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from zlib import crc32
 
 from deburr.core.facts import FileFacts, FunctionMetrics
@@ -26,7 +28,8 @@ def hashes_of(words: Iterable[bytes]) -> set[int]:
 
 def sketch_of(words: Iterable[bytes], size: int = 12) -> str:
     """A MinHash sketch: the smallest hashes of the words. Similar texts share most of them."""
-    return "".join(f"{value:04x}" for value in sorted(hashes_of(words))[:size])
+    smallest = sorted(hashes_of(words))[:size]
+    return struct.pack(f">{len(smallest)}H", *smallest).hex()
 
 
 def unpacked(sketch: str) -> frozenset[int]:
@@ -42,8 +45,8 @@ def neighbours(data: bytes, span: Span, names: set[bytes]) -> list[bytes]:
     before = split_words(data[max(span.start - _REACH, 0) : span.start])
     after = split_words(data[span.end : span.end + _REACH])
     return [
-        *[word for word in before if word not in names][-_NEIGHBOURS:],
-        *[word for word in after if word not in names][:_NEIGHBOURS],
+        *list(filterfalse(names.__contains__, before))[-_NEIGHBOURS:],
+        *list(filterfalse(names.__contains__, after))[:_NEIGHBOURS],
     ]
 
 

@@ -232,9 +232,11 @@ class _Lister:
         waiting = deque([(start, outer)])
         while waiting:
             folder, rules = waiting.popleft()
-            entries = _entries(self._top / folder) if len(self.files) < MOST_WALKED else None
+            entries = _entries(f"{self._top}/{folder}") if len(self.files) < MOST_WALKED else None
             if entries is None:
                 self.absent.add(folder or "./")
+            elif folder != start and not entries.keys().isdisjoint(_ENVIRONMENT_MARKERS):
+                continue
             elif folder != start and ".git" in entries and is_top(self._top / folder):
                 self._add_nested(folder)
             else:
@@ -246,17 +248,18 @@ class _Lister:
         """Yields the folders to enter."""
         for name, is_folder in sorted(entries.items()):
             path = f"{folder}{name}/" if is_folder else folder + name
-            if name == ".git" or (is_folder and _is_tool_folder(self._top / path)):
+            if name == ".git" or (is_folder and _IN_TOOL_FOLDER.search(f"{name}/")):
                 continue
             if rules.specs and rules.ignores(path):
-                self.ignored.add(path)
+                if not (is_folder and _is_tool_folder(self._top / path)):
+                    self.ignored.add(path)
             elif is_folder:
                 yield path
             else:
                 self.files.add(path)
 
 
-def _entries(folder: Path) -> dict[str, bool] | None:
+def _entries(folder: Path | str) -> dict[str, bool] | None:
     """Whether each name is a folder. None if they can't be listed."""
     try:
         return {entry.name: entry.is_dir(follow_symlinks=False) for entry in os.scandir(folder)}

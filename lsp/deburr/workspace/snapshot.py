@@ -16,7 +16,7 @@ from deburr.core.facts import FileFacts, FileFlag
 from deburr.core.finding import Finding
 from deburr.core.settings import Settings
 from deburr.core.source import Source
-from deburr.core.zone import Zone
+from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.graph.confidence import Confidence, FileAnalysis
 from deburr.graph.graph import CachedGraph, Graph, build_graph, update_graph
 from deburr.graph.language_graph import FileEntry, GraphInputs
@@ -34,7 +34,7 @@ from deburr.safety.rules import Safety
 from deburr.workspace.assessment import Assessor
 from deburr.workspace.detection import CachedDetection, Detection, hash_inputs
 from deburr.workspace.discovery import is_manifest
-from deburr.workspace.extraction import Content
+from deburr.workspace.extraction import Content, completed
 from deburr.workspace.resolved_config import ResolvedConfig
 
 _NO_ANALYSIS = FileAnalysis()
@@ -149,6 +149,7 @@ class Snapshot:
 
     def changed(self, changes: Mapping[str, Content | None]) -> "Snapshot":
         """None removes a file."""
+        changes = {**changes, **self._completed(changes)}
         changes = {path: new for path, new in changes.items() if new != self.contents.get(path)}
         if not changes:
             return self
@@ -191,15 +192,29 @@ class Snapshot:
     def under(self, settings: Settings) -> "Snapshot":
         """The same files under another config, with no detections yet."""
         other = replace(self, resolved_config=ResolvedConfig(settings), detections={})
-        entries = {path: other._entry(path, self.contents[path]) for path in sorted(self.contents)}
+        if whole := other._completed(self.contents):
+            facts = {path: content.facts for path, content in whole.items()}
+            other = replace(
+                other, contents={**self.contents, **whole}, facts={**self.facts, **facts}
+            )
+        entries = {path: other._entry(path, other.contents[path]) for path in sorted(self.contents)}
         inputs = self.graph.inputs._replace(settings=other.resolved_config.for_graph(entries))
         if inputs == self.graph.inputs:
             graph = update_graph(self.graph, entries)
         else:
             graph = build_graph(entries, inputs)
-        clone_index, _ = self.clone_index.changed(_production_facts(entries, self.facts, graph))
+        clone_index, _ = self.clone_index.changed(_production_facts(entries, other.facts, graph))
         other = replace(other, graph=graph, clone_index=clone_index, indexes=_EMPTY_INDEXES)
         return other._with_indexes(dict.fromkeys(self.facts))
+
+    def _completed(self, contents: Mapping[str, Content | None]) -> dict[str, Content]:
+        """Those with partial facts that the config gives findings, extracted again."""
+        return {
+            path: completed(path, content)
+            for path, content in contents.items()
+            if content and content.facts.is_partial
+            if self._entry(path, content).zone not in UNREPORTED_ZONES
+        }
 
     def _graph_after(
         self, changes: Mapping[str, Content | None], contents: Mapping[str, Content]
@@ -249,6 +264,7 @@ class Snapshot:
         detect_all: Callable[["Snapshot", Sequence[str]], Iterable[Detection]],
     ) -> "Snapshot":
         """An empty snapshot with these files. It equals `changed`, and reuses the cache."""
+        contents = {**contents, **self._completed(contents)}
         sources = {path: content.source for path, content in contents.items()}
         facts = {path: content.facts for path, content in contents.items()}
         entries = {path: self._entry(path, contents[path]) for path in sorted(contents)}

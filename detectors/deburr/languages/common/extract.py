@@ -34,8 +34,10 @@ class _ChunkFacts(Struct):
 class Extractor:
     """For one file. An open document keeps its extractor from one keystroke to the next."""
 
-    def __init__(self, language: Language, match: Matcher = lambda region: ()) -> None:
-        self._language, self._match = language, match
+    def __init__(
+        self, language: Language, match: Matcher = lambda region: (), *, gets_findings: bool = True
+    ) -> None:
+        self._language, self._match, self._gets_findings = language, match, gets_findings
         self._previous: ParsedFile | None = None
         self._chunks: StatementCache[_ChunkFacts] = StatementCache()
         self._bind = language.binder() if language.binder else GenericBinder()
@@ -53,6 +55,7 @@ class Extractor:
         if byte_pattern(self._language.grammar.foreign).search(source.data):
             return FileFacts(unparsed=(Span(0, len(source.data)),))
         file = self._previous = parse(self._language, source, self._previous)
+        file.gets_findings = self._gets_findings
         problem = why_unusable(file)
         read = self._read_chunks(file, match=not problem)
         comments = FileComments(file, read.comments)
@@ -66,6 +69,7 @@ class Extractor:
             facts,
             code_lines=count_code_lines(file.language, source.data),
             fingerprints=self._fingerprint(file, facts),
+            is_partial=not file.gets_findings,
         )
         if problem:
             return replace(

@@ -39,6 +39,8 @@ class ParsedFile:
         self.tree, self.root, self.parsed_text = tree, tree.root_node, parsed_text
         # The lines that the grammar could not parse, in order.
         self.unparsed = unparsed
+        # False for vendored and generated code, which is read only for its names and secrets.
+        self.gets_findings = True
         self._index: NodeIndex | None = None
 
     @property

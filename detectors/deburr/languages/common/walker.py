@@ -93,7 +93,8 @@ class Walker:
         if not (is_outermost_closure or has_own_metrics(roles, node, outside_functions=outside)):
             return scope
         symbol, whole, name = self.name_function(node, outer)
-        self.facts.functions.append(measure(self.file, node, symbol, whole=whole, name=name))
+        if self.file.gets_findings:
+            self.facts.functions.append(measure(self.file, node, symbol, whole=whole, name=name))
         return BlockScope(scope, FunctionScope(symbol, node.type in roles.closures))
 
     def _note_unreachable(self, block: Node, scope: BlockScope) -> None:

@@ -193,8 +193,9 @@ class StatementWalk(Struct):
             # pytest finds a fixture by the parameter's name.
             state.hints.update((DynamicUse.STRING, parameter) for parameter in parameters)
         self._block(inner, head.body)
-        function = measure(state.file, head.node, symbol, whole=head.whole, name=head.name)
-        state.functions.append(function)
+        if state.file.gets_findings:
+            function = measure(state.file, head.node, symbol, whole=head.whole, name=head.name)
+            state.functions.append(function)
 
     def _import(self, scope: PythonScope, node: Node) -> None:
         scope.imports += read_imports(node, local=True)
