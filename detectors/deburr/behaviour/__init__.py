@@ -1,0 +1,1 @@
+"""Compares what changed code does before and after, by interpreting it. Start at `compare.py`."""

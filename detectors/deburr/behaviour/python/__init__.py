@@ -1,0 +1,1 @@
+"""The Python front end: its lowering to the IR, its semantics and its standard library."""
