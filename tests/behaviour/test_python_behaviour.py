@@ -28,7 +28,8 @@ def total(lines):
     return result
 == differs: a bound is off by one
 def total(lines):
-    return sum(x["price"] * x["count"] + 0 for x in lines if x.get("price") is not None and x["count"] > 1)
+    priced = [x for x in lines if x.get("price") is not None]
+    return sum(x["price"] * x["count"] for x in priced if x["count"] > 1)
 == differs: continue becomes break
 def total(lines):
     result = 0
@@ -40,7 +41,8 @@ def total(lines):
     return result
 == differs: a parameter is renamed
 def total(rows):
-    return sum(x["price"] * x["count"] for x in rows if x.get("price") is not None and x["count"] > 0)
+    priced = [x for x in rows if x.get("price") is not None]
+    return sum(x["price"] * x["count"] for x in priced if x["count"] > 0)
 -- old
 def label(status):
     if status == "new":

@@ -81,7 +81,7 @@ def tangled_functions(root):
     _workspaces[root] = snapshot.code
     limits = snapshot.settings.thresholds
     for path in sorted(snapshot.graph.production_files(snapshot.sources)):
-        for function in snapshot.facts[path].functions:
+        for function in snapshot.facts[path].functions if not snapshot.facts[path].problem else ():
             if function.cognitive > limits.cognitive or function.cyclomatic > limits.cyclomatic:
                 yield source_language(path).name, (root, path, function)
 

@@ -50,6 +50,10 @@ def negated(machine: Machine, value: Value) -> Value:
     return _product(machine, [value, -1])
 
 
+def is_negation(value: Value) -> bool:
+    return is_term(value, "product") and value.arguments[1:] == (-1,)
+
+
 def _operands(machine: Machine, kind: str, values: list[Value]) -> tuple[list[Value], list[Value]]:
     """The numbers and the other operands, with those of any inner term of this kind."""
     numbers, others = [], []
@@ -70,6 +74,10 @@ def _sum(machine: Machine, values: list[Value]) -> Value:
     """Outside values keep their order, since they may be strings or lists."""
     numbers, others = _operands(machine, "sum", values)
     total = sum(numbers)
+    for negative in [one for one in others if is_negation(one)]:
+        if negative.arguments[0] in others:
+            others.remove(negative)
+            others.remove(negative.arguments[0])
     if not others:
         return total
     return _combined(machine, "sum", [*others, round(total, 9)] if total else others)

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable
 from functools import cmp_to_key
 
+from deburr.behaviour.arithmetic import is_negation, negated
 from deburr.behaviour.inputs import Repeated, key_of
 from deburr.behaviour.machine import Machine
 from deburr.behaviour.outside import read
 from deburr.behaviour.values import (
     MISSING,
+    Arguments,
     Consumer,
     Cut,
     Generator,
@@ -18,6 +20,7 @@ from deburr.behaviour.values import (
     Value,
     is_nullish,
     is_number,
+    is_term,
 )
 
 _LONGEST_VISITED = 8
@@ -160,6 +163,10 @@ def table_get(machine: Machine, table: Table, key: Value) -> Value:
             if known is not key and not isinstance(known, tuple | Table):
                 inputs.offer_equal(key, known)
         inputs.outcomes.add((inputs.site, key if key in table.entries else None))
+    elif key not in table.entries:
+        for known in list(table.entries)[:2]:
+            if isinstance(known, Term):
+                inputs.offer_equal(known, key)
     if not table.is_open:
         return table.entries.get(key, MISSING)
     for known, value in reversed(table.entries.items()):
@@ -253,9 +260,22 @@ def order(machine: Machine, left: Value, right: Value) -> float:
     left, right = (one if is_number(one) else machine.freeze(one) for one in (left, right))
     if is_nullish(left) or is_nullish(right):
         raise machine.fault(f"compares {machine.spelled(None)} with another value")
+    left, right = _rearranged(left, right)
+    right, left = _rearranged(right, left)
     sign = 0 if left is right else machine.inputs.order(left, right)
     machine.inputs.outcomes.add((machine.inputs.site, ("sign", (sign > 0) - (sign < 0))))
     return sign
+
+
+def _rearranged(value: Value, other: Value) -> tuple[Value, Value]:
+    """So that `a - b > 0` agrees with `a > b`, and `a + 1 > 3` with `a > 2`."""
+    if is_term(value, "sum") and len(value.arguments) == 2 and is_number(other):
+        kept, moved = value.arguments
+        if is_number(moved):
+            return kept, other - moved
+        if not other and is_negation(moved):
+            return kept, moved.arguments[0]
+    return value, other
 
 
 ORDERINGS: dict[str, Callable[[float], bool]] = {
@@ -264,6 +284,13 @@ ORDERINGS: dict[str, Callable[[float], bool]] = {
     ">": lambda sign: sign > 0,
     ">=": lambda sign: sign >= 0,
 }
+
+
+def absolute(machine: Machine, arguments: Arguments) -> Value:
+    value = arguments.get(0, default=0)
+    if isinstance(value, Term):
+        return negated(machine, value) if order(machine, value, 0) < 0 else value
+    return abs(value) if is_number(value) else MISSING
 
 
 def in_order(values: list[Value], compare: Callable[[Value, Value], float]) -> list[Value]:

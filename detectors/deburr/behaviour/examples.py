@@ -49,7 +49,7 @@ class Wording:
         trace = found.difference.old
         conditions = [self._condition(key, choice) for key, choice in found.choices.items()]
         tested = list(dict.fromkeys(reversed(trace.found_true)))[:_LAST_TESTS]
-        conditions += (f"`{self.code(term)}` is true" for term in reversed(tested))
+        conditions += dict.fromkeys(f"`{self.code(term)}` is true" for term in reversed(tested))
         when = f"when {' and '.join(conditions[:_MOST_CONDITIONS])}, " if conditions else ""
         where = f"in the function that is given to `{trace.receiver}`, " if trace.receiver else ""
         return f"{where}{when}{self._contrast(found.difference)}"
@@ -151,6 +151,11 @@ class Wording:
                 return f"<{name} {self.code(properties, depth + 1)}>"
             case "operation", sign, left, right:
                 return f"({self._listed((left, right), depth, f' {sign} ')})"
+            case "new", of_class:
+                return f"new {self.code(of_class, depth)}"
+            case "slice", owner, *bounds:
+                limits = ("" if one is None else self.code(one, depth + 1) for one in bounds[:2])
+                return f"{self.code(owner, depth)}[{':'.join(limits)}]"
             case "callback", number:
                 return f"function {number}"
             case "error", _, of_class:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from deburr.behaviour import ir
 from deburr.behaviour.calls import CONSUMER, assign
 from deburr.behaviour.containers import each, items, table_set, table_update
+from deburr.behaviour.inputs import is_new_object
 from deburr.behaviour.machine import Machine, Rule
 from deburr.behaviour.names import closure_of, value_of, variable
 from deburr.behaviour.outside import awaited
@@ -47,7 +48,7 @@ def _index(machine: Machine, node: ir.Index, scope: Scope) -> Value:
 def _is_absent(machine: Machine, value: Value, node: ir.Node) -> bool:
     inputs = machine.inputs
     inputs.site = id(node)
-    if isinstance(value, Term):
+    if isinstance(value, Term) and not is_new_object(value):
         inputs.offer(value, UNDEFINED, "undefined")
         if isinstance(node, ir.Logical):
             inputs.offer(value, None, None)

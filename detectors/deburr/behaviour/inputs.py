@@ -127,7 +127,11 @@ class Inputs:
         return ("empty", term) in self.choices
 
     def truth(self, term: Term) -> bool:
-        if term.kind == "error" or (term.kind == "text" and _has_literal(term)):
+        if (
+            term.kind == "error"
+            or is_new_object(term)
+            or (term.kind == "text" and _has_literal(term))
+        ):
             return True
         if self._empty_is_false:
             self.offer(("length", term), 0, "empty")
@@ -208,6 +212,11 @@ class Inputs:
             return 0
         base = _LARGE_NUMBER if self.choices.get(value) is Trait.LARGE else 2
         return base + (value.serial * 0.6180339887 + 0.3) % 1
+
+
+def is_new_object(term: Term) -> bool:
+    call = term.arguments[0] if term.kind == "result" else term
+    return is_term(call, "call") and is_term(call.arguments[0], "new")
 
 
 def _has_literal(text: Term) -> bool:

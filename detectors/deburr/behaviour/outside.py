@@ -32,6 +32,9 @@ def read(machine: Machine, place: Term) -> Value:
 
 
 def write(machine: Machine, place: Term, value: Value) -> None:
+    is_first = place.kind == "global" and place not in machine.recorder.heap
+    if is_first and value is machine.inputs.value(place):
+        return
     machine.note_unawaited()
     machine.recorder.write(place, value)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from deburr.behaviour import ir
 from deburr.behaviour.changes import Change, Pair
-from deburr.behaviour.modules import Definition
-from deburr.behaviour.program import External, Program
+from deburr.behaviour.modules import Definition, Module
+from deburr.behaviour.program import Program
 from deburr.behaviour.python.semantics import KNOWN_DECORATORS, decorator_names
 from deburr.languages.common.parsed_file import MODULE
 
@@ -143,14 +143,20 @@ def doubts_about_file(change: Change, path: str) -> Iterator[str]:
 def _used_too_early(change: Change, path: str) -> Iterator[str]:
     """A Python function exists only below the line that defines it."""
     module = change.new.module(path)
+    added = [one for one in change.added if one.path == path and not one.owner]
     for statement, line in module.statements:
-        referents = (change.new.resolve(path, name) for name in ir.free_names(statement))
-        runs_own_code = any(
-            not isinstance(one, External)
-            and isinstance(getattr(one, "node", None), ir.Function)
-            and getattr(one, "path", "") == path
-            for one in referents
+        late = [one.name for one in added if one.line > line]
+        for name in sorted(_needed_by(module, statement).intersection(late)) if late else ():
+            yield f"`{name}` is defined below the code at line {line}, which may need it"
+
+
+def _needed_by(module: Module, statement: ir.Node) -> set[str]:
+    """The names that it uses, and those that their definitions use in turn."""
+    needed, waiting = set[str](), [statement]
+    while waiting:
+        names = ir.free_names(waiting.pop()) - needed
+        needed |= names
+        waiting += (
+            one.node for one in module.definitions.values() if (one.owner or one.name) in names
         )
-        for added in change.added if runs_own_code else ():
-            if added.path == path and added.line > line and not added.owner:
-                yield f"`{added.name}` is defined below the code at line {line}, which may need it"
+    return needed

@@ -24,3 +24,23 @@ class FunctionVerdict(Struct, frozen=True):
 
 def overall(verdicts: Iterable[FunctionVerdict]) -> Verdict:
     return max((one.verdict for one in verdicts), key=list(Verdict).index, default=Verdict.SAME)
+
+
+class Verifier(StrEnum):
+    """What can show that a fix is right. The values are stored."""
+
+    SAFETY_RULES = "safety-rules"
+    BEHAVIOUR = "behaviour"
+    CHECKS = "checks"
+
+
+_IN_WORDS = {
+    Verifier.SAFETY_RULES: "the safety rules",
+    Verifier.BEHAVIOUR: "comparing behaviour",
+    Verifier.CHECKS: "the checks",
+}
+
+
+def verified_in_words(verifiers: Iterable[Verifier]) -> str:
+    listed = " and ".join(_IN_WORDS[one] for one in verifiers)
+    return f"verified by {listed}" if listed else "untested"

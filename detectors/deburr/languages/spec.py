@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from tree_sitter import Node
 
 from deburr.core.evidence import Inspector
-from deburr.core.facts import FileFacts, Redefinition
+from deburr.core.facts import FileFacts, Import, Redefinition
 from deburr.core.naming import NameKind, Style
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span
@@ -87,6 +87,8 @@ class NodeRoles:
     calls: NodeTypes = frozenset({"call_expression"})
     member_accesses: NodeTypes = _NONE
     imports: NodeTypes = _NONE
+    # Data and markup, whose items a request to the model can leave out.
+    literals: NodeTypes = _NONE
 
     name_of: Callable[[Node], Node | None] = lambda node: node.child_by_field_name("name")
     body_of: Callable[[Node], Node | None] = lambda node: node.child_by_field_name("body")
@@ -327,6 +329,8 @@ class Language:
     remove: Callable[["ParsedFile", Sequence[Removal]], list[Edit]] | None = None
     # Puts a model's code in the place of the function whose name is at this span.
     rewrite: Callable[["ParsedFile", Span, str], list[Edit]] | None = None
+    # The same import from this module, as a file with this text would write it.
+    import_statement: Callable[[Import, str, Source], str] | None = None
     # The compiler's error, where it is stricter than the grammar, or "".
     syntax_error: Callable[[Source], str] = lambda source: ""
 

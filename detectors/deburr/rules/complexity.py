@@ -3,7 +3,7 @@
 from deburr.core.facts import FunctionMetrics
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings, Thresholds
-from deburr.rules.detector import Detector, Example, FileData
+from deburr.rules.detector import Context, Detector, Example, FileData
 
 # Severity is measured against these, so that no config can make a function owe less.
 _USUAL = Thresholds()
@@ -47,6 +47,11 @@ def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
     return findings
 
 
+def has_only_too_many_parameters(function: FunctionMetrics, limits: Thresholds) -> bool:
+    exceeded = [name for name, value, limit in _measures(function, limits) if value > limit]
+    return len(exceeded) == 1 and function.parameters > limits.parameters
+
+
 COMPLEXITY = Detector(
     name="complexity",
     tier=3,
@@ -67,4 +72,6 @@ COMPLEXITY = Detector(
         "    yield from (cell for row in rows for cell in row if cell.value)\n",
     ),
     detect=detect_complexity,
+    keeps_behaviour=True,
+    context=Context.BRANCHES,
 )

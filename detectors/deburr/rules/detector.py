@@ -107,6 +107,20 @@ class Loss(StrEnum):
     NAMES = "names"
 
 
+class Context(StrEnum):
+    """What the model must see to fix a finding, besides the code at the finding's place."""
+
+    PLACE = "place"
+    # Every branch of the function.
+    BRANCHES = "branches"
+    # Where its copies differ.
+    COPIES = "copies"
+    # All the definitions of the file.
+    FILE = "file"
+    # The whole test, and the code that it calls.
+    TESTED_CODE = "tested code"
+
+
 class Detector(Struct, frozen=True):
     name: str
     # From 1 for a mechanical fix to 4 for a structural one.
@@ -133,6 +147,9 @@ class Detector(Struct, frozen=True):
     fixed_by: str = ""
     example: Example | None = None
     may_lose: frozenset[Loss] = frozenset()
+    # Its fix is a refactoring, so the behaviour gate can verify it.
+    keeps_behaviour: bool = False
+    context: Context = Context.PLACE
     # The code at its findings is never shown, stored or sent to a model.
     secret: bool = False
     # For a syntax detector: finds its matches in the tree. `detect` then finds them in the facts.

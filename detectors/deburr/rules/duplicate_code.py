@@ -9,7 +9,7 @@ from deburr.core.finding import SHOWN_CONFIDENCE, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.languages.common.fingerprinting import span_of_tokens
 from deburr.languages.registry import source_language
-from deburr.rules.detector import Detector, Example, FileData, Loss, severity_of_size
+from deburr.rules.detector import Context, Detector, Example, FileData, Loss, severity_of_size
 from deburr.rules.leftover_version import LEFTOVER_VERSION, VersionIndex, VersionPair
 
 _NAME = "duplicate-code"
@@ -156,4 +156,6 @@ DUPLICATE_CODE = Detector(
         _TOTAL.format("cart_total") + "def invoice_total(order):\n    return cart_total(order)\n",
     ),
     may_lose=frozenset({Loss.NAMES}),
+    keeps_behaviour=True,
+    context=Context.COPIES,
 )

@@ -11,7 +11,7 @@ from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
 from deburr.languages.members import Member, MemberCode, members_by_owner
-from deburr.rules.detector import Detector, Example, FileData, severity_of_size
+from deburr.rules.detector import Context, Detector, Example, FileData, severity_of_size
 
 _MIN_MEMBERS, _MIN_JOB_MEMBERS = 12, 3
 _TYPICAL_LINES = 400
@@ -240,4 +240,6 @@ GOD_UNIT = Detector(
         "\n\n".join(_example_class(f"{t.title()}s", t) for t in ("user", "invoice", "photo")),
     ),
     detect=detect_god_unit,
+    keeps_behaviour=True,
+    context=Context.FILE,
 )

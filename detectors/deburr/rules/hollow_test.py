@@ -17,7 +17,7 @@ from deburr.languages.common.nodes import is_comment_part, is_docstring, is_stri
 from deburr.languages.common.parsed_file import ParsedFile, byte_pattern
 from deburr.languages.common.queries import Role
 from deburr.languages.common.regions import Region
-from deburr.rules.detector import Detector, Example, FileData, Loss
+from deburr.rules.detector import Context, Detector, Example, FileData, Loss
 from deburr.rules.syntax_findings import finding, matches_of, occurrences
 
 _LINTER_RULES = (
@@ -278,4 +278,5 @@ HOLLOW_TEST = Detector(
         after="#- test_sum.py\ndef test_sum():\n    assert sum([1, 2]) == 3\n",
     ),
     may_lose=frozenset({Loss.ASSERTIONS, Loss.STRINGS, Loss.CALLS}),
+    context=Context.TESTED_CODE,
 )

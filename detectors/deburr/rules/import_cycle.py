@@ -151,4 +151,5 @@ IMPORT_CYCLE = Detector(
     detect=detect_import_cycle,
     analyses=(ImportCycles,),
     needs_graph=True,
+    keeps_behaviour=True,
 )

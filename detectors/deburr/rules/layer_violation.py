@@ -77,4 +77,5 @@ LAYER_VIOLATION = Detector(
     detect=detect_layer_violation,
     analyses=(LayerViolations,),
     needs_graph=True,
+    keeps_behaviour=True,
 )

@@ -287,4 +287,5 @@ NAMING = Detector(
         after="def total_cost(costs):\n    return sum(costs)\n\n\nprint(total_cost([1]))\n",
     ),
     may_lose=frozenset({Loss.NAMES}),
+    keeps_behaviour=True,
 )

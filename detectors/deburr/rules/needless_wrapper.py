@@ -138,4 +138,5 @@ NEEDLESS_WRAPPER = Detector(
         after="import json\n\nprint(json.loads(input()))\n",
     ),
     may_lose=frozenset({Loss.NAMES}),
+    keeps_behaviour=True,
 )

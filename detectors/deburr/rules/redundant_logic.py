@@ -279,4 +279,5 @@ REDUNDANT_LOGIC = Detector(
     ),
     may_lose=frozenset({Loss.ERRORS, Loss.PARAMETER_USES, Loss.STRINGS}),
     plan_fix=plan_match_fixes,
+    keeps_behaviour=True,
 )

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import fields
 
 from deburr.cli.options import (
+    UNTESTED_HELP,
     add_check_option,
     add_filter_options,
     add_format_option,
@@ -51,9 +52,9 @@ def add_goal_options(parser: ArgumentParser) -> None:
     add(
         "--no-model",
         action="store_true",
-        help="make mechanical fixes only; the default if there is no API key, or no check",
+        help="make mechanical fixes only; the default if there is no API key",
     )
-    add("--allow-untested", action="store_true", help="let the model edit without a check")
+    add("--allow-untested", action="store_true", help=UNTESTED_HELP)
     add("--dry-run", action="store_true", help="show the diff; write no file and run no command")
     add("--commit", action="store_true", help="make one commit for each fixed cluster")
     add("--worktree", action="store_true", help="work in a git worktree, and leave a branch")
@@ -61,7 +62,7 @@ def add_goal_options(parser: ArgumentParser) -> None:
         "--jobs",
         type=bounded_number(int, 1, 16),
         metavar="N",
-        help="clusters that the model fixes at once; default: 1",
+        help="clusters that the model fixes at once; default: 4",
     )
     add_format_option(parser, "stream-json")
 

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from functools import partial
 
+UNTESTED_HELP = "keep the model's edits even if nothing can verify them"
 REF_HELP = "a git ref; `main...` means the commit where this branch left main"
 
 

@@ -11,7 +11,17 @@ from deburr.cli.exit_status import ExitStatus
 from deburr.cli.terminal import abridged, printable, printable_lines
 from deburr.core.wording import counted
 from deburr.goal.event_text import describe_event, first_line, next_steps
-from deburr.goal.goal import AnyEvent, Emit, Kept, Notice, Outcome, Result, TurnStarted, Understood
+from deburr.goal.goal import (
+    AnyEvent,
+    Emit,
+    Estimated,
+    Kept,
+    Notice,
+    Outcome,
+    Result,
+    TurnStarted,
+    Understood,
+)
 from deburr.goal.history import CRASHED, RunSummary
 from deburr.system.stopping import Stopper
 
@@ -48,7 +58,7 @@ def event_printer(output_format: str, *, show_diffs: bool) -> Emit:
                 print(printable_lines(text))
         elif output_format == "stream-json" or isinstance(event, Result):
             print(json.dumps(msgspec.to_builtins(event)))
-        elif isinstance(event, Understood | Notice):
+        elif isinstance(event, Understood | Notice | Estimated):
             print(printable_lines(describe_event(event)), file=sys.stderr)
 
     return show
@@ -57,10 +67,10 @@ def event_printer(output_format: str, *, show_diffs: bool) -> Emit:
 def _event_text(event: AnyEvent, *, show_diffs: bool) -> str:
     match event:
         case Kept() if show_diffs:
-            return event.diff
+            return f"{event.diff}  {describe_event(event)}"
         case Result():
             return "\n".join([describe_event(event), *next_steps(event)])
-        case Understood() | TurnStarted() | Notice():
+        case Understood() | TurnStarted() | Notice() | Estimated():
             return describe_event(event)
     return (text := describe_event(event)) and f"  {text}"
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from deburr.core.errors import RefusedError
@@ -14,6 +13,7 @@ from deburr.editor.view import View
 from deburr.fix.attempts import Attempts
 from deburr.fix.driver import FixDriver, draft_fix, find_again_in, with_retries
 from deburr.fix.fixer import Fixer, requests_for
+from deburr.fix.gates.behaviour import why_unverified
 from deburr.fix.gates.scope import protected_globs
 from deburr.fix.obstacles import Obstacles
 from deburr.fix.proposals import Proposal
@@ -31,6 +31,8 @@ class FixResult:
     texts: dict[str, Source] = field(default_factory=dict)
     fixed: int = 0
     refusals: list[str] = field(default_factory=list)
+    # Why each of the fixes that deburr could not verify needs a test.
+    doubts: list[str] = field(default_factory=list)
 
 
 def cluster_members(view: View, cluster: str) -> list[Finding]:
@@ -90,6 +92,7 @@ class _BufferDriver(FixDriver):
         self.result.after = proposal.after
         self.result.texts.update(proposal.texts)
         self.result.fixed += len(proposal.targets)
+        self.result.doubts += filter(None, [why_unverified(proposal)])
 
     def refused(self, findings: Sequence[Finding], refusal: RefusedError, *, final: bool) -> None:
         if final:
@@ -119,7 +122,9 @@ class _BufferDriver(FixDriver):
     ) -> None:
         attempts = Attempts()
         stop = Stopper(Goal().max_minutes * 60, within=self._stop)
-        report_judging = partial(report, f"{heading}: a second model judges the fix")
+
+        def report_judging(proposal: Proposal) -> None:
+            report(f"{heading}: a second model judges the fix")
 
         def attempt(last_refusal: str) -> Proposal:
             failed = attempts.count(findings[0])

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Fix
-from deburr.model.errors import TooLongError, UnavailableError
+from deburr.model.errors import DeclinedError, TooLongError, UnavailableError
 
 ATTEMPTS = 3
 
@@ -28,8 +28,8 @@ class Attempts(Struct):
     tried: dict[str, _AttemptRecord] = {}
 
     def refuse(self, finding: Finding, refusal: RefusedError, *, lasting: bool) -> None:
-        # Retrying a mechanical fix, or a request that is too long, would give the same result.
-        final = finding.fix is Fix.MECHANICAL or isinstance(refusal, TooLongError)
+        # Retrying any of these would give the same result.
+        final = finding.fix is Fix.MECHANICAL or isinstance(refusal, TooLongError | DeclinedError)
         count = ATTEMPTS if final else self.count(finding) + 1
         lasting &= not isinstance(refusal, TransientError | UnavailableError)
         self.tried[_key(finding)] = _AttemptRecord(count, str(refusal), lasting)

@@ -120,12 +120,15 @@ def draft_fix(
     last_refusal: str,
     protected: GitIgnoreSpec,
     stop: Stop,
-    before_judge: Callable[[], None] = lambda: None,
+    before_judge: Callable[[Proposal], None] = lambda proposal: None,
 ) -> Proposal:
-    """One attempt by the model that has passed the gates and the judge. Raises `RefusedError`."""
+    """One attempt by the model that has passed the gates and the judge. Raises `RefusedError`.
+
+    `before_judge` may refuse it too.
+    """
     proposal = fixer.propose(snapshot, work, last_refusal, stop)
     pass_gates(proposal, protected)
-    before_judge()
+    before_judge(proposal)
     fixer.judge(proposal, stop)
     return proposal
 

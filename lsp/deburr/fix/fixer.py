@@ -5,50 +5,59 @@ The caller decides what is kept.
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Related
 from deburr.core.stop import Stop
 from deburr.core.zone import Zone
+from deburr.fix.attempts import TransientError
+from deburr.fix.missing_imports import with_missing_imports
 from deburr.fix.proposals import Proposal, without_new_unused_imports
 from deburr.fix.reply_edits import apply_reply
 from deburr.languages.zones import zone_by_path
 from deburr.model import judge, prompts
 from deburr.model.client import Model
 from deburr.model.conventions import conventions
-from deburr.model.errors import TooLongError, UnavailableError
+from deburr.model.errors import CutOffError, TooLongError, UnavailableError
 from deburr.model.excerpts import function_at
+from deburr.model.finding_context import context_for_findings
+from deburr.model.judge import Opinion
 from deburr.model.prompt_context import DEFAULT_CONTEXT_BYTES, PromptContext
 from deburr.model.reply import ReplyEdit, Verb, changes_in
 from deburr.model.secrets import Secrets
+from deburr.model.task_context import context_for_task
 from deburr.model.work import Task, Work
 from deburr.workspace.listing import is_ignored
 from deburr.workspace.snapshot import Snapshot
 
 _CONTEXT_SIZES = (DEFAULT_CONTEXT_BYTES, DEFAULT_CONTEXT_BYTES // 4, DEFAULT_CONTEXT_BYTES // 16)
 # The project's conventions may add one part in this many to the size of the context.
-_CONVENTIONS_SHARE = 5
+_CONVENTIONS_SHARE = 40
+_JUDGE_TRIES = 2
 _MAX_READS = 2
 _MAX_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
 class Fixer:
-    """Stateless, so threads can share it. Its methods raise the same errors as `Model`."""
+    """For the attempts at one request. Its methods raise the same errors as `Model`."""
 
     model: Model
     # None for a file that lies in no workspace.
     root: Path | None
     # The user's own constraints.
     instructions: str = ""
+    # The files that it has asked to read, which later attempts show from the start.
+    files_read: list[str] = field(default_factory=list)
 
     def propose(self, snapshot: Snapshot, work: Work, last_refusal: str, stop: Stop) -> Proposal:
         """Returns an ungated proposal. A request that is too long is retried with less context."""
         asked: set[str] = set()
         for max_bytes in _CONTEXT_SIZES:
-            context = PromptContext(snapshot, work, max_bytes)
+            context = context_for(snapshot, work, max_bytes)
+            context.add_files(self.files_read, max_bytes)
             if not context.editable and not isinstance(work, Task):
                 break
             try:
@@ -64,21 +73,30 @@ class Fixer:
         changes = {path: (proposal.old(path), proposal.new(path)) for path in proposal.touched}
         prompt = judge.prompt(proposal.task or proposal.targets, changes)
         prompt = Secrets(proposal.before, proposal.after).hidden(prompt)
+        opinion = self._opinion(prompt, stop, tries=_JUDGE_TRIES)
+        if not opinion.behaviour_kept:
+            raise RefusedError(f"judge: {opinion.reason.strip() or 'behaviour would change'}")
+
+    def _opinion(self, prompt: str, stop: Stop, tries: int) -> Opinion:
+        """A judge that gives no verdict has found nothing wrong with the fix."""
         try:
-            opinion = self.model.ask_for(judge.Opinion, judge.SYSTEM, prompt, stop, small=True)
+            return self.model.ask_for(Opinion, judge.SYSTEM, prompt, stop, small=True)
         except UnavailableError:
             raise
         except RefusedError as error:
-            raise RefusedError(f"judge: there was no verdict: {error}") from error
-        if not opinion.behaviour_kept:
-            raise RefusedError(f"judge: {opinion.reason.strip() or 'behaviour would change'}")
+            if tries > 1 and isinstance(error, CutOffError):
+                return self._opinion(prompt, stop, tries - 1)
+            raise TransientError(f"judge: there was no verdict: {error}") from error
+
+    def system_prompt(self, context: PromptContext, max_bytes: int = DEFAULT_CONTEXT_BYTES) -> str:
+        written = _conventions(self.root, context, max_bytes)
+        return prompts.system(context, written, self.instructions)
 
     def _changes(
         self, context: PromptContext, max_bytes: int, last_refusal: str, stop: Stop, asked: set[str]
     ) -> list[ReplyEdit]:
         secrets = Secrets(context.snapshot)
-        written = _conventions(self.root, context, max_bytes)
-        system = secrets.hidden(prompts.system(context, written, self.instructions))
+        system = secrets.hidden(self.system_prompt(context, max_bytes))
         for _ in range(_MAX_READS + 1):
             prompt = secrets.hidden(prompts.prompt(context, last_refusal))
             if system + prompt in asked and max_bytes < DEFAULT_CONTEXT_BYTES:
@@ -86,10 +104,13 @@ class Fixer:
             if system + prompt in asked:
                 break
             asked.add(system + prompt)
-            changes = changes_in(secrets.restored(self.model.ask(system, prompt, stop)))
+            reply = self.model.ask(system, prompt, stop).replace("\r\n", "\n")
+            changes = changes_in(context.folds.restored(secrets.restored(reply)))
             if any(change.verb is not Verb.READ for change in changes):
                 return changes
-            context.add_files((change.subject for change in changes), max_bytes)
+            wanted = [change.subject for change in changes]
+            self.files_read.extend(path for path in wanted if path not in self.files_read)
+            context.add_files(wanted, max_bytes)
         raise RefusedError("the reply asks for more files, but no more are available")
 
     def _proposal(self, context: PromptContext, changes: list[ReplyEdit]) -> Proposal:
@@ -99,10 +120,11 @@ class Fixer:
         for path in texts.keys() - snapshot.sources.keys():
             self._admit(context, path)
         if isinstance(work, Task):
-            return Proposal(snapshot, texts, (), only_deletes=False, task=work)
-        return without_new_unused_imports(
-            Proposal(snapshot, texts, tuple(work), only_deletes=False)
-        )
+            return with_missing_imports(
+                Proposal(snapshot, texts, (), only_deletes=False, task=work)
+            )
+        proposal = Proposal(snapshot, texts, tuple(work), only_deletes=False)
+        return without_new_unused_imports(with_missing_imports(proposal))
 
     def _admit(self, context: PromptContext, path: str) -> None:
         if self.root is None:
@@ -115,6 +137,14 @@ class Fixer:
         zones = {Zone.PRODUCTION, *map(context.snapshot.zone, context.functions)}
         if zone_by_path(path) not in zones:
             raise RefusedError(f"scope: {path} would not be production code")
+
+
+def context_for(
+    snapshot: Snapshot, work: Work, max_bytes: int = DEFAULT_CONTEXT_BYTES
+) -> PromptContext:
+    if isinstance(work, Task):
+        return context_for_task(snapshot, work, max_bytes)
+    return context_for_findings(snapshot, work, max_bytes)
 
 
 def _conventions(root: Path | None, context: PromptContext, max_bytes: int) -> dict[str, str]:
@@ -157,7 +187,7 @@ def _enclosing_function(snapshot: Snapshot, place: Finding | Related) -> tuple[s
 
 def brief_text(root: Path, snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     """The fixer's prompt, adapted for the user's own agent, which edits the files itself."""
-    context = PromptContext(snapshot, findings)
+    context = context_for_findings(snapshot, findings, folds=False)
     sections = [
         prompts.rules(findings),
         *prompts.described_conventions(_conventions(root, context, DEFAULT_CONTEXT_BYTES)),

@@ -9,10 +9,13 @@ from pathspec import GitIgnoreSpec
 from deburr.core.finding import Finding, Fix
 from deburr.core.source import words_in
 from deburr.core.span import Span
+from deburr.fix.gates.public_api import is_published
 from deburr.fix.gates.scope import out_of_scope
 from deburr.fix.proposals import planned_removals
 from deburr.languages.resolver import Origin
 from deburr.languages.spec import Part, Removal
+from deburr.rules.complexity import COMPLEXITY, has_only_too_many_parameters
+from deburr.rules.naming import NAMING
 from deburr.workspace.snapshot import Snapshot
 
 
@@ -38,6 +41,7 @@ class Obstacles:
         reasons = [
             *map(self._of_file, sorted({finding.file, *(path for path, _ in removals)})),
             *(self._of_removal(path, removal) for path, removal in removals),
+            _why_gates_would_refuse(self.snapshot, finding) if finding.fix is Fix.MODEL else "",
         ]
         return next(filter(None, reasons), "")
 
@@ -75,3 +79,23 @@ class Obstacles:
                 yield from ({found.name}, words_in(graph.modules[path].module_name))
             elif not found.local and target.origin is not Origin.STANDARD:
                 yield {found.name, graph.modules[path].module_name}
+
+
+def _why_gates_would_refuse(snapshot: Snapshot, finding: Finding) -> str:
+    """For a finding whose only fix changes a name or a signature that must stay."""
+    path, symbol = finding.file, finding.symbol
+    module = snapshot.graph.modules.get(path)
+    definitions = module.definitions.get(symbol, ()) if module else ()
+    if not definitions:
+        return ""
+    is_used_implicitly = any(one.implicit or one.doubt for one in definitions)
+    if finding.detector == NAMING.name and (
+        is_used_implicitly or is_published(snapshot, path, symbol)
+    ):
+        return f"code that deburr can't see may use the name `{symbol}`"
+    if finding.detector == COMPLEXITY.name and (is_used_implicitly or not definitions[0].private):
+        limits = snapshot.resolved_config.for_file(path).thresholds
+        functions = (one for one in snapshot.facts[path].functions if one.symbol == symbol)
+        if any(has_only_too_many_parameters(one, limits) for one in functions):
+            return f"only a new signature would fix `{symbol}`, and it is not private"
+    return ""

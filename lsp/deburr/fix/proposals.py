@@ -11,13 +11,15 @@ from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Fix
 from deburr.core.source import Source
 from deburr.core.span import Edit, apply_edits
+from deburr.core.verdict import FunctionVerdict
 from deburr.fix.diff import diff
 from deburr.fix.merge import Mode, merge
 from deburr.languages.common.editing import edits_for
 from deburr.languages.registry import source_language
 from deburr.languages.spec import Part
 from deburr.ledger.rules import rule_of
-from deburr.model.work import Task
+from deburr.model.secrets import Secrets
+from deburr.model.work import Task, keeps_behaviour
 from deburr.rules.detector import Removals
 from deburr.workspace.extraction import Content, facts_of
 from deburr.workspace.snapshot import Snapshot
@@ -41,6 +43,10 @@ class Proposal:
     task: Task | None = None
     # For a change that is already on disk: its snapshot.
     saved: Snapshot | None = None
+    # The verdicts on its functions, if they are known already.
+    verdicts: tuple[FunctionVerdict, ...] | None = None
+    # The proposals that it combines, each of which is compared by itself.
+    parts: tuple["Proposal", ...] = ()
 
     @cached_property
     def after(self) -> Snapshot:
@@ -48,6 +54,26 @@ class Proposal:
             return self.saved
         edited = {path: Content(text, facts_of(path, text)) for path, text in self.texts.items()}
         return self.before.changed({**edited, **dict.fromkeys(self.deleted)})
+
+    @cached_property
+    def behaviour(self) -> tuple[FunctionVerdict, ...] | None:
+        """None unless it is a refactoring. A mechanical fix has the safety rules instead."""
+        if self.parts:
+            return tuple(verdict for part in self.parts for verdict in part.behaviour or ())
+        if self.verdicts is not None:
+            return self.verdicts
+        is_refactoring = not (self.only_deletes or self.task) and keeps_behaviour(self.targets)
+        return self.compared() if is_refactoring else None
+
+    def compared(self) -> tuple[FunctionVerdict, ...]:
+        # It is slow to import, and a scan does not need it.
+        from deburr.behaviour.compare import compare
+
+        secrets = Secrets(self.before, self.after)
+        return tuple(
+            structs.replace(one, example=secrets.hidden(one.example)) if one.example else one
+            for one in compare(self.before.code, self.after.code, self.touched)
+        )
 
     @property
     def touched(self) -> list[str]:
@@ -74,6 +100,7 @@ def combined(proposals: Sequence[Proposal]) -> Proposal:
         texts={path: text for one in proposals for path, text in one.texts.items()},
         targets=tuple(finding for one in proposals for finding in one.targets),
         only_deletes=all(one.only_deletes for one in proposals),
+        parts=tuple(proposals),
     )
 
 
@@ -94,7 +121,9 @@ def rebased(proposal: Proposal, snapshot: Snapshot) -> Proposal:
         structs.replace(new, id=old.id) if new else old
         for old, new in pair_up(proposal.targets, snapshot.findings)
     )
-    return replace(proposal, before=snapshot, texts=texts, targets=targets)
+    # A merged text is compared again: both sides may have added a helper of the same name.
+    verdicts = proposal.behaviour if texts == proposal.texts else None
+    return replace(proposal, before=snapshot, texts=texts, targets=targets, verdicts=verdicts)
 
 
 def pair_up(

@@ -11,9 +11,12 @@ _GAP = "[...]"
 
 
 def replacement(
-    source: Source, path: str, shown: Sequence[Lines], old: str, new: str
+    source: Source, path: str, places: Sequence[Sequence[Lines]], old: str, new: str
 ) -> tuple[Span, bytes]:
-    """The quoted lines' span, and the new lines with the file's indentation and line ends."""
+    """The quoted lines' span, and the new lines with the file's indentation and line ends.
+
+    It looks in each of `places` in turn, until it finds the quote.
+    """
     quoted = _lines(old)
     lines = _lines(new)
     _trim_blank_ends(quoted, lines)
@@ -21,8 +24,10 @@ def replacement(
         raise RefusedError(
             f"an edit of {path} must quote its first and last line, and give every new line"
         )
-    found = list(_places(source, shown, quoted, str.rstrip))
-    found = found or list(_places(source, shown, quoted, str.strip))
+    searches = ((runs, plain) for runs in places for plain in (str.rstrip, str.strip))
+    found = next(
+        filter(None, (list(_places(source, runs, quoted, plain)) for runs, plain in searches)), []
+    )
     if len(found) != 1:
         times = f"{len(found)} times; quote more" if found else "nowhere; quote it exactly"
         raise RefusedError(f"the text that starts `{quoted[0].strip()}` occurs in {path} {times}")

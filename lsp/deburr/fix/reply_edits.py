@@ -103,10 +103,13 @@ def _edits(context: PromptContext, path: str, blocks: list[str]) -> list[Edit]:
         raise RefusedError(f"scope: {path} is not among the files that this fix may change")
     source = context.snapshot.sources[path]
     if len(blocks) == 1:
+        if context.shown.get(path) != [excerpts.whole(source)]:
+            raise RefusedError(f"scope: {path} is not shown whole, so use EDIT or REWRITE")
         span = Span(0, len(source.data))
         text = blocks[0].encode().replace(b"\n", source.newline)
     else:
-        span, text = replacement(source, path, context.shown[path], *blocks)
+        places = (context.shown.get(path, []), context.editable[path])
+        span, text = replacement(source, path, places, *blocks)
     hunks = line_edits(source.data[slice(*span)], text)
     if not hunks:
         return []

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,6 +11,8 @@ from pathspec import GitIgnoreSpec
 
 from deburr.core.source import content_hash
 from deburr.core.stop import Stop
+from deburr.core.verdict import FunctionVerdict
+from deburr.core.zone import Zone
 from deburr.fix.checks.junit import CheckResults
 from deburr.fix.checks.runner import Check, CheckBaseline, Checks
 from deburr.fix.gates import GateResult, gate_results
@@ -17,7 +20,7 @@ from deburr.fix.gates.progress import fixed_findings
 from deburr.fix.gates.scope import protected_globs
 from deburr.fix.proposals import Proposal
 from deburr.languages.registry import language_of
-from deburr.model.work import Task
+from deburr.model.work import Task, keeps_behaviour
 from deburr.system.records import DamagedError, Encrypted, RecordFile
 from deburr.system.storage import user_folder
 from deburr.tracking.scan import open_disk, scan
@@ -52,6 +55,7 @@ class VerifyResult(Struct, kw_only=True):
     # The findings that the change fixes.
     mended: list[str] = []
     gates: dict[str, tuple[str, ...]] = {}
+    behaviour: tuple[FunctionVerdict, ...] = ()
     checks: list[str] = []
     failure: str = ""
     flaky: tuple[str, ...] = ()
@@ -73,6 +77,8 @@ def verify(root: Path, request: VerifyRequest, stop: Stop) -> VerifyResult:
     if files:
         proposal = _proposal(before, today, files, request)
         result.mended = [redacted(f"{found.file}: {found.message}") for found in proposal.targets]
+        result.behaviour = proposal.compared()
+        proposal = replace(proposal, verdicts=_binding_verdicts(proposal, result.behaviour))
         result.gates = dict(_gates(proposal, files, same_config=earlier.settings == today.settings))
     if not request.checks:
         result.blocked = trust.why_untrusted(root, trust.configured(today.settings, "check"))
@@ -95,6 +101,18 @@ def _proposal(
         task=Task("") if request.new_behaviour else None,
         saved=today,
     )
+
+
+def _binding_verdicts(
+    proposal: Proposal, verdicts: tuple[FunctionVerdict, ...]
+) -> tuple[FunctionVerdict, ...]:
+    """Tests may change, and so may a file with a finding whose fix is meant to change behaviour."""
+    fixes = (
+        one for one in proposal.targets if not keeps_behaviour([one]) and one.category != "unused"
+    )
+    may_differ = {one.file for one in fixes}
+    may_differ.update(path for path in proposal.texts if proposal.after.zone(path) is Zone.TEST)
+    return () if proposal.task else tuple(one for one in verdicts if one.file not in may_differ)
 
 
 def _gates(proposal: Proposal, files: list[str], *, same_config: bool) -> Iterator[GateResult]:

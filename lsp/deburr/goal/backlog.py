@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from deburr.core.finding import Finding, Fix
 from deburr.fix.attempts import Attempts
+from deburr.model.errors import DeclinedError
 
 
 @dataclass
@@ -34,21 +35,22 @@ class Backlog:
         batch = self._ready(lambda f: f.fix is Fix.MECHANICAL and f.tier == top.tier)
         return sorted(batch, key=lambda finding: finding.cluster)
 
-    def model_clusters(self, most: int, attempts: Attempts) -> list[list[Finding]]:
-        """Up to `most` clusters with no file in common.
+    def ready_for_model(self) -> list[Finding]:
+        return list(self._ready(lambda finding: finding.fix is Fix.MODEL))
+
+    def model_clusters(
+        self, most: int, attempts: Attempts, rank: Callable[[Finding], tuple[float, float]]
+    ) -> list[list[Finding]]:
+        """Up to `most` clusters with no file in common, the lowest rank first.
 
         Untried clusters come before refused ones.
         """
-        clusters: dict[str, list[Finding]] = {}
-        for finding in sorted(self.candidates, key=attempts.count):
-            if finding.fix is Fix.MODEL:
-                clusters.setdefault(finding.cluster, []).append(finding)
+        ordered = sorted(self.ready_for_model(), key=lambda one: (attempts.count(one), rank(one)))
         chosen: list[list[Finding]] = []
         taken: set[str] = set()
-        for members in clusters.values():
-            ready = [finding for finding in members if not self.obstacle(finding)]
+        for ready in by_cluster(ordered):
             files = {f.file for f in ready} | {place.file for f in ready for place in f.related}
-            if ready and taken.isdisjoint(files):
+            if taken.isdisjoint(files):
                 chosen.append(ready)
                 taken |= files
             if len(chosen) == most:
@@ -64,10 +66,19 @@ class Backlog:
             parts.append(f"{_need(len(self.for_model))} a model ({why_no_model})")
         if self.for_person:
             parts.append(f"{_need(len(self.for_person))} a manual fix")
-        if stuck:
-            finding, reason = stuck[0]
-            parts.append(f"{len(stuck)} blocked (`{finding.symbol}`: {reason.splitlines()[0]})")
+        declined = [one for one in stuck if one[1].startswith(DeclinedError.PREFIX)]
+        blocked = [one for one in stuck if not one[1].startswith(DeclinedError.PREFIX)]
+        for some, state in ((declined, "handed to you"), (blocked, "blocked")):
+            for finding, reason in some[:1]:
+                parts.append(f"{len(some)} {state} (`{finding.symbol}`: {reason.splitlines()[0]})")
         return parts
+
+
+def by_cluster(findings: Iterable[Finding]) -> list[list[Finding]]:
+    clusters: dict[str, list[Finding]] = {}
+    for finding in findings:
+        clusters.setdefault(finding.cluster, []).append(finding)
+    return list(clusters.values())
 
 
 def _need(count: int) -> str:
@@ -77,7 +88,7 @@ def _need(count: int) -> str:
 def sort_backlog(
     findings: Iterable[Finding],
     obstacle: Callable[[Finding], str],
-    model_may_edit: Callable[[str], bool],
+    can_be_fixed: Callable[[Finding], bool],
     *,
     named: bool,
 ) -> Backlog:
@@ -85,7 +96,7 @@ def sort_backlog(
     for finding in findings:
         if (finding.fix if named else finding.unattended_fix) is Fix.MANUAL:
             backlog.for_person.append(finding)
-        elif finding.fix is Fix.MODEL and not model_may_edit(finding.file):
+        elif finding.fix is Fix.MODEL and not can_be_fixed(finding):
             backlog.for_model.append(finding)
         else:
             backlog.candidates.append(finding)

@@ -6,6 +6,8 @@ from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Fix
 from deburr.fix.attempts import TransientError
 from deburr.fix.driver import FixDriver
+from deburr.fix.gates import pass_gates
+from deburr.fix.missing_imports import import_proposal
 from deburr.fix.proposals import OutdatedError, Proposal
 from deburr.goal.cluster_edits import Stage, draft_stages, mechanical_stages
 from deburr.goal.context import RunContext
@@ -52,10 +54,21 @@ class BatchApplier(FixDriver):
         if final and not may_succeed_now:
             self._blame(findings, refusal)
 
+    def add_imports(self, findings: Sequence[Finding]) -> None:
+        drafts = []
+        for finding in findings:
+            proposal = import_proposal(self.snapshot, finding)
+            try:
+                pass_gates(proposal, self.protected)
+                drafts.append(proposal)
+            except RefusedError as refusal:
+                self.refused([finding], refusal, final=True)
+        self.apply_drafts(drafts)
+
     def apply_task(self, task: Task, proposal: Proposal) -> None:
         """Raises `RefusedError` if the edit is not kept."""
         try:
-            self._write(proposal, [((), {})], task)
+            self._write(proposal, [Stage((), {}, proposal)], task)
         except RefusedError:
             self._scan.rescan()
             raise
@@ -98,8 +111,7 @@ class BatchApplier(FixDriver):
                 raise TransientError(f"{path} has unsaved changes")
             if not (context.goal.reaches if task else context.goal.covers_file)(path):
                 raise TransientError(f"scope: {path} is outside the goal's scope")
-            if not proposal.only_deletes and not context.model_may_edit(path):
-                raise TransientError(f"scope: no check covers {path}")
+        context.check_verified(proposal)
 
     def _extra_checks(self, proposal: Proposal, task: Task | None) -> ExtraChecks:
         """Linters and command hooks run before the checks.

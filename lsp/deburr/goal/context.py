@@ -4,7 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from deburr.core.finding import Finding
+from deburr.fix.attempts import TransientError
 from deburr.fix.checks.runner import Checks
+from deburr.fix.gates.behaviour import why_unverified
+from deburr.fix.proposals import Proposal
+from deburr.fix.verification import can_be_compared, rewrites_test
 from deburr.goal.goal import Goal
 from deburr.goal.hooks import Hooks
 from deburr.goal.monitor import RunMonitor
@@ -43,6 +48,22 @@ class RunContext:
     def loop_state(self) -> LoopState:
         return self.record.loop_state
 
-    def model_may_edit(self, path: str) -> bool:
-        has_check = bool(self.goal.until or self.checks.selected([path]))
-        return self.model is not None and (self.goal.allow_untested or has_check)
+    def has_check(self, path: str) -> bool:
+        return bool(self.goal.until or self.checks.selected([path]))
+
+    def may_change_behaviour(self, path: str) -> bool:
+        """Whether an edit of this file may be kept although deburr itself can't verify it."""
+        return self.goal.allow_untested or self.has_check(path)
+
+    def model_may_fix(self, finding: Finding) -> bool:
+        if self.model is None:
+            return False
+        if rewrites_test(finding):
+            return self.has_check(finding.file) or self.goal.dry_run
+        return self.may_change_behaviour(finding.file) or can_be_compared(finding)
+
+    def check_verified(self, proposal: Proposal) -> None:
+        """Raises if nothing can verify the edit. A later run, with a check, may try again."""
+        unchecked = [path for path in proposal.touched if not self.may_change_behaviour(path)]
+        if unchecked and (reason := why_unverified(proposal)):
+            raise TransientError(f"behaviour: {reason}; and no check covers {unchecked[0]}")

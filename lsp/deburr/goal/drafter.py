@@ -1,9 +1,11 @@
 """Asks the model for fixes, several clusters at once. It writes nothing."""
 
+import math
 import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding
@@ -11,7 +13,9 @@ from deburr.fix.driver import draft_fix, find_again_in, with_retries
 from deburr.fix.fixer import Fixer, requests_for
 from deburr.fix.gates.scope import protected_globs
 from deburr.fix.proposals import Proposal
+from deburr.goal.backlog import Backlog
 from deburr.goal.context import RunContext
+from deburr.goal.estimate import Estimator
 from deburr.goal.goal import Refused
 from deburr.goal.protected_files import protected_globs_for, scripts_of
 from deburr.goal.scan_state import ScanState
@@ -29,6 +33,24 @@ class Drafter:
         self._context, self._scan = context, scan
         self._fatal_error: Exception | None = None
         self._one_at_a_time = threading.Lock()
+        # What the fixer has read for a task, which may take many turns.
+        self._read_for_tasks: list[str] = []
+        self._estimator: Estimator | None = None
+
+    def next_clusters(self, backlog: Backlog) -> list[list[Finding]]:
+        """The first call announces the estimate. The order of the user's plan comes first."""
+        context, snapshot = self._context, self._scan.snapshot
+        if (estimator := self._estimator) is None:
+            estimator = self._estimator = Estimator(self._fixer())
+            context.monitor.emit(
+                estimator.estimate(snapshot, backlog.ready_for_model(), context.goal)
+            )
+        places = self._scan.report.ledger.plan.places
+
+        def rank(finding: Finding) -> tuple[float, float]:
+            return places.get(finding.id, math.inf), -estimator.debt_for_a_token(snapshot, finding)
+
+        return backlog.model_clusters(context.goal.jobs, context.loop_state.attempts, rank)
 
     def _fixer(self, scripts: Iterable[str] = ()) -> Fixer:
         context, terms = self._context, self._context.goal.terms
@@ -46,7 +68,9 @@ class Drafter:
             *hooks,
         ]
         guarded = [*context.goal.protect, *protected_globs_for(context.root, snapshot, commands)]
-        fixer = self._fixer(scripts_of(context.root, commands))
+        fixer = replace(
+            self._fixer(scripts_of(context.root, commands)), files_read=self._read_for_tasks
+        )
         protected = protected_globs(snapshot, guarded)
         return draft_fix(fixer, snapshot, task, context.loop_state.hint, protected, context.monitor)
 
@@ -97,7 +121,15 @@ class Drafter:
             if self._fatal_error:
                 raise self._fatal_error
             with self._budget_lock():
-                return draft_fix(fixer, snapshot, findings, last_refusal, protected, monitor)
+                return draft_fix(
+                    fixer,
+                    snapshot,
+                    findings,
+                    last_refusal,
+                    protected,
+                    monitor,
+                    self._context.check_verified,
+                )
 
         def report(refusal: RefusedError) -> None:
             monitor.emit(Refused(tuple(finding.id for finding in findings), str(refusal)))

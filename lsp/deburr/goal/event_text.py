@@ -1,10 +1,12 @@
 """A run's events in words."""
 
+from deburr.core.verdict import verified_in_words
 from deburr.core.wording import counted
 from deburr.goal.goal import (
     AnyEvent,
     Checking,
     Committed,
+    Estimated,
     HookStarted,
     Judged,
     Kept,
@@ -29,6 +31,8 @@ def describe_event(event: AnyEvent) -> str:
         case TurnStarted():
             left = f": {counted(event.remaining, 'finding')} left" if event.remaining else ""
             return f"turn {event.turn}{left}"
+        case Estimated():
+            return _describe_estimate(event)
         case Checking():
             return f"checking: {', '.join(event.commands)}"
         case Kept():
@@ -56,7 +60,20 @@ def _describe_kept(event: Kept) -> str:
         text = f"fixed {counted(len(event.findings), 'finding')} in {files}"
     else:
         text = f"changed {files}"
-    return f"{text} (untested)" if event.untested else text
+    return f"{text} ({verified_in_words(event.verified_by)})"
+
+
+def _describe_estimate(event: Estimated) -> str:
+    cost = "price unknown" if event.cost is None else f"${event.cost:,.2f}"
+    text = (
+        f"estimate for {counted(event.findings, 'finding')}: "
+        f"{event.tokens:,} tokens (limit {event.max_tokens:,}), {cost}, "
+        f"{event.minutes:g} minutes (limit {event.max_minutes:g})"
+    )
+    is_over = event.tokens > event.max_tokens or event.minutes > event.max_minutes
+    return (
+        f"{text}; the fixes that remove the most debt for a token come first" if is_over else text
+    )
 
 
 def next_steps(result: Result) -> list[str]:

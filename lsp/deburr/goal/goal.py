@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
 from deburr.core.finding import Finding, Status
+from deburr.core.verdict import Verifier
 
 LATEST_RUN = "latest"
 
@@ -65,7 +66,7 @@ class Goal(FindingFilter, frozen=True, kw_only=True, dict=True):
     dry_run: bool = False
     commit: bool = False
     worktree: bool = False
-    jobs: Annotated[int, Meta(ge=1, le=16)] = 1
+    jobs: Annotated[int, Meta(ge=1, le=16)] = 4
     # A run's id, or `LATEST_RUN`.
     resume: str = ""
     # The fields that the user set, even if to their defaults.
@@ -148,6 +149,19 @@ class TurnStarted(Event, tag="turn"):
     tokens: int
 
 
+class Estimated(Event, tag="estimate", kw_only=True):
+    """What the model's fixes would take at one attempt each, and the run's limits."""
+
+    findings: int
+    requests: int
+    tokens: int
+    # In dollars, if the prices are known.
+    cost: float | None
+    minutes: float
+    max_tokens: int
+    max_minutes: float
+
+
 class Checking(Event, tag="checking"):
     commands: tuple[str, ...]
 
@@ -162,6 +176,8 @@ class Kept(Event, tag="kept"):
     files: tuple[str, ...]
     diff: str
     untested: bool
+    # Over all of its fixes.
+    verified_by: tuple[Verifier, ...] = ()
 
 
 class Refused(Event, tag="refused"):
@@ -212,6 +228,7 @@ class Result(Event, tag="result"):
 AnyEvent = (
     Understood
     | TurnStarted
+    | Estimated
     | Checking
     | Writing
     | Kept

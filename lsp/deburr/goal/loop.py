@@ -7,6 +7,7 @@ from itertools import chain
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Fix
 from deburr.core.wording import counted
+from deburr.goal.backlog import Backlog
 from deburr.goal.batch_applier import BatchApplier
 from deburr.goal.condition import Condition
 from deburr.goal.context import RunContext
@@ -15,7 +16,7 @@ from deburr.goal.goal import EndedError, Outcome, Refused, Result, TurnStarted
 from deburr.goal.scan_state import ScanState
 from deburr.goal.summary import RUN_ENDING_ERRORS, ending_of, summary_parts
 from deburr.goal.turn_recorder import TurnRecorder
-from deburr.model.errors import UnavailableError
+from deburr.model.errors import DeclinedError, UnavailableError
 from deburr.model.work import Task
 
 _IDLE_TURNS = 3
@@ -61,14 +62,27 @@ class Loop:
         if top and (task or top.fix is Fix.MECHANICAL) and (batch := backlog.mechanical_batch()):
             return partial(self._applier.fix_mechanically, batch)
         if top and not task:
-            clusters = backlog.model_clusters(self._goal.jobs, self._loop_state.attempts)
-            return partial(self._fix_clusters, clusters)
+            return self._work_for_model(backlog)
         if task := task or self._condition.next_objection():
-            if not any(map(context.model_may_edit, scan.snapshot.sources)):
+            if not (
+                context.model and any(map(context.may_change_behaviour, scan.snapshot.sources))
+            ):
                 cause = f"a model is needed to {task.words} ({context.why_no_model})"
                 raise EndedError(Outcome.NO_PROGRESS, f"{cause}\n{task.evidence[-2000:]}")
             return partial(self._do_task, task)
         return None
+
+    def _work_for_model(self, backlog: Backlog) -> Callable[[], None]:
+        """If deburr can add a missing import by itself, it tries that before the model."""
+        scan, attempts = self._scan, self._loop_state.attempts
+        imports = [
+            finding
+            for finding in filter(scan.needs_only_import, backlog.ready_for_model())
+            if not (attempts.count(finding) and self._context.model)
+        ]
+        if imports:
+            return partial(self._applier.add_imports, imports)
+        return partial(self._fix_clusters, self._drafter.next_clusters(backlog))
 
     def _check_bounds(self, *, repeated: bool) -> None:
         if self._loop_state.idle_turns >= _IDLE_TURNS:
@@ -113,6 +127,8 @@ class Loop:
     def _do_task(self, task: Task) -> None:
         try:
             self._applier.apply_task(task, self._drafter.for_task(task))
+        except DeclinedError as refusal:
+            raise EndedError(Outcome.NO_PROGRESS, str(refusal)) from refusal
         except RefusedError as refusal:
             if not isinstance(refusal, UnavailableError) or not self._loop_state.hint:
                 self._loop_state.hint = str(refusal)

@@ -15,7 +15,9 @@ class LoopState(Struct):
     # The number of kept steps in the journal, and of stored diffs.
     steps: int = 0
     diffs: int = 0
+    # The fixes that nothing verified, and those that the behaviour gate did.
     untested: int = 0
+    compared: int = 0
     uncommitted: int = 0
     # Lines of live code at the start. It is fixed, so that adding code can't raise the score.
     size: int | None = None

@@ -7,6 +7,7 @@ from functools import cache
 from deburr.core.finding import Finding, Status
 from deburr.fix.driver import find_again
 from deburr.fix.gates.scope import protected_globs
+from deburr.fix.missing_imports import has_known_import
 from deburr.fix.obstacles import Obstacles
 from deburr.goal.backlog import Backlog, sort_backlog
 from deburr.goal.context import RunContext
@@ -82,7 +83,15 @@ class ScanState:
 
     def backlog(self) -> Backlog:
         named = bool(self._goal.findings)
-        return sort_backlog(self.wanted, self.obstacle(), self._context.model_may_edit, named=named)
+        return sort_backlog(self.wanted, self.obstacle(), self._can_be_fixed, named=named)
+
+    def _can_be_fixed(self, finding: Finding) -> bool:
+        return self._context.model_may_fix(finding) or self.needs_only_import(finding)
+
+    def needs_only_import(self, finding: Finding) -> bool:
+        """That takes no model. It changes behaviour, so it does take a check."""
+        may_change = self._context.may_change_behaviour(finding.file)
+        return may_change and has_known_import(self.snapshot, finding)
 
     def obstacle(self) -> Callable[[Finding], str]:
         """Returns a function that says why a finding can't be tried now, or ""."""

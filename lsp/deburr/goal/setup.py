@@ -205,4 +205,6 @@ def _why_no_model(root: Path, goal: Goal, model: Model | None) -> str:
         return "it was turned off" if goal.no_model else HOW_TO_SET_UP
     options = " ".join(f'--check "{command}"' for command in suggested_checks(root))
     example = f" such as {options}" if options else ""
-    return f"its edits need a check{example}, or --allow-untested"
+    return (
+        f"deburr can't verify its edits there, so they need a check{example}, or --allow-untested"
+    )

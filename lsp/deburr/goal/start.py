@@ -34,7 +34,7 @@ class Requirements(NamedTuple):
     model: bool
     commands: list[str]
     untrusted: list[trust.Runnable]
-    # There is no check, so the model would not be allowed to edit.
+    # There is no check, so the model would make only the refactorings that deburr can verify.
     untested: bool
     suggested_checks: list[str]
 
@@ -50,7 +50,7 @@ def requirements(root: Path, goal: Goal) -> Requirements:
     by_model = {hook.prompt for hook in settings.hooks}
     commands = [*goal.checks, *goal.until, *(r.text for r in runnables if r.text not in by_model)]
     return Requirements(
-        model=has_model and (not untested or bool(_needs_model(record))),
+        model=has_model,
         commands=[] if goal.dry_run else commands,
         untrusted=trust.untrusted(root, runnables),
         untested=untested,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from deburr.core.verdict import Verifier, verified_in_words
 from deburr.core.wording import counted
 from deburr.goal.context import RunContext
 from deburr.goal.goal import EndedError, Goal, Outcome
@@ -40,9 +41,12 @@ def summary_parts(context: RunContext, scan: ScanState, resolved: int) -> Iterat
     else:
         files = counted(len(loop_state.files), "file")
         done = f"would change {files}" if goal.dry_run else f"changed {files}"
-    if loop_state.untested:
-        done += f" ({loop_state.untested} by the model, untested)"
-    yield done
+    counts = {
+        "by the model, untested": loop_state.untested,
+        verified_in_words([Verifier.BEHAVIOUR]): loop_state.compared,
+    }
+    details = ", ".join(f"{count} {how}" for how, count in counts.items() if count)
+    yield f"{done} ({details})" if details else done
     yield from scan.backlog().summary(context.why_no_model)
     if tree.baseline and (failing_tests := tree.baseline.failing_tests):
         tests = counted(len(failing_tests), "test")

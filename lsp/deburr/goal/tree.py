@@ -12,6 +12,7 @@ from deburr.fix.attempts import TransientError
 from deburr.fix.checks.runner import CheckBaseline, Checks
 from deburr.fix.journal.journal import Journal
 from deburr.fix.proposals import Proposal
+from deburr.fix.verification import verifiers_of, why_test_did_not_run
 from deburr.goal.edits import Changes, changes_of, state_of
 from deburr.goal.goal import Checking, Emit, Notice, Writing
 from deburr.ledger.ledger import read_decisions, read_ledger, write_ledger
@@ -154,6 +155,10 @@ class SavedTree:
             failure, baseline = self._compare(changes, stop, tests_may_go=bool(proposal.deleted))
             if failure:
                 raise CheckError(f"check: {failure}")
+            if self._checks.selected(changes) and (
+                reason := why_test_did_not_run(proposal.targets, baseline)
+            ):
+                raise RefusedError(f"check: {reason}")
             more.last(written)
             self.journal.keep()
         except OSError as error:
@@ -170,7 +175,7 @@ class SavedTree:
 
     def _write(self, proposal: Proposal, changes: Changes, stop: Stop) -> Snapshot:
         self._announce(proposal, proposal.after)
-        untested = not proposal.only_deletes and not self._checks.covers(changes)
+        untested = not verifiers_of(proposal, checked=self._checks.covers(changes))
         try:
             self.journal.write(changes, untested=untested)
         except RefusedError as refusal:

@@ -7,8 +7,10 @@ after the last record, and makes the commits that were still waiting.
 from collections.abc import Iterable
 
 from deburr.core.errors import RefusedError
+from deburr.core.verdict import Verifier
 from deburr.fix.checks.runner import CheckBaseline
 from deburr.fix.proposals import Proposal
+from deburr.fix.verification import verifiers_of
 from deburr.goal.cluster_edits import ClusterEdit, Stage, commits_of, split_by_cluster
 from deburr.goal.context import RunContext
 from deburr.goal.edits import Changes, joined, shown_diff
@@ -40,11 +42,13 @@ class TurnRecorder:
         context = self._context
         checked = all(context.checks.selected([path]) for path in changes)
         tested = (checked or context.targets.ran_to_the_end) and not context.goal.dry_run
-        untested = not proposal.only_deletes and not tested
-        stages = stages if context.repository else [(proposal.targets, {})]
-        self._edits += split_by_cluster(stages, changes, task, untested=untested)
+        # Only a commit needs a mechanical batch to be split, which is slow.
+        if proposal.only_deletes and not context.repository:
+            stages = [Stage(proposal.targets, {}, proposal)]
+        self._edits += split_by_cluster(stages, changes, task, checked=tested)
+        verifiers = verifiers_of(proposal, checked=tested)
         ids = tuple(finding.id for finding in proposal.targets)
-        event = Kept(ids, tuple(changes), shown_diff(changes), untested)
+        event = Kept(ids, tuple(changes), shown_diff(changes), not verifiers, verifiers)
         self._diffs += 1
         if context.folder:
             context.folder.add_diff(context.loop_state.diffs + self._diffs, event)
@@ -90,8 +94,10 @@ class TurnRecorder:
         for edit in edits:
             loop_state.files.update(edit.changes)
             loop_state.detectors.update(finding.detector for finding in edit.findings)
-            if edit.untested:
+            if not edit.verified_by:
                 loop_state.untested += len(edit.findings) or 1
+            elif Verifier.BEHAVIOUR in edit.verified_by:
+                loop_state.compared += len(edit.findings)
         context.monitor.metrics.resolved = len(self._scan.resolved)
         if context.folder is None:
             return

@@ -3,7 +3,8 @@
 import json
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -17,6 +18,7 @@ from deburr.model.budget import CHARACTERS_PER_TOKEN, Budget
 from deburr.model.errors import (
     ModelBlockedError,
     OutOfTokensError,
+    ProtocolError,
     UnavailableError,
     error_for_stop_reason,
 )
@@ -32,7 +34,8 @@ __all__ = ["HOW_TO_SET_UP", "Model", "ModelBlockedError", "OutOfTokensError", "T
 HOW_TO_SET_UP = "set ANTHROPIC_API_KEY in your environment to let Claude fix them"
 FIRST_PAUSE_SECONDS = 0.5
 
-_LONGEST_REPLY, _LONGEST_SMALL_REPLY = 32_000, 4_000
+# They include the model's thinking.
+_LONGEST_REPLY, _LONGEST_SMALL_REPLY = 32_000, 16_000
 _LONGEST_TOOL_RESULT = 12_000
 _POLL_SECONDS = 0.05
 # After this many requests in a row have failed every retry, the outage counts as permanent.
@@ -52,6 +55,10 @@ class Tool(Generic[Arguments]):
     run: Callable[[Arguments], str]
 
 
+class _Ready(msgspec.Struct):
+    ready: bool
+
+
 class Model:
     """A request raises `RefusedError` for a failed attempt, `ModelBlockedError`,
     `OutOfTokensError`, or whatever its `stop` raises."""
@@ -61,12 +68,14 @@ class Model:
         self.budget = Budget(budget)
         self._prices = settings.price_list()
         self._outages = 0
+        # The kinds of request that have had a well-formed answer: (small, structured).
+        self._proven: set[tuple[bool, bool]] = set()
 
     @staticmethod
     def configured(budget: int, settings: ModelSettings | None = None) -> "Model | None":
-        """None if neither these settings nor the user's environment hold a key."""
+        """None if these settings, the user's environment and the SDK have no credentials."""
         settings = (settings or ModelSettings()).over_environment()
-        return Model(settings, budget) if settings.key else None
+        return Model(settings, budget) if settings.has_credentials else None
 
     @property
     def tokens(self) -> int:
@@ -79,8 +88,36 @@ class Model:
 
     def ask(self, system: str, prompt: str, stop: Stop, *, small: bool = False) -> str:
         """`system` is cached, so it should contain whatever many requests share."""
+        with self._blaming_set_up(stop, small=small, structured=False):
+            return self._ask(system, prompt, stop, small=small)
+
+    def _ask(self, system: str, prompt: str, stop: Stop, *, small: bool) -> str:
         messages = [{"role": "user", "content": prompt}]
         return _text(self._send(system, {"messages": messages}, stop, small=small))
+
+    def check_set_up(self, stop: Stop, *, small: bool, structured: bool) -> None:
+        """Sends a trivial request. Raises `ModelBlockedError` if even that is not understood."""
+        try:
+            if structured:
+                self._ask_for(_Ready, "Answer briefly.", "Ready?", stop, small=small)
+            else:
+                self._ask("Answer in one word.", "Ready?", stop, small=small)
+        except ProtocolError as error:
+            need = "; deburr needs an endpoint with structured output" if structured else ""
+            name = self.settings.name(small=small)
+            raise ModelBlockedError(f"{name} can't be used: {error}{need}") from None
+        self._proven.add((small, structured))
+
+    @contextmanager
+    def _blaming_set_up(self, stop: Stop, *, small: bool, structured: bool) -> Iterator[None]:
+        """A fault of the set-up would fail every request, and must not count against a finding."""
+        try:
+            yield
+        except ProtocolError:
+            if (small, structured) not in self._proven:
+                self.check_set_up(stop, small=small, structured=structured)
+            raise
+        self._proven.add((small, structured))
 
     def ask_for(
         self,
@@ -94,6 +131,22 @@ class Model:
         steps: int = 8,
     ) -> Answer:
         """An instance of a msgspec struct, after at most `steps` rounds of calls to the tools."""
+        with self._blaming_set_up(stop, small=small, structured=True):
+            return self._ask_for(
+                answer, system, prompt, stop, small=small, tools=tools, steps=steps
+            )
+
+    def _ask_for(
+        self,
+        answer: type[Answer],
+        system: str,
+        prompt: str,
+        stop: Stop,
+        *,
+        small: bool,
+        tools: Sequence[Tool[Any]] = (),
+        steps: int = 0,
+    ) -> Answer:
         schema = schema_of(answer)
         # Some endpoints ignore the format that a request asks for.
         system += f"\n\nAnswer with one JSON object of this schema: {json.dumps(schema)}"

@@ -22,6 +22,23 @@ class TooLongError(RefusedError):
     """The request does not fit the model's context. A smaller one may."""
 
 
+class DeclinedError(RefusedError):
+    """The fixer sees no honest fix, and hands the finding to a person."""
+
+    PREFIX = "the model declined: "
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(self.PREFIX + reason)
+
+
+class ProtocolError(RefusedError):
+    """A request was rejected, or its answer is malformed. The set-up may be at fault."""
+
+
+class CutOffError(RefusedError):
+    """The reply reached its length limit."""
+
+
 class UnavailableError(RefusedError):
     """A temporary API failure. It does not count against the finding."""
 
@@ -49,10 +66,11 @@ def error_for_status(error: "APIStatusError", model: str, variable: str, key: st
     status = error.status_code
     if status == 200:
         status = _STATUS_OF_TYPE.get(error.type or "", status)
-    detail = " ".join(str(error.api_message or error.message).replace(key, "[key]").split())
+    detail = " ".join(str(error.api_message or error.message).split())
+    detail = detail.replace(key, "[key]") if key else detail
     signs = f"{error.type} {error.error_code} {detail}"
     remedies = {
-        401: "the API refused the key; check ANTHROPIC_API_KEY",
+        401: f"the API refused the key; check {'ANTHROPIC_API_KEY' if key else 'your profile'}",
         402: "the API asks for payment; check the account's billing",
         403: f"the key may not use the model {model}; check its permissions, or set {variable}",
         404: f"the API does not know the model {model}; check {variable} and ANTHROPIC_BASE_URL",
@@ -65,9 +83,14 @@ def error_for_status(error: "APIStatusError", model: str, variable: str, key: st
         return TooLongError("the request is too long for the model's context")
     what = "broke off" if error.status_code == 200 else f"answered with status {status}"
     message = f"the model's API {what}: {detail[:_LONGEST_QUOTE]}".rstrip(": ")
-    if status in _TRANSIENT_STATUSES or status >= 500:
+    should_retry = error.response.headers.get("x-should-retry") if error.status_code != 200 else ""
+    if should_retry == "true":
         return UnavailableError(message, wait=_retry_after(error))
-    return RefusedError(message)
+    if status in _TRANSIENT_STATUSES or status >= 500:
+        if should_retry == "false":
+            return UnavailableError(message, retries=0)
+        return UnavailableError(message, wait=_retry_after(error))
+    return ProtocolError(message)
 
 
 def _retry_after(error: "APIStatusError") -> float:
@@ -82,5 +105,5 @@ def error_for_stop_reason(reason: str | None) -> Exception:
     if reason == "refusal":
         return RefusedError("the model declined to answer")
     if reason == "max_tokens":
-        return RefusedError("the reply hit the length limit; make a smaller change")
+        return CutOffError("the reply hit the length limit; make a smaller change")
     return RefusedError(f"the reply was not complete (stop reason: {reason})")

@@ -65,8 +65,13 @@ def extent(function: FunctionMetrics) -> Span:
 
 def function_at(facts: FileFacts, offset: int) -> FunctionMetrics | None:
     """The outermost function at the offset, since nested functions share its variables."""
+    return next(iter(functions_at(facts, offset)), None)
+
+
+def functions_at(facts: FileFacts, offset: int) -> list[FunctionMetrics]:
+    """From the outermost to the innermost."""
     around = (f for f in facts.functions if extent(f).start <= offset < f.place.whole.end)
-    return max(around, key=lambda f: f.place.whole.end - f.place.whole.start, default=None)
+    return sorted(around, key=lambda f: f.place.whole.start - f.place.whole.end)
 
 
 def definitions(facts: FileFacts) -> Iterator[tuple[str, Place]]:
@@ -79,9 +84,31 @@ def head(source: Source, facts: FileFacts) -> list[Lines]:
     """The lines before the first definition, and any top-level imports after it."""
     starts = (place.whole.start for place in facts.definition_places)
     first = min(source.line_of(min(starts, default=len(source.data))), _LONGEST_HEAD)
-    imports = (span for span in facts.import_spans if not function_at(facts, span.start))
-    runs = [Lines(0, first)] if first else []
-    return merged([*runs, *(lines_of(source, span) for span in imports)], source)
+    return merged([*([Lines(0, first)] if first else []), *imports(source, facts)], source)
+
+
+def imports(source: Source, facts: FileFacts) -> list[Lines]:
+    """The lines of the top-level imports. Without any, the first line, before which one can go."""
+    spans = (span for span in facts.import_spans if not function_at(facts, span.start))
+    runs = [_whole_import(source, lines_of(source, span)) for span in spans]
+    return merged(runs or [Lines(0, 1)], source)
+
+
+def last_import(source: Source, run: Lines) -> Lines:
+    starts = (at for at in reversed(range(*run)) if source.line(at)[:1].isalpha())
+    return Lines(next(starts, run.start), run.end)
+
+
+def _whole_import(source: Source, lines: Lines) -> Lines:
+    """An import's span is that of one name, which may be on a line of its own."""
+    start, end = lines
+    if not source.line(start)[:1].isspace():
+        return lines
+    while start and source.line(start)[:1].isspace():
+        start -= 1
+    while source.line(end - 1)[:1].isspace():
+        end += 1
+    return Lines(start, min(end, whole(source).end))
 
 
 def offsets_of(source: Source, name: str) -> list[int]:

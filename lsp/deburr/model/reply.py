@@ -5,12 +5,15 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from deburr.core.errors import RefusedError
+from deburr.model.errors import DeclinedError
 
 _PART = re.compile(
     r"^(?P<fence>`{3,})[ \t]*(?P<label>[\w+#-]*)[^\n`]*\n(?P<code>.*?)^(?P=fence)[ \t]*$"
     r"|^[#* \t]*(?P<verb>REWRITE|EDIT|CREATE|READ):?[* \t]+(?P<subject>[^\n]+)$",
     re.MULTILINE | re.DOTALL,
 )
+_DECLINE = re.compile(r"(?s)(?:[^`]*?\n)?[#*` \t]*DECLINE\b[:*` \t]*((?:(?!```).)*)")
+_LONGEST_REASON = 500
 # Code blocks with these labels are usage examples or output, not edits.
 _NO_CODE = frozenset({"text", "txt", "console", "output", "json", "diff", "markdown", "md"})
 _SHELLS = frozenset({"bash", "sh", "shell"})
@@ -35,6 +38,8 @@ _BLOCKS = {Verb.REWRITE: 1, Verb.EDIT: 2, Verb.CREATE: 1, Verb.READ: 0}
 
 def changes_in(reply: str) -> list[ReplyEdit]:
     """Code with no heading at all is a rewrite of the finding's function."""
+    if declined := _DECLINE.fullmatch(reply):
+        raise DeclinedError(" ".join(declined[1].split())[:_LONGEST_REASON] or "it gave no reason")
     changes: list[ReplyEdit] = []
     bare: list[tuple[str, str]] = []
     for part in _PART.finditer(reply.replace("\r\n", "\n")):

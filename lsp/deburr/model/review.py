@@ -1,12 +1,12 @@
 """The prompt and the answer schema for reviewing one chunk of a file."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from deburr.core.finding import Finding
+from deburr.model.prompts import fenced
 
 Kind = Literal["misleading-name", "wrong-abstraction", "inconsistent-errors", "probable-bug"]
 
@@ -66,7 +66,6 @@ def prompt_for(
     earlier: Sequence[Finding],
 ) -> str:
     code = "\n".join(f"{number}|{text}" for number, text in numbered)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     lists = {
         "Findings that need a narrative": [
             f"{f.id}, line {f.line}, {f.detector}: {f.message}" for f in unexplained
@@ -75,4 +74,4 @@ def prompt_for(
         "Earlier remarks": [f"{f.id}, then at line {f.line}: {f.message}" for f in earlier],
     }
     sections = [f"{title}:\n- " + "\n- ".join(items) for title, items in lists.items() if items]
-    return "\n\n".join([f"File: {path}\n{fence}\n{code}\n{fence}", *sections])
+    return "\n\n".join([f"File: {path}\n{fenced(code)}", *sections])

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct, structs
@@ -21,6 +22,11 @@ _VARIABLES = {
     "small_model": "DEBURR_SMALL_MODEL",
     "prices": "DEBURR_PRICES",
 }
+_CREDENTIAL_VARIABLES = (
+    "ANTHROPIC_PROFILE",
+    "ANTHROPIC_CONFIG_DIR",
+    "ANTHROPIC_FEDERATION_RULE_ID",
+)
 
 
 class Price(NamedTuple):
@@ -36,6 +42,20 @@ _KNOWN_PRICES = {
     DEFAULT_SMALL_MODEL: Price(0.1, 0.5),
 }
 _PRICE = re.compile(r"\s*(\S+?)\s*=\s*(\d*\.?\d+)\s*/\s*(\d*\.?\d+)\s*")
+
+
+def _sdk_has_credentials() -> bool:
+    """A profile, or a federated identity. The SDK is slow to import, so signs of one come first."""
+    folders = (Path.home() / ".config/anthropic", Path(os.environ.get("APPDATA", "/"), "Anthropic"))
+    if not (any(map(os.environ.get, _CREDENTIAL_VARIABLES)) or any(map(os.path.isdir, folders))):
+        return False
+    import anthropic
+
+    try:
+        return anthropic.default_credentials() is not None
+    except anthropic.AnthropicError:
+        # The first request says what is wrong with it.
+        return True
 
 
 class ModelSettings(Struct, frozen=True, kw_only=True, rename="camel"):
@@ -70,6 +90,10 @@ class ModelSettings(Struct, frozen=True, kw_only=True, rename="camel"):
     @property
     def key(self) -> str:
         return self.api_key or self.auth_token
+
+    @property
+    def has_credentials(self) -> bool:
+        return bool(self.key) or _sdk_has_credentials()
 
     def name(self, *, small: bool) -> str:
         return self.small_model or DEFAULT_SMALL_MODEL if small else self.model or DEFAULT_MODEL

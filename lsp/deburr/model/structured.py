@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from deburr.core.errors import RefusedError
+from deburr.model.errors import ProtocolError
 
 Answer = TypeVar("Answer")
 
@@ -13,7 +13,10 @@ _FENCED = re.compile(r"\s*```\w*\s*(.*?)\s*```\s*", re.DOTALL)
 
 
 def schema_of(record: type) -> dict[str, Any]:
-    """In the subset of JSON Schema that the API takes."""
+    """In the subset of JSON Schema that the API takes.
+
+    Every field is required, since a model may skip an optional one on its way to a required one.
+    """
     from anthropic import transform_schema
 
     schema = msgspec.json.schema(record)
@@ -30,6 +33,7 @@ def _inlined(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, A
         schema["anyOf"] = [_inlined(option, definitions) for option in options]
     if fields := schema.get("properties"):
         schema["properties"] = {name: _inlined(one, definitions) for name, one in fields.items()}
+        schema["required"] = list(fields)
     return schema
 
 
@@ -38,4 +42,4 @@ def decoded(reply: str, record: type[Answer]) -> Answer:
     try:
         return msgspec.json.decode(fenced[1] if fenced else reply, type=record)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise RefusedError(f"the reply is not the JSON that was asked for: {error}") from error
+        raise ProtocolError(f"the reply is not the JSON that was asked for: {error}") from error

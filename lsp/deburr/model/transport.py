@@ -1,6 +1,7 @@
 """One streamed request through the Anthropic SDK, which is imported on first use."""
 
 import asyncio
+import os
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from deburr.core.errors import RefusedError
 from deburr.core.stop import Stop
 from deburr.model.budget import CHARACTERS_PER_TOKEN, TokenUsage
-from deburr.model.errors import ModelBlockedError, UnavailableError, error_for_status
+from deburr.model.errors import ModelBlockedError, ProtocolError, UnavailableError, error_for_status
 from deburr.model.settings import DEFAULT_ENDPOINT, ModelSettings
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ _POLL_SECONDS = 0.05
 _SILENCE_SECONDS = 300
 # In characters. No endpoint that heeds `max_tokens` comes near it.
 _LONGEST_STREAM = 4_000_000
+# The fields of a reply's blocks that count as output.
+_WRITTEN = ("text", "thinking", "input")
 
 
 class Exchange:
@@ -64,11 +67,16 @@ class Exchange:
         except anthropic.APIConnectionError as error:
             cause = type(error.__cause__ or error).__name__
             failure = UnavailableError(f"the connection to the model failed ({cause})", retries=2)
+        except anthropic.CredentialsError as error:
+            failure = ModelBlockedError(f"the credentials of your profile can't be used: {error}")
+        except ImportError as error:
+            # As for a SOCKS proxy.
+            failure = ModelBlockedError(f"a package that the connection needs is missing: {error}")
         except (ModelBlockedError, RefusedError) as error:
             failure = error
         except Exception as error:
             # A proxy's error page or a garbled stream raises various errors, most not from the SDK.
-            failure = RefusedError(
+            failure = ProtocolError(
                 f"the endpoint did not return a valid API response ({type(error).__name__}); "
                 "check ANTHROPIC_BASE_URL, and any proxy"
             )
@@ -89,8 +97,11 @@ class Exchange:
             raise ModelBlockedError("ANTHROPIC_BASE_URL must start with https:// or http://")
         return anthropic.AsyncAnthropic(
             api_key=settings.api_key or None,
-            auth_token=None if settings.api_key else settings.auth_token,
-            base_url=endpoint,
+            auth_token=None if settings.api_key else settings.auth_token or None,
+            # A profile may name an endpoint. The SDK would take an empty variable for one.
+            base_url=endpoint
+            if settings.key or "ANTHROPIC_BASE_URL" in os.environ
+            else settings.base_url or None,
             max_retries=0,
             http_client=anthropic.DefaultAsyncHttpxClient(verify=_tls()),
             timeout=anthropic.Timeout(_SILENCE_SECONDS, connect=10),
@@ -124,7 +135,8 @@ def _usage(message: "Message") -> TokenUsage:
     written = usage.output_tokens or 0
     if message.stop_reason is None:
         # An unfinished stream has no token count and is still billed, so estimate it.
-        text = sum(len(block.text) for block in message.content if block.type == "text")
+        parts = (getattr(block, name, "") for block in message.content for name in _WRITTEN)
+        text = sum(len(str(part)) for part in parts)
         written = max(written, text // CHARACTERS_PER_TOKEN)
     cached = (usage.cache_creation_input_tokens or 0, usage.cache_read_input_tokens or 0)
     return TokenUsage(usage.input_tokens or 0, written, *cached)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from deburr.core.finding import Finding
-from deburr.rules.detector import Loss
-from deburr.rules.registry import DETECTORS
+from deburr.ledger.rules import rule_of
+from deburr.rules.detector import Context, Loss
 
 
 class Task(NamedTuple):
@@ -23,5 +23,13 @@ Work = Sequence[Finding] | Task
 
 def allowed_losses(findings: Iterable[Finding]) -> frozenset[Loss]:
     """What a fix for these findings may remove. Linters and reviews allow nothing."""
-    names = {finding.detector for finding in findings} & DETECTORS.keys()
-    return frozenset(loss for name in names for loss in DETECTORS[name].may_lose)
+    return frozenset(loss for finding in findings for loss in rule_of(finding.detector).may_lose)
+
+
+def keeps_behaviour(findings: Iterable[Finding]) -> bool:
+    """Whether their fix is a pure refactoring. That is not known of a linter's or a review's."""
+    return all(rule_of(finding.detector).keeps_behaviour for finding in findings)
+
+
+def contexts_of(findings: Iterable[Finding]) -> frozenset[Context]:
+    return frozenset(rule_of(finding.detector).context for finding in findings)

@@ -27,6 +27,8 @@ class Consent(Stored):
     # For a project without checks: the commands to use, one per line, or permission to use none.
     check: str = ""
     untested: bool = False
+    # Or that the model makes only the refactorings that deburr can verify by itself.
+    verified_only: bool = False
 
     def applied_to(self, goal: Goal, *, unchecked: bool) -> Goal:
         """The goal, restricted to what the user has allowed."""
@@ -66,14 +68,18 @@ async def ask_consent(
         elif chosen or client.options.dialogs:
             # An editor without dialogs may be unable to ask. The goal then runs without the model.
             return None
-    return answer.applied_to(goal, unchecked=need.untested) if need.model or need.untested else goal
+    return answer.applied_to(goal, unchecked=need.untested) if need.model else goal
 
 
 def _is_unanswered(need: Requirements, answer: Consent) -> bool:
     """Whether to ask. Consent that relied on the config's checks expires when they are removed."""
     if answer.model is None:
-        return need.model or need.untested
-    return answer.model and need.untested and not (answer.check or answer.untested)
+        return need.model
+    return (
+        answer.model
+        and need.untested
+        and not (answer.check or answer.untested or answer.verified_only)
+    )
 
 
 def _has_work(view: View, goal: Goal) -> bool:
@@ -91,7 +97,8 @@ def _choices(need: Requirements) -> dict[str, Consent]:
         "Use Claude and this check": Consent(model=True, check="\n".join(need.suggested_checks))
     }
     untested = {"Use Claude untested": Consent(model=True, untested=True)}
-    return (checked if need.suggested_checks else {}) | untested | without
+    verified = {"Use Claude for verified refactorings": Consent(model=True, verified_only=True)}
+    return (checked if need.suggested_checks else {}) | verified | untested | without
 
 
 def _question(need: Requirements, *, asks_model: bool) -> str:
@@ -107,6 +114,7 @@ def _question(need: Requirements, *, asks_model: bool) -> str:
         named = " and ".join(f"`{command}`" for command in need.suggested_checks)
         offer = f" {named} could do that." if named else ""
         lines.append(f"No check is configured to test its edits.{offer}")
+        lines.append("Without one, deburr can verify refactorings of Python and JavaScript itself.")
     return "\n".join([*lines, "Your answer is kept for this project."])
 
 

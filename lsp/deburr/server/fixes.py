@@ -9,6 +9,7 @@ from lsprotocol import types
 
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Fix
+from deburr.core.verdict import Verifier, verified_in_words
 from deburr.core.wording import counted
 from deburr.editor.fix_all import without_leftover_imports
 from deburr.editor.quick_fix import FixResult, cluster_members, quick_fix
@@ -71,6 +72,9 @@ async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
     changes = {path: FileChange(before.get(path), new) for path, new in result.texts.items()}
     if changes:
         title = f"{'Claude' if by_model else 'deburr'}'s fix of {counted(result.fixed, 'finding')}"
+        if by_model:
+            verifiers = [] if result.doubts else [Verifier.BEHAVIOUR]
+            title += f" ({': '.join([verified_in_words(verifiers), *result.doubts[:1]])})"
         deletes = any(finding.fix is Fix.MECHANICAL for finding in findings)
         await _check_current(sessions, session, result, rescan=by_model, everywhere=deletes)
         if by_model and client.options.dialogs:

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Self
 
+from deburr.goal.event_text import describe_event
 from deburr.goal.goal import (
     Checking,
+    Estimated,
     HookStarted,
     Kept,
     Notice,
@@ -52,6 +54,8 @@ class RunProgress:
                 session.client.tell("; ".join(event.lines))
             case Notice():
                 session.client.tell(event.text)
+            case Estimated():
+                session.client.tell(describe_event(event))
             case Writing():
                 self._unverified.update(event.files)
                 # A buffer that the editor reloads in mid-run is not the user's typing.

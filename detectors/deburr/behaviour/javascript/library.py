@@ -6,7 +6,7 @@ from functools import partial, reduce
 
 from deburr.behaviour.arithmetic import text
 from deburr.behaviour.calls import apply
-from deburr.behaviour.containers import entries, items, order, set_of, table_update
+from deburr.behaviour.containers import absolute, entries, items, order, set_of, table_update
 from deburr.behaviour.machine import LibraryFunction, Machine
 from deburr.behaviour.outside import call_pure, read_clock
 from deburr.behaviour.values import (
@@ -91,7 +91,6 @@ _ON_A_NUMBER: dict[str, Value] = {
     "Math.floor": math.floor,
     "Math.ceil": math.ceil,
     "Math.round": lambda value: math.floor(value + 0.5),
-    "Math.abs": abs,
     "Number": lambda value: +value,
 }
 
@@ -142,6 +141,7 @@ FUNCTIONS: dict[str, LibraryFunction] = {
     "Object.prototype.hasOwnProperty.call": _has_own,
     "Array.from": _array_from,
     "Array.isArray": _is_array,
+    "Math.abs": absolute,
     "Math.max": partial(_extreme, "max"),
     "Math.min": partial(_extreme, "min"),
     **{path: partial(_of_number, path) for path in _ON_A_NUMBER},

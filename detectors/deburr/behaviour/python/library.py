@@ -7,7 +7,16 @@ from itertools import count
 
 from deburr.behaviour.arithmetic import calculate, text
 from deburr.behaviour.calls import apply
-from deburr.behaviour.containers import each, entries, first, in_order, items, order, table_update
+from deburr.behaviour.containers import (
+    absolute,
+    each,
+    entries,
+    first,
+    in_order,
+    items,
+    order,
+    table_update,
+)
 from deburr.behaviour.machine import LibraryFunction, Machine
 from deburr.behaviour.outside import call_fallible, call_pure
 from deburr.behaviour.python.operators import collection, is_instance
@@ -24,11 +33,12 @@ from deburr.behaviour.values import (
 
 # By their dotted paths. These give the same result for the same arguments, and change nothing.
 PURE = re.compile(
-    r"""abs|round|repr|type|id|hash|chr|ord|hex|bin|divmod|pow|format|callable|issubclass|super
+    r"""repr|type|id|hash|chr|ord|hex|bin|divmod|pow|format|callable|issubclass|super
     |bytes|object|slice|vars|(?:math|re|operator|string|textwrap|html|urllib\.parse|typing)\.\w+
     |os\.path\.(?:join|basename|dirname|splitext|split|normpath|abspath|relpath|expanduser)
     |os\.getenv|pathlib\.\w*Path|json\.dumps|logging\.getLogger|contextlib\.suppress
     |datetime\.(?:timedelta|date|datetime|time|timezone|datetime\.combine)
+    |(?:statistics|numpy)\.(?!save|load|copyto|put|place|fill)\w+|pandas\.(?:isna|notna|to_datetime)
     |sqlalchemy\.(?:func\.\w+|and_|or_|not_|desc|asc|select)""",
     re.VERBOSE,
 )
@@ -71,15 +81,6 @@ def _round(machine: Machine, arguments: Arguments) -> Value:
     if is_number(value) and abs(value) < 1e18 and digits in (None, *range(10)):
         return round(value, digits)
     return call_pure(machine, machine.terms("builtin", "round"), arguments)
-
-
-def _absolute(machine: Machine, arguments: Arguments) -> Value:
-    value = arguments.get(0)
-    return (
-        abs(value)
-        if is_number(value)
-        else call_pure(machine, machine.terms("builtin", "abs"), arguments)
-    )
 
 
 def _range(machine: Machine, arguments: Arguments) -> Value:
@@ -249,7 +250,7 @@ FUNCTIONS: dict[str, LibraryFunction] = {
     "int": partial(_number, int),
     "float": partial(_number, float),
     "round": _round,
-    "abs": _absolute,
+    "abs": absolute,
     **{kind: partial(_collection, kind) for kind in ("list", "tuple", "set", "dict")},
     "frozenset": partial(_collection, "set"),
     "range": _range,

@@ -25,10 +25,11 @@ _STRING_METHODS = word_set("""
 _STRING_TESTS = word_set("""
     startswith endswith isdigit isalpha isalnum isspace isupper islower isnumeric isidentifier
 """)
-# Of strings, dates, matches and paths.
+# Of strings, dates, matches, paths and arrays.
 _OTHER_PURE = word_set("""
     format encode zfill ljust rjust center isoformat strftime total_seconds timestamp date weekday
-    group groups groupdict with_suffix with_name as_posix
+    group groups groupdict with_suffix with_name as_posix relative_to astimezone to_pydatetime mean
+    std median tolist astype
 """)
 _REGEX_METHODS = word_set("match search fullmatch findall finditer sub split")
 

@@ -1,12 +1,13 @@
 """Turns what a fix wants to remove or rewrite into edits, by the language's own rules."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span
 from deburr.languages.common.deletion import Deletion, delete, outside
 from deburr.languages.common.generic_locals import declaration_in
-from deburr.languages.common.nodes import ancestors, node_at, span
+from deburr.languages.common.nodes import ancestors, is_docstring, node_at, parts, span
 from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.common.parsing import parse
 from deburr.languages.spec import Language, Part, Removal
@@ -32,6 +33,34 @@ def edits_for(language: Language, source: Source, removals: Sequence[Removal]) -
 def rewrite_function(language: Language, source: Source, name: Span, code: str) -> list[Edit]:
     """Puts a model's code in the place of the function with this name. No edits if it can't."""
     return language.rewrite(parse(language, source), name, code) if language.rewrite else []
+
+
+def add_imports(language: Language, source: Source, statements: Sequence[str]) -> Source:
+    """After the imports at the top of the file, or else before its first code."""
+    if not statements:
+        return source
+    file, end = parse(language, source), None
+    for node in parts(file.root):
+        is_preamble = node.type == "hash_bang_line" or is_docstring(node)
+        if not (is_preamble or node.type in file.roles.imports):
+            break
+        end = node.end_byte
+    text = b"".join(statement.encode() + source.newline for statement in statements)
+    if end is None:
+        at = _first_code(file)
+        return replace(source, data=source.data[:at] + text + source.newline + source.data[at:])
+    at = source.line_start(source.line_of(end - 1) + 1)
+    return replace(source, data=source.data[:at] + text + source.data[at:])
+
+
+def _first_code(file: ParsedFile) -> int:
+    """With the comments right above it, unless they start the file, as a shebang does."""
+    node = parts(file.root)[0]
+    while (above := node.prev_named_sibling) and above.end_point[0] + 1 == node.start_point[0]:
+        if above.start_point[0] < 2:
+            break
+        node = above
+    return file.line_start(node.start_byte)
 
 
 def _text_edits(file: ParsedFile, removals: Sequence[Removal]) -> list[Edit]:

@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from deburr.core.span import Span
 from deburr.languages.common.nodes import (
+    descendants,
     field,
     is_comment,
     is_docstring,
@@ -158,3 +159,9 @@ def _whole_chain(file: ParsedFile, call: Node) -> Node:
     while (above := call.parent) and above.start_byte == call.start_byte and above.type in links:
         call = above
     return call
+
+
+def type_parameters_of(file: ParsedFile) -> set[str]:
+    """Their names, from anywhere in the file."""
+    declared = (node for node in descendants(file.root) if node.type == "type_parameter")
+    return {file.text(node.child_by_field_name("name")) for node in declared}

@@ -108,6 +108,13 @@ class _Counter:
                 self.cognitive += 1
 
 
+def is_branch(roles: NodeRoles, node: Node) -> bool:
+    """Whether the node adds to complexity."""
+    if node.type in roles.binaries:
+        return _logical_operator_of(node) is not None
+    return node.type not in roles.functions | roles.closures or roles.iterates(node)
+
+
 def _follows_else(node: Node) -> bool:
     before = node.prev_sibling
     return before is not None and before.type == "else"

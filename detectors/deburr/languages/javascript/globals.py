@@ -34,6 +34,13 @@ _VALUES = """
 _PATTERNS = re.compile(r"""
     [$_].* | on[a-z]+ | (webkit|moz|ms)[A-Z]\w* | (request|cancel)(AnimationFrame|IdleCallback)
   | (before|after)(Each|All) | show\w+Picker
+  | (HTML|SVG|DOM|CSS|IDB|RTC|WebGL2?|XML|Canvas|Offscreen)[A-Z]\w*
+  | (Keyboard|Mouse|Pointer|Touch|Wheel|Drag|Focus|Input|Submit|Clipboard|Close|Error|Progress
+    |Storage|PopState|HashChange|BeforeUnload|Animation|Transition|UI)Event
+  | (Intersection|Mutation|Resize)Observer\w* | (Request|Response|Headers|Body|Event)Init
+  | (Readable|Writable)Stream\w* | RegExp(Match|Exec)Array | Readonly(Map|Set) | (Async)?Generator
+  | (Async)?Iter(able|ator)\w* | Promise(Like|\w+Result) | Media(Stream|Recorder|Query|Device)\w*
+  | (Big)?(Uint|Int|Float)\d+\w*Array
 """, re.VERBOSE)  # fmt: skip
 # The platforms have thousands of capitalised names. Projects use these for their own things too.
 _CAPITALISED = """
@@ -44,7 +51,9 @@ _CAPITALISED = """
     AbortController AbortSignal TextEncoder TextDecoder ReadableStream WritableStream
     TransformStream Iterator Observable Temporal ResizeObserver PerformanceObserver DOMParser
     DOMException AggregateError BroadcastChannel CSS Chart Stripe Cypress Deno Bun Vue THREE Swal
-    Sentry
+    Sentry ArrayLike AudioContext BlobPart Capitalize ConstructorParameters DataTransfer DataView
+    EventListener FileList FileReader ImageData InstanceType Lowercase NodeJS NodeList NodeListOf
+    PropertyKey ReferenceError RequestInfo SyntaxError ThisType Uppercase URIError WeakRef
 """
 _KNOWN = frozenset(f"{LANGUAGE} {_VALUES} {_CAPITALISED}".split())
 

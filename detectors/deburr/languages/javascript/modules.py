@@ -1,8 +1,11 @@
 """Reads the statements that import and re-export, in ES modules and in CommonJS."""
 
+import re
+
 from tree_sitter import Node
 
 from deburr.core.facts import EVERYTHING, Import, Timing, Uses, export_key
+from deburr.core.source import Source
 from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import field, has_token, parts, span, text
 from deburr.languages.javascript import marks
@@ -118,3 +121,19 @@ def _destructured(item: Node) -> tuple[str, str]:
     value = field(item, "value") if item.type == "pair_pattern" else None
     plain = value is not None and value.type == "identifier"
     return (text(value), key_name(field(item, "key"))) if plain else ("", "")
+
+
+def import_statement(found: Import, module: str, source: Source) -> str:
+    """ "" for a file that is no ES module, and for a component, whose script is not at its top."""
+    code = source.data.decode()
+    if code.lstrip().startswith("<") or not re.search(r"(?m)^(?:import|export)\b", code):
+        return ""
+    if found.member in ("", "default"):
+        clause = found.name if found.member else f"* as {found.name}"
+    else:
+        alias = f" as {found.name}" if found.name != found.member else ""
+        clause = f"{{ {found.member}{alias} }}"
+    kind = "import type" if found.timing is Timing.NEVER else "import"
+    style = re.search(r"""\bfrom (["'])[^"'\n]*\1(;?)""", code)
+    quote, end = style.groups() if style else ('"', ";")
+    return f"{kind} {clause} from {quote}{module}{quote}{end}"

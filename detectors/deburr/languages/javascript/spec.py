@@ -22,6 +22,7 @@ from deburr.languages.javascript.flow import exit_of, removable_after
 from deburr.languages.javascript.inspector import JavaScriptInspector
 from deburr.languages.javascript.markup import scripts_only
 from deburr.languages.javascript.module_system import MODULE_SYSTEM
+from deburr.languages.javascript.modules import import_statement
 from deburr.languages.javascript.nodes import FUNCTIONS
 from deburr.languages.javascript.redefinitions import redefinitions
 from deburr.languages.javascript.removal import remove
@@ -110,6 +111,9 @@ JAVASCRIPT = Language(
         calls=node_types("call_expression new_expression"),
         member_accesses=node_types("member_expression"),
         imports=node_types("import_statement"),
+        literals=node_types("""
+            object array arguments jsx_element jsx_opening_element jsx_self_closing_element
+        """),
         name_of=_name,
         required_parameters=_required_parameters,
         signature_fields=("type_parameters", "parameters", "return_type"),
@@ -184,6 +188,7 @@ JAVASCRIPT = Language(
     inspector=JavaScriptInspector,
     remove=remove,
     rewrite=rewrite,
+    import_statement=import_statement,
 )
 _TYPESCRIPT_GRAMMAR = Grammar(
     package="tree_sitter_typescript",

@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from deburr.core.facts import EVERYTHING, Import, Timing
+from deburr.core.source import Source
 from deburr.languages.common.nodes import field
 from deburr.languages.python.conventions import is_conventional
 from deburr.languages.python.nodes import IMPORTS, is_string_statement, parts, text
@@ -87,3 +88,11 @@ def _only_imports(function: Node) -> bool:
     """Then its caller must be the one that expects the failure."""
     body = [node for node in parts(field(function, "body")) if not is_string_statement(node)]
     return all(node.type in IMPORTS or text(node) in ("return", "return True") for node in body)
+
+
+def import_statement(found: Import, module: str, source: Source) -> str:
+    if found.member:
+        alias = f" as {found.name}" if found.name != found.member else ""
+        return f"from {module} import {found.member}{alias}"
+    is_aliased = found.name != module.partition(".")[0]
+    return f"import {module} as {found.name}" if is_aliased else f"import {module}"

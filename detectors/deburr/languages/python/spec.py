@@ -8,6 +8,7 @@ from deburr.core.naming import NameKind, Style
 from deburr.languages.common.nodes import Branches, branches_by_field, field, node_types
 from deburr.languages.python.binder import PythonBinder
 from deburr.languages.python.flow import exit_of, removable_after
+from deburr.languages.python.imports import import_statement
 from deburr.languages.python.inspector import PythonInspector
 from deburr.languages.python.module_system import MODULE_SYSTEM
 from deburr.languages.python.nodes import parts
@@ -87,6 +88,7 @@ PYTHON = Language(
         calls=node_types("call"),
         member_accesses=node_types("attribute"),
         imports=node_types("import_statement import_from_statement future_import_statement"),
+        literals=node_types("dictionary list set tuple argument_list"),
         required_parameters=_required_parameters,
         branches_of=_branches,
         query="""
@@ -165,5 +167,6 @@ PYTHON = Language(
     inspector=PythonInspector,
     remove=remove,
     rewrite=rewrite,
+    import_statement=import_statement,
     syntax_error=syntax_error,
 )

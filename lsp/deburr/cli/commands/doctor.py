@@ -31,7 +31,7 @@ deburr doctor
 
 
 _TIMEOUT_SECONDS = 30
-_TOKENS = 1000
+_TOKENS = 40_000
 
 
 class _Line(NamedTuple):
@@ -60,14 +60,16 @@ def _diagnose(root: Path, stop: Stop) -> Iterator[_Line]:
     settings = ModelSettings().over_environment()
     variable = "ANTHROPIC_API_KEY" if settings.api_key else "ANTHROPIC_AUTH_TOKEN"
     none = "none, so only mechanical fixes are made; set ANTHROPIC_API_KEY in your environment"
-    yield _Line("key", f"from {variable}" if settings.key else none)
+    source = variable if settings.key else "the Anthropic SDK's profile or federated identity"
+    has_credentials = settings.has_credentials
+    yield _Line("key", f"from {source}" if has_credentials else none)
     yield _Line("endpoint", _without_login(settings.base_url or DEFAULT_ENDPOINT))
     for role, small in [("fixer", False), ("judge", True)]:
         name = settings.name(small=small)
         price = settings.price_list().get(name)
         cost = f"${price.input:g} in and ${price.output:g} out a million tokens" if price else ""
         yield _Line(role, f"{name}, {cost or 'of unknown price (set DEBURR_PRICES)'}")
-        if settings.key:
+        if has_credentials:
             error = _try_model(Model(settings, _TOKENS), stop, small=small)
             yield _Line("", error or "it answers", bool(error))
 
@@ -82,7 +84,9 @@ def _project(root: Path) -> Iterator[_Line]:
     if not trust.configured(settings, "check"):
         listed = ", ".join(f'"{command}"' for command in suggested_checks(root))
         example = f"; try checks = [{listed}]" if listed else ""
-        yield _Line("check", f"none, so a model's fix needs --check or --allow-untested{example}")
+        yield _Line(
+            "check", f"none, so the model makes only refactorings that deburr can verify{example}"
+        )
     yield _Line(
         "conventions", ", ".join(conventions(root, ResolvedConfig(settings), (), 1000)) or "none"
     )
@@ -98,7 +102,8 @@ def _without_login(url: str) -> str:
 
 def _try_model(model: Model, stop: Stop, *, small: bool) -> str:
     try:
-        model.ask("Answer in one word.", "Ready?", Stopper(_TIMEOUT_SECONDS, stop), small=small)
+        # The judge's answers are always structured.
+        model.check_set_up(Stopper(_TIMEOUT_SECONDS, stop), small=small, structured=small)
     except OutOfTimeError:
         return f"no complete answer arrived within {_TIMEOUT_SECONDS} seconds"
     except (RefusedError, ModelBlockedError) as error:

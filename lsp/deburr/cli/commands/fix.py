@@ -6,18 +6,21 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from deburr.cli.exit_status import ExitStatus
-from deburr.cli.options import add_check_option, add_format_option, bounded_number
+from deburr.cli.options import UNTESTED_HELP, add_check_option, add_format_option, bounded_number
 from deburr.cli.runs import event_printer, exit_status, gate_line, stop_on_signals
 from deburr.cli.terminal import printable, printable_lines
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Fix
+from deburr.core.verdict import verified_in_words
 from deburr.core.wording import counted
 from deburr.fix.fixer import brief_text, requests_for
 from deburr.fix.gates import GATES
+from deburr.fix.missing_imports import has_known_import
 from deburr.goal import start as goals
 from deburr.goal.goal import AnyEvent, Goal, Kept, Refused, Result, TurnStarted
 from deburr.model.client import HOW_TO_SET_UP, Model
 from deburr.model.secrets import Secrets
+from deburr.model.work import keeps_behaviour
 from deburr.system.stopping import Stopper
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace.config import find_root
@@ -45,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="show the diff; write no file and run no check")
     add("--prompt", action="store_true", help="only print the prompt, for your own agent")
     add_check_option(parser)
-    add("--allow-untested", action="store_true", help="let the model edit without a check")
+    add("--allow-untested", action="store_true", help=UNTESTED_HELP)
     add(
         "--max-minutes",
         type=bounded_number(float, 0),
@@ -82,7 +85,10 @@ def run(arguments: Namespace) -> int:
             file=sys.stderr,
         )
         return ExitStatus.FAILED
-    if all(finding.fix is Fix.MODEL for finding in findings) and not Model.configured(0):
+    needs_model = all(
+        f.fix is Fix.MODEL and not has_known_import(report.snapshot, f) for f in findings
+    )
+    if needs_model and not Model.configured(0):
         print(printable_lines(_brief(root, report, findings)))
         advice = f"{HOW_TO_SET_UP}, or give the brief above to your own agent"
         print(f"deburr: these findings need a model: {advice}", file=sys.stderr)
@@ -146,7 +152,13 @@ class _FixPrinter:
 
     def _stages(self, ids: tuple[str, ...]) -> list[str]:
         by_model = any(self._findings[id].fix is Fix.MODEL for id in ids if id in self._findings)
-        return [*GATES, "judge"] if by_model else [*GATES]
+        findings = [self._findings[id] for id in ids if id in self._findings]
+        gates = [
+            name
+            for name in GATES
+            if name != "behaviour" or (by_model and keeps_behaviour(findings))
+        ]
+        return [*gates, "judge"] if by_model else gates
 
     def _title(self, ids: tuple[str, ...]) -> str:
         finding = self._findings.get(ids[0]) if len(ids) == 1 else None
@@ -155,7 +167,8 @@ class _FixPrinter:
     def _kept(self, event: Kept) -> Iterator[str]:
         yield event.diff.rstrip("\n")
         verb = "would keep" if self._dry_run else "kept"
-        yield f"{verb} the fix of {self._title(event.findings)}"
+        verified = verified_in_words(event.verified_by)
+        yield f"{verb} the fix of {self._title(event.findings)} ({verified})"
         yield from (gate_line(name, ()) for name in self._stages(event.findings))
 
     def _refused(self, event: Refused) -> Iterator[str]:

@@ -87,7 +87,9 @@ def _workflow(root: Path, cron: str, goal: Goal, arguments: Namespace) -> str:
     )
     checks = goal.checks or (*settings.checks, *of_projects)
     if not checks and not goal.allow_untested:
-        _note("with no check, the goal makes mechanical fixes only; give one with --check")
+        _note(
+            "with no check, the goal makes only fixes that deburr can verify; give one with --check"
+        )
     if not goal.checks and trust.untrusted(root, trust.configured(settings, "check")):
         _note("the checks come from a config that you have not trusted; read them first")
     # Trusting is safe here: anyone who can change the config can change the workflow too.

@@ -10,6 +10,7 @@ from deburr.cli.exit_status import ExitStatus
 from deburr.cli.options import add_check_option, add_format_option
 from deburr.cli.runs import gate_line, stop_on_signals
 from deburr.cli.terminal import abridged, printable_lines
+from deburr.core.verdict import Verdict, overall
 from deburr.core.wording import counted
 from deburr.fix.gates import GATES
 from deburr.fix.verify import VerifyRequest, VerifyResult, verify
@@ -19,6 +20,10 @@ from deburr.workspace.config import find_root
 DESCRIPTION = """\
 Runs the gates and your checks on the uncommitted changes, whoever made them.
 It calls no model and edits no file.
+
+For each changed function it says whether the behaviour is the `same`, `differs`
+or is `unknown`. In the JSON, `behaviour` lists `{"file", "symbol", "verdict",
+"example"}`.
 
 It exits 0 if they pass, 1 if not, and 3 if the checks are untrusted.
 """
@@ -63,6 +68,7 @@ def _lines(result: VerifyResult, request: VerifyRequest) -> Iterator[str]:
         for name in GATES:
             reasons = result.gates.get(name)
             yield f"  {name:<12}not reached" if reasons is None else gate_line(name, reasons)
+        yield from _verdict_lines(result)
     else:
         yield f"nothing has changed since {request.since}"
     if result.checks:
@@ -71,10 +77,20 @@ def _lines(result: VerifyResult, request: VerifyRequest) -> Iterator[str]:
             f"  {check} is flaky: it passed when it was run again" for check in result.flaky
         )
     elif result.passed:
-        yield "  checks      none covers these files, so behaviour is untested; pass --check CMD"
+        is_same = overall(result.behaviour) is Verdict.SAME
+        advice = "" if is_same else ", so behaviour is untested; pass --check CMD"
+        yield f"  checks      none covers these files{advice}"
     else:
         yield f"  checks      {result.blocked or 'not reached'}"
     if result.files:
         yield "verified" if result.passed else "not verified"
-    if result.gates.get("honesty") and not request.new_behaviour:
+    if (result.gates.get("honesty") or result.gates.get("behaviour")) and not request.new_behaviour:
         yield "If the change is meant to alter behaviour, pass --new-behaviour."
+
+
+def _verdict_lines(result: VerifyResult) -> Iterator[str]:
+    """The gate's line has given the examples of those that it refuses."""
+    refused = " ".join(result.gates.get("behaviour", ()))
+    for one in result.behaviour:
+        detail = f": {one.example}" if one.example and one.example not in refused else ""
+        yield f"    {one.verdict:<10}{one.file}: {one.symbol}{detail}"

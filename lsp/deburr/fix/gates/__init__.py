@@ -1,4 +1,4 @@
-"""The five gates, which every proposal must pass in memory before it is written or applied.
+"""The six gates, which every proposal must pass in memory before it is written or applied.
 
 Each gate is a module here. It yields its reasons to refuse a proposal, and none if it passes.
 """
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from deburr.core.errors import RefusedError
+from deburr.fix.gates.behaviour import behaviour
 from deburr.fix.gates.honesty import honesty
 from deburr.fix.gates.progress import progress
 from deburr.fix.gates.references import references
@@ -19,7 +20,7 @@ from deburr.fix.proposals import Proposal
 
 __all__ = ["GATES", "Gate", "gate_results", "out_of_scope", "pass_gates", "protected_globs"]
 
-GATES = ("scope", "syntax", "references", "progress", "honesty")
+GATES = ("scope", "syntax", "references", "progress", "honesty", "behaviour")
 # Giving several reasons saves attempts, but too many would bury the first.
 _MAX_REASONS = 4
 
@@ -38,6 +39,7 @@ def gate_results(proposal: Proposal, protected: GitIgnoreSpec) -> Iterator[GateR
         references(proposal),
         progress(proposal),
         honesty(proposal),
+        behaviour(proposal),
     )
     for name, found in zip(GATES, gates, strict=True):
         reasons = tuple(dict.fromkeys(islice(found, _MAX_REASONS)))

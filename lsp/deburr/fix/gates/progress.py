@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from deburr.core.facts import label
 from deburr.core.finding import Finding
 from deburr.fix.proposals import Proposal
+from deburr.rules.naming import NAMING
 from deburr.rules.registry import DETECTORS
 from deburr.workspace.snapshot import Snapshot
 
@@ -30,11 +32,37 @@ def _debts(findings: Iterable[Finding]) -> Debts:
 
 
 def _counted(proposal: Proposal) -> list[Finding]:
-    """The findings after the fix, except those that a deletion merely uncovered."""
+    """The findings after the fix, except those that it merely uncovered or split."""
     if not proposal.only_deletes:
-        return proposal.after.findings
+        inherited = _unused_like_target(proposal)
+        known_subjects = {finding.subject for finding in proposal.before.findings}
+        return [
+            finding
+            for finding in proposal.after.findings
+            if finding.subject in known_subjects
+            or (finding.detector, finding.file) not in inherited
+        ]
     known = {finding.key for finding in proposal.before.findings}
     return [finding for finding in proposal.after.findings if finding.key in known]
+
+
+def _unused_like_target(proposal: Proposal) -> set[tuple[str, str]]:
+    """A helper of code that is unused, or used only by tests, is reported as that code was."""
+    return {
+        (finding.detector, finding.file)
+        for target in proposal.targets
+        for finding in proposal.before.findings_in(target.file)
+        if finding.category == "unused" and f"{target.symbol}.".startswith(f"{finding.symbol}.")
+    }
+
+
+def _kept_names(proposal: Proposal) -> Iterator[str]:
+    """An alias or a wrapper under the old name would hide a `naming` finding, and fix nothing."""
+    for target in proposal.targets:
+        if target.detector == NAMING.name and target.file in proposal.texts:
+            outline = proposal.after.facts[target.file].outline
+            if any(label(one.symbol) == target.symbol for one in outline.definitions):
+                yield f"`{target.symbol}` is still defined; rename it and every use of it"
 
 
 def progress(proposal: Proposal) -> Iterator[str]:
@@ -43,6 +71,7 @@ def progress(proposal: Proposal) -> Iterator[str]:
         return
     if proposal.task:
         return
+    yield from _kept_names(proposal)
     before = _debts(proposal.before.findings)
     after = _debts(_counted(proposal))
     stepped = {

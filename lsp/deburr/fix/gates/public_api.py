@@ -8,7 +8,7 @@ from deburr.core.source import Source
 from deburr.core.span import Span
 from deburr.core.zone import Zone
 from deburr.fix.proposals import Proposal
-from deburr.graph.nodes import name_node
+from deburr.graph.nodes import name_node, split
 from deburr.languages.registry import source_language
 from deburr.model.excerpts import function_at, lines_of, offsets_of
 from deburr.model.work import allowed_losses
@@ -64,6 +64,7 @@ def removed_definitions(proposal: Proposal, path: str) -> list[Definition]:
     outline = proposal.after.facts[path].outline if path in proposal.texts else Outline()
     kept = {label(d.symbol) for d in outline.definitions} | {i.name for i in outline.imports}
     defined = {d.symbol for d in outline.definitions}
+    kept.update(_inherited(proposal, path) if path in proposal.texts else ())
     return [
         definition
         for definition in proposal.before.facts[path].outline.definitions
@@ -73,13 +74,26 @@ def removed_definitions(proposal: Proposal, path: str) -> list[Definition]:
     ]
 
 
+def _inherited(proposal: Proposal, path: str) -> Iterator[str]:
+    """The symbols of the methods that the file's classes get from bases in the changed files."""
+    graph = proposal.after.graph
+    for node, bases in graph.links[path].bases.items() if path in graph.links else ():
+        ancestors = list(bases)
+        for ancestor in ancestors:
+            links = graph.links[split(ancestor)[0]]
+            ancestors += links.bases.get(ancestor, set()).difference(ancestors)
+            if split(ancestor)[0] in proposal.texts:
+                methods = links.methods.get(ancestor, ())
+                yield from (f"{split(node)[1]}.{method.name}" for method in methods)
+
+
 def _why_needed(proposal: Proposal, path: str, definition: Definition) -> str:
     before = proposal.before
     after = proposal.after
     name = definition.name
     if is_dead(proposal, path, definition.symbol):
         return ""
-    if _is_published(before, path, definition.symbol) and not proposal.task:
+    if is_published(before, path, definition.symbol) and not proposal.task:
         return f"`{name}` is a part of the public interface of {path}, and must stay there"
     if any(d.name == name for p in proposal.texts for d in after.facts[p].outline.definitions):
         return ""
@@ -104,7 +118,7 @@ def _still_named(after: Snapshot, path: str, definition: Definition) -> str:
     return f"`{name}` was removed, but {users[0]} still refers to it" if users else ""
 
 
-def _is_published(snapshot: Snapshot, path: str, symbol: str) -> bool:
+def is_published(snapshot: Snapshot, path: str, symbol: str) -> bool:
     module = snapshot.graph.modules[path]
     node = name_node(path, symbol)
     if not module.language.has_graph:

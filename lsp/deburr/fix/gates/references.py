@@ -8,6 +8,9 @@ from deburr.fix.gates.public_api import public_api
 from deburr.fix.proposals import Proposal, planned_removals
 from deburr.graph.links import Links
 from deburr.graph.nodes import member_key, name_node
+from deburr.languages.common.elements import type_parameters_of
+from deburr.languages.common.parsing import parse
+from deburr.languages.registry import source_language
 from deburr.languages.resolver import Origin
 from deburr.workspace.snapshot import Snapshot
 
@@ -39,9 +42,26 @@ def _dangling(proposal: Proposal) -> Iterator[str]:
     for path, links in proposal.after.graph.links.items():
         old = before.links.get(path)
         for name in sorted(links.dangling - old.dangling if old else links.dangling):
-            yield f"`{name}` would not be defined in {path}"
+            if not _is_ambient(proposal, path, name):
+                yield f"`{name}` would not be defined in {path}"
         if old and path not in proposal.texts:
             yield from _redirected(proposal, path, old, links)
+
+
+def _is_ambient(proposal: Proposal, path: str, name: str) -> bool:
+    """Whether it is a type parameter, a global that the old code used, or a standard one."""
+    before, after = proposal.before, proposal.after
+    if proposal.only_deletes or path not in proposal.texts or not name.isidentifier():
+        return False
+    if name in type_parameters_of(parse(source_language(path), proposal.texts[path])):
+        return True
+    dependencies = after.graph.family_of(path).dependencies
+    sources = [one for one in proposal.touched if one in before.graph.links]
+    if any(name in before.graph.links[one].dangling for one in sources):
+        return dependencies.is_global(path, name) or dependencies.may_be_global(name)
+    # `status` and `Image` are globals too, but code that had its own has lost them.
+    is_new = not any(name in before.sources[one].words for one in sources)
+    return is_new and dependencies.is_global(path, name)
 
 
 def _redirected(proposal: Proposal, path: str, old: Links, new: Links) -> Iterator[str]:

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from deburr.core.finding import Finding
 from deburr.core.source import words_in
+from deburr.core.verdict import Verifier, verified_in_words
 from deburr.core.wording import counted
 from deburr.fix.merge import Mode, merge
 from deburr.system.git import GitError, GitRepository
@@ -41,7 +42,7 @@ class TreeEntry(NamedTuple):
     blob: str
 
 
-def message_for(task: str, findings: Sequence[Finding], *, untested: bool) -> str:
+def message_for(task: str, findings: Sequence[Finding], verifiers: Sequence[Verifier]) -> str:
     subject = f"Work towards: {redacted(task)}"
     if findings:
         folder = os.path.commonpath([finding.file for finding in findings]) or "the project"
@@ -51,8 +52,8 @@ def message_for(task: str, findings: Sequence[Finding], *, untested: bool) -> st
         body.append(f"- and {len(findings) - _MAX_LISTED} more")
     if len(subject) > _LONGEST_SUBJECT:
         subject, body = f"{subject[: _LONGEST_SUBJECT - 3]}...", body or [subject]
-    if untested:
-        body += ["", "A model made this edit, and no check has run on it."]
+    untested = "No check has run on this edit, and deburr could not verify it."
+    body += ["", f"{verified_in_words(verifiers).capitalize()}." if verifiers else untested]
     return "\n".join(map(_one_line, [subject, "", *body])).strip() + "\n"
 
 
