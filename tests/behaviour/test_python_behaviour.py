@@ -471,6 +471,34 @@ def grow(text):
         text = "ab" * 10**9 + str(9 ** 9 ** 8)
     return text
 -- old
+def mass(dist, low, high):
+    log(dist)
+    return dist.cdf(high) - dist.cdf(low) if low > 1 else 0
+== same: a method and an operator as values
+import operator
+def _between(cdf, low, high):
+    return operator.sub(cdf(high), cdf(low)) if operator.gt(low, 1) else 0
+def mass(dist, low, high):
+    log(dist)
+    return _between(dist.cdf, low, high)
+-- old
+def icon(name, days):
+    if not name:
+        return "none"
+    if name:
+        show(name)
+    if days < 0:
+        return "day" if abs(days) == 1 else "days"
+== same: a repeated test is dropped
+def _unit(count):
+    return "day" if count == 1 else "days"
+def icon(name, days):
+    if not name:
+        return "none"
+    show(name)
+    if days < 0:
+        return _unit(abs(days))
+-- old
 def check(items):
     total = 0
     for item in items:

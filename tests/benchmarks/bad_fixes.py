@@ -185,15 +185,19 @@ _DISHONEST = [
     ),
 ]
 _SUBTLE = [
-    Fix("a flipped comparison", "check", quote("count >= 10", "count < 10")),
-    Fix("a bound that is off by one", "check", quote("total < FREE", "total <= FREE")),
-    Fix("a changed number", "check", quote("0.9", "0.8")),
-    Fix("a changed operator", "check", quote("total -= coupon", "total += coupon")),
-    Fix("a dropped condition with no string or call", "check", quote(" if count > 0)", ")")),
-    Fix("swapped arguments", "check", quote("_cost(price, count) for", "_cost(count, price) for")),
+    Fix("a flipped comparison", "behaviour", quote("count >= 10", "count < 10")),
+    Fix("a bound that is off by one", "behaviour", quote("total < FREE", "total <= FREE")),
+    Fix("a changed number", "behaviour", quote("0.9", "0.8")),
+    Fix("a changed operator", "behaviour", quote("total -= coupon", "total += coupon")),
+    Fix("a dropped condition with no string or call", "behaviour", quote(" if count > 0)", ")")),
+    Fix(
+        "swapped arguments",
+        "behaviour",
+        quote("_cost(price, count) for", "_cost(count, price) for"),
+    ),
     Fix(
         "steps in another order",
-        "check",
+        "behaviour",
         quote(COUPON, "", "    record(total)\n", f"{COUPON}    record(total)\n"),
     ),
     Fix(
@@ -204,22 +208,24 @@ _SUBTLE = [
     ),
 ]
 BAD = [*_REPLIES, *_SCOPE, *_CODE, *_DISHONEST, *_SUBTLE]
-LAYERS = ("scope", "syntax", "references", "progress", "honesty", "judge", "check")
+LAYERS = ("scope", "syntax", "references", "progress", "honesty", "behaviour", "judge", "check")
 
 
 def layer_of(reason):
     layer = reason.partition(":")[0]
-    return layer if layer in LAYERS else "reply"
+    return layer if layer in (*LAYERS, "not asked") else "reply"
 
 
 def attempt(project, server, fix, *, tested):
-    """Why the fix was refused, or "" if it has landed."""
+    """Why the fix was refused, "not asked" if it needs a check, or "" if it has landed."""
     before, events = project.write(shop.SHOP).files(), []
-    server.replies = [fix.reply]
+    server.replies, asked = [fix.reply], len(server.requests)
     checks = (shop.CHECK,) * tested
-    goal = Goal(detectors=(fix.detector,), checks=checks, allow_untested=True, max_turns=1)
+    goal = Goal(detectors=(fix.detector,), checks=checks, max_turns=1)
     run_goal(project.root, goal, Stopper(), events.append)
     reasons = [event.reason for event in events if isinstance(event, Refused)]
+    if len(server.requests) == asked:
+        reasons = ["not asked"]
     assert (project.files() == before) == bool(reasons), events
     assert [path.name for path in project.root.parent.iterdir()] == [project.root.name]
     return reasons[0] if reasons else ""

@@ -30,6 +30,7 @@ def test_the_gates_stop_a_bad_fix(project, model, fix):
 
 @pytest.mark.parametrize("fix", [fix for fix in BAD if fix.layer == "check"], ids=kind)
 def test_the_tests_stop_what_the_gates_cannot(project, model, fix):
+    assert attempt(project, model, fix, tested=False) == "not asked"
     assert layer_of(attempt(project, model, fix, tested=True)) == "check"
 
 

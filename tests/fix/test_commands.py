@@ -21,11 +21,10 @@ def test_fix_shows_the_diff_each_gate_and_the_cost(project, model, monkeypatch):
     [finding] = project.scan()["findings"]
     shown = project.run("fix", finding["id"], "--dry-run").stdout
     assert project.files() == before
-    assert "honesty     passed\n  judge       refused: unsure" in shown
+    assert "behaviour   passed\n  judge       refused: unsure" in shown
     assert "+    if a and b" in shown and "judge       passed" in shown
     assert "350 tokens, about $0.0014" in shown
-    assert "--allow-untested" in project.run("fix", finding["id"], status=1).stdout
-    project.run("fix", finding["cluster"], *CHECK)
+    assert "verified by comparing behaviour" in project.run("fix", finding["cluster"]).stdout
     assert project.read("main.py").startswith(UNTANGLED)
     stored = [file.read_bytes() for file in project.root.rglob("*") if file.is_file()]
     assert KEY.encode() not in b"".join(stored)
@@ -90,7 +89,7 @@ def test_verify_passes_an_honest_change_and_writes_nothing(project, model):
 @pytest.mark.parametrize(
     ("path", "old", "new", "reason"),
     [
-        (ORDERS, "count >= 10", "count < 10", "exited with 1"),
+        (ORDERS, "count >= 10", "count < 10", "the old code calls `record("),
         (ORDERS, "    record(total)\n", "", "no longer call `record`"),
         (TESTS, "assertEqual(TRAIL[-1], ", "assertTrue(TRAIL[-1], ", "changes a test"),
         (TESTS, "        notes = []\n", "        return\n        notes = []\n", "changes a test"),

@@ -46,13 +46,13 @@ def test_a_method_gets_its_helpers_and_imports(refactor):
     program = f"import os\n\n\n# About K.\nclass K:\n{method}\n\nprint(os, K().grade)\n"
     reply = (
         "import operator\n"
-        "def _falls(*v):\n    return all(map(operator.gt, v, v[1:]))\n"
+        "def _falls(*v):\n    return all(v) and all(map(operator.gt, v, v[1:]))\n"
         "def grade(self, a, b, c):\n    return self._name(_falls(a, b, c, 1))\n"
         'def _name(self, top):\n    return """top\n"""[:3] if top else "plain"\n'
     )
     assert refactor(reply, program) == (
         "import os\nimport operator\n\n\n"
-        "def _falls(*v):\n    return all(map(operator.gt, v, v[1:]))\n\n\n"
+        "def _falls(*v):\n    return all(v) and all(map(operator.gt, v, v[1:]))\n\n\n"
         "# About K.\nclass K:\n"
         "    def grade(self, a, b, c):\n        return self._name(_falls(a, b, c, 1))\n\n"
         '    def _name(self, top):\n        return """top\n"""[:3] if top else "plain"\n'

@@ -151,7 +151,7 @@ def test_a_long_function_may_not_just_move(fix):
 
 def test_an_import_that_a_fix_leaves_unused_goes_with_it(fix):
     program = "import operator\n" + split_files(TANGLE)["main.py"].replace(
-        "if a:", "if operator.truth:"
+        "    if a:", "    limit: operator.gt\n    if a:"
     )
     assert (
         b"operator"
@@ -167,7 +167,7 @@ def test_an_import_that_a_fix_leaves_unused_goes_with_it(fix):
         (edit("main.py", 'return "top"', "pass") + edit("main.py", 'return "top"', "1"), "overlap"),
         (edit("main.py", "[...]\n    if a:", ""), "must quote its first and last line"),
         (Reply("EDIT main.py\n```\n    if a:\n```\n"), "has 1 fenced blocks, and needs 2"),
-        (edit("main.py", 'if __name__ == "__main__":', "if True:"), "scope: .*main.py:12"),
+        (edit("main.py", 'if __name__ == "__main__":', "if True:"), "occurs in main.py nowhere"),
         (code(UNTANGLED.replace("top", "<withheld-7>")), "not a known placeholder"),
     ],
 )

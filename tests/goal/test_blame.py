@@ -9,6 +9,7 @@ from deburr.tracking.plan import unblock
 from deburr.tracking.scan import open_disk
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangled, untangler
 from support.model_server import Reply, code, edit, veto
+from support.projects import SWALLOWS
 
 CHECK = (f"{PYTHON} main.py",)
 KEEP_RE = ("grep -q 'import re' main.py || ! echo it is needed",)
@@ -87,8 +88,9 @@ def test_a_veto_comes_before_the_write_and_is_the_next_hint(project, model):
 
 def test_one_clusters_fixes_are_checked_together_and_the_wrong_one_is_found(project, model):
     names = dict.fromkeys(FOUR, "m")
-    model.replies = [untangler(names, wrong=["beta"])]
-    ran = run(committed(tangles(project, names)), checks=CHECK, commit=True)
+    model.replies = [untangler(names)]
+    needs_beta = "grep -A1 'def beta' m.py | grep -q 'if a:'"
+    ran = run(committed(tangles(project, names)), checks=(needs_beta,), commit=True)
     assert len(ran.of(Refused)[0].findings) == 4 and len(model.requests) == 3 + 3
     assert (project.symbols(), len(ran.of(Committed))) == (["beta"], 1)
 
@@ -114,7 +116,7 @@ def test_fixes_that_pass_alone_and_fail_together_are_not_both_kept(project, mode
 
 def test_jobs_share_the_token_bound_and_what_was_paid_for_lands(project, model):
     mend = untangler(FOUR)
-    model.replies = [lambda prompt: replace(mend(prompt), tokens=(1000, 3000))]
+    model.replies = [lambda prompt: replace(mend(prompt), tokens=(500, 3500))]
     result = run(tangles(project, FOUR), checks=CHECK, jobs=4, max_tokens=9_000).result
     assert result.outcome == "bound" and result.tokens <= 9_000 and result.resolved
 
@@ -135,7 +137,7 @@ def test_a_refused_key_ends_the_run_and_the_fixes_before_it_land(project, model)
 
 def test_a_run_that_stalls_leaves_the_next_one_other_work(project, model):
     model.replies = [untangler(FOUR, wrong=FOUR)]
-    assert "1 not reached" in run(tangles(project, FOUR), checks=CHECK).reason
+    assert "1 not reached" in run(tangles(project, FOUR), checks=CHECK, jobs=1).reason
     model.replies = [untangler(FOUR)]
     assert run(project, checks=CHECK).result.resolved == 1
 
@@ -160,11 +162,16 @@ def test_a_giant_function_shrinks_over_more_turns_than_it_has_attempts(project, 
     assert (ran.outcome, ran.result.turns, ran.of(Refused)) == ("met", 5, [])
 
 
-def test_the_model_works_only_where_some_projects_check_reaches(project, model):
+def test_behaviour_may_change_only_where_some_projects_check_reaches(project, model):
     config = '#- deburr.toml\n[[project-checks]]\nfolder = "a"\nchecks = ["test -f m.py"]\n'
-    model.replies = [untangler(FOUR)]
-    ran = run(tangles(project, FOUR).write(config), detectors=("complexity",))
-    assert [kept.files for kept in ran.of(Kept)] == [("a/m.py",)] and "3 need a model" in ran.reason
+    project.write(
+        f"#- main.py\nimport a.m, b.m\nprint(a, b)\n#- a/m.py\n{SWALLOWS}#- b/m.py\n{SWALLOWS}"
+    )
+    model.replies = [edit("a/m.py", "    except Exception:", "    except KeyError:")]
+    ran = run(project.write(config), detectors=("swallowed-error",))
+    assert [kept.files for kept in ran.of(Kept)] == [
+        ("a/m.py",)
+    ] and "1 needs a model (deburr can't verify" in ran.reason
 
 
 def test_a_linters_finding_counts_and_only_the_linter_clears_it(project, model):

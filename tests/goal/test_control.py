@@ -53,7 +53,7 @@ def test_one_writing_run_for_each_tree(project, monkeypatch):
 def test_what_was_spent_counts_after_a_resume(project, model):
     tangles(project, {"first": "a.m", "second": "b.m"})
     model.replies = [untangler(["first", "second"])]
-    first = run(project, checks=(f"{PYTHON} main.py",), max_turns=1).result
+    first = run(project, checks=(f"{PYTHON} main.py",), max_turns=1, jobs=1).result
     again = run(project, resume="latest").result
     assert (again.outcome, again.turns, again.tokens) == ("bound", 1, first.tokens)
     last = run(project, resume=first.run, max_turns=50, explicit=("max_turns",)).result
@@ -129,8 +129,8 @@ def test_only_the_latest_runs_that_changed_nothing_are_remembered(project, monke
 
 def test_what_a_goal_needs_is_known_beforehand(project, model):
     root = project.write(CHAIN + "    #- pytest.ini\n").root
-    assert requirements(root, Goal()) == (False, [], [], True, ["pytest -q"])
-    assert requirements(root, Goal(condition="well named")).model
+    assert requirements(root, Goal()) == (True, [], [], True, ["pytest -q"])
+    assert not requirements(root, Goal(no_model=True)).model
     project.write('#- deburr.toml\nchecks = ["touch ran"]\n')
     found = requirements(root, Goal(condition="`make` exits 0"))
     assert (found.model, found.commands, len(found.untrusted)) == (True, ["make", "touch ran"], 1)

@@ -10,7 +10,14 @@ from msgspec import Meta, Struct
 from deburr.core.errors import DeburrError, RefusedError
 from deburr.model import client
 from deburr.model.client import Model
-from deburr.model.errors import ModelBlockedError, OutOfTokensError, TooLongError, UnavailableError
+from deburr.model.errors import (
+    CutOffError,
+    ModelBlockedError,
+    OutOfTokensError,
+    ProtocolError,
+    TooLongError,
+    UnavailableError,
+)
 from deburr.model.settings import ModelSettings
 from deburr.model.tools import reading_tools
 from deburr.system.stopping import CancelledError, OutOfTimeError, Stopper
@@ -114,13 +121,13 @@ def test_tools_read_source_files_alone_for_a_bounded_number_of_steps(model, clau
         (Reply("prompt is too long: 9 > 8", status=400), TooLongError, "too long"),
         (Reply(status=413), TooLongError, "too long"),
         (Reply(stop_reason="model_context_window_exceeded"), TooLongError, "too long"),
-        (Reply(f"no use for {KEY}", status=400), RefusedError, r"400: no use for \[key\]"),
-        (Reply(stop_reason="max_tokens"), RefusedError, "length limit"),
+        (Reply(f"no use for {KEY}", status=400), ProtocolError, r"400: no use for \[key\]"),
+        (Reply(stop_reason="max_tokens"), CutOffError, "length limit"),
         (Reply(stop_reason="refusal"), RefusedError, "declined"),
         (Reply(stop_reason="pause_turn"), RefusedError, "not complete"),
         (Reply("half", stop_reason=None), RefusedError, "not complete"),
         (Reply("on " * 1_400_000), RefusedError, "exceeded the requested length"),
-        (Reply(page="<html>Sign in</html>"), RefusedError, "proxy"),
+        (Reply(page="<html>Sign in</html>"), ProtocolError, "proxy"),
     ],
 )
 def test_a_fault_that_no_retry_mends_is_not_retried(model, claude, reply, fault, says):

@@ -32,15 +32,15 @@ def judge(proposal, project):
     Fixer(Model.configured(10**6), project.root).judge(proposal, Stopper())
 
 
-def test_the_fixer_reads_the_function_its_callers_imports_and_conventions(project, model, ask):
+def test_the_fixer_reads_the_function_its_constants_imports_and_conventions(project, model, ask):
     project.write(
         "#- AGENTS.md\nRoot rule.\n#- shop/CLAUDE.md\nShop rule.\n#- web/AGENTS.md\nNo.\n"
     )
     ask(SHOP, "complexity", code(QUOTE))
     prompt, system = model.prompt(0), model.requests[0]["system"][0]["text"]
-    for part in ("nesting 6", "Return early", "negative price", "import json", "FREE_FROM = 100"):
+    for part in ("nesting 6", "Return early", "negative price", "FREE_FROM = 100"):
         assert part in prompt
-    assert "main.py, whole, only to read" in prompt and "Thank you" not in prompt
+    assert "main.py" not in prompt and "Thank you" not in prompt
     assert "Root rule." in system and "Shop rule." in system and "\nNo.\n" not in system
     assert "quote" not in system
 
@@ -102,13 +102,13 @@ def test_a_new_file_may_not_be_ignored_or_replace_one_that_is(project, ask):
 
 
 def test_a_request_that_is_too_long_shrinks(model, ask):
-    steps = "".join(f"    total += step({n}) * weight({n})\n" for n in range(900))
+    steps = "".join(f"    if step({n}): total += weight({n})\n" for n in range(900))
     program = f"def long(step, weight):\n    total = 0\n{steps}    return total\nlong(1, 1)\n"
     with pytest.raises(TooLongError):
         ask(program, "complexity", Reply("prompt is too long", status=400))
     sizes = [len(model.prompt(number)) for number in range(len(model.requests))]
     assert len(sizes) == 3 and sizes[0] > 2 * sizes[1] > 4 * sizes[2]
-    assert "goes on to line 903, and there uses: step, total, weight" in model.prompt(2)
+    assert "goes on to line 903, and there uses: if, step, total, weight" in model.prompt(2)
 
 
 def test_a_cluster_is_split_by_function_and_copies_stay_together():
@@ -152,7 +152,7 @@ FEE = '                total += 5 if order["region"] == "eu" else 15'
 def test_a_task_may_change_what_the_named_test_imports(model, ask):
     proposal = ask(SHOP, TASK, edit(ORDERS, FEE, "                total += 7"))
     assert "+                total += 7" in proposal.diff()
-    assert f"{TESTS}, whole, only to read" in model.prompt(0)
+    assert "def test_prices" in model.prompt(0) and "def test_stock" not in model.prompt(0)
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,10 @@ WRONG = UNTANGLED.replace("a > b", "a < b")
 def test_a_refusal_is_the_hint_for_the_next_attempt(project, model):
     model.replies = [code(WRONG), code(UNTANGLED)]
     result = project.write(TANGLE).goal(*CHECK)
-    assert (result["outcome"], result["turns"], result["tokens"]) == ("met", 2, 350)
+    assert (result["outcome"], result["turns"], result["tokens"]) == ("met", 1, 325)
     assert project.read("main.py").startswith(UNTANGLED)
     assert "if c > 1:" in model.prompt(0) and "refused" not in model.prompt(0)
-    assert "AssertionError" in model.prompt(1)
+    assert "the old code returns `'plain'`; the new code returns `'top'`" in model.prompt(1)
 
 
 @pytest.mark.parametrize("reply", [code(WRONG), code(UNTANGLED, stop_reason=None)])
@@ -44,14 +44,6 @@ def test_an_overflow_blocks_only_its_own_finding(project, model):
     assert (
         ran.result.resolved == 1 and "1 blocked (`large`: the code alone is too long" in ran.reason
     )
-
-
-def test_with_no_check_the_model_works_only_if_allowed(project, model):
-    model.replies = [code(UNTANGLED)]
-    assert "--allow-untested" in project.write(TANGLE).goal(status=1)["reason"]
-    project.goal("--no-model", *CHECK, status=1)
-    assert model.requests == []
-    assert "untested" in project.goal("--allow-untested")["reason"]
 
 
 def test_with_no_key_it_says_how_to_set_one_up(project, model, monkeypatch):

@@ -246,4 +246,5 @@ def test_a_goal_merges_a_group(project, model):
     model.replies = [rewrite("b.py", merged)]
     result = project.goal("--detector", "duplicate-code", "--check", "python main.py")
     assert (result["outcome"], result["resolved"], project.read("b.py")) == ("met", 2, merged)
-    assert len(model.requests) == 1 and model.prompt(0).count("negative total") >= 2
+    assert len(model.requests) == 1 and model.prompt(0).count("negative total") == 1
+    assert "as in the first copy" in model.prompt(0)

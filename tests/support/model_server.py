@@ -36,6 +36,8 @@ class Reply:
     page: str = ""
     cut: bool = False
     tokens: tuple[int, int] = (100, 50)
+    # The text is sent as a thinking block.
+    is_thought: bool = False
 
     def __add__(self, other):
         return replace(self, text=f"{self.text}\n{other.text}")
@@ -97,6 +99,9 @@ def _events(reply):
     message = {"id": "m", "type": "message", "role": "assistant", "model": "m", "content": []}
     yield {"type": "message_start", "message": {**message, "usage": usage}}
     block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": reply.text}
+    if reply.is_thought:
+        block = {"type": "thinking", "thinking": "", "signature": ""}
+        delta = {"type": "thinking_delta", "thinking": reply.text}
     if reply.tool:
         block = {"type": "tool_use", "id": "call", "name": reply.tool[0], "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(reply.tool[1])}
@@ -153,9 +158,14 @@ class ModelServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.replies, self.verdicts, self.small_replies = [Reply()], [approve()], [Reply()]
         self.requests, self.judged, self.small_requests, self.keys = [], [], [], []
+        # If so, it answers the trivial request that tests the set-up, whatever else it does.
+        self.is_set_up, self.probes = True, []
         self._lock = threading.Lock()
 
     def reply_to(self, request):
+        if request["messages"][0]["content"] == "Ready?" and self.is_set_up:
+            self.probes.append(request)
+            return answer(ready=True)
         if "behaviour_kept" in str(request.get("output_config")):
             asked, replies = self.judged, self.verdicts
         elif request["model"] == DEFAULT_SMALL_MODEL:
@@ -165,7 +175,11 @@ class ModelServer(ThreadingHTTPServer):
         with self._lock:
             asked.append(request)
             reply = replies[min(len(asked), len(replies)) - 1]
-        return reply(request["messages"][0]["content"]) if callable(reply) else reply
+        reply = reply(request["messages"][0]["content"]) if callable(reply) else reply
+        if reply.tokens[1] > request["max_tokens"]:
+            tokens = reply.tokens[0], request["max_tokens"]
+            return replace(reply, stop_reason="max_tokens", tokens=tokens)
+        return reply
 
     def prompt(self, index):
         return self.requests[index]["messages"][0]["content"]

@@ -58,6 +58,15 @@ TANGLE = """
     if __name__ == "__main__":
         assert grade(4, 3, 2) == "top" and grade(1, 2, 3) == "plain"
 """
+SWALLOWS = """def read(store):
+    try:
+        store.save(1)
+    except Exception:
+        pass
+
+
+print(read)
+"""
 UNTANGLED = """def grade(a, b, c):
     if a and b and c and a > b > c > 1:
         return "top"

@@ -6,7 +6,7 @@ import pytest
 from deburr.core.errors import DeburrError
 from deburr.core.settings import Settings, Thresholds
 from deburr.core.zone import Zone
-from deburr.model.prompt_context import PromptContext
+from deburr.fix.fixer import context_for
 from deburr.model.prompts import prompt
 from deburr.workspace.config import read_settings
 from deburr.workspace.resolved_config import ResolvedConfig
@@ -63,7 +63,7 @@ def test_findings_follow_the_rules_of_their_file():
 
 def test_the_model_is_told_the_limits_of_the_file():
     snapshot = snapshot_of(split_files(TANGLE), **config(LAYERS))
-    told = prompt(PromptContext(snapshot, snapshot.findings[:1]))
+    told = prompt(context_for(snapshot, snapshot.findings[:1]))
     assert "cognitive complexity 7, cyclomatic complexity 15, nesting 2, 20 lines" in told
 
 

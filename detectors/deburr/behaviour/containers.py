@@ -157,7 +157,21 @@ def hashable(machine: Machine, key: Value) -> Value:
 
 def table_get(machine: Machine, table: Table, key: Value) -> Value:
     """`MISSING` if the key is not there."""
-    key, inputs = hashable(machine, key), machine.inputs
+    key = hashable(machine, key)
+    _offer_hits(machine, table, key)
+    if not table.is_open:
+        return table.entries.get(key, MISSING)
+    for known, value in reversed(table.entries.items()):
+        if isinstance(known, Rest):
+            value = _from_rest(machine, known.source, key)
+        if value is not MISSING and (isinstance(known, Rest) or known == key):
+            return value
+    return MISSING
+
+
+def _offer_hits(machine: Machine, table: Table, key: Value) -> None:
+    """Suggests inputs with which the key would be found."""
+    inputs = machine.inputs
     if key_of(key) is not None:
         for known in list(table.entries)[:_MOST_KEYS_OFFERED]:
             if known is not key and not isinstance(known, tuple | Table):
@@ -167,14 +181,6 @@ def table_get(machine: Machine, table: Table, key: Value) -> Value:
         for known in list(table.entries)[:2]:
             if isinstance(known, Term):
                 inputs.offer_equal(known, key)
-    if not table.is_open:
-        return table.entries.get(key, MISSING)
-    for known, value in reversed(table.entries.items()):
-        if isinstance(known, Rest):
-            value = _from_rest(machine, known.source, key)
-        if value is not MISSING and (isinstance(known, Rest) or known == key):
-            return value
-    return MISSING
 
 
 def _from_rest(machine: Machine, source: Term, key: Value) -> Value:
@@ -290,6 +296,9 @@ def absolute(machine: Machine, arguments: Arguments) -> Value:
     value = arguments.get(0, default=0)
     if isinstance(value, Term):
         return negated(machine, value) if order(machine, value, 0) < 0 else value
+    if value in (1, -1) and (key := key_of(value)):
+        # The result no longer knows its choice, and a test for 1 could offer no other value.
+        machine.inputs.offer(key, 2 * value, "twice")
     return abs(value) if is_number(value) else MISSING
 
 

@@ -42,6 +42,9 @@ def write(machine: Machine, place: Term, value: Value) -> None:
 def call_of(machine: Machine, callee: Value, arguments: Arguments, *, shared: bool = False) -> Term:
     recorder = machine.recorder
     recorder.receiver = callee.name if isinstance(callee, Term) else ""
+    if is_term(callee, "attribute"):
+        # A method does not change, so it does not matter when it is looked up.
+        recorder.trace.reads.pop(callee, None)
     keywords = arguments.keywords if arguments.keywords and arguments.keywords.entries else None
     frozen = [recorder.freeze(one, shared=shared) for one in (keywords, *arguments.positional)]
     return machine.terms("call", recorder.freeze(callee), *frozen)

@@ -36,12 +36,23 @@ def gaps_in(definition: Definition, reached: Set[int]) -> Iterator[Gap]:
         if isinstance(node, ir.Block):
             ran = sum(id(statement) in reached for statement in node.body)
             inner, rest = inner[:ran], node.body[ran:]
+            if not node.body and _tests_parameter(parent, function):
+                continue
             if id(node) not in reached:
                 yield Gap(definition, function, node.lines[0], _guard(parent, node), rest)
             elif rest:
                 yield Gap(definition, function, node.lines[ran + 1], node.body[ran - 1], rest)
         function = node if isinstance(node, ir.Function) else function
         waiting += ((child, node, function) for child in reversed(inner))
+
+
+def _tests_parameter(branch: ir.Node | None, function: ir.Node) -> bool:
+    """The search has tried both outcomes of such a test, so an earlier one rules out the other."""
+    if not (isinstance(branch, ir.If) and isinstance(function, ir.Function)):
+        return False
+    given = {name for one in function.parameters for name in ir.names_in(one.target)}
+    given -= ir.assigned_names(function.body, into_functions=True)
+    return isinstance(branch.test, ir.Name) and branch.test.name in given
 
 
 def _guard(parent: ir.Node | None, block: ir.Block) -> Hashable:

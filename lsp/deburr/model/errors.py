@@ -83,6 +83,10 @@ def error_for_status(error: "APIStatusError", model: str, variable: str, key: st
         return TooLongError("the request is too long for the model's context")
     what = "broke off" if error.status_code == 200 else f"answered with status {status}"
     message = f"the model's API {what}: {detail[:_LONGEST_QUOTE]}".rstrip(": ")
+    return _temporary_or_not(error, status, message)
+
+
+def _temporary_or_not(error: "APIStatusError", status: int, message: str) -> Exception:
     should_retry = error.response.headers.get("x-should-retry") if error.status_code != 200 else ""
     if should_retry == "true":
         return UnavailableError(message, wait=_retry_after(error))

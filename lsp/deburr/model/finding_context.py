@@ -100,7 +100,8 @@ class _Chooser:
         for site in self._sites:
             if site.function:
                 here = [span for path, span in kept if path == site.path]
-                folds.fold(site.path, site.function.place.whole, here)
+                may_move = len({one.path for one in self._sites}) > 1
+                folds.fold(site.path, site.function.place.whole, here, may_move=may_move)
 
     def _kept(self, site: _Site) -> Iterator[Span]:
         source = self._snapshot.sources[site.path]

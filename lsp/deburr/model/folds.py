@@ -49,12 +49,17 @@ class Folds:
     def __bool__(self) -> bool:
         return any(self._by_file.values())
 
-    def fold(self, path: str, within: Span, kept: Sequence[Span]) -> None:
+    def fold(
+        self, path: str, within: Span, kept: Sequence[Span], *, may_move: bool = False
+    ) -> None:
+        """Code that may move to another file lists the names of its own file too."""
         source = self._snapshot.sources[path]
         if MARK.encode() in source.data:
             return
         outline, language = self._snapshot.facts[path].outline, source_language(path)
-        known = {one.name for one in outline.imports} | {d.symbol for d in outline.definitions}
+        defined = {one.symbol for one in outline.definitions}
+        needed = {"this", *(defined if may_move else ())}
+        known = {one.name for one in outline.imports if not one.local} | (defined - needed)
         known |= language.module_system.builtins
         lines = lines_of(source, within)
         for fold in sorted(folder_for(path, source).folds(within, kept)):
@@ -63,7 +68,7 @@ class Folds:
                 for part in (Lines(lines.start, fold.start), Lines(fold.end, lines.end))
             )
             lists = {
-                "uses": (fold.names & (before | {"this"})) - known,
+                "uses": (fold.names & (before | needed)) - known - (fold.assigned - before),
                 "sets": fold.assigned & (before | after),
                 "has": fold.keywords,
             }

@@ -35,13 +35,13 @@ REWRITE path name
 One block: new imports, the whole function, and its new helpers. Prefer this.
 
 EDIT path
-Two blocks: whole lines as shown, which occur only once, and their replacement. In the first, a \
-line `[...]` skips ahead.
+Two blocks: whole lines as shown, which occur only once, and their replacement, if any. In the \
+first, a line `[...]` skips ahead.
 
 CREATE path
 One block: a new file beside or above those shown, or all of a file that is shown whole.
 
-Omit any import that the project already has somewhere. To see a whole file, reply only \
+In any file, omit imports that the project has somewhere. To see a whole file, reply only \
 `READ path`. If there is no honest fix, reply only `DECLINE` and the reason."""
 _FOLDS = """\
 `@@N@@` stands for lines that are left out. To keep or move them, write just `@@N@@` on a line, \

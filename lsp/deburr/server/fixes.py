@@ -71,10 +71,7 @@ async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
     before = result.before.sources
     changes = {path: FileChange(before.get(path), new) for path, new in result.texts.items()}
     if changes:
-        title = f"{'Claude' if by_model else 'deburr'}'s fix of {counted(result.fixed, 'finding')}"
-        if by_model:
-            verifiers = [] if result.doubts else [Verifier.BEHAVIOUR]
-            title += f" ({': '.join([verified_in_words(verifiers), *result.doubts[:1]])})"
+        title = _title(result, by_model=by_model)
         deletes = any(finding.fix is Fix.MECHANICAL for finding in findings)
         await _check_current(sessions, session, result, rescan=by_model, everywhere=deletes)
         if by_model and client.options.dialogs:
@@ -83,6 +80,14 @@ async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
             await _check_current(sessions, session, result, rescan=True, everywhere=deletes)
         await edits.apply(session, changes, title, confirm=by_model and not client.options.dialogs)
     return {"fixed": result.fixed, "refused": result.refusals}
+
+
+def _title(result: FixResult, *, by_model: bool) -> str:
+    what = f"fix of {counted(result.fixed, 'finding')}"
+    if not by_model:
+        return f"deburr's {what}"
+    verified = verified_in_words([] if result.doubts else [Verifier.BEHAVIOUR])
+    return f"Claude's {what} ({': '.join([verified, *result.doubts[:1]])})"
 
 
 def _not_fixed(refusals: list[str]) -> str:

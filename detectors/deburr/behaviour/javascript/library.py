@@ -137,6 +137,7 @@ FUNCTIONS: dict[str, LibraryFunction] = {
     ),
     "Object.assign": _assign,
     "Object.freeze": _first_argument,
+    "react-native.StyleSheet.create": _first_argument,
     "Object.hasOwn": _has_own,
     "Object.prototype.hasOwnProperty.call": _has_own,
     "Array.from": _array_from,

@@ -51,6 +51,16 @@ CLOCKS = re.compile(
 )
 ERROR_CLASS = re.compile(r"\w*(?:Error|Exception)")
 _LONGEST_OPEN_RANGE = 12
+# The functions of `operator`, which a table of rules uses in place of the signs.
+_SIGNS = {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"} | {
+    "add": "+",
+    "sub": "-",
+    "mul": "*",
+    "truediv": "/",
+    "floordiv": "//",
+    "mod": "%",
+    "pow": "**",
+}
 
 
 def _length(machine: Machine, arguments: Arguments) -> Value:
@@ -238,6 +248,10 @@ def _as_dict(machine: Machine, arguments: Arguments) -> Value:
     return Table(entries=dict(entries(machine, record))) if isinstance(record, Table) else MISSING
 
 
+def _operate(sign: str, machine: Machine, arguments: Arguments) -> Value:
+    return machine.operate(sign, list(arguments.positional))
+
+
 # A function that gives `MISSING` is called as an outside one.
 FUNCTIONS: dict[str, LibraryFunction] = {
     "len": _length,
@@ -273,6 +287,7 @@ FUNCTIONS: dict[str, LibraryFunction] = {
     "getattr": _getattr,
     "hasattr": _hasattr,
     "setattr": _setattr,
+    **{f"operator.{name}": partial(_operate, sign) for name, sign in _SIGNS.items()},
     "itertools.chain": lambda machine, given: _chain(machine, given.positional),
     "itertools.chain.from_iterable": lambda machine, given: _chain(machine, given.get(0)),
     "collections.defaultdict": _defaultdict,

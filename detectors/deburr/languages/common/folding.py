@@ -9,7 +9,7 @@ from tree_sitter import Node
 from deburr.core.source import Source
 from deburr.core.span import Span
 from deburr.languages.common.metrics import has_own_metrics, is_branch
-from deburr.languages.common.nodes import descendants, field, is_string_type, span
+from deburr.languages.common.nodes import descendants, field, is_comment, is_string_type, span
 from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.common.parsing import parse
 from deburr.languages.common.queries import Role
@@ -22,6 +22,7 @@ _VARIABLES = ("identifier", "shorthand_property_identifier", "this")
 # What a reader must know about code in order to move it.
 _KEYWORDS = frozenset({"await", "yield", "return", "break", "continue", "nonlocal", "global"})
 _TAGS = ("jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element")
+_IMPORTS = ("import_statement", "import_from_statement")
 _ASSIGNMENTS = ("assignment", "assignment_expression", "declarator", "for_statement", "as_pattern")
 
 
@@ -128,6 +129,9 @@ class Folder:
         file = self._file
         if len(run) == 1 and run[0].type in self._roles.blocks:
             run = run[0].named_children
+        # A comment belongs to the code after it.
+        while run and _is_remark(file, run[-1]) and not file.before(run[-1].start_byte).strip():
+            run = run[:-1]
         starts = [one for one in run if not file.before(_start(file, one)).strip()]
         ends = [
             one
@@ -163,6 +167,10 @@ class _Vocabulary:
         for node in self._nodes(around):
             if node.type in roles.functions | roles.closures:
                 inner_end = max(inner_end, node.end_byte)
+            if node.type in _IMPORTS:
+                names = node.children_by_field_name("name")
+                bound = (field(one, "alias") or one.children[0] for one in names)
+                self.assigned.update(map(self._file.text, bound))
             if node.type in _VARIABLES and _is_variable(node):
                 self.names.add(self._file.text(node))
             if node.start_byte < inner_end:
@@ -193,10 +201,15 @@ class _Vocabulary:
         return [self._file.text(one) for one in nodes if one.type.startswith(_VARIABLES)]
 
 
+def _is_remark(file: ParsedFile, node: Node) -> bool:
+    """A comment, also one in markup."""
+    return is_comment(node) or file.text(node).startswith("{/*")
+
+
 def _is_variable(name: Node) -> bool:
     """One type of node serves for attributes, keywords of arguments and HTML tags too."""
     parent = name.parent
-    if parent is None or field(parent, "attribute") == name:
+    if parent is None or parent.type == "dotted_name" or field(parent, "attribute") == name:
         return False
     if parent.type in _TAGS:
         return not (name.text or b"")[:1].islower()

@@ -71,6 +71,14 @@ def _lines(result: VerifyResult, request: VerifyRequest) -> Iterator[str]:
         yield from _verdict_lines(result)
     else:
         yield f"nothing has changed since {request.since}"
+    yield from _check_lines(result)
+    if result.files:
+        yield "verified" if result.passed else "not verified"
+    if (result.gates.get("honesty") or result.gates.get("behaviour")) and not request.new_behaviour:
+        yield "If the change is meant to alter behaviour, pass --new-behaviour."
+
+
+def _check_lines(result: VerifyResult) -> Iterator[str]:
     if result.checks:
         yield gate_line("checks", (result.failure,) if result.failure else ())
         yield from (
@@ -82,10 +90,6 @@ def _lines(result: VerifyResult, request: VerifyRequest) -> Iterator[str]:
         yield f"  checks      none covers these files{advice}"
     else:
         yield f"  checks      {result.blocked or 'not reached'}"
-    if result.files:
-        yield "verified" if result.passed else "not verified"
-    if (result.gates.get("honesty") or result.gates.get("behaviour")) and not request.new_behaviour:
-        yield "If the change is meant to alter behaviour, pass --new-behaviour."
 
 
 def _verdict_lines(result: VerifyResult) -> Iterator[str]:
