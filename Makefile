@@ -6,7 +6,7 @@ CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
 BENCHMARK := PYTHONPATH=tests PATH="$(BIN):$$PATH" "$(BIN)/python" -m benchmarks
 
 .PHONY: chromium compiled demo docs lint tools vsix test test-editors test-long test-releases
-.PHONY: bench corpora eval jobs llama precision recall safety
+.PHONY: behaviour bench corpora eval jobs llama precision recall safety
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -69,6 +69,9 @@ vsix: $(INSTALLED) node_modules/.installed
 
 bench: compiled
 	$(BENCHMARK).speed $(PARTS)
+
+behaviour: compiled
+	$(BENCHMARK).behaviour $(SUBJECTS)
 
 recall: compiled
 	$(BENCHMARK).recall $(SUBJECTS)

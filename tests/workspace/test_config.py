@@ -203,3 +203,12 @@ def test_vendored_code_gets_every_finding_once_the_config_claims_it():
         "debug-leftover" in detectors(plain, "ours/a.py") <= detectors(snapshot, "vendor/ours/a.py")
     )
     assert plain.under(snapshot.settings).facts == snapshot.facts
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("a.sh", "greet() {\n  echo hi\n}\n"), ("A.java", "class A { void greet() { run(); } }\n")],
+)
+def test_vendored_code_in_a_language_with_no_graph_has_its_definitions(name, code):
+    facts = snapshot_of({f"vendor/{name}": code}).facts[f"vendor/{name}"]
+    assert not facts.problem and "greet" in [one.name for one in facts.outline.definitions]

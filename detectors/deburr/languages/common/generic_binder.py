@@ -85,16 +85,15 @@ def _read_function(file: ParsedFile, node: Node, owner: str) -> FactsBuilder:
         walker.visit(statement.named_children, scope)
 
     handlers = dict.fromkeys(rules.declarations if rules else (), declaration)
-    _FunctionWalker(file, handlers, facts, owner).run([node])
+    walker = _FunctionWalker(file, handlers, facts, owner)
+    walker.run([node])
     facts.unread_locals += unread_locals(file, node, declarations)
     if node.type in roles.functions and roles.name_of(node) and (body := roles.body_of(node)):
-        function = facts.functions[0]
-        kind = Kind.METHOD if "." in function.symbol else Kind.FUNCTION
-        header = file.between(function.place.whole.start, body.start_byte)
+        symbol, whole, name = walker.name_function(node, None)
+        kind = Kind.METHOD if "." in symbol else Kind.FUNCTION
+        header = file.between(whole.start_byte, body.start_byte)
         private = bool(re.search(file.idioms.private, header))
-        facts.definitions.append(
-            (Definition(function.symbol, kind, Uses(), private), function.place)
-        )
+        facts.definitions.append((Definition(symbol, kind, Uses(), private), place(whole, name)))
     return facts
 
 
