@@ -37,6 +37,7 @@ GROUPS = {
         *("wagtail==6.3.2", "sphinx==8.1.3", "tornado==6.4.2", "celery==5.4.0"),
         *("@tanstack/router-core@1.120.3", "ra-core@5.4.2", "@wordpress/components@29.0.0"),
         *("@tiptap/core@2.11.0", "@react-navigation/core@7.3.1"),
+        *("hls.js@1.5.17", "maplibre-gl@4.7.1", "@xterm/xterm@5.5.0", "prosemirror-view@1.37.1"),
     ],
 }
 _workspaces = {}

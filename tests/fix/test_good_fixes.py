@@ -95,3 +95,17 @@ def test_an_undefined_name_is_imported_if_it_has_one_source(project, other, is_a
     )
     run(project, no_model=True, checks=("true",))
     assert ("from pathlib import Path" in project.read("main.py")) == is_added
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'password = "Xk9' + '#mQ2"  # the password of the production database, keep it',
+        'mail_server_smtp_app_password = "qzk7 wm3h' + ' xb9t pl2n"',
+    ],
+)
+def test_the_preview_of_a_fold_shows_no_part_of_a_secret(line):
+    shown = asked(
+        SHOWN.replace("        print({", f"        {line}\n        print({{"), "complexity"
+    )
+    assert "@@1@@" in shown and "Xk9" not in shown and "qzk7" not in shown

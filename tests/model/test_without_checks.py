@@ -97,3 +97,14 @@ def test_verify_lists_each_changed_function_whatever_the_other_gates_say(project
         ("m.go", "H", "unknown"),
     }
     assert all(list(one) == ["file", "symbol", "verdict", "example"] for one in found)
+
+
+def test_verify_excuses_only_the_function_whose_behaviour_had_to_change(project):
+    pay = "def pay(a):\n    if a.n > 1:\n        return\n    a.charge()\n\n\nprint(pay)\n"
+    committed(project.write(f"{SWALLOWS}{pay}"))
+    narrowed = SWALLOWS.replace("Exception", "KeyError")
+    shown = project.write(narrowed + pay).run("verify").stdout
+    assert shown.endswith("passed the gates, and is untested\n")
+    assert (
+        "`pay`" in project.write(narrowed + pay.replace(">", ">=")).run("verify", status=1).stdout
+    )

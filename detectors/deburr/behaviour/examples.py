@@ -10,7 +10,7 @@ from deburr.behaviour.values import MISSING, Special, Term, Value, is_nullish
 
 _DEEPEST = 4
 _MOST_PARTS = 5
-_MOST_WORDS = 12
+_MOST_WORDS = 40
 _MOST_CONDITIONS = 6
 _LAST_TESTS = 2
 _BRACKETS = {"list": "[]", "tuple": "()", "dict": "{}", "set": "{}", "map": "{}"}

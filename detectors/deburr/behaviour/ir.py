@@ -1,7 +1,7 @@
 """The intermediate representation (IR) that each language's syntax tree is lowered to.
 
 Statements and expressions are all nodes. Two nodes are equal if they have the same code, whatever
-its formatting, comments, types and position.
+its formatting, comments and position.
 """
 
 from collections.abc import Iterator
@@ -174,6 +174,9 @@ class Function(Node, frozen=True):
     is_generator: bool = False
     binds_this: bool = False
     has_jsx: bool = False
+    # In Python, where a decorator may read them. Only a decorated function has its docstring here.
+    returns: str = ""
+    docstring: str = ""
 
 
 class Class(Node, frozen=True):

@@ -53,6 +53,7 @@ class Module:
     statements: list[tuple[ir.Node, int]] = field(default_factory=list)
     # The top-level variables that are assigned in more than one place.
     reassigned: set[str] = field(default_factory=set)
+    evaluates_annotations: bool = False
 
     def define(self, definition: Definition) -> None:
         """An earlier definition of the name, such as a property's getter, stays under another."""

@@ -24,8 +24,8 @@ def read(machine: Machine, place: Term) -> Value:
     recorder = machine.recorder
     if place in recorder.heap:
         return recorder.heap[place]
-    # Any call may set a global variable or a React ref.
-    is_volatile = place.kind == "global" or place.name == "current"
+    # Any call may set a global variable or a React ref, and an event loses its target.
+    is_volatile = place.kind == "global" or place.name in ("current", "currentTarget")
     version = recorder.time if is_volatile else recorder.versions.get(place.arguments[0], 0)
     recorder.trace.reads.setdefault(place, set()).add(version)
     return machine.inputs.value(place)
@@ -58,6 +58,7 @@ def call_pure(machine: Machine, callee: Value, arguments: Arguments) -> Value:
 def call_fallible(machine: Machine, callee: Value, arguments: Arguments) -> Value:
     """A pure call that may raise, as a parser does."""
     call = call_of(machine, callee, arguments)
+    machine.recorder.trace.may_fail.add(call)
     may_raise(machine, ("raises", call))
     return machine.inputs.value(call)
 

@@ -127,6 +127,9 @@ class PairCheck:
             return search.doubt
         if not search.has_finished_once:
             return "deburr found no input for which it ends"
+        if search.new_risk:
+            risk = self._wording().code(search.new_risk)
+            return f"`{risk}` may fail, and is now evaluated where the old code did not need it"
         if search.moved_read:
             read = self._wording().code(search.moved_read)
             return f"`{read}` is now read on the other side of a call that may change it"

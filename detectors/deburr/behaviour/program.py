@@ -1,11 +1,12 @@
 """One version of the workspace: what each top-level name refers to, and what is inlined."""
 
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from deburr.behaviour import ir
 from deburr.behaviour.modules import Definition, Key, Module
+from deburr.core.facts import FileFlag
 from deburr.graph.graph import Graph
 from deburr.languages.resolver import ModuleResolver
 
@@ -124,7 +125,22 @@ class Program:
                 return self.imported(source.file, other, depth + 1)
         return self._from_stars(module, name, depth)
 
+    def files_loaded_by(self, paths: Iterable[str]) -> set[str]:
+        links = self._graph.links
+        targets = (target for path in paths if path in links for target in links[path].targets)
+        return {file for target in targets for file in target.meant}
+
+    def has_flag(self, path: str, flag: FileFlag) -> bool:
+        return self._graph.modules[path].outline.has(flag)
+
     # Classes.
+
+    def classes_with(self, member: str) -> Iterator[Definition]:
+        """Those of the whole workspace that define this member themselves."""
+        for path, module in self._graph.modules.items():
+            for found in module.outline.definitions:
+                if found.owner and found.name == member:
+                    yield from filter(None, [self.module(path).definitions.get(found.owner)])
 
     def member(self, owner: Definition, name: str) -> Definition | None:
         for ancestor in self.ancestors(owner):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from deburr.behaviour import ir
 from deburr.behaviour.changes import Change, Pair
+from deburr.behaviour.hazards import hazards
 from deburr.behaviour.modules import Definition, Key
 from deburr.behaviour.pair_check import PairResult, unreached
 from deburr.behaviour.search import Coverage
@@ -21,6 +22,11 @@ class Results:
     def verdicts(self) -> list[FunctionVerdict]:
         """A symbol that is judged twice, such as a file's top level, keeps the worse verdict."""
         found = [*self._of_definitions(), *self._of_files()]
+        if hazard := next(hazards(self.change), ""):
+            doubted = (one for one in found if one.verdict is Verdict.SAME)
+            places = [(one.file, one.symbol) for one in doubted]
+            places = places or [(min(self.change.paths), MODULE)]
+            found += (FunctionVerdict(*place, Verdict.UNKNOWN, hazard) for place in places)
         found.sort(key=lambda one: list(Verdict).index(one.verdict))
         return list({(one.file, one.symbol): one for one in found}.values())
 

@@ -14,7 +14,7 @@ from deburr.behaviour.modules import Definition
 from deburr.behaviour.names import closure_of
 from deburr.behaviour.outside import awaited, may_await
 from deburr.behaviour.program import Program
-from deburr.behaviour.trace import Callback, Event, Trace
+from deburr.behaviour.trace import Callback, Event, Trace, containers_in
 from deburr.behaviour.values import (
     MISSING,
     Arguments,
@@ -40,6 +40,8 @@ _DEEPEST_CALLBACK = 4
 _STEPS_A_CALL = 40_000
 _STEPS_A_RUN = 120_000
 _CALLBACK_ARGUMENTS = 3
+# Express tells an error handler by their number.
+_ERROR_HANDLER_PARAMETERS = 4
 _IGNORE_RESULTS = frozenset({"setTimeout", "setInterval", "addEventListener", "on"})
 
 
@@ -93,6 +95,8 @@ class Run:
                 result = self._settled(start())
                 is_used = callback.result_is_used and callback.receiver not in _IGNORE_RESULTS
                 recorder.finish("return", result if is_used else machine.nothing)
+                if not label and self._is_shared_constant(result):
+                    raise Cut("it now returns a constant that its callers share, and could change")
             except Thrown as thrown:
                 trace.crash = thrown.fault
                 recorder.finish("raise", thrown.value)
@@ -106,6 +110,14 @@ class Run:
         if len(label) >= _DEEPEST_CALLBACK:
             return []
         return [((*label, number), one) for number, one in enumerate(trace.callbacks)]
+
+    def _is_shared_constant(self, result: Value) -> bool:
+        machine = self.machine
+        if not isinstance(self._definition.node, ir.Function):
+            return False
+        constants = tuple(machine.globals.values())
+        returned = set(map(id, containers_in(result)))
+        return bool(returned) and not returned.isdisjoint(map(id, containers_in(constants)))
 
     def _settled(self, result: Value) -> Value:
         machine = self.machine
@@ -158,6 +170,8 @@ class Run:
             target, given = target.callee, given + len(target.arguments)
         function = target.function if isinstance(target, Closure) else None
         parameters = function.parameters[given:] if function else ()
+        if callback.receiver == "use" and len(parameters) == _ERROR_HANDLER_PARAMETERS:
+            machine.emit("take", "an error, as a handler with four parameters does")
         if not self._is_python:
             renders = callback.receiver == "useMemo" or bool(function and _renders(function))
             machine.is_rendering = self._harness.renders.setdefault(

@@ -17,7 +17,7 @@ from deburr.behaviour.inputs import Choices, Offer, is_plausible
 from deburr.behaviour.modules import Key
 from deburr.behaviour.runs import Run
 from deburr.behaviour.trace import Trace
-from deburr.behaviour.values import Term
+from deburr.behaviour.values import Term, sort_key
 
 # Every first offer is tried, up to the most. Combinations of them are tried for the fewest.
 _FEWEST_STEPS, _STEPS_WITH_GAPS, _MOST_STEPS = 120_000, 500_000, 1_500_000
@@ -57,6 +57,8 @@ class Search:
         # Why the versions may differ although no trace does.
         self.doubt = ""
         self.moved_read: Term | None = None
+        # A subscript or a conversion that only the new code evaluates on some input.
+        self.new_risk: Term | None = None
         self.has_finished_once = False
         self.steps = 0
         self._next_check = _FEWEST_STEPS
@@ -181,6 +183,11 @@ class Search:
             return False
         if old.unmet_bounds != new.unmet_bounds:
             self.doubt = self.doubt or "a slice has other bounds, which only a long list would show"
+        if old.keys - new.keys:
+            self.doubt = self.doubt or "an element has lost its `key`"
+        if not old.crash:
+            added = new.may_fail - old.may_fail - old.reads.keys()
+            self.new_risk = self.new_risk or min(added, key=sort_key, default=None)
         if old.reads != new.reads:
             moved = (
                 place for place, when in old.reads.items() if new.reads.get(place, when) != when

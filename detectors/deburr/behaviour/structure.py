@@ -40,6 +40,8 @@ def doubt_about(change: Change, pair: Pair) -> str:
     is_registered = not decorator_names(old) <= KNOWN_DECORATORS
     if is_registered and pair.has_moved:
         return "it has moved or has a new name, which may matter to its decorator"
+    if is_registered and (old.returns, old.docstring) != (new.returns, new.docstring):
+        return "its return type or its docstring has changed, which may matter to its decorator"
     annotations = ([one.annotation for one in function.parameters] for function in (old, new))
     is_read = is_registered or pair.old.short_name == "constructor"
     return (

@@ -1,7 +1,7 @@
 """Records what a run does that the rest of the program could notice."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -62,6 +62,10 @@ class Trace:
     unmet_bounds: set[int] = field(default_factory=set)
     # For each outside attribute: how many calls had been given its object, at each read.
     reads: dict[Term, set[int]] = field(default_factory=dict)
+    # The subscripts and conversions that would raise an error on some input.
+    may_fail: set[Term] = field(default_factory=set)
+    # The `key` of each JSX element.
+    keys: set[Value] = field(default_factory=set)
     # The React hooks whose order does not matter.
     hooks: Counter[Term] = field(default_factory=Counter)
     # The outside values that it tested, and found to be true by default.
@@ -117,14 +121,9 @@ class Recorder:
 
     def share(self, value: Value) -> None:
         """Notes the containers in a value that outlives the call, to notice if they change."""
-        waiting = [value]
-        while waiting:
-            value = waiting.pop()
-            if isinstance(value, tuple):
-                waiting += value
-            elif isinstance(value, list | Table) and id(value) not in self._shared:
-                self._shared[id(value)] = value, _contents(value)
-                waiting += value if isinstance(value, list) else value.entries.values()
+        for container in containers_in(value):
+            if id(container) not in self._shared:
+                self._shared[id(container)] = container, _contents(container)
 
     def freeze(self, value: Value, *, shared: bool = False) -> Value:
         """The value as it is now: a constant or a term, which both versions can compare."""
@@ -186,6 +185,19 @@ class Recorder:
             parts.append(self._terms("spread", key.source))
             run = []
         return self._terms(table.of_class.name if table.of_class else table.kind, *parts[:-1])
+
+
+def containers_in(value: Value) -> Iterator[Value]:
+    """The lists and tables in a value, each once."""
+    waiting, seen = [value], set()
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, tuple):
+            waiting += value
+        elif isinstance(value, list | Table) and id(value) not in seen:
+            seen.add(id(value))
+            yield value
+            waiting += value if isinstance(value, list) else value.entries.values()
 
 
 def _is_spread(part: Term) -> bool:

@@ -15,6 +15,10 @@ class TransientError(RefusedError):
     """A refusal with a temporary cause, such as a read-only file. The fix itself may be fine."""
 
 
+class NoVerdictError(TransientError):
+    """The judge failed. Paying the fixer again would not help."""
+
+
 class _AttemptRecord(Struct):
     count: int
     reason: str
@@ -29,7 +33,8 @@ class Attempts(Struct):
 
     def refuse(self, finding: Finding, refusal: RefusedError, *, lasting: bool) -> None:
         # Retrying any of these would give the same result.
-        final = finding.fix is Fix.MECHANICAL or isinstance(refusal, TooLongError | DeclinedError)
+        hopeless = TooLongError | DeclinedError | NoVerdictError
+        final = finding.fix is Fix.MECHANICAL or isinstance(refusal, hopeless)
         count = ATTEMPTS if final else self.count(finding) + 1
         lasting &= not isinstance(refusal, TransientError | UnavailableError)
         self.tried[_key(finding)] = _AttemptRecord(count, str(refusal), lasting)

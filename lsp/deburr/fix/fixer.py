@@ -12,7 +12,7 @@ from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Related
 from deburr.core.stop import Stop
 from deburr.core.zone import Zone
-from deburr.fix.attempts import TransientError
+from deburr.fix.attempts import NoVerdictError
 from deburr.fix.missing_imports import with_missing_imports
 from deburr.fix.proposals import Proposal, without_new_unused_imports
 from deburr.fix.reply_edits import apply_reply
@@ -78,15 +78,17 @@ class Fixer:
             raise RefusedError(f"judge: {opinion.reason.strip() or 'behaviour would change'}")
 
     def _opinion(self, prompt: str, stop: Stop, tries: int) -> Opinion:
-        """A judge that gives no verdict has found nothing wrong with the fix."""
+        """With no verdict the fix is not kept, and that is not held against the finding."""
         try:
             return self.model.ask_for(Opinion, judge.SYSTEM, prompt, stop, small=True)
         except UnavailableError:
             raise
         except RefusedError as error:
-            if tries > 1 and isinstance(error, CutOffError):
-                return self._opinion(prompt, stop, tries - 1)
-            raise TransientError(f"judge: there was no verdict: {error}") from error
+            if not isinstance(error, CutOffError):
+                raise NoVerdictError(f"judge: there was no verdict: {error}") from error
+            if tries == 1:
+                raise NoVerdictError("judge: there was no verdict: it was cut off") from error
+        return self._opinion(prompt, stop, tries - 1)
 
     def system_prompt(self, context: PromptContext, max_bytes: int = DEFAULT_CONTEXT_BYTES) -> str:
         written = _conventions(self.root, context, max_bytes)

@@ -9,7 +9,8 @@ from pathlib import Path
 from msgspec import Struct
 from pathspec import GitIgnoreSpec
 
-from deburr.core.source import content_hash
+from deburr.core.finding import Finding
+from deburr.core.source import content_hash, words_in
 from deburr.core.stop import Stop
 from deburr.core.verdict import FunctionVerdict
 from deburr.core.zone import Zone
@@ -19,8 +20,10 @@ from deburr.fix.gates import GateResult, gate_results
 from deburr.fix.gates.progress import fixed_findings
 from deburr.fix.gates.scope import protected_globs
 from deburr.fix.proposals import Proposal
+from deburr.languages.common.parsed_file import MODULE
 from deburr.languages.registry import language_of
 from deburr.model.work import Task, keeps_behaviour
+from deburr.rules.undefined_name import UNDEFINED_NAME
 from deburr.system.records import DamagedError, Encrypted, RecordFile
 from deburr.system.storage import user_folder
 from deburr.tracking.scan import open_disk, scan
@@ -106,13 +109,34 @@ def _proposal(
 def _binding_verdicts(
     proposal: Proposal, verdicts: tuple[FunctionVerdict, ...]
 ) -> tuple[FunctionVerdict, ...]:
-    """Tests may change, and so may a file with a finding whose fix is meant to change behaviour."""
-    fixes = (
+    """Tests may change, and so may a function whose finding is fixed by a change of behaviour."""
+    fixes = [
         one for one in proposal.targets if not keeps_behaviour([one]) and one.category != "unused"
-    )
-    may_differ = {one.file for one in fixes}
-    may_differ.update(path for path in proposal.texts if proposal.after.zone(path) is Zone.TEST)
-    return () if proposal.task else tuple(one for one in verdicts if one.file not in may_differ)
+    ]
+    functions = {place for finding in fixes for place in _functions_at(proposal.before, finding)}
+    # A new helper has the example of the function that calls it.
+    excused = {one.example for one in verdicts if (one.file, one.symbol) in functions}
+    tests = {path for path in proposal.texts if proposal.after.zone(path) is Zone.TEST}
+    binding = (one for one in verdicts if one.file not in tests and one.example not in excused)
+    return () if proposal.task else tuple(binding)
+
+
+def _functions_at(snapshot: Snapshot, finding: Finding) -> Iterator[tuple[str, str]]:
+    """A finding outside any function, such as a missing import, bears on those that use it."""
+    facts, source = snapshot.facts[finding.file], snapshot.sources[finding.file]
+    start, name = snapshot.code.start_of(finding), finding.symbol.rpartition(".")[2]
+    around = [
+        one for one in facts.functions if one.place.whole.start <= start < one.place.whole.end
+    ]
+    if not around or finding.detector == UNDEFINED_NAME.name:
+        yield from ((finding.file, symbol) for symbol in (MODULE, finding.symbol))
+        needed = words_in(name)
+        around += (
+            one
+            for one in facts.functions
+            if needed <= words_in(source.data[slice(*one.place.whole)].decode())
+        )
+    yield from ((finding.file, one.symbol) for one in around)
 
 
 def _gates(proposal: Proposal, files: list[str], *, same_config: bool) -> Iterator[GateResult]:

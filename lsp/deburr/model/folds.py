@@ -17,6 +17,8 @@ from deburr.core.wording import counted
 from deburr.languages.common.folding import Fold, Folder
 from deburr.languages.registry import source_language
 from deburr.model.excerpts import Lines, lines_of
+from deburr.workspace.excerpts import secret_spans
+from deburr.workspace.redaction import recognised
 from deburr.workspace.snapshot import Snapshot
 
 MARK = "@@"
@@ -73,7 +75,7 @@ class Folds:
                 "has": fold.keywords,
             }
             listed = (f"{verb} {', '.join(sorted(some))}" for verb, some in lists.items() if some)
-            self._add(path, fold, "; ".join([_preview(source, fold).rstrip(";"), *listed]))
+            self._add(path, fold, "; ".join([self._preview(path, fold).rstrip(";"), *listed]))
 
     def fold_copy(self, path: str, copy: Lines, first: Sequence[bytes]) -> None:
         """Folds the lines that it shares with the first copy."""
@@ -85,7 +87,23 @@ class Folds:
         for _, shared in shared_lines(first, source, inner):
             if shared.size(source) >= _FEWEST_SHARED_BYTES:
                 fold = folder_for(path, source).lines(*shared)
-                self._add(path, fold, f"as in the first copy, from {_preview(source, fold)}")
+                self._add(path, fold, f"as in the first copy, from {self._preview(path, fold)}")
+
+    def _preview(self, path: str, fold: Fold) -> str:
+        """Part of a secret would escape masking, so a fold that holds one has no preview."""
+        source = self._snapshot.sources[path]
+        whole = Lines(fold.start, fold.end).span(source)
+        secrets = secret_spans(path, self._snapshot.facts[path])
+        line = _first_line(source, fold).strip()
+        if any(one.start < whole.end and whole.start < one.end for one in secrets) or any(
+            recognised(line)
+        ):
+            return "…"
+        return (
+            line
+            if len(line) <= _LONGEST_PREVIEW
+            else f"{line[:_LONGEST_PREVIEW].rpartition(' ')[0]} …"
+        )
 
     def _add(self, path: str, fold: Fold, summary: str) -> None:
         known = (self._all[number - 1].fold for number in self._by_file[path].values())
@@ -164,11 +182,3 @@ def _first_line(source: Source, fold: Fold) -> str:
 def _indent(source: Source, fold: Fold) -> str:
     line = _first_line(source, fold)
     return line[: len(line) - len(line.lstrip())]
-
-
-def _preview(source: Source, fold: Fold) -> str:
-    """It is cut between words, since half of a secret would escape masking."""
-    line = _first_line(source, fold).strip()
-    return (
-        line if len(line) <= _LONGEST_PREVIEW else f"{line[:_LONGEST_PREVIEW].rpartition(' ')[0]} …"
-    )

@@ -64,5 +64,6 @@ def _secrets_in(snapshot: Snapshot, path: str) -> Iterator[str]:
         for number in range(source.line_of(start), source.line_of(max(start, end - 1)) + 1):
             if len(line := source.line(number).decode().strip()) >= _SHORTEST:
                 yield line
-        if len(value := source.data[start:end].decode().strip("\"'`")) >= _SHORTEST:
-            yield value
+        value = source.data[start:end].decode().strip("\"'`")
+        # A short one is recognised only in quotes, since other text may have it by chance.
+        yield from [value] if len(value) >= _SHORTEST else (f"'{value}'", f'"{value}"')

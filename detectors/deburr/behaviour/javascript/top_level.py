@@ -62,12 +62,14 @@ class _TopLevel:
             string_in(file, field(node, "source")),
             child_of_type(node, "import_clause"),
         )
+        if _is_for_types(node):
+            return
         if clause is None:
             self._add_statement(
                 node, ir.Call(ir.Name("import"), (ir.Import(source),), for_effect=True)
             )
         for part in descendants(clause) if clause else ():
-            if part.type == "import_specifier":
+            if part.type == "import_specifier" and not _is_for_types(part):
                 name = field(part, "name")
                 imports[file.text(field(part, "alias") or name)] = ir.Import(
                     source, file.text(name)
@@ -174,6 +176,11 @@ class _TopLevel:
             "static" in marks,
         )
         member.is_hoisted = not is_field
+
+
+def _is_for_types(node: Node) -> bool:
+    """The compiler erases such an import, so its name has no value."""
+    return any(child.type == "type" for child in node.children)
 
 
 def _required(target: ir.Node, value: ir.Node) -> dict[str, ir.Import]:

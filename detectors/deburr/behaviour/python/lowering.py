@@ -29,7 +29,8 @@ _SUBJECT = "<subject>"
 
 
 def lower(path: str, file: ParsedFile) -> Module:
-    module = Module(path)
+    future = (node for node in parts(file.root) if node.type == "future_import_statement")
+    module = Module(path, evaluates_annotations=not any("annotations" in text(n) for n in future))
     for node in _with_effect(file.root):
         if node.type in IMPORTS:
             _import_into(module, node)
@@ -131,7 +132,14 @@ def _declared(node: Node, *kinds: str) -> set[str]:
 def _function(statement: Node) -> ir.Function:
     node = undecorated(statement)
     function = function_of(node, _block(field(node, "body") or node), _outer_names(node))
-    return replace(function, decorators=_decorators(statement))
+    decorators, first = _decorators(statement), parts(field(node, "body"))[:1]
+    docstring = [text(one) for one in first if decorators and is_string_statement(one)]
+    return replace(
+        function,
+        decorators=decorators,
+        returns="".join(text(field(node, "return_type")).split()),
+        docstring=" ".join("".join(docstring).split()),
+    )
 
 
 def _outer_names(function: Node) -> set[str]:

@@ -212,6 +212,9 @@ def _outside_item(machine: Machine, owner: Term, key: Value) -> Value:
         key += machine.inputs.length(owner)
     if isinstance(key, int) and key >= 0 and is_past_the_end(machine, owner, key):
         return MISSING
+    place, trace = item_of(machine, owner, key), machine.recorder.trace
+    if isinstance(key, str) and place not in trace.reads and place not in machine.recorder.heap:
+        trace.may_fail.add(place)
     return lookup(machine, owner, key, may_be_missing=bool(machine.catchers))
 
 

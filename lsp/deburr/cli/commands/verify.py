@@ -73,7 +73,9 @@ def _lines(result: VerifyResult, request: VerifyRequest) -> Iterator[str]:
         yield f"nothing has changed since {request.since}"
     yield from _check_lines(result)
     if result.files:
-        yield "verified" if result.passed else "not verified"
+        has_evidence = result.checks or overall(result.behaviour) is Verdict.SAME
+        passed = "verified" if has_evidence else "passed the gates, and is untested"
+        yield passed if result.passed else "not verified"
     if (result.gates.get("honesty") or result.gates.get("behaviour")) and not request.new_behaviour:
         yield "If the change is meant to alter behaviour, pass --new-behaviour."
 
