@@ -32,12 +32,15 @@ GROUPS = {
     "tuning": [
         *("mkdocs==1.6.1", "pelican==4.11.0", "beets==2.2.0", "aiohttp==3.11.11"),
         *("@tanstack/query-core@5.62.7", "ra-ui-materialui@5.4.2", "@react-aria/selection@3.21.0"),
+        *("hls.js@1.5.17", "maplibre-gl@4.7.1", "@xterm/xterm@5.5.0", "prosemirror-view@1.37.1"),
     ],
     "held-out": [
         *("wagtail==6.3.2", "sphinx==8.1.3", "tornado==6.4.2", "celery==5.4.0"),
         *("@tanstack/router-core@1.120.3", "ra-core@5.4.2", "@wordpress/components@29.0.0"),
         *("@tiptap/core@2.11.0", "@react-navigation/core@7.3.1"),
-        *("hls.js@1.5.17", "maplibre-gl@4.7.1", "@xterm/xterm@5.5.0", "prosemirror-view@1.37.1"),
+        *("matrix-js-sdk@34.13.0", "livekit-client@2.7.3", "vega-lite@5.21.0"),
+        *("@deck.gl/core@9.0.36", "mobx@6.13.5", "@reduxjs/toolkit@2.5.0", "rxjs@7.8.2"),
+        "@tanstack/table-core@8.20.5",
     ],
 }
 _workspaces = {}

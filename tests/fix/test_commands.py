@@ -21,7 +21,7 @@ def test_fix_shows_the_diff_each_gate_and_the_cost(project, model, monkeypatch):
     [finding] = project.scan()["findings"]
     shown = project.run("fix", finding["id"], "--dry-run").stdout
     assert project.files() == before
-    assert "behaviour   passed\n  judge       refused: unsure" in shown
+    assert "residue     passed\n  judge       refused: unsure" in shown
     assert "+    if a and b" in shown and "judge       passed" in shown
     assert "350 tokens, about $0.0014" in shown
     assert "verified by comparing behaviour" in project.run("fix", finding["cluster"]).stdout
@@ -51,7 +51,7 @@ def test_with_no_key_fix_offers_the_brief_and_doctor_the_setup(project, model, m
 
 def test_doctor_tries_both_models_and_shows_no_key(project, model, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
-    model.small_replies = [Reply(status=404)]
+    model.is_set_up, model.small_replies = False, [Reply(status=404)]
     shown = project.write("#- deburr.toml\nchecks = ['touch ran']\n").run("doctor", status=1).stdout
     assert "`touch ran`: not trusted" in shown and list(project.files()) == ["deburr.toml"]
     assert "it answers" in shown and "DEBURR_SMALL_MODEL" in shown and KEY not in shown

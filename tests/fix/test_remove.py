@@ -46,10 +46,10 @@ def test_it_lists_the_files_and_asks(project, answer, status):
     assert set(project.files()) == (set(before) if status else LIVE)
 
 
-def test_neither_a_dry_run_nor_a_goal_removes_a_file(project):
+def test_neither_a_dry_run_nor_a_goal_removes_a_tested_feature(project):
     before = project.write(TESTED_FEATURE).files()
     assert "would remove 5 files" in project.run("remove", CLUSTER, "--dry-run", "--yes").stdout
-    assert "3 need a manual fix" in project.goal(status=1)["reason"]
+    assert "3 need your decision" in project.goal(status=1)["reason"]
     assert project.files() == before
 
 

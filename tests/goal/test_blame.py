@@ -92,7 +92,7 @@ def test_one_clusters_fixes_are_checked_together_and_the_wrong_one_is_found(proj
     needs_beta = "grep -A1 'def beta' m.py | grep -q 'if a:'"
     ran = run(committed(tangles(project, names)), checks=(needs_beta,), commit=True)
     assert len(ran.of(Refused)[0].findings) == 4 and len(model.requests) == 3 + 3
-    assert (project.symbols(), len(ran.of(Committed))) == (["beta"], 1)
+    assert (project.symbols(), len(ran.of(Committed))) == (["beta"], 3)
 
 
 def test_a_hopeless_cluster_does_not_starve_the_others(project, model):

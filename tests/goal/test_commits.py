@@ -37,14 +37,17 @@ def changed_lines(diff):
     return re.findall(r"^[-+](?!--|\+\+)[^\r\n]*", diff, re.MULTILINE)
 
 
-def test_each_cluster_is_one_commit_and_the_batch_is_checked_once(project):
+def test_a_kind_is_one_commit_and_the_batch_is_checked_once(project):
     ran = run(committed(project.write(FOLDERS)), commit=True, checks=("true",))
-    assert git(project, "log", "--reverse", "--format=%s", "--name-only", "-3").split() == [
-        *["Fix", "1", "unused-import", "finding", "in", "main.py", "main.py"],
-        *["Fix", "1", "unused-import", "finding", "in", "a/one.py", "a/one.py"],
-        *["Fix", "2", "unused-import", "findings", "in", "b/two.py", "b/two.py"],
+    logged = git(project, "log", "--format=%s", "--name-only", "-1")
+    assert logged.split("\n")[:5] == [
+        "Remove 4 unused imports",
+        "",
+        "a/one.py",
+        "b/two.py",
+        "main.py",
     ]
-    assert (len(ran.of(Committed)), len(ran.of(Checking))) == (3, 2)
+    assert (len(ran.of(Committed)), len(ran.of(Checking))) == (1, 2)
     assert git(project, "status", "--porcelain", "-uno") == ""
 
 
@@ -182,7 +185,7 @@ def test_names_stay_text_and_the_repositorys_hooks_do_not_run(project):
         (project.root / ".git/hooks" / hook).chmod(0o755)
     run(project, commit=True)
     assert list(project.files()) == [name]
-    assert "$(touch x) *é\\nSigned-off-by" in git(project, "log", "-1", "--format=%s")
+    assert "$(touch x) *é\\nSigned-off-by" in git(project, "log", "-1", "--format=%b")
 
 
 def test_a_workspace_below_the_top_of_its_repository(project):

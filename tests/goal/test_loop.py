@@ -50,7 +50,7 @@ def test_a_failing_batch_is_halved_and_the_innocent_fixes_stay(project):
 def test_the_reason_says_what_is_left_for_whom(project):
     project.write(TANGLE + "    #- old.py\n    import os\n    def old(): ...\n")
     reason = project.goal("--no-model", status=1)["reason"]
-    assert "fixed 1; 1 needs a model" in reason and "1 needs a manual fix" in reason
+    assert "fixed 1; 1 needs a model" in reason and "1 needs your decision" in reason
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_a_read_only_file_is_left_alone(project):
 def test_a_dry_run_shows_the_whole_chain_and_writes_and_runs_nothing(project):
     before = project.write(CHAIN).files()
     shown = project.run("goal", "--dry-run", "--check", "touch ran").stdout
-    assert "-def capitals(text):" in shown and "-import string" in shown and "would fix 4" in shown
+    assert "-def capitals(text):" in shown and "-import string" in shown and "Would fix 4" in shown
     assert project.files() == before
 
 

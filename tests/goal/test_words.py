@@ -160,9 +160,14 @@ def test_two_fixes_that_undo_each_other_make_no_progress(project, model):
 
 
 def test_paths_count_from_the_folder_that_the_goal_starts_in(project):
-    project.write("#- web/app/old/a.py\nimport os\n#- web/app/b.py\nimport re\n#- lib/c.py\n")
+    project.write(
+        "#- web/app/old/a.py\nimport os\n#- web/app/b.py\nimport re\nX = 1\n#- lib/c.py\n"
+    )
     run(project, condition="no unused imports in app; leave app/old/ alone", paths=("web",))
-    assert (project.read("web/app/old/a.py"), project.read("web/app/b.py")) == ("import os\n", "")
+    assert (project.read("web/app/old/a.py"), project.read("web/app/b.py")) == (
+        "import os\n",
+        "X = 1\n",
+    )
     for options in ({"paths": ("web",)}, {"detectors": ("complexity",)}):
         with pytest.raises(DeburrError, match="the condition"):
             run(project, condition="no dead code in lib/", **options)

@@ -196,7 +196,6 @@ def test_locals_go_and_their_effects_stay():
         func pair() (int, error) { return 0, nil }
 
         func main() {
-            // why
             var wanted int
             var _ = cap(ch()) + len("")
             _, err := pair()
@@ -245,7 +244,6 @@ def test_unreachable_code_takes_what_only_it_used():
         func main() {
             _ = os.TempDir()
             return
-            // It was the plan.
         }
         """,
     )

@@ -32,7 +32,7 @@ def test_imports(before, after):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("const a = 1; // note", "// note"),
+        ("const a = 1; // note", ""),
         ("const a = await load();", "await load();"),
         ("const { a, b } = load();", "load();"),
         ("const { a, z } = p;", "const { z } = p;"),
@@ -41,7 +41,8 @@ def test_imports(before, after):
         ("const [a, b] = useState(0);", ""),
         ("const a = p.filter((x) => x.on).length;", ""),
         ("const a = p.map((x) => save(x));", "p.map((x) => save(x));"),
-        ("const a = { b: load() };", "void ({ b: load() });"),
+        ("const a = { b: load() };", "const a = { b: load() };"),
+        ("const [a, z] = useState(0);", "const [a, z] = useState(0);"),
         ("let a = 1, z = 2, b;", "let z = 2;"),
         ("let a = load(), /* c */ z = 2, b = 3;", "load();\n  /* c */\n  let z = 2;"),
         ("let z = 2, { a } = load();", "let z = 2;\n  load();"),
@@ -151,9 +152,7 @@ def test_a_component_keeps_its_markup():
 @pytest.mark.parametrize("path", ["main.tsx", "main.jsx"])
 def test_an_ampersand_in_jsx_is_parsed_and_kept(path):
     page = 'run(<a href="?a=1&b=2">Terms & more &amp; {b && 1 & 2}</a>);'
-    check(
-        f'import {{ a /* x & y */ }} from "fs";\n{page}', f"/* x & y */\n{page}\nexport {{}};", path
-    )
+    check(f'import {{ a /* x & y */ }} from "fs";\n{page}', f"{page}\nexport {{}};", path)
 
 
 def test_a_debugger_statement_that_parts_two_others_leaves_its_semicolon():

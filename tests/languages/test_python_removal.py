@@ -17,12 +17,12 @@ IMPORTS = [
         "from os import (\n    name,  # why\n    sep,  # how\n    path\n)\nprint(sep)\n",
         "from os import (\n    # why\n    sep,  # how\n)\nprint(sep)\n",
     ),
-    ("import os  # for paths\nprint(1)\n", "# for paths\nprint(1)\n"),
+    ("import os  # for paths\nprint(1)\n", "print(1)\n"),
     ("import os  # type: ignore\nprint(1)\n", "print(1)\n"),
     ('"""Doc."""\n\nimport os\n\n\nprint(1)\n', '"""Doc."""\n\n\nprint(1)\n'),
     ("#!/bin/python\nimport os\nprint(1)\n", "#!/bin/python\nprint(1)\n"),
-    ("if input():\n\timport os\n\timport re\n", "if input():\n\tpass\n"),
-    ("if input(): import os; import re\n", "if input(): pass\n"),
+    ("if input():\n\timport os\n\timport re\n", "if input():\n\timport re\n"),
+    ("if input(): import os; import re\n", "if input(): import re\n"),
     (
         "from typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    import os\n\nprint(1)\n",
         "print(1)\n",
@@ -45,24 +45,25 @@ def test_imports(before, after):
     [
         ("v = s.pop()  # drop one", "s.pop()  # drop one"),
         ("v: int = s.pop()", "s.pop()"),
-        ("v = s.lazy", "s.lazy"),
-        ("v = s[0]", "s[0]"),
-        ("v = 1 / 0", "1 / 0"),
+        ("v = s.lazy", "pass"),
+        ("v = s.get(0).strip()", "pass"),
+        ("v = {0: s()}", "v = {0: s()}"),
         ("v = s(1,\n          2)", "s(1,\n      2)"),
-        ("v = [*s]", "[*s]"),
+        ("v = [*s]", "pass"),
         ("v = yield s", "yield s"),
         ("v = (  # why\n        s()\n    )", "(  # why\n        s()\n    )"),
         ("v = w = s()\n    print(w)", "w = s()\n    print(w)"),
         ("w = v = s()\n    print(w)", "w = s()\n    print(w)"),
         ("v = {'a': [s, 1 + 2]}", "pass"),
-        ("v = [\n        1,  # one\n    ]\n    s()", "# one\n    s()"),
+        ("v = [\n        1,  # one\n    ]\n    s()", "s()"),
         ("v = 1\n    s()\n    v = 2", "s()"),
         ("v = 1\n    w = v\n    s()", "s()"),
         ("with s as v, s as w: w()", "with s, s as w: w()"),
-        ("try: v = 1 / s\n    except OSError as e: pass", "try: 1 / s\n    except OSError: pass"),
+        ("try: v = s()\n    except OSError as e: pass", "try: s()\n    except OSError: pass"),
+        ("if s:\n        v = 1", "if s:\n        v = 1"),
         (
             "return\n    # why\n    s()  # how\n    if s:\n        s()",
-            "return\n    # why\n    # how",
+            "return",
         ),
         ("return; s()", "return"),
     ],
@@ -142,10 +143,10 @@ def test_a_definition_takes_its_own_comments_and_no_others():
     )
 
 
-def test_a_heading_and_the_comment_of_a_group_stay():
+def test_a_heading_goes_with_its_section_and_the_comment_of_a_group_stays():
     check_fix(
         "print()\n# In seconds.\nA = 1\nx = 2\n\n\n# Cache helpers\ndef f(): ...\n",
-        "print()\n# In seconds.\nx = 2\n\n\n# Cache helpers\n",
+        "print()\n# In seconds.\nx = 2\n",
     )
 
 

@@ -140,7 +140,7 @@ FIXES = {
         }
         """,
     ),
-    "unreachable statements leave their comments": (
+    "unreachable statements take their comments": (
         """
         pub(crate) fn step() -> u8 {
             return 1;
@@ -156,7 +156,6 @@ FIXES = {
         """
         fn step() -> u8 {
             return 1;
-            // Once the answer.
         }
 
         fn main() {

@@ -146,7 +146,7 @@ def test_a_finding_of_the_review_can_be_declined(project, model):
 def test_tokens_bound_a_review_and_the_next_goes_on(project, model):
     for name in "abcd":
         project.write(f"#- {name}.py\nprint('{name}')\n")
-    model.replies = [Reply("{}", tokens=(1000, 900))]
+    model.replies = [Reply("{}", tokens=(1700, 200))]
     first = review(open_disk(project.root), (), Stopper(), 4000)
     assert 0 < first.asked < 4 and first.tokens <= 4000 and "tokens ran out" in first.describe()
     second = review(open_disk(project.root), (), Stopper(), 100_000)

@@ -296,7 +296,7 @@ def test_a_comment_that_holds_another_files_method_is_left_to_a_person():
 def test_the_removals_of_a_fix_are_sorted_so_that_its_reason_is_the_same_in_every_process():
     names = [f"_step{number}" for number in range(9)]
     calls = "".join(f"def {name}():\n    _last()\n" for name in names)
-    snapshot = snapshot_of({"main.py": f"{calls}def _last(): ...\n"})
+    snapshot = snapshot_of({"main.py": f"{calls}def _last(): ...\nprint(1)\n"})
     [last] = [finding for finding in snapshot.findings if finding.symbol == "_last"]
     spans = [removal.span for _, removal in DEAD_CODE.plan_fix([last], snapshot.code)]
     assert len(spans) == 10 and spans[1:] == sorted(spans[1:])

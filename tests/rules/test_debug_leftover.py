@@ -64,7 +64,7 @@ def test_python_fixes_leave_valid_code():
             for item in items:
                 print(item)
             if len(items) and items.pop():
-                pass
+                breakpoint()
         f([])
         """,
         ON,
@@ -92,7 +92,7 @@ def test_javascript_fixes_leave_valid_code():
         """
         #- main.js
         export function f(x) {
-          if (x()) {}
+          if (x()) debugger;
           // eslint-disable-next-line no-debugger
           debugger;
           return x.debugger;

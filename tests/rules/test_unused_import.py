@@ -79,8 +79,8 @@ CASES = {
         class User(Base): ...
         #- pure.py
         import logging
-        log = logging.getLogger(__name__)  # <- dead-code log
-        def double(x): log.info(x)  # <- dead-code double
+        log = logging.getLogger(__name__)  # <- dead-code log ?
+        def double(x): log.info(x)  # <- dead-code double ?
     """,
     "another import loads the module anyway": """
         from noisy import a, b  # <- unused-import b

@@ -426,10 +426,10 @@ SAFE = {
         "a",
     ),
     "a result that is plain data": (
-        "def count(): return 1\n" + in_function("total = count()", "print(1)"),
+        "def count():\n    print(0)\n    return 1\n" + in_function("total = count()", "print(1)"),
         "total",
     ),
-    "a call that stays": (in_script("const saved = await save();"), "saved"),
+    "a call that stays": (in_script("await save(); const saved = await save();"), "saved"),
     "the project's own notice": (
         "# Copyright 2020 Acme\nimport os\n#- LICENSE\nCopyright (c) 2019 Acme\n",
         "os",

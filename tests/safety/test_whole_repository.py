@@ -71,7 +71,9 @@ def test_a_user_in_an_ignored_folder_that_no_import_names(project, folder, count
 def test_a_worktree_keeps_what_an_ignored_file_of_its_origin_uses(project):
     commit(project.write(APP).write("#- .gitignore\nlocal.py\n").root)
     project.write(f"#- local.py\n{USER}")
-    assert "1 needs a manual fix" in project.goal("--no-model", "--worktree", status=None)["reason"]
+    assert (
+        "1 needs your decision" in project.goal("--no-model", "--worktree", status=None)["reason"]
+    )
 
 
 def test_a_user_that_a_sparse_checkout_leaves_out(project):

@@ -78,7 +78,9 @@ async def test_an_editor_that_closes_or_dies_leaves_no_process_and_no_edit(proje
 
 async def test_a_goal_keeps_to_its_scope_and_leaves_what_is_unsaved_alone(project):
     project.write(CHAIN).append("main.py", "    import extra\n    extra.run()\n")
-    project.write("#- extra.py\nimport os\ndef run(): ...\n#- tests/test_a.py\nimport os\n")
+    project.write(
+        "#- extra.py\nimport os\ndef run(): ...\n#- tests/test_a.py\nimport os\nprint()\n"
+    )
     async with embedded_editor(project) as editor:
         editor.open("extra.py")
         editor.type("extra.py", "...", "\n    import tools\n    tools.capitals('a')")

@@ -13,10 +13,12 @@ names it, since a few lines that show one fault are full of the rest.
 import re
 import textwrap
 from functools import partial
+from itertools import islice
 
 from deburr.core.finding import UNATTENDED_CONFIDENCE, Applicability, Fix
 from deburr.core.settings import Settings
 from deburr.fix.gates import pass_gates
+from deburr.fix.gates.residue import residue
 from deburr.fix.gates.scope import protected_globs
 from deburr.fix.proposals import propose_mechanically
 from deburr.languages.registry import language_of
@@ -87,7 +89,7 @@ def check_only(detector, text, **settings):
 
 
 def settle(snapshot, *, unsafe=False):
-    """Applies every safe fix. It fails if one is refused, or if they never end.
+    """Applies every safe fix that leaves no residue. It fails if one is refused, or they never end.
 
     With `unsafe` it also applies those that the light bulb offers for near-certain findings.
     """
@@ -99,6 +101,9 @@ def settle(snapshot, *, unsafe=False):
             if f.fix is Fix.MECHANICAL and f.confidence >= UNATTENDED_CONFIDENCE
             if unsafe or f.applicability is Applicability.SAFE
         ]
+        if any(residue(propose_mechanically(snapshot, fixable))):
+            tidy = (f for f in fixable if not any(residue(propose_mechanically(snapshot, [f]))))
+            fixable = list(islice(tidy, 1))
         if not fixable:
             return snapshot
         proposal = propose_mechanically(snapshot, fixable)

@@ -68,7 +68,7 @@ def test_the_workflows_scripts_push_the_fixes_and_open_a_pull_request(project, p
     assert (tmp_path / "GITHUB_OUTPUT").read_text() == "changed=true\n"
     stand_in = 'gh() { cat "${@: -1}"; }\n'
     body = shell(stand_in + script(workflow, "Open the pull request"), tmp_path / "second")
-    assert body.startswith("met: ")
+    assert body.startswith("**Fixed 4 findings: ")
     shell("git checkout -q deburr/nightly", project.root)
     assert project.files() == CHAIN_REMOVED
 

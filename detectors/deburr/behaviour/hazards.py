@@ -194,7 +194,7 @@ def _overridden_methods(change: Change, old: _Code, new: _Code) -> Iterator[str]
         (new, [*new.own, *(pair.new for pair in renamed)]),
     ):
         for method in (one for one in methods if one.owner and isinstance(one.node, ir.Function)):
-            if relative := _relative_with(code.program, method):
+            if relative := relative_with(code.program, method):
                 yield f"the related class `{relative}` has its own `{method.short_name}`"
     for pair in renamed:
         if pair.old.owner and _looks_up_members(change.old, pair.old):
@@ -203,7 +203,7 @@ def _overridden_methods(change: Change, old: _Code, new: _Code) -> Iterator[str]
             yield f"`{pair.old.name}` has a new name, which may matter to its base class"
 
 
-def _relative_with(program: Program, method: Definition) -> str:
+def relative_with(program: Program, method: Definition) -> str:
     """A base or a subclass of the method's class that has a member of the same name."""
     owner = program.class_of(method)
     if owner is None or method.short_name.endswith("__") or method.short_name == "constructor":

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 
 from deburr.behaviour import ir
 from deburr.behaviour.changes import Change, Pair
-from deburr.behaviour.differences import differing_parts
+from deburr.behaviour.differences import Difference, differing_parts
 from deburr.behaviour.examples import Wording
+from deburr.behaviour.hazards import relative_with
 from deburr.behaviour.inputs import Choices
 from deburr.behaviour.machine import Machine
 from deburr.behaviour.modules import Definition, Key
 from deburr.behaviour.reach import Gap, Version, changed_gaps, changed_sites, gaps_in
 from deburr.behaviour.runs import Harness, Run
 from deburr.behaviour.search import Counterexample, Coverage, Search
-from deburr.behaviour.values import Term, Value
+from deburr.behaviour.values import Term, Value, is_term
 
 _MOST_SEARCHES = 5
 _DEEPEST_SUSPECT = 3
@@ -83,6 +84,8 @@ class PairCheck:
         # A pure function may be called more often, or in another order, to the same effect.
         parts = differing_parts(difference.old_event.value, difference.new_event.value)
         called = {name for part in parts for name in _callees(part, _DEEPEST_SUSPECT)}
+        if _passes_other_arguments(difference, *parts):
+            called.discard(next(_callees(parts[0], 1)))
         # A name that both versions use may merely be in a branch that only one of them took.
         shared = (self._old_names & self._new_names) - self._change.rebound_names(self._pair)
         for key in old | new:
@@ -92,7 +95,10 @@ class PairCheck:
 
     def _can_be_inlined(self, key: Key) -> bool:
         definition = self._change.new.module(key[0]).definitions.get(key[1])
-        return definition is not None and not isinstance(definition.node, ir.Class | ir.Unsupported)
+        if definition is None or isinstance(definition.node, ir.Class | ir.Unsupported):
+            return False
+        # A subclass may override a method.
+        return not (definition.owner and relative_with(self._change.new, definition))
 
     def _new_search(self) -> Search:
         return Search(self._run_both, self._has_gaps, self._changed_sites)
@@ -158,6 +164,20 @@ def unreached(change: Change, pairs: list[Pair], coverage: Coverage) -> tuple[li
 def _names_in(definitions: list[Definition]) -> set[str]:
     nodes = (node for definition in definitions for node in ir.walk(definition.node))
     return {node.name for node in nodes if isinstance(node, ir.Name | ir.Attribute)}
+
+
+def _passes_other_arguments(difference: Difference, old: Value, new: Value) -> bool:
+    """Whether both versions call one function, with arguments that the other never gives it.
+
+    If inlining that function hid the difference, it would be by chance.
+    """
+    if not (is_term(old, "call") and is_term(new, "call") and isinstance(old.arguments[0], Term)):
+        return False
+    is_alike = old.arguments[:2] == new.arguments[:2] and len(old.arguments) == len(new.arguments)
+    is_reordered = any(one.value is old for one in difference.new.events) or any(
+        one.value is new for one in difference.old.events
+    )
+    return is_alike and not is_reordered
 
 
 def _callees(value: Value, depth: int) -> Iterator[str]:

@@ -40,8 +40,8 @@ _DEEPEST_CALLBACK = 4
 _STEPS_A_CALL = 40_000
 _STEPS_A_RUN = 120_000
 _CALLBACK_ARGUMENTS = 3
-# Express tells an error handler by their number.
-_ERROR_HANDLER_PARAMETERS = 4
+# Express tells an error handler by its number of parameters.
+_ERROR_HANDLER = ("use", 4)
 _IGNORE_RESULTS = frozenset({"setTimeout", "setInterval", "addEventListener", "on"})
 
 
@@ -170,9 +170,9 @@ class Run:
             target, given = target.callee, given + len(target.arguments)
         function = target.function if isinstance(target, Closure) else None
         parameters = function.parameters[given:] if function else ()
-        if callback.receiver == "use" and len(parameters) == _ERROR_HANDLER_PARAMETERS:
-            machine.emit("take", "an error, as a handler with four parameters does")
         if not self._is_python:
+            if (callback.receiver, len(parameters)) == _ERROR_HANDLER:
+                machine.emit("take", "an error, as a handler with four parameters does")
             renders = callback.receiver == "useMemo" or bool(function and _renders(function))
             machine.is_rendering = self._harness.renders.setdefault(
                 label, renders and callback.result_is_used
@@ -180,7 +180,13 @@ class Run:
             return machine.call(
                 callback.value, self._arguments(label, parameters, _CALLBACK_ARGUMENTS)
             )
-        if function and function.decorators:
+        return self._call_python(label, callback, target, parameters)
+
+    def _call_python(
+        self, label: Label, callback: Callback, target: Value, parameters: tuple[ir.Parameter, ...]
+    ) -> Value:
+        machine = self.machine
+        if isinstance(target, Closure) and target.function.decorators:
             # A framework may read the signature.
             signature = [f"{one.name}: {one.annotation}" for one in parameters]
             machine.emit("take", machine.freeze(signature))

@@ -181,6 +181,10 @@ class Search:
             if not (old.faults or old.shortened):
                 self.doubt = self.doubt or "the new code may not end where the old code does"
             return False
+        self._note_doubts(old, new)
+        return True
+
+    def _note_doubts(self, old: Trace, new: Trace) -> None:
         if old.unmet_bounds != new.unmet_bounds:
             self.doubt = self.doubt or "a slice has other bounds, which only a long list would show"
         if old.keys - new.keys:
@@ -193,4 +197,3 @@ class Search:
                 place for place, when in old.reads.items() if new.reads.get(place, when) != when
             )
             self.moved_read = self.moved_read or next(moved, None)
-        return True

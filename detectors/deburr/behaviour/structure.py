@@ -37,6 +37,10 @@ def doubt_about(change: Change, pair: Pair) -> str:
         return "it is static in only one version"
     if not (isinstance(old, ir.Function) and isinstance(new, ir.Function)):
         return ""
+    return _of_function(pair, old, new)
+
+
+def _of_function(pair: Pair, old: ir.Function, new: ir.Function) -> str:
     is_registered = not decorator_names(old) <= KNOWN_DECORATORS
     if is_registered and pair.has_moved:
         return "it has moved or has a new name, which may matter to its decorator"

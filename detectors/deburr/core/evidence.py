@@ -64,6 +64,8 @@ class Binding(NamedTuple):
     risk: str = ""
     # The function whose result it holds. Dropping the name frees that result sooner.
     holds_result_of: str = ""
+    # The function whose call stays as a statement.
+    leaves_call_of: str = ""
 
 
 class Inspector(Protocol):
@@ -77,6 +79,12 @@ class Inspector(Protocol):
         """Why evaluating a definition may matter, or ""."""
 
     def returns_plain_data(self, functions: Iterable[Span]) -> bool: ...
+
+    def calls_for_effect(self, function: str) -> bool:
+        """Whether a statement calls it and discards the result."""
+
+    def has_effect(self, function: Span) -> bool:
+        """Whether it has a statement that is a call, or that assigns to a field."""
 
     def header(self) -> str:
         """The comments above the file's first statement."""

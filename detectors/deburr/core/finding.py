@@ -125,8 +125,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     @property
     def unattended_fix(self) -> Fix:
         """Who can fix it when nobody is watching."""
-        if self.fix is Fix.MECHANICAL and self.applicability is Applicability.UNSAFE:
-            return Fix.MANUAL
+        if self.fix is Fix.MECHANICAL:
+            return self.fix if self.applicability is Applicability.SAFE else Fix.MANUAL
         return self.fix if self.confidence >= UNATTENDED_CONFIDENCE else Fix.MANUAL
 
     def became_unsafe(self, earlier: "Finding") -> bool:
@@ -148,3 +148,24 @@ class Finding(Struct, frozen=True, kw_only=True):
     def key(self) -> tuple[str, str, str, str]:
         """The same wherever the finding moves in its file, until its own code changes."""
         return *self.subject, self.fingerprint
+
+
+class FindingFilter(Struct, frozen=True, forbid_unknown_fields=True, rename="camel"):
+    """Selects findings. An empty list matches everything."""
+
+    # Files and folders, relative to the workspace's root.
+    paths: tuple[str, ...] = ()
+    detectors: tuple[str, ...] = ()
+    max_tier: int = 4
+
+    def reaches(self, path: str) -> bool:
+        return not self.paths or any(f"{path}/".startswith(f"{scope}/") for scope in self.paths)
+
+    def covers(self, finding: Finding) -> bool:
+        # A linter's name matches all of its rules.
+        names = {finding.detector, finding.detector.partition(":")[0]}
+        return (
+            finding.tier <= self.max_tier
+            and not (self.detectors and names.isdisjoint(self.detectors))
+            and self.reaches(finding.file)
+        )

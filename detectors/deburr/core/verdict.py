@@ -30,12 +30,15 @@ class Verifier(StrEnum):
     """What can show that a fix is right. The values are stored."""
 
     SAFETY_RULES = "safety-rules"
+    # The fix is unsafe, and the user chose it.
+    DECISION = "decision"
     BEHAVIOUR = "behaviour"
     CHECKS = "checks"
 
 
 _IN_WORDS = {
     Verifier.SAFETY_RULES: "the safety rules",
+    Verifier.DECISION: "your decision",
     Verifier.BEHAVIOUR: "comparing behaviour",
     Verifier.CHECKS: "the checks",
 }

@@ -87,6 +87,10 @@ class Dependencies:
         """Whether a build or a developer's own set-up may add the member that is missing."""
         return True
 
+    def declares(self, path: str, package: str) -> bool:
+        """Whether a manifest itself names a package that this file imports."""
+        return False
+
     def packages_of(self, module: str) -> Iterable[str]:
         """The names in `Requirement.packages` that an import of this module would use."""
         return ()

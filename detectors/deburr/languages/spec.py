@@ -293,6 +293,9 @@ class Part(Enum):
     DEFINITION = auto()
     # Any text, in any language. `Language.remove` is never given one.
     TEXT = auto()
+    # The whole file, and a dependency by the span of its name in a manifest. Nor is it given these.
+    FILE = auto()
+    DEPENDENCY = auto()
 
 
 class Removal(NamedTuple):
@@ -316,6 +319,8 @@ class Language:
     idioms: Idioms
     naming: Naming = Naming()
     module_system: ModuleSystem
+    # Finds what a deletion must not leave, each with a description.
+    residue: Callable[["ParsedFile"], Iterable[tuple[str, "Node"]]] | None = None
     # The definitions of a file that another of the same name keeps from running.
     redefinitions: Callable[["Language", Source, FileFacts], Iterable[Redefinition]] = (
         lambda language, source, facts: ()

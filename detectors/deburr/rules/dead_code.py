@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from deburr.core.facts import FileFacts, Kind, Place, label
+from deburr.core.facts import FileFacts, FileFlag, Kind, Place, label
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.graph.analysis import Analysis
 from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, UnusedDefinition
-from deburr.graph.nodes import GROUP_NODES, member_key, name_node, split
+from deburr.graph.nodes import GROUP_NODES, files_of, member_key, name_node, split
 from deburr.graph.reachability import connected_groups
 from deburr.languages.spec import Part, Removal
+from deburr.rules.dead_files import whole_files
 from deburr.rules.detector import (
     Code,
     Detector,
@@ -181,7 +182,10 @@ def _unused_inner_functions(facts: FileFacts) -> list[RawFinding]:
 
 
 def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
-    """A definition is removed with its dead users, and with the imports that name it."""
+    """A definition is removed with its dead users, and with the imports that name it.
+
+    A file that holds only dead code goes whole, or stays whole.
+    """
     removals: Removals = []
     for finding in findings:
         start = code.start_of(finding)
@@ -191,6 +195,7 @@ def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
                 removals += [(finding.file, Removal(Part.DEFINITION, span)) for span in spans]
     for path, names in sorted(_names_to_remove(findings, code).items()):
         facts = code.facts[path]
+        removals += whole_files(code, [path] if _is_all_dead(code, path) else [])
         places = _places(facts)
         spans = [place.whole for name in sorted(names) for place in places.get(name, ())]
         removals += [
@@ -213,10 +218,34 @@ def _names_to_remove(findings: Sequence[Finding], code: Code) -> dict[str, set[s
         places = zip(facts.outline.definitions, facts.definition_places, strict=True)
         nodes = [name_node(finding.file, d.symbol) for d, at in places if at.name.start == start]
         analysis = code.graph.family_of(finding.file).results.run.get(DeadDefinitions)
-        for node in analysis.removed_with(nodes):
+        for node in _with_rest_of_dead_files(analysis, code, set(nodes)):
             path, name = split(node)
             names.setdefault(path, set()).add(name)
     return names
+
+
+def _with_rest_of_dead_files(analysis: DeadDefinitions, code: Code, nodes: set[str]) -> set[str]:
+    while True:
+        nodes = analysis.removed_with(nodes)
+        dead_files = (path for path in files_of(nodes) if _is_all_dead(code, path))
+        modules = code.graph.modules
+        rest = {name_node(path, name) for path in dead_files for name in modules[path].definitions}
+        if rest <= nodes:
+            return nodes
+        nodes |= rest
+
+
+def _is_all_dead(code: Code, path: str) -> bool:
+    """Whether the file would have nothing left to do. A package's own file may be empty."""
+    module, analysis = code.graph.modules[path], code.graph.file_analyses.get(path)
+    if analysis is None or not module.system.imports_load_files or module.role.facade:
+        return False
+    unused = analysis.definitions
+    dead = {name for name in unused if unused[name].rating.level is Confidence.DEAD}
+    own = {one.symbol for one in module.outline.definitions if not one.owner}
+    passes_on = any(one.purpose or (one.public and not one.path) for one in module.outline.imports)
+    runs = any(map(module.outline.has, (FileFlag.HAS_EFFECTS, FileFlag.RUNS, FileFlag.STARTS)))
+    return bool(own) and own <= dead and not (passes_on or runs or module.role.loaded)
 
 
 DEAD_CODE = Detector(

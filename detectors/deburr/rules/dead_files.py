@@ -1,16 +1,19 @@
 """What the three detectors of whole files share: their findings, and dead features."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from posixpath import basename, dirname
 
 from msgspec.structs import replace
 
-from deburr.core.finding import FEATURE_CLUSTER, Fix, RawFinding
+from deburr.core.finding import FEATURE_CLUSTER, Finding, Fix, RawFinding
+from deburr.core.paths import is_under
 from deburr.core.settings import Settings
 from deburr.core.span import Span
 from deburr.core.wording import counted
 from deburr.graph.analysis import AnalysisRun
 from deburr.graph.confidence import Confidence, Rating
-from deburr.rules.detector import Detector, FileData, severity_of_size, size_basis
+from deburr.languages.spec import Part, Removal
+from deburr.rules.detector import Code, Detector, FileData, Removals, severity_of_size, size_basis
 
 ORPHAN = "orphan-file"
 ONLY_TESTED = "test-only-file"
@@ -43,7 +46,7 @@ def file_finding(
         "confidence": rating.level.confidence,
         "severity": severity_of_size(lines, _TYPICAL_LINES),
         "basis": size_basis(lines, _TYPICAL_LINES),
-        "fix": Fix.MANUAL,
+        "fix": Fix.MECHANICAL,
         "silenced": rating.level is Confidence.MENTIONED,
     }
 
@@ -70,6 +73,50 @@ def in_feature(finding: RawFinding, data: FileData) -> RawFinding:
         size = f"{len(feature.files)} files and {counted(lines_in(data, feature.files), 'line')}"
         finding["message"] += f", the head of a dead feature of {size}"
     return finding
+
+
+def whole_files(code: Code, paths: Iterable[str]) -> Removals:
+    return [
+        (path, Removal(Part.FILE, Span(0, len(code.sources[path].data)))) for path in sorted(paths)
+    ]
+
+
+def orphans_in(code: Code) -> set[str]:
+    memberships = (analysis.membership for analysis in code.graph.file_analyses.values())
+    features = {one.feature for one in memberships if one and not one.feature.tests}
+    return {path for feature in features for path in feature.files}
+
+
+def plan_file_fixes(findings: Sequence[Finding], code: Code) -> Removals:
+    """A file goes with the dead files that import it. A tested feature goes with its tests."""
+    paths: set[str] = set()
+    dead: set[str] = set()
+    for finding in findings:
+        paths.add(finding.file)
+        if membership := code.graph.file_analyses[finding.file].membership:
+            feature, group, _ = membership
+            paths.update(group.files if group and group.files[0] == finding.file else ())
+            paths.update((*feature.files, *feature.tests) if feature.tests else ())
+            dead.update(feature.files)
+    dead |= orphans_in(code)
+    links = code.graph.links
+    while users := {path for path in dead - paths if not paths.isdisjoint(links[path].files)}:
+        paths |= users
+    return whole_files(code, paths | _emptied_packages(code, paths, dead))
+
+
+def _emptied_packages(code: Code, removed: set[str], dead: set[str]) -> set[str]:
+    """The dead package files, such as `__init__.py`, that would have nothing left beside them."""
+    modules = code.graph.modules
+    packages = {p for p in dead - removed if basename(p) == modules[p].system.package_file}
+    staying = modules.keys() - removed - packages
+    return {
+        package
+        for package in packages
+        if not modules[package].definitions
+        if any(is_under(path, dirname(package)) for path in removed)
+        if not any(is_under(path, dirname(package)) for path in staying)
+    }
 
 
 def silenced_in_dead_features(detector: Detector) -> Detector:

@@ -141,6 +141,8 @@ class Detector(Struct, frozen=True):
     unnecessary: bool = False
     # It reports whole files, which `deburr remove` can delete.
     whole_file: bool = False
+    # Its fix deletes files or edits a manifest, which an edit in the editor can't do.
+    fixed_on_disk: bool = False
     # For `deburr explain` and the docs: one line, what it leaves alone, and who fixes it.
     finds: str = ""
     spares: str = ""

@@ -11,7 +11,14 @@ from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.graph.confidence import Confidence, Feature, Membership, OrphanGroup, Rating
 from deburr.graph.module import Module
 from deburr.graph.reachability import connected_groups
-from deburr.rules.dead_files import ORPHAN, file_finding, in_feature, lines_in, unloaded_files
+from deburr.rules.dead_files import (
+    ORPHAN,
+    file_finding,
+    in_feature,
+    lines_in,
+    plan_file_fixes,
+    unloaded_files,
+)
 from deburr.rules.detector import Detector, Example, FileData, with_reason
 from deburr.rules.test_only_file import FilesOnlyTested, rate_test_only
 
@@ -130,7 +137,7 @@ ORPHAN_FILE = Detector(
     why="It is either a leftover or a feature that was never wired in.",
     how="Remove it or import it. If something outside starts it, add it to `entry-points`.",
     spares="Files that a launcher, a config, a string or a convention names.",
-    fixed_by="`deburr remove`, after a confirmation",
+    fixed_by="mechanical. It is safe only for a committed file that nothing can load.",
     example=Example(
         '#- main.py\nif __name__ == "__main__":\n    print("hello")\n#- exporter.py\n'
         "def export(rows):\n    return list(rows)\n",
@@ -141,4 +148,6 @@ ORPHAN_FILE = Detector(
     needs_graph=True,
     unnecessary=True,
     whole_file=True,
+    fixed_on_disk=True,
+    plan_fix=plan_file_fixes,
 )

@@ -112,7 +112,9 @@ def _implicit_else(file: ParsedFile, choice: Node, then: list[Node]) -> list[Nod
     if below is None or file.function_around(choice) is None:
         return []
     in_a_row = returns_boolean.search(file.data, block.start_byte, statement.start_byte)
-    return [] if in_a_row else [below]
+    above = neighbours(statement)[0]
+    follows_a_check = above and above.type == statement.type and "return" in file.text(above)
+    return [] if in_a_row or follows_a_check else [below]
 
 
 def _are_same(file: ParsedFile, then: list[Node], otherwise: list[Node]) -> bool:

@@ -2,24 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from posixpath import basename, dirname
 from typing import NamedTuple
 
 from deburr.core.facts import FileFacts
-from deburr.core.finding import Fix, RawFinding
+from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
 from deburr.core.wording import counted
 from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.languages.ignores import IGNORE_FILE
+from deburr.rules.dead_files import whole_files
 from deburr.rules.detector import (
     REPORTED_ZONES,
+    Code,
     Detector,
     Example,
     FileData,
+    Removals,
     Workspace,
     WorkspaceIndex,
     severity_of_size,
@@ -205,10 +208,15 @@ def _finding(group: ClutterGroup, data: FileData) -> RawFinding:
         "severity": severity_of_size(size, _TYPICAL_FILES),
         "basis": f"{counted(size, 'file')}, where {_TYPICAL_FILES} is typical",
         "count": len(paths),
-        "fix": Fix.MANUAL,
+        "fix": Fix.MANUAL if kind is ClutterKind.BUILT else Fix.MECHANICAL,
         "related": [(path, _TOP, "also clutter") for path in listed[:_MAX_RELATED]],
         "cluster": f"{_NAME}:{kind}",
     }
+
+
+def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
+    paths = {one.file for one in findings} | {to.file for one in findings for to in one.related}
+    return whole_files(code, paths)
 
 
 REPO_CLUTTER = Detector(
@@ -224,7 +232,9 @@ REPO_CLUTTER = Detector(
     finds="accumulated status reports, backup copies, saved logs and committed build output",
     spares="guides and changelogs; one or two reports; what git ignores; the data of tests; "
     "the committed build of a GitHub action",
-    fixed_by="a person",
+    fixed_by="mechanical, once you have answered a question; a person for build output",
+    fixed_on_disk=True,
+    plan_fix=_plan_fix,
     example=Example(
         """\
 #- FIXES_SUMMARY.md

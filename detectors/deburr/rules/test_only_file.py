@@ -17,7 +17,13 @@ from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.merged_graph import union
 from deburr.graph.nodes import files_of, split
 from deburr.graph.possible_uses import PossibleUses
-from deburr.rules.dead_files import ONLY_TESTED, file_finding, in_feature, unloaded_files
+from deburr.rules.dead_files import (
+    ONLY_TESTED,
+    file_finding,
+    in_feature,
+    plan_file_fixes,
+    unloaded_files,
+)
 from deburr.rules.detector import Detector, Example, FileData, with_reason
 
 _USES_BY_NAME = (UseKind.NAMED, UseKind.ESCAPED, UseKind.INSPECTED)
@@ -156,7 +162,7 @@ TEST_ONLY_FILE = Detector(
     why="Its passing tests make it look like part of the application, which never runs it.",
     how="Wire it in, or remove it with its tests.",
     spares="A single file, which may be new work, and fixtures that other tests use.",
-    fixed_by="`deburr remove`, after a confirmation",
+    fixed_by="mechanical, once you have answered a question",
     example=Example(
         '#- main.py\nif __name__ == "__main__":\n    print("hello")\n#- rates.py\n'
         "VAT = 0.2\n#- invoice.py\nfrom rates import VAT\n\n\ndef tax(net):\n"
@@ -168,4 +174,6 @@ TEST_ONLY_FILE = Detector(
     analyses=(FilesOnlyTested,),
     needs_graph=True,
     whole_file=True,
+    fixed_on_disk=True,
+    plan_fix=plan_file_fixes,
 )

@@ -11,7 +11,7 @@ from deburr.graph.confidence import Confidence, Rating
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.module import Module
 from deburr.graph.nodes import files_of
-from deburr.rules.dead_files import file_finding
+from deburr.rules.dead_files import file_finding, plan_file_fixes
 from deburr.rules.detector import Detector, Example, FileData
 
 
@@ -84,7 +84,7 @@ UNREFERENCED_SCRIPT = Detector(
     why="It may be a one-off, and the code that it uses is not reported as dead while it exists.",
     how="Remove it, or say in a document or a manifest what it is for.",
     spares="A project's only script.",
-    fixed_by="`deburr remove`, after a confirmation",
+    fixed_by="mechanical, once you have answered a question",
     example=Example(
         '#- main.py\nif __name__ == "__main__":\n    print("hello")\n#- fix_dates.py\n'
         'if __name__ == "__main__":\n    print("fixed")\n',
@@ -94,4 +94,6 @@ UNREFERENCED_SCRIPT = Detector(
     analyses=(UnreferencedScripts,),
     needs_graph=True,
     whole_file=True,
+    fixed_on_disk=True,
+    plan_fix=plan_file_fixes,
 )

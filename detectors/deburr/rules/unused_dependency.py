@@ -1,17 +1,19 @@
 """`unused-dependency`: a declared package that nothing imports or runs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from deburr.core.facts import DynamicUse
-from deburr.core.finding import Fix, RawFinding
+from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.paths import is_under
 from deburr.core.settings import Settings
 from deburr.core.span import Span
 from deburr.graph.analysis import Analysis, ModuleEdit
 from deburr.languages.dependencies import Requirement, as_lines, names_any
+from deburr.languages.manifest_edits import without_dependencies
 from deburr.languages.resolver import Origin
-from deburr.rules.detector import Detector, Example, FileData
+from deburr.languages.spec import Part, Removal
+from deburr.rules.detector import Code, Detector, Example, FileData, Removals
 from deburr.rules.unresolved_import import UnresolvedImports
 
 _MENTIONS = (
@@ -83,9 +85,22 @@ def detect_unused_dependency(data: FileData, config: Settings) -> list[RawFindin
             "message": f"nothing imports or runs the dependency `{name}`",
             "confidence": 0.8 if is_certain else 0.5,
             "severity": 0.15,
-            "fix": Fix.MANUAL,
+            "fix": Fix.MECHANICAL if _can_be_removed(data, name) else Fix.MANUAL,
         }
         for name, is_certain in dict(UnusedDependencies.results(data.analysis)).items()
+    ]
+
+
+def _can_be_removed(data: FileData, name: str) -> bool:
+    text = data.source.data.decode()
+    is_found = _place(data.source.parsable, name) != Span(0, 0)
+    return is_found and without_dependencies(data.path, text, [name]) != text
+
+
+def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
+    return [
+        (one.file, Removal(Part.DEPENDENCY, _place(code.sources[one.file].parsable, one.symbol)))
+        for one in findings
     ]
 
 
@@ -109,7 +124,7 @@ UNUSED_DEPENDENCY = Detector(
     how="Remove it from the manifest, and run the project's checks in a fresh install.",
     spares="Development dependencies, frozen lists, and what is known to work without an import: "
     "drivers, servers, plug-ins, peers of other packages, style sheets.",
-    fixed_by="a person",
+    fixed_by="mechanical for npm and Python. It is safe once a goal has removed its last import.",
     example=Example(
         f"#- requirements.txt\nrequests\npandas\n{_MAIN}", f"#- requirements.txt\nrequests\n{_MAIN}"
     ),
@@ -117,4 +132,6 @@ UNUSED_DEPENDENCY = Detector(
     analyses=(UnusedDependencies,),
     needs_graph=True,
     unnecessary=True,
+    fixed_on_disk=True,
+    plan_fix=_plan_fix,
 )

@@ -1,5 +1,7 @@
 """All the text that the safety rules search, and what is known of the source files in it."""
 
+import hashlib
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -22,6 +24,16 @@ NEVER_SEARCHED = re.compile(
 )
 # Larger source from outside the workspace is searched as plain text.
 _LARGEST_PARSED = 300_000
+_SHA_256_DIGITS = 64
+
+
+class OwnEdits(NamedTuple):
+    """What a run has changed so far."""
+
+    # By the path and digest of a file that it wrote: the text before its first edit.
+    originals: Mapping[tuple[str, str], Source] = {}
+    # The modules that the files imported before it edited or removed them.
+    imports: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,25 @@ class Repository:
     unread: Mapping[str, str] = field(default_factory=dict)
     # Each ends in a slash.
     submodules: tuple[str, ...] = ()
+    # The id of each file's blob in the last commit.
+    blobs: Mapping[str, str] = field(default_factory=dict)
+    lockfiles: Mapping[str, bytes] = field(default_factory=dict)
+    own_edits: OwnEdits = field(default_factory=OwnEdits)
+
+    def original(self, path: str, source: Source) -> Source:
+        return self.own_edits.originals.get((path, source.digest), source)
+
+    def is_committed(self, path: str, source: Source) -> bool:
+        """Whether the last commit has the file as it is now, apart from the run's own edits."""
+        blob = self.blobs.get(path, "")
+        texts = {one.encoded() for one in (source, self.original(path, source))}
+        algorithm = "sha256" if len(blob) == _SHA_256_DIGITS else "sha1"
+        # Git may have converted the line ends.
+        return any(
+            hashlib.new(algorithm, b"blob %d\0%b" % (len(one), one)).hexdigest() == blob
+            for data in texts
+            for one in (data, data.replace(b"\r\n", b"\n"))
+        )
 
 
 class Importer(NamedTuple):
@@ -140,6 +171,16 @@ class Corpus:
     def definitions(self, path: str) -> Iterator[tuple[Definition, Place]]:
         definitions = self.modules[path].outline.definitions
         return zip(definitions, self.facts[path].definition_places, strict=True)
+
+    def modules_in(self, folder: str) -> list[Module]:
+        return self._by_folder.get(folder, [])
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[Module]]:
+        by_folder: dict[str, list[Module]] = {}
+        for path, module in self.modules.items():
+            by_folder.setdefault(posixpath.dirname(path), []).append(module)
+        return by_folder
 
     def importers(self, path: str) -> list[Importer]:
         return self._importers.get(path, [])

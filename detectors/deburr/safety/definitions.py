@@ -8,6 +8,7 @@ from deburr.languages.module_system import Privacy
 from deburr.safety.evidence import RemovalSite
 from deburr.safety.mentions import RemovedName, Visibility
 from deburr.safety.newly_unused import of_newly_unused
+from deburr.safety.reasons import Topic, because
 
 
 def of_definition(site: RemovalSite, found: Definition, whole: Span) -> Iterator[str]:
@@ -19,9 +20,7 @@ def of_definition(site: RemovalSite, found: Definition, whole: Span) -> Iterator
     if found.owner:
         yield from _of_method(site, found)
         return
-    yield _why_pickled(site, found)
-    if found.kind is Kind.CLASS and any(module.binds(b.partition(".")[0]) for b in found.bases):
-        yield reflections.of_subclass(module) or reflections.why_loaded(module)
+    yield why_found_without_name(site, found)
     if (
         found.private
         and module.system.privacy is Privacy.FILE
@@ -37,31 +36,43 @@ def of_definition(site: RemovalSite, found: Definition, whole: Span) -> Iterator
         )
 
 
+def why_found_without_name(site: RemovalSite, found: Definition) -> str:
+    """Through a pickle, or through its base class."""
+    module, reflections = site.module, site.evidence.reflections
+    if reason := _why_pickled(site, found):
+        return reason
+    if found.kind is Kind.CLASS and any(module.binds(b.partition(".")[0]) for b in found.bases):
+        return reflections.of_subclass(module) or reflections.why_loaded(module)
+    return ""
+
+
 def of_export(site: RemovalSite, word: str) -> Iterator[str]:
     return of_name(site, RemovedName(site.module, word, Visibility.OTHER_FILES), public=True)
 
 
 def of_name(site: RemovalSite, name: RemovedName, *, public: bool) -> Iterator[str]:
     """For a top-level name that other files can see."""
-    module, external_users, reflections = (
-        site.module,
-        site.evidence.external_users,
-        site.evidence.reflections,
-    )
-    yield reflections.of_module(module) or external_users.why_unread
-    if public:
-        for sharing in site.evidence.corpus.with_star_importers(module):
-            if not name.is_import and (sharing.role.public or sharing.role.may_ship):
-                yield "its project is published, so others may use it"
-            yield external_users.why_names_are_read(sharing) or reflections.of_callers_names(
-                sharing
-            )
-        yield external_users.why_module_is_missing(module.language.family)
+    module, reflections = site.module, site.evidence.reflections
+    yield from of_module(site, public=public, is_import=name.is_import)
     yield site.mentions.of(name)
     if public or not module.system.enforces_privacy:
         yield reflections.of_module_value(module, name.word, public=public)
         if public or reflections.may_be_built(name.word):
             yield reflections.why_loaded(module)
+
+
+def of_module(site: RemovalSite, *, public: bool, is_import: bool = False) -> Iterator[str]:
+    """The reasons that hold for any name of the module."""
+    module, evidence = site.module, site.evidence
+    external_users, reflections = evidence.external_users, evidence.reflections
+    yield reflections.of_module(module) or external_users.why_unread
+    if public:
+        for sharing in evidence.corpus.with_star_importers(module):
+            if not is_import and (sharing.role.public or sharing.role.may_ship):
+                yield because(Topic.PUBLISHED, "its project is published, so others may use it")
+            yield external_users.why_names_are_read(sharing)
+            yield reflections.of_callers_names(sharing)
+        yield external_users.why_module_is_missing(module.language.family)
 
 
 def _is_deleted(site: RemovalSite, owner: str) -> bool:
@@ -83,7 +94,7 @@ def _why_pickled(site: RemovalSite, found: Definition) -> str:
 def _of_method(site: RemovalSite, method: Definition) -> Iterator[str]:
     module, external_users = site.module, site.evidence.external_users
     if not method.private and (module.role.shipped or module.role.may_ship):
-        yield "its project is published, so others may call it"
+        yield because(Topic.PUBLISHED, "its project is published, so others may call it")
     if not method.private and module.system.has_reflection:
         yield external_users.why_methods_are_called(module.language.family)
     if not module.system.hides_from_reflection(method):

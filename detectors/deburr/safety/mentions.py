@@ -15,6 +15,7 @@ from deburr.languages.idioms import EXECUTABLE_DOC_LINE
 from deburr.languages.module_system import Privacy
 from deburr.languages.resolver import Origin
 from deburr.safety.corpus import Corpus, File, first, paths_read
+from deburr.safety.reasons import Topic, about
 
 _PROSE = re.compile(
     r"(?i)\.(?:md|markdown|rst|adoc)$|(?:^|/)docs?/.*\.txt$|requirements[^/]*\.txt$"
@@ -72,6 +73,7 @@ class MentionSearch:
                 return _named_in(file, starts[0])
         return ""
 
+    @about(Topic.MENTIONED)
     def of(self, name: RemovedName) -> str:
         if name.word == name.module.system.default_export:
             return self._of_default_export(name.module)
@@ -187,6 +189,11 @@ class MentionSearch:
         return context is Context.NAME and not binds
 
 
+def is_prose(path: str) -> bool:
+    return bool(_PROSE.search(path) and not _INSTRUCTIONS.search(path))
+
+
+@about(Topic.MENTIONED)
 def _named_in(file: File, offset: int) -> str:
     return f"{file.place(offset)} names it"
 
@@ -242,10 +249,10 @@ def _string_reaches(name: RemovedName, file: File, mention: Mention) -> bool:
 
 
 def _in_plain_text(file: File, word: str) -> Iterator[int]:
-    is_prose = _PROSE.search(file.path) and not _INSTRUCTIONS.search(file.path)
+    in_prose = is_prose(file.path)
     for start in file.source.offsets_of(word):
         line = file.source.line(file.source.line_of(start))
-        is_code = EXECUTABLE_DOC_LINE.search(line) if is_prose else not _COMMENT_LINE.match(line)
+        is_code = EXECUTABLE_DOC_LINE.search(line) if in_prose else not _COMMENT_LINE.match(line)
         if is_code:
             yield start
 

@@ -6,11 +6,14 @@ from functools import cache
 
 from deburr.core.evidence import Context
 from deburr.core.facts import FileFlag
+from deburr.core.wording import word_set
 from deburr.core.zone import Zone
 from deburr.graph.module import Module
 from deburr.languages.frameworks import file_globs
 from deburr.languages.idioms import EXPECTED_OUTPUT_COMMENT, READS_A_FILE, READS_OWN_SOURCE
 from deburr.safety.corpus import Corpus, File, first
+from deburr.safety.mentions import is_prose
+from deburr.safety.reasons import Topic, about
 
 _GENERATED = re.compile(
     r"(?i)\bgenerated (?:by|from|with|using|code|file)|auto-?generated|do not (?:edit|modify)"
@@ -37,6 +40,14 @@ _DATA_FOLDER = re.compile(
     r"(?i)(?:^|/)_*(?:fixtures?|\w*data|snapshots?|golden|corpus|expected|inputs?|\w*templates?"
     r"|skeletons?|resources|stubs)_*/|(?:test|spec)[^/]*/(?:.*/)?[\w-]*(?:example|sample|case).*/"
 )
+_LIST_FOLDERS = word_set(
+    "glob iglob rglob globSync globby walk listdir iterdir scandir readdir readdirSync opendir "
+    "iter_modules walk_packages"
+)
+# These tools check or format the files that their globs match, or take class names from them.
+_READS_WITHOUT_LOADING = re.compile(
+    r"(?:^|/)[^/]*(?:tailwind|[jt]sconfig|eslint|prettier|biome|jest|vitest|coverage|ignore)[^/]*$"
+)
 _NAMED_AS_A_TEST = re.compile(r"(?i)test|spec")
 # What follows a file's name in a traceback or a log, with or without colours.
 _LINE_NUMBER = rb"(?:\W|\\x1b\[[\d;]*m| line|m\b){1,12}\d"
@@ -46,21 +57,53 @@ class Ownership:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self.why_not_ours = cache(self._why_not_ours)
+        self.why_not_removable = cache(self._why_not_removable)
+        self._scanner = cache(self._scanner_of)
         self._is_own_notice = cache(self._is_notice_of_the_project)
 
+    @about(Topic.NOT_OURS)
     def _why_not_ours(self, path: str) -> str:
         file = self._corpus.file(path)
         if file.module is None or file.language is None:
             return f"{path} was not analysed"
+        if reason := self._why_foreign(file, file.module):
+            return reason
+        if self._may_be_data(file, file.module) or self._is_read_as_text(path):
+            return f"{path} may be read as data"
+        return self._why_lines_matter(file, file.module)
+
+    @about(Topic.NOT_OURS)
+    def _why_not_removable(self, path: str) -> str:
+        """For a whole file. Any mention of its own name is a separate rule."""
+        file = self._corpus.file(path)
+        if file.module is None or file.language is None:
+            return f"{path} was not analysed"
+        if _DATA_FOLDER.search(path) or _TEST_FOLDER.search(path):
+            return f"{path} may be read as data"
+        return self._why_foreign(file, file.module) or self._scanner(posixpath.dirname(path))
+
+    def _scanner_of(self, folder: str) -> str:
+        """A glob that covers the folder, or code that names it and lists directories."""
+        names = folder.split("/") if folder else []
+        for name in names:
+            stars = rb"\*" if name == names[-1] else rb"\*\*"
+            glob = re.compile(rb"(?<![\w-])%b/%b" % (re.escape(name.encode()), stars))
+            for file in self._corpus.with_word(name):
+                is_inert = is_prose(file.path) or _READS_WITHOUT_LOADING.search(file.path)
+                lists = any(map(file.source.has_word, _LIST_FOLDERS)) and _has_step(file, name)
+                if not is_inert and (lists or glob.search(file.source.data)):
+                    return f"{file.path} may go through the files of {folder}/"
+        return ""
+
+    def _why_foreign(self, file: File, module: Module) -> str:
+        path = file.path
         if path.startswith(self._corpus.repository.submodules):
             return f"{path} is in a submodule, which has other users"
         if _GENERATED.search(file.inspector.header()):
             return f"{path} says that it is generated"
-        if self._is_copied(file) or self._is_marked_as_foreign(file.module):
+        if self._is_copied(file) or self._is_marked_as_foreign(module):
             return f"{path} looks like a copy of another project's code"
-        if self._may_be_data(file, file.module) or self._is_read_as_text(path):
-            return f"{path} may be read as data"
-        return self._why_lines_matter(file, file.module)
+        return ""
 
     def _is_copied(self, file: File) -> bool:
         """A file that only copied code imports was copied with it."""
@@ -135,15 +178,7 @@ class Ownership:
         )
 
     def _is_in_a_path(self, word: str) -> bool:
-        """Whether a string, other than an import, has it as a component of a path."""
-        step = re.compile(rf"(?:^|/){re.escape(word)}(?:/|$)")
-        for file in self._corpus.source_files:
-            if file.module and file.language and file.source.has_word(word):
-                strings = {m.text for m in file.mentions(word) if m.context is Context.STRING}
-                modules = {found.module for found in file.module.outline.imports}
-                if any(map(step.search, strings - modules)):
-                    return True
-        return False
+        return any(_has_step(file, word) for file in self._corpus.source_files)
 
     def _why_lines_matter(self, file: File, module: Module) -> str:
         if module.zone is Zone.TEST and READS_OWN_SOURCE.search(file.source.data):
@@ -157,6 +192,15 @@ class Ownership:
             for found in by_line.finditer(other.source.data)
             if not _is_plain_comment(other, found.start())
         )
+
+
+def _has_step(file: File, word: str) -> bool:
+    """Whether a string, other than an import, has the word as a component of a path."""
+    if not (file.module and file.language and file.source.has_word(word)):
+        return False
+    step = re.compile(rf"(?:^|/){re.escape(word)}(?:/|$)")
+    strings = {m.text for m in file.mentions(word) if m.context is Context.STRING}
+    return any(map(step.search, strings - {found.module for found in file.module.outline.imports}))
 
 
 def _is_plain_comment(file: File, offset: int) -> bool:

@@ -3,11 +3,11 @@
 Every rule gives the reason why the fix is unsafe, or "". The cheap ones come first.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from deburr.core.span import Span
 from deburr.languages.spec import Part, Removal
-from deburr.safety import definitions, imports, statements
+from deburr.safety import definitions, dependencies, files, imports, statements
 from deburr.safety.corpus import Corpus, first
 from deburr.safety.evidence import Evidence, RemovalSite
 from deburr.safety.mentions import MentionSearch
@@ -25,23 +25,55 @@ class Safety:
         """For removals that are made together."""
         return first(self._reasons(removals)) if removals else _NO_EVIDENCE
 
+    def all_reasons(self, removals: Sequence[tuple[str, Removal]]) -> list[str]:
+        return list(filter(None, self._reasons(removals)))
+
+    def reasons_of_file(self, path: str, together: Set[str]) -> list[str]:
+        return list(filter(None, files.of_file(self._site(path, self._whole({path, *together})))))
+
+    def _whole(self, paths: Iterable[str]) -> dict[str, list[Span]]:
+        return {path: [Span(0, len(self._corpus.sources[path].data))] for path in paths}
+
+    def why_files_stay(self, paths: Set[str]) -> dict[str, str]:
+        """Of these dead files, those that are unsafe to remove even together with the others."""
+        reasons: dict[str, str] = {}
+        while True:
+            going = sorted(paths - reasons.keys())
+            deleted = self._whole(going)
+            found = {path: first(files.of_file(self._site(path, deleted))) for path in going}
+            if not any(found.values()):
+                return reasons
+            reasons |= {path: reason for path, reason in found.items() if reason}
+
+    def _site(self, path: str, deleted: Mapping[str, Sequence[Span]]) -> RemovalSite:
+        corpus = self._corpus
+        mentions = MentionSearch(corpus, deleted)
+        return RemovalSite(
+            self._evidence, mentions, deleted, corpus.file(path), corpus.modules[path]
+        )
+
     def _reasons(self, removals: Sequence[tuple[str, Removal]]) -> Iterator[str]:
         deleted: dict[str, list[Span]] = {}
         for path, removal in removals:
             deleted.setdefault(path, []).append(removal.span)
-        mentions = MentionSearch(self._corpus, deleted)
-        for path, removal in removals:
-            file, module = self._corpus.file(path), self._corpus.modules[path]
-            yield from _of_removal(
-                RemovalSite(self._evidence, mentions, deleted, file, module), removal
-            )
-        yield from map(self._evidence.ownership.why_not_ours, deleted)
+        whole = {path for path, removal in removals if removal.part is Part.FILE}
+        for path, (part, span, _) in removals:
+            if part is Part.DEPENDENCY:
+                name = self._corpus.sources[path].data[slice(*span)].decode()
+                yield from dependencies.of_dependency(self._corpus, path, name)
+            elif path not in self._corpus.modules:
+                yield "it is not code, so only a person can tell whether it is needed"
+            elif part is Part.FILE:
+                yield from files.of_file(self._site(path, deleted))
+            else:
+                yield from _of_removal(self._site(path, deleted), part, span)
+        edited = (path for path in deleted if path in self._corpus.modules and path not in whole)
+        yield from map(self._evidence.ownership.why_not_ours, edited)
 
 
-def _of_removal(site: RemovalSite, removal: Removal) -> Iterator[str]:
-    facts, (part, span, _) = site.facts, removal
+def _of_removal(site: RemovalSite, part: Part, span: Span) -> Iterator[str]:
     if part is Part.IMPORT:
-        yield from imports.of_import(site, facts.import_spans.index(span))
+        yield from imports.of_import(site, site.facts.import_spans.index(span))
     elif part in (Part.STATEMENTS, Part.TEXT):
         yield from _of_statements(site, span)
     else:

@@ -7,6 +7,7 @@ from deburr.core.evidence import Context, Reflection
 from deburr.core.facts import Kind, Place, UnreadLocal
 from deburr.core.matches import MatchFix
 from deburr.core.span import Span
+from deburr.core.wording import word_set
 from deburr.core.zone import Zone
 from deburr.languages.resolver import Origin
 from deburr.safety.corpus import first
@@ -19,14 +20,17 @@ _STARTS_WITH_BARE_RETURN = re.compile(
 )
 # Some languages keep tests in production files.
 _ASSERTS = re.compile(rb"\b(?:assert|expect\()")
+# Standard methods that change their object and give a value.
+_MUTATORS = word_set("pop popleft popitem setdefault next readline shift unshift push splice")
 _UPDATES_A_VARIABLE = re.compile(rb"[\w\]] ?(?:[-+*/|]=|\+\+|--\W)")
 
 
 def of_local(site: RemovalSite, local: UnreadLocal, place: Place) -> Iterator[str]:
     file, function = site.file, site.function_around(place.whole)
     if local.kind is Kind.VARIABLE:
-        risk, callee = file.inspector.binding(place.name)
+        risk, callee, called = file.inspector.binding(place.name)
         yield risk or (_why_result_matters(site, callee) if callee else "")
+        yield _why_call_may_be_needless(site, called) if called else ""
     else:
         yield file.inspector.why_impure(place.whole)
     yield local.doubt or site.mentions.of_local(file, local.name, place.name, function)
@@ -42,6 +46,16 @@ def _read_by_packages(site: RemovalSite, name: str, words: frozenset[str]) -> It
             yield f"its function uses `{found.module}`, which may read its caller's locals"
     if not site.module.system.query_functions.isdisjoint(words):
         yield site.mentions.in_text(name)
+
+
+def _why_call_may_be_needless(site: RemovalSite, name: str) -> str:
+    """A call is worth keeping as a statement only if it is known to have an effect."""
+    corpus = site.evidence.corpus
+    for file in (f for f in corpus.source_files if f.language and f.source.has_word(name)):
+        bodies = (at.whole for found, at in corpus.definitions(file.path) if found.name == name)
+        if file.inspector.calls_for_effect(name) or any(map(file.inspector.has_effect, bodies)):
+            return ""
+    return "" if name in _MUTATORS else f"the call of `{name}` would stay, and may be needless too"
 
 
 def _why_result_matters(site: RemovalSite, callee: str) -> str:

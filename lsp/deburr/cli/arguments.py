@@ -25,6 +25,7 @@ GROUPS = {
     "Fix": {
         "fix": "fix one finding or cluster, and verify the fix",
         "goal": "fix, verify and rescan until a condition holds",
+        "decide": "answer questions about the unsafe fixes, in groups",
         "remove": "delete a dead file or feature, after asking",
         "verify": "run the gates and checks on your own changes",
         "runs": "list past runs and their diffs",

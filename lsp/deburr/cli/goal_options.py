@@ -56,7 +56,7 @@ def add_goal_options(parser: ArgumentParser) -> None:
     )
     add("--allow-untested", action="store_true", help=UNTESTED_HELP)
     add("--dry-run", action="store_true", help="show the diff; write no file and run no command")
-    add("--commit", action="store_true", help="make one commit for each fixed cluster")
+    add("--commit", action="store_true", help="commit each kind of fix, and each model fix")
     add("--worktree", action="store_true", help="work in a git worktree, and leave a branch")
     add(
         "--jobs",

@@ -13,6 +13,7 @@ from deburr.core.finding import UNATTENDED_CONFIDENCE, Applicability, Finding, F
 from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters
 from deburr.ledger.rules import rule_of
+from deburr.rules.duplicate_code import DUPLICATE_CODE
 from deburr.workspace.excerpts import Excerpts, Line
 from deburr.workspace.report import Report
 
@@ -43,7 +44,7 @@ def scan_rows(
 ) -> Iterator[Row]:
     """A `limit` caps the clusters in each section, and shortens each cluster."""
     excerpts = Excerpts(report.snapshot)
-    ranked = by_concern(clusters(findings), report.removable_lines)
+    ranked = by_concern(clusters(_each_copy_once(findings)), report.removable_lines)
     sections = {concern: [c for c in ranked if c.concern is concern] for concern in Concern}
     for concern, section in sections.items():
         if section and len(section) < len(ranked):
@@ -58,6 +59,19 @@ def scan_rows(
             note = f"and {more} in {counted(len(rest), 'more cluster')}; `--limit 0` lists them"
             yield from ([(note, DIM)], "")
     yield from (f"skipped {path}: {reason}" for path, reason in report.skipped.items())
+
+
+def _each_copy_once(findings: Sequence[Finding]) -> list[Finding]:
+    """Every copy has a finding, whose message names the others. The first stands for them all."""
+    covered: set[tuple[str, int]] = set()
+    repeats: set[str] = set()
+    copies = (one for one in findings if one.detector == DUPLICATE_CODE.name)
+    for copy in sorted(copies, key=lambda one: (one.file, one.line)):
+        if (copy.file, copy.line) in covered:
+            repeats.add(copy.id)
+        else:
+            covered.update((other.file, other.line) for other in copy.related)
+    return [finding for finding in findings if finding.id not in repeats]
 
 
 def _members(cluster: Cluster, excerpts: Excerpts | None, *, brief: bool) -> Iterator[Row]:
@@ -115,8 +129,8 @@ def _cells(text: str) -> int:
     return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
 
 
-def total_rows(report: Report) -> Iterator[Row]:
-    findings = report.actionable
+def total_rows(report: Report, listed: Sequence[Finding]) -> Iterator[Row]:
+    findings = [finding for finding in listed if finding.actionable]
     fixers = Counter(finding.unattended_fix for finding in findings)
     by_fixer = ", ".join(f"{fixers[fix]:,} {text}" for fix, text in FIXERS.items() if fixers[fix])
     if any(rule_of(name).whole_file for name in {finding.detector for finding in findings}):

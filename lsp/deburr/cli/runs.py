@@ -4,17 +4,19 @@ import json
 import signal
 import sys
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import msgspec
 
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.terminal import abridged, printable, printable_lines
 from deburr.core.wording import counted
-from deburr.goal.event_text import describe_event, first_line, next_steps
+from deburr.goal.event_text import describe_event, first_line, result_lines
 from deburr.goal.goal import (
     AnyEvent,
     Emit,
     Estimated,
+    Goal,
     Kept,
     Notice,
     Outcome,
@@ -23,8 +25,12 @@ from deburr.goal.goal import (
     Understood,
 )
 from deburr.goal.history import CRASHED, RunSummary
+from deburr.goal.start import run_goal
 from deburr.system.stopping import Stopper
 
+_STOPPING_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
 _EXIT_STATUS = {
     Outcome.MET: ExitStatus.OK,
     Outcome.BLOCKED: ExitStatus.BLOCKED,
@@ -33,10 +39,21 @@ _EXIT_STATUS = {
 
 
 def stop_on_signals(stop: Stopper) -> Stopper:
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda *_: stop.cancel())
+    for number in _STOPPING_SIGNALS:
+        signal.signal(number, lambda *_: stop.cancel())
     return stop
+
+
+def run_interruptibly(root: Path, goal: Goal, show: Emit) -> Result:
+    """Shows the result too. Afterwards, a signal ends the process as usual."""
+    handlers = {number: signal.getsignal(number) for number in _STOPPING_SIGNALS}
+    try:
+        result = run_goal(root, goal, stop_on_signals(Stopper()), show)
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    show(result)
+    return result
 
 
 def exit_status(result: Result) -> int:
@@ -69,7 +86,7 @@ def _event_text(event: AnyEvent, *, show_diffs: bool) -> str:
         case Kept() if show_diffs:
             return f"{event.diff}  {describe_event(event)}"
         case Result():
-            return "\n".join([describe_event(event), *next_steps(event)])
+            return "\n".join(result_lines(event))
         case Understood() | TurnStarted() | Notice() | Estimated():
             return describe_event(event)
     return (text := describe_event(event)) and f"  {text}"
@@ -87,7 +104,8 @@ def describe_run(run: RunSummary) -> str:
         "branch": run.branch,
         "next": f"`deburr goal --resume {run.id}` continues it" if run.state == CRASHED else "",
     }
-    heading = f"{run.id} · {run.state} · started {started:%Y-%m-%d %H:%M}"
+    state = "finished" if run.state == Outcome.NO_PROGRESS and run.files else run.state
+    heading = f"{run.id} · {state} · started {started:%Y-%m-%d %H:%M}"
     lines = [heading, *(f"  {name}: {text}" for name, text in rows.items() if text)]
     return "\n".join(map(printable, lines))
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from deburr.cli.terminal import progress_bar
 from deburr.core.errors import DeburrError
+from deburr.core.finding import FindingFilter
 from deburr.tracking.scan import open_disk, scan
-from deburr.workspace.config import find_root
+from deburr.workspace.config import check_detector_names, find_root
 from deburr.workspace.disk import Disk
 from deburr.workspace.report import Report
 
@@ -32,6 +33,15 @@ def workspace_prefix(root: Path, folder: Path, given: str) -> str:
                 raise DeburrError(f"{given} is outside the workspace {root}")
             return "".join(f"{step}/" for step in path.resolve().relative_to(root).parts)
     raise DeburrError(f"{given}: there is no such file or folder")
+
+
+def finding_filter(root: Path, report: Report, arguments: Namespace) -> FindingFilter:
+    """From the options `--path` and `--detector`."""
+    detectors = tuple(arguments.detectors or ())
+    reported = {finding.detector for finding in report.findings}
+    check_detector_names(set(detectors) - reported - set(report.snapshot.settings.linters))
+    paths = [workspace_prefix(root, arguments.folder, path) for path in arguments.paths or ()]
+    return FindingFilter(tuple(path[:-1] for path in paths) if all(paths) else (), detectors)
 
 
 @contextmanager

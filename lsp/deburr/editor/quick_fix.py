@@ -18,6 +18,7 @@ from deburr.fix.gates.scope import protected_globs
 from deburr.fix.obstacles import Obstacles
 from deburr.fix.proposals import Proposal
 from deburr.goal.goal import Goal
+from deburr.ledger.rules import rule_of
 from deburr.model.client import HOW_TO_SET_UP, Model
 from deburr.model.errors import ModelBlockedError, OutOfTokensError, UnavailableError
 from deburr.system.stopping import OutOfTimeError, Stopper
@@ -37,9 +38,12 @@ class FixResult:
 
 def cluster_members(view: View, cluster: str) -> list[Finding]:
     """The findings that "Fix cluster" fixes. Those that need human judgment are left out."""
-    return [
-        finding for finding in view.cluster(cluster) if finding.unattended_fix is not Fix.MANUAL
-    ]
+    return [one for one in view.cluster(cluster) if fixer_in_editor(one) is not Fix.MANUAL]
+
+
+def fixer_in_editor(finding: Finding) -> Fix:
+    """Who fixes it in "Fix cluster", which only edits source."""
+    return Fix.MANUAL if rule_of(finding.detector).fixed_on_disk else finding.unattended_fix
 
 
 def quick_fix(
@@ -89,6 +93,8 @@ class _BufferDriver(FixDriver):
         return True
 
     def apply(self, proposal: Proposal, drafts: Sequence[Proposal] = ()) -> None:
+        if proposal.deleted or proposal.lockfiles:
+            raise RefusedError("its fix removes a file or a dependency, which only a goal does")
         self.result.after = proposal.after
         self.result.texts.update(proposal.texts)
         self.result.fixed += len(proposal.targets)

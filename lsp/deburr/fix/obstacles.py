@@ -14,6 +14,7 @@ from deburr.fix.gates.scope import out_of_scope
 from deburr.fix.proposals import planned_removals
 from deburr.languages.resolver import Origin
 from deburr.languages.spec import Part, Removal
+from deburr.ledger.rules import rule_of
 from deburr.rules.complexity import COMPLEXITY, has_only_too_many_parameters
 from deburr.rules.naming import NAMING
 from deburr.workspace.snapshot import Snapshot
@@ -38,23 +39,26 @@ class Obstacles:
 
     def of(self, finding: Finding) -> str:
         removals = planned_removals(self.snapshot, [finding])
+        paths = {finding.file, *(path for path, _ in removals)}
         reasons = [
-            *map(self._of_file, sorted({finding.file, *(path for path, _ in removals)})),
+            *(self._of_file(path, is_planned=bool(removals)) for path in sorted(paths)),
             *(self._of_removal(path, removal) for path, removal in removals),
             _why_gates_would_refuse(self.snapshot, finding) if finding.fix is Fix.MODEL else "",
         ]
         return next(filter(None, reasons), "")
 
-    def _of_file(self, path: str) -> str:
+    def _of_file(self, path: str, *, is_planned: bool) -> str:
         if path in self.unsaved:
             return f"{path} has unsaved changes"
         if not self.in_scope(path):
             return f"{path} would have to change too, and is outside the goal's scope"
-        return out_of_scope(self.snapshot, path, self.protected)
+        return out_of_scope(self.snapshot, path, self.protected, is_planned=is_planned)
 
     def _of_removal(self, path: str, removal: Removal) -> str:
         for start, finding in self._staying.get(path, ()):
-            if removal.span.contains(start) and finding.fix is Fix.MECHANICAL:
+            is_file = rule_of(finding.detector).whole_file
+            is_inside = removal.part is Part.FILE if is_file else removal.span.contains(start)
+            if is_inside and finding.fix is Fix.MECHANICAL:
                 return f"`{finding.symbol}` in {path} would have to be removed too, but must stay"
         if not self.unsaved:
             return ""
@@ -67,7 +71,11 @@ class Obstacles:
     def _words_that_use(self, path: str, removal: Removal) -> Iterable[Set[str]]:
         facts = self.snapshot.facts[path]
         graph = self.snapshot.graph
-        if removal.part in (Part.DEFINITION, Part.EXPORT):
+        if removal.part is Part.FILE and path in graph.modules:
+            yield words_in(graph.modules[path].module_name)
+        elif removal.part is Part.DEPENDENCY:
+            yield words_in(self.snapshot.sources[path].data[slice(*removal.span)].decode())
+        elif removal.part in (Part.DEFINITION, Part.EXPORT):
             places = zip(facts.outline.definitions, facts.definition_places, strict=True)
             yield from ({d.name} for d, at in places if removal.span in (at.whole, at.name))
         elif removal.part is Part.IMPORT:

@@ -1,7 +1,7 @@
 """A proposal is new text for some files, tied to the snapshot that it was made from."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import groupby
 
@@ -15,7 +15,9 @@ from deburr.core.verdict import FunctionVerdict
 from deburr.fix.diff import diff
 from deburr.fix.merge import Mode, merge
 from deburr.languages.common.editing import edits_for
-from deburr.languages.registry import source_language
+from deburr.languages.javascript.lockfile import NpmLock
+from deburr.languages.manifest_edits import lockfiles_of, with_companions, without_dependencies
+from deburr.languages.registry import language_of, source_language
 from deburr.languages.spec import Part
 from deburr.ledger.rules import rule_of
 from deburr.model.secrets import Secrets
@@ -37,8 +39,9 @@ class Proposal:
     texts: dict[str, Source]
     targets: tuple[Finding, ...]
     only_deletes: bool
-    # Files to delete. Only a removal that the user has confirmed has any.
     deleted: tuple[str, ...] = ()
+    # The lockfiles that change with a manifest, each with its bytes before and after.
+    lockfiles: Mapping[str, tuple[bytes, bytes]] = field(default_factory=dict)
     # For a task, behaviour may change and the debt need not fall.
     task: Task | None = None
     # For a change that is already on disk: its snapshot.
@@ -53,7 +56,8 @@ class Proposal:
         if self.saved:
             return self.saved
         edited = {path: Content(text, facts_of(path, text)) for path, text in self.texts.items()}
-        return self.before.changed({**edited, **dict.fromkeys(self.deleted)})
+        after = self.before.changed({**edited, **dict.fromkeys(self.deleted)})
+        return after.edited_from(self.before, self.touched)
 
     @cached_property
     def behaviour(self) -> tuple[FunctionVerdict, ...] | None:
@@ -170,30 +174,52 @@ def without_new_unused_imports(proposal: Proposal) -> Proposal:
 
 def _fixable(snapshot: Snapshot, path: str) -> list[Finding]:
     findings = snapshot.assessed(found for found in snapshot.findings_in(path) if found.actionable)
-    return [found for found in findings if found.unattended_fix is Fix.MECHANICAL]
+    safe = (found for found in findings if found.unattended_fix is Fix.MECHANICAL)
+    return [found for found in safe if not rule_of(found.detector).fixed_on_disk]
 
 
 def planned_removals(snapshot: Snapshot, findings: Iterable[Finding]) -> Removals:
-    removals: Removals = []
-    for name, group in groupby(sorted(findings, key=_detector), _detector):
-        if plan_fix := rule_of(name).plan_fix:
-            removals += plan_fix(list(group), snapshot.code)
-    return removals
-
-
-def _detector(finding: Finding) -> str:
-    return finding.detector
+    return snapshot.assessor.removals(findings)
 
 
 def propose_mechanically(snapshot: Snapshot, findings: Sequence[Finding]) -> Proposal:
-    texts = _without(snapshot, planned_removals(snapshot, findings))
-    proposal = Proposal(snapshot, texts, tuple(findings), only_deletes=True)
+    removals = planned_removals(snapshot, findings)
+    deleted = sorted({path for path, removal in removals if removal.part is Part.FILE})
+    code = [(path, one) for path, one in removals if path not in deleted and language_of(path)]
+    texts, lockfiles = _without(snapshot, code), dict[str, tuple[bytes, bytes]]()
+    for manifest, names in _dependencies_in(snapshot, removals).items():
+        old = snapshot.sources[manifest]
+        new = without_dependencies(manifest, old.data.decode(), names)
+        texts[manifest] = replace(old, data=new.encode())
+        _update_lockfiles(snapshot, manifest, with_companions(manifest, names), lockfiles)
+    proposal = Proposal(snapshot, texts, tuple(findings), True, tuple(deleted), lockfiles)
     while leftovers := _leftovers(proposal):
         texts = proposal.texts | _without(proposal.after, leftovers)
         if texts == proposal.texts:
             break
         proposal = replace(proposal, texts=texts)
     return proposal
+
+
+def _dependencies_in(snapshot: Snapshot, removals: Removals) -> dict[str, list[str]]:
+    by_manifest: dict[str, list[str]] = {}
+    for path, (part, span, _) in removals:
+        if part is Part.DEPENDENCY:
+            name = snapshot.sources[path].data[slice(*span)].decode()
+            by_manifest.setdefault(path, []).append(name)
+    return by_manifest
+
+
+def _update_lockfiles(
+    snapshot: Snapshot, manifest: str, names: list[str], edits: dict[str, tuple[bytes, bytes]]
+) -> None:
+    stored = snapshot.repository.lockfiles
+    for path in lockfiles_of(manifest, stored):
+        first, current = edits.get(path) or (stored[path], stored[path])
+        if (lock := NpmLock.read(path, current)) and (
+            new := lock.without(manifest, names)
+        ) != first:
+            edits[path] = first, new
 
 
 def _without(snapshot: Snapshot, removals: Removals) -> dict[str, Source]:
@@ -208,7 +234,8 @@ def _without(snapshot: Snapshot, removals: Removals) -> dict[str, Source]:
 
 def _leftovers(proposal: Proposal) -> Removals:
     """Newly unused code that must go in the same fix, since a compiler like Go's rejects it."""
-    strict = [p for p in proposal.texts if proposal.before.graph.modules[p].role.rejects_unused]
+    modules = proposal.before.graph.modules
+    strict = [p for p in proposal.texts if p in modules and modules[p].role.rejects_unused]
     removals: Removals = []
     for path in strict:
         known = {finding.subject for finding in proposal.before.findings_in(path)}

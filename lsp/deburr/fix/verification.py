@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from deburr.core.finding import Finding
+from deburr.core.finding import Applicability, Finding
 from deburr.core.verdict import Verifier
 from deburr.fix.checks.runner import CheckBaseline
 from deburr.fix.gates.behaviour import why_unverified
@@ -14,8 +14,14 @@ from deburr.rules.detector import Loss
 _RUNS_TESTS = re.compile(r"(?i)test|spec\b|jest|mocha|\b(?:ava|tox|nox|phpunit)\b")
 
 
-def verifiers_of(proposal: Proposal, *, checked: bool) -> tuple[Verifier, ...]:
-    own = Verifier.SAFETY_RULES if proposal.only_deletes else Verifier.BEHAVIOUR
+def verifiers_of(
+    proposal: Proposal, *, checked: bool, of: Sequence[Finding] = ()
+) -> tuple[Verifier, ...]:
+    """Of these of its targets, or else of all."""
+    own = Verifier.BEHAVIOUR
+    if proposal.only_deletes:
+        is_safe = all(one.applicability is Applicability.SAFE for one in of or proposal.targets)
+        own = Verifier.SAFETY_RULES if is_safe else Verifier.DECISION
     verifiers = [] if why_unverified(proposal) else [own]
     return (*verifiers, Verifier.CHECKS) if checked else tuple(verifiers)
 

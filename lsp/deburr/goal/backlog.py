@@ -1,11 +1,14 @@
 """Sorts a goal's findings by who can fix them, and picks the next ones."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass, field
 
 from deburr.core.finding import Finding, Fix
 from deburr.fix.attempts import Attempts
+from deburr.goal.questions import can_be_asked
+from deburr.ledger.rules import rule_of
 from deburr.model.errors import DeclinedError
+from deburr.rules.dead_code import DEAD_CODE
 
 
 @dataclass
@@ -28,12 +31,16 @@ class Backlog:
         return next(self._ready(lambda _: True), None)
 
     def mechanical_batch(self) -> list[Finding]:
-        """All mechanical fixes of the first tier that has any, to be checked together."""
-        top = next(self._ready(lambda f: f.fix is Fix.MECHANICAL), None)
+        """Dead files, or else the fixes of the first tier that has any, to be checked together."""
+        mechanical = [one for one in self.candidates if one.fix is Fix.MECHANICAL]
+        top = next((one for one in sorted(mechanical, key=_stage) if not self.obstacle(one)), None)
         if top is None:
             return []
-        batch = self._ready(lambda f: f.fix is Fix.MECHANICAL and f.tier == top.tier)
-        return sorted(batch, key=lambda finding: finding.cluster)
+        batch = (one for one in mechanical if _stage(one) == _stage(top) and not self.obstacle(one))
+        # Dead code comes last, so that its commit gets the imports that it leaves unused.
+        return sorted(
+            batch, key=lambda one: (one.detector == DEAD_CODE.name, one.detector, one.cluster)
+        )
 
     def ready_for_model(self) -> list[Finding]:
         return list(self._ready(lambda finding: finding.fix is Fix.MODEL))
@@ -59,19 +66,26 @@ class Backlog:
 
     def summary(self, why_no_model: str) -> list[str]:
         stuck = [(f, reason) for f in self.candidates if (reason := self.obstacle(f))]
-        parts = []
+        parts: list[str] = []
         if ready := len(self.candidates) - len(stuck):
             parts.append(f"{ready} not reached")
         if self.for_model:
             parts.append(f"{_need(len(self.for_model))} a model ({why_no_model})")
-        if self.for_person:
-            parts.append(f"{_need(len(self.for_person))} a manual fix")
+        if undecided := sum(map(can_be_asked, self.for_person)):
+            parts.append(f"{_need(undecided)} your decision")
+        if manual := len(self.for_person) - undecided:
+            parts.append(f"{_need(manual)} a manual fix")
         declined = [one for one in stuck if one[1].startswith(DeclinedError.PREFIX)]
         blocked = [one for one in stuck if not one[1].startswith(DeclinedError.PREFIX)]
         for some, state in ((declined, "handed to you"), (blocked, "blocked")):
             for finding, reason in some[:1]:
                 parts.append(f"{len(some)} {state} (`{finding.symbol}`: {reason.splitlines()[0]})")
         return parts
+
+
+def _stage(finding: Finding) -> int:
+    """A file goes before anything in it is edited."""
+    return 0 if rule_of(finding.detector).whole_file else finding.tier
 
 
 def by_cluster(findings: Iterable[Finding]) -> list[list[Finding]]:
@@ -89,12 +103,12 @@ def sort_backlog(
     findings: Iterable[Finding],
     obstacle: Callable[[Finding], str],
     can_be_fixed: Callable[[Finding], bool],
-    *,
-    named: bool,
+    chosen: Set[str],
 ) -> Backlog:
+    """`chosen` has the ids of those that a person has asked for, even if their fix is unsafe."""
     backlog = Backlog(obstacle)
     for finding in findings:
-        if (finding.fix if named else finding.unattended_fix) is Fix.MANUAL:
+        if (finding.fix if finding.id in chosen else finding.unattended_fix) is Fix.MANUAL:
             backlog.for_person.append(finding)
         elif finding.fix is Fix.MODEL and not can_be_fixed(finding):
             backlog.for_model.append(finding)

@@ -83,7 +83,9 @@ class BatchApplier(FixDriver):
         if control and (failure := context.tree.failure(context.monitor, afresh=True)):
             raise EndedError(Outcome.NO_PROGRESS, f"a check now fails without any fix: {failure}")
         for finding in findings:
-            lasting = by_check or finding.fix is Fix.MODEL
+            # Otherwise its question would be asked again.
+            is_approved = finding.id in context.goal.approved
+            lasting = by_check or is_approved or finding.fix is Fix.MODEL
             context.loop_state.attempts.refuse(finding, refusal, lasting=lasting)
 
     def _write(self, proposal: Proposal, stages: Iterable[Stage], task: Task | None = None) -> None:
@@ -106,7 +108,7 @@ class BatchApplier(FixDriver):
         obstacle = self._scan.obstacle() if unsaved else lambda _: ""
         if reason := next(filter(None, map(obstacle, self._scan.find_again(proposal.targets))), ""):
             raise TransientError(reason)
-        for path in proposal.texts:
+        for path in proposal.touched:
             if path in unsaved:
                 raise TransientError(f"{path} has unsaved changes")
             if not (context.goal.reaches if task else context.goal.covers_file)(path):

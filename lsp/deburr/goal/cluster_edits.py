@@ -1,4 +1,4 @@
-"""Splits a verified batch into one edit for each cluster, so that each gets its own commit."""
+"""Splits a verified batch into one edit for each cluster, which can be committed by itself."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -6,18 +6,20 @@ from typing import NamedTuple
 
 from deburr.core.finding import Finding
 from deburr.core.verdict import Verifier
-from deburr.fix.proposals import Proposal, planned_removals, propose_mechanically
+from deburr.fix.proposals import Proposal, propose_mechanically
 from deburr.fix.verification import verifiers_of
-from deburr.goal.edits import Changes, joined
-from deburr.goal.git.commits import Commit, message_for
+from deburr.goal.edits import Changes, changes_of
+from deburr.goal.git.commits import Commit
+from deburr.goal.git.messages import message_for_fix
 from deburr.ledger.rules import rule_of
+from deburr.rules.undefined_name import UNDEFINED_NAME
 
 
 class Stage(NamedTuple):
     """Some findings, and the content of the touched files once those findings are fixed."""
 
     findings: Sequence[Finding]
-    texts: Mapping[str, bytes]
+    texts: Mapping[str, bytes | None]
     # The proposal that fixes them.
     proposal: Proposal
 
@@ -28,6 +30,7 @@ class ClusterEdit(NamedTuple):
     findings: Sequence[Finding]
     changes: Changes
     verified_by: tuple[Verifier, ...]
+    is_mechanical: bool
 
 
 def mechanical_stages(proposal: Proposal) -> Iterator[Stage]:
@@ -35,14 +38,13 @@ def mechanical_stages(proposal: Proposal) -> Iterator[Stage]:
     done: list[tuple[list[Finding], set[str]]] = []
     for _, members in groupby(proposal.targets, lambda finding: finding.cluster):
         findings = list(members)
-        paths = {finding.file for finding in findings}
-        paths.update(path for path, _ in planned_removals(before, findings))
+        changes = changes_of(propose_mechanically(before, findings))
+        paths = set(changes)
         done.append((findings, paths))
         so_far = [found for some, theirs in done if theirs & paths for found in some]
-        texts = propose_mechanically(before, so_far).texts
-        yield Stage(
-            findings, {path: texts[path].encoded() for path in paths & texts.keys()}, proposal
-        )
+        if len(so_far) > len(findings):
+            changes = changes_of(propose_mechanically(before, so_far))
+        yield Stage(findings, {path: changes[path][1] for path in paths & changes.keys()}, proposal)
 
 
 def draft_stages(drafts: Iterable[Proposal]) -> Iterator[Stage]:
@@ -69,22 +71,24 @@ def split_by_cluster(
         reached = {path: new for path, new in {**texts, **final}.items() if path in whole}
         changes = {path: (now[path], new) for path, new in reached.items()}
         cluster = findings[0].cluster if findings else task
-        edits.append(
-            ClusterEdit(cluster, findings, changes, verifiers_of(proposal, checked=checked))
-        )
+        verifiers = verifiers_of(proposal, checked=checked, of=findings)
+        is_import = bool(findings) and all(one.detector == UNDEFINED_NAME.name for one in findings)
+        is_mechanical = proposal.only_deletes or is_import
+        edits.append(ClusterEdit(cluster, findings, changes, verifiers, is_mechanical))
         now |= reached
     return edits
 
 
 def commits_of(edits: Iterable[ClusterEdit]) -> Iterator[Commit]:
-    """A cluster is one commit, even if bisection applied it in several parts."""
-    for cluster, group in groupby(edits, lambda edit: edit.cluster):
-        parts = list(group)
-        findings = [finding for part in parts for finding in part.findings]
-        verifiers = [one for one in Verifier if all(one in part.verified_by for part in parts)]
-        message = message_for(cluster, findings, verifiers)
-        changes = joined(part.changes for part in parts)
-        if written := {path: (old, new) for path, (old, new) in changes.items() if new is not None}:
-            unused = (f.symbol for f in findings if rule_of(f.detector).unnecessary and f.symbol)
-            removed = tuple({name.rpartition(".")[2] for name in unused})
-            yield Commit(message, written, removed, tuple(findings))
+    for cluster, findings, changes, verifiers, is_mechanical in edits:
+        if written := {path: (old, new) for path, (old, new) in changes.items() if old != new}:
+            unused = (f for f in findings if rule_of(f.detector).unnecessary and f.symbol)
+            named = (f.symbol for f in unused if not rule_of(f.detector).fixed_on_disk)
+            yield Commit(
+                message_for_fix(cluster, findings, verifiers),
+                written,
+                removed=tuple({name.rpartition(".")[2] for name in named}),
+                findings=tuple(findings),
+                kind=findings[0].detector if is_mechanical else "",
+                verified_by=verifiers,
+            )

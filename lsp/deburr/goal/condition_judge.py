@@ -5,11 +5,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from deburr.core.errors import RefusedError
+from deburr.core.finding import FindingFilter
 from deburr.core.source import content_hash
 from deburr.core.stop import Stop
 from deburr.core.zone import UNREPORTED_ZONES
 from deburr.fix.attempts import ATTEMPTS
-from deburr.goal.goal import Emit, FindingFilter, Goal, Judged, ParsedCondition
+from deburr.goal.goal import Emit, Goal, Judged, ParsedCondition
 from deburr.languages.registry import language_of
 from deburr.model.client import Model
 from deburr.model.goal.judge import ConditionVerdict, judge_condition

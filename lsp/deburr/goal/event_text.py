@@ -1,6 +1,6 @@
 """A run's events in words."""
 
-from deburr.core.verdict import verified_in_words
+from deburr.core.verdict import Verifier, verified_in_words
 from deburr.core.wording import counted
 from deburr.goal.goal import (
     AnyEvent,
@@ -11,9 +11,11 @@ from deburr.goal.goal import (
     Judged,
     Kept,
     Notice,
+    Outcome,
     Refused,
     Result,
     RolledBack,
+    Summary,
     TurnStarted,
     Understood,
 )
@@ -50,7 +52,7 @@ def describe_event(event: AnyEvent) -> str:
         case Notice():
             return event.text
         case Result():
-            return f"{event.outcome} · {event.reason}"
+            return f"{outcome_label(event)} · {event.reason}"
     return ""
 
 
@@ -76,10 +78,54 @@ def _describe_estimate(event: Estimated) -> str:
     )
 
 
-def next_steps(result: Result) -> list[str]:
-    steps = []
+def outcome_label(result: Result) -> str:
+    """A run that has fixed all that it can has made progress, whatever its outcome is called."""
+    has_fixed = result.resolved or result.summary
+    return "finished" if result.outcome is Outcome.NO_PROGRESS and has_fixed else result.outcome
+
+
+def headline(result: Result, summary: Summary) -> str:
+    verbs = ("Would fix", "Would change") if summary.dry_run else ("Fixed", "Changed")
+    done = f"{verbs[0]} {counted(result.resolved, 'finding')}"
+    if not result.resolved:
+        done = f"{verbs[1]} {counted(summary.changed_files, 'file')}"
+    sizes = [f"{counted(summary.lines_removed, 'line')} removed"]
+    sizes += [f"{summary.lines_added:,} added"] if summary.lines_added else []
+    if summary.removed_files:
+        sizes.append(f"{counted(len(summary.removed_files), 'file')} deleted")
+    return f"{done}: {', '.join(sizes)}"
+
+
+def evidence_in_words(summary: Summary) -> str:
+    parts = [
+        f"{summary.verified[one]:,} {verified_in_words([one])}"
+        for one in Verifier
+        if one in summary.verified
+    ]
+    parts += [f"{summary.untested:,} untested"] if summary.untested else []
+    return ", ".join(parts) + ("" if summary.checks else "; no test ran")
+
+
+def result_lines(result: Result) -> list[str]:
+    """What was done, then what is left, then what to do next."""
+    summary = result.summary
+    lines = _summary_lines(result, summary) if summary else [describe_event(result)]
     if result.branch:
-        steps.append(f"The commits are on the branch {result.branch}.")
+        lines.append(f"The commits are on the branch {result.branch}.")
     if result.run:
-        steps.append("`deburr undo` reverts the edits.")
-    return steps
+        lines.append("`deburr undo` reverts the edits.")
+    if summary and summary.next_command:
+        lines.append(f"Next: {summary.next_command}")
+    return lines
+
+
+def _summary_lines(result: Result, summary: Summary) -> list[str]:
+    rows = {
+        "fixes": ", ".join(f"{count:,} {name}" for name, count in summary.fixes.items()),
+        "score": f"from {summary.score_before:g} to {summary.score_after:g}",
+        "evidence": evidence_in_words(summary),
+        "commits": str(summary.commits or ""),
+        "left": "; ".join(summary.left),
+    }
+    lines = (f"  {name:<10}{text}" for name, text in rows.items() if text)
+    return [headline(result, summary), *lines, f"{outcome_label(result)} · {summary.cause}"]

@@ -8,31 +8,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
-from deburr.core.finding import Finding, Status
+from deburr.core.finding import Finding, FindingFilter, Status
 from deburr.core.verdict import Verifier
 
 LATEST_RUN = "latest"
-
-
-class FindingFilter(Struct, frozen=True, forbid_unknown_fields=True, rename="camel"):
-    """Selects findings. An empty list matches everything."""
-
-    # Files and folders, relative to the workspace's root.
-    paths: tuple[str, ...] = ()
-    detectors: tuple[str, ...] = ()
-    max_tier: int = 4
-
-    def reaches(self, path: str) -> bool:
-        return not self.paths or any(f"{path}/".startswith(f"{scope}/") for scope in self.paths)
-
-    def covers(self, finding: Finding) -> bool:
-        # A linter's name matches all of its rules.
-        names = {finding.detector, finding.detector.partition(":")[0]}
-        return (
-            finding.tier <= self.max_tier
-            and not (self.detectors and names.isdisjoint(self.detectors))
-            and self.reaches(finding.file)
-        )
 
 
 class ParsedCondition(Struct, frozen=True, kw_only=True, rename="camel"):
@@ -52,6 +31,8 @@ class Goal(FindingFilter, frozen=True, kw_only=True, dict=True):
     condition: str = ""
     # If set, only these finding ids are tried, even if they are blocked or have low confidence.
     findings: tuple[str, ...] = ()
+    # The findings whose unsafe fixes a person has allowed.
+    approved: tuple[str, ...] = ()
     min_score: float | None = None
     # Checks given as options. They replace the configured ones, and need no trust.
     checks: tuple[str, ...] = ()
@@ -210,6 +191,29 @@ class Notice(Event, tag="notice"):
     text: str
 
 
+class Summary(Struct, frozen=True, kw_only=True):
+    """What a run has changed, and what is left."""
+
+    # Why it ended.
+    cause: str
+    lines_removed: int
+    lines_added: int
+    changed_files: int
+    removed_files: tuple[str, ...]
+    # By detector, the most first.
+    fixes: dict[str, int]
+    # The number of fixes for each thing that verified some, and of those that nothing did.
+    verified: dict[Verifier, int]
+    untested: int
+    checks: tuple[str, ...]
+    score_before: float
+    score_after: float
+    commits: int
+    left: tuple[str, ...]
+    next_command: str
+    dry_run: bool = False
+
+
 class Result(Event, tag="result"):
     outcome: Outcome
     reason: str
@@ -223,6 +227,8 @@ class Result(Event, tag="result"):
     branch: str | None = None
     # An estimate in dollars, if a model was used and its price is known.
     cost: float | None = None
+    # None if nothing was changed.
+    summary: Summary | None = None
 
 
 AnyEvent = (

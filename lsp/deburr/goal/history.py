@@ -116,6 +116,10 @@ def _changes(journal: Journal) -> Changes:
     return {}
 
 
+def record_of(root: Path, run: str) -> RunRecord | None:
+    return next((folder.record() for folder in goal_stores(root) if folder.id == run), None)
+
+
 def run_changes(root: Path, run: str) -> Changes:
     """Each file's bytes before and after the run, for the steps that are not undone."""
     return next((_changes(journal) for journal in journals(root) if journal.run == run), {})

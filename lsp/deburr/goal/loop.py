@@ -14,7 +14,14 @@ from deburr.goal.context import RunContext
 from deburr.goal.drafter import Drafter
 from deburr.goal.goal import EndedError, Outcome, Refused, Result, TurnStarted
 from deburr.goal.scan_state import ScanState
-from deburr.goal.summary import RUN_ENDING_ERRORS, ending_of, summary_parts
+from deburr.goal.summary import (
+    RUN_ENDING_ERRORS,
+    ending_of,
+    next_command,
+    summary_of,
+    what_is_left,
+    what_was_done,
+)
 from deburr.goal.turn_recorder import TurnRecorder
 from deburr.model.errors import DeclinedError, UnavailableError
 from deburr.model.work import Task
@@ -49,7 +56,7 @@ class Loop:
     def _next_work(self) -> Callable[[], None] | None:
         """Mechanical fixes cost nothing, so they come first.
 
-        Then failing commands, then model fixes.
+        Then failing commands, then model fixes. The user's plan can put a model's fix first.
         """
         context, scan = self._context, self._scan
         context.monitor.check()
@@ -59,7 +66,8 @@ class Loop:
         backlog = scan.backlog()
         task = self._condition.failing_commands()
         top = None if scan.holds else backlog.top()
-        if top and (task or top.fix is Fix.MECHANICAL) and (batch := backlog.mechanical_batch()):
+        is_placed = top and top.fix is Fix.MODEL and top.id in scan.report.ledger.plan.places
+        if top and (task or not is_placed) and (batch := backlog.mechanical_batch()):
             return partial(self._applier.fix_mechanically, batch)
         if top and not task:
             return self._work_for_model(backlog)
@@ -139,12 +147,16 @@ class Loop:
 
     def _result(self, ending: EndedError) -> Result:
         context, scan = self._context, self._scan
+        self._recorder.commit()
         scan.rescan(store=True)
         if ending.outcome is Outcome.MET and not scan.holds:
             ending = EndedError(Outcome.NO_PROGRESS, "the code changed while it was being verified")
         resolved = len(scan.resolved - self._applier.unverified)
         cause, newline, output = ending.cause.partition("\n")
-        reason = f"{cause}: {'; '.join(summary_parts(context, scan, resolved))}{newline}{output}"
+        backlog = scan.backlog()
+        left = tuple(what_is_left(context, backlog))
+        reason = f"{cause}: {'; '.join([what_was_done(context, resolved), *left])}{newline}{output}"
+        summary = summary_of(context, scan, ending, left, next_command(context, backlog, ending))
         counts = self._loop_state.turns, resolved, len(scan.wanted), context.monitor.tokens()
         cost = context.model.cost if context.model and context.model.tokens else None
-        return Result(ending.outcome, reason, *counts, context.tree.run, cost=cost)
+        return Result(ending.outcome, reason, *counts, context.tree.run, cost=cost, summary=summary)

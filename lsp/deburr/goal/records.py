@@ -3,8 +3,21 @@
 from msgspec import Struct, field
 
 from deburr.core.settings import Settings
+from deburr.core.verdict import Verifier
 from deburr.fix.attempts import Attempts
 from deburr.goal.goal import Goal, Result
+
+
+class FixRecord(Struct, frozen=True, array_like=True):
+    """A kept fix, with enough to find its lines again."""
+
+    id: str
+    detector: str
+    file: str
+    symbol: str
+    # The function around it, and a hash of its first line.
+    scope: str
+    line_hash: str
 
 
 class LoopState(Struct):
@@ -15,9 +28,16 @@ class LoopState(Struct):
     # The number of kept steps in the journal, and of stored diffs.
     steps: int = 0
     diffs: int = 0
-    # The fixes that nothing verified, and those that the behaviour gate did.
+    # The number of fixes that nothing verified, and that each verifier did.
     untested: int = 0
-    compared: int = 0
+    verified: dict[Verifier, int] = {}
+    fixes: list[FixRecord] = []
+    lines_removed: int = 0
+    lines_added: int = 0
+    removed_files: set[str] = set()
+    score_before: float | None = None
+    # Each hash with its subject.
+    commits: list[tuple[str, str]] = []
     uncommitted: int = 0
     # Lines of live code at the start. It is fixed, so that adding code can't raise the score.
     size: int | None = None

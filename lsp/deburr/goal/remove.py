@@ -1,19 +1,24 @@
-"""Removes dead files after the user has confirmed the list. No goal does this."""
+"""Removes dead files after the user has confirmed the list."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
 
 from deburr.core.errors import RefusedError
 from deburr.core.stop import Stop
+from deburr.core.verdict import Verifier
 from deburr.core.wording import counted
 from deburr.editor.view import View
 from deburr.fix.checks.runner import Checks
 from deburr.fix.file_removal import FileRemoval, plan_file_removal
 from deburr.fix.journal.journal import recover
-from deburr.goal.goal import AnyEvent, Outcome, Result
+from deburr.goal.event_text import first_line
+from deburr.goal.git.commits import Commit, make_commit
+from deburr.goal.git.head_check import held_back
+from deburr.goal.git.messages import message_for_kind
+from deburr.goal.goal import Committed, Emit, Notice, Outcome, Result
 from deburr.goal.tree import SavedTree
+from deburr.system.git import GitError, GitRepository
 from deburr.system.locks import BUSY, LOCK_WAIT_SECONDS, run_lock
 from deburr.system.stopping import CancelledError
 from deburr.tracking.scan import open_disk
@@ -29,6 +34,7 @@ class RemovalRequest(Struct, frozen=True):
     files: dict[str, str]
     # Checks given as options. They replace the configured ones, and need no trust.
     checks: tuple[str, ...] = ()
+    commit: bool = False
 
 
 def plan(root: Path, view: View, target: str) -> FileRemoval:
@@ -41,22 +47,22 @@ def summary(removal: FileRemoval) -> str:
     return f"{counted(len(removal.lines), 'file')} ({size} of code{tests})"
 
 
-def run_removal(
-    root: Path, request: RemovalRequest, stop: Stop, emit: Callable[[AnyEvent], None]
-) -> Result:
+def run_removal(root: Path, request: RemovalRequest, stop: Stop, emit: Emit) -> Result:
     disk = open_disk(root)
     settings = disk.snapshot.settings
     checks = Checks.configured(root, settings, request.checks)
     configured = [] if request.checks else trust.configured(settings, "check")
     if reason := trust.why_untrusted(root, configured):
         return Result(Outcome.BLOCKED, reason)
+    if request.commit:
+        GitRepository(root).check_settled()
     with run_lock(root, LOCK_WAIT_SECONDS) as locked:
         if not locked:
             return Result(Outcome.BLOCKED, BUSY)
         recover(root)
         tree = SavedTree(disk, checks, emit)
         try:
-            return _remove(root, tree, request, stop, tested=checks.covers(request.files))
+            return _remove(root, tree, request, stop, emit, tested=checks.covers(request.files))
         except CancelledError:
             outcome, reason = Outcome.CANCELLED, "cancelled"
         except RefusedError as refusal:
@@ -68,7 +74,7 @@ def run_removal(
 
 
 def _remove(
-    root: Path, tree: SavedTree, request: RemovalRequest, stop: Stop, *, tested: bool
+    root: Path, tree: SavedTree, request: RemovalRequest, stop: Stop, emit: Emit, *, tested: bool
 ) -> Result:
     tree.scan({})
     if failure := tree.failure(stop):
@@ -78,7 +84,12 @@ def _remove(
     removal = plan(root, View(before.snapshot, before.ledger), request.target)
     if removal.digests != request.files:
         raise RefusedError("the files have changed since they were listed")
-    tree.apply(removal.proposal, stop)
+    changes = tree.apply(removal.proposal, stop)
+    if request.commit:
+        verifiers = (Verifier.DECISION, Verifier.CHECKS) if tested else (Verifier.DECISION,)
+        findings = removal.proposal.targets
+        message = message_for_kind(findings, sorted(changes), verifiers) if findings else ""
+        _commit(root, Commit(message or f"Remove {summary(removal)}\n", changes), emit)
     left = tree.scan({}).actionable
     proof = "the checks pass" if tested else "no check is configured, so none was run"
     return Result(
@@ -89,3 +100,14 @@ def _remove(
         remaining=len(left),
         run=tree.run,
     )
+
+
+def _commit(root: Path, commit: Commit, emit: Emit) -> None:
+    repository, subject = GitRepository(root), first_line(commit.message)
+    try:
+        if reason := held_back(repository, [commit]).get(0):
+            raise GitError(reason)
+        if made := make_commit(repository, commit):
+            emit(Committed(made, subject))
+    except GitError as error:
+        emit(Notice(f"left uncommitted: {subject}: {error}"))

@@ -11,7 +11,7 @@ from deburr.goal.store import GoalStore, goal_stores
 
 _CHANGEABLE = ("max_turns", "max_minutes", "max_tokens", "jobs", "no_model", "allow_untested")
 # The command line sets `paths` to the folder that it starts in.
-_IGNORED = ("resume", "explicit", "paths")
+_IGNORED = ("resume", "explicit", "paths", "approved")
 
 
 def find_run(root: Path, run: str) -> GoalStore:
@@ -33,6 +33,11 @@ def resumed(folder: GoalStore, given: Goal) -> RunRecord:
         raise DeburrError(f"the record of the run {folder.id} is damaged; start a new goal")
     changed = {name: getattr(given, name) for name in stated if name in _CHANGEABLE}
     record.goal = replace(record.goal, explicit=(*record.goal.explicit, *changed), **changed)
+    record.goal = replace(record.goal, approved=given.approved or record.goal.approved)
+    if given.approved:
+        # An answer gets turns of its own.
+        turns = record.loop_state.turns + Goal().max_turns
+        record.goal = replace(record.goal, max_turns=max(record.goal.max_turns, turns))
     if record.result is not None:
         record.loop_state.idle_turns = 0
         record.loop_state.demands = []

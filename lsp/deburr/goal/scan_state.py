@@ -30,6 +30,8 @@ class ScanState:
         self.protected = protected_globs(self.report.snapshot, self._goal.protect)
         if self._loop_state.size is None:
             self._loop_state.size = self.report.snapshot.live_lines()
+        if self._loop_state.score_before is None:
+            self._loop_state.score_before = self.report.score.lenient
         self._update()
 
     def rescan(self, *, store: bool = False) -> None:
@@ -82,8 +84,8 @@ class ScanState:
         return find_again(findings, self.wanted)
 
     def backlog(self) -> Backlog:
-        named = bool(self._goal.findings)
-        return sort_backlog(self.wanted, self.obstacle(), self._can_be_fixed, named=named)
+        chosen = {*self._goal.findings, *self._goal.approved}
+        return sort_backlog(self.wanted, self.obstacle(), self._can_be_fixed, chosen)
 
     def _can_be_fixed(self, finding: Finding) -> bool:
         return self._context.model_may_fix(finding) or self.needs_only_import(finding)

@@ -101,10 +101,7 @@ def _working_copy(
         if len(journal.kept_steps) > loop_state.steps:
             journal.undo(unsaved_files(root), down_to=loop_state.steps)
         loop_state.steps = len(journal.kept_steps)
-        repository = GitRepository(root) if goal.commit else None
-        if repository:
-            loop_state.uncommitted += make_commits(repository, folder, monitor.emit)
-        yield _WorkingCopy(root, repository)
+        yield _WorkingCopy(root, GitRepository(root) if goal.commit else None)
         return
     origin = GitRepository(root)
     loop_state.steps = 0
@@ -113,7 +110,7 @@ def _working_copy(
         monitor.emit(Notice("the worktree starts from a commit, without your uncommitted changes"))
     if folder.has_waiting_commits:
         with worktree(origin, top, folder.branch, record.base) as inner:
-            loop_state.uncommitted += make_commits(GitRepository(inner), folder, monitor.emit)
+            make_commits(GitRepository(inner), folder, loop_state, monitor.emit)
     with worktree(origin, top, folder.branch, record.base) as inner:
         yield _WorkingCopy(inner, GitRepository(inner), environment_for(origin, top), root)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,6 +20,8 @@ from deburr.workspace.redaction import redacted
 
 # Older runs that changed nothing are deleted, since a scheduled loop makes many.
 _MAX_EMPTY_RUNS = 50
+# A run that changed files is deleted once it is this old, and this many have come after it.
+_KEPT_FOR, _KEPT_JOURNALS = timedelta(days=30), 20
 # `is_live` holds the lock for a moment.
 _LIVE_LOCK_WAIT_SECONDS = 2
 
@@ -38,6 +41,7 @@ class GoalStore:
         empty = [old for old in goal_stores(root) if old.is_empty and not old.is_live]
         for old in empty[:-_MAX_EMPTY_RUNS]:
             old.folder.delete()
+        prune_journals(root)
         if worktree:
             folder = RunFolder(_worktree_runs(root) / new_run_id())
             folder.path.mkdir(parents=True, exist_ok=True)
@@ -140,6 +144,15 @@ def goal_stores(root: Path) -> list[GoalStore]:
     folders = [*workspace_runs(root), *map(RunFolder, _worktree_runs(root).glob("*"))]
     goals = (GoalStore(folder) for folder in folders if (folder.path / "run.json").is_file())
     return sorted(goals, key=lambda store: store.id)
+
+
+def prune_journals(root: Path) -> None:
+    oldest = f"{datetime.now(UTC) - _KEPT_FOR:%Y%m%d}"
+    with_edits = [one for one in workspace_runs(root) if any(one.path.glob("[0-9]*.*"))]
+    for old in with_edits[:-_KEPT_JOURNALS]:
+        is_unfinished = any((old.path / name).exists() for name in ("pending.json", "undoing"))
+        if old.id < oldest and not (is_unfinished or GoalStore(old).is_live):
+            old.delete()
 
 
 def _worktree_runs(root: Path) -> Path:

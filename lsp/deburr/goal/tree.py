@@ -8,6 +8,7 @@ from typing import NamedTuple
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding
 from deburr.core.stop import Stop
+from deburr.core.zone import Zone
 from deburr.fix.attempts import TransientError
 from deburr.fix.checks.runner import CheckBaseline, Checks
 from deburr.fix.journal.journal import Journal
@@ -15,9 +16,11 @@ from deburr.fix.proposals import Proposal
 from deburr.fix.verification import verifiers_of, why_test_did_not_run
 from deburr.goal.edits import Changes, changes_of, state_of
 from deburr.goal.goal import Checking, Emit, Notice, Writing
+from deburr.languages.registry import language_of
 from deburr.ledger.ledger import read_decisions, read_ledger, write_ledger
 from deburr.ledger.plan import Progress
 from deburr.linters.runner import stored_lint
+from deburr.system.storage import read_if_there
 from deburr.workspace.disk import Disk
 from deburr.workspace.report import Report, make_report
 from deburr.workspace.snapshot import Snapshot
@@ -150,9 +153,13 @@ class SavedTree:
         """Writes the proposal, runs the checks and keeps it. Any error or cancel rolls it back."""
         changes = changes_of(proposal)
         try:
+            # A scan does not read backups and logs.
+            for path in (path for path in proposal.deleted if not language_of(path)):
+                changes[path] = read_if_there(self._disk.root / path), None
             written = self._write(proposal, changes, stop)
             more.first(written)
-            failure, baseline = self._compare(changes, stop, tests_may_go=bool(proposal.deleted))
+            removes_tests = Zone.TEST in map(proposal.before.zone, proposal.deleted)
+            failure, baseline = self._compare(changes, stop, tests_may_go=removes_tests)
             if failure:
                 raise CheckError(f"check: {failure}")
             if self._checks.selected(changes) and (
@@ -171,6 +178,7 @@ class SavedTree:
         if written is proposal.after:
             self._adopt(proposal)
             return changes
+        self._disk.snapshot = written.edited_from(proposal.before, proposal.touched)
         return self.journal.last_changes()
 
     def _write(self, proposal: Proposal, changes: Changes, stop: Stop) -> Snapshot:
@@ -183,7 +191,7 @@ class SavedTree:
         if not (self._checks.formatter or any(one.formatter for one in self._checks.projects)):
             return proposal.after
         try:
-            self._checks.format(proposal.texts, stop)
+            self._checks.format(list(filter(language_of, proposal.texts)), stop)
         finally:
             self.journal.amend()
         self._announce(proposal, formatted := self._disk.refresh())

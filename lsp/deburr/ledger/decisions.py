@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deburr.core.finding import Finding
 from deburr.system.records import Stored
@@ -78,14 +79,26 @@ class ScopeChange(Struct, frozen=True):
     dropped: tuple[Dropped, ...] = ()
 
 
+class Answer(Struct, frozen=True):
+    """To one of `deburr decide`'s questions. It is a record, and allows nothing in a later run."""
+
+    id: str
+    question: str
+    allowed: bool
+    who: str
+    when: str
+    files: tuple[str, ...]
+
+
 class Decisions(Stored):
     wontfix: tuple[Decision, ...] = ()
     scope: tuple[ScopeChange, ...] = ()
+    answers: tuple[Answer, ...] = ()
 
     def revised(self, changes: Mapping[Decision, Decision | None], *new: Decision) -> "Decisions":
         """None withdraws a decision."""
         kept = filter(None, (changes.get(old, old) for old in self.wontfix))
-        return Decisions(wontfix=tuple(sorted({*kept, *new})), scope=self.scope)
+        return replace(self, wontfix=tuple(sorted({*kept, *new})))
 
     def dropped(self) -> set[tuple[str, str, str, str]]:
         return {

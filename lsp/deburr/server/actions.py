@@ -14,6 +14,7 @@ from deburr.core.wording import counted
 from deburr.editor.quick_fix import cluster_members
 from deburr.editor.view import View
 from deburr.fix.file_removal import is_removable
+from deburr.ledger.rules import rule_of
 from deburr.rules.registry import DETECTORS
 from deburr.server.documents import Document, MarkedFinding
 from deburr.server.folder_session import FolderSession
@@ -76,7 +77,7 @@ def code_actions(
 
 def _fixes(view: View, here: list[MarkedFinding], uri: str) -> Iterator[_Offer]:
     for mark in here:
-        if mark.finding.fix is not Fix.MANUAL:
+        if mark.finding.fix is not Fix.MANUAL and not rule_of(mark.finding.detector).fixed_on_disk:
             sure = mark.finding.unattended_fix is Fix.MECHANICAL
             yield _Offer(_title(mark.finding), FIX_FINDING, [mark.finding.id, uri], [mark], sure)
     for cluster in dict.fromkeys(mark.finding.cluster for mark in here):

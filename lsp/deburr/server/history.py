@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from deburr.core.errors import DeburrError
 from deburr.core.source import Source
+from deburr.goal.event_text import describe_event
 from deburr.goal.goal import Outcome, Result
 from deburr.goal.history import RunSummary, last_undoable, past_runs, run_changes, run_diff
 from deburr.goal.undo import Undone, undo
@@ -23,7 +24,7 @@ _MAX_LISTED = 50
 async def summarize(sessions: Sessions, session: FolderSession, result: Result) -> None:
     client = session.client
     named = result.reason.startswith(result.outcome)
-    text = result.reason if named else f"{result.outcome} · {result.reason}"
+    text = result.reason if named else describe_event(result)
     if result.run is None:
         grave = result.outcome in (Outcome.BLOCKED, Outcome.IMPOSSIBLE)
         client.tell(text, types.MessageType.Warning if grave else types.MessageType.Info)

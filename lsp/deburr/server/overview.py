@@ -5,6 +5,7 @@ from functools import partial
 
 from deburr.core.finding import Finding, Fix
 from deburr.core.source import content_hash
+from deburr.editor.quick_fix import fixer_in_editor
 from deburr.ledger.plan import Progress
 from deburr.ledger.ranking import clusters
 from deburr.report.html.page import report_page
@@ -70,7 +71,7 @@ def _listed(places: Locator) -> list[dict[str, object]]:
     for cluster in clusters(places.view.queue()):
         if room <= 0:
             break
-        fixers = {finding.unattended_fix for finding in cluster.findings}
+        fixers = set(map(fixer_in_editor, cluster.findings))
         listed.append(
             {
                 "name": cluster.name,

@@ -30,6 +30,12 @@ def workspace_runs(root: Path) -> list["RunFolder"]:
     return [folder for folder in folders if folder.is_authentic]
 
 
+def foreign_runs(root: Path) -> list[str]:
+    """The ids of the runs that have edits in place, and no key of this user's."""
+    folders = (RunFolder(path) for path in sorted((root / ".deburr/runs").glob("*")))
+    return [one.id for one in folders if not one.is_authentic and any(one.path.glob("[0-9]*.json"))]
+
+
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -3,6 +3,7 @@
 import getpass
 import logging
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -91,23 +92,28 @@ def finding_with_id(report: Report, given: str) -> Finding:
     return found[0]
 
 
-def _stated(reason: str) -> str:
+def stated_reason(reason: str) -> str:
     if not reason.strip():
         raise DeburrError("a decision needs a reason")
     return reason.strip().encode(errors="replace").decode()
 
 
 def decline(disk: Disk, finding_id: str, reason: str) -> Finding:
-    reason, report = _stated(reason), scan(disk)
-    finding = finding_with_id(report, finding_id)
-    if finding.status is Status.RESOLVED:
-        raise DeburrError(f"{finding_id} is resolved, so there is nothing to decline")
+    return decline_all(disk, [finding_id], reason)[0]
+
+
+def decline_all(disk: Disk, ids: Sequence[str], reason: str) -> list[Finding]:
+    reason, report = stated_reason(reason), scan(disk)
+    findings = [finding_with_id(report, one) for one in ids]
+    for given, finding in zip(ids, findings, strict=True):
+        if finding.status is Status.RESOLVED:
+            raise DeburrError(f"{given} is resolved, so there is nothing to decline")
     present = [f for f in report.findings if f.status is not Status.RESOLVED]
-    decision = Decision.about(finding, present, reason)
-    replaced = dict.fromkeys(_decisions_about(report, finding))
-    change_decisions(disk.root, lambda decisions: decisions.revised(replaced, decision))
+    new = [Decision.about(finding, present, reason) for finding in findings]
+    replaced = dict.fromkeys(old for one in findings for old in _decisions_about(report, one))
+    change_decisions(disk.root, lambda decisions: decisions.revised(replaced, *new))
     scan(disk)
-    return finding
+    return findings
 
 
 def _decisions_about(report: Report, finding: Finding) -> list[Decision]:
@@ -137,7 +143,7 @@ def reopen(disk: Disk, finding_id: str) -> Finding:
     return finding
 
 
-def _user() -> str:
+def user_name() -> str:
     # A container's user may have no name.
     with suppress(KeyError, OSError):
         return getpass.getuser()
@@ -146,7 +152,7 @@ def _user() -> str:
 
 def accept_scope(disk: Disk, reason: str) -> ScopeChange | None:
     """Drops the stale findings, and accepts today's config. None if both were done before."""
-    reason, report = _stated(reason), scan(disk)
+    reason, report = stated_reason(reason), scan(disk)
     stale = [e for e in report.ledger.state.entries if e.cause not in ("", Cause.COVERED.name)]
     config = config_key(report.snapshot.settings)
     if not stale and any(old.config == config for old in report.ledger.decisions.scope[-1:]):
@@ -159,7 +165,7 @@ def accept_scope(disk: Disk, reason: str) -> ScopeChange | None:
         )
     debt = round(math.fsum(entry.strict_debt for entry in stale), 3)
     now = datetime.now(UTC).isoformat(timespec="seconds")
-    change = ScopeChange(_user(), now, reason, debt, config, tuple(sorted(dropped)))
+    change = ScopeChange(user_name(), now, reason, debt, config, tuple(sorted(dropped)))
     change_decisions(disk.root, lambda old: replace(old, scope=(*old.scope, change)))
     scan(disk)
     return change

@@ -2,12 +2,14 @@
 
 import logging
 from array import array
+from contextlib import suppress
 from itertools import accumulate
 from typing import NamedTuple
 
 from deburr.core.facts import DynamicUse, FileFacts, FileFlag, Outline, opaque_facts
 from deburr.core.source import Source
 from deburr.core.zone import UNREPORTED_ZONES
+from deburr.languages.common.encodings import decode_utf8
 from deburr.languages.common.extract import Extractor
 from deburr.languages.non_source import non_source_facts
 from deburr.languages.registry import language_of, source_language
@@ -46,6 +48,10 @@ def decode(path: str, raw: bytes) -> tuple[Source, str]:
             return language.decode(raw), ""
         except ValueError as error:
             problem = f"can't be decoded: {error}"
+    elif b"\0" not in raw:
+        # A fix may edit a manifest, so it must encode to the same bytes.
+        with suppress(ValueError):
+            return decode_utf8(raw), ""
     return Source(raw.replace(b"\0", b"").decode("utf-8-sig", "replace").encode()), problem
 
 

@@ -7,6 +7,7 @@ it is reported, edited, stored or sent.
 import codecs
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -14,9 +15,12 @@ from pathlib import Path
 from stat import S_ISREG
 
 from deburr.core.source import Source, split_words
+from deburr.languages.manifest_edits import LOCKFILE_NAMES
 from deburr.languages.non_source import is_own_output
 from deburr.languages.registry import language_of
 from deburr.safety.corpus import NEVER_SEARCHED, Repository
+from deburr.system.git import Git, GitError, top_of
+from deburr.system.storage import read_if_there
 from deburr.workspace.discovery import is_read
 from deburr.workspace.listing import Listing, below_ignored, list_repository
 from deburr.workspace.reading import LARGEST_SKIMMED
@@ -66,6 +70,48 @@ class _Texts(Mapping[str, Source]):
         return len(self._texts)
 
 
+@dataclass(frozen=True)
+class _Lockfiles(Mapping[str, bytes]):
+    root: Path
+    stamps: Mapping[str, _Stamp]
+
+    def __getitem__(self, path: str) -> bytes:
+        return read_if_there(self.root / path) or b""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.stamps)
+
+    def __len__(self) -> int:
+        return len(self.stamps)
+
+
+@dataclass(frozen=True)
+class CommittedBlobs(Mapping[str, str]):
+    """Asks git on first use. A later commit is missed, but an earlier one holds a file as well."""
+
+    root: Path
+    # Only so that it is read again when files are added.
+    tracked: frozenset[str] = frozenset()
+
+    @cached_property
+    def _blobs(self) -> dict[str, str]:
+        try:
+            listed = Git(self.root).text("ls-tree", "-rz", "HEAD") if top_of(self.root) else ""
+        except GitError:
+            return {}
+        rows = (row.partition("\t") for row in listed.split("\0") if row)
+        return {path: entry.split()[2] for entry, _, path in rows}
+
+    def __getitem__(self, path: str) -> str:
+        return self._blobs[path]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._blobs)
+
+    def __len__(self) -> int:
+        return len(self._blobs)
+
+
 def repository_of(
     root: Path, listing: Listing, snapshot: Snapshot, origin: Path | None
 ) -> Repository:
@@ -95,7 +141,22 @@ def repository_of(
             stamps[path] = max(status.st_mtime_ns, status.st_ctime_ns), status.st_size
     earlier = snapshot.repository.texts
     known = earlier.known if isinstance(earlier, _Texts) else {}
-    return Repository(_Texts(root, stamps, known), unread, listing.submodules)
+    return Repository(
+        _Texts(root, stamps, known),
+        unread,
+        listing.submodules,
+        CommittedBlobs(root, listing.tracked),
+        _Lockfiles(root, dict(_lockfiles(root, listing))),
+        snapshot.repository.own_edits,
+    )
+
+
+def _lockfiles(root: Path, listing: Listing) -> Iterator[tuple[str, _Stamp]]:
+    for path in listing.files:
+        if path.rpartition("/")[2] in LOCKFILE_NAMES:
+            with suppress(OSError):
+                if S_ISREG((status := os.lstat(root / path)).st_mode):
+                    yield path, (status.st_ctime_ns, status.st_size)
 
 
 def _may_use_names(absent: tuple[str, ...]) -> Iterator[str]:

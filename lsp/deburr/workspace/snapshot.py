@@ -29,7 +29,7 @@ from deburr.linters.findings import lint_findings
 from deburr.linters.records import Lint
 from deburr.rules.detector import Code, FileData, Workspace, WorkspaceIndex
 from deburr.rules.registry import ANALYSES, DETECTORS, INDEXES
-from deburr.safety.corpus import Corpus, Repository
+from deburr.safety.corpus import Corpus, OwnEdits, Repository
 from deburr.safety.rules import Safety
 from deburr.workspace.assessment import Assessor
 from deburr.workspace.detection import CachedDetection, Detection, hash_inputs
@@ -105,10 +105,10 @@ class Snapshot:
 
     def assessed(self, findings: Iterable[Finding]) -> list[Finding]:
         """Adds each finding's applicability. That reads every file, so a keystroke never asks."""
-        return list(map(self._assessor.assessed, findings))
+        return list(map(self.assessor.assessed, findings))
 
     @cached_property
-    def _assessor(self) -> Assessor:
+    def assessor(self) -> Assessor:
         return Assessor(self.code, self.safety)
 
     def zone(self, path: str) -> Zone:
@@ -181,6 +181,20 @@ class Snapshot:
 
     def with_repository(self, repository: Repository) -> "Snapshot":
         return self if repository == self.repository else replace(self, repository=repository)
+
+    def edited_from(self, before: "Snapshot", paths: Collection[str]) -> "Snapshot":
+        """Notes that deburr itself has changed these files."""
+        repository = before.repository
+        known = [path for path in paths if path in before.graph.modules]
+        originals = {
+            (path, self.sources[path].digest): repository.original(path, before.sources[path])
+            for path in known
+            if path in self.sources
+        }
+        imports = {one.module for path in known for one in before.facts[path].outline.imports}
+        earlier = repository.own_edits
+        own_edits = OwnEdits({**earlier.originals, **originals}, earlier.imports | imports)
+        return replace(self, repository=replace(repository, own_edits=own_edits))
 
     def with_lint(self, lint: Lint) -> "Snapshot":
         if lint == self.lint:

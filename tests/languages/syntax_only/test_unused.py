@@ -175,7 +175,7 @@ def test_findings(case):
     check(f"#- {case}\n")
 
 
-def test_removal_keeps_calls_and_comments():
+def test_removal_keeps_calls_and_their_comments():
     check_fixes(
         """
         #- A.java
@@ -213,16 +213,12 @@ def test_removal_keeps_calls_and_comments():
             void f() {
                 lookUp(); // Warms the cache.
                 return;
-
-                // Once needed.
-                // First.
             }
         }
         #- a.rb
         def f
           fetch(1)
           return 1
-          # Why.
         end
         #- a.sh
         f() { start; return 0; }

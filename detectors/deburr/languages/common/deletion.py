@@ -10,20 +10,22 @@ from tree_sitter import Node
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span
 from deburr.languages.common.comments import may_be_code
-from deburr.languages.common.nodes import ancestors, is_comment, node_at
+from deburr.languages.common.comments_left import (
+    FOR_THE_FILE,
+    HEADING,
+    RULER,
+    blank_lines,
+    comment_ending,
+    first_line_left_alone,
+    indentation,
+)
+from deburr.languages.common.nodes import is_comment
 from deburr.languages.common.parsed_file import ParsedFile, byte_pattern
 from deburr.languages.common.pragmas import is_about_next_line, is_pragma
 from deburr.languages.spec import Part
 
 # Above a definition, these belong to the file or to a section of it.
-_NOT_ITS_OWN = re.compile(
-    r"[-=#~]{3}|\*{4}|/{4}|[\u2500-\u257f]|(?i:copyright|license|spdx|\#?(?:end)?region\b)"
-    r"|^//!|^/\*!|^/// ?<|@(?:file|module|typedef|callback|import|jsx|flow|ts-(?:no)?check|vitest)"
-    r"|lint-(?:disable|enable|env)(?!-)|^/\* ?global|go:(?:build|generate)|^// ?\+build"
-    r"|^#!|^#.*(?:coding[:=]|\*{3})|^#\s*(?:fmt:|isort:|ruff:|flake8:|mypy:|pylint:|%%)"
-    # A heading: "Helpers", "Cache decorators", "CONFIG".
-    r"|^(?://|#+) *(?:(?:[\w/&-]+ ){0,3}\w+s:?|[A-Z &/]+:?)$"
-)
+_NOT_ITS_OWN = re.compile(f"{RULER}|{FOR_THE_FILE}|{HEADING}")
 _DOC_COMMENT = ("/**", "///")
 # In a shell's `case`, `;;` and `;&` are no separators.
 _SEPARATOR = rb"[ \t]*(?:;(?![;&])[ \t]*)?"
@@ -31,8 +33,8 @@ _SEPARATOR = rb"[ \t]*(?:;(?![;&])[ \t]*)?"
 
 class Deletion(NamedTuple):
     span: Span
-    # The comments of a definition go with it, and those in or after statements stay. Text goes
-    # exactly as it is given.
+    # The comments in and after code go with it, and so do those above a definition. After text,
+    # a comment stays.
     part: Part = Part.STATEMENTS
     # A statement to leave in its place, where a block can't be empty.
     filler: bytes = b""
@@ -58,16 +60,15 @@ def delete(file: ParsedFile, deletions: Iterable[Deletion]) -> list[Edit]:
     cuts: list[_Cut] = []
     for span, part, filler in _outermost(file, deletions):
         indent, trailing = file.before(span.start), rest_of_line.match(file.data, span.end)
-        inner = _comments_inside(file, span) if part is Part.STATEMENTS else []
         if indent.strip() or not trailing:
-            edits.append(_cut_from_line(file, span, inner))
+            edits.append(_cut_from_line(file, span))
             continue
-        kept = [] if part is Part.DEFINITION else [*inner, (trailing[1] or b"").rstrip()]
+        kept = [(trailing[1] or b"").rstrip()] if part is Part.TEXT else []
         # A pragma would pass to another line, or on a line of its own silence the whole file.
         kept = [text for text in kept if not is_pragma(text.decode())]
         left = [indent + text for text in (*kept, filler) if text]
         cuts.append(_Cut(_first_line(file, span, part), file.source.line_of(span.end - 1), left))
-    return edits + [_as_edit(file, cut) for cut in _joined(file.source, cuts)]
+    return edits + [_as_edit(file, cut) for cut in _with_comments_left_alone(file, cuts)]
 
 
 def delete_items(file: ParsedFile, items: Sequence[Node], gone: Collection[Node]) -> list[Edit]:
@@ -112,10 +113,9 @@ def _outermost(file: ParsedFile, deletions: Iterable[Deletion]) -> list[Deletion
     return merged
 
 
-def _cut_from_line(file: ParsedFile, span: Span, comments: list[bytes]) -> Edit:
+def _cut_from_line(file: ParsedFile, span: Span) -> Edit:
     """For a span that shares its line with other code."""
-    data, newline = file.data, file.source.newline
-    left = b"".join(text + (b" " if text.startswith(b"/*") else newline) for text in comments)
+    data = file.data
     has_semicolon = data[span.end - 1 : span.end] == b";"
     separator = re.compile(rb"[ \t]*" if has_semicolon else _SEPARATOR).match(data, span.end)
     end = separator.end() if separator else span.end
@@ -123,24 +123,33 @@ def _cut_from_line(file: ParsedFile, span: Span, comments: list[bytes]) -> Edit:
     if data.startswith(b";", end) and before.endswith(b";") and not has_semicolon:
         return Edit(len(before) - 1, span.end)
     if not file.before(span.start).strip() or data[end : end + 1] not in (b"", b"\r", b"\n"):
-        return Edit(span.start, end, left)
+        return Edit(span.start, end)
     # The last statement of a line takes the semicolon before it along, unless it has its own.
     if end == span.end and not has_semicolon:
         before = before.removesuffix(b";")
-    return Edit(len(before), end, b" " + left.rstrip() if left else b"")
+    return Edit(len(before), end)
 
 
 # Comments.
 
 
-def _comments_inside(file: ParsedFile, span: Span) -> list[bytes]:
-    return [file.source.data[slice(*node.byte_range)].rstrip() for node in file.comments(*span)]
+def _with_comments_left_alone(file: ParsedFile, cuts: list[_Cut]) -> list[_Cut]:
+    while True:
+        cuts = _joined(file.source, cuts)
+        firsts = [
+            cut.first if cut.left else first_line_left_alone(file, cut.first, cut.last)
+            for cut in cuts
+        ]
+        if firsts == [cut.first for cut in cuts]:
+            return cuts
+        for cut, first in zip(cuts, firsts, strict=True):
+            cut.first = first
 
 
 def _first_line(file: ParsedFile, span: Span, part: Part) -> int:
     """The line from which the comments above are about this span alone."""
     first = certain = file.source.line_of(span.start)
-    while part is not Part.TEXT and first and (comment := _comment_ending(file, first - 1)):
+    while part is not Part.TEXT and first and (comment := comment_ending(file, first - 1)):
         text = file.text(comment).rstrip()
         is_directive, is_doc = is_about_next_line(text), text.startswith(_DOC_COMMENT)
         if not is_directive and (part is not Part.DEFINITION or _NOT_ITS_OWN.search(text)):
@@ -166,37 +175,7 @@ def _describes(file: ParsedFile, comment: Node, definition: Span) -> bool:
     return not re.match(re.escape(file.before(definition.start)) + rb"\w", source.line(last + 1))
 
 
-def _comment_ending(file: ParsedFile, line: int) -> Node | None:
-    """The comment that has this line to itself, and ends there."""
-    source = file.source
-    text = source.line(line)
-    if not text.strip():
-        return None
-    start = source.line_start(line) + _indentation(text)
-    node = node_at(file.root, Span(start, start + 1))
-    comments = [one for one in (node, *ancestors(node)) if is_comment(one)]
-    if not comments:
-        return None
-    comment = comments[-1]
-    after = file.data[comment.end_byte : source.line_start(line + 1)]
-    return None if file.before(comment.start_byte).strip() or after.strip() else comment
-
-
 # Blank lines.
-
-
-def _indentation(line: bytes) -> int:
-    return len(line) - len(line.lstrip())
-
-
-def _blank_lines(source: Source, line: int, step: int) -> int:
-    """How many blank lines there are from this one on, in the given direction."""
-    count = 0
-    while line >= 0 and source.line_start(line) < len(source.data):
-        if source.line(line).strip(b" \t"):
-            break
-        count, line = count + 1, line + step
-    return count
 
 
 def _joined(source: Source, cuts: list[_Cut]) -> list[_Cut]:
@@ -204,7 +183,7 @@ def _joined(source: Source, cuts: list[_Cut]) -> list[_Cut]:
     joined: list[_Cut] = []
     for cut in sorted(cuts, key=lambda cut: cut.first):
         previous = joined[-1] if joined else None
-        gap = _blank_lines(source, previous.last + 1, 1) if previous else 0
+        gap = blank_lines(source, previous.last + 1, 1) if previous else 0
         if previous and not previous.left and previous.last + 1 + gap >= cut.first:
             previous.last, previous.left, previous.gap = cut.last, cut.left, max(gap, previous.gap)
         else:
@@ -219,11 +198,11 @@ def _as_edit(file: ParsedFile, cut: _Cut) -> Edit:
         ending = source.data[source.line_start(cut.last) + len(source.line(cut.last)) : end]
         return Edit(start, end, (ending or source.newline).join(cut.left) + ending)
     first, last, text = cut.first, cut.last, b""
-    before, after = _blank_lines(source, first - 1, -1), _blank_lines(source, last + 1, 1)
-    depth = _indentation(source.line(first))
-    opens_block = first == before or _indentation(source.line(first - before - 1)) < depth
+    before, after = blank_lines(source, first - 1, -1), blank_lines(source, last + 1, 1)
+    depth = indentation(source.line(first))
+    opens_block = first == before or indentation(source.line(first - before - 1)) < depth
     at_end = source.line_start(last + 1 + after) >= len(source.data)
-    closes_block = at_end or _indentation(source.line(last + 1 + after)) < depth
+    closes_block = at_end or indentation(source.line(last + 1 + after)) < depth
     if opens_block and (first == before or not closes_block):
         last += after
     elif closes_block:

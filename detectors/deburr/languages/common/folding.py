@@ -178,14 +178,14 @@ class _Vocabulary:
             if not node.is_named and node.type in _KEYWORDS:
                 self.keywords.add(node.type)
             if node.type.endswith(_ASSIGNMENTS):
-                target = field(node, "left") or field(node, "name") or field(node, "alias")
-                if (
-                    target
-                    and target.type not in roles.member_accesses
-                    and "subscript" not in target.type
-                ):
-                    self.assigned.update(self._variables(target))
+                self._read_assignment(node)
         self.names |= self.assigned
+
+    def _read_assignment(self, node: Node) -> None:
+        target = field(node, "left") or field(node, "name") or field(node, "alias")
+        members = self._file.roles.member_accesses
+        if target and target.type not in members and "subscript" not in target.type:
+            self.assigned.update(self._variables(target))
 
     def _nodes(self, around: Node) -> Iterator[Node]:
         """Those that lie in the span, in order."""

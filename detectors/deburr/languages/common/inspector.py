@@ -107,6 +107,25 @@ class TreeInspector:
     def returns_plain_data(self, functions: Iterable[Span]) -> bool:
         return False
 
+    def calls_for_effect(self, function: str) -> bool:
+        for node in self.in_code(function):
+            member = node.parent if place_of(node) in self.MEMBERS else node
+            call = member.parent if member and place_of(member).endswith(".function") else None
+            outer = (one.type for one in (ancestors(call) if call else ()))
+            if next((kind for kind in outer if "await" not in kind), "") == "expression_statement":
+                return True
+        return False
+
+    def has_effect(self, function: Span) -> bool:
+        for node in descendants(node_at(self.root, function)):
+            value = node.children[0] if node.type == "expression_statement" else None
+            target = field(value, "left") if value else None
+            if value and ("call" in value.type or "await" in value.type):
+                return True
+            if target and target.type != "identifier" and "pattern" not in target.type:
+                return True
+        return False
+
     def header(self) -> str:
         end = next((n.start_byte for n in self.root.children if not self.is_prose(n)), None)
         return self.source.data[:end].decode()

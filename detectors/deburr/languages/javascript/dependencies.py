@@ -88,6 +88,9 @@ class JavaScriptDependencies(Dependencies):
     def may_be_global(self, name: str) -> bool:
         return not name[0].islower()
 
+    def declares(self, path: str, package: str) -> bool:
+        return package in self._package(path).dependencies or not _NPM_NAME.fullmatch(package)
+
     def packages_of(self, module: str) -> list[str]:
         return [package_name(module.removeprefix("npm:"))]
 
@@ -142,7 +145,8 @@ class JavaScriptDependencies(Dependencies):
 def _is_peer(name: str, package: NpmPackage) -> bool:
     """`react-quill` needs `quill`, and `socket.io-client` needs nothing of `socket.io`."""
     pattern = _PEER_OF.get(name, rf"[-/]{re.escape(name)}\b|^@{re.escape(name)}/")
-    return any(re.search(pattern, other) for other in package.dependencies if other != name)
+    others = (one for one in package.dependencies if one != name and not one.startswith("@types/"))
+    return any(re.search(pattern, other) for other in others)
 
 
 def _family(name: str) -> str:

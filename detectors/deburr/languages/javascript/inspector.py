@@ -83,9 +83,9 @@ class JavaScriptInspector(TreeInspector):
         kind = nodes.unwrapped(value).type
         # Such a call stays, and no code can tell when its result is collected.
         if kind == "await_expression":
-            return Binding()
+            return Binding(leaves_call_of=_called(nodes.unwrapped(value).named_children[0]))
         if kind == "call_expression" and has_effects(value):
-            return Binding(self.why_forgotten(value))
+            return Binding(self.why_forgotten(value), leaves_call_of=_called(value))
         return Binding(self._why_impure(value) or self.why_forgotten(value))
 
     def why_impure(self, definition: Span) -> str:
@@ -119,6 +119,13 @@ class JavaScriptInspector(TreeInspector):
                 if not _FROM_A_PACKAGE.search(text(statement)):
                     return True
         return False
+
+
+def _called(value: Node) -> str:
+    """The last name of the function that it calls."""
+    call = nodes.unwrapped(value)
+    callee = nodes.callee(call) if call.type == "call_expression" else call
+    return text(field(callee, "property") or callee)
 
 
 def _may_be_the_module(node: Node) -> bool:

@@ -26,6 +26,7 @@ from deburr.languages.javascript.modules import import_statement
 from deburr.languages.javascript.nodes import FUNCTIONS
 from deburr.languages.javascript.redefinitions import redefinitions
 from deburr.languages.javascript.removal import remove
+from deburr.languages.javascript.residue import residue
 from deburr.languages.spec import CommentSyntax, Flow, Grammar, Idioms, Language, Naming, NodeRoles
 
 _UNUSED_RULES = r"no-unused-(?:vars|imports)|noUnused|@ts-(?:ignore|expect-error)"
@@ -187,6 +188,7 @@ JAVASCRIPT = Language(
     binder=JavaScriptBinder,
     inspector=JavaScriptInspector,
     remove=remove,
+    residue=residue,
     rewrite=rewrite,
     import_statement=import_statement,
 )

@@ -61,6 +61,10 @@ class PythonDependencies(Dependencies):
     def is_global(self, path: str, name: str) -> bool:
         return bool(_GLOBALS.fullmatch(name) or _HOSTED.fullmatch(path))
 
+    def declares(self, path: str, package: str) -> bool:
+        is_named = any(package in distributions.imported_as(name) for name in self._named)
+        return is_named or bool(_ALWAYS_THERE.fullmatch(package))
+
     def packages_of(self, module: str) -> list[str]:
         return [normalized(module.partition(".")[0])]
 

@@ -12,7 +12,7 @@ from deburr.languages.python import nodes
 from deburr.languages.python.conventions import STANDARD_MODULES
 from deburr.languages.python.nodes import dotted, parts, text
 from deburr.languages.python.reflection import lookups
-from deburr.languages.python.removal import is_discardable
+from deburr.languages.python.removal import is_discardable, only_reads
 
 KEEPS_ALIVE = "the name may be what keeps its object alive"
 _COMPREHENSIONS = frozenset(
@@ -115,12 +115,12 @@ class PythonInspector(TreeInspector):
         """The fix drops the name, and leaves the value as a statement."""
         call = parts(value)[0] if value.type == "await" else value
         function = field(call, "function") if call.type == "call" else None
-        if function is None or any(self.in_code(*_SHOWS_VALUES)):
+        if function is None or only_reads(value) or any(self.in_code(*_SHOWS_VALUES)):
             return Binding(self.why_forgotten(value) or NOT_PURE)
         if self._is_plain(call):
             return Binding(self.why_forgotten(value))
         name = dotted(function).rpartition(".")[2]
-        return Binding(self.why_forgotten(value), name) if name else Binding(KEEPS_ALIVE)
+        return Binding(self.why_forgotten(value), name, name) if name else Binding(KEEPS_ALIVE)
 
     def _is_plain(self, value: Node) -> bool:
         callee = text(field(value, "function")) if value.type == "call" else ""

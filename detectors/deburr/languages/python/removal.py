@@ -39,6 +39,17 @@ _LOOKS = re.compile(
     re.VERBOSE,
 )
 _PURE_CALL = re.compile(r"(?:dict|list|set|tuple|object)\(\)|len\(\w+\)")
+# Libraries overload these to connect objects.
+_WIRING = (">>", "<<", "|", "@")
+_READS = re.compile(
+    r"""(?s) len|str|int|float|bool|round|abs|min|max|sum|sorted|any|all|repr|range|zip|enumerate
+    | list|dict|set|tuple|isinstance|getattr|hasattr|Path|timedelta|json\.dumps|os\.getenv
+    | (?:math|os\.path)\.\w+ | time\.(?:time|monotonic|perf_counter) | [\w.]*\.(?:now|utcnow|today)
+    | (?!requests|httpx|.*(?:client|session|queue)\.).+\.get
+    | .+\.(?:keys|values|items|copy|lower|upper|[lr]?strip|split|format|startswith|endswith
+        |isoformat|strftime|total_seconds|mean|sum|min|max|std)""",
+    re.VERBOSE,
+)
 
 
 def remove(file: ParsedFile, removals: Sequence[Removal]) -> list[Edit]:
@@ -126,7 +137,7 @@ def _unbind(source: Source, name: Node, doomed: set[Node], edits: list[Edit]) ->
     value, statement = syntax.field(binding, "right"), binding.parent
     if value is None or statement is None:
         return
-    if statement.type == "expression_statement" and is_discardable(value):
+    if statement.type == "expression_statement" and (is_discardable(value) or _is_idle(value)):
         doomed.add(statement)
     else:
         edits.append(Edit(binding.start_byte, value.start_byte))
@@ -146,15 +157,35 @@ def _realigned(source: Source, binding: Node, value: Node) -> Iterator[Edit]:
             yield Edit(source.line_start(line), source.line_start(line) + width)
 
 
-def is_discardable(value: Node) -> bool:
+def only_reads(value: Node) -> bool:
+    """Whether it probably does nothing but give a value. That is not enough for a safe fix."""
+    for node in syntax.descendants(value, frozenset({"lambda"})):
+        if node.type in ("await", "yield", "named_expression", "assignment"):
+            return False
+        if node.type == "call" and not _READS.fullmatch(nodes.text(syntax.field(node, "function"))):
+            return False
+    return True
+
+
+def _is_idle(value: Node) -> bool:
+    """A person who drops its name would drop it too."""
+    wires = nodes.text(syntax.field(value, "operator")) in _WIRING
+    return only_reads(value) and not wires and not _expects_error(value)
+
+
+def _expects_error(value: Node) -> bool:
     functions = [node for node in syntax.ancestors(value) if node.type == "function_definition"]
-    guarded = bool(functions and _EXPECTS_ERROR.search(nodes.text(functions[-1]))) or any(
+    return bool(functions and _EXPECTS_ERROR.search(nodes.text(functions[-1])))
+
+
+def is_discardable(value: Node) -> bool:
+    guarded = _expects_error(value) or any(
         node.type in ("try_statement", "with_statement") for node in syntax.ancestors(value)
     )
     for node in syntax.descendants(value, frozenset({"lambda", "call"})):
         if node.type in _INERT or node.type == "lambda":
             continue
-        wires = nodes.text(syntax.field(node, "operator")) in (">>", "<<", "|", "@")
+        wires = nodes.text(syntax.field(node, "operator")) in _WIRING
         computes = node.type in _ARITHMETIC or _PURE_CALL.fullmatch(nodes.text(node))
         if guarded or wires or not computes or _BY_ZERO.search(nodes.text(node)):
             return False

@@ -14,6 +14,7 @@ from deburr.languages.python.module_system import MODULE_SYSTEM
 from deburr.languages.python.nodes import parts
 from deburr.languages.python.redefinitions import redefinitions
 from deburr.languages.python.removal import remove
+from deburr.languages.python.residue import residue
 from deburr.languages.python.rewrite import rewrite
 from deburr.languages.python.text import decode, syntax_error
 from deburr.languages.spec import (
@@ -166,6 +167,7 @@ PYTHON = Language(
     binder=PythonBinder,
     inspector=PythonInspector,
     remove=remove,
+    residue=residue,
     rewrite=rewrite,
     import_statement=import_statement,
     syntax_error=syntax_error,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.options import UNTESTED_HELP, add_check_option, add_format_option, bounded_number
-from deburr.cli.runs import event_printer, exit_status, gate_line, stop_on_signals
+from deburr.cli.runs import event_printer, exit_status, gate_line, run_interruptibly
 from deburr.cli.terminal import printable, printable_lines
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Fix
@@ -16,12 +16,10 @@ from deburr.core.wording import counted
 from deburr.fix.fixer import brief_text, requests_for
 from deburr.fix.gates import GATES
 from deburr.fix.missing_imports import has_known_import
-from deburr.goal import start as goals
 from deburr.goal.goal import AnyEvent, Goal, Kept, Refused, Result, TurnStarted
 from deburr.model.client import HOW_TO_SET_UP, Model
 from deburr.model.secrets import Secrets
 from deburr.model.work import keeps_behaviour
-from deburr.system.stopping import Stopper
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace.config import find_root
 from deburr.workspace.report import Report
@@ -128,9 +126,7 @@ def _fix(root: Path, report: Report, findings: list[Finding], arguments: Namespa
         if arguments.format == "text"
         else event_printer(arguments.format, show_diffs=True)
     )
-    result = goals.run_goal(root, goal, stop_on_signals(Stopper()), show)
-    show(result)
-    return exit_status(result)
+    return exit_status(run_interruptibly(root, goal, show))
 
 
 class _FixPrinter:

@@ -8,18 +8,19 @@ import msgspec
 
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.goal_options import add_goal_options, goal_from
-from deburr.cli.runs import describe_run, event_printer, exit_status, stop_on_signals
+from deburr.cli.questions import ask_all, can_ask
+from deburr.cli.runs import describe_run, event_printer, exit_status, run_interruptibly
 from deburr.core.errors import DeburrError
-from deburr.goal import start as goals
-from deburr.goal.goal import LATEST_RUN, Outcome
+from deburr.goal.goal import LATEST_RUN, Emit, Goal, Outcome, Result
 from deburr.goal.history import RUNNING, cancel_runs, past_runs
-from deburr.system.stopping import Stopper
+from deburr.goal.resume import find_run
 from deburr.workspace.config import find_root
 
 DESCRIPTION = """\
 Fixes, verifies and rescans until a condition holds or a limit is reached. The
 default condition is that no finding is left under the current folder. `deburr
-undo` reverts the edits.
+undo` reverts the edits. On a terminal, it ends with the questions of `deburr
+decide`.
 
 The outcome sets the exit status:
 
@@ -70,11 +71,26 @@ def run(arguments: Namespace) -> int:
             return _status(root, arguments.format)
         return _cancel(root, arguments.format)
     show = event_printer(arguments.format, show_diffs=goal.dry_run)
-    result = goals.run_goal(root, goal, stop_on_signals(Stopper()), show)
-    show(result)
-    if result.outcome is Outcome.BOUND and arguments.format == "text" and not goal.dry_run:
-        print("`deburr goal --resume` with a higher limit continues from here.")
+    result = run_interruptibly(root, goal, show)
+    if arguments.format == "text" and not goal.dry_run:
+        if result.outcome is Outcome.BOUND and result.summary is None:
+            print("`deburr goal --resume` with a higher limit continues from here.")
+        if result.outcome is Outcome.NO_PROGRESS and can_ask():
+            result = _ask_questions(root, show) or result
     return exit_status(result)
+
+
+def _ask_questions(root: Path, show: Emit) -> Result | None:
+    """A yes continues the same run, so that one undo reverts it all."""
+    folder = find_run(root, LATEST_RUN)
+    record = folder.record()
+    if record is None or record.goal.worktree:
+        return None
+
+    def apply(ids: tuple[str, ...]) -> Result:
+        return run_interruptibly(root, Goal(resume=folder.id, approved=ids), show)
+
+    return ask_all(root, record.goal, apply)
 
 
 def _status(root: Path, output_format: str) -> int:

@@ -15,6 +15,7 @@ from deburr.cli.runs import event_printer, exit_status, stop_on_signals
 from deburr.cli.terminal import printable
 from deburr.core.errors import DeburrError
 from deburr.core.wording import counted
+from deburr.goal.event_text import outcome_label
 from deburr.goal.schedule import start as looping
 from deburr.goal.schedule.scheduler import LoopEvent, RoundEnded, Scheduled, TaskEnded
 from deburr.goal.schedule.timing import AT
@@ -94,7 +95,7 @@ def _text(event: Scheduled | RoundEnded | TaskEnded) -> str:
         return f"next round at {event.due}, {event.reason}"
     if isinstance(event, RoundEnded):
         reason = event.result.reason.partition("\n")[0]
-        return f"round {event.round} · {event.result.outcome} · {reason}"
+        return f"round {event.round} · {outcome_label(event.result)} · {reason}"
     return "ended"
 
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from deburr.cli.details import print_cluster
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.options import add_filter_options, add_format_option
-from deburr.cli.scanning import scanned, workspace_prefix
+from deburr.cli.scanning import finding_filter, scanned
 from deburr.cli.terminal import printable_lines, show
 from deburr.core.finding import Finding
 from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster, Concern, concern_of
 from deburr.tracking import plan as planning
-from deburr.workspace.config import check_detector_names
 from deburr.workspace.report import Report
 
 DESCRIPTION = """\
-Shows the first cluster in the queue that is not blocked: its code, why it
-matters and how to fix it. A cluster is a group of findings that are fixed
-together, usually one detector's findings in one folder.
+Shows the next cluster that is not blocked: its code, why it matters and how to
+fix it. A cluster is a group of findings that are fixed together, usually one
+detector's findings in one folder. Probable bugs come first, unless you have
+ordered the plan.
 
 `--format prompt` prints a short task for a coding agent that can read the
 files. `--format brief` prints everything that deburr would send to its own
@@ -58,13 +58,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _wanted(root: Path, report: Report, arguments: Namespace) -> Callable[[Finding], bool]:
-    detectors = arguments.detectors or ()
-    check_detector_names(set(detectors) - {finding.detector for finding in report.findings})
-    paths = tuple(workspace_prefix(root, arguments.folder, path) for path in arguments.paths or ())
+    selected = finding_filter(root, report, arguments)
     return lambda finding: (
-        (not detectors or finding.detector in detectors)
-        and f"{finding.file}/".startswith(paths or "")
-        and (not arguments.bugs or concern_of(finding) is Concern.BUGS)
+        selected.covers(finding) and (not arguments.bugs or concern_of(finding) is Concern.BUGS)
     )
 
 

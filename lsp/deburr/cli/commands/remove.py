@@ -37,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("target", metavar="ID|CLUSTER|FILE", help="a dead file, or its finding or cluster")
     add("--yes", action="store_true", help="do not ask")
     add("--dry-run", action="store_true", help="only list the files")
+    add("--commit", action="store_true", help="commit the removal")
     add_check_option(parser)
 
 
@@ -56,9 +57,8 @@ def run(arguments: Namespace) -> int:
     if not arguments.yes and not confirmed(f"Remove {removing.summary(removal)}?"):
         print("nothing was removed; answer y, or pass --yes")
         return ExitStatus.FAILED
-    return _remove(
-        root, removing.RemovalRequest(target, removal.digests, tuple(arguments.checks or ()))
-    )
+    checks = tuple(arguments.checks or ())
+    return _remove(root, removing.RemovalRequest(target, removal.digests, checks, arguments.commit))
 
 
 def _listing(removal: FileRemoval) -> list[str]:

@@ -10,15 +10,19 @@ from deburr.cli.options import add_format_option
 from deburr.cli.runs import describe_run
 from deburr.cli.terminal import printable_lines
 from deburr.core.errors import DeburrError
-from deburr.goal.history import past_runs, run_diff
+from deburr.goal.history import past_runs, record_of, run_diff
+from deburr.goal.pull_request import pull_request_text
 from deburr.workspace.config import find_root
 
 DESCRIPTION = """\
-Lists the past runs of `goal`, `fix` and `remove`, newest first.
+Lists the past runs of `goal`, `fix`, `decide` and `remove`, newest first.
+`--format markdown` prints the text of a pull request for one run, by default
+the latest.
 """
 EXAMPLES = """\
 deburr runs
 deburr runs --diff
+deburr runs --format markdown
 """
 
 
@@ -26,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("run", nargs="?", metavar="RUN", help="show only this run, with its diff")
     add("--diff", action="store_true", help="show the diff of each run")
-    add_format_option(parser)
+    add_format_option(parser, "markdown")
 
 
 def run(arguments: Namespace) -> int:
@@ -34,6 +38,11 @@ def run(arguments: Namespace) -> int:
     listed = [past for past in past_runs(root) if arguments.run in (None, past.id)]
     if arguments.run and not listed:
         raise DeburrError(f"there is no run {arguments.run} in this workspace")
+    if arguments.format == "markdown":
+        if not listed:
+            raise DeburrError("there is no run in this workspace")
+        print(printable_lines(pull_request_text(record_of(root, listed[0].id), listed[0].files)))
+        return ExitStatus.OK
     if arguments.format == "json":
         shown = [msgspec.to_builtins(past) | {"diff": run_diff(root, past.id)} for past in listed]
         print(json.dumps(shown))

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from deburr.cli import render
 from deburr.cli.exit_status import ExitStatus
-from deburr.cli.options import REF_HELP, add_format_option, add_limit_option
-from deburr.cli.scanning import scanned
+from deburr.cli.options import REF_HELP, add_filter_options, add_format_option, add_limit_option
+from deburr.cli.scanning import finding_filter, scanned
 from deburr.cli.terminal import Row, is_terminal, progress_bar, show
 from deburr.core.finding import Finding, Status
 from deburr.core.wording import counted
@@ -15,7 +15,8 @@ from deburr.workspace.report import Report
 
 DESCRIPTION = """\
 Analyses the saved files, runs the trusted linters, and lists the findings with
-the score. It exits 0 whatever it finds; use `deburr gate` to fail a build.
+the score. It exits 0 whatever it finds; use `deburr gate` to fail a build. With a
+path, it still analyses and scores the whole workspace.
 
 The JSON is `{"findings", "score", "debt", "skipped"}`. `score` and `debt` each
 have `lenient` and `strict`, and `skipped` lists `{"file", "reason"}`. Findings
@@ -39,6 +40,7 @@ are in queue order, and have these fields:
 """
 EXAMPLES = """\
 deburr scan
+deburr scan backend --detector dead-code
 deburr scan --since origin/main  # only what this branch made worse
 deburr scan --all --format json
 """
@@ -48,6 +50,10 @@ _CLUSTERS_ON_A_SCREEN = 5
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
+    add(
+        "places", nargs="*", metavar="PATH", help="list only the findings in these files or folders"
+    )
+    add_filter_options(parser)
     add_format_option(parser, "sarif", "github")
     add("--all", action="store_true", help="include low-confidence, declined and past findings")
     add("--no-cache", action="store_true", help="neither read nor write the cache")
@@ -65,7 +71,9 @@ def run(arguments: Namespace) -> int:
 
         with progress_bar():
             findings = new_or_worse(root, report, arguments.since)
-    findings = [finding for finding in findings if arguments.all or finding.actionable]
+    arguments.paths = [*arguments.places, *(arguments.paths or ())]
+    selected = filter(finding_filter(root, report, arguments).covers, findings)
+    findings = [finding for finding in selected if arguments.all or finding.actionable]
     if arguments.format == "text":
         show(_rows(report, findings, arguments))
     elif arguments.format == "json":
@@ -85,7 +93,8 @@ def _rows(report: Report, findings: Sequence[Finding], arguments: Namespace) -> 
     limit = usual if arguments.limit is None else arguments.limit
     yield from render.scan_rows(report, findings, limit, frames=is_terminal())
     if arguments.since is None:
-        yield from render.total_rows(report)
+        is_filtered = arguments.paths or arguments.detectors
+        yield from render.total_rows(report, findings if is_filtered else report.findings)
     else:
         yield f"New or worse since {arguments.since}: {counted(len(findings), 'finding')}"
         yield render.score_row(report)

@@ -1,40 +1,93 @@
 """`deburr undo`."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
 
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.runs import confirmed
 from deburr.cli.terminal import printable
+from deburr.core.errors import DeburrError, RefusedError
+from deburr.core.wording import counted
 from deburr.goal.history import last_undoable
-from deburr.goal.undo import undo
+from deburr.goal.undo import Part, Undone, undo
+from deburr.tracking.scan import decline_all, open_disk, stated_reason
 from deburr.workspace.config import find_root
 
 DESCRIPTION = """\
-Reverts the edits of one run of `goal`, `fix` or `remove`. Your own later edits
-are kept. If they conflict with the undo, it names those files and exits 1.
+Reverts the edits of one run of `goal`, `fix`, `decide` or `remove`. Your own
+later edits are kept. If they conflict with the undo, or the run can't be
+undone, it says so and exits 1. Commits stay.
+
+With `--path` or `--finding` it reverts only those changes, and the others that
+they depend on. It then offers to mark their findings as won't fix, so that the
+next run leaves them alone.
 """
 EXAMPLES = """\
 deburr undo
+deburr undo --path src/legacy/
+deburr undo --finding 49f1 --wontfix "the billing service calls it"
 """
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "run", nargs="?", metavar="RUN", help="default: the latest run that is not undone"
-    )
+    add = parser.add_argument
+    add("run", nargs="?", metavar="RUN", help="default: the latest run that is not undone")
+    select = partial(add, action="append", default=[])
+    select("--path", dest="paths", metavar="P", help="only this file or folder (repeatable)")
+    select("--finding", dest="findings", metavar="ID", help="only this fix (repeatable)")
+    add("--wontfix", metavar="REASON", help="mark the findings that return as won't fix")
 
 
 def run(arguments: Namespace) -> int:
     root = find_root(arguments.folder)
-    run_id = arguments.run
-    if run_id is None and (found := last_undoable(root)) and not found.is_last:
-        run_id = found.run.id
-        message = f"The last run left nothing to undo. Before it came {found.run.describe()}."
-        print(printable(message), file=sys.stderr)
-        # Only ask on a terminal: a script may undo several runs in a row.
-        if sys.stdin and sys.stdin.isatty() and not confirmed("Undo that run?"):
-            return ExitStatus.FAILED
-    undone = undo(root, run_id)
+    reason = None if arguments.wontfix is None else stated_reason(arguments.wontfix)
+    if arguments.run is None and not _is_confirmed(root):
+        return ExitStatus.FAILED
+    paths = [_prefix(root, arguments.folder, path) for path in arguments.paths]
+    part = Part(paths, arguments.findings) if paths or arguments.findings else None
+    try:
+        undone = undo(root, arguments.run, part)
+    except RefusedError as refusal:
+        print(printable(f"deburr: {refusal}"), file=sys.stderr)
+        return ExitStatus.FAILED
     print(printable(undone.describe()), file=sys.stderr if undone.stuck else sys.stdout)
+    if undone.reopened and (part or reason):
+        _offer_wontfix(root, undone, reason)
     return ExitStatus.FAILED if undone.stuck else ExitStatus.OK
+
+
+def _is_confirmed(root: Path) -> bool:
+    found = last_undoable(root)
+    if found is None or found.is_last:
+        return True
+    message = f"The last run left nothing to undo. Before it came {found.run.describe()}."
+    print(printable(message), file=sys.stderr)
+    # Only ask on a terminal: a script may undo several runs in a row.
+    return not _has_terminal() or confirmed("Undo that run?")
+
+
+def _has_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def _prefix(root: Path, folder: Path, given: str) -> str:
+    """The file need not exist, since the run may have removed it."""
+    path = Path(os.path.realpath(folder / given))
+    if not path.is_relative_to(root):
+        raise DeburrError(f"{given} is outside the workspace {root}")
+    return "".join(f"{step}/" for step in path.relative_to(root).parts)
+
+
+def _offer_wontfix(root: Path, undone: Undone, reason: str | None) -> None:
+    findings = counted(len(undone.reopened), "finding")
+    if reason is None and _has_terminal() and confirmed(f"Mark {findings} as won't fix?"):
+        reason = "its fix was undone"
+    if reason is None:
+        first = undone.reopened[0].id
+        print(f"The next goal will fix {findings} again, unless you run `deburr wontfix {first}`.")
+    else:
+        decline_all(open_disk(root), [finding.id for finding in undone.reopened], reason)
+        print(f"marked {findings} as won't fix")

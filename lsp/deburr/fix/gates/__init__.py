@@ -1,4 +1,4 @@
-"""The six gates, which every proposal must pass in memory before it is written or applied.
+"""The seven gates, which every proposal must pass in memory before it is written or applied.
 
 Each gate is a module here. It yields its reasons to refuse a proposal, and none if it passes.
 """
@@ -14,13 +14,14 @@ from deburr.fix.gates.behaviour import behaviour
 from deburr.fix.gates.honesty import honesty
 from deburr.fix.gates.progress import progress
 from deburr.fix.gates.references import references
+from deburr.fix.gates.residue import residue
 from deburr.fix.gates.scope import out_of_scope, protected_globs, scope
 from deburr.fix.gates.syntax import syntax
 from deburr.fix.proposals import Proposal
 
 __all__ = ["GATES", "Gate", "gate_results", "out_of_scope", "pass_gates", "protected_globs"]
 
-GATES = ("scope", "syntax", "references", "progress", "honesty", "behaviour")
+GATES = ("scope", "syntax", "references", "progress", "honesty", "behaviour", "residue")
 # Giving several reasons saves attempts, but too many would bury the first.
 _MAX_REASONS = 4
 
@@ -40,6 +41,7 @@ def gate_results(proposal: Proposal, protected: GitIgnoreSpec) -> Iterator[GateR
         progress(proposal),
         honesty(proposal),
         behaviour(proposal),
+        residue(proposal),
     )
     for name, found in zip(GATES, gates, strict=True):
         reasons = tuple(dict.fromkeys(islice(found, _MAX_REASONS)))

@@ -69,9 +69,13 @@ def progress(proposal: Proposal) -> Iterator[str]:
     if not proposal.only_deletes and not proposal.touched:
         yield "the fix changes nothing"
         return
-    if proposal.task:
-        return
-    yield from _kept_names(proposal)
+    # A finding on a folder of dead files stays until the last of them goes.
+    if not (proposal.task or (proposal.only_deletes and proposal.deleted)):
+        yield from _kept_names(proposal)
+        yield from _debt_left(proposal)
+
+
+def _debt_left(proposal: Proposal) -> Iterator[str]:
     before = _debts(proposal.before.findings)
     after = _debts(_counted(proposal))
     stepped = {

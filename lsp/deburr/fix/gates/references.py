@@ -31,9 +31,9 @@ def references(proposal: Proposal) -> Iterator[str]:
 
 def _unsafe_together(proposal: Proposal) -> Iterator[str]:
     """Two definitions may each be safe to delete alone, and unsafe to delete together."""
-    before, targets = proposal.before, proposal.targets
-    unattended = all(target.applicability is Applicability.SAFE for target in targets)
-    if proposal.only_deletes and unattended and len(targets) > 1:
+    before = proposal.before
+    targets = [one for one in proposal.targets if one.applicability is Applicability.SAFE]
+    if proposal.only_deletes and targets and (len(targets) > 1 or proposal.deleted):
         yield from filter(None, [before.safety.why_unsafe(planned_removals(before, targets))])
 
 

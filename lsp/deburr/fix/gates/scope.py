@@ -30,8 +30,12 @@ def protected_globs(snapshot: Snapshot, more: Iterable[str] = ()) -> GitIgnoreSp
     return globs([*snapshot.settings.protect, *more, *_ALWAYS_PROTECTED])
 
 
-def out_of_scope(snapshot: Snapshot, path: str, protected: GitIgnoreSpec) -> str:
-    """Why no fix may touch this file, or ""."""
+def out_of_scope(
+    snapshot: Snapshot, path: str, protected: GitIgnoreSpec, *, is_planned: bool = False
+) -> str:
+    """Why no fix may touch this file, or "". Only deburr's own plan may touch more than source."""
+    if is_planned and path in snapshot.contents and language_of(path) is None:
+        return f"{path} is protected" if protected.match_file(path) else ""
     if path not in snapshot.contents or language_of(path) is None:
         return f"{path} is not a source file of the workspace"
     if is_manifest(path) or protected.match_file(path):
@@ -44,14 +48,15 @@ def out_of_scope(snapshot: Snapshot, path: str, protected: GitIgnoreSpec) -> str
 
 
 def scope(proposal: Proposal, protected: GitIgnoreSpec) -> Iterator[str]:
-    return filter(None, (_of_file(proposal, path, protected) for path in proposal.touched))
+    yield from filter(None, (_of_file(proposal, path, protected) for path in proposal.touched))
+    yield from (f"{path} is protected" for path in proposal.lockfiles if protected.match_file(path))
 
 
 def _of_file(proposal: Proposal, path: str, protected: GitIgnoreSpec) -> str:
     before = proposal.before
     if path not in before.contents:
         reason = _of_new_file(proposal, path, protected)
-    elif reason := out_of_scope(before, path, protected):
+    elif reason := out_of_scope(before, path, protected, is_planned=proposal.only_deletes):
         return reason
     elif path in proposal.texts and proposal.after.zone(path) is not before.zone(path):
         reason = f"{path} would become {proposal.after.zone(path)}"

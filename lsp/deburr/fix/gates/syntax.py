@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from deburr.fix.proposals import Proposal
-from deburr.languages.registry import language_of
+from deburr.languages.registry import language_of, manifest_problems
 
 
 def syntax(proposal: Proposal) -> Iterator[str]:
     for path, text in proposal.texts.items():
         if (language := language_of(path)) is None:
+            problem = manifest_problems({path: text.data.decode()}).get(path)
+            yield from [f"{path} {problem}"] if problem else []
             continue
         if problem := proposal.after.facts[path].problem:
             yield f"{path}: {problem}"

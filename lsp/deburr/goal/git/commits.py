@@ -11,15 +11,14 @@ from msgspec import Struct
 
 from deburr.core.finding import Finding
 from deburr.core.source import words_in
-from deburr.core.verdict import Verifier, verified_in_words
-from deburr.core.wording import counted
+from deburr.core.verdict import Verifier
 from deburr.fix.merge import Mode, merge
+from deburr.languages.registry import language_of
 from deburr.system.git import GitError, GitRepository
 from deburr.workspace.extraction import decode, facts_of
-from deburr.workspace.redaction import redacted
 
-_LONGEST_SUBJECT = 72
-_MAX_LISTED = 40
+# In an index entry, this mode removes the file.
+REMOVED = "0"
 _FALLBACK_IDENTITY = {
     f"GIT_{role}_{field}": text
     for role in ("AUTHOR", "COMMITTER")
@@ -29,36 +28,20 @@ _FALLBACK_IDENTITY = {
 
 class Commit(Struct, frozen=True):
     message: str
-    # Each file's bytes before and after. A new file had none.
-    changes: dict[str, tuple[bytes | None, bytes]]
+    # Each file's bytes before and after. None means no file.
+    changes: dict[str, tuple[bytes | None, bytes | None]]
     # The names of the code that was deleted as unused.
     removed: tuple[str, ...] = ()
     # As the working tree had them.
     findings: tuple[Finding, ...] = ()
+    # The detector of a mechanical edit. Edits of one kind are committed together.
+    kind: str = ""
+    verified_by: tuple[Verifier, ...] = ()
 
 
 class TreeEntry(NamedTuple):
     mode: str
     blob: str
-
-
-def message_for(task: str, findings: Sequence[Finding], verifiers: Sequence[Verifier]) -> str:
-    subject = f"Work towards: {redacted(task)}"
-    if findings:
-        folder = os.path.commonpath([finding.file for finding in findings]) or "the project"
-        subject = f"Fix {counted(len(findings), f'{findings[0].detector} finding')} in {folder}"
-    body = [f"- {finding.file}: {redacted(finding.message)}" for finding in findings[:_MAX_LISTED]]
-    if len(findings) > _MAX_LISTED:
-        body.append(f"- and {len(findings) - _MAX_LISTED} more")
-    if len(subject) > _LONGEST_SUBJECT:
-        subject, body = f"{subject[: _LONGEST_SUBJECT - 3]}...", body or [subject]
-    untested = "No check has run on this edit, and deburr could not verify it."
-    body += ["", f"{verified_in_words(verifiers).capitalize()}." if verifiers else untested]
-    return "\n".join(map(_one_line, [subject, "", *body])).strip() + "\n"
-
-
-def _one_line(text: str) -> str:
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def make_commit(repository: GitRepository, commit: Commit) -> str:
@@ -70,7 +53,7 @@ def make_commit(repository: GitRepository, commit: Commit) -> str:
     for_head, for_index = (
         edited_entries(repository, commit, found) for found in (in_head, in_index)
     )
-    if not for_head:
+    if not for_head and any(new is not None for _, new in commit.changes.values()):
         raise GitError(f"git does not track {', '.join(commit.changes)}")
     made = _commit_on(repository, head, for_head, commit.message)
     # The index comes first: if updating HEAD fails, the edit is merely staged.
@@ -103,10 +86,12 @@ def edited_entries(
 
     An untracked file is left out, unless the run created it.
     """
-    edited = {}
+    edited: dict[str, TreeEntry] = {}
     for name, (old, new) in commit.changes.items():
         path = repository.prefix + name
-        if path in entries:
+        if new is None:
+            edited |= _removed(repository, path, old or b"", entries.get(path))
+        elif path in entries:
             blob = _merged_blob(
                 repository, path, (old or b"", new), entries[path].blob, commit.removed
             )
@@ -114,6 +99,17 @@ def edited_entries(
         elif old is None:
             edited[path] = TreeEntry("100644", _store(repository, new, f"--path={path}"))
     return edited
+
+
+def _removed(
+    repository: GitRepository, path: str, old: bytes, entry: TreeEntry | None
+) -> dict[str, TreeEntry]:
+    if entry is None or entry.mode == REMOVED:
+        return {}
+    unfiltered = repository.text("hash-object", "--stdin", "--no-filters", stdin=old)
+    if entry.blob != unfiltered and entry.blob != blob_id(repository, path, old):
+        raise GitError(f"it depends on your uncommitted changes in {path}")
+    return {path: TreeEntry(REMOVED, "0" * len(entry.blob))}
 
 
 def _merged_blob(
@@ -141,7 +137,8 @@ def _stands_alone(path: str, old: bytes, new: bytes, merged: bytes) -> bool:
     """An import may be unused only because of an edit that is not committed yet."""
     before, after, left = (words_in(text.decode(errors="replace")) for text in (old, new, merged))
     source, problem = decode(path, merged)
-    return not ((before - after) & left or problem or facts_of(path, source).problem)
+    is_broken = problem or (language_of(path) and facts_of(path, source).problem)
+    return not ((before - after) & left or is_broken)
 
 
 def _mentions(name: str, text: bytes) -> int:

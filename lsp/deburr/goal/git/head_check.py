@@ -7,6 +7,7 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +16,15 @@ from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Fix
 from deburr.fix.gates.references import references
 from deburr.fix.proposals import Proposal
-from deburr.goal.git.commits import Commit, TreeEntry, blob_id, edited_entries, head_entries
+from deburr.goal.git.commits import (
+    REMOVED,
+    Commit,
+    TreeEntry,
+    blob_id,
+    edited_entries,
+    head_entries,
+)
+from deburr.languages.registry import language_of
 from deburr.ledger.ledger import Ledger
 from deburr.model.work import Task
 from deburr.system.git import Git, GitError, GitRepository, is_top
@@ -25,6 +34,7 @@ from deburr.workspace.disk import Disk
 from deburr.workspace.extraction import decode
 from deburr.workspace.listing import without_tools
 from deburr.workspace.report import make_report
+from deburr.workspace.repository import CommittedBlobs
 from deburr.workspace.revisions import read_revision
 from deburr.workspace.snapshot import Snapshot
 
@@ -110,7 +120,10 @@ class _Head:
         self._commits = commits
         paths = {repository.prefix + path for commit in commits for path in commit.changes}
         self._entries = head_entries(repository, sorted(paths))
-        self._snapshot = Disk(root, read_settings(root)).refresh()
+        snapshot = Disk(root, read_settings(root)).refresh()
+        # The copy has no commits of its own.
+        blobs = CommittedBlobs(repository.root)
+        self._snapshot = snapshot.with_repository(replace(snapshot.repository, blobs=blobs))
         # Each finding that has been seen, and whether it could be fixed unattended.
         self._found: dict[tuple[str, ...], bool] = {}
         self._assessed: Snapshot | None = None
@@ -130,6 +143,8 @@ class _Head:
             edited = edited_entries(self._repository, commit, self._entries)
         except GitError:
             return "the edit does not apply"
+        if not edited and any(new is not None for _, new in commit.changes.values()):
+            return f"git does not track {', '.join(commit.changes)}"
         changed = {
             path: entry for path, entry in edited.items() if entry != self._entries.get(path)
         }
@@ -143,21 +158,24 @@ class _Head:
         return ""
 
     def _proposal(self, commit: Commit, entries: dict[str, TreeEntry]) -> Proposal:
-        texts = {}
+        texts, deleted = {}, []
         for name, entry in entries.items():
             path = name.removeprefix(self._repository.prefix)
-            texts[path] = decode(path, self._repository.run("cat-file", "blob", entry.blob))[0]
+            if entry.mode == REMOVED:
+                deleted.append(path)
+            elif language_of(path) or path in self._snapshot.sources:
+                texts[path] = decode(path, self._repository.run("cat-file", "blob", entry.blob))[0]
         mechanical = bool(commit.findings) and all(f.fix is Fix.MECHANICAL for f in commit.findings)
         keys = {finding.key for finding in commit.findings}
         targets = tuple(finding for finding in self._snapshot.findings if finding.key in keys)
         task = None if commit.findings else Task(commit.message)
-        return Proposal(self._snapshot, texts, targets, only_deletes=mechanical, task=task)
+        return Proposal(self._snapshot, texts, targets, mechanical, tuple(deleted), task=task)
 
     def _problems(self, commit: Commit, proposal: Proposal) -> Iterator[str]:
         if self._assessed is None:
             self._assess()
         for finding in commit.findings:
-            if finding.fix is Fix.MECHANICAL and finding.file in proposal.texts:
+            if finding.fix is Fix.MECHANICAL and finding.file in proposal.touched:
                 yield from self._unsupported(finding)
         yield from references(proposal)
         if not proposal.only_deletes:

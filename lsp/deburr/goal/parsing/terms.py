@@ -8,9 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from deburr.core.errors import DeburrError, RefusedError
+from deburr.core.finding import FindingFilter
 from deburr.core.stop import Stop
 from deburr.fix.attempts import ATTEMPTS
-from deburr.goal.goal import FindingFilter, Goal, ParsedCondition
+from deburr.goal.goal import Goal, ParsedCondition
 from deburr.goal.parsing.exclusions import Exclusions
 from deburr.goal.parsing.literal import EVERYWHERE, amounts_in, read_literally
 from deburr.model.client import Model

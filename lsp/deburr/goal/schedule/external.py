@@ -64,6 +64,7 @@ def workflow(
         timeout=math.ceil(min(goal.max_minutes + _SET_UP_MINUTES, 360)),
         install=_STEP_INDENT.join([install, *map(_one_line, set_up)]),
         goal=_for_actions([*command, "goal", "--format", "json", *goal_words(goal)]),
+        report=_for_actions([*command, "runs", "--format", "markdown"]),
     )
 
 

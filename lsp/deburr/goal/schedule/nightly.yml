@@ -50,11 +50,12 @@ jobs:
           mkdir "$out"
           @goal > "$out/result.json" || status=$?
           # Indented, so that no file name is read as Markdown.
-          jq -r '"\(.outcome): \(.reason)\n\(.turns) turns, \(.tokens) tokens"' "$out/result.json" |
-            tr -d '\r' | sed 's/^/    /' | tee "$out/summary.md" >> "$GITHUB_STEP_SUMMARY"
+          jq -r '"\(.reason)\n\(.turns) turns, \(.tokens) tokens"' "$out/result.json" |
+            tr -d '\r' | sed 's/^/    /' >> "$GITHUB_STEP_SUMMARY"
           # Status 1 means that the goal is not met yet. The fixes that it kept are still verified.
           if [ "$status" -gt 1 ]; then exit "$status"; fi
           if [ "$(git rev-parse HEAD)" != "$GITHUB_SHA" ]; then
+            @report > "$out/summary.md"
             git bundle create "$out/commits" "$GITHUB_SHA..HEAD"
             echo changed=true >> "$GITHUB_OUTPUT"
           fi
