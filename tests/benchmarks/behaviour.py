@@ -40,7 +40,7 @@ GROUPS = {
         *("@tiptap/core@2.11.0", "@react-navigation/core@7.3.1"),
         *("matrix-js-sdk@34.13.0", "livekit-client@2.7.3", "vega-lite@5.21.0"),
         *("@deck.gl/core@9.0.36", "mobx@6.13.5", "@reduxjs/toolkit@2.5.0", "rxjs@7.8.2"),
-        "@tanstack/table-core@8.20.5",
+        *("@tanstack/table-core@8.20.5", "prosemirror-model@1.24.1", "@trpc/server@10.45.2"),
     ],
 }
 _workspaces = {}

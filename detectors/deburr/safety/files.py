@@ -11,6 +11,7 @@ from deburr.graph.module import Module
 from deburr.safety import definitions
 from deburr.safety.corpus import File
 from deburr.safety.evidence import RemovalSite
+from deburr.safety.mentions import RemovedName, Visibility
 from deburr.safety.reasons import Topic, about, because, topic_of
 
 _SERVED_FOLDER = re.compile(r"(?:^|/)(?:static|public|assets|www(?:root)?)/")
@@ -128,11 +129,15 @@ def _of_exports(site: RemovalSite) -> Iterator[str]:
     for found in outline.definitions:
         if not found.owner:
             yield found.doubt or definitions.why_found_without_name(site, found)
+    importers = (one.module.path for one in site.evidence.corpus.importers(module.path))
+    is_imported = not all(_is_deleted(site, path) for path in importers)
     names = [one.name for one in outline.definitions if not (one.owner or one.private)]
     names += (label(one.key) for one in outline.imports if one.public)
     for name in dict.fromkeys(names):
         if name not in (EVERYTHING, module.system.default_export):
-            yield from (_about_name(name, one) for one in definitions.of_export(site, name))
+            export = RemovedName(module, name, Visibility.OTHER_FILES, is_unloaded=not is_imported)
+            reasons = definitions.of_name(site, export, public=True)
+            yield from (_about_name(name, reason) for reason in reasons)
     yield from definitions.of_module(site, public=True)
 
 

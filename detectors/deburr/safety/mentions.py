@@ -45,6 +45,8 @@ class RemovedName(NamedTuple):
     visibility: Visibility
     # An import's name is often a common word, which only counts where a string uses it as code.
     is_import: bool = False
+    # Nothing imports its file or names its path, so no import of a package can lead to it.
+    is_unloaded: bool = False
 
 
 class MentionSearch:
@@ -163,7 +165,7 @@ class MentionSearch:
 
     def _is_other(self, name: RemovedName, target: Target, steps: list[str]) -> bool:
         """Whether the receiver is of the standard library, or a module with its own such name."""
-        if target.origin is Origin.STANDARD:
+        if target.origin is Origin.STANDARD or (name.is_unloaded and not target.loads):
             return True
         origins = [self._corpus.modules[path] for path in target.meant]
         own = all(origin_module is not name.module for origin_module in origins) and any(
@@ -203,7 +205,8 @@ def _may_lead_to(name: RemovedName, target: Target) -> bool:
     path = name.module.path
     elsewhere = bool(target.values) and all(split(value)[0] != path for value in target.values)
     # A package of the workspace can be installed under another name.
-    outside = target.origin is Origin.STANDARD or (name.is_import and not target.loads)
+    is_package = (name.is_import or name.is_unloaded) and not target.loads
+    outside = target.origin is Origin.STANDARD or is_package
     return path in target.meant or not (elsewhere or outside or target.is_module)
 
 

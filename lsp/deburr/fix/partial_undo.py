@@ -60,9 +60,6 @@ class FileVersions:
     def _split(self, hunk: Hunk) -> Iterator[Hunk]:
         """Neighbouring definitions and imports that were deleted together are told apart."""
         old, facts = self.old, self.old_facts
-        if hunk.new.start < hunk.new.end:
-            yield hunk
-            return
         wholes = [place.whole for place in facts.definition_places]
         inside = [one for one in (*wholes, *facts.import_spans) if hunk.old.contains(one)]
         outermost = [one for one in inside if sum(other.contains(one) for other in inside) == 1]
@@ -70,10 +67,21 @@ class FileVersions:
         # The blank lines go before each piece, or after it, as they do in the hunk.
         if old.line(old.line_of(hunk.old.start)).strip():
             ends = [_after_blank_lines(old, end) for end in ends]
-        for start, end in pairwise(
-            [hunk.old.start, *filter(self._is_boundary, ends), hunk.old.end]
-        ):
-            yield Hunk(Span(start, end), hunk.new)
+        cuts = [hunk.old.start, *filter(self._is_boundary, ends), hunk.old.end]
+        parts = [Span(start, end) for start, end in pairwise(cuts)]
+        # What the hunk adds may be the rest of one part, such as a shortened import.
+        added = words_in(self.new.data[slice(*hunk.new)].decode())
+        shortened = next(
+            (p for p in parts if added <= words_in(old.data[slice(*p)].decode())), None
+        )
+        if shortened is None:
+            yield hunk
+            return
+        start, end = hunk.new
+        for part in parts:
+            yield Hunk(
+                part, Span(end if part > shortened else start, start if part < shortened else end)
+            )
 
     def _is_boundary(self, offset: int) -> bool:
         """Not inside an import that has a name on each line."""
