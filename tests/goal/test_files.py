@@ -108,9 +108,10 @@ def test_a_folder_that_nothing_imports_from_stays(project):
         lock(kept={"peerDependencies": {"tiny-chart": "1"}}),
         lock()
         + '#- src/parts/greet.js\nimport { s } from "scale";\nexport const greet = () => s;\n',
-        "#- Dockerfile\nRUN cp -r /lib/tiny-chart /srv\n",
+        lock() + "#- Dockerfile\nRUN cp -r /lib/tiny-chart /srv\n",
+        "#- notes.md\n",
     ],
-    ids=["another lockfile", "a peer", "it installs an import", "a mention"],
+    ids=["another lockfile", "a peer", "it installs an import", "a mention", "unknown peers"],
 )
 def test_a_dependency_stays_if_anything_may_need_it(project, more):
     run(committed(project.write(APP).write(more)))
@@ -118,7 +119,7 @@ def test_a_dependency_stays_if_anything_may_need_it(project, more):
 
 
 def test_a_dependency_that_was_unused_before_the_run_stays(project):
-    (project.write(APP).root / CHART).unlink()
+    (project.write(APP).write(lock()).root / CHART).unlink()
     run(committed(project))
     assert '"tiny-chart"' in project.read("package.json")
 
@@ -138,6 +139,30 @@ def test_a_python_dependency_goes_with_its_last_import(project, manifest, before
     main = "import click\nimport pandas\n\nif __name__ == '__main__':\n    click.echo(1)\n"
     run(project.write(f"#- main.py\n{main}#- {manifest}\n{before}"))
     assert project.read(manifest) == after
+
+
+def test_a_python_dependency_that_another_may_load_stays(project):
+    main = "import pandas\nimport yaml\n\nif __name__ == '__main__':\n    pandas.read(1)\n"
+    run(project.write(f"#- main.py\n{main}#- requirements.txt\npandas\nPyYAML\n"))
+    assert "yaml" not in project.read("main.py") and "PyYAML" in project.read("requirements.txt")
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "stays"),
+    [
+        ("shop/old_totals.py", "def add_up(rows):\n    return sum(rows)\n", False),
+        ("score.py", "def add_up(rows):\n    return sum(rows)\n", True),
+        ("shop/ingest.py", "def process(event, context):\n    return event\n", True),
+        ("shop/queue_set_up.py", "class WorkerSettings:\n    max_jobs = 1\n", True),
+    ],
+)
+def test_a_file_that_a_platform_may_load_stays(project, path, code, stays):
+    main = (
+        "import util\nfrom shop import cart\n\nif __name__ == '__main__':\n    print(util, cart)\n"
+    )
+    project.write(f"#- main.py\n{main}#- util.py\n#- shop/cart.py\n#- {path}\n{code}")
+    run(committed(project))
+    assert (path in project.files()) == stays
 
 
 def test_a_file_is_never_emptied(project):

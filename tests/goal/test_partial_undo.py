@@ -82,6 +82,28 @@ def test_a_removed_file_comes_back_with_its_imports_and_its_dependency(project):
     assert project.files() == before
 
 
+def test_a_file_comes_back_with_what_it_imports_through_a_barrel(project):
+    barrel = '#- src/lib/index.js\nexport * from "./impl.js";\n'
+    impl = "#- src/lib/impl.js\nexport const one = 1;\nexport const spareHelper = 2;\n"
+    user = f'#- {CHART}\nimport {{ spareHelper }} from "../lib/index.js";\n'
+    user += "export const chart = spareHelper;\n"
+    project.write(APP).write(barrel + impl + user)
+    project.append("src/main.js", 'import { one } from "./lib/index.js";\nconsole.log(one);\n')
+    run(committed(project))
+    assert "spareHelper" not in project.read("src/lib/impl.js")
+    project.run("undo", "--path", CHART)
+    assert "export const spareHelper" in project.read("src/lib/impl.js")
+
+
+def test_only_the_dependencies_that_restored_code_imports_come_back(project):
+    main = "import yaml\n\nimport other\n\nif __name__ == '__main__':\n    print(other)\n"
+    project.write(f"#- main.py\n{main}#- other.py\nimport rich\nprint(1)\n")
+    run(project.write("#- requirements.txt\nPyYAML\nrich\n"))
+    assert project.read("requirements.txt") == ""
+    project.run("undo", "--path", "main.py")
+    assert project.read("requirements.txt") == "PyYAML\n"
+
+
 def test_one_of_the_models_fixes_is_taken_back(project, model):
     names = {"alpha": "m", "beta": "m"}
     model.replies = [untangler(names)]

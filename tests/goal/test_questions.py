@@ -57,6 +57,14 @@ def test_a_yes_applies_the_group_and_the_goal_goes_on(scripts):
     assert scripts.files() == before
 
 
+def test_clutter_is_shown_in_full_and_a_stale_yes_is_refused(scripts):
+    seen = questions(scripts.write("#- util.py.bak\nnever committed\n"))["backups"]
+    assert "-never committed" in seen["preview"] and list(seen["warnings"]) == ["util.py.bak"]
+    scripts.write("#- new.py.bak\nnewer\n")
+    scripts.run("decide", "--yes", f"backups@{seen['version']}", status=2)
+    assert "new.py.bak" in scripts.files()
+
+
 def test_a_yes_allows_nothing_later(scripts):
     scripts.run("decide", "--yes", "scripts")
     scripts.write(f"#- new_tool.py\n{GUARD}    print(2)\n").goal(status=1)

@@ -91,6 +91,10 @@ class Dependencies:
         """Whether a manifest itself names a package that this file imports."""
         return False
 
+    def with_unknown_peers(self, manifest: str) -> list[str]:
+        """The declared packages that may use another one if it is installed."""
+        return []
+
     def packages_of(self, module: str) -> Iterable[str]:
         """The names in `Requirement.packages` that an import of this module would use."""
         return ()

@@ -338,7 +338,7 @@ COMMENTED_OUT_CODE = Detector(
     finds="Comments that parse as code in the file's own language.",
     spares="Prose, formulas, documentation comments, and code that the text around it offers as "
     "an example or an option.",
-    fixed_by="mechanical, and never safe: it is offered in the light bulb, and no goal makes it.",
+    fixed_by="mechanical, and never safe: it is offered in the light bulb, and as a question.",
     example=Example(
         before="def total(costs):\n    # costs = sorted(costs)\n    # print(costs)\n"
         "    return sum(costs)\n\n\nprint(total([1]))\n",

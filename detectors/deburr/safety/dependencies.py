@@ -26,6 +26,8 @@ def of_dependency(corpus: Corpus, manifest: str, name: str) -> Iterator[str]:
         elif lost := lock.installed_only_for(manifest, name) & imported.keys():
             yield f"it installs `{min(lost)}`, which {imported[min(lost)]} imports"
     if not lockfiles:
+        others = (one for one in dependencies.with_unknown_peers(manifest) if one != name)
+        yield first(f"`{other}` may need it, and no lockfile says" for other in others)
         yield first(
             f"it may install `{package}`, which {path} imports and no manifest declares"
             for package, path in sorted(imported.items())

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from deburr.core.evidence import Context
-from deburr.core.facts import EVERYTHING, FileFlag, label
+from deburr.core.facts import EVERYTHING, FileFlag, Kind, label
 from deburr.core.zone import Zone
 from deburr.graph.module import Module
 from deburr.safety import definitions
@@ -15,6 +15,8 @@ from deburr.safety.mentions import RemovedName, Visibility
 from deburr.safety.reasons import Topic, about, because, topic_of
 
 _SERVED_FOLDER = re.compile(r"(?:^|/)(?:static|public|assets|www(?:root)?)/")
+_HOSTED_FOLDER = re.compile(r"(?:api|functions|lambdas?|workers?|plugins|scripts|bin)/")
+_HANDLER = re.compile(rb"\((?:req|request|event)\b[^()]*,\s*_?(?:res|response|context|ctx|env)\b")
 _RUNS_ON_LOAD = (FileFlag.HAS_EFFECTS, FileFlag.RUNS, FileFlag.STARTS, FileFlag.SCRIPT)
 
 
@@ -59,6 +61,8 @@ def _why_folder_may_be_scanned(site: RemovalSite) -> str:
     if any(one.module is not site.module for one in corpus.importers(path)):
         return ""
     folder = posixpath.dirname(path)
+    if reason := _why_host_may_load(site):
+        return reason
     for other in corpus.modules_in(folder):
         is_plain = other.zone is Zone.PRODUCTION and not other.role.facade
         users = (one.module for one in corpus.importers(other.path))
@@ -67,6 +71,30 @@ def _why_folder_may_be_scanned(site: RemovalSite) -> str:
         ):
             return ""
     return f"nothing imports the other files of {folder or '.'}/, so a tool may load them all"
+
+
+def _why_host_may_load(site: RemovalSite) -> str:
+    """A platform finds its entry points and settings by a name that is set outside the code."""
+    module, corpus = site.module, site.evidence.corpus
+    folder = posixpath.dirname(module.path)
+    inside = module.path.removeprefix(module.role.project).lstrip("/")
+    if folder == module.role.project or _HOSTED_FOLDER.match(inside):
+        return "a platform may load a file in that place by its name"
+    if _HANDLER.search(site.file.source.data):
+        return "it has a handler, which a platform may call"
+    if module.system.imports_are_strings:
+        return ""
+    if not any(one.kind in (Kind.FUNCTION, Kind.METHOD) for one in module.outline.definitions):
+        return "it holds only settings, which a tool may load"
+    imports = (
+        one.found for other in corpus.modules_in(folder) for one in corpus.importers(other.path)
+    )
+    is_package = any(
+        "." in one.module or one.module == posixpath.basename(folder) for one in imports
+    )
+    return (
+        "" if is_package else f"{folder}/ is on the import path, so a platform may load it by name"
+    )
 
 
 @about(Topic.MENTIONED)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
+from itertools import groupby
 from typing import NamedTuple
 
 from deburr.core.evidence import Context, Mention
@@ -252,9 +253,10 @@ def _string_reaches(name: RemovedName, file: File, mention: Mention) -> bool:
 
 
 def _in_plain_text(file: File, word: str) -> Iterator[int]:
+    """The first mention on each line, which may be very long."""
     in_prose = is_prose(file.path)
-    for start in file.source.offsets_of(word):
-        line = file.source.line(file.source.line_of(start))
+    for number, starts in groupby(file.source.offsets_of(word), file.source.line_of):
+        line, start = file.source.line(number), next(starts)
         is_code = EXECUTABLE_DOC_LINE.search(line) if in_prose else not _COMMENT_LINE.match(line)
         if is_code:
             yield start

@@ -12,6 +12,7 @@ from deburr.goal.questions import Question, questions_for
 from deburr.tracking.scan import open_disk, scan
 
 EVIDENCE_IN_BRIEF = 5
+GOES_ON = "After a yes, the goal also removes what is safe to remove, as it always does."
 _CHOICES = "[y]es, [n]o and never, [s]kip, [l]ist all, [p]review, [q]uit: "
 
 # Runs a goal in which the findings with these ids may be fixed.
@@ -30,6 +31,9 @@ def question_lines(question: Question, most: int | None) -> Iterator[str]:
         yield f"    {reason}"
     if more := len(question.evidence[most:] if most else ()):
         yield f"  and {more:,} more"
+    if most is None:
+        yield from (f"  removes {path}" for path in question.removed_files)
+    yield from (f"  Careful with {path}: {note}." for path, note in question.warnings.items())
     if stale := question.stale_lockfiles:
         yield f"  Afterwards, run your package manager to update {', '.join(stale)}."
 
@@ -69,6 +73,7 @@ def ask_all(root: Path, goal: Goal, apply: Apply) -> Result | None:
 
 def _answer_to(question: Question) -> str:
     show_question(question)
+    print(GOES_ON)
     while True:
         answer = (_read(_CHOICES, at_end="q") or "s")[0].lower()
         if answer in "ynsq":

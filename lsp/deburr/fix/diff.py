@@ -1,7 +1,9 @@
 """Line diffs between two texts."""
 
 import json
+import re
 from collections import Counter
+from collections.abc import Callable
 from difflib import SequenceMatcher, unified_diff
 from itertools import accumulate
 from typing import NamedTuple
@@ -16,8 +18,19 @@ class Hunk(NamedTuple):
     new: Span
 
 
-def hunks_between(old: bytes, new: bytes) -> list[Hunk]:
-    texts = old.splitlines(keepends=True), new.splitlines(keepends=True)
+def _lines(text: bytes) -> list[bytes]:
+    return text.splitlines(keepends=True)
+
+
+def lines_with_gaps(text: bytes) -> list[bytes]:
+    """Each line with the blank lines above it, so that those do not match by themselves."""
+    return re.findall(rb"\s*[^\r\n]+(?:\r\n?|\n)?|\s+", text)
+
+
+def hunks_between(
+    old: bytes, new: bytes, split: Callable[[bytes], list[bytes]] = _lines
+) -> list[Hunk]:
+    texts = split(old), split(new)
     olds, news = ([0, *accumulate(map(len, lines))] for lines in texts)
     return [
         Hunk(Span(olds[first], olds[last]), Span(news[new_first], news[new_last]))

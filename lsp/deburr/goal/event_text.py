@@ -84,10 +84,10 @@ def outcome_label(result: Result) -> str:
     return "finished" if result.outcome is Outcome.NO_PROGRESS and has_fixed else result.outcome
 
 
-def headline(result: Result, summary: Summary) -> str:
+def headline(summary: Summary) -> str:
     verbs = ("Would fix", "Would change") if summary.dry_run else ("Fixed", "Changed")
-    done = f"{verbs[0]} {counted(result.resolved, 'finding')}"
-    if not result.resolved:
+    done = f"{verbs[0]} {counted(sum(summary.fixes.values()), 'finding')}"
+    if not summary.fixes:
         done = f"{verbs[1]} {counted(summary.changed_files, 'file')}"
     sizes = [f"{counted(summary.lines_removed, 'line')} removed"]
     sizes += [f"{summary.lines_added:,} added"] if summary.lines_added else []
@@ -128,4 +128,4 @@ def _summary_lines(result: Result, summary: Summary) -> list[str]:
         "left": "; ".join(summary.left),
     }
     lines = (f"  {name:<10}{text}" for name, text in rows.items() if text)
-    return [headline(result, summary), *lines, f"{outcome_label(result)} · {summary.cause}"]
+    return [headline(summary), *lines, f"{outcome_label(result)} · {summary.cause}"]

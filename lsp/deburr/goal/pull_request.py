@@ -17,7 +17,7 @@ def pull_request_text(record: RunRecord | None, files: Sequence[str]) -> str:
     """A removal, a crashed run and a run of an earlier release have only their files."""
     result = record.result if record else None
     if record and result and result.summary:
-        lines = _lines(record, result.summary, headline(result, result.summary))
+        lines = _lines(record, result.summary, headline(result.summary))
     else:
         lines = _listed(f"deburr changed {counted(len(files), 'file')}", files)
     return redacted("\n".join(lines).strip()) + "\n"

@@ -1,11 +1,15 @@
 """Groups the unsafe fixes by what a person must know to allow them."""
 
+import posixpath
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+import msgspec
+
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Fix, Status
+from deburr.core.source import Source, content_hash
 from deburr.core.wording import counted
 from deburr.fix.gates.residue import residue
 from deburr.fix.gates.scope import protected_globs
@@ -15,6 +19,7 @@ from deburr.goal.edits import Changes, changes_of, lines_changed, shown_diff
 from deburr.goal.goal import Goal
 from deburr.languages.javascript.lockfile import NpmLock
 from deburr.languages.manifest_edits import lockfiles_of
+from deburr.languages.registry import language_of
 from deburr.rules.leftover_version import LEFTOVER_VERSION
 from deburr.rules.repo_clutter import REPO_CLUTTER, ClutterKind
 from deburr.safety.reasons import Topic, topic_of
@@ -96,7 +101,32 @@ class Question:
     @cached_property
     def _changes(self) -> Changes:
         changes = changes_of(self._proposal)
+        changes |= {path: (self._text_of(path).encoded(), None) for path in self.removed_files}
         return {path: changes[path] for path in self._proposal.touched}
+
+    def _text_of(self, path: str) -> Source:
+        """A scan keeps no text of a document or a backup."""
+        source = self.snapshot.sources[path]
+        return source if source.data else self.snapshot.repository.texts.get(path, source)
+
+    @property
+    def warnings(self) -> dict[str, str]:
+        """By removed file that is not code: why it may be missed."""
+        notes = {path: self._warning(path) for path in self.removed_files if not language_of(path)}
+        return {path: note for path, note in notes.items() if note}
+
+    def _warning(self, path: str) -> str:
+        snapshot, name = self.snapshot, posixpath.basename(path).encode()
+        if not snapshot.repository.is_committed(path, self._text_of(path)):
+            return "git does not hold it as it is"
+        texts = {**snapshot.sources, **snapshot.repository.texts}
+        users = (one for one in sorted(texts) if one not in self.removed_files)
+        return next((f"{one} names it" for one in users if name in texts[one].data), "")
+
+    @property
+    def version(self) -> str:
+        """It changes if a yes would do anything else."""
+        return content_hash(msgspec.msgpack.encode(self._changes))[:8]
 
     @cached_property
     def lines(self) -> int:

@@ -1,37 +1,22 @@
 """Undoes a past run, or a part of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.finding import Finding
-from deburr.core.source import words_in
 from deburr.core.wording import counted
 from deburr.fix.journal.journal import Journal, journals, recover
-from deburr.fix.merge import Mode, merge
-from deburr.fix.partial_undo import FileVersions, Piece, reverted_with_dependencies
-from deburr.goal.edits import Changes, joined, line_hash
+from deburr.goal.edits import joined
+from deburr.goal.partial_undo import Part, PartialUndo
 from deburr.goal.records import FixRecord
 from deburr.goal.store import GoalStore, goal_stores
-from deburr.languages.registry import language_of
 from deburr.system.locks import BUSY, LOCK_WAIT_SECONDS, run_lock
 from deburr.system.run_folder import foreign_runs
-from deburr.system.storage import read_if_there
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace.disk import Disk
-from deburr.workspace.extraction import Content, decode, facts_of
 from deburr.workspace.unsaved import unsaved_files
-
-_SHORTEST_ID = 4
-
-
-class Part(NamedTuple):
-    """The changes to take back: those under some paths, and those of some findings."""
-
-    # Each ends in a slash, also that of a file.
-    paths: Sequence[str] = ()
-    findings: Sequence[str] = ()
 
 
 class Undone(NamedTuple):
@@ -108,12 +93,7 @@ def _undo_part(
     disk: Disk, journal: Journal, part: Part, fixes: Sequence[FixRecord], store: GoalStore | None
 ) -> list[str]:
     """It is written as one more step of the run, so the rest can still be undone."""
-    files = {path: FileVersions(path, texts) for path, texts in joined(journal.changes()).items()}
-    chosen = [*_pieces_under(files, part.paths)]
-    chosen += (piece for one in part.findings for piece in _pieces_of(files, _fix(fixes, one)))
-    wanted = reverted_with_dependencies(files, chosen)
-    changes = {path: _onto_disk(disk.root, files[path], text) for path, text in wanted.items()}
-    _check_result(disk, changes)
+    changes = PartialUndo(disk.root, disk.refresh(), joined(journal.changes()), fixes).changes(part)
     try:
         journal.write(changes, untested=False)
         journal.keep()
@@ -123,76 +103,3 @@ def _undo_part(
         record.loop_state.steps = len(journal.kept_steps)
         store.save_record(record)
     return sorted(changes)
-
-
-def _pieces_under(files: dict[str, FileVersions], prefixes: Sequence[str]) -> Iterator[Piece]:
-    for prefix in prefixes:
-        inside = [file for path, file in files.items() if f"{path}/".startswith(prefix)]
-        if not inside:
-            raise DeburrError(f"the run has no change left in {prefix.rstrip('/')}")
-        yield from (piece for file in inside for piece in file.pieces)
-
-
-def _fix(fixes: Sequence[FixRecord], given: str) -> FixRecord:
-    found = {
-        fix.id: fix for fix in fixes if len(given) >= _SHORTEST_ID and fix.id.startswith(given)
-    }
-    if len(found) != 1:
-        raise DeburrError(f"the run fixed {counted(len(found), 'finding')} with the id {given}")
-    return next(iter(found.values()))
-
-
-def _pieces_of(files: dict[str, FileVersions], fix: FixRecord) -> list[Piece]:
-    if fix.symbol.endswith("/"):
-        inside = (file for path, file in files.items() if path.startswith(fix.symbol))
-        return [piece for file in inside if file.texts[1] is None for piece in file.pieces]
-    file = files.get(fix.file)
-    if file is None:
-        raise DeburrError(f"the run has no change left in {fix.file}")
-    return _pieces_in(file, fix) if file.is_divisible else file.pieces
-
-
-def _pieces_in(file: FileVersions, fix: FixRecord) -> list[Piece]:
-    functions = [one for one in file.old_facts.functions if one.symbol in (fix.symbol, fix.scope)]
-    name = words_in(fix.symbol.rpartition(".")[2])
-    near = [one for one in file.pieces if one.function in {f.place.whole for f in functions}]
-    candidates = near or file.pieces
-    lines = {one: map(line_hash, one.removed.encode().splitlines()) for one in candidates}
-    on_line = [one for one in candidates if fix.line_hash in lines[one]]
-    pieces = on_line or [one for one in candidates if name and name <= one.lost_names] or near
-    if not pieces:
-        raise DeburrError(f"the run has no change left for `{fix.symbol}` in {fix.file}")
-    return pieces
-
-
-def _onto_disk(
-    root: Path, file: FileVersions, wanted: bytes | None
-) -> tuple[bytes | None, bytes | None]:
-    """Keeps the user's later edits."""
-    current, left = read_if_there(root / file.path), file.texts[1]
-    if file.path in unsaved_files(root):
-        raise RefusedError(f"{file.path} has unsaved changes")
-    if current == left:
-        return current, wanted
-    if current is not None and left is not None and wanted is not None:
-        merged = merge(left, wanted, current, Mode.ROLLBACK)
-        if not merged.has_conflict:
-            return current, merged.text
-    raise RefusedError(f"nothing was undone, because of later edits in {file.path}")
-
-
-def _check_result(disk: Disk, changes: Changes) -> None:
-    """A later run or edit may have removed what the restored code needs."""
-    before = disk.refresh()
-    contents: dict[str, Content | None] = {}
-    for path, (_, new) in changes.items():
-        if language_of(path):
-            source = decode(path, new or b"")[0]
-            contents[path] = None if new is None else Content(source, facts_of(path, source))
-    after = before.changed(contents)
-    for path, content in contents.items():
-        if content and content.facts.problem:
-            raise RefusedError(f"nothing was undone: {path} would not parse; undo all of that file")
-        known = before.graph.links[path].dangling if path in before.graph.links else None
-        if content and known is not None and (lost := after.graph.links[path].dangling - known):
-            raise RefusedError(f"nothing was undone: `{min(lost)}` would not be defined in {path}")

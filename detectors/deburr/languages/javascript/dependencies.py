@@ -83,6 +83,9 @@ class JavaScriptDependencies(Dependencies):
         return next(self._packages[at] for at in folders_above(path) if at in self._packages)
 
     def is_global(self, path: str, name: str) -> bool:
+        # The grammar takes the type argument of a tagged template for a comparison.
+        if name in ("number", "string", "boolean", "bigint") and path.endswith((".ts", ".tsx")):
+            return True
         return is_global(name) or self._package(path).folder in self._auto_imports
 
     def may_be_global(self, name: str) -> bool:
@@ -90,6 +93,10 @@ class JavaScriptDependencies(Dependencies):
 
     def declares(self, path: str, package: str) -> bool:
         return package in self._package(path).dependencies or not _NPM_NAME.fullmatch(package)
+
+    def with_unknown_peers(self, manifest: str) -> list[str]:
+        declared = table(self._package(manifest).data.get("dependencies"))
+        return [name for name in declared if name not in ("react", "react-dom")]
 
     def packages_of(self, module: str) -> list[str]:
         return [package_name(module.removeprefix("npm:"))]

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from deburr.core.facts import Import
 from deburr.core.paths import is_under
+from deburr.core.wording import word_set
 from deburr.languages.dependencies import Dependencies, MissingImport, Requirement
 from deburr.languages.python import distributions
 from deburr.languages.python.distributions import KNOWN_PACKAGES, normalized
@@ -32,6 +33,10 @@ _ALWAYS_THERE = re.compile(r"""
   | test | annotationlib | compression | telnetlib | imghdr | audioop | crypt | pipes | lib2to3
   | smtpd | pytest
 """, re.VERBOSE)  # fmt: skip
+# They load no optional package, as pandas does for a plot.
+_NO_EXTRAS = word_set(
+    "attrs click colorama markupsafe numpy pytest python_dateutil python_dotenv pytz pyyaml rich"
+)
 
 
 class PythonDependencies(Dependencies):
@@ -64,6 +69,9 @@ class PythonDependencies(Dependencies):
     def declares(self, path: str, package: str) -> bool:
         is_named = any(package in distributions.imported_as(name) for name in self._named)
         return is_named or bool(_ALWAYS_THERE.fullmatch(package))
+
+    def with_unknown_peers(self, manifest: str) -> list[str]:
+        return [name for name in self._lists[manifest].needed if normalized(name) not in _NO_EXTRAS]
 
     def packages_of(self, module: str) -> list[str]:
         return [normalized(module.partition(".")[0])]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.goal_options import goal_from
 from deburr.cli.options import add_check_option, add_filter_options, add_format_option
-from deburr.cli.questions import ask_all, can_ask, show_question
+from deburr.cli.questions import GOES_ON, ask_all, can_ask, show_question
 from deburr.cli.runs import event_printer, exit_status, run_interruptibly
 from deburr.cli.terminal import printable_lines
 from deburr.core.errors import DeburrError
@@ -27,9 +27,10 @@ calls no model. A no marks the findings as won't fix. Both are recorded in
 `.deburr/decisions.json`.
 
 It asks only on a terminal. Otherwise it lists the questions, and a script
-answers them with `--yes` and `--no`. The JSON is a list of `{"id", "question",
-"lines", "files", "removed_files", "findings", "preview"}`. After a yes it is
-the result of a goal.
+answers them with `--yes` and `--no`. The JSON is a list of `{"id", "version",
+"question", "warnings", "lines", "files", "removed_files", "findings",
+"preview"}`. `--yes ID@VERSION` is refused if the question has changed since.
+After a yes, the JSON is the result of a goal.
 
 It exits 0 unless a yes fixed nothing (1), or its goal is blocked (3).
 """
@@ -71,19 +72,23 @@ def run(arguments: Namespace) -> int:
 
 def _named(questions: list[Question], names: list[str]) -> list[Question]:
     by_id = {question.id: question for question in questions}
-    for name in set(names) - by_id.keys():
+    for name, _, version in (one.partition("@") for one in names):
+        if version and name in by_id and version != by_id[name].version:
+            raise DeburrError(f"the question {name} has changed since you saw it")
+    names = [name.partition("@")[0] for name in names]
+    for name in sorted(set(names) - by_id.keys()):
         cause = "has no findings now" if name in QUESTIONS else "does not exist"
         raise DeburrError(f"the question {name} {cause}; `deburr decide` lists them")
     return [by_id[name] for name in dict.fromkeys(names)]
 
 
 def _answer(root: Path, goal: Goal, arguments: Namespace) -> int:
-    if set(arguments.yes) & set(arguments.no):
-        raise DeburrError("a question takes either --yes or --no")
     if arguments.no and not arguments.reason:
         raise DeburrError("--no needs a --reason")
     questions = questions_for(scan(open_disk(root)), goal)
     allowed, declined = _named(questions, arguments.yes), _named(questions, arguments.no)
+    if any(question in declined for question in allowed):
+        raise DeburrError("a question takes either --yes or --no")
     for question in declined:
         record_no(root, question, arguments.reason)
     if not allowed:
@@ -120,13 +125,15 @@ def _show(questions: list[Question], arguments: Namespace) -> None:
             show_question(question)
             print()
         hint = "`deburr decide QUESTION` previews one, and `--yes QUESTION` applies it."
-        print(hint if questions else "No questions.")
+        print(f"{hint}\n{GOES_ON}" if questions else "No questions.")
 
 
 def _as_json(question: Question) -> dict[str, object]:
     return {
         "id": question.id,
+        "version": question.version,
         "question": question.text,
+        "warnings": question.warnings,
         "lines": question.lines,
         "files": question.files,
         "removed_files": question.removed_files,

@@ -12,7 +12,8 @@ from deburr.cli.terminal import printable
 from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.wording import counted
 from deburr.goal.history import last_undoable
-from deburr.goal.undo import Part, Undone, undo
+from deburr.goal.partial_undo import Part
+from deburr.goal.undo import Undone, undo
 from deburr.tracking.scan import decline_all, open_disk, stated_reason
 from deburr.workspace.config import find_root
 
@@ -86,8 +87,8 @@ def _offer_wontfix(root: Path, undone: Undone, reason: str | None) -> None:
     if reason is None and _has_terminal() and confirmed(f"Mark {findings} as won't fix?"):
         reason = "its fix was undone"
     if reason is None:
-        first = undone.reopened[0].id
-        print(f"The next goal will fix {findings} again, unless you run `deburr wontfix {first}`.")
+        print(f"The next goal will fix {findings} again. To keep one:")
+        print("\n".join(f"  deburr wontfix {one.id} --reason TEXT" for one in undone.reopened))
     else:
         decline_all(open_disk(root), [finding.id for finding in undone.reopened], reason)
         print(f"marked {findings} as won't fix")

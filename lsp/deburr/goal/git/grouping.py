@@ -4,7 +4,7 @@ The edits keep their order, so each commit is a state that the code was in. An e
 already has its commit follows from the edits just before it, and goes with those.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 from deburr.core.verdict import Verifier
 from deburr.goal.edits import joined
@@ -20,7 +20,7 @@ def grouped(parts: Mapping[int, Commit]) -> Iterator[list[int]]:
     for number, part in parts.items():
         # Otherwise the user has edited a file in between, and that edit must stay out.
         follows = all(texts.get(path, old) == old for path, (old, _) in part.changes.items())
-        if group and not (part.kind in kinds and parts[group[0]].kind and follows):
+        if group and not (follows and _goes_with(part, parts[group[0]], kinds)):
             yield group
             group, texts = [], {}
         group.append(number)
@@ -28,6 +28,13 @@ def grouped(parts: Mapping[int, Commit]) -> Iterator[list[int]]:
         texts.update((path, new) for path, (_, new) in part.changes.items())
     if group:
         yield group
+
+
+def _goes_with(part: Commit, first: Commit, kinds: Set[str]) -> bool:
+    """A subject must not hide the removal of a file."""
+    removes_files = any(new is None for _, new in part.changes.values())
+    follows_from_it = part.kind in kinds and not removes_files
+    return bool(first.kind) and (part.kind == first.kind or follows_from_it)
 
 
 def combined(parts: Sequence[Commit]) -> Commit:

@@ -185,7 +185,8 @@ class _Head:
         """A mechanical fix needs the same evidence here as it had in the working tree."""
         if not self._found.get(finding.key):
             self._assess()
-        what = f"`{finding.symbol}` in {finding.file}" if finding.symbol else finding.file
+        is_part = finding.symbol and not finding.file.endswith(finding.symbol)
+        what = f"`{finding.symbol}` in {finding.file}" if is_part else finding.file
         if finding.key not in self._found:
             yield f"{what} has no such finding"
         elif finding.unattended_fix is Fix.MECHANICAL and not self._found[finding.key]:

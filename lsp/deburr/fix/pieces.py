@@ -1,7 +1,7 @@
-"""Works out how to revert a part of a run, with the other changes that this part depends on.
+"""Cuts a run's changes into pieces that can be reverted one by one.
 
-The run's diff is cut into pieces, each within one definition. Reverting a piece brings back code
-that may use what another piece removed, so that piece is reverted too.
+Each piece lies within one definition or import. Reverting a piece brings back code that
+may use what another piece removed, so that piece is reverted too.
 """
 
 import posixpath
@@ -14,11 +14,9 @@ from itertools import pairwise
 from deburr.core.facts import FileFacts, label
 from deburr.core.source import Source, words_in
 from deburr.core.span import Edit, Span, apply_edits
-from deburr.fix.diff import Hunk, hunks_between
+from deburr.fix.diff import Hunk, hunks_between, lines_with_gaps
 from deburr.fix.journal.steps import Texts
-from deburr.languages.manifest_edits import lockfiles_of
 from deburr.languages.registry import language_of
-from deburr.workspace.discovery import is_manifest
 from deburr.workspace.extraction import decode, facts_of
 
 _INDEX_FILES = ("__init__", "index", "mod")
@@ -54,7 +52,7 @@ class FileVersions:
         if not self.is_divisible:
             whole = (Span(0, len(source.data)) for source in (self.old, self.new))
             return [Piece(self, Hunk(*whole))]
-        hunks = hunks_between(self.old.data, self.new.data)
+        hunks = hunks_between(self.old.data, self.new.data, lines_with_gaps)
         return [Piece(self, part) for hunk in hunks for part in self._split(hunk)]
 
     def _split(self, hunk: Hunk) -> Iterator[Hunk]:
@@ -64,9 +62,6 @@ class FileVersions:
         inside = [one for one in (*wholes, *facts.import_spans) if hunk.old.contains(one)]
         outermost = [one for one in inside if sum(other.contains(one) for other in inside) == 1]
         ends = sorted({old.line_start(old.line_of(one.end - 1) + 1) for one in outermost})[:-1]
-        # The blank lines go before each piece, or after it, as they do in the hunk.
-        if old.line(old.line_of(hunk.old.start)).strip():
-            ends = [_after_blank_lines(old, end) for end in ends]
         cuts = [hunk.old.start, *filter(self._is_boundary, ends), hunk.old.end]
         parts = [Span(start, end) for start, end in pairwise(cuts)]
         # What the hunk adds may be the rest of one part, such as a shortened import.
@@ -96,12 +91,6 @@ class FileVersions:
             texts[new] = texts.get(new, b"") + self.old.data[slice(*old)]
         data = apply_edits(self.new.data, [Edit(*span, text) for span, text in texts.items()])
         return Source(data, self.new.encoding).encoded()
-
-
-def _after_blank_lines(source: Source, offset: int) -> int:
-    while offset < len(source.data) and not source.line(source.line_of(offset)).strip():
-        offset = source.line_start(source.line_of(offset) + 1)
-    return offset
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,9 +146,7 @@ def _names(facts: FileFacts, within: Span | None) -> set[tuple[str, bool]]:
 def _needs(piece: Piece, other: Piece) -> bool:
     """Whether reverting the first requires reverting the other."""
     file, theirs = piece.file, other.file
-    if not theirs.is_code:
-        return _needs_manifest(piece, other)
-    if not file.is_code:
+    if not (file.is_code and theirs.is_code):
         return False
     if theirs.texts[1] is None:
         # A package's own file comes back with any file of the package.
@@ -199,23 +186,6 @@ def _shares_function(piece: Piece, other: Piece) -> bool:
         return True
     bound = words_in(" ".join(_BOUND.findall(other.removed))) - other.added_words
     return bool((bound - {"const", "let", "var", "as"}) & (piece.removed_words - piece.added_words))
-
-
-def _needs_manifest(piece: Piece, other: Piece) -> bool:
-    """A manifest comes back whole with its lockfile, if code that imports a package does."""
-    path, theirs = piece.file.path, other.file
-    if lockfiles_of(path, [theirs.path]) or lockfiles_of(theirs.path, [path]):
-        return True
-    if not (is_manifest(theirs.path) and piece.file.is_code):
-        return False
-    lines = set(theirs.old.data.splitlines()) - set(theirs.new.data.splitlines())
-    dropped = b" ".join(line for line in lines if line.strip(b", ") not in theirs.new.data)
-    facts, words = piece.file.old_facts, words_in(dropped.decode().lower())
-    return any(
-        not one.module.startswith(".") and bool(words & words_in(one.module.lower()))
-        for one, at in zip(facts.outline.imports, facts.import_spans, strict=True)
-        if piece.hunk.old.contains(at)
-    )
 
 
 def reverted_with_dependencies(
