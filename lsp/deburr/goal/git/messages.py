@@ -41,7 +41,7 @@ def message_for_kind(
     else:
         subject = f"{'Remove' if kind in _REMOVED else 'Fix'} {_described(kind, count)}"
     others = ", ".join(_described(name, count) for name, count in counts.items() if name != kind)
-    body = [f"This also leaves and removes {others}.", ""] if others else []
+    body = [f"It also removes what that left unused: {others}.", ""] if others else []
     edits = (finding for finding in findings if finding.detector not in _REMOVED_FILES)
     listed = [*(f"{path}: removed" for path in removed_files), *map(_described_finding, edits)]
     return _message(subject, [*body, *_as_list(listed)], verifiers)
