@@ -8,6 +8,7 @@ from support.scenario import LATIN, prepare_unmeant
 from support.vscode import open_vscode
 
 FIX_ON_SAVE = {"editor.codeActionsOnSave": {"source.fixAll.deburr": "explicit"}}
+PREVIEW = "fix of 1 finding (verified by comparing behaviour)"
 
 
 def save(code):
@@ -40,18 +41,18 @@ def answer_two_previews(code, project):
     for name in ("first.py", "second.py"):
         code.open(name, 1, 6)
         code.act("Fix complexity")
-        expect(code.find(".tab.active")).to_contain_text(f"fix of 1 finding ({name})")
+        expect(code.find(".tab.active")).to_contain_text(f"{PREVIEW} ({name})")
     questions = code.page.locator(".notification-toast", has_text="Claude's fix")
     expect(questions).to_have_count(2)
     code.snap("two-previews")
-    code.find(".tab", "fix of 1 finding (first.py)").click()
+    code.find(".tab", f"{PREVIEW} (first.py)").click()
     code.find(".editor-actions .codicon-check").click()
     expect(code.find(".tab.dirty")).to_contain_text("first.py")
     expect(questions).to_have_count(1)
     code.open("first.py")
     expect(code.page.locator(".editor-actions .codicon-check")).to_have_count(0)
     save(code)
-    code.find(".tab", "fix of 1 finding (second.py)").click(button="middle")
+    code.find(".tab", f"{PREVIEW} (second.py)").click(button="middle")
     expect(questions).to_have_count(0)
     expect(code.page.locator(".tab.dirty")).to_have_count(0)
     assert "a and b" in project.read("first.py") and "a and b" not in project.read("second.py")
