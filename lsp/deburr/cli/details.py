@@ -1,7 +1,6 @@
 """A cluster or a finding in full, for `deburr next` and `deburr show`."""
 
 import json
-import re
 import shlex
 from collections.abc import Iterator
 
@@ -10,6 +9,7 @@ import msgspec
 from deburr.cli.render import cluster_row, finding_json, finding_row, frame, labelled
 from deburr.cli.terminal import DIM, PLACE, Row, show
 from deburr.core.finding import Finding, Narrative
+from deburr.core.markdown import fenced
 from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster
 from deburr.ledger.rules import rule_of
@@ -110,9 +110,8 @@ def _prompt(report: Report, cluster: Cluster) -> Iterator[Row]:
         if own := _own_narrative(finding, cluster):
             yield f"{own.why} {own.how}"
         if number < _FRAMES_FOR_AGENTS and (lines := excerpts.of(finding, most=80)):
-            runs = (len(run) for line in lines for run in re.findall("`+", line.text))
-            fence = "`" * (max([2, *runs]) + 1)
-            yield from (fence, *(f"{line.number} {line.text}" for line in lines), fence)
+            code = "\n".join(f"{line.number} {line.text}" for line in lines)
+            yield from fenced(code).split("\n")
     yield from ("", _RULES)
     if (command := command_for(cluster)).startswith("deburr goal"):
         yield f"`{command}` makes the mechanical fixes, and verifies them."

@@ -1,8 +1,8 @@
 """A run as the text of a pull request, in Markdown."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from deburr.core.markdown import code_span
 from deburr.core.wording import counted
 from deburr.goal.event_text import evidence_in_words, headline
 from deburr.goal.goal import Summary
@@ -31,7 +31,7 @@ def _lines(record: RunRecord, summary: Summary, title: str) -> Iterator[str]:
         yield "| Fixes | Kind | What it finds |\n| ---: | --- | --- |"
         for name, count in summary.fixes.items():
             finds = rule_of(name).finds.replace("|", "\\|")
-            yield f"| {count:,} | {_code(name).replace('|', ' ')} | {finds} |"
+            yield f"| {count:,} | {code_span(name).replace('|', ' ')} | {finds} |"
     yield from _listed("Checks that passed", summary.checks)
     yield from _listed("Commits", [subject for _, subject in record.loop_state.commits])
     yield from _listed("Removed files", summary.removed_files)
@@ -41,14 +41,6 @@ def _lines(record: RunRecord, summary: Summary, title: str) -> Iterator[str]:
 def _listed(heading: str, items: Sequence[str]) -> Iterator[str]:
     if items:
         yield f"\n### {heading}\n"
-        yield from (f"- {_code(item)}" for item in items[:_MAX_LISTED])
+        yield from (f"- {code_span(item)}" for item in items[:_MAX_LISTED])
     if len(items) > _MAX_LISTED:
         yield f"- and {len(items) - _MAX_LISTED:,} more"
-
-
-def _code(text: str) -> str:
-    """As a code span, so that no name is read as markup or as a mention."""
-    text = " ".join(text.split())
-    fence = "`" * (1 + max(map(len, re.findall(r"`+", text)), default=0))
-    padding = " " * ("`" in text)
-    return f"{fence}{padding}{text}{padding}{fence}"

@@ -5,8 +5,9 @@ from difflib import unified_diff
 
 from msgspec import Struct
 
+from deburr.core.markdown import fenced
 from deburr.core.source import Source
-from deburr.model.prompts import described, fenced
+from deburr.model.prompts import described
 from deburr.model.work import Task, Work
 
 # Usually enough to show the conditions around a changed line.

@@ -1,9 +1,9 @@
 """Builds the fixer's prompts."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from deburr.core.finding import Finding
+from deburr.core.markdown import fenced
 from deburr.core.source import words_in
 from deburr.languages.registry import source_language
 from deburr.model import excerpts
@@ -59,11 +59,6 @@ _ADVICE = {
     "trait's, put helpers inside the method's body. Add no `unsafe`, `unwrap` or `clone`.",
 }
 _OTHER_ADVICE = "Put helpers after the function, unless it needs them first. Add imports by EDIT."
-
-
-def fenced(text: str, label: str = "") -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
-    return f"{fence}{label}\n{text}\n{fence}"
 
 
 def rules(work: Work) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from deburr.core.finding import Finding
-from deburr.model.prompts import fenced
+from deburr.core.markdown import fenced
 
 Kind = Literal["misleading-name", "wrong-abstraction", "inconsistent-errors", "probable-bug"]
 
