@@ -112,7 +112,7 @@ def test_a_journal_that_came_with_the_repository_is_not_believed(project, tmp_pa
     shutil.copy(step, step.with_name("pending.json"))
     monkeypatch.setenv("HOME", str(tmp_path))
     project.run("scan")
-    project.run("undo")
+    assert "another user or machine made it" in project.run("undo", status=1).stderr
     assert project.files() == CHAIN_REMOVED
 
 

@@ -86,7 +86,7 @@ def test_a_file_comes_back_with_what_it_imports_through_a_barrel(project):
     barrel = '#- src/lib/index.js\nexport * from "./impl.js";\n'
     impl = "#- src/lib/impl.js\nexport const one = 1;\nexport const spareHelper = 2;\n"
     user = f'#- {CHART}\nimport {{ spareHelper }} from "../lib/index.js";\n'
-    user += "export const chart = spareHelper;\n"
+    user += "export const salesChart = spareHelper;\n"
     project.write(APP).write(barrel + impl + user)
     project.append("src/main.js", 'import { one } from "./lib/index.js";\nconsole.log(one);\n')
     run(committed(project))

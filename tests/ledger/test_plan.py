@@ -97,11 +97,13 @@ def test_show_gives_the_workings(project):
 def test_people_read_bugs_first_and_then_the_largest_removable_feature(project):
     project.write(FEATURE).write("#- small.py\ndef alone():\n    return 1\n")
     project.append("main.py", "import os, re, sys\nprint(never_defined)\n")
-    assert command_json(project, "next")["cluster"] == "unused-import:."
-    assert command_json(project, "next", "--bugs")["cluster"] == "undefined-name:."
+    assert command_json(project, "next")["cluster"] == "undefined-name:."
     for shown in (command(project, "scan"), command(project, "status")):
         marks = ("never_defined", "refunds/api.py", "small.py", "is imported and never")
         assert sorted(marks, key=shown.index) == list(marks)
+    command(project, "plan", "move", "unused-import:.")
+    assert command_json(project, "next")["cluster"] == "unused-import:."
+    assert command_json(project, "next", "--bugs")["cluster"] == "undefined-name:."
 
 
 def test_status_accounts_for_all_the_debt(project):
