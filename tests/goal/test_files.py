@@ -141,6 +141,16 @@ def test_a_python_dependency_goes_with_its_last_import(project, manifest, before
     assert project.read(manifest) == after
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("above", ["", "# tables\n"])
+def test_only_the_lines_of_a_requirement_go_whatever_ends_them(project, end, above):
+    main = "import click\nimport pandas\n\nif __name__ == '__main__':\n    click.echo(1)\n"
+    manifest = project.write(f"#- main.py\n{main}").root / "requirements.txt"
+    manifest.write_text(f"{above}pandas>=2 \\\n    --hash=sha256:0\nclick\n", newline=end)
+    run(project)
+    assert manifest.read_bytes().decode() == f"{above}click\n".replace("\n", end)
+
+
 def test_a_python_dependency_that_another_may_load_stays(project):
     main = "import pandas\nimport yaml\n\nif __name__ == '__main__':\n    pandas.read(1)\n"
     run(project.write(f"#- main.py\n{main}#- requirements.txt\npandas\nPyYAML\n"))

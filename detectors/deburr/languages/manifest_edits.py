@@ -71,7 +71,9 @@ def _remover(manifest: str) -> Callable[[str, str], str] | None:
 
 def _without_requirement(text: str, name: str) -> str:
     """With its continuation lines, which hold its hashes."""
-    return re.sub(rf"(?im)^[ \t]*{re.escape(name)}{_AFTER_NAME}(?:.*\\\r?\n)*.*\n?", "", text)
+    rest, end = r"[^\r\n]*", r"(?:\r\n?|\n)"
+    start = rf"(?<![^\r\n])[ \t]*{re.escape(name)}{_AFTER_NAME}"
+    return re.sub(rf"(?i){start}(?:{rest}\\{end})*{rest}{end}?", "", text)
 
 
 def _without_package(text: str, name: str) -> str:
