@@ -56,9 +56,9 @@ def with_companions(manifest: str, names: Collection[str]) -> list[str]:
 
 def without_dependencies(manifest: str, text: str, names: Collection[str]) -> str:
     """The rest of the text stays as it is. A name that can't be taken out cleanly stays too."""
-    remove = _remover(manifest)
-    for name in with_companions(manifest, names) if remove else ():
-        text = remove(text, name) if remove else text
+    if remove := _remover(manifest):
+        for name in with_companions(manifest, names):
+            text = remove(text, name)
     return text
 
 

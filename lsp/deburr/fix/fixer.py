@@ -73,22 +73,22 @@ class Fixer:
         changes = {path: (proposal.old(path), proposal.new(path)) for path in proposal.touched}
         prompt = judge.prompt(proposal.task or proposal.targets, changes)
         prompt = Secrets(proposal.before, proposal.after).hidden(prompt)
-        opinion = self._opinion(prompt, stop, tries=_JUDGE_TRIES)
+        opinion = self._opinion(prompt, stop)
         if not opinion.behaviour_kept:
             raise RefusedError(f"judge: {opinion.reason.strip() or 'behaviour would change'}")
 
-    def _opinion(self, prompt: str, stop: Stop, tries: int) -> Opinion:
+    def _opinion(self, prompt: str, stop: Stop) -> Opinion:
         """With no verdict the fix is not kept, and that is not held against the finding."""
-        try:
-            return self.model.ask_for(Opinion, judge.SYSTEM, prompt, stop, small=True)
-        except UnavailableError:
-            raise
-        except RefusedError as error:
-            if not isinstance(error, CutOffError):
+        for _ in range(_JUDGE_TRIES):
+            try:
+                return self.model.ask_for(Opinion, judge.SYSTEM, prompt, stop, small=True)
+            except UnavailableError:
+                raise
+            except CutOffError:
+                continue
+            except RefusedError as error:
                 raise NoVerdictError(f"judge: there was no verdict: {error}") from error
-            if tries == 1:
-                raise NoVerdictError("judge: there was no verdict: it was cut off") from error
-        return self._opinion(prompt, stop, tries - 1)
+        raise NoVerdictError("judge: there was no verdict: it was cut off")
 
     def system_prompt(self, context: PromptContext, max_bytes: int = DEFAULT_CONTEXT_BYTES) -> str:
         written = _conventions(self.root, context, max_bytes)

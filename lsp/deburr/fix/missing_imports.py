@@ -59,7 +59,10 @@ def _statement_for(
     origins: Sequence[str] = (),
     known: Snapshot | None = None,
 ) -> str:
-    """ "" unless it is certain. The files that the code came from settle a conflict."""
+    """The import statement for the name, or "" if it is ambiguous.
+
+    Where files import the name differently, `origins`, which the code came from, decide.
+    """
     module, known = snapshot.graph.modules[path], known or snapshot
     spell = module.language.import_statement
     if spell is None or not name.isidentifier():

@@ -17,12 +17,11 @@ from deburr.languages.manifest_edits import lockfiles_of, with_companions, witho
 from deburr.languages.registry import language_of
 from deburr.rules.unused_dependency import UNUSED_DEPENDENCY
 from deburr.system.storage import read_if_there
+from deburr.tracking.scan import SHORTEST_ID
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.extraction import Content, decode, facts_of
 from deburr.workspace.snapshot import Snapshot
 from deburr.workspace.unsaved import unsaved_files
-
-_SHORTEST_ID = 4
 
 # By path. None means no file.
 _Texts = dict[str, bytes | None]
@@ -39,6 +38,7 @@ class Part(NamedTuple):
 class PartialUndo:
     def __init__(self, root: Path, now: Snapshot, run: Changes, fixes: Sequence[FixRecord]) -> None:
         self._root, self._now, self._fixes = root, now, fixes
+        self._unsaved = unsaved_files(root)
         self._files = {path: FileVersions(path, texts) for path, texts in run.items()}
         self._original = _with_texts(now, {path: old for path, (old, _) in run.items()})
 
@@ -139,7 +139,7 @@ class PartialUndo:
 
     def _fix(self, given: str) -> FixRecord:
         found = {fix.id: fix for fix in self._fixes if fix.id.startswith(given)}
-        if len(given) < _SHORTEST_ID or len(found) != 1:
+        if len(given) < SHORTEST_ID or len(found) != 1:
             raise DeburrError(f"the run fixed {counted(len(found), 'finding')} with the id {given}")
         return next(iter(found.values()))
 
@@ -155,7 +155,7 @@ class PartialUndo:
     def _onto_disk(self, path: str, wanted: bytes | None) -> tuple[bytes | None, bytes | None]:
         """Keeps the user's later edits."""
         current, left = read_if_there(self._root / path), self._files[path].texts[1]
-        if path in unsaved_files(self._root):
+        if path in self._unsaved:
             raise RefusedError(f"{path} has unsaved changes")
         if current == left:
             return current, wanted

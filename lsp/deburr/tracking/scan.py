@@ -21,7 +21,7 @@ from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk
 from deburr.workspace.report import Report, make_report
 
-_SHORTEST_ID = 4
+SHORTEST_ID = 4
 _log = logging.getLogger(__name__)
 
 
@@ -81,7 +81,7 @@ def _settled_runs(root: Path) -> set[Path] | None:
 
 def finding_with_id(report: Report, given: str) -> Finding:
     """Also accepts an id's prefix, or the id that a fresh clone would give the finding."""
-    found = [f for f in report.findings if len(given) >= _SHORTEST_ID and f.id.startswith(given)]
+    found = [f for f in report.findings if len(given) >= SHORTEST_ID and f.id.startswith(given)]
     if len(found) > 1:
         raise DeburrError(f"{len(found)} ids start with {given}; give more of it")
     places = {(f.subject, f.line, f.column) for f in report.snapshot.findings if f.id == given}

@@ -38,6 +38,10 @@ class Commit(Struct, frozen=True):
     kind: str = ""
     verified_by: tuple[Verifier, ...] = ()
 
+    @property
+    def writes_files(self) -> bool:
+        return any(new is not None for _, new in self.changes.values())
+
 
 class TreeEntry(NamedTuple):
     mode: str
@@ -53,7 +57,7 @@ def make_commit(repository: GitRepository, commit: Commit) -> str:
     for_head, for_index = (
         edited_entries(repository, commit, found) for found in (in_head, in_index)
     )
-    if not for_head and any(new is not None for _, new in commit.changes.values()):
+    if not for_head and commit.writes_files:
         raise GitError(f"git does not track {', '.join(commit.changes)}")
     made = _commit_on(repository, head, for_head, commit.message)
     # The index comes first: if updating HEAD fails, the edit is merely staged.

@@ -143,7 +143,7 @@ class _Head:
             edited = edited_entries(self._repository, commit, self._entries)
         except GitError:
             return "the edit does not apply"
-        if not edited and any(new is not None for _, new in commit.changes.values()):
+        if not edited and commit.writes_files:
             return f"git does not track {', '.join(commit.changes)}"
         changed = {
             path: entry for path, entry in edited.items() if entry != self._entries.get(path)
