@@ -512,7 +512,91 @@ def check(items):
         total += 1
     if total > 600:
         alert()
+-- old
+def pick(wanted, choices):
+    if wanted in set(choices):
+        return wanted
+    raise ValueError(f"{wanted} is not one of {choices}")
+== same: a list is searched in place of its set, and a template is filled in
+def pick(wanted, choices):
+    if wanted not in choices:
+        raise ValueError("{} is not one of {all}".format(wanted, all=choices))
+    return wanted
+== differs: the list is searched for something else
+def pick(wanted, choices):
+    if wanted.name not in choices:
+        raise ValueError(f"{wanted} is not one of {choices}")
+    return wanted
+== differs: the fields of a template are swapped
+def pick(wanted, choices):
+    if wanted not in choices:
+        raise ValueError("{1} is not one of {0}".format(wanted, choices))
+    return wanted
+-- old
+def merged(first, name):
+    result = dict(first)
+    result["code"] = "[1m"
+    if name.startswith("x-"):
+        result["name"] = name[2:]
+    return result
+== same: a union, a number in a template, and a removed prefix
+def merged(first, name):
+    more = {"name": name.removeprefix("x-")} if name.startswith("x-") else {}
+    return first | {"code": "[%dm" % 1, **more}
+== differs: the union has its sides swapped
+def merged(first, name):
+    more = {"name": name[2:]} if name.startswith("x-") else {}
+    return {"code": "[1m", **more} | first
+== differs: a suffix is removed in place of a prefix
+def merged(first, name):
+    more = {"name": name.removesuffix("x-")} if name.startswith("x-") else {}
+    return first | {"code": "[1m", **more}
+-- old
+def added(first, second):
+    total = dict(first)
+    for key, value in second.items():
+        total[key] = add(total[key], value) if key in total else value
+    return total
+== same: the keys of a mapping are distinct
+def added(first, second):
+    return first | {k: add(first[k], v) if k in first else v for k, v in second.items()}
+-- old
+def send(text, /):
+    write(text)
+def greet(name):
+    send(name)
+== differs: a positional-only parameter is given by name
+def send(text, /):
+    write(text)
+def greet(name):
+    send(text=name)
 """
+
+STORE = """
+class Store:
+    def put(self, key, value, retries=3, *, index=None):
+        while True:
+            self.backend.write(key, value, retries, index)
+
+    def save(self, item):
+        self.put(ARGUMENTS)
+"""
+
+
+@pytest.mark.parametrize(
+    ("verdict", "arguments"),
+    [
+        ("same", "item.key, item"),
+        ("same", "item.key, item, 3, index=None"),
+        ("same", "item.key, retries=3, value=item"),
+        ("differs", "item, item.key"),
+        ("differs", "item.key, item, 4"),
+        ("differs", "item.key, item, index=0"),
+    ],
+)
+def test_arguments_are_matched_to_the_parameters_of_an_unchanged_method(verdict, arguments):
+    old = STORE.replace("ARGUMENTS", "value=item, key=item.key")
+    check(verdict, old, STORE.replace("ARGUMENTS", arguments))
 
 
 @pytest.mark.parametrize(("verdict", "old", "new"), variants(CASES))

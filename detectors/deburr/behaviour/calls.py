@@ -110,6 +110,8 @@ def _bind_strictly(machine: Machine, closure: Closure, arguments: Arguments, sco
             value, keywords = keywords, Table()
         elif parameter.passing is ir.Passing.POSITION and positional:
             value = positional.pop(0)
+        elif parameter.is_positional_only:
+            value = MISSING
         elif (value := table_get(machine, keywords, parameter.name)) is not MISSING:
             table_set(machine, keywords, parameter.name, MISSING)
         if value is MISSING:
@@ -120,6 +122,36 @@ def _bind_strictly(machine: Machine, closure: Closure, arguments: Arguments, sco
         scope.variables[parameter.name] = value
     if positional or not all(isinstance(key, Rest) for key in keywords.entries):
         raise machine.fault("calls a function with an argument that it does not take")
+
+
+def standard_form(parameters: tuple[ir.Parameter, ...], arguments: Arguments) -> Arguments:
+    """Python arguments, by position where they can be, and with no default passed explicitly."""
+    keywords = dict(arguments.keywords.entries) if arguments.keywords else {}
+    has_spread = any(isinstance(key, Rest) for key in keywords)
+    if has_spread or any(one.is_positional_only for one in parameters):
+        return arguments
+    positional = list(arguments.positional)
+    by_position = [one for one in parameters if one.passing is ir.Passing.POSITION]
+    for parameter in parameters:
+        is_given_twice = parameter in by_position[: len(positional)]
+        if not is_given_twice and _is_default(parameter, keywords.get(parameter.name, MISSING)):
+            del keywords[parameter.name]
+    for parameter in by_position[len(positional) :]:
+        if parameter.name not in keywords:
+            break
+        positional.append(keywords.pop(parameter.name))
+    while 0 < len(positional) <= len(by_position):
+        if not _is_default(by_position[len(positional) - 1], positional[-1]):
+            break
+        positional.pop()
+    return Arguments(positional, Table(entries=keywords), arguments.call)
+
+
+def _is_default(parameter: ir.Parameter, value: Value) -> bool:
+    default = parameter.default
+    if not isinstance(default, ir.Constant):
+        return False
+    return isinstance(value, type(default.value)) and bool(value == default.value)
 
 
 def assign(

@@ -237,6 +237,9 @@ def entries(machine: Machine, value: Value) -> list[tuple[Value, Value]]:
         # In Python, to iterate over a mapping gives its keys.
         keys = value if machine.empty_is_false else machine.terms("keys", value)
         names = [read(machine, item_of(machine, keys, at)) for at in positions(machine, keys)]
+        if any(names.count(name) > 1 for name in names):
+            # No mapping has a key twice, so these choices can't occur.
+            raise Cut
         return [(key, machine.index(value, key)) for key in names]
     if not isinstance(value, Table):
         return list(enumerate(items(machine, value)))

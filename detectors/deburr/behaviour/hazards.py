@@ -194,25 +194,13 @@ def _overridden_methods(change: Change, old: _Code, new: _Code) -> Iterator[str]
         (new, [*new.own, *(pair.new for pair in renamed)]),
     ):
         for method in (one for one in methods if one.owner and isinstance(one.node, ir.Function)):
-            if relative := relative_with(code.program, method):
+            if relative := code.program.relative_with(method):
                 yield f"the related class `{relative}` has its own `{method.short_name}`"
     for pair in renamed:
         if pair.old.owner and _looks_up_members(change.old, pair.old):
             yield f"its class looks up members by name, and `{pair.old.short_name}` is renamed"
         if getattr(pair.old.node, "bases", ()):
             yield f"`{pair.old.name}` has a new name, which may matter to its base class"
-
-
-def relative_with(program: Program, method: Definition) -> str:
-    """A base or a subclass of the method's class that has a member of the same name."""
-    owner = program.class_of(method)
-    if owner is None or method.short_name.endswith("__") or method.short_name == "constructor":
-        return ""
-    for other in program.classes_with(method.short_name):
-        is_related = other in program.ancestors(owner) or owner in program.ancestors(other)
-        if other is not owner and is_related and not {other.key, owner.key} <= program.edited:
-            return other.name
-    return ""
 
 
 def _looks_up_members(program: Program, method: Definition) -> bool:

@@ -158,6 +158,7 @@ class Parameter(Node, frozen=True):
     # Evaluated where the function is defined. A JavaScript default is a `Default` target.
     default: Node | None = None
     annotation: str = ""
+    is_positional_only: bool = False
 
     @property
     def name(self) -> str:

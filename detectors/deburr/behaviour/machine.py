@@ -58,6 +58,8 @@ class Machine(ABC):
         self.loading: list[Definition] = []
         # What some terms stand for. That of `self` stands for its class.
         self.referents: dict[Term, Definition | Namespace] = {}
+        # The methods that are read from `self` or from a class of the workspace.
+        self.methods: dict[Term, Definition] = {}
         # For messages: the variables that first held some terms.
         self.term_names: dict[Term, str] = {}
         # The workspace's definitions that the run has referred to, and those that it evaluated.
@@ -67,6 +69,9 @@ class Machine(ABC):
         self.is_rendering = False
         # React states are told apart by their variables, and not by their order.
         self.names_states = False
+        # The outside values that `in` has searched, and whether it compares their items one by one.
+        self.searched: set[Term] = set()
+        self.searches_items = False
         # The promises of async functions that the code has started and not awaited.
         self.unawaited: list[Awaitable] = []
         self.awaits = 0

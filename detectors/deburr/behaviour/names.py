@@ -129,6 +129,8 @@ def outside_attribute(machine: Machine, owner: Term, name: str) -> Value:
     owner.has_fields |= name not in machine.built_in_members
     place = machine.terms("attribute", owner, program.old_names.get(name, name))
     member = program.member(referent, name) if isinstance(referent, Definition) else None
+    if member:
+        machine.methods[place] = member
     member = member or program.unique_methods.get(name)
     if member and place not in machine.recorder.heap:
         if member.key in program.inlined:

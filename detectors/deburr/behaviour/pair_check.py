@@ -7,7 +7,6 @@ from deburr.behaviour import ir
 from deburr.behaviour.changes import Change, Pair
 from deburr.behaviour.differences import Difference, differing_parts
 from deburr.behaviour.examples import Wording
-from deburr.behaviour.hazards import relative_with
 from deburr.behaviour.inputs import Choices
 from deburr.behaviour.machine import Machine
 from deburr.behaviour.modules import Definition, Key
@@ -67,13 +66,17 @@ class PairCheck:
     def _widen(self, found: Counterexample) -> bool:
         """Returns whether there is another way to compare."""
         uses_states = any(trace.hooks for trace in found.old.traces.values())
-        names_states = self._harness.names_states
+        names_states, searches_items = self._harness.names_states, self._harness.searches_items
+        if not searches_items and _searches_in_two_ways(found):
+            self._harness = Harness(self._machine, self._pair.old, names_states, True)
+            return True
         more = set(filter(self._can_be_inlined, self._suspects(found))) - self._inlined
         if not more and (names_states or not uses_states):
             return False
         self._inlined |= more
         self._change.inline(self._inlined)
-        self._harness = Harness(self._machine, self._pair.old, names_states or not more)
+        names_states = names_states or not more
+        self._harness = Harness(self._machine, self._pair.old, names_states, searches_items)
         return True
 
     def _suspects(self, found: Counterexample) -> Iterator[Key]:
@@ -98,7 +101,7 @@ class PairCheck:
         if definition is None or isinstance(definition.node, ir.Class | ir.Unsupported):
             return False
         # A subclass may override a method.
-        return not (definition.owner and relative_with(self._change.new, definition))
+        return not (definition.owner and self._change.new.relative_with(definition))
 
     def _new_search(self) -> Search:
         return Search(self._run_both, self._has_gaps, self._changed_sites)
@@ -164,6 +167,15 @@ def unreached(change: Change, pairs: list[Pair], coverage: Coverage) -> tuple[li
 def _names_in(definitions: list[Definition]) -> set[str]:
     nodes = (node for definition in definitions for node in ir.walk(definition.node))
     return {node.name for node in nodes if isinstance(node, ir.Name | ir.Attribute)}
+
+
+def _searches_in_two_ways(found: Counterexample) -> bool:
+    """Whether one version tests `x in values`, where the other goes through those values."""
+    old, new = found.old.machine, found.new.machine
+    return any(
+        not (one.searched - other.searched).isdisjoint(other.inputs.iterated)
+        for one, other in ((old, new), (new, old))
+    )
 
 
 def _passes_other_arguments(difference: Difference, old: Value, new: Value) -> bool:

@@ -142,6 +142,17 @@ class Program:
                 if found.owner and found.name == member:
                     yield from filter(None, [self.module(path).definitions.get(found.owner)])
 
+    def relative_with(self, method: Definition) -> str:
+        """A base or a subclass of the method's class that has a member of the same name."""
+        owner, name = self.class_of(method), method.short_name
+        if owner is None or name.endswith("__") or name == "constructor":
+            return ""
+        for other in self.classes_with(name):
+            is_related = other in self.ancestors(owner) or owner in self.ancestors(other)
+            if other is not owner and is_related and not {other.key, owner.key} <= self.edited:
+                return other.name
+        return ""
+
     def member(self, owner: Definition, name: str) -> Definition | None:
         for ancestor in self.ancestors(owner):
             if found := self.module(ancestor.path).definitions.get(f"{ancestor.name}.{name}"):

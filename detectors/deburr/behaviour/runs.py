@@ -53,6 +53,7 @@ class Harness:
     # The old version's definition, whose parameters are given to both.
     original: Definition
     names_states: bool = False
+    searches_items: bool = False
     terms: Terms = field(default_factory=Terms)
     # What the old version calls the inputs and the results of calls.
     term_names: dict[Term, str] = field(default_factory=dict)
@@ -73,6 +74,7 @@ class Run:
         self._harness, self._definition, self._owner = harness, definition, owner
         self.machine = harness.machine(program, harness.terms, choices)
         self.machine.names_states = harness.names_states
+        self.machine.searches_items = harness.searches_items
         self.machine.term_names = harness.term_names
         self._is_python = self.machine.empty_is_false
         self.traces: dict[Label, Trace] = {}

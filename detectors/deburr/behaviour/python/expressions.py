@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import reduce
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from deburr.behaviour import ir
@@ -90,6 +91,8 @@ def _parameters(listed: Node | None) -> tuple[ir.Parameter, ...]:
             )
         if name.type in ("list_splat_pattern", "keyword_separator"):
             passing = ir.Passing.KEYWORD
+        elif name.type == "positional_separator":
+            found = [replace(one, is_positional_only=True) for one in found]
     return tuple(found)
 
 

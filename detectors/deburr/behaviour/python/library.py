@@ -36,7 +36,7 @@ PURE = re.compile(
     r"""repr|type|id|hash|chr|ord|hex|bin|divmod|pow|format|callable|issubclass|super
     |bytes|object|slice|vars|(?:math|re|operator|string|textwrap|html|urllib\.parse|typing)\.\w+
     |os\.path\.(?:join|basename|dirname|splitext|split|normpath|abspath|relpath|expanduser)
-    |os\.getenv|pathlib\.\w*Path|json\.dumps|logging\.getLogger|contextlib\.suppress
+    |inspect\.is\w+|os\.getenv|pathlib\.\w*Path|json\.dumps|logging\.getLogger|contextlib\.suppress
     |datetime\.(?:timedelta|date|datetime|time|timezone|datetime\.combine)
     |(?:statistics|numpy)\.(?!save|load|copyto|put|place|fill)\w+|pandas\.(?:isna|notna|to_datetime)
     |sqlalchemy\.(?:func\.\w+|and_|or_|not_|desc|asc|select)""",
@@ -63,7 +63,7 @@ _SIGNS = {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"} 
 }
 
 
-def _length(machine: Machine, arguments: Arguments) -> Value:
+def length(machine: Machine, arguments: Arguments) -> Value:
     value = arguments.get(0)
     if isinstance(value, Term):
         return machine.inputs.length(value)
@@ -254,7 +254,7 @@ def _operate(sign: str, machine: Machine, arguments: Arguments) -> Value:
 
 # A function that gives `MISSING` is called as an outside one.
 FUNCTIONS: dict[str, LibraryFunction] = {
-    "len": _length,
+    "len": length,
     "bool": lambda machine, given: machine.inputs.decided(
         machine.truth(given.get(0, default=False))
     ),

@@ -13,8 +13,8 @@ from deburr.behaviour.containers import (
 )
 from deburr.behaviour.machine import Machine
 from deburr.behaviour.outside import call_fallible, call_of, call_outside, call_pure, only_logs
-from deburr.behaviour.python.library import sorted_items
-from deburr.behaviour.python.operators import contains, equal, formatted
+from deburr.behaviour.python.library import length, sorted_items
+from deburr.behaviour.python.operators import contains, equal, filled_in, formatted
 from deburr.behaviour.values import MISSING, Arguments, Cut, Table, Term, Value
 from deburr.core.wording import word_set
 
@@ -45,6 +45,9 @@ def of_outside_value(machine: Machine, method: Term, arguments: Arguments) -> Va
         return _of_string(machine, method, arguments)
     if name == "join" and len(arguments.positional) == 1 and isinstance(receiver, str):
         return joined(machine, receiver, items(machine, arguments.get(0)))
+    is_template = name == "format" and isinstance(receiver, str)
+    if is_template and (filled := filled_in(machine, receiver, arguments)) is not MISSING:
+        return filled
     if only_logs(machine, method):
         return _log(machine, method, arguments)
     if name in _OTHER_PURE:
@@ -88,7 +91,18 @@ def _of_string(machine: Machine, method: Term, arguments: Arguments) -> Value:
             raise machine.fault(f"calls `{name}` with the wrong types") from None
     if name in _STRING_TESTS:
         return machine.inputs.flag(call_of(machine, method, arguments))
+    if name in ("removeprefix", "removesuffix") and len(given) == 1:
+        return _without_affix(machine, receiver, given[0], is_prefix=name == "removeprefix")
     return call_pure(machine, method, arguments)
+
+
+def _without_affix(machine: Machine, whole: Value, affix: Value, *, is_prefix: bool) -> Value:
+    """As the test and the slice that it stands for."""
+    test = machine.attribute(whole, "startswith" if is_prefix else "endswith")
+    if not _of_string(machine, test, Arguments([affix])):
+        return whole
+    size = length(machine, Arguments([affix]))
+    return machine.index(whole, slice(size, None) if is_prefix else slice(None, -size or None))
 
 
 def _of_outside_container(

@@ -1,6 +1,8 @@
 """Python's operators, subscripts and classes of values."""
 
 import builtins
+import re
+import string
 
 from deburr.behaviour.arithmetic import LONGEST_TEXT, calculate, is_text, negated, text
 from deburr.behaviour.calls import apply
@@ -24,6 +26,7 @@ from deburr.behaviour.machine import Machine
 from deburr.behaviour.outside import read
 from deburr.behaviour.values import (
     MISSING,
+    Arguments,
     Cut,
     LocalClass,
     Table,
@@ -34,6 +37,7 @@ from deburr.behaviour.values import (
 )
 
 _LONGEST_REPETITION = 1000
+_PLACEHOLDER = re.compile(r"(%[sd])")
 
 
 def operate(machine: Machine, operator: str, operands: list[Value]) -> Value:
@@ -77,6 +81,8 @@ def _binary(machine: Machine, operator: str, left: Value, right: Value) -> Value
     if operator == "+=" and isinstance(left, list):
         left += items(machine, right)
         return left
+    if operator == "|" and isinstance(left, Term) and isinstance(right, Table):
+        left = collection(machine, right.kind, left)
     if isinstance(left, Table) and not left.of_class:
         return _combined_tables(machine, operator, left, right)
     return _arithmetic(machine, operator.removesuffix("="), left, right)
@@ -109,13 +115,36 @@ def _concatenated(machine: Machine, left: Value, right: Value) -> Value:
 
 
 def formatted(machine: Machine, template: Value, values: tuple[Value, ...]) -> Value:
-    """`template % values`, or `MISSING` unless each placeholder is a plain `%s`."""
-    pieces = template.split("%s") if isinstance(template, str) else []
-    if len(pieces) != len(values) + 1 or any("%" in piece for piece in pieces):
+    """`template % values`, or `MISSING` unless each placeholder is `%s`, or `%d` of an integer."""
+    pieces = _PLACEHOLDER.split(template) if isinstance(template, str) else []
+    if len(pieces) != 2 * len(values) + 1 or any("%" in piece for piece in pieces[::2]):
         return MISSING
-    return text(
-        machine, [part for pair in zip(pieces, (*values, ""), strict=True) for part in pair]
-    )
+    for placeholder, value in zip(pieces[1::2], values, strict=True):
+        if placeholder == "%d" and (not isinstance(value, int) or isinstance(value, bool)):
+            return MISSING
+    pieces[1::2] = values
+    return text(machine, pieces)
+
+
+def filled_in(machine: Machine, template: str, arguments: Arguments) -> Value:
+    """`template.format(...)`, or `MISSING` unless each field is a plain name or position."""
+    parts: list[Value] = []
+    unnamed = 0
+    for literal, name, specifier, conversion in string.Formatter().parse(template):
+        parts.append(literal)
+        if name is None:
+            continue
+        if name.isidentifier():
+            value = arguments.get(len(arguments.positional), name)
+        elif not name or name.isdecimal():
+            value = arguments.get(int(name) if name else unnamed)
+            unnamed += 1
+        else:
+            return MISSING
+        if value is MISSING or specifier or conversion:
+            return MISSING
+        parts.append(value)
+    return text(machine, parts)
 
 
 def _combined_tables(machine: Machine, operator: str, left: Table, right: Value) -> Table:
@@ -156,7 +185,8 @@ def contains(machine: Machine, container: Value, member: Value) -> bool:
         return machine.inputs.flag(
             machine.terms("operation", "in", machine.freeze(member), container)
         )
-    if isinstance(container, Term):
+    if isinstance(container, Term) and not machine.searches_items:
+        machine.searched.add(container)
         return machine.lookup(container, member) is not MISSING
     return first(machine, container, lambda item: equal(machine, member, item)) is not MISSING
 

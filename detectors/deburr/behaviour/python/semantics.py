@@ -118,7 +118,25 @@ class PythonMachine(Machine):
             result = methods.of_outside_value(self, callee, arguments)
         else:
             result = MISSING
-        return call_outside(self, callee, arguments) if result is MISSING else result
+        if result is not MISSING:
+            return result
+        return call_outside(self, callee, self._in_standard_form(callee, arguments))
+
+    def _in_standard_form(self, callee: Term, arguments: Arguments) -> Arguments:
+        """For a function of the workspace, so that `f(a, b=None)` is the same call as `f(a=a)`."""
+        definition = self.methods.get(callee) or self.referents.get(callee)
+        if not isinstance(definition, Definition) or not isinstance(definition.node, ir.Function):
+            return arguments
+        decorators, parameters = decorator_names(definition.node), definition.node.parameters
+        if not decorators <= {"staticmethod", "classmethod"}:
+            return arguments
+        if callee in self.methods:
+            if self.program.relative_with(definition):
+                return arguments
+            is_unbound = is_term(callee.arguments[0], "global") and not decorators
+            if not is_unbound and "staticmethod" not in decorators:
+                parameters = parameters[1:]
+        return calls.standard_form(parameters, arguments)
 
     def call_method(self, method: Method, arguments: Arguments) -> Value:
         receiver, name = method
