@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from deburr.behaviour import ir
@@ -137,10 +138,17 @@ class Program:
 
     def classes_with(self, member: str) -> Iterator[Definition]:
         """Those of the whole workspace that define this member themselves."""
+        for path, owner in self._owners_by_member.get(member, ()):
+            yield from filter(None, [self.module(path).definitions.get(owner)])
+
+    @cached_property
+    def _owners_by_member(self) -> dict[str, list[Key]]:
+        owners: dict[str, list[Key]] = {}
         for path, module in self._graph.modules.items():
             for found in module.outline.definitions:
-                if found.owner and found.name == member:
-                    yield from filter(None, [self.module(path).definitions.get(found.owner)])
+                if found.owner:
+                    owners.setdefault(found.name, []).append((path, found.owner))
+        return owners
 
     def relative_with(self, method: Definition) -> str:
         """A base or a subclass of the method's class that has a member of the same name."""
