@@ -221,3 +221,15 @@ def test_the_summary_leads_with_what_was_done(project):
     assert text.startswith("**Fixed 2 findings") and f"- `{CHART}`" in text
     [past] = json.loads(project.run("runs", "--format", "json").stdout)
     assert past["state"] == "no-progress"
+
+
+def test_a_peer_goes_with_the_last_package_that_needed_it(project):
+    manifest = APP.replace('"kept": "1",', '"kept": "1",\n        "hues": "1",')
+    project.write(manifest).write(lock(hues={}))
+    data = json.loads(project.read("package-lock.json"))
+    data["packages"][""]["dependencies"]["hues"] = "1"
+    data["packages"]["node_modules/tiny-chart"]["peerDependencies"] = {"hues": "1"}
+    (project.root / "package-lock.json").write_text(json.dumps(data))
+    run(committed(project))
+    assert json.loads(project.read("package.json"))["dependencies"] == {"kept": "1"}
+    assert "hues" not in project.read("package-lock.json")

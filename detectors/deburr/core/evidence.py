@@ -68,12 +68,28 @@ class Binding(NamedTuple):
     leaves_call_of: str = ""
 
 
+class Holder(NamedTuple):
+    """A variable, a field or a function, through which code can get a value."""
+
+    name: str
+    # For a member: its class.
+    owner: str = ""
+    # For a local name: the scope that declares it.
+    scope: Span | None = None
+
+
 class Inspector(Protocol):
     def mentions(self, name: str) -> list[Mention]: ...
 
     def lookups(self, kind: Reflection) -> list[Lookup]: ...
 
     def binding(self, name: Span) -> Binding: ...
+
+    def holders(self, use: int) -> list[Holder] | None:
+        """Where the value of the name at this offset is stored. None if it may go anywhere."""
+
+    def own_object_uses(self, class_definition: Span) -> list[int] | None:
+        """Where a class refers to its own object. None if other code may be given that too."""
 
     def why_impure(self, definition: Span) -> str:
         """Why evaluating a definition may matter, or ""."""

@@ -4,9 +4,10 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from deburr.core.paths import is_under
+from deburr.languages.javascript.lockfile import NpmLock
 from deburr.languages.module_system import ModuleSystem
 from deburr.languages.registry import LANGUAGES
 
@@ -37,6 +38,11 @@ def lockfiles_of(manifest: str, lockfiles: Iterable[str]) -> list[str]:
     ]
     nearest = max(map(posixpath.dirname, above), key=_depth, default="")
     return sorted(path for path in above if posixpath.dirname(path) == nearest)
+
+
+def peers_in_lockfiles(manifest: str, lockfiles: Mapping[str, bytes]) -> set[str]:
+    locks = (NpmLock.read(path, lockfiles[path]) for path in lockfiles_of(manifest, lockfiles))
+    return {name for lock in locks if lock for name in lock.peers()}
 
 
 def _depth(folder: str) -> int:

@@ -17,10 +17,12 @@ from deburr.languages.common.inspector import inspect
 from deburr.languages.registry import language_of
 from deburr.languages.spec import Language
 
-# Reports, lock files, translations and deburr's config repeat names without using them.
+# Reports, lock files, translations, tools' caches and deburr's config repeat names without using
+# them.
 NEVER_SEARCHED = re.compile(
     r"(?:^|/)(?:htmlcov|lcov-report)/|[.-]lock(?:\.json|\.ya?ml)?$|\.(?:pot?|mo|map|log|sum)$"
     r"|(?:^|/)(?:deburr\.toml|lcov\.info|coverage(?:-final)?\.(?:xml|json))$"
+    r"|\.tsbuildinfo$|(?:^|/)\.local/state/"
 )
 # Larger source from outside the workspace is searched as plain text.
 _LARGEST_PARSED = 300_000
@@ -32,7 +34,8 @@ class OwnEdits(NamedTuple):
 
     # By the path and digest of a file that it wrote: the text before its first edit.
     originals: Mapping[tuple[str, str], Source] = {}
-    # The modules that the files imported before it edited or removed them.
+    # The modules that the files imported before it edited or removed them, and the peers that the
+    # dependencies had before it removed some.
     imports: frozenset[str] = frozenset()
 
 

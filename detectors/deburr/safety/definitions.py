@@ -91,14 +91,21 @@ def _why_pickled(site: RemovalSite, found: Definition) -> str:
     return f"objects that {loader} loads may refer to it" if loader else ""
 
 
+def _why_called_without_name(site: RemovalSite, method: Definition) -> Iterator[str]:
+    module, evidence = site.module, site.evidence
+    if not method.private and module.system.has_reflection:
+        yield evidence.external_users.why_methods_are_called(module.language.family)
+    if not module.system.hides_from_reflection(method):
+        yield evidence.reflections.of_member(module, method.name)
+
+
 def _of_method(site: RemovalSite, method: Definition) -> Iterator[str]:
     module, external_users = site.module, site.evidence.external_users
     if not method.private and (module.role.shipped or module.role.may_ship):
         yield because(Topic.PUBLISHED, "its project is published, so others may call it")
-    if not method.private and module.system.has_reflection:
-        yield external_users.why_methods_are_called(module.language.family)
-    if not module.system.hides_from_reflection(method):
-        yield site.evidence.reflections.of_member(module, method.name)
+    for reason in filter(None, _why_called_without_name(site, method)):
+        if not site.evidence.escapes.is_confined(module, method.owner):
+            yield reason
     for word in filter(None, (method.name.removeprefix(module.system.private_sigil), method.alias)):
         yield site.mentions.of(RemovedName(module, word, Visibility.METHOD))
     yield external_users.why_unread

@@ -8,6 +8,7 @@ from deburr.core.source import words_in
 from deburr.core.span import Span
 from deburr.graph.module import Module
 from deburr.safety.corpus import Corpus, File
+from deburr.safety.escapes import Escapes
 from deburr.safety.external_users import ExternalUsers
 from deburr.safety.mentions import MentionSearch
 from deburr.safety.ownership import Ownership
@@ -21,15 +22,18 @@ class Evidence(NamedTuple):
     external_users: ExternalUsers
     reflections: Reflections
     side_effects: SideEffects
+    escapes: Escapes
 
     @staticmethod
     def about(corpus: Corpus) -> "Evidence":
+        external_users, reflections = ExternalUsers(corpus), Reflections(corpus)
         return Evidence(
             corpus,
             Ownership(corpus),
-            ExternalUsers(corpus),
-            Reflections(corpus),
+            external_users,
+            reflections,
             SideEffects(corpus),
+            Escapes(corpus, external_users, reflections),
         )
 
 

@@ -127,7 +127,7 @@ class ExternalUsers:
         )
 
     def _why_methods_are_called(self, family: str) -> str:
-        """Objects are not tracked, so importing any package that may call methods is enough."""
+        """For an object that escapes, any package that may call methods is enough."""
         return first(
             f"`{found.module}` could call it, if it is given the object"
             for module in self._corpus.modules.values()

@@ -115,8 +115,11 @@ class MentionSearch:
             return first(_named_in(file, start) for start in starts)
         if file.module and _is_commented_out(name, file.module):
             return f"commented-out code in {file.path} names it"
-        counting = (m for m in self.staying(file, name.word) if self._counts(name, file, m))
-        return first(_named_in(file, mention.start) for mention in counting)
+        return first(_named_in(file, mention.start) for mention in self.counting(name, file))
+
+    def counting(self, name: RemovedName, file: File) -> Iterator[Mention]:
+        """The mentions in a source file that may mean this name."""
+        return (one for one in self.staying(file, name.word) if self._counts(name, file, one))
 
     def staying(self, file: File, word: str) -> Iterator[Mention]:
         """The mentions that the fix does not delete."""

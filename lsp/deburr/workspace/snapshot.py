@@ -22,6 +22,7 @@ from deburr.graph.graph import CachedGraph, Graph, build_graph, update_graph
 from deburr.graph.language_graph import FileEntry, GraphInputs
 from deburr.graph.links import Links
 from deburr.languages.common.comments import count_code_lines
+from deburr.languages.manifest_edits import peers_in_lockfiles
 from deburr.languages.registry import language_of
 from deburr.languages.zones import zone_by_path
 from deburr.ledger.normalize import FileContext, normalize
@@ -192,6 +193,8 @@ class Snapshot:
             if path in self.sources
         }
         imports = {one.module for path in known for one in before.facts[path].outline.imports}
+        for manifest in before.graph.inputs.manifests.keys() & paths:
+            imports |= peers_in_lockfiles(manifest, repository.lockfiles)
         earlier = repository.own_edits
         own_edits = OwnEdits({**earlier.originals, **originals}, earlier.imports | imports)
         return replace(self, repository=replace(repository, own_edits=own_edits))

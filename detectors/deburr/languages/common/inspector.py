@@ -10,12 +10,21 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from deburr.core.evidence import Binding, Context, Inspector, Lookup, Mention, Reflection
+from deburr.core.evidence import Binding, Context, Holder, Inspector, Lookup, Mention, Reflection
 from deburr.core.source import Source
 from deburr.core.span import Span
-from deburr.languages.common.nodes import ancestors, descendants, field, node_at, span, text
+from deburr.languages.common.nodes import (
+    ancestors,
+    descendants,
+    field,
+    node_at,
+    place_of,
+    span,
+    text,
+)
 from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.common.parsing import parse_every_branch
+from deburr.languages.common.value_flow import ValueFlow
 from deburr.languages.spec import Language
 
 FORGOTTEN_RESULT = "it is computed and then dropped, which may be a forgotten step"
@@ -34,6 +43,7 @@ class TreeInspector:
     FUNCTIONS: ClassVar[frozenset[str]] = frozenset()
     # The line of a comment that a compiler or a test runner reads.
     DIRECTIVE: ClassVar[str] = "(?!)"
+    VALUE_FLOW: ClassVar[type[ValueFlow] | None] = None
 
     def __init__(self, file: ParsedFile) -> None:
         self.source, self.root = file.source, file.root
@@ -101,6 +111,17 @@ class TreeInspector:
     def binding(self, name: Span) -> Binding:
         return Binding()
 
+    def holders(self, use: int) -> list[Holder] | None:
+        return self.VALUE_FLOW(self._variable).holders(self._node(use)) if self.VALUE_FLOW else None
+
+    def own_object_uses(self, class_definition: Span) -> list[int] | None:
+        flow, node = self.VALUE_FLOW, node_at(self.root, class_definition)
+        return flow(self._variable).own_object_uses(node) if flow else None
+
+    def _variable(self, name: Node) -> Holder:
+        scopes = (one.scope for one in self.mentions(text(name)) if one.start == name.start_byte)
+        return Holder(text(name), scope=next(scopes, None))
+
     def why_impure(self, definition: Span) -> str:
         return ""
 
@@ -155,15 +176,6 @@ class TreeInspector:
             if not any(elsewhere):
                 return f"it is the last use of the parameter `{name}`, so a step may be missing"
         return ""
-
-
-def place_of(node: Node) -> str:
-    """As "parent.field", or the parent's type alone where the node is in no field."""
-    parent = node.parent
-    if parent is None:
-        return ""
-    name = parent.field_name_for_child(parent.children.index(node))
-    return f"{parent.type}.{name}" if name else parent.type
 
 
 def _innermost(scopes: list[Span], start: int) -> Span | None:

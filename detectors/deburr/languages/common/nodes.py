@@ -37,6 +37,15 @@ def place(whole: Node, name: Node) -> Place:
     return Place(span(whole), span(name), line_count(whole))
 
 
+def place_of(node: Node) -> str:
+    """As "parent.field", or the parent's type alone where the node is in no field."""
+    parent = node.parent
+    if parent is None:
+        return ""
+    name = parent.field_name_for_child(parent.children.index(node))
+    return f"{parent.type}.{name}" if name else parent.type
+
+
 def is_comment(node: Node) -> bool:
     """The grammars name their comments and strings alike, so no spec has to list them."""
     return node.type.endswith("comment")

@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from deburr.core.evidence import Context, Lookup, Reflection
 from deburr.core.span import Span
-from deburr.languages.common.inspector import NOT_PURE, TreeInspector, place_of
-from deburr.languages.common.nodes import node_at
+from deburr.languages.common.inspector import NOT_PURE, TreeInspector
+from deburr.languages.common.nodes import node_at, place_of
 from deburr.languages.go.protocols import LISTS_METHODS
 from deburr.languages.go.purity import has_effects
 

@@ -6,10 +6,11 @@ from tree_sitter import Node
 
 from deburr.core.evidence import Binding, Context, Lookup, Reflection
 from deburr.core.span import Span
-from deburr.languages.common.inspector import IN_TRY, NOT_PURE, TreeInspector, place_of
-from deburr.languages.common.nodes import ancestors, descendants, field, node_at, text
+from deburr.languages.common.inspector import IN_TRY, NOT_PURE, TreeInspector
+from deburr.languages.common.nodes import ancestors, descendants, field, node_at, place_of, text
 from deburr.languages.javascript import nodes
 from deburr.languages.javascript.effects import has_effects, is_pure
+from deburr.languages.javascript.value_flow import JavaScriptValueFlow
 
 _DESTRUCTURES = "destructuring may throw, or read a getter"
 _NUMERIC_OPERATORS = frozenset({"-", "*", "/", "%", "|", "&", "<<", ">>", "++", "--"})
@@ -39,6 +40,7 @@ class JavaScriptInspector(TreeInspector):
         "catch_clause",
         "switch_body",
     }
+    VALUE_FLOW = JavaScriptValueFlow
     DIRECTIVE = r"@\w+|/// *<"
 
     def context(self, node: Node, start: int) -> Context:

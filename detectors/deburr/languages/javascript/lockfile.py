@@ -38,6 +38,10 @@ class NpmLock:
                 return str(place.rpartition(_INSTALLED)[2])
         return ""
 
+    def peers(self) -> set[str]:
+        packages = self._data["packages"].values()
+        return {name for package in packages for name in table(package.get("peerDependencies"))}
+
     def installed_only_for(self, manifest: str, name: str) -> set[str]:
         lost = self._data["packages"].keys() - self._without(manifest, [name])["packages"].keys()
         return {place.removeprefix(_INSTALLED) for place in lost}

@@ -6,13 +6,14 @@ from tree_sitter import Node
 
 from deburr.core.evidence import Binding, Context, Lookup, Reflection
 from deburr.core.span import Span
-from deburr.languages.common.inspector import IN_TRY, NOT_PURE, TreeInspector, place_of
-from deburr.languages.common.nodes import ancestors, descendants, field, node_at, span
+from deburr.languages.common.inspector import IN_TRY, NOT_PURE, TreeInspector
+from deburr.languages.common.nodes import ancestors, descendants, field, node_at, place_of, span
 from deburr.languages.python import nodes
 from deburr.languages.python.conventions import STANDARD_MODULES
 from deburr.languages.python.nodes import dotted, parts, text
 from deburr.languages.python.reflection import lookups
 from deburr.languages.python.removal import is_discardable, only_reads
+from deburr.languages.python.value_flow import PythonValueFlow
 
 KEEPS_ALIVE = "the name may be what keeps its object alive"
 _COMPREHENSIONS = frozenset(
@@ -46,6 +47,7 @@ class PythonInspector(TreeInspector):
     IMPORTS = nodes.IMPORTS
     FUNCTIONS = frozenset({"function_definition", "lambda"})
     SCOPES = FUNCTIONS | _COMPREHENSIONS | {"class_definition"}
+    VALUE_FLOW = PythonValueFlow
     DIRECTIVE = r"#\s*(?:type:(?!\s*ignore)|MAGIC\b|[%!]\w)|(?:>>>|\.\.\.) "
 
     def context(self, node: Node, start: int) -> Context:

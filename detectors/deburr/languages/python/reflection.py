@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Node
 
 from deburr.core.evidence import Context, Lookup, Reflection
-from deburr.languages.common.inspector import TreeInspector, place_of
-from deburr.languages.common.nodes import ancestors, field
+from deburr.languages.common.inspector import TreeInspector
+from deburr.languages.common.nodes import ancestors, field, place_of
 from deburr.languages.python.nodes import IMPORTS, literal, parts, text
 from deburr.languages.python.packages import REFLECTION_WORDS
 from deburr.languages.python.strings import affixes

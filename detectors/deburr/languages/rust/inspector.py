@@ -4,8 +4,8 @@ from tree_sitter import Node
 
 from deburr.core.evidence import Binding
 from deburr.core.span import Span
-from deburr.languages.common.inspector import TreeInspector, place_of
-from deburr.languages.common.nodes import ancestors, field, node_at
+from deburr.languages.common.inspector import TreeInspector
+from deburr.languages.common.nodes import ancestors, field, node_at, place_of
 
 
 class RustInspector(TreeInspector):
