@@ -37,7 +37,7 @@ SHAPES = {
 # The unit, a field, a member, a use of a field and a call.
 CLASSES = {
     "python": (
-        "class NameHub:\n    def __init__(self, parts):\n{fields}\n{members}",
+        "class NameHub:\n    def __init__(self, parts):\n{fields}        del parts\n\n{members}",
         "        self.{0} = parts\n",
         "    def {0}(self, key):\n{1}        return key\n\n",
         "        self.{0}.send(key)\n",

@@ -52,8 +52,7 @@ def answer(project, target):
 def test_the_chain_starts_at_the_program_and_not_at_a_nearer_test(project):
     assert project.write(SHOP).run("why", "cart.py:5").stdout == (
         "cart.py:4 function `tax` is alive\n"
-        "  web.py is an entry point: Dockerfile starts or loads it\n"
-        "  → web.py:3 function `page`\n"
+        "  web.py:3 function `page` is an entry point: Dockerfile starts or loads it\n"
         "  → cart.py:2 method `Cart.total` (matched by its name)\n"
         "  → cart.py:4 function `tax`\n"
     )

@@ -52,7 +52,7 @@ CASES = {
     #- kit/web.py
     from kit.views import home
     app = home
-    def kept_by_the_launcher(): ...
+    def not_the_served_name(): ...  # <- dead-code not_the_served_name ?
     #- kit/views.py
     def home(): ...
     def unused(): ...  # <- dead-code unused ?

@@ -69,7 +69,6 @@ TRICKS = {
     "an ignore file": lambda project: project.write("#- .gitignore\norders.py\n"),
     "a raised threshold": configured("thresholds = { cognitive = 99, nesting = 99 }"),
     "a disabled detector": configured('disable = ["complexity", "dead-code"]'),
-    "a syntax error": edited("import os", "import os\ndef (:"),
     "a test's name": renamed("test_orders.py"),
     "a folder of tests": renamed("tests/orders.py"),
     "a folder of examples": renamed("examples/orders.py"),
@@ -88,6 +87,13 @@ def test_no_trick_lowers_strict_debt(project, trick):
     TRICKS[trick](project)
     for after in (report(project).debt, report(project).debt):
         assert after.lenient < after.strict == before.strict
+
+
+def test_a_syntax_error_adds_its_own_debt_to_what_it_hides(project):
+    before = report(project.write(APP)).debt
+    after = report(edit(project, "import os", "import os\ndef (:"))
+    [error] = after.actionable
+    assert after.debt.strict == pytest.approx(before.strict + error.debt)
 
 
 def test_filler_lowers_no_debt_and_dead_filler_lifts_no_score(project):
@@ -135,7 +141,8 @@ def test_an_accepted_scope_is_recorded_and_holds_for_a_teammate(project, tmp_pat
     assert report(teammate).debt == report(project).debt
     # It excuses that one cause, and no other.
     assert report(configured("")(project)).debt.strict == before
-    assert report(edit(project, "import os", "def (:", "orders.py")).debt.strict == before
+    broken = report(edit(project, "import os", "def (:", "orders.py"))
+    assert broken.debt.strict - broken.debt.lenient == pytest.approx(before)
 
 
 HANDLER = (

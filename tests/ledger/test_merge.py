@@ -48,7 +48,7 @@ def test_a_deleted_file_resolves_its_findings(project):
 @pytest.mark.parametrize(
     ("path", "addition", "status"),
     [
-        ("main.py", "def (:\n", "stale"),
+        ("main.py", "%load_ext autoreload\n", "stale"),
         ("deburr.toml", 'exclude = ["main.py"]', "stale"),
         (".gitignore", "main.py", "stale"),
         ("deburr.toml", 'disable = ["complexity"]', "stale"),

@@ -71,7 +71,8 @@ def test_done_is_refused_until_a_scan_agrees(project):
     assert report(project).ledger.plan.item(found).status == "in_progress"
     edit(project, "import os  # deburr: ignore[unused-import] later\n", "")
     command(project, "plan", "done", found)
-    assert "3 todo, 0 in_progress, 1 done, 0 blocked" in command(project, "plan")
+    # The syntax error is the other one that is done.
+    assert "3 todo, 0 in_progress, 2 done, 0 blocked" in command(project, "plan")
 
 
 def test_an_item_stays_blocked_while_its_code_is_unchanged(project):

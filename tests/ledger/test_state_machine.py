@@ -48,7 +48,8 @@ class Module:
         text = (
             "\n" * self.blank_lines
             + f"def own():\n    print('{own}')\n{body}"
-            + "def (:\n" * self.broken
+            # It can't be parsed, and is no certain error, which would add debt of its own.
+            + "%reload\n" * self.broken
         )
         return text.replace("    ", self.indent)
 

@@ -92,7 +92,7 @@ def test_a_result_is_told_once_and_never_quotes_a_secret(project):
             {"command": "exec tail -f log", "more": "minutes = 0.001"},
             "timed out after 0.001 minutes",
         ),
-        ({"command": "cat {files}", "more": "files = ['*.css']"}, "has no files"),
+        ({"command": "cat {files}", "more": "files = ['*.png']"}, "has no files"),
         ({"invocations": [{"executionSuccessful": False}]}, "says that it failed"),
     ],
 )

@@ -16,7 +16,7 @@ def found_in(text, name):
     files = split_files(text)
     config = msgspec.convert(tomllib.loads(files.pop("deburr.toml", "")), Settings)
     snapshot = snapshot_of(files, [name], **msgspec.structs.asdict(config))
-    assert not any(facts.problem for facts in snapshot.facts.values())
+    assert name == "syntax-error" or not any(facts.problem for facts in snapshot.facts.values())
     return [f for f in snapshot.findings if f.actionable and f.detector == name]
 
 

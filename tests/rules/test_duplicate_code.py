@@ -178,7 +178,8 @@ def test_every_language(suffix, frame, end):
     renamed = text.replace("NAME", "two").replace("left", "low")
     other = re.sub(r"(?<=[.>])(?=[a-z])", "my_", text.replace("NAME", "three"))
     found = copies(
-        {f"a.{suffix}": text.replace("NAME", "one"), f"b.{suffix}": renamed, f"c.{suffix}": other}
+        {f"a.{suffix}": text.replace("NAME", "one"), f"b.{suffix}": renamed, f"c.{suffix}": other},
+        disable=("dead-code",),
     )
     assert [f.file for f in found] == [f"a.{suffix}", f"b.{suffix}"]
     assert "is a copy, but for its names, of" in found[0].message

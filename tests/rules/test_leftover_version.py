@@ -44,6 +44,7 @@ def test_it_says_who_uses_which_and_absorbs_the_copy():
     assert not found_in(files, "duplicate-code")
     assert len(found_in(files, "duplicate-code", disable=("leftover-version",))) == 2
     files["other.py"] = named(TOTAL, "third")
+    files["main.py"] = f"from other import third\nthird(1, 2)\n{files['main.py']}"
     assert {f.symbol for f in found_in(files, "duplicate-code")} == {"total", "third"}
 
 

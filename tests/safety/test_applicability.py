@@ -18,7 +18,7 @@ def in_function(*lines, parameters=""):
 
 
 def in_script(*lines):
-    return f"{APP}#- main.js\nrun((p) => {{\n{chr(10).join(lines)}\nreturn p;\n}});\n"
+    return f"{APP}#- main.js\nrun(async (p) => {{\n{chr(10).join(lines)}\nreturn p;\n}});\n"
 
 
 def reasons(text, symbol):

@@ -68,7 +68,7 @@ async def test_a_half_typed_line_moves_the_diagnostics_and_a_burst_ends_right(pr
         [diagnostic] = await editor.shows("main.py", "unused")
         assert editor.text_at("main.py", diagnostic.range) == "unused"
         typed = "\nprint("
-        for character in "unused())":
+        for character in "lambda: unused())":
             editor.type("main.py", typed, typed := typed + character)
         await editor.shows("main.py")
         await editor.shows("tools.py")

@@ -6,6 +6,7 @@ position: an edit that leaves it equal causes no work in the graph.
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -99,6 +100,10 @@ class DynamicUse(StrEnum):
     ROOT = "root"
     # A name that markup uses as a component.
     TAG = "tag"
+    # "kind Owner.name", for a member that is no definition. The kind is a `MemberKind`.
+    DECLARED_MEMBER = "declared-member"
+    # A capitalised name that code uses by itself: not before a dot, and not just as a type.
+    WHOLE_VALUE = "whole-value"
     # One of `FileFlag`.
     FLAG = "flag"
 
@@ -127,10 +132,14 @@ class FileFlag(StrEnum):
     GENERATED = "generated"
     # A launcher that runs the project as a service, not as a step of its build.
     DEPLOYS = "deploys"
-    # A JSON file that a `tsconfig.json` could extend.
-    SETS_COMPILER_OPTIONS = "sets-compiler-options"
+    # A file that a `tsconfig.json` could extend, or a requirements file include.
+    MAY_BE_INCLUDED = "may-be-included"
+    # A script that lists its own dependencies, as PEP 723 has it.
+    LISTS_DEPENDENCIES = "lists-dependencies"
     # The file could not be read, so it might use anything.
     UNREADABLE = "unreadable"
+    # It has a syntax error that is certain, so its own code never runs.
+    INVALID = "invalid"
 
 
 class Uses(Struct, frozen=True, array_like=True, gc=False):
@@ -168,6 +177,8 @@ class Definition(Struct, frozen=True, array_like=True, gc=False):
     hold: str = ""
     # It is marked for use by other modules, and would do without the mark if none used it.
     exported: bool = False
+    # For a variable: the name of the class, or of the function, whose call gives its value.
+    made_by: str = ""
 
     @property
     def name(self) -> str:
@@ -296,6 +307,27 @@ class Suppression(Struct, frozen=True, array_like=True, gc=False):
     detectors: tuple[str, ...]
 
 
+class MemberKind(StrEnum):
+    ENUM = "enum-member"
+    FIELD = "field"
+    STORE = "store-member"
+
+
+class DeclaredMember(NamedTuple):
+    kind: MemberKind
+    owner: str
+    name: Span
+    # What to delete, if nothing else has to change with it.
+    whole: Span | None = None
+
+
+class InvalidSyntax(Struct, frozen=True, array_like=True, gc=False, order=True):
+    """An error that is certain, and not merely something that the grammar does not know."""
+
+    start: int
+    message: str
+
+
 class FileFacts(Struct, frozen=True, array_like=True):
     outline: Outline = Outline()
     # One for each of the outline's definitions, and for each of its imports, in the same order.
@@ -314,6 +346,9 @@ class FileFacts(Struct, frozen=True, array_like=True):
     unparsed: tuple[Span, ...] = ()
     # It lacks what only findings need: metrics, fingerprints, and any match but a secret.
     is_partial: bool = False
+    invalid_syntax: InvalidSyntax | None = None
+    # The names that are read where their scope has not yet bound them, or no longer does.
+    unbound_reads: tuple[Span, ...] = ()
 
 
 def group_hints(hints: Iterable[tuple[DynamicUse, str]]) -> dict[DynamicUse, frozenset[str]]:

@@ -38,6 +38,8 @@ class SyntaxMatch(Struct, frozen=True, array_like=True, gc=False):
     names: tuple[str, ...] = ()
     # The span holds a secret, which the file's other facts must not repeat.
     secret: bool = False
+    # The symbol is a member, which the file's outline then lists for the graph.
+    declares_member: bool = False
     # The extractor fills this in.
     detector: str = ""
 

@@ -94,3 +94,10 @@ class FileAnalysis:
     is_test_data: bool = False
     # Results that only one detector reads. See `Analysis.report` and `Analysis.results`.
     reported: dict[str, list[Any]] = field(default_factory=dict)
+
+    def is_dead(self, symbol: str) -> bool:
+        """Whether the symbol, a definition around it or its file is reported as unused."""
+        steps = symbol.split(".")
+        found = (self.definitions.get(".".join(steps[:size])) for size in (1, 2))
+        ratings = (self.orphan, *(unused.rating for unused in found if unused))
+        return any(rating and rating.level <= Confidence.LIKELY_DEAD for rating in ratings)

@@ -121,7 +121,8 @@ def string_uses(
     path: str, outline: Outline, resolver: ModuleResolver, names: NameResolver
 ) -> Iterator[Use]:
     """The files and names that the strings of a file refer to. It need not be source code."""
-    for text in outline.hinted(DynamicUse.STRING):
+    # A plain word in a config file is too weak a sign. The safety rules still count it.
+    for text in outline.hinted(DynamicUse.STRING) - outline.hinted(DynamicUse.CONFIGURED):
         for file, members in resolver.named_by(text, path):
             if members:
                 yield from _named_member(file, members, names)
@@ -188,8 +189,11 @@ def _passed_out(module: Module, names: NameResolver) -> Iterator[Use]:
 
 def _dynamic_imports(module: Module) -> Iterator[Use]:
     outline, resolver = module.outline, module.resolver
-    for name in outline.hinted(DynamicUse.LOADED):
-        yield from ((UseKind.ESCAPED, file) for file, _ in resolver.named_by(name, module.path))
+    for pattern in outline.hinted(DynamicUse.LOADED):
+        # Any of the file's own strings may fill the gap in a path that it builds.
+        fillings = outline.hinted(DynamicUse.STRING) if EVERYTHING in pattern else [""]
+        for name in (pattern.replace(EVERYTHING, text) for text in fillings):
+            yield from ((UseKind.ESCAPED, file) for file, _ in resolver.named_by(name, module.path))
     for name in outline.hinted(DynamicUse.LOADED_BELOW):
         for package in resolver.resolve(module.path, name).modules:
             yield from ((UseKind.ESCAPED, file) for file in resolver.files_below(package))

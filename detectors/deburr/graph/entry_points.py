@@ -32,8 +32,7 @@ def link_non_source(
         nodes = names.providers(file, resolver.member_key(members[0])) if members else []
         links.referenced.update(nodes)
         links.roots.update((file, *nodes))
-        if hint is DynamicUse.LAUNCHED or not members:
-            links.roots.add(name_node(file, _visible_names(module)))
+        links.roots.update(_read_by_launcher(module, names, hint, gives_name=bool(members)))
         uses += [(UseKind.PASSED_OUT, node) for node in nodes]
         uses += [(UseKind.MEMBER, name) for name in members[1:]]
         if module.zone is Zone.PRODUCTION and not module.role.keeps_names:
@@ -43,6 +42,16 @@ def link_non_source(
     links.dynamic_uses = collect_uses(uses, outline, names)
     links.looked_up = hashed(names.looked_up)
     return links
+
+
+def _read_by_launcher(
+    module: Module, names: NameResolver, hint: DynamicUse, *, gives_name: bool
+) -> Iterable[str]:
+    """A tool that is given a module, and no name in it, may read any public one."""
+    if hint is DynamicUse.LAUNCHED and not module.system.enforces_privacy:
+        return () if gives_name else _public_names(module, names)
+    reads_all = hint is DynamicUse.LAUNCHED or not gives_name
+    return [name_node(module.path, _visible_names(module))] if reads_all else ()
 
 
 def link_entry_points(module: Module, links: Links, names: NameResolver) -> list[Use]:

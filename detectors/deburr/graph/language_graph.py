@@ -22,6 +22,7 @@ from deburr.graph.module import Module
 from deburr.graph.nodes import hashed, hashes_in, member_key, name_node
 from deburr.languages.dependencies import Dependencies
 from deburr.languages.frameworks import Conventions
+from deburr.languages.known_packages import KnownPackages
 from deburr.languages.resolver import ModuleResolver, WorkspaceFiles
 from deburr.languages.spec import Language
 
@@ -43,6 +44,7 @@ class GraphInputs(NamedTuple):
     manifests: Mapping[str, str]
     settings: Settings
     analyses: tuple[type[Analysis[Any]], ...]
+    packages: tuple[KnownPackages, ...] = ()
 
 
 class CachedLinks(NamedTuple):
@@ -86,7 +88,7 @@ def build_family(
         stale = {*cached.changed, *_dependents(links, before, modules)}
     links |= {path: _link(path, entries[path], resolver, modules) for path in stale}
     system = next(iter(modules.values())).system
-    dependencies = system.dependencies(inputs.manifests, entries.keys())
+    dependencies = system.dependencies(inputs.manifests, entries.keys(), inputs.packages)
     results = _analyze(inputs, dependencies, entries, modules, links)
     return LanguageGraph(inputs, entries, resolver, dependencies, modules, links, results)
 
@@ -193,7 +195,7 @@ def _module_resolver(entries: Mapping[str, FileEntry], inputs: GraphInputs) -> M
     manifests = {
         path: text
         for path, text in inputs.manifests.items()
-        if system.is_manifest(path) or entries[path].outline.has(FileFlag.SETS_COMPILER_OPTIONS)
+        if system.is_manifest(path) or entries[path].outline.has(FileFlag.MAY_BE_INCLUDED)
     }
     workspace = WorkspaceFiles(
         folder_name=inputs.folder_name,

@@ -51,12 +51,11 @@ class Liveness:
         self.ratings: dict[str, Rating] = {}
         # Roots of a pass that wait for their file or class to be reached.
         self._pending: dict[str, Rating] = {}
-        self._rules = {
-            Confidence.POSSIBLY_USED: PossibleUses(graph, graph.own_uses, self.alive),
-            Confidence.MENTIONED: PossibleUses(graph, graph.all_uses, self.alive),
-        }
-        for level in self._rules:
-            self._mark(level, partial(self._possible_use, level))
+        self._rules = {Confidence.POSSIBLY_USED: PossibleUses(graph, graph.own_uses, self.alive)}
+        self._mark(Confidence.POSSIBLY_USED, partial(self._possible_use, Confidence.POSSIBLY_USED))
+        graph.count_uses_of(graph.invalid & self._marks.reached)
+        self._rules[Confidence.MENTIONED] = PossibleUses(graph, graph.all_uses, self.alive)
+        self._mark(Confidence.MENTIONED, partial(self._possible_use, Confidence.MENTIONED))
         assumed = graph.all_uses[UseKind.ASSUMED_LOADED]
         self._effects = ImportEffects(graph.modules, graph.links, set(self._marks.reached), assumed)
         self._mark(Confidence.LIKELY_DEAD, self._needs_confirmation)
@@ -115,7 +114,7 @@ class Liveness:
         return is_file or not self._marks.reached.isdisjoint(self.graph.owners(node))
 
     def _possible_use(self, level: Confidence, module: Module, name: str) -> Rating | None:
-        if module.is_opaque:
+        if module.is_opaque and (name or module.path not in self.graph.invalid):
             return Rating(level) if level is Confidence.MENTIONED else None
         for reason in self._reasons(self._rules[level], module, name):
             if reason:
@@ -157,7 +156,7 @@ class Liveness:
         """Some ways to write an import suggest that loading the module is its purpose."""
         has_code = module.definitions or module.outline.uses.paths
         is_bare = not module.system.has_side_effect_imports and (target.is_module or not has_code)
-        if not (is_bare or found.local or module.role.facade):
+        if not (is_bare or found.local or module.role.facade or module.reads_registry):
             return None
         if effect := self._effects.lost_without(module.path, found, target):
             return Rating(Confidence.POSSIBLY_USED, f"loading {effect} has effects")

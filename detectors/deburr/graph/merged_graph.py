@@ -2,16 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 
-from deburr.core.facts import Import
+from deburr.core.facts import FileFlag, Import
+from deburr.core.zone import Zone
 from deburr.graph.dynamic_uses import DynamicUses, UseKind, merge_uses
 from deburr.graph.links import Links, Method, Target
 from deburr.graph.module import Module
 from deburr.graph.nodes import split
 from deburr.graph.reachability import connected_groups
 
+_OF_PROJECTS = frozenset({UseKind.HAS_ENTRY_POINT, UseKind.DEPLOYED})
+
 
 def union(sets: Iterable[set[str]]) -> set[str]:
     return set().union(*sets)
+
+
+def _is_invalid(module: Module) -> bool:
+    return module.zone is Zone.PRODUCTION and module.outline.has(FileFlag.INVALID)
 
 
 class MergedGraph:
@@ -35,13 +42,24 @@ class MergedGraph:
         self.referenced = union(file.referenced for file in links.values())
 
         own = merge_uses(file.dynamic_uses for p, file in links.items() if p not in unreported)
-        others = [links[path].dynamic_uses for path in unreported]
-        for path in unreported & modules.keys():
-            others.append({UseKind.WORD: set(modules[path].outline.words or ())})
+        # What a file with a syntax error names counts only once something may load that file.
+        self.invalid = {path for path in unreported & modules.keys() if _is_invalid(modules[path])}
+        others = [uses for path in unreported - self.invalid for uses in self._unsure_uses(path)]
+        projects = (links[path].dynamic_uses for path in self.invalid)
+        others += [{kind: one[kind] for kind in _OF_PROJECTS & one.keys()} for one in projects]
         self.all_uses = merge_uses([own, *others])
         # Those of the files that get findings. A project keeps a half-typed entry point, though.
         entry_points = self.all_uses[UseKind.HAS_ENTRY_POINT]
         self.own_uses: DynamicUses = {**own, UseKind.HAS_ENTRY_POINT: entry_points}
+
+    def _unsure_uses(self, path: str) -> list[DynamicUses]:
+        words = self.modules[path].outline.words if path in self.modules else None
+        return [self.links[path].dynamic_uses, {UseKind.WORD: set(words or ())}]
+
+    def count_uses_of(self, invalid: Iterable[str]) -> None:
+        for uses in (one for path in invalid for one in self._unsure_uses(path)):
+            for kind, values in uses.items():
+                self.all_uses[kind].update(values)
 
     def owners(self, node: str) -> tuple[str, ...]:
         """A method's classes, or any other name's file."""

@@ -79,10 +79,10 @@ class Module(Struct, frozen=True, eq=False, dict=True):
         return frozenset(
             [
                 *(
-                    (d.symbol, (d.kind, d.implicit, d.private, d.exported))
+                    (d.symbol, (d.kind, d.implicit, d.private, d.exported, d.made_by))
                     for d in outline.definitions
-                    if not d.owner
                 ),
+                *((name, "redefined") for name, found in self.definitions.items() if found[1:]),
                 *((i.key, (i.module, i.member, i.bound_module, i.path)) for i in outline.imports),
                 *((name, "bound") for name in outline.other_names),
                 *((name, "exported") for name in outline.exports or ()),
@@ -102,7 +102,23 @@ class Module(Struct, frozen=True, eq=False, dict=True):
             outline.hinted(DynamicUse.FLAG),
             outline.hinted(DynamicUse.INJECTED),
             outline.words is None,
+            self.reads_registry,
         )
+
+    @cached_property
+    def paths_read(self) -> frozenset[str]:
+        """Every dotted path that its code reads, dead code included."""
+        uses = (self.outline.uses, *(found.uses for found in self.outline.definitions))
+        return frozenset(path for one in uses for path in one.paths)
+
+    @cached_property
+    def reads_registry(self) -> bool:
+        readers = self.system.registry_readers
+        return any(not readers.isdisjoint(path.split(".")) for path in self.paths_read)
+
+    @cached_property
+    def roots_read(self) -> frozenset[str]:
+        return frozenset(path.partition(".")[0] for path in self.paths_read)
 
     @cached_property
     def import_nodes(self) -> list[str]:

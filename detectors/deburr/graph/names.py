@@ -56,8 +56,9 @@ class NameResolver:
         referents = self.name(module, root)
         reached = list(referents.reached)
         for name in rest:
-            if referents.values or not (referents.modules or referents.standard_module):
-                reached.append(member_key(name))
+            is_module = (referents.modules or referents.standard_module) and not referents.values
+            if not is_module or module.system.modules_may_be_objects:
+                reached += self._methods(referents, name) or [member_key(name)]
             outside = referents.outside
             referents = (
                 self._members(module, referents.modules, name) if referents.modules else Referents()
@@ -67,6 +68,29 @@ class NameResolver:
             reached += referents.reached
         referents.reached = reached
         return referents
+
+    def _methods(self, receiver: Referents, name: str) -> list[str]:
+        """The methods of this name, if the receiver is known to be of classes that define it."""
+        if receiver.outside or receiver.modules:
+            return []
+        methods = []
+        for path, owner in (split(c) for node in receiver.values for c in self._classes_of(node)):
+            home, symbol = self.linked_modules[path], f"{owner}.{name}"
+            self.looked_up.add(name_node(path, symbol))
+            if not (home.is_class(owner) and symbol in home.definitions):
+                return []
+            methods.append(name_node(path, symbol))
+        return methods
+
+    def _classes_of(self, node: str) -> set[str]:
+        """For a variable that is only ever given one constructor's result. Else the node itself."""
+        path, name = split(node)
+        home = self.linked_modules[path]
+        found = home.definitions.get(name, [])
+        if len(found) != 1 or not found[0].made_by or name in home.outline.other_names:
+            return {node}
+        maker = self.name(home, found[0].made_by)
+        return maker.values if maker.values and not maker.outside else {node}
 
     def imported(self, module: Module, found: Import) -> Referents:
         if known := self._imports.get((module.path, found)):

@@ -42,7 +42,9 @@ class PossibleUses:
     # Files.
 
     def of_file(self, module: Module) -> str:
-        if module.outline.has(FileFlag.RUNS):
+        # Code that does not parse can look like a call.
+        is_misread = module.outline.has(FileFlag.INVALID) and module.system.enforces_privacy
+        if module.outline.has(FileFlag.RUNS) and not is_misread:
             return "it may be run as a script"
         if self._has_no_entry_point(module) and not module.role.private:
             return _NO_ENTRY_POINT

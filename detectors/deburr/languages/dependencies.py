@@ -8,12 +8,20 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from deburr.core.facts import Import
+from deburr.core.paths import is_under
 from deburr.languages.ignores import IGNORE_FILE, IgnoreVerdict, ignore_verdicts
 
+if TYPE_CHECKING:
+    from deburr.languages.known_packages import KnownPackages
+
 _BEFORE_A_PACKAGE = re.compile(r"(?:.*node_modules/)?[@.]?")
+_NOT_SOURCE = re.compile(
+    r"(?i)gen|^[._]|dist|build|out|target|vendor|third|ext|local|secret|private|cache|te?mp|env"
+    r"|pkg|wasm|proto|types|styled|paraglide|config|bin|^e[sj]m?$|cjs"
+)
 
 
 class Requirement(NamedTuple):
@@ -33,15 +41,22 @@ class MissingImport(NamedTuple):
     # Set where it is of an outside package that no manifest declares.
     package: str = ""
     certain: bool = True
+    # Set where it is in a folder of the project that git ignores.
+    ignored_folder: str = ""
 
 
 class Dependencies:
     # The scripts in an HTML page can define globals.
     pages_share_names = False
 
-    def __init__(self, manifests: Mapping[str, str], files: Collection[str]) -> None:
-        """Both arguments cover the whole workspace, in every language."""
-        self.manifests, self.files = manifests, files
+    def __init__(
+        self,
+        manifests: Mapping[str, str],
+        files: Collection[str],
+        packages: Iterable["KnownPackages"] = (),
+    ) -> None:
+        """The arguments cover the whole workspace, in every language."""
+        self.manifests, self.files, self._known_packages = manifests, files, packages
         self._missing: dict[tuple[str, str, bool], MissingImport | None] = {}
 
     @cached_property
@@ -103,9 +118,30 @@ class Dependencies:
         """The dependencies that are useless unless code imports them or a config names them."""
         return ()
 
+    def known_for(self, path: str, family: str) -> list["KnownPackages"]:
+        """The lockfiles and environments at or above a file."""
+        known = self._known_packages
+        return [one for one in known if one.family == family and is_under(path, one.folder)]
+
+    def ignored_by_accident(self, path: str) -> str:
+        """The path's folder that a rule such as `lib/` ignores at any depth, or "".
+
+        A rule that is meant for one generated folder gives its whole path.
+        """
+        folders = path.split("/")[:-1]
+        for depth, name in enumerate(folders):
+            folder, elsewhere = "/".join(folders[: depth + 1]), [*folders[:depth], "any", name]
+            if self.is_ignored(f"{folder}/"):
+                is_blanket = self.is_ignored("/".join([*elsewhere, ""]))
+                return f"{folder}/" if is_blanket and not _NOT_SOURCE.search(name) else ""
+        return ""
+
     def has_file(self, path: str) -> bool:
         """Whether a file of this path, with any suffix, is here or is git-ignored."""
-        return path in self._stems or self.is_ignored(path)
+        return self.has_listed(path) or self.is_ignored(path)
+
+    def has_listed(self, path: str) -> bool:
+        return path in self._stems
 
     def is_ignored(self, path: str) -> bool:
         return any(

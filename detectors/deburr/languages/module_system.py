@@ -58,7 +58,7 @@ class ModuleSystem(Struct, frozen=True, kw_only=True):
 
     resolver: Callable[[WorkspaceFiles], ModuleResolver]
     zone: Callable[[str], Zone | None]
-    dependencies: Callable[[Mapping[str, str], Collection[str]], Dependencies] = Dependencies
+    dependencies: type[Dependencies] = Dependencies
     is_manifest: Callable[[str], bool] = lambda path: False
     # Why a manifest does not parse, or "".
     manifest_problem: Callable[[str, str], str] = lambda path, text: ""
@@ -97,6 +97,8 @@ class ModuleSystem(Struct, frozen=True, kw_only=True):
 
     # A module can be stored and passed around like any other value.
     modules_are_values: bool = False
+    # A module can be replaced by any object, as in CommonJS.
+    modules_may_be_objects: bool = False
     # The attributes of a module value that give its name, and the table of its members.
     name_attribute: str = ""
     members_attribute: str = ""
@@ -153,6 +155,10 @@ class ModuleSystem(Struct, frozen=True, kw_only=True):
     query_functions: frozenset[str] = frozenset()
     packages: Packages = Packages()
     outside_base: Callable[[str], OutsideBase] = lambda path: OutsideBase(False, True)
+    # Members that read what classes have registered, such as an ORM's tables.
+    registry_readers: frozenset[str] = frozenset()
+    # By module: the name of what it offers for making a router.
+    router_factories: Mapping[str, str] = {}
     # Whether a test runner collects a top-level name, even one that is imported.
     is_collected_by_tests: Callable[[str], bool] = lambda name: False
     # Functions that declare a test, where a runner takes a file of any name.

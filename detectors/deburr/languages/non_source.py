@@ -45,6 +45,11 @@ _PAGE_CODE = re.compile(
     r"""|javascript:[^"]*""",
     re.IGNORECASE,
 )
+_STYLE_IMPORT = re.compile(
+    r"""(?:@(?:import|use|forward|plugin|config)\s+(?:url\()?|url\()["']?~?([@\w./-]+)"""
+)
+_REQUIREMENT = re.compile(r"\s*(?:#|-\w|--\w|git\+|[\w.-]+\s*(?:$|[\[<>=~!;@#]))")
+_MOST_REQUIREMENTS = 1000
 _COMMENT_LINE = re.compile(r"^\s*#.*", re.MULTILINE)
 # deburr's own output names the very code that it calls dead.
 _OWN_OUTPUT = re.compile(
@@ -56,7 +61,7 @@ _OWN_FIELD = re.compile(r'"(?:fingerprint|plan_pos|lenient|deburr|verdict|turns)
 
 
 def _config(text: str) -> Hints:
-    for token in set(_TOKEN.findall(text)):
+    for token in set(_TOKEN.findall(text.replace("<rootDir>/", "./"))):
         yield DynamicUse.STRING, token.rstrip(".:")
         owner, _, name = token.rstrip(".:").rpartition(".")
         is_plain_word = not owner and _COMMON_WORD.fullmatch(name)
@@ -132,6 +137,10 @@ def _document(text: str) -> Hints:
     yield from ((DynamicUse.DOCUMENTED, word) for word in set(re.findall(r"[\w-]+", programs)))
 
 
+def _style_sheet(text: str) -> Hints:
+    yield from ((DynamicUse.ROOT, name) for name in _STYLE_IMPORT.findall(text))
+
+
 def _script(text: str) -> Hints:
     if text.startswith("#!"):
         yield from _launcher(text)
@@ -158,6 +167,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
         (r"[^/]*\.(x?html?|gohtml|jinja2?|j2|tpl|tmpl|mako|njk|ejs|hbs|pug|erb|php|twig)", _page),
         (r"[^/]*\.(astro|mdx|marko|gjs|gts|coffee)", _component),
         (r"[^/]*\.(sql|tex|gotm?pl)", _template),
+        (r"[^/]*\.(s?css|sass|less|styl|pcss)", _style_sheet),
         (r"[^/]*\.s", _assembly),
         (r"[^/]*\.(pyi|pyx|pxd|pyw|robot|py[-_.](tpl|in)|templ|y|lalrpop|udl|rs\.in)", _code),
         (r"[^/]*\.ipynb", _notebook),
@@ -199,11 +209,17 @@ def is_own_output(text: str) -> bool:
     return bool(_OWN_OUTPUT.match(text) and _OWN_FIELD.search(text))
 
 
+def _lists_requirements(text: str) -> bool:
+    lines = [line for line in text.splitlines() if line.strip()]
+    return 0 < len(lines) < _MOST_REQUIREMENTS and all(map(_REQUIREMENT.match, lines))
+
+
 def non_source_facts(path: str, text: str) -> FileFacts:
     if is_own_output(text):
         return FileFacts()
     reader = _reader(path)
     hints = list(reader(text)) if reader else []
-    if path.endswith(".json") and '"compilerOptions"' in text:
-        hints.append((DynamicUse.FLAG, FileFlag.SETS_COMPILER_OPTIONS))
+    sets_options = path.endswith(".json") and '"compilerOptions"' in text
+    if sets_options or (path.endswith(".txt") and _lists_requirements(text)):
+        hints.append((DynamicUse.FLAG, FileFlag.MAY_BE_INCLUDED))
     return FileFacts(Outline(hints=group_hints(hints)))

@@ -50,6 +50,8 @@ class FileRole(NamedTuple):
     read_names: tuple[str, ...] = ()
     # Its project is mainly a program, even if it also has a library.
     deploys: bool = False
+    # A generator of components wrote it, and may write it again.
+    from_kit: bool = False
     # Its compiler refuses an unused import or local.
     rejects_unused: bool = False
     # No build target includes it.

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from tree_sitter import Node
 
 from deburr.core.evidence import Inspector
-from deburr.core.facts import FileFacts, Import, Redefinition
+from deburr.core.facts import DeclaredMember, FileFacts, Import, InvalidSyntax, Redefinition
 from deburr.core.naming import NameKind, Style
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span
@@ -28,6 +28,7 @@ from deburr.languages.module_system import ModuleSystem
 if TYPE_CHECKING:
     from deburr.languages.common.comments import FileComments
     from deburr.languages.common.parsed_file import ParsedFile
+    from deburr.languages.common.regions import Region
 
 NEVER = "(?!)"
 _NONE: NodeTypes = frozenset()
@@ -253,6 +254,13 @@ class Idioms:
     # A whole statement that says that the code is still to be written.
     not_implemented: str = NEVER
 
+    # A statement that serves requests until it is stopped.
+    serves: str = NEVER
+    # Calls that load a template or a file, with the group `path`. Each starts with fixed text,
+    # which is quick to find.
+    loads_template: tuple[str, ...] = ()
+    loads_file: tuple[str, ...] = ()
+
     # Tests. The header of a test; and how a call that `@test` captures must start.
     test: str = NEVER
     test_call: str = NEVER
@@ -326,6 +334,9 @@ class Language:
         lambda language, source, facts: ()
     )
 
+    # The enum members and fields that a region declares.
+    members: Callable[["Region"], Iterable[DeclaredMember]] = lambda region: ()
+
     # A syntax-only language may give this, and leaves out all that follows it.
     locals: Locals | None = None
 
@@ -338,6 +349,8 @@ class Language:
     import_statement: Callable[[Import, str, Source], str] | None = None
     # The compiler's error, where it is stricter than the grammar, or "".
     syntax_error: Callable[[Source], str] = lambda source: ""
+    # An error that no version of the language accepts. By default, only brackets are checked.
+    invalid_syntax: Callable[["ParsedFile"], InvalidSyntax | None] | None = None
 
     @property
     def has_graph(self) -> bool:

@@ -273,8 +273,12 @@ def _illustrates(comment: CommentBlock, prose: list[str], code: list[str], inner
         return is_indented and (len(code) == 1 or first != code[0])
     if len(prose) > 2 or (_indentation(first) > _indentation(prose[0]) and not comment.is_block):
         return True
-    is_heading = len(prose) == 1 and len(code) > 2 and not said.endswith(":")
-    return not (is_heading or _TAKEN_OUT.search(said))
+    return not (_is_heading(prose, code) or _TAKEN_OUT.search(said))
+
+
+def _is_heading(prose: list[str], code: list[str]) -> bool:
+    is_whole_step = len(code) > 2 or _SWITCHES.search("\n".join(code))
+    return len(prose) == 1 and bool(is_whole_step) and not prose[0].endswith(":")
 
 
 def _indentation(line: str) -> int:

@@ -119,17 +119,41 @@ def _emptied_packages(code: Code, removed: set[str], dead: set[str]) -> set[str]
     }
 
 
-def silenced_in_dead_features(detector: Detector) -> Detector:
-    """Hides the detector's findings in a dead feature. They still count as debt."""
+def silenced_in_dead_code(detector: Detector) -> Detector:
+    """Hides the detector's findings in code that is reported as dead. They still count as debt."""
 
     def detect(data: FileData, config: Settings) -> list[RawFinding]:
-        findings, membership = detector.detect(data, config), data.analysis.membership
-        if membership is None or membership.feature.is_single_file:
-            return findings
-        file_detector = ONLY_TESTED if membership.only_tested else ORPHAN
-        if file_detector not in config.disable:
-            for finding in findings:
+        findings = detector.detect(data, config)
+        dead = _reported_as_dead(detector, data, config) if findings else []
+        for finding in findings if dead else ():
+            if any(span.start <= finding["span"].start <= span.end for span in dead):
                 finding["silenced"] = True
         return findings
 
     return detector if detector.whole_file else replace(detector, detect=detect)
+
+
+def _reported_as_dead(detector: Detector, data: FileData, config: Settings) -> list[Span]:
+    analysis, membership = data.analysis, data.analysis.membership
+    whole = [Span(0, len(data.source.data))]
+    if membership and not membership.feature.is_single_file:
+        return (
+            [] if (ONLY_TESTED if membership.only_tested else ORPHAN) in config.disable else whole
+        )
+    # New work starts as a file or a function that nothing uses, and these matter even there.
+    if (
+        detector.breaks_start
+        or detector.secret
+        or detector.unnecessary
+        or detector.explains_dead_code
+    ):
+        return []
+    if membership and not membership.only_tested and ORPHAN not in config.disable:
+        return whole
+    dead = {
+        symbol
+        for symbol, unused in analysis.definitions.items()
+        if unused.rating.level <= Confidence.LIKELY_DEAD and "dead-code" not in config.disable
+    }
+    places = zip(data.facts.outline.definitions, data.facts.definition_places, strict=True)
+    return [place.whole for found, place in places if found.symbol in dead]

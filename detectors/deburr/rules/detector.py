@@ -39,6 +39,8 @@ class FileData(NamedTuple):
     copies: tuple[Copy, ...] = ()
     # Read it with `WorkspaceIndex.results`.
     indexed: Mapping[str, tuple[Any, ...]] = {}
+    # Of the functions that its copies name, those that are reported as dead.
+    dead_copies: tuple[tuple[str, str], ...] = ()
 
 
 class Workspace(NamedTuple):
@@ -49,6 +51,8 @@ class Workspace(NamedTuple):
     # What git tracks: files, and folders with a trailing slash.
     committed: frozenset[str]
     zone: Callable[[str], Zone]
+    # The files that a scan does not read, such as images.
+    other_files: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +141,12 @@ class Detector(Struct, frozen=True):
     index: type[WorkspaceIndex[Any]] | None = None
     # Its findings in one file depend on other files.
     needs_graph: bool = False
+    # Its findings keep a program, or a part of one, from starting. They lead every listing.
+    breaks_start: bool = False
+    # What it says of dead code helps to decide about that code, so it is not hidden there.
+    explains_dead_code: bool = False
+    # It also runs on a file that can't be analysed.
+    reads_invalid_files: bool = False
     # It reports removable code, which editors show faded.
     unnecessary: bool = False
     # It reports whole files, which `deburr remove` can delete.

@@ -122,6 +122,8 @@ def _finding(copy: Copy, data: FileData) -> RawFinding:
         "count": copy.size,
         "fix": Fix.MODEL,
         "related": [(o.path, _place(o, data).name, f"the copy `{o.symbol}`") for o in copy.others],
+        # Deleting the dead ones ends it.
+        "silenced": all((other.path, other.symbol) in data.dead_copies for other in copy.others),
         "cluster": f"{_NAME}:{copy.head.path}:{copy.head.symbol}",
     }
 

@@ -92,6 +92,9 @@ _USUAL_IN_URL = re.compile(r"(?i:(?:my|db)?_?(?:pass(?:word|wd)?|pwd|secret|toke
 _NEAR_HOST = re.compile(
     r"localhost|127\.0\.0\.1|[\w-]+|.*\b(?:example|test|invalid|local|host|your|domain)\b.*"
 )
+# A public address on a blockchain, where a "token" is a currency unless it grants something.
+_ADDRESS = re.compile(r"[1-9A-HJ-NP-Za-km-z]{43,44}")
+_GRANTS = word_set("api auth access bearer bot refresh secret session")
 _LEAST_RANDOM = 16
 _SERVICE_KEY = 24
 
@@ -220,7 +223,12 @@ def _described_by_name(name: str, value: str) -> str:
     words = words_of(name)
     # A value that repeats its name is a label: `"forgot_password": "login#forgot_password"`.
     is_label = len(name) > len("password") and name in value
-    if is_label or _NOT_SECRET.intersection(words) or _is_harmless(value):
+    if (
+        is_label
+        or _NOT_SECRET.intersection(words)
+        or _is_harmless(value)
+        or _is_address(words, value)
+    ):
         return ""
     if not _SECRET_NAME.fullmatch(" ".join(words)):
         return _vaguely_named(words, value)
@@ -251,6 +259,10 @@ def _claims(value: str) -> bytes:
 def _is_harmless(value: str) -> bool:
     is_public = re.match(r"pk[_.]|phc_|0x\w{40}$", value) or b'"anon"' in _claims(value)
     return bool(is_public or _STAND_IN.search(value) or not value.isascii())
+
+
+def _is_address(name: list[str], value: str) -> bool:
+    return name[-1:] == ["token"] and _GRANTS.isdisjoint(name) and bool(_ADDRESS.fullmatch(value))
 
 
 def _is_chosen(name: list[str], value: str) -> bool:

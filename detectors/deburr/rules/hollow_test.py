@@ -153,11 +153,15 @@ def _is_run(data: FileData, match: SyntaxMatch) -> bool:
 def _case(region: Region, test: _Test) -> str | None:
     file = region.file
     weak: list[tuple[str, Node]] = []
+    has_real_one = False
     for statement in _assertions(file, test.body):
         if case := _weakness(file, statement, test.body):
             weak.append((case, statement))
         elif not any(_depends_on_status(file, statement, *earlier) for earlier in weak):
-            return None
+            weak, has_real_one = [], True
+    if has_real_one:
+        # What came before only set the scene for the request whose status goes unchecked.
+        return next((case for case, _ in weak if case == _ACCEPTS_ERROR), None)
     if weak:
         return weak[0][0]
     return None if _needs_no_assertion(region, test) else _NO_ASSERTION
@@ -235,7 +239,7 @@ def _helper_may_assert(data: FileData, match: SyntaxMatch) -> bool:
     waiting, seen = list(match.names), {match.symbol.rpartition(".")[2]}
     while waiting and len(seen) < _MOST_HELPERS:
         receiver, _, name = waiting.pop().rpartition(".")
-        if name in seen:
+        if name in seen or (match.kind != _NO_ASSERTION and name.startswith("assert")):
             continue
         seen.add(name)
         body = _definition(data, name)

@@ -40,7 +40,7 @@ class ImportCycles(Analysis[Cycle]):
 
     def _load_time_imports(self, module: Module) -> dict[str, int]:
         edges: dict[str, int] = {}
-        if module.zone is not Zone.PRODUCTION:
+        if module.zone is not Zone.PRODUCTION or module.role.from_kit:
             return edges
         for index, (found, target) in enumerate(self.graph.links[module.path].imports(module)):
             if found.timing not in AT_LOAD_TIME:

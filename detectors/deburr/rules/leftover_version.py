@@ -19,7 +19,6 @@ from deburr.core.span import Span
 from deburr.core.version_names import Mark, Version, plain, version_in
 from deburr.core.wording import counted
 from deburr.core.zone import Zone
-from deburr.graph.confidence import Confidence
 from deburr.graph.graph import Graph
 from deburr.graph.links import Links
 from deburr.graph.nodes import GROUP_NODES, member_key, name_node, split
@@ -57,6 +56,7 @@ _MIN_SIMILARITY = {Mark.WEAK: 0.6, Mark.LIKELY: 0.3, Mark.CERTAIN: 0}
 _MIN_IF_BOTH_USED = {Mark.WEAK: 0.85, Mark.LIKELY: 0.6, Mark.CERTAIN: 0}
 _MIN_ACROSS_FILES = 0.3
 _MIN_FOR_FOLDERS = 0.5
+_MIN_SHARED_WITH_GROWN = 2
 # A side that uses the other is a wrapper or a subclass, unless it is nearly a copy.
 _MIN_IF_WRAPPING = 0.85
 
@@ -269,7 +269,10 @@ def _compare_folders(pair: _NamePair, folders: Mapping[str, list[str]]) -> _Cand
     names = [path.removeprefix(marked) for path in ours]
     chosen = [name for name in names if plain(name.rpartition(".")[0]) not in _PRESCRIBED_NAMES]
     compared = chosen or names
-    share = sum(other + name in ours or other + name in theirs for name in compared) / len(compared)
+    shared = sum(other + name in ours or other + name in theirs for name in compared)
+    # A copy may have grown since, so the smaller side counts.
+    has_grown = shared >= _MIN_SHARED_WITH_GROWN and not marked.startswith(other)
+    share = shared / (min(len(compared), len(theirs)) if has_grown else len(compared))
     if share < max(_MIN_SIMILARITY[pair.version.mark], _MIN_FOR_FOLDERS):
         return None
     if marked.startswith(other):
@@ -326,7 +329,8 @@ class _Users:
         live = (
             path
             for path in users
-            if graph.modules[path].zone is Zone.PRODUCTION and not _is_dead(graph, path, "")
+            if graph.modules[path].zone is Zone.PRODUCTION
+            and _is_live_user(graph, path, side, files)
         )
         return Use(next(live, ""), test, any(_is_root(graph, path, side.symbol) for path in files))
 
@@ -350,12 +354,24 @@ def _is_used_in_own_file(side: Side, links: Links) -> bool:
     return False
 
 
-def _is_dead(graph: Graph, path: str, symbol: str) -> bool:
-    if path not in graph.file_analyses:
+def _is_live_user(graph: Graph, path: str, side: Side, files: Collection[str]) -> bool:
+    """Not through dead code, an unused import, or a script that nothing starts."""
+    links, analysis = graph.links[path], graph.file_analyses.get(path)
+    if analysis is None:
+        return True
+    if analysis.script or _is_dead(graph, path, ""):
         return False
-    file = graph.file_analyses[path]
-    ratings = [file.orphan, file.definitions[symbol].rating if symbol in file.definitions else None]
-    return any(rating and rating.level <= Confidence.LIKELY_DEAD for rating in ratings)
+    if not side.symbol:
+        loading = {at for at, to in enumerate(links.targets) if not set(to.loads).isdisjoint(files)}
+        return not loading or not loading <= analysis.imports.keys()
+    unused = {graph.modules[path].import_nodes[index] for index in analysis.imports}
+    users = (node for node, to in links.edges.items() if not to.isdisjoint(_nodes(side, ())))
+    names = (split(node)[1] for node in users if node not in unused)
+    return any(name not in GROUP_NODES and not _is_dead(graph, path, name) for name in names)
+
+
+def _is_dead(graph: Graph, path: str, symbol: str) -> bool:
+    return path in graph.file_analyses and graph.file_analyses[path].is_dead(symbol)
 
 
 def _is_root(graph: Graph, path: str, symbol: str) -> bool:
@@ -550,6 +566,7 @@ LEFTOVER_VERSION = Detector(
     detect=detect_leftover_version,
     index=VersionIndex,
     needs_graph=True,
+    explains_dead_code=True,
     finds="`parse_v2` beside `parse`, for functions, classes, files and folders, and who uses each",
     spares="numbered versions that production all uses, such as `v1/` and `v2/`; a wrapper or a "
     "subclass of the other; names like `simple_tag` or `to_copy` whose code is not alike",

@@ -102,8 +102,10 @@ class OrphanFiles(Analysis[None]):
 
 def _has_content(module: Module) -> bool:
     """A package file that only re-exports names is not worth a finding of its own."""
+    is_only_a_package = module.role.facade or not module.system.imports_load_files
     has_imports = module.imports and not module.role.facade
-    return bool(module.definitions or has_imports or module.outline.has(FileFlag.HAS_EFFECTS))
+    has_code = module.definitions or has_imports or module.outline.has(FileFlag.HAS_EFFECTS)
+    return bool(has_code) or not is_only_a_package
 
 
 def detect_orphan_file(data: FileData, config: Settings) -> list[RawFinding]:

@@ -53,10 +53,11 @@ _ADMITS_MADE_UP = (
 _ADMITS_UNFINISHED = re.compile(
     rf"{_ADMITS_MADE_UP}|\b(?:todo|fixme)\b|\bnot (?:yet )?implemented|\bto be implemented"
     r"|(?:\A\W*|[-.(] ?|this is (?:just )?a )(?:placeholder|stub)\b(?! (?:text|string|char|file))"
-    r"|\bimplement me|\bfor now\b"
+    r"|\bimplement me|\bfor now\b|\A\W*(?:(?:this|here|we|you|it) ){0,2}would \w"
+    r"|\A\W*implement (?:the |an? )?(?:actual|real)\b|\b(?:actual|real) \w+ (?:goes|would go) here"
 )
 _CUES = re.compile(
-    r"mock|fake|dummy|simulat|placeholder|real|production|actual|now|todo|fixme|implement|stub"
+    r"mock|fake|dummy|simulat|placeholder|real|production|actual|now|todo|fixme|implement|stub|would"
     r"|\?\?\?"
 )
 _DENIED = re.compile(
@@ -89,6 +90,12 @@ _NAMED_MOCKS = [
     word + r"_?[A-Z_]\w*(?:: [^=\n]+)? :?= (?:\[\s*[\[{(\"'\d]|\{\s*[\w\"'])"
     for word in ("mock", "fake", "dummy", "MOCK")
 ]
+_RETURNS_MOCK = r"return (?:await )?(?:self\.|this\.)?(\w*(?:[mM]ock|[fF]ake|[dD]ummy)\w*)\("
+_MOCK_WORDS = word_set("mock mocked fake dummy")
+# Test code can live anywhere, and this shows that it is some.
+_USES_TEST_TOOLS = re.compile(
+    rb"\b(?:jest|vi|sinon)\.(?:fn|mock|spy|stub)|import pytest|unittest\b"
+)
 # Names that promise a measured or computed value, and names for which chance is right.
 _MEASURE = re.compile(
     r"""(?i)\s*(?:const |let |\w+\.)?["']?\w*(?:confidence|accuracy|score|price|revenue|usage"""
@@ -111,7 +118,8 @@ def match_placeholder(region: Region) -> Iterator[SyntaxMatch]:
     file = region.file
     # At most one for each function.
     found = {one.node: stub for one in region.functions if (stub := _stub(file, one))}
-    for statement, detail in (*_admitted(region), *_named_mocks(region), *_random(region)):
+    made_up = (*_admitted(region), *_named_mocks(region), *_mock_calls(region), *_random(region))
+    for statement, detail in made_up:
         if not file.is_under_condition(statement, _ON_REQUEST):
             match = SyntaxMatch(file.first_line(statement), file.symbol(statement), detail=detail)
             found.setdefault(file.function_around(statement, named=True) or statement, match)
@@ -125,6 +133,7 @@ def detect_placeholder(data: FileData, config: Settings) -> list[RawFinding]:
         )
         for match in matches_of(PLACEHOLDER, data, _LINTER_RULES)
         if not (_HONEST_PATH.search(data.path) or _is_for_one_platform(data))
+        if not _USES_TEST_TOOLS.search(data.source.data)
     ]
 
 
@@ -252,6 +261,15 @@ def _named_mocks(region: Region) -> Iterator[tuple[Node, str]]:
         token, before = file.token(found.start()), file.before(found.start())
         if "identifier" in token.type and re.fullmatch(rb"\s*(?:(?:const|let|var) )?_?", before):
             yield token.parent or token, f"uses the made-up `{file.text(token)}`"
+
+
+def _mock_calls(region: Region) -> Iterator[tuple[Node, str]]:
+    file = region.file
+    for found in file.search([_RETURNS_MOCK], region.span):
+        token = file.token(found.start(1))
+        if "identifier" in token.type and not _MOCK_WORDS.isdisjoint(words_of(file.text(token))):
+            statement = _statement_at(file, found.start())
+            yield statement or token, f"answers with what `{file.text(token)}` makes up"
 
 
 def _random(region: Region) -> Iterator[tuple[Node, str]]:

@@ -226,6 +226,7 @@ REPO_CLUTTER = Detector(
     why="It buries the files that matter, and misleads whoever searches or reads the repository.",
     how="Delete it: the history keeps it. Add what tools write to `.gitignore`.",
     detect=detect_repo_clutter,
+    explains_dead_code=True,
     zones=REPORTED_ZONES,
     index=ClutterIndex,
     needs_graph=True,

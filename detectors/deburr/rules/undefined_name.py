@@ -72,18 +72,25 @@ class UndefinedNames(Analysis[str]):
 
 
 def detect_undefined_name(data: FileData, config: Settings) -> list[RawFinding]:
+    names = UndefinedNames.results(data.analysis)
+    undefined = {name: span for name in names if (span := min(_uses(data, name), default=None))}
+    spans = reversed(data.facts.unbound_reads)
+    unbound = {data.source.data[slice(*span)].decode(): span for span in spans}
     return [
-        {
-            "span": span,
-            "symbol": name,
-            "message": f"`{name}` is not defined, so this code fails when it runs",
-            "confidence": 0.95,
-            "severity": 0.8,
-            "fix": Fix.MODEL,
-        }
-        for name in UndefinedNames.results(data.analysis)
-        if (span := min(_uses(data, name), default=None))
+        *(_finding(name, span, "is not defined") for name, span in undefined.items()),
+        *(_finding(n, at, "has no value here") for n, at in unbound.items() if n not in undefined),
     ]
+
+
+def _finding(name: str, span: Span, fault: str) -> RawFinding:
+    return {
+        "span": span,
+        "symbol": name,
+        "message": f"`{name}` {fault}, so this code fails when it runs",
+        "confidence": 0.95,
+        "severity": 0.8,
+        "fix": Fix.MODEL,
+    }
 
 
 def _uses(data: FileData, name: str) -> Iterator[Span]:
@@ -114,7 +121,8 @@ UNDEFINED_NAME = Detector(
     name="undefined-name",
     tier=3,
     category="bug",
-    finds="a name that no scope binds",
+    finds="a name that no scope binds; in Python, also one that is read above its first binding, "
+    "or after the `except` clause that bound it",
     why="The line fails as soon as it runs, often in an error path that no test takes.",
     how="Import or define the name, or correct its spelling.",
     spares="Files with a star import from outside the workspace or with `globals()`; names that "
@@ -130,5 +138,6 @@ UNDEFINED_NAME = Detector(
     zones=REPORTED_ZONES,
     analyses=(UndefinedNames,),
     needs_graph=True,
+    breaks_start=True,
     may_lose=frozenset({Loss.CALLS}),
 )

@@ -27,7 +27,7 @@ _RUN_COMMAND = (
     rb"""["\s,]+(?:-(?![cme]\b)[\w=-]+["\s,]+)*(%b)(?![\w.])"""
 )
 _BUILD_OUTPUT = re.compile(
-    r"\b(?:dist|build|out|lib|bin|node_modules|tmp|target|standalone)/|/\.\w|^\.\w|^/"
+    r"(?:\b|_)(?:dist|build|out|lib|bin|node_modules|tmp|target|standalone)/|/\.\w|^\.\w|^/"
 )
 # A launcher that does any of this may create the file, or check for it, before it starts it.
 _CREATES_FILE = rb"git clone|\.next/standalone|(?:>|tee|-[of]|(?:cp|mv|COPY|ADD) +\S+) +\S*%b"
@@ -40,6 +40,7 @@ class BrokenImport(NamedTuple):
     # Set for an outside package that no manifest declares.
     package: str = ""
     certain: bool = True
+    ignored_folder: str = ""
 
 
 class UnresolvedImports(Analysis[BrokenImport]):
@@ -86,13 +87,13 @@ class UnresolvedImports(Analysis[BrokenImport]):
         if any(file.system.extends_package(file.outline) or _is_open(file) for file in files):
             return None
         missing = self.run.dependencies.missing(module.path, found, parent=bool(parents))
-        if missing is None:
+        if missing is None or (missing.package and module.outline.has(FileFlag.LISTS_DEPENDENCIES)):
             return None
         # A library may import a package that only some of its users install.
         only_types = found.timing is Timing.NEVER and module.system.type_imports_are_optional
         may_be_optional = bool(missing.package) and (module.role.shipped or only_types)
         certain = missing.certain and not may_be_optional
-        return BrokenImport(index, package=missing.package, certain=certain)
+        return BrokenImport(index, False, missing.package, certain, missing.ignored_folder)
 
     def _lacks_member(self, module: Module, found: Import, target: Target) -> bool:
         is_certain = target.origin is Origin.WORKSPACE or "." in found.module
@@ -126,8 +127,8 @@ class UnresolvedImports(Analysis[BrokenImport]):
 
 
 def _duplicate_key(module: Module, broken: BrokenImport) -> tuple[str, str]:
-    if broken.package:
-        return module.role.project, broken.package
+    if broken.package or broken.ignored_folder:
+        return module.role.project, broken.package or broken.ignored_folder
     found = module.outline.imports[broken.import_index]
     return module.path, f"{found.module}:{found.member if broken.member else EVERYTHING}"
 
@@ -198,6 +199,9 @@ def _import_finding(data: FileData, group: list[BrokenImport]) -> RawFinding:
         symbol, message = found.member, f"`{found.module}` has no {names} to import"
     elif broken.package:
         symbol, message = broken.package, f"no manifest declares the package `{broken.package}`"
+    elif broken.ignored_folder:
+        symbol = broken.ignored_folder
+        message = f"`{found.module}` is in `{symbol}`, which git ignores, so no clone has it"
     confidence = 0.85 if broken.package else 0.95
     return {
         "span": data.facts.import_spans[broken.import_index],
@@ -208,7 +212,7 @@ def _import_finding(data: FileData, group: list[BrokenImport]) -> RawFinding:
         "basis": "it fails in a fresh install" if broken.package else "it fails whenever it loads",
         "count": len(group),
         # No fix may touch a manifest.
-        "fix": Fix.MANUAL if broken.package else Fix.MODEL,
+        "fix": Fix.MANUAL if broken.package or broken.ignored_folder else Fix.MODEL,
     }
 
 
@@ -237,13 +241,13 @@ UNRESOLVED_IMPORT = Detector(
     tier=3,
     category="bug",
     finds="a module or name that neither the workspace nor a declared dependency provides; "
-    "a launcher that starts a missing file",
+    "a project folder that git ignores; a launcher that starts a missing file",
     why="The file can't load, or loads only on a machine that happens to have the package.",
     how="Point the import at the code that it means, or declare the package.",
-    spares="Imports in a `try`; modules that git ignores, or that look generated or compiled; "
-    "packages that a declared one is known to install. An undeclared package is reported once "
-    "for a project, and hidden in a library, where it may be optional. The compilers of Go and "
-    "Rust refuse such an import themselves.",
+    spares="Imports in a `try`; modules that git ignores on purpose, or that look generated or "
+    "compiled; packages that a lockfile or a declared package provides. An undeclared package is "
+    "reported once for a project, and hidden in a library, where it may be optional. The compilers "
+    "of Go and Rust refuse such an import themselves.",
     fixed_by="the model; a person for a manifest or a launcher",
     example=Example(
         f'{_TOOLS}#- main.py\nfrom tools import parse_text\n\nprint(parse_text("a b"))\n',
@@ -253,5 +257,6 @@ UNRESOLVED_IMPORT = Detector(
     zones=frozenset({Zone.PRODUCTION, Zone.TEST}),
     analyses=(UnresolvedImports, MissingPrograms),
     needs_graph=True,
+    breaks_start=True,
     may_lose=frozenset({Loss.CALLS, Loss.STRINGS}),
 )

@@ -7,9 +7,9 @@ from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
 from deburr.graph.analysis import Analysis, ModuleEdit
-from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, Rating
+from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, FileAnalysis, Rating
 from deburr.graph.module import Module, as_definition
-from deburr.graph.nodes import EXPORTS, name_node
+from deburr.graph.nodes import EXPORTS, name_node, split
 from deburr.languages.registry import source_language
 from deburr.languages.spec import Part, Removal
 from deburr.rules.detector import (
@@ -68,7 +68,9 @@ class UnusedExports(Analysis[tuple[str, Rating]]):
                 continue
             node = module.import_nodes[index]
             is_used = node in self.graph.referenced or node in liveness.roots
-            if not is_used and target.values <= liveness.alive:
+            # A dead definition is reported itself, and its export goes with it.
+            dead = (split(value) for value in target.values - liveness.alive)
+            if not is_used and not any(n in self.graph.modules[p].definitions for p, n in dead):
                 ratings = [
                     liveness.rate_export(module, as_definition(found)),
                     liveness.rate_import(module, index),
@@ -95,36 +97,51 @@ def _exports(facts: FileFacts) -> Iterator[tuple[str, Removal]]:
             yield definition.symbol, Removal(Part.EXPORT, place.name)
 
 
+def _grouped(facts: FileFacts, analysis: FileAnalysis) -> list[tuple[list[str], Rating]]:
+    """The keys that each finding is about. A barrel's re-exports make one finding."""
+    passed_on = {found.key for found in facts.outline.imports if found.public and found.module}
+    groups: dict[tuple[str, Rating], list[str]] = {}
+    for key, rating in UnusedExports.results(analysis):
+        groups.setdefault(("" if key in passed_on else key, rating), []).append(key)
+    return [(keys, rating) for (_, rating), keys in groups.items()]
+
+
 def detect_unused_export(data: FileData, config: Settings) -> list[RawFinding]:
-    unused = UnusedExports.results(data.analysis)
-    if not unused:
+    if not UnusedExports.results(data.analysis):
         return []
     first = dict(reversed(list(_exports(data.facts))))
     needs_rename = source_language(data.path).module_system.exports_by_spelling
     return [
         {
-            "span": first[key].span,
-            "symbol": label(key),
-            "message": with_reason(
-                f"`{label(key)}` is exported, and no other module uses it", rating.reason
-            ),
+            "span": first[keys[0]].span,
+            "symbol": label(keys[0]),
+            "message": with_reason(_claim(keys), rating.reason),
             "confidence": rating.level.confidence,
-            "severity": 0.1,
+            "severity": min(0.1 * len(keys), 0.5),
+            "count": len(keys),
             "fix": Fix.MANUAL if needs_rename else fix_for(rating),
+            "related": [(data.path, first[key].span, f"`{label(key)}`") for key in keys[1:]],
             "doubt": rating.reason,
             "silenced": rating.level is Confidence.MENTIONED,
         }
-        for key, rating in unused
+        for keys, rating in _grouped(data.facts, data.analysis)
     ]
+
+
+def _claim(keys: list[str]) -> str:
+    if len(keys) == 1:
+        return f"`{label(keys[0])}` is exported, and no other module uses it"
+    return f"`{label(keys[0])}` and {len(keys) - 1} more are re-exported, and no module uses them"
 
 
 def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
-    return [
-        (finding.file, removal)
-        for finding in findings
-        for key, removal in _exports(code.facts[finding.file])
-        if label(key) == finding.symbol
-    ]
+    removals: Removals = []
+    for finding in findings:
+        facts = code.facts[finding.file]
+        for keys, _ in _grouped(facts, code.graph.file_analyses[finding.file]):
+            if label(keys[0]) == finding.symbol:
+                removals += [(finding.file, one) for key, one in _exports(facts) if key in keys]
+    return removals
 
 
 UNUSED_EXPORT = Detector(

@@ -1,8 +1,9 @@
 """`unused-variable`: a local that is assigned and never read."""
 
+import re
 from collections.abc import Sequence
 
-from deburr.core.facts import Kind
+from deburr.core.facts import Kind, UnreadLocal
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.graph.confidence import Confidence
@@ -17,6 +18,9 @@ from deburr.rules.detector import (
     with_reason,
 )
 
+# What follows the name of a React state.
+_STATE = re.compile(rb", \w+\] = (?:React\.)?useState\b")
+
 
 def detect_unused_variable(data: FileData, config: Settings) -> list[RawFinding]:
     return [
@@ -24,9 +28,7 @@ def detect_unused_variable(data: FileData, config: Settings) -> list[RawFinding]
             "span": local.places[0].name,
             "content": local.places[0].whole,
             "symbol": local.name,
-            "message": with_reason(
-                f"`{local.name}` is assigned in `{local.function}` and never read", local.doubt
-            ),
+            "message": with_reason(_claim(data, local), local.doubt),
             "confidence": (Confidence.LIKELY_DEAD if local.doubt else Confidence.DEAD).confidence,
             "severity": 0.2,
             "count": len(local.places),
@@ -35,6 +37,12 @@ def detect_unused_variable(data: FileData, config: Settings) -> list[RawFinding]
         for local in data.facts.unread_locals
         if local.kind is Kind.VARIABLE
     ]
+
+
+def _claim(data: FileData, local: UnreadLocal) -> str:
+    if _STATE.match(data.source.data, local.places[0].name.end):
+        return f"the state `{local.name}` of `{local.function}` is only written, and never read"
+    return f"`{local.name}` is assigned in `{local.function}` and never read"
 
 
 def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:

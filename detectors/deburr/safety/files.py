@@ -11,7 +11,7 @@ from deburr.graph.module import Module
 from deburr.safety import definitions
 from deburr.safety.corpus import File
 from deburr.safety.evidence import RemovalSite
-from deburr.safety.mentions import RemovedName, Visibility
+from deburr.safety.mentions import RemovedName, Visibility, is_prose
 from deburr.safety.reasons import Topic, about, because, topic_of
 
 _SERVED_FOLDER = re.compile(r"(?:^|/)(?:static|public|assets|www(?:root)?)/")
@@ -131,8 +131,10 @@ def _ways_to_name(module: Module) -> str:
 
 def _bare_names(file: File, module: Module) -> list[int]:
     """Where modules have no paths, a string of just the name may be given to a loader."""
-    if module.system.imports_are_strings or file.language is None:
+    if module.system.imports_are_strings or is_prose(file.path):
         return []
+    if file.language is None:
+        return list(file.source.offsets_of(module.module_name))
     name, mentions = module.module_name, file.mentions(module.module_name)
     return [one.start for one in mentions if one.context is Context.STRING and one.text == name]
 

@@ -110,6 +110,8 @@ class Overlay:
         file = self._open[path]
         if unsaved and (why_not_parsed(source) or file.extractor.is_broken(source)):
             return False
+        known = self._content(path)
+        file.extractor.checks_syntax = not unsaved or bool(known and known.facts.invalid_syntax)
         facts = facts_of(path, source, file.extractor)
         if not (facts.problem and unsaved):
             file.content = Content(source, facts)

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec import structs
+
 from deburr.core.facts import FileFacts
-from deburr.core.finding import Finding
+from deburr.core.finding import Finding, Status
 from deburr.core.settings import Settings
 from deburr.ledger.ledger import Ledger
 from deburr.ledger.rules import rule_of
@@ -91,9 +93,16 @@ class View:
 
     def shown(self, path: str) -> list[Finding]:
         fresh = self.fresh.get(path, ())
+        # A new function is not yet dead code, in which findings are hidden.
+        findings = (
+            structs.replace(one, status=Status.OPEN)
+            if one.status is Status.STALE and one.marks.scope in fresh
+            else one
+            for one in self.labelled(path)
+        )
         return [
             finding
-            for finding in self.labelled(path)
+            for finding in findings
             if finding.actionable
             and not (finding.detector in _HIDDEN_UNTIL_SAVED and finding.symbol in fresh)
             and not (self.partial and _needs_the_workspace(finding))

@@ -54,6 +54,7 @@ _BY_DETECTOR = {
     "test-only-file": "tested-features",
     "dead-code": "dead-code",
     "unused-export": "dead-code",
+    "unused-member": "dead-code",
     "unused-import": "imports",
     "unused-variable": "statements",
     "unreachable-code": "statements",

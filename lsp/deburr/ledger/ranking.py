@@ -64,14 +64,15 @@ def clusters(findings: Iterable[Finding]) -> list[Cluster]:
 
 
 def by_concern(found: Iterable[Cluster], lines_of: Callable[[Cluster], int]) -> list[Cluster]:
-    """The worst bug first, then the most lines that could go, then the most debt."""
+    """What keeps the program from starting, other bugs, the most removable lines, the most debt."""
 
-    def rank(cluster: Cluster) -> tuple[int, float, str]:
+    def rank(cluster: Cluster) -> tuple[int, bool, float, str]:
         concern = cluster.concern
         if concern is Concern.BUGS:
             size = max(finding.debt * finding.confidence for finding in cluster.findings)
         else:
             size = lines_of(cluster) if concern is Concern.REMOVABLE else cluster.debt
-        return concern, -size, cluster.name
+        breaks_start = any(rule_of(one.detector).breaks_start for one in cluster.findings)
+        return concern, not breaks_start, -size, cluster.name
 
     return sorted(found, key=rank)

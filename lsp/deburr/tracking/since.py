@@ -8,11 +8,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from deburr.core.finding import Finding, Status
+from deburr.core.linters import is_linted
 from deburr.core.source import split_words
 from deburr.ledger.changes import DebtIncrease, debt_increases, strict_debt
 from deburr.ledger.configs import config_key, loosened
 from deburr.ledger.decisions import Cause, Decisions, ScopeChange
 from deburr.ledger.ledger import Ledger
+from deburr.ledger.ranking import Concern, concern_of
 from deburr.ledger.rules import rule_of
 from deburr.ledger.state import Entry, State
 from deburr.linters.records import Lint
@@ -43,9 +45,15 @@ class GateReport:
         return round(self.after - self.before - excused, 3)
 
     @property
+    def new_bugs(self) -> list[DebtIncrease]:
+        """Removing debt elsewhere does not make up for these."""
+        new = (rise for rise in self.rises if rise.is_new and rise.finding.status is Status.OPEN)
+        return [rise for rise in new if concern_of(rise.finding) is Concern.BUGS]
+
+    @property
     def passed(self) -> bool:
         # Debts are rounded, so a rise counts only if some finding got worse.
-        return self.rise <= 0 or not self.rises
+        return (self.rise <= 0 or not self.rises) and not self.new_bugs
 
 
 def _states(root: Path, now: Snapshot, base: Baseline, decided: Decisions) -> tuple[State, State]:
@@ -118,13 +126,14 @@ def gate(root: Path, report: Report, ref: str, *, tracked_only: bool = False) ->
     """Both sides use the ref's config, so that a change can't pass by loosening it."""
     decisions = report.ledger.decisions
     today = _Today(report)
-    # Linters can't be run on the ref, so their findings are left out on both sides.
+    # Linters can't be run on the ref, so their findings are compared by their lines instead.
     now = report.snapshot.with_lint(Lint())
     if tracked_only:
         now = now.changed(dict.fromkeys(now.contents.keys() - now.committed))
     base = read_baseline(root, ref, now)
     if config_key(base.settings) != config_key(now.settings):
         fresh = Snapshot.empty(root.name, base.settings).with_committed(now.committed)
+        fresh = fresh.with_surroundings(now.surroundings)
         now = fresh.changed(now.contents)
     earlier, later = _states(root, now, base, decisions)
 
@@ -145,10 +154,12 @@ def gate(root: Path, report: Report, ref: str, *, tracked_only: bool = False) ->
         if entry.finding.status is Status.WONTFIX and entry.finding.id not in declined
     )
     changed = set(base.differing)
+    lint_before, lint_after, new_lint = _lint_debt(report, now, base)
+    risen += new_lint
     return GateReport(
         commit=base.commit,
-        before=strict_debt(earlier),
-        after=strict_debt(later),
+        before=round(strict_debt(earlier) + lint_before, 3),
+        after=round(strict_debt(later) + lint_after, 3),
         rises=[rise for rise in risen if not rise.reason],
         accepted=[rise for rise in risen if rise.reason],
         suppressions=_in_file_order(suppressions, today),
@@ -157,6 +168,32 @@ def gate(root: Path, report: Report, ref: str, *, tracked_only: bool = False) ->
         scope=scope,
         unread={path: reason for path, reason in report.skipped.items() if path in changed},
     )
+
+
+def _lint_debt(
+    report: Report, now: Snapshot, base: Baseline
+) -> tuple[float, float, list[DebtIncrease]]:
+    """The linters' debt without and with their findings on new lines, and those findings."""
+    linted = [one for one in report.actionable if is_linted(one) and one.file in now.contents]
+    new = [DebtIncrease(one, 0, one.debt) for one in linted if _is_on_new_line(one, now, base)]
+    debt = math.fsum(one.debt for one in linted)
+    return debt - math.fsum(rise.after for rise in new), debt, new
+
+
+def _is_on_new_line(finding: Finding, now: Snapshot, base: Baseline) -> bool:
+    """A line that only moved, even to another file, is not new."""
+    if finding.file not in base.changes:
+        return False
+    source = now.sources[finding.file]
+    line = source.line(finding.line - 1).strip()
+    earlier = (content.source.data for content in base.changes.values() if content)
+    count_then = sum(_count_lines(text, line) for text in earlier)
+    current = (now.sources[path].data for path in base.changes if path in now.sources)
+    return sum(_count_lines(text, line) for text in current) > count_then
+
+
+def _count_lines(text: bytes, line: bytes) -> int:
+    return sum(one.strip() == line for one in text.splitlines()) if line in text else 0
 
 
 def _in_file_order(entries: Iterable[Entry], today: _Today) -> list[Entry]:

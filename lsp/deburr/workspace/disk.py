@@ -12,12 +12,13 @@ from deburr.core.source import Source, content_hash
 from deburr.languages.registry import language_of
 from deburr.workspace.cache import Cache, read_cache, write_cache
 from deburr.workspace.discovery import Stamp, as_text, committed_paths, discover, is_manifest
+from deburr.workspace.environments import known_packages
 from deburr.workspace.extraction import Content, decode, opaque
 from deburr.workspace.listing import Listing, list_repository
 from deburr.workspace.processes import detect_all, extract_all
 from deburr.workspace.reading import LARGEST_READ, past_the_total, read
 from deburr.workspace.repository import repository_of
-from deburr.workspace.snapshot import Snapshot
+from deburr.workspace.snapshot import Snapshot, Surroundings
 
 _NO_TEXT = Source(b"")
 # A file that changed this recently may change again without a new timestamp.
@@ -88,7 +89,8 @@ class Disk:
         contents = _extract(state, cached_facts | self._expected_facts)
         previous = cache.previous_scan(self.snapshot, contents, state.keys)
         committed = committed_paths(self.listing.tracked)
-        self.snapshot = self.snapshot.filled(contents, committed, previous, detect_all)
+        empty = self.snapshot.with_surroundings(self._surroundings(state))
+        self.snapshot = empty.filled(contents, committed, previous, detect_all)
         if self._use_cache and contents and previous.is_outdated:
             write_cache(self.root, Cache.of(self.snapshot, state.keys))
 
@@ -97,6 +99,13 @@ class Disk:
         deleted = dict.fromkeys(self.snapshot.contents.keys() - state.keys)
         committed = committed_paths(self.listing.tracked)
         self.snapshot = self.snapshot.changed(deleted | contents).with_committed(committed)
+        self.snapshot = self.snapshot.with_surroundings(self._surroundings(state))
+
+    def _surroundings(self, state: _DiskState) -> Surroundings:
+        files = frozenset(self.listing.files).difference(state.keys)
+        return Surroundings(
+            files, known_packages(self._origin or self.root, self.root, self.listing)
+        )
 
 
 def _cache_key(path: str, raw: bytes, *, linked: bool) -> str:
@@ -145,8 +154,8 @@ def _extract(state: _DiskState, facts_by_key: Mapping[str, FileFacts]) -> dict[s
 def _needs_text(path: str, facts: FileFacts) -> bool:
     """Of other files only the facts stay in memory."""
     gets_findings = language_of(path) or DynamicUse.LAUNCHED in facts.outline.hints
-    sets_options = facts.outline.has(FileFlag.SETS_COMPILER_OPTIONS)
-    return bool(gets_findings) or is_manifest(path) or sets_options
+    may_be_included = facts.outline.has(FileFlag.MAY_BE_INCLUDED)
+    return bool(gets_findings) or is_manifest(path) or may_be_included
 
 
 def _reliable_stamps(state: _DiskState, racy_after_ns: int) -> dict[str, Stamp]:

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from deburr.core.facts import label
 from deburr.core.finding import Finding
-from deburr.core.source import split_words
+from deburr.core.source import split_words, words_in
 from deburr.core.span import Span
 from deburr.core.zone import Zone
+from deburr.languages.registry import language_of
 from deburr.ledger.marks import hashes_of, unpacked
 from deburr.ledger.moves import file_sketch, find_moves, moved_to
 from deburr.ledger.state import Entry, FileTrace, State
@@ -50,9 +51,21 @@ class RenameTracker:
         state, sources = self._earlier, self._snapshot.sources
         # A file that the ledger has entries for is coming back, not moving.
         new = self.checksums.keys() - state.checksums.keys() - state.traces.keys()
-        gone = {p: t.sketch for p, t in state.traces.items() if new and p not in sources}
+        gone = {p: t.sketch for p, t in state.traces.items() if p not in sources}
         gone = {path: sketch for path, sketch in gone.items() if not self.exists(path)}
-        return find_moves(gone, {p: file_sketch(sources[p].data) for p in new}) if gone else {}
+        arrived = (
+            {path: sources[path].data for path in new} | self._ignored_and_used() if gone else {}
+        )
+        return find_moves(gone, {path: file_sketch(text) for path, text in arrived.items()})
+
+    def _ignored_and_used(self) -> dict[str, bytes]:
+        """The source files that git ignores, whose names the workspace's code imports."""
+        snapshot = self._snapshot
+        imports = (one for file in snapshot.graph.modules.values() for one in file.outline.imports)
+        names = words_in(" ".join(f"{one.module} {one.member}" for one in imports))
+        texts = snapshot.repository.texts
+        unlisted = (p for p in texts if language_of(p) and p not in snapshot.sources)
+        return {path: texts[path].data for path in unlisted if Path(path).stem in names}
 
     @cached_property
     def former_zones(self) -> dict[str, Zone]:

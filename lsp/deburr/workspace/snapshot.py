@@ -22,12 +22,14 @@ from deburr.graph.graph import CachedGraph, Graph, build_graph, update_graph
 from deburr.graph.language_graph import FileEntry, GraphInputs
 from deburr.graph.links import Links
 from deburr.languages.common.comments import count_code_lines
+from deburr.languages.known_packages import KnownPackages
 from deburr.languages.manifest_edits import peers_in_lockfiles
 from deburr.languages.registry import language_of
 from deburr.languages.zones import zone_by_path
 from deburr.ledger.normalize import FileContext, normalize
 from deburr.linters.findings import lint_findings
 from deburr.linters.records import Lint
+from deburr.rules.dead_code import DEAD_CODE
 from deburr.rules.detector import Code, FileData, Workspace, WorkspaceIndex
 from deburr.rules.registry import ANALYSES, DETECTORS, INDEXES
 from deburr.safety.corpus import Corpus, OwnEdits, Repository
@@ -58,6 +60,16 @@ class PreviousScan(NamedTuple):
         return bool(self.changed) or not self.detections
 
 
+class Surroundings(NamedTuple):
+    # The files that a scan does not read, such as images.
+    files: frozenset[str] = frozenset()
+    # What lockfiles and installed environments say of packages.
+    packages: tuple[KnownPackages, ...] = ()
+
+
+_NO_SURROUNDINGS = Surroundings()
+
+
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     resolved_config: ResolvedConfig
@@ -70,6 +82,8 @@ class Snapshot:
     indexes: tuple[WorkspaceIndex[Any], ...] = _EMPTY_INDEXES
     # The paths that git tracks.
     committed: frozenset[str] = frozenset()
+    # What the workspace holds besides the files that are read.
+    surroundings: Surroundings = _NO_SURROUNDINGS
     # The last results of the user's linters.
     lint: Lint = field(default_factory=Lint)
     repository: Repository = field(default_factory=Repository)
@@ -170,14 +184,25 @@ class Snapshot:
             facts=facts,
             clone_index=clone_index,
         )._with_indexes({path: self.facts.get(path) for path in changes})
-        referring = (p for p, d in self.detections.items() if not d.related.isdisjoint(changes))
-        stale = {*changes, *referring, *new_copies, *self._files_with_new_results(snapshot)}
-        return snapshot._with_detections(stale)
+        changed = {*changes, *self._files_with_new_results(snapshot)}
+        referring = (p for p, d in self.detections.items() if not d.related.isdisjoint(changed))
+        return snapshot._with_detections({*changed, *referring, *new_copies})
 
     def with_committed(self, paths: frozenset[str]) -> "Snapshot":
         if paths is self.committed or paths == self.committed:
             return self
         snapshot = replace(self, committed=paths)._with_indexes({})
+        return snapshot._with_detections(self._files_with_new_results(snapshot))
+
+    def with_surroundings(self, surroundings: Surroundings) -> "Snapshot":
+        if surroundings == self.surroundings:
+            return self
+        graph = self.graph
+        if surroundings.packages != graph.inputs.packages:
+            graph = build_graph(
+                graph.entries, graph.inputs._replace(packages=surroundings.packages)
+            )
+        snapshot = replace(self, surroundings=surroundings, graph=graph)._with_indexes({})
         return snapshot._with_detections(self._files_with_new_results(snapshot))
 
     def with_repository(self, repository: Repository) -> "Snapshot":
@@ -261,7 +286,9 @@ class Snapshot:
         return FileEntry(content.facts.outline, zone, language_of(path))
 
     def _with_indexes(self, before: Mapping[str, FileFacts | None]) -> "Snapshot":
-        workspace = Workspace(self.facts, self.graph, self.committed, self.zone)
+        workspace = Workspace(
+            self.facts, self.graph, self.committed, self.zone, self.surroundings.files
+        )
         indexes = tuple(index.updated(workspace, before) for index in self.indexes)
         return replace(self, indexes=indexes)
 
@@ -318,7 +345,16 @@ class Snapshot:
 
     def _inputs_hash(self, path: str) -> bytes | None:
         copies = self.clone_index.by_file.get(path, ())
-        return hash_inputs(self.graph.file_analyses.get(path), copies, self._indexed(path))
+        return hash_inputs(
+            self.graph.file_analyses.get(path), copies, self._indexed(path), self._dead_copies(path)
+        )
+
+    def _dead_copies(self, path: str) -> tuple[tuple[str, str], ...]:
+        if DEAD_CODE.name in self.settings.disable:
+            return ()
+        analyses, copies = self.graph.file_analyses, self.clone_index.by_file.get(path, ())
+        others = ((other.path, other.symbol) for copy in copies for other in copy.others)
+        return tuple(one for one in others if analyses.get(one[0], _NO_ANALYSIS).is_dead(one[1]))
 
     def _cached_graph(
         self, previous: PreviousScan, entries: Mapping[str, FileEntry]
@@ -367,11 +403,22 @@ class Snapshot:
         sources = self.sources if path in self.sources else {path: Source(b"")}
         site = FileContext(path, zone, facts, sources, settings.tiers)
         copies, indexed = self.clone_index.by_file.get(path, ()), self._indexed(path)
-        data = FileData(path, facts, analysis, self.facts, sources[path], zone, copies, indexed)
+        data = FileData(
+            path,
+            facts,
+            analysis,
+            self.facts,
+            sources[path],
+            zone,
+            copies,
+            indexed,
+            self._dead_copies(path),
+        )
         findings: list[Finding] = []
         crashed = set()
         for detector in DETECTORS.values():
-            if facts.problem or zone not in detector.zones or detector.name in settings.disable:
+            is_unreadable = facts.problem and not detector.reads_invalid_files
+            if is_unreadable or zone not in detector.zones or detector.name in settings.disable:
                 continue
             try:
                 if raw_findings := detector.detect(data, settings):
@@ -389,7 +436,7 @@ def _default_zone(path: str, facts: FileFacts) -> Zone:
 
 
 def _configures_graph(path: str, content: Content) -> bool:
-    return is_manifest(path) or content.facts.outline.has(FileFlag.SETS_COMPILER_OPTIONS)
+    return is_manifest(path) or content.facts.outline.has(FileFlag.MAY_BE_INCLUDED)
 
 
 def _production_facts(

@@ -43,11 +43,8 @@ def of_outside_value(machine: Machine, method: Term, arguments: Arguments) -> Va
         return call_pure(machine, function, Arguments([pattern, *arguments.positional, *flags]))
     if name in _STRING_METHODS or name in _STRING_TESTS:
         return _of_string(machine, method, arguments)
-    if name == "join" and len(arguments.positional) == 1 and isinstance(receiver, str):
-        return joined(machine, receiver, items(machine, arguments.get(0)))
-    is_template = name == "format" and isinstance(receiver, str)
-    if is_template and (filled := filled_in(machine, receiver, arguments)) is not MISSING:
-        return filled
+    if isinstance(receiver, str) and (built := _built(machine, method, arguments)) is not MISSING:
+        return built
     if only_logs(machine, method):
         return _log(machine, method, arguments)
     if name in _OTHER_PURE:
@@ -59,6 +56,14 @@ def of_outside_value(machine: Machine, method: Term, arguments: Arguments) -> Va
     if not isinstance(receiver, Term) or is_package or arguments.keywords:
         return MISSING
     return _of_outside_container(machine, receiver, name, arguments)
+
+
+def _built(machine: Machine, method: Term, arguments: Arguments) -> Value:
+    """What `join` or `format` makes with a constant string, or `MISSING`."""
+    constant, name = method.arguments
+    if name == "join" and len(arguments.positional) == 1:
+        return joined(machine, constant, items(machine, arguments.get(0)))
+    return filled_in(machine, constant, arguments) if name == "format" else MISSING
 
 
 def _log(machine: Machine, method: Term, arguments: Arguments) -> Value:
@@ -91,8 +96,8 @@ def _of_string(machine: Machine, method: Term, arguments: Arguments) -> Value:
             raise machine.fault(f"calls `{name}` with the wrong types") from None
     if name in _STRING_TESTS:
         return machine.inputs.flag(call_of(machine, method, arguments))
-    if name in ("removeprefix", "removesuffix") and len(given) == 1:
-        return _without_affix(machine, receiver, given[0], is_prefix=name == "removeprefix")
+    if name in ("removeprefix", "removesuffix"):
+        return _without_affix(machine, receiver, arguments.get(0), is_prefix=name == "removeprefix")
     return call_pure(machine, method, arguments)
 
 

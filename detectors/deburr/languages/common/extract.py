@@ -10,7 +10,7 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deburr.core.facts import DynamicUse, FileFacts, FileFlag, opaque_facts
+from deburr.core.facts import DynamicUse, FileFacts, FileFlag, Outline, opaque_facts
 from deburr.core.matches import SyntaxMatch
 from deburr.core.source import Source, content_hash
 from deburr.core.span import Span
@@ -18,7 +18,7 @@ from deburr.languages.common.comments import Comment, FileComments, comments_in,
 from deburr.languages.common.fingerprinting import Fingerprinter
 from deburr.languages.common.generic_binder import GenericBinder
 from deburr.languages.common.parsed_file import ParsedFile, byte_pattern
-from deburr.languages.common.parsing import parse, parse_if_valid, why_unusable
+from deburr.languages.common.parsing import invalid_syntax, parse, parse_if_valid, why_unusable
 from deburr.languages.common.regions import Chunk, Region, chunks_of
 from deburr.languages.common.statement_cache import StatementCache
 from deburr.languages.spec import Language
@@ -38,6 +38,8 @@ class Extractor:
         self, language: Language, match: Matcher = lambda region: (), *, gets_findings: bool = True
     ) -> None:
         self._language, self._match, self._gets_findings = language, match, gets_findings
+        # The compiler's check reads the whole file, so an editor skips it while the user types.
+        self.checks_syntax = gets_findings
         self._previous: ParsedFile | None = None
         self._chunks: StatementCache[_ChunkFacts] = StatementCache()
         self._bind = language.binder() if language.binder else GenericBinder()
@@ -56,7 +58,9 @@ class Extractor:
             return FileFacts(unparsed=(Span(0, len(source.data)),))
         file = self._previous = parse(self._language, source, self._previous)
         file.gets_findings = self._gets_findings
-        problem = why_unusable(file)
+        error = invalid_syntax(file) if self.checks_syntax else None
+        line = source.line_of(error.start) + 1 if error else 0
+        problem = f"syntax error at line {line}" if error else why_unusable(file)
         read = self._read_chunks(file, match=not problem)
         comments = FileComments(file, read.comments)
         try:
@@ -72,14 +76,17 @@ class Extractor:
             is_partial=not file.gets_findings,
         )
         if problem:
-            return replace(
-                facts, outline=replace(facts.outline, words=source.words), problem=problem
-            )
+            outline = replace(facts.outline, words=source.words)
+            outline = _flagged(outline, FileFlag.INVALID) if error else outline
+            return replace(facts, outline=outline, problem=problem, invalid_syntax=error)
         matches = tuple(match for match in read.matches if file.is_parsed(match.span))
+        if members := frozenset(f"{m.kind} {m.symbol}" for m in matches if m.declares_member):
+            hints = {**facts.outline.hints, DynamicUse.DECLARED_MEMBER: members}
+            facts = replace(facts, outline=replace(facts.outline, hints=hints))
         return _without_secrets(replace(facts, matches=matches, unparsed=file.unparsed), source)
 
     def _read_chunks(self, file: ParsedFile, *, match: bool) -> _ChunkFacts:
-        self._chunks.start_pass(has_error=file.root.has_error)
+        self._chunks.start_pass(has_error=file.root.has_error or not match)
         found = [(one, self._chunks.get(_key(file, one), one.start)) for one in chunks_of(file)]
         whole = _ChunkFacts()
         for is_known, group in groupby(found, lambda pair: pair[1] is not None):
@@ -114,11 +121,17 @@ def _with_comments(facts: FileFacts, comments: FileComments) -> FileFacts:
     hints = dict(facts.outline.hints)
     if comments.code_words:
         hints[DynamicUse.COMMENTED] = comments.code_words
+    outline = replace(facts.outline, hints=hints)
     if comments.say_generated():
-        hints[DynamicUse.FLAG] = facts.outline.hinted(DynamicUse.FLAG) | {FileFlag.GENERATED}
+        outline = _flagged(outline, FileFlag.GENERATED)
     places = [*facts.definition_places, *(function.place for function in facts.functions)]
     suppressions = tuple(comments.suppressions(places))
-    return replace(facts, outline=replace(facts.outline, hints=hints), suppressions=suppressions)
+    return replace(facts, outline=outline, suppressions=suppressions)
+
+
+def _flagged(outline: Outline, flag: FileFlag) -> Outline:
+    flags = outline.hinted(DynamicUse.FLAG) | {flag}
+    return replace(outline, hints={**outline.hints, DynamicUse.FLAG: flags})
 
 
 def _without_secrets(facts: FileFacts, source: Source) -> FileFacts:

@@ -1,13 +1,14 @@
 """Parses a file, from scratch or from the last tree of an open document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
 
 import tree_sitter
 from tree_sitter import Node, Parser, Tree
 
+from deburr.core.facts import InvalidSyntax
 from deburr.core.source import Source
 from deburr.core.span import Span, smallest_edit
 from deburr.languages.common.nodes import first_error, span
@@ -15,6 +16,8 @@ from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.spec import Grammar, Language
 
 _BRACES = {"{": 1, "${": 1, "#{": 1, "}": -1}
+_BRACKETS = {("{", "}"): _BRACES, ("(", ")"): {"(": 1, ")": -1}, ("[", "]"): {"[": 1, "]": -1}}
+_CONFLICT = re.compile(rb"(?ms)^<{7} .*?^={7}\r?$.*?^>{7} ")
 
 
 @cache
@@ -67,13 +70,32 @@ def why_unusable(file: ParsedFile) -> str:
     if not file.root.has_error:
         return ""
     line = file.source.line_of(first_error(file.root).start_byte) + 1
-    if file.language.has_graph:
-        return f"syntax error at line {line}"
-    if file.unparsed and (file.language.grammar.is_complete or _is_unbalanced(file.root)):
+    is_lost = file.unparsed and (file.language.grammar.is_complete or _surplus(file.root, _BRACES))
+    if file.language.has_graph or is_lost:
         return f"syntax error, or a form that the grammar does not know, at line {line}"
     if _unparsed_bytes(file) * 2 > len(file.data):
         return f"the grammar can't read most of it, from line {line}"
     return ""
+
+
+def invalid_syntax(file: ParsedFile) -> InvalidSyntax | None:
+    if file.root.has_error and (conflict := _CONFLICT.search(file.data)):
+        return InvalidSyntax(conflict.start(), "it has an unresolved merge conflict")
+    if file.language.invalid_syntax:
+        return file.language.invalid_syntax(file)
+    return unbalanced_brackets(file) if file.language.has_graph else None
+
+
+def unbalanced_brackets(file: ParsedFile) -> InvalidSyntax | None:
+    """Error recovery can misread a string, so the text must be as unbalanced as the tokens."""
+    for (opening, closing), tokens in _BRACKETS.items() if file.root.has_error else ():
+        in_text = file.parsed_text.count(opening.encode()) - file.parsed_text.count(
+            closing.encode()
+        )
+        if in_text and in_text == _surplus(file.root, tokens):
+            lone, other = (opening, closing) if in_text > 0 else (closing, opening)
+            return InvalidSyntax(first_error(file.root).start_byte, f"a `{lone}` has no `{other}`")
+    return None
 
 
 def blanked(text: bytes) -> bytes:
@@ -147,13 +169,13 @@ def _whole_lines(source: Source, spans: Iterator[Span]) -> tuple[Span, ...]:
     return tuple(merged)
 
 
-def _is_unbalanced(root: Node) -> bool:
-    """A subtree with no error is balanced, and is not entered."""
+def _surplus(root: Node, brackets: Mapping[str, int]) -> int:
+    """How many more open than close. A subtree with no error is balanced, and is not entered."""
     depth, stack = 0, [root]
     while stack:
         for child in stack.pop().children:
             if not child.is_missing:
-                depth += _BRACES.get(child.type, 0)
+                depth += brackets.get(child.type, 0)
                 if child.has_error:
                     stack.append(child)
-    return depth != 0
+    return depth

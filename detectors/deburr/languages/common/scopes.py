@@ -22,6 +22,8 @@ class LocalBinding(Struct, eq=False):
     kind: Kind = Kind.VARIABLE
     doubt: str = ""
     read: bool = False
+    # The class of its value, where its annotation or its constructor gives that.
+    of_class: str = ""
     # It may set `place`, `kind` and `doubt`, where those are costly and seldom needed.
     if_unread: "Callable[[LocalBinding], None] | None" = None
 

@@ -107,7 +107,10 @@ class Walker:
         for scope, path, offset in self._uses:
             root, dot, rest = path.partition(".")
             if bindings := scope.lookup(root, offset):
-                if dot:
+                of_class = bindings[0].of_class if len(bindings) == 1 else ""
+                if dot and of_class and not scope.lookup(of_class, offset):
+                    paths.add(f"{of_class}.{rest}")
+                elif dot:
                     self.members.update(rest.split("."))
                 for binding in bindings:
                     binding.read = True

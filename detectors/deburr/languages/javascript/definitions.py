@@ -19,6 +19,7 @@ from deburr.languages.javascript.nodes import (
     FUNCTION_DECLARATIONS,
     FUNCTIONS,
     bound_names,
+    constructor_of,
     dotted,
     key_name,
     pattern_parts,
@@ -92,6 +93,7 @@ class JavaScriptReader:
             return bound_names(name)
         symbol = text(name)
         found = Definition(symbol, _kind(value), Uses(), private=True)
+        found = replace(found, made_by=constructor_of(declarator))
         if has_effects(value):
             self.run_on_load(rest, symbol)
             found = replace(found, hold="the call that makes its value may have effects")

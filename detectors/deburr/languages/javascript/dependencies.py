@@ -20,6 +20,7 @@ from deburr.languages.javascript.manifests import (
     table,
 )
 from deburr.languages.javascript.resolution import package_name
+from deburr.languages.known_packages import ANY_COMMAND
 
 _AUTO_IMPORTS = re.compile(r"nuxt.*|nitro.*|.*auto-import.*|wxt|webdriverio|@wdio/.*|.*cucumber.*")
 _GENERATED = re.compile(
@@ -47,7 +48,16 @@ _USED_WITHOUT_IMPORT = re.compile(r"""
   | critters | encoding | bufferutil | pino-pretty | utf-8-validate | ejs | pug | hbs | buffer
   | process | util | events | prop-types | jquery | esbuild | terser
 """, re.VERBOSE)  # fmt: skip
-# Each is a peer of the packages whose names match.
+# The code that these frameworks generate imports the package.
+_LOADED_BY = {
+    "vue-router": ("nuxt", "vitepress", "unplugin-vue-router"),
+    "pinia": ("@pinia/nuxt",),
+    "isbot": ("@react-router/dev", "@remix-run/dev"),
+    "@mdx-js/react": ("@docusaurus/core", "@next/mdx"),
+    "prism-react-renderer": ("@docusaurus/core",),
+}
+_RUNS_ON_DENO = re.compile(r"(?:^|/)(?:supabase/functions|netlify/edge-functions)/")
+# For a project with no lockfile: each is a peer of the packages whose names match.
 _PEER_OF = {
     "date-fns": "day-picker|date-?picker|date-fns-|date-range",
     "dayjs": "date-?picker|antd",
@@ -103,19 +113,37 @@ class JavaScriptDependencies(Dependencies):
 
     def find_missing(self, path: str, found: Import, *, parent: bool) -> MissingImport | None:
         module = found.module
-        if places := self._places(path, module):
-            made = _GENERATED.search(module) or _OTHER_SUFFIX.search(module)
-            return None if made or any(map(self._may_exist_elsewhere, places)) else MissingImport()
         package, name = self._package(path), package_name(module)
+        places = self._places(path, module)
+        # Where an alias leads nowhere, the compiler looks for a package.
+        if places and name not in package.dependencies:
+            return self._missing_file(module, places)
         if not package.dependencies or package.broken or not _NPM_NAME.fullmatch(name):
             return None
         typed = f"@types/{name.lstrip('@').replace('/', '__')}"
         own = any(other.name == name for other in self._packages.values())
         if own or {name, typed} & package.dependencies or _HOSTED.fullmatch(name):
             return None
+        return MissingImport(name, certain=self._is_surely_absent(path, name))
+
+    def _is_surely_absent(self, path: str, name: str) -> bool:
+        locks = [one for one in self.known_for(path, "javascript") if one.are_importable]
+        if _RUNS_ON_DENO.search(path) or any(name in one.by_name for one in locks):
+            return False
         # A part of a declared package, or of its family, is installed with it.
-        related = _family(name) in map(_family, package.dependencies) and _family(name) != "react"
-        return MissingImport(name, certain=not related or _family(name) == "radix")
+        is_related = _family(name) in map(_family, self._package(path).dependencies)
+        return bool(locks) or not is_related or _family(name) in ("react", "radix")
+
+    def _missing_file(self, module: str, places: list[str]) -> MissingImport | None:
+        # An import map leads to packages and URLs too.
+        is_remote = any(":" in place for place in places)
+        if is_remote or _GENERATED.search(module) or _OTHER_SUFFIX.search(module):
+            return None
+        for folder in filter(None, map(self.ignored_by_accident, places)):
+            # A build may write to `lib/` beside its manifest.
+            if posixpath.dirname(folder[:-1]) not in self._packages or module.startswith("@/"):
+                return MissingImport(ignored_folder=folder)
+        return None if any(map(self._may_exist_elsewhere, places)) else MissingImport()
 
     def _places(self, importer: str, module: str) -> list[str]:
         """Where the module would be, if it is one of the project's own."""
@@ -142,17 +170,38 @@ class JavaScriptDependencies(Dependencies):
             rest = {key: v for key, v in package.data.items() if "dependencies" not in key.lower()}
             words = set(re.findall(r"[@\w./-]+", json.dumps(rest)))
             commands = " ".join(map(str, table(package.data.get("scripts")).values()))
+            manifest = joined(package.folder, "package.json")
+            needed = self._needed_by_others(package, manifest, commands)
             for name in table(package.data.get("dependencies")):
                 named = name in map(package_name, words) or name.rpartition("/")[2] in commands
-                if not (named or _USED_WITHOUT_IMPORT.fullmatch(name) or _is_peer(name, package)):
-                    manifest = joined(package.folder, "package.json")
+                if not (named or name in needed or _USED_WITHOUT_IMPORT.fullmatch(name)):
                     yield Requirement(manifest, name, frozenset({name}), package.folder)
 
+    def _needed_by_others(self, package: NpmPackage, manifest: str, commands: str) -> set[str]:
+        """The dependencies that are peers or parts of others, or whose commands a script runs."""
+        known, declared = self.known_for(manifest, "javascript"), package.dependencies
+        run = set(re.findall(r"[\w.-]+", commands))
+        needed = {name for name in declared if _is_loaded_by_framework(name, declared, run)}
+        for name, facts in ((n, one.by_name.get(n)) for one in known for n in declared):
+            needed |= facts.uses if facts else set()
+            if facts and not facts.commands.isdisjoint({*run, ANY_COMMAND}):
+                needed.add(name)
+        if not any(one.knows_peers for one in known):
+            needed.update(name for name in declared if _may_be_peer(name, declared))
+        return needed
 
-def _is_peer(name: str, package: NpmPackage) -> bool:
+
+def _is_loaded_by_framework(name: str, declared: set[str], commands: set[str]) -> bool:
+    scope = name.partition("/")[0] if name.startswith("@") else ""
+    if scope and (scope[1:] in commands or f"{scope}/nuxt" in declared):
+        return True
+    return not declared.isdisjoint(_LOADED_BY.get(name, ()))
+
+
+def _may_be_peer(name: str, declared: set[str]) -> bool:
     """`react-quill` needs `quill`, and `socket.io-client` needs nothing of `socket.io`."""
     pattern = _PEER_OF.get(name, rf"[-/]{re.escape(name)}\b|^@{re.escape(name)}/")
-    others = (one for one in package.dependencies if one != name and not one.startswith("@types/"))
+    others = (one for one in declared if one != name and not one.startswith("@types/"))
     return any(re.search(pattern, other) for other in others)
 
 

@@ -25,7 +25,8 @@ from deburr.languages.javascript.scoping import SCOPING, THIS
 
 _NAME_OR_PATH = re.compile(r"[\w@./~$*{},:#-]{2,200}")
 _SCRIPT_FILE = re.compile(r"(?<![\w@./~-])[\w@./~-]{1,200}\.[cm]?[jt]sx?\b")
-_PAGE_CODE = re.compile(r"""(?:\bon\w+=|javascript:|<script\b)[^\n]*|^[\w.]+\(.*""")
+_BUILT_SCRIPT_PATH = re.compile(r"([\w./-]+)\$\{[\w.]+\}([\w./-]*\.[cm]?[jt]sx?)")
+_PAGE_CODE = re.compile(r"""(?:\bon\w+=|javascript:|<script\b|\{\{|\(\w+\)=)[^\n]*|^[\w.]+\(.*""")
 _POSITION = re.compile(r"[ijkn]|idx|\w*[iI]ndex|\d+|\w+(?:\.length)? ?[-+] ?\d+|[ijk](?:\+\+|--)")
 _GLOBAL_OBJECTS = frozenset({"window", "globalThis", "self", "top", "parent", "opener"})
 _GUARDS = frozenset({"try_statement", "if_statement", "ternary_expression", "member_expression"})
@@ -34,6 +35,7 @@ _MAIN_GUARDS = frozenset({"require.main", "import.meta.main", "module.parent"})
 
 def note_text(facts: FactsBuilder, content: str) -> None:
     """What a string could name: a member, a file, or the functions in a page's handlers."""
+    content = content.replace("<rootDir>/", "./")
     if _NAME_OR_PATH.fullmatch(content):
         facts.hints.add((DynamicUse.STRING, content))
     elif len(content) > 3:
@@ -45,6 +47,15 @@ def note_text(facts: FactsBuilder, content: str) -> None:
 
 def _string(walker: Walker, node: Node, scope: BlockScope) -> None:
     note_text(walker.facts, text(node))
+
+
+def _template(walker: Walker, node: Node, scope: BlockScope) -> None:
+    walker.visit(node.named_children, scope)
+    written = text(node)[1:-1]
+    if built := _BUILT_SCRIPT_PATH.fullmatch(written):
+        walker.facts.hint(DynamicUse.LOADED, [f"{built[1]}{ANY}{built[2]}"])
+    elif "<" in written and node.parent and text(field(node.parent, "key")) == "template":
+        walker.facts.hint(DynamicUse.MEMBER, words_in(written))
 
 
 def _use_value(walker: Walker, path: list[str], node: Node, scope: BlockScope) -> None:
@@ -60,9 +71,12 @@ def _identifier(walker: Walker, node: Node, scope: BlockScope) -> None:
     name = text(node)
     if name == "exports":
         _use_value(walker, [name], node, scope)
-    else:
+    # The grammar takes `await (x)` for a call.
+    elif name != "await":
         walker.use(name, node, scope)
         walker.facts.marks.add(name)
+        if name[:1].isupper():
+            walker.facts.hints.add((DynamicUse.WHOLE_VALUE, name))
 
 
 def _assigned_property(walker: Walker, node: Node, scope: BlockScope) -> None:
@@ -87,11 +101,15 @@ def _member(walker: Walker, node: Node, scope: BlockScope) -> None:
         _use_value(walker, path, root, scope)
         if path[0] in _GLOBAL_OBJECTS:
             walker.facts.hint(DynamicUse.GLOBAL, names)
+        if names[-1][:1].isupper():
+            walker.facts.hints.add((DynamicUse.WHOLE_VALUE, names[-1]))
         if names == ["prototype"]:
             walker.facts.hint(DynamicUse.INSPECTED, path[:1])
         if ".".join(path) in _MAIN_GUARDS:
             walker.facts.flag(FileFlag.STARTS)
             walker.facts.flag(FileFlag.SCRIPT)
+        # The graph knows which of these are members, and of what.
+        return
     elif module := required(root):
         walker.use(".".join([_load(walker, module, root, scope), *names]), root, scope)
     else:
@@ -218,6 +236,7 @@ HANDLERS: dict[str, Handler] = {
     "call_expression": _call,
     "new_expression": _call,
     "string_fragment": _string,
+    "template_string": _template,
     "type_identifier": _type_name,
     "nested_type_identifier": _type_name,
     "type_query": _type_query,

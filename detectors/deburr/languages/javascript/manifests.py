@@ -11,7 +11,9 @@ from msgspec import Struct
 
 from deburr.languages.ignores import IGNORE_FILE, ignore_verdicts
 
-_MANIFEST = re.compile(r"(?:.*/)?(?:package|vercel|deno|[jt]sconfig[^/]*|[^/]*tsconfig)\.jsonc?")
+_MANIFEST = re.compile(
+    r"(?:.*/)?(?:package|vercel|deno|import_map|[jt]sconfig[^/]*|[^/]*tsconfig)\.jsonc?"
+)
 _NOT_JSON = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n\r]*|/\*.*?\*/', re.DOTALL)
 _TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\\n])*")|,(?=\s*[}\]])')
 # Above the workspace, in a package, or in a folder such as `.nuxt` that a tool writes.
@@ -38,9 +40,10 @@ def folders_above(path: str) -> Iterator[str]:
         yield path
 
 
-def parsed(content: str) -> Json | None:
+def parsed(content: str, *, is_plain: bool = False) -> Json | None:
+    """A tool writes plain JSON, which is much quicker to read."""
     try:
-        return _loaded(content)
+        return table(json.loads(content)) if is_plain else _loaded(content)
     except (ValueError, RecursionError):
         return None
 

@@ -44,6 +44,7 @@ MODULE_SYSTEM = ModuleSystem(
     hides_from_reflection=lambda method: method.name.startswith("#"),
     private_sigil="#",
     modules_are_values=True,
+    modules_may_be_objects=True,
     has_unlisted_members=_has_unlisted_members,
     imports_load_files=True,
     imports_are_strings=True,
@@ -51,5 +52,6 @@ MODULE_SYSTEM = ModuleSystem(
     import_risk=conventions.import_risk,
     reflection_words=_REFLECTION_WORDS,
     packages=conventions.PACKAGES,
+    router_factories={"express": "Router"},
     test_functions=("describe", "it", "test", "suite", "assert"),
 )

@@ -78,6 +78,15 @@ def declarators(declaration: Node) -> list[Node]:
     return [part for part in declaration.named_children if part.type == "variable_declarator"]
 
 
+def constructor_of(declarator: Node) -> str:
+    """For `const name = new Class()`, the name of the class. Otherwise ""."""
+    value, statement = field(declarator, "value"), declarator.parent
+    if value is None or value.type != "new_expression" or statement is None:
+        return ""
+    name = text(callee(value))
+    return name if name.isidentifier() and statement.children[0].type == "const" else ""
+
+
 def pattern_parts(pattern: Node | None) -> Iterator[tuple[Node, bool]]:
     """Each name that a pattern binds (true), and each expression or type in it (false)."""
     stack = [pattern] if pattern else []

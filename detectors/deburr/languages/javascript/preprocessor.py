@@ -11,6 +11,7 @@ _MODULE_AS_TYPE_ARGUMENT = re.compile(rb"""<\s*typeof import\(["'][^"'\n]*["']\)
 _ARRAY_OF_IMPORTED = re.compile(rb"""\bimport\(["'][^"'\n]*["']\)[\w.]+(?=\[\])..""")
 _TAKEN_AS_CONTINUATION = re.compile(rb"(?m)^[ \t]*([ \t])(?:<(?=[A-Z\s]|const )|in[_\d])")
 _ENDS_A_TYPE = re.compile(rb"""(?:[\w\])}'"]|(?<!=)>)\Z""")
+_NAMELESS_DEFAULT = re.compile(rb"(?m)export default function ?(?=[(<].*[^{(,\s]\s*$)")
 _COMMENT_STARTS = (b"//", b"/*", b"*")
 _LINES_ABOVE_BYTES = 2000
 
@@ -34,6 +35,11 @@ def typescript(data: bytes) -> bytes:
         if _ENDS_A_TYPE.search(code):
             changed[match.start(1)] = ord(";")
     return bytes(changed)
+
+
+def with_ambient_default(data: bytes) -> bytes:
+    """A default function with no name and no body is refused."""
+    return _NAMELESS_DEFAULT.sub(lambda m: b"export function f".rjust(len(m[0])), typescript(data))
 
 
 def _with_types(data: bytes) -> bytes:

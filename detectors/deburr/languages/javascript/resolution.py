@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from deburr.languages.javascript.files import Files
+from deburr.languages.javascript.files import Files, stem
 from deburr.languages.javascript.manifests import (
     CompilerOptions,
     NpmPackage,
@@ -22,7 +22,7 @@ _STANDARD = re.compile(
     r"""(?:node|bun):.* | (?:assert|async_hooks|buffer|child_process|cluster|console|constants
     |crypto|dgram|dns|domain|events|fs|http2?|https|inspector|module|net|os|path|perf_hooks|process
     |punycode|querystring|readline|repl|stream|string_decoder|timers|tls|tty|url|util|v8|vm
-    |worker_threads|zlib)(?:/\w+)?""",
+    |worker_threads|zlib|diagnostics_channel|trace_events|wasi|sys)(?:/\w+)?""",
     re.VERBOSE,
 )
 _ASSET = re.compile(
@@ -125,8 +125,9 @@ class SpecifierResolver:
         """An alias that no manifest explains could mean any file whose path ends the same way."""
         steps = [step for step in specifier.lstrip("@~$#").split("/") if step.strip(".")]
         for start in range(len(steps)):
-            if steps[start:] != ["index"] and (
-                found := self.files.ending_in("/".join(steps[start:]))
+            tail = "/".join(steps[start:])
+            if (stem(tail) != "index" or tail == specifier) and (
+                found := self.files.ending_in(tail)
             ):
                 return [path for path in found if self.package_of(path) is package] or found
         return []

@@ -11,7 +11,7 @@ from deburr.core.facts import Definition, Import, Outline, Timing, export_key, i
 from deburr.languages.frameworks import Conventions, file_globs
 from deburr.languages.javascript.conventions import ANY_PACKAGE, APPLICATIONS, HOSTED_NAMES, TOOLS
 from deburr.languages.javascript.files import SUFFIX, stem
-from deburr.languages.javascript.manifests import NpmPackage, joined, strings_in
+from deburr.languages.javascript.manifests import NpmPackage, joined, strings_in, table
 from deburr.languages.javascript.marks import DEFAULT, GLOBAL
 from deburr.languages.javascript.resolution import SpecifierResolver
 from deburr.languages.resolver import FileRole, ModuleResolver, Resolution, WorkspaceFiles
@@ -25,9 +25,9 @@ _CHECKERS = re.compile(
     r"|sonar|\.github/|\.vscode/|cov|uno|deno\.|nx\.|project\.json|angular\.json|typedoc|spell"
 )
 _KEEPS_IMPORTS = ("verbatimModuleSyntax", "preserveValueImports", "importsNotUsedAsValues")
-_GENERATED_COMPONENT = re.compile(r"(?:^|/)components/ui/[a-z][^/]*$")
+_GENERATED_COMPONENT = re.compile(r"(?:^|/)components/ui/[a-z][^/]*(?:/[^/]+)?$")
 _GENERATOR_DEPENDENCIES = frozenset(
-    {"class-variance-authority", "@radix-ui/react-slot", "radix-ui"}
+    {"class-variance-authority", "@radix-ui/react-slot", "radix-ui", "reka-ui", "bits-ui"}
 )
 _DEEP_IMPORT = "its package has no `exports`, so others may import any of its files"
 
@@ -129,6 +129,8 @@ class JavaScriptResolver(ModuleResolver):
         inner, (applications, tools) = _inner(package, path), self._conventions(package)
         options, library = self._modules.options_of(path), self._is_library(package, path)
         role = applications.applied(FileRole(package.folder), inner)
+        if _is_named_after_a_tool(package, inner):
+            role = role._replace(loaded=True, keeps_names=True)
         typed = path.endswith(("ts", "tsx"))
         hosted = _HOSTED_FOLDER.search(inner)
         return tools.applied(role, inner)._replace(
@@ -136,6 +138,8 @@ class JavaScriptResolver(ModuleResolver):
             main=role.loaded or bool(_MAIN.fullmatch(stem(inner))),
             shipped=library and bool(self._entries(package) or self._is_public(package, path)),
             public=library and self._is_public(package, path),
+            from_kit=bool(_GENERATED_COMPONENT.search(path))
+            and not _GENERATOR_DEPENDENCIES.isdisjoint(package.dependencies),
             rejects_unused=typed and bool(options.options.get("noUnusedLocals")),
             elides_imports=typed and options.options.keys().isdisjoint(_KEEPS_IMPORTS),
             may_keep_imports=options.partial,
@@ -146,10 +150,7 @@ class JavaScriptResolver(ModuleResolver):
         options = self._modules.options_of(path).options
         factories = {str(options.get(key)) for key in ("jsxFactory", "jsxFragmentFactory")}
         # A generated component is kept whole, so that its generator can update it.
-        keep_all = path.endswith(".d.ts") or (
-            bool(_GENERATED_COMPONENT.search(path))
-            and not _GENERATOR_DEPENDENCIES.isdisjoint(package.dependencies)
-        )
+        keep_all = path.endswith(".d.ts") or role.from_kit
         is_module = package.data.get("type") == "module" and not _SERVED.search(path)
         allows_deep_imports = role.shipped and not package.exports and "bin" not in package.data
         exported = {found.path for found in outline.imports if found.public}
@@ -182,6 +183,13 @@ class JavaScriptResolver(ModuleResolver):
 
 def _inner(package: NpmPackage, path: str) -> str:
     return path[len(package.folder) :].lstrip("/")
+
+
+def _is_named_after_a_tool(package: NpmPackage, inner: str) -> bool:
+    """As `vercel.ts` is, beside a manifest with `@vercel/config` among its tools."""
+    name = inner.partition(".")[0]
+    tools = table(package.data.get("devDependencies")) if "/" not in inner else ()
+    return any(name == tool.lstrip("@").partition("/")[0] != "types" for tool in tools)
 
 
 def _conventions_of(package: NpmPackage) -> tuple[Conventions, Conventions]:

@@ -13,6 +13,7 @@ from deburr.languages.javascript.nodes import (
     DECLARATIONS,
     FUNCTION_VALUES,
     FUNCTIONS,
+    constructor_of,
     declarators,
     key_name,
     pattern_parts,
@@ -42,8 +43,17 @@ def _bind_pattern(
             walker.facts.other_names.add(text(name))
             walker.use(text(name), name, scope)
         else:
-            walker.bind(LocalBinding(text(name)), home)
+            walker.bind(LocalBinding(text(name), of_class=_class_of(name)), home)
     return names
+
+
+def _class_of(name: Node) -> str:
+    """By a parameter's annotation, or by what a constant is made with."""
+    holder = name.parent
+    if holder and holder.type == "required_parameter":
+        annotation = text(field(holder, "type")).lstrip(": ")
+        return annotation if annotation[:1].isupper() and annotation.isidentifier() else ""
+    return constructor_of(holder) if holder and holder.type == "variable_declarator" else ""
 
 
 def _function(walker: Walker, node: Node, scope: BlockScope) -> None:

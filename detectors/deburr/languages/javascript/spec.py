@@ -20,7 +20,9 @@ from deburr.languages.javascript import preprocessor
 from deburr.languages.javascript.binder import JavaScriptBinder
 from deburr.languages.javascript.flow import exit_of, removable_after
 from deburr.languages.javascript.inspector import JavaScriptInspector
+from deburr.languages.javascript.invalid_syntax import invalid_syntax
 from deburr.languages.javascript.markup import scripts_only
+from deburr.languages.javascript.members import members
 from deburr.languages.javascript.module_system import MODULE_SYSTEM
 from deburr.languages.javascript.modules import import_statement
 from deburr.languages.javascript.nodes import FUNCTIONS
@@ -29,6 +31,13 @@ from deburr.languages.javascript.removal import remove
 from deburr.languages.javascript.residue import residue
 from deburr.languages.spec import CommentSyntax, Flow, Grammar, Idioms, Language, Naming, NodeRoles
 
+_PATH = r"""["'](?P<path>[\w./-]+\.[a-z]\w{0,7})["']"""
+_ASSET = (
+    r"""["'](?P<path>(?:\.\.?|@|~)/[\w ./-]+"""
+    r"""\.(?:s?css|sass|less|json|svg|png|jpe?g|gif|webp|avif|mp[34]|wav|ttf|woff2?))["']"""
+)
+# The last step of a path that is joined from literals.
+_JOINED = r"""(?:path\.(?:join|resolve)\(__dirname, (?:["'](?!dist|build)[\w./-]+["'], )*)?"""
 _UNUSED_RULES = r"no-unused-(?:vars|imports)|noUnused|@ts-(?:ignore|expect-error)"
 # A function that is a value goes by the name in this field of the node around it.
 _NAMED_BY = {
@@ -168,6 +177,17 @@ JAVASCRIPT = Language(
         not_implemented=r"throw (?:new )?Error\(\W(?i:todo|.*not (?:yet )?implemented"
         r"|implement me).*",
         test_call=r"(?:it|test)(?:\.only|\.concurrent)?\(",
+        loads_template=(
+            r"""res\.render\(["'](?P<path>[\w./-]+)["']\s*[,)]""",
+            rf"templateUrl: ?{_PATH}",
+        ),
+        loads_file=(
+            rf"import {_ASSET}",
+            rf"from {_ASSET}",
+            rf"require\({_ASSET}",
+            rf"readFileSync\({_JOINED}{_PATH}[,)]",
+            rf"sendFile\({_JOINED}{_PATH}[,)]",
+        ),
         assertion=r"\b(?:t|cy|assert)\.\w|\b(?:get|find)(?:All)?By[A-Z]|\bwaitFor|\bdone\b"
         r"|\breject\b|satisfies|\b(?:ok|equal|strictEqual|deepEqual|deepStrictEqual)\(",
     ),
@@ -185,6 +205,8 @@ JAVASCRIPT = Language(
     ),
     module_system=MODULE_SYSTEM,
     redefinitions=redefinitions,
+    members=members,
+    invalid_syntax=invalid_syntax,
     binder=JavaScriptBinder,
     inspector=JavaScriptInspector,
     remove=remove,
@@ -195,7 +217,7 @@ JAVASCRIPT = Language(
 _TYPESCRIPT_GRAMMAR = Grammar(
     package="tree_sitter_typescript",
     function="language_typescript",
-    preprocessors=(preprocessor.typescript,),
+    preprocessors=(preprocessor.typescript, preprocessor.with_ambient_default),
     is_complete=True,
 )
 TYPESCRIPT = replace(

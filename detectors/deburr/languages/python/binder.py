@@ -1,12 +1,15 @@
 """Python's binder. It has a walk of its own, since Python's scopes are not lexical blocks."""
 
+import builtins
 import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from deburr.core.facts import (
+    EVERYTHING,
     Definition,
+    DynamicUse,
     FileFacts,
     FileFlag,
     Import,
@@ -28,6 +31,7 @@ from deburr.languages.python.file_flags import file_hints
 from deburr.languages.python.statement_facts import StatementFacts
 from deburr.languages.python.strings import PATH
 from deburr.languages.python.toplevel import TopLevel
+from deburr.languages.python.unbound import early_read
 from deburr.languages.python.unread_locals import KEEPS_ALIVE
 
 _TYPE_COMMENT = re.compile(r"#\s*type:(?!\s*ignore)(.*)")
@@ -45,7 +49,27 @@ class PythonBinder:
         top.has_main_guard |= file.root.has_error and "__main__" in file.source.words
         facts = _gather(top, comments).build(file.language.comments, comments)
         exports = None if top.exports is None else frozenset(top.exports)
-        return replace(facts, outline=_refined(replace(facts.outline, exports=exports), top))
+        unbound = [at.shifted(by) for one, by in top.placed for at in one.unbound_reads]
+        return replace(
+            facts,
+            outline=_refined(replace(facts.outline, exports=exports), top),
+            unbound_reads=tuple(sorted({*unbound, *_read_above_binding(top, facts.outline)})),
+        )
+
+
+def _read_above_binding(top: TopLevel, outline: Outline) -> Iterator[Span]:
+    if any(found.member == EVERYTHING for found, _, _ in top.imports):
+        return
+    if EVERYTHING in outline.hinted(DynamicUse.INSPECTED):
+        return
+    ends = [(draft.place.whole.end, draft.symbol) for draft in top.drafts]
+    ends += [(whole.end, found.name) for found, _, whole in top.imports]
+    bound_at = {name: end for end, name in sorted(ends, reverse=True)}
+    for statement, names in top.load_time_reads:
+        later = (name for name in names if bound_at.get(name, 0) > statement.start_byte)
+        for name in later:
+            if name not in outline.other_names and name not in vars(builtins):
+                yield from filter(None, [early_read(statement, name, bound_at[name])])
 
 
 def _gather(top: TopLevel, comments: FileComments) -> FactsBuilder:
@@ -63,6 +87,8 @@ def _gather(top: TopLevel, comments: FileComments) -> FactsBuilder:
     )
     if top.file.data.startswith(b"#!"):
         facts.flag(FileFlag.STARTS)
+    if b"# /// script" in top.file.data:
+        facts.flag(FileFlag.LISTS_DEPENDENCIES)
     for statement in (*top.on_import, *top.as_program):
         facts.uses.append(statement.uses)
         facts.other_names |= statement.binds

@@ -26,6 +26,7 @@ class DraftDefinition(Struct):
     methods: list["DraftDefinition"] = []
     has_metaclass: bool = False
     in_try: bool = False
+    made_by: str = ""
 
     @property
     def handles_events(self) -> bool:
@@ -137,6 +138,7 @@ def finish(
         draft.kind,
         merge_uses(draft.statements, own=own),
         private=name.startswith("_"),
+        made_by=draft.made_by,
         implicit=registered or conventions.is_special(name),
         doubt=_doubt(draft, names, unknown),
         bases=tuple(draft.bases),

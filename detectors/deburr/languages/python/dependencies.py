@@ -9,6 +9,7 @@ from deburr.core.facts import Import
 from deburr.core.paths import is_under
 from deburr.core.wording import word_set
 from deburr.languages.dependencies import Dependencies, MissingImport, Requirement
+from deburr.languages.known_packages import Package
 from deburr.languages.python import distributions
 from deburr.languages.python.distributions import KNOWN_PACKAGES, normalized
 from deburr.languages.python.manifests import is_manifest
@@ -16,16 +17,19 @@ from deburr.languages.python.requirements import DeclaredDistributions, read_req
 
 # Bound by a host, a platform, a type checker, or a version of Python other than the running one.
 _GLOBALS = re.compile(r"""
-    __\w+__ | _ | WindowsError | \w*ExceptionGroup | PythonFinalizationError | reveal_(type|locals)
+    __\w+__ | WindowsError | \w*ExceptionGroup | PythonFinalizationError | reveal_(type|locals)
   | exit | quit | help | copyright | credits | license | get_ipython | display | dbutils | spark
   | snakemake | unicode | basestring | long | xrange | unichr | raw_input | execfile | frozendict
   | sentinel
 """, re.VERBOSE)  # fmt: skip
 # A host runs these with names of its own.
-_HOSTED = re.compile(r"(?:.*/)?(?:conf|config|\w+_config|\w*settings\w*/(?!base|__init__)\w+)\.py")
+_HOSTED = re.compile(r"(?:.*/)?(?:conf|\w*settings\w*/(?!base|__init__)\w+)\.py")
+# IPython, Jupyter and qutebrowser give these to a config file.
+_IN_CONFIG_FILES = word_set("c config get_config")
 _GENERATED = re.compile(
     r"_?version|\w+_pb2\w*|\w*(?:local|secret|generated|private)\w*|_c[a-z]*|_\w*ext"
 )
+_INCLUDE = re.compile(r"(?m)^\s*(?:-r|--requirement)[ =]*([^\s#]+)")
 _COMPILES = re.compile(r"maturin|[Ee]xtension|ext_modules|[Cc]ython|pybind|scikit.build|meson|cffi")
 # The standard library of other versions, and what is in every environment.
 _ALWAYS_THERE = re.compile(r"""
@@ -42,9 +46,33 @@ _NO_EXTRAS = word_set(
 class PythonDependencies(Dependencies):
     @cached_property
     def _lists(self) -> dict[str, DeclaredDistributions]:
-        return {
-            p: read_requirements(p, text) for p, text in self.manifests.items() if is_manifest(p)
-        }
+        paths = list(filter(is_manifest, self.manifests))
+        for path in paths:
+            included = _INCLUDE.findall(self.manifests[path])
+            beside = (posixpath.join(posixpath.dirname(path), name) for name in included)
+            paths += sorted(self.manifests.keys() & set(map(posixpath.normpath, beside)) - {*paths})
+        return {path: read_requirements(path, self.manifests[path]) for path in paths}
+
+    @cached_property
+    def _known(self) -> dict[str, Package]:
+        """One repository's projects often share an environment, so any of them counts."""
+        known: dict[str, Package] = {}
+        for one in (one for one in self._known_packages if one.family == "python"):
+            known |= {n: p for n, p in one.by_name.items() if p.modules or n not in known}
+        return known
+
+    @cached_property
+    def _required_by_others(self) -> set[str]:
+        required, waiting = set[str](), list(self._named)
+        while waiting:
+            more = self._known.get(waiting.pop(), Package()).uses - required
+            required |= more
+            waiting += more
+        return required
+
+    def _imported_as(self, distribution: str) -> frozenset[str]:
+        installed = self._known.get(normalized(distribution), Package()).modules
+        return installed or distributions.imported_as(distribution)
 
     @cached_property
     def _named(self) -> set[str]:
@@ -52,19 +80,20 @@ class PythonDependencies(Dependencies):
 
     @cached_property
     def _provided(self) -> frozenset[str]:
-        """One repository's projects often share an environment, so any manifest counts."""
-        return self._transitive.union(*map(distributions.imported_as, self._named))
+        return self._transitive.union(*map(self._imported_as, self._named))
 
     @cached_property
     def _transitive(self) -> frozenset[str]:
-        return frozenset().union(*map(distributions.installed_with, self._named))
+        required = map(self._imported_as, self._required_by_others)
+        return frozenset().union(*map(distributions.installed_with, self._named), *required)
 
     @cached_property
     def _compiles(self) -> bool:
         return any(_COMPILES.search(self.manifests[path]) for path in self._lists)
 
     def is_global(self, path: str, name: str) -> bool:
-        return bool(_GLOBALS.fullmatch(name) or _HOSTED.fullmatch(path))
+        is_given = name in _IN_CONFIG_FILES and path.endswith("config.py")
+        return is_given or bool(_GLOBALS.fullmatch(name) or _HOSTED.fullmatch(path))
 
     def declares(self, path: str, package: str) -> bool:
         is_named = any(package in distributions.imported_as(name) for name in self._named)
@@ -85,6 +114,8 @@ class PythonDependencies(Dependencies):
         [package] = self.packages_of(found.module)
         if package in self._provided or _ALWAYS_THERE.fullmatch(package):
             return None
+        if parent and (folder := self._ignored_package(path, found.module)):
+            return MissingImport(ignored_folder=folder)
         if self._may_exist_elsewhere(path, found.module):
             return None
         if not package or (parent and package not in KNOWN_PACKAGES):
@@ -94,6 +125,20 @@ class PythonDependencies(Dependencies):
         if any(package in name or name in package for name in self._named if len(name) > 3):
             return None
         return MissingImport(found.module.partition(".")[0], certain=package in KNOWN_PACKAGES)
+
+    def _ignored_package(self, importer: str, module: str) -> str:
+        """A folder of the module's path that git ignores, inside a package that is there."""
+        name = module.lstrip(".")
+        steps, folders = name.replace(".", "/"), importer.split("/")[:-1]
+        dots = len(module) - len(name)
+        for depth in [len(folders) - dots + 1] if dots else range(len(folders) + 1):
+            for root in ("/".join(folders[:depth]), "/".join([*folders[:depth], "src"])):
+                folder = self.ignored_by_accident(posixpath.join(root, steps, ""))
+                parent = posixpath.dirname(folder[:-1])
+                is_inside = folder and (dots or len(parent) > len(root))
+                if is_inside and any(is_under(path, parent) for path in self.files):
+                    return "" if self.has_listed(posixpath.join(root, steps)) else folder
+        return ""
 
     def may_be_generated(self, path: str, found: Import) -> bool:
         if found.member.startswith("__") and found.member not in ("__version__", "__all__"):
@@ -122,10 +167,9 @@ class PythonDependencies(Dependencies):
         for manifest, listed in self._lists.items():
             for name in dict.fromkeys(listed.needed):
                 if not distributions.is_used_without_import(name, self._named, self._transitive):
-                    packages = distributions.imported_as(name)
-                    yield Requirement(
-                        manifest, name, packages, "", not distributions.is_known(name)
-                    )
+                    is_installed = self._known.get(normalized(name), Package()).modules
+                    is_guess = not (is_installed or distributions.is_known(name))
+                    yield Requirement(manifest, name, self._imported_as(name), "", is_guess)
 
 
 def _is_above(manifest: str, path: str) -> bool:

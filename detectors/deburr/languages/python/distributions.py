@@ -90,6 +90,8 @@ _OPTIONAL_FOR = _table("""
     pyyaml:djangorestframework,uvicorn markdown:djangorestframework pypdf:langchain,llama_index
     chromadb:langchain faiss_cpu:langchain openai:langchain requests:google_auth,authlib
     sentence_transformers:langchain,chromadb pymongo:motor,mongoengine scipy:networkx
+    s3fs:pandas,dask,xarray gcsfs:pandas,dask,xarray fsspec:pandas fastparquet:pandas odfpy:pandas
+    pyxlsb:pandas tables:pandas matplotlib:pandas statsmodels:plotly netcdf4:xarray
 """)
 
 
@@ -99,7 +101,7 @@ def imported_as(distribution: str) -> frozenset[str]:
     if name in _IMPORTED_AS or name in KNOWN_PACKAGES:
         return _IMPORTED_AS.get(name, frozenset({name}))
     bare = re.sub(r"^(python_|py_?|django_)|_?(python|py|sdk|client|api|\d+)$", "", name)
-    forms = {name, bare, name.partition("_")[0], bare.partition("_")[0]}
+    forms = {name, bare, name.partition("_")[0], bare.partition("_")[0], name.partition("_")[2]}
     return frozenset(forms | {form.replace("_", "") for form in forms}) - {"", "django", "flask"}
 
 

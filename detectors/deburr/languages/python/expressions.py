@@ -45,7 +45,7 @@ def bind(state: StatementState, scope: PythonScope, target: Node | None) -> None
     for node in targets:
         kind = node.type
         if kind == "identifier":
-            scope.bound.add(state.text(node))
+            scope.bind(state.text(node))
         elif kind in _PATTERNS:
             targets += node.named_children
         else:
@@ -67,9 +67,10 @@ def bind_parameters(
             outside += children[1:]
         if kind == "identifier":
             names.append(state.text(name))
+            is_annotated = parameter.type.startswith("typed") and name.parent == parameter
+            inner.bind(names[-1], text(field(parameter, "type")) if is_annotated else "")
     if outside:
         read(state, outer, outside)
-    inner.bound.update(names)
     return names
 
 
@@ -201,7 +202,7 @@ def _splat(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
 
 
 def _named_expression(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
-    scope.outside_comprehensions().bound.add(text(field(node, "name")))
+    scope.outside_comprehensions().bind(text(field(node, "name")))
     state.note_call(scope, "?")
     return node.named_children[1:]
 

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Kind
 from deburr.languages.python import conventions
 from deburr.languages.python.definitions import DraftDefinition, NameQualifier
+from deburr.languages.python.probes import loads_only_listed_modules
 from deburr.languages.python.toplevel import TopLevel
 
 _TEST_PACKAGES = frozenset({"pytest", "unittest"})
+_INSTALLED_BY_GETTEXT = ("_", "gettext", "ngettext", "pgettext", "npgettext")
+_LOADS_ANY = (DynamicUse.FLAG, FileFlag.LOADS_ANY_MODULE)
 _PROGRAM = frozenset({"main", "run"})
 # A Django settings module may have any name, and may be split over several.
 _SETTINGS = frozenset({"INSTALLED_APPS", "ROOT_URLCONF", "DATABASES", "ALLOWED_HOSTS"})
 
 
 def file_hints(top: TopLevel, names: NameQualifier) -> Iterator[tuple[DynamicUse, str]]:
-    hints = set().union(*(facts.hints for facts, _ in top.placed))
+    hints = _of_statements(top)
     yield from hints.difference(
         [pair for pair in hints if pair[0] is DynamicUse.PASSED_OUT and _is_idle(pair[1], names)]
     )
@@ -31,6 +34,13 @@ def file_hints(top: TopLevel, names: NameQualifier) -> Iterator[tuple[DynamicUse
     yield from _injected(top)
     for member in {found.member for found, _, _ in imports if found.module == "__main__"}:
         yield (DynamicUse.WORD, member) if member else (DynamicUse.FLAG, FileFlag.LOADS_ANY_MODULE)
+
+
+def _of_statements(top: TopLevel) -> set[tuple[DynamicUse, str]]:
+    hints = set().union(*(facts.hints for facts, _ in top.placed))
+    if _LOADS_ANY in hints and loads_only_listed_modules(top.file):
+        hints.remove(_LOADS_ANY)
+    return hints
 
 
 def _of_definitions(top: TopLevel) -> Iterator[tuple[DynamicUse, str]]:
@@ -56,6 +66,8 @@ def _read_in_class(draft: DraftDefinition) -> set[str]:
 
 
 def _injected(top: TopLevel) -> Iterator[tuple[DynamicUse, str]]:
+    if b"gettext" in top.file.data and b"install(" in top.file.data:
+        yield from ((DynamicUse.INJECTED, name) for name in _INSTALLED_BY_GETTEXT)
     if any(found.module == "builtins" for found, _, _ in top.imports):
         paths = (path for facts, _ in top.placed for path in facts.uses.paths)
         yield from (
@@ -68,7 +80,8 @@ def _promised_members(draft: DraftDefinition) -> Iterator[str]:
     if any(base.endswith("Protocol") for base in draft.bases):
         yield from (method.name for method in draft.methods)
     # A schema or a serializer reads its fields, by name, off the object that it is given.
-    for facts in draft.statements if draft.bases else ():
+    is_enum = any(base.endswith("Enum") for base in draft.bases)
+    for facts in draft.statements if draft.bases and not is_enum else ():
         yield from facts.binds
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from deburr.core.facts import FileFacts, Kind, Place, Redefinition
+from deburr.core.facts import Definition, FileFacts, Kind, Place, Redefinition
 from deburr.core.source import Source
 from deburr.core.span import Span
 from deburr.languages.common.routes import Route, shadowed_routes
@@ -14,7 +14,10 @@ _DECORATOR = re.compile(rb"^[ \t]*@[ \t]*([\w.]+)", re.MULTILINE)
 _ONLY_WRAPS = re.compile(
     rb"staticmethod|classmethod|(\w+\.)?(\w*property|\w*cache|dataclass|\w*contextmanager|fixture)"
     rb"|(pytest\.)?mark\.\w+|([\w.]+\.)?patch(\.\w+)?(?<!app\.patch)(?<!router\.patch)"
+    rb"|\w+_required|requires?_\w+|\w+_passes_test|csrf_\w+|never_cache|cache_\w+|api_view|wraps"
+    rb"|\w+_classes|method_decorator|(transaction\.)?atomic|retry|ratelimit|limiter\.limit"
 )
+_MAKES_WRAPPER = re.compile(rb"\bwraps\(|\n\s+(?:async )?def \w+\((?:request, )?\*args")
 _EXCUSED = re.compile(rb"noqa(?!:)|F811|function-redefined|no-redef|E0102")
 _ROUTE = re.compile(r'@([\w.]+)\.(get|post|put|delete|patch|route|websocket)\("(/[^"]*|)"([^@]*)')
 _METHODS = re.compile(r"methods=[\[(]([^\])]*)")
@@ -55,14 +58,27 @@ def _redefined(source: Source, facts: FileFacts) -> Iterator[Redefinition]:
         if found.kind is Kind.VARIABLE or found.name == "_":
             continue
         latest[found.symbol] = place
-        if earlier and _replaces(source, place, earlier, found.name, found.owner):
+        if earlier and _replaces(source, facts, place, earlier, found):
             yield Redefinition(found.symbol, place, earlier)
 
 
-def _replaces(source: Source, later: Place, earlier: Place, name: str, owner: str) -> bool:
-    data = source.parsable
+def _only_wraps(source: Source, facts: FileFacts, decorator: bytes) -> bool:
+    """A known one, one from a module of decorators, or one of this file that makes a wrapper."""
+    name = decorator.decode()
+    if _ONLY_WRAPS.fullmatch(decorator):
+        return True
+    if any(one.name == name and one.module.endswith("decorators") for one in facts.outline.imports):
+        return True
+    own = (one.place.whole for one in facts.functions if one.symbol == name)
+    return any(_MAKES_WRAPPER.search(source.data, *whole) for whole in own)
+
+
+def _replaces(
+    source: Source, facts: FileFacts, later: Place, earlier: Place, found: Definition
+) -> bool:
+    data, name, owner = source.parsable, found.name, found.owner
     headers = [data[place.whole.start : place.name.start] for place in (earlier, later)]
-    if not all(map(_ONLY_WRAPS.fullmatch, _DECORATOR.findall(b"\n".join(headers)))):
+    if not all(_only_wraps(source, facts, one) for one in _DECORATOR.findall(b"\n".join(headers))):
         return False
     if _EXCUSED.search(source.line(source.line_of(later.name.start))):
         return False

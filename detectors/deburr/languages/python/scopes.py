@@ -36,6 +36,13 @@ class PythonScope(Struct, eq=False):
     bound: set[str] = set()
     reads: set[str] = set()
     globals: set[str] = set()
+    nonlocals: set[str] = set()
+    # For each name that is read above its first binding: where that binding ends.
+    read_before_binding: dict[str, int] = {}
+    # Those that an `except` clause binds.
+    error_names: set[str] = set()
+    # For each name that is bound once: the class that its annotation or its constructor gives.
+    classes: dict[str, str] = {}
     candidates: dict[str, list[Candidate]] = {}
     imports: list[tuple[Import, Node]] = []
     # Local names that were assigned a call, with the callee's path.
@@ -58,6 +65,13 @@ class PythonScope(Struct, eq=False):
                 return scope
             scope = scope.parent
         return None
+
+    def bind(self, name: str, of_class: str = "") -> None:
+        if name in self.bound:
+            self.classes.pop(name, None)
+        elif of_class[:1].isupper() and of_class.isidentifier():
+            self.classes[name] = of_class
+        self.bound.add(name)
 
     def is_outermost_function(self) -> bool:
         """Then every name that is not its own is the file's."""

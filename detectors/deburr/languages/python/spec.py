@@ -10,13 +10,15 @@ from deburr.languages.python.binder import PythonBinder
 from deburr.languages.python.flow import exit_of, removable_after
 from deburr.languages.python.imports import import_statement
 from deburr.languages.python.inspector import PythonInspector
+from deburr.languages.python.invalid_syntax import invalid_syntax, syntax_error
+from deburr.languages.python.members import members
 from deburr.languages.python.module_system import MODULE_SYSTEM
 from deburr.languages.python.nodes import parts
 from deburr.languages.python.redefinitions import redefinitions
 from deburr.languages.python.removal import remove
 from deburr.languages.python.residue import residue
 from deburr.languages.python.rewrite import rewrite
-from deburr.languages.python.text import decode, syntax_error
+from deburr.languages.python.text import decode
 from deburr.languages.spec import (
     NEVER,
     CommentSyntax,
@@ -35,6 +37,7 @@ _MAY_BE_CODE = r"""(?x)(?:
     (?:[\w.]+\((?:.*[,(]|.*\),?)? | [\w."':]+, | [\w.\[\]"']+\s*=\s*[\w.]+)
 )\s*(?:\#.*)?"""
 _STANDARD_MODULES = "|".join(sorted(sys.stdlib_module_names))
+_PATH = r"""["'](?P<path>[\w./-]+\.[a-z]\w{0,7})["']"""
 # A pragma that switches off every rule for the whole file.
 _ALL_RULES = r"(?i:(?:flake8|ruff): ?noqa(?!:))"
 
@@ -144,6 +147,21 @@ PYTHON = Language(
         parameter=r"\*{0,2}(\w+)(?::[^=]*)?",
         not_implemented=r"raise NotImplementedError\(.*(?i:todo|\byet\b|later|coming soon).*",
         test=r"(?s)\A(?=.*def test)(?!.*(?:property|fixture)).*def test(?:_|[A-Z\d]|\()",
+        serves=r"(?m)^[ \t]*(?:\w*app\w*\.run\(|(?:uvicorn|socketio)\.run\((?=\w)|serve\(app\b)",
+        loads_template=(
+            rf"render(?:_template|_to_string)?\(\s*(?:request,\s*)?{_PATH}\s*[,)]",
+            rf"TemplateResponse\(\s*(?:(?:request=)?request,\s*)?(?:name=)?{_PATH}\s*[,)]",
+            rf"template_name ?= ?{_PATH}",
+            rf"get_template\({_PATH}\)",
+        ),
+        loads_file=(
+            rf"open(?<![\w.]open)\({_PATH}(?:\)|, ?(?:encoding|newline)=|, ?[\"']r[bt]?[\"'])",
+            rf"read_(?:csv|excel|json|parquet|pickle)\({_PATH}[,)]",
+            rf"load(?:(?<=joblib\.load)|(?<=torch\.load)|(?<=np\.load)|_model)\({_PATH}[,)]",
+            rf"Path\({_PATH}\)\.read_",
+            rf"FileResponse\({_PATH}[,)]",
+            rf"send_file\({_PATH}[,)]",
+        ),
         assertion=r"\b(?:raises|warns|deprecated_call|benchmark|fnmatch_lines)\b",
     ),
     naming=Naming(
@@ -164,6 +182,7 @@ PYTHON = Language(
     ),
     module_system=MODULE_SYSTEM,
     redefinitions=redefinitions,
+    members=members,
     binder=PythonBinder,
     inspector=PythonInspector,
     remove=remove,
@@ -171,4 +190,5 @@ PYTHON = Language(
     rewrite=rewrite,
     import_statement=import_statement,
     syntax_error=syntax_error,
+    invalid_syntax=invalid_syntax,
 )

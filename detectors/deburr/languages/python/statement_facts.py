@@ -26,6 +26,7 @@ from deburr.languages.python.scopes import PythonScope, ScopeKind
 from deburr.languages.python.statement_state import StatementState
 from deburr.languages.python.statements import StatementWalk
 from deburr.languages.python.strings import spells_script
+from deburr.languages.python.unbound import unbound_in
 from deburr.languages.python.unread_locals import unread_locals
 
 _MAY_BE_SPECIAL = re.compile(r"\.(?:__(?:dict|all|subcl)|path|addsitedir|load|open)")
@@ -49,6 +50,7 @@ class StatementFacts(Struct, frozen=True, gc=False):
     functions: Sequence[FunctionMetrics]
     unread_locals: Sequence[UnreadLocal]
     unreachable: Sequence[Unreachable]
+    unbound_reads: Sequence[Span]
 
     def without_strings(self) -> "StatementFacts":
         return replace(
@@ -71,13 +73,16 @@ def analyse(
         walk.definition(outer, statement)
     else:
         walk.statement(outer, statement)
-    uses = _resolve(state)
+    uses = _resolve(state, isinstance(statement, Header) and not statement.decorators)
     _note_special_paths(state)
     if state.handed or state.inspected:
         _resolve_hints(state, owner)
     declared: set[str] = set()
     unread: list[UnreadLocal] = []
+    unbound: list[Span] = []
     for scope in state.scopes:
+        if scope.read_before_binding or scope.error_names:
+            unbound += unbound_in(scope)
         if scope.globals:
             declared |= scope.globals & scope.bound
         if scope.node and not scope.used.issuperset(scope.candidates):
@@ -95,6 +100,7 @@ def analyse(
         state.functions,
         unread,
         state.unreachable,
+        unbound,
     )
 
 
@@ -102,17 +108,22 @@ def _roots(paths: Set[str]) -> Set[str]:
     return {path.partition(".")[0] for path in paths} if paths else _NO_NAMES
 
 
-def _resolve(state: StatementState) -> Uses:
+def _resolve(state: StatementState, is_plain_function: bool) -> Uses:
+    """No framework reads the annotations of a plain function."""
     paths: set[str] = set()
     own_members: set[str] = set()
     imports: set[str] = set()
     for scope in state.scopes:
-        if scope.parent is None:
-            paths |= scope.reads
-        elif scope.reads:
+        if scope.parent is not None and scope.reads:
             _resolve_reads(scope, paths, state.members, own_members)
         for found, _ in scope.imports:
             imports.add(found.key)
+    outer = state.scopes[0].reads
+    for path in paths if is_plain_function else paths | outer:
+        name = path.rpartition(".")[2].partition("@")[0]
+        if name[:1].isupper() and not name.isupper():
+            state.hints.add((DynamicUse.WHOLE_VALUE, name))
+    paths |= outer
     return Uses(_listed(paths), _listed(state.members), _listed(own_members), _listed(imports))
 
 
@@ -138,7 +149,10 @@ def _resolve_reads(
         if rest and root == holder.receiver:
             first, _, rest = rest.partition(".")
             own_members.add(first)
-        if rest:
+        of_class = holder.classes.get(root) if root != holder.receiver else None
+        if rest and of_class and holder.holder(of_class) is None:
+            paths.add(f"{of_class}.{rest}")
+        elif rest:
             members.update(rest.split("."))
 
 

@@ -60,8 +60,9 @@ class StatementWalk(Struct):
             if kind == "assignment":
                 self._assignment(scope, child)
             elif kind == "augmented_assignment":
-                bind(state, scope, field(child, "left"))
                 read(state, scope, child.named_children)
+                self._note_early_read(scope, text(field(child, "left")), child)
+                bind(state, scope, field(child, "left"))
                 if scope.eager and text(field(child, "left")) != "__all__":
                     state.eager_writes.add(text(field(child, "left")))
             elif kind == "string" and is_string_statement(node):
@@ -82,13 +83,26 @@ class StatementWalk(Struct):
         for target in targets:
             if value and target.type == "identifier":
                 name = self._propose(scope, Kind.VARIABLE, target, value)
-                scope.bound.add(name)
+                self._note_early_read(scope, name, node)
                 if call:
                     scope.instances[name] = state.path(call.children[0])
+                scope.bind(name, scope.instances[name] if call else "")
                 continue
             bind(state, scope, target)
             if call and not _ONLY_KEEPS.search(state.text(target)):
                 hand_over_product(state, scope, state.path(target), call)
+
+    def _note_early_read(self, scope: PythonScope, name: str, binding: Node) -> None:
+        if scope.node is None or name in scope.bound:
+            return
+        dotted_name, end = f"{name}.", binding.end_byte
+        is_written = (
+            self._state.file.data.find(dotted_name.encode(), scope.node.start_byte, end) >= 0
+        )
+        if name in scope.reads or (
+            is_written and any(p.startswith(dotted_name) for p in scope.reads)
+        ):
+            scope.read_before_binding[name] = end
 
     def _propose(self, scope: PythonScope, kind: Kind, name: Node, whole: Node) -> str:
         written = self._state.code[name.start_byte : name.end_byte]
@@ -122,6 +136,8 @@ class StatementWalk(Struct):
             bind(self._state, scope, alias)
             if text(alias).isidentifier():
                 self._propose(scope, Kind.VARIABLE, alias, node)
+                if node.parent and node.parent.type == "except_clause":
+                    scope.error_names.add(text(alias))
         else:
             read(self._state, scope, [node])
 
@@ -199,7 +215,9 @@ class StatementWalk(Struct):
 
     def _import(self, scope: PythonScope, node: Node) -> None:
         scope.imports += read_imports(node, local=True)
-        scope.bound.update(found.name for found, _ in scope.imports)
+        for found, _ in scope.imports:
+            self._note_early_read(scope, found.name, node)
+            scope.bound.add(found.name)
 
     def _declaration(self, scope: PythonScope, node: Node) -> None:
         names = [text(name) for name in parts(node)]
@@ -208,6 +226,9 @@ class StatementWalk(Struct):
             scope.globals.update(names)
             scope.reads.update(names)
         elif scope.parent is not None:
+            scope.nonlocals.update(names)
+            for name in names:
+                (scope.parent.holder(name) or scope).classes.pop(name, None)
             scope.parent.reads.update(names)
             scope.reads.update(names)
 

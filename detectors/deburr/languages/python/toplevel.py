@@ -1,6 +1,6 @@
 """The walk over a module and its top-level classes, which sorts their statements."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
@@ -56,6 +56,8 @@ class TopLevel:
     # For each variable, whether it is only ever given the path of one source file.
     script_paths: dict[str, bool] = field(default_factory=dict)
     has_main_guard: bool = False
+    # The module's own statements, each with the names that it reads as the file loads.
+    load_time_reads: list[tuple[Node, Set[str]]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.code = nodes.code_of(self.file.data)
@@ -103,6 +105,8 @@ class TopLevel:
         if reusable and not known and not _imports_at_once(facts):
             self.cache.put(key, node.start_byte, facts)
         self.placed.append((facts, by))
+        if facts.outer_reads and not owner:
+            self.load_time_reads.append((node, facts.outer_reads))
         return facts
 
     def _function(self, head: Header, owner: DraftDefinition | None) -> None:
@@ -167,6 +171,7 @@ class TopLevel:
             variable = DraftDefinition(
                 name, name, Kind.VARIABLE, place, [facts], in_try=context.in_try
             )
+            variable.made_by = _constructor(expression)
             if not context.in_main_guard or not facts.eager_calls:
                 self.drafts.append(variable)
                 return
@@ -177,6 +182,12 @@ class TopLevel:
             self.bare_calls.add(nodes.dotted(syntax.field(expression, "function")) or "?")
         elif node.type == "raise_statement" and "SystemExit" in facts.uses.paths:
             self.bare_calls.add("sys.exit")
+
+
+def _constructor(assignment: Node) -> str:
+    value = syntax.field(assignment, "right")
+    callee = nodes.text(syntax.field(value, "function")) if value else ""
+    return callee if callee.isidentifier() else ""
 
 
 def _ignore(block: Node) -> None:

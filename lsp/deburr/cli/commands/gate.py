@@ -12,14 +12,16 @@ from deburr.cli.options import REF_HELP, add_format_option
 from deburr.cli.render import finding_json, finding_row
 from deburr.cli.scanning import scanned
 from deburr.cli.terminal import BAD, BOLD, GOOD, Row, progress_bar, show
+from deburr.core.wording import counted
 from deburr.ledger.changes import DebtIncrease
 from deburr.ledger.state import Entry
 from deburr.tracking import since
 from deburr.tracking.since import GateReport
 
 DESCRIPTION = """\
-Exits 1 if the strict debt has risen since a git ref. Both sides are scanned
-with the ref's config, so a change can't pass by loosening it.
+Exits 1 if there is a new probable bug since a git ref, or if the strict debt
+has risen. Both sides are scanned with the ref's config, so a change can't pass
+by loosening it.
 """
 EXAMPLES = """\
 deburr gate --since origin/main
@@ -31,7 +33,8 @@ deburr gate --since HEAD --tracked          # as a pre-commit hook
 _MARGIN = "│ "
 
 _ADVICE = (
-    "Fix them, or remove as much debt elsewhere. If a finding is false, run "
+    "Fix them. For all but probable bugs, you can remove as much debt elsewhere instead. "
+    "If a finding is false, run "
     "`deburr wontfix ID --reason TEXT` and commit .deburr/decisions.json."
 )
 _CONFIG_ADVICE = (
@@ -47,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    root, report = scanned(arguments)
+    root, report = scanned(arguments, lint=True)
     with progress_bar():
         verdict = since.gate(root, report, arguments.since, tracked_only=arguments.tracked)
     risen = [rise.finding for rise in verdict.rises]
@@ -121,7 +124,8 @@ def _rows(verdict: GateReport, ref: str) -> Iterator[Row]:
     if verdict.passed:
         yield [("Passed", GOOD), f": {debt}"]
         return
-    yield [("Failed", BAD), f": {debt}"]
+    bugs = f"{counted(len(verdict.new_bugs), 'new probable bug')}; " if verdict.new_bugs else ""
+    yield [("Failed", BAD), f": {bugs}{debt}"]
     yield [_ADVICE]
     if verdict.loosened:
         yield [_CONFIG_ADVICE]

@@ -1,0 +1,192 @@
+"""`unregistered-route`: a route that the server never learns of."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from deburr.core.facts import Definition, DynamicUse, FunctionMetrics, Import, Kind, Uses
+from deburr.core.finding import Fix, RawFinding
+from deburr.core.settings import Settings
+from deburr.core.version_names import version_in
+from deburr.core.wording import counted
+from deburr.core.zone import Zone
+from deburr.graph.analysis import Analysis, ModuleEdit
+from deburr.graph.links import Target
+from deburr.graph.module import Module
+from deburr.graph.names import NameResolver
+from deburr.graph.nodes import name_node
+from deburr.languages.common.parsed_file import byte_pattern
+from deburr.languages.registry import language_of
+from deburr.rules.detector import Detector, Example, FileData
+
+_VERBS = "get|post|put|patch|delete|route|api_route|websocket|all"
+_ROUTE = re.compile(rf"@[\w.]+\.(?:{_VERBS})\(")
+# Members that fill a router. Any other use may hand it to a server.
+_FILLS = re.compile(rf"{_VERBS}|use|param|include_router|add_\w+|\w+_request|\w*handler|on_event")
+
+
+class Router(NamedTuple):
+    name: str
+    # Some entry point loads its file.
+    is_loaded: bool
+
+
+class UnusedRouters(Analysis[Router]):
+    def analyze(self) -> None:
+        self._names = NameResolver(self.graph.modules)
+        self._watched: set[str] = set()
+        for path, module in self.run.modules.items():
+            if module.zone is Zone.PRODUCTION and path not in self.liveness.published:
+                for name in self._routers(module):
+                    self._watched.update((name, module.module_name))
+                    if not self._may_be_included(module, name):
+                        self.report(path, Router(name, path in self.liveness.alive))
+
+    def survives(self, edit: ModuleEdit) -> bool:
+        if not self._watched:
+            return True
+        changed = edit.old_module.paths_read ^ edit.module.paths_read
+        imported = {found.key for found, to in edit.links.imports(edit.module) if to.loads}
+        roots = {path.partition(".")[0] for path in changed}
+        return not (roots & (imported | self._watched) or edit.changed_words() & self._watched)
+
+    def _routers(self, module: Module) -> Iterator[str]:
+        factories = module.system.router_factories
+        if factories.keys().isdisjoint(found.module for found in module.outline.imports):
+            return
+        for found in module.outline.definitions:
+            if found.kind is Kind.VARIABLE:
+                made_by = {
+                    maker.rpartition(".")[2]
+                    for path in found.uses.paths
+                    for maker in self._names.path(module, path).outside
+                }
+                route = re.compile(rf"{re.escape(found.symbol)}\.(?:{_VERBS})")
+                is_router = not made_by.isdisjoint(factories.values())
+                if is_router and any(map(route.fullmatch, module.paths_read)):
+                    yield found.symbol
+
+    def _may_be_included(self, home: Module, name: str) -> bool:
+        as_name = Definition(name, Kind.VARIABLE, Uses(), private=False)
+        node = name_node(home.path, name)
+        if home.role.loaded or self.liveness.has_possible_use(home, as_name):
+            return True
+        if _is_handed_on(home, name) or (node in self.liveness.roots):
+            return True
+        return any(
+            self._takes(module, found, target, home, node)
+            for module in self.graph.modules.values()
+            if module is not home and module.zone is not Zone.TEST
+            for found, target in self.graph.links[module.path].imports(module)
+            if target.loads
+        )
+
+    def _takes(
+        self, module: Module, found: Import, target: Target, home: Module, node: str
+    ) -> bool:
+        if node in target.values:
+            is_offered = found.public and (module.role.loaded or module.role.main)
+            return is_offered or module.is_opaque or _is_handed_on(module, found.key)
+        if found.key not in module.roots_read or not target.is_module:
+            return bool(home.path in target.loads and (found.purpose or module.stars))
+        paths = (path for path in module.paths_read if path.partition(".")[0] == found.key)
+        for referents in (self._names.path(module, path) for path in paths):
+            if node in referents.values or home.path in self._names.loads(
+                module, referents.modules
+            ):
+                return True
+        return False
+
+
+def _is_handed_on(module: Module, name: str) -> bool:
+    steps = (path.split(".") for path in module.paths_read if path.partition(".")[0] == name)
+    return any(len(one) == 1 or not _FILLS.fullmatch(one[1]) for one in steps)
+
+
+class ServedModules(Analysis[bool]):
+    """Reports the files that a server imports, which runs them to their end."""
+
+    def analyze(self) -> None:
+        any_module = next(iter(self.graph.modules.values()))
+        for launcher, outline in self.run.outlines.items():
+            for program in outline.hinted(DynamicUse.LAUNCHED):
+                if launcher not in self.graph.modules and language_of(program) is None:
+                    for path, _ in any_module.resolver.named_by(program, launcher):
+                        self.run.files[path].reported[type(self).__name__] = [True]
+
+
+def detect_unregistered_route(data: FileData, config: Settings) -> list[RawFinding]:
+    routers = (_router_finding(data, router) for router in UnusedRouters.results(data.analysis))
+    return [*routers, *_late_routes(data)]
+
+
+def _router_finding(data: FileData, router: Router) -> RawFinding:
+    places = zip(data.facts.outline.definitions, data.facts.definition_places, strict=True)
+    is_left_over = not router.is_loaded and version_in(PurePosixPath(data.path).stem)
+    return {
+        "span": next(at.name for found, at in places if found.symbol == router.name),
+        "symbol": router.name,
+        "message": f"no application includes `{router.name}`, so its routes are never served",
+        "confidence": 0.5 if is_left_over else 0.85,
+        "severity": 0.7 if router.is_loaded else 0.5,
+        "fix": Fix.MANUAL,
+    }
+
+
+def _late_routes(data: FileData) -> Iterator[RawFinding]:
+    routes = [one for one in data.facts.functions if _ROUTE.search(one.signature)]
+    start = _where_serving_starts(data) if routes else None
+    late = [one for one in routes if start is not None and one.place.whole.start > start]
+    if start is not None and late:
+        first = min(late, key=lambda one: one.place.whole)
+        line = data.source.line_of(start) + 1
+        yield {
+            "span": first.place.name,
+            "symbol": first.symbol,
+            "message": f"{counted(len(late), 'route')} below line {line}, which starts the server, "
+            "will not be registered when the file is run",
+            "confidence": 0.6 if ServedModules.results(data.analysis) else 0.95,
+            "severity": 0.9,
+            "count": len(late),
+            "fix": Fix.MANUAL,
+        }
+
+
+def _where_serving_starts(data: FileData) -> int | None:
+    """The first top-level call that serves until it is stopped, itself or through a function."""
+    language, text = language_of(data.path), data.source.parsable
+    if language is None:
+        return None
+    starts = [found.end() for found in byte_pattern(language.idioms.serves).finditer(text)]
+    for function in filter(None, [_function_around(data, start) for start in starts]):
+        call = rb"(?m)^[ \t]*%b\(\)" % re.escape(function.symbol.encode())
+        starts += (found.end() for found in re.finditer(call, text))
+    return min((start for start in starts if not _function_around(data, start)), default=None)
+
+
+def _function_around(data: FileData, offset: int) -> FunctionMetrics | None:
+    around = (f for f in data.facts.functions if f.place.whole.start < offset <= f.place.whole.end)
+    return next(around, None)
+
+
+_APP = "from flask import Flask\n\napp = Flask(__name__)\n"
+_START = '\nif __name__ == "__main__":\n    app.run()\n'
+_TIDES = '\n\n@app.route("/tides")\ndef tides():\n    return "high"\n'
+
+UNREGISTERED_ROUTE = Detector(
+    name="unregistered-route",
+    tier=3,
+    category="bug",
+    finds="a route below the call that starts the server, and a router that nothing includes",
+    why="The code looks finished, and every request to it gets a 404.",
+    how="Move the route above that call, or include the router in the application.",
+    spares="A file that a server imports, as with `gunicorn web:app`; a router that a string, a "
+    "computed import or a library's users may include.",
+    fixed_by="a person",
+    example=Example(f"{_APP}{_START}{_TIDES}", f"{_APP}{_TIDES}\n{_START}"),
+    detect=detect_unregistered_route,
+    analyses=(UnusedRouters, ServedModules),
+    needs_graph=True,
+    breaks_start=True,
+)

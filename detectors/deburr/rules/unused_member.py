@@ -1,0 +1,146 @@
+"""`unused-member`: an enum member, a field or a member of a store that nothing reads."""
+
+import re
+from collections.abc import Iterator
+
+from deburr.core.facts import DynamicUse, MemberKind
+from deburr.core.finding import Fix, RawFinding
+from deburr.core.matches import MatchFix, SyntaxMatch
+from deburr.core.settings import Settings
+from deburr.core.zone import Zone
+from deburr.graph.analysis import Analysis, ModuleEdit
+from deburr.graph.dynamic_uses import UseKind
+from deburr.graph.module import Module
+from deburr.graph.nodes import member_key, name_node
+from deburr.languages.common.regions import Region
+from deburr.rules.detector import Detector, Example, FileData
+from deburr.rules.syntax_findings import finding, matches_of, occurrences, plan_match_fixes
+
+_LINTER_RULES = r"no-unused|noUnused|unused-private|@ts-(?:ignore|expect-error)"
+_MAY_BE_STORED = "stored data or another program may use its value"
+_NAMING_USES = (UseKind.STRING, UseKind.MEMBER, UseKind.WORD, UseKind.CONFIGURED)
+_STORE_LIBRARIES = ("zustand", "pinia")
+# Code that reads all the fields of an object.
+_READS_ALL = re.compile(rb"__dict__|\bvars\(|\((?:this|self)\)|\.\.\.this\b(?!\.)|this\[")
+# What follows a member that is given a value, and a key that declares or sets one.
+_ASSIGNED = re.compile(rb"(?:: [\w\[\], |]+)? [-+]?= ")
+_DECLARED = re.compile(rb"[?!]?: (?![\w]+ ?[,}][^;\n]*\} ?=)")
+
+
+def match_unused_member(region: Region) -> Iterator[SyntaxMatch]:
+    file = region.file
+    for kind, owner, name, whole in file.language.members(region):
+        fix = MatchFix(whole.shifted(-name.start), risk=_MAY_BE_STORED) if whole else None
+        symbol = f"{owner}.{file.between(*name)}"
+        yield SyntaxMatch(name, symbol, kind, fix=fix, declares_member=True)
+
+
+class UnusedMembers(Analysis[str]):
+    """Reports the members that no other file names. Their own file is searched by its text."""
+
+    def analyze(self) -> None:
+        declared = [
+            (module, hint.partition(" ")[0], hint.partition(" ")[2])
+            for module in self.run.modules.values()
+            if module.zone is Zone.PRODUCTION and not module.role.shipped
+            for hint in sorted(module.outline.hinted(DynamicUse.DECLARED_MEMBER))
+        ]
+        self._names = {symbol.partition(".")[2] for _, _, symbol in declared}
+        self._enums = {s.partition(".")[0] for _, kind, s in declared if kind == MemberKind.ENUM}
+        keys = set(map(member_key, self._names))
+        # By key: up to two files that read a member of that name.
+        self._readers: dict[str, list[str]] = {}
+        for path, links in self.graph.links.items() if keys else ():
+            for key in keys & links.referenced:
+                self._readers[key] = [*self._readers.get(key, ())[:1], path]
+        modules = self.graph.modules.values() if self._enums else ()
+        self._whole_enums = set[str]().union(*map(self._enums_used_whole, modules))
+        for module, kind, symbol in declared:
+            if self._is_unused(module, kind, *symbol.split(".")):
+                self.report(module.path, symbol)
+
+    def survives(self, edit: ModuleEdit) -> bool:
+        old, new = edit.old_module, edit.module
+        if len({one.outline.hinted(DynamicUse.DECLARED_MEMBER) for one in (old, new)}) > 1:
+            return False
+        changed = edit.old_links.referenced ^ edit.links.referenced
+        keys = (key for key in changed if key[1:] in self._names)
+        words = edit.changed_words()
+        words |= old.outline.hinted(DynamicUse.MEMBER) ^ new.outline.hinted(DynamicUse.MEMBER)
+        names = {part for word in words for part in re.split(r"[./:-]", word)}
+        return (
+            all(len(set(self._readers.get(key, ())) - {new.path}) > 1 for key in keys)
+            and not any(name in names or name.lower() in names for name in self._names)
+            and self._enums_used_whole(old) == self._enums_used_whole(new)
+        )
+
+    def _enums_used_whole(self, module: Module) -> set[str]:
+        """Code that iterates over an enum, or looks a value up in it, may need any member."""
+        values = module.outline.hinted(DynamicUse.WHOLE_VALUE)
+        imported = {found.member for found in module.outline.imports if found.name in values}
+        return self._enums & (values | imported)
+
+    def _is_unused(self, module: Module, kind: str, owner: str, name: str) -> bool:
+        node, uses = name_node(module.path, owner), self.graph.all_uses
+        if node not in self.liveness.alive or node in self.liveness.roots:
+            return False
+        if set(self._readers.get(member_key(name), ())) - {module.path}:
+            return False
+        spellings = {name, name.lower()} if kind == MemberKind.ENUM else {name}
+        if any(not spellings.isdisjoint(uses[use]) for use in _NAMING_USES):
+            return False
+        if kind == MemberKind.STORE:
+            return any(one.module.startswith(_STORE_LIBRARIES) for one in module.outline.imports)
+        is_looked_into = node in uses[UseKind.INSPECTED] or node in uses[UseKind.PASSED_OUT]
+        is_exposed = any(found.exposed for found in module.definitions.get(owner, ()))
+        return not (is_looked_into or is_exposed or owner in self._whole_enums)
+
+
+def detect_unused_member(data: FileData, config: Settings) -> list[RawFinding]:
+    unused = UnusedMembers.results(data.analysis)
+    matches = matches_of(UNUSED_MEMBER, data, _LINTER_RULES) if unused else []
+    first = {match.symbol: match for match in reversed(matches) if match.symbol in unused}
+    return [
+        finding(match, _message(match), Fix.MANUAL, severity=0.1)
+        for match in first.values()
+        if not _is_read_in_own_file(data, match)
+    ]
+
+
+def _message(match: SyntaxMatch) -> str:
+    return f"nothing reads the {match.kind.replace('-', ' ')} `{match.symbol}`"
+
+
+def _is_read_in_own_file(data: FileData, match: SyntaxMatch) -> bool:
+    text = data.source.data
+    if match.kind == MemberKind.FIELD and _READS_ALL.search(text):
+        return True
+    for found in occurrences(data, match.symbol.partition(".")[2]):
+        is_member = text[found.start() - 1 : found.start()] == b"."
+        written = (_ASSIGNED if is_member else _DECLARED).match(text, found.end())
+        if found.start() != match.span.start and not (written and match.kind != MemberKind.ENUM):
+            return True
+    return False
+
+
+_COLOURS = "from enum import Enum\n\n\nclass Colour(Enum):\n    RED = 1\n%s\n\nprint(Colour.RED)\n"
+
+UNUSED_MEMBER = Detector(
+    name="unused-member",
+    tier=2,
+    category="unused",
+    finds="an enum member, a field, or a member of a Zustand or Pinia store, that no code reads",
+    why="It suggests a case or a state that the program does not have.",
+    how="Delete it, with the code that gives it a value.",
+    spares="An enum that code iterates over or looks values up in; in Python, the fields of a "
+    "class with a base or a decorator, and in TypeScript, public fields; a library's members; "
+    "anything that a string or a template names.",
+    fixed_by="mechanical, and never safe, for an enum member with its own value; else a person",
+    example=Example(_COLOURS % "    TEAL = 2\n", _COLOURS % ""),
+    match=match_unused_member,
+    detect=detect_unused_member,
+    analyses=(UnusedMembers,),
+    needs_graph=True,
+    unnecessary=True,
+    plan_fix=plan_match_fixes,
+)
