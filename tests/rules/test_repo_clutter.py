@@ -70,7 +70,8 @@ def test_committed_build_output(paths, told):
 
 def test_a_repository_on_disk(project):
     project.write(
-        "#- main.py\nprint(1)\n#- main.py.orig\n#- .gitignore\n*.bak\n#- x.bak\n#- __pycache__/m.pyc\n"
+        "#- main.py\nprint(1)\n#- main.py.orig\n#- .gitignore\n*.bak\n#- x.bak\n"
+        "#- __pycache__/m.pyc\n"
     )
 
     def git(*arguments):

@@ -130,6 +130,8 @@ class FileFlag(StrEnum):
     # It is no module at all: its names are globals, and it may read those of any other script.
     PLAIN_SCRIPT = "plain-script"
     GENERATED = "generated"
+    # It is the release of a library, which was copied in.
+    COPIED = "copied"
     # A launcher that runs the project as a service, not as a step of its build.
     DEPLOYS = "deploys"
     # A file that a `tsconfig.json` could extend, or a requirements file include.

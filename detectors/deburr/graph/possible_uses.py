@@ -44,7 +44,8 @@ class PossibleUses:
     def of_file(self, module: Module) -> str:
         # Code that does not parse can look like a call.
         is_misread = module.outline.has(FileFlag.INVALID) and module.system.enforces_privacy
-        if module.outline.has(FileFlag.RUNS) and not is_misread:
+        is_component = module.has_exports and module.outline.hinted(DynamicUse.TAG)
+        if module.outline.has(FileFlag.RUNS) and not (is_misread or is_component):
             return "it may be run as a script"
         if self._has_no_entry_point(module) and not module.role.private:
             return _NO_ENTRY_POINT
@@ -72,6 +73,8 @@ class PossibleUses:
     def of_definition(self, module: Module, definition: Definition) -> str:
         if definition.doubt:
             return definition.doubt
+        if module.role.from_kit:
+            return "a generated component is kept whole, so that its generator can update it"
         if definition.name in self._uses[UseKind.WORD]:
             return _MENTIONED
         if not definition.private and self._has_no_entry_point(module):

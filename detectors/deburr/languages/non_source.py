@@ -50,6 +50,7 @@ _STYLE_IMPORT = re.compile(
 )
 _REQUIREMENT = re.compile(r"\s*(?:#|-\w|--\w|git\+|[\w.-]+\s*(?:$|[\[<>=~!;@#]))")
 _MOST_REQUIREMENTS = 1000
+_INSTALLED_FILE = re.compile(r"node_modules/([@\w./-]+)")
 _COMMENT_LINE = re.compile(r"^\s*#.*", re.MULTILINE)
 # deburr's own output names the very code that it calls dead.
 _OWN_OUTPUT = re.compile(
@@ -116,6 +117,7 @@ def _page(text: str) -> Hints:
     yield from _template(text)
     yield from _scripts_loaded(text)
     yield from _code(" ".join(_PAGE_CODE.findall(text)))
+    yield from ((DynamicUse.ROOT, name) for name in _INSTALLED_FILE.findall(text))
 
 
 def _scripts_loaded(text: str) -> Hints:
@@ -125,6 +127,7 @@ def _scripts_loaded(text: str) -> Hints:
 
 def _component(text: str) -> Hints:
     """Markup with imports of its own."""
+    yield from style_sheet(text)
     yield from _scripts_loaded(text)
     yield from ((DynamicUse.MEMBER, name) for name in re.findall(r"\.(\w+)\(", text))
 
@@ -137,7 +140,7 @@ def _document(text: str) -> Hints:
     yield from ((DynamicUse.DOCUMENTED, word) for word in set(re.findall(r"[\w-]+", programs)))
 
 
-def _style_sheet(text: str) -> Hints:
+def style_sheet(text: str) -> Hints:
     yield from ((DynamicUse.ROOT, name) for name in _STYLE_IMPORT.findall(text))
 
 
@@ -167,7 +170,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
         (r"[^/]*\.(x?html?|gohtml|jinja2?|j2|tpl|tmpl|mako|njk|ejs|hbs|pug|erb|php|twig)", _page),
         (r"[^/]*\.(astro|mdx|marko|gjs|gts|coffee)", _component),
         (r"[^/]*\.(sql|tex|gotm?pl)", _template),
-        (r"[^/]*\.(s?css|sass|less|styl|pcss)", _style_sheet),
+        (r"[^/]*\.(s?css|sass|less|styl|pcss)", style_sheet),
         (r"[^/]*\.s", _assembly),
         (r"[^/]*\.(pyi|pyx|pxd|pyw|robot|py[-_.](tpl|in)|templ|y|lalrpop|udl|rs\.in)", _code),
         (r"[^/]*\.ipynb", _notebook),

@@ -13,7 +13,8 @@ from deburr.rules.detector import Context, Detector, Example, FileData, Loss, se
 from deburr.rules.leftover_version import LEFTOVER_VERSION, VersionIndex, VersionPair
 
 _NAME = "duplicate-code"
-_TYPICAL_TOKENS, _MIN_NEIGHBOUR_TOKENS, _MIN_OVERLOAD_TOKENS = 80, 50, 150
+_TYPICAL_TOKENS, _MIN_NEIGHBOUR_TOKENS, _MIN_OVERLOAD_TOKENS = 80, 80, 150
+_MIN_CALLBACK_TOKENS = 150
 
 
 def detect_duplicate_code(data: FileData, config: Settings) -> list[RawFinding]:
@@ -97,6 +98,11 @@ def _confidence(copy: Copy) -> float:
     # Overloads repeat each other because their types differ.
     overloads = function.symbol == nearest.symbol and not function.symbol.endswith("<anonymous>")
     if function.path == nearest.path and (varies or (overloads and tokens < _MIN_OVERLOAD_TOKENS)):
+        return 0.6
+    # Callbacks that draw a list or answer a route are alike by their form.
+    is_callback = function.symbol.endswith("<anonymous>") and nearest.symbol.endswith("<anonymous>")
+    differs = function.body.literals != nearest.body.literals
+    if is_callback and differs and tokens < _MIN_CALLBACK_TOKENS:
         return 0.6
     return 0.9 if copy.similarity.parts else 0.95
 

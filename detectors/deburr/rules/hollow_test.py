@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from deburr.core.facts import FileFlag
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.matches import SyntaxMatch
 from deburr.core.naming import words_of
@@ -104,8 +105,18 @@ def detect_hollow_test(data: FileData, config: Settings) -> list[RawFinding]:
         if _is_run(data, match) and not _helper_may_assert(data, match):
             fault, severity = _CASES[match.kind]
             message = f"the test `{match.symbol}` {fault}"
-            findings.append(finding(match, message, Fix.MODEL, severity=severity, confidence=0.9))
+            confidence = 0.6 if match.kind == _NO_ASSERTION and _is_read_by_eye(data) else 0.9
+            findings.append(
+                finding(match, message, Fix.MODEL, severity=severity, confidence=confidence)
+            )
     return findings
+
+
+def _is_read_by_eye(data: FileData) -> bool:
+    """A script that is named like a test, and prints what it finds for a person to read."""
+    outline = data.facts.outline
+    has_runner = any(_RUNNERS.match(found.module) for found in outline.imports)
+    return outline.has(FileFlag.SCRIPT) and not has_runner and b"print(" in data.source.data
 
 
 # Tests.
@@ -275,7 +286,7 @@ HOLLOW_TEST = Detector(
     finds="A test with no assertion, or whose assertions are always true, accept both success and "
     "an error, or are caught by its own handler.",
     spares="One that calls a helper which may assert; a skipped one; one whose name or comment "
-    "says that running without an error is the point.",
+    "says that running without an error is the point; a script that only prints its results.",
     fixed_by="the model",
     example=Example(
         before="#- test_sum.py\ndef test_sum():\n    print(sum([1, 2]))\n",

@@ -90,7 +90,9 @@ _NAMED_MOCKS = [
     word + r"_?[A-Z_]\w*(?:: [^=\n]+)? :?= (?:\[\s*[\[{(\"'\d]|\{\s*[\w\"'])"
     for word in ("mock", "fake", "dummy", "MOCK")
 ]
-_RETURNS_MOCK = r"return (?:await )?(?:self\.|this\.)?(\w*(?:[mM]ock|[fF]ake|[dD]ummy)\w*)\("
+_RETURNS_MOCK = (
+    r"return (?:await )?(?:self\.|this\.)?(?![A-Z])(\w*(?:[mM]ock|[fF]ake|[dD]ummy)\w*)\("
+)
 _MOCK_WORDS = word_set("mock mocked fake dummy")
 # Test code can live anywhere, and this shows that it is some.
 _USES_TEST_TOOLS = re.compile(

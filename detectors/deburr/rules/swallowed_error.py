@@ -50,6 +50,8 @@ _BEST_EFFORT = re.compile(
     r"|cleanup|cancel|abort|stop|shutdown|release|rollback|unsubscribe|quit|flush|chmod|focus|play"
     r"|vibrate|print|log|debug|warn|warning|track|reconfigure|setlocale|require|import"
     r"|import_module)(?:_?(?:sync|all|file|dir|dir_all|item|child))?\("
+    r"|\b(?:unsubscribe|prefetch|preload|notify|revoke|remove_?(?:event_?)?listener)\w*\("
+    r"|(?:\bws|_ws|socket)\.send\w*\(|\.(?:click|press|wait_for\w*)\("
     r"|^\s*(?:from \S+ )?import |^\s*del "
     r"|(?:local|session)Storage|\b(?:console|logger|logging)\.|\b(?:debug_?log|log_?file)\b"
 )
@@ -110,7 +112,7 @@ def _only_action(file: ParsedFile, handler: ErrorHandler) -> str | None:
 
 def _is_excused(region: Region, handler: ErrorHandler, case: str) -> bool:
     file, node = region.file, handler.node
-    if handler.is_chained and case == _SILENT and _is_value_used(file, node):
+    if handler.is_chained and case != _FAKED_SUCCESS and _is_value_used(file, node):
         return True
     start, end = region.comments_start(handler.head.start), file.line_end(node.end_byte - 1)
     said = " ".join(map(file.text, file.comments(start, end))).lower()
@@ -133,7 +135,8 @@ def _is_harmless(file: ParsedFile, handler: ErrorHandler, case: str) -> bool:
     # While one error is being handled, a second must not take its place.
     if not tried or any(map(_handles_another_error, file.ancestors(handler.tried or handler.node))):
         return True
-    if len(tried) <= 2 and _PROBE.search(tried[0]) and "await" not in tried[0]:
+    is_local = "await" not in tried[0] or re.search(r"await \w+\.(?:json|text)\(\)", tried[0])
+    if len(tried) <= 2 and _PROBE.search(tried[0]) and is_local:
         return True
     if case == _FAKED_SUCCESS:
         return False

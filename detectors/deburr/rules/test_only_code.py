@@ -25,7 +25,8 @@ class CodeOnlyTested(Analysis[str]):
             return
         candidates &= self._not_used_by_production(candidates)
         edges = self.graph.edges
-        indirect = union(edges[node] - {node} for node in candidates if not _is_method(node))
+        # A method has an edge to its class, and a class none to its methods.
+        indirect = union(edges[node] - {node, *self.graph.owners(node)} for node in candidates)
         for node in sorted(candidates - indirect):
             if candidates.isdisjoint(self.graph.owners(node)):
                 self.report(*split(node))

@@ -97,7 +97,9 @@ def _uses(data: FileData, name: str) -> Iterator[Span]:
     """The first use in each definition that reads the name. A use in a string is not found."""
 
     def reads(uses: Uses) -> bool:
-        return any(path.partition(".")[0] == name for path in uses.paths)
+        # A function that imports the name can lack it only in a quoted annotation.
+        is_imported = any(key.partition("@")[0] == name for key in uses.imports)
+        return not is_imported and any(path.partition(".")[0] == name for path in uses.paths)
 
     facts, language = data.facts, source_language(data.path)
     places = zip(facts.outline.definitions, facts.definition_places, strict=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from posixpath import basename, splitext
 from typing import NamedTuple
 
 from deburr.core.facts import Definition, DynamicUse, FunctionMetrics, Import, Kind, Uses
@@ -123,7 +123,7 @@ def detect_unregistered_route(data: FileData, config: Settings) -> list[RawFindi
 
 def _router_finding(data: FileData, router: Router) -> RawFinding:
     places = zip(data.facts.outline.definitions, data.facts.definition_places, strict=True)
-    is_left_over = not router.is_loaded and version_in(PurePosixPath(data.path).stem)
+    is_left_over = not router.is_loaded and version_in(splitext(basename(data.path))[0])
     return {
         "span": next(at.name for found, at in places if found.symbol == router.name),
         "symbol": router.name,

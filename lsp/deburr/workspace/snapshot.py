@@ -432,6 +432,8 @@ class Snapshot:
 
 
 def _default_zone(path: str, facts: FileFacts) -> Zone:
+    if facts.outline.has(FileFlag.COPIED):
+        return Zone.VENDORED
     return Zone.GENERATED if facts.outline.has(FileFlag.GENERATED) else zone_by_path(path)
 
 

@@ -21,6 +21,7 @@ from deburr.languages.javascript.loading import inline_import
 from deburr.languages.javascript.marks import DEFAULT, GLOBAL, OWN_MODULE
 from deburr.languages.javascript.markup import COMPONENTS, markup_of, names_in_markup
 from deburr.languages.javascript.statements import ATTACHED, read_statement
+from deburr.languages.non_source import style_sheet
 
 _NOWHERE = Span(0, 0)
 _JSX_FACTORIES = frozenset({"React", "h", "jsx", "createElement", "Fragment", "preact", "m"})
@@ -32,6 +33,8 @@ _NAME = re.compile(r"(?:[^\W\d]|\$)[\w$]*")
 _QUOTED = re.compile(r"""["']([^"'\s]+\.\w+)["']""")
 _TYPES = (Kind.INTERFACE, Kind.ALIAS, Kind.TYPE, Kind.CLASS)
 _MINIFIED_LINE = 500
+_RELEASE_BANNER = re.compile(rb"(?i)licen[cs]e|\bv?\d+\.\d+\.\d+|https?://")
+_BANNER_BYTES = 600
 
 
 class JavaScriptBinder(StatementBinder):
@@ -57,6 +60,8 @@ class JavaScriptBinder(StatementBinder):
         facts.hint(DynamicUse.GLOBAL, free)
         note_free_names(facts, source, free)
         facts.flag(FileFlag.LOOKS_UP_MEMBERS)
+        if b"define.amd" in source.data and _RELEASE_BANNER.search(source.data, 0, _BANNER_BYTES):
+            facts.flag(FileFlag.COPIED)
         if len(source.data) > _MINIFIED_LINE * (source.parsable.count(b"\n") + 4):
             facts.flag(FileFlag.GENERATED)
 
@@ -120,6 +125,7 @@ def _read_component(facts: FactsBuilder, source: Source) -> None:
     _use_names(facts, names | stores | exports | {export_key(DEFAULT)})
     facts.uses.append(Uses(members=tuple(names)))
     facts.other_names.add(export_key(DEFAULT))
+    facts.hints.update(style_sheet(source.data.decode()))
     for quoted in _QUOTED.findall(markup):
         note_text(facts, quoted)
     # Its script runs when it is shown, but its styles apply when it is loaded.
@@ -138,8 +144,7 @@ def _mark_types(facts: FactsBuilder, *, typed: bool) -> None:
     }
     named.update(path for uses in facts.uses for path in uses.paths)
     types = {found.symbol for found, _ in facts.definitions if found.kind in _TYPES} & named
-    purpose = "the compiler may need to name it in other modules' declarations"
-    _with_purpose(facts, purpose, lambda found: found.path in types)
+    _with_purpose(facts, marks.NAMED_IN_DECLARATIONS, lambda found: found.path in types)
     # Whether the compiler drops an import that gives no value depends on the project's options.
     facts.imports = [
         (replace(found, timing=Timing.CONDITIONAL) if _gives_no_value(facts, found) else found, at)

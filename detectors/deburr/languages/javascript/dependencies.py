@@ -36,9 +36,10 @@ _HOSTED = re.compile(
     r"vscode|electron|k6|meteor|atom|bun|aws-sdk|@aws-sdk/.*|aws-lambda|server-only|client-only"
     r"|@(?:theme|site|generated|docusaurus|env|jest|expo|vue|ember|glimmer)(?:/.*)?|styled-jsx|h3|estree"
 )
-# Peers of other packages, plug-ins, drivers, tools, and what style sheets import.
+# Peers of other packages, plug-ins, drivers and tools.
 _USED_WITHOUT_IMPORT = re.compile(r"""
-    .*(css|sass|less\b|style|tailwind|font|theme|animate|daisyui|bootstrap|icons|polyfill).*
+    (tailwind|post|uno|lightning)css | sass(-embedded)? | node-sass | less | stylus | styled-jsx
+  | @(tailwindcss|iconify-json|unocss)/.* | postcss-.* | cssnano | .*polyfill.*
   | .*(plugin|preset|loader|config|lint|prettier|babel|webpack|cli$|adapter|driver).*
   | .*(native|expo|jest|runtime|swc).* | @tiptap/.*
   | @(types|emotion|angular|capacitor\w*|nestjs|testing-library|swc|popperjs|opentelemetry)/.*

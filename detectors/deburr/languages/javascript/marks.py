@@ -19,4 +19,5 @@ def fresh(name: str) -> str:
 DEFAULT = "default"
 # The module that a file is itself.
 OWN_MODULE = "<self>"
+NAMED_IN_DECLARATIONS = "the compiler may need to name it in other modules' declarations"
 GLOBAL = "in a plain script it is a global, which any page can use"

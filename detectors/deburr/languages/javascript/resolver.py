@@ -12,7 +12,7 @@ from deburr.languages.frameworks import Conventions, file_globs
 from deburr.languages.javascript.conventions import ANY_PACKAGE, APPLICATIONS, HOSTED_NAMES, TOOLS
 from deburr.languages.javascript.files import SUFFIX, stem
 from deburr.languages.javascript.manifests import NpmPackage, joined, strings_in, table
-from deburr.languages.javascript.marks import DEFAULT, GLOBAL
+from deburr.languages.javascript.marks import DEFAULT, GLOBAL, NAMED_IN_DECLARATIONS
 from deburr.languages.javascript.resolution import SpecifierResolver
 from deburr.languages.resolver import FileRole, ModuleResolver, Resolution, WorkspaceFiles
 
@@ -25,7 +25,10 @@ _CHECKERS = re.compile(
     r"|sonar|\.github/|\.vscode/|cov|uno|deno\.|nx\.|project\.json|angular\.json|typedoc|spell"
 )
 _KEEPS_IMPORTS = ("verbatimModuleSyntax", "preserveValueImports", "importsNotUsedAsValues")
-_GENERATED_COMPONENT = re.compile(r"(?:^|/)components/ui/[a-z][^/]*(?:/[^/]+)?$")
+_WRITES_DECLARATIONS = ("declaration", "composite", "emitDeclarationOnly")
+_GENERATED_COMPONENT = re.compile(
+    r"(?:^|/)(?:components/ui/[a-z][^/]*(?:/[^/]+)?|hooks/use-toast\.ts)$"
+)
 _GENERATOR_DEPENDENCIES = frozenset(
     {"class-variance-authority", "@radix-ui/react-slot", "radix-ui", "reka-ui", "bits-ui"}
 )
@@ -149,8 +152,8 @@ class JavaScriptResolver(ModuleResolver):
         package, role = self._modules.package_of(path), self.role(path)
         options = self._modules.options_of(path).options
         factories = {str(options.get(key)) for key in ("jsxFactory", "jsxFragmentFactory")}
-        # A generated component is kept whole, so that its generator can update it.
-        keep_all = path.endswith(".d.ts") or role.from_kit
+        keep_all = path.endswith(".d.ts")
+        declares = role.may_keep_imports or not options.keys().isdisjoint(_WRITES_DECLARATIONS)
         is_module = package.data.get("type") == "module" and not _SERVED.search(path)
         allows_deep_imports = role.shipped and not package.exports and "bin" not in package.data
         exported = {found.path for found in outline.imports if found.public}
@@ -169,6 +172,8 @@ class JavaScriptResolver(ModuleResolver):
         def imported(found: Import) -> Import:
             if (found.public and (keep_all or allows_deep_imports)) or found.name in factories:
                 return replace(found, purpose="it is there for code that is not in the workspace")
+            if found.purpose == NAMED_IN_DECLARATIONS and not declares:
+                return replace(found, purpose="")
             dropped = role.elides_imports and found.timing is Timing.CONDITIONAL and not found.local
             return replace(found, timing=Timing.NEVER) if dropped else found
 

@@ -124,7 +124,14 @@ class PythonDependencies(Dependencies):
             return None
         if any(package in name or name in package for name in self._named if len(name) > 3):
             return None
-        return MissingImport(found.module.partition(".")[0], certain=package in KNOWN_PACKAGES)
+        may_come_along = package in distributions.OFTEN_INSTALLED and not self._knows_all_installed
+        certain = package in KNOWN_PACKAGES and not may_come_along
+        return MissingImport(found.module.partition(".")[0], certain=certain)
+
+    @cached_property
+    def _knows_all_installed(self) -> bool:
+        needed = (normalized(name) for listed in self._lists.values() for name in listed.needed)
+        return all(name in self._known or distributions.is_known(name) for name in needed)
 
     def _ignored_package(self, importer: str, module: str) -> str:
         """A folder of the module's path that git ignores, inside a package that is there."""

@@ -65,6 +65,8 @@ _IMPORTED_BY_OWN_NAME = """
     transformers twilio typer uvicorn xgboost yarl
 """
 KNOWN_PACKAGES = frozenset(_IMPORTED_BY_OWN_NAME.split()).union(*_IMPORTED_AS.values())
+# So many distributions install these that any which is not known may.
+OFTEN_INSTALLED = frozenset({"aiohttp", "google", "sqlalchemy"}).union(*_INSTALLS.values())
 # Tools, plug-ins, drivers and optional parts of other packages, which nothing need import.
 _USED_WITHOUT_IMPORT = re.compile(r"""
     (pytest|flake8|pylint|mypy|types|sphinx\w*|mkdocs|jupyter\w*|ipy\w*|opentelemetry|nvidia|backports)(_\w+)?

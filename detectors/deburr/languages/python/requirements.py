@@ -9,6 +9,7 @@ from deburr.languages.python.manifests import table
 
 _NAME = re.compile(r"\s*(?:- +)?([A-Za-z][\w.-]*)\s*(?:$|[\[<>=~!;@(#])")
 _EGG = re.compile(r"(?:egg=|/)([\w.-]+?)(?:\.git\b|$|&)", re.MULTILINE)
+_EXTRAS = re.compile(r"\w\[([\w, -]+)\]")
 _QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
 _FOR_DEVELOPMENT = re.compile(r"dev|test|doc|lint|ci\b|lock|constraints|freeze|example")
 # A file with several of these transitive dependencies is the output of `pip freeze`.
@@ -29,11 +30,18 @@ def read_requirements(path: str, text: str) -> DeclaredDistributions:
     names = _names(text.splitlines())
     frozen = "# via" in text or len(_INDIRECT.intersection(names)) > 2
     chosen = not (frozen or _FOR_DEVELOPMENT.search(path) or path.endswith("ml"))
-    return DeclaredDistributions(names if chosen else [], names + _EGG.findall(text))
+    return DeclaredDistributions(
+        names if chosen else [], [*names, *_EGG.findall(text), *_extras(text)]
+    )
 
 
 def _names(lines: list[str]) -> list[str]:
     return [match[1] for match in map(_NAME.match, lines) if match]
+
+
+def _extras(text: str) -> list[str]:
+    """An extra is often named after what it installs, as in `passlib[bcrypt]`."""
+    return re.findall(r"[\w-]+", " ".join(_EXTRAS.findall(text)))
 
 
 def _in_toml(text: str) -> DeclaredDistributions:
@@ -43,7 +51,9 @@ def _in_toml(text: str) -> DeclaredDistributions:
         return DeclaredDistributions([], _names([*_QUOTED.findall(text), *text.splitlines()]))
     needed = _names(list(_entries(table(document, "project").get("dependencies"))))
     needed += [*table(document, "tool", "poetry", "dependencies"), *table(document, "packages")]
-    return DeclaredDistributions(needed, _names(list(_under_dependencies(document))))
+    return DeclaredDistributions(
+        needed, [*_names(list(_under_dependencies(document))), *_extras(text)]
+    )
 
 
 def _entries(value: object) -> Iterator[str]:

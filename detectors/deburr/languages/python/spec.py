@@ -176,7 +176,9 @@ PYTHON = Language(
         inherits=r"class \w+(?:\[.*\])?\((?!\s*(?:object|ABC|Exception|BaseModel)?\s*\))",
         imposed_names=r"(?:async)?(?:[sS]etUp|[tT]earDown)\w*|(?:test|assert)\w+|(?:visit|depart|do|t|p)_\w+"
         r"|(?:mouse|key|paint|close|resize|drag|drop)\w*Event"
-        r"|(?:start|end)(?:Element|Document)\w*|__\w+__",
+        r"|(?:start|end)(?:Element|Document)\w*|__\w+__"
+        # A formula's `dR`, and a brand such as `iCloud`.
+        r"|(?:\w+_)?[a-z][A-Z]|[ie][A-Z]\w+",
         is_chosen=_is_chosen,
         spares_fields=True,
     ),
