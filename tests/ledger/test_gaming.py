@@ -91,7 +91,7 @@ def test_no_trick_lowers_strict_debt(project, trick):
 
 def test_a_syntax_error_adds_its_own_debt_to_what_it_hides(project):
     before = report(project.write(APP)).debt
-    after = report(edit(project, "import os", "import os\ndef (:"))
+    after = report(edit(project, "import os", "import os\ndef (:", "orders.py"))
     [error] = after.actionable
     assert after.debt.strict == pytest.approx(before.strict + error.debt)
 
