@@ -124,9 +124,12 @@ class PythonDependencies(Dependencies):
             return None
         if any(package in name or name in package for name in self._named if len(name) > 3):
             return None
+        return MissingImport(found.module.partition(".")[0], certain=self._is_absent(package))
+
+    def _is_absent(self, package: str) -> bool:
+        """Whether an undeclared package is real, and no other dependency may bring it along."""
         may_come_along = package in distributions.OFTEN_INSTALLED and not self._knows_all_installed
-        certain = package in KNOWN_PACKAGES and not may_come_along
-        return MissingImport(found.module.partition(".")[0], certain=certain)
+        return package in KNOWN_PACKAGES and not may_come_along
 
     @cached_property
     def _knows_all_installed(self) -> bool:
