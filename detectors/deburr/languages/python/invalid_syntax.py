@@ -18,26 +18,24 @@ _OLD_F_STRING_ERROR = re.compile(r"invalid syntax|unterminated|unmatched|closed|
 _F_STRING = re.compile(r"""(?i)\b(?:r?f|fr)["'].*\{""")
 
 
-def _compiler_error(source: Source) -> SyntaxError | None:
+def _compiler_error(source: Source) -> Exception | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             # Compiling runs nothing.
             compile(source.data.decode(), "<file>", "exec", dont_inherit=True)
-    except SyntaxError as error:
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return error
-    except (ValueError, RecursionError, MemoryError):
-        return None
     return None
 
 
 def syntax_error(source: Source) -> str:
     error = _compiler_error(source)
-    return f"{error.msg} (line {error.lineno})" if error else ""
+    return str(error).replace("<file>, ", "") if error else ""
 
 
 def invalid_syntax(file: ParsedFile) -> InvalidSyntax | None:
     error, source = _compiler_error(file.source), file.source
-    if error is None or error.lineno is None:
+    if not isinstance(error, SyntaxError) or error.lineno is None:
         return None
     number = max(min(error.lineno - 1, source.line_of(len(source.data) - 1)), 0)
     if not isinstance(error, IndentationError):
