@@ -58,9 +58,8 @@ class PythonValueFlow(ValueFlow):
         if body is None or "class_definition" not in (body.type, body.parent and body.parent.type):
             return False
         first = next(iter(parts(field(node, "parameters"))), None)
-        return text(first) not in self.OWN_OBJECT and "@staticmethod" not in self._head(node)
+        return text(first) not in self.OWN_OBJECT and "@staticmethod" not in self._decorators(node)
 
-    def _head(self, method: Node) -> str:
-        """Its decorators."""
+    def _decorators(self, method: Node) -> str:
         decorators = (one for one in parts(method.parent) if one.type == "decorator")
         return " ".join(map(text, decorators))
