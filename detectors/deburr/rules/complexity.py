@@ -7,6 +7,9 @@ from deburr.rules.detector import Context, Detector, Example, FileData
 
 # Severity is measured against these, so that no config can make a function owe less.
 _USUAL = Thresholds()
+_OF_SIZE = ("cyclomatic complexity", "lines")
+# Below this cognitive complexity, a function of any size reads from top to bottom.
+_PLAIN = 10
 
 
 def _measures(function: FunctionMetrics, limits: Thresholds) -> list[tuple[str, int, int]]:
@@ -38,13 +41,26 @@ def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
                 "content": function.place.whole,
                 "symbol": function.symbol,
                 "message": f"`{function.symbol}` is hard to follow: {', '.join(excess)}",
-                "confidence": 1.0,
+                "confidence": 0.6 if _is_merely_large(function, config.thresholds) else 1.0,
                 "severity": worst / (worst + 2),
                 "basis": f"{measure}, {worst:.1f} times the usual limit",
                 "fix": Fix.MODEL,
             }
         )
     return findings
+
+
+def _is_merely_large(function: FunctionMetrics, limits: Thresholds) -> bool:
+    """Markup, data and a flat list of conditions are long, and easy to read.
+
+    A limit that the user has set holds as it is.
+    """
+    pairs = zip(_measures(function, limits), _measures(function, _USUAL), strict=True)
+    return all(
+        name in _OF_SIZE and limit == usual and (value <= 2 * limit or function.cognitive < _PLAIN)
+        for (name, value, limit), (_, _, usual) in pairs
+        if value > limit
+    )
 
 
 def has_only_too_many_parameters(function: FunctionMetrics, limits: Thresholds) -> bool:
@@ -60,7 +76,9 @@ COMPLEXITY = Detector(
     "or required parameters",
     why="Each branch is a path to understand and to test, so changes here go wrong most often.",
     how="Return early, move steps into well-named helpers, or turn a chain of tests into a table.",
-    spares="Tests, and the cases of a `switch`, which read as a table.",
+    spares="Tests, and the cases of a `switch`, which read as a table. A function that is only "
+    "over the default limit of length or cyclomatic complexity is hidden, unless it is twice over "
+    "it and has some tangle too.",
     fixed_by="the model",
     example=Example(
         "def cells(book):\n    for sheet in book:\n        if sheet.visible:\n"

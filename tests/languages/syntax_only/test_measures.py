@@ -2,6 +2,7 @@
 
 import pytest
 
+from deburr.core.settings import Thresholds
 from support.annotated import check, content
 
 BRACES = """
@@ -121,10 +122,10 @@ def test_a_long_block_of_routes_is_no_long_function():
     ],
 )
 def test_an_ignore_comment_declines_a_finding(path, text):
-    text %= "g();\n" * 200
-    check(f"#- {path}\n{text}")
+    text, limits = text % ("g();\n" * 200), Thresholds(lines=100)
+    check(f"#- {path}\n{text}", thresholds=limits)
     with pytest.raises(AssertionError, match="complexity"):
-        check(f"#- {path}\n{text.replace('deburr', 'other')}")
+        check(f"#- {path}\n{text.replace('deburr', 'other')}", thresholds=limits)
 
 
 def test_a_string_is_no_ignore_comment():
