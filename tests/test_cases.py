@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-CASES = sorted(path.parent for path in (Path(__file__).parent / "cases").glob("*/expect.json"))
+FOLDER = Path(__file__).parent / "cases"
+CASES = sorted(path.parent for path in FOLDER.glob("*/expect.json"))
+FINDINGS = sorted(path.parent for path in FOLDER.glob("findings/*/expect.json"))
 REMOVABLE = {"unused-import", "unused-variable", "unreachable-code", "dead-code", "unused-export"}
 
 
@@ -16,20 +18,29 @@ def reported(wanted, findings):
     return [
         found
         for found in findings
-        if (found["detector"] == wanted["detector"] and found["file"] in files)
+        if (wanted.get("detector") in (None, found["detector"]) and found["file"] in files)
         and wanted.get("symbol") in (None, found["symbol"].rpartition(".")[2])
     ]
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_case(case, project):
+def check_findings(case, project):
     expect = json.loads((case / "expect.json").read_text())
     ignore = shutil.ignore_patterns("expect.json")
     shutil.copytree(case, project.root, ignore=ignore, dirs_exist_ok=True)
     findings = project.scan()["findings"]
-    assert [wanted for wanted in expect["must"] if not reported(wanted, findings)] == []
-    assert [wanted for wanted in expect["must_not"] if reported(wanted, findings)] == []
+    assert [wanted for wanted in expect.get("must", ()) if not reported(wanted, findings)] == []
+    assert [wanted for wanted in expect.get("must_not", ()) if reported(wanted, findings)] == []
+    return expect
 
+
+@pytest.mark.parametrize("case", FINDINGS, ids=lambda case: case.name)
+def test_findings(case, project):
+    check_findings(case, project)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_case(case, project):
+    expect = check_findings(case, project)
     programs = [expect["run"]] if "run" in expect and shutil.which(expect["run"][0]) else []
     before = [subprocess.check_output(program, cwd=project.root) for program in programs]
     assert project.goal("--no-model", status=None)["outcome"] in ("met", "no-progress")

@@ -5,6 +5,7 @@ import posixpath
 from functools import partial
 
 from benchmarks.plant import Plant, Where
+from support.annotated import split_files
 
 _SOURCES = {
     "python": ("cookiecutter/[a-z]*.py", "src/marshmallow/[a-z]*.py"),
@@ -38,6 +39,21 @@ def _missing_name(language, form, root, rng, word):
     importer = target.with_stem(word)
     _append(importer, form.format(module=target.stem, word=word))
     return _relative(root, importer)
+
+
+def _new_module(language, code, root, rng, word):
+    beside = _module(root, rng, language)
+    module = beside.with_stem(word)
+    _append(module, code)
+    _load(beside, module)
+    return _relative(root, module)
+
+
+def _application(files, root, rng, word):
+    """In a project of its own, since a library's routes and members are its users' to use."""
+    for path, text in split_files(files).items():
+        _append(root / word / path, text.replace("NAME", word))
+    return [posixpath.join(word, next(iter(split_files(files))))]
 
 
 def _cycle(language, length, root, rng, word):
@@ -108,6 +124,10 @@ def _nested(head, opening, closing, innermost):
 _BODY = "    a = 1\n    b = a + 1\n    return b\n"
 _TEN = [f"p{index}" for index in range(10)]
 _PY, _TS = "python", "typescript"
+_FLASK = "#- app.py\nimport flask\napp = flask.Flask(__name__)\n%s#- requirements.txt\nflask\n"
+_START, _ROUTE = 'if __name__ == "__main__":\n    app.run()\n', "@%s.get('/')\ndef NAME(): %s\n"
+_NODE = '#- package.json\n{"private": true, "scripts": {"start": "tsx main.ts"}}\n'
+_MAIN = f"#- NAME.ts\n%s\n#- main.ts\nimport './NAME';\n{_NODE}"
 
 PLANTS = [
     *_each("undefined-name", _PY, Where.BODY, "NAME.info('a')", "print(f'{NAME}')", "del Name.a"),
@@ -120,6 +140,8 @@ PLANTS = [
     *_each("unresolved-import", _TS, Where.BODY, "import('./NAME');"),
     *_made("unresolved-import", _PY, _missing_name, (_PY, "from .{module} import {word}\n")),
     *_made("unresolved-import", _TS, _missing_name, (_TS, "import {{{word}}} from './{module}';")),
+    *_made("syntax-error", _PY, _new_module, (_PY, "for a in ():\nprint(a)\n"), (_PY, "return\n")),
+    *_made("syntax-error", _TS, _new_module, (_TS, "let a;\nconst a = 1;\n"), (_TS, "f((1);\n")),
     *_each(
         "shadowed-definition", _PY, Where.TOP,
         "def NAME(): return 1\ndef NAME(a): return a",
@@ -150,6 +172,25 @@ PLANTS = [
     *_made(
         "layer-violation", _TS, _crossing,
         (_TS, "export {{ limit }} from './{high}';\n"), (_TS, "import('./{high}');\n"),
+    ),
+    *_made(
+        "missing-file", _PY, _application,
+        [_FLASK % (_ROUTE % ("app", "return flask.render_template('NAME.html')") + _START)],
+        [_FLASK % f"rows = open('NAME.csv').read()\n{_START}"],
+    ),
+    *_made("missing-file", _TS, _application, [_MAIN % "fs.readFileSync('NAME.csv');"]),
+    *_made(
+        "unregistered-route", _PY, _application,
+        [_FLASK % (_START + _ROUTE % ("app", "..."))],
+    ),
+    *_made(
+        "unregistered-route", _TS, _application,
+        [_MAIN % "import { Router } from 'express';\nconst r = Router();\nr.get('/', f);"],
+    ),
+    *_made(
+        "unused-member", _TS, _application,
+        [_MAIN % "enum E { A = 1, NAME = 2 }\nf(E.A);"],
+        [_MAIN % "class C {\n  private NAMEs = 0;\n}\nnew C();"],
     ),
     *_made("import-cycle", _PY, _cycle, (_PY, 2), (_PY, 5)),
     *_made("import-cycle", _TS, _cycle, (_TS, 2), (_TS, 5)),

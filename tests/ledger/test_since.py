@@ -1,5 +1,6 @@
 import shlex
 import shutil
+import sys
 
 import pytest
 
@@ -211,3 +212,26 @@ def test_a_partial_clone_fetches_nothing(repo, tmp_path):
     with pytest.raises(AssertionError):
         git(partial, "cat-file", "blob", f"HEAD~1:{ORDERS}")
     assert sprung.exists()
+
+
+def test_a_new_probable_bug_fails_even_if_the_debt_falls(repo):
+    repo.append(ORDERS, "".join(f"import json as json{number}\n" for number in range(40)))
+    commit(repo)
+    repo.write("#- shop/orders.py\ndef route(a, b, c):\n    return total\n")
+    verdict = gate(repo, status=1)
+    assert verdict["debt"]["rise"] < 0 and symbols(verdict["findings"]) == ["total"]
+
+
+def test_a_trusted_linters_finding_counts(repo):
+    config = f'[linters.ruff]\ncommand = "{sys.executable} -m ruff check --isolated --no-cache '
+    config += '--select E711 --output-format sarif ."\n'
+    commit(repo.write(f"#- deburr.toml\n{config}"))
+    repo.run("trust")
+    edit(repo, "orders.route(1, 2, 3)", "orders.route(1, 2, 3) == None")
+    assert [f["detector"] for f in gate(repo, status=1)["findings"]] == ["ruff:E711"]
+
+
+def test_moving_a_used_file_into_an_ignored_folder_lowers_no_strict_debt(repo):
+    before = commit(repo.write("#- .gitignore\nscratch/\n")).scan()["debt"]["strict"]
+    edit(move(repo, "shop", "scratch"), "shop", "scratch")
+    assert repo.scan()["debt"]["strict"] >= before > 0

@@ -227,3 +227,19 @@ def test_unresolved_import(name):
 @pytest.mark.parametrize("name", SHADOWED)
 def test_shadowed_definition(name):
     check_only("shadowed-definition", SHADOWED[name])
+
+
+def test_a_label_in_a_type_is_no_read_and_a_key_excuses_no_read():
+    check_only(
+        "undefined-name",
+        """
+        #- main.ts
+        export function send(...args: [
+          id: string,
+          limit?: number,
+        ]) {
+          const seen: { [key: string]: number } = { first: 1, total: 2 };
+          return [args, seen, total];  // <- undefined-name total
+        }
+    """,
+    )

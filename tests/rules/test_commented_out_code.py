@@ -69,12 +69,12 @@ def test_no_removal_is_safe_and_what_the_comment_calls_stays_too():
     """)
 
 
-def test_a_block_is_not_deleted_in_part():
+def test_a_block_is_one_finding_and_is_not_deleted_in_part():
     check("""
         # delay = load_delay("search")  # <- commented-out-code <module> ?
 
         # Wait for the typing to end
-        # if delay:  # <- commented-out-code <module> ?
+        # if delay:
         #     print("waiting")
         #     sleep(delay)
         print(1)

@@ -1,4 +1,4 @@
-from support.annotated import check
+from support.annotated import check, check_only
 
 
 def test_python():
@@ -97,4 +97,20 @@ def test_assertions_in_evaluated_text_count():
         end
         """,
         also=["hollow-test"],
+    )
+
+
+def test_an_injected_failure_and_numbers_in_strings():
+    check_only(
+        "hollow-test",
+        """
+        #- test_shop.py
+        def test_count(cache):
+            cache.incr.side_effect = OSError("down")
+            count(cache)
+        def test_page(self):
+            self.assertContains(page(), "order-456", status_code=200)
+        def test_total(cache):  # <- hollow-test test_total
+            count(cache)
+    """,
     )

@@ -126,3 +126,11 @@ def test_what_is_no_leftover(text):
 def test_a_long_series_is_a_scheme_of_numbering():
     files = {"a.py": TOTAL + "".join(named(TOTAL, f"total_v{n}") for n in range(12))}
     assert not versions(files) and len(found_in(files, "duplicate-code")) == 13
+
+
+def test_a_dated_backup_is_one_and_a_legacy_path_in_use_is_not():
+    assert versions({"a.py": TOTAL + named(REPORT, "total_backup_20251111_122051")})
+    assert not versions({"a.py": TOTAL + named(TOTAL, "total_previous")})
+    both = TOTAL + named(REPORT, "total_legacy") + "print(total, total_legacy)" + GUARD
+    assert not versions({"a.py": both})
+    assert versions({"a.py": both.replace("legacy", "old")})

@@ -1,4 +1,9 @@
-from support.annotated import check
+from functools import partial
+
+from support import annotated
+
+# A variable's finding is hidden by default.
+check = partial(annotated.check, with_hidden=True)
 
 ON = ("naming",)
 
@@ -8,7 +13,7 @@ def test_python():
         import unittest
         from html.parser import HTMLParser
         def totalCost(items):  # <- naming totalCost
-            itemCount = len(items)  # <- naming itemCount
+            itemCount = len(items)  # <- naming itemCount ?
             userId = 1
             Model = dict(userId=userId)
             return itemCount, Model
@@ -35,7 +40,7 @@ def test_python():
 def test_names_that_are_no_members():
     check(
         """
-        maxRetries = 3  # <- naming maxRetries
+        maxRetries = 3  # <- naming maxRetries ?
         def run():
             def onDone(): ...  # <- naming onDone
             class Local(dict):
@@ -47,7 +52,7 @@ def test_names_that_are_no_members():
         #- main.js
         export function load_page() {}  // <- naming load_page
         export function Page() {
-          const handle_click = () => 1;  // <- naming handle_click
+          const handle_click = () => 1;  // <- naming handle_click ?
           function on_done() {}  // <- naming on_done
           return handle_click() + on_done();
         }
@@ -80,7 +85,7 @@ def test_other_languages():
     check("""
         #- main.ts
         function total_cost(row) {  // <- naming total_cost
-          const item_count = row.length;  // <- naming item_count
+          const item_count = row.length;  // <- naming item_count ?
           const user_id = 1;
           const created_at = row.created_at;
           const MAX_ITEMS = 3;
@@ -95,7 +100,7 @@ def test_other_languages():
         #- main.go
         package main
         func total_cost() int {  // <- naming total_cost
-        \titem_count := 1  // <- naming item_count
+        \titem_count := 1  // <- naming item_count ?
         \treturn item_count
         }
         func old_name() {} //nolint:revive
@@ -104,7 +109,7 @@ def test_other_languages():
         const maxItems: u8 = 3;  // <- naming maxItems
         struct order_line;  // <- naming order_line
         fn totalCost() -> u8 {  // <- naming totalCost
-            let itemCount = maxItems;  // <- naming itemCount
+            let itemCount = maxItems;  // <- naming itemCount ?
             itemCount
         }
         #[no_mangle]
@@ -128,3 +133,9 @@ def test_a_capitalized_function_is_spared_only_if_it_makes_an_object():
             return info
         print(GetLimit, Field)
     ''')
+
+
+def test_a_variable_is_shown_only_where_the_config_sets_its_style():
+    code = "maxRetries = 3{}\nprint(maxRetries)\n"
+    annotated.check(code.format(""), also=ON)
+    annotated.check(code.format("  # <- naming maxRetries"), naming={"variable": ("snake_case",)})

@@ -1,4 +1,4 @@
-from support.annotated import check
+from support.annotated import check, check_only
 
 
 def test_python():
@@ -78,3 +78,20 @@ def test_other_languages_and_tests():
             todo!()
         }
     """)
+
+
+def test_a_retired_function_and_an_adapter_are_spared():
+    check_only(
+        "placeholder",
+        """
+        def archive(page):
+            # Archiving was removed. This stays for now, for the tasks that are queued.
+            pass
+        def publish(page):  # <- placeholder publish ?
+            # Does nothing for now.
+            pass
+        def describe(url):
+            fake_format = {"url": url, "ext": "jpg"}
+            return label(fake_format)
+    """,
+    )

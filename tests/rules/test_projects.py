@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.annotated import check_only, snapshot_of, split_files
+from support.annotated import check, check_only, snapshot_of, split_files
 
 DEPENDENCIES = {
     "python": """
@@ -183,3 +183,42 @@ def test_an_import_may_only_point_down():
         """,
         layers=(("web/", "cli/"), "core/"),
     )
+
+
+def test_a_class_that_production_uses_keeps_what_its_constructor_uses():
+    check_only(
+        "test-only-code",
+        """
+        #- manage.py
+        import serve
+        if __name__ == "__main__":
+            print(serve.Command())
+        #- serve.py
+        from framework import BaseCommand
+        def process(message):
+            first = message.strip()
+            second = first.lower()
+            return second
+        class Handler:
+            def __init__(self):
+                self.process = process
+        class Command(BaseCommand):
+            def handle(self):
+                return Handler()
+        #- test_serve.py
+        from serve import Handler, process
+        def test_it():
+            assert Handler() and process("a")
+    """,
+    )
+
+
+def test_pages_with_no_manifest_and_a_bundle():
+    check("""
+        #- app/shop/layout.tsx
+        import "../../bundle.js";
+        export default function Layout() {}
+        #- bundle.js
+        var __defProp = Object.defineProperty;
+        function unused() {}
+    """)

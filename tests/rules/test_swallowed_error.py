@@ -123,3 +123,27 @@ def test_the_words_in_a_name_excuse_nothing():
                     pass
         print(get_or_create_user, safe_refund, Connection)
     """)
+
+
+def test_a_probe_that_only_computes_is_spared():
+    check("""
+        #- main.js
+        async function read(res, store, token) {
+          try {
+            const padded = token.padEnd(4, "=");
+            const body = JSON.parse(atob(padded));
+            if (!body.exp) return null;
+            return body.exp;
+          } catch {
+            return null;
+          }
+        }
+        async function copy(res, store) {
+          try {
+            const text = store.name;
+            const body = await res.json();
+            await store.write(text, body);
+          } catch {}  // <- swallowed-error copy
+        }
+        console.log(read, copy);
+    """)

@@ -52,7 +52,7 @@ def _is_left_to_a_person(finding):
     return unsafe or finding.confidence < UNATTENDED_CONFIDENCE
 
 
-def check(text, *, started=True, also=(), **settings):
+def check(text, *, started=True, also=(), with_hidden=False, **settings):
     files = split_files(text)
     expected = {
         (path, number, wanted.strip())
@@ -71,7 +71,7 @@ def check(text, *, started=True, also=(), **settings):
     found = {
         (f.file, f.line, f"{f.detector} {f.symbol}{' ?' * _is_left_to_a_person(f)}")
         for f in snapshot.assessed(snapshot.findings)
-        if f.actionable
+        if f.actionable or (with_hidden and f.detector in named)
     }
     missed, spurious = sorted(expected - found), sorted(found - expected)
     reasons = {

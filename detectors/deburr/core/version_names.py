@@ -23,7 +23,7 @@ def _marks(*groups: str) -> dict[str, Mark]:
 
 _SUFFIXES = _marks(
     # `v4` and `v6` are more often of an address or a UUID.
-    "2 3 v4 v6 copy backup temp tmp alt clean prev previous original archive archived deprecated",
+    "2 3 v4 v6 copy backup temp tmp alt clean original archive archived deprecated",
     "new fixed final simple simplified enhanced improved optimized optimised updated refactored"
     " revised rewrite rewritten working broken better unused",
     "old legacy bak orig",
@@ -37,6 +37,7 @@ _ENDS, _STARTS = (*_SUFFIXES, *"0123456789)"), (*_PREFIXES, "copy of ")
 # `Fixed32` is no version.
 _WIDTHS = frozenset({"8", "16", "32", "64", "128", "256"})
 _NUMBERED = re.compile(r"v\d+|\(\d+\)")
+_DATED = re.compile(r"20\d\d[-_]?[01]\d[-_]?[0-3]\d[\d_-]*$")
 # What a file manager calls a copy.
 _COPIED = re.compile(r"(?i) (?:- )?copy(?: \(?\d+\)?)?$|^copy of ")
 # After these, the mark is the object of a verb or preposition, as in `remove_old`.
@@ -64,7 +65,8 @@ def version_in(name: str) -> Version | None:
 def _version_in(name: str) -> Version | None:
     bare, copied = _COPIED.subn("", name)
     words = _without_date([word.lower() for word in _PART.findall(bare)])
-    marks = [Mark.CERTAIN] if copied else []
+    is_dated = bool(_DATED.search(bare)) and not words[-1].isdigit()
+    marks = [Mark.CERTAIN] if copied or is_dated else []
     numbered = False
     while words and (words[-1] in _SUFFIXES or _NUMBERED.fullmatch(words[-1])):
         last = words.pop()

@@ -138,7 +138,7 @@ class Liveness:
 
     def _needs_confirmation(self, module: Module, name: str) -> Rating | None:
         if not name:
-            # A file is never removed automatically.
+            # A tool may load a file that nothing imports.
             return Rating(Confidence.LIKELY_DEAD)
         ratings = [self._unconfirmed(module, found) for found in module.definitions.get(name, ())]
         for found, target in self.graph.imports_of(module, name):

@@ -109,8 +109,12 @@ def match_commented_out_code(region: Region) -> Iterator[SyntaxMatch]:
                 continue
         matches = [match for comment in paragraphs if (match := _match(region, comment))]
         # To delete only some paragraphs of a block would leave the rest in ruins.
-        all_can_go = sum(match.fix is not None for match in matches) == len(paragraphs)
-        yield from (match if all_can_go else replace(match, fix=None) for match in matches)
+        if sum(match.fix is not None for match in matches) == len(paragraphs):
+            yield from matches
+        elif matches:
+            span = Span(matches[0].span.start, matches[-1].span.end)
+            lines = sum(int(match.detail) for match in matches)
+            yield replace(matches[0], span=span, detail=str(lines), fix=None)
 
 
 def detect_commented_out_code(data: FileData, config: Settings) -> list[RawFinding]:

@@ -1,5 +1,7 @@
 """`complexity`: a function that is too tangled or too long to hold in one's head."""
 
+import math
+
 from deburr.core.facts import FunctionMetrics
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings, Thresholds
@@ -10,6 +12,8 @@ _USUAL = Thresholds()
 _OF_SIZE = ("cyclomatic complexity", "lines")
 # Below this cognitive complexity, a function of any size reads from top to bottom.
 _PLAIN = 10
+# A function that is less far over a limit is seldom worth rewriting.
+_MARGIN = 1.25
 
 
 def _measures(function: FunctionMetrics, limits: Thresholds) -> list[tuple[str, int, int]]:
@@ -41,7 +45,7 @@ def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
                 "content": function.place.whole,
                 "symbol": function.symbol,
                 "message": f"`{function.symbol}` is hard to follow: {', '.join(excess)}",
-                "confidence": 0.6 if _is_merely_large(function, config.thresholds) else 1.0,
+                "confidence": 0.6 if _is_tolerable(function, config.thresholds) else 1.0,
                 "severity": worst / (worst + 2),
                 "basis": f"{measure}, {worst:.1f} times the usual limit",
                 "fix": Fix.MODEL,
@@ -50,17 +54,21 @@ def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
     return findings
 
 
-def _is_merely_large(function: FunctionMetrics, limits: Thresholds) -> bool:
-    """Markup, data and a flat list of conditions are long, and easy to read.
-
-    A limit that the user has set holds as it is.
-    """
+def _is_tolerable(function: FunctionMetrics, limits: Thresholds) -> bool:
+    """A limit that the user has set holds as it is."""
     pairs = zip(_measures(function, limits), _measures(function, _USUAL), strict=True)
     return all(
-        name in _OF_SIZE and limit == usual and (value <= 2 * limit or function.cognitive < _PLAIN)
+        limit == usual and value <= limit * _tolerance(name, function)
         for (name, value, limit), (_, _, usual) in pairs
         if value > limit
     )
+
+
+def _tolerance(measure: str, function: FunctionMetrics) -> float:
+    """Markup, data and a flat list of conditions are long, and easy to read."""
+    if measure in _OF_SIZE:
+        return math.inf if function.cognitive < _PLAIN else 2
+    return _MARGIN if measure == "cognitive complexity" else 1
 
 
 def has_only_too_many_parameters(function: FunctionMetrics, limits: Thresholds) -> bool:
@@ -76,9 +84,9 @@ COMPLEXITY = Detector(
     "or required parameters",
     why="Each branch is a path to understand and to test, so changes here go wrong most often.",
     how="Return early, move steps into well-named helpers, or turn a chain of tests into a table.",
-    spares="Tests, and the cases of a `switch`, which read as a table. A function that is only "
-    "over the default limit of length or cyclomatic complexity is hidden, unless it is twice over "
-    "it and has some tangle too.",
+    spares="Tests, and the cases of a `switch`, which read as a table. With the default limits, a "
+    "finding is hidden if its cognitive complexity is at most a quarter over, and its length and "
+    "cyclomatic complexity are at most double or the function is flat.",
     fixed_by="the model",
     example=Example(
         "def cells(book):\n    for sheet in book:\n        if sheet.visible:\n"

@@ -43,8 +43,10 @@ _MEANT = re.compile(
     r"(?i)(?:not|n'?t|no|never|without|used to)[\W_]*(?:\w+[\W_]+){0,3}?(?:rais|throw|crash|panic"
     r"|error|exception|fail|hang|block|leak|warn|blow|break|cause|overlap)|smoke|compil|import|skip"
     r"|xfail|disabled|ignore|typing|\btypes?\b|@ts-|regression|\b(?:issue|bug|race)s?\b|bench|abstract"
-    r"|deadlock|crash|concurren|recursion|no_?op\b|\b(?:allow|accept)|\b(?:valid|ok|can|runs)\b"
+    r"|deadlock|crash|concurren|recursion|no_?op\b|\b(?:allow|accept|handles|graceful|swallow)"
+    r"|\b(?:valid|ok|can|runs)\b"
 )
+_INJECTS_FAILURE = re.compile(r"side_effect ?= ?\w*(?:Error|Exception)|\.mockRejectedValue")
 _TRUE = r"(?:[tT]rue|1|not False|!false)"
 _TAUTOLOGY = re.compile(
     rf"(?:self\.)?assert(?:True|!|\.ok|\.True|_true)?[ (](?:t, )?{_TRUE}(?:[,)].*)?"
@@ -193,7 +195,8 @@ def _weakness(file: ParsedFile, statement: Node, body: Node) -> str | None:
     text = file.one_line(statement)
     if _TAUTOLOGY.fullmatch(text):
         return _ALWAYS_TRUE
-    if "20" in text and re.match(r"(?:self\.)?assert|expect", text) and _EITHER_STATUS.search(text):
+    is_plain_assertion = "20" in text and re.match(r"(?:self\.)?assert|expect", text)
+    if is_plain_assertion and _EITHER_STATUS.search(_STRINGS.sub('""', text)):
         return _ACCEPTS_ERROR
     is_assertion = re.match(r"(?:self\.|await )?(?:assert|expect)", text)
     return _CAUGHT if is_assertion and _is_caught(file, statement, body) else None
@@ -222,6 +225,9 @@ def _needs_no_assertion(region: Region, test: _Test) -> bool:
     file, body = region.file, test.body
     # It is skipped, or its assertions may be in a string that it evaluates.
     if re.search(r"(?i)\.skip|\bskip\w*\(|pending\(|(?:\b|_)eval[ (]", file.text(body)):
+        return True
+    # It injects a failure, and would fail if that got through.
+    if _INJECTS_FAILURE.search(file.text(body)):
         return True
     # With no imports to follow, any helper may assert.
     if not file.language.has_graph and _MAY_CALL_HELPER.search(
@@ -286,7 +292,8 @@ HOLLOW_TEST = Detector(
     finds="A test with no assertion, or whose assertions are always true, accept both success and "
     "an error, or are caught by its own handler.",
     spares="One that calls a helper which may assert; a skipped one; one whose name or comment "
-    "says that running without an error is the point; a script that only prints its results.",
+    "says that running without an error is the point; one that injects a failure; a script that "
+    "only prints its results.",
     fixed_by="the model",
     example=Example(
         before="#- test_sum.py\ndef test_sum():\n    print(sum([1, 2]))\n",

@@ -390,8 +390,9 @@ def _confirm(candidate: _Candidate, users: _Users) -> VersionPair | None:
     if all(users.graph.modules[path].language.has_graph for path in anchors):
         uses = users.use(marked, ours), users.use(other, theirs)
     both_used = all(use.in_production for use in uses or ())
-    # Numbered versions that are all in use are stages of a format or an API.
-    if both_used and (both_numbered or similarity < _MIN_IF_BOTH_USED[version.mark]):
+    # Numbered or legacy versions that are all in use are stages of a format or an API.
+    are_stages = both_numbered or "legacy" in marked.symbol.lower()
+    if both_used and (are_stages or similarity < _MIN_IF_BOTH_USED[version.mark]):
         return None
     # This is only for files, because a copied folder still imports from the original.
     may_wrap = not (marked.symbol or marked.is_folder) and similarity < _MIN_IF_WRAPPING

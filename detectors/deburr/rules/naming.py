@@ -102,17 +102,19 @@ def detect_naming(data: FileData, config: Settings) -> list[RawFinding]:
     habits = _habits(data, names) if odd else set()
     waivers = Waivers(data.source, _LINTER_RULES)
     return [
-        _finding(name, allowed[name.kind])
+        _finding(name, allowed[name.kind], is_configured=name.kind in config.naming)
         for name in odd.values()
         if name.kind in config.naming or not _is_customary(data, name, usual[name.kind], habits)
         if not _is_imposed(data, name) and not waivers.cover(name.span.start)
     ]
 
 
-def _finding(name: SyntaxMatch, styles: Sequence[str]) -> RawFinding:
+def _finding(name: SyntaxMatch, styles: Sequence[str], *, is_configured: bool) -> RawFinding:
     message = f"the {name.kind} `{name.symbol}` should be in {styles[0]}"
-    severity = 0.1 if name.kind == NameKind.VARIABLE else 0.2
-    return finding(name, message, Fix.MODEL, severity=severity, confidence=0.9)
+    if name.kind != NameKind.VARIABLE:
+        return finding(name, message, Fix.MODEL, severity=0.2, confidence=0.9)
+    # No caller has to remember how a variable is spelled.
+    return finding(name, message, Fix.MODEL, severity=0.1, confidence=0.9 if is_configured else 0.6)
 
 
 # The names of a file.
@@ -278,7 +280,8 @@ NAMING = Detector(
     detect=detect_naming,
     finds="A function, method, type, constant or local variable whose name breaks its language's "
     "convention, or the one set under `naming` in the config.",
-    spares="Names that an API imposes: overrides, decorated and foreign functions, test hooks, the "
+    spares="Variables, whose findings are hidden unless the config sets their style. "
+    "Names that an API imposes: overrides, decorated and foreign functions, test hooks, the "
     "keys of a format; a factory that is named like a class; and a file "
     "that keeps to another style throughout.",
     fixed_by="the model",

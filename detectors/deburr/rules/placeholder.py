@@ -63,6 +63,8 @@ _CUES = re.compile(
 _DENIED = re.compile(
     r"(?:\bnot?|n't|never|instead of|without|remove\w*) (?:\w+ ){0,2}(?:mock|fake|dummy)"
 )
+# An empty function that is finished: it only remains for its callers.
+_RETIRED = re.compile(r"\b(?:removed|deprecated|no longer|compatib\w+|intentionally)\b")
 _FOR_TOOLS = re.compile(r"compiler|linker|warning|type.?check|linter|\btests?\b")
 _FOR_SUBCLASSES = re.compile(
     r"(?i)subclass|overrid|compiler|linker|cfg\(|abstract|overload|Protocol|\btrait\b|\binterface\b"
@@ -195,7 +197,8 @@ def _is_method(function: FunctionNode) -> bool:
 def _admits_unfinished(file: ParsedFile, function: FunctionNode, end: int) -> bool:
     docstring = filter(is_docstring, file.statements(function.body)[:1])
     notes = (*file.comments(function.name.start_byte, end), *docstring)
-    return any(_ADMITS_UNFINISHED.search(file.text(note).lower()) for note in notes)
+    said = [file.text(note).lower() for note in notes]
+    return any(map(_ADMITS_UNFINISHED.search, said)) and not any(map(_RETIRED.search, said))
 
 
 def _passes_everything(file: ParsedFile, function: FunctionNode, action: str) -> bool:
@@ -262,7 +265,11 @@ def _named_mocks(region: Region) -> Iterator[tuple[Node, str]]:
     for found in file.search(_NAMED_MOCKS, region.span):
         token, before = file.token(found.start()), file.before(found.start())
         if "identifier" in token.type and re.fullmatch(rb"\s*(?:(?:const|let|var) )?_?", before):
-            yield token.parent or token, f"uses the made-up `{file.text(token)}`"
+            statement = token.parent or token
+            # `fake_request` is as often an adapter around real values.
+            value = file.text(statement).partition("= ")[2]
+            if "mock" in file.text(token).lower() or _is_constant(value):
+                yield statement, f"uses the made-up `{file.text(token)}`"
 
 
 def _mock_calls(region: Region) -> Iterator[tuple[Node, str]]:

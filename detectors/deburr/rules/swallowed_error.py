@@ -49,7 +49,8 @@ _BEST_EFFORT = re.compile(
     r"(?i)\b_?(?:a?close|unlink|remove|rm|rmdir|rmtree|kill|terminate|disconnect|dispose|destroy"
     r"|cleanup|cancel|abort|stop|shutdown|release|rollback|unsubscribe|quit|flush|chmod|focus|play"
     r"|vibrate|print|log|debug|warn|warning|track|reconfigure|setlocale|require|import"
-    r"|import_module)(?:_?(?:sync|all|file|dir|dir_all|item|child))?\("
+    r"|import_module|ping|incr|incrby|(?:exit|request)Fullscreen)"
+    r"(?:_?(?:sync|all|file|dir|dir_all|item|child))?\("
     r"|\b(?:unsubscribe|prefetch|preload|notify|revoke|remove_?(?:event_?)?listener)\w*\("
     r"|(?:\bws|_ws|socket)\.send\w*\(|\.(?:click|press|wait_for\w*)\("
     r"|^\s*(?:from \S+ )?import |^\s*del "
@@ -58,8 +59,13 @@ _BEST_EFFORT = re.compile(
 # Library calls that fail to say that their input is not of some form.
 _PROBE = re.compile(
     r"(?i)(?:parse\w*|loads|decode\w*|\bint|atoi|\bfloat|strptime|fromisoformat|literal_eval|\bURL"
-    r"|stat(?:Sync)?|access(?:Sync)?|getattr|\brepr|\bstr|\.json|\.text|version|resolve)(?:::<.*>)?\("
+    r"|stat(?:Sync)?|access(?:Sync)?|getattr|\brepr|\bstr|\.json|\.text|version|resolve|getsize|verify"
+    r"|decrypt\w*|resolvedOptions)(?:::<.*>)?\(|\?\.\("
 )
+_PARSES = re.compile(r"(?:JSON\.parse|json\.loads|await [\w.()]+\.json|getsize)\(")
+_WAITS = re.compile(r"await (?![\w.()]+\.(?:json|text|getItem)\()")
+_CALLS_FOR_EFFECT = re.compile(r"(?m)^\s*(?![\w.]+\.(?:append|push|add)\()[\w.]+\(")
+_LONGEST_PROBE = 5
 # A comment that only restates what the handler does gives no reason.
 _NO_REASON = word_set(
     """ignore ignored ignoring error errors silently silent fail noop no op do nothing swallow todo
@@ -135,8 +141,7 @@ def _is_harmless(file: ParsedFile, handler: ErrorHandler, case: str) -> bool:
     # While one error is being handled, a second must not take its place.
     if not tried or any(map(_handles_another_error, file.ancestors(handler.tried or handler.node))):
         return True
-    is_local = "await" not in tried[0] or re.search(r"await \w+\.(?:json|text)\(\)", tried[0])
-    if len(tried) <= 2 and _PROBE.search(tried[0]) and is_local:
+    if _is_probe(tried):
         return True
     if case == _FAKED_SUCCESS:
         return False
@@ -145,6 +150,15 @@ def _is_harmless(file: ParsedFile, handler: ErrorHandler, case: str) -> bool:
     if case == _SILENT and _has_fallback(file, handler.node, tried):
         return True
     return _is_foreseen(handler.node, tried)
+
+
+def _is_probe(tried: list[str]) -> bool:
+    """It finds out whether a value has some form, and does little else."""
+    if len(tried) <= 2 and _PROBE.search(tried[0]) and not _WAITS.search(tried[0]):
+        return True
+    code = "\n".join(tried)
+    only_computes = not (_WAITS.search(code) or _CALLS_FOR_EFFECT.search(code))
+    return len(tried) <= _LONGEST_PROBE and only_computes and bool(_PARSES.search(code))
 
 
 def _handles_another_error(node: Node) -> bool:

@@ -21,13 +21,14 @@ def detect_syntax_error(data: FileData, config: Settings) -> list[RawFinding]:
         return []
     if is_test and not _TEST_FILE.search(data.path):
         return []
+    name = data.path.rpartition("/")[2]
     return [
         {
             "span": Span(error.start, error.start),
             # The line may hold a secret, which a file that does not parse is not searched for.
             "content": Span(error.start, error.start),
-            "symbol": data.path.rpartition("/")[2],
-            "message": f"the file can't load: {error.message}",
+            "symbol": name,
+            "message": f"`{name}` can't load: {error.message}",
             "confidence": 0.95,
             "severity": 1.0,
             "fix": Fix.MANUAL,

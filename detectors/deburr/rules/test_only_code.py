@@ -13,7 +13,8 @@ from deburr.rules.detector import Detector, Example, FileData, severity_of_size,
 _TYPICAL_LINES = 40
 # Anything shorter is an accessor that lets a test look inside.
 _MIN_LINES = 4
-_REPORTED_KINDS = (Kind.FUNCTION, Kind.METHOD, Kind.CLASS)
+_CALLABLE_KINDS = (Kind.FUNCTION, Kind.METHOD)
+_REPORTED_KINDS = (*_CALLABLE_KINDS, Kind.CLASS)
 
 
 class CodeOnlyTested(Analysis[str]):
@@ -57,6 +58,9 @@ class CodeOnlyTested(Analysis[str]):
         by_key: dict[str, list[str]] = {}
         for node in tested:
             by_key.setdefault(member_key(node.rpartition(".")[2]), []).append(node)
+            # A class that production uses brings its special methods.
+            if _is_method(node) and node not in candidates:
+                by_key.setdefault(node.rpartition(".")[0], []).append(node)
         users = [node for node in tested - candidates if self._may_be_production(node)]
         for node in self.liveness.ratings:
             module = modules.get(split(node)[0])
@@ -113,7 +117,7 @@ def _is_test_hook(definition: Definition, facts: FileFacts) -> bool:
         return False
     outline, uses = facts.outline, definition.uses
     other_code = {found.key for found in outline.imports}
-    other_code |= {found.symbol for found in outline.definitions if found.kind in _REPORTED_KINDS}
+    other_code |= {found.symbol for found in outline.definitions if found.kind in _CALLABLE_KINDS}
     used = {path.partition(".")[0] for path in uses.paths}
     used |= {f"{definition.owner}.{name}" for name in uses.own_members}
     has_state = not definition.owner or bool(uses.own_members or uses.members)

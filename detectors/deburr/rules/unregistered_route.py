@@ -141,11 +141,12 @@ def _late_routes(data: FileData) -> Iterator[RawFinding]:
     if start is not None and late:
         first = min(late, key=lambda one: one.place.whole)
         line = data.source.line_of(start) + 1
+        others = f" and {counted(len(late) - 1, 'more route')}" if len(late) > 1 else ""
+        routes_named = f"`{first.symbol}`{others}"
         yield {
             "span": first.place.name,
             "symbol": first.symbol,
-            "message": f"{counted(len(late), 'route')} below line {line}, which starts the server, "
-            "will not be registered when the file is run",
+            "message": f"line {line} starts the server before {routes_named} can be registered",
             "confidence": 0.6 if ServedModules.results(data.analysis) else 0.95,
             "severity": 0.9,
             "count": len(late),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from deburr.core.facts import EVERYTHING, FileFacts, label
+from deburr.core.facts import EVERYTHING, FileFacts, Kind, Outline, label
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
@@ -21,6 +21,8 @@ from deburr.rules.detector import (
     fix_for,
     with_reason,
 )
+
+_TYPE_KINDS = (Kind.INTERFACE, Kind.ALIAS)
 
 
 class UnusedExports(Analysis[tuple[str, Rating]]):
@@ -110,13 +112,14 @@ def detect_unused_export(data: FileData, config: Settings) -> list[RawFinding]:
     if not UnusedExports.results(data.analysis):
         return []
     first = dict(reversed(list(_exports(data.facts))))
+    offered_types = _types_of_exports(data.facts.outline)
     needs_rename = source_language(data.path).module_system.exports_by_spelling
     return [
         {
             "span": first[keys[0]].span,
             "symbol": label(keys[0]),
             "message": with_reason(_claim(keys), rating.reason),
-            "confidence": rating.level.confidence,
+            "confidence": min(rating.level.confidence, 0.6 if keys[0] in offered_types else 1),
             "severity": min(0.1 * len(keys), 0.5),
             "count": len(keys),
             "fix": Fix.MANUAL if needs_rename else fix_for(rating),
@@ -126,6 +129,16 @@ def detect_unused_export(data: FileData, config: Settings) -> list[RawFinding]:
         }
         for keys, rating in _grouped(data.facts, data.analysis)
     ]
+
+
+def _types_of_exports(outline: Outline) -> set[str]:
+    """The keys of types that are exported so that a caller can name what it passes or gets."""
+    exports = {found.key: found.path for found in outline.imports if found.public}
+    exported = set(exports.values())
+    types = {found.symbol for found in outline.definitions if found.kind in _TYPE_KINDS}
+    users = (found for found in outline.definitions if (found.owner or found.symbol) in exported)
+    offered = types & {path for found in users for path in found.uses.paths}
+    return {key for key, symbol in exports.items() if symbol in offered}
 
 
 def _claim(keys: list[str]) -> str:
@@ -151,7 +164,8 @@ UNUSED_EXPORT = Detector(
     finds="live code that is exported, and that no other module uses",
     why="It makes the module look more used than it is, which discourages changes to it.",
     how="Stop exporting it. The code itself is in use, and stays.",
-    spares="What a library publishes, and what a framework reads.",
+    spares="What a library publishes, and what a framework reads. A type that another export "
+    "uses is hidden.",
     fixed_by="mechanical; a person in Go",
     example=Example(
         '#- main.js\nimport { area } from "./shapes.js";\n\nconsole.log(area(2));\n'

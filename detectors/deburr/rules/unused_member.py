@@ -21,7 +21,9 @@ _MAY_BE_STORED = "stored data or another program may use its value"
 _NAMING_USES = (UseKind.STRING, UseKind.MEMBER, UseKind.WORD, UseKind.CONFIGURED)
 _STORE_LIBRARIES = ("zustand", "pinia")
 # Code that reads all the fields of an object.
-_READS_ALL = re.compile(rb"__dict__|\bvars\(|\((?:this|self)\)|\.\.\.this\b(?!\.)|this\[")
+_READS_ALL = re.compile(
+    rb"(?m)__dict__|\bvars\(|\.\.\.this\b(?!\.)|this\[|\(this\)|^(?!\s*(?:async )?def ).*\(self\)"
+)
 # What follows a member that is given a value, and a key that declares or sets one.
 _ASSIGNED = re.compile(rb"(?:: [\w\[\], |]+)? [-+]?= ")
 _DECLARED = re.compile(rb"[?!]?: (?![\w]+ ?[,}][^;\n]*\} ?=)")

@@ -13,7 +13,9 @@ from deburr.safety.mentions import is_prose
 
 def of_dependency(corpus: Corpus, manifest: str, name: str) -> Iterator[str]:
     dependencies = system_of(manifest).dependencies(corpus.manifests, corpus.sources.keys())
-    [packages] = {r.packages for r in dependencies.required if r[:2] == (manifest, name)}
+    # The graph also reads lockfiles, so it can report a dependency that is not listed here.
+    listed = (one.packages for one in dependencies.required if one[:2] == (manifest, name))
+    packages = next(listed, frozenset({name}))
     dropped = corpus.repository.own_edits.imports
     imported = _imported_packages(corpus, manifest, dependencies)
     lockfiles = lockfiles_of(manifest, corpus.repository.lockfiles)

@@ -123,7 +123,7 @@ class _Explainer:
         if rating.level is Confidence.DEAD:
             return "no entry point reaches it, and no dynamic use was found"
         if rating.level is Confidence.LIKELY_DEAD:
-            return "no entry point loads it, and files are never removed automatically"
+            return "no entry point loads it, but a tool may"
         why = self._snapshot.facts[path].problem or f"it is {self._snapshot.zone(path)}"
         return f"all of its file counts as in use ({why})"
 

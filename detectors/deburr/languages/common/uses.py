@@ -19,6 +19,7 @@ def first_use(language: Language, source: Source, within: Span, name: str) -> Sp
         for start in Source(code).offsets_of(name)
         if _is_variable(code, start)
         and "identifier" in (token := node_at(root, Span(start, start + size))).type
+        and token.type != "property_identifier"
         and token.byte_range == (start, start + size)
     ]
     if not uses:

@@ -34,6 +34,7 @@ _QUOTED = re.compile(r"""["']([^"'\s]+\.\w+)["']""")
 _TYPES = (Kind.INTERFACE, Kind.ALIAS, Kind.TYPE, Kind.CLASS)
 _MINIFIED_LINE = 500
 _RELEASE_BANNER = re.compile(rb"(?i)licen[cs]e|\bv?\d+\.\d+\.\d+|https?://")
+_BUNDLER_PRELUDE = re.compile(rb"\bvar __(?:defProp|webpack_\w+|awaiter|createBinding) = ")
 _BANNER_BYTES = 600
 
 
@@ -62,7 +63,8 @@ class JavaScriptBinder(StatementBinder):
         facts.flag(FileFlag.LOOKS_UP_MEMBERS)
         if b"define.amd" in source.data and _RELEASE_BANNER.search(source.data, 0, _BANNER_BYTES):
             facts.flag(FileFlag.COPIED)
-        if len(source.data) > _MINIFIED_LINE * (source.parsable.count(b"\n") + 4):
+        is_minified = len(source.data) > _MINIFIED_LINE * (source.parsable.count(b"\n") + 4)
+        if is_minified or _BUNDLER_PRELUDE.search(source.data, 0, _BANNER_BYTES):
             facts.flag(FileFlag.GENERATED)
 
 

@@ -69,6 +69,7 @@ _PEER_OF = {
     "zod": r"^ai$|ai-sdk|zod|t3-oss|modelcontextprotocol",
     "nodemailer": "next-auth|mailer",
     "passport": "passport",
+    "@fastify/static": "@nestjs/",
     "@stripe/stripe-js": "react-stripe",
     "@supabase/supabase-js": "@supabase/",
 }
@@ -101,6 +102,11 @@ class JavaScriptDependencies(Dependencies):
 
     def may_be_global(self, name: str) -> bool:
         return not name[0].islower()
+
+    def may_have_program(self, launcher: str, program: str) -> bool:
+        # Next's standalone build writes this file.
+        is_built = program == "server.js" and "next" in self._package(launcher).dependencies
+        return is_built or super().may_have_program(launcher, program)
 
     def declares(self, path: str, package: str) -> bool:
         return package in self._package(path).dependencies or not _NPM_NAME.fullmatch(package)

@@ -28,7 +28,7 @@ _BUILDS = re.compile(
     | use(?:Navigate|Location|Params|Router|Pathname|SearchParams)
     | ref | shallowRef | reactive | computed | defineComponent | \$state | \$derived
     | cva | css | keyframes | gql | styled(?:\.\w+)* | StyleSheet\.create | z(?:\.\w+)+
-    | \w+Schema\.(?:extend|partial|omit|pick|merge) | (?:jest|vi)\.fn""",
+    | \w+Schema\.(?:extend|partial|omit|pick|merge) | (?:jest|vi)\.fn | (?:express\.)?Router""",
     re.VERBOSE,
 )
 _CHAINED = re.compile(r"z\.|styled|\w+Schema\.")

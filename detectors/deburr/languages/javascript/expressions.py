@@ -221,6 +221,18 @@ def _element(walker: Walker, node: Node, scope: BlockScope) -> None:
     walker.visit([part for part in node.named_children if not (built_in and part == name)], scope)
 
 
+def _tuple_type(walker: Walker, node: Node, scope: BlockScope) -> None:
+    """In `[id: string]`, `id` is only a label."""
+    for member in node.named_children:
+        is_labelled = member.type in ("required_parameter", "optional_parameter")
+        walker.visit(member.named_children[1:] if is_labelled else [member], scope)
+
+
+def _index_signature(walker: Walker, node: Node, scope: BlockScope) -> None:
+    """In `[key: string]: number`, `key` is only a label."""
+    walker.visit([part for part in node.named_children if part != field(node, "name")], scope)
+
+
 def _skip(walker: Walker, node: Node, scope: BlockScope) -> None:
     pass
 
@@ -240,6 +252,8 @@ HANDLERS: dict[str, Handler] = {
     "type_identifier": _type_name,
     "nested_type_identifier": _type_name,
     "type_query": _type_query,
+    "index_signature": _index_signature,
+    "tuple_type": _tuple_type,
     "decorator": _decorator,
     "jsx_opening_element": _element,
     "jsx_self_closing_element": _element,

@@ -20,7 +20,6 @@ _EXCUSED = re.compile(
     r"(?:typeof|break|continue|enum|namespace|declare \w+|var|using|function\*?) +\w+(?!\w|\.)"
     r"|@ts-(?:ignore|expect-error).*\n.*|enum \w+\s*\{[^}]*"
 )
-_LABELLED = re.compile(r"[\[,] ?(?:\.\.\.)?(\w+)\??: ?[\w\[]")
 
 
 def note_free_names(facts: FactsBuilder, source: Source, free: set[str]) -> None:
@@ -33,5 +32,5 @@ def note_free_names(facts: FactsBuilder, source: Source, free: set[str]) -> None
     facts.hint(DynamicUse.IMPLICIT_NAME, free - facts.marks)
     if suspects:
         listed = suspects if _ALL_MEANT.search(code) else words_in(" ".join(_LISTED.findall(code)))
-        excused = words_in(" ".join(_EXCUSED.findall(code) + _LABELLED.findall(code)))
+        excused = words_in(" ".join(_EXCUSED.findall(code)))
         facts.hint(DynamicUse.IMPLICIT_NAME, suspects & (listed | excused))

@@ -198,7 +198,9 @@ def _is_named_after_a_tool(package: NpmPackage, inner: str) -> bool:
 
 
 def _conventions_of(package: NpmPackage) -> tuple[Conventions, Conventions]:
-    keys = package.dependencies | {ANY_PACKAGE}
+    # With no manifest to name the framework, Next's file names are distinctive enough.
+    declared = package.dependencies if package.data else {*package.dependencies, "next"}
+    keys = declared | {ANY_PACKAGE}
     applications, tools = (
         Conventions(convention for key, convention in table.items() if key in keys)
         for table in (APPLICATIONS, TOOLS)

@@ -100,7 +100,7 @@ _ZONES = [
     ),
     (
         Zone.TEST,
-        _pattern(r"""(.*/)?((\w+_)?tests?/.* | test(ing|_?suite)/.*
+        _pattern(r"""(.*/)?((\w+_)?tests?/.* | tests_\w+/.* | test(ing|_?suite)/.*
         | features/(steps/.*|environment\.py)
         | (tests?([\d_-][^/]*)?|[^/]*_tests?|conftest)\.py)"""),
     ),

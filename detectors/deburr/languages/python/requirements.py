@@ -12,7 +12,7 @@ _EGG = re.compile(r"(?:egg=|/)([\w.-]+?)(?:\.git\b|$|&)", re.MULTILINE)
 _EXTRAS = re.compile(r"\w\[([\w, -]+)\]")
 _QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
 _FOR_DEVELOPMENT = re.compile(r"dev|test|doc|lint|ci\b|lock|constraints|freeze|example")
-# A file with several of these transitive dependencies is the output of `pip freeze`.
+# A file with such transitive dependencies is the output of `pip freeze`.
 _INDIRECT = frozenset({"certifi", "idna", "urllib3", "six", "h11", "sniffio", "pycparser", "zipp"})
 
 
@@ -28,7 +28,9 @@ def read_requirements(path: str, text: str) -> DeclaredDistributions:
     if path.endswith((".py", ".cfg")):
         return DeclaredDistributions([], _names([*_QUOTED.findall(text), *text.splitlines()]))
     names = _names(text.splitlines())
-    frozen = "# via" in text or len(_INDIRECT.intersection(names)) > 2
+    is_sorted_and_pinned = text.count("==") == len(names) and names == sorted(names, key=str.lower)
+    indirect = len(_INDIRECT.intersection(names))
+    frozen = "# via" in text or indirect > (0 if is_sorted_and_pinned else 2)
     chosen = not (frozen or _FOR_DEVELOPMENT.search(path) or path.endswith("ml"))
     return DeclaredDistributions(
         names if chosen else [], [*names, *_EGG.findall(text), *_extras(text)]

@@ -1,0 +1,74 @@
+import pytest
+
+from support.annotated import check_only, fixed
+
+LATE = """#- web.py
+from flask import Flask
+app = Flask(__name__)
+@app.route("/")
+def home(): ...
+if __name__ == "__main__":
+    app.run()
+@app.route("/tides")
+def tides(): ...%s
+"""
+ROUTER = """#- orders.py
+from fastapi import APIRouter
+router = APIRouter()%s
+@router.get("/orders")
+def orders(): ...
+#- main.py
+from fastapi import FastAPI
+import orders
+app = FastAPI()
+%s
+"""
+
+
+def test_a_route_below_the_start_of_the_server():
+    check_only("unregistered-route", LATE % "  # <- unregistered-route tides")
+
+
+def test_a_server_that_imports_the_file_sees_every_route():
+    check_only("unregistered-route", LATE % "" + "#- Procfile\nweb: gunicorn web:app\n")
+
+
+def test_a_late_route_is_not_deleted():
+    assert b"def tides" in fixed((LATE % "").partition("\n")[2])
+
+
+def test_a_router_that_nothing_includes():
+    expected = "  # <- unregistered-route router ?"
+    check_only("unregistered-route", ROUTER % (expected, "# app.include_router(orders.router)"))
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "app.include_router(orders.router)",
+        "for module in (orders,): app.include_router(module.router)",
+        "from orders import router as r\napp.include_router(r)",
+    ],
+)
+def test_a_router_that_may_be_included(use):
+    check_only("unregistered-route", ROUTER % ("", use))
+
+
+def test_an_express_router():
+    check_only(
+        "unregistered-route",
+        """
+        #- package.json
+        {"dependencies": {"express": "5"}, "scripts": {"start": "node server.js"}}
+        #- server.js
+        import express from "express";
+        import { users } from "./routes.js";
+        express().use(users).listen(80);
+        #- routes.js
+        import express, { Router } from "express";
+        export const users = express.Router();
+        export const orders = Router();  // <- unregistered-route orders ?
+        users.get("/", () => {});
+        orders.get("/", () => {});
+    """,
+    )
