@@ -26,6 +26,8 @@ from deburr.rules.syntax_fixes import replacing
 
 _LINTER_RULES = r"ERA001|E800|commented-?[oO]ut|no-commented-code"
 _TYPICAL_LINES = 20
+# A longer block is an old version of the code, and not a switch.
+_OLD_VERSION_LINES = 30
 _MAY_BE_WANTED = "a parser can't tell commented-out code from an example or a switched-off setting"
 
 # A quick test for a comment that may hold code, with the language's `code_line` in place of `%s`.
@@ -199,7 +201,8 @@ def _span_of_lines(file: ParsedFile, comment: CommentBlock, part: range) -> Span
 
 def _is_plain_code(file: ParsedFile, bare: str, where: Span) -> bool:
     """It is whole statements, which switch nothing off."""
-    if _SWITCHES.search(re.sub(file.language.comments.standard_import, "", bare)):
+    is_short = bare.count("\n") < _OLD_VERSION_LINES
+    if is_short and _SWITCHES.search(re.sub(file.language.comments.standard_import, "", bare)):
         return False
     return bare.count("{") == bare.count("}") and _is_among_statements(file, where)
 
