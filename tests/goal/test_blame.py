@@ -157,7 +157,7 @@ def test_a_giant_function_shrinks_over_more_turns_than_it_has_attempts(project, 
 
     project.write(f"def giant(a):\n{''.join(map(block, range(6)))}\n\ngiant(1)\n")
     project.write('#- deburr.toml\ndisable = ["duplicate-code"]\n')
-    # A limit of the user's own holds with no tolerance.
+    # A limit that the user sets holds even for a flat function.
     project.append("deburr.toml", "[thresholds]\ncyclomatic = 14\n")
     model.replies = [extract]
     ran = run(project, checks=CHECK, detectors=("complexity",))

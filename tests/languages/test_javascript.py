@@ -551,3 +551,26 @@ def test_a_file_with_a_syntax_error_keeps_what_it_mentions():
 )
 def test_odd_code_is_analysed(code):
     assert content("main.ts", code).facts.problem == ""
+
+
+@pytest.mark.parametrize("suffix", ["ts", "tsx"])
+def test_a_template_tag_with_an_object_type(suffix):
+    check_files(f"""
+        #- package.json
+        {{"private": true, "scripts": {{"start": "tsx main.{suffix}"}}}}
+        #- main.{suffix}
+        import styled from "styled-components";
+        import type {{ Mode }} from "./mode";
+        import {{ gap }} from "./mode";
+        import {{ readFile }} from "fs";  // <- unused-import readFile
+        const Bar = styled.div<{{
+          mode: Mode;
+        }}>`
+          margin: ${{gap}};
+        `;
+        const Link = styled.a<{{ on?: boolean }}>`top: 0`;
+        console.log(Bar, Link, `<a id=${{Bar}}>`, 1);
+        #- mode.ts
+        export type Mode = "wide";
+        export const gap = 1;
+    """)

@@ -243,3 +243,28 @@ def test_a_label_in_a_type_is_no_read_and_a_key_excuses_no_read():
         }
     """,
     )
+
+
+def test_prose_in_an_annotation_and_the_place_of_a_use_out_of_scope():
+    check_only(
+        "undefined-name",
+        """
+        #- main.py
+        from typing import Annotated
+        from typer import Argument
+        def prepare(bump: Annotated[str, Argument(help="The bump to make")]):
+            return bump
+        #- main.js
+        export function rate(kind) {
+          if (kind) {
+            const risk = 1;
+            return risk;
+          }
+          console.log(risk);  // <- undefined-name risk
+          {
+            const risk = 2;
+            return risk;
+          }
+        }
+    """,
+    )

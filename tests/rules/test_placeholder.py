@@ -95,3 +95,18 @@ def test_a_retired_function_and_an_adapter_are_spared():
             return label(fake_format)
     """,
     )
+
+
+def test_mock_data_for_want_of_a_key_and_a_mock_of_real_values_are_spared():
+    check_only(
+        "placeholder",
+        """
+        def recognise(self, image):
+            if not self.api_key:
+                return self._mock_answer()
+            mock_state = {"image": image}
+            return self.ask(mock_state)
+        def rate(self, image):
+            return self._mock_answer()  # <- placeholder rate ?
+    """,
+    )

@@ -147,3 +147,16 @@ def test_a_probe_that_only_computes_is_spared():
         }
         console.log(read, copy);
     """)
+
+
+def test_null_in_place_of_a_value_is_hidden():
+    code = """
+        def find(store):
+            try:
+                return store.lookup()
+            except Exception:%s
+                return None
+        print(find)
+    """
+    check(code % "", also=["swallowed-error"])
+    check(code % "  # <- swallowed-error find ?", with_hidden=True)

@@ -11,7 +11,8 @@ _ANY_LANGUAGE = [
         (
             Zone.VENDORED,
             r"""_?vendor(ed|s)? | third[_-]?party | site-packages | staticfiles | bower_components
-            | \.(claude|cursor|codex|gemini|agents?|windsurf|kiro|roo|opencode|specify|yarn)""",
+            | \.(claude|cursor|codex|gemini|agents?|windsurf|kiro|roo|opencode|specify|yarn)
+            | plugins/(visual-edits|health-check)""",
         ),
         (
             Zone.GENERATED,

@@ -11,9 +11,7 @@ from deburr.rules.detector import Context, Detector, Example, FileData
 _USUAL = Thresholds()
 _OF_SIZE = ("cyclomatic complexity", "lines")
 # Below this cognitive complexity, a function of any size reads from top to bottom.
-_PLAIN = 10
-# A function that is less far over a limit is seldom worth rewriting.
-_MARGIN = 1.25
+_PLAIN = 15
 
 
 def _measures(function: FunctionMetrics, limits: Thresholds) -> list[tuple[str, int, int]]:
@@ -68,7 +66,7 @@ def _tolerance(measure: str, function: FunctionMetrics) -> float:
     """Markup, data and a flat list of conditions are long, and easy to read."""
     if measure in _OF_SIZE:
         return math.inf if function.cognitive < _PLAIN else 2
-    return _MARGIN if measure == "cognitive complexity" else 1
+    return 1
 
 
 def has_only_too_many_parameters(function: FunctionMetrics, limits: Thresholds) -> bool:
@@ -84,9 +82,9 @@ COMPLEXITY = Detector(
     "or required parameters",
     why="Each branch is a path to understand and to test, so changes here go wrong most often.",
     how="Return early, move steps into well-named helpers, or turn a chain of tests into a table.",
-    spares="Tests, and the cases of a `switch`, which read as a table. With the default limits, a "
-    "finding is hidden if its cognitive complexity is at most a quarter over, and its length and "
-    "cyclomatic complexity are at most double or the function is flat.",
+    spares="Tests, and the cases of a `switch`, which read as a table. A function that is only "
+    "over the default limit of length or cyclomatic complexity is hidden, unless it is twice over "
+    "it and has some tangle too.",
     fixed_by="the model",
     example=Example(
         "def cells(book):\n    for sheet in book:\n        if sheet.visible:\n"

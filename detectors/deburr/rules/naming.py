@@ -110,7 +110,9 @@ def detect_naming(data: FileData, config: Settings) -> list[RawFinding]:
 
 
 def _finding(name: SyntaxMatch, styles: Sequence[str], *, is_configured: bool) -> RawFinding:
-    message = f"the {name.kind} `{name.symbol}` should be in {styles[0]}"
+    # A capital may matter, as it does for a React component.
+    style = Style.PASCAL if _text(name)[0].isupper() and Style.PASCAL in styles else styles[0]
+    message = f"the {name.kind} `{name.symbol}` should be in {style}"
     if name.kind != NameKind.VARIABLE:
         return finding(name, message, Fix.MODEL, severity=0.2, confidence=0.9)
     # No caller has to remember how a variable is spelled.

@@ -95,6 +95,7 @@ _NAMED_MOCKS = [
 _RETURNS_MOCK = (
     r"return (?:await )?(?:self\.|this\.)?(?![A-Z])(\w*(?:[mM]ock|[fF]ake|[dD]ummy)\w*)\("
 )
+_LITERAL_ENTRY = re.compile(r"""[:\[,]\s*(?:["'`\d]|[tT]rue|[fF]alse)""")
 _MOCK_WORDS = word_set("mock mocked fake dummy")
 # Test code can live anywhere, and this shows that it is some.
 _USES_TEST_TOOLS = re.compile(
@@ -114,8 +115,11 @@ _BY_CHANCE = re.compile(
     r"(?i)jitter|delay|backoff|retry|wait|sleep|timeout|interval|colou?r|id\b|key|token|nonce"
     r"|name|port|agent|index|position|next|number|int\b|code|choice|pick"
 )
-# A condition under which made-up data is asked for.
-_ON_REQUEST = re.compile(r"(?i)mock|fake|demo|preview|simulat|dry.?run|\btest|\bdev(?:elopment)?\b")
+# A condition under which made-up data is asked for, or no real service is set up.
+_ON_REQUEST = re.compile(
+    r"(?i)mock|fake|demo|preview|simulat|dry.?run|\btest|\bdev(?:elopment)?\b"
+    r"|(?:not |!)[\w.]*api_?key"
+)
 
 
 def match_placeholder(region: Region) -> Iterator[SyntaxMatch]:
@@ -268,7 +272,8 @@ def _named_mocks(region: Region) -> Iterator[tuple[Node, str]]:
             statement = token.parent or token
             # `fake_request` is as often an adapter around real values.
             value = file.text(statement).partition("= ")[2]
-            if "mock" in file.text(token).lower() or _is_constant(value):
+            has_literal = "mock" in file.text(token).lower() and _LITERAL_ENTRY.search(value)
+            if has_literal or _is_constant(value):
                 yield statement, f"uses the made-up `{file.text(token)}`"
 
 

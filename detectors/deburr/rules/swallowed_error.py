@@ -23,11 +23,14 @@ _LINTER_RULES = (
     r"|nilerr|errcheck|SA9003|(?i:empty_?catch|Suppressed|Swallowed)|nosec"
 )
 _SILENT, _EMPTY_RESULT, _FAKED_SUCCESS = "silent", "empty-result", "faked-success"
-# Each case's words and severity.
+_NO_RESULT = "no-result"
+# Each case's words, severity and confidence.
 _CASES = {
-    _SILENT: ("drops every error without a trace", 0.5),
-    _EMPTY_RESULT: ("turns every error into an empty result, without a trace", 0.5),
-    _FAKED_SUCCESS: ("reports success after any error", 0.8),
+    _SILENT: ("drops every error without a trace", 0.5, 0.9),
+    _EMPTY_RESULT: ("turns every error into an empty result, without a trace", 0.5, 0.9),
+    # The caller can tell null from a result, so this is mostly deliberate.
+    _NO_RESULT: ("turns every error into a missing result, without a trace", 0.4, 0.6),
+    _FAKED_SUCCESS: ("reports success after any error", 0.8, 0.9),
 }
 
 _NO_VALUE = r"(?:None|null|nil|undefined|void 0|\(\))"
@@ -85,9 +88,11 @@ def match_swallowed_error(region: Region) -> Iterator[SyntaxMatch]:
 def detect_swallowed_error(data: FileData, config: Settings) -> list[RawFinding]:
     findings = []
     for match in matches_of(SWALLOWED_ERROR, data, _LINTER_RULES):
-        fault, severity = _CASES[match.kind]
+        fault, severity, confidence = _CASES[match.kind]
         message = f"a handler in `{match.symbol}` {fault}"
-        findings.append(finding(match, message, Fix.MODEL, severity=severity, confidence=0.9))
+        findings.append(
+            finding(match, message, Fix.MODEL, severity=severity, confidence=confidence)
+        )
     return findings
 
 
@@ -103,7 +108,13 @@ def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
         function = file.function_around(handler.node)
         promised = function and re.search(file.idioms.returns_error, file.header(function))
         return _FAKED_SUCCESS if promised and "err" not in action.lower() else None
+    if re.fullmatch(rf"return {_NO_VALUE}", action) and _returns_a_value(file, handler):
+        return _NO_RESULT
     return _EMPTY_RESULT if _RETURNS_EMPTY.fullmatch(action) else None
+
+
+def _returns_a_value(file: ParsedFile, handler: ErrorHandler) -> bool:
+    return bool(handler.tried and re.search(r"\breturn [^;\n]", file.text(handler.tried)))
 
 
 def _only_action(file: ParsedFile, handler: ErrorHandler) -> str | None:
@@ -192,7 +203,7 @@ SWALLOWED_ERROR = Detector(
     finds="A handler for every error that does nothing, returns an empty value or reports success.",
     spares="One that logs, reports or rethrows; one whose comment gives a reason; one in a "
     "finalizer such as `__del__`; a call that closes, probes or parses; an attempt with a fallback "
-    "after it.",
+    "after it. One that returns null in place of a value is hidden.",
     fixed_by="the model",
     example=Example(
         before="def save(path, text):\n    try:\n        path.write_text(text)\n"

@@ -1,16 +1,21 @@
 """Finds where code uses a name. The facts hold no such places, since few are ever asked for."""
 
+import re
+
+from tree_sitter import Node
+
 from deburr.core.source import Source
 from deburr.core.span import Span
-from deburr.languages.common.nodes import node_at
+from deburr.languages.common.nodes import node_at, span
 from deburr.languages.common.parsing import parse_text
 from deburr.languages.spec import Language
 
+_SCOPE = re.compile(r"block|^for_\w*statement|comprehension|generator|switch_body")
 _DECLARES = (b"const ", b"let ", b"for ", b"const { ", b"const [")
 
 
 def first_use(language: Language, source: Source, within: Span, name: str) -> Span | None:
-    """The first; or the last, if the code also declares the name in some narrower scope."""
+    """The first that is outside the narrower scopes which declare the name."""
     # It is asked while a name is half typed, so it parses no more than the span.
     code = language.grammar.preprocessors[0](source.parsable)[within.start : within.end]
     root, size = parse_text(language.grammar, code), len(name.encode())
@@ -22,10 +27,16 @@ def first_use(language: Language, source: Source, within: Span, name: str) -> Sp
         and token.type != "property_identifier"
         and token.byte_range == (start, start + size)
     ]
-    if not uses:
-        return None
-    declared = any(code.endswith(_DECLARES, 0, use.start) for use in uses)
-    return (uses[-1] if declared else uses[0]).shifted(within.start)
+    declarations = (node_at(root, use) for use in uses if code.endswith(_DECLARES, 0, use.start))
+    scopes = [span(_scope_of(node)) for node in declarations]
+    free = [use for use in uses if not any(scope.contains(use) for scope in scopes)]
+    return (free or uses[-1:])[0].shifted(within.start) if uses else None
+
+
+def _scope_of(node: Node) -> Node:
+    while node.parent and not _SCOPE.search(node.type):
+        node = node.parent
+    return node
 
 
 def _is_variable(code: bytes, start: int) -> bool:

@@ -117,7 +117,8 @@ _ZONES = [
         ),
         (
             Zone.EXAMPLE,
-            r"(?:^|/)(?:examples?|samples?|bench(?:marks?)?|\.storybook)/ | \.stor(?:y|ies)\.\w+$",
+            r"(?:^|/)(?:examples?|samples?|bench(?:marks?)?|\.storybook)/ | \.stor(?:y|ies)\.\w+$"
+            r"| \.example\.\w+$",
         ),
     ]
 ]

@@ -12,6 +12,8 @@ _ARRAY_OF_IMPORTED = re.compile(rb"""\bimport\(["'][^"'\n]*["']\)[\w.]+(?=\[\]).
 _TAKEN_AS_CONTINUATION = re.compile(rb"(?m)^[ \t]*([ \t])(?:<(?=[A-Z\s]|const )|in[_\d])")
 _ENDS_A_TYPE = re.compile(rb"""(?:[\w\])}'"]|(?<!=)>)\Z""")
 _NAMELESS_DEFAULT = re.compile(rb"(?m)export default function ?(?=[(<].*[^{(,\s]\s*$)")
+# An object type as the argument of a template's tag, and the template's first two characters.
+_TYPED_TAG = re.compile(rb"(?m)^((?:(?![$=]\{).)*\}[\])]*>)`(\s*?)[\t -#%-\[\]-_a-~]{2}")
 _COMMENT_STARTS = (b"//", b"/*", b"*")
 _LINES_ABOVE_BYTES = 2000
 
@@ -40,6 +42,11 @@ def typescript(data: bytes) -> bytes:
 def with_ambient_default(data: bytes) -> bytes:
     """A default function with no name and no body is refused."""
     return _NAMELESS_DEFAULT.sub(lambda m: b"export function f".rjust(len(m[0])), typescript(data))
+
+
+def with_typed_tags(data: bytes) -> bytes:
+    """A tag such as `styled.div<{ wide: boolean }>` is refused, unless it is called first."""
+    return _TYPED_TAG.sub(rb"\1(\2)`", data)
 
 
 def _with_types(data: bytes) -> bytes:

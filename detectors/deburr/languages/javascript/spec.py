@@ -217,7 +217,10 @@ JAVASCRIPT = Language(
 _TYPESCRIPT_GRAMMAR = Grammar(
     package="tree_sitter_typescript",
     function="language_typescript",
-    preprocessors=(preprocessor.typescript, preprocessor.with_ambient_default),
+    preprocessors=(
+        preprocessor.typescript,
+        lambda data: preprocessor.with_typed_tags(preprocessor.with_ambient_default(data)),
+    ),
     is_complete=True,
 )
 TYPESCRIPT = replace(
@@ -227,7 +230,12 @@ TSX = replace(
     TYPESCRIPT,
     suffixes=(".tsx",),
     grammar=replace(
-        _TYPESCRIPT_GRAMMAR, function="language_tsx", preprocessors=(preprocessor.tsx,)
+        _TYPESCRIPT_GRAMMAR,
+        function="language_tsx",
+        preprocessors=(
+            preprocessor.tsx,
+            lambda data: preprocessor.with_typed_tags(preprocessor.tsx(data)),
+        ),
     ),
 )
 VUE = replace(

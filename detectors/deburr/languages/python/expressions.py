@@ -126,8 +126,16 @@ def _binary_operator(state: StatementState, scope: PythonScope, node: Node) -> l
     return children
 
 
+def _read_quoted_types(state: StatementState, scope: PythonScope, node: Node) -> None:
+    paths = quoted_types(node)
+    scope.reads.update(paths)
+    # Such strings may be values or prose, so their words need not be defined.
+    if paths and re.search(r"Annotated\[|Literal\[|\(", text(node)):
+        state.hints.update((DynamicUse.IMPLICIT_NAME, path.partition(".")[0]) for path in paths)
+
+
 def _annotation(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
-    scope.reads.update(quoted_types(node))
+    _read_quoted_types(state, scope, node)
     # Nested `type` nodes have just been searched, so the walk goes around them.
     found, stack = [], node.named_children
     while stack:
@@ -152,7 +160,7 @@ def _subscript(state: StatementState, scope: PythonScope, node: Node) -> list[No
     elif not _GENERIC.fullmatch(value):
         state.note_call(scope, LOOKUP)
     elif not value.endswith("Literal"):
-        scope.reads.update(quoted_types(node))
+        _read_quoted_types(state, scope, node)
     return children
 
 
