@@ -249,3 +249,8 @@ def test_a_goal_merges_a_group(project, model):
     assert (result["outcome"], result["resolved"], project.read("b.py")) == ("met", 2, merged)
     assert len(model.requests) == 1 and model.prompt(0).count("negative total") == 1
     assert "as in the first copy" in model.prompt(0)
+
+
+def test_a_function_is_no_copy_of_the_function_inside_it():
+    inner = textwrap.indent(TOTAL, "    ")
+    assert not copies({"a.py": f"def outer():\n{inner}    return total\n"})

@@ -222,3 +222,40 @@ def test_pages_with_no_manifest_and_a_bundle():
         var __defProp = Object.defineProperty;
         function unused() {}
     """)
+
+
+def test_a_script_block_of_a_template_and_a_mounted_program():
+    check(
+        """
+        #- helpers.js
+        function confirmAction() {}
+        #- page.html
+        {% block js %}{% include "helpers.js" %} confirmAction() {% endblock %}
+        #- run.sh
+        docker run -v "$RUNNER:/work/job.js" image node job.js
+        """,
+        also=["unresolved-import"],
+    )
+
+
+def test_a_test_uses_only_what_it_names():
+    body = "(a) {\n  const b = a + 1;\n  return b;\n}"
+    check_only(
+        "test-only-code",
+        f"""#- package.json
+{{"private": true, "scripts": {{"start": "node main.js"}}}}
+#- main.js
+import {{ net }} from "./prices.js";
+console.log(net(1));
+#- prices.js
+export function net{body}
+export function gross(a) {{  // <- test-only-code gross ?
+  const b = a + 1;
+  return b;
+}}
+export function rounded{body}
+#- prices.test.js
+import {{ gross }} from "./prices.js";
+test("gross", async () => expect(gross(await import("./prices.js"))).toBe(1));
+""",
+    )

@@ -160,3 +160,21 @@ def test_null_in_place_of_a_value_is_hidden():
     """
     check(code % "", also=["swallowed-error"])
     check(code % "  # <- swallowed-error find ?", with_hidden=True)
+
+
+def test_a_guarded_lookup_is_spared():
+    check(
+        """
+        #- main.js
+        function value(result) {
+          try {
+            const rows = result?.data || [];
+            return parseFloat(rows[0]?.value);
+          } catch {
+            return 0;
+          }
+        }
+        console.log(value);
+    """,
+        also=["swallowed-error"],
+    )

@@ -42,6 +42,8 @@ _SPECIFIER = re.compile(r"""\b(?:from|import|require)[\s(]*["']([^"'\n]{1,200})[
 _PAGE_CODE = re.compile(
     r"""<script\b[^>]*>(?s:.*?)(?=</script|\Z)"""
     r"""|\s(?:on\w+|[@:][\w.-]+|[vx]-[\w:.-]+|hx-on\S*|data-\S*callback)=(?:"[^"]*"|'[^']*')"""
+    # A parent template may put such a block into a script.
+    r"|\{%-? block \w*(?:js|script)\w*(?s:.*?)(?=\{%-? endblock|\Z)"
     r"""|javascript:[^"]*""",
     re.IGNORECASE,
 )
@@ -51,6 +53,7 @@ _STYLE_IMPORT = re.compile(
 _REQUIREMENT = re.compile(r"\s*(?:#|-\w|--\w|git\+|[\w.-]+\s*(?:$|[\[<>=~!;@#]))")
 _MOST_REQUIREMENTS = 1000
 _INSTALLED_FILE = re.compile(r"node_modules/([@\w./-]+)")
+_MOUNTED_FILE = re.compile(r"""(?:-v|--volume) ["']?([^\s:]+):/(?:[\w.-]+/)*([\w-]+\.\w+)""")
 _COMMENT_LINE = re.compile(r"^\s*#.*", re.MULTILINE)
 # deburr's own output names the very code that it calls dead.
 _OWN_OUTPUT = re.compile(
@@ -78,6 +81,10 @@ def _components_config(text: str) -> Hints:
 def _launcher(text: str) -> Hints:
     yield from _config(text)
     text = _COMMENT_LINE.sub("", text)
+    # Inside a container, a mounted file goes by another name.
+    for outer, inner in _MOUNTED_FILE.findall(text):
+        if not outer.endswith(inner):
+            text = text.replace(inner, "")
     programs = filter(_PROGRAM.fullmatch, _TOKEN.findall(text))
     yield from ((DynamicUse.LAUNCHED, token) for token in (*programs, *_STARTED.findall(text)))
     yield from ((DynamicUse.LAUNCHED, f"./{token}") for token in _NODE_STARTED.findall(text))

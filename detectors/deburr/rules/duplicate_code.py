@@ -21,6 +21,7 @@ def detect_duplicate_code(data: FileData, config: Settings) -> list[RawFinding]:
     pairs = () if LEFTOVER_VERSION.name in config.disable else VersionIndex.results(data)
     shadowed = _shadowed(data)
     copies = [c for c in data.copies if c.function not in shadowed and not _is_version(c, pairs)]
+    copies = [copy for copy in copies if not _is_nested_pair(copy, data)]
     return [_finding(copy, data) for copy in _outermost(copies, data)]
 
 
@@ -33,6 +34,14 @@ def _is_version(copy: Copy, pairs: tuple[VersionPair, ...]) -> bool:
             return True
     versions = [pair.marked for pair in pairs if pair.other.contains(*own)]
     return all(any(side.contains(*other) for side in versions) for other in others)
+
+
+def _is_nested_pair(copy: Copy, data: FileData) -> bool:
+    """A function that is little more than its callback resembles that callback."""
+    if copy.others[0].path != data.path:
+        return False
+    ours, theirs = (_place(one, data).whole for one in (copy.function, copy.others[0]))
+    return ours.contains(theirs) or theirs.contains(ours)
 
 
 def _shadowed(data: FileData) -> set[FunctionBody]:

@@ -68,6 +68,7 @@ _PROBE = re.compile(
 _PARSES = re.compile(r"(?:JSON\.parse|json\.loads|await [\w.()]+\.json|getsize)\(")
 _WAITS = re.compile(r"await (?![\w.()]+\.(?:json|text|getItem)\()")
 _CALLS_FOR_EFFECT = re.compile(r"(?m)^\s*(?![\w.]+\.(?:append|push|add)\()[\w.]+\(")
+_CONVERTS = re.compile(r"\b(?:parseInt|parseFloat|Number|String|map|filter|find)\(")
 _LONGEST_PROBE = 5
 # A comment that only restates what the handler does gives no reason.
 _NO_REASON = word_set(
@@ -188,7 +189,9 @@ def _has_fallback(file: ParsedFile, handler: Node, tried: list[str]) -> bool:
 def _is_foreseen(handler: Node, tried: list[str]) -> bool:
     """It only reads a value, or has a branch for success."""
     following = handler.next_named_sibling
-    only_reads = len(tried) == 1 and "(" not in tried[0]
+    code = "\n".join(tried)
+    is_lookup = "?." in code and not re.search(r"\w\(|await ", _CONVERTS.sub("", code))
+    only_reads = is_lookup or (len(tried) == 1 and "(" not in code)
     return only_reads or bool(following and "else" in following.type)
 
 

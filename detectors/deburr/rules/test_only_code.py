@@ -28,9 +28,20 @@ class CodeOnlyTested(Analysis[str]):
         edges = self.graph.edges
         # A method has an edge to its class, and a class none to its methods.
         indirect = union(edges[node] - {node, *self.graph.owners(node)} for node in candidates)
+        named = self._named_by_tests()
         for node in sorted(candidates - indirect):
-            if candidates.isdisjoint(self.graph.owners(node)):
+            # To load a file is not to use all that it holds.
+            is_named = node in named or member_key(node.rpartition(".")[2]) in named
+            if is_named and candidates.isdisjoint(self.graph.owners(node)):
                 self.report(*split(node))
+
+    def _named_by_tests(self) -> set[str]:
+        named: set[str] = set()
+        for path, module in self.graph.modules.items():
+            if module.zone is Zone.TEST:
+                links = self.graph.links[path]
+                named.update(links.referenced, *(target.values for target in links.targets))
+        return named
 
     def _is_candidate(self, node: str) -> bool:
         path, name = split(node)
