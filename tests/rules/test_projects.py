@@ -259,3 +259,31 @@ import {{ gross }} from "./prices.js";
 test("gross", async () => expect(gross(await import("./prices.js"))).toBe(1));
 """,
     )
+
+
+def test_what_only_looks_like_a_fault():
+    check(
+        """
+        #- package.json
+        {"private": true, "dependencies": {"next": "16"}}
+        #- app/page.tsx
+        export default function Home() {}
+        #- app/archive/page.tsx
+        export default function Archive() {
+          interface row { size: number }
+          const rows: row[] = [];
+          for (const row of rows) console.log(row);
+        }
+        #- static/app.7d3ce5a98007.js
+        function unused() {}
+        #- routers/test.py
+        router = None
+        @router.get("/ping")
+        async def test_ping():
+            return "pong"
+        #- settings/development.py
+        SECRET_KEY = "hunter2-hunter2"
+        """,
+        also=["leftover-version", "hollow-test", "undefined-name", "hardcoded-secret"],
+        disable=("orphan-file", "dead-code"),
+    )

@@ -95,6 +95,7 @@ _NEAR_HOST = re.compile(
 # A public address on a blockchain, where a "token" is a currency unless it grants something.
 _ADDRESS = re.compile(r"[1-9A-HJ-NP-Za-km-z]{43,44}")
 _GRANTS = word_set("api auth access bearer bot refresh secret session")
+_DEVELOPMENT_SETTINGS = re.compile(r"(?:settings|config)[/._](?:dev|development)\.\w+$")
 _LEAST_RANDOM = 16
 _SERVICE_KEY = 24
 
@@ -124,11 +125,12 @@ def match_hardcoded_secret(region: Region) -> Iterator[SyntaxMatch]:
 
 
 def detect_hardcoded_secret(data: FileData, config: Settings) -> list[RawFinding]:
+    is_deployed = data.zone is Zone.PRODUCTION and not _DEVELOPMENT_SETTINGS.search(data.path)
     return [
         _finding(match)
         for match in matches_of(HARDCODED_SECRET, data, _LINTER_RULES)
         # Tests and examples are full of passwords that open nothing.
-        if match.kind == _KNOWN_FORMAT or data.zone is Zone.PRODUCTION
+        if match.kind == _KNOWN_FORMAT or is_deployed
     ]
 
 

@@ -74,6 +74,7 @@ _MAY_CALL_HELPER = re.compile(
     rb"(?!(?:if|for|foreach|while|switch|catch|using|print\w*|puts|sleep|get|post|visit)\b)"
     rb"\w+(?:<[^\n(]*>)?(?:\(| [\"':{]|(?<!end)\r?\n)"
 )
+_ROUTE = re.compile(rb"@\w+\.(?:get|post|put|delete|route)\(.*\s*(?:async )?def $")
 _ATTRIBUTE_BYTES = 120
 _MOST_HELPERS = 60
 _DEFINES = re.compile(
@@ -157,6 +158,8 @@ def _title(header: str) -> str:
 def _is_run(data: FileData, match: SyntaxMatch) -> bool:
     """Elsewhere, `test_connection` is a function like any other, unless an attribute marks it."""
     above = data.source.data[max(match.span.start - _ATTRIBUTE_BYTES, 0) : match.span.start]
+    if _ROUTE.search(above):
+        return False
     return data.zone is Zone.TEST or bool(re.search(rb"[@\[:][tT]est\b", above))
 
 

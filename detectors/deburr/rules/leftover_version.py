@@ -268,6 +268,9 @@ def _compare_folders(pair: _NamePair, folders: Mapping[str, list[str]]) -> _Cand
     theirs = _files_below(other, folders) - ours
     names = [path.removeprefix(marked) for path in ours]
     chosen = [name for name in names if plain(name.rpartition(".")[0]) not in _PRESCRIBED_NAMES]
+    # `archive/page.tsx` below `page.tsx` is a route.
+    if not chosen and marked.startswith(other):
+        return None
     compared = chosen or names
     shared = sum(other + name in ours or other + name in theirs for name in compared)
     # A copy may have grown since, so the smaller side counts.

@@ -90,7 +90,7 @@ _RANDOM = (
 # A literal that is named as made up. Each pattern starts with fixed text, which is quick to find.
 _NAMED_MOCKS = [
     word + r"_?[A-Z_]\w*(?:: [^=\n]+)? :?= (?:\[\s*[\[{(\"'\d]|\{\s*[\w\"'])"
-    for word in ("mock", "fake", "dummy", "MOCK")
+    for word in ("mock", "fake", "MOCK")
 ]
 _RETURNS_MOCK = (
     r"return (?:await )?(?:self\.|this\.)?(?![A-Z])(\w*(?:[mM]ock|[fF]ake|[dD]ummy)\w*)\("

@@ -1,10 +1,13 @@
 """`test-only-code`: a definition in production code that only tests use."""
 
+from functools import cached_property
+
 from deburr.core.facts import Definition, FileFacts, Kind, label
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
 from deburr.graph.analysis import Analysis
+from deburr.graph.links import Links
 from deburr.graph.merged_graph import union
 from deburr.graph.module import Module
 from deburr.graph.nodes import member_key, name_node, split
@@ -28,20 +31,25 @@ class CodeOnlyTested(Analysis[str]):
         edges = self.graph.edges
         # A method has an edge to its class, and a class none to its methods.
         indirect = union(edges[node] - {node, *self.graph.owners(node)} for node in candidates)
-        named = self._named_by_tests()
         for node in sorted(candidates - indirect):
-            # To load a file is not to use all that it holds.
-            is_named = node in named or member_key(node.rpartition(".")[2]) in named
-            if is_named and candidates.isdisjoint(self.graph.owners(node)):
+            if candidates.isdisjoint(self.graph.owners(node)) and self._is_named_by_a_test(node):
                 self.report(*split(node))
 
-    def _named_by_tests(self) -> set[str]:
-        named: set[str] = set()
-        for path, module in self.graph.modules.items():
-            if module.zone is Zone.TEST:
-                links = self.graph.links[path]
-                named.update(links.referenced, *(target.values for target in links.targets))
-        return named
+    def _is_named_by_a_test(self, node: str) -> bool:
+        """It is not enough that a test loads its file, or calls another class's namesake."""
+        path, name = split(node)
+        key = member_key(name.rpartition(".")[2])
+        return any(
+            node in links.referenced
+            or any(node in target.values for target in links.targets)
+            or (key in links.referenced and path in links.files)
+            for links in self._tests
+        )
+
+    @cached_property
+    def _tests(self) -> list[Links]:
+        graph = self.graph
+        return [graph.links[path] for path, one in graph.modules.items() if one.zone is Zone.TEST]
 
     def _is_candidate(self, node: str) -> bool:
         path, name = split(node)

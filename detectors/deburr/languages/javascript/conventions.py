@@ -108,7 +108,8 @@ _ZONES = [
         (
             Zone.GENERATED,
             r"""^(?!(?:.*/)?(?:src|app|pages)/)(?:.*/)?(?:dist(?:-\w+)?|dev-dist|build|out|coverage)/
-            | [.-](?:min|bundle|gen|generated|chunk)\.\w+$ | _pb\.\w+$ | (?:^|/)\.pnp\.""",
+            | [.-](?:min|bundle|gen|generated|chunk)\.\w+$ | _pb\.\w+$ | (?:^|/)\.pnp\.
+            | \.[\da-f]{12,20}\.js$ | (?:^|/)static/(?:admin|rest_framework)/js/""",
         ),
         (
             Zone.TEST,

@@ -17,7 +17,8 @@ _LISTED = re.compile(r"/\*\s*globals?\s([^*]*)")
 _ALL_MEANT = re.compile(r"eslint-disable\s*\*/|no-undef|@ts-nocheck|eslint-env|@flow")
 # A test for the name, a label, or a declaration that only TypeScript has.
 _EXCUSED = re.compile(
-    r"(?:typeof|break|continue|enum|namespace|declare \w+|var|using|function\*?) +\w+(?!\w|\.)"
+    r"(?:typeof|break|continue|enum|interface|namespace|declare \w+|var|using|function\*?)"
+    r" +\w+(?!\w|\.)"
     r"|@ts-(?:ignore|expect-error).*\n.*|enum \w+\s*\{[^}]*"
 )
 
