@@ -16,7 +16,7 @@ from support.editor import open_editor
 EDITED = "django/db/models/query.py"
 ANCHOR = "        clone = self._chain()\n"
 TYPED = "total = self.query.count_rows(transaction.atomic, limit=3) or exceptions.FieldError"
-HELPER = "django/utils/_spare.py"
+USES = "\nfrom ._added import added\nfrom . import _spare\nprint(added, _spare.kept)\n"
 PAUSE_SECONDS = 0.1
 EDITS = 20_000
 
@@ -58,11 +58,24 @@ async def keystrokes(editor, path):
     show("keystroke", f"{spread(taken)}; a fresh parse takes {min(parses):.0f} ms")
 
 
-async def time_keystrokes(project, path):
+def beside(path, name):
+    return f"{path.rpartition('/')[0]}/{name}"
+
+
+def add_helpers(project, path):
+    project.write(f"#- {beside(path, '_spare.py')}\nkept = 1\ndef _spare():\n    return 1\n")
+    project.write(f"#- {beside(path, '_added.py')}\nadded = 1\n").append(path, USES)
+
+
+async def time_changes(project, path):
+    add_helpers(project, path)
     async with open_editor(project) as editor:
         editor.open(path)
         await scanned(editor)
-        await keystrokes(editor, path)
+        if ANCHOR in editor.texts[path]:
+            await keystrokes(editor, path)
+        await other_files(editor, path)
+        await new_files(editor, project, path)
 
 
 async def requests(editor, done):
@@ -81,17 +94,33 @@ async def requests(editor, done):
     return spread(taken)
 
 
-async def other_files(editor):
-    """The only call to a function of another file comes and goes."""
-    taken, call = [], f"{ANCHOR}        _spare.spare()\n"
-    await typed(
-        editor, EDITED, "import warnings\n", "import warnings\nfrom django.utils import _spare\n"
-    )
-    for old, new in [(ANCHOR, call), (call, ANCHOR)] * 10:
+async def other_files(editor, path):
+    """The only use of another file's function comes and goes."""
+    taken, helper = [], beside(path, "_spare.py")
+    without, with_use = "_spare.kept)", "_spare.kept, _spare._spare)"
+    for old, new in [(without, with_use), (with_use, without)] * 10:
         await asyncio.sleep(5 * PAUSE_SECONDS)
-        editor.type(EDITED, old, new)
-        taken.append(await until(lambda new=new: bool(editor.latest(HELPER)) == (new == ANCHOR)))
+        editor.type(path, old, new)
+        taken.append(await until(lambda new=new: bool(editor.latest(helper)) == (new == without)))
     show("to other files", spread(taken))
+
+
+async def new_files(editor, project, path):
+    """A file that the open one imports is deleted and created by turns."""
+    taken, added = [], beside(path, "_added.py")
+
+    def is_missed():
+        return any("_added" in found.message for found in editor.latest(path) or ())
+
+    for exists in [False, True] * 10:
+        await asyncio.sleep(10 * PAUSE_SECONDS)
+        if exists:
+            project.write(f"#- {added}\nadded = 1\n")
+        else:
+            (project.root / added).unlink()
+        editor.report_changed(added)
+        taken.append(await until(lambda exists=exists: is_missed() != exists))
+    show("a new or deleted file", spread(taken))
 
 
 async def memory(editor):
@@ -110,7 +139,7 @@ async def memory(editor):
 
 
 async def time_session(project):
-    project.write(f"#- {HELPER}\ndef spare():\n    return 1\n")
+    add_helpers(project, EDITED)
     shutil.rmtree(project.root / ".deburr", ignore_errors=True)
     start = time.perf_counter()
     async with open_editor(project) as editor:
@@ -122,5 +151,6 @@ async def time_session(project):
         goal = editor.command("deburr.runGoal", {"noModel": True, "dryRun": True})
         show("requests during a goal", await requests(editor, goal.done))
         await keystrokes(editor, EDITED)
-        await other_files(editor)
+        await other_files(editor, EDITED)
+        await new_files(editor, project, EDITED)
         await memory(editor)

@@ -1,6 +1,6 @@
 """`make bench`: deburr beside its peers, behind a typist, and at ten times the size.
 
-Arguments choose among the parts: scans, editor, turns, shapes, scale, knip.
+Arguments choose among the parts: scans, editor, turns, shapes, scale, application, typescript.
 """
 
 import asyncio
@@ -16,12 +16,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks import editing
-from benchmarks.subject import run
 from benchmarks.timing import cold_scan, django, install, measured, show
 from benchmarks.typescript_subjects import fetch_release
 from support.projects import Project
 
-VULTURE, KNIP = "vulture==2.16", "knip@5"
+VULTURE, KNIP, FALLOW = "vulture==2.16", "knip@5", "fallow@3.3.0"
+APPLICATION = "calibreweb==0.6.24"
 ROUNDS = 5
 LARGE = (
     *("django==5.2.7", "sympy==1.13.3", "sqlalchemy==2.0.36", "twisted==24.11.0"),
@@ -122,27 +122,38 @@ def scale(scratch):
         (project.root / "deburr.toml").touch()
         cold = cold_scan(project)
         show(f"{lines:,} lines", f"{cold.seconds:.1f} s, {cold.megabytes} MB")
-        asyncio.run(editing.time_keystrokes(project, edited))
+        asyncio.run(editing.time_changes(project, edited))
 
 
-def knip(scratch):
-    tools = [KNIP, "typescript@5", "@types/node@20"]
+def application(scratch):
+    """A real one, with megabytes of bundled scripts, translations and tables."""
+    project = Project(install(scratch / "application", APPLICATION))
+    cold = cold_scan(project)
+    show(APPLICATION, f"{cold.seconds:.1f} s, {cold.megabytes} MB")
+    asyncio.run(editing.time_changes(project, "calibreweb/cps/web.py"))
+
+
+def typescript(scratch):
+    tools = [KNIP, FALLOW, "typescript@5", "@types/node@20"]
     project = Project(fetch_release("rxjs@7.8.2", tools, scratch / "rxjs"))
     project.write(
         '#- knip.json\n{"entry": ["src/index.ts", "src/*/index.ts"], "project": "src/**"}'
     )
-    command = [project.root.parent / "node_modules/.bin/knip", "--no-progress", "--no-config-hints"]
-    pairs = [(measured(command, project.root), cold_scan(project)) for _ in range(ROUNDS)]
-    peer, own = (
-        statistics.median(one.seconds for one in some) for some in zip(*pairs, strict=True)
-    )
-    show(
-        "rxjs, cold", f"{own:.2f} s, {own / peer:.2f} x knip {run(command[0], '--version').strip()}"
-    )
+    peers = {KNIP: ["--no-progress", "--no-config-hints"], FALLOW: ["--no-cache", "--quiet"]}
+    for name, options in peers.items():
+        command = [project.root.parent / "node_modules/.bin" / name.partition("@")[0], *options]
+        pairs = [(measured(command, project.root), cold_scan(project)) for _ in range(ROUNDS)]
+        peer, own = (
+            statistics.median(one.seconds for one in some) for some in zip(*pairs, strict=True)
+        )
+        show("rxjs, cold", f"{own:.2f} s, {own / peer:.2f} x {name}")
 
 
 def main():
-    parts = {part.__name__: part for part in (scans, editor, turns, shapes, scale, knip)}
+    parts = {
+        part.__name__: part
+        for part in (scans, editor, turns, shapes, scale, application, typescript)
+    }
     for variable in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DEBURR_"))]:
         del os.environ[variable]
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

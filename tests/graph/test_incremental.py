@@ -17,7 +17,9 @@ from deburr.workspace.disk import Disk
 from deburr.workspace.extraction import Content, facts_of
 from support.annotated import content, snapshot_of
 
-CASES = sorted(path for path in (Path(__file__).parents[1] / "cases").iterdir())
+FOLDER = Path(__file__).parents[1] / "cases"
+CASES = sorted(path.parent for path in FOLDER.glob("*/expect.json"))
+ALL_CASES = sorted(path.parent for path in FOLDER.rglob("expect.json"))
 
 
 def edited(rng, text, all_lines):
@@ -89,6 +91,48 @@ def test_random_edits(case):
         assert not any("analysed" in facts.problem for facts in cold.facts.values())
         assert snapshot.facts == cold.facts
         assert snapshot.findings == cold.findings
+
+
+def nearby_path(rng, paths):
+    """A path that another file might import, list or be shadowed by."""
+    folder, named_like = (Path(rng.choice(paths)) for _ in range(2))
+    stem = rng.choice([named_like.stem, named_like.parent.name, "index", "__init__", "os", "new"])
+    inner = rng.choice(["", "", named_like.stem])
+    return (folder.parent / inner / f"{stem or 'main'}{named_like.suffix}").as_posix()
+
+
+@pytest.mark.parametrize("case", ALL_CASES, ids=lambda case: case.name)
+def test_random_files_are_created_renamed_and_deleted(case):
+    rng, original = random.Random(case.name), files_of(case)
+    files, paths = dict(original), [*original]
+    snapshot = snapshot_of(files, DETECTORS)
+    for _ in range(15):
+        before, choice = dict(files), rng.random()
+        if choice < 0.2 or not files:
+            files = dict(original)
+        elif choice < 0.5:
+            files[nearby_path(rng, paths)] = original[rng.choice(paths)]
+        elif choice < 0.75:
+            files[nearby_path(rng, paths)] = files.pop(rng.choice([*files]))
+        else:
+            del files[rng.choice([*files])]
+        changes = {path: content(path, text) for path, text in files.items() - before.items()}
+        snapshot = snapshot.changed(changes | dict.fromkeys(before.keys() - files.keys()))
+        cold = snapshot_of(files, DETECTORS)
+        assert edges_of(snapshot) == edges_of(cold)
+        assert snapshot.graph.file_analyses == cold.graph.file_analyses
+        assert snapshot.findings == cold.findings
+
+
+def edges_of(snapshot):
+    return {path: (one.edges, one.dynamic_uses) for path, one in snapshot.graph.links.items()}
+
+
+def test_a_new_file_relinks_only_the_files_that_can_see_it():
+    before = snapshot_of({"a.py": "import extra\n", "b.py": "import a\n", "c.js": "f();\n"})
+    after = before.changed({"extra.py": content("extra.py", "")})
+    kept = {path for path, links in before.graph.links.items() if after.graph.links[path] is links}
+    assert kept == {"b.py", "c.js"}
 
 
 PROGRAM = """

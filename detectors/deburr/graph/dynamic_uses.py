@@ -123,7 +123,7 @@ def string_uses(
     """The files and names that the strings of a file refer to. It need not be source code."""
     # A plain word in a config file is too weak a sign. The safety rules still count it.
     for text in outline.hinted(DynamicUse.STRING) - outline.hinted(DynamicUse.CONFIGURED):
-        for file, members in resolver.named_by(text, path):
+        for file, members in names.ask(resolver.named_by, text, path):
             if members:
                 yield from _named_member(file, members, names)
             elif file != path:
@@ -150,7 +150,7 @@ def source_uses(module: Module, names: NameResolver) -> Iterator[Use]:
     yield from string_uses(module.path, module.outline, module.resolver, names)
     yield from _lookups(module, names)
     yield from _passed_out(module, names)
-    yield from _dynamic_imports(module)
+    yield from _dynamic_imports(module, names)
     yield from _class_hooks(module, names)
 
 
@@ -187,16 +187,21 @@ def _passed_out(module: Module, names: NameResolver) -> Iterator[Use]:
             yield from ((UseKind.PASSED_OUT, node) for node in values)
 
 
-def _dynamic_imports(module: Module) -> Iterator[Use]:
+def _dynamic_imports(module: Module, names: NameResolver) -> Iterator[Use]:
     outline, resolver = module.outline, module.resolver
     for pattern in outline.hinted(DynamicUse.LOADED):
         # Any of the file's own strings may fill the gap in a path that it builds.
         fillings = outline.hinted(DynamicUse.STRING) if EVERYTHING in pattern else [""]
         for name in (pattern.replace(EVERYTHING, text) for text in fillings):
-            yield from ((UseKind.ESCAPED, file) for file, _ in resolver.named_by(name, module.path))
+            yield from (
+                (UseKind.ESCAPED, file)
+                for file, _ in names.ask(resolver.named_by, name, module.path)
+            )
     for name in outline.hinted(DynamicUse.LOADED_BELOW):
-        for package in resolver.resolve(module.path, name).modules:
-            yield from ((UseKind.ESCAPED, file) for file in resolver.files_below(package))
+        for package in names.ask(resolver.resolve, module.path, name).modules:
+            yield from (
+                (UseKind.ESCAPED, file) for file in names.ask(resolver.files_below, package)
+            )
 
 
 def _class_hooks(module: Module, names: NameResolver) -> Iterator[Use]:

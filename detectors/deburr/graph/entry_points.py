@@ -14,18 +14,18 @@ from deburr.languages.resolver import FileRole, ModuleResolver
 
 
 def link_non_source(
-    path: str, outline: Outline, resolver: ModuleResolver, modules: Mapping[str, Module]
+    path: str, outline: Outline, resolver: ModuleResolver, names: NameResolver
 ) -> Links:
     """The links of a launcher, config file, template or document."""
     if not (outline.hints or outline.words):
         return Links()
-    names, links = NameResolver(modules), Links()
+    modules, links = names.linked_modules, Links()
     uses = list(string_uses(path, outline, resolver, names))
     started = [
         (hint, file, members)
         for hint in (DynamicUse.LAUNCHED, DynamicUse.DECLARED)
         for text in outline.hinted(hint)
-        for file, members in resolver.named_by(text, path)
+        for file, members in names.ask(resolver.named_by, text, path)
     ]
     for hint, file, members in started:
         module = modules[file]
@@ -62,7 +62,7 @@ def link_entry_points(module: Module, links: Links, names: NameResolver) -> list
         links.roots.update(name_node(path, symbol) for symbol in module.definitions)
     if module.zone is not Zone.PRODUCTION:
         return [(UseKind.HAS_TESTS, role.project)] if module.zone is Zone.TEST else []
-    links.edges[path].update(_launched(module))
+    links.edges[path].update(_launched(module, names))
     runs = module.outline.has(FileFlag.RUNS) or role.loaded
     starts = module.outline.has(FileFlag.STARTS) or (role.main and runs)
     conventional = set(_read_by_convention(module, names))
@@ -85,9 +85,9 @@ def _visible_names(module: Module) -> str:
     return EXPORTS if module.system.enforces_privacy else EVERYTHING
 
 
-def _launched(module: Module) -> Iterator[str]:
+def _launched(module: Module, names: NameResolver) -> Iterator[str]:
     for text in module.outline.hinted(DynamicUse.LAUNCHED):
-        for file, _ in module.resolver.named_by(text, module.path):
+        for file, _ in names.ask(module.resolver.named_by, text, module.path):
             if file != module.path:
                 yield from (file, name_node(file, _visible_names(module)))
 

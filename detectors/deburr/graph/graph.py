@@ -67,12 +67,26 @@ class CachedGraph(NamedTuple):
 def build_graph(
     entries: Mapping[str, FileEntry], inputs: GraphInputs, cached: CachedGraph | None = None
 ) -> Graph:
-    languages = filter(None, (entry.language for entry in entries.values()))
     families = {}
-    for name in sorted({language.family for language in languages if language.has_graph}):
+    for name in _families_in(entries):
         cached_links = cached.for_family(name) if cached else None
         families[name] = build_family(_as_seen_by(name, entries), inputs, cached_links)
     return _assemble(inputs, entries, families, _merge_results(families), _syntax_only(entries))
+
+
+def rebuild_graph(graph: Graph, entries: Mapping[str, FileEntry], inputs: GraphInputs) -> Graph:
+    """For another set of files. The result equals that of `build_graph`."""
+    old = graph.families if inputs == graph.inputs else {}
+    families = {
+        name: build_family(_as_seen_by(name, entries), inputs, old.get(name))
+        for name in _families_in(entries)
+    }
+    return _assemble(inputs, entries, families, _merge_results(families), _syntax_only(entries))
+
+
+def _families_in(entries: Mapping[str, FileEntry]) -> list[str]:
+    languages = filter(None, (entry.language for entry in entries.values()))
+    return sorted({language.family for language in languages if language.has_graph})
 
 
 def update_graph(graph: Graph, changes: Mapping[str, FileEntry]) -> Graph:

@@ -11,6 +11,7 @@ from deburr.core.facts import DynamicUse, FileFlag, Outline
 from deburr.core.settings import Settings
 from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.graph.analysis import Analysis, AnalysisRun, ModuleEdit
+from deburr.graph.answers import Answers, files_with_other_answers
 from deburr.graph.confidence import FileAnalysis
 from deburr.graph.early_cutoff import EarlyCutoff
 from deburr.graph.entry_points import link_non_source
@@ -19,6 +20,7 @@ from deburr.graph.links import Links
 from deburr.graph.liveness import Liveness
 from deburr.graph.merged_graph import MergedGraph
 from deburr.graph.module import Module
+from deburr.graph.names import NameResolver
 from deburr.graph.nodes import hashed, hashes_in, member_key, name_node
 from deburr.languages.dependencies import Dependencies
 from deburr.languages.frameworks import Conventions
@@ -65,32 +67,68 @@ class FamilyResults(NamedTuple):
 class LanguageGraph(Struct, frozen=True):
     inputs: GraphInputs
     entries: Mapping[str, FileEntry]
+    workspace: WorkspaceFiles
     resolver: ModuleResolver
     dependencies: Dependencies
     modules: Mapping[str, Module]
     links: Mapping[str, Links]
+    # For each file that this process has linked. The cache does not keep them.
+    answers: Mapping[str, Answers]
     results: FamilyResults
 
 
 def build_family(
-    entries: Mapping[str, FileEntry], inputs: GraphInputs, cached: CachedLinks | None = None
+    entries: Mapping[str, FileEntry],
+    inputs: GraphInputs,
+    earlier: CachedLinks | LanguageGraph | None = None,
 ) -> LanguageGraph:
-    resolver = _module_resolver(entries, inputs)
+    """It keeps those of the earlier links that are still valid."""
+    graph = earlier if isinstance(earlier, LanguageGraph) else None
+    workspace = _workspace_files(entries, inputs)
+    system = next(entry.language for entry in entries.values() if entry.language).module_system
+    has_same_files = graph and graph.workspace == workspace
+    resolver = graph.resolver if graph and has_same_files else system.resolver(workspace)
     declared = frozenset({*resolver.declared_entries(), *inputs.settings.entry_points})
     declarations = FileEntry(Outline(hints={DynamicUse.DECLARED: declared}), Zone.PRODUCTION)
     entries = {**entries, DECLARATIONS: declarations}
     modules = _modules(entries, resolver, inputs)
     links: dict[str, Links] = {}
-    stale: Iterable[str] = entries
-    if cached and _resolves_alike(cached.changed, entries):
-        links.update(cached.links)
-        before = _modules(cached.changed, resolver, inputs)
-        stale = {*cached.changed, *_dependents(links, before, modules)}
-    links |= {path: _link(path, entries[path], resolver, modules) for path in stale}
-    system = next(iter(modules.values())).system
+    answers: dict[str, Answers] = {}
+    if graph:
+        valid = _still_valid(graph, entries, resolver, modules)
+        links = {path: graph.links[path] for path in valid}
+        answers = {path: graph.answers[path] for path in valid}
+    elif isinstance(earlier, CachedLinks) and _resolves_alike(earlier.changed, entries):
+        before = _modules(earlier.changed, resolver, inputs)
+        stale = {*earlier.changed, *_dependents(earlier.links, before, modules)}
+        links = {path: file for path, file in earlier.links.items() if path not in stale}
+    for path in entries.keys() - links.keys():
+        links[path], answers[path] = _link(path, entries[path], resolver, modules)
+    links = {path: links[path] for path in entries}
     dependencies = system.dependencies(inputs.manifests, entries.keys(), inputs.packages)
     results = _analyze(inputs, dependencies, entries, modules, links)
-    return LanguageGraph(inputs, entries, resolver, dependencies, modules, links, results)
+    return LanguageGraph(
+        inputs, entries, workspace, resolver, dependencies, modules, links, answers, results
+    )
+
+
+def _still_valid(
+    graph: LanguageGraph,
+    entries: Mapping[str, FileEntry],
+    resolver: ModuleResolver,
+    modules: Mapping[str, Module],
+) -> set[str]:
+    """The files whose links are the same among these other entries."""
+    kept = graph.modules.keys() & modules.keys()
+    # Linking reads other files' roles, and does not record that.
+    if any(modules[path].role != graph.modules[path].role for path in kept):
+        return set()
+    changed = {p: modules[p] for p in kept if not modules[p].take_over(graph.modules[p])}
+    same = {path for path in graph.answers if entries.get(path) == graph.entries[path]}
+    valid = same.difference(changed, _dependents(graph.links, changed, graph.modules))
+    if resolver is graph.resolver:
+        return valid
+    return valid - files_with_other_answers({p: graph.answers[p] for p in valid}, resolver)
 
 
 def update_family(graph: LanguageGraph, changes: Mapping[str, FileEntry]) -> LanguageGraph:
@@ -101,13 +139,14 @@ def update_family(graph: LanguageGraph, changes: Mapping[str, FileEntry]) -> Lan
     entries = {**graph.entries, **changes}
     if not _resolves_alike(changes, graph.entries):
         del entries[DECLARATIONS]
-        return build_family(entries, graph.inputs)
+        return build_family(entries, graph.inputs, graph)
 
     changed_modules = _modules(changes, graph.resolver, graph.inputs)
     modules = {**graph.modules, **changed_modules}
     stale = {*changes, *_dependents(graph.links, changed_modules, graph.modules)}
-    relinked = {path: _link(path, entries[path], graph.resolver, modules) for path in stale}
-    links = {**graph.links, **relinked}
+    links, answers = dict(graph.links), dict(graph.answers)
+    for path in stale:
+        links[path], answers[path] = _link(path, entries[path], graph.resolver, modules)
     edits = [
         ModuleEdit(graph.modules[path], graph.links[path], modules[path], links[path])
         for path in stale
@@ -117,7 +156,9 @@ def update_family(graph: LanguageGraph, changes: Mapping[str, FileEntry]) -> Lan
         results = _reuse(graph.results, edits, modules)
     else:
         results = _analyze(graph.inputs, graph.dependencies, entries, modules, links)
-    return replace(graph, entries=entries, modules=modules, links=links, results=results)
+    return replace(
+        graph, entries=entries, modules=modules, links=links, answers=answers, results=results
+    )
 
 
 def _analyze(
@@ -189,7 +230,7 @@ def _resolver_input(entry: FileEntry) -> tuple[bool, frozenset[str]]:
     return outline.has(FileFlag.EDITS_IMPORT_PATH), outline.hinted(DynamicUse.MODULE_LAYOUT)
 
 
-def _module_resolver(entries: Mapping[str, FileEntry], inputs: GraphInputs) -> ModuleResolver:
+def _workspace_files(entries: Mapping[str, FileEntry], inputs: GraphInputs) -> WorkspaceFiles:
     sources = {path: _resolver_input(entry) for path, entry in entries.items() if entry.language}
     system = next(entry.language for entry in entries.values() if entry.language).module_system
     manifests = {
@@ -197,7 +238,7 @@ def _module_resolver(entries: Mapping[str, FileEntry], inputs: GraphInputs) -> M
         for path, text in inputs.manifests.items()
         if system.is_manifest(path) or entries[path].outline.has(FileFlag.MAY_BE_INCLUDED)
     }
-    workspace = WorkspaceFiles(
+    return WorkspaceFiles(
         folder_name=inputs.folder_name,
         files=frozenset(sources),
         manifests=manifests,
@@ -205,7 +246,6 @@ def _module_resolver(entries: Mapping[str, FileEntry], inputs: GraphInputs) -> M
         settings=inputs.settings,
         shapes={path: shapes for path, (_, shapes) in sources.items() if shapes},
     )
-    return system.resolver(workspace)
 
 
 def _modules(
@@ -221,7 +261,8 @@ def _modules(
 
 def _link(
     path: str, entry: FileEntry, resolver: ModuleResolver, modules: Mapping[str, Module]
-) -> Links:
+) -> tuple[Links, Answers]:
+    names = NameResolver(modules)
     if path in modules:
-        return link_source(modules[path], modules)
-    return link_non_source(path, entry.outline, resolver, modules)
+        return link_source(modules[path], names), names.answers
+    return link_non_source(path, entry.outline, resolver, names), names.answers

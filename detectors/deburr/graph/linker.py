@@ -1,6 +1,6 @@
 """Resolves what one source file refers to, and builds its links."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from deburr.core.facts import EVERYTHING, OWNING_KINDS, Definition, Import, Uses
@@ -14,14 +14,14 @@ from deburr.graph.nodes import EXPORTS, files_of, hashed, member_key, name_node,
 from deburr.languages.resolver import Origin, Resolution
 
 
-def link_source(module: Module, modules: Mapping[str, Module]) -> Links:
-    return _Linker(module, modules).link()
+def link_source(module: Module, names: NameResolver) -> Links:
+    return _Linker(module, names).link()
 
 
 class _Linker:
-    def __init__(self, module: Module, modules: Mapping[str, Module]) -> None:
-        self._module, self._modules, self._system = module, modules, module.system
-        self._names = NameResolver(modules)
+    def __init__(self, module: Module, names: NameResolver) -> None:
+        self._module, self._modules, self._system = module, names.linked_modules, module.system
+        self._names = names
         self._prefix = name_node(module.path, "")
         self._links = Links()
         self._uses: list[Use] = []
@@ -34,13 +34,13 @@ class _Linker:
         # Imports come first, because most names resolve through one.
         links.targets = tuple(map(self._link_import, module.outline.imports))
         file_edges = self._edges(module.path)
-        file_edges.update(module.resolver.loaded_before(module.path))
+        file_edges.update(names.ask(module.resolver.loaded_before, module.path))
         self._link_uses(file_edges, module.outline.uses, "")
         for definition in module.outline.definitions:
             self._link_definition(definition)
         for name in module.outline.exports or ():
-            if child := module.resolver.child_of_file(module.path, name):
-                file_edges.update(module.resolver.files(child))
+            if child := names.ask(module.resolver.child_of_file, module.path, name):
+                file_edges.update(names.ask(module.resolver.files, child))
         self._uses += link_entry_points(module, links, names)
         links.files = frozenset(files_of(set().union(*links.edges.values())))
         links.exports_used = self._exports_used()
@@ -57,7 +57,10 @@ class _Linker:
 
     def _exports_used(self) -> set[str]:
         module, referenced = self._module, self._links.referenced
-        others = files_of(referenced) - {module.path, *module.resolver.siblings(module.path)}
+        others = files_of(referenced) - {
+            module.path,
+            *self._names.ask(module.resolver.siblings, module.path),
+        }
         exporting = {path for path in others if self._modules[path].exported}
         if not exporting:
             return set()
@@ -108,7 +111,10 @@ class _Linker:
             referents = self._names.path(self._module, owner)
         resolver = self._module.resolver
         for module_id in referents.modules:
-            files = (*resolver.files(module_id), *resolver.files_below(module_id))
+            files = (
+                *self._names.ask(resolver.files, module_id),
+                *self._names.ask(resolver.files_below, module_id),
+            )
             self._uses += [(UseKind.ESCAPED, file) for file in files]
 
     # Definitions.
@@ -156,7 +162,11 @@ class _Linker:
         module, names = self._module, self._names
         module_ids, origin = names.modules(module, found)
         referents = names.imported(module, found)
-        children = [child for m in module_ids if (child := module.resolver.child(m, found.member))]
+        children = [
+            child
+            for m in module_ids
+            if (child := names.ask(module.resolver.child, m, found.member))
+        ]
         loads = [] if found.path else names.loads(module, (*module_ids, *children))
         self._add_import_edges(found, loads, referents)
         is_star = found.member == EVERYTHING
@@ -232,7 +242,7 @@ class _Linker:
             for found, target in self._links.imports_of(module, root):
                 names.difference_update(
                     target.loads,
-                    *map(module.resolver.loaded_before, target.loads),
+                    *(self._names.ask(module.resolver.loaded_before, one) for one in target.loads),
                     self._system.submodules_bound(found, target.origin),
                 )
             yield from ((UseKind.ASSUMED_LOADED, name) for name in names)

@@ -150,6 +150,14 @@ class Module(Struct, frozen=True, eq=False, dict=True):
     def star_node(self) -> str:
         return name_node(self.path, EVERYTHING)
 
+    def take_over(self, old: "Module") -> bool:
+        """Takes what was computed for the same file under another resolver, if it is unchanged."""
+        is_same = (self.outline, self.zone) == (old.outline, old.zone)
+        if is_same:
+            vars(self).update({**vars(old), **vars(self)})
+            vars(self).pop("module_name", None)
+        return is_same
+
     def binds(self, name: str) -> bool:
         return name in self.definitions or name in self.imports or name in self.outline.other_names
 

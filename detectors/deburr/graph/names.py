@@ -1,12 +1,13 @@
 """Resolves a name or a dotted path, through imports and re-exports."""
 
 from collections.abc import Iterable, Mapping
-from itertools import chain, filterfalse
+from itertools import filterfalse
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from deburr.core.facts import EVERYTHING, DynamicUse, Import
+from deburr.graph.answers import AnswerLog
 from deburr.graph.module import Module
 from deburr.graph.nodes import member_key, name_node, split
 from deburr.languages.resolver import Origin, Resolution
@@ -33,10 +34,11 @@ class Referents(Struct, gc=False):
         return bool(self.reached and (self.values or self.modules or self.outside))
 
 
-class NameResolver:
-    """Resolves names for one file, and records which names of other files it looked up."""
+class NameResolver(AnswerLog):
+    """Resolves names for one file, and records what its results depend on."""
 
     def __init__(self, modules: Mapping[str, Module]) -> None:
+        super().__init__()
         self.linked_modules = modules
         self._names: dict[tuple[str, str], Referents] = {}
         self._imports: dict[tuple[str, Import], Referents] = {}
@@ -103,7 +105,7 @@ class NameResolver:
         return referents
 
     def loads(self, module: Module, modules: Iterable[str]) -> list[str]:
-        return [*chain.from_iterable(map(module.resolver.files, modules))]
+        return [path for one in modules for path in self.ask(module.resolver.files, one)]
 
     def providers(self, path: str, name: str) -> list[str]:
         """The nodes that bind the name in this file, itself or through its star imports."""
@@ -124,7 +126,7 @@ class NameResolver:
     def modules(self, module: Module, found: Import) -> Resolution:
         """The modules that an import loads, or takes every member of."""
         if not found.path:
-            return module.resolver.resolve(module.path, found.module)
+            return self.ask(module.resolver.resolve, module.path, found.module)
         referents = self._scoped_path(module, found)
         inside = referents.modules or referents.values
         return Resolution(
@@ -188,7 +190,7 @@ class NameResolver:
 
     def _bindings(self, module: Module, name: str) -> list[str]:
         nodes = self.providers(module.path, name)
-        if siblings := module.resolver.siblings(module.path):
+        if siblings := self.ask(module.resolver.siblings, module.path):
             # A member key stands for this name in any file.
             self.looked_up.add(member_key(name))
             nodes += [
@@ -201,17 +203,19 @@ class NameResolver:
     def name(self, module: Module, name: str) -> Referents:
         key = module.path, name
         if key not in self._names:
-            if child := module.resolver.keyword_module(module.path, name):
-                return Referents(modules={child}, reached=list(module.resolver.files(child)))
+            if child := self.ask(module.resolver.keyword_module, module.path, name):
+                return Referents(
+                    modules={child}, reached=list(self.ask(module.resolver.files, child))
+                )
             nodes = self._bindings(module, name)
             referents = Referents(reached=list(nodes))
             if nodes:
                 self._follow(referents, nodes)
             else:
                 self._add_submodules(referents, module, name)
-            if outer := module.resolver.outer_module(module.path, name):
+            if outer := self.ask(module.resolver.outer_module, module.path, name):
                 referents.modules.add(outer)
-                referents.reached += module.resolver.files(outer)
+                referents.reached += self.ask(module.resolver.files, outer)
             if not referents.reached:
                 referents.outside.add(name)
             if self._provisional:
@@ -222,9 +226,9 @@ class NameResolver:
     def _add_submodules(self, referents: Referents, module: Module, name: str) -> None:
         """An imported submodule is a name of its package, and a star import passes that on."""
         for source in self.star_closure(module.path):
-            if child := module.resolver.child_of_file(source.path, name):
+            if child := self.ask(module.resolver.child_of_file, source.path, name):
                 referents.modules.add(child)
-                referents.reached += module.resolver.files(child)
+                referents.reached += self.ask(module.resolver.files, child)
 
     def _members(self, module: Module, modules: Iterable[str], name: str) -> Referents:
         referents = Referents()
@@ -236,10 +240,10 @@ class NameResolver:
     ) -> list[str]:
         nodes: list[str] = []
         for module_id in sorted(modules):
-            if child := module.resolver.child(module_id, name):
+            if child := self.ask(module.resolver.child, module_id, name):
                 referents.modules.add(child)
-                referents.reached += module.resolver.files(child)
-            for path in module.resolver.files(module_id):
+                referents.reached += self.ask(module.resolver.files, child)
+            for path in self.ask(module.resolver.files, module_id):
                 nodes += self.providers(path, module.resolver.member_key(name))
         referents.reached += nodes
         return nodes
@@ -251,7 +255,9 @@ class NameResolver:
                 own, modules={*own.modules}, values={*own.values}, outside={*own.outside}
             ), []
         referents = Referents()
-        modules, origin = module.resolver.resolve(module.path, found.bound_module or found.module)
+        modules, origin = self.ask(
+            module.resolver.resolve, module.path, found.bound_module or found.module
+        )
         if origin is not Origin.WORKSPACE:
             referents.outside.add(found.bound_module or f"{found.module}.{found.member}")
             referents.standard_module = origin is Origin.STANDARD and not found.member

@@ -18,7 +18,7 @@ from deburr.core.settings import Settings
 from deburr.core.source import Source
 from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.graph.confidence import Confidence, FileAnalysis
-from deburr.graph.graph import CachedGraph, Graph, build_graph, update_graph
+from deburr.graph.graph import CachedGraph, Graph, build_graph, rebuild_graph, update_graph
 from deburr.graph.language_graph import FileEntry, GraphInputs
 from deburr.graph.links import Links
 from deburr.languages.common.comments import count_code_lines
@@ -269,7 +269,7 @@ class Snapshot:
         ):
             return update_graph(self.graph, entries)
         entries = {path: entries.get(path) or self.graph.entries[path] for path in sorted(contents)}
-        return build_graph(entries, self._graph_inputs(contents, entries))
+        return rebuild_graph(self.graph, entries, self._graph_inputs(contents, entries))
 
     def _graph_inputs(self, contents: Mapping[str, Content], paths: Collection[str]) -> GraphInputs:
         manifests = {
