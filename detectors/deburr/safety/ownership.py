@@ -6,6 +6,7 @@ from functools import cache
 
 from deburr.core.evidence import Context
 from deburr.core.facts import FileFlag
+from deburr.core.paths import is_under
 from deburr.core.wording import word_set
 from deburr.core.zone import Zone
 from deburr.graph.module import Module
@@ -91,7 +92,8 @@ class Ownership:
             for file in self._corpus.with_word(name):
                 is_inert = is_prose(file.path) or _READS_WITHOUT_LOADING.search(file.path)
                 lists = any(map(file.source.has_word, _LIST_FOLDERS)) and _has_step(file, name)
-                if not is_inert and (lists or glob.search(file.source.data)):
+                has_glob = _may_reach(file, folder) and glob.search(file.source.data)
+                if not is_inert and (lists or has_glob):
                     return f"{file.path} may go through the files of {folder}/"
         return ""
 
@@ -226,3 +228,9 @@ def _is_run(module: Module) -> bool:
     role = module.role
     starts = module.outline.has(FileFlag.STARTS) or role.loaded or role.main or role.public
     return starts and module.zone is Zone.PRODUCTION
+
+
+def _may_reach(file: File, folder: str) -> bool:
+    """The paths in a `package.json` count from its own folder."""
+    home, name = posixpath.split(file.path)
+    return name != "package.json" or is_under(f"{folder}/", home) or b"../" in file.source.data
