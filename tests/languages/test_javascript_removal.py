@@ -158,3 +158,11 @@ def test_an_ampersand_in_jsx_is_parsed_and_kept(path):
 def test_a_debugger_statement_that_parts_two_others_leaves_its_semicolon():
     before = "#- main.js\nrun(() => {\n  go()\n  debugger;\n  `a`.trim()\n})\n"
     check_fixes(APP + before, before.replace("debugger;", ";"), ["debug-leftover"])
+
+
+def test_a_word_in_a_documentation_comment_does_not_make_it_a_licence():
+    kept = "console.log(1);\n"
+    check_fixes(
+        f"#- main.ts\n{kept}\n/** For license plates */\ntype Plate = string;\nexport {{}};\n",
+        f"#- main.ts\n{kept}\nexport {{}};\n",
+    )

@@ -81,3 +81,13 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_unused_variable(name):
     check(CASES[name])
+
+
+def test_a_conversion_is_not_left_as_a_statement():
+    check("""
+        import uuid
+        def create():
+            str(1)
+            key = str(uuid.uuid4())  # <- unused-variable key ?
+        print(create)
+    """)

@@ -51,7 +51,9 @@ def _read_by_packages(site: RemovalSite, name: str, words: frozenset[str]) -> It
 def _why_call_may_be_needless(site: RemovalSite, name: str) -> str:
     """A call is worth keeping as a statement only if it is known to have an effect."""
     corpus = site.evidence.corpus
-    for file in (f for f in corpus.source_files if f.language and f.source.has_word(name)):
+    # That some statement calls `str` does not show that it has an effect.
+    files = () if name in site.module.system.builtins else corpus.source_files
+    for file in (f for f in files if f.language and f.source.has_word(name)):
         bodies = (at.whole for found, at in corpus.definitions(file.path) if found.name == name)
         if file.inspector.calls_for_effect(name) or any(map(file.inspector.has_effect, bodies)):
             return ""

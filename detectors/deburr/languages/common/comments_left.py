@@ -17,7 +17,7 @@ RULER = r"[-=#~]{3}|\*{4}|/{4}|[\u2500-\u257f]"
 HEADING = r"^(?://|#+) *(?:(?:[\w/&-]+ ){0,3}\w+s:?|[A-Z &/]+:?)$"
 # A licence, or a comment that a tool reads.
 FOR_THE_FILE = (
-    r"(?i:copyright|license|spdx|\#?(?:end)?region\b)"
+    r"(?i:copyright|@license|license(?! \w)|spdx|\#?(?:end)?region\b)"
     r"|^//!|^/\*!|^/// ?<|@(?:file|module|typedef|callback|import|jsx|flow|ts-(?:no)?check|vitest)"
     r"|lint-(?:disable|enable|env)(?!-)|^/\* ?global|go:(?:build|generate)|^// ?\+build"
     r"|^#!|^#.*(?:coding[:=]|\*{3})|^#\s*(?:fmt:|isort:|ruff:|flake8:|mypy:|pylint:|%%)"

@@ -119,9 +119,9 @@ class PythonInspector(TreeInspector):
         function = field(call, "function") if call.type == "call" else None
         if function is None or only_reads(value) or any(self.in_code(*_SHOWS_VALUES)):
             return Binding(self.why_forgotten(value) or NOT_PURE)
-        if self._is_plain(call):
-            return Binding(self.why_forgotten(value))
         name = dotted(function).rpartition(".")[2]
+        if self._is_plain(call):
+            return Binding(self.why_forgotten(value), leaves_call_of=name)
         return Binding(self.why_forgotten(value), name, name) if name else Binding(KEEPS_ALIVE)
 
     def _is_plain(self, value: Node) -> bool:
