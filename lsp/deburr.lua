@@ -4,32 +4,18 @@
 local buffers = require('deburr.buffers')
 local dialogs = require('deburr.dialogs')
 local executable = require('deburr.executable')
-
-local function project_of(bufnr)
-  local root = vim.fs.root(bufnr, { 'deburr.toml', '.git' })
-    or vim.fs.root(bufnr, { 'pyproject.toml', 'setup.py' })
-    or vim.fs.root(bufnr, { 'go.work', 'pnpm-workspace.yaml' })
-    or vim.fs.root(bufnr, function(name)
-      return name == 'package.json' or name == 'go.mod' or name == 'Cargo.toml'
-    end)
-  local cwd = vim.fn.getcwd()
-  local in_cwd = vim.fs.relpath(cwd, vim.api.nvim_buf_get_name(bufnr)) ~= nil
-  root = root or (in_cwd and cwd or nil)
-  -- A home folder is not a project, even where it is a repository of dotfiles.
-  return root ~= vim.uv.os_homedir() and root ~= '/' and root or nil
-end
+local project = require('deburr.project')
 
 local function find_root(bufnr, on_dir)
-  if executable.is_missing() then
-    vim.notify_once('deburr: its server is missing; run :Deburr install', vim.log.levels.WARN)
-  elseif vim.api.nvim_buf_get_name(bufnr) ~= '' then
-    -- All buffers without a name share one URI, so no server can tell them apart.
-    on_dir(project_of(bufnr))
+  -- All buffers without a name share one URI, so no server can tell them apart.
+  if executable.is_present_or_say() and vim.api.nvim_buf_get_name(bufnr) ~= '' then
+    on_dir(project.root_of(bufnr))
   end
 end
 
 -- `plugin/` is not read if the runtimepath is set after start-up.
 require('deburr.command').create()
+project.follow()
 
 return {
   cmd = executable.command(),
@@ -61,14 +47,31 @@ return {
     announceWrites = true,
     announceStatus = true,
     dialogs = true,
-    summaryHint = ':Deburr diff shows the changes, and :Deburr undo takes them back.',
+    sheets = true,
+    summaryHint = ':Deburr summary shows the changes, and :Deburr undo takes them back.',
+    -- The server's advice names these in place of shell commands and environment variables.
+    names = {
+      setKey = ':Deburr key',
+      model = 'init_options.model.name',
+      smallModel = 'init_options.model.smallName',
+      baseUrl = 'init_options.model.baseUrl',
+      trust = ':Deburr trust',
+      forget = ':Deburr forget',
+      undo = ':Deburr undo',
+      summary = ':Deburr summary',
+      reopen = ':Deburr reopen',
+      resumeLoops = ':Deburr resume',
+      log = ':checkhealth vim.lsp for the log',
+    },
   },
+  on_init = require('deburr.key').hand_to,
   handlers = {
     ['workspace/applyEdit'] = buffers.apply_edit,
     ['window/showMessage'] = dialogs.show_message,
     ['deburr/filesChanged'] = buffers.reload_saved,
     ['deburr/input'] = dialogs.input,
     ['deburr/showChanges'] = dialogs.show_changes,
+    ['deburr/showSheet'] = require('deburr.sheets').show,
     ['deburr/status'] = require('deburr.status').remember,
   },
 }

@@ -1,1 +1,2 @@
 require('deburr.command').create()
+require('deburr.project').follow()

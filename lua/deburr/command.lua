@@ -27,12 +27,16 @@ local function show_status()
   end)
 end
 
+-- Where the interval ends: in quotes, "every 15 min", "every hour", "at 15:30", or "15m".
+local INTERVALS = { '"(.-)"', '(every%s+[%d.]*%s*%a+)', '(at%s+%d%S*)', '(%S*)' }
+
 local function start_loop(words)
-  local when, rest = words:match('^"(.-)"%s*(.*)')
-  if not when then
-    when, rest = words:match('^(%S*)%s*(.*)')
+  for _, pattern in ipairs(INTERVALS) do
+    local when, rest = words:match('^' .. pattern .. '%s*(.*)')
+    if when then
+      return server.run('startLoop', { when, goal_from(rest) })
+    end
   end
-  server.run('startLoop', { when, goal_from(rest) })
 end
 
 local function choose_loop()
@@ -42,7 +46,7 @@ local function choose_loop()
       return
     end
     local function format_item(loop)
-      return ('%s · %s · %s'):format(loop.when, loop.condition, loop.running and loop.due or 'paused')
+      return ('%s · %s · %s'):format(loop.scope, loop.running and 'next ' .. loop.due or 'paused', loop.when)
     end
     vim.ui.select(loops, { prompt = 'Cancel a loop?', format_item = format_item }, function(loop)
       if loop then
@@ -59,6 +63,10 @@ local SUBCOMMANDS = {
   cancel = plain('cancelGoal'),
   undo = plain('undoGoal'),
   diff = plain('showRun'),
+  summary = plain('showSummary'),
+  questions = plain('showQuestions'),
+  reopen = require('deburr.queue').choose_to_reopen,
+  key = require('deburr.key').ask,
   status = show_status,
   queue = require('deburr.queue').open,
   next = require('deburr.queue').go_to_first,
@@ -69,7 +77,7 @@ local SUBCOMMANDS = {
     server.run('reviewFile', { vim.uri_from_bufnr(0) })
   end,
   report = function()
-    server.run('report', {}, function(page)
+    server.run('report', { vim.NIL, vim.o.background }, function(page)
       local _, failure = vim.ui.open(page.file)
       vim.notify('deburr: the report is in ' .. page.file .. (failure and '\n' .. failure or ''))
     end)

@@ -1,4 +1,6 @@
 -- What the server shows to the user, and asks.
+local windows = require('deburr.windows')
+
 local M = {}
 
 local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN }
@@ -23,18 +25,12 @@ function M.input(_, params)
 end
 
 local function open_diff(params)
-  local bufnr = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_lines(bufnr, 0, -1, false, vim.split(params.diff, '\n', { trimempty = true }))
-  vim.bo[bufnr].filetype = 'diff'
-  vim.bo[bufnr].modifiable = false
-  vim.bo[bufnr].bufhidden = 'wipe'
-  vim.b[bufnr].deburr_asks = params.ask
-  -- Don't take focus while the user is typing, or is about to answer another preview.
-  local enter = vim.api.nvim_get_mode().mode == 'n' and not vim.b.deburr_asks
-  local window = vim.api.nvim_open_win(bufnr, enter, { split = 'below', win = -1 })
+  local bufnr = windows.scratch_buffer('diff')
+  windows.fill(bufnr, vim.split(params.diff, '\n', { trimempty = true }))
+  -- The keys come first, since a narrow window cuts off the rest.
   local keys = params.ask and '<CR> applies, q discards' or 'q closes'
-  vim.wo[window][0].winbar = params.title:gsub('%%', '%%%%') .. ' · ' .. keys
-  vim.keymap.set('n', 'q', '<Cmd>bwipeout<CR>', { buffer = bufnr, nowait = true })
+  windows.open(bufnr, keys .. ' · ' .. params.title)
+  vim.b[bufnr].deburr_asks = params.ask
   return bufnr
 end
 

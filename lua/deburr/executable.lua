@@ -37,6 +37,13 @@ function M.is_missing()
   return type(command) == 'table' and not is_program(command[1])
 end
 
+function M.is_present_or_say()
+  if M.is_missing() then
+    vim.notify_once('deburr: its server is missing; run :Deburr install', vim.log.levels.WARN)
+  end
+  return not M.is_missing()
+end
+
 local function is_new_enough(python)
   local test = 'import sys; sys.exit(sys.version_info < (3, 11))'
   return is_program(python) and vim.system({ python, '-I', '-c', test }):wait().code == 0
@@ -47,7 +54,9 @@ local function run(command, on_success)
     if result.code == 0 then
       on_success()
     else
-      vim.notify('deburr was not installed:\n' .. result.stdout .. result.stderr, vim.log.levels.ERROR)
+      local remedy = 'If a download failed, check your connection. :Deburr install tries again.'
+      local text = ('deburr was not installed:\n%s%s%s'):format(result.stdout, result.stderr, remedy)
+      vim.notify(text, vim.log.levels.ERROR)
     end
   end
   vim.system(command, { text = true }, vim.schedule_wrap(ended))
@@ -56,7 +65,7 @@ end
 function M.install()
   local python = vim.iter(PYTHONS):find(is_new_enough)
   if not python then
-    vim.notify('deburr needs Python 3.11 or later, and none is on PATH', vim.log.levels.ERROR)
+    vim.notify('deburr needs Python 3.11 or later; install it, then run :Deburr install', vim.log.levels.ERROR)
     return
   end
   vim.notify('deburr: installing into ' .. ENVIRONMENT)

@@ -38,10 +38,10 @@ function M.check()
     health.warn('no server is running', "Call vim.lsp.enable('deburr'), and open a source file.")
   end
   vim.iter(clients):each(check_client)
-  if vim.env.ANTHROPIC_API_KEY or vim.env.ANTHROPIC_AUTH_TOKEN then
+  if require('deburr.key').is_set() or vim.env.ANTHROPIC_API_KEY or vim.env.ANTHROPIC_AUTH_TOKEN then
     health.ok('a key for Claude is set')
   else
-    health.info('ANTHROPIC_API_KEY is not set, so only mechanical fixes are made')
+    health.info('no key for Claude is set, so only mechanical fixes are made; :Deburr key sets one')
   end
 end
 

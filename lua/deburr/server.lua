@@ -12,14 +12,13 @@ function M.client()
 end
 
 --- `on_answer` is not called after a failure, of which the user has been told.
-function M.run(command, arguments, on_answer)
-  local client = M.client()
+function M.send(client, command, arguments, on_answer)
   if not client then
     local remedy = 'open a source file first, or see :checkhealth deburr'
     vim.notify('deburr: the server is not running; ' .. remedy, vim.log.levels.WARN)
     return
   end
-  local params = { command = 'deburr.' .. command, arguments = arguments or {} }
+  local params = { command = command, arguments = arguments or {} }
   client:request('workspace/executeCommand', params, function(failure, answer)
     if failure then
       vim.notify('deburr: ' .. failure.message, vim.log.levels.ERROR)
@@ -27,6 +26,10 @@ function M.run(command, arguments, on_answer)
       on_answer(answer, client)
     end
   end)
+end
+
+function M.run(command, arguments, on_answer)
+  M.send(M.client(), 'deburr.' .. command, arguments, on_answer)
 end
 
 return M

@@ -32,7 +32,15 @@ end
 function M.describe(folder)
   local found = type(folder.findings) == 'number' and ('%d open findings'):format(folder.findings)
   local state = folder.fault ~= '' and folder.fault or found or 'no findings yet'
-  return ('%s · %s: %s'):format(summary(folder), folder.name, state)
+  local lines = { ('%s · %s: %s'):format(summary(folder), folder.name, state) }
+  if folder.bugs > 0 then
+    lines[#lines + 1] = ('Probable bugs: %d. :Deburr queue lists them first.'):format(folder.bugs)
+  end
+  if folder.withheld > 0 then
+    local why = 'The diagnostics leave out %d until their file is open: see the setting maxUnopened.'
+    lines[#lines + 1] = why:format(folder.withheld)
+  end
+  return table.concat(lines, '\n')
 end
 
 return M

@@ -61,7 +61,8 @@ vim.fn.delete('../hang')
 
 -- One that runs to its end, and is undone.
 vim.cmd('Deburr goal')
-user.wait_for_notice(':Deburr undo')
+user.wait_for_sheet('Fixed 3 findings')
+user.keys('q')
 assert(#user.prompts == 1 and user.prompts[1]:find('Claude'), vim.inspect(user.prompts))
 wait_for_text(tools, 'import json', false)
 wait_for_text(grades, 'if a and b', true)

@@ -62,7 +62,8 @@ vim.fn.delete('../hang')
 
 -- After a goal that changed nothing, an undo asks.
 vim.cmd(goal)
-user.wait_for_notice(':Deburr undo')
+user.wait_for_sheet('Fixed 1 finding')
+user.keys('q')
 assert(not on_disk('api/slow.py', 'json') and on_disk('main.py', 'import glob'))
 vim.cmd(goal)
 user.wait_for_notice('met')

@@ -8,7 +8,7 @@ import pytest
 from support.new_file import RULES, prepare_a_new_file
 from support.processes import processes
 from support.projects import CHAIN, REPOSITORY, wait_for
-from support.scenario import LATIN, prepare, prepare_unmeant
+from support.scenario import LATIN, SAVES, prepare, prepare_unmeant, prepare_whole_job
 
 NVIM = REPOSITORY / ".tools/neovim/bin/nvim"
 TYPESCRIPT = """
@@ -41,6 +41,14 @@ def test_the_scenario(project, model):
     run_neovim("neovim_scenario.lua", project.root)
     assert project.read("notes.py") == notes and "shout" not in project.read("tools.py")
     wait_for(lambda: not processes())
+
+
+@pytest.mark.editors
+def test_the_whole_job_in_neovim(project, model):
+    before = prepare_whole_job(project, model).write("#- deburr.toml\n").files()
+    run_neovim("neovim_whole_job.lua", project.root)
+    assert project.files() == before | {"store.py": SAVES.encode()}
+    assert set(model.keys) == {"a-dummy-typed-in"}
 
 
 @pytest.mark.editors

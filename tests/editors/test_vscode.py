@@ -85,13 +85,10 @@ def cancel_a_goal(code, project):
 def run_a_goal_and_undo_it(code, project):
     before = project.files()
     code.palette("deburr: Run goal until clean")
-    summary = code.toast("Review changes")
-    # Under the pointer it does not fade.
-    summary.hover()
-    expect(summary).to_contain_text("fixed 3")
-    code.snap("summary")
+    summary = code.tab_page("summary")
+    expect(summary).to_contain_text("Fixed 3 findings")
     assert "import" not in project.read("tools.py") and "a and b" in project.read("grades.py")
-    code.press(summary, "Review changes")
+    summary.get_by_role("button", name="Compare side by side").click()
     expect(code.find(".multiDiffEditor")).to_contain_text("grades.py")
     code.snap("review")
     code.open("tools.py")

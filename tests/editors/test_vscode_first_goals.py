@@ -10,12 +10,6 @@ from support.vscode import open_vscode
 KEY = "a-dummy-typed-into-the-editor"
 
 
-def enter(code, asked, text):
-    expect(code.find(".quick-input-widget")).to_contain_text(asked)
-    code.find(".quick-input-widget input").fill(text)
-    code.page.keyboard.press("Enter")
-
-
 def read_the_walkthrough(code):
     code.palette("Welcome: Open Walkthrough")
     code.find(".quick-input-widget input").fill("deburr")
@@ -31,16 +25,16 @@ def clean_one_file(code, project):
     expect(code.status).to_contain_text("strict")
     code.palette("deburr: Run goal…")
     code.pick("This file")
-    expect(code.toast("Review changes")).to_contain_text("fixed 1")
+    expect(code.tab_page("summary")).to_contain_text("Fixed 1 finding")
     assert "import" not in project.read("extra.py") and "unused" in project.read("main.py")
 
 
 def say_it_in_words(code, project):
     code.palette("deburr: Run goal…")
     code.pick("A condition in words")
-    enter(code, "What must be true", "drop what nobody calls")
+    code.enter("What must be true", "drop what nobody calls")
     code.press(code.find(".monaco-dialog-box", "send code to Claude"), "Use Claude")
-    expect(code.toast("fixed 3")).to_be_visible()
+    expect(code.tab_page("summary")).to_contain_text("Fixed 3 findings")
     code.snap("words")
     assert "unused" not in project.read("main.py") and "import string" in project.read("tools.py")
 
@@ -58,7 +52,7 @@ def test_the_walkthrough_a_stored_key_and_the_goal_picker(project, model, tmp_pa
         read_the_walkthrough(code)
         clean_one_file(code, project)
         code.palette("deburr: Set Anthropic API key")
-        enter(code, "secret storage", KEY)
+        code.enter("secret storage", KEY)
         expect(code.toast("the key was stored")).to_be_visible()
         say_it_in_words(code, project)
     assert set(model.keys) == {KEY}

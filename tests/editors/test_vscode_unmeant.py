@@ -90,7 +90,7 @@ def type_during_a_check_and_cancel(code, project):
 
 def undo_after_an_idle_goal(code, project):
     start_goal(code)
-    expect(code.toast("Review changes")).to_be_visible()
+    expect(code.tab_page("summary")).to_contain_text("Fixed 1 finding")
     assert "json" not in project.read("api/slow.py") and "glob" in project.read("main.py")
     start_goal(code)
     expect(code.toast("deburr: met")).to_be_visible()

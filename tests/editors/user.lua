@@ -42,6 +42,21 @@ function M.wait_for_text(bufnr, words, present)
   end)
 end
 
+function M.wait_for_sheet(words)
+  M.wait_for(words, function()
+    return vim.bo.filetype == 'deburr' and M.has(0, words)
+  end)
+  return vim.api.nvim_get_current_buf()
+end
+
+--- Presses the first such button below a heading of the current sheet.
+function M.press(heading, button)
+  vim.fn.cursor(1, 1)
+  assert(vim.fn.search('\\V' .. heading, 'cW') > 0, heading)
+  assert(vim.fn.search('\\V[' .. button, 'W') > 0, button)
+  M.keys('<CR>')
+end
+
 function M.open(name)
   vim.cmd.edit(name)
   return vim.api.nvim_get_current_buf()

@@ -43,7 +43,7 @@ async def test_a_review_says_what_stands_in_its_way(project, model, monkeypatch)
         assert "only a source file" in (await review(editor, "notes.txt"))["error"]
         editor.open("carts.py")
         assert (await review(editor, "carts.py"))["blocked"]
-        assert "ANTHROPIC_API_KEY" in editor.messages[-1]
+        assert "deburr.setKey" in editor.messages[-1]
         monkeypatch.delenv("ANTHROPIC_API_KEY")
         await review(editor, "carts.py")
         assert "No model is set up" in editor.messages[-1]

@@ -16,7 +16,7 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 _ONLY_NOTED = [
     types.CLIENT_REGISTER_CAPABILITY,
     types.WORKSPACE_CODE_LENS_REFRESH,
-    *(f"deburr/{name}" for name in ("status", "filesChanged", "input", "showChanges")),
+    *(f"deburr/{name}" for name in ("status", "filesChanged", "input", "showChanges", "showSheet")),
 ]
 
 
@@ -206,7 +206,7 @@ class Editor:
         params = types.InitializeParams(
             capabilities=capabilities,
             workspace_folders=[types.WorkspaceFolder(self.uri(name), name) for name in folders],
-            initialization_options=options,
+            initialization_options={"watchesDisk": watches, **options},
         )
         await self.client.initialize_session(params)
 

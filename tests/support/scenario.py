@@ -94,3 +94,50 @@ def prepare_unmeant(project, model):
 
 def _renamed(text):
     return text.replace("grade", "rank").replace('"top"', "[a, b]")
+
+
+# It has safe fixes, a question, a probable bug for the model, a manifest's finding, and tests.
+WHOLE_JOB = """
+    #- requirements.txt
+    flask
+    #- main.py
+    import json
+    from store import save
+
+
+    def spare():
+        return "kept on purpose"
+
+
+    def main():
+        # total = compute(1)
+        # print(total)
+        return save([])
+
+
+    if __name__ == "__main__":
+        main()
+    #- store.py
+    def save(items):
+        try:
+            items.append(1)
+        except Exception:
+            pass
+        return items
+    #- tests/test_main.py
+    from main import main
+
+
+    def test_main():
+        assert main() == [1]
+    #- pytest.ini
+    [pytest]
+    pythonpath = .
+    addopts = -p no:cacheprovider
+"""
+SAVES = "def save(items):\n    items.append(1)\n    return items\n"
+
+
+def prepare_whole_job(project, model):
+    model.replies = [code(SAVES)]
+    return project.write(WHOLE_JOB)

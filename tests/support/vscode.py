@@ -70,6 +70,9 @@ class Workbench:
         self.page.keyboard.press("Control+P")
         self.find(".quick-input-widget input").fill(f"{name}:{line}:{column}")
         self.pick(name)
+        self.is_editing(name)
+
+    def is_editing(self, name):
         expect(self.find(".tab.active")).to_contain_text(name)
         expect(self.editor.locator(".monaco-editor.focused")).to_be_visible()
 
@@ -85,6 +88,33 @@ class Workbench:
         self.page.mouse.move(1, 1)
         row.click()
 
+    def enter(self, asked, text):
+        expect(self.find(".quick-input-widget")).to_contain_text(asked)
+        self.find(".quick-input-widget input").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def tab_page(self, title):
+        """The page in a tab of deburr's, such as a summary, once that is the active one."""
+        expect(self.find(".tab.active")).to_contain_text(title)
+        outer = self.page.locator("iframe.webview:visible").content_frame
+        return outer.frame_locator("#active-frame").locator("body")
+
+    def row(self, text):
+        """In a side view."""
+        return self.find(".pane-body .monaco-list-row", text)
+
+    def press_in_row(self, text, icon):
+        """A row's buttons show under the pointer, and go whenever the view is drawn again."""
+
+        def is_pressed():
+            self.row(text).hover()
+            with suppress(PlaywrightTimeoutError):
+                self.row(text).locator(f".codicon-{icon}").click(timeout=2000)
+                return True
+            return False
+
+        wait_for(is_pressed, PATIENCE_SECONDS)
+
     def toast(self, text):
         return self.find(".notification-toast", text)
 
@@ -95,6 +125,10 @@ class Workbench:
         lines = expect(self.editor.locator(".view-lines").last)
         pattern = re.compile(re.escape(text).replace(r"\ ", r"\s"))
         (lines.to_contain_text if shown else lines.not_to_contain_text)(pattern)
+
+
+def press_in_sheet(sheet, heading, button):
+    sheet.locator("summary", has_text=heading).get_by_role("button", name=button).first.click()
 
 
 def _code_server(folder, *arguments):

@@ -10,9 +10,22 @@ import {
 } from "vscode-languageclient/node";
 import { projectPrograms } from "./locate";
 import { modelVariables } from "./model";
+import { launch } from "./programs";
 
-// These have no language of their own until another extension gives them one.
-const BY_NAME = "**/*.{vue,svelte,kt,kts,scala,sc}";
+// The server's advice names these in place of shell commands and environment variables.
+const NAMES = {
+  setKey: '"deburr: Set Anthropic API key"',
+  model: "the setting deburr.model.name",
+  smallModel: "the setting deburr.model.smallName",
+  baseUrl: "the setting deburr.model.baseUrl",
+  trust: `"deburr: Trust this project's commands"`,
+  forget: '"deburr: Ask again about Claude and tests"',
+  undo: '"deburr: Undo last goal"',
+  summary: '"deburr: Review changes of last goal"',
+  reopen: '"deburr: Reopen a finding"',
+  resumeLoops: '"deburr: Resume paused loops"',
+  log: '"deburr: Show log"',
+};
 
 class Client extends LanguageClient {
   /** The extension registers the commands itself, so that they outlive the server. */
@@ -32,10 +45,8 @@ export function preferences(): { codeLens: unknown; maxUnopened: unknown } {
 function documents(extension: vscode.Extension<unknown>): LanguageClientOptions["documentSelector"] {
   const events: string[] = extension.packageJSON.activationEvents;
   const languages = events.flatMap((event) => /^onLanguage:(.+)/.exec(event)?.[1] ?? []);
-  return [
-    ...languages.flatMap((language) => ["file", "untitled"].map((scheme) => ({ scheme, language }))),
-    { scheme: "file", pattern: BY_NAME },
-  ];
+  // A file of any kind may have findings, such as a manifest or a leftover log.
+  return [{ scheme: "file" }, ...languages.map((language) => ({ scheme: "untitled", language }))];
 }
 
 export async function createClient(
@@ -49,7 +60,8 @@ export async function createClient(
     const name = Object.keys(env).find((key) => key.toUpperCase() === "PATH") ?? "PATH";
     env[name] = [...projectPrograms(), env[name]].join(delimiter);
   }
-  const executable = { command, args: ["server"], options: { env, cwd: homedir() } };
+  const started = launch(command, ["server"]);
+  const executable = { ...started, options: { ...started.options, env, cwd: homedir() } };
   return new Client("deburr", "deburr", executable, {
     documentSelector: documents(context.extension),
     outputChannel: log,
@@ -59,6 +71,9 @@ export async function createClient(
       restricted: !vscode.workspace.isTrusted,
       announceStatus: true,
       dialogs: true,
+      sheets: true,
+      watchesDisk: true,
+      names: NAMES,
     }),
     middleware: {
       window: {

@@ -7,24 +7,32 @@ import {
   ShowMessageRequest,
   State,
 } from "vscode-languageclient/node";
+import { MODEL_SETTINGS } from "./model";
 import type { Previews } from "./previews";
-import type { Changes } from "./protocol";
+import type { Changes, ShownSheet } from "./protocol";
+import type { Sheets } from "./sheets";
 
+// Without a button, a notification is cut to one line.
 const BUTTONS = [
-  // The server's message suggests a variable, but here the key goes in secret storage.
-  { about: /ANTHROPIC_API_KEY/, title: "Set API key", command: "deburr.setKey" },
-  // How a goal's condition was parsed. Without a button, a notification is cut to one line.
-  { about: /^deburr: goal: /, title: "Cancel goal", command: "deburr.cancelGoal" },
-];
+  { about: /Set Anthropic API key/, title: "Set API key", command: ["deburr.setKey"] },
+  { about: /the setting deburr\.model/, title: "Open settings", command: ["workbench.action.openSettings", MODEL_SETTINGS] },
+  { about: /Trust this project's commands/, title: "Trust…", command: ["deburr.trust"] },
+  { about: /Resume paused loops/, title: "Resume", command: ["deburr.resumeLoops"] },
+  { about: /deburr: Show log/, title: "Show log", command: ["deburr.showLog"] },
+  { about: /^deburr: (goal:|estimate) /, title: "Cancel goal", command: ["deburr.cancelGoal"] },
+] as const;
+const ONE_LINE = 55;
 
 async function notify(type: MessageType, message: string, ...titles: string[]) {
   const { showErrorMessage, showWarningMessage, showInformationMessage } = vscode.window;
   const show = [showErrorMessage, showWarningMessage][type - 1] ?? showInformationMessage;
   const buttons = BUTTONS.filter(({ about }) => about.test(message));
-  const chosen = await show(message, ...titles, ...buttons.map(({ title }) => title));
+  const offered = [...titles, ...buttons.map(({ title }) => title)];
+  const chosen = await show(message, ...(offered.length || message.length <= ONE_LINE ? offered : ["OK"]));
   const pressed = buttons.find(({ title }) => title === chosen);
   if (pressed) {
-    await vscode.commands.executeCommand(pressed.command);
+    const [command, ...given] = pressed.command;
+    await vscode.commands.executeCommand(command, ...given);
   }
   return chosen;
 }
@@ -37,7 +45,7 @@ async function insist(message: string, titles: string[]): Promise<string | undef
   return (await vscode.window.showWarningMessage(heading, options, ...buttons)) ?? "Cancel";
 }
 
-export function answerQuestions(client: LanguageClient, previews: Previews): void {
+export function answerQuestions(client: LanguageClient, previews: Previews, sheets: Sheets): void {
   client.onDidChangeState(({ newState }) => {
     if (newState === State.Stopped) {
       previews.discardAll();
@@ -46,6 +54,7 @@ export function answerQuestions(client: LanguageClient, previews: Previews): voi
   client.onRequest("deburr/showChanges", async (changes: Changes) => {
     return (await previews.show(changes)) ? "apply" : null;
   });
+  client.onNotification("deburr/showSheet", (shown: ShownSheet) => void sheets.show(shown));
   client.onRequest("deburr/input", async ({ prompt }: { prompt: string }) => {
     return (await vscode.window.showInputBox({ prompt, ignoreFocusOut: true })) ?? null;
   });

@@ -1,14 +1,17 @@
 import * as vscode from "vscode";
+import { problemsNote } from "./counts";
 import { answerQuestions } from "./dialogs";
 import { chooseLoop, describeGoal, scheduleLoop } from "./goals";
 import { SERVER_PATH } from "./locate";
 import { askForKey, MODEL_SETTINGS } from "./model";
 import { Previews } from "./previews";
-import { queueView } from "./queue";
+import { chooseToReopen, queueView } from "./queue";
 import { showReport } from "./report";
 import { runsView } from "./runs";
 import { Server } from "./server";
+import { Sheets } from "./sheets";
 import { statusItem } from "./status";
+import { watchTyping } from "./typing";
 
 // The server's commands that its actions and lenses name, with all their arguments.
 const PASSED_ON = "fixCluster fixFinding removeFiles explain wontfix ignoreHere".split(" ");
@@ -31,6 +34,10 @@ function commands(context: vscode.ExtensionContext, server: Server, log: vscode.
     cancelGoal: () => server.run("deburr.cancelGoal"),
     undoGoal: forRun("deburr.undoGoal"),
     showRun: forRun("deburr.showRun"),
+    showSummary: forRun("deburr.showSummary"),
+    showQuestions: (uri) => server.run("deburr.showQuestions", typeof uri === "string" ? uri : here()),
+    chooseToReopen: () => chooseToReopen(server),
+    resumeLoops: () => server.run("deburr.resumeLoops", here()),
     scheduleLoop: () => scheduleLoop(server),
     chooseLoop: () => chooseLoop(server),
     reviewFile: () =>
@@ -54,12 +61,17 @@ function commands(context: vscode.ExtensionContext, server: Server, log: vscode.
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("deburr", { log: true });
   const previews = new Previews();
-  const server = (running = new Server(context, log, (client) => answerQuestions(client, previews)));
+  const media = vscode.Uri.joinPath(context.extensionUri, "media");
+  const sheets = new Sheets(media, (command, ...given) => server.run(command, ...given));
+  const server: Server = new Server(context, log, (client) => answerQuestions(client, previews, sheets));
+  running = server;
   context.subscriptions.push(
     log,
+    watchTyping(),
     ...previews.register(),
     ...commands(context, server, log),
     ...statusItem(server),
+    ...problemsNote(server),
     ...queueView(server),
     ...runsView(server),
     context.secrets.onDidChange(() => server.restart()),

@@ -33,8 +33,8 @@ async function askForGoal(title: string): Promise<Goal | undefined> {
   }
   const condition = await vscode.window.showInputBox({
     title,
-    prompt: "What must be true when the goal ends?",
-    placeHolder: "no dead code in src/, and stop after 10 turns",
+    prompt: "What must be true when the goal ends, or what is to be done?",
+    placeHolder: "remove unused imports from src/, and stop after 10 turns",
     ignoreFocusOut: true,
   });
   return condition?.trim() ? { condition } : undefined;
@@ -53,8 +53,8 @@ export async function scheduleLoop(server: Server): Promise<void> {
   const title = "Schedule a loop";
   const when = await vscode.window.showInputBox({
     title,
-    prompt: "How often, while this window is open? Such as 15m, at 15:30, or a cron line.",
-    value: "15m",
+    prompt: "How often, while this window is open? Such as every 15 min, at 15:30, or a cron line.",
+    value: "every 15 min",
   });
   const goal = when !== undefined && (await askForGoal(title));
   if (goal) {
@@ -68,7 +68,11 @@ export async function chooseLoop(server: Server): Promise<void> {
   if (loops?.length === 0) {
     void vscode.window.showInformationMessage("deburr: no loop is scheduled.");
   } else if (loops) {
-    const items = loops.map(({ id, when, condition }) => ({ id, label: when, detail: condition }));
+    const items = loops.map(({ id, scope, when, running }) => ({
+      id,
+      label: scope,
+      description: running ? when : `paused · ${when}`,
+    }));
     const chosen = await vscode.window.showQuickPick(items, { title: "Cancel a scheduled loop" });
     if (chosen) {
       await server.run("deburr.cancelLoop", chosen.id, folder);

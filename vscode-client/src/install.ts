@@ -5,15 +5,29 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { findIn, programsOf, searchPath } from "./locate";
+import { programsOf, searchPath } from "./locate";
+import { findIn, launch } from "./programs";
 
 const run = promisify(execFile);
 const PYTHONS = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
-const NEW_ENOUGH = "import sys; sys.exit(sys.version_info < (3, 11))";
+const PATH_IF_NEW_ENOUGH =
+  "import sys; sys.version_info >= (3, 11) and sys.stdout.buffer.write(sys.executable.encode())";
+const ADVICE = [
+  {
+    sign: /No matching distribution|Connection|Proxy|SSL|timed out/,
+    text: "Its packages could not be downloaded. Check your connection and the setting http.proxy, then try again.",
+  },
+  { sign: /ensurepip/, text: "This Python lacks its venv module. Add that to it, then try again." },
+];
 
+/** The interpreter itself, since a shim such as pyenv's `python.bat` can't be run without a shell. */
 async function findPython(): Promise<string> {
-  for (const python of PYTHONS.flatMap((name) => findIn(searchPath(), name) ?? [])) {
-    if (await run(python, ["-I", "-c", NEW_ENOUGH]).catch(() => undefined)) {
+  for (const name of PYTHONS.flatMap((one) => findIn(searchPath(), one) ?? [])) {
+    const { command, args, options } = launch(name, ["-I", "-"]);
+    const asking = run(command, args, options);
+    asking.child.stdin?.on("error", () => undefined).end(PATH_IF_NEW_ENOUGH);
+    const python = (await asking.catch(() => undefined))?.stdout.trim();
+    if (python) {
       return python;
     }
   }
@@ -77,15 +91,21 @@ export class Installer {
     await run(python, ["-I", "-m", "venv", this.environment], options);
     const own = join(programsOf(this.environment), "python");
     const pip = ["-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check"];
-    this.log.info((await run(own, [...pip, this.wheel], options)).stdout);
+    const proxy = vscode.workspace.getConfiguration("http").inspect<string>("proxy")?.globalValue;
+    const env = { ...process.env, ...(proxy && { PIP_PROXY: proxy }) };
+    this.log.info((await run(own, [...pip, this.wheel], { ...options, env })).stdout);
     writeFileSync(this.receipt, this.hash());
   }
 
   private async explain(error: Error & { stdout?: string; stderr?: string }): Promise<void> {
     this.log.error(error.message, error.stdout ?? "");
-    const cause = (error.stderr || error.stdout || error.message).trim().split("\n").at(-1);
-    const message = `deburr's server was not installed. ${cause}`;
-    if (await vscode.window.showErrorMessage(message, "Show log")) {
+    const output = (error.stderr || error.stdout || error.message).trim();
+    const advice = ADVICE.find(({ sign }) => sign.test(output))?.text ?? output.split("\n").at(-1);
+    const message = `deburr's server was not installed. ${advice}`;
+    const choice = await vscode.window.showErrorMessage(message, "Try again", "Show log");
+    if (choice === "Try again") {
+      await vscode.commands.executeCommand("deburr.installServer");
+    } else if (choice) {
       this.log.show();
     }
   }

@@ -1,21 +1,11 @@
 // Finds programs. No file of an untrusted workspace is ever chosen.
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, resolve, sep } from "node:path";
 import * as vscode from "vscode";
+import { findIn, programAt, WINDOWS } from "./programs";
 
 export const SERVER_PATH = "deburr.serverPath";
-
-const WINDOWS = process.platform === "win32";
-
-function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
 
 function roots(): string[] {
   return (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
@@ -23,10 +13,6 @@ function roots(): string[] {
 
 export function programsOf(environment: string): string {
   return join(environment, WINDOWS ? "Scripts" : "bin");
-}
-
-export function findIn(folders: string[], name: string): string | undefined {
-  return folders.map((folder) => join(folder, WINDOWS ? `${name}.exe` : name)).find(isExecutable);
 }
 
 /** The program folders of the workspace's virtual environments. */
@@ -58,5 +44,5 @@ export function findServer(): string | undefined {
   }
   const bases = vscode.workspace.isTrusted ? roots() : [];
   const files = isAbsolute(configured) ? [configured] : bases.map((to) => resolve(to, configured));
-  return files.find(isExecutable) ?? findIn(searchPath(), configured);
+  return files.map(programAt).find(Boolean) ?? findIn(searchPath(), configured);
 }

@@ -1,10 +1,9 @@
 // Shows changes side by side: a model's fix before it is applied, or what a run has done.
-import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Changes } from "./protocol";
+import { pauseInTyping } from "./typing";
 
 const SCHEME = "deburr-changes";
-const PAUSE_MILLISECONDS = 2000;
 
 function tabsOf(label: string): vscode.Tab[] {
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
@@ -31,16 +30,12 @@ export class Previews implements vscode.TextDocumentContentProvider {
   private readonly texts = new Map<string, string>();
   private count = 0;
   private shown = 0;
-  private lastTyped = 0;
   /** The callback that answers each open preview, by its tab's unique label. */
   private readonly questions = new Map<string, (apply: boolean) => void>();
 
   register(): vscode.Disposable[] {
     return [
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
-      vscode.workspace.onDidChangeTextDocument(({ document }) => {
-        this.lastTyped = document.isDirty ? Date.now() : this.lastTyped;
-      }),
       vscode.window.tabGroups.onDidChangeTabs(() => this.showButtons()),
       vscode.window.tabGroups.onDidChangeTabGroups(() => this.showButtons()),
       vscode.commands.registerCommand("deburr.applyFix", (which) => this.answer(which, true)),
@@ -57,15 +52,8 @@ export class Previews implements vscode.TextDocumentContentProvider {
     this.questions.forEach((settle) => settle(false));
   }
 
-  /** A diff takes focus, and would swallow the keystrokes of someone who is typing. */
-  private async pause(): Promise<void> {
-    while (Date.now() < this.lastTyped + PAUSE_MILLISECONDS) {
-      await setTimeout(PAUSE_MILLISECONDS / 10);
-    }
-  }
-
   async show({ title, files, ask }: Changes): Promise<boolean> {
-    await this.pause();
+    await pauseInTyping();
     const sides = files.map(({ path, uri, before, after }) => [
       vscode.Uri.parse(uri),
       this.store(path, before),

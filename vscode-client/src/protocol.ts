@@ -1,12 +1,15 @@
 // What the server says beyond the Language Server Protocol: see docs/protocol.md.
 
 export type Fix = "mechanical" | "model" | "manual";
+export type Fixer = "deburr" | "a goal" | "Claude" | "your answer" | "you";
 
 export interface FolderStatus {
   uri: string;
   name: string;
   score: { lenient: number; strict: number } | null;
   findings: number | null;
+  bugs: number;
+  hints: number;
   withheld: number;
   activity: string;
   fault: string;
@@ -22,7 +25,10 @@ export interface Finding {
   symbol: string;
   message: string;
   fix: Fix;
+  fixer: Fixer;
   blocked: string;
+  /** The reason, for a finding that was set aside. */
+  declined?: string;
   uri: string;
   position: { line: number; character: number };
 }
@@ -32,6 +38,9 @@ export interface Cluster {
   title: string;
   tier: number;
   fix: Fix;
+  fixer: Fixer;
+  bug: boolean;
+  position: number;
   size: number;
   findings: Finding[];
 }
@@ -43,13 +52,15 @@ export interface Run {
   state: string;
   reason: string;
   resolved: number;
+  files: string[];
   undoable: boolean;
+  undone: boolean;
 }
 
 export interface Loop {
   id: string;
   when: string;
-  condition: string;
+  scope: string;
   running: boolean;
   due: string;
 }
@@ -58,4 +69,18 @@ export interface Changes {
   title: string;
   files: { path: string; uri: string; before: string; after: string }[];
   ask: boolean;
+}
+
+/** Only `media/sheet.js` reads the sheet itself. */
+export interface ShownSheet {
+  name: string;
+  sheet: unknown;
+  reveal: boolean;
+}
+
+/** What `media/sheet.js` sends. */
+export interface SheetMessage {
+  ready?: boolean;
+  place?: { uri: string; line: number };
+  button?: { command: string; arguments: unknown[] };
 }

@@ -13,28 +13,38 @@ const ICONS: Record<string, string> = {
 };
 
 function loopRow(folder: string, loop: Loop): Row {
+  const next = loop.running ? `Next round: ${loop.due}` : "Paused: no round runs until you resume it.";
   return {
-    label: loop.condition || "until clean",
-    description: `${loop.when} · ${loop.running ? `next ${loop.due}` : "paused"}`,
-    iconPath: new vscode.ThemeIcon("watch"),
+    label: loop.running ? loop.scope : `Paused: ${loop.scope}`,
+    description: loop.when.replace(/ \(.*/, ""),
+    tooltip: `${loop.scope}\n${loop.when}\n${next}`,
+    iconPath: new vscode.ThemeIcon(loop.running ? "watch" : "debug-pause"),
     contextValue: loop.running ? "loop" : "loop paused",
     folder,
     target: loop.id,
   };
 }
 
+function whatHappened(run: Run): string {
+  if (run.state === "running") {
+    return "Running";
+  }
+  const done = run.resolved ? `Fixed ${run.resolved}` : run.files.length ? "Changed files" : "No change";
+  return run.undone ? `Undone: ${done.toLowerCase()}` : done;
+}
+
 function runRow(folder: string, run: Run): Row {
-  const started = new Date(run.started).toLocaleString(vscode.env.language, {
-    dateStyle: "short",
-    timeStyle: "short",
-  });
+  const started = new Date(run.started);
+  const isToday = started.toDateString() === new Date().toDateString();
+  const when = started.toLocaleString(vscode.env.language, isToday ? { timeStyle: "short" } : { dateStyle: "short" });
+  const icon = ICONS[run.state] ?? (run.files.length ? "pass" : "circle-large-outline");
   return {
-    label: run.state === "done" ? run.condition : `until ${run.condition || "clean"}`,
-    description: `${run.state} · fixed ${run.resolved} · ${started}`,
-    tooltip: run.reason,
-    iconPath: new vscode.ThemeIcon(ICONS[run.state] ?? "circle-large-outline"),
+    label: whatHappened(run),
+    description: `${when} · ${run.condition}`,
+    tooltip: `${run.condition}\n${run.state}: ${run.reason}`,
+    iconPath: new vscode.ThemeIcon(run.undone ? "discard" : icon),
     contextValue: run.undoable ? "run undoable" : "run",
-    command: { title: "Review changes", command: "deburr.showRun", arguments: [run.id, folder] },
+    command: { title: "Show summary", command: "deburr.showSummary", arguments: [run.id, folder] },
     folder,
     target: run.id,
   };

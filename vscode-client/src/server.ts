@@ -111,6 +111,9 @@ export class Server {
       await this.install();
     } else if (choice) {
       await vscode.commands.executeCommand("workbench.action.openSettings", SERVER_PATH);
+    } else {
+      const remedy = configured ? `correct the setting ${SERVER_PATH}` : 'run "deburr: Install server"';
+      await vscode.window.showInformationMessage(`deburr is off until you ${remedy}.`, "OK");
     }
   }
 }

@@ -1,5 +1,6 @@
 // The status bar item, and the menu behind it.
 import * as vscode from "vscode";
+import { unlisted } from "./counts";
 import type { FolderStatus } from "./protocol";
 import type { Server } from "./server";
 
@@ -10,20 +11,22 @@ function textOf(server: Server, folder: FolderStatus | undefined): string {
   const scores = folder?.score && `${folder.score.lenient} · strict ${folder.score.strict}`;
   const activity = server.folders.find((other) => other.activity)?.activity;
   const icon = activity || (folder && !scores) ? "$(sync~spin) " : "";
-  return `${icon}deburr ${scores ?? ""}${activity ? ` · ${activity}` : ""}`.trim();
+  const detail = activity || (folder?.findings ? `${folder.findings} open` : "");
+  return `${icon}deburr ${scores ?? ""}${detail ? ` · ${detail}` : ""}`.trim();
 }
 
 function tooltipOf(server: Server, folder: FolderStatus | undefined): string {
   if (!server.folders) {
-    return "The server is not running.";
+    return 'The server is not running. Click to install or restart it.';
   }
   if (!folder?.score || folder.fault) {
     return folder ? folder.fault || "Scanning…" : "Open a folder to get a score and goals.";
   }
   return [
-    `${folder.name}: ${folder.findings} open findings in the saved files.`,
+    `${folder.name}: ${folder.findings} open findings in the saved files. Probable bugs: ${folder.bugs}.`,
+    ...unlisted(folder),
+    "Problems also counts unsaved text, and what other extensions report.",
     "100 is clean. The strict score also counts what was declined or can't be confirmed.",
-    folder.withheld ? `${folder.withheld} findings show only when their file is open.` : "",
     vscode.workspace.isTrusted ? "" : "Restricted Mode: diagnostics only.",
   ]
     .filter(Boolean)
@@ -37,8 +40,11 @@ async function showMenu(server: Server): Promise<void> {
     [working && busy, "$(debug-stop) Cancel goal", "deburr.cancelGoal"],
     [working && !busy, "$(play) Run goal until clean", "deburr.runGoal"],
     [working && !busy, "$(target) Run goal…", "deburr.describeGoal"],
+    [working, "$(checklist) Review changes of last goal", "deburr.showSummary"],
+    [working, "$(question) Answer questions", "deburr.showQuestions"],
     [working, "$(list-ordered) Show the queue", "deburr.queue.focus"],
     [working, "$(graph) Show report", "deburr.showReport"],
+    [!server.folders, "$(cloud-download) Install server", "deburr.installServer"],
     [true, "$(output) Show log", "deburr.showLog"],
     [true, "$(refresh) Restart server", "deburr.restartServer"],
   ];

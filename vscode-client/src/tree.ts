@@ -10,6 +10,8 @@ export interface Row extends vscode.TreeItem {
   target: string;
   /** Its cluster's place in the queue, from 1. */
   place?: number;
+  /** The places of the rows above and below it. */
+  neighbours?: (number | undefined)[];
 }
 
 type Lister = (folder: string) => Promise<Row[]>;

@@ -31,6 +31,7 @@ class FixResult:
     after: Snapshot
     texts: dict[str, Source] = field(default_factory=dict)
     fixed: int = 0
+    # First what only the user can mend, such as a spent credit.
     refusals: list[str] = field(default_factory=list)
     # Why each of the fixes that deburr could not verify needs a test.
     doubts: list[str] = field(default_factory=list)
@@ -117,11 +118,11 @@ class _BufferDriver(FixDriver):
                 if current := self.still_to_fix(request):
                     self._request_fix(Fixer(model, root), current, heading, report)
         except ModelBlockedError as error:
-            self.result.refusals.append(str(error))
+            self.result.refusals.insert(0, str(error))
         except OutOfTokensError:
-            self.result.refusals.append("the token budget ran out")
+            self.result.refusals.insert(0, "the token budget ran out")
         except OutOfTimeError:
-            self.result.refusals.append("the model took too long")
+            self.result.refusals.insert(0, "the model took too long")
 
     def _request_fix(
         self, fixer: Fixer, findings: list[Finding], heading: str, report: Callable[[str], None]

@@ -12,6 +12,7 @@ from deburr.editor.view import View
 from deburr.languages.non_source import is_non_source
 from deburr.languages.registry import language_of
 from deburr.ledger.ledger import Ledger, read_decisions
+from deburr.ledger.ranking import Concern, concern_of
 from deburr.ledger.score import LenientStrict
 from deburr.linters.runner import run_linters
 from deburr.system.stopping import CancelledError, Stopper
@@ -36,6 +37,9 @@ class SavedScan(NamedTuple):
     view: View
     score: LenientStrict
     findings: int
+    # How many of them are of tier 1, and how many are probable bugs.
+    hints: int
+    bugs: int
 
 
 class SavedFiles:
@@ -66,8 +70,10 @@ class SavedFiles:
         report = self.using(scan)
         view = View(report.snapshot, report.ledger)
         # Labelling here keeps that cost away from the next keystroke.
-        shown = sum(len(view.shown(path)) for path in view.paths)
-        return SavedScan(view, report.score, shown)
+        shown = [finding for path in view.paths for finding in view.shown(path)]
+        hints = sum(finding.tier == 1 for finding in shown)
+        bugs = sum(concern_of(finding) is Concern.BUGS for finding in shown)
+        return SavedScan(view, report.score, len(shown), hints, bugs)
 
     def lint(self, snapshot: Snapshot) -> bool:
         """Runs the trusted linters. Returns whether their results have changed."""

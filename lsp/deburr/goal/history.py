@@ -13,7 +13,7 @@ from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.wording import counted
 from deburr.fix.journal.journal import Journal, journals
 from deburr.goal.edits import Changes, joined, shown_diff
-from deburr.goal.goal import Goal
+from deburr.goal.goal import Goal, Result
 from deburr.goal.parsing.terms import end_states
 from deburr.goal.records import RunRecord
 from deburr.goal.store import GoalStore, goal_stores
@@ -40,6 +40,7 @@ class RunSummary(Struct, frozen=True, kw_only=True):
     files: tuple[str, ...] = ()
     branch: str | None = None
     undoable: bool = False
+    undone: bool = False
 
     def describe(self) -> str:
         started = datetime.fromisoformat(self.started).astimezone()
@@ -76,6 +77,7 @@ def _recorded(root: Path, folder: GoalStore, record: RunRecord) -> RunSummary:
     metrics = folder.metrics()
     result = record.result
     counts = result or metrics
+    undoable = bool(Journal(root, folder.id).kept_steps)
     return RunSummary(
         id=folder.id,
         started=record.started,
@@ -89,7 +91,8 @@ def _recorded(root: Path, folder: GoalStore, record: RunRecord) -> RunSummary:
         remaining=counts.remaining,
         files=tuple(sorted(record.loop_state.files)),
         branch=result.branch if result else folder.branch if record.goal.worktree else None,
-        undoable=bool(Journal(root, folder.id).kept_steps),
+        undoable=undoable,
+        undone=bool(record.loop_state.files) and not (undoable or record.goal.worktree),
     )
 
 
@@ -118,6 +121,12 @@ def _changes(journal: Journal) -> Changes:
 
 def record_of(root: Path, run: str) -> RunRecord | None:
     return next((folder.record() for folder in goal_stores(root) if folder.id == run), None)
+
+
+def run_with_result(root: Path, result: Result) -> str | None:
+    """The latest run, if this is its result. One that wrote nothing is not named by its result."""
+    latest = goal_stores(root)[-1:]
+    return next((one.id for one in latest if (r := one.record()) and r.result == result), None)
 
 
 def run_changes(root: Path, run: str) -> Changes:

@@ -46,7 +46,8 @@ class PartialUndo:
         fixes = [self._fix(given) for given in part.findings]
         dependencies = [fix for fix in fixes if fix.detector == UNUSED_DEPENDENCY.name]
         chosen = [*self._pieces_under(part.paths)]
-        chosen += (one for fix in fixes if fix not in dependencies for one in self._pieces_of(fix))
+        for fix in fixes:
+            chosen += [] if fix in dependencies else pieces_of_fix(self._files, fix)
         wanted, after = self._with_what_is_needed(chosen)
         wanted |= self._manifests(wanted, after, {(fix.file, fix.symbol) for fix in dependencies})
         if not wanted:
@@ -143,15 +144,6 @@ class PartialUndo:
             raise DeburrError(f"the run fixed {counted(len(found), 'finding')} with the id {given}")
         return next(iter(found.values()))
 
-    def _pieces_of(self, fix: FixRecord) -> list[Piece]:
-        if fix.symbol.endswith("/"):
-            inside = (file for path, file in self._files.items() if path.startswith(fix.symbol))
-            return [piece for file in inside if file.texts[1] is None for piece in file.pieces]
-        file = self._files.get(fix.file)
-        if file is None:
-            raise DeburrError(f"the run has no change left in {fix.file}")
-        return _pieces_in(file, fix) if file.is_divisible else file.pieces
-
     def _onto_disk(self, path: str, wanted: bytes | None) -> tuple[bytes | None, bytes | None]:
         """Keeps the user's later edits."""
         current, left = read_if_there(self._root / path), self._files[path].texts[1]
@@ -166,6 +158,16 @@ class PartialUndo:
         raise RefusedError(f"nothing was undone, because of later edits in {path}")
 
 
+def pieces_of_fix(files: Mapping[str, FileVersions], fix: FixRecord) -> list[Piece]:
+    if fix.symbol.endswith("/"):
+        inside = (file for path, file in files.items() if path.startswith(fix.symbol))
+        return [piece for file in inside if file.texts[1] is None for piece in file.pieces]
+    file = files.get(fix.file)
+    if file is None:
+        raise DeburrError(f"the run has no change left in {fix.file}")
+    return _pieces_in(file, fix) if file.is_divisible else file.pieces
+
+
 def _pieces_in(file: FileVersions, fix: FixRecord) -> list[Piece]:
     functions = [one for one in file.old_facts.functions if one.symbol in (fix.symbol, fix.scope)]
     name = words_in(fix.symbol.rpartition(".")[2])
@@ -174,6 +176,8 @@ def _pieces_in(file: FileVersions, fix: FixRecord) -> list[Piece]:
     lines = {one: map(line_hash, one.removed.encode().splitlines()) for one in candidates}
     on_line = [one for one in candidates if fix.line_hash in lines[one]]
     pieces = on_line or [one for one in candidates if name and name <= one.lost_names] or near
+    # The fix of an undefined name may only add its import.
+    pieces = pieces or [one for one in file.pieces if name and name <= one.new_names]
     if not pieces:
         raise DeburrError(f"the run has no change left for `{fix.symbol}` in {fix.file}")
     return pieces

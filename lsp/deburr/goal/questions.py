@@ -100,7 +100,7 @@ class Question:
         return propose_mechanically(self.snapshot, self.findings)
 
     @cached_property
-    def _changes(self) -> Changes:
+    def changes(self) -> Changes:
         changes = changes_of(self._proposal)
         changes |= {path: (self._text_of(path).encoded(), None) for path in self.removed_files}
         return {path: changes[path] for path in self._proposal.touched}
@@ -127,11 +127,11 @@ class Question:
     @property
     def version(self) -> str:
         """It changes if a yes would do anything else."""
-        return content_hash(msgspec.msgpack.encode(self._changes))[:8]
+        return content_hash(msgspec.msgpack.encode(self.changes))[:8]
 
     @cached_property
     def lines(self) -> int:
-        return lines_changed(self._changes)[0]
+        return lines_changed(self.changes)[0]
 
     @property
     def files(self) -> list[str]:
@@ -150,7 +150,7 @@ class Question:
 
     @property
     def preview(self) -> str:
-        return shown_diff(self._changes)
+        return shown_diff(self.changes)
 
     @property
     def stale_lockfiles(self) -> list[str]:

@@ -18,6 +18,11 @@ class FixRecord(Struct, frozen=True, array_like=True):
     # The function around it, and a hash of its first line.
     scope: str
     line_hash: str
+    # For the review: the finding, what verified its fix, and why a deletion was safe or in doubt.
+    line: int = 1
+    message: str = ""
+    verified_by: tuple[Verifier, ...] = ()
+    reason: str = ""
 
 
 class LoopState(Struct):

@@ -36,6 +36,7 @@ class Requirements(NamedTuple):
     untrusted: list[trust.Runnable]
     # There is no check, so the model would make only the refactorings that deburr can verify.
     untested: bool
+    # For a goal that has no check.
     suggested_checks: list[str]
 
 
@@ -54,7 +55,7 @@ def requirements(root: Path, goal: Goal) -> Requirements:
         commands=[] if goal.dry_run else commands,
         untrusted=trust.untrusted(root, runnables),
         untested=untested,
-        suggested_checks=suggested_checks(root) if untested else [],
+        suggested_checks=[] if tested or goal.dry_run else suggested_checks(root),
     )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from deburr.core.errors import RefusedError
-from deburr.core.finding import Finding
+from deburr.core.finding import Finding, Fix
 from deburr.fix.checks.runner import CheckBaseline
 from deburr.fix.proposals import Proposal
 from deburr.fix.verification import verifiers_of
@@ -26,6 +26,7 @@ from deburr.goal.scan_state import ScanState
 from deburr.goal.store import GoalStore
 from deburr.goal.tree import SavedTree
 from deburr.system.git import GitError, GitRepository
+from deburr.workspace.redaction import redacted
 
 
 class TurnRecorder:
@@ -52,7 +53,7 @@ class TurnRecorder:
             stages = [
                 Stage(list(some), {}, proposal) for _, some in groupby(by_safety, _applicability)
             ]
-        self._fixes += (_record_of(proposal, finding) for finding in proposal.targets)
+        self._fixes += (_record_of(proposal, one, checked=tested) for one in proposal.targets)
         self._edits += split_by_cluster(stages, changes, task, checked=tested)
         verifiers = verifiers_of(proposal, checked=tested)
         ids = tuple(finding.id for finding in proposal.targets)
@@ -121,9 +122,18 @@ def _applicability(finding: Finding) -> str:
     return finding.applicability
 
 
-def _record_of(proposal: Proposal, finding: Finding) -> FixRecord:
+def _record_of(proposal: Proposal, finding: Finding, *, checked: bool) -> FixRecord:
     line = line_hash(proposal.old(finding.file).line(finding.line - 1))
-    return FixRecord(finding.id, *finding.subject, finding.marks.scope, line)
+    return FixRecord(
+        finding.id,
+        *finding.subject,
+        finding.marks.scope,
+        line,
+        line=finding.line,
+        message=redacted(finding.message),
+        verified_by=verifiers_of(proposal, checked=checked, of=[finding]),
+        reason=redacted(finding.applicability_reason) if finding.fix is Fix.MECHANICAL else "",
+    )
 
 
 def _count(loop_state: LoopState, edit: ClusterEdit) -> None:

@@ -14,6 +14,8 @@ from deburr.core.wording import counted
 from deburr.editor.quick_fix import cluster_members
 from deburr.editor.view import View
 from deburr.fix.file_removal import is_removable
+from deburr.goal.questions import can_be_asked
+from deburr.languages.registry import language_of
 from deburr.ledger.rules import rule_of
 from deburr.rules.registry import DETECTORS
 from deburr.server.documents import Document, MarkedFinding
@@ -26,6 +28,7 @@ REMOVE_FILES = "deburr.removeFiles"
 EXPLAIN = "deburr.explain"
 WONTFIX = "deburr.wontfix"
 IGNORE_HERE = "deburr.ignoreHere"
+SHOW_QUESTIONS = "deburr.showQuestions"
 
 # Of a large selection, only the first findings get actions.
 _MAX_FINDINGS = 4
@@ -58,6 +61,11 @@ def code_actions(
     here.sort(key=lambda mark: not mark.span.start <= cursor <= mark.span.end)
     here = assessed(session.view, here[:_MAX_FINDINGS])
     offers = [*_fixes(session.view, here, document.uri), *_refusals(session, here, document.uri)]
+    if language_of(document.path) is None:
+        offers = [offer for offer in offers if offer.command in (EXPLAIN, WONTFIX)]
+        if asked := [mark for mark in here if can_be_asked(mark.finding)]:
+            title = "Decide whether to remove it…"
+            offers.insert(0, _Offer(title, SHOW_QUESTIONS, [document.uri], asked))
     return [
         types.CodeAction(
             title=offer.title,

@@ -1,8 +1,9 @@
 """The editor at the other end: its messages, questions and progress."""
 
 import asyncio
+import logging
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -11,20 +12,26 @@ from typing import TypeVar
 
 import msgspec
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
+from pygls.exceptions import JsonRpcException, JsonRpcMethodNotFound
 from pygls.lsp.server import LanguageServer
 
+from deburr.core.markdown import fenced
 from deburr.core.stop import Stop
 from deburr.server.options import Options
-from deburr.server.pages import detector_link
+from deburr.server.pages import detector_link, write_page
 from deburr.server.positions import Positions
+from deburr.server.prompts import OpenPrompts
+from deburr.server.remedies import reworded
 from deburr.system.stopping import Stopper
 
 # The token that the client sent with the command that is running.
 CLIENT_TOKEN: ContextVar[types.ProgressToken | None] = ContextVar("client_token", default=None)
+# Answers the running command's request now, and lets the command go on.
+ANSWER_NOW: ContextVar[Callable[[], None]] = ContextVar("answer_now", default=lambda: None)
 
+CANCEL = "Cancel"
 _CREATE_TIMEOUT_SECONDS = 5
-
+_log = logging.getLogger(__name__)
 
 Value = TypeVar("Value")
 
@@ -41,6 +48,7 @@ class Client:
         self.positions = Positions(types.PositionEncodingKind(encoding).value)
         # Cached, so that each detector's page is written once.
         self.link_of = cache(detector_link)
+        self.prompts = OpenPrompts()
 
     def can(self, capability: str) -> bool:
         """Takes a path into the client's capabilities, such as `window.work_done_progress`."""
@@ -59,33 +67,71 @@ class Client:
         except JsonRpcException:
             return None
 
+    def reworded(self, text: str) -> str:
+        return reworded(text, self.options.names)
+
     def tell(self, text: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.server.window_show_message(
-            types.ShowMessageParams(kind, _without_links(f"deburr: {text}"))
+            types.ShowMessageParams(kind, _without_links(f"deburr: {self.reworded(text)}"))
         )
 
     def warn(self, text: str) -> None:
         self.tell(text, types.MessageType.Warning)
 
-    async def choose(
-        self, question: str, *choices: str, kind: types.MessageType = types.MessageType.Warning
+    async def _ask(
+        self, question: str, choices: Sequence[str], kind: types.MessageType
     ) -> str | None:
+        """Raises `JsonRpcException` if the editor can't ask."""
         actions = [types.MessageActionItem(choice) for choice in choices]
         params = types.ShowMessageRequestParams(
             kind, _without_links(f"deburr: {question}"), actions
         )
-        answer = await self.request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
-        chosen = isinstance(answer, types.MessageActionItem) and answer.title
-        return chosen if chosen and chosen in choices else None
+        answer = await self.server.window_show_message_request_async(params)
+        return answer.title if answer and answer.title in choices else None
 
-    async def enter(self, question: str, *usual_answers: str) -> str:
-        """Asks for text.
+    async def choose(
+        self, question: str, *choices: str, kind: types.MessageType = types.MessageType.Warning
+    ) -> str | None:
+        """Work waits for the answer. Where the editor can't ask, code actions take it."""
+        try:
+            return await self._ask(question, choices, kind)
+        except JsonRpcMethodNotFound:
+            ANSWER_NOW.get()()
+        except JsonRpcException:
+            return None
+        heading, _, details = question.partition("\n")
+        how = f"Answer with a code action: {' / '.join(choices)}"
+        if details:
+            # A message may be cut to one line, and the user must see what they agree to.
+            await self.show_file(write_page("question.md", f"{fenced(question)}\n\n{how}\n"))
+        self.server.window_show_message(
+            types.ShowMessageParams(kind, _without_links(f"deburr: {heading} {how}"))
+        )
+        return await self.prompts.wait(question, choices)
+
+    async def offer(self, news: str, *choices: str, instead: str) -> str | None:
+        """Nothing waits for the answer. Where the editor can't ask, `instead` says how to go on."""
+        try:
+            return await self._ask(news, choices, types.MessageType.Info)
+        except JsonRpcMethodNotFound:
+            self.tell(f"{news}. {instead}")
+        except JsonRpcException as error:
+            _log.info("the editor did not answer: %s", error)
+        return None
+
+    async def ask_reason(self, question: str, *usual_answers: str) -> str:
+        """Empty if none is given.
 
         LSP has no text input, so most editors offer a choice of `usual_answers`.
         """
         if not self.options.dialogs:
-            return await self.choose(question, *usual_answers, kind=types.MessageType.Info) or ""
+            chosen = await self.choose(
+                question, *usual_answers, CANCEL, kind=types.MessageType.Info
+            )
+            return chosen if chosen and chosen != CANCEL else ""
         answer = await self.request("deburr/input", {"prompt": _without_links(question)})
+        if isinstance(answer, str) and not answer.strip():
+            self.warn("nothing was recorded without a reason. Try again, and type a few words.")
         return " ".join(answer.split()) if isinstance(answer, str) else ""
 
     async def show_file(self, file: Path, *, external: bool = False) -> None:

@@ -5,11 +5,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from deburr.core.finding import Fix
+from deburr.core.finding import Finding, Fix
 from deburr.core.source import content_hash
 from deburr.editor.view import View
+from deburr.fix.fixer import Fixer
+from deburr.goal.estimate import Estimator
+from deburr.goal.event_text import describe_event
 from deburr.goal.goal import Goal
+from deburr.goal.parsing.terms import parse_condition
+from deburr.goal.setup import model_for
 from deburr.goal.start import Requirements, requirements
+from deburr.server.client import CANCEL
 from deburr.server.folder_session import FolderSession
 from deburr.server.sessions import Sessions
 from deburr.system.records import RecordFile, Stored
@@ -17,8 +23,10 @@ from deburr.system.storage import user_folder
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 
-TRUST, CANCEL = "Trust and run", "Cancel"
+TRUST = "Trust and run"
 _WITHOUT = "Run without Claude"
+_WITH_TESTS, _WITHOUT_TESTS = "Run with this check", "Run without it"
+_KEPT = "Your answer is kept for this project."
 
 
 class Consent(Stored):
@@ -29,13 +37,22 @@ class Consent(Stored):
     untested: bool = False
     # Or that the model makes only the refactorings that deburr can verify by itself.
     verified_only: bool = False
+    # The user has turned down the suggested check for mechanical fixes.
+    no_check: bool = False
 
-    def applied_to(self, goal: Goal, *, unchecked: bool) -> Goal:
-        """The goal, restricted to what the user has allowed."""
+    @property
+    def covers_tests(self) -> bool:
+        """Whether it says what verifies the model's edits."""
+        return bool(self.check or self.untested or self.verified_only)
+
+    def applied_to(self, goal: Goal, need: Requirements) -> Goal:
+        """The goal, restricted to what the user has allowed. A resumed run keeps its checks."""
+        if self.check and (need.untested or need.suggested_checks) and not goal.resume:
+            goal = replace(goal, checks=tuple(self.check.splitlines()))
+        if not need.model:
+            return goal
         if not self.model:
             return replace(goal, no_model=True)
-        if unchecked and self.check:
-            return replace(goal, checks=tuple(self.check.splitlines()))
         return replace(goal, allow_untested=goal.allow_untested or self.untested)
 
 
@@ -58,64 +75,101 @@ async def ask_consent(
     root, client = session.root, session.client
     need = await asyncio.to_thread(requirements, root, goal)
     answer = read_consent(root)
-    asks_model = _is_unanswered(need, answer) and (scheduled or _has_work(session.view, goal))
+    asks_model = _is_unanswered(need, answer) and (
+        scheduled or await asyncio.to_thread(_has_work, session.view, goal)
+    )
     if asks_model or need.untrusted:
-        choices = _choices(need) if asks_model else {TRUST: answer}
-        chosen = await client.choose(_question(need, asks_model=asks_model), *choices, CANCEL)
+        choices = _choices(need, answer) if asks_model else {TRUST: answer}
+        about = (
+            await asyncio.to_thread(_about_model, session, goal, need, answer) if asks_model else []
+        )
+        chosen = await client.choose(_question(need, about), *choices, CANCEL)
         if chosen in choices:
             trust.grant(root, need.untrusted)
             save_consent(root, answer := choices[chosen])
         elif chosen or client.options.dialogs:
-            # An editor without dialogs may be unable to ask. The goal then runs without the model.
             return None
-    return answer.applied_to(goal, unchecked=need.untested) if need.model else goal
+        else:
+            # Some editors dismiss every question. The goal then runs with what needs no consent.
+            return answer.applied_to(goal, need)
+    if need.suggested_checks and not (answer.covers_tests or answer.no_check or goal.resume):
+        offered = await _offer_check(session, need, answer)
+        return offered.applied_to(goal, need) if offered else None
+    return answer.applied_to(goal, need)
+
+
+async def _offer_check(
+    session: FolderSession, need: Requirements, answer: Consent
+) -> Consent | None:
+    question = [
+        "test each fix with the project's own check?",
+        *(f"Runs: `{command}`." for command in need.suggested_checks),
+        "A fix that makes it fail is rolled back. Without it, only safe fixes are made.",
+        _KEPT,
+    ]
+    choices = {
+        _WITH_TESTS: replace(answer, check="\n".join(need.suggested_checks)),
+        _WITHOUT_TESTS: replace(answer, no_check=True),
+    }
+    chosen = await session.client.choose("\n".join(question), *choices, CANCEL)
+    if chosen not in choices:
+        return None if chosen or session.client.options.dialogs else answer
+    save_consent(session.root, choices[chosen])
+    return choices[chosen]
 
 
 def _is_unanswered(need: Requirements, answer: Consent) -> bool:
     """Whether to ask. Consent that relied on the config's checks expires when they are removed."""
     if answer.model is None:
         return need.model
-    return (
-        answer.model
-        and need.untested
-        and not (answer.check or answer.untested or answer.verified_only)
-    )
+    return answer.model and need.untested and not answer.covers_tests
 
 
 def _has_work(view: View, goal: Goal) -> bool:
     hooks = view.snapshot.settings.hooks
     if goal.condition or goal.until or any(hook.asks_model for hook in hooks):
         return True
-    return any(f.unattended_fix is Fix.MODEL and goal.covers(f) for f in view.everything())
+    return bool(_for_model(view, goal))
 
 
-def _choices(need: Requirements) -> dict[str, Consent]:
-    without = {_WITHOUT: Consent(model=False)}
-    if not need.untested:
-        return {TRUST if need.untrusted else "Use Claude": Consent(model=True), **without}
-    checked = {
-        "Use Claude and this check": Consent(model=True, check="\n".join(need.suggested_checks))
-    }
-    untested = {"Use Claude untested": Consent(model=True, untested=True)}
-    verified = {"Use Claude for verified refactorings": Consent(model=True, verified_only=True)}
+def _for_model(view: View, goal: Goal) -> list[Finding]:
+    return [f for f in view.everything() if f.unattended_fix is Fix.MODEL and goal.covers(f)]
+
+
+def _choices(need: Requirements, answer: Consent) -> dict[str, Consent]:
+    agreed = replace(answer, model=True)
+    without = {_WITHOUT: replace(answer, model=False)}
+    if answer.check or not need.untested:
+        return {TRUST if need.untrusted else "Use Claude": agreed, **without}
+    checked = {"Use Claude and this check": replace(agreed, check="\n".join(need.suggested_checks))}
+    untested = {"Use Claude untested": replace(agreed, untested=True)}
+    verified = {"Use Claude for verified refactorings": replace(agreed, verified_only=True)}
     return (checked if need.suggested_checks else {}) | verified | untested | without
 
 
-def _question(need: Requirements, *, asks_model: bool) -> str:
-    actions = []
-    if asks_model:
-        actions.append("send code to Claude")
-    if need.untrusted:
-        actions.append("run the project's commands")
-    lines = [f"may this goal {' and '.join(actions)}?", *_listed(need.untrusted)]
-    if asks_model:
-        lines.append("Claude gets the code around each finding that has no mechanical fix.")
-    if asks_model and need.untested:
+def _about_model(
+    session: FolderSession, goal: Goal, need: Requirements, answer: Consent
+) -> list[str]:
+    snapshot, model = session.view.snapshot, model_for(goal)
+    lines = ["Claude gets the code around each finding that has no mechanical fix."]
+    goal = parse_condition(session.root, goal, snapshot.settings.linters)
+    if model and (findings := _for_model(session.view, goal)):
+        estimate = Estimator(Fixer(model, session.root)).estimate(snapshot, findings, goal)
+        lines.append(f"The {describe_event(estimate)}.")
+    if need.untested and not answer.check:
         named = " and ".join(f"`{command}`" for command in need.suggested_checks)
         offer = f" {named} could do that." if named else ""
         lines.append(f"No check is configured to test its edits.{offer}")
         lines.append("Without one, deburr can verify refactorings of Python and JavaScript itself.")
-    return "\n".join([*lines, "Your answer is kept for this project."])
+    return lines
+
+
+def _question(need: Requirements, about_model: list[str]) -> str:
+    actions = ["send code to Claude"] if about_model else []
+    if need.untrusted:
+        actions.append("run the project's commands")
+    heading = f"may this goal {' and '.join(actions)}?"
+    return "\n".join([heading, *_listed(need.untrusted), *about_model, _KEPT])
 
 
 def _listed(runnables: list[trust.Runnable]) -> list[str]:
@@ -148,4 +202,4 @@ async def trust_project(sessions: Sessions, uri: str = "") -> object:
 
 async def forget_answers(sessions: Sessions, uri: str = "") -> None:
     save_consent(sessions.folder(uri).root, Consent())
-    sessions.client.tell("the next goal will ask before it uses Claude")
+    sessions.client.tell("the next goal will ask again about Claude and the project's tests")

@@ -1,4 +1,4 @@
-"""Commands on a finding other than fixing it: explain, review, decline and ignore."""
+"""Commands on a finding other than fixing it: explain, review, decline, reopen and ignore."""
 
 import asyncio
 from functools import partial
@@ -11,9 +11,11 @@ from deburr.server import edits
 from deburr.server.client import with_progress
 from deburr.server.fixes import locate
 from deburr.server.folder_session import FolderSession
+from deburr.server.history import present_summary
 from deburr.server.pages import detector_page
 from deburr.server.sessions import Sessions
 from deburr.system.stopping import CancelledError
+from deburr.tracking import plan as planning
 from deburr.tracking.scan import decline, open_disk
 
 _USUAL_REASONS = ("It is intended", "The finding is wrong", "Not worth the change")
@@ -57,17 +59,28 @@ async def wontfix(
     if not session.scanned.view.finding(finding_id):
         raise DeburrError(f"save {finding.file} first: a decision applies to saved code")
     question = f"Why will this {finding.detector} finding not be fixed?"
-    if reason := reason or await session.client.enter(question, *_USUAL_REASONS):
+    if reason := reason or await session.client.ask_reason(question, *_USUAL_REASONS):
         record = partial(decline, finding_id=finding_id, reason=reason)
         await asyncio.to_thread(session.files.using, record)
         await session.settled(rescan=True)
     return {"declined": bool(reason)}
 
 
+async def reopen(sessions: Sessions, finding_id: str, uri: str = "") -> object:
+    session = sessions.folder(uri)
+    withdraw = partial(planning.reopen, finding_id=finding_id)
+    finding = await asyncio.to_thread(session.files.using, withdraw)
+    await session.settled(rescan=True)
+    session.client.tell(f"reopened {finding.detector} in {finding.file}:{finding.line}")
+    if session.summarized:
+        await present_summary(session, session.summarized, reveal=False)
+    return {"reopened": finding.id}
+
+
 async def ignore_here(sessions: Sessions, finding_id: str, uri: str = "") -> object:
     reason = ""
     if sessions.client.options.dialogs:
-        reason = await sessions.client.enter("Why is it ignored? The comment will say so.")
+        reason = await sessions.client.ask_reason("Why is it ignored? The comment will say so.")
         if not reason:
             return {"ignored": False}
     session, view, [finding, *_] = await locate(sessions, lambda v: v.finding(finding_id), uri)

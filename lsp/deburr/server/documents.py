@@ -12,8 +12,9 @@ from deburr.core.finding import Finding
 from deburr.core.source import Source
 from deburr.core.span import Edit, Span, smallest_edit
 from deburr.languages.registry import LANGUAGES, language_of
-from deburr.server.positions import Positions, utf8
+from deburr.server.positions import Positions, span_of, utf8
 from deburr.server.uris import file_of, name_in
+from deburr.system.storage import read_if_there
 from deburr.workspace.extraction import decode
 
 _SUFFIXES = {language.name: language.suffixes[0] for language in LANGUAGES} | {
@@ -78,6 +79,17 @@ class Document:
         document = Document(item.uri, file, name, source, item.version)
         document.compare_with_file()
         return document
+
+    @staticmethod
+    def of_saved_file(uri: str, file: Path, path: str, findings: Sequence[Finding]) -> "Document":
+        """For a manifest or a document. A finding about the whole file takes its first line."""
+        source = Source(decode(path, read_if_there(file) or b"")[0].data)
+        marks = []
+        for finding in findings:
+            start, end = span_of(source, finding)
+            end = end if end > start else source.line_start(finding.line)
+            marks.append(MarkedFinding(finding, Span(start, end)))
+        return Document(uri, file, path, source, version=0, marks=marks)
 
     def compare_with_file(self) -> None:
         with suppress(OSError):

@@ -10,12 +10,16 @@ from deburr.core.errors import DeburrError
 from deburr.core.source import Source
 from deburr.core.span import Span
 from deburr.fix.diff import diff, line_edits
+from deburr.fix.journal.steps import Texts
 from deburr.goal.edits import shown_diff
 from deburr.server.client import Client
 from deburr.server.pages import write_page
 from deburr.server.session import Session
+from deburr.workspace.extraction import decode
 
 _TO_CONFIRM = "deburr-model"
+_EDITS = "workspace.workspace_edit"
+_FILE_OPERATIONS = f"{_EDITS}.resource_operations"
 # Editors assume UTF-8, unless the file starts with a byte order mark.
 _RECOGNISED = frozenset({"utf-8", "utf-8-sig", "utf-16"})
 _UNREADABLE = "\N{REPLACEMENT CHARACTER}".encode()
@@ -34,17 +38,28 @@ class FileChange(NamedTuple):
 Changes = Mapping[str, FileChange]
 
 
-async def show_changes(session: Session, title: str, changes: Changes, *, ask: bool) -> bool:
-    """Shows a preview.
+async def show_written(session: Session, title: str, written: Mapping[str, Texts]) -> None:
+    """Shows changes that are given as each file's bytes."""
+    changes = {
+        path: FileChange(*(None if raw is None else decode(path, raw)[0] for raw in texts))
+        for path, texts in written.items()
+    }
+    await show_changes(session, title, changes, ask=False)
 
-    With `ask`, returns whether the user accepts. It needs the `dialogs` option.
-    """
+
+def previews_edits(client: Client) -> bool:
+    """Whether the editor has a preview of its own for an edit that needs confirmation."""
+    return not client.options.dialogs and client.can(f"{_EDITS}.change_annotation_support")
+
+
+async def show_changes(session: Session, title: str, changes: Changes, *, ask: bool) -> bool:
+    """Shows a preview. With `ask`, returns whether the user accepts."""
     client = session.client
     if not client.options.dialogs:
         # The page stays on disk, so its secrets are masked.
         masked = shown_diff({path: change.texts for path, change in changes.items()})
         await client.show_file(write_page("changes.diff", masked))
-        return False
+        return ask and await client.choose(f"apply {title}?", "Apply", "Discard") == "Apply"
     unified = "".join(diff(path, *change.texts) for path, change in changes.items())
     files = []
     for path, change in changes.items():
@@ -59,8 +74,15 @@ def workspace_edit(
 ) -> types.WorkspaceEdit:
     """`to_confirm` asks for the editor's own preview, under this label."""
     client = session.client
-    annotated = to_confirm and client.can("workspace.workspace_edit.change_annotation_support")
-    note = _TO_CONFIRM if annotated else None
+    note = _TO_CONFIRM if to_confirm else None
+    # Neovim declares only the second, which implies the first.
+    if not (client.can(f"{_EDITS}.document_changes") or client.can(_FILE_OPERATIONS)):
+        return types.WorkspaceEdit(
+            changes={
+                session.uri_of(path): _text_edits(client, change)
+                for path, change in changes.items()
+            }
+        )
     steps: list[types.TextDocumentEdit | types.CreateFile | types.DeleteFile] = []
     for path, change in changes.items():
         uri = session.uri_of(path)
@@ -72,27 +94,30 @@ def workspace_edit(
             steps.append(types.CreateFile(uri, annotation_id=note))
         version = document.version if document else None
         identifier = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
-        steps.append(types.TextDocumentEdit(identifier, _text_edits(client, change, note)))
+        steps.append(
+            types.TextDocumentEdit(identifier, _annotated(_text_edits(client, change), note))
+        )
     notes = {note: types.ChangeAnnotation(to_confirm, needs_confirmation=True)} if note else None
     return types.WorkspaceEdit(document_changes=steps, change_annotations=notes)
 
 
-def _text_edits(
-    client: Client, change: FileChange, note: str | None
-) -> Sequence[types.TextEdit | types.AnnotatedTextEdit]:
+def _text_edits(client: Client, change: FileChange) -> list[types.TextEdit]:
     before = change.before or Source(b"")
-    edits: list[types.TextEdit | types.AnnotatedTextEdit] = []
-    for start, end, text in line_edits(*change.texts):
-        where = client.positions.range(before, Span(start, end))
-        if note:
-            edits.append(types.AnnotatedTextEdit(note, where, text.decode()))
-        else:
-            edits.append(types.TextEdit(where, text.decode()))
-    return edits
+    return [
+        types.TextEdit(client.positions.range(before, Span(start, end)), text.decode())
+        for start, end, text in line_edits(*change.texts)
+    ]
+
+
+def _annotated(
+    edits: Sequence[types.TextEdit], note: str | None
+) -> Sequence[types.TextEdit | types.AnnotatedTextEdit]:
+    return [types.AnnotatedTextEdit(note, e.range, e.new_text) for e in edits] if note else edits
 
 
 async def apply(session: Session, changes: Changes, label: str, *, confirm: bool = False) -> None:
     """Refuses if the text of an open file is no longer the one that was changed."""
+    check_supported(session.client, changes)
     for path, change in changes.items():
         document = session.documents.get(path)
         if document and document.source.data != change.texts[0]:
@@ -107,6 +132,17 @@ async def apply(session: Session, changes: Changes, label: str, *, confirm: bool
         raise DeburrError("the editor can't apply edits")
     if not answer.applied:
         raise DeburrError(f"the editor did not apply the fix. {answer.failure_reason or ''}")
+
+
+def check_supported(client: Client, changes: Changes) -> None:
+    if not client.can("workspace.apply_edit"):
+        raise DeburrError("this editor can't apply edits; a goal can make the fix on disk")
+    for path, change in changes.items():
+        if None in change and not client.can(_FILE_OPERATIONS):
+            raise DeburrError(
+                f"nothing was applied: this editor can't create or delete {path}; "
+                "a goal can make the fix on disk"
+            )
 
 
 def why_not_editable(session: Session, path: str, text: Source) -> str:

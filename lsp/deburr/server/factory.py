@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from deburr.core.errors import DeburrError
-from deburr.server import commands, fixes, hover, watcher
+from deburr.server import commands, fixes, hover, model_setup, schedules, watcher
 from deburr.server.actions import code_actions
 from deburr.server.client import Client
 from deburr.server.options import Options, Preferences, updated
@@ -20,6 +20,8 @@ from deburr.server.save_hooks import SaveHooks
 from deburr.server.sessions import Sessions
 
 _QUICK_FIX = types.CodeActionKind.QuickFix.value
+# They time out a request, and no capability says so.
+_IMPATIENT_CLIENTS = ("eglot", "helix")
 _log = logging.getLogger(__name__)
 
 
@@ -42,6 +44,7 @@ class DeburrServer(LanguageServer):
         _log.error("%s", error)
 
     def start(self, options: Options) -> None:
+        model_setup.adopt(options.model)
         self.sessions = Sessions(Client(self, options), self._announce)
         self.save_hooks = SaveHooks(self.sessions)
         self.protocol.initialized = True
@@ -69,13 +72,17 @@ def _add_lifecycle(server: DeburrServer) -> None:
         if root and not server.workspace.folders:
             server.workspace.add_folder(types.WorkspaceFolder(root, ""))
         try:
-            server.start(updated(Options(), params.initialization_options, Options))
+            client = params.client_info.name.lower() if params.client_info else ""
+            usual = Options(answer_at_once=client in _IMPATIENT_CLIENTS)
+            server.start(updated(usual, params.initialization_options, Options))
         except DeburrError as error:
             raise JsonRpcInvalidParams(str(error)) from error
 
     @server.feature(types.INITIALIZED)
     def initialized(params: types.InitializedParams) -> None:
         server.follow_folders()
+        for session in server.sessions.folders.values():
+            session.tasks.start(schedules.announce_paused(session))
         if watcher.watches_files(server.sessions.client):
             server.sessions.tasks.start(watcher.ask_to_watch(server.sessions.client))
 
@@ -134,13 +141,16 @@ def _add_requests(server: DeburrServer) -> None:
     async def code_action(
         params: types.CodeActionParams,
     ) -> Sequence[types.CodeAction | types.Command]:
-        found = server.sessions.at(params.text_document.uri)
-        client = server.sessions.client
-        if found is None or client.options.restricted:
+        uri, client = params.text_document.uri, server.sessions.client
+        if client.options.restricted:
             return []
         wanted = tuple(f"{getattr(k, 'value', k)}." for k in params.context.only or [_QUICK_FIX])
-        actions = code_actions(*found, params.range) if f"{_QUICK_FIX}." in wanted else []
-        if f"{fixes.FIX_ALL}.".startswith(wanted):
+        actions: list[types.CodeAction] = []
+        if f"{_QUICK_FIX}." in wanted:
+            actions += client.prompts.actions()
+            if found := server.sessions.with_findings(uri):
+                actions += code_actions(*found, params.range)
+        if f"{fixes.FIX_ALL}.".startswith(wanted) and (found := server.sessions.at(uri)):
             actions += await fixes.fix_all(*found)
         if client.can("text_document.code_action.code_action_literal_support"):
             return actions
@@ -148,7 +158,7 @@ def _add_requests(server: DeburrServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def on_hover(params: types.HoverParams) -> types.Hover | None:
-        found = server.sessions.at(params.text_document.uri)
+        found = server.sessions.with_findings(params.text_document.uri)
         return hover.hover(*found, params.position) if found else None
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)

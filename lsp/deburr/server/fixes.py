@@ -14,16 +14,19 @@ from deburr.core.wording import counted
 from deburr.editor.fix_all import without_leftover_imports
 from deburr.editor.quick_fix import FixResult, cluster_members, quick_fix
 from deburr.editor.view import View
+from deburr.goal.edits import lines_changed
 from deburr.server import edits
-from deburr.server.client import with_progress
+from deburr.server.client import Client, with_progress
 from deburr.server.documents import Document
 from deburr.server.edits import FileChange
 from deburr.server.folder_session import FolderSession
 from deburr.server.session import Session
 from deburr.server.sessions import Sessions
+from deburr.server.sheets import Section, show_sheet
 from deburr.system.stopping import CancelledError, Stopper
 
 FIX_ALL = "source.fixAll.deburr"
+_MAX_NAMED = 3
 
 Selector = Callable[[View], list[Finding]]
 
@@ -65,21 +68,33 @@ async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
         result = await _make_fixes(session, view, findings, by_model=by_model)
     except CancelledError:
         return {"fixed": 0, "refused": []}
-    result.refusals[:0] = sorted(unfit.values())
+    result.refusals += sorted(unfit.values())
     if result.refusals:
-        client.warn(_not_fixed(result.refusals))
+        await _report_refusals(client, result.refusals)
     before = result.before.sources
     changes = {path: FileChange(before.get(path), new) for path, new in result.texts.items()}
     if changes:
+        edits.check_supported(client, changes)
         title = _title(result, by_model=by_model)
         deletes = any(finding.fix is Fix.MECHANICAL for finding in findings)
         await _check_current(sessions, session, result, rescan=by_model, everywhere=deletes)
-        if by_model and client.options.dialogs:
+        confirm = by_model and edits.previews_edits(client)
+        if by_model and not confirm:
             if not await edits.show_changes(session, title, changes, ask=True):
                 return {"fixed": 0, "refused": result.refusals}
             await _check_current(sessions, session, result, rescan=True, everywhere=deletes)
-        await edits.apply(session, changes, title, confirm=by_model and not client.options.dialogs)
+        await edits.apply(session, changes, title, confirm=confirm)
+        # After the editor's own preview, the server does not know what was accepted.
+        if not confirm and (len(findings) > 1 or len(changes) > 1 or by_model):
+            client.tell(_what_changed(result.fixed, changes))
     return {"fixed": result.fixed, "refused": result.refusals}
+
+
+def _what_changed(fixed: int, changes: edits.Changes) -> str:
+    removed, added = lines_changed({path: change.texts for path, change in changes.items()})
+    where = ", ".join(changes) if len(changes) <= _MAX_NAMED else counted(len(changes), "file")
+    sizes = f"{counted(removed, 'line')} removed" + (f", {added:,} added" if added else "")
+    return f"fixed {counted(fixed, 'finding')} in {where}: {sizes}"
 
 
 def _title(result: FixResult, *, by_model: bool) -> str:
@@ -90,9 +105,15 @@ def _title(result: FixResult, *, by_model: bool) -> str:
     return f"Claude's {what} ({': '.join([verified, *result.doubts[:1]])})"
 
 
-def _not_fixed(refusals: list[str]) -> str:
+async def _report_refusals(client: Client, refusals: list[str]) -> None:
     first, *others = refusals
-    return f"not fixed: {first} (and {len(others)} more)" if others else f"not fixed: {first}"
+    if not others:
+        client.warn(f"not fixed: {first}")
+    elif client.options.sheets:
+        paragraphs = [client.reworded(refusal) for refusal in refusals]
+        await show_sheet(client, "not-fixed", Section("Not fixed", paragraphs=paragraphs))
+    else:
+        client.warn("not fixed: " + ";\n".join(refusals))
 
 
 async def _make_fixes(

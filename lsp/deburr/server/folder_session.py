@@ -16,7 +16,9 @@ from deburr.server.client import Client
 from deburr.server.documents import Document
 from deburr.server.session import Session
 from deburr.server.uris import Folder
-from deburr.server.watcher import Watcher, watches_files
+from deburr.server.watcher import Watcher
+from deburr.tracking.scan import scan
+from deburr.workspace.report import Report
 
 # How long open files wait for the first scan, before they get single-file findings.
 _FIRST_SCAN_WAIT_SECONDS = 0.5
@@ -38,13 +40,17 @@ class FolderSession(Session):
         self.cancelled: asyncio.Event | None = None
         # The last goal that was started here wrote nothing, and may have left no record.
         self.last_goal_idle = False
+        # The run whose summary was shown last.
+        self.summarized: str | None = None
         # Rises whenever the queue or the runs may have changed.
         self.revision = 0
         self._touched: set[Path] = set()
         self._scanning = CoalescingJob(self._scan, self.tasks)
         self._filtering = CoalescingJob(self._filter_changes, self.tasks)
         self.linting = CoalescingJob(self._lint, self.tasks)
-        self._watcher = None if watches_files(client) else Watcher(self.root, self, self.tasks)
+        self._watcher = (
+            None if client.options.watches_disk else Watcher(self.root, self, self.tasks)
+        )
         self._first_scan_wait = self.tasks.start(
             asyncio.wait([self._scanning.wake()], timeout=_FIRST_SCAN_WAIT_SECONDS)
         )
@@ -72,6 +78,10 @@ class FolderSession(Session):
         if self.fault or self.scanned is None:
             raise DeburrError(self.fault or "the scan failed; see the server's log")
         return await super().settled()
+
+    async def report(self) -> Report:
+        """Of the saved files, as they are now."""
+        return await asyncio.to_thread(self.files.using, scan)
 
     def show_activity(self, activity: str) -> None:
         self.revision += bool(activity) != bool(self.activity)

@@ -1,74 +1,113 @@
-"""Finished runs: their summary, their diff, and undo."""
+"""Finished runs: their summary, their diff, and undoing all or a part of one."""
 
 import asyncio
+from functools import partial
 
 from lsprotocol import types
+from msgspec.structs import replace
 
-from deburr.core.errors import DeburrError
-from deburr.core.source import Source
-from deburr.goal.event_text import describe_event
+from deburr.core.errors import DeburrError, RefusedError
+from deburr.core.wording import counted
+from deburr.goal.event_text import describe_event, first_line
 from deburr.goal.goal import Outcome, Result
-from deburr.goal.history import RunSummary, last_undoable, past_runs, run_changes, run_diff
+from deburr.goal.history import (
+    RunSummary,
+    last_undoable,
+    past_runs,
+    run_changes,
+    run_diff,
+    run_with_result,
+)
+from deburr.goal.partial_undo import Part
 from deburr.goal.undo import Undone, undo
-from deburr.server.consent import CANCEL
-from deburr.server.edits import FileChange, show_changes
+from deburr.server.client import CANCEL
+from deburr.server.edits import show_written
 from deburr.server.folder_session import FolderSession
 from deburr.server.pages import write_page
 from deburr.server.sessions import Sessions
-from deburr.workspace.extraction import decode
+from deburr.server.sheets import show_sheet
+from deburr.server.summary_sheet import SummarySheet
+from deburr.tracking.scan import decline_all
 
-_REVIEW, _UNDO = "Review changes", "Undo"
+_SUMMARY, _REVIEW, _UNDO = "Show summary", "Review changes", "Undo"
 _MAX_LISTED = 50
 
 
-async def summarize(sessions: Sessions, session: FolderSession, result: Result) -> None:
+async def summarize(
+    sessions: Sessions, session: FolderSession, result: Result, *, scheduled: bool = False
+) -> None:
+    """Nobody waits for a loop's round, so its summary does not open by itself."""
     client = session.client
     named = result.reason.startswith(result.outcome)
-    text = result.reason if named else describe_event(result)
-    if result.run is None:
-        grave = result.outcome in (Outcome.BLOCKED, Outcome.IMPOSSIBLE)
-        client.tell(text, types.MessageType.Warning if grave else types.MessageType.Info)
-        return
-    if hint := client.options.summary_hint:
-        client.tell(f"{text}. {hint}")
-        return
-    uri = session.folder.uri()
-    info = types.MessageType.Info
+    text = client.reworded(result.reason if named else describe_event(result))
+    is_plain = result.run is None and result.outcome in (Outcome.MET, Outcome.CANCELLED)
     try:
-        choice = await client.choose(text, _REVIEW, _UNDO, kind=info)
-        if choice == _REVIEW:
-            await show_run(sessions, result.run, uri)
-            choice = await client.choose("keep these changes?", "Keep", _UNDO, kind=info)
-        if choice == _UNDO:
-            await undo_goal(sessions, result.run, uri)
+        run = result.run or await asyncio.to_thread(run_with_result, session.root, result)
+        if client.options.sheets and run and not (is_plain or scheduled):
+            await present_summary(session, run)
+        elif result.run is None:
+            grave = result.outcome in (Outcome.BLOCKED, Outcome.IMPOSSIBLE)
+            client.tell(text, types.MessageType.Warning if grave else types.MessageType.Info)
+        elif hint := client.options.summary_hint:
+            client.tell(f"{text}. {hint}")
+        else:
+            await _offer_review(sessions, session, result.run, text)
     except (DeburrError, OSError) as error:
         client.warn(str(error))
 
 
+async def _offer_review(sessions: Sessions, session: FolderSession, run: str, text: str) -> None:
+    client, uri = session.client, session.folder.uri()
+    instead = f"To go on, use {client.options.names.summary} or {client.options.names.undo}."
+    choice = await client.offer(first_line(text), _SUMMARY, _REVIEW, _UNDO, instead=instead)
+    if choice == _SUMMARY:
+        await present_summary(session, run)
+    elif choice == _REVIEW:
+        await show_run(sessions, run, uri)
+        choice = await client.offer("keep these changes?", "Keep", _UNDO, instead=instead)
+    if choice == _UNDO:
+        await undo_goal(sessions, run, uri)
+
+
+async def show_summary(sessions: Sessions, run: str | None = None, uri: str = "") -> None:
+    """By default that of the latest run."""
+    await present_summary(sessions.folder(uri), run)
+
+
+async def present_summary(session: FolderSession, run: str | None, *, reveal: bool = True) -> None:
+    if not reveal and run != session.summarized:
+        return
+    known = await asyncio.to_thread(past_runs, session.root)
+    found = next((one for one in known if run in (None, one.id)), None)
+    if found is None:
+        raise DeburrError(f"there is no run {run}" if run else "no goal has run here yet")
+    report = await session.report()
+    sheet = await asyncio.to_thread(lambda: SummarySheet(session, found, report).sheet())
+    session.summarized = found.id
+    await show_sheet(session.client, "summary", sheet, reveal=reveal)
+
+
 async def runs(sessions: Sessions, uri: str = "") -> object:
-    return (await asyncio.to_thread(past_runs, sessions.folder(uri).root))[:_MAX_LISTED]
+    known = await asyncio.to_thread(past_runs, sessions.folder(uri).root)
+    worded = sessions.client.reworded
+    return [replace(run, reason=worded(run.reason)) for run in known[:_MAX_LISTED]]
 
 
-async def show_run(sessions: Sessions, run: str | None = None, uri: str = "") -> None:
-    """By default the latest run that can be undone."""
+async def show_run(
+    sessions: Sessions, run: str | None = None, uri: str = "", path: str = ""
+) -> None:
+    """By default the latest run that can be undone, and all of its files."""
     session = sessions.folder(uri)
     known = await asyncio.to_thread(past_runs, session.root)
     found = next((one for one in known if one.id == run or (one.undoable and not run)), None)
     chosen, title = (found.id, f"Changes by {found.describe()}") if found else ("", "")
-    if written := await asyncio.to_thread(run_changes, session.root, chosen):
-        changes = {
-            path: FileChange(_text(path, old), _text(path, new))
-            for path, (old, new) in written.items()
-        }
-        await show_changes(session, title, changes, ask=False)
-    elif undone := await asyncio.to_thread(run_diff, session.root, chosen):
+    written = await asyncio.to_thread(run_changes, session.root, chosen)
+    if changes := {name: texts for name, texts in written.items() if path in ("", name)}:
+        await show_written(session, "Changes" if path else title, changes)
+    elif not written and (undone := await asyncio.to_thread(run_diff, session.root, chosen)):
         await session.client.show_file(write_page("changes.diff", undone))
     else:
         session.client.tell("there are no changes to show")
-
-
-def _text(path: str, raw: bytes | None) -> Source | None:
-    return None if raw is None else decode(path, raw)[0]
 
 
 async def undo_goal(sessions: Sessions, run: str | None = None, uri: str = "") -> object:
@@ -79,20 +118,50 @@ async def undo_goal(sessions: Sessions, run: str | None = None, uri: str = "") -
         if is_earlier and not await _confirmed(session, found.run):
             return Undone(None, [], [])._asdict()
         run = found.run.id
-    await session.settled(rescan=True)
-    await sessions.listing.run()
-    undone = await asyncio.to_thread(undo, session.root, run)
-    await session.after_writes()
+    undone = await _undo(sessions, session, run, None)
     # A notification shows one line, which the run's id would fill.
-    session.client.tell(undone.describe().replace(f" {undone.run}", ""))
+    text = undone.describe().replace(f" {undone.run}", "")
+    session.client.tell(text, types.MessageType.Warning if undone.stuck else types.MessageType.Info)
+    if undone.run:
+        await present_summary(session, undone.run, reveal=False)
     return undone._asdict()
 
 
+async def drop_changes(
+    sessions: Sessions, run: str, chosen: dict[str, list[str]], uri: str = ""
+) -> object:
+    """Their findings are declined, or the goal would make the same changes when it goes on."""
+    session = sessions.folder(uri)
+    paths = [f"{path.rstrip('/')}/" for path in chosen.get("paths", ())]
+    if not (paths or chosen.get("findings")):
+        raise DeburrError("name the `paths` or the `findings` whose changes are to be dropped")
+    undone = await _undo(sessions, session, run, Part(paths, chosen.get("findings", ())))
+    if undone.run is None:
+        raise DeburrError("that run is already undone")
+    text = f"dropped the change in {', '.join(undone.restored)}"
+    if ids := [finding.id for finding in undone.reopened]:
+        record = partial(decline_all, ids=ids, reason="its fix was dropped in review")
+        await asyncio.to_thread(session.files.using, record)
+        await session.settled(rescan=True)
+        text += f", and marked {counted(len(ids), 'finding')} as won't fix"
+    session.client.tell(text)
+    await present_summary(session, run, reveal=False)
+    return undone._asdict()
+
+
+async def _undo(
+    sessions: Sessions, session: FolderSession, run: str | None, part: Part | None
+) -> Undone:
+    await session.settled(rescan=True)
+    await sessions.listing.run()
+    try:
+        undone = await asyncio.to_thread(undo, session.root, run, part)
+    except RefusedError as refusal:
+        raise DeburrError(str(refusal)) from refusal
+    await session.after_writes()
+    return undone
+
+
 async def _confirmed(session: FolderSession, run: RunSummary) -> bool:
-    nothing = "the last goal left nothing to undo"
-    question = f"{nothing}. Undo an earlier run?\n{run.describe()}"
-    answer = await session.client.choose(question, _UNDO, CANCEL)
-    if answer is None and not session.client.options.dialogs:
-        # The editor may be unable to ask.
-        session.client.tell(f"{nothing}; `deburr undo {run.id}` undoes {run.describe()}")
-    return answer == _UNDO
+    question = f"the last goal left nothing to undo. Undo an earlier run?\n{run.describe()}"
+    return await session.client.choose(question, _UNDO, CANCEL) == _UNDO

@@ -1,7 +1,5 @@
 """Hover text for findings, and code lenses above complex functions."""
 
-import re
-
 from lsprotocol import types
 
 from deburr.core.finding import Finding, Fix
@@ -9,6 +7,7 @@ from deburr.report.explanation import narrative_of
 from deburr.server.actions import EXPLAIN, FIX_FINDING, assessed
 from deburr.server.client import Client
 from deburr.server.documents import Document
+from deburr.server.markdown import escaped
 from deburr.server.session import Session
 
 _TIERS = {1: "mechanical", 2: "a local fix", 3: "needs judgment", 4: "structural"}
@@ -17,19 +16,13 @@ _FIXERS = {
     Fix.MODEL: "deburr can fix it with Claude.",
     Fix.MANUAL: "It needs your judgment.",
 }
-_CODE_OR_MARKUP = re.compile(r"(?<!`)(`[^`]+`)(?!`)|([\\`*_\[\]<>&~|#$])")
 _MAX_FINDINGS = 3
-
-
-def _text(words: str) -> str:
-    """Escapes Markdown outside backticks, so that a file or a model can't inject markup."""
-    return _CODE_OR_MARKUP.sub(lambda found: found[1] or f"\\{found[2]}", " ".join(words.split()))
 
 
 def _fixer(finding: Finding) -> str:
     if finding.fix is not Fix.MECHANICAL:
         return _FIXERS[finding.unattended_fix]
-    verdict = f"The fix is **{finding.applicability}**: {_text(finding.applicability_reason)}."
+    verdict = f"The fix is **{finding.applicability}**: {escaped(finding.applicability_reason)}."
     return f"{_FIXERS[finding.unattended_fix]} {verdict}"
 
 
@@ -37,10 +30,10 @@ def _section(finding: Finding) -> str:
     story = narrative_of(finding)
     doubt = f" · confidence {finding.confidence:.2f}" if finding.confidence < 1 else ""
     return (
-        f"**{_text(finding.detector)}** · T{finding.tier}, {_TIERS[finding.tier]} · "
+        f"**{escaped(finding.detector)}** · T{finding.tier}, {_TIERS[finding.tier]} · "
         f"impact {finding.impact:.2f}{doubt}\n\n"
-        f"**Why it matters.** {_text(story.why)}\n\n"
-        f"**How to fix it.** {_text(story.how)} {_fixer(finding)}"
+        f"**Why it matters.** {escaped(story.why)}\n\n"
+        f"**How to fix it.** {escaped(story.how)} {_fixer(finding)}"
     )
 
 

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from deburr.core.errors import DeburrError
+from deburr.server.remedies import Names
 
 
 class Preferences(Struct, frozen=True, rename="camel"):
@@ -14,6 +15,12 @@ class Preferences(Struct, frozen=True, rename="camel"):
     code_lens: bool = False
     # The most findings that are published for files which are not open.
     max_unopened: Annotated[int, Meta(ge=0)] = 2000
+
+
+class ModelOptions(Struct, frozen=True, rename="camel"):
+    name: str = ""
+    small_name: str = ""
+    base_url: str = ""
 
 
 class Options(Preferences, frozen=True):
@@ -28,6 +35,15 @@ class Options(Preferences, frozen=True):
     dialogs: bool = False
     # If set, a run's summary ends with this text instead of buttons, which would steal focus.
     summary_hint: str = ""
+    # The editor draws what `deburr/showSheet` sends.
+    sheets: bool = False
+    names: Names = Names()
+    # Not a preference, since some editors let a repository change those.
+    model: ModelOptions = ModelOptions()
+    # The editor reports every change on disk, not just its own.
+    watches_disk: bool = False
+    # The editor gives up on a slow request, so a long command must not keep it waiting.
+    answer_at_once: bool = False
 
 
 def updated(options: Options, given: object, kind: type[Preferences]) -> Options:

@@ -7,7 +7,8 @@ from deburr.fix.file_removal import FileRemoval
 from deburr.goal import remove as removing
 from deburr.goal.goal import Result
 from deburr.server import goal_runs
-from deburr.server.consent import CANCEL, offer_trust
+from deburr.server.client import CANCEL
+from deburr.server.consent import offer_trust
 from deburr.server.folder_session import FolderSession
 from deburr.server.sessions import Sessions
 from deburr.workspace import trust
@@ -44,4 +45,4 @@ def _digests(session: FolderSession, removal: FileRemoval) -> dict[str, str]:
 def _question(removal: FileRemoval) -> str:
     staying = "".join(f" Stays: {reason}." for reason in removal.staying.values())
     listing = ", ".join(removal.lines)
-    return f"remove {removing.summary(removal)}?\n{listing}.{staying} Undo last goal restores them."
+    return f"remove {removing.summary(removal)}?\n{listing}.{staying} An undo restores them."

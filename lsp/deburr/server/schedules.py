@@ -1,11 +1,16 @@
 """Scheduled loops. Each has a worker, and pauses when the editor closes."""
 
 import asyncio
+import time
+
+from msgspec.structs import replace
 
 from deburr.core.errors import DeburrError
+from deburr.core.wording import counted
 from deburr.goal.goal import Goal, Outcome
 from deburr.goal.schedule.scheduler import RoundEnded, Scheduled
 from deburr.goal.schedule.start import LoopRequest, cancel_loop, list_loops
+from deburr.goal.schedule.timing import read_timing
 from deburr.goal.worker import WorkerEvent
 from deburr.server.consent import ask_consent, offer_trust
 from deburr.server.folder_session import FolderSession
@@ -19,13 +24,26 @@ from deburr.workspace import trust
 
 async def start(sessions: Sessions, when: str = "", options: GoalOptions = None) -> object:
     session, goal = goal_from(sessions, options)
+    # A bad interval is refused before any question is asked.
+    read_timing(when, time.time())
     await session.settled(rescan=True)
     words = trust.read_loop_file(session.root) if goal == Goal() else ""
     if words and not await offer_trust(session, [trust.of_loop_file(words)]):
         return None
-    # Without a goal or a loop.md, the rounds make mechanical fixes only.
-    allowed = await ask_consent(session, goal, scheduled=bool(words) or goal != Goal())
-    return allowed and await _Loop(sessions, session).start(LoopRequest(when=when, goal=allowed))
+    allowed = await ask_consent(session, goal, scheduled=bool(words) or options is not None)
+    if allowed is None:
+        return None
+    # The user's consent has settled it. Otherwise a loop with no condition would use no model.
+    allowed = replace(allowed, explicit=(*allowed.explicit, "no_model"))
+    return await _Loop(sessions, session).start(LoopRequest(when=when, goal=allowed))
+
+
+async def announce_paused(session: FolderSession) -> None:
+    loops = await asyncio.to_thread(list_loops, session.root)
+    if paused := [loop for loop in loops if not loop.running]:
+        scopes = "; ".join(loop.scope for loop in paused)
+        resume = session.client.options.names.resume_loops
+        session.client.tell(f"{counted(len(paused), 'loop')} paused ({scopes}); use {resume}")
 
 
 async def resume(sessions: Sessions, uri: str = "") -> object:
@@ -64,22 +82,32 @@ class _Loop:
             return
         self._round_ended()
         if result.outcome is Outcome.BLOCKED:
-            session.client.warn(f"the loop has stopped: {result.reason}")
+            session.client.warn(f"the loop is paused: {result.reason}")
         else:
             session.client.tell(f"the loop has ended: {result.reason}")
 
     def _on_event(self, event: WorkerEvent) -> None:
         if isinstance(event, Scheduled) and not self._first.done():
             self._first.set_result(event)
+        if isinstance(event, Scheduled):
             self._session.rescan()
         elif isinstance(event, RoundEnded):
             self._round_ended()
             # A round that changed nothing is not worth an interruption.
             if event.result.run:
                 self._session.last_goal_idle = False
-                self._session.tasks.start(summarize(self._sessions, self._session, event.result))
+                self._session.tasks.start(
+                    summarize(self._sessions, self._session, event.result, scheduled=True)
+                )
+            if event.result.outcome is Outcome.CANCELLED:
+                self._session.tasks.start(self._say_if_scheduled(event.task))
         else:
             self._progress.tell(event)
+
+    async def _say_if_scheduled(self, task: str) -> None:
+        loops = await asyncio.to_thread(list_loops, self._session.root)
+        if any(loop.id == task for loop in loops):
+            self._session.client.tell("the round was cancelled; the loop keeps its schedule")
 
     def _round_ended(self) -> None:
         if self._session.cancelled is None:

@@ -117,6 +117,17 @@ class Sessions:
             else None
         )
 
+    def with_findings(self, uri: str) -> tuple[Session, Document] | None:
+        """Like `at`, but also for a file that is not source, as it was saved."""
+        if uri in self.documents or not (file := file_of(uri)):
+            return self.at(uri)
+        file = file.parent.resolve() / file.name
+        if session := self._folder_around(file):
+            path = file.relative_to(session.root).as_posix()
+            if (findings := session.view.shown(path)) and file.is_file():
+                return session, Document.of_saved_file(uri, file, path, findings)
+        return None
+
     def candidates(self, uri: str = "") -> list[Session]:
         """The session for this file or folder, or else all, the last one typed in first."""
         file = file_of(uri)

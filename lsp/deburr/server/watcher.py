@@ -1,4 +1,4 @@
-"""Watches for changes on disk, through the editor if it can, or else through the system."""
+"""Watches for changes on disk, through the editor and through the system."""
 
 import asyncio
 import logging

@@ -13,7 +13,8 @@ _BREAK = re.compile(
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
-    r"^(?:(?:[-*]|and|but|then|or|both|all|until|ensure|make sure|that|there (?:is|are))\s+)+",
+    r"^(?:(?:[-*]|and|but|then|or|both|all|please"
+    r"|until|ensure|make sure|that|there (?:is|are))\s+)+",
     re.IGNORECASE,
 )
 _AND = re.compile(r",?\s+and\s", re.IGNORECASE)

@@ -18,6 +18,7 @@ from deburr.goal.parsing.scopes import (
     scoped,
     within,
 )
+from deburr.ledger.rules import BUG
 from deburr.model.goal.reader import ConditionSpec, FindingSpec
 from deburr.rules.registry import DETECTORS
 
@@ -26,9 +27,11 @@ _IN = r"(?:only |just )?(?:under|in|below|inside|within|from|for)"
 _ONLY = re.compile(r"^(?:only|just) | only$", re.IGNORECASE)
 _ONLY_FIRST = re.compile(r"(?:only|just) ", re.IGNORECASE)
 _PLACING = re.compile(rf"{_IN} ", re.IGNORECASE)
-_PATH = r"""(?:the )?(?:`[^`]+`|"[^"]+"|\S+)(?: (?:folder|directory))?"""
+_PATH = r"""(?:the )?(?:`[^`]+`|"[^"]+"|\S+)(?: (?:folder|directory|file))?"""
 _PATHS = rf"(?P<paths>{_PATH}(?: n?or (?:{_IN} )?{_PATH})*)(?: only)?"
-_AROUND_A_PATH = re.compile(rf"""^(?:{_IN} )?(?:the )?[`"]?|[`"]?(?: folder| directory)?$""", re.I)
+_AROUND_A_PATH = re.compile(
+    rf"""^(?:{_IN} )?(?:the )?[`"]?|[`"]?(?: folder| directory| file)?$""", re.I
+)
 EVERYWHERE = r"(?:anywhere|everywhere|in the (?:whole|entire) (?:project|repo|repository))"
 _PLACE = rf"(?: (?:{_IN} {_PATHS}|(?P<everywhere>{EVERYWHERE})|there))?"
 _HAS = r"(?:should |must )?(?:is|are|be|has|have|contains?)"
@@ -53,11 +56,19 @@ _OTHER_NAMES = {
     "cycle": "import-cycle",
     "circular-import": "import-cycle",
     "complex-function": "complexity",
+    "duplicated-code": "duplicate-code",
+    "unused-dependencies": "unused-dependency",
+    "unused-package": "unused-dependency",
+    "unused-file": "orphan-file",
+    "dead-file": "orphan-file",
 }
+_CLEAN = r"(?:clean|tidy)(?: ?up)?"
+_REMOVE = rf"(?:remove|delete|fix|drop|get rid of|{_CLEAN})(?: all(?: of)?| any)?(?: the| my)?"
+_ALL_CODE = r"(?:the|my|this|our) (?:whole |entire )?(?:code|codebase|project|repo|repository)"
 _CLAUSES = {
-    "findings": rf"(?:no(?: more)?|neither|(?:remove|delete|fix)(?: all)?) {_WHAT}{_PLACE}",
-    "clean": rf"(?:(?:the code|everything|it) is )?clean(?: up)?{_PLACE}",
-    "clean place": rf"clean(?: up)? {_PATHS}",
+    "findings": rf"(?:no(?: more)?|neither|{_REMOVE}) {_WHAT}{_PLACE}",
+    "clean": rf"(?:(?:the code|everything|it) is )?{_CLEAN}(?: {_ALL_CODE})?{_PLACE}",
+    "clean place": rf"{_CLEAN} {_PATHS}",
     "score": r"(?:the |a )?score (?:is |of )?(?:at least|reaches|>=) (?P<number>\d+(?:\.\d+)?)",
     "protect": r"leave (?P<left>\S+) alone|(?:don't|do not|never) (?:touch|edit) (?P<path>\S+)",
     "bound": rf"(?:stop after|at most|within) {_AMOUNT} ?(?P<unit>{'|'.join(_UNITS)})s?",
@@ -329,6 +340,8 @@ class _Reader:
             return tuple(
                 d.name for d in DETECTORS.values() if d.category == "unused" and d.tier < 3
             )
+        if name in ("bugs", "probable-bugs"):
+            return tuple(d.name for d in DETECTORS.values() if d.category == BUG)
         name = name.removesuffix("-findings")
         names = (_OTHER_NAMES.get(form, form) for form in (name, name.removesuffix("s")))
         return next(((name,) for name in names if name in DETECTORS or name in self._linters), None)

@@ -46,8 +46,6 @@ def _needs_the_user(task: ScheduledTask, result: Result) -> bool:
 def _end(task: ScheduledTask, result: Result, started: float) -> TaskEnd | None:
     budget, timing = task.goal.max_tokens, task.timing
     out_of_tokens = result.outcome is Outcome.BOUND and "tokens" in result.reason.partition(":")[0]
-    if result.outcome is Outcome.CANCELLED:
-        return TaskEnd(result.outcome, "its round was cancelled")
     if timing.at is not None:
         return TaskEnd(result.outcome, "it was scheduled to run once")
     if not timing.cron and result.outcome is Outcome.MET and states_a_condition(task):
@@ -89,4 +87,6 @@ def _pause(task: ScheduledTask, result: Result) -> tuple[int, str]:
         return minutes, "there was nothing to do"
     if result.outcome is Outcome.BLOCKED:
         return minutes, "the round was blocked, perhaps temporarily"
+    if result.outcome is Outcome.CANCELLED:
+        return minutes, "the round was cancelled"
     return minutes, "nothing more can be fixed until the code changes"

@@ -15,6 +15,7 @@ from deburr.goal.schedule.timing import shown_time
 from deburr.system.stopping import CancelledError
 
 _POLL_SECONDS = 0.25
+_CANCELLED = TaskEnd(Outcome.CANCELLED, "it was cancelled")
 
 
 class Clock(Protocol):
@@ -103,7 +104,7 @@ class Scheduler:
     def _advance(self, task: ScheduledTask) -> None:
         self.clock.wait(task.due, lambda: bool(self._cancelled()))
         if cancelled := self._cancelled():
-            self._follow(cancelled[0], TaskEnd(Outcome.CANCELLED, "it was cancelled"))
+            self._follow(cancelled[0], _CANCELLED)
             return
         try:
             self._follow(task, self._round(task))
@@ -134,7 +135,8 @@ class Scheduler:
         self.tasks.update(task)
         self._add_up(result)
         self.emit(RoundEnded(task.id, number, result))
-        self.stop.check()
+        if task in self._cancelled():
+            return _CANCELLED
         return after_round(task, result, started, self.clock.now())
 
     def _add_up(self, result: Result) -> None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from deburr.core.errors import DeburrError
 from deburr.core.stop import Stop
 from deburr.goal.goal import Emit, Goal, Outcome, Result
+from deburr.goal.parsing.terms import end_states
 from deburr.goal.schedule.pacing import states_a_condition
 from deburr.goal.schedule.scheduler import Clock, LoopEvent, NotNowError, Scheduler, WallClock
 from deburr.goal.schedule.tasks import ScheduledTask, TaskStore
@@ -41,6 +42,8 @@ class ListedLoop(Struct, frozen=True):
     expires: str
     rounds: int
     tokens: int
+    # What it works on, in a few words.
+    scope: str
 
 
 def run_loop(
@@ -78,7 +81,10 @@ def _round(root: Path, task: ScheduledTask, stop: Stop, emit: Emit) -> Result:
                 if task.rounds:
                     raise NotNowError(reason)
                 return Result(Outcome.BLOCKED, reason)
-            goal = replace(goal, condition=words) if words else replace(goal, no_model=True)
+            if words:
+                goal = replace(goal, condition=words)
+            elif not goal.states("no_model"):
+                goal = replace(goal, no_model=True)
         result = run_goal(root, goal, stop, emit)
     except DeburrError as error:
         # Earlier rounds worked, so the config is probably being edited.
@@ -101,9 +107,20 @@ def list_loops(root: Path, clock: Clock = _WALL_CLOCK) -> list[ListedLoop]:
             shown_time(task.expires),
             task.rounds,
             task.tokens,
+            _scope(root, task),
         )
         for task, running in TaskStore(root).listed(clock.now())
     ]
+
+
+def _scope(root: Path, task: ScheduledTask) -> str:
+    goal = task.goal
+    if states_a_condition(task):
+        words = goal.condition or " and ".join(end for end, _ in end_states(goal))
+    else:
+        words = "loop.md" if trust.read_loop_file(root) else ", ".join(goal.detectors)
+    tier = f"up to T{goal.max_tier}" if goal.states("max_tier") else ""
+    return " · ".join(filter(None, [", ".join(goal.paths), words, tier])) or "everything"
 
 
 def cancel_loop(root: Path, task_id: str) -> None:

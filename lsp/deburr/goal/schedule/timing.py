@@ -22,6 +22,12 @@ _STEPS = (
     *(days * _DAY for days in range(1, 8)),
 )
 AT = "at "
+_UNIT = r"(?:s|sec|second|m|min|minute|h|hr|hour|d|day)s?"
+_IN_WORDS = re.compile(
+    rf"(?:(?:every|each|once an?) )?(?P<number>\d+(?:\.\d+)?) ?(?P<unit>{_UNIT})"
+    rf"|(?:every|each|once an?) (?P<single>{_UNIT})|(?P<adverb>hourly|daily)",
+    re.IGNORECASE,
+)
 
 
 class Schedule(Struct, frozen=True):
@@ -48,16 +54,21 @@ class Schedule(Struct, frozen=True):
 
 def is_timing(word: str) -> bool:
     """Whether the first argument is meant as a timing, and not as the start of a condition."""
-    return bool(_LIKE_INTERVAL.fullmatch(word) or _LIKE_CRON.fullmatch(word.strip()))
+    return any(form.fullmatch(word.strip()) for form in (_LIKE_INTERVAL, _LIKE_CRON, _IN_WORDS))
 
 
 def read_timing(text: str, now: float) -> Schedule:
-    """An interval, five fields of cron, "at " and a time, or nothing."""
+    """An interval such as "15m" or "every 15 min", cron, "at " and a time, or nothing."""
     if not (text := " ".join(text.split())):
         return Schedule()
     if text.startswith(AT):
         at = _moment(text.removeprefix(AT), now)
         return Schedule(f"once, at {shown_time(at)}", at=at, starts_at_once=False)
+    if said := _IN_WORDS.fullmatch(text):
+        unit = said["unit"] or said["single"] or said["adverb"]
+        return _every(f"{said['number'] or 1}{unit[0].lower()}")
+    if text.lower().startswith("every "):
+        return _every(text.partition(" ")[2])
     return _cron(text, now) if " " in text else _every(text)
 
 

@@ -5,6 +5,13 @@ const filters = document.getElementById("filters");
 const more = document.getElementById("more");
 const headings = [...document.querySelectorAll("th[data-key]")];
 const view = { key: "rank", direction: 1, limit: PAGE };
+// VS Code provides this in its tab.
+const editor = globalThis.acquireVsCodeApi?.();
+// What survives a reload: the filters, the order and the position.
+const memory = {
+  read: () => (editor ? editor.getState() : history.state),
+  write: (state) => (editor ? editor.setState(state) : history.replaceState(state, "")),
+};
 
 function element(name, className, ...children) {
   const made = document.createElement(name);
@@ -37,20 +44,31 @@ function detail(row) {
     ...row.related.map((place) => element("p", "place hint", place)),
     told("Why it matters: ", texts[row.why]),
     told("How to fix it: ", texts[row.how]),
-    element("p", "hint", ...prose(`${row.note} \`deburr show ${row.id}\``)),
+    element("p", "hint", ...prose(`${row.note} `), element("code", "shell", `deburr show ${row.id}`)),
   );
   return element("tr", "detail", cell);
+}
+
+function placeOf({ file, line }) {
+  const steps = `${file}:${line}`.split(/(?<=\/)/).flatMap((step) => [step, element("wbr", "")]);
+  const made = element(editor ? "button" : "span", "place", ...steps);
+  if (editor) {
+    made.addEventListener("click", (event) => {
+      event.stopPropagation();
+      editor.postMessage({ file, line });
+    });
+  }
+  return made;
 }
 
 function tableRow(row) {
   const opener = element("button", "", ...prose(row.message));
   opener.ariaExpanded = "false";
-  const steps = `${row.file}:${row.line}`.split(/(?<=\/)/);
   const cells = [
     row.position ? String(row.position) : element("span", "badge", row.status),
     element("span", `badge ${row.bug ? "bug" : `t${row.tier}`}`, `T${row.tier}`),
     row.detector,
-    element("span", "place", ...steps.flatMap((step) => [step, element("wbr", "")])),
+    placeOf(row),
     opener,
     row.debt.toFixed(2),
   ];
@@ -95,12 +113,29 @@ function render(limit = PAGE) {
   for (const heading of headings) {
     heading.ariaSort = heading.dataset.key === view.key ? order : null;
   }
+  remember();
+}
+
+function remember() {
+  memory.write({ view, chosen: Object.fromEntries(new FormData(filters)), top: scrollY });
+}
+
+function restore(state) {
+  for (const [name, value] of Object.entries(state?.chosen ?? {})) setFilter(name, value);
+  Object.assign(view, state?.view);
+  render(view.limit);
+  if (state) scrollTo(0, state.top);
+}
+
+function setFilter(name, value) {
+  const field = filters.elements[name];
+  field[field.type === "checkbox" ? "checked" : "value"] = value;
 }
 
 function jumpTo(field, value, status) {
   filters.reset();
-  filters.elements[field].value = value;
-  filters.elements.status.value = status;
+  setFilter(field, value);
+  setFilter("status", status);
   render();
   document.getElementById("queue").scrollIntoView();
 }
@@ -123,12 +158,16 @@ for (const lead of document.querySelectorAll("[data-finding]")) {
     document.querySelector(".row").click();
   });
 }
+document.getElementById("bugs")?.addEventListener("click", () => jumpTo("bug", true, "open"));
+addEventListener("scrollend", remember);
 filters.addEventListener("input", () => render());
 filters.addEventListener("submit", (event) => event.preventDefault());
 more.addEventListener("click", () => render(view.limit * 4));
 document.getElementById("theme").addEventListener("click", () => {
   const { dataset } = document.documentElement;
-  const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const usual = document.body.className || system;
   dataset.theme = (dataset.theme ?? usual) === "dark" ? "light" : "dark";
 });
-render();
+document.body.classList.toggle("in-editor", Boolean(editor));
+restore(memory.read());

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
+from typing import Literal
 
 from deburr.core.finding import Status
 from deburr.core.wording import counted
@@ -20,10 +21,14 @@ from deburr.rules.import_cycle import IMPORT_CYCLE
 from deburr.workspace.report import Report
 
 _TOP_CLUSTERS, _MAX_CYCLES = 3, 24
+_BUGS_TILE = {"id": "bugs", "title": "List only these"}
 _COLOURS = {"bug": "probable bug", "t1": "T1", "t2": "T2", "t3": "T3", "t4": "T4"}
 
+Theme = Literal["light", "dark"]
 
-def report_page(root: Path, report: Report) -> str:
+
+def report_page(root: Path, report: Report, theme: Theme | None = None) -> str:
+    """Without a theme, the page follows the editor that shows it, or else the system."""
     found = status_report(root, report)
     series = {name: name for name in ("lenient", "strict")}
     sections = {
@@ -45,10 +50,10 @@ def report_page(root: Path, report: Report) -> str:
         tag("div.cards.leads", _leads(found)),
         (tag("section", tag("h2", title), body, id=key) for key, (title, body) in sections.items()),
     )
-    return _document(f"{root.name}: deburr report", [header, main])
+    return _document(f"{root.name}: deburr report", [header, main], theme)
 
 
-def _document(title: str, body: list[Markup]) -> str:
+def _document(title: str, body: list[Markup], theme: Theme | None) -> str:
     parts = files("deburr.report.html")
     style, script = ((parts / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
     policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}"
@@ -60,7 +65,7 @@ def _document(title: str, body: list[Markup]) -> str:
     page = tag(
         "html",
         tag("head", head, tag("title", title), tag("style", Markup(style))),
-        tag("body", body, tag("script", Markup(script))),
+        tag(f"body.{theme}" if theme else "body", body, tag("script", Markup(script))),
         lang="en",
     )
     return f"<!doctype html>\n{page}\n"
@@ -85,7 +90,15 @@ def _tiles(report: Report, found: StatusReport) -> Markup:
         ("strong.alarm" if bugs else "strong", f"{bugs:,}", bugs_label),
         ("strong", f"{removable:,}", "lines in removable files"),
     ]
-    cards = (tag("div.card", tag(kind, figure), tag("small", text)) for kind, figure, text in tiles)
+    cards = (
+        tag(
+            "div.card",
+            tag(kind, figure),
+            tag("small", text),
+            **_BUGS_TILE if "alarm" in kind else {},
+        )
+        for kind, figure, text in tiles
+    )
     return tag("div.cards.tiles", cards)
 
 

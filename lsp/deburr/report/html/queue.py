@@ -54,6 +54,7 @@ def _filters(findings: Sequence[Finding]) -> Markup:
         Markup(
             '<input type="search" name="path" placeholder="Path starts with" aria-label="path">'
         ),
+        tag("label", Markup('<input type="checkbox" name="bug" value="true">'), " probable bugs"),
         _choice("detector", (finding.detector for finding in findings)),
         _choice("tier", (finding.tier for finding in findings)),
         _choice("language", (finding.language for finding in findings)),

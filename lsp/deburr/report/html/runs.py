@@ -34,7 +34,9 @@ def runs(root: Path, snapshot: Snapshot) -> Iterator[Markup]:
             room -= min(room, _MAX_LINES, len(lines))
         yield tag("div.card.run", _heading(run), tag("p", prose(secrets.hidden(run.reason))), files)
     if not found:
-        yield tag("p.empty", prose("There is none yet. `deburr goal` starts one."))
+        yield tag(
+            "p.empty", "There is none yet.", tag("span.shell", prose(" `deburr goal` starts one."))
+        )
     elif len(found) > _MAX_RUNS:
         yield tag("p.empty", f"{len(found) - _MAX_RUNS} older runs are left out.")
 
@@ -43,11 +45,12 @@ def _heading(run: RunSummary) -> Markup:
     facts = [run.started[:16].replace("T", " "), counted(run.turns, "turn")]
     if run.tokens:
         facts.append(counted(run.tokens, "token"))
-    if run.files:
-        facts.append(run.branch or (f"deburr undo {run.id}" if run.undoable else "undone"))
+    if run.files and not run.undoable:
+        facts.append(run.branch or "undone")
+    undo = [tag("small.shell", f" · deburr undo {run.id}")] if run.undoable else []
     state = tag(f"span.badge.{'t1' if run.state in ('met', 'done') else 't3'}", run.state)
     goal = prose(f" Goal: {run.condition}")
-    return tag("h3", state, goal, tag("small", f" {' · '.join(facts)}"))
+    return tag("h3", state, goal, tag("small", f" {' · '.join(facts)}"), undo)
 
 
 def _file(path: str, lines: list[str], room: int) -> Markup:
