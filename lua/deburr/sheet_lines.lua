@@ -57,6 +57,8 @@ function add_section(lines, section, key, depth, opened)
   }
   if is_open then
     add_body(lines, section, key, depth + 1, opened)
+  else
+    add_buttons(lines, ('  '):rep(depth + 1), section)
   end
 end
 

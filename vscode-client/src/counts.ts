@@ -3,7 +3,9 @@ import * as vscode from "vscode";
 import type { FolderStatus } from "./protocol";
 import type { Server } from "./server";
 
-const NOTE = vscode.Uri.parse("deburr-counts:/deburr");
+// Its name sorts before those of files.
+const NOTE = vscode.Uri.parse("deburr-counts:/(deburr)");
+const SHORT_LIST = 10;
 
 export function unlisted({ hints, withheld }: FolderStatus): string[] {
   return [
@@ -13,20 +15,24 @@ export function unlisted({ hints, withheld }: FolderStatus): string[] {
 }
 
 function explanation(folder: FolderStatus): string {
-  const total = `The queue and the status bar have all ${folder.findings} findings of ${folder.name}.`;
+  const total = `${folder.name} has ${folder.findings} findings, all in deburr's queue.`;
   return [total, ...unlisted(folder)].join(" ");
+}
+
+/** The panel sorts by severity, and a long list would bury anything less than a warning. */
+function entry(folder: FolderStatus, line: number): vscode.Diagnostic {
+  const { Warning, Information } = vscode.DiagnosticSeverity;
+  const severity = (folder.findings ?? 0) - folder.hints > SHORT_LIST ? Warning : Information;
+  return new vscode.Diagnostic(new vscode.Range(line, 0, line, 0), explanation(folder), severity);
 }
 
 /** The panel has no place for a remark, so it gets one as an entry. */
 export function problemsNote(server: Server): vscode.Disposable[] {
   const entries = vscode.languages.createDiagnosticCollection("deburr-counts");
   const changes = new vscode.EventEmitter<vscode.Uri>();
-  const notes = () => (server.folders ?? []).filter((one) => unlisted(one).length).map(explanation);
+  const differing = () => (server.folders ?? []).filter((folder) => unlisted(folder).length);
   const update = () => {
-    const severity = vscode.DiagnosticSeverity.Information;
-    const entry = (text: string, line: number) =>
-      new vscode.Diagnostic(new vscode.Range(line, 0, line, 0), text, severity);
-    entries.set(NOTE, notes().map(entry));
+    entries.set(NOTE, differing().map(entry));
     changes.fire(NOTE);
   };
   return [
@@ -35,7 +41,7 @@ export function problemsNote(server: Server): vscode.Disposable[] {
     server.onChange(update),
     vscode.workspace.registerTextDocumentContentProvider(NOTE.scheme, {
       onDidChange: changes.event,
-      provideTextDocumentContent: () => notes().join("\n"),
+      provideTextDocumentContent: () => differing().map(explanation).join("\n"),
     }),
   ];
 }

@@ -89,7 +89,8 @@ export class Previews implements vscode.TextDocumentContentProvider {
     this.showButtons();
     // A progress notification is the only kind that can be dismissed from code.
     const links = [link("Apply", "deburr.applyFix", label), link("Discard", "deburr.discardFix", label)];
-    const title = `${label}: ${links.join(" · ")}`;
+    // The links come first, since the line may be cut off. The label must add none of its own.
+    const title = [...links, label.replaceAll("](", "] (")].join(" · ");
     const apply = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title },
       () => answered,

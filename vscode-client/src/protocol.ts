@@ -51,7 +51,7 @@ export interface Run {
   condition: string;
   state: string;
   reason: string;
-  resolved: number;
+  fixes: number;
   files: string[];
   undoable: boolean;
   undone: boolean;

@@ -29,7 +29,7 @@ function whatHappened(run: Run): string {
   if (run.state === "running") {
     return "Running";
   }
-  const done = run.resolved ? `Fixed ${run.resolved}` : run.files.length ? "Changed files" : "No change";
+  const done = run.fixes ? `Fixed ${run.fixes}` : run.files.length ? "Changed files" : "No change";
   return run.undone ? `Undone: ${done.toLowerCase()}` : done;
 }
 
@@ -37,11 +37,12 @@ function runRow(folder: string, run: Run): Row {
   const started = new Date(run.started);
   const isToday = started.toDateString() === new Date().toDateString();
   const when = started.toLocaleString(vscode.env.language, isToday ? { timeStyle: "short" } : { dateStyle: "short" });
+  const goal = run.state === "done" ? run.condition : `until ${run.condition}`;
   const icon = ICONS[run.state] ?? (run.files.length ? "pass" : "circle-large-outline");
   return {
     label: whatHappened(run),
-    description: `${when} · ${run.condition}`,
-    tooltip: `${run.condition}\n${run.state}: ${run.reason}`,
+    description: `${when} · ${goal}`,
+    tooltip: `${goal}\n${run.state}: ${run.reason}`,
     iconPath: new vscode.ThemeIcon(run.undone ? "discard" : icon),
     contextValue: run.undoable ? "run undoable" : "run",
     command: { title: "Show summary", command: "deburr.showSummary", arguments: [run.id, folder] },

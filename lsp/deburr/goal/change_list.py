@@ -15,8 +15,8 @@ from deburr.workspace.excerpts import redacted_file
 
 
 class Change(NamedTuple):
-    # None for the lines that belong to no single fix, such as a formatter's.
-    fix: FixRecord | None
+    # Several if they share their lines. None for lines of no single fix, such as a formatter's.
+    fixes: list[FixRecord]
     # Where it is in the file as the run left it, from 1.
     line: int
     # The removed and the added lines, with secrets masked.
@@ -31,7 +31,7 @@ class ChangedFile(NamedTuple):
 
 def changed_files(run: Changes, fixes: Sequence[FixRecord]) -> list[ChangedFile]:
     files = {path: FileVersions(path, texts) for path, texts in sorted(run.items())}
-    owned: dict[str, dict[FixRecord | None, list[Piece]]] = {path: {} for path in files}
+    owned: dict[str, dict[FixRecord, list[Piece]]] = {path: {} for path in files}
     for fix in fixes:
         # A fix that was taken back has no pieces.
         with suppress(DeburrError):
@@ -43,12 +43,15 @@ def changed_files(run: Changes, fixes: Sequence[FixRecord]) -> list[ChangedFile]
     ]
 
 
-def _changes(file: FileVersions, owned: dict[FixRecord | None, list[Piece]]) -> Iterator[Change]:
+def _changes(file: FileVersions, owned: dict[FixRecord, list[Piece]]) -> Iterator[Change]:
     claimed = {piece for pieces in owned.values() for piece in pieces}
     unclaimed = [piece for piece in file.pieces if piece not in claimed]
-    groups = sorted(owned.items(), key=lambda group: group[1][0].hunk)
+    # A manifest is one piece, but each of its dependencies can be dropped by itself.
+    groups: dict[object, tuple[list[FixRecord], list[Piece]]] = {}
+    for fix, pieces in sorted(owned.items(), key=lambda item: item[1][0].hunk):
+        groups.setdefault(tuple(pieces) if file.is_code else fix, ([], pieces))[0].append(fix)
     old, new = (redacted_file(file.path, text or b"").encode().splitlines() for text in file.texts)
-    for fix, pieces in [*groups, (None, unclaimed)]:
+    for fixes, pieces in [*groups.values(), ([], unclaimed)]:
         if not pieces:
             continue
         if file.is_divisible or None in file.texts:
@@ -61,8 +64,8 @@ def _changes(file: FileVersions, owned: dict[FixRecord | None, list[Piece]]) -> 
                 )
             ]
         else:
-            lines = _differing_lines(old, new, fix.symbol if fix else "")
-        yield Change(fix, file.new.line_of(pieces[0].hunk.new.start) + 1, "\n".join(lines))
+            lines = _differing_lines(old, new, fixes[0].symbol if fixes else "")
+        yield Change(fixes, file.new.line_of(pieces[0].hunk.new.start) + 1, "\n".join(lines))
 
 
 def _lines_at(source: Source, masked: list[bytes], span: Span) -> list[bytes]:

@@ -35,6 +35,8 @@ class RunSummary(Struct, frozen=True, kw_only=True):
     turns: int = 0
     seconds: float = 0
     tokens: int = 0
+    # A fix may resolve several findings.
+    fixes: int = 0
     resolved: int = 0
     remaining: int = 0
     files: tuple[str, ...] = ()
@@ -87,6 +89,7 @@ def _recorded(root: Path, folder: GoalStore, record: RunRecord) -> RunSummary:
         turns=result.turns if result else metrics.turn,
         seconds=metrics.seconds,
         tokens=counts.tokens,
+        fixes=len(record.loop_state.fixes),
         resolved=counts.resolved,
         remaining=counts.remaining,
         files=tuple(sorted(record.loop_state.files)),

@@ -104,7 +104,7 @@ async def _offer_check(
     question = [
         "test each fix with the project's own check?",
         *(f"Runs: `{command}`." for command in need.suggested_checks),
-        "A fix that makes it fail is rolled back. Without it, only safe fixes are made.",
+        "A fix that makes it fail is rolled back.",
         _KEPT,
     ]
     choices = {

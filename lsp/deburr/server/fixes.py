@@ -94,7 +94,7 @@ def _what_changed(fixed: int, changes: edits.Changes) -> str:
     removed, added = lines_changed({path: change.texts for path, change in changes.items()})
     where = ", ".join(changes) if len(changes) <= _MAX_NAMED else counted(len(changes), "file")
     sizes = f"{counted(removed, 'line')} removed" + (f", {added:,} added" if added else "")
-    return f"fixed {counted(fixed, 'finding')} in {where}: {sizes}"
+    return f"fixed {counted(fixed, 'finding')} in {where}: {sizes}; save to keep it"
 
 
 def _title(result: FixResult, *, by_model: bool) -> str:

@@ -32,15 +32,18 @@ def _section(session: FolderSession, question: Question, run: str | None) -> Sec
         )
         for finding, reason in question.evidence
     ]
+    removed, cautions = question.removed_files, list(_cautions(question))
+    details = [Section("Findings", f"{len(evidence):,}", sections=evidence, folded=True)]
+    if removed:
+        details.append(Section("Files to delete", f"{len(removed):,}", removed, folded=True))
+    details.append(Section("Diff", diff=abridged(question.preview), folded=bool(cautions)))
     return Section(
         question.text,
         f"{counted(question.lines, 'line')} in {counted(len(question.files), 'file')}",
-        list(_cautions(question)),
+        cautions,
         buttons,
-        sections=[
-            Section("Findings", f"{len(evidence):,}", sections=evidence, folded=True),
-            Section("Diff", diff=abridged(question.preview), folded=True),
-        ],
+        sections=details,
+        folded=not cautions,
     )
 
 

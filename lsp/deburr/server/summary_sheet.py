@@ -44,7 +44,7 @@ class SummarySheet:
     def sheet(self) -> Section:
         run = self._run
         title = headline(self._summary) if self._summary else _files_changed(run)
-        note = f"Goal: {run.condition}" if self._goal else "A removal"
+        note = f"Until {run.condition}" if self._goal else "A removal"
         note += f" · started {datetime.fromisoformat(run.started).astimezone():%Y-%m-%d %H:%M}"
         if run.undone:
             diff = abridged(run_diff(self._session.root, run.id))
@@ -64,6 +64,8 @@ class SummarySheet:
             yield f"This run is {self._run.state}."
         if summary:
             yield from _figures(summary, self._report.score.lenient)
+        if self._dropped:
+            yield f"Dropped since: {len(self._dropped):,} of these fixes."
         if result and result.tokens:
             cost = "" if result.cost is None else f", about ${result.cost:,.2f}"
             yield f"Claude: {counted(result.tokens, 'token')}{cost}."
@@ -128,7 +130,7 @@ class SummarySheet:
             "deleted" if file.is_removed else counted(len(file.changes), "change"),
             buttons=[
                 Button("Compare", "deburr.showRun", [run, self._folder, file.path]),
-                self._drop("Restore file" if file.is_removed else "Drop all", "paths", file.path),
+                self._drop("Restore file" if file.is_removed else "Drop all", "paths", [file.path]),
             ],
             place=Place(uri, file.changes[0].line - 1) if uri and file.changes else None,
             sections=[self._change(change, uri) for change in file.changes],
@@ -136,18 +138,18 @@ class SummarySheet:
         )
 
     def _change(self, change: Change, uri: str | None) -> Section:
-        fix = change.fix
+        fixes = change.fixes
         return Section(
-            _title(fix) if fix else "Lines that go with the other changes",
-            fix.detector if fix else "",
-            [_evidence(fix)] if fix and fix.message else [],
-            [self._drop("Drop", "findings", fix.id)] if fix else [],
+            "; ".join(map(_title, fixes)) or "Lines that go with the other changes",
+            ", ".join(dict.fromkeys(fix.detector for fix in fixes)),
+            list(dict.fromkeys(_evidence(fix) for fix in fixes if fix.message)),
+            [self._drop("Drop", "findings", [fix.id for fix in fixes])] if fixes else [],
             Place(uri, change.line - 1) if uri else None,
             abridged(change.diff),
         )
 
-    def _drop(self, title: str, kind: str, name: str) -> Button:
-        return Button(title, "deburr.dropChanges", [self._run.id, {kind: [name]}, self._folder])
+    def _drop(self, title: str, kind: str, names: list[str]) -> Button:
+        return Button(title, "deburr.dropChanges", [self._run.id, {kind: names}, self._folder])
 
 
 _UNDONE = "This run was undone. None of its changes is left in your files."
