@@ -7,8 +7,9 @@ from lsprotocol import types
 
 from deburr.workspace.unsaved import unsaved_files
 from support.editor import embedded_editor, eventually, open_editor
+from support.model_server import code
 from support.processes import processes, serving
-from support.projects import CHAIN, CHAIN_REMOVED
+from support.projects import CHAIN, CHAIN_REMOVED, TANGLE, UNTANGLED
 
 SLOW_CHECK = """\
     #- deburr.toml
@@ -130,7 +131,34 @@ async def test_a_loop_that_a_closed_editor_paused_is_resumed(project):
     await eventually(lambda: not processes())
     async with embedded_editor(project) as editor:
         assert [loop["running"] for loop in await editor.command("deburr.loops")] == [False]
+        await eventually(lambda: "1 loop paused (everything)" in str(editor.messages))
         assert (await editor.command("deburr.resumeLoops"))["task"] == started["task"]
         assert [loop["running"] for loop in await editor.command("deburr.loops")] == [True]
         await editor.command("deburr.cancelLoop", started["task"])
+        await eventually(lambda: "has ended" in editor.messages[-1])
+
+
+async def test_a_loop_over_everything_uses_the_model_once_the_user_agrees(project, model):
+    model.replies = [code(UNTANGLED)]
+    async with embedded_editor(project.write(TANGLE)) as editor:
+        editor.answer = "Use Claude untested"
+        started = await editor.command("deburr.startLoop", "every 15 min", {})
+        await eventually(lambda: editor.offers)
+        assert UNTANGLED in project.read("main.py") and "estimate" in editor.questions[0]
+        assert [loop["scope"] for loop in await editor.command("deburr.loops")] == ["everything"]
+        await editor.command("deburr.cancelLoop", started["task"])
+        await eventually(lambda: "has ended" in editor.messages[-1])
+
+
+async def test_cancelling_a_round_keeps_the_schedule(project):
+    before = project.write(CHAIN + SLOW_CHECK).files()
+    async with embedded_editor(project) as editor:
+        editor.answer = "Trust and run"
+        await editor.command("deburr.startLoop", "7d", {"within": editor.uri("main.py")})
+        await eventually((project.root.parent / "waiting").exists)
+        await editor.command("deburr.cancelGoal")
+        await eventually(lambda: "keeps its schedule" in editor.messages[-1])
+        [loop] = await editor.command("deburr.loops")
+        assert (loop["scope"], loop["running"], project.files()) == ("main.py", True, before)
+        await editor.command("deburr.cancelLoop", loop["id"])
         await eventually(lambda: "has ended" in editor.messages[-1])

@@ -5,9 +5,11 @@ import json
 import re
 from collections import defaultdict
 from contextlib import asynccontextmanager
+from functools import reduce
 from types import SimpleNamespace
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcMethodNotFound
 from pytest_lsp import client_capabilities, make_test_lsp_client
 
 from deburr.server.factory import DeburrServer
@@ -33,6 +35,7 @@ class Editor:
         self.texts, self.versions, self.published, self.edits, self.questions = {}, {}, [], [], []
         # The button that the user presses, where a question has it.
         self.answer, self.offers = None, []
+        self.can_ask = True
         # While it is cleared, the user answers nothing.
         self.attention = asyncio.Event()
         self.attention.set()
@@ -59,6 +62,8 @@ class Editor:
 
         @client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
         async def ask(params):
+            if not self.can_ask:
+                raise JsonRpcMethodNotFound
             asked = params.type == types.MessageType.Warning
             (self.questions if asked else self.offers).append(params.message)
             await self.attention.wait()
@@ -199,8 +204,17 @@ class Editor:
     def messages(self):
         return [message.message for message in self.client.messages]
 
+    async def sheet(self, title):
+        """Waits until the latest sheet has this in its title."""
+        sent = self.heard["deburr/showSheet"]
+        await eventually(lambda: sent and title in sent[-1].sheet.title)
+        return sent[-1].sheet
+
     async def initialize(self, folders, watches, options):
         capabilities = client_capabilities("visual-studio-code")
+        for name in options.pop("lacks", ()):
+            *owners, last = name.split(".")
+            setattr(reduce(getattr, owners, capabilities), last, None)
         capabilities.general.position_encodings = [self.encoding]
         capabilities.workspace.did_change_watched_files.dynamic_registration = watches
         params = types.InitializeParams(

@@ -18,7 +18,7 @@ from pygls.lsp.server import LanguageServer
 from deburr.core.markdown import fenced
 from deburr.core.stop import Stop
 from deburr.server.options import Options
-from deburr.server.pages import detector_link, write_page
+from deburr.server.pages import detector_link, write_new_page
 from deburr.server.positions import Positions
 from deburr.server.prompts import OpenPrompts
 from deburr.server.remedies import reworded
@@ -71,8 +71,11 @@ class Client:
         return reworded(text, self.options.names)
 
     def tell(self, text: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self._show(self.reworded(text), kind)
+
+    def _show(self, text: str, kind: types.MessageType) -> None:
         self.server.window_show_message(
-            types.ShowMessageParams(kind, _without_links(f"deburr: {self.reworded(text)}"))
+            types.ShowMessageParams(kind, _without_links(f"deburr: {text}"))
         )
 
     def warn(self, text: str) -> None:
@@ -99,14 +102,13 @@ class Client:
             ANSWER_NOW.get()()
         except JsonRpcException:
             return None
-        heading, _, details = question.partition("\n")
-        how = f"Answer with a code action: {' / '.join(choices)}"
-        if details:
+        text = f"answer with a code action: {question} ({' / '.join(choices)})"
+        if "\n" in question:
             # A message may be cut to one line, and the user must see what they agree to.
-            await self.show_file(write_page("question.md", f"{fenced(question)}\n\n{how}\n"))
-        self.server.window_show_message(
-            types.ShowMessageParams(kind, _without_links(f"deburr: {heading} {how}"))
-        )
+            answers = "".join(f"- {choice}\n" for choice in choices)
+            page = f"{fenced(question)}\n\nAnswer with a code action:\n\n{answers}"
+            await self.open_file(write_new_page("question.md", page))
+        self._show(text, kind)
         return await self.prompts.wait(question, choices)
 
     async def offer(self, news: str, *choices: str, instead: str) -> str | None:
@@ -134,12 +136,16 @@ class Client:
             self.warn("nothing was recorded without a reason. Try again, and type a few words.")
         return " ".join(answer.split()) if isinstance(answer, str) else ""
 
+    async def open_file(self, file: Path, *, external: bool = False) -> bool:
+        """Returns whether the editor shows it."""
+        if not (self.options.shows_documents or self.can("window.show_document.support")):
+            return False
+        params = types.ShowDocumentParams(file.as_uri(), external=external, take_focus=True)
+        shown = await self.request(types.WINDOW_SHOW_DOCUMENT, params)
+        return isinstance(shown, types.ShowDocumentResult) and shown.success
+
     async def show_file(self, file: Path, *, external: bool = False) -> None:
-        shown = self.can("window.show_document.support") and await self.request(
-            types.WINDOW_SHOW_DOCUMENT,
-            types.ShowDocumentParams(file.as_uri(), external=external, take_focus=True),
-        )
-        if not (isinstance(shown, types.ShowDocumentResult) and shown.success):
+        if not await self.open_file(file, external=external):
             self.tell(f"see {file}")
 
     @asynccontextmanager

@@ -13,7 +13,7 @@ from deburr.fix.diff import diff, line_edits
 from deburr.fix.journal.steps import Texts
 from deburr.goal.edits import shown_diff
 from deburr.server.client import Client
-from deburr.server.pages import write_page
+from deburr.server.pages import write_new_page
 from deburr.server.session import Session
 from deburr.workspace.extraction import decode
 
@@ -58,8 +58,12 @@ async def show_changes(session: Session, title: str, changes: Changes, *, ask: b
     if not client.options.dialogs:
         # The page stays on disk, so its secrets are masked.
         masked = shown_diff({path: change.texts for path, change in changes.items()})
-        await client.show_file(write_page("changes.diff", masked))
-        return ask and await client.choose(f"apply {title}?", "Apply", "Discard") == "Apply"
+        page = write_new_page("changes.diff", masked)
+        if not ask:
+            await client.show_file(page)
+            return False
+        where = "" if await client.open_file(page) else f" Read it first, in {page}"
+        return await client.choose(f"apply {title}?{where}", "Apply", "Discard") == "Apply"
     unified = "".join(diff(path, *change.texts) for path, change in changes.items())
     files = []
     for path, change in changes.items():

@@ -13,15 +13,13 @@ from deburr.core.errors import DeburrError
 from deburr.server import commands, fixes, hover, model_setup, schedules, watcher
 from deburr.server.actions import code_actions
 from deburr.server.client import Client
-from deburr.server.options import Options, Preferences, updated
+from deburr.server.options import KNOWN_CLIENTS, Options, Preferences, updated
 from deburr.server.overview import status_of
 from deburr.server.protocol import StrictProtocol
 from deburr.server.save_hooks import SaveHooks
 from deburr.server.sessions import Sessions
 
 _QUICK_FIX = types.CodeActionKind.QuickFix.value
-# They time out a request, and no capability says so.
-_IMPATIENT_CLIENTS = ("eglot", "helix")
 _log = logging.getLogger(__name__)
 
 
@@ -72,8 +70,9 @@ def _add_lifecycle(server: DeburrServer) -> None:
         if root and not server.workspace.folders:
             server.workspace.add_folder(types.WorkspaceFolder(root, ""))
         try:
-            client = params.client_info.name.lower() if params.client_info else ""
-            usual = Options(answer_at_once=client in _IMPATIENT_CLIENTS)
+            usual = KNOWN_CLIENTS.get(
+                params.client_info.name if params.client_info else "", Options()
+            )
             server.start(updated(usual, params.initialization_options, Options))
         except DeburrError as error:
             raise JsonRpcInvalidParams(str(error)) from error

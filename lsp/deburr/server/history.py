@@ -23,7 +23,7 @@ from deburr.goal.undo import Undone, undo
 from deburr.server.client import CANCEL
 from deburr.server.edits import show_written
 from deburr.server.folder_session import FolderSession
-from deburr.server.pages import write_page
+from deburr.server.pages import write_new_page
 from deburr.server.sessions import Sessions
 from deburr.server.sheets import show_sheet
 from deburr.server.summary_sheet import SummarySheet
@@ -105,7 +105,7 @@ async def show_run(
     if changes := {name: texts for name, texts in written.items() if path in ("", name)}:
         await show_written(session, "Changes" if path else title, changes)
     elif not written and (undone := await asyncio.to_thread(run_diff, session.root, chosen)):
-        await session.client.show_file(write_page("changes.diff", undone))
+        await session.client.show_file(write_new_page("changes.diff", undone))
     else:
         session.client.tell("there are no changes to show")
 

@@ -44,6 +44,15 @@ class Options(Preferences, frozen=True):
     watches_disk: bool = False
     # The editor gives up on a slow request, so a long command must not keep it waiting.
     answer_at_once: bool = False
+    # The editor answers `window/showDocument`, although it does not declare so.
+    shows_documents: bool = False
+
+
+# By `clientInfo.name`: what no capability says.
+KNOWN_CLIENTS = {
+    "Eglot": Options(answer_at_once=True),
+    "helix": Options(answer_at_once=True, shows_documents=True),
+}
 
 
 def updated(options: Options, given: object, kind: type[Preferences]) -> Options:

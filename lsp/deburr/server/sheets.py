@@ -12,7 +12,7 @@ from deburr.core.markdown import code_span, fenced
 from deburr.core.wording import counted
 from deburr.server.client import Client
 from deburr.server.markdown import escaped
-from deburr.server.pages import write_page
+from deburr.server.pages import write_new_page
 
 _MAX_DIFF_LINES = 120
 
@@ -54,7 +54,9 @@ async def show_sheet(client: Client, name: str, sheet: Section, *, reveal: bool 
     if client.options.sheets:
         client.notify("deburr/showSheet", {"name": name, "sheet": sheet, "reveal": reveal})
     elif reveal:
-        await client.show_file(write_page(f"{name}.md", "\n\n".join(_markdown(sheet, 1)) + "\n"))
+        await client.show_file(
+            write_new_page(f"{name}.md", "\n\n".join(_markdown(sheet, 1)) + "\n")
+        )
 
 
 def _markdown(section: Section, level: int) -> Iterator[str]:
