@@ -100,3 +100,13 @@ def test_the_report_in_chromium(project):
 
         page.set_viewport_size({"width": 360, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.browser
+def test_the_probable_bugs_can_be_listed_alone_and_a_reload_keeps_the_filter(project):
+    with open_report(project.write(APP)) as page:
+        assert len(column(page, 3)) > 1
+        page.locator("#bugs").click()
+        assert column(page, 3) == ["undefined-name"]
+        page.reload()
+        assert column(page, 3) == ["undefined-name"]

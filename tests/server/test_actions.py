@@ -7,6 +7,8 @@ from urllib.parse import unquote
 import pytest
 from lsprotocol import types
 
+from deburr.tracking.plan import block
+from deburr.tracking.scan import open_disk
 from support.editor import embedded_editor, eventually
 from support.projects import CHAIN, TANGLE
 
@@ -124,3 +126,13 @@ async def test_the_queue_is_by_cluster_and_can_be_reordered(project):
         assert imports["findings"][0]["uri"] == editor.uri("tools.py")
         queue = await editor.command("deburr.reorder", dead["name"], 1)
     assert [cluster["name"] for cluster in queue] == [dead["name"], imports["name"]]
+
+
+async def test_a_blocked_finding_is_set_aside_until_it_is_reopened(project):
+    [finding] = project.write(TANGLE).scan()["findings"]
+    block(open_disk(project.root), finding["id"], "the model gave up")
+    async with embedded_editor(project) as editor:
+        [aside] = await editor.command("deburr.setAside")
+        assert (aside["blocked"], aside["declined"]) == ("the model gave up", "")
+        await editor.command("deburr.reopen", aside["id"])
+        assert not await editor.command("deburr.setAside")

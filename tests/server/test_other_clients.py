@@ -67,4 +67,11 @@ async def test_outside_edits_are_noticed_although_the_editor_offers_to_watch(pro
     async with embedded_editor(project.write(CHAIN), watchesDisk=False) as editor:
         await editor.shows("tools.py", "shout", "capitals")
         project.append("tools.py", "import os\n")
-        await editor.finds("tools.py", "unused-import")
+        assert "`os`" in (await editor.finds("tools.py", "unused-import")).message
+
+
+async def test_a_hover_is_plain_text_where_markdown_is_not_understood(project):
+    async with embedded_editor(project.write(TANGLE), lacks=["text_document.hover"]) as editor:
+        editor.open("main.py")
+        [diagnostic] = await editor.shows("main.py", "grade")
+        assert (await editor.hover("main.py", diagnostic.range.start)).startswith("complexity · T3")

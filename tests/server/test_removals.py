@@ -17,7 +17,7 @@ async def test_the_action_lists_the_files_asks_removes_and_is_undone(project):
     text = file.read_text()
     file.write_bytes(text.replace("\n", "\r\n").encode())
     before = project.files()
-    async with embedded_editor(project) as editor:
+    async with embedded_editor(project, sheets=True) as editor:
         editor.open(HEAD, text)
         assert (await remove(editor))["outcome"] == "cancelled" and project.files() == before
         editor.answer = "Remove"
@@ -25,7 +25,9 @@ async def test_the_action_lists_the_files_asks_removes_and_is_undone(project):
         gone = before.keys() - project.files().keys()
         assert len(gone) == 5 and all(path in editor.questions[-1] for path in gone)
         await editor.shows("refunds/rules.py")
+        await editor.sheet("Changed 5 files")
         await editor.command("deburr.undoGoal")
+        await editor.sheet("Undone")
     assert project.files() == before
 
 

@@ -65,7 +65,7 @@ async def test_each_change_has_its_finding_evidence_and_place_and_can_be_dropped
 
 
 async def test_a_drop_that_would_lose_a_later_edit_is_refused(editor, project):
-    await editor.command("deburr.runGoal")
+    await editor.command("deburr.runGoal", {"condition": "clean up the main.py file"})
     summary = await editor.sheet("Fixed")
     editor.open("main.py")
     editor.type("main.py", "def main", "# mine\ndef main")

@@ -71,6 +71,10 @@ def bench(project):
         ("300s", "every 5 minutes (*/5 * * * *)"),
         ("7m", "every 6 minutes (*/6 * * * *), the nearest to 7m that cron can express"),
         ("1h30m", "every 2 hours (0 */2 * * *), the nearest to 1h30m that cron can express"),
+        ("every 15 min", "every 15 minutes (*/15 * * * *)"),
+        ("Every hour", "every hour (0 * * * *)"),
+        ("2 hours", "every 2 hours (0 */2 * * *)"),
+        ("daily", "every day (0 0 * * *)"),
         ("1H", "every hour (0 * * * *)"),
         ("24h", "every day (0 0 * * *)"),
         ("2d", "every 2 days (0 0 */2 * *)"),
@@ -84,6 +88,7 @@ def test_an_interval_is_rounded_and_says_so(asked, chosen):
     "text",
     [
         "0m",
+        "every so often",
         "5",
         "5x",
         "-5m",

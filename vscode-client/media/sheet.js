@@ -10,11 +10,8 @@ function element(name, className, ...children) {
   return made;
 }
 
-function prose(text) {
-  const parts = text.split("`");
-  if (parts.length % 2 === 0) return [text];
-  return parts.map((part, number) => (number % 2 ? element("code", "", part) : part));
-}
+/** Text between backticks is code. */
+const prose = (text) => text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? element("code", "", part) : part));
 
 function button(title, message) {
   const made = element("button", "", title);

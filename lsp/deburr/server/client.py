@@ -50,12 +50,15 @@ class Client:
         self.link_of = cache(detector_link)
         self.prompts = OpenPrompts()
 
-    def can(self, capability: str) -> bool:
+    def capability(self, path: str) -> object:
         """Takes a path into the client's capabilities, such as `window.work_done_progress`."""
         found: object = self.server.client_capabilities
-        for name in capability.split("."):
+        for name in path.split("."):
             found = getattr(found, name, None)
-        return bool(found)
+        return found
+
+    def can(self, capability: str) -> bool:
+        return bool(self.capability(capability))
 
     def notify(self, method: str, params: object) -> None:
         self.server.protocol.notify(method, msgspec.to_builtins(params))

@@ -32,7 +32,7 @@ Selector = Callable[[View], list[Finding]]
 
 
 async def fix_cluster(sessions: Sessions, cluster: str, uri: str = "") -> object:
-    return await _fix(sessions, lambda view: cluster_members(view, cluster), uri)
+    return await _fix(sessions, lambda view: cluster_members(view, cluster), uri, is_cluster=True)
 
 
 async def fix_finding(sessions: Sessions, finding_id: str, uri: str = "") -> object:
@@ -53,14 +53,11 @@ async def locate(
     raise DeburrError("there is nothing left to fix there")
 
 
-async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
+async def _fix(
+    sessions: Sessions, select: Selector, uri: str, *, is_cluster: bool = False
+) -> object:
     session, view, findings = await locate(sessions, select, uri)
-    sources = view.snapshot.sources
-    unfit = {
-        path: reason
-        for path in sources.keys() & {finding.file for finding in findings}
-        if (reason := edits.why_not_editable(session, path, sources[path]))
-    }
+    unfit = _not_editable(session, view, findings)
     findings = [finding for finding in findings if finding.file not in unfit]
     client = session.client
     by_model = any(finding.fix is Fix.MODEL for finding in findings)
@@ -69,25 +66,51 @@ async def _fix(sessions: Sessions, select: Selector, uri: str) -> object:
     except CancelledError:
         return {"fixed": 0, "refused": []}
     result.refusals += sorted(unfit.values())
-    if result.refusals:
-        await _report_refusals(client, result.refusals)
     before = result.before.sources
     changes = {path: FileChange(before.get(path), new) for path, new in result.texts.items()}
-    if changes:
-        edits.check_supported(client, changes)
-        title = _title(result, by_model=by_model)
-        deletes = any(finding.fix is Fix.MECHANICAL for finding in findings)
-        await _check_current(sessions, session, result, rescan=by_model, everywhere=deletes)
-        confirm = by_model and edits.previews_edits(client)
-        if by_model and not confirm:
-            if not await edits.show_changes(session, title, changes, ask=True):
-                return {"fixed": 0, "refused": result.refusals}
-            await _check_current(sessions, session, result, rescan=True, everywhere=deletes)
-        await edits.apply(session, changes, title, confirm=confirm)
+    is_in_view = len(changes) == 1 and changes.keys() <= session.documents.keys()
+    try:
+        if changes and not await _deliver(sessions, session, findings, result, changes):
+            return {"fixed": 0, "refused": result.refusals}
         # After the editor's own preview, the server does not know what was accepted.
-        if not confirm and (len(findings) > 1 or len(changes) > 1 or by_model):
+        is_known = not (by_model and edits.previews_edits(client))
+        if changes and is_known and (is_cluster or by_model or not is_in_view):
             client.tell(_what_changed(result.fixed, changes))
+    finally:
+        # Last, since some editors show only the latest message.
+        await _report_refusals(client, result.refusals)
     return {"fixed": result.fixed, "refused": result.refusals}
+
+
+def _not_editable(session: Session, view: View, findings: list[Finding]) -> dict[str, str]:
+    sources = view.snapshot.sources
+    return {
+        path: reason
+        for path in sources.keys() & {finding.file for finding in findings}
+        if (reason := edits.why_not_editable(session, path, sources[path]))
+    }
+
+
+async def _deliver(
+    sessions: Sessions,
+    session: Session,
+    findings: list[Finding],
+    result: FixResult,
+    changes: edits.Changes,
+) -> bool:
+    """Returns False if the user discards the preview, which a model's fix always gets."""
+    fixers = {finding.fix for finding in findings}
+    by_model, deletes = Fix.MODEL in fixers, Fix.MECHANICAL in fixers
+    edits.check_supported(session.client, changes)
+    title = _title(result, by_model=by_model)
+    await _check_current(sessions, session, result, rescan=by_model, everywhere=deletes)
+    confirm = by_model and edits.previews_edits(session.client)
+    if by_model and not confirm:
+        if not await edits.show_changes(session, title, changes, ask=True):
+            return False
+        await _check_current(sessions, session, result, rescan=True, everywhere=deletes)
+    await edits.apply(session, changes, title, confirm=confirm)
+    return True
 
 
 def _what_changed(fixed: int, changes: edits.Changes) -> str:
@@ -106,13 +129,10 @@ def _title(result: FixResult, *, by_model: bool) -> str:
 
 
 async def _report_refusals(client: Client, refusals: list[str]) -> None:
-    first, *others = refusals
-    if not others:
-        client.warn(f"not fixed: {first}")
-    elif client.options.sheets:
+    if len(refusals) > 1 and client.options.sheets:
         paragraphs = [client.reworded(refusal) for refusal in refusals]
         await show_sheet(client, "not-fixed", Section("Not fixed", paragraphs=paragraphs))
-    else:
+    elif refusals:
         client.warn("not fixed: " + ";\n".join(refusals))
 
 

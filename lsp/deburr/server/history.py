@@ -26,7 +26,7 @@ from deburr.server.folder_session import FolderSession
 from deburr.server.pages import write_new_page
 from deburr.server.sessions import Sessions
 from deburr.server.sheets import show_sheet
-from deburr.server.summary_sheet import SummarySheet
+from deburr.server.summary_sheet import summary_sheet
 from deburr.tracking.scan import decline_all
 
 _SUMMARY, _REVIEW, _UNDO = "Show summary", "Review changes", "Undo"
@@ -70,20 +70,22 @@ async def _offer_review(sessions: Sessions, session: FolderSession, run: str, te
 
 
 async def show_summary(sessions: Sessions, run: str | None = None, uri: str = "") -> None:
-    """By default that of the latest run."""
-    await present_summary(sessions.folder(uri), run)
+    """By default that of the latest run, but not of a loop's idle round."""
+    session = sessions.folder(uri)
+    known = await asyncio.to_thread(past_runs, session.root)
+    noted = [one for one in known if one.files or one.id == session.summarized] or known
+    if not (chosen := [one for one in known if one.id == run] if run else noted):
+        raise DeburrError(f"there is no run {run}" if run else "no goal has run here yet")
+    await present_summary(session, chosen[0].id)
 
 
-async def present_summary(session: FolderSession, run: str | None, *, reveal: bool = True) -> None:
+async def present_summary(session: FolderSession, run: str, *, reveal: bool = True) -> None:
+    """Without `reveal`, it only refreshes the summary if that was the last one shown."""
     if not reveal and run != session.summarized:
         return
-    known = await asyncio.to_thread(past_runs, session.root)
-    found = next((one for one in known if run in (None, one.id)), None)
-    if found is None:
-        raise DeburrError(f"there is no run {run}" if run else "no goal has run here yet")
     report = await session.report()
-    sheet = await asyncio.to_thread(lambda: SummarySheet(session, found, report).sheet())
-    session.summarized = found.id
+    sheet = await asyncio.to_thread(summary_sheet, session, run, report)
+    session.summarized = run
     await show_sheet(session.client, "summary", sheet, reveal=reveal)
 
 

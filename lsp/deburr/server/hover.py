@@ -1,5 +1,7 @@
 """Hover text for findings, and code lenses above complex functions."""
 
+from collections.abc import Sequence
+
 from lsprotocol import types
 
 from deburr.core.finding import Finding, Fix
@@ -7,7 +9,7 @@ from deburr.report.explanation import narrative_of
 from deburr.server.actions import EXPLAIN, FIX_FINDING, assessed
 from deburr.server.client import Client
 from deburr.server.documents import Document
-from deburr.server.markdown import escaped
+from deburr.server.markdown import escaped, plain
 from deburr.server.session import Session
 
 _TIERS = {1: "mechanical", 2: "a local fix", 3: "needs judgment", 4: "structural"}
@@ -46,7 +48,11 @@ def hover(session: Session, document: Document, position: types.Position) -> typ
     marks.sort(key=lambda mark: mark.span.end - mark.span.start)
     marks = assessed(session.view, marks[:_MAX_FINDINGS])
     text = "\n\n---\n\n".join(_section(mark.finding) for mark in marks)
-    content = types.MarkupContent(types.MarkupKind.Markdown, text)
+    formats = client.capability("text_document.hover.content_format")
+    if isinstance(formats, Sequence) and types.MarkupKind.Markdown in formats:
+        content = types.MarkupContent(types.MarkupKind.Markdown, text)
+    else:
+        content = types.MarkupContent(types.MarkupKind.PlainText, plain(text))
     return types.Hover(content, client.positions.range(document.source, marks[0].span))
 
 

@@ -9,7 +9,7 @@ from deburr.core.wording import counted
 from deburr.goal.change_list import Change, ChangedFile, changed_files
 from deburr.goal.event_text import evidence_in_words, headline, outcome_label
 from deburr.goal.goal import Goal, Outcome, Result, Summary
-from deburr.goal.history import RunSummary, record_of, run_changes, run_diff
+from deburr.goal.history import RunSummary, past_runs, record_of, run_changes, run_diff
 from deburr.goal.questions import questions_for
 from deburr.goal.records import FixRecord
 from deburr.server.folder_session import FolderSession
@@ -19,6 +19,7 @@ from deburr.workspace.report import Report
 
 # With more files than this, each is folded.
 _MAX_UNFOLDED = 5
+_UNDONE = "This run was undone. None of its changes is left in your files."
 _ENDINGS = {
     Outcome.MET: "The goal is met",
     Outcome.NO_PROGRESS: "Stopped",
@@ -28,7 +29,13 @@ _ENDINGS = {
 }
 
 
-class SummarySheet:
+def summary_sheet(session: FolderSession, run: str, report: Report) -> Section:
+    found = next((one for one in past_runs(session.root) if one.id == run), None)
+    # A removal has no record, so nothing is left of one that was undone.
+    return _Summary(session, found, report).sheet() if found else Section("Undone", "", [_UNDONE])
+
+
+class _Summary:
     def __init__(self, session: FolderSession, run: RunSummary, report: Report) -> None:
         self._session, self._run, self._report = session, run, report
         self._folder = session.folder.uri()
@@ -150,9 +157,6 @@ class SummarySheet:
 
     def _drop(self, title: str, kind: str, names: list[str]) -> Button:
         return Button(title, "deburr.dropChanges", [self._run.id, {kind: names}, self._folder])
-
-
-_UNDONE = "This run was undone. None of its changes is left in your files."
 
 
 def _files_changed(run: RunSummary) -> str:

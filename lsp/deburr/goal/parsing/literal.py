@@ -340,7 +340,7 @@ class _Reader:
             return tuple(
                 d.name for d in DETECTORS.values() if d.category == "unused" and d.tier < 3
             )
-        if name in ("bugs", "probable-bugs"):
+        if name == "probable-bugs":
             return tuple(d.name for d in DETECTORS.values() if d.category == BUG)
         name = name.removesuffix("-findings")
         names = (_OTHER_NAMES.get(form, form) for form in (name, name.removesuffix("s")))
