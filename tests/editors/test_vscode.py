@@ -160,3 +160,17 @@ def test_restricted_mode_runs_nothing_of_the_workspace_and_a_missing_server_is_i
         expect(code.editor.locator(".squiggly-info")).to_have_count(1, timeout=600_000)
         code.snap("restricted")
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.long
+@pytest.mark.timeout(900)
+def test_a_dismissed_offer_and_a_failed_download_say_what_to_do(project, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python3").symlink_to(Path(sys.executable).resolve())
+    variables = {"PATH": str(tmp_path / "bin"), "PIP_NO_INDEX": "1"}
+    with open_vscode(project.write(CHAIN).root, tmp_path / "vscode", variables=variables) as code:
+        code.toast("needs its server").locator(".codicon-notifications-clear").click()
+        expect(code.toast("is off until")).to_contain_text("deburr: Install server")
+        code.palette("deburr: Install server")
+        expect(code.toast("could not be downloaded")).to_contain_text("Try again")
+        code.snap("download")

@@ -3,6 +3,7 @@
 import pytest
 
 from support.editor import embedded_editor, eventually
+from support.features import TESTED_FEATURE
 from support.model_server import Reply
 from support.projects import SWALLOWS
 from support.scenario import WHOLE_JOB
@@ -129,3 +130,16 @@ async def test_a_manifest_has_a_hover_and_actions(editor):
     editor.dialogs["deburr/input"] = lambda params: "the host needs it"
     await editor.choose("requirements.txt", found, "Won't fix")
     await eventually(lambda: editor.latest("requirements.txt") == [])
+
+
+async def test_a_restored_file_of_a_dead_feature_is_not_offered_for_removal_again(project):
+    async with embedded_editor(project.write(TESTED_FEATURE), dialogs=True, sheets=True) as editor:
+        editor.answer = "Run without it"
+        await editor.command("deburr.showQuestions")
+        await press(editor, section(await editor.sheet("question"), "Remove"), "Yes")
+        await eventually(lambda: editor.heard["deburr/showSheet"][-1].name == "summary")
+        rules = section(await editor.sheet("deleted"), "refunds/rules.py")
+        assert "your decision" in rules.sections[0].paragraphs[0]
+        await press(editor, rules, "Restore file")
+        assert "refunds/rules.py" in project.files() and "refunds/api.py" not in project.files()
+        assert not await editor.command("deburr.queue")

@@ -64,7 +64,9 @@ function clusterRow(folder: string, cluster: Cluster): Row {
 }
 
 function questionsRow(folder: string, clusters: Cluster[]): Row[] {
-  const asked = clusters.flatMap(({ findings }) => findings).filter((one) => one.fixer === "your answer");
+  const asked = clusters
+    .flatMap(({ findings }) => findings)
+    .filter(({ fixer, blocked }) => fixer === "your answer" && !blocked);
   const row = {
     label: "Answer questions…",
     description: `${asked.length} findings`,

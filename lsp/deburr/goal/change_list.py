@@ -37,6 +37,8 @@ def changed_files(run: Changes, fixes: Sequence[FixRecord]) -> list[ChangedFile]
         with suppress(DeburrError):
             for piece in pieces_of_fix(files, fix):
                 owned[piece.file.path].setdefault(fix, []).append(piece)
+        for path in files.keys() & fix.also_removed:
+            owned[path][fix] = files[path].pieces
     return [
         ChangedFile(path, file.texts[1] is None, list(_changes(file, owned[path])))
         for path, file in files.items()

@@ -23,6 +23,8 @@ class FixRecord(Struct, frozen=True, array_like=True):
     message: str = ""
     verified_by: tuple[Verifier, ...] = ()
     reason: str = ""
+    # The other files that it deleted, as for a dead feature.
+    also_removed: tuple[str, ...] = ()
 
 
 class LoopState(Struct):

@@ -25,6 +25,7 @@ from deburr.goal.records import FixRecord, LoopState
 from deburr.goal.scan_state import ScanState
 from deburr.goal.store import GoalStore
 from deburr.goal.tree import SavedTree
+from deburr.ledger.rules import rule_of
 from deburr.system.git import GitError, GitRepository
 from deburr.workspace.redaction import redacted
 
@@ -124,6 +125,7 @@ def _applicability(finding: Finding) -> str:
 
 def _record_of(proposal: Proposal, finding: Finding, *, checked: bool) -> FixRecord:
     line = line_hash(proposal.old(finding.file).line(finding.line - 1))
+    removed = proposal.deleted if rule_of(finding.detector).whole_file else ()
     return FixRecord(
         finding.id,
         *finding.subject,
@@ -133,6 +135,7 @@ def _record_of(proposal: Proposal, finding: Finding, *, checked: bool) -> FixRec
         message=redacted(finding.message),
         verified_by=verifiers_of(proposal, checked=checked, of=[finding]),
         reason=redacted(finding.applicability_reason) if finding.fix is Fix.MECHANICAL else "",
+        also_removed=tuple(one.file for one in finding.related if one.file in removed),
     )
 
 

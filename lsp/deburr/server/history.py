@@ -7,6 +7,7 @@ from lsprotocol import types
 from msgspec.structs import replace
 
 from deburr.core.errors import DeburrError, RefusedError
+from deburr.core.finding import Fix
 from deburr.core.wording import counted
 from deburr.goal.event_text import describe_event, first_line
 from deburr.goal.goal import Outcome, Result
@@ -81,7 +82,8 @@ async def show_summary(sessions: Sessions, run: str | None = None, uri: str = ""
 
 async def present_summary(session: FolderSession, run: str, *, reveal: bool = True) -> None:
     """Without `reveal`, it only refreshes the summary if that was the last one shown."""
-    if not reveal and run != session.summarized:
+    # A sheet stays open while the server restarts, which then does not know it.
+    if not (reveal or (session.client.options.sheets and session.summarized in (None, run))):
         return
     report = await session.report()
     sheet = await asyncio.to_thread(summary_sheet, session, run, report)
@@ -137,11 +139,21 @@ async def drop_changes(
     paths = [f"{path.rstrip('/')}/" for path in chosen.get("paths", ())]
     if not (paths or chosen.get("findings")):
         raise DeburrError("name the `paths` or the `findings` whose changes are to be dropped")
+    before = {finding.id for finding in (await session.report()).actionable}
     undone = await _undo(sessions, session, run, Part(paths, chosen.get("findings", ())))
     if undone.run is None:
         raise DeburrError("that run is already undone")
     text = f"dropped the change in {', '.join(undone.restored)}"
-    if ids := [finding.id for finding in undone.reopened]:
+    reopened = {finding.id for finding in undone.reopened}
+    # What comes back may be a new finding, such as one file of a dead feature.
+    ids = [
+        finding.id
+        for finding in (await session.report()).actionable
+        if finding.id not in before
+        and (finding.id in reopened or finding.fix is Fix.MECHANICAL)
+        and finding.file in undone.restored
+    ]
+    if ids:
         record = partial(decline_all, ids=ids, reason="its fix was dropped in review")
         await asyncio.to_thread(session.files.using, record)
         await session.settled(rescan=True)

@@ -150,7 +150,7 @@ class _Summary:
             "; ".join(map(_title, fixes)) or "Lines that go with the other changes",
             ", ".join(dict.fromkeys(fix.detector for fix in fixes)),
             list(dict.fromkeys(_evidence(fix) for fix in fixes if fix.message)),
-            [self._drop("Drop", "findings", [fix.id for fix in fixes])] if fixes else [],
+            [self._drop("Drop", "findings", [fix.id for fix in fixes])] if fixes and uri else [],
             Place(uri, change.line - 1) if uri else None,
             abridged(change.diff),
         )
