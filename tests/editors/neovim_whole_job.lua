@@ -67,7 +67,7 @@ wait_for_text(summary, 'Undone', true)
 user.answer = 'Run without Claude'
 vim.cmd('Deburr loop every 15 min tests')
 user.wait_for_notice('every 15 minutes')
-user.answer = 'tests · next'
+user.answer = 'tests · no model · next'
 vim.cmd('Deburr loops')
 user.wait_for_notice('the loop has ended')
 io.write('finished\n')

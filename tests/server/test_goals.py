@@ -131,7 +131,7 @@ async def test_a_loop_that_a_closed_editor_paused_is_resumed(project):
     await eventually(lambda: not processes())
     async with embedded_editor(project) as editor:
         assert [loop["running"] for loop in await editor.command("deburr.loops")] == [False]
-        await eventually(lambda: "1 loop paused (everything)" in str(editor.messages))
+        await eventually(lambda: "1 loop paused (everything · no model)" in str(editor.messages))
         assert (await editor.command("deburr.resumeLoops"))["task"] == started["task"]
         assert [loop["running"] for loop in await editor.command("deburr.loops")] == [True]
         await editor.command("deburr.cancelLoop", started["task"])

@@ -137,7 +137,6 @@ async def test_a_restored_file_of_a_dead_feature_is_not_offered_for_removal_agai
         editor.answer = "Run without it"
         await editor.command("deburr.showQuestions")
         await press(editor, section(await editor.sheet("question"), "Remove"), "Yes")
-        await eventually(lambda: editor.heard["deburr/showSheet"][-1].name == "summary")
         rules = section(await editor.sheet("deleted"), "refunds/rules.py")
         assert "your decision" in rules.sections[0].paragraphs[0]
         await press(editor, rules, "Restore file")

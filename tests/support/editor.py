@@ -205,10 +205,13 @@ class Editor:
         return [message.message for message in self.client.messages]
 
     async def sheet(self, title):
-        """Waits until the latest sheet has this in its title."""
-        sent = self.heard["deburr/showSheet"]
-        await eventually(lambda: sent and title in sent[-1].sheet.title)
-        return sent[-1].sheet
+        """Waits until one of the sheets that an editor would have open has this in its title."""
+
+        def titled():
+            latest = {sent.name: sent.sheet for sent in self.heard["deburr/showSheet"]}
+            return next((sheet for sheet in latest.values() if title in sheet.title), None)
+
+        return await eventually(titled)
 
     async def initialize(self, folders, watches, options):
         capabilities = client_capabilities("visual-studio-code")

@@ -120,7 +120,8 @@ def _scope(root: Path, task: ScheduledTask) -> str:
     else:
         words = "loop.md" if trust.read_loop_file(root) else ", ".join(goal.detectors)
     tier = f"up to T{goal.max_tier}" if goal.states("max_tier") else ""
-    return " · ".join(filter(None, [", ".join(goal.paths), words, tier])) or "everything"
+    scope = " · ".join(filter(None, [", ".join(goal.paths), words, tier])) or "everything"
+    return f"{scope} · no model" if goal.no_model else scope
 
 
 def cancel_loop(root: Path, task_id: str) -> None:
