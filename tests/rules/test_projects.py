@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.annotated import check_only, snapshot_of, split_files
+from support.annotated import check, check_only, snapshot_of, split_files
 
 DEPENDENCIES = {
     "python": """
@@ -182,4 +182,80 @@ def test_an_import_may_only_point_down():
         #- web/b.ts
         """,
         layers=(("web/", "cli/"), "core/"),
+    )
+
+
+def test_a_class_that_production_uses_keeps_what_its_constructor_uses():
+    check_only(
+        "test-only-code",
+        """
+        #- manage.py
+        import serve
+        if __name__ == "__main__":
+            print(serve.Command())
+        #- serve.py
+        from framework import BaseCommand
+        def process(message):
+            first = message.strip()
+            second = first.lower()
+            return second
+        class Handler:
+            def __init__(self):
+                self.process = process
+        class Command(BaseCommand):
+            def handle(self):
+                return Handler()
+        #- test_serve.py
+        from serve import Handler, process
+        def test_it():
+            assert Handler() and process("a")
+    """,
+    )
+
+
+def test_pages_with_no_manifest_and_a_bundle():
+    check("""
+        #- app/shop/layout.tsx
+        import "../../bundle.js";
+        export default function Layout() {}
+        #- bundle.js
+        var __defProp = Object.defineProperty;
+        function unused() {}
+    """)
+
+
+def test_a_script_block_of_a_template_and_a_mounted_program():
+    check(
+        """
+        #- helpers.js
+        function confirmAction() {}
+        #- page.html
+        {% block js %}{% include "helpers.js" %} confirmAction() {% endblock %}
+        #- run.sh
+        docker run -v "$RUNNER:/work/job.js" image node job.js
+        """,
+        also=["unresolved-import"],
+    )
+
+
+def test_a_test_uses_only_what_it_names():
+    body = "(a) {\n  const b = a + 1;\n  return b;\n}"
+    check_only(
+        "test-only-code",
+        f"""#- package.json
+{{"private": true, "scripts": {{"start": "node main.js"}}}}
+#- main.js
+import {{ net }} from "./prices.js";
+console.log(net(1));
+#- prices.js
+export function net{body}
+export function gross(a) {{  // <- test-only-code gross ?
+  const b = a + 1;
+  return b;
+}}
+export function rounded{body}
+#- prices.test.js
+import {{ gross }} from "./prices.js";
+test("gross", async () => expect(gross(await import("./prices.js"))).toBe(1));
+""",
     )

@@ -123,3 +123,58 @@ def test_the_words_in_a_name_excuse_nothing():
                     pass
         print(get_or_create_user, safe_refund, Connection)
     """)
+
+
+def test_a_probe_that_only_computes_is_spared():
+    check("""
+        #- main.js
+        async function read(res, store, token) {
+          try {
+            const padded = token.padEnd(4, "=");
+            const body = JSON.parse(atob(padded));
+            if (!body.exp) return null;
+            return body.exp;
+          } catch {
+            return null;
+          }
+        }
+        async function copy(res, store) {
+          try {
+            const text = store.name;
+            const body = await res.json();
+            await store.write(text, body);
+          } catch {}  // <- swallowed-error copy
+        }
+        console.log(read, copy);
+    """)
+
+
+def test_null_in_place_of_a_value_is_hidden():
+    code = """
+        def find(store):
+            try:
+                return store.lookup()
+            except Exception:%s
+                return None
+        print(find)
+    """
+    check(code % "", also=["swallowed-error"])
+    check(code % "  # <- swallowed-error find ?", with_hidden=True)
+
+
+def test_a_guarded_lookup_is_spared():
+    check(
+        """
+        #- main.js
+        function value(result) {
+          try {
+            const rows = result?.data || [];
+            return parseFloat(rows[0]?.value);
+          } catch {
+            return 0;
+          }
+        }
+        console.log(value);
+    """,
+        also=["swallowed-error"],
+    )

@@ -63,6 +63,8 @@ _CUES = re.compile(
 _DENIED = re.compile(
     r"(?:\bnot?|n't|never|instead of|without|remove\w*) (?:\w+ ){0,2}(?:mock|fake|dummy)"
 )
+# An empty function that is finished: it only remains for its callers.
+_RETIRED = re.compile(r"\b(?:removed|deprecated|no longer|compatib\w+|intentionally)\b")
 _FOR_TOOLS = re.compile(r"compiler|linker|warning|type.?check|linter|\btests?\b")
 _FOR_SUBCLASSES = re.compile(
     r"(?i)subclass|overrid|compiler|linker|cfg\(|abstract|overload|Protocol|\btrait\b|\binterface\b"
@@ -93,6 +95,7 @@ _NAMED_MOCKS = [
 _RETURNS_MOCK = (
     r"return (?:await )?(?:self\.|this\.)?(?![A-Z])(\w*(?:[mM]ock|[fF]ake|[dD]ummy)\w*)\("
 )
+_LITERAL_ENTRY = re.compile(r"""[:\[,]\s*(?:["'`\d]|[tT]rue|[fF]alse)""")
 _MOCK_WORDS = word_set("mock mocked fake dummy")
 # Test code can live anywhere, and this shows that it is some.
 _USES_TEST_TOOLS = re.compile(
@@ -112,8 +115,11 @@ _BY_CHANCE = re.compile(
     r"(?i)jitter|delay|backoff|retry|wait|sleep|timeout|interval|colou?r|id\b|key|token|nonce"
     r"|name|port|agent|index|position|next|number|int\b|code|choice|pick"
 )
-# A condition under which made-up data is asked for.
-_ON_REQUEST = re.compile(r"(?i)mock|fake|demo|preview|simulat|dry.?run|\btest|\bdev(?:elopment)?\b")
+# A condition under which made-up data is asked for, or no real service is set up.
+_ON_REQUEST = re.compile(
+    r"(?i)mock|fake|demo|preview|simulat|dry.?run|\btest|\bdev(?:elopment)?\b"
+    r"|(?:not |!)[\w.]*api_?key"
+)
 
 
 def match_placeholder(region: Region) -> Iterator[SyntaxMatch]:
@@ -195,7 +201,8 @@ def _is_method(function: FunctionNode) -> bool:
 def _admits_unfinished(file: ParsedFile, function: FunctionNode, end: int) -> bool:
     docstring = filter(is_docstring, file.statements(function.body)[:1])
     notes = (*file.comments(function.name.start_byte, end), *docstring)
-    return any(_ADMITS_UNFINISHED.search(file.text(note).lower()) for note in notes)
+    said = [file.text(note).lower() for note in notes]
+    return any(map(_ADMITS_UNFINISHED.search, said)) and not any(map(_RETIRED.search, said))
 
 
 def _passes_everything(file: ParsedFile, function: FunctionNode, action: str) -> bool:
@@ -262,7 +269,12 @@ def _named_mocks(region: Region) -> Iterator[tuple[Node, str]]:
     for found in file.search(_NAMED_MOCKS, region.span):
         token, before = file.token(found.start()), file.before(found.start())
         if "identifier" in token.type and re.fullmatch(rb"\s*(?:(?:const|let|var) )?_?", before):
-            yield token.parent or token, f"uses the made-up `{file.text(token)}`"
+            statement = token.parent or token
+            # `fake_request` is as often an adapter around real values.
+            value = file.text(statement).partition("= ")[2]
+            has_literal = "mock" in file.text(token).lower() and _LITERAL_ENTRY.search(value)
+            if has_literal or _is_constant(value):
+                yield statement, f"uses the made-up `{file.text(token)}`"
 
 
 def _mock_calls(region: Region) -> Iterator[tuple[Node, str]]:

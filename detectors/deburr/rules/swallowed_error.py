@@ -23,11 +23,14 @@ _LINTER_RULES = (
     r"|nilerr|errcheck|SA9003|(?i:empty_?catch|Suppressed|Swallowed)|nosec"
 )
 _SILENT, _EMPTY_RESULT, _FAKED_SUCCESS = "silent", "empty-result", "faked-success"
-# Each case's words and severity.
+_NO_RESULT = "no-result"
+# Each case's words, severity and confidence.
 _CASES = {
-    _SILENT: ("drops every error without a trace", 0.5),
-    _EMPTY_RESULT: ("turns every error into an empty result, without a trace", 0.5),
-    _FAKED_SUCCESS: ("reports success after any error", 0.8),
+    _SILENT: ("drops every error without a trace", 0.5, 0.9),
+    _EMPTY_RESULT: ("turns every error into an empty result, without a trace", 0.5, 0.9),
+    # The caller can tell null from a result, so this is mostly deliberate.
+    _NO_RESULT: ("turns every error into a missing result, without a trace", 0.4, 0.6),
+    _FAKED_SUCCESS: ("reports success after any error", 0.8, 0.9),
 }
 
 _NO_VALUE = r"(?:None|null|nil|undefined|void 0|\(\))"
@@ -49,7 +52,8 @@ _BEST_EFFORT = re.compile(
     r"(?i)\b_?(?:a?close|unlink|remove|rm|rmdir|rmtree|kill|terminate|disconnect|dispose|destroy"
     r"|cleanup|cancel|abort|stop|shutdown|release|rollback|unsubscribe|quit|flush|chmod|focus|play"
     r"|vibrate|print|log|debug|warn|warning|track|reconfigure|setlocale|require|import"
-    r"|import_module)(?:_?(?:sync|all|file|dir|dir_all|item|child))?\("
+    r"|import_module|ping|incr|incrby|(?:exit|request)Fullscreen)"
+    r"(?:_?(?:sync|all|file|dir|dir_all|item|child))?\("
     r"|\b(?:unsubscribe|prefetch|preload|notify|revoke|remove_?(?:event_?)?listener)\w*\("
     r"|(?:\bws|_ws|socket)\.send\w*\(|\.(?:click|press|wait_for\w*)\("
     r"|^\s*(?:from \S+ )?import |^\s*del "
@@ -58,8 +62,14 @@ _BEST_EFFORT = re.compile(
 # Library calls that fail to say that their input is not of some form.
 _PROBE = re.compile(
     r"(?i)(?:parse\w*|loads|decode\w*|\bint|atoi|\bfloat|strptime|fromisoformat|literal_eval|\bURL"
-    r"|stat(?:Sync)?|access(?:Sync)?|getattr|\brepr|\bstr|\.json|\.text|version|resolve)(?:::<.*>)?\("
+    r"|stat(?:Sync)?|access(?:Sync)?|getattr|\brepr|\bstr|\.json|\.text|version|resolve|getsize|verify"
+    r"|decrypt\w*|resolvedOptions)(?:::<.*>)?\(|\?\.\("
 )
+_PARSES = re.compile(r"(?:JSON\.parse|json\.loads|await [\w.()]+\.json|getsize)\(")
+_WAITS = re.compile(r"await (?![\w.()]+\.(?:json|text|getItem)\()")
+_CALLS_FOR_EFFECT = re.compile(r"(?m)^\s*(?![\w.]+\.(?:append|push|add)\()[\w.]+\(")
+_CONVERTS = re.compile(r"\b(?:parseInt|parseFloat|Number|String|map|filter|find)\(")
+_LONGEST_PROBE = 5
 # A comment that only restates what the handler does gives no reason.
 _NO_REASON = word_set(
     """ignore ignored ignoring error errors silently silent fail noop no op do nothing swallow todo
@@ -79,9 +89,11 @@ def match_swallowed_error(region: Region) -> Iterator[SyntaxMatch]:
 def detect_swallowed_error(data: FileData, config: Settings) -> list[RawFinding]:
     findings = []
     for match in matches_of(SWALLOWED_ERROR, data, _LINTER_RULES):
-        fault, severity = _CASES[match.kind]
+        fault, severity, confidence = _CASES[match.kind]
         message = f"a handler in `{match.symbol}` {fault}"
-        findings.append(finding(match, message, Fix.MODEL, severity=severity, confidence=0.9))
+        findings.append(
+            finding(match, message, Fix.MODEL, severity=severity, confidence=confidence)
+        )
     return findings
 
 
@@ -97,7 +109,13 @@ def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
         function = file.function_around(handler.node)
         promised = function and re.search(file.idioms.returns_error, file.header(function))
         return _FAKED_SUCCESS if promised and "err" not in action.lower() else None
+    if re.fullmatch(rf"return {_NO_VALUE}", action) and _returns_a_value(file, handler):
+        return _NO_RESULT
     return _EMPTY_RESULT if _RETURNS_EMPTY.fullmatch(action) else None
+
+
+def _returns_a_value(file: ParsedFile, handler: ErrorHandler) -> bool:
+    return bool(handler.tried and re.search(r"\breturn [^;\n]", file.text(handler.tried)))
 
 
 def _only_action(file: ParsedFile, handler: ErrorHandler) -> str | None:
@@ -135,8 +153,7 @@ def _is_harmless(file: ParsedFile, handler: ErrorHandler, case: str) -> bool:
     # While one error is being handled, a second must not take its place.
     if not tried or any(map(_handles_another_error, file.ancestors(handler.tried or handler.node))):
         return True
-    is_local = "await" not in tried[0] or re.search(r"await \w+\.(?:json|text)\(\)", tried[0])
-    if len(tried) <= 2 and _PROBE.search(tried[0]) and is_local:
+    if _is_probe(tried):
         return True
     if case == _FAKED_SUCCESS:
         return False
@@ -145,6 +162,15 @@ def _is_harmless(file: ParsedFile, handler: ErrorHandler, case: str) -> bool:
     if case == _SILENT and _has_fallback(file, handler.node, tried):
         return True
     return _is_foreseen(handler.node, tried)
+
+
+def _is_probe(tried: list[str]) -> bool:
+    """It finds out whether a value has some form, and does little else."""
+    if len(tried) <= 2 and _PROBE.search(tried[0]) and not _WAITS.search(tried[0]):
+        return True
+    code = "\n".join(tried)
+    only_computes = not (_WAITS.search(code) or _CALLS_FOR_EFFECT.search(code))
+    return len(tried) <= _LONGEST_PROBE and only_computes and bool(_PARSES.search(code))
 
 
 def _handles_another_error(node: Node) -> bool:
@@ -163,7 +189,9 @@ def _has_fallback(file: ParsedFile, handler: Node, tried: list[str]) -> bool:
 def _is_foreseen(handler: Node, tried: list[str]) -> bool:
     """It only reads a value, or has a branch for success."""
     following = handler.next_named_sibling
-    only_reads = len(tried) == 1 and "(" not in tried[0]
+    code = "\n".join(tried)
+    is_lookup = "?." in code and not re.search(r"\w\(|await ", _CONVERTS.sub("", code))
+    only_reads = is_lookup or (len(tried) == 1 and "(" not in code)
     return only_reads or bool(following and "else" in following.type)
 
 
@@ -178,7 +206,7 @@ SWALLOWED_ERROR = Detector(
     finds="A handler for every error that does nothing, returns an empty value or reports success.",
     spares="One that logs, reports or rethrows; one whose comment gives a reason; one in a "
     "finalizer such as `__del__`; a call that closes, probes or parses; an attempt with a fallback "
-    "after it.",
+    "after it. One that returns null in place of a value is hidden.",
     fixed_by="the model",
     example=Example(
         before="def save(path, text):\n    try:\n        path.write_text(text)\n"
