@@ -42,6 +42,8 @@ def fix_the_bug(code, project):
     code.press_in_row("1 swallowed-error", "wrench")
     code.toast("Claude's fix").locator("a", has_text="Apply").click()
     expect(code.toast("fixed 1 finding in store.py")).to_be_visible()
+    # VS Code opens an edited file's tab a moment later, and saves only what has a tab.
+    expect(code.find(".tab.dirty")).to_contain_text("store.py")
     code.palette("File: Save All Files")
     wait_for(lambda: project.read("store.py") == SAVES)
 

@@ -15,7 +15,7 @@ export function unlisted({ hints, withheld }: FolderStatus): string[] {
 }
 
 function explanation(folder: FolderStatus): string {
-  const total = `${folder.name} has ${folder.findings} findings, all in deburr's queue.`;
+  const total = `${folder.name} has ${folder.findings} open, all in deburr's queue.`;
   return [total, ...unlisted(folder)].join(" ");
 }
 

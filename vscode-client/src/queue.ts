@@ -69,7 +69,7 @@ function questionsRow(folder: string, clusters: Cluster[]): Row[] {
     .filter(({ fixer, blocked }) => fixer === "your answer" && !blocked);
   const row = {
     label: "Answer questions…",
-    description: `${asked.length} findings`,
+    description: `${asked.length}`,
     iconPath: new vscode.ThemeIcon("question"),
     command: { title: "Answer questions", command: "deburr.showQuestions", arguments: [folder] },
     folder,
