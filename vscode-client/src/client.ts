@@ -11,6 +11,7 @@ import {
 import { projectPrograms } from "./locate";
 import { modelVariables } from "./model";
 import { launch } from "./programs";
+import { languagesOf } from "./sources";
 
 // The server's advice names these in place of shell commands and environment variables.
 const NAMES = {
@@ -43,8 +44,7 @@ export function preferences(): { codeLens: unknown; maxUnopened: unknown } {
 }
 
 function documents(extension: vscode.Extension<unknown>): LanguageClientOptions["documentSelector"] {
-  const events: string[] = extension.packageJSON.activationEvents;
-  const languages = events.flatMap((event) => /^onLanguage:(.+)/.exec(event)?.[1] ?? []);
+  const languages = languagesOf(extension);
   // A file of any kind may have findings, such as a manifest or a leftover log.
   return [{ scheme: "file" }, ...languages.map((language) => ({ scheme: "untitled", language }))];
 }

@@ -10,6 +10,7 @@ import { showReport } from "./report";
 import { runsView } from "./runs";
 import { Server } from "./server";
 import { Sheets } from "./sheets";
+import { whenThereIsCode } from "./sources";
 import { statusItem } from "./status";
 import { watchTyping } from "./typing";
 
@@ -58,13 +59,14 @@ function commands(context: vscode.ExtensionContext, server: Server, log: vscode.
   );
 }
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
+export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("deburr", { log: true });
   const previews = new Previews();
   const media = vscode.Uri.joinPath(context.extensionUri, "media");
   const sheets = new Sheets(media, (command, ...given) => server.run(command, ...given));
   const server: Server = new Server(context, log, (client) => answerQuestions(client, previews, sheets));
   running = server;
+  const restart = () => server.isWanted && server.restart();
   context.subscriptions.push(
     log,
     watchTyping(),
@@ -74,8 +76,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     ...problemsNote(server),
     ...queueView(server),
     ...runsView(server),
-    context.secrets.onDidChange(() => server.restart()),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    context.secrets.onDidChange(restart),
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if ([SERVER_PATH, MODEL_SETTINGS].some((name) => change.affectsConfiguration(name))) {
         await server.restart();
@@ -83,8 +85,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
         await server.sendPreferences();
       }
     }),
+    whenThereIsCode(context.extension, () => server.isWanted || void server.restart()),
   );
-  await server.restart();
 }
 
 export async function deactivate(): Promise<void> {

@@ -10,6 +10,8 @@ import type { FolderStatus } from "./protocol";
 export class Server {
   /** Undefined while the server is not running. */
   folders: FolderStatus[] | undefined;
+  /** False in a window that has no code, until a command is run there. */
+  isWanted = false;
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onChange = this.changes.event;
   private readonly installer: Installer;
@@ -25,6 +27,7 @@ export class Server {
   }
 
   restart(): Promise<void> {
+    this.isWanted = true;
     this.starting = this.starting.then(() => this.start()).catch((error) => this.log.error(error));
     return this.starting;
   }

@@ -62,7 +62,9 @@ export function statusItem(server: Server): vscode.Disposable[] {
   const update = () => {
     item.text = textOf(server, server.current);
     item.tooltip = tooltipOf(server, server.current);
-    item.show();
+    if (server.isWanted) {
+      item.show();
+    }
   };
   return [
     item,

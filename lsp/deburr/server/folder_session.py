@@ -42,6 +42,8 @@ class FolderSession(Session):
         self.last_goal_idle = False
         # The run whose summary was shown last.
         self.summarized: str | None = None
+        # Held while a summary is made, so that an older one can't replace a newer one.
+        self.summarizing = asyncio.Lock()
         # Rises whenever the queue or the runs may have changed.
         self.revision = 0
         self._touched: set[Path] = set()

@@ -85,10 +85,11 @@ async def present_summary(session: FolderSession, run: str, *, reveal: bool = Tr
     # A sheet stays open while the server restarts, which then does not know it.
     if not (reveal or (session.client.options.sheets and session.summarized in (None, run))):
         return
-    report = await session.report()
-    sheet = await asyncio.to_thread(summary_sheet, session, run, report)
-    session.summarized = run
-    await show_sheet(session.client, "summary", sheet, reveal=reveal)
+    async with session.summarizing:
+        report = await session.report()
+        sheet = await asyncio.to_thread(summary_sheet, session, run, report)
+        session.summarized = run
+        await show_sheet(session.client, "summary", sheet, reveal=reveal)
 
 
 async def runs(sessions: Sessions, uri: str = "") -> object:
