@@ -1,14 +1,18 @@
 import * as vscode from "vscode";
+import { problemsNote } from "./counts";
 import { answerQuestions } from "./dialogs";
 import { chooseLoop, describeGoal, scheduleLoop } from "./goals";
 import { SERVER_PATH } from "./locate";
 import { askForKey, MODEL_SETTINGS } from "./model";
 import { Previews } from "./previews";
-import { queueView } from "./queue";
+import { chooseToReopen, queueView } from "./queue";
 import { showReport } from "./report";
 import { runsView } from "./runs";
 import { Server } from "./server";
+import { Sheets } from "./sheets";
+import { whenThereIsCode } from "./sources";
 import { statusItem } from "./status";
+import { watchTyping } from "./typing";
 
 // The server's commands that its actions and lenses name, with all their arguments.
 const PASSED_ON = "fixCluster fixFinding removeFiles explain wontfix ignoreHere".split(" ");
@@ -31,6 +35,10 @@ function commands(context: vscode.ExtensionContext, server: Server, log: vscode.
     cancelGoal: () => server.run("deburr.cancelGoal"),
     undoGoal: forRun("deburr.undoGoal"),
     showRun: forRun("deburr.showRun"),
+    showSummary: forRun("deburr.showSummary"),
+    showQuestions: (uri) => server.run("deburr.showQuestions", typeof uri === "string" ? uri : here()),
+    chooseToReopen: () => chooseToReopen(server),
+    resumeLoops: () => server.run("deburr.resumeLoops", here()),
     scheduleLoop: () => scheduleLoop(server),
     chooseLoop: () => chooseLoop(server),
     reviewFile: () =>
@@ -51,19 +59,25 @@ function commands(context: vscode.ExtensionContext, server: Server, log: vscode.
   );
 }
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
+export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("deburr", { log: true });
   const previews = new Previews();
-  const server = (running = new Server(context, log, (client) => answerQuestions(client, previews)));
+  const media = vscode.Uri.joinPath(context.extensionUri, "media");
+  const sheets = new Sheets(media, (command, ...given) => server.run(command, ...given));
+  const server: Server = new Server(context, log, (client) => answerQuestions(client, previews, sheets));
+  running = server;
+  const restart = () => server.isWanted && server.restart();
   context.subscriptions.push(
     log,
+    watchTyping(),
     ...previews.register(),
     ...commands(context, server, log),
     ...statusItem(server),
+    ...problemsNote(server),
     ...queueView(server),
     ...runsView(server),
-    context.secrets.onDidChange(() => server.restart()),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    context.secrets.onDidChange(restart),
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if ([SERVER_PATH, MODEL_SETTINGS].some((name) => change.affectsConfiguration(name))) {
         await server.restart();
@@ -71,8 +85,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
         await server.sendPreferences();
       }
     }),
+    whenThereIsCode(context.extension, () => server.isWanted || void server.restart()),
   );
-  await server.restart();
 }
 
 export async function deactivate(): Promise<void> {

@@ -13,7 +13,7 @@ from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.wording import counted
 from deburr.fix.journal.journal import Journal, journals
 from deburr.goal.edits import Changes, joined, shown_diff
-from deburr.goal.goal import Goal
+from deburr.goal.goal import Goal, Result
 from deburr.goal.parsing.terms import end_states
 from deburr.goal.records import RunRecord
 from deburr.goal.store import GoalStore, goal_stores
@@ -35,11 +35,14 @@ class RunSummary(Struct, frozen=True, kw_only=True):
     turns: int = 0
     seconds: float = 0
     tokens: int = 0
+    # A fix may resolve several findings.
+    fixes: int = 0
     resolved: int = 0
     remaining: int = 0
     files: tuple[str, ...] = ()
     branch: str | None = None
     undoable: bool = False
+    undone: bool = False
 
     def describe(self) -> str:
         started = datetime.fromisoformat(self.started).astimezone()
@@ -76,6 +79,7 @@ def _recorded(root: Path, folder: GoalStore, record: RunRecord) -> RunSummary:
     metrics = folder.metrics()
     result = record.result
     counts = result or metrics
+    undoable = bool(Journal(root, folder.id).kept_steps)
     return RunSummary(
         id=folder.id,
         started=record.started,
@@ -85,11 +89,13 @@ def _recorded(root: Path, folder: GoalStore, record: RunRecord) -> RunSummary:
         turns=result.turns if result else metrics.turn,
         seconds=metrics.seconds,
         tokens=counts.tokens,
+        fixes=len(record.loop_state.fixes),
         resolved=counts.resolved,
         remaining=counts.remaining,
         files=tuple(sorted(record.loop_state.files)),
         branch=result.branch if result else folder.branch if record.goal.worktree else None,
-        undoable=bool(Journal(root, folder.id).kept_steps),
+        undoable=undoable,
+        undone=bool(record.loop_state.files) and not (undoable or record.goal.worktree),
     )
 
 
@@ -118,6 +124,12 @@ def _changes(journal: Journal) -> Changes:
 
 def record_of(root: Path, run: str) -> RunRecord | None:
     return next((folder.record() for folder in goal_stores(root) if folder.id == run), None)
+
+
+def run_with_result(root: Path, result: Result) -> str | None:
+    """The latest run, if this is its result. One that wrote nothing is not named by its result."""
+    latest = goal_stores(root)[-1:]
+    return next((one.id for one in latest if (r := one.record()) and r.result == result), None)
 
 
 def run_changes(root: Path, run: str) -> Changes:

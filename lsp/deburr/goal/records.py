@@ -18,6 +18,13 @@ class FixRecord(Struct, frozen=True, array_like=True):
     # The function around it, and a hash of its first line.
     scope: str
     line_hash: str
+    # For the review: the finding, what verified its fix, and why a deletion was safe or in doubt.
+    line: int = 1
+    message: str = ""
+    verified_by: tuple[Verifier, ...] = ()
+    reason: str = ""
+    # The other files that it deleted, as for a dead feature.
+    also_removed: tuple[str, ...] = ()
 
 
 class LoopState(Struct):

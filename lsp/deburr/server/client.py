@@ -1,8 +1,9 @@
 """The editor at the other end: its messages, questions and progress."""
 
 import asyncio
+import logging
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -11,20 +12,26 @@ from typing import TypeVar
 
 import msgspec
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
+from pygls.exceptions import JsonRpcException, JsonRpcMethodNotFound
 from pygls.lsp.server import LanguageServer
 
+from deburr.core.markdown import fenced
 from deburr.core.stop import Stop
 from deburr.server.options import Options
-from deburr.server.pages import detector_link
+from deburr.server.pages import detector_link, write_new_page
 from deburr.server.positions import Positions
+from deburr.server.prompts import OpenPrompts
+from deburr.server.remedies import reworded
 from deburr.system.stopping import Stopper
 
 # The token that the client sent with the command that is running.
 CLIENT_TOKEN: ContextVar[types.ProgressToken | None] = ContextVar("client_token", default=None)
+# Answers the running command's request now, and lets the command go on.
+ANSWER_NOW: ContextVar[Callable[[], None]] = ContextVar("answer_now", default=lambda: None)
 
+CANCEL = "Cancel"
 _CREATE_TIMEOUT_SECONDS = 5
-
+_log = logging.getLogger(__name__)
 
 Value = TypeVar("Value")
 
@@ -41,13 +48,17 @@ class Client:
         self.positions = Positions(types.PositionEncodingKind(encoding).value)
         # Cached, so that each detector's page is written once.
         self.link_of = cache(detector_link)
+        self.prompts = OpenPrompts()
 
-    def can(self, capability: str) -> bool:
+    def capability(self, path: str) -> object:
         """Takes a path into the client's capabilities, such as `window.work_done_progress`."""
         found: object = self.server.client_capabilities
-        for name in capability.split("."):
+        for name in path.split("."):
             found = getattr(found, name, None)
-        return bool(found)
+        return found
+
+    def can(self, capability: str) -> bool:
+        return bool(self.capability(capability))
 
     def notify(self, method: str, params: object) -> None:
         self.server.protocol.notify(method, msgspec.to_builtins(params))
@@ -59,7 +70,13 @@ class Client:
         except JsonRpcException:
             return None
 
+    def reworded(self, text: str) -> str:
+        return reworded(text, self.options.names)
+
     def tell(self, text: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self._show(self.reworded(text), kind)
+
+    def _show(self, text: str, kind: types.MessageType) -> None:
         self.server.window_show_message(
             types.ShowMessageParams(kind, _without_links(f"deburr: {text}"))
         )
@@ -67,33 +84,71 @@ class Client:
     def warn(self, text: str) -> None:
         self.tell(text, types.MessageType.Warning)
 
-    async def choose(
-        self, question: str, *choices: str, kind: types.MessageType = types.MessageType.Warning
+    async def _ask(
+        self, question: str, choices: Sequence[str], kind: types.MessageType
     ) -> str | None:
+        """Raises `JsonRpcException` if the editor can't ask."""
         actions = [types.MessageActionItem(choice) for choice in choices]
         params = types.ShowMessageRequestParams(
             kind, _without_links(f"deburr: {question}"), actions
         )
-        answer = await self.request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
-        chosen = isinstance(answer, types.MessageActionItem) and answer.title
-        return chosen if chosen and chosen in choices else None
+        answer = await self.server.window_show_message_request_async(params)
+        return answer.title if answer and answer.title in choices else None
 
-    async def enter(self, question: str, *usual_answers: str) -> str:
-        """Asks for text.
+    async def choose(
+        self, question: str, *choices: str, kind: types.MessageType = types.MessageType.Warning
+    ) -> str | None:
+        """Work waits for the answer. Where the editor can't ask, code actions take it."""
+        try:
+            return await self._ask(question, choices, kind)
+        except JsonRpcMethodNotFound:
+            ANSWER_NOW.get()()
+        except JsonRpcException:
+            return None
+        text = f"answer with a code action: {question} ({' / '.join(choices)})"
+        if "\n" in question:
+            # A message may be cut to one line, and the user must see what they agree to.
+            answers = "".join(f"- {choice}\n" for choice in choices)
+            page = f"{fenced(question)}\n\nAnswer with a code action:\n\n{answers}"
+            await self.open_file(write_new_page("question.md", page))
+        self._show(text, kind)
+        return await self.prompts.wait(question, choices)
+
+    async def offer(self, news: str, *choices: str, instead: str) -> str | None:
+        """Nothing waits for the answer. Where the editor can't ask, `instead` says how to go on."""
+        try:
+            return await self._ask(news, choices, types.MessageType.Info)
+        except JsonRpcMethodNotFound:
+            self.tell(f"{news}. {instead}")
+        except JsonRpcException as error:
+            _log.info("the editor did not answer: %s", error)
+        return None
+
+    async def ask_reason(self, question: str, *usual_answers: str) -> str:
+        """Empty if none is given.
 
         LSP has no text input, so most editors offer a choice of `usual_answers`.
         """
         if not self.options.dialogs:
-            return await self.choose(question, *usual_answers, kind=types.MessageType.Info) or ""
+            chosen = await self.choose(
+                question, *usual_answers, CANCEL, kind=types.MessageType.Info
+            )
+            return chosen if chosen and chosen != CANCEL else ""
         answer = await self.request("deburr/input", {"prompt": _without_links(question)})
+        if isinstance(answer, str) and not answer.strip():
+            self.warn("nothing was recorded without a reason. Try again, and type a few words.")
         return " ".join(answer.split()) if isinstance(answer, str) else ""
 
+    async def open_file(self, file: Path, *, external: bool = False) -> bool:
+        """Returns whether the editor shows it."""
+        if not (self.options.shows_documents or self.can("window.show_document.support")):
+            return False
+        params = types.ShowDocumentParams(file.as_uri(), external=external, take_focus=True)
+        shown = await self.request(types.WINDOW_SHOW_DOCUMENT, params)
+        return isinstance(shown, types.ShowDocumentResult) and shown.success
+
     async def show_file(self, file: Path, *, external: bool = False) -> None:
-        shown = self.can("window.show_document.support") and await self.request(
-            types.WINDOW_SHOW_DOCUMENT,
-            types.ShowDocumentParams(file.as_uri(), external=external, take_focus=True),
-        )
-        if not (isinstance(shown, types.ShowDocumentResult) and shown.success):
+        if not await self.open_file(file, external=external):
             self.tell(f"see {file}")
 
     @asynccontextmanager
