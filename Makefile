@@ -3,9 +3,15 @@ BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/.installed
 TOOLS := $(CURDIR)/.tools
 CONDA := micromamba create --yes --quiet --channel conda-forge --prefix
+WINDOWS := $(TOOLS)/windows
+WINE := WINEPREFIX="$(WINDOWS)/prefix" WINEDEBUG=-all wine
+# Under Wine, Python starts only if its standard streams are pipes.
+windows_python = bash -o pipefail -c 'echo | $(WINE) "$(WINDOWS)/python/python.exe" $(1) 2>&1 | cat'
+WINDOWS_TESTS := tests/cli tests/fix tests/goal tests/server tests/workspace
 BENCHMARK := PYTHONPATH=tests PATH="$(BIN):$$PATH" "$(BIN)/python" -m benchmarks
 
 .PHONY: chromium compiled demo docs lint tools vsix test test-editors test-long test-releases
+.PHONY: test-wine wine
 .PHONY: behaviour bench corpora eval jobs llama precision recall safety
 
 $(INSTALLED): pyproject.toml
@@ -25,6 +31,23 @@ node_modules/.installed: package-lock.json
 
 .tools/linters/bin/actionlint:
 	$(CONDA) "$(TOOLS)/linters" actionlint shellcheck jq
+
+.tools/python3.14/bin/python:
+	$(CONDA) "$(TOOLS)/python3.14" python=3.14
+
+# pip takes environment markers from the host, so the wheels that only Windows needs are named.
+.tools/windows/.installed: $(INSTALLED) | wine
+	rm -rf "$(WINDOWS)"
+	$(CONDA) "$(WINDOWS)/python" --platform win-64 python=3.11
+	"$(BIN)/python" -m pip download --quiet --dest "$(WINDOWS)/wheels" --only-binary :all: \
+		--platform win_amd64 --python-version 3.11 '.[dev]' hatchling editables colorama pywin32 tzdata
+	$(WINE) winecfg -v win10
+	$(call windows_python,-m ensurepip)
+	$(call windows_python,-m pip install -q --no-index -f .tools/windows/wheels -e ".[dev]")
+	touch $@
+
+wine:
+	command -v wine >/dev/null || { apt-get update -qq && apt-get install -y -qq wine wine64; }
 
 tools: chromium .tools/neovim/bin/nvim .tools/code-server/bin/code-server .tools/linters/bin/actionlint
 
@@ -47,6 +70,9 @@ test-editors: compiled vsix tools
 
 test-releases: compiled
 	"$(BIN)/pytest" -q -n auto -m releases
+
+test-wine: compiled .tools/windows/.installed
+	$(call windows_python,-m pytest -q $(or $(TESTS),$(WINDOWS_TESTS)))
 
 test-long: compiled
 	"$(BIN)/pytest" -q -n auto -m long $(TESTS)

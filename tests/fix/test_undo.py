@@ -8,6 +8,7 @@ import pytest
 from deburr.core.errors import RefusedError
 from deburr.fix.journal.journal import Journal
 from deburr.fix.merge import Mode, merge
+from support.platforms import set_home
 from support.projects import CHAIN, CHAIN_REMOVED, wait_for
 
 # Passes on the original code, and waits once a fix has been written.
@@ -110,7 +111,7 @@ def test_a_journal_that_came_with_the_repository_is_not_believed(project, tmp_pa
     project.write(CHAIN).goal()
     [step, _] = sorted(project.root.glob(".deburr/runs/*/0*.json"))
     shutil.copy(step, step.with_name("pending.json"))
-    monkeypatch.setenv("HOME", str(tmp_path))
+    set_home(monkeypatch, tmp_path)
     project.run("scan")
     assert "another user or machine made it" in project.run("undo", status=1).stderr
     assert project.files() == CHAIN_REMOVED

@@ -11,6 +11,7 @@ from deburr.goal.start import requirements
 from deburr.goal.store import goal_stores
 from deburr.goal.undo import undo
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangler
+from support.platforms import set_home
 from support.projects import CHAIN, CHAIN_REMOVED, Project
 
 
@@ -73,7 +74,7 @@ def test_a_resumed_run_keeps_its_config_and_its_goal(project):
 
 def test_a_record_that_came_with_the_repository_is_not_resumed(project, tmp_path, monkeypatch):
     run(project.write(CHAIN), max_turns=1, checks=("true",))
-    monkeypatch.setenv("HOME", str(tmp_path / "another"))
+    set_home(monkeypatch, tmp_path / "another")
     clone = Project(shutil.copytree(project.root, tmp_path.resolve() / "clone"))
     with pytest.raises(DeburrError, match="no run to resume"):
         run(clone, resume="latest")

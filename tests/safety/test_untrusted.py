@@ -9,6 +9,7 @@ import pytest
 
 from deburr.cli.main import main
 from support.model_server import answer
+from support.platforms import set_home
 from support.projects import CHAIN, TANGLE
 
 KEY = "sk-ant-the-users-own-key"
@@ -173,7 +174,7 @@ def test_a_run_that_came_with_the_repository_is_not_resumed(project, deburr, tmp
     project.write(CHAIN)
     assert deburr("goal", "--no-model", "--max-turns", "1", "--check", TRAP)[0] == 1
     (tmp_path / "ran").unlink()
-    monkeypatch.setenv("HOME", str(tmp_path / "another user"))
+    set_home(monkeypatch, tmp_path / "another user")
     before = project.files()
     for command in (["goal", "--resume"], ["loop", "--resume"], ["undo"], ["runs"]):
         assert TRAP not in deburr(*command)[1]

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import deburr.cli.commands
 from deburr.cli.main import main
+from support.platforms import WINDOWS
 
 _AT_START = ("PYTHON", "LANG", "LC_")
 _HEAVY = [
@@ -20,8 +21,9 @@ _HEAVY = [
     *(f"tree_sitter_{name}" for name in ("python", "javascript", "go", "rust")),
     *(f"deburr.cli.commands.{m.name}" for m in pkgutil.iter_modules(deburr.cli.commands.__path__)),
 ]
-_context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload(_HEAVY)
+if not WINDOWS:
+    _context = multiprocessing.get_context("forkserver")
+    _context.set_forkserver_preload(_HEAVY)
 
 
 def _start_settings():
@@ -44,8 +46,8 @@ def _child(arguments, folder, environment, outputs):
 
 def run_deburr(arguments, folder, *, fresh=False):
     command = ["deburr", *map(str, arguments)]
-    if fresh or _start_settings() != _USUAL_SETTINGS:
-        return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if fresh or WINDOWS or _start_settings() != _USUAL_SETTINGS:
+        return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
     with tempfile.NamedTemporaryFile() as out, tempfile.NamedTemporaryFile() as errors:
         outputs = [out.name, errors.name]
         child = _context.Process(target=_child, args=(command[1:], folder, {**os.environ}, outputs))

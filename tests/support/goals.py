@@ -10,6 +10,7 @@ from deburr.system.stopping import Stopper
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from support.model_server import code
+from support.platforms import require_git
 
 PYTHON = f"{sys.executable} -S"
 TWO_IMPORTS = "import os\nimport re\n\nprint(1)\n"
@@ -44,6 +45,7 @@ def run(project, on_event=lambda event: None, **options):
 
 
 def git(project, *words):
+    require_git()
     identity = ("-c", "user.name=Ann", "-c", "user.email=ann@example.org")
     done = subprocess.run(["git", *identity, *words], cwd=project.root, capture_output=True)
     assert done.returncode == 0, done.stderr

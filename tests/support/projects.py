@@ -94,10 +94,10 @@ class Project:
         return self
 
     def read(self, path):
-        return (self.root / path).read_text()
+        return (self.root / path).read_text("utf-8")
 
     def append(self, path, text):
-        (self.root / path).write_text(self.read(path) + text)
+        (self.root / path).write_bytes((self.read(path) + text).encode())
 
     def files(self):
         paths = (path.relative_to(self.root) for path in self.root.rglob("*") if path.is_file())
@@ -109,7 +109,7 @@ class Project:
 
     def start(self, *arguments):
         return subprocess.Popen(
-            ["deburr", *arguments], cwd=self.root, stdout=subprocess.PIPE, text=True
+            ["deburr", *arguments], cwd=self.root, stdout=subprocess.PIPE, encoding="utf-8"
         )
 
     def run(self, *arguments, status=0, fresh=False):

@@ -10,6 +10,7 @@ from deburr.workspace.discovery import discover
 from deburr.workspace.listing import Listing, ignored_among, is_ignored, list_repository
 from support.commands import command
 from support.ledgers import commit, git
+from support.platforms import set_home
 from support.projects import CHAIN, Project
 
 FILES = """
@@ -85,7 +86,7 @@ def test_a_root_that_the_repository_around_it_ignores_is_a_workspace_of_its_own(
 
 
 def test_a_home_folder_in_git_is_not_the_repository_of_an_untracked_project(project, monkeypatch):
-    monkeypatch.setenv("HOME", str(started(project.write(FILES)).root))
+    set_home(monkeypatch, started(project.write(FILES)).root)
     assert list_repository(project.root / "tools") == Listing(("job.sh",))
 
 

@@ -1,7 +1,6 @@
 """A cluster or a finding in full, for `deburr next` and `deburr show`."""
 
 import json
-import shlex
 from collections.abc import Iterator
 
 import msgspec
@@ -14,6 +13,7 @@ from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster
 from deburr.ledger.rules import rule_of
 from deburr.report.explanation import command_for, explain_numbers, narrative_of
+from deburr.system.shell_syntax import quote
 from deburr.workspace.excerpts import Excerpts
 from deburr.workspace.report import Report
 
@@ -55,7 +55,7 @@ def _own_narrative(finding: Finding, cluster: Cluster) -> Narrative | None:
 
 
 def _target(cluster: Cluster) -> str:
-    return cluster.findings[0].id if len(cluster.findings) == 1 else shlex.quote(cluster.name)
+    return cluster.findings[0].id if len(cluster.findings) == 1 else quote(cluster.name)
 
 
 def _rows(report: Report, cluster: Cluster, *, in_full: bool) -> Iterator[Row]:

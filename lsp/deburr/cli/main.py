@@ -29,8 +29,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     handler = logging.StreamHandler()
     handler.setFormatter(_PlainLog("deburr: %(message)s"))
     logging.basicConfig(handlers=[handler])
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    # On Windows, Python would write a pipe in a legacy code page.
+    encoding = "utf-8" if sys.platform == "win32" else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
     try:
         arguments = parse(argv)
         status: int = arguments.function(arguments)

@@ -1,7 +1,6 @@
 """Findings, clusters and code as rows for the terminal, and a scan as JSON."""
 
 import json
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from unicodedata import combining, east_asian_width
@@ -14,6 +13,7 @@ from deburr.core.wording import counted
 from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters
 from deburr.ledger.rules import rule_of
 from deburr.rules.duplicate_code import DUPLICATE_CODE
+from deburr.system.shell_syntax import quote
 from deburr.workspace.excerpts import Excerpts, Line
 from deburr.workspace.report import Report
 
@@ -82,7 +82,7 @@ def _members(cluster: Cluster, excerpts: Excerpts | None, *, brief: bool) -> Ite
         if excerpts and finding is heaviest[0] and not rule_of(finding.detector).whole_file:
             yield from frame(excerpts.of(finding, around=1, most=3))
     if more := len(heaviest) - len(listed.findings):
-        yield [(f"  and {more:,} more: deburr show {shlex.quote(cluster.name)}", DIM)]
+        yield [(f"  and {more:,} more: deburr show {quote(cluster.name)}", DIM)]
 
 
 def cluster_row(report: Report, cluster: Cluster) -> list[Segment]:

@@ -1,6 +1,5 @@
 """Runs the hooks from the config. A hook that times out counts as a refusal."""
 
-import shlex
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,12 +13,12 @@ from deburr.core.hooks import Hook, HookEvent
 from deburr.core.stop import Stop
 from deburr.fix.checks.shell import Shell
 from deburr.goal.edits import Changes, diff_of
-from deburr.goal.until import NOT_RUNNABLE
 from deburr.model.client import Model
 from deburr.model.errors import UnavailableError
 from deburr.model.goal.hook import objection
 from deburr.model.secrets import Secrets
 from deburr.model.tools import may_be_sent
+from deburr.system.shell_syntax import NOT_RUNNABLE, with_files
 from deburr.workspace.config import globs
 from deburr.workspace.extraction import Content, decode, facts_of
 from deburr.workspace.snapshot import Snapshot
@@ -82,16 +81,14 @@ class Hooks:
 
     def _run(self, hook: Hook, hook_input: HookInput) -> str:
         files = list(hook_input.changes)
-        command = hook.command
         facts = {
             "event": hook.event,
             "files": files,
             "detectors": sorted(hook_input.detectors),
             "diff": diff_of(hook_input.changes),
         }
-        if "$@" in command:
-            names = (f"./{path}" if path.startswith("-") else path for path in files)
-            command = f"set -- {shlex.join(names)}; {command}"
+        names = (f"./{path}" if path.startswith("-") else path for path in files)
+        command = with_files(hook.command, names)
         shell = Shell(self.root, hook.timeout, self.environment)
         try:
             ran = shell.run(command, self.stop, msgspec.json.encode(facts))

@@ -10,6 +10,7 @@ from deburr.fix.checks.completeness import why_incomplete
 from deburr.fix.checks.junit import CheckResults, run_tests, without_parameters
 from deburr.fix.checks.shell import Shell
 from deburr.goal.goal import Checking, Emit
+from deburr.system.shell_syntax import NOT_RUNNABLE
 from deburr.workspace.redaction import redacted
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -22,7 +23,6 @@ _ASIDE = re.compile(r": (note|warning):|\d+ (previous )?(error|problem|warning)|
 # These differ from run to run, or move with every edit.
 _NOISE = re.compile(r"(?<=\w):\d+|\(\d+,\d+\)|^\d+:\d+|line \d+|0x[\da-f]+|\(?\d[\d.]* ?m?s\b\)?")
 _UNEXPLAINED = "the command fails"
-NOT_RUNNABLE = (126, 127)
 _KEPT_OUTPUT = 12_000
 _MAX_NAMED = 5
 

@@ -1,17 +1,15 @@
 """Runs one linter's command, as often as its files need."""
 
-import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from deburr.core.linters import FILES, Linter
 from deburr.core.stop import Stop
 from deburr.linters.sarif import SarifLog, read_sarif
 from deburr.system.process import run_shell
+from deburr.system.shell_syntax import file_lists
 from deburr.workspace.redaction import redacted
 
-# Linux refuses an argument of 128 KiB, and the shell gets the whole command as one.
-_LONGEST_FILE_LIST = 100_000
 _LARGEST_OUTPUT = 200_000_000
 _KEPT_ERROR = 400
 # More is searched for secrets than is shown, since half a secret would escape masking.
@@ -20,23 +18,11 @@ _SEARCHED_ERROR = 10_000
 
 def lint_files(root: Path, linter: Linter, paths: Sequence[str], stop: Stop | None) -> SarifLog:
     """Raises `ValueError`, with what went wrong."""
-    lists = _file_lists(paths) if FILES in linter.command else [""]
+    # The `./` keeps a file name from being read as an option.
+    lists = file_lists(f"./{path}" for path in paths) if FILES in linter.command else [""]
     logs = [_log_of(linter.command.replace(FILES, files), root, linter, stop) for files in lists]
     results = [result for log in logs for result in log.results]
     return SarifLog(results, {path for log in logs for path in log.unread})
-
-
-def _file_lists(paths: Sequence[str]) -> Iterator[str]:
-    listed = list[str]()
-    size = 0
-    for path in paths:
-        # The `./` keeps a file name from being read as an option.
-        listed.append(shlex.quote(f"./{path}"))
-        size += len(listed[-1].encode()) + 1
-        if size > _LONGEST_FILE_LIST or path == paths[-1]:
-            yield " ".join(listed)
-            listed = []
-            size = 0
 
 
 def _log_of(command: str, root: Path, linter: Linter, stop: Stop | None) -> SarifLog:

@@ -1,7 +1,5 @@
 """Explains one finding: why it matters, how to fix it, and how its numbers were calculated."""
 
-import shlex
-
 from deburr.core.finding import (
     SHOWN_CONFIDENCE,
     UNATTENDED_CONFIDENCE,
@@ -14,6 +12,7 @@ from deburr.ledger.normalize import ZONE_WEIGHTS
 from deburr.ledger.plan import Progress
 from deburr.ledger.ranking import Cluster
 from deburr.ledger.rules import rule_of
+from deburr.system.shell_syntax import quote
 from deburr.workspace.report import Report
 
 _TIERS = {1: "mechanical", 2: "a local fix", 3: "needs judgment", 4: "structural"}
@@ -88,5 +87,5 @@ def command_for(cluster: Cluster) -> str:
         return ""
     paths = sorted({finding.file for finding in ready})
     folders = sorted({path.rpartition("/")[0] or "." for path in paths})
-    scope = [f"--path={path}" for path in (paths if len(paths) == 1 else folders)]
-    return shlex.join(["deburr", "goal", "--no-model", f"--detector={ready[0].detector}", *scope])
+    scope = [f"--path={quote(path)}" for path in (paths if len(paths) == 1 else folders)]
+    return " ".join(["deburr", "goal", "--no-model", f"--detector={ready[0].detector}", *scope])

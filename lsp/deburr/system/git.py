@@ -7,13 +7,17 @@ that apply neither: `ls-files`, `check-ignore`, `rev-parse`, `symbolic-ref`, `me
 """
 
 import os
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 from deburr.core.errors import DeburrError
 from deburr.core.source import content_hash
-from deburr.system.process import ProcessResult, environment_without_keys, run_program
+from deburr.system.process import (
+    ProcessResult,
+    environment_without_keys,
+    programs_on_path,
+    run_program,
+)
 
 _OPTIONS = (
     *("--no-pager", "--no-replace-objects", "--no-optional-locks"),
@@ -103,10 +107,9 @@ class Git:
         home = Path.home()
         around = (up for up in self.top.parents if not home.is_relative_to(up) and is_top(up))
         outermost = os.path.realpath([self.top, *around][-1])
-        for folder in filter(os.path.isabs, os.get_exec_path()):
-            found = shutil.which(os.path.join(folder, "git"))
-            places = map(os.path.realpath, (folder, found)) if found else ()
-            if found and not any(Path(place).is_relative_to(outermost) for place in places):
+        for found in programs_on_path("git"):
+            places = map(os.path.realpath, (os.path.dirname(found), found))
+            if not any(Path(place).is_relative_to(outermost) for place in places):
                 return found
         raise GitError("git is not installed")
 

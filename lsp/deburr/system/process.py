@@ -7,12 +7,14 @@ the only children that inherit the API key.
 
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING, NamedTuple
@@ -29,6 +31,8 @@ _SHORTEST_KEY = 8
 _LONGEST_LINE = 2**30
 # Python validates bytecode by size and mtime in seconds, which two fix attempts can share.
 _NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
+
+_Start = Callable[..., subprocess.Popen[bytes]]
 
 
 class ProcessResult(NamedTuple):
@@ -59,6 +63,13 @@ def environment_without_keys() -> dict[str, str]:
     }
 
 
+def programs_on_path(name: str) -> Iterator[str]:
+    """Unlike `shutil.which` on Windows, it never looks in the current folder."""
+    file = f"{name}.exe" if sys.platform == "win32" else name
+    folders = filter(os.path.isabs, os.get_exec_path())
+    return filter(None, (shutil.which(os.path.join(folder, file)) for folder in folders))
+
+
 def run_program(
     arguments: Sequence[str],
     folder: Path,
@@ -76,8 +87,8 @@ def run_program(
             capture_output=True,
             env=environment_without_keys() if environment is None else environment,
             timeout=seconds,
-            # Ctrl-C must reach only deburr, which lets a commit finish before it stops.
             start_new_session=True,
+            creationflags=_NO_CTRL_C,
         )
     except subprocess.TimeoutExpired:
         return ProcessResult(None, b"", b"")
@@ -101,24 +112,17 @@ def run_shell(
         input_file.write(stdin)
         input_file.seek(0)
         errors = stderr if separate_stderr else stdout
-        with (
-            _with_watchdog(command) as (script, watchdog_pipe),
-            subprocess.Popen(
-                script,
-                shell=True,
-                cwd=folder,
-                env={**environment_without_keys(), **_NO_BYTECODE, **(variables or {})},
-                stdin=input_file,
-                stdout=stdout,
-                stderr=errors,
-                start_new_session=True,
-                pass_fds=watchdog_pipe,
-            ) as process,
-        ):
-            try:
-                status = _wait(process, seconds, stop, (stdout, errors))
-            finally:
-                _kill_group(process)
+        start = partial(
+            subprocess.Popen,
+            shell=True,
+            cwd=folder,
+            env={**environment_without_keys(), **_NO_BYTECODE, **(variables or {})},
+            stdin=input_file,
+            stdout=stdout,
+            stderr=errors,
+        )
+        with _process_tree(start, command) as process:
+            status = _wait(process, seconds, stop, (stdout, errors))
         if status is None and _printed_too_much((stdout, errors)):
             errors.seek(0, os.SEEK_END)
             errors.write(f"\nkilled for printing more than {LONGEST_OUTPUT:,} bytes".encode())
@@ -152,31 +156,47 @@ def _tail(file: IO[bytes], max_bytes: int) -> bytes:
     return file.read()
 
 
-@contextmanager
-def _with_watchdog(command: str) -> Iterator[tuple[str, tuple[int, ...]]]:
-    """Yields a script that runs the command, and the pipe that the script must inherit.
+if sys.platform == "win32":
+    # Ctrl-C must reach only deburr, which lets a commit finish before it stops.
+    _NO_CTRL_C = subprocess.CREATE_NEW_PROCESS_GROUP
 
-    If deburr dies, the pipe closes and a watchdog kills the command's process group. The watchdog
-    starts first, so the command can never be orphaned.
-    """
-    if sys.platform == "win32":
-        yield command, ()
-        return
-    reading, writing = os.pipe()
-    watchdog = f"( (read line </dev/fd/{reading}; kill -KILL 0) >/dev/null 2>&1 & )"
-    try:
-        yield f"{watchdog}; exec /bin/sh -c {shlex.quote(command)}", (reading,)
-    finally:
-        os.close(reading)
-        os.close(writing)
+    @contextmanager
+    def _process_tree(start: _Start, command: str) -> Iterator[subprocess.Popen[bytes]]:
+        """The shell starts suspended, so that none of its children can miss the job."""
+        from win32con import CREATE_SUSPENDED
 
+        from deburr.system.windows_job import running_in_job
 
-def _kill_group(process: subprocess.Popen[bytes]) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
+        with start(command, creationflags=_NO_CTRL_C | CREATE_SUSPENDED) as process:
+            try:
+                with running_in_job(process.pid):
+                    yield process
+            finally:
+                process.kill()
+
+else:
+    # `start_new_session` does that here.
+    _NO_CTRL_C = 0
+
+    @contextmanager
+    def _process_tree(start: _Start, command: str) -> Iterator[subprocess.Popen[bytes]]:
+        """If deburr dies, a pipe closes and a watchdog kills the command's process group.
+
+        The watchdog starts first, so the command can never be orphaned.
+        """
+        reading, writing = os.pipe()
+        watchdog = f"( (read line </dev/fd/{reading}; kill -KILL 0) >/dev/null 2>&1 & )"
+        script = f"{watchdog}; exec /bin/sh -c {shlex.quote(command)}"
+        with (
+            open(reading, "rb"),
+            open(writing, "wb"),
+            start(script, start_new_session=True, pass_fds=[reading]) as process,
+        ):
+            try:
+                yield process
+            finally:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(process.pid, signal.SIGKILL)
 
 
 async def stream_lines(
@@ -195,6 +215,7 @@ async def stream_lines(
         stdout=asyncio.subprocess.PIPE,
         limit=_LONGEST_LINE,
         start_new_session=True,
+        creationflags=_NO_CTRL_C,
     )
     assert worker.stdin is not None and worker.stdout is not None
     worker.stdin.write(stdin)

@@ -3,6 +3,8 @@
 import os
 import secrets
 import shutil
+import sys
+import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,6 +16,7 @@ from deburr.core.errors import DeburrError
 TEMPORARY = ".deburr-*.tmp"
 
 _GITIGNORE = b"*\n!decisions.json\n!loop.md\n"
+_PAUSES_FOR_READERS = (0.01, 0.05, 0.2, 1) if sys.platform == "win32" else ()
 
 
 def data_folder(root: Path, *parts: str) -> Path:
@@ -35,6 +38,11 @@ def read_if_there(path: Path) -> bytes | None:
         return path.read_bytes() if path.is_file() else None
     except FileNotFoundError:
         return None
+
+
+def changed_ns(status: os.stat_result) -> int:
+    """When a file last changed. A copy may keep an old mtime, and on Windows ctime is creation."""
+    return max(status.st_mtime_ns, status.st_ctime_ns)
 
 
 def replace_file(
@@ -67,11 +75,31 @@ def replace_file(
             os.utime(temporary)
         elif mode is not None:
             temporary.chmod(mode)
-        temporary.replace(path)
+        move_over(temporary, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(model)) from error
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def move_over(source: Path, target: Path) -> None:
+    """Windows refuses while a reader, such as a virus scanner, has either file open."""
+    for seconds in _PAUSES_FOR_READERS:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(seconds)
+    source.replace(target)
+
+
+def link_folder(link: Path, target: Path) -> None:
+    if sys.platform == "win32":
+        # A symbolic link needs a privilege there, and a junction does not.
+        from _winapi import CreateJunction
+
+        CreateJunction(str(target), str(link))
+    else:
+        link.symlink_to(target)
 
 
 def user_folder(name: str) -> Path:

@@ -10,6 +10,7 @@ from deburr.languages.ignores import IGNORE_FILE
 from deburr.languages.non_source import is_non_source
 from deburr.languages.registry import LANGUAGES, language_of
 from deburr.rules.repo_clutter import is_stray
+from deburr.system.storage import changed_ns
 from deburr.workspace.listing import Listing, folders_of, list_repository, without_tools
 
 MOST_FILES = 200_000
@@ -91,6 +92,5 @@ def _stamp(root: Path, path: str) -> Stamp | None:
         is_lock = path.rpartition("/")[2].startswith(".")
         return IRREGULAR if linked and language_of(path) and not is_lock else None
     if S_ISREG(status.st_mode):
-        changed = max(status.st_mtime_ns, status.st_ctime_ns)
-        return Stamp(changed, status.st_size, status.st_ino, linked)
+        return Stamp(changed_ns(status), status.st_size, status.st_ino, linked)
     return IRREGULAR if language_of(path) and not S_ISDIR(status.st_mode) else None

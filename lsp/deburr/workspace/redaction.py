@@ -13,6 +13,7 @@ from pathlib import Path
 from stat import S_ISREG
 
 from deburr.languages.registry import language_of
+from deburr.system.storage import changed_ns
 from deburr.workspace.listing import below_ignored, list_repository
 
 MASK = "•"
@@ -154,12 +155,12 @@ def known_secrets(folder: Path) -> set[str]:
         with suppress(OSError):
             status = os.lstat(file := f"{folder}/{path}")
             if S_ISREG(status.st_mode) and status.st_size <= _LARGEST_SEARCHED:
-                found.update(_secrets_of(file, status.st_ctime_ns, status.st_size))
+                found.update(_secrets_of(file, changed_ns(status), status.st_size))
     return found
 
 
 @lru_cache(maxsize=200_000)
-def _secrets_of(file: str, changed_ns: int, size: int) -> tuple[str, ...]:
+def _secrets_of(file: str, changed: int, size: int) -> tuple[str, ...]:
     data = Path(file).read_bytes()
     if b"\0" in data:
         return ()

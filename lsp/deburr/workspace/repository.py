@@ -20,7 +20,7 @@ from deburr.languages.non_source import is_own_output
 from deburr.languages.registry import language_of
 from deburr.safety.corpus import NEVER_SEARCHED, Repository
 from deburr.system.git import Git, GitError, top_of
-from deburr.system.storage import read_if_there
+from deburr.system.storage import changed_ns, read_if_there
 from deburr.workspace.discovery import is_read
 from deburr.workspace.listing import Listing, below_ignored, list_repository
 from deburr.workspace.reading import LARGEST_SKIMMED
@@ -138,7 +138,7 @@ def repository_of(
         elif status.st_size > LARGEST_SKIMMED and _read(root / path, _PROBE_BYTES):
             unread[_printable(path)] = f"larger than {LARGEST_SKIMMED // 1_000_000} MB"
         else:
-            stamps[path] = max(status.st_mtime_ns, status.st_ctime_ns), status.st_size
+            stamps[path] = changed_ns(status), status.st_size
     earlier = snapshot.repository.texts
     known = earlier.known if isinstance(earlier, _Texts) else {}
     return Repository(
@@ -156,7 +156,7 @@ def _lockfiles(root: Path, listing: Listing) -> Iterator[tuple[str, _Stamp]]:
         if path.rpartition("/")[2] in LOCKFILE_NAMES:
             with suppress(OSError):
                 if S_ISREG((status := os.lstat(root / path)).st_mode):
-                    yield path, (status.st_ctime_ns, status.st_size)
+                    yield path, (changed_ns(status), status.st_size)
 
 
 def _may_use_names(absent: tuple[str, ...]) -> Iterator[str]:

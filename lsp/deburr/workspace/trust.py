@@ -114,8 +114,8 @@ def _repository(git: Path) -> Path:
     """
     with suppress(OSError, ValueError):
         if git.is_file():
-            own = (git.parent / git.read_text().removeprefix("gitdir:").strip()).resolve()
-            named = (own / (own / "gitdir").read_text().strip()).resolve()
+            own = (git.parent / git.read_text("utf-8").removeprefix("gitdir:").strip()).resolve()
+            named = (own / (own / "gitdir").read_text("utf-8").strip()).resolve()
             if own.parent.name == "worktrees" and named == git:
                 return own.parent.parent
     return git

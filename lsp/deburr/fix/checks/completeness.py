@@ -11,8 +11,8 @@ from deburr.fix.checks.script_steps import ScriptStep, steps_of, text_of
 
 _LAUNCHER = r"(?:(?:exec|env|npx|bunx|yarn|pnpm(?: exec)?|bundle exec|(?:uv|poetry|pdm) run) )*"
 _RUNNER = re.compile(
-    rf"{_LAUNCHER}(?:\S*/)?(?:(?:python[\d.]* (?:-\w )*-m )?pytest|jest|vitest|mocha|rspec|phpunit"
-    r"|gotestsum|node (?:\S+ )*--test|cargo nextest run(?= .*--no-fail-fast|$)"
+    rf"{_LAUNCHER}(?:\S*/)?(?:(?:py(?:thon)?[\d.]* (?:-\w )*-m )?pytest|jest|vitest|mocha|rspec"
+    r"|phpunit|gotestsum|node (?:\S+ )*--test|cargo nextest run(?= .*--no-fail-fast|$)"
     r"|(?:mvnw?|gradlew?|sbt) (?:(?:-\S+|clean) )*test(?=(?: -\S+)*$)"
     r"|gradlew?(?= .*--continue))(?: |$)"
 )

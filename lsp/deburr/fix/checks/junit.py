@@ -17,6 +17,7 @@ from deburr.fix.checks import pytest_plugin
 from deburr.fix.checks.shell import Shell
 from deburr.ledger.marks import short_hash
 from deburr.system.process import without_keys
+from deburr.system.storage import changed_ns
 from deburr.workspace.redaction import MASK, known_secrets, redacted
 
 # Where Maven, Gradle, sbt, nextest and jest-junit write theirs.
@@ -98,6 +99,7 @@ def _ask_for_reports(scratch: Path, environment: Mapping[str, str]) -> dict[str,
     (about / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {_PLUGIN}\nVersion: 1\n")
     (about / "entry_points.txt").write_text(f"[pytest11]\n{_PLUGIN} = {_PLUGIN}\n")
     shutil.copyfile(pytest_plugin.__file__, scratch / f"{_PLUGIN}.py")
+    # pytest splits its options as a POSIX shell does, on every system.
     report = shlex.quote(str(scratch / "pytest.xml"))
     options = f"--junitxml={report} --continue-on-collection-errors"
     return {
@@ -127,7 +129,7 @@ def _reports(folder: Path, command: str) -> dict[Path, int]:
     """The report files with their change times, which show whether a run has written them."""
     files = [folder / name for name in _NAMED_REPORT.findall(command)]
     files += (file for pattern in _USUAL_REPORTS for file in folder.glob(pattern))
-    return {file: file.stat().st_ctime_ns for file in files if os.path.isfile(file)}
+    return {file: changed_ns(file.stat()) for file in files if os.path.isfile(file)}
 
 
 def _cases(file: Path) -> Iterator[tuple[str, ElementTree.Element]]:

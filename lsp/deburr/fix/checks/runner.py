@@ -1,7 +1,6 @@
 """Runs the project's checks and formatters in place, and compares the results with a baseline."""
 
 import posixpath
-import shlex
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,12 +15,12 @@ from deburr.core.wording import counted
 from deburr.fix.checks.completeness import why_incomplete
 from deburr.fix.checks.junit import CheckResults, run_tests, without_parameters
 from deburr.fix.checks.shell import Shell
+from deburr.system.shell_syntax import file_lists
 from deburr.workspace import trust
 from deburr.workspace.redaction import redacted
 
 _KEPT_OUTPUT = 2000
 _MAX_NAMED = 5
-_FILES_AT_ONCE = 200
 
 
 class Check(NamedTuple):
@@ -146,9 +145,8 @@ class Checks:
         for formatter in formatters:
             names = [_argument(path, formatter.folder) for path in left if formatter.covers(path)]
             left = [path for path in left if not formatter.covers(path)]
-            for start in range(0, len(names), _FILES_AT_ONCE):
-                command = f"{formatter.command} {shlex.join(names[start:][:_FILES_AT_ONCE])}"
-                ran = self._shell(formatter).run(command, stop)
+            for files in file_lists(names):
+                ran = self._shell(formatter).run(f"{formatter.command} {files}", stop)
                 if ran.status != 0:
                     ending = self._ending(formatter, CheckResults(ran.status, ran.output))
                     raise RefusedError(f"formatter: {ending}")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deburr.fix.checks.suggestions import package_scripts
+from deburr.system.shell_syntax import as_posix
 from deburr.system.storage import read_if_there
 
 _PACKAGE_SCRIPT = re.compile(r"(?:npm|pnpm|yarn|bun run)(?: run)? (?:-s |--silent )?([\w:-]+)(.*)")
@@ -27,7 +28,7 @@ class ScriptStep(NamedTuple):
 
 
 def steps_of(command: str, folder: Path, depth: int = _DEEPEST_WRAPPER) -> Iterator[ScriptStep]:
-    for step in _simple_commands(command):
+    for step in _simple_commands(as_posix(command)):
         if step.command.startswith("cd "):
             folder /= step.command.removeprefix("cd ")
         script = _wrapped(step.command, folder) if depth else ""

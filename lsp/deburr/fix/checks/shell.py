@@ -39,7 +39,10 @@ class Shell:
             variables=self.environment,
             separate_stderr=separate_stderr,
         )
-        output = without_keys(result.stdout.decode(errors="replace").strip())
-        errors = without_keys(result.stderr.decode(errors="replace").strip())
+        output, errors = _text(result.stdout), _text(result.stderr)
         secrets = known_secrets(self.folder) if output or errors else ()
         return CommandResult(result.status, redacted(output, secrets), redacted(errors, secrets))
+
+
+def _text(printed: bytes) -> str:
+    return without_keys(printed.decode(errors="replace").replace("\r\n", "\n").strip())

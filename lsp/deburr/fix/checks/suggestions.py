@@ -1,11 +1,11 @@
 """Guesses a workspace's test or build commands. They are only suggested, never run."""
 
 import json
-import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from deburr.system.shell_syntax import quote, with_variable
 from deburr.workspace.listing import ignored_among
 
 _COMMANDS = {"go.mod": "go test ./...", "Cargo.toml": "cargo test"}
@@ -31,7 +31,7 @@ def suggested_checks(root: Path) -> list[str]:
         return own
     folders = set(root.glob("[!.]*/"))
     return [
-        f"cd {shlex.quote(f'./{folder.name}')} && {command}"
+        f"cd {quote(f'./{folder.name}')} && {command}"
         for folder in sorted(folders - ignored_among(root, folders))
         for command in _commands(folder)
     ]
@@ -52,7 +52,8 @@ def _script_command(folder: Path) -> str:
     for name in _SCRIPTS:
         if _PLACEHOLDER not in str(scripts.get(name, _PLACEHOLDER)):
             # Without `CI=1`, some test runners start in watch mode and never exit.
-            return f"CI=1 {runner} run test" if name == "test" else f"{runner} run {name}"
+            command = f"{runner} run {name}"
+            return with_variable("CI=1", command) if name == "test" else command
     return "npx tsc --noEmit" if (folder / "tsconfig.json").is_file() else ""
 
 

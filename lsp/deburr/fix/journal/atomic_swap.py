@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 
 from deburr.core.source import content_hash
-from deburr.system.storage import TEMPORARY, read_if_there, replace_file
+from deburr.system.storage import TEMPORARY, move_over, read_if_there, replace_file
 
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 _log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ def swap(file: Path, expected: bytes | None, new: bytes | None, mode: int | None
                 # Without atomic exchange, the best that we can do is to check once more.
                 if read_if_there(file) != expected:
                     return False
-                spare.replace(file)
+                move_over(spare, file)
                 return True
         return read_if_there(spare) == expected
     except FileNotFoundError:

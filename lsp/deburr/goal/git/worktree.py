@@ -4,11 +4,12 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from deburr.system.git import GitError, GitRepository
-from deburr.system.process import run_program
-from deburr.system.storage import data_folder, replace_file
+from deburr.system.process import programs_on_path, run_program
+from deburr.system.storage import data_folder, link_folder, replace_file
 
 _PYTHON_PROJECTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _PRINT_IMPORT_PATH = "import sys; print(*sys.path, sep='\\n')"
@@ -52,7 +53,7 @@ def _link_dependencies(origin: GitRepository, folder: Path) -> None:
             if source.name == "node_modules":
                 _link_packages(source, origin.top, folder)
             elif (source / "pyvenv.cfg").is_file():
-                link.symlink_to(source, target_is_directory=True)
+                link_folder(link, source)
 
 
 def _link_packages(source: Path, top: Path, folder: Path) -> None:
@@ -65,7 +66,10 @@ def _link_packages(source: Path, top: Path, folder: Path) -> None:
             continue
         if target.is_relative_to(top) and "node_modules" not in target.relative_to(top).parts:
             target = folder / target.relative_to(top)
-        (folder / entry.relative_to(top)).symlink_to(target)
+        if entry.is_dir():
+            link_folder(folder / entry.relative_to(top), target)
+        elif entry.is_file():
+            shutil.copy(entry, folder / entry.relative_to(top))
 
 
 def _copy_ledger(original: Path, root: Path) -> None:
@@ -88,12 +92,12 @@ def environment_for(origin: GitRepository, folder: Path) -> dict[str, str]:
     first = [str(path) for path in dict.fromkeys([*moved, *usual]) if path.is_dir()]
     inherited = filter(None, [os.environ.get("PYTHONPATH")])
     # uv would otherwise point the shared environment at this temporary worktree.
-    steady = {"UV_NO_SYNC": "1"} if any((p / ".venv").is_symlink() for p in projects) else {}
+    steady = {"UV_NO_SYNC": "1"} if any((p / ".venv").exists() for p in projects) else {}
     return steady | ({"PYTHONPATH": os.pathsep.join([*first, *inherited])} if first else {})
 
 
 def _import_path(folder: Path) -> list[Path]:
-    python = shutil.which("python") or shutil.which("python3")
+    python = next(chain(programs_on_path("python"), programs_on_path("python3")), None)
     if python is None:
         return []
     output = run_program([python, "-c", _PRINT_IMPORT_PATH], folder.parent).stdout
