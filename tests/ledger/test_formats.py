@@ -56,12 +56,21 @@ def test_sarif_says_what_the_json_says(project):
 def test_sarif_fingerprints_survive_shifts_and_clones(project):
     def fingerprints():
         results = sarif(project)["runs"][0]["results"]
-        return sorted(result["partialFingerprints"]["deburr/v1"] for result in results)
+        partial = [result["partialFingerprints"] for result in results]
+        assert all(one["primaryLocationLineHash"] == f"{one['deburr/v1']}:1" for one in partial)
+        return sorted(one["deburr/v1"] for one in partial)
 
     project.write(CHAIN)
     before = fingerprints()
     as_a_clone(edit(project, "def shout", "# A remark.\n\ndef shout", "tools.py"))
     assert fingerprints() == before and len(set(before)) == 3
+
+
+def test_sarif_keeps_the_worst_results_that_github_takes(project, monkeypatch):
+    monkeypatch.setattr("deburr.cli.ci_formats._MAX_RESULTS", 1)
+    [run] = sarif(varied(project))["runs"]
+    assert [result["level"] for result in run["results"]] == ["error"]
+    assert "only the 1 worst of" in str(run["invocations"])
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,9 @@ import pytest
 
 from deburr.agents import turns
 from deburr.cli.main import main
-from support.projects import CHAIN, TANGLE
+from support.commands import command
+from support.goals import committed, git
+from support.projects import CHAIN, TANGLE, Project
 
 
 class Agent:
@@ -15,9 +17,10 @@ class Agent:
 
     def __init__(self, project, monkeypatch, capsys):
         self.project, self._monkeypatch, self._capsys = project, monkeypatch, capsys
+        self.folder = project.root
 
     def call(self, event, status=0, **fields):
-        call = {"cwd": str(self.project.root), "session_id": "s", "hook_event_name": event}
+        call = {"cwd": str(self.folder), "session_id": "s", "hook_event_name": event}
         data = json.dumps(call | fields).encode()
         self._monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
         assert main(["hook"]) == status
@@ -78,11 +81,36 @@ def test_what_the_user_saves_meanwhile_is_not_the_agents(agent):
     assert agent.call("Stop") == {}
 
 
-def test_what_the_shell_edits_is_the_agents(agent):
+@pytest.mark.parametrize(
+    ("event", "tool"),
+    [("PostToolUse", "Bash"), ("PostToolUse", "PowerShell"), ("PostToolUseFailure", "Bash")],
+)
+def test_what_the_shell_edits_is_the_agents(agent, event, tool):
     agent.edit("main.py", '"you"', '"me"')
     agent.project.append("tools.py", "import os\n")
-    agent.call("PostToolUse", tool_name="Bash", tool_input={"command": "x"})
+    agent.call(event, tool_name=tool, tool_input={"command": "x"})
     assert "`os`" in agent.blocked()
+
+
+@pytest.mark.parametrize("known_by", ["the variable", "the settings"])
+def test_the_project_is_watched_wherever_the_shell_goes(project, monkeypatch, capsys, known_by):
+    agent = Agent(project.write(CHAIN).write("#- backend/pyproject.toml\n"), monkeypatch, capsys)
+    if known_by == "the variable":
+        monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.root))
+    else:
+        command(project, "hook", "install")
+    agent.call("UserPromptSubmit")
+    agent.folder = project.root / "backend"
+    assert "`os`" in agent.edit("tools.py", "import string", "import os\nimport string")
+    assert "1 finding" in agent.blocked()
+
+
+def test_the_agent_is_followed_into_a_worktree(project, monkeypatch, capsys):
+    git(committed(project.write(CHAIN)), "worktree", "add", ".claude/worktrees/a")
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.root))
+    agent = Agent(Project(project.root / ".claude/worktrees/a"), monkeypatch, capsys)
+    agent.call("UserPromptSubmit")
+    assert "- tools.py:1 " in agent.edit("tools.py", "import string", "import os\nimport string")
 
 
 def test_a_debt_outlasts_a_prompt_a_comment_and_a_syntax_error_but_not_a_decision(agent):
@@ -121,10 +149,7 @@ def test_a_call_that_names_only_the_file_will_do(project, monkeypatch, capsys, p
     agent = Agent(project.write(CHAIN), monkeypatch, capsys)
     project.append("tools.py", "import csv\n")
     if past == "git":
-        commit = "git -c user.name=a -c user.email=a@example.org commit -qm a"
-        subprocess.run(
-            f"git init -q; git add .; {commit}", shell=True, cwd=project.root, check=True
-        )
+        committed(project)
     else:
         agent.call("UserPromptSubmit")
     for name in ("os", "re"):
@@ -161,6 +186,16 @@ def test_install_keeps_what_is_there_and_uninstall_gives_it_back(project):
     assert hooks["Stop"][0] == mine
     assert main(["-C", str(project.root), "hook", "uninstall"]) == 0
     assert before.read_bytes() == original
+
+
+def test_install_adds_the_missing_tools_with_the_users_own_launcher(project):
+    hook = {"type": "command", "command": "uv run deburr hook"}
+    groups = [{"matcher": "Edit|MultiEdit|Write|Bash", "hooks": [hook]}]
+    project.write(f"#- .claude/settings.json\n{json.dumps({'hooks': {'PostToolUse': groups}})}\n")
+    command(project, "hook", "install")
+    hooks = json.loads(project.read(".claude/settings.json"))["hooks"]
+    assert hooks["PostToolUse"] == [*groups, {"matcher": "PowerShell", "hooks": [hook]}]
+    assert hooks["PostToolUseFailure"] == [{"matcher": "Bash|PowerShell", "hooks": [hook]}]
 
 
 @pytest.mark.parametrize("text", ["{,}", "[]", '{"hooks": {"Stop": 1}}'])

@@ -8,7 +8,9 @@ from textwrap import dedent
 import pytest
 
 from deburr.cli.main import main
-from support.projects import CHAIN, CHAIN_REMOVED
+from support.projects import CHAIN, CHAIN_REMOVED, REPOSITORY
+
+pytestmark = pytest.mark.posix
 
 ODD_CHECK = "test '${{ secrets.X }} `id` 100% é' != \"$HOME\" # it's: @x"
 
@@ -71,6 +73,19 @@ def test_the_workflows_scripts_push_the_fixes_and_open_a_pull_request(project, p
     assert body.startswith("**Fixed 4 findings: ")
     shell("git checkout -q deburr/nightly", project.root)
     assert project.files() == CHAIN_REMOVED
+
+
+@pytest.mark.parametrize(("gh", "status", "output"), [("echo 1", 0, "open=1\n"), ("false", 1, "")])
+def test_the_workflow_fails_if_it_can_not_list_pull_requests(printed, tmp_path, gh, status, output):
+    (file := tmp_path / "output").touch()
+    code = f"gh() {{ {gh}; }}\n" + script(printed("github"), "Look for the last pull request")
+    done = subprocess.run(["bash", "-e", "-c", code], env=os.environ | {"GITHUB_OUTPUT": str(file)})
+    assert (done.returncode, file.read_text()) == (status, output)
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
+def test_actionlint_finds_nothing_in_deburrs_own_workflow():
+    subprocess.run(["actionlint", REPOSITORY / ".github/workflows/tests.yml"], check=True)
 
 
 def test_the_crontab_line_runs_with_no_environment(project, printed, monkeypatch):

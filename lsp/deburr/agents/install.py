@@ -2,39 +2,60 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from deburr.agents.protocol import EDIT_TOOLS, SHELL_TOOLS
 from deburr.core.errors import DeburrError
 from deburr.system.storage import read_if_there, replace_file
 
 SETTINGS = ".claude/settings.json"
 _ENTRY = {"type": "command", "command": "deburr hook", "timeout": 120}
-_MATCHERS = {"UserPromptSubmit": "", "PostToolUse": "Edit|MultiEdit|Write|Bash", "Stop": ""}
+# The tools to watch, for the events that have any. A failed command may have edited files too.
+_EVENTS = {
+    "UserPromptSubmit": (),
+    "PostToolUse": (*EDIT_TOOLS, *SHELL_TOOLS),
+    "PostToolUseFailure": SHELL_TOOLS,
+    "Stop": (),
+}
 # The user may have put a path or a launcher before it.
-_OURS = re.compile(r"\bdeburr['\"]? hook\s*$")
+_OURS = re.compile(r"\bdeburr(?:\.exe)?['\"]? hook\s*$")
 
 Groups = list[dict[str, Any]]
 
 
 def install(root: Path) -> bool:
-    """Returns whether anything had to change."""
+    """Adds what is missing, and returns whether anything was."""
     text, settings = _read(root)
     hooks: dict[str, Groups] = settings.setdefault("hooks", {})
-    for event, matcher in _MATCHERS.items():
+    entry = next(_our_hooks(chain(*hooks.values())), _ENTRY)
+    for event, tools in _EVENTS.items():
         groups = hooks.setdefault(event, [])
-        if not any(_is_ours(hook) for group in groups for hook in group.get("hooks", ())):
-            groups.append({**({"matcher": matcher} if matcher else {}), "hooks": [_ENTRY]})
+        ours = [group for group in groups if any(_our_hooks([group]))]
+        if missing := [tool for tool in tools if not any(_watches(one, tool) for one in ours)]:
+            groups.append({"matcher": "|".join(missing), "hooks": [entry]})
+        elif not ours:
+            groups.append({"hooks": [entry]})
     return _write(root, text, settings)
+
+
+def is_installed(folder: Path) -> bool:
+    try:
+        hooks: dict[str, Groups] = _read(folder)[1].get("hooks", {})
+    except (DeburrError, OSError):
+        return False
+    return any(_our_hooks(chain(*hooks.values())))
 
 
 def uninstall(root: Path) -> bool:
     text, settings = _read(root)
     hooks: dict[str, Groups] = settings.get("hooks", {})
     for event, groups in list(hooks.items()):
-        for group in [group for group in groups if any(map(_is_ours, group.get("hooks", ())))]:
+        for group in [group for group in groups if any(_our_hooks([group]))]:
             group["hooks"] = [hook for hook in group["hooks"] if not _is_ours(hook)]
             if not group["hooks"]:
                 groups.remove(group)
@@ -43,6 +64,14 @@ def uninstall(root: Path) -> bool:
             if not hooks:
                 del settings["hooks"]
     return _write(root, text, settings)
+
+
+def _our_hooks(groups: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    return (hook for group in groups for hook in group.get("hooks", ()) if _is_ours(hook))
+
+
+def _watches(group: dict[str, Any], tool: str) -> bool:
+    return not {tool, "", "*"}.isdisjoint(str(group.get("matcher", "")).split("|"))
 
 
 def _is_ours(hook: dict[str, Any]) -> bool:

@@ -7,6 +7,9 @@ from msgspec import Struct, field
 
 from deburr.system.storage import read_if_there
 
+EDIT_TOOLS = ("Edit", "MultiEdit", "Write")
+SHELL_TOOLS = ("Bash", "PowerShell")
+
 
 class _Replacement(Struct):
     old_string: str | None = None

@@ -41,6 +41,7 @@ GROUPS = {
     },
     "Automate": {
         "gate": "fail if the debt has risen since a git ref",
+        "mcp": "let your coding agent write the fixes, over MCP",
         "hook": "report new findings to Claude Code as it works",
         "loop": "repeat a goal at intervals",
         "schedule": "print a nightly goal for GitHub Actions or cron",

@@ -1,6 +1,7 @@
 """Findings for other programs: SARIF 2.1.0, and GitHub's workflow annotations."""
 
 import json
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -15,8 +16,12 @@ from deburr.workspace.report import Report
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LAST_QUIET_TIER = 2
+# GitHub rejects the whole file if a run has more results, or a result more locations.
+_MAX_RESULTS, _MAX_RELATED = 25_000, 999
+_LEVELS = ("error", "warning", "note")
 
 _Object = dict[str, object]
+_log = logging.getLogger(__name__)
 
 
 def _prefix(root: Path) -> str:
@@ -68,6 +73,16 @@ def _fingerprints(report: Report) -> dict[str, str]:
     return fingerprints
 
 
+def _partial(fingerprint: str) -> _Object:
+    """GitHub reads only the second key. A hash of the line itself could give away a secret."""
+    return {"deburr/v1": fingerprint, "primaryLocationLineHash": f"{fingerprint}:1"}
+
+
+def _severity(finding: Finding) -> tuple[bool, int, float]:
+    """The worst come first."""
+    return not finding.actionable, _LEVELS.index(_level(finding)), -finding.debt
+
+
 def _result(report: Report, prefix: str, finding: Finding) -> _Object:
     result: _Object = {
         "ruleId": finding.detector,
@@ -76,7 +91,7 @@ def _result(report: Report, prefix: str, finding: Finding) -> _Object:
         "locations": [_location(prefix, finding)],
         "relatedLocations": [
             {"id": number, "message": {"text": place.message}, **_location(prefix, place)}
-            for number, place in enumerate(finding.related)
+            for number, place in enumerate(finding.related[:_MAX_RELATED])
         ],
         "fingerprints": {"deburrId/v1": finding.id},
         "properties": {
@@ -94,19 +109,21 @@ def _result(report: Report, prefix: str, finding: Finding) -> _Object:
 def sarif(root: Path, report: Report, findings: Sequence[Finding]) -> str:
     """The output contains no source code, so it can't leak a secret."""
     present = [finding for finding in findings if finding.status is not Status.RESOLVED]
+    warnings = [f"skipped {path}: {reason}" for path, reason in report.skipped.items()]
+    if len(present) > _MAX_RESULTS:
+        warnings.append(f"only the {_MAX_RESULTS:,} worst of {len(present):,} findings are listed")
+        _log.warning("%s", warnings[-1])
+        present = sorted(present, key=_severity)[:_MAX_RESULTS]
     rules = {name: at for at, name in enumerate(sorted({f.detector for f in present}))}
     prefix = _prefix(root)
     fingerprints = _fingerprints(report)
     results = [
         _result(report, prefix, finding)
         | {"ruleIndex": rules[finding.detector]}
-        | {"partialFingerprints": {"deburr/v1": fingerprints.get(finding.id, finding.id)}}
+        | {"partialFingerprints": _partial(fingerprints.get(finding.id, finding.id))}
         for finding in present
     ]
-    notifications = [
-        {"level": "warning", "message": {"text": f"skipped {path}: {reason}"}}
-        for path, reason in report.skipped.items()
-    ]
+    notifications = [{"level": "warning", "message": {"text": text}} for text in warnings]
     driver = {"name": "deburr", "version": version("deburr"), "rules": list(map(_rule, rules))}
     run = {
         "tool": {"driver": driver},

@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -37,11 +37,17 @@ def workspace_prefix(root: Path, folder: Path, given: str) -> str:
 
 def finding_filter(root: Path, report: Report, arguments: Namespace) -> FindingFilter:
     """From the options `--path` and `--detector`."""
-    detectors = tuple(arguments.detectors or ())
+    paths, detectors = arguments.paths or (), arguments.detectors or ()
+    return filter_for(root, arguments.folder, report, paths, detectors)
+
+
+def filter_for(
+    root: Path, folder: Path, report: Report, given: Sequence[str], detectors: Sequence[str]
+) -> FindingFilter:
     reported = {finding.detector for finding in report.findings}
     check_detector_names(set(detectors) - reported - set(report.snapshot.settings.linters))
-    paths = [workspace_prefix(root, arguments.folder, path) for path in arguments.paths or ()]
-    return FindingFilter(tuple(path[:-1] for path in paths) if all(paths) else (), detectors)
+    paths = [workspace_prefix(root, folder, path) for path in given]
+    return FindingFilter(tuple(path[:-1] for path in paths) if all(paths) else (), tuple(detectors))
 
 
 @contextmanager

@@ -61,9 +61,8 @@ class Fixer:
             if not context.editable and not isinstance(work, Task):
                 break
             try:
-                return self._proposal(
-                    context, self._changes(context, max_bytes, last_refusal, stop, asked)
-                )
+                changes = self._changes(context, max_bytes, last_refusal, stop, asked)
+                return proposal_from(self.root, context, changes)
             except TooLongError:
                 continue
         raise TooLongError("the code alone is too long for the model's context")
@@ -115,30 +114,30 @@ class Fixer:
             context.add_files(wanted, max_bytes)
         raise RefusedError("the reply asks for more files, but no more are available")
 
-    def _proposal(self, context: PromptContext, changes: list[ReplyEdit]) -> Proposal:
-        snapshot = context.snapshot
-        work = context.work
-        texts = apply_reply(context, changes)
-        for path in texts.keys() - snapshot.sources.keys():
-            self._admit(context, path)
-        if isinstance(work, Task):
-            return with_missing_imports(
-                Proposal(snapshot, texts, (), only_deletes=False, task=work)
-            )
-        proposal = Proposal(snapshot, texts, tuple(work), only_deletes=False)
-        return without_new_unused_imports(with_missing_imports(proposal))
 
-    def _admit(self, context: PromptContext, path: str) -> None:
-        if self.root is None:
-            raise RefusedError("scope: no file can be added beside this one")
-        file = self.root / path
-        if file.resolve() != file:
-            raise RefusedError(f"scope: {path} leads through a symbolic link")
-        if os.path.lexists(file) or is_ignored(self.root, file):
-            raise RefusedError(f"scope: {path} is not a part of the workspace")
-        zones = {Zone.PRODUCTION, *map(context.snapshot.zone, context.functions)}
-        if zone_by_path(path) not in zones:
-            raise RefusedError(f"scope: {path} would not be production code")
+def proposal_from(root: Path | None, context: PromptContext, changes: list[ReplyEdit]) -> Proposal:
+    snapshot = context.snapshot
+    work = context.work
+    texts = apply_reply(context, changes)
+    for path in texts.keys() - snapshot.sources.keys():
+        _admit(root, context, path)
+    if isinstance(work, Task):
+        return with_missing_imports(Proposal(snapshot, texts, (), only_deletes=False, task=work))
+    proposal = Proposal(snapshot, texts, tuple(work), only_deletes=False)
+    return without_new_unused_imports(with_missing_imports(proposal))
+
+
+def _admit(root: Path | None, context: PromptContext, path: str) -> None:
+    if root is None:
+        raise RefusedError("scope: no file can be added beside this one")
+    file = root / path
+    if file.resolve() != file:
+        raise RefusedError(f"scope: {path} leads through a symbolic link")
+    if os.path.lexists(file) or is_ignored(root, file):
+        raise RefusedError(f"scope: {path} is not a part of the workspace")
+    zones = {Zone.PRODUCTION, *map(context.snapshot.zone, context.functions)}
+    if zone_by_path(path) not in zones:
+        raise RefusedError(f"scope: {path} would not be production code")
 
 
 def context_for(
@@ -187,13 +186,19 @@ def _enclosing_function(snapshot: Snapshot, place: Finding | Related) -> tuple[s
     return path, function.place.whole.start if function else offset
 
 
-def brief_text(root: Path, snapshot: Snapshot, findings: Sequence[Finding]) -> str:
-    """The fixer's prompt, adapted for the user's own agent, which edits the files itself."""
-    context = context_for_findings(snapshot, findings, folds=False)
+def brief_text(
+    root: Path,
+    snapshot: Snapshot,
+    findings: Sequence[Finding],
+    ending: str = "When you are done, run `deburr verify`, and fix what it reports.",
+    max_bytes: int = DEFAULT_CONTEXT_BYTES,
+) -> str:
+    """The fixer's prompt, adapted for the user's own agent."""
+    context = context_for_findings(snapshot, findings, max_bytes, folds=False)
     sections = [
         prompts.rules(findings),
-        *prompts.described_conventions(_conventions(root, context, DEFAULT_CONTEXT_BYTES)),
+        *prompts.described_conventions(_conventions(root, context, max_bytes)),
         prompts.prompt(context),
-        "When you are done, run `deburr verify`, and fix what it reports.",
+        ending,
     ]
     return Secrets(snapshot).hidden("\n\n".join(sections))

@@ -26,13 +26,20 @@ def verifiers_of(
     return (*verifiers, Verifier.CHECKS) if checked else tuple(verifiers)
 
 
-def can_be_compared(finding: Finding) -> bool:
+def _can_be_compared(finding: Finding) -> bool:
     """Whether the behaviour gate could verify its fix."""
     # It is slow to import, and a goal with no model does not need it.
     from deburr.behaviour.front_ends import front_end_for
 
     files = (finding.file, *(place.file for place in finding.related))
     return keeps_behaviour([finding]) and all(map(front_end_for, files))
+
+
+def can_be_verified(finding: Finding, *, checked: bool, allow_untested: bool) -> bool:
+    """Whether a rewrite that fixes it could be kept. `checked`: a check covers its file."""
+    if rewrites_test(finding):
+        return checked
+    return checked or allow_untested or _can_be_compared(finding)
 
 
 def rewrites_test(finding: Finding) -> bool:

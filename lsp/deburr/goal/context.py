@@ -9,7 +9,7 @@ from deburr.fix.attempts import TransientError
 from deburr.fix.checks.runner import Checks
 from deburr.fix.gates.behaviour import why_unverified
 from deburr.fix.proposals import Proposal
-from deburr.fix.verification import can_be_compared, rewrites_test
+from deburr.fix.verification import can_be_verified, rewrites_test
 from deburr.goal.goal import Goal
 from deburr.goal.hooks import Hooks
 from deburr.goal.monitor import RunMonitor
@@ -58,9 +58,8 @@ class RunContext:
     def model_may_fix(self, finding: Finding) -> bool:
         if self.model is None:
             return False
-        if rewrites_test(finding):
-            return self.has_check(finding.file) or self.goal.dry_run
-        return self.may_change_behaviour(finding.file) or can_be_compared(finding)
+        checked = self.has_check(finding.file) or (self.goal.dry_run and rewrites_test(finding))
+        return can_be_verified(finding, checked=checked, allow_untested=self.goal.allow_untested)
 
     def check_verified(self, proposal: Proposal) -> None:
         """Raises if nothing can verify the edit. A later run, with a check, may try again."""

@@ -11,8 +11,10 @@ from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding
 from deburr.fix.driver import draft_fix, find_again_in, with_retries
 from deburr.fix.fixer import Fixer, requests_for
+from deburr.fix.gates import pass_gates
 from deburr.fix.gates.scope import protected_globs
 from deburr.fix.proposals import Proposal
+from deburr.fix.submission import SubmittedEdit, submitted_proposal
 from deburr.goal.backlog import Backlog
 from deburr.goal.context import RunContext
 from deburr.goal.estimate import Estimator
@@ -73,6 +75,20 @@ class Drafter:
         )
         protected = protected_globs(snapshot, guarded)
         return draft_fix(fixer, snapshot, task, context.loop_state.hint, protected, context.monitor)
+
+    def from_edits(self, edits: Sequence[SubmittedEdit]) -> Proposal | None:
+        """The fix that the user's own agent has submitted, unless a gate refuses it."""
+        context, scan = self._context, self._scan
+        try:
+            if not scan.wanted:
+                raise RefusedError("the findings are no longer open")
+            proposal = submitted_proposal(context.root, scan.snapshot, scan.wanted, edits)
+            pass_gates(proposal, scan.protected)
+            context.check_verified(proposal)
+        except RefusedError as refusal:
+            context.monitor.emit(Refused(context.goal.findings, str(refusal)))
+            return None
+        return proposal
 
     def for_clusters(
         self, clusters: Sequence[Sequence[Finding]]

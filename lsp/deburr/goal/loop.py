@@ -7,6 +7,7 @@ from itertools import chain
 from deburr.core.errors import RefusedError
 from deburr.core.finding import Finding, Fix
 from deburr.core.wording import counted
+from deburr.fix.submission import SubmittedEdit
 from deburr.goal.backlog import Backlog
 from deburr.goal.batch_applier import BatchApplier
 from deburr.goal.condition import Condition
@@ -26,6 +27,8 @@ from deburr.goal.turn_recorder import TurnRecorder
 from deburr.model.errors import DeclinedError, UnavailableError
 from deburr.model.work import Task
 
+EDITS_TRIED = "the agent's fix was tried"
+_NOT_ROLLED_BACK = "a refused fix could not be rolled back"
 _IDLE_TURNS = 3
 
 
@@ -40,18 +43,31 @@ class Loop:
         self._condition = Condition(context, self._scan)
         self._drafter = Drafter(context, self._scan)
 
-    def run(self) -> Result:
+    def run(self, edits: Sequence[SubmittedEdit] = ()) -> Result:
+        """With `edits`, the run tries that one fix of the goal's findings, and makes no other."""
         try:
-            self._condition.prepare()
-            self._loop_state.states.add(self._scan.state)
-            repeated = False
-            while work := self._next_work():
-                self._check_bounds(repeated=repeated)
-                repeated = self._turn(work)
-            ending = EndedError(Outcome.MET, self._condition.proof())
+            ending = self._try_edits(edits) if edits else self._work_until_met()
         except RUN_ENDING_ERRORS as error:
             ending = ending_of(error, self._goal)
         return self._result(ending)
+
+    def _work_until_met(self) -> EndedError:
+        self._condition.prepare()
+        self._loop_state.states.add(self._scan.state)
+        repeated = False
+        while work := self._next_work():
+            self._check_bounds(repeated=repeated)
+            repeated = self._turn(work)
+        return EndedError(Outcome.MET, self._condition.proof())
+
+    def _try_edits(self, edits: Sequence[SubmittedEdit]) -> EndedError:
+        """The gates come before the checks' first run, so that most refusals are quick."""
+        if draft := self._drafter.from_edits(edits):
+            self._condition.prepare()
+            self._turn(partial(self._applier.apply_drafts, [draft]))
+        if self._context.tree.unverified:
+            return EndedError(Outcome.BLOCKED, _NOT_ROLLED_BACK)
+        return EndedError(Outcome.MET if self._scan.holds else Outcome.NO_PROGRESS, EDITS_TRIED)
 
     def _next_work(self) -> Callable[[], None] | None:
         """Mechanical fixes cost nothing, so they come first.
@@ -61,7 +77,7 @@ class Loop:
         context, scan = self._context, self._scan
         context.monitor.check()
         if context.tree.unverified:
-            raise EndedError(Outcome.BLOCKED, "a refused fix could not be rolled back")
+            raise EndedError(Outcome.BLOCKED, _NOT_ROLLED_BACK)
         scan.run_linters()
         backlog = scan.backlog()
         task = self._condition.failing_commands()

@@ -1,7 +1,7 @@
 """Prepares a run from its record: the working copy, the context, and recovery after a crash."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from deburr.fix.checks.runner import Checks
 from deburr.fix.checks.shell import Shell
 from deburr.fix.checks.suggestions import suggested_checks
 from deburr.fix.journal.journal import Journal
+from deburr.fix.submission import SubmittedEdit
 from deburr.goal.context import RunContext
 from deburr.goal.git.worktree import environment_for, worktree
 from deburr.goal.goal import Emit, Goal, HookStarted, Notice, Result, Understood
@@ -66,7 +67,12 @@ def run_dry(root: Path, record: RunRecord, stop: Stop, emit: Emit) -> Result:
 
 
 def run_recorded(
-    root: Path, record: RunRecord, folder: GoalStore, stop: Stop, emit: Emit
+    root: Path,
+    record: RunRecord,
+    folder: GoalStore,
+    stop: Stop,
+    emit: Emit,
+    edits: Sequence[SubmittedEdit] = (),
 ) -> Result:
     """For a run in the user's tree, the caller holds the run lock."""
     with folder.live():
@@ -75,7 +81,7 @@ def run_recorded(
         folder.save_record(record)
         try:
             with _working_copy(root, record, folder, monitor) as copy:
-                result = _run_at(copy, record, folder, monitor)
+                result = _run_at(copy, record, folder, monitor, edits)
         except DeburrError:
             if folder.is_empty:
                 folder.folder.delete()
@@ -116,7 +122,11 @@ def _working_copy(
 
 
 def _run_at(
-    copy: _WorkingCopy, record: RunRecord, folder: GoalStore | None, monitor: RunMonitor
+    copy: _WorkingCopy,
+    record: RunRecord,
+    folder: GoalStore | None,
+    monitor: RunMonitor,
+    edits: Sequence[SubmittedEdit] = (),
 ) -> Result:
     disk = Disk(copy.root, record.settings, origin=copy.origin)
     model = model_for(record.goal)
@@ -134,7 +144,7 @@ def _run_at(
         folder.save_record(record)
     context = _context_for(copy, record, folder, monitor, disk, model)
     _announce_goal(context)
-    result = Loop(context).run()
+    result = Loop(context).run(edits)
     result = replace(result, reason=redacted(result.reason))
     if folder and not record.goal.worktree:
         disk.save_cache()

@@ -1,5 +1,6 @@
 """Starts a goal, or reports what it would need."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from deburr.core.stop import Stop
 from deburr.fix.checks.runner import Checks
 from deburr.fix.checks.suggestions import suggested_checks
 from deburr.fix.journal.journal import recover
+from deburr.fix.submission import SubmittedEdit
 from deburr.goal.goal import Emit, Goal, Notice, Outcome, Result
 from deburr.goal.parsing.terms import (
     EXAMPLE,
@@ -58,8 +60,13 @@ def requirements(root: Path, goal: Goal) -> Requirements:
     )
 
 
-def run_goal(root: Path, goal: Goal, stop: Stop, emit: Emit) -> Result:
-    """Runs the goal within its limits. Config changes during the run have no effect."""
+def run_goal(
+    root: Path, goal: Goal, stop: Stop, emit: Emit, edits: Sequence[SubmittedEdit] = ()
+) -> Result:
+    """Runs the goal within its limits. Config changes during the run have no effect.
+
+    `edits` are an agent's fix of the goal's findings, for a run in the user's own tree.
+    """
     record, folder = _record_for(root, goal)
     goal = record.goal
 
@@ -86,7 +93,7 @@ def run_goal(root: Path, goal: Goal, stop: Stop, emit: Emit) -> Result:
             return blocked(BUSY)
         recover(root)
         folder = folder or GoalStore.create(root, worktree=False)
-        return run_recorded(root, record, folder, stop, emit)
+        return run_recorded(root, record, folder, stop, emit, edits)
 
 
 def _record_for(root: Path, goal: Goal) -> tuple[RunRecord, GoalStore | None]:

@@ -8,6 +8,7 @@ that apply neither: `ls-files`, `check-ignore`, `rev-parse`, `symbolic-ref`, `me
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from deburr.core.errors import DeburrError
@@ -52,6 +53,21 @@ def is_top(folder: Path | str) -> bool:
 def top_of(folder: Path) -> Path | None:
     """The top of the innermost working tree around this folder."""
     return next(filter(is_top, (folder, *folder.parents)), None)
+
+
+def repository_of(top: Path) -> Path:
+    """The git folder that all the worktrees of a repository share.
+
+    A worktree's folder there must link back, since any folder can claim to be one.
+    """
+    git = top / ".git"
+    with suppress(OSError, ValueError):
+        if git.is_file():
+            own = (top / git.read_text("utf-8").removeprefix("gitdir:").strip()).resolve()
+            named = (own / (own / "gitdir").read_text("utf-8").strip()).resolve()
+            if own.parent.name == "worktrees" and named == git:
+                return own.parent.parent
+    return git
 
 
 class Git:

@@ -112,8 +112,8 @@ def run_shell(
         input_file.write(stdin)
         input_file.seek(0)
         errors = stderr if separate_stderr else stdout
-        start = partial(
-            subprocess.Popen,
+        start: _Start = partial(
+            subprocess.Popen[bytes],
             shell=True,
             cwd=folder,
             env={**environment_without_keys(), **_NO_BYTECODE, **(variables or {})},

@@ -1,7 +1,6 @@
 """Trust: a repository's config may run commands or call the model only after the user agrees."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -11,6 +10,7 @@ from deburr.core.errors import DeburrError
 from deburr.core.hooks import Hook
 from deburr.core.settings import Settings
 from deburr.core.source import content_hash
+from deburr.system.git import repository_of
 from deburr.system.storage import user_folder
 
 LOOP_FILE = ".deburr/loop.md"
@@ -104,18 +104,4 @@ def _marker(parts: list[object]) -> Path:
 def _home(root: Path) -> tuple[str, str]:
     """The repository, which is the same for all of its worktrees, and the root's place in it."""
     top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
-    return str(_repository(top / ".git")), root.relative_to(top).as_posix()
-
-
-def _repository(git: Path) -> Path:
-    """The main repository of a worktree.
-
-    It must link back, since any folder can claim to be one.
-    """
-    with suppress(OSError, ValueError):
-        if git.is_file():
-            own = (git.parent / git.read_text("utf-8").removeprefix("gitdir:").strip()).resolve()
-            named = (own / (own / "gitdir").read_text("utf-8").strip()).resolve()
-            if own.parent.name == "worktrees" and named == git:
-                return own.parent.parent
-    return git
+    return str(repository_of(top)), root.relative_to(top).as_posix()

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from deburr.agents import install, turns
 from deburr.agents.new_findings import Edited
-from deburr.agents.protocol import HookCall, read_call
+from deburr.agents.project import project_root
+from deburr.agents.protocol import SHELL_TOOLS, HookCall, read_call
 from deburr.agents.session import AgentSession, locked_session
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.terminal import printable
@@ -49,7 +50,7 @@ def run(arguments: Namespace) -> int:
         )
     try:
         call = read_call(sys.stdin.buffer.read())
-        root = find_root(arguments.folder / call.cwd)
+        root = project_root(arguments.folder / call.cwd)
         with locked_session(root, call.session_id) as session:
             answer = _answer(root, session, call)
     except (DeburrError, OSError, ValueError, RecursionError) as error:
@@ -69,7 +70,7 @@ def _answer(root: Path, session: AgentSession, call: HookCall) -> dict[str, obje
             turns.begin_turn(root, session)
         case "PostToolUse" if call.tool_input.file_path and call.tool_name != "Read":
             return _after_edit(root, session, call)
-        case "PostToolUse" if call.tool_name == "Bash":
+        case "PostToolUse" | "PostToolUseFailure" if call.tool_name in SHELL_TOOLS:
             session.used_shell = True
         case "Stop" | "SubagentStop":
             return _at_stop(root, session)

@@ -20,6 +20,7 @@ from deburr.report.subjects import Subject, subjects_at, subjects_named
 from deburr.report.why import Answer, Searched, Step, explain
 from deburr.tracking.scan import open_disk, scan
 from deburr.workspace.config import find_root
+from deburr.workspace.report import Report
 from deburr.workspace.snapshot import Snapshot
 
 DESCRIPTION = """\
@@ -53,12 +54,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     root = find_root(arguments.folder)
     report = scan(open_disk(root))
-    answers = explain(report, _subjects(report.snapshot, root, arguments.folder, arguments.target))
     if arguments.format == "json":
-        print(json.dumps({"answers": msgspec.to_builtins(answers)}))
+        subjects = _subjects(report.snapshot, root, arguments.folder, arguments.target)
+        print(json.dumps({"answers": msgspec.to_builtins(explain(report, subjects))}))
     else:
-        print("\n\n".join("\n".join(map(printable, _lines(answer))) for answer in answers))
+        print(explanation(report, root, arguments.folder, arguments.target))
     return ExitStatus.OK
+
+
+def explanation(report: Report, root: Path, folder: Path, target: str) -> str:
+    answers = explain(report, _subjects(report.snapshot, root, folder, target))
+    return "\n\n".join("\n".join(map(printable, _lines(answer))) for answer in answers)
 
 
 def _subjects(snapshot: Snapshot, root: Path, folder: Path, target: str) -> list[Subject]:

@@ -1,5 +1,6 @@
 # Save as .github/workflows/deburr.yml, and let Actions create pull requests in the settings.
 # With no secret ANTHROPIC_API_KEY, the goal makes mechanical fixes only.
+# The pull request does not start your CI by itself, since the default token opens it.
 name: deburr
 
 on:
@@ -31,7 +32,9 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          echo "open=$(gh pr list --head deburr/nightly --json number --jq length)" >> "$GITHUB_OUTPUT"
+          # On a line of its own, so that a failure fails the step.
+          open=$(gh pr list --head deburr/nightly --json number --jq length)
+          echo "open=$open" >> "$GITHUB_OUTPUT"
       - name: Install
         if: steps.last.outputs.open == '0'
         env:

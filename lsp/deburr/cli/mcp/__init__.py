@@ -1,0 +1,1 @@
+"""The MCP server: deburr's commands as tools for the user's own coding agent."""
