@@ -7,7 +7,6 @@ WINDOWS := $(TOOLS)/windows
 WINE := WINEPREFIX="$(WINDOWS)/prefix" WINEDEBUG=-all wine
 # Under Wine, Python starts only if its standard streams are pipes.
 windows_python = bash -o pipefail -c 'echo | $(WINE) "$(WINDOWS)/python/python.exe" $(1) 2>&1 | cat'
-WINDOWS_TESTS := tests/cli tests/fix tests/goal tests/server tests/workspace
 BENCHMARK := PYTHONPATH=tests PATH="$(BIN):$$PATH" "$(BIN)/python" -m benchmarks
 
 .PHONY: chromium compiled demo docs lint tools vsix test test-editors test-long test-releases
@@ -41,13 +40,16 @@ node_modules/.installed: package-lock.json
 	$(CONDA) "$(WINDOWS)/python" --platform win-64 python=3.11
 	"$(BIN)/python" -m pip download --quiet --dest "$(WINDOWS)/wheels" --only-binary :all: \
 		--platform win_amd64 --python-version 3.11 '.[dev]' hatchling editables colorama pywin32 tzdata
+	x86_64-w64-mingw32-ld --shared --entry 0 -o "$(WINDOWS)/python/bcryptprimitives.dll" \
+		tests/support/bcryptprimitives.def
 	$(WINE) winecfg -v win10
 	$(call windows_python,-m ensurepip)
 	$(call windows_python,-m pip install -q --no-index -f .tools/windows/wheels -e ".[dev]")
 	touch $@
 
 wine:
-	command -v wine >/dev/null || { apt-get update -qq && apt-get install -y -qq wine wine64; }
+	command -v wine >/dev/null && command -v x86_64-w64-mingw32-ld >/dev/null || \
+		{ apt-get update -qq && apt-get install -y -qq wine wine64 binutils-mingw-w64-x86-64; }
 
 tools: chromium .tools/neovim/bin/nvim .tools/code-server/bin/code-server .tools/linters/bin/actionlint
 
@@ -72,9 +74,9 @@ test-releases: compiled
 	"$(BIN)/pytest" -q -n auto -m releases
 
 test-wine: compiled .tools/windows/.installed
-	$(call windows_python,-m pytest -q $(or $(TESTS),$(WINDOWS_TESTS)))
+	$(call windows_python,-X utf8 -m pytest -q -rs $(or $(TESTS),@tests/windows.txt))
 
-test-long: compiled
+test-long: compiled .tools/python3.14/bin/python
 	"$(BIN)/pytest" -q -n auto -m long $(TESTS)
 
 lint: $(INSTALLED) node_modules/.installed

@@ -2,7 +2,8 @@
 
 import json
 import os
-import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -13,21 +14,24 @@ from deburr.core.settings import Settings
 from deburr.fix.checks.runner import CheckBaseline, Checks
 from deburr.fix.checks.shell import Shell
 from deburr.system import process
-from deburr.system.stopping import Stopper
+from deburr.system.shell_syntax import with_variable
+from deburr.system.stopping import CancelledError, Stopper
+from support.platforms import WINDOWS, posix, python
+from support.processes import has_ended, kill
 from support.projects import wait_for
 
 STOP = Stopper()
 # Each run takes the next of the prepared reports.
-FAKE_JEST = """#!/bin/sh
-case "$1" in *.xml) report=$1;; *) report=$DEBURR_JUNIT;; esac
-mv $(ls run-* | head -1) "$report" && ! grep -q "<failure" "$report"
+FAKE_JEST = """import glob, os, sys
+report = next((one for one in sys.argv if one.endswith(".xml")), os.environ["DEBURR_JUNIT"])
+run = min(glob.glob("run-*"))
+with open(run) as prepared, open(report, "w") as written:
+    written.write(text := prepared.read())
+os.remove(run)
+sys.exit("<failure" in text)
 """
-RUNNER = "./jest"
+RUNNER = r".\jest.cmd" if WINDOWS else "./jest"
 MARKS = {"+": "", "-": "<failure>boom</failure>", "~": "<skipped/>"}
-
-
-def has_ended(pid):
-    return subprocess.getoutput(f"ps -o stat= -p {pid}").strip()[:1] in ("", "Z")
 
 
 def prepare(root, *runs):
@@ -35,7 +39,8 @@ def prepare(root, *runs):
     for number, run in enumerate(runs):
         cases = (f'<testcase name="{w[:-1]}">{MARKS[w[-1]]}</testcase>' for w in run.split())
         (root / f"run-{number}").write_text(f"<testsuite>{''.join(cases)}</testsuite>")
-    (root / "jest").write_text(FAKE_JEST)
+    (root / "jest").write_text(f"#!{sys.executable} -S\n{FAKE_JEST}")
+    (root / "jest.cmd").write_text("@python -S jest %*\n")
     (root / "jest").chmod(0o755)
     return Checks(root, [RUNNER], 1)
 
@@ -83,14 +88,16 @@ def test_a_failure_that_no_test_explains_is_one(tmp_path):
 
 
 def test_red_checks_with_nothing_to_compare_are_a_problem(tmp_path):
-    assert "exited with 3\nno" in Checks(tmp_path, ["echo no; exit 3"], 1).baseline(STOP).problem
+    assert "exited with 3\nno" in Checks(tmp_path, ["echo no&& exit 3"], 1).baseline(STOP).problem
     assert prepare(tmp_path, "a-", "a-").baseline(STOP).problem
 
 
 def test_a_report_that_the_command_names_counts_only_when_it_is_new(tmp_path):
     prepare(tmp_path, "a+ b-")
-    checks = Checks(tmp_path, ["./jest out.xml"], 1)
+    checks = Checks(tmp_path, [f"{RUNNER} out.xml"], 1)
     assert checks.baseline(STOP).failing_tests == ["b"]
+    prepare(tmp_path, "a- b+")
+    assert checks.baseline(STOP).failing_tests == ["a"]
     assert checks.baseline(STOP).problem
 
 
@@ -127,11 +134,11 @@ RED_FIRST = """
     ("command", "fault", "said"),
     [
         ("pytest -q && test ! -e breaks-rest", "breaks-rest", "exited with 1"),
-        ("pytest -q; test ! -e breaks-rest", "breaks-rest", "exited with 1"),
-        ("sh all.sh", "breaks-rest", "exited with 1"),
+        posix("pytest -q; test ! -e breaks-rest", "breaks-rest", "exited with 1"),
+        posix("sh all.sh", "breaks-rest", "exited with 1"),
         ("pytest -qx", "breaks-a", "test_green"),
         ("pytest -qx -n 1", "breaks-a", "test_green"),
-        ("pytest --maxfail=1 --junitxml=$PWD/own", "breaks-a", "test_green"),
+        posix("pytest --maxfail=1 --junitxml=$PWD/own", "breaks-a", "test_green"),
         ("pytest test_a.py && pytest test_b.py", "breaks-a", "test_green"),
         ("pytest --junitxml=junit.xml", "crashes", "did not run"),
     ],
@@ -146,9 +153,8 @@ def test_a_red_pytest_hides_nothing_that_comes_after_it(project, command, fault,
 
 
 def test_a_pytest_that_can_not_be_kept_going_verifies_nothing(project):
-    checks = Checks(
-        project.write(RED_FIRST).root, ["PYTHONPATH=. pytest -x test_b.py test_a.py"], 1
-    )
+    command = with_variable("PYTHONPATH=.", "pytest -x test_b.py test_a.py")
+    checks = Checks(project.write(RED_FIRST).root, [command], 1)
     assert "stops at the first failing tests" in checks.baseline(STOP).problem
 
 
@@ -158,7 +164,7 @@ def test_a_pytest_that_can_not_be_kept_going_verifies_nothing(project):
         ("pytest", "import pytest\ndef test_m(): pytest.exit('no database', returncode=0)"),
         ("pytest", "import os\ndef test_m(): os._exit(0)"),
         ("pytest", "def test_m(request):\n request.session.shouldfail = 'one'\n assert 0"),
-        ("PYTHONPATH=. pytest -qx >/dev/null", "def test_m(): assert 0"),
+        posix("PYTHONPATH=. pytest -qx >/dev/null", "def test_m(): assert 0"),
     ],
 )
 def test_a_pytest_that_leaves_tests_unrun_verifies_nothing(project, command, code):
@@ -208,6 +214,7 @@ def package(**scripts):
         ("./jest", "#- jest.config.js\nexport default { bail: 1 }\n", "turn that off"),
     ],
 )
+@pytest.mark.posix
 def test_red_tests_are_tolerated_only_where_the_whole_check_is_known_to_run(
     project, command, files, advice
 ):
@@ -227,6 +234,7 @@ def test_red_tests_are_tolerated_only_where_the_whole_check_is_known_to_run(
         ("test -e run-0 && ./jest || true", True),
     ],
 )
+@pytest.mark.posix
 def test_a_runner_that_is_up_to_date_need_write_no_report(tmp_path, command, refused):
     checks = replace(prepare(tmp_path, "a+ b+"), commands=[command])
     verdict = checks.compare(checks.baseline(STOP), None, STOP)
@@ -236,7 +244,10 @@ def test_a_runner_that_is_up_to_date_need_write_no_report(tmp_path, command, ref
 
 def test_a_project_has_its_own_check_and_formatter(project):
     project.write("#- web/a b.js\n#- api/a.py\n")
-    log = "sh -c 'echo ${PWD##*/} $0 \"$@\" >> $LOG'"
+    log = python(
+        "log = open(os.getenv('LOG'), 'a'); "
+        "print(os.path.basename(os.getcwd()), *sys.argv[1:], file=log, flush=True)"
+    )
     projects = [ProjectChecks("web", (f"{log} test",), f"{log} format")]
     variables = {"LOG": str(project.root / "log")}
     checks = Checks(project.root, (), 1, f"{log} tidy", projects, variables)
@@ -255,30 +266,63 @@ def test_the_config_gives_no_untrusted_formatter_and_no_outside_folder(project):
         Checks.configured(project.root, Settings(project_checks=(ProjectChecks(".."),)))
 
 
-def test_a_timeout_ends_the_whole_process_group(tmp_path):
-    checks = Checks(tmp_path, ["sleep 300 & echo $! >> pids; wait"], 0.01)
+def test_a_long_list_of_odd_names_reaches_the_formatter_whole(tmp_path):
+    names = sorted(f"app/({number})/a & b's {'x' * 80}.py" for number in range(1200))
+    (tmp_path / "log.py").write_text("import sys\nprint(*sys.argv[1:], sep='\\n')\n")
+    Checks(tmp_path, (), 1, "python -S log.py >> log").format(names, STOP)
+    assert (tmp_path / "log").read_text().splitlines() == names
+
+
+# It leaves a grandchild of the shell, whose id it writes down.
+FORKS = python(
+    "import subprocess; "
+    "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(300)']); "
+    "print(child.pid, file=open('pid', 'w'), flush=True); time.sleep(float(sys.argv[1]))"
+)
+
+
+def written_pid(folder):
+    return wait_for(lambda: (folder / "pid").exists() and (folder / "pid").read_text().strip())
+
+
+def test_a_timeout_ends_the_whole_process_tree(tmp_path):
+    checks = Checks(tmp_path, [f"{FORKS} 300"], 0.05)
     assert "timed out after" in checks.compare(CheckBaseline(), None, STOP).failure
-    [pid] = (tmp_path / "pids").read_text().split()
+    wait_for(lambda: has_ended(written_pid(tmp_path)))
+
+
+def test_a_cancel_ends_the_whole_process_tree(tmp_path):
+    stop = Stopper()
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(Shell(tmp_path, 300).run, f"{FORKS} 300", stop)
+        pid = written_pid(tmp_path)
+        assert not has_ended(pid)
+        stop.cancel()
+    assert isinstance(running.exception(), CancelledError)
     wait_for(lambda: has_ended(pid))
+
+
+def test_a_check_that_passes_leaves_no_process(tmp_path):
+    assert Shell(tmp_path, 60).run(f"{FORKS} 0", STOP).status == 0
+    wait_for(lambda: has_ended(written_pid(tmp_path)))
 
 
 def test_the_key_is_in_no_environment_and_no_output(tmp_path, monkeypatch):
     for name in ("ANTHROPIC_API_KEY", "COPY"):
         monkeypatch.setenv(name, "a-key-4711")
-    ran = Shell(tmp_path, 60).run(
-        "env | grep -c a-key; cat >&2", STOP, b"a-key-4711", separate_stderr=True
-    )
+    command = python("print(str(os.environ).count('a-key')); sys.exit(input())")
+    ran = Shell(tmp_path, 60).run(command, STOP, b"a-key-4711", separate_stderr=True)
     assert (ran.output, ran.errors) == ("0", "[key]")
 
 
 def test_a_command_that_prints_without_end_is_ended(tmp_path, monkeypatch):
     monkeypatch.setattr(process, "LONGEST_OUTPUT", 1000)
-    ran = Shell(tmp_path, 60).run("seq 1000; sleep 300", STOP)
+    ran = Shell(tmp_path, 60).run(python("print('x' * 2000, flush=True); time.sleep(300)"), STOP)
     assert ran.status == 1 and ran.output.endswith("more than 1,000 bytes")
 
 
 def test_a_check_dies_with_deburr(project):
-    with project.write("import os\n").start("goal", "--check", "echo $$ > pid; sleep 300") as goal:
-        pid = wait_for(lambda: (project.root / "pid").exists() and project.read("pid").strip())
-        goal.kill()
+    with project.write("import os\n").start("goal", "--check", f"{FORKS} 300") as goal:
+        pid = written_pid(project.root)
+        kill(goal)
     wait_for(lambda: has_ended(pid))

@@ -5,6 +5,7 @@ import pytest
 from deburr.core.errors import RefusedError
 from deburr.fix.journal import atomic_swap
 from deburr.fix.journal.journal import Journal, recover
+from support.platforms import require_git
 
 LINES = b"".join(b"line%d = %d\n" % (number, number) for number in range(12))
 
@@ -101,6 +102,7 @@ def test_a_formatter_joins_the_step_and_a_save_does_not(project, file):
 
 def test_a_rollback_puts_nothing_into_another_branch(project, file):
     def git(command):
+        require_git()
         identity = ["-c", "user.name=a", "-c", "user.email=a@example.org"]
         subprocess.run(["git", *identity, *command.split()], cwd=project.root, check=True)
 

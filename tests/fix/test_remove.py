@@ -53,10 +53,15 @@ def test_neither_a_dry_run_nor_a_goal_removes_a_tested_feature(project):
     assert project.files() == before
 
 
-def test_a_failing_check_or_a_crash_puts_everything_back(project):
+def test_a_failing_check_puts_everything_back(project):
     before = project.write(FEATURE).files()
     done = project.run("remove", CLUSTER, "--yes", "--check", NEEDS_IT, status=1)
     assert "nothing was removed: check:" in done.stdout and project.files() == before
+
+
+@pytest.mark.posix
+def test_a_crash_puts_everything_back(project):
+    before = project.write(FEATURE).files()
     project.run("remove", CLUSTER, "--yes", "--check", f"{NEEDS_IT} || kill -9 $PPID", status=-9)
     assert set(project.files()) == LIVE
     assert "rolled back" in project.run("scan").stderr and project.files() == before

@@ -8,11 +8,9 @@ import pytest
 from deburr.core.errors import RefusedError
 from deburr.fix.journal.journal import Journal
 from deburr.fix.merge import Mode, merge
-from support.platforms import set_home
+from support.platforms import WAITS_ON_A_FIX, once_gone, python, set_home
+from support.processes import kill
 from support.projects import CHAIN, CHAIN_REMOVED, wait_for
-
-# Passes on the original code, and waits once a fix has been written.
-WAITS_ON_A_FIX = "grep -q unused main.py || { touch ../waiting; sleep 100; }"
 
 
 def test_undo_restores_every_byte_and_the_mode(project):
@@ -20,12 +18,12 @@ def test_undo_restores_every_byte_and_the_mode(project):
     tools = project.root / "tools.py"
     tools.write_bytes(b"\xef\xbb\xbf" + tools.read_bytes().replace(b"\n", b"\r\n").rstrip())
     tools.chmod(0o750)
-    before = project.files()
+    before, mode = project.files(), tools.stat().st_mode
     project.goal()
     assert tools.read_bytes() == b'\xef\xbb\xbfdef greet(name):\r\n    return f"hello {name}"\r\n'
     project.run("undo")
     assert project.files() == before
-    assert tools.stat().st_mode & 0o777 == 0o750
+    assert tools.stat().st_mode == mode
     assert project.run("undo").stdout == "nothing to undo\n"
 
 
@@ -71,6 +69,7 @@ def start_and_wait(project):
     return run
 
 
+@pytest.mark.posix
 def test_a_cancel_rolls_back_what_is_not_verified(project):
     before = project.write(CHAIN).files()
     run = start_and_wait(project)
@@ -81,7 +80,8 @@ def test_a_cancel_rolls_back_what_is_not_verified(project):
 
 def test_the_next_scan_rolls_back_a_killed_run(project):
     before = project.write(CHAIN).files()
-    project.run("goal", "--check", "grep -q unused main.py || kill -9 $PPID", status=-9)
+    with start_and_wait(project) as run:
+        kill(run)
     assert project.files() != before
     assert "rolled back" in project.run("scan").stderr
     assert project.files() == before
@@ -94,15 +94,14 @@ def test_one_run_writes_and_a_scan_meanwhile_merges_nothing(project):
     assert project.symbols() == ["string"]
     assert project.read(".deburr/state.json") == state
     assert project.goal(status=3)["outcome"] == "blocked"
-    run.terminate()
+    kill(run)
     run.communicate()
 
 
 def test_a_save_during_a_failing_check_is_kept(project):
     before = project.write(CHAIN).read("main.py")
-    check = (
-        "grep -q unused main.py || { grep -q mine main.py || echo '# mine' >> main.py; exit 1; }"
-    )
+    save = r"'mine' in open('main.py').read() or open('main.py', 'ab', 0).write(b'# mine\n')"
+    check = once_gone("unused", f"{save}, sys.exit(1)")
     project.goal("--check", check, status=1)
     assert project.read("main.py") == before + "# mine\n"
 
@@ -119,15 +118,19 @@ def test_a_journal_that_came_with_the_repository_is_not_believed(project, tmp_pa
 
 def test_a_refused_fix_that_can_not_be_taken_back_ends_the_run_and_can_be_undone(project):
     before = project.write(CHAIN).files()
-    check = "echo >> ../ran; sed -i.bak 's/greet$/greet  # mine/' main.py; rm main.py.bak"
-    result = project.goal("--check", f"{check}; grep -q unused main.py", status=3)
+    check = python(
+        r"print(file=open('../ran', 'a'), flush=True); text = open('main.py', 'rb').read(); "
+        r"open('main.py', 'wb', 0).write(text.replace(b'greet\n', b'greet  # mine\n')); "
+        "sys.exit(b'unused' not in text)"
+    )
+    result = project.goal("--check", check, status=3)
     assert (result["outcome"], result["resolved"]) == ("blocked", 0)
     # Before the edit, after it, and once more in case it is flaky.
     assert (project.root.parent / "ran").read_text() == "\n" * 3
     copy = result["reason"].partition("main.py (its earlier text is ")[2].partition(")")[0]
     assert project.read(copy).encode() == before["main.py"]
     assert "main.py" in project.run("undo", status=1).stderr
-    (project.root / "main.py").write_text(project.read("main.py").replace("  # mine", ""))
+    project.write(project.read("main.py").replace("  # mine", ""))
     project.run("undo")
     assert project.files() == before
 

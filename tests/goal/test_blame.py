@@ -3,16 +3,19 @@
 import threading
 from dataclasses import replace
 
+import pytest
+
 from deburr.goal.goal import Checking, Committed, Kept, Notice, Refused, Writing
 from deburr.ledger.ledger import read_ledger
 from deburr.tracking.plan import unblock
 from deburr.tracking.scan import open_disk
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangled, untangler
 from support.model_server import Reply, code, edit, veto
+from support.platforms import once_gone, python
 from support.projects import SWALLOWS
 
 CHECK = (f"{PYTHON} main.py",)
-KEEP_RE = ("grep -q 'import re' main.py || ! echo it is needed",)
+KEEP_RE = (once_gone("import re", "sys.exit('it is needed')"),)
 FOUR = {"alpha": "a.m", "beta": "b.m", "gamma": "c.m", "delta": "d.m"}
 
 
@@ -45,11 +48,12 @@ def test_a_check_that_breaks_by_itself_blocks_nothing(project):
 
 
 def test_a_flaky_check_costs_no_fix(project):
-    check = "echo >> ../runs; test $(wc -l < ../runs) != 2"
+    check = python("open('../n', 'ab', 0).write(b'x'); sys.exit(os.path.getsize('../n') == 2)")
     ran = run(project.write(TWO_IMPORTS), checks=(check,))
     assert ran.outcome == "met" and "flaky" in ran.of(Notice)[0].text
 
 
+@pytest.mark.posix
 def test_tests_that_were_red_before_stop_nothing_even_after_a_turn_is_taken_back(project):
     cases = '<testcase name="a"/><testcase name="b"><failure/></testcase>'
     check = f"echo '<testsuite>{cases}</testsuite>' > $DEBURR_JUNIT; false"
@@ -110,7 +114,7 @@ def test_jobs_ask_at_once_and_the_whole_is_checked_once(project, model):
 
 def test_fixes_that_pass_alone_and_fail_together_are_not_both_kept(project, model):
     model.replies = [untangler(FOUR)]
-    either = "grep -q 'if a:' a/m.py || grep -q 'if a:' b/m.py"
+    either = 'grep -q "if a:" a/m.py b/m.py'
     assert run(tangles(project, FOUR), checks=(either,), jobs=4).result.resolved == 3
 
 

@@ -11,7 +11,7 @@ from deburr.goal.start import requirements
 from deburr.goal.store import goal_stores
 from deburr.goal.undo import undo
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangler
-from support.platforms import set_home
+from support.platforms import once_gone, set_home
 from support.projects import CHAIN, CHAIN_REMOVED, Project
 
 
@@ -21,7 +21,7 @@ class Crash(BaseException):
 
 def test_status_and_cancel_work_from_another_process(project):
     before = project.write(CHAIN).files()
-    check = "grep -q unused main.py || sleep 1000"
+    check = once_gone("unused", "time.sleep(1000)")
     with project.start("goal", "no dead code", "--check", check, "--format", "stream-json") as goal:
         next(line for line in goal.stdout if '"writing"' in line)
         status = project.goal("--status")

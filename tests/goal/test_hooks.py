@@ -12,6 +12,7 @@ from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangled
 from support.model_server import Reply, answer, code, edit, tool_call
+from support.platforms import once_gone, python
 from support.projects import CHAIN, CHAIN_REMOVED
 
 FINE, NOT_FINE = answer(reason="fine", ok=True), answer(reason="keep the import", ok=False)
@@ -24,16 +25,16 @@ def hooked(project, *hooks):
 
 
 def test_a_post_edit_refusal_takes_back_the_guilty_fix_alone(project):
-    hook = {"event": "post-edit", "command": "grep -q re main.py || ! echo no", "status": "Eyeing"}
+    hook = {"event": "post-edit", "command": once_gone("re", "sys.exit('no')"), "status": "Eyeing"}
     ran = run(hooked(project.write(TWO_IMPORTS), hook))
     assert project.read("main.py") == "import re\n\nprint(1)\n"
     assert ran.of(HookStarted)[0].status == "Eyeing" and "refused: no" in ran.reason
 
 
 def test_a_command_is_told_of_the_edit_and_names_stay_text(project):
-    name = "-$(touch x) 'é.py"
+    name = "-$(touch x) & touch x 'é.py"
     (project.root / name).write_text(TWO_IMPORTS)
-    run(hooked(project, {"event": "post-edit", "command": 'cat > ../facts; cat "$@" > ../text'}))
+    run(hooked(project, {"event": "post-edit", "command": 'cat > ../facts && cat "$@" > ../text'}))
     facts = json.loads(project.read("../facts"))
     assert (facts["files"], facts["detectors"]) == ([name], ["unused-import"])
     assert "-import os" in facts["diff"] and project.read("../text") == project.read(name)
@@ -56,10 +57,12 @@ def test_the_matcher(project, matcher, runs):
 
 
 @pytest.mark.parametrize(
-    ("command", "said"), [("sleep 100", "ran out of time"), ("no-such-tool", "no-such-tool")]
+    ("command", "seconds", "said"),
+    [("sleep 100", 0.3, "ran out of time"), ("no-such-tool", 60, "no-such-tool")],
 )
-def test_a_hook_with_no_verdict_refuses_and_blocks_nothing_for_good(project, command, said):
-    hooked(project.write(TWO_IMPORTS), {"event": "post-edit", "command": command, "timeout": 0.3})
+def test_a_hook_with_no_verdict_refuses_but_not_for_good(project, command, seconds, said):
+    hook = {"event": "post-edit", "command": command, "timeout": seconds}
+    hooked(project.write(TWO_IMPORTS), hook)
     [refused] = run(project).of(Refused)
     assert said in refused.reason and project.read("main.py") == TWO_IMPORTS
     assert run(hooked(project)).outcome == "met"
@@ -74,7 +77,8 @@ def test_a_turn_end_refusal_takes_the_turn_back_before_it_is_committed(project):
 
 
 def test_a_hooks_reason_is_the_fixers_next_hint(project, model):
-    hook = {"event": "turn-end", "command": "grep -q 'c >= 2' m.py || ! echo say c at least 2"}
+    command = python("'c >= 2' in open('m.py').read() or sys.exit('say c at least 2')")
+    hook = {"event": "turn-end", "command": command}
     hooked(tangles(project, {"grade": "m"}), hook)
     model.replies = [code(untangled("grade")), code(untangled("grade", "a > b > c >= 2"))]
     assert run(project, checks=(f"{PYTHON} main.py",)).outcome == "met"
@@ -82,7 +86,8 @@ def test_a_hooks_reason_is_the_fixers_next_hint(project, model):
 
 
 def test_a_stop_hook_keeps_the_goal_going_until_it_agrees(project, model):
-    hook = {"event": "stop", "command": "grep -q Hello tools.py || ! echo capitalise the greeting"}
+    command = python("'Hello' in open('tools.py').read() or sys.exit('capitalise the greeting')")
+    hook = {"event": "stop", "command": command}
     hooked(project.write(CHAIN), hook)
     without = run(project, no_model=True)
     assert without.outcome == "no-progress" and "capitalise the greeting" in without.reason
@@ -143,7 +148,7 @@ def test_an_untrusted_hook_blocks_a_goal_whatever_its_checks(project):
 def test_save_hooks_object_once_trusted_and_change_nothing(project, model):
     model.small_replies = [NOT_FINE]
     hooks = [
-        {"event": "save", "command": '! echo "$@"', "detectors": ["unused-import"]},
+        {"event": "save", "command": 'echo "$@" && exit 1', "detectors": ["unused-import"]},
         {"event": "save", "command": "false", "detectors": ["complexity"]},
         {"event": "save", "command": "false", "paths": ["*.js"]},
         {"event": "save", "type": "prompt", "prompt": "Fine?"},

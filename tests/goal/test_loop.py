@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from support.platforms import python
 from support.projects import CHAIN, CHAIN_REMOVED, TANGLE
 
 
@@ -33,7 +34,7 @@ def test_the_time_bound_interrupts_a_check(project):
 
 def test_a_check_that_fails_at_the_start_makes_it_impossible(project):
     before = project.write(CHAIN).files()
-    result = project.goal("--check", "echo boom; exit 4", status=1)
+    result = project.goal("--check", python("print('boom'); sys.exit(4)"), status=1)
     assert (result["outcome"], project.files()) == ("impossible", before)
     assert "exited with 4" in result["reason"] and result["reason"].endswith("boom")
 
@@ -111,5 +112,6 @@ def test_configured_checks_run_only_as_trusted(project):
 
 def test_a_check_has_a_time_limit_and_never_sees_the_key(project):
     project.write(CHAIN + "    #- deburr.toml\n    check-minutes = 0.01\n")
-    reason = project.goal("--check", "env | grep ANTHROPIC; sleep 1000", status=1)["reason"]
+    check = python("print(os.getenv('ANTHROPIC_API_KEY'), flush=True); time.sleep(1000)")
+    reason = project.goal("--check", check, status=1)["reason"]
     assert "timed out after" in reason and "dummy" not in reason

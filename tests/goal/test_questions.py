@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import subprocess
 
 import pytest
@@ -99,8 +98,9 @@ def test_it_asks_which_twin_stays(project):
     assert finding["file"] == "cart_old.py" and "production uses `cart.py`" in finding["reason"]
 
 
+@pytest.mark.posix
 def test_on_a_terminal_a_goal_ends_with_the_questions_and_stays_one_run(scripts):
-    before, (ours, theirs) = scripts.files(), pty.openpty()
+    before, (ours, theirs) = scripts.files(), os.openpty()
     os.write(ours, b"p\ny\ns\n")
     with subprocess.Popen(
         ["deburr", "goal"], cwd=scripts.root, stdin=theirs, stdout=theirs

@@ -61,6 +61,7 @@ def test_the_loop_file_is_trusted_by_its_words(root):
         waiting(root)
 
 
+@pytest.mark.posix
 def test_worktrees_share_trust_and_a_copy_does_not(root):
     script = """
         git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm a &&

@@ -48,7 +48,7 @@ def change(project, path, old, new):
 
 def test_nothing_runs_until_it_is_trusted(project):
     project.write(PROGRAM)
-    change(project, "deburr.toml", RUFF, f"touch ran; {RUFF}")
+    change(project, "deburr.toml", RUFF, f"touch ran && {RUFF}")
     before = project.scan()
     assert "deburr trust" in before["skipped"][0]["reason"] and "ran" not in project.files()
     assert "touch ran" in project.run("trust").stdout
@@ -107,6 +107,7 @@ def test_findings_follow_their_lines_through_unsaved_edits(project):
     assert [(f.detector, f.line) for f in edited.findings if is_linted(f)] == [("ruff:B006", 6)]
 
 
+@pytest.mark.posix
 def test_only_changed_files_are_checked_again(project):
     project.write(PROGRAM).write("#- -odd $(name).py\nx = id == None\n")
     change(project, "deburr.toml", RUFF, f"echo {{files}} >> given; {RUFF}")

@@ -86,10 +86,10 @@ def test_a_result_is_told_once_and_never_quotes_a_secret(project):
     ("options", "problem"),
     [
         ({"command": "echo all good"}, "printed no SARIF"),
-        ({"command": "echo no config >&2; exit 2"}, "exited with 2: no config"),
-        ({"command": "cat log; exit 2"}, "exited with 2"),
+        ({"command": "echo no config >&2 && exit 2"}, "exited with 2: no config"),
+        ({"command": "cat log && exit 2"}, "exited with 2"),
         (
-            {"command": "exec tail -f log", "more": "minutes = 0.001"},
+            {"command": "sleep 100", "more": "minutes = 0.001"},
             "timed out after 0.001 minutes",
         ),
         ({"command": "cat {files}", "more": "files = ['*.png']"}, "has no files"),

@@ -1,18 +1,19 @@
 import asyncio
-import os
-import signal
+import json
 
+import psutil
 import pytest
 from lsprotocol import types
 
 from deburr.workspace.unsaved import unsaved_files
 from support.editor import embedded_editor, eventually, open_editor
+from support.platforms import WAITS_ON_A_FIX, python
 from support.processes import processes, serving
 from support.projects import CHAIN, CHAIN_REMOVED
 
-SLOW_CHECK = """\
+SLOW_CHECK = f"""\
     #- deburr.toml
-    checks = ["grep -q unused main.py || { touch ../waiting; sleep 100; }"]
+    checks = [{json.dumps(WAITS_ON_A_FIX)}]
 """
 
 
@@ -69,7 +70,7 @@ async def test_an_editor_that_closes_or_dies_leaves_no_process_and_no_edit(proje
         running = await start_slow_goal(editor)
         assert "new.py" in unsaved_files(project.root)
         if killed:
-            os.kill(*serving(), signal.SIGKILL)
+            max(map(psutil.Process, serving()), key=lambda one: len(one.parents())).kill()
             await eventually(lambda: editor.client.stopped)
     await asyncio.gather(running, return_exceptions=True)
     await eventually(lambda: not processes())
@@ -95,8 +96,8 @@ async def test_a_goal_keeps_to_its_scope_and_leaves_what_is_unsaved_alone(projec
 
 
 async def test_a_trusted_save_hook_objects_and_an_untrusted_one_does_not_run(project):
-    command = "echo no >&2; echo >> ../ran; exit 2"
-    hook = f'[[hooks]]\nevent = "save"\ntype = "command"\ncommand = "{command}"\n'
+    command = python("print(file=open('../ran', 'a'), flush=True); sys.exit('no')")
+    hook = f'[[hooks]]\nevent = "save"\ntype = "command"\ncommand = {json.dumps(command)}\n'
     project.write(f"#- main.py\nprint()\n#- deburr.toml\n{hook}")
     async with embedded_editor(project) as editor:
         editor.open("main.py")
@@ -106,7 +107,7 @@ async def test_a_trusted_save_hook_objects_and_an_untrusted_one_does_not_run(pro
         assert await editor.command("deburr.trust") == {"trusted": True}
         editor.save("main.py")
         await eventually(lambda: "main.py" in editor.messages[-1])
-    assert "echo no" in editor.questions[0] and (project.root.parent / "ran").read_text() == "\n"
+    assert "../ran" in editor.questions[0] and (project.root.parent / "ran").read_text() == "\n"
 
 
 async def test_a_loop_is_scheduled_listed_run_and_cancelled(project):

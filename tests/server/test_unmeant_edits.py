@@ -8,6 +8,7 @@ import pytest
 from lsprotocol import types
 
 from support.editor import embedded_editor, eventually
+from support.platforms import once_gone
 from support.projects import CHAIN
 
 WORKING = "import os\nimport re\n\n\ndef main():\n    print(os.sep)\n    print(re.A)\n\n\nmain()\n"
@@ -186,10 +187,11 @@ async def test_a_goal_in_words_is_shown_before_it_writes(project):
     assert editor.messages[0].startswith("deburr: goal: no findings of unused-import in tools.py")
 
 
-# It passes on the old code. On the new, it waits for `answer` to hold its exit status.
-CHECK = (
-    "grep -q json main.py || "
-    "{ touch ../waiting; until test -s ../answer; do sleep 0.05; done; exit $(cat ../answer); }"
+# It passes on the old code. On the new, it waits for the file `answer`, and then fails.
+CHECK = once_gone(
+    "json",
+    "open('../waiting', 'w').close(), "
+    "[time.sleep(0.05) for _ in iter(lambda: os.path.exists('../answer'), True)], sys.exit(1)",
 )
 UNTIDY = "import json\nimport os\n\nprint(os.sep)\nprint(1)\nprint(2)\nprint(3)\n"
 
@@ -229,6 +231,7 @@ async def test_typing_in_the_way_of_a_rollback_is_kept_with_a_warning(project):
     assert editor.edits == []
 
 
+@pytest.mark.posix
 async def test_a_goal_in_a_terminal_warns_of_such_a_buffer(project):
     async with embedded_editor(project.write(UNTIDY)) as editor:
         editor.open("main.py")

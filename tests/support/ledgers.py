@@ -3,6 +3,7 @@
 import subprocess
 
 from deburr.tracking.scan import open_disk, scan
+from support.platforms import require_git
 
 # Too deeply nested, and with enough words to be known by them.
 TANGLED = """def {name}(order, stock, limits):
@@ -49,6 +50,7 @@ def as_a_clone(project):
 
 
 def git(project, *arguments):
+    require_git()
     identity = ["-c", "user.name=Ada", "-c", "user.email=ada@example.com"]
     command = ["git", *identity, *arguments]
     done = subprocess.run(command, cwd=project.root, capture_output=True, text=True)

@@ -11,7 +11,7 @@ from deburr.workspace.discovery import discover
 from deburr.workspace.listing import is_ignored
 from deburr.workspace.processes import cores
 from support.editor import open_editor
-from support.processes import processes
+from support.processes import kill, processes
 from support.projects import CHAIN, wait_for
 
 IGNORED = """
@@ -37,6 +37,7 @@ def sources(root):
     return [path for path in discover(root) if path.endswith(".py")]
 
 
+@pytest.mark.posix
 def test_ignored_files_and_environments_are_not_in_the_workspace(project):
     root = project.write(IGNORED).root
     os.mkfifo(root / "pipe.py")
@@ -87,6 +88,7 @@ def test_while_a_file_can_not_be_read_nothing_that_it_might_use_is_deleted(proje
     assert before.items() <= project.files().items()
 
 
+@pytest.mark.posix
 def test_no_fix_goes_through_a_link(project, tmp_path):
     outside = tmp_path / "outside.py"
     outside.write_text("import os\n")
@@ -123,6 +125,7 @@ def test_the_cache_is_written_only_when_a_file_has_changed(project):
     assert cache.read_bytes() != second
 
 
+@pytest.mark.posix
 def test_a_scan_from_the_cache_equals_a_cold_one_with_odd_files(project):
     def output(*flags):
         done = project.run("scan", "--format", "json", "--all", *flags)
@@ -157,7 +160,7 @@ def test_the_workers_of_a_killed_goal_die_and_leave_no_lock(project):
     large_enough_to_share(project, *(f"part{number}" for number in range(30)))
     with project.start("goal", "--no-model", "--dry-run") as goal:
         wait_for(lambda: len(processes()) > 2)
-        goal.kill()
+        kill(goal)
     wait_for(lambda: not processes())
     with run_lock(project.root) as locked:
         assert locked

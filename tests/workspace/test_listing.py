@@ -10,7 +10,7 @@ from deburr.workspace.discovery import discover
 from deburr.workspace.listing import Listing, ignored_among, is_ignored, list_repository
 from support.commands import command
 from support.ledgers import commit, git
-from support.platforms import set_home
+from support.platforms import require_git, set_home
 from support.projects import CHAIN, Project
 
 FILES = """
@@ -35,6 +35,7 @@ IGNORED = ("app/local_settings.py", "app/new/local_notes.py", "build/")
 
 
 def started(project, *options):
+    require_git()
     git(project, "init", "-q", *options)
     return project
 
