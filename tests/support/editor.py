@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 from lsprotocol import types
+from pygls.uris import from_fs_path
 from pytest_lsp import client_capabilities, make_test_lsp_client
 
 from deburr.server.factory import DeburrServer
@@ -75,7 +76,7 @@ class Editor:
         return listen
 
     def uri(self, path):
-        return path if ":" in path else (self.project.root / path).as_uri()
+        return path if ":" in path else from_fs_path(str(self.project.root / path))
 
     def open(self, path, text=None, language="python"):
         saved = self.project.root / path
@@ -126,7 +127,7 @@ class Editor:
         paths = {self.uri(path): path for path in (*self.project.files(), *self.texts)}
         for change in edit.document_changes:
             if isinstance(change, types.CreateFile):
-                paths[change.uri] = change.uri.removeprefix(f"{self.project.root.as_uri()}/")
+                paths[change.uri] = change.uri.removeprefix(f"{self.uri('.')}/")
                 self.project.write(f"#- {paths[change.uri]}\n")
                 continue
             path = paths[change.text_document.uri]

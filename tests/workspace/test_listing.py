@@ -187,6 +187,7 @@ def test_git_is_never_the_workspaces_own_and_never_gets_the_key(project, tmp_pat
 
 
 @pytest.mark.parametrize("in_git", [True, False])
+@pytest.mark.posix
 def test_a_file_whose_name_is_not_utf8_is_named_and_keeps_its_words_alive(project, in_git):
     name = os.fsdecode(b"gr\xf6sse.py")
     (project.write(CHAIN).root / name).write_text("from tools import shout\n")
