@@ -41,7 +41,8 @@ node_modules/.installed: package-lock.json
 	"$(BIN)/python" -m pip download --quiet --dest "$(WINDOWS)/wheels" --only-binary :all: \
 		--platform win_amd64 --python-version 3.11 '.[dev]' hatchling editables colorama pywin32 tzdata
 	x86_64-w64-mingw32-ld --shared --entry 0 -o "$(WINDOWS)/python/bcryptprimitives.dll" \
-		tests/support/bcryptprimitives.def
+		tests/support/wine/bcryptprimitives.def
+	cp tests/support/wine/sitecustomize.py "$(WINDOWS)/python/Lib/site-packages"
 	$(WINE) winecfg -v win10
 	$(call windows_python,-m ensurepip)
 	$(call windows_python,-m pip install -q --no-index -f .tools/windows/wheels -e ".[dev]")

@@ -2,11 +2,11 @@
 
 import json
 from pathlib import Path
-from urllib.parse import unquote
 
 import pytest
 from lsprotocol import types
 
+from deburr.server.uris import file_of
 from support.editor import embedded_editor, eventually
 from support.projects import CHAIN, TANGLE
 
@@ -39,7 +39,7 @@ async def test_hover_link_and_explain_say_why_and_how(project):
         assert words in text
     link = diagnostic.code_description.href
     assert [shown.uri for shown in editor.client.shown_documents] == [link]
-    assert "Each branch" in page and Path(unquote(link[len("file://") :])).read_text() == page
+    assert "Each branch" in page and file_of(link).read_text() == page
 
 
 async def test_a_cycle_points_to_its_other_files(project):

@@ -17,7 +17,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from deburr.core.stop import Stop
 
@@ -32,7 +32,7 @@ _LONGEST_LINE = 2**30
 # Python validates bytecode by size and mtime in seconds, which two fix attempts can share.
 _NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
 
-_Start = Callable[..., subprocess.Popen[bytes]]
+_Start = Callable[..., subprocess.Popen[Any]]
 
 
 class ProcessResult(NamedTuple):
@@ -112,8 +112,8 @@ def run_shell(
         input_file.write(stdin)
         input_file.seek(0)
         errors = stderr if separate_stderr else stdout
-        start: _Start = partial(
-            subprocess.Popen[bytes],
+        start = partial(
+            subprocess.Popen,
             shell=True,
             cwd=folder,
             env={**environment_without_keys(), **_NO_BYTECODE, **(variables or {})},

@@ -60,6 +60,7 @@ def _live_listing(file: Path) -> dict[str, frozenset[str]]:
 
 
 def _discard(file: Path) -> None:
-    file.unlink(missing_ok=True)
-    with suppress(OSError):
-        file.with_suffix(".lock").unlink()
+    # Windows refuses while another process has one open. The next reader discards it then.
+    for path in (file, file.with_suffix(".lock")):
+        with suppress(OSError):
+            path.unlink()

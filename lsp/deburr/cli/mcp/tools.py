@@ -13,6 +13,7 @@ from deburr.cli.terminal import abridged, printable
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding, Fix
 from deburr.core.stop import Stop
+from deburr.core.verdict import verified_in_words
 from deburr.core.wording import counted
 from deburr.fix.fixer import brief_text
 from deburr.fix.submission import SubmittedEdit
@@ -137,7 +138,7 @@ def _verdict(result: Result, events: Sequence[AnyEvent]) -> list[str]:
         if not result.reason.startswith(EDITS_TRIED):
             reasons.append(result.reason)
         return ["Refused.", *reasons]
-    kept = [f"Kept: {describe_event(event)}." for event in events if isinstance(event, Kept)]
+    kept = [f"Kept ({verified_in_words(e.verified_by)})." for e in events if isinstance(e, Kept)]
     left = f"Smaller, but still open: {counted(result.remaining, 'finding')}."
     return [*kept, *([left] if result.remaining else []), *_files(events), *_run(result)]
 
