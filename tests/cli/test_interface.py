@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from support.projects import CHAIN
@@ -89,3 +91,13 @@ def test_bad_input_gets_one_line_and_exit_2(project, arguments, config, cause):
     project.write(f"#- deburr.toml\n{config}\n")
     done = project.run(*arguments, status=2)
     assert cause in done.stderr and done.stderr.count("\n") == 1 and not done.stdout
+
+
+def test_a_pipe_gets_utf8_and_the_null_device_is_no_terminal(project):
+    def output(*arguments):
+        command = ["deburr", *arguments]
+        return subprocess.check_output(command, cwd=project.root, stdin=subprocess.DEVNULL).decode()
+
+    project.write(CHAIN).goal()
+    assert "met · clean" in output("goal")
+    assert output("undo").startswith("undid the run")

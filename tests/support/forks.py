@@ -3,13 +3,17 @@
 Importing takes longer than most commands do, and the tests run thousands.
 """
 
+import io
+import logging
 import multiprocessing
 import os
 import pkgutil
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
+from unittest.mock import patch
 
 import deburr.cli.commands
 from deburr.cli.main import main
@@ -44,10 +48,28 @@ def _child(arguments, folder, environment, outputs):
     sys.exit(main())
 
 
+def _in_this_process(command, folder):
+    """Windows can't fork."""
+    out, errors = io.StringIO(), io.StringIO()
+    with (
+        chdir(folder),
+        patch.multiple(sys, argv=command, stdin=io.TextIOWrapper(io.BytesIO())),
+        patch.multiple(sys, stdout=out, stderr=errors),
+        patch.object(logging.root, "handlers", []),
+    ):
+        try:
+            status = main()
+        except SystemExit as ended:
+            status = ended.code or 0
+    return subprocess.CompletedProcess(command, status, out.getvalue(), errors.getvalue())
+
+
 def run_deburr(arguments, folder, *, fresh=False):
     command = ["deburr", *map(str, arguments)]
-    if fresh or WINDOWS or _start_settings() != _USUAL_SETTINGS:
+    if fresh or _start_settings() != _USUAL_SETTINGS:
         return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+    if WINDOWS:
+        return _in_this_process(command, folder)
     with tempfile.NamedTemporaryFile() as out, tempfile.NamedTemporaryFile() as errors:
         outputs = [out.name, errors.name]
         child = _context.Process(target=_child, args=(command[1:], folder, {**os.environ}, outputs))

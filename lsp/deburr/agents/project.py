@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from deburr.agents.install import is_installed
-from deburr.system.git import repository_of, top_of
+from deburr.system.git import common_git_folder, top_of
 from deburr.workspace.config import find_root
 
 
@@ -14,7 +14,7 @@ def project_root(current: Path) -> Path:
     project = Path(named).resolve() if named else _folder_with_hook(current)
     home, top = top_of(project), top_of(current)
     # The variable does not follow the agent into another worktree of the repository.
-    if home and top and repository_of(home) == repository_of(top):
+    if home and top and common_git_folder(home) == common_git_folder(top):
         project = top / project.relative_to(home)
     return find_root(project)
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from deburr.cli.terminal import printable, printable_lines
+from deburr.cli.terminal import is_terminal, printable, printable_lines
 from deburr.core.wording import counted
 from deburr.goal.answers import record_no, record_yes
 from deburr.goal.goal import Goal, Outcome, Result
@@ -20,7 +20,7 @@ Apply = Callable[[tuple[str, ...]], Result]
 
 
 def can_ask() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+    return is_terminal(sys.stdin) and is_terminal(sys.stdout)
 
 
 def question_lines(question: Question, most: int | None) -> Iterator[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from deburr.cli.exit_status import ExitStatus
-from deburr.cli.terminal import abridged, printable, printable_lines
+from deburr.cli.terminal import abridged, is_terminal, printable, printable_lines
 from deburr.core.wording import counted
 from deburr.goal.event_text import describe_event, first_line, result_lines
 from deburr.goal.goal import (
@@ -63,7 +63,7 @@ def exit_status(result: Result) -> int:
 def confirmed(question: str) -> bool:
     print(f"{question} [y/N] ", end="", flush=True)
     answer = sys.stdin.buffer.readline() if sys.stdin else b""
-    if not (answer and sys.stdin.isatty()):
+    if not (answer and is_terminal(sys.stdin)):
         print()
     return answer.strip().lower() in (b"y", b"yes")
 

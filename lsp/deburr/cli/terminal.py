@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from deburr.system.progress import WATCHER
 
@@ -23,8 +23,17 @@ TIER_STYLES = {1: "bold green", 2: "bold blue", 3: "bold yellow", 4: "bold magen
 _BAR_DELAY_SECONDS = 0.3
 
 
-def is_terminal() -> bool:
-    return sys.stdout.isatty()
+def is_terminal(stream: TextIO | None) -> bool:
+    if not (stream and stream.isatty()):
+        return False
+    if sys.platform == "win32":
+        # There `isatty` is true of the null device too.
+        from ctypes import byref, c_ulong, c_void_p, windll
+        from msvcrt import get_osfhandle
+
+        handle = c_void_p(get_osfhandle(stream.fileno()))
+        return bool(windll.kernel32.GetConsoleMode(handle, byref(c_ulong())))
+    return True
 
 
 def _segments(row: Row) -> list[tuple[str, str]]:
@@ -37,7 +46,7 @@ def _listed(row: Row) -> Sequence[Segment]:
 
 
 def show(rows: Iterable[Row]) -> None:
-    if not is_terminal():
+    if not is_terminal(sys.stdout):
         print("\n".join("".join(text for text, _ in _segments(row)) for row in rows))
         return
     from rich.console import Console
@@ -74,7 +83,7 @@ def _new_bar(name: str, done: int, total: int) -> "Progress":
 def progress_bar() -> Iterator[None]:
     """On stderr, if that is a terminal."""
     with ExitStack() as stack:
-        if sys.stderr.isatty():
+        if is_terminal(sys.stderr):
             stack.callback(WATCHER.reset, WATCHER.set(_Bar(stack)))
         yield
 

@@ -55,7 +55,7 @@ def top_of(folder: Path) -> Path | None:
     return next(filter(is_top, (folder, *folder.parents)), None)
 
 
-def repository_of(top: Path) -> Path:
+def common_git_folder(top: Path) -> Path:
     """The git folder that all the worktrees of a repository share.
 
     A worktree's folder there must link back, since any folder can claim to be one.

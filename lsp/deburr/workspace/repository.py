@@ -122,7 +122,7 @@ def repository_of(
     unread |= too_large
     if origin:
         theirs, too_large = _ignored_code(origin, list_repository(origin))
-        ignored += (os.path.relpath(origin / path, root) for path in theirs)
+        ignored += (Path(os.path.relpath(origin / path, root)).as_posix() for path in theirs)
         unread |= too_large
     for path in (*listing.files, *ignored):
         if NEVER_SEARCHED.search(path) or _is_in(snapshot, path):

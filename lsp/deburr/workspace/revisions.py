@@ -67,7 +67,8 @@ def read_revision(root: Path, ref: str) -> Revision:
         (mode, _, blob, size) = about.decode().split()
         path = os.fsdecode(name)
         # Git never checks out such a path, but a tree can be made to hold one.
-        if not {"", ".", "..", ".git"}.isdisjoint(path.replace("\\", "/").split("/")):
+        steps = path.replace("\\", "/").split("/")
+        if not {"", ".", "..", ".git"}.isdisjoint(steps) or os.path.splitdrive(path)[0]:
             continue
         if not mode.startswith("100"):
             elsewhere.append(path)

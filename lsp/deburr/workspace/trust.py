@@ -10,7 +10,7 @@ from deburr.core.errors import DeburrError
 from deburr.core.hooks import Hook
 from deburr.core.settings import Settings
 from deburr.core.source import content_hash
-from deburr.system.git import repository_of
+from deburr.system.git import common_git_folder
 from deburr.system.storage import user_folder
 
 LOOP_FILE = ".deburr/loop.md"
@@ -104,4 +104,4 @@ def _marker(parts: list[object]) -> Path:
 def _home(root: Path) -> tuple[str, str]:
     """The repository, which is the same for all of its worktrees, and the root's place in it."""
     top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
-    return str(repository_of(top)), root.relative_to(top).as_posix()
+    return str(common_git_folder(top)), root.relative_to(top).as_posix()

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from deburr.cli.exit_status import ExitStatus
+from deburr.cli.terminal import is_terminal
 from deburr.rules.explain import by_tier, catalogue, explanation
 from deburr.workspace.config import check_detector_names
 
@@ -36,7 +37,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _show(markdown: str) -> None:
-    if not sys.stdout.isatty():
+    if not is_terminal(sys.stdout):
         print(markdown, end="")
         return
     from rich.console import Console

@@ -13,7 +13,7 @@ from deburr.agents.project import project_root
 from deburr.agents.protocol import SHELL_TOOLS, HookCall, read_call
 from deburr.agents.session import AgentSession, locked_session
 from deburr.cli.exit_status import ExitStatus
-from deburr.cli.terminal import printable
+from deburr.cli.terminal import is_terminal, printable
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding
 from deburr.core.wording import counted
@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.action:
         return _set_up(find_root(arguments.folder), wanted=arguments.action == "install")
-    if sys.stdin.isatty():
+    if is_terminal(sys.stdin):
         raise DeburrError(
             "this command is meant to be called by Claude Code; run `deburr hook install`"
         )

@@ -74,7 +74,7 @@ def run(arguments: Namespace) -> int:
     if arguments.format == "json":
         print(_json(report))
     elif arguments.action == "list":
-        usual = _CLUSTERS_ON_A_SCREEN if is_terminal() else 0
+        usual = _CLUSTERS_ON_A_SCREEN if is_terminal(sys.stdout) else 0
         show(_rows(report, usual if arguments.limit is None else arguments.limit))
     else:
         show([_outcome(report, arguments.target)])

@@ -1,6 +1,7 @@
 """`deburr scan`."""
 
 import gc
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
@@ -89,9 +90,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _rows(report: Report, findings: Sequence[Finding], arguments: Namespace) -> Iterator[Row]:
-    usual = _CLUSTERS_ON_A_SCREEN if is_terminal() and not arguments.all else 0
+    usual = _CLUSTERS_ON_A_SCREEN if is_terminal(sys.stdout) and not arguments.all else 0
     limit = usual if arguments.limit is None else arguments.limit
-    yield from render.scan_rows(report, findings, limit, frames=is_terminal())
+    yield from render.scan_rows(report, findings, limit, frames=is_terminal(sys.stdout))
     if arguments.since is None:
         is_filtered = arguments.paths or arguments.detectors
         yield from render.total_rows(report, findings if is_filtered else report.findings)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.runs import confirmed
-from deburr.cli.terminal import printable
+from deburr.cli.terminal import is_terminal, printable
 from deburr.core.errors import DeburrError, RefusedError
 from deburr.core.wording import counted
 from deburr.goal.history import last_undoable
@@ -67,11 +67,7 @@ def _is_confirmed(root: Path) -> bool:
     message = f"The last run left nothing to undo. Before it came {found.run.describe()}."
     print(printable(message), file=sys.stderr)
     # Only ask on a terminal: a script may undo several runs in a row.
-    return not _has_terminal() or confirmed("Undo that run?")
-
-
-def _has_terminal() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty())
+    return not is_terminal(sys.stdin) or confirmed("Undo that run?")
 
 
 def _prefix(root: Path, folder: Path, given: str) -> str:
@@ -84,7 +80,7 @@ def _prefix(root: Path, folder: Path, given: str) -> str:
 
 def _offer_wontfix(root: Path, undone: Undone, reason: str | None) -> None:
     findings = counted(len(undone.reopened), "finding")
-    if reason is None and _has_terminal() and confirmed(f"Mark {findings} as won't fix?"):
+    if reason is None and is_terminal(sys.stdin) and confirmed(f"Mark {findings} as won't fix?"):
         reason = "its fix was undone"
     if reason is None:
         print(f"The next goal will fix {findings} again. To keep one:")

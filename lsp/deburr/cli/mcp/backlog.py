@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 
 from deburr.core.finding import Finding, Fix
@@ -34,12 +35,12 @@ class AgentBacklog:
         self._checks = Checks.configured(root, snapshot.settings, checks)
         self._allow_untested = allow_untested
         protected = protected_globs(snapshot)
-        self._obstacles = Obstacles(snapshot, protected, (), unsaved=unsaved_files(root))
+        self._obstacle = cache(Obstacles(snapshot, protected, (), unsaved=unsaved_files(root)).of)
 
     def fixer_of(self, finding: Finding) -> FixedBy:
         if finding.unattended_fix is Fix.MANUAL:
             return FixedBy.DECISION if can_be_asked(finding) else FixedBy.USER
-        if self._obstacles.of(finding):
+        if self._obstacle(finding):
             return FixedBy.USER
         if finding.fix is Fix.MECHANICAL:
             return FixedBy.GOAL

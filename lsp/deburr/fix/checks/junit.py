@@ -71,7 +71,8 @@ def without_parameters(case: str) -> str:
 
 def run_tests(shell: Shell, command: str, stop: Stop, *, tolerant: bool = False) -> CheckResults:
     """With `tolerant`, pytest runs every test, and exits 0 if its report explains all failures."""
-    with tempfile.TemporaryDirectory(prefix="deburr-") as scratch:
+    # On Windows, a check that was just killed may still have a report open.
+    with tempfile.TemporaryDirectory(prefix="deburr-", ignore_cleanup_errors=True) as scratch:
         variables = _ask_for_reports(Path(scratch), {**os.environ, **shell.environment})
         variables["DEBURR_PYTEST_TOLERANT"] = "1" if tolerant else ""
         earlier = _reports(shell.folder, command)
