@@ -51,6 +51,7 @@ def test_the_folder_flag_goes_before_or_after_the_command(project):
     assert before.stdout == after.stdout and "  main.py:4:5 " in before.stdout
 
 
+@pytest.mark.posix
 def test_a_file_name_sends_the_terminal_no_command(project):
     (project.root / "a\x1b[2J.py").write_text("import os\n")
     shown = project.run("scan").stdout

@@ -5,6 +5,7 @@ import pytest
 
 from deburr.fix.checks.suggestions import suggested_checks
 from deburr.workspace.config import find_root
+from support.platforms import WINDOWS
 
 WORKSPACE = """
     #- api/requirements.txt
@@ -52,6 +53,7 @@ def test_the_map_lists_projects_zones_and_blind_spots(project):
     assert "api/Procfile starts or loads it: api/site_api/web.py" in project.run("map").stdout
 
 
+@pytest.mark.posix
 def test_the_starter_config_changes_no_finding_and_its_comments_are_valid(project):
     before = project.write(WORKSPACE + '    #- a"\x7f/requirements.txt\n').scan("--all")
     project.write('#- a"\x7f/main.py\nprint()\n').run("map", "--write-config")
@@ -91,6 +93,8 @@ def test_a_config_is_neither_overwritten_nor_shadowed(project, config):
     ],
 )
 def test_the_suggested_check(project, files, command):
+    if WINDOWS:
+        command = command.replace("'", '"').replace("CI=1 ", "set CI=1&& ")
     assert suggested_checks(project.write(files).root) == command.splitlines()
 
 

@@ -5,7 +5,7 @@ import pytest
 from deburr.core.errors import RefusedError
 from deburr.fix.journal import atomic_swap
 from deburr.fix.journal.journal import Journal, recover
-from support.platforms import require_git
+from support.platforms import posix, require_git
 
 LINES = b"".join(b"line%d = %d\n" % (number, number) for number in range(12))
 
@@ -45,9 +45,10 @@ def test_a_new_file_replaces_none_and_stays_once_it_is_edited(project, file):
     assert project.files() == {"a.py": LINES, "new.py": b"x = 1\nmine = 2\n"}
 
 
-@pytest.mark.parametrize("path", [".git/hooks/x.py", "../x.py", ".deburr/x.py", "link/x.py"])
+@pytest.mark.parametrize("path", [".git/hooks/x.py", "../x.py", ".deburr/x.py", posix("link/x.py")])
 def test_nothing_is_written_outside_the_source(project, path):
-    (project.root / "link").symlink_to(project.root.parent)
+    if path.startswith("link/"):
+        (project.root / "link").symlink_to(project.root.parent)
     with pytest.raises(RefusedError, match="scope"):
         written(project, {path: b""})
 

@@ -197,6 +197,7 @@ def test_a_linters_finding_counts_and_only_the_linter_clears_it(project, model):
 def test_identical_findings_in_one_file_are_bisected_apart(project):
     functions = "".join(f"def {name}():\n    import os\n    return 1\n\n\n" for name in "ab")
     project.write(f"{functions}print(a(), b())\n")
-    ran = run(project, checks=("head -2 main.py | grep -q 'import os'",), max_minutes=0.3)
+    check = python("sys.exit('import os' not in open('main.py').readlines()[1])")
+    ran = run(project, checks=(check,), max_minutes=0.3)
     assert [len(refused.findings) for refused in ran.of(Refused)] == [2, 1]
     assert project.read("main.py").count("import os") == 1

@@ -176,6 +176,7 @@ def test_line_ends_modes_and_a_bom_are_as_git_would_store_them(project, autocrlf
     assert "mode change" not in git(project, "show", "--summary")
 
 
+@pytest.mark.posix
 def test_names_stay_text_and_the_repositorys_hooks_do_not_run(project):
     name = "$(touch x) *é\nSigned-off-by: b.py"
     (project.root / name).write_text("import os\nprint(1)\n")

@@ -41,7 +41,7 @@ def test_a_check_that_fails_at_the_start_makes_it_impossible(project):
 
 def test_a_failing_batch_is_halved_and_the_innocent_fixes_stay(project):
     project.write("import json\nimport os\nimport re\nimport sys\nprint(1)\n")
-    result = project.goal("--check", "grep 'import re' main.py", status=1)
+    result = project.goal("--check", 'grep -q "import re" main.py', status=1)
     assert project.read("main.py") == "import re\nprint(1)\n"
     assert (result["outcome"], result["resolved"], result["remaining"]) == ("no-progress", 3, 1)
     items = json.loads(project.read(".deburr/plan.json"))["items"]

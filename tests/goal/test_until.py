@@ -108,7 +108,7 @@ def test_failing_tests_are_told_apart(project, model, monkeypatch):
 
 def test_findings_are_part_of_it_only_if_asked_for(project):
     project.write("import os\nimport re\nprint(1)\n")
-    passing = ("grep -q 'import re' main.py",)
+    passing = ('grep -q "import re" main.py',)
     assert run(project, until=passing).result.turns == 0
     assert run(project, until=passing, max_tier=1).outcome == "no-progress"
     assert project.read("main.py") == "import re\nprint(1)\n"
@@ -153,6 +153,7 @@ def test_failures_are_read_without_their_positions(output, failures):
         ("uv run python 'app.py'", ["app.py"]),
         ("cd web && npm test", ["web/run.js"]),
         ("./ci.sh", ["app.py", "ci.sh"]),
+        ("ci", ["app.py", "ci.cmd"]),
         ("make check", ["app.py", "ci.sh"]),
         ("eslint --config=web/run.js app.py", ["web/run.js"]),
     ],
@@ -160,7 +161,7 @@ def test_failures_are_read_without_their_positions(output, failures):
 def test_a_commands_own_scripts(project, command, scripts):
     project.write(
         '#- app.py\n#- web/run.js\n#- web/package.json\n{"scripts": {"test": "node run.js"}}\n'
-        "#- ci.sh\npython app.py\n#- Makefile\ncheck: all\nall:\n\t@./ci.sh\n"
+        "#- ci.cmd\npy app.py\n#- ci.sh\npython app.py\n#- Makefile\ncheck: all\nall:\n\t@./ci.sh\n"
     )
     assert sorted(scripts_of(project.root, [command])) == scripts
 

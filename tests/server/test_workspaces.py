@@ -68,6 +68,7 @@ async def test_a_buffer_with_no_workspace_gets_what_it_shows_alone_and_fixes(pro
     assert "import" not in editor.texts[path] and list(project.root.iterdir()) == []
 
 
+@pytest.mark.posix
 async def test_a_file_has_one_set_of_diagnostics_however_its_uri_is_spelled(project):
     project.write("#- real/é #1%.py\nimport os\n")
     (project.root / "link").symlink_to("real")
@@ -164,6 +165,7 @@ command = "sh lint.sh"
 """
 
 
+@pytest.mark.posix
 async def test_a_trusted_linter_runs_on_save_but_not_in_restricted_mode(project):
     trust.grant(project.root, trust.configured(read_settings(project.write(LINTER).root)))
     async with embedded_editor(project, restricted=True) as editor:

@@ -13,6 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from deburr.core.zone import Zone
+from deburr.system.shell_syntax import as_posix
 from deburr.workspace.snapshot import Snapshot
 
 # These globs also prevent the creation of new files.
@@ -23,12 +24,13 @@ _SUPPORT = (
     *("sitecustomize.py", "usercustomize.py"),
 )
 _WORD = re.compile(r"""'([^']*)'|"([^"]*)"|(&&|\|\||[;|()\n])|([^\s;|&()'"=]+)""")
-_INTERPRETER = re.compile(r"python[\d.]*|node|(ba|z)?sh|ruby|php|lua|tsx|ts-node|bun|deno|run")
+_INTERPRETER = re.compile(r"py(thon)?[\d.]*|node|(ba|z)?sh|ruby|php|lua|tsx|ts-node|bun|deno|run")
 _CONFIG_OPTIONS = frozenset(
     {"-c", "--config", "--config-file", "--rcfile", "--require", "--import"}
 )
 _SEPARATORS = frozenset({"&&", "||", ";", "|", "(", ")", "\n"})
 _TOOL_FOLDERS = frozenset({"scripts", "script", "tools", "bin", "ci"})
+_BATCH_SUFFIXES = (".cmd", ".bat")
 _LARGEST_SCRIPT = 200_000
 
 
@@ -75,7 +77,7 @@ def _workspace_files(root: Path, folder: str, names: Iterable[str]) -> Iterator[
 
 
 def _words(command: str) -> list[str]:
-    return ["".join(groups) for groups in _WORD.findall(command)]
+    return ["".join(groups) for groups in _WORD.findall(as_posix(command))]
 
 
 def _simple_commands(folder: str, command: str) -> Iterator[tuple[str, list[str]]]:
@@ -92,7 +94,7 @@ def _simple_commands(folder: str, command: str) -> Iterator[tuple[str, list[str]
 
 
 def _files_run_by(words: list[str]) -> Iterator[str]:
-    yield words[0]
+    yield from (words[0] + suffix for suffix in ("", *_BATCH_SUFFIXES))
     for index, word in enumerate(words[:-1]):
         later = [other for other in words[index + 1 :] if not other.startswith("-")]
         if word in _CONFIG_OPTIONS or _INTERPRETER.fullmatch(posixpath.basename(word)):
@@ -125,7 +127,7 @@ def _recipes(folder: Path, words: list[str]) -> Iterator[str]:
 
 
 def _is_shell_script(file: Path) -> bool:
-    return file.suffix == ".sh" or bool(re.match(r"#!.*sh\b", _text(file)))
+    return file.suffix in (".sh", *_BATCH_SUFFIXES) or bool(re.match(r"#!.*sh\b", _text(file)))
 
 
 def _text(file: Path) -> str:

@@ -75,17 +75,12 @@ def run_recorded(
     edits: Sequence[SubmittedEdit] = (),
 ) -> Result:
     """For a run in the user's tree, the caller holds the run lock."""
-    with folder.live():
+    with _deleted_if_unused(folder), folder.live():
         monitor = RunMonitor(stop, emit, folder, record.goal.max_minutes)
         record.result = None
         folder.save_record(record)
-        try:
-            with _working_copy(root, record, folder, monitor) as copy:
-                result = _run_at(copy, record, folder, monitor, edits)
-        except DeburrError:
-            if folder.is_empty:
-                folder.folder.delete()
-            raise
+        with _working_copy(root, record, folder, monitor) as copy:
+            result = _run_at(copy, record, folder, monitor, edits)
         if record.goal.worktree:
             left = GitRepository(root).text("branch", "--list", folder.branch)
             result = replace(result, run=None, branch=folder.branch if left else None)
@@ -93,6 +88,17 @@ def run_recorded(
         monitor.save()
         folder.save_record(record)
     return result
+
+
+@contextmanager
+def _deleted_if_unused(folder: GoalStore) -> Iterator[None]:
+    """For a run that could not start. Windows deletes the folder only once its lock is free."""
+    try:
+        yield
+    except DeburrError:
+        if folder.is_empty and not folder.is_live:
+            folder.folder.delete()
+        raise
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Protocol
@@ -14,6 +15,8 @@ from deburr.workspace.listing import ignored_among
 
 # Changes are batched for at most this long, since switching branches causes many.
 _LONGEST_BURST_MILLISECONDS = 500
+# On Windows a tree costs one watch, and a watch on a folder keeps its parent from being removed.
+_AS_TREE = sys.platform == "win32"
 _log = logging.getLogger(__name__)
 
 
@@ -65,10 +68,10 @@ class Watcher:
         self._listener.rescan()
         try:
             async for changes in awatch(
-                *filter(Path.is_dir, map(self._root.joinpath, self._folders)),
+                *filter(Path.is_dir, map(self._root.joinpath, [""] if _AS_TREE else self._folders)),
                 watch_filter=None,
                 debounce=_LONGEST_BURST_MILLISECONDS,
-                recursive=False,
+                recursive=_AS_TREE,
                 ignore_permission_denied=True,
             ):
                 self._listener.files_changed(Path(name) for _, name in changes)

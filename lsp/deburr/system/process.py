@@ -31,6 +31,8 @@ _SHORTEST_KEY = 8
 _LONGEST_LINE = 2**30
 # Python validates bytecode by size and mtime in seconds, which two fix attempts can share.
 _NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
+# On Windows, Python would fail to print an emoji to a file, though it can to the user's console.
+_DEFAULTS = {"PYTHONIOENCODING": "utf-8"} if sys.platform == "win32" else {}
 
 _Start = Callable[..., subprocess.Popen[Any]]
 
@@ -116,7 +118,7 @@ def run_shell(
             subprocess.Popen,
             shell=True,
             cwd=folder,
-            env={**environment_without_keys(), **_NO_BYTECODE, **(variables or {})},
+            env={**_DEFAULTS, **environment_without_keys(), **_NO_BYTECODE, **(variables or {})},
             stdin=input_file,
             stdout=stdout,
             stderr=errors,
