@@ -147,3 +147,34 @@ def test_a_probe_that_only_computes_is_spared():
         }
         console.log(read, copy);
     """)
+
+
+def test_null_in_place_of_a_value_is_hidden():
+    code = """
+        def find(store):
+            try:
+                return store.lookup()
+            except Exception:%s
+                return None
+        print(find)
+    """
+    check(code % "", also=["swallowed-error"])
+    check(code % "  # <- swallowed-error find ?", with_hidden=True)
+
+
+def test_a_guarded_lookup_is_spared():
+    check(
+        """
+        #- main.js
+        function value(result) {
+          try {
+            const rows = result?.data || [];
+            return parseFloat(rows[0]?.value);
+          } catch {
+            return 0;
+          }
+        }
+        console.log(value);
+    """,
+        also=["swallowed-error"],
+    )
