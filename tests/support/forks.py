@@ -11,6 +11,7 @@ import pkgutil
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import chdir
 from pathlib import Path
 from unittest.mock import patch
@@ -66,6 +67,8 @@ def _in_this_process(command, folder):
 
 def run_deburr(arguments, folder, *, fresh=False):
     command = ["deburr", *map(str, arguments)]
+    # Only the main thread can set signal handlers.
+    fresh |= WINDOWS and threading.current_thread() is not threading.main_thread()
     if fresh or _start_settings() != _USUAL_SETTINGS:
         return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
     if WINDOWS:
