@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from support.projects import CHAIN
@@ -49,6 +51,7 @@ def test_the_folder_flag_goes_before_or_after_the_command(project):
     assert before.stdout == after.stdout and "  main.py:4:5 " in before.stdout
 
 
+@pytest.mark.posix
 def test_a_file_name_sends_the_terminal_no_command(project):
     (project.root / "a\x1b[2J.py").write_text("import os\n")
     shown = project.run("scan").stdout
@@ -89,3 +92,13 @@ def test_bad_input_gets_one_line_and_exit_2(project, arguments, config, cause):
     project.write(f"#- deburr.toml\n{config}\n")
     done = project.run(*arguments, status=2)
     assert cause in done.stderr and done.stderr.count("\n") == 1 and not done.stdout
+
+
+def test_a_pipe_gets_utf8_and_the_null_device_is_no_terminal(project):
+    def output(*arguments):
+        command = ["deburr", *arguments]
+        return subprocess.check_output(command, cwd=project.root, stdin=subprocess.DEVNULL).decode()
+
+    project.write(CHAIN).goal()
+    assert "met · clean" in output("goal")
+    assert output("undo").startswith("undid the run")

@@ -11,6 +11,7 @@ from deburr.goal.start import requirements
 from deburr.goal.store import goal_stores
 from deburr.goal.undo import undo
 from support.goals import PYTHON, TWO_IMPORTS, committed, git, run, tangles, untangler
+from support.platforms import once_gone, set_home
 from support.projects import CHAIN, CHAIN_REMOVED, Project
 
 
@@ -20,7 +21,7 @@ class Crash(BaseException):
 
 def test_status_and_cancel_work_from_another_process(project):
     before = project.write(CHAIN).files()
-    check = "grep -q unused main.py || sleep 1000"
+    check = once_gone("unused", "time.sleep(1000)")
     with project.start("goal", "no dead code", "--check", check, "--format", "stream-json") as goal:
         next(line for line in goal.stdout if '"writing"' in line)
         status = project.goal("--status")
@@ -73,7 +74,7 @@ def test_a_resumed_run_keeps_its_config_and_its_goal(project):
 
 def test_a_record_that_came_with_the_repository_is_not_resumed(project, tmp_path, monkeypatch):
     run(project.write(CHAIN), max_turns=1, checks=("true",))
-    monkeypatch.setenv("HOME", str(tmp_path / "another"))
+    set_home(monkeypatch, tmp_path / "another")
     clone = Project(shutil.copytree(project.root, tmp_path.resolve() / "clone"))
     with pytest.raises(DeburrError, match="no run to resume"):
         run(clone, resume="latest")

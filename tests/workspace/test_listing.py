@@ -10,6 +10,7 @@ from deburr.workspace.discovery import discover
 from deburr.workspace.listing import Listing, ignored_among, is_ignored, list_repository
 from support.commands import command
 from support.ledgers import commit, git
+from support.platforms import require_git, set_home
 from support.projects import CHAIN, Project
 
 FILES = """
@@ -34,6 +35,7 @@ IGNORED = ("app/local_settings.py", "app/new/local_notes.py", "build/")
 
 
 def started(project, *options):
+    require_git()
     git(project, "init", "-q", *options)
     return project
 
@@ -85,7 +87,7 @@ def test_a_root_that_the_repository_around_it_ignores_is_a_workspace_of_its_own(
 
 
 def test_a_home_folder_in_git_is_not_the_repository_of_an_untracked_project(project, monkeypatch):
-    monkeypatch.setenv("HOME", str(started(project.write(FILES)).root))
+    set_home(monkeypatch, started(project.write(FILES)).root)
     assert list_repository(project.root / "tools") == Listing(("job.sh",))
 
 
@@ -185,6 +187,7 @@ def test_git_is_never_the_workspaces_own_and_never_gets_the_key(project, tmp_pat
 
 
 @pytest.mark.parametrize("in_git", [True, False])
+@pytest.mark.posix
 def test_a_file_whose_name_is_not_utf8_is_named_and_keeps_its_words_alive(project, in_git):
     name = os.fsdecode(b"gr\xf6sse.py")
     (project.write(CHAIN).root / name).write_text("from tools import shout\n")

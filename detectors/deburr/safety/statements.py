@@ -21,7 +21,7 @@ _STARTS_WITH_BARE_RETURN = re.compile(
 # Some languages keep tests in production files.
 _ASSERTS = re.compile(rb"\b(?:assert|expect\()")
 # Standard methods that change their object and give a value.
-_MUTATORS = word_set("pop popleft popitem setdefault next readline shift unshift push splice")
+_MUTATORS = word_set("pop popleft popitem setdefault next input readline shift unshift push splice")
 _UPDATES_A_VARIABLE = re.compile(rb"[\w\]] ?(?:[-+*/|]=|\+\+|--\W)")
 
 

@@ -1,7 +1,7 @@
 """Prepares a run from its record: the working copy, the context, and recovery after a crash."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from deburr.fix.checks.runner import Checks
 from deburr.fix.checks.shell import Shell
 from deburr.fix.checks.suggestions import suggested_checks
 from deburr.fix.journal.journal import Journal
+from deburr.fix.submission import SubmittedEdit
 from deburr.goal.context import RunContext
 from deburr.goal.git.worktree import environment_for, worktree
 from deburr.goal.goal import Emit, Goal, HookStarted, Notice, Result, Understood
@@ -66,20 +67,20 @@ def run_dry(root: Path, record: RunRecord, stop: Stop, emit: Emit) -> Result:
 
 
 def run_recorded(
-    root: Path, record: RunRecord, folder: GoalStore, stop: Stop, emit: Emit
+    root: Path,
+    record: RunRecord,
+    folder: GoalStore,
+    stop: Stop,
+    emit: Emit,
+    edits: Sequence[SubmittedEdit] = (),
 ) -> Result:
     """For a run in the user's tree, the caller holds the run lock."""
-    with folder.live():
+    with _deleted_if_unused(folder), folder.live():
         monitor = RunMonitor(stop, emit, folder, record.goal.max_minutes)
         record.result = None
         folder.save_record(record)
-        try:
-            with _working_copy(root, record, folder, monitor) as copy:
-                result = _run_at(copy, record, folder, monitor)
-        except DeburrError:
-            if folder.is_empty:
-                folder.folder.delete()
-            raise
+        with _working_copy(root, record, folder, monitor) as copy:
+            result = _run_at(copy, record, folder, monitor, edits)
         if record.goal.worktree:
             left = GitRepository(root).text("branch", "--list", folder.branch)
             result = replace(result, run=None, branch=folder.branch if left else None)
@@ -87,6 +88,17 @@ def run_recorded(
         monitor.save()
         folder.save_record(record)
     return result
+
+
+@contextmanager
+def _deleted_if_unused(folder: GoalStore) -> Iterator[None]:
+    """For a run that could not start. Windows deletes the folder only once its lock is free."""
+    try:
+        yield
+    except DeburrError:
+        if folder.is_empty and not folder.is_live:
+            folder.folder.delete()
+        raise
 
 
 @contextmanager
@@ -116,7 +128,11 @@ def _working_copy(
 
 
 def _run_at(
-    copy: _WorkingCopy, record: RunRecord, folder: GoalStore | None, monitor: RunMonitor
+    copy: _WorkingCopy,
+    record: RunRecord,
+    folder: GoalStore | None,
+    monitor: RunMonitor,
+    edits: Sequence[SubmittedEdit] = (),
 ) -> Result:
     disk = Disk(copy.root, record.settings, origin=copy.origin)
     model = model_for(record.goal)
@@ -134,7 +150,7 @@ def _run_at(
         folder.save_record(record)
     context = _context_for(copy, record, folder, monitor, disk, model)
     _announce_goal(context)
-    result = Loop(context).run()
+    result = Loop(context).run(edits)
     result = replace(result, reason=redacted(result.reason))
     if folder and not record.goal.worktree:
         disk.save_cache()

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from deburr.agents import install, turns
 from deburr.agents.new_findings import Edited
-from deburr.agents.protocol import HookCall, read_call
+from deburr.agents.project import project_root
+from deburr.agents.protocol import SHELL_TOOLS, HookCall, read_call
 from deburr.agents.session import AgentSession, locked_session
 from deburr.cli.exit_status import ExitStatus
-from deburr.cli.terminal import printable
+from deburr.cli.terminal import is_terminal, printable
 from deburr.core.errors import DeburrError
 from deburr.core.finding import Finding
 from deburr.core.wording import counted
@@ -43,13 +44,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.action:
         return _set_up(find_root(arguments.folder), wanted=arguments.action == "install")
-    if sys.stdin.isatty():
+    if is_terminal(sys.stdin):
         raise DeburrError(
             "this command is meant to be called by Claude Code; run `deburr hook install`"
         )
     try:
         call = read_call(sys.stdin.buffer.read())
-        root = find_root(arguments.folder / call.cwd)
+        root = project_root(arguments.folder / call.cwd)
         with locked_session(root, call.session_id) as session:
             answer = _answer(root, session, call)
     except (DeburrError, OSError, ValueError, RecursionError) as error:
@@ -69,7 +70,7 @@ def _answer(root: Path, session: AgentSession, call: HookCall) -> dict[str, obje
             turns.begin_turn(root, session)
         case "PostToolUse" if call.tool_input.file_path and call.tool_name != "Read":
             return _after_edit(root, session, call)
-        case "PostToolUse" if call.tool_name == "Bash":
+        case "PostToolUse" | "PostToolUseFailure" if call.tool_name in SHELL_TOOLS:
             session.used_shell = True
         case "Stop" | "SubagentStop":
             return _at_stop(root, session)
