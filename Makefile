@@ -31,6 +31,12 @@ node_modules/.installed: package-lock.json
 .tools/linters/bin/actionlint:
 	$(CONDA) "$(TOOLS)/linters" actionlint shellcheck jq
 
+.tools/helix/bin/hx:
+	$(CONDA) "$(TOOLS)/helix" helix tmux
+
+.tools/emacs/bin/emacs:
+	$(CONDA) "$(TOOLS)/emacs" emacs
+
 .tools/python3.14/bin/python:
 	$(CONDA) "$(TOOLS)/python3.14" python=3.14
 
@@ -77,7 +83,7 @@ test-releases: compiled
 test-wine: compiled .tools/windows/.installed
 	$(call windows_python,-X utf8 -m pytest -q -rs $(or $(TESTS),@tests/windows.txt))
 
-test-long: compiled .tools/python3.14/bin/python
+test-long: compiled .tools/python3.14/bin/python .tools/helix/bin/hx .tools/emacs/bin/emacs
 	"$(BIN)/pytest" -q -n auto -m long $(TESTS)
 
 lint: $(INSTALLED) node_modules/.installed
