@@ -30,7 +30,7 @@ from deburr.workspace.snapshot import Snapshot
 
 MOST_BLOCKS = 3
 # With more source than this, a whole scan after each edit would keep the agent waiting.
-LARGE_BYTES = 1_000_000
+LARGE_BYTES = 8_000_000
 
 
 def begin_turn(root: Path, session: AgentSession) -> None:
