@@ -157,8 +157,8 @@ PLANTS = [
     ),
     *_made(
         "test-only-code", _PY, _only_tested,
-        (_PY, f"def NAME():\n{_BODY}", "subject.NAME()"),
-        (_PY, f"async def _NAME():\n{_BODY}", "subject._NAME"),
+        (_PY, f"def NAME(a):\n{_BODY}", "subject.NAME(1)"),
+        (_PY, f"async def _NAME(a):\n{_BODY}", "subject._NAME"),
         (_PY, f"class CNAME:\n  def a(self):\n{_BODY}", "subject.CNAME().a()"),
     ),
     *_made("unused-dependency", _PY, _dependency, ["pandas>=2"], ["NAME-kit"], ["beautifulsoup4"]),
@@ -189,7 +189,7 @@ PLANTS = [
     ),
     *_made(
         "unused-member", _TS, _application,
-        [_MAIN % "enum E { A = 1, NAME = 2 }\nf(E.A);"],
+        [_MAIN % "enum E { A = 1, NAME2 = 2 }\nf(E.A);"],
         [_MAIN % "class C {\n  private NAMEs = 0;\n}\nnew C();"],
     ),
     *_made("import-cycle", _PY, _cycle, (_PY, 2), (_PY, 5)),

@@ -3,6 +3,7 @@
 Every `plants_*.py` beside this file gives `PLANTS`. Arguments choose languages or detectors.
 """
 
+import json
 import random
 import re
 import shutil
@@ -136,6 +137,9 @@ def measure(subject, root, plants):
         by_detector[plant.detector].append(plant)
     for detector, some in by_detector.items():
         copy = shutil.copytree(root, root.parent / f"{root.name}-{detector}", symlinks=True)
+        # Nothing calls a plant, and most findings inside dead code are hidden.
+        off = sorted({"dead-code", "orphan-file"} - {detector})
+        (copy / "deburr.toml").write_text(f"disable = {json.dumps(off)}\n")
         planted = plant_all(some, subject, copy)
         findings = deburr(copy, "scan")["findings"]
         new = [found for found in findings if known.get(found["id"]) != found["fingerprint"]]
