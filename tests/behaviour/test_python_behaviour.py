@@ -44,6 +44,62 @@ def total(rows):
     priced = [x for x in rows if x.get("price") is not None]
     return sum(x["price"] * x["count"] for x in priced if x["count"] > 0)
 -- old
+def summary(visits):
+    late = 0
+    for visit in visits:
+        if visit["minutes"] >= LIMIT:
+            late += 1
+    names = ["Mon", "Tue"]
+    days = {name: 0 for name in names}
+    for visit in visits:
+        try:
+            days[names[visit.day]] += 1
+        except Exception:
+            pass
+    return late, days, [visit["room"] for visit in visits]
+== differs: a fault that the old code swallows does not hide a changed bound
+def summary(visits):
+    late = len([visit for visit in visits if visit["minutes"] > LIMIT])
+    names = ["Mon", "Tue"]
+    days = {name: 0 for name in names}
+    for visit in visits:
+        try:
+            days[names[visit.day]] += 1
+        except Exception:
+            pass
+    return late, days, [visit["room"] for visit in visits]
+== same: a loop beside a swallowed fault becomes a comprehension
+def summary(visits):
+    late = len([visit for visit in visits if visit["minutes"] >= LIMIT])
+    names = ["Mon", "Tue"]
+    days = {name: 0 for name in names}
+    for visit in visits:
+        try:
+            days[names[visit.day]] += 1
+        except Exception:
+            pass
+    return late, days, [visit["room"] for visit in visits]
+-- old
+def describe(row):
+    if not row.shown:
+        return None
+    size = row.count + 1
+    try:
+        None.name
+    except Exception:
+        pass
+    return size, 1 if row.owner else 0, row.owner.name
+== unknown: code that runs only beside a swallowed fault is not covered
+def describe(row):
+    if not row.shown:
+        return None
+    size = row.count + 2
+    try:
+        None.name
+    except Exception:
+        pass
+    return size, 1 if row.owner else 0, row.owner.name
+-- old
 def label(status):
     if status == "new":
         return "fresh"

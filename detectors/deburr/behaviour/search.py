@@ -36,7 +36,7 @@ class Counterexample(NamedTuple):
 
 @dataclass
 class Coverage:
-    """The nodes that ran in calls which ended alike in both versions."""
+    """The nodes that ran in calls which ended alike, and in which a difference would count."""
 
     old: set[int] = field(default_factory=set)
     new: set[int] = field(default_factory=set)
@@ -69,6 +69,8 @@ class Search:
         self._offered: set[Offer] = set()
         self._times_offered: Counter[Hashable] = Counter()
         self._seen: set[Hashable] = set()
+        # The offers that only runs with a fault have made.
+        self._hidden: set[Offer] = set()
         # The runs that reached something new, and the last of a random walk from one of them.
         self._corpus: list[tuple[Choices, list[Offer]]] = []
         self._walk: tuple[Choices, list[Offer]] = ({}, [])
@@ -132,12 +134,23 @@ class Search:
         offers = list(old.machine.inputs.offers | new.machine.inputs.offers)
         if is_new or not self._corpus:
             self._corpus.append((choices, offers))
+        if any(one.faults for one in old.traces.values()):
+            self._hidden.update(offer for offer in offers if offer not in self._offered)
+        else:
+            self._renew_hidden(offers)
         self._enqueue(choices, offers, is_new=is_new)
         # Its new coverage does not count until a run gets past what stopped it.
         if len(self._seen) > known and any(one.cut or one.faults for one in old.traces.values()):
             for offer in list(old.machine.inputs.offers)[-_LAST_OFFERS:]:
                 self._push(1, choices, offer)
         return offers
+
+    def _renew_hidden(self, offers: list[Offer]) -> None:
+        """A fault hides what an offer changes, so it is tried again on a path that has none."""
+        for offer in filter(self._hidden.__contains__, offers):
+            self._hidden.remove(offer)
+            self._offered.remove(offer)
+            self._times_offered[offer[:2]] = 0
 
     def _enqueue(self, choices: Choices, offers: list[Offer], *, is_new: bool) -> None:
         for offer in offers:
@@ -169,8 +182,9 @@ class Search:
             if difference is None and self._ended_alike(old, new):
                 alike.add(label)
                 self.has_finished_once |= not old.crash
-                self.coverage.old |= old.reached
-                self.coverage.new |= new.reached
+                if not old.faults:
+                    self.coverage.old |= old.reached
+                    self.coverage.new |= new.reached
 
     def _ended_alike(self, old: Trace, new: Trace) -> bool:
         for cut in filter(None, (old.cut, new.cut)):
