@@ -113,6 +113,25 @@ def test_the_agent_is_followed_into_a_worktree(project, monkeypatch, capsys):
     assert "- tools.py:1 " in agent.edit("tools.py", "import string", "import os\nimport string")
 
 
+@pytest.mark.parametrize("enters", [True, False])
+def test_the_agent_owes_its_own_findings_in_every_worktree(project, monkeypatch, capsys, enters):
+    other = Project(project.root.parent / "other")
+    git(committed(project.write(CHAIN)), "worktree", "add", str(other.root))
+    other.append("tools.py", "import by_the_user\n")
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.root))
+    agent = Agent(project, monkeypatch, capsys)
+    agent.call("UserPromptSubmit")
+    agent.edit("tools.py", "import string", "import os\nimport string")
+    agent.project = other
+    if enters:
+        agent.folder = other.root
+        agent.call("PostToolUse", tool_name="Bash")
+    assert "`re`" in agent.edit("main.py", "from tools", "import re\nfrom tools")
+    reason = agent.blocked()
+    assert "2 findings" in reason and "`os`" in reason and "`re`" in reason
+    assert str(project.root / "tools.py" if enters else other.root / "main.py") in reason
+
+
 def test_a_debt_outlasts_a_prompt_a_comment_and_a_syntax_error_but_not_a_decision(agent):
     agent.edit("main.py", "from tools", "import os\nfrom tools")
     agent.project.append("tools.py", "# by the user\n")

@@ -14,7 +14,7 @@ from deburr.cli.mcp.server import build_server
 from deburr.cli.mcp.tools import Tools
 from support.commands import command, command_json
 from support.editor import eventually
-from support.goals import PYTHON, tangled, untangled
+from support.goals import PYTHON, committed, tangled, untangled
 from support.projects import CHAIN, CHAIN_REMOVED, SWALLOWS, TANGLE
 
 SECRET = "ghp_" + "aB3dE5gH7jK9mN1pQ3sT5vX7zA9cE1gI3kM5"
@@ -96,11 +96,26 @@ async def test_no_tool_runs_an_untrusted_command_and_a_trusted_hook_is_obeyed(pr
     before = project.write(TANGLE).write(config).files()
     async with agent_in(project) as agent:
         assert "not trusted" in await agent.propose(RIGHT)
-        assert "not trusted" in await agent.call("run_goal")
+        assert "ask the user to run `deburr trust`" in await agent.call("run_goal")
         assert project.files() == before
         command(project, "trust")
         assert "hook `false` refused" in await agent.propose(RIGHT)
     assert project.files() == before | {"ran": b""}
+
+
+async def test_an_unknown_argument_is_refused(project):
+    before = project.write(CHAIN).files()
+    async with agent_in(project) as agent:
+        assert "no argument `dryRun`" in await agent.call("run_goal", fails=True, dryRun=True)
+    assert project.files() == before
+
+
+async def test_a_secret_from_an_env_file_is_withheld_where_the_code_repeats_it(project):
+    project.write(TANGLE.replace('"plain"', '"tulip-garden-7"'))
+    project.write("#- .gitignore\n.env\n#- .env\nDB_PASSWORD=tulip-garden-7\n")
+    async with agent_in(committed(project)) as agent:
+        brief = await agent.call("next")
+    assert "return <withheld-" in brief.replace('"', "") and "tulip" not in brief
 
 
 @pytest.mark.parametrize(
@@ -132,12 +147,15 @@ async def test_no_answer_has_a_secret_and_no_edit_can_move_one(project):
             await agent.call("findings"),
             await agent.call("next"),
             await agent.call("why", target="grade"),
-            await agent.propose(RIGHT),
+            await agent.propose(WRONG | {"new": WRONG["new"].replace("top", SECRET)}),
             await agent.propose(RIGHT | {"new": "<withheld-1>\n"}),
+            await agent.propose(RIGHT),
             await agent.call("run_goal"),
         ]
     assert SECRET[4:12] not in "".join(answers)
-    assert "<withheld-" in answers[1] and "•••" in answers[3] and "placeholder" in answers[4]
+    assert "<withheld-" in answers[1] and "returns `'<withheld-" in answers[3]
+    assert "placeholder" in answers[4]
+    assert "would remove a secret from main.py" in answers[5]
 
 
 async def test_a_goal_makes_safe_fixes_and_an_unsafe_one_stays_the_users(project):

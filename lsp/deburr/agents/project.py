@@ -8,11 +8,12 @@ from deburr.system.git import common_git_folder, top_of
 from deburr.workspace.config import find_root
 
 
-def project_root(current: Path) -> Path:
+def project_root(current: Path, edited: str = "") -> Path:
+    """`edited` is the file that a tool has changed, if any."""
     current = current.resolve()
     named = os.environ.get("CLAUDE_PROJECT_DIR")
     project = Path(named).resolve() if named else _folder_with_hook(current)
-    home, top = top_of(project), top_of(current)
+    home, top = top_of(project), top_of((current / edited).resolve().parent if edited else current)
     # The variable does not follow the agent into another worktree of the repository.
     if home and top and common_git_folder(home) == common_git_folder(top):
         project = top / project.relative_to(home)

@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock
 from msgspec import field
 
 from deburr.core.finding import Finding
 from deburr.core.source import content_hash
+from deburr.system.git import common_git_folder, top_of
 from deburr.system.records import Encrypted, RecordFile, Stored
 from deburr.system.storage import user_folder
 
 _KEPT_SECONDS = 7 * 24 * 3600
+_Record = TypeVar("_Record", bound=Stored)
 
 
 class AgentSession(Stored):
@@ -39,18 +42,36 @@ class AgentSession(Stored):
     is_large: bool | None = None
 
 
+class _Visits(Stored):
+    roots: list[str] = field(default_factory=list)
+
+
+def locked_session(root: Path, session_id: str) -> AbstractContextManager[AgentSession]:
+    return _locked(AgentSession, str(root), session_id)
+
+
+def other_roots(root: Path, session_id: str) -> list[Path]:
+    """Records that the agent is in `root`, and returns the other worktrees that it has been in."""
+    top = top_of(root)
+    if top is None:
+        return []
+    with _locked(_Visits, str(common_git_folder(top)), session_id, "visits") as visits:
+        visits.roots = sorted({*visits.roots, str(root)})
+        return [other for other in map(Path, visits.roots) if other != root and other.is_dir()]
+
+
 @contextmanager
-def locked_session(root: Path, session_id: str) -> Iterator[AgentSession]:
-    """An agent may use several tools at once, so the session is locked meanwhile."""
+def _locked(kind: type[_Record], *key: str) -> Iterator[_Record]:
+    """An agent may use several tools at once, so the record is locked meanwhile."""
     folder = user_folder("agents")
-    file = folder / f"{content_hash(ascii([str(root), session_id]).encode())}.json"
+    file = folder / f"{content_hash(ascii(list(key)).encode())}.json"
     if not file.exists():
         _forget_old(folder)
     with FileLock(file.with_suffix(".lock")):
-        stored = RecordFile(file, AgentSession, Encrypted())
-        session = stored.read_or_set_aside() or AgentSession()
-        yield session
-        stored.write(session)
+        stored = RecordFile(file, kind, Encrypted())
+        record = stored.read_or_set_aside() or kind()
+        yield record
+        stored.write(record)
 
 
 def _forget_old(folder: Path) -> None:

@@ -30,6 +30,9 @@ def replacement(
     )
     if len(found) != 1:
         times = f"{len(found)} times; quote more" if found else "nowhere; quote it exactly"
+        whole = [Lines(0, len(source.line_starts))]
+        if not found and any(_places(source, whole, quoted, str.strip)):
+            times = "outside the code that this fix may change"
         raise RefusedError(f"the text that starts `{quoted[0].strip()}` occurs in {path} {times}")
     lines = _shifted(lines, _indent(quoted[0]), _indent(source.line(found[0].start).decode()))
     span = found[0].span(source)

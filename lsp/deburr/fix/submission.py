@@ -10,6 +10,7 @@ from deburr.fix.fixer import proposal_from
 from deburr.fix.proposals import Proposal
 from deburr.model.finding_context import context_for_findings
 from deburr.model.reply import ReplyEdit, Verb
+from deburr.workspace.excerpts import secrets_in
 from deburr.workspace.snapshot import Snapshot
 
 
@@ -25,7 +26,18 @@ def submitted_proposal(
 ) -> Proposal:
     """It has not passed the gates yet. Raises `RefusedError`."""
     context = context_for_findings(snapshot, findings, folds=False)
-    return proposal_from(root, context, [_as_reply(root, snapshot, edit) for edit in edits])
+    proposal = proposal_from(root, context, [_as_reply(root, snapshot, edit) for edit in edits])
+    _keep_secrets(proposal)
+    return proposal
+
+
+def _keep_secrets(proposal: Proposal) -> None:
+    """The agent was not shown a secret, so it can't write one back that `[...]` has skipped."""
+    before, after = proposal.before, proposal.after
+    for path in sorted(proposal.texts.keys() & before.sources.keys()):
+        secrets = secrets_in(path, before.sources[path], before.facts[path])
+        if any(secret.encode() not in after.sources[path].data for secret in secrets):
+            raise RefusedError(f"an edit would remove a secret from {path}; edit around that line")
 
 
 def _as_reply(root: Path, snapshot: Snapshot, edit: SubmittedEdit) -> ReplyEdit:

@@ -6,11 +6,12 @@ from functools import cached_property
 
 from deburr.core.errors import RefusedError
 from deburr.workspace.excerpts import secret_spans
-from deburr.workspace.redaction import environment_secrets, recognised
+from deburr.workspace.redaction import environment_secrets, recognised, secret_values
 from deburr.workspace.snapshot import Snapshot
 
 _MARK = re.compile(r"<withheld-\d+>")
 _SHORTEST = 8
+_ENV_FILE = re.compile(r"(?:^|/)\.env[^/]*$|\.env$")
 
 
 class Secrets:
@@ -48,6 +49,9 @@ class Secrets:
         found = environment_secrets()
         seen: set[int] = set()
         for snapshot in self._snapshots:
+            for path, text in snapshot.repository.texts.items():
+                if _ENV_FILE.search(path):
+                    found.update(secret_values(path, text.data.decode()))
             for path, facts in snapshot.facts.items():
                 if id(facts) not in seen:
                     seen.add(id(facts))

@@ -164,7 +164,11 @@ def _secrets_of(file: str, changed: int, size: int) -> tuple[str, ...]:
     data = Path(file).read_bytes()
     if b"\0" in data:
         return ()
-    text = data.decode(errors="replace")
+    return tuple(secret_values(file, data.decode(errors="replace")))
+
+
+def secret_values(path: str, text: str) -> set[str]:
+    """Those that are long enough to be recognised in other text."""
     logins = (shape.partition(":")[2] for shape in _SHAPES.findall(text)) if "://" in text else ()
-    found = (*logins, *_named(text, is_config=language_of(file) is None))
-    return tuple({value for value in found if len(value) >= _SHORTEST_KNOWN})
+    found = (*logins, *_named(text, is_config=language_of(path) is None))
+    return {value for value in found if len(value) >= _SHORTEST_KNOWN}

@@ -7,11 +7,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from deburr.agents import install, turns
 from deburr.agents.new_findings import Edited
 from deburr.agents.project import project_root
 from deburr.agents.protocol import SHELL_TOOLS, HookCall, read_call
-from deburr.agents.session import AgentSession, locked_session
+from deburr.agents.session import AgentSession, locked_session, other_roots
 from deburr.cli.exit_status import ExitStatus
 from deburr.cli.terminal import is_terminal, printable
 from deburr.core.errors import DeburrError
@@ -50,9 +52,7 @@ def run(arguments: Namespace) -> int:
         )
     try:
         call = read_call(sys.stdin.buffer.read())
-        root = project_root(arguments.folder / call.cwd)
-        with locked_session(root, call.session_id) as session:
-            answer = _answer(root, session, call)
+        answer = _answer(project_root(arguments.folder / call.cwd, call.tool_input.file_path), call)
     except (DeburrError, OSError, ValueError, RecursionError) as error:
         # The usual status 2 would block the agent because of deburr's own error.
         print(f"deburr hook: {printable(str(error))}", file=sys.stderr)
@@ -62,18 +62,38 @@ def run(arguments: Namespace) -> int:
     return ExitStatus.OK
 
 
-def _answer(root: Path, session: AgentSession, call: HookCall) -> dict[str, object]:
+def _answer(root: Path, call: HookCall) -> dict[str, object]:
+    if call.tool_name == "Read":
+        return {}
+    others = other_roots(root, call.session_id)
     match call.hook_event_name:
         case "UserPromptSubmit":
+            for one in (root, *others):
+                with locked_session(one, call.session_id) as session:
+                    turns.begin_turn(one, session)
+            return {}
+        case "Stop":
+            return _at_stop([root, *others], call.session_id)
+        case "SubagentStop":
+            return _at_stop([root], call.session_id)
+    with locked_session(root, call.session_id) as session:
+        return _during_turn(root, session, call, has_moved=bool(others))
+
+
+def _during_turn(
+    root: Path, session: AgentSession, call: HookCall, *, has_moved: bool
+) -> dict[str, object]:
+    is_new = session.inherited is None and not session.edited
+    match call.hook_event_name:
+        case "SessionStart" | "PreToolUse" if is_new:
             turns.begin_turn(root, session)
-        case "SessionStart" | "PreToolUse" if session.inherited is None and not session.edited:
-            turns.begin_turn(root, session)
-        case "PostToolUse" if call.tool_input.file_path and call.tool_name != "Read":
+        case "PostToolUse" if call.tool_input.file_path:
             return _after_edit(root, session, call)
         case "PostToolUse" | "PostToolUseFailure" if call.tool_name in SHELL_TOOLS:
+            # What the agent finds in a worktree that it has just entered is not its work.
+            if is_new and has_moved:
+                turns.begin_turn(root, session)
             session.used_shell = True
-        case "Stop" | "SubagentStop":
-            return _at_stop(root, session)
     return {}
 
 
@@ -89,8 +109,15 @@ def _after_edit(root: Path, session: AgentSession, call: HookCall) -> dict[str, 
     return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": context}}
 
 
-def _at_stop(root: Path, session: AgentSession) -> dict[str, object]:
-    findings, blocks = turns.at_stop(root, session)
+def _at_stop(roots: Sequence[Path], session_id: str) -> dict[str, object]:
+    """The agent is in the first root. Files in the others are named by their absolute paths."""
+    findings: list[Finding] = []
+    blocks = False
+    for root in roots:
+        with locked_session(root, session_id) as session:
+            owed, should_block = turns.at_stop(root, session)
+        findings += (f if root == roots[0] else replace(f, file=str(root / f.file)) for f in owed)
+        blocks |= should_block
     if blocks:
         reason = (
             f"deburr: your work has introduced {_listing(findings)}\nFix these; an ignore comment "

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field
 
 from deburr.cli.mcp.tools import Tools
@@ -43,6 +43,20 @@ class Edit(BaseModel):
     new: _Code = Field(description="The lines that replace them.")
 
 
+class _StrictServer(MCPServer):
+    """The SDK ignores an unknown argument, so a misspelt `dry_run` would lead to real edits."""
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := min(arguments.keys() - known, default=None)):
+                message = f"`{name}` takes {', '.join(known)}, and has no argument `{unknown}`"
+                raise ToolError(_shortened(message))
+        return await super().call_tool(name, arguments, context)
+
+
 class _Worker:
     """Runs one call at a time, off the event loop, so that a cancel can reach it."""
 
@@ -66,7 +80,7 @@ def _shortened(text: str) -> str:
 
 
 def build_server(tools: Tools) -> MCPServer:
-    server = MCPServer(
+    server = _StrictServer(
         "deburr", instructions=_INSTRUCTIONS, version=version("deburr"), log_level=None
     )
     worker = _Worker()

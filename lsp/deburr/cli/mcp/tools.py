@@ -124,12 +124,15 @@ class Tools:
 
 
 def _answer(report: Report, lines: Sequence[str]) -> str:
-    return Secrets(report.snapshot).hidden("\n".join(lines))
+    # Trusting a command is the user's decision.
+    text = "\n".join(lines).replace("; run `deburr trust`", "; ask the user to run `deburr trust`")
+    return Secrets(report.snapshot).hidden(text)
 
 
 def _row(finding: Finding, fixer: str) -> str:
     place = f"{finding.file}:{finding.line}"
-    return printable(f"{finding.id} {place} {finding.detector}: {finding.message} [{fixer}]")
+    # After `hardcoded-secret:`, the message would be masked as if it were the secret.
+    return printable(f"{finding.id} {place} ({finding.detector}) {finding.message} [{fixer}]")
 
 
 def _verdict(result: Result, events: Sequence[AnyEvent]) -> list[str]:
