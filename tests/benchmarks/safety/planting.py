@@ -118,7 +118,9 @@ def plant(subject, root):
             lines = textwrap.indent(f"{code}\n", indent)
             insertions.append((path, offset, lines if indent or kind == "import" else f"\n{lines}"))
             planted.append(Planted(kind, path.relative_to(root).as_posix(), word, code))
-    for path, offset, lines in sorted(insertions, reverse=True):
+    # At one offset, the deepest plant must end up first, or it would leave its block.
+    insertions.sort(key=lambda one: (*one[:2], len(one[2].lstrip(" \t")) - len(one[2])))
+    for path, offset, lines in reversed(insertions):
         data = path.read_bytes()
         path.write_bytes(data[:offset] + lines.encode() + data[offset:])
     return planted
