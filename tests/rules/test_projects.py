@@ -22,6 +22,15 @@ DEPENDENCIES = {
         import fastapi, yaml
         APPS = ["corsheaders.middleware"]
     """,
+    "what a dependency brings along": """
+        #- requirements.txt
+        passlib[bcrypt]==1.7
+        pandas
+        python-jose[cryptography]  # <- unused-dependency python-jose ?
+        cryptography
+        #- main.py
+        import bcrypt, cryptography, numpy
+    """,
     "pyproject": """
         #- pyproject.toml
         [project]

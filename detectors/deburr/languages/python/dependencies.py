@@ -13,7 +13,7 @@ from deburr.languages.known_packages import Package
 from deburr.languages.python import distributions
 from deburr.languages.python.distributions import KNOWN_PACKAGES, normalized
 from deburr.languages.python.manifests import is_manifest
-from deburr.languages.python.requirements import DeclaredDistributions, read_requirements
+from deburr.languages.python.requirements import DeclaredDistributions, extras_of, read_requirements
 
 # Bound by a host, a platform, a type checker, or a version of Python other than the running one.
 _GLOBALS = re.compile(r"""
@@ -179,7 +179,14 @@ class PythonDependencies(Dependencies):
                 if not distributions.is_used_without_import(name, self._named, self._transitive):
                     is_installed = self._known.get(normalized(name), Package()).modules
                     is_guess = not (is_installed or distributions.is_known(name))
-                    yield Requirement(manifest, name, self._imported_as(name), "", is_guess)
+                    packages = self._imported_as(name) | self._brought_by(manifest, name)
+                    yield Requirement(manifest, name, packages, "", is_guess)
+
+    def _brought_by(self, manifest: str, name: str) -> frozenset[str]:
+        """The packages that would be gone with this distribution, apart from its own."""
+        extras = extras_of(name, self.manifests[manifest])
+        brought = distributions.installed_with(name).union(*map(self._imported_as, extras))
+        return brought and brought.difference(*map(self._imported_as, self._lists[manifest].needed))
 
 
 def _is_above(manifest: str, path: str) -> bool:

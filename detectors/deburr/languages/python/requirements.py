@@ -46,6 +46,11 @@ def _extras(text: str) -> list[str]:
     return re.findall(r"[\w-]+", " ".join(_EXTRAS.findall(text)))
 
 
+def extras_of(name: str, text: str) -> list[str]:
+    """Those with which the manifest installs this distribution."""
+    return _extras(" ".join(re.findall(rf"(?<![\w.-]){re.escape(name)}\[[^\]]*\]", text)))
+
+
 def _in_toml(text: str) -> DeclaredDistributions:
     try:
         document = tomllib.loads(text)
