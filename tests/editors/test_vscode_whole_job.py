@@ -40,6 +40,7 @@ def fix_the_bug(code, project):
     expect(code.row("Probable bugs")).to_have_attribute("data-index", "0")
     expect(code.row("1 swallowed-error")).to_contain_text("Claude")
     code.press_in_row("1 swallowed-error", "wrench")
+    expect(code.toast("Claude's fix")).to_contain_text("Apply · Discard · ")
     code.toast("Claude's fix").locator("a", has_text="Apply").click()
     expect(code.toast("fixed 1 finding in store.py")).to_be_visible()
     # VS Code opens an edited file's tab a moment later, and saves only what has a tab.

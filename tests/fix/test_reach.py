@@ -167,7 +167,8 @@ def test_an_import_that_a_fix_leaves_unused_goes_with_it(fix):
         (edit("main.py", 'return "top"', "pass") + edit("main.py", 'return "top"', "1"), "overlap"),
         (edit("main.py", "[...]\n    if a:", ""), "must quote its first and last line"),
         (Reply("EDIT main.py\n```\n    if a:\n```\n"), "has 1 fenced blocks, and needs 2"),
-        (edit("main.py", 'if __name__ == "__main__":', "if True:"), "occurs in main.py nowhere"),
+        (edit("main.py", 'if __name__ == "__main__":', "if True:"), "outside the code"),
+        (edit("main.py", "if absent:", "if True:"), "occurs in main.py nowhere"),
         (code(UNTANGLED.replace("top", "<withheld-7>")), "not a known placeholder"),
     ],
 )

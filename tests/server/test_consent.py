@@ -2,8 +2,11 @@
 
 import pytest
 
-from deburr.goal.goal import Outcome, Result
+from deburr.goal.consent import Consent, save_consent
+from deburr.goal.goal import Goal, Outcome, Result
+from deburr.goal.schedule.start import LoopRequest, run_loop
 from deburr.server import goal_runs
+from deburr.system.stopping import Stopper
 from support.editor import embedded_editor, eventually
 from support.projects import CHAIN, TANGLE
 
@@ -54,6 +57,16 @@ async def test_without_a_yes_no_code_is_sent_and_a_cancel_starts_nothing(project
         editor.answer = None
         await editor.command("deburr.runGoal")
     assert [goal.no_model for goal in started] == [True, False, True]
+
+
+@pytest.mark.parametrize("allowed", [True, False, None])
+def test_a_loop_uses_the_model_only_while_it_is_allowed(project, model, allowed):
+    project.write(TANGLE)
+    save_consent(project.root, Consent(model=allowed, untested=True))
+    goal = Goal(explicit=("no_model",), max_turns=1)
+    request = LoopRequest(when="1m", goal=goal, max_rounds=1, follows_consent=True)
+    run_loop(project.root, request, Stopper(), lambda event: None)
+    assert bool(model.requests) == bool(allowed)
 
 
 async def test_a_changed_command_is_asked_about_again(project, started):

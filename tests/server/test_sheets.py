@@ -1,7 +1,10 @@
 """A run's summary and the questions, and what their buttons do."""
 
+import asyncio
+
 import pytest
 
+from deburr.goal import undo
 from support.editor import embedded_editor, eventually
 from support.features import TESTED_FEATURE
 from support.model_server import Reply
@@ -107,6 +110,47 @@ async def test_tests_that_fail_before_any_edit_can_be_chosen_again(editor, proje
     await press(editor, await editor.sheet("Fixed 1 finding"), "Continue")
     await editor.sheet("Fixed 2 findings")
     assert len(editor.questions) == 2
+
+
+async def test_a_yes_does_not_run_a_check_that_was_withdrawn(editor, project):
+    project.write("#- tests/conftest.py\nraise SystemExit(4)\n")
+    editor.answer = "Run with this check"
+    await editor.command("deburr.runGoal")
+    summary = await editor.sheet("Nothing was changed")
+    await press(editor, summary, "Ask again")
+    editor.answer = "Run without it"
+    await press(editor, section(summary, "commented"), "Yes")
+    assert "compute" not in project.read("main.py")
+
+
+async def test_drops_that_are_pressed_together_all_happen(editor, project, monkeypatch):
+    monkeypatch.setattr(undo, "LOCK_WAIT_SECONDS", 0)
+    project.append("store.py", "import os\n")
+    before = project.files()
+    await editor.command("deburr.runGoal")
+    summary = await editor.sheet("Fixed")
+    files = section(summary, "Changes").sections
+    await asyncio.gather(*(press(editor, file, "Drop all") for file in files))
+    assert len(files) == 2 and project.files() == before
+    await editor.sheet("Partly undone")
+
+
+async def test_a_line_is_not_shown_as_changed_because_of_the_gap_above_it(editor, project):
+    project.write("#- ids.py\nimport os\n\nfrom uuid import UUID\n\nprint(UUID)\n")
+    project.append("main.py", "    import ids\n    print(ids)\n")
+    await editor.command("deburr.runGoal")
+    changes = section(await editor.sheet("Fixed"), "ids.py").sections
+    assert [change.diff for change in changes] == ["-import os"]
+
+
+async def test_a_run_whose_undo_was_stopped_by_a_later_edit_says_so(editor, project):
+    project.append("store.py", "import os\n")
+    await editor.command("deburr.runGoal")
+    project.write("#- main.py\nprint('mine')\n")
+    await press(editor, await editor.sheet("Fixed"), "Undo")
+    assert "undo again" in editor.messages[-1]
+    await editor.sheet("Partly undone")
+    assert [run["partly_undone"] for run in await editor.command("deburr.runs")] == [True]
 
 
 async def test_every_failure_of_a_cluster_is_shown_and_the_users_own_comes_first(project, model):

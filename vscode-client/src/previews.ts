@@ -22,8 +22,9 @@ function closing(label: string): Promise<void> {
   });
 }
 
+/** It gives only the number that starts the label, since a parenthesis would end the link. */
 function link(text: string, command: string, label: string): string {
-  return `[${text}](command:${command}?${encodeURIComponent(JSON.stringify([label]))})`;
+  return `[${text}](command:${command}?${encodeURIComponent(JSON.stringify([parseInt(label)]))})`;
 }
 
 export class Previews implements vscode.TextDocumentContentProvider {
@@ -102,7 +103,8 @@ export class Previews implements vscode.TextDocumentContentProvider {
 
   /** A link names its preview. The editor's buttons and the palette act on the visible one. */
   private answer(which: unknown, apply: boolean): void {
-    const label = typeof which === "string" ? which : this.inView();
+    const labels = [...this.questions.keys()];
+    const label = typeof which === "number" ? labels.find((one) => parseInt(one) === which) : this.inView();
     this.questions.get(label ?? "")?.(apply);
   }
 

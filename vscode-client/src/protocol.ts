@@ -55,6 +55,7 @@ export interface Run {
   files: string[];
   undoable: boolean;
   undone: boolean;
+  partly_undone: boolean;
 }
 
 export interface Loop {

@@ -30,7 +30,10 @@ function whatHappened(run: Run): string {
     return "Running";
   }
   const done = run.fixes ? `Fixed ${run.fixes}` : run.files.length ? "Changed files" : "No change";
-  return run.undone ? `Undone: ${done.toLowerCase()}` : done;
+  if (run.undone || run.partly_undone) {
+    return `${run.undone ? "Undone" : "Partly undone"}: ${done.toLowerCase()}`;
+  }
+  return done;
 }
 
 function runRow(folder: string, run: Run): Row {

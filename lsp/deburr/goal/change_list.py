@@ -57,17 +57,20 @@ def _changes(file: FileVersions, owned: dict[FixRecord, list[Piece]]) -> Iterato
         if not pieces:
             continue
         if file.is_divisible or None in file.texts:
-            lines = [
-                line
-                for piece in pieces
-                for line in (
-                    *_marked("-", _lines_at(file.old, old, piece.hunk.old)),
-                    *_marked("+", _lines_at(file.new, new, piece.hunk.new)),
-                )
-            ]
+            lines = [line for piece in pieces for line in _diff_of(piece, old, new)]
         else:
             lines = _differing_lines(old, new, fixes[0].symbol if fixes else "")
-        yield Change(fixes, file.new.line_of(pieces[0].hunk.new.start) + 1, "\n".join(lines))
+        if fixes or lines:
+            yield Change(fixes, file.new.line_of(pieces[0].hunk.new.start) + 1, "\n".join(lines))
+
+
+def _diff_of(piece: Piece, old: list[bytes], new: list[bytes]) -> list[str]:
+    """A piece may end in a line of which only the blank lines above have changed."""
+    removed = _lines_at(piece.file.old, old, piece.hunk.old)
+    added = _lines_at(piece.file.new, new, piece.hunk.new)
+    if removed[-1:] == added[-1:]:
+        removed, added = removed[:-1], added[:-1]
+    return [*_marked("-", removed), *_marked("+", added)]
 
 
 def _lines_at(source: Source, masked: list[bytes], span: Span) -> list[bytes]:

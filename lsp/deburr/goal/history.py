@@ -43,6 +43,7 @@ class RunSummary(Struct, frozen=True, kw_only=True):
     branch: str | None = None
     undoable: bool = False
     undone: bool = False
+    partly_undone: bool = False
 
     def describe(self) -> str:
         started = datetime.fromisoformat(self.started).astimezone()
@@ -96,6 +97,7 @@ def _recorded(root: Path, folder: GoalStore, record: RunRecord) -> RunSummary:
         branch=result.branch if result else folder.branch if record.goal.worktree else None,
         undoable=undoable,
         undone=bool(record.loop_state.files) and not (undoable or record.goal.worktree),
+        partly_undone=undoable and record.loop_state.partly_undone,
     )
 
 

@@ -34,6 +34,8 @@ class LoopState(Struct):
     idle_turns: int = 0
     # The number of kept steps in the journal, and of stored diffs.
     steps: int = 0
+    # A part was dropped, or later edits kept an undo from finishing.
+    partly_undone: bool = False
     diffs: int = 0
     # The number of fixes that nothing verified, and that each verifier did.
     untested: int = 0

@@ -37,7 +37,8 @@ class Undone(NamedTuple):
         if self.stuck:
             text = (
                 f"{done}; the rest of the run {self.run} was not undone, "
-                f"because of later or unsaved edits in {', '.join(self.stuck)}"
+                f"because of later or unsaved edits in {', '.join(self.stuck)}; "
+                "take those back, and undo again"
             )
         elif self.is_partial:
             text = f"undid a part of the run {self.run}, in {', '.join(self.restored)}"
@@ -64,6 +65,9 @@ def undo(root: Path, run: str | None = None, part: Part | None = None) -> Undone
             restored, stuck = _undo_part(disk, journal, part, fixes, store), list[str]()
         else:
             restored, stuck = journal.undo(unsaved_files(root))
+        if restored and (part or stuck) and store and (record := store.record()):
+            record.loop_state.partly_undone = True
+            store.save_record(record)
     ids = {fix.id for fix in fixes}
     reopened = [one for one in scan(disk).actionable if one.id in ids and one.file in restored]
     commits = len(record.loop_state.commits) if record else 0

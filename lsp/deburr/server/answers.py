@@ -1,12 +1,15 @@
 """Shows the questions about unsafe fixes, and acts on the user's answers."""
 
 import asyncio
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from deburr.core.errors import DeburrError
 from deburr.core.wording import counted
+from deburr.fix.checks.suggestions import suggested_checks
 from deburr.goal.answers import record_no, record_yes
+from deburr.goal.consent import read_consent
 from deburr.goal.goal import Goal
 from deburr.goal.history import past_runs, record_of
 from deburr.goal.questions import Question, questions_for
@@ -66,14 +69,23 @@ async def _allow(session: FolderSession, question: Question, run: str | None) ->
     if run:
         latest, *_ = await asyncio.to_thread(past_runs, session.root)
         record = await asyncio.to_thread(record_of, session.root, run)
-        if latest.id == run and not latest.undone:
+        earlier = record.goal if record else goal
+        if await asyncio.to_thread(_has_withdrawn_check, session.root, earlier):
+            goal = replace(earlier, no_model=True, checks=())
+        elif latest.id == run and not latest.undone:
             goal = Goal(resume=run)
-        elif record:
-            goal = replace(record.goal, no_model=True)
+        else:
+            goal = replace(earlier, no_model=True)
     ids = tuple(finding.id for finding in question.findings)
     if allowed := await ask_consent(session, replace(goal, approved=ids)):
         await asyncio.to_thread(record_yes, session.root, question)
     return allowed
+
+
+def _has_withdrawn_check(root: Path, goal: Goal) -> bool:
+    """Whether the goal ran the check that deburr offers, and the user no longer agrees to that."""
+    is_offered = bool(goal.checks) and list(goal.checks) == suggested_checks(root)
+    return is_offered and not read_consent(root).check
 
 
 async def _decline(session: FolderSession, question: Question, run: str | None) -> object:

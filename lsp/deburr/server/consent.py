@@ -1,14 +1,13 @@
 """Asks for the user's consent before a run first uses the model or runs the project's commands."""
 
 import asyncio
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from deburr.core.finding import Finding, Fix
-from deburr.core.source import content_hash
 from deburr.editor.view import View
 from deburr.fix.fixer import Fixer
+from deburr.goal.consent import Consent, read_consent, save_consent
 from deburr.goal.estimate import Estimator
 from deburr.goal.event_text import describe_event
 from deburr.goal.goal import Goal
@@ -18,8 +17,6 @@ from deburr.goal.start import Requirements, requirements
 from deburr.server.client import CANCEL
 from deburr.server.folder_session import FolderSession
 from deburr.server.sessions import Sessions
-from deburr.system.records import RecordFile, Stored
-from deburr.system.storage import user_folder
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
 
@@ -29,61 +26,22 @@ _WITH_TESTS, _WITHOUT_TESTS = "Run with this check", "Run without it"
 _KEPT = "Your answer is kept for this project."
 
 
-class Consent(Stored):
-    # None until the user has been asked.
-    model: bool | None = None
-    # For a project without checks: the commands to use, one per line, or permission to use none.
-    check: str = ""
-    untested: bool = False
-    # Or that the model makes only the refactorings that deburr can verify by itself.
-    verified_only: bool = False
-    # The user has turned down the suggested check for mechanical fixes.
-    no_check: bool = False
-
-    @property
-    def covers_tests(self) -> bool:
-        """Whether it says what verifies the model's edits."""
-        return bool(self.check or self.untested or self.verified_only)
-
-    def applied_to(self, goal: Goal, need: Requirements) -> Goal:
-        """The goal, restricted to what the user has allowed. A resumed run keeps its checks."""
-        if self.check and (need.untested or need.suggested_checks) and not goal.resume:
-            goal = replace(goal, checks=tuple(self.check.splitlines()))
-        if not need.model:
-            return goal
-        if not self.model:
-            return replace(goal, no_model=True)
-        return replace(goal, allow_untested=goal.allow_untested or self.untested)
-
-
-def read_consent(root: Path) -> Consent:
-    return _file(root).read_or_set_aside() or Consent()
-
-
-def save_consent(root: Path, answer: Consent) -> None:
-    _file(root).write(answer)
-
-
-def _file(root: Path) -> RecordFile[Consent]:
-    return RecordFile(user_folder("answers") / f"{content_hash(bytes(root))}.json", Consent)
-
-
 async def ask_consent(
-    session: FolderSession, goal: Goal, *, scheduled: bool = False
+    session: FolderSession, goal: Goal, *, is_loop: bool = False, may_find_work: bool = False
 ) -> Goal | None:
     """The goal as the user allows it, or None if they cancel."""
     root, client = session.root, session.client
     need = await asyncio.to_thread(requirements, root, goal)
     answer = read_consent(root)
     asks_model = _is_unanswered(need, answer) and (
-        scheduled or await asyncio.to_thread(_has_work, session.view, goal)
+        may_find_work or await asyncio.to_thread(_has_work, session.view, goal)
     )
     if asks_model or need.untrusted:
         choices = _choices(need, answer) if asks_model else {TRUST: answer}
         about = (
             await asyncio.to_thread(_about_model, session, goal, need, answer) if asks_model else []
         )
-        chosen = await client.choose(_question(need, about), *choices, CANCEL)
+        chosen = await client.choose(_question(need, about, is_loop), *choices, CANCEL)
         if chosen in choices:
             trust.grant(root, need.untrusted)
             save_consent(root, answer := choices[chosen])
@@ -164,11 +122,12 @@ def _about_model(
     return lines
 
 
-def _question(need: Requirements, about_model: list[str]) -> str:
+def _question(need: Requirements, about_model: list[str], is_loop: bool) -> str:
     actions = ["send code to Claude"] if about_model else []
     if need.untrusted:
         actions.append("run the project's commands")
-    heading = f"may this goal {' and '.join(actions)}?"
+    asker = "each round of this loop" if is_loop else "this goal"
+    heading = f"may {asker} {' and '.join(actions)}?"
     return "\n".join([heading, *_listed(need.untrusted), *about_model, _KEPT])
 
 

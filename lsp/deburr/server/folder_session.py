@@ -44,6 +44,8 @@ class FolderSession(Session):
         self.summarized: str | None = None
         # Held while a summary is made, so that an older one can't replace a newer one.
         self.summarizing = asyncio.Lock()
+        # Held while a part of a run is dropped, so that quick presses wait their turn.
+        self.dropping = asyncio.Lock()
         # Rises whenever the queue or the runs may have changed.
         self.revision = 0
         self._touched: set[Path] = set()

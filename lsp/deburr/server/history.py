@@ -135,8 +135,15 @@ async def undo_goal(sessions: Sessions, run: str | None = None, uri: str = "") -
 async def drop_changes(
     sessions: Sessions, run: str, chosen: dict[str, list[str]], uri: str = ""
 ) -> object:
-    """Their findings are declined, or the goal would make the same changes when it goes on."""
     session = sessions.folder(uri)
+    async with session.dropping:
+        return await _drop(sessions, session, run, chosen)
+
+
+async def _drop(
+    sessions: Sessions, session: FolderSession, run: str, chosen: dict[str, list[str]]
+) -> object:
+    """Their findings are declined, or the goal would make the same changes when it goes on."""
     paths = [f"{path.rstrip('/')}/" for path in chosen.get("paths", ())]
     if not (paths or chosen.get("findings")):
         raise DeburrError("name the `paths` or the `findings` whose changes are to be dropped")

@@ -37,9 +37,11 @@ def _section(session: FolderSession, question: Question, run: str | None) -> Sec
     if removed:
         details.append(Section("Files to delete", f"{len(removed):,}", removed, folded=True))
     details.append(Section("Diff", diff=abridged(question.preview), folded=bool(cautions)))
+    files = list(question.files)
+    place = files[0] if len(files) == 1 else counted(len(files), "file")
     return Section(
         question.text,
-        f"{counted(question.lines, 'line')} in {counted(len(question.files), 'file')}",
+        f"{counted(question.lines, 'line')} in {place}",
         cautions,
         buttons,
         sections=details,

@@ -30,12 +30,14 @@ async def start(sessions: Sessions, when: str = "", options: GoalOptions = None)
     words = trust.read_loop_file(session.root) if goal == Goal() else ""
     if words and not await offer_trust(session, [trust.of_loop_file(words)]):
         return None
-    allowed = await ask_consent(session, goal, scheduled=bool(words) or options is not None)
+    may_find_work = bool(words) or options is not None
+    allowed = await ask_consent(session, goal, is_loop=True, may_find_work=may_find_work)
     if allowed is None:
         return None
     # The user's consent has settled it. Otherwise a loop with no condition would use no model.
-    allowed = replace(allowed, explicit=(*allowed.explicit, "no_model"))
-    return await _Loop(sessions, session).start(LoopRequest(when=when, goal=allowed))
+    goal = replace(goal, no_model=allowed.no_model, explicit=(*goal.explicit, "no_model"))
+    request = LoopRequest(when=when, goal=goal, follows_consent=True)
+    return await _Loop(sessions, session).start(request)
 
 
 async def announce_paused(session: FolderSession) -> None:

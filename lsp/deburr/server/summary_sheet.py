@@ -51,12 +51,14 @@ class _Summary:
     def sheet(self) -> Section:
         run = self._run
         title = headline(self._summary) if self._summary else _files_changed(run)
-        note = f"Until {run.condition}" if self._goal else "A removal"
+        note = f"Goal: {run.condition}" if self._goal else "A removal"
         note += f" · started {datetime.fromisoformat(run.started).astimezone():%Y-%m-%d %H:%M}"
         if run.undone:
             diff = abridged(run_diff(self._session.root, run.id))
             changes = Section("What it had changed", diff=diff, folded=True)
             return Section(f"Undone · {title}", note, [_UNDONE], sections=[changes])
+        if run.partly_undone:
+            title = f"Partly undone · {title}"
         sections = [*self._left(), *self._questions(), *self._dropped_fixes(), *self._changes()]
         return Section(title, note, list(self._facts()), list(self._buttons()), sections=sections)
 
@@ -71,6 +73,8 @@ class _Summary:
             yield f"This run is {self._run.state}."
         if summary:
             yield from _figures(summary, self._report.score.lenient)
+        elif self._goal:
+            yield f"Score: {self._report.score.lenient:g}."
         if self._dropped:
             yield f"Dropped since: {len(self._dropped):,} of these fixes."
         if result and result.tokens:

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from deburr.core.errors import DeburrError
 from deburr.core.stop import Stop
+from deburr.goal.consent import read_consent
 from deburr.goal.goal import Emit, Goal, Outcome, Result
 from deburr.goal.parsing.terms import end_states
 from deburr.goal.schedule.pacing import states_a_condition
 from deburr.goal.schedule.scheduler import Clock, LoopEvent, NotNowError, Scheduler, WallClock
 from deburr.goal.schedule.tasks import ScheduledTask, TaskStore
 from deburr.goal.schedule.timing import read_timing, shown_time
-from deburr.goal.start import run_goal
+from deburr.goal.start import requirements, run_goal
 from deburr.system.locks import BUSY
 from deburr.workspace import trust
 from deburr.workspace.config import read_settings
@@ -30,6 +31,7 @@ class LoopRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True,
     max_rounds: int | None = None
     # Resume the paused tasks instead of creating one.
     resume: bool = False
+    follows_consent: bool = False
 
 
 class ListedLoop(Struct, frozen=True):
@@ -61,7 +63,8 @@ def run_loop(
         if not (mine := tasks.resume(now)):
             raise DeburrError("there is no paused task to resume")
     else:
-        mine = [tasks.add(read_timing(request.when, now), request.goal, now, request.max_rounds)]
+        timing = read_timing(request.when, now)
+        mine = [tasks.add(timing, request.goal, now, request.max_rounds, request.follows_consent)]
     try:
         return Scheduler(tasks, clock, partial(_round, root), stop, emit).run(mine)
     except DeburrError:
@@ -85,6 +88,8 @@ def _round(root: Path, task: ScheduledTask, stop: Stop, emit: Emit) -> Result:
                 goal = replace(goal, condition=words)
             elif not goal.states("no_model"):
                 goal = replace(goal, no_model=True)
+        if task.follows_consent:
+            goal = read_consent(root).applied_to(goal, requirements(root, goal))
         result = run_goal(root, goal, stop, emit)
     except DeburrError as error:
         # Earlier rounds worked, so the config is probably being edited.
@@ -121,7 +126,8 @@ def _scope(root: Path, task: ScheduledTask) -> str:
         words = "loop.md" if trust.read_loop_file(root) else ", ".join(goal.detectors)
     tier = f"up to T{goal.max_tier}" if goal.states("max_tier") else ""
     scope = " · ".join(filter(None, [", ".join(goal.paths), words, tier])) or "everything"
-    return f"{scope} · no model" if goal.no_model else scope
+    is_withdrawn = task.follows_consent and read_consent(root).model is False
+    return f"{scope} · no model" if goal.no_model or is_withdrawn else scope
 
 
 def cancel_loop(root: Path, task_id: str) -> None:

@@ -34,6 +34,8 @@ class ScheduledTask(Stored):
     blocked: int = 0
     # The last pause that it chose for itself.
     pause_minutes: int = 0
+    # An editor started it, so each round may do only what the user allows at that time.
+    follows_consent: bool = False
 
 
 class TaskStore:
@@ -54,7 +56,12 @@ class TaskStore:
             return sorted((pair for pair in listed if self.has(pair[0].id)), key=lambda p: p[0].due)
 
     def add(
-        self, timing: Schedule, goal: Goal, now: float, max_rounds: int | None = None
+        self,
+        timing: Schedule,
+        goal: Goal,
+        now: float,
+        max_rounds: int | None = None,
+        follows_consent: bool = False,
     ) -> ScheduledTask:
         task = ScheduledTask(
             id=secrets.token_hex(4),
@@ -63,6 +70,7 @@ class TaskStore:
             due=timing.first(now),
             expires=timing.at or now + LIFETIME_SECONDS,
             max_rounds=max_rounds,
+            follows_consent=follows_consent,
         )
         if task.due > task.expires:
             raise DeburrError("it would expire, after 7 days, before its first round")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from deburr.core.wording import counted
 from deburr.fix.diff import diff
+from deburr.goal.goal import Outcome
 from deburr.goal.history import RunSummary, past_runs, run_changes, run_diff
 from deburr.model.secrets import Secrets
 from deburr.report.html.markup import Markup, prose, tag
@@ -48,7 +49,8 @@ def _heading(run: RunSummary) -> Markup:
     if run.files and not run.undoable:
         facts.append(run.branch or "undone")
     undo = [tag("small.shell", f" · deburr undo {run.id}")] if run.undoable else []
-    state = tag(f"span.badge.{'t1' if run.state in ('met', 'done') else 't3'}", run.state)
+    label = "finished" if run.state == Outcome.NO_PROGRESS and run.files else run.state
+    state = tag(f"span.badge.{'t1' if label in ('met', 'done', 'finished') else 't3'}", label)
     goal = prose(f" Goal: {run.condition}")
     return tag("h3", state, goal, tag("small", f" {' · '.join(facts)}"), undo)
 
