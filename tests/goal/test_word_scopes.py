@@ -221,3 +221,9 @@ def test_the_model_can_neither_drop_a_folder_nor_keep_it_to_one_kind(sloppy, mod
     ]
     ran = run(sloppy, condition=f"get rid of what nobody calls or imports in {folder}")
     assert (ran.outcome, changed(sloppy), len(model.small_requests)) == ("met", ["b"], 2)
+
+
+def test_a_folder_that_is_not_at_the_top_is_suggested(sloppy):
+    sloppy.write(f"#- b/parts/x.py\n{SLOPPY}#- c/d/parts/x.py\n{SLOPPY}")
+    with pytest.raises(DeburrError, match=r"did you mean b/parts/ or c/d/parts/\?"):
+        parse_condition(sloppy.root, Goal(condition="clean up the parts folder"), ())

@@ -54,13 +54,11 @@ def _changes(file: FileVersions, owned: dict[FixRecord, list[Piece]]) -> Iterato
         groups.setdefault(tuple(pieces) if file.is_code else fix, ([], pieces))[0].append(fix)
     old, new = (redacted_file(file.path, text or b"").encode().splitlines() for text in file.texts)
     for fixes, pieces in [*groups.values(), ([], unclaimed)]:
-        if not pieces:
-            continue
         if file.is_divisible or None in file.texts:
             lines = [line for piece in pieces for line in _diff_of(piece, old, new)]
         else:
             lines = _differing_lines(old, new, fixes[0].symbol if fixes else "")
-        if fixes or lines:
+        if pieces and (fixes or lines):
             yield Change(fixes, file.new.line_of(pieces[0].hunk.new.start) + 1, "\n".join(lines))
 
 

@@ -32,6 +32,7 @@ _PATHS = rf"(?P<paths>{_PATH}(?: n?or (?:{_IN} )?{_PATH})*)(?: only)?"
 _AROUND_A_PATH = re.compile(
     rf"""^(?:{_IN} )?(?:the )?[`"]?|[`"]?(?: folder| directory| file)?$""", re.I
 )
+_CALLED_A_FOLDER = re.compile(r"the (?!whole |entire |current |root )[\w.-]+ (?:folder|directory)")
 EVERYWHERE = r"(?:anywhere|everywhere|in the (?:whole|entire) (?:project|repo|repository))"
 _PLACE = rf"(?: (?:{_IN} {_PATHS}|(?P<everywhere>{EVERYWHERE})|there))?"
 _HAS = r"(?:should |must )?(?:is|are|be|has|have|contains?)"
@@ -316,8 +317,10 @@ class _Reader:
 
     def _paths(self, text: str) -> tuple[str, ...]:
         """The paths in the text. Empty unless every item is a path."""
-        names = [_AROUND_A_PATH.sub("", name) for name in _OR.split(text)]
-        return tuple(names) if all(map(self._is_path, names)) else ()
+        items = _OR.split(text)
+        names = [_AROUND_A_PATH.sub("", item) for item in items]
+        is_stated = len(items) == 1 and _CALLED_A_FOLDER.fullmatch(text)
+        return tuple(names) if is_stated or all(map(self._is_path, names)) else ()
 
     def _kinds(self, what: str) -> list[FindingSpec]:
         """The kinds of finding in the text. Empty unless every item is one."""

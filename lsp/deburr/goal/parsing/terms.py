@@ -18,6 +18,7 @@ from deburr.model.client import Model
 from deburr.model.errors import ModelBlockedError, UnavailableError
 from deburr.model.goal.reader import ConditionSpec, FindingSpec, read_by_model
 from deburr.rules.registry import DETECTORS
+from deburr.workspace.listing import list_repository
 from deburr.workspace.snapshot import Snapshot
 
 LONGEST_CONDITION = 25_000
@@ -25,6 +26,7 @@ EXAMPLE = "no dead code under src/ and `pytest -q` exits 0"
 
 _BOUNDS = ("max_turns", "max_minutes", "max_tokens")
 _MAX_FOLDERS = 200
+_MAX_SUGGESTED = 5
 _PATH_LIKE = re.compile(r"(?<![\w./-])[\w.-]+/[\w./-]*|(?:(?<=\bin )|(?<=\bunder ))[\w.-]+")
 _FORBIDDING = re.compile(
     r"\b(?:never|not|don.t|without) (?:run|running|use|using|call|calling) (?:`[^`]*`|[^,;\n]*)",
@@ -165,9 +167,18 @@ def _paths(root: Path, goal: Goal, names: Iterable[str]) -> tuple[str, ...]:
     paths = []
     for name in (_from_root(root, goal, name) for name in names):
         if not os.path.exists(root / name) or not (root / name).resolve().is_relative_to(root):
-            raise RefusedError(f"the workspace has no file or folder {name}")
+            raise RefusedError(_not_found(root, name))
         paths.append((root / name).resolve().relative_to(root).as_posix())
     return () if "." in paths else tuple(paths)
+
+
+def _not_found(root: Path, name: str) -> str:
+    """Names the deeper folders that the user may mean."""
+    inner = f"/{name.strip('/')}/"
+    files = (path for path in list_repository(root).files if inner in path)
+    deeper = sorted({path.partition(inner)[0] + inner for path in files})[:_MAX_SUGGESTED]
+    hint = f"; did you mean {' or '.join(deeper)}?" if deeper else ""
+    return f"the workspace has no file or folder {name}{hint}"
 
 
 def _own_command(command: str, words: str) -> str:
