@@ -51,9 +51,10 @@ def _new_module(language, code, root, rng, word):
 
 def _application(files, root, rng, word):
     """In a project of its own, since a library's routes and members are its users' to use."""
-    for path, text in split_files(files).items():
-        _append(root / word / path, text.replace("NAME", word))
-    return [posixpath.join(word, next(iter(split_files(files))))]
+    texts = split_files(files.replace("NAME", word))
+    for path, text in texts.items():
+        _append(root / word / path, text)
+    return [posixpath.join(word, next(iter(texts)))]
 
 
 def _cycle(language, length, root, rng, word):

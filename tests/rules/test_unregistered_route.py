@@ -63,6 +63,7 @@ def test_an_express_router():
         #- server.js
         import express from "express";
         import { users } from "./routes.js";
+        import "./routes.js";
         express().use(users).listen(80);
         #- routes.js
         import express, { Router } from "express";

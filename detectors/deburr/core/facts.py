@@ -16,6 +16,8 @@ from deburr.core.matches import SyntaxMatch
 from deburr.core.span import Span
 
 EVERYTHING = "*"
+# The purpose of an import that takes nothing from its module.
+FOR_EFFECT = "it is loaded for its effect"
 # Where a file exports under names of their own, these keep apart from its top-level names.
 _EXPORT_MARK = "="
 

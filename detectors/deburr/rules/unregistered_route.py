@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from posixpath import basename, splitext
 from typing import NamedTuple
 
-from deburr.core.facts import Definition, DynamicUse, FunctionMetrics, Import, Kind, Uses
+from deburr.core.facts import (
+    FOR_EFFECT,
+    Definition,
+    DynamicUse,
+    FunctionMetrics,
+    Import,
+    Kind,
+    Uses,
+)
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.version_names import version_in
@@ -79,7 +87,7 @@ class UnusedRouters(Analysis[Router]):
             for module in self.graph.modules.values()
             if module is not home and module.zone is not Zone.TEST
             for found, target in self.graph.links[module.path].imports(module)
-            if target.loads
+            if target.loads and found.purpose != FOR_EFFECT
         )
 
     def _takes(

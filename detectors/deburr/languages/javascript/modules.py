@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from deburr.core.facts import EVERYTHING, Import, Timing, Uses, export_key
+from deburr.core.facts import EVERYTHING, FOR_EFFECT, Import, Timing, Uses, export_key
 from deburr.core.source import Source
 from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.common.nodes import field, has_token, parts, span, text
@@ -12,8 +12,6 @@ from deburr.languages.javascript import marks
 from deburr.languages.javascript.loading import required
 from deburr.languages.javascript.marks import DEFAULT
 from deburr.languages.javascript.nodes import chain, key_name, string_value
-
-_FOR_EFFECT = "it is loaded for its effect"
 
 
 def _timing(*nodes: Node) -> Timing:
@@ -29,7 +27,7 @@ def _bind(
 
 def load_for_effect(facts: FactsBuilder, module: str, where: Node) -> None:
     key = f"<{module}>"
-    found = Import(key, key, module, "", module, Timing.ALWAYS, purpose=_FOR_EFFECT)
+    found = Import(key, key, module, "", module, Timing.ALWAYS, purpose=FOR_EFFECT)
     facts.imports.append((found, span(where)))
 
 
