@@ -6,6 +6,7 @@ import pytest
 
 from deburr.core.errors import RefusedError
 from deburr.core.source import Source
+from deburr.fix.gates.progress import progress
 from deburr.fix.proposals import OutdatedError, Proposal, rebased
 from deburr.rules.registry import DETECTORS
 from support.annotated import content, snapshot_of, split_files
@@ -187,3 +188,18 @@ def test_a_fix_moves_with_the_code_around_it():
     assert onto("a = 0\nc = 0\n\nb = 2\n").texts["main.py"].data == b"a = 0\nc = 0\n\nb = 3\n"
     with pytest.raises(OutdatedError):
         onto("a = 1\n\nb = 4\n")
+
+
+def test_a_hidden_finding_can_be_fixed():
+    values = "".join(f"        rows[{number}],\n" for number in range(160))
+    text = "def first(rows):\n    return %s\n\n\nif __name__ == '__main__':\n    print(first([]))\n"
+    snapshot = snapshot_of({"main.py": text % f"[\n{values}    ]"})
+    [target] = snapshot.findings
+    assert (target.detector, target.shown) == ("complexity", False)
+
+    def refusals(body):
+        texts = {"main.py": Source((text % body).encode())}
+        return list(progress(Proposal(snapshot, texts, (target,), only_deletes=False)))
+
+    assert refusals("rows[:160]") == []
+    assert "is still there" in refusals(f"[\n{values}        0,\n    ]")[0]

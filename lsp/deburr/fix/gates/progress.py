@@ -1,7 +1,7 @@
 """The progress gate: the findings are gone or clearly smaller, and no others take their place."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from deburr.core.facts import label
 from deburr.core.finding import Finding
@@ -16,10 +16,11 @@ _CLEAR_GAIN = 0.1
 # lines, or this share of the cognitive complexity.
 _STEP_LINES, _STEP_SHARE = 15, 0.15
 
-Debts = Counter[tuple[str, str, str]]
+_Subject = tuple[str, str, str]
+Debts = Counter[_Subject]
 
 
-def _debts(findings: Iterable[Finding]) -> Debts:
+def _debts(findings: Iterable[Finding], hidden_targets: Set[_Subject] = frozenset()) -> Debts:
     """Strict debt in thousandths, so that an ignore comment is no progress.
 
     Findings of linters and reviews are left out. Their own tools recheck them after the write.
@@ -27,7 +28,8 @@ def _debts(findings: Iterable[Finding]) -> Debts:
     debts: Debts = Counter()
     for finding in findings:
         if finding.detector in DETECTORS:
-            debts[finding.subject] += round(finding.debt * 1000) if finding.shown else 0
+            counts = finding.shown or finding.subject in hidden_targets
+            debts[finding.subject] += round(finding.debt * 1000) if counts else 0
     return debts
 
 
@@ -76,15 +78,16 @@ def progress(proposal: Proposal) -> Iterator[str]:
 
 
 def _debt_left(proposal: Proposal) -> Iterator[str]:
-    before = _debts(proposal.before.findings)
-    after = _debts(_counted(proposal))
+    hidden = {found.subject for found in proposal.targets if not found.shown}
+    before = _debts(proposal.before.findings, hidden)
+    after = _debts(_counted(proposal), hidden)
     stepped = {
         found.subject
         for found in proposal.targets
         if after[found.subject] and _is_step(proposal, found)
     }
     owed = 0.0
-    for subject, debt in _debts(proposal.targets).items():
+    for subject, debt in _debts(proposal.targets, hidden).items():
         wanted = 0 if subject in stepped else max(debt * _CLEAR_GAIN, 1)
         owed += wanted
         if before[subject] - after[subject] < wanted:
