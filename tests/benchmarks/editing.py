@@ -16,8 +16,9 @@ from support.editor import open_editor
 EDITED = "django/db/models/query.py"
 ANCHOR = "        clone = self._chain()\n"
 TYPED = "total = self.query.count_rows(transaction.atomic, limit=3) or exceptions.FieldError"
-USES = "\nfrom ._added import added\nfrom . import _spare\nprint(added, _spare.kept)\n"
+USES = "\nfrom {0}._added import added\nfrom {0} import _spare\nprint(added, _spare.kept)\n"
 PAUSE_SECONDS = 0.1
+LONGEST_WAIT_SECONDS = 150
 EDITS = 20_000
 
 
@@ -25,6 +26,7 @@ async def until(condition):
     """In milliseconds."""
     start = time.perf_counter()
     while not condition():
+        assert time.perf_counter() - start < LONGEST_WAIT_SECONDS, "the server's answer never came"
         await asyncio.sleep(0.001)
     return (time.perf_counter() - start) * 1000
 
@@ -59,12 +61,15 @@ async def keystrokes(editor, path):
 
 
 def beside(path, name):
-    return f"{path.rpartition('/')[0]}/{name}"
+    """In Django it is in `utils`, away from the models, which are loaded by computed names."""
+    return f"{path.rpartition('/')[0].replace('db/models', 'utils')}/{name}"
 
 
 def add_helpers(project, path):
-    project.write(f"#- {beside(path, '_spare.py')}\nkept = 1\ndef _spare():\n    return 1\n")
-    project.write(f"#- {beside(path, '_added.py')}\nadded = 1\n").append(path, USES)
+    project.write(f"#- {beside(path, '_spare.py')}\nkept = 1\ndef spare():\n    return 1\n")
+    project.write(f"#- {beside(path, '_added.py')}\nadded = 1\n")
+    package = ".".join(beside(path, "").split("/")[-3:-1])
+    project.append(path, USES.format(package))
 
 
 async def time_changes(project, path):
@@ -97,7 +102,7 @@ async def requests(editor, done):
 async def other_files(editor, path):
     """The only use of another file's function comes and goes."""
     taken, helper = [], beside(path, "_spare.py")
-    without, with_use = "_spare.kept)", "_spare.kept, _spare._spare)"
+    without, with_use = "_spare.kept)", "_spare.kept, _spare.spare)"
     for old, new in [(without, with_use), (with_use, without)] * 10:
         await asyncio.sleep(5 * PAUSE_SECONDS)
         editor.type(path, old, new)

@@ -67,8 +67,16 @@ class Workbench:
         self.pick(title)
 
     def open(self, name, line=1, column=1):
-        self.page.keyboard.press("Control+P")
-        self.find(".quick-input-widget input").fill(f"{name}:{line}:{column}")
+        """The picker closes if the focus moves, as it does when a dialog has just closed."""
+
+        def is_typed():
+            self.page.keyboard.press("Control+P")
+            with suppress(PlaywrightTimeoutError):
+                self.find(".quick-input-widget input").fill(f"{name}:{line}:{column}", timeout=5000)
+                return True
+            return False
+
+        wait_for(is_typed, PATIENCE_SECONDS)
         self.pick(name)
         self.is_editing(name)
 
