@@ -111,20 +111,18 @@ async def other_files(editor, path):
 
 
 async def new_files(editor, project, path):
-    """A file that the open one imports is deleted and created by turns."""
-    taken, added = [], beside(path, "_added.py")
-
-    def is_missed():
-        return any("_added" in found.message for found in editor.latest(path) or ())
-
-    for exists in [False, True] * 10:
+    """A file with the only use of another file's function is created and deleted by turns."""
+    taken, added, helper = [], beside(path, "_added.py"), beside(path, "_spare.py")
+    (project.root / added).unlink()
+    editor.report_changed(added)
+    for exists in [True, False] * 10:
         await asyncio.sleep(10 * PAUSE_SECONDS)
         if exists:
-            project.write(f"#- {added}\nadded = 1\n")
+            project.write(f"#- {added}\nfrom ._spare import spare\nadded = spare()\n")
         else:
             (project.root / added).unlink()
         editor.report_changed(added)
-        taken.append(await until(lambda exists=exists: is_missed() != exists))
+        taken.append(await until(lambda exists=exists: bool(editor.latest(helper)) != exists))
     show("a new or deleted file", spread(taken))
 
 
