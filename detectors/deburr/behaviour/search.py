@@ -70,7 +70,7 @@ class Search:
         self._times_offered: Counter[Hashable] = Counter()
         self._seen: set[Hashable] = set()
         # The offers that only runs with a fault have made.
-        self._hidden: set[Offer] = set()
+        self._offered_after_fault: set[Offer] = set()
         # The runs that reached something new, and the last of a random walk from one of them.
         self._corpus: list[tuple[Choices, list[Offer]]] = []
         self._walk: tuple[Choices, list[Offer]] = ({}, [])
@@ -135,9 +135,11 @@ class Search:
         if is_new or not self._corpus:
             self._corpus.append((choices, offers))
         if any(one.faults for one in old.traces.values()):
-            self._hidden.update(offer for offer in offers if offer not in self._offered)
+            self._offered_after_fault.update(
+                offer for offer in offers if offer not in self._offered
+            )
         else:
-            self._renew_hidden(offers)
+            self._offer_again(offers)
         self._enqueue(choices, offers, is_new=is_new)
         # Its new coverage does not count until a run gets past what stopped it.
         if len(self._seen) > known and any(one.cut or one.faults for one in old.traces.values()):
@@ -145,10 +147,10 @@ class Search:
                 self._push(1, choices, offer)
         return offers
 
-    def _renew_hidden(self, offers: list[Offer]) -> None:
+    def _offer_again(self, offers: list[Offer]) -> None:
         """A fault hides what an offer changes, so it is tried again on a path that has none."""
-        for offer in filter(self._hidden.__contains__, offers):
-            self._hidden.remove(offer)
+        for offer in filter(self._offered_after_fault.__contains__, offers):
+            self._offered_after_fault.remove(offer)
             self._offered.remove(offer)
             self._times_offered[offer[:2]] = 0
 

@@ -13,8 +13,9 @@ def project_root(current: Path, edited: str = "") -> Path:
     current = current.resolve()
     named = os.environ.get("CLAUDE_PROJECT_DIR")
     project = Path(named).resolve() if named else _folder_with_hook(current)
-    home, top = top_of(project), top_of((current / edited).resolve().parent if edited else current)
-    # The variable does not follow the agent into another worktree of the repository.
+    working_folder = (current / edited).resolve().parent if edited else current
+    home, top = top_of(project), top_of(working_folder)
+    # `CLAUDE_PROJECT_DIR` does not follow the agent into another worktree of the repository.
     if home and top and common_git_folder(home) == common_git_folder(top):
         project = top / project.relative_to(home)
     return find_root(project)

@@ -27,11 +27,11 @@ def submitted_proposal(
     """It has not passed the gates yet. Raises `RefusedError`."""
     context = context_for_findings(snapshot, findings, folds=False)
     proposal = proposal_from(root, context, [_as_reply(root, snapshot, edit) for edit in edits])
-    _keep_secrets(proposal)
+    _refuse_if_secret_removed(proposal)
     return proposal
 
 
-def _keep_secrets(proposal: Proposal) -> None:
+def _refuse_if_secret_removed(proposal: Proposal) -> None:
     """The agent was not shown a secret, so it can't write one back that `[...]` has skipped."""
     before, after = proposal.before, proposal.after
     for path in sorted(proposal.texts.keys() & before.sources.keys()):

@@ -130,8 +130,9 @@ def record_of(root: Path, run: str) -> RunRecord | None:
 
 def run_with_result(root: Path, result: Result) -> str | None:
     """The latest run, if this is its result. One that wrote nothing is not named by its result."""
-    latest = goal_stores(root)[-1:]
-    return next((one.id for one in latest if (r := one.record()) and r.result == result), None)
+    stores = goal_stores(root)
+    record = stores[-1].record() if stores else None
+    return stores[-1].id if record and record.result == result else None
 
 
 def run_changes(root: Path, run: str) -> Changes:

@@ -186,7 +186,9 @@ class PythonDependencies(Dependencies):
         """The packages that would be gone with this distribution, apart from its own."""
         extras = extras_of(name, self.manifests[manifest])
         brought = distributions.installed_with(name).union(*map(self._imported_as, extras))
-        return brought and brought.difference(*map(self._imported_as, self._lists[manifest].needed))
+        if not brought:
+            return brought
+        return brought.difference(*map(self._imported_as, self._lists[manifest].needed))
 
 
 def _is_above(manifest: str, path: str) -> bool:
