@@ -47,6 +47,7 @@ def fix_the_bug(code, project):
     expect(code.find(".tab.dirty")).to_contain_text("store.py")
     code.palette("File: Save All Files")
     wait_for(lambda: project.read("store.py") == SAVES)
+    expect(code.row("Probable bugs")).to_have_count(0)
 
 
 def reopen_and_undo(code):

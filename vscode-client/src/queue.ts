@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { Cluster, Finding, Fixer } from "./protocol";
 import type { Server } from "./server";
-import { type Row, sideView } from "./tree";
+import { type Row, rowCommand, sideView } from "./tree";
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 const BUG = new vscode.ThemeIcon("bug", new vscode.ThemeColor("list.errorForeground"));
@@ -115,9 +115,7 @@ export function queueView(server: Server): vscode.Disposable[] {
   };
   return [
     ...sideView("deburr.queue", server, (folder) => rowsOf(server, folder)),
-    ...Object.entries(commands).map(([name, act]) =>
-      vscode.commands.registerCommand(`deburr.row.${name}`, act),
-    ),
+    ...Object.entries(commands).map(([name, act]) => rowCommand(name, act)),
   ];
 }
 

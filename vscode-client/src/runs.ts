@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { Loop, Run } from "./protocol";
 import type { Server } from "./server";
-import { type Row, sideView } from "./tree";
+import { type Row, rowCommand, sideView } from "./tree";
 
 const ICONS: Record<string, string> = {
   met: "pass",
@@ -60,14 +60,10 @@ export function runsView(server: Server): vscode.Disposable[] {
     const runs = (await server.run<Run[]>("deburr.runs", folder)) ?? [];
     return [...loops.map((loop) => loopRow(folder, loop)), ...runs.map((run) => runRow(folder, run))];
   };
-  const forRow = (name: string, command: string) =>
-    vscode.commands.registerCommand(name, (row: Row) => server.run(command, row.target, row.folder));
   return [
     ...sideView("deburr.runs", server, list),
-    forRow("deburr.row.undo", "deburr.undoGoal"),
-    forRow("deburr.row.cancelLoop", "deburr.cancelLoop"),
-    vscode.commands.registerCommand("deburr.row.resumeLoops", (row: Row) =>
-      server.run("deburr.resumeLoops", row.folder),
-    ),
+    rowCommand("undo", (row) => server.run("deburr.undoGoal", row.target, row.folder)),
+    rowCommand("cancelLoop", (row) => server.run("deburr.cancelLoop", row.target, row.folder)),
+    rowCommand("resumeLoops", (row) => server.run("deburr.resumeLoops", row.folder)),
   ];
 }
