@@ -103,7 +103,7 @@ class Program:
         return Namespace(files[0] if files else "", module_id, importer)
 
     def _resolver(self, path: str) -> ModuleResolver:
-        return self._graph.modules[path].resolver
+        return self._graph.resolver_of(path)
 
     def _package_path(self, path: str, module: str) -> tuple[str, ...]:
         if module.startswith(("./", "../")):

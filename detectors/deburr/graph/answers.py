@@ -23,10 +23,7 @@ class AnswerLog:
         self.answers: dict[Question, object] = {}
 
     def ask(self, method: Callable[..., Answer], *arguments: str) -> Answer:
-        answer = method(*arguments)
-        # The base class gives the same answers whatever files there are.
-        if not method.__qualname__.startswith("ModuleResolver."):
-            self.answers[method.__name__, arguments] = answer
+        answer = self.answers[method.__name__, arguments] = method(*arguments)
         return answer
 
 

@@ -15,7 +15,6 @@ from deburr.graph.names import NameResolver
 from deburr.graph.nodes import name_node, split
 from deburr.languages.module_system import OutsideBase
 from deburr.languages.registry import language_of
-from deburr.languages.resolver import ModuleResolver
 
 
 class UseKind(StrEnum):
@@ -90,15 +89,6 @@ def loader_scope(module: Module) -> str:
     return EVERYTHING if module.system.shared_search_path else module.role.project
 
 
-def merge_uses(many: Iterable[DynamicUses]) -> DynamicUses:
-    """The result has an entry for every kind."""
-    merged: dict[UseKind, set[str]] = {kind: set() for kind in UseKind}
-    for uses in many:
-        for kind, values in uses.items():
-            merged[kind] |= values
-    return merged
-
-
 def collect_uses(found: Iterable[Use], outline: Outline, names: NameResolver) -> DynamicUses:
     """One file's dynamic uses: those that linking found, and the words of its outline."""
     uses: dict[UseKind, set[str]] = defaultdict(set)
@@ -117,13 +107,11 @@ def collect_uses(found: Iterable[Use], outline: Outline, names: NameResolver) ->
     return dict(uses)
 
 
-def string_uses(
-    path: str, outline: Outline, resolver: ModuleResolver, names: NameResolver
-) -> Iterator[Use]:
+def string_uses(path: str, outline: Outline, names: NameResolver) -> Iterator[Use]:
     """The files and names that the strings of a file refer to. It need not be source code."""
     # A plain word in a config file is too weak a sign. The safety rules still count it.
     for text in outline.hinted(DynamicUse.STRING) - outline.hinted(DynamicUse.CONFIGURED):
-        for file, members in names.ask(resolver.named_by, text, path):
+        for file, members in names.ask(names.resolver.named_by, text, path):
             if members:
                 yield from _named_member(file, members, names)
             elif file != path:
@@ -147,7 +135,7 @@ def _named_member(file: str, members: tuple[str, ...], names: NameResolver) -> I
 def source_uses(module: Module, names: NameResolver) -> Iterator[Use]:
     """The dynamic uses that follow from a source file's outline."""
     yield from _flags(module)
-    yield from string_uses(module.path, module.outline, module.resolver, names)
+    yield from string_uses(module.path, module.outline, names)
     yield from _lookups(module, names)
     yield from _passed_out(module, names)
     yield from _dynamic_imports(module, names)
@@ -173,7 +161,7 @@ def _lookups(module: Module, names: NameResolver) -> Iterator[Use]:
             inspected = [module.path]
         else:
             classes = [node for node in referents.values if _is_class(node, names)]
-            inspected = [*names.loads(module, referents.modules), *classes]
+            inspected = [*names.loads(referents.modules), *classes]
         yield from ((UseKind.INSPECTED, node) for node in inspected)
         if not inspected and (referents.values or not referents.reached):
             yield UseKind.FLAG, FileFlag.READS_ANY_MEMBER
@@ -188,7 +176,7 @@ def _passed_out(module: Module, names: NameResolver) -> Iterator[Use]:
 
 
 def _dynamic_imports(module: Module, names: NameResolver) -> Iterator[Use]:
-    outline, resolver = module.outline, module.resolver
+    outline, resolver = module.outline, names.resolver
     for pattern in outline.hinted(DynamicUse.LOADED):
         # Any of the file's own strings may fill the gap in a path that it builds.
         fillings = outline.hinted(DynamicUse.STRING) if EVERYTHING in pattern else [""]

@@ -10,17 +10,15 @@ from deburr.graph.links import Links
 from deburr.graph.module import Module
 from deburr.graph.names import NameResolver
 from deburr.graph.nodes import EXPORTS, hashed, name_node, split
-from deburr.languages.resolver import FileRole, ModuleResolver
+from deburr.languages.resolver import FileRole
 
 
-def link_non_source(
-    path: str, outline: Outline, resolver: ModuleResolver, names: NameResolver
-) -> Links:
+def link_non_source(path: str, outline: Outline, names: NameResolver) -> Links:
     """The links of a launcher, config file, template or document."""
     if not (outline.hints or outline.words):
         return Links()
-    modules, links = names.linked_modules, Links()
-    uses = list(string_uses(path, outline, resolver, names))
+    modules, resolver, links = names.linked_modules, names.resolver, Links()
+    uses = list(string_uses(path, outline, names))
     started = [
         (hint, file, members)
         for hint in (DynamicUse.LAUNCHED, DynamicUse.DECLARED)
@@ -87,7 +85,7 @@ def _visible_names(module: Module) -> str:
 
 def _launched(module: Module, names: NameResolver) -> Iterator[str]:
     for text in module.outline.hinted(DynamicUse.LAUNCHED):
-        for file, _ in names.ask(module.resolver.named_by, text, module.path):
+        for file, _ in names.ask(names.resolver.named_by, text, module.path):
             if file != module.path:
                 yield from (file, name_node(file, _visible_names(module)))
 
@@ -114,7 +112,7 @@ def _read_by_convention(module: Module, names: NameResolver) -> Iterator[str]:
             yield name_node(module.path, key)
     if module.role.loaded:
         for name in patterns:
-            yield from names.providers(module.path, module.resolver.member_key(name))
+            yield from names.providers(module.path, names.resolver.member_key(name))
 
 
 def _public_names(module: Module, names: NameResolver) -> Iterable[str]:

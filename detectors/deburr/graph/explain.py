@@ -13,7 +13,7 @@ from deburr.graph.language_graph import DECLARATIONS, LanguageGraph
 from deburr.graph.liveness import Liveness
 from deburr.graph.module import Module
 from deburr.graph.nodes import name_node, split
-from deburr.graph.reachability import Reachability
+from deburr.graph.reachability import Search
 
 
 class EntryKind(StrEnum):
@@ -140,18 +140,20 @@ class Chains:
     def __init__(self, liveness: Liveness, reasons: Mapping[str, EntryReason]) -> None:
         self._graph = graph = liveness.graph
         self._parent: dict[str, str] = {}
-        self._keys = {m.node: m.keys for methods in graph.methods.values() for m in methods}
+        self._keys = {
+            node: one.keys for links in graph.links.values() for node, one in links.methods.items()
+        }
         self._methods_by_key: dict[str, list[str]] = defaultdict(list)
         for method, keys in self._keys.items():
             for key in keys:
                 self._methods_by_key[key].append(method)
 
-        marks = Reachability(graph.edges, graph.methods, graph.hierarchy, liveness.published)
+        marks = Search(graph.edges.data, graph.methods.data, graph.dispatch.data)
         entry_points = sorted(reasons, key=lambda node: (reasons[node].rank, node))
         major = [kind for kind in EntryKind if kind not in _MINOR_KINDS]
         for kinds in (major, *([kind] for kind in _MINOR_KINDS)):
             roots = [node for node in entry_points if reasons[node].kind in kinds]
-            self._trace(roots, set(marks.mark_reachable(roots)))
+            self._trace(roots, set(marks.mark(roots)))
         for level in (Confidence.POSSIBLY_USED, Confidence.MENTIONED, Confidence.LIKELY_DEAD):
             nodes = {node for node, rating in liveness.ratings.items() if rating.level is level}
             roots = sorted(node for node in nodes if not liveness.ratings[node].inherited)

@@ -1,39 +1,46 @@
 """Dependencies between files. A file can be removed only if no remaining code refers to it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from deburr.graph.links import Links
+from deburr.graph.merged_graph import FileEntry, MergedGraph
 from deburr.graph.nodes import files_of
+
+_NO_FILES: frozenset[str] = frozenset()
 
 
 class FileDependencies:
-    def __init__(self, links: Mapping[str, Links]) -> None:
-        self._links = links
+    def __init__(self, graph: MergedGraph) -> None:
+        self._referred_to = graph.for_each_file(_referred_to)
         # A type's file depends on the files that add methods to the type.
-        self._extensions: dict[str, set[str]] = defaultdict(set)
-        for path, file in links.items():
-            for owner in files_of(file.methods) - {path}:
-                self._extensions[owner].add(path)
+        self._extensions = graph.steps.group("extensions", graph.for_each_file(_extended), dict)
 
     def of(self, path: str) -> frozenset[str]:
-        return self._links[path].files.union(self._extensions.get(path, ())) - {path}
+        return self._referred_to.get(path, _NO_FILES).union(self._extensions.get(path, ()))
 
     def users(self, paths: set[str]) -> dict[str, list[str]]:
         """For each of these files, the others that need it."""
         users: dict[str, list[str]] = {path: [] for path in paths}
-        if not paths:
-            return users
-        for user in self._links:
+        for user in sorted({*self._referred_to, *self._extensions}) if paths else ():
             for path in self.of(user) & paths:
                 users[path].append(user)
         return users
 
-    def mark_reachable(self, roots: Iterable[str], reached: dict[str, str]) -> None:
-        """Adds every file that the roots need, each with the file that first needed it."""
-        found = sorted(set(roots).difference(reached))
-        reached.update(dict.fromkeys(found, ""))
-        for path in found:
-            if new := sorted(self.of(path).difference(reached)):
-                reached.update(dict.fromkeys(new, path))
-                found += new
+    def with_needed(self, roots: Iterable[str]) -> set[str]:
+        """The roots, and every file that they need."""
+        needed = set(roots)
+        queue = list(needed)
+        for path in queue:
+            new = self.of(path) - needed
+            needed |= new
+            queue += new
+        return needed
+
+
+def _referred_to(path: str, entry: FileEntry, links: Links) -> frozenset[str]:
+    return links.files - {path}
+
+
+def _extended(path: str, entry: FileEntry, links: Links) -> dict[str, set[str]]:
+    owners = {owner for method in links.methods.values() for owner in method.owners}
+    return {other: {path} for other in files_of(owners) - {path}}

@@ -15,20 +15,22 @@ from deburr.core.zone import Zone
 from deburr.graph.confidence import FileAnalysis
 from deburr.graph.language_graph import (
     CachedLinks,
-    FileEntry,
     GraphInputs,
     LanguageGraph,
     build_family,
     update_family,
 )
 from deburr.graph.links import Links
-from deburr.graph.module import Module
+from deburr.graph.merged_graph import FileEntry
+from deburr.graph.module import Module, module_of
 from deburr.languages.frameworks import Conventions
 from deburr.languages.non_source import is_non_source, words_are_for
 from deburr.languages.registry import family_suffixes
+from deburr.languages.resolver import ModuleResolver
 from deburr.languages.syntax_only.module_system import FlatResolver
 
 _NO_LINKS = Links()
+_NO_IMPORTS = FlatResolver()
 
 
 class Graph(Struct, frozen=True):
@@ -45,6 +47,9 @@ class Graph(Struct, frozen=True):
 
     def family_of(self, path: str) -> LanguageGraph:
         return self.families[self.modules[path].language.family]
+
+    def resolver_of(self, path: str) -> ModuleResolver:
+        return _NO_IMPORTS if path in self.syntax_only else self.family_of(path).resolver
 
     def production_files(self, paths: Iterable[str]) -> set[str]:
         """Those of the paths that are source files in the production zone."""
@@ -96,16 +101,16 @@ def update_graph(graph: Graph, changes: Mapping[str, FileEntry]) -> Graph:
         return graph
     old = graph.families
     families = {name: update_family(old[name], _as_seen_by(name, changes)) for name in old}
-    unchanged = all(families[name].results is old[name].results for name in old)
+    unchanged = all(families[name].results.files is old[name].results.files for name in old)
     results = graph.file_analyses if unchanged else _merge_results(families)
     syntax_only = {**graph.syntax_only, **_syntax_only(changes)}
     return _assemble(graph.inputs, {**graph.entries, **changes}, families, results, syntax_only)
 
 
 def _syntax_only(entries: Mapping[str, FileEntry]) -> dict[str, Module]:
-    resolver, conventions = FlatResolver(), Conventions(())
+    conventions = Conventions(())
     return {
-        path: Module(path, outline, zone, language, resolver, conventions)
+        path: module_of(path, outline, zone, language, _NO_IMPORTS, conventions)
         for path, (outline, zone, language) in entries.items()
         if language and not language.has_graph
     }

@@ -1,89 +1,81 @@
 """Finds the imports that are needed for the side effects of the files that they load."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from deburr.core.facts import EVERYTHING, FileFlag, Import, Timing
+from deburr.graph.incremental import Keys
 from deburr.graph.links import Links, Target
+from deburr.graph.merged_graph import MergedGraph
 from deburr.graph.module import Module
-from deburr.graph.nodes import name_node
 from deburr.languages.module_system import ImportRisk
 
 # An import with one of these timings may run while its file loads.
 AT_LOAD_TIME = (Timing.ALWAYS, Timing.CONDITIONAL)
-# A smaller set of files is cheap to walk again.
-_MIN_CACHED_FILES = 20
-
-_ImportFilter = Callable[[str, Import, Target], bool]
 
 
 class ImportEffects:
     def __init__(
-        self,
-        modules: Mapping[str, Module],
-        links: Mapping[str, Links],
-        used: set[str],
-        assumed_loaded: set[str],
+        self, graph: MergedGraph, is_used: Callable[[str, str], bool], assumed_loaded: Keys
     ) -> None:
-        """`used` holds nodes. `assumed_loaded` holds files that code uses without an import."""
-        self._modules, self._links = modules, links
-        self._used, self._assumed_loaded = used, assumed_loaded
-        # By file: what it loads through the imports that are in use.
-        self._loaded_anyway: dict[str, set[str]] = {}
-        # Files that load nothing with effects, so that a long chain is walked only once.
-        self._inert: set[str] = set()
-        self._effects: dict[str, bool] = {}
+        """`is_used` takes a path and a key. Code uses `assumed_loaded` files without an import."""
+        self._is_used, self._assumed_loaded = is_used, assumed_loaded
+        self._surely_loads = graph.for_each_module(self._surely_loaded)
+        self._may_load = graph.for_each_module(_maybe_loaded)
+        self._with_effects = graph.for_each_module(self._has_effects)
+        # It saves walking a long chain of harmless files from each of its links.
+        self._leads_to_effects = graph.steps.once("leads to effects", self._loaders_of_effects)
 
     def lost_without(self, path: str, found: Import, target: Target) -> str:
         """A file with effects that may not be loaded without this import, or ""."""
-        if found.timing is Timing.NEVER or self._inert.issuperset(target.loads):
+        if found.timing is Timing.NEVER or not self._leads_to_effects.has_any(target.loads):
             return ""
-        if path not in self._loaded_anyway:
-            self._loaded_anyway[path] = self._closure([path], set(), self._always_runs)
-        lost = self._closure(target.loads, self._loaded_anyway[path], _may_run)
-        effect = min(filter(self._has_effects, lost), default="")
-        if not effect and len(lost) > _MIN_CACHED_FILES:
-            loaded = self._closure(target.loads, self._inert, _may_run)
-            if not any(map(self._has_effects, loaded)):
-                self._inert |= loaded
-        return effect
+        loaded_anyway = _closure([path], self._surely_loads)
+        lost = _closure(target.loads, self._may_load, loaded_anyway)
+        return min(filter(self._with_effects.__contains__, lost), default="")
 
-    def _always_runs(self, path: str, found: Import, target: Target) -> bool:
-        used = name_node(path, found.key) in self._used
-        stays = found.member == EVERYTHING or used or bool(found.purpose)
-        return stays and found.timing is Timing.ALWAYS and bool(target.meant)
+    def _surely_loaded(self, module: Module, links: Links) -> set[str]:
+        loaded = set(module.loaded_before)
+        for found, target in links.imports(module):
+            if target.meant and found.timing is Timing.ALWAYS and self._stays(module, found):
+                loaded.update(target.loads)
+        return loaded
 
-    def _closure(self, starts: Iterable[str], known: set[str], follow: _ImportFilter) -> set[str]:
-        seen = set(starts) - known
-        stack = list(seen)
-        while stack:
-            module = self._modules[stack.pop()]
-            loaded = set(module.resolver.loaded_before(module.path))
-            for found, target in self._links[module.path].imports(module):
-                if target.loads and follow(module.path, found, target):
-                    loaded.update(target.loads)
-            new = loaded - seen - known
-            seen |= new
-            stack += new
-        return seen
+    def _stays(self, module: Module, found: Import) -> bool:
+        is_kept = found.member == EVERYTHING or bool(found.purpose)
+        return is_kept or self._is_used(module.path, found.key)
 
-    def _has_effects(self, path: str) -> bool:
-        if path not in self._effects:
-            module = self._modules[path]
-            self._effects[path] = (
-                module.outline.has(FileFlag.HAS_EFFECTS)
-                or path in self._assumed_loaded
-                or module.outline.words is not None
-                or self._loads_package_with_effects(module)
-            )
-        return self._effects[path]
-
-    def _loads_package_with_effects(self, module: Module) -> bool:
-        return any(
+    def _has_effects(self, module: Module, links: Links) -> bool:
+        if module.outline.has(FileFlag.HAS_EFFECTS) or module.outline.words is not None:
+            return True
+        return module.path in self._assumed_loaded or any(
             module.system.import_risk(found, target.origin) is ImportRisk.KNOWN_EFFECT
-            for found, target in self._links[module.path].imports(module)
+            for found, target in links.imports(module)
             if not target.loads and found.timing in AT_LOAD_TIME
         )
 
+    def _loaders_of_effects(self) -> dict[str, bool]:
+        loaders: dict[str, set[str]] = {}
+        for path, loaded in self._may_load.items():
+            for other in loaded:
+                loaders.setdefault(other, set()).add(path)
+        return dict.fromkeys(_closure(self._with_effects, loaders), True)
 
-def _may_run(path: str, found: Import, target: Target) -> bool:
-    return found.timing in AT_LOAD_TIME
+
+def _maybe_loaded(module: Module, links: Links) -> set[str]:
+    loads = (
+        target.loads for found, target in links.imports(module) if found.timing in AT_LOAD_TIME
+    )
+    return set(module.loaded_before).union(*loads)
+
+
+def _closure(
+    starts: Iterable[str], edges: Mapping[str, set[str]], known: Collection[str] = ()
+) -> set[str]:
+    seen = {path for path in starts if path not in known}
+    queue = list(seen)
+    for path in queue:
+        for other in edges.get(path, ()):
+            if other not in seen and other not in known:
+                seen.add(other)
+                queue.append(other)
+    return seen

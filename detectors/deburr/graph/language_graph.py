@@ -1,42 +1,33 @@
 """The graph of one language family. It is immutable: an update shares what did not change."""
 
-import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from deburr.core.facts import DynamicUse, FileFlag, Outline
 from deburr.core.settings import Settings
-from deburr.core.zone import UNREPORTED_ZONES, Zone
-from deburr.graph.analysis import Analysis, AnalysisRun, ModuleEdit
+from deburr.core.zone import Zone
+from deburr.graph.analysis import Analysis, AnalysisRun
 from deburr.graph.answers import Answers, files_with_other_answers
 from deburr.graph.confidence import FileAnalysis
-from deburr.graph.early_cutoff import EarlyCutoff
 from deburr.graph.entry_points import link_non_source
+from deburr.graph.incremental import Steps
 from deburr.graph.linker import link_source
 from deburr.graph.links import Links
 from deburr.graph.liveness import Liveness
-from deburr.graph.merged_graph import MergedGraph
-from deburr.graph.module import Module
+from deburr.graph.merged_graph import FileEntry, MergedGraph
+from deburr.graph.module import Module, module_of
 from deburr.graph.names import NameResolver
 from deburr.graph.nodes import hashed, hashes_in, member_key, name_node
 from deburr.languages.dependencies import Dependencies
 from deburr.languages.frameworks import Conventions
 from deburr.languages.known_packages import KnownPackages
 from deburr.languages.resolver import ModuleResolver, WorkspaceFiles
-from deburr.languages.spec import Language
 
 # The entry points that manifests and the config declare are linked as a file with this path.
 DECLARATIONS = ""
-
-
-class FileEntry(NamedTuple):
-    outline: Outline
-    zone: Zone
-    # None for a file that is not source code. In a family's graph, also for other families' code.
-    language: Language | None = None
 
 
 class GraphInputs(NamedTuple):
@@ -61,7 +52,6 @@ class FamilyResults(NamedTuple):
     files: Mapping[str, FileAnalysis]
     liveness: Liveness
     run: AnalysisRun
-    cutoff: EarlyCutoff
 
 
 class LanguageGraph(Struct, frozen=True):
@@ -95,6 +85,9 @@ def build_family(
     links: dict[str, Links] = {}
     answers: dict[str, Answers] = {}
     if graph:
+        for path, old in graph.modules.items():
+            if path in modules and astuple(old) == astuple(modules[path]):
+                modules[path] = old
         valid = _still_valid(graph, entries, resolver, modules)
         links = {path: graph.links[path] for path in valid}
         answers = {path: graph.answers[path] for path in valid}
@@ -106,7 +99,8 @@ def build_family(
         links[path], answers[path] = _link(path, entries[path], resolver, modules)
     links = {path: links[path] for path in entries}
     dependencies = system.dependencies(inputs.manifests, entries.keys(), inputs.packages)
-    results = _analyze(inputs, dependencies, entries, modules, links)
+    merged = MergedGraph(_steps_after(graph), entries, modules, links, inputs.settings)
+    results = _analyze(merged, resolver, dependencies, inputs)
     return LanguageGraph(
         inputs, entries, workspace, resolver, dependencies, modules, links, answers, results
     )
@@ -119,11 +113,10 @@ def _still_valid(
     modules: Mapping[str, Module],
 ) -> set[str]:
     """The files whose links are the same among these other entries."""
-    kept = graph.modules.keys() & modules.keys()
+    changed = {p: new for p, new in modules.items() if new is not graph.modules.get(p, new)}
     # Linking reads other files' roles, and does not record that.
-    if any(modules[path].role != graph.modules[path].role for path in kept):
+    if any(module.role != graph.modules[path].role for path, module in changed.items()):
         return set()
-    changed = {p: modules[p] for p in kept if not modules[p].take_over(graph.modules[p])}
     same = {path for path in graph.answers if entries.get(path) == graph.entries[path]}
     valid = same.difference(changed, _dependents(graph.links, changed, graph.modules))
     if resolver is graph.resolver:
@@ -143,64 +136,28 @@ def update_family(graph: LanguageGraph, changes: Mapping[str, FileEntry]) -> Lan
 
     changed_modules = _modules(changes, graph.resolver, graph.inputs)
     modules = {**graph.modules, **changed_modules}
-    stale = {*changes, *_dependents(graph.links, changed_modules, graph.modules)}
     links, answers = dict(graph.links), dict(graph.answers)
-    for path in stale:
+    for path in {*changes, *_dependents(graph.links, changed_modules, graph.modules)}:
         links[path], answers[path] = _link(path, entries[path], graph.resolver, modules)
-    edits = [
-        ModuleEdit(graph.modules[path], graph.links[path], modules[path], links[path])
-        for path in stale
-        if path in modules
-    ]
-    if len(edits) == len(stale) and all(map(graph.results.cutoff.applies, edits)):
-        results = _reuse(graph.results, edits, modules)
-    else:
-        results = _analyze(graph.inputs, graph.dependencies, entries, modules, links)
+    merged = MergedGraph(_steps_after(graph), entries, modules, links, graph.inputs.settings)
+    results = _analyze(merged, graph.resolver, graph.dependencies, graph.inputs)
     return replace(
         graph, entries=entries, modules=modules, links=links, answers=answers, results=results
     )
 
 
+def _steps_after(graph: LanguageGraph | None) -> Steps:
+    return Steps(graph.results.liveness.graph.steps if graph else None)
+
+
 def _analyze(
-    inputs: GraphInputs,
-    dependencies: Dependencies,
-    entries: Mapping[str, FileEntry],
-    modules: Mapping[str, Module],
-    links: Mapping[str, Links],
+    merged: MergedGraph, resolver: ModuleResolver, dependencies: Dependencies, inputs: GraphInputs
 ) -> FamilyResults:
-    unreported = {
-        path
-        for path, entry in entries.items()
-        if entry.zone in UNREPORTED_ZONES or entry.outline.words is not None
-    }
-    liveness = Liveness(MergedGraph(modules, links, unreported), inputs.settings)
-    outlines = {path: entry.outline for path, entry in entries.items()}
-    run = AnalysisRun(liveness, dependencies, outlines, inputs.settings)
-    analyses = [run.get(kind) for kind in inputs.analyses]
-    return FamilyResults(dict(run.files), liveness, run, EarlyCutoff(liveness, analyses))
-
-
-def _reuse(
-    results: FamilyResults, edits: Iterable[ModuleEdit], modules: Mapping[str, Module]
-) -> FamilyResults:
-    """The old results, except for those that an analysis recomputes for one file."""
-    changed = {}
-    for edit in edits:
-        old = results.files.get(edit.module.path, FileAnalysis())
-        reported = dict(old.reported)
-        for kind, analysis in results.run.analyses.items():
-            if (items := analysis.recompute(edit, modules)) is not None:
-                reported[kind.__name__] = items
-        reported = {name: items for name, items in reported.items() if items}
-        if reported != old.reported:
-            changed[edit.module.path] = dataclasses.replace(old, reported=reported)
-    if not changed:
-        return results
-    files = {**results.files, **changed}
-    for path, file in changed.items():
-        if file == FileAnalysis():
-            del files[path]
-    return results._replace(files=files)
+    liveness = Liveness(merged)
+    run = AnalysisRun(liveness, resolver, dependencies, inputs.settings)
+    for kind in inputs.analyses:
+        run.get(kind)
+    return FamilyResults(run.files(), liveness, run)
 
 
 def _dependents(
@@ -253,7 +210,7 @@ def _modules(
 ) -> dict[str, Module]:
     conventions = Conventions(inputs.settings.conventions)
     return {
-        path: Module(path, resolver.refined(path, outline), zone, language, resolver, conventions)
+        path: module_of(path, outline, zone, language, resolver, conventions)
         for path, (outline, zone, language) in entries.items()
         if language
     }
@@ -262,7 +219,7 @@ def _modules(
 def _link(
     path: str, entry: FileEntry, resolver: ModuleResolver, modules: Mapping[str, Module]
 ) -> tuple[Links, Answers]:
-    names = NameResolver(modules)
+    names = NameResolver(modules, resolver)
     if path in modules:
         return link_source(modules[path], names), names.answers
-    return link_non_source(path, entry.outline, resolver, names), names.answers
+    return link_non_source(path, entry.outline, names), names.answers

@@ -21,7 +21,7 @@ def link_source(module: Module, names: NameResolver) -> Links:
 class _Linker:
     def __init__(self, module: Module, names: NameResolver) -> None:
         self._module, self._modules, self._system = module, names.linked_modules, module.system
-        self._names = names
+        self._names, self._resolver = names, names.resolver
         self._prefix = name_node(module.path, "")
         self._links = Links()
         self._uses: list[Use] = []
@@ -34,13 +34,13 @@ class _Linker:
         # Imports come first, because most names resolve through one.
         links.targets = tuple(map(self._link_import, module.outline.imports))
         file_edges = self._edges(module.path)
-        file_edges.update(names.ask(module.resolver.loaded_before, module.path))
+        file_edges.update(module.loaded_before)
         self._link_uses(file_edges, module.outline.uses, "")
         for definition in module.outline.definitions:
             self._link_definition(definition)
         for name in module.outline.exports or ():
-            if child := names.ask(module.resolver.child_of_file, module.path, name):
-                file_edges.update(names.ask(module.resolver.files, child))
+            if child := names.ask(self._resolver.child_of_file, module.path, name):
+                file_edges.update(names.ask(self._resolver.files, child))
         self._uses += link_entry_points(module, links, names)
         links.files = frozenset(files_of(set().union(*links.edges.values())))
         links.exports_used = self._exports_used()
@@ -59,7 +59,7 @@ class _Linker:
         module, referenced = self._module, self._links.referenced
         others = files_of(referenced) - {
             module.path,
-            *self._names.ask(module.resolver.siblings, module.path),
+            *self._names.ask(self._resolver.siblings, module.path),
         }
         exporting = {path for path in others if self._modules[path].exported}
         if not exporting:
@@ -101,7 +101,7 @@ class _Linker:
         return referents.reached
 
     def _export_nodes(self, module_ids: Iterable[str]) -> list[str]:
-        return [name_node(file, EXPORTS) for file in self._names.loads(self._module, module_ids)]
+        return [name_node(file, EXPORTS) for file in self._names.loads(module_ids)]
 
     def _note_escape(self, path: str, referents: Referents) -> None:
         """Records a module that is used as a value."""
@@ -109,7 +109,7 @@ class _Linker:
         # A module's name gives the same access: `patch(f"{lib.__name__}.time")`.
         if owner and attribute == self._system.name_attribute:
             referents = self._names.path(self._module, owner)
-        resolver = self._module.resolver
+        resolver = self._resolver
         for module_id in referents.modules:
             files = (
                 *self._names.ask(resolver.files, module_id),
@@ -137,14 +137,22 @@ class _Linker:
 
     def _link_method(self, node: str, definition: Definition) -> None:
         name, alias, owner = definition.name, definition.alias, definition.owner
-        keys = (member_key(name), member_key(alias)) if alias else (member_key(name),)
-        method = Method(node, name, keys, definition.private, definition.implicit)
+        keys: tuple[str, ...] = (
+            (member_key(name), member_key(alias)) if alias else (member_key(name),)
+        )
         if owner not in self._owner_nodes:
             self._owner_nodes[owner] = self._resolve_owner(owner)
-        self._links.owners[node] = owners = self._owner_nodes[owner]
+        owners, private, implicit = (
+            self._owner_nodes[owner],
+            definition.private,
+            definition.implicit,
+        )
         self._edges(node).update(owners)
-        for owner_node in owners:
-            self._links.methods.setdefault(owner_node, []).append(method)
+        # A property's getter and setter share a node, and so do overloads.
+        if other := self._links.methods.get(node):
+            keys = tuple(dict.fromkeys(other.keys + keys))
+            private, implicit = private and other.private, implicit or other.implicit
+        self._links.methods[node] = Method(name, owners, keys, private, implicit)
 
     def _resolve_owner(self, owner: str) -> tuple[str, ...]:
         """The types that a method belongs to, or its file if they are not all known."""
@@ -163,11 +171,9 @@ class _Linker:
         module_ids, origin = names.modules(module, found)
         referents = names.imported(module, found)
         children = [
-            child
-            for m in module_ids
-            if (child := names.ask(module.resolver.child, m, found.member))
+            child for m in module_ids if (child := names.ask(self._resolver.child, m, found.member))
         ]
-        loads = [] if found.path else names.loads(module, (*module_ids, *children))
+        loads = [] if found.path else names.loads((*module_ids, *children))
         self._add_import_edges(found, loads, referents)
         is_star = found.member == EVERYTHING
         if not is_star and not (referents.is_resolved or children):
@@ -181,7 +187,7 @@ class _Linker:
         return Target(
             origin,
             loads=tuple(loads),
-            meant=tuple(names.loads(module, wanted)) if is_certain else (),
+            meant=tuple(names.loads(wanted)) if is_certain else (),
             is_module=bool(children) or not found.member,
             values=frozenset(referents.values),
             outside=frozenset(referents.outside),
@@ -242,7 +248,7 @@ class _Linker:
             for found, target in self._links.imports_of(module, root):
                 names.difference_update(
                     target.loads,
-                    *(self._names.ask(module.resolver.loaded_before, one) for one in target.loads),
+                    *(self._names.ask(self._resolver.loaded_before, one) for one in target.loads),
                     self._system.submodules_bound(found, target.origin),
                 )
             yield from ((UseKind.ASSUMED_LOADED, name) for name in names)

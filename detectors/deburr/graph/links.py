@@ -11,8 +11,9 @@ from deburr.languages.resolver import Origin
 
 
 class Method(Struct, frozen=True, array_like=True, gc=False):
-    node: str
     name: str
+    # The classes or the file that it belongs to.
+    owners: tuple[str, ...]
     # The member keys that reach it, once its class is reached.
     keys: tuple[str, ...]
     private: bool
@@ -34,10 +35,7 @@ class Target(Struct, frozen=True, array_like=True, gc=False):
 
 class Links(Struct, eq=False, array_like=True):
     edges: dict[str, set[str]] = {}
-    # By class.
-    methods: dict[str, list[Method]] = {}
-    # For each method, the classes or the file that it belongs to.
-    owners: dict[str, tuple[str, ...]] = {}
+    methods: dict[str, Method] = {}
     bases: dict[str, set[str]] = {}
     # The entry points, and the nodes that are entry points if the project is published.
     roots: set[str] = set()
@@ -55,11 +53,6 @@ class Links(Struct, eq=False, array_like=True):
     looked_up: bytes = b""
     # The files that its code loads or refers to, dead code included.
     files: frozenset[str] = frozenset()
-
-    @property
-    def shape(self) -> tuple[object, ...]:
-        """The parts that an edit inside a function does not change."""
-        return self.edges.keys(), self.methods, self.bases, self.roots, self.public, self.targets
 
     def imports(self, module: Module) -> Iterator[tuple[Import, Target]]:
         """Each import of this file's module, with its target."""

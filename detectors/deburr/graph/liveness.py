@@ -10,63 +10,72 @@ Nodes are marked in four passes, each from weaker roots than the last:
 Code used only by uncertain code gets the same confidence. What no pass reaches is dead.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from typing import NamedTuple
 
-from deburr.core.facts import Definition, Import
-from deburr.core.settings import Settings
+from deburr.core.facts import Definition, FileFlag, Import
 from deburr.core.zone import Zone
 from deburr.graph.confidence import Confidence, Rating
-from deburr.graph.dynamic_uses import UseKind
+from deburr.graph.dynamic_uses import DynamicUses, UseKind
 from deburr.graph.import_effects import ImportEffects
-from deburr.graph.links import Target
-from deburr.graph.merged_graph import MergedGraph, union
+from deburr.graph.incremental import Keys, Table
+from deburr.graph.links import Links, Target
+from deburr.graph.merged_graph import FileEntry, MergedGraph
 from deburr.graph.module import Module, as_definition
-from deburr.graph.nodes import GROUP_NODES, name_node, split
-from deburr.graph.possible_uses import PossibleUses
-from deburr.graph.reachability import Reachability
+from deburr.graph.nodes import files_of, name_node, names_by_file, split
+from deburr.graph.possible_uses import PossibleUses, possible_uses
+from deburr.graph.reachability import Search, reachable
 
 # Rates a module's name, or with "" the module itself. None means that it is no root of the pass.
 _RootRule = Callable[[Module, str], Rating | None]
+# These count from any file: a project keeps a half-typed entry point.
+_OF_PROJECTS = frozenset({UseKind.HAS_ENTRY_POINT, UseKind.DEPLOYED})
+
+
+class _Root(NamedTuple):
+    rating: Rating
+    # For an export, the names behind it. They get the same rating.
+    exported: tuple[str, ...]
 
 
 class Liveness:
-    def __init__(self, graph: MergedGraph, settings: Settings) -> None:
-        self.graph = graph
-        self._modules, self._links = graph.modules, graph.links
-        # The files that code outside the workspace may import.
-        self.published = _published_files(graph, settings)
-        self.roots = union(file.roots for file in graph.links.values())
-        self.roots |= union(graph.links[path].public for path in self.published)
-
-        self._marks = Reachability(graph.edges, graph.methods, graph.hierarchy, self.published)
-        tests = {path for path, module in graph.modules.items() if module.zone is Zone.TEST}
-        self._marks.mark_reachable(root for root in self.roots if split(root)[0] not in tests)
+    def __init__(self, graph: MergedGraph) -> None:
+        self.graph, steps = graph, graph.steps
+        roots = graph.for_each_file(self._roots_in)
+        self.roots: Keys = steps.union("roots", roots)
+        others = steps.for_each(
+            "other roots", roots, lambda path: self._not_tests(roots.data[path])
+        )
+        without_tests = reachable("without tests", graph, steps.union("not tests", others))
+        self.alive: Keys = reachable("alive", graph, self.roots, without_tests)
         # The nodes that only tests reach, their own included.
-        self.through_tests = set(self._marks.mark_reachable(self.roots))
-        self.alive = set(self._marks.reached)
-        self.unreached = graph.edges.keys() - self.alive
+        self.through_tests = steps.difference("through tests", self.alive, without_tests)
+        unreached = steps.difference("unreached", graph.edges, self.alive)
+        # By file, the names that are not alive. The file's own is "".
+        self.unreached_in = steps.once("unreached by file", lambda: names_by_file(unreached))
 
+        # Of each pass so far, by file.
+        self._roots: list[Table[dict[str, _Root]]] = []
         # For each node that is neither alive nor dead.
-        self.ratings: dict[str, Rating] = {}
-        # Roots of a pass that wait for their file or class to be reached.
-        self._pending: dict[str, Rating] = {}
-        self._rules = {Confidence.POSSIBLY_USED: PossibleUses(graph, graph.own_uses, self.alive)}
-        self._mark(Confidence.POSSIBLY_USED, partial(self._possible_use, Confidence.POSSIBLY_USED))
-        graph.count_uses_of(graph.invalid & self._marks.reached)
-        self._rules[Confidence.MENTIONED] = PossibleUses(graph, graph.all_uses, self.alive)
-        self._mark(Confidence.MENTIONED, partial(self._possible_use, Confidence.MENTIONED))
-        assumed = graph.all_uses[UseKind.ASSUMED_LOADED]
-        self._effects = ImportEffects(graph.modules, graph.links, set(self._marks.reached), assumed)
+        self.ratings: Table[Rating] = steps.input("no ratings", {})
+        self._rules: dict[Confidence, PossibleUses] = {}
+        self._mark_possible_uses(Confidence.POSSIBLY_USED, graph.for_each_file(_own_uses))
+        self._mark_possible_uses(Confidence.MENTIONED, graph.for_each_file(self._all_uses))
+        # By kind: the dynamic uses in every file.
+        self.uses = self._rules[Confidence.MENTIONED].uses
+        is_used = partial(_is_reached, self.unreached_in, self.ratings)
+        self._effects = ImportEffects(graph, is_used, self.uses[UseKind.ASSUMED_LOADED])
         self._mark(Confidence.LIKELY_DEAD, self._needs_confirmation)
-        self.dead = self.unreached - self._marks.reached
+        self.dead = steps.difference("dead", unreached, self.ratings)
 
-    def first_reached_by(self, node: str, target: str) -> bool:
-        return self._marks.first_reached_by(node, target)
+    @property
+    def possible_uses(self) -> PossibleUses:
+        return self._rules[Confidence.MENTIONED]
 
     def rate_import(self, module: Module, index: int) -> Rating | None:
         """For an import that no code reads. None means that it is certainly unused."""
-        found, target = module.outline.imports[index], self._links[module.path].targets[index]
+        found, target = module.outline.imports[index], self.graph.links[module.path].targets[index]
         for level, rules in self._rules.items():
             if reason := rules.of_import(module, found, target):
                 return Rating(level, reason)
@@ -80,41 +89,72 @@ class Liveness:
         return self._unconfirmed(module, export)
 
     def has_possible_use(self, module: Module, definition: Definition) -> bool:
-        return bool(self._rules[Confidence.MENTIONED].of_definition(module, definition))
+        return bool(self.possible_uses.of_definition(module, definition))
+
+    # The first pass.
+
+    def _roots_in(self, path: str, entry: FileEntry, links: Links) -> set[str]:
+        is_published = links.public and path in self.graph.published
+        return links.roots | links.public if is_published else links.roots
+
+    def _not_tests(self, nodes: set[str]) -> set[str]:
+        tests = set(filter(self.graph.tests.__contains__, files_of(nodes)))
+        return {node for node in nodes if split(node)[0] not in tests} if tests else nodes
+
+    # The other passes.
+
+    def _all_uses(self, path: str, entry: FileEntry, links: Links) -> DynamicUses:
+        """What a file with a syntax error names counts only once something may load that file."""
+        if entry.gets_findings:
+            return links.dynamic_uses
+        if _is_invalid(entry) and not _is_reached(self.unreached_in, self.ratings, path, ""):
+            return _own_uses(path, entry, links)
+        words = entry.outline.words if entry.language and entry.outline.words else ()
+        mentioned = links.dynamic_uses.get(UseKind.WORD, set()).union(words)
+        return {**links.dynamic_uses, UseKind.WORD: mentioned}
+
+    def _mark_possible_uses(self, level: Confidence, by_file: Table[DynamicUses]) -> None:
+        self._rules[level] = possible_uses(level.name, self.graph, by_file, self.alive)
+        self._mark(level, partial(self._possible_use, level))
 
     def _mark(self, level: Confidence, rule: _RootRule) -> None:
+        steps, name = self.graph.steps, level.name
+        rated = steps.for_each(f"{name} roots", self.unreached_in, partial(self._rated, rule))
+        self._roots.append(rated)
+        self.ratings = steps.once(f"{name} ratings", partial(self._ratings_after, level))
+
+    def _rated(self, rule: _RootRule, path: str) -> dict[str, _Root]:
+        module, roots = self.graph.modules[path], {}
+        for name in self.unreached_in[path]:
+            node = name_node(path, name) if name else path
+            if node not in self.ratings and (rating := rule(module, name)):
+                exports = (one for one in module.imports.get(name, ()) if one.public and one.path)
+                roots[node] = _Root(rating, tuple(name_node(path, one.path) for one in exports))
+        return roots
+
+    def _ratings_after(self, level: Confidence) -> dict[str, Rating]:
         """One pass. A root counts once its file or class is reached, perhaps in a later pass."""
-        marks, pending = self._marks, self._pending
-        for node in self.unreached - marks.reached - pending.keys():
-            path, name = split(node)
-            if name not in GROUP_NODES and (rating := rule(self._modules[path], name)):
-                pending[node] = rating
+        graph, ratings = self.graph, dict(self.ratings.items())
+        pending: dict[str, _Root] = {}
+        for of_pass in reversed(self._roots):
+            for roots in of_pass.values():
+                pending.update(roots)
+        pending = {node: root for node, root in pending.items() if node not in ratings}
+        search = Search(graph.edges, graph.methods, graph.dispatch, known=self.alive)
+        search.causes.update(dict.fromkeys(ratings, ()))
         inherited = Rating(level, inherited=True)
-        while roots := [node for node in pending if self._owner_is_reached(node)]:
-            ratings = {}
-            for node in roots:
-                rating = pending.pop(node)
-                ratings[node] = rating if rating.level is level else rating._replace(level=level)
-            ratings |= self._exported_names(ratings)
-            for node in marks.mark_reachable(roots, with_members=level is Confidence.LIKELY_DEAD):
-                self.ratings[node] = ratings.get(node, inherited)
+        while ready := [node for node in pending if self._owner_is_reached(node, search)]:
+            own = _root_ratings({node: pending.pop(node) for node in ready}, level)
+            for node in search.mark(ready, with_members=level is Confidence.LIKELY_DEAD):
+                ratings[node] = own.get(node, inherited)
+        return ratings
 
-    def _exported_names(self, ratings: dict[str, Rating]) -> dict[str, Rating]:
-        """The name behind an export gets the export's rating."""
-        names = {}
-        for node in sorted(ratings):
-            path, key = split(node)
-            for found in self._modules[path].imports.get(key, ()):
-                if found.public and found.path:
-                    names[name_node(path, found.path)] = ratings[node]
-        return names
-
-    def _owner_is_reached(self, node: str) -> bool:
-        is_file = node in self._modules
-        return is_file or not self._marks.reached.isdisjoint(self.graph.owners(node))
+    def _owner_is_reached(self, node: str, search: Search) -> bool:
+        is_file = not split(node)[1]
+        return is_file or any(map(search.has_reached, self.graph.owners(node)))
 
     def _possible_use(self, level: Confidence, module: Module, name: str) -> Rating | None:
-        if module.is_opaque and (name or module.path not in self.graph.invalid):
+        if module.is_opaque and (name or not _is_invalid(self.graph.entries[module.path])):
             return Rating(level) if level is Confidence.MENTIONED else None
         for reason in self._reasons(self._rules[level], module, name):
             if reason:
@@ -126,9 +166,7 @@ class Liveness:
             yield rules.of_file(module)
         for definition in module.definitions.get(name, ()):
             yield rules.of_definition(module, definition)
-        if name not in module.imports:
-            return
-        for found, target in self.graph.imports_of(module, name):
+        for found, target in self._imports_of(module, name):
             if found.public:
                 yield rules.of_definition(module, as_definition(found))
                 yield rules.of_import(module, found, target)
@@ -136,12 +174,17 @@ class Liveness:
             elif not found.local:
                 yield found.purpose or rules.of_import(module, found, target)
 
+    def _imports_of(self, module: Module, key: str) -> Iterable[tuple[Import, Target]]:
+        return (
+            self.graph.links[module.path].imports_of(module, key) if key in module.imports else ()
+        )
+
     def _needs_confirmation(self, module: Module, name: str) -> Rating | None:
         if not name:
             # A tool may load a file that nothing imports.
             return Rating(Confidence.LIKELY_DEAD)
         ratings = [self._unconfirmed(module, found) for found in module.definitions.get(name, ())]
-        for found, target in self.graph.imports_of(module, name):
+        for found, target in self._imports_of(module, name):
             if found.public:
                 ratings.append(self._unconfirmed(module, as_definition(found)))
             if not found.local:
@@ -149,7 +192,7 @@ class Liveness:
         return next(filter(None, ratings), None) or self._last_user_of_import(module, name)
 
     def _unconfirmed(self, module: Module, definition: Definition) -> Rating | None:
-        reason = self._rules[Confidence.MENTIONED].why_unconfirmed(module, definition)
+        reason = self.possible_uses.why_unconfirmed(module, definition)
         return Rating(Confidence.LIKELY_DEAD, reason, manual_fix=False) if reason else None
 
     def _imported_for_effect(self, module: Module, found: Import, target: Target) -> Rating | None:
@@ -165,8 +208,8 @@ class Liveness:
     def _last_user_of_import(self, module: Module, name: str) -> Rating | None:
         """If the compiler rejects unused imports, an import that must stay needs a user."""
         node = name_node(module.path, name)
-        for user in (node, *(method.node for method in self.graph.methods.get(node, ()))):
-            home = self._modules[split(user)[0]]
+        for user in (node, *sorted(self.graph.methods.get(node, ()))):
+            home = self.graph.modules[split(user)[0]]
             if not home.role.rejects_unused:
                 continue
             for index, imported in enumerate(home.import_nodes):
@@ -179,11 +222,25 @@ class Liveness:
         return None
 
 
-def _published_files(graph: MergedGraph, settings: Settings) -> set[str]:
-    """A project that is deployed counts as an application, unless the config says otherwise."""
-    deployed = {p for p in graph.all_uses[UseKind.DEPLOYED] if settings.kind_of(p) != "library"}
-    return {
-        path
-        for path, module in graph.modules.items()
-        if module.role.shipped and module.role.project not in deployed
-    }
+def _own_uses(path: str, entry: FileEntry, links: Links) -> DynamicUses:
+    """Those of the files that get findings."""
+    uses = links.dynamic_uses
+    return (
+        uses if entry.gets_findings else {kind: uses[kind] for kind in _OF_PROJECTS & uses.keys()}
+    )
+
+
+def _is_invalid(entry: FileEntry) -> bool:
+    is_checked = entry.language is not None and entry.zone is Zone.PRODUCTION
+    return is_checked and entry.outline.has(FileFlag.INVALID)
+
+
+def _is_reached(unreached_in: Table[set[str]], ratings: Keys, path: str, name: str) -> bool:
+    if name not in unreached_in.get(path, ()):
+        return True
+    return (name_node(path, name) if name else path) in ratings
+
+
+def _root_ratings(roots: Mapping[str, _Root], level: Confidence) -> dict[str, Rating]:
+    own = {node: root.rating._replace(level=level) for node, root in roots.items()}
+    return own | {name: own[node] for node in sorted(roots) for name in roots[node].exported}

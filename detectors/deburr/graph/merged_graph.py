@@ -1,73 +1,160 @@
-"""The links of all the files of one language family, merged into one graph."""
+"""The links of all the files of one language family, merged into tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from operator import attrgetter, methodcaller
+from typing import NamedTuple, TypeVar
 
-from deburr.core.facts import FileFlag, Import
-from deburr.core.zone import Zone
-from deburr.graph.dynamic_uses import DynamicUses, UseKind, merge_uses
-from deburr.graph.links import Links, Method, Target
+from msgspec import Struct
+
+from deburr.core.facts import Outline
+from deburr.core.settings import Settings
+from deburr.core.zone import UNREPORTED_ZONES, Zone
+from deburr.graph.components import connected_groups
+from deburr.graph.dynamic_uses import DynamicUses, UseKind
+from deburr.graph.incremental import Keys, Steps, Table
+from deburr.graph.links import Links
 from deburr.graph.module import Module
-from deburr.graph.nodes import split
-from deburr.graph.reachability import connected_groups
+from deburr.graph.nodes import files_of, member_key, split
+from deburr.languages.spec import Language
 
-_OF_PROJECTS = frozenset({UseKind.HAS_ENTRY_POINT, UseKind.DEPLOYED})
+Value = TypeVar("Value")
+
+
+class FileEntry(NamedTuple):
+    outline: Outline
+    zone: Zone
+    # None for a file that is not source code. In a family's graph, also for other families' code.
+    language: Language | None = None
+
+    @property
+    def gets_findings(self) -> bool:
+        return self.zone not in UNREPORTED_ZONES and self.outline.words is None
+
+
+class Dispatch(Struct, frozen=True, gc=False):
+    """What reaches a method."""
+
+    # Its classes, or its file if those are not known.
+    owners: tuple[str, ...]
+    # With an owner, any of these reaches it. With none, the owner is enough.
+    keys: tuple[str, ...]
+    # The keys that it shares with its overrides, and that it reaches itself.
+    overrides: tuple[str, ...]
 
 
 def union(sets: Iterable[set[str]]) -> set[str]:
     return set().union(*sets)
 
 
-def _is_invalid(module: Module) -> bool:
-    return module.zone is Zone.PRODUCTION and module.outline.has(FileFlag.INVALID)
-
-
 class MergedGraph:
     def __init__(
-        self, modules: Mapping[str, Module], links: Mapping[str, Links], unreported: set[str]
+        self,
+        steps: Steps,
+        entries: Mapping[str, FileEntry],
+        modules: Mapping[str, Module],
+        links: Mapping[str, Links],
+        settings: Settings,
     ) -> None:
-        """`unreported` holds the files that get no findings."""
-        self.modules, self.links = modules, links
-        self.edges: dict[str, set[str]] = {}
-        self.methods: dict[str, list[Method]] = {}
-        self._owners: dict[str, tuple[str, ...]] = {}
-        bases: dict[str, set[str]] = {}
-        for file in links.values():
-            self.edges.update(file.edges)
-            self._owners.update(file.owners)
-            for owner, methods in file.methods.items():
-                self.methods.setdefault(owner, []).extend(methods)
-            bases.update(file.bases)
+        self.steps, self._settings = steps, settings
+        # Of every file, source code or not. A file gets new links whenever it changes.
+        self.entries, self.links = steps.input("entries", entries), steps.input("links", links)
+        self.modules = steps.input("modules", modules)
+        self.tests: Keys = self.for_each_module(_is_test)
+        self.edges = steps.merge("edges", self.links, attrgetter("edges"))
+        # By node, how many files name it.
+        self.referenced = steps.union_of("referenced", self.links, attrgetter("referenced"))
+
+        self._started = self._projects_with(UseKind.HAS_ENTRY_POINT)
+        self._deployed = self._projects_with(UseKind.DEPLOYED)
+        # The files that code outside the workspace may import.
+        self.published: Keys = self.for_each_module(self._is_published)
+
+        bases = steps.merge("bases", self.links, attrgetter("bases"))
         # For each class that has a base or a subclass, one class that stands for its hierarchy.
-        self.hierarchy = connected_groups(bases)
-        self.referenced = union(file.referenced for file in links.values())
+        self.hierarchy = steps.once("hierarchy", lambda: connected_groups(bases))
+        by_file = self.for_each_module(self._dispatch_in)
+        self.dispatch: Table[Dispatch] = steps.merge("dispatch", by_file, dict)
+        # By class, its methods. By key, the methods that it can reach.
+        self.methods = steps.group("methods", by_file, _by_trigger)
 
-        own = merge_uses(file.dynamic_uses for p, file in links.items() if p not in unreported)
-        # What a file with a syntax error names counts only once something may load that file.
-        self.invalid = {path for path in unreported & modules.keys() if _is_invalid(modules[path])}
-        others = [uses for path in unreported - self.invalid for uses in self._unsure_uses(path)]
-        projects = (links[path].dynamic_uses for path in self.invalid)
-        others += [{kind: one[kind] for kind in _OF_PROJECTS & one.keys()} for one in projects]
-        self.all_uses = merge_uses([own, *others])
-        # Those of the files that get findings. A project keeps a half-typed entry point, though.
-        entry_points = self.all_uses[UseKind.HAS_ENTRY_POINT]
-        self.own_uses: DynamicUses = {**own, UseKind.HAS_ENTRY_POINT: entry_points}
+    def for_each_module(
+        self, compute: Callable[[Module, Links], Value | None], name: str = ""
+    ) -> Table[Value]:
+        """A step that gives a value for each source file. Empty ones are left out."""
+        modules, links = self.modules.data, self.links.data
+        return self.steps.for_each(
+            name or compute.__qualname__,
+            self.links,
+            lambda path: compute(modules[path], links[path]) if path in modules else None,
+        )
 
-    def _unsure_uses(self, path: str) -> list[DynamicUses]:
-        words = self.modules[path].outline.words if path in self.modules else None
-        return [self.links[path].dynamic_uses, {UseKind.WORD: set(words or ())}]
+    def for_each_file(
+        self, compute: Callable[[str, FileEntry, Links], Value | None]
+    ) -> Table[Value]:
+        """The same for every file."""
+        entries, links = self.entries.data, self.links.data
+        return self.steps.for_each(
+            compute.__qualname__, self.links, lambda path: compute(path, entries[path], links[path])
+        )
 
-    def count_uses_of(self, invalid: Iterable[str]) -> None:
-        for uses in (one for path in invalid for one in self._unsure_uses(path)):
-            for kind, values in uses.items():
-                self.all_uses[kind].update(values)
+    def merge_uses(
+        self, name: str, by_file: Table[DynamicUses], kinds: Iterable[UseKind] = UseKind
+    ) -> dict[UseKind, Keys]:
+        """A step for each kind."""
+        return {
+            kind: self.steps.union_of(f"{name} {kind}", by_file, methodcaller("get", kind, ()))
+            for kind in kinds
+        }
 
     def owners(self, node: str) -> tuple[str, ...]:
         """A method's classes, or any other name's file."""
-        return self._owners.get(node) or (split(node)[0],)
-
-    def imports_of(self, module: Module, key: str) -> list[tuple[Import, Target]]:
-        return self.links[module.path].imports_of(module, key)
+        dispatch = self.dispatch.get(node)
+        return dispatch.owners if dispatch else (split(node)[0],)
 
     def has_entry_point(self, module: Module) -> bool:
         """Whether something other than a test starts the module's project."""
-        return module.role.project in self.all_uses[UseKind.HAS_ENTRY_POINT]
+        return module.role.project in self._started
+
+    def users_of(self, nodes: set[str]) -> Iterator[str]:
+        """The nodes with an edge to any of these. It notes no reads."""
+        files = files_of(nodes)
+        for links in self.links.data.values() if nodes else ():
+            if not (files.isdisjoint(links.files) and nodes.isdisjoint(links.referenced)):
+                yield from (node for node, to in links.edges.items() if not nodes.isdisjoint(to))
+
+    def _projects_with(self, kind: UseKind) -> Keys:
+        return self.steps.union_of(kind, self.links, lambda links: links.dynamic_uses.get(kind, ()))
+
+    def _is_published(self, module: Module, links: Links) -> bool:
+        """A project that is deployed counts as an application, unless the config says otherwise."""
+        project = module.role.project
+        return module.role.shipped and (
+            project not in self._deployed or self._settings.kind_of(project) == "library"
+        )
+
+    def _dispatch_in(self, module: Module, links: Links) -> dict[str, Dispatch]:
+        found = {}
+        # By owners: whether they are published, and their hierarchies.
+        known: dict[tuple[str, ...], tuple[bool, list[str]]] = {}
+        for node, method in links.methods.items():
+            owners = method.owners
+            if owners not in known:
+                hierarchies = [self.hierarchy[one] for one in owners if one in self.hierarchy]
+                known[owners] = self.published.has_any(files_of(owners)), hierarchies
+            is_published, hierarchies = known[owners]
+            overrides = tuple([member_key(f"{one}#{method.name}") for one in hierarchies])
+            needs_call = not method.implicit and (method.private or not is_published)
+            found[node] = Dispatch(owners, method.keys + overrides if needs_call else (), overrides)
+        return found
+
+
+def _is_test(module: Module, links: Links) -> bool:
+    return module.zone is Zone.TEST
+
+
+def _by_trigger(methods: Mapping[str, Dispatch]) -> dict[str, set[str]]:
+    grouped: dict[str, set[str]] = {}
+    for node, dispatch in methods.items():
+        for trigger in dispatch.owners + (dispatch.keys or dispatch.overrides):
+            grouped.setdefault(trigger, set()).add(node)
+    return grouped

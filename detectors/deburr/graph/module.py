@@ -3,12 +3,10 @@
 from functools import cached_property
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from deburr.core.facts import (
     EVERYTHING,
     Definition,
-    DynamicUse,
     Import,
     Kind,
     Outline,
@@ -30,9 +28,11 @@ class Module(Struct, frozen=True, eq=False, dict=True):
     outline: Outline
     zone: Zone
     language: Language
-    resolver: ModuleResolver
-    # From the config. The frameworks' own conventions are part of the resolver.
-    conventions: Conventions
+    role: FileRole
+    # The word by which other code would know it.
+    module_name: str
+    # The files that the language loads on the way to this one.
+    loaded_before: tuple[str, ...]
 
     @cached_property
     def system(self) -> ModuleSystem:
@@ -42,14 +42,6 @@ class Module(Struct, frozen=True, eq=False, dict=True):
     def is_opaque(self) -> bool:
         """It gets no findings and no edits, so everything in it counts as used."""
         return self.zone in UNREPORTED_ZONES or self.outline.words is not None
-
-    @cached_property
-    def role(self) -> FileRole:
-        return self.conventions.applied(self.resolver.role(self.path), self.path)
-
-    @cached_property
-    def module_name(self) -> str:
-        return self.resolver.module_name(self.path)
 
     @cached_property
     def definitions(self) -> dict[str, list[Definition]]:
@@ -87,22 +79,6 @@ class Module(Struct, frozen=True, eq=False, dict=True):
                 *((name, "bound") for name in outline.other_names),
                 *((name, "exported") for name in outline.exports or ()),
             ]
-        )
-
-    @cached_property
-    def declarations(self) -> tuple[object, ...]:
-        """The parts of the outline that analyses read, other than references and words."""
-        outline = self.outline
-        return (
-            self.zone,
-            [replace(definition, uses=_NO_USES) for definition in outline.definitions],
-            outline.imports,
-            outline.other_names,
-            outline.exports,
-            outline.hinted(DynamicUse.FLAG),
-            outline.hinted(DynamicUse.INJECTED),
-            outline.words is None,
-            self.reads_registry,
         )
 
     @cached_property
@@ -150,14 +126,6 @@ class Module(Struct, frozen=True, eq=False, dict=True):
     def star_node(self) -> str:
         return name_node(self.path, EVERYTHING)
 
-    def take_over(self, old: "Module") -> bool:
-        """Takes what was computed for the same file under another resolver, if it is unchanged."""
-        is_same = (self.outline, self.zone) == (old.outline, old.zone)
-        if is_same:
-            vars(self).update({**vars(old), **vars(self)})
-            vars(self).pop("module_name", None)
-        return is_same
-
     def binds(self, name: str) -> bool:
         return name in self.definitions or name in self.imports or name in self.outline.other_names
 
@@ -174,6 +142,26 @@ class Module(Struct, frozen=True, eq=False, dict=True):
     @property
     def stars(self) -> list[Import]:
         return self.imports.get(EVERYTHING, [])
+
+
+def module_of(
+    path: str,
+    outline: Outline,
+    zone: Zone,
+    language: Language,
+    resolver: ModuleResolver,
+    conventions: Conventions,
+) -> Module:
+    """`conventions` are the config's. The frameworks' own are part of the resolver."""
+    return Module(
+        path,
+        resolver.refined(path, outline),
+        zone,
+        language,
+        conventions.applied(resolver.role(path), path),
+        resolver.module_name(path),
+        resolver.loaded_before(path),
+    )
 
 
 def as_definition(export: Import) -> Definition:

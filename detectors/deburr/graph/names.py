@@ -10,7 +10,7 @@ from deburr.core.facts import EVERYTHING, DynamicUse, Import
 from deburr.graph.answers import AnswerLog
 from deburr.graph.module import Module
 from deburr.graph.nodes import member_key, name_node, split
-from deburr.languages.resolver import Origin, Resolution
+from deburr.languages.resolver import ModuleResolver, Origin, Resolution
 
 # An import whose path starts with its own name never reaches a fixed point.
 _MAX_ROUNDS = 40
@@ -37,9 +37,9 @@ class Referents(Struct, gc=False):
 class NameResolver(AnswerLog):
     """Resolves names for one file, and records what its results depend on."""
 
-    def __init__(self, modules: Mapping[str, Module]) -> None:
+    def __init__(self, modules: Mapping[str, Module], resolver: ModuleResolver) -> None:
         super().__init__()
-        self.linked_modules = modules
+        self.linked_modules, self.resolver = modules, resolver
         self._names: dict[tuple[str, str], Referents] = {}
         self._imports: dict[tuple[str, Import], Referents] = {}
         self._closures: dict[str, list[Module]] = {}
@@ -62,9 +62,7 @@ class NameResolver(AnswerLog):
             if not is_module or module.system.modules_may_be_objects:
                 reached += self._methods(referents, name) or [member_key(name)]
             outside = referents.outside
-            referents = (
-                self._members(module, referents.modules, name) if referents.modules else Referents()
-            )
+            referents = self._members(referents.modules, name) if referents.modules else Referents()
             for known in outside:
                 referents.outside.add(f"{known}.{name}")
             reached += referents.reached
@@ -104,8 +102,8 @@ class NameResolver(AnswerLog):
             self._imports[module.path, found] = referents
         return referents
 
-    def loads(self, module: Module, modules: Iterable[str]) -> list[str]:
-        return [path for one in modules for path in self.ask(module.resolver.files, one)]
+    def loads(self, modules: Iterable[str]) -> list[str]:
+        return [path for one in modules for path in self.ask(self.resolver.files, one)]
 
     def providers(self, path: str, name: str) -> list[str]:
         """The nodes that bind the name in this file, itself or through its star imports."""
@@ -115,7 +113,7 @@ class NameResolver(AnswerLog):
             node = name_node(path, name)
             self.looked_up.update((node, own.star_node))
             return [node] if own.binds(name) else []
-        sources = self.star_closure(path) if own.resolver.star_takes(name) else [own]
+        sources = self.star_closure(path) if self.resolver.star_takes(name) else [own]
         for module in sources:
             node = name_node(module.path, name)
             self.looked_up.add(node)
@@ -126,7 +124,7 @@ class NameResolver(AnswerLog):
     def modules(self, module: Module, found: Import) -> Resolution:
         """The modules that an import loads, or takes every member of."""
         if not found.path:
-            return self.ask(module.resolver.resolve, module.path, found.module)
+            return self.ask(self.resolver.resolve, module.path, found.module)
         referents = self._scoped_path(module, found)
         inside = referents.modules or referents.values
         return Resolution(
@@ -144,7 +142,7 @@ class NameResolver(AnswerLog):
         for module in closure:
             self.looked_up.add(module.star_node)
             for star in module.stars:
-                files = dict.fromkeys(self.loads(module, self.modules(module, star).modules))
+                files = dict.fromkeys(self.loads(self.modules(module, star).modules))
                 closure += [self.linked_modules[file] for file in files if file not in seen]
                 seen.update(files)
                 final &= not star.path or (module.path, star) in self._scoped_paths
@@ -159,7 +157,7 @@ class NameResolver(AnswerLog):
                 return True
             for star in module.stars:
                 module_ids, origin = self.modules(module, star)
-                if origin is not Origin.WORKSPACE or not self.loads(module, module_ids):
+                if origin is not Origin.WORKSPACE or not self.loads(module_ids):
                     return True
         return False
 
@@ -190,7 +188,7 @@ class NameResolver(AnswerLog):
 
     def _bindings(self, module: Module, name: str) -> list[str]:
         nodes = self.providers(module.path, name)
-        if siblings := self.ask(module.resolver.siblings, module.path):
+        if siblings := self.ask(self.resolver.siblings, module.path):
             # A member key stands for this name in any file.
             self.looked_up.add(member_key(name))
             nodes += [
@@ -202,49 +200,56 @@ class NameResolver(AnswerLog):
 
     def name(self, module: Module, name: str) -> Referents:
         key = module.path, name
-        if key not in self._names:
-            if child := self.ask(module.resolver.keyword_module, module.path, name):
-                return Referents(
-                    modules={child}, reached=list(self.ask(module.resolver.files, child))
-                )
-            nodes = self._bindings(module, name)
-            referents = Referents(reached=list(nodes))
-            if nodes:
-                self._follow(referents, nodes)
-            else:
-                self._add_submodules(referents, module, name)
-            if outer := self.ask(module.resolver.outer_module, module.path, name):
-                referents.modules.add(outer)
-                referents.reached += self.ask(module.resolver.files, outer)
-            if not referents.reached:
-                referents.outside.add(name)
-            if self._provisional:
-                return referents
+        if key in self._names:
+            return self._names[key]
+        if self.resolver.has_implicit_names:
+            referents = self._implicit_or_bound(module, name)
+        else:
+            referents = self._bound(module, name, self.providers(module.path, name))
+        if not (referents.reached or referents.modules):
+            referents.outside.add(name)
+        if not self._provisional:
             self._names[key] = referents
-        return self._names[key]
+        return referents
+
+    def _implicit_or_bound(self, module: Module, name: str) -> Referents:
+        resolver = self.resolver
+        if child := self.ask(resolver.keyword_module, module.path, name):
+            return Referents(modules={child}, reached=list(self.ask(resolver.files, child)))
+        referents = self._bound(module, name, self._bindings(module, name))
+        if outer := self.ask(resolver.outer_module, module.path, name):
+            referents.modules.add(outer)
+            referents.reached += self.ask(resolver.files, outer)
+        return referents
+
+    def _bound(self, module: Module, name: str, nodes: list[str]) -> Referents:
+        referents = Referents(reached=list(nodes))
+        if nodes:
+            self._follow(referents, nodes)
+        else:
+            self._add_submodules(referents, module, name)
+        return referents
 
     def _add_submodules(self, referents: Referents, module: Module, name: str) -> None:
         """An imported submodule is a name of its package, and a star import passes that on."""
         for source in self.star_closure(module.path):
-            if child := self.ask(module.resolver.child_of_file, source.path, name):
+            if child := self.ask(self.resolver.child_of_file, source.path, name):
                 referents.modules.add(child)
-                referents.reached += self.ask(module.resolver.files, child)
+                referents.reached += self.ask(self.resolver.files, child)
 
-    def _members(self, module: Module, modules: Iterable[str], name: str) -> Referents:
+    def _members(self, modules: Iterable[str], name: str) -> Referents:
         referents = Referents()
-        self._follow(referents, self._member_step(module, referents, modules, name))
+        self._follow(referents, self._member_step(referents, modules, name))
         return referents
 
-    def _member_step(
-        self, module: Module, referents: Referents, modules: Iterable[str], name: str
-    ) -> list[str]:
+    def _member_step(self, referents: Referents, modules: Iterable[str], name: str) -> list[str]:
         nodes: list[str] = []
         for module_id in sorted(modules):
-            if child := self.ask(module.resolver.child, module_id, name):
+            if child := self.ask(self.resolver.child, module_id, name):
                 referents.modules.add(child)
-                referents.reached += self.ask(module.resolver.files, child)
-            for path in self.ask(module.resolver.files, module_id):
-                nodes += self.providers(path, module.resolver.member_key(name))
+                referents.reached += self.ask(self.resolver.files, child)
+            for path in self.ask(self.resolver.files, module_id):
+                nodes += self.providers(path, self.resolver.member_key(name))
         referents.reached += nodes
         return nodes
 
@@ -256,13 +261,13 @@ class NameResolver(AnswerLog):
             ), []
         referents = Referents()
         modules, origin = self.ask(
-            module.resolver.resolve, module.path, found.bound_module or found.module
+            self.resolver.resolve, module.path, found.bound_module or found.module
         )
         if origin is not Origin.WORKSPACE:
             referents.outside.add(found.bound_module or f"{found.module}.{found.member}")
             referents.standard_module = origin is Origin.STANDARD and not found.member
         if found.member:
-            return referents, self._member_step(module, referents, modules, found.member)
+            return referents, self._member_step(referents, modules, found.member)
         referents.modules.update(modules)
         return referents, []
 

@@ -43,3 +43,13 @@ def hashes_in(packed: bytes) -> Iterable[int]:
 
 def files_of(nodes: Iterable[str]) -> set[str]:
     return {node.partition(_SEPARATOR)[0] for node in nodes} - {""}
+
+
+def names_by_file(nodes: Iterable[str]) -> dict[str, set[str]]:
+    """Without the groups and the member keys. A file's own name is ""."""
+    names: dict[str, set[str]] = {}
+    for node in nodes:
+        path, _, name = node.partition(_SEPARATOR)
+        if path and name not in GROUP_NODES:
+            names.setdefault(path, set()).add(name)
+    return names

@@ -3,7 +3,8 @@
 Each rule returns the reason, or "".
 """
 
-from functools import cached_property
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from deburr.core.facts import (
     EVERYTHING,
@@ -17,8 +18,9 @@ from deburr.core.facts import (
 )
 from deburr.core.zone import Zone
 from deburr.graph.dynamic_uses import DynamicUses, UseKind, loader_scope
+from deburr.graph.incremental import Keys, Table
 from deburr.graph.links import Target
-from deburr.graph.merged_graph import MergedGraph, union
+from deburr.graph.merged_graph import MergedGraph
 from deburr.graph.module import Module
 from deburr.graph.nodes import member_key, name_node, split
 from deburr.languages.module_system import ImportRisk
@@ -30,14 +32,43 @@ _IN_STRING = "a string names it"
 _LOOKED_UP = "its module's names are looked up at run time"
 _UNRESOLVED = "an import that was not resolved could mean it"
 _RE_EXPORTED = "it may be re-exported"
+# Such a use of one class bears on its whole hierarchy.
+_USES_OF_CLASSES = (UseKind.INSPECTED, UseKind.PASSED_OUT, UseKind.SEES_SUBCLASSES)
 
 
+def possible_uses(
+    name: str, graph: MergedGraph, by_file: Table[DynamicUses], alive: Keys
+) -> "PossibleUses":
+    """Takes the steps that merge these files' dynamic uses."""
+    used = graph.steps.for_each(
+        f"{name} classes", by_file, lambda path: _used_hierarchies(graph, by_file.data[path])
+    )
+    hierarchies = graph.steps.union(f"{name} hierarchies", used)
+    return PossibleUses(graph, graph.merge_uses(name, by_file), alive, hierarchies)
+
+
+def _used_hierarchies(graph: MergedGraph, uses: DynamicUses) -> set[str]:
+    found: set[str] = set()
+    for kind in _USES_OF_CLASSES:
+        nodes = set(uses.get(kind, ()))
+        if kind is UseKind.PASSED_OUT:
+            # A factory may return any class that it names.
+            for factory in [node for node in nodes if node not in graph.methods]:
+                nodes.update(graph.edges.get(factory, ()))
+        found.update(_hierarchy_key(graph, kind, node) for node in nodes)
+    return found
+
+
+def _hierarchy_key(graph: MergedGraph, kind: UseKind, node: str) -> str:
+    return f"{kind} {graph.hierarchy.get(node, node)}"
+
+
+@dataclass(frozen=True)
 class PossibleUses:
-    def __init__(self, graph: MergedGraph, uses: DynamicUses, alive: set[str]) -> None:
-        self._graph, self._uses, self._alive = graph, uses, alive
-        self._flags = uses[UseKind.FLAG]
-        self._started_projects = uses[UseKind.HAS_ENTRY_POINT] | uses[UseKind.HAS_TESTS]
-        self._prefixes, self._suffixes = tuple(uses[UseKind.PREFIX]), tuple(uses[UseKind.SUFFIX])
+    _graph: MergedGraph
+    uses: Mapping[UseKind, Keys]
+    _alive: Keys
+    _hierarchies: Keys
 
     # Files.
 
@@ -56,7 +87,7 @@ class PossibleUses:
         return self._loaded_dynamically(module)
 
     def _loaded_dynamically(self, module: Module) -> str:
-        uses = self._uses
+        uses = self.uses
         kinds = (UseKind.NAMED, UseKind.ESCAPED, UseKind.INSPECTED)
         if any(module.path in uses[kind] for kind in kinds):
             return _IN_STRING
@@ -75,7 +106,7 @@ class PossibleUses:
             return definition.doubt
         if module.role.from_kit:
             return "a generated component is kept whole, so that its generator can update it"
-        if definition.name in self._uses[UseKind.WORD]:
+        if definition.name in self.uses[UseKind.WORD]:
             return _MENTIONED
         if not definition.private and self._has_no_entry_point(module):
             return _NO_ENTRY_POINT
@@ -87,35 +118,37 @@ class PossibleUses:
 
     def why_unconfirmed(self, module: Module, definition: Definition) -> str:
         """A weaker reason: the finding is shown, with a lower confidence and an unsafe fix."""
-        is_started = module.role.project in self._uses[UseKind.HAS_ENTRY_POINT]
+        is_started = module.role.project in self.uses[UseKind.HAS_ENTRY_POINT]
         if not definition.private and not is_started:
             return "only tests start its project, which may be a library"
-        if definition.owner and definition.name in self._uses[UseKind.CONFIGURED]:
+        if definition.owner and definition.name in self.uses[UseKind.CONFIGURED]:
             return "a config file has a word like its name"
         return definition.hold
 
     def _may_be_in_macro(self, name: str) -> bool:
-        if FileFlag.LOOKS_UP_MEMBERS not in self._flags:
+        if FileFlag.LOOKS_UP_MEMBERS not in self.uses[UseKind.FLAG]:
             return False
-        return name in self._uses[UseKind.MEMBER] or self._may_be_built(name)
+        return name in self.uses[UseKind.MEMBER] or self._may_be_built(name)
 
     def _of_method(self, module: Module, method: Definition) -> str:
         if not module.system.has_reflection:
             return ""
-        owner, uses = self._graph.owners(name_node(module.path, method.symbol))[0], self._uses
+        owner, uses = self._graph.owners(name_node(module.path, method.symbol))[0], self.uses
         if self._hierarchy_has(UseKind.INSPECTED, owner):
             return "a base class or a run-time lookup may call it"
         if method.name in uses[UseKind.MEMBER]:
             return "a template, a config file or a protocol names it"
         # A string becomes a call only through a lookup, in the workspace or in a library.
-        looks_up = FileFlag.LOOKS_UP_MEMBERS in self._flags or uses[UseKind.USES_THIRD_PARTY]
+        looks_up = (
+            FileFlag.LOOKS_UP_MEMBERS in self.uses[UseKind.FLAG] or uses[UseKind.USES_THIRD_PARTY]
+        )
         if looks_up and (method.name in uses[UseKind.STRING] or self._may_be_built(method.name)):
             return _IN_STRING
         if method.private:
             return ""
         if self._hierarchy_has(UseKind.PASSED_OUT, owner):
             return "its class is handed to code outside the workspace"
-        if FileFlag.CALLS_ANY_MEMBER in self._flags:
+        if FileFlag.CALLS_ANY_MEMBER in self.uses[UseKind.FLAG]:
             return "the code calls methods by names that it computes"
         return ""
 
@@ -123,13 +156,15 @@ class PossibleUses:
         if not definition.bases:
             return ""
         node = name_node(module.path, definition.symbol)
-        listed = FileFlag.LISTS_SUBCLASSES in self._flags and node in self._graph.hierarchy
+        listed = (
+            FileFlag.LISTS_SUBCLASSES in self.uses[UseKind.FLAG] and node in self._graph.hierarchy
+        )
         if listed or self._hierarchy_has(UseKind.SEES_SUBCLASSES, node):
             return "a base class may register it"
         return ""
 
     def _of_top_level(self, module: Module, definition: Definition) -> str:
-        name, uses = definition.name, self._uses
+        name, uses = definition.name, self.uses
         if definition.private and module.system.enforces_privacy:
             return self._of_unexported(module, definition) or self._of_inspected_module(module)
         if name_node(module.path, definition.symbol) in uses[UseKind.NAMED]:
@@ -146,7 +181,7 @@ class PossibleUses:
         return "" if module.path in self._alive else self._loaded_dynamically(module)
 
     def _of_unexported(self, module: Module, definition: Definition) -> str:
-        name, uses = definition.name, self._uses
+        name, uses = definition.name, self.uses
         if module.outline.has(FileFlag.SHARES_NAMES):
             is_read = name in uses[UseKind.GLOBAL] or (definition.hold and self._is_spelled(name))
             if is_read:
@@ -156,14 +191,17 @@ class PossibleUses:
         return _IN_STRING if may_be_opened and name in uses[UseKind.STRING] else ""
 
     def _of_inspected_module(self, module: Module) -> str:
-        return _LOOKED_UP if module.path in self._uses[UseKind.INSPECTED] else ""
+        return _LOOKED_UP if module.path in self.uses[UseKind.INSPECTED] else ""
 
     def _may_be_looked_up(self, module: Module, name: str, *, private: bool) -> bool:
-        uses, path = self._uses, module.path
+        uses, path = self.uses, module.path
         escaped = path in uses[UseKind.ESCAPED]
         if path in uses[UseKind.INSPECTED] or (escaped and not private):
             return True
-        loadable = path in uses[UseKind.NAMED_BY_PATH] or FileFlag.LOADS_ANY_MODULE in self._flags
+        loadable = (
+            path in uses[UseKind.NAMED_BY_PATH]
+            or FileFlag.LOADS_ANY_MODULE in self.uses[UseKind.FLAG]
+        )
         return (escaped or loadable) and self._is_spelled(name)
 
     # Imports.
@@ -183,10 +221,10 @@ class PossibleUses:
             return reason
         if reason := self._loads_for_others(module, found, target):
             return reason
-        if found.name_assumed and module.path in self._uses[UseKind.MISNAMED_IMPORT]:
+        if found.name_assumed and module.path in self.uses[UseKind.MISNAMED_IMPORT]:
             return "the package may go by another name"
         # The names in a macro's body are resolved wherever the macro is used.
-        if module.system.has_macros and found.name in self._uses[UseKind.WORD]:
+        if module.system.has_macros and found.name in self.uses[UseKind.WORD]:
             return _MENTIONED
         return self._of_inspected_module(module)
 
@@ -212,11 +250,11 @@ class PossibleUses:
         if target.loads:
             return ""
         bound = module.system.submodules_bound(found, target.origin)
-        needed = self._uses[UseKind.ASSUMED_LOADED].intersection(bound)
+        needed = [name for name in bound if name in self.uses[UseKind.ASSUMED_LOADED]]
         return f"other code reads `{min(needed)}` without importing it" if needed else ""
 
     def _named_indirectly(self, module: Module, found: Import, target: Target) -> str:
-        name, uses, outline = found.name, self._uses, module.outline
+        name, uses, outline = found.name, self.uses, module.outline
         patched = module.path in uses[UseKind.ESCAPED] and self._is_spelled(name)
         if patched or name_node(module.path, found.key) in uses[UseKind.NAMED]:
             return _IN_STRING
@@ -230,8 +268,8 @@ class PossibleUses:
         return _IN_STRING if quotable and name in outline.hinted(DynamicUse.STRING) else ""
 
     def _read_from_outside(self, module: Module, found: Import, target: Target) -> str:
-        name, uses = found.name, self._uses
-        mentioned = {name, module.module_name} <= uses[UseKind.WORD]
+        name, uses = found.name, self.uses
+        mentioned = name in uses[UseKind.WORD] and module.module_name in uses[UseKind.WORD]
         if mentioned or self._may_be_unresolved_import(module, name):
             return _MENTIONED
         if module.role.public and not module.definitions:
@@ -254,32 +292,23 @@ class PossibleUses:
     # Shared tests.
 
     def _has_no_entry_point(self, module: Module) -> bool:
-        return module.role.project not in self._started_projects
+        kinds = (UseKind.HAS_ENTRY_POINT, UseKind.HAS_TESTS)
+        return not any(module.role.project in self.uses[kind] for kind in kinds)
 
     def _may_be_unresolved_import(self, module: Module, name: str) -> bool:
         spellings = (f"{module.module_name}.{name}", f"{EVERYTHING}.{name}")
-        return not self._uses[UseKind.UNRESOLVED].isdisjoint(spellings)
+        return self.uses[UseKind.UNRESOLVED].has_any(spellings)
 
     def _may_be_built(self, name: str) -> bool:
         """Whether code that builds names at run time could build this one."""
-        return name.startswith(self._prefixes) or name.endswith(self._suffixes)
+        prefixes, suffixes = tuple(self.uses[UseKind.PREFIX]), tuple(self.uses[UseKind.SUFFIX])
+        return name.startswith(prefixes) or name.endswith(suffixes)
 
     def _is_spelled(self, name: str) -> bool:
         """Whether a string, a template or an attribute access has this name."""
-        quoted = name in self._uses[UseKind.STRING] or name in self._uses[UseKind.MEMBER]
+        quoted = name in self.uses[UseKind.STRING] or name in self.uses[UseKind.MEMBER]
         return quoted or member_key(name) in self._graph.referenced or self._may_be_built(name)
 
     def _hierarchy_has(self, kind: UseKind, node: str) -> bool:
         """Whether any class in the hierarchy of this one has a use of this kind."""
-        return self._graph.hierarchy.get(node, node) in self._hierarchies[kind]
-
-    @cached_property
-    def _hierarchies(self) -> dict[UseKind, set[str]]:
-        graph = self._graph
-        kinds = (UseKind.INSPECTED, UseKind.PASSED_OUT, UseKind.SEES_SUBCLASSES)
-        nodes = {kind: self._uses[kind] for kind in kinds}
-        # A factory may return any class that it names.
-        factories = nodes[UseKind.PASSED_OUT] - graph.methods.keys()
-        products = union(graph.edges.get(factory, set()) for factory in factories)
-        nodes[UseKind.PASSED_OUT] = nodes[UseKind.PASSED_OUT] | products
-        return {kind: {graph.hierarchy.get(node, node) for node in nodes[kind]} for kind in kinds}
+        return _hierarchy_key(self._graph, kind, node) in self._hierarchies

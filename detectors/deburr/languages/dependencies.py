@@ -7,7 +7,7 @@ already refuses an undefined name.
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from deburr.core.facts import Import
@@ -170,9 +170,14 @@ def as_lines(words: Iterable[str]) -> str:
 def names_any(lines: str, packages: Iterable[str]) -> bool:
     """Whether a line starts with one of these packages, or with a path inside one."""
     # Searching for the name is many times faster than matching at the start of each line.
-    names = filter(None, {re.escape(name.lstrip("@").lower()) for name in packages})
     return any(
         _BEFORE_A_PACKAGE.fullmatch(lines, lines.rfind("\n", 0, found.start()) + 1, found.start())
-        for name in names
-        for found in re.finditer(name.replace("_", "[-_]") + r"(?![\w-])", lines)
+        for package in packages
+        if package.lstrip("@")
+        for found in _name_pattern(package).finditer(lines)
     )
+
+
+@lru_cache(maxsize=4096)
+def _name_pattern(package: str) -> re.Pattern[str]:
+    return re.compile(re.escape(package.lstrip("@").lower()).replace("_", "[-_]") + r"(?![\w-])")

@@ -77,6 +77,9 @@ class WorkspaceFiles(NamedTuple):
 class ModuleResolver(ABC):
     """How one language's files form modules and projects. It holds no fact about their code."""
 
+    # Whether it overrides `keyword_module`, `outer_module` or `siblings`.
+    has_implicit_names = False
+
     @abstractmethod
     def resolve(self, importer: str, module: str) -> Resolution: ...
 

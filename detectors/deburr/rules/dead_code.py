@@ -6,9 +6,11 @@ from deburr.core.facts import FileFacts, FileFlag, Kind, Place, label
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.graph.analysis import Analysis
+from deburr.graph.components import connected_groups
 from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, UnusedDefinition
-from deburr.graph.nodes import GROUP_NODES, files_of, member_key, name_node, split
-from deburr.graph.reachability import connected_groups
+from deburr.graph.links import Links
+from deburr.graph.module import Module
+from deburr.graph.nodes import GROUP_NODES, files_of, name_node, split
 from deburr.languages.spec import Part, Removal
 from deburr.rules.dead_files import whole_files
 from deburr.rules.detector import (
@@ -31,22 +33,25 @@ class DeadDefinitions(Analysis[None]):
     """Fills `FileAnalysis.definitions`, and knows which dead code uses which."""
 
     def analyze(self) -> None:
-        self._users = self._dead_users()
-        self._group = connected_groups(self._users)
-        self._first_file: dict[str, str] = {}
-        for node, group in sorted(self._group.items()):
-            self._first_file.setdefault(group, split(node)[0])
-        for node in (*self.liveness.dead, *self.liveness.ratings):
-            path, name = split(node)
-            module = self.run.modules.get(path)
-            if module and name in module.definitions and not self._is_covered(node):
-                self.run.files[path].definitions[name] = self._describe(node)
+        self._users = self.once(self._dead_users)
+        # For each dead node, the first file of the dead code that it is connected with.
+        self._first_file = self.once(self._first_files)
+        self.run.fields["definitions"] = self.for_each_checked(self._unused_in)
+
+    def _unused_in(self, module: Module, links: Links) -> dict[str, UnusedDefinition]:
+        names = module.definitions.keys() & self.liveness.unreached_in.get(module.path, ())
+        nodes = {name: name_node(module.path, name) for name in sorted(names)}
+        return {
+            name: self._describe(node) for name, node in nodes.items() if not self._is_covered(node)
+        }
+
+    def _first_files(self) -> dict[str, str]:
+        return {node: split(first)[0] for node, first in connected_groups(self._users).items()}
 
     def removed_with(self, nodes: Iterable[str]) -> set[str]:
         """These nodes, and the dead users and imports that would dangle without them."""
         removed = self._users_of(nodes, through_definitions=True)
-        methods = (method for node in removed for method in self.graph.methods.get(node, ()))
-        return removed | {method.node for method in methods}
+        return removed.union(*(self.graph.methods.get(node, ()) for node in removed))
 
     def _describe(self, node: str) -> UnusedDefinition:
         if rating := self.liveness.ratings.get(node):
@@ -54,7 +59,7 @@ class DeadDefinitions(Analysis[None]):
                 rating = rating._replace(manual_fix=True)
             return UnusedDefinition(rating)
         users = self._users_of([node], through_definitions=False) - {node}
-        cluster_file = self._first_file.get(self._group.get(node, ""), "")
+        cluster_file = self._first_file.get(node, "")
         named_users = tuple(sorted(filter(self._is_definition, users)))
         return UnusedDefinition(CERTAINLY_DEAD, named_users, cluster_file)
 
@@ -84,30 +89,24 @@ class DeadDefinitions(Analysis[None]):
     def _dead_users(self) -> dict[str, set[str]]:
         """For each dead node, its dead users. A dead class includes its methods."""
         graph, dead = self.graph, self.liveness.dead
-        dead_class = {method.node: node for node in dead for method in graph.methods.get(node, ())}
-        methods_by_key = self._dead_methods_of_live_classes()
+        dead_class = {m: node for node in sorted(dead) for m in graph.methods.get(node, ())}
         users: dict[str, set[str]] = {}
         for node in dead:
             if split(node)[1] in GROUP_NODES:
                 continue
             for target in graph.edges[node]:
-                used_nodes = [target] if target in dead else methods_by_key.get(target, [])
-                for used in used_nodes:
+                for used in [target] if target in dead else self._dead_methods_named(target):
                     user = dead_class.get(node, node)
                     users.setdefault(dead_class.get(used, used), set()).add(user)
         return users
 
-    def _dead_methods_of_live_classes(self) -> dict[str, list[str]]:
-        """By member key."""
+    def _dead_methods_named(self, target: str) -> list[str]:
+        """For a member key: the dead methods of live classes that it would reach."""
         graph, dead = self.graph, self.liveness.dead
-        by_key: dict[str, list[str]] = {}
-        for node in dead:
-            path, name = split(node)
-            for method in graph.modules[path].definitions.get(name, ()):
-                if method.owner and dead.isdisjoint(graph.owners(node)):
-                    for spelling in filter(None, (method.name, method.alias)):
-                        by_key.setdefault(member_key(spelling), []).append(node)
-        return by_key
+        if split(target)[0] or target in self.liveness.alive:
+            return []
+        methods = graph.methods.get(target, ())
+        return [one for one in methods if one in dead and not dead.has_any(graph.owners(one))]
 
 
 def _places(facts: FileFacts) -> dict[str, list[Place]]:

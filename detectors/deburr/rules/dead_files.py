@@ -10,7 +10,6 @@ from deburr.core.paths import is_under
 from deburr.core.settings import Settings
 from deburr.core.span import Span
 from deburr.core.wording import counted
-from deburr.graph.analysis import AnalysisRun
 from deburr.graph.confidence import Confidence, Rating
 from deburr.languages.spec import Part, Removal
 from deburr.rules.detector import Code, Detector, FileData, Removals, severity_of_size, size_basis
@@ -20,16 +19,6 @@ ONLY_TESTED = "test-only-file"
 
 _TYPICAL_LINES = 80
 _TOP = Span(0, 0)
-
-
-def unloaded_files(run: AnalysisRun) -> set[str]:
-    """The files that no entry point and no dynamic use loads."""
-    ratings = run.liveness.ratings
-    return {
-        path
-        for path in run.modules.keys() & ratings
-        if ratings[path].level is Confidence.LIKELY_DEAD
-    }
 
 
 def lines_in(data: FileData, paths: Iterable[str]) -> int:

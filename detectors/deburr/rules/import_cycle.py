@@ -9,7 +9,7 @@ from deburr.core.settings import Settings
 from deburr.core.zone import Zone
 from deburr.graph.analysis import Analysis
 from deburr.graph.import_effects import AT_LOAD_TIME
-from deburr.graph.links import Target
+from deburr.graph.links import Links, Target
 from deburr.graph.module import Module
 from deburr.graph.nodes import split
 from deburr.rules.detector import Detector, Example, FileData, severity_of_size
@@ -33,16 +33,19 @@ class ImportCycles(Analysis[Cycle]):
     """Reports one cycle for each strongly connected component, on its first file."""
 
     def analyze(self) -> None:
-        edges = {path: self._load_time_imports(m) for path, m in self.graph.modules.items()}
-        for component in _strongly_connected(edges):
-            if len(component) > 1:
-                self.report(min(component), _shortest_cycle(edges, component))
+        self._imports = self.graph.for_each_module(self._load_time_imports)
+        self.report(self.once(self._cycles))
 
-    def _load_time_imports(self, module: Module) -> dict[str, int]:
+    def _cycles(self) -> dict[str, list[Cycle]]:
+        edges = dict(self._imports.items())
+        cycles = (component for component in _strongly_connected(edges) if len(component) > 1)
+        return {min(component): [_shortest_cycle(edges, component)] for component in cycles}
+
+    def _load_time_imports(self, module: Module, links: Links) -> dict[str, int]:
         edges: dict[str, int] = {}
         if module.zone is not Zone.PRODUCTION or module.role.from_kit:
             return edges
-        for index, (found, target) in enumerate(self.graph.links[module.path].imports(module)):
+        for index, (found, target) in enumerate(links.imports(module)):
             if found.timing not in AT_LOAD_TIME:
                 continue
             if module.role.elides_imports and self._is_only_a_type(target):

@@ -1,14 +1,14 @@
 """`layer-violation`: an import from a lower layer to a higher one, as the config orders them."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.graph.analysis import Analysis
+from deburr.graph.links import Links
 from deburr.graph.module import Module
 from deburr.graph.nodes import files_of
-from deburr.languages.frameworks import file_globs
+from deburr.languages.frameworks import matches
 from deburr.rules.detector import Detector, Example, FileData
 
 
@@ -23,24 +23,24 @@ class LayerViolations(Analysis[Violation]):
     def analyze(self) -> None:
         declared = self.run.settings.layers
         self._layers = [(layer,) if isinstance(layer, str) else layer for layer in declared]
-        # Level 0 is the highest. A file that matches two layers belongs to the first.
-        self._levels: dict[str, int] = {}
-        for level, globs in enumerate(self._layers):
-            for path in file_globs(globs).match_files(self.graph.modules):
-                self._levels.setdefault(path, level)
-        for path in self.run.modules.keys() & self._levels:
-            for violation in self._violations(self.run.modules[path]):
-                self.report(path, violation)
+        self.report(self.for_each_checked(self._violations))
 
-    def _violations(self, module: Module) -> Iterator[Violation]:
+    def _level(self, path: str) -> int | None:
+        """Level 0 is the highest. A file that matches two layers belongs to the first."""
+        return next((at for at, globs in enumerate(self._layers) if matches(globs, path)), None)
+
+    def _violations(self, module: Module, links: Links) -> list[Violation]:
         """One for each imported file."""
-        own, seen = self._levels[module.path], set()
-        for index, (found, target) in enumerate(self.graph.links[module.path].imports(module)):
-            path = min(files_of(target.values) if found.path else target.meant, default="")
-            level = self._levels.get(path, own)
-            if level < own and path not in seen:
-                seen.add(path)
-                yield Violation(index, path, self._layers[own][0], self._layers[level][0])
+        own = self._level(module.path)
+        if not own:
+            return []
+        found: dict[str, Violation] = {}
+        for index, (one, target) in enumerate(links.imports(module)):
+            path = min(files_of(target.values) if one.path else target.meant, default="")
+            level = self._level(path) if path else None
+            if level is not None and level < own and path not in found:
+                found[path] = Violation(index, path, self._layers[own][0], self._layers[level][0])
+        return list(found.values())
 
 
 def detect_layer_violation(data: FileData, config: Settings) -> list[RawFinding]:

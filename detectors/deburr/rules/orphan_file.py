@@ -7,17 +7,17 @@ from collections.abc import Iterator, Mapping
 from deburr.core.facts import FileFlag
 from deburr.core.finding import RawFinding
 from deburr.core.settings import Settings
-from deburr.graph.analysis import Analysis, ModuleEdit
+from deburr.graph.analysis import Analysis
+from deburr.graph.components import connected_groups
 from deburr.graph.confidence import Confidence, Feature, Membership, OrphanGroup, Rating
+from deburr.graph.links import Links
 from deburr.graph.module import Module
-from deburr.graph.reachability import connected_groups
 from deburr.rules.dead_files import (
     ORPHAN,
     file_finding,
     in_feature,
     lines_in,
     plan_file_fixes,
-    unloaded_files,
 )
 from deburr.rules.detector import Detector, Example, FileData, with_reason
 from deburr.rules.test_only_file import FilesOnlyTested, rate_test_only
@@ -36,22 +36,20 @@ class OrphanFiles(Analysis[None]):
     """
 
     def analyze(self) -> None:
-        ratings, files = self.liveness.ratings, self.run.files
-        self._orphans = unloaded_files(self.run)
         self._tested = self.run.get(FilesOnlyTested)
-        for path in self.run.modules.keys() & ratings:
-            if _has_content(self.run.modules[path]):
-                files[path].orphan = ratings[path]
-        for path, membership in self._memberships(self._orphans | self._tested.files):
-            files[path].membership = membership
-            if membership.only_tested:
-                files[path].orphan = rate_test_only(membership.feature)
+        self._orphans = self._tested.orphans
+        self._membership = self.run.fields["membership"] = self.once(self._memberships)
+        self.run.fields["orphan"] = self.for_each_checked(self._rate)
 
-    def survives(self, edit: ModuleEdit) -> bool:
-        changed = edit.changed_references()
-        return not changed or self._orphans.isdisjoint({edit.module.path, *changed})
+    def _rate(self, module: Module, links: Links) -> Rating | None:
+        membership = self._membership.get(module.path)
+        if membership and membership.only_tested:
+            return rate_test_only(membership.feature)
+        rating = self.liveness.ratings.get(module.path)
+        return rating if rating and _has_content(module) else None
 
-    def _memberships(self, dead: set[str]) -> Iterator[tuple[str, Membership]]:
+    def _memberships(self) -> dict[str, Membership]:
+        dead = {*self._orphans, *self._tested.files}
         edges = {path: set(self.run.needs.of(path) & dead) for path in dead}
         referenced = set().union(*edges.values())
         groups = {path: group for group in self._groups(referenced) for path in group.files}
@@ -65,10 +63,12 @@ class OrphanFiles(Analysis[None]):
         components: dict[str, set[str]] = defaultdict(set)
         for path, representative in connected_groups(edges).items():
             components[representative].add(path)
-        for files in components.values():
-            if feature := self._feature(files, referenced, groups):
-                for path in feature.reported:
-                    yield path, Membership(feature, groups.get(path), path not in self._orphans)
+        features = (self._feature(files, referenced, groups) for files in components.values())
+        return {
+            path: Membership(feature, groups.get(path), path not in self._orphans)
+            for feature in filter(None, features)
+            for path in feature.reported
+        }
 
     def _groups(self, referenced: set[str]) -> Iterator[OrphanGroup]:
         folders: dict[str, list[str]] = defaultdict(list)

@@ -1,7 +1,5 @@
 """`test-only-code`: a definition in production code that only tests use."""
 
-from functools import cached_property
-
 from deburr.core.facts import Definition, FileFacts, Kind, label
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
@@ -10,7 +8,7 @@ from deburr.graph.analysis import Analysis
 from deburr.graph.links import Links
 from deburr.graph.merged_graph import union
 from deburr.graph.module import Module
-from deburr.graph.nodes import member_key, name_node, split
+from deburr.graph.nodes import member_key, name_node, names_by_file, split
 from deburr.rules.detector import Detector, Example, FileData, severity_of_size, size_basis
 
 _TYPICAL_LINES = 40
@@ -24,41 +22,36 @@ class CodeOnlyTested(Analysis[str]):
     """Reports the symbols that a test uses directly. What only they use is removed with them."""
 
     def analyze(self) -> None:
-        candidates = set(filter(self._is_candidate, self.liveness.through_tests))
-        if not candidates:
-            return
-        candidates &= self._not_used_by_production(candidates)
-        edges = self.graph.edges
-        # A method has an edge to its class, and a class none to its methods.
-        indirect = union(edges[node] - {node, *self.graph.owners(node)} for node in candidates)
-        for node in sorted(candidates - indirect):
-            if candidates.isdisjoint(self.graph.owners(node)) and self._is_named_by_a_test(node):
-                self.report(*split(node))
-
-    def _is_named_by_a_test(self, node: str) -> bool:
-        """It is not enough that a test loads its file, or calls another class's namesake."""
-        path, name = split(node)
-        key = member_key(name.rpartition(".")[2])
-        return any(
-            node in links.referenced
-            or any(node in target.values for target in links.targets)
-            or (key in links.referenced and path in links.files)
-            for links in self._tests
+        self._tested_in = self.graph.steps.once(
+            "tested by file", lambda: names_by_file(self.liveness.through_tests)
         )
+        self._candidates = self.for_each_checked(self._candidates_in)
+        self.report(self.once(self._only_tested))
 
-    @cached_property
-    def _tests(self) -> list[Links]:
+    def _only_tested(self) -> dict[str, list[str]]:
+        candidates = union(self._candidates.values())
+        if not candidates:
+            return {}
+        candidates &= self._not_used_by_production(candidates)
         graph = self.graph
-        return [graph.links[path] for path, one in graph.modules.items() if one.zone is Zone.TEST]
+        # A method has an edge to its class, and a class none to its methods.
+        indirect = union(graph.edges[node] - {node, *graph.owners(node)} for node in candidates)
+        tests = [graph.links[path] for path in graph.tests]
+        direct = (
+            node for node in candidates - indirect if candidates.isdisjoint(graph.owners(node))
+        )
+        named = names_by_file(node for node in direct if _is_named_by_a_test(node, tests))
+        return {path: sorted(names) for path, names in named.items()}
 
-    def _is_candidate(self, node: str) -> bool:
-        path, name = split(node)
-        module = self.run.modules.get(path)
-        if module is None or module.zone is not Zone.PRODUCTION or name not in module.definitions:
-            return False
-        if path in self.liveness.through_tests or not self.graph.has_entry_point(module):
-            return False
-        return all(self._has_no_other_user(module, found) for found in module.definitions[name])
+    def _candidates_in(self, module: Module, links: Links) -> set[str]:
+        names = self._tested_in.get(module.path, set()) if module.zone is Zone.PRODUCTION else ()
+        if not names or "" in names or not self.graph.has_entry_point(module):
+            return set()
+        return {
+            name_node(module.path, name)
+            for name in module.definitions.keys() & names
+            if all(self._has_no_other_user(module, found) for found in module.definitions[name])
+        }
 
     def _has_no_other_user(self, module: Module, definition: Definition) -> bool:
         if definition.implicit or definition.kind not in _REPORTED_KINDS:
@@ -73,7 +66,7 @@ class CodeOnlyTested(Analysis[str]):
 
     def _not_used_by_production(self, candidates: set[str]) -> set[str]:
         """The nodes that only tests reach, less those that possibly live production code uses."""
-        tested, modules = self.liveness.through_tests, self.graph.modules
+        tested = set(self.liveness.through_tests)
         by_key: dict[str, list[str]] = {}
         for node in tested:
             by_key.setdefault(member_key(node.rpartition(".")[2]), []).append(node)
@@ -82,12 +75,12 @@ class CodeOnlyTested(Analysis[str]):
                 by_key.setdefault(node.rpartition(".")[0], []).append(node)
         users = [node for node in tested - candidates if self._may_be_production(node)]
         for node in self.liveness.ratings:
-            module = modules.get(split(node)[0])
-            if module and module.zone is not Zone.TEST:
+            path = split(node)[0]
+            if path and path not in self.graph.tests:
                 users.append(node)
         remaining = tested.difference(users)
         for node in users:
-            targets = self.graph.edges.get(node, set())
+            targets = self.graph.edges.get(node, set[str]())
             used = remaining & targets.union(*(by_key[key] for key in targets if key in by_key))
             remaining -= used
             users += used
@@ -95,12 +88,25 @@ class CodeOnlyTested(Analysis[str]):
 
     def _may_be_production(self, node: str) -> bool:
         path, name = split(node)
-        module = self.graph.modules.get(path)
-        if module is None or module.zone is Zone.TEST or (name and name not in module.definitions):
+        if not path or path in self.graph.tests:
+            return False
+        if name and name not in self.graph.modules[path].definitions:
             return False
         # A special method does not count if only tests use its class.
-        owners = self.graph.owners(node)
-        return not (_is_method(node) and self.liveness.through_tests.issuperset(owners))
+        is_tested = self.liveness.through_tests.__contains__
+        return not (_is_method(node) and all(map(is_tested, self.graph.owners(node))))
+
+
+def _is_named_by_a_test(node: str, tests: list[Links]) -> bool:
+    """It is not enough that a test loads its file, or calls another class's namesake."""
+    path, name = split(node)
+    key = member_key(name.rpartition(".")[2])
+    return any(
+        node in links.referenced
+        or any(node in target.values for target in links.targets)
+        or (key in links.referenced and path in links.files)
+        for links in tests
+    )
 
 
 def _is_method(node: str) -> bool:

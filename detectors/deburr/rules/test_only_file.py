@@ -5,24 +5,24 @@ fixture or a mock in a production folder has no such test, so it is not reported
 """
 
 import re
-from collections.abc import Iterator
+from dataclasses import replace
 from posixpath import basename, dirname
 
 from deburr.core.finding import RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
-from deburr.graph.analysis import Analysis, ModuleEdit
+from deburr.graph.analysis import Analysis
 from deburr.graph.confidence import Confidence, Feature, Rating
-from deburr.graph.dynamic_uses import UseKind
-from deburr.graph.merged_graph import union
+from deburr.graph.dynamic_uses import DynamicUses, UseKind
+from deburr.graph.links import Links
+from deburr.graph.merged_graph import FileEntry, union
+from deburr.graph.module import Module
 from deburr.graph.nodes import files_of, split
-from deburr.graph.possible_uses import PossibleUses
 from deburr.rules.dead_files import (
     ONLY_TESTED,
     file_finding,
     in_feature,
     plan_file_fixes,
-    unloaded_files,
 )
 from deburr.rules.detector import Detector, Example, FileData, with_reason
 
@@ -36,62 +36,74 @@ class FilesOnlyTested(Analysis[None]):
     """Finds `files`. `OrphanFiles` groups them into features, and records them."""
 
     def analyze(self) -> None:
-        needs, orphans = self.run.needs, unloaded_files(self.run)
-        self._tests = {path for path, m in self.run.modules.items() if m.zone is Zone.TEST}
-        # The files that are needed without the tests, each with the file that first needed it.
-        self._needed: dict[str, str] = {}
-        needs.mark_reachable(self._in_use(orphans), self._needed)
-        self._candidates = self.graph.modules.keys() - self._needed.keys() - self._tests - orphans
+        graph = self.graph
+        # The files that no entry point and no dynamic use loads.
+        self.orphans = self.once(self._unloaded)
+        self._tests = self.for_each_checked(self._test_needs)
+        self._in_use = graph.steps.union("in use", graph.for_each_file(self._kept_by))
+        # The files that are not needed without the tests.
+        self._candidates = self.once(self._unneeded)
         # Each test that refers to a candidate, with those candidates.
-        self.subjects_by_test: dict[str, set[str]] = {}
-        self.files: set[str] = set()
-        if not self._candidates:
-            return
-        for test in self._tests:
-            if subjects := self._candidates & (needs.of(test) | self._named_by(test)):
-                self.subjects_by_test[test] = subjects
-        self.files = self._confirmed()
+        self.subjects_by_test = self.once(self._subjects)
+        self._named = graph.merge_uses("by name", graph.for_each_file(self._uses), _USES_BY_NAME)
+        self.files = self.once(self._confirmed)
 
     def tests_of(self, files: set[str]) -> list[str]:
         return sorted(test for test, subjects in self.subjects_by_test.items() if subjects & files)
 
-    def watched_nodes(self) -> set[str]:
-        return self._candidates
+    def _unloaded(self) -> dict[str, bool]:
+        return {
+            node: True
+            for node, rating in self.liveness.ratings.items()
+            if rating.level is Confidence.LIKELY_DEAD and not split(node)[1]
+            if not self.graph.modules[node].is_opaque
+        }
 
-    def survives(self, edit: ModuleEdit) -> bool:
-        path, needed = edit.module.path, self._needed
-        if path in self.subjects_by_test:
-            return edit.old_links.edges == edit.links.edges
-        for other in edit.changed_references():
-            if path in self._candidates or other in self._candidates:
-                return False
-            becomes_needed = path in needed and other not in needed
-            if other in self.subjects_by_test or needed.get(other) == path or becomes_needed:
-                return False
-        return True
+    def _test_needs(self, module: Module, links: Links) -> set[str]:
+        """For a test: itself, and the files that it refers to or names."""
+        if module.zone is not Zone.TEST:
+            return set()
+        uses = links.dynamic_uses
+        named = files_of(node for kind in _USES_BY_NAME for node in uses.get(kind, ()))
+        return named.union(self.run.needs.of(module.path), [module.path])
 
-    def _in_use(self, orphans: set[str]) -> Iterator[str]:
+    def _kept_by(self, path: str, entry: FileEntry, links: Links) -> set[str]:
         """The entry points other than tests, and the files that this detector does not judge."""
-        for path, links in self.graph.links.items():
-            if path not in self._tests and links.roots:
-                yield from files_of(links.roots)
-        for path in self.graph.modules.keys() - self._tests - orphans:
+        if _is_test(entry):
+            return set()
+        kept = files_of(links.roots)
+        if entry.language and path not in self.orphans:
             module = self.graph.modules[path]
-            in_application = self.graph.has_entry_point(module) and not module.role.shipped
-            if path not in self.liveness.alive or module.is_opaque or not in_application:
-                yield path
+            in_application = not module.role.shipped and self.graph.has_entry_point(module)
+            if module.is_opaque or not in_application or path not in self.liveness.alive:
+                kept.add(path)
+        return kept
 
-    def _named_by(self, path: str) -> set[str]:
-        uses = self.graph.links[path].dynamic_uses
-        return files_of(node for kind in _USES_BY_NAME for node in uses.get(kind, ()))
+    def _unneeded(self) -> dict[str, bool]:
+        judged = self.graph.modules.keys() - {*self._in_use, *self._tests, *self.orphans}
+        needed = self.run.needs.with_needed(self._in_use) if judged else set()
+        return dict.fromkeys(judged - needed, True)
 
-    def _confirmed(self) -> set[str]:
+    def _subjects(self) -> dict[str, set[str]]:
+        candidates = set(self._candidates)
+        tests = self._tests.items() if candidates else ()
+        return {test: subjects for test, needs in tests if (subjects := needs & candidates)}
+
+    def _uses(self, path: str, entry: FileEntry, links: Links) -> DynamicUses:
+        """A test that patches a file by name counts as its test, and not as a dynamic use."""
+        return {} if _is_test(entry) else links.dynamic_uses
+
+    def _confirmed(self) -> dict[str, bool]:
         """Drops the candidates that any other test uses, until nothing changes."""
-        needs, kept = self.run.needs, dict(self._needed)
-        needs.mark_reachable(self._possibly_used(), kept)
+        if not self._candidates:
+            return {}
+        needs, rules = self.run.needs, self.liveness.possible_uses
+        rules = replace(rules, uses={**rules.uses, **self._named})
+        used = {path for path in self._candidates if rules.of_file(self.graph.modules[path])}
+        kept = needs.with_needed([*self._in_use, *used])
         helpers = {test for test, users in needs.users(set(self.subjects_by_test)).items() if users}
         while True:
-            files = self._candidates.difference(kept)
+            files = self._candidates.keys() - kept
             live_folders = set(map(dirname, kept))
             used = union(
                 subjects & files
@@ -99,21 +111,13 @@ class FilesOnlyTested(Analysis[None]):
                 if test in helpers or not self._is_own_test(test, files, live_folders)
             )
             if not used:
-                return files
-            needs.mark_reachable(used, kept)
-
-    def _possibly_used(self) -> list[str]:
-        """A test that patches a file by name counts as its test, and not as a dynamic use."""
-        graph = self.graph
-        others = [links.dynamic_uses for p, links in graph.links.items() if p not in self._tests]
-        by_name = {kind: union(uses.get(kind, set()) for uses in others) for kind in _USES_BY_NAME}
-        rules = PossibleUses(graph, {**graph.all_uses, **by_name}, self.liveness.alive)
-        return [path for path in self._candidates if rules.of_file(graph.modules[path])]
+                return dict.fromkeys(files, True)
+            kept |= needs.with_needed(used)
 
     def _is_own_test(self, test: str, files: set[str], live_folders: set[str]) -> bool:
         modules = self.graph.modules
         subjects = self.run.needs.of(test) & files
-        packages = {p for path in subjects for p in modules[path].resolver.loaded_before(path)}
+        packages = {p for path in subjects for p in modules[path].loaded_before}
         for node in union(self.graph.links[test].edges.values()) - packages:
             path = split(node)[0]
             if path and path not in files and modules[path].zone is Zone.PRODUCTION:
@@ -122,6 +126,10 @@ class FilesOnlyTested(Analysis[None]):
         names += map(_stem, subjects)
         names += map(basename, set(map(dirname, subjects)) - live_folders)
         return any(_is_named_after(test, name) for name in names)
+
+
+def _is_test(entry: FileEntry) -> bool:
+    return entry.language is not None and entry.zone is Zone.TEST and entry.gets_findings
 
 
 def _is_named_after(test: str, name: str) -> bool:

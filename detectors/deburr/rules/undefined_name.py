@@ -1,17 +1,16 @@
 """`undefined-name`: a name that code reads, and that no scope binds."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterator
 
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Kind, Uses
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
-from deburr.graph.analysis import Analysis, ModuleEdit
+from deburr.graph.analysis import Analysis
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.links import Links
+from deburr.graph.merged_graph import FileEntry
 from deburr.graph.module import Module
-from deburr.graph.names import NameResolver
 from deburr.languages.common.uses import first_use
 from deburr.languages.registry import source_language
 from deburr.rules.detector import REPORTED_ZONES, Detector, Example, FileData, Loss
@@ -19,15 +18,13 @@ from deburr.rules.detector import REPORTED_ZONES, Detector, Example, FileData, L
 
 class UndefinedNames(Analysis[str]):
     def analyze(self) -> None:
-        for path, module in self.run.modules.items():
-            for name in self._undefined(module, self.graph.links[path], self.graph.modules):
-                self.report(path, name)
+        graph = self.graph
+        # The names that scripts and pages put into the global scope.
+        self._workspace_globals = graph.steps.union("globals", graph.for_each_file(self._globals))
+        self._bound_names = graph.steps.union_of("bound", graph.modules, _bound_in)
+        self.report(self.for_each_checked(self._undefined))
 
-    def recompute(self, edit: ModuleEdit, modules: Mapping[str, Module]) -> list[str]:
-        """These change with each letter of a new name, and affect no other result."""
-        return [] if edit.module.is_opaque else self._undefined(edit.module, edit.links, modules)
-
-    def _undefined(self, module: Module, links: Links, modules: Mapping[str, Module]) -> list[str]:
+    def _undefined(self, module: Module, links: Links) -> list[str]:
         outline = module.outline
         unbound = sorted(links.dangling - outline.hinted(DynamicUse.IMPLICIT_NAME))
         names = [
@@ -37,9 +34,8 @@ class UndefinedNames(Analysis[str]):
             return []
         if EVERYTHING in outline.hinted(DynamicUse.INSPECTED):
             return []
-        if module.system.star_imports_rebind and NameResolver(modules).has_unknown_names(
-            module.path
-        ):
+        may_be_bound = module.stars and module.system.star_imports_rebind
+        if may_be_bound and self.run.name_resolver().has_unknown_names(module.path):
             return []
         return names
 
@@ -52,23 +48,19 @@ class UndefinedNames(Analysis[str]):
         # A component's tag, or a name that the workspace binds elsewhere, is a missing import.
         return name not in module.outline.hinted(DynamicUse.TAG) and name not in self._bound_names
 
-    @cached_property
-    def _workspace_globals(self) -> set[str]:
-        """The names that scripts and pages put into the global scope."""
-        graph, names = self.graph, set[str]()
-        for module in graph.modules.values():
-            names |= module.outline.hinted(DynamicUse.INJECTED)
-            if module.outline.has(FileFlag.PLAIN_SCRIPT):
-                names.update(module.definitions, module.outline.other_names)
-        if self.run.dependencies.pages_share_names:
-            for path in graph.links.keys() - graph.modules.keys():
-                names.update(graph.links[path].dynamic_uses.get(UseKind.WORD, ()))
+    def _globals(self, path: str, entry: FileEntry, links: Links) -> set[str]:
+        outline = entry.outline
+        if entry.language is None:
+            words = links.dynamic_uses.get(UseKind.WORD, set())
+            return words if words and self.run.dependencies.pages_share_names else set()
+        names = set(outline.hinted(DynamicUse.INJECTED))
+        if outline.has(FileFlag.PLAIN_SCRIPT):
+            names.update((found.symbol for found in outline.definitions), outline.other_names)
         return names
 
-    @cached_property
-    def _bound_names(self) -> set[str]:
-        modules = self.graph.modules.values()
-        return {name for module in modules for name in (*module.definitions, *module.imports)}
+
+def _bound_in(module: Module) -> list[str]:
+    return [*module.definitions, *module.imports]
 
 
 def detect_undefined_name(data: FileData, config: Settings) -> list[RawFinding]:

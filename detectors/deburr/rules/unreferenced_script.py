@@ -6,11 +6,11 @@ from deburr.core.facts import FileFlag
 from deburr.core.finding import RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
-from deburr.graph.analysis import Analysis, ModuleEdit
+from deburr.graph.analysis import Analysis
 from deburr.graph.confidence import Confidence, Rating
 from deburr.graph.dynamic_uses import UseKind
+from deburr.graph.links import Links
 from deburr.graph.module import Module
-from deburr.graph.nodes import files_of
 from deburr.rules.dead_files import file_finding, plan_file_fixes
 from deburr.rules.detector import Detector, Example, FileData
 
@@ -19,53 +19,55 @@ class UnreferencedScripts(Analysis[None]):
     """Fills `FileAnalysis.script`."""
 
     def analyze(self) -> None:
-        self._scripts = {path for path, m in self.run.modules.items() if self._is_plain_script(m)}
-        loads_any = FileFlag.LOADS_ANY_MODULE in self.graph.all_uses[UseKind.PRODUCTION_FLAG]
-        if not self._scripts or loads_any:
-            return
-        for path, users in self.run.needs.users(self._unnamed_scripts()).items():
-            if not users:
-                self.run.files[path].script = True
+        self._scripts = self.for_each_checked(_is_plain_script)
+        # For each file that could be a program, its project.
+        self._projects = self.graph.for_each_module(_project_of_program)
+        self.run.fields["script"] = self.once(self._unreferenced)
 
-    def watched_nodes(self) -> set[str]:
-        return self._scripts
-
-    def survives(self, edit: ModuleEdit) -> bool:
-        return self._scripts.isdisjoint(edit.changed_references())
-
-    def _is_plain_script(self, module: Module) -> bool:
-        """It has a main guard, and neither its name nor its location makes it a program."""
-        return (
-            module.outline.has(FileFlag.SCRIPT)
-            and module.zone is Zone.PRODUCTION
-            and self.graph.links[module.path].roots == {module.path}
-            and not (module.role.main or module.role.loaded or module.role.public)
-        )
+    def _unreferenced(self) -> dict[str, bool]:
+        flags = self.liveness.uses[UseKind.PRODUCTION_FLAG]
+        if not self._scripts or FileFlag.LOADS_ANY_MODULE in flags:
+            return {}
+        users = self.run.needs.users(self._unnamed_scripts())
+        return {path: True for path in users if not users[path]}
 
     def _unnamed_scripts(self) -> set[str]:
         """A project's only program is left out."""
         modules = self.graph.modules
         launched: set[str] = set()
         entry_files: set[str] = set()
-        for path, links in self.graph.links.items():
-            files = files_of(links.roots)
+        for path, files in self.run.started_by.items():
             launched |= files - {path}
             entry_files |= files
         programs = Counter(
-            module.role.project
-            for module in map(modules.__getitem__, entry_files)
-            if module.zone is Zone.PRODUCTION and (module.role.main or not module.role.keeps_names)
+            project for path in entry_files for project in self._projects.get(path, ())
         )
         return {
             path
-            for path in self._scripts - launched
+            for path in self._scripts.keys() - launched
             if programs[modules[path].role.project] > 1 and not self._is_named(modules[path])
         }
 
     def _is_named(self, module: Module) -> bool:
-        uses, name = self.graph.all_uses, module.module_name
+        uses, name = self.liveness.uses, module.module_name
         by_path = module.path in uses[UseKind.NAMED] or module.path in uses[UseKind.ESCAPED]
         return by_path or name in uses[UseKind.WORD] or name in uses[UseKind.DOCUMENTED]
+
+
+def _is_plain_script(module: Module, links: Links) -> bool:
+    """It has a main guard, and neither its name nor its location makes it a program."""
+    return (
+        module.outline.has(FileFlag.SCRIPT)
+        and module.zone is Zone.PRODUCTION
+        and links.roots == {module.path}
+        and not (module.role.main or module.role.loaded or module.role.public)
+    )
+
+
+def _project_of_program(module: Module, links: Links) -> list[str]:
+    role = module.role
+    may_be_program = module.zone is Zone.PRODUCTION and (role.main or not role.keeps_names)
+    return [role.project] if may_be_program else []
 
 
 def detect_unreferenced_script(data: FileData, config: Settings) -> list[RawFinding]:

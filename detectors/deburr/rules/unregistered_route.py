@@ -19,11 +19,11 @@ from deburr.core.settings import Settings
 from deburr.core.version_names import version_in
 from deburr.core.wording import counted
 from deburr.core.zone import Zone
-from deburr.graph.analysis import Analysis, ModuleEdit
-from deburr.graph.links import Target
+from deburr.graph.analysis import Analysis
+from deburr.graph.links import Links, Target
+from deburr.graph.merged_graph import FileEntry
 from deburr.graph.module import Module
-from deburr.graph.names import NameResolver
-from deburr.graph.nodes import name_node
+from deburr.graph.nodes import name_node, split
 from deburr.languages.common.parsed_file import byte_pattern
 from deburr.languages.registry import language_of
 from deburr.rules.detector import Detector, Example, FileData
@@ -42,69 +42,70 @@ class Router(NamedTuple):
 
 class UnusedRouters(Analysis[Router]):
     def analyze(self) -> None:
-        self._names = NameResolver(self.graph.modules)
-        self._watched: set[str] = set()
-        for path, module in self.run.modules.items():
-            if module.zone is Zone.PRODUCTION and path not in self.liveness.published:
-                for name in self._routers(module):
-                    self._watched.update((name, module.module_name))
-                    if not self._may_be_included(module, name):
-                        self.report(path, Router(name, path in self.liveness.alive))
+        self._routers = self.for_each_checked(self._routers_in)
+        self._taken = self.graph.steps.union("taken", self.graph.for_each_module(self._taken_by))
+        self.report(self.for_each_checked(self._unused_in))
 
-    def survives(self, edit: ModuleEdit) -> bool:
-        if not self._watched:
-            return True
-        changed = edit.old_module.paths_read ^ edit.module.paths_read
-        imported = {found.key for found, to in edit.links.imports(edit.module) if to.loads}
-        roots = {path.partition(".")[0] for path in changed}
-        return not (roots & (imported | self._watched) or edit.changed_words() & self._watched)
-
-    def _routers(self, module: Module) -> Iterator[str]:
+    def _routers_in(self, module: Module, links: Links) -> list[str]:
         factories = module.system.router_factories
         if factories.keys().isdisjoint(found.module for found in module.outline.imports):
-            return
+            return []
+        if module.zone is not Zone.PRODUCTION or module.path in self.graph.published:
+            return []
+        names, routers = self.run.name_resolver(), []
         for found in module.outline.definitions:
             if found.kind is Kind.VARIABLE:
                 made_by = {
                     maker.rpartition(".")[2]
                     for path in found.uses.paths
-                    for maker in self._names.path(module, path).outside
+                    for maker in names.path(module, path).outside
                 }
                 route = re.compile(rf"{re.escape(found.symbol)}\.(?:{_VERBS})")
                 is_router = not made_by.isdisjoint(factories.values())
                 if is_router and any(map(route.fullmatch, module.paths_read)):
-                    yield found.symbol
+                    routers.append(found.symbol)
+        return routers
+
+    def _unused_in(self, module: Module, links: Links) -> list[Router]:
+        return [
+            Router(name, module.path in self.liveness.alive)
+            for name in self._routers.get(module.path, ())
+            if not self._may_be_included(module, name)
+        ]
 
     def _may_be_included(self, home: Module, name: str) -> bool:
         as_name = Definition(name, Kind.VARIABLE, Uses(), private=False)
         node = name_node(home.path, name)
         if home.role.loaded or self.liveness.has_possible_use(home, as_name):
             return True
-        if _is_handed_on(home, name) or (node in self.liveness.roots):
-            return True
-        return any(
-            self._takes(module, found, target, home, node)
-            for module in self.graph.modules.values()
-            if module is not home and module.zone is not Zone.TEST
-            for found, target in self.graph.links[module.path].imports(module)
-            if target.loads and found.purpose != FOR_EFFECT
-        )
+        is_taken = self._taken.has_any([node, home.path])
+        return is_taken or _is_handed_on(home, name) or node in self.liveness.roots
 
-    def _takes(
-        self, module: Module, found: Import, target: Target, home: Module, node: str
-    ) -> bool:
-        if node in target.values:
+    def _taken_by(self, module: Module, links: Links) -> set[str]:
+        """The other files' routers, and their whole files, that it may hand to a server."""
+        if module.zone is Zone.TEST or not self._routers:
+            return set()
+        taken = {
+            node
+            for found, target in links.imports(module)
+            if target.loads and found.purpose != FOR_EFFECT
+            for node in self._taken_through(module, found, target)
+        }
+        return {node for node in taken if split(node)[0] != module.path}
+
+    def _taken_through(self, module: Module, found: Import, target: Target) -> Iterator[str]:
+        if routers := [node for node in target.values if split(node)[0] in self._routers]:
             is_offered = found.public and (module.role.loaded or module.role.main)
-            return is_offered or module.is_opaque or _is_handed_on(module, found.key)
-        if found.key not in module.roots_read or not target.is_module:
-            return bool(home.path in target.loads and (found.purpose or module.stars))
-        paths = (path for path in module.paths_read if path.partition(".")[0] == found.key)
-        for referents in (self._names.path(module, path) for path in paths):
-            if node in referents.values or home.path in self._names.loads(
-                module, referents.modules
-            ):
-                return True
-        return False
+            if is_offered or module.is_opaque or _is_handed_on(module, found.key):
+                yield from routers
+        elif found.key not in module.roots_read or not target.is_module:
+            yield from target.loads if found.purpose or module.stars else ()
+        if found.key in module.roots_read and target.is_module:
+            names = self.run.name_resolver()
+            for path in module.paths_read:
+                if path.partition(".")[0] == found.key:
+                    referents = names.path(module, path)
+                    yield from (*referents.values, *names.loads(referents.modules))
 
 
 def _is_handed_on(module: Module, name: str) -> bool:
@@ -116,12 +117,17 @@ class ServedModules(Analysis[bool]):
     """Reports the files that a server imports, which runs them to their end."""
 
     def analyze(self) -> None:
-        any_module = next(iter(self.graph.modules.values()))
-        for launcher, outline in self.run.outlines.items():
-            for program in outline.hinted(DynamicUse.LAUNCHED):
-                if launcher not in self.graph.modules and language_of(program) is None:
-                    for path, _ in any_module.resolver.named_by(program, launcher):
-                        self.run.files[path].reported[type(self).__name__] = [True]
+        served = self.graph.steps.union("served", self.graph.for_each_file(self._served_by))
+        self.report(self.graph.steps.for_each("is served", served, lambda path: [True]))
+
+    def _served_by(self, launcher: str, entry: FileEntry, links: Links) -> set[str]:
+        programs = () if entry.language else entry.outline.hinted(DynamicUse.LAUNCHED)
+        return {
+            path
+            for program in programs
+            if language_of(program) is None
+            for path, _ in self.run.resolver.named_by(program, launcher)
+        }
 
 
 def detect_unregistered_route(data: FileData, config: Settings) -> list[RawFinding]:

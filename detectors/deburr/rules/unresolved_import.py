@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Import, Timing
@@ -10,14 +9,14 @@ from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
 from deburr.core.zone import Zone
-from deburr.graph.analysis import Analysis, ModuleEdit
-from deburr.graph.language_graph import DECLARATIONS
-from deburr.graph.links import Target
+from deburr.graph.analysis import Analysis
+from deburr.graph.links import Links, Target
+from deburr.graph.merged_graph import FileEntry
 from deburr.graph.module import Module
-from deburr.graph.names import NameResolver
 from deburr.languages.dependencies import as_lines, names_any
-from deburr.languages.registry import language_of
-from deburr.languages.resolver import Origin
+from deburr.languages.registry import language_of, source_language
+from deburr.languages.resolver import ModuleResolver, Origin
+from deburr.languages.spec import Language
 from deburr.rules.detector import Detector, Example, FileData, Loss
 
 _TOOL_SETUP_FILE = re.compile(r"(?i)config\.|dockerfile|\.(?:sh|ya?ml|d\.ts)$|makefile")
@@ -47,32 +46,35 @@ class UnresolvedImports(Analysis[BrokenImport]):
     """Reports a missing module once for each file, and an undeclared package once for a project."""
 
     def analyze(self) -> None:
+        self._broken = self.for_each_checked(self._broken_in)
+        self._setup_strings = self.graph.for_each_file(self._strings_of_setup)
         # Whether or not they are reported.
-        self.undeclared_packages: set[str] = set()
-        modules = [
-            module for module in self.run.modules.values() if module.zone is not Zone.EXAMPLE
-        ]
+        self.undeclared_packages = self.graph.steps.union_of("undeclared", self._broken, _packages)
+        self.report(self.once(self._reported))
+
+    def _reported(self) -> dict[str, list[BrokenImport]]:
+        modules = [self.graph.modules[path] for path in self._broken]
         modules.sort(key=lambda module: (module.zone is not Zone.PRODUCTION, module.path))
+        # A config or a launcher that names a package may alias or install it.
+        setup = "\n".join(self._setup_strings.values())
+        reported: dict[str, list[BrokenImport]] = {}
         seen = set()
         for module in modules:
-            for broken in self._broken_imports(module):
-                if broken.package:
-                    self.undeclared_packages.add(broken.package)
+            for broken in self._broken[module.path]:
                 key = _duplicate_key(module, broken)
-                if key not in seen and not self._is_set_up_by_tool(broken.package):
-                    self.report(module.path, broken)
+                if key not in seen and not names_any(setup, [broken.package]):
+                    reported.setdefault(module.path, []).append(broken)
                 seen.add(key)
+        return reported
 
-    def survives(self, edit: ModuleEdit) -> bool:
-        packages = self.undeclared_packages
-        return not packages or not names_any(as_lines(edit.changed_words()), packages)
+    def _broken_in(self, module: Module, links: Links) -> list[BrokenImport]:
+        return [] if module.zone is Zone.EXAMPLE else list(self._broken_imports(module, links))
 
-    def _broken_imports(self, module: Module) -> Iterator[BrokenImport]:
-        links = self.graph.links[module.path]
+    def _broken_imports(self, module: Module, links: Links) -> Iterator[BrokenImport]:
         for index, (found, target) in enumerate(links.imports(module)):
             if target.origin is Origin.STANDARD or target.values or found.optional or found.path:
                 continue
-            if not _finds_module(module, found):
+            if not _finds_module(self.run.resolver, module.path, found):
                 if broken := self._missing_module(module, index):
                     yield broken
             elif f"{found.module}:{found.member}" in links.dangling and self._lacks_member(
@@ -81,9 +83,10 @@ class UnresolvedImports(Analysis[BrokenImport]):
                 yield BrokenImport(index, member=True)
 
     def _missing_module(self, module: Module, index: int) -> BrokenImport | None:
-        found = module.outline.imports[index]
-        parents = _parent_packages(module, found.module) if module.system.nested_packages else []
-        files = (self.graph.modules[file] for at in parents for file in module.resolver.files(at))
+        found, resolver = module.outline.imports[index], self.run.resolver
+        is_nested = module.system.nested_packages
+        parents = _parent_packages(resolver, module.path, found.module) if is_nested else []
+        files = (self.graph.modules[file] for at in parents for file in resolver.files(at))
         if any(file.system.extends_package(file.outline) or _is_open(file) for file in files):
             return None
         missing = self.run.dependencies.missing(module.path, found, parent=bool(parents))
@@ -101,29 +104,25 @@ class UnresolvedImports(Analysis[BrokenImport]):
             return False
         if self.run.dependencies.may_be_generated(module.path, found):
             return False
-        names, key = NameResolver(self.graph.modules), module.resolver.member_key(found.member)
+        names, key = self.run.name_resolver(), self.run.resolver.member_key(found.member)
         if any(
             names.providers(path, key) or names.has_unknown_names(path) for path in target.loads
         ):
             return False
         return not any(
-            _is_open(source) or module.resolver.child_of_file(source.path, found.member)
+            _is_open(source) or names.resolver.child_of_file(source.path, found.member)
             for path in target.loads
             for source in names.star_closure(path)
         )
 
-    def _is_set_up_by_tool(self, package: str) -> bool:
-        """A config or a launcher that names a package may alias or install it."""
-        return bool(package) and names_any(self._setup_strings, [package])
+    def _strings_of_setup(self, path: str, entry: FileEntry, links: Links) -> str:
+        if not _TOOL_SETUP_FILE.search(path) or self.run.dependencies.lists_packages(path):
+            return ""
+        return as_lines(entry.outline.hinted(DynamicUse.STRING))
 
-    @cached_property
-    def _setup_strings(self) -> str:
-        return as_lines(
-            text
-            for path, outline in self.run.outlines.items()
-            if _TOOL_SETUP_FILE.search(path) and not self.run.dependencies.lists_packages(path)
-            for text in outline.hinted(DynamicUse.STRING)
-        )
+
+def _packages(broken: list[BrokenImport]) -> set[str]:
+    return {one.package for one in broken if one.package}
 
 
 def _duplicate_key(module: Module, broken: BrokenImport) -> tuple[str, str]:
@@ -133,16 +132,16 @@ def _duplicate_key(module: Module, broken: BrokenImport) -> tuple[str, str]:
     return module.path, f"{found.module}:{found.member if broken.member else EVERYTHING}"
 
 
-def _finds_module(module: Module, found: Import) -> bool:
-    module_ids, origin = module.resolver.resolve(module.path, found.module)
+def _finds_module(resolver: ModuleResolver, importer: str, found: Import) -> bool:
+    module_ids, origin = resolver.resolve(importer, found.module)
     # A guess at a relative path keeps code alive, but the import still fails.
     return bool(module_ids) and (origin is Origin.WORKSPACE or not found.module.startswith("."))
 
 
-def _parent_packages(importer: Module, name: str) -> list[str]:
+def _parent_packages(resolver: ModuleResolver, importer: str, name: str) -> list[str]:
     """The ids of the nearest packages of the workspace that the dotted name lies in."""
     while name := name.rpartition(".")[0]:
-        module_ids, origin = importer.resolver.resolve(importer.path, name)
+        module_ids, origin = resolver.resolve(importer, name)
         if module_ids and (origin is Origin.WORKSPACE or name[0] != "."):
             return list(module_ids)
     return []
@@ -156,29 +155,33 @@ class MissingPrograms(Analysis[str]):
     """Reports what a launcher seems to start, in this language, if no file matches it."""
 
     def analyze(self) -> None:
-        modules = self.graph.modules
-        any_module = next(iter(modules.values()))
-        is_library = any(module.role.shipped for module in modules.values())
-        for path, outline in self.run.outlines.items():
-            if path in modules or path == DECLARATIONS:
-                continue
-            # A library's release leaves out the tools that its manifest still names.
-            if is_library and not outline.has(FileFlag.DEPLOYS):
-                continue
-            for program in sorted(outline.hinted(DynamicUse.LAUNCHED)):
-                if self._is_missing(program, path, any_module):
-                    self.report(path, program)
+        self._shipped = self.graph.for_each_module(_is_shipped)
+        self.report(self.graph.for_each_file(self._missing_from))
 
-    def _is_missing(self, program: str, launcher: str, any_module: Module) -> bool:
+    def _missing_from(self, path: str, entry: FileEntry, links: Links) -> list[str]:
+        programs = entry.outline.hinted(DynamicUse.LAUNCHED)
+        if entry.language or not programs:
+            return []
+        # A library's release leaves out the tools that its manifest still names.
+        if self._shipped and not entry.outline.has(FileFlag.DEPLOYS):
+            return []
+        own = source_language(next(iter(self.graph.modules)))
+        return sorted(program for program in programs if self._is_missing(program, path, own))
+
+    def _is_missing(self, program: str, launcher: str, own: Language) -> bool:
         if language := language_of(program):
-            is_of_family = language.family == any_module.language.family
+            is_of_family = language.family == own.family
         else:
-            is_of_family = any_module.system.is_program_name(program)
+            is_of_family = own.module_system.is_program_name(program)
         return (
             is_of_family
-            and not any(any_module.resolver.named_by(program, launcher))
+            and not any(self.run.resolver.named_by(program, launcher))
             and not self.run.dependencies.may_have_program(launcher, program)
         )
+
+
+def _is_shipped(module: Module, links: Links) -> bool:
+    return module.role.shipped
 
 
 def detect_unresolved_import(data: FileData, config: Settings) -> list[RawFinding]:

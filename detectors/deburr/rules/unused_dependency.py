@@ -1,14 +1,18 @@
 """`unused-dependency`: a declared package that nothing imports or runs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
 from deburr.core.facts import DynamicUse
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.paths import is_under
 from deburr.core.settings import Settings
 from deburr.core.span import Span
-from deburr.graph.analysis import Analysis, ModuleEdit
+from deburr.graph.analysis import Analysis
+from deburr.graph.links import Links
+from deburr.graph.merged_graph import FileEntry
+from deburr.graph.module import Module
 from deburr.languages.dependencies import Requirement, as_lines, names_any
 from deburr.languages.manifest_edits import without_dependencies
 from deburr.languages.resolver import Origin
@@ -30,51 +34,59 @@ class UnusedDependencies(Analysis[tuple[str, bool]]):
     """Reports on the manifest: each unused dependency, and whether that is certain."""
 
     def analyze(self) -> None:
-        unimported = self._unimported()
-        self._watched = {name for found in unimported for name in (found.name, *found.packages)}
-        has_undeclared = bool(self.run.get(UnresolvedImports).undeclared_packages)
-        folders = {requirement.folder for requirement in unimported}
-        mentions = {folder: as_lines(self._mentions_under(folder)) for folder in folders}
-        for found in unimported:
-            if not names_any(mentions[found.folder], (found.name, *found.packages)):
-                # If its import name is a guess, it may provide the package that seems undeclared.
-                is_certain = not (found.guessed and has_undeclared)
-                self.report(found.manifest, (found.name, is_certain))
+        self._undeclared = self.run.get(UnresolvedImports).undeclared_packages
+        imported = self.graph.for_each_module(self._imported_by)
+        # By package, the files that import it.
+        self._importers = self.graph.steps.group("importers", imported, dict)
+        # By manifest.
+        self._unimported = self.once(self._not_imported)
+        mentions = self.graph.for_each_file(self._mentioned_in)
+        self._mentioned = self.graph.steps.union("mentioned", mentions)
+        self.report(self.once(self._unused))
 
-    def survives(self, edit: ModuleEdit) -> bool:
-        return not self._watched or not names_any(as_lines(edit.changed_words()), self._watched)
+    def _imported_by(self, module: Module, links: Links) -> dict[str, set[str]]:
+        dependencies = self.run.dependencies
+        imported = {
+            found.path or found.module
+            for found, target in (links.imports(module) if dependencies.required else ())
+            if target.origin is not Origin.STANDARD or not found.module.isidentifier()
+        }
+        return {one: {module.path} for name in imported for one in dependencies.packages_of(name)}
 
-    def _unimported(self) -> list[Requirement]:
-        requirements = self.run.dependencies.required
-        importers = self._importers() if requirements else {}
-        unimported = []
-        for found in requirements:
-            users = (path for package in found.packages for path in importers.get(package, ()))
-            has_code = any(is_under(path, found.folder) for path in self.graph.modules)
-            if has_code and not any(is_under(path, found.folder) for path in users):
-                unimported.append(found)
+    def _not_imported(self) -> dict[str, list[Requirement]]:
+        unimported: dict[str, list[Requirement]] = {}
+        for found in self.run.dependencies.required:
+            users = (
+                path for package in found.packages for path in self._importers.get(package, ())
+            )
+            if any(is_under(path, found.folder) for path in users):
+                continue
+            if any(is_under(path, found.folder) for path in self.graph.modules):
+                unimported.setdefault(found.manifest, []).append(found)
         return unimported
 
-    def _importers(self) -> dict[str, set[str]]:
-        """By package, the files that import it."""
-        importers: dict[str, set[str]] = {}
-        for path, module in self.graph.modules.items():
-            imported = {
-                found.path or found.module
-                for found, target in self.graph.links[path].imports(module)
-                if target.origin is not Origin.STANDARD or not found.module.isidentifier()
-            }
-            for name in imported:
-                for package in self.run.dependencies.packages_of(name):
-                    importers.setdefault(package, set()).add(path)
-        return importers
+    def _mentioned_in(self, path: str, entry: FileEntry, links: Links) -> set[str]:
+        """The keys of the unimported dependencies that the file names."""
+        unimported = chain.from_iterable(self._unimported.values())
+        near = [found for found in unimported if is_under(path, found.folder)]
+        if not near or self.run.dependencies.lists_packages(path):
+            return set()
+        outline = entry.outline
+        lines = as_lines(chain(*map(outline.hinted, _MENTIONS), outline.words or ()))
+        return {_key(found) for found in near if names_any(lines, (found.name, *found.packages))}
 
-    def _mentions_under(self, folder: str) -> Iterator[str]:
-        for path, outline in self.run.outlines.items():
-            if is_under(path, folder) and not self.run.dependencies.lists_packages(path):
-                for hint in _MENTIONS:
-                    yield from outline.hinted(hint)
-                yield from outline.words or ()
+    def _unused(self) -> dict[str, list[tuple[str, bool]]]:
+        unused: dict[str, list[tuple[str, bool]]] = {}
+        for found in chain.from_iterable(self._unimported.values()):
+            if _key(found) not in self._mentioned:
+                # If its import name is a guess, it may provide the package that seems undeclared.
+                is_certain = not (found.guessed and self._undeclared)
+                unused.setdefault(found.manifest, []).append((found.name, is_certain))
+        return unused
+
+
+def _key(requirement: Requirement) -> str:
+    return f"{requirement.name} {requirement.manifest}"
 
 
 def detect_unused_dependency(data: FileData, config: Settings) -> list[RawFinding]:

@@ -1,13 +1,15 @@
 """`unused-export`: live code that is offered to other modules, none of which uses it."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from deburr.core.facts import EVERYTHING, FileFacts, Kind, Outline, label
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
-from deburr.graph.analysis import Analysis, ModuleEdit
+from deburr.graph.analysis import Analysis
 from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, FileAnalysis, Rating
+from deburr.graph.links import Links
 from deburr.graph.module import Module, as_definition
 from deburr.graph.nodes import EXPORTS, name_node, split
 from deburr.languages.registry import source_language
@@ -32,21 +34,21 @@ class UnusedExports(Analysis[tuple[str, Rating]]):
     """
 
     def analyze(self) -> None:
-        # For each export that another module uses, one such module.
-        self._user = {
-            node: path for path, links in self.graph.links.items() for node in links.exports_used
-        }
-        for path, module in self.run.modules.items():
-            if self._is_checked(module):
-                unused = dict([*self._unused_definitions(module), *self._unused_reexports(module)])
-                for key, rating in unused.items():
-                    self.report(path, (key, rating))
+        exports_used = attrgetter("exports_used")
+        self._used = self.graph.steps.union_of("exports used", self.graph.links, exports_used)
+        self.report(self.for_each_checked(self._unused_in))
+
+    def _unused_in(self, module: Module, links: Links) -> list[tuple[str, Rating]]:
+        if not (module.has_exports and self._is_checked(module)):
+            return []
+        unused = [*self._unused_definitions(module), *self._unused_reexports(module, links)]
+        return list(dict(unused).items())
 
     def _is_checked(self, module: Module) -> bool:
         liveness = self.liveness
         if module.zone is not Zone.PRODUCTION or module.path not in liveness.alive:
             return False
-        if not module.has_exports or name_node(module.path, EVERYTHING) in liveness.alive:
+        if name_node(module.path, EVERYTHING) in liveness.alive:
             return False
         exports = name_node(module.path, EXPORTS)
         if any(
@@ -60,34 +62,24 @@ class UnusedExports(Analysis[tuple[str, Rating]]):
         liveness = self.liveness
         for symbol, definition in module.exported.items():
             node = name_node(module.path, symbol)
-            if node in liveness.alive and node not in self._user and node not in liveness.roots:
+            if node in liveness.alive and node not in self._used and node not in liveness.roots:
                 yield symbol, liveness.rate_export(module, definition) or CERTAINLY_DEAD
 
-    def _unused_reexports(self, module: Module) -> Iterator[tuple[str, Rating]]:
+    def _unused_reexports(self, module: Module, links: Links) -> Iterator[tuple[str, Rating]]:
         liveness = self.liveness
-        for index, (found, target) in enumerate(self.graph.links[module.path].imports(module)):
+        for index, (found, target) in enumerate(links.imports(module)):
             if not found.public or found.purpose or found.member == EVERYTHING:
                 continue
             node = module.import_nodes[index]
             is_used = node in self.graph.referenced or node in liveness.roots
             # A dead definition is reported itself, and its export goes with it.
-            dead = (split(value) for value in target.values - liveness.alive)
+            dead = (split(value) for value in target.values if value not in liveness.alive)
             if not is_used and not any(n in self.graph.modules[p].definitions for p, n in dead):
                 ratings = [
                     liveness.rate_export(module, as_definition(found)),
                     liveness.rate_import(module, index),
                 ]
                 yield found.key, max(filter(None, ratings), default=CERTAINLY_DEAD)
-
-    def watched_nodes(self) -> set[str]:
-        modules = self.graph.modules.values()
-        exported = {name_node(m.path, symbol) for m in modules for symbol in m.exported}
-        return exported - self._user.keys()
-
-    def survives(self, edit: ModuleEdit) -> bool:
-        """Each export that the file starts or stops using must have another known user."""
-        changed = edit.old_links.exports_used ^ edit.links.exports_used
-        return all(self._user.get(node) not in (None, edit.module.path) for node in changed)
 
 
 def _exports(facts: FileFacts) -> Iterator[tuple[str, Removal]]:

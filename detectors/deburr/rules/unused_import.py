@@ -1,12 +1,13 @@
 """`unused-import`: a name that is imported, and that no file reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from deburr.core.facts import EVERYTHING
 from deburr.core.finding import Finding, RawFinding
 from deburr.core.settings import Settings
 from deburr.graph.analysis import Analysis
 from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, Rating
+from deburr.graph.links import Links
 from deburr.graph.module import Module
 from deburr.languages.spec import Part, Removal
 from deburr.rules.detector import (
@@ -27,27 +28,24 @@ class UnusedImports(Analysis[None]):
     """Fills `FileAnalysis.imports`."""
 
     def analyze(self) -> None:
-        for path, module in self.run.modules.items():
-            if unused := dict(self._unused_in(module)):
-                self.run.files[path].imports = unused
+        self.run.fields["imports"] = self.for_each_checked(self._unused_in)
 
-    def _unused_in(self, module: Module) -> Iterator[tuple[int, Rating]]:
-        exports, referenced = module.outline.exports or (), self.graph.referenced
+    def _unused_in(self, module: Module, links: Links) -> dict[int, Rating]:
+        exports, unused = module.outline.exports or (), {}
         for index, found in enumerate(module.outline.imports):
             if found.purpose or found.public or found.member == EVERYTHING:
                 continue
             if found.local:
                 is_used = found.read
             else:
-                is_used = module.import_nodes[index] in referenced or found.name in exports
+                node = module.import_nodes[index]
+                is_read = node in links.referenced or node in self.graph.referenced
+                is_used = is_read or found.name in exports
             if not is_used:
-                yield index, self.liveness.rate_import(module, index) or CERTAINLY_DEAD
+                unused[index] = self.liveness.rate_import(module, index) or CERTAINLY_DEAD
             elif index in module.repeated_imports:
-                yield index, _REPEATED
-
-    def watched_nodes(self) -> set[str]:
-        imports = (module.import_nodes for module in self.graph.modules.values())
-        return set[str]().union(*imports) - self.graph.referenced
+                unused[index] = _REPEATED
+        return unused
 
 
 def detect_unused_import(data: FileData, config: Settings) -> list[RawFinding]:

@@ -8,8 +8,9 @@ from deburr.core.finding import Fix, RawFinding
 from deburr.core.matches import MatchFix, SyntaxMatch
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
-from deburr.graph.analysis import Analysis, ModuleEdit
+from deburr.graph.analysis import Analysis
 from deburr.graph.dynamic_uses import UseKind
+from deburr.graph.links import Links
 from deburr.graph.module import Module
 from deburr.graph.nodes import member_key, name_node
 from deburr.languages.common.regions import Region
@@ -41,61 +42,45 @@ class UnusedMembers(Analysis[str]):
     """Reports the members that no other file names. Their own file is searched by its text."""
 
     def analyze(self) -> None:
-        declared = [
-            (module, hint.partition(" ")[0], hint.partition(" ")[2])
-            for module in self.run.modules.values()
-            if module.zone is Zone.PRODUCTION and not module.role.shipped
-            for hint in sorted(module.outline.hinted(DynamicUse.DECLARED_MEMBER))
+        whole = self.graph.for_each_module(_used_whole)
+        # Code that iterates over an enum, or looks a value up in it, may need any member.
+        self._used_whole = self.graph.steps.union("used whole", whole)
+        self.report(self.for_each_checked(self._unused_in))
+
+    def _unused_in(self, module: Module, links: Links) -> list[str]:
+        if module.zone is not Zone.PRODUCTION or module.role.shipped:
+            return []
+        hints = sorted(module.outline.hinted(DynamicUse.DECLARED_MEMBER))
+        return [
+            symbol
+            for kind, symbol in (hint.split(" ", 1) for hint in hints)
+            if not self._is_read_elsewhere(symbol.partition(".")[2], links)
+            if self._is_unused(module, kind, *symbol.split("."))
         ]
-        self._names = {symbol.partition(".")[2] for _, _, symbol in declared}
-        self._enums = {s.partition(".")[0] for _, kind, s in declared if kind == MemberKind.ENUM}
-        keys = set(map(member_key, self._names))
-        # By key: up to two files that read a member of that name.
-        self._readers: dict[str, list[str]] = {}
-        for path, links in self.graph.links.items() if keys else ():
-            for key in keys & links.referenced:
-                self._readers[key] = [*self._readers.get(key, ())[:1], path]
-        modules = self.graph.modules.values() if self._enums else ()
-        self._whole_enums = set[str]().union(*map(self._enums_used_whole, modules))
-        for module, kind, symbol in declared:
-            if self._is_unused(module, kind, *symbol.split(".")):
-                self.report(module.path, symbol)
 
-    def survives(self, edit: ModuleEdit) -> bool:
-        old, new = edit.old_module, edit.module
-        if len({one.outline.hinted(DynamicUse.DECLARED_MEMBER) for one in (old, new)}) > 1:
-            return False
-        changed = edit.old_links.referenced ^ edit.links.referenced
-        keys = (key for key in changed if key[1:] in self._names)
-        words = edit.changed_words()
-        words |= old.outline.hinted(DynamicUse.MEMBER) ^ new.outline.hinted(DynamicUse.MEMBER)
-        names = {part for word in words for part in re.split(r"[./:-]", word)}
-        return (
-            all(len(set(self._readers.get(key, ())) - {new.path}) > 1 for key in keys)
-            and not any(name in names or name.lower() in names for name in self._names)
-            and self._enums_used_whole(old) == self._enums_used_whole(new)
-        )
-
-    def _enums_used_whole(self, module: Module) -> set[str]:
-        """Code that iterates over an enum, or looks a value up in it, may need any member."""
-        values = module.outline.hinted(DynamicUse.WHOLE_VALUE)
-        imported = {found.member for found in module.outline.imports if found.name in values}
-        return self._enums & (values | imported)
+    def _is_read_elsewhere(self, name: str, links: Links) -> bool:
+        key = member_key(name)
+        own_reads = 1 if key in links.referenced else 0
+        return self.graph.referenced.get(key, 0) > own_reads
 
     def _is_unused(self, module: Module, kind: str, owner: str, name: str) -> bool:
-        node, uses = name_node(module.path, owner), self.graph.all_uses
+        node, uses = name_node(module.path, owner), self.liveness.uses
         if node not in self.liveness.alive or node in self.liveness.roots:
             return False
-        if set(self._readers.get(member_key(name), ())) - {module.path}:
-            return False
         spellings = {name, name.lower()} if kind == MemberKind.ENUM else {name}
-        if any(not spellings.isdisjoint(uses[use]) for use in _NAMING_USES):
+        if any(uses[use].has_any(spellings) for use in _NAMING_USES):
             return False
         if kind == MemberKind.STORE:
             return any(one.module.startswith(_STORE_LIBRARIES) for one in module.outline.imports)
         is_looked_into = node in uses[UseKind.INSPECTED] or node in uses[UseKind.PASSED_OUT]
         is_exposed = any(found.exposed for found in module.definitions.get(owner, ()))
-        return not (is_looked_into or is_exposed or owner in self._whole_enums)
+        is_whole = kind == MemberKind.ENUM and owner in self._used_whole
+        return not (is_looked_into or is_exposed or is_whole)
+
+
+def _used_whole(module: Module, links: Links) -> frozenset[str]:
+    values = module.outline.hinted(DynamicUse.WHOLE_VALUE)
+    return values.union(found.member for found in module.outline.imports if found.name in values)
 
 
 def detect_unused_member(data: FileData, config: Settings) -> list[RawFinding]:

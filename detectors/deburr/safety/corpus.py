@@ -3,7 +3,7 @@
 import hashlib
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from deburr.graph.links import Links, Target
 from deburr.graph.module import Module
 from deburr.languages.common.inspector import inspect
 from deburr.languages.registry import language_of
+from deburr.languages.resolver import ModuleResolver
 from deburr.languages.spec import Language
 
 # Reports, lock files, translations, tools' caches and deburr's config repeat names without using
@@ -129,6 +130,7 @@ class Corpus:
     facts: Mapping[str, FileFacts]
     modules: Mapping[str, Module]
     links: Mapping[str, Links]
+    resolver_of: Callable[[str], ModuleResolver]
     manifests: Mapping[str, str]
     repository: Repository
 
@@ -167,6 +169,9 @@ class Corpus:
     def of_family(self, family: str) -> Iterator[File]:
         yield from (f for f in self.source_files if f.language and f.language.family == family)
         yield from (f for f in self.other_files if f.language and f.language.family == family)
+
+    def siblings(self, path: str) -> tuple[str, ...]:
+        return self.resolver_of(path).siblings(path)
 
     def imports(self, module: Module) -> Iterator[tuple[Import, Target]]:
         return zip(module.outline.imports, self.links[module.path].targets, strict=False)

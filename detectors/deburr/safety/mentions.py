@@ -182,7 +182,7 @@ class MentionSearch:
         other, path = file.module, name.module.path
         if _is_file_private(name):
             return False
-        if other is None or other.path in name.module.resolver.siblings(path):
+        if other is None or other.path in self._corpus.siblings(path):
             return True
         taken = [
             target

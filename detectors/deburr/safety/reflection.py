@@ -182,7 +182,8 @@ class Reflections:
             if file.path == module.path or not file.language or file.language != module.language:
                 continue
             for mention in file.mentions(module.module_name):
-                if mention.context is Context.STRING and _names_module(mention.text, module, file):
+                is_string = mention.context is Context.STRING
+                if is_string and _names_module(self._corpus, mention.text, module, file):
                     return f"{file.place(mention.start)} names its module in a string"
         return ""
 
@@ -205,7 +206,7 @@ def _is_loader_for(loader: Module, module: Module) -> bool:
     return module.system.shared_search_path or loader.role.project == module.role.project
 
 
-def _names_module(text: str, module: Module, origin: File) -> bool:
+def _names_module(corpus: Corpus, text: str, module: Module, origin: File) -> bool:
     if (
         origin.module is None
         or origin.module.zone is Zone.TEST
@@ -216,4 +217,4 @@ def _names_module(text: str, module: Module, origin: File) -> bool:
         i.module for i in origin.module.outline.imports
     }:
         return False
-    return (module.path, ()) in module.resolver.named_by(text, origin.path)
+    return (module.path, ()) in corpus.resolver_of(module.path).named_by(text, origin.path)

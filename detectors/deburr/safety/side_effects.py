@@ -45,7 +45,7 @@ class SideEffects:
         }
         before = _loaded_by_then(staying, index, found.module)
         # The file itself and the packages above it are loading already.
-        loading = {module.path, *module.resolver.loaded_before(module.path)}
+        loading = {module.path, *module.loaded_before}
         loaded = self._closure(before, loading, self._is_sure_to_load)
         packages = {other.module for other, _ in staying.values()} | self._packages_of(
             module, loaded
@@ -81,9 +81,7 @@ class SideEffects:
         return found.timing is Timing.ALWAYS and bool(wanted or found.key in self._read(module))
 
     def _packages_of(self, module: Module, loaded: Set[str]) -> set[str]:
-        modules = (
-            self._corpus.modules[p] for p in {*loaded, *module.resolver.siblings(module.path)}
-        )
+        modules = (self._corpus.modules[p] for p in {*loaded, *self._corpus.siblings(module.path)})
         others = (other for other in modules if other is not module)
         return set().union(*map(self._sure_packages, others))
 
@@ -105,7 +103,7 @@ class SideEffects:
     def _files_loaded_by(
         self, module: Module, counts: Callable[[Module, Import], bool]
     ) -> set[str]:
-        loaded = set(module.resolver.loaded_before(module.path))
+        loaded = set(module.loaded_before)
         for found, target in self._corpus.imports(module):
             if counts(module, found):
                 loaded.update(target.loads)

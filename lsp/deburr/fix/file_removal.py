@@ -10,7 +10,6 @@ from deburr.core.zone import Zone
 from deburr.fix.gates import pass_gates
 from deburr.fix.gates.scope import out_of_scope, protected_globs
 from deburr.fix.proposals import Proposal
-from deburr.graph.file_dependencies import FileDependencies
 from deburr.languages.registry import language_of, source_language
 from deburr.rules.registry import DETECTORS
 from deburr.workspace.snapshot import Snapshot
@@ -104,22 +103,24 @@ def _files_to_remove(snapshot: Snapshot, chosen: Sequence[Finding]) -> set[str]:
 
 
 def _staying(snapshot: Snapshot, to_remove: set[str], removable: set[str]) -> dict[str, str]:
-    needs = FileDependencies(snapshot.graph.links)
+    needs = {path: snapshot.graph.family_of(path).results.run.needs for path in to_remove}
     protected = protected_globs(snapshot)
     staying: dict[str, str] = {}
-    for path, users in sorted(needs.users(to_remove).items()):
+    for path in sorted(to_remove):
         analysis = snapshot.graph.file_analyses.get(path)
         if reason := out_of_scope(snapshot, path, protected):
             staying[path] = reason
         elif analysis and analysis.membership and path not in removable:
             staying[path] = f"the finding on {path} was declined or is switched off"
-        elif outsiders := set(users) - to_remove:
+        elif outsiders := set(needs[path].users({path})[path]) - to_remove:
             staying[path] = f"{min(outsiders)} still refers to {path}"
     tests = sorted(path for path in to_remove if snapshot.zone(path) is Zone.TEST)
     queue = list(staying)
     for path in queue:
-        tied = {other: f"{path} refers to {other}" for other in sorted(needs.of(path) & to_remove)}
-        tied |= {test: f"{test} tests {path}" for test in tests if path in needs.of(test)}
+        tied = {
+            other: f"{path} refers to {other}" for other in sorted(needs[path].of(path) & to_remove)
+        }
+        tied |= {test: f"{test} tests {path}" for test in tests if path in needs[test].of(test)}
         for other in [other for other in tied if other not in staying]:
             staying[other] = tied[other]
             queue.append(other)

@@ -74,8 +74,9 @@ def _statement_for(
         return ""
     for importer, imported, meant in found:
         specifier = _respelled(imported.module, importer.path, path)
-        resolved = module.resolver.resolve(path, specifier).modules
-        original = importer.resolver.resolve(importer.path, imported.module).modules
+        resolved = snapshot.graph.resolver_of(path).resolve(path, specifier).modules
+        resolver = known.graph.resolver_of(importer.path)
+        original = resolver.resolve(importer.path, imported.module).modules
         if (
             resolved == original
             and path not in meant

@@ -91,8 +91,8 @@ def _projects(snapshot: Snapshot, family: LanguageGraph) -> Iterator[Project]:
 
 def _kind(family: LanguageGraph, folder: str, modules: list[Module]) -> tuple[str, str]:
     liveness = family.results.liveness
-    uses = liveness.graph.all_uses
-    if any(module.path in liveness.published for module in modules):
+    uses = liveness.uses
+    if any(module.path in liveness.graph.published for module in modules):
         return "library", "it can be published, so its public names are alive"
     if any(module.role.shipped for module in modules):
         return (
@@ -131,17 +131,15 @@ def _zones(snapshot: Snapshot) -> dict[Zone, ZoneExtent]:
 def _unresolved(snapshot: Snapshot, module: Module) -> Iterator[UnresolvedImport]:
     """Imports that seem to refer to the workspace's own code, and match no file."""
     links, spans = snapshot.graph.links[module.path], snapshot.facts[module.path].import_spans
+    resolver = snapshot.graph.resolver_of(module.path)
     for found, target, span in zip(module.outline.imports, links.targets, spans, strict=True):
         if module.zone in UNREPORTED_ZONES or found.path or target.origin is Origin.STANDARD:
             continue
         line = snapshot.sources[module.path].line_of(span.start) + 1
         top = found.module.partition(".")[0]
-        own = (
-            top.isidentifier()
-            and module.resolver.resolve(module.path, top).origin is Origin.WORKSPACE
-        )
+        own = top.isidentifier() and resolver.resolve(module.path, top).origin is Origin.WORKSPACE
         name = f"{found.module}:{found.member}"
-        if not module.resolver.resolve(module.path, found.module).modules:
+        if not resolver.resolve(module.path, found.module).modules:
             if own or target.origin is not Origin.THIRD_PARTY:
                 yield UnresolvedImport(module.path, line, found.module)
         elif target.meant and name in links.dangling:

@@ -17,8 +17,8 @@ def unmatched_entry_points(snapshot: Snapshot) -> list[str]:
 
 
 def _names_something(graph: LanguageGraph, entry: str) -> bool:
-    name_resolver = NameResolver(graph.modules)
     resolver = graph.resolver
+    name_resolver = NameResolver(graph.modules, resolver)
     return any(
         not names or name_resolver.providers(file, resolver.member_key(names[0]))
         for file, names in resolver.named_by(entry, "")

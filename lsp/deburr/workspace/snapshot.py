@@ -19,8 +19,9 @@ from deburr.core.source import Source
 from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.graph.confidence import Confidence, FileAnalysis
 from deburr.graph.graph import CachedGraph, Graph, build_graph, rebuild_graph, update_graph
-from deburr.graph.language_graph import FileEntry, GraphInputs
+from deburr.graph.language_graph import GraphInputs
 from deburr.graph.links import Links
+from deburr.graph.merged_graph import FileEntry
 from deburr.languages.common.comments import count_code_lines
 from deburr.languages.known_packages import KnownPackages
 from deburr.languages.manifest_edits import peers_in_lockfiles
@@ -113,10 +114,16 @@ class Snapshot:
     @cached_property
     def safety(self) -> Safety:
         graph = self.graph
-        manifests = graph.inputs.manifests
-        return Safety(
-            Corpus(self.sources, self.facts, graph.modules, graph.links, manifests, self.repository)
+        corpus = Corpus(
+            self.sources,
+            self.facts,
+            graph.modules,
+            graph.links,
+            graph.resolver_of,
+            graph.inputs.manifests,
+            self.repository,
         )
+        return Safety(corpus)
 
     def assessed(self, findings: Iterable[Finding]) -> list[Finding]:
         """Adds each finding's applicability. That reads every file, so a keystroke never asks."""

@@ -14,6 +14,8 @@ from deburr.languages.resolver import FileRole, ModuleResolver, Origin, Resoluti
 
 
 class GoResolver(ModuleResolver):
+    has_implicit_names = True
+
     def __init__(self, workspace: WorkspaceFiles) -> None:
         self._workspace, self._modules = workspace, GoModules(workspace.manifests)
         self._package_of = read_packages(workspace.files, workspace.shapes)

@@ -21,6 +21,8 @@ def _module(files: Iterable[str]) -> str:
 
 
 class RustResolver(ModuleResolver):
+    has_implicit_names = True
+
     def __init__(self, workspace: WorkspaceFiles) -> None:
         self._workspace = workspace
         shapes = {path: sorted(map(decoded, found)) for path, found in workspace.shapes.items()}

@@ -83,7 +83,7 @@ def _inherited(proposal: Proposal, path: str) -> Iterator[str]:
             links = graph.links[split(ancestor)[0]]
             ancestors += links.bases.get(ancestor, set()).difference(ancestors)
             if split(ancestor)[0] in proposal.texts:
-                methods = links.methods.get(ancestor, ())
+                methods = (one for one in links.methods.values() if ancestor in one.owners)
                 yield from (f"{split(node)[1]}.{method.name}" for method in methods)
 
 
@@ -128,7 +128,7 @@ def is_published(snapshot: Snapshot, path: str, symbol: str) -> bool:
     owner = name_node(path, symbol.rpartition(".")[0])
     private = all(definition.private for definition in module.definitions.get(symbol, ()))
     public = node in links.public or (owner in links.public and not private)
-    return public and path in liveness.published
+    return public and path in liveness.graph.published
 
 
 def _files_naming(snapshot: Snapshot, path: str, name: str) -> list[str]:
@@ -147,7 +147,10 @@ def _lost_exports(proposal: Proposal, path: str) -> Iterator[str]:
     before, after = proposal.before.graph, proposal.after.graph
     if proposal.task or path not in after.modules or not before.modules[path].language.has_graph:
         return
-    if path in before.family_of(path).results.liveness.published and before.links[path].public:
+    if (
+        path in before.family_of(path).results.liveness.graph.published
+        and before.links[path].public
+    ):
         old, new = (_exports(graph.modules[path].outline) for graph in (before, after))
         for name in sorted(old - new):
             yield f"{path} must keep exporting `{name}`"

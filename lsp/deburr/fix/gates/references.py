@@ -88,7 +88,7 @@ def _unused(snapshot: Snapshot, path: str) -> set[str]:
         if not (found.purpose or found.public or found.local or node in referenced)
     }
     # Compilers accept an unused private name if the package's other files can see it.
-    if not module.resolver.siblings(path):
+    if not snapshot.graph.resolver_of(path).siblings(path):
         private = (d.symbol for d in module.outline.definitions if d.private)
         names.update(
             symbol
