@@ -5,7 +5,6 @@ answers, and asking is much cheaper than linking.
 """
 
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import TypeVar
 
 from deburr.languages.resolver import ModuleResolver
@@ -14,8 +13,6 @@ Answer = TypeVar("Answer")
 # The name of a resolver's method, and its arguments.
 Question = tuple[str, tuple[str, ...]]
 Answers = Mapping[Question, object]
-
-_NO_ANSWER = object()
 
 
 class AnswerLog:
@@ -27,17 +24,12 @@ class AnswerLog:
         return answer
 
 
-def files_with_other_answers(by_file: Mapping[str, Answers], resolver: ModuleResolver) -> set[str]:
-    @cache
-    def answer(name: str, arguments: tuple[str, ...]) -> object:
-        try:
-            return getattr(resolver, name)(*arguments)
-        except KeyError:
-            # It is about a module that is gone.
-            return _NO_ANSWER
-
-    return {
-        path
-        for path, answers in by_file.items()
-        if any(answer(*question) != old for question, old in answers.items())
-    }
+def gives_same_answers(resolver: ModuleResolver, answers: Answers) -> bool:
+    try:
+        for (name, arguments), answer in answers.items():
+            if getattr(resolver, name)(*arguments) != answer:
+                return False
+    except KeyError:
+        # It is about a module that is gone.
+        return False
+    return True

@@ -1,6 +1,7 @@
 """Dependencies between files. A file can be removed only if no remaining code refers to it."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from deburr.graph.links import Links
 from deburr.graph.merged_graph import FileEntry, MergedGraph
@@ -42,5 +43,5 @@ def _referred_to(path: str, entry: FileEntry, links: Links) -> frozenset[str]:
 
 
 def _extended(path: str, entry: FileEntry, links: Links) -> dict[str, set[str]]:
-    owners = {owner for method in links.methods.values() for owner in method.owners}
-    return {other: {path} for other in files_of(owners) - {path}}
+    owners = {method.owners for method in links.methods.values()}
+    return {other: {path} for other in files_of(chain(*owners)) - {path}}

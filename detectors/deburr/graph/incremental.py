@@ -200,6 +200,15 @@ class Steps:
         kept = {key: True for key in changed if key in keys.data and key not in others.data}
         return self.update(name, kept, changed.difference(kept))
 
+    def either(self, name: str, keys: Keys, others: Keys) -> Keys:
+        if not self._previous:
+            return self.update(
+                name, dict.fromkeys(keys.data, True) | dict.fromkeys(others.data, True)
+            )
+        changed = {*keys.changed, *others.changed}
+        kept = {key: True for key in changed if key in keys.data or key in others.data}
+        return self.update(name, kept, changed.difference(kept))
+
     def before(self, name: str) -> Mapping[str, Any]:
         """The step's table in the previous run."""
         return self._previous[name].data if self._previous else {}

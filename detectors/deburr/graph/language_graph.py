@@ -10,7 +10,7 @@ from deburr.core.facts import DynamicUse, FileFlag, Outline
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
 from deburr.graph.analysis import Analysis, AnalysisRun
-from deburr.graph.answers import Answers, files_with_other_answers
+from deburr.graph.answers import Answers, gives_same_answers
 from deburr.graph.confidence import FileAnalysis
 from deburr.graph.entry_points import link_non_source
 from deburr.graph.incremental import Steps
@@ -121,7 +121,7 @@ def _still_valid(
     valid = same.difference(changed, _dependents(graph.links, changed, graph.modules))
     if resolver is graph.resolver:
         return valid
-    return valid - files_with_other_answers({p: graph.answers[p] for p in valid}, resolver)
+    return {path for path in valid if gives_same_answers(resolver, graph.answers[path])}
 
 
 def update_family(graph: LanguageGraph, changes: Mapping[str, FileEntry]) -> LanguageGraph:

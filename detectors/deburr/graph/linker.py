@@ -22,7 +22,6 @@ class _Linker:
     def __init__(self, module: Module, names: NameResolver) -> None:
         self._module, self._modules, self._system = module, names.linked_modules, module.system
         self._names, self._resolver = names, names.resolver
-        self._prefix = name_node(module.path, "")
         self._links = Links()
         self._uses: list[Use] = []
         # The nodes that each dotted path reaches, and that each method owner stands for.
@@ -50,7 +49,7 @@ class _Linker:
         return links
 
     def _node(self, name: str) -> str:
-        return self._prefix + name
+        return name_node(self._module.path, name)
 
     def _edges(self, node: str) -> set[str]:
         return self._links.edges.setdefault(node, set())

@@ -44,9 +44,7 @@ class Liveness:
         self.graph, steps = graph, graph.steps
         roots = graph.for_each_file(self._roots_in)
         self.roots: Keys = steps.union("roots", roots)
-        others = steps.for_each(
-            "other roots", roots, lambda path: self._not_tests(roots.data[path])
-        )
+        others = steps.for_each("other roots", roots, lambda path: self._not_tests(roots[path]))
         without_tests = reachable("without tests", graph, steps.union("not tests", others))
         self.alive: Keys = reachable("alive", graph, self.roots, without_tests)
         # The nodes that only tests reach, their own included.
@@ -60,18 +58,17 @@ class Liveness:
         # For each node that is neither alive nor dead.
         self.ratings: Table[Rating] = steps.input("no ratings", {})
         self._rules: dict[Confidence, PossibleUses] = {}
-        self._mark_possible_uses(Confidence.POSSIBLY_USED, graph.for_each_file(_own_uses))
-        self._mark_possible_uses(Confidence.MENTIONED, graph.for_each_file(self._all_uses))
+        own = possible_uses("own", graph, graph.for_each_file(_own_uses), self.alive)
+        self._mark_possible_uses(Confidence.POSSIBLY_USED, own)
+        other = possible_uses("other", graph, graph.for_each_file(self._other_uses), self.alive)
+        self.possible_uses = own.joined(other)
+        self._mark_possible_uses(Confidence.MENTIONED, self.possible_uses)
         # By kind: the dynamic uses in every file.
-        self.uses = self._rules[Confidence.MENTIONED].uses
+        self.uses = self.possible_uses.uses
         is_used = partial(_is_reached, self.unreached_in, self.ratings)
         self._effects = ImportEffects(graph, is_used, self.uses[UseKind.ASSUMED_LOADED])
         self._mark(Confidence.LIKELY_DEAD, self._needs_confirmation)
         self.dead = steps.difference("dead", unreached, self.ratings)
-
-    @property
-    def possible_uses(self) -> PossibleUses:
-        return self._rules[Confidence.MENTIONED]
 
     def rate_import(self, module: Module, index: int) -> Rating | None:
         """For an import that no code reads. None means that it is certainly unused."""
@@ -103,18 +100,19 @@ class Liveness:
 
     # The other passes.
 
-    def _all_uses(self, path: str, entry: FileEntry, links: Links) -> DynamicUses:
-        """What a file with a syntax error names counts only once something may load that file."""
+    def _other_uses(self, path: str, entry: FileEntry, links: Links) -> DynamicUses:
+        """Those of the files that get no findings."""
         if entry.gets_findings:
-            return links.dynamic_uses
+            return {}
+        # What a file with a syntax error names counts only once something may load that file.
         if _is_invalid(entry) and not _is_reached(self.unreached_in, self.ratings, path, ""):
-            return _own_uses(path, entry, links)
+            return {}
         words = entry.outline.words if entry.language and entry.outline.words else ()
         mentioned = links.dynamic_uses.get(UseKind.WORD, set()).union(words)
         return {**links.dynamic_uses, UseKind.WORD: mentioned}
 
-    def _mark_possible_uses(self, level: Confidence, by_file: Table[DynamicUses]) -> None:
-        self._rules[level] = possible_uses(level.name, self.graph, by_file, self.alive)
+    def _mark_possible_uses(self, level: Confidence, rules: PossibleUses) -> None:
+        self._rules[level] = rules
         self._mark(level, partial(self._possible_use, level))
 
     def _mark(self, level: Confidence, rule: _RootRule) -> None:

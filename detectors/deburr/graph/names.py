@@ -232,6 +232,8 @@ class NameResolver(AnswerLog):
 
     def _add_submodules(self, referents: Referents, module: Module, name: str) -> None:
         """An imported submodule is a name of its package, and a star import passes that on."""
+        if not (module.stars or module.path.endswith(module.system.package_file)):
+            return
         for source in self.star_closure(module.path):
             if child := self.ask(self.resolver.child_of_file, source.path, name):
                 referents.modules.add(child)

@@ -1,5 +1,7 @@
 """The nodes of the graph. They are strings, because a string caches its hash.
 
+They are interned, since many files name the same ones.
+
 - A file's node is its path.
 - A top-level name or a method has one node, however often it is bound.
 - A member key stands for "some code reads an attribute with this name".
@@ -7,6 +9,7 @@
 
 from array import array
 from collections.abc import Iterable
+from sys import intern
 from zlib import crc32
 
 from deburr.core.facts import EVERYTHING
@@ -19,11 +22,11 @@ GROUP_NODES = frozenset({EVERYTHING, EXPORTS})
 
 
 def name_node(path: str, name: str) -> str:
-    return f"{path}{_SEPARATOR}{name}"
+    return intern(f"{path}{_SEPARATOR}{name}")
 
 
 def member_key(name: str) -> str:
-    return _SEPARATOR + name
+    return intern(_SEPARATOR + name)
 
 
 def split(node: str) -> tuple[str, str]:

@@ -70,6 +70,13 @@ class PossibleUses:
     _alive: Keys
     _hierarchies: Keys
 
+    def joined(self, other: "PossibleUses") -> "PossibleUses":
+        """Takes the steps that add the dynamic uses of other files."""
+        either = self._graph.steps.either
+        uses = {kind: either(f"any {kind}", self.uses[kind], other.uses[kind]) for kind in UseKind}
+        hierarchies = either("any hierarchies", self._hierarchies, other._hierarchies)
+        return PossibleUses(self._graph, uses, self._alive, hierarchies)
+
     # Files.
 
     def of_file(self, module: Module) -> str:

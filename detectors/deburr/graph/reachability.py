@@ -14,6 +14,8 @@ from deburr.graph.nodes import name_node, split
 # The nodes by which a node was first reached: a user, a class and a key, or for a root itself.
 Cause = tuple[str, ...]
 
+_NO_NODES: set[str] = set()
+
 
 class Search:
     """A breadth-first search that can be continued from more roots."""
@@ -42,15 +44,14 @@ class Search:
         """Marks what these reached nodes lead to, and appends that to them."""
         causes, known = self.causes, self._known
         for node in queue:
-            targets: Iterable[str] = self._edges.get(node, ())
+            targets = self._edges.get(node, _NO_NODES).difference(causes)
             if dispatch := self._dispatch.get(node):
-                targets = (*targets, *dispatch.overrides)
+                targets.update(dispatch.overrides)
             elif with_members and not split(node)[1]:
-                targets = (*targets, name_node(node, EVERYTHING))
-            cause = (node,)
+                targets.add(name_node(node, EVERYTHING))
             for target in targets:
                 if target not in causes and target not in known:
-                    causes[target] = cause
+                    causes[target] = (node,)
                     queue.append(target)
             for method in self._methods.get(node, ()):
                 if method in causes or method in known:

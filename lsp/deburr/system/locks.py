@@ -15,7 +15,7 @@ BUSY = "another deburr run is writing to this workspace; wait for it or cancel i
 
 @contextmanager
 def run_lock(root: Path, wait_seconds: float = 0) -> Iterator[bool]:
-    """Yields whether the lock was acquired. It waits up to `patience` seconds."""
+    """Yields whether the lock was acquired. It waits up to `wait_seconds`."""
     lock = FileLock(data_folder(root) / "run.lock")
     try:
         lock.acquire(timeout=wait_seconds)

@@ -91,7 +91,7 @@ class Disk:
         committed = committed_paths(self.listing.tracked)
         empty = self.snapshot.with_surroundings(self._surroundings(state))
         self.snapshot = empty.filled(contents, committed, previous, detect_all)
-        if self._use_cache and contents and previous.is_outdated:
+        if self._use_cache and contents and previous.is_worth_replacing(contents):
             write_cache(self.root, Cache.of(self.snapshot, state.keys))
 
     def _update(self, state: _DiskState) -> None:

@@ -9,7 +9,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from stat import S_ISREG
@@ -21,7 +21,7 @@ from deburr.languages.registry import language_of
 from deburr.safety.corpus import NEVER_SEARCHED, Repository
 from deburr.system.git import Git, GitError, top_of
 from deburr.system.storage import changed_ns, read_if_there
-from deburr.workspace.discovery import is_read
+from deburr.workspace.discovery import MOST_FILES, is_read
 from deburr.workspace.listing import Listing, below_ignored, list_repository
 from deburr.workspace.reading import LARGEST_SKIMMED
 from deburr.workspace.snapshot import Snapshot
@@ -125,7 +125,7 @@ def repository_of(
         ignored += (Path(os.path.relpath(origin / path, root)).as_posix() for path in theirs)
         unread |= too_large
     for path in (*listing.files, *ignored):
-        if NEVER_SEARCHED.search(path) or _is_in(snapshot, path):
+        if _is_in(snapshot, path) or _is_never_searched(path):
             continue
         try:
             status = os.stat(f"{root}/{path}")
@@ -149,6 +149,11 @@ def repository_of(
         _Lockfiles(root, dict(_lockfiles(root, listing))),
         snapshot.repository.own_edits,
     )
+
+
+@lru_cache(maxsize=MOST_FILES)
+def _is_never_searched(path: str) -> bool:
+    return bool(NEVER_SEARCHED.search(path))
 
 
 def _lockfiles(root: Path, listing: Listing) -> Iterator[tuple[str, _Stamp]]:

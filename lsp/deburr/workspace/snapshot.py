@@ -44,6 +44,8 @@ from deburr.workspace.resolved_config import ResolvedConfig
 _NO_ANALYSIS = FileAnalysis()
 _NO_FACTS = FileFacts()
 _EMPTY_INDEXES = tuple(kind() for kind in INDEXES)
+# Of all the source. Extracting this much takes about as long as writing the cache.
+_EDITED_SHARE = 0.02
 _log = logging.getLogger(__name__)
 
 
@@ -56,9 +58,15 @@ class PreviousScan(NamedTuple):
     detections: Mapping[str, CachedDetection] = {}
     clones: CachedClones = CachedClones()
 
-    @property
-    def is_outdated(self) -> bool:
-        return bool(self.changed) or not self.detections
+    def is_worth_replacing(self, contents: Mapping[str, Content]) -> bool:
+        """To read a few edited files again is quicker than to write the cache again."""
+        edited = [contents[path] for path, old in self.changed.items() if old and path in contents]
+        if not self.detections or len(edited) < len(self.changed):
+            return True
+        if any(map(_may_reconfigure, self.changed)):
+            return True
+        total = sum(len(content.source.data) for content in contents.values())
+        return sum(len(content.source.data) for content in edited) > _EDITED_SHARE * total
 
 
 class Surroundings(NamedTuple):
@@ -369,9 +377,7 @@ class Snapshot:
         """The cached links are usable if no file came or went, and no manifest changed."""
         before = {path: self._entry(path, old) for path, old in previous.changed.items() if old}
         same_files = len(before) == len(previous.changed) and before.keys() <= entries.keys()
-        # Any JSON file may be one that a compiler's config extends.
-        reconfigured = any(is_manifest(path) or path.endswith(".json") for path in before)
-        if previous.links and same_files and not reconfigured:
+        if previous.links and same_files and not any(map(_may_reconfigure, before)):
             return CachedGraph(before, previous.links)
         return None
 
@@ -442,6 +448,11 @@ def _default_zone(path: str, facts: FileFacts) -> Zone:
     if facts.outline.has(FileFlag.COPIED):
         return Zone.VENDORED
     return Zone.GENERATED if facts.outline.has(FileFlag.GENERATED) else zone_by_path(path)
+
+
+def _may_reconfigure(path: str) -> bool:
+    """Any JSON file may be one that a compiler's config extends."""
+    return is_manifest(path) or path.endswith(".json")
 
 
 def _configures_graph(path: str, content: Content) -> bool:
