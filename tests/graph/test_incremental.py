@@ -90,6 +90,7 @@ def test_random_edits(case):
         snapshot, cold = snapshot.changed({path: change}), snapshot_of(files, DETECTORS)
         assert not any("analysed" in facts.problem for facts in cold.facts.values())
         assert snapshot.facts == cold.facts
+        assert tables_of(snapshot) == tables_of(cold)
         assert snapshot.findings == cold.findings
 
 
@@ -120,8 +121,20 @@ def test_random_files_are_created_renamed_and_deleted(case):
         snapshot = snapshot.changed(changes | dict.fromkeys(before.keys() - files.keys()))
         cold = snapshot_of(files, DETECTORS)
         assert edges_of(snapshot) == edges_of(cold)
+        assert tables_of(snapshot) == tables_of(cold)
         assert snapshot.graph.file_analyses == cold.graph.file_analyses
         assert snapshot.findings == cold.findings
+
+
+def tables_of(snapshot):
+    """Every step's result, but for the inputs. Of the marks only the keys are determined."""
+    inputs = ("links", "modules", "resolver", "dependencies")
+    return {
+        (name, step): set(data) if step in ("alive", "without tests") else dict(data)
+        for name, family in snapshot.graph.families.items()
+        for step, (data, _) in family.results.liveness.graph.steps._results.items()
+        if step not in inputs
+    }
 
 
 def edges_of(snapshot):
