@@ -1,7 +1,7 @@
 import pytest
 
 from deburr.rules.dead_code import DEAD_CODE
-from support.annotated import check, snapshot_of
+from support.annotated import GUARD, check, settle, snapshot_of
 
 CASES = {
     "every kind of definition": """
@@ -300,3 +300,14 @@ def test_the_removals_of_a_fix_are_sorted_so_that_its_reason_is_the_same_in_ever
     [last] = [finding for finding in snapshot.findings if finding.symbol == "_last"]
     spans = [removal.span for _, removal in DEAD_CODE.plan_fix([last], snapshot.code)]
     assert len(spans) == 10 and spans[1:] == sorted(spans[1:])
+
+
+def test_what_a_large_vendored_bundle_names_is_not_removed():
+    padding = "total = 1\n" * 11_000
+    files = {"main.py": "def on_load(): ...\ndef spare(): ...\n" + GUARD}
+    snapshot = snapshot_of(
+        files | {"vendor/kit.py": f"from main import on_load\n{padding}on_load()"}
+    )
+    assert not snapshot.facts["vendor/kit.py"].outline.definitions
+    settled = settle(snapshot).sources["main.py"].data
+    assert b"on_load" in settled and b"spare" not in settled

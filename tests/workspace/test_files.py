@@ -125,6 +125,16 @@ def test_the_cache_is_written_only_when_a_file_has_changed(project):
     assert cache.read_bytes() != second
 
 
+def test_a_small_edit_is_seen_although_the_cache_stays_as_it_is(project):
+    cache = project.root / ".deburr/cache/facts"
+    project.write("#- tests/test_1.py\n#- tests/test_2.py\n" + "print()\n" * 200)
+    assert project.symbols() == []
+    first = cache.read_bytes()
+    project.append("tests/test_1.py", "import os\n")
+    assert project.symbols() == project.symbols() == ["os"]
+    assert cache.read_bytes() == first
+
+
 @pytest.mark.posix
 def test_a_scan_from_the_cache_equals_a_cold_one_with_odd_files(project):
     def output(*flags):
