@@ -169,6 +169,8 @@ def test_a_python_dependency_that_another_may_load_stays(project):
         ("shop/old_totals.py", "def add_up(rows):\n    return sum(rows)\n", False),
         ("score.py", "def add_up(rows):\n    return sum(rows)\n", True),
         ("shop/ingest.py", "def process(event, context):\n    return event\n", True),
+        ("shop/edge.py", "async def app(scope, receive, send):\n    await send(1)\n", True),
+        ("shop/edge.py", "def app(environ, start_response):\n    return []\n", True),
         ("shop/queue_set_up.py", "class WorkerSettings:\n    max_jobs = 1\n", True),
     ],
 )

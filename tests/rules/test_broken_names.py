@@ -87,6 +87,13 @@ UNDEFINED = {
 }
 
 UNRESOLVED = {
+    "an ignored index file": """
+        #- .gitignore
+        src/icons/index.tsx
+        #- src/main.ts
+        import "./icons";
+        import "./fonts";  // <- unresolved-import ./fonts
+    """,
     "python": """
         #- requirements.txt
         Flask>=3
@@ -266,5 +273,38 @@ def test_prose_in_an_annotation_and_the_place_of_a_use_out_of_scope():
             return risk;
           }
         }
+    """,
+    )
+
+
+def test_a_reactive_declaration_and_a_keyword_argument_of_the_same_name():
+    check_only(
+        "undefined-name",
+        """
+        #- Total.svelte
+        <script>
+          $: total = 2;
+          $: ({ net } = window.prices);
+          console.log(total, net, gross);  // <- undefined-name gross
+        </script>
+        #- main.py
+        def send():
+            print(end="")
+            return end  # <- undefined-name end
+    """,
+    )
+
+
+def test_a_plain_module_off_the_import_path_is_no_parent_of_a_package():
+    check_only(
+        "unresolved-import",
+        """
+        #- requirements.txt
+        django-money
+        #- shop/__init__.py
+        #- shop/fields/__init__.py
+        #- shop/fields/djmoney.py
+        #- main.py
+        from djmoney.models.fields import MoneyField
     """,
     )

@@ -114,23 +114,29 @@ def test_one_module_with_its_test_is_not_shown():
     check("print()\n#- new.py\ndef f(): ...\n#- test_new.py\nimport new\nnew.f()\n")
 
 
-SCRIPT = f"#- tools/fill_gaps.py\nprint(1){GUARD}"
+SCRIPT = f"#- jobs/fill_gaps.py\nprint(1){GUARD}"
 
 
 def test_a_script_that_nothing_names():
     check("print()\n" + SCRIPT.replace("(1)", "(1)  # <- unreferenced-script fill_gaps.py ?"))
 
 
+def test_one_in_a_folder_of_scripts_is_hidden():
+    script = f"#- scripts/fill.py\nprint(1)%s{GUARD}"
+    check(f"print()\n{script % ''}")
+    check(f"print()\n{script % '  # <- unreferenced-script fill.py ?'}", with_hidden=True)
+
+
 @pytest.mark.parametrize(
     "namer",
     [
-        "#- README.md\nRun python tools/fill_gaps.py once.\n",
-        "#- docs/ops.rst\n    python -m tools.fill_gaps\n",
+        "#- README.md\nRun python jobs/fill_gaps.py once.\n",
+        "#- docs/ops.rst\n    python -m jobs.fill_gaps\n",
         "#- README.md\nThe `fill_gaps` script mends it.\n",
-        "#- Makefile\nfill:\n\tpython tools/fill_gaps.py\n",
-        "#- pyproject.toml\n[project]\nname = 'x'\n[project.scripts]\nx = 'tools.fill_gaps:run'\n",
-        "#- run.py\nimport os\nos.system('python tools/fill_gaps.py')\n",
-        "#- tests/test_it.py\nimport tools.fill_gaps\nprint(tools.fill_gaps)\n",
+        "#- Makefile\nfill:\n\tpython jobs/fill_gaps.py\n",
+        "#- pyproject.toml\n[project]\nname = 'x'\n[project.scripts]\nx = 'jobs.fill_gaps:run'\n",
+        "#- run.py\nimport os\nos.system('python jobs/fill_gaps.py')\n",
+        "#- tests/test_it.py\nimport jobs.fill_gaps\nprint(jobs.fill_gaps)\n",
     ],
 )
 def test_a_script_that_something_names(namer):
@@ -139,5 +145,5 @@ def test_a_script_that_something_names(namer):
 
 def test_a_projects_only_script_and_an_application_object_are_not_reported():
     check(SCRIPT)
-    check(f"print()\n#- tools/requirements.txt\n{SCRIPT}")
+    check(f"print()\n#- jobs/requirements.txt\n{SCRIPT}")
     check(f"print()\n#- web.py\nimport flask\napp = flask.Flask('x'){GUARD}")

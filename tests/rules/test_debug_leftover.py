@@ -172,3 +172,14 @@ def test_text_that_is_not_code_has_no_debugger():
         """,
         also=ON,
     )
+
+
+def test_a_property_named_like_the_keyword():
+    check(
+        """
+        #- main.js
+        window.contents.debugger.attach();
+        console.log({ debugger: 1 });
+    """,
+        also=ON,
+    )

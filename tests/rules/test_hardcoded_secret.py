@@ -78,3 +78,11 @@ def test_other_languages():
         #- src/lib.rs
         pub const API_TOKEN: &str = "{NOISE}";  // <- hardcoded-secret API_TOKEN ?
     """)
+
+
+def test_a_token_that_is_named_as_a_mock_is_spared_only_in_tests():
+    check(f"""
+        print(dict(mock_token="ghp_{NOISE}"))  # <- hardcoded-secret mock_token
+        #- test_login.py
+        print(dict(mock_token="ghp_{NOISE}"))
+    """)

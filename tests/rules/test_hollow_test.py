@@ -114,3 +114,30 @@ def test_an_injected_failure_and_numbers_in_strings():
             count(cache)
     """,
     )
+
+
+def test_a_status_check_that_rules_out_the_redirect_of_a_success():
+    check_only(
+        "hollow-test",
+        """
+        #- test_shop.py
+        def test_short_name(client):
+            reply = client.post("/users", follow_redirects=False)
+            assert reply.status_code in [200, 400]
+        def test_long_name(client):  # <- hollow-test test_long_name
+            reply = client.post("/users", follow_redirects=False)
+            assert reply.status_code in [200, 302, 400]
+    """,
+    )
+
+
+def test_one_that_waits_for_an_event_fails_by_its_time_limit():
+    check_only(
+        "hollow-test",
+        """
+        #- shop.test.js
+        it("opens", () => { return new Promise((resolve) => till.on("open", resolve)); });
+        it("closes", (done) => { till.on("close", done); });
+        it("rings", () => { till.on("ring", console.log); });  // <- hollow-test rings
+    """,
+    )

@@ -134,3 +134,22 @@ def test_a_dated_backup_is_one_and_a_legacy_path_in_use_is_not():
     both = TOTAL + named(REPORT, "total_legacy") + "print(total, total_legacy)" + GUARD
     assert not versions({"a.py": both})
     assert versions({"a.py": both.replace("legacy", "old")})
+
+
+def test_a_use_through_an_export_counts():
+    (found,) = versions("""
+        #- package.json
+        {"private": true, "scripts": {"start": "node main.js"}}
+        #- main.js
+        import { total } from "./sums.js";
+        console.log(total([]));
+        #- sums.js
+        export function total(rows) { return rows.length; }
+        export function totalOld(rows) { return rows.size; }
+    """)
+    assert "production uses `total`" in found.message
+
+
+def test_two_scripts_are_each_an_entry_point():
+    (found,) = versions({"sums.py": TOTAL + GUARD, "sums_old.py": TOTAL + GUARD})
+    assert "each is an entry point" in found.message

@@ -139,3 +139,11 @@ def test_a_variable_is_shown_only_where_the_config_sets_its_style():
     code = "maxRetries = 3{}\nprint(maxRetries)\n"
     annotated.check(code.format(""), also=ON)
     annotated.check(code.format("  # <- naming maxRetries"), naming={"variable": ("snake_case",)})
+
+
+def test_a_javascript_workspace_may_keep_to_another_style():
+    def file(name, mark=""):
+        return f"#- {name}.js\nfunction load_{name}() {{}}{mark}\nload_{name}();\n"
+
+    annotated.check_only("naming", file("cart", "  // <- naming load_cart"))
+    annotated.check_only("naming", "".join(file(f"part{letter}") for letter in "abcdefghijkl"))

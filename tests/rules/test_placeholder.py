@@ -110,3 +110,17 @@ def test_mock_data_for_want_of_a_key_and_a_mock_of_real_values_are_spared():
             return self._mock_answer()  # <- placeholder rate ?
     """,
     )
+
+
+def test_a_denial_and_a_helper_that_refuses_are_spared():
+    check_only(
+        "placeholder",
+        """
+        def forecast(city):
+            # Return nothing rather than mock data
+            return {"city": city, "degrees": 0, "sky": ""}
+        #- main.js
+        export function notImplemented() { throw new Error("Not implemented"); }
+        export function refund() { throw new Error("Not implemented"); }  // <- placeholder refund ?
+    """,
+    )

@@ -31,6 +31,15 @@ DEPENDENCIES = {
         #- main.py
         import bcrypt, cryptography, numpy
     """,
+    "the output of pip freeze": """
+        #- requirements.txt
+        asgiref==3.8.1
+        Django==5.1
+        sqlparse==0.5.1
+        tzlocal==5.2
+        #- main.py
+        import django
+    """,
     "pyproject": """
         #- pyproject.toml
         [project]

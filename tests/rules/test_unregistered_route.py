@@ -73,3 +73,8 @@ def test_an_express_router():
         orders.get("/", () => {});
     """,
     )
+
+
+def test_a_start_that_a_docstring_shows_is_none():
+    text = LATE.replace('if __name__ == "__main__":\n    app.run()', '"""\napp.run()\n"""')
+    check_only("unregistered-route", text % "")

@@ -169,3 +169,12 @@ def test_unused_import(name):
 )
 def test_a_module_that_is_imported_for_its_effect(effect):
     check(f"import set_up\n#- set_up.py\n{effect}\n")
+
+
+def test_the_type_of_a_required_module_is_a_use():
+    check("""
+        #- main.ts
+        import type { Till } from "till";
+        const till: Till = require("till");
+        till.open();
+    """)

@@ -273,6 +273,8 @@ class Naming:
     styles: Mapping[NameKind, tuple[Style, ...]] = field(default_factory=dict)
     # The kind of name for which projects differ, so that each file sets its own style.
     set_by_file: NameKind | None = None
+    # The convention is only a custom, and some projects have another.
+    varies_by_project: bool = False
     # The header of a definition whose name or signature is not its author's choice.
     imposed: str = r"\b[oO]verride\b|\bextern\b|\bnative\b"
     # The header of a type whose methods may be overrides that nothing marks.

@@ -72,7 +72,8 @@ def _stop(file: ParsedFile, token: Node) -> SyntaxMatch | None:
             break
         if re.fullmatch(file.idioms.debugger, file.one_line(node)):
             call = node
-    if call is None:
+    # A keyword may also be the name of a property.
+    if call is None or call.type.endswith("property_identifier"):
         return None
     name = re.findall(r"[\w.:]*\w", re.sub(r"\(.*?\)\.?", " ", file.one_line(call)))[-1]
     fix = _deletion(file, call.start_byte, call)

@@ -130,8 +130,12 @@ def detect_hardcoded_secret(data: FileData, config: Settings) -> list[RawFinding
         _finding(match)
         for match in matches_of(HARDCODED_SECRET, data, _LINTER_RULES)
         # Tests and examples are full of passwords that open nothing.
-        if match.kind == _KNOWN_FORMAT or is_deployed
+        if is_deployed or (match.kind == _KNOWN_FORMAT and not _is_named_as_mock(match))
     ]
+
+
+def _is_named_as_mock(match: SyntaxMatch) -> bool:
+    return not {"mock", "fake", "dummy"}.isdisjoint(words_of(match.symbol))
 
 
 def _finding(match: SyntaxMatch) -> RawFinding:
@@ -238,7 +242,11 @@ def _described_by_name(name: str, value: str) -> str:
         return "a password" if _is_password(value) or _is_random(value) else ""
     if _is_random(value):
         return "a key or token"
-    return "a secret" if "secret" in words and _is_chosen(words, value) else ""
+    return (
+        "a fixed value where a secret belongs"
+        if "secret" in words and _is_chosen(words, value)
+        else ""
+    )
 
 
 def _vaguely_named(words: list[str], value: str) -> str:

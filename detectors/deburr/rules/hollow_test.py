@@ -30,7 +30,7 @@ _ACCEPTS_ERROR, _CAUGHT = "accepts-error", "caught"
 _CASES = {
     _NO_ASSERTION: ("asserts nothing", 0.5),
     _ALWAYS_TRUE: ("asserts only what is always true", 0.7),
-    _ACCEPTS_ERROR: ("accepts both success and an error", 0.7),
+    _ACCEPTS_ERROR: ("accepts both a success status and an error status", 0.7),
     _CAUGHT: ("catches the failure of its own assertions", 0.8),
 }
 
@@ -65,6 +65,7 @@ _EITHER_STATUS = re.compile(
     r"(?i)\A(?=.*(?:status|code))(?=.*\b20\d\b)(?=.*\b[45]\d\d\b)(?!.*\bnot\b)"
     r".*(?:\bin\b|contain|includes|\bor\b|\|\||oneof|assertIn)"
 )
+_REDIRECT = re.compile(r"\b30\d\b")
 _STRINGS = re.compile(r"""(?s)\"\"\".*?\"\"\"|"[^"\n]*"|'[^'\n]*'|`[^`]*`""")
 
 # A call of another class's test, or a statement that calls what may be a base class's helper.
@@ -200,7 +201,9 @@ def _weakness(file: ParsedFile, statement: Node, body: Node) -> str | None:
         return _ALWAYS_TRUE
     is_plain_assertion = "20" in text and re.match(r"(?:self\.)?assert|expect", text)
     if is_plain_assertion and _EITHER_STATUS.search(_STRINGS.sub('""', text)):
-        return _ACCEPTS_ERROR
+        # Where a redirect means success, a 200 is the form again, with its errors.
+        rules_out_redirect = "redirects=False" in file.text(body) and not _REDIRECT.search(text)
+        return None if rules_out_redirect else _ACCEPTS_ERROR
     is_assertion = re.match(r"(?:self\.|await )?(?:assert|expect)", text)
     return _CAUGHT if is_assertion and _is_caught(file, statement, body) else None
 
@@ -228,6 +231,9 @@ def _needs_no_assertion(region: Region, test: _Test) -> bool:
     file, body = region.file, test.body
     # It is skipped, or its assertions may be in a string that it evaluates.
     if re.search(r"(?i)\.skip|\bskip\w*\(|pending\(|(?:\b|_)eval[ (]", file.text(body)):
+        return True
+    # It fails by running out of time, unless something ends its wait.
+    if "return new Promise" in file.text(body) or re.search(r"\(\s*done\b", test.header):
         return True
     # It injects a failure, and would fail if that got through.
     if _INJECTS_FAILURE.search(file.text(body)):

@@ -20,7 +20,6 @@ from deburr.core.version_names import Mark, Version, plain, version_in
 from deburr.core.wording import counted
 from deburr.core.zone import Zone
 from deburr.graph.graph import Graph
-from deburr.graph.links import Links
 from deburr.graph.nodes import GROUP_NODES, member_key, name_node, split
 from deburr.languages.registry import source_language
 from deburr.rules.detector import (
@@ -299,8 +298,8 @@ class _Users:
         self.graph = graph
         self._wanted = set[str]()
         for found in candidates:
-            self._wanted.update(_nodes(found.pair.marked, found.marked_files))
-            self._wanted.update(_nodes(found.pair.other, found.other_files))
+            self._wanted.update(_nodes(graph, found.pair.marked, found.marked_files))
+            self._wanted.update(_nodes(graph, found.pair.other, found.other_files))
         # By file: the wanted nodes that it refers to.
         self._references: dict[str, set[str]] = {}
         if not self._wanted:
@@ -315,13 +314,12 @@ class _Users:
                 self._references[path] = nodes
 
     def of(self, side: Side, files: Collection[str]) -> list[str]:
-        nodes = set(_nodes(side, files))
+        nodes = set(_nodes(self.graph, side, files))
         return sorted(
             path
             for path, found in self._references.items()
             if not nodes.isdisjoint(found)
-            if path not in files
-            or (side.symbol and _is_used_in_own_file(side, self.graph.links[path]))
+            if path not in files or (side.symbol and _is_used_in_own_file(self.graph, side))
         )
 
     def use(self, side: Side, files: Collection[str]) -> Use:
@@ -338,18 +336,22 @@ class _Users:
         return Use(next(live, ""), test, any(_is_root(graph, path, side.symbol) for path in files))
 
 
-def _nodes(side: Side, files: Iterable[str]) -> list[str]:
+def _nodes(graph: Graph, side: Side, files: Iterable[str]) -> list[str]:
     if not side.symbol:
         return list(files)
     owner, _, name = side.symbol.rpartition(".")
     node = name_node(side.path, side.symbol)
-    return [node, member_key(name)] if owner else [node]
+    if owner:
+        return [node, member_key(name)]
+    # Other files refer to it through its exports.
+    exports = (one for one in graph.modules[side.path].outline.imports if one.path == side.symbol)
+    return [node, *(name_node(side.path, one.key) for one in exports)]
 
 
-def _is_used_in_own_file(side: Side, links: Links) -> bool:
+def _is_used_in_own_file(graph: Graph, side: Side) -> bool:
     """A recursive call and an export do not count."""
-    nodes = _nodes(side, ())
-    for node, targets in links.edges.items():
+    nodes = _nodes(graph, side, ())
+    for node, targets in graph.links[side.path].edges.items():
         path, name = split(node)
         is_code = name not in GROUP_NODES and not is_export_key(name)
         if is_code and not targets.isdisjoint(nodes) and not side.contains(path, name):
@@ -368,7 +370,8 @@ def _is_live_user(graph: Graph, path: str, side: Side, files: Collection[str]) -
         loading = {at for at, to in enumerate(links.targets) if not set(to.loads).isdisjoint(files)}
         return not loading or not loading <= analysis.imports.keys()
     unused = {graph.modules[path].import_nodes[index] for index in analysis.imports}
-    users = (node for node, to in links.edges.items() if not to.isdisjoint(_nodes(side, ())))
+    nodes = _nodes(graph, side, ())
+    users = (node for node, to in links.edges.items() if not to.isdisjoint(nodes))
     names = (split(node)[1] for node in users if node not in unused)
     return any(name not in GROUP_NODES and not _is_dead(graph, path, name) for name in names)
 
@@ -524,6 +527,8 @@ def _who_uses(pair: VersionPair, uses: tuple[Use, Use]) -> str:
             return "both"
         return f"`{names[used.index(True)]}`" if any(used) else "neither"
 
+    if all(use.is_root and not use.production for use in uses):
+        return "each is an entry point of its own"
     production = which([use.in_production for use in uses])
     tests = which([bool(use.tests) for use in uses])
     return f"production uses {production}, and the tests use {tests}"

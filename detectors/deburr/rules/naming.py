@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 from tree_sitter import Node
 
+from deburr.core.facts import FileFacts
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.matches import SyntaxMatch
 from deburr.core.naming import NameKind, Style
@@ -30,6 +32,8 @@ from deburr.rules.detector import (
     Example,
     FileData,
     Loss,
+    Workspace,
+    WorkspaceIndex,
 )
 from deburr.rules.syntax_findings import finding, occurrences
 
@@ -99,7 +103,7 @@ def detect_naming(data: FileData, config: Settings) -> list[RawFinding]:
         for name in reversed(names)
         if not _fits(_text(name), allowed[name.kind])
     }
-    habits = _habits(data, names) if odd else set()
+    habits = {*_habits(data, names), *HouseStyles.results(data)} if odd else set()
     waivers = Waivers(data.source, _LINTER_RULES)
     return [
         _finding(name, allowed[name.kind], is_configured=name.kind in config.naming)
@@ -219,9 +223,38 @@ def _habits(data: FileData, names: list[SyntaxMatch]) -> set[Style]:
     """The styles that the file keeps to, as one that is written for a foreign API does."""
     texts = {function.symbol.rpartition(".")[2] for function in data.facts.functions}
     texts |= {_text(name) for name in names if name.kind != NameKind.TYPE}
-    counts = Counter(_style_of(text) for text in texts if _SEVERAL_WORDS.search(text))
+    return _widespread(_count_styles(texts))
+
+
+def _count_styles(names: Iterable[str]) -> Counter[Style]:
+    return Counter(_style_of(name) for name in names if _SEVERAL_WORDS.search(name))
+
+
+def _widespread(counts: Counter[Style]) -> set[Style]:
     enough = max(_HOUSE_STYLE, counts.total() / 3)
     return {style for style, count in counts.items() if count >= enough}
+
+
+@dataclass(frozen=True, eq=False)
+class HouseStyles(WorkspaceIndex[Style]):
+    """Gives a file those of its functions' styles that the whole workspace keeps to."""
+
+    counts: Mapping[str, Counter[Style]] = field(default_factory=dict)
+
+    def updated(self, workspace: Workspace, before: Mapping[str, FileFacts | None]) -> Self:
+        counts = {path: some for path, some in self.counts.items() if path not in before}
+        for path in workspace.graph.production_files(before):
+            if source_language(path).naming.varies_by_project:
+                functions = workspace.facts[path].functions
+                counts[path] = _count_styles(one.symbol.rpartition(".")[2] for one in functions)
+        if counts == self.counts:
+            return self
+        total = Counter[Style]()
+        for some in counts.values():
+            total.update(some)
+        styles = _widespread(total)
+        by_file = {path: tuple(sorted(styles & some.keys())) for path, some in counts.items()}
+        return type(self)({path: some for path, some in by_file.items() if some}, counts)
 
 
 # Names that are left alone.
@@ -280,12 +313,13 @@ NAMING = Detector(
     match=match_naming,
     holds_in_any_build=True,
     detect=detect_naming,
+    index=HouseStyles,
     finds="A function, method, type, constant or local variable whose name breaks its language's "
     "convention, or the one set under `naming` in the config.",
     spares="Variables, whose findings are hidden unless the config sets their style. "
     "Names that an API imposes: overrides, decorated and foreign functions, test hooks, the "
-    "keys of a format; a factory that is named like a class; and a file "
-    "that keeps to another style throughout.",
+    "keys of a format; a factory that is named like a class; and a file, or in JavaScript a "
+    "workspace, that keeps to another style throughout.",
     fixed_by="the model",
     example=Example(
         before="def totalCost(costs):\n    return sum(costs)\n\n\nprint(totalCost([1]))\n",

@@ -61,7 +61,8 @@ _CUES = re.compile(
     r"|\?\?\?"
 )
 _DENIED = re.compile(
-    r"(?:\bnot?|n't|never|instead of|without|remove\w*) (?:\w+ ){0,2}(?:mock|fake|dummy)"
+    r"(?:\bnot?|n't|never|instead of|rather than|without|remove\w*)"
+    r" (?:\w+ ){0,2}(?:mock|fake|dummy)"
 )
 # An empty function that is finished: it only remains for its callers.
 _RETIRED = re.compile(r"\b(?:removed|deprecated|no longer|compatib\w+|intentionally)\b")
@@ -189,6 +190,8 @@ def _stub(file: ParsedFile, function: FunctionNode) -> SyntaxMatch | None:
 
 def _says_not_implemented(file: ParsedFile, function: FunctionNode, action: str, text: str) -> bool:
     if re.fullmatch(file.idioms.not_implemented, action):
+        if {"not", "implemented"} <= set(words_of(file.text(function.name))):
+            return False
         # A method that refuses is how some languages spell an abstract one.
         return not _is_method(function) or bool(re.search(r"todo|\byet\b", action.lower()))
     return action.startswith("raise NotImplementedError") and "todo" in text

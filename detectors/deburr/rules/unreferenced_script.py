@@ -1,5 +1,6 @@
 """`unreferenced-script`: a module that only its own main guard starts, and that nothing names."""
 
+import re
 from collections import Counter
 
 from deburr.core.facts import FileFlag
@@ -13,6 +14,9 @@ from deburr.graph.links import Links
 from deburr.graph.module import Module
 from deburr.rules.dead_files import file_finding, plan_file_fixes
 from deburr.rules.detector import Detector, Example, FileData
+
+# A script in such a folder was put there to be run by hand.
+_FOLDER_OF_SCRIPTS = re.compile(r"(?:^|/)(?:scripts?|tools|bin|migrations)/")
 
 
 class UnreferencedScripts(Analysis[None]):
@@ -75,7 +79,10 @@ def detect_unreferenced_script(data: FileData, config: Settings) -> list[RawFind
         return []
     name = data.path.rpartition("/")[2]
     claim = f"no code, manifest, launcher or document names the script `{name}`"
-    return [file_finding(name, claim, data.facts.code_lines, Rating(Confidence.LIKELY_DEAD))]
+    finding = file_finding(name, claim, data.facts.code_lines, Rating(Confidence.LIKELY_DEAD))
+    if _FOLDER_OF_SCRIPTS.search(data.path):
+        finding["confidence"] = 0.6
+    return [finding]
 
 
 UNREFERENCED_SCRIPT = Detector(
@@ -85,7 +92,7 @@ UNREFERENCED_SCRIPT = Detector(
     finds="a script that no code, manifest, launcher or document names",
     why="It may be a one-off, and the code that it uses is not reported as dead while it exists.",
     how="Remove it, or say in a document or a manifest what it is for.",
-    spares="A project's only script.",
+    spares="A project's only script. One in a folder that is meant for scripts is hidden.",
     fixed_by="mechanical, once you have answered a question",
     example=Example(
         '#- main.py\nif __name__ == "__main__":\n    print("hello")\n#- fix_dates.py\n'

@@ -24,7 +24,9 @@ from deburr.graph.links import Links, Target
 from deburr.graph.merged_graph import FileEntry
 from deburr.graph.module import Module
 from deburr.graph.nodes import name_node, split
+from deburr.languages.common.nodes import is_string_part
 from deburr.languages.common.parsed_file import byte_pattern
+from deburr.languages.common.parsing import parse
 from deburr.languages.registry import language_of
 from deburr.rules.detector import Detector, Example, FileData
 
@@ -177,7 +179,10 @@ def _where_serving_starts(data: FileData) -> int | None:
     for function in filter(None, [_function_around(data, start) for start in starts]):
         call = rb"(?m)^[ \t]*%b\(\)" % re.escape(function.symbol.encode())
         starts += (found.end() for found in re.finditer(call, text))
-    return min((start for start in starts if not _function_around(data, start)), default=None)
+    outside = [start for start in starts if not _function_around(data, start)]
+    file = parse(language, data.source) if outside else None
+    calls = (start for start in outside if file and not is_string_part(file.token(start - 1)))
+    return min(calls, default=None)
 
 
 def _function_around(data: FileData, offset: int) -> FunctionMetrics | None:

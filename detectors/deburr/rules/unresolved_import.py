@@ -142,8 +142,11 @@ def _parent_packages(resolver: ModuleResolver, importer: str, name: str) -> list
     """The ids of the nearest packages of the workspace that the dotted name lies in."""
     while name := name.rpartition(".")[0]:
         module_ids, origin = resolver.resolve(importer, name)
-        if module_ids and (origin is Origin.WORKSPACE or name[0] != "."):
+        if module_ids and origin is Origin.WORKSPACE:
             return list(module_ids)
+        # Somewhere off the import path, only a package could be meant, and no plain module.
+        if module_ids and name[0] != ".":
+            return [one for one in module_ids if any(resolver.files_below(one))]
     return []
 
 

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from deburr.core.source import Source
 from deburr.core.span import Span
-from deburr.languages.common.nodes import node_at, span
+from deburr.languages.common.nodes import node_at, place_of, span
 from deburr.languages.common.parsing import parse_text
 from deburr.languages.spec import Language
 
@@ -25,6 +25,7 @@ def first_use(language: Language, source: Source, within: Span, name: str) -> Sp
         if _is_variable(code, start)
         and "identifier" in (token := node_at(root, Span(start, start + size))).type
         and token.type != "property_identifier"
+        and place_of(token) != "keyword_argument.name"
         and token.byte_range == (start, start + size)
     ]
     declarations = (node_at(root, use) for use in uses if code.endswith(_DECLARES, 0, use.start))

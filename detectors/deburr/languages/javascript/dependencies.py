@@ -165,7 +165,7 @@ class JavaScriptDependencies(Dependencies):
 
     def _may_exist_elsewhere(self, path: str) -> bool:
         stem = SUFFIX.sub("", path)
-        forms = (f"{stem}.js", f"{stem}.ts", f"{stem}/index.js")
+        forms = (f"{one}.{end}" for one in (stem, f"{stem}/index") for end in ("js", "ts", "tsx"))
         outside = path.startswith("../") or _GENERATED.search(path.rpartition("src/")[2])
         return bool(outside) or self.has_file(path) or any(map(self.is_ignored, forms))
 

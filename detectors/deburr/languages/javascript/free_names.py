@@ -15,11 +15,12 @@ _ASSIGNED = [
 _DECLARED = re.compile(r"\b(?:var|let|const|function|class|namespace|enum)\s+(\w+)")
 _LISTED = re.compile(r"/\*\s*globals?\s([^*]*)")
 _ALL_MEANT = re.compile(r"eslint-disable\s*\*/|no-undef|@ts-nocheck|eslint-env|@flow")
-# A test for the name, a label, or a declaration that only TypeScript has.
+# A test for the name, a label, a declaration that only TypeScript has, or Svelte's reactive one.
 _EXCUSED = re.compile(
     r"(?:typeof|break|continue|enum|interface|namespace|declare \w+|var|using|function\*?)"
     r" +\w+(?!\w|\.)"
     r"|@ts-(?:ignore|expect-error).*\n.*|enum \w+\s*\{[^}]*"
+    r"|\$:\s*(?:\w+|\(?[{\[][^=;]*)\s*=(?!=)"
 )
 
 

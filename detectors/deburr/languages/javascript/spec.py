@@ -202,6 +202,7 @@ JAVASCRIPT = Language(
         inherits=r"\b(?:extends|implements)\b",
         imposed_names=r"(?:unstable|experimental|UNSAFE|deprecated|internal)_\w+|__\w+|.*\$.*",
         is_chosen=_is_chosen,
+        varies_by_project=True,
     ),
     module_system=MODULE_SYSTEM,
     redefinitions=redefinitions,

@@ -54,6 +54,8 @@ def _declare(reader: JavaScriptReader, node: Node, whole: Node) -> list[Node]:
     if node.type in DECLARATIONS:
         found = declarators(node)
         own = [one for one in found if whole != node or not read_require(reader.facts, one)]
+        types = (field(one, "type") for one in found if one not in own)
+        reader.facts.uses += [reader.uses([one]) for one in types if one]
         return [n for one in own for n in reader.variable(one, one if found[1:] else whole)]
     _run(reader, node)
     if node.type == "ambient_declaration" and not _declared_names(node):

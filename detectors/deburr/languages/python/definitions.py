@@ -11,8 +11,10 @@ from deburr.languages.python.statement_facts import StatementFacts
 from deburr.languages.python.statement_state import ITERATION, LOOKUP
 from deburr.languages.python.values import why_computed
 
-_TAKES_EVENT = re.compile(r"\(_?event\b[^=]*,_?(context|ctx)\b[^,]*\)")
-_HANDLER_NAMES = frozenset({"handler", "handle", "main", "run"})
+_TAKES_EVENT = re.compile(
+    r"\(_?event\b[^=]*,_?(context|ctx)\b[^,]*\)|\(scope\b.*,receive\b|\(environ\b.*,start_response\b"
+)
+_HANDLER_NAMES = frozenset({"handler", "handle", "main", "run", "app", "application"})
 
 
 class DraftDefinition(Struct):
@@ -30,7 +32,7 @@ class DraftDefinition(Struct):
 
     @property
     def handles_events(self) -> bool:
-        """A cloud function, which the host's own settings may be all that names."""
+        """A cloud function or a bare web application, which only its host's settings may name."""
         if self.name not in _HANDLER_NAMES or self.kind is not Kind.FUNCTION:
             return self.name == "lambda_handler"
         return any(_TAKES_EVENT.search(own.signature) for own in self.statements[0].functions[-1:])

@@ -5,6 +5,8 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from deburr.core.wording import word_set
+from deburr.languages.python.distributions import normalized
 from deburr.languages.python.manifests import table
 
 _NAME = re.compile(r"\s*(?:- +)?([A-Za-z][\w.-]*)\s*(?:$|[\[<>=~!;@(#])")
@@ -13,7 +15,11 @@ _EXTRAS = re.compile(r"\w\[([\w, -]+)\]")
 _QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
 _FOR_DEVELOPMENT = re.compile(r"dev|test|doc|lint|ci\b|lock|constraints|freeze|example")
 # A file with such transitive dependencies is the output of `pip freeze`.
-_INDIRECT = frozenset({"certifi", "idna", "urllib3", "six", "h11", "sniffio", "pycparser", "zipp"})
+_INDIRECT = word_set("""
+    aiosignal annotated_types asgiref certifi charset_normalizer frozenlist h11 httpcore idna
+    markupsafe multidict pycparser pydantic_core six sniffio soupsieve sqlparse urllib3 wcwidth
+    webencodings zipp
+""")
 
 
 class DeclaredDistributions(NamedTuple):
@@ -29,7 +35,7 @@ def read_requirements(path: str, text: str) -> DeclaredDistributions:
         return DeclaredDistributions([], _names([*_QUOTED.findall(text), *text.splitlines()]))
     names = _names(text.splitlines())
     is_sorted_and_pinned = text.count("==") == len(names) and names == sorted(names, key=str.lower)
-    indirect = len(_INDIRECT.intersection(names))
+    indirect = len(_INDIRECT.intersection(map(normalized, names)))
     frozen = "# via" in text or indirect > (0 if is_sorted_and_pinned else 2)
     chosen = not (frozen or _FOR_DEVELOPMENT.search(path) or path.endswith("ml"))
     return DeclaredDistributions(
