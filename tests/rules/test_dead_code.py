@@ -1,7 +1,7 @@
 import pytest
 
 from deburr.rules.dead_code import DEAD_CODE
-from support.annotated import GUARD, check, settle, snapshot_of
+from support.annotated import check, snapshot_of
 
 CASES = {
     "every kind of definition": """
@@ -302,12 +302,16 @@ def test_the_removals_of_a_fix_are_sorted_so_that_its_reason_is_the_same_in_ever
     assert len(spans) == 10 and spans[1:] == sorted(spans[1:])
 
 
-def test_what_a_large_vendored_bundle_names_is_not_removed():
-    padding = "total = 1\n" * 11_000
-    files = {"main.py": "def on_load(): ...\ndef spare(): ...\n" + GUARD}
-    snapshot = snapshot_of(
-        files | {"vendor/kit.py": f"from main import on_load\n{padding}on_load()"}
-    )
-    assert not snapshot.facts["vendor/kit.py"].outline.definitions
-    settled = settle(snapshot).sources["main.py"].data
-    assert b"on_load" in settled and b"spare" not in settled
+def test_what_a_large_vendored_file_imports_is_used():
+    padding = "# padding\n" * 11_000
+    check(f"""
+from vendor import kit
+kit.run()
+#- conf.py
+from os import sep
+#- vendor/__init__.py
+#- vendor/kit.py
+from conf import sep as mark
+def run():
+    print(mark)
+{padding}""")

@@ -6,7 +6,6 @@ from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Kind, Uses
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
-from deburr.core.zone import Zone
 from deburr.graph.analysis import Analysis
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.links import Links
@@ -55,9 +54,6 @@ class UndefinedNames(Analysis[str]):
             words = links.dynamic_uses.get(UseKind.WORD, set())
             return words if words and self.run.dependencies.pages_share_names else set()
         names = set(outline.hinted(DynamicUse.INJECTED))
-        if entry.zone is Zone.VENDORED and self.run.dependencies.pages_share_names:
-            # It may be a plain script that was not parsed.
-            names.update(outline.words or ())
         if outline.has(FileFlag.PLAIN_SCRIPT):
             names.update((found.symbol for found in outline.definitions), outline.other_names)
         return names

@@ -93,7 +93,7 @@ class Excerpts:
     def text(self, path: str) -> str:
         """Empty for a file that was not parsed, since its secrets are not known."""
         snapshot = self._snapshot
-        if path not in snapshot.facts or snapshot.facts[path].outline.words is not None:
+        if path not in snapshot.facts or snapshot.facts[path].problem:
             return ""
         return redacted_text_of(path, self.mask(path, snapshot.sources[path].data.decode()), ())
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from deburr.core.facts import DynamicUse, FileFacts, FileFlag, Outline, opaque_facts
 from deburr.core.source import Source
-from deburr.core.zone import UNREPORTED_ZONES, Zone
+from deburr.core.zone import UNREPORTED_ZONES
 from deburr.languages.common.encodings import decode_utf8
 from deburr.languages.common.extract import Extractor
 from deburr.languages.non_source import non_source_facts
@@ -22,8 +22,6 @@ _MAX_NESTING = 2000
 _MAX_LINE_BYTES = 20_000
 # A long line with fewer brackets is data in a string, such as an image.
 _BRACKETS_IN_MINIFIED_LINE = 2000
-# A larger vendored file is a library's bundle. Like its minified twin, it is read for its words.
-_LARGEST_VENDORED = 100_000
 
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
 _BRACKETS_TO_SIGNED_BYTES = bytes.maketrans(b"([{)]}", b"\1\1\1\xff\xff\xff")
@@ -85,10 +83,8 @@ def facts_of(path: str, source: Source, extractor: Extractor | None = None) -> F
     if problem := why_not_parsed(source):
         return opaque(source, problem)
     if extractor is None:
-        zone = zone_by_path(path)
-        if zone is Zone.VENDORED and len(source.data) > _LARGEST_VENDORED:
-            return FileFacts(Outline(words=source.words), is_partial=True)
-        extractor = new_extractor(language, gets_findings=zone not in UNREPORTED_ZONES)
+        gets_findings = zone_by_path(path) not in UNREPORTED_ZONES
+        extractor = new_extractor(language, gets_findings=gets_findings)
     try:
         return extractor(source)
     except Exception as error:
