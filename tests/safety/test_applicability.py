@@ -51,6 +51,15 @@ UNSAFE = {
         "spare",
         "`models`, which other.py imports, is missing",
     ),
+    **{
+        f"the started module, from {getter}": (
+            "import runner\ndef task_build(): ...\nrunner.run()\n"
+            f"#- runner.py\nimport sys\ndef run():\n    print(vars({getter}))\n",
+            "task_build",
+            "runner.py:3",
+        )
+        for getter in ("sys.modules['__main__']", "__import__('__main__')")
+    },
     # No text mentions the name.
     "a file of any suffix": (
         f"{USES_LIBRARY}{LIBRARY}#- Snakefile\nspare()\n",
