@@ -135,6 +135,9 @@ def test_one_that_waits_for_an_event_fails_by_its_time_limit():
     check_only(
         "hollow-test",
         """
+        #- test_shop.py
+        def test_opens(qtbot, till):
+            qtbot.waitUntil(lambda: till.is_open)
         #- shop.test.js
         it("opens", () => { return new Promise((resolve) => till.on("open", resolve)); });
         it("closes", (done) => { till.on("close", done); });

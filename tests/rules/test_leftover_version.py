@@ -153,3 +153,9 @@ def test_a_use_through_an_export_counts():
 def test_two_scripts_are_each_an_entry_point():
     (found,) = versions({"sums.py": TOTAL + GUARD, "sums_old.py": TOTAL + GUARD})
     assert "each is an entry point" in found.message
+
+
+def test_versions_that_a_decorator_may_register_are_not_called_unused():
+    filters = "".join(f"@register.filter\n{named(TOTAL, name)}" for name in ("total", "total_old"))
+    (found,) = versions({"a.py": f"from kit import register\n{filters}{GUARD}"})
+    assert "may look it up by name" in found.message

@@ -133,7 +133,10 @@ class Steps:
     def for_each(
         self, name: str, keys: Keys, compute: Callable[[str], Value | None]
     ) -> Table[Value]:
-        """A value for each key, which is taken to depend on its entry. Empty ones are left out."""
+        """A value for each key, which is taken to depend on its entry.
+
+        A falsy value, such as None, False or an empty set, is left out of the table.
+        """
         old = self._previous.get(name, _Result({}))
         is_current = self._outdated.isdisjoint
         stale = {*keys.changed, *(key for key, some in old.reads.items() if not is_current(some))}

@@ -80,7 +80,11 @@ class MergedGraph:
     def for_each_module(
         self, compute: Callable[[Module, Links], Value | None], name: str = ""
     ) -> Table[Value]:
-        """A step that gives a value for each source file. Empty ones are left out."""
+        """A step that gives a value for each source file. Falsy ones are left out.
+
+        The step is named after `compute`, so a lambda or a reused function needs a `name`.
+        """
+        # These reads need no record, because a file that changes gets new links.
         modules, links = self.modules.data, self.links.data
         return self.steps.for_each(
             name or compute.__qualname__,

@@ -47,6 +47,7 @@ _MEANT = re.compile(
     r"|\b(?:valid|ok|can|runs)\b"
 )
 _INJECTS_FAILURE = re.compile(r"side_effect ?= ?\w*(?:Error|Exception)|\.mockRejectedValue")
+_WAITS = re.compile(r"(?i)return new Promise|\bwait_?(?:until|signals?|for)\((?!\d)")
 _TRUE = r"(?:[tT]rue|1|not False|!false)"
 _TAUTOLOGY = re.compile(
     rf"(?:self\.)?assert(?:True|!|\.ok|\.True|_true)?[ (](?:t, )?{_TRUE}(?:[,)].*)?"
@@ -233,7 +234,7 @@ def _needs_no_assertion(region: Region, test: _Test) -> bool:
     if re.search(r"(?i)\.skip|\bskip\w*\(|pending\(|(?:\b|_)eval[ (]", file.text(body)):
         return True
     # It fails by running out of time, unless something ends its wait.
-    if "return new Promise" in file.text(body) or re.search(r"\(\s*done\b", test.header):
+    if _WAITS.search(file.text(body)) or re.search(r"\(\s*done\b", test.header):
         return True
     # It injects a failure, and would fail if that got through.
     if _INJECTS_FAILURE.search(file.text(body)):

@@ -32,7 +32,7 @@ class LayerViolations(Analysis[Violation]):
     def _violations(self, module: Module, links: Links) -> list[Violation]:
         """One for each imported file."""
         own = self._level(module.path)
-        if not own:
+        if own is None or own == 0:
             return []
         found: dict[str, Violation] = {}
         for index, (one, target) in enumerate(links.imports(module)):

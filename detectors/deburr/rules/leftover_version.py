@@ -100,6 +100,7 @@ class Use(NamedTuple):
     tests: str = ""
     # It is an entry point, or is published.
     is_root: bool = False
+    is_dead: bool = False
 
     @property
     def in_production(self) -> bool:
@@ -326,7 +327,7 @@ class _Users:
         graph, users = self.graph, self.of(side, files)
         test = next((path for path in users if graph.modules[path].zone is Zone.TEST), "")
         if all(_is_dead(graph, path, side.symbol) for path in files):
-            return Use(tests=test)
+            return Use(tests=test, is_dead=True)
         live = (
             path
             for path in users
@@ -529,6 +530,9 @@ def _who_uses(pair: VersionPair, uses: tuple[Use, Use]) -> str:
 
     if all(use.is_root and not use.production for use in uses):
         return "each is an entry point of its own"
+    for name, use in zip(names, uses, strict=True):
+        if not (use.is_dead or use.in_production or use.tests):
+            return f"no live code refers to `{name}`, but something may look it up by name"
     production = which([use.in_production for use in uses])
     tests = which([bool(use.tests) for use in uses])
     return f"production uses {production}, and the tests use {tests}"

@@ -30,7 +30,7 @@ _CASES = {
     _EMPTY_RESULT: ("turns every error into an empty result, without a trace", 0.5, 0.9),
     # The caller can tell null from a result, so this is mostly deliberate.
     _NO_RESULT: ("turns every error into a missing result, without a trace", 0.4, 0.6),
-    _FAKED_SUCCESS: ("reports success after any error", 0.8, 0.9),
+    _FAKED_SUCCESS: ("answers true, or reports success, after any error", 0.8, 0.9),
 }
 
 _NO_VALUE = r"(?:None|null|nil|undefined|void 0|\(\))"
