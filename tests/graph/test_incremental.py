@@ -234,3 +234,25 @@ def test_an_outdated_analysis_is_freed_without_the_garbage_collector():
         assert liveness() is None
     finally:
         gc.enable()
+
+
+def test_so_is_a_graph_whose_fixes_were_judged_for_safety():
+    script = "import os\nfrom lib import used\nused()\nif __name__ == '__main__': ...\n"
+    files = {
+        "main.py": script,
+        "lib.py": "def used(): ...\ndef spare(): ...\n",
+        "old/unused.py": "class Spare: ...\n",
+        "package.json": '{"private": true, "scripts": {"start": "node main.js"}}',
+        "main.js": "import { a } from './a.js';\nfunction spare() {}\n",
+        "a.js": "export const a = 1;\n",
+    }
+    gc.disable()
+    try:
+        snapshot = snapshot_of(files)
+        assert snapshot.assessed(snapshot.findings)
+        families = snapshot.graph.families.values()
+        parts = [weakref.ref(part) for one in families for part in (one.resolver, one.results.run)]
+        del snapshot, families
+        assert [part() for part in parts] == [None] * 4
+    finally:
+        gc.enable()

@@ -5,8 +5,8 @@ If so, no package is given such an object, and no computed name is looked up on 
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
+from deburr.core.caching import cache_method
 from deburr.core.evidence import Context, Holder, Mention
 from deburr.core.facts import EVERYTHING, FileFlag, Kind
 from deburr.graph.module import Module
@@ -26,7 +26,7 @@ class Escapes:
     ) -> None:
         self._corpus, self._external_users, self._reflections = corpus, external_users, reflections
         self._mentions = MentionSearch(corpus, {})
-        self.is_confined = cache(self._is_confined)
+        self.is_confined = cache_method(self._is_confined)
 
     def _is_confined(self, module: Module, class_name: str) -> bool:
         # An object that a pickle gives has no visible origin.

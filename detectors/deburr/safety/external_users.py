@@ -1,8 +1,9 @@
 """Users that a search of the repository can't find: unread files, packages and hosts."""
 
 import re
-from functools import cache, cached_property
+from functools import cached_property
 
+from deburr.core.caching import cache_method
 from deburr.core.evidence import Reflection
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Import
 from deburr.core.zone import Zone
@@ -18,11 +19,11 @@ _NAMED_AS_CONFIG = re.compile(r"(?i)config/[^/]+|[^/]*(?:conf(?:ig)?|file|rc)\.\
 class ExternalUsers:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self.why_module_is_missing = cache(self._why_module_is_missing)
-        self.why_names_are_read = cache(self._why_names_are_read)
-        self.why_methods_are_called = cache(self._why_methods_are_called)
-        self.build_denies = cache(self._build_denies)
-        self.unpickler = cache(self._unpickler)
+        self.why_module_is_missing = cache_method(self._why_module_is_missing)
+        self.why_names_are_read = cache_method(self._why_names_are_read)
+        self.why_methods_are_called = cache_method(self._why_methods_are_called)
+        self.build_denies = cache_method(self._build_denies)
+        self.unpickler = cache_method(self._unpickler)
 
     @cached_property
     def why_unread(self) -> str:

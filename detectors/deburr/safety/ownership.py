@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from functools import cache
 
+from deburr.core.caching import cache_method
 from deburr.core.evidence import Context
 from deburr.core.facts import FileFlag
 from deburr.core.paths import is_under
@@ -57,10 +57,10 @@ _LINE_NUMBER = rb"(?:\W|\\x1b\[[\d;]*m| line|m\b){1,12}\d"
 class Ownership:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self.why_not_ours = cache(self._why_not_ours)
-        self.why_not_removable = cache(self._why_not_removable)
-        self._scanner = cache(self._scanner_of)
-        self._is_own_notice = cache(self._is_notice_of_the_project)
+        self.why_not_ours = cache_method(self._why_not_ours)
+        self.why_not_removable = cache_method(self._why_not_removable)
+        self._scanner = cache_method(self._scanner_of)
+        self._is_own_notice = cache_method(self._is_notice_of_the_project)
 
     @about(Topic.NOT_OURS)
     def _why_not_ours(self, path: str) -> str:

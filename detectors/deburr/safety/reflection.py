@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
+from deburr.core.caching import cache_method
 from deburr.core.evidence import Context, Lookup, Reflection
 from deburr.core.facts import Definition, DynamicUse, FileFlag, Import, Kind
 from deburr.core.source import words_in
@@ -19,11 +19,11 @@ _FRAME_DEPTH = 3
 class Reflections:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self.of_module = cache(self._of_module)
-        self._value_users = cache(self._value_users_of)
-        self.why_loaded = cache(self._why_loaded)
-        self._frame_readers = cache(self._frame_readers_of)
-        self._hinted = cache(self._hinted_of)
+        self.of_module = cache_method(self._of_module)
+        self._value_users = cache_method(self._value_users_of)
+        self.why_loaded = cache_method(self._why_loaded)
+        self._frame_readers = cache_method(self._frame_readers_of)
+        self._hinted = cache_method(self._hinted_of)
 
     def _lookups(self, module: Module, kind: Reflection) -> Iterator[tuple[File, Lookup]]:
         for file in self._corpus.of_family(module.language.family):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Set
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from deburr.core.caching import cache_method
 from deburr.core.facts import EVERYTHING, FileFlag, Import, Timing
 from deburr.graph.dynamic_uses import UseKind
 from deburr.graph.import_effects import AT_LOAD_TIME
@@ -26,8 +27,8 @@ class SideEffects:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._read = cache(lambda module: {p.partition(".")[0] for p in paths_read(module.outline)})
-        self._loaded_by = cache(self._files_loaded_by)
-        self._sure_packages = cache(self._packages_sure_to_load)
+        self._loaded_by = cache_method(self._files_loaded_by)
+        self._sure_packages = cache_method(self._packages_sure_to_load)
 
     def why_needed(self, module: Module, index: int, removed: Set[int]) -> str:
         """`removed` holds the indexes of all the file's imports that the edit removes."""

@@ -7,6 +7,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from deburr.core.caching import cache_method
 from deburr.core.facts import Definition, Import, Outline, Timing, export_key, is_export_key
 from deburr.languages.frameworks import Conventions, file_globs
 from deburr.languages.javascript.conventions import ANY_PACKAGE, APPLICATIONS, HOSTED_NAMES, TOOLS
@@ -39,8 +40,8 @@ class JavaScriptResolver(ModuleResolver):
     def __init__(self, workspace: WorkspaceFiles) -> None:
         self._workspace, self._modules = workspace, SpecifierResolver(workspace)
         self._conventions = cache(_conventions_of)
-        self._entries = cache(self._entries_of)
-        self._roles = cache(self._role_of)
+        self._entries = cache_method(self._entries_of)
+        self._roles = cache_method(self._role_of)
 
     def resolve(self, importer: str, module: str) -> Resolution:
         return self._modules.resolve(importer, module)

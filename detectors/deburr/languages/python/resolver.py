@@ -6,8 +6,9 @@ itself be the package that the code imports.
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 
+from deburr.core.caching import cache_method
 from deburr.core.facts import Outline
 from deburr.languages.frameworks import Conventions, matches
 from deburr.languages.python import conventions
@@ -56,8 +57,8 @@ class PythonResolver(ModuleResolver):
         for module in self._files:
             self._by_name.setdefault(module.rpartition("/")[2], []).append(module)
         self._resolved: dict[tuple[str, str], Resolution] = {}
-        self._by_import_root = cache(self._modules_by_import_root)
-        self._import_roots = cache(self._import_roots_of)
+        self._by_import_root = cache_method(self._modules_by_import_root)
+        self._import_roots = cache_method(self._import_roots_of)
         self._before: dict[str, tuple[str, ...]] = {}
         frameworks = conventions.frameworks_in_use(
             frozenset().union(*workspace.shapes.values()), [*workspace.files, *workspace.manifests]
