@@ -132,7 +132,7 @@ def tables_of(snapshot):
     return {
         (name, step): set(data) if step in ("alive", "without tests") else dict(data)
         for name, family in snapshot.graph.families.items()
-        for step, (data, _) in family.results.liveness.graph.steps._results.items()
+        for step, (data, *_) in family.results.liveness.graph.steps._results.items()
         if step not in inputs
     }
 

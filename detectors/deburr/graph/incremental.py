@@ -18,6 +18,7 @@ from collections.abc import (
     Iterator,
     KeysView,
     Mapping,
+    Set,
     ValuesView,
 )
 from itertools import chain
@@ -106,6 +107,8 @@ class _Result(NamedTuple):
     data: Mapping[str, Any]
     # For each key, what its computation read.
     reads: Mapping[str, set[_Read]] = {}
+    # At least all of those. Most edits change none, and then no key has to be examined.
+    all_reads: Set[_Read] = frozenset()
 
 
 class Steps:
@@ -123,12 +126,14 @@ class Steps:
     def once(self, name: str, compute: Callable[[], Mapping[str, Value]]) -> Table[Value]:
         """A table that is computed as a whole."""
         old = self._previous.get(name)
-        if old and self._outdated.isdisjoint(old.reads[""]):
+        if old and self._outdated.isdisjoint(old.all_reads):
             return self._store(name, old, ())
         reads = self._log.reads = set()
         data = compute()
         self._log.reads = set()
-        return self._update(name, data, self.before(name).keys() - data.keys(), {"": reads})
+        return self._update(
+            name, _Result(data, all_reads=reads), self.before(name).keys() - data.keys()
+        )
 
     def for_each(
         self, name: str, keys: Keys, compute: Callable[[str], Value | None]
@@ -139,7 +144,9 @@ class Steps:
         """
         old = self._previous.get(name, _Result({}))
         is_current = self._outdated.isdisjoint
-        stale = {*keys.changed, *(key for key, some in old.reads.items() if not is_current(some))}
+        stale = set(keys.changed)
+        if not is_current(old.all_reads):
+            stale.update(key for key, some in old.reads.items() if not is_current(some))
         if not stale:
             return self._store(name, old, ())
         values, reads, log = {}, dict(old.reads), self._log
@@ -150,7 +157,10 @@ class Steps:
                 values[key] = value
             if log.reads:
                 reads[key], log.reads = log.reads, set()
-        return self._update(name, values, stale.difference(values), reads)
+        all_reads = old.all_reads
+        if not all(reads[key] <= all_reads for key in stale if key in reads):
+            all_reads = set[_Read]().union(*reads.values())
+        return self._update(name, _Result(values, reads, all_reads), stale.difference(values))
 
     def union(self, name: str, parts: Table[Iterable[str]]) -> Table[int]:
         """For each string in any of the values, how many of them have it."""
@@ -220,26 +230,22 @@ class Steps:
         self, name: str, values: Mapping[str, Value], removed: Iterable[str] = ()
     ) -> Table[Value]:
         """For a step that follows its inputs' changes itself: its old table, with these edits."""
-        return self._update(name, values, removed, {})
+        return self._update(name, _Result(values), removed)
 
-    def _update(
-        self,
-        name: str,
-        values: Mapping[str, Value],
-        removed: Iterable[str],
-        reads: Mapping[str, set[_Read]],
-    ) -> Table[Value]:
-        old = self.before(name)
+    def _update(self, name: str, fresh: _Result, removed: Iterable[str]) -> Table[Any]:
+        old, values = self.before(name), fresh.data
         if not old:
-            return self._store(name, _Result(values, reads), values.keys())
+            return self._store(name, fresh, values.keys())
         new = {k: v for k, v in values.items() if (was := old.get(k)) is not v and was != v}
         gone = [key for key in removed if key in old]
         if not (new or gone):
-            return self._store(name, _Result(old, reads), ())
-        data = {**old, **new}
+            return self._store(name, fresh._replace(data=old), ())
+        # This copies as one block, which `{**old}` does not once a key has been deleted.
+        data = dict.copy(old) if isinstance(old, dict) else dict(old)
+        data.update(new)
         for key in gone:
             del data[key]
-        return self._store(name, _Result(data, reads), [*new, *gone])
+        return self._store(name, fresh._replace(data=data), [*new, *gone])
 
     def _store(self, name: str, result: _Result, changed: Collection[str]) -> Table[Any]:
         assert name not in self._results, f"two steps are named {name}"
