@@ -1,8 +1,10 @@
 """Serves on standard input and output."""
 
 import asyncio
+import ctypes
 import logging
 import os
+import platform
 import re
 import signal
 import sys
@@ -20,6 +22,8 @@ from deburr.server.factory import DeburrServer
 _LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,9})\s*$", re.IGNORECASE)
 # The GIL's switch interval, kept short so that a scanning thread does not delay requests.
 _SWITCH_SECONDS = 0.001
+# From <malloc.h>.
+_M_ARENA_MAX = -8
 _THREADS = 32
 
 
@@ -65,4 +69,11 @@ def serve() -> NoReturn:
     # pygls warns whenever a cancel arrives after its request was answered.
     logging.getLogger("pygls").setLevel(logging.ERROR)
     sys.setswitchinterval(_SWITCH_SECONDS)
+    _share_one_heap()
     asyncio.run(_serve(requests, responses))
+
+
+def _share_one_heap() -> None:
+    """By default glibc gives each thread a heap, and what one frees the others can't use."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
