@@ -66,7 +66,7 @@ def beside(path, name):
 
 
 def add_helpers(project, path):
-    project.write(f"#- {beside(path, '_spare.py')}\nkept = 1\ndef spare():\n    return 1\n")
+    project.write(f"#- {beside(path, '_spare.py')}\nkept = 1\ndef spare_helper():\n    return 1\n")
     project.write(f"#- {beside(path, '_added.py')}\nadded = 1\n")
     package = ".".join(beside(path, "").split("/")[-3:-1])
     project.append(path, USES.format(package))
@@ -102,7 +102,7 @@ async def requests(editor, done):
 async def other_files(editor, path):
     """The only use of another file's function comes and goes."""
     taken, helper = [], beside(path, "_spare.py")
-    without, with_use = "_spare.kept)", "_spare.kept, _spare.spare)"
+    without, with_use = "_spare.kept)", "_spare.kept, _spare.spare_helper)"
     for old, new in [(without, with_use), (with_use, without)] * 10:
         await asyncio.sleep(5 * PAUSE_SECONDS)
         editor.type(path, old, new)
@@ -118,7 +118,7 @@ async def new_files(editor, project, path):
     for exists in [True, False] * 10:
         await asyncio.sleep(10 * PAUSE_SECONDS)
         if exists:
-            project.write(f"#- {added}\nfrom ._spare import spare\nadded = spare()\n")
+            project.write(f"#- {added}\nfrom ._spare import spare_helper\nadded = spare_helper()\n")
         else:
             (project.root / added).unlink()
         editor.report_changed(added)
