@@ -61,6 +61,10 @@ class Timing(StrEnum):
     NEVER = "never"
 
 
+# An import with one of these timings may run while its file loads.
+AT_LOAD_TIME = (Timing.ALWAYS, Timing.CONDITIONAL)
+
+
 class DynamicUse(StrEnum):
     """Signs of a use that no name in the code spells out."""
 

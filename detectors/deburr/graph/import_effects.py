@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from deburr.core.facts import EVERYTHING, FileFlag, Import, Timing
+from deburr.core.facts import AT_LOAD_TIME, EVERYTHING, FileFlag, Import, Timing
 from deburr.graph.incremental import Keys
 from deburr.graph.links import Links, Target
 from deburr.graph.merged_graph import MergedGraph
 from deburr.graph.module import Module
 from deburr.languages.module_system import ImportRisk
-
-# An import with one of these timings may run while its file loads.
-AT_LOAD_TIME = (Timing.ALWAYS, Timing.CONDITIONAL)
 
 
 class ImportEffects:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from deburr.core.facts import Kind
+from deburr.core.facts import AT_LOAD_TIME, Kind
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
 from deburr.graph.analysis import Analysis
-from deburr.graph.import_effects import AT_LOAD_TIME
 from deburr.graph.links import Links, Target
 from deburr.graph.module import Module
 from deburr.graph.nodes import split

@@ -5,9 +5,8 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from deburr.core.caching import cache_method
-from deburr.core.facts import EVERYTHING, FileFlag, Import, Timing
+from deburr.core.facts import AT_LOAD_TIME, EVERYTHING, FileFlag, Import, Timing
 from deburr.graph.dynamic_uses import UseKind
-from deburr.graph.import_effects import AT_LOAD_TIME
 from deburr.graph.links import Target
 from deburr.graph.module import Module
 from deburr.languages.module_system import ImportRisk
