@@ -406,6 +406,10 @@ UNSAFE = {
 }
 
 SAFE = {
+    "an imported module, where the started one is read": (
+        f"{USES_LIBRARY}import sys\nprint(sys.modules['__main__'].__file__)\n{LIBRARY}",
+        "spare",
+    ),
     "prose and comments": (
         f"{USES_LIBRARY}# spare was here\n{LIBRARY}#- README.md\nSee spare.\n#- a.yml\n# spare\n",
         "spare",

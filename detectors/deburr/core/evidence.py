@@ -52,6 +52,8 @@ class Lookup(NamedTuple):
     start: int
     prefix: str = ""
     suffix: str = ""
+    # It reaches only the module that the program was started with.
+    only_started: bool = False
 
     def may_reach(self, name: str) -> bool:
         return name.startswith(self.prefix) and name.endswith(self.suffix)

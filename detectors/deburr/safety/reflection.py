@@ -172,10 +172,16 @@ class Reflections:
             if file.module and file.module.outline.has(FileFlag.LOADS_ANY_MODULE):
                 return f"{file.path} loads modules by computed names"
             for lookup in file.lookups(Reflection.MODULES):
+                if lookup.only_started and not self._may_be_started(module):
+                    continue
                 package = lookup.prefix.rpartition(".")[0].rpartition(".")[2]
                 if not package or package in module.path.split("/"):
                     return f"{file.place(lookup.start)} loads modules by computed names"
         return ""
+
+    def _may_be_started(self, module: Module) -> bool:
+        looks_like_program = module.outline.has(FileFlag.STARTS) or module.role.main
+        return looks_like_program or not self._corpus.importers(module.path)
 
     def _by_given_name(self, module: Module) -> str:
         for file in self._corpus.with_word(module.module_name):

@@ -112,8 +112,7 @@ def _modules(node: Node) -> Lookup | None:
         spelled = given and any(text(argument).endswith(('.py"', ".py'")) for argument in given)
         return None if spelled else Lookup(node.start_byte)
     if key and literal(key) == "__main__":
-        # This is whichever file was started.
-        return Lookup(node.start_byte)
+        return Lookup(node.start_byte, only_started=True)
     found = None if text(key) == "__name__" else _by_key(node, key)
     return found and Lookup(found.start, found.prefix)
 
