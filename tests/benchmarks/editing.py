@@ -113,6 +113,9 @@ async def other_files(editor, path):
 async def new_files(editor, project, path):
     """A file with the only use of another file's function is created and deleted by turns."""
     taken, added, helper = [], beside(path, "_added.py"), beside(path, "_spare.py")
+    # After a scan, only the worst of the unopened files get diagnostics.
+    editor.open(helper)
+    await until(lambda: editor.latest(helper))
     (project.root / added).unlink()
     editor.report_changed(added)
     for exists in [True, False] * 10:
