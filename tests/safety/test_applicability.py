@@ -60,6 +60,12 @@ UNSAFE = {
         )
         for getter in ("sys.modules['__main__']", "__import__('__main__')")
     },
+    "the started module, read by vendored code": (
+        "from vendor import kit\ndef task_build(): ...\nkit.run()\n#- vendor/__init__.py\n"
+        "#- vendor/kit.py\nimport sys\ndef run():\n    print(vars(sys.modules['__main__']))\n",
+        "task_build",
+        "vendor/kit.py:3",
+    ),
     # No text mentions the name.
     "a file of any suffix": (
         f"{USES_LIBRARY}{LIBRARY}#- Snakefile\nspare()\n",

@@ -163,6 +163,8 @@ class Reflections:
         for sharing in self._corpus.with_star_importers(module):
             if reason := self._by_computed_name(sharing) or self._by_given_name(sharing):
                 return reason
+            if reason := self._as_started_module(sharing):
+                return reason
         return ""
 
     def _by_computed_name(self, module: Module) -> str:
@@ -172,16 +174,26 @@ class Reflections:
             if file.module and file.module.outline.has(FileFlag.LOADS_ANY_MODULE):
                 return f"{file.path} loads modules by computed names"
             for lookup in file.lookups(Reflection.MODULES):
-                if lookup.only_started and not self._may_be_started(module):
+                if lookup.only_started:
                     continue
                 package = lookup.prefix.rpartition(".")[0].rpartition(".")[2]
                 if not package or package in module.path.split("/"):
                     return f"{file.place(lookup.start)} loads modules by computed names"
         return ""
 
-    def _may_be_started(self, module: Module) -> bool:
+    def _as_started_module(self, module: Module) -> str:
+        """Vendored code counts too, since it runs in the same program."""
         looks_like_program = module.outline.has(FileFlag.STARTS) or module.role.main
-        return looks_like_program or not self._corpus.importers(module.path)
+        if not looks_like_program and self._corpus.importers(module.path):
+            return ""
+        return first(
+            f"{file.place(lookup.start)} reads the module that was started"
+            for file in self._corpus.with_word("__main__")
+            if file.module and file.module.zone is not Zone.TEST
+            if file.module.language.family == module.language.family
+            for lookup in file.lookups(Reflection.MODULES)
+            if lookup.only_started
+        )
 
     def _by_given_name(self, module: Module) -> str:
         for file in self._corpus.with_word(module.module_name):
