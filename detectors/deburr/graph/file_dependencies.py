@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import chain
 
+from deburr.graph.components import closure
 from deburr.graph.links import Links
 from deburr.graph.merged_graph import FileEntry, MergedGraph
 from deburr.graph.nodes import files_of
@@ -29,13 +30,7 @@ class FileDependencies:
 
     def with_needed(self, roots: Iterable[str]) -> set[str]:
         """The roots, and every file that they need."""
-        needed = set(roots)
-        queue = list(needed)
-        for path in queue:
-            new = self.of(path) - needed
-            needed |= new
-            queue += new
-        return needed
+        return closure(roots, self.of)
 
 
 def _referred_to(path: str, entry: FileEntry, links: Links) -> frozenset[str]:

@@ -1,8 +1,9 @@
 """Finds the imports that are needed for the side effects of the files that they load."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable
 
 from deburr.core.facts import AT_LOAD_TIME, EVERYTHING, FileFlag, Import, Timing
+from deburr.graph.components import closure
 from deburr.graph.incremental import Keys
 from deburr.graph.links import Links, Target
 from deburr.graph.merged_graph import MergedGraph
@@ -26,8 +27,8 @@ class ImportEffects:
         """A file with effects that may not be loaded without this import, or ""."""
         if found.timing is Timing.NEVER or not self._leads_to_effects.has_any(target.loads):
             return ""
-        loaded_anyway = _closure([path], self._surely_loads)
-        lost = _closure(target.loads, self._may_load, loaded_anyway)
+        loaded_anyway = closure([path], self._surely_loads.get)
+        lost = closure(target.loads, self._may_load.get, loaded_anyway)
         return min(filter(self._with_effects.__contains__, lost), default="")
 
     def _surely_loaded(self, module: Module, links: Links) -> set[str]:
@@ -55,7 +56,7 @@ class ImportEffects:
         for path, loaded in self._may_load.items():
             for other in loaded:
                 loaders.setdefault(other, set()).add(path)
-        return dict.fromkeys(_closure(self._with_effects, loaders), True)
+        return dict.fromkeys(closure(self._with_effects, loaders.get), True)
 
 
 def _maybe_loaded(module: Module, links: Links) -> set[str]:
@@ -63,16 +64,3 @@ def _maybe_loaded(module: Module, links: Links) -> set[str]:
         target.loads for found, target in links.imports(module) if found.timing in AT_LOAD_TIME
     )
     return set(module.loaded_before).union(*loads)
-
-
-def _closure(
-    starts: Iterable[str], edges: Mapping[str, set[str]], known: Collection[str] = ()
-) -> set[str]:
-    seen = {path for path in starts if path not in known}
-    queue = list(seen)
-    for path in queue:
-        for other in edges.get(path, ()):
-            if other not in seen and other not in known:
-                seen.add(other)
-                queue.append(other)
-    return seen

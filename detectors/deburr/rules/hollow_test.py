@@ -233,7 +233,7 @@ def _needs_no_assertion(region: Region, test: _Test) -> bool:
     # It is skipped, or its assertions may be in a string that it evaluates.
     if re.search(r"(?i)\.skip|\bskip\w*\(|pending\(|(?:\b|_)eval[ (]", file.text(body)):
         return True
-    # It fails by running out of time, unless something ends its wait.
+    # It waits for something, and times out if that never happens.
     if _WAITS.search(file.text(body)) or re.search(r"\(\s*done\b", test.header):
         return True
     # It injects a failure, and would fail if that got through.

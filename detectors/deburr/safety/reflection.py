@@ -161,9 +161,8 @@ class Reflections:
     def _why_loaded(self, module: Module) -> str:
         """Whether code may load the module by a name that is computed, or that a text gives."""
         for sharing in self._corpus.with_star_importers(module):
-            if reason := self._by_computed_name(sharing) or self._by_given_name(sharing):
-                return reason
-            if reason := self._as_started_module(sharing):
+            rules = (self._by_computed_name, self._by_given_name, self._as_started_module)
+            if reason := first(rule(sharing) for rule in rules):
                 return reason
         return ""
 

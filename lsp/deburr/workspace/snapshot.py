@@ -44,7 +44,7 @@ from deburr.workspace.resolved_config import ResolvedConfig
 _NO_ANALYSIS = FileAnalysis()
 _NO_FACTS = FileFacts()
 _EMPTY_INDEXES = tuple(kind() for kind in INDEXES)
-# Of all the source. Extracting this much takes about as long as writing the cache.
+# Extracting this share of all the source takes about as long as writing the cache.
 _EDITED_SHARE = 0.02
 _log = logging.getLogger(__name__)
 
