@@ -149,17 +149,18 @@ class Steps:
             stale.update(key for key, some in old.reads.items() if not is_current(some))
         if not stale:
             return self._store(name, old, ())
-        values, reads, log = {}, dict(old.reads), self._log
+        values, new_reads, log = {}, {}, self._log
         log.reads = set()
-        for key in stale:
-            reads.pop(key, None)
-            if key in keys.data and (value := compute(key)):
+        for key in filter(keys.data.__contains__, stale):
+            if value := compute(key):
                 values[key] = value
             if log.reads:
-                reads[key], log.reads = log.reads, set()
-        all_reads = old.all_reads
-        if not all(reads[key] <= all_reads for key in stale if key in reads):
-            all_reads = set[_Read]().union(*reads.values())
+                new_reads[key], log.reads = log.reads, set()
+        reads, all_reads = old.reads, old.all_reads
+        if new_reads != {key: reads[key] for key in stale if key in reads}:
+            reads = {key: some for key, some in reads.items() if key not in stale} | new_reads
+            if not all(some <= all_reads for some in new_reads.values()):
+                all_reads = set[_Read]().union(*reads.values())
         return self._update(name, _Result(values, reads, all_reads), stale.difference(values))
 
     def union(self, name: str, parts: Table[Iterable[str]]) -> Table[int]:

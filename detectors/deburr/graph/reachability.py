@@ -14,8 +14,6 @@ from deburr.graph.nodes import name_node, split
 # The nodes by which a node was first reached: a user, a class and a key, or for a root itself.
 Cause = tuple[str, ...]
 
-_NO_NODES: set[str] = set()
-
 
 class Search:
     """A breadth-first search that can be continued from more roots."""
@@ -44,11 +42,11 @@ class Search:
         """Marks what these reached nodes lead to, and appends that to them."""
         causes, known = self.causes, self._known
         for node in queue:
-            targets = self._edges.get(node, _NO_NODES).difference(causes)
+            targets: Iterable[str] = self._edges.get(node, ())
             if dispatch := self._dispatch.get(node):
-                targets.update(dispatch.overrides)
+                targets = (*targets, *dispatch.overrides)
             elif with_members and not split(node)[1]:
-                targets.add(name_node(node, EVERYTHING))
+                targets = (*targets, name_node(node, EVERYTHING))
             for target in targets:
                 if target not in causes and target not in known:
                     causes[target] = (node,)

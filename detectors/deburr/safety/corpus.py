@@ -85,6 +85,11 @@ def _inspector(suffix: str, source: Source) -> Inspector:
 
 
 @lru_cache(maxsize=4096)
+def _header(suffix: str, source: Source) -> str:
+    return _inspector(suffix, source).header()
+
+
+@lru_cache(maxsize=4096)
 def _mentions(suffix: str, source: Source, word: str) -> list[Mention]:
     return _inspector(suffix, source).mentions(word)
 
@@ -104,6 +109,9 @@ class File(NamedTuple):
     @property
     def inspector(self) -> Inspector:
         return _inspector(self._suffix, self.source)
+
+    def header(self) -> str:
+        return _header(self._suffix, self.source)
 
     def mentions(self, word: str) -> list[Mention]:
         return _mentions(self._suffix, self.source, word)

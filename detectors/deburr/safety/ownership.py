@@ -101,7 +101,7 @@ class Ownership:
         path = file.path
         if path.startswith(self._corpus.repository.submodules):
             return f"{path} is in a submodule, which has other users"
-        if _GENERATED.search(file.inspector.header()):
+        if _GENERATED.search(file.header()):
             return f"{path} says that it is generated"
         if self._is_copied(file) or self._is_marked_as_foreign(module):
             return f"{path} looks like a copy of another project's code"
@@ -116,7 +116,7 @@ class Ownership:
         return only_for_copies or self._has_foreign_header(file)
 
     def _has_foreign_header(self, file: File) -> bool:
-        header = file.inspector.header() if file.language else ""
+        header = file.header() if file.language else ""
         notices = _NOTICE.findall(header)
         is_foreign = bool(notices) and not any(map(self._is_own_notice, notices))
         return is_foreign or bool(_COPIED.search(header))

@@ -16,7 +16,7 @@ from deburr.ledger.ranking import Concern, concern_of
 from deburr.ledger.score import LenientStrict
 from deburr.linters.runner import run_linters
 from deburr.system.stopping import CancelledError, Stopper
-from deburr.tracking.scan import open_disk, scan
+from deburr.tracking.scan import open_disk, unassessed_scan
 from deburr.workspace.config import read_settings
 from deburr.workspace.discovery import is_manifest
 from deburr.workspace.disk import Disk
@@ -67,7 +67,7 @@ class SavedFiles:
             return work(self._disk)
 
     def rescan(self) -> SavedScan:
-        report = self.using(scan)
+        report = self.using(unassessed_scan)
         view = View(report.snapshot, report.ledger)
         # Labelling here keeps that cost away from the next keystroke.
         shown = [finding for path in view.paths for finding in view.shown(path)]

@@ -39,7 +39,8 @@ def import_identities(facts: FileFacts) -> list[ImportIdentity]:
     """One for each of the file's imports, in their order."""
     identities = []
     for found, span in zip(facts.outline.imports, facts.import_spans, strict=True):
-        scope = tuple(f.symbol for f in facts.functions if f.place.whole.contains(span))
+        functions = facts.functions if found.local else ()
+        scope = tuple(f.symbol for f in functions if f.place.whole.contains(span))
         identities.append(
             ImportIdentity(found.name, found.module, found.member, found.local, scope)
         )

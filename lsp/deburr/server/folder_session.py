@@ -139,7 +139,11 @@ class FolderSession(Session):
             self.fault = str(error)
             self.on_change()
         else:
+            is_first = self.scanned is None
             self._adopt(scanned)
+            if is_first:
+                # This fills the safety rules' caches, which the first hover would wait for.
+                self.tasks.start(asyncio.to_thread(scanned.view.queue))
         if self._watcher:
             self._watcher.follow(self.scanned.view.snapshot.contents if self.scanned else ())
 

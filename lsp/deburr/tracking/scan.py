@@ -19,7 +19,7 @@ from deburr.linters.runner import run_linters, stored_lint
 from deburr.system.locks import run_lock
 from deburr.workspace.config import read_settings
 from deburr.workspace.disk import Disk
-from deburr.workspace.report import Report, make_report
+from deburr.workspace.report import Report, unassessed_report
 
 SHORTEST_ID = 4
 _log = logging.getLogger(__name__)
@@ -34,6 +34,11 @@ def scan(disk: Disk, *, lint: bool = False) -> Report:
 
     With `lint`, the trusted linters run. Otherwise their stored results are used.
     """
+    return unassessed_scan(disk, lint=lint).assessed()
+
+
+def unassessed_scan(disk: Disk, *, lint: bool = False) -> Report:
+    """As `scan`, for a caller that need not know which fixes are safe."""
     root = disk.root
     runs = _settled_runs(disk.root)
     # The slow part comes before the lock, which would keep a goal from starting.
@@ -48,12 +53,12 @@ def scan(disk: Disk, *, lint: bool = False) -> Report:
                     _recovered_runs(root)
                     disk.refresh()
                 stored = read_ledger(root)
-                report = make_report(root, disk.snapshot, stored)
+                report = unassessed_report(root, disk.snapshot, stored)
                 write_ledger(root, report.ledger, stored)
                 return report
     except OSError as error:
         _log.warning("the ledger was not updated: %s", error)
-    return make_report(root, disk.snapshot, read_ledger(root))
+    return unassessed_report(root, disk.snapshot, read_ledger(root))
 
 
 def _runs(root: Path) -> set[Path]:

@@ -3,6 +3,7 @@
 import logging
 from array import array
 from contextlib import suppress
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -55,6 +56,8 @@ def decode(path: str, raw: bytes) -> tuple[Source, str]:
     return Source(raw.replace(b"\0", b"").decode("utf-8-sig", "replace").encode()), problem
 
 
+# A keystroke asks twice.
+@lru_cache(maxsize=1)
 def why_not_parsed(source: Source) -> str:
     """The limit that the text exceeds, or "". Brackets in strings and comments count too."""
     if len(source.data) > LARGEST_SOURCE:

@@ -38,6 +38,14 @@ class Report:
     ledger: Ledger
     # In queue order: all that the scan saw, hidden or not, and all that the ledger remembers.
     findings: list[Finding]
+    # The ids of those that the scan saw, until they are assessed.
+    unassessed: frozenset[str] = frozenset()
+
+    def assessed(self) -> "Report":
+        """With each fix's applicability. That searches the whole repository."""
+        assess = self.snapshot.assessor.assessed
+        findings = [assess(one) if one.id in self.unassessed else one for one in self.findings]
+        return Report(self.snapshot, self.ledger, findings)
 
     @property
     def actionable(self) -> list[Finding]:
@@ -92,12 +100,21 @@ def make_report(
     blocked: Mapping[str, str] = MappingProxyType({}),
 ) -> Report:
     """Writes nothing: the caller stores the report's ledger if it holds the run lock."""
+    return unassessed_report(root, snapshot, ledger, blocked).assessed()
+
+
+def unassessed_report(
+    root: Path,
+    snapshot: Snapshot,
+    ledger: Ledger,
+    blocked: Mapping[str, str] = MappingProxyType({}),
+) -> Report:
+    """As `make_report`, with every fix unsafe. The ledger does not depend on what is safe."""
     renames = RenameTracker(root, snapshot, ledger.state)
     ledger = Ledger(renames.state, ledger.plan, ledger.decisions, ledger.reviews)
     known = [finding for finding in ledger.findings if finding.detector != REVIEW]
     found = Excerpts(snapshot).with_secrets_masked(snapshot.findings)
     seen = [*identify(found, known, renames.holds), *_reviewed(snapshot, ledger)]
-    seen = snapshot.assessed(seen)
     declined, outdated = _declined(ledger, seen, renames.holds)
     seen = ledger.with_decisions(seen, declined.__contains__)
 
@@ -117,7 +134,9 @@ def make_report(
             remembered[finding.id] = replace(finding, status=Status.OPEN) if silenced else finding
     decisions = ledger.decisions.revised(outdated) if outdated else ledger.decisions
     merged = Ledger(state, plan, decisions, ledger.reviews, totals, outdated)
-    return Report(snapshot, merged, plan.ordered(remembered.values()))
+    return Report(
+        snapshot, merged, plan.ordered(remembered.values()), frozenset(f.id for f in seen)
+    )
 
 
 def _reviewed(snapshot: Snapshot, ledger: Ledger) -> list[Finding]:

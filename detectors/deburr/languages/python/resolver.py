@@ -54,8 +54,11 @@ class PythonResolver(ModuleResolver):
             for folder in filter(None, _folders(module)):
                 self._files.setdefault(folder, ())
         self._by_name: dict[str, list[str]] = {}
+        self._children: dict[str, list[str]] = {}
         for module in self._files:
-            self._by_name.setdefault(module.rpartition("/")[2], []).append(module)
+            parent, _, name = module.rpartition("/")
+            self._by_name.setdefault(name, []).append(module)
+            self._children.setdefault(parent, []).append(module)
         self._resolved: dict[tuple[str, str], Resolution] = {}
         self._by_import_root = cache_method(self._modules_by_import_root)
         self._import_roots = cache_method(self._import_roots_of)
@@ -141,8 +144,10 @@ class PythonResolver(ModuleResolver):
         return self._files[module]
 
     def files_below(self, module: str) -> Iterable[str]:
-        below = [files for name, files in self._files.items() if name.startswith(f"{module}/")]
-        return [path for files in below for path in files]
+        return [path for child in self._children.get(module, ()) for path in self._tree(child)]
+
+    def _tree(self, module: str) -> list[str]:
+        return [*self._files[module], *self.files_below(module)]
 
     def loaded_before(self, path: str) -> tuple[str, ...]:
         if path not in self._before:
