@@ -126,3 +126,10 @@ def test_verify_passes_what_a_mechanical_goal_did(project):
     project.write(f"{CHAIN}\n\n    TEXT = '''a\n\n    b'''\n    print(TEXT)\n")
     committed(project).goal("--no-model", status=None)
     assert "fixes 3 findings" in project.run("verify").stdout
+
+
+def test_fix_takes_the_start_of_an_id(project):
+    project.write('#- main.py\nimport os\n\nif __name__ == "__main__":\n    print(1)\n')
+    [finding] = json.loads(project.run("scan", "--format=json").stdout)["findings"]
+    project.run("fix", finding["id"][:4])
+    assert "import os" not in (project.root / "main.py").read_text()

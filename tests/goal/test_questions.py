@@ -116,3 +116,18 @@ def test_on_a_terminal_a_goal_ends_with_the_questions_and_stays_one_run(scripts)
     assert len(json.loads(scripts.run("runs", "--format=json").stdout)) == 1
     undo(scripts.root)
     assert scripts.files() == before
+
+
+def test_a_script_with_options_is_a_tool(scripts):
+    scripts.write(f"#- fix_names.py\nimport argparse\n\n{GUARD}    argparse.ArgumentParser()\n")
+    assert [one["file"] for one in questions(scripts)["scripts"]["findings"]] == ["fix_dates.py"]
+
+
+def test_a_goal_does_not_point_to_a_question_about_a_protected_file(project):
+    project.write(
+        f"#- main.py\nimport plugins\n\n{GUARD}    print(1)\n"
+        '#- deburr.toml\nprotect = ["main.py"]\n'
+    )
+    said = project.run("goal", "no unused imports", status=1).stdout
+    assert "1 needs a manual fix" in said and "deburr decide" not in said
+    assert not questions(project)

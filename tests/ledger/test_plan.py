@@ -2,8 +2,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from deburr.editor.saved_files import SavedFiles
 from deburr.ledger import history
 from deburr.ledger.ledger import read_ledger, write_ledger
+from deburr.safety.rules import Safety
 from deburr.tracking.scan import open_disk
 from deburr.workspace.report import make_report
 from support.commands import command, command_json
@@ -154,3 +156,12 @@ def test_old_snapshots_are_thinned_and_the_first_stays(project):
 )
 def test_bad_input_is_named(project, arguments, cause):
     assert cause in command(project.write(MESS), *arguments.split(), status=2)
+
+
+def test_a_rescan_in_the_editor_runs_no_safety_rule(project, monkeypatch):
+    project.write('#- main.py\nimport os\n\nif __name__ == "__main__":\n    print(1)\n')
+    asked = []
+    monkeypatch.setattr(Safety, "why_unsafe", lambda self, removals: asked.append(removals) or "")
+    view = SavedFiles(project.root).rescan().view
+    assert not asked
+    assert [one.applicability for one in view.assessed("main.py")] == ["safe"] and asked

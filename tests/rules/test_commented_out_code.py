@@ -186,3 +186,16 @@ def test_brace_languages():
 def test_a_long_block_is_an_old_version_even_with_imports():
     old = "# import csv\n" + "".join(f"# rows{n} = load_rows({n})\n" for n in range(30))
     check_fixes(f"{old}print(1)\n", "print(1)\n", ["commented-out-code"], unsafe=True)
+
+
+def test_a_single_debug_log_line_is_hidden():
+    check("""
+        #- main.js
+        function total(costs) {
+          // console.log("costs", costs);
+          costs.sort();
+          // costs.reverse();  // <- commented-out-code total ?
+          return costs;
+        }
+        total([]);
+    """)

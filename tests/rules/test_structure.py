@@ -127,3 +127,21 @@ def test_a_function_made_half_as_tangled_owes_less():
         return snapshot_of({"a.py": f"def f(x):\n{body}"}).findings[-1].impact
 
     assert impact(30) < impact(60) < impact(120) < 1
+
+
+@pytest.mark.parametrize(
+    ("other", "text", "cycles"),
+    [
+        ("b.ts", 'import { a } from "./a";\nexport default () => a;', 1),
+        ("b.vue", '<script>\nimport { a } from "./a";\nexport default { a };\n</script>', 0),
+        (
+            "b.ts",
+            'import { forwardRef } from "@nestjs/common";\nimport { a } from "./a";\n'
+            "export default forwardRef(() => a);",
+            0,
+        ),
+    ],
+)
+def test_a_cycle_that_a_framework_handles_is_spared(other, text, cycles):
+    files = {"a.ts": f'import b from "./{other}";\nexport const a = () => b;\n', other: text}
+    assert sum(f.detector == "import-cycle" for f in snapshot_of(files).findings) == cycles

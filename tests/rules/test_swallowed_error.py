@@ -1,4 +1,4 @@
-from support.annotated import check
+from support.annotated import check, snapshot_of
 
 
 def test_python():
@@ -178,3 +178,29 @@ def test_a_guarded_lookup_is_spared():
     """,
         also=["swallowed-error"],
     )
+
+
+def test_a_few_lines_that_only_look_values_up_are_spared():
+    check("""
+        def likes(post):
+            try:
+                return post.get("likes", 0) + len(post.get("replies"))
+            except Exception:
+                return 0
+        def page(client):
+            try:
+                return client.get("/page")
+            except Exception:  # <- swallowed-error page
+                return ""
+        likes({}), page({})
+    """)
+
+
+def test_a_handler_over_more_code_has_more_impact():
+    def impact(lines):
+        tried = "    store.write()\n" * lines
+        files = {"main.py": f"import store\ntry:\n{tried}except Exception:\n    pass\n"}
+        [found] = snapshot_of(files, ["swallowed-error"]).findings
+        return found.impact
+
+    assert impact(1) < impact(6) < impact(11) == impact(40)

@@ -29,6 +29,9 @@ _TYPICAL_LINES = 20
 # A longer block is an old version of the code, and not a switch.
 _OLD_VERSION_LINES = 30
 _MAY_BE_WANTED = "a parser can't tell commented-out code from an example or a switched-off setting"
+# Many authors keep one such line, to switch it on when they need it.
+_TRACE = "trace"
+_LOGS_AT_DEBUG_LEVEL = re.compile(r"(?:console\.(?:log|debug|time\w*)|log(?:ger|ging)?\.debug)\(")
 
 # A quick test for a comment that may hold code, with the language's `code_line` in place of `%s`.
 _MAY_BE_CODE = (
@@ -129,6 +132,8 @@ def _finding(match: SyntaxMatch) -> RawFinding:
     message, confidence = f"{size} of commented-out code in `{match.symbol}`", 0.95
     if match.fix is None:
         message, confidence = f"{message}, which may switch something off", 0.8
+    if match.kind == _TRACE:
+        confidence = 0.6
     raw = finding(match, message, Fix.MANUAL, severity=severity, confidence=confidence)
     raw["basis"] = f"{size}, where {_TYPICAL_LINES} is typical"
     return raw
@@ -180,7 +185,8 @@ def _match(region: Region, comment: CommentBlock) -> SyntaxMatch | None:
     can_go = not has_note and _is_plain_code(file, bare, where)
     fix = replace(replacing(where.start, where), risk=_MAY_BE_WANTED) if can_go else None
     size = len("\n".join(code).strip().split("\n"))
-    return SyntaxMatch(where, symbol, detail=str(size), fix=fix)
+    kind = _TRACE if size == 1 and _LOGS_AT_DEBUG_LEVEL.match(bare) else ""
+    return SyntaxMatch(where, symbol, kind, detail=str(size), fix=fix)
 
 
 def _lines(syntax: CommentSyntax, comment: CommentBlock) -> list[str]:
@@ -348,7 +354,7 @@ COMMENTED_OUT_CODE = Detector(
     unnecessary=True,
     finds="Comments that parse as code in the file's own language.",
     spares="Prose, formulas, documentation comments, and code that the text around it offers as "
-    "an example or an option.",
+    "an example or an option. A single debug log line is hidden.",
     fixed_by="mechanical, and never safe: it is offered in the light bulb, and as a question.",
     example=Example(
         before="def total(costs):\n    # costs = sorted(costs)\n    # print(costs)\n"

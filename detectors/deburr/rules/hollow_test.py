@@ -28,7 +28,7 @@ _NO_ASSERTION, _ALWAYS_TRUE = "no-assertion", "always-true"
 _ACCEPTS_ERROR, _CAUGHT = "accepts-error", "caught"
 # Each case's words and severity.
 _CASES = {
-    _NO_ASSERTION: ("asserts nothing", 0.5),
+    _NO_ASSERTION: ("asserts nothing", 0.4),
     _ALWAYS_TRUE: ("asserts only what is always true", 0.7),
     _ACCEPTS_ERROR: ("accepts both a success status and an error status", 0.7),
     _CAUGHT: ("catches the failure of its own assertions", 0.8),
@@ -43,8 +43,8 @@ _MEANT = re.compile(
     r"(?i)(?:not|n'?t|no|never|without|used to)[\W_]*(?:\w+[\W_]+){0,3}?(?:rais|throw|crash|panic"
     r"|error|exception|fail|hang|block|leak|warn|blow|break|cause|overlap)|smoke|compil|import|skip"
     r"|xfail|disabled|ignore|typing|\btypes?\b|@ts-|regression|\b(?:issue|bug|race)s?\b|bench|abstract"
-    r"|deadlock|crash|concurren|recursion|no_?op\b|\b(?:allow|accept|handles|graceful|swallow)"
-    r"|\b(?:valid|ok|can|runs)\b"
+    r"|deadlock|crash|concurren|recursion|no[_ ]?op\b|\b(?:allow|accept|handles|graceful|swallow)"
+    r"|\b(?:valid|ok|okay|can|runs)\b"
 )
 _INJECTS_FAILURE = re.compile(r"side_effect ?= ?\w*(?:Error|Exception)|\.mockRejectedValue")
 _WAITS = re.compile(r"(?i)return new Promise|\bwait_?(?:until|signals?|for)\((?!\d)")

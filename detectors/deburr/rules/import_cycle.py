@@ -16,6 +16,10 @@ from deburr.rules.detector import Detector, Example, FileData, severity_of_size
 _TYPICAL_MODULES = 5
 _MAX_LISTED = 6
 _TYPE_KINDS = frozenset({Kind.INTERFACE, Kind.ALIAS})
+# A module that imports one of these is in a cycle on purpose, and handles it.
+_FORWARD_REFERENCES = {("@nestjs/common", "forwardRef"), ("@angular/core", "forwardRef")}
+# A component is not used until it is rendered, and a recursive one has to be in a cycle.
+_COMPONENTS = (".vue", ".svelte")
 
 # For each file: the files that it imports, each with the index of the first such import.
 _Edges = Mapping[str, dict[str, int]]
@@ -44,13 +48,15 @@ class ImportCycles(Analysis[Cycle]):
         edges: dict[str, int] = {}
         if module.zone is not Zone.PRODUCTION or module.role.from_kit:
             return edges
+        if any((one.module, one.member) in _FORWARD_REFERENCES for one in module.outline.imports):
+            return edges
         for index, (found, target) in enumerate(links.imports(module)):
             if found.timing not in AT_LOAD_TIME:
                 continue
             if module.role.elides_imports and self._is_only_a_type(target):
                 continue
             for path in target.meant:
-                if path != module.path:
+                if path != module.path and not path.endswith(_COMPONENTS):
                     edges.setdefault(path, index)
         return edges
 
@@ -142,7 +148,8 @@ IMPORT_CYCLE = Detector(
     finds="files that import each other as they load",
     why="Loading can fail depending on import order, and no module can be used separately.",
     how="Move what the modules share into a module of its own, or pass it in as an argument.",
-    spares="Imports inside functions, and those that only a type checker sees.",
+    spares="Imports inside functions, those that only a type checker sees, those of a Vue or "
+    "Svelte component, and modules that use Angular's or NestJS's `forwardRef`.",
     fixed_by="the model",
     example=Example(
         "#- orders.py\nimport users\n\nLIMIT = 5\nprint(users.QUOTA)\n#- users.py\n"

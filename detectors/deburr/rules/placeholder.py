@@ -29,6 +29,7 @@ _HONEST_PATH = re.compile(
 )
 _PLATFORM = re.compile(
     r"[_.](?:windows|linux|darwin|plan9|js|wasm|amd64|arm64|s390x|web|native)\.\w+$"
+    r"|(?:^|/)(?:windows|linux|darwin|macos)\.\w+$"
 )
 # And so is a function with one of these words in its name.
 _HONEST_NAME = word_set(

@@ -10,6 +10,7 @@ from deburr.core.matches import SyntaxMatch
 from deburr.core.settings import Settings
 from deburr.core.wording import word_set
 from deburr.languages.common.handlers import ErrorHandler, handlers_in
+from deburr.languages.common.nodes import line_count
 from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.common.regions import (
     Region,
@@ -32,6 +33,7 @@ _CASES = {
     _NO_RESULT: ("turns every error into a missing result, without a trace", 0.4, 0.6),
     _FAKED_SUCCESS: ("answers true, or reports success, after any error", 0.8, 0.9),
 }
+_SEVERITY_PER_LINE, _MOST_LINES = 0.02, 10
 
 _NO_VALUE = r"(?:None|null|nil|undefined|void 0|\(\))"
 _DOES_NOTHING = re.compile(rf"pass|\.\.\.|continue|next|:|{_NO_VALUE}|")
@@ -52,7 +54,7 @@ _BEST_EFFORT = re.compile(
     r"(?i)\b_?(?:a?close|unlink|remove|rm|rmdir|rmtree|kill|terminate|disconnect|dispose|destroy"
     r"|cleanup|cancel|abort|stop|shutdown|release|rollback|unsubscribe|quit|flush|chmod|focus|play"
     r"|vibrate|print|log|debug|warn|warning|track|reconfigure|setlocale|require|import"
-    r"|import_module|ping|incr|incrby|(?:exit|request)Fullscreen)"
+    r"|import_module|_a?exit__|ping|incr|incrby|(?:exit|request)Fullscreen)"
     r"(?:_?(?:sync|all|file|dir|dir_all|item|child))?\("
     r"|\b(?:unsubscribe|prefetch|preload|notify|revoke|remove_?(?:event_?)?listener)\w*\("
     r"|(?:\bws|_ws|socket)\.send\w*\(|\.(?:click|press|wait_for\w*)\("
@@ -68,7 +70,11 @@ _PROBE = re.compile(
 _PARSES = re.compile(r"(?:JSON\.parse|json\.loads|await [\w.()]+\.json|getsize)\(")
 _WAITS = re.compile(r"await (?![\w.()]+\.(?:json|text|getItem)\()")
 _CALLS_FOR_EFFECT = re.compile(r"(?m)^\s*(?![\w.]+\.(?:append|push|add)\()[\w.]+\(")
-_CONVERTS = re.compile(r"\b(?:parseInt|parseFloat|Number|String|map|filter|find)\(")
+# Built-in calls that only convert or look up a value.
+_CONVERTS = re.compile(
+    r"\b(?:parseInt|parseFloat|Number|String|Date|len|map|filter|find|toLocale\w+|toISOString)\("
+    r"""|\.get\(["']\w+["']"""
+)
 _LONGEST_PROBE = 5
 # A comment that only restates what the handler does gives no reason.
 _NO_REASON = word_set(
@@ -83,7 +89,9 @@ def match_swallowed_error(region: Region) -> Iterator[SyntaxMatch]:
     for handler in handlers_in(file, region.span):
         case = _case(file, handler)
         if case and handler.catches_all and not _is_excused(region, handler, case):
-            yield SyntaxMatch(handler.head, file.symbol(handler.node), case)
+            lines = sum(map(line_count, file.statements(handler.tried)))
+            size = 1 if handler.is_chained else lines
+            yield SyntaxMatch(handler.head, file.symbol(handler.node), case, detail=str(size))
 
 
 def detect_swallowed_error(data: FileData, config: Settings) -> list[RawFinding]:
@@ -91,6 +99,8 @@ def detect_swallowed_error(data: FileData, config: Settings) -> list[RawFinding]
     for match in matches_of(SWALLOWED_ERROR, data, _LINTER_RULES):
         fault, severity, confidence = _CASES[match.kind]
         message = f"a handler in `{match.symbol}` {fault}"
+        # The more code a handler covers, the more mistakes it can hide.
+        severity += _SEVERITY_PER_LINE * min(int(match.detail) - 1, _MOST_LINES)
         findings.append(
             finding(match, message, Fix.MODEL, severity=severity, confidence=confidence)
         )
@@ -190,7 +200,8 @@ def _is_foreseen(handler: Node, tried: list[str]) -> bool:
     """It only reads a value, or has a branch for success."""
     following = handler.next_named_sibling
     code = "\n".join(tried)
-    is_lookup = "?." in code and not re.search(r"\w\(|await ", _CONVERTS.sub("", code))
+    calls_more = re.search(r"\w\(|await ", _CONVERTS.sub("", code))
+    is_lookup = not calls_more and ("?." in code or (len(tried) <= _LONGEST_PROBE and "(" in code))
     only_reads = is_lookup or (len(tried) == 1 and "(" not in code)
     return only_reads or bool(following and "else" in following.type)
 

@@ -122,7 +122,8 @@ UNDEFINED_NAME = Detector(
     spares="Files with a star import from outside the workspace or with `globals()`; names that "
     "the code tests for, or that another script or a page provides; plain browser scripts; types. "
     "The compilers of Go and Rust refuse such a name themselves.",
-    fixed_by="the model",
+    fixed_by="the model. With a check, deburr itself adds an import that the project always "
+    "takes from one place.",
     example=Example(
         'def save(text):\n    logger.info("saving")\n    return text\n',
         "import logging\n\nlogger = logging.getLogger(__name__)\n\n\n"

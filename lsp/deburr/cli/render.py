@@ -75,13 +75,13 @@ def _each_copy_once(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _members(cluster: Cluster, excerpts: Excerpts | None, *, brief: bool) -> Iterator[Row]:
-    heaviest = sorted(cluster.findings, key=lambda finding: -finding.debt)
-    listed = Cluster(cluster.name, heaviest[: _MEMBERS_IN_BRIEF if brief else None])
-    for finding in listed.in_reading_order():
+    heaviest = sorted(cluster.in_reading_order(), key=lambda finding: -finding.debt)
+    listed = heaviest[: _MEMBERS_IN_BRIEF if brief else None]
+    for finding in listed:
         yield finding_row(finding)
         if excerpts and finding is heaviest[0] and not rule_of(finding.detector).whole_file:
             yield from frame(excerpts.of(finding, around=1, most=3))
-    if more := len(heaviest) - len(listed.findings):
+    if more := len(heaviest) - len(listed):
         yield [(f"  and {more:,} more: deburr show {quote(cluster.name)}", DIM)]
 
 

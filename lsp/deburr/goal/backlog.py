@@ -64,6 +64,9 @@ class Backlog:
                 break
         return chosen
 
+    def for_questions(self) -> list[Finding]:
+        return [one for one in self.for_person if can_be_asked(one) and not self.obstacle(one)]
+
     def summary(self, why_no_model: str) -> list[str]:
         stuck = [(f, reason) for f in self.candidates if (reason := self.obstacle(f))]
         parts: list[str] = []
@@ -71,7 +74,7 @@ class Backlog:
             parts.append(f"{ready} not reached")
         if self.for_model:
             parts.append(f"{_need(len(self.for_model))} a model ({why_no_model})")
-        if undecided := sum(map(can_be_asked, self.for_person)):
+        if undecided := len(self.for_questions()):
             parts.append(f"{_need(undecided)} your decision")
         if manual := len(self.for_person) - undecided:
             parts.append(f"{_need(manual)} a manual fix")

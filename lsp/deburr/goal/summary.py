@@ -8,7 +8,6 @@ from deburr.core.wording import counted
 from deburr.goal.backlog import Backlog
 from deburr.goal.context import RunContext
 from deburr.goal.goal import EndedError, Goal, Outcome, Summary
-from deburr.goal.questions import can_be_asked
 from deburr.goal.scan_state import ScanState
 from deburr.model.errors import ModelBlockedError, OutOfTokensError
 from deburr.system.stopping import CancelledError, OutOfTimeError
@@ -73,7 +72,7 @@ def next_command(context: RunContext, backlog: Backlog, ending: EndedError) -> s
         return f"deburr goal --resume {_higher_limit(goal, ending.cause)}"
     if goal.worktree and context.folder:
         return f"git merge {context.folder.branch}"
-    if any(map(can_be_asked, backlog.for_person)):
+    if backlog.for_questions():
         return "deburr decide"
     return "deburr next" if len(backlog) else ""
 

@@ -44,7 +44,7 @@ deburr decide --no published-code --reason "the billing service uses them"
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("question", nargs="?", metavar="QUESTION", help="show all of its evidence, and its diff")
+    add("question", nargs="?", metavar="QUESTION", help="an id such as `scripts`: show its diff")
     answer = partial(add, action="append", default=[], metavar="QUESTION")
     answer("--yes", help="apply the fixes of this question (repeatable)")
     answer("--no", help="mark the findings of this question as won't fix (repeatable)")

@@ -20,7 +20,7 @@ from deburr.goal.goal import AnyEvent, Goal, Kept, Refused, Result, TurnStarted
 from deburr.model.client import HOW_TO_SET_UP, Model
 from deburr.model.secrets import Secrets
 from deburr.model.work import keeps_behaviour
-from deburr.tracking.scan import open_disk, scan
+from deburr.tracking.scan import finding_with_id, open_disk, scan
 from deburr.workspace.config import find_root
 from deburr.workspace.report import Report
 
@@ -71,11 +71,8 @@ def run(arguments: Namespace) -> int:
     if arguments.prompt:
         print(printable_lines(_brief(root, report, named)))
         return ExitStatus.OK
-    findings = [
-        f
-        for f in named
-        if (f.fix if f.id == arguments.target else f.unattended_fix) is not Fix.MANUAL
-    ]
+    is_chosen = named[0].cluster != arguments.target
+    findings = [f for f in named if (f.fix if is_chosen else f.unattended_fix) is not Fix.MANUAL]
     if not findings:
         how = named[0].narrative.how if named[0].narrative else ""
         print(
@@ -96,6 +93,8 @@ def run(arguments: Namespace) -> int:
 
 def _named(report: Report, target: str) -> list[Finding]:
     findings = [found for found in report.actionable if target in (found.id, found.cluster)]
+    if not findings and any(found.id.startswith(target) for found in report.actionable):
+        findings = [found for found in [finding_with_id(report, target)] if found.actionable]
     if not findings:
         raise DeburrError(
             f"no open finding or cluster is called {target}; `deburr scan` lists them"

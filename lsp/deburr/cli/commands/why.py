@@ -40,7 +40,7 @@ _IN_FILE = re.compile(r"(.+?):(?:([0-9]{1,9})(?::[0-9]+)?|([^:/]+))", re.DOTALL)
 _WORDING = {
     "alive": ("is alive", "an entry point"),
     "doubted": ("may be in use, although no entry point reaches it", "in doubt"),
-    "held": ("looks dead, and needs your review", "held"),
+    "held": ("looks dead, with some doubt", "held"),
 }
 
 

@@ -38,10 +38,11 @@ class AgentBacklog:
         self._obstacle = cache(Obstacles(snapshot, protected, (), unsaved=unsaved_files(root)).of)
 
     def fixer_of(self, finding: Finding) -> FixedBy:
-        if finding.unattended_fix is Fix.MANUAL:
-            return FixedBy.DECISION if can_be_asked(finding) else FixedBy.USER
-        if self._obstacle(finding):
+        is_manual = finding.unattended_fix is Fix.MANUAL
+        if (is_manual and not can_be_asked(finding)) or self._obstacle(finding):
             return FixedBy.USER
+        if is_manual:
+            return FixedBy.DECISION
         if finding.fix is Fix.MECHANICAL:
             return FixedBy.GOAL
         checked = self._checks.covers([finding.file])
