@@ -574,3 +574,57 @@ def test_a_template_tag_with_an_object_type(suffix):
         export type Mode = "wide";
         export const gap = 1;
     """)
+
+
+def test_a_computed_path_into_a_folder_without_code_reaches_nothing():
+    check("""
+    #- main.js
+    console.log(require(`./lang/${process.argv[2]}`));
+    #- lib/spare.js
+    exports.spare = () => 1;  // <- orphan-file spare.js ?
+    """)
+
+
+def test_an_awaited_import_uses_only_the_members_that_are_taken():
+    check("""
+    #- main.ts
+    async function start() {
+      const { one, default: first } = await import("./lazy");
+      const { ...all } = await import("./whole");
+      return [one, first, all, (await import("./lazy")).two];
+    }
+    start();
+    #- lazy.ts
+    export const one = 1;
+    export const two = 2;
+    export const three = 3;  // <- dead-code three
+    export default 4;
+    #- whole.ts
+    export const five = 5;
+    """)
+
+
+def test_a_svelte_script_sees_the_snippets_of_its_markup():
+    check("""
+    #- main.ts
+    import "./Menu.svelte";
+    #- Menu.svelte
+    <script>
+      console.log(row);
+      console.log(column);  // <- undefined-name column
+    </script>
+    {#snippet row(item)}<li>{item}</li>{/snippet}
+    """)
+
+
+def test_a_glob_after_a_runner_does_not_start_its_folder():
+    check_files("""
+    #- package.json
+    {"private": true, "scripts": {"start": "node main.js", "test": "tsx --test lib/**/*.test.js"}}
+    #- main.js
+    import { used } from "./lib/index.js";
+    used();
+    #- lib/index.js
+    export function used() {}
+    export function spare() {}  // <- dead-code spare
+    """)

@@ -147,3 +147,16 @@ def test_a_projects_only_script_and_an_application_object_are_not_reported():
     check(SCRIPT)
     check(f"print()\n#- jobs/requirements.txt\n{SCRIPT}")
     check(f"print()\n#- web.py\nimport flask\napp = flask.Flask('x'){GUARD}")
+
+
+def test_code_among_the_documents_is_not_shown_as_an_orphan():
+    check("""
+        #- package.json
+        {"private": true, "scripts": {"start": "node main.js"}}
+        #- main.js
+        console.log(1);
+        #- docs/design/sketch.js
+        export const sketch = () => 1;
+        #- lib/spare.js
+        export const spare = () => 1;  // <- orphan-file spare.js ?
+    """)

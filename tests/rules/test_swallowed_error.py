@@ -204,3 +204,21 @@ def test_a_handler_over_more_code_has_more_impact():
         return found.impact
 
     assert impact(1) < impact(6) < impact(11) == impact(40)
+
+
+def test_an_empty_result_that_the_docstring_gives_is_deliberate():
+    check("""
+        def addresses(guest):
+            "The guest's addresses, or [] while it is off."
+            try:
+                return guest.ask()
+            except Exception:
+                return []
+        def disks(guest):
+            "The guest's disks."
+            try:
+                return guest.ask()
+            except Exception:  # <- swallowed-error disks
+                return []
+        addresses(1), disks(1)
+    """)

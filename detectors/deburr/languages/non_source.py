@@ -16,6 +16,8 @@ ANY_GO_PROGRAM = "*.go"
 
 _GO_COMMAND = re.compile(r"\bgo (?:build|install|run)\b")
 _TOKEN = re.compile(r"[A-Za-z_./][\w./:-]{0,200}")
+# Its first part would be taken for a folder that some tool loads.
+_GLOB_OF_TESTS = re.compile(r"(?<![\w./*-])[\w./-]+/[*/]+\.(?:test|spec)\.")
 _COMMON_WORD = re.compile(r"[A-Za-z][a-z]*")
 _STARTED = re.compile(
     r"""(?:\s-[mA]|"-[mA]",|--app|--module|_APP|_MODULE|\bmodule\s*=|\b[ghu]\w*corn)"""
@@ -35,7 +37,7 @@ _PROGRAM_IN_PROSE = re.compile(
     r"|(?:\s-m|--bin|\b(?:node|tsx|bun|run)) +[\w./-]+"
 )
 _NODE_STARTED = re.compile(
-    r"""\b(?:node|nodemon|tsx|ts-node|bun|pm2 start)[\s",]+(?:-[\w=-]+[\s",]+)*([\w./-]+)"""
+    r"""\b(?:node|nodemon|tsx|ts-node|bun|pm2 start)[\s",]+(?:-[\w=-]+[\s",]+)*([\w./*-]+)"""
 )
 _SCRIPT_FILE = re.compile(r"(?<![\w@./~$-])[\w@./~$-]{1,200}\.(?:[cm]?[jt]sx?|vue|svelte)\b")
 _SPECIFIER = re.compile(r"""\b(?:from|import|require)[\s(]*["']([^"'\n]{1,200})["']""")
@@ -79,7 +81,7 @@ def _components_config(text: str) -> Hints:
 
 
 def _launcher(text: str) -> Hints:
-    yield from _config(text)
+    yield from _config(_GLOB_OF_TESTS.sub("", text))
     text = _COMMENT_LINE.sub("", text)
     # Inside a container, a mounted file goes by another name.
     for outer, inner in _MOUNTED_FILE.findall(text):

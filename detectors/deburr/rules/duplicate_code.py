@@ -14,7 +14,7 @@ from deburr.rules.leftover_version import LEFTOVER_VERSION, VersionIndex, Versio
 
 _NAME = "duplicate-code"
 _TYPICAL_TOKENS, _MIN_NEIGHBOUR_TOKENS, _MIN_OVERLOAD_TOKENS = 80, 80, 150
-_MIN_CALLBACK_TOKENS = 150
+_MIN_CALLBACK_TOKENS, _MIN_RENAMED_TOKENS = 150, 40
 
 
 def detect_duplicate_code(data: FileData, config: Settings) -> list[RawFinding]:
@@ -112,6 +112,9 @@ def _confidence(copy: Copy) -> float:
     is_callback = function.symbol.endswith("<anonymous>") and nearest.symbol.endswith("<anonymous>")
     differs = function.body.literals != nearest.body.literals
     if is_callback and differs and tokens < _MIN_CALLBACK_TOKENS:
+        return 0.6
+    # A few lines with other names are a pattern, such as one query for each table.
+    if function.body.text != nearest.body.text and tokens < _MIN_RENAMED_TOKENS:
         return 0.6
     return 0.9 if copy.similarity.parts else 0.95
 

@@ -110,18 +110,20 @@ def detect_hollow_test(data: FileData, config: Settings) -> list[RawFinding]:
         if _is_run(data, match) and not _helper_may_assert(data, match):
             fault, severity = _CASES[match.kind]
             message = f"the test `{match.symbol}` {fault}"
-            confidence = 0.6 if match.kind == _NO_ASSERTION and _is_manual_test(data) else 0.9
+            confidence = 0.6 if match.kind == _NO_ASSERTION and _is_manual(data, match) else 0.9
             findings.append(
                 finding(match, message, Fix.MODEL, severity=severity, confidence=confidence)
             )
     return findings
 
 
-def _is_manual_test(data: FileData) -> bool:
-    """A script that is named like a test, and prints what it finds for a person to read."""
+def _is_manual(data: FileData, test: SyntaxMatch) -> bool:
+    """A script that is named like a test, and shows what it finds for a person to read."""
     outline = data.facts.outline
     has_runner = any(_RUNNERS.match(found.module) for found in outline.imports)
-    return outline.has(FileFlag.SCRIPT) and not has_runner and b"print(" in data.source.data
+    calls_it = len(occurrences(data, test.symbol.rpartition(".")[2])) > 1
+    prints = not has_runner and b"print(" in data.source.data
+    return outline.has(FileFlag.SCRIPT) and (calls_it or prints)
 
 
 # Tests.

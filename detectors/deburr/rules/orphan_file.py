@@ -22,6 +22,8 @@ from deburr.rules.dead_files import (
 from deburr.rules.detector import Detector, Example, FileData, with_reason
 from deburr.rules.test_only_file import FilesOnlyTested, rate_test_only
 
+# Code among the documents is there to be read.
+_NOT_MEANT_TO_BE_LOADED = re.compile(r"^docs?/(?!src/)")
 # Where component generators put their output, and how many orphans make a group there.
 _GENERATOR_FOLDER = re.compile(r"(?:.*/)?components/(?:ui|icons)(?=/)")
 _MIN_GENERATED_GROUP = 4
@@ -120,6 +122,8 @@ def detect_orphan_file(data: FileData, config: Settings) -> list[RawFinding]:
     claim = f"no entry point loads `{name}`"
     finding = file_finding(name, claim, data.facts.code_lines, rating, remark)
     finding["silenced"] |= group is not None
+    if _NOT_MEANT_TO_BE_LOADED.search(data.path):
+        finding["confidence"] = min(finding["confidence"], 0.6)
     return [in_feature(finding, data)]
 
 

@@ -10,7 +10,7 @@ from deburr.core.matches import SyntaxMatch
 from deburr.core.settings import Settings
 from deburr.core.wording import word_set
 from deburr.languages.common.handlers import ErrorHandler, handlers_in
-from deburr.languages.common.nodes import line_count
+from deburr.languages.common.nodes import is_docstring, line_count
 from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.common.regions import (
     Region,
@@ -65,7 +65,7 @@ _BEST_EFFORT = re.compile(
 _PROBE = re.compile(
     r"(?i)(?:parse\w*|loads|decode\w*|\bint|atoi|\bfloat|strptime|fromisoformat|literal_eval|\bURL"
     r"|stat(?:Sync)?|access(?:Sync)?|getattr|\brepr|\bstr|\.json|\.text|version|resolve|getsize|verify"
-    r"|decrypt\w*|resolvedOptions)(?:::<.*>)?\(|\?\.\("
+    r"|decrypt\w*|resolvedOptions|check_output|execSync)(?:::<.*>)?\(|\?\.\("
 )
 _PARSES = re.compile(r"(?:JSON\.parse|json\.loads|await [\w.()]+\.json|getsize)\(")
 _WAITS = re.compile(r"await (?![\w.()]+\.(?:json|text|getItem)\()")
@@ -149,7 +149,18 @@ def _is_excused(region: Region, handler: ErrorHandler, case: str) -> bool:
     function = file.function_around(node, named=True)
     if function and re.fullmatch(file.idioms.finalizer, file.text(file.roles.name_of(function))):
         return True
-    return _is_harmless(file, handler, case)
+    return _is_harmless(file, handler, case) or bool(
+        function and _is_documented(file, function, handler)
+    )
+
+
+def _is_documented(file: ParsedFile, function: Node, handler: ErrorHandler) -> bool:
+    """The docstring gives the very value that the handler returns."""
+    statements = file.statements(file.roles.body_of(function))[:1]
+    value = "".join(map(file.one_line, handler.statements)).removeprefix("return ")
+    return value in ("[]", "{}", '""', "''") and any(
+        value in file.text(one).strip("\"'") for one in statements if is_docstring(one)
+    )
 
 
 def _is_value_used(file: ParsedFile, promise: Node) -> bool:
@@ -217,7 +228,8 @@ SWALLOWED_ERROR = Detector(
     finds="A handler for every error that does nothing, returns an empty value or reports success.",
     spares="One that logs, reports or rethrows; one whose comment gives a reason; one in a "
     "finalizer such as `__del__`; a call that closes, probes or parses; an attempt with a fallback "
-    "after it. One that returns null in place of a value is hidden.",
+    "after it; an empty result that the docstring gives. One that returns null "
+    "in place of a value is hidden.",
     fixed_by="the model",
     example=Example(
         before="def save(path, text):\n    try:\n        path.write_text(text)\n"

@@ -13,11 +13,14 @@ from deburr.languages.common.walker import Handler, Walker
 from deburr.languages.javascript import marks
 from deburr.languages.javascript.loading import (
     ANY,
+    GUARDS,
+    awaited_import,
     inline_import,
     loaded_by,
     mocked,
     path_built_by,
     required,
+    use_lazily,
 )
 from deburr.languages.javascript.marks import OWN_MODULE
 from deburr.languages.javascript.nodes import arguments, callee, chain, dotted, unwrapped
@@ -29,7 +32,6 @@ _BUILT_SCRIPT_PATH = re.compile(r"([\w./-]+)\$\{[\w.]+\}([\w./-]*\.[cm]?[jt]sx?)
 _PAGE_CODE = re.compile(r"""(?:\bon\w+=|javascript:|<script\b|\{\{|\(\w+\)=)[^\n]*|^[\w.]+\(.*""")
 _POSITION = re.compile(r"[ijkn]|idx|\w*[iI]ndex|\d+|\w+(?:\.length)? ?[-+] ?\d+|[ijk](?:\+\+|--)")
 _GLOBAL_OBJECTS = frozenset({"window", "globalThis", "self", "top", "parent", "opener"})
-_GUARDS = frozenset({"try_statement", "if_statement", "ternary_expression", "member_expression"})
 _MAIN_GUARDS = frozenset({"require.main", "import.meta.main", "module.parent"})
 
 
@@ -112,6 +114,8 @@ def _member(walker: Walker, node: Node, scope: BlockScope) -> None:
         return
     elif module := required(root):
         walker.use(".".join([_load(walker, module, root, scope), *names]), root, scope)
+    elif module := awaited_import(root):
+        use_lazily(walker, module, [".".join(names)], root, scope)
     else:
         walker.visit([root], scope)
     walker.members.update(names)
@@ -146,7 +150,7 @@ def _load(walker: Walker, module: str, call: Node, scope: BlockScope) -> str:
     if at_once and scope is walker.top:
         walker.facts.marks.add(marks.LOADS_AS_COMMON_JS)
     timing = Timing.CONDITIONAL if at_once else Timing.LATER
-    guarded = any(node.type in _GUARDS for node in ancestors(call))
+    guarded = any(node.type in GUARDS for node in ancestors(call))
     return inline_import(walker.facts, module, span(call), timing, optional=guarded)
 
 

@@ -20,7 +20,7 @@ _EXCUSED = re.compile(
     r"(?:typeof|break|continue|enum|interface|namespace|declare \w+|var|using|function\*?)"
     r" +\w+(?!\w|\.)"
     r"|@ts-(?:ignore|expect-error).*\n.*|enum \w+\s*\{[^}]*"
-    r"|\$:\s*(?:\w+|\(?[{\[][^=;]*)\s*=(?!=)"
+    r"|\$:\s*(?:\w+|\(?[{\[][^=;]*)\s*=(?!=)|\{#snippet\s+\w+"
 )
 
 

@@ -7,7 +7,9 @@ from tree_sitter import Node
 from deburr.core.facts import Import, Timing
 from deburr.core.span import Span
 from deburr.languages.common.facts_builder import FactsBuilder
-from deburr.languages.common.nodes import ancestors, field, has_token, parts, text
+from deburr.languages.common.nodes import ancestors, field, has_token, parts, span, text
+from deburr.languages.common.scopes import BlockScope
+from deburr.languages.common.walker import Walker
 from deburr.languages.javascript.nodes import (
     FUNCTIONS,
     arguments,
@@ -20,6 +22,7 @@ from deburr.languages.javascript.nodes import (
 
 # Stands in a specifier for what is computed.
 ANY = "*"
+GUARDS = frozenset({"try_statement", "if_statement", "ternary_expression", "member_expression"})
 
 _LOADERS = re.compile(
     r"import|require|require\.resolve|import\.meta\.resolve"
@@ -46,12 +49,43 @@ def inline_import(
     return key
 
 
+def use_lazily(
+    walker: Walker, module: str, paths: list[str], node: Node, scope: BlockScope
+) -> None:
+    """Notes an `import()` of which the code takes only these members."""
+    guarded = any(around.type in GUARDS for around in ancestors(node))
+    key = inline_import(walker.facts, module, span(node), optional=guarded)
+    for path in paths:
+        walker.use(f"{key}.{path}", node, scope)
+
+
 def required(node: Node | None) -> str | None:
     """The module of a plain `require("module")`."""
     if node is None or node.type != "call_expression" or text(callee(node)) != "require":
         return None
     given = arguments(node)
     return string_value(given[0]) if len(given) == 1 else None
+
+
+def awaited_import(node: Node | None) -> str | None:
+    """The module of a plain `await import("module")`."""
+    node = node and unwrapped(node)
+    call = parts(node)[0] if node and node.type == "await_expression" else None
+    if call is None or call.type != "call_expression" or callee(call).type != "import":
+        return None
+    given = arguments(call)
+    return string_value(given[0]) if len(given) == 1 else None
+
+
+def destructured_names(pattern: Node | None) -> list[str]:
+    """The properties that an object pattern takes. None are given unless all are spelled out."""
+    names = []
+    for part in parts(pattern) if pattern and pattern.type == "object_pattern" else ():
+        key = field(part, "key") or field(part, "left") or part
+        if key.type not in ("shorthand_property_identifier_pattern", "property_identifier"):
+            return []
+        names.append(text(key))
+    return names
 
 
 def mocked(call: Node, name: str) -> str | None:

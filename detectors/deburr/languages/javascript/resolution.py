@@ -126,6 +126,9 @@ class SpecifierResolver:
         steps = [step for step in specifier.lstrip("@~$#").split("/") if step.strip(".")]
         for start in range(len(steps)):
             tail = "/".join(steps[start:])
+            # A relative path into a folder of data must not come down to "any file".
+            if start and specifier.startswith(".") and not stem(tail).strip("*/"):
+                break
             if (stem(tail) != "index" or tail == specifier) and (
                 found := self.files.ending_in(tail)
             ):

@@ -9,6 +9,7 @@ from deburr.languages.common.nodes import ancestors, field, has_token, parts, pl
 from deburr.languages.common.scopes import BlockScope, LocalBinding
 from deburr.languages.common.walker import Handler, Walker
 from deburr.languages.javascript.effects import has_effects
+from deburr.languages.javascript.loading import awaited_import, destructured_names, use_lazily
 from deburr.languages.javascript.nodes import (
     DECLARATIONS,
     FUNCTION_VALUES,
@@ -99,7 +100,12 @@ def _declaration(walker: Walker, node: Node, scope: BlockScope) -> None:
     home = scope.outermost_of_function() if node.type == "variable_declaration" else scope
     for declarator in declarators(node):
         pattern = field(declarator, "name")
-        walker.visit([part for part in parts(declarator) if part != pattern], scope)
+        value = field(declarator, "value")
+        if value and (module := awaited_import(value)) and (taken := destructured_names(pattern)):
+            use_lazily(walker, module, taken, value, scope)
+            walker.visit([field(declarator, "type")], scope)
+        else:
+            walker.visit([part for part in parts(declarator) if part != pattern], scope)
         names = _bind_pattern(walker, pattern, scope, home)
         for name in names if scope.function else ():
             watch = partial(_watch, name=name, declarator=declarator, statement=node)

@@ -87,6 +87,7 @@ _USED_WITHOUT_IMPORT = re.compile(r"""
 # Each is an optional dependency of any of the others.
 _OPTIONAL_FOR = _table("""
     redis:celery,django,slowapi,flask_limiter,flask_caching,rq,channels_redis,aiocache
+    psutil:django_q,django_q2,pytest_xdist,distributed,ray,joblib,ipykernel
     httpx:fastapi,starlette,authlib aiofiles:starlette boto3:django_storages,smart_open
     python_dotenv:flask,pydantic,pydantic_settings,uvicorn torch:transformers,sentence_transformers
     pyyaml:djangorestframework,uvicorn markdown:djangorestframework pypdf:langchain,llama_index
