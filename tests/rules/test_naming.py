@@ -147,3 +147,13 @@ def test_a_javascript_workspace_may_keep_to_another_style():
 
     annotated.check_only("naming", file("cart", "  // <- naming load_cart"))
     annotated.check_only("naming", "".join(file(f"part{letter}") for letter in "abcdefghijkl"))
+
+
+def test_a_function_in_capitals_has_an_outside_name():
+    check("""
+        def CDLHAMMER(prices): return prices
+        def closePrice(prices): return prices  # <- naming closePrice
+        def open_price(prices): return prices
+        def high_price(prices): return prices
+        print(CDLHAMMER, closePrice, open_price, high_price)
+    """)

@@ -145,3 +145,12 @@ def test_a_function_made_half_as_tangled_owes_less():
 def test_a_cycle_that_a_framework_handles_is_spared(other, text, cycles):
     files = {"a.ts": f'import b from "./{other}";\nexport const a = () => b;\n', other: text}
     assert sum(f.detector == "import-cycle" for f in snapshot_of(files).findings) == cycles
+
+
+def test_a_cycle_between_a_package_and_its_own_module_is_hidden():
+    files = {
+        "shop/__init__.py": "class Base: ...\nfrom .cart import Cart\n",
+        "shop/cart.py": "from . import Base\nclass Cart(Base): ...\n",
+    }
+    [cycle] = [f for f in snapshot_of(files).findings if f.detector == "import-cycle"]
+    assert not cycle.shown

@@ -113,8 +113,8 @@ def _confidence(copy: Copy) -> float:
     differs = function.body.literals != nearest.body.literals
     if is_callback and differs and tokens < _MIN_CALLBACK_TOKENS:
         return 0.6
-    # A few lines with other names are a pattern, such as one query for each table.
-    if function.body.text != nearest.body.text and tokens < _MIN_RENAMED_TOKENS:
+    # A few lines with other values are a pattern, such as one query for each table.
+    if differs and tokens < _MIN_RENAMED_TOKENS:
         return 0.6
     return 0.9 if copy.similarity.parts else 0.95
 

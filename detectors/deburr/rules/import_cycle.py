@@ -119,6 +119,12 @@ def detect_import_cycle(data: FileData, config: Settings) -> list[RawFinding]:
     return [_finding(cycle, data) for cycle in ImportCycles.results(data.analysis)]
 
 
+def _is_within_package(paths: list[str]) -> bool:
+    """A Python package that offers its modules' names, while they take one from it."""
+    packages = (path.removesuffix("__init__.py") for path in paths if path.endswith("/__init__.py"))
+    return any(all(path.startswith(package) for path in paths) for package in packages)
+
+
 def _finding(cycle: Cycle, data: FileData) -> RawFinding:
     steps, size = cycle
     paths = [path for path, _ in steps]
@@ -129,7 +135,7 @@ def _finding(cycle: Cycle, data: FileData) -> RawFinding:
         "span": data.facts.import_spans[steps[0][1]],
         "symbol": name,
         "message": f"`{name}` is in an import cycle: {' → '.join([*listed, data.path])}{total}",
-        "confidence": 0.95,
+        "confidence": 0.6 if _is_within_package(paths) else 0.95,
         "severity": severity_of_size(size, _TYPICAL_MODULES),
         "basis": f"{size} modules, where {_TYPICAL_MODULES} is typical",
         "count": size,
@@ -149,7 +155,8 @@ IMPORT_CYCLE = Detector(
     why="Loading can fail depending on import order, and no module can be used separately.",
     how="Move what the modules share into a module of its own, or pass it in as an argument.",
     spares="Imports inside functions, those that only a type checker sees, those of a Vue or "
-    "Svelte component, and modules that use Angular's or NestJS's `forwardRef`.",
+    "Svelte component, and modules that use Angular's or NestJS's `forwardRef`. A cycle between a "
+    "Python package's `__init__.py` and its own modules is hidden.",
     fixed_by="the model",
     example=Example(
         "#- orders.py\nimport users\n\nLIMIT = 5\nprint(users.QUOTA)\n#- users.py\n"

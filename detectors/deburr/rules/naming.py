@@ -268,7 +268,8 @@ def _is_customary(
         return text.islower() and _poses_as_function(data, name)
     if name.kind == NameKind.CONSTANT:
         return False
-    if _style_of(text) in habits:
+    # A function in capitals has an outside name, such as an HTTP method's or a C library's.
+    if _style_of(text) in habits or (text.isupper() and name.kind != NameKind.VARIABLE):
         return True
     if wanted[0] is Style.PASCAL:
         return False

@@ -27,10 +27,10 @@ _SILENT, _EMPTY_RESULT, _FAKED_SUCCESS = "silent", "empty-result", "faked-succes
 _NO_RESULT = "no-result"
 # Each case's words, severity and confidence.
 _CASES = {
-    _SILENT: ("drops every error without a trace", 0.5, 0.9),
-    _EMPTY_RESULT: ("turns every error into an empty result, without a trace", 0.5, 0.9),
+    _SILENT: ("silently drops every error", 0.5, 0.9),
+    _EMPTY_RESULT: ("silently turns every error into an empty result", 0.5, 0.9),
     # The caller can tell null from a result, so this is mostly deliberate.
-    _NO_RESULT: ("turns every error into a missing result, without a trace", 0.4, 0.6),
+    _NO_RESULT: ("silently turns every error into a missing result", 0.4, 0.6),
     _FAKED_SUCCESS: ("answers true, or reports success, after any error", 0.8, 0.9),
 }
 _SEVERITY_PER_LINE, _MOST_LINES = 0.02, 10
