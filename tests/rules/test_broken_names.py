@@ -308,3 +308,41 @@ def test_a_plain_module_off_the_import_path_is_no_parent_of_a_package():
         from djmoney.models.fields import MoneyField
     """,
     )
+
+
+def test_a_quoted_annotation_of_a_name_that_the_function_imports_does_not_fail():
+    check_only(
+        "undefined-name",
+        """
+        def reset(state: "Context"):
+            from flows import Context as Alias
+            return Alias(state)
+        reset(1)
+        """,
+    )
+
+
+def test_a_stub_of_builtins_declares_the_names_that_a_loader_injects():
+    check_only(
+        "undefined-name",
+        """
+        logger.info(traits)  # <- undefined-name traits
+        #- __builtins__.pyi
+        logger: object
+        """,
+    )
+
+
+def test_a_launcher_may_start_the_server_that_next_builds_in_another_folder():
+    check_only(
+        "unresolved-import",
+        """
+        #- web/package.json
+        {"private": true, "dependencies": {"next": "15"}}
+        #- web/app/page.js
+        export default () => null;
+        #- Procfile
+        web: node web/server.js
+        jobs: node web/jobs.js  # <- unresolved-import web/jobs.js ?
+        """,
+    )

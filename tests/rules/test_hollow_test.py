@@ -144,3 +144,15 @@ def test_one_that_waits_for_an_event_fails_by_its_time_limit():
         it("rings", () => { till.on("ring", console.log); });  // <- hollow-test rings
     """,
     )
+
+
+def test_a_class_method_is_a_hook_and_no_test():
+    check("""
+        #- tests/test_layer.py
+        class TestLayer:
+            @classmethod
+            def testSetUp(cls):
+                pass
+            def testStart(self):  # <- hollow-test TestLayer.testStart
+                pass
+    """)

@@ -154,3 +154,18 @@ def test_a_cycle_between_a_package_and_its_own_module_is_hidden():
     }
     [cycle] = [f for f in snapshot_of(files).findings if f.detector == "import-cycle"]
     assert not cycle.shown
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"app.py": "app = object()\nimport views\n", "views.py": "from app import app\n"},
+        {
+            "a.ts": 'import "typeorm";\nimport { B } from "./b";\nexport const A = () => B;\n',
+            "b.ts": 'import "typeorm";\nimport { A } from "./a";\nexport const B = () => A;\n',
+        },
+    ],
+)
+def test_a_late_import_and_an_orm_relation_make_a_hidden_cycle(files):
+    [cycle] = [f for f in snapshot_of(files).findings if f.detector == "import-cycle"]
+    assert not cycle.shown

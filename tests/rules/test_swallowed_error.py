@@ -220,5 +220,11 @@ def test_an_empty_result_that_the_docstring_gives_is_deliberate():
                 return guest.ask()
             except Exception:  # <- swallowed-error disks
                 return []
-        addresses(1), disks(1)
+        def wake(guest):
+            "Wakes the guest, and never raises."
+            try:
+                guest.wake()
+            except Exception:
+                pass
+        addresses(1), disks(1), wake(1)
     """)

@@ -91,3 +91,15 @@ def test_a_conversion_is_not_left_as_a_statement():
             key = str(uuid.uuid4())  # <- unused-variable key ?
         print(create)
     """)
+
+
+def test_a_call_that_only_computes_is_not_left_as_a_statement():
+    check("""
+        #- main.js
+        function count(words, query) {
+          query.filter("active");
+          const long = words.filter((word) => word.length > 2);  // <- unused-variable long ?
+          return words.length;
+        }
+        count([], null);
+    """)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from deburr.core.facts import AT_LOAD_TIME, Kind
+from deburr.core.facts import AT_LOAD_TIME, FileFacts, Kind
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
@@ -18,6 +18,11 @@ _MAX_LISTED = 6
 _TYPE_KINDS = frozenset({Kind.INTERFACE, Kind.ALIAS})
 # A module that imports one of these is in a cycle on purpose, and handles it.
 _FORWARD_REFERENCES = {("@nestjs/common", "forwardRef"), ("@angular/core", "forwardRef")}
+# Their models refer to each other through functions, such as `() => User`, for this very reason.
+_MODEL_PACKAGES = (
+    "typeorm", "@mikro-orm/", "@nestjs/swagger", "@nestjs/graphql", "@nestjs/mongoose",
+    "type-graphql", "sequelize-typescript", "drizzle-orm",
+)  # fmt: skip
 # A component is not used until it is rendered, and a recursive one has to be in a cycle.
 _COMPONENTS = (".vue", ".svelte")
 
@@ -119,6 +124,25 @@ def detect_import_cycle(data: FileData, config: Settings) -> list[RawFinding]:
     return [_finding(cycle, data) for cycle in ImportCycles.results(data.analysis)]
 
 
+def _is_deliberate(cycle: Cycle, data: FileData) -> bool:
+    steps = [(data.others[path], index) for path, index in cycle.steps]
+    return (
+        _is_within_package([path for path, _ in cycle.steps])
+        or any(_is_late(facts, index) for facts, index in steps)
+        or all(_declares_models(facts) for facts, _ in steps)
+    )
+
+
+def _is_late(facts: FileFacts, index: int) -> bool:
+    """An import below the file's definitions was put there to make the cycle work."""
+    start = facts.import_spans[index].start
+    return any(place.whole.end < start for place in facts.definition_places)
+
+
+def _declares_models(facts: FileFacts) -> bool:
+    return any(found.module.startswith(_MODEL_PACKAGES) for found in facts.outline.imports)
+
+
 def _is_within_package(paths: list[str]) -> bool:
     """A Python package that offers its modules' names, while they take one from it."""
     packages = (path.removesuffix("__init__.py") for path in paths if path.endswith("/__init__.py"))
@@ -135,7 +159,7 @@ def _finding(cycle: Cycle, data: FileData) -> RawFinding:
         "span": data.facts.import_spans[steps[0][1]],
         "symbol": name,
         "message": f"`{name}` is in an import cycle: {' → '.join([*listed, data.path])}{total}",
-        "confidence": 0.6 if _is_within_package(paths) else 0.95,
+        "confidence": 0.6 if _is_deliberate(cycle, data) else 0.95,
         "severity": severity_of_size(size, _TYPICAL_MODULES),
         "basis": f"{size} modules, where {_TYPICAL_MODULES} is typical",
         "count": size,
@@ -155,8 +179,9 @@ IMPORT_CYCLE = Detector(
     why="Loading can fail depending on import order, and no module can be used separately.",
     how="Move what the modules share into a module of its own, or pass it in as an argument.",
     spares="Imports inside functions, those that only a type checker sees, those of a Vue or "
-    "Svelte component, and modules that use Angular's or NestJS's `forwardRef`. A cycle between a "
-    "Python package's `__init__.py` and its own modules is hidden.",
+    "Svelte component, and modules that use Angular's or NestJS's `forwardRef`. A cycle is hidden "
+    "if it is between a Python package and its own modules, or between an ORM's models, or if one "
+    "of its imports stands below a definition.",
     fixed_by="the model",
     example=Example(
         "#- orders.py\nimport users\n\nLIMIT = 5\nprint(users.QUOTA)\n#- users.py\n"

@@ -265,6 +265,9 @@ def _is_customary(
 ) -> bool:
     text = _text(name)
     if name.kind == NameKind.TYPE:
+        # A migration tool names the class and its file, and records that name.
+        if "migrations/" in data.path and f"/{text}." in data.path:
+            return True
         return text.islower() and _poses_as_function(data, name)
     if name.kind == NameKind.CONSTANT:
         return False
@@ -277,7 +280,8 @@ def _is_customary(
         return name.detail == _FACTORY or name.kind == NameKind.VARIABLE
     # `to_JSON` and `parse_IPv4` keep the spelling of an acronym.
     breach = r"[a-z\d][A-Z]|^_*[A-Z][a-z]{2}" if Style.SNAKE in wanted else r"[a-z\d]_[a-z]"
-    return not re.search(breach, text)
+    # So does `uWSGI_reload`.
+    return not re.search(breach, re.sub(r"\b[a-z][A-Z]{2,}_", "", text))
 
 
 def _poses_as_function(data: FileData, name: SyntaxMatch) -> bool:

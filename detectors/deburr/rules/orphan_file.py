@@ -22,10 +22,10 @@ from deburr.rules.dead_files import (
 from deburr.rules.detector import Detector, Example, FileData, with_reason
 from deburr.rules.test_only_file import FilesOnlyTested, rate_test_only
 
-# Code among the documents is there to be read.
-_NOT_MEANT_TO_BE_LOADED = re.compile(r"^docs?/(?!src/)")
+# Code among documents or fixtures is there to be read.
+_NOT_MEANT_TO_BE_LOADED = re.compile(r"^docs?/(?!src/)|(?:^|/)fixtures/")
 # Where component generators put their output, and how many orphans make a group there.
-_GENERATOR_FOLDER = re.compile(r"(?:.*/)?components/(?:ui|icons)(?=/)")
+_GENERATOR_FOLDER = re.compile(r"(?:.*/)?components/(?:ui|shadcn|icons)(?=/)")
 _MIN_GENERATED_GROUP = 4
 # In any other folder: how many files that not even dead code refers to.
 _MIN_GROUP = 12

@@ -76,6 +76,8 @@ _CONVERTS = re.compile(
     r"""|\.get\(["']\w+["']"""
 )
 _LONGEST_PROBE = 5
+_PROMISES_NO_ERROR = re.compile(r"(?i)never (?:raise|throw|fail)|best.effort|on (?:any )?error")
+_EMPTY_LITERALS = ("[]", "{}", '""', "''")
 # A comment that only restates what the handler does gives no reason.
 _NO_REASON = word_set(
     """ignore ignored ignoring error errors silently silent fail noop no op do nothing swallow todo
@@ -155,12 +157,11 @@ def _is_excused(region: Region, handler: ErrorHandler, case: str) -> bool:
 
 
 def _is_documented(file: ParsedFile, function: Node, handler: ErrorHandler) -> bool:
-    """The docstring gives the very value that the handler returns."""
-    statements = file.statements(file.roles.body_of(function))[:1]
+    """The docstring promises no error, or gives the very value that the handler returns."""
+    first = file.statements(file.roles.body_of(function))[:1]
+    said = "".join(file.text(one).strip("\"'") for one in first if is_docstring(one))
     value = "".join(map(file.one_line, handler.statements)).removeprefix("return ")
-    return value in ("[]", "{}", '""', "''") and any(
-        value in file.text(one).strip("\"'") for one in statements if is_docstring(one)
-    )
+    return bool(_PROMISES_NO_ERROR.search(said)) or (value in _EMPTY_LITERALS and value in said)
 
 
 def _is_value_used(file: ParsedFile, promise: Node) -> bool:
@@ -228,7 +229,7 @@ SWALLOWED_ERROR = Detector(
     finds="A handler for every error that does nothing, returns an empty value or reports success.",
     spares="One that logs, reports or rethrows; one whose comment gives a reason; one in a "
     "finalizer such as `__del__`; a call that closes, probes or parses; an attempt with a fallback "
-    "after it; an empty result that the docstring gives. One that returns null "
+    "after it; one that the function's docstring describes. One that returns null "
     "in place of a value is hidden.",
     fixed_by="the model",
     example=Example(

@@ -52,7 +52,10 @@ class UndefinedNames(Analysis[str]):
         outline = entry.outline
         if entry.language is None:
             words = links.dynamic_uses.get(UseKind.WORD, set())
-            return words if words and self.run.dependencies.pages_share_names else set()
+            # Type checkers take this stub for the names that a loader injects.
+            declares_globals = path.endswith("__builtins__.pyi")
+            are_shared = words and (declares_globals or self.run.dependencies.pages_share_names)
+            return words if are_shared else set()
         names = set(outline.hinted(DynamicUse.INJECTED))
         if outline.has(FileFlag.PLAIN_SCRIPT):
             names.update((found.symbol for found in outline.definitions), outline.other_names)
@@ -90,7 +93,9 @@ def _uses(data: FileData, name: str) -> Iterator[Span]:
 
     def reads(uses: Uses) -> bool:
         # A function that imports the name can lack it only in a quoted annotation.
-        is_imported = any(key.partition("@")[0] == name for key in uses.imports)
+        is_imported = any(
+            name in (key.partition("@")[0], key.rpartition(":")[2]) for key in uses.imports
+        )
         return not is_imported and any(path.partition(".")[0] == name for path in uses.paths)
 
     facts, language = data.facts, source_language(data.path)

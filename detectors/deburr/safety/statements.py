@@ -22,6 +22,7 @@ _STARTS_WITH_BARE_RETURN = re.compile(
 _ASSERTS = re.compile(rb"\b(?:assert|expect\()")
 # Standard methods that change their object and give a value.
 _MUTATORS = word_set("pop popleft popitem setdefault next input readline shift unshift push splice")
+_COMPUTING_METHODS = word_set("filter map find reduce slice concat split join replace strip trim")
 _UPDATES_A_VARIABLE = re.compile(rb"[\w\]] ?(?:[-+*/|]=|\+\+|--\W)")
 
 
@@ -52,7 +53,8 @@ def _why_call_may_be_needless(site: RemovalSite, name: str) -> str:
     """A call is worth keeping as a statement only if it is known to have an effect."""
     corpus = site.evidence.corpus
     # That some statement calls `str` does not show that it has an effect.
-    files = () if name in site.module.system.builtins else corpus.source_files
+    is_built_in = name in site.module.system.builtins or name in _COMPUTING_METHODS
+    files = () if is_built_in else corpus.source_files
     for file in (f for f in files if f.language and f.source.has_word(name)):
         bodies = (at.whole for found, at in corpus.definitions(file.path) if found.name == name)
         if file.inspector.calls_for_effect(name) or any(map(file.inspector.has_effect, bodies)):

@@ -105,7 +105,9 @@ class JavaScriptDependencies(Dependencies):
 
     def may_have_program(self, launcher: str, program: str) -> bool:
         # Next's standalone build writes this file.
-        is_built = program == "server.js" and "next" in self._package(launcher).dependencies
+        is_server = program.rpartition("/")[2] == "server.js"
+        packages = self._package(launcher), self._package(program.removeprefix("./"))
+        is_built = is_server and any("next" in package.dependencies for package in packages)
         return is_built or super().may_have_program(launcher, program)
 
     def declares(self, path: str, package: str) -> bool:

@@ -28,7 +28,7 @@ _CHECKERS = re.compile(
 _KEEPS_IMPORTS = ("verbatimModuleSyntax", "preserveValueImports", "importsNotUsedAsValues")
 _WRITES_DECLARATIONS = ("declaration", "composite", "emitDeclarationOnly")
 _GENERATED_COMPONENT = re.compile(
-    r"(?:^|/)(?:components/ui/[a-z][^/]*(?:/[^/]+)?|hooks/use-toast\.ts)$"
+    r"(?:^|/)(?:components/(?:ui|shadcn)/[a-z][^/]*(?:/[^/]+)?|hooks/use-toast\.ts)$"
 )
 _GENERATOR_DEPENDENCIES = frozenset(
     {"class-variance-authority", "@radix-ui/react-slot", "radix-ui", "reka-ui", "bits-ui"}
