@@ -46,3 +46,25 @@ def test_copies_are_listed_once(project):
     shown = project.run("scan", "--detector", "duplicate-code").stdout
     assert shown.count("copy of") == 1 and "b.py" in shown
     assert len(project.scan("--detector", "duplicate-code")["findings"]) == 2
+
+
+def test_scan_leads_with_large_bugs_and_lists_the_heaviest_of_a_cluster_first(project):
+    handler = "try:\n{}except Exception:\n    pass\n"
+    project.write(
+        '#- main.py\nimport jobs.a, jobs.b, small.c\n'
+        + 'if __name__ == "__main__":\n    print(jobs, small)\n'
+        "#- jobs/a.py\nimport store\n" + handler.format("    store.write()\n")
+        + "#- jobs/b.py\nimport store\n" + handler.format("    store.write()\n" * 8)
+        + "#- small/c.py\nimport store\n" + handler.format("    store.write()\n")
+        + "#- spare.py\ndef spare():\n    return 1\n"
+    )  # fmt: skip
+    said = project.run("scan").stdout
+    order = [
+        "Probable bugs",
+        "jobs/b.py:",
+        "jobs/a.py:",
+        "spare.py:",
+        "Smaller bugs",
+        "small/c.py:",
+    ]
+    assert sorted(order, key=said.index) == order

@@ -628,3 +628,21 @@ def test_a_glob_after_a_runner_does_not_start_its_folder():
     export function used() {}
     export function spare() {}  // <- dead-code spare
     """)
+
+
+def test_a_copied_library_and_a_bundle_under_a_long_licence_get_no_findings():
+    licence = "/* " + "All the usual terms apply. " * 40 + "*/"
+    check(f"""
+    #- main.js
+    import "./static/js/libs/viewer.js";
+    import "./bundle.js";
+    import "./static/js/own.js";
+    #- static/js/libs/viewer.js
+    import {{ join }} from "node:path";
+    #- static/js/own.js
+    import {{ join }} from "node:path";  // <- unused-import join
+    #- bundle.js
+    {licence}
+    var __webpack_modules__ = {{}};
+    import {{ join }} from "node:path";
+    """)

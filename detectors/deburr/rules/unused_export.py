@@ -135,7 +135,7 @@ def _types_of_exports(outline: Outline) -> set[str]:
 
 def _claim(keys: list[str]) -> str:
     if len(keys) == 1:
-        return f"`{label(keys[0])}` is exported, and no other module uses it"
+        return f"`{label(keys[0])}` is exported, and no other module uses that export"
     return f"`{label(keys[0])}` and {len(keys) - 1} more are re-exported, and no module uses them"
 
 

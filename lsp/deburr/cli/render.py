@@ -10,7 +10,7 @@ import msgspec
 from deburr.cli.terminal import BAD, BOLD, DIM, PLACE, TIER_STYLES, Row, Segment, printable
 from deburr.core.finding import UNATTENDED_CONFIDENCE, Applicability, Finding, Fix, Status
 from deburr.core.wording import counted
-from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters
+from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters, sections
 from deburr.ledger.rules import rule_of
 from deburr.rules.duplicate_code import DUPLICATE_CODE
 from deburr.system.shell_syntax import quote
@@ -45,11 +45,10 @@ def scan_rows(
     """A `limit` caps the clusters in each section, and shortens each cluster."""
     excerpts = Excerpts(report.snapshot)
     ranked = by_concern(clusters(_each_copy_once(findings)), report.removable_lines)
-    sections = {concern: [c for c in ranked if c.concern is concern] for concern in Concern}
-    for concern, section in sections.items():
+    for heading, section in sections(ranked).items():
         if section and len(section) < len(ranked):
-            style = BAD if concern is Concern.BUGS else BOLD
-            yield from ([(concern.heading, f"{style} underline")], "")
+            style = BAD if heading == Concern.BUGS.heading else BOLD
+            yield from ([(heading, f"{style} underline")], "")
         for cluster in section[: limit or None]:
             yield cluster_row(report, cluster)
             yield from _members(cluster, excerpts if frames else None, brief=bool(limit))

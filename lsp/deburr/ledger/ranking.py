@@ -26,6 +26,11 @@ def concern_of(finding: Finding) -> Concern:
     return Concern.REMOVABLE if rule.whole_file else Concern.OTHER
 
 
+# Below this impact a bug is as often deliberate as not, such as a catch-all around one line.
+_SMALL_BUG = 0.6
+_SMALL_BUGS_HEADING = "Smaller bugs"
+
+
 class Cluster(NamedTuple):
     name: str
     findings: list[Finding]
@@ -50,6 +55,13 @@ class Cluster(NamedTuple):
     @property
     def concern(self) -> Concern:
         return min(map(concern_of, self.findings))
+
+    @property
+    def has_only_small_bugs(self) -> bool:
+        rules = [rule_of(finding.detector) for finding in self.findings]
+        is_small = all(finding.impact < _SMALL_BUG for finding in self.findings)
+        is_urgent = any(rule.breaks_start or rule.secret for rule in rules)
+        return self.concern is Concern.BUGS and is_small and not is_urgent
 
     def in_reading_order(self) -> list[Finding]:
         return sorted(self.findings, key=lambda f: (f.file, f.line, f.column))
@@ -76,3 +88,13 @@ def by_concern(found: Iterable[Cluster], lines_of: Callable[[Cluster], int]) -> 
         return concern, not breaks_start, -size, cluster.name
 
     return sorted(found, key=rank)
+
+
+def sections(ranked: Iterable[Cluster]) -> dict[str, list[Cluster]]:
+    """By heading, for a list of all findings. Small bugs wait until after the removable files."""
+    bugs, removable, other = (concern.heading for concern in Concern)
+    found: dict[str, list[Cluster]] = {bugs: [], removable: [], _SMALL_BUGS_HEADING: [], other: []}
+    for cluster in ranked:
+        heading = _SMALL_BUGS_HEADING if cluster.has_only_small_bugs else cluster.concern.heading
+        found[heading].append(cluster)
+    return found

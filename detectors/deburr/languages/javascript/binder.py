@@ -36,6 +36,8 @@ _MINIFIED_LINE = 500
 _RELEASE_BANNER = re.compile(rb"(?i)licen[cs]e|\bv?\d+\.\d+\.\d+|https?://")
 _BUNDLER_PRELUDE = re.compile(rb"\bvar __(?:defProp|webpack_\w+|awaiter|createBinding) = ")
 _BANNER_BYTES = 600
+# A bundle's prelude may follow a whole licence.
+_PRELUDE_BYTES = 2500
 
 
 class JavaScriptBinder(StatementBinder):
@@ -64,7 +66,7 @@ class JavaScriptBinder(StatementBinder):
         if b"define.amd" in source.data and _RELEASE_BANNER.search(source.data, 0, _BANNER_BYTES):
             facts.flag(FileFlag.COPIED)
         is_minified = len(source.data) > _MINIFIED_LINE * (source.parsable.count(b"\n") + 4)
-        if is_minified or _BUNDLER_PRELUDE.search(source.data, 0, _BANNER_BYTES):
+        if is_minified or _BUNDLER_PRELUDE.search(source.data, 0, _PRELUDE_BYTES):
             facts.flag(FileFlag.GENERATED)
 
 
