@@ -346,3 +346,30 @@ def test_a_launcher_may_start_the_server_that_next_builds_in_another_folder():
         jobs: node web/jobs.js  # <- unresolved-import web/jobs.js ?
         """,
     )
+
+
+def test_only_the_type_that_is_given_to_cast_has_to_be_defined():
+    check_only(
+        "undefined-name",
+        """
+        from typing import Literal, NewType, cast
+        Id = NewType("Other", int)
+        print(cast("str", "".join(line for line in "two words".split("-"))))
+        print(cast(Literal["a", "b"], "a"), cast(int, Missing))  # <- undefined-name Missing
+        """,
+    )
+
+
+def test_a_bundler_decides_what_an_import_with_a_query_gives():
+    check_only(
+        "unresolved-import",
+        """
+        #- package.json
+        {"private": true, "scripts": {"start": "vite main.ts"}}
+        #- main.ts
+        import text from "./lib.ts?raw";
+        import other from "./lib.ts";  // <- unresolved-import default
+        #- lib.ts
+        export const one = 1;
+        """,
+    )

@@ -169,3 +169,12 @@ def test_a_cycle_between_a_package_and_its_own_module_is_hidden():
 def test_a_late_import_and_an_orm_relation_make_a_hidden_cycle(files):
     [cycle] = [f for f in snapshot_of(files).findings if f.detector == "import-cycle"]
     assert not cycle.shown
+
+
+@pytest.mark.parametrize(
+    ("comment", "shown"),
+    [("", True), ("# noqa: E501", True), ("# noqa: PLR0913", False), ("# too-many-options", True)],
+)
+def test_complexity_that_another_linter_was_told_to_accept_is_hidden(comment, shown):
+    files = {"main.py": f"def f({', '.join('abcdefghijkl')}):  {comment}\n    pass\nf()\n"}
+    assert [f.shown for f in snapshot_of(files).findings if f.detector == "complexity"] == [shown]

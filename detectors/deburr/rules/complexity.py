@@ -1,12 +1,15 @@
 """`complexity`: a function that is too tangled or too long to hold in one's head."""
 
 import math
+import re
 
 from deburr.core.facts import FunctionMetrics
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings, Thresholds
+from deburr.languages.common.pragmas import is_waiver
 from deburr.rules.detector import Context, Detector, Example, FileData
 
+_LINTER_RULES = re.compile(r"C901|R09\d\d|too-many-|complex|gocyclo|gocognit")
 # Severity is measured against these, so that no config can make a function owe less.
 _USUAL = Thresholds()
 _OF_SIZE = ("cyclomatic complexity", "lines")
@@ -37,19 +40,26 @@ def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
         worst, measure = max(
             (value / limit, f"{name} {value}") for name, value, limit in _measures(function, _USUAL)
         )
+        is_hidden = _is_tolerable(function, config.thresholds) or _is_waived(data, function)
         findings.append(
             {
                 "span": function.place.name,
                 "content": function.place.whole,
                 "symbol": function.symbol,
                 "message": f"`{function.symbol}` is hard to follow: {', '.join(excess)}",
-                "confidence": 0.6 if _is_tolerable(function, config.thresholds) else 1.0,
+                "confidence": 0.6 if is_hidden else 1.0,
                 "severity": worst / (worst + 2),
                 "basis": f"{measure}, {worst:.1f} times the usual limit",
                 "fix": Fix.MODEL,
             }
         )
     return findings
+
+
+def _is_waived(data: FileData, function: FunctionMetrics) -> bool:
+    """Only a pragma that names such a rule counts. A bare `noqa` is mostly about something else."""
+    header = data.source.line(data.source.line_of(function.place.name.start)).decode()
+    return is_waiver(header) and bool(_LINTER_RULES.search(header))
 
 
 def _is_tolerable(function: FunctionMetrics, limits: Thresholds) -> bool:
@@ -84,7 +94,7 @@ COMPLEXITY = Detector(
     how="Return early, move steps into well-named helpers, or turn a chain of tests into a table.",
     spares="Tests, and the cases of a `switch`, which read as a table. A function that is only "
     "over the default limit of length or cyclomatic complexity is hidden, unless it is twice over "
-    "it and has some tangle too.",
+    "it and has some tangle too. So is one whose first line waives such a rule of another linter.",
     fixed_by="the model",
     example=Example(
         "def cells(book):\n    for sheet in book:\n        if sheet.visible:\n"

@@ -23,7 +23,7 @@ from deburr.rules.detector import Detector, Example, FileData, with_reason
 from deburr.rules.test_only_file import FilesOnlyTested, rate_test_only
 
 # Code among documents or fixtures is there to be read.
-_NOT_MEANT_TO_BE_LOADED = re.compile(r"^docs?/(?!src/)|(?:^|/)fixtures/")
+_NOT_MEANT_TO_BE_LOADED = re.compile(r"^(?:docs?|specs)/(?!src/)|(?:^|/)fixtures/")
 # Where component generators put their output, and how many orphans make a group there.
 _GENERATOR_FOLDER = re.compile(r"(?:.*/)?components/(?:ui|shadcn|icons)(?=/)")
 _MIN_GENERATED_GROUP = 4

@@ -19,7 +19,7 @@ from deburr.languages.javascript.manifests import (
     read_packages,
     table,
 )
-from deburr.languages.javascript.resolution import package_name
+from deburr.languages.javascript.resolution import ASSET, package_name
 from deburr.languages.known_packages import ANY_COMMAND
 
 _AUTO_IMPORTS = re.compile(r"nuxt.*|nitro.*|.*auto-import.*|wxt|webdriverio|@wdio/.*|.*cucumber.*")
@@ -172,7 +172,8 @@ class JavaScriptDependencies(Dependencies):
         return bool(outside) or self.has_file(path) or any(map(self.is_ignored, forms))
 
     def may_be_generated(self, path: str, found: Import) -> bool:
-        return False
+        """A bundler decides what `./logo.svg` or `./worker?raw` exports."""
+        return bool(ASSET.fullmatch(found.module) or re.search(r"[?!]", found.module))
 
     def requirements(self) -> Iterator[Requirement]:
         for package in self._packages.values():

@@ -25,7 +25,7 @@ _STANDARD = re.compile(
     |worker_threads|zlib|diagnostics_channel|trace_events|wasi|sys)(?:/\w+)?""",
     re.VERBOSE,
 )
-_ASSET = re.compile(
+ASSET = re.compile(
     r".*\.(?:s?css|sass|less|styl|json|svg|png|jpe?g|gif|webp|avif|ico|mp[34]|wav|woff2?|ttf|wasm)"
 )
 _PACKAGE_NAME = re.compile(r"(?:@[^/]*/)?[^/]*")
@@ -70,7 +70,7 @@ class SpecifierResolver:
             found = self._aliased(importer, specifier) or self._in_workspace(specifier)
         if found:
             return Resolution(tuple(sorted(set(found))), Origin.WORKSPACE)
-        if _STANDARD.fullmatch(specifier) or _ASSET.fullmatch(specifier):
+        if _STANDARD.fullmatch(specifier) or ASSET.fullmatch(specifier):
             return Resolution((), Origin.STANDARD)
         if name in package.dependencies or ":" in specifier:
             return Resolution((), Origin.THIRD_PARTY)

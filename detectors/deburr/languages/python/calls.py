@@ -19,6 +19,8 @@ _TAKE_TYPES = frozenset(
         "assert_type", "ParamSpec",
     }
 )  # fmt: skip
+_TYPE_ARGUMENTS = {("cast", 0), ("ForwardRef", 0), ("NewType", 1), ("assert_type", 1)}
+_HOLDS_VALUES = re.compile(r"Annotated\[|Literal\[|\(")
 # These hold or look at an object, and call none of its methods.
 _INCURIOUS = frozenset(
     {
@@ -57,9 +59,19 @@ def read_call(
         for module in without_extras(arguments)[:1]:
             state.look_up_module(module)
         return arguments
-    for argument in without_extras(arguments) if name in _TAKE_TYPES else ():
-        scope.reads.update(quoted_types(argument))
+    if name in _TAKE_TYPES:
+        _read_types(state, scope, name, without_extras(arguments))
     return arguments if name in _INCURIOUS else _hand_over_all(state, scope, callee, arguments)
+
+
+def _read_types(state: StatementState, scope: PythonScope, name: str, given: list[Node]) -> None:
+    for index, argument in enumerate(given):
+        paths = quoted_types(argument)
+        scope.reads.update(paths)
+        # Only these strings are sure to be types. Any other's words need not be defined.
+        is_type = (name, index) in _TYPE_ARGUMENTS or text(argument).startswith("bound=")
+        if not is_type or _HOLDS_VALUES.search(text(argument)):
+            state.hints.update((DynamicUse.IMPLICIT_NAME, p.partition(".")[0]) for p in paths)
 
 
 def _by_name(state: StatementState, scope: PythonScope, call: Call) -> None:
