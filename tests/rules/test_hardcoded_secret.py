@@ -86,3 +86,11 @@ def test_a_token_that_is_named_as_a_mock_is_spared_only_in_tests():
         #- test_login.py
         print(dict(mock_token="ghp_{NOISE}"))
     """)
+
+
+@pytest.mark.parametrize(("end", "count"), [("...", 0), ("\n" + "Qk2w" * 16, 1)])
+def test_a_private_key_that_is_cut_short_is_a_hint(end, count):
+    edge = "-----%s PRIVATE " + "KEY-----"
+    text = f"show(`{edge % 'BEGIN'}\n{'MIIx' * 12}{end}\n{edge % 'END'}`);\n"
+    findings = snapshot_of({"form.js": text}, ["hardcoded-secret"]).findings
+    assert sum(finding.detector == "hardcoded-secret" for finding in findings) == count

@@ -156,3 +156,20 @@ def test_a_class_method_is_a_hook_and_no_test():
             def testStart(self):  # <- hollow-test TestLayer.testStart
                 pass
     """)
+
+
+def test_a_script_that_calls_its_own_checks_is_run_by_hand():
+    check("""
+        #- tests/test_services.py
+        import logging
+        def test_queue():
+            try:
+                assert logging.root
+                return True
+            except Exception:
+                return False
+        def test_cache():  # <- hollow-test test_cache
+            logging.info("done")
+        if __name__ == "__main__":
+            raise SystemExit(not test_queue())
+    """)

@@ -56,6 +56,8 @@ _FORMAT_START = (
 # `re` searches for one fixed character much faster than for any of three.
 _FORMAT_STARTS = [quote + _FORMAT_START for quote in "\"'`"]
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\s\"'+]|\\[rn])+[A-Za-z\d+/]{40}[^-]*"
+# One line and then dots, as in the hint of a form's field.
+_CUT_SHORT = re.compile(rb"KEY-----(?:\s|\\[rn])+[A-Za-z\d+/]{40,76}\.{3}(?:\s|\\[rn])*\Z")
 _IN_URL = r"://[\w.%+-]*+:([^\s/\"'`]{3,200})@([\w.-]+)"
 # A name, then an assignment, a comparison or the default of a setting, then a literal.
 _NAMED = (
@@ -175,7 +177,8 @@ def _by_format(region: Region) -> Iterator[_Candidate]:
         if (description := _format_of(found[1].decode())) and b"authDomain" not in beside:
             yield _Candidate(_KNOWN_FORMAT, Span(*found.span(1)), description)
     for found in file.search([_PRIVATE_KEY], region.span):
-        yield _Candidate(_OTHER, Span(*found.span()), "a private key")
+        if not _CUT_SHORT.search(found[0]):
+            yield _Candidate(_OTHER, Span(*found.span()), "a private key")
 
 
 def _format_of(value: str) -> str:

@@ -110,7 +110,8 @@ def detect_hollow_test(data: FileData, config: Settings) -> list[RawFinding]:
         if _is_run(data, match) and not _helper_may_assert(data, match):
             fault, severity = _CASES[match.kind]
             message = f"the test `{match.symbol}` {fault}"
-            confidence = 0.6 if match.kind == _NO_ASSERTION and _is_manual(data, match) else 0.9
+            may_be_manual = match.kind in (_NO_ASSERTION, _CAUGHT)
+            confidence = 0.6 if may_be_manual and _is_manual(data, match) else 0.9
             findings.append(
                 finding(match, message, Fix.MODEL, severity=severity, confidence=confidence)
             )
