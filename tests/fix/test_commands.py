@@ -133,3 +133,6 @@ def test_fix_takes_the_start_of_an_id(project):
     [finding] = json.loads(project.run("scan", "--format=json").stdout)["findings"]
     project.run("fix", finding["id"][:4])
     assert "import os" not in (project.root / "main.py").read_text()
+
+    shown = project.run("show", finding["id"]).stdout
+    assert "resolved" in shown and "unsafe fix" not in shown and "no fix to apply" in shown

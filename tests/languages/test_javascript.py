@@ -646,3 +646,19 @@ def test_a_copied_library_and_a_bundle_under_a_long_licence_get_no_findings():
     var __webpack_modules__ = {{}};
     import {{ join }} from "node:path";
     """)
+
+
+def test_exports_that_are_reached_through_this_or_by_await_are_used():
+    check("""
+    #- main.js
+    import * as tasks from "./tasks.js";
+    const { db } = await import("./db.js");
+    console.log(tasks.run(), db);
+    #- tasks.js
+    export function run() { return this.helper(); }
+    export function helper() {}
+    export function spare() {}  // <- dead-code spare
+    #- db.js
+    export const db = {};
+    export function then(resolve) { resolve({ db }); }
+    """)

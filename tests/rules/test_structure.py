@@ -173,8 +173,26 @@ def test_a_late_import_and_an_orm_relation_make_a_hidden_cycle(files):
 
 @pytest.mark.parametrize(
     ("comment", "shown"),
-    [("", True), ("# noqa: E501", True), ("# noqa: PLR0913", False), ("# too-many-options", True)],
+    [("", True), ("# noqa: E501", True), ("# noqa: PLR0913", False), ("# noqa: C901", True)],
 )
 def test_complexity_that_another_linter_was_told_to_accept_is_hidden(comment, shown):
     files = {"main.py": f"def f({', '.join('abcdefghijkl')}):  {comment}\n    pass\nf()\n"}
     assert [f.shown for f in snapshot_of(files).findings if f.detector == "complexity"] == [shown]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "app/__init__.py": "VERSION = 1\nfrom app.routes import index\ndb = object()\n",
+            "app/routes.py": "from app import db\nindex = db\n",
+        },
+        {
+            "a.js": 'export const a = 1;\nimport { b } from "./b.js";\nconsole.log(b);\n',
+            "b.js": 'import { a } from "./a.js";\nexport const b = a;\n',
+        },
+    ],
+)
+def test_a_cycle_that_fails_as_it_loads_is_shown(files):
+    [cycle] = [f for f in snapshot_of(files).findings if f.detector == "import-cycle"]
+    assert cycle.shown

@@ -184,7 +184,7 @@ def test_a_few_lines_that_only_look_values_up_are_spared():
     check("""
         def likes(post):
             try:
-                return post.get("likes", 0) + len(post.get("replies"))
+                return post.get("likes", 0) + len(post.get("replies", []))
             except Exception:
                 return 0
         def page(client):
@@ -227,4 +227,33 @@ def test_an_empty_result_that_the_docstring_gives_is_deliberate():
             except Exception:
                 pass
         addresses(1), disks(1), wake(1)
+    """)
+
+
+def test_neither_a_word_in_a_docstring_nor_a_query_excuses_a_handler():
+    check("""
+        import subprocess
+        def charge(card):
+            "Raises PaymentError on error."
+            try:
+                card.charge()
+            except Exception:  # <- swallowed-error charge
+                pass
+        def users(db):
+            try:
+                return db.users.find({"active": 1})
+            except Exception:  # <- swallowed-error users
+                return []
+        def deploy():
+            "Never raises."
+            try:
+                subprocess.check_output(["deploy"])
+            except Exception:  # <- swallowed-error deploy
+                return True
+        def uptime():
+            try:
+                return subprocess.check_output(["uptime"])
+            except Exception:
+                return ""
+        charge(1), users(1), deploy(), uptime()
     """)

@@ -51,8 +51,9 @@ def _tests_parameter(branch: ir.Node | None, function: ir.Node) -> bool:
     if not (isinstance(branch, ir.If) and isinstance(function, ir.Function)):
         return False
     given = {name for one in function.parameters for name in ir.names_in(one.target)}
-    given -= ir.assigned_names(function.body, into_functions=True)
-    return isinstance(branch.test, ir.Name) and branch.test.name in given
+    if not (isinstance(branch.test, ir.Name) and branch.test.name in given):
+        return False
+    return branch.test.name not in ir.assigned_names(function.body, into_functions=True)
 
 
 def _guard(parent: ir.Node | None, block: ir.Block) -> Hashable:

@@ -12,7 +12,7 @@ _ANY_LANGUAGE = [
             Zone.VENDORED,
             r"""_?vendor(ed|s)? | third[_-]?party | site-packages | staticfiles | bower_components
             | \.(claude|cursor|codex|gemini|agents?|windsurf|kiro|roo|opencode|specify|yarn)
-            | plugins/(visual-edits|health-check) | (static|public|assets|www)/(\w+/)?libs""",
+            | plugins/(visual-edits|health-check) | (static|public|assets|www)/js/libs""",
         ),
         (
             Zone.GENERATED,

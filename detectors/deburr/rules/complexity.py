@@ -7,9 +7,12 @@ from deburr.core.facts import FunctionMetrics
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings, Thresholds
 from deburr.languages.common.pragmas import is_waiver
+from deburr.languages.registry import source_language
 from deburr.rules.detector import Context, Detector, Example, FileData
 
-_LINTER_RULES = re.compile(r"C901|R09\d\d|too-many-|complex|gocyclo|gocognit")
+# Other linters' names for a tangled function, and for a long list of parameters.
+_TANGLE_RULES = re.compile(r"C901|R091[25]|too-many-(?:branches|statements)|complexity|gocyclo")
+_PARAMETER_RULES = re.compile(r"R091[37]|too.many.(?:positional.)?arguments|max-params")
 # Severity is measured against these, so that no config can make a function owe less.
 _USUAL = Thresholds()
 _OF_SIZE = ("cyclomatic complexity", "lines")
@@ -29,10 +32,11 @@ def _measures(function: FunctionMetrics, limits: Thresholds) -> list[tuple[str, 
 
 def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
     findings: list[RawFinding] = []
+    limits = config.thresholds
     for function in data.facts.functions:
         excess = [
             f"{name} {value} (limit {limit})"
-            for name, value, limit in _measures(function, config.thresholds)
+            for name, value, limit in _measures(function, limits)
             if value > limit
         ]
         if not excess:
@@ -40,7 +44,7 @@ def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
         worst, measure = max(
             (value / limit, f"{name} {value}") for name, value, limit in _measures(function, _USUAL)
         )
-        is_hidden = _is_tolerable(function, config.thresholds) or _is_waived(data, function)
+        is_hidden = _is_tolerable(function, limits) or _is_waived(data, function, limits)
         findings.append(
             {
                 "span": function.place.name,
@@ -56,10 +60,12 @@ def detect_complexity(data: FileData, config: Settings) -> list[RawFinding]:
     return findings
 
 
-def _is_waived(data: FileData, function: FunctionMetrics) -> bool:
+def _is_waived(data: FileData, function: FunctionMetrics, limits: Thresholds) -> bool:
     """Only a pragma that names such a rule counts. A bare `noqa` is mostly about something else."""
     header = data.source.line(data.source.line_of(function.place.name.start)).decode()
-    return is_waiver(header) and bool(_LINTER_RULES.search(header))
+    comment = header.partition(source_language(data.path).comments.marker)[2]
+    rules = _PARAMETER_RULES if has_only_too_many_parameters(function, limits) else _TANGLE_RULES
+    return is_waiver(comment) and bool(rules.search(comment))
 
 
 def _is_tolerable(function: FunctionMetrics, limits: Thresholds) -> bool:

@@ -169,7 +169,8 @@ DUPLICATE_CODE = Detector(
     needs_graph=True,
     finds="functions that are exact, renamed or near copies, or that share a long part",
     spares="short functions and overloads; tests and examples; functions that are built alike but "
-    "call other things; an async function beside its sync version; code outside any function",
+    "call other things; an async function beside its sync version; code outside any function. A "
+    "copy of a few lines that has other values is hidden.",
     fixed_by="the model",
     example=Example(
         _TOTAL.format("cart_total") + _TOTAL.format("invoice_total").rstrip() + "\n",

@@ -122,7 +122,8 @@ def _is_manual(data: FileData, test: SyntaxMatch) -> bool:
     """A script that is named like a test, and shows what it finds for a person to read."""
     outline = data.facts.outline
     has_runner = any(_RUNNERS.match(found.module) for found in outline.imports)
-    calls_it = len(occurrences(data, test.symbol.rpartition(".")[2])) > 1
+    uses = occurrences(data, test.symbol)
+    calls_it = any(not data.source.data.endswith(b"def ", 0, use.start()) for use in uses)
     prints = not has_runner and b"print(" in data.source.data
     return outline.has(FileFlag.SCRIPT) and (calls_it or prints)
 

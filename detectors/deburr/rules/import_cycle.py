@@ -126,27 +126,24 @@ def detect_import_cycle(data: FileData, config: Settings) -> list[RawFinding]:
 
 def _is_deliberate(cycle: Cycle, data: FileData) -> bool:
     steps = [(data.others[path], index) for path, index in cycle.steps]
-    return (
-        _is_within_package([path for path, _ in cycle.steps])
-        or any(_is_late(facts, index) for facts, index in steps)
-        or all(_declares_models(facts) for facts, _ in steps)
-    )
-
-
-def _is_late(facts: FileFacts, index: int) -> bool:
-    """An import below the file's definitions was put there to make the cycle work."""
-    start = facts.import_spans[index].start
-    return any(place.whole.end < start for place in facts.definition_places)
+    if all(_declares_models(facts) for facts, _ in steps):
+        return True
+    pairs = zip([steps[-1], *steps], steps, strict=False)
+    return data.path.endswith(".py") and any(_is_ready_for(*back, *own) for back, own in pairs)
 
 
 def _declares_models(facts: FileFacts) -> bool:
     return any(found.module.startswith(_MODEL_PACKAGES) for found in facts.outline.imports)
 
 
-def _is_within_package(paths: list[str]) -> bool:
-    """A Python package that offers its modules' names, while they take one from it."""
-    packages = (path.removesuffix("__init__.py") for path in paths if path.endswith("/__init__.py"))
-    return any(all(path.startswith(package) for path in paths) for package in packages)
+def _is_ready_for(importer: FileFacts, back: int, facts: FileFacts, index: int) -> bool:
+    """Above its own import, a Python file has bound all that the cycle takes back from it."""
+    imports, start = importer.outline.imports, facts.import_spans[index].start
+    taken = {found.member for found in imports if found.module == imports[back].module}
+    places = zip(facts.outline.definitions, facts.definition_places, strict=True)
+    bound = {found.symbol for found, place in places if place.whole.end < start}
+    spans = zip(facts.outline.imports, facts.import_spans, strict=True)
+    return taken <= bound | {found.name for found, span in spans if span.end < start}
 
 
 def _finding(cycle: Cycle, data: FileData) -> RawFinding:
@@ -180,8 +177,8 @@ IMPORT_CYCLE = Detector(
     how="Move what the modules share into a module of its own, or pass it in as an argument.",
     spares="Imports inside functions, those that only a type checker sees, those of a Vue or "
     "Svelte component, and modules that use Angular's or NestJS's `forwardRef`. A cycle is hidden "
-    "if it is between a Python package and its own modules, or between an ORM's models, or if one "
-    "of its imports stands below a definition.",
+    "if it is between an ORM's models, or if a Python file imports only after it has defined what "
+    "the others take from it.",
     fixed_by="the model",
     example=Example(
         "#- orders.py\nimport users\n\nLIMIT = 5\nprint(users.QUOTA)\n#- users.py\n"

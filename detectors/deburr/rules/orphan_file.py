@@ -142,7 +142,8 @@ ORPHAN_FILE = Detector(
     finds="a file, or a group of them, that no entry point loads",
     why="It is either a leftover or a feature that was never wired in.",
     how="Remove it or import it. If something outside starts it, add it to `entry-points`.",
-    spares="Files that a launcher, a config, a string or a convention names.",
+    spares="Files that a launcher, a config, a string or a convention names. One under `docs/`, "
+    "`specs/` or `fixtures/` is hidden.",
     fixed_by="mechanical. It is safe only for a committed file that nothing can load.",
     example=Example(
         '#- main.py\nif __name__ == "__main__":\n    print("hello")\n#- exporter.py\n'

@@ -65,18 +65,18 @@ _BEST_EFFORT = re.compile(
 _PROBE = re.compile(
     r"(?i)(?:parse\w*|loads|decode\w*|\bint|atoi|\bfloat|strptime|fromisoformat|literal_eval|\bURL"
     r"|stat(?:Sync)?|access(?:Sync)?|getattr|\brepr|\bstr|\.json|\.text|version|resolve|getsize|verify"
-    r"|decrypt\w*|resolvedOptions|check_output|execSync)(?:::<.*>)?\(|\?\.\("
+    r"|decrypt\w*|resolvedOptions)(?:::<.*>)?\(|\?\.\("
 )
 _PARSES = re.compile(r"(?:JSON\.parse|json\.loads|await [\w.()]+\.json|getsize)\(")
 _WAITS = re.compile(r"await (?![\w.()]+\.(?:json|text|getItem)\()")
 _CALLS_FOR_EFFECT = re.compile(r"(?m)^\s*(?![\w.]+\.(?:append|push|add)\()[\w.]+\(")
-# Built-in calls that only convert or look up a value.
-_CONVERTS = re.compile(
-    r"\b(?:parseInt|parseFloat|Number|String|Date|len|map|filter|find|toLocale\w+|toISOString)\("
-    r"""|\.get\(["']\w+["']"""
-)
+_CONVERTS = re.compile(r"\b(?:parseInt|parseFloat|Number|String|map|filter|find)\(")
+# Built-in calls that only format a value, or look one up with a default.
+_LOOKS_UP = re.compile(r"""\b(?:Date|len|toLocale\w+|toISOString)\(|\.get\(["']\w+["'], (?!\w+=)""")
+# What a program prints, where the program may not be installed.
+_READS_OUTPUT = re.compile(r"\Areturn .*\b(?:check_output|execSync)\(")
 _LONGEST_PROBE = 5
-_PROMISES_NO_ERROR = re.compile(r"(?i)never (?:raise|throw|fail)|best.effort|on (?:any )?error")
+_PROMISES_NO_ERROR = re.compile(r"(?i)\bnever (?:raise|throw)|\bbest.effort")
 _EMPTY_LITERALS = ("[]", "{}", '""', "''")
 # A comment that only restates what the handler does gives no reason.
 _NO_REASON = word_set(
@@ -151,9 +151,9 @@ def _is_excused(region: Region, handler: ErrorHandler, case: str) -> bool:
     function = file.function_around(node, named=True)
     if function and re.fullmatch(file.idioms.finalizer, file.text(file.roles.name_of(function))):
         return True
-    return _is_harmless(file, handler, case) or bool(
-        function and _is_documented(file, function, handler)
-    )
+    if function and case != _FAKED_SUCCESS and _is_documented(file, function, handler):
+        return True
+    return _is_harmless(file, handler, case)
 
 
 def _is_documented(file: ParsedFile, function: Node, handler: ErrorHandler) -> bool:
@@ -179,6 +179,8 @@ def _is_harmless(file: ParsedFile, handler: ErrorHandler, case: str) -> bool:
         return True
     if case == _FAKED_SUCCESS:
         return False
+    if case == _EMPTY_RESULT and len(tried) == 1 and _READS_OUTPUT.search(tried[0]):
+        return True
     if len(tried) <= 3 and (_BEST_EFFORT.search(tried[0]) or _BEST_EFFORT.search(tried[-1])):
         return True
     if case == _SILENT and _has_fallback(file, handler.node, tried):
@@ -212,8 +214,9 @@ def _is_foreseen(handler: Node, tried: list[str]) -> bool:
     """It only reads a value, or has a branch for success."""
     following = handler.next_named_sibling
     code = "\n".join(tried)
-    calls_more = re.search(r"\w\(|await ", _CONVERTS.sub("", code))
-    is_lookup = not calls_more and ("?." in code or (len(tried) <= _LONGEST_PROBE and "(" in code))
+    rest, lookups = (_CONVERTS if "?." in code else _LOOKS_UP).subn("", code)
+    may_be_lookup = "?." in code or (lookups and len(tried) <= _LONGEST_PROBE)
+    is_lookup = bool(may_be_lookup) and not re.search(r"[\w\]]\(|await ", rest)
     only_reads = is_lookup or (len(tried) == 1 and "(" not in code)
     return only_reads or bool(following and "else" in following.type)
 

@@ -93,8 +93,10 @@ def _uses(data: FileData, name: str) -> Iterator[Span]:
 
     def reads(uses: Uses) -> bool:
         # A function that imports the name can lack it only in a quoted annotation.
+        is_quoted = f'"{name}"'.encode() in data.source.data
         is_imported = any(
-            name in (key.partition("@")[0], key.rpartition(":")[2]) for key in uses.imports
+            key.partition("@")[0] == name or (is_quoted and key.endswith(f":{name}"))
+            for key in uses.imports
         )
         return not is_imported and any(path.partition(".")[0] == name for path in uses.paths)
 

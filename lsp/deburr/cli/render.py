@@ -97,7 +97,8 @@ def finding_row(finding: Finding, *more: str) -> Row:
     notes = [*more, f"impact {finding.impact:.2f}", finding.id]
     if finding.confidence < UNATTENDED_CONFIDENCE:
         notes.insert(-1, f"confidence {finding.confidence:g}")
-    if finding.fix is Fix.MECHANICAL and finding.applicability is Applicability.UNSAFE:
+    is_unsafe = finding.fix is Fix.MECHANICAL and finding.applicability is Applicability.UNSAFE
+    if is_unsafe and finding.status is not Status.RESOLVED:
         notes.insert(-1, "unsafe fix")
     if finding.status is not Status.OPEN:
         notes.insert(0, finding.status)

@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from msgspec.structs import replace
 
-from deburr.core.finding import Finding, Status
+from deburr.core.finding import Applicability, Finding, Status
 from deburr.core.zone import UNREPORTED_ZONES
 from deburr.languages.registry import manifest_problems
 from deburr.ledger.changes import strict_debt
@@ -29,6 +29,7 @@ from deburr.workspace.recheck import Recheck
 from deburr.workspace.renames import RenameTracker
 from deburr.workspace.snapshot import Snapshot
 
+_GONE = "the scan no longer reports it, so there is no fix to apply"
 _UNMATCHED_ENTRY_POINT = "it is listed in `entry-points`, but names nothing in the workspace"
 
 
@@ -44,7 +45,9 @@ class Report:
     def assessed(self) -> "Report":
         """With each fix's applicability. That searches the whole repository."""
         assess = self.snapshot.assessor.assessed
-        findings = [assess(one) if one.id in self.unassessed else one for one in self.findings]
+        findings = [
+            assess(one) if one.id in self.unassessed else _without_fix(one) for one in self.findings
+        ]
         return Report(self.snapshot, self.ledger, findings)
 
     @property
@@ -91,6 +94,10 @@ class Report:
             | dict.fromkeys(unmatched_entry_points(snapshot), _UNMATCHED_ENTRY_POINT)
             | linters
         )
+
+
+def _without_fix(past: Finding) -> Finding:
+    return replace(past, applicability=Applicability.UNSAFE, applicability_reason=_GONE)
 
 
 def make_report(

@@ -54,6 +54,10 @@ class JavaScriptBinder(StatementBinder):
             _read_component(facts, source)
         elif marks.ES_MODULE in facts.marks:
             _mark_types(facts, typed=file.language.name != "javascript")
+            exports = (found.key for found, _ in facts.imports if found.public)
+            _use_names(
+                facts, {k for k in exports if marks.read_off_module(label(k)) in facts.marks}
+            )
         elif not facts.marks.isdisjoint((marks.COMMON_JS, marks.LOADS_AS_COMMON_JS)):
             _read_commonjs(facts)
         if facts.marks.isdisjoint((marks.ES_MODULE, marks.LOADS_AS_COMMON_JS)) and not is_component:

@@ -96,6 +96,8 @@ def _member(walker: Walker, node: Node, scope: BlockScope) -> None:
     root, names = chain(node)
     if root.type == "this":
         walker.facts.marks.add(marks.read_off_this(names[0]))
+        if "." not in walker.symbol:
+            walker.facts.marks.add(marks.read_off_module(names[0]))
         if not scope.lookup(THIS, 0):
             walker.own_members.add(names.pop(0))
     elif root.type in ("identifier", "meta_property"):

@@ -55,7 +55,8 @@ def use_lazily(
     """Notes an `import()` of which the code takes only these members."""
     guarded = any(around.type in GUARDS for around in ancestors(node))
     key = inline_import(walker.facts, module, span(node), optional=guarded)
-    for path in paths:
+    # `await` calls an export of this name.
+    for path in (*paths, "then"):
         walker.use(f"{key}.{path}", node, scope)
 
 

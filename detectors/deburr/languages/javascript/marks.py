@@ -11,6 +11,11 @@ def read_off_this(name: str) -> str:
     return f":this.{name}"
 
 
+def read_off_module(name: str) -> str:
+    """Outside a class, `this` is the module if the call is `module.run()`."""
+    return f":module.{name}"
+
+
 def fresh(name: str) -> str:
     """The top-level name holds a value that was made for it."""
     return f":fresh {name}"

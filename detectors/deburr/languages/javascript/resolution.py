@@ -127,7 +127,7 @@ class SpecifierResolver:
         for start in range(len(steps)):
             tail = "/".join(steps[start:])
             # A relative path into a folder of data must not come down to "any file".
-            if start and specifier.startswith(".") and not stem(tail).strip("*/"):
+            if start and specifier.startswith(".") and not tail.strip("*/"):
                 break
             if (stem(tail) != "index" or tail == specifier) and (
                 found := self.files.ending_in(tail)

@@ -146,7 +146,7 @@ PYTHON = Language(
         overrides=r"@(?:\w+\.)?override\b",
         parameter=r"\*{0,2}(\w+)(?::[^=]*)?",
         not_implemented=r"raise NotImplementedError\(.*(?i:todo|\byet\b|later|coming soon).*",
-        test=r"(?s)\A(?=.*def test)(?!.*(?:property|fixture|classmethod)).*def test[_A-Z\d(]",
+        test=r"(?s)\A(?=.*def test)(?!.*(?:property|fixture|@classmethod)).*def test[_A-Z\d(]",
         serves=r"(?m)^[ \t]*(?:\w*app\w*\.run\(|(?:uvicorn|socketio)\.run\((?=\w)|serve\(app\b)",
         loads_template=(
             rf"render(?:_template|_to_string)?\(\s*(?:request,\s*)?{_PATH}\s*[,)]",
