@@ -1,5 +1,7 @@
 import os
 import random
+import subprocess
+import sys
 
 import pytest
 from msgspec.structs import replace
@@ -49,11 +51,17 @@ def test_what_is_past_a_limit_is_skipped_and_keeps_its_words_alive(project):
 @pytest.mark.long
 def test_together_they_take_under_ten_seconds_of_cpu_and_a_gigabyte(project):
     add_hostile_files(project.write(CHAIN).root, 50)
-    process = project.start("scan")
-    process.stdout.read()
-    usage = os.wait4(process.pid, 0)[2]
-    print(f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss // 1000} MB")
-    assert usage.ru_utime + usage.ru_stime < 10 and usage.ru_maxrss < 1_000_000
+    # A child's peak memory starts at its parent's, so the parent must be small, as pytest is not.
+    measure = (
+        "import os, subprocess\n"
+        "scan = subprocess.Popen(['deburr', 'scan'], stdout=subprocess.DEVNULL)\n"
+        "_, status, usage = os.wait4(scan.pid, 0)\n"
+        "print(status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", measure], cwd=project.root)
+    status, seconds, kilobytes = map(float, printed.split())
+    print(f"{seconds:.1f} s, {kilobytes // 1000} MB")
+    assert status == 0 and seconds < 10 and kilobytes < 1_000_000
 
 
 def test_a_long_string_is_no_minified_code(project):

@@ -128,8 +128,11 @@ def _is_deliberate(cycle: Cycle, data: FileData) -> bool:
     steps = [(data.others[path], index) for path, index in cycle.steps]
     if all(_declares_models(facts) for facts, _ in steps):
         return True
+    # In a large tangle, one cycle that works says nothing of the others.
+    if cycle.size > _TYPICAL_MODULES or not data.path.endswith(".py"):
+        return False
     pairs = zip([steps[-1], *steps], steps, strict=False)
-    return data.path.endswith(".py") and any(_is_ready_for(*back, *own) for back, own in pairs)
+    return any(_is_ready_for(*back, *own) for back, own in pairs)
 
 
 def _declares_models(facts: FileFacts) -> bool:
@@ -177,8 +180,8 @@ IMPORT_CYCLE = Detector(
     how="Move what the modules share into a module of its own, or pass it in as an argument.",
     spares="Imports inside functions, those that only a type checker sees, those of a Vue or "
     "Svelte component, and modules that use Angular's or NestJS's `forwardRef`. A cycle is hidden "
-    "if it is between an ORM's models, or if a Python file imports only after it has defined what "
-    "the others take from it.",
+    "if it is between an ORM's models, or if it is small and a Python file imports only after it "
+    "has defined what the others take from it.",
     fixed_by="the model",
     example=Example(
         "#- orders.py\nimport users\n\nLIMIT = 5\nprint(users.QUOTA)\n#- users.py\n"

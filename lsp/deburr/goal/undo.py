@@ -1,6 +1,7 @@
 """Undoes a past run, or a part of it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,7 +68,9 @@ def undo(root: Path, run: str | None = None, part: Part | None = None) -> Undone
             restored, stuck = journal.undo(unsaved_files(root))
         if restored and (part or stuck) and store and (record := store.record()):
             record.loop_state.partly_undone = True
-            store.save_record(record)
+            # The user must still be told which files were restored, and which were not.
+            with suppress(OSError):
+                store.save_record(record)
     ids = {fix.id for fix in fixes}
     reopened = [one for one in scan(disk).actionable if one.id in ids and one.file in restored]
     commits = len(record.loop_state.commits) if record else 0

@@ -136,7 +136,7 @@ def _trend(found: StatusReport) -> list[Markup]:
 
 
 def _cycles(report: Report) -> Markup:
-    found = [f for f in report.findings if f.detector == IMPORT_CYCLE.name]
+    found = [f for f in report.findings if f.detector == IMPORT_CYCLE.name and f.shown]
     found = [finding for finding in found if finding.status in (Status.OPEN, Status.WONTFIX)]
     if not found:
         return tag("p.empty", "There is none.")
