@@ -26,20 +26,6 @@ def edited(text, *pairs):
 EXACT = "is an exact copy of"
 
 
-@pytest.mark.parametrize(("extra", "shown"), [("1", True), ("2", False)])
-def test_a_very_short_copy_is_shown_only_if_its_values_are_the_same(extra, shown):
-    query = """\
-def newest(engine, limit):
-    with Session(engine) as session:
-        query = select(Trip).where(Trip.active == True).order_by(Trip.created)
-        rows = session.exec(query.limit(limit + 1)).all()
-        return [row for row in rows if row.owner]
-"""
-    files = {"trips.py": query, "trucks.py": query.replace("1", extra)}
-    snapshot = snapshot_of(files, ["duplicate-code"])
-    assert [f.shown for f in snapshot.findings if f.detector == "duplicate-code"] == [shown] * 2
-
-
 @pytest.mark.parametrize(
     ("edits", "relation"),
     [

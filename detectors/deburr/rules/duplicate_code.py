@@ -14,7 +14,7 @@ from deburr.rules.leftover_version import LEFTOVER_VERSION, VersionIndex, Versio
 
 _NAME = "duplicate-code"
 _TYPICAL_TOKENS, _MIN_NEIGHBOUR_TOKENS, _MIN_OVERLOAD_TOKENS = 80, 80, 150
-_MIN_CALLBACK_TOKENS, _MIN_RENAMED_TOKENS = 150, 40
+_MIN_CALLBACK_TOKENS = 150
 
 
 def detect_duplicate_code(data: FileData, config: Settings) -> list[RawFinding]:
@@ -113,9 +113,6 @@ def _confidence(copy: Copy) -> float:
     differs = function.body.literals != nearest.body.literals
     if is_callback and differs and tokens < _MIN_CALLBACK_TOKENS:
         return 0.6
-    # A few lines with other values are a pattern, such as one query for each table.
-    if differs and tokens < _MIN_RENAMED_TOKENS:
-        return 0.6
     return 0.9 if copy.similarity.parts else 0.95
 
 
@@ -169,8 +166,7 @@ DUPLICATE_CODE = Detector(
     needs_graph=True,
     finds="functions that are exact, renamed or near copies, or that share a long part",
     spares="short functions and overloads; tests and examples; functions that are built alike but "
-    "call other things; an async function beside its sync version; code outside any function. A "
-    "copy of a few lines that has other values is hidden.",
+    "call other things; an async function beside its sync version; code outside any function",
     fixed_by="the model",
     example=Example(
         _TOTAL.format("cart_total") + _TOTAL.format("invoice_total").rstrip() + "\n",
