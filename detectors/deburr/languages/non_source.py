@@ -16,7 +16,7 @@ ANY_GO_PROGRAM = "*.go"
 
 _GO_COMMAND = re.compile(r"\bgo (?:build|install|run)\b")
 _TOKEN = re.compile(r"[A-Za-z_./][\w./:-]{0,200}")
-# Its first part would be taken for a folder that some tool loads.
+# Read as a token, `lib/**/*.test.js` would be `lib/`: a folder whose files some tool loads.
 _GLOB_OF_TESTS = re.compile(r"(?<![\w./*-])[\w./-]+/[*/]+\.(?:test|spec)\.")
 _COMMON_WORD = re.compile(r"[A-Za-z][a-z]*")
 _STARTED = re.compile(

@@ -11,6 +11,7 @@ from deburr.graph.analysis import Analysis
 from deburr.graph.links import Links, Target
 from deburr.graph.module import Module
 from deburr.graph.nodes import split
+from deburr.languages.javascript.markup import COMPONENTS
 from deburr.rules.detector import Detector, Example, FileData, severity_of_size
 
 _TYPICAL_MODULES = 5
@@ -18,13 +19,11 @@ _MAX_LISTED = 6
 _TYPE_KINDS = frozenset({Kind.INTERFACE, Kind.ALIAS})
 # A module that imports one of these is in a cycle on purpose, and handles it.
 _FORWARD_REFERENCES = {("@nestjs/common", "forwardRef"), ("@angular/core", "forwardRef")}
-# Their models refer to each other through functions, such as `() => User`, for this very reason.
+# Their models refer to each other through functions, such as `() => User`, so a cycle is safe.
 _MODEL_PACKAGES = (
     "typeorm", "@mikro-orm/", "@nestjs/swagger", "@nestjs/graphql", "@nestjs/mongoose",
     "type-graphql", "sequelize-typescript", "drizzle-orm",
 )  # fmt: skip
-# A component is not used until it is rendered, and a recursive one has to be in a cycle.
-_COMPONENTS = (".vue", ".svelte")
 
 # For each file: the files that it imports, each with the index of the first such import.
 _Edges = Mapping[str, dict[str, int]]
@@ -61,7 +60,8 @@ class ImportCycles(Analysis[Cycle]):
             if module.role.elides_imports and self._is_only_a_type(target):
                 continue
             for path in target.meant:
-                if path != module.path and not path.endswith(_COMPONENTS):
+                # A component is not used until it is rendered, and may be recursive.
+                if path != module.path and path.rpartition(".")[2] not in COMPONENTS:
                     edges.setdefault(path, index)
         return edges
 
@@ -132,15 +132,15 @@ def _is_deliberate(cycle: Cycle, data: FileData) -> bool:
     if cycle.size > _TYPICAL_MODULES or not data.path.endswith(".py"):
         return False
     pairs = zip([steps[-1], *steps], steps, strict=False)
-    return any(_is_ready_for(*back, *own) for back, own in pairs)
+    return any(_binds_names_first(*back, *own) for back, own in pairs)
 
 
 def _declares_models(facts: FileFacts) -> bool:
     return any(found.module.startswith(_MODEL_PACKAGES) for found in facts.outline.imports)
 
 
-def _is_ready_for(importer: FileFacts, back: int, facts: FileFacts, index: int) -> bool:
-    """Above its own import, a Python file has bound all that the cycle takes back from it."""
+def _binds_names_first(importer: FileFacts, back: int, facts: FileFacts, index: int) -> bool:
+    """Whether a file binds every name that `importer` takes from it above its own import."""
     imports, start = importer.outline.imports, facts.import_spans[index].start
     taken = {found.member for found in imports if found.module == imports[back].module}
     places = zip(facts.outline.definitions, facts.definition_places, strict=True)

@@ -210,14 +210,22 @@ def _has_fallback(file: ParsedFile, handler: Node, tried: list[str]) -> bool:
     return not re.fullmatch(r"[\s}]*(?:return ?(?:None|null|\[\]|\{\}|0)?)?[\s;}]*", rest)
 
 
+def _is_lookup(tried: list[str]) -> bool:
+    """It has an optional chain or a built-in lookup, and calls nothing else."""
+    code = "\n".join(tried)
+    if "?." in code:
+        rest = _CONVERTS.sub("", code)
+    elif len(tried) <= _LONGEST_PROBE and _LOOKS_UP.search(code):
+        rest = _LOOKS_UP.sub("", code)
+    else:
+        return False
+    return not re.search(r"[\w\]]\(|await ", rest)
+
+
 def _is_foreseen(handler: Node, tried: list[str]) -> bool:
     """It only reads a value, or has a branch for success."""
     following = handler.next_named_sibling
-    code = "\n".join(tried)
-    rest, lookups = (_CONVERTS if "?." in code else _LOOKS_UP).subn("", code)
-    may_be_lookup = "?." in code or (lookups and len(tried) <= _LONGEST_PROBE)
-    is_lookup = bool(may_be_lookup) and not re.search(r"[\w\]]\(|await ", rest)
-    only_reads = is_lookup or (len(tried) == 1 and "(" not in code)
+    only_reads = _is_lookup(tried) or (len(tried) == 1 and "(" not in tried[0])
     return only_reads or bool(following and "else" in following.type)
 
 

@@ -90,10 +90,10 @@ def _finding(name: str, span: Span, fault: str) -> RawFinding:
 
 def _uses(data: FileData, name: str) -> Iterator[Span]:
     """The first use in each definition that reads the name. A use in a string is not found."""
+    is_quoted = f'"{name}"'.encode() in data.source.data
 
     def reads(uses: Uses) -> bool:
         # A function that imports the name can lack it only in a quoted annotation.
-        is_quoted = f'"{name}"'.encode() in data.source.data
         is_imported = any(
             key.partition("@")[0] == name or (is_quoted and key.endswith(f":{name}"))
             for key in uses.imports

@@ -54,7 +54,7 @@ def _replan(disk: Disk, change: Callable[[Report], Plan]) -> Report:
         plan = change(report).updated(report.ledger.findings, {})
         ledger = replace(report.ledger, plan=plan)
         write_ledger(root, ledger)
-    return Report(report.snapshot, ledger, plan.ordered(report.findings))
+    return Report(report.snapshot, ledger, plan.ordered(report.findings), report.seen)
 
 
 def reorder(disk: Disk, target: str, position: int | None = 1) -> Report:

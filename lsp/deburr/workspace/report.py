@@ -39,16 +39,16 @@ class Report:
     ledger: Ledger
     # In queue order: all that the scan saw, hidden or not, and all that the ledger remembers.
     findings: list[Finding]
-    # The ids of those that the scan saw, until they are assessed.
-    unassessed: frozenset[str] = frozenset()
+    # The ids of those that the scan saw.
+    seen: frozenset[str] = frozenset()
 
     def assessed(self) -> "Report":
         """With each fix's applicability. That searches the whole repository."""
         assess = self.snapshot.assessor.assessed
         findings = [
-            assess(one) if one.id in self.unassessed else _without_fix(one) for one in self.findings
+            assess(one) if one.id in self.seen else _without_fix(one) for one in self.findings
         ]
-        return Report(self.snapshot, self.ledger, findings)
+        return Report(self.snapshot, self.ledger, findings, self.seen)
 
     @property
     def actionable(self) -> list[Finding]:

@@ -7,20 +7,20 @@ from tree_sitter import Node
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Timing
 from deburr.core.source import words_in
 from deburr.languages.common.facts_builder import FactsBuilder
-from deburr.languages.common.nodes import ancestors, field, span, text
+from deburr.languages.common.nodes import field, span, text
 from deburr.languages.common.scopes import BlockScope
 from deburr.languages.common.walker import Handler, Walker
 from deburr.languages.javascript import marks
 from deburr.languages.javascript.loading import (
     ANY,
-    GUARDS,
     awaited_import,
     inline_import,
+    is_guarded,
     loaded_by,
     mocked,
     path_built_by,
     required,
-    use_lazily,
+    use_awaited_import,
 )
 from deburr.languages.javascript.marks import OWN_MODULE
 from deburr.languages.javascript.nodes import arguments, callee, chain, dotted, unwrapped
@@ -117,7 +117,7 @@ def _member(walker: Walker, node: Node, scope: BlockScope) -> None:
     elif module := required(root):
         walker.use(".".join([_load(walker, module, root, scope), *names]), root, scope)
     elif module := awaited_import(root):
-        use_lazily(walker, module, [".".join(names)], root, scope)
+        use_awaited_import(walker, module, [".".join(names)], root, scope)
     else:
         walker.visit([root], scope)
     walker.members.update(names)
@@ -152,8 +152,7 @@ def _load(walker: Walker, module: str, call: Node, scope: BlockScope) -> str:
     if at_once and scope is walker.top:
         walker.facts.marks.add(marks.LOADS_AS_COMMON_JS)
     timing = Timing.CONDITIONAL if at_once else Timing.LATER
-    guarded = any(node.type in GUARDS for node in ancestors(call))
-    return inline_import(walker.facts, module, span(call), timing, optional=guarded)
+    return inline_import(walker.facts, module, span(call), timing, optional=is_guarded(call))
 
 
 def _call(walker: Walker, node: Node, scope: BlockScope) -> None:

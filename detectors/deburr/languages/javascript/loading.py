@@ -22,7 +22,7 @@ from deburr.languages.javascript.nodes import (
 
 # Stands in a specifier for what is computed.
 ANY = "*"
-GUARDS = frozenset({"try_statement", "if_statement", "ternary_expression", "member_expression"})
+_GUARDS = frozenset({"try_statement", "if_statement", "ternary_expression", "member_expression"})
 
 _LOADERS = re.compile(
     r"import|require|require\.resolve|import\.meta\.resolve"
@@ -49,12 +49,16 @@ def inline_import(
     return key
 
 
-def use_lazily(
+def is_guarded(load: Node) -> bool:
+    """Whether the code around a `require` or an `import()` expects that it may fail."""
+    return any(around.type in _GUARDS for around in ancestors(load))
+
+
+def use_awaited_import(
     walker: Walker, module: str, paths: list[str], node: Node, scope: BlockScope
 ) -> None:
     """Notes an `import()` of which the code takes only these members."""
-    guarded = any(around.type in GUARDS for around in ancestors(node))
-    key = inline_import(walker.facts, module, span(node), optional=guarded)
+    key = inline_import(walker.facts, module, span(node), optional=is_guarded(node))
     # `await` calls an export of this name.
     for path in (*paths, "then"):
         walker.use(f"{key}.{path}", node, scope)

@@ -9,7 +9,11 @@ from deburr.languages.common.nodes import ancestors, field, has_token, parts, pl
 from deburr.languages.common.scopes import BlockScope, LocalBinding
 from deburr.languages.common.walker import Handler, Walker
 from deburr.languages.javascript.effects import has_effects
-from deburr.languages.javascript.loading import awaited_import, destructured_names, use_lazily
+from deburr.languages.javascript.loading import (
+    awaited_import,
+    destructured_names,
+    use_awaited_import,
+)
 from deburr.languages.javascript.nodes import (
     DECLARATIONS,
     FUNCTION_VALUES,
@@ -102,7 +106,7 @@ def _declaration(walker: Walker, node: Node, scope: BlockScope) -> None:
         pattern = field(declarator, "name")
         value = field(declarator, "value")
         if value and (module := awaited_import(value)) and (taken := destructured_names(pattern)):
-            use_lazily(walker, module, taken, value, scope)
+            use_awaited_import(walker, module, taken, value, scope)
             walker.visit([field(declarator, "type")], scope)
         else:
             walker.visit([part for part in parts(declarator) if part != pattern], scope)

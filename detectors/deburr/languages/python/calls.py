@@ -11,7 +11,7 @@ from deburr.languages.common.nodes import field
 from deburr.languages.python.nodes import dotted, is_path, literal, text, without_extras
 from deburr.languages.python.scopes import PythonScope
 from deburr.languages.python.statement_state import StatementState
-from deburr.languages.python.strings import PATH, affix_hints, affixes, quoted_types, spells_script
+from deburr.languages.python.strings import PATH, affix_hints, affixes, spells_script
 
 _TAKE_TYPES = frozenset(
     {
@@ -19,8 +19,8 @@ _TAKE_TYPES = frozenset(
         "assert_type", "ParamSpec",
     }
 )  # fmt: skip
+# By function and position, the arguments whose strings are sure to be types.
 _TYPE_ARGUMENTS = {("cast", 0), ("ForwardRef", 0), ("NewType", 1), ("assert_type", 1)}
-_HOLDS_VALUES = re.compile(r"Annotated\[|Literal\[|\(")
 # These hold or look at an object, and call none of its methods.
 _INCURIOUS = frozenset(
     {
@@ -66,12 +66,8 @@ def read_call(
 
 def _read_types(state: StatementState, scope: PythonScope, name: str, given: list[Node]) -> None:
     for index, argument in enumerate(given):
-        paths = quoted_types(argument)
-        scope.reads.update(paths)
-        # Only these strings are sure to be types. Any other's words need not be defined.
         is_type = (name, index) in _TYPE_ARGUMENTS or text(argument).startswith("bound=")
-        if not is_type or _HOLDS_VALUES.search(text(argument)):
-            state.hints.update((DynamicUse.IMPLICIT_NAME, p.partition(".")[0]) for p in paths)
+        state.read_quoted_types(scope, argument, is_type=is_type)
 
 
 def _by_name(state: StatementState, scope: PythonScope, call: Call) -> None:

@@ -11,7 +11,7 @@ from deburr.languages.python.calls import read_call
 from deburr.languages.python.nodes import is_path, text
 from deburr.languages.python.scopes import PythonScope, ScopeKind
 from deburr.languages.python.statement_state import ITERATION, LOOKUP, StatementState
-from deburr.languages.python.strings import PATH, affixes, quoted_types, string_hints
+from deburr.languages.python.strings import PATH, affixes, string_hints
 
 _CONSTANTS = frozenset({"none", "true", "false", "integer", "comment"})
 _PATTERNS = frozenset(
@@ -126,16 +126,8 @@ def _binary_operator(state: StatementState, scope: PythonScope, node: Node) -> l
     return children
 
 
-def _read_quoted_types(state: StatementState, scope: PythonScope, node: Node) -> None:
-    paths = quoted_types(node)
-    scope.reads.update(paths)
-    # Such strings may be values or prose, so their words need not be defined.
-    if paths and re.search(r"Annotated\[|Literal\[|\(", text(node)):
-        state.hints.update((DynamicUse.IMPLICIT_NAME, path.partition(".")[0]) for path in paths)
-
-
 def _annotation(state: StatementState, scope: PythonScope, node: Node) -> list[Node]:
-    _read_quoted_types(state, scope, node)
+    state.read_quoted_types(scope, node)
     # Nested `type` nodes have just been searched, so the walk goes around them.
     found, stack = [], node.named_children
     while stack:
@@ -160,7 +152,7 @@ def _subscript(state: StatementState, scope: PythonScope, node: Node) -> list[No
     elif not _GENERIC.fullmatch(value):
         state.note_call(scope, LOOKUP)
     elif not value.endswith("Literal"):
-        _read_quoted_types(state, scope, node)
+        state.read_quoted_types(scope, node)
     return children
 
 

@@ -1,5 +1,7 @@
 """What the walk over one statement writes down."""
 
+import re
+
 from msgspec import Struct
 from tree_sitter import Node
 
@@ -8,12 +10,13 @@ from deburr.core.source import words_in
 from deburr.languages.common.parsed_file import ParsedFile
 from deburr.languages.python.nodes import PythonCode, is_path, literal, text
 from deburr.languages.python.scopes import PythonScope, ScopeKind
-from deburr.languages.python.strings import affix_hints
+from deburr.languages.python.strings import affix_hints, quoted_types
 
 # Stands among the calls for a subscript, which may raise or fill in a missing key.
 LOOKUP = "[]"
 # And for a comprehension, a splat or a join, which run through what they are given.
 ITERATION = "*"
+_HOLDS_VALUES = re.compile(r"Annotated\[|Literal\[|\(")
 
 
 class StatementState(Struct):
@@ -65,6 +68,13 @@ class StatementState(Struct):
         """No name in it is undefined: it binds them, or expects them to be missing."""
         if node is not None:
             self.hints.update((DynamicUse.IMPLICIT_NAME, word) for word in words_in(text(node)))
+
+    def read_quoted_types(self, scope: PythonScope, node: Node, *, is_type: bool = True) -> None:
+        """Strings that may be values or prose count as uses, but need not be defined names."""
+        paths = quoted_types(node)
+        scope.reads.update(paths)
+        if paths and (not is_type or _HOLDS_VALUES.search(text(node))):
+            self.hints.update((DynamicUse.IMPLICIT_NAME, path.partition(".")[0]) for path in paths)
 
     def flag(self, flag: FileFlag) -> None:
         self.hints.add((DynamicUse.FLAG, flag))

@@ -94,7 +94,8 @@ def run(arguments: Namespace) -> int:
 def _named(report: Report, target: str) -> list[Finding]:
     findings = [found for found in report.actionable if target in (found.id, found.cluster)]
     if not findings and any(found.id.startswith(target) for found in report.actionable):
-        findings = [found for found in [finding_with_id(report, target)] if found.actionable]
+        finding = finding_with_id(report, target)
+        findings = [finding] if finding.actionable else []
     if not findings:
         raise DeburrError(
             f"no open finding or cluster is called {target}; `deburr scan` lists them"

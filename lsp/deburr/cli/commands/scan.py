@@ -51,7 +51,7 @@ _CLUSTERS_ON_A_SCREEN = 5
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("places", nargs="*", metavar="PATH", help="the same as --path for each")
+    add("places", nargs="*", metavar="PATH", help="files or folders to list, as with --path")
     add_filter_options(parser)
     add_format_option(parser, "sarif", "github")
     add("--all", action="store_true", help="include low-confidence, declined and past findings")
