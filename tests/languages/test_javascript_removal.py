@@ -19,6 +19,15 @@ def check(before, after, path="main.ts", *, unsafe=False):
             'import {\n  a,\n  b, // why\n  type C,\n} from "fs";\nb();',
             'import {\n  b, // why\n} from "fs";\nb();',
         ),
+        ('import {\n  a,\n  b,\n} from "fs";\nb();', 'import { b } from "fs";\nb();'),
+        (
+            f'import {{\n  a,\n  b,\n}} from "node:{"x" * 60}";\nb();',
+            f'import {{\n  b,\n}} from "node:{"x" * 60}";\nb();',
+        ),
+        (
+            'import {c} from "os";\nimport {\n  a,\n  b,\n} from "fs";\nb(c);',
+            'import {c} from "os";\nimport {b} from "fs";\nb(c);',
+        ),
         ('"use client";\n\nimport a from "fs";\n\nb();', '"use client";\n\nb();\nexport {};'),
         ('const { a, b: c } = require("fs");\na();', 'const { a } = require("fs");\na();'),
         ('const a = require("fs"), b = require("os");\nb();', 'const b = require("os");\nb();'),
@@ -166,3 +175,8 @@ def test_a_word_in_a_documentation_comment_does_not_make_it_a_licence():
         f"#- main.ts\n{kept}\n/** For license plates */\ntype Plate = string;\nexport {{}};\n",
         f"#- main.ts\n{kept}\nexport {{}};\n",
     )
+
+
+def test_a_comment_on_several_statements_stays_above_one_with_a_type_comment():
+    rest = "  /** @type {number} */\n  const b = go();\n  return b;\n});"
+    check(f"run(() => {{\n  // Count.\n  let a = 0;\n{rest}", f"run(() => {{\n  // Count.\n{rest}")

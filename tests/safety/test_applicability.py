@@ -66,7 +66,37 @@ UNSAFE = {
         "task_build",
         "vendor/kit.py:3",
     ),
+    "the last use of an import that must stay": (
+        "import lib\nlib.used()\n#- lib.py\nfrom plugins import Csv\n_KEPT = (Csv,)\n"
+        "def used(): ...\n#- plugins.py\nclass Csv: ...\nprint(Csv)\n",
+        "_KEPT",
+        "`Csv` would go with it",
+    ),
+    "a function of a drop-in replacement": (
+        "import a, b\na.x(), a.y(), a.spare(), b.x(), b.y()\n"
+        + "".join(f"#- {n}.py\ndef x(): ...\ndef y(): ...\ndef spare(): ...\n" for n in "ab"),
+        "spare",
+        "may stand in for it",
+    ),
+    "a variable that is also unpacked": (
+        in_function(
+            "if p:",
+            "    a, day = p",
+            "else:",
+            "    a = 0",
+            "    day = 1",
+            "return a",
+            parameters="p",
+        ),
+        "day",
+        "main.py:3 would still assign it",
+    ),
     # No text mentions the name.
+    "code between two comments": (
+        f"{USES_LIBRARY}{LIBRARY}#- page.html\n/* a */ spare() /* b */\n",
+        "spare",
+        "page.html:1",
+    ),
     "a file of any suffix": (
         f"{USES_LIBRARY}{LIBRARY}#- Snakefile\nspare()\n",
         "spare",
@@ -420,6 +450,19 @@ SAFE = {
         f"{USES_LIBRARY}# spare was here\n{LIBRARY}#- README.md\nSee spare.\n#- a.yml\n# spare\n",
         "spare",
     ),
+    "a comment in a style sheet": (f"{USES_LIBRARY}{LIBRARY}#- a.css\n/* spare */\n", "spare"),
+    **{
+        name: (
+            f"{APP}#- main.js\nimport {{ a }} from './title.js';\n{code}\na();\n#- title.js\n"
+            "export { z } from 'zod';\nexport function a() {}\nexport function spare() {}\n",
+            "spare",
+        )
+        for name, code in {
+            "a framework's generated types": "import { Load } from './$types';\nrun(Load);",
+            "a class of a CSS module": "import styles from './a.module.css';\nrun(styles.title);",
+            "a package's name, passed on": "import { z } from './title.js';\nrun(z);",
+        }.items()
+    },
     "a docstring": (f'"""It has no spare part."""\n{USES_LIBRARY}{LIBRARY}', "spare"),
     "a local of the same name": (f"{USES_LIBRARY}print(lambda spare: spare)\n{LIBRARY}", "spare"),
     "a keyword of the same name": (f"{USES_LIBRARY}print(spare=1)\n{LIBRARY}", "spare"),

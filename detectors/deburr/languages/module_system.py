@@ -133,6 +133,8 @@ class ModuleSystem(Struct, frozen=True, kw_only=True):
     has_side_effect_imports: bool = True
     # The program builds and runs without a package that is imported only for its types.
     type_imports_are_optional: bool = False
+    # Whether a framework writes the module of this name, with only types in it.
+    is_generated_types: Callable[[str], bool] = lambda module: False
     # A setting or a pragma that makes the compiler use an import that the code never names.
     implicit_use_setting: re.Pattern[bytes] | None = None
     import_risk: Callable[[Import, Origin], ImportRisk] = lambda found, origin: ImportRisk.NONE

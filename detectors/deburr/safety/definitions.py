@@ -1,14 +1,18 @@
 """The rules for a top-level name, a method and an export."""
 
+import posixpath
 from collections.abc import Iterator
 
 from deburr.core.facts import Definition, FileFlag, Kind
 from deburr.core.span import Span
+from deburr.graph.module import Module
 from deburr.languages.module_system import Privacy
 from deburr.safety.evidence import RemovalSite
 from deburr.safety.mentions import RemovedName, Visibility
 from deburr.safety.newly_unused import of_newly_unused
 from deburr.safety.reasons import Topic, because
+
+_LEAST_SHARED_FUNCTIONS = 3
 
 
 def of_definition(site: RemovalSite, found: Definition, whole: Span) -> Iterator[str]:
@@ -21,6 +25,7 @@ def of_definition(site: RemovalSite, found: Definition, whole: Span) -> Iterator
         yield from _of_method(site, found)
         return
     yield why_found_without_name(site, found)
+    yield _why_module_may_stand_in(site, found)
     if (
         found.private
         and module.system.privacy is Privacy.FILE
@@ -82,6 +87,24 @@ def _is_deleted(site: RemovalSite, owner: str) -> bool:
         for path, spans in site.deleted.items()
         for found, at in site.evidence.corpus.definitions(path)
     )
+
+
+def _why_module_may_stand_in(site: RemovalSite, found: Definition) -> str:
+    """A drop-in replacement for a neighbour must keep all the functions of that neighbour."""
+    own = _public_functions(site.module)
+    neighbours = site.evidence.corpus.modules_in(posixpath.dirname(site.module.path))
+    for other in neighbours if found.name in own else ():
+        shared = own & _public_functions(other)
+        is_alike = len(shared) >= max(_LEAST_SHARED_FUNCTIONS, len(own) / 2)
+        if other is not site.module and is_alike and found.name in shared:
+            return f"its module has the functions of {other.path}, and may stand in for it"
+    return ""
+
+
+def _public_functions(module: Module) -> set[str]:
+    functions = (one for one in module.outline.definitions if one.kind is Kind.FUNCTION)
+    exports = {one.path for one in module.outline.imports if one.public}
+    return {one.name for one in functions if not one.private or one.symbol in exports}
 
 
 def _why_pickled(site: RemovalSite, found: Definition) -> str:

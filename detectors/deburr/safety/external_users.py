@@ -59,7 +59,8 @@ class ExternalUsers:
                 and not module.system.imports_are_paths
             ):
                 for found, target in self._corpus.imports(module):
-                    lost = not (target.loads or found.path or found.optional)
+                    is_generated = module.system.is_generated_types(found.module)
+                    lost = not (target.loads or found.path or found.optional or is_generated)
                     if lost and self._is_of_the_project(found, target.origin):
                         return f"`{found.module}`, which {module.path} imports, is missing"
         return ""

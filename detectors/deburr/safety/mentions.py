@@ -19,12 +19,12 @@ from deburr.safety.corpus import Corpus, File, first, paths_read
 from deburr.safety.reasons import Topic, about
 
 _PROSE = re.compile(
-    r"(?i)\.(?:md|markdown|rst|adoc)$|(?:^|/)docs?/.*\.txt$|requirements[^/]*\.txt$"
+    r"(?i)\.(?:mdc?|markdown|rst|adoc)$|(?:^|/)docs?/.*\.txt$|requirements[^/]*\.txt$"
     r"|(?:^|/)(?:readme|change(?:log|s)|history|news|licen[cs]e|notice|authors|todo)(?:\.txt)?$"
 )
 # A coding agent runs the code in these.
 _INSTRUCTIONS = re.compile(r"(?:^|/)(?:\.\w+/(?:commands|skills|prompts|agents)/|SKILL\.md$)")
-_COMMENT_LINE = re.compile(rb"\s*#+ ")
+_COMMENT_LINE = re.compile(rb"\s*(?:#+ |/\*(?:(?!\*/).)*\*/\s*$)")
 
 
 class Visibility(Enum):

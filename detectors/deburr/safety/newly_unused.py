@@ -1,4 +1,4 @@
-"""The rules for code that a deletion makes unused, if the compiler drops or rejects such code."""
+"""The rules for code that a deletion makes unused."""
 
 from collections.abc import Iterator
 
@@ -13,8 +13,7 @@ _NO_USES = (Context.IMPORT, Context.PROSE, Context.STRING)
 
 def of_newly_unused(site: RemovalSite, code: Span) -> Iterator[str]:
     module = site.module
-    if module.role.elides_imports or module.role.rejects_unused:
-        yield _why_import_is_needed(site, code)
+    yield _why_import_is_needed(site, code)
     warnings = module.system.unused_warnings
     if warnings and (
         module.role.rejects_unused or site.evidence.external_users.build_denies(warnings)
@@ -24,7 +23,7 @@ def of_newly_unused(site: RemovalSite, code: Span) -> Iterator[str]:
 
 
 def _why_import_is_needed(site: RemovalSite, code: Span) -> str:
-    """Deleting the last use of an import removes the import too, and its side effects."""
+    """An import goes with its last use. A compiler may drop it, and a linter rejects it."""
     module, imports, words = site.module, site.module.outline.imports, site.words(code)
     removed = {
         index

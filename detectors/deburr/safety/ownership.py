@@ -4,16 +4,13 @@ import posixpath
 import re
 
 from deburr.core.caching import cache_method
-from deburr.core.evidence import Context
 from deburr.core.facts import FileFlag
-from deburr.core.paths import is_under
-from deburr.core.wording import word_set
 from deburr.core.zone import Zone
 from deburr.graph.module import Module
 from deburr.languages.frameworks import file_globs
 from deburr.languages.idioms import EXPECTED_OUTPUT_COMMENT, READS_A_FILE, READS_OWN_SOURCE
 from deburr.safety.corpus import Corpus, File, first
-from deburr.safety.mentions import is_prose
+from deburr.safety.folder_scans import FolderScans, has_path_step
 from deburr.safety.reasons import Topic, about
 
 _GENERATED = re.compile(
@@ -41,14 +38,6 @@ _DATA_FOLDER = re.compile(
     r"(?i)(?:^|/)_*(?:fixtures?|\w*data|snapshots?|golden|corpus|expected|inputs?|\w*templates?"
     r"|skeletons?|resources|stubs)_*/|(?:test|spec)[^/]*/(?:.*/)?[\w-]*(?:example|sample|case).*/"
 )
-_LIST_FOLDERS = word_set(
-    "glob iglob rglob globSync globby walk listdir iterdir scandir readdir readdirSync opendir "
-    "iter_modules walk_packages"
-)
-# These tools check or format the files that their globs match, or take class names from them.
-_READS_WITHOUT_LOADING = re.compile(
-    r"(?:^|/)[^/]*(?:tailwind|[jt]sconfig|eslint|prettier|biome|jest|vitest|coverage|ignore)[^/]*$"
-)
 _NAMED_AS_A_TEST = re.compile(r"(?i)test|spec")
 # What follows a file's name in a traceback or a log, with or without colours.
 _LINE_NUMBER = rb"(?:\W|\\x1b\[[\d;]*m| line|m\b){1,12}\d"
@@ -59,7 +48,7 @@ class Ownership:
         self._corpus = corpus
         self.why_not_ours = cache_method(self._why_not_ours)
         self.why_not_removable = cache_method(self._why_not_removable)
-        self._scanner = cache_method(self._scanner_of)
+        self._folder_scans = FolderScans(corpus)
         self._is_own_notice = cache_method(self._is_notice_of_the_project)
 
     @about(Topic.NOT_OURS)
@@ -81,21 +70,7 @@ class Ownership:
             return f"{path} was not analysed"
         if _DATA_FOLDER.search(path) or _TEST_FOLDER.search(path):
             return f"{path} may be read as data"
-        return self._why_foreign(file, file.module) or self._scanner(posixpath.dirname(path))
-
-    def _scanner_of(self, folder: str) -> str:
-        """A glob that covers the folder, or code that names it and lists directories."""
-        names = folder.split("/") if folder else []
-        for name in names:
-            stars = rb"\*" if name == names[-1] else rb"\*\*"
-            glob = re.compile(rb"(?<![\w-])%b/%b" % (re.escape(name.encode()), stars))
-            for file in self._corpus.with_word(name):
-                is_inert = is_prose(file.path) or _READS_WITHOUT_LOADING.search(file.path)
-                lists = any(map(file.source.has_word, _LIST_FOLDERS)) and _has_step(file, name)
-                has_glob = _may_reach(file, folder) and glob.search(file.source.data)
-                if not is_inert and (lists or has_glob):
-                    return f"{file.path} may go through the files of {folder}/"
-        return ""
+        return self._why_foreign(file, file.module) or self._folder_scans.why_reached(path)
 
     def _why_foreign(self, file: File, module: Module) -> str:
         path = file.path
@@ -180,7 +155,7 @@ class Ownership:
         )
 
     def _is_in_a_path(self, word: str) -> bool:
-        return any(_has_step(file, word) for file in self._corpus.source_files)
+        return any(has_path_step(file, word) for file in self._corpus.source_files)
 
     def _why_lines_matter(self, file: File, module: Module) -> str:
         if module.zone is Zone.TEST and READS_OWN_SOURCE.search(file.source.data):
@@ -194,15 +169,6 @@ class Ownership:
             for found in by_line.finditer(other.source.data)
             if not _is_plain_comment(other, found.start())
         )
-
-
-def _has_step(file: File, word: str) -> bool:
-    """Whether a string, other than an import, has the word as a component of a path."""
-    if not (file.module and file.language and file.source.has_word(word)):
-        return False
-    step = re.compile(rf"(?:^|/){re.escape(word)}(?:/|$)")
-    strings = {m.text for m in file.mentions(word) if m.context is Context.STRING}
-    return any(map(step.search, strings - {found.module for found in file.module.outline.imports}))
 
 
 def _is_plain_comment(file: File, offset: int) -> bool:
@@ -228,9 +194,3 @@ def _is_run(module: Module) -> bool:
     role = module.role
     starts = module.outline.has(FileFlag.STARTS) or role.loaded or role.main or role.public
     return starts and module.zone is Zone.PRODUCTION
-
-
-def _may_reach(file: File, folder: str) -> bool:
-    """The paths in a `package.json` count from its own folder."""
-    home, name = posixpath.split(file.path)
-    return name != "package.json" or is_under(f"{folder}/", home) or b"../" in file.source.data

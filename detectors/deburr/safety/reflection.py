@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from deburr.core.caching import cache_method
 from deburr.core.evidence import Context, Lookup, Reflection
-from deburr.core.facts import Definition, DynamicUse, FileFlag, Import, Kind
+from deburr.core.facts import EVERYTHING, Definition, DynamicUse, FileFlag, Import, Kind
 from deburr.core.source import words_in
 from deburr.core.span import Span
 from deburr.core.zone import Zone
+from deburr.graph.links import Target
 from deburr.graph.module import Module
 from deburr.safety.corpus import Corpus, File, first, paths_read
 
@@ -142,20 +143,23 @@ class Reflections:
 
     def _uses_as_value(self, user: Module, exposing: Module) -> bool:
         imports = [(i, t) for i, t in self._corpus.imports(user) if t.is_module or not t.values]
+        # Where a module is no attribute of its package, its name says nothing.
+        name = None if user.system.imports_are_strings else exposing.module_name
         own = [
             found
             for found, target in imports
-            if exposing.path in target.loads or found.member == exposing.module_name
+            if found.member == name
+            or (exposing.path in target.loads and _may_give_module(user, found, target))
         ]
         if user is not exposing and any(_passes_module_on(found) for found in own):
             return True
         keys, roots = {found.key for found in own}, {found.key for found, _ in imports}
         table = f".{user.system.members_attribute}"
         paths = (path.removesuffix(table) for path in paths_read(user.outline))
-        ending = f".{exposing.module_name}"
+        steps = (path.split(".") for path in paths)
         return any(
-            path in keys or (path.endswith(ending) and path.partition(".")[0] in roots)
-            for path in paths
+            ".".join(path) in keys or (path[1:] and path[0] in roots and path[-1] == name)
+            for path in steps
         )
 
     def _why_loaded(self, module: Module) -> str:
@@ -209,6 +213,12 @@ def _called_as(module: Module, definition: Definition) -> str:
     """A special method is called through its class."""
     is_special = definition.owner and module.system.is_special_method(definition.name)
     return definition.owner if is_special else definition.name
+
+
+def _may_give_module(user: Module, found: Import, target: Target) -> bool:
+    """A named member is not its module, even if its definition can't be found."""
+    whole = ("", EVERYTHING, user.system.default_export, user.system.members_attribute)
+    return target.is_module or found.member in whole
 
 
 def _passes_module_on(found: Import) -> bool:

@@ -32,6 +32,7 @@ def of_local(site: RemovalSite, local: UnreadLocal, place: Place) -> Iterator[st
         risk, callee, called = file.inspector.binding(place.name)
         yield risk or (_why_result_matters(site, callee) if callee else "")
         yield _why_call_may_be_needless(site, called) if called else ""
+        yield _why_binding_stays(site, local.name, place.name)
     else:
         yield file.inspector.why_impure(place.whole)
     yield local.doubt or site.mentions.of_local(file, local.name, place.name, function)
@@ -39,6 +40,16 @@ def of_local(site: RemovalSite, local: UnreadLocal, place: Place) -> Iterator[st
     yield site.evidence.reflections.of_locals(file, function)
     if Reflection.CALLER_LOCALS in site.module.system.reflection_words:
         yield from _read_by_packages(site, local.name, site.words(function))
+
+
+def _why_binding_stays(site: RemovalSite, name: str, declared: Span) -> str:
+    """An unpacked value keeps its name, which would then be set on only some paths."""
+    scope = next((m.scope for m in site.file.mentions(name) if m.start == declared.start), None)
+    return first(
+        f"{site.file.place(one.start)} would still assign it"
+        for one in site.mentions.staying(site.file, name)
+        if one.context is Context.DECLARATION and one.scope == scope
+    )
 
 
 def _read_by_packages(site: RemovalSite, name: str, words: frozenset[str]) -> Iterator[str]:

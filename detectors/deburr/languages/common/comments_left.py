@@ -22,6 +22,7 @@ FOR_THE_FILE = (
     r"|lint-(?:disable|enable|env)(?!-)|^/\* ?global|go:(?:build|generate)|^// ?\+build"
     r"|^#!|^#.*(?:coding[:=]|\*{3})|^#\s*(?:fmt:|isort:|ruff:|flake8:|mypy:|pylint:|%%)"
 )
+DOC_COMMENT = ("/**", "///")
 _NOTE_FOR_LATER = r"\b(?:TODO|FIXME)\b"
 
 
@@ -103,9 +104,16 @@ def _is_left_alone(file: ParsedFile, block: list[Node], below: int, *, touches_c
         return is_heading or touches_code
     if is_heading and not style and _is_heading(file, below):
         return True
-    heads_section = style or (is_heading and not depth)
-    ends_paragraph = blank_lines(file.source, below, 1) or _comment_on(file, below)
-    return bool(ends_paragraph and touches_code and not heads_section)
+    gap = blank_lines(file.source, below, 1)
+    has_own_comment = _starts_paragraph(file, below + gap)
+    heads_section = style or (is_heading and not depth and not has_own_comment)
+    return bool((gap or has_own_comment) and touches_code and not heads_section)
+
+
+def _starts_paragraph(file: ParsedFile, line: int) -> bool:
+    """A documentation comment is about one statement, so it starts none."""
+    comment = _comment_on(file, line)
+    return comment is not None and not file.text(comment).startswith(DOC_COMMENT)
 
 
 def _is_heading(file: ParsedFile, line: int) -> bool:

@@ -11,6 +11,7 @@ from deburr.core.source import Source
 from deburr.core.span import Edit, Span
 from deburr.languages.common.comments import may_be_code
 from deburr.languages.common.comments_left import (
+    DOC_COMMENT,
     FOR_THE_FILE,
     HEADING,
     RULER,
@@ -26,7 +27,6 @@ from deburr.languages.spec import Part
 
 # Above a definition, these belong to the file or to a section of it.
 _NOT_ITS_OWN = re.compile(f"{RULER}|{FOR_THE_FILE}|{HEADING}")
-_DOC_COMMENT = ("/**", "///")
 # In a shell's `case`, `;;` and `;&` are no separators.
 _SEPARATOR = rb"[ \t]*(?:;(?![;&])[ \t]*)?"
 
@@ -151,7 +151,7 @@ def _first_line(file: ParsedFile, span: Span, part: Part) -> int:
     first = certain = file.source.line_of(span.start)
     while part is not Part.TEXT and first and (comment := comment_ending(file, first - 1)):
         text = file.text(comment).rstrip()
-        is_directive, is_doc = is_about_next_line(text), text.startswith(_DOC_COMMENT)
+        is_directive, is_doc = is_about_next_line(text), text.startswith(DOC_COMMENT)
         if not is_directive and (part is not Part.DEFINITION or _NOT_ITS_OWN.search(text)):
             return certain
         if not (is_directive or is_doc or _describes(file, comment, span)):

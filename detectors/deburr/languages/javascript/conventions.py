@@ -132,7 +132,9 @@ _LOADED_FOR_EFFECT = re.compile(
 _INERT = re.compile(
     r"""(?:react|next|vue|svelte|lodash|date-fns|@radix-ui|@mui|@heroicons|@tanstack|@angular
     |@nestjs|@testing-library|@types|lucide|framer-motion|recharts|zod|axios|express|uuid|clsx|vitest
-    |drizzle|chalk|wouter|sonner|jsonwebtoken|bcrypt|cors|rxjs|typescript)(?:[-/.\w]*)""",
+    |drizzle|chalk|wouter|sonner|jsonwebtoken|bcrypt|cors|rxjs|typescript)(?:[-/.\w]*)
+    | (?:tailwind-merge|class-variance-authority|cmdk|embla-carousel-react|nanoid|zustand|motion
+    |jose|pinia|swr|@supabase/ssr)(?:/.*)?""",
     re.VERBOSE,
 )
 _IGNORES_METHODS = re.compile(

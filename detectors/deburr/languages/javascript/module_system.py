@@ -18,6 +18,8 @@ _REFLECTION_WORDS = {
     Reflection.MODULES: ("require", "createRequire"),
     Reflection.MEMBERS: (),
 }
+# SvelteKit's and React Router's.
+_ROUTE_TYPES = re.compile(r"[./]+(?:\$types(?:\.js)?|\+types(?:/.*)?)")
 
 
 def _has_unlisted_members(path: str, outline: Outline) -> bool:
@@ -48,6 +50,7 @@ MODULE_SYSTEM = ModuleSystem(
     has_unlisted_members=_has_unlisted_members,
     imports_load_files=True,
     imports_are_strings=True,
+    is_generated_types=lambda module: bool(_ROUTE_TYPES.fullmatch(module)),
     implicit_use_setting=re.compile(rb"(?i)jsx\w*(?:factory|fragment|inject)|pragma"),
     import_risk=conventions.import_risk,
     reflection_words=_REFLECTION_WORDS,

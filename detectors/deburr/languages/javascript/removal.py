@@ -22,6 +22,8 @@ _LISTS = DECLARATIONS | {
 }
 _STATEMENT_LISTS = ("program", "statement_block", "switch_case", "switch_default", "class_body")
 _MODULE_SYNTAX = ("import_statement", "export_statement")
+_NO_SPACE_IN_BRACES = re.compile(rb"\bimport \{\w")
+_LINE_WIDTH = 80
 _STARTS_A_STATEMENT = re.compile(r"(?!(?:async\s+)?function\b|class\b)[\w$]")
 
 
@@ -109,6 +111,8 @@ class _Plan:
             return _holes(around, gone)
         if not self._items_kept(around):
             return [Edit(*span(around), b"{}")]
+        if around.type == "named_imports" and (joined := _on_one_line(self._file, around, gone)):
+            return [joined]
         return delete_items(self._file, parts(around), gone)
 
     def _guard_next(self, statement: Node) -> list[Edit]:
@@ -154,6 +158,17 @@ def _extent(statement: Node) -> Span:
     *body, last = statement.children or [statement]
     guards = last.type == ";" and body and last.start_point[0] > body[-1].end_point[0]
     return Span(statement.start_byte, body[-1].end_byte) if guards else span(statement)
+
+
+def _on_one_line(file: ParsedFile, names: Node, gone: set[Node]) -> Edit | None:
+    """Prettier puts an import on one line if it fits, so its check would fail otherwise."""
+    if b"\n" not in file.data[slice(*span(names))] or file.comments(*span(names)):
+        return None
+    kept = ", ".join(text(item) for item in parts(names) if item not in gone)
+    braces = (f"{{{kept}}}" if _NO_SPACE_IN_BRACES.search(file.data) else f"{{ {kept} }}").encode()
+    after = file.data[names.end_byte : file.line_end(names.end_byte)].rstrip()
+    fits = len(file.before(names.start_byte) + braces + after) <= _LINE_WIDTH
+    return Edit(*span(names), braces) if fits else None
 
 
 def _holes(pattern: Node, gone: set[Node]) -> list[Edit]:

@@ -7,22 +7,24 @@ from deburr.languages.packages import Packages
 # These have no side effects on import that other code relies on. They do not read their caller's
 # names, except those that a string spells out.
 WELL_KNOWN = word_set("""
-    aiofiles aiohttp aiosqlite alembic anthropic anyio apscheduler arrow asyncpg attr attrs babel
-    bcrypt bleach boto3 botocore bs4 bson cachetools certifi chardet charset_normalizer chromadb
-    click cloudinary colorama cryptography cv2 dateutil django docutils docx dotenv email_validator
-    fastapi feedparser filelock firebase_admin fitz flask flask_cors flask_jwt_extended
-    flask_limiter flask_login flask_mail flask_migrate flask_sqlalchemy flask_wtf freezegun geopy
-    git google googlemaps groq h11 httpcore httpx idna itsdangerous jinja2 joblib jose jsonschema
-    jwt langchain langchain_anthropic langchain_community langchain_core langchain_openai
-    langchain_text_splitters litellm loguru lxml markdown markdown_it markupsafe marshmallow
-    matplotlib minio mock more_itertools motor msgpack msgspec mysql networkx numpy openai openpyxl
-    orjson packaging pandas passlib pathspec pdfplumber PIL platformdirs playwright plotly
-    prometheus_client psutil psycopg psycopg2 pydantic pydantic_core pydantic_settings pygments
-    pymongo pymysql pypdf PyPDF2 pytesseract pytest pytz qrcode redis regex reportlab requests
-    resend rest_framework rich scipy selenium sendgrid six sklearn slowapi slugify sqlalchemy
-    sqlmodel sse_starlette starlette streamlit stripe structlog supabase tabulate telegram tenacity
-    tiktoken toml tomli tomlkit torch tqdm twilio typer urllib3 uvicorn wcwidth websockets werkzeug
-    wtforms yaml yt_dlp
+    aiofiles aiohttp aiosqlite alembic anthropic anyio apscheduler arrow asyncpg attr attrs authlib
+    babel bcrypt bleach boto3 botocore bs4 bson cachetools certifi chardet charset_normalizer
+    chromadb click cloudinary colorama cryptography cv2 dateutil django docutils docx dotenv
+    duckduckgo_search edge_tts elevenlabs email_validator fastapi feedparser filelock firebase_admin
+    fitz flask flask_cors flask_jwt_extended flask_limiter flask_login flask_mail flask_migrate
+    flask_sqlalchemy flask_wtf freezegun geopy git google google_auth_oauthlib googleapiclient
+    googlemaps groq h11 httpcore httpx idna itsdangerous jinja2 joblib jose jsonschema jwt langchain
+    langchain_anthropic langchain_community langchain_core langchain_openai langchain_text_splitters
+    litellm loguru lxml markdown markdown_it markupsafe marshmallow matplotlib minio mistune mock
+    more_itertools motor msgpack msgspec mysql networkx nh3 notion_client numpy oauthlib openai
+    openpyxl orjson packaging pandas passlib pathspec pdfplumber PIL platformdirs playwright plotly
+    postgrest pptx prometheus_client psutil psycopg psycopg2 pycountry pydantic pydantic_core
+    pydantic_settings pygments pymongo pymysql pyotp pypdf PyPDF2 pytesseract pytest pytz
+    qdrant_client qrcode rapidfuzz redis regex reportlab requests resend rest_framework rich scipy
+    selenium sendgrid six sklearn slowapi slugify sqlalchemy sqlmodel sse_starlette starlette
+    streamlit stripe structlog supabase tabulate telegram tenacity tiktoken toml tomli tomlkit torch
+    tqdm twilio typer tzlocal unidecode urllib3 uvicorn wcwidth websockets werkzeug wtforms yaml
+    yt_dlp
 """)
 _STANDARD_THAT_READ_CALLERS = word_set("bdb code cProfile doctest pdb profile pydoc trace")
 # These depend on the platform, on how Python was built, or on its version.
