@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from support.copies import TOTAL
 
 FILES = """
@@ -48,23 +50,16 @@ def test_copies_are_listed_once(project):
     assert len(project.scan("--detector", "duplicate-code")["findings"]) == 2
 
 
-def test_scan_leads_with_large_bugs_and_lists_the_heaviest_of_a_cluster_first(project):
-    handler = "try:\n{}except Exception:\n    pass\n"
+@pytest.mark.parametrize("command", ["scan", "status"])
+def test_large_bugs_lead_and_small_ones_follow_the_removable_code(project, command):
+    handler = "import store\ndef run():\n    try:\n        store.write()\n    except Exception:\n"
     project.write(
-        '#- main.py\nimport jobs.a, jobs.b, small.c\n'
-        + 'if __name__ == "__main__":\n    print(jobs, small)\n'
-        "#- jobs/a.py\nimport store\n" + handler.format("    store.write()\n")
-        + "#- jobs/b.py\nimport store\n" + handler.format("    store.write()\n" * 8)
-        + "#- small/c.py\nimport store\n" + handler.format("    store.write()\n")
-        + "#- spare.py\ndef spare():\n    return 1\n"
-    )  # fmt: skip
-    said = project.run("scan").stdout
-    order = [
-        "Probable bugs",
-        "jobs/b.py:",
-        "jobs/a.py:",
-        "spare.py:",
-        "Smaller bugs",
-        "small/c.py:",
-    ]
+        "#- main.py\nimport jobs.a, jobs.b, small.c\ndef unused(): ...\n"
+        'if __name__ == "__main__":\n    jobs.a.run(), jobs.b.run(), small.c.run()\n'
+        f"#- jobs/a.py\n{handler}        pass\n#- jobs/b.py\n{handler}        return True\n"
+        f"#- small/c.py\n{handler}        pass\n#- spare.py\ndef spare():\n    return 1\n"
+    )
+    said = project.run(command).stdout
+    order = ["Probable bugs", "jobs/b.py:", "spare.py:", "`unused`", "Smaller bugs", "small/c.py:"]
+    assert "jobs/a.py:" not in said[: said.index("jobs/b.py:")]
     assert sorted(order, key=said.index) == order

@@ -326,7 +326,7 @@ def test_unreachable_code():
 
 
 def test_complexity_is_measured_for_methods():
-    branches = "if a && a { println() }\n" * 14
+    branches = "if a && a { println() }\n" * 16
     check_program(
         "type t int\nfunc main() { t(0).tangled(true) }\n"
         f"func (t) tangled(a bool) {{ // <- complexity t.tangled\n{branches}}}\n"

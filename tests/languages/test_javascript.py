@@ -662,3 +662,33 @@ def test_exports_that_are_reached_through_this_or_by_await_are_used():
     export const db = {};
     export function then(resolve) { resolve({ db }); }
     """)
+
+
+@pytest.mark.parametrize(
+    ("markup", "unused"),
+    [
+        ("<Card.Root><Card.Title>Card number</Card.Title></Card.Root>", ["Footer"]),
+        ("<Card.Root><Card.Title /><Page parts={Card} /></Card.Root>", []),
+        ("<Card.Root><Card.Title />{#if a > Card[b]}</Card.Root>", []),
+    ],
+)
+def test_markup_uses_only_the_members_of_a_namespace_that_its_tags_name(markup, unused):
+    files = {
+        "package.json": '{"private": true, "main": "main.js"}',
+        "main.js": 'import Page from "./Page.svelte";\nrun(Page);\n',
+        "Page.svelte": f'<script>\nimport * as Card from "./card.js";\n</script>\n{markup}\n',
+        "card.js": "export const Root = 1;\nexport const Title = 2;\nexport const Footer = 3;\n",
+    }
+    assert [found.symbol for found in snapshot_of(files).findings if found.shown] == unused
+
+
+def test_an_unused_export_that_has_to_stay_is_hidden():
+    files = {
+        "package.json": '{"private": true, "main": "main.ts"}',
+        "tsconfig.json": '{"compilerOptions": {"declaration": true}}',
+        "main.ts": 'import { cache, signIn } from "./auth";\nrun(cache, signIn);\n',
+        "auth.ts": "export class Cache {}\nexport const cache = new Cache();\n"
+        "export const { signIn, signOut } = client();\n",
+    }
+    found = [(one.detector, one.symbol, one.shown) for one in snapshot_of(files).findings]
+    assert found == [("unused-export", "Cache", False), ("unused-export", "signOut", False)]

@@ -4,7 +4,7 @@ import string
 import msgspec
 import pytest
 
-from support.annotated import check, snapshot_of
+from support.annotated import check, check_only, snapshot_of
 
 ON = ("hardcoded-secret",)
 # Made at run time, so that no scanner takes this file for a leak.
@@ -94,3 +94,16 @@ def test_a_private_key_that_is_cut_short_is_a_hint(end, count):
     text = f"show(`{edge % 'BEGIN'}\n{'MIIx' * 12}{end}\n{edge % 'END'}`);\n"
     findings = snapshot_of({"form.js": text}, ["hardcoded-secret"]).findings
     assert sum(finding.detector == "hardcoded-secret" for finding in findings) == count
+
+
+def test_sample_users_and_a_server_s_stock_password_are_no_secrets():
+    check_only(
+        "hardcoded-secret",
+        """
+        #- seed_demo.py
+        PASSWORD = "plum-Tree-41"
+        #- settings.py
+        MINIO_SECRET_KEY = "minioadmin123"
+        PASSWORD = "plum-Tree-41"  # <- hardcoded-secret PASSWORD ?
+        """,
+    )

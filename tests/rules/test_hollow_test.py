@@ -173,3 +173,17 @@ def test_a_script_that_calls_its_own_checks_is_run_by_hand():
         if __name__ == "__main__":
             raise SystemExit(not test_queue())
     """)
+
+
+def test_a_returned_promise_and_a_management_command():
+    check_only(
+        "hollow-test",
+        """
+        #- server.test.ts
+        it("greets", () =>
+          new Promise((resolve) => client.on("hello", resolve)));
+        #- shop/management/commands/test_mail.py
+        def test_server():
+            print(1)
+        """,
+    )

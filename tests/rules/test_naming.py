@@ -1,5 +1,7 @@
 from functools import partial
 
+import pytest
+
 from support import annotated
 
 # A variable's finding is hidden by default.
@@ -157,3 +159,10 @@ def test_a_function_in_capitals_has_an_outside_name():
         def high_price(prices): return prices
         print(CDLHAMMER, closePrice, open_price, high_price)
     """)
+
+
+@pytest.mark.parametrize(("count", "reported"), [(3, 3), (8, 0)])
+def test_a_workspace_may_have_its_own_style_for_classes(count, reported):
+    files = {f"m{n}.py": f"class Log_handler{n}: ...\n" for n in range(count)}
+    findings = annotated.snapshot_of(files, ["naming"]).findings
+    assert sum(found.detector == "naming" for found in findings) == reported

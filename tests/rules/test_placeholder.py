@@ -124,3 +124,15 @@ def test_a_denial_and_a_helper_that_refuses_are_spared():
         export function refund() { throw new Error("Not implemented"); }  // <- placeholder refund ?
     """,
     )
+
+
+def test_a_list_of_placeholders_to_refuse_is_none():
+    check_only(
+        "placeholder",
+        """
+        def load(key):
+            # Check for placeholder values
+            refused = ["changeme", "your-key"]
+            return key not in refused
+        """,
+    )

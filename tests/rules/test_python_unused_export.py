@@ -1,6 +1,6 @@
 import pytest
 
-from support.annotated import check, check_fixes
+from support.annotated import GUARD, check, check_fixes, snapshot_of
 
 MODULE = """
     #- kit/__init__.py
@@ -60,7 +60,16 @@ def test_what_a_package_passes_on():
         from .text import upper  # <- unused-export upper ?
         __all__ = ["go", "upper"]
         def go(): ...
-    """)
+    """, with_hidden=True)  # fmt: skip
+
+
+@pytest.mark.parametrize(("path", "shown"), [("kit/__init__.py", False), ("kit.py", True)])
+def test_a_package_lists_its_interface_on_purpose(path, shown):
+    files = {
+        "main.py": f"from kit import a\na(){GUARD}",
+        path: '__all__ = ["a", "b"]\ndef a(): b()\ndef b(): ...\n',
+    }
+    assert [(f.symbol, f.shown) for f in snapshot_of(files).findings] == [("b", shown)]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from support.annotated import check, check_fixes
+from support.annotated import check, check_fixes, snapshot_of
 
 ON = ("redundant-logic",)
 
@@ -19,15 +19,15 @@ def script(body):
     [
         ("if a > b:\n    return True\nelse:\n    return False", "return a > b"),
         ("if a:\n    return True\nreturn False", "return bool(a)"),
-        ("if a or b:\n    return False\nreturn True", "return not (a or b)"),
-        ("if a.ready():\n    return False\nreturn True", "return not a.ready()"),
-        ("if a == 1 or b:\n    return True\nreturn False", "return bool(a == 1 or b)"),
+        ("if a or b:\n    return False\nelse:\n    return True", "return not (a or b)"),
+        ("if a.ready():\n    return False\nelse:\n    return True", "return not a.ready()"),
+        ("if a == 1 or b:\n    return True\nelse:\n    return False", "return bool(a == 1 or b)"),
         ("if a:\n    b.on = True\nelse:\n    b.on = False", "b.on = bool(a)"),
         ("return True if a in b else False", "return a in b"),
-        ("if not a:\n    return False\nreturn True", "return bool(a)"),
-        ("if not (a < b):\n    return False\nreturn True", "return a < b"),
-        ("if a not in b:\n    return False\nreturn True", "return a in b"),
-        ("if a == b == 1:\n    return False\nreturn True", "return not (a == b == 1)"),
+        ("if not a:\n    return False\nelse:\n    return True", "return bool(a)"),
+        ("if not (a < b):\n    return False\nelse:\n    return True", "return a < b"),
+        ("if a not in b:\n    return False\nelse:\n    return True", "return a in b"),
+        ("if a == b == 1:\n    return False\nelse:\n    return True", "return not (a == b == 1)"),
         ("if a + 'x in y':\n    return True\nreturn False", "return bool(a + 'x in y')"),
         ("return 1 if a else 1", "return 1"),
         ("if a:\n    b()\n    b()\nelse:\n    b()\n    b()", "b()\nb()"),
@@ -50,7 +50,7 @@ def test_python_fixes(before, after):
     ("before", "after"),
     [
         ("if (a === b) {\n  return true;\n} else {\n  return false;\n}", "return a === b;"),
-        ("if (a && b) return true;\nreturn false;", "return Boolean(a && b);"),
+        ("if (a && b) return true;\nelse return false;", "return Boolean(a && b);"),
         ("return a ? false : true;", "return !a;"),
         ("return a + b ? false : true;", "return !(a + b);"),
         ("try {\n  const c = a();\n  b(c);\n} catch (e) {\n  throw e;\n}", "const c = a();\nb(c);"),
@@ -145,9 +145,9 @@ def test_go_and_rust():
         #- src/lib.rs
         pub fn small(n: u8) -> bool {
             if n > 9 {
-                return false;
+                return true;
             }
-            true
+            false
         }
         pub fn both(n: u8, on: bool) -> bool {
             on && if n > 9 || n < 2 { true } else { false }
@@ -170,7 +170,7 @@ def test_go_and_rust():
         }
         #- src/lib.rs
         pub fn small(n: u8) -> bool {
-            !(n > 9)
+            n > 9
         }
         pub fn both(n: u8, on: bool) -> bool {
             on && (n > 9 || n < 2)
@@ -178,3 +178,14 @@ def test_go_and_rust():
         """,
         ON,
     )
+
+
+@pytest.mark.parametrize(
+    ("condition", "first", "shown"),
+    [("a > b", True, True), ("a > b", False, False), ("a and b", True, False)],
+)
+def test_a_guard_clause_is_shown_only_if_its_condition_is_plainly_the_value(
+    condition, first, shown
+):
+    code = python(f"if {condition}:\n    return {first}\nreturn {not first}")
+    assert [found.shown for found in snapshot_of({"main.py": code}, ON).findings] == [shown]

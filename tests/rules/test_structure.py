@@ -3,7 +3,7 @@
 import pytest
 
 from deburr.core.settings import Thresholds
-from support.annotated import check, snapshot_of, split_files
+from support.annotated import GUARD, check, snapshot_of, split_files
 from support.projects import TANGLE
 
 
@@ -196,3 +196,28 @@ def test_complexity_that_another_linter_was_told_to_accept_is_hidden(comment, sh
 def test_a_cycle_that_fails_as_it_loads_is_shown(files):
     [cycle] = [f for f in snapshot_of(files).findings if f.detector == "import-cycle"]
     assert cycle.shown
+
+
+@pytest.mark.parametrize(
+    ("branches", "more", "settings", "shown"),
+    [
+        (24, "", {}, False),
+        (31, "", {}, True),
+        (24, "    a()\n" * 60, {}, True),
+        (14, "".join(f"{'    ' * n}if a:\n" for n in range(1, 5)) + "    " * 5 + "a()\n", {}, True),
+        (24, "", {"thresholds": Thresholds(cognitive=21)}, True),
+    ],
+    ids=["flat", "far over", "long", "deep", "the user's limit"],
+)
+def test_a_short_flat_function_must_be_well_over_the_limit(branches, more, settings, shown):
+    code = "def f(a):\n" + "    if a:\n        a()\n" * branches + more + "f(1)\n"
+    assert [f.shown for f in snapshot_of({"main.py": code}, **settings).findings] == [shown]
+
+
+def test_a_module_that_a_package_hides_is_in_no_cycle():
+    files = {
+        "shop.py": f"from shop.main import main\nmain(){GUARD}",
+        "shop/__init__.py": "app = 1\n",
+        "shop/main.py": "from . import app\ndef main(): print(app)\n",
+    }
+    assert not [f for f in snapshot_of(files).findings if f.detector == "import-cycle"]

@@ -1,4 +1,4 @@
-from support.annotated import check, snapshot_of
+from support.annotated import check, check_only, snapshot_of
 
 
 def test_python():
@@ -257,3 +257,24 @@ def test_neither_a_word_in_a_docstring_nor_a_query_excuses_a_handler():
                 return ""
         charge(1), users(1), deploy(), uptime()
     """)
+
+
+def test_failing_closed_and_a_call_that_nothing_depends_on():
+    check_only(
+        "swallowed-error",
+        """
+        #- main.js
+        function isBlocked(user) {
+          try { rules.load(); return rules.deny(user); } catch { return true; }
+        }
+        function isAllowed(user) {
+          try { rules.load(); return rules.allow(user); }
+          catch { return true; } // <- swallowed-error isAllowed
+        }
+        function open(order) {
+          badge.refresh().catch(() => {});
+          orders.update(order).catch(() => {}); // <- swallowed-error open
+          orders.list().then(show).catch(() => {}); // <- swallowed-error open
+        }
+        """,
+    )

@@ -50,7 +50,8 @@ _PAGE_CODE = re.compile(
     re.IGNORECASE,
 )
 _STYLE_IMPORT = re.compile(
-    r"""(?:@(?:import|use|forward|plugin|config)\s+(?:url\()?|url\()["']?~?([@\w./-]+)"""
+    r"(?:@(?:import|use|forward|plugin|config)\s+(?:url\(|\([\w, ]+\) *)?|url\()"
+    r"""["']?~?([@\w./-]+)"""
 )
 _REQUIREMENT = re.compile(r"\s*(?:#|-\w|--\w|git\+|[\w.-]+\s*(?:$|[\[<>=~!;@#]))")
 _MOST_REQUIREMENTS = 1000
@@ -150,7 +151,8 @@ def _document(text: str) -> Hints:
 
 
 def style_sheet(text: str) -> Hints:
-    yield from ((DynamicUse.ROOT, name) for name in _STYLE_IMPORT.findall(text))
+    names = (*_STYLE_IMPORT.findall(text), *_INSTALLED_FILE.findall(text))
+    yield from ((DynamicUse.ROOT, name) for name in names)
 
 
 def _script(text: str) -> Hints:

@@ -15,14 +15,17 @@ _TANGLE_RULES = re.compile(r"C901|R091[25]|too-many-(?:branches|statements)|comp
 _PARAMETER_RULES = re.compile(r"R091[37]|too.many.(?:positional.)?arguments|max-params")
 # Severity is measured against these, so that no config can make a function owe less.
 _USUAL = Thresholds()
+_COGNITIVE = "cognitive complexity"
 _OF_SIZE = ("cyclomatic complexity", "lines")
 # Below this cognitive complexity, a function of any size reads from top to bottom.
 _PLAIN = 15
+# Below both of these, a function is a short list of independent steps.
+_SHALLOW, _SHORT = 4, 100
 
 
 def _measures(function: FunctionMetrics, limits: Thresholds) -> list[tuple[str, int, int]]:
     return [
-        ("cognitive complexity", function.cognitive, limits.cognitive),
+        (_COGNITIVE, function.cognitive, limits.cognitive),
         ("cyclomatic complexity", function.cyclomatic, limits.cyclomatic),
         ("nesting", function.nesting, limits.nesting),
         ("lines", function.lines, limits.lines),
@@ -82,7 +85,8 @@ def _tolerance(measure: str, function: FunctionMetrics) -> float:
     """Markup, data and a flat list of conditions are long, and easy to read."""
     if measure in _OF_SIZE:
         return math.inf if function.cognitive < _PLAIN else 2
-    return 1
+    is_flat = function.nesting < _SHALLOW and function.lines < _SHORT
+    return 1.5 if is_flat and measure == _COGNITIVE else 1
 
 
 def has_only_too_many_parameters(function: FunctionMetrics, limits: Thresholds) -> bool:
@@ -100,7 +104,9 @@ COMPLEXITY = Detector(
     how="Return early, move steps into well-named helpers, or turn a chain of tests into a table.",
     spares="Tests, and the cases of a `switch`, which read as a table. A function that is only "
     "over the default limit of length or cyclomatic complexity is hidden, unless it is twice over "
-    "it and has some tangle too. So is one whose first line waives such a rule of another linter.",
+    "it and has some tangle too. So is one of under 100 lines and 4 levels of nesting that is at "
+    "most half over the default limit of cognitive complexity, and one whose first line waives "
+    "such a rule of another linter.",
     fixed_by="the model",
     example=Example(
         "def cells(book):\n    for sheet in book:\n        if sheet.visible:\n"

@@ -88,7 +88,7 @@ _OPENS_NOTHING = word_set(
 )
 _STAND_IN = re.compile(
     r"(?i)your|example|sample|dummy|fake|mock|test|demo|placeholder|x{4}|\*{3}|\.\.\.|redacted"
-    r"|[_-]here\b|insert|replace|todo|^[<$%{\[]|[{<].*[}>]|%[s(]|(.)\1{5}|^[./\\^]|://"
+    r"|[_-]here\b|insert|replace|todo|minioadmin|^[<$%{\[]|[{<].*[}>]|%[s(]|(.)\1{5}|^[./\\^]|://"
 )
 _USUAL_IN_URL = re.compile(r"(?i:(?:my|db)?_?(?:pass(?:word|wd)?|pwd|secret|token|bar))|[A-Z_]+")
 _NEAR_HOST = re.compile(
@@ -97,7 +97,10 @@ _NEAR_HOST = re.compile(
 # A public address on a blockchain, where a "token" is a currency unless it grants something.
 _ADDRESS = re.compile(r"[1-9A-HJ-NP-Za-km-z]{43,44}")
 _GRANTS = word_set("api auth access bearer bot refresh secret session")
-_DEVELOPMENT_SETTINGS = re.compile(r"(?:settings|config)[/._](?:dev|development)\.\w+$")
+# Settings for development, and scripts that fill a database with sample users.
+_FOR_DEVELOPMENT = re.compile(
+    r"(?:settings|config)[/._](?:dev|development)\.\w+$|(?:^|/)seed(?:s|ers?)?[/._-]"
+)
 _LEAST_RANDOM = 16
 _SERVICE_KEY = 24
 
@@ -127,7 +130,7 @@ def match_hardcoded_secret(region: Region) -> Iterator[SyntaxMatch]:
 
 
 def detect_hardcoded_secret(data: FileData, config: Settings) -> list[RawFinding]:
-    is_deployed = data.zone is Zone.PRODUCTION and not _DEVELOPMENT_SETTINGS.search(data.path)
+    is_deployed = data.zone is Zone.PRODUCTION and not _FOR_DEVELOPMENT.search(data.path)
     return [
         _finding(match)
         for match in matches_of(HARDCODED_SECRET, data, _LINTER_RULES)
@@ -319,7 +322,7 @@ HARDCODED_SECRET = Detector(
     finds="A string in a known credential format, a private key, a password in a URL, and a key, "
     "token or password that is given to a name of that kind, also as a setting's default.",
     spares="Stand-ins such as `your-key-here`, labels, the names of variables, and keys that are "
-    "meant to be public. In tests, all but the known formats.",
+    "meant to be public. In tests and seed scripts, all but the known formats.",
     fixed_by="a person, since it must be revoked. No message shows it, and no model is sent it.",
     example=Example(
         before='DB_PASSWORD = "plum-Tree-41"\nprint(DB_PASSWORD)\n',

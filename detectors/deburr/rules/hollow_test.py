@@ -44,10 +44,10 @@ _MEANT = re.compile(
     r"|error|exception|fail|hang|block|leak|warn|blow|break|cause|overlap)|smoke|compil|import|skip"
     r"|xfail|disabled|ignore|typing|\btypes?\b|@ts-|regression|\b(?:issue|bug|race)s?\b|bench|abstract"
     r"|deadlock|crash|concurren|recursion|no[_ ]?op\b|\b(?:allow|accept|handles|graceful|swallow)"
-    r"|\b(?:valid|ok|okay|can|runs)\b"
+    r"|\b(?:valid|ok|okay|can|runs|idempotent)\b"
 )
 _INJECTS_FAILURE = re.compile(r"side_effect ?= ?\w*(?:Error|Exception)|\.mockRejectedValue")
-_WAITS = re.compile(r"(?i)return new Promise|\bwait_?(?:until|signals?|for)\((?!\d)")
+_WAITS = re.compile(r"(?i)(?:return |\A)new Promise|\bwait_?(?:until|signals?|for)\((?!\d)")
 _TRUE = r"(?:[tT]rue|1|not False|!false)"
 _TAUTOLOGY = re.compile(
     rf"(?:self\.)?assert(?:True|!|\.ok|\.True|_true)?[ (](?:t, )?{_TRUE}(?:[,)].*)?"
@@ -164,7 +164,7 @@ def _title(header: str) -> str:
 def _is_run(data: FileData, match: SyntaxMatch) -> bool:
     """Elsewhere, `test_connection` is a function like any other, unless an attribute marks it."""
     above = data.source.data[max(match.span.start - _ATTRIBUTE_BYTES, 0) : match.span.start]
-    if _ROUTE.search(above):
+    if _ROUTE.search(above) or "management/commands/" in data.path:
         return False
     return data.zone is Zone.TEST or bool(re.search(rb"[@\[:][tT]est\b", above))
 

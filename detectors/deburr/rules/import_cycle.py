@@ -60,6 +60,9 @@ class ImportCycles(Analysis[Cycle]):
             if module.role.elides_imports and self._is_only_a_type(target):
                 continue
             for path in target.meant:
+                # A package hides the module of the same name beside it.
+                if f"{path.removesuffix('.py')}/__init__.py" in target.meant:
+                    continue
                 # A component is not used until it is rendered, and may be recursive.
                 if path != module.path and path.rpartition(".")[2] not in COMPONENTS:
                     edges.setdefault(path, index)

@@ -267,7 +267,11 @@ def _compare_folders(pair: _NamePair, folders: Mapping[str, list[str]]) -> _Cand
     ours = _files_below(marked, folders)
     theirs = _files_below(other, folders) - ours
     names = [path.removeprefix(marked) for path in ours]
-    chosen = [name for name in names if plain(name.rpartition(".")[0]) not in _PRESCRIBED_NAMES]
+    chosen = [
+        name
+        for name in names
+        if plain(_base_name(name).rpartition(".")[0]) not in _PRESCRIBED_NAMES
+    ]
     # `archive/page.tsx` below `page.tsx` is a route.
     if not chosen and marked.startswith(other):
         return None

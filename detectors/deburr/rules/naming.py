@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from tree_sitter import Node
 
-from deburr.core.facts import FileFacts
+from deburr.core.facts import FileFacts, Kind
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.matches import SyntaxMatch
 from deburr.core.naming import NameKind, Style
@@ -103,7 +103,8 @@ def detect_naming(data: FileData, config: Settings) -> list[RawFinding]:
         for name in reversed(names)
         if not _fits(_text(name), allowed[name.kind])
     }
-    habits = {*_habits(data, names), *HouseStyles.results(data)} if odd else set()
+    house = (style for kind, style in HouseStyles.results(data) if kind is NameKind.FUNCTION)
+    habits = {*_habits(data, names), *house} if odd else set()
     waivers = Waivers(data.source, _LINTER_RULES)
     return [
         _finding(name, allowed[name.kind], is_configured=name.kind in config.naming)
@@ -236,25 +237,38 @@ def _widespread(counts: Counter[Style]) -> set[Style]:
 
 
 @dataclass(frozen=True, eq=False)
-class HouseStyles(WorkspaceIndex[Style]):
-    """Gives a file those of its functions' styles that the whole workspace keeps to."""
+class HouseStyles(WorkspaceIndex[tuple[NameKind, Style]]):
+    """Gives a file those styles of its functions and classes that the whole workspace keeps to."""
 
-    counts: Mapping[str, Counter[Style]] = field(default_factory=dict)
+    counts: Mapping[str, dict[NameKind, Counter[Style]]] = field(default_factory=dict)
 
     def updated(self, workspace: Workspace, before: Mapping[str, FileFacts | None]) -> Self:
         counts = {path: some for path, some in self.counts.items() if path not in before}
         for path in workspace.graph.production_files(before):
-            if source_language(path).naming.varies_by_project:
-                functions = workspace.facts[path].functions
-                counts[path] = _count_styles(one.symbol.rpartition(".")[2] for one in functions)
+            counts[path] = _styles_by_kind(source_language(path), workspace.facts[path])
         if counts == self.counts:
             return self
-        total = Counter[Style]()
-        for some in counts.values():
-            total.update(some)
-        styles = _widespread(total)
-        by_file = {path: tuple(sorted(styles & some.keys())) for path, some in counts.items()}
+        totals: dict[NameKind, Counter[Style]] = defaultdict(Counter)
+        for by_kind in counts.values():
+            for kind, some in by_kind.items():
+                totals[kind].update(some)
+        kept = [
+            (kind, style) for kind in sorted(totals) for style in sorted(_widespread(totals[kind]))
+        ]
+        by_file = {
+            path: tuple((kind, style) for kind, style in kept if style in by_kind.get(kind, ()))
+            for path, by_kind in counts.items()
+        }
         return type(self)({path: some for path, some in by_file.items() if some}, counts)
+
+
+def _styles_by_kind(language: Language, facts: FileFacts) -> dict[NameKind, Counter[Style]]:
+    classes = (one.name for one in facts.outline.definitions if one.kind is Kind.CLASS)
+    functions = facts.functions if language.naming.varies_by_project else ()
+    return {
+        NameKind.TYPE: _count_styles(classes),
+        NameKind.FUNCTION: _count_styles(one.symbol.rpartition(".")[2] for one in functions),
+    }
 
 
 # Names that are left alone.
@@ -267,6 +281,8 @@ def _is_customary(
     if name.kind == NameKind.TYPE:
         # A migration tool names the class and its file, and records that name.
         if "migrations/" in data.path and f"/{text}." in data.path:
+            return True
+        if (NameKind.TYPE, _style_of(text)) in HouseStyles.results(data):
             return True
         return text.islower() and _poses_as_function(data, name)
     if name.kind == NameKind.CONSTANT:
@@ -323,8 +339,8 @@ NAMING = Detector(
     "convention, or the one set under `naming` in the config.",
     spares="Variables, whose findings are hidden unless the config sets their style. "
     "Names that an API imposes: overrides, decorated and foreign functions, test hooks, the "
-    "keys of a format; a factory that is named like a class; and a file, or in JavaScript a "
-    "workspace, that keeps to another style throughout.",
+    "keys of a format; a factory that is named like a class; and a file that keeps to "
+    "another style throughout. For classes, and for JavaScript's functions, so may the workspace.",
     fixed_by="the model",
     example=Example(
         before="def totalCost(costs):\n    return sum(costs)\n\n\nprint(totalCost([1]))\n",

@@ -63,7 +63,7 @@ _CUES = re.compile(
 )
 _DENIED = re.compile(
     r"(?:\bnot?|n't|never|instead of|rather than|without|remove\w*)"
-    r" (?:\w+ ){0,2}(?:mock|fake|dummy)"
+    r" (?:\w+ ){0,2}(?:mock|fake|dummy)|\b(?:checks? for|detect|reject|skip) (?:\w+ )?placeholder"
 )
 # An empty function that is finished: it only remains for its callers.
 _RETIRED = re.compile(r"\b(?:removed|deprecated|no longer|compatib\w+|intentionally)\b")

@@ -26,16 +26,24 @@ _LINTER_RULES = (
     r"|if_same_then_else|S1008|gosimple|dupBranchBody|gocritic"
 )
 _BOOLEAN_BRANCHES, _SAME_BRANCHES, _RETHROW = "boolean-branches", "same-branches", "rethrow"
-# Each case's message and severity.
+_GUARD_CLAUSE = "guard-clause"
+# Each case's message, severity and confidence.
 _CASES = {
-    _BOOLEAN_BRANCHES: ("branches in `{}` only spell out their condition", 0.2),
-    _SAME_BRANCHES: ("both branches in `{}` are the same, so the condition does nothing", 0.5),
-    _RETHROW: ("a handler in `{}` only throws the error again", 0.25),
+    _BOOLEAN_BRANCHES: ("branches in `{}` only spell out their condition", 0.2, 0.95),
+    # It reads as well as the negated or compound expression that would replace it.
+    _GUARD_CLAUSE: ("a guard clause in `{}` only spells out its condition", 0.2, 0.6),
+    _SAME_BRANCHES: (
+        "both branches in `{}` are the same, so the condition does nothing",
+        0.5,
+        0.95,
+    ),
+    _RETHROW: ("a handler in `{}` only throws the error again", 0.25, 0.95),
 }
 
 # A type checker may need equal branches, to check each with the type that it has narrowed.
 _NARROWS = re.compile(r"\b(?:typeof|instanceof|isArray|isinstance|constexpr)\b")
 _LONGEST_OUTCOME = 80
+_CONNECTIVE = re.compile(r"\s(?:and|or|&&|\|\|)\s")
 _OPERAND = r"[\w$.\"' +*/%-]+"
 _IS_BOOLEAN = re.compile(
     rf"{_OPERAND}(?:[=!]==?| [<>]=? | in | is | instanceof ){_OPERAND}|(?:not |!)[\w$. !]+"
@@ -64,8 +72,11 @@ def match_redundant_logic(region: Region) -> Iterator[SyntaxMatch]:
 def detect_redundant_logic(data: FileData, config: Settings) -> list[RawFinding]:
     findings = []
     for match in matches_of(REDUNDANT_LOGIC, data, _LINTER_RULES):
-        message, severity = _CASES[match.kind]
-        findings.append(finding(match, message.format(match.symbol), Fix.MODEL, severity=severity))
+        claim, severity, confidence = _CASES[match.kind]
+        message = claim.format(match.symbol)
+        findings.append(
+            finding(match, message, Fix.MODEL, severity=severity, confidence=confidence)
+        )
     return findings
 
 
@@ -89,7 +100,8 @@ def _needless_choice(file: ParsedFile, choice: Node, branches: Branches) -> Synt
     if not then or len(then) != len(otherwise):
         return None
     if len(then) == 1 and (booleans := _boolean_branches(file, then[0], otherwise[0])):
-        case, fix = _BOOLEAN_BRANCHES, _condition_alone(file, choice, branches, booleans)
+        case = _GUARD_CLAUSE if _is_guard_clause(file, branches, booleans) else _BOOLEAN_BRANCHES
+        fix = _condition_alone(file, choice, branches, booleans)
     elif branches.otherwise and _are_same(file, then, otherwise):
         if _NARROWS.search(file.text(branches.condition)):
             return None
@@ -115,6 +127,11 @@ def _implicit_else(file: ParsedFile, choice: Node, then: list[Node]) -> list[Nod
     above = neighbours(statement)[0]
     follows_a_check = above and above.type == statement.type and "return" in file.text(above)
     return [] if in_a_row or follows_a_check else [below]
+
+
+def _is_guard_clause(file: ParsedFile, branches: Branches, booleans: _BooleanBranches) -> bool:
+    is_compound = _CONNECTIVE.search(_outline(file.text(_unbracketed(branches.condition))))
+    return not branches.otherwise and bool(is_compound or not booleans.first_is_true)
 
 
 def _are_same(file: ParsedFile, then: list[Node], otherwise: list[Node]) -> bool:
@@ -181,7 +198,7 @@ def _condition_alone(
 
 def _as_boolean(file: ParsedFile, condition: Node) -> _Parts:
     outline = _outline(file.text(condition))
-    terms = re.split(r" (?:and|or|&&|\|\|) ", outline)
+    terms = _CONNECTIVE.split(outline)
     if " if " not in outline and all(map(_IS_BOOLEAN.fullmatch, terms)):
         return [span(condition)]
     before, _, after = file.idioms.as_boolean.partition("%s")
@@ -272,7 +289,8 @@ REDUNDANT_LOGIC = Detector(
     finds="Branches that only give true and false, branches that are the same, and a handler "
     "that only rethrows.",
     spares="The last of a chain of cases or a row of checks; branches that have a comment or "
-    "narrow a type; a rethrow that keeps an error from a later handler.",
+    "narrow a type; a rethrow that keeps an error from a later handler. A guard clause with no "
+    "`else` is hidden if it returns false, or if its condition has several parts.",
     fixed_by="mechanical, or else the model. It is safe where the types are certain.",
     example=Example(
         before="def is_set(value):\n    if value is not None:\n        return True\n    else:\n"

@@ -16,6 +16,7 @@ from deburr.rules.dead_files import file_finding, plan_file_fixes
 from deburr.rules.detector import Detector, Example, FileData
 
 # A script in such a folder was put there to be run by hand.
+_USAGE = re.compile(rb"(?i)\busage:")
 _FOLDER_OF_SCRIPTS = re.compile(r"(?:^|/)(?:scripts?|tools|bin|migrations)/")
 # And one that has options is a tool, and no one-off.
 _OPTION_PARSERS = frozenset({"argparse", "click", "typer", "docopt", "commander", "yargs"})
@@ -83,7 +84,7 @@ def detect_unreferenced_script(data: FileData, config: Settings) -> list[RawFind
     claim = f"no code, manifest, launcher or document names the script `{name}`"
     finding = file_finding(name, claim, data.facts.code_lines, Rating(Confidence.LIKELY_DEAD))
     has_options = any(found.module in _OPTION_PARSERS for found in data.facts.outline.imports)
-    if has_options or _FOLDER_OF_SCRIPTS.search(data.path):
+    if has_options or _USAGE.search(data.source.data) or _FOLDER_OF_SCRIPTS.search(data.path):
         finding["confidence"] = 0.6
     return [finding]
 
@@ -95,8 +96,8 @@ UNREFERENCED_SCRIPT = Detector(
     finds="a script that no code, manifest, launcher or document names",
     why="It may be a one-off, and the code that it uses is not reported as dead while it exists.",
     how="Remove it, or say in a document or a manifest what it is for.",
-    spares="A project's only script. One that parses options, or is in a folder that is meant "
-    "for scripts, is hidden.",
+    spares="A project's only script. One that parses options, explains its usage, or is in a "
+    "folder that is meant for scripts, is hidden.",
     fixed_by="mechanical, once you have answered a question",
     example=Example(
         '#- main.py\nif __name__ == "__main__":\n    print("hello")\n#- fix_dates.py\n'

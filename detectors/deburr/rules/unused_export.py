@@ -1,5 +1,6 @@
 """`unused-export`: live code that is offered to other modules, none of which uses it."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
@@ -12,6 +13,7 @@ from deburr.graph.confidence import CERTAINLY_DEAD, Confidence, FileAnalysis, Ra
 from deburr.graph.links import Links
 from deburr.graph.module import Module, as_definition
 from deburr.graph.nodes import EXPORTS, name_node, split
+from deburr.languages.javascript.marks import NAMED_IN_DECLARATIONS, SHARED_EXPORT
 from deburr.languages.registry import source_language
 from deburr.languages.spec import Part, Removal
 from deburr.rules.detector import (
@@ -25,6 +27,8 @@ from deburr.rules.detector import (
 )
 
 _TYPE_KINDS = (Kind.INTERFACE, Kind.ALIAS)
+# Such an export may be unused, and yet can't simply be removed. Its finding is hidden.
+_REASONS_TO_STAY = (NAMED_IN_DECLARATIONS, SHARED_EXPORT)
 
 
 class UnusedExports(Analysis[tuple[str, Rating]]):
@@ -68,7 +72,8 @@ class UnusedExports(Analysis[tuple[str, Rating]]):
     def _unused_reexports(self, module: Module, links: Links) -> Iterator[tuple[str, Rating]]:
         liveness = self.liveness
         for index, (found, target) in enumerate(links.imports(module)):
-            if not found.public or found.purpose or found.member == EVERYTHING:
+            is_needed = found.purpose and found.purpose not in _REASONS_TO_STAY
+            if not found.public or is_needed or found.member == EVERYTHING:
                 continue
             node = module.import_nodes[index]
             is_used = node in self.graph.referenced or node in liveness.roots
@@ -78,6 +83,7 @@ class UnusedExports(Analysis[tuple[str, Rating]]):
                 ratings = [
                     liveness.rate_export(module, as_definition(found)),
                     liveness.rate_import(module, index),
+                    Rating(Confidence.POSSIBLY_USED, found.purpose) if found.purpose else None,
                 ]
                 yield found.key, max(filter(None, ratings), default=CERTAINLY_DEAD)
 
@@ -104,17 +110,19 @@ def detect_unused_export(data: FileData, config: Settings) -> list[RawFinding]:
     if not UnusedExports.results(data.analysis):
         return []
     first = dict(reversed(list(_exports(data.facts))))
-    offered_types = _types_of_exports(data.facts.outline)
-    needs_rename = source_language(data.path).module_system.exports_by_spelling
+    system = source_language(data.path).module_system
+    # A package's own file lists its interface, whichever way its users import the names.
+    is_package = posixpath.basename(data.path) == system.package_file
+    intended = first.keys() if is_package else _types_of_exports(data.facts.outline)
     return [
         {
             "span": first[keys[0]].span,
             "symbol": label(keys[0]),
             "message": with_reason(_claim(keys), rating.reason),
-            "confidence": min(rating.level.confidence, 0.6 if keys[0] in offered_types else 1),
+            "confidence": min(rating.level.confidence, 0.6 if keys[0] in intended else 1),
             "severity": min(0.1 * len(keys), 0.5),
             "count": len(keys),
-            "fix": Fix.MANUAL if needs_rename else fix_for(rating),
+            "fix": Fix.MANUAL if system.exports_by_spelling else fix_for(rating),
             "related": [(data.path, first[key].span, f"`{label(key)}`") for key in keys[1:]],
             "doubt": rating.reason,
             "silenced": rating.level is Confidence.MENTIONED,
@@ -157,7 +165,7 @@ UNUSED_EXPORT = Detector(
     why="It makes the module look more used than it is, which discourages changes to it.",
     how="Stop exporting it. The code itself is in use, and stays.",
     spares="What a library publishes, and what a framework reads. A type that another export "
-    "uses is hidden.",
+    "uses is hidden, and so is a name in the `__all__` of an `__init__.py`.",
     fixed_by="mechanical; a person in Go",
     example=Example(
         '#- main.js\nimport { area } from "./shapes.js";\n\nconsole.log(area(2));\n'

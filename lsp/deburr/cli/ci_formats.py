@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from deburr.core.finding import Finding, Related, Status
 from deburr.ledger.marks import short_hash
-from deburr.ledger.ranking import Concern, concern_of
+from deburr.ledger.ranking import is_probable_bug
 from deburr.ledger.rules import rule_of
 from deburr.workspace.report import Report
 
@@ -34,7 +34,7 @@ def _prefix(root: Path) -> str:
 
 
 def _level(finding: Finding) -> str:
-    if concern_of(finding) is Concern.BUGS:
+    if is_probable_bug(finding):
         return "error"
     return "note" if finding.tier <= _LAST_QUIET_TIER else "warning"
 

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from unicodedata import combining, east_asian_width
 
 import msgspec
@@ -10,7 +11,7 @@ import msgspec
 from deburr.cli.terminal import BAD, BOLD, DIM, PLACE, TIER_STYLES, Row, Segment, printable
 from deburr.core.finding import UNATTENDED_CONFIDENCE, Applicability, Finding, Fix, Status
 from deburr.core.wording import counted
-from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters, sections
+from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters
 from deburr.ledger.rules import rule_of
 from deburr.rules.duplicate_code import DUPLICATE_CODE
 from deburr.system.shell_syntax import quote
@@ -45,10 +46,11 @@ def scan_rows(
     """A `limit` caps the clusters in each section, and shortens each cluster."""
     excerpts = Excerpts(report.snapshot)
     ranked = by_concern(clusters(_each_copy_once(findings)), report.removable_lines)
-    for heading, section in sections(ranked).items():
-        if section and len(section) < len(ranked):
-            style = BAD if heading == Concern.BUGS.heading else BOLD
-            yield from ([(heading, f"{style} underline")], "")
+    for concern, group in groupby(ranked, lambda cluster: cluster.concern):
+        section = list(group)
+        if len(section) < len(ranked):
+            style = BAD if concern is Concern.BUGS else BOLD
+            yield from ([(concern.heading, f"{style} underline")], "")
         for cluster in section[: limit or None]:
             yield cluster_row(report, cluster)
             yield from _members(cluster, excerpts if frames else None, brief=bool(limit))

@@ -12,7 +12,7 @@ from deburr.editor.view import View
 from deburr.languages.non_source import is_non_source
 from deburr.languages.registry import language_of
 from deburr.ledger.ledger import Ledger, read_decisions
-from deburr.ledger.ranking import Concern, concern_of
+from deburr.ledger.ranking import is_probable_bug
 from deburr.ledger.score import LenientStrict
 from deburr.linters.runner import run_linters
 from deburr.system.stopping import CancelledError, Stopper
@@ -72,7 +72,7 @@ class SavedFiles:
         # Labelling here keeps that cost away from the next keystroke.
         shown = [finding for path in view.paths for finding in view.shown(path)]
         hints = sum(finding.tier == 1 for finding in shown)
-        bugs = sum(concern_of(finding) is Concern.BUGS for finding in shown)
+        bugs = sum(is_probable_bug(finding) for finding in shown)
         return SavedScan(view, report.score, len(shown), hints, bugs)
 
     def lint(self, snapshot: Snapshot) -> bool:

@@ -7,28 +7,36 @@ from typing import NamedTuple
 
 from deburr.core.finding import FEATURE_CLUSTER, Finding
 from deburr.ledger.rules import BUG, rule_of
+from deburr.rules.dead_code import DEAD_CODE
+
+# Below this impact a bug is as often deliberate as not, such as a catch-all around some lines.
+_SMALL_BUG = 0.6
 
 
 class Concern(IntEnum):
+    """The sections of a listing, in their order."""
+
     BUGS = 0
     REMOVABLE = 1
-    OTHER = 2
+    SMALL_BUGS = 2
+    OTHER = 3
 
     @property
     def heading(self) -> str:
-        return ("Probable bugs", "Removable features and files", "Largest debts")[self]
+        return ("Probable bugs", "Removable code", "Smaller bugs", "Largest debts")[self]
 
 
-def concern_of(finding: Finding) -> Concern:
+def is_probable_bug(finding: Finding) -> bool:
+    return finding.category == BUG or rule_of(finding.detector).secret
+
+
+def _concern_of(finding: Finding) -> Concern:
     rule = rule_of(finding.detector)
-    if finding.category == BUG or rule.secret:
-        return Concern.BUGS
-    return Concern.REMOVABLE if rule.whole_file else Concern.OTHER
-
-
-# Below this impact a bug is as often deliberate as not, such as a catch-all around one line.
-_SMALL_BUG = 0.6
-_SMALL_BUGS_HEADING = "Smaller bugs"
+    if is_probable_bug(finding):
+        is_small = finding.impact < _SMALL_BUG and not (rule.breaks_start or rule.secret)
+        return Concern.SMALL_BUGS if is_small else Concern.BUGS
+    is_removable = rule.whole_file or finding.detector == DEAD_CODE.name
+    return Concern.REMOVABLE if is_removable else Concern.OTHER
 
 
 class Cluster(NamedTuple):
@@ -54,14 +62,11 @@ class Cluster(NamedTuple):
 
     @property
     def concern(self) -> Concern:
-        return min(map(concern_of, self.findings))
+        return min(map(_concern_of, self.findings))
 
     @property
-    def has_only_small_bugs(self) -> bool:
-        rules = [rule_of(finding.detector) for finding in self.findings]
-        is_small = all(finding.impact < _SMALL_BUG for finding in self.findings)
-        is_urgent = any(rule.breaks_start or rule.secret for rule in rules)
-        return self.concern is Concern.BUGS and is_small and not is_urgent
+    def has_bug(self) -> bool:
+        return any(map(is_probable_bug, self.findings))
 
     def in_reading_order(self) -> list[Finding]:
         return sorted(self.findings, key=lambda f: (f.file, f.line, f.column))
@@ -76,25 +81,14 @@ def clusters(findings: Iterable[Finding]) -> list[Cluster]:
 
 
 def by_concern(found: Iterable[Cluster], lines_of: Callable[[Cluster], int]) -> list[Cluster]:
-    """What keeps the program from starting, other bugs, the most removable lines, the most debt."""
+    """Within a concern: what keeps the program from starting, the most lines, the most debt."""
 
-    def rank(cluster: Cluster) -> tuple[int, bool, float, str]:
-        concern = cluster.concern
-        if concern is Concern.BUGS:
-            size = max(finding.debt * finding.confidence for finding in cluster.findings)
-        else:
-            size = lines_of(cluster) if concern is Concern.REMOVABLE else cluster.debt
+    def rank(cluster: Cluster) -> tuple[int, bool, int, float, str]:
+        concern, debt = cluster.concern, cluster.debt
+        if concern in (Concern.BUGS, Concern.SMALL_BUGS):
+            debt = max(finding.debt * finding.confidence for finding in cluster.findings)
+        lines = lines_of(cluster) if concern is Concern.REMOVABLE else 0
         breaks_start = any(rule_of(one.detector).breaks_start for one in cluster.findings)
-        return concern, not breaks_start, -size, cluster.name
+        return concern, not breaks_start, -lines, -debt, cluster.name
 
     return sorted(found, key=rank)
-
-
-def sections(ranked: Iterable[Cluster]) -> dict[str, list[Cluster]]:
-    """By heading, for a list of all findings. Small bugs wait until after the removable files."""
-    bugs, removable, other = (concern.heading for concern in Concern)
-    found: dict[str, list[Cluster]] = {bugs: [], removable: [], _SMALL_BUGS_HEADING: [], other: []}
-    for cluster in ranked:
-        heading = _SMALL_BUGS_HEADING if cluster.has_only_small_bugs else cluster.concern.heading
-        found[heading].append(cluster)
-    return found

@@ -108,7 +108,7 @@ def _leads(report: Report) -> list[TopCluster]:
     leads = []
     for concern in Concern:
         for cluster in [c for c in ranked if c.concern is concern][:_MAX_LEADS]:
-            if concern is Concern.BUGS:
+            if cluster.has_bug:
                 first = max(cluster.findings, key=lambda f: f.debt)
             else:
                 first = max(cluster.findings, key=lambda f: (len(f.related), f.debt))

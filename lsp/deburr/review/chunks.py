@@ -10,7 +10,7 @@ from deburr.core.finding import Finding, Status
 from deburr.core.zone import UNREPORTED_ZONES, Zone
 from deburr.ledger.decisions import Cause
 from deburr.ledger.marks import short_hash
-from deburr.ledger.ranking import Concern, concern_of
+from deburr.ledger.ranking import is_probable_bug
 from deburr.ledger.reviews import ReviewNote, narrative_key, occurrences, without_layout
 from deburr.ledger.rules import REVIEW, rule_of
 from deburr.workspace.excerpts import Excerpts
@@ -57,7 +57,7 @@ def chunks_of(report: Report, prefixes: Sequence[str]) -> list[ReviewChunk]:
     def rank(path: str) -> tuple[bool, bool, float, str]:
         findings = [finding for finding in by_file.get(path, ()) if finding.actionable]
         is_dead = any(rule_of(finding.detector).whole_file for finding in findings)
-        has_bug = any(concern_of(finding) is Concern.BUGS for finding in findings)
+        has_bug = any(is_probable_bug(finding) for finding in findings)
         return is_dead, not has_bug, -sum(finding.debt for finding in findings), path
 
     asked = set(report.ledger.reviews.reviewed)

@@ -8,7 +8,7 @@ from functools import partial
 from deburr.core.finding import Finding, Fix, Status
 from deburr.editor.quick_fix import fixer_in_editor
 from deburr.goal.questions import can_be_asked
-from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters, concern_of
+from deburr.ledger.ranking import Cluster, by_concern, clusters, is_probable_bug
 from deburr.server.diagnostics import Locator
 from deburr.server.folder_session import FolderSession
 from deburr.server.sessions import Sessions
@@ -50,11 +50,11 @@ def _listed(places: Locator, blocked: Mapping[str, str]) -> list[dict[str, objec
     planned = clusters(places.view.queue())
     positions = {cluster.name: at for at, cluster in enumerate(planned, 1)}
     placed = places.view.ledger.plan.places
-    bugs = by_concern((one for one in planned if one.concern is Concern.BUGS), lambda _: 0)
+    bugs = by_concern((one for one in planned if one.has_bug), lambda _: 0)
     bugs.sort(key=lambda cluster: placed.get(cluster.findings[0].id, math.inf))
     listed: list[dict[str, object]] = []
     room = _MAX_LISTED
-    for cluster in [*bugs, *(one for one in planned if one.concern is not Concern.BUGS)]:
+    for cluster in [*bugs, *(one for one in planned if not one.has_bug)]:
         if room <= 0:
             break
         findings = [_entry(finding, places, blocked) for finding in cluster.findings[:room]]
@@ -69,7 +69,7 @@ def _row(cluster: Cluster) -> dict[str, object]:
         "name": cluster.name,
         "title": cluster.title,
         "tier": cluster.tier,
-        "bug": cluster.concern is Concern.BUGS,
+        "bug": cluster.has_bug,
         "fix": next(fix for fix in (Fix.MODEL, Fix.MECHANICAL, Fix.MANUAL) if fix in fixes),
         "fixer": min(map(_fixer, cluster.findings), key=_FIXERS.index),
         "size": len(cluster.findings),
@@ -101,7 +101,7 @@ def _entry(finding: Finding, places: Locator, blocked: Mapping[str, str]) -> dic
     start = location.range.start
     keys = ("id", "detector", "tier", "impact", "file", "symbol", "message", "fix")
     return {key: getattr(finding, key) for key in keys} | {
-        "bug": concern_of(finding) is Concern.BUGS,
+        "bug": is_probable_bug(finding),
         "fixer": _fixer(finding),
         "blocked": blocked.get(finding.id, ""),
         "uri": location.uri,

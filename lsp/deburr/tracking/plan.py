@@ -10,7 +10,7 @@ from deburr.core.wording import counted
 from deburr.fix.journal.journal import recover
 from deburr.ledger.ledger import read_ledger, write_ledger
 from deburr.ledger.plan import Plan, Progress
-from deburr.ledger.ranking import Cluster, Concern, by_concern, clusters
+from deburr.ledger.ranking import Cluster, by_concern, clusters
 from deburr.system.locks import BUSY, LOCK_WAIT_SECONDS, run_lock
 from deburr.tracking import scan as scanning
 from deburr.tracking.scan import finding_with_id, scan
@@ -110,8 +110,8 @@ def upcoming(report: Report, wanted: Callable[[Finding], bool]) -> list[Cluster]
     queue = clusters(f for f in report.actionable if f.id not in blocked and wanted(f))
     placed = [cluster for cluster in queue if cluster.findings[0].id in places]
     rest = queue[len(placed) :]
-    bugs = by_concern((one for one in rest if one.concern is Concern.BUGS), report.removable_lines)
-    return [*placed, *bugs, *(one for one in rest if one.concern is not Concern.BUGS)]
+    bugs = by_concern((one for one in rest if one.has_bug), report.removable_lines)
+    return [*placed, *bugs, *(one for one in rest if not one.has_bug)]
 
 
 def finish(disk: Disk, target: str) -> Report:

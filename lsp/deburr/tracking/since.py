@@ -14,7 +14,7 @@ from deburr.ledger.changes import DebtIncrease, debt_increases, strict_debt
 from deburr.ledger.configs import config_key, loosened
 from deburr.ledger.decisions import Cause, Decisions, ScopeChange
 from deburr.ledger.ledger import Ledger
-from deburr.ledger.ranking import Concern, concern_of
+from deburr.ledger.ranking import is_probable_bug
 from deburr.ledger.rules import rule_of
 from deburr.ledger.state import Entry, State
 from deburr.linters.records import Lint
@@ -48,7 +48,7 @@ class GateReport:
     def new_bugs(self) -> list[DebtIncrease]:
         """Removing debt elsewhere does not make up for these."""
         new = (rise for rise in self.rises if rise.is_new and rise.finding.status is Status.OPEN)
-        return [rise for rise in new if concern_of(rise.finding) is Concern.BUGS]
+        return [rise for rise in new if is_probable_bug(rise.finding)]
 
     @property
     def passed(self) -> bool:

@@ -352,7 +352,7 @@ def test_a_condition_that_replaces_branches_is_still_a_boolean():
         #- a.cpp
         bool late(Order *order) {
           if (order) return false;
-          return true;
+          else return true;
         }
         """,
         """

@@ -19,7 +19,12 @@ from deburr.languages.javascript.expressions import note_text
 from deburr.languages.javascript.free_names import note_free_names
 from deburr.languages.javascript.loading import inline_import
 from deburr.languages.javascript.marks import DEFAULT, GLOBAL, OWN_MODULE
-from deburr.languages.javascript.markup import COMPONENTS, markup_of, names_in_markup
+from deburr.languages.javascript.markup import (
+    COMPONENTS,
+    markup_of,
+    members_in_tags,
+    names_in_markup,
+)
 from deburr.languages.javascript.statements import ATTACHED, read_statement
 from deburr.languages.non_source import style_sheet
 
@@ -130,7 +135,8 @@ def _read_component(facts: FactsBuilder, source: Source) -> None:
     names = names_in_markup(markup)
     exports = {found.key for found, _ in facts.imports if found.public}
     stores = {name[1:] for name in facts.marks if name.startswith("$")}
-    _use_names(facts, names | stores | exports | {export_key(DEFAULT)})
+    read_whole = names - _use_members_in_tags(facts, markup)
+    _use_names(facts, read_whole | stores | exports | {export_key(DEFAULT)})
     facts.uses.append(Uses(members=tuple(names)))
     facts.other_names.add(export_key(DEFAULT))
     facts.hints.update(style_sheet(source.data.decode()))
@@ -139,6 +145,17 @@ def _read_component(facts: FactsBuilder, source: Source) -> None:
     # Its script runs when it is shown, but its styles apply when it is loaded.
     facts.hints.discard((DynamicUse.FLAG, FileFlag.RUNS))
     facts.flag(FileFlag.HAS_EFFECTS)
+
+
+def _use_members_in_tags(facts: FactsBuilder, markup: str) -> set[str]:
+    """Returns the namespace imports of which the markup uses only these members."""
+    namespaces = set()
+    for found, _ in facts.imports:
+        if not found.member and (members := members_in_tags(markup, found.key)):
+            facts.uses.append(Uses(tuple(f"{found.key}.{member}" for member in sorted(members))))
+            namespaces.add(found.key)
+    facts.marks |= namespaces
+    return namespaces
 
 
 def _mark_types(facts: FactsBuilder, *, typed: bool) -> None:

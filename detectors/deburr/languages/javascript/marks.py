@@ -25,4 +25,5 @@ DEFAULT = "default"
 # The module that a file is itself.
 OWN_MODULE = "<self>"
 NAMED_IN_DECLARATIONS = "the compiler may need to name it in other modules' declarations"
+SHARED_EXPORT = "one `export` covers several names"
 GLOBAL = "in a plain script it is a global, which any page can use"

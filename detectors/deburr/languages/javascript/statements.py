@@ -27,7 +27,6 @@ from deburr.languages.javascript.nodes import (
 
 # The alias of `Name.property = value`, until the last pass knows what `Name` is.
 ATTACHED = "<attached>"
-_SHARED_MARK = "one `export` covers several names"
 
 
 def read_statement(reader: JavaScriptReader, statement: Node) -> None:
@@ -90,7 +89,8 @@ def _export(reader: JavaScriptReader, statement: Node) -> None:
         removable = declaration.type in KINDS or (plain and len(names) == 1)
         for name in names:
             exported = DEFAULT if has_token(statement, DEFAULT) else text(name)
-            export_path(reader.facts, exported, text(name), name, "" if removable else _SHARED_MARK)
+            purpose = "" if removable else marks.SHARED_EXPORT
+            export_path(reader.facts, exported, text(name), name, purpose)
     elif value:
         keyword = next(child for child in statement.children if child.type == DEFAULT)
         reader.run_on_load([part for part in parts(statement) if part != value])

@@ -94,6 +94,7 @@ _OPTIONAL_FOR = _table("""
     chromadb:langchain faiss_cpu:langchain openai:langchain requests:google_auth,authlib
     sentence_transformers:langchain,chromadb pymongo:motor,mongoengine scipy:networkx
     s3fs:pandas,dask,xarray gcsfs:pandas,dask,xarray fsspec:pandas fastparquet:pandas odfpy:pandas
+    uritemplate:djangorestframework inflection:djangorestframework
     pyxlsb:pandas tables:pandas matplotlib:pandas statsmodels:plotly netcdf4:xarray
 """)
 

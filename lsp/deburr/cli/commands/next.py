@@ -12,7 +12,7 @@ from deburr.cli.scanning import finding_filter, scanned
 from deburr.cli.terminal import printable_lines, show
 from deburr.core.finding import Finding
 from deburr.core.wording import counted
-from deburr.ledger.ranking import Cluster, Concern, concern_of
+from deburr.ledger.ranking import Cluster, is_probable_bug
 from deburr.tracking import plan as planning
 from deburr.workspace.report import Report
 
@@ -60,13 +60,13 @@ def run(arguments: Namespace) -> int:
 def _wanted(root: Path, report: Report, arguments: Namespace) -> Callable[[Finding], bool]:
     selected = finding_filter(root, report, arguments)
     return lambda finding: (
-        selected.covers(finding) and (not arguments.bugs or concern_of(finding) is Concern.BUGS)
+        selected.covers(finding) and (not arguments.bugs or is_probable_bug(finding))
     )
 
 
 def _elsewhere(report: Report, queue: Sequence[Cluster]) -> str:
-    bugs = sum(concern_of(f) is Concern.BUGS for cluster in queue[1:] for f in cluster.findings)
+    bugs = sum(is_probable_bug(f) for cluster in queue[1:] for f in cluster.findings)
     more = f"{counted(len(queue) - 1, 'more cluster')} after this"
-    if bugs and queue[0].concern is not Concern.BUGS:
+    if bugs and not queue[0].has_bug:
         return f"{more}, with {counted(bugs, 'probable bug')}: `deburr next --bugs`"
     return more

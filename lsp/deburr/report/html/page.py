@@ -10,7 +10,7 @@ from typing import Literal
 
 from deburr.core.finding import Status
 from deburr.core.wording import counted
-from deburr.ledger.ranking import Concern, concern_of
+from deburr.ledger.ranking import is_probable_bug
 from deburr.report.html import charts
 from deburr.report.html.markup import Markup, prose, tag
 from deburr.report.html.queue import queue
@@ -80,7 +80,7 @@ def _legend(labels: dict[str, str]) -> Markup:
 
 
 def _tiles(report: Report, found: StatusReport) -> Markup:
-    bugs = sum(concern_of(finding) is Concern.BUGS for finding in report.actionable)
+    bugs = sum(is_probable_bug(finding) for finding in report.actionable)
     removable = sum(map(report.removable_lines, report.queue))
     bugs_label = "probable bug" if bugs == 1 else "probable bugs"
     tiles = [

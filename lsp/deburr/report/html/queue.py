@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 
 from deburr.core.finding import Finding, Status
-from deburr.ledger.ranking import Concern, by_concern, clusters, concern_of
+from deburr.ledger.ranking import by_concern, clusters, is_probable_bug
 from deburr.report.explanation import narrative_of
 from deburr.report.html.markup import Markup, tag
 from deburr.report.status import why_only_strict
@@ -86,7 +86,7 @@ def _data(report: Report, findings: Sequence[Finding]) -> Markup:
         row |= {
             "rank": rank,
             "position": positions.get(finding.id),
-            "bug": concern_of(finding) is Concern.BUGS,
+            "bug": is_probable_bug(finding),
             "note": _note(report, finding),
             "why": texts.setdefault(narrative.why, len(texts)),
             "how": texts.setdefault(narrative.how, len(texts)),

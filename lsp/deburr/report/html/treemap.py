@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deburr.core.wording import counted
-from deburr.ledger.ranking import Concern, concern_of
+from deburr.ledger.ranking import is_probable_bug
 from deburr.ledger.state import Entry
 from deburr.report.html.markup import Markup, tag
 
@@ -45,7 +45,7 @@ def _tree(entries: Iterable[Entry]) -> _Node:
         *folders, name = finding.file.split("/")
         for step in (*(f"{folder}/" for folder in folders), name):
             nodes.append(nodes[-1].children.setdefault(step, _Node(nodes[-1].path + step)))
-        colour = "bug" if concern_of(finding) is Concern.BUGS else f"t{finding.tier}"
+        colour = "bug" if is_probable_bug(finding) else f"t{finding.tier}"
         for node in nodes:
             node.debt += entry.strict_debt
             node.findings += 1
