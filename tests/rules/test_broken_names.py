@@ -373,3 +373,52 @@ def test_a_bundler_decides_what_an_import_with_a_query_gives():
         export const one = 1;
         """,
     )
+
+
+def test_a_decorator_in_a_function_sees_its_locals_and_compiled_code_is_not_checked():
+    check_only(
+        "undefined-name",
+        """
+        #- setup.ts
+        export function mock(load) {
+          const { Module } = load();
+          @Module({})
+          class Runner {}
+          return Runner;
+        }
+        #- setup.js
+        export const built = missing;
+        //# sourceMappingURL=setup.js.map
+        """,
+    )
+
+
+def test_a_launcher_may_download_what_it_starts():
+    check_only(
+        "unresolved-import",
+        """
+        #- main.py
+        #- Dockerfile
+        RUN wget https://example.com/get-pip.py && python3 get-pip.py
+        CMD python3 serve.py  # <- unresolved-import serve.py ?
+        """,
+    )
+
+
+def test_a_page_or_a_style_sheet_may_load_a_dependency_by_a_path():
+    check_only(
+        "unused-dependency",
+        """
+        #- package.json
+        {"private": true, "main": "main.js", "dependencies": {
+          "htmx.org": "1", "normalize.css": "1",
+          "left-pad": "1"  // <- unused-dependency left-pad ?
+        }}
+        #- main.js
+        run();
+        #- base.html
+        <script src="{% static 'node/htmx.org/dist/htmx.min.js' %}"></script>
+        #- style.less
+        @import (inline) "../node_modules/normalize.css/normalize.css";
+        """,
+    )

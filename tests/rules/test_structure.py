@@ -221,3 +221,16 @@ def test_a_module_that_a_package_hides_is_in_no_cycle():
         "shop/main.py": "from . import app\ndef main(): print(app)\n",
     }
     assert not [f for f in snapshot_of(files).findings if f.detector == "import-cycle"]
+
+
+@pytest.mark.parametrize(("order", "cycles"), [(1, 0), (-1, 1)])
+def test_a_module_may_take_from_its_package_what_that_has_already_imported(order, cycles):
+    files = {
+        "shop/__init__.py": "".join(
+            ["from .base import Base\n", "from .cart import Cart\n"][::order]
+        ),
+        "shop/base.py": "class Base: ...\n",
+        "shop/cart.py": "from shop import Base\nclass Cart(Base): ...\n",
+    }
+    found = [f.shown for f in snapshot_of(files).findings if f.detector == "import-cycle"]
+    assert found == [True] * cycles

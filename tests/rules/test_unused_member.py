@@ -105,3 +105,21 @@ def test_a_plain_receiver_tells_two_methods_apart():
             order.save()
         print(store(Order()), Draft())
     """)
+
+
+def test_a_type_may_use_all_the_members_of_an_enum():
+    check_only(
+        "unused-member",
+        """
+        #- package.json
+        {"private": true, "scripts": {"start": "tsx main.ts"}}
+        #- main.ts
+        enum Size { Small = "s", Large = "l" }
+        enum Side { Left = "l", Right = "r" }
+        enum Tone {
+          Dark = "d",
+          Light = "l",  // <- unused-member Tone.Light ?
+        }
+        run(Size.Small as `${Size}`, Side.Left as keyof typeof Side, Tone.Dark as Tone);
+        """,
+    )

@@ -56,6 +56,7 @@ _STYLE_IMPORT = re.compile(
 _REQUIREMENT = re.compile(r"\s*(?:#|-\w|--\w|git\+|[\w.-]+\s*(?:$|[\[<>=~!;@#]))")
 _MOST_REQUIREMENTS = 1000
 _INSTALLED_FILE = re.compile(r"node_modules/([@\w./-]+)")
+_PAGE_ASSET = re.compile(r"""["']([@\w./-]{1,200}\.(?:m?js|css))["'?]""")
 _MOUNTED_FILE = re.compile(r"""(?:-v|--volume) ["']?([^\s:]+):/(?:[\w.-]+/)*([\w-]+\.\w+)""")
 _COMMENT_LINE = re.compile(r"^\s*#.*", re.MULTILINE)
 # deburr's own output names the very code that it calls dead.
@@ -127,6 +128,10 @@ def _page(text: str) -> Hints:
     yield from _template(text)
     yield from _scripts_loaded(text)
     yield from _code(" ".join(_PAGE_CODE.findall(text)))
+    # A build may copy a package to any folder.
+    for path in set(_PAGE_ASSET.findall(text)):
+        steps = path.split("/")
+        yield from ((DynamicUse.ROOT, "/".join(steps[start:])) for start in range(len(steps) - 1))
     yield from ((DynamicUse.ROOT, name) for name in _INSTALLED_FILE.findall(text))
 
 

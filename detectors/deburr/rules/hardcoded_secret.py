@@ -99,7 +99,7 @@ _ADDRESS = re.compile(r"[1-9A-HJ-NP-Za-km-z]{43,44}")
 _GRANTS = word_set("api auth access bearer bot refresh secret session")
 # Settings for development, and scripts that fill a database with sample users.
 _FOR_DEVELOPMENT = re.compile(
-    r"(?:settings|config)[/._](?:dev|development)\.\w+$|(?:^|/)seed(?:s|ers?)?[/._-]"
+    r"(?:settings|config)[/._](?:ci|(?:local_)?dev|development)\.\w+$|(?:^|/)seed(?:s|ers?)?[/._-]"
 )
 _LEAST_RANDOM = 16
 _SERVICE_KEY = 24

@@ -1,9 +1,10 @@
 """`import-cycle`: modules that import each other as they load."""
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
-from deburr.core.facts import AT_LOAD_TIME, FileFacts, Kind
+from deburr.core.facts import AT_LOAD_TIME, FileFacts, Import, Kind
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.zone import Zone
@@ -60,17 +61,29 @@ class ImportCycles(Analysis[Cycle]):
             if module.role.elides_imports and self._is_only_a_type(target):
                 continue
             for path in target.meant:
-                # A package hides the module of the same name beside it.
-                if f"{path.removesuffix('.py')}/__init__.py" in target.meant:
-                    continue
-                # A component is not used until it is rendered, and may be recursive.
-                if path != module.path and path.rpartition(".")[2] not in COMPONENTS:
+                if _ties(module, path, target) and not self._has_bound(path, found, module):
                     edges.setdefault(path, index)
         return edges
+
+    def _has_bound(self, package: str, found: Import, module: Module) -> bool:
+        """Whether the module's own package imports that name before it imports the module."""
+        if package not in module.loaded_before:
+            return False
+        imports = self.graph.links[package].imports(self.graph.modules[package])
+        earlier = takewhile(lambda one: module.path not in one[1].meant, imports)
+        return any(one.name == found.member and not one.local for one, _ in earlier)
 
     def _is_only_a_type(self, target: Target) -> bool:
         kinds = [self.graph.modules[path].kinds(name) for path, name in map(split, target.values)]
         return bool(kinds) and all(found and found <= _TYPE_KINDS for found in kinds)
+
+
+def _ties(module: Module, path: str, target: Target) -> bool:
+    # A component is not used until it is rendered, and may be recursive.
+    is_component = path.rpartition(".")[2] in COMPONENTS
+    # A package hides the module of the same name beside it.
+    is_hidden = f"{path.removesuffix('.py')}/__init__.py" in target.meant
+    return path != module.path and not (is_component or is_hidden)
 
 
 def _strongly_connected(edges: _Edges) -> Iterator[set[str]]:
@@ -182,7 +195,8 @@ IMPORT_CYCLE = Detector(
     why="Loading can fail depending on import order, and no module can be used separately.",
     how="Move what the modules share into a module of its own, or pass it in as an argument.",
     spares="Imports inside functions, those that only a type checker sees, those of a Vue or "
-    "Svelte component, and modules that use Angular's or NestJS's `forwardRef`. A cycle is hidden "
+    "Svelte component, a name that a module takes from its package once that has imported it, "
+    "and modules that use Angular's or NestJS's `forwardRef`. A cycle is hidden "
     "if it is between an ORM's models, or if it is small and a Python file imports only after it "
     "has defined what the others take from it.",
     fixed_by="the model",

@@ -16,9 +16,9 @@ from deburr.rules.dead_files import file_finding, plan_file_fixes
 from deburr.rules.detector import Detector, Example, FileData
 
 # A script in such a folder was put there to be run by hand.
-_USAGE = re.compile(rb"(?i)\busage:")
 _FOLDER_OF_SCRIPTS = re.compile(r"(?:^|/)(?:scripts?|tools|bin|migrations)/")
-# And one that has options is a tool, and no one-off.
+# And one that has options or explains its usage is a tool, and no one-off.
+_USAGE = re.compile(rb"(?i)\busage:")
 _OPTION_PARSERS = frozenset({"argparse", "click", "typer", "docopt", "commander", "yargs"})
 
 

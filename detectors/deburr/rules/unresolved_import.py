@@ -29,7 +29,9 @@ _BUILD_OUTPUT = re.compile(
     r"(?:\b|_)(?:dist|build|out|lib|bin|node_modules|tmp|target|standalone)/|/\.\w|^\.\w|^/"
 )
 # A launcher that does any of this may create the file, or check for it, before it starts it.
-_CREATES_FILE = rb"git clone|\.next/standalone|(?:>|tee|-[of]|(?:cp|mv|COPY|ADD) +\S+) +\S*%b"
+_CREATES_FILE = (
+    rb"git clone|\.next/standalone|(?:(?:>|tee|-[of]|(?:cp|mv|COPY|ADD) +\S+) +|https?://)\S*%b"
+)
 
 
 class BrokenImport(NamedTuple):

@@ -207,14 +207,22 @@ def _type_query(walker: Walker, node: Node, scope: BlockScope) -> None:
     if root.type == "identifier":
         walker.use(".".join([text(root), *names]), root, scope)
         walker.members.update(names)
+        walker.facts.hint(DynamicUse.WHOLE_VALUE, [text(root), *names][-1:])
     else:
         walker.visit(node.named_children, scope)
+
+
+def _template_type(walker: Walker, node: Node, scope: BlockScope) -> None:
+    """`${Colour}` is the union of all the values of an enum."""
+    walker.facts.hint(DynamicUse.WHOLE_VALUE, words_in(text(node)))
+    walker.visit(node.named_children, scope)
 
 
 def _decorator(walker: Walker, node: Node, scope: BlockScope) -> None:
     """One on a parameter does not see the parameters."""
     walker.visit(node.named_children, scope)
-    walker.visit(node.named_children if scope is not walker.top else (), walker.top)
+    if node.parent and node.parent.type.endswith("_parameter"):
+        walker.visit(node.named_children, walker.top)
 
 
 def _element(walker: Walker, node: Node, scope: BlockScope) -> None:
@@ -257,6 +265,7 @@ HANDLERS: dict[str, Handler] = {
     "type_identifier": _type_name,
     "nested_type_identifier": _type_name,
     "type_query": _type_query,
+    "template_type": _template_type,
     "index_signature": _index_signature,
     "tuple_type": _tuple_type,
     "decorator": _decorator,
