@@ -692,3 +692,12 @@ def test_an_unused_export_that_has_to_stay_is_hidden():
     }
     found = [(one.detector, one.symbol, one.shown) for one in snapshot_of(files).findings]
     assert found == [("unused-export", "Cache", False), ("unused-export", "signOut", False)]
+
+
+def test_the_type_argument_of_a_call_that_makes_an_export_is_offered_with_it():
+    files = {
+        "package.json": '{"private": true, "main": "main.ts"}',
+        "main.ts": 'import { View } from "./view";\nrun(View);\n',
+        "view.ts": "export type Props = {};\nexport const View = make<Props>();\n",
+    }
+    assert [(one.symbol, one.shown) for one in snapshot_of(files).findings] == [("Props", False)]

@@ -422,3 +422,22 @@ def test_a_page_or_a_style_sheet_may_load_a_dependency_by_a_path():
         @import (inline) "../node_modules/normalize.css/normalize.css";
         """,
     )
+
+
+def test_a_service_that_only_pulls_an_image_starts_that_image_s_files():
+    check_only(
+        "unresolved-import",
+        """
+        #- main.py
+        #- compose.yml
+        services:
+          site:
+            image: example/site
+
+            command: ["python", "manage.py", "run"]
+          worker:
+            image: example/worker
+            build: .
+            command: python work.py  # <- unresolved-import work.py ?
+        """,
+    )

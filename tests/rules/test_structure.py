@@ -202,7 +202,7 @@ def test_a_cycle_that_fails_as_it_loads_is_shown(files):
     ("branches", "more", "settings", "shown"),
     [
         (24, "", {}, False),
-        (31, "", {}, True),
+        (41, "", {}, True),
         (24, "    a()\n" * 60, {}, True),
         (14, "".join(f"{'    ' * n}if a:\n" for n in range(1, 5)) + "    " * 5 + "a()\n", {}, True),
         (24, "", {"thresholds": Thresholds(cognitive=21)}, True),

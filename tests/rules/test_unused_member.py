@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.annotated import check, check_only
+from support.annotated import GUARD, check, check_only, snapshot_of
 
 COLOURS = """
 from enum import Enum
@@ -123,3 +123,11 @@ def test_a_type_may_use_all_the_members_of_an_enum():
         run(Size.Small as `${Size}`, Side.Left as keyof typeof Side, Tone.Dark as Tone);
         """,
     )
+
+
+@pytest.mark.parametrize(("size", "shown"), [(7, True), (8, False)])
+def test_the_members_of_a_large_enum_are_hidden(size, shown):
+    members = "".join(f"    CODE_{n} = {n}\n" for n in range(size))
+    code = f"from enum import Enum\nclass Code(Enum):\n{members}print(Code.CODE_0){GUARD}"
+    findings = snapshot_of({"main.py": code}, ["unused-member"]).findings
+    assert [found.shown for found in findings] == [shown] * (size - 1)

@@ -86,7 +86,7 @@ def _tolerance(measure: str, function: FunctionMetrics) -> float:
     if measure in _OF_SIZE:
         return math.inf if function.cognitive < _PLAIN else 2
     is_flat = function.nesting < _SHALLOW and function.lines < _SHORT
-    return 1.5 if is_flat and measure == _COGNITIVE else 1
+    return 2 if is_flat and measure == _COGNITIVE else 1
 
 
 def has_only_too_many_parameters(function: FunctionMetrics, limits: Thresholds) -> bool:
@@ -105,7 +105,7 @@ COMPLEXITY = Detector(
     spares="Tests, and the cases of a `switch`, which read as a table. A function that is only "
     "over the default limit of length or cyclomatic complexity is hidden, unless it is twice over "
     "it and has some tangle too. So is one of under 100 lines and 4 levels of nesting that is at "
-    "most half over the default limit of cognitive complexity, and one whose first line waives "
+    "most twice the default limit of cognitive complexity, and one whose first line waives "
     "such a rule of another linter.",
     fixed_by="the model",
     example=Example(

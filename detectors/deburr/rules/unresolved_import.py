@@ -32,6 +32,7 @@ _BUILD_OUTPUT = re.compile(
 _CREATES_FILE = (
     rb"git clone|\.next/standalone|(?:(?:>|tee|-[of]|(?:cp|mv|COPY|ADD) +\S+) +|https?://)\S*%b"
 )
+_COMPOSE_SERVICE = re.compile(rb"(?m)^( {1,4})[\w.-]+:\s*?\n(?:(?:\1 .*|\r?)(?:\n|\Z))*")
 
 
 class BrokenImport(NamedTuple):
@@ -230,7 +231,9 @@ def _program_findings(data: FileData) -> Iterator[RawFinding]:
         name = re.escape(program.rpartition("/")[2].encode())
         started = re.search(_RUN_COMMAND % re.escape(program.encode()), text)
         made = _BUILD_OUTPUT.search(program) or re.search(_CREATES_FILE % name, text)
-        if started and not made and started.span(1) not in seen:
+        if not started or made or _runs_in_another_image(text, started.start()):
+            continue
+        if started.span(1) not in seen:
             seen.add(started.span(1))
             yield {
                 "span": Span(*started.span(1)),
@@ -240,6 +243,13 @@ def _program_findings(data: FileData) -> Iterator[RawFinding]:
                 "severity": 0.6,
                 "fix": Fix.MANUAL,
             }
+
+
+def _runs_in_another_image(text: bytes, command: int) -> bool:
+    """A Compose service that neither builds nor mounts anything has only its image's files."""
+    services = (found for found in _COMPOSE_SERVICE.finditer(text) if found.start() < command)
+    service = next((found[0] for found in services if command < found.end()), b"")
+    return b"image:" in service and not re.search(rb"\b(?:build|volumes):|<<:", service)
 
 
 _TOOLS = "#- tools.py\ndef parse(text):\n    return text.split()\n"

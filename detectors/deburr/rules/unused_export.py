@@ -137,7 +137,8 @@ def _types_of_exports(outline: Outline) -> set[str]:
     exported = set(exports.values())
     types = {found.symbol for found in outline.definitions if found.kind in _TYPE_KINDS}
     users = (found for found in outline.definitions if (found.owner or found.symbol) in exported)
-    offered = types & {path for found in users for path in found.uses.paths}
+    # A call that makes an export, such as `forwardRef<Props>(...)`, may count as the file's own.
+    offered = types & {*outline.uses.paths, *(path for found in users for path in found.uses.paths)}
     return {key for key, symbol in exports.items() if symbol in offered}
 
 

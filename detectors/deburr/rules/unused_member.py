@@ -1,6 +1,7 @@
 """`unused-member`: an enum member, a field or a member of a store that nothing reads."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from deburr.core.facts import DynamicUse, MemberKind
@@ -20,6 +21,8 @@ from deburr.rules.syntax_findings import finding, matches_of, occurrences, plan_
 _LINTER_RULES = r"no-unused|noUnused|unused-private|@ts-(?:ignore|expect-error)"
 _MAY_BE_STORED = "stored data or another program may use its value"
 _NAMING_USES = (UseKind.STRING, UseKind.MEMBER, UseKind.WORD, UseKind.CONFIGURED)
+# An enum of this many members mostly lists all of something, such as the codes of a protocol.
+_CATALOGUE = 8
 _STORE_LIBRARIES = ("zustand", "pinia")
 # Code that reads all the fields of an object.
 _READS_ALL = re.compile(
@@ -87,15 +90,20 @@ def detect_unused_member(data: FileData, config: Settings) -> list[RawFinding]:
     unused = UnusedMembers.results(data.analysis)
     matches = matches_of(UNUSED_MEMBER, data, _LINTER_RULES) if unused else []
     first = {match.symbol: match for match in reversed(matches) if match.symbol in unused}
+    sizes = Counter(match.symbol.partition(".")[0] for match in matches)
     return [
-        finding(match, _message(match), Fix.MANUAL, severity=0.1)
+        _finding(match, sizes[match.symbol.partition(".")[0]])
         for match in first.values()
         if not _is_read_in_own_file(data, match)
     ]
 
 
-def _message(match: SyntaxMatch) -> str:
-    return f"nothing reads the {match.kind.replace('-', ' ')} `{match.symbol}`"
+def _finding(match: SyntaxMatch, owner_size: int) -> RawFinding:
+    message = f"nothing reads the {match.kind.replace('-', ' ')} `{match.symbol}`"
+    is_catalogue = match.kind == MemberKind.ENUM and owner_size >= _CATALOGUE
+    return finding(
+        match, message, Fix.MANUAL, severity=0.1, confidence=0.6 if is_catalogue else 0.95
+    )
 
 
 def _is_read_in_own_file(data: FileData, match: SyntaxMatch) -> bool:
@@ -121,7 +129,8 @@ UNUSED_MEMBER = Detector(
     how="Delete it, with the code that gives it a value.",
     spares="An enum that code iterates over or looks values up in; in Python, the fields of a "
     "class with a base or a decorator, and in TypeScript, public fields; a library's members; "
-    "anything that a string or a template names.",
+    "anything that a string or a template names. The members of an enum of eight or more are "
+    "hidden.",
     fixed_by="mechanical, and never safe, for an enum member with its own value; else a person",
     example=Example(_COLOURS % "    TEAL = 2\n", _COLOURS % ""),
     match=match_unused_member,
