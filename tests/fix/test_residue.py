@@ -25,8 +25,8 @@ USED = "def x():\n    return 1\n"
             f"print()\n\n{BANNER.format('Both')}\n{USED}",
         ),
         (
-            "print()\n\n# Zoom defaults\n_A = 1\n_B = 2\n\n# How far to pan\nprint(3)\n",
-            "print()\n\n# How far to pan\nprint(3)\n",
+            "print()\n\n# Settings\n_A = 1\n\n# How far to pan\nprint(3)\n",
+            "print()\n\n# Settings\n\n# How far to pan\nprint(3)\n",
         ),
         ("def x():\n    # The limits.\n    a = 1\n    b = 2\n\n    return 1\n", USED),
         (

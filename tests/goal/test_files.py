@@ -86,8 +86,15 @@ def test_files_go_then_their_dependency_and_undo_restores_every_byte(project, li
                 "src/**/*-{kind}.js",
                 "src/**/*-@(chart|map).js",
                 "src/**/parts",
+                "src/parts/*.so",
                 "src/**/*-chart' + '.js",
             )
+        ),
+        (f"#- {WORKFLOW}\n{ON_PUSH}matrix:\n  paths:\n    - src/parts/*.js\n", "may go through"),
+        ("#- Makefile\nA = src/**/widget.json\n#- src/parts/widget.json\n{}\n", "may go through"),
+        (
+            '#- api/package.json\n{"scripts": {"a": "cp -r ../src .",\n"b": "cat src/parts/*"}}\n',
+            "may go through",
         ),
         (f"#- {WORKFLOW}\n{ON_PUSH}steps:\n  - run: node src/parts/*\n", "may go through"),
         (f"#- {CHART}\nexport const a = 1;\nregister(a);\n", "does something when it is loaded"),
@@ -110,7 +117,7 @@ def test_a_file_stays_if_anything_may_need_it(project, more, reason):
         f"#- {WORKFLOW}\n{ON_PUSH}",
         "#- .cursor/rules/style.mdc\nglobs: src/**\n",
     ],
-    ids=["another package's", "for other files", "a workflow's filter", "in a document"],
+    ids=["another package's", "for other files", "a workflow's filter", "a rule's filter"],
 )
 def test_a_glob_that_cannot_load_a_file_does_not_keep_it(project, more):
     run(committed(project.write(APP).write(more)))

@@ -669,6 +669,7 @@ def test_exports_that_are_reached_through_this_or_by_await_are_used():
     [
         ("<Card.Root><Card.Title>Card number</Card.Title></Card.Root>", ["Footer"]),
         ("<Card.Root><Card.Title /><Page parts={Card} /></Card.Root>", []),
+        ("<Card.Root {...Card}><Card.Title /></Card.Root>", []),
         ("<Card.Root><Card.Title />{#if a > Card[b]}</Card.Root>", []),
     ],
 )
@@ -701,3 +702,13 @@ def test_the_type_argument_of_a_call_that_makes_an_export_is_offered_with_it():
         "view.ts": "export type Props = {};\nexport const View = make<Props>();\n",
     }
     assert [(one.symbol, one.shown) for one in snapshot_of(files).findings] == [("Props", False)]
+
+
+@pytest.mark.parametrize("path", ["main.js", "main.ts"])
+def test_a_parameter_does_not_hide_the_decorator_of_its_method(path):
+    files = {
+        "package.json": f'{{"private": true, "type": "module", "main": "{path}"}}',
+        path: "function cache(f) { return f; }\nclass A { @cache load(cache) { return cache; } }\n"
+        "new A().load();\n",
+    }
+    assert not snapshot_of(files).findings

@@ -28,6 +28,10 @@ def check(before, after, path="main.ts", *, unsafe=False):
             'import {c} from "os";\nimport {\n  a,\n  b,\n} from "fs";\nb(c);',
             'import {c} from "os";\nimport {b} from "fs";\nb(c);',
         ),
+        (
+            'import {\n  a,\n  b,\n  c,\n  d,\n  e,\n} from "fs";\nb(c, d, e);',
+            'import {\n  b,\n  c,\n  d,\n  e,\n} from "fs";\nb(c, d, e);',
+        ),
         ('"use client";\n\nimport a from "fs";\n\nb();', '"use client";\n\nb();\nexport {};'),
         ('const { a, b: c } = require("fs");\na();', 'const { a } = require("fs");\na();'),
         ('const a = require("fs"), b = require("os");\nb();', 'const b = require("os");\nb();'),

@@ -375,7 +375,7 @@ def test_a_bundler_decides_what_an_import_with_a_query_gives():
     )
 
 
-def test_a_decorator_in_a_function_sees_its_locals_and_compiled_code_is_not_checked():
+def test_a_decorator_in_a_function_sees_its_locals():
     check_only(
         "undefined-name",
         """
@@ -386,9 +386,6 @@ def test_a_decorator_in_a_function_sees_its_locals_and_compiled_code_is_not_chec
           class Runner {}
           return Runner;
         }
-        #- setup.js
-        export const built = missing;
-        //# sourceMappingURL=setup.js.map
         """,
     )
 

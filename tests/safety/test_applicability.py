@@ -92,10 +92,23 @@ UNSAFE = {
         "main.py:3 would still assign it",
     ),
     # No text mentions the name.
-    "code between two comments": (
-        f"{USES_LIBRARY}{LIBRARY}#- page.html\n/* a */ spare() /* b */\n",
+    "a template in a style sheet's comment": (
+        f"{USES_LIBRARY}{LIBRARY}#- banner.css\n/* Build {{lib.spare}} */\n",
         "spare",
-        "page.html:1",
+        "banner.css:1",
+    ),
+    "a coding agent's rule": (
+        f"{USES_LIBRARY}{LIBRARY}#- .cursor/rules/db.mdc\nRun `fire lib spare`.\n",
+        "spare",
+        "db.mdc:1",
+    ),
+    "a module that its folder's index gives": (
+        '#- package.json\n{"private": true, "main": "main.js"}\n#- main.js\n'
+        "const lib = require('./lib');\nconst { a } = require('./lib/jobs');\nrun(a, lib.jobs);\n"
+        "#- lib/index.js\nmodule.exports = require('require-directory')(module);\n"
+        "#- lib/jobs.js\nexports.a = () => 1;\nexports.spare = () => 2;\n",
+        "spare",
+        "main.js uses its module as a value",
     ),
     "a file of any suffix": (
         f"{USES_LIBRARY}{LIBRARY}#- Snakefile\nspare()\n",
@@ -458,7 +471,8 @@ SAFE = {
             "spare",
         )
         for name, code in {
-            "a framework's generated types": "import { Load } from './$types';\nrun(Load);",
+            "a framework's generated types": "import './$types';",
+            "a router's generated types": "import './+types/root';",
             "a class of a CSS module": "import styles from './a.module.css';\nrun(styles.title);",
             "a package's name, passed on": "import { z } from './title.js';\nrun(z);",
         }.items()

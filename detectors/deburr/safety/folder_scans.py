@@ -24,22 +24,34 @@ _READS_WITHOUT_LOADING = re.compile(
 )
 # The part of a glob that is certain. It ends at a variable, or at any syntax but a star and braces.
 _PLAIN_GLOB = rb"(?:[\w*./-]|\{[\w./-]*,[\w.,/-]*\}){0,200}"
-# It says which changes start a GitHub workflow.
-_PATH_FILTER = re.compile(rb"(?m)^ +paths(?:-ignore)?:.*(?:\n\s*(?:- ['\"]?[!\w*.]\S*\s*$|#.*))*")
+# These globs only say which files a GitHub workflow or a Cursor rule is about.
+_FILTERS = {
+    (".yml", ".yaml"): re.compile(rb"(?m)^on:\s*?\n(?:(?:[ #].*|\r?)\n)*"),
+    (".mdc",): re.compile(rb"(?m)^globs:.*"),
+}
+_SCRIPTS_LEAVE_FOLDER = re.compile(rb'"scripts"\s*:\s*\{(?:[^"}]|"(?:[^"\\]|\\.)*")*?"[^"\n]*\.\./')
+_COMPILED = (".pyc", ".pyd", ".so")
+_EVERY_FILE = "*"
 
 
 class FolderScans:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._scans = cache_method(self._scans_of)
+        self._markers = cache_method(self._markers_of)
 
     def why_reached(self, path: str) -> str:
         folder = posixpath.dirname(path)
         return first(
             f"{scanner} may go through the files of {folder}/"
             for scanner, glob in self._scans(folder)
-            if _may_match(glob, path)
+            if _may_match(glob, [*path.split("/"), *self._markers(folder)])
         )
+
+    def _markers_of(self, folder: str) -> list[str]:
+        """A glob may look for a file such as `widget.json`, to load the code beside or below it."""
+        places = (posixpath.split(file.path) for file in self._corpus.other_files)
+        return [name for home, name in places if home and is_under(f"{folder}/", home)]
 
     def _scans_of(self, folder: str) -> list[tuple[str, str]]:
         """Each file that may go through the folder, with a glob for what it takes."""
@@ -49,7 +61,7 @@ class FolderScans:
                 if is_prose(file.path) or _READS_WITHOUT_LOADING.search(file.path):
                     continue
                 if any(map(file.source.has_word, _LIST_FOLDERS)) and has_path_step(file, name):
-                    scans.append((file.path, "*"))
+                    scans.append((file.path, _EVERY_FILE))
                 scans += ((file.path, glob) for glob in _globs(file, name, folder))
         return scans
 
@@ -66,28 +78,31 @@ def has_path_step(file: File, word: str) -> bool:
 def _globs(file: File, name: str, folder: str) -> Iterator[str]:
     """Those of the file's globs that start at this name, and go as deep as the folder."""
     text = file.source.data
-    if ".github/workflows/" in file.path:
-        text = _PATH_FILTER.sub(b"", text)
+    for suffixes, path_filter in _FILTERS.items():
+        text = path_filter.sub(b"", text) if file.path.endswith(suffixes) else text
     stars = rb"\*" if name == posixpath.basename(folder) else rb"\*\*"
     glob = re.compile(rb"(?<![\w-])%b/(%b%b)" % (re.escape(name.encode()), stars, _PLAIN_GLOB))
     for found in glob.finditer(text):
         line_before = text[text.rfind(b"\n", 0, found.start()) + 1 : found.start()]
-        if _may_reach(file, folder) or b"../" in line_before:
+        if _may_reach(file, folder, line_before):
             yield found[1].decode()
 
 
-def _may_reach(file: File, folder: str) -> bool:
-    """The paths in a `package.json` count from its own folder."""
+def _may_reach(file: File, folder: str, line_before: bytes) -> bool:
+    """The paths in a `package.json` count from its own folder, unless they or a script leave it."""
     home, name = posixpath.split(file.path)
-    return name != "package.json" or is_under(f"{folder}/", home)
+    if name != "package.json" or is_under(f"{folder}/", home):
+        return True
+    return b"../" in line_before or bool(_SCRIPTS_LEAVE_FOLDER.search(file.source.data))
 
 
-def _may_match(glob: str, path: str) -> bool:
-    """Only its last step is compared, since it may select a folder or be continued in code."""
+def _may_match(glob: str, names: list[str]) -> bool:
+    """Whether its last step matches the start of a name. Code may add to a glob's end."""
     for choice in expanded(glob):
-        last = posixpath.basename(choice)
-        # A glob for built files also stands for their sources.
-        pattern = posixpath.splitext(last)[0] if language_of(last) else last
-        if any(fnmatch(step.lower(), f"{pattern.lower()}*") for step in path.split("/")):
+        last = posixpath.basename(choice).lower()
+        # A glob for built files also stands for their sources, whose suffix differs.
+        is_code = language_of(last) or last.endswith(_COMPILED)
+        pattern = posixpath.splitext(last)[0] if is_code else last
+        if any(fnmatch(name.lower(), f"{pattern}*") for name in names):
             return True
     return False

@@ -19,12 +19,14 @@ from deburr.safety.corpus import Corpus, File, first, paths_read
 from deburr.safety.reasons import Topic, about
 
 _PROSE = re.compile(
-    r"(?i)\.(?:mdc?|markdown|rst|adoc)$|(?:^|/)docs?/.*\.txt$|requirements[^/]*\.txt$"
+    r"(?i)\.(?:md|markdown|rst|adoc)$|(?:^|/)docs?/.*\.txt$|requirements[^/]*\.txt$"
     r"|(?:^|/)(?:readme|change(?:log|s)|history|news|licen[cs]e|notice|authors|todo)(?:\.txt)?$"
 )
 # A coding agent runs the code in these.
 _INSTRUCTIONS = re.compile(r"(?:^|/)(?:\.\w+/(?:commands|skills|prompts|agents)/|SKILL\.md$)")
-_COMMENT_LINE = re.compile(rb"\s*(?:#+ |/\*(?:(?!\*/).)*\*/\s*$)")
+_COMMENT_LINE = re.compile(rb"\s*#+ ")
+# Only plain words, since a style sheet may be a template.
+_STYLE_COMMENT_LINE = re.compile(rb"\s*/\*[\w\s,-]*\*/\s*$")
 
 
 class Visibility(Enum):
@@ -258,9 +260,10 @@ def _string_reaches(name: RemovedName, file: File, mention: Mention) -> bool:
 def _in_plain_text(file: File, word: str) -> Iterator[int]:
     """The first mention on each line, which may be very long."""
     in_prose = is_prose(file.path)
+    comment = _STYLE_COMMENT_LINE if file.path.endswith("css") else _COMMENT_LINE
     for number, starts in groupby(file.source.offsets_of(word), file.source.line_of):
         line, start = file.source.line(number), next(starts)
-        is_code = EXECUTABLE_DOC_LINE.search(line) if in_prose else not _COMMENT_LINE.match(line)
+        is_code = EXECUTABLE_DOC_LINE.search(line) if in_prose else not comment.match(line)
         if is_code:
             yield start
 

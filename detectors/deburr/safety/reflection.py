@@ -142,13 +142,17 @@ class Reflections:
         return users
 
     def _uses_as_value(self, user: Module, exposing: Module) -> bool:
-        imports = [(i, t) for i, t in self._corpus.imports(user) if t.is_module or not t.values]
-        # Where a module is no attribute of its package, its name says nothing.
-        name = None if user.system.imports_are_strings else exposing.module_name
+        imports = [
+            (found, target)
+            for found, target in self._corpus.imports(user)
+            if target.is_module or not target.values
+            # A style sheet or an outside package has no file of the project as its member.
+            if target.loads or not user.system.imports_are_strings
+        ]
         own = [
             found
             for found, target in imports
-            if found.member == name
+            if found.member == exposing.module_name
             or (exposing.path in target.loads and _may_give_module(user, found, target))
         ]
         if user is not exposing and any(_passes_module_on(found) for found in own):
@@ -156,10 +160,10 @@ class Reflections:
         keys, roots = {found.key for found in own}, {found.key for found, _ in imports}
         table = f".{user.system.members_attribute}"
         paths = (path.removesuffix(table) for path in paths_read(user.outline))
-        steps = (path.split(".") for path in paths)
+        ending = f".{exposing.module_name}"
         return any(
-            ".".join(path) in keys or (path[1:] and path[0] in roots and path[-1] == name)
-            for path in steps
+            path in keys or (path.endswith(ending) and path.partition(".")[0] in roots)
+            for path in paths
         )
 
     def _why_loaded(self, module: Module) -> str:

@@ -104,10 +104,9 @@ def _is_left_alone(file: ParsedFile, block: list[Node], below: int, *, touches_c
         return is_heading or touches_code
     if is_heading and not style and _is_heading(file, below):
         return True
-    gap = blank_lines(file.source, below, 1)
-    has_own_comment = _starts_paragraph(file, below + gap)
-    heads_section = style or (is_heading and not depth and not has_own_comment)
-    return bool((gap or has_own_comment) and touches_code and not heads_section)
+    heads_section = style or (is_heading and not depth)
+    ends_paragraph = blank_lines(file.source, below, 1) or _starts_paragraph(file, below)
+    return bool(ends_paragraph and touches_code and not heads_section)
 
 
 def _starts_paragraph(file: ParsedFile, line: int) -> bool:

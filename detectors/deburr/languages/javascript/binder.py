@@ -40,7 +40,6 @@ _TYPES = (Kind.INTERFACE, Kind.ALIAS, Kind.TYPE, Kind.CLASS)
 _MINIFIED_LINE = 500
 _RELEASE_BANNER = re.compile(rb"(?i)licen[cs]e|\bv?\d+\.\d+\.\d+|https?://")
 _BUNDLER_PRELUDE = re.compile(rb"\bvar __(?:defProp|webpack_\w+|awaiter|createBinding) = ")
-_SOURCE_MAP = b"//# sourceMappingURL="
 _BANNER_BYTES = 600
 # A bundle's prelude may follow a whole licence.
 _PRELUDE_BYTES = 2500
@@ -76,8 +75,7 @@ class JavaScriptBinder(StatementBinder):
         if b"define.amd" in source.data and _RELEASE_BANNER.search(source.data, 0, _BANNER_BYTES):
             facts.flag(FileFlag.COPIED)
         is_minified = len(source.data) > _MINIFIED_LINE * (source.parsable.count(b"\n") + 4)
-        is_compiled = source.data.rstrip().rpartition(b"\n")[2].startswith(_SOURCE_MAP)
-        if is_minified or is_compiled or _BUNDLER_PRELUDE.search(source.data, 0, _PRELUDE_BYTES):
+        if is_minified or _BUNDLER_PRELUDE.search(source.data, 0, _PRELUDE_BYTES):
             facts.flag(FileFlag.GENERATED)
 
 

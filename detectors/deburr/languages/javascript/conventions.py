@@ -110,7 +110,7 @@ _ZONES = [
             r"""^(?!(?:.*/)?(?:src|app|pages)/)(?:.*/)?(?:dist(?:-\w+)?|dev-dist|build|out|coverage)/
             | [.-](?:min|bundle|gen|generated|chunk)\.\w+$ | _pb\.\w+$ | (?:^|/)\.pnp\.
             | \.[\da-f]{12,20}\.js$ | (?:^|/)static/(?:admin|rest_framework)/js/
-            | /integrations/supabase/types\.ts$ | (?:^|/)migrations/(?:schema|relations)\.ts$""",
+            | /integrations/supabase/types\.ts$""",
         ),
         (
             Zone.TEST,

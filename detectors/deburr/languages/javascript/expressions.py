@@ -219,10 +219,10 @@ def _template_type(walker: Walker, node: Node, scope: BlockScope) -> None:
 
 
 def _decorator(walker: Walker, node: Node, scope: BlockScope) -> None:
-    """One on a parameter does not see the parameters."""
-    walker.visit(node.named_children, scope)
-    if node.parent and node.parent.type.endswith("_parameter"):
-        walker.visit(node.named_children, walker.top)
+    """One on a method or a parameter does not see the parameters."""
+    holder = node.parent.type if node.parent else ""
+    is_inside = holder == "method_definition" or holder.endswith("_parameter")
+    walker.visit(node.named_children, (scope.parent or scope) if is_inside else scope)
 
 
 def _element(walker: Walker, node: Node, scope: BlockScope) -> None:

@@ -11,7 +11,7 @@ _SCRIPT = re.compile(
 _DATA_TYPE = re.compile(rb"""\stype=["']?[\w/+-]*(?:json|template|html)""")
 _BLANKED = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
 # Plain words between two tags.
-_TEXT = re.compile(r"(?<![=-])>[\w\s.,!?]+<(?=/)")
+_TEXT = re.compile(r">[\w\s.,!?]+<(?=/)")
 _WORD = re.compile(r"(?:[^\W\d]|\$)[\w$-]*")
 
 
@@ -40,8 +40,10 @@ def markup_of(source: Source) -> str:
 def members_in_tags(markup: str, namespace: str) -> set[str] | None:
     """For `<Card.Title>`, "Title". None if the markup may also use the namespace in another way."""
     code = _TEXT.sub("><", markup)
-    uses = re.findall(rf"(</?)?(?<![\w$.]){re.escape(namespace)}(?![\w$])(?:\.(\w+))?", code)
-    return {member for _, member in uses} if uses and all(map(all, uses)) else None
+    name = rf"{re.escape(namespace)}(?![\w$])"
+    members = re.findall(rf"</?{name}\.(\w+)", code)
+    is_only_in_tags = len(members) == len(re.findall(rf"(?<![\w$]){name}", code))
+    return set(members) if members and is_only_in_tags else None
 
 
 def names_in_markup(markup: str) -> set[str]:

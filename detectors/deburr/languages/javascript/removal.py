@@ -23,7 +23,8 @@ _LISTS = DECLARATIONS | {
 _STATEMENT_LISTS = ("program", "statement_block", "switch_case", "switch_default", "class_body")
 _MODULE_SYNTAX = ("import_statement", "export_statement")
 _NO_SPACE_IN_BRACES = re.compile(rb"\bimport \{\w")
-_LINE_WIDTH = 80
+# Prettier's default width, and the most names that Airbnb's style allows on a line.
+_LINE_WIDTH, _MOST_ON_ONE_LINE = 80, 3
 _STARTS_A_STATEMENT = re.compile(r"(?!(?:async\s+)?function\b|class\b)[\w$]")
 
 
@@ -164,10 +165,13 @@ def _on_one_line(file: ParsedFile, names: Node, gone: set[Node]) -> Edit | None:
     """Prettier puts an import on one line if it fits, so its check would fail otherwise."""
     if b"\n" not in file.data[slice(*span(names))] or file.comments(*span(names)):
         return None
-    kept = ", ".join(text(item) for item in parts(names) if item not in gone)
-    braces = (f"{{{kept}}}" if _NO_SPACE_IN_BRACES.search(file.data) else f"{{ {kept} }}").encode()
+    kept = [text(item) for item in parts(names) if item not in gone]
+    if len(kept) > _MOST_ON_ONE_LINE or any("\n" in name for name in kept):
+        return None
+    space = "" if _NO_SPACE_IN_BRACES.search(file.data) else " "
+    braces = f"{{{space}{', '.join(kept)}{space}}}".encode()
     after = file.data[names.end_byte : file.line_end(names.end_byte)].rstrip()
-    fits = len(file.before(names.start_byte) + braces + after) <= _LINE_WIDTH
+    fits = len((file.before(names.start_byte) + braces + after).decode()) <= _LINE_WIDTH
     return Edit(*span(names), braces) if fits else None
 
 
