@@ -436,5 +436,40 @@ def test_a_service_that_only_pulls_an_image_starts_that_image_s_files():
             image: example/worker
             build: .
             command: python work.py  # <- unresolved-import work.py ?
+          # See https://example.com/mail.py
+          mailer:
+            image: built-above
+            command: python mail.py  # <- unresolved-import mail.py ?
+        """,
+    )
+
+
+def test_a_top_level_part_of_the_project_that_is_missing_or_ignored():
+    check_only(
+        "unresolved-import",
+        """
+        from services.mail import send  # <- unresolved-import services.mail
+        from lib.money import cents  # <- unresolved-import lib/
+        from wandb import init
+        #- .gitignore
+        lib/
+        wandb/
+        """,
+    )
+
+
+def test_an_import_whose_letter_case_differs_from_the_file_s():
+    check_only(
+        "unresolved-import",
+        """
+        #- main.js
+        import a from "./models/user.js";  // <- unresolved-import ./models/user.js
+        import b from "./Parts";  // <- unresolved-import ./Parts
+        import c from "./models/User";
+        import d from "./parts/";
+        #- models/User.js
+        export default 1;
+        #- parts/index.js
+        export default 2;
         """,
     )

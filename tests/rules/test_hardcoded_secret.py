@@ -102,7 +102,9 @@ def test_sample_users_and_a_server_s_stock_password_are_no_secrets():
         """
         #- seed_demo.py
         PASSWORD = "plum-Tree-41"
+        URL = "postgresql://me:plum-Tree-41@db.shop.io/a"  # <- hardcoded-secret URL ?
         #- settings.py
+        USDT_TOKEN = "TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t"
         MINIO_SECRET_KEY = "minioadmin123"
         PASSWORD = "plum-Tree-41"  # <- hardcoded-secret PASSWORD ?
         """,

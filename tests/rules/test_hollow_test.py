@@ -183,7 +183,25 @@ def test_a_returned_promise_and_a_management_command():
         it("greets", () =>
           new Promise((resolve) => client.on("hello", resolve)));
         #- shop/management/commands/test_mail.py
-        def test_server():
-            print(1)
+        class Command:
+            def test_server(self):
+                print(1)
+        """,
+    )
+
+
+def test_statuses_by_name_and_a_length_that_is_never_negative():
+    check_only(
+        "hollow-test",
+        """
+        #- test_shop.py
+        def test_a(r):  # <- hollow-test test_a
+            assert r.status_code in [status.HTTP_200_OK, status.HTTP_400_BAD_REQUEST]
+        def test_b(r):  # <- hollow-test test_b
+            assert r.status_code in (HTTPStatus.OK, HTTPStatus.NOT_FOUND)
+        def test_c(r):
+            assert r.status_code in (HTTPStatus.OK, HTTPStatus.NO_CONTENT, status.HTTP_201_CREATED)
+        def test_d(self, r):  # <- hollow-test test_d
+            self.assertGreaterEqual(len(r.data), 0)
         """,
     )

@@ -136,3 +136,34 @@ def test_a_list_of_placeholders_to_refuse_is_none():
             return key not in refused
         """,
     )
+
+
+def test_a_function_that_does_nothing_and_reports_success():
+    check_only(
+        "placeholder",
+        """
+        def emergency_stop():  # <- placeholder emergency_stop ?
+            logger.warning("STOP")
+            return True
+        def save_settings():  # <- placeholder save_settings ?
+            data = request.get_json()
+            return jsonify({"success": True, "message": "Settings saved"})
+        def cancel_order(order):
+            order.cancel()
+            return {"success": True, "message": "Order cancelled"}
+        def can_delete():
+            return True
+        def health():
+            logger.info("checked")
+            return {"status": "ok"}
+        class ConsoleMailer:
+            def send(self, text):
+                print(text)
+                return True
+        #- route.ts
+        export async function POST(req) {  // <- placeholder POST ?
+          const body = await req.json();
+          return Response.json({ message: "Payment processed" });
+        }
+        """,
+    )

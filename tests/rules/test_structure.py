@@ -234,3 +234,12 @@ def test_a_module_may_take_from_its_package_what_that_has_already_imported(order
     }
     found = [f.shown for f in snapshot_of(files).findings if f.detector == "import-cycle"]
     assert found == [True] * cycles
+
+
+def test_a_name_is_not_bound_while_its_own_import_loads_the_module():
+    files = {
+        "shop/__init__.py": "from .base import Base\n",
+        "shop/base.py": "from .cart import Cart\nclass Base:\n    cart = Cart\n",
+        "shop/cart.py": "from shop import Base\nclass Cart(Base): ...\n",
+    }
+    assert [f.shown for f in snapshot_of(files).findings if f.detector == "import-cycle"] == [True]

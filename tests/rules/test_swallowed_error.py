@@ -259,7 +259,7 @@ def test_neither_a_word_in_a_docstring_nor_a_query_excuses_a_handler():
     """)
 
 
-def test_failing_closed_and_a_call_that_nothing_depends_on():
+def test_only_a_test_for_a_refusal_fails_closed_by_answering_true():
     check_only(
         "swallowed-error",
         """
@@ -267,14 +267,13 @@ def test_failing_closed_and_a_call_that_nothing_depends_on():
         function isBlocked(user) {
           try { rules.load(); return rules.deny(user); } catch { return true; }
         }
-        function isAllowed(user) {
+        function isNotBlocked(user) {
           try { rules.load(); return rules.allow(user); }
-          catch { return true; } // <- swallowed-error isAllowed
+          catch { return true; } // <- swallowed-error isNotBlocked
         }
-        function open(order) {
-          badge.refresh().catch(() => {});
-          orders.update(order).catch(() => {}); // <- swallowed-error open
-          orders.list().then(show).catch(() => {}); // <- swallowed-error open
+        function deleteExpired() {
+          try { rules.load(); return rules.purge(); }
+          catch { return true; } // <- swallowed-error deleteExpired
         }
         """,
     )

@@ -1,6 +1,6 @@
 import pytest
 
-from support.annotated import check_only, fixed
+from support.annotated import check_only, fixed, snapshot_of
 
 LATE = """#- web.py
 from flask import Flask
@@ -78,3 +78,23 @@ def test_an_express_router():
 def test_a_start_that_a_docstring_shows_is_none():
     text = LATE.replace('if __name__ == "__main__":\n    app.run()', '"""\napp.run()\n"""')
     check_only("unregistered-route", text % "")
+
+
+@pytest.mark.parametrize(
+    ("use", "found"),
+    [
+        ("", ["router"]),
+        ('const orders = require("./orders");', ["router"]),
+        ('const orders = require("./orders");\napp.use(orders);', []),
+        ('app.use("/orders", require("./orders"));', []),
+    ],
+)
+def test_a_commonjs_router(use, found):
+    files = {
+        "package.json": '{"private": true, "main": "server.js", "dependencies": {"express": "4"}}',
+        "server.js": f'const app = require("express")();\n{use}\napp.listen(1);\n',
+        "orders.js": 'const express = require("express");\nconst router = express.Router();\n'
+        'router.get("/", show);\nmodule.exports = router;\n',
+    }
+    findings = snapshot_of(files, ["unregistered-route"]).findings
+    assert [one.symbol for one in findings if one.detector == "unregistered-route"] == found

@@ -95,12 +95,14 @@ _NEAR_HOST = re.compile(
     r"localhost|127\.0\.0\.1|[\w-]+|.*\b(?:example|test|invalid|local|host|your|domain)\b.*"
 )
 # A public address on a blockchain, where a "token" is a currency unless it grants something.
-_ADDRESS = re.compile(r"[1-9A-HJ-NP-Za-km-z]{43,44}")
+_ADDRESS = re.compile(r"[1-9A-HJ-NP-Za-km-z]{43,44}|T[1-9A-HJ-NP-Za-km-z]{33}")
 _GRANTS = word_set("api auth access bearer bot refresh secret session")
-# Settings for development, and scripts that fill a database with sample users.
-_FOR_DEVELOPMENT = re.compile(
-    r"(?:settings|config)[/._](?:ci|(?:local_)?dev|development)\.\w+$|(?:^|/)seed(?:s|ers?)?[/._-]"
+_DEVELOPMENT_SETTINGS = re.compile(
+    r"(?:settings|config)[/._](?:ci|(?:local_)?dev|development)\.\w+$"
 )
+# Such a script fills a database with sample users, whose password it has to give.
+_SEED_SCRIPT = re.compile(r"(?:^|/)seed(?:s|ers?)?[/._-](?!phrase)")
+_PASSWORD = "a password"
 _LEAST_RANDOM = 16
 _SERVICE_KEY = 24
 
@@ -130,9 +132,9 @@ def match_hardcoded_secret(region: Region) -> Iterator[SyntaxMatch]:
 
 
 def detect_hardcoded_secret(data: FileData, config: Settings) -> list[RawFinding]:
-    is_deployed = data.zone is Zone.PRODUCTION and not _FOR_DEVELOPMENT.search(data.path)
+    is_deployed = data.zone is Zone.PRODUCTION and not _DEVELOPMENT_SETTINGS.search(data.path)
     return [
-        _finding(match)
+        _finding(match, data.path)
         for match in matches_of(HARDCODED_SECRET, data, _LINTER_RULES)
         # Tests and examples are full of passwords that open nothing.
         if is_deployed or (match.kind == _KNOWN_FORMAT and not _is_named_as_mock(match))
@@ -143,8 +145,10 @@ def _is_named_as_mock(match: SyntaxMatch) -> bool:
     return not {"mock", "fake", "dummy"}.isdisjoint(words_of(match.symbol))
 
 
-def _finding(match: SyntaxMatch) -> RawFinding:
+def _finding(match: SyntaxMatch, path: str) -> RawFinding:
     severity, confidence = (0.9, 0.95) if match.kind == _KNOWN_FORMAT else (0.7, 0.85)
+    if match.detail == _PASSWORD and _SEED_SCRIPT.search(path):
+        confidence = 0.6
     message = f"`{match.symbol}` holds {match.detail}"
     raw = finding(match, message, Fix.MANUAL, severity=severity, confidence=confidence)
     # A fingerprint is stored, and a short password could be found again from its hash.
@@ -245,7 +249,7 @@ def _described_by_name(name: str, value: str) -> str:
     if not _SECRET_NAME.fullmatch(" ".join(words)):
         return _vaguely_named(words, value)
     if any(word.startswith(("pass", "pwd")) for word in words):
-        return "a password" if _is_password(value) or _is_random(value) else ""
+        return _PASSWORD if _is_password(value) or _is_random(value) else ""
     if _is_random(value):
         return "a key or token"
     return (
@@ -258,7 +262,7 @@ def _described_by_name(name: str, value: str) -> str:
 def _vaguely_named(words: list[str], value: str) -> str:
     """The value must say more, where the name is only `pass` or `stripe_key`."""
     if words == ["pass"]:
-        return "a password" if re.fullmatch(r"(?=.*[A-Z])(?=.*\d).{8,}", value) else ""
+        return _PASSWORD if re.fullmatch(r"(?=.*[A-Z])(?=.*\d).{8,}", value) else ""
     of_a_service = words[1:] == ["key"] and words[0] not in _OPENS_NOTHING
     return "a key" if of_a_service and len(value) >= _SERVICE_KEY and _is_random(value) else ""
 
@@ -322,7 +326,8 @@ HARDCODED_SECRET = Detector(
     finds="A string in a known credential format, a private key, a password in a URL, and a key, "
     "token or password that is given to a name of that kind, also as a setting's default.",
     spares="Stand-ins such as `your-key-here`, labels, the names of variables, and keys that are "
-    "meant to be public. In tests and seed scripts, all but the known formats.",
+    "meant to be public. In tests, all but the known formats. A password in a seed script is "
+    "hidden.",
     fixed_by="a person, since it must be revoked. No message shows it, and no model is sent it.",
     example=Example(
         before='DB_PASSWORD = "plum-Tree-41"\nprint(DB_PASSWORD)\n',

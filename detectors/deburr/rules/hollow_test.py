@@ -54,6 +54,7 @@ _TAUTOLOGY = re.compile(
     rf"|assert .* or True(?:,.*)?|assert len\([^()]*\) >= 0(?:,.*)?|assert ([\w.]+) (?:==|is) \1"
     r"|(?:self\.)?assert(?:Equals?|_eq!|_equal|\.\w*[eE]qual)\((?:t, )?([\w.]+), \2\)"
     r"|expect\(([\w.]+)\)\.to(?:Be|Equal|\.equal)\(\3\)"
+    r"|self\.assertGreaterEqual\(len\([^()]*\), 0\)"
     r"|expect\(true\)\.(?:toBeTruthy\(\)|to\.be\.true)"
     r"|expect\(.*\.length\)\.toBeGreaterThanOrEqual\(0\)"
     r"|expect\(.* \|\| true\)\.toBe\w*\((?:true)?\)"
@@ -63,7 +64,8 @@ _TAUTOLOGY = re.compile(
 )
 # An assertion that takes both a 2xx status and a 4xx or 5xx one.
 _EITHER_STATUS = re.compile(
-    r"(?i)\A(?=.*(?:status|code))(?=.*\b20\d\b)(?=.*\b[45]\d\d\b)(?!.*\bnot\b)"
+    r"(?i)\A(?=.*(?:status|code))(?=.*(?:\b|HTTP_)(?:20\d(?:\b|_)|HTTPStatus\.(?:OK|CREATED)))"
+    r"(?=.*(?:\b|HTTP_)(?:[45]\d\d(?:\b|_)|HTTPStatus\.(?:BAD|NOT_F|UN|FORB|INTERNAL)))(?!.*\bnot\b)"
     r".*(?:\bin\b|contain|includes|\bor\b|\|\||oneof|assertIn)"
 )
 _REDIRECT = re.compile(r"\b30\d\b")
@@ -164,7 +166,8 @@ def _title(header: str) -> str:
 def _is_run(data: FileData, match: SyntaxMatch) -> bool:
     """Elsewhere, `test_connection` is a function like any other, unless an attribute marks it."""
     above = data.source.data[max(match.span.start - _ATTRIBUTE_BYTES, 0) : match.span.start]
-    if _ROUTE.search(above) or "management/commands/" in data.path:
+    is_command = "management/commands/" in data.path and match.symbol.startswith("Command.")
+    if is_command or _ROUTE.search(above):
         return False
     return data.zone is Zone.TEST or bool(re.search(rb"[@\[:][tT]est\b", above))
 
@@ -204,7 +207,7 @@ def _weakness(file: ParsedFile, statement: Node, body: Node) -> str | None:
     text = file.one_line(statement)
     if _TAUTOLOGY.fullmatch(text):
         return _ALWAYS_TRUE
-    is_plain_assertion = "20" in text and re.match(r"(?:self\.)?assert|expect", text)
+    is_plain_assertion = re.match(r"(?:self\.)?assert|expect", text)
     if is_plain_assertion and _EITHER_STATUS.search(_STRINGS.sub('""', text)):
         # Where a redirect means success, a 200 is the form again, with its errors.
         rules_out_redirect = "redirects=False" in file.text(body) and not _REDIRECT.search(text)

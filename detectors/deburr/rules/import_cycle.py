@@ -1,7 +1,6 @@
 """`import-cycle`: modules that import each other as they load."""
 
 from collections.abc import Iterator, Mapping
-from itertools import takewhile
 from typing import NamedTuple
 
 from deburr.core.facts import AT_LOAD_TIME, FileFacts, Import, Kind
@@ -66,12 +65,25 @@ class ImportCycles(Analysis[Cycle]):
         return edges
 
     def _has_bound(self, package: str, found: Import, module: Module) -> bool:
-        """Whether the module's own package imports that name before it imports the module."""
+        """Whether the module's own package imports that name before anything loads the module."""
         if package not in module.loaded_before:
             return False
-        imports = self.graph.links[package].imports(self.graph.modules[package])
-        earlier = takewhile(lambda one: module.path not in one[1].meant, imports)
-        return any(one.name == found.member and not one.local for one, _ in earlier)
+        loaded = {package}
+        for earlier, target in self._imports_at_load(package):
+            waiting = list(target.meant)
+            for path in waiting:
+                if path not in loaded:
+                    loaded.add(path)
+                    waiting += (to for _, one in self._imports_at_load(path) for to in one.meant)
+            if module.path in loaded:
+                return False
+            if earlier.name == found.member:
+                return True
+        return False
+
+    def _imports_at_load(self, path: str) -> Iterator[tuple[Import, Target]]:
+        imports = self.graph.links[path].imports(self.graph.modules[path])
+        return (one for one in imports if one[0].timing in AT_LOAD_TIME)
 
     def _is_only_a_type(self, target: Target) -> bool:
         kinds = [self.graph.modules[path].kinds(name) for path, name in map(split, target.values)]

@@ -236,11 +236,16 @@ def _widespread(counts: Counter[Style]) -> set[Style]:
     return {style for style, count in counts.items() if count >= enough}
 
 
+class _NamesOf(NamedTuple):
+    family: str
+    kind: NameKind
+
+
 @dataclass(frozen=True, eq=False)
 class HouseStyles(WorkspaceIndex[tuple[NameKind, Style]]):
     """Gives a file those styles of its functions and classes that the whole workspace keeps to."""
 
-    counts: Mapping[str, dict[NameKind, Counter[Style]]] = field(default_factory=dict)
+    counts: Mapping[str, dict[_NamesOf, Counter[Style]]] = field(default_factory=dict)
 
     def updated(self, workspace: Workspace, before: Mapping[str, FileFacts | None]) -> Self:
         counts = {path: some for path, some in self.counts.items() if path not in before}
@@ -248,26 +253,29 @@ class HouseStyles(WorkspaceIndex[tuple[NameKind, Style]]):
             counts[path] = _styles_by_kind(source_language(path), workspace.facts[path])
         if counts == self.counts:
             return self
-        totals: dict[NameKind, Counter[Style]] = defaultdict(Counter)
-        for by_kind in counts.values():
-            for kind, some in by_kind.items():
-                totals[kind].update(some)
-        kept = [
-            (kind, style) for kind in sorted(totals) for style in sorted(_widespread(totals[kind]))
-        ]
+        totals: dict[_NamesOf, Counter[Style]] = defaultdict(Counter)
+        for of_file in counts.values():
+            for names, some in of_file.items():
+                totals[names].update(some)
+        kept = {names: _widespread(total) for names, total in totals.items()}
         by_file = {
-            path: tuple((kind, style) for kind, style in kept if style in by_kind.get(kind, ()))
-            for path, by_kind in counts.items()
+            path: tuple(
+                (names.kind, style)
+                for names, some in of_file.items()
+                for style in sorted(kept[names] & some.keys())
+            )
+            for path, of_file in counts.items()
         }
         return type(self)({path: some for path, some in by_file.items() if some}, counts)
 
 
-def _styles_by_kind(language: Language, facts: FileFacts) -> dict[NameKind, Counter[Style]]:
+def _styles_by_kind(language: Language, facts: FileFacts) -> dict[_NamesOf, Counter[Style]]:
     classes = (one.name for one in facts.outline.definitions if one.kind is Kind.CLASS)
     functions = facts.functions if language.naming.varies_by_project else ()
+    last_names = (one.symbol.rpartition(".")[2] for one in functions)
     return {
-        NameKind.TYPE: _count_styles(classes),
-        NameKind.FUNCTION: _count_styles(one.symbol.rpartition(".")[2] for one in functions),
+        _NamesOf(language.family, NameKind.TYPE): _count_styles(classes),
+        _NamesOf(language.family, NameKind.FUNCTION): _count_styles(last_names),
     }
 
 
@@ -339,8 +347,8 @@ NAMING = Detector(
     "convention, or the one set under `naming` in the config.",
     spares="Variables, whose findings are hidden unless the config sets their style. "
     "Names that an API imposes: overrides, decorated and foreign functions, test hooks, the "
-    "keys of a format; a factory that is named like a class; and a file that keeps to "
-    "another style throughout. For classes, and for JavaScript's functions, so may the workspace.",
+    "keys of a format; a factory that is named like a class; and a file or a workspace "
+    "that keeps to another style throughout.",
     fixed_by="the model",
     example=Example(
         before="def totalCost(costs):\n    return sum(costs)\n\n\nprint(totalCost([1]))\n",

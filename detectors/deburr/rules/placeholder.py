@@ -35,7 +35,7 @@ _PLATFORM = re.compile(
 _HONEST_NAME = word_set(
     """mock mocks mocked fake dummy stub demo sample samples example seed simulate simulated
     simulation simulator random placeholder noop test tests synthetic fixture preview skeleton
-    null"""
+    null console"""
 )
 
 # What comments say of a stub or of made-up data. Each such comment has one of `_CUES`.
@@ -84,6 +84,24 @@ _GUARD_NAME = re.compile(
     r"|check_?(?:pass|perm|acc|auth|token|sig|cred))"
 )
 _SHORT_BODY = 600
+# A statement that only takes a request's data.
+_READS_REQUEST = re.compile(
+    r"[\w{}, ]+ = (?:await )?req(?:uest)?\.(?:body|form|(?:get_)?json(?:\(\))?)"
+)
+# What wraps a reply that is a literal.
+_RESPONDS = re.compile(
+    r"\A(?:return )?(?:jsonify|JsonResponse|JSONResponse|\w*Response\.json|res\.json)"
+)
+_SUCCESS = re.compile(r"""\b(?:success|ok)["']?: [tT]rue|\bstatus["']?: ["'](?:ok|success)""")
+# The verbs of actions that callers rely on, and what a reply says once one is done.
+_ACTIONS = word_set("""
+    backup cancel charge close delete halt pay refund remove reset save send stop submit transfer
+    update upload
+""")
+_SAYS_DONE = re.compile(
+    r"""(?i)["'][\w ]*\b(?:cancell?ed|charged|closed|completed|created|deleted|halted|processed"""
+    r"""|refunded|removed|saved|sent|stopped|submitted|updated|uploaded)\b[\w .!]*["']"""
+)
 
 _QUOTED = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`""")
 _RANDOM = (
@@ -127,7 +145,8 @@ _ON_REQUEST = re.compile(
 def match_placeholder(region: Region) -> Iterator[SyntaxMatch]:
     file = region.file
     # At most one for each function.
-    found = {one.node: stub for one in region.functions if (stub := _stub(file, one))}
+    stubs = ((one, _stub(file, one) or _idle_success(file, one)) for one in region.functions)
+    found = {one.node: stub for one, stub in stubs if stub}
     made_up = (*_admitted(region), *_named_mocks(region), *_mock_calls(region), *_random(region))
     for statement, detail in made_up:
         if not file.is_under_condition(statement, _ON_REQUEST):
@@ -186,6 +205,27 @@ def _stub(file: ParsedFile, function: FunctionNode) -> SyntaxMatch | None:
         detail = f"is a stub that {'always gives the same answer' if work else 'does nothing'}"
     else:
         return None
+    return SyntaxMatch(span(function.name), file.symbol(function.node), detail=detail)
+
+
+def _idle_success(file: ParsedFile, function: FunctionNode) -> SyntaxMatch | None:
+    """It only logs or reads its request, and then claims that it has acted."""
+    if function.body.end_byte - function.body.start_byte >= _SHORT_BODY:
+        return None
+    name = file.text(function.name)
+    is_action = not _ACTIONS.isdisjoint(words_of(name))
+    if not (is_action or name in ("POST", "PUT", "PATCH", "DELETE")):
+        return None
+    *before, last = list(map(file.one_line, file.statements_after_docstring(function.body))) or [""]
+    if not all(_IDLE.fullmatch(one) or _READS_REQUEST.fullmatch(one) for one in before):
+        return None
+    reply = _RESPONDS.sub("", last)
+    has_logged = is_action and before and (last.lower() == "return true" or _SUCCESS.search(reply))
+    text = function.owner.header + file.text(function.node)
+    is_finished = _FOR_SUBCLASSES.search(text) or _RETIRED.search(text.lower())
+    if is_finished or not (_is_constant(reply) and (has_logged or _SAYS_DONE.search(reply))):
+        return None
+    detail = "does nothing, and reports success"
     return SyntaxMatch(span(function.name), file.symbol(function.node), detail=detail)
 
 
@@ -323,8 +363,9 @@ PLACEHOLDER = Detector(
     how="Write the real thing, or make it fail openly until then.",
     match=match_placeholder,
     detect=detect_placeholder,
-    finds="In production code: a function that admits to being unwritten, a check that passes "
-    "everything, mock data, and a measure that is drawn at random.",
+    finds="In production code: a function that admits to being unwritten, one that does nothing "
+    "and reports success, a check that passes everything, "
+    "mock data, and a measure that is drawn at random.",
     spares="Abstract methods and hooks for subclasses; a to-do in code that works; functions and "
     "files that are named as mocks, demos, seeds or simulations.",
     fixed_by="a person: only they know what it should do.",

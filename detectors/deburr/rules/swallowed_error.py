@@ -25,15 +25,13 @@ _LINTER_RULES = (
     r"|nilerr|errcheck|SA9003|(?i:empty_?catch|Suppressed|Swallowed)|nosec"
 )
 _SILENT, _EMPTY_RESULT, _FAKED_SUCCESS = "silent", "empty-result", "faked-success"
-_NO_RESULT, _FORGOTTEN = "no-result", "fire-and-forget"
+_NO_RESULT = "no-result"
 # Each case's words, severity and confidence.
 _CASES = {
     _SILENT: ("catches every error and does nothing with it", 0.4, 0.9),
     _EMPTY_RESULT: ("turns every error into an empty result", 0.4, 0.9),
     # The caller can tell null from a result, so this is mostly deliberate.
     _NO_RESULT: ("turns every error into a missing result", 0.4, 0.6),
-    # So is `hint().catch(() => {})`, where nothing depends on the call and it stores nothing.
-    _FORGOTTEN: ("ignores the failure of a call", 0.4, 0.6),
     _FAKED_SUCCESS: ("answers true, or reports success, after any error", 0.8, 0.9),
 }
 _SEVERITY_PER_LINE, _MOST_LINES = 0.015, 10
@@ -51,14 +49,9 @@ _SUCCESS = re.compile(
 _LOGS = re.compile(r"print\(|(?:self\.)?(?:console|log|logger|logging)\.\w+\(")
 _ADMITS = re.compile(r"(?i)error|fail|fallback|warning|degraded|\bstr\(|\.message|\b[45]\d\d\b")
 _LONGEST_HANDLER = 400
-# A function with one of these words in its name refuses something by answering true.
-_REFUSALS = word_set("""
-    banned blocked denied disabled empty expired failed falsy forbidden invalid limited locked
-    missing revoked stale
-""")
-# A promise whose result is used, or that changes stored data.
-_MATTERS = re.compile(
-    r"(?i)\.then\(|\b(?:save|store|update|delete|insert|create|post|put|write|send|submit|sync)\w*\("
+# The name of a test that refuses something by answering true.
+_REFUSAL = re.compile(
+    r"is (?!.*\bnot\b)(?:\w+ )*(?:banned|blocked|denied|expired|forbidden|invalid|locked|revoked)\b"
 )
 
 # Library calls that may fail with no harm done: releasing, reporting, and loading what is optional.
@@ -126,12 +119,11 @@ def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
     if action is None:
         return None
     if _DOES_NOTHING.fullmatch(action):
-        is_forgotten = handler.is_chained and not _MATTERS.search(file.text(handler.tried))
-        return _FORGOTTEN if is_forgotten else _SILENT
+        return _SILENT
     if _SUCCESS.fullmatch(action) and not _ADMITS.search(action):
-        is_bare_answer = action.lower() == "return true"
-        name = words_of(file.symbol(handler.node).rpartition(".")[2])
-        return None if is_bare_answer and not _REFUSALS.isdisjoint(name) else _FAKED_SUCCESS
+        name = " ".join(words_of(file.symbol(handler.node).rpartition(".")[2]))
+        fails_closed = action.lower() == "return true" and _REFUSAL.match(name)
+        return None if fails_closed else _FAKED_SUCCESS
     if file.idioms.returns_error != NEVER and re.fullmatch(r"return (?:.*, )?nil", action):
         function = file.function_around(handler.node)
         promised = function and re.search(file.idioms.returns_error, file.header(function))
@@ -256,8 +248,7 @@ SWALLOWED_ERROR = Detector(
     spares="One that logs, reports or rethrows; one whose comment gives a reason; one in a "
     "finalizer such as `__del__`; a call that closes, probes or parses; an attempt with a fallback "
     "after it; one that the function's docstring describes; one that fails closed, as `is_expired` "
-    "does by answering true. One that returns null in place of a value is hidden, and so is an "
-    "empty `.catch` on a call whose result is not used and that stores nothing.",
+    "does by answering true. One that returns null in place of a value is hidden.",
     fixed_by="the model",
     example=Example(
         before="def save(path, text):\n    try:\n        path.write_text(text)\n"

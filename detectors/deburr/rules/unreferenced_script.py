@@ -18,7 +18,7 @@ from deburr.rules.detector import Detector, Example, FileData
 # A script in such a folder was put there to be run by hand.
 _FOLDER_OF_SCRIPTS = re.compile(r"(?:^|/)(?:scripts?|tools|bin|migrations)/")
 # And one that has options or explains its usage is a tool, and no one-off.
-_USAGE = re.compile(rb"(?i)\busage:")
+_USAGE = re.compile(rb"""(?im)(?:^|["'#*])\s*usage:""")
 _OPTION_PARSERS = frozenset({"argparse", "click", "typer", "docopt", "commander", "yargs"})
 
 

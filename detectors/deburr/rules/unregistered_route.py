@@ -29,17 +29,21 @@ from deburr.languages.common.parsed_file import byte_pattern
 from deburr.languages.common.parsing import parse
 from deburr.languages.registry import language_of
 from deburr.rules.detector import Detector, Example, FileData
+from deburr.rules.syntax_findings import occurrences
 
 _VERBS = "get|post|put|patch|delete|route|api_route|websocket|all"
 _ROUTE = re.compile(rf"@[\w.]+\.(?:{_VERBS})\(")
 # Members that fill a router. Any other use may hand it to a server.
 _FILLS = re.compile(rf"{_VERBS}|use|param|include_router|add_\w+|\w+_request|\w*handler|on_event")
+_FILLED = re.compile(rf"\s*\.(?:{_FILLS.pattern})\(".encode())
 
 
 class Router(NamedTuple):
     name: str
     # Some entry point loads its file.
     is_loaded: bool
+    # Its own file uses it as a value, which may be only to export it.
+    is_handed_on: bool
 
 
 class UnusedRouters(Analysis[Router]):
@@ -70,7 +74,7 @@ class UnusedRouters(Analysis[Router]):
 
     def _unused_in(self, module: Module, links: Links) -> list[Router]:
         return [
-            Router(name, module.path in self.liveness.alive)
+            Router(name, module.path in self.liveness.alive, _is_handed_on(module, name))
             for name in self._routers.get(module.path, ())
             if not self._may_be_included(module, name)
         ]
@@ -81,7 +85,7 @@ class UnusedRouters(Analysis[Router]):
         if home.role.loaded or self.liveness.has_possible_use(home, as_name):
             return True
         is_taken = self._taken.has_any([node, home.path])
-        return is_taken or _is_handed_on(home, name) or node in self.liveness.roots
+        return is_taken or node in self.liveness.roots
 
     def _taken_by(self, module: Module, links: Links) -> set[str]:
         """The other files' routers, and their whole files, that it may hand to a server."""
@@ -133,8 +137,23 @@ class ServedModules(Analysis[bool]):
 
 
 def detect_unregistered_route(data: FileData, config: Settings) -> list[RawFinding]:
-    routers = (_router_finding(data, router) for router in UnusedRouters.results(data.analysis))
+    routers = [
+        _router_finding(data, router)
+        for router in UnusedRouters.results(data.analysis)
+        if not router.is_handed_on or _is_only_the_module_s_value(data, router.name)
+    ]
     return [*routers, *_late_routes(data)]
+
+
+def _is_only_the_module_s_value(data: FileData, name: str) -> bool:
+    """Apart from its declaration and its routes, only `module.exports = router` names it."""
+    text = data.source.data
+    other_uses = [
+        use
+        for use in occurrences(data, name)
+        if not _FILLED.match(text, use.end()) and not text.endswith(b"const ", 0, use.start())
+    ]
+    return len(other_uses) == 1 and text.endswith(b"module.exports = ", 0, other_uses[0].start())
 
 
 def _router_finding(data: FileData, router: Router) -> RawFinding:

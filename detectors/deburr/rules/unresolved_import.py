@@ -30,7 +30,8 @@ _BUILD_OUTPUT = re.compile(
 )
 # A launcher that does any of this may create the file, or check for it, before it starts it.
 _CREATES_FILE = (
-    rb"git clone|\.next/standalone|(?:(?:>|tee|-[of]|(?:cp|mv|COPY|ADD) +\S+) +|https?://)\S*%b"
+    rb"git clone|\.next/standalone"
+    rb"|(?:>|tee|-[of]|(?:cp|mv|COPY|ADD) +\S+|(?:wget|curl)(?: +-\S+)*) +\S*%b"
 )
 _COMPOSE_SERVICE = re.compile(rb"(?m)^( {1,4})[\w.-]+:\s*?\n(?:(?:\1 .*|\r?)(?:\n|\Z))*")
 
@@ -43,6 +44,8 @@ class BrokenImport(NamedTuple):
     package: str = ""
     certain: bool = True
     ignored_folder: str = ""
+    # The file that it means, if only the letter case of its path differs.
+    other_case: str = ""
 
 
 class UnresolvedImports(Analysis[BrokenImport]):
@@ -75,6 +78,9 @@ class UnresolvedImports(Analysis[BrokenImport]):
 
     def _broken_imports(self, module: Module, links: Links) -> Iterator[BrokenImport]:
         for index, (found, target) in enumerate(links.imports(module)):
+            if path := _in_other_case(module, found, target):
+                yield BrokenImport(index, other_case=path)
+                continue
             if target.origin is Origin.STANDARD or target.values or found.optional or found.path:
                 continue
             if not _finds_module(self.run.resolver, module.path, found):
@@ -122,6 +128,16 @@ class UnresolvedImports(Analysis[BrokenImport]):
         if not _TOOL_SETUP_FILE.search(path) or self.run.dependencies.lists_packages(path):
             return ""
         return as_lines(entry.outline.hinted(DynamicUse.STRING))
+
+
+def _in_other_case(module: Module, found: Import, target: Target) -> str:
+    """Such an import works on macOS and Windows, and fails on Linux."""
+    if not module.system.imports_are_strings or target.origin is not Origin.WORKSPACE:
+        return ""
+    # After the dots or the alias, and before the suffix.
+    written = re.sub(r"^[^/]*(?:/\.\.)*|/$|\.[cm]?[jt]sx?$", "", found.module)
+    alike = [path for path in target.meant if written.lower() in f"/{path.lower()}"]
+    return alike[0] if alike and not any(written in f"/{path}" for path in alike) else ""
 
 
 def _packages(broken: list[BrokenImport]) -> set[str]:
@@ -208,6 +224,8 @@ def _import_finding(data: FileData, group: list[BrokenImport]) -> RawFinding:
         symbol, message = found.member, f"`{found.module}` has no {names} to import"
     elif broken.package:
         symbol, message = broken.package, f"no manifest declares the package `{broken.package}`"
+    elif broken.other_case:
+        message = f"`{found.module}` fails on Linux, since the file is {broken.other_case}"
     elif broken.ignored_folder:
         symbol = broken.ignored_folder
         message = f"`{found.module}` is in `{symbol}`, which git ignores, so no clone has it"
@@ -231,25 +249,25 @@ def _program_findings(data: FileData) -> Iterator[RawFinding]:
         name = re.escape(program.rpartition("/")[2].encode())
         started = re.search(_RUN_COMMAND % re.escape(program.encode()), text)
         made = _BUILD_OUTPUT.search(program) or re.search(_CREATES_FILE % name, text)
-        if not started or made or _runs_in_another_image(text, started.start()):
-            continue
-        if started.span(1) not in seen:
+        if started and not made and started.span(1) not in seen:
+            is_doubtful = "compose" in data.path and _runs_in_pulled_image(text, started.start())
             seen.add(started.span(1))
             yield {
                 "span": Span(*started.span(1)),
                 "symbol": program,
                 "message": f"this starts `{program}`, which is not in the workspace",
-                "confidence": 0.85,
+                "confidence": 0.6 if is_doubtful else 0.85,
                 "severity": 0.6,
                 "fix": Fix.MANUAL,
             }
 
 
-def _runs_in_another_image(text: bytes, command: int) -> bool:
+def _runs_in_pulled_image(text: bytes, command: int) -> bool:
     """A Compose service that neither builds nor mounts anything has only its image's files."""
     services = (found for found in _COMPOSE_SERVICE.finditer(text) if found.start() < command)
     service = next((found[0] for found in services if command < found.end()), b"")
-    return b"image:" in service and not re.search(rb"\b(?:build|volumes):|<<:", service)
+    is_pulled = re.search(rb"image: \S+/", service)
+    return bool(is_pulled) and not re.search(rb"\b(?:build|volumes):|<<:", service)
 
 
 _TOOLS = "#- tools.py\ndef parse(text):\n    return text.split()\n"
@@ -259,7 +277,8 @@ UNRESOLVED_IMPORT = Detector(
     tier=3,
     category="bug",
     finds="a module or name that neither the workspace nor a declared dependency provides; "
-    "a project folder that git ignores; a launcher that starts a missing file",
+    "a path in the wrong letter case; a project folder that git ignores; a launcher that "
+    "starts a missing file",
     why="The file can't load, or loads only on a machine that happens to have the package.",
     how="Point the import at the code that it means, or declare the package.",
     spares="Imports in a `try`; modules that git ignores on purpose, or that look generated or "

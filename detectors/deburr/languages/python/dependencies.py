@@ -37,6 +37,11 @@ _ALWAYS_THERE = re.compile(r"""
   | test | annotationlib | compression | telnetlib | imghdr | audioop | crypt | pipes | lib2to3
   | smtpd | pytest
 """, re.VERBOSE)  # fmt: skip
+# Projects call their own parts so, and nobody installs a package of such a name.
+_PARTS_OF_A_PROJECT = word_set("""
+    controllers core database handlers helpers lib middleware models repositories routers routes
+    schemas services utils views
+""")
 # They load no optional package, as pandas does for a plot.
 _NO_EXTRAS = word_set(
     "attrs click colorama markupsafe numpy pytest python_dateutil python_dotenv pytz pyyaml rich"
@@ -114,11 +119,12 @@ class PythonDependencies(Dependencies):
         [package] = self.packages_of(found.module)
         if package in self._provided or _ALWAYS_THERE.fullmatch(package):
             return None
-        if parent and (folder := self._ignored_package(path, found.module)):
+        is_own = parent or package in _PARTS_OF_A_PROJECT
+        if is_own and (folder := self._ignored_package(path, found.module)):
             return MissingImport(ignored_folder=folder)
         if self._may_exist_elsewhere(path, found.module):
             return None
-        if not package or (parent and package not in KNOWN_PACKAGES):
+        if not package or (is_own and package not in KNOWN_PACKAGES):
             return MissingImport()
         if not any(listed.needed and _is_above(at, path) for at, listed in self._lists.items()):
             return None
@@ -137,7 +143,7 @@ class PythonDependencies(Dependencies):
         return all(name in self._known or distributions.is_known(name) for name in needed)
 
     def _ignored_package(self, importer: str, module: str) -> str:
-        """A folder of the module's path that git ignores, inside a package that is there."""
+        """A folder of the module's path that git ignores, and that is meant to be the project's."""
         name = module.lstrip(".")
         steps, folders = name.replace(".", "/"), importer.split("/")[:-1]
         dots = len(module) - len(name)
@@ -145,7 +151,8 @@ class PythonDependencies(Dependencies):
             for root in ("/".join(folders[:depth]), "/".join([*folders[:depth], "src"])):
                 folder = self.ignored_by_accident(posixpath.join(root, steps, ""))
                 parent = posixpath.dirname(folder[:-1])
-                is_inside = folder and (dots or len(parent) > len(root))
+                is_at_top = name.partition(".")[0] in _PARTS_OF_A_PROJECT
+                is_inside = folder and (dots or is_at_top or len(parent) > len(root))
                 if is_inside and any(is_under(path, parent) for path in self.files):
                     return "" if self.has_listed(posixpath.join(root, steps)) else folder
         return ""

@@ -51,6 +51,7 @@ _INSTALLS = _table("""
     sqlmodel:sqlalchemy,pydantic alembic:sqlalchemy,mako streamlit:pandas,numpy,pil,requests,altair
     supabase:postgrest,httpx,gotrue,storage3 transformers:numpy,huggingface_hub,tokenizers,tqdm,yaml
     typer:click,rich uvicorn:click,h11 torchvision:torch,pil,numpy tensorflow:numpy,keras
+    pymupdf4llm:fitz,pymupdf
     rich:pygments twisted:zope,attr slowapi:limits opencv_python:numpy opencv_python_headless:numpy
 """)
 # Libraries that are imported under their own names.
