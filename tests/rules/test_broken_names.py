@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.annotated import check_only
+from support.annotated import GUARD, check_only, snapshot_of
 
 UNDEFINED = {
     "in a function, an f-string, a class and the module": """
@@ -473,3 +473,11 @@ def test_an_import_whose_letter_case_differs_from_the_file_s():
         export default 2;
         """,
     )
+
+
+def test_an_orphan_s_undefined_names_are_shown_only_until_git_tracks_it():
+    files = {"main.py": f"print(totl){GUARD}", "draft.py": "def add(a):\n    return b\n"}
+    snapshot = snapshot_of(files, ["undefined-name"])
+    for tracked, names in ((frozenset(), {"totl", "b"}), (frozenset(files), {"totl"})):
+        findings = snapshot.with_committed(tracked).findings
+        assert {f.symbol for f in findings if f.actionable and f.category == "bug"} == names

@@ -315,3 +315,11 @@ from conf import sep as mark
 def run():
     print(mark)
 {padding}""")
+
+
+def test_a_module_s_logger_stays_by_convention():
+    check("""
+        import logging
+        logger = logging.getLogger(__name__)
+        audit = logging.getLogger("audit")  # <- dead-code audit
+    """)

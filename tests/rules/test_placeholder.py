@@ -151,6 +151,13 @@ def test_a_function_that_does_nothing_and_reports_success():
         def cancel_order(order):
             order.cancel()
             return {"success": True, "message": "Order cancelled"}
+        def delete_order(order):
+            try:
+                # It may be gone already.
+                order.delete()
+                return {"message": "Order deleted"}
+            finally:
+                order.close()
         def can_delete():
             return True
         def health():

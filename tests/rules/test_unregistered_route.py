@@ -98,3 +98,20 @@ def test_a_commonjs_router(use, found):
     }
     findings = snapshot_of(files, ["unregistered-route"]).findings
     assert [one.symbol for one in findings if one.detector == "unregistered-route"] == found
+
+
+def test_a_stand_in_for_a_router_that_fails_to_import():
+    check_only(
+        "unregistered-route",
+        """
+        import api
+        #- api.py
+        from flask import Blueprint
+        try:
+            from shop_routes import routes
+        except ImportError:
+            routes = Blueprint("api", __name__)
+            @routes.route("/")
+            def broken(): ...
+        """,
+    )

@@ -63,6 +63,11 @@ def _hierarchy_key(graph: MergedGraph, kind: UseKind, node: str) -> str:
     return f"{kind} {graph.hierarchy.get(node, node)}"
 
 
+def _is_logger(definition: Definition) -> bool:
+    is_named_so = definition.kind is Kind.VARIABLE and definition.name.lower().endswith("logger")
+    return is_named_so and "__name__" in definition.uses.paths
+
+
 @dataclass(frozen=True)
 class PossibleUses:
     _graph: MergedGraph
@@ -113,6 +118,8 @@ class PossibleUses:
             return definition.doubt
         if module.role.from_kit:
             return "a generated component is kept whole, so that its generator can update it"
+        if _is_logger(definition):
+            return "by convention a module has a logger, whether or not it logs"
         if definition.name in self.uses[UseKind.WORD]:
             return _MENTIONED
         if not definition.private and self._has_no_entry_point(module):

@@ -255,7 +255,7 @@ DEAD_CODE = Detector(
     why="It has to be read and maintained for no benefit, and an agent may build on it.",
     how="Delete it, with the dead code that calls it.",
     spares="Anything that an entry point, a framework, a string, a template or a run-time lookup "
-    "could reach.",
+    "could reach. A module's `logger` is hidden.",
     fixed_by="mechanical",
     example=Example(
         'def old_greeting():\n    return "hi"\n\n\nif __name__ == "__main__":\n'

@@ -216,7 +216,10 @@ def _idle_success(file: ParsedFile, function: FunctionNode) -> SyntaxMatch | Non
     is_action = not _ACTIONS.isdisjoint(words_of(name))
     if not (is_action or name in ("POST", "PUT", "PATCH", "DELETE")):
         return None
-    *before, last = list(map(file.one_line, file.statements_after_docstring(function.body))) or [""]
+    statements = file.statements_after_docstring(function.body)
+    *before, last = list(map(file.one_line, statements)) or [""]
+    if not last.startswith(("return", "res.")) or file.comments(*span(statements[-1])):
+        return None
     if not all(_IDLE.fullmatch(one) or _READS_REQUEST.fullmatch(one) for one in before):
         return None
     reply = _RESPONDS.sub("", last)

@@ -1,8 +1,10 @@
 """`undefined-name`: a name that code reads, and that no scope binds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Self
 
-from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Kind, Uses
+from deburr.core.facts import EVERYTHING, DynamicUse, FileFacts, FileFlag, Kind, Uses
 from deburr.core.finding import Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.core.span import Span
@@ -13,7 +15,16 @@ from deburr.graph.merged_graph import FileEntry
 from deburr.graph.module import Module
 from deburr.languages.common.uses import first_use
 from deburr.languages.registry import source_language
-from deburr.rules.detector import REPORTED_ZONES, Detector, Example, FileData, Loss
+from deburr.rules.dead_files import ORPHAN
+from deburr.rules.detector import (
+    REPORTED_ZONES,
+    Detector,
+    Example,
+    FileData,
+    Loss,
+    Workspace,
+    WorkspaceIndex,
+)
 
 
 class UndefinedNames(Analysis[str]):
@@ -66,15 +77,30 @@ def _bound_in(module: Module) -> list[str]:
     return [*module.definitions, *module.imports]
 
 
+@dataclass(frozen=True, eq=False)
+class TrackedFiles(WorkspaceIndex[bool]):
+    committed: frozenset[str] = frozenset()
+
+    def updated(self, workspace: Workspace, before: Mapping[str, FileFacts | None]) -> Self:
+        if workspace.committed is self.committed:
+            return self
+        return type(self)(dict.fromkeys(workspace.committed, (True,)), workspace.committed)
+
+
 def detect_undefined_name(data: FileData, config: Settings) -> list[RawFinding]:
     names = UndefinedNames.results(data.analysis)
     undefined = {name: span for name in names if (span := min(_uses(data, name), default=None))}
     spans = reversed(data.facts.unbound_reads)
     unbound = {data.source.data[slice(*span)].decode(): span for span in spans}
-    return [
+    findings = [
         *(_finding(name, span, "is not defined") for name, span in undefined.items()),
         *(_finding(n, at, "has no value here") for n, at in unbound.items() if n not in undefined),
     ]
+    # An orphan that git tracks is no new work. Its code never runs, and it is reported as a whole.
+    if data.analysis.is_dead("") and TrackedFiles.results(data) and ORPHAN not in config.disable:
+        for finding in findings:
+            finding["silenced"] = True
+    return findings
 
 
 def _finding(name: str, span: Span, fault: str) -> RawFinding:
@@ -128,7 +154,8 @@ UNDEFINED_NAME = Detector(
     how="Import or define the name, or correct its spelling.",
     spares="Files with a star import from outside the workspace or with `globals()`; names that "
     "the code tests for, or that another script or a page provides; plain browser scripts; types. "
-    "The compilers of Go and Rust refuse such a name themselves.",
+    "The compilers of Go and Rust refuse such a name themselves. One in an orphan file that git "
+    "tracks is hidden.",
     fixed_by="the model. With a check, deburr itself adds an import that the project always "
     "takes from one place.",
     example=Example(
@@ -139,6 +166,7 @@ UNDEFINED_NAME = Detector(
     detect=detect_undefined_name,
     zones=REPORTED_ZONES,
     analyses=(UndefinedNames,),
+    index=TrackedFiles,
     needs_graph=True,
     breaks_start=True,
     may_lose=frozenset({Loss.CALLS}),

@@ -60,7 +60,8 @@ class UnusedRouters(Analysis[Router]):
             return []
         names, routers = self.run.name_resolver(), []
         for found in module.outline.definitions:
-            if found.kind is Kind.VARIABLE:
+            # One that is also imported only stands in if that import fails.
+            if found.kind is Kind.VARIABLE and found.symbol not in module.imports:
                 made_by = {
                     maker.rpartition(".")[2]
                     for path in found.uses.paths
