@@ -106,6 +106,7 @@ def test_a_language_with_no_graph_says_nothing_of_use():
         "def parse(x): ...\ndef parse_v2(x): return parse(x.strip())\n",
         "class Form:\n    def ready(self): ...\nclass FormV2(Form):\n    def ready(self): ...\n",
         "def remove(x): ...\ndef remove_old(x): ...\n",
+        "def mark_read(x): ...\ndef mark_read_old(x): ...\n",
         "value = 1\nvalue_old = 2\n",
         named(TOTAL, "dot2") + named(TOTAL, "dot3"),
         named(TOTAL, "put_fixed32") + named(TOTAL, "put_fixed64"),

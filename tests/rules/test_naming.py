@@ -164,5 +164,6 @@ def test_a_function_in_capitals_has_an_outside_name():
 @pytest.mark.parametrize(("count", "reported"), [(3, 3), (8, 0)])
 def test_a_workspace_may_have_its_own_style_for_classes(count, reported):
     files = {f"m{n}.py": f"class Log_handler{n}: ...\n" for n in range(count)}
+    files |= {f"n{n}.py": f"class LogReader{n}: ...\n" for n in range(30)}
     findings = annotated.snapshot_of(files, ["naming"]).findings
     assert sum(found.detector == "naming" for found in findings) == reported

@@ -1,4 +1,4 @@
-from support.annotated import check, check_only
+from support.annotated import check, check_only, snapshot_of
 
 
 def test_python():
@@ -174,3 +174,12 @@ def test_a_function_that_does_nothing_and_reports_success():
         }
         """,
     )
+
+
+def test_a_stub_that_claims_success_weighs_more_than_an_open_one():
+    code = (
+        'def halt():\n    # TODO: stop\n    return {"success": True}\n'
+        "def metrics():\n    # TODO: count\n    return {}\nprint(halt, metrics)\n"
+    )
+    findings = snapshot_of({"main.py": code}, ["placeholder"]).findings
+    assert {found.symbol: found.impact for found in findings} == {"halt": 0.7, "metrics": 0.5}

@@ -277,3 +277,19 @@ def test_only_a_test_for_a_refusal_fails_closed_by_answering_true():
         }
         """,
     )
+
+
+def test_a_call_that_nothing_waits_for_may_fail_unless_it_writes():
+    check_only(
+        "swallowed-error",
+        """
+        #- main.js
+        async function open(order) {
+          badge.refresh().catch(() => {});
+          await badge.refresh().catch(() => {}); // <- swallowed-error open
+          orders.update(order).catch(() => {}); // <- swallowed-error open
+          fetch("/orders", { method: "PUT" }).catch(() => {}); // <- swallowed-error open
+          orders.list().then(show).catch(() => {}); // <- swallowed-error open
+        }
+        """,
+    )

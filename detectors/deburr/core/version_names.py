@@ -40,7 +40,8 @@ _NUMBERED = re.compile(r"v\d+|\(\d+\)")
 _DATED = re.compile(r"20\d\d[-_]?[01]\d[-_]?[0-3]\d[\d_-]*$")
 # What a file manager calls a copy.
 _COPIED = re.compile(r"(?i) (?:- )?copy(?: \(?\d+\)?)?$|^copy of ")
-# After these, the mark is the object of a verb or preposition, as in `remove_old`.
+# After these, the mark is the object of a verb or preposition, as in `remove_old`. So it is
+# in a name that starts with `mark`.
 _TAKES_AN_OBJECT = re.compile(r"(is|has|too|remove|delete|purge|clean|cleanup|prune|drop|from|to)$")
 
 
@@ -76,7 +77,8 @@ def _version_in(name: str) -> Version | None:
         marks.append(_PREFIXES[words.pop(0)])
     if not marks:
         return None
-    is_object = words and _TAKES_AN_OBJECT.match(words[-1]) and not numbered
+    has_verb = words and (_TAKES_AN_OBJECT.match(words[-1]) or words[0] == "mark")
+    is_object = has_verb and not numbered
     return Version("".join(words), Mark.WEAK if is_object else max(marks), numbered)
 
 

@@ -257,7 +257,7 @@ class HouseStyles(WorkspaceIndex[tuple[NameKind, Style]]):
         for of_file in counts.values():
             for names, some in of_file.items():
                 totals[names].update(some)
-        kept = {names: _widespread(total) for names, total in totals.items()}
+        kept = {names: _house_styles(names.kind, total) for names, total in totals.items()}
         by_file = {
             path: tuple(
                 (names.kind, style)
@@ -267,6 +267,12 @@ class HouseStyles(WorkspaceIndex[tuple[NameKind, Style]]):
             for path, of_file in counts.items()
         }
         return type(self)({path: some for path, some in by_file.items() if some}, counts)
+
+
+def _house_styles(kind: NameKind, counts: Counter[Style]) -> set[Style]:
+    """Nobody misnames many classes by accident, whatever their share."""
+    numerous = {style for style, count in counts.items() if count >= _HOUSE_STYLE}
+    return numerous if kind is NameKind.TYPE else _widespread(counts)
 
 
 def _styles_by_kind(language: Language, facts: FileFacts) -> dict[_NamesOf, Counter[Style]]:

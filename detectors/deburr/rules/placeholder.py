@@ -84,6 +84,7 @@ _GUARD_NAME = re.compile(
     r"|check_?(?:pass|perm|acc|auth|token|sig|cred))"
 )
 _SHORT_BODY = 600
+_MISLEADING = "misleading"
 # A statement that only takes a request's data.
 _READS_REQUEST = re.compile(
     r"[\w{}, ]+ = (?:await )?req(?:uest)?\.(?:body|form|(?:get_)?json(?:\(\))?)"
@@ -157,13 +158,18 @@ def match_placeholder(region: Region) -> Iterator[SyntaxMatch]:
 
 def detect_placeholder(data: FileData, config: Settings) -> list[RawFinding]:
     return [
-        finding(
-            match, f"`{match.symbol}` {match.detail}", Fix.MANUAL, severity=0.6, confidence=0.85
-        )
+        _finding(match)
         for match in matches_of(PLACEHOLDER, data, _LINTER_RULES)
         if not (_HONEST_PATH.search(data.path) or _is_for_one_platform(data))
         if not _USES_TEST_TOOLS.search(data.source.data)
     ]
+
+
+def _finding(match: SyntaxMatch) -> RawFinding:
+    """Mock data and open stubs are mostly known to the author, and so less urgent."""
+    severity = 0.7 if match.kind == _MISLEADING else 0.5
+    message = f"`{match.symbol}` {match.detail}"
+    return finding(match, message, Fix.MANUAL, severity=severity, confidence=0.85)
 
 
 def _is_for_one_platform(data: FileData) -> bool:
@@ -205,7 +211,10 @@ def _stub(file: ParsedFile, function: FunctionNode) -> SyntaxMatch | None:
         detail = f"is a stub that {'always gives the same answer' if work else 'does nothing'}"
     else:
         return None
-    return SyntaxMatch(span(function.name), file.symbol(function.node), detail=detail)
+    # To pass every check or to claim success misleads callers, whatever a comment says.
+    misleads = _passes_everything(file, function, action) or _SUCCESS.search(action)
+    kind = _MISLEADING if misleads else ""
+    return SyntaxMatch(span(function.name), file.symbol(function.node), kind, detail)
 
 
 def _idle_success(file: ParsedFile, function: FunctionNode) -> SyntaxMatch | None:
@@ -229,7 +238,7 @@ def _idle_success(file: ParsedFile, function: FunctionNode) -> SyntaxMatch | Non
     if is_finished or not (_is_constant(reply) and (has_logged or _SAYS_DONE.search(reply))):
         return None
     detail = "does nothing, and reports success"
-    return SyntaxMatch(span(function.name), file.symbol(function.node), detail=detail)
+    return SyntaxMatch(span(function.name), file.symbol(function.node), _MISLEADING, detail)
 
 
 def _says_not_implemented(file: ParsedFile, function: FunctionNode, action: str, text: str) -> bool:

@@ -25,13 +25,15 @@ _LINTER_RULES = (
     r"|nilerr|errcheck|SA9003|(?i:empty_?catch|Suppressed|Swallowed)|nosec"
 )
 _SILENT, _EMPTY_RESULT, _FAKED_SUCCESS = "silent", "empty-result", "faked-success"
-_NO_RESULT = "no-result"
+_NO_RESULT, _FORGOTTEN = "no-result", "fire-and-forget"
 # Each case's words, severity and confidence.
 _CASES = {
     _SILENT: ("catches every error and does nothing with it", 0.4, 0.9),
     _EMPTY_RESULT: ("turns every error into an empty result", 0.4, 0.9),
     # The caller can tell null from a result, so this is mostly deliberate.
     _NO_RESULT: ("turns every error into a missing result", 0.4, 0.6),
+    # So is `refresh().catch(() => {})`, if nothing waits for the call and it is no write.
+    _FORGOTTEN: ("ignores the failure of a call that nothing waits for", 0.4, 0.6),
     _FAKED_SUCCESS: ("answers true, or reports success, after any error", 0.8, 0.9),
 }
 _SEVERITY_PER_LINE, _MOST_LINES = 0.015, 10
@@ -49,6 +51,11 @@ _SUCCESS = re.compile(
 _LOGS = re.compile(r"print\(|(?:self\.)?(?:console|log|logger|logging)\.\w+\(")
 _ADMITS = re.compile(r"(?i)error|fail|fallback|warning|degraded|\bstr\(|\.message|\b[45]\d\d\b")
 _LONGEST_HANDLER = 400
+# A promise whose result is used, or that may change stored data.
+_MATTERS = re.compile(
+    r"(?i)\.then\(|\bmethod:|save|store|update|upsert|upload|delete|insert|create|post|patch|put\(|set\("
+    r"|write|send|submit|sync|commit|query|transaction|mutat|pay|charge"
+)
 # The name of a test that refuses something by answering true.
 _REFUSAL = re.compile(
     r"is (?!.*\bnot\b)(?:\w+ )*(?:banned|blocked|denied|expired|forbidden|invalid|locked|revoked)\b"
@@ -119,7 +126,7 @@ def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
     if action is None:
         return None
     if _DOES_NOTHING.fullmatch(action):
-        return _SILENT
+        return _FORGOTTEN if _is_fire_and_forget(file, handler) else _SILENT
     if _SUCCESS.fullmatch(action) and not _ADMITS.search(action):
         name = " ".join(words_of(file.symbol(handler.node).rpartition(".")[2]))
         fails_closed = action.lower() == "return true" and _REFUSAL.match(name)
@@ -131,6 +138,12 @@ def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
     if re.fullmatch(rf"return {_NO_VALUE}", action) and _returns_a_value(file, handler):
         return _NO_RESULT
     return _EMPTY_RESULT if _RETURNS_EMPTY.fullmatch(action) else None
+
+
+def _is_fire_and_forget(file: ParsedFile, handler: ErrorHandler) -> bool:
+    user = handler.node.parent
+    is_dropped = user is not None and user.type in ("expression_statement", "unary_expression")
+    return handler.is_chained and is_dropped and not _MATTERS.search(file.text(handler.tried))
 
 
 def _returns_a_value(file: ParsedFile, handler: ErrorHandler) -> bool:
@@ -248,7 +261,8 @@ SWALLOWED_ERROR = Detector(
     spares="One that logs, reports or rethrows; one whose comment gives a reason; one in a "
     "finalizer such as `__del__`; a call that closes, probes or parses; an attempt with a fallback "
     "after it; one that the function's docstring describes; one that fails closed, as `is_expired` "
-    "does by answering true. One that returns null in place of a value is hidden.",
+    "does by answering true. One that returns null in place of a value is hidden, and so is an "
+    "empty `.catch` on a call that nothing waits for and that does not look like a write.",
     fixed_by="the model",
     example=Example(
         before="def save(path, text):\n    try:\n        path.write_text(text)\n"

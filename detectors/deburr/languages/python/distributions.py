@@ -40,7 +40,7 @@ _INSTALLS = _table("""
     aiohttp:yarl,multidict,attr anthropic:httpx,pydantic,anyio boto3:botocore,s3transfer,dateutil
     celery:kombu,billiard,click,dateutil django:asgiref,sqlparse email_validator:dns
     fastapi:starlette,pydantic,pydantic_core,anyio
-    flask:werkzeug,jinja2,click,markupsafe,itsdangerous flask_sqlalchemy:sqlalchemy
+    flask:werkzeug,jinja2,click,markupsafe,itsdangerous,blinker flask_sqlalchemy:sqlalchemy
     flask_migrate:alembic,sqlalchemy flask_wtf:wtforms httpx:httpcore,anyio,certifi
     jinja2:markupsafe matplotlib:numpy,pil motor:pymongo,bson,gridfs
     langchain:langchain_core,pydantic,langchain_text_splitters openai:httpx,pydantic,anyio,tqdm
@@ -96,6 +96,7 @@ _OPTIONAL_FOR = _table("""
     sentence_transformers:langchain,chromadb pymongo:motor,mongoengine scipy:networkx
     s3fs:pandas,dask,xarray gcsfs:pandas,dask,xarray fsspec:pandas fastparquet:pandas odfpy:pandas
     uritemplate:djangorestframework inflection:djangorestframework
+    tf_keras:transformers,sentence_transformers,tensorflow_probability,deepface
     pyxlsb:pandas tables:pandas matplotlib:pandas statsmodels:plotly netcdf4:xarray
 """)
 
