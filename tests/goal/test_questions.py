@@ -131,3 +131,18 @@ def test_a_goal_does_not_point_to_a_question_about_a_protected_file(project):
     said = project.run("goal", "no unused imports", status=1).stdout
     assert "1 needs a manual fix" in said and "deburr decide" not in said
     assert not questions(project)
+
+
+def test_a_dead_file_goes_with_the_star_import_of_it_only_after_a_yes(project):
+    committed(
+        project.write(
+            f"#- main.py\nimport kit{GUARD}    kit.used()\n#- kit/__init__.py\n"
+            "from .live import *\nfrom .old import *\n#- kit/live.py\ndef used(): ...\n"
+            "#- kit/old.py\ndef spare(): ...\n"
+        )
+    )
+    project.goal(status=1)
+    assert "kit/old.py" in project.files()
+    project.run("decide", "--yes", "dead-code")
+    assert "kit/old.py" not in project.files()
+    assert project.read("kit/__init__.py") == "from .live import *\n"

@@ -481,3 +481,18 @@ def test_an_orphan_s_undefined_names_are_shown_only_until_git_tracks_it():
     for tracked, names in ((frozenset(), {"totl", "b"}), (frozenset(files), {"totl"})):
         findings = snapshot.with_committed(tracked).findings
         assert {f.symbol for f in findings if f.actionable and f.category == "bug"} == names
+
+
+def test_a_mapped_type_s_key_and_a_browserify_bundle():
+    check_only(
+        "undefined-name",
+        """
+        #- rule.ts
+        export type Actions = {
+            [type in Action]: boolean
+        }
+        #- site/words.js
+        (function(f){f()})(function(){var define,module,exports;return missing});
+        module.exports = 1;
+        """,
+    )

@@ -272,7 +272,7 @@ def test_only_a_test_for_a_refusal_fails_closed_by_answering_true():
           catch { return true; } // <- swallowed-error isNotBlocked
         }
         function deleteExpired() {
-          try { rules.load(); return rules.purge(); }
+          try { rules.load(); rules.purge(); return true; }
           catch { return true; } // <- swallowed-error deleteExpired
         }
         """,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from deburr.core.facts import FileFacts, FileFlag, Kind, Place, label
+from deburr.core.facts import EVERYTHING, FileFacts, FileFlag, Kind, Place, label
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
 from deburr.graph.analysis import Analysis
@@ -194,7 +194,8 @@ def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
                 removals += [(finding.file, Removal(Part.DEFINITION, span)) for span in spans]
     for path, names in sorted(_names_to_remove(findings, code).items()):
         facts = code.facts[path]
-        removals += whole_files(code, [path] if _is_all_dead(code, path) else [])
+        if _is_all_dead(code, path):
+            removals += [*whole_files(code, [path]), *_star_imports_of(code, path)]
         places = _places(facts)
         spans = [place.whole for name in sorted(names) for place in places.get(name, ())]
         removals += [
@@ -208,6 +209,18 @@ def _plan_fix(findings: Sequence[Finding], code: Code) -> Removals:
             if found.key in names and not found.local
         ]
     return removals
+
+
+def _star_imports_of(code: Code, path: str) -> Removals:
+    return [
+        (user, Removal(Part.IMPORT, span))
+        for user, module in code.graph.modules.items()
+        if path in code.graph.links[user].files
+        for (found, target), span in zip(
+            code.graph.links[user].imports(module), code.facts[user].import_spans, strict=False
+        )
+        if found.member == EVERYTHING and target.meant == (path,)
+    ]
 
 
 def _names_to_remove(findings: Sequence[Finding], code: Code) -> dict[str, set[str]]:

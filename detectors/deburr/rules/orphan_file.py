@@ -122,9 +122,14 @@ def detect_orphan_file(data: FileData, config: Settings) -> list[RawFinding]:
     claim = f"no entry point loads `{name}`"
     finding = file_finding(name, claim, data.facts.code_lines, rating, remark)
     finding["silenced"] |= group is not None
-    if _NOT_MEANT_TO_BE_LOADED.search(data.path):
+    if _NOT_MEANT_TO_BE_LOADED.search(data.path) or _is_scaffold(data):
         finding["confidence"] = min(finding["confidence"], 0.6)
     return [in_feature(finding, data)]
+
+
+def _is_scaffold(data: FileData) -> bool:
+    """A project's template may leave an index with only a comment, for exports to come."""
+    return not data.facts.code_lines and data.path.rpartition("/")[2].startswith("index.")
 
 
 def _group_finding(data: FileData, group: OrphanGroup, rating: Rating) -> RawFinding:
@@ -143,7 +148,7 @@ ORPHAN_FILE = Detector(
     why="It is either a leftover or a feature that was never wired in.",
     how="Remove it or import it. If something outside starts it, add it to `entry-points`.",
     spares="Files that a launcher, a config, a string or a convention names. One under `docs/`, "
-    "`specs/` or `fixtures/` is hidden.",
+    "`specs/` or `fixtures/` is hidden, and so is an index file with no code.",
     fixed_by="mechanical. It is safe only for a committed file that nothing can load.",
     example=Example(
         '#- main.py\nif __name__ == "__main__":\n    print("hello")\n#- exporter.py\n'

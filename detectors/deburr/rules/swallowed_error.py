@@ -25,7 +25,7 @@ _LINTER_RULES = (
     r"|nilerr|errcheck|SA9003|(?i:empty_?catch|Suppressed|Swallowed)|nosec"
 )
 _SILENT, _EMPTY_RESULT, _FAKED_SUCCESS = "silent", "empty-result", "faked-success"
-_NO_RESULT, _FORGOTTEN = "no-result", "fire-and-forget"
+_NO_RESULT, _FORGOTTEN, _TRUE_ANSWER = "no-result", "fire-and-forget", "true-answer"
 # Each case's words, severity and confidence.
 _CASES = {
     _SILENT: ("catches every error and does nothing with it", 0.4, 0.9),
@@ -34,6 +34,7 @@ _CASES = {
     _NO_RESULT: ("turns every error into a missing result", 0.4, 0.6),
     # So is `refresh().catch(() => {})`, if nothing waits for the call and it is no write.
     _FORGOTTEN: ("ignores the failure of a call that nothing waits for", 0.4, 0.6),
+    _TRUE_ANSWER: ("answers true after any error", 0.4, 0.6),
     _FAKED_SUCCESS: ("answers true, or reports success, after any error", 0.8, 0.9),
 }
 _SEVERITY_PER_LINE, _MOST_LINES = 0.015, 10
@@ -56,9 +57,9 @@ _MATTERS = re.compile(
     r"(?i)\.then\(|\bmethod:|save|store|update|upsert|upload|delete|insert|create|post|patch|put\(|set\("
     r"|write|send|submit|sync|commit|query|transaction|mutat|pay|charge"
 )
-# The name of a test that refuses something by answering true.
-_REFUSAL = re.compile(
-    r"is (?!.*\bnot\b)(?:\w+ )*(?:banned|blocked|denied|expired|forbidden|invalid|locked|revoked)\b"
+# A word in the name of a check whose true answer lets something through.
+_PERMITS = re.compile(
+    r"(?i)allow|(?<!in)valid|(?<!un)auth|verif|permi|access|health|\bcan\b|\bnot\b"
 )
 
 # Library calls that may fail with no harm done: releasing, reporting, and loading what is optional.
@@ -128,9 +129,8 @@ def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
     if _DOES_NOTHING.fullmatch(action):
         return _FORGOTTEN if _is_fire_and_forget(file, handler) else _SILENT
     if _SUCCESS.fullmatch(action) and not _ADMITS.search(action):
-        name = " ".join(words_of(file.symbol(handler.node).rpartition(".")[2]))
-        fails_closed = action.lower() == "return true" and _REFUSAL.match(name)
-        return None if fails_closed else _FAKED_SUCCESS
+        is_answer = action.lower() == "return true" and not _true_means_success(file, handler)
+        return _TRUE_ANSWER if is_answer else _FAKED_SUCCESS
     if file.idioms.returns_error != NEVER and re.fullmatch(r"return (?:.*, )?nil", action):
         function = file.function_around(handler.node)
         promised = function and re.search(file.idioms.returns_error, file.header(function))
@@ -138,6 +138,14 @@ def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
     if re.fullmatch(rf"return {_NO_VALUE}", action) and _returns_a_value(file, handler):
         return _NO_RESULT
     return _EMPTY_RESULT if _RETURNS_EMPTY.fullmatch(action) else None
+
+
+def _true_means_success(file: ParsedFile, handler: ErrorHandler) -> bool:
+    """Not for a question such as `is_expired`, where true may be the cautious answer."""
+    name = " ".join(words_of(file.symbol(handler.node).rpartition(".")[2]))
+    statements = list(map(file.one_line, file.statements(handler.tried)))
+    gives_answer = bool(statements) and re.match(r"return (?![tT]rue)", statements[-1])
+    return not gives_answer or bool(_PERMITS.search(name))
 
 
 def _is_fire_and_forget(file: ParsedFile, handler: ErrorHandler) -> bool:
@@ -260,9 +268,9 @@ SWALLOWED_ERROR = Detector(
     finds="A handler for every error that does nothing, returns an empty value or reports success.",
     spares="One that logs, reports or rethrows; one whose comment gives a reason; one in a "
     "finalizer such as `__del__`; a call that closes, probes or parses; an attempt with a fallback "
-    "after it; one that the function's docstring describes; one that fails closed, as `is_expired` "
-    "does by answering true. One that returns null in place of a value is hidden, and so is an "
-    "empty `.catch` on a call that nothing waits for and that does not look like a write.",
+    "after it; one that the function's docstring describes. These are hidden: one that "
+    "returns null in place of a value, one that answers true to a question such as `is_expired`, "
+    "and an empty `.catch` on a call that nothing waits for and that does not look like a write.",
     fixed_by="the model",
     example=Example(
         before="def save(path, text):\n    try:\n        path.write_text(text)\n"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from deburr.core.facts import Import, Kind
+from deburr.core.facts import EVERYTHING, Import, Kind
 from deburr.core.zone import Zone
 from deburr.graph.links import Target
 from deburr.graph.module import Module
@@ -18,6 +18,8 @@ def of_import(site: RemovalSite, index: int) -> Iterator[str]:
     if index in module.repeated_imports:
         return
     found, target = list(evidence.corpus.imports(module))[index]
+    if found.member == EVERYTHING:
+        yield f"{module.path} takes all its names"
     yield evidence.external_users.why_settings_are_unknown(module)
     if found.public or module.role.may_keep_imports or not module.role.elides_imports:
         removed = {at for at, span in enumerate(spans) if span in site.deleted[module.path]}

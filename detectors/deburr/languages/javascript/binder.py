@@ -39,7 +39,9 @@ _QUOTED = re.compile(r"""["']([^"'\s]+\.\w+)["']""")
 _TYPES = (Kind.INTERFACE, Kind.ALIAS, Kind.TYPE, Kind.CLASS)
 _MINIFIED_LINE = 500
 _RELEASE_BANNER = re.compile(rb"(?i)licen[cs]e|\bv?\d+\.\d+\.\d+|https?://")
-_BUNDLER_PRELUDE = re.compile(rb"\bvar __(?:defProp|webpack_\w+|awaiter|createBinding) = ")
+_BUNDLER_PRELUDE = re.compile(
+    rb"\bvar (?:__(?:defProp|webpack_\w+|awaiter|createBinding) = |define,module,exports;)"
+)
 _BANNER_BYTES = 600
 # A bundle's prelude may follow a whole licence.
 _PRELUDE_BYTES = 2500

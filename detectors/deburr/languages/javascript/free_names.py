@@ -21,6 +21,8 @@ _EXCUSED = re.compile(
     r" +\w+(?!\w|\.)"
     r"|@ts-(?:ignore|expect-error).*\n.*|enum \w+\s*\{[^}]*"
     r"|\$:\s*(?:\w+|\(?[{\[][^=;]*)\s*=(?!=)|\{#snippet\s+\w+"
+    # The grammar takes this key of a mapped type for a value.
+    r"|\[type in "
 )
 
 

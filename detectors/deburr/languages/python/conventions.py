@@ -96,7 +96,8 @@ _ZONES = [
     (
         Zone.GENERATED,
         _pattern(r"""(.*/)?(build/lib[^/]*/.* | \w+_pb2(_grpc)?\.py
-        | migrations/\d\w*\.py | (alembic|migrations)/versions/.*)"""),
+        | migrations/\d\w*\.py | (alembic|migrations)/versions/.*
+        | versions/[\da-f]{12}_\w*\.py)"""),
     ),
     (
         Zone.TEST,

@@ -71,7 +71,8 @@ def remove(file: ParsedFile, removals: Sequence[Removal]) -> list[Edit]:
             doomed.update(_statements_in(node, span))
     for statement, names in import_names.items():
         every = statement.children_by_field_name("name")
-        if set(names) == set(every):
+        # A star import lists no names.
+        if set(names) >= set(every):
             doomed.add(statement)
         else:
             edits += drop_items(source.parsable, statement, every, names)
