@@ -1,4 +1,6 @@
-from support.annotated import check, check_fixes
+import pytest
+
+from support.annotated import check, check_fixes, snapshot_of
 
 ON = ("commented-out-code",)
 
@@ -199,3 +201,10 @@ def test_a_single_debug_log_line_is_hidden():
         }
         total([]);
     """)
+
+
+@pytest.mark.parametrize(("note", "shown"), [("TODO: re-enable", False), ("Disabled", True)])
+def test_code_that_waits_under_a_to_do_is_hidden(note, shown):
+    code = f"def run(job):\n    # {note}\n    # job.send_report(1)\n    return job\nrun(1)\n"
+    findings = snapshot_of({"main.py": code}, ["commented-out-code"]).findings
+    assert [found.shown for found in findings] == [shown]

@@ -55,3 +55,16 @@ def test_a_file_that_may_appear_at_run_time_is_spared():
         # open("commented.csv")
     """,
     )
+
+
+def test_a_script_that_a_build_makes_from_its_source():
+    check_only(
+        "missing-file",
+        """
+        #- main.ts
+        readFileSync(path.join(__dirname, "inject.js"));
+        readFileSync(path.join(__dirname, "lost.js"));  // <- missing-file lost.js ?
+        #- inject.ts
+        run();
+        """,
+    )

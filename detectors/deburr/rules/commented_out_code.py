@@ -29,8 +29,9 @@ _TYPICAL_LINES = 20
 # A longer block is an old version of the code, and not a switch.
 _OLD_VERSION_LINES = 30
 _MAY_BE_WANTED = "a parser can't tell commented-out code from an example or a switched-off setting"
-# Many authors keep one such line, to switch it on when they need it.
-_TRACE = "trace"
+# Authors keep a debug line, or code under a to-do, to switch it on when they need it.
+_KEPT = "kept"
+_NOTE_FOR_LATER = re.compile(r"\W*(?:TODO|FIXME)\b")
 _LOGS_AT_DEBUG_LEVEL = re.compile(r"(?:console\.(?:log|debug|time\w*)|log(?:ger|ging)?\.debug)\(")
 
 # A quick test for a comment that may hold code, with the language's `code_line` in place of `%s`.
@@ -132,7 +133,7 @@ def _finding(match: SyntaxMatch) -> RawFinding:
     message, confidence = f"{size} of commented-out code in `{match.symbol}`", 0.95
     if match.fix is None:
         message, confidence = f"{message}, which may switch something off", 0.8
-    if match.kind == _TRACE:
+    if match.kind == _KEPT:
         confidence = 0.6
     raw = finding(match, message, Fix.MANUAL, severity=severity, confidence=confidence)
     raw["basis"] = f"{size}, where {_TYPICAL_LINES} is typical"
@@ -185,7 +186,8 @@ def _match(region: Region, comment: CommentBlock) -> SyntaxMatch | None:
     can_go = not has_note and _is_plain_code(file, bare, where)
     fix = replace(replacing(where.start, where), risk=_MAY_BE_WANTED) if can_go else None
     size = len("\n".join(code).strip().split("\n"))
-    kind = _TRACE if size == 1 and _LOGS_AT_DEBUG_LEVEL.match(bare) else ""
+    is_trace = size == 1 and _LOGS_AT_DEBUG_LEVEL.match(bare)
+    kind = _KEPT if is_trace or any(map(_NOTE_FOR_LATER.match, prose)) else ""
     return SyntaxMatch(where, symbol, kind, detail=str(size), fix=fix)
 
 
@@ -354,7 +356,7 @@ COMMENTED_OUT_CODE = Detector(
     unnecessary=True,
     finds="Comments that parse as code in the file's own language.",
     spares="Prose, formulas, documentation comments, and code that the text around it offers as "
-    "an example or an option. A single debug log line is hidden.",
+    "an example or an option. A single debug log line is hidden, and so is code under a to-do.",
     fixed_by="mechanical, and never safe: it is offered in the light bulb, and as a question.",
     example=Example(
         before="def total(costs):\n    # costs = sorted(costs)\n    # print(costs)\n"

@@ -16,6 +16,7 @@ from deburr.core.zone import Zone
 from deburr.languages.common.nodes import is_string_part
 from deburr.languages.common.regions import Region
 from deburr.languages.dependencies import Dependencies
+from deburr.languages.registry import language_of
 from deburr.rules.detector import Detector, Example, FileData, Workspace, WorkspaceIndex
 from deburr.rules.syntax_findings import finding, matches_of, occurrences
 
@@ -91,6 +92,9 @@ class _Search:
         tail = re.sub(r"^(?:[.@~]*/)+", "", path)
         wanted = tail if kind == _TEMPLATE else posixpath.basename(tail)
         for other in self._by_stem.get(_stem(path), ()):
+            # A build makes `.js` of `.ts`.
+            if language_of(path) and language_of(other):
+                return False
             if f"/{wanted.lower()}." in other or other.endswith(f"/{wanted.lower()}"):
                 return False
         role = self._workspace.graph.modules[loader].role

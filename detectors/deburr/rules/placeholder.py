@@ -288,7 +288,10 @@ def _admitted(region: Region) -> Iterator[tuple[Node, str]]:
         code = re.compile(rb"\r?\n?[ \t]*(?=\S)").match(file.data, start)
         statement = _statement_at(file, code.end()) if code else None
         if statement and file.function_around(statement) and _pretends(file.text(statement), text):
-            yield statement, "stands in for the real thing, as its comment says"
+            yield (
+                statement,
+                "has a statement that stands in for the real thing, as its comment says",
+            )
 
 
 def _statement_at(file: ParsedFile, offset: int) -> Node | None:
