@@ -639,6 +639,8 @@ def test_a_copied_library_and_a_bundle_under_a_long_licence_get_no_findings():
     import "./static/js/own.js";
     #- static/js/libs/viewer.js
     import {{ join }} from "node:path";
+    #- static/d3-3.2.2/d3.js
+    import {{ join }} from "node:path";
     #- static/js/own.js
     import {{ join }} from "node:path";  // <- unused-import join
     #- bundle.js

@@ -1,5 +1,7 @@
 """`undefined-name`, `unresolved-import` and `shadowed-definition`."""
 
+import json
+
 import pytest
 
 from support.annotated import GUARD, check_only, snapshot_of
@@ -496,3 +498,18 @@ def test_a_mapped_type_s_key_and_a_browserify_bundle():
         module.exports = 1;
         """,
     )
+
+
+@pytest.mark.parametrize(("has_lockfile", "unused"), [(True, ["expo-camera"]), (False, [])])
+def test_a_native_module_is_unused_only_if_a_lockfile_shows_that_it_is_no_peer(
+    project, has_lockfile, unused
+):
+    declared = dict.fromkeys(("expo", "expo-updates", "expo-camera", "expo-blur", "shelf"), "1")
+    packages = {f"node_modules/{name}": {} for name in declared}
+    packages["node_modules/shelf"] = {"peerDependencies": {"expo-blur": "1"}}
+    manifest = json.dumps({"private": True, "dependencies": declared})
+    project.write(f'#- package.json\n{manifest}\n#- App.js\nimport "shelf";\n')
+    if has_lockfile:
+        project.write(f"#- package-lock.json\n{json.dumps({'packages': packages})}\n")
+    found = project.scan("--detector", "unused-dependency")["findings"]
+    assert [one["symbol"] for one in found] == unused

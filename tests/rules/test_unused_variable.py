@@ -103,3 +103,13 @@ def test_a_call_that_only_computes_is_not_left_as_a_statement():
         }
         count([], null);
     """)
+
+
+def test_a_test_may_name_the_result_of_a_call():
+    check("""
+        #- test_shop.py
+        def test_order(client, mailer):
+            limit = 3  # <- unused-variable limit
+            response = client.post("/orders")
+            assert mailer.sent
+    """)

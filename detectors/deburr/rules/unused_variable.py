@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from deburr.core.facts import Kind, UnreadLocal
 from deburr.core.finding import Finding, Fix, RawFinding
 from deburr.core.settings import Settings
+from deburr.core.zone import Zone
 from deburr.graph.confidence import Confidence
 from deburr.languages.spec import Part, Removal
 from deburr.rules.detector import (
@@ -29,7 +30,7 @@ def detect_unused_variable(data: FileData, config: Settings) -> list[RawFinding]
             "content": local.places[0].whole,
             "symbol": local.name,
             "message": with_reason(_claim(data, local), local.doubt),
-            "confidence": (Confidence.LIKELY_DEAD if local.doubt else Confidence.DEAD).confidence,
+            "confidence": _confidence(data, local),
             "severity": 0.2,
             "count": len(local.places),
             "fix": Fix.MECHANICAL,
@@ -37,6 +38,13 @@ def detect_unused_variable(data: FileData, config: Settings) -> list[RawFinding]
         for local in data.facts.unread_locals
         if local.kind is Kind.VARIABLE
     ]
+
+
+def _confidence(data: FileData, local: UnreadLocal) -> float:
+    # A test names what it sets up or requests, whether or not it then checks that.
+    if data.zone is Zone.TEST and local.callees:
+        return 0.6
+    return (Confidence.LIKELY_DEAD if local.doubt else Confidence.DEAD).confidence
 
 
 def _claim(data: FileData, local: UnreadLocal) -> str:
@@ -63,7 +71,7 @@ UNUSED_VARIABLE = Detector(
     why="A reader looks for its use, and a result that is dropped is sometimes a bug.",
     how="Drop the name, and keep any call that computes its value.",
     spares="Names that start with an underscore, unpacked values, and functions that read their "
-    "own frame.",
+    "own frame. In a Python test, the result of a call is hidden.",
     fixed_by="mechanical",
     example=Example(
         "def skip(rows):\n    header = next(rows)\n    return rows\n",

@@ -112,6 +112,8 @@ _ZONES = [
             | \.[\da-f]{12,20}\.js$ | (?:^|/)static/(?:admin|rest_framework)/js/
             | /integrations/supabase/types\.ts$""",
         ),
+        # A library's release, such as `static/d3-3.2.2/d3.js` or `public/jquery-3.6.0.js`.
+        (Zone.VENDORED, r"(?:^|/)(?:static|public|assets|www)/.*[a-z\d]-\d+\.\d+\.\d+\b"),
         (
             Zone.TEST,
             r"""(?:^|/)(?:__\w+__|tests?|spec|e2e|cypress|playwright|test-d|test-utils)/

@@ -41,7 +41,10 @@ _USED_WITHOUT_IMPORT = re.compile(r"""
     (tailwind|post|uno|lightning)css | sass(-embedded)? | node-sass | less | stylus | styled-jsx
   | @(tailwindcss|iconify-json|unocss)/.* | postcss-.* | cssnano | .*polyfill.*
   | .*(plugin|preset|loader|config|lint|prettier|babel|webpack|cli$|adapter|driver).*
-  | .*(native|expo|jest|runtime|swc).* | @tiptap/.*
+  | .*(jest|runtime|swc).* | @tiptap/.* | nativewind | @react-native/.* | @react-navigation/native
+  | react-native(-(web|windows|macos|screens|safe-area-context|gesture-handler|reanimated|svg))?
+  | react-native-(worklets|dotenv|url-polyfill) | expo(-(router|dev-\w+|updates|splash-screen))?
+  | expo-(system-ui|build-properties|insights|modules-\w+|constants|linking|font|asset)
   | @(types|emotion|angular|capacitor\w*|nestjs|testing-library|swc|popperjs|opentelemetry)/.*
   | react(-dom|-is|-scripts|-refresh)? | vue | svelte | next | typescript | tslib | core-js | rxjs
   | zone\.js | reflect-metadata | class-(transformer|validator) | pg(-hstore)? | mysql2?
@@ -57,6 +60,7 @@ _LOADED_BY = {
     "@mdx-js/react": ("@docusaurus/core", "@next/mdx"),
     "prism-react-renderer": ("@docusaurus/core",),
 }
+_NATIVE_MODULE = re.compile(r"native|\bexpo\b")
 _RUNS_ON_DENO = re.compile(r"(?:^|/)(?:supabase/functions|netlify/edge-functions)/")
 # For a project with no lockfile: each is a peer of the packages whose names match.
 _PEER_OF = {
@@ -212,7 +216,8 @@ def _may_be_peer(name: str, declared: set[str]) -> bool:
     """`react-quill` needs `quill`, and `socket.io-client` needs nothing of `socket.io`."""
     pattern = _PEER_OF.get(name, rf"[-/]{re.escape(name)}\b|^@{re.escape(name)}/")
     others = (one for one in declared if one != name and not one.startswith("@types/"))
-    return any(re.search(pattern, other) for other in others)
+    # Native modules often have each other as peers.
+    return bool(_NATIVE_MODULE.search(name)) or any(re.search(pattern, other) for other in others)
 
 
 def _family(name: str) -> str:
