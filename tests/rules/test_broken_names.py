@@ -513,3 +513,36 @@ def test_a_native_module_is_unused_only_if_a_lockfile_shows_that_it_is_no_peer(
         project.write(f"#- package-lock.json\n{json.dumps({'packages': packages})}\n")
     found = project.scan("--detector", "unused-dependency")["findings"]
     assert [one["symbol"] for one in found] == unused
+
+
+def test_a_maintainer_s_script_may_use_an_undeclared_package():
+    check_only(
+        "unresolved-import",
+        """
+        import flask
+        import boto3  # <- unresolved-import boto3 ?
+        #- requirements.txt
+        flask
+        #- scripts/export.py
+        import openpyxl
+        if __name__ == "__main__": ...
+        """,
+    )
+
+
+def test_a_crate_is_used_by_what_its_derive_macros_write():
+    check_only(
+        "unused-dependency",
+        """
+        #- Cargo.toml
+        [package]
+        name = "app"
+        [dependencies]
+        serde = "1"
+        serde_derive = "1"
+        #- src/main.rs
+        #[derive(serde_derive::Serialize)]
+        struct Order;
+        fn main() {}
+        """,
+    )

@@ -38,7 +38,7 @@ def test_it_says_who_uses_which_and_absorbs_the_copy():
     (found,) = versions(files)
     assert found.message == (
         "`total_v2` is another version of `total`; "
-        "production uses `total_v2`, and the tests use `total`"
+        "production uses `total_v2`, and the tests import `total`"
     )
     assert [r.file for r in found.related] == ["shop.py", "main.py", "tests/test_shop.py"]
     assert not found_in(files, "duplicate-code")
@@ -79,7 +79,7 @@ def test_a_file_stands_for_its_definitions(name):
     }
     (found,) = versions(files)
     assert (found.file, found.symbol) == (f"{name}.py", f"{name}.py")
-    assert "production uses `shop.py`, and the tests use neither" in found.message
+    assert "production uses `shop.py`, and the tests import neither" in found.message
     assert not found_in(files, "duplicate-code")
 
 

@@ -110,11 +110,18 @@ def test_deliberate_forms_are_spared():
                 a()
             except ValueError:
                 raise ValueError
+        def committed(a):
+            try:
+                a()
+            except Exception:
+                raise
+            else:
+                a.commit()
         def waived(a):
             if a:  # noqa: SIM103
                 return True
             return False
-        print(row, chain, explained, shielded, replaced, waived)
+        print(row, chain, explained, shielded, replaced, committed, waived)
         """,
         also=ON,
     )

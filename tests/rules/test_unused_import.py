@@ -178,3 +178,20 @@ def test_the_type_of_a_required_module_is_a_use():
         const till: Till = require("till");
         till.open();
     """)
+
+
+def test_a_stub_that_startapp_wrote_is_reported_only_once_it_is_edited():
+    check("""
+        import views
+        from limits import LIMIT
+        print(views, LIMIT)
+        #- views.py
+        from django.shortcuts import render
+
+        # Create your views here.
+        #- limits.py
+        from django.db import models  # <- unused-import models
+
+        # Create your models here.
+        LIMIT = 1
+    """)

@@ -539,7 +539,7 @@ def _who_uses(pair: VersionPair, uses: tuple[Use, Use]) -> str:
             return f"no live code refers to `{name}`, but something may look it up by name"
     production = which([use.in_production for use in uses])
     tests = which([bool(use.tests) for use in uses])
-    return f"production uses {production}, and the tests use {tests}"
+    return f"production uses {production}, and the tests import {tests}"
 
 
 def _finding(pair: VersionPair, data: FileData) -> RawFinding:

@@ -260,7 +260,9 @@ def _rethrow(file: ParsedFile, handler: ErrorHandler) -> SyntaxMatch | None:
     if name and not re.search(file.idioms.binds_error % re.escape(name), file.between(*head)):
         return None
     later = [other for other in parts(node.parent) if other.start_byte > node.start_byte]
-    if any(other.type == node.type for other in later) or file.comments(*node.byte_range):
+    # It keeps the error from a later handler, or an `else` needs it.
+    is_needed = any(other.type in (node.type, "else_clause") for other in later)
+    if is_needed or file.comments(*node.byte_range):
         return None
     fix = None if handler.is_chained else _without_handler(file, handler, later)
     return SyntaxMatch(head, file.symbol(node), _RETHROW, fix=fix)

@@ -103,7 +103,11 @@ class UnresolvedImports(Analysis[BrokenImport]):
             return None
         # A library may import a package that only some of its users install.
         only_types = found.timing is Timing.NEVER and module.system.type_imports_are_optional
-        may_be_optional = bool(missing.package) and (module.role.shipped or only_types)
+        # And a maintainer's script may need one that the application does not.
+        is_script = module.path.startswith(("scripts/", "tools/")) and module.outline.has(
+            FileFlag.SCRIPT
+        )
+        may_be_optional = bool(missing.package) and (module.role.shipped or only_types or is_script)
         certain = missing.certain and not may_be_optional
         return BrokenImport(index, False, missing.package, certain, missing.ignored_folder)
 
@@ -283,8 +287,8 @@ UNRESOLVED_IMPORT = Detector(
     how="Point the import at the code that it means, or declare the package.",
     spares="Imports in a `try`; modules that git ignores on purpose, or that look generated or "
     "compiled; packages that a lockfile or a declared package provides. An undeclared package is "
-    "reported once for a project, and hidden in a library, where it may be optional. The compilers "
-    "of Go and Rust refuse such an import themselves.",
+    "reported once for a project, and hidden in a library or a script, where it may be optional. "
+    "The compilers of Go and Rust refuse such an import themselves.",
     fixed_by="the model; a person for a manifest or a launcher",
     example=Example(
         f'{_TOOLS}#- main.py\nfrom tools import parse_text\n\nprint(parse_text("a b"))\n',

@@ -1,5 +1,6 @@
 """What can be said of a file only once all of it has been read."""
 
+import re
 from collections.abc import Iterator
 
 from deburr.core.facts import EVERYTHING, DynamicUse, FileFlag, Kind
@@ -14,6 +15,8 @@ _LOADS_ANY = (DynamicUse.FLAG, FileFlag.LOADS_ANY_MODULE)
 _PROGRAM = frozenset({"main", "run"})
 # A Django settings module may have any name, and may be split over several.
 _SETTINGS = frozenset({"INSTALLED_APPS", "ROOT_URLCONF", "DATABASES", "ALLOWED_HOSTS"})
+# As Django's `startapp` wrote it.
+_UNTOUCHED_STUB = re.compile(rb"from django\.\w+ import \w+\s+# \w+ your \w+ here\.\s*")
 
 
 def file_hints(top: TopLevel, names: NameQualifier) -> Iterator[tuple[DynamicUse, str]]:
@@ -107,6 +110,8 @@ def _flags(top: TopLevel, names: NameQualifier, packages: set[str]) -> Iterator[
         yield FileFlag.HAS_EFFECTS
     if _loads_any_module(top, packages):
         yield FileFlag.LOADS_ANY_MODULE
+    if _UNTOUCHED_STUB.fullmatch(top.file.data):
+        yield FileFlag.GENERATED
 
 
 def _loads_any_module(top: TopLevel, packages: set[str]) -> bool:

@@ -24,8 +24,11 @@ class RustDependencies(Dependencies):
             elsewhere = repr([document.get("features"), table(document, "package", "metadata")])
             if any(map(_GENERATES_CODE.fullmatch, table(document, "build-dependencies"))):
                 continue
-            for name in table(document, "dependencies"):
-                if name not in elsewhere and not _USED_WITHOUT_IMPORT.fullmatch(name):
+            declared = table(document, "dependencies")
+            for name in declared:
+                # What `serde_derive` writes uses `serde`.
+                is_used = name in elsewhere or f"{name}_derive" in declared
+                if not is_used and not _USED_WITHOUT_IMPORT.fullmatch(name):
                     names = _library_names(name) | self._renamed_libraries.get(name, frozenset())
                     yield Requirement(path, name, names, posixpath.dirname(path))
 
