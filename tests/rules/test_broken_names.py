@@ -546,3 +546,35 @@ def test_a_crate_is_used_by_what_its_derive_macros_write():
         fn main() {}
         """,
     )
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        '#- .gitmodules\n[submodule "core"]\n  path = core\n#- main.py\n',
+        "#- requirements.txt\ngit+https://example.com/platform.git\n#- main.py\n",
+        '#- main.py\nimport sys\nsys.path.insert(0, "../shared")\n',
+    ],
+)
+def test_a_top_level_part_may_come_from_outside_the_checkout(project, files):
+    project.write(f"{files}from core.engine import run\nrun()\n")
+    assert not project.scan("--detector", "unresolved-import")["findings"]
+
+
+def test_an_exact_alias_and_a_folder_beside_a_file_have_the_right_case():
+    check_only(
+        "unresolved-import",
+        """
+        #- tsconfig.json
+        {"compilerOptions": {"paths": {"@app/button": ["./ui/Button.ts"]}}}
+        #- main.ts
+        import a from "@app/button";
+        import b from "./Card";
+        #- ui/Button.ts
+        export default 1;
+        #- Card/index.ts
+        export default 2;
+        #- card.ts
+        export default 3;
+        """,
+    )

@@ -163,6 +163,16 @@ def test_a_function_that_does_nothing_and_reports_success():
         def health():
             logger.info("checked")
             return {"status": "ok"}
+        def can_send(user):
+            logger.debug("asked")
+            return True
+        def delete_success_message():
+            return "Item deleted"
+        def delete_account():
+            return jsonify({"message": "Accounts are never deleted"}), 405
+        def close_pool():
+            logger.info("Nothing to close")
+            return True
         class ConsoleMailer:
             def send(self, text):
                 print(text)

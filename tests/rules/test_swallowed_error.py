@@ -272,8 +272,12 @@ def test_only_a_test_for_a_refusal_fails_closed_by_answering_true():
           catch { return true; } // <- swallowed-error isNotBlocked
         }
         function deleteExpired() {
-          try { rules.load(); rules.purge(); return true; }
+          try { rules.load(); return rules.purge(); }
           catch { return true; } // <- swallowed-error deleteExpired
+        }
+        function isAdmin(user) {
+          try { rules.load(); return rules.role(user) === 1; }
+          catch { return true; } // <- swallowed-error isAdmin
         }
         """,
     )

@@ -87,6 +87,8 @@ def test_a_start_that_a_docstring_shows_is_none():
         ('const orders = require("./orders");', ["router"]),
         ('const orders = require("./orders");\napp.use(orders);', []),
         ('app.use("/orders", require("./orders"));', []),
+        ('const orders = require("./orders");\nmodule.exports = { orders };', []),
+        ('const orders = require("./orders");\napp.use((q, s) => orders.handle(q, s));', []),
     ],
 )
 def test_a_commonjs_router(use, found):

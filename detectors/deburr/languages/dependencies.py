@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from deburr.core.facts import Import
 from deburr.core.paths import is_under
-from deburr.languages.ignores import IGNORE_FILE, IgnoreVerdict, ignore_verdicts
+from deburr.languages.ignores import IGNORE_FILE, SUBMODULES_FILE, IgnoreVerdict, ignore_verdicts
 
 if TYPE_CHECKING:
     from deburr.languages.known_packages import KnownPackages
 
+_SUBMODULE_PATH = re.compile(r"(?m)^\s*path *= *(.*\S)")
 _BEFORE_A_PACKAGE = re.compile(r"(?:.*node_modules/)?[@.]?")
 _NOT_SOURCE = re.compile(
     r"(?i)gen|^[._]|dist|build|out|target|vendor|third|ext|local|secret|private|cache|te?mp|env"
@@ -137,8 +138,9 @@ class Dependencies:
         return ""
 
     def has_file(self, path: str) -> bool:
-        """Whether a file of this path, with any suffix, is here or is git-ignored."""
-        return self.has_listed(path) or self.is_ignored(path)
+        """Whether a file of this path, with any suffix, is here, git-ignored or in a submodule."""
+        is_in_submodule = f"{path}/".startswith(self._submodules)
+        return self.has_listed(path) or self.is_ignored(path) or is_in_submodule
 
     def has_listed(self, path: str) -> bool:
         return path in self._stems
@@ -152,6 +154,12 @@ class Dependencies:
     @cached_property
     def _stems(self) -> set[str]:
         return {*self.files, *(posixpath.splitext(path)[0] for path in self.files)}
+
+    @cached_property
+    def _submodules(self) -> tuple[str, ...]:
+        """They may not be checked out."""
+        paths = _SUBMODULE_PATH.findall(self.manifests.get(SUBMODULES_FILE, ""))
+        return tuple(f"{path}/" for path in paths)
 
     @cached_property
     def _ignores(self) -> list[tuple[str, IgnoreVerdict]]:

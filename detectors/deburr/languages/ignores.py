@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 IGNORE_FILE = ".gitignore"
+SUBMODULES_FILE = ".gitmodules"
 
 # For a path: True if the file ignores it, False if it un-ignores it, None if nothing matches.
 IgnoreVerdict = Callable[[str], bool | None]

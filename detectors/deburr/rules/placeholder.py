@@ -35,7 +35,7 @@ _PLATFORM = re.compile(
 _HONEST_NAME = word_set(
     """mock mocks mocked fake dummy stub demo sample samples example seed simulate simulated
     simulation simulator random placeholder noop test tests synthetic fixture preview skeleton
-    null console"""
+    null console stdout"""
 )
 
 # What comments say of a stub or of made-up data. Each such comment has one of `_CUES`.
@@ -99,6 +99,8 @@ _ACTIONS = word_set("""
     backup cancel charge close delete halt pay refund remove reset save send stop submit transfer
     update upload
 """)
+_ASKS = word_set("can get has is may needs should")
+_REFUSES = re.compile(r"(?i)(?<!\.)error|\b(?:[45]\d\d|no|not|nothing|can|cannot|false)\b|n't")
 _SAYS_DONE = re.compile(
     r"""(?i)["'][\w ]*\b(?:cancell?ed|charged|closed|completed|created|deleted|halted|processed"""
     r"""|refunded|removed|saved|sent|stopped|submitted|updated|uploaded)\b[\w .!]*["']"""
@@ -222,7 +224,9 @@ def _idle_success(file: ParsedFile, function: FunctionNode) -> SyntaxMatch | Non
     if function.body.end_byte - function.body.start_byte >= _SHORT_BODY:
         return None
     name = file.text(function.name)
-    is_action = not _ACTIONS.isdisjoint(words_of(name))
+    words = words_of(name)
+    # Not `can_delete` or `get_update_event`, which only ask about an action.
+    is_action = not _ACTIONS.isdisjoint(words) and words[0] not in _ASKS
     if not (is_action or name in ("POST", "PUT", "PATCH", "DELETE")):
         return None
     statements = file.statements_after_docstring(function.body)
@@ -233,9 +237,13 @@ def _idle_success(file: ParsedFile, function: FunctionNode) -> SyntaxMatch | Non
         return None
     reply = _RESPONDS.sub("", last)
     has_logged = is_action and before and (last.lower() == "return true" or _SUCCESS.search(reply))
+    # A bare string is mostly a label, and no reply.
+    says_done = "{" in reply and _SAYS_DONE.search(reply)
+    if not (_is_constant(reply) and (has_logged or says_done)):
+        return None
     text = function.owner.header + file.text(function.node)
     is_finished = _FOR_SUBCLASSES.search(text) or _RETIRED.search(text.lower())
-    if is_finished or not (_is_constant(reply) and (has_logged or _SAYS_DONE.search(reply))):
+    if is_finished or _REFUSES.search(" ".join([*before, last])):
         return None
     detail = "does nothing, and reports success"
     return SyntaxMatch(span(function.name), file.symbol(function.node), _MISLEADING, detail)

@@ -57,9 +57,10 @@ _MATTERS = re.compile(
     r"(?i)\.then\(|\bmethod:|save|store|update|upsert|upload|delete|insert|create|post|patch|put\(|set\("
     r"|write|send|submit|sync|commit|query|transaction|mutat|pay|charge"
 )
-# A word in the name of a check whose true answer lets something through.
-_PERMITS = re.compile(
-    r"(?i)allow|(?<!in)valid|(?<!un)auth|verif|permi|access|health|\bcan\b|\bnot\b"
+# A question whose true answer holds something back, or has it done again.
+_CAUTIOUS_QUESTION = re.compile(
+    r"(?:is|are|has|should|needs|requires) (?!.*\bnot\b).*"
+    r"(?:block|bann|lock|expir|stale|invalid|revok|limit|exceed|chang|dirty|outdated|busy|refresh)"
 )
 
 # Library calls that may fail with no harm done: releasing, reporting, and loading what is optional.
@@ -129,7 +130,7 @@ def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
     if _DOES_NOTHING.fullmatch(action):
         return _FORGOTTEN if _is_fire_and_forget(file, handler) else _SILENT
     if _SUCCESS.fullmatch(action) and not _ADMITS.search(action):
-        is_answer = action.lower() == "return true" and not _true_means_success(file, handler)
+        is_answer = action.lower() == "return true" and _is_cautious(file, handler)
         return _TRUE_ANSWER if is_answer else _FAKED_SUCCESS
     if file.idioms.returns_error != NEVER and re.fullmatch(r"return (?:.*, )?nil", action):
         function = file.function_around(handler.node)
@@ -140,12 +141,9 @@ def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
     return _EMPTY_RESULT if _RETURNS_EMPTY.fullmatch(action) else None
 
 
-def _true_means_success(file: ParsedFile, handler: ErrorHandler) -> bool:
-    """Not for a question such as `is_expired`, where true may be the cautious answer."""
+def _is_cautious(file: ParsedFile, handler: ErrorHandler) -> bool:
     name = " ".join(words_of(file.symbol(handler.node).rpartition(".")[2]))
-    statements = list(map(file.one_line, file.statements(handler.tried)))
-    gives_answer = bool(statements) and re.match(r"return (?![tT]rue)", statements[-1])
-    return not gives_answer or bool(_PERMITS.search(name))
+    return bool(_CAUTIOUS_QUESTION.match(name))
 
 
 def _is_fire_and_forget(file: ParsedFile, handler: ErrorHandler) -> bool:

@@ -107,12 +107,18 @@ class UnusedRouters(Analysis[Router]):
                 yield from routers
         elif found.key not in module.roots_read or not target.is_module:
             yield from target.loads if found.purpose or module.stars else ()
-        if found.key in module.roots_read and target.is_module:
-            names = self.run.name_resolver()
-            for path in module.paths_read:
-                if path.partition(".")[0] == found.key:
-                    referents = names.path(module, path)
-                    yield from (*referents.values, *names.loads(referents.modules))
+        if target.is_module:
+            yield from self._taken_through_module(module, found, target)
+
+    def _taken_through_module(self, module: Module, found: Import, target: Target) -> Iterator[str]:
+        """A CommonJS module may itself be the router, to be exported again or called."""
+        if any(one.path == found.key for one in module.outline.imports):
+            yield from target.loads
+        names = self.run.name_resolver()
+        for path in module.paths_read if found.key in module.roots_read else ():
+            if path.partition(".")[0] == found.key:
+                referents = names.path(module, path)
+                yield from [*referents.values, *names.loads(referents.modules)] or target.loads
 
 
 def _is_handed_on(module: Module, name: str) -> bool:

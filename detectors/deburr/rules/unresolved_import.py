@@ -108,7 +108,9 @@ class UnresolvedImports(Analysis[BrokenImport]):
             FileFlag.SCRIPT
         )
         may_be_optional = bool(missing.package) and (module.role.shipped or only_types or is_script)
-        certain = missing.certain and not may_be_optional
+        may_be_outside = not parents and module.outline.has(FileFlag.EDITS_IMPORT_PATH)
+        is_part = not (missing.package or missing.ignored_folder or found.module.startswith("."))
+        certain = missing.certain and not (may_be_optional or (is_part and may_be_outside))
         return BrokenImport(index, False, missing.package, certain, missing.ignored_folder)
 
     def _lacks_member(self, module: Module, found: Import, target: Target) -> bool:
@@ -136,7 +138,9 @@ class UnresolvedImports(Analysis[BrokenImport]):
 
 def _in_other_case(module: Module, found: Import, target: Target) -> str:
     """Such an import works on macOS and Windows, and fails on Linux."""
-    if not module.system.imports_are_strings or target.origin is not Origin.WORKSPACE:
+    # Another alias need not be spelled like its file.
+    is_path = module.system.imports_are_strings and found.module.startswith((".", "@/", "~/"))
+    if not is_path or target.origin is not Origin.WORKSPACE:
         return ""
     # After the dots or the alias, and before the suffix.
     written = re.sub(r"^[^/]*(?:/\.\.)*|/$|\.[cm]?[jt]sx?$", "", found.module)

@@ -18,12 +18,12 @@ def of_import(site: RemovalSite, index: int) -> Iterator[str]:
     if index in module.repeated_imports:
         return
     found, target = list(evidence.corpus.imports(module))[index]
-    if found.member == EVERYTHING:
-        yield f"{module.path} takes all its names"
     yield evidence.external_users.why_settings_are_unknown(module)
     if found.public or module.role.may_keep_imports or not module.role.elides_imports:
         removed = {at for at, span in enumerate(spans) if span in site.deleted[module.path]}
         yield evidence.side_effects.why_needed(module, index, removed)
+    if found.member == EVERYTHING:
+        yield f"{module.path} takes all its names"
     if found.local:
         function = site.function_around(spans[index])
         yield evidence.reflections.of_locals(site.file, function)

@@ -36,7 +36,10 @@ QUESTIONS = {
     "scripts": ("unreferenced script", "nobody runs them, by hand or from elsewhere"),
     "tested-features": ("test-only file", "they are not about to be wired in"),
     "twins": ("unused twin", "the version that production uses is the one to keep"),
-    "dead-code": ("unused definition", "no framework or computed name calls them"),
+    "dead-code": (
+        "unused definition",
+        "no framework or computed name calls them, and nothing relies on what their imports load",
+    ),
     "named-code": ("unused name", "their mentions in other text are not real uses"),
     "published-code": ("unused name", "no other project uses them"),
     "foreign-code": ("unused item", "their files are yours to edit, and not copies or data"),

@@ -6,7 +6,7 @@ from pathlib import Path
 from stat import S_ISDIR, S_ISLNK, S_ISREG
 from typing import NamedTuple
 
-from deburr.languages.ignores import IGNORE_FILE
+from deburr.languages.ignores import IGNORE_FILE, SUBMODULES_FILE
 from deburr.languages.non_source import is_non_source
 from deburr.languages.registry import LANGUAGES, language_of
 from deburr.rules.repo_clutter import is_stray
@@ -36,8 +36,8 @@ IRREGULAR = Stamp(0, -3, 0, linked=False)
 
 @lru_cache(maxsize=MOST_FILES)
 def is_manifest(path: str) -> bool:
-    is_ignore_file = path.rpartition("/")[2] == IGNORE_FILE
-    return is_ignore_file or any(is_one(path) for is_one in _MANIFEST_TESTS)
+    is_for_git = path.rpartition("/")[2] in (IGNORE_FILE, SUBMODULES_FILE)
+    return is_for_git or any(is_one(path) for is_one in _MANIFEST_TESTS)
 
 
 @lru_cache(maxsize=MOST_FILES)

@@ -43,6 +43,7 @@ _USED_WITHOUT_IMPORT = re.compile(r"""
   | .*(plugin|preset|loader|config|lint|prettier|babel|webpack|cli$|adapter|driver).*
   | .*(jest|runtime|swc).* | @tiptap/.* | nativewind | @react-native/.* | @react-navigation/native
   | react-native(-(web|windows|macos|screens|safe-area-context|gesture-handler|reanimated|svg))?
+  | @react-native-firebase/.* | react-native-.*(splash|flipper|code-push).*
   | react-native-(worklets|dotenv|url-polyfill) | expo(-(router|dev-\w+|updates|splash-screen))?
   | expo-(system-ui|build-properties|insights|modules-\w+|constants|linking|font|asset)
   | @(types|emotion|angular|capacitor\w*|nestjs|testing-library|swc|popperjs|opentelemetry)/.*

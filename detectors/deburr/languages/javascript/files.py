@@ -46,7 +46,9 @@ class Files:
             return [
                 file for some in found for file in some if file.lower().startswith(path.lower())
             ]
-        return next(filter(None, found), [])
+        # `./Card` is `Card/index.js`, even if there is a `card.js`.
+        exact = (some for some in found if any(file.startswith(stem(path)) for file in some))
+        return next(exact, next(filter(None, found), []))
 
     def matching(self, glob: str) -> list[str]:
         """A `*` also matches across folders, and any source suffix will do."""

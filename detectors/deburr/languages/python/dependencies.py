@@ -96,6 +96,11 @@ class PythonDependencies(Dependencies):
     def _compiles(self) -> bool:
         return any(_COMPILES.search(self.manifests[path]) for path in self._lists)
 
+    @cached_property
+    def _installs_from_git(self) -> bool:
+        """Such a dependency is often the team's own, and its modules may have any name."""
+        return any(re.search(r"git\+|\bgit ?=", self.manifests[path]) for path in self._lists)
+
     def is_global(self, path: str, name: str) -> bool:
         is_given = name in _IN_CONFIG_FILES and path.endswith("config.py")
         return is_given or bool(_GLOBALS.fullmatch(name) or _HOSTED.fullmatch(path))
@@ -119,7 +124,7 @@ class PythonDependencies(Dependencies):
         [package] = self.packages_of(found.module)
         if package in self._provided or _ALWAYS_THERE.fullmatch(package):
             return None
-        is_own = parent or package in _PARTS_OF_A_PROJECT
+        is_own = parent or (package in _PARTS_OF_A_PROJECT and not self._installs_from_git)
         if is_own and (folder := self._ignored_package(path, found.module)):
             return MissingImport(ignored_folder=folder)
         if self._may_exist_elsewhere(path, found.module):
