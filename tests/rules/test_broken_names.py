@@ -578,3 +578,17 @@ def test_an_exact_alias_and_a_folder_beside_a_file_have_the_right_case():
         export default 3;
         """,
     )
+
+
+def test_a_module_that_is_named_like_a_caught_error():
+    check_only(
+        "undefined-name",
+        """
+        def fetch(url):
+            from urllib.error import HTTPError
+            try:
+                return open(url)
+            except HTTPError as error:
+                return error.read()
+        """,
+    )

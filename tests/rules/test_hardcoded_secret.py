@@ -109,3 +109,15 @@ def test_sample_users_and_a_server_s_stock_password_are_no_secrets():
         PASSWORD = "plum-Tree-41"  # <- hardcoded-secret PASSWORD ?
         """,
     )
+
+
+def test_a_file_of_mocks_holds_no_password():
+    check_only(
+        "hardcoded-secret",
+        """
+        #- shop_mock.py
+        PASSWORD = "plum-Tree-41"
+        #- shop.py
+        PASSWORD = "plum-Tree-41"  # <- hardcoded-secret PASSWORD ?
+        """,
+    )

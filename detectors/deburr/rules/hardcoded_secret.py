@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
+from posixpath import basename
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -133,16 +134,17 @@ def match_hardcoded_secret(region: Region) -> Iterator[SyntaxMatch]:
 
 def detect_hardcoded_secret(data: FileData, config: Settings) -> list[RawFinding]:
     is_deployed = data.zone is Zone.PRODUCTION and not _DEVELOPMENT_SETTINGS.search(data.path)
+    is_deployed = is_deployed and not _is_named_as_mock(basename(data.path))
     return [
         _finding(match, data.path)
         for match in matches_of(HARDCODED_SECRET, data, _LINTER_RULES)
         # Tests and examples are full of passwords that open nothing.
-        if is_deployed or (match.kind == _KNOWN_FORMAT and not _is_named_as_mock(match))
+        if is_deployed or (match.kind == _KNOWN_FORMAT and not _is_named_as_mock(match.symbol))
     ]
 
 
-def _is_named_as_mock(match: SyntaxMatch) -> bool:
-    return not {"mock", "fake", "dummy"}.isdisjoint(words_of(match.symbol))
+def _is_named_as_mock(name: str) -> bool:
+    return not {"mock", "mocks", "fake", "dummy"}.isdisjoint(words_of(name))
 
 
 def _finding(match: SyntaxMatch, path: str) -> RawFinding:

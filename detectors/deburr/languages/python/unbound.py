@@ -68,6 +68,9 @@ def unbound_in(scope: PythonScope) -> Iterator[Span]:
 def _late_read_of_error(function: Node, name: str) -> Iterator[Span]:
     """Python unbinds the name of an error when its `except` clause ends."""
     uses = _occurrences(function, name, frozenset())
+    # There the name is bound anew, or is part of a module's path.
+    if any(outer.type in IMPORTS for one in uses for outer in ancestors(one)):
+        return
     bindings = [one for one in uses if place_of(one) in _BINDS]
     clauses = [list(ancestors(one))[2] for one in bindings]
     if all(clause.type == "except_clause" for clause in clauses):
