@@ -592,3 +592,13 @@ def test_a_module_that_is_named_like_a_caught_error():
                 return error.read()
         """,
     )
+
+
+def test_a_solidity_contract_uses_a_dependency(project):
+    project.write(
+        '#- package.json\n{"private": true, '
+        '"dependencies": {"@vault/contracts": "1", "pad": "1"}}\n'
+        '#- index.js\nconsole.log(1);\n#- Coin.sol\nimport "@vault/contracts/token/Coin.sol";\n'
+    )
+    found = project.scan("--detector", "unused-dependency")["findings"]
+    assert [one["symbol"] for one in found] == ["pad"]

@@ -160,6 +160,11 @@ def style_sheet(text: str) -> Hints:
     yield from ((DynamicUse.ROOT, name) for name in names)
 
 
+def _contract(text: str) -> Hints:
+    """Solidity imports from npm packages."""
+    yield from ((DynamicUse.ROOT, name) for name in _SPECIFIER.findall(text))
+
+
 def _script(text: str) -> Hints:
     if text.startswith("#!"):
         yield from _launcher(text)
@@ -187,6 +192,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
         (r"[^/]*\.(astro|mdx|marko|gjs|gts|coffee)", _component),
         (r"[^/]*\.(sql|tex|gotm?pl)", _template),
         (r"[^/]*\.(s?css|sass|less|styl|pcss)", style_sheet),
+        (r"[^/]*\.sol", _contract),
         (r"[^/]*\.s", _assembly),
         (r"[^/]*\.(pyi|pyx|pxd|pyw|robot|py[-_.](tpl|in)|templ|y|lalrpop|udl|rs\.in)", _code),
         (r"[^/]*\.ipynb", _notebook),

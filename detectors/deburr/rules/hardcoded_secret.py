@@ -328,8 +328,8 @@ HARDCODED_SECRET = Detector(
     finds="A string in a known credential format, a private key, a password in a URL, and a key, "
     "token or password that is given to a name of that kind, also as a setting's default.",
     spares="Stand-ins such as `your-key-here`, labels, the names of variables, and keys that are "
-    "meant to be public. In tests, all but the known formats. A password in a seed script is "
-    "hidden.",
+    "meant to be public. In tests and mocks, all but the known formats. A password in a seed "
+    "script is hidden.",
     fixed_by="a person, since it must be revoked. No message shows it, and no model is sent it.",
     example=Example(
         before='DB_PASSWORD = "plum-Tree-41"\nprint(DB_PASSWORD)\n',

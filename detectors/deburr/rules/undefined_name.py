@@ -92,8 +92,12 @@ def detect_undefined_name(data: FileData, config: Settings) -> list[RawFinding]:
     undefined = {name: span for name in names if (span := min(_uses(data, name), default=None))}
     spans = reversed(data.facts.unbound_reads)
     unbound = {data.source.data[slice(*span)].decode(): span for span in spans}
+    # An undefined name need not fail at run time, since some annotations are never evaluated.
     findings = [
-        *(_finding(name, span, "is not defined") for name, span in undefined.items()),
+        *(
+            _finding(name, span, "is neither defined nor imported")
+            for name, span in undefined.items()
+        ),
         *(_finding(n, at, "has no value here") for n, at in unbound.items() if n not in undefined),
     ]
     # An orphan that git tracks is no new work. Its code never runs, and it is reported as a whole.
@@ -107,7 +111,7 @@ def _finding(name: str, span: Span, fault: str) -> RawFinding:
     return {
         "span": span,
         "symbol": name,
-        "message": f"`{name}` {fault}, so this code fails when it runs",
+        "message": f"`{name}` {fault}",
         "confidence": 0.95,
         "severity": 0.8,
         "fix": Fix.MODEL,
