@@ -602,3 +602,25 @@ def test_a_solidity_contract_uses_a_dependency(project):
     )
     found = project.scan("--detector", "unused-dependency")["findings"]
     assert [one["symbol"] for one in found] == ["pad"]
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        '.eslintrc.json\n{"globals": {"use": true}}',
+        ".eslintrc.js\nmodule.exports = { globals: { use: true } };",
+    ],
+)
+def test_a_linter_s_config_declares_globals(project, config):
+    project.write(f'#- {config}\n#- main.js\nmodule.exports = use("Env") + totl;\n')
+    found = project.scan("--detector", "undefined-name")["findings"]
+    assert [one["symbol"] for one in found] == ["totl"]
+
+
+def test_a_plug_in_that_is_named_after_a_dependency_uses_it(project):
+    project.write(
+        "#- requirements.txt\npsutil\nhumanize\n"
+        '#- settings.py\nINSTALLED_APPS = ["checks.contrib.psutil"]\n'
+    )
+    found = project.scan("--detector", "unused-dependency")["findings"]
+    assert [one["symbol"] for one in found] == ["humanize"]

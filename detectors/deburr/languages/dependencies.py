@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from deburr.languages.known_packages import KnownPackages
 
 _SUBMODULE_PATH = re.compile(r"(?m)^\s*path *= *(.*\S)")
-_BEFORE_A_PACKAGE = re.compile(r"(?:.*node_modules/)?[@.]?")
+# A plug-in such as `checks.contrib.psutil` is named after the package that it needs.
+_BEFORE_A_PACKAGE = re.compile(r"(?:.*node_modules/|[\w.]+\.(?:contrib|backends))?[@.]?")
 _NOT_SOURCE = re.compile(
     r"(?i)gen|^[._]|dist|build|out|target|vendor|third|ext|local|secret|private|cache|te?mp|env"
     r"|pkg|wasm|proto|types|styled|paraglide|config|bin|^e[sj]m?$|cjs"

@@ -57,6 +57,8 @@ _REQUIREMENT = re.compile(r"\s*(?:#|-\w|--\w|git\+|[\w.-]+\s*(?:$|[\[<>=~!;@#]))
 _MOST_REQUIREMENTS = 1000
 _INSTALLED_FILE = re.compile(r"node_modules/([@\w./-]+)")
 _PAGE_ASSET = re.compile(r"""["']([@\w./-]{1,200}\.(?:m?js|css))["'?]""")
+_GLOBALS = re.compile(r"""globals["']?: *\{([^{}]{0,2000})""")
+_KEY = re.compile(r"""(?<![\w$])([\w$]+)["']?:""")
 _MOUNTED_FILE = re.compile(r"""(?:-v|--volume) ["']?([^\s:]+):/(?:[\w.-]+/)*([\w-]+\.\w+)""")
 _COMMENT_LINE = re.compile(r"^\s*#.*", re.MULTILINE)
 # deburr's own output names the very code that it calls dead.
@@ -68,7 +70,13 @@ _OWN_OUTPUT = re.compile(
 _OWN_FIELD = re.compile(r'"(?:fingerprint|plan_pos|lenient|deburr|verdict|turns)"')
 
 
+def declared_globals(text: str) -> list[str]:
+    """The keys under `globals`, as the config of ESLint or Jest has them."""
+    return _KEY.findall(" ".join(_GLOBALS.findall(text)))
+
+
 def _config(text: str) -> Hints:
+    yield from ((DynamicUse.INJECTED, name) for name in declared_globals(text))
     for token in set(_TOKEN.findall(text.replace("<rootDir>/", "./"))):
         yield DynamicUse.STRING, token.rstrip(".:")
         owner, _, name = token.rstrip(".:").rpartition(".")

@@ -144,7 +144,7 @@ def detect_hardcoded_secret(data: FileData, config: Settings) -> list[RawFinding
 
 
 def _is_named_as_mock(name: str) -> bool:
-    return not {"mock", "mocks", "fake", "dummy"}.isdisjoint(words_of(name))
+    return not {"mock", "mocks", "fake", "dummy", "factories"}.isdisjoint(words_of(name))
 
 
 def _finding(match: SyntaxMatch, path: str) -> RawFinding:

@@ -61,6 +61,7 @@ _MATTERS = re.compile(
 _CAUTIOUS_QUESTION = re.compile(
     r"(?:is|are|has|should|needs|requires) (?!.*\bnot\b).*"
     r"(?:block|bann|lock|expir|stale|invalid|revok|limit|exceed|chang|dirty|outdated|busy|refresh)"
+    r"|should .*\bnew\b"
 )
 
 # Library calls that may fail with no harm done: releasing, reporting, and loading what is optional.

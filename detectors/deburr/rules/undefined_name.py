@@ -61,13 +61,13 @@ class UndefinedNames(Analysis[str]):
 
     def _globals(self, path: str, entry: FileEntry, links: Links) -> set[str]:
         outline = entry.outline
+        names = set(outline.hinted(DynamicUse.INJECTED))
         if entry.language is None:
             words = links.dynamic_uses.get(UseKind.WORD, set())
             # Type checkers take this stub for the names that a loader injects.
             declares_globals = path.endswith("__builtins__.pyi")
             are_shared = words and (declares_globals or self.run.dependencies.pages_share_names)
-            return words if are_shared else set()
-        names = set(outline.hinted(DynamicUse.INJECTED))
+            return names | words if are_shared else names
         if outline.has(FileFlag.PLAIN_SCRIPT):
             names.update((found.symbol for found in outline.definitions), outline.other_names)
         return names

@@ -61,6 +61,7 @@ APPLICATIONS = {
     "nitropack": _files("/{,server/}{api,routes,middleware,plugins,utils}/**"),
     "ember-source": _files("/{app,addon,config}/**"),
     "@adonisjs/core": _files("/{app,start,config,database,providers,commands}/**"),
+    "@adonisjs/fold": _files("**/{app,start,config,database}/**"),
     "@strapi/strapi": _files("/{config,src}/**"),
     "@fastify/autoload": _files("**/{routes,plugins}/**"),
     "firebase-functions": _at_top("index.*"),

@@ -6,6 +6,7 @@ from deburr.core.facts import DynamicUse
 from deburr.core.source import Source, words_in
 from deburr.languages.common.facts_builder import FactsBuilder
 from deburr.languages.javascript.globals import is_global
+from deburr.languages.non_source import declared_globals
 
 # One for each word, since `re` is quick only to find a fixed start.
 _ASSIGNED = [
@@ -31,6 +32,7 @@ def note_free_names(facts: FactsBuilder, source: Source, free: set[str]) -> None
     for assigned in _ASSIGNED:
         facts.hint(DynamicUse.INJECTED, assigned.findall(code))
     facts.hint(DynamicUse.INJECTED, _DECLARED.findall(code.partition("declare global")[2]))
+    facts.hint(DynamicUse.INJECTED, declared_globals(code))
     # A name that is never read as a value is a type, and types have scopes of their own.
     suspects = {name for name in free & facts.marks if not is_global(name)}
     facts.hint(DynamicUse.IMPLICIT_NAME, free - facts.marks)
