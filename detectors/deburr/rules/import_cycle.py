@@ -68,6 +68,8 @@ class ImportCycles(Analysis[Cycle]):
         """Whether the module's own package imports that name before anything loads the module."""
         if package not in module.loaded_before:
             return False
+        if found.member not in self.graph.modules[package].imports:
+            return False
         loaded = {package}
         for earlier, target in self._imports_at_load(package):
             waiting = list(target.meant)

@@ -279,9 +279,12 @@ def _styles_by_kind(language: Language, facts: FileFacts) -> dict[_NamesOf, Coun
     classes = (one.name for one in facts.outline.definitions if one.kind is Kind.CLASS)
     functions = facts.functions if language.naming.varies_by_project else ()
     last_names = (one.symbol.rpartition(".")[2] for one in functions)
+    names = {
+        NameKind.TYPE: [name for name in classes if not _STYLES[Style.PASCAL].fullmatch(name)],
+        NameKind.FUNCTION: list(last_names),
+    }
     return {
-        _NamesOf(language.family, NameKind.TYPE): _count_styles(classes),
-        _NamesOf(language.family, NameKind.FUNCTION): _count_styles(last_names),
+        _NamesOf(language.family, kind): _count_styles(some) for kind, some in names.items() if some
     }
 
 
