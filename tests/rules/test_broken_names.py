@@ -624,3 +624,14 @@ def test_a_plug_in_that_is_named_after_a_dependency_uses_it(project):
     )
     found = project.scan("--detector", "unused-dependency")["findings"]
     assert [one["symbol"] for one in found] == ["humanize"]
+
+
+def test_a_translation_catalog_is_no_missing_module():
+    check_only(
+        "unresolved-import",
+        """
+        #- main.js
+        import { messages } from "./en.po";
+        import { users } from "./user.api";  // <- unresolved-import ./user.api
+        """,
+    )

@@ -1,6 +1,6 @@
 import pytest
 
-from support.annotated import check, check_fixes, snapshot_of
+from support.annotated import check, check_fixes, check_only, snapshot_of
 
 ON = ("commented-out-code",)
 
@@ -208,3 +208,15 @@ def test_code_that_waits_under_a_to_do_is_hidden(note, shown):
     code = f"def run(job):\n    # {note}\n    # job.send_report(1)\n    return job\nrun(1)\n"
     findings = snapshot_of({"main.py": code}, ["commented-out-code"]).findings
     assert [found.shown for found in findings] == [shown]
+
+
+def test_a_sentence_that_starts_with_a_call_is_prose():
+    check_only(
+        "commented-out-code",
+        """
+        #- main.js
+        start();
+        // field.focus() does not work here,
+        // Maybe the browser's rules prevent addEventListener()?
+        """,
+    )

@@ -121,3 +121,14 @@ def test_a_file_of_mocks_holds_no_password():
         PASSWORD = "plum-Tree-41"  # <- hardcoded-secret PASSWORD ?
         """,
     )
+
+
+def test_a_check_for_the_default_signing_key():
+    check_only(
+        "hardcoded-secret",
+        """
+        if settings.SECRET_KEY == "plum-tree-in-bloom":
+            warn()
+        SECRET_KEY = "plum-tree-in-bloom"  # <- hardcoded-secret SECRET_KEY ?
+        """,
+    )

@@ -48,6 +48,7 @@ _STATEMENT = re.compile(
 )
 _PROSE = re.compile(
     r"(?:(?<![\w.$])[A-Za-z']+,? ){3}[A-Za-z]{2}|\A[A-Z]\w*:? [a-z]+\b(?! ?[=(])|\A[A-Z]{3,}:"
+    r"|\(\) [a-z]+ (?:; )?[a-z]+\b"
 )
 _KEYWORDS = re.compile(
     r"\b(?:if|else|for|in|not|and|or|is|as|from|import|async|await|export|default|const|let|mut"

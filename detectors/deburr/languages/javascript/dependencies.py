@@ -28,7 +28,8 @@ _GENERATED = re.compile(
     r"|local|secret|aws-exports|amplify|\*|[?!]"
 )
 _OTHER_SUFFIX = re.compile(
-    r"\.(?:mdx?|astro|html?|g(?:raph)?ql|ya?ml|txt|node|glsl|pdf|csv|sql|\w?otf|webm|ogg|toml|xml|hbs|ejs|glb|coffee)$"
+    r"\.(?:mdx?|astro|html?|g(?:raph)?ql|ya?ml|txt|node|glsl|pdf|csv|sql|\w?otf|webm|ogg"
+    r"|toml|xml|hbs|ejs|glb|gltf|hdr|coffee|po|ftl|properties|ini|proto|wgsl|vert|frag|sol|py|sh)$"
 )
 _NPM_NAME = re.compile(r"(?:@[a-z\d][\w.-]*/)?[a-z\d][a-z\d._-]*")
 # A host or a framework provides these.
