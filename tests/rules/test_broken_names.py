@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support.annotated import GUARD, check_only, snapshot_of
+from support.goals import committed, git
 
 UNDEFINED = {
     "in a function, an f-string, a class and the module": """
@@ -635,3 +636,35 @@ def test_a_translation_catalog_is_no_missing_module():
         import { users } from "./user.api";  // <- unresolved-import ./user.api
         """,
     )
+
+
+def test_the_words_of_a_query_are_no_undefined_names():
+    check_only(
+        "undefined-name",
+        """
+        def pay(cursor, tips):
+            cursor.run("SELECT sum(t.amount) FROM tips t")
+            return any(t.paid for t in tips) or totl  # <- undefined-name totl
+        """,
+    )
+
+
+def test_a_bundle_of_amd_modules_provides_its_own_imports():
+    check_only(
+        "unresolved-import",
+        """
+        #- site/editor.js
+        /* Distributed under the BSD license. */
+        define("ed/dom", function (require) {});
+        define("ed/view", function (require) { require("./dom"); });
+        """,
+    )
+
+
+def test_a_file_that_a_sparse_checkout_lacks_is_not_missing(project):
+    code = 'console.log(require("./bird.png"), require("./gone.png"));'
+    committed(project.write(f"#- main.js\n{code}\n#- bird.png\nx\n"))
+    git(project, "update-index", "--skip-worktree", "bird.png")
+    (project.root / "bird.png").unlink()
+    found = project.scan("--detector", "missing-file")["findings"]
+    assert [one["symbol"] for one in found] == ["./gone.png"]

@@ -193,3 +193,17 @@ def test_a_stub_that_claims_success_weighs_more_than_an_open_one():
     )
     findings = snapshot_of({"main.py": code}, ["placeholder"]).findings
     assert {found.symbol: found.impact for found in findings} == {"halt": 0.7, "metrics": 0.5}
+
+
+def test_a_constructor_whose_parameters_declare_fields():
+    check_only(
+        "placeholder",
+        """
+        #- main.ts
+        export class Folder {
+          constructor(private name = "") {
+            // Just set name for now.
+          }
+        }
+        """,
+    )

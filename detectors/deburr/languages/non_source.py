@@ -202,7 +202,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
         (r"[^/]*\.(s?css|sass|less|styl|pcss)", style_sheet),
         (r"[^/]*\.sol", _contract),
         (r"[^/]*\.s", _assembly),
-        (r"[^/]*\.(pyi|pyx|pxd|pyw|robot|py[-_.](tpl|in)|templ|y|lalrpop|udl|rs\.in)", _code),
+        (r"[^/]*\.(pyi|pyx|pxd|pyw|spt|robot|py[-_.](tpl|in)|templ|y|lalrpop|udl|rs\.in)", _code),
         (r"[^/]*\.ipynb", _notebook),
         (r"[^/]*\.(md|rst|txt)", _document),
         (r"[^/.]+", _script),
@@ -211,7 +211,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[str], Hints] | None]] = [
 
 
 _FAMILY_OF_SUFFIX = [
-    ("python", re.compile(r"\.(py[^/]*|pxd|robot|ipynb)$")),
+    ("python", re.compile(r"\.(py[^/]*|pxd|spt|robot|ipynb)$")),
     ("go", re.compile(r"\.(s|templ|y)$", re.IGNORECASE)),
     ("rust", re.compile(r"\.(lalrpop|udl|rs\.in)$")),
 ]

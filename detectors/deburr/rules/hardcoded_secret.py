@@ -230,8 +230,8 @@ def _name(file: ParsedFile, word: int, quote: int) -> str:
     # Two strings side by side are a name and its value only in some calls.
     if re.match(r"""\w+["'], """, rest) and not re.search(r"(?i)env|config|setting|header", before):
         return ""
-    # A check that a framework's signing key is not the default one.
-    if "SECRET_KEY ==" in before + rest:
+    # A check that a signing key is not the default one.
+    if re.search(r"(?:SECRET_KEY|(?:JWT|SESSION)_SECRET) ==", before + rest):
         return ""
     # The last part of a route, as in `"/hooks/:secret"`.
     if re.search(r"(?<!/)/[\w:-]*\Z", before):

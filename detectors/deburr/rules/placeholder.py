@@ -200,6 +200,9 @@ def _stub(file: ParsedFile, function: FunctionNode) -> SyntaxMatch | None:
     text = file.between(function.name.start_byte, end).lower()
     if not (_CUES.search(text) or ("true" in text and _GUARD_NAME.match(text))):
         return None
+    # Its parameters may declare fields.
+    if file.text(function.name) == "constructor":
+        return None
     statements = file.statements_after_docstring(function.body)
     work = [node for node in statements if not _IDLE.fullmatch(file.one_line(node))]
     if len(work) > 1 or _FOR_SUBCLASSES.search(function.owner.header + function.header + text):

@@ -102,7 +102,8 @@ class Disk:
         self.snapshot = self.snapshot.with_surroundings(self._surroundings(state))
 
     def _surroundings(self, state: _DiskState) -> Surroundings:
-        files = frozenset(self.listing.files).difference(state.keys)
+        # A sparse checkout lacks files that the project has.
+        files = frozenset((*self.listing.files, *self.listing.absent)).difference(state.keys)
         return Surroundings(
             files, known_packages(self._origin or self.root, self.root, self.listing)
         )

@@ -74,7 +74,9 @@ class JavaScriptBinder(StatementBinder):
         facts.hint(DynamicUse.GLOBAL, free)
         note_free_names(facts, source, free)
         facts.flag(FileFlag.LOOKS_UP_MEMBERS)
-        if b"define.amd" in source.data and _RELEASE_BANNER.search(source.data, 0, _BANNER_BYTES):
+        # A bundler names the AMD modules that it joins.
+        is_packaged = b"define.amd" in source.data or source.data.count(b'\ndefine("') > 1
+        if is_packaged and _RELEASE_BANNER.search(source.data, 0, _BANNER_BYTES):
             facts.flag(FileFlag.COPIED)
         is_minified = len(source.data) > _MINIFIED_LINE * (source.parsable.count(b"\n") + 4)
         if is_minified or _BUNDLER_PRELUDE.search(source.data, 0, _PRELUDE_BYTES):
