@@ -12,6 +12,7 @@ from deburr.core.settings import Settings
 from deburr.core.span import Span
 from deburr.core.wording import counted
 from deburr.core.zone import Zone
+from deburr.languages.common.comments_left import NOTE_FOR_LATER
 from deburr.languages.common.nodes import (
     is_comment_part,
     parts,
@@ -31,7 +32,7 @@ _OLD_VERSION_LINES = 30
 _MAY_BE_WANTED = "a parser can't tell commented-out code from an example or a switched-off setting"
 # Authors keep a debug line, or code under a to-do, to switch it on when they need it.
 _KEPT = "kept"
-_NOTE_FOR_LATER = re.compile(r"\W*(?:TODO|FIXME)\b")
+_STARTS_A_TO_DO = re.compile(rf"\W*{NOTE_FOR_LATER}")
 _LOGS_AT_DEBUG_LEVEL = re.compile(r"(?:console\.(?:log|debug|time\w*)|log(?:ger|ging)?\.debug)\(")
 
 # A quick test for a comment that may hold code, with the language's `code_line` in place of `%s`.
@@ -188,7 +189,7 @@ def _match(region: Region, comment: CommentBlock) -> SyntaxMatch | None:
     fix = replace(replacing(where.start, where), risk=_MAY_BE_WANTED) if can_go else None
     size = len("\n".join(code).strip().split("\n"))
     is_trace = size == 1 and _LOGS_AT_DEBUG_LEVEL.match(bare)
-    kind = _KEPT if is_trace or any(map(_NOTE_FOR_LATER.match, prose)) else ""
+    kind = _KEPT if is_trace or any(map(_STARTS_A_TO_DO.match, prose)) else ""
     return SyntaxMatch(where, symbol, kind, detail=str(size), fix=fix)
 
 

@@ -60,7 +60,7 @@ class ImportCycles(Analysis[Cycle]):
             if module.role.elides_imports and self._is_only_a_type(target):
                 continue
             for path in target.meant:
-                if _ties(module, path, target) and not self._has_bound(path, found, module):
+                if _is_edge(module, path, target) and not self._has_bound(path, found, module):
                     edges.setdefault(path, index)
         return edges
 
@@ -92,7 +92,7 @@ class ImportCycles(Analysis[Cycle]):
         return bool(kinds) and all(found and found <= _TYPE_KINDS for found in kinds)
 
 
-def _ties(module: Module, path: str, target: Target) -> bool:
+def _is_edge(module: Module, path: str, target: Target) -> bool:
     # A component is not used until it is rendered, and may be recursive.
     is_component = path.rpartition(".")[2] in COMPONENTS
     # A package hides the module of the same name beside it.

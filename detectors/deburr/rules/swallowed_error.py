@@ -25,7 +25,7 @@ _LINTER_RULES = (
     r"|nilerr|errcheck|SA9003|(?i:empty_?catch|Suppressed|Swallowed)|nosec"
 )
 _SILENT, _EMPTY_RESULT, _FAKED_SUCCESS = "silent", "empty-result", "faked-success"
-_NO_RESULT, _FORGOTTEN, _TRUE_ANSWER = "no-result", "fire-and-forget", "true-answer"
+_NO_RESULT, _FIRE_AND_FORGET, _TRUE_ANSWER = "no-result", "fire-and-forget", "true-answer"
 # Each case's words, severity and confidence.
 _CASES = {
     _SILENT: ("catches every error and does nothing with it", 0.4, 0.9),
@@ -33,7 +33,7 @@ _CASES = {
     # The caller can tell null from a result, so this is mostly deliberate.
     _NO_RESULT: ("turns every error into a missing result", 0.4, 0.6),
     # So is `refresh().catch(() => {})`, if nothing waits for the call and it is no write.
-    _FORGOTTEN: ("ignores the failure of a call that nothing waits for", 0.4, 0.6),
+    _FIRE_AND_FORGET: ("ignores the failure of a call that nothing waits for", 0.4, 0.6),
     _TRUE_ANSWER: ("answers true after any error", 0.4, 0.6),
     _FAKED_SUCCESS: ("answers true, or reports success, after any error", 0.8, 0.9),
 }
@@ -53,12 +53,12 @@ _LOGS = re.compile(r"print\(|(?:self\.)?(?:console|log|logger|logging)\.\w+\(")
 _ADMITS = re.compile(r"(?i)error|fail|fallback|warning|degraded|\bstr\(|\.message|\b[45]\d\d\b")
 _LONGEST_HANDLER = 400
 # A promise whose result is used, or that may change stored data.
-_MATTERS = re.compile(
+_IS_USED_OR_WRITES = re.compile(
     r"(?i)\.then\(|\bmethod:|save|store|update|upsert|upload|delete|insert|create|post|patch|put\(|set\("
     r"|write|send|submit|sync|commit|query|transaction|mutat|pay|charge"
 )
-# A question whose true answer holds something back, or has it done again.
-_CAUTIOUS_QUESTION = re.compile(
+# A predicate such as `is_blocked` or `needs_refresh`, for which true is the safe answer.
+_SAFE_IF_TRUE = re.compile(
     r"(?:is|are|has|should|needs|requires) (?!.*\bnot\b).*"
     r"(?:block|bann|lock|expir|stale|invalid|revok|limit|exceed|chang|dirty|outdated|busy|refresh)"
     r"|should .*\bnew\b"
@@ -129,9 +129,9 @@ def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
     if action is None:
         return None
     if _DOES_NOTHING.fullmatch(action):
-        return _FORGOTTEN if _is_fire_and_forget(file, handler) else _SILENT
+        return _FIRE_AND_FORGET if _is_fire_and_forget(file, handler) else _SILENT
     if _SUCCESS.fullmatch(action) and not _ADMITS.search(action):
-        is_answer = action.lower() == "return true" and _is_cautious(file, handler)
+        is_answer = action.lower() == "return true" and _fails_closed(file, handler)
         return _TRUE_ANSWER if is_answer else _FAKED_SUCCESS
     if file.idioms.returns_error != NEVER and re.fullmatch(r"return (?:.*, )?nil", action):
         function = file.function_around(handler.node)
@@ -142,15 +142,19 @@ def _case(file: ParsedFile, handler: ErrorHandler) -> str | None:
     return _EMPTY_RESULT if _RETURNS_EMPTY.fullmatch(action) else None
 
 
-def _is_cautious(file: ParsedFile, handler: ErrorHandler) -> bool:
+def _fails_closed(file: ParsedFile, handler: ErrorHandler) -> bool:
     name = " ".join(words_of(file.symbol(handler.node).rpartition(".")[2]))
-    return bool(_CAUTIOUS_QUESTION.match(name))
+    return bool(_SAFE_IF_TRUE.match(name))
 
 
 def _is_fire_and_forget(file: ParsedFile, handler: ErrorHandler) -> bool:
     user = handler.node.parent
     is_dropped = user is not None and user.type in ("expression_statement", "unary_expression")
-    return handler.is_chained and is_dropped and not _MATTERS.search(file.text(handler.tried))
+    return (
+        handler.is_chained
+        and is_dropped
+        and not _IS_USED_OR_WRITES.search(file.text(handler.tried))
+    )
 
 
 def _returns_a_value(file: ParsedFile, handler: ErrorHandler) -> bool:

@@ -35,7 +35,7 @@ _VERBS = "get|post|put|patch|delete|route|api_route|websocket|all"
 _ROUTE = re.compile(rf"@[\w.]+\.(?:{_VERBS})\(")
 # Members that fill a router. Any other use may hand it to a server.
 _FILLS = re.compile(rf"{_VERBS}|use|param|include_router|add_\w+|\w+_request|\w*handler|on_event")
-_FILLED = re.compile(rf"\s*\.(?:{_FILLS.pattern})\(".encode())
+_FILL_CALL = re.compile(rf"\s*\.(?:{_FILLS.pattern})\(".encode())
 
 
 class Router(NamedTuple):
@@ -147,18 +147,18 @@ def detect_unregistered_route(data: FileData, config: Settings) -> list[RawFindi
     routers = [
         _router_finding(data, router)
         for router in UnusedRouters.results(data.analysis)
-        if not router.is_handed_on or _is_only_the_module_s_value(data, router.name)
+        if not router.is_handed_on or _is_only_exported(data, router.name)
     ]
     return [*routers, *_late_routes(data)]
 
 
-def _is_only_the_module_s_value(data: FileData, name: str) -> bool:
+def _is_only_exported(data: FileData, name: str) -> bool:
     """Apart from its declaration and its routes, only `module.exports = router` names it."""
     text = data.source.data
     other_uses = [
         use
         for use in occurrences(data, name)
-        if not _FILLED.match(text, use.end()) and not text.endswith(b"const ", 0, use.start())
+        if not _FILL_CALL.match(text, use.end()) and not text.endswith(b"const ", 0, use.start())
     ]
     return len(other_uses) == 1 and text.endswith(b"module.exports = ", 0, other_uses[0].start())
 

@@ -108,9 +108,12 @@ class UnresolvedImports(Analysis[BrokenImport]):
             FileFlag.SCRIPT
         )
         may_be_optional = bool(missing.package) and (module.role.shipped or only_types or is_script)
-        may_be_outside = not parents and module.outline.has(FileFlag.EDITS_IMPORT_PATH)
-        is_part = not (missing.package or missing.ignored_folder or found.module.startswith("."))
-        certain = missing.certain and not (may_be_optional or (is_part and may_be_outside))
+        # If only its name suggests that it is the project's own, `sys.path` may lead to it.
+        is_guess = not (
+            parents or missing.package or missing.ignored_folder or found.module.startswith(".")
+        )
+        may_be_outside = is_guess and module.outline.has(FileFlag.EDITS_IMPORT_PATH)
+        certain = missing.certain and not (may_be_optional or may_be_outside)
         return BrokenImport(index, False, missing.package, certain, missing.ignored_folder)
 
     def _lacks_member(self, module: Module, found: Import, target: Target) -> bool:
@@ -138,7 +141,7 @@ class UnresolvedImports(Analysis[BrokenImport]):
 
 def _in_other_case(module: Module, found: Import, target: Target) -> str:
     """Such an import works on macOS and Windows, and fails on Linux."""
-    # Another alias need not be spelled like its file.
+    # Other aliases, such as `@app/button`, need not be spelled like their files.
     is_path = module.system.imports_are_strings and found.module.startswith((".", "@/", "~/"))
     if not is_path or target.origin is not Origin.WORKSPACE:
         return ""

@@ -76,7 +76,7 @@ def has_path_step(file: File, word: str) -> bool:
 
 
 def _globs(file: File, name: str, folder: str) -> Iterator[str]:
-    """Those of the file's globs that start at this name, and go as deep as the folder."""
+    """The file's globs that start at this folder name, and go as deep as the folder."""
     text = file.source.data
     for suffixes, path_filter in _FILTERS.items():
         text = path_filter.sub(b"", text) if file.path.endswith(suffixes) else text

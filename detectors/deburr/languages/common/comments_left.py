@@ -23,7 +23,7 @@ FOR_THE_FILE = (
     r"|^#!|^#.*(?:coding[:=]|\*{3})|^#\s*(?:fmt:|isort:|ruff:|flake8:|mypy:|pylint:|%%)"
 )
 DOC_COMMENT = ("/**", "///")
-_NOTE_FOR_LATER = r"\b(?:TODO|FIXME)\b"
+NOTE_FOR_LATER = r"\b(?:TODO|FIXME)\b"
 
 
 def indentation(line: bytes) -> int:
@@ -121,7 +121,7 @@ def _is_heading(file: ParsedFile, line: int) -> bool:
 
 
 def _must_stay(file: ParsedFile, text: str) -> bool:
-    is_kept = re.search(f"{FOR_THE_FILE}|{_NOTE_FOR_LATER}", text) or is_pragma(text)
+    is_kept = re.search(f"{FOR_THE_FILE}|{NOTE_FOR_LATER}", text) or is_pragma(text)
     return bool(is_kept) or may_be_code(file.language.comments, text)
 
 

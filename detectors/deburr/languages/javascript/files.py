@@ -40,14 +40,15 @@ class Files:
         """The file, under any suffix, or else the folder's index."""
         if "*" in path:
             return self.matching(path)
-        names = (path, stem(path), joined(path, "index"))
+        bare = stem(path)
+        names = (path, bare, joined(path, "index"))
         found = [self._by_stem.get(name.lower(), []) for name in dict.fromkeys(names)]
         if path.endswith((".vue", ".svelte")):
             return [
                 file for some in found for file in some if file.lower().startswith(path.lower())
             ]
         # `./Card` is `Card/index.js`, even if there is a `card.js`.
-        exact = (some for some in found if any(file.startswith(stem(path)) for file in some))
+        exact = (some for some in found if any(file.startswith(bare) for file in some))
         return next(exact, next(filter(None, found), []))
 
     def matching(self, glob: str) -> list[str]:

@@ -130,11 +130,8 @@ def _getter(state: StatementState, scope: PythonScope, call: Call) -> None:
 def _evaluate(state: StatementState, scope: PythonScope, call: Call) -> None:
     code = literal(call.arguments[0]) if call.arguments else None
     if call.callee not in ("eval", "exec"):
-        # `cProfile.run("main()")` and `timeit("main()")` take code too.
-        paths = PATH.findall(code) if code and "(" in code else []
-        scope.reads.update(paths)
-        # It may as well be SQL or a command, whose words are no undefined names.
-        state.hints.update((DynamicUse.IMPLICIT_NAME, path.partition(".")[0]) for path in paths)
+        # `cProfile.run("main()")` and `timeit("main()")` take code too, but it may be SQL instead.
+        state.may_read(scope, PATH.findall(code) if code and "(" in code else ())
         call.arguments = _hand_over_all(state, scope, call.callee, call.arguments)
     elif code is not None:
         scope.reads.update(PATH.findall(code))

@@ -1,6 +1,7 @@
 """What the walk over one statement writes down."""
 
 import re
+from collections.abc import Collection
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -70,11 +71,17 @@ class StatementState(Struct):
             self.hints.update((DynamicUse.IMPLICIT_NAME, word) for word in words_in(text(node)))
 
     def read_quoted_types(self, scope: PythonScope, node: Node, *, is_type: bool = True) -> None:
-        """Strings that may be values or prose count as uses, but need not be defined names."""
+        """A string among types may be a value or prose instead."""
         paths = quoted_types(node)
-        scope.reads.update(paths)
         if paths and (not is_type or _HOLDS_VALUES.search(text(node))):
-            self.hints.update((DynamicUse.IMPLICIT_NAME, path.partition(".")[0]) for path in paths)
+            self.may_read(scope, paths)
+        else:
+            scope.reads.update(paths)
+
+    def may_read(self, scope: PythonScope, paths: Collection[str]) -> None:
+        """The paths count as uses, but their names need not be defined."""
+        scope.reads.update(paths)
+        self.hints.update((DynamicUse.IMPLICIT_NAME, path.partition(".")[0]) for path in paths)
 
     def flag(self, flag: FileFlag) -> None:
         self.hints.add((DynamicUse.FLAG, flag))
